@@ -1,0 +1,267 @@
+"""From a process's settings to its runnable form. A draft with errors compiles too, and runs as far as it goes."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, Literal
+
+from engine.definition.calendar import Calendar
+from engine.definition.compiled import (
+    Action,
+    Activity,
+    Option,
+    Outcome,
+    Process,
+    Qualifier,
+    Reminder,
+    State,
+    Targets,
+)
+from engine.definition.conditions import Condition, compile_condition
+from engine.definition.document import Document
+from engine.definition.durations import read_duration
+from engine.definition.fields import Field
+from engine.definition.keys import PREVIOUS, KeyMap, fold, label_from_key
+from engine.definition.library import Level, Library
+from engine.definition.process import (
+    ActionSpec,
+    ActivitySpec,
+    Ending,
+    FieldSpec,
+    OptionSpec,
+    OutcomeSpec,
+    ProcessSpec,
+    QualifierSpec,
+    ReminderSpec,
+    StateSpec,
+)
+from engine.definition.targets import SITE_TARGETS, Target, read_target
+
+_ADMINS = ("admins",)
+_NO_QUALIFIERS: KeyMap[Qualifier] = KeyMap()
+_INHERITED = QualifierSpec()
+
+
+def compile_process(key: str, spec: ProcessSpec, library: Library) -> Process:
+    return _Compiler(spec, library).process(key)
+
+
+def compile_document(document: Document) -> KeyMap[Process]:
+    return KeyMap({key: compile_process(key, spec, document.library) for key, spec in document.processes.items()})
+
+
+def compile_field(key: str, spec: FieldSpec) -> Field:
+    label = spec.label or label_from_key(key)
+    field = Field(key, label, spec.type, spec.help, spec.required, spec.at_start, choices=spec.choices, url=spec.url)
+    bounds: dict[str, Any] = {}
+    for name in ("min", "max") if spec.type in ("number", "date") else ():
+        with suppress(ValueError):  # The checks report it.
+            bounds[name] = field.convert(getattr(spec, name))
+    return replace(field, **bounds)
+
+
+class _Compiler:
+    def __init__(self, spec: ProcessSpec, library: Library) -> None:
+        self._spec = spec
+        self._library = library
+        self._states = KeyMap(spec.states)
+        self._deciders: set[str] = set()
+        self._plain_actions: dict[tuple[str, ...], Action] = {}
+        self._shared_outcomes: dict[tuple[str, ...], KeyMap[Outcome]] = {}
+        self._groups = KeyMap({key: group.label or label_from_key(key) for key, group in spec.groups.items()})
+        self._fields = KeyMap({key: compile_field(key, field) for key, field in spec.fields.items()})
+        self._actions = KeyMap({key: self._action(key, action) for key, action in spec.actions.items()})
+        self._activities = KeyMap({key: self._activity(key, activity) for key, activity in spec.activities.items()})
+
+    def process(self, key: str) -> Process:
+        states = KeyMap({name: self._state(name, state) for name, state in self._spec.states.items()})
+        for rule in self._spec.rules:
+            self._condition(rule.when)  # for the deciders that it names
+        return Process(
+            key=key,
+            label=self._spec.label or label_from_key(key),
+            spec=self._spec,
+            library=self._library,
+            calendar=Calendar(self._spec.calendar),
+            started_by=self._targets(self._spec.started_by),
+            visible_to=self._targets(self._spec.visible_to),
+            fields=self._fields,
+            groups=self._groups,
+            actions=self._actions,
+            activities=self._activities,
+            states=states,
+            everywhere=self._everywhere(()),
+            starts=KeyMap({name: s for name, s in states.items() if s.kind == "start" and not s.disabled}),
+            remembers_deciders_of=frozenset(self._deciders),
+        )
+
+    def _wording(self, level: Level, key: str, context: StateSpec | OutcomeSpec | QualifierSpec) -> tuple[str, str]:
+        item = self._library.item(level, key)
+        return context.label or item.label or label_from_key(key), context.description or item.description
+
+    def _target(self, text: str) -> Target:
+        target = read_target(text)
+        defined: dict[str, KeyMap[Any]] = {"group": self._groups, "field": self._fields, "decider": self._states}
+        if target.kind in defined:
+            target = Target(target.kind, defined[target.kind].respell(target.key))
+        if target.kind == "decider":
+            self._deciders.add(target.key)
+        return target
+
+    def _targets(self, texts: Iterable[str]) -> Targets:
+        return tuple(map(self._target, texts))
+
+    def _condition(self, when: tuple[Mapping[str, Mapping[str, tuple[str, ...]]], ...]) -> Condition:
+        return compile_condition(when, self._fields, self._target) if when else ()
+
+    def _field_keys(self, keys: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(filter(None, map(self._fields.spelling, keys))) if keys else ()
+
+    def _run(self, keys: tuple[str, ...]) -> tuple[Activity, ...]:
+        return tuple(filter(None, map(self._activities.find, keys))) if keys else ()
+
+    def _action(self, key: str, spec: ActionSpec) -> Action:
+        return self._seats(key, spec, self._targets(spec.by or _ADMINS), self._targets(spec.not_by))
+
+    def _seats(self, key: str, spec: ActionSpec, by: Targets, not_by: Targets) -> Action:
+        def of_site(targets: Targets, wanted: bool = True) -> Targets:
+            return tuple(target for target in targets if (target.kind in SITE_TARGETS) == wanted)
+
+        return Action(
+            key=key,
+            label=spec.label or label_from_key(key),
+            type=spec.type,
+            count=spec.count,
+            by=by,
+            not_by=not_by,
+            own_requests=spec.own_requests or self._spec.own_requests,
+            site_targets=(of_site(by), of_site(not_by)),
+            request_by=of_site(by, False),
+            request_not_by=of_site(not_by, False),
+        )
+
+    def _plain_action(self, by: tuple[str, ...]) -> Action:
+        if by not in self._plain_actions:
+            self._plain_actions[by] = self._seats("", ActionSpec(), self._targets(by), ())
+        return self._plain_actions[by]
+
+    def _actions_of(self, spec: OutcomeSpec, state_by: tuple[str, ...]) -> tuple[Action, ...]:
+        if spec.needs and not spec.stays:
+            # An action that does not exist is a seat that nobody can fill.
+            named = tuple(self._actions.find(key) or self._seats(key, ActionSpec(), (), ()) for key in spec.needs)
+            return (*named, self._plain_action(spec.by)) if spec.by else named
+        if spec.after is not None and not spec.by and not spec.stays:
+            return ()
+        return (self._plain_action(spec.by or state_by or _ADMINS),)
+
+    def _activity(self, key: str, spec: ActivitySpec) -> Activity:
+        field = self._fields.find(spec.field) if spec.field else None
+        label = spec.label or label_from_key(key)
+        to = self._targets(spec.to)
+        return Activity(key, label, spec.type, to, spec.subject, spec.text, field, spec.value, spec.endpoint)
+
+    def _option(self, spec: OptionSpec) -> Option:
+        when, then = self._condition(spec.when), self._run(spec.then)
+        if spec.to == PREVIOUS:
+            return Option(PREVIOUS, None, None, when, spec.otherwise, then, "enabled")
+        key, _, preset = spec.to.partition(".")
+        key = self._states.respell(key)
+        state = self._states.get(key)
+        if state and preset:
+            preset = KeyMap(state.outcomes).respell(preset)
+        leads_to: Literal["enabled", "disabled", "missing"] = (
+            "missing" if state is None else "disabled" if state.child_disabled else "enabled"
+        )
+        return Option(f"{key}.{preset}" if preset else key, key, preset or None, when, spec.otherwise, then, leads_to)
+
+    def _qualifiers(self, key: str, spec: OutcomeSpec) -> tuple[Qualifier, ...]:
+        """Inherited ones that the context leaves alone come first, then the context's in its own order."""
+        inherited = self._library.item("outcome", key).children
+        if not inherited and not spec.qualifiers:
+            return ()
+        contexts = {**{name: _INHERITED for name in inherited if name not in spec.qualifiers}, **spec.qualifiers}
+        return tuple(
+            Qualifier(name, *self._wording("qualifier", name, context), context.child_disabled, name in inherited)
+            for name, context in contexts.items()
+        )
+
+    def _outcome(
+        self, key: str, spec: OutcomeSpec, state_by: tuple[str, ...], closes_as: Ending | None, everywhere: bool
+    ) -> Outcome:
+        actions = self._actions_of(spec, state_by)
+        also_by = None
+        if spec.also_by and actions:
+            not_by = tuple(target for action in actions for target in action.not_by)
+            also_by = self._seats("", ActionSpec(), self._targets(spec.also_by), not_by)
+        qualifiers = self._qualifiers(key, spec)
+        required = [fold(name) for name in spec.require]
+        label, description = self._wording("outcome", key, spec)
+        return Outcome(
+            key=key,
+            label=label,
+            description=description,
+            type=spec.type or (actions[0].type if actions else None),
+            disabled=spec.child_disabled,
+            everywhere=everywhere,
+            when=self._condition(spec.when),
+            actions=actions,
+            also_by=also_by,
+            awaited=bool(actions) and not (spec.optional or spec.stays or everywhere),
+            after=None
+            if spec.after is None or spec.stays
+            else "due"
+            if spec.after == "due"
+            else read_duration(spec.after),
+            edit=frozenset(self._field_keys(spec.edit)),
+            needs_note="note" in required,
+            needs_qualifier="qualifier" in required,
+            needs_fields=self._field_keys(spec.require),
+            all_qualifiers=qualifiers,
+            qualifiers=KeyMap({q.key: q for q in qualifiers if not q.disabled}) if qualifiers else _NO_QUALIFIERS,
+            options=() if spec.stays else tuple(map(self._option, spec.next)),
+            ends=None if spec.stays or spec.next else spec.ends or closes_as,
+            stays=spec.stays,
+            then=self._run(spec.then),
+        )
+
+    def _everywhere(self, state_by: tuple[str, ...]) -> KeyMap[Outcome]:
+        if state_by not in self._shared_outcomes:
+            self._shared_outcomes[state_by] = KeyMap(
+                {key: self._outcome(key, spec, state_by, None, True) for key, spec in self._spec.everywhere.items()}
+            )
+        return self._shared_outcomes[state_by]
+
+    def _reminder(self, spec: ReminderSpec) -> Reminder:
+        every = read_duration(spec.every) if spec.every and spec.every != "0" else None
+        return Reminder(read_duration(spec.after), every, self._run(spec.run))
+
+    def _state(self, key: str, spec: StateSpec) -> State:
+        closes_as = None if spec.kind == "start" or spec.kind == "normal" else spec.kind
+        own = KeyMap({name: self._outcome(name, o, spec.by, closes_as, False) for name, o in spec.outcomes.items()})
+        shared = [outcome for name, outcome in self._everywhere(spec.by).items() if name not in own]
+        live = KeyMap({outcome.key: outcome for outcome in (*own.values(), *shared) if _can_be_taken(outcome)})
+        has_ending = any(outcome.ends and not outcome.disabled for outcome in own.values())
+        label, description = self._wording("state", key, spec)
+        return State(
+            key=key,
+            label=label,
+            description=description,
+            kind=spec.kind,
+            phase=spec.phase,
+            disabled=spec.child_disabled,
+            edit=frozenset(self._field_keys(spec.edit)),
+            due_in=read_duration(spec.due_in) if spec.due_in else None,
+            reminders=tuple(map(self._reminder, spec.reminders)),
+            on_enter=self._run(spec.on_enter),
+            outcomes=own,
+            while_open=live,
+            once_closed=KeyMap({k: o for k, o in live.items() if o.options and not o.everywhere} if closes_as else {}),
+            status_on_arrival=closes_as if closes_as and not has_ending else "open",
+            has_timers=bool(spec.reminders) or any(outcome.after is not None for outcome in live.values()),
+            uses_previous=any(option.state is None for outcome in live.values() for option in outcome.options),
+        )
+
+
+def _can_be_taken(outcome: Outcome) -> bool:
+    cut_off = bool(outcome.options) and all(option.leads_to == "disabled" for option in outcome.options)
+    return not outcome.disabled and not cut_off

@@ -1,0 +1,142 @@
+"""A process ready to run: inheritance applied, references resolved, values typed. Nothing here changes once built."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.definition.calendar import Calendar
+from engine.definition.conditions import Condition
+from engine.definition.durations import Duration
+from engine.definition.fields import Field
+from engine.definition.keys import KeyMap
+from engine.definition.library import Library
+from engine.definition.process import ActionType, ActivityType, Ending, Kind, ProcessSpec
+from engine.definition.scenario import Status
+from engine.definition.targets import Target
+
+Targets = tuple[Target, ...]
+
+
+@dataclass(slots=True, eq=False)
+class Action:
+    """Seats that people fill. `key` is empty for the one that a plain `by` stands for."""
+
+    key: str
+    label: str
+    type: ActionType | None
+    count: int | Literal["all", "majority"]
+    by: Targets
+    not_by: Targets
+    own_requests: bool
+    # The same targets, split into those that name the same people for every request, and the rest.
+    site_targets: tuple[Targets, Targets]
+    request_by: Targets
+    request_not_by: Targets
+
+
+@dataclass(slots=True, eq=False)
+class Activity:
+    key: str
+    label: str
+    type: ActivityType
+    to: Targets
+    subject: str
+    text: str
+    field: Field | None
+    value: str | None
+    endpoint: str
+
+
+@dataclass(slots=True, eq=False)
+class Qualifier:
+    key: str
+    label: str
+    description: str
+    disabled: bool
+    inherited: bool
+
+
+@dataclass(slots=True, eq=False)
+class Option:
+    path: str
+    state: str | None  # None for `previous`
+    preset: str | None  # as written, which need not be an ending
+    when: Condition
+    otherwise: bool
+    then: tuple[Activity, ...]
+    leads_to: Literal["enabled", "disabled", "missing"]
+
+
+@dataclass(slots=True, eq=False)
+class Outcome:
+    key: str
+    label: str
+    description: str
+    type: ActionType | None
+    disabled: bool
+    everywhere: bool
+    when: Condition
+    actions: tuple[Action, ...]  # empty if only the clock takes it
+    also_by: Action | None
+    awaited: bool
+    after: Duration | Literal["due"] | None
+    edit: frozenset[str]
+    needs_note: bool
+    needs_qualifier: bool
+    needs_fields: tuple[str, ...]
+    all_qualifiers: tuple[Qualifier, ...]
+    qualifiers: KeyMap[Qualifier]  # those on offer
+    options: tuple[Option, ...]
+    ends: Ending | None
+    stays: bool
+    then: tuple[Activity, ...]
+
+
+@dataclass(slots=True, eq=False)
+class Reminder:
+    after: Duration
+    every: Duration | None
+    run: tuple[Activity, ...]
+
+
+@dataclass(slots=True, eq=False)
+class State:
+    key: str
+    label: str
+    description: str
+    kind: Kind
+    phase: str
+    disabled: bool
+    edit: frozenset[str]
+    due_in: Duration | None
+    reminders: tuple[Reminder, ...]
+    on_enter: tuple[Activity, ...]
+    outcomes: KeyMap[Outcome]  # its own, disabled ones too
+    while_open: KeyMap[Outcome]  # what a person or the clock may take, `everywhere` included
+    once_closed: KeyMap[Outcome]
+    status_on_arrival: Status
+    has_timers: bool
+    uses_previous: bool
+
+    def ending(self, key: str | None) -> Outcome | None:
+        """The enabled ending of this name, which is all that an option can preset."""
+        outcome = self.outcomes.find(key) if key else None
+        return outcome if outcome and outcome.ends and not outcome.disabled else None
+
+
+@dataclass(slots=True, eq=False)
+class Process:
+    key: str
+    label: str
+    spec: ProcessSpec
+    library: Library
+    calendar: Calendar
+    started_by: Targets
+    visible_to: Targets
+    fields: KeyMap[Field]
+    groups: KeyMap[str]  # their labels
+    actions: KeyMap[Action]
+    activities: KeyMap[Activity]
+    states: KeyMap[State]  # disabled ones too
+    everywhere: KeyMap[Outcome]
+    starts: KeyMap[State]
+    remembers_deciders_of: frozenset[str]
