@@ -1,0 +1,52 @@
+"""The process file, in YAML or JSON."""
+
+from pathlib import Path, PurePath
+from types import ModuleType
+
+from pydantic import ValidationError
+
+from engine.definition.document import Document
+from engine.definition.faults import faults
+from engine.definition.merge import completed
+from engine.formats import json_file, yaml_file
+from engine.formats.errors import FileError, Problem
+
+MAX_FILE_BYTES = 20 * 1024 * 1024
+MAX_PROBLEMS = 20
+
+SYNTAXES: dict[str, ModuleType] = {"yaml": yaml_file, "yml": yaml_file, "json": json_file}
+
+
+def extension(name: str | PurePath) -> str:
+    return PurePath(name).suffix.lower().removeprefix(".")
+
+
+def read_document(content: bytes, syntax: str = "yaml") -> Document:
+    if syntax not in SYNTAXES:
+        raise FileError(Problem(None, "A process file's name ends in .yaml, .yml or .json."))
+    if len(content) > MAX_FILE_BYTES:
+        raise FileError(Problem(None, f"The file is larger than {MAX_FILE_BYTES >> 20} MB."))
+    data = SYNTAXES[syntax].load(content)
+    if not isinstance(data, dict):
+        raise FileError(Problem(1, "This is not a process file, which begins with format: 1."))
+    try:
+        return completed(Document.model_validate(data))
+    except ValidationError as error:
+        found = faults(error, Document)[:MAX_PROBLEMS]
+        lines = SYNTAXES[syntax].lines_of(content, [fault.path for fault in found])
+        problems = (Problem(line, fault.message) for line, fault in zip(lines, found, strict=True))
+        raise FileError(*sorted(problems, key=lambda problem: problem.line or 0)) from None
+
+
+def read_file(path: str | Path) -> Document:
+    try:
+        with Path(path).open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise FileError(Problem(None, f"It cannot be opened: {error.strerror}.")) from None
+    return read_document(content, extension(path))
+
+
+def write_document(document: Document, syntax: str = "yaml") -> bytes:
+    content: bytes = SYNTAXES[syntax].dump(document.plain())
+    return content
