@@ -1,0 +1,24 @@
+"""Generated processes of any size, shaped like real ones."""
+
+import random
+
+from engine.definition.document import Document
+from engine.definition.merge import completed
+
+
+def long_process(size, seed=0, key="LONG"):
+    """A main path whose every step can also fail into one closed state, and some of whose steps go back or skip."""
+    chance = random.Random(seed)
+    steps = [f"STEP_{number}" for number in range(1, size)]
+    states = {}
+    for index, step in enumerate(steps):
+        outcomes = {"PASSED": {"next": [*steps, "CLOSED.DONE"][index + 1]}, "FAILED": {"next": "CLOSED.DROPPED"}}
+        if index and chance.random() < 0.3:
+            outcomes["RETURNED"] = {"next": steps[max(0, index - chance.randint(1, 3))]}
+        if index + 2 < len(steps) and chance.random() < 0.1:
+            outcomes["SKIPPED"] = {"next": steps[index + 2]}
+        states[step] = {"kind": "normal" if index else "start", "outcomes": outcomes}
+    states["CLOSED"] = {"kind": "complete", "outcomes": {"DONE": {}, "DROPPED": {"ends": "denied"}}}
+    walk = [{"start": {}}, *({"decide": "PASSED"} for _ in steps), {"expect": {"status": "complete"}}]
+    process = {"states": states, "scenarios": {"All the way": walk}}
+    return completed(Document.model_validate({"format": 1, "processes": {key: process}}))

@@ -1,0 +1,143 @@
+"""What a step did, in order. A request's history is its events."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from engine.definition.fields import FieldValue
+from engine.definition.scenario import Status
+
+
+@dataclass(slots=True)
+class Event:
+    at: datetime
+
+
+@dataclass(slots=True)
+class Started(Event):
+    actor: str
+    title: str
+    data: Mapping[str, FieldValue]
+
+
+@dataclass(slots=True)
+class Entered(Event):
+    """A visit began. `option` is the path that led here, if one did."""
+
+    state: str
+    status: Status
+    due: datetime | None
+    option: str | None
+
+
+@dataclass(slots=True)
+class DueSet(Event):
+    """The mover gave this visit its due date."""
+
+    due: datetime
+
+
+@dataclass(slots=True)
+class Voted(Event):
+    """`seat` differs from `actor` when a stand-in voted."""
+
+    actor: str
+    seat: str
+    outcome: str
+    next: str | None
+    qualifier: str | None
+    note: str
+
+
+@dataclass(slots=True)
+class Stayed(Event):
+    actor: str
+    seat: str
+    outcome: str
+    qualifier: str | None
+    note: str
+
+
+@dataclass(slots=True)
+class Taken(Event):
+    """An outcome completed. It closed the request if it `ends`, and otherwise left the state."""
+
+    state: str
+    outcome: str
+    qualifier: str | None
+    note: str
+    actor: str | None  # None for the clock and for a preset ending
+    deciders: frozenset[str]
+    ends: Status | None
+    preset: bool = False
+
+
+@dataclass(slots=True)
+class Edited(Event):
+    """A real change of data. `actor` is None when an activity made it."""
+
+    actor: str | None
+    changes: Mapping[str, FieldValue | None]
+    voided_votes: int
+
+
+@dataclass(slots=True)
+class Reminded(Event):
+    number: int
+
+
+@dataclass(slots=True)
+class Ran(Event):
+    """An activity ran. Those that say more are the classes below."""
+
+    activity: str
+
+
+@dataclass(slots=True)
+class Noted(Ran):
+    text: str
+
+
+@dataclass(slots=True)
+class Email(Ran):
+    to: frozenset[str]
+    subject: str
+    text: str
+
+
+@dataclass(slots=True)
+class Webhook(Ran):
+    endpoint: str
+    payload: Mapping[str, Any]
+
+
+@dataclass(slots=True)
+class StakeholdersChanged(Event):
+    actor: str | None
+    added: frozenset[str]
+    removed: frozenset[str]
+
+
+@dataclass(slots=True)
+class HandedOver(Event):
+    actor: str
+    seat: str
+    to: str
+    note: str
+
+
+@dataclass(slots=True)
+class Moved(Event):
+    actor: str
+    state: str
+    note: str
+
+
+@dataclass(slots=True)
+class Parked(Event):
+    outcome: str
+
+
+# What the step leaves for its driver to show or to send.
+Effect = Email | Webhook

@@ -1,0 +1,77 @@
+"""Who there is today. Membership is not versioned, so every step is handed this afresh."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
+
+from engine.definition.compiled import Targets
+from engine.definition.keys import KeyMap, fold
+from engine.definition.targets import Target
+from engine.run.request import NOBODY
+
+
+class Absence(NamedTuple):
+    person: str
+    stand_in: str
+    begins: datetime | None = None
+    ends: datetime | None = None
+
+    def covers(self, moment: datetime) -> bool:
+        return (self.begins is None or self.begins <= moment) and (self.ends is None or moment < self.ends)
+
+
+@dataclass(frozen=True, eq=False)
+class People:
+    """Reuse one for as long as nothing changes: it remembers what it has worked out about large groups."""
+
+    active: frozenset[str]
+    groups: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    admins: frozenset[str] = NOBODY
+    managers: Mapping[str, str] = field(default_factory=dict)
+    absences: tuple[Absence, ...] = ()
+    display_names: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {fold(name): name for name in self.active}
+
+    @cached_property
+    def _groups(self) -> KeyMap[frozenset[str]]:
+        return KeyMap(self.groups)
+
+    @cached_property
+    def _site_pools(self) -> dict[tuple[Targets, Targets], tuple[frozenset[str], frozenset[str]]]:
+        return {}
+
+    def spelling(self, name: str) -> str | None:
+        """An active person's name as it is spelled here."""
+        return name if name in self.active else self._spellings.get(fold(name))
+
+    def display(self, name: str) -> str:
+        return self.display_names.get(name, name)
+
+    def named(self, target: Target) -> frozenset[str]:
+        """For a target that does not depend on the request. Deactivated people are included."""
+        match target.kind:
+            case "group":
+                return self._groups.find(target.key) or NOBODY
+            case "admins":
+                return self.admins
+            case "anyone":
+                return self.active
+            case "user":
+                return frozenset((self.spelling(target.key) or target.key,))
+        return NOBODY
+
+    def site_pool(self, targets: tuple[Targets, Targets]) -> tuple[frozenset[str], frozenset[str]]:
+        """Of (by, not_by): the active people allowed, and the people barred."""
+        pool = self._site_pools.get(targets)
+        if pool is None:
+            allowed, barred = (NOBODY.union(*map(self.named, each)) for each in targets)
+            pool = self._site_pools[targets] = ((allowed & self.active) - barred, barred)
+        return pool
+
+    def stood_in_for(self, stand_in: str, now: datetime) -> list[str]:
+        return sorted({a.person for a in self.absences if a.stand_in == stand_in and a.covers(now)})

@@ -1,0 +1,16 @@
+"""Why a command was not accepted."""
+
+from engine.definition.scenario import RefusalCode
+
+
+class Refusal(Exception):
+    """A code, a sentence that says what to do, and the input at fault: a field's key, `note`, `qualifier`..."""
+
+    def __init__(self, code: RefusalCode, message: str, about: str | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+        self.about = about
+
+    def __repr__(self) -> str:
+        return f"Refusal({self.code!r}, {self.message!r})"

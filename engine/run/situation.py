@@ -1,0 +1,49 @@
+"""A request in its process, among today's people, at one moment. Every question is asked of one."""
+
+from datetime import datetime
+
+from engine.definition.compiled import Process, State, Targets
+from engine.definition.targets import Target
+from engine.run.people import People
+from engine.run.request import NOBODY, Data, Request
+
+
+class Situation:
+    __slots__ = ("now", "people", "process", "request")
+
+    def __init__(self, process: Process, request: Request, people: People, now: datetime) -> None:
+        self.process = process
+        self.request = request
+        self.people = people
+        self.now = now
+
+    @property
+    def state(self) -> State:
+        return self.process.states[self.request.state]
+
+    def named(self, target: Target, data: Data) -> frozenset[str]:
+        """Whom a target names, deactivated people included."""
+        request = self.request
+        match target.kind:
+            case "requester":
+                person: object = request.requester
+            case "manager":
+                person = self.people.managers.get(request.requester)
+            case "field":
+                field = self.process.fields.get(target.key)
+                person = data.get(target.key) if field and field.type == "person" else None
+            case "stakeholders":
+                return request.stakeholders
+            case "decider":
+                return request.deciders.get(target.key, NOBODY)
+            case _:
+                return self.people.named(target)
+        return frozenset((person,)) if isinstance(person, str) else NOBODY
+
+    def all_named(self, targets: Targets, data: Data) -> frozenset[str]:
+        if len(targets) == 1:
+            return self.named(targets[0], data)
+        return NOBODY.union(*(self.named(target, data) for target in targets))
+
+    def active_people(self, targets: Targets) -> frozenset[str]:
+        return self.all_named(targets, self.request.data) & self.people.active

@@ -1,0 +1,63 @@
+"""The step. It reads no database, clock or network, and changes none of its arguments."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from engine.definition.compiled import Process
+from engine.run import interventions
+from engine.run.clock import catch_up, settle
+from engine.run.commands import AddStakeholders, Command, Decide, Edit, HandOver, Move, Start, Wait
+from engine.run.deciding import decide
+from engine.run.editing import edit
+from engine.run.events import Effect, Event
+from engine.run.people import People
+from engine.run.refusal import Refusal
+from engine.run.request import Request
+from engine.run.starting import start
+from engine.run.turn import Turn
+
+_HANDLERS: dict[type, Callable[[Turn, Any], None]] = {
+    Start: start,
+    Decide: decide,
+    Edit: edit,
+    HandOver: interventions.hand_over,
+    Move: interventions.move,
+    AddStakeholders: interventions.add_stakeholders,
+}
+
+
+class Result(NamedTuple):
+    """After a refusal, the request and events are those of whatever was due. A refused start has no request."""
+
+    request: Request | None
+    events: list[Event]
+    refusal: Refusal | None = None
+
+    @property
+    def effects(self) -> list[Effect]:
+        return [event for event in self.events if isinstance(event, Effect)]
+
+
+def step(process: Process, request: Request | None, command: Command, people: People, now: datetime) -> Result:
+    """Apply one command at `now`, which has a time zone. `request` is None for a start, and only then."""
+    due: list[Event] = []
+    if isinstance(command, Start):
+        turn = Turn(process, Request(command.actor, "", "", url=command.url), people, now)
+    elif request is None:
+        raise ValueError("Only a start needs no request.")
+    else:
+        if request.wake_at is not None:
+            request, due = catch_up(process, request, people, now)
+        if isinstance(command, Wait):
+            return Result(request, due)
+        if command.revision is not None and command.revision != request.revision:
+            message = "This request has changed since you opened it. Look at it again, then decide."
+            return Result(request, due, Refusal("stale", message))
+        turn = Turn(process, request, people, now)
+    try:
+        _HANDLERS[type(command)](turn, command)
+        settle(turn, now)
+    except Refusal as refusal:
+        return Result(request, due, refusal.with_traceback(None))
+    return Result(turn.request, due + turn.events if due else turn.events)
