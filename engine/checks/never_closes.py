@@ -1,0 +1,22 @@
+"""The process has no closing state and no ending."""
+
+from collections.abc import Iterator
+
+from engine.checks.finding import Finding
+from engine.definition.compiled import Process
+from engine.definition.places import Place
+from engine.definition.process import CLOSING_KINDS
+from engine.scenarios.parts import enabled_outcomes, enabled_states
+
+
+def findings(process: Process) -> Iterator[Finding]:
+    if not process.states or any(state.kind in CLOSING_KINDS for state in enabled_states(process)):
+        return
+    if not any(outcome.ends for _, outcome in enabled_outcomes(process)):
+        yield Finding(
+            "never_closes",
+            "warning",
+            Place(),
+            "Requests stay open for ever, because no state or outcome closes them.",
+            "Add a state that is complete, denied or cancelled. If requests are meant to stay open, leave it as it is.",
+        )

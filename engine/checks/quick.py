@@ -1,0 +1,33 @@
+"""The checks that read a process without running it. They are fast enough for every keystroke."""
+
+from engine.checks import (
+    bad_setting,
+    never_closes,
+    no_next_step,
+    no_start,
+    preset_must_end,
+    split_vote,
+    too_few_people,
+    unknown_reference,
+    unused,
+)
+from engine.checks.finding import Finding
+from engine.checks.staffing import Staffing
+from engine.definition.compiled import Process
+from engine.run.people import People
+
+
+def quick_findings(process: Process, people: People | None = None) -> list[Finding]:
+    """Errors first. Seats are judged by `people`, or else by the process's test people."""
+    staffing = Staffing(process, people)
+    return [
+        *no_start.findings(process),
+        *unknown_reference.findings(process),
+        *no_next_step.findings(process),
+        *preset_must_end.findings(process),
+        *bad_setting.findings(process),
+        *never_closes.findings(process),
+        *too_few_people.findings(staffing),
+        *split_vote.findings(staffing),
+        *unused.findings(process),
+    ]

@@ -1,0 +1,136 @@
+"""The people by whom seats are judged, and one requester of each kind that the seats tell apart."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import cached_property
+
+from engine.definition.compiled import Action, Outcome, Process, State
+from engine.definition.conditions import Condition, Test
+from engine.definition.process import MAX_COUNT
+from engine.definition.targets import SITE_TARGETS, Target
+from engine.run.conditions import answer_of
+from engine.run.people import People
+from engine.run.request import NOBODY, Request
+from engine.run.situation import Situation
+from engine.scenarios.cast import ADMIN, REQUESTER, cast_of, people_of
+from engine.scenarios.parts import conditions_of, enabled_outcomes, sound_tests, targets_of
+
+MANAGER = Target("manager")
+_ANY_TIME = datetime(2024, 1, 1, tzinfo=UTC)
+_KNOWN_AT_START = SITE_TARGETS | {"requester", "manager"}
+
+
+class Staffing:
+    def __init__(self, process: Process, people: People | None) -> None:
+        self.process = process
+        self.is_real = people is not None
+        self.people, self._starters = _site(process, people) if people else _filled_out_cast(process)
+        self._reach: dict[tuple[bool | None, ...], set[str]] = {}
+        self._requesters: dict[tuple[tuple[Target, ...], bool], list[str]] = {}
+
+    def situation(self, requester: str, state: State) -> Situation:
+        return Situation(self.process, Request(requester, "", state.key), self.people, _ANY_TIME)
+
+    def requesters(self, actions: Iterable[Action]) -> list[str]:
+        """The first is an outsider to these seats, if there is one."""
+        targets = dict.fromkeys(target for action in actions for target in (*action.by, *action.not_by))
+        targets.update(dict.fromkeys(target for test in self._tests for target in targets_of(test)))
+        key = tuple(t for t in targets if t.kind in SITE_TARGETS and t.kind != "anyone"), MANAGER in targets
+        if key not in self._requesters:
+            self._requesters[key] = self._one_of_each_kind(*key)
+        return self._requesters[key]
+
+    def _one_of_each_kind(self, targets: tuple[Target, ...], by_manager: bool) -> list[str]:
+        circles = [self.people.named(target) for target in targets]
+        if by_manager:
+            circles += [NOBODY.union(*(self._reports.get(name, ()) for name in circle)) for circle in circles]
+            circles.append(self._without_manager)
+        insiders = NOBODY.union(*circles) & self._starters
+        kinds = [insiders] if insiders else []
+        for circle in circles:
+            kinds = [part for kind in kinds for part in (kind - circle, kind & circle) if part]
+        outsider = next((name for name in self._starters_in_order if name not in insiders), None)
+        return [*([outsider] if outsider else []), *map(min, kinds)]
+
+    @cached_property
+    def _starters_in_order(self) -> list[str]:
+        return sorted(self._starters)
+
+    @cached_property
+    def _reports(self) -> dict[str, list[str]]:
+        reports: dict[str, list[str]] = {}
+        for name, manager in self.people.managers.items():
+            reports.setdefault(manager, []).append(name)
+        return reports
+
+    @cached_property
+    def _without_manager(self) -> frozenset[str]:
+        return self._starters.difference(*(self._reports[name] for name in self._reports.keys() & self.people.active))
+
+    @cached_property
+    def _tests(self) -> dict[Test, None]:
+        """Those whose answer is settled by who the requester is."""
+        return dict.fromkeys(
+            test
+            for _, outcome in enabled_outcomes(self.process)
+            for condition in conditions_of(outcome)
+            for test in sound_tests(condition)
+            if targets_of(test) and all(target.kind in _KNOWN_AT_START for target in targets_of(test))
+        )
+
+    def may_meet(self, situation: Situation, outcome: Outcome) -> bool:
+        """False if conditions on people keep this requester's requests away from an outcome."""
+        if not self._tests:
+            return True
+        answers = {test: answer_of(situation, test, {}) for test in self._tests}
+        key = tuple(answers.values())
+        if key not in self._reach:
+            self._reach[key] = self._states_reached(answers)
+        return situation.request.state in self._reach[key] and _may_hold(outcome.when, answers)
+
+    def _states_reached(self, answers: dict[Test, bool | None]) -> set[str]:
+        todo = list(self.process.starts)
+        reached = set(todo)
+        while todo:
+            for outcome in self.process.states[todo.pop()].while_open.values():
+                new = set(_destinations(outcome, answers)) - reached
+                reached |= new
+                todo += new
+        return reached
+
+
+def _may_hold(condition: Condition, answers: dict[Test, bool | None]) -> bool:
+    return not condition or any(all(answers.get(test, True) for test in clause) for clause in condition)
+
+
+def _destinations(outcome: Outcome, answers: dict[Test, bool | None]) -> Iterator[str]:
+    settled = any(all(map(answers.get, clause)) for option in outcome.options for clause in option.when)
+    for option in outcome.options if _may_hold(outcome.when, answers) else ():
+        possible = not settled if option.otherwise else _may_hold(option.when, answers)
+        if possible and option.state and option.leads_to == "enabled":
+            yield option.state
+
+
+def _site(process: Process, people: People) -> tuple[People, frozenset[str]]:
+    return people, people.site_pool((process.started_by, ()))[0]
+
+
+def _filled_out_cast(process: Process) -> tuple[People, frozenset[str]]:
+    """What the test people say is taken at its word. Where they are silent, there are plenty of people."""
+    listed = people_of(process, cast_of(process))
+    # An odd number, so that two majorities cannot tie.
+    needs = (sum(a.count for a in o.actions if isinstance(a.count, int)) for _, o in enabled_outcomes(process))
+    plenty = 2 * min(max(needs, default=1), MAX_COUNT) + 3
+
+    def crowd(name: str) -> frozenset[str]:
+        return frozenset(f"{name} {number}" for number in range(plenty))
+
+    groups = {key: listed.groups.get(key) or crowd(key) for key in process.groups}
+    admins = listed.admins if listed.admins != {ADMIN} else listed.admins | crowd("an admin") - {"an admin 0"}
+    boss = "a manager"
+    active = listed.active.union(admins, crowd("a colleague"), [boss], *groups.values())
+    people = replace(listed, active=active, groups=groups, admins=admins)
+    starters = people.site_pool((process.started_by, ()))[0]
+    starters = (starters & listed.active) - {ADMIN} or frozenset([REQUESTER])
+    return replace(people, managers={**dict.fromkeys(starters, boss), **listed.managers}), starters

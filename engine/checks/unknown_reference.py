@@ -1,0 +1,55 @@
+"""Something names a part that does not exist."""
+
+from collections.abc import Iterator, Mapping
+
+from engine.checks.finding import Finding
+from engine.definition.compiled import Process
+from engine.definition.keys import KeyMap, fold, label_from_key
+from engine.definition.places import SECTIONS, Place
+from engine.definition.references import Reference, references
+from engine.definition.settings import nearest
+from engine.definition.wording import counted, place_words, state_label
+
+# Looking for a near name walks every name, so only the first few findings get one.
+MAX_HINTS = 5
+
+
+def findings(process: Process) -> Iterator[Finding]:
+    """One finding for each missing part, however many places name it."""
+    missing: dict[tuple[str, ...], list[Reference]] = {}
+    for reference in references(process):
+        if gap := _gap(process, reference):
+            alike = missing.setdefault((gap.section, fold(gap.key), fold(gap.outcome or "")), [])
+            alike.append(reference._replace(target=gap))
+    for number, alike in enumerate(missing.values()):
+        source, _, gap = alike[0]
+        others = len({reference.source for reference in alike}) - 1
+        owner = process.label if gap.outcome is None else state_label(process, gap.key)
+        name = label_from_key(gap.own_key)
+        message = f"{place_words(process, source)} names the {gap.kind} “{name}”, which {owner} does not have."
+        if others:
+            message += f" It is named in {counted(others, 'other place')} too."
+        close = nearest(gap.own_key, _known(process, gap)) if number < MAX_HINTS else None
+        hint = f" Did you mean {place_words(process, gap.named(close))}?" if close else ""
+        yield Finding("unknown_reference", "error", source, message, f"Add that {gap.kind}, or choose another.{hint}")
+
+
+def _known(process: Process, place: Place) -> Mapping[str, object]:
+    if place.outcome is not None:
+        return process.states[place.key].outcomes
+    known: KeyMap[object] = getattr(process, SECTIONS[place.section])
+    return known
+
+
+def _gap(process: Process, reference: Reference) -> Place | None:
+    target = reference.target
+    key = getattr(process, SECTIONS[target.section]).spelling(target.key)
+    if key is None:
+        return Place(target.section, target.key)
+    if target.outcome is None or process.states[key].outcomes.find(target.outcome):
+        return None
+    if reference.source.section == "rule":
+        exists = process.everywhere.find(target.outcome) is not None
+    else:  # An inherited outcome exists without being configured. That it cannot be preset is another finding.
+        exists = fold(target.outcome) in map(fold, process.library.item("state", key).children)
+    return None if exists else target._replace(key=key)
