@@ -17,7 +17,7 @@ MAX_HINTS = 5
 def findings(process: Process) -> Iterator[Finding]:
     """One finding for each missing part, however many places name it."""
     missing: dict[tuple[str, ...], list[Reference]] = {}
-    for reference in references(process):
+    for reference in references(process.spec):
         if gap := _gap(process, reference):
             alike = missing.setdefault((gap.section, fold(gap.key), fold(gap.outcome or "")), [])
             alike.append(reference._replace(target=gap))
