@@ -1,0 +1,70 @@
+"""What a diagram shows, before it is written as DOT."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(slots=True, eq=False)
+class Caption:
+    """One outcome, or one option of it, in words."""
+
+    text: str
+    place: str
+    keys: tuple[str, ...]  # those of an overlay that it stands for
+    timer: str = ""
+    remarks: tuple[str, ...] = ()
+    preset: str = ""  # the label of the ending that it presets
+    closes_as: str = ""  # the status that it leaves the request in, unless that is open
+    disabled: bool = False
+    detour: bool = False  # a refusal or a timeout, which the main path avoids
+    stays: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    label: str
+    look: str
+    place: str = ""
+    keys: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
+    captions: list[Caption] = field(default_factory=list)  # outcomes that have no arrow
+    phase: str = ""
+    disabled: bool = False
+    closing: bool = False
+    stub: bool = False  # a small end to one arrow, and no state
+
+
+@dataclass(slots=True, eq=False)
+class Arrow:
+    tail: Node
+    head: Node
+    captions: list[Caption]
+    main: bool = False
+    backward: bool = False
+
+    @property
+    def disabled(self) -> bool:
+        return all(caption.disabled for caption in self.captions)
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(key for caption in self.captions for key in caption.keys))
+
+    @property
+    def look(self) -> str:
+        if self.disabled:
+            return "disabled"
+        if all(caption.timer for caption in self.captions):
+            return "timed"
+        return "main" if self.main else "plain"
+
+
+@dataclass(slots=True)
+class Chart:
+    nodes: list[Node]
+    arrows: list[Arrow]
+
+    def leaving(self) -> dict[Node, list[Arrow]]:
+        arrows: dict[Node, list[Arrow]] = {node: [] for node in self.nodes}
+        for arrow in self.arrows:
+            arrows[arrow.tail].append(arrow)
+        return arrows

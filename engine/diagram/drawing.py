@@ -1,0 +1,47 @@
+"""From a process to its diagram in DOT. Nothing is laid out here, so it is cheap."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+
+from engine.definition.compiled import Process
+from engine.definition.wording import counted
+from engine.diagram.chart import Chart, Node
+from engine.diagram.charting import chart_of
+from engine.diagram.dot import DotWriter
+from engine.diagram.excerpts import beginning, neighbourhood
+from engine.diagram.flow import arrange
+from engine.diagram.labels import Part
+from engine.diagram.overlay import Overlay
+from engine.diagram.stubs import with_stubs
+from engine.diagram.text import plain
+from engine.diagram.view import View
+
+_DEFAULT_VIEW = View()
+
+
+@dataclass(frozen=True, slots=True)
+class Drawing:
+    dot: str
+    digest: str  # changes whenever the picture or what a click on it selects does
+    name: str  # for readers who cannot see it
+    parts: Mapping[str, Part]
+    clickable: bool
+
+
+def draw(process: Process, view: View = _DEFAULT_VIEW, overlay: Overlay | None = None) -> Drawing:
+    writer = DotWriter(view, overlay or Overlay())
+    dot = writer.write(_shown(process, view))
+    name = plain(f"Diagram of {process.label}, {counted(len(process.states), 'state')}")
+    digest = sha256(repr((dot, name, writer.parts)).encode()).hexdigest()
+    return Drawing(dot, digest, name, writer.parts, clickable=not view.thumbnail)
+
+
+def _shown(process: Process, view: View) -> Chart:
+    chart = chart_of(process, view)
+    if not chart.nodes:
+        return Chart([Node("Every state is disabled" if process.states else "No states yet", "remark")], [])
+    if view.around and (centre := process.states.find(view.around)):
+        chart = neighbourhood(chart, centre)
+    ranks = arrange(chart)
+    return beginning(chart, ranks) if view.thumbnail else with_stubs(chart, ranks)

@@ -1,0 +1,54 @@
+"""Parts of a chart: the neighbourhood of a state, and the beginning that a thumbnail has room for."""
+
+from dataclasses import replace
+
+from engine.definition.compiled import State
+from engine.definition.places import Place
+from engine.definition.wording import counted
+from engine.diagram.chart import Arrow, Caption, Chart, Node
+
+THUMBNAIL_STATES = 9
+THUMBNAIL_ARROWS = 24
+
+
+def neighbourhood(chart: Chart, state: State) -> Chart:
+    """The arrows into and out of a state, and the `everywhere` outcomes that it offers. All, if it is hidden."""
+    place = str(Place("state", state.key))
+    centre = next((node for node in chart.nodes if node.place == place), None)
+    if centre is None:
+        return chart
+    is_open = state.status_on_arrival == "open"
+    offered = {str(Place.of_outcome(None, key)) for key, o in state.while_open.items() if o.everywhere and is_open}
+
+    def offered_among(captions: list[Caption]) -> list[Caption]:
+        return [caption for caption in captions if caption.place in offered]
+
+    arrows = []
+    for arrow in chart.arrows:
+        if centre in (arrow.tail, arrow.head):
+            arrows.append(arrow)
+        elif captions := offered_among(arrow.captions):
+            arrows.append(replace(arrow, captions=captions))
+    shown = {centre, *(arrow.tail for arrow in arrows), *(arrow.head for arrow in arrows)}
+    for node in chart.nodes:
+        if node is not centre:
+            node.captions = offered_among(node.captions)
+    return Chart([node for node in chart.nodes if node in shown or node.captions], arrows)
+
+
+def beginning(chart: Chart, ranks: dict[Node, int]) -> Chart:
+    """The first states, bare, and a count of the rest."""
+    states = sorted((node for node in chart.nodes if not node.stub and node.look != "anywhere"), key=ranks.__getitem__)
+    nodes, rest = states[:THUMBNAIL_STATES], set(states[THUMBNAIL_STATES:])
+    for node in nodes:
+        node.captions, node.remarks, node.phase = [], (), ""
+    arrows = [arrow for arrow in chart.arrows if arrow.tail in nodes and arrow.head in nodes]
+    arrows.sort(key=lambda arrow: abs(ranks[arrow.head] - ranks[arrow.tail]))
+    del arrows[THUMBNAIL_ARROWS:]
+    if rest:
+        more = Node(counted(len(rest), "more state"), "remark")
+        onward = [arrow for arrow in chart.arrows if arrow.tail in nodes and arrow.head in rest]
+        onward.sort(key=lambda arrow: not arrow.main)
+        arrows += [Arrow(arrow.tail, more, arrow.captions, arrow.main) for arrow in onward[:1]]
+        nodes.append(more)
+    return Chart(nodes, arrows)

@@ -1,0 +1,83 @@
+"""The colours and shapes of a diagram, and what the legend calls them."""
+
+from typing import NamedTuple
+
+from engine.diagram.overlay import Mark
+
+FONT = "Helvetica,Arial,sans-serif"
+
+# In a page each becomes the CSS variable `--diagram-NAME`, which is found by its value: no two may be equal.
+COLOURS = {
+    "canvas": "#ffffff",
+    "ink": "#1b2733",
+    "muted": "#5b6875",
+    "arrow": "#7d8a96",
+    "line": "#d9dee3",
+    "paper": "#fbfaf7",
+    "card": "#fefefe",
+    "off": "#a9b1ba",
+    "off-text": "#6e7781",
+    "primary": "#17607d",
+    "primary-tint": "#dcedf4",
+    "amber": "#d98e04",
+    "amber-text": "#8f5c00",
+    "amber-tint": "#fdf3dc",
+    "complete": "#2b7a4b",
+    "complete-tint": "#e2f3e8",
+    "denied": "#b3362c",
+    "denied-tint": "#fbe8e5",
+    "cancelled": "#6b7280",
+    "cancelled-tint": "#eceef1",
+    "violet": "#6f42c1",
+    "violet-tint": "#eee7fa",
+}
+
+
+class Look(NamedTuple):
+    meaning: str
+    shape: str
+    stroke: str
+    fill: str
+    sign: str = ""
+    borders: int = 1
+    line: str = "solid"
+
+
+NODE_LOOKS = {
+    "start": Look("Start", "ellipse", "primary", "primary-tint"),
+    "normal": Look("State", "box", "muted", "card"),
+    "routing": Look("Routes at once", "diamond", "amber", "amber-tint"),
+    "awaiting": Look("Awaits its ending", "hexagon", "muted", "card"),
+    "complete": Look("Complete", "box", "complete", "complete-tint", "✓", borders=2),
+    "denied": Look("Denied", "octagon", "denied", "denied-tint", "✕"),
+    "cancelled": Look("Cancelled", "parallelogram", "cancelled", "cancelled-tint", "⊘"),
+    "jump": Look("Continues at", "box", "off", "paper", "→"),
+    "previous": Look("", "box", "off", "paper", "↶"),
+    "anywhere": Look("", "tab", "off", "paper"),
+    "remark": Look("", "box", "canvas", "canvas"),
+    "missing": Look("Missing", "note", "denied", "card", "?", line="dashed"),
+    "disabled": Look("Disabled", "box", "off", "canvas", line="dashed"),
+}
+ARROW_LOOKS = {
+    "main": Look("", "arrow", "ink", "ink"),
+    "plain": Look("", "arrow", "arrow", "arrow"),
+    "timed": Look("Timed", "arrow", "amber", "amber", line="dotted"),
+    "disabled": Look("Disabled", "arrow", "off", "off", line="dashed"),
+}
+STAYS = Look("Stays in the state", "sign", "muted", "canvas", "↻")
+MARK_LOOKS: dict[Mark, Look] = {
+    "covered": Look("Tested", "box", "complete", "complete-tint", "✓"),
+    "uncovered": Look("Not tested", "box", "amber", "amber-tint", "○"),
+    "visited": Look("Path so far", "box", "primary", "primary-tint", "•"),
+    "added": Look("Added", "box", "complete", "complete-tint", "+"),
+    "removed": Look("Removed", "box", "denied", "denied-tint", "−", line="dashed"),
+    "changed": Look("Changed", "box", "violet", "violet-tint", "~"),
+    "warning": Look("Warning", "box", "amber", "amber-tint", "!"),
+    "error": Look("Error", "box", "denied", "denied-tint", "×"),
+    "current": Look("Now here", "box", "violet", "violet-tint", "►"),
+}
+
+
+def text_colour(look: Look) -> str:
+    """Its stroke's colour, or a darker one where that is too pale to read."""
+    return {"amber": "amber-text", "off": "off-text"}.get(look.stroke, look.stroke)

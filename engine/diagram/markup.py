@@ -1,0 +1,142 @@
+"""Graphviz's SVG, built again from its shapes and text alone, with each text set in the middle of its cell."""
+
+from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
+
+from engine.diagram.drawing import Drawing
+from engine.diagram.geometry import DASHES, Box, badge, number, swatch
+from engine.diagram.labels import LINE_HEIGHT, Part
+from engine.diagram.legend import ENTRIES
+from engine.diagram.looks import COLOURS, FONT
+
+_NAMESPACE = "http://www.w3.org/2000/svg"
+_SHAPES = ("path", "polygon", "polyline", "ellipse")
+_GRAPHVIZ_DASHES = {"5,2": DASHES["dashed"], "1,5": DASHES["dotted"]}
+_VARIABLES = {colour: f"var(--diagram-{name}, {colour})" for name, colour in COLOURS.items()}
+_BASELINE = 0.97  # ems below the top of a line
+
+
+def file_markup(graphviz_svg: bytes, drawing: Drawing) -> str:
+    root = _Rebuilder(drawing, clickable=False).svg(graphviz_svg)
+    root.set("xmlns", _NAMESPACE)
+    root.insert(0, Element("rect", width="100%", height="100%", fill=COLOURS["canvas"]))
+    root.insert(0, title := Element("title"))
+    title.text = drawing.name
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'
+
+
+def page_markup(graphviz_svg: bytes, drawing: Drawing) -> str:
+    root = _Rebuilder(drawing, drawing.clickable).svg(graphviz_svg)
+    root.set("class", "diagram")
+    for element in root.iter():
+        for paint in ("fill", "stroke"):
+            if variable := _VARIABLES.get(element.get(paint, "")):
+                element.set(paint, variable)
+    return tostring(root, "unicode")
+
+
+class _Rebuilder:
+    def __init__(self, drawing: Drawing, clickable: bool) -> None:
+        self._drawing = drawing
+        self._clickable = clickable
+
+    def svg(self, graphviz_svg: bytes) -> Element:
+        source = fromstring(graphviz_svg)
+        for element in source.iter():
+            element.tag = element.tag.rpartition("}")[2]
+        width, height = (number(float(size)) for size in source.attrib["viewBox"].split()[2:])
+        root = Element(
+            "svg",
+            {
+                "viewBox": f"0 0 {width} {height}",
+                "width": width,
+                "height": height,
+                "role": "img",
+                "aria-label": self._drawing.name,
+                "font-family": FONT,
+                "text-anchor": "middle",
+                "stroke-linecap": "round",
+                "stroke-linejoin": "round",
+            },
+        )
+        graph = source[0]
+        picture = SubElement(root, "g", transform=graph.attrib["transform"])
+        self._add_parts(picture, graph)
+        # Phases lie lowest, and no arrow's wide hit area may cover a state.
+        picture[:] = sorted(picture, key=lambda group: {"phase": 0, "arrow": 1}.get(group.get("class", ""), 2))
+        return root
+
+    def _add_parts(self, parent: Element, source: Element) -> None:
+        for child in source:
+            part = self._drawing.parts.get(child.get("id", "").removeprefix("a_"))
+            if part is None:
+                self._add_parts(parent, child)
+            elif part.role == "swatch":
+                parent.append(swatch(ENTRIES[part.look], _cell_box(child)))
+            elif part.role == "words":
+                parent.extend(_texts(child, _cell_box(child), part))
+            elif part.role == "caption":
+                self._add_caption(parent, child, part)
+            else:
+                self._add_figure(parent, child, part)
+
+    def _group(self, parent: Element, part: Part) -> Element:
+        group = SubElement(parent, "g", {"class": part.role})
+        if self._clickable and part.place:
+            group.attrib |= {"data-place": part.place, "data-marks": " ".join(dict.fromkeys(part.keys))}
+        return group
+
+    def _add_caption(self, parent: Element, source: Element, part: Part) -> None:
+        group, box = self._group(parent, part), _cell_box(source)
+        texts = _texts(source, box, part)
+        group.extend(texts)
+        if self._clickable:
+            plate = Box(box.x - 3, box.y, box.width + 3, box.height)
+            group.insert(0, Element("rect", {"class": "plate", "fill": "none", "rx": "4", **plate.attributes()}))
+            group.append(badge(box.x - 8, box.y + 9))
+
+    def _add_figure(self, parent: Element, source: Element, part: Part) -> None:
+        group = self._group(parent, part)
+        shapes = [_shape(child) for child in source if child.tag in _SHAPES]
+        group.extend(shapes)
+        self._add_parts(group, source)
+        if not (self._clickable and part.place and shapes):
+            return
+        # The halo widens what a pointer can hit, and shows hovering and selection.
+        outline = shapes[0] if part.role == "arrow" else max(shapes, key=lambda shape: Box.around(shape).width)
+        geometry = {name: value for name, value in outline.items() if not name.startswith(("stroke", "fill"))}
+        group.insert(0, Element(outline.tag, {**geometry, "class": "halo", "fill": "none"}))
+        for shape in shapes:
+            is_head = part.role == "arrow" and shape.tag == "polygon"
+            shape.set("class", "head" if is_head else "outline" if shape.get("fill") == "none" else "outline body")
+        if part.role == "state":
+            group.append(badge(*Box.around(outline).top_right(part.look)))
+
+
+def _shape(source: Element) -> Element:
+    shape = Element(source.tag, source.attrib)
+    if dashes := _GRAPHVIZ_DASHES.get(source.get("stroke-dasharray", "")):
+        shape.set("stroke-dasharray", dashes)
+    return shape
+
+
+def _cell_box(cell: Element) -> Box:
+    return Box.around(next(element for element in cell.iter() if element.tag in _SHAPES))
+
+
+def _texts(cell: Element, box: Box, part: Part) -> list[Element]:
+    """Graphviz places text by the server's fonts, which may not be the reader's."""
+    sources = list(cell.iter("text"))
+    sizes = [float(source.attrib["font-size"]) for source in sources]
+    middle, level = box.centre
+    top = level - sum(sizes) * LINE_HEIGHT / 2
+    texts = []
+    for source, size in zip(sources, sizes, strict=True):
+        text = Element("text", x=number(middle if part.centred else box.x), y=number(top + size * _BASELINE))
+        text.attrib |= {name: value for name, value in source.items() if name in ("fill", "font-weight")}
+        text.set("font-size", number(size))
+        if not part.centred:
+            text.set("text-anchor", "start")
+        text.text = source.text
+        texts.append(text)
+        top += size * LINE_HEIGHT
+    return texts

@@ -1,0 +1,16 @@
+"""The switches of a diagram."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    direction: Literal["down", "right"] = "down"
+    details: bool = False  # who and when on the arrows
+    phases: bool = True
+    disabled: bool = True  # show disabled things dashed and grey, or else hide them
+    around: str | None = None  # only this state and its neighbours
+    legend: bool = True
+    title: str = ""  # its first line is the heading, and the rest is set smaller
+    thumbnail: bool = False  # only the first states, with no legend and no words on the arrows
