@@ -21,7 +21,7 @@ bench: .venv/dev.installed
 # Needs uv. The run lock is cut from the development lock, so both hold the same versions.
 lock:
 	uv pip compile -q --universal --python-version 3.11 --generate-hashes --no-header --no-annotate \
-		--extra dev pyproject.toml -o requirements/dev.txt
+		--all-extras pyproject.toml -o requirements/dev.txt
 	uv pip compile -q --universal --python-version 3.11 --generate-hashes --no-header --no-annotate \
 		-c requirements/dev.txt pyproject.toml -o requirements/run.txt
 

@@ -1,0 +1,1 @@
+"""Background work: timers, the outbox, mail and webhooks. Also the file store."""

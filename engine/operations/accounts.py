@@ -1,0 +1,127 @@
+"""Creating accounts, the first admin's among them."""
+
+import hashlib
+import hmac
+import secrets
+
+from sqlalchemy import delete, func, or_, select
+from sqlalchemy.orm import Session
+from werkzeug.security import generate_password_hash
+
+from engine.definition.keys import MAX_KEY_LENGTH, fold, is_person_name
+from engine.definition.settings import check_person_name, check_text
+from engine.operations.access import CONSOLE, Actor, audit, require_site_admin
+from engine.operations.errors import Invalid, NotFound
+from engine.operations.site import Site
+from engine.store import counters
+from engine.store.tables.drafts import ProcessRow
+from engine.store.tables.people import Account, ProcessRole
+from engine.store.tables.site import SiteSetting
+
+MIN_PASSWORD_LENGTH = 8
+MAX_PASSWORD_LENGTH = 1_000
+_SETUP_TOKEN = "setup_token"
+
+
+def hash_password(password: str) -> str:
+    """Slow on purpose, so call it outside any transaction."""
+    if not MIN_PASSWORD_LENGTH <= len(password) <= MAX_PASSWORD_LENGTH:
+        raise Invalid(f"A password has {MIN_PASSWORD_LENGTH} to {MAX_PASSWORD_LENGTH:,} characters.", "password")
+    return generate_password_hash(password)
+
+
+def hash_token(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def account_named(session: Session, name: str) -> Account | None:
+    return session.scalar(select(Account).filter_by(folded_name=fold(name))) if is_person_name(name) else None
+
+
+def add_user(
+    site: Site,
+    actor: Actor,
+    name: str,
+    password: str,
+    *,
+    display_name: str = "",
+    admin: bool = False,
+    designer: bool = False,
+) -> Actor:
+    require_site_admin(actor)
+    password_hash = hash_password(password)
+    with site.database.write() as session:
+        return Actor.of(create_account(session, actor, name, password_hash, display_name, admin, designer))
+
+
+def create_account(
+    session: Session, actor: Actor, name: str, password_hash: str | None, display_name: str, admin: bool, designer: bool
+) -> Account:
+    try:
+        check_person_name(name)
+        check_text(display_name, MAX_KEY_LENGTH)
+    except ValueError as error:
+        raise Invalid(f"{error}.", "name") from None
+    counters.advance(session, "people")
+    if account_named(session, name):
+        raise Invalid(f"There is a user called {name} already.", "name")
+    is_first_admin = admin and not _has_admin(session)
+    account = Account(name=name, folded_name=fold(name), display_name=display_name, password_hash=password_hash)
+    account.is_admin, account.is_designer = admin, designer
+    session.add(account)
+    session.flush()
+    if is_first_admin:
+        session.execute(delete(SiteSetting).filter_by(name=_SETUP_TOKEN))
+        for process_id in session.scalars(select(ProcessRow.id)).all():
+            session.add(ProcessRole(process_id=process_id, user_id=account.id, role="admin"))
+    audit(session, actor, f"Added the {'site admin' if admin else 'designer' if designer else 'user'} {name}")
+    return account
+
+
+def _has_admin(session: Session) -> bool:
+    return session.scalar(select(Account.id).filter_by(is_admin=True).limit(1)) is not None
+
+
+def needs_first_admin(site: Site) -> bool:
+    with site.database.read() as session:
+        return not _has_admin(session)
+
+
+def issue_setup_token(site: Site) -> str | None:
+    """The secret of the one-time link that creates the first admin, unless there is one. It voids any earlier."""
+    token = secrets.token_urlsafe(24)
+    with site.database.write() as session:
+        if _has_admin(session):
+            return None
+        session.merge(SiteSetting(name=_SETUP_TOKEN, value=hash_token(token)))
+    return token
+
+
+def check_setup_token(site: Site, token: str) -> None:
+    with site.database.read() as session:
+        _check_setup_token(session, token)
+
+
+def _check_setup_token(session: Session, token: str) -> None:
+    expected = session.scalar(select(SiteSetting.value).filter_by(name=_SETUP_TOKEN).with_for_update())
+    if not expected or not hmac.compare_digest(expected, hash_token(token)):
+        raise NotFound("This setup link has been used or replaced. Sign in, or use the newest link on the console.")
+
+
+def create_first_admin(site: Site, token: str, name: str, password: str, display_name: str = "") -> Actor:
+    password_hash = hash_password(password)
+    with site.database.write() as session:
+        _check_setup_token(session, token)
+        return Actor.of(create_account(session, CONSOLE, name, password_hash, display_name, admin=True, designer=True))
+
+
+def search_users(site: Site, text: str, limit: int = 20) -> list[Actor]:
+    """Active users by part of their name. Any signed-in user may ask, to fill in a person."""
+    wanted = fold(text.replace("\0", "").strip())
+    matches = or_(
+        Account.folded_name.contains(wanted, autoescape=True),
+        func.lower(Account.display_name).contains(wanted, autoescape=True),
+    )
+    query = select(Account).where(Account.active, matches).order_by(Account.folded_name != wanted, Account.folded_name)
+    with site.database.read() as session:
+        return [Actor.of(account) for account in session.scalars(query.limit(limit))]

@@ -1,0 +1,114 @@
+"""The one transaction in which drafts and the library change."""
+
+import json
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from engine.definition.design import Design
+from engine.definition.keys import fold
+from engine.definition.library import Level, Library
+from engine.definition.places import Place
+from engine.definition.process import ProcessSpec
+from engine.definition.workbench import Workbench
+from engine.operations.access import Actor, audit, label_of
+from engine.operations.errors import Invalid
+from engine.operations.site import Site
+from engine.store import counters, library
+from engine.store.draft_writer import save_draft
+from engine.store.tables.drafts import DraftEdit, ProcessRow
+from engine.store.tables.people import ProcessRole
+
+UNDO_DEPTH = 100
+EMPTY_PROCESS = ProcessSpec(states={})
+
+
+def workbench(session: Session, row_id: int, design: Design) -> Workbench:
+    def is_shared(level: Level, key: str) -> bool:
+        return any(use.process_id != row_id for use in library.uses(session, level, key))
+
+    return Workbench(design, is_shared, lambda level, key: library.is_published(session, level, key))
+
+
+def reversal(before: Design, after: Library) -> bytes:
+    """The earlier document, and how the edit changed each library item."""
+    changes: list[Any] = [
+        [level, key, was and was.plain(), now and now.plain()]
+        for level, key, was, now in library.changed_items(before.library, after)
+    ]
+    return zlib.compress(f"{json.dumps(changes)}\n{before.text}".encode(), 1)
+
+
+class Designing:
+    """Changes are gathered here and written together, the library's first."""
+
+    def __init__(self, site: Site, session: Session, actor: Actor) -> None:
+        self.site, self.session, self.actor = site, session, actor
+        # One designer at a time, because the library is shared. An edit takes milliseconds.
+        self._revision = counters.advance(session, "designs")
+        self.library = self._library_before = site.library(session)
+        self._drafts: list[tuple[ProcessRow, ProcessSpec, ProcessSpec]] = []
+
+    def editable_draft(self, row: ProcessRow) -> Design:
+        if row.archived:
+            raise Invalid(f"{label_of(row)} is archived. Restore it before changing it.")
+        return self.site.draft(self.session, row)
+
+    def create(self, key: str, spec: ProcessSpec, summary: str) -> ProcessRow:
+        row = ProcessRow(key=key, folded_key=fold(key), edited_at=self.site.now())
+        self.session.add(row)
+        self.session.flush()
+        if self.actor.id is not None:
+            self.session.add(ProcessRole(process_id=row.id, user_id=self.actor.id, role="admin"))
+            counters.advance(self.session, "people")
+        self.replace(row, EMPTY_PROCESS, spec, summary)
+        return row
+
+    def replace(self, row: ProcessRow, before: ProcessSpec, after: ProcessSpec, summary: str) -> None:
+        self._drafts.append((row, before, after))
+        audit(self.session, self.actor, summary, row.key)
+
+    def edit(self, row: ProcessRow, before: Design, after: ProcessSpec, summary: str, place: Place) -> None:
+        """A change that can be undone. Set `library` first."""
+        edits = select(DraftEdit.id).filter_by(process_id=row.id, undone=False).order_by(DraftEdit.id.desc())
+        kept = edits.limit(UNDO_DEPTH - 1)
+        self.session.execute(delete(DraftEdit).filter_by(process_id=row.id).where(DraftEdit.id.not_in(kept)))
+        edit = DraftEdit(
+            process_id=row.id, user_id=self.actor.id, at=self.site.now(), summary=summary, place=str(place)
+        )
+        edit.reversal = reversal(before, self.library)
+        self.session.add(edit)
+        self.replace(row, before.spec, after, summary)
+
+    def write(self) -> int:
+        """Gives the library's counter."""
+        session, before, after = self.session, self._library_before, self.library
+        library_changed = bool(library.changed_items(before, after))
+        if library_changed:
+            library.save_library(session, before, after)
+        for row, old, new in self._drafts:
+            row.revision, row.edited_at = self._revision, self.site.now()
+            save_draft(session, row, old, new)
+        if not library_changed:
+            return counters.current(session, "library")
+        library.delete_items(session, before, after)
+        return counters.advance(session, "library")
+
+    def remember(self, library_counter: int) -> None:
+        """Only once committed, so that the caches never hold what was rolled back."""
+        self.site.libraries.put("library", library_counter, self.library)
+        for row, _, spec in self._drafts:
+            self.site.specs.put(row.id, row.revision, spec)
+
+
+@contextmanager
+def designing(site: Site, actor: Actor) -> Iterator[Designing]:
+    with site.database.write() as session:
+        work = Designing(site, session, actor)
+        yield work
+        library_counter = work.write()
+    work.remember(library_counter)

@@ -1,0 +1,23 @@
+"""Counters that key caches. Raising one also locks it until the transaction ends."""
+
+from typing import Literal
+
+from sqlalchemy import bindparam, select, update
+from sqlalchemy.orm import Session
+
+from engine.store.tables.site import Counter
+
+CounterName = Literal["designs", "library", "people"]
+
+_CURRENT = select(Counter.value).where(Counter.name == bindparam("which"))
+_RAISE = (
+    update(Counter).where(Counter.name == bindparam("which")).values(value=Counter.value + 1).returning(Counter.value)
+)
+
+
+def current(session: Session, name: CounterName) -> int:
+    return session.connection().execute(_CURRENT, {"which": name}).scalar_one()
+
+
+def advance(session: Session, name: CounterName) -> int:
+    return session.connection().execute(_RAISE, {"which": name}).scalar_one()

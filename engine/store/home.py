@@ -1,0 +1,48 @@
+"""The data folder, and the settings that come from the environment."""
+
+import os
+import secrets
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from platformdirs import user_data_path
+from sqlalchemy import URL, make_url
+
+
+@dataclass(frozen=True)
+class Home:
+    folder: Path
+    other_database: str | None = None
+
+    @classmethod
+    def from_environment(cls) -> "Home":
+        folder = os.environ.get("WAYPOST_HOME") or user_data_path("waypost", appauthor=False)
+        return cls(Path(folder).expanduser().absolute(), os.environ.get("WAYPOST_DATABASE_URL") or None)
+
+    def created(self) -> Path:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        return self.folder
+
+    def database_url(self) -> URL:
+        if self.other_database:
+            return make_url(self.other_database)
+        file = self.created() / "waypost.db"
+        if not file.exists():
+            file.touch(mode=0o600)
+        return URL.create("sqlite", database=str(file))
+
+    def secret_key(self) -> str:
+        """Signs sessions. Several hosts share one through WAYPOST_SECRET_KEY."""
+        if given := os.environ.get("WAYPOST_SECRET_KEY"):
+            return given
+        file = self.created() / "secret_key"
+        if not file.exists():
+            # Written aside and linked in, so that two processes starting together agree on one whole key.
+            candidate = file.with_name(f"secret_key.{secrets.token_hex(4)}")
+            candidate.touch(mode=0o600)
+            candidate.write_text(secrets.token_urlsafe(48))
+            with suppress(FileExistsError):
+                os.link(candidate, file)
+            candidate.unlink()
+        return file.read_text()

@@ -1,0 +1,112 @@
+"""Loading and saving the library, and asking where an item is used."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sqlalchemy import func, select, update
+from sqlalchemy.orm import Session
+
+from engine.definition.keys import KeyMap, fold
+from engine.definition.library import CHILD_LEVEL, ITEM_TYPES, LEVELS, Item, Level, Library
+from engine.store.row_sets import RowSet, save_difference
+from engine.store.tables.drafts import Context, ProcessRow
+from engine.store.tables.library import Hierarchy, LibraryItem
+
+
+class Use(NamedTuple):
+    process_id: int
+    path: str
+    disabled: bool
+
+
+def load_library(session: Session) -> Library:
+    connection = session.connection()
+    children: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    links = select(Hierarchy.parent_level, Hierarchy.parent_key, Hierarchy.child_key).order_by(Hierarchy.alt_sequence)
+    for level, parent, child in connection.execute(links):
+        children[level, parent].append(child)
+    items: dict[str, KeyMap[Item]] = {f"{level}s": KeyMap() for level in LEVELS}
+    columns = select(LibraryItem.level, LibraryItem.key, LibraryItem.label, LibraryItem.description)
+    types: dict[str, type[Item]] = {str(level): kind for level, kind in ITEM_TYPES.items()}
+    for level, key, label, description in connection.execute(columns.order_by(LibraryItem.alt_sequence)):
+        item = types[level](label=label, description=description)
+        items[f"{level}s"][key] = item.with_children(tuple(children[level, key])) if (level, key) in children else item
+    return Library().model_copy(update=items)
+
+
+def changed_items(before: Library, after: Library) -> list[tuple[Level, str, Item | None, Item | None]]:
+    changes = []
+    for level in LEVELS if before is not after else ():
+        old, new = before.items_at(level), after.items_at(level)
+        for key in {**old, **new}:
+            was, now = old.get(key), new.get(key)
+            if was is not now and not (was and now and vars(was) == vars(now)):
+                changes.append((level, key, was, now))
+    return changes
+
+
+def save_library(session: Session, before: Library, after: Library) -> None:
+    """Additions and changes. What `after` lacks stays until `delete_items`, as drafts may still refer to it."""
+    last = session.scalar(select(func.max(LibraryItem.alt_sequence))) or 0
+    old_rows, new_rows = RowSet(), RowSet()
+    for number, (level, key, was, now) in enumerate(changed_items(before, after), last + 1):
+        if now is not None:
+            _add_item(new_rows, level, key, now, **({} if was else {"alt_sequence": number}))
+        if now is not None and was is not None:
+            _add_item(old_rows, level, key, was)
+    save_difference(session, old_rows, new_rows)
+
+
+def delete_items(session: Session, before: Library, after: Library) -> None:
+    gone = RowSet()
+    for level, key, was, now in changed_items(before, after):
+        if was and now is None:
+            _add_item(gone, level, key, was)
+    save_difference(session, gone, RowSet())
+
+
+def _add_item(rows: RowSet, level: Level, key: str, item: Item, **more: int) -> None:
+    wording = {"label": item.label, "description": item.description}
+    rows.add(LibraryItem, level=level, key=key, folded_key=fold(key), **wording, **more)
+    for number, child in enumerate(item.children):
+        link = {"parent_level": level, "parent_key": key, "child_level": CHILD_LEVEL[level], "child_key": child}
+        rows.add(Hierarchy, **link, alt_sequence=number)
+
+
+def uses(session: Session, level: Level, key: str) -> list[Use]:
+    """Every context on the item. An outcome's contexts count for the qualifiers that it passes on."""
+    columns = select(Context.process_id, Context.path, Context.child_disabled).order_by(
+        Context.process_id, Context.path
+    )
+    found = {
+        (id_, path): Use(id_, path, disabled)
+        for id_, path, disabled in session.execute(columns.where(Context.level == level, Context.item_key == key))
+    }
+    if level == "qualifier":
+        parents = select(Hierarchy.parent_key).where(Hierarchy.child_level == level, Hierarchy.child_key == key)
+        for id_, path, _ in session.execute(columns.where(Context.level == "outcome", Context.item_key.in_(parents))):
+            found.setdefault((id_, f"{path}.{key}"), Use(id_, f"{path}.{key}", False))
+    return list(found.values())
+
+
+def process_counts(session: Session, level: Level, keys: Iterable[str]) -> dict[str, int]:
+    """How many processes have a context on each of these items."""
+    counts = select(Context.item_key, func.count(Context.process_id.distinct())).group_by(Context.item_key)
+    return dict(session.execute(counts.where(Context.level == level, Context.item_key.in_(keys))).all())
+
+
+def process_rows(session: Session, ids: Iterable[int]) -> dict[int, ProcessRow]:
+    return {row.id: row for row in session.scalars(select(ProcessRow).where(ProcessRow.id.in_(set(ids))))}
+
+
+def is_published(session: Session, level: Level, key: str) -> bool:
+    return bool(session.scalar(select(LibraryItem.published).filter_by(level=level, key=key)))
+
+
+def mark_published(session: Session, library: Library) -> None:
+    for level in LEVELS:
+        keys = list(library.items_at(level))
+        session.execute(
+            update(LibraryItem).filter_by(level=level).where(LibraryItem.key.in_(keys)).values(published=True)
+        )

@@ -1,0 +1,54 @@
+"""Accounts, and their places in processes. These live outside drafts: no undo or import touches them."""
+
+from datetime import datetime
+
+from sqlalchemy import ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from engine.store.tables.base import FRESH_IDS, Base
+
+
+class Account(Base):
+    """Deactivated, never deleted. The name never changes, because histories hold it."""
+
+    __tablename__ = "account"
+    __table_args__ = FRESH_IDS
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    folded_name: Mapped[str] = mapped_column(unique=True)
+    display_name: Mapped[str] = mapped_column(default="")
+    email: Mapped[str] = mapped_column(default="")
+    password_hash: Mapped[str | None]
+    is_admin: Mapped[bool] = mapped_column(default=False)
+    is_designer: Mapped[bool] = mapped_column(default=False)
+    active: Mapped[bool] = mapped_column(default=True)
+    manager_id: Mapped[int | None] = mapped_column(ForeignKey("account.id"))
+    # Part of every session's identity, so raising it ends them all.
+    session_epoch: Mapped[int] = mapped_column(default=0)
+
+
+class ProcessRole(Base):
+    """`role` is admin or tester."""
+
+    __tablename__ = "process_role"
+    process_id: Mapped[int] = mapped_column(ForeignKey("process.id"), primary_key=True)
+    role: Mapped[str] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("account.id"), primary_key=True, index=True)
+
+
+class Member(Base):
+    __tablename__ = "member"
+    process_id: Mapped[int] = mapped_column(ForeignKey("process.id"), primary_key=True)
+    folded_group: Mapped[str] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("account.id"), primary_key=True, index=True)
+
+
+class SignInAttempt(Base):
+    """Kept in the database so that every web process throttles by the same count."""
+
+    __tablename__ = "sign_in_attempt"
+    __table_args__ = (Index(None, "folded_name", "at"), Index(None, "address", "at"), Index(None, "at"))
+    id: Mapped[int] = mapped_column(primary_key=True)
+    folded_name: Mapped[str]
+    address: Mapped[str]
+    at: Mapped[datetime]

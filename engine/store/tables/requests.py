@@ -1,0 +1,1 @@
+"""Requests, their history and their open work."""

@@ -1,0 +1,32 @@
+"""What belongs to the site as a whole."""
+
+from datetime import datetime
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column
+
+from engine.store.tables.base import FRESH_IDS, Base
+
+
+class Counter(Base):
+    """Rises with every change of what it is named for, and so keys the caches of every web process."""
+
+    __tablename__ = "counter"
+    name: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[int]
+
+
+class SiteSetting(Base):
+    __tablename__ = "site_setting"
+    name: Mapped[str] = mapped_column(primary_key=True)
+    value: Mapped[str]
+
+
+class AuditEntry(Base):
+    __tablename__ = "audit_entry"
+    __table_args__ = FRESH_IDS
+    id: Mapped[int] = mapped_column(primary_key=True)
+    at: Mapped[datetime]
+    user_id: Mapped[int | None] = mapped_column(ForeignKey("account.id"))
+    process_key: Mapped[str | None]
+    summary: Mapped[str]

@@ -1,0 +1,25 @@
+"""Published versions."""
+
+from datetime import datetime
+
+from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column
+
+from engine.store.tables.base import FRESH_IDS, Base
+
+
+class VersionRow(Base):
+    """One frozen document, library parts included, so that nothing changed later can reach it."""
+
+    __tablename__ = "version"
+    __table_args__ = (UniqueConstraint("process_id", "number"), FRESH_IDS)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    process_id: Mapped[int] = mapped_column(ForeignKey("process.id"))
+    number: Mapped[int]
+    label: Mapped[str]
+    description: Mapped[str]
+    document: Mapped[str] = mapped_column(deferred=True)
+    digest: Mapped[str]
+    note: Mapped[str]
+    published_at: Mapped[datetime]
+    published_by: Mapped[int | None] = mapped_column(ForeignKey("account.id"))

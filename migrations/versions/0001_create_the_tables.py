@@ -1,0 +1,359 @@
+"""Create the tables"""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "account",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("folded_name", sa.Text(), nullable=False),
+        sa.Column("display_name", sa.Text(), nullable=False),
+        sa.Column("email", sa.Text(), nullable=False),
+        sa.Column("password_hash", sa.Text(), nullable=True),
+        sa.Column("is_admin", sa.Boolean(), nullable=False),
+        sa.Column("is_designer", sa.Boolean(), nullable=False),
+        sa.Column("active", sa.Boolean(), nullable=False),
+        sa.Column("manager_id", sa.Integer(), nullable=True),
+        sa.Column("session_epoch", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["manager_id"], ["account.id"], name="fk_account_manager_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_account"),
+        sa.UniqueConstraint("folded_name", name="uq_account_folded_name"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "counter",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("value", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_counter"),
+    )
+    op.create_table(
+        "level_type",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("depth", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name="pk_level_type"),
+    )
+    op.create_table(
+        "process",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("folded_key", sa.Text(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("description", sa.Text(), nullable=False),
+        sa.Column("settings", sa.JSON(), nullable=False),
+        sa.Column("archived", sa.Boolean(), nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("edited_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_process"),
+        sa.UniqueConstraint("folded_key", name="uq_process_folded_key"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "sign_in_attempt",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("folded_name", sa.Text(), nullable=False),
+        sa.Column("address", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_sign_in_attempt"),
+    )
+    op.create_index("ix_sign_in_attempt_address_at", "sign_in_attempt", ["address", "at"])
+    op.create_index("ix_sign_in_attempt_at", "sign_in_attempt", ["at"])
+    op.create_index("ix_sign_in_attempt_folded_name_at", "sign_in_attempt", ["folded_name", "at"])
+
+    op.create_table(
+        "site_setting",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_site_setting"),
+    )
+    op.create_table(
+        "state_type", sa.Column("key", sa.Text(), nullable=False), sa.PrimaryKeyConstraint("key", name="pk_state_type")
+    )
+    op.create_table(
+        "action",
+        sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("alt_sequence", sa.Integer(), nullable=False),
+        sa.Column("settings", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_action_process_id"),
+        sa.PrimaryKeyConstraint("process_id", "key", name="pk_action"),
+    )
+    op.create_table(
+        "activity",
+        sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("alt_sequence", sa.Integer(), nullable=False),
+        sa.Column("settings", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_activity_process_id"),
+        sa.PrimaryKeyConstraint("process_id", "key", name="pk_activity"),
+    )
+    op.create_table(
+        "audit_entry",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=True),
+        sa.Column("process_key", sa.Text(), nullable=True),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["account.id"], name="fk_audit_entry_user_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_audit_entry"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "draft_edit",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=True),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.Column("place", sa.Text(), nullable=False),
+        sa.Column("undone", sa.Boolean(), nullable=False),
+        sa.Column("reversal", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_draft_edit_process_id"),
+        sa.ForeignKeyConstraint(["user_id"], ["account.id"], name="fk_draft_edit_user_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_draft_edit"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_draft_edit_process_id_id", "draft_edit", ["process_id", "id"])
+
+    op.create_table(
+        "dry_run",
+        sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("steps", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_dry_run_process_id"),
+        sa.ForeignKeyConstraint(["user_id"], ["account.id"], name="fk_dry_run_user_id"),
+        sa.PrimaryKeyConstraint("process_id", "user_id", name="pk_dry_run"),
+    )
+    op.create_table(
+        "field",
+        sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("alt_sequence", sa.Integer(), nullable=False),
+        sa.Column("settings", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_field_process_id"),
+        sa.PrimaryKeyConstraint("process_id", "key", name="pk_field"),
+    )
+    op.create_table(
+        "library_item",
+        sa.Column("level", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("folded_key", sa.Text(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("description", sa.Text(), nullable=False),
+        sa.Column("alt_sequence", sa.Integer(), nullable=False),
+        sa.Column("published", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["level"], ["level_type.key"], name="fk_library_item_level"),
+        sa.PrimaryKeyConstraint("level", "key", name="pk_library_item"),
+        sa.UniqueConstraint("level", "folded_key", name="uq_library_item_level_folded_key"),
+    )
+    op.create_table(
+        "member",
+        sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("folded_group", sa.Text(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_member_process_id"),
+        sa.ForeignKeyConstraint(["user_id"], ["account.id"], name="fk_member_user_id"),
+        sa.PrimaryKeyConstraint("process_id", "folded_group", "user_id", name="pk_member"),
+    )
+    op.create_index("ix_member_user_id", "member", ["user_id"])
+
+    op.create_table(
+        "process_group",
+        sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("alt_sequence", sa.Integer(), nullable=False),
+        sa.Column("settings", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_process_group_process_id"),
+        sa.PrimaryKeyConstraint("process_id", "key", name="pk_process_group"),
+    )
+    op.create_table(
+        "process_role",
+        sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_process_role_process_id"),
+        sa.ForeignKeyConstraint(["user_id"], ["account.id"], name="fk_process_role_user_id"),
+        sa.PrimaryKeyConstraint("process_id", "role", "user_id", name="pk_process_role"),
+    )
+    op.create_index("ix_process_role_user_id", "process_role", ["user_id"])
+
+    op.create_table(
+        "rule",
+        sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("alt_sequence", sa.Integer(), nullable=False),
+        sa.Column("settings", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_rule_process_id"),
+        sa.PrimaryKeyConstraint("process_id", "key", name="pk_rule"),
+    )
+    op.create_table(
+        "scenario",
+        sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("alt_sequence", sa.Integer(), nullable=False),
+        sa.Column("settings", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_scenario_process_id"),
+        sa.PrimaryKeyConstraint("process_id", "key", name="pk_scenario"),
+    )
+    op.create_table(
+        "test_person",
+        sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("alt_sequence", sa.Integer(), nullable=False),
+        sa.Column("settings", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_test_person_process_id"),
+        sa.PrimaryKeyConstraint("process_id", "key", name="pk_test_person"),
+    )
+    op.create_table(
+        "version",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("description", sa.Text(), nullable=False),
+        sa.Column("document", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("published_at", sa.DateTime(), nullable=False),
+        sa.Column("published_by", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_version_process_id"),
+        sa.ForeignKeyConstraint(["published_by"], ["account.id"], name="fk_version_published_by"),
+        sa.PrimaryKeyConstraint("id", name="pk_version"),
+        sa.UniqueConstraint("process_id", "number", name="uq_version_process_id_number"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "action_target",
+        sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("setting", sa.Text(), nullable=False),
+        sa.Column("alt_sequence", sa.Integer(), nullable=False),
+        sa.Column("target", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["process_id", "key"], ["action.process_id", "action.key"], name="fk_action_target_process_id_key"
+        ),
+        sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_action_target_process_id"),
+        sa.PrimaryKeyConstraint("process_id", "key", "setting", "alt_sequence", name="pk_action_target"),
+    )
+    op.create_table(
+        "activity_target",
+        sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("setting", sa.Text(), nullable=False),
+        sa.Column("alt_sequence", sa.Integer(), nullable=False),
+        sa.Column("target", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["process_id", "key"], ["activity.process_id", "activity.key"], name="fk_activity_target_process_id_key"
+        ),
+        sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_activity_target_process_id"),
+        sa.PrimaryKeyConstraint("process_id", "key", "setting", "alt_sequence", name="pk_activity_target"),
+    )
+    op.create_table(
+        "context",
+        sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("level", sa.Text(), nullable=False),
+        sa.Column("item_key", sa.Text(), nullable=False),
+        sa.Column("alt_sequence", sa.Integer(), nullable=False),
+        sa.Column("child_disabled", sa.Boolean(), nullable=False),
+        sa.Column("state_type", sa.Text(), nullable=True),
+        sa.Column("settings", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["level", "item_key"], ["library_item.level", "library_item.key"], name="fk_context_level_item_key"
+        ),
+        sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_context_process_id"),
+        sa.ForeignKeyConstraint(["state_type"], ["state_type.key"], name="fk_context_state_type"),
+        sa.PrimaryKeyConstraint("process_id", "path", name="pk_context"),
+    )
+    op.create_index("ix_context_level_item_key", "context", ["level", "item_key"])
+
+    op.create_table(
+        "hierarchy",
+        sa.Column("parent_level", sa.Text(), nullable=False),
+        sa.Column("parent_key", sa.Text(), nullable=False),
+        sa.Column("child_key", sa.Text(), nullable=False),
+        sa.Column("child_level", sa.Text(), nullable=False),
+        sa.Column("alt_sequence", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["child_level", "child_key"],
+            ["library_item.level", "library_item.key"],
+            name="fk_hierarchy_child_level_child_key",
+        ),
+        sa.ForeignKeyConstraint(
+            ["parent_level", "parent_key"],
+            ["library_item.level", "library_item.key"],
+            name="fk_hierarchy_parent_level_parent_key",
+        ),
+        sa.PrimaryKeyConstraint("parent_level", "parent_key", "child_key", name="pk_hierarchy"),
+    )
+    op.create_index("ix_hierarchy_child_level_child_key", "hierarchy", ["child_level", "child_key"])
+
+    op.create_table(
+        "context_action",
+        sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("alt_sequence", sa.Integer(), nullable=False),
+        sa.Column("action_key", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["process_id", "path"], ["context.process_id", "context.path"], name="fk_context_action_process_id_path"
+        ),
+        sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_context_action_process_id"),
+        sa.PrimaryKeyConstraint("process_id", "path", "alt_sequence", name="pk_context_action"),
+    )
+    op.create_table(
+        "context_activity",
+        sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("alt_sequence", sa.Integer(), nullable=False),
+        sa.Column("activity_key", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["process_id", "path"], ["context.process_id", "context.path"], name="fk_context_activity_process_id_path"
+        ),
+        sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_context_activity_process_id"),
+        sa.PrimaryKeyConstraint("process_id", "path", "alt_sequence", name="pk_context_activity"),
+    )
+    op.create_table(
+        "option",
+        sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("alt_sequence", sa.Integer(), nullable=False),
+        sa.Column("state_key", sa.Text(), nullable=False),
+        sa.Column("ending_key", sa.Text(), nullable=True),
+        sa.Column("settings", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["process_id", "path"], ["context.process_id", "context.path"], name="fk_option_process_id_path"
+        ),
+        sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_option_process_id"),
+        sa.PrimaryKeyConstraint("process_id", "path", "alt_sequence", name="pk_option"),
+    )
+    op.create_table(
+        "option_activity",
+        sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("option_sequence", sa.Integer(), nullable=False),
+        sa.Column("alt_sequence", sa.Integer(), nullable=False),
+        sa.Column("activity_key", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["process_id", "path", "option_sequence"],
+            ["option.process_id", "option.path", "option.alt_sequence"],
+            name="fk_option_activity_process_id_path_option_sequence",
+        ),
+        sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_option_activity_process_id"),
+        sa.PrimaryKeyConstraint("process_id", "path", "option_sequence", "alt_sequence", name="pk_option_activity"),
+    )
+    _seed()
+
+
+def _seed() -> None:
+    levels = sa.table("level_type", sa.column("key"), sa.column("depth"))
+    names = ("process", "state", "outcome", "qualifier")
+    op.bulk_insert(levels, [{"key": key, "depth": depth} for depth, key in enumerate(names)])
+    kinds = ("start", "normal", "complete", "denied", "cancelled")
+    op.bulk_insert(sa.table("state_type", sa.column("key")), [{"key": key} for key in kinds])
+    counters = sa.table("counter", sa.column("name"), sa.column("value"))
+    op.bulk_insert(counters, [{"name": name, "value": 0} for name in ("designs", "library", "people")])
