@@ -21,6 +21,7 @@ def upgrade() -> None:
         sa.Column("active", sa.Boolean(), nullable=False),
         sa.Column("manager_id", sa.Integer(), nullable=True),
         sa.Column("session_epoch", sa.Integer(), nullable=False),
+        sa.Column("wants_waiting_mail", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["manager_id"], ["account.id"], name="fk_account_manager_id"),
         sa.PrimaryKeyConstraint("id", name="pk_account"),
         sa.UniqueConstraint("folded_name", name="uq_account_folded_name"),
@@ -38,6 +39,26 @@ def upgrade() -> None:
         sa.Column("depth", sa.Integer(), nullable=False),
         sa.PrimaryKeyConstraint("key", name="pk_level_type"),
     )
+    op.create_table(
+        "outbox",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("message_id", sa.Text(), nullable=False),
+        sa.Column("request_id", sa.Integer(), nullable=True),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("recipient", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("next_attempt_at", sa.DateTime(), nullable=False),
+        sa.Column("lease", sa.Text(), nullable=True),
+        sa.Column("last_error", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name="pk_outbox"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_outbox_status_next_attempt_at", "outbox", ["status", "next_attempt_at"])
+
     op.create_table(
         "process",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -75,6 +96,12 @@ def upgrade() -> None:
         "state_type", sa.Column("key", sa.Text(), nullable=False), sa.PrimaryKeyConstraint("key", name="pk_state_type")
     )
     op.create_table(
+        "worker",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("seen_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name="pk_worker"),
+    )
+    op.create_table(
         "action",
         sa.Column("process_id", sa.Integer(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
@@ -92,6 +119,34 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_activity_process_id"),
         sa.PrimaryKeyConstraint("process_id", "key", name="pk_activity"),
     )
+    op.create_table(
+        "api_token",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("token_hash", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["account.id"], name="fk_api_token_user_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_api_token"),
+        sa.UniqueConstraint("token_hash", name="uq_api_token_token_hash"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_api_token_user_id", "api_token", ["user_id"])
+
+    op.create_table(
+        "attachment",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("place", sa.Text(), nullable=False),
+        sa.Column("size", sa.BigInteger(), nullable=True),
+        sa.Column("uploaded_by", sa.Integer(), nullable=True),
+        sa.Column("uploaded_at", sa.DateTime(), nullable=False),
+        sa.Column("request_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["uploaded_by"], ["account.id"], name="fk_attachment_uploaded_by"),
+        sa.PrimaryKeyConstraint("key", name="pk_attachment"),
+    )
+    op.create_index("ix_attachment_request_id_uploaded_at", "attachment", ["request_id", "uploaded_at"])
+
     op.create_table(
         "audit_entry",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -161,6 +216,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("process_id", "folded_group", "user_id", name="pk_member"),
     )
     op.create_index("ix_member_user_id", "member", ["user_id"])
+
+    op.create_table(
+        "password_link",
+        sa.Column("token_hash", sa.Text(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["account.id"], name="fk_password_link_user_id"),
+        sa.PrimaryKeyConstraint("token_hash", name="pk_password_link"),
+    )
+    op.create_index("ix_password_link_user_id", "password_link", ["user_id"])
 
     op.create_table(
         "process_group",

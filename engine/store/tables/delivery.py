@@ -1,1 +1,52 @@
 """The outbox, workers and stored files."""
+
+from datetime import datetime
+
+from sqlalchemy import BigInteger, ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column
+
+from engine.store.tables.base import FRESH_IDS, Base
+
+
+class OutboxRow(Base):
+    """One mail to one person, or one call of one endpoint."""
+
+    __tablename__ = "outbox"
+    __table_args__ = (Index(None, "status", "next_attempt_at"), FRESH_IDS)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    # What the receiver sees, the same on every attempt.
+    message_id: Mapped[str]
+    request_id: Mapped[int | None]
+    kind: Mapped[str]
+    # A user's name or an endpoint's. Its address is looked up when sending, so a retry uses a corrected one.
+    recipient: Mapped[str]
+    subject: Mapped[str]
+    body: Mapped[str]
+    created_at: Mapped[datetime]
+    status: Mapped[str]
+    attempts: Mapped[int]
+    # While a worker is sending, this is the end of its lease. Once the row is finished, it is when it finished.
+    next_attempt_at: Mapped[datetime]
+    lease: Mapped[str | None]
+    last_error: Mapped[str | None]
+
+
+class WorkerRow(Base):
+    __tablename__ = "worker"
+    name: Mapped[str] = mapped_column(primary_key=True)
+    seen_at: Mapped[datetime]
+
+
+class AttachmentRow(Base):
+    """Written before its bytes and removed after them, so that no crash leaves bytes that nothing knows of."""
+
+    __tablename__ = "attachment"
+    __table_args__ = (Index(None, "request_id", "uploaded_at"),)
+    key: Mapped[str] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    place: Mapped[str]
+    # Set only while all of the bytes are in the file store.
+    size: Mapped[int | None] = mapped_column(BigInteger)
+    uploaded_by: Mapped[int | None] = mapped_column(ForeignKey("account.id"))
+    uploaded_at: Mapped[datetime]
+    request_id: Mapped[int | None]

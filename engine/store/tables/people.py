@@ -25,6 +25,26 @@ class Account(Base):
     manager_id: Mapped[int | None] = mapped_column(ForeignKey("account.id"))
     # Part of every session's identity, so raising it ends them all.
     session_epoch: Mapped[int] = mapped_column(default=0)
+    wants_waiting_mail: Mapped[bool] = mapped_column(default=True)
+
+
+class PasswordLink(Base):
+    """A one-time link that sets a password: an invitation, or a reset."""
+
+    __tablename__ = "password_link"
+    token_hash: Mapped[str] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("account.id"), index=True)
+    expires_at: Mapped[datetime]
+
+
+class ApiToken(Base):
+    __tablename__ = "api_token"
+    __table_args__ = FRESH_IDS
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("account.id"), index=True)
+    label: Mapped[str]
+    token_hash: Mapped[str] = mapped_column(unique=True)
+    created_at: Mapped[datetime]
 
 
 class ProcessRole(Base):

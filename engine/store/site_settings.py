@@ -1,0 +1,77 @@
+"""What a site admin sets up: the site's address, mail, webhook endpoints and where files are kept."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+from sqlalchemy import Connection, select
+from sqlalchemy.orm import Session
+
+from engine.definition.keys import fold
+from engine.store import counters
+from engine.store.tables.site import SiteSetting
+
+MEGABYTE = 1_000_000
+_NAME = "settings"
+_LOAD = select(SiteSetting.value).filter_by(name=_NAME)
+
+Security = Literal["starttls", "tls", "none"]
+FilePlace = Literal["disk", "s3"]
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
+
+
+class Smtp(_Frozen):
+    host: str
+    port: int = 587
+    security: Security = "starttls"
+    sender: str
+    username: str = ""
+    password: str = Field(default="", repr=False)
+
+
+class Endpoint(_Frozen):
+    name: str
+    address: str = Field(repr=False)  # Some receivers put a secret in the path.
+    secret: str = Field(repr=False)
+
+
+class Bucket(_Frozen):
+    """Blank keys mean the server's own AWS credentials, and a blank address means AWS."""
+
+    name: str
+    address: str = ""
+    region: str = ""
+    access_key: str = ""
+    secret_key: str = Field(default="", repr=False)
+
+
+class SiteSettings(_Frozen):
+    address: str = ""  # With no slash at the end.
+    smtp: Smtp | None = None
+    endpoints: tuple[Endpoint, ...] = ()
+    private_networks: tuple[str, ...] = ()  # Those that webhooks may reach.
+    upload_cap: int = 25 * MEGABYTE
+    new_files_in: FilePlace = "disk"
+    bucket: Bucket | None = None
+
+    def endpoint(self, name: str) -> Endpoint | None:
+        return next((endpoint for endpoint in self.endpoints if fold(endpoint.name) == fold(name)), None)
+
+    def request_url(self, request_id: int) -> str:
+        return f"{self.address}/requests/{request_id}"
+
+
+def load_settings(connection: Connection) -> SiteSettings:
+    """One statement. The result is good while the `people` counter stands."""
+    return SiteSettings.model_validate_json(connection.scalar(_LOAD) or "{}")
+
+
+def change_settings(session: Session, **changes: object) -> SiteSettings:
+    # Raising the counter first locks it, so that two admins cannot overwrite each other's change.
+    counters.advance(session, "people")
+    settings = SiteSettings.model_validate({**dict(load_settings(session.connection())), **changes})
+    session.merge(SiteSetting(name=_NAME, value=settings.model_dump_json()))
+    session.flush()
+    return settings
