@@ -4,10 +4,32 @@ import os
 import secrets
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 from platformdirs import user_data_path
 from sqlalchemy import URL, make_url
+from sqlalchemy.exc import ArgumentError
+
+
+class HomeError(Exception):
+    """A setting from the environment cannot be used."""
+
+
+def _read_url(text: str) -> URL:
+    # The text is never repeated in a message, because it may hold a password.
+    expected = "WAYPOST_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/DATABASE or sqlite:///PATH."
+    try:
+        url = make_url(text)
+    except (ArgumentError, ValueError):
+        raise HomeError(expected) from None
+    if url.drivername == "sqlite":
+        return url
+    if url.drivername not in ("postgres", "postgresql", "postgresql+psycopg"):
+        raise HomeError(expected)
+    if find_spec("psycopg") is None:
+        raise HomeError("PostgreSQL needs its driver. Install it with: pip install 'waypost[postgresql]'")
+    return url.set(drivername="postgresql+psycopg")
 
 
 @dataclass(frozen=True)
@@ -26,7 +48,7 @@ class Home:
 
     def database_url(self) -> URL:
         if self.other_database:
-            return make_url(self.other_database)
+            return _read_url(self.other_database)
         file = self.created() / "waypost.db"
         if not file.exists():
             file.touch(mode=0o600)

@@ -1,0 +1,107 @@
+"""Fresh sites on both databases, and a clock that tests can set."""
+
+import os
+import shutil
+from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from werkzeug.security import generate_password_hash
+
+from engine.operations.site import Site
+from engine.store.home import Home
+from tests.databases import HOW_TO_GET_POSTGRESQL, postgresql_programs, running_postgresql
+
+# Hashing is slow on purpose, and tests make many accounts.
+generate_password_hash.__defaults__ = ("pbkdf2:sha256:1", *generate_password_hash.__defaults__[1:])
+
+
+@contextmanager
+def opened(home):
+    site = Site.open(home)
+    try:
+        yield site
+    finally:
+        site.database.engine.dispose()
+
+
+@pytest.fixture(scope="session")
+def sqlite_template(tmp_path_factory):
+    with opened(Home(tmp_path_factory.mktemp("template"))) as site:
+        return site.database.engine.url.database
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    """Each pytest-xdist worker that needs a server starts its own."""
+    if postgresql_programs() is None:
+        pytest.skip(HOW_TO_GET_POSTGRESQL)
+    with running_postgresql() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgresql_template(postgresql, tmp_path_factory):
+    with postgresql.database() as name:
+        with opened(Home(tmp_path_factory.mktemp("template"), postgresql.url(name))):
+            pass
+        yield name
+
+
+@pytest.fixture
+def site(tmp_path, sqlite_template):
+    """An empty site on SQLite."""
+    home = Home(tmp_path / "home")
+    shutil.copy(sqlite_template, home.database_url().database)
+    with opened(home) as site:
+        yield site
+
+
+@pytest.fixture
+def postgresql_site(tmp_path, postgresql, postgresql_template):
+    with (
+        postgresql.database(postgresql_template) as name,
+        opened(Home(tmp_path / "postgresql-home", postgresql.url(name))) as site,
+    ):
+        yield site
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def any_site(request):
+    """An empty site on each database in turn."""
+    return request.getfixturevalue("site" if request.param == "sqlite" else "postgresql_site")
+
+
+class Clock:
+    def __init__(self):
+        self.now = datetime(2024, 1, 8, 9, tzinfo=UTC)
+
+    def advance(self, **span):
+        self.now += timedelta(**span)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Stops every site's clock on a Monday morning. Set `clock.now`, or call `clock.advance(days=2)`."""
+    clock = Clock()
+    monkeypatch.setattr(Site, "now", lambda _: clock.now)
+    return clock
+
+
+def _fail_if_skipped_in_ci(report):
+    """A skip there would hide a missing tool. A reason that starts with `optional:` is let through."""
+    if os.environ.get("CI") and report.skipped and not hasattr(report, "wasxfail"):
+        reason = report.longrepr[2].removeprefix("Skipped: ")
+        if not reason.startswith("optional:"):
+            report.outcome, report.longrepr = "failed", f"Nothing may be skipped in CI: {reason}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return _fail_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return _fail_if_skipped_in_ci((yield))
