@@ -1,0 +1,117 @@
+"""Every format, by extension. A format's module is imported only when it is used."""
+
+from collections.abc import Mapping
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+from engine.definition.compile import compile_process
+from engine.definition.document import Document
+from engine.definition.keys import KeyMap, fold, key_from_label, label_from_key
+from engine.definition.settings import MAX_LABEL_LENGTH, check_text
+from engine.formats import process_file
+from engine.formats.errors import FileError, Problem
+from engine.formats.reading import ImportChoices, Question, Reading, Unclear
+from engine.formats.writing import ExportOptions, Written
+
+__all__ = [
+    "READABLE",
+    "WRITABLE",
+    "ExportOptions",
+    "ImportChoices",
+    "Reading",
+    "Written",
+    "holds_one_process",
+    "read_any",
+    "write_any",
+]
+
+
+class _Format(NamedTuple):
+    label: str
+    media_type: str
+    writer: str = ""  # none for the process file itself
+    reader: str = ""
+    one_process: bool = True  # its writer takes a compiled process, and otherwise the document
+
+
+_FORMATS = {
+    "svg": _Format("SVG picture", "image/svg+xml", "pictures:write_svg"),
+    "dot": _Format("Graphviz DOT", "text/vnd.graphviz; charset=utf-8", "pictures:write_dot"),
+    "yaml": _Format("Process file (YAML)", "application/yaml", one_process=False),
+    "json": _Format("Process file (JSON)", "application/json", one_process=False),
+}
+_OTHER_SPELLINGS = {"yml": "yaml"}
+
+# Extensions and their labels, in the order for a menu.
+WRITABLE = {extension: each.label for extension, each in _FORMATS.items()}
+READABLE = {
+    extension: each.label
+    for extension, name in {**{name: name for name in _FORMATS}, **_OTHER_SPELLINGS}.items()
+    if (each := _FORMATS[name]).reader or not each.writer
+}
+
+_GUESS = ImportChoices()
+_DEFAULTS = ExportOptions()
+
+
+def read_any(content: bytes, filename: str, choices: ImportChoices = _GUESS) -> Reading:
+    """Raises `FileError`, which is an `Unclear` where other choices might help."""
+    extension = process_file.extension(filename)
+    if extension not in READABLE:
+        raise _unknown(extension, "read", READABLE)
+    if reader := _FORMATS[_OTHER_SPELLINGS.get(extension, extension)].reader:
+        reading = resolve_name(f"engine.formats.{reader}")(content, filename, choices)
+    else:
+        reading = Reading(process_file.read_document(content, extension))
+    return _named(reading, choices.names)
+
+
+def write_any(document: Document, extension: str, options: ExportOptions = _DEFAULTS) -> Written:
+    extension = extension.lower().removeprefix(".")
+    extension = "yaml" if extension == "yml" else extension
+    if extension not in WRITABLE:
+        raise _unknown(extension, "write", WRITABLE)
+    chosen = _FORMATS[extension]
+    if not chosen.writer:
+        return Written(process_file.write_document(document, extension), chosen.media_type)
+    if not document.processes:
+        raise FileError(Problem(None, "There is no process to write."))
+    if chosen.one_process and len(document.processes) > 1:
+        keys = ", ".join(document.processes)
+        raise FileError(Problem(None, f"A .{extension} file holds one process. Choose one of {keys}."))
+    key, spec = next(iter(document.processes.items()))
+    subject = compile_process(key, spec, document.library) if chosen.one_process else document
+    content, notes = resolve_name(f"engine.formats.{chosen.writer}")(subject, options)
+    return Written(content, chosen.media_type, tuple(notes))
+
+
+def holds_one_process(extension: str) -> bool:
+    return extension in _FORMATS and _FORMATS[extension].one_process
+
+
+def _unknown(extension: str, verb: str, known: Mapping[str, str]) -> FileError:
+    what = f".{extension[:20]} files" if extension else "a file whose name has no extension"
+    return FileError(Problem(None, f"Waypost cannot {verb} {what}. It can {verb} .{', .'.join(known)}."))
+
+
+def _named(reading: Reading, names: Mapping[str, str]) -> Reading:
+    """A process that is given another name takes its key from that, so it no longer replaces its namesake."""
+    questions, renamed, problems, keys = [], {}, [], set()
+    for key, spec in reading.document.processes.items():
+        label = spec.label or label_from_key(key)
+        name = " ".join(names.get(key, "").split()) or label
+        questions.append(Question("names", key, f"Name of {label}", name))
+        if name.split() != label.split():
+            try:
+                spec = spec.model_copy(update={"label": check_text(name, MAX_LABEL_LENGTH)})
+            except ValueError as error:
+                problems.append(Problem(None, f"{label} cannot have that name. {error}."))
+            key = key_from_label(name, key)
+        if fold(key) in keys:
+            problems.append(Problem(None, f"Two processes would have the key {key}. Give them different names."))
+        keys.add(fold(key))
+        renamed[key] = spec
+    asked = (*questions, *reading.questions)
+    if problems:
+        raise Unclear(asked, *problems)
+    return Reading(reading.document.model_copy(update={"processes": KeyMap(renamed)}), reading.notes, asked)

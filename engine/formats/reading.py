@@ -1,0 +1,43 @@
+"""What an import may be told, and what it gives back."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+from engine.definition.document import Document
+from engine.formats.errors import FileError, Problem
+
+Topic = Literal["encoding", "sheet", "columns", "kinds", "names"]
+
+
+class ImportChoices(NamedTuple):
+    """Whatever is left out is guessed."""
+
+    encoding: str | None = None
+    sheet: str | None = None
+    columns: Mapping[str, str] = {}  # a column's letter, and what it holds
+    kinds: Mapping[str, str] = {}  # PROCESS.STATE, and that state's kind
+    names: Mapping[str, str] = {}  # a process's key, and another name for it
+
+
+class Question(NamedTuple):
+    """One thing that `ImportChoices` can settle: `topic` is the field there, and `subject` the key within it."""
+
+    topic: Topic
+    subject: str
+    label: str
+    answer: str  # the one that this reading used
+    options: Mapping[str, str] = {}  # answers and their labels; with none, any text will do
+
+
+class Reading(NamedTuple):
+    document: Document
+    notes: tuple[str, ...] = ()  # each guess or omission
+    questions: tuple[Question, ...] = ()
+
+
+class Unclear(FileError):
+    """A file that could be read, given other answers to these questions."""
+
+    def __init__(self, questions: tuple[Question, ...], *problems: Problem) -> None:
+        super().__init__(*problems)
+        self.questions = questions
