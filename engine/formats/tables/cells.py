@@ -1,0 +1,173 @@
+"""Spreadsheets as rows of text: CSV, pasted cells and XLSX."""
+
+import csv
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterable
+from datetime import datetime, time
+from itertools import islice
+from typing import NamedTuple
+
+from charset_normalizer import from_bytes
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from engine.formats.errors import FileError, Problem
+from engine.formats.process_file import extension
+from engine.formats.tables.formulas import unguarded
+
+MAX_BYTES = 10 * 1024 * 1024
+MAX_UNPACKED_BYTES = 100 * 1024 * 1024
+MAX_ROWS = 100_000
+MAX_COLUMNS = 256
+MAX_CELLS = 5_000_000
+
+ENCODINGS = {
+    "utf_8": "UTF-8",
+    "utf_16": "UTF-16",
+    "cp949": "Korean (CP949)",
+    "cp932": "Japanese (Shift-JIS)",
+    "cp1252": "Western (Windows-1252)",
+}
+_SEPARATORS = "\t,;|"
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)  # which Excel obeys
+_CELL_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)([0-9]+)["']""")
+
+
+class Row(NamedTuple):
+    number: int  # as a spreadsheet shows it
+    cells: tuple[str, ...]  # trimmed, and without the empty ones at the end
+
+    def cell(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+
+class Sheet(NamedTuple):
+    name: str  # empty for text
+    rows: list[Row]  # without the empty ones
+    encoding: str = ""  # empty for a workbook
+
+
+def read_sheets(content: bytes, filename: str, encoding: str | None = None) -> list[Sheet]:
+    """The visible sheets of an .xlsx file. Any other name is read as separated text, which is one sheet."""
+    if len(content) > MAX_BYTES:
+        raise _refusal(f"The file is larger than {MAX_BYTES >> 20} MB.")
+    if extension(filename) == "xlsx" or content.startswith(b"PK\x03\x04"):
+        return _workbook_sheets(content)
+    text, encoding = _decoded(content, encoding)
+    return [Sheet("", _text_rows(text), encoding)]
+
+
+def column_letter(column: int) -> str:
+    """0 is A, and 26 is AA."""
+    return (column_letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
+
+
+def _refusal(message: str, line: int | None = None) -> FileError:
+    return FileError(Problem(line, message))
+
+
+def _decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
+    if encoding is None:
+        best = from_bytes(content, cp_isolation=[*ENCODINGS, "utf_16_le", "utf_16_be"], threshold=1).best()
+        if best is None:
+            raise _refusal("This is not text in an encoding that Waypost reads. Save it as CSV UTF-8 or as .xlsx.")
+        return str(best), best.encoding.removesuffix("_le").removesuffix("_be")
+    if encoding not in ENCODINGS:
+        raise _refusal(f"The encodings are {', '.join(ENCODINGS)}.")
+    try:
+        return content.decode(encoding).removeprefix("\ufeff"), encoding
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise _refusal(f"This is not {ENCODINGS[encoding]} text. Choose another encoding.", line) from None
+
+
+def _separator(text: str) -> str:
+    """The one that splits the most lines. csv.Sniffer is misled by title rows, and by the ; between roles."""
+    sample = text[:20_000].splitlines()[:50]
+
+    def evenness(separator: str) -> tuple[int, int]:
+        widths = [len(cells) for cells in csv.reader(sample, delimiter=separator) if len(cells) > 1]
+        return len(widths), max(map(widths.count, set(widths)), default=0)
+
+    return max(_SEPARATORS, key=evenness)
+
+
+def _text_rows(text: str) -> list[Row]:
+    if "\0" in text:
+        raise _refusal("This is not a text file. Save the table as CSV UTF-8 or as .xlsx.")
+    told = _SEPARATOR_LINE.match(text)
+    separator = told[1] if told and told[1] in _SEPARATORS else _separator(text)
+    lines = io.StringIO(text[told.end() if told else 0 :], newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    try:
+        return _rows([unguarded(cell) for cell in cells] for cells in reader)
+    except csv.Error:
+        raise _refusal("A cell is far too long. Look above for a quote that is not closed.", reader.line_num) from None
+
+
+def _rows(records: Iterable[Iterable[str]]) -> list[Row]:
+    rows = []
+    for number, record in enumerate(records, 1):
+        cells = [cell.strip() for cell in record]
+        while cells and not cells[-1]:
+            cells.pop()
+        if len(cells) > MAX_COLUMNS:
+            raise _refusal(f"This row has more than {MAX_COLUMNS} columns.", number)
+        if cells:
+            rows.append(Row(number, tuple(cells)))
+        if len(rows) > MAX_ROWS:
+            raise _refusal(f"The table has more than {MAX_ROWS:,} rows.")
+    return rows
+
+
+def _workbook_sheets(content: bytes) -> list[Sheet]:
+    try:
+        _check_extent(content)
+        with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
+            return [
+                _workbook_sheet(workbook, sheet.name)
+                for sheet in workbook.sheets_metadata
+                if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+            ]
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, CalamineError):
+        raise _refusal("This is not an Excel workbook, or it has a password. Save it again as .xlsx.") from None
+
+
+def _check_extent(content: bytes) -> None:
+    """Calamine allocates the whole rectangle, so one cell in a far corner would take gigabytes."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
+            raise _refusal(f"The workbook unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB.")
+        cells = 0
+        for member in archive.infolist():
+            width = height = 0
+            markup = archive.read(member)
+            for address in _CELL_ADDRESS.finditer(markup) if b"sheetData" in markup else ():
+                width, height = max(width, _column_number(address[1])), max(height, int(address[2][:9]))
+            cells += width * height
+    if cells > MAX_CELLS:
+        raise _refusal(f"The workbook spans more than {MAX_CELLS:,} cells. Copy the table alone into a new one.")
+
+
+def _column_number(letters: bytes) -> int:
+    number = 0
+    for letter in islice(letters.upper(), 4):
+        number = number * 26 + letter - ord("A") + 1
+    return number
+
+
+def _workbook_sheet(workbook: CalamineWorkbook, name: str) -> Sheet:
+    values = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+    return Sheet(name, _rows(map(_as_text, row) for row in values))
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float) and value.is_integer():  # Calamine gives 7 as 7.0.
+        return str(int(value))
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    return str(value)
