@@ -19,6 +19,8 @@ WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
 _HOURS = re.compile(r"(\d\d?):([0-5]\d)\s*[-–~]\s*(\d\d?):([0-5]\d)")
 _SECONDS = {"m": 60, "h": 3600, "d": 86400, "bh": 3600}
 _DAY = timedelta(days=1)
+# With less, the longest duration would end beyond the year 9999.
+_SHORTEST_DAY = timedelta(minutes=15)
 
 
 @cache
@@ -56,6 +58,8 @@ def _opening_hours(text: str) -> tuple[timedelta, timedelta]:
     opens, closes = (timedelta(hours=int(match[at]), minutes=int(match[at + 1])) for at in (1, 3))
     if not opens < closes <= _DAY:
         raise ValueError("Working hours must end after they begin, and by 24:00 of the same day")
+    if closes - opens < _SHORTEST_DAY:
+        raise ValueError("A working day is at least 15 minutes long")
     return opens, closes
 
 

@@ -8,6 +8,8 @@ from pydantic_core import ErrorDetails
 
 from engine.definition.settings import SettingError, Settings, nearest
 
+_MOST_EXPLAINED = 200
+_TOO_MANY_TO_LIST = 20_000
 _EXPECTED = {
     "model_type": "settings, written like {name: value}",
     "dict_type": "names with their settings, written like {NAME: {...}}",
@@ -25,8 +27,10 @@ class Fault(NamedTuple):
 
 
 def faults(error: ValidationError, model: type[Settings]) -> list[Fault]:
+    if error.error_count() > _TOO_MANY_TO_LIST:
+        return [Fault((), f"{error.error_count():,} settings are wrong, so this is hardly a process.")]
     found: dict[tuple[str | int, ...], Fault] = {}
-    for details in error.errors(include_url=False):
+    for details in error.errors(include_url=False)[:_MOST_EXPLAINED]:
         fault = _fault(details, model)
         found.setdefault(fault.path, fault)
     return list(found.values())
@@ -43,7 +47,7 @@ def _fault(details: ErrorDetails, model: type[Settings]) -> Fault:
         message = str(cause)
     elif details["type"] == "extra_forbidden":
         known = _model_at(model, path[:-1]).setting_names()
-        close = nearest(name, known)
+        close = nearest(name[:60], known)
         hint = f"Did you mean {close}?" if close else f"The settings here are {', '.join(known)}"
         message = f"“{name[:60]}” is not a setting. {hint}"
     elif details["type"] == "missing":

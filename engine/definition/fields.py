@@ -9,7 +9,7 @@ from urllib.parse import quote
 from engine.definition.dates import read_date
 from engine.definition.keys import fold
 from engine.definition.process import FieldType
-from engine.definition.settings import MAX_TEXT_LENGTH, check_text
+from engine.definition.settings import MAX_TEXT_LENGTH, check_text, with_plain_line_ends
 
 MAX_DIGITS = 40
 MAX_FILES = 100
@@ -45,8 +45,7 @@ def read_boolean(given: object) -> bool:
 def _read_text(given: object) -> str:
     if isinstance(given, bool) or not isinstance(given, str | int | Decimal):
         raise ValueError("This takes one piece of text")
-    # Browsers send CRLF, and an unchanged save must not count as a change.
-    return check_text(str(given).replace("\r\n", "\n").strip(), MAX_TEXT_LENGTH)
+    return check_text(with_plain_line_ends(str(given)).strip(), MAX_TEXT_LENGTH)
 
 
 def value_as_text(value: FieldValue | None) -> str:

@@ -62,8 +62,12 @@ def _check_tests(tests: Any) -> Any:
         raise ValueError("A condition gives each field its tests, like {amount: {gt: 5000}}")
     for name, operand in tests.items():
         if name not in TESTS:
-            hint = f"Did you mean {close}?" if (close := nearest(name, TESTS)) else f"The tests are {', '.join(TESTS)}"
-            raise SettingError(name, f"“{name}” is not a test. {hint}")
+            hint = (
+                f"Did you mean {close}?"
+                if (close := nearest(name[:60], TESTS))
+                else f"The tests are {', '.join(TESTS)}"
+            )
+            raise SettingError(name, f"“{name[:60]}” is not a test. {hint}")
         if operand is None:
             raise SettingError(name, f"{name} needs a value. To test for a blank, write empty: true")
     return tests
@@ -81,7 +85,7 @@ When = Many[Clause]
 
 
 def _check_count(count: Any) -> int | str:
-    text = str(count).strip().lower()
+    text = str(count).strip().lower().removesuffix(".0")
     if text in ("all", "majority"):
         return text
     if text.isdecimal() and len(text) < 9 and 1 <= int(text) <= MAX_COUNT:

@@ -76,6 +76,11 @@ def check_text(text: str, longest: int) -> str:
     return text
 
 
+def with_plain_line_ends(text: str) -> str:
+    """Browsers send CRLF, and an unchanged save must not count as a change."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
 def _scalar_as_text(value: Any) -> Any:
     if isinstance(value, bool):
         return "true" if value else "false"
@@ -153,7 +158,7 @@ def _distinct_keys(entries: Mapping[str, T]) -> KeyMap[T]:
 
 
 Label = Annotated[str, _checked(lambda text: check_text(text, MAX_LABEL_LENGTH))]
-Text = Annotated[str, _checked(lambda text: check_text(text.replace("\r\n", "\n"), MAX_TEXT_LENGTH))]
+Text = Annotated[str, _checked(lambda text: check_text(with_plain_line_ends(text), MAX_TEXT_LENGTH))]
 Key = Annotated[str, _checked(check_key)]
 PersonName = Annotated[str, _checked(check_person_name)]
 Path = Annotated[str, _checked(_check_path)]
@@ -161,7 +166,7 @@ TargetText = Annotated[str, _checked(lambda text: str(read_target(text)))]
 DurationText = Annotated[str, _checked(lambda text: str(read_duration(text))), PlainSerializer(_text_as_scalar)]
 # A field's value stays text here. Only the field's type says whether 007 is a number.
 Value = Annotated[Text, PlainSerializer(_text_as_scalar)]
-AnyCase = _checked(lambda text: text.strip().lower())
+AnyCase = _checked(lambda text: fold(text).strip())
 
 Many = Annotated[tuple[T, ...], BeforeValidator(_as_list), WrapSerializer(_lone_item)]
 Listed = Annotated[tuple[T, ...], BeforeValidator(_as_list)]

@@ -8,18 +8,26 @@ from typing import Any
 from engine.formats import yaml_file
 from engine.formats.errors import FileError, Problem
 
+_JSON_RULES = "JSON has double quotes, no comments, no comma before a closing bracket, and nothing around it."
+# An escaped backslash, a whole surrogate pair, or (in the group) half of one.
+_SURROGATE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f])", re.IGNORECASE)
+
 
 def load(content: bytes) -> Any:
+    text = _text(content)
     try:
-        return json.loads(content, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=_distinct)
+        data = json.loads(text, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=_distinct)
+        _check_size(data)
     except json.JSONDecodeError as error:
-        raise FileError(Problem(error.lineno, f"This is not valid JSON: {error.msg}.")) from None
-    except UnicodeDecodeError as error:
-        line = content[: error.start].count(b"\n") + 1
-        raise FileError(Problem(line, "This is not UTF-8 text. Save the file as UTF-8.")) from None
-    except (RecursionError, _RepeatedName):
-        yaml_file.load(_as_yaml(content))  # It refuses both, and knows the line.
-        raise FileError(Problem(None, "A name is given twice, or the file is nested too deeply.")) from None
+        message = f"This is not valid JSON: {error.msg.removesuffix(' at')}. {_JSON_RULES}"
+        raise FileError(Problem(error.lineno, message)) from None
+    except (RecursionError, _Refused):
+        yaml_file.load(_as_yaml(text))  # It refuses the same things, and knows the line.
+        raise FileError(Problem(None, "A name is given twice, or the file holds too much.")) from None
+    if half := next((match for match in _SURROGATE.finditer(text) if match[1]), None):
+        line = text.count("\n", 0, half.start()) + 1
+        raise FileError(Problem(line, "This text holds half a character (a lone surrogate). Remove it."))
+    return data
 
 
 def dump(data: Any) -> bytes:
@@ -28,25 +36,41 @@ def dump(data: Any) -> bytes:
 
 def lines_of(content: bytes, paths: Sequence[Sequence[str | int]]) -> list[int | None]:
     """Python's JSON reader keeps no positions, but JSON is nearly YAML, whose reader does."""
-    as_yaml = _as_yaml(content)
+    return yaml_file.lines_of(_as_yaml(_text(content)), paths)
+
+
+def _text(content: bytes) -> str:
     try:
-        yaml_file.load(as_yaml)
-    except FileError:
-        return [None] * len(paths)
-    return yaml_file.lines_of(as_yaml, paths)
+        return content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError as error:
+        line = content[: error.start].count(b"\n") + 1
+        raise FileError(Problem(line, "This is not UTF-8 text. Save the file as UTF-8.")) from None
 
 
-def _as_yaml(content: bytes) -> bytes:
-    """Without the two things that YAML does not share: tabs as indentation, and escaped surrogates."""
-    return re.sub(rb"\\u[dD][89a-fA-F]", rb"\\u00", content.replace(b"\t", b" "))
+def _as_yaml(text: str) -> bytes:
+    """Without what YAML does not share: tabs as indentation, escaped surrogates, and raw control characters."""
+    return re.sub(r"\\u[dD][89a-fA-F]", r"\\u00", re.sub("[\t\x7f-\x9f\u2028\u2029\ufffe\uffff]", " ", text)).encode()
 
 
-class _RepeatedName(Exception):
+class _Refused(Exception):
     pass
 
 
 def _distinct(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     entries = dict(pairs)
     if len(entries) < len(pairs):
-        raise _RepeatedName
+        raise _Refused
     return entries
+
+
+def _check_size(data: Any) -> None:
+    level, count = [data], 1
+    for _ in range(yaml_file.MAX_DEPTH + 1):
+        nested = [value.values() if type(value) is dict else value for value in level if type(value) in (dict, list)]
+        count += sum(map(len, nested)) + sum(len(value) for value in level if type(value) is dict)
+        if count > yaml_file.MAX_VALUES:
+            break
+        if not nested:
+            return
+        level = [item for items in nested for item in items]
+    raise _Refused

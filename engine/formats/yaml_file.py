@@ -1,17 +1,20 @@
 """YAML as plain data. Every scalar but null stays text, so `NO`, `on` and `1.10` arrive as they were written."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import yaml
 
 from engine.formats.errors import FileError, Problem
 
 MAX_DEPTH = 30
-MAX_VALUES = 2_000_000
+MAX_VALUES = 1_000_000  # names count too
 MAX_ALIASED_VALUES = 200_000
 
 _NULLS = ("", "~", "null", "Null", "NULL")
+_CORE_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "timestamp", "map", "seq")}
+# Repeating a long text costs as much as repeating many values.
+_CHARACTERS_PER_VALUE = 100
 
 
 def load(content: bytes) -> Any:
@@ -19,11 +22,13 @@ def load(content: bytes) -> Any:
     try:
         return _Builder(parser).document()
     except yaml.MarkedYAMLError as error:
-        raise FileError(_syntax_problem(error)) from None
+        raise FileError(_syntax_problem(error, content)) from None
     except yaml.reader.ReaderError as error:
         line = content[: error.position].count(b"\n") + 1
         message = f"This is not plain UTF-8 text ({error.reason}). Save the file as UTF-8."
         raise FileError(Problem(line, message)) from None
+    except UnicodeDecodeError:  # Only a tag's %-escapes get past the parser's own check.
+        raise FileError(Problem(None, "A tag (!) is misspelled. Put quotes around text that begins with !.")) from None
     finally:
         parser.dispose()
 
@@ -36,8 +41,11 @@ def dump(data: Any) -> bytes:
 
 def lines_of(content: bytes, paths: Sequence[Sequence[str | int]]) -> list[int | None]:
     """The line on which each path stands, or that of as much of it as exists."""
-    root = yaml.compose(content, yaml.CSafeLoader)
-    return [_line_of(root, path) if root else None for path in paths]
+    try:
+        root = next(yaml.compose_all(content, yaml.CSafeLoader))
+    except yaml.YAMLError:  # JSON that YAML cannot read, such as a name of over 1,024 characters.
+        return [None] * len(paths)
+    return [_line_of(root, path) for path in paths]
 
 
 def _line_of(node: yaml.Node, path: Sequence[str | int]) -> int:
@@ -52,12 +60,20 @@ def _line_of(node: yaml.Node, path: Sequence[str | int]) -> int:
     return int(line) + 1
 
 
-def _syntax_problem(error: yaml.MarkedYAMLError) -> Problem:
+def _syntax_problem(error: yaml.MarkedYAMLError, content: bytes) -> Problem:
     line = error.problem_mark.line + 1 if error.problem_mark else None
     message = f"This is not valid YAML: {error.problem}"
     if error.context and error.context_mark and error.context_mark.line + 1 != line:
         message += f", {error.context} that begins on line {error.context_mark.line + 1}"
+    if line and any("\xa0".encode() in near for near in content.split(b"\n", line)[max(0, line - 2) : line]):
+        return Problem(line, f"{message}. There is a no-break space here or just above. Type an ordinary one.")
     return Problem(line, f"{message}. Indent with spaces, close each bracket, and quote text that holds : # or {{.")
+
+
+class _Anchored(NamedTuple):
+    value: Any
+    size: int
+    height: int
 
 
 class _Builder:
@@ -65,7 +81,8 @@ class _Builder:
 
     def __init__(self, parser: Any) -> None:
         self._next = parser.get_event
-        self._anchors: dict[str, tuple[Any, int]] = {}
+        self._anchors: dict[str, _Anchored | None] = {}
+        self._deepest = 0
         self._values = 0
         self._aliased = 0
 
@@ -75,42 +92,59 @@ class _Builder:
             return None
         data = self._value(self._next(), 0)
         self._next()
-        following = self._next()
-        if not isinstance(following, yaml.StreamEndEvent) and self._value(self._next(), 0) is not None:
-            raise _refusal(following, "A file holds one document. Put all its processes under one processes:")
+        while not isinstance(following := self._next(), yaml.StreamEndEvent):
+            if self._value(self._next(), 0) is not None:
+                raise _refusal(following, "A file holds one document. Put all its processes in one list of processes.")
+            self._next()
         return data
 
     def _value(self, event: Any, depth: int) -> Any:
-        before = self._values
-        self._values += 1
-        kind = type(event)
-        if kind is yaml.AliasEvent:
-            return self._alias(event)
-        if kind is yaml.ScalarEvent:
-            value = None if not event.style and event.value in _NULLS else event.value
-        elif depth > MAX_DEPTH:
-            raise _refusal(event, f"This is nested more than {MAX_DEPTH} deep.")
-        elif kind is yaml.MappingStartEvent:
-            value = self._mapping(depth + 1)
-        else:
-            value = []
-            while type(item := self._next()) is not yaml.SequenceEndEvent:
-                value.append(self._value(item, depth + 1))
+        if type(event) is yaml.AliasEvent:
+            return self._alias(event, depth)
+        if event.tag and event.tag not in _CORE_TAGS:
+            raise _refusal(event, "Tags are not read. Put quotes around text that begins with !.")
+        return self._anchored(event, depth) if event.anchor else self._content(event, depth)
+
+    def _content(self, event: Any, depth: int) -> Any:
+        if type(event) is yaml.ScalarEvent:
+            self._count(event, 1 + len(event.value) // _CHARACTERS_PER_VALUE, depth)
+            return None if not event.style and not event.tag and event.value in _NULLS else event.value
+        self._count(event, 1, depth + 1)
+        if type(event) is yaml.MappingStartEvent:
+            return self._mapping(depth + 1)
+        items = []
+        while type(item := self._next()) is not yaml.SequenceEndEvent:
+            items.append(self._value(item, depth + 1))
+        return items
+
+    def _count(self, event: Any, values: int, depth: int) -> None:
+        self._values += values
         if self._values > MAX_VALUES:
             raise _refusal(event, f"The file holds more than {MAX_VALUES:,} values.")
-        if event.anchor:
-            self._anchors[event.anchor] = (value, self._values - before)
+        if depth > self._deepest:
+            self._deepest = depth
+            if depth > MAX_DEPTH:
+                raise _refusal(event, f"This is nested more than {MAX_DEPTH} deep.")
+
+    def _anchored(self, event: Any, depth: int) -> Any:
+        if event.anchor in self._anchors:
+            raise _refusal(event, f"&{event.anchor[:60]} is defined twice. Rename one.")
+        self._anchors[event.anchor] = None
+        values, deepest, self._deepest = self._values, self._deepest, depth
+        value = self._content(event, depth)
+        self._anchors[event.anchor] = _Anchored(value, self._values - values, self._deepest - depth)
+        self._deepest = max(deepest, self._deepest)
         return value
 
-    def _alias(self, event: Any) -> Any:
-        if event.anchor not in self._anchors:
-            raise _refusal(event, f"*{event.anchor} refers to nothing above it.")
-        value, size = self._anchors[event.anchor]
-        self._values += size
-        self._aliased += size
+    def _alias(self, event: Any, depth: int) -> Any:
+        anchored = self._anchors.get(event.anchor)
+        if anchored is None:
+            raise _refusal(event, f"*{event.anchor[:60]} refers to nothing above it.")
+        self._aliased += anchored.size
         if self._aliased > MAX_ALIASED_VALUES:
             raise _refusal(event, f"The file's aliases expand to more than {MAX_ALIASED_VALUES:,} values.")
-        return value
+        self._count(event, anchored.size, depth + anchored.height)
+        return anchored.value
 
     def _mapping(self, depth: int) -> dict[str, Any]:
         entries: dict[str, Any] = {}
@@ -118,6 +152,7 @@ class _Builder:
         while type(event := self._next()) is not yaml.MappingEndEvent:
             if type(event) is not yaml.ScalarEvent:
                 raise _refusal(event, "A name is expected here. Put quotes around text that begins with { or [.")
+            self._value(event, depth)
             value = self._value(self._next(), depth)
             if event.value == "<<" and not event.style:
                 for source in value if isinstance(value, list) else [value]:
