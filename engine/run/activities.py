@@ -111,13 +111,22 @@ def _payload(turn: Turn, cause: Cause) -> dict[str, Any]:
     }
 
 
+def _person_meant(turn: Turn, text: str, cause: Cause) -> str | None:
+    """A placeholder gives a user name here, where a text would show the display name."""
+    match = PLACEHOLDER.fullmatch(text.strip())
+    if match is None:
+        return text
+    people = {"actor": cause.actor, "requester": turn.request.requester}
+    other_field = turn.request.data.get(turn.process.fields.respell(match[1]))
+    return people.get(fold(match[1]), other_field if isinstance(other_field, str) else None)
+
+
 def _set_field(turn: Turn, activity: Activity, cause: Cause) -> None:
     field, given = activity.field, activity.value
     if field is None:
         return
     if given and field.type == "person":
-        people = {"{actor}": cause.actor, "{requester}": turn.request.requester}
-        given = people.get(fold(given), given)
+        given = _person_meant(turn, given, cause)
         if given is None:
             return
     elif given:

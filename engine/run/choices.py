@@ -3,18 +3,20 @@
 from typing import NamedTuple
 
 from engine.definition.compiled import Outcome
-from engine.definition.conditions import fields_read
-from engine.run.commands import Decide
+from engine.run.commands import Changes, Decide
 from engine.run.editing import editable_with, may_edit
 from engine.run.events import Taken
 from engine.run.refusal import Refusal
 from engine.run.routing import Route, offered, routes
 from engine.run.situation import Situation
-from engine.run.step import step
+from engine.run.step import Result, step
+from engine.run.trial_data import trial_data
+
+MAX_TRIALS = 200
 
 
 class Choice(NamedTuple):
-    """`obstacle` is why it would be refused as things stand. The person may be able to clear it in the form."""
+    """`obstacle` is why it would be refused as things stand. It is still `available` if the form can clear that."""
 
     outcome: Outcome
     routes: list[Route]
@@ -34,25 +36,33 @@ def editable_alone(situation: Situation, person: str) -> frozenset[str]:
 
 
 def _choice(situation: Situation, person: str, outcome: Outcome) -> Choice:
-    request = situation.request
-    usable, _ = routes(situation, outcome, request.data)
+    usable, _ = routes(situation, outcome, situation.request.data)
     editable = editable_with(situation, person, outcome)
-    trial = Decide(
-        person,
-        outcome.key,
-        next=usable[0].option.path if usable else None,
-        qualifier=next(iter(outcome.qualifiers), None),
-        note="-",
-    )
-    _, events, obstacle = step(situation.process, request, trial, situation.people, situation.now)
-    available = obstacle is None or _can_be_cleared(situation, outcome, obstacle, editable)
+    _, events, obstacle = _attempt(situation, person, outcome, None)
+    available = obstacle is None
+    if obstacle and obstacle.code in ("missing_value", "no_route"):
+        for number, data in enumerate(trial_data(situation, person, outcome, editable), 1):
+            _, events, refusal = _attempt(situation, person, outcome, data)
+            # In doubt the person may try: a refusal then says why, where a missing button would not.
+            if available := refusal is None or number == MAX_TRIALS:
+                break
     completes = any(isinstance(event, Taken) and event.actor == person for event in events)
     return Choice(outcome, usable, editable, obstacle, available, completes)
 
 
-def _can_be_cleared(situation: Situation, outcome: Outcome, obstacle: Refusal, editable: frozenset[str]) -> bool:
-    if any(key not in situation.request.data and key not in editable for key in outcome.needs_fields):
-        return False
-    if obstacle.code == "no_route":
-        return any(not editable.isdisjoint(fields_read(option.when)) for option in outcome.options)
-    return obstacle.code == "missing_value" and obstacle.about in editable
+def _attempt(situation: Situation, person: str, outcome: Outcome, data: Changes | None) -> Result:
+    """Decide as someone would who gives a note and a qualifier, and picks any option that works."""
+
+    def decide(path: str | None) -> Result:
+        qualifier, revision = next(iter(outcome.qualifiers), None), situation.request.revision
+        command = Decide(person, outcome.key, path, qualifier, "-", data, revision=revision)
+        return step(situation.process, situation.request, command, situation.people, situation.now)
+
+    result = decide(None)
+    if result.refusal and result.refusal.code == "choice_needed":
+        for tried in (decide(option.path) for option in outcome.options):
+            if tried.refusal is None:
+                return tried
+            if tried.refusal.code != "bad_choice":
+                result = tried
+    return result

@@ -4,7 +4,8 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from engine.definition.conditions import Condition, Test
+from engine.definition.conditions import LIST_TESTS, Condition, Test
+from engine.definition.keys import fold
 from engine.definition.targets import Target
 from engine.run.request import Data
 from engine.run.situation import Situation
@@ -35,6 +36,9 @@ def answer_of(situation: Situation, test: Test, data: Data) -> bool | None:
     value = data.get(test.subject)
     if test.name == "empty":
         return bool((value is None) == test.operand)
+    if type(value) is str and situation.process.fields[test.subject].type == "person":
+        names = test.operand if test.name in LIST_TESTS else (test.operand,)
+        return (fold(value) in map(fold, names)) == (test.name in ("eq", "in"))
     return None if value is None else _COMPARE[test.name](value, test.operand)
 
 

@@ -43,8 +43,11 @@ def decide(turn: Turn, command: Decide) -> None:
         return
     deciders = ballot.cast(turn)
     turn.events.append(Voted(turn.now, actor, ballot.seat, outcome.key, command.next, qualifier, note))
+    if deciders is None:
+        return
     # Filling in the blank that held a timer back must not be a way to get ahead of that timer.
-    if deciders is None or (held_back and any(clock_could_take(turn, timed)[0] for timed in held_back)):
+    if held_back and any(clock_could_take(turn, timed)[0] for timed in held_back):
+        turn.request.past_voters |= deciders
         return
     if len(usable) > 1:
         raise Refusal("choice_needed", f"Choose where it goes next: {_choices(turn, usable)}.", "next")

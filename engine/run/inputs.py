@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable
 
 from engine.definition.conditions import Condition
 from engine.definition.fields import Field, FieldValue
-from engine.definition.settings import MAX_TEXT_LENGTH, check_text, nearest
+from engine.definition.settings import MAX_TEXT_LENGTH, check_text, nearest, with_plain_line_ends
 from engine.definition.targets import Target
 from engine.run.commands import Changes
 from engine.run.conditions import blank_target, first_unknown
@@ -50,7 +50,7 @@ def read_changes(situation: Situation, given: Changes, editable: Container[str])
 
 def read_text(text: str, about: str, longest: int = MAX_TEXT_LENGTH) -> str:
     try:
-        return check_text(text.replace("\r\n", "\n").strip(), longest)
+        return check_text(with_plain_line_ends(text).strip(), longest)
     except ValueError as error:
         raise Refusal("invalid_value", f"{error}.", about) from None
 

@@ -44,13 +44,11 @@ def routes(situation: Situation, outcome: Outcome, data: Data) -> tuple[list[Rou
     holding: list[tuple[Option, str]] = []
     fallbacks: list[tuple[Option, str]] = []
     for option in outcome.options:
-        state = option.state or situation.request.sent_from.get(situation.request.state)
-        if state is None:
-            continue
         answer = holds(situation, option.when, data) if option.when else True
         if answer is None:
             return [], option.when
-        if answer:
+        state = option.state or situation.request.sent_from.get(situation.request.state)
+        if answer and state:
             (fallbacks if option.otherwise else holding).append((option, state))
     found: dict[tuple[str, str | None], Route] = {}
     for option, state in holding or fallbacks:

@@ -51,7 +51,7 @@ def _stand_ins(situation: Situation, pools: list[Pool]) -> list[tuple[str, str]]
 
 def is_stuck(situation: Situation) -> bool:
     request = situation.request
-    if request.parked:
+    if request.parked and not request.parked.isdisjoint(live_outcomes(situation)):
         return True
     if request.status != "open":
         return False
@@ -71,8 +71,9 @@ def _could_complete(situation: Situation, tally: Tally, voted: frozenset[str]) -
 
 def _is_left(situation: Situation, outcome: Outcome) -> bool:
     """Whether somebody, or the clock, can still take an outcome that is not awaited."""
-    deadline = situation.request.deadlines.get(outcome.key)
-    if deadline and deadline > situation.now and clock_could_take(situation, outcome)[0]:
+    deadline, wake_at = situation.request.deadlines.get(outcome.key), situation.request.wake_at
+    # Compared with the next waking, not with now, because the worker may be late.
+    if deadline and wake_at and deadline >= wake_at and clock_could_take(situation, outcome)[0]:
         return True
     if not is_offered(situation, outcome):
         return False

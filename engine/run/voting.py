@@ -1,5 +1,7 @@
 """Casting a vote: in whose seat, and whether it completes the outcome."""
 
+from operator import countOf
+
 from engine.definition.compiled import Outcome
 from engine.definition.wording import who_words
 from engine.run.eligibility import Pool, pools_of, seats_open_to
@@ -41,7 +43,7 @@ class Ballot:
         request.votes = {**request.votes, self.seat: self._outcome.key}
         if self.seat != actor:
             request.stand_ins = {**request.stand_ins, self.seat: actor}
-        if not self._alone and any(len(request.votes) < pool.seats for pool in pools):
+        if not self._alone and not _enough_votes(request, self._outcome, max(pool.seats for pool in pools)):
             return None
         tally = Tally.of(request, self._outcome.key, pools)
         if not (self._alone or tally.complete):
@@ -52,6 +54,11 @@ class Ballot:
     def _missing_with(self, request: Request, seat: str) -> int:
         voters = {holder for holder, vote in request.votes.items() if vote == self._outcome.key} | {seat}
         return sum(Tally(self._pools, voters, {**request.stand_ins, seat: self._actor}).missing)
+
+
+def _enough_votes(request: Request, outcome: Outcome, seats: int) -> bool:
+    """A quick bound, which spares all but the last votes of a large ballot the full count."""
+    return len(request.votes) >= seats and countOf(request.votes.values(), outcome.key) >= seats
 
 
 def _why_not(situation: Situation, actor: str, outcome: Outcome, pools: list[Pool]) -> str:

@@ -1,0 +1,61 @@
+"""Ways to fill in a decision's form that its conditions tell apart, to learn whether any would be accepted."""
+
+from collections.abc import Iterator
+from datetime import date, timedelta
+from decimal import Decimal
+from itertools import pairwise, product
+from typing import Any
+
+from engine.definition.compiled import Outcome
+from engine.definition.conditions import LIST_TESTS, Test, fields_read
+from engine.definition.fields import Field
+from engine.definition.targets import Target
+from engine.run.clock import overdue_outcomes
+from engine.run.commands import Changes
+from engine.run.situation import Situation
+
+# Fits a text, a link and a file alike.
+_ANY_TEXT = "https://waypost.example/any-other-value"
+
+
+def trial_data(situation: Situation, person: str, outcome: Outcome, editable: frozenset[str]) -> Iterator[Changes]:
+    outcomes = (outcome, *overdue_outcomes(situation))
+    clauses = tuple(c for each in outcomes for when in (each.when, *(o.when for o in each.options)) for c in when)
+    tests = [test for clause in clauses for test in clause if not test.fault and test.name != "empty"]
+    keys = sorted(editable & {*outcome.needs_fields, *fields_read(clauses)})
+    values = [(*_values(situation, person, situation.process.fields[key], tests), None) for key in keys]
+    return (dict(zip(keys, each, strict=True)) for each in product(*values)) if keys else iter(())
+
+
+def _values(situation: Situation, person: str, field: Field, tests: list[Test]) -> list[Any]:
+    own = (test for test in tests if test.subject == field.key)
+    operands = [each for test in own for each in (test.operand if test.name in LIST_TESTS else (test.operand,))]
+    match field.type:
+        case "number":
+            marks = _marks(field, operands) or [Decimal(0)]
+            return [*marks, marks[0] - 1, marks[-1] + 1, *((low + high) / 2 for low, high in pairwise(marks))]
+        case "date":
+            days = _marks(field, operands) or [situation.now.date()]
+            shifts = (timedelta(0), timedelta(1), timedelta(-1))
+            return [day + shift for day in days for shift in (shifts if date.min < day < date.max else shifts[:1])]
+        case "boolean":
+            return [True, False]
+        case "choice":
+            return [*operands, *[choice for choice in field.choices if choice not in operands][:1]]
+        case "person":
+            return [*operands, *_people(situation, person, tests)]
+    return [*operands, _ANY_TEXT]
+
+
+def _marks(field: Field, operands: list[Any]) -> list[Any]:
+    return sorted({*operands, field.min, field.max} - {None})
+
+
+def _people(situation: Situation, person: str, tests: list[Test]) -> list[str]:
+    """One of each kind of person that the tests tell apart."""
+    targets = {target for test in tests if isinstance(test.subject, Target) for target in (test.subject, *test.operand)}
+    kinds = [situation.people.active]
+    for named in (frozenset((person,)), *(situation.named(target, situation.request.data) for target in targets)):
+        kinds = [part for kind in kinds for part in (kind - named, kind & named) if part]
+    # Two of each, since a test may ask for one who is not somebody in particular.
+    return sorted(name for kind in kinds for name in sorted(kind)[:2])
