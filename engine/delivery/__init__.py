@@ -1,1 +1,1 @@
-"""Background work: timers, the outbox, mail and webhooks. Also the file store."""
+"""What happens in the background or outside the database: the worker, mail, webhooks and the file store."""

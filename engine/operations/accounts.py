@@ -1,19 +1,22 @@
 """Creating accounts, the first admin's among them."""
 
-import hashlib
 import hmac
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from sqlalchemy import delete, func, or_, select
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, delete, or_, select
+from sqlalchemy.orm import InstrumentedAttribute, Session
 from werkzeug.security import generate_password_hash
 
 from engine.definition.keys import MAX_KEY_LENGTH, fold, is_person_name
 from engine.definition.settings import check_person_name, check_text
+from engine.delivery.mail import MAX_ADDRESS_LENGTH, ascii_address
 from engine.operations.access import CONSOLE, Actor, audit, require_site_admin
-from engine.operations.errors import Invalid, NotFound
+from engine.operations.errors import Forbidden, Invalid, NotFound
 from engine.operations.site import Site
 from engine.store import counters
+from engine.store.password_links import hash_token
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.people import Account, ProcessRole
 from engine.store.tables.site import SiteSetting
@@ -30,12 +33,43 @@ def hash_password(password: str) -> str:
     return generate_password_hash(password)
 
 
-def hash_token(token: str) -> str:
-    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
-
-
 def account_named(session: Session, name: str) -> Account | None:
     return session.scalar(select(Account).filter_by(folded_name=fold(name))) if is_person_name(name) else None
+
+
+def existing_account(session: Session, name: str) -> Account:
+    account = account_named(session, name)
+    if account is None:
+        raise NotFound(f"There is no user called {name[:60]}.")
+    return account
+
+
+def own_account(session: Session, actor: Actor) -> Account:
+    if actor.id is None:
+        raise Forbidden("The command line has no account of its own.")
+    return session.get_one(Account, actor.id)
+
+
+@contextmanager
+def checking(about: str) -> Iterator[None]:
+    """Turns a ValueError into a refusal of that input."""
+    try:
+        yield
+    except ValueError as error:
+        raise Invalid(f"{error}.", about) from None
+
+
+def checked_line(text: str, about: str, longest: int = MAX_KEY_LENGTH) -> str:
+    with checking(about):
+        return " ".join(check_text(text, longest).split())
+
+
+def checked_email(text: str) -> str:
+    email = checked_line(text, "email", MAX_ADDRESS_LENGTH)
+    if email:
+        with checking("email"):
+            ascii_address(email)
+    return email
 
 
 def add_user(
@@ -57,11 +91,9 @@ def add_user(
 def create_account(
     session: Session, actor: Actor, name: str, password_hash: str | None, display_name: str, admin: bool, designer: bool
 ) -> Account:
-    try:
+    with checking("name"):
         check_person_name(name)
-        check_text(display_name, MAX_KEY_LENGTH)
-    except ValueError as error:
-        raise Invalid(f"{error}.", "name") from None
+    display_name = checked_line(display_name, "display_name")
     counters.advance(session, "people")
     if account_named(session, name):
         raise Invalid(f"There is a user called {name} already.", "name")
@@ -115,13 +147,23 @@ def create_first_admin(site: Site, token: str, name: str, password: str, display
         return Actor.of(create_account(session, CONSOLE, name, password_hash, display_name, admin=True, designer=True))
 
 
+def matching(text: str, *also: InstrumentedAttribute[str]) -> ColumnElement[bool]:
+    """Accounts with the text in their name, their display name, or one of the other columns."""
+    typed = storable(text)
+    # SQLite lowers only ASCII letters, so the text is also tried as a name would be written.
+    spellings = dict.fromkeys([fold(typed), typed, typed.title()])
+    columns = (Account.folded_name, Account.display_name, *also)
+    return or_(*(column.icontains(spelling, autoescape=True) for column in columns for spelling in spellings))
+
+
+def storable(text: str, longest: int = MAX_ADDRESS_LENGTH) -> str:
+    """What was typed, fit to be looked up in either database."""
+    return text.strip()[:longest].replace("\0", "").encode(errors="replace").decode()
+
+
 def search_users(site: Site, text: str, limit: int = 20) -> list[Actor]:
     """Active users by part of their name. Any signed-in user may ask, to fill in a person."""
-    wanted = fold(text.replace("\0", "").strip())
-    matches = or_(
-        Account.folded_name.contains(wanted, autoescape=True),
-        func.lower(Account.display_name).contains(wanted, autoescape=True),
-    )
-    query = select(Account).where(Account.active, matches).order_by(Account.folded_name != wanted, Account.folded_name)
+    exact_first = (Account.folded_name != fold(storable(text)), Account.folded_name)
+    query = select(Account).where(Account.active, matching(text)).order_by(*exact_first)
     with site.database.read() as session:
         return [Actor.of(account) for account in session.scalars(query.limit(limit))]

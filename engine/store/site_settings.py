@@ -38,13 +38,11 @@ class Endpoint(_Frozen):
 
 
 class Bucket(_Frozen):
-    """Blank keys mean the server's own AWS credentials, and a blank address means AWS."""
-
     name: str
-    address: str = ""
+    address: str = ""  # Blank for AWS.
     region: str = ""
-    access_key: str = ""
-    secret_key: str = Field(default="", repr=False)
+    access_key: str
+    secret_key: str = Field(repr=False)
 
 
 class SiteSettings(_Frozen):

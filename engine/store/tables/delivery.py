@@ -12,12 +12,14 @@ class OutboxRow(Base):
     """One mail to one person, or one call of one endpoint."""
 
     __tablename__ = "outbox"
-    __table_args__ = (Index(None, "status", "next_attempt_at"), FRESH_IDS)
+    __table_args__ = (Index(None, "status", "lane", "next_attempt_at"), FRESH_IDS)
     id: Mapped[int] = mapped_column(primary_key=True)
     # What the receiver sees, the same on every attempt.
     message_id: Mapped[str]
     request_id: Mapped[int | None]
     kind: Mapped[str]
+    # Messages for one server share a lane, and a slow lane holds up no other.
+    lane: Mapped[str]
     # A user's name or an endpoint's. Its address is looked up when sending, so a retry uses a corrected one.
     recipient: Mapped[str]
     subject: Mapped[str]

@@ -1,0 +1,121 @@
+"""Delivering the outbox: claim a message, commit, send it, and record how that went."""
+
+import logging
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from sqlalchemy import select
+
+from engine.delivery.attempts import NotDelivered
+from engine.delivery.mail import Mail, send_mail
+from engine.delivery.webhooks import call_endpoint
+from engine.store import leases
+from engine.store.database import Database
+from engine.store.leases import Claim
+from engine.store.outbox import Status
+from engine.store.password_links import LIFETIMES, issue_link, link_path
+from engine.store.site_settings import SiteSettings, load_settings
+from engine.store.tables.people import Account
+
+# The waits between nine attempts, a little over a day in all.
+BACKOFF = tuple(timedelta(seconds=s) for s in (10, 60, 300, 1_800, 7_200, 18_000, 36_000, 36_000))
+
+log = logging.getLogger(__name__)
+
+
+class _NotSetUp(Exception):
+    pass
+
+
+class _Unwanted(Exception):
+    pass
+
+
+class Courier:
+    def __init__(self, database: Database, now: Callable[[], datetime]) -> None:
+        self._database = database
+        self._now = now
+
+    def due_by_lane(self) -> dict[str, int]:
+        with self._database.read() as session:
+            return leases.due_by_lane(session.connection(), self._now())
+
+    def deliver_next(self, lane: str) -> bool:
+        """Whether there was a message to try."""
+        with self._database.writing() as connection:
+            claim = leases.claim(connection, lane, self._now())
+            if claim is None:
+                return False
+            settings = load_settings(connection)
+        try:
+            (self._call if claim.kind == "webhook" else self._mail)(claim, settings)
+        except _Unwanted:
+            with self._database.writing() as connection:
+                leases.drop(connection, claim)
+        except _NotSetUp:
+            self._settle(claim, "held")
+        except NotDelivered as failure:
+            self._fail(claim, failure)
+        except Exception as error:
+            log.exception("Message %s could not be sent", claim.id)
+            self._fail(claim, NotDelivered(f"Sending broke off with a {type(error).__name__}. The log says more."))
+        else:
+            self._settle(claim, "sent")
+        return True
+
+    def _fail(self, claim: Claim, failure: NotDelivered) -> None:
+        if failure.final or claim.attempts > len(BACKOFF):
+            log.warning("Gave up on message %s. It is listed under Admin, Deliveries.", claim.id)
+            self._settle(claim, "failed", str(failure))
+        else:
+            self._settle(claim, "pending", str(failure), BACKOFF[claim.attempts - 1])
+
+    def _settle(self, claim: Claim, status: Status, error: str | None = None, wait: timedelta = timedelta()) -> None:
+        with self._database.writing() as connection:
+            leases.settle(connection, claim, status, self._now() + wait, error)
+
+    def _call(self, claim: Claim, settings: SiteSettings) -> None:
+        endpoint = settings.endpoint(claim.recipient)
+        if endpoint is None:
+            raise _NotSetUp
+        call_endpoint(endpoint, settings.private_networks, claim.message_id, claim.body)
+
+    def _mail(self, claim: Claim, settings: SiteSettings) -> None:
+        if settings.smtp is None:
+            raise _NotSetUp
+        with self._database.read() as session:
+            account = session.scalar(select(Account).filter_by(name=claim.recipient))
+        if claim.kind == "waiting" and not (
+            account and account.active and account.email and account.wants_waiting_mail
+        ):
+            raise _Unwanted
+        if not account or not account.active:
+            raise NotDelivered(f"{claim.recipient} is not an active user.", final=True)
+        if not account.email:
+            raise NotDelivered(f"{claim.recipient} has no email address.", final=True)
+        text = self._link_text(claim, account, settings) if claim.kind in LIFETIMES else _request_text(claim, settings)
+        mail = Mail(claim.message_id, claim.created_at, account.email, claim.subject, text)
+        send_mail(settings.smtp, settings.address, mail)
+
+    def _link_text(self, claim: Claim, account: Account, settings: SiteSettings) -> str:
+        with self._database.writing() as connection:
+            token = issue_link(connection, account.id, claim.kind, self._now())
+        opening = (
+            "You have been given an account on Waypost."
+            if claim.kind == "invitation"
+            else "Someone asked to reset your password on Waypost. If you did not expect this, ignore this mail."
+        )
+        return (
+            f"{opening}\n\nYour user name is {account.name}. Choose a password here:\n\n"
+            f"{settings.address}{link_path(token)}\n\n"
+            f"The link works once, within {LIFETIMES[claim.kind].in_words}."
+        )
+
+
+def _request_text(claim: Claim, settings: SiteSettings) -> str:
+    assert claim.request_id is not None
+    url = settings.request_url(claim.request_id)
+    paragraphs = [claim.body, "" if url in claim.body else url]
+    if claim.kind == "waiting":
+        paragraphs.append(f"You can turn these mails off at {settings.address}/profile")
+    return "\n\n".join(filter(None, paragraphs))

@@ -1,0 +1,108 @@
+"""Sending one mail to one person by SMTP."""
+
+import ipaddress
+import re
+import smtplib
+import ssl
+from contextlib import closing, suppress
+from datetime import datetime
+from email import policy
+from email.header import Header
+from email.message import EmailMessage
+from email.utils import format_datetime, formataddr, parseaddr
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from engine.delivery.attempts import NotDelivered, time_limit, unreachable
+from engine.store.site_settings import Smtp
+
+TIME_LIMIT_SECONDS = 30
+MAX_SUBJECT_LENGTH = 250
+MAX_ADDRESS_LENGTH = 254
+
+_ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
+_ADDRESS = re.compile(rf"{_ATOM}(\.{_ATOM})*@[\w-]+(\.[\w-]+)*")
+# Seven bits pass through every server. Raw headers go out as we encoded them.
+_POLICY = policy.SMTP.clone(cte_type="7bit", refold_source="none")
+
+
+class Mail(NamedTuple):
+    id: str
+    written_at: datetime
+    to: str
+    subject: str
+    text: str
+
+
+def ascii_address(address: str) -> str:
+    """The address as SMTP takes it, or a ValueError."""
+    if len(address) <= MAX_ADDRESS_LENGTH and _ADDRESS.fullmatch(address):
+        local, _, domain = address.partition("@")
+        with suppress(UnicodeError):
+            return f"{local}@{domain.encode('idna').decode()}"
+    raise ValueError(f"“{address[:60]}” is not an email address. Write it like name@example.com")
+
+
+def send_mail(smtp: Smtp, site_address: str, mail: Mail) -> None:
+    name, address = parseaddr(smtp.sender)
+    sender, recipient = ascii_address(address), ascii_address(mail.to)
+    message = _compose(mail, name or "Waypost", sender, recipient)
+    try:
+        with closing(_connect(smtp, site_address)) as client:
+            assert client.sock
+            with time_limit(client.sock, TIME_LIMIT_SECONDS):
+                if smtp.security == "starttls":
+                    client.starttls(context=ssl.create_default_context())
+                if smtp.username:
+                    client.login(smtp.username, smtp.password)
+                client.sendmail(sender, [recipient], message)
+                with suppress(OSError):  # The mail is accepted, however the goodbye goes.
+                    client.quit()
+    except smtplib.SMTPRecipientsRefused as error:
+        code, answer = error.recipients[recipient]
+        raise _refused(recipient, code, answer, final=code >= 500) from None
+    except smtplib.SMTPAuthenticationError as error:
+        raise _refused("the user name or password", error.smtp_code, error.smtp_error, final=False) from None
+    except smtplib.SMTPResponseException as error:
+        # Refusals before the text is sent come from our settings, which an admin may yet correct.
+        final = isinstance(error, smtplib.SMTPDataError) and error.smtp_code >= 500
+        raise _refused("the mail", error.smtp_code, error.smtp_error, final) from None
+    except smtplib.SMTPNotSupportedError as error:
+        raise NotDelivered(f"{smtp.host} does not offer what the mail settings ask for: {error}") from None
+    except OSError as error:
+        raise unreachable(smtp.host, error) from None
+
+
+def _connect(smtp: Smtp, site_address: str) -> smtplib.SMTP:
+    our_name = _greeting_name(urlsplit(site_address).hostname or "localhost")
+    if smtp.security == "tls":
+        context = ssl.create_default_context()  # smtplib's own default verifies nothing.
+        return smtplib.SMTP_SSL(smtp.host, smtp.port, our_name, timeout=TIME_LIMIT_SECONDS, context=context)
+    return smtplib.SMTP(smtp.host, smtp.port, our_name, timeout=TIME_LIMIT_SECONDS)
+
+
+def _greeting_name(host: str) -> str:
+    try:
+        return f"[IPv6:{host}]" if ipaddress.ip_address(host).version == 6 else f"[{host}]"
+    except ValueError:
+        return host.encode("idna").decode()
+
+
+def _refused(what: str, code: int, answer: bytes | str, final: bool) -> NotDelivered:
+    text = answer.decode(errors="replace") if isinstance(answer, bytes) else answer
+    return NotDelivered(f"The mail server refused {what}: {code} {text}", final=final)
+
+
+def _compose(mail: Mail, sender_name: str, sender: str, recipient: str) -> bytes:
+    message = EmailMessage(_POLICY)
+    subject = " ".join(mail.subject.split())[:MAX_SUBJECT_LENGTH]
+    # Assigning a header decodes any =?...?= in it, which would let a title add line breaks and headers of its own.
+    is_plain = subject.isascii() and subject.isprintable() and "=?" not in subject
+    message.set_raw("Subject", Header(subject, "ascii" if is_plain else "utf-8", header_name="Subject").encode())
+    message.set_raw("From", formataddr((sender_name, sender)))
+    message.set_raw("To", recipient)
+    message.set_raw("Message-ID", f"<{mail.id}@{sender.partition('@')[2]}>")
+    message["Date"] = format_datetime(mail.written_at)
+    message["Auto-Submitted"] = "auto-generated"  # Keeps out-of-office replies away.
+    message.set_content(mail.text)
+    return message.as_bytes()

@@ -1,0 +1,31 @@
+"""Removing what is no longer needed: uploads that never reached a request, old sent messages and expired links."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import delete, select, update
+
+from engine.delivery.files import file_store
+from engine.store.database import Database
+from engine.store.home import Home
+from engine.store.site_settings import load_settings
+from engine.store.tables.delivery import AttachmentRow, OutboxRow, WorkerRow
+from engine.store.tables.people import PasswordLink
+
+KEEP_UNUSED_UPLOADS = timedelta(days=2)
+KEEP_SENT = timedelta(days=30)
+
+
+def tidy(database: Database, home: Home, now: datetime) -> None:
+    unused = (AttachmentRow.request_id.is_(None), AttachmentRow.uploaded_at < now - KEEP_UNUSED_UPLOADS)
+    with database.writing() as connection:
+        connection.execute(delete(OutboxRow).filter_by(status="sent").where(OutboxRow.created_at < now - KEEP_SENT))
+        connection.execute(delete(PasswordLink).where(PasswordLink.expires_at < now))
+        connection.execute(delete(WorkerRow).where(WorkerRow.seen_at < now - timedelta(days=1)))
+        # Without a size an upload cannot be bound, so no request can gain a file whose bytes are about to go.
+        connection.execute(update(AttachmentRow).where(*unused).values(size=None))
+        doomed = connection.execute(select(AttachmentRow.key, AttachmentRow.place).where(*unused)).all()
+        settings = load_settings(connection)
+    for key, place in doomed:
+        file_store(home, settings, place).delete(key)
+        with database.writing() as connection:
+            connection.execute(delete(AttachmentRow).filter_by(key=key))

@@ -1,0 +1,90 @@
+"""Calling a webhook endpoint, signed as https://www.standardwebhooks.com describes."""
+
+import base64
+import hmac
+import secrets
+import socket
+import ssl
+import time
+from collections.abc import Iterable
+from contextlib import closing
+from http.client import HTTPConnection, HTTPException, HTTPSConnection
+from ipaddress import ip_address, ip_network
+from urllib.parse import quote, urlsplit, urlunsplit
+
+from requests_hardened.ip_filter import InvalidIPAddress, get_ip_address
+
+from engine.delivery.attempts import NotDelivered, time_limit, unreachable
+from engine.store.site_settings import Endpoint
+
+TIME_LIMIT_SECONDS = 20
+MAX_ADDRESSES_TRIED = 3
+_SECRET_PREFIX = "whsec_"
+
+
+def new_secret() -> str:
+    return _SECRET_PREFIX + base64.b64encode(secrets.token_bytes(32)).decode()
+
+
+def _headers(secret: str, message_id: str, body: bytes) -> dict[str, str]:
+    # The time of this attempt, and by the real clock: receivers refuse a signature that is minutes old.
+    timestamp = str(int(time.time()))
+    key = base64.b64decode(secret.removeprefix(_SECRET_PREFIX))
+    signature = hmac.digest(key, f"{message_id}.{timestamp}.".encode() + body, "sha256")
+    return {
+        "content-type": "application/json",
+        "user-agent": "Waypost",
+        "webhook-id": message_id,
+        "webhook-timestamp": timestamp,
+        "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
+    }
+
+
+def call_endpoint(endpoint: Endpoint, private_networks: Iterable[str], message_id: str, body: str) -> None:
+    url, content = urlsplit(endpoint.address), body.encode()
+    host, tls = url.hostname or "", ssl.create_default_context() if url.scheme == "https" else None
+    port = url.port or (443 if tls else 80)
+    target = quote(urlunsplit(("", "", url.path or "/", url.query, "")), safe="%/?:@!$&'()*+,;=")
+    client = HTTPSConnection(host, port, context=tls) if tls else HTTPConnection(host, port)
+    try:
+        connection = _connect(_allowed_addresses(host, port, private_networks), port)
+        with connection, closing(client), time_limit(connection, TIME_LIMIT_SECONDS):
+            # Handing over a connected socket leaves no second lookup of the name, which might answer differently.
+            client.sock = tls.wrap_socket(connection, server_hostname=host) if tls else connection
+            client.request("POST", target, content, _headers(endpoint.secret, f"msg_{message_id}", content))
+            with client.getresponse() as response:
+                status = response.status
+    except (OSError, HTTPException) as error:
+        raise unreachable(host, error) from None
+    if 300 <= status < 400:
+        raise NotDelivered(f"{host} answered with a redirect ({status}), which is not followed. Use the new address.")
+    if not 200 <= status < 300:
+        raise NotDelivered(f"{host} answered with the status {status}.", final=status == 410)
+
+
+def _allowed_addresses(host: str, port: int, private_networks: Iterable[str]) -> list[str]:
+    listed = [ip_network(network) for network in private_networks]
+    found = [str(entry[4][0]) for entry in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
+    allowed = [ip for ip in found if any(ip_address(ip) in network for network in listed) or _is_public(ip, port)]
+    if not allowed:
+        raise NotDelivered(
+            f"{found[0]} is a private address, and is not among those that webhooks may reach.", final=True
+        )
+    return allowed[:MAX_ADDRESSES_TRIED]
+
+
+def _is_public(ip: str, port: int) -> bool:
+    try:
+        get_ip_address(ip, port, allow_loopback=False)
+    except InvalidIPAddress:
+        return False
+    return True
+
+
+def _connect(addresses: list[str], port: int) -> socket.socket:
+    try:
+        return socket.create_connection((addresses[0], port), TIME_LIMIT_SECONDS)
+    except OSError:
+        if not addresses[1:]:
+            raise
+        return _connect(addresses[1:], port)

@@ -1,0 +1,103 @@
+"""Uploading and downloading the files of requests."""
+
+import logging
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import IO, NamedTuple
+
+from sqlalchemy import delete, func, insert, select, update
+
+from engine.delivery.files import StorageError, chunks_of, file_store
+from engine.operations.access import Actor
+from engine.operations.errors import Invalid, NotFound, OperationError, Throttled
+from engine.operations.site import Site
+from engine.store.attachments import KEY_PATTERN, FileRef, new_key
+from engine.store.site_settings import MEGABYTE, load_settings
+from engine.store.tables.delivery import AttachmentRow
+
+MAX_NAME_LENGTH = 200
+MAX_UNUSED_UPLOADS = 500
+
+# They would let report<U+202E>fdp.exe pass for reportexe.pdf.
+_DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
+log = logging.getLogger(__name__)
+
+
+class StorageFailed(OperationError):
+    """The fault is the server's, and not the user's."""
+
+
+class Download(NamedTuple):
+    name: str
+    size: int
+    chunks: Iterator[bytes]
+
+
+def upload_file(site: Site, actor: Actor, filename: str, content: IO[bytes]) -> str:
+    """The reference to put in a file field. Only this actor can use it, and for one request."""
+    file = FileRef(_plain_name(filename), new_key())
+    unused = select(func.count()).where(AttachmentRow.request_id.is_(None), AttachmentRow.uploaded_by == actor.id)
+    with site.database.writing() as connection:
+        if connection.execute(unused).scalar_one() >= MAX_UNUSED_UPLOADS:
+            raise Throttled(f"You have {MAX_UNUSED_UPLOADS} uploads that are in no request. They expire in two days.")
+        settings = load_settings(connection)
+        row = {**file._asdict(), "place": settings.new_files_in, "uploaded_by": actor.id, "uploaded_at": site.now()}
+        connection.execute(insert(AttachmentRow), row)
+    size = 0
+
+    def within_cap() -> Iterator[bytes]:
+        nonlocal size
+        for chunk in chunks_of(content):
+            size += len(chunk)
+            if size > settings.upload_cap:
+                raise Invalid(f"“{file.name}” is larger than the limit of {settings.upload_cap / MEGABYTE:g} MB.")
+            yield chunk
+
+    try:
+        file_store(site.home, settings, settings.new_files_in).put(file.key, within_cap())
+    except (Invalid, StorageError) as error:
+        with suppress(StorageError):  # The row then stays, and the worker's tidying tries again.
+            file_store(site.home, settings, settings.new_files_in).delete(file.key)
+            with site.database.writing() as connection:
+                connection.execute(delete(AttachmentRow).filter_by(key=file.key))
+        if isinstance(error, StorageError):
+            raise _failed(file, "saved", error) from error
+        raise
+    with site.database.writing() as connection:
+        connection.execute(update(AttachmentRow).filter_by(key=file.key).values(size=size))
+    return str(file)
+
+
+def download_file(site: Site, actor: Actor, key: str) -> Download:
+    """For whoever may see its request. Until it has one, for whoever uploaded it."""
+    with site.database.read() as session:
+        row = session.get(AttachmentRow, key) if re.fullmatch(KEY_PATTERN, key) else None
+        settings = load_settings(session.connection())
+    if row is None or row.size is None or not _may_see(site, actor, row):
+        raise NotFound("There is no such file that you may see.")
+    try:
+        return Download(row.name, row.size, file_store(site.home, settings, row.place).get(key))
+    except StorageError as error:
+        raise _failed(FileRef(row.name, key), "read", error) from error
+
+
+def _may_see(site: Site, actor: Actor, row: AttachmentRow) -> bool:
+    if row.request_id is None:
+        return row.uploaded_by == actor.id
+    return False
+
+
+def _failed(file: FileRef, verb: str, error: StorageError) -> StorageFailed:
+    log.error("The file %s could not be %s: %s", file.key, verb, error.detail or error)
+    return StorageFailed(f"“{file.name}” could not be {verb}. {error} Try again, or tell a site admin.")
+
+
+def _plain_name(filename: str) -> str:
+    """Only ever shown, and never part of a path. A long name loses its middle, to keep its extension."""
+    last_part = _DIRECTION_MARKS.sub("", re.split(r"[/\\]", filename[-2_000:])[-1])
+    printable = "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in last_part)
+    name = " ".join(unicodedata.normalize("NFC", printable).split()) or "file"
+    return name if len(name) <= MAX_NAME_LENGTH else f"{name[: MAX_NAME_LENGTH - 21]}…{name[-20:]}"

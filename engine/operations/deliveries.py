@@ -1,0 +1,74 @@
+"""The outbox as a site admin sees it: what failed, what is held, and sending it again."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, and_, delete, func, select, update
+
+from engine.operations.access import Actor, audit, require_site_admin
+from engine.operations.errors import Invalid
+from engine.operations.paging import Page, page_of
+from engine.operations.site import Site
+from engine.store.outbox import MAIL_LANE, Kind, Status, webhook_lane
+from engine.store.site_settings import load_settings
+from engine.store.tables.delivery import OutboxRow
+
+_LARGEST_ID = 2**31 - 1
+
+
+class Delivery(NamedTuple):
+    id: int
+    kind: Kind
+    recipient: str
+    subject: str
+    request_id: int | None
+    created_at: datetime
+    attempts: int
+    next_attempt_at: datetime
+    last_error: str | None
+
+
+def delivery_counts(site: Site, actor: Actor) -> dict[str, int]:
+    """By status, of what has not been sent."""
+    require_site_admin(actor)
+    unsent = OutboxRow.status.in_(("failed", "held", "pending"))
+    with site.database.read() as session:
+        return dict(
+            session.execute(select(OutboxRow.status, func.count()).where(unsent).group_by(OutboxRow.status)).all()
+        )
+
+
+def list_deliveries(site: Site, actor: Actor, status: Status, page: int = 1) -> Page[Delivery]:
+    require_site_admin(actor)
+    query = select(*(getattr(OutboxRow, name) for name in Delivery._fields)).filter_by(status=status)
+    with site.database.read() as session:
+        return page_of(session, query.order_by(OutboxRow.id.desc()), page, Delivery)
+
+
+def _chosen(status: Status, delivery_id: int | None) -> ColumnElement[bool]:
+    if status not in ("failed", "held"):
+        raise Invalid("Only what has failed or is held can be sent again or discarded.")
+    if delivery_id is None:
+        return OutboxRow.status == status
+    return and_(OutboxRow.status == status, OutboxRow.id == (delivery_id if 0 < delivery_id <= _LARGEST_ID else 0))
+
+
+def retry_deliveries(site: Site, actor: Actor, status: Status, delivery_id: int | None = None) -> int:
+    """One, or all of that status. Says how many: those whose mail server or endpoint is not set up stay as they are."""
+    require_site_admin(actor)
+    with site.database.write() as session:
+        settings = load_settings(session.connection())
+        lanes = [webhook_lane(endpoint.name) for endpoint in settings.endpoints] + [MAIL_LANE] * bool(settings.smtp)
+        again = update(OutboxRow).where(_chosen(status, delivery_id), OutboxRow.lane.in_(lanes))
+        fresh = again.values(status="pending", attempts=0, next_attempt_at=site.now(), last_error=None)
+        if count := session.connection().execute(fresh).rowcount:
+            audit(session, actor, f"Queued {count:,} of the {status} deliveries")
+        return count
+
+
+def discard_deliveries(site: Site, actor: Actor, status: Status, delivery_id: int | None = None) -> int:
+    require_site_admin(actor)
+    with site.database.write() as session:
+        if count := session.connection().execute(delete(OutboxRow).where(_chosen(status, delivery_id))).rowcount:
+            audit(session, actor, f"Discarded {count:,} of the {status} deliveries")
+        return count

@@ -1,0 +1,49 @@
+"""One-time links that set a password. Only their hashes are kept."""
+
+import hashlib
+import secrets
+from datetime import datetime, timedelta
+from typing import Literal, NamedTuple
+
+from sqlalchemy import Connection, delete, insert
+
+from engine.store.tables.delivery import OutboxRow
+from engine.store.tables.people import Account, PasswordLink
+
+LinkKind = Literal["invitation", "reset"]
+
+
+class Lifetime(NamedTuple):
+    length: timedelta
+    in_words: str
+
+
+LIFETIMES: dict[str, Lifetime] = {
+    "invitation": Lifetime(timedelta(days=7), "7 days"),
+    "reset": Lifetime(timedelta(hours=2), "2 hours"),
+}
+
+
+def hash_token(token: str) -> str:
+    """A fast hash is enough, since tokens are long and random."""
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def link_path(token: str) -> str:
+    return f"/password/{token}"
+
+
+def issue_link(connection: Connection, user_id: int, kind: str, now: datetime) -> str:
+    token = secrets.token_urlsafe(24)
+    expires_at = now + LIFETIMES[kind].length
+    connection.execute(
+        insert(PasswordLink).values(token_hash=hash_token(token), user_id=user_id, expires_at=expires_at)
+    )
+    return token
+
+
+def void_links(connection: Connection, account: Account) -> None:
+    """Those given out, and those still to be mailed."""
+    connection.execute(delete(PasswordLink).filter_by(user_id=account.id))
+    unsent = OutboxRow.status.in_(("pending", "held", "failed"))
+    connection.execute(delete(OutboxRow).filter_by(recipient=account.name).where(unsent, OutboxRow.kind.in_(LIFETIMES)))
