@@ -10,7 +10,7 @@ class Cache:
     """Threads that ask for the same key at once share one computation. Failures are shared but not kept."""
 
     def __init__(self, max_bytes: int) -> None:
-        self._room = max_bytes
+        self._max_bytes = self._room = max_bytes
         self._lock = Lock()
         self._kept: OrderedDict[Hashable, bytes] = OrderedDict()
         self._running: dict[Hashable, Future[bytes]] = {}
@@ -32,6 +32,8 @@ class Cache:
         return running.result()
 
     def _keep(self, key: Hashable, value: bytes) -> bytes:
+        if len(value) > self._max_bytes:
+            return value
         with self._lock:
             self._kept[key] = value
             self._room -= len(value)

@@ -31,6 +31,8 @@ class Node:
     disabled: bool = False
     closing: bool = False
     stub: bool = False  # a small end to one arrow, and no state
+    rank: int = 0  # steps from the start, by the longest way
+    strip: int = 0  # its column or row in a folded chart
 
 
 @dataclass(slots=True, eq=False)
@@ -44,6 +46,10 @@ class Arrow:
     @property
     def disabled(self) -> bool:
         return all(caption.disabled for caption in self.captions)
+
+    @property
+    def span(self) -> int:
+        return abs(self.head.rank - self.tail.rank)
 
     @property
     def keys(self) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""From a process to its chart: a node for each state, and one arrow for all the outcomes between two of them."""
+"""From a process to its chart: a node for each state, and one arrow for the outcomes that lead the same way."""
 
 from dataclasses import replace
 
@@ -33,7 +33,7 @@ class _Charter:
             key: self._state_node(state) for key, state in process.states.items() if view.disabled or not state.disabled
         }
         self._stubs: dict[tuple[Node, str, str], Node] = {}
-        self._arrows: dict[tuple[Node, Node], Arrow] = {}
+        self._arrows: dict[tuple[Node, Node, str], Arrow] = {}
 
     def chart(self) -> Chart:
         sources = [(node, key, self._process.states[key].outcomes) for key, node in self._states.items()]
@@ -115,12 +115,15 @@ class _Charter:
             remarks=(*outcome.remarks, condition) if condition else outcome.remarks,
             disabled=outcome.disabled or option.leads_to == "disabled",
         )
-        if option.preset:
-            caption.preset = wording.outcome_label(self._process, option.state, option.preset)
-        if state := self._process.states.get(option.state or ""):
-            ending = state.ending(option.preset)
-            status = ending.ends if ending else state.status_on_arrival
-            caption.closes_as = status if status and status != "open" else ""
+        state = self._process.states.get(option.state or "")
+        ending = state.ending(option.preset) if state else None
+        if ending and ending.ends:
+            caption.preset, caption.closes_as = ending.label, ending.ends
+        elif state and state.status_on_arrival != "open":
+            caption.closes_as = state.status_on_arrival
+        if option.preset and not ending:
+            preset = wording.outcome_label(self._process, option.state, option.preset)
+            caption.remarks += (f"presets {preset}, which is no ending",)
         return caption
 
     def _head(self, tail: Node, option: Option) -> Node:
@@ -134,7 +137,7 @@ class _Charter:
         return self._stubs.setdefault((tail, label, look), Node(label, look, stub=True))
 
     def _connect(self, tail: Node, head: Node, caption: Caption) -> None:
-        arrow = self._arrows.setdefault((tail, head), Arrow(tail, head, []))
+        arrow = self._arrows.setdefault((tail, head, caption.preset), Arrow(tail, head, []))
         arrow.captions.append(caption)
         if head.stub:
             head.place = head.place or caption.place

@@ -9,8 +9,8 @@ from engine.diagram.looks import ARROW_LOOKS, COLOURS, FONT, MARK_LOOKS, NODE_LO
 from engine.diagram.overlay import Overlay
 from engine.diagram.view import View
 
-# Beyond this many nodes and arrows, Graphviz gets fewer rounds to untangle them.
-_LARGE = 150
+# Beyond this many nodes and arrows, Graphviz gets fewer rounds to line them up.
+_LARGE = 400
 # In inches. Graphviz makes the pointed shapes roomy enough by itself.
 _MARGINS = {"box": "0.14,0.07", "tab": "0.14,0.07", "note": "0.14,0.07", "ellipse": "0.02,0.04"}
 
@@ -30,17 +30,20 @@ class DotWriter:
             edge_attr={"fontname": FONT, "arrowsize": "0.75"},
         )
         on_main_path = {node for arrow in chart.arrows if arrow.main for node in (arrow.tail, arrow.head)}
-        names, phases = {}, dict[str, graphviz.Digraph]()
-        for node in chart.nodes:
-            if node.phase and node.phase not in phases:
-                phases[node.phase] = self._phase(node.phase)
-            names[node] = self._add_node(phases.get(node.phase, graph), node, node in on_main_path)
-        for phase in phases.values():
-            graph.subgraph(phase)
-        # Graphviz starts from this order, which keeps ways back on one side of the main path and exits on the other.
-        for arrow in sorted(chart.arrows, key=lambda arrow: (not arrow.backward, not arrow.main, arrow.head.stub)):
+        names: dict[Node, str] = {}
+        # Graphviz sets unconnected parts from left to right, or from the bottom up.
+        for strip in sorted({node.strip for node in chart.nodes}, reverse=not self._down):
+            names |= self._add_strip(graph, [node for node in chart.nodes if node.strip == strip], on_main_path)
+        for arrow in sorted(chart.arrows, key=lambda arrow: _left_to_right(arrow, on_main_path)):
             self._add_arrow(graph, arrow, names)
         return str(graph.source)
+
+    def _add_strip(self, graph: graphviz.Digraph, nodes: list[Node], on_main_path: set[Node]) -> dict[Node, str]:
+        phases = {name: self._phase(name) for name in dict.fromkeys(node.phase for node in nodes) if name}
+        names = {node: self._add_node(phases.get(node.phase, graph), node, node in on_main_path) for node in nodes}
+        for phase in phases.values():
+            graph.subgraph(phase)
+        return names
 
     def _graph_attributes(self, chart: Chart) -> dict[str, str]:
         attributes = {
@@ -48,11 +51,14 @@ class DotWriter:
             "bgcolor": COLOURS["canvas"],
             "fontname": FONT,
             "pad": "0.1" if self._view.thumbnail else "0.25",
-            "nodesep": "0.2" if self._view.thumbnail else "0.35" if self._down else "0.25",
+            "nodesep": "0.2" if self._view.thumbnail else "0.45" if self._down else "0.3",
             "ranksep": "0.3",
         }
+        if any(node.phase for node in chart.nodes):
+            # Ranking each phase apart can leave labelled arrows within one rank, on which Graphviz aborts.
+            attributes["newrank"] = "true"
         if len(chart.nodes) + len(chart.arrows) > _LARGE:
-            attributes |= {"mclimit": "0.3", "nslimit": "4"}
+            attributes["nslimit"] = "4"
         if heading := self._heading(chart):
             attributes |= {"label": f"<{table(heading)}>", "labelloc": "t", "labeljust": "l"}
         return attributes
@@ -67,11 +73,14 @@ class DotWriter:
             rows += [cell(self.parts, Part("words", centred=False), words), gap(height=6)]
         if self._view.legend and (entries := legend_entries(chart, self._overlay)):
             legend = legend_table(self.parts, entries, 4 if self._down else 8)
-            rows.append(f"<td>{table([f'<td>{legend}</td>'], _FLUSH_LEFT)}</td>")
+            rows.append(f'<td align="left">{legend}</td>')
         return [*rows, gap(height=14)] if rows else []
 
     def _phase(self, name: str) -> graphviz.Digraph:
-        words = cell(self.parts, Part("words", centred=False), lines(name, 12, "muted", 200, bold=True))
+        heading = lines(name, 12, "muted", 140, bold=True)
+        words = cell(self.parts, Part("words", centred=False), heading)
+        if self._down:  # Widen the box, so that the arrow into its middle misses the heading.
+            words += gap(max((round(line.width) for line in heading), default=0) + 30)
         identity = self.parts.add(Part("phase"))
         attributes = {
             "id": identity,
@@ -80,7 +89,7 @@ class DotWriter:
             "style": "rounded,filled",
             "color": COLOURS["line"],
             "fillcolor": COLOURS["paper"],
-            "margin": "12",
+            "margin": "14",
         }
         return graphviz.Digraph(f"cluster_{identity}", graph_attr=attributes)
 
@@ -90,15 +99,15 @@ class DotWriter:
 
     def _add_node(self, graph: graphviz.Digraph, node: Node, on_main_path: bool) -> str:
         look, mark = NODE_LOOKS[node.look], self._mark(node.keys)
+        look = look.as_stub if node.stub else look
         paint = NODE_LOOKS["disabled"] if node.disabled else look
-        if mark:
-            # A stub's colour is all that tells how the request ends, and its arrow bears the mark already.
-            paint = paint if node.stub else mark
-        shape = "box" if node.stub and node.look != "missing" else look.shape
-        name = self.parts.add(Part("stub" if node.stub else "state", node.place, node.keys, shape))
+        # A stub's colour tells how the request ends, and its arrow bears the mark already.
+        paint = mark if mark and not node.stub else paint
+        shape = look.shape
+        name = self.parts.add(Part("stub" if node.stub else "state", node.place, node.keys, look))
         rows = [cell(self.parts, Part("words"), self._node_lines(node, look, None if node.stub else mark))]
-        rows += [self._caption_cell(caption, 11, 220, centred=True) for caption in node.captions]
-        width, height = ("0.6", "0.3") if node.stub else ("1.7" if self._down else "1.1", "0.55")
+        rows += [self._caption_cell(caption, None) for caption in node.captions]
+        width, height = ("0.6", "0.3") if node.stub else ("1.9" if self._down else "1.1", "0.55")
         graph.node(
             name,
             f"<{table(rows)}>",
@@ -108,16 +117,16 @@ class DotWriter:
             color=COLOURS[paint.stroke],
             fillcolor=COLOURS[paint.fill],
             penwidth="2.6" if mark else "1" if node.stub else "1.4",
-            peripheries=None if node.stub or look.borders == 1 else str(look.borders),
+            peripheries=None if look.borders == 1 else str(look.borders),
             margin="0.08,0.03" if node.stub else _MARGINS.get(shape, "0.01,0.01"),
             width=width,
             height=height,
-            group="main" if on_main_path else None,
+            ordering="out" if on_main_path else None,  # so that an edit elsewhere leaves its arrows where they are
         )
         return name
 
     def _node_lines(self, node: Node, look: Look, mark: Look | None) -> list[Line]:
-        label = f"{mark.sign if mark else look.sign} {node.label}"
+        label = f"{mark.sign if mark and mark.sign != look.sign else ''} {look.sign} {node.label}"
         quiet = node.look in ("anywhere", "remark", "jump", "previous")
         colour = "off-text" if node.disabled else "muted" if quiet else text_colour(look) if node.stub else "ink"
         if node.stub:
@@ -129,39 +138,58 @@ class DotWriter:
     def _note_lines(self, keys: tuple[str, ...]) -> list[Line]:
         return [line for note in self._overlay.notes_of(keys) for line in lines(note, 11, "primary", 160, bold=True)]
 
-    def _caption_cell(self, caption: Caption, size: int, width: int, centred: bool) -> str:
+    def _caption_cell(self, caption: Caption, arrow: Arrow | None) -> str:
+        """With no arrow, it stands inside its state."""
+        size, width = (11, 220) if arrow is None else (12, 170 if self._down else 150)
+        centred = arrow is None or not self._down
         mark = self._mark(caption.keys)
         text = f"{mark.sign if mark else ''} {STAYS.sign if caption.stays else ''} {caption.text}"
-        colour = text_colour(mark) if mark else "off-text" if caption.disabled else "ink"
-        content = lines(f"{text} (off)" if caption.disabled else text, size, colour, width, bold=bool(mark))
+        if caption.disabled and not (arrow and arrow.disabled):
+            text += " (disabled)"
+        colour = "off-text" if caption.disabled else "ink" if arrow and arrow.main else "caption"
+        content = lines(text, size, text_colour(mark) if mark else colour, width, bold=bool(mark))
         content += lines(caption.timer, 11, "off-text" if caption.disabled else "amber-text", width)
         preset = (f"ends as {caption.preset}",) if caption.preset else ()
         content += _remark_lines((*caption.remarks, *preset), 11, width) + self._note_lines(caption.keys)
         return cell(self.parts, Part("caption", caption.place, caption.keys, centred=centred), content)
 
+    def _arrow_label(self, arrow: Arrow) -> str:
+        rows = [gap(9 if self._down else 2) + self._caption_cell(each, arrow) + gap(2) for each in arrow.captions]
+        if not self._down:  # A label stands on its arrow, and must not seem to hang from the one above.
+            rows = [*rows, gap(height=5)] if arrow.main else [gap(height=16), *rows]
+        return f"<{table(rows)}>"
+
     def _add_arrow(self, graph: graphviz.Digraph, arrow: Arrow, names: dict[Node, str]) -> None:
         look, mark = ARROW_LOOKS[arrow.look], self._mark(arrow.keys)
         line = mark.line if mark and mark.line != "solid" else look.line
-        label = None
-        if not self._view.thumbnail:
-            width = 170 if self._down else 130
-            cells = (self._caption_cell(caption, 12, width, centred=not self._down) for caption in arrow.captions)
-            label = f"<{table(gap(7 if self._down else 2) + each + gap(2) for each in cells)}>"
+        label = None if self._view.thumbnail else self._arrow_label(arrow)
+        straight = (
+            arrow.main and not self._view.thumbnail
+        )  # With no labels, ports would merge an arrow and its way back.
+        tail_port, head_port = (None, None) if not straight else ("s", "n") if self._down else ("e", "w")
         # Every arrow is written along the flow, so Graphviz has no loop to break in a way of its own.
         ends = (arrow.head, arrow.tail) if arrow.backward else (arrow.tail, arrow.head)
         graph.edge(
             *(names[node] for node in ends),
             label,
-            id=self.parts.add(Part("arrow", arrow.captions[0].place, arrow.keys)),
+            id=self.parts.add(Part("arrow", arrow.captions[0].place, arrow.keys, straight=straight)),
             dir="back" if arrow.backward else None,
             color=COLOURS[(mark or look).stroke],
             style=None if line == "solid" else line,
-            penwidth="2.6" if mark else "1.7" if arrow.main or line == "dotted" else "1.1",
-            weight="50" if arrow.main else None,
+            penwidth="2.6" if mark else "1.9" if arrow.main or line == "dotted" else "1.1",
+            tailport=tail_port,
+            headport=head_port,
+            weight="100" if arrow.main else None,
         )
 
 
-_FLUSH_LEFT = ' align="left"'
+def _left_to_right(arrow: Arrow, on_main_path: set[Node]) -> tuple[int, int]:
+    """Loops and skips go left of the main path, with the longest outside. Exits and side branches go right."""
+    if arrow.main:
+        return 1, 0
+    if arrow.tail in on_main_path and arrow.head in on_main_path:
+        return 0, -arrow.span
+    return (2, 0) if arrow.head.stub else (3, -arrow.span)
 
 
 def _remark_lines(remarks: tuple[str, ...], size: int, width: int) -> list[Line]:

@@ -11,6 +11,7 @@ from engine.diagram.charting import chart_of
 from engine.diagram.dot import DotWriter
 from engine.diagram.excerpts import beginning, neighbourhood
 from engine.diagram.flow import arrange
+from engine.diagram.folding import fold
 from engine.diagram.labels import Part
 from engine.diagram.overlay import Overlay
 from engine.diagram.stubs import with_stubs
@@ -39,9 +40,12 @@ def draw(process: Process, view: View = _DEFAULT_VIEW, overlay: Overlay | None =
 
 def _shown(process: Process, view: View) -> Chart:
     chart = chart_of(process, view)
-    if not chart.nodes:
+    if all(node.stub or node.look == "anywhere" for node in chart.nodes):
         return Chart([Node("Every state is disabled" if process.states else "No states yet", "remark")], [])
     if view.around and (centre := process.states.find(view.around)):
         chart = neighbourhood(chart, centre)
-    ranks = arrange(chart)
-    return beginning(chart, ranks) if view.thumbnail else with_stubs(chart, ranks)
+    arrange(chart)
+    if view.thumbnail:
+        return beginning(chart)
+    fold(chart, view.direction == "down")
+    return with_stubs(chart)

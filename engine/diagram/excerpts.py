@@ -5,7 +5,8 @@ from dataclasses import replace
 from engine.definition.compiled import State
 from engine.definition.places import Place
 from engine.definition.wording import counted
-from engine.diagram.chart import Arrow, Caption, Chart, Node
+from engine.diagram.chart import Caption, Chart, Node
+from engine.diagram.stubs import too_long
 
 THUMBNAIL_STATES = 9
 THUMBNAIL_ARROWS = 24
@@ -36,19 +37,20 @@ def neighbourhood(chart: Chart, state: State) -> Chart:
     return Chart([node for node in chart.nodes if node in shown or node.captions], arrows)
 
 
-def beginning(chart: Chart, ranks: dict[Node, int]) -> Chart:
-    """The first states, bare, and a count of the rest."""
-    states = sorted((node for node in chart.nodes if not node.stub and node.look != "anywhere"), key=ranks.__getitem__)
+def beginning(chart: Chart) -> Chart:
+    """The first states, bare, with the short arrows between them and a count of the rest."""
+    cut = too_long(chart)
+    arrows = [a for a in chart.arrows if a not in cut and not a.head.stub and a.tail.look != "anywhere"]
+    arrows.sort(key=lambda arrow: (not arrow.main, arrow.span))
+    joined = {node for arrow in arrows for node in (arrow.tail, arrow.head)}
+    states = [node for node in chart.nodes if not node.stub and node.look != "anywhere"]
+    states = sorted((node for node in states if node in joined or not joined), key=lambda node: node.rank)
     nodes, rest = states[:THUMBNAIL_STATES], set(states[THUMBNAIL_STATES:])
     for node in nodes:
         node.captions, node.remarks, node.phase = [], (), ""
-    arrows = [arrow for arrow in chart.arrows if arrow.tail in nodes and arrow.head in nodes]
-    arrows.sort(key=lambda arrow: abs(ranks[arrow.head] - ranks[arrow.tail]))
-    del arrows[THUMBNAIL_ARROWS:]
+    arrows = [arrow for arrow in arrows if arrow.tail in nodes]
+    shown = list({(a.tail, a.head): a for a in reversed(arrows) if a.head in nodes}.values())[::-1][:THUMBNAIL_ARROWS]
     if rest:
-        more = Node(counted(len(rest), "more state"), "remark")
-        onward = [arrow for arrow in chart.arrows if arrow.tail in nodes and arrow.head in rest]
-        onward.sort(key=lambda arrow: not arrow.main)
-        arrows += [Arrow(arrow.tail, more, arrow.captions, arrow.main) for arrow in onward[:1]]
-        nodes.append(more)
-    return Chart(nodes, arrows)
+        nodes.append(more := Node(counted(len(rest), "more state"), "remark"))
+        shown += [replace(arrow, head=more) for arrow in arrows if arrow.head in rest][:1]
+    return Chart(nodes, shown)

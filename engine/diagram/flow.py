@@ -7,8 +7,8 @@ from engine.diagram.chart import Arrow, Chart, Node
 Leaving = dict[Node, list[Arrow]]
 
 
-def arrange(chart: Chart) -> dict[Node, int]:
-    """Flags main and backward arrows, and gives each node's rank. Only the process's own order breaks ties."""
+def arrange(chart: Chart) -> None:
+    """Flags main and backward arrows, and ranks the nodes. Only the process's own order breaks ties."""
     leaving = {node: sorted(arrows, key=_reluctance) for node, arrows in chart.leaving().items()}
     roots = sorted(chart.nodes, key=lambda node: (node.look != "start", node.disabled, node.closing, node.stub))
     for arrow in _main_path(roots[0], leaving) if roots else ():
@@ -16,13 +16,11 @@ def arrange(chart: Chart) -> dict[Node, int]:
         leaving[arrow.tail].sort(key=lambda each: not each.main)
     order = _flow_order(roots, leaving)
     position = {node: index for index, node in enumerate(order)}
-    ranks = dict.fromkeys(order, 0)
     for node in order:
         for arrow in leaving[node]:
             arrow.backward = position[arrow.head] < position[node]
             if position[arrow.head] > position[node]:
-                ranks[arrow.head] = max(ranks[arrow.head], ranks[node] + 1)
-    return ranks
+                arrow.head.rank = max(arrow.head.rank, node.rank + 1)
 
 
 def _reluctance(arrow: Arrow) -> tuple[bool, ...]:

@@ -22,8 +22,9 @@ _SWATCHES = {
     "sign": "",
 }
 _SECOND_BORDER = "M4-2h16q6 0 6 6v6q0 6-6 6H4q-6 0-6-6V4q0-6 6-6z"
-# How far from the centre to the box's corner a shape's outline is met.
-_CORNERS = {"ellipse": 0.71, "diamond": 0.5, "hexagon": 0.67, "octagon": 0.71}
+# Where a shape's outline passes its top right corner, as shares of half its width and height.
+_CORNERS = {"ellipse": (0.71, 0.71), "diamond": (0.5, 0.5), "hexagon": (0.55, 0.95), "octagon": (0.7, 0.8)}
+_SLIGHT_BEND = 14
 _BADGE = 16
 
 
@@ -35,11 +36,12 @@ class Box(NamedTuple):
 
     @classmethod
     def around(cls, shape: Element) -> "Box":
+        if shape.tag == "rect":
+            return cls(*(float(shape.attrib[name]) for name in cls._fields))
         if shape.tag == "ellipse":
             x, y, across, down = (float(shape.attrib[name]) for name in ("cx", "cy", "rx", "ry"))
             return cls(x - across, y - down, 2 * across, 2 * down)
-        numbers = list(map(float, _NUMBER.findall(shape.get("points") or shape.attrib["d"])))
-        xs, ys = numbers[::2], numbers[1::2]
+        xs, ys = zip(*_points(shape), strict=True)
         return cls(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
 
     @property
@@ -47,11 +49,32 @@ class Box(NamedTuple):
         return self.x + self.width / 2, self.y + self.height / 2
 
     def top_right(self, shape: str) -> tuple[float, float]:
-        (x, y), share = self.centre, _CORNERS.get(shape, 0.95)
-        return x + share * self.width / 2, y - share * self.height / 2
+        (x, y), (across, up) = self.centre, _CORNERS.get(shape, (0.96, 0.92))
+        return x + across * self.width / 2, y - up * self.height / 2
 
     def attributes(self) -> dict[str, str]:
         return {name: number(value) for name, value in self._asdict().items()}
+
+
+def _points(shape: Element) -> list[tuple[float, float]]:
+    numbers = list(map(float, _NUMBER.findall(shape.get("points") or shape.attrib["d"])))
+    return list(zip(numbers[::2], numbers[1::2], strict=True))
+
+
+def straighten(line: Element, head: Element) -> None:
+    """Graphviz bows an arrow slightly around a neighbour's label, even if its ends are in line."""
+    start, tip = complex(*_points(line)[0]), complex(*_points(head)[1])
+    run, box = tip - start, Box.around(line)
+    if abs(run) < _SLIGHT_BEND or min(abs(run.real), abs(run.imag)) > 4 or min(box.width, box.height) > _SLIGHT_BEND:
+        return
+    along = run / abs(run)
+    base = tip - 7.5 * along
+
+    def written(*points: complex) -> str:
+        return " ".join(f"{number(point.real)},{number(point.imag)}" for point in points)
+
+    line.set("d", f"M{written(start, base)}")
+    head.set("points", written(base + 2.7j * along, tip, base - 2.7j * along))
 
 
 def number(value: float) -> str:
@@ -66,8 +89,8 @@ def swatch(look: Look, box: Box) -> Element:
         path = SubElement(group, "path", d=outline, fill=fill, stroke=COLOURS[look.stroke])
         if look.line in DASHES:
             path.set("stroke-dasharray", DASHES[look.line])
-        if look.shape == "arrow":
-            path.set("stroke-width", "1.7")
+        if look.shape == "arrow" or look in MARK_LOOKS.values():
+            path.set("stroke-width", "2")
     if look.sign:
         size = "13" if look.shape == "sign" else "10"
         attributes = {"x": "12", "y": "10.6", "font-size": size, "fill": COLOURS[text_colour(look)]}

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from math import ceil
 from typing import NamedTuple
 
-from engine.diagram.looks import COLOURS
+from engine.diagram.looks import COLOURS, Look
 from engine.diagram.text import ems, escaped, wrapped
 
 LINE_HEIGHT = 1.25
@@ -30,8 +30,9 @@ class Part(NamedTuple):
     role: str
     place: str = ""
     keys: tuple[str, ...] = ()
-    look: str = ""
+    look: Look | None = None
     centred: bool = True
+    straight: bool = False
 
 
 class Parts(dict[str, Part]):

@@ -79,6 +79,10 @@ class Layouts:
             raise LayoutError(f"The diagram took more than {timeout:g} seconds to lay out. {_ADVICE}")
         raise LayoutError(f"Graphviz could not lay out the diagram. {_ADVICE}")
 
+    def warm_up(self) -> None:
+        """Spares the first diagram the start of a child."""
+        self.render('digraph { node [fontname="Helvetica"] warm }', "svg")
+
     def close(self) -> None:
         with self._lock:
             while self._idle:

@@ -11,6 +11,7 @@ COLOURS = {
     "canvas": "#ffffff",
     "ink": "#1b2733",
     "muted": "#5b6875",
+    "caption": "#46535f",
     "arrow": "#7d8a96",
     "line": "#d9dee3",
     "paper": "#fbfaf7",
@@ -42,6 +43,11 @@ class Look(NamedTuple):
     borders: int = 1
     line: str = "solid"
 
+    @property
+    def as_stub(self) -> "Look":
+        """Pointed shapes take too much room for a stub, whose sign tells its kind."""
+        return self if self.shape == "note" else self._replace(shape="box", borders=1)
+
 
 NODE_LOOKS = {
     "start": Look("Start", "ellipse", "primary", "primary-tint"),
@@ -61,7 +67,7 @@ NODE_LOOKS = {
 ARROW_LOOKS = {
     "main": Look("", "arrow", "ink", "ink"),
     "plain": Look("", "arrow", "arrow", "arrow"),
-    "timed": Look("Timed", "arrow", "amber", "amber", line="dotted"),
+    "timed": Look("Timed", "arrow", "amber", "canvas", line="dotted"),
     "disabled": Look("Disabled", "arrow", "off", "off", line="dashed"),
 }
 STAYS = Look("Stays in the state", "sign", "muted", "canvas", "↻")

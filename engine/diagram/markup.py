@@ -3,9 +3,8 @@
 from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
 
 from engine.diagram.drawing import Drawing
-from engine.diagram.geometry import DASHES, Box, badge, number, swatch
+from engine.diagram.geometry import DASHES, Box, badge, number, straighten, swatch
 from engine.diagram.labels import LINE_HEIGHT, Part
-from engine.diagram.legend import ENTRIES
 from engine.diagram.looks import COLOURS, FONT
 
 _NAMESPACE = "http://www.w3.org/2000/svg"
@@ -70,8 +69,8 @@ class _Rebuilder:
             part = self._drawing.parts.get(child.get("id", "").removeprefix("a_"))
             if part is None:
                 self._add_parts(parent, child)
-            elif part.role == "swatch":
-                parent.append(swatch(ENTRIES[part.look], _cell_box(child)))
+            elif part.role == "swatch" and part.look:
+                parent.append(swatch(part.look, _cell_box(child)))
             elif part.role == "words":
                 parent.extend(_texts(child, _cell_box(child), part))
             elif part.role == "caption":
@@ -96,24 +95,31 @@ class _Rebuilder:
 
     def _add_figure(self, parent: Element, source: Element, part: Part) -> None:
         group = self._group(parent, part)
-        shapes = [_shape(child) for child in source if child.tag in _SHAPES]
+        shapes = [_shape(child, part) for child in source if child.tag in _SHAPES]
+        if part.straight and shapes:
+            straighten(*shapes)
         group.extend(shapes)
         self._add_parts(group, source)
         if not (self._clickable and part.place and shapes):
             return
         # The halo widens what a pointer can hit, and shows hovering and selection.
-        outline = shapes[0] if part.role == "arrow" else max(shapes, key=lambda shape: Box.around(shape).width)
+        outline = shapes[part.look.borders - 1 if part.look else 0]
         geometry = {name: value for name, value in outline.items() if not name.startswith(("stroke", "fill"))}
         group.insert(0, Element(outline.tag, {**geometry, "class": "halo", "fill": "none"}))
         for shape in shapes:
             is_head = part.role == "arrow" and shape.tag == "polygon"
             shape.set("class", "head" if is_head else "outline" if shape.get("fill") == "none" else "outline body")
-        if part.role == "state":
-            group.append(badge(*Box.around(outline).top_right(part.look)))
+        if part.role == "state" and part.look:
+            group.append(badge(*Box.around(outline).top_right(part.look.shape)))
 
 
-def _shape(source: Element) -> Element:
+def _shape(source: Element, part: Part) -> Element:
     shape = Element(source.tag, source.attrib)
+    if source.tag == "path" and part.role != "arrow":  # A rounded box, which as a path takes eight times the bytes.
+        box = Box.around(source)
+        radius = min(box.height / 2, 12) if part.role == "stub" else 11 if source.get("fill") == "none" else 8
+        del shape.attrib["d"]
+        shape = Element("rect", {**shape.attrib, **box.attributes(), "rx": number(radius)})
     if dashes := _GRAPHVIZ_DASHES.get(source.get("stroke-dasharray", "")):
         shape.set("stroke-dasharray", dashes)
     return shape

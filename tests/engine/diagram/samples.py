@@ -1,0 +1,78 @@
+"""Processes to draw, and ways to read a picture."""
+
+import random
+from pathlib import Path
+from xml.etree.ElementTree import fromstring
+
+from engine.definition.compile import compile_document
+from engine.definition.document import Document
+from engine.definition.merge import completed
+from engine.diagram.drawing import draw
+from engine.diagram.picture import inline_svg
+from engine.diagram.view import View
+from engine.formats.process_file import read_file
+
+CASES = {
+    key: process
+    for path in sorted((Path(__file__).parents[2] / "cases").glob("*.yaml"))
+    for key, process in compile_document(read_file(path)).items()
+}
+
+
+def process_of(states, **settings):
+    document = Document.model_validate({"format": 1, "processes": {"P": {"states": states, **settings}}})
+    return compile_document(completed(document))["P"]
+
+
+def random_process(seed):
+    """A draft with every kind of state, outcome and mistake."""
+    chance = random.Random(seed)
+    keys = [f"S{number}" for number in range(chance.choice([1, 3, 6, 12, 30]))]
+    paths = [*keys, *keys, "previous", "NOWHERE", f"{keys[-1]}.O0"]
+    phases = ["", *"abcd"[: chance.randrange(5)]]
+
+    def outcome():
+        way = chance.choices(
+            [{"next": chance.sample(paths, chance.randint(1, 2))}, {"ends": "denied"}, {"stays": True}, {}],
+            [12, 1, 1, 1],
+        )[0]
+        timer = {"after": chance.choice(["0", "2d"])} if chance.random() < 0.2 else {}
+        return {**way, **timer, "child_disabled": chance.random() < 0.1}
+
+    def outcomes(most):
+        return {f"O{number}": outcome() for number in range(chance.randint(0, most))}
+
+    states = {
+        key: {
+            "kind": chance.choices(["start", "normal", "complete", "denied", "cancelled"], [1, 8, 1, 1, 1])[0],
+            "phase": chance.choice(phases),
+            "child_disabled": chance.random() < 0.1,
+            "outcomes": outcomes(4),
+        }
+        for key in keys
+    }
+    return process_of(states, everywhere=outcomes(2))
+
+
+def page(process, overlay=None, **switches):
+    return fromstring(inline_svg(draw(process, View(**switches), overlay)))
+
+
+def groups(picture, role, place=None):
+    found = picture.findall(f".//g[@class='{role}']")
+    return [group for group in found if place in (None, group.get("data-place"))]
+
+
+def words(element):
+    """Its own lines of text."""
+    return [text.text for text in element.findall("text")]
+
+
+def heading(picture):
+    """The title and the legend."""
+    return words(picture.find("g"))
+
+
+def position(group):
+    text = group.find("text")
+    return float(text.get("x")), float(text.get("y"))
