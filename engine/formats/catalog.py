@@ -11,7 +11,7 @@ from engine.definition.settings import MAX_LABEL_LENGTH, check_text
 from engine.formats import process_file
 from engine.formats.errors import FileError, Problem
 from engine.formats.reading import ImportChoices, Question, Reading, Unclear
-from engine.formats.writing import ExportOptions, Written
+from engine.formats.writing import CSV_TYPE, XLSX_TYPE, ExportOptions, Written
 
 __all__ = [
     "READABLE",
@@ -34,13 +34,16 @@ class _Format(NamedTuple):
     one_process: bool = True  # its writer takes a compiled process, and otherwise the document
 
 
+_TABLE_READER = "tables.reader:read_table"
 _FORMATS = {
     "svg": _Format("SVG picture", "image/svg+xml", "pictures:write_svg"),
     "dot": _Format("Graphviz DOT", "text/vnd.graphviz; charset=utf-8", "pictures:write_dot"),
+    "xlsx": _Format("Excel workbook", XLSX_TYPE, "tables.writer:write_workbook", _TABLE_READER, one_process=False),
+    "csv": _Format("Table (CSV)", CSV_TYPE, "tables.writer:write_csv", _TABLE_READER, one_process=False),
     "yaml": _Format("Process file (YAML)", "application/yaml", one_process=False),
     "json": _Format("Process file (JSON)", "application/json", one_process=False),
 }
-_OTHER_SPELLINGS = {"yml": "yaml"}
+_OTHER_SPELLINGS = {"yml": "yaml", "tsv": "csv", "txt": "csv"}
 
 # Extensions and their labels, in the order for a menu.
 WRITABLE = {extension: each.label for extension, each in _FORMATS.items()}

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from engine.definition.document import Document
 from engine.formats.errors import FileError, Problem
 
-Topic = Literal["encoding", "sheet", "columns", "kinds", "names"]
+Topic = Literal["encoding", "sheet", "header", "columns", "kinds", "names"]
 
 
 class ImportChoices(NamedTuple):
@@ -14,8 +14,9 @@ class ImportChoices(NamedTuple):
 
     encoding: str | None = None
     sheet: str | None = None
+    header: str | None = None  # the number of the row of headings, or 0 for none
     columns: Mapping[str, str] = {}  # a column's letter, and what it holds
-    kinds: Mapping[str, str] = {}  # PROCESS.STATE, and that state's kind
+    kinds: Mapping[str, str] = {}  # PROCESS.STATE or PROCESS.STATE.ENDING, and how it closes a request
     names: Mapping[str, str] = {}  # a process's key, and another name for it
 
 

@@ -6,6 +6,9 @@ if TYPE_CHECKING:
     from engine.diagram.overlay import Overlay
     from engine.diagram.view import View
 
+CSV_TYPE = "text/csv; charset=utf-8"
+XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
 Shape = Literal["long", "wide"]
 
 

@@ -159,7 +159,13 @@ def _column_number(letters: bytes) -> int:
 
 
 def _workbook_sheet(workbook: CalamineWorkbook, name: str) -> Sheet:
-    values = workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+    values = sheet.to_python(skip_empty_area=False)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():  # A merged cell belongs to each of its rows.
+        for row in range(top + 1, min(bottom + 1, len(values))):
+            if column >= len(values[row]) or values[row][column] != "" or values[top][column] == "":
+                break
+            values[row][column] = values[top][column]
     return Sheet(name, _rows(map(_as_text, row) for row in values))
 
 

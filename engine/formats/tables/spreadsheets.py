@@ -11,9 +11,6 @@ from typing import IO, Any, NamedTuple
 from engine.formats.tables.cells import column_letter
 from engine.formats.tables.formulas import guarded
 
-CSV_TYPE = "text/csv; charset=utf-8"
-XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-
 # A datetime must be naive, since a workbook knows no time zones.
 CellValue = str | int | float | Decimal | bool | date | None
 

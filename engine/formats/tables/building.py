@@ -1,0 +1,203 @@
+"""From a table's entries to processes. A mistake in the table stays, for the checks to find."""
+
+from collections.abc import Iterator
+
+from engine.definition.keys import PREVIOUS, RESERVED_STATE_KEYS, fold, is_key
+from engine.definition.process import CLOSING_KINDS, MAX_STATES
+from engine.formats.assembly import MAX_PROCESSES, Kinds, Plain, Remarks, Roles, assembled
+from engine.formats.errors import FileError, Problem
+from engine.formats.naming import Names, label_of, suggested_kind
+from engine.formats.reading import ImportChoices, Reading
+from engine.formats.tables.columns import ANY_STATE, NOWHERE, PREVIOUS_STATE, STAYS
+from engine.formats.tables.entries import PATH_SEPARATOR, Entry
+
+_PLACEHOLDERS = (PREVIOUS_STATE, STAYS, NOWHERE)
+
+
+def processes_from(entries: list[Entry], choices: ImportChoices) -> Reading:
+    table = _Table(choices)
+    grouped: dict[str, list[Entry]] = {}
+    for entry in entries:
+        grouped.setdefault(table.processes.key(entry.process), []).append(entry)
+        table.state_key(entry)
+    if len(grouped) > MAX_PROCESSES:
+        raise FileError(Problem(None, f"The table has {len(grouped):,} processes, and the limit is {MAX_PROCESSES}."))
+    processes = {key: _Builder(table, key, len(grouped) > 1).process(rows) for key, rows in grouped.items()}
+    levels = {"states": table.states, "outcomes": table.outcomes, "qualifiers": table.qualifiers}
+    library = {level: {key: names.settings(key) for key in names.labels} for level, names in levels.items()}
+    return Reading(assembled(library, processes), table.notes(), tuple(table.kinds.questions))
+
+
+def _is_bare_ending(entry: Entry) -> bool:
+    return bool(entry.outcome) and not entry.disabled and (bool(entry.ends) or not entry.options)
+
+
+class _Table:
+    """What the processes of one table share."""
+
+    def __init__(self, choices: ImportChoices) -> None:
+        self.processes = Names("PROCESS")
+        self.states = Names("STATE", RESERVED_STATE_KEYS)
+        self.outcomes = Names("OUTCOME")
+        self.qualifiers = Names("QUALIFIER")
+        self.remarks = Remarks()
+        self.kinds = Kinds(choices.kinds, self.remarks)
+
+    def state_key(self, entry: Entry) -> str | None:
+        return None if fold(entry.state) in (ANY_STATE, "*") else self.states.key(entry.state)
+
+    def notes(self) -> tuple[str, ...]:
+        for names in (self.processes, self.states, self.outcomes, self.qualifiers):
+            for spelling, first in names.respelled.items():
+                self.remarks.add("Taken to be the same, since only their spacing differs", f"“{spelling}” as “{first}”")
+        return tuple(self.remarks.notes())
+
+
+class _Builder:
+    def __init__(self, table: _Table, key: str, one_of_several: bool) -> None:
+        self._table = table
+        self._key = key
+        self._name = table.processes.labels[key] if one_of_several else ""
+        self._roles = Roles()
+        self._states: dict[str, Plain] = {}
+        self._everywhere: Plain = {}
+        self._endings: dict[tuple[str | None, str], Plain] = {}
+        self._paths: dict[tuple[str | None, str], dict[str, None]] = {}
+
+    def process(self, entries: list[Entry]) -> Plain:
+        table = self._table
+        for entry in entries:
+            self._add_state(entry)
+        # Rows of states that have an ending go last, when all the other states are known.
+        ending = {table.state_key(entry) for entry in entries if _is_bare_ending(entry)} - {None}
+        for entry in sorted(entries, key=lambda entry: table.state_key(entry) in ending):
+            if entry.outcome or entry.options:
+                self._add_outcome(entry, table.state_key(entry) in ending)
+        self._settle_kinds()
+        if "manager" in self._roles.plain:
+            table.remarks.add(
+                "Read as the requester’s own manager (for a group, write group:MANAGER)", "the role Manager"
+            )
+        label = next((entry.labels["process"] for entry in entries if "process" in entry.labels), "")
+        wording = {"label": label} if label else table.processes.settings(self._key)
+        return {**wording, **self._roles.settings(), "states": self._states, "everywhere": self._everywhere}
+
+    def _state(self, key: str, row: int) -> Plain:
+        if key not in self._states and len(self._states) == MAX_STATES:
+            raise FileError(Problem(row, f"A process has at most {MAX_STATES:,} states."))
+        return self._states.setdefault(key, {"outcomes": {}})
+
+    def _add_state(self, entry: Entry) -> None:
+        if (key := self._table.state_key(entry)) is None:
+            return
+        state = self._state(key, entry.row)
+        _set_once(state, "kind", entry.kind, entry, entry.state)
+        _set_once(state, "label", entry.labels.get("state"), entry, entry.state)
+        if not entry.outcome and not entry.options:
+            state["child_disabled"] = entry.disabled or state.get("child_disabled", False)
+            state["by"] = list(dict.fromkeys([*state.get("by", ()), *map(self._roles.target, entry.roles)]))
+
+    def _add_outcome(self, entry: Entry, state_has_ending: bool) -> None:
+        table, state = self._table, self._table.state_key(entry)
+        name = entry.outcome or f"To {label_of(entry.options[0])}"[:200]
+        if not entry.outcome:
+            table.remarks.add("Named after the next state, since the outcome is empty", f"row {entry.row}")
+        key = table.outcomes.key(name)
+        outcomes = self._everywhere if state is None else self._states[state]["outcomes"]
+        roles = list(dict.fromkeys(map(self._roles.target, entry.roles)))
+        outcome = outcomes.setdefault(key, {"by": roles, "next": [], "qualifiers": {}})
+        what = f"{entry.state} › {name}"
+        if roles and set(roles) != set(outcome["by"]):
+            outcome["by"] = list(dict.fromkeys([*outcome["by"], *roles]))
+            table.remarks.add(
+                "An outcome’s rows name different roles, so each of them may take any of its options", what
+            )
+        _set_once(outcome, "child_disabled", entry.disabled, entry, what)
+        _set_once(outcome, "ends", entry.ends, entry, what)
+        _set_once(outcome, "label", entry.labels.get("outcome"), entry, what)
+        qualifiers, paths = dict(entry.qualifiers), self._paths.setdefault((state, key), {})
+        leads_on = False
+        for option in self._options(entry):
+            if entry.ends or (state_has_ending and not self._is_destination(option)):
+                qualifiers.setdefault(option, False)
+                if not entry.ends:
+                    table.remarks.add("Read as qualifiers of an ending, since they are no states", f"“{option}”")
+                continue
+            leads_on = True
+            if fold(option) == STAYS:
+                outcome["stays"] = True
+            elif fold(option) != NOWHERE and (path := self._path(option, entry.row)) not in paths:
+                paths[path] = None
+                outcome["next"].append(path)
+        for qualifier, disabled in qualifiers.items():
+            outcome["qualifiers"][table.qualifiers.key(qualifier)] = {"child_disabled": disabled}
+        if not leads_on and not entry.disabled:
+            self._endings[state, key] = outcome
+
+    def _options(self, entry: Entry) -> Iterator[str]:
+        for option in entry.options:
+            yield from [option] if self._table.states.find(option) else filter(None, map(str.strip, option.split(";")))
+
+    def _split(self, option: str) -> tuple[str, str]:
+        """The state, and the ending that is preset there. A name may hold a dot too."""
+        known = self._table.states.find
+        if not known(option):
+            for dot in PATH_SEPARATOR.finditer(option):
+                state, ending = option[: dot.start()].strip(), option[dot.end() :].strip()
+                if known(state) or (is_key(state) and is_key(ending) and option.isupper()):
+                    return state, ending
+        return option, ""
+
+    def _is_destination(self, option: str) -> bool:
+        return fold(option) in (*_PLACEHOLDERS, PREVIOUS) or bool(self._table.states.find(self._split(option)[0]))
+
+    def _path(self, option: str, row: int) -> str:
+        states = self._table.states
+        if fold(option) == PREVIOUS_STATE or (fold(option) == PREVIOUS and not states.find(option)):
+            return PREVIOUS
+        name, ending = self._split(option)
+        key = states.key(name)
+        if key not in self._states:
+            self._table.remarks.add("Added as states, though no row begins with them", f"“{name}” (row {row})")
+            self._state(key, row)
+        return f"{key}.{self._table.outcomes.key(ending)}" if ending else key
+
+    def _settle_kinds(self) -> None:
+        table = self._table
+        if self._states and all(state.get("kind") != "start" for state in self._states.values()):
+            first, state = next(iter(self._states.items()))
+            if state.setdefault("kind", "start") == "start":
+                table.remarks.add("Taken to be the start, since it comes first", f"“{table.states.labels[first]}”")
+        with_ending = {state for state, _ in self._endings}
+        for key, state in self._states.items():
+            if state.get("kind", "closing") != "closing":
+                continue
+            label = state.get("label") or table.states.labels[key]
+            way_out = any(not outcome["child_disabled"] for outcome in state["outcomes"].values())
+            closing = "kind" in state or key in with_ending or not way_out
+            if (suggestion := suggested_kind(label)) or closing:
+                guess = (suggestion or "complete") if closing else "normal"
+                state["kind"] = table.kinds.settle(f"{self._key}.{key}", self._name, label, guess)
+        for (state_key, key), outcome in self._endings.items():
+            self._settle_ending(state_key, key, outcome)
+
+    def _settle_ending(self, state_key: str | None, key: str, outcome: Plain) -> None:
+        table = self._table
+        where = f"{table.states.labels[state_key] if state_key else ANY_STATE} › {table.outcomes.labels[key]}"
+        if outcome["next"] or outcome.get("stays"):
+            raise FileError(
+                Problem(None, f"{where} has a row that ends the request and a row that leads on. Keep one.")
+            )
+        kind = self._states[state_key].get("kind") if state_key else None
+        if "ends" not in outcome:
+            suggestion = suggested_kind(table.outcomes.labels[key])
+            guess = kind if kind in CLOSING_KINDS and suggestion in (None, "complete") else suggestion or "complete"
+            outcome["ends"] = table.kinds.settle(f"{self._key}.{state_key or '*'}.{key}", self._name, where, str(guess))
+        if outcome["ends"] == kind:
+            del outcome["ends"]
+
+
+def _set_once(settings: Plain, name: str, value: object, entry: Entry, what: str) -> None:
+    if value is not None and settings.setdefault(name, value) != value:
+        column = {"child_disabled": "Disabled", "ends": "Ends as"}.get(name, name.capitalize())
+        raise FileError(Problem(entry.row, f"This row and an earlier one disagree on {column} for {what}."))

@@ -1,0 +1,144 @@
+"""Which column holds what: the headings that we write, and those that people do."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from engine.definition.keys import fold
+from engine.formats.assembly import some_of
+from engine.formats.errors import Problem
+from engine.formats.reading import ImportChoices, Question, Unclear
+from engine.formats.tables.cells import Row, Sheet, column_letter
+
+HEADINGS = {
+    "path": "STATE.OUTCOME",
+    "state": "State",
+    "outcome": "Outcome",
+    "next": "Next state",
+    "role": "Role",
+    "kind": "Kind",
+    "disabled": "Disabled",
+    "process": "Process",
+    "ends": "Ends as",
+    "qualifiers": "Qualifiers",
+    "disabled_qualifiers": "Disabled qualifiers",
+    "state_label": "State label",
+    "outcome_label": "Outcome label",
+    "process_label": "Process label",
+}
+IGNORED = "ignored"
+ROLES_SHEET = "Roles by state"
+# What stands in place of a state's name.
+ANY_STATE, PREVIOUS_STATE, STAYS, NOWHERE = "(any state)", "(previous)", "(stays)", "(nowhere)"
+
+_REPEATABLE = ("next", "role", "qualifiers")
+_ROWS_SEARCHED = 30
+_OTHER_HEADINGS = {
+    "state": "from, from state, from status, current state, current status, status, old status, source, source state, "
+    "step, stage, state name, 상태, 현재 상태, 단계, 状態, 現在の状態, ステータス",
+    "outcome": "action, event, transition, trigger, decision, result, 결과, 동작, 結果, アクション",
+    "next": "to, to state, to status, next, next status, next step, next stage, new state, new status, target, "
+    "target state, destination, option, 다음 상태, 다음 단계, 次の状態, 遷移先",
+    "role": "who, by, actor, group, owner, responsible, performer, approver, 역할, 담당, 담당자, 役割, 担当, 担当者",
+    "kind": "state kind, state type, 종류, 種類",
+    "disabled": "child disabled, is disabled, inactive, 비활성, 無効",
+    "process": "context, workflow, process name, 프로세스, プロセス",
+    "ends": "ends",
+}
+
+
+def _squeezed(heading: str) -> str:
+    """Without case, spacing, a remark in brackets, a number or a plural."""
+    return re.sub(r"\([^()]*\)|[\W\d_]", "", fold(heading[:80])).rstrip("s")
+
+
+_MEANINGS = {
+    _squeezed(heading): meaning
+    for meaning, ours in HEADINGS.items()
+    for heading in (ours, *filter(None, _OTHER_HEADINGS.get(meaning, "").split(", ")))
+}
+
+
+class Layout(NamedTuple):
+    rows: list[Row]  # below the headings
+    columns: Mapping[str, list[int]]  # by meaning
+    notes: list[str]
+    questions: tuple[Question, ...]
+
+
+def _recognised(row: Row) -> list[str]:
+    """Where two headings mean the same, as State and Status do, the one that we would write wins."""
+    meanings = [_MEANINGS.get(_squeezed(cell), IGNORED) for cell in row.cells]
+    exact = {
+        m for m, cell in zip(meanings, row.cells, strict=True) if _squeezed(HEADINGS.get(m, "")) == _squeezed(cell)
+    }
+    return [
+        IGNORED if meaning in exact - {"next"} and _squeezed(HEADINGS.get(meaning, "")) != _squeezed(cell) else meaning
+        for meaning, cell in zip(meanings, row.cells, strict=True)
+    ]
+
+
+def _suffices(meanings: Sequence[str]) -> bool:
+    return ("path" in meanings or "state" in meanings) and "next" in meanings
+
+
+def heading_row(sheet: Sheet) -> Row | None:
+    return next((row for row in sheet.rows[:_ROWS_SEARCHED] if _suffices(_recognised(row))), None)
+
+
+def layout_of(sheet: Sheet, choices: ImportChoices) -> Layout:
+    first_rows = sheet.rows[:_ROWS_SEARCHED]
+    header = heading_row(sheet) or max(first_rows, key=lambda row: min(len(row.cells), 2))
+    headless = choices.header == "0"
+    header = next((row for row in first_rows if str(row.number) == choices.header), header)
+    above = [] if headless else [row for row in first_rows if row.number < header.number]
+    rows = sheet.rows if headless else [row for row in sheet.rows[len(above) :] if row.cells != header.cells]
+    width = max(len(row.cells) for row in (header, *rows))
+    guessed = [*([] if headless else _recognised(header)), *[IGNORED] * width]
+    meanings = [choices.columns.get(column_letter(column), guessed[column]) for column in range(width)]
+    problem = _problem(meanings, header)
+    if problem and not choices.columns and not set(meanings) - {IGNORED, "role"}:
+        meanings = ["state", "outcome", "next", *meanings[3:]][:width]  # only offered, never taken unasked
+    questions = _questions(first_rows, header, headless, meanings)
+    if problem:
+        raise Unclear(questions, problem)
+    columns: dict[str, list[int]] = {}
+    for column, meaning in enumerate(meanings):
+        columns.setdefault(meaning, []).append(column)
+    notes = [f"Left out above the headings: {some_of(row.cells[0][:60] or '…' for row in above)}."] if above else []
+    for column in columns.pop(IGNORED, ()):
+        if row := next((row for row in rows if row.cell(column)), None):
+            heading = "" if headless else header.cell(column)[:60]
+            what = f"“{heading}”" if heading else f"which has no heading and holds something in row {row.number}"
+            notes.append(f"Column {column_letter(column)}, {what}, was left out.")
+    return Layout(rows, columns, notes, questions)
+
+
+def _problem(meanings: Sequence[str], header: Row) -> Problem | None:
+    if unknown := set(meanings) - {*HEADINGS, IGNORED}:
+        return Problem(None, f"A column cannot hold {some_of(unknown)}. It holds one of {', '.join(HEADINGS)}.")
+    if not _suffices(meanings):
+        missing = "next states" if "path" in meanings or "state" in meanings else "states"
+        return Problem(
+            header.number,
+            f"It is not clear which column holds the {missing}. Head the columns State, Outcome and Next state, "
+            "or STATE.OUTCOME and Option 1, or choose them on the import page.",
+        )
+    own = ["state" if meaning == "path" else meaning for meaning in meanings]
+    for meaning in HEADINGS:
+        letters = [column_letter(column) for column, each in enumerate(own) if each == meaning]
+        if len(letters) > 1 and meaning not in _REPEATABLE:
+            both = some_of(letters, quoted=False)
+            return Problem(header.number, f"Columns {both} each seem to be {HEADINGS[meaning]}. Keep one of them.")
+    return None
+
+
+def _questions(first_rows: list[Row], header: Row, headless: bool, meanings: list[str]) -> tuple[Question, ...]:
+    rows = {str(row.number): f"Row {row.number}: {', '.join(row.cells)[:50]}" for row in (*first_rows[:8], header)}
+    answer = "0" if headless else str(header.number)
+    questions = [Question("header", "", "Headings", answer, {**rows, "0": "There are none"})]
+    for column, meaning in enumerate(meanings):
+        letter, example = column_letter(column), header.cell(column)[:40]
+        label = f"Column {letter}: {example}" if example else f"Column {letter}"
+        questions.append(Question("columns", letter, label, meaning, {**HEADINGS, IGNORED: "Leave it out"}))
+    return tuple(questions)

@@ -1,0 +1,119 @@
+"""The rows of either shape, as one kind of entry."""
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple, TypeVar
+
+from engine.definition.keys import fold
+from engine.definition.process import CLOSING_KINDS
+from engine.definition.settings import MAX_LABEL_LENGTH
+from engine.formats.errors import FileError, Problem
+from engine.formats.process_file import MAX_PROBLEMS
+from engine.formats.tables.cells import Row
+from engine.formats.tables.columns import HEADINGS, Layout
+
+T = TypeVar("T")
+
+EMPTY = frozenset({"", "-", "–", "—"})
+# A dot that ends an abbreviation or stands within a number belongs to the name.
+PATH_SEPARATOR = re.compile(r"›|(?<!\d)\.(?=\S)|\.(?=[^\d\s])| \. ")
+
+_FLAGS = dict.fromkeys(("y", "yes", "true", "t", "1", "x", "✓", "disabled", "예", "はい", "ja", "wahr", "oui"), True)
+_FLAGS |= dict.fromkeys(
+    ("n", "no", "false", "f", "0", "enabled", "아니오", "아니요", "いいえ", "nein", "falsch", "non"), False
+)
+_ENDINGS = {kind: kind for kind in CLOSING_KINDS} | {
+    "completed": "complete",
+    "rejected": "denied",
+    "canceled": "cancelled",
+}
+_KINDS = _ENDINGS | {"start": "start", "initial": "start", "normal": "normal", "end": "closing", "final": "closing"}
+
+
+class Entry(NamedTuple):
+    row: int
+    process: str
+    state: str
+    outcome: str  # empty in a row about the state itself
+    options: tuple[str, ...]
+    roles: tuple[str, ...]
+    kind: str | None  # "closing" leaves open which way
+    ends: str | None
+    disabled: bool
+    qualifiers: Mapping[str, bool]  # and whether each is disabled
+    labels: Mapping[str, str]  # of the process, state and outcome, where a column gives them
+
+
+def entries_of(layout: Layout, process: str) -> list[Entry]:
+    """`process` is the name to use where no column gives one."""
+    entries: list[Entry] = []
+    problems = []
+    for row in layout.rows:
+        try:
+            if entry := _Cells(row, layout).entry(entries[-1] if entries else None, process):
+                entries.append(entry)
+        except ValueError as error:
+            problems.append(Problem(row.number, str(error)))
+            if len(problems) == MAX_PROBLEMS:
+                break
+    if problems:
+        raise FileError(*problems)
+    return entries
+
+
+class _Cells:
+    def __init__(self, row: Row, layout: Layout) -> None:
+        self._number = row.number
+        self._texts = {
+            meaning: texts
+            for meaning, columns in layout.columns.items()
+            if (texts := [text for column in columns if (text := row.cell(column)) not in EMPTY])
+        }
+        # A label has a column of its own, where even a dash is meant.
+        self._labels = {
+            level: text
+            for level in ("process", "state", "outcome")
+            for column in layout.columns.get(f"{level}_label", ())
+            if (text := row.cell(column))
+        }
+
+    def entry(self, above: Entry | None, default_process: str) -> Entry | None:
+        """An empty Process, State or Outcome cell continues the one above, as merged cells do."""
+        if not self._texts:
+            return None
+        state, outcome = self._one("state"), self._one("outcome")
+        if path := self._one("path"):
+            state, *rest = map(str.strip, PATH_SEPARATOR.split(path, maxsplit=1))
+            outcome = rest[0] if rest else outcome
+        options = tuple(self._texts.get("next", ()))
+        process = self._one("process") or (above.process if above else default_process)
+        if not state:
+            if above is None or above.process != process:
+                raise ValueError("This row names no state, and there is none above it to continue.")
+            state, outcome = above.state, outcome or (above.outcome if options else "")
+        roles = tuple(self._list("role"))
+        qualifiers = dict.fromkeys(self._list("qualifiers"), False) | dict.fromkeys(
+            self._list("disabled_qualifiers"), True
+        )
+        longest = max(process, state, outcome, *options, *roles, *qualifiers, *self._labels.values(), key=len)
+        if len(longest) > MAX_LABEL_LENGTH:
+            raise ValueError(f"A name has more than {MAX_LABEL_LENGTH} characters. Is a quote not closed?")
+        kind = self._word("kind", _KINDS, "start, normal, complete, denied or cancelled")
+        ends = self._word("ends", _ENDINGS, "complete, denied or cancelled")
+        disabled = bool(self._word("disabled", _FLAGS, "Y or N"))
+        return Entry(
+            self._number, process, state, outcome, options, roles, kind, ends, disabled, qualifiers, self._labels
+        )
+
+    def _one(self, meaning: str) -> str:
+        return self._texts[meaning][0] if meaning in self._texts else ""
+
+    def _list(self, meaning: str) -> Iterator[str]:
+        for text in self._texts.get(meaning, ()):
+            yield from filter(None, map(str.strip, re.split("[;；]", text)))
+
+    def _word(self, meaning: str, words: Mapping[str, T], allowed: str) -> T | None:
+        text = self._one(meaning)
+        if text and fold(text) not in words:
+            raise ValueError(f"{HEADINGS[meaning]} cannot be “{text[:40]}”. Write {allowed}.")
+        return words.get(fold(text))

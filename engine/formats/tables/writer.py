@@ -1,0 +1,110 @@
+"""Processes as a transition table, in the long or the wide shape."""
+
+import io
+from collections.abc import Iterable
+
+from engine.definition.compile import compile_document
+from engine.definition.compiled import Process
+from engine.definition.document import Document
+from engine.definition.targets import Target
+from engine.definition.wording import sentence_case, target_words
+from engine.formats.assembly import some_of
+from engine.formats.omissions import omission_notes
+from engine.formats.tables.columns import HEADINGS, ROLES_SHEET
+from engine.formats.tables.rows import Line, Rows, deciders, spellings
+from engine.formats.tables.spreadsheets import Table, csv_chunks, write_xlsx
+from engine.formats.writing import ExportOptions, Output
+
+_LONG = ("state", "outcome", "next", "role", "kind", "disabled", "process")
+_WIDE = {"path": HEADINGS["path"], "process": "Context", "disabled": "Child disabled"}
+_WIDEST_COLUMN = 50
+
+
+def write_csv(document: Document, options: ExportOptions) -> Output:
+    table, notes = _transitions(document, list(compile_document(document).values()), options)
+    return b"".join(csv_chunks(table.header, table.rows)), notes
+
+
+def write_workbook(document: Document, options: ExportOptions) -> Output:
+    processes = list(compile_document(document).values())
+    table, notes = _transitions(document, processes, options)
+    file = io.BytesIO()
+    write_xlsx([table, _roles_by_state(processes)], file)
+    return file.getvalue(), notes
+
+
+def _transitions(document: Document, processes: list[Process], options: ExportOptions) -> tuple[Table, list[str]]:
+    wide = options.shape == "wide"
+    rows = Rows(document.library, wide)
+    names = {} if wide else spellings({process.key: process.label for process in processes})
+    lines = [line for process in processes for line in rows.lines(process, names.get(process.key, process.key))]
+    notes = []
+    for process in processes:
+        notes += omission_notes(process, f"The table of {process.label} leaves out", said=("qualifiers",))
+        outcomes = [outcome for state in process.states.values() for outcome in state.outcomes.values()]
+        options_of = (option for outcome in (*outcomes, *process.everywhere.values()) for option in outcome.options)
+        if missing := [option.path for option in options_of if option.leads_to == "missing"]:
+            notes.append(f"{process.label} leads to {some_of(missing)}, which it lacks. An import would add them.")
+        if not process.states:
+            notes.append(f"{process.label} has no states, so it has no rows.")
+    if rows.lost_labels:
+        notes.append(f"These groups and qualifiers are written by their keys: {some_of(rows.lost_labels)}.")
+    return (_wide if wide else _long)(lines), notes
+
+
+def _further_columns(lines: list[Line], written: Iterable[str]) -> list[str]:
+    used = {meaning for line in lines for meaning, text in line.cells.items() if text} - set(written)
+    return [meaning for meaning in HEADINGS if meaning in used]
+
+
+def _long(lines: list[Line]) -> Table:
+    columns = [*_LONG, *_further_columns(lines, _LONG)]
+    rows = [
+        [option if meaning == "next" else line.cells.get(meaning, "") for meaning in columns]
+        for line in lines
+        for option in line.options or [""]
+    ]
+    return _fitted("Transitions", [HEADINGS[meaning] for meaning in columns], rows)
+
+
+def _wide(lines: list[Line]) -> Table:
+    further = _further_columns(lines, ("state", "outcome", *_WIDE))
+    count = max([2, *(len(line.options) for line in lines)])
+    header = [*_WIDE.values(), *(f"Option {n}" for n in range(1, count + 1)), *(HEADINGS[each] for each in further)]
+    rows = []
+    for cells, options in lines:
+        # 1.2 would read as one name, as it does in "Step 1.2".
+        separator = " . " if cells["state"][-1].isdigit() and cells.get("outcome", " ")[0].isdigit() else "."
+        path = separator.join(filter(None, (cells["state"], cells.get("outcome"))))
+        padded = [*options, *[""] * (count - len(options))]
+        rows.append([path, cells["process"], cells["disabled"], *padded, *(cells.get(each, "") for each in further)])
+    return _fitted("Transitions", header, rows)
+
+
+def _roles_by_state(processes: list[Process]) -> Table:
+    """A row for each open state and a column for each role, with the outcomes that the role may decide there."""
+    found: list[tuple[Process, str, dict[str, list[str]]]] = []
+    for process in processes:
+        for state in process.states.values():
+            may: dict[str, list[str]] = {}
+            for outcome in (state.while_open if state.status_on_arrival == "open" else state.once_closed).values():
+                for target in deciders(outcome):
+                    may.setdefault(_role(process, target), []).append(outcome.label)
+            if may and not state.disabled:
+                found.append((process, state.label, may))
+    roles = list(dict.fromkeys(role for _, _, may in found for role in may))
+    rows = [[process.label, state, *("; ".join(may.get(role, ())) for role in roles)] for process, state, may in found]
+    return _fitted(ROLES_SHEET, ["Process", "State", *roles], rows)
+
+
+def _role(process: Process, target: Target) -> str:
+    words = target_words(process, target)
+    return words if target.kind in ("group", "user") else sentence_case(words)
+
+
+def _fitted(name: str, header: list[str], rows: list[list[str]]) -> Table:
+    # A Korean or Japanese character is two wide, and three bytes.
+    widths = [
+        max((len(text) + len(text.encode())) // 2 for text in column) for column in zip(header, *rows, strict=True)
+    ]
+    return Table(name, header, rows, [min(width + 3, _WIDEST_COLUMN) for width in widths])
