@@ -1,6 +1,6 @@
 """Putting a document together from a file that knows only states, outcomes and roles."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from itertools import islice
 from typing import Any
 
@@ -51,6 +51,12 @@ class Remarks:
     def add(self, opening: str, name: str) -> None:
         self._names.setdefault(opening, []).append(name)
 
+    def add_all(self, other: "Remarks", but: "Remarks") -> None:
+        for opening, names in other._names.items():
+            known = set(but._names.get(opening, ()))
+            for name in (name for name in names if name not in known):
+                self.add(opening, name)
+
     def notes(self) -> list[str]:
         return [f"{opening}: {some_of(names, quoted=False)}." for opening, names in self._names.items()]
 
@@ -78,13 +84,13 @@ class Roles:
             self.plain.add(target.kind)
         return str(target)
 
-    def settings(self) -> Plain:
+    def settings(self, but: Container[str] = ()) -> Plain:
         """With test people for each role, so that the process can be tried as it comes."""
         people: Plain = {"requester": {"manager": "manager"}, "manager": {}} if "manager" in self.plain else {}
-        for index, key in enumerate(self.groups.labels):  # Two, as nobody may decide their own request.
+        groups = {key: self.groups.settings(key) for key in self.groups.labels if key not in but}
+        for index, key in enumerate(groups):  # Two, as nobody may decide their own request.
             name = key.lower() if len(key) < 90 else f"person_{index}"
             people |= {f"{name}_{number}": {"groups": key} for number in (1, 2)}
-        groups = {key: self.groups.settings(key) for key in self.groups.labels}
         return {"fields": self._person_fields, "groups": groups, "test_people": people}
 
 

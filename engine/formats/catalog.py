@@ -35,15 +35,17 @@ class _Format(NamedTuple):
 
 
 _TABLE_READER = "tables.reader:read_table"
+_BPMN_READER = "bpmn.reader:read_bpmn"
 _FORMATS = {
     "svg": _Format("SVG picture", "image/svg+xml", "pictures:write_svg"),
     "dot": _Format("Graphviz DOT", "text/vnd.graphviz; charset=utf-8", "pictures:write_dot"),
     "xlsx": _Format("Excel workbook", XLSX_TYPE, "tables.writer:write_workbook", _TABLE_READER, one_process=False),
     "csv": _Format("Table (CSV)", CSV_TYPE, "tables.writer:write_csv", _TABLE_READER, one_process=False),
+    "bpmn": _Format("BPMN 2.0", "application/xml", "bpmn.writer:write_bpmn", _BPMN_READER, one_process=False),
     "yaml": _Format("Process file (YAML)", "application/yaml", one_process=False),
     "json": _Format("Process file (JSON)", "application/json", one_process=False),
 }
-_OTHER_SPELLINGS = {"yml": "yaml", "tsv": "csv", "txt": "csv"}
+_OTHER_SPELLINGS = {"yml": "yaml", "tsv": "csv", "txt": "csv", "xml": "bpmn"}
 
 # Extensions and their labels, in the order for a menu.
 WRITABLE = {extension: each.label for extension, each in _FORMATS.items()}

@@ -1,10 +1,13 @@
 """From the names in a table or a BPMN file to keys, labels, targets and kinds."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Mapping
+from pathlib import PurePath
 
 from engine.definition.keys import MAX_KEY_LENGTH, fold, is_key, key_from_label, label_from_key
 from engine.definition.process import Ending
+from engine.definition.settings import MAX_LABEL_LENGTH
+from engine.definition.wording import sentence_case
 
 _SPACING = re.compile(r"[\s_\u200b]+|(?<=[^\W\d])-(?=[^\W\d])")
 _SPACE_OUTSIDE_NUMBERS = re.compile(r"(?<!\d) | (?!\d)")
@@ -36,6 +39,11 @@ def label_of(name: str) -> str:
     if is_key(name) and name.isupper() and len(name) > _LONGEST_ACRONYM:
         return label_from_key(name)
     return " ".join(name.split())
+
+
+def name_from_file(filename: str) -> str:
+    stem = PurePath(filename).stem.removesuffix(".bpmn20")[:MAX_LABEL_LENGTH]
+    return stem if stem.isupper() else sentence_case(" ".join(re.split(r"[\s_-]+", stem)).strip()) or stem
 
 
 def suggested_kind(name: str) -> Ending | None:
@@ -81,6 +89,13 @@ class Names:
         """Set a key aside for something that has it already."""
         self._uses.setdefault(fold(key), 1)
         self.labels[key] = label
+
+    def adopt(self, labels: Mapping[str, str]) -> None:
+        """Things that exist already, which their keys and their labels both name."""
+        for key, label in labels.items():
+            self.keep(key, label)
+            self._keys[key] = key
+            self._first.setdefault(identity(label), (key, label))
 
     def settings(self, key: str) -> dict[str, str]:
         return {} if self.labels[key] == label_from_key(key) else {"label": self.labels[key]}

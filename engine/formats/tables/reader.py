@@ -1,11 +1,8 @@
 """A transition table as processes."""
 
-from pathlib import PurePath
-
-from engine.definition.settings import MAX_LABEL_LENGTH
-from engine.definition.wording import sentence_case
 from engine.formats.assembly import some_of
 from engine.formats.errors import FileError, Problem
+from engine.formats.naming import name_from_file
 from engine.formats.reading import ImportChoices, Question, Reading, Unclear
 from engine.formats.tables.building import processes_from
 from engine.formats.tables.cells import ENCODINGS, Sheet, read_sheets
@@ -47,7 +44,7 @@ def _read(content: bytes, filename: str, choices: ImportChoices, questions: list
         layout = layout_of(tables[0], choices)
         questions += layout.questions
         notes += layout.notes
-        entries += entries_of(layout, _name_from(filename))
+        entries += entries_of(layout, name_from_file(filename))
     for sheet in tables if len(tables) > 1 else ():
         try:
             layout = layout_of(sheet, ImportChoices())
@@ -71,8 +68,3 @@ def _tables(sheets: list[Sheet], chosen: str | None) -> list[Sheet]:
     if found := [sheet for sheet in sheets if sheet.name == chosen]:
         return found
     raise FileError(Problem(None, f"There is no such sheet. The sheets are {some_of(s.name for s in sheets)}."))
-
-
-def _name_from(filename: str) -> str:
-    stem = PurePath(filename).stem[:MAX_LABEL_LENGTH]
-    return stem if stem.isupper() else sentence_case(" ".join(stem.replace("-", " ").replace("_", " ").split())) or stem

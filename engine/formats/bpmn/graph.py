@@ -1,0 +1,96 @@
+"""A BPMN process as plain nodes and flows: what a file is parsed into, and what an export is written from."""
+
+import re
+from dataclasses import dataclass, field
+
+MODEL = "http://www.omg.org/spec/BPMN/20100524/MODEL"
+WAYPOST = "urn:waypost:bpmn:1"
+
+HUMAN_TASKS = frozenset({"task", "userTask", "manualTask"})
+SUB_PROCESSES = frozenset({"subProcess", "transaction", "adHocSubProcess"})
+TASKS = (
+    HUMAN_TASKS
+    | SUB_PROCESSES
+    | {
+        "serviceTask",
+        "scriptTask",
+        "sendTask",
+        "receiveTask",
+        "businessRuleTask",
+        "callActivity",
+    }
+)
+GATEWAYS = frozenset({"exclusiveGateway", "parallelGateway", "inclusiveGateway", "complexGateway", "eventBasedGateway"})
+EVENTS = frozenset({"startEvent", "endEvent", "boundaryEvent", "intermediateCatchEvent", "intermediateThrowEvent"})
+
+
+def described(tag: str, name: str, identifier: str = "") -> str:
+    """`parallel gateway “Split”`, by its id if it has no name."""
+    words = re.sub("(?<=[a-z])(?=[A-Z])", " ", tag).lower()
+    return f"{words} “{name[:80]}”" if name else f"{words} {identifier[:80]}".strip()
+
+
+@dataclass(slots=True)
+class Node:
+    id: str
+    tag: str
+    name: str = ""
+    documentation: str = ""
+    trigger: str = ""  # of an event: timer, message, error, link...
+    value: str = ""  # a timer's, or a link's name
+    attached_to: str = ""
+    interrupting: bool = True
+    has_content: bool = False  # of a sub-process
+    default: str = ""  # a flow's id
+    people: tuple[str, ...] = ()  # targets, though a group has its name in place of a key
+    parts: tuple["Node", ...] = ()  # the tasks of a parallel block that this node stands for
+
+    def __str__(self) -> str:
+        return described(self.tag, self.name, self.id)
+
+
+@dataclass(slots=True)
+class Flow:
+    id: str
+    source: str
+    target: str
+    name: str = ""
+    documentation: str = ""
+    condition: str = ""
+
+    def __str__(self) -> str:
+        return described("flow", self.name, self.id)
+
+
+@dataclass(slots=True)
+class Pool:
+    id: str
+    name: str
+    documentation: str = ""
+    nodes: dict[str, Node] = field(default_factory=dict)
+    flows: dict[str, Flow] = field(default_factory=dict)
+    definition: str = ""  # our extension element: a process file in JSON
+
+    def leaving(self) -> dict[str, list[Flow]]:
+        flows: dict[str, list[Flow]] = {identifier: [] for identifier in self.nodes}
+        for flow in self.flows.values():
+            flows[flow.source].append(flow)
+        return flows
+
+    def attached(self) -> dict[str, list[Node]]:
+        events: dict[str, list[Node]] = {}
+        for node in self.nodes.values():
+            if node.attached_to:
+                events.setdefault(node.attached_to, []).append(node)
+        return events
+
+
+@dataclass(slots=True)
+class Origins:
+    """What the elements of our own export stand for."""
+
+    states: dict[str, str] = field(default_factory=dict)  # by a node's id
+    shared_ends: dict[str, str] = field(default_factory=dict)  # by name: end events that are no state's only node
+    outcomes: dict[str, str] = field(default_factory=dict)  # by a flow's id
+    options: dict[str, int] = field(default_factory=dict)  # by a flow's id, the option's place in its outcome
+    keys: dict[str, list[str]] = field(default_factory=dict)  # every state's key, with its outcomes' keys

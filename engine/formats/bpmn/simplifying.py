@@ -1,0 +1,96 @@
+"""Reducing a pool to what one request in one state at a time can do, or refusing it by naming what is beyond that."""
+
+from collections import Counter
+
+from engine.definition.process import MAX_ACTIONS_PER_OUTCOME
+from engine.definition.settings import MAX_LABEL_LENGTH
+from engine.definition.wording import join_words
+from engine.formats.assembly import Remarks, some_of
+from engine.formats.bpmn.graph import GATEWAYS, TASKS, Flow, Node, Pool
+from engine.formats.errors import FileError, Problem
+
+
+def simplify(pool: Pool, remarks: Remarks) -> None:
+    """Changes the pool. Afterwards any gateway is a choice, or a wait for one of several events."""
+    if loose := [flow for flow in pool.flows.values() if not {flow.source, flow.target} <= pool.nodes.keys()]:
+        names = some_of(map(str, loose), quoted=False)
+        raise FileError(Problem(None, f"These are not joined to a step at both ends: {names}. Join or delete them."))
+    _join_links(pool)
+    _fold_parallel_blocks(pool, remarks)
+    _attach_awaited_events(pool)
+    obstacles = Remarks()
+    leaving, entering = pool.leaving(), Counter(flow.target for flow in pool.flows.values())
+    for node in list(pool.nodes.values()):
+        if reason := _obstacle(pool, node, len(leaving[node.id]), entering[node.id]):
+            obstacles.add(reason, str(node))
+        elif node.tag == "boundaryEvent" and not leaving[node.id] and not entering[node.id]:
+            remarks.add("Left out, since no flow leaves it", str(pool.nodes.pop(node.id)))
+    if reasons := obstacles.notes():
+        whose = f"{pool.name}: " if pool.name else ""
+        raise FileError(*(Problem(None, f"{whose}{reason}") for reason in reasons))
+
+
+def _obstacle(pool: Pool, node: Node, leaving: int, entering: int) -> str | None:
+    if node.has_content:
+        return "Waypost has no sub-processes. Move the steps into the main flow, or empty these"
+    if node.tag == "parallelGateway" and max(leaving, entering) > 1:
+        return "A request is in one state at a time, so parallel branches must each be one task and meet again. See"
+    if node.tag in ("inclusiveGateway", "complexGateway") and leaving > 1:
+        return "A request is in one state at a time, so it cannot take several branches. Make these exclusive"
+    if node.tag == "boundaryEvent" and leaving and not node.interrupting:
+        return "A request is in one state at a time, so an event cannot start a second branch. Make these interrupt"
+    host = pool.nodes.get(node.attached_to)
+    on_a_task = host is not None and (host.tag in TASKS or host.tag == "eventBasedGateway")
+    if node.tag == "boundaryEvent" and (entering or (leaving and not on_a_task)):
+        return "A boundary event belongs on a task, and no flow leads into it. See"
+    return None
+
+
+def _join_links(pool: Pool) -> None:
+    links = [node for node in pool.nodes.values() if node.trigger == "link"]
+    catches = {node.value: node for node in links if node.tag == "intermediateCatchEvent"}
+    for node in links:
+        if node.tag == "intermediateThrowEvent" and node.value in catches:
+            pool.flows[f"link {node.id}"] = Flow(f"link {node.id}", node.id, catches[node.value].id)
+        node.tag, node.name = "exclusiveGateway", ""
+
+
+def _fold_parallel_blocks(pool: Pool, remarks: Remarks) -> None:
+    leaving, attached = pool.leaving(), pool.attached()
+    entering = Counter(flow.target for flow in pool.flows.values())
+    for split in [node for node in pool.nodes.values() if node.tag == "parallelGateway"]:
+        branches = leaving[split.id]
+        tasks = [pool.nodes[flow.target] for flow in branches]
+        if not 1 < len(tasks) <= MAX_ACTIONS_PER_OUTCOME or not all(
+            task.tag in TASKS
+            and not (task.has_content or task.parts or task.id in attached)
+            and entering[task.id] == len(leaving[task.id]) == 1
+            for task in tasks
+        ):
+            continue
+        join, *others = {leaving[task.id][0].target for task in tasks}
+        if others or join == split.id or pool.nodes[join].tag != "parallelGateway" or entering[join] != len(tasks):
+            continue
+        for flow in (*branches[1:], *(leaving[task.id][0] for task in tasks[1:])):
+            del pool.flows[flow.id]
+        for task in tasks[1:]:
+            del pool.nodes[task.id]
+        name = join_words(task.name or task.id for task in tasks)[:MAX_LABEL_LENGTH]
+        documentation = "\n".join(filter(None, (task.documentation for task in tasks)))
+        pool.nodes[tasks[0].id] = Node(tasks[0].id, "task", name, documentation, parts=tuple(tasks))
+        remarks.add("Parallel tasks became one state, which needs a different person for each", f"“{name}”")
+
+
+def _attach_awaited_events(pool: Pool) -> None:
+    """The events after an event-based gateway race each other, as those on a task's boundary do."""
+    entering = Counter(flow.target for flow in pool.flows.values())
+    for flow in list(pool.flows.values()):
+        event = pool.nodes[flow.target]
+        waits = pool.nodes[flow.source].tag == "eventBasedGateway"
+        if waits and event.tag == "intermediateCatchEvent" and entering[event.id] == 1:
+            event.tag, event.attached_to = "boundaryEvent", flow.source
+            del pool.flows[flow.id]
+
+
+def is_passed_through(node: Node) -> bool:
+    return node.tag == "intermediateThrowEvent" or (node.tag in GATEWAYS and node.tag != "eventBasedGateway")
