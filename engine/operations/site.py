@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime
+from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 from sqlalchemy.orm import Session
 
 from engine.definition.design import Design
@@ -16,7 +17,9 @@ from engine.store.database import Database
 from engine.store.draft_loader import load_draft
 from engine.store.home import Home
 from engine.store.library import load_library
-from engine.store.people import load_everyone, load_groups, load_role
+from engine.store.people import Places, load_everyone, load_groups, load_places, load_role
+from engine.store.requests.stored import StoredRequest, read_request
+from engine.store.site_settings import SiteSettings, load_settings
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.versions import VersionRow
 
@@ -33,6 +36,8 @@ class Site:
         self.specs: Cache[ProcessSpec] = Cache(CACHED_STATES, lambda spec: len(spec.states) + 5)
         self.designs: Cache[Design] = Cache(CACHED_STATES, lambda design: len(design.spec.states) + 5)
         self._people: Cache[People] = Cache(1_000)
+        self._places: Cache[Places] = Cache(2_000)
+        self._settings: Cache[SiteSettings] = Cache(1)
 
     @classmethod
     def open(cls, home: Home | None = None) -> "Site":
@@ -56,16 +61,42 @@ class Site:
         return self.designs.get(("draft", row.id), (row.revision, counters.current(session, "library")), load)
 
     def version(self, session: Session, version_id: int) -> Design:
-        text = select(VersionRow.document).filter_by(id=version_id)
-        return self.designs.get(("version", version_id), 0, lambda: Design.from_text(session.scalars(text).one()))
+        process_id, number = session.execute(
+            select(VersionRow.process_id, VersionRow.number).filter_by(id=version_id)
+        ).one()
+        return self.published(session.connection(), process_id, number)
+
+    def published(self, connection: Connection, process_id: int, number: int) -> Design:
+        def load() -> Design:
+            text = select(VersionRow.document).filter_by(process_id=process_id, number=number)
+            return Design.from_text(connection.scalars(text).one())
+
+        return self.designs.get((process_id, number), 0, load)
 
     def people(self, session: Session, process_id: int) -> People:
-        stamp = counters.current(session, "people")
+        return self.people_at(session.connection(), counters.current(session, "people"), process_id)
 
+    # In the methods below, `stamp` is the `people` counter as this transaction read it.
+
+    def everyone_at(self, connection: Connection, stamp: int) -> People:
+        return self._people.get("everyone", stamp, lambda: load_everyone(connection))
+
+    def people_at(self, connection: Connection, stamp: int, process_id: int) -> People:
         def load() -> People:
-            everyone = self._people.get("everyone", stamp, lambda: load_everyone(session))
-            return replace(
-                everyone, groups=load_groups(session, process_id), admins=load_role(session, process_id, "admin")
-            )
+            groups, admins = load_groups(connection, process_id), load_role(connection, process_id, "admin")
+            return replace(self.everyone_at(connection, stamp), groups=groups, admins=admins)
 
         return self._people.get(process_id, stamp, load)
+
+    def places_at(self, connection: Connection, stamp: int, name: str) -> Places:
+        return self._places.get(name, stamp, lambda: load_places(connection, name))
+
+    def settings_at(self, connection: Connection, stamp: int) -> SiteSettings:
+        return self._settings.get("settings", stamp, lambda: load_settings(connection))
+
+    def stored_request(self, connection: Connection, row: Any, now: datetime) -> StoredRequest:
+        """From a row of `engine.store.requests.loading`."""
+        request_id, process_id, version, stamp = row[0], row[1], row[2], row[-1]
+        process = self.published(connection, process_id, version).process
+        url = self.settings_at(connection, stamp).request_url(request_id)
+        return read_request(row, process, self.people_at(connection, stamp, process_id), url, now)

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import Connection, bindparam, select, update
 from sqlalchemy.orm import Session
 
 from engine.store.tables.site import Counter
@@ -15,8 +15,9 @@ _RAISE = (
 )
 
 
-def current(session: Session, name: CounterName) -> int:
-    return session.connection().execute(_CURRENT, {"which": name}).scalar_one()
+def current(session: Session | Connection, name: CounterName) -> int:
+    connection = session if isinstance(session, Connection) else session.connection()
+    return connection.execute(_CURRENT, {"which": name}).scalar_one()
 
 
 def advance(session: Session, name: CounterName) -> int:

@@ -1,6 +1,7 @@
 """Connections and transactions, alike on SQLite and PostgreSQL."""
 
 import json
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from functools import partial
@@ -44,15 +45,19 @@ class Database:
         return cls(create_engine(url, **engine_options(url)))
 
     @contextmanager
-    def read(self) -> Iterator[Session]:
+    def reading(self) -> Iterator[Connection]:
         """One consistent snapshot."""
         with self.engine.connect() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN")
             else:
                 connection.execution_options(isolation_level="REPEATABLE READ")
-            with Session(connection) as session:
-                yield session
+            yield connection
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        with self.reading() as connection, Session(connection) as session:
+            yield session
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
@@ -61,6 +66,15 @@ class Database:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
+
+    @contextmanager
+    def writing_a_batch(self) -> Iterator[Connection]:
+        """One of many in a row. SQLite's waiting writers poll, so they get through only if it is often free."""
+        with self.writing() as connection:
+            began = time.monotonic()
+            yield connection
+        if self.is_sqlite:
+            time.sleep(min(time.monotonic() - began, 0.1))
 
     @contextmanager
     def write(self) -> Iterator[Session]:

@@ -1,1 +1,107 @@
-"""Requests, their history and their open work."""
+"""Requests, their history, the index that finds them, and stand-ins."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import BigInteger, ForeignKey, ForeignKeyConstraint, Index, text
+from sqlalchemy.orm import Mapped, mapped_column
+
+from engine.store.tables.base import FRESH_IDS, Base
+
+# On SQLite the rows then lie in the order of their key, and no second tree is written.
+_CLUSTERED = {"sqlite_with_rowid": False}
+
+
+def _where_set(column: str) -> dict[str, Any]:
+    condition = text(f"{column} IS NOT NULL")
+    return {"sqlite_where": condition, "postgresql_where": condition}
+
+
+class RequestRow(Base):
+    """Where a request stands now. Never deleted. Every index here is paid for by the decisions that change it."""
+
+    __tablename__ = "request"
+    __table_args__ = (
+        ForeignKeyConstraint(["process_id", "version"], ["version.process_id", "version.number"]),
+        Index(None, "process_id", "status", "version", "id"),
+        Index(None, "due", **_where_set("due")),
+        Index(None, "wake_at", **_where_set("wake_at")),
+    )
+    id: Mapped[int] = mapped_column(primary_key=True)
+    process_id: Mapped[int]
+    version: Mapped[int]
+    sequence: Mapped[int]  # of its latest history row
+    state: Mapped[str]
+    status: Mapped[str]
+    started_at: Mapped[datetime]
+    entered_at: Mapped[datetime]
+    changed_at: Mapped[datetime]
+    closed_at: Mapped[datetime | None]
+    due: Mapped[datetime | None]
+    wake_at: Mapped[datetime | None]  # when a worker should next look at it
+    # Equal for requests that have visited the same states in the same order.
+    path_digest: Mapped[int] = mapped_column(BigInteger)
+    requester: Mapped[str]
+    title: Mapped[str]
+    entity: Mapped[str | None]
+    snapshot: Mapped[str]  # the rest of what the step needs, as JSON
+    data: Mapped[str]
+    search_text: Mapped[str]
+
+
+class HistoryRow(Base):
+    """Append-only. A row holds events of one command and one instant, with at most one move among them.
+
+    Its key is the race guard: of two commands that read the same request, only one can append the next row.
+    """
+
+    __tablename__ = "history"
+    __table_args__ = (
+        # Covers counts and durations by transition, version and period, so that they never read the events.
+        Index(
+            "ix_history_moves",
+            *("process_id", "version", "state", "outcome", "option", "next_state", "at", "seconds", "late"),
+            **_where_set("state"),
+        ),
+        Index(None, "key_digest", unique=True, **_where_set("key_digest")),
+        _CLUSTERED,
+    )
+    request_id: Mapped[int] = mapped_column(ForeignKey("request.id"), primary_key=True)
+    sequence: Mapped[int] = mapped_column(primary_key=True)
+    process_id: Mapped[int]
+    version: Mapped[int]
+    at: Mapped[datetime]
+
+    # The move, if there is one. An intervention has no outcome, and an ending no next state.
+    state: Mapped[str | None]
+    outcome: Mapped[str | None]
+    qualifier: Mapped[str | None]
+    option: Mapped[str | None]
+    next_state: Mapped[str | None]
+    status: Mapped[str | None]  # after the move
+    seconds: Mapped[int | None] = mapped_column(BigInteger)  # spent in the state, unless the request was closed there
+    late: Mapped[bool | None]
+
+    # Of the idempotency key and of the command that came with it.
+    key_digest: Mapped[bytes | None]
+    command_digest: Mapped[bytes | None]
+    events: Mapped[str]
+
+
+class RequestTerm(Base):
+    """Open work, and every other way to find a request. `engine.store.requests.terms` spells the terms."""
+
+    __tablename__ = "request_term"
+    __table_args__ = _CLUSTERED
+    term: Mapped[str] = mapped_column(primary_key=True)
+    request_id: Mapped[int] = mapped_column(ForeignKey("request.id"), primary_key=True)
+
+
+class AbsenceRow(Base):
+    __tablename__ = "absence"
+    __table_args__ = FRESH_IDS
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("account.id"), index=True)
+    stand_in_id: Mapped[int] = mapped_column(ForeignKey("account.id"))
+    begins: Mapped[datetime]
+    ends: Mapped[datetime]

@@ -1,6 +1,7 @@
 """Published versions."""
 
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
@@ -18,6 +19,7 @@ class VersionRow(Base):
     number: Mapped[int]
     label: Mapped[str]
     description: Mapped[str]
+    started_by: Mapped[list[Any]]  # so that listing what someone may start reads no document
     document: Mapped[str] = mapped_column(deferred=True)
     digest: Mapped[str]
     note: Mapped[str]

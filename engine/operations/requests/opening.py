@@ -1,0 +1,65 @@
+"""Opening one request. `engine.run.standing.is_visible` is the only rule on who may."""
+
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from engine.operations.access import Actor
+from engine.operations.errors import NotFound
+from engine.operations.requests.recording import with_request
+from engine.operations.site import Site
+from engine.run.clock import catch_up
+from engine.run.events import Entered, Event
+from engine.run.standing import is_visible
+from engine.run.visits import Visit, visits
+from engine.store.requests.history import load_events
+from engine.store.requests.loading import load_row
+from engine.store.requests.stored import StoredRequest
+
+
+class OpenedRequest(NamedTuple):
+    """After a migration, earlier events may name states and outcomes that the request's version does not have."""
+
+    stored: StoredRequest
+    history: list[Event]
+    visits: list[Visit]
+
+
+def no_such_request(request_id: int) -> NotFound:
+    return NotFound(f"There is no request {request_id} that you may see.")
+
+
+def load_request(site: Site, connection: Connection, request_id: int) -> StoredRequest:
+    """Whoever asks."""
+    row = load_row(connection, request_id)
+    if row is None:
+        raise no_such_request(request_id)
+    return site.stored_request(connection, row, site.now())
+
+
+def _caught_up(site: Site, connection: Connection, actor: Actor, request_id: int) -> tuple[StoredRequest, list[Event]]:
+    """With whatever is due taken in memory, just as the next command will take it, however late the worker is."""
+    stored = load_request(site, connection, request_id)
+    was = stored.situation
+    request, events = catch_up(was.process, was.request, was.people, was.now)
+    stored.situation = with_request(was, request)
+    # The inbox shows what is stored, so both count.
+    if not is_visible(stored.situation, actor.name) and not (events and is_visible(was, actor.name)):
+        raise no_such_request(request_id)
+    if later := visits(event for event in events if isinstance(event, Entered)):
+        stored.entered_at = later[-1].began
+    return stored, events
+
+
+def get_request(site: Site, actor: Actor, request_id: int) -> StoredRequest:
+    """Without its history, in one query. Raises NotFound if the actor may not see it."""
+    with site.database.reading() as connection:
+        return _caught_up(site, connection, actor, request_id)[0]
+
+
+def open_request(site: Site, actor: Actor, request_id: int) -> OpenedRequest:
+    """With its history and visits, in two queries. Raises NotFound if the actor may not see it."""
+    with site.database.reading() as connection:
+        stored, due = _caught_up(site, connection, actor, request_id)
+        history = load_events(connection, request_id) + due
+    return OpenedRequest(stored, history, visits(history))

@@ -1,0 +1,45 @@
+"""Recent real requests, replayed against the draft for the publish review."""
+
+from typing import NamedTuple
+
+from engine.operations.access import Actor, process_to_test
+from engine.operations.requests.searching import MAX_PAGE_SIZE, Filters, find_requests
+from engine.operations.site import Site
+from engine.scenarios.replay import Difference, Unclear, first_difference
+from engine.store.requests.history import load_entries
+from engine.store.requests.stored import StoredRequest
+
+
+class Changed(NamedTuple):
+    stored: StoredRequest
+    difference: Difference
+
+
+class Replay(NamedTuple):
+    """`unclear` counts those that could be followed only part of the way, without a difference up to there."""
+
+    replayed: int
+    changed: list[Changed]
+    unclear: int
+
+
+def replay_recent(site: Site, actor: Actor, key: str, limit: int = 50) -> Replay:
+    """The newest requests that the actor may see, and of those, the ones that would now go differently."""
+    with site.database.read() as session:
+        row, _ = process_to_test(session, actor, key)
+        draft = site.draft(session, row)
+    recent = find_requests(site, actor, "all", Filters(process=key), limit=min(limit, MAX_PAGE_SIZE)).items
+    with site.database.reading() as connection:
+        histories = load_entries(connection, (stored.id for stored in recent))
+        first_versions = {entries[0].version for entries in histories.values()}
+        designs = {number: site.published(connection, row.id, number) for number in first_versions}
+    changed, unclear = [], 0
+    for stored in recent:
+        entries, situation = histories[stored.id], stored.situation
+        began_on, history = designs[entries[0].version].process, [entry.events for entry in entries]
+        try:
+            if difference := first_difference(began_on, draft.process, history, situation.people, situation.now):
+                changed.append(Changed(stored, difference))
+        except Unclear:
+            unclear += 1
+    return Replay(len(recent), changed, unclear)

@@ -1,0 +1,199 @@
+"""The inbox and search. Terms find the candidates, and the engine judges each one."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, get_args
+
+from sqlalchemy import Connection, select
+
+from engine.definition.fields import FieldValue, read_boolean, read_number
+from engine.definition.keys import fold, is_key
+from engine.definition.scenario import Status
+from engine.definition.settings import MAX_LABEL_LENGTH, check_text
+from engine.operations.access import Actor
+from engine.operations.errors import Invalid
+from engine.operations.site import Site
+from engine.run.standing import is_stuck, is_visible, waiting_for
+from engine.store import counters
+from engine.store.people import Places
+from engine.store.requests import terms
+from engine.store.requests.finding import Finder, Wanted
+from engine.store.requests.stored import MAX_ID, StoredRequest
+from engine.store.tables.drafts import ProcessRow
+
+View = Literal["waiting", "mine", "overdue", "all"]
+VIEWS: tuple[View, ...] = get_args(View)
+
+PAGE_SIZE, MAX_PAGE_SIZE = 25, 200
+MAX_COUNT = 99
+MAX_WORDS = MAX_FIELDS = 8
+# A page judges no more candidates than this, so one that finds few still comes back soon.
+MAX_EXAMINED = 5_000
+_LATER_BATCH = 1_000
+
+
+@dataclass(frozen=True)
+class Filters:
+    """All must hold. `entity` and `fields` match whole values, `text` parts of the title, entity, requester and data.
+
+    `process` and `state` are keys. Case does not matter, except in `state`.
+    """
+
+    process: str = ""
+    state: str = ""
+    status: Status | None = None
+    entity: str = ""
+    fields: Mapping[str, str] = field(default_factory=dict)
+    text: str = ""
+    overdue: bool = False
+    stuck: bool = False
+
+
+NO_FILTERS = Filters()
+
+
+class Page(NamedTuple):
+    """Newest first. `next` is the cursor to go on from. A page can be short, or empty, and still have one."""
+
+    items: list[StoredRequest]
+    next: str | None
+
+
+def find_requests(
+    site: Site,
+    actor: Actor,
+    view: View = "all",
+    filters: Filters = NO_FILTERS,
+    *,
+    cursor: str | None = None,
+    limit: int = PAGE_SIZE,
+) -> Page:
+    """Of the requests that the actor may see: those `waiting` for them, their own, the `overdue`, or `all`."""
+    if not 1 <= limit <= MAX_PAGE_SIZE:
+        raise Invalid(f"A page has 1 to {MAX_PAGE_SIZE} requests.", "limit")
+    if cursor and not (cursor.isascii() and cursor.isdigit() and len(cursor) <= 10 and 0 < int(cursor) <= MAX_ID):
+        raise Invalid("This cursor is not one that a page gave. Start again from the first page.", "cursor")
+    _check(view, filters)
+    with site.database.reading() as connection:
+        return _Search(site, connection, actor).page(view, filters, int(cursor) if cursor else None, limit)
+
+
+def all_found(site: Site, actor: Actor, view: View = "all", filters: Filters = NO_FILTERS) -> Iterator[StoredRequest]:
+    """Page after page, with no transaction open in between."""
+    page = find_requests(site, actor, view, filters, limit=MAX_PAGE_SIZE)
+    yield from page.items
+    while page.next:
+        page = find_requests(site, actor, view, filters, cursor=page.next, limit=MAX_PAGE_SIZE)
+        yield from page.items
+
+
+def inbox_counts(site: Site, actor: Actor, views: tuple[View, ...] = ("waiting", "mine", "overdue")) -> dict[View, int]:
+    """Of open requests. A count above `MAX_COUNT` stands for "99+"."""
+    with site.database.reading() as connection:
+        search, only_open = _Search(site, connection, actor), Filters(status="open")
+        return {view: len(search.page(view, only_open, None, MAX_COUNT + 1).items) for view in views}
+
+
+def _check(view: View, filters: Filters) -> None:
+    if view not in VIEWS:
+        raise Invalid(f"The view is one of {', '.join(VIEWS)}.", "view")
+    if filters.status not in (None, *get_args(Status)):
+        raise Invalid(f"The status is one of {', '.join(get_args(Status))}.", "status")
+    if len(filters.text.split()) > MAX_WORDS or len(filters.fields) > MAX_FIELDS:
+        raise Invalid(f"Search for at most {MAX_WORDS} words and {MAX_FIELDS} fields.", "text")
+    texts = [(name, getattr(filters, name)) for name in ("process", "state", "entity", "text")]
+    for name, text in (*texts, *(("fields", text) for pair in filters.fields.items() for text in pair)):
+        try:
+            check_text(text, MAX_LABEL_LENGTH)
+        except ValueError as error:
+            raise Invalid(f"{error}.", name) from None
+
+
+class _Search:
+    def __init__(self, site: Site, connection: Connection, actor: Actor) -> None:
+        self._site, self._connection, self._name, self._now = site, connection, actor.name, site.now()
+        stamp = counters.current(connection, "people")
+        absent = site.everyone_at(connection, stamp).stood_in_for(actor.name, self._now)
+        self._places = {name: site.places_at(connection, stamp, name) for name in (actor.name, *absent)}
+
+    def page(self, view: View, filters: Filters, before: int | None, limit: int) -> Page:
+        wanted = self._wanted(view, filters)
+        if wanted is None:
+            return Page([], None)
+        finder, examined, batch = Finder(self._connection, wanted), 0, limit + 1
+        items: list[StoredRequest] = []
+        while examined < MAX_EXAMINED:
+            rows = finder.rows(before, batch)
+            for row in rows:
+                stored = self._site.stored_request(self._connection, row, self._now)
+                if self._belongs(stored, view, filters):
+                    if len(items) == limit:
+                        return Page(items, str(before))
+                    items.append(stored)
+                before = stored.id
+            if len(rows) < batch:
+                return Page(items, None)
+            examined, batch = examined + batch, min(4 * batch, _LATER_BATCH)
+        return Page(items, str(before))
+
+    def _belongs(self, stored: StoredRequest, view: View, filters: Filters) -> bool:
+        situation = stored.situation
+        if view == "waiting":
+            # Whoever is waited for is eligible, and so may see it.
+            return self._name in waiting_for(situation) and (not filters.stuck or is_stuck(situation))
+        return is_visible(situation, self._name) and (not filters.stuck or is_stuck(situation))
+
+    def _wanted(self, view: View, filters: Filters) -> Wanted | None:
+        process_id = None
+        if filters.process:
+            by_key = select(ProcessRow.id).filter_by(folded_key=fold(filters.process))
+            process_id = self._connection.scalar(by_key) if is_key(filters.process) else None
+            if process_id is None:
+                return None
+        overdue = filters.overdue or view == "overdue"
+        status = filters.status or ("open" if overdue or filters.stuck else None)
+        each_of = [[terms.with_value(key, value) for value in _readings(text)] for key, text in filters.fields.items()]
+        each_of += [[terms.about(filters.entity.strip())]] if filters.entity else []
+        return Wanted(
+            self._terms(view, process_id, status),
+            each_of,
+            process_id,
+            filters.state or None,
+            None if view == "waiting" and status == "open" else status,
+            self._now if overdue else None,
+            fold(filters.text).split(),
+        )
+
+    def _terms(self, view: View, process_id: int | None, status: str | None) -> list[str]:
+        if view == "mine":
+            return [terms.started_by(self._name)]
+        seats = {seat for name, places in self._places.items() for seat in _audiences(name, places, process_id)}
+        if view == "waiting":
+            return [f"wait/{seat}" for seat in seats]
+        own, statuses = self._places[self._name], (status,) if status else get_args(Status)
+        whole = [terms.in_process(id_, each) for id_ in own.admin_of if process_id in (None, id_) for each in statuses]
+        if process_id in own.admin_of:
+            return whole
+        seen = [f"see/{audience}" for audience in _audiences(self._name, own, process_id)]
+        return [
+            terms.started_by(self._name),
+            *whole,
+            *seen,
+            *(f"{r}/{seat}" for r in ("wait", "may") for seat in seats),
+        ]
+
+
+def _audiences(name: str, places: Places, process_id: int | None) -> Iterator[str]:
+    yield from (terms.ANYONE, terms.user(name), *map(terms.manager_of, places.reports))
+    yield from (terms.group(id_, key) for id_, key in places.groups if process_id in (None, id_))
+    yield from (terms.admins(id_) for id_ in places.admin_of if process_id in (None, id_))
+
+
+def _readings(text: str) -> list[FieldValue]:
+    """A field's type may differ between processes and versions, so what was typed is tried as each."""
+    readings: list[FieldValue] = [text.strip()]
+    for read in (read_number, read_boolean):
+        with suppress(ValueError):
+            readings.append(read(text))
+    return readings

@@ -1,0 +1,61 @@
+"""Which processes someone may start, and what the start form needs."""
+
+from typing import NamedTuple
+
+from sqlalchemy import func, select
+
+from engine.definition.compiled import Process
+from engine.definition.keys import fold
+from engine.operations.access import Actor, no_such_process, process_row
+from engine.operations.site import Site
+from engine.run.people import People
+from engine.run.starting import may_start
+from engine.store import counters
+from engine.store.tables.drafts import ProcessRow
+from engine.store.tables.versions import VersionRow
+
+
+class Startable(NamedTuple):
+    key: str
+    label: str
+    description: str
+    version: int
+
+
+class StartForm(NamedTuple):
+    process: Process
+    version: int
+    people: People
+    may_start: bool
+
+
+def startable_processes(site: Site, actor: Actor) -> list[Startable]:
+    """By label. No version's document is read."""
+    newest = select(func.max(VersionRow.id)).group_by(VersionRow.process_id)
+    about = select(ProcessRow.key, VersionRow.label, VersionRow.description, VersionRow.number)
+    versions = about.add_columns(ProcessRow.id, VersionRow.started_by).join_from(ProcessRow, VersionRow)
+    with site.database.reading() as connection:
+        stamp = counters.current(connection, "people")
+        if actor.name not in site.everyone_at(connection, stamp).active:
+            return []
+        places = site.places_at(connection, stamp, actor.name)
+        rows = connection.execute(versions.where(VersionRow.id.in_(newest), ~ProcessRow.archived)).all()
+    everywhere = {"anyone", fold(f"user:{actor.name}")}
+    here = {*((id_, "admins") for id_ in places.admin_of), *((id_, f"group:{key}") for id_, key in places.groups)}
+    found = [
+        Startable(*row[:4])
+        for row in rows
+        if any(target in everywhere or (row.id, target) in here for target in map(fold, row.started_by))
+    ]
+    return sorted(found, key=lambda process: fold(process.label))
+
+
+def start_form(site: Site, actor: Actor, key: str) -> StartForm:
+    """The latest version. Raises NotFound if there is none, or if the process is archived."""
+    with site.database.read() as session:
+        row = process_row(session, key)
+        number = row and session.scalar(select(func.max(VersionRow.number)).filter_by(process_id=row.id))
+        if not row or not number or row.archived:
+            raise no_such_process(key)
+        process, people = site.published(session.connection(), row.id, number).process, site.people(session, row.id)
+    return StartForm(process, number, people, may_start(process, actor.name, people))

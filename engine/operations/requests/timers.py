@@ -1,0 +1,51 @@
+"""The clock's work on stored requests."""
+
+import logging
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import Connection
+
+from engine.operations.requests.recording import record, with_request
+from engine.operations.site import Site
+from engine.run.commands import Wait
+from engine.run.step import step
+from engine.store.requests import loading
+from engine.store.requests.writing import put_off
+
+BATCH = 50
+RETRY_AFTER = timedelta(minutes=10)
+
+_log = logging.getLogger(__name__)
+
+
+def fire_due_timers(site: Site, limit: int = 500) -> int:
+    """Wake up to `limit` requests, longest due first, and say how many. Any number of workers may call it at once."""
+    with site.database.reading() as connection:
+        if not loading.is_any_due(connection, site.now()):
+            return 0
+    woken = 0
+    while woken < limit:
+        wanted = min(BATCH, limit - woken)
+        with site.database.writing_a_batch() as connection:
+            rows = loading.lock_due_rows(connection, site.now(), wanted)
+            for row in rows:
+                _wake(site, connection, row)
+        woken += len(rows)
+        if len(rows) < wanted:
+            break
+    return woken
+
+
+def _wake(site: Site, connection: Connection, row: Any) -> None:
+    now = site.now()
+    try:
+        before = site.stored_request(connection, row, now)
+        was = before.situation
+        request, events, _ = step(was.process, was.request, Wait(), was.people, now)
+    except (ValueError, LookupError, TypeError, ArithmeticError) as error:
+        # One damaged request must not hold up every other timer. The error's text may hold its data.
+        _log.error("The timers of request %d failed with %s, and will be tried again.", row[0], type(error).__name__)
+        put_off(connection, row[0], now + RETRY_AFTER)
+    else:
+        record(connection, site.settings_at(connection, row[-1]), before, with_request(was, request), events)

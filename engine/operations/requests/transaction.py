@@ -1,0 +1,161 @@
+"""The transaction of one command: lock the request, read the clock and people, step, and store."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from sqlalchemy import Connection
+from sqlalchemy.exc import IntegrityError
+
+from engine.definition.keys import fold, is_key
+from engine.operations.access import Actor, no_such_process
+from engine.operations.errors import NotFound
+from engine.operations.requests.opening import load_request, no_such_request
+from engine.operations.requests.recording import record, with_request
+from engine.operations.requests.repeats import done_before, receipt_for
+from engine.operations.site import Site
+from engine.run.commands import Command, Start
+from engine.run.commenting import Comment
+from engine.run.events import Edited, Entered, Event, Started, Taken
+from engine.run.migrating import Migrated
+from engine.run.refusal import Refusal
+from engine.run.request import Request
+from engine.run.situation import Situation
+from engine.run.standing import is_visible
+from engine.run.step import step
+from engine.run.turn import with_values
+from engine.store import attachments
+from engine.store.requests import loading
+from engine.store.requests.history import load_events
+from engine.store.requests.stored import StoredRequest
+from engine.store.requests.writing import Receipt
+
+# A refusal is handed out of the transaction, not raised in it, because what was due stays done.
+_Outcome = StoredRequest | Refusal | NotFound
+
+
+def carry_out(site: Site, actor: Actor, request_id: int, command: Command | Comment, key: str | None) -> StoredRequest:
+    receipt = receipt_for(actor, key, request_id, command)
+
+    def attempt(connection: Connection) -> _Outcome:
+        row = loading.lock_row(connection, request_id, receipt and receipt.key_digest)
+        if row is None:
+            return no_such_request(request_id)
+        if row[-2] and (repeated := _repeated(site, connection, actor, receipt)):
+            return repeated
+        before = site.stored_request(connection, row, site.now())
+        was, settings = before.situation, site.settings_at(connection, row[-1])
+        request, events, refusal = step(was.process, was.request, command, was.people, was.now)
+        after = with_request(was, request)
+        if refusal:
+            if events:
+                record(connection, settings, before, after, events)
+            return _repeated(site, connection, actor, receipt) or _if_seen(connection, before, after, command, refusal)
+        if not events and not receipt:
+            return before
+        if after.request.data is not was.request.data:
+            _bind_files(connection, actor, before, events)
+        return record(connection, settings, before, after, events, actor=actor.name, receipt=receipt)
+
+    return _transact(site, attempt, receipt)
+
+
+def carry_out_start(
+    site: Site, actor: Actor, process_key: str, command: Start, version: int | None, key: str | None
+) -> StoredRequest:
+    receipt = receipt_for(actor, key, fold(process_key), command)
+
+    def attempt(connection: Connection) -> _Outcome:
+        found = is_key(process_key) and loading.opening(connection, fold(process_key), receipt and receipt.key_digest)
+        if found and found.key_is_used and (repeated := _repeated(site, connection, actor, receipt)):
+            return repeated
+        if not found or found.archived or found.version is None:
+            return no_such_process(process_key)
+        if version not in (None, found.version):
+            return Refusal("stale", "This form has changed since you opened it. Look at it again, then send it.")
+        now, process = site.now(), site.published(connection, found.process_id, found.version).process
+        people = site.people_at(connection, found.people_stamp, found.process_id)
+        settings = site.settings_at(connection, found.people_stamp)
+        addressed = replace(command, url=settings.request_url(found.request_id))
+        request, events, refusal = step(process, None, addressed, people, now)
+        if refusal:
+            return refusal
+        unborn = Situation(process, Request(actor.name, "", ""), people, now)
+        before = StoredRequest(found.request_id, found.process_id, found.version, 0, 0, now, now, now, unborn)
+        stored = record(
+            connection, settings, before, with_request(unborn, request), events, actor=actor.name, receipt=receipt
+        )
+        _bind_files(connection, actor, before, events)
+        return stored
+
+    return _transact(site, attempt, receipt)
+
+
+def _transact(site: Site, attempt: Callable[[Connection], _Outcome], receipt: Receipt | None) -> StoredRequest:
+    try:
+        with site.database.writing() as connection:
+            outcome = attempt(connection)
+    except IntegrityError:
+        if receipt is None:
+            raise
+        # Another transaction has just used the same key. This time it will be seen.
+        with site.database.writing() as connection:
+            outcome = attempt(connection)
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
+
+
+def _repeated(site: Site, connection: Connection, actor: Actor, receipt: Receipt | None) -> _Outcome | None:
+    request_id = done_before(connection, receipt)
+    if request_id is None:
+        return None
+    stored = load_request(site, connection, request_id)
+    return stored if is_visible(stored.situation, actor.name) else no_such_request(request_id)
+
+
+def _if_seen(
+    connection: Connection, before: StoredRequest, after: Situation, command: Command | Comment, refusal: Refusal
+) -> Refusal | NotFound:
+    """Someone who lost a race may no longer see the request, and is still told that it has changed."""
+    actor, revision = getattr(command, "actor", ""), getattr(command, "revision", None)
+    if is_visible(after, actor) or is_visible(before.situation, actor):
+        return refusal
+    if refusal.code == "stale" and revision is not None:
+        earlier = _at_revision(before.request, load_events(connection, before.id), revision)
+        if earlier.state in after.process.states and is_visible(with_request(after, earlier), actor):
+            return refusal
+    return no_such_request(before.id)
+
+
+def _at_revision(request: Request, history: list[Event], revision: int) -> Request:
+    """With the state, status and data that it had then, which are what made people eligible."""
+    earlier = replace(request, state="", revision=0, handed={})
+    for event in history:
+        if earlier.revision >= revision:
+            break
+        if isinstance(event, Started | Migrated):
+            earlier.data = event.data
+        elif isinstance(event, Edited):
+            earlier.data = with_values(earlier.data, event.changes)
+        elif isinstance(event, Entered):
+            earlier.state, earlier.status = event.state, event.status
+        elif isinstance(event, Taken) and event.ends:
+            earlier.status = event.ends
+        earlier.revision += isinstance(event, Edited | Entered | Migrated) or bool(
+            isinstance(event, Taken) and event.ends
+        )
+    return earlier
+
+
+def _bind_files(connection: Connection, actor: Actor, before: StoredRequest, events: list[Event]) -> None:
+    fields: dict[str, str] = {}
+    for event in events:
+        if isinstance(event, Started | Edited) and event.actor:
+            for key, value in (event.data if isinstance(event, Started) else event.changes).items():
+                had = before.request.data.get(key)
+                if isinstance(value, tuple):
+                    fields.update((file, key) for file in value if not isinstance(had, tuple) or file not in had)
+    try:
+        attachments.bind(connection, before.id, actor.id, fields)
+    except attachments.UnknownAttachment as error:
+        raise Refusal("invalid_value", str(error), fields[error.reference]) from None

@@ -1,0 +1,1 @@
+"""Requests in the database: how they are written, read and found."""

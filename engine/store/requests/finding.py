@@ -1,0 +1,150 @@
+"""Finding candidates by their terms, newest first, at a cost that does not grow with the number of requests."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from sqlalchemy import ARRAY, JSON, ColumnElement, Connection, Select, Text, bindparam, exists, func, select, true
+from sqlalchemy.orm import aliased
+
+from engine.store.requests.loading import STAMPED_ROWS
+from engine.store.requests.stored import MAX_ID
+from engine.store.tables.requests import RequestRow, RequestTerm
+
+# A condition that fewer requests meet than this leads the search. Otherwise the viewer's terms do.
+FEW = 2_000
+
+_EQUALS = ("process_id", "state", "status")
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """Requests that have one of `any_of`, one of each list in `each_of`, and all the rest."""
+
+    any_of: Sequence[str]
+    each_of: Sequence[Sequence[str]] = ()
+    process_id: int | None = None
+    state: str | None = None
+    status: str | None = None
+    due_before: datetime | None = None
+    words: Sequence[str] = ()
+
+
+class _Shape(NamedTuple):
+    """All that the text of the query depends on. Condition number `lists` is the due date."""
+
+    is_sqlite: bool
+    lists: int
+    equals: tuple[str, ...]
+    overdue: bool
+    words: int
+
+
+class Finder:
+    def __init__(self, connection: Connection, wanted: Wanted) -> None:
+        equals = {name: value for name in _EQUALS if (value := getattr(wanted, name)) is not None}
+        is_sqlite, overdue = connection.dialect.name == "sqlite", wanted.due_before is not None
+        shape = _Shape(is_sqlite, len(wanted.each_of), tuple(equals), overdue, len(wanted.words))
+        self._connection = connection
+        self._values = {
+            **equals,
+            "any_of": list(wanted.any_of),
+            "due_before": wanted.due_before,
+            **{f"list_{number}": list(terms) for number, terms in enumerate(wanted.each_of)},
+            **{f"word_{number}": _containing(word) for number, word in enumerate(wanted.words)},
+        }
+        leader = None
+        if shape.lists or overdue:
+            counts = list(connection.execute(_counting(shape), self._values).one())
+            leader = counts.index(min(counts)) if min(counts) < FEW else None
+        self._query = _led_by_viewer(shape) if leader is None else _led_by_condition(shape, leader)
+
+    def rows(self, before: int | None, limit: int) -> Sequence[Any]:
+        """The next candidates with a lower id. Fewer than `limit` means that there are no more."""
+        values = {**self._values, "before": before or MAX_ID, "limit": limit}
+        return self._connection.execute(self._query, values).all()
+
+
+def _containing(word: str) -> str:
+    return "%" + word.replace("/", "//").replace("%", "/%").replace("_", "/_") + "%"
+
+
+def _has_term(name: str, request_id: Any) -> ColumnElement[bool]:
+    other = aliased(RequestTerm)
+    return exists().where(other.term.in_(bindparam(name, expanding=True)), other.request_id == request_id)
+
+
+def _meeting(shape: _Shape, number: int) -> Select[Any]:
+    if number == shape.lists:
+        request = aliased(RequestRow)
+        # The order makes PostgreSQL use the index, whatever it guesses about the count.
+        return select(request.id).where(request.due < bindparam("due_before")).order_by(request.due).limit(FEW)
+    term = aliased(RequestTerm)
+    found = select(term.request_id).where(term.term.in_(bindparam(f"list_{number}", expanding=True)))
+    return found.order_by(term.term).limit(FEW)
+
+
+@lru_cache(maxsize=64)
+def _counting(shape: _Shape) -> Select[Any]:
+    conditions = (_meeting(shape, number).subquery() for number in range(shape.lists + shape.overdue))
+    return select(*(select(func.count()).select_from(meeting).scalar_subquery() for meeting in conditions))
+
+
+def _row_tests(shape: _Shape, request: Any) -> list[ColumnElement[bool]]:
+    tests = [getattr(request, name) == bindparam(name) for name in shape.equals]
+    tests += [request.search_text.like(bindparam(f"word_{number}"), escape="/") for number in range(shape.words)]
+    return [*tests, *([request.due < bindparam("due_before")] if shape.overdue else [])]
+
+
+def _list_tests(shape: _Shape, request_id: Any) -> list[ColumnElement[bool]]:
+    return [_has_term(f"list_{number}", request_id) for number in range(shape.lists)]
+
+
+def _newest(query: Select[Any], request_id: Any) -> Select[Any]:
+    return query.order_by(request_id.desc()).limit(bindparam("limit"))
+
+
+def _rows_of(ids: Select[Any]) -> Select[Any]:
+    return STAMPED_ROWS.where(RequestRow.id.in_(ids)).order_by(RequestRow.id.desc())
+
+
+def _row_passes(shape: _Shape, request_id: Any) -> list[ColumnElement[bool]]:
+    """As a scalar subquery, which no planner turns into a join that it might begin at the wrong end."""
+    request = aliased(RequestRow)
+    tests = [*_row_tests(shape, request), *_list_tests(shape, request.id)]
+    return [select(request.id).where(request.id == request_id, *tests).scalar_subquery().is_not(None)] if tests else []
+
+
+@lru_cache(maxsize=256)
+def _led_by_condition(shape: _Shape, leader: int) -> Select[Any]:
+    (found,) = _meeting(shape, leader).subquery().c
+    seen = aliased(RequestTerm)
+    may_see = select(seen.request_id).where(
+        seen.term.in_(bindparam("any_of", expanding=True)), seen.request_id == found
+    )
+    ids = select(found).where(
+        found < bindparam("before"), may_see.limit(1).scalar_subquery().is_not(None), *_row_passes(shape, found)
+    )
+    return _rows_of(_newest(ids.distinct(), found))
+
+
+@lru_cache(maxsize=256)
+def _led_by_viewer(shape: _Shape) -> Select[Any]:
+    """Each term gives its own newest few, and those are merged."""
+    if shape.is_sqlite:
+        terms = func.json_each(bindparam("any_of", type_=JSON)).table_valued("value")
+    else:
+        terms = func.unnest(bindparam("any_of", type_=ARRAY(Text))).table_valued("value").render_derived()
+    filed = aliased(RequestTerm)
+    of_term = select(filed.request_id).where(filed.term == terms.c.value, filed.request_id < bindparam("before"))
+    of_term = _newest(of_term.where(*_row_passes(shape, filed.request_id)), filed.request_id).correlate(terms)
+    if shape.is_sqlite:  # It has no lateral join, but does the same for this.
+        each = aliased(RequestRow)
+        ids = select(each.id).select_from(terms).join(each, each.id.in_(of_term))
+    else:
+        lateral = of_term.lateral()
+        ids = select(lateral.c.request_id).select_from(terms).join(lateral, true())
+    (found,) = ids.subquery().c
+    return _rows_of(_newest(select(found).distinct(), found))

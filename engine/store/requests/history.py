@@ -1,0 +1,102 @@
+"""Writing events as history rows, and reading them back."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, bindparam, func, select
+
+from engine.run.events import DueSet, Entered, Event, Moved, Taken
+from engine.store.requests.encoding import events_from_json, events_to_json
+from engine.store.requests.stored import StoredRequest
+from engine.store.tables.requests import HistoryRow
+from engine.store.tables.versions import VersionRow
+
+_NO_MOVE = dict.fromkeys(("state", "outcome", "qualifier", "option", "next_state", "status", "seconds", "late"))
+_ENTRIES = (
+    select(HistoryRow.request_id, HistoryRow.version, HistoryRow.at, HistoryRow.events)
+    .where(HistoryRow.request_id.in_(bindparam("ids", expanding=True)))
+    .order_by(HistoryRow.request_id, HistoryRow.sequence)
+)
+
+
+class Entry(NamedTuple):
+    """Events of one command at one instant. `version` is the one that the request was on before the command."""
+
+    version: int
+    events: list[Event]
+
+
+def history_rows(before: StoredRequest, events: list[Event]) -> list[dict[str, Any]]:
+    """At least one row, so that even a command that changed nothing has a place for its idempotency key."""
+    request = before.request
+    state, status, due, entered_at = request.state, request.status, request.due, before.entered_at
+    rows: list[dict[str, Any]] = []
+    for sequence, (at, run) in enumerate(_runs(events) or [(before.situation.now, [])], before.sequence + 1):
+        row: dict[str, Any] = {
+            "request_id": before.id,
+            "sequence": sequence,
+            "process_id": before.process_id,
+            "version": before.version,
+            "at": at,
+            **_NO_MOVE,
+            "key_digest": None,
+            "command_digest": None,
+            "events": events_to_json(run),
+        }
+        for event in run:
+            if isinstance(event, (Taken, Moved)):
+                row["state"] = state
+                if status == "open":
+                    row["seconds"], row["late"] = round((at - entered_at).total_seconds()), bool(due and due < at)
+                if isinstance(event, Taken):
+                    row["outcome"], row["qualifier"] = event.outcome, event.qualifier
+                    row["status"] = status = event.ends or status
+            elif isinstance(event, Entered):
+                state, status, due, entered_at = event.state, event.status, event.due, at
+                if row["state"]:
+                    row["option"], row["next_state"], row["status"] = event.option, state, status
+            elif isinstance(event, DueSet):
+                due = event.due
+        rows.append(row)
+    return rows
+
+
+def _runs(events: list[Event]) -> list[tuple[datetime, list[Event]]]:
+    runs: list[tuple[datetime, list[Event]]] = []
+    has_move = False
+    for event in events:
+        is_move = isinstance(event, (Taken, Moved))
+        if not runs or event.at != runs[-1][0] or (is_move and has_move):
+            runs.append((event.at, []))
+            has_move = False
+        runs[-1][1].append(event)
+        has_move |= is_move
+    return runs
+
+
+def load_entries(connection: Connection, request_ids: Iterable[int]) -> dict[int, list[Entry]]:
+    entries: defaultdict[int, list[Entry]] = defaultdict(list)
+    for request_id, version, at, text in connection.execute(_ENTRIES, {"ids": list(request_ids)}):
+        entries[request_id].append(Entry(version, events_from_json(text, at)))
+    return entries
+
+
+def events_of(entries: Iterable[Entry]) -> list[Event]:
+    return [event for entry in entries for event in entry.events]
+
+
+def load_events(connection: Connection, request_id: int) -> list[Event]:
+    return events_of(load_entries(connection, [request_id])[request_id])
+
+
+def transition_counts(connection: Connection, process_id: int, state: str) -> list[tuple[str, str | None, int]]:
+    """How often each outcome of a state was taken by each option, in all versions."""
+    versions = select(VersionRow.number).filter_by(process_id=process_id)
+    counts = (
+        select(HistoryRow.outcome, HistoryRow.option, func.count())
+        .where(HistoryRow.process_id == process_id, HistoryRow.version.in_(versions), HistoryRow.state == state)
+        .group_by(HistoryRow.outcome, HistoryRow.option)
+    )
+    return [(outcome, option, count) for outcome, option, count in connection.execute(counts) if outcome]

@@ -1,0 +1,124 @@
+"""The terms under which a request is filed.
+
+They name targets and never a group's members, so a change of membership rewrites nothing. They only find
+candidates: the engine says who is really waited for, and who may see what.
+
+    wait/AUDIENCE    may decide an awaited outcome: this is the open work
+    may/AUDIENCE     may decide some other outcome
+    see/AUDIENCE     has voted, is a stakeholder, or is in `visible_to`
+    from/NAME        the requester
+    in/PROCESS/STATUS, entity/ENTITY, field/KEY/VALUE
+
+A command files the difference between the terms before and after it. So to change what `terms_of` gives for a
+stored request takes a migration that files every request again.
+"""
+
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+
+from engine.definition.fields import FieldValue, value_as_text
+from engine.definition.keys import fold
+from engine.definition.targets import Target
+from engine.run.request import Data, Request
+from engine.run.routing import live_outcomes
+from engine.run.situation import Situation
+
+# PostgreSQL refuses long index entries.
+MAX_VALUE_LENGTH = 200
+ANYONE = "anyone"
+
+
+def user(name: str) -> str:
+    return f"user/{fold(name)}"
+
+
+def manager_of(name: str) -> str:
+    return f"manager/{fold(name)}"
+
+
+def group(process_id: int, key: str) -> str:
+    return f"group/{process_id}/{fold(key)}"
+
+
+def admins(process_id: int) -> str:
+    return f"admins/{process_id}"
+
+
+def started_by(name: str) -> str:
+    return f"from/{fold(name)}"
+
+
+def in_process(process_id: int, status: str) -> str:
+    return f"in/{process_id}/{status}"
+
+
+def about(entity: str) -> str:
+    return f"entity/{fold(entity)[:MAX_VALUE_LENGTH]}"
+
+
+def with_value(key: str, value: FieldValue) -> str:
+    text = value_as_text(value)
+    if isinstance(value, Decimal) and "." in text:
+        text = text.rstrip("0").removesuffix(".")
+    return f"field/{fold(key)}/{fold(text)[:MAX_VALUE_LENGTH]}"
+
+
+def terms_of(process_id: int, situation: Situation) -> set[str]:
+    request = situation.request
+    found = work_terms(process_id, situation)
+    found.update(lasting_terms(request), value_terms(request.data))
+    return found
+
+
+def lasting_terms(request: Request) -> list[str]:
+    return [started_by(request.requester), *([about(request.entity)] if request.entity else [])]
+
+
+def value_terms(data: Data) -> Iterator[str]:
+    return (with_value(key, value) for key, value in data.items() if not isinstance(value, tuple))
+
+
+def work_terms(process_id: int, situation: Situation) -> set[str]:
+    """The terms that any command may change."""
+    request = situation.request
+    found = {in_process(process_id, request.status)}
+    for role, targets in (("see", situation.process.visible_to), *_deciders(situation)):
+        for target in targets:
+            found.update([f"{role}/{audience}" for audience in _audiences(process_id, situation, target)])
+    found.update([f"wait/{user(heir)}" for heir in request.handed.values()])
+    involved = request.past_voters.union(request.stakeholders, request.votes, request.stand_ins.values())
+    found.update([f"see/{user(name)}" for name in involved])
+    return found
+
+
+def _deciders(situation: Situation) -> tuple[tuple[str, set[Target]], ...]:
+    """Conditions are left aside, because they may depend on membership."""
+    waited: set[Target] = set()
+    others: set[Target] = set()
+    is_open = situation.request.status == "open"
+    for outcome in live_outcomes(situation).values():
+        for action in outcome.actions:
+            (waited if outcome.awaited and is_open else others).update(action.by)
+        if outcome.also_by:
+            others.update(outcome.also_by.by)
+    return ("wait", waited), ("may", others - waited)
+
+
+def _audiences(process_id: int, situation: Situation, target: Target) -> Iterable[str]:
+    match target.kind:
+        case "group":
+            return (group(process_id, target.key),)
+        case "admins":
+            return (admins(process_id),)
+        case "anyone":
+            return (ANYONE,)
+        case "user":
+            return (user(target.key),)
+        case "manager":
+            return (manager_of(situation.request.requester),)
+    return map(user, situation.named(target, situation.request.data))
+
+
+def search_text(request: Request) -> str:
+    values = (value_as_text(value) for value in request.data.values() if not isinstance(value, bool))
+    return fold("\n".join((request.title, request.entity or "", request.requester, *values)))

@@ -1,0 +1,104 @@
+"""Saving what a step did, in at most four statements."""
+
+from datetime import datetime
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, bindparam, delete, insert, update
+
+from engine.run.events import Entered, Event, Taken
+from engine.run.situation import Situation
+from engine.store.requests import terms
+from engine.store.requests.encoding import to_json
+from engine.store.requests.history import history_rows
+from engine.store.requests.stored import StoredRequest, snapshot_of
+from engine.store.tables.requests import HistoryRow, RequestRow, RequestTerm
+
+_ADD = insert(RequestRow)
+_UPDATE = update(RequestRow).where(RequestRow.id == bindparam("request"))
+_APPEND = insert(HistoryRow)
+_FILE = insert(RequestTerm)
+_UNFILE = delete(RequestTerm).where(
+    RequestTerm.term == bindparam("term"), RequestTerm.request_id == bindparam("request_id")
+)
+
+
+class Receipt(NamedTuple):
+    """What lets a repeated command be recognised."""
+
+    key_digest: bytes
+    command_digest: bytes
+
+
+def save(
+    connection: Connection,
+    before: StoredRequest,
+    situation: Situation,
+    events: list[Event],
+    receipt: Receipt | None = None,
+    version: int | None = None,
+) -> StoredRequest:
+    """`before` must be locked, or new, which is when its sequence is 0. `version` is given by a migration."""
+    rows = history_rows(before, events)
+    if receipt:
+        rows[-1]["key_digest"], rows[-1]["command_digest"] = receipt
+    entered_at, path_digest = before.entered_at, before.path_digest
+    for event in events:
+        if isinstance(event, Entered):
+            entered_at, path_digest = event.at, _extended(path_digest, event.state)
+    after = StoredRequest(
+        *(before.id, before.process_id, version or before.version, rows[-1]["sequence"], path_digest),
+        *(before.started_at, entered_at, events[-1].at if events else before.changed_at, situation),
+    )
+    columns = _changed_columns(before, after, events)
+    if before.sequence:
+        connection.execute(_UPDATE, {"request": before.id, **columns})
+    else:
+        request = after.request
+        fixed = {"id": after.id, "process_id": after.process_id, "started_at": after.started_at}
+        connection.execute(
+            _ADD, {**fixed, "requester": request.requester, "title": request.title, "entity": request.entity, **columns}
+        )
+    connection.execute(_APPEND, rows)
+    _refile(connection, before, after)
+    return after
+
+
+def _extended(path_digest: int, state: str) -> int:
+    return int.from_bytes(blake2b(f"{path_digest} {state}".encode(), digest_size=7).digest())
+
+
+def _changed_columns(before: StoredRequest, after: StoredRequest, events: list[Event]) -> dict[str, Any]:
+    """SQLite rewrites the index of every column that is set, so those that stay as they are must be left out."""
+    old, new, is_new = before.request, after.request, not before.sequence
+    columns: dict[str, Any] = {
+        "sequence": after.sequence,
+        "state": new.state,
+        "entered_at": after.entered_at,
+        "changed_at": after.changed_at,
+        "path_digest": after.path_digest,
+        "snapshot": snapshot_of(new),
+    }
+    if is_new or new.status != old.status or after.version != before.version:
+        closings = (e.at for e in reversed(events) if isinstance(e, (Entered, Taken)))
+        closed_at = None if new.status == "open" else next(closings)
+        columns.update(status=new.status, version=after.version, closed_at=closed_at)
+    if new.due != old.due or new.wake_at != old.wake_at:
+        columns.update(due=new.due, wake_at=new.wake_at)
+    if is_new or new.data is not old.data:
+        columns.update(data=to_json(new.data), search_text=terms.search_text(new))
+    return columns
+
+
+def _refile(connection: Connection, before: StoredRequest, after: StoredRequest) -> None:
+    terms_of = terms.work_terms if before.sequence and after.request.data is before.request.data else terms.terms_of
+    old = terms_of(before.process_id, before.situation) if before.sequence else set()
+    new = terms_of(after.process_id, after.situation)
+    for statement, changed in ((_UNFILE, old - new), (_FILE, new - old)):
+        if changed:
+            connection.execute(statement, [{"term": term, "request_id": after.id} for term in changed])
+
+
+def put_off(connection: Connection, request_id: int, until: datetime) -> None:
+    """Keep workers away for a while. The request's own timers stay as they are."""
+    connection.execute(_UPDATE, {"request": request_id, "wake_at": until})
