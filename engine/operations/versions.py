@@ -76,8 +76,8 @@ def publish(
 ) -> int:
     """Freeze the draft, and give the version's number. If it equals the latest version, that is the number.
 
-    `digest` names the draft that was reviewed: if it has changed since, this raises Conflict. Error findings and failing
-    scenarios raise NotPublishable. A caller that has checked that digest already may pass its report to save the time.
+    `digest` names the draft that was reviewed: if it has changed since, this raises Conflict. Error findings and
+    failing scenarios raise NotPublishable. A caller that has checked that digest already may pass its report.
     """
     if own_thorough_report is not None and digest is None:
         raise ValueError("A report counts only for the digest that it was made for.")

@@ -92,7 +92,7 @@ def _converted(process: Process, data: Data) -> Data:
         try:
             if field and isinstance(value, tuple) != (field.type == "file"):
                 raise ValueError
-            fitted = field and field.convert(value if isinstance(value, tuple) else value_as_text(value))
+            fitted = field.convert(value if isinstance(value, tuple) else value_as_text(value)) if field else None
         except ValueError:
             assert field is not None
             raise Refusal("invalid_value", f"Its {field.label} does not fit that field in the new version.") from None

@@ -128,7 +128,8 @@ def _command(events: Sequence[Event]) -> Command | None:
                 return Start(event.actor, event.title, event.data, state)
             case Voted() | Stayed():
                 path = event.next if isinstance(event, Voted) else None
-                return Decide(event.actor, event.outcome, path, event.qualifier, event.note, edit and edit.changes)
+                data = edit.changes if edit else None
+                return Decide(event.actor, event.outcome, path, event.qualifier, event.note, data)
             case HandedOver():
                 return HandOver(event.actor, event.seat, event.to, event.note)
             case Moved():

@@ -40,27 +40,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("key", name="pk_level_type"),
     )
     op.create_table(
-        "outbox",
-        sa.Column("id", sa.Integer(), nullable=False),
-        sa.Column("message_id", sa.Text(), nullable=False),
-        sa.Column("request_id", sa.Integer(), nullable=True),
-        sa.Column("kind", sa.Text(), nullable=False),
-        sa.Column("lane", sa.Text(), nullable=False),
-        sa.Column("recipient", sa.Text(), nullable=False),
-        sa.Column("subject", sa.Text(), nullable=False),
-        sa.Column("body", sa.Text(), nullable=False),
-        sa.Column("created_at", sa.DateTime(), nullable=False),
-        sa.Column("status", sa.Text(), nullable=False),
-        sa.Column("attempts", sa.Integer(), nullable=False),
-        sa.Column("next_attempt_at", sa.DateTime(), nullable=False),
-        sa.Column("lease", sa.Text(), nullable=True),
-        sa.Column("last_error", sa.Text(), nullable=True),
-        sa.PrimaryKeyConstraint("id", name="pk_outbox"),
-        sqlite_autoincrement=True,
-    )
-    op.create_index("ix_outbox_status_lane_next_attempt_at", "outbox", ["status", "lane", "next_attempt_at"])
-
-    op.create_table(
         "process",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
@@ -103,6 +82,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name="pk_worker"),
     )
     op.create_table(
+        "absence",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("stand_in_id", sa.Integer(), nullable=False),
+        sa.Column("begins", sa.DateTime(), nullable=False),
+        sa.Column("ends", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["stand_in_id"], ["account.id"], name="fk_absence_stand_in_id"),
+        sa.ForeignKeyConstraint(["user_id"], ["account.id"], name="fk_absence_user_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_absence"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_absence_user_id", "absence", ["user_id"])
+
+    op.create_table(
         "action",
         sa.Column("process_id", sa.Integer(), nullable=False),
         sa.Column("key", sa.Text(), nullable=False),
@@ -133,20 +126,6 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("ix_api_token_user_id", "api_token", ["user_id"])
-
-    op.create_table(
-        "attachment",
-        sa.Column("key", sa.Text(), nullable=False),
-        sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("place", sa.Text(), nullable=False),
-        sa.Column("size", sa.BigInteger(), nullable=True),
-        sa.Column("uploaded_by", sa.Integer(), nullable=True),
-        sa.Column("uploaded_at", sa.DateTime(), nullable=False),
-        sa.Column("request_id", sa.Integer(), nullable=True),
-        sa.ForeignKeyConstraint(["uploaded_by"], ["account.id"], name="fk_attachment_uploaded_by"),
-        sa.PrimaryKeyConstraint("key", name="pk_attachment"),
-    )
-    op.create_index("ix_attachment_request_id_uploaded_at", "attachment", ["request_id", "uploaded_at"])
 
     op.create_table(
         "audit_entry",
@@ -282,6 +261,7 @@ def upgrade() -> None:
         sa.Column("number", sa.Integer(), nullable=False),
         sa.Column("label", sa.Text(), nullable=False),
         sa.Column("description", sa.Text(), nullable=False),
+        sa.Column("started_by", sa.JSON(), nullable=False),
         sa.Column("document", sa.Text(), nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),
         sa.Column("note", sa.Text(), nullable=False),
@@ -360,6 +340,63 @@ def upgrade() -> None:
     op.create_index("ix_hierarchy_child_level_child_key", "hierarchy", ["child_level", "child_key"])
 
     op.create_table(
+        "request",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("sequence", sa.Integer(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("started_at", sa.DateTime(), nullable=False),
+        sa.Column("entered_at", sa.DateTime(), nullable=False),
+        sa.Column("changed_at", sa.DateTime(), nullable=False),
+        sa.Column("closed_at", sa.DateTime(), nullable=True),
+        sa.Column("due", sa.DateTime(), nullable=True),
+        sa.Column("wake_at", sa.DateTime(), nullable=True),
+        sa.Column("path_digest", sa.BigInteger(), nullable=False),
+        sa.Column("requester", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("entity", sa.Text(), nullable=True),
+        sa.Column("snapshot", sa.Text(), nullable=False),
+        sa.Column("data", sa.Text(), nullable=False),
+        sa.Column("search_text", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["process_id", "version"], ["version.process_id", "version.number"], name="fk_request_process_id_version"
+        ),
+        sa.PrimaryKeyConstraint("id", name="pk_request"),
+    )
+    op.create_index(
+        "ix_request_due",
+        "request",
+        ["due"],
+        sqlite_where=sa.text("due IS NOT NULL"),
+        postgresql_where=sa.text("due IS NOT NULL"),
+    )
+    op.create_index("ix_request_process_id_status_version_id", "request", ["process_id", "status", "version", "id"])
+    op.create_index(
+        "ix_request_wake_at",
+        "request",
+        ["wake_at"],
+        sqlite_where=sa.text("wake_at IS NOT NULL"),
+        postgresql_where=sa.text("wake_at IS NOT NULL"),
+    )
+
+    op.create_table(
+        "attachment",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("place", sa.Text(), nullable=False),
+        sa.Column("size", sa.BigInteger(), nullable=True),
+        sa.Column("uploaded_by", sa.Integer(), nullable=True),
+        sa.Column("uploaded_at", sa.DateTime(), nullable=False),
+        sa.Column("request_id", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["request_id"], ["request.id"], name="fk_attachment_request_id"),
+        sa.ForeignKeyConstraint(["uploaded_by"], ["account.id"], name="fk_attachment_uploaded_by"),
+        sa.PrimaryKeyConstraint("key", name="pk_attachment"),
+    )
+    op.create_index("ix_attachment_request_id_uploaded_at", "attachment", ["request_id", "uploaded_at"])
+
+    op.create_table(
         "context_action",
         sa.Column("process_id", sa.Integer(), nullable=False),
         sa.Column("path", sa.Text(), nullable=False),
@@ -384,6 +421,44 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("process_id", "path", "alt_sequence", name="pk_context_activity"),
     )
     op.create_table(
+        "history",
+        sa.Column("request_id", sa.Integer(), nullable=False),
+        sa.Column("sequence", sa.Integer(), nullable=False),
+        sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=True),
+        sa.Column("outcome", sa.Text(), nullable=True),
+        sa.Column("qualifier", sa.Text(), nullable=True),
+        sa.Column("option", sa.Text(), nullable=True),
+        sa.Column("next_state", sa.Text(), nullable=True),
+        sa.Column("status", sa.Text(), nullable=True),
+        sa.Column("seconds", sa.BigInteger(), nullable=True),
+        sa.Column("late", sa.Boolean(), nullable=True),
+        sa.Column("key_digest", sa.LargeBinary(), nullable=True),
+        sa.Column("command_digest", sa.LargeBinary(), nullable=True),
+        sa.Column("events", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["request_id"], ["request.id"], name="fk_history_request_id"),
+        sa.PrimaryKeyConstraint("request_id", "sequence", name="pk_history"),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(
+        "ix_history_key_digest",
+        "history",
+        ["key_digest"],
+        unique=True,
+        sqlite_where=sa.text("key_digest IS NOT NULL"),
+        postgresql_where=sa.text("key_digest IS NOT NULL"),
+    )
+    op.create_index(
+        "ix_history_moves",
+        "history",
+        ["process_id", "version", "state", "outcome", "option", "next_state", "at", "seconds", "late"],
+        sqlite_where=sa.text("state IS NOT NULL"),
+        postgresql_where=sa.text("state IS NOT NULL"),
+    )
+
+    op.create_table(
         "option",
         sa.Column("process_id", sa.Integer(), nullable=False),
         sa.Column("path", sa.Text(), nullable=False),
@@ -396,6 +471,36 @@ def upgrade() -> None:
         ),
         sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_option_process_id"),
         sa.PrimaryKeyConstraint("process_id", "path", "alt_sequence", name="pk_option"),
+    )
+    op.create_table(
+        "outbox",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("message_id", sa.Text(), nullable=False),
+        sa.Column("request_id", sa.Integer(), nullable=True),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("lane", sa.Text(), nullable=False),
+        sa.Column("recipient", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("next_attempt_at", sa.DateTime(), nullable=False),
+        sa.Column("lease", sa.Text(), nullable=True),
+        sa.Column("last_error", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["request_id"], ["request.id"], name="fk_outbox_request_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_outbox"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_outbox_status_lane_next_attempt_at", "outbox", ["status", "lane", "next_attempt_at"])
+
+    op.create_table(
+        "request_term",
+        sa.Column("term", sa.Text(), nullable=False),
+        sa.Column("request_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["request_id"], ["request.id"], name="fk_request_term_request_id"),
+        sa.PrimaryKeyConstraint("term", "request_id", name="pk_request_term"),
+        sqlite_with_rowid=False,
     )
     op.create_table(
         "option_activity",

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, bindparam, func, select
+from sqlalchemy import Connection, Executable, bindparam, func, select
 
 from engine.store.requests.stored import MAX_ID, ROWS
 from engine.store.tables.drafts import ProcessRow
@@ -36,7 +36,7 @@ class Opening(NamedTuple):
     people_stamp: int
 
 
-def _opening(next_id: Any) -> Select[Any]:
+def _opening(next_id: Any) -> Executable:
     latest = select(func.max(VersionRow.number)).where(VersionRow.process_id == ProcessRow.id).scalar_subquery()
     columns = select(ProcessRow.id, ProcessRow.archived, latest, next_id, _KEY_IS_USED, _PEOPLE)
     return columns.where(ProcessRow.folded_key == bindparam("process"))
@@ -94,4 +94,4 @@ def open_rows(
 def open_counts(connection: Connection, process_id: int) -> dict[int, int]:
     """By version."""
     counts = select(RequestRow.version, func.count()).filter_by(process_id=process_id, status="open")
-    return {version: count for version, count in connection.execute(counts.group_by(RequestRow.version))}
+    return dict(connection.execute(counts.group_by(RequestRow.version)).all())

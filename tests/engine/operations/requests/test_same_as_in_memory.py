@@ -1,0 +1,131 @@
+"""The live store does just what a dry run does, and its inbox and search agree with the engine."""
+
+from dataclasses import replace
+from datetime import timedelta
+from io import BytesIO
+from pathlib import Path
+
+import pytest
+from sqlalchemy import delete
+
+from engine.examples import examples
+from engine.formats.process_file import read_document
+from engine.operations.absences import add_absence
+from engine.operations.access import CONSOLE
+from engine.operations.attachments import upload_file
+from engine.operations.errors import NotFound
+from engine.operations.requests.opening import load_request
+from engine.operations.requests.replay import replay_recent
+from engine.operations.requests.searching import find_requests
+from engine.operations.requests.timers import fire_due_timers
+from engine.operations.requests.transaction import carry_out
+from engine.run.commands import Start, Wait
+from engine.run.refusal import Refusal
+from engine.run.standing import is_visible, waiting_for
+from engine.scenarios.dry_run import DryRun
+from engine.scenarios.runner import first_failure
+from engine.store import counters
+from engine.store.requests.encoding import events_to_json
+from engine.store.requests.history import load_events
+from engine.store.tables.requests import AbsenceRow
+from tests.live import Live
+
+CASES = [read_document(path.read_bytes()) for path in sorted((Path(__file__).parents[3] / "cases").glob("*.yaml"))]
+DOCUMENTS = [*CASES, *examples()]
+
+
+class TwinRun(DryRun):
+    """Gives each command to the store as well, and compares everything afterwards."""
+
+    def __init__(self, live, clock):
+        super().__init__(live.process)
+        self.live, self.site, self.clock = live, live.site, clock
+        self.id = self.people_stored = None
+        self.files = {}
+
+    def send(self, command):
+        self.clock.now = self.now
+        self.store_people()
+        if getattr(command, "data", None):
+            command = replace(command, data={key: self.uploaded(command, key) for key in command.data})
+        try:
+            code = self.send_live(command)
+        except Refusal as refusal:
+            code = refusal.code
+        except NotFound:
+            code = "unseen"
+        if isinstance(command, Start):
+            command = replace(command, url=f"/requests/{self.id}")
+        played = super().send(command)
+        if code == "unseen":
+            assert played.refusal and not is_visible(self.situation, command.actor)
+        else:
+            assert code == (played.refusal and played.refusal.code)
+        if self.request:
+            self.compare()
+        return played
+
+    def send_live(self, command):
+        if isinstance(command, Start):
+            self.id = self.live.start(command.actor, title=command.title, data=command.data, state=command.state).id
+        elif isinstance(command, Wait):
+            fire_due_timers(self.site)
+        else:
+            carry_out(self.site, self.live[command.actor], self.id, command, None)
+
+    def uploaded(self, command, key):
+        field, value = self.process.fields.find(key), command.data[key]
+        if not field or field.type != "file" or not value:
+            return value
+        for name in field.convert(value):
+            if name not in self.files:
+                self.files[name] = upload_file(self.site, self.live[command.actor], name, BytesIO(b"-"))
+        return [self.files[name] for name in field.convert(value)]
+
+    def store_people(self):
+        if self.people is not self.people_stored:
+            self.live.set_people(self.people)
+            with self.site.database.write() as session:
+                counters.advance(session, "people")
+                session.execute(delete(AbsenceRow))
+            for person, stand_in, *_ in self.people.absences:
+                year = timedelta(days=365)
+                add_absence(self.site, CONSOLE, person, stand_in, self.now - year, self.now + 100 * year)
+            self.people_stored = self.people
+
+    def compare(self):
+        with self.site.database.reading() as connection:
+            assert load_request(self.site, connection, self.id).request == self.request
+            assert events_to_json(load_events(connection, self.id)) == events_to_json(self.history)
+            assert [event.at for event in load_events(connection, self.id)] == [event.at for event in self.history]
+
+    def compare_inboxes(self):
+        self.clock.now = self.now
+        self.store_people()
+        waiting = waiting_for(self.situation)
+        for name in self.people.active:
+            for view, expected in (("waiting", name in waiting), ("all", is_visible(self.situation, name))):
+                newest = find_requests(self.site, self.live[name], view, limit=1).items
+                assert (self.id in [stored.id for stored in newest]) == expected, (name, view)
+
+
+class InboxRun(TwinRun):
+    def play(self, scripted):
+        played = super().play(scripted)
+        if self.request:
+            self.compare_inboxes()
+        return played
+
+
+@pytest.mark.parametrize("document", DOCUMENTS, ids=lambda document: next(iter(document.processes)))
+def test_every_scenario_gives_the_same_request_history_and_inboxes(any_site, clock, document):
+    for key, spec in document.processes.items():
+        live = Live(any_site, document, key)
+        for name, steps in spec.scenarios.items():
+            run = (InboxRun if any_site.database.is_sqlite else TwinRun)(live, clock)
+            failure = first_failure(run, steps)
+            assert failure is None, f"{key}, {name}: {failure}"
+            if run.request:
+                run.compare_inboxes()
+        replay = replay_recent(any_site, replace(live["admin"], is_admin=True), key)
+        assert replay.changed == []

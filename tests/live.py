@@ -1,0 +1,68 @@
+"""A process published on a site, with an account for each of its test people."""
+
+from sqlalchemy import delete
+
+from engine.checks.thorough import Report
+from engine.definition.keys import fold
+from engine.operations.access import CONSOLE, Actor
+from engine.operations.processes import open_process
+from engine.operations.requests import acting
+from engine.operations.requests.searching import Filters, all_found
+from engine.operations.transfer import import_document
+from engine.operations.versions import publish
+from engine.scenarios.cast import cast_of, people_of
+from engine.store import counters
+from engine.store.tables.people import Account, Member, ProcessRole
+from tests.engine.harness import document
+
+
+class Live:
+    """`live["boss"]` is that person as an actor. `source` is a document, or a process's settings in YAML."""
+
+    def __init__(self, site, source, key="P"):
+        self.site, self.key, self.actors = site, key, {}
+        self.publish(source)
+        opened = open_process(site, CONSOLE, key)
+        self.process_id, self.process = opened.id, opened.design.process
+        self.set_people(people_of(self.process, cast_of(self.process)))
+
+    def __getitem__(self, name):
+        return self.actors[name]
+
+    def draft(self, source):
+        import_document(self.site, CONSOLE, document(source) if isinstance(source, str) else source.only([self.key]))
+
+    def publish(self, source):
+        """Whatever the checks would say."""
+        self.draft(source)
+        digest = open_process(self.site, CONSOLE, self.key).design.digest
+        return publish(self.site, CONSOLE, self.key, digest, own_thorough_report=Report([]))
+
+    def set_people(self, people):
+        with self.site.database.write() as session:
+            counters.advance(session, "people")
+            accounts = {account.name: account for account in session.query(Account)}
+            for name in sorted(people.active - accounts.keys()):
+                accounts[name] = Account(name=name, folded_name=fold(name), email=f"{name}@example.org")
+                session.add(accounts[name])
+            session.flush()
+            for name in people.active:
+                manager = people.managers.get(name)
+                accounts[name].manager_id = accounts[manager].id if manager else None
+            for table in (Member, ProcessRole):
+                session.execute(delete(table).filter_by(process_id=self.process_id))
+            for name in people.admins:
+                session.add(ProcessRole(process_id=self.process_id, role="admin", user_id=accounts[name].id))
+            for key, members in people.groups.items():
+                ids = (accounts[name].id for name in members)
+                session.add_all(Member(process_id=self.process_id, folded_group=fold(key), user_id=id_) for id_ in ids)
+            self.actors = {name: Actor.of(account) for name, account in accounts.items()}
+
+    def start(self, by="requester", **settings):
+        return acting.start(self.site, self[by], self.key, **settings)
+
+    def decide(self, stored, by, outcome, **settings):
+        return acting.decide(self.site, self[by], stored.id, outcome, **settings)
+
+    def found(self, by, view="all", **filters):
+        return [stored.id for stored in all_found(self.site, self[by], view, Filters(**filters))]
