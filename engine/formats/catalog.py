@@ -38,6 +38,10 @@ _TABLE_READER = "tables.reader:read_table"
 _BPMN_READER = "bpmn.reader:read_bpmn"
 _FORMATS = {
     "svg": _Format("SVG picture", "image/svg+xml", "pictures:write_svg"),
+    "png": _Format("PNG picture", "image/png", "pictures:write_png"),
+    "pdf": _Format("PDF", "application/pdf", "pictures:write_pdf"),
+    "html": _Format("Handbook (HTML)", "text/html; charset=utf-8", "handbook.writer:write_handbook"),
+    "mmd": _Format("Mermaid", "text/plain; charset=utf-8", "mermaid:write_mermaid"),
     "dot": _Format("Graphviz DOT", "text/vnd.graphviz; charset=utf-8", "pictures:write_dot"),
     "xlsx": _Format("Excel workbook", XLSX_TYPE, "tables.writer:write_workbook", _TABLE_READER, one_process=False),
     "csv": _Format("Table (CSV)", CSV_TYPE, "tables.writer:write_csv", _TABLE_READER, one_process=False),

@@ -3,13 +3,22 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from math import sqrt
+from xml.etree.ElementTree import fromstring
 
 from engine.definition.compiled import Process
 from engine.diagram import picture
 from engine.diagram.drawing import Drawing, draw
+from engine.diagram.layout import layouts
 from engine.diagram.view import View
 from engine.formats.errors import FileError, Problem
+from engine.formats.fonts import check_fonts
 from engine.formats.writing import ExportOptions, Output
+
+MIN_SCALE, MAX_SCALE = 0.25, 8
+MAX_PIXELS = 50_000_000  # each takes four bytes while it is drawn
+MAX_SIDE = 32_000  # Cairo stops at 32,767
+_DPI = 96
 
 
 def titled_view(process: Process, options: ExportOptions) -> View:
@@ -32,6 +41,28 @@ def write_dot(process: Process, options: ExportOptions) -> Output:
 def write_svg(process: Process, options: ExportOptions) -> Output:
     with laying_out():
         return picture.svg(_drawing(process, options)).encode(), []
+
+
+def write_pdf(process: Process, options: ExportOptions) -> Output:
+    drawing = _drawing(process, options)
+    with laying_out():
+        notes = check_fonts(drawing.dot)
+        return picture.rendered(drawing, "pdf"), notes
+
+
+def write_png(process: Process, options: ExportOptions) -> Output:
+    if not MIN_SCALE <= options.scale <= MAX_SCALE:
+        raise FileError(Problem(None, f"The scale is a number from {MIN_SCALE:g} to {MAX_SCALE:g}."))
+    drawing = _drawing(process, options)
+    with laying_out():
+        notes = check_fonts(drawing.dot)
+        points = fromstring(picture.rendered(drawing, "svg")).attrib["viewBox"].split()[2:]
+        width, height = (float(size) * _DPI / 72 for size in points)
+        scale = min(options.scale, MAX_SIDE / max(width, height), sqrt(MAX_PIXELS / (width * height)))
+        if scale < options.scale:
+            notes.append(f"The picture would be too large, so its scale is {scale:.2f}. SVG has no such limit.")
+        dot = f"{drawing.dot.rstrip().removesuffix('}')}dpi={_DPI * scale:.2f}}}"
+        return layouts.render(dot, "png"), notes
 
 
 def _drawing(process: Process, options: ExportOptions) -> Drawing:

@@ -11,6 +11,7 @@ from engine.definition.keys import fold
 from engine.diagram.text import plain
 from engine.formats.bpmn.graph import Flow, Node, Origins, Pool
 from engine.formats.bpmn.timers import as_iso
+from engine.formats.responsibilities import taken_in
 
 # An end event that more states than this lead to is repeated beside each, or their flows would bury the picture.
 MAX_FLOWS_INTO_AN_END = 6
@@ -28,10 +29,6 @@ def model_of(process: Process) -> tuple[Pool, Origins]:
     return _Modeller(process).model()
 
 
-def _taken(state: State) -> list[Outcome]:
-    return list((state.while_open if state.status_on_arrival == "open" else state.once_closed).values())
-
-
 def _is_instant(outcome: Outcome) -> bool:
     return isinstance(outcome.after, Duration) and not outcome.after.amount
 
@@ -47,7 +44,7 @@ class _Modeller:
         self._pool = Pool(f"Process.{_safe(process.key)}", plain(process.label), process.spec.description)
         self._origins = Origins(keys={key: [*s.outcomes, *process.everywhere] for key, s in process.states.items()})
         self._states = {key: state for key, state in process.states.items() if not state.disabled}
-        self._taken = {key: _taken(state) for key, state in self._states.items()}
+        self._taken = {key: taken_in(state) for key, state in self._states.items()}
         self._senders: dict[str, dict[str, None]] = {key: {} for key in self._states}
         for key, outcomes in self._taken.items():
             for option in (option for outcome in outcomes for option in outcome.options):

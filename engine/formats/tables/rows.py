@@ -9,6 +9,7 @@ from engine.definition.keys import PLAIN_TARGETS, fold
 from engine.definition.library import Level, Library
 from engine.definition.targets import Target, as_target
 from engine.formats.naming import identity, key_of, label_of
+from engine.formats.responsibilities import deciders
 from engine.formats.tables.columns import ANY_STATE, NOWHERE, PREVIOUS_STATE, STAYS
 
 
@@ -28,11 +29,6 @@ def spellings(labels: Mapping[str, str]) -> dict[str, str]:
         return plain and fold(key_of(label, "")) == fold(key) and alike[identity(label)] == 1
 
     return {key: label if suits(key, label) else key for key, label in labels.items()}
-
-
-def deciders(outcome: Outcome) -> list[Target]:
-    actions = (*outcome.actions, outcome.also_by) if outcome.also_by else outcome.actions
-    return list(dict.fromkeys(target for action in actions for target in action.by))
 
 
 def role_names(process: Process) -> dict[Target, str]:

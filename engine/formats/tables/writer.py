@@ -6,12 +6,11 @@ from collections.abc import Iterable
 from engine.definition.compile import compile_document
 from engine.definition.compiled import Process
 from engine.definition.document import Document
-from engine.definition.targets import Target
-from engine.definition.wording import sentence_case, target_words
 from engine.formats.assembly import some_of
 from engine.formats.omissions import omission_notes
+from engine.formats.responsibilities import responsibilities
 from engine.formats.tables.columns import HEADINGS, ROLES_SHEET
-from engine.formats.tables.rows import Line, Rows, deciders, spellings
+from engine.formats.tables.rows import Line, Rows, spellings
 from engine.formats.tables.spreadsheets import Table, csv_chunks, write_xlsx
 from engine.formats.writing import ExportOptions, Output
 
@@ -83,23 +82,14 @@ def _wide(lines: list[Line]) -> Table:
 
 def _roles_by_state(processes: list[Process]) -> Table:
     """A row for each open state and a column for each role, with the outcomes that the role may decide there."""
-    found: list[tuple[Process, str, dict[str, list[str]]]] = []
+    duties = {process: responsibilities(process) for process in processes}
+    roles = list(dict.fromkeys(role for each in duties.values() for role in each))
+    rows = []
     for process in processes:
         for state in process.states.values():
-            may: dict[str, list[str]] = {}
-            for outcome in (state.while_open if state.status_on_arrival == "open" else state.once_closed).values():
-                for target in deciders(outcome):
-                    may.setdefault(_role(process, target), []).append(outcome.label)
-            if may and not state.disabled:
-                found.append((process, state.label, may))
-    roles = list(dict.fromkeys(role for _, _, may in found for role in may))
-    rows = [[process.label, state, *("; ".join(may.get(role, ())) for role in roles)] for process, state, may in found]
+            cells = ["; ".join(duties[process].get(role, {}).get(state, ())) for role in roles]
+            rows += [[process.label, state.label, *cells]] if any(cells) else []
     return _fitted(ROLES_SHEET, ["Process", "State", *roles], rows)
-
-
-def _role(process: Process, target: Target) -> str:
-    words = target_words(process, target)
-    return words if target.kind in ("group", "user") else sentence_case(words)
 
 
 def _fitted(name: str, header: list[str], rows: list[list[str]]) -> Table:

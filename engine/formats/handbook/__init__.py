@@ -1,0 +1,1 @@
+"""A process explained on paper."""

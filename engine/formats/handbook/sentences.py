@@ -1,0 +1,137 @@
+"""A process in plain sentences, for people who will work in it."""
+
+from collections.abc import Iterable, Iterator
+
+from engine.definition import wording
+from engine.definition.compiled import Activity, Option, Outcome, Process, State
+from engine.definition.conditions import compile_condition
+from engine.definition.fields import Field, value_as_text
+from engine.definition.process import RuleSpec
+from engine.definition.targets import read_target
+from engine.definition.wording import join_words, sentence_case
+
+FIELD_TYPES = {"long_text": "Long text", "boolean": "Yes or no", "file": "Files"}
+
+
+def about_process(process: Process) -> Iterator[str]:
+    starts = join_words((state.label for state in process.starts.values()), "or")
+    choice = ", as the requester chooses" if len(process.starts) > 1 else ""
+    yield f"A request can be made by {wording.targets_words(process, process.started_by)}."
+    if starts:
+        yield f"It begins in {starts}{choice}."
+    others = f", and to {wording.targets_words(process, process.visible_to, 'and')}" if process.visible_to else ""
+    yield f"It is visible to those who take part in it and to the process admins{others}."
+    if process.spec.own_requests:
+        yield "People may decide on their own requests."
+
+
+def about_state(process: Process, state: State) -> Iterator[str]:
+    if state.kind == "start":
+        yield "A request begins here."
+    elif state.status_on_arrival != "open":
+        yield f"A request that gets here is closed as {state.status_on_arrival}."
+    elif state.kind != "normal":
+        yield "A request stays open here until its ending is recorded."
+    if state.on_enter:
+        yield f"On arrival, Waypost {_doings(process, state.on_enter)}."
+    if state.due_in:
+        yield f"It is due in {state.due_in.in_words()}."
+    if state.edit:
+        yield f"Those who decide here may change {_fields(process, state.edit)}."
+    if off := [
+        each.label for key, each in process.everywhere.items() if key not in state.while_open and not each.disabled
+    ]:
+        yield f"{join_words(off)} cannot be chosen here."
+
+
+def about_outcome(process: Process, outcome: Outcome) -> Iterator[str]:
+    if outcome.when:
+        yield f"Only if {wording.condition_words(process, outcome.when)}."
+    if outcome.stays:
+        yield "The request stays where it is."
+    elif outcome.ends:
+        yield f"The request is closed as {outcome.ends}."
+    yield from _moves(process, outcome)
+    needed = [*["a note"] * outcome.needs_note, *["a reason"] * outcome.needs_qualifier]
+    if needed := [*needed, *(wording.field_label(process, key) for key in outcome.needs_fields)]:
+        yield f"It needs {join_words(needed)}."
+    if outcome.qualifiers:
+        yield f"The reasons to choose from: {join_words((each.label for each in outcome.qualifiers.values()), 'or')}."
+    if outcome.edit:
+        yield f"{_fields(process, outcome.edit)} may be changed with it."
+    if outcome.then:
+        yield f"Waypost then {_doings(process, outcome.then)}."
+
+
+def who_decides(process: Process, outcome: Outcome) -> str:
+    clock = f"automatically, {wording.timer_words(outcome)}" if outcome.after is not None else ""
+    spec = process.spec.everywhere[outcome.key] if outcome.everywhere else None
+    as_in_state = spec and outcome.actions and not (spec.by or spec.needs)
+    people = "whoever decides in that state" if as_in_state else wording.who_words(process, outcome)
+    return sentence_case("; or ".join(filter(None, (people, clock))))
+
+
+def deadlines(process: Process, state: State) -> Iterator[str]:
+    if state.due_in:
+        yield f"Due in {state.due_in.in_words()}."
+    for reminder in state.reminders:
+        repeats = f", and then every {reminder.every.in_words().removeprefix('1 ')}" if reminder.every else ""
+        yield f"After {reminder.after.in_words()}{repeats}, Waypost {_doings(process, reminder.run) or 'does nothing'}."
+    for outcome in state.while_open.values():
+        if outcome.after is not None and wording.timer_words(outcome) != "at once":
+            yield f"{sentence_case(wording.timer_words(outcome))}, {outcome.label} is taken automatically."
+
+
+def working_time(process: Process) -> str:
+    calendar = process.spec.calendar
+    holidays = [f"public holidays in {calendar.country}"] if calendar.country else []
+    closed = join_words([*holidays, *map(str, calendar.closed)])
+    days = join_words(day.capitalize() for day in calendar.workdays)
+    return f"Working time is {calendar.hours} ({calendar.timezone}) on {days}{closed and f', except {closed}'}."
+
+
+def about_field(field: Field) -> Iterator[str]:
+    yield "Required." if field.required else "Optional." if field.at_start else "Filled in later."
+    if field.choices:
+        yield f"One of {join_words(field.choices, 'or')}."
+    for word, bound in (("From", field.min), ("Up to", field.max)):
+        if bound is not None:
+            yield f"{word} {value_as_text(bound)}."
+
+
+def about_rule(process: Process, rule: RuleSpec) -> str:
+    goal = wording.path_words(process, rule.never or rule.reach or "")
+    claim = f"a request never gets to {goal}"
+    if rule.only_after:
+        claim = f"a request gets to {goal} only after {wording.path_words(process, rule.only_after)}"
+    condition = wording.condition_words(process, compile_condition(rule.when, process.fields, read_target))
+    return f"If {condition}, {claim}." if condition else f"{sentence_case(claim)}."
+
+
+def _moves(process: Process, outcome: Outcome) -> Iterator[str]:
+    options = [option for option in outcome.options if option.leads_to != "disabled"]
+    if not any(option.when or option.otherwise or option.then for option in options):
+        choice = ", as the decider chooses" if len(options) > 1 and outcome.actions else ""
+        places = [_place(process, option) for option in (options if outcome.actions else options[:1])]
+        yield from [f"The request goes {join_words(places, 'or')}{choice}."] if options else []
+        return
+    for option in options:
+        condition = sentence_case(wording.option_condition_words(process, option)) or "In any case"
+        then = f", and Waypost {_doings(process, option.then)}" if option.then else ""
+        verb = "goes" if option.when or option.otherwise or len(options) == 1 else "may go"
+        yield f"{condition}, it {verb} {_place(process, option)}{then}."
+
+
+def _place(process: Process, option: Option) -> str:
+    if option.state is None:
+        return "back to where it came from"
+    ending = f" and ends as {wording.outcome_label(process, option.state, option.preset)}" if option.preset else ""
+    return f"to {wording.state_label(process, option.state)}{ending}"
+
+
+def _doings(process: Process, activities: Iterable[Activity]) -> str:
+    return join_words(wording.activity_words(process, activity) for activity in activities)
+
+
+def _fields(process: Process, keys: frozenset[str]) -> str:
+    return join_words(field.label for key, field in process.fields.items() if key in keys)

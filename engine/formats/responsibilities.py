@@ -1,0 +1,27 @@
+"""Who may decide what, and where."""
+
+from engine.definition.compiled import Outcome, Process, State
+from engine.definition.targets import Target
+from engine.definition.wording import sentence_case, target_words
+
+
+def taken_in(state: State) -> list[Outcome]:
+    """What a person or the clock may take once a request has arrived."""
+    return list((state.while_open if state.status_on_arrival == "open" else state.once_closed).values())
+
+
+def deciders(outcome: Outcome) -> list[Target]:
+    actions = (*outcome.actions, outcome.also_by) if outcome.also_by else outcome.actions
+    return list(dict.fromkeys(target for action in actions for target in action.by))
+
+
+def responsibilities(process: Process) -> dict[str, dict[State, list[str]]]:
+    """For each role in words, the states in which it decides, with the labels of those outcomes."""
+    roles: dict[str, dict[State, list[str]]] = {}
+    for state in process.states.values():
+        for outcome in () if state.disabled else taken_in(state):
+            for target in deciders(outcome):
+                words = target_words(process, target)
+                role = words if target.kind in ("group", "user") else sentence_case(words)
+                roles.setdefault(role, {}).setdefault(state, []).append(outcome.label)
+    return roles
