@@ -15,7 +15,8 @@ from engine.diagram.layout import LayoutError, layouts
 from engine.diagram.markup import page_markup
 from engine.diagram.view import View
 
-DEFAULT_LAYOUT_CAP = 30
+# The default layout is stopped once it has taken this many times as long as ours.
+DEFAULT_LAYOUT_CAP = 100
 
 
 def tangled_process(size, outcomes, seed=0, phases=0):
@@ -59,7 +60,7 @@ def against_default(process):
     ours = median_seconds(lambda: uncached_picture(process, View()))
     dot, began = default_dot(process), perf_counter()
     try:
-        layouts.render(dot, "svg", timeout=DEFAULT_LAYOUT_CAP)
+        layouts.render(dot, "svg", timeout=DEFAULT_LAYOUT_CAP * ours)
     except LayoutError:
         return ours, perf_counter() - began, False
     return ours, perf_counter() - began, True

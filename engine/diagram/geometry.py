@@ -67,7 +67,8 @@ def straighten(line: Element, head: Element) -> None:
     run, box = tip - start, Box.around(line)
     if abs(run) < _SLIGHT_BEND or min(abs(run.real), abs(run.imag)) > 4 or min(box.width, box.height) > _SLIGHT_BEND:
         return
-    along = run / abs(run)
+    run = run.real if abs(run.real) > abs(run.imag) else run.imag * 1j
+    start, along = tip - run, run / abs(run)
     base = tip - 7.5 * along
 
     def written(*points: complex) -> str:
