@@ -11,6 +11,8 @@ from typing import Any
 from sqlalchemy import URL, Connection, Engine, create_engine, event
 from sqlalchemy.orm import Session
 
+from engine.store.prepared import on_sqlite
+
 BUSY_SECONDS = 20
 
 
@@ -49,7 +51,8 @@ class Database:
         """One consistent snapshot."""
         with self.engine.connect() as connection:
             if self.is_sqlite:
-                connection.exec_driver_sql("BEGIN")
+                connection.begin()  # Or a Session would take the transaction for its own, and end it.
+                on_sqlite(connection.connection.dbapi_connection, "BEGIN")
             else:
                 connection.execution_options(isolation_level="REPEATABLE READ")
             yield connection
@@ -64,7 +67,7 @@ class Database:
         """The only way to write. On SQLite it shuts out every other writer, so render and send nothing inside."""
         with self._turn_to_write, self.engine.begin() as connection:
             if self.is_sqlite:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
+                on_sqlite(connection.connection.dbapi_connection, "BEGIN IMMEDIATE")
             yield connection
 
     @contextmanager

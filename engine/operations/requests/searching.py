@@ -156,7 +156,7 @@ class _Search:
         each_of = [[terms.with_value(key, value) for value in _readings(text)] for key, text in filters.fields.items()]
         each_of += [[terms.about(filters.entity.strip())]] if filters.entity else []
         return Wanted(
-            self._terms(view, process_id, status),
+            self._terms(view, process_id, status, filters.state),
             each_of,
             process_id,
             filters.state or None,
@@ -165,14 +165,14 @@ class _Search:
             fold(filters.text).split(),
         )
 
-    def _terms(self, view: View, process_id: int | None, status: str | None) -> list[str]:
+    def _terms(self, view: View, process_id: int | None, status: str | None, state: str) -> list[str]:
         if view == "mine":
             return [terms.started_by(self._name)]
         seats = {seat for name, places in self._places.items() for seat in _audiences(name, places, process_id)}
         if view == "waiting":
             return [f"wait/{seat}" for seat in seats]
-        own, statuses = self._places[self._name], (status,) if status else get_args(Status)
-        whole = [terms.in_process(id_, each) for id_ in own.admin_of if process_id in (None, id_) for each in statuses]
+        own = self._places[self._name]
+        whole = [term for id_ in own.admin_of if process_id in (None, id_) for term in _all_of(id_, status, state)]
         if process_id in own.admin_of:
             return whole
         seen = [f"see/{audience}" for audience in _audiences(self._name, own, process_id)]
@@ -182,6 +182,13 @@ class _Search:
             *seen,
             *(f"{r}/{seat}" for r in ("wait", "may") for seat in seats),
         ]
+
+
+def _all_of(process_id: int, status: str | None, state: str) -> list[str]:
+    """Closed requests pile up, so a search by state reads only those that closed in it."""
+    if state and status != "open":
+        return [terms.closed_in(process_id, state), *([] if status else [terms.in_process(process_id, "open")])]
+    return [terms.in_process(process_id, each) for each in ((status,) if status else get_args(Status))]
 
 
 def _audiences(name: str, places: Places, process_id: int | None) -> Iterator[str]:

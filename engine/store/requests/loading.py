@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Executable, bindparam, func, select
 
+from engine.store.prepared import Prepared
 from engine.store.requests.stored import MAX_ID, ROWS
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.requests import HistoryRow, RequestRow
@@ -18,8 +19,8 @@ _KEY_IS_USED = select(HistoryRow.request_id).where(_HAS_KEY).correlate(None).sca
 
 STAMPED_ROWS = ROWS.add_columns(_PEOPLE)
 _ONE = STAMPED_ROWS.where(RequestRow.id == bindparam("id"))
-_LOCKED = ROWS.add_columns(_KEY_IS_USED, _PEOPLE).where(RequestRow.id == bindparam("id"))
-_LOCKED = _LOCKED.with_for_update(of=RequestRow, key_share=True)
+_ONE_BY_KEY = ROWS.add_columns(_KEY_IS_USED, _PEOPLE).where(RequestRow.id == bindparam("id"))
+_LOCKED = Prepared(_ONE_BY_KEY.with_for_update(of=RequestRow, key_share=True))
 _RECEIPT = select(HistoryRow.request_id, HistoryRow.command_digest).where(_HAS_KEY)
 _DUE = STAMPED_ROWS.where(RequestRow.wake_at <= bindparam("now")).order_by(RequestRow.wake_at).limit(bindparam("limit"))
 _CLAIM_DUE = _DUE.with_for_update(of=RequestRow, key_share=True, skip_locked=True)
@@ -65,7 +66,7 @@ def lock_row(connection: Connection, request_id: int, key_digest: bytes | None) 
     """
     if not 0 < request_id <= MAX_ID:
         return None
-    return connection.execute(_LOCKED, {"id": request_id, "key": key_digest}).first()
+    return next(iter(_LOCKED.run(connection, {"id": request_id, "key": key_digest})), None)
 
 
 def used_for(connection: Connection, key_digest: bytes) -> tuple[int, bytes] | None:

@@ -7,7 +7,7 @@ candidates: the engine says who is really waited for, and who may see what.
     may/AUDIENCE     may decide some other outcome
     see/AUDIENCE     has voted, is a stakeholder, or is in `visible_to`
     from/NAME        the requester
-    in/PROCESS/STATUS, entity/ENTITY, field/KEY/VALUE
+    in/PROCESS/STATUS, closed/PROCESS/STATE, entity/ENTITY, field/KEY/VALUE
 
 A command files the difference between the terms before and after it. So to change what `terms_of` gives for a
 stored request takes a migration that files every request again.
@@ -52,6 +52,10 @@ def in_process(process_id: int, status: str) -> str:
     return f"in/{process_id}/{status}"
 
 
+def closed_in(process_id: int, state: str) -> str:
+    return f"closed/{process_id}/{state}"
+
+
 def about(entity: str) -> str:
     return f"entity/{fold(entity)[:MAX_VALUE_LENGTH]}"
 
@@ -82,6 +86,8 @@ def work_terms(process_id: int, situation: Situation) -> set[str]:
     """The terms that any command may change."""
     request = situation.request
     found = {in_process(process_id, request.status)}
+    if request.status != "open":
+        found.add(closed_in(process_id, request.state))
     for role, targets in (("see", situation.process.visible_to), *_deciders(situation)):
         for target in targets:
             found.update([f"{role}/{audience}" for audience in _audiences(process_id, situation, target)])

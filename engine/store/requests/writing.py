@@ -8,18 +8,19 @@ from sqlalchemy import Connection, bindparam, delete, insert, update
 
 from engine.run.events import Entered, Event, Taken
 from engine.run.situation import Situation
+from engine.store.prepared import Prepared
 from engine.store.requests import terms
 from engine.store.requests.encoding import to_json
 from engine.store.requests.history import history_rows
 from engine.store.requests.stored import StoredRequest, snapshot_of
 from engine.store.tables.requests import HistoryRow, RequestRow, RequestTerm
 
-_ADD = insert(RequestRow)
-_UPDATE = update(RequestRow).where(RequestRow.id == bindparam("request"))
-_APPEND = insert(HistoryRow)
-_FILE = insert(RequestTerm)
-_UNFILE = delete(RequestTerm).where(
-    RequestTerm.term == bindparam("term"), RequestTerm.request_id == bindparam("request_id")
+_ADD = Prepared(insert(RequestRow))
+_UPDATE = Prepared(update(RequestRow).where(RequestRow.id == bindparam("request")))
+_APPEND = Prepared(insert(HistoryRow))
+_FILE = Prepared(insert(RequestTerm))
+_UNFILE = Prepared(
+    delete(RequestTerm).where(RequestTerm.term == bindparam("term"), RequestTerm.request_id == bindparam("request_id"))
 )
 
 
@@ -52,14 +53,15 @@ def save(
     )
     columns = _changed_columns(before, after, events)
     if before.sequence:
-        connection.execute(_UPDATE, {"request": before.id, **columns})
+        _UPDATE.run(connection, {"request": before.id, **columns})
     else:
         request = after.request
         fixed = {"id": after.id, "process_id": after.process_id, "started_at": after.started_at}
-        connection.execute(
-            _ADD, {**fixed, "requester": request.requester, "title": request.title, "entity": request.entity, **columns}
+        _ADD.run(
+            connection,
+            {**fixed, "requester": request.requester, "title": request.title, "entity": request.entity, **columns},
         )
-    connection.execute(_APPEND, rows)
+    _APPEND.run(connection, *rows)
     _refile(connection, before, after)
     return after
 
@@ -96,9 +98,9 @@ def _refile(connection: Connection, before: StoredRequest, after: StoredRequest)
     new = terms_of(after.process_id, after.situation)
     for statement, changed in ((_UNFILE, old - new), (_FILE, new - old)):
         if changed:
-            connection.execute(statement, [{"term": term, "request_id": after.id} for term in changed])
+            statement.run(connection, *[{"term": term, "request_id": after.id} for term in changed])
 
 
 def put_off(connection: Connection, request_id: int, until: datetime) -> None:
     """Keep workers away for a while. The request's own timers stay as they are."""
-    connection.execute(_UPDATE, {"request": request_id, "wake_at": until})
+    _UPDATE.run(connection, {"request": request_id, "wake_at": until})
