@@ -101,11 +101,11 @@ def first_difference(
         if any(isinstance(event, Migrated) for event in events):
             raise Unclear
         at, command = events[0].at if events else now, _command(events)
-        happened += len(list(_moves(events)))
         control.wait(people, at, len(real))
         trial.wait(people, at, len(control.moves))
-        refusal = None
-        if command and trial.moves[agreed:] == control.moves[agreed:]:
+        refusal, alike = None, trial.moves[agreed:] == control.moves[agreed:]
+        happened += len(list(_moves(events))) if alike else 0
+        if command and alike:
             people = _with_actor_in_place(control, people, command, events, at)
             if control.send(command, people, at):
                 raise Unclear

@@ -453,7 +453,7 @@ def upgrade() -> None:
     op.create_index(
         "ix_history_moves",
         "history",
-        ["process_id", "version", "state", "outcome", "option", "next_state", "at", "seconds", "late"],
+        ["process_id", "version", "state", "outcome", "option", "next_state", "at", "seconds", "late", "request_id"],
         sqlite_where=sa.text("state IS NOT NULL"),
         postgresql_where=sa.text("state IS NOT NULL"),
     )

@@ -61,6 +61,7 @@ class HistoryRow(Base):
         Index(
             "ix_history_moves",
             *("process_id", "version", "state", "outcome", "option", "next_state", "at", "seconds", "late"),
+            "request_id",
             **_where_set("state"),
         ),
         Index(None, "key_digest", unique=True, **_where_set("key_digest")),

@@ -1,0 +1,162 @@
+"""Stored requests for a host application. See docs/embedding.md."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, ClassVar, Self, TypeVar
+
+from engine.definition.keys import fold
+from engine.definition.scenario import Status
+from engine.formats.process_file import read_file
+from engine.operations.access import CONSOLE, Actor
+from engine.operations.accounts import account_named, create_account
+from engine.operations.errors import NotFound
+from engine.operations.members import add_members
+from engine.operations.requests import acting
+from engine.operations.requests.opening import get_request, open_request
+from engine.operations.requests.searching import Filters, View, all_found
+from engine.operations.requests.timers import fire_due_timers
+from engine.operations.site import Site
+from engine.operations.transfer import import_document
+from engine.operations.versions import publish
+from engine.run.commands import Changes
+from engine.run.events import Event
+from engine.run.request import Data
+from engine.run.routing import offered
+from engine.run.standing import waiting_for
+from engine.store.home import Home
+from engine.store.requests.stored import StoredRequest
+
+
+class LiveRequest:
+    """A stored request as one user last saw it. Subclass it, and set `process`, to give a process its own methods."""
+
+    process: ClassVar[str] = ""
+
+    def __init__(self, site: Site, actor: Actor, stored: StoredRequest) -> None:
+        self.site, self.actor, self.stored = site, actor, stored
+
+    @property
+    def id(self) -> int:
+        return self.stored.id
+
+    @property
+    def title(self) -> str:
+        return self.stored.request.title
+
+    @property
+    def entity(self) -> str | None:
+        return self.stored.request.entity
+
+    @property
+    def state(self) -> str:
+        return self.stored.request.state
+
+    @property
+    def status(self) -> Status:
+        return self.stored.request.status
+
+    @property
+    def data(self) -> Data:
+        return self.stored.request.data
+
+    @property
+    def offered(self) -> list[str]:
+        return [outcome.key for outcome in offered(self.stored.situation)]
+
+    @property
+    def waiting_for(self) -> frozenset[str]:
+        return waiting_for(self.stored.situation)
+
+    def history(self) -> list[Event]:
+        return open_request(self.site, self.actor, self.id).history
+
+    def refresh(self) -> Self:
+        self.stored = get_request(self.site, self.actor, self.id)
+        return self
+
+    def decide(self, outcome: str, **settings: Any) -> Self:
+        """Takes the settings of `acting.decide`. It is `stale` if the request has changed since it was read."""
+        settings.setdefault("revision", self.stored.request.revision)
+        self.stored = acting.decide(self.site, self.actor, self.id, outcome, **settings)
+        return self
+
+    def edit(self, data: Changes, **settings: Any) -> Self:
+        settings.setdefault("revision", self.stored.request.revision)
+        self.stored = acting.edit(self.site, self.actor, self.id, data, **settings)
+        return self
+
+    def comment(self, text: str, **settings: Any) -> None:
+        acting.comment(self.site, self.actor, self.id, text, **settings)
+
+
+RequestClass = TypeVar("RequestClass", bound=type[LiveRequest])
+
+
+class Desk:
+    """The requests of one user, who can do no more here than in the studio."""
+
+    def __init__(self, site: Site, actor: Actor, classes: dict[str, type[LiveRequest]]) -> None:
+        self.site, self.actor, self._classes = site, actor, classes
+
+    def start(self, process: str, **settings: Any) -> LiveRequest:
+        """Takes the settings of `acting.start`."""
+        return self._live(acting.start(self.site, self.actor, process, **settings))
+
+    def get(self, request_id: int) -> LiveRequest:
+        return self._live(get_request(self.site, self.actor, request_id))
+
+    def find(self, view: View = "all", **filters: Any) -> Iterator[LiveRequest]:
+        """Newest first. Takes the settings of `Filters`."""
+        return map(self._live, all_found(self.site, self.actor, view, Filters(**filters)))
+
+    def inbox(self) -> Iterator[LiveRequest]:
+        return self.find("waiting")
+
+    def _live(self, stored: StoredRequest) -> LiveRequest:
+        return self._classes.get(fold(stored.process.key), LiveRequest)(self.site, self.actor, stored)
+
+
+class Waypost:
+    """A site, opened by a program that is trusted as the command line is. Threads may share it."""
+
+    def __init__(self, home: str | Path | None = None, database_url: str | None = None) -> None:
+        """What is not given comes from the environment, as for `waypost serve`."""
+        usual = Home.from_environment()
+        self.site = Site.open(Home(Path(home) if home else usual.folder, database_url or usual.other_database))
+        self._classes: dict[str, type[LiveRequest]] = {}
+
+    def register(self, request_class: RequestClass) -> RequestClass:
+        """A class decorator. The requests of that class's `process` then come as that class."""
+        if not request_class.process:
+            raise ValueError(f"{request_class.__name__} must set `process` to a process's key.")
+        self._classes[fold(request_class.process)] = request_class
+        return request_class
+
+    def publish_file(self, path: str | Path) -> dict[str, int]:
+        """Import a file over the drafts and publish its processes. Gives their versions, which rise only on change."""
+        imported = import_document(self.site, CONSOLE, read_file(Path(path))).processes
+        return {each.design.key: publish(self.site, CONSOLE, each.design.key) for each in imported}
+
+    def ensure_user(self, name: str, display_name: str = "") -> None:
+        """A new account has no password, so the host can act as it but nobody can sign in to it."""
+        with self.site.database.write() as session:
+            if account_named(session, name) is None:
+                create_account(session, CONSOLE, name, None, display_name, admin=False, designer=False)
+
+    def add_members(self, process: str, group: str, *names: str) -> None:
+        add_members(self.site, CONSOLE, process, group, names)
+
+    def as_user(self, name: str) -> Desk:
+        """The host answers for who the user is."""
+        with self.site.database.read() as session:
+            account = account_named(session, name)
+            if account is None or not account.active:
+                raise NotFound(f"There is no active user called {name[:60]}.")
+            return Desk(self.site, Actor.of(account), self._classes)
+
+    def fire_due_timers(self, limit: int = 500) -> int:
+        """For a host that runs no `waypost worker`. Only a worker sends mail and webhooks."""
+        return fire_due_timers(self.site, limit)
+
+    def close(self) -> None:
+        self.site.database.engine.dispose()

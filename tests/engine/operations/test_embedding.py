@@ -1,0 +1,64 @@
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from engine.operations.embedding import LiveRequest, Waypost
+from engine.operations.errors import NotFound
+from engine.run.commenting import Commented
+from engine.run.refusal import Refusal
+from tests.engine.harness import one_state
+from tests.live import Live
+
+ROOT = Path(__file__).parents[3]
+
+
+def test_the_manuals_example_runs_without_flask(tmp_path):
+    manual = (ROOT / "docs" / "embedding.md").read_text()
+    (tmp_path / "oid.yaml").write_text(re.search(r"```yaml\n(.*?)```", manual, re.DOTALL)[1])
+    program = "".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL))
+    program += "import sys; assert 'flask' not in sys.modules"
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("WAYPOST_")}
+    ran = subprocess.run(
+        [sys.executable, "-c", program],
+        cwd=tmp_path,
+        env={**environment, "PYTHONPATH": str(ROOT)},
+        capture_output=True,
+        text=True,
+    )
+    assert ran.returncode == 0, ran.stderr
+    assert f"# {ran.stdout}" in manual
+
+
+@pytest.fixture
+def waypost(site):
+    Live(site, one_state("OK: {next: B}", state="by: group:RED, edit: memo"))
+    waypost = Waypost(site.home.folder)
+    yield waypost
+    waypost.close()
+
+
+def test_a_request_that_changed_since_it_was_read_is_stale(waypost):
+    started = waypost.as_user("requester").start("P")
+    mine, theirs = (waypost.as_user(name).get(started.id) for name in ("r1", "R2"))
+    theirs.edit({"memo": "Changed"}).comment("See the memo")
+    with pytest.raises(Refusal, match="has changed"):
+        mine.decide("OK")
+    assert mine.refresh().data == {"memo": "Changed"}
+    assert isinstance(mine.history()[-1], Commented)
+    assert mine.decide("OK").offered == ["GO", "BACK"]
+
+
+def test_a_class_serves_only_its_own_process(waypost):
+    with pytest.raises(ValueError, match="must set `process`"):
+        waypost.register(type("Nameless", (LiveRequest,), {}))
+    waypost.register(type("Other", (LiveRequest,), {"process": "OTHER"}))
+    assert type(waypost.as_user("requester").start("P")) is LiveRequest
+
+
+def test_an_unknown_user_is_named(waypost):
+    with pytest.raises(NotFound, match="nobody"):
+        waypost.as_user("nobody")
