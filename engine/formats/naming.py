@@ -1,6 +1,7 @@
 """From the names in a table or a BPMN file to keys, labels, targets and kinds."""
 
 import re
+import unicodedata
 from collections.abc import Container, Mapping
 from pathlib import PurePath
 
@@ -38,7 +39,7 @@ def label_of(name: str) -> str:
     """`MAKE_OFFER` is written as a key, and reads `Make offer`. `CFO` and `Make Offer` stay as they are."""
     if is_key(name) and name.isupper() and len(name) > _LONGEST_ACRONYM:
         return label_from_key(name)
-    return " ".join(name.split())
+    return " ".join(unicodedata.normalize("NFC", name).split())
 
 
 def name_from_file(filename: str) -> str:

@@ -73,6 +73,7 @@ class _Builder:
         for entry in sorted(entries, key=lambda entry: table.state_key(entry) in ending):
             if entry.outcome or entry.options:
                 self._add_outcome(entry, table.state_key(entry) in ending)
+        self._drop_footers(entries)
         self._settle_kinds()
         if "manager" in self._roles.plain:
             table.remarks.add(
@@ -161,6 +162,17 @@ class _Builder:
             self._table.remarks.add("Added as states, though no row begins with them", f"“{name}” (row {row})")
             self._state(key, row)
         return f"{key}.{self._table.outcomes.key(ending)}" if ending else key
+
+    def _drop_footers(self, entries: list[Entry]) -> None:
+        """A name alone in its row, such as a total or a date, is a state only if something leads to it."""
+        reached = {path.partition(".")[0] for paths in self._paths.values() for path in paths}
+        for entry in entries[1:]:
+            key = self._table.state_key(entry)
+            if key in self._states and key not in reached and not any(self._states[key].values()):
+                del self._states[key]
+                self._table.remarks.add(
+                    "Left out, since nothing leads to or from it", f"“{entry.state}” (row {entry.row})"
+                )
 
     def _settle_kinds(self) -> None:
         table = self._table

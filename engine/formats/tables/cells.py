@@ -6,8 +6,9 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import datetime, time
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from charset_normalizer import from_bytes
@@ -70,10 +71,12 @@ def _refusal(message: str, line: int | None = None) -> FileError:
 
 def _decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
     if encoding is None:
-        best = from_bytes(content, cp_isolation=[*ENCODINGS, "utf_16_le", "utf_16_be"], threshold=1).best()
+        with suppress(UnicodeDecodeError):  # Left to guess, the library takes some valid UTF-8 for Korean.
+            return content.decode("utf-8-sig"), "utf_8"
+        best = from_bytes(content, cp_isolation=list(ENCODINGS), threshold=1).best()
         if best is None:
             raise _refusal("This is not text in an encoding that Waypost reads. Save it as CSV UTF-8 or as .xlsx.")
-        return str(best), best.encoding.removesuffix("_le").removesuffix("_be")
+        return str(best), best.encoding
     if encoding not in ENCODINGS:
         raise _refusal(f"The encodings are {', '.join(ENCODINGS)}.")
     try:
@@ -100,11 +103,15 @@ def _text_rows(text: str) -> list[Row]:
     told = _SEPARATOR_LINE.match(text)
     separator = told[1] if told and told[1] in _SEPARATORS else _separator(text)
     lines = io.StringIO(text[told.end() if told else 0 :], newline="")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    # A quote that is never closed swallows the rest of the file, and with it this last line.
+    reader = csv.reader(chain(lines, ["\0"]), delimiter=separator, skipinitialspace=True)
     try:
-        return _rows([unguarded(cell) for cell in cells] for cells in reader)
+        *rows, last = _rows([unguarded(cell) for cell in cells] for cells in reader)
     except csv.Error:
         raise _refusal("A cell is far too long. Look above for a quote that is not closed.", reader.line_num) from None
+    if last.cells != ("\0",):
+        raise _refusal("A quote in this row is never closed.", last.number)
+    return rows
 
 
 def _rows(records: Iterable[Iterable[str]]) -> list[Row]:

@@ -97,7 +97,7 @@ class _Cells:
         )
         longest = max(process, state, outcome, *options, *roles, *qualifiers, *self._labels.values(), key=len)
         if len(longest) > MAX_LABEL_LENGTH:
-            raise ValueError(f"A name has more than {MAX_LABEL_LENGTH} characters. Is a quote not closed?")
+            raise ValueError(f"A name has more than {MAX_LABEL_LENGTH} characters.")
         kind = self._word("kind", _KINDS, "start, normal, complete, denied or cancelled")
         ends = self._word("ends", _ENDINGS, "complete, denied or cancelled")
         disabled = bool(self._word("disabled", _FLAGS, "Y or N"))

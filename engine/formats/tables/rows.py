@@ -31,6 +31,11 @@ def spellings(labels: Mapping[str, str]) -> dict[str, str]:
     return {key: label if suits(key, label) else key for key, label in labels.items()}
 
 
+def path_cell(state: str, outcome: str) -> str:
+    # 1.2 would read as one name, as it does in "Step 1.2".
+    return f"{state} . {outcome}" if state[-1].isdigit() and outcome[0].isdigit() else f"{state}.{outcome}"
+
+
 def role_names(process: Process) -> dict[Target, str]:
     """Those that differ from how a process file writes the target."""
     groups = {Target("group", key): name for key, name in spellings(process.groups).items() if not as_target(name)}
@@ -98,7 +103,7 @@ class Rows:
         if option.state is None:
             return PREVIOUS_STATE
         state = self._name("state", option.state)
-        return f"{state}.{self._name('outcome', option.preset)}" if option.preset else state
+        return path_cell(state, self._name("outcome", option.preset)) if option.preset else state
 
     def _check_label(self, name: str, label: str) -> None:
         if label_of(name) != label:

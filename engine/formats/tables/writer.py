@@ -10,7 +10,7 @@ from engine.formats.assembly import some_of
 from engine.formats.omissions import omission_notes
 from engine.formats.responsibilities import responsibilities
 from engine.formats.tables.columns import HEADINGS, ROLES_SHEET
-from engine.formats.tables.rows import Line, Rows, spellings
+from engine.formats.tables.rows import Line, Rows, path_cell, spellings
 from engine.formats.tables.spreadsheets import Table, csv_chunks, write_xlsx
 from engine.formats.writing import ExportOptions, Output
 
@@ -72,9 +72,7 @@ def _wide(lines: list[Line]) -> Table:
     header = [*_WIDE.values(), *(f"Option {n}" for n in range(1, count + 1)), *(HEADINGS[each] for each in further)]
     rows = []
     for cells, options in lines:
-        # 1.2 would read as one name, as it does in "Step 1.2".
-        separator = " . " if cells["state"][-1].isdigit() and cells.get("outcome", " ")[0].isdigit() else "."
-        path = separator.join(filter(None, (cells["state"], cells.get("outcome"))))
+        path = path_cell(cells["state"], cells["outcome"]) if "outcome" in cells else cells["state"]
         padded = [*options, *[""] * (count - len(options))]
         rows.append([path, cells["process"], cells["disabled"], *padded, *(cells.get(each, "") for each in further)])
     return _fitted("Transitions", header, rows)

@@ -1,0 +1,112 @@
+import re
+from functools import cache
+from itertools import combinations, pairwise
+
+import pytest
+from lxml import etree
+
+from benchmarks.processes import long_process
+from engine.examples import examples
+from engine.formats.catalog import read_any, write_any
+from tests.engine.formats.samples import (
+    EXAMPLES,
+    OUTSIDE,
+    awkward_document,
+    document_of,
+    needs_outside,
+    only_process,
+    page_with,
+)
+from tests.random_processes import random_document
+
+
+@cache
+def exports():
+    controls = awkward_document(["a\x0bb\ufffe", "two\nlines"])
+    odd = (awkward_document(), controls, document_of(states={}), long_process(20))
+    documents = (*examples(), *EXAMPLES.values(), *odd, *map(random_document, range(25)))
+    return [(document, write_any(document, "bpmn").content) for document in documents]
+
+
+@pytest.fixture(scope="module")
+def modeller():
+    with page_with("bpmn-js/dist/bpmn-modeler.production.min.js") as page:
+        page.evaluate("() => { window.modeller = new BpmnJS({ container: document.body }) }")
+        yield page
+
+
+@needs_outside
+def test_every_export_is_valid_against_the_schema():
+    schema = etree.XMLSchema(etree.parse(OUTSIDE / "schema" / "BPMN20.xsd"))
+    for _, content in exports():
+        assert schema.validate(etree.fromstring(content)), schema.error_log
+
+
+def test_every_export_reads_back_whole_and_without_notes():
+    for document, content in exports():
+        reading = read_any(content, "a.bpmn")
+        assert (reading.document, reading.notes) == (document, ())
+
+
+def test_bpmn_js_opens_every_export_without_a_warning_and_saves_it_unharmed(modeller):
+    open_and_save = """async xml => {
+        const { warnings } = await modeller.importXML(xml);
+        return [warnings.map(warning => warning.message), (await modeller.saveXML({ format: true })).xml];
+    }"""
+    for document, content in exports()[:20]:
+        warnings, saved = modeller.evaluate(open_and_save, content.decode())
+        assert warnings == []
+        assert read_any(saved.encode(), "a.bpmn")[:2] == (document, ())
+
+
+def test_a_task_added_in_bpmn_js_arrives_and_the_rest_stays(modeller):
+    insert_task = """async xml => {
+        await modeller.importXML(xml);
+        const flow = modeller.get("elementRegistry").find(each => each.businessObject.name === "otherwise");
+        const task = modeller.get("modeling").createShape({ type: "bpmn:UserTask" }, flow.waypoints[1], flow);
+        modeller.get("modeling").updateLabel(task, "Check stock");
+        return (await modeller.saveXML()).xml;
+    }"""
+    saved = modeller.evaluate(insert_task, write_any(EXAMPLES["PURCHASE_REQUEST"], "bpmn").content.decode())
+    spec = only_process(read_any(saved.encode(), "a.bpmn").document).spec
+    assert spec.states["REVIEW"].outcomes["APPROVED"].plain()["next"] == [
+        {"to": "BOARD_VOTE", "when": {"amount": {"gt": 5000}}},
+        {"to": "CHECK_STOCK", "otherwise": True},
+    ]
+    assert spec.states["CHECK_STOCK"].outcomes["DONE"].plain() == {"label": "Done", "next": "ORDERED"}
+    assert spec.fields == EXAMPLES["PURCHASE_REQUEST"].processes["PURCHASE_REQUEST"].fields
+
+
+def test_states_are_tasks_or_end_events_and_timers_are_boundary_events():
+    root = etree.fromstring(write_any(EXAMPLES["PURCHASE_REQUEST"], "bpmn").content)
+    names = {tag: {each.get("name") for each in root.iter(f"{{*}}{tag}")} for tag in ("userTask", "endEvent")}
+    assert names == {"userTask": {"Review", "Rework", "Board vote"}, "endEvent": {"Ordered", "Refused", "Withdrawn"}}
+    assert root.findtext(".//{*}boundaryEvent//{*}timeDuration") == "P7D"
+
+
+def test_the_picture_alone_gives_the_same_flow():
+    content = write_any(EXAMPLES["PURCHASE_REQUEST"], "bpmn").content
+    bare = re.sub(rb"(?s)<extensionElements>.*</extensionElements>", b"", content)
+    review = only_process(read_any(bare, "a.bpmn").document).spec.states["REVIEW"]
+    reached = {option.to for outcome in review.outcomes.values() for option in outcome.next}
+    assert reached == {"BOARD_VOTE", "ORDERED", "REWORK", "REFUSED", "WITHDRAWN"}
+    assert (review.by, review.outcomes["EXPIRED"].after) == (("manager",), "7d")
+
+
+def overlap(one, other):
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
+
+
+def test_no_shape_covers_another_and_flows_run_square_and_clear_of_them():
+    for _, content in exports():
+        root = etree.fromstring(content)
+        boxes = []
+        for shape in root.iter("{*}BPMNShape"):
+            if not shape.get("bpmnElement").startswith(("Pool", "Timer")):
+                x, y, width, height = (int(shape[0].get(name)) for name in ("x", "y", "width", "height"))
+                boxes.append((x + 1, y + 1, x + width - 1, y + height - 1))
+        assert not any(overlap(*pair) for pair in combinations(boxes, 2))
+        for edge in root.iter("{*}BPMNEdge"):
+            for (x, y), (u, v) in pairwise((int(p.get("x")), int(p.get("y"))) for p in edge.iter("{*}waypoint")):
+                assert x == u or y == v
+                assert not any(overlap((min(x, u), min(y, v), max(x, u), max(y, v)), box) for box in boxes)

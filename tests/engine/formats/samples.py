@@ -1,0 +1,80 @@
+"""What the tests of several formats share."""
+
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from engine.definition.compile import compile_document
+from engine.definition.document import Document
+from engine.definition.merge import completed
+from engine.examples import examples
+
+TESTS = Path(__file__).parents[2]
+TABLES = TESTS / "cases" / "tables"
+OUTSIDE = TESTS.parents[1] / "shared" / "outside" / "bpmn"
+
+needs_outside = pytest.mark.skipif(not OUTSIDE.is_dir(), reason="optional: other tools' BPMN files are not here")
+
+EXAMPLES = {key: document.only([key]) for document in examples() for key in document.processes}
+AWKWARD = [
+    "=SUM(A1:A9)",
+    "+1 day",
+    "-",
+    "@everyone",
+    "'=quoted",
+    'Say "yes" & <b>go</b>',
+    "end",
+    "direction TB",
+    "1. First; #2 | (x) [y] {z}",
+    "**not bold** `code` $$x$$ 50%%",
+    "a --> b \\n &amp; #35;",
+    "%%{init: {}}%% style x fill:#f00;",
+    "승인 요청 承認",
+    "Dr. Müller’s v1.2",
+    "</script><img src=x>",
+]
+
+
+def document_of(**process):
+    return completed(Document.model_validate({"format": 1, "processes": {"SAMPLE": process}}))
+
+
+def awkward_document(labels=AWKWARD):
+    """A chain in which each label is a state's, its outcome's and its phase's."""
+    states = {
+        f"S{n}": {"label": label, "phase": label, "outcomes": {f"O{n}": {"label": label, "next": f"S{n + 1}"}}}
+        for n, label in enumerate(labels)
+    }
+    states["S0"]["kind"] = "start"
+    return document_of(label='=A "b": <c d="e"> #1', states={**states, f"S{len(labels)}": {"kind": "complete"}})
+
+
+def only_process(document):
+    (process,) = compile_document(document).values()
+    return process
+
+
+def transitions(process):
+    return {
+        (state.key, outcome.key, option.path)
+        for state in process.states.values()
+        for outcome in state.outcomes.values()
+        for option in outcome.options
+    }
+
+
+@contextmanager
+def page_with(script):
+    """A page in Chromium that has loaded one of the packages in tests/js."""
+    from playwright.sync_api import sync_playwright
+
+    path = TESTS / "js" / "node_modules" / script
+    if not path.exists() or not shutil.which("chromium"):
+        pytest.skip("Install chromium, and run: npm install --no-package-lock --prefix tests/js")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.set_content("<!doctype html><body>")
+        page.add_script_tag(path=path)
+        yield page

@@ -1,0 +1,101 @@
+import csv
+import io
+
+import pytest
+from openpyxl import load_workbook
+
+from engine.definition.compile import compile_document
+from engine.examples import examples
+from engine.formats.catalog import ExportOptions, read_any, write_any
+from engine.formats.responsibilities import deciders
+from tests.engine.formats.samples import AWKWARD, EXAMPLES, TABLES, awkward_document, document_of
+from tests.random_processes import random_document
+
+shapes = pytest.mark.parametrize("shape", ["long", "wide"])
+
+
+def outcome_facts(outcome):
+    paths = list(dict.fromkeys(option.path for option in outcome.options))
+    qualifiers = {each.key: each.disabled for each in outcome.all_qualifiers}
+    return outcome.key, outcome.label, outcome.disabled, outcome.ends, outcome.stays, paths, qualifiers
+
+
+def facts(document):
+    return [
+        (
+            process.key,
+            process.label,
+            [
+                (s.key, s.label, s.kind, s.disabled, *map(outcome_facts, s.outcomes.values()))
+                for s in process.states.values()
+            ],
+            list(map(outcome_facts, process.everywhere.values())),
+        )
+        for process in compile_document(document).values()
+    ]
+
+
+def round_trip(document, extension, shape):
+    return read_any(write_any(document, extension, ExportOptions(shape=shape)).content, f"a.{extension}").document
+
+
+@shapes
+@pytest.mark.parametrize("extension", ["csv", "xlsx"])
+def test_examples_tables_and_awkward_names_read_back_the_same(extension, shape):
+    tables = [read_any(path.read_bytes(), path.name).document for path in TABLES.glob("*.csv")]
+    for document in (*examples(), *tables, awkward_document()):
+        assert facts(round_trip(document, extension, shape)) == facts(document)
+
+
+@shapes
+def test_random_processes_read_back_the_same(shape):
+    for document in map(random_document, range(60)):
+        assert facts(round_trip(document, "csv", shape)) == facts(document)
+
+
+@shapes
+def test_states_with_one_label_or_numbers_for_keys_stay_apart(shape):
+    states = {
+        "1": {"kind": "start", "label": "Review", "outcomes": {"2": {"next": ["REVIEW", "3.4"]}, "DRAFTED": {}}},
+        "REVIEW": {"outcomes": {"BACK": {"next": "previous"}}},
+        "3": {"kind": "denied", "outcomes": {"4": {}}},
+    }
+    assert facts(round_trip(document_of(states=states), "csv", shape)) == facts(document_of(states=states))
+
+
+@shapes
+def test_roles_read_back_even_a_group_called_manager(shape):
+    by = ["group:MANAGER", "manager", "user:kim", "field:owner"]
+    states = {"A": {"kind": "start", "outcomes": {"GO": {"by": by, "ends": "complete"}}}}
+    back = round_trip(document_of(groups=["MANAGER"], states=states), "csv", shape)
+    assert list(map(str, deciders(compile_document(back)["SAMPLE"].states["A"].outcomes["GO"]))) == by
+
+
+@shapes
+def test_a_label_that_looks_like_a_formula_is_a_text_cell(shape):
+    options = ExportOptions(shape=shape)
+    workbook = load_workbook(io.BytesIO(write_any(awkward_document(), "xlsx", options).content))
+    cells = [cell for sheet in workbook for row in sheet.iter_rows() for cell in row if cell.value]
+    assert {cell.data_type for cell in cells} == {"s"}
+    assert set(AWKWARD) <= {cell.value for cell in cells}
+    rows = csv.reader(io.StringIO(write_any(awkward_document(), "csv", options).content.decode()))
+    assert not [cell for row in rows for cell in row if cell.startswith(("=", "+", "-", "@"))]
+
+
+def test_the_workbook_says_which_role_decides_what_in_each_state():
+    sheet = load_workbook(io.BytesIO(write_any(EXAMPLES["PURCHASE_REQUEST"], "xlsx").content))["Roles by state"]
+    header, *rows = sheet.values
+    by_state = {row[1]: dict(zip(header[2:], row[2:], strict=True)) for row in rows}
+    assert list(by_state) == ["Review", "Rework", "Board vote"]
+    assert by_state["Board vote"] == {
+        "The requester’s manager": None,
+        "The requester": "Withdraw",
+        "Finance": "Approved; Rejected",
+        "Board": "Approved; Rejected",
+    }
+
+
+def test_what_a_table_cannot_say_is_noted():
+    (note,) = write_any(EXAMPLES["PURCHASE_REQUEST"], "csv").notes
+    for words in ("conditions", "timers", "how many must agree", "fields", "tests"):
+        assert words in note

@@ -1,0 +1,49 @@
+import pytest
+from bs4 import BeautifulSoup
+
+from engine.formats.catalog import ExportOptions, write_any
+from tests.engine.formats.samples import AWKWARD, EXAMPLES, awkward_document, only_process
+from tests.random_processes import random_document
+
+
+def handbook(document):
+    return BeautifulSoup(write_any(document, "html", ExportOptions(version="Version 2")).content, "html.parser")
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Handbook · Version 2",
+        "If Amount is more than 5000, it goes to Board vote. Otherwise, it goes to Ordered.",
+        "Finance + 2 of Board, but not whoever decided Review",
+        "The request goes back to where it came from.",
+        "A request that gets here is closed as denied. On arrival, Waypost emails the requester.",
+        "The requester’s manager Review Approved, Returned, Rejected",
+        "Category Choice Optional. One of Equipment, Software, Travel or Services.",
+        "After 2 working days, and then every working day, Waypost emails whoever it waits for.",
+        "After 7 days, Expired is taken automatically.",
+    ],
+)
+def test_it_explains_the_process_in_sentences(sentence):
+    assert sentence in handbook(EXAMPLES["PURCHASE_REQUEST"]).get_text(" ", strip=True)
+
+
+def test_it_has_the_diagram_and_every_enabled_state_and_loads_nothing():
+    for document in (*EXAMPLES.values(), *map(random_document, range(8))):
+        page = handbook(document)
+        headings = {heading.contents[0].strip() for heading in page.select("h3")} - {"In any open state"}
+        assert headings == {state.label for state in only_process(document).states.values() if not state.disabled}
+        assert page.select("figure svg text")
+        assert not page.select("script, link, [src], a:not([href^='#'])")
+
+
+def test_names_stay_text():
+    page = handbook(awkward_document())
+    assert [heading.contents[0].strip() for heading in page.select("h3")][:-1] == AWKWARD
+    assert not page.select("b, img, script")
+
+
+def test_what_is_disabled_is_left_out_with_a_note():
+    written = write_any(EXAMPLES["TECHNICAL_JOB_APPLICATION"], "html")
+    assert b"Candidate cancelled" not in written.content
+    assert written.notes == ("The handbook leaves out what is disabled.",)
