@@ -131,5 +131,5 @@ def _finding(
         why += "" if for_all else f" when {name} is the requester"
         why += "" if staffing.is_real else ", going by the test people"
         fix = "Add people, or ask for fewer." if for_all else "Add people: nobody decides their own request."
-    message = f"{place_words(process, place)} needs {action_words(process, action)}, but {why}."
+    message = f"{place_words(process, place)} needs {action_words(process, action)}. Yet {why}."
     return Finding("too_few_people", "warning", place, message, fix)

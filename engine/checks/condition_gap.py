@@ -1,0 +1,63 @@
+"""For some data an offered outcome is refused for its conditions, and no edit there helps."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from engine.checks.evidence import MAX_FINDINGS, Evidence
+from engine.checks.finding import Finding
+from engine.definition.conditions import fields_read
+from engine.definition.places import Place
+from engine.definition.wording import place_words
+from engine.run.clock import overdue_outcomes
+from engine.scenarios.explore.graph import Edge, Graph, Hop, Region
+from engine.scenarios.explore.paths import runs_through
+from engine.scenarios.explore.sets import ALL, NONE
+from engine.scenarios.parts import conditions_of, place_of
+
+
+def findings(evidence: Evidence) -> Iterator[Finding]:
+    yield from islice(_gaps(evidence), MAX_FINDINGS)
+
+
+def _gaps(evidence: Evidence) -> Iterator[Finding]:
+    graph, process = evidence.graph, evidence.process
+    decisions: dict[Place, list[Edge]] = {}
+    edges = graph.edges()
+    for edge in edges if any(edge.refusal for edge in edges) else ():
+        if edge.move.outcome:
+            place = place_of(process.states[edge.source.request.state], edge.move.outcome)
+            decisions.setdefault(place, []).append(edge)
+    for place, edges in decisions.items():
+        refused = [edge for edge in edges if edge.refusal and not edge.circles]
+        if not refused or evidence.is_faulty(place):
+            continue
+        possible = _sources(graph, [edge for edge in edges if not edge.refusal or edge.circles])
+        for node in {edge.source: None for edge in refused}:
+            for near in graph.spread({node: node.reached}, _stays):
+                untried = graph.variables.sets.without(near.reached, near.tried)
+                possible[near] = graph.variables.sets.either(possible.get(near, NONE), untried)
+        gap = graph.outside(_sources(graph, refused), graph.spread(possible, _stays, back=True))
+        if gap and (shown := evidence.show(runs_through(graph, refused, gap))):
+            last = shown.legs[-1].hop.edge
+            assert last.move.outcome
+            outcomes = (last.move.outcome, *overdue_outcomes(shown.run.situation))
+            keys = {key for outcome in outcomes for when in conditions_of(outcome) for key in fields_read(when)}
+            why, fix = "none of its options fits", "Add an option for all other cases, or widen a condition."
+            if last.refusal == "missing_value":
+                why = "a condition depends on something that is blank"
+                fix = "Make that required, let it be filled in there, or let the condition test for a blank."
+            example = shown.example(keys - shown.steps[-2].data.keys())
+            message = f"{place_words(process, place)} is offered but cannot be taken{example}, because {why}."
+            yield Finding("condition_gap", "warning", place, message, fix, shown.steps, shown.people)
+
+
+def _stays(edge: Edge) -> bool:
+    return not edge.moves_on and edge.move.verb != "wait"
+
+
+def _sources(graph: Graph, edges: list[Edge]) -> Region:
+    sets, region = graph.variables.sets, Region()
+    for edge in edges:
+        data = sets.both(edge.source.reached, graph.backward(Hop.freely(edge), ALL))
+        region[edge.source] = sets.either(region.get(edge.source, NONE), data)
+    return region

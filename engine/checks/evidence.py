@@ -1,0 +1,72 @@
+"""What the exploring checks share: the graph, and a way to show what they find in it."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from engine.checks.finding import Finding
+from engine.definition.fields import value_as_text
+from engine.definition.places import Place
+from engine.definition.scenario import Step, TestPerson
+from engine.definition.wording import field_label, join_words
+from engine.scenarios.dry_run import DryRun
+from engine.scenarios.expectations import OBSERVERS
+from engine.scenarios.explore.graph import Graph
+from engine.scenarios.explore.paths import Leg
+from engine.scenarios.explore.script import script_of
+from engine.scenarios.runner import first_failure
+
+MAX_RUNS_TRIED = 8
+# More findings of one kind than this would only bury the first ones.
+MAX_FINDINGS = 25
+
+
+class Shown(NamedTuple):
+    """A scenario that passes, and the dry run at its end."""
+
+    steps: tuple[Step, ...]
+    people: dict[str, TestPerson]
+    run: DryRun
+    legs: list[Leg]
+
+    def example(self, keys: Iterable[str]) -> str:
+        """` when Amount is 5000`, or nothing if there are no such fields."""
+        process = self.run.process
+        data = self.run.request.data if self.run.request else {}
+        facts = [
+            f"{field_label(process, key)} is {value_as_text(data.get(key)) or 'blank'}"
+            for key in process.fields
+            if key in keys
+        ]
+        return f" when {join_words(facts[:5])}" if facts else ""
+
+
+class Evidence:
+    def __init__(self, graph: Graph, errors: list[Finding]) -> None:
+        """`errors` are those of the quick checks, whose consequences are not reported again."""
+        self.graph, self.process = graph, graph.process
+        self.faulty = {finding.place for finding in errors}
+        self.doubts: list[str] = []
+
+    def is_faulty(self, place: Place) -> bool:
+        """Whether an outcome has an error, or may depend on a part that has."""
+        shared = any(each.section in ("action", "field") for each in self.faulty)
+        return shared or place in self.faulty or place._replace(outcome=None) in self.faulty
+
+    def show(self, runs: Iterable[list[Leg]], *, timers_as_found: bool = False) -> Shown | None:
+        """The first of these runs that a dry run bears out. Nothing is reported on the graph's word alone."""
+        tried = False
+        for legs in islice(runs, MAX_RUNS_TRIED):
+            tried = True
+            script = script_of(self.graph, legs, timers_as_found=timers_as_found)
+            if script is None or first_failure(run := DryRun(self.process, script.people), script.steps):
+                continue
+            steps = script.steps
+            if run.request:
+                names = ["state", "status", *(["stuck"] if OBSERVERS["stuck"](run) else [])]
+                names += ["outcome"] if run.request.outcome else []
+                steps.append(Step.model_validate({"expect": {name: OBSERVERS[name](run) for name in names}}))
+            return Shown(tuple(steps), script.people, run, legs)
+        if tried:
+            self.doubts.append("a possible fault that no dry run could be made to show")
+        return None

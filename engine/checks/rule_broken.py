@@ -1,0 +1,80 @@
+"""A run breaks one of the process's rules."""
+
+from collections.abc import Hashable, Iterator
+
+from engine.checks.evidence import Evidence
+from engine.checks.finding import Finding
+from engine.definition.compiled import Process
+from engine.definition.conditions import fields_read
+from engine.definition.places import Place
+from engine.definition.wording import condition_words, field_label, join_words, path_words
+from engine.scenarios.explore.graph import Edge, Graph, Hop
+from engine.scenarios.explore.paths import Watcher, arrivals, run_to
+from engine.scenarios.explore.reading import Happening
+from engine.scenarios.explore.survey import Rule
+from engine.scenarios.explore.variables import Change
+
+_NOT_YET, _PASSED, _BROKEN = range(3)
+
+
+def findings(evidence: Evidence) -> Iterator[Finding]:
+    graph = evidence.graph
+    happenings = {happening for edge in graph.edges() for happening in edge.happenings} if graph.survey.rules else set()
+    for rule in graph.survey.rules:
+        if Happening("reached", rule.number) in happenings:
+            broken = (each for each in arrivals(graph, _watcher(graph, rule), _NOT_YET) if each.memory == _BROKEN)
+            if shown := evidence.show(run_to(graph, arrival) for arrival in broken):
+                changed = any(leg.hop.forced for leg in shown.legs)
+                message, fix = _words(evidence.process, rule, changed)
+                place = Place("rule", str(rule.number))
+                yield Finding("rule_broken", "error", place, message, fix, shown.steps, shown.people)
+
+
+def _watcher(graph: Graph, rule: Rule) -> Watcher:
+    keys = fields_read(rule.when)
+    watched = graph.variables.numbers(keys)
+
+    def after(standing: int, edge: Edge) -> int:
+        for what, about, _ in edge.happenings:
+            if what == "reached" and about == rule.number and standing == _NOT_YET:
+                return _BROKEN
+            if what == "passed" and about == rule.number:
+                standing = _PASSED
+            elif what == "changed" and about in keys:
+                standing = _NOT_YET
+        return standing
+
+    def watch(standing: int, edge: Edge) -> Iterator[tuple[Hop, Hashable]]:
+        if edge.refusal or standing == _BROKEN:
+            return
+        if standing == _NOT_YET:
+            yield Hop.freely(edge), after(standing, edge)
+            return
+        yield Hop(edge, edge.editable - watched), after(standing, edge)
+        # A change that conditions can see makes the better example, so it comes first.
+        for far in (True, False):
+            for number in sorted(edge.editable & watched):
+                yield Hop(edge, edge.editable, Change(number, far)), after(_NOT_YET, edge)
+
+    return watch
+
+
+def _words(process: Process, rule: Rule, changed: bool) -> tuple[str, str]:
+    goal = path_words(process, rule.reach)
+    when = f" when {condition_words(process, rule.when)}" if rule.when else ""
+    if rule.only_after is None:
+        return (
+            f"A request can get to {goal}{when}, which a rule says must never happen.",
+            "Follow the dry run, and remove or add a condition to the option that lets it through.",
+        )
+    gate = path_words(process, rule.only_after)
+    if changed:
+        fields = join_words((field_label(process, key) for key in sorted(fields_read(rule.when))), "or")
+        return (
+            f"{fields} can be changed after {gate}, and the request still gets to {goal}{when}. A rule forbids that.",
+            f"Do not let it be changed there, or send the changed request through {gate} again.",
+        )
+    return (
+        f"A request can get to {goal}{when} without going through {gate}. A rule forbids that.",
+        f"Follow the dry run, and remove or redirect the option that skips {gate}.",
+    )

@@ -1,0 +1,120 @@
+"""A request can get where nothing that anyone does or waits for will close it."""
+
+from collections.abc import Iterator
+
+from engine.checks.evidence import MAX_FINDINGS, Evidence, Shown
+from engine.checks.finding import Finding
+from engine.definition.compiled import Outcome, Process
+from engine.definition.conditions import fields_read
+from engine.definition.places import Place
+from engine.definition.process import CLOSING_KINDS
+from engine.definition.wording import join_words, state_label
+from engine.scenarios.explore.graph import Edge, Graph, Hop, Node, Region
+from engine.scenarios.explore.paths import runs_into
+from engine.scenarios.explore.sets import ALL
+from engine.scenarios.explore.survey import targets_seated
+from engine.scenarios.explore.world import MANAGER
+from engine.scenarios.parts import conditions_of, place_of
+
+
+def findings(evidence: Evidence) -> Iterator[Finding]:
+    graph = evidence.graph
+    if graph.blind_spots:
+        return
+    doomed = graph.outside(_staffed(graph), graph.spread(_safe(evidence), _counts, back=True))
+    for _ in range(MAX_FINDINGS):
+        if not doomed:
+            return
+        states = dict.fromkeys(node.request.state for node in _trap(graph, doomed))
+        trapped = {node: data for node, data in doomed.items() if node.request.state in states}
+        if shown := evidence.show(runs_into(graph, _deepest(graph, trapped)), timers_as_found=True):
+            yield _finding(evidence.process, list(states), shown)
+        doomed = graph.outside(doomed, graph.spread(trapped, _counts, back=True))
+
+
+def _counts(edge: Edge) -> bool:
+    return not (edge.move.outcome and edge.move.outcome.everywhere)
+
+
+def _staffed(graph: Graph) -> Region:
+    """A missing manager or an empty group is explored for the conditions that ask, but is no fault of the design."""
+    both, full = graph.variables.sets.both, graph.variables.with_no_empty_group()
+    managers, needs_one = graph.world.people.managers, MANAGER in graph.survey.targets
+    return {n: both(n.reached, full) for n in graph.nodes if not needs_one or n.request.requester in managers}
+
+
+def _safe(evidence: Evidence) -> Region:
+    """Where a request is done, or where it is unknown or already reported that it is not."""
+    graph, states, sets = evidence.graph, evidence.process.states, evidence.graph.variables.sets
+    visited = [states[key] for key in dict.fromkeys(node.request.state for node in graph.nodes)]
+    own = (outcome for state in visited for outcome in state.while_open.values() if not outcome.everywhere)
+    should_close = any(_closes(evidence.process, outcome) for outcome in own)
+    faulty = {
+        state.key
+        for state in (visited if evidence.faulty else ())
+        if evidence.is_faulty(Place("state", state.key))
+        or any(place_of(state, o) in evidence.faulty for o in state.outcomes.values())
+    }
+    safe = {}
+    for node in graph.nodes:
+        if node.request.status != "open" or node.request.state in faulty:
+            safe[node] = node.reached
+            continue
+        data = sets.without(node.reached, node.tried)
+        for edge in node.out:
+            if _counts(edge) and (edge.circles or (edge.moves_on and not should_close)):
+                data = sets.either(data, sets.both(node.reached, graph.backward(Hop.freely(edge), ALL)))
+        if data:
+            safe[node] = data
+    return safe
+
+
+def _closes(process: Process, outcome: Outcome) -> bool:
+    following = (process.states[o.state] for o in outcome.options if o.state and o.leads_to == "enabled")
+    return bool(outcome.ends) or any(state.kind in CLOSING_KINDS for state in following)
+
+
+def _trap(graph: Graph, doomed: Region) -> Region:
+    """Somewhere a doomed request ends up: all that it can still get to leads back there."""
+    sets = graph.variables.sets
+    while True:
+        node = next(reversed(doomed))
+        point = {node: sets.exactly(dict(enumerate(sets.pick(doomed[node]))))}
+        ahead = graph.spread(point, _counts)
+        doomed = graph.outside(ahead, _leading_to(graph, point, ahead))
+        if not doomed:
+            return ahead
+
+
+def _leading_to(graph: Graph, region: Region, among: Region) -> Region:
+    return graph.spread(region, lambda edge: edge.source in among and _counts(edge), back=True)
+
+
+def _deepest(graph: Graph, trapped: Region) -> Region:
+    """Leave out the requests that are only passing through on their way to another trap."""
+    sets, leaving = graph.variables.sets, dict[Node, int]()
+    for edge in (edge for node in trapped for edge in node.out):
+        if _counts(edge) and edge.target not in trapped:
+            data = sets.both(trapped[edge.source], graph.backward(Hop.freely(edge), ALL))
+            leaving[edge.source] = sets.either(leaving.get(edge.source, 0), data)
+    return graph.outside(trapped, _leading_to(graph, leaving, trapped)) or trapped
+
+
+def _finding(process: Process, states: list[str], shown: Shown) -> Finding:
+    state = shown.run.situation.state
+    outcomes = [o for key in states for o in process.states[key].while_open.values() if not o.everywhere]
+    keys = {key for outcome in outcomes for condition in conditions_of(outcome) for key in fields_read(condition)}
+    needed = {key for outcome in outcomes for key in outcome.needs_fields}
+    needed.update(target.key for outcome in outcomes for target in targets_seated(outcome) if target.kind == "field")
+    example = shown.example(keys | (needed - shown.run.situation.request.data.keys()))
+    if len(states) > 1:
+        labels = join_words(state_label(process, key) for key in process.states if key in states[:6])
+        message = f"A request can go round {labels} for ever{example}: nothing leads from there to an end."
+    else:
+        message = (
+            f"A request can get stuck in {state.label}{example}: nothing that anyone does or waits for gets it out."
+        )
+    fix = "Add an outcome that leads on from there, or keep such requests from getting there."
+    if example:
+        fix = "Add an outcome or option for that case, or let those fields be filled in or corrected there."
+    return Finding("stuck", "error", Place("state", state.key), message, fix, shown.steps, shown.people)

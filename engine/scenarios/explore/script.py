@@ -1,0 +1,157 @@
+"""From a run in the graph to a scenario, by playing it with a real request, a real clock and few made-up people."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from datetime import datetime, timedelta
+from decimal import ROUND_UP, Decimal
+from itertools import islice
+from typing import Any, NamedTuple
+
+from engine.definition.compiled import Process
+from engine.definition.scenario import Step, TestPerson
+from engine.definition.targets import Target
+from engine.run.activities import json_value
+from engine.run.commands import Command, Decide, Edit, Start
+from engine.run.people import People
+from engine.run.request import Request
+from engine.run.situation import Situation
+from engine.scenarios.cast import ADMIN, REQUESTER, cast_of, people_of
+from engine.scenarios.explore.graph import Graph
+from engine.scenarios.explore.moves import Move, Played, editors, eligible, play
+from engine.scenarios.explore.paths import Leg
+from engine.scenarios.explore.timing import order_of, telling_moments, timers
+from engine.scenarios.marks import is_reminder, marks_of
+
+
+class Script(NamedTuple):
+    """`moves` holds the steps of each move, after the `prelude` that puts people in their groups."""
+
+    prelude: list[Step]
+    moves: list[list[Step]]
+    people: dict[str, TestPerson]
+
+    @property
+    def steps(self) -> list[Step]:
+        return [*self.prelude, *(step for steps in self.moves for step in steps)]
+
+
+def script_of(graph: Graph, legs: list[Leg], *, timers_as_found: bool = False) -> Script | None:
+    """None if the run cannot be played. `timers_as_found` wants the last visit's timers in the graph's order."""
+    staging = _Staging(graph, legs, timers_as_found)
+    races = any(_races(graph.process, leg.hop.edge.target.request.state) for leg in legs)
+    for number, begins in enumerate(islice(telling_moments(graph.process), None if races else 1)):
+        at = begins if number else None
+        for tidy in (False, True):
+            if script := staging.play(at, set(), tidy):
+                return script
+            if script := staging.play(at, set(graph.world.added), tidy):
+                return staging.play(at, {step.actor for step in script.steps if step.actor}, tidy) or script
+    return None
+
+
+def _races(process: Process, key: str) -> bool:
+    return bool(key) and len({span.is_working_time for span in timers(process.states[key]).values()}) > 1
+
+
+class _Staging:
+    def __init__(self, graph: Graph, legs: list[Leg], timers_as_found: bool) -> None:
+        self._graph, self._legs, self._timers_as_found = graph, legs, timers_as_found
+        self._process, world, variables = graph.process, graph.world, graph.variables
+        requester = legs[0].hop.edge.move.actor
+        self._dials = variables.dials(legs[0].before)
+        self._ideal = variables.people(requester, legs[0].before)
+        self._principals = {requester, world.people.managers.get(requester)}
+        self._principals.update(leg.hop.edge.move.actor for leg in legs if leg.hop.edge.move.personal)
+        for valuation in {leg.edited for leg in legs}:
+            data = variables.data(valuation)
+            self._principals.update(str(data[key]) for key in world.field_people if key in data)
+        self._principals.update([world.people.managers.get(name) for name in self._principals if name])
+
+    def play(self, at: datetime | None, helpers: set[str], tidy: bool) -> Script | None:
+        """With `tidy`, test people first leave the groups in which the search did not have them."""
+        graph = self._graph
+        added = {name: person for name, person in graph.world.added.items() if name in helpers | self._principals}
+        added |= {p.manager: graph.world.added[p.manager] for p in added.values() if p.manager in graph.world.added}
+        people, prelude = self._regrouped(people_of(self._process, cast_of(self._process, added)), tidy)
+        request = Request("", "", "", data=graph.variables.data(self._legs[0].before))
+        now = at or next(telling_moments(self._process))
+        moves = []
+        for leg in self._legs:
+            situation, edge = Situation(self._process, request, people, now), leg.hop.edge
+            changes = graph.variables.changes(request.data, leg.before, leg.edited, leg.hop.forced)
+            move = self._recast(edge.move, situation)
+            played = move and play(move, situation, changes, graph.world.rank, graph.budget)
+            if not played or (played.refusal and played.refusal.code) != edge.refusal:
+                return None
+            marks = marks_of(self._process, request.state, played.events)
+            if [m for m in marks if not is_reminder(m)] != [m for m in edge.marks if not is_reminder(m)]:
+                return None
+            moves.append([Step.model_validate(step) for step in _steps(situation, edge.move, played, at)])
+            request, now = played.request or request, played.now
+        last = self._legs[-1].hop.edge.target
+        if self._timers_as_found and _timer_order(request, now) != _timer_order(last.request, last.now):
+            return None
+        return Script(prelude, moves, added)
+
+    def _regrouped(self, people: People, tidy: bool) -> tuple[People, list[Step]]:
+        asked = {dial.group for dial in self._dials}
+        asked.update(key for key in self._process.groups if Target("group", key) in self._graph.survey.tested)
+        groups: dict[str, frozenset[str]] = {}
+        moves: dict[str, dict[str, list[str]]] = {"leave": {}, "join": {}}
+        for key, ideal in self._ideal.groups.items():
+            present = people.groups.get(key, frozenset())
+            groups[key] = ideal & people.active if tidy or key in asked else present | (ideal & people.active)
+            for verb, names in (("leave", present - groups[key]), ("join", groups[key] - present)):
+                for name in sorted(names):
+                    moves[verb].setdefault(name, []).append(key)
+        return replace(people, groups=groups), [Step.model_validate({v: who}) for v, who in moves.items() if who]
+
+    def _recast(self, move: Move, situation: Situation) -> Move | None:
+        """The same move by someone who is there."""
+        if move.personal or move.verb in ("start", "wait"):
+            return move
+        rank = self._graph.world.rank
+        able = eligible(situation, move.outcome, rank) if move.outcome else editors(situation, rank)
+        return move if move.actor in able else move._replace(actor=able[0]) if able else None
+
+
+def _timer_order(request: Request, now: datetime) -> tuple[int, ...]:
+    return order_of([now, *(max(moment, now) for moment in request.deadlines.values())])
+
+
+def _steps(situation: Situation, move: Move, played: Played, at: datetime | None) -> Iterator[dict[str, Any]]:
+    if move.verb == "wait":
+        if played.now > situation.now:
+            span = timers(situation.state)[move.timer]
+            whole = situation.process.calendar.add(situation.now, span) == played.now
+            yield {"wait": str(span) if whole else _duration(played.now - situation.now)}
+        return
+    for command in played.commands:
+        refused = played.refusal.code if played.refusal and command is played.commands[-1] else None
+        yield {**_step(situation.process, command, at), "refused": refused}
+
+
+def _step(process: Process, command: Command, at: datetime | None) -> dict[str, Any]:
+    assert isinstance(command, Start | Decide | Edit)
+    data = _typed_in(command.data or {})
+    if isinstance(command, Start):
+        state = command.state if len(process.starts) > 1 else None
+        start = {"data": data or None, "state": state, "at": at and at.isoformat()}
+        return {"as": None if command.actor == REQUESTER else command.actor, "start": start}
+    actor = None if command.actor == ADMIN else command.actor
+    if isinstance(command, Edit):
+        return {"as": actor, "edit": data}
+    details = {"next": command.next, "qualifier": command.qualifier, "note": command.note, "data": data}
+    return {"as": actor, "decide": command.outcome, **{name: value for name, value in details.items() if value}}
+
+
+def _typed_in(data: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: None if value is None else json_value(value) for key, value in data.items()}
+
+
+def _duration(span: timedelta) -> str:
+    for unit, length in (("d", timedelta(days=1)), ("h", timedelta(hours=1))):
+        if not span % length:
+            return f"{span // length}{unit}"
+    minutes = Decimal(span // timedelta(milliseconds=1)) / 60_000
+    return f"{minutes.quantize(Decimal('0.01'), ROUND_UP)}m"

@@ -1,0 +1,172 @@
+"""What varies from one request to another: the fields that matter, and the facts about people that conditions ask."""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import reduce
+from typing import Any, NamedTuple
+
+from engine.definition.conditions import LIST_TESTS, Condition, Test
+from engine.definition.fields import Field, FieldValue
+from engine.definition.targets import Target
+from engine.run.conditions import answer_of
+from engine.run.people import People
+from engine.run.request import Data, Request
+from engine.run.situation import Situation
+from engine.scenarios.explore.budget import Budget, OutOfBudget
+from engine.scenarios.explore.samples import samples
+from engine.scenarios.explore.sets import ALL, MAX_VARIABLES, NONE, Sets, Valuation
+from engine.scenarios.explore.survey import Survey
+from engine.scenarios.explore.timing import EPOCH
+from engine.scenarios.explore.world import Dial, World
+
+Value = FieldValue | None
+
+
+class Variable(NamedTuple):
+    """A field's values, in classes that its tests cannot tell apart. The last class is the blank."""
+
+    field: Field
+    classes: list[list[Value]]
+    givable: frozenset[int]  # the classes that a person may type in
+    tests: list[Test]
+
+
+class Change(NamedTuple):
+    """An edit that must really change a variable. Unless `far`, another value of the same class will do."""
+
+    variable: int
+    far: bool
+
+
+class Variables:
+    """Fields are numbered first, and the world's dials after them."""
+
+    def __init__(self, survey: Survey, world: World, budget: Budget) -> None:
+        if len(survey.fields) + len(world.dials) > MAX_VARIABLES:
+            raise OutOfBudget
+        self._survey, self._world, self._budget = survey, world, budget
+        self._anywhere = Situation(survey.process, Request("", "", ""), world.people, EPOCH)
+        self.fields = [self._variable(field) for field in survey.fields.values()]
+        self.number = {key: number for number, key in enumerate(survey.fields)}
+        self._dials = dict(enumerate(world.dials, len(self.fields)))
+        self.sets = Sets([*(len(variable.classes) for variable in self.fields), *(2 for _ in self._dials)], budget)
+        self._naming = {Target("field", key): [number] for key, number in self.number.items()}
+        for number, dial in self._dials.items():
+            self._naming.setdefault(Target("group", dial.group), []).append(number)
+        required = (f for f in survey.process.fields.values() if f.required and f.at_start and f.key not in self.number)
+        self._constants = {field.key: values[0] for field in required if (values := self._samples(field, []))}
+        self._answers: dict[Condition, tuple[int, int]] = {}
+
+    def _samples(self, field: Field, named: list[Any]) -> list[FieldValue]:
+        return list(self._world.givable(field.key)) if field.type == "person" else samples(field, named)
+
+    def _variable(self, field: Field) -> Variable:
+        tests = [test for test in self._survey.tests if test.subject == field.key]
+        setters = [activity for activity in self._survey.setters if activity.field is field]
+        for activity in setters:  # A value of its own class shows whether setting it changes anything.
+            with suppress(ValueError):
+                if field.type != "person" and (value := field.read(activity.value)) is not None:
+                    tests.append(Test(field.key, "eq", value))
+        compared = (test for test in tests if test.name != "empty")
+        named = [value for t in compared for value in (t.operand if t.name in LIST_TESTS else [t.operand])]
+        classes: dict[object, list[Value]] = {}
+        for sample in self._samples(field, named):
+            self._budget.spend(1 + len(tests) // 4)
+            classes.setdefault(self._likeness(field, tests, sample), []).append(sample)
+        givable = set(range(len(classes)))
+        if field.type == "person" and setters:
+            classes |= {name: [name] for name in self._world.rank}
+        if not field.required:
+            givable.add(len(classes))
+        return Variable(field, [*(values[:2] for values in classes.values()), [None]], frozenset(givable), tests)
+
+    def _likeness(self, field: Field, tests: list[Test], value: Value) -> object:
+        if field.type == "person" or value is None:
+            return value
+        return tuple(self._answer(test, value) for test in tests)
+
+    def _answer(self, test: Test, value: Value) -> bool | None:
+        return answer_of(self._anywhere, test, {} if value is None else {str(test.subject): value})
+
+    def class_of(self, number: int, value: Value) -> int:
+        field, classes, _, tests = self.fields[number]
+        likeness = self._likeness(field, tests, value)
+        return next((n for n, values in enumerate(classes) if self._likeness(field, tests, values[0]) == likeness), 0)
+
+    def numbers(self, keys: Iterable[str]) -> frozenset[int]:
+        return frozenset(self.number[key] for key in keys if key in self.number)
+
+    def naming(self, targets: Iterable[Target]) -> list[int]:
+        """The variables that say whom these targets name."""
+        return [number for target in targets for number in self._naming.get(target, ())] if self._naming else []
+
+    def data(self, valuation: Valuation) -> Data:
+        values = (
+            (variable.field.key, variable.classes[n][0]) for variable, n in zip(self.fields, valuation, strict=False)
+        )
+        return {**self._constants, **{key: value for key, value in values if value is not None}}
+
+    def changes(self, data: Data, before: Valuation, after: Valuation, forced: Change | None) -> Mapping[str, Value]:
+        """What to type to get from one valuation to the other."""
+        return {
+            field.key: next(value for value in classes[after[n]] if value != data.get(field.key))
+            for n, (field, classes, _, _) in enumerate(self.fields)
+            if before[n] != after[n] or (forced and forced.variable == n)
+        }
+
+    def dials(self, valuation: Valuation) -> tuple[Dial, ...]:
+        return tuple(dial for number, dial in self._dials.items() if valuation[number])
+
+    def people(self, requester: str, valuation: Valuation) -> People:
+        return self._world.people_for(requester, self.dials(valuation)) if self._dials else self._world.people
+
+    def at_start(self) -> int:
+        possible = (
+            self.sets.where(number, givable if field.at_start else [len(classes) - 1])
+            for number, (field, classes, givable, _) in reversed(list(enumerate(self.fields)))
+        )
+        return reduce(self.sets.both, possible, ALL)
+
+    def with_no_empty_group(self) -> int:
+        return self.sets.exactly({number: 0 for number, dial in self._dials.items() if dial.who is None})
+
+    def answers(self, condition: Condition) -> tuple[int, int]:
+        """Where a condition on fields alone is true, and where it is false. Elsewhere it is unknown."""
+        if condition not in self._answers:
+            sets, true, false = self.sets, NONE, ALL
+            for clause in condition:
+                true = sets.either(true, reduce(sets.both, (self._where(test, True) for test in clause), ALL))
+                false = sets.both(false, reduce(sets.either, (self._where(test, False) for test in clause), NONE))
+            self._answers[condition] = true, false
+        return self._answers[condition]
+
+    def _where(self, test: Test, answer: bool) -> int:
+        if test.fault:
+            return NONE
+        number = self.number[str(test.subject)]
+        classes = enumerate(self.fields[number].classes)
+        return self.sets.where(number, {n for n, values in classes if self._answer(test, values[0]) is answer})
+
+    def edited(self, data: int, editable: frozenset[int], forced: Change | None = None, *, back: bool = False) -> int:
+        """What editing can make of a set, or with `back`, what can be edited into it."""
+        if not editable or data == NONE:
+            return data
+        sets = self.sets
+        if forced:
+            data, editable = self._really_changed(data, forced, back), editable - {forced.variable}
+        for number in sorted(editable):
+            givable, only = sets.where(number, self.fields[number].givable), frozenset([number])
+            typed = sets.freed(sets.both(data, givable), only) if back else sets.both(sets.freed(data, only), givable)
+            data = sets.either(data, typed)
+        return data
+
+    def _really_changed(self, data: int, change: Change, back: bool) -> int:
+        sets, number, found = self.sets, change.variable, NONE
+        _, classes, givable, _ = self.fields[number]
+        for old, values in enumerate(classes):
+            new = givable - {old} if change.far or len(values) == 1 else givable
+            first, second = sets.where(number, [old]), sets.where(number, new)
+            if back:
+                first, second = second, first
+            found = sets.either(found, sets.both(sets.freed(sets.both(data, first), frozenset([number])), second))
+        return found

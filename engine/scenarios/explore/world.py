@@ -1,0 +1,240 @@
+"""The people among whom a search runs: enough for every seat, and one of each kind that conditions tell apart.
+
+Test people are used where they fit. Those made up here belong to no group until a scenario's `join` step says so,
+which lets them be added to a process without disturbing its other scenarios.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import combinations, product
+from typing import NamedTuple
+
+from engine.definition.keys import fold
+from engine.definition.process import MAX_COUNT
+from engine.definition.scenario import TestPerson
+from engine.definition.targets import Target
+from engine.definition.wording import target_words
+from engine.run.people import People
+from engine.scenarios.cast import REQUESTER, cast_of, people_of
+from engine.scenarios.explore.survey import Survey, is_claim, seats_of
+from engine.scenarios.parts import targets_of
+
+ADMINS, ANYONE, MANAGER, THE_REQUESTER = map(Target, ("admins", "anyone", "manager", "requester"))
+MAX_CIRCLES = 4
+_ONE_PERSON = ("requester", "manager", "user")
+_FLOATING = ("field", "decider", "stakeholders")
+
+
+class Dial(NamedTuple):
+    """A fact about people that a condition asks: `who` is in the group, or with no `who`, the group is empty."""
+
+    group: str
+    who: Target | None
+
+
+class World:
+    def __init__(self, survey: Survey) -> None:
+        self._survey, self._process = survey, survey.process
+        self.listed = cast_of(survey.process)
+        self.added: dict[str, TestPerson] = {}
+        self.members: dict[str, list[str]] = {key: [] for key in survey.process.groups}
+        self.blind_spots: list[str] = []
+        self._names = set(map(fold, self.listed))
+        self._numbers: Counter[str] = Counter()
+        self._pairs = dict.fromkeys(self._compared())
+        self._users = [self.listed.respell(t.key) for t in survey.targets if t.kind == "user"]
+        managers = (self.listed.respell(person.manager) for person in self.listed.values() if person.manager)
+        self._cast_already = {REQUESTER, *self._users, *managers}
+        self.dials = self._dials()
+        self.requesters = self._requesters()
+        self.field_people = self._field_people()
+        voters = self._fill_seats()
+        self.people = replace(
+            people_of(survey.process, cast_of(survey.process, self.added)),
+            groups={key: frozenset(names) for key, names in self.members.items()},
+        )
+        # Those who are nothing else vote first, so that no coincidence of roles blocks a later seat.
+        self.rank = {name: n for n, name in enumerate(dict.fromkeys([*voters, *self.listed, *self.added]))}
+        self._dialled: dict[tuple[str, tuple[Dial, ...]], People] = {}
+
+    def people_for(self, requester: str, dials: tuple[Dial, ...]) -> People:
+        if (requester, dials) not in self._dialled:
+            groups = dict(self.people.groups)
+            for group, who in sorted(dials, key=lambda dial: dial.who is None):
+                groups[group] = groups[group] | self._persons(who, requester) if who else frozenset()
+            self._dialled[requester, dials] = replace(self.people, groups=groups)
+        return self._dialled[requester, dials]
+
+    def _persons(self, who: Target, requester: str) -> frozenset[str]:
+        name = {THE_REQUESTER: requester, MANAGER: self.people.managers.get(requester)}.get(who)
+        return frozenset([name]) if name else self.people.named(who)
+
+    def _compared(self) -> Iterator[tuple[Target, Target]]:
+        for test in self._survey.tests:
+            subject, *others = targets_of(test) or (ANYONE,)
+            for other in others:
+                if other not in (subject, ANYONE) and subject != ANYONE:
+                    yield from ((subject, other), (other, subject))
+                    if not self._can_vary({subject.kind, other.kind}):
+                        self._overlook(subject, other)
+
+    def _can_vary(self, kinds: set[str]) -> bool:
+        if "stakeholders" in kinds or kinds <= {"group", "admins"} or kinds == {"user", "admins"}:
+            return False
+        return not ("decider" in kinds and kinds & {"group", "admins"} and self._whole_groups_vote())
+
+    def _whole_groups_vote(self) -> bool:
+        return any(not isinstance(a.count, int) for outcome in self._survey.outcomes for a in outcome.actions)
+
+    def _overlook(self, one: Target, other: Target) -> None:
+        words = (target_words(self._process, target) for target in (one, other))
+        self.blind_spots.append("every way in which {} and {} can overlap".format(*words))
+
+    def _compared_with(self, *kinds: str) -> list[Target]:
+        return list(dict.fromkeys(other for one, other in self._pairs if one.kind in kinds))
+
+    def _asked_if_empty(self) -> list[Target]:
+        return [t.subject for t in self._survey.tests if t.name == "empty" and isinstance(t.subject, Target)]
+
+    def _dials(self) -> list[Dial]:
+        persons = [target for target in self._survey.targets if target.kind in _ONE_PERSON]
+        pairs = [(one, other) for one, other in self._pairs if one.kind in _ONE_PERSON]
+        pairs += product(persons, self._compared_with(*_FLOATING))
+        if ANYONE not in self._process.started_by:
+            starters = [target for target in self._process.started_by if target.kind == "group"]
+            pairs += product([THE_REQUESTER], starters if THE_REQUESTER in self._survey.tested else starters[:1])
+        dials = [Dial(other.key, one) for one, other in pairs if other.kind == "group"]
+        dials += (Dial(target.key, None) for target in self._asked_if_empty() if target.kind == "group")
+        return [dial for dial in dict.fromkeys(dials) if dial.group in self.members]
+
+    def _add(self, stem: str, circles: Iterable[Target] = (), manager: str | None = None) -> str:
+        stem = name = stem.lower()[:80]
+        while fold(name) in self._names:
+            self._numbers[stem] += 1
+            name = f"{stem}_{self._numbers[stem] + 1}"
+        self._names.add(fold(name))
+        self.added[name] = TestPerson(admin=ADMINS in circles, manager=manager)
+        for circle in circles:
+            if circle.kind == "group":
+                self.members[circle.key].append(name)
+        return name
+
+    def _requesters(self) -> list[str]:
+        started_by, listed = self._process.started_by, self.listed[REQUESTER]
+        boss = listed.manager and self.listed.respell(listed.manager)
+        managers = [boss]
+        if MANAGER in self._survey.targets:
+            if not boss or boss in (REQUESTER, *self._users) or self.listed[boss].admin:
+                managers = [self._add("manager")]
+            managers += [None] if MANAGER in self._asked_if_empty() else []
+            for other in self._compared_with("manager"):
+                managers += [self._add("manager", [ADMINS])] if other == ADMINS else []
+                managers += [self.listed.respell(other.key)] if other.kind == "user" else []
+        others = [*self._compared_with("requester"), *(() if ANYONE in started_by else started_by)]
+        requesters = [
+            REQUESTER
+            if (admin, manager) == (listed.admin, boss)
+            else self._add("employee", [ADMINS] if admin else [], manager)
+            for admin in ([False, True] if ADMINS in others else [False])
+            for manager in managers
+        ]
+        for name in (self.listed.respell(other.key) for other in others if other.kind == "user"):
+            if name in self.listed and name not in requesters:
+                requesters.append(name)
+                if MANAGER in self._survey.targets and not self.listed[name].manager:
+                    self.added[name] = self.listed[name].model_copy(update={"manager": managers[0]})
+        return requesters
+
+    def _mixes(self, *kinds: str) -> list[tuple[Target, ...]]:
+        """Each combination of the groups that such people are tested against."""
+        circles = [
+            t for t in self._compared_with(*kinds) if t == ADMINS or (t.key in self.members and t.kind == "group")
+        ]
+        sizes = range(1, len(circles) + 1)
+        if len(circles) > MAX_CIRCLES:
+            self.blind_spots.append("people who are in several of the groups that conditions ask about")
+            sizes = range(1, 2)
+        return [mix for size in sizes for mix in combinations(circles, size)]
+
+    def _spare(self, wanted: str) -> str:
+        """Someone with no other part to play, preferably called `wanted`."""
+        idle = (n for n, p in self.listed.items() if not (p.groups or p.admin or n in self._cast_already))
+        name = min(idle, key=lambda name: fold(name) != fold(wanted), default=None) or self._add(wanted)
+        self._cast_already.add(name)
+        return name
+
+    def _field_people(self) -> Mapping[str, list[str]]:
+        """For each person field that the search sets, whom it may name."""
+        survey, people = self._survey, {}
+        for key, field in self._process.fields.items():
+            if field.type == "person" and (key in survey.fields or field.required):
+                people[key] = [self._spare(key) for _ in range(1 + (key in survey.watched_by_rules))]
+                if any(one == Target("field", key) for one, _ in self._pairs):
+                    people[key] += (self._add(key, mix) for mix in self._mixes("field"))
+        for test in survey.tests:
+            if isinstance(test.subject, str) and test.subject in people and test.name != "empty":
+                for name in test.operand if isinstance(test.operand, tuple) else [test.operand]:
+                    if fold(name) not in self._names:
+                        self._names.add(fold(name))
+                        self.added[name] = TestPerson()
+                    people[test.subject].append(self.listed.respell(name))
+        return people
+
+    def _fill_seats(self) -> list[str]:
+        voters: list[str] = []
+        claims = any(map(is_claim, self._survey.setters))
+        mixes = self._mixes("decider", *(["field"] if claims else []))
+        wanted = self._seats_wanted()
+        for home in sorted(wanted, key=lambda home: (home != ANYONE, home == ADMINS)):
+            stem = home.key or ("admin" if home == ADMINS else "colleague")
+            if home == ANYONE:
+                voters += [self._spare(stem) for _ in range(wanted[home])]
+            else:
+                fitting = [name for name in self.listed if self._is_only_in(name, home)]
+                if home.key:
+                    self.members[home.key] += fitting
+                voters += [*fitting, *(self._add(stem, [home]) for _ in range(wanted[home] - len(fitting)))]
+            for mix in mixes:
+                if home not in mix:
+                    self._add(stem, [home, *mix])
+        return voters
+
+    def _is_only_in(self, name: str, home: Target) -> bool:
+        person = self.listed[name]
+        if name in self._cast_already or person.admin != (home == ADMINS):
+            return False
+        return home == ADMINS or list(map(fold, person.groups)) == [fold(home.key)]
+
+    def _seats_wanted(self) -> Counter[Target]:
+        """How many people each group, the admins and the site need, so that none of them ever runs short."""
+        ballots = dict.fromkeys(seats_of(outcome) for outcome in self._survey.outcomes)
+        seats = {action: action.count if isinstance(action.count, int) else 2 for each in ballots for action in each}
+        largest = max((sum(seats[action] for action in each) for each in ballots), default=1)
+        # Deciders and stakeholders come out of groups, and may have to fill several seats later.
+        passed_on = max((n for action, n in seats.items() if any(t.kind in _FLOATING for t in action.by)), default=1)
+        homes = [
+            t for t in self._survey.targets if t in (ADMINS, ANYONE) or (t.kind == "group" and t.key in self.members)
+        ]
+        wanted = Counter(dict.fromkeys(homes, min(2 * passed_on - 1, MAX_COUNT)))
+        for actions in ballots:
+            here: Counter[Target] = Counter()
+            for action in actions:
+                excluded = sum(largest if target.kind == "decider" else 1 for target in action.request_not_by)
+                for target in action.by:
+                    if target in wanted:
+                        here[target] += 2 * (seats[action] + excluded) - 1 if excluded else seats[action]
+            wanted |= here
+        return +Counter({home: min(count, 4 * MAX_COUNT) for home, count in wanted.items()})
+
+    def givable(self, key: str) -> list[str]:
+        """Whom a person field can be given as: its own people, and whoever a condition compares it with."""
+        names = list(self.field_people[key])
+        for other in (other for one, other in self._pairs if one == Target("field", key)):
+            if other.kind == "field":
+                names += self.field_people.get(other.key, ())
+            elif other.kind in _FLOATING:
+                names += self.rank
+            elif other.kind in _ONE_PERSON:
+                names += (name for requester in self.requesters for name in self._persons(other, requester))
+        return list(dict.fromkeys(names))
