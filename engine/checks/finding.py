@@ -1,7 +1,7 @@
 """What a check says."""
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from engine.definition.places import Place
 from engine.definition.scenario import Step, TestPerson
@@ -17,3 +17,14 @@ class Finding(NamedTuple):
     fix: str
     scenario: tuple[Step, ...] | None = None
     people: Mapping[str, TestPerson] = {}
+
+    def plain(self) -> dict[str, Any]:
+        return {
+            "code": self.code,
+            "severity": self.severity,
+            "where": str(self.place) or "process",
+            "message": self.message,
+            "fix": self.fix,
+            "scenario": None if self.scenario is None else [step.plain() for step in self.scenario],
+            "people": {name: person.plain() for name, person in self.people.items()},
+        }

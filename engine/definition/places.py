@@ -34,8 +34,8 @@ class Place(NamedTuple):
     @classmethod
     def read(cls, text: str) -> "Place":
         section, colon, key = text.partition(":")
-        if colon and section in SECTIONS:
-            return cls(section, key)
+        if colon:
+            return cls(section, key) if section in SECTIONS else cls()
         state, dot, outcome = text.partition(".")
         return cls("state", state, outcome if dot else None) if text else cls()
 
@@ -56,6 +56,11 @@ class Place(NamedTuple):
     @property
     def is_new(self) -> bool:
         return bool(self.section) and not self.own_key
+
+    @property
+    def parent(self) -> "Place":
+        """An outcome's state, or else the process."""
+        return Place() if self.outcome is None else Place(self.section, self.key)
 
     def named(self, key: str) -> "Place":
         """The place of the sibling with this key."""

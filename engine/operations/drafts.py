@@ -53,7 +53,7 @@ def edit_draft(
             return place
         work.library = after.library
         named = before if verb == "Deleted" else after
-        summary = f"{'Added' if at.is_new else verb} {_name_of(named, at if verb == 'Deleted' else place)}"
+        summary = f"{verb} {_name_of(named, at if verb == 'Deleted' else place)}"
         work.edit(row, before, after.spec, summary, place)
     return place
 

@@ -37,6 +37,11 @@ def _account(session: Session, name: str) -> Account:
     return account
 
 
+def has_group(site: Site, actor: Actor, key: str, group: str) -> bool:
+    with site.database.read() as session:
+        return fold(group) in map(fold, site.draft(session, process_to_test(session, actor, key)[0]).spec.groups)
+
+
 def add_members(site: Site, actor: Actor, key: str, group: str, names: Iterable[str]) -> None:
     with site.database.write() as session:
         row = process_to_edit(session, actor, key)

@@ -159,7 +159,7 @@ def upgrade() -> None:
         "dry_run",
         sa.Column("process_id", sa.Integer(), nullable=False),
         sa.Column("user_id", sa.Integer(), nullable=False),
-        sa.Column("steps", sa.JSON(), nullable=False),
+        sa.Column("run", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_dry_run_process_id"),
         sa.ForeignKeyConstraint(["user_id"], ["account.id"], name="fk_dry_run_user_id"),
         sa.PrimaryKeyConstraint("process_id", "user_id", name="pk_dry_run"),

@@ -161,8 +161,8 @@ class DraftEdit(Base):
 
 
 class DryRunRow(OfProcess):
-    """The steps of one person's current dry run."""
+    """One person's current dry run."""
 
     __tablename__ = "dry_run"
     user_id: Mapped[int] = mapped_column(ForeignKey("account.id"), primary_key=True)
-    steps: Mapped[list[Any]]
+    run: Mapped[dict[str, Any]]

@@ -1,0 +1,90 @@
+"""A scenario's steps as sentences."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from engine.definition.compiled import Process
+from engine.definition.durations import read_duration
+from engine.definition.keys import label_from_key
+from engine.definition.scenario import Step
+from engine.definition.wording import field_label, join_words, outcome_label, path_words, state_label
+from engine.scenarios.cast import ADMIN, REQUESTER
+
+EXPECTATION_WORDS = {
+    "state": "state",
+    "status": "status",
+    "stuck": "stuck",
+    "outcome": "last outcome",
+    "qualifier": "last qualifier",
+    "offered": "outcomes offered",
+    "waiting_for": "waiting for",
+    "stakeholders": "stakeholders",
+    "data": "data",
+    "due": "due",
+    "path": "path",
+    "ran": "activities run",
+    "sent": "emails sent",
+}
+
+
+def _data_words(process: Process, data: Mapping[str, Any]) -> str:
+    return join_words(f"{field_label(process, key)} {_listed(value) or 'blank'}" for key, value in data.items())
+
+
+def _listed(value: Any) -> str:
+    return ", ".join(value) if isinstance(value, list | tuple) else "" if value is None else str(value)
+
+
+def observation_words(process: Process, setting: str, value: Any) -> str:
+    """One thing that is expected, or was seen."""
+    if setting == "stuck":
+        return "yes" if value else "no"
+    if not value:
+        return "nobody" if setting in ("waiting_for", "stakeholders") else "none"
+    match setting:
+        case "state":
+            return state_label(process, value)
+        case "outcome":
+            return outcome_label(process, None, value)
+        case "qualifier":
+            return process.library.label("qualifier", value)
+        case "offered":
+            return ", ".join(outcome_label(process, None, key) for key in value)
+        case "path":
+            return " → ".join(state_label(process, key) for key in value)
+        case "ran":
+            return ", ".join(map(label_from_key, value))
+        case "data":
+            return _data_words(process, value)
+        case "sent":
+            return "; ".join(f"{label_from_key(key)} to {_listed(to) or 'nobody'}" for key, to in value.items())
+    return _listed(value)
+
+
+def step_words(process: Process, step: Step) -> str:
+    refused = f", and is refused ({step.refused})" if step.refused else ""
+    if step.start is not None:
+        where = f" in {state_label(process, step.start.state)}" if step.start.state else ""
+        data = f" with {_data_words(process, step.start.data)}" if step.start.data else ""
+        return f"{step.actor or REQUESTER} starts a request{where}{data}{refused}"
+    if step.decide is not None:
+        qualifier = f" ({process.library.label('qualifier', step.qualifier)})" if step.qualifier else ""
+        to = f" → {path_words(process, step.next)}" if step.next else ""
+        data = f" with {_data_words(process, step.data)}" if step.data else ""
+        return (
+            f"{step.actor or ADMIN} chooses {outcome_label(process, None, step.decide)}{qualifier}{to}{data}{refused}"
+        )
+    if step.edit is not None:
+        return f"{step.actor or ADMIN} sets {_data_words(process, step.edit) or 'nothing'}{refused}"
+    if step.wait is not None:
+        return f"Wait {read_duration(step.wait).in_words()}"
+    if step.away is not None:
+        return "; ".join(f"{to} stands in for {who}" if to else f"{who} is back" for who, to in step.away.items())
+    if step.expect is not None:
+        named = (name for name in EXPECTATION_WORDS if name in step.expect.model_fields_set)
+        parts = (f"{EXPECTATION_WORDS[n]}: {observation_words(process, n, getattr(step.expect, n))}" for n in named)
+        return f"Expect {'; '.join(parts) or 'nothing'}"
+    verb, changes = ("joins", step.join) if step.join is not None else ("leaves", step.leave or {})
+    return "; ".join(
+        f"{who} {verb} {join_words(process.groups.find(key) or key for key in keys)}" for who, keys in changes.items()
+    )

@@ -1,0 +1,58 @@
+"""The application factory."""
+
+from importlib import import_module
+
+from flask import Flask
+from flask_bootstrap import Bootstrap5
+from flask_htmx import HTMX
+from flask_migrate import Migrate
+from flask_sqlalchemy import SQLAlchemy
+
+from engine.operations.site import Site
+from engine.store.database import Database, engine_options
+from engine.store.home import Home
+from engine.store.schema import MIGRATIONS
+from engine.store.tables import Base
+from studio import display, errors, security
+from studio.auth import sessions
+
+MAX_BODY_BYTES = 64 * 1024 * 1024
+
+# Each is a folder whose `views` module has a `blueprint`.
+FEATURES = [
+    "admin",
+    "auth",
+    "home",
+    "manual",
+    "pictures",
+    "process",
+    "trying",
+    "passwords",
+    "profile",
+]
+
+
+def create_app(home: Home | None = None) -> Flask:
+    home = home or Home.from_environment()
+    url = home.database_url()
+    app = Flask("studio")
+    app.config.update(
+        SECRET_KEY=home.secret_key(),
+        SQLALCHEMY_DATABASE_URI=url,
+        SQLALCHEMY_ENGINE_OPTIONS=engine_options(url),
+        BOOTSTRAP_SERVE_LOCAL=True,
+        MAX_CONTENT_LENGTH=MAX_BODY_BYTES,
+        MAX_FORM_MEMORY_SIZE=8 * 1024 * 1024,
+        MAX_FORM_PARTS=20_000,
+    )
+    db = SQLAlchemy(app, metadata=Base.metadata)
+    with app.app_context():
+        app.extensions["site"] = Site(home, Database(db.engine))
+    Migrate(app, db, directory=str(MIGRATIONS))
+    Bootstrap5(app)
+    HTMX(app)
+    for module in (errors, sessions, security, display):
+        module.install(app)
+    for feature in FEATURES:
+        app.register_blueprint(import_module(f"studio.{feature}.views").blueprint)
+    return app

@@ -1,0 +1,62 @@
+"""Every page needs a signed-in user unless it is marked `public`."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from flask import Flask, Response, current_app, request, url_for
+from flask_login import LoginManager, current_user, login_user
+
+from engine.operations.access import Actor
+from engine.operations.signing_in import signed_in_actor
+from studio.context import go_to, htmx, site
+from studio.errors import failure
+
+View = TypeVar("View", bound=Callable[..., Any])
+
+_PUBLIC: set[Callable[..., Any]] = set()
+
+
+class SignedIn:
+    is_active = is_authenticated = True
+    is_anonymous = False
+
+    def __init__(self, actor: Actor) -> None:
+        self.actor = actor
+
+    def get_id(self) -> str:
+        return f"{self.actor.id}:{self.actor.session_epoch}"
+
+
+def public(view: View) -> View:
+    """For a view that needs no session. Put it below the route."""
+    _PUBLIC.add(view)
+    return view
+
+
+def begin_session(actor: Actor) -> None:
+    login_user(SignedIn(actor))
+
+
+def _load(identity: str) -> SignedIn | None:
+    user_id, epoch = map(int, identity.split(":"))
+    actor = signed_in_actor(site(), user_id, epoch)
+    return SignedIn(actor) if actor else None
+
+
+def _require_session() -> Response | None:
+    endpoint = request.endpoint
+    if endpoint is None or endpoint.endswith("static") or current_app.view_functions[endpoint] in _PUBLIC:
+        return None
+    if current_user.is_authenticated:
+        return None
+    if htmx:
+        return failure(401, "You have been signed out. Sign in in another tab, then try again: nothing here is lost.")
+    wanted = request.script_root + request.full_path.rstrip("?")
+    return go_to(url_for("auth.sign_in", next=wanted if request.method == "GET" and request.path != "/" else None))
+
+
+def install(app: Flask) -> None:
+    manager = LoginManager(app)
+    manager.session_protection = None  # It only marks sessions as stale when an address changes, which nothing reads.
+    manager.user_loader(_load)
+    app.before_request(_require_session)

@@ -1,0 +1,42 @@
+"""The `waypost` command. Each command's module is imported only when it runs, so those for files load no Flask."""
+
+from pkgutil import resolve_name
+from typing import Any
+
+import click
+
+from engine.operations.errors import OperationError
+
+COMMANDS = {
+    "serve": "serve:serve",
+    "worker": "worker:worker",
+    "test": "testing:test",
+    "check": "checking:check",
+    "convert": "converting:convert",
+    "import": "transfer:import_file",
+    "export": "transfer:export",
+    "user": "people:user",
+    "member": "people:member",
+    "token": "token:token",
+    "upgrade": "database:upgrade",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return resolve_name(f"studio.cli.{COMMANDS[cmd_name]}") if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except OperationError as error:
+            raise click.ClickException(str(error)) from None
+
+
+@click.group(cls=_Commands)
+@click.version_option(package_name="waypost")
+def main() -> None:
+    """Design, test and run workflows."""

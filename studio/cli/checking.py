@@ -1,0 +1,42 @@
+"""waypost check"""
+
+import json
+from pathlib import Path
+
+import click
+
+from engine.checks import thorough
+from engine.checks.finding import Finding
+from engine.definition.compiled import Process
+from engine.definition.wording import counted
+from engine.scenarios.wording import step_words
+from studio.cli.files import FILE, read_processes
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=FILE)
+@click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
+def check(files: tuple[Path, ...], as_json: bool) -> None:
+    """Check process files, exploring every run."""
+    reports = [(process, thorough.check(process)) for process in read_processes(files)]
+    findings = [(process, finding) for process, report in reports for finding in report.findings]
+    errors = sum(finding.severity == "error" for _, finding in findings)
+    if as_json:
+        rows = [{"process": process.key, **finding.plain()} for process, finding in findings]
+        click.echo(json.dumps({"complete": all(report.complete for _, report in reports), "findings": rows}))
+    else:
+        for process, finding in findings:
+            _print_finding(process, finding)
+        click.echo(f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}")
+    for process, report in reports:
+        if not report.complete:
+            click.echo(f"{process.key}: {report.not_covered}", err=True)
+    raise SystemExit(1 if errors else 0)
+
+
+def _print_finding(process: Process, finding: Finding) -> None:
+    severity = click.style(finding.severity, fg="red" if finding.severity == "error" else "yellow")
+    click.echo(f"{severity} {finding.code} in {process.key} {finding.place}".rstrip())
+    click.echo(f"  {finding.message}\n  Fix: {finding.fix}")
+    for number, step in enumerate(finding.scenario or (), 1):
+        click.echo(f"    {number}. {step_words(process, step)}")

@@ -1,0 +1,23 @@
+"""Opening the site for a command, and waypost upgrade."""
+
+import click
+from sqlalchemy.exc import ArgumentError, DatabaseError
+
+from engine.operations.site import Site
+from engine.store.schema import SchemaError
+
+
+def open_site() -> Site:
+    try:
+        return Site.open()
+    except DatabaseError as error:
+        raise click.ClickException(f"The database cannot be opened: {error.orig}") from None
+    except (SchemaError, ArgumentError, OSError) as error:
+        raise click.ClickException(str(error)) from None
+
+
+@click.command()
+def upgrade() -> None:
+    """Create the database, or bring it up to this version."""
+    open_site()
+    click.echo("The database is up to date.")

@@ -1,0 +1,1 @@
+"""The forms and timeline of a request. A dry run and a real request use the same ones."""

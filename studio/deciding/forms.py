@@ -1,0 +1,161 @@
+"""Starting and deciding. Each form is built for one process, request and person."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from flask import request
+from werkzeug.datastructures import FileStorage
+from wtforms import SelectField, StringField, TextAreaField
+
+from engine.definition.compiled import Process
+from engine.definition.durations import read_duration
+from engine.definition.fields import Field
+from engine.definition.wording import path_words
+from engine.run.choices import Choice, choices, editable_alone
+from engine.run.commands import Decide, Edit, Start
+from engine.run.inputs import read_changes
+from engine.run.refusal import Refusal
+from engine.run.routing import routes
+from engine.run.situation import Situation
+from studio.widgets.base import Form, trimmed
+from studio.widgets.duration import DurationField
+from studio.widgets.picker import Offer
+from studio.widgets.value import ValueInput
+
+
+class Surroundings(NamedTuple):
+    """What differs between a dry run and a real request."""
+
+    keep_file: Callable[[FileStorage], str]  # gives the text that the field holds for it
+    people: list[Offer]
+    people_url: str = ""
+
+
+def _value_inputs(fields: Iterable[Field]) -> dict[str, Any]:
+    return {f"data-{field.key}": ValueInput(field.label, field=field, description=field.help) for field in fields}
+
+
+class _RequestForm(Form):
+    def __init__(self, surroundings: Surroundings, **more: Any) -> None:
+        super().__init__(**more)
+        self._surroundings = surroundings
+        self.inputs = [field for field in self if isinstance(field, ValueInput)]
+        for each in self.inputs:
+            each.uploads, each.marked_required = True, each.field.required
+            if each.field.type == "person":
+                each.offers, each.url = surroundings.people, surroundings.people_url
+
+    def given(self) -> dict[str, Any]:
+        """Uploads are kept first, and stay in the form if the command is then refused."""
+        for each in (each for each in self.inputs if each.field.type == "file"):
+            with self.showing_errors(about=each.name):
+                for upload in (upload for upload in request.files.getlist(each.name) if upload.filename):
+                    each.add_text(self._surroundings.keep_file(upload))
+        return {each.field.key: each.value() for each in self.inputs}
+
+    def refuse(self, refusal: Refusal, outcome: str = "") -> None:
+        names = (f"data-{refusal.about}", f"{refusal.about}-{outcome}", refusal.about)
+        self.add_error(refusal.message, next((name for name in names if name in self._fields), None))
+        self._status = 409 if refusal.code == "stale" else 422
+
+
+class StartForm(_RequestForm):
+    title = StringField("Title", filters=[trimmed], description="What people will see in their inbox.")
+    state = SelectField("Start in", validate_choice=False, default="")
+
+    @classmethod
+    def of(cls, process: Process, surroundings: Surroundings, **more: Any) -> "StartForm":
+        inputs = _value_inputs(field for field in process.fields.values() if field.at_start)
+        form: StartForm = type(cls.__name__, (cls,), inputs)(surroundings, **more)
+        form.title.render_kw = {"placeholder": process.label}
+        form.state.choices = [("", ""), *((key, state.label) for key, state in process.starts.items())]
+        return form
+
+    def command(self, person: str) -> Start:
+        data = {key: value for key, value in self.given().items() if value is not None}
+        return Start(person, self.title.data or "", data, self.state.data or None)
+
+
+class DecisionForm(_RequestForm):
+    """The button that was pressed is `outcome`. With none, the data is saved alone."""
+
+    note = TextAreaField("Note", filters=[trimmed], render_kw={"rows": 2})
+    due = DurationField("Next step is due in", description="Only where the next state has no deadline of its own.")
+
+    @classmethod
+    def of(cls, situation: Situation, person: str, surroundings: Surroundings, **more: Any) -> "DecisionForm":
+        offered, alone = choices(situation, person), editable_alone(situation, person)
+        editable = alone.union(*(choice.editable for choice in offered if choice.available))
+        fields = _value_inputs(field for field in situation.process.fields.values() if field.key in editable)
+        for outcome in (choice.outcome for choice in offered if choice.available):
+            if outcome.options:
+                label = f"Where {outcome.label} leads"
+                fields[f"next-{outcome.key}"] = SelectField(label, validate_choice=False, default="")
+            if outcome.qualifiers:
+                blank = "Choose a reason…" if outcome.needs_qualifier else "No reason given"
+                reasons = [("", blank), *((key, each.label) for key, each in outcome.qualifiers.items())]
+                fields[f"qualifier-{outcome.key}"] = SelectField(
+                    f"Reason for {outcome.label}", choices=reasons, validate_choice=False, default=""
+                )
+        current = {f"data-{key}": value for key, value in situation.request.data.items()}
+        built: DecisionForm = type(cls.__name__, (cls,), fields)(situation, person, surroundings, data=current, **more)
+        built.choices, built.can_save_alone = offered, bool(alone)
+        built._offer_routes()
+        return built
+
+    def __init__(self, situation: Situation, person: str, surroundings: Surroundings, **more: Any) -> None:
+        super().__init__(surroundings, **more)
+        self.situation, self.person = situation, person
+        self.choices: list[Choice] = []
+        self.can_save_alone = False
+
+    def _offer_routes(self) -> None:
+        """By the data as typed, since a change can open or close a way."""
+        try:
+            typed = {each.field.key: each.value() for each in self.inputs}
+        except ValueError:
+            typed = {}
+        data, _ = read_changes(self.situation, typed, typed)
+        for choice in self.choices:
+            if field := self._fields.get(f"next-{choice.outcome.key}"):
+                usable, _ = routes(self.situation, choice.outcome, data)
+                ways = [(route.option.path, path_words(self.situation.process, route.destination)) for route in usable]
+                field.choices = [("", "Choose where next…"), *ways] if len(ways) > 1 else []
+                field.data = field.data if field.choices else ""
+
+    def extras(self, choice: Choice) -> list[Any]:
+        """The inputs that belong to one outcome."""
+        fields = (self._fields.get(f"{name}-{choice.outcome.key}") for name in ("next", "qualifier"))
+        return [field for field in fields if field and field.choices]
+
+    @property
+    def can_act(self) -> bool:
+        return self.can_save_alone or any(choice.available for choice in self.choices)
+
+    def _changes(self) -> dict[str, Any]:
+        """Only what differs, since some of these fields are open with one outcome and not with another."""
+        fields, before = self.situation.process.fields, self.situation.request.data
+
+        def differs(key: str, given: Any) -> bool:
+            try:
+                return fields[key].convert(given) != before.get(key)
+            except ValueError:
+                return True
+
+        return {key: given for key, given in self.given().items() if differs(key, given)}
+
+    def command(self, revision: int | None = None) -> Decide | Edit:
+        outcome = request.form.get("outcome")
+        if not outcome:
+            return Edit(self.person, self._changes(), revision)
+        way, qualifier = (self._fields.get(f"{name}-{outcome}") for name in ("next", "qualifier"))
+        return Decide(
+            self.person,
+            outcome,
+            next=(way and way.data) or None,
+            qualifier=(qualifier and qualifier.data) or None,
+            note=self.note.data or "",
+            data=self._changes(),
+            due=read_duration(self.due.data) if self.due.data else None,
+            revision=revision,
+        )

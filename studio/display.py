@@ -1,0 +1,73 @@
+"""What every template can use."""
+
+from datetime import UTC, datetime, tzinfo
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from flask import Blueprint, Flask, current_app, request, url_for
+from markupsafe import Markup
+
+from engine.definition import wording
+from engine.store.attachments import read_reference
+from studio.context import number_argument
+
+
+class Page(NamedTuple):
+    items: list[Any]
+    number: int
+    last: int
+    total: int
+
+
+def page_of(items: list[Any], size: int, showing: int | None = None) -> Page:
+    """The page asked for in the query, or else the one that holds the item at index `showing`."""
+    last = max(1, -(-len(items) // size))
+    number = min(max(1, number_argument("page") or (showing or 0) // size + 1), last)
+    return Page(items[(number - 1) * size : number * size], number, last, len(items))
+
+
+def moment(when: datetime, zone: tzinfo | None = None) -> Markup:
+    """In the reader's zone, which a script puts in, unless a zone is given."""
+    text = f"{when.astimezone(zone or UTC):%a %d %b %Y, %H:%M}{'' if zone else ' UTC'}"
+    return Markup('<time datetime="{}"{}>{}</time>').format(
+        when.isoformat(), "" if zone else Markup(" data-local"), text
+    )
+
+
+def icon(name: str) -> Markup:
+    return Markup('<i class="bi bi-{}" aria-hidden="true"></i>').format(name)
+
+
+def file_name(reference: str) -> str:
+    stored = read_reference(reference)
+    return stored.name if stored else reference
+
+
+def share_with_templates(blueprint: Blueprint, **values: Any) -> None:
+    blueprint.record_once(lambda setup: setup.app.jinja_env.globals.update(values))
+
+
+def url_with(**changes: Any) -> str:
+    """This page's address with some arguments changed, or dropped by None."""
+    arguments: dict[str, Any] = {name: value for name, value in request.args.items() if not name.startswith("_")}
+    return url_for(request.endpoint or "home.processes", **(arguments | (request.view_args or {}) | changes))
+
+
+@cache
+def _stamp(folder: str, filename: str) -> int:
+    return int(Path(folder, filename).stat().st_mtime)
+
+
+def _stamp_static_urls(endpoint: str, values: dict[str, Any]) -> None:
+    """A file's address changes with the file, so that browsers can keep it for good."""
+    if endpoint.endswith("static") and "filename" in values:
+        owner = current_app.blueprints.get(endpoint.partition(".")[0], current_app)
+        values["v"] = _stamp(owner.static_folder or "", values["filename"])
+
+
+def install(app: Flask) -> None:
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.globals.update(icon=icon, moment=moment, url_with=url_with, words=wording)
+    app.jinja_env.filters["file_name"] = file_name
+    app.url_defaults(_stamp_static_urls)

@@ -1,0 +1,56 @@
+"""Failures, shown as a page, or as a message over the page that asked by htmx."""
+
+from flask import Flask, Response, current_app, make_response, render_template
+from flask_wtf.csrf import CSRFError
+from werkzeug.exceptions import HTTPException
+
+from engine.diagram.picture import LayoutError
+from engine.formats.errors import FileError
+from engine.operations.errors import Conflict, Forbidden, NotFound, OperationError, Throttled
+from engine.store.schema import SchemaError, is_current
+from studio.context import htmx, site
+
+_STATUSES: dict[type[OperationError], int] = {Forbidden: 403, NotFound: 404, Conflict: 409, Throttled: 429}
+_HEADINGS = {401: "Sign in again", 403: "Not allowed", 404: "Not found", 500: "Something went wrong", 503: "Not ready"}
+_SENTENCES = {
+    404: "There is no page at this address.",
+    413: "This is larger than the site accepts.",
+    500: "The fault is ours, and it has been logged. Nothing was half saved.",
+}
+
+
+def status_of(error: OperationError) -> int:
+    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
+
+
+def failure(status: int, message: str) -> Response:
+    if htmx:
+        return make_response(message, status, {"Content-Type": "text/plain; charset=utf-8", "HX-Reswap": "none"})
+    heading = _HEADINGS.get(status, "That did not work")
+    return make_response(render_template("error.html", heading=heading, message=message, status=status), status)
+
+
+def _http_failure(error: HTTPException) -> Response:
+    status = error.code or 500
+    if isinstance(error, CSRFError):
+        return failure(status, "This page has expired. Copy what you typed, reload it, and try again.")
+    return failure(status, _SENTENCES.get(status) or error.description or "")
+
+
+def _require_current_database() -> Response | None:
+    if not current_app.extensions.get("database_checked"):
+        try:
+            if not is_current(site().database):
+                raise SchemaError("The database needs creating or upgrading. Run: waypost upgrade")
+        except SchemaError as error:
+            return make_response(str(error), 503, {"Content-Type": "text/plain; charset=utf-8"})
+        current_app.extensions["database_checked"] = True
+    return None
+
+
+def install(app: Flask) -> None:
+    app.before_request(_require_current_database)
+    app.register_error_handler(HTTPException, _http_failure)
+    app.register_error_handler(OperationError, lambda error: failure(status_of(error), str(error)))
+    app.register_error_handler(FileError, lambda error: failure(422, str(error)))
+    app.register_error_handler(LayoutError, lambda error: failure(422, str(error)))

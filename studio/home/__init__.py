@@ -1,0 +1,1 @@
+"""The first screen, and starting a new process."""

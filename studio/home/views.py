@@ -1,0 +1,66 @@
+"""The list of processes, and creating, duplicating and archiving one."""
+
+from flask import Blueprint, Response, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from engine.definition.design import Design
+from engine.examples import examples
+from engine.operations import processes as operations
+from engine.operations.access import require_designer
+from engine.operations.errors import Invalid
+from studio.context import actor, go_to, site
+from studio.display import page_of
+from studio.home.forms import NewProcessForm
+from studio.widgets.picker import Offer
+
+blueprint = Blueprint("home", __name__)
+
+PROCESSES_A_PAGE = 24
+
+
+@blueprint.get("/")
+def start() -> ResponseReturnValue:
+    return processes()
+
+
+@blueprint.get("/processes")
+def processes() -> str:
+    search, archived = request.args.get("q", ""), "archived" in request.args
+    found = operations.list_processes(site(), actor(), search, archived)
+    return render_template(
+        "home/processes.html", page=page_of(found, PROCESSES_A_PAGE), search=search, archived=archived
+    )
+
+
+@blueprint.route("/new", methods=["GET", "POST"])
+def new() -> ResponseReturnValue:
+    require_designer(actor())
+    source = request.args.get("from", "steps")
+    bundled = {key: Design(key, spec, doc.library) for doc in examples() for key, spec in doc.processes.items()}
+    listings = operations.list_processes(site(), actor())
+    original = next((item for item in listings if item.key == request.args.get("original")), None)
+    form = NewProcessForm(data=original and {"original": original.key, "label": f"Copy of {original.label}"})
+    form.example.choices = [(key, design.process.label) for key, design in bundled.items()]
+    form.original.offers = [Offer(item.key, item.label) for item in listings]
+    if form.validate_on_submit():
+        with form.showing_errors():
+            like = bundled.get(form.example.data) if source == "example" else None
+            if source == "copy":
+                if not form.original.one:
+                    raise Invalid("Choose the process to copy.", "original")
+                like = operations.open_process(site(), actor(), form.original.one).design
+            key = operations.create_process(site(), actor(), form.label.data or "", like=like, steps=form.step_names())
+            return go_to(url_for("workspace.tab", key=key, tab="design"))
+    return render_template("home/new.html", form=form, source=source), form.status
+
+
+@blueprint.post("/processes/<key>/archive")
+def archive(key: str) -> Response:
+    operations.set_archived(site(), actor(), key, True)
+    return go_to(url_for("home.processes"), "Archived. You can restore it from the archive.")
+
+
+@blueprint.post("/processes/<key>/restore")
+def restore(key: str) -> Response:
+    operations.set_archived(site(), actor(), key, False)
+    return go_to(url_for("workspace.tab", key=key, tab="design"), "Restored.")

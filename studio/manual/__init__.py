@@ -1,0 +1,1 @@
+"""The manual, served with the studio so that it always matches it."""

@@ -1,0 +1,40 @@
+"""Diagrams load apart from their pages, so that a slow layout holds nothing up."""
+
+from flask import Blueprint, Response, make_response, render_template
+
+from engine.definition.compiled import Process
+from engine.diagram.drawing import draw
+from engine.diagram.overlay import Overlay
+from engine.diagram.picture import LayoutError, inline_svg
+from engine.diagram.view import View
+from engine.formats.catalog import ExportOptions, write_any
+from engine.operations.processes import open_process
+from studio.context import actor, number_argument, site
+from studio.pictures.switches import view_asked
+
+blueprint = Blueprint("pictures", __name__, url_prefix="/processes/<key>")
+
+
+def diagram_markup(process: Process, view: View, overlay: Overlay | None = None) -> str:
+    try:
+        return inline_svg(draw(process, view, overlay))
+    except LayoutError as error:
+        return render_template("process/no_diagram.html", message=str(error))
+
+
+@blueprint.get("/diagram")
+def diagram(key: str) -> str:
+    return diagram_markup(open_process(site(), actor(), key, number_argument("version")).design.process, view_asked())
+
+
+@blueprint.get("/thumbnail")
+def thumbnail(key: str) -> str:
+    return diagram_markup(open_process(site(), actor(), key).design.process, View(direction="right", thumbnail=True))
+
+
+@blueprint.get("/published.svg")
+def published(key: str) -> Response:
+    """An address that always shows the latest version, for wikis and slides to link to."""
+    opened = open_process(site(), actor(), key, published=True)
+    written = write_any(opened.design.document, "svg", ExportOptions(view_asked(), version=f"Version {opened.version}"))
+    return make_response(written.content, {"Content-Type": written.media_type})

@@ -1,0 +1,1 @@
+"""What every page of one process shares: its header, findings, undo and export."""

@@ -1,0 +1,54 @@
+"""The process that a page is about, and the addresses of its other pages."""
+
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from flask import url_for
+
+from engine.checks.finding import Finding
+from engine.checks.quick import quick_findings
+from engine.definition.design import Design
+from engine.definition.places import Place
+from engine.operations.checking import checker
+from engine.operations.processes import open_process
+from studio.context import actor, number_argument, site
+
+_TAB_OF_SECTION = {"field": "form", "group": "people", "person": "people", "rule": "tests", "scenario": "tests"}
+_QUICK_FINDINGS: WeakKeyDictionary[Design, list[Finding]] = WeakKeyDictionary()
+
+
+class ProcessPage:
+    """Templates know it as `here`."""
+
+    def __init__(self, key: str, version: int | None = None) -> None:
+        self.opened = open_process(site(), actor(), key, version or number_argument("version"))
+        self.design = self.opened.design
+        self.key = self.design.key
+        self.process = self.design.process
+        self.verdict = checker.known(self.design)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Only the quick ones, until the search has finished."""
+        if self.verdict:
+            return self.verdict.report.findings
+        if self.design not in _QUICK_FINDINGS:
+            _QUICK_FINDINGS[self.design] = quick_findings(self.process)
+        return _QUICK_FINDINGS[self.design]
+
+    @cached_property
+    def severities(self) -> dict[str, str]:
+        """The worst finding of each place that has one."""
+        return {str(finding.place): finding.severity for finding in reversed(self.findings)}
+
+    @property
+    def is_published_as_it_is(self) -> bool:
+        return self.opened.latest_digest == self.design.digest
+
+    def url(self, endpoint: str, **values: Any) -> str:
+        return url_for(endpoint, **{"key": self.key, "version": self.opened.version, **values})
+
+    def place_url(self, place: Place, tab: str | None = None) -> str:
+        tab = tab or _TAB_OF_SECTION.get(place.section, "design")
+        return self.url("workspace.tab", tab=tab, at=str(place) or "process:")

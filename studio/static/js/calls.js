@@ -1,0 +1,43 @@
+// Every htmx call carries the CSRF token, shows that it is under way, and shows its failure.
+{
+  const toasts = document.getElementById("toasts");
+  const fade = (note) => setTimeout(() => note.remove(), 3500);
+
+  const toast = (message, isError, stays = isError) => {
+    const note = Object.assign(document.createElement("div"), { className: "toast-note", textContent: message });
+    note.classList.toggle("is-error", Boolean(isError));
+    if (stays) {
+      const close = Object.assign(document.createElement("button"), { textContent: "×", ariaLabel: "Dismiss" });
+      close.addEventListener("click", () => note.remove());
+      note.append(close);
+    } else fade(note);
+    toasts.replaceChildren(note);
+  };
+  [...toasts.children].forEach(fade);
+  document.addEventListener("toast", ({ detail }) => toast(detail.message, detail.error, detail.stays));
+
+  document.addEventListener("htmx:configRequest", ({ detail }) => {
+    if (detail.verb !== "get") detail.headers["X-CSRFToken"] = document.querySelector("[name=csrf-token]").content;
+  });
+
+  const underWay = new Set();
+  document.addEventListener("htmx:beforeSend", ({ target, detail: { xhr } }) => {
+    if (target.matches("[data-in-background]")) return;
+    underWay.add(xhr);
+    document.body.classList.add("is-waiting");
+    xhr.addEventListener("loadend", () => {
+      underWay.delete(xhr);
+      document.body.classList.toggle("is-waiting", underWay.size > 0);
+    });
+  });
+
+  document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr } }) => {
+    const type = xhr.getResponseHeader("Content-Type") ?? "";
+    const isFormAgain = [409, 422].includes(xhr.status) && type.startsWith("text/html");
+    if (xhr.status < 400 || isFormAgain) return;
+    toast(type.startsWith("text/plain") ? xhr.responseText : `The server answered ${xhr.status}. Try again.`, true);
+  });
+  document.addEventListener("htmx:sendError", () => {
+    toast("The server cannot be reached. What you typed is still here: try again in a moment.", true);
+  });
+}

@@ -1,0 +1,130 @@
+// A diagram on a page: panning and zooming, and marking it without laying it out again.
+// Its markup, and the element #marks that says what to paint, come from templates/process/canvas.html.
+{
+  const MARKS = ["covered", "uncovered", "visited", "added", "removed", "changed", "warning", "error", "current"];
+  const MARGIN = 16;
+  const SMALLEST_READABLE = 0.55;
+
+  const switches = document.getElementById("switches");
+
+  const paint = () => {
+    const { marks: json = "{}", selected } = document.getElementById("marks")?.dataset ?? {};
+    const marks = switches.elements.marked?.checked === false ? {} : JSON.parse(json);
+    for (const part of document.querySelectorAll("#stage :is([data-marks], [data-place])")) {
+      const strongest = Math.max(-1, ...(part.dataset.marks ?? "").split(" ").map((key) => MARKS.indexOf(marks[key])));
+      MARKS.forEach((mark, rank) => part.classList.toggle(`mark-${mark}`, rank === strongest));
+      part.classList.toggle("is-selected", Boolean(selected) && part.dataset.place === selected);
+    }
+  };
+
+  const setUp = (canvas) => {
+    const frame = canvas.querySelector(".canvas-frame");
+    const stage = canvas.querySelector(".canvas-stage");
+    const panzoom = Panzoom(stage, { canvas: true, origin: "0 0", minScale: 0.01, maxScale: 4, cursor: "" });
+    let steered = false;
+
+    const place = (scale, x, y) => {
+      panzoom.zoom(scale, { animate: false });
+      panzoom.pan(x / scale, y / scale, { animate: false });
+    };
+    const offset = () => Object.values(panzoom.getPan()).map((distance) => distance * panzoom.getScale());
+    const zoomAt = (factor, x = frame.clientWidth / 2, y = frame.clientHeight / 2) => {
+      const [before, [left, top]] = [panzoom.getScale(), offset()];
+      const scale = Math.min(4, Math.max(0.01, before * factor));
+      steered = true;
+      place(scale, x - ((x - left) * scale) / before, y - ((y - top) * scale) / before);
+    };
+    const fit = (smallest) => {
+      const [width, height] = [stage.offsetWidth, stage.offsetHeight];
+      if (!width || !frame.clientWidth) return;
+      const whole = Math.min((frame.clientWidth - 2 * MARGIN) / width, (frame.clientHeight - 2 * MARGIN) / height, 1.15);
+      const scale = whole > 0.8 * smallest ? whole : smallest;
+      const isWide = width > height;
+      const [x, y] = [(frame.clientWidth - width * scale) / 2, (frame.clientHeight - height * scale) / 2];
+      place(scale, isWide ? Math.max(MARGIN, x) : x, isWide ? y : Math.max(MARGIN, y));
+    };
+    // Bring what matters into view, unless it is there already. Panzoom draws on the next frame.
+    const reveal = () => requestAnimationFrame(() => {
+      const part = stage.querySelector(".is-selected, .mark-current")?.getBoundingClientRect();
+      const view = frame.getBoundingClientRect();
+      if (!part || (part.left >= view.left && part.right <= view.right && part.top >= view.top && part.bottom <= view.bottom)) return;
+      const [left, top] = offset();
+      const [dx, dy] = [view.left + view.right - part.left - part.right, view.top + view.bottom - part.top - part.bottom];
+      place(panzoom.getScale(), left + dx / 2, top + dy / 2);
+    });
+    const refit = () => {
+      if (!steered) fit(SMALLEST_READABLE);
+      paint();
+      reveal();
+    };
+
+    frame.addEventListener("wheel", (event) => {
+      event.preventDefault();
+      const { left, top } = frame.getBoundingClientRect();
+      zoomAt(Math.exp(-Math.max(-60, Math.min(60, event.deltaY)) / 300), event.clientX - left, event.clientY - top);
+    }, { passive: false });
+
+    frame.addEventListener("keydown", (event) => {
+      const step = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] }[event.key];
+      const factor = { "+": 1.25, "=": 1.25, "-": 0.8 }[event.key];
+      if (event.ctrlKey || event.metaKey || !(step || factor)) return;
+      event.preventDefault();
+      steered = true;
+      if (factor) zoomAt(factor);
+      else place(panzoom.getScale(), offset()[0] + step[0], offset()[1] + step[1]);
+    });
+
+    canvas.addEventListener("click", ({ target }) => {
+      const zoom = target.closest("[data-zoom]")?.dataset.zoom;
+      if (zoom === "fit") {
+        fit(0);
+        steered = stage.offsetHeight * SMALLEST_READABLE > frame.clientHeight;
+      } else if (zoom) zoomAt(Number(zoom));
+    });
+
+    let pressedAt;
+    frame.addEventListener("pointerdown", ({ clientX, clientY }) => (pressedAt = [clientX, clientY]), true);
+    frame.addEventListener("click", ({ target, clientX, clientY }) => {
+      const chosen = target.closest("[data-place]")?.dataset.place;
+      if (pressedAt && Math.hypot(clientX - pressedAt[0], clientY - pressedAt[1]) > 4) steered = true;
+      else if (chosen) htmx.trigger(canvas, "place-chosen", { place: chosen });
+    });
+
+    canvas.addEventListener("change", () => (steered = false));
+    stage.addEventListener("htmx:afterSwap", refit);
+    document.addEventListener("marks-changed", reveal);
+    new ResizeObserver(refit).observe(frame);
+  };
+
+  document.querySelectorAll(".canvas").forEach(setUp);
+
+  // The switches are remembered from page to page, all but those that depend on the page.
+  const remembered = () => [...switches.querySelectorAll("input:not([name=around], [name=marked])")];
+  const keyOf = (input) => `diagram-${input.name}-${input.value}`;
+
+  let [drawn, painted] = [];
+  const update = () => {
+    const marks = document.getElementById("marks")?.dataset ?? {};
+    if (switches.elements.around) switches.elements.around.value = marks.state ?? "";
+    const asked = new URLSearchParams(new FormData(switches));
+    asked.delete("marked");
+    const [toDraw, toPaint] = [`${marks.digest} ${asked}`, JSON.stringify(marks)];
+    if (toDraw !== drawn) htmx.trigger(document.body, "redraw");
+    else if (toPaint !== painted) {
+      paint();
+      htmx.trigger(document.body, "marks-changed");
+    }
+    [drawn, painted] = [toDraw, toPaint];
+  };
+
+  if (switches) {
+    for (const input of remembered()) input.checked = JSON.parse(sessionStorage.getItem(keyOf(input)) ?? input.checked);
+    switches.addEventListener("change", () => {
+      for (const input of remembered()) sessionStorage.setItem(keyOf(input), input.checked);
+      paint();
+      update();
+    });
+    document.addEventListener("htmx:afterSettle", update);
+    htmx.onLoad(() => drawn ?? update());
+  }
+}

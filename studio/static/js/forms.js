@@ -1,0 +1,24 @@
+// Fields that show only for some choices, rows that can be removed, and focus on what needs it.
+{
+  document.addEventListener("change", ({ target }) => {
+    for (const field of target.form?.querySelectorAll(`[data-shown-by="${CSS.escape(target.name)}"]`) ?? []) {
+      field.hidden = !field.dataset.shownFor.split(" ").includes(target.value);
+    }
+  });
+
+  document.addEventListener("click", ({ target }) => {
+    const row = target.closest("[data-removes-row]")?.closest(".row-item");
+    if (!row) return;
+    const list = row.parentElement;
+    row.remove();
+    list.nextElementSibling?.focus();
+    list.dispatchEvent(new Event("rows-changed", { bubbles: true }));
+  });
+
+  const focusFirstError = (root) => {
+    const wrong = root.querySelector("[aria-invalid], .notice-error[role=alert]");
+    (wrong?.tomselect?.control_input ?? wrong)?.focus();
+  };
+  focusFirstError(document);
+  document.addEventListener("htmx:afterSettle", ({ target, detail }) => detail.xhr?.status >= 400 && focusFirstError(target));
+}

@@ -1,0 +1,33 @@
+// Lists marked data-sortable are reordered by dragging a grip, or by the arrow keys while a grip has focus.
+// Rows of a form only move. A list with data-move-url posts the item's data-item and its new position.
+{
+  const itemsOf = (list) => [...list.children].filter((item) => item.querySelector(".grip"));
+
+  const moved = (list, item) => {
+    const { moveUrl, moveTarget, offset } = list.dataset;
+    if (!moveUrl) return list.dispatchEvent(new Event("rows-changed", { bubbles: true }));
+    const values = { item: item.dataset.item, position: Number(offset ?? 0) + itemsOf(list).indexOf(item) };
+    htmx.ajax("POST", moveUrl, { source: list, target: moveTarget, swap: "morph:innerHTML", values });
+  };
+
+  const enhanceAll = () => {
+    for (const list of document.querySelectorAll("[data-sortable]")) {
+      if (!Sortable.get(list)) Sortable.create(list, { handle: ".grip", draggable: ">[data-item]", animation: 120, onUpdate: ({ item }) => moved(list, item) });
+    }
+  };
+  enhanceAll();
+  document.addEventListener("htmx:afterSettle", enhanceAll);
+
+  document.addEventListener("keydown", (event) => {
+    const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    const item = step && event.target.closest(".grip")?.closest("[data-item]");
+    if (!item) return;
+    event.preventDefault();
+    const items = itemsOf(item.parentElement);
+    const neighbour = items[items.indexOf(item) + step];
+    if (!neighbour) return;
+    // The neighbour moves, so that the focus stays where it is.
+    item[step < 0 ? "after" : "before"](neighbour);
+    moved(item.parentElement, item);
+  });
+}

@@ -1,0 +1,36 @@
+// Small things that every page has: menus, confirmations, local times, and searching as you type.
+{
+  const openMenus = () => document.querySelectorAll("details.menu[open]");
+  document.addEventListener("click", ({ target }) => {
+    for (const menu of openMenus()) if (!menu.contains(target) || target.closest("a, button")) menu.open = false;
+  });
+  document.addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape") return;
+    for (const menu of openMenus()) {
+      menu.open = false;
+      menu.querySelector("summary").focus();
+    }
+  });
+
+  document.addEventListener("submit", (event) => {
+    const question = event.target.dataset.confirm;
+    if (question && !confirm(question)) event.preventDefault();
+  });
+
+  const local = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const showLocalTimes = () => {
+    for (const time of document.querySelectorAll("time[data-local]")) time.textContent = local.format(new Date(time.dateTime));
+  };
+  showLocalTimes();
+  document.addEventListener("htmx:afterSettle", showLocalTimes);
+
+  // `typed` rises after a pause in typing, and never in the middle of an input method's syllable.
+  let pause;
+  const typed = ({ target, isComposing }) => {
+    clearTimeout(pause);
+    if (isComposing || !target.name) return;
+    pause = setTimeout(() => target.dispatchEvent(new Event("typed", { bubbles: true })), 200);
+  };
+  document.addEventListener("input", typed);
+  document.addEventListener("compositionend", typed);
+}

@@ -1,0 +1,1 @@
+"""Try it: the dry run."""

@@ -1,0 +1,118 @@
+"""The dry run as it stands, with the forms that move it on."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from flask import Response, make_response, render_template, request
+from pydantic import ValidationError
+
+from engine.definition.faults import faults
+from engine.definition.scenario import Step
+from engine.operations import dry_runs
+from engine.run.eligibility import is_eligible
+from engine.run.events import Entered
+from engine.run.refusal import Refusal
+from engine.run.routing import offered
+from engine.run.starting import may_start
+from engine.scenarios.cast import REQUESTER, Cast, made_up_people
+from engine.scenarios.dry_run import ScriptError
+from engine.scenarios.recording import step_of, wait_of
+from studio.context import htmx
+from studio.deciding.forms import DecisionForm, StartForm, Surroundings
+from studio.deciding.standing import Standing, path_marks
+from studio.deciding.timeline import Narrator
+from studio.process.opening import ProcessPage
+from studio.trying.forms import PeopleForm, WaitForm
+from studio.trying.replay import Replay
+from studio.widgets.picker import Offer
+
+MOMENTS_SHOWN = 60
+
+
+class Bench:
+    """Only the form that was sent, named by `does`, reads the request."""
+
+    def __init__(self, here: ProcessPage, kept: dry_runs.KeptRun, until: int | None, does: str = "") -> None:
+        self.here, self.kept, process = here, kept, here.process
+        self.replay = Replay(process, kept.steps, self._people(), until)
+        self.run = run = self.replay.run
+        self.standing = Standing(run.situation) if run.request else None
+        self.person = self._acting(request.values.get("as", "") if does or request.method == "GET" else "")
+        self.refusal: Refusal | None = None
+
+        def sent(name: str) -> dict[str, Any]:
+            return {} if does == name else {"formdata": None}
+
+        around = Surroundings(lambda upload: upload.filename or "", [Offer(name, name) for name in run.cast])
+        self.form: StartForm | DecisionForm
+        if run.request:
+            self.form = DecisionForm.of(run.situation, self.person, around, **sent("act"))
+        else:
+            self.form = StartForm.of(process, around, **sent("act"))
+        self.wait_form, self.people_form = WaitForm(**sent("wait")), PeopleForm(**sent("people"))
+        self.people_form.offer(run)
+
+    def _people(self) -> Cast:
+        return made_up_people(self.here.process) if self.kept.people is None else self.kept.people
+
+    def _acting(self, wanted: str) -> str:
+        """Whoever was asked for, or else someone who can move things on."""
+        cast = self.run.cast
+        able: Iterator[str]
+        if self.standing is None:
+            able = (name for name in cast if may_start(self.here.process, name, self.run.people))
+        else:
+            able = (name for name in cast if name in self.standing.waiting)
+            outcomes = offered(self.run.situation)
+            able = chain(able, (n for n in cast if any(is_eligible(self.run.situation, n, o) for o in outcomes)))
+        return cast.spelling(wanted) or next(able, REQUESTER)
+
+    def roles_of(self, name: str) -> str:
+        people = self.run.people
+        roles = [label for key, label in self.here.process.groups.items() if name in people.groups.get(key, ())]
+        roles += ["manager"] * (name != "manager" and people.managers.get(REQUESTER) == name)
+        roles += ["waited for"] * bool(self.standing and name in self.standing.waiting)
+        return f" ({', '.join(roles)})" if roles else ""
+
+    def next_step(self, does: str) -> Step | None:
+        """The step that the form asks for, if it is sound and accepted."""
+        form = {"wait": self.wait_form, "people": self.people_form}.get(does, self.form)
+        try:
+            step = self._step_asked(does) if does == "timer" or form.validate() else None
+            self.refusal = self.run.fork().play(step).refusal if step else None
+        except ScriptError as error:
+            form.add_error(str(error))
+        except ValidationError as error:
+            form.add_error(faults(error, Step)[0].message)
+        else:
+            if step and self.refusal and "keep_refusal" in request.args:
+                return Step.model_validate(step.plain() | {"refused": self.refusal.code})
+            if self.refusal:
+                self.form.refuse(self.refusal, request.form.get("outcome", ""))
+            return None if self.refusal else step
+        return None
+
+    def _step_asked(self, does: str) -> Step:
+        if does == "people":
+            return self.people_form.step()
+        if does == "wait":
+            return Step.model_validate({"wait": self.wait_form.span.data or "0"})
+        if does == "timer":
+            return wait_of((self.run.situation.request.wake_at or self.run.now) - self.run.now)
+        return step_of(self.form.command(self.person) if isinstance(self.form, StartForm) else self.form.command())
+
+    def page(self, status: int = 200) -> Response:
+        run, process = self.run, self.here.process
+        narrator = Narrator(process, run.people)
+        shown = self.replay.moments if "all" in request.args else self.replay.moments[-MOMENTS_SHOWN:]
+        earlier = (event for moment in self.replay.moments[: -len(shown) or None] for event in moment.events)
+        narrator.state = next((e.state for e in reversed(list(earlier)) if isinstance(e, Entered)), None)
+        html = render_template(
+            "trying/run.html" if htmx else "trying/page.html",
+            here=self.here,
+            bench=self,
+            told=[(moment, list(narrator.lines(moment.events))) for moment in shown],
+            marks=path_marks(process, run.history, run.request.state) if run.request else {},
+        )
+        return make_response(html, status)

@@ -1,0 +1,31 @@
+"""The dry run's own controls."""
+
+from wtforms import SelectField
+
+from engine.definition.scenario import Step
+from engine.scenarios.dry_run import DryRun
+from studio.widgets.base import Form
+from studio.widgets.duration import DurationField
+
+
+class WaitForm(Form):
+    span = DurationField("Move the clock by", default="1d")
+
+
+class PeopleForm(Form):
+    person = SelectField("Person")
+    change = SelectField("Change")
+
+    def offer(self, run: DryRun) -> None:
+        groups, people = run.process.groups.items(), list(run.cast)
+        self.person.choices = [(name, name) for name in people]
+        self.change.choices = [
+            *((f"join:{key}", f"joins {label}") for key, label in groups),
+            *((f"leave:{key}", f"leaves {label}") for key, label in groups),
+            *((f"away:{name}", f"is away, and {name} stands in") for name in people),
+            ("away:", "is back"),
+        ]
+
+    def step(self) -> Step:
+        verb, _, what = self.change.data.partition(":")
+        return Step.model_validate({verb: {self.person.data: what or None}})

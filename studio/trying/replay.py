@@ -1,0 +1,42 @@
+"""A dry run's steps, played again from the start for every page."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.definition.compiled import Process
+from engine.definition.scenario import Step
+from engine.run.events import Event
+from engine.scenarios.cast import Cast
+from engine.scenarios.dry_run import DryRun
+from engine.scenarios.runner import Failure, try_step
+
+
+class Moment(NamedTuple):
+    number: int  # of steps played so far
+    step: Step
+    events: list[Event]
+
+
+class Replay:
+    """It stops at `until`, or at the first step that no longer goes as it says."""
+
+    def __init__(self, process: Process, steps: Sequence[Step], people: Cast, until: int | None) -> None:
+        self.run = DryRun(process, people)
+        self.people, self.steps = people, list(steps)
+        self.moments: list[Moment] = []
+        self.failure: Failure | None = None
+        for number, step in enumerate(steps[:until], 1):
+            self.failure = try_step(self.run, step, number)
+            if self.failure:
+                # The failing step may have been accepted, so go back to just before it.
+                self.run = Replay(process, steps, people, number - 1).run
+                break
+            self.moments.append(Moment(number, step, [] if step.expect else self.run.latest))
+
+    @property
+    def played(self) -> list[Step]:
+        return self.steps[: len(self.moments)]
+
+    @property
+    def ahead(self) -> list[tuple[int, Step]]:
+        return list(enumerate(self.steps, 1))[len(self.moments) :]

@@ -1,0 +1,1 @@
+"""Form fields that several features share. `templates/macros/forms.html` draws them."""

@@ -1,0 +1,43 @@
+"""The base of every form."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from flask_wtf import FlaskForm
+
+from engine.operations.errors import Forbidden, NotFound, OperationError
+from studio.errors import status_of
+
+
+def trimmed(text: str | None) -> str:
+    """Browsers send CRLF for every line break."""
+    return (text or "").replace("\r\n", "\n").strip()
+
+
+class Form(FlaskForm):  # type: ignore[misc]
+    class Meta:
+        csrf = False  # CSRFProtect checks every POST of the app.
+
+    _status = 422
+
+    @property
+    def status(self) -> int:
+        return self._status if self.errors else 200
+
+    def add_error(self, message: str, about: str | None = None) -> None:
+        """Beside the field that it is about, or else above the form."""
+        if about in self._fields:
+            self[about].errors = [*self[about].errors, message]
+        else:
+            self.form_errors.append(message)
+
+    @contextmanager
+    def showing_errors(self, about: str | None = None) -> Iterator[None]:
+        """An operation's complaint goes onto the form, and the view carries on below the block."""
+        try:
+            yield
+        except (Forbidden, NotFound):
+            raise
+        except OperationError as error:
+            self._status = status_of(error)
+            self.add_error(str(error), about or error.about)

@@ -1,0 +1,46 @@
+"""Numbers as the reader writes them. The browser's language says what a point and a comma mean."""
+
+import unicodedata
+from contextlib import suppress
+from decimal import Decimal, localcontext
+from functools import lru_cache
+
+from babel import Locale, UnknownLocaleError
+from babel.numbers import format_decimal, get_decimal_symbol, parse_decimal
+from flask import request
+
+from engine.definition.fields import MAX_DIGITS
+
+_ENGLISH = Locale("en")
+
+
+@lru_cache(maxsize=256)
+def _known_locale(tags: tuple[str, ...]) -> Locale:
+    for tag in tags:
+        for name in (tag, tag.partition("-")[0]):
+            with suppress(ValueError, UnknownLocaleError):
+                return Locale.parse(name, sep="-")
+    return _ENGLISH
+
+
+def readers_locale() -> Locale:
+    return _known_locale(tuple(request.accept_languages.values())[:5])
+
+
+def number_from_typing(typed: str) -> str:
+    """Strict, so that `1,5` in English or `1.5` in German is refused and never read as fifteen."""
+    locale, text = readers_locale(), unicodedata.normalize("NFKC", typed).strip().replace("−", "-")
+    with localcontext(prec=4 * MAX_DIGITS), suppress(ValueError, ArithmeticError):
+        if len(text) <= 2 * MAX_DIGITS and not any(character.isalpha() for character in text):
+            return f"{parse_decimal(text, locale, strict=True):f}"
+    example = format_decimal(Decimal("1234.5"), locale=locale)
+    raise ValueError(f"“{typed[:40]}” is not a number, or could be read in two ways. Write it like {example}.")
+
+
+def number_for_typing(text: str) -> str:
+    return text.replace(".", get_decimal_symbol(readers_locale()))
+
+
+def number_for_reading(number: Decimal) -> str:
+    with localcontext(prec=4 * MAX_DIGITS):
+        return format_decimal(number, locale=readers_locale(), decimal_quantization=False)

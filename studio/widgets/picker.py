@@ -1,0 +1,57 @@
+"""A box that offers matches as you type, for one value or several."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from wtforms import Field
+
+# What the browser puts before a typed name that matches nothing on offer.
+NEW = "new:"
+
+
+class Offer(NamedTuple):
+    value: str
+    label: str
+    group: str = ""
+
+
+class Picker(Field):
+    """`data` is a list whether it takes one value or `many`. What is chosen is checked by whoever uses it."""
+
+    kind = "picker"
+    data: list[str]
+
+    def __init__(
+        self,
+        label: str = "",
+        *,
+        many: bool = False,
+        creates: str = "",
+        placeholder: str = "",
+        url: str = "",
+        **more: Any,
+    ) -> None:
+        """`creates` names what a typed name becomes. `url` answers `?q=` with further offers as JSON."""
+        super().__init__(label, **more)
+        self.many, self.creates, self.placeholder, self.url = many, creates, placeholder, url
+        self.offers: list[Offer] = []
+
+    def process_data(self, value: Any) -> None:
+        self.data = [] if value is None else [value] if isinstance(value, str) else list(value)
+
+    def process_formdata(self, valuelist: list[Any]) -> None:
+        self.data = [value for value in dict.fromkeys(valuelist) if value]
+
+    @property
+    def one(self) -> str | None:
+        return self.data[0] if self.data else None
+
+    def shown(self) -> list[tuple[Offer, bool]]:
+        """What is chosen, in its order, and then the rest."""
+        return with_chosen_first(self.offers, self.data)
+
+
+def with_chosen_first(offers: Iterable[Offer], chosen: list[str]) -> list[tuple[Offer, bool]]:
+    by_value = {offer.value: offer for offer in offers}
+    first = [(by_value.pop(value, Offer(value, value.removeprefix(NEW))), True) for value in chosen]
+    return first + [(offer, False) for offer in by_value.values()]
