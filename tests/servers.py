@@ -1,6 +1,7 @@
 """A mail server, a webhook receiver and an S3 stand-in, each on a free loopback port.
 
 A test module gets the fixtures with `pytest_plugins = ["tests.servers"]`.
+PYTEST_DONT_REWRITE, since such a module has imported this one by then.
 """
 
 import email

@@ -12,6 +12,7 @@ from sqlalchemy import delete, func, insert, select, update
 from engine.delivery.files import StorageError, chunks_of, file_store
 from engine.operations.access import Actor
 from engine.operations.errors import Invalid, NotFound, OperationError, Throttled
+from engine.operations.requests.opening import get_request
 from engine.operations.site import Site
 from engine.store.attachments import KEY_PATTERN, FileRef, new_key
 from engine.store.site_settings import MEGABYTE, load_settings
@@ -87,7 +88,11 @@ def download_file(site: Site, actor: Actor, key: str) -> Download:
 def _may_see(site: Site, actor: Actor, row: AttachmentRow) -> bool:
     if row.request_id is None:
         return row.uploaded_by == actor.id
-    return False
+    try:
+        get_request(site, actor, row.request_id)
+    except NotFound:
+        return False
+    return True
 
 
 def _failed(file: FileRef, verb: str, error: StorageError) -> StorageFailed:

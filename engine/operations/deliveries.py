@@ -10,10 +10,9 @@ from engine.operations.errors import Invalid
 from engine.operations.paging import Page, page_of
 from engine.operations.site import Site
 from engine.store.outbox import MAIL_LANE, Kind, Status, webhook_lane
+from engine.store.requests.stored import MAX_ID
 from engine.store.site_settings import load_settings
 from engine.store.tables.delivery import OutboxRow
-
-_LARGEST_ID = 2**31 - 1
 
 
 class Delivery(NamedTuple):
@@ -50,7 +49,7 @@ def _chosen(status: Status, delivery_id: int | None) -> ColumnElement[bool]:
         raise Invalid("Only what has failed or is held can be sent again or discarded.")
     if delivery_id is None:
         return OutboxRow.status == status
-    return and_(OutboxRow.status == status, OutboxRow.id == (delivery_id if 0 < delivery_id <= _LARGEST_ID else 0))
+    return and_(OutboxRow.status == status, OutboxRow.id == (delivery_id if 0 < delivery_id <= MAX_ID else 0))
 
 
 def retry_deliveries(site: Site, actor: Actor, status: Status, delivery_id: int | None = None) -> int:

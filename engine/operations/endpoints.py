@@ -28,7 +28,7 @@ def _locked_settings(site: Site, actor: Actor) -> Iterator[tuple[Session, SiteSe
         yield session, load_settings(session.connection())
 
 
-def _existing(settings: SiteSettings, name: str) -> Endpoint:
+def existing_endpoint(settings: SiteSettings, name: str) -> Endpoint:
     endpoint = settings.endpoint(name)
     if endpoint is None:
         raise NotFound(f"There is no endpoint called {name[:60]}.")
@@ -58,21 +58,21 @@ def add_endpoint(site: Site, actor: Actor, name: str, address: str) -> Endpoint:
 
 def move_endpoint(site: Site, actor: Actor, name: str, address: str) -> None:
     with _locked_settings(site, actor) as (session, settings):
-        endpoint, url = _existing(settings, name), checked_url(address, "address")
+        endpoint, url = existing_endpoint(settings, name), checked_url(address, "address")
         _replace(session, settings, endpoint, endpoint.model_copy(update={"address": url.geturl()}))
         audit(session, actor, f"Moved the webhook endpoint {endpoint.name} to {url.hostname}")
 
 
 def renew_secret(site: Site, actor: Actor, name: str) -> None:
     with _locked_settings(site, actor) as (session, settings):
-        endpoint = _existing(settings, name)
+        endpoint = existing_endpoint(settings, name)
         _replace(session, settings, endpoint, endpoint.model_copy(update={"secret": new_secret()}))
         audit(session, actor, f"Replaced the secret of the webhook endpoint {endpoint.name}")
 
 
 def remove_endpoint(site: Site, actor: Actor, name: str) -> None:
     with _locked_settings(site, actor) as (session, settings):
-        endpoint = _existing(settings, name)
+        endpoint = existing_endpoint(settings, name)
         _replace(session, settings, endpoint)
         audit(session, actor, f"Removed the webhook endpoint {endpoint.name}")
 

@@ -4,11 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from sqlalchemy import Select
+from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 PAGE_SIZE = 50
-_LAST_PAGE = 1_000_000
 
 T = TypeVar("T")
 
@@ -17,11 +16,14 @@ T = TypeVar("T")
 class Page(Generic[T]):
     items: list[T]
     number: int
-    has_more: bool
+    last: int
+    total: int
 
 
 def page_of(session: Session, query: Select[*tuple[Any, ...]], number: int, item: Callable[..., T]) -> Page[T]:
     """`item` is called with each row's columns."""
-    number = min(max(number, 1), _LAST_PAGE)
-    rows = session.execute(query.offset((number - 1) * PAGE_SIZE).limit(PAGE_SIZE + 1)).all()
-    return Page([item(*row) for row in rows[:PAGE_SIZE]], number, len(rows) > PAGE_SIZE)
+    total = session.scalars(select(func.count()).select_from(query.order_by(None).subquery())).one()
+    last = max(1, -(-total // PAGE_SIZE))
+    number = min(max(number, 1), last)
+    rows = session.execute(query.offset((number - 1) * PAGE_SIZE).limit(PAGE_SIZE))
+    return Page([item(*row) for row in rows], number, last, total)

@@ -32,7 +32,7 @@ class Link(NamedTuple):
 def give_link(session: Session, account: Account, now: datetime) -> Link:
     connection = session.connection()
     kind: LinkKind = "reset" if account.password_hash else "invitation"
-    void_links(connection, account)
+    void_links(connection, account.name)
     mailed_to = account.email if account.email and load_settings(connection).smtp else None
     if mailed_to:
         enqueue_links(connection, kind, [account.name], now)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import insert, select, update
@@ -11,7 +12,7 @@ from engine.definition.keys import fold
 from engine.definition.settings import check_person_name
 from engine.formats.errors import FileError, Problem
 from engine.formats.people_table import PeopleTable, PersonRow, read_people
-from engine.operations.access import Actor, audit, require_site_admin
+from engine.operations.access import Actor, require_site_admin
 from engine.operations.accounts import checked_email, checked_line, checking
 from engine.operations.errors import Invalid
 from engine.operations.site import Site
@@ -21,6 +22,7 @@ from engine.store.password_links import void_links
 from engine.store.site_settings import load_settings
 from engine.store.tables.drafts import GroupRow, ProcessRow
 from engine.store.tables.people import Account, Member
+from engine.store.tables.site import AuditEntry
 
 
 class Group(NamedTuple):
@@ -73,7 +75,7 @@ def import_people(site: Site, actor: Actor, content: bytes, filename: str, *, in
         plan = _Planner(session, table).plan()
         if plan.problems:
             raise _refusal(plan.problems[0])
-        _apply(session, actor, plan.changes)
+        _apply(session, actor, plan.changes, site.now())
         if invite and load_settings(session.connection()).smtp:
             newcomers = [change.name for change in plan.changes if change.is_new and change.email]
             enqueue_links(session.connection(), "invitation", newcomers, site.now())
@@ -153,7 +155,7 @@ class _Planner:
                 raise Invalid(f"Several processes have the group {text}. Say which, like {several[0]}.")
 
 
-def _apply(session: Session, actor: Actor, changes: list[Change]) -> None:
+def _apply(session: Session, actor: Actor, changes: list[Change], now: datetime) -> None:
     if new := [{"name": change.name, "folded_name": fold(change.name)} for change in changes if change.is_new]:
         session.execute(insert(Account), new)
     ids = dict(session.execute(select(Account.name, Account.id)).all())
@@ -163,15 +165,15 @@ def _apply(session: Session, actor: Actor, changes: list[Change]) -> None:
         values = {"display_name": change.display_name, "email": change.email, "manager_id": ids.get(change.manager)}
         if given := {column: value for column, value in values.items() if value}:
             details.append({"id": user_id, **given})
-        if change.email and not change.is_new:
-            void_links(session.connection(), session.get_one(Account, user_id))
         members += [{"user_id": user_id, "process_id": g.process_id, "folded_group": fold(g.key)} for g in change.joins]
+    if moved := [change.name for change in changes if change.email and not change.is_new]:
+        void_links(session.connection(), *moved)
     if details:
         session.execute(update(Account), sorted(details, key=list))  # Rows with the same columns share a statement.
     if members:
         session.execute(insert(Member), members)
-    for change in changes:
-        audit(session, actor, _summary(change))
+    if entries := [{"at": now, "user_id": actor.id, "summary": _summary(change)} for change in changes]:
+        session.execute(insert(AuditEntry), entries)
 
 
 def _summary(change: Change) -> str:

@@ -39,5 +39,5 @@ def update_profile(site: Site, actor: Actor, profile: Profile, password: str = "
         account.display_name, account.wants_waiting_mail = display_name, profile.wants_waiting_mail
         if email_changes:
             account.email = email
-            void_links(session.connection(), account)
+            void_links(session.connection(), account.name)
             audit(session, actor, "Changed their email address")

@@ -71,7 +71,7 @@ def store_password(session: Session, account: Account, password_hash: str) -> No
     """Ends every session, voids every link, and lifts the throttle."""
     account.password_hash = password_hash
     account.session_epoch += 1
-    void_links(session.connection(), account)
+    void_links(session.connection(), account.name)
     session.execute(delete(SignInAttempt).filter_by(folded_name=account.folded_name))
 
 

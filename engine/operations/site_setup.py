@@ -19,7 +19,7 @@ from engine.operations.site import Site
 from engine.store.site_settings import MEGABYTE, Bucket, FilePlace, SiteSettings, Smtp, change_settings, load_settings
 from engine.store.tables.delivery import AttachmentRow
 
-MAX_UPLOAD_CAP = 100 * MEGABYTE
+MAX_UPLOAD_CAP = 60 * MEGABYTE  # It must fit in the largest body that the web server takes.
 MAX_SETTING_LENGTH = 2_000
 
 _HOST = re.compile(r"[\w-]{1,63}(\.[\w-]{1,63})*\.?|[0-9a-fA-F:.]*:[0-9a-fA-F:.]*")

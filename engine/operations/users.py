@@ -86,7 +86,7 @@ def _change(session: Session, actor: Actor, account: Account, details: Details) 
     display_name, email = checked_line(details.display_name, "display_name"), checked_email(details.email)
     manager = _manager_for(session, account, details.manager.strip())
     if account.email != email:
-        void_links(session.connection(), account)  # They may have gone to the wrong person.
+        void_links(session.connection(), account.name)  # They may have gone to the wrong person.
     name = account.name
     for attribute, value, summary in (
         ("display_name", display_name, f"Changed the full name of {name}"),
@@ -135,7 +135,7 @@ def set_active(site: Site, actor: Actor, name: str, active: bool) -> None:
             if account.is_admin:
                 _keep_an_admin(session, account)
             account.session_epoch += 1
-            void_links(session.connection(), account)
+            void_links(session.connection(), account.name)
             session.execute(delete(ApiToken).filter_by(user_id=account.id))
         account.active = active
         audit(session, actor, f"{'Reactivated' if active else 'Deactivated'} {account.name}")

@@ -5,7 +5,7 @@ import secrets
 from datetime import datetime, timedelta
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, delete, insert
+from sqlalchemy import Connection, delete, insert, select
 
 from engine.store.tables.delivery import OutboxRow
 from engine.store.tables.people import Account, PasswordLink
@@ -42,8 +42,9 @@ def issue_link(connection: Connection, user_id: int, kind: str, now: datetime) -
     return token
 
 
-def void_links(connection: Connection, account: Account) -> None:
+def void_links(connection: Connection, *names: str) -> None:
     """Those given out, and those still to be mailed."""
-    connection.execute(delete(PasswordLink).filter_by(user_id=account.id))
+    holders = select(Account.id).where(Account.name.in_(names))
+    connection.execute(delete(PasswordLink).where(PasswordLink.user_id.in_(holders)))
     unsent = OutboxRow.status.in_(("pending", "held", "failed"))
-    connection.execute(delete(OutboxRow).filter_by(recipient=account.name).where(unsent, OutboxRow.kind.in_(LIFETIMES)))
+    connection.execute(delete(OutboxRow).where(unsent, OutboxRow.kind.in_(LIFETIMES), OutboxRow.recipient.in_(names)))

@@ -16,7 +16,7 @@ class OutboxRow(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     # What the receiver sees, the same on every attempt.
     message_id: Mapped[str]
-    request_id: Mapped[int | None]
+    request_id: Mapped[int | None] = mapped_column(ForeignKey("request.id"))
     kind: Mapped[str]
     # Messages for one server share a lane, and a slow lane holds up no other.
     lane: Mapped[str]
@@ -51,4 +51,4 @@ class AttachmentRow(Base):
     size: Mapped[int | None] = mapped_column(BigInteger)
     uploaded_by: Mapped[int | None] = mapped_column(ForeignKey("account.id"))
     uploaded_at: Mapped[datetime]
-    request_id: Mapped[int | None]
+    request_id: Mapped[int | None] = mapped_column(ForeignKey("request.id"))

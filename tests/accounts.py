@@ -1,0 +1,60 @@
+"""Small steps that the tests of accounts and delivery share."""
+
+import re
+from contextlib import contextmanager
+
+import pytest
+from sqlalchemy import event
+
+from engine.delivery.worker import Worker
+from engine.operations.access import CONSOLE
+from engine.operations.accounts import add_user
+from engine.operations.audit_log import audit_log
+from engine.operations.errors import Invalid
+from engine.operations.users import Details, update_user
+
+PASSWORD = "a long password"
+
+
+def person(site, name, *, admin=False, email=None):
+    actor = add_user(site, CONSOLE, name, PASSWORD, admin=admin)
+    update_user(site, CONSOLE, name, Details(email=f"{name}@example.com" if email is None else email, is_admin=admin))
+    return actor
+
+
+def timerless_worker(site, fire_timers=lambda limit: 0):
+    return Worker(site.database, site.home, site.now, fire_timers, poll_seconds=0.01)
+
+
+def audited(site):
+    return [entry.summary for entry in audit_log(site, CONSOLE).items]
+
+
+def token_in(message):
+    return re.search(r"/password/(\S+)", message.get_content())[1]
+
+
+@contextmanager
+def refused(about, saying=None):
+    with pytest.raises(Invalid, match=saying) as caught:
+        yield
+    assert caught.value.about == about
+
+
+@contextmanager
+def statements(site):
+    seen = []
+
+    def note(connection, cursor, statement, *_):
+        if not statement.startswith("BEGIN"):
+            seen.append(statement)
+
+    event.listen(site.database.engine, "before_cursor_execute", note)
+    try:
+        yield seen
+    finally:
+        event.remove(site.database.engine, "before_cursor_execute", note)
+
+
+def everything_stored(site):
+    return b"".join(file.read_bytes() for file in site.home.folder.glob("waypost.db*"))

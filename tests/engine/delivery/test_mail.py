@@ -1,0 +1,80 @@
+from datetime import UTC, datetime
+
+import pytest
+
+from engine.delivery.attempts import NotDelivered
+from engine.delivery.mail import Mail, send_mail
+from tests.servers import SITE_ADDRESS, refusing_port, running_mail_server
+
+pytest_plugins = ["tests.servers"]
+
+MAIL = Mail("abc123", datetime(2024, 1, 8, 9, tzinfo=UTC), "kim@example.com", "Hello", "Text")
+LOGIN = ("waypost", "the mail password")
+
+
+def send(server, mail=MAIL, **settings):
+    send_mail(server.smtp.model_copy(update=settings), SITE_ADDRESS, mail)
+
+
+@pytest.mark.parametrize(
+    "subject",
+    [
+        "Plain",
+        "구매 요청이 기다립니다: " * 9 + "Café",
+        "word " * 40 + "end",
+        "x" * 240,
+        "=?utf-8?q?a=0D=0ABcc:_lee@example.com?=",
+        "One\r\nBcc: lee@example.com",
+    ],
+)
+def test_any_subject_and_text_arrive_as_written_in_seven_bits(mail_server, subject):
+    text = f"承認してください\n.\n{'long ' * 400}"
+    send(mail_server, MAIL._replace(subject=subject, text=text), sender="결재 <waypost@example.com>")
+    [message], [raw] = mail_server.messages, mail_server.raw
+    assert message["Subject"].strip() == " ".join(subject.split())
+    assert message.get_content().splitlines() == text.splitlines()
+    assert (message["From"], message["Message-ID"]) == ("결재 <waypost@example.com>", "<abc123@example.com>")
+    assert message["Bcc"] is None
+    assert mail_server.recipients == [["kim@example.com"]]
+    assert raw.isascii()
+    assert b"\n" not in raw.replace(b"\r\n", b"")
+
+
+@pytest.mark.parametrize("security", ["starttls", "tls"])
+def test_encrypted_mail_needs_a_trusted_certificate_and_the_right_password(authority, security):
+    with running_mail_server(security, authority.server_context(), LOGIN) as server:
+        with pytest.raises(NotDelivered, match=r"certificate .* not trusted"):
+            send(server)
+        authority.trust()
+        with pytest.raises(NotDelivered, match="user name or password"):
+            send(server, password="wrong")
+        send(server)
+    assert len(server.messages) == 1
+
+
+def test_a_certificate_for_another_name_is_refused(authority):
+    authority.trust()
+    with (
+        running_mail_server("starttls", authority.server_context("other.test")) as server,
+        pytest.raises(NotDelivered, match="mismatch"),
+    ):
+        send(server)
+
+
+def test_a_server_without_starttls_gets_nothing_in_the_clear(mail_server):
+    with pytest.raises(NotDelivered, match="STARTTLS"):
+        send(mail_server, security="starttls")
+    assert mail_server.messages == []
+
+
+@pytest.mark.parametrize(("answer", "final"), [("451 Come back later", False), ("550 No such mailbox", True)])
+def test_only_a_permanent_refusal_is_final(mail_server, answer, final):
+    mail_server.refusals.append(answer)
+    with pytest.raises(NotDelivered, match=answer) as caught:
+        send(mail_server)
+    assert caught.value.final == final
+
+
+def test_a_server_that_is_down_is_named(mail_server):
+    with refusing_port() as port, pytest.raises(NotDelivered, match=r"127\.0\.0\.1 failed: Connection refused"):
+        send(mail_server, port=port)
