@@ -1,0 +1,100 @@
+"""Listing, inviting, changing and importing users."""
+
+import base64
+import binascii
+from dataclasses import asdict
+
+from flask import Blueprint, Response, abort, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from engine.operations import people_import, users
+from engine.operations.password_links import Link, new_password_link
+from engine.operations.site_setup import open_settings
+from engine.store.password_links import link_path
+from studio.admin.forms import NewUserForm, PeopleFileForm, UserForm
+from studio.context import actor, go_to, number_argument, site
+
+blueprint = Blueprint("users", __name__)
+
+# The preview page carries the file on to the import, inside a form.
+MAX_PEOPLE_FILE_BYTES = 4_000_000
+
+
+@blueprint.get("/users")
+def index() -> str:
+    search = request.args.get("q", "")
+    page = users.list_users(site(), actor(), search, number_argument("page") or 1)
+    return render_template("admin/users.html", page=page, search=search)
+
+
+@blueprint.route("/invite", methods=["GET", "POST"])
+def invite() -> ResponseReturnValue:
+    form = NewUserForm()
+    form.manager.url = url_for("profile.people")
+    if form.validate_on_submit():
+        with form.showing_errors():
+            return _show_link(users.invite_user(site(), actor(), form.name.data or "", form.details()))
+    return render_template("admin/invite.html", form=form), form.status
+
+
+def _show_link(link: Link) -> str:
+    """Shown in the answer itself: a redirect would have to put the secret in a cookie or an address."""
+    address = open_settings(site(), actor()).address or request.url_root.rstrip("/")
+    return render_template("admin/link.html", link=link, url=address + link_path(link.token))
+
+
+# A user name may be all dots, which no path can hold.
+@blueprint.route("/user", methods=["GET", "POST"])
+def edit() -> ResponseReturnValue:
+    user = users.open_user(site(), actor(), request.args.get("name", ""))
+    form = UserForm(
+        data=asdict(user.details) | {"manager": user.details.manager or None} if request.method == "GET" else None
+    )
+    form.manager.url = url_for("profile.people")
+    if form.validate_on_submit():
+        with form.showing_errors():
+            users.update_user(site(), actor(), user.name, form.details())
+            stepped_down = user.name == actor().name and not form.is_admin.data
+            return go_to(url_for("home.start" if stepped_down else ".index"), f"Saved {user.name}.")
+    return render_template("admin/user.html", user=user, form=form), form.status
+
+
+@blueprint.post("/user/link")
+def link() -> str:
+    return _show_link(new_password_link(site(), actor(), request.form["name"]))
+
+
+@blueprint.post("/user/<any(deactivate, reactivate):change>")
+def set_active(change: str) -> Response:
+    name = request.form["name"]
+    users.set_active(site(), actor(), name, change == "reactivate")
+    return go_to(url_for(".edit", name=name), f"{change.capitalize()}d {name}.")
+
+
+@blueprint.route("/people-file", methods=["GET", "POST"])
+def preview() -> ResponseReturnValue:
+    form = PeopleFileForm()
+    if form.validate_on_submit():
+        content, filename = form.file.data.read(MAX_PEOPLE_FILE_BYTES + 1), form.file.data.filename
+        if len(content) > MAX_PEOPLE_FILE_BYTES:
+            form.add_error(f"The file is larger than {MAX_PEOPLE_FILE_BYTES // 10**6} MB. Split it.", "file")
+        else:
+            plan = people_import.preview_people(site(), actor(), content, filename)
+            carried = {"content": base64.urlsafe_b64encode(content).decode(), "filename": filename}
+            can_mail = bool(open_settings(site(), actor()).smtp)
+            page = render_template("admin/people_file.html", form=form, plan=plan, carried=carried, can_mail=can_mail)
+            return page, 422 if plan.problems else 200
+    return render_template("admin/people_file.html", form=form, plan=None), form.status
+
+
+@blueprint.post("/people-file/import")
+def import_file() -> Response:
+    try:
+        content = base64.urlsafe_b64decode(request.form["content"].encode())
+    except binascii.Error:
+        abort(400, "The file did not arrive whole. Choose it again.")
+    plan = people_import.import_people(
+        site(), actor(), content, request.form["filename"], invite="invite" in request.form
+    )
+    new = sum(change.is_new for change in plan.changes)
+    return go_to(url_for(".index"), f"Imported: {new:,} added, {len(plan.changes) - new:,} changed.")

@@ -1,0 +1,1 @@
+"""A person's own details, password, stand-in and API tokens."""

@@ -1,0 +1,51 @@
+"""The forms of the profile page."""
+
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from zoneinfo import ZoneInfo
+
+from wtforms import BooleanField, DateField, HiddenField, PasswordField, StringField
+from wtforms.validators import InputRequired
+
+from engine.operations.errors import Invalid
+from studio.passwords.forms import ChoosePasswordForm
+from studio.widgets.base import Form, trimmed
+from studio.widgets.picker import Picker
+
+_CURRENT = {"autocomplete": "current-password"}
+
+
+class ProfileForm(Form):
+    display_name = StringField("Full name", filters=[trimmed], render_kw={"autocomplete": "name"})
+    email = StringField("Email address", filters=[trimmed], render_kw={"autocomplete": "email", "inputmode": "email"})
+    current = PasswordField("Your password", description="To confirm the new email address.", render_kw=_CURRENT)
+    wants_waiting_mail = BooleanField("Mail me when a request begins to wait for me")
+
+
+class ChangePasswordForm(ChoosePasswordForm):
+    current = PasswordField("Current password", [InputRequired()], render_kw=_CURRENT)
+
+
+class AbsenceForm(Form):
+    stand_in = Picker("Who stands in")
+    begins = DateField("First day away", [InputRequired()])
+    ends = DateField("Last day away", [InputRequired()])
+    zone = HiddenField()
+
+    def span(self) -> tuple[datetime, datetime]:
+        """From the start of the first day to the end of the last."""
+        first, last, zone = self.data["begins"], self.data["ends"], self._readers_zone()
+        if not first <= last < date.max:
+            raise Invalid("The last day cannot come before the first.", "ends")
+        return datetime.combine(first, time(), zone), datetime.combine(last + timedelta(days=1), time(), zone)
+
+    def _readers_zone(self) -> tzinfo:
+        try:
+            return ZoneInfo(self.zone.data or "UTC")
+        except (KeyError, ValueError, OSError):
+            return UTC
+
+
+class TokenForm(Form):
+    label = StringField(
+        "What a new token is for", [InputRequired()], filters=[trimmed], render_kw={"autocomplete": "off"}
+    )

@@ -1,0 +1,106 @@
+"""The profile page and its forms."""
+
+from typing import Any
+
+from flask import Blueprint, Response, jsonify, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from engine.operations import absences, tokens
+from engine.operations.accounts import search_users
+from engine.operations.errors import Invalid
+from engine.operations.profile import Profile, my_profile, update_profile
+from engine.operations.signing_in import change_password
+from engine.operations.site_setup import current_settings
+from studio.auth.sessions import begin_session
+from studio.context import actor, go_to, site
+from studio.profile.forms import AbsenceForm, ChangePasswordForm, ProfileForm, TokenForm
+
+blueprint = Blueprint("profile", __name__, url_prefix="/profile")
+
+
+def _page(**given: Any) -> str:
+    """`given` holds the form that was sent, or the token that was made."""
+    forms = {
+        "details": ProfileForm(formdata=None, obj=my_profile(site(), actor())),
+        "password": ChangePasswordForm(formdata=None),
+        "absence": AbsenceForm(formdata=None),
+        "token": TokenForm(formdata=None),
+    } | given
+    forms["absence"].stand_in.url = url_for(".people")
+    return render_template(
+        "profile/page.html",
+        **forms,
+        absences=absences.list_absences(site(), actor()),
+        tokens=tokens.list_tokens(site(), actor()),
+        mail_is_on=bool(current_settings(site()).smtp),
+    )
+
+
+@blueprint.get("")
+def show() -> str:
+    return _page()
+
+
+@blueprint.post("")
+def save() -> ResponseReturnValue:
+    form = ProfileForm()
+    with form.showing_errors():
+        profile = Profile(*(form.data[name] for name in Profile._fields))
+        update_profile(site(), actor(), profile, form.current.data or "", request.remote_addr or "")
+        return go_to(url_for(".show"), "Saved.")
+    return _page(details=form), form.status
+
+
+@blueprint.post("/password")
+def set_password() -> ResponseReturnValue:
+    form = ChangePasswordForm()
+    if form.validate():
+        with form.showing_errors():
+            current, new = form.current.data or "", form.password.data or ""
+            begin_session(change_password(site(), actor(), current, new, request.remote_addr or ""))
+            return go_to(url_for(".show"), "Your password is changed, and you are signed out everywhere else.")
+    return _page(password=form), form.status
+
+
+@blueprint.post("/stand-ins")
+def add_stand_in() -> ResponseReturnValue:
+    form = AbsenceForm()
+    if form.validate():
+        with form.showing_errors():
+            if not form.stand_in.one:
+                raise Invalid("Choose who stands in for you.", "stand_in")
+            absences.add_absence(site(), actor(), actor().name, form.stand_in.one, *form.span())
+            return go_to(url_for(".show", _anchor="stand-in"), "Your stand-in is set.")
+    return _page(absence=form), form.status
+
+
+@blueprint.post("/stand-ins/<int:number>/remove")
+def remove_stand_in(number: int) -> Response:
+    absences.remove_absence(site(), actor(), number)
+    return go_to(url_for(".show", _anchor="stand-in"), "Removed.")
+
+
+@blueprint.post("/tokens")
+def create_token() -> ResponseReturnValue:
+    form = TokenForm()
+    if form.validate():
+        with form.showing_errors():
+            return _page(new_token=tokens.create_token(site(), actor(), form.label.data or ""))
+    return _page(token=form), form.status
+
+
+@blueprint.post("/tokens/<int:number>/revoke")
+def revoke_token(number: int) -> Response:
+    tokens.revoke_token(site(), actor(), number)
+    return go_to(url_for(".show", _anchor="tokens"), "Revoked.")
+
+
+@blueprint.get("/people")
+def people() -> Response:
+    """Offers for a picker of users."""
+    found = search_users(site(), request.args.get("q", ""))
+    labels = {
+        user.name: user.name if user.display_name == user.name else f"{user.display_name} ({user.name})"
+        for user in found
+    }
+    return jsonify([{"value": name, "label": label} for name, label in labels.items()])
