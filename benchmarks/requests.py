@@ -128,7 +128,7 @@ def time_in_states(live):
 
 
 def long_history_cost(live):
-    """Seconds for one more command on a new request, and on one with 2,000 events."""
+    """Seconds with a new request, and with one with 2,000 events."""
     new, old = live.start(), live.start()
     for _ in range(2_000):
         acting.comment(live.site, live["admin"], old.id, "Any news?")
@@ -136,7 +136,10 @@ def long_history_cost(live):
     def cost(stored):
         return median_seconds(lambda: acting.move(live.site, live["admin"], stored.id, "REVIEW", "Again"), 51)
 
-    return cost(new), cost(old)
+    def opening(stored):
+        return median_seconds(lambda: open_request(live.site, live["admin"], stored.id))
+
+    return {"Opening it": (opening(new), opening(old)), "A move": (cost(new), cost(old))}
 
 
 def run(sizes=(2_000, 40_000), server=None):
@@ -159,8 +162,8 @@ def run(sizes=(2_000, 40_000), server=None):
         small, large = columns
         rows = [[name, shown(small[name]), shown(large[name]), f"{large[name] / small[name]:.1f}"] for name in small]
         print_table("Stored requests", ["", *(f"{size:,}" for size in sizes), "Ratio"], rows)
-        new, old = long_history_cost(live)
-        print_table("A move", ["New", "After 2,000 events", "Ratio"], [[shown(new), shown(old), f"{old / new:.1f}"]])
+        rows = [[name, shown(new), shown(old)] for name, (new, old) in long_history_cost(live).items()]
+        print_table("A long history", ["", "New", "After 2,000 events"], rows)
 
 
 if __name__ == "__main__":

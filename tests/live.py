@@ -38,7 +38,8 @@ class Live:
         digest = open_process(self.site, CONSOLE, self.key).design.digest
         return publish(self.site, CONSOLE, self.key, digest, own_thorough_report=Report([]))
 
-    def set_people(self, people):
+    def set_people(self, people, exactly=False):
+        """With `exactly`, every other account is deactivated."""
         with self.site.database.write() as session:
             counters.advance(session, "people")
             accounts = {account.name: account for account in session.query(Account)}
@@ -46,9 +47,12 @@ class Live:
                 accounts[name] = Account(name=name, folded_name=fold(name), email=f"{name}@example.org")
                 session.add(accounts[name])
             session.flush()
-            for name in people.active:
+            for name, account in accounts.items():
+                if not exactly and name not in people.active:
+                    continue
                 manager = people.managers.get(name)
-                accounts[name].manager_id = accounts[manager].id if manager else None
+                account.manager_id = accounts[manager].id if manager else None
+                account.active = name in people.active
             for table in (Member, ProcessRole):
                 session.execute(delete(table).filter_by(process_id=self.process_id))
             for name in people.admins:

@@ -14,6 +14,8 @@ from engine.store.requests.writing import Receipt
 
 MAX_KEY_LENGTH = 255
 
+_canonical = json.JSONEncoder(sort_keys=True, default=str).encode
+
 
 class KeyReused(Conflict):
     """`request_id` is the request that the key was first used on."""
@@ -28,7 +30,7 @@ class KeyReused(Conflict):
 
 
 def _digest(*parts: object) -> bytes:
-    return blake2b(json.dumps(parts, sort_keys=True, default=str).encode(), digest_size=16).digest()
+    return blake2b(_canonical(parts).encode(), digest_size=16).digest()
 
 
 def receipt_for(actor: Actor, key: str | None, subject: int | str, command: Command | Comment) -> Receipt | None:

@@ -6,7 +6,21 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import ARRAY, JSON, ColumnElement, Connection, Select, Text, bindparam, exists, func, select, true
+from sqlalchemy import (
+    ARRAY,
+    JSON,
+    ColumnElement,
+    Connection,
+    Select,
+    TableValuedAlias,
+    Text,
+    any_,
+    bindparam,
+    exists,
+    func,
+    select,
+    true,
+)
 from sqlalchemy.orm import aliased
 
 from engine.store.requests.loading import STAMPED_ROWS
@@ -17,6 +31,7 @@ from engine.store.tables.requests import RequestRow, RequestTerm
 FEW = 2_000
 
 _EQUALS = ("process_id", "state", "status")
+_ARRAY = bindparam("any_of", type_=ARRAY(Text))
 
 
 @dataclass(frozen=True)
@@ -117,13 +132,19 @@ def _row_passes(shape: _Shape, request_id: Any) -> list[ColumnElement[bool]]:
     return [select(request.id).where(request.id == request_id, *tests).scalar_subquery().is_not(None)] if tests else []
 
 
+def _viewers_terms(shape: _Shape) -> TableValuedAlias:
+    """As one parameter, because someone who manages thousands has more terms than a query may have parameters."""
+    if shape.is_sqlite:
+        return func.json_each(bindparam("any_of", type_=JSON)).table_valued("value")
+    return func.unnest(_ARRAY).table_valued("value").render_derived()
+
+
 @lru_cache(maxsize=256)
 def _led_by_condition(shape: _Shape, leader: int) -> Select[Any]:
     (found,) = _meeting(shape, leader).subquery().c
     seen = aliased(RequestTerm)
-    may_see = select(seen.request_id).where(
-        seen.term.in_(bindparam("any_of", expanding=True)), seen.request_id == found
-    )
+    is_viewers = seen.term.in_(select(_viewers_terms(shape).c.value)) if shape.is_sqlite else seen.term == any_(_ARRAY)
+    may_see = select(seen.request_id).where(is_viewers, seen.request_id == found)
     ids = select(found).where(
         found < bindparam("before"), may_see.limit(1).scalar_subquery().is_not(None), *_row_passes(shape, found)
     )
@@ -133,10 +154,7 @@ def _led_by_condition(shape: _Shape, leader: int) -> Select[Any]:
 @lru_cache(maxsize=256)
 def _led_by_viewer(shape: _Shape) -> Select[Any]:
     """Each term gives its own newest few, and those are merged."""
-    if shape.is_sqlite:
-        terms = func.json_each(bindparam("any_of", type_=JSON)).table_valued("value")
-    else:
-        terms = func.unnest(bindparam("any_of", type_=ARRAY(Text))).table_valued("value").render_derived()
+    terms = _viewers_terms(shape)
     filed = aliased(RequestTerm)
     of_term = select(filed.request_id).where(filed.term == terms.c.value, filed.request_id < bindparam("before"))
     of_term = _newest(of_term.where(*_row_passes(shape, filed.request_id)), filed.request_id).correlate(terms)

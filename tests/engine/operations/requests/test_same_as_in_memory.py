@@ -1,17 +1,16 @@
 """The live store does just what a dry run does, and its inbox and search agree with the engine."""
 
+import random
 from dataclasses import replace
 from datetime import timedelta
 from io import BytesIO
 from pathlib import Path
 
 import pytest
-from sqlalchemy import delete
+from sqlalchemy import delete, select
 
 from engine.examples import examples
 from engine.formats.process_file import read_document
-from engine.operations.absences import add_absence
-from engine.operations.access import CONSOLE
 from engine.operations.attachments import upload_file
 from engine.operations.errors import NotFound
 from engine.operations.requests.opening import load_request
@@ -19,7 +18,9 @@ from engine.operations.requests.replay import replay_recent
 from engine.operations.requests.searching import find_requests
 from engine.operations.requests.timers import fire_due_timers
 from engine.operations.requests.transaction import carry_out
+from engine.run.clock import overdue_outcomes
 from engine.run.commands import Start, Wait
+from engine.run.migrating import Migration, migrate
 from engine.run.refusal import Refusal
 from engine.run.standing import is_visible, waiting_for
 from engine.scenarios.dry_run import DryRun
@@ -27,10 +28,13 @@ from engine.scenarios.runner import first_failure
 from engine.store import counters
 from engine.store.requests.encoding import events_to_json
 from engine.store.requests.history import load_events
-from engine.store.tables.requests import AbsenceRow
+from engine.store.requests.terms import terms_of
+from engine.store.tables.requests import AbsenceRow, RequestTerm
 from tests.live import Live
+from tests.random_processes import KEY, change_surroundings, random_command, random_document, random_start
 
 CASES = [read_document(path.read_bytes()) for path in sorted((Path(__file__).parents[3] / "cases").glob("*.yaml"))]
+YEAR = timedelta(days=365)
 DOCUMENTS = [*CASES, *examples()]
 
 
@@ -84,20 +88,23 @@ class TwinRun(DryRun):
 
     def store_people(self):
         if self.people is not self.people_stored:
-            self.live.set_people(self.people)
+            self.live.set_people(self.people, exactly=True)
             with self.site.database.write() as session:
                 counters.advance(session, "people")
                 session.execute(delete(AbsenceRow))
-            for person, stand_in, *_ in self.people.absences:
-                year = timedelta(days=365)
-                add_absence(self.site, CONSOLE, person, stand_in, self.now - year, self.now + 100 * year)
+                for person, stand_in, *_ in self.people.absences:
+                    span = {"begins": self.now - YEAR, "ends": self.now + 100 * YEAR}
+                    session.add(AbsenceRow(user_id=self.live[person].id, stand_in_id=self.live[stand_in].id, **span))
             self.people_stored = self.people
 
     def compare(self):
         with self.site.database.reading() as connection:
-            assert load_request(self.site, connection, self.id).request == self.request
-            assert events_to_json(load_events(connection, self.id)) == events_to_json(self.history)
-            assert [event.at for event in load_events(connection, self.id)] == [event.at for event in self.history]
+            stored, history = load_request(self.site, connection, self.id), load_events(connection, self.id)
+            filed = set(connection.scalars(select(RequestTerm.term).filter_by(request_id=self.id)))
+        assert stored.request == self.request
+        assert filed == terms_of(stored.process_id, self.situation)
+        assert events_to_json(history) == events_to_json(self.history)
+        assert [event.at for event in history] == [event.at for event in self.history]
 
     def compare_inboxes(self):
         self.clock.now = self.now
@@ -129,3 +136,21 @@ def test_every_scenario_gives_the_same_request_history_and_inboxes(any_site, clo
                 run.compare_inboxes()
         replay = replay_recent(any_site, replace(live["admin"], is_admin=True), key)
         assert replay.changed == []
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_random_life_is_the_same_and_survives_migration_to_its_own_design(site, clock, seed):
+    chance, run = random.Random(seed), TwinRun(Live(site, random_document(seed), KEY), clock)
+    for _ in range(20):
+        if run.request is None:
+            run.send(random_start(chance, run.process))
+            continue
+        if chance.random() < 0.25:
+            change_surroundings(chance, run)
+        run.send(random_command(chance, run.situation))
+        run.compare_inboxes()
+        # A timer that a change of membership has released is taken by any command, and so by a migration.
+        if run.request.status == "open" and not any(overdue_outcomes(run.situation)) and not run.request.parked:
+            moved, _ = migrate(run.situation, 1, run.history, Migration("admin", run.process, 2, {}, keep_votes=True))
+            assert replace(moved, revision=0, past_voters=None) == replace(run.request, revision=0, past_voters=None)
+    assert replay_recent(site, run.live["admin"], KEY).changed == []
