@@ -98,7 +98,8 @@ def place(pool: Pool) -> Placing:
     if slot_count > MAX_SLOTS:
         raise FileError(Problem(None, f"{pool.name} has too many long flows to lay out. Export it as a table."))
     attributes = {"rankdir": "LR", "splines": "none", "nodesep": "0.3", "ranksep": f"{CHANNEL / 72}"}
-    attributes |= {"mclimit": "0.2", "nslimit": "2"} if slot_count > _LARGE else {}
+    if slot_count > _LARGE:  # Each round of straightening takes longer too, so the rounds must fall faster.
+        attributes |= {"mclimit": "0.2", "nslimit": f"{4 * (_LARGE / slot_count) ** 2:.4f}"}
     graph = graphviz.Digraph(graph_attr=attributes, node_attr={"shape": "none", "label": "", "fixedsize": "true"})
     sizes: list[tuple[float, float]] = []
 

@@ -31,6 +31,7 @@ ENCODINGS = {
     "cp932": "Japanese (Shift-JIS)",
     "cp1252": "Western (Windows-1252)",
 }
+_ROWS_OF_A_SHEET = 1_048_576
 _SEPARATORS = "\t,;|"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)  # which Excel obeys
 _CELL_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)([0-9]+)["']""")
@@ -117,6 +118,8 @@ def _text_rows(text: str) -> list[Row]:
 def _rows(records: Iterable[Iterable[str]]) -> list[Row]:
     rows = []
     for number, record in enumerate(records, 1):
+        if number > _ROWS_OF_A_SHEET + 1:
+            raise _refusal("The file has more lines than a spreadsheet can hold.")
         cells = [cell.strip() for cell in record]
         while cells and not cells[-1]:
             cells.pop()
@@ -124,7 +127,7 @@ def _rows(records: Iterable[Iterable[str]]) -> list[Row]:
             raise _refusal(f"This row has more than {MAX_COLUMNS} columns.", number)
         if cells:
             rows.append(Row(number, tuple(cells)))
-        if len(rows) > MAX_ROWS:
+        if len(rows) > MAX_ROWS + 1:
             raise _refusal(f"The table has more than {MAX_ROWS:,} rows.")
     return rows
 

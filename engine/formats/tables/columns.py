@@ -91,6 +91,7 @@ def layout_of(sheet: Sheet, choices: ImportChoices) -> Layout:
     header = heading_row(sheet) or max(first_rows, key=lambda row: min(len(row.cells), 2))
     headless = choices.header == "0"
     header = next((row for row in first_rows if str(row.number) == choices.header), header)
+    header = sheet.rows[0] if headless else header
     above = [] if headless else [row for row in first_rows if row.number < header.number]
     rows = sheet.rows if headless else [row for row in sheet.rows[len(above) :] if row.cells != header.cells]
     width = max(len(row.cells) for row in (header, *rows))
@@ -98,7 +99,9 @@ def layout_of(sheet: Sheet, choices: ImportChoices) -> Layout:
     meanings = [choices.columns.get(column_letter(column), guessed[column]) for column in range(width)]
     problem = _problem(meanings, header)
     if problem and not choices.columns and not set(meanings) - {IGNORED, "role"}:
-        meanings = ["state", "outcome", "next", *meanings[3:]][:width]  # only offered, never taken unasked
+        meanings = [*(["state", "outcome", "next"] if width > 2 else ["state", "next"]), *meanings[3:]][:width]
+        # The usual order is only offered, unless the importer has said that there are no headings to go by.
+        problem = _problem(meanings, header) if headless else problem
     questions = _questions(first_rows, header, headless, meanings)
     if problem:
         raise Unclear(questions, problem)
@@ -111,6 +114,10 @@ def layout_of(sheet: Sheet, choices: ImportChoices) -> Layout:
             heading = "" if headless else header.cell(column)[:60]
             what = f"“{heading}”" if heading else f"which has no heading and holds something in row {row.number}"
             notes.append(f"Column {column_letter(column)}, {what}, was left out.")
+    if not headless and not _suffices(guessed):
+        notes.append(f"Row {header.number} was read as headings, and not as a transition.")
+    if headless and not choices.columns:
+        notes.append(f"The columns were taken to be {some_of(HEADINGS[meaning] for meaning in columns)}.")
     return Layout(rows, columns, notes, questions)
 
 

@@ -1,10 +1,12 @@
 """What the tests of several formats share."""
 
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from engine.definition.compile import compile_document
 from engine.definition.document import Document
@@ -66,15 +68,23 @@ def transitions(process):
 
 
 @contextmanager
-def page_with(script):
-    """A page in Chromium that has loaded one of the packages in tests/js."""
-    from playwright.sync_api import sync_playwright
-
+def browser_with(script):
+    """Gives a function that evaluates JavaScript in Chromium, with one of the packages in tests/js loaded."""
     path = TESTS / "js" / "node_modules" / script
     if not path.exists() or not shutil.which("chromium"):
         pytest.skip("Install chromium, and run: npm install --no-package-lock --prefix tests/js")
-    with sync_playwright() as playwright:
+
+    def open_page():
+        playwright = sync_playwright().start()
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.set_content("<!doctype html><body>")
         page.add_script_tag(path=path)
-        yield page
+        return playwright, page
+
+    # A thread can run one Playwright, and the studio's tests keep theirs for the whole session.
+    with ThreadPoolExecutor(1) as thread:
+        playwright, page = thread.submit(open_page).result()
+        try:
+            yield lambda *arguments: thread.submit(page.evaluate, *arguments).result()
+        finally:
+            thread.submit(playwright.stop).result()

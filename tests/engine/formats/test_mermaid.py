@@ -4,33 +4,33 @@ from benchmarks.processes import long_process
 from engine.diagram.overlay import Overlay
 from engine.diagram.view import View
 from engine.formats.catalog import ExportOptions, write_any
-from tests.engine.formats.samples import AWKWARD, EXAMPLES, awkward_document, document_of, page_with
+from tests.engine.formats.samples import AWKWARD, EXAMPLES, awkward_document, browser_with, document_of
 from tests.random_processes import random_document
 
 PURCHASE = EXAMPLES["PURCHASE_REQUEST"]
 
 
 @pytest.fixture(scope="module")
-def mermaid():
-    with page_with("mermaid/dist/mermaid.min.js") as page:
-        yield page
+def in_mermaid():
+    with browser_with("mermaid/dist/mermaid.min.js") as evaluate:
+        yield evaluate
 
 
 def exported(document, overlay=None, **switches):
     return write_any(document, "mmd", ExportOptions(View(**switches), overlay, version="Draft")).content.decode()
 
 
-def test_mermaid_parses_every_export(mermaid):
+def test_mermaid_parses_every_export(in_mermaid):
     overlay = Overlay({"REVIEW": "current", "REVIEW.APPROVED": "visited"}, {"REVIEW": "3 open: 50%"})
     for document in (*EXAMPLES.values(), document_of(states={}), *map(random_document, range(10))):
         text = exported(document, overlay, details=True)
-        assert mermaid.evaluate("text => mermaid.parse(text)", text)["diagramType"].startswith("flowchart")
+        assert in_mermaid("text => mermaid.parse(text)", text)["diagramType"].startswith("flowchart")
 
 
-def test_mermaid_shows_awkward_names_as_they_are(mermaid):
+def test_mermaid_shows_awkward_names_as_they_are(in_mermaid):
     draw = "async text => { document.body.innerHTML = (await mermaid.render('picture', text)).svg }"
-    mermaid.evaluate(draw, exported(awkward_document()))
-    shown = mermaid.locator("#picture").text_content().replace(" ", "")  # It wraps lines where it likes.
+    in_mermaid(draw, exported(awkward_document()))
+    shown = in_mermaid("document.body.textContent").replace(" ", "")  # It wraps lines where it likes.
     for name in AWKWARD:
         assert shown.count(name.replace(" ", "")) >= 3, name  # as a state, an outcome and a phase
     assert '=A"b":<cd="e">#1·Draft' in shown

@@ -12,10 +12,10 @@ from tests.engine.formats.samples import (
     EXAMPLES,
     OUTSIDE,
     awkward_document,
+    browser_with,
     document_of,
     needs_outside,
     only_process,
-    page_with,
 )
 from tests.random_processes import random_document
 
@@ -29,10 +29,10 @@ def exports():
 
 
 @pytest.fixture(scope="module")
-def modeller():
-    with page_with("bpmn-js/dist/bpmn-modeler.production.min.js") as page:
-        page.evaluate("() => { window.modeller = new BpmnJS({ container: document.body }) }")
-        yield page
+def in_modeller():
+    with browser_with("bpmn-js/dist/bpmn-modeler.production.min.js") as evaluate:
+        evaluate("() => { window.modeller = new BpmnJS({ container: document.body }) }")
+        yield evaluate
 
 
 @needs_outside
@@ -48,18 +48,18 @@ def test_every_export_reads_back_whole_and_without_notes():
         assert (reading.document, reading.notes) == (document, ())
 
 
-def test_bpmn_js_opens_every_export_without_a_warning_and_saves_it_unharmed(modeller):
+def test_bpmn_js_opens_every_export_without_a_warning_and_saves_it_unharmed(in_modeller):
     open_and_save = """async xml => {
         const { warnings } = await modeller.importXML(xml);
         return [warnings.map(warning => warning.message), (await modeller.saveXML({ format: true })).xml];
     }"""
     for document, content in exports()[:20]:
-        warnings, saved = modeller.evaluate(open_and_save, content.decode())
+        warnings, saved = in_modeller(open_and_save, content.decode())
         assert warnings == []
         assert read_any(saved.encode(), "a.bpmn")[:2] == (document, ())
 
 
-def test_a_task_added_in_bpmn_js_arrives_and_the_rest_stays(modeller):
+def test_a_task_added_in_bpmn_js_arrives_and_the_rest_stays(in_modeller):
     insert_task = """async xml => {
         await modeller.importXML(xml);
         const flow = modeller.get("elementRegistry").find(each => each.businessObject.name === "otherwise");
@@ -67,7 +67,7 @@ def test_a_task_added_in_bpmn_js_arrives_and_the_rest_stays(modeller):
         modeller.get("modeling").updateLabel(task, "Check stock");
         return (await modeller.saveXML()).xml;
     }"""
-    saved = modeller.evaluate(insert_task, write_any(EXAMPLES["PURCHASE_REQUEST"], "bpmn").content.decode())
+    saved = in_modeller(insert_task, write_any(EXAMPLES["PURCHASE_REQUEST"], "bpmn").content.decode())
     spec = only_process(read_any(saved.encode(), "a.bpmn").document).spec
     assert spec.states["REVIEW"].outcomes["APPROVED"].plain()["next"] == [
         {"to": "BOARD_VOTE", "when": {"amount": {"gt": 5000}}},
