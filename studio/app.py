@@ -23,6 +23,7 @@ FEATURES = [
     "admin",
     "auth",
     "home",
+    "importing",
     "manual",
     "pictures",
     "process",
