@@ -9,8 +9,11 @@ from engine.checks.finding import Finding
 from engine.definition.places import Place
 from engine.definition.wording import field_label, state_label
 from engine.scenarios.explore.graph import Edge, Graph, Hop, Node
-from engine.scenarios.explore.paths import Watcher, arrivals, run_to
+from engine.scenarios.explore.paths import Leg, Watcher, run_to, runs_until, some_arrival
 from engine.scenarios.explore.variables import Change
+
+# With more condition fields, finding the very shortest example for each of them would use up the budget.
+_MOST_FIELDS_FOR_SHORTEST = 5
 
 
 class _Memory(NamedTuple):
@@ -43,9 +46,7 @@ def _bypasses(evidence: Evidence) -> Iterator[Finding]:
         undoing = frozenset.intersection(*(earlier[edge.source.request.state] for edge in makers)) | {state}
         if not _is_conceivable(graph, makers, key, undoing):
             continue
-        found = arrivals(graph, _watcher(graph, state, key), _Memory())
-        bypasses = (each for each in found if each.memory.changed and each.node.request.status == "complete")
-        if shown := evidence.show(run_to(graph, arrival) for arrival in bypasses):
+        if shown := evidence.show(_runs(graph, state, key, undoing)):
             reported.add(key)
             edited_in = [leg.hop.edge.source.request.state for leg in shown.legs if leg.hop.forced][-1]
             field, there, here = field_label(process, key), state_label(process, state), state_label(process, edited_in)
@@ -104,24 +105,47 @@ def _beyond(nodes: Iterable[Node], allowed: Callable[[Edge], bool]) -> set[Node]
     return found
 
 
-def _watcher(graph: Graph, state: str, key: str) -> Watcher:
-    number = graph.variables.number[key]
+def _runs(graph: Graph, state: str, key: str, undoing: frozenset[str]) -> Iterator[list[Leg]]:
+    """Remembering every choice is costly, so it is only done if the first guess is undone by one."""
+    search = graph, _watcher(graph, state, key, undoing), _Memory(), _is_bypass
+    guesses = runs_until(*search)
+    if len(graph.variables.fields) > _MOST_FIELDS_FOR_SHORTEST:
+        guesses = (run_to(graph, arrival) for arrival in [some_arrival(*search)] if arrival)
+    for legs in islice(guesses, 1):
+        memory = _Memory()
+        for hop, _, _ in legs:
+            memory = _after(memory._replace(changed=memory.changed or bool(hop.forced)), hop.edge, state, key, None)
+        if memory.chosen and memory.changed:
+            yield legs
+        yield from runs_until(graph, _watcher(graph, state, key, None), _Memory(), _is_bypass)
 
-    def after(memory: _Memory, edge: Edge) -> _Memory:
-        for what, about, fields in edge.happenings:
-            if what == "chose" and (about in memory.choices or not memory.chosen):
-                standing = memory.choices
-                standing = standing[: standing.index(about)] if about in standing else standing
-                memory = _Memory((*standing, str(about)), about == state and key in fields)
-        return memory
+
+def _is_bypass(node: Node, memory: _Memory) -> bool:
+    return memory.changed and node.request.status == "complete"
+
+
+def _after(memory: _Memory, edge: Edge, state: str, key: str, undoing: frozenset[str] | None) -> _Memory:
+    """With `undoing`, those choices are taken to be the ones that stand, and none is remembered."""
+    for what, about, fields in edge.happenings:
+        standing = memory.choices
+        if what == "chose" and (not memory.chosen or about in (undoing or standing)):
+            standing = standing[: standing.index(about)] if about in standing else standing
+            memory = _Memory(() if undoing else (*standing, str(about)), about == state and key in fields)
+    return memory
+
+
+def _watcher(graph: Graph, state: str, key: str, undoing: frozenset[str] | None) -> Watcher:
+    number = graph.variables.number[key]
 
     def watch(memory: _Memory, edge: Edge) -> Iterator[tuple[Hop, Hashable]]:
         if edge.refusal:
             return
+        unchanged = _after(memory, edge, state, key, undoing)
         if memory.chosen and not memory.changed and number in edge.editable:
-            yield Hop(edge, edge.editable - {number}), after(memory, edge)
-            yield Hop(edge, edge.editable, Change(number, True)), after(memory._replace(changed=True), edge)
+            yield Hop(edge, edge.editable - {number}), unchanged
+            changed = _after(memory._replace(changed=True), edge, state, key, undoing)
+            yield Hop(edge, edge.editable, Change(number, True)), changed
         else:
-            yield Hop.freely(edge), after(memory, edge)
+            yield Hop.freely(edge), unchanged
 
     return watch

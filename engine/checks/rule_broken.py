@@ -9,7 +9,7 @@ from engine.definition.conditions import fields_read
 from engine.definition.places import Place
 from engine.definition.wording import condition_words, field_label, join_words, path_words
 from engine.scenarios.explore.graph import Edge, Graph, Hop
-from engine.scenarios.explore.paths import Watcher, arrivals, run_to
+from engine.scenarios.explore.paths import Watcher, runs_until
 from engine.scenarios.explore.reading import Happening
 from engine.scenarios.explore.survey import Rule
 from engine.scenarios.explore.variables import Change
@@ -22,8 +22,8 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
     happenings = {happening for edge in graph.edges() for happening in edge.happenings} if graph.survey.rules else set()
     for rule in graph.survey.rules:
         if Happening("reached", rule.number) in happenings:
-            broken = (each for each in arrivals(graph, _watcher(graph, rule), _NOT_YET) if each.memory == _BROKEN)
-            if shown := evidence.show(run_to(graph, arrival) for arrival in broken):
+            runs = runs_until(graph, _watcher(graph, rule), _NOT_YET, lambda _, standing: standing == _BROKEN)
+            if shown := evidence.show(runs):
                 changed = any(leg.hop.forced for leg in shown.legs)
                 message, fix = _words(evidence.process, rule, changed)
                 place = Place("rule", str(rule.number))

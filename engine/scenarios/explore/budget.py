@@ -1,8 +1,9 @@
 """A limit on work, counted rather than timed, so that a search ends the same way on every machine."""
 
-# One unit is about one operation on a set. The limit bounds memory too, since each unit keeps at most one entry.
-DEFAULT_BUDGET = 1_500_000
-STEP_COST = 20
+# One unit is about a microsecond or two. Whatever is kept is paid for, so the limit bounds memory too.
+DEFAULT_BUDGET = 5_000_000
+STEP_COST = 80
+KEEPING_COST = 4
 
 
 class OutOfBudget(Exception):

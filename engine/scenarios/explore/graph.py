@@ -1,9 +1,9 @@
 """What a search found: the places where a request can rest, the data it can have there, and the moves between."""
 
-from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from heapq import heappop, heappush
 from typing import NamedTuple
 
 from engine.definition.compiled import Option, Process
@@ -24,6 +24,7 @@ class Node:
 
     request: Request
     now: datetime
+    position: tuple[int, int]  # along the arrows
     reached: int = NONE
     tried: int = NONE  # the part of `reached` from which every move is known
     out: list["Edge"] = field(default_factory=list)
@@ -63,6 +64,35 @@ class Hop(NamedTuple):
 
 
 Region = dict[Node, int]
+
+
+class Sweeps:
+    """Nodes to work on, in passes along the arrows or against them, so that data has met before it is passed on."""
+
+    def __init__(self, nodes: Iterable[Node], *, back: bool = False) -> None:
+        self._sign = -1 if back else 1
+        self._heap: list[tuple[int, tuple[int, int], Node]] = []
+        self._waiting: set[Node] = set()
+        self._sweep, self._position = 0, (0, 0)
+        for node in nodes:
+            self._push(0, node)
+
+    def _place(self, node: Node) -> tuple[int, int]:
+        return self._sign * node.position[0], self._sign * node.position[1]
+
+    def _push(self, sweep: int, node: Node) -> None:
+        self._waiting.add(node)
+        heappush(self._heap, (sweep, self._place(node), node))
+
+    def add(self, node: Node) -> None:
+        if node not in self._waiting:
+            self._push(self._sweep + (self._place(node) <= self._position), node)
+
+    def __iter__(self) -> Iterator[Node]:
+        while self._heap:
+            self._sweep, self._position, node = heappop(self._heap)
+            self._waiting.remove(node)
+            yield node
 
 
 @dataclass(eq=False)
@@ -105,10 +135,8 @@ class Graph:
     def spread(self, region: Region, allowed: Callable[[Edge], bool], *, back: bool = False) -> Region:
         """All that a region leads to by accepted moves, or with `back`, all that leads to it."""
         sets, found = self.variables.sets, dict(region)
-        todo, waiting = deque(found), set(found)
-        while todo:
-            node = todo.popleft()
-            waiting.remove(node)
+        todo = Sweeps(found, back=back)
+        for node in todo:
             for edge in node.into if back else node.out:
                 if edge.refusal or not allowed(edge):
                     continue
@@ -119,9 +147,7 @@ class Graph:
                 grown = sets.either(found.get(other, NONE), data)
                 if grown != found.get(other, NONE):
                     found[other] = grown
-                    if other not in waiting:
-                        waiting.add(other)
-                        todo.append(other)
+                    todo.add(other)
         return found
 
     def outside(self, region: Region, excluded: Region) -> Region:

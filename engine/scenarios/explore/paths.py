@@ -1,14 +1,17 @@
 """Shortest runs through a graph, counted in the steps of their scenarios."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any, NamedTuple
 
-from engine.scenarios.explore.graph import Edge, Graph, Hop, Node, Region
+from engine.scenarios.explore.budget import KEEPING_COST
+from engine.scenarios.explore.graph import Edge, Graph, Hop, Node, Region, Sweeps
 from engine.scenarios.explore.sets import ALL, NONE, Valuation
 
 # Follows a run: from what it remembers and an edge, each way to take the edge and what it then remembers.
 Watcher = Callable[[Any, Edge], Iterable[tuple[Hop, Hashable]]]
+Goal = Callable[[Node, Any], bool]
 
 
 @dataclass(slots=True, eq=False)
@@ -57,7 +60,7 @@ def arrivals(
             for _, _, more in ways:
                 data = sets.either(data, more)
             if fresh := sets.without(data, seen.get(key, NONE)):
-                graph.budget.spend(len(ways))
+                graph.budget.spend(KEEPING_COST * (1 + len(ways)))
                 seen[key] = sets.either(seen.get(key, NONE), fresh)
                 layer.append(Arrival(*key, fresh, steps, ways))
 
@@ -82,6 +85,30 @@ def run_to(graph: Graph, arrival: Arrival, data: int = ALL, then: Edge | None = 
     return legs
 
 
+def runs_until(graph: Graph, watcher: Watcher, memory: Hashable, is_goal: Goal) -> Iterator[list[Leg]]:
+    if some_arrival(graph, watcher, memory, is_goal):
+        found = (arrival for arrival in arrivals(graph, watcher, memory) if is_goal(arrival.node, arrival.memory))
+        yield from (run_to(graph, arrival) for arrival in found)
+
+
+def some_arrival(graph: Graph, watcher: Watcher, memory: Hashable, is_goal: Goal) -> Arrival | None:
+    """Not the nearest, but much cheaper, since data that arrives after different numbers of steps is merged."""
+    sets, todo = graph.variables.sets, Sweeps([graph.origin])
+    reached = {graph.origin: {memory: Arrival(graph.origin, memory, graph.origin.reached, 0, [])}}
+    for node in todo:
+        for here, edge in product(list(reached[node].values()), node.out):
+            for hop, remembered in watcher(here.memory, edge):
+                there, data = reached.setdefault(edge.target, {}), graph.forward(hop, here.data)
+                known = there.get(remembered) or Arrival(edge.target, remembered, NONE, 0, [])
+                if (grown := sets.either(known.data, data)) != known.data:
+                    graph.budget.spend(2 * KEEPING_COST + len(known.ways) // 8)
+                    there[remembered] = replace(known, data=grown, ways=[*known.ways, (here, hop, data)])
+                    if is_goal(edge.target, remembered):
+                        return there[remembered]
+                    todo.add(edge.target)
+    return None
+
+
 def runs_into(graph: Graph, region: Region) -> Iterator[list[Leg]]:
     for arrival in arrivals(graph):
         if data := graph.variables.sets.both(arrival.data, region.get(arrival.node, NONE)):
@@ -93,6 +120,6 @@ def runs_through(graph: Graph, edges: Iterable[Edge], within: Region | None = No
     sets, wanted = graph.variables.sets, set(edges)
     for arrival in arrivals(graph):
         here = sets.both(arrival.data, ALL if within is None else within.get(arrival.node, NONE))
-        for edge in sorted(wanted.intersection(arrival.node.out), key=lambda e: (e.steps, arrival.node.out.index(e))):
+        for edge in sorted(filter(wanted.__contains__, arrival.node.out), key=lambda edge: edge.steps):
             if data := sets.both(here, graph.backward(Hop.freely(edge), ALL)):
                 yield run_to(graph, arrival, data, edge)

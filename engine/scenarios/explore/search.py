@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from heapq import heappop, heappush
 
 from engine.definition.compiled import Outcome, Process
 from engine.run.clock import next_wake, overdue_outcomes
@@ -13,7 +12,7 @@ from engine.run.request import NOBODY, Request
 from engine.run.routing import is_offered, live_outcomes
 from engine.run.situation import Situation
 from engine.scenarios.explore.budget import Budget, OutOfBudget
-from engine.scenarios.explore.graph import Edge, Graph, Node
+from engine.scenarios.explore.graph import Edge, Graph, Node, Sweeps
 from engine.scenarios.explore.moves import Move, Played, decisions, editors, play
 from engine.scenarios.explore.reading import Reading
 from engine.scenarios.explore.sets import NONE, Valuation
@@ -35,7 +34,6 @@ def explore(process: Process, budget: int) -> Graph | None:
         search.run()
     except OutOfBudget:
         search.graph.cut_short = True
-        search.graph.variables.sets.drop_cache()
     purse.left = budget
     return search.graph
 
@@ -55,7 +53,6 @@ class _Trial:
 class _Agenda:
     """A node's trials, and the data for which those of each outcome (or with None, the rest) have been listed."""
 
-    order: int
     listed: dict[Outcome | None, int] = field(default_factory=dict)
     trials: list[_Trial] = field(default_factory=list)
 
@@ -68,41 +65,35 @@ class _Search:
         self._variables = Variables(survey, self._world, budget)
         self._sets = self._variables.sets
         self._schedules = Schedules(process, budget)
-        origin = Node(Request("", "", ""), EPOCH, self._variables.at_start())
+        origin = Node(Request("", "", ""), EPOCH, (-1, 0), self._variables.at_start())
         self.graph = Graph(survey, self._world, self._variables, budget, origin, [])
+        self._positions = _along_the_arrows(process)
         self._nodes: dict[object, Node] = {}
-        self._agendas = {origin: _Agenda(0)}
+        self._agendas = {origin: _Agenda()}
 
     def run(self) -> None:
-        # In sweeps, so that the data coming by different ways has met before it is passed on.
-        sets, origin = self._sets, self.graph.origin
-        todo, waiting = [(0, 0, origin)], {origin}
-        while todo:
-            sweep, order, node = heappop(todo)
-            waiting.remove(node)
+        sets, todo = self._sets, Sweeps([self.graph.origin])
+        for node in todo:
             reached = node.reached
-            for target, data in self._arrivals(node, sets.without(reached, node.tried)):
+            for target, data in self._arrivals(node, reached):
                 grown = sets.either(target.reached, data)
                 if grown != target.reached:
                     target.reached = grown
-                    if target not in waiting:
-                        waiting.add(target)
-                        its_order = self._agendas[target].order
-                        heappush(todo, (sweep + (its_order <= order), its_order, target))
+                    todo.add(target)
             node.tried = reached
 
-    def _arrivals(self, node: Node, fresh: int) -> Iterator[tuple[Node, int]]:
+    def _arrivals(self, node: Node, reached: int) -> Iterator[tuple[Node, int]]:
         sets, agenda = self._sets, self._agendas[node]
         outcomes = live_outcomes(self._at(node)).values() if node.request.state else ()
         for outcome in (*(outcome for outcome in outcomes if outcome.actions), None):
-            while rest := sets.without(fresh, agenda.listed.get(outcome, NONE)):
+            while rest := sets.without(reached, agenda.listed.get(outcome, NONE)):
                 before, moves = self._moves(node, outcome, sets.pick(rest))
                 before = sets.without(before, agenda.listed.get(outcome, NONE))
                 agenda.trials += (_Trial(move, before, self._variables.numbers(move.editable)) for move in moves)
                 agenda.listed[outcome] = sets.either(agenda.listed.get(outcome, NONE), before)
         for trial in agenda.trials:
             self._budget.spend(1 + len(trial.edges))
-            data = sets.both(fresh, trial.before)
+            data = sets.both(reached, trial.before)
             edited = self._variables.edited(data, trial.editable)
             while rest := sets.without(edited, trial.known):
                 self._try(node, trial, data, sets.pick(rest))
@@ -169,6 +160,7 @@ class _Search:
             moves_on = any(isinstance(event, Taken | Entered) for event in played.events)
             code = played.refusal.code if played.refusal else None
             for target in [node] if code else self._resting_places(node, played):
+                self._budget.spend(len(marks) + len(played.usable))
                 edge = Edge(
                     *(node, move, trial.before, trial.editable, guard, reading.writes, target, len(played.commands)),
                     *(marks, tuple(reading.happenings), played.usable, code, circles, moves_on),
@@ -247,8 +239,8 @@ class _Search:
                 bare.deadlines = {timer: moment for timer, moment in schedule.items() if isinstance(timer, str)}
                 bare.reminders = tuple(dict(timers).get(number) for number in range(len(state.reminders)))
                 bare.wake_at = next_wake(Situation(self._process, bare, self._world.people, now))
-            node = self._nodes[key] = Node(bare, now)
-            self._agendas[node] = _Agenda(len(self._agendas))
+            node = self._nodes[key] = Node(bare, now, (self._positions[state.key], len(self._nodes)))
+            self._agendas[node] = _Agenda()
             self.graph.nodes.append(node)
         return self._nodes[key]
 
@@ -257,3 +249,19 @@ def _circles(played: Played) -> bool:
     if played.refusal:
         return played.refusal.code == "automatic_loop"
     return any(isinstance(event, Parked) for event in played.events)
+
+
+def _along_the_arrows(process: Process) -> dict[str, int]:
+    """The states in an order in which only the arrows that close a loop point back (reverse postorder)."""
+    finished: list[str] = []
+    seen: set[str] = set()
+    path: list[tuple[str, Iterator[str]]] = [("", iter(process.starts))]
+    while path:
+        key = next((key for key in path[-1][1] if key not in seen), None)
+        if key is None:
+            finished.append(path.pop()[0])
+        else:
+            seen.add(key)
+            options = (option for outcome in process.states[key].while_open.values() for option in outcome.options)
+            path.append((key, (option.state for option in options if option.state and option.leads_to == "enabled")))
+    return {key: position for position, key in enumerate(reversed(finished))}

@@ -2,13 +2,14 @@
 
 from collections.abc import Container, Mapping, Sequence
 
-from engine.scenarios.explore.budget import Budget
+from engine.scenarios.explore.budget import KEEPING_COST, Budget
 
 # A valuation gives each variable, by number, one of its values, by number. A set is the number of its top node.
 Valuation = tuple[int, ...]
 NONE, ALL = 0, 1
 # Operations recurse once or twice for each variable.
 MAX_VARIABLES = 300
+_MAX_REMEMBERED = 600_000
 
 
 class Sets:
@@ -19,17 +20,17 @@ class Sets:
         self._numbers: dict[tuple[int, tuple[int, ...]], int] = {}
         self._known: dict[tuple[object, int, int], int] = {}
 
-    def drop_cache(self) -> None:
-        self._known.clear()
-
     def _node(self, variable: int, children: tuple[int, ...]) -> int:
         self._budget.spend(1 + len(children) // 4)
+        if len(self._known) > _MAX_REMEMBERED:
+            self._known.clear()
         if children.count(children[0]) == len(children):
             return children[0]
         node = variable, children
         number = self._numbers.setdefault(node, len(self._nodes))
         if number == len(self._nodes):
             self._nodes.append(node)
+            self._budget.spend(KEEPING_COST)
         return number
 
     def where(self, variable: int, values: Container[int]) -> int:

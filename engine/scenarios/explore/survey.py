@@ -94,8 +94,9 @@ class Survey:
         yield from outcome.then
         for option in outcome.options:
             yield from option.then
-            for state in self.process.states.values():
-                if option.state in (None, state.key):
+            states = self.process.states
+            for state in [states.get(option.state)] if option.state else states.values():
+                if state:
                     yield from state.on_enter
                     yield from ending.then if (ending := state.ending(option.preset)) else ()
 

@@ -1,0 +1,41 @@
+"""Each check's entry in the manual holds its wrong and its right example."""
+
+import pkgutil
+import re
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+import engine.checks
+from engine.checks.thorough import check
+from tests.engine.checks.designs import design, found
+
+MANUAL = (Path(__file__).parents[3] / "docs" / "checks.md").read_text(encoding="utf-8")
+MODULES = (module.name for module in pkgutil.iter_modules(engine.checks.__path__))
+CODES = [name for name in MODULES if hasattr(import_module(f"engine.checks.{name}"), "findings")]
+
+
+def example(code, sign):
+    entry = MANUAL.split(f"\n## {code}\n")[1].split("\n## ")[0]
+    lines = entry.split("```diff\n")[1].split("```")[0].splitlines()
+    return design("\n".join(line[1:] for line in lines if line[0] in (" ", sign)))
+
+
+def test_the_table_lists_every_check():
+    assert sorted(re.findall(r"^\| \[(\w+)\]", MANUAL, re.MULTILINE)) == sorted(CODES)
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_the_wrong_example_is_found(code):
+    findings = found(example(code, "-"), code)
+    assert findings
+    for finding in findings:
+        assert f"| [{code}](#{code}) | {finding.severity} |" in MANUAL
+        assert finding.message.endswith(".")
+        assert finding.fix[-1] in ".?"
+
+
+@pytest.mark.parametrize("code", CODES)
+def test_the_right_example_has_no_finding_at_all(code):
+    assert check(example(code, "+")) == ([], True, "")

@@ -1,0 +1,186 @@
+"""The search against plain concrete runs, which know nothing of its classes, sets and made-up people."""
+
+import os
+import random
+from datetime import timedelta
+from functools import cache
+from itertools import product
+
+import pytest
+
+from engine.checks.thorough import check
+from engine.definition.conditions import fields_read
+from engine.run.commands import Decide, Edit, Start
+from engine.run.conditions import holds
+from engine.run.editing import editable_with
+from engine.run.eligibility import is_eligible
+from engine.run.events import Edited, Entered, Parked, Started, Taken
+from engine.run.routing import offered, routes
+from engine.run.turn import with_values
+from engine.scenarios.dry_run import DryRun
+from engine.scenarios.explore.budget import DEFAULT_BUDGET
+from engine.scenarios.explore.search import explore
+from engine.scenarios.explore.survey import Survey
+from engine.scenarios.marks import marks_of
+from tests.engine.checks.designs import replayed
+from tests.random_processes import PEOPLE, VALUES, random_data, random_process, random_start
+
+SEEDS = range(int(os.environ.get("WAYPOST_TEST_SEEDS", "30")))
+BUDGET = DEFAULT_BUDGET // 20
+
+
+@cache
+def checked(seed, people):
+    process = random_process(seed, people=people)
+    return process, check(process, budget=BUDGET)
+
+
+def some_command(chance, run, own_only=False):
+    """A decision by someone eligible, an edit, or None to wait."""
+    situation = run.situation
+    everyone = sorted(run.people.active)
+    outcomes = [outcome for outcome in offered(situation) if not (own_only and outcome.everywhere)]
+    if not outcomes or chance.random() < 0.2:
+        return None
+    outcome = chance.choice(outcomes)
+    actor = chance.choice([name for name in everyone if is_eligible(situation, name, outcome)] or everyone)
+    if chance.random() < 0.15:
+        return Edit(actor, fitting(chance, situation.state.edit))
+    data = fitting(chance, editable_with(situation, actor, outcome))
+    path = chance.choice([None, *(option.path for option in outcome.options)])
+    return Decide(actor, outcome.key, path, next(iter(outcome.qualifiers), None), "Because", data)
+
+
+def fitting(chance, keys):
+    return random_data(chance, keys) if chance.random() < 0.6 else {}
+
+
+def wander(chance, run, length, own_only=False):
+    for _ in range(length):
+        command = some_command(chance, run, own_only)
+        yield run.send(command) if command else run.wait_until(run.now + timedelta(hours=chance.choice([1, 5, 80])))
+
+
+def breaks(run, rule):
+    """The rule as the manual words it, read off a history."""
+    data, been_through = {}, False
+    for event in run.history:
+        if isinstance(event, Started):
+            data = event.data
+        elif isinstance(event, Edited):
+            data = with_values(data, event.changes)
+            been_through = been_through and fields_read(rule.when).isdisjoint(event.changes)
+        elif isinstance(event, Entered | Taken):
+            path = event.state if isinstance(event, Entered) else f"{event.state}.{event.outcome}"
+            if path == rule.reach and not been_through and holds(run.situation, rule.when, data) is not False:
+                return True
+            been_through = been_through or (isinstance(event, Taken) and event.state == rule.only_after)
+    return False
+
+
+@pytest.mark.parametrize("people", [False, True])
+def test_every_counter_example_replays_and_shows_its_fault(people):
+    shown = set()
+    for seed in SEEDS:
+        process, report = checked(seed, people)
+        for finding in (finding for finding in report.findings if finding.scenario):
+            run, chance = replayed(process, finding), random.Random(seed)
+            last = [step for step in finding.scenario if not step.expect][-1]
+            shown.add(finding.code)
+            match finding.code:
+                case "automatic_loop":
+                    assert last.refused == "automatic_loop" or run.request.parked, seed
+                case "rule_broken":
+                    assert breaks(run, Survey(process).rules[0]), seed
+                case "condition_gap":
+                    assert last.refused in ("no_route", "missing_value"), seed
+                case "condition_overlap":
+                    assert last.next, seed
+                case "bypass_by_edit":
+                    assert run.request.status == "complete", seed
+                    assert any(isinstance(event, Edited) and event.actor for event in run.history), seed
+                case "stuck":
+                    for fork in (run.fork() for _ in range(5)):
+                        assert all(fork.request.status == "open" for _ in wander(chance, fork, 20, True)), seed
+    assert shown >= {"stuck", "rule_broken", "condition_gap"}
+
+
+@pytest.mark.parametrize("people", [False, True])
+def test_random_runs_hit_nothing_that_a_complete_search_missed(people):
+    complete = 0
+    for seed in SEEDS:
+        process, report = checked(seed, people)
+        if not report.complete:
+            continue
+        complete += 1
+        codes, chance = {finding.code for finding in report.findings}, random.Random(seed)
+        graph = explore(process, BUDGET)
+        reachable = {mark for edge in graph.edges() for mark in edge.marks}
+        for _ in range(8):
+            run = DryRun(process)
+            played = [run.send(random_start(chance, process))]
+            played += wander(chance, run, 15) if run.request else ()
+            loops = any(each.refusal and each.refusal.code == "automatic_loop" for each in played)
+            if loops or any(isinstance(event, Parked) for event in run.history):
+                assert "automatic_loop" in codes, seed
+            if any(breaks(run, rule) for rule in graph.survey.rules):
+                assert "rule_broken" in codes, seed
+            assert set(marks_of(process, "", run.history)) <= reachable, seed
+    assert complete > len(SEEDS) / 2
+
+
+def every_command(run):
+    situation = run.situation
+    for outcome in offered(situation):
+        actor = next(name for name in PEOPLE if is_eligible(situation, name, outcome))
+        for data in every_filling(editable_with(situation, actor, outcome)):
+            usable, _ = routes(situation, outcome, with_values(situation.request.data, data))
+            for path in [route.option.path for route in usable] or [None]:
+                yield (
+                    outcome.everywhere,
+                    Decide(actor, outcome.key, path, next(iter(outcome.qualifiers), None), "-", data),
+                )
+    for data in every_filling(situation.state.edit):
+        yield False, Edit("admin", data)
+
+
+def every_filling(keys):
+    keys = sorted(keys)
+    values = {**VALUES, "amount": (1, None), "size": ("S", None), "urgent": (True, None), "owner": ("p1", None)}
+    return (dict(zip(keys, each, strict=True)) for each in product(*(values[key] for key in keys)))
+
+
+def test_stuck_is_found_exactly_where_plain_enumeration_finds_it():
+    verdicts = set()
+    for seed in SEEDS[: len(SEEDS) // 2]:
+        process = random_process(seed, people=False, timers=False, conditions=False)
+        report = check(process)
+        if any(finding.severity == "error" and not finding.scenario for finding in report.findings):
+            continue
+        todo, exits = [], {}
+        for state, data in product(process.starts, every_filling(k for k, f in process.fields.items() if f.at_start)):
+            run = DryRun(process)
+            todo += [] if run.send(Start("requester", data=data, state=state)).refusal else [run]
+
+        def key(run):
+            request = run.request
+            return request.status == "open", request.state, frozenset(request.data), *sorted(request.sent_from.items())
+
+        moves_on = set()
+        while todo:
+            if key(run := todo.pop()) not in exits:
+                exits[key(run)] = set()
+                for everywhere, command in every_command(run):
+                    events, refusal = (fork := run.fork()).send(command)
+                    todo += [] if refusal else [fork]
+                    if not refusal and not everywhere:
+                        exits[key(run)].add(key(fork))
+                        moves_on |= {key(run)} if any(isinstance(event, Taken) for event in events) else set()
+        own = [o for each in exits for o in process.states[each[1]].while_open.values() if not o.everywhere]
+        closes = any(o.ends or any(option.state in ("DONE", "CLOSED") for option in o.options) for o in own)
+        safe = {each for each in exits if not each[0]} | (set() if closes else moves_on)
+        while more := {each for each, following in exits.items() if following & safe} - safe:
+            safe |= more
+        verdicts.add(is_stuck := safe != set(exits))
+        assert is_stuck == any(finding.code == "stuck" for finding in report.findings), seed
+    assert verdicts == {True, False}

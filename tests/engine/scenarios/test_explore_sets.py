@@ -1,0 +1,34 @@
+import random
+from functools import reduce
+from itertools import product
+
+import pytest
+
+from engine.scenarios.explore.budget import Budget, OutOfBudget
+from engine.scenarios.explore.sets import NONE, Sets
+
+SIZES = (2, 3, 1, 4)
+EVERYTHING = list(product(*map(range, SIZES)))
+
+
+def built(sets, members):
+    return reduce(sets.either, (sets.exactly(dict(enumerate(member))) for member in members), NONE)
+
+
+def test_operations_agree_with_plain_sets():
+    chance, sets = random.Random(0), Sets(SIZES, Budget(10**7))
+    for _ in range(100):
+        left, right = (set(chance.sample(EVERYTHING, chance.randint(1, 20))) for _ in range(2))
+        a, b = built(sets, left), built(sets, right)
+        assert sets.both(a, b) == built(sets, left & right)
+        assert sets.without(a, b) == built(sets, left - right)
+        assert sets.after_setting(a, {1: 2}) == built(sets, {(w, 2, y, z) for w, _, y, z in left})
+        assert sets.before_setting(a, {3: 0}) == built(sets, [each for each in EVERYTHING if (*each[:3], 0) in left])
+        assert {each for each in EVERYTHING if sets.contains(a, each)} == left
+        assert sets.pick(a, min(right)) in left
+        assert sets.pick(a, max(left)) == max(left)
+
+
+def test_operations_are_paid_for():
+    with pytest.raises(OutOfBudget):
+        built(Sets(SIZES, Budget(20)), EVERYTHING)
