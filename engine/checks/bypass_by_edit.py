@@ -4,8 +4,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from engine.checks.evidence import MAX_FINDINGS, Evidence
+from engine.checks.evidence import MAX_FINDINGS, Evidence, Shown
 from engine.checks.finding import Finding
+from engine.definition.compiled import Process
 from engine.definition.places import Place
 from engine.definition.wording import field_label, state_label
 from engine.scenarios.explore.graph import Edge, Graph, Hop, Node
@@ -39,27 +40,39 @@ def _bypasses(evidence: Evidence) -> Iterator[Finding]:
             for key in sorted(fields & editable) if what == "chose" else ():
                 choosing.setdefault((str(state), key), []).append(edge)
     earlier = _always_chosen_before(graph) if choosing else {}
-    reported = set()
+    reported, doubtful = set(), []
+    # Remembering every choice is costly, so it waits until guessing has found what it can.
     for (state, key), makers in choosing.items():
-        if key in reported:
-            continue
         undoing = frozenset.intersection(*(earlier[edge.source.request.state] for edge in makers)) | {state}
-        if not _is_conceivable(graph, makers, key, undoing):
+        if key in reported or not _is_conceivable(graph, makers, key, undoing):
             continue
-        if shown := evidence.show(_runs(graph, state, key, undoing)):
+        if (legs := _guess(graph, state, key, undoing)) is None:
+            continue
+        if _stands(legs, state, key) and (shown := evidence.show([legs])):
             reported.add(key)
-            edited_in = [leg.hop.edge.source.request.state for leg in shown.legs if leg.hop.forced][-1]
-            field, there, here = field_label(process, key), state_label(process, state), state_label(process, edited_in)
-            yield Finding(
-                "bypass_by_edit",
-                "warning",
-                Place("state", edited_in),
-                f"{field} chooses the route in {there}, but can be changed later in {here}, and the request then "
-                "completes without that choice being made again.",
-                f"Do not let {field} be changed in {here}, or send the request back through {there} afterwards.",
-                shown.steps,
-                shown.people,
-            )
+            yield _finding(process, state, key, shown)
+        else:
+            doubtful.append((state, key))
+    for state, key in doubtful:
+        runs = runs_until(graph, _watcher(graph, state, key, None), _Memory(), _is_bypass)
+        if key not in reported and (shown := evidence.show(runs)):
+            reported.add(key)
+            yield _finding(process, state, key, shown)
+
+
+def _finding(process: Process, state: str, key: str, shown: Shown) -> Finding:
+    edited_in = [leg.hop.edge.source.request.state for leg in shown.legs if leg.hop.forced][-1]
+    field, there, here = field_label(process, key), state_label(process, state), state_label(process, edited_in)
+    return Finding(
+        "bypass_by_edit",
+        "warning",
+        Place("state", edited_in),
+        f"{field} chooses the route in {there}, but can be changed later in {here}, and the request then "
+        "completes without that choice being made again.",
+        f"Do not let {field} be changed in {here}, or send the request back through {there} afterwards.",
+        shown.steps,
+        shown.people,
+    )
 
 
 def _choices(edge: Edge) -> list[str]:
@@ -105,19 +118,20 @@ def _beyond(nodes: Iterable[Node], allowed: Callable[[Edge], bool]) -> set[Node]
     return found
 
 
-def _runs(graph: Graph, state: str, key: str, undoing: frozenset[str]) -> Iterator[list[Leg]]:
-    """Remembering every choice is costly, so it is only done if the first guess is undone by one."""
+def _guess(graph: Graph, state: str, key: str, undoing: frozenset[str]) -> list[Leg] | None:
+    """A run that is a bypass, unless it makes again some earlier choice that is not in `undoing`."""
     search = graph, _watcher(graph, state, key, undoing), _Memory(), _is_bypass
-    guesses = runs_until(*search)
-    if len(graph.variables.fields) > _MOST_FIELDS_FOR_SHORTEST:
-        guesses = (run_to(graph, arrival) for arrival in [some_arrival(*search)] if arrival)
-    for legs in islice(guesses, 1):
-        memory = _Memory()
-        for hop, _, _ in legs:
-            memory = _after(memory._replace(changed=memory.changed or bool(hop.forced)), hop.edge, state, key, None)
-        if memory.chosen and memory.changed:
-            yield legs
-        yield from runs_until(graph, _watcher(graph, state, key, None), _Memory(), _is_bypass)
+    if len(graph.variables.fields) <= _MOST_FIELDS_FOR_SHORTEST:
+        return next(runs_until(*search), None)
+    arrival = some_arrival(*search)
+    return run_to(graph, arrival) if arrival else None
+
+
+def _stands(legs: list[Leg], state: str, key: str) -> bool:
+    memory = _Memory()
+    for hop, _, _ in legs:
+        memory = _after(memory._replace(changed=memory.changed or bool(hop.forced)), hop.edge, state, key, None)
+    return memory.chosen and memory.changed
 
 
 def _is_bypass(node: Node, memory: _Memory) -> bool:
