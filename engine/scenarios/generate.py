@@ -43,8 +43,9 @@ def generate(process: Process, budget: int = DEFAULT_BUDGET) -> Generated:
     scripts: list[Script] = []
     with suppress(OutOfBudget):
         scripts.extend(_scripts(graph, reachable.intersection(wanted)))
+        _share_one_cast(graph, scripts)
     # Only now is it known who is there, which is what the expectations depend on.
-    people = {name: person for script in scripts for name, person in script.people.items()}
+    people = _people(scripts)
     fresh, scenarios = DryRun(process, people), {}
     taken = set(map(fold, process.spec.scenarios))
     for script in scripts:
@@ -55,6 +56,20 @@ def generate(process: Process, budget: int = DEFAULT_BUDGET) -> Generated:
             scenarios[_unused(_name(run, news), taken)] = steps
     complete = not wanted or (reachable.isdisjoint(wanted) and not graph.cut_short and not graph.blind_spots)
     return Generated(scenarios, people, list(wanted.values()), complete)
+
+
+def _people(scripts: list[Script]) -> dict[str, TestPerson]:
+    return {name: person for script in scripts for name, person in script.people.items()}
+
+
+def _share_one_cast(graph: Graph, scripts: list[Script]) -> None:
+    """Play again any script that the others' people upset, as they do a vote of all the admins."""
+    people: dict[str, TestPerson] = {}
+    while people != (people := people | _people(scripts)):
+        for number, script in enumerate(scripts):
+            own, shared = (covered_by(DryRun(graph.process, cast), script.steps) for cast in (script.people, people))
+            if own != shared:
+                scripts[number] = script_of(graph, script.legs, present=people) or script
 
 
 def _scripts(graph: Graph, wanted: set[str]) -> Iterator[Script]:

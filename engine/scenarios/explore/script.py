@@ -1,6 +1,6 @@
 """From a run in the graph to a scenario, by playing it with a real request, a real clock and few made-up people."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 from decimal import ROUND_UP, Decimal
@@ -26,6 +26,7 @@ from engine.scenarios.marks import is_reminder, marks_of
 class Script(NamedTuple):
     """`moves` holds the steps of each move, after the `prelude` that puts people in their groups."""
 
+    legs: list[Leg]
     prelude: list[Step]
     moves: list[list[Step]]
     people: dict[str, TestPerson]
@@ -35,9 +36,14 @@ class Script(NamedTuple):
         return [*self.prelude, *(step for steps in self.moves for step in steps)]
 
 
-def script_of(graph: Graph, legs: list[Leg], *, timers_as_found: bool = False) -> Script | None:
-    """None if the run cannot be played. `timers_as_found` wants the last visit's timers in the graph's order."""
-    staging = _Staging(graph, legs, timers_as_found)
+def script_of(
+    graph: Graph, legs: list[Leg], *, timers_as_found: bool = False, present: Iterable[str] = ()
+) -> Script | None:
+    """None if the run cannot be played.
+
+    `timers_as_found` wants the last visit's timers in the graph's order. Made-up people who are `present` stay.
+    """
+    staging = _Staging(graph, legs, timers_as_found, present)
     races = any(_races(graph.process, leg.hop.edge.target.request.state) for leg in legs)
     for number, begins in enumerate(islice(telling_moments(graph.process), None if races else 1)):
         at = begins if number else None
@@ -54,13 +60,13 @@ def _races(process: Process, key: str) -> bool:
 
 
 class _Staging:
-    def __init__(self, graph: Graph, legs: list[Leg], timers_as_found: bool) -> None:
+    def __init__(self, graph: Graph, legs: list[Leg], timers_as_found: bool, present: Iterable[str]) -> None:
         self._graph, self._legs, self._timers_as_found = graph, legs, timers_as_found
         self._process, world, variables = graph.process, graph.world, graph.variables
         requester = legs[0].hop.edge.move.actor
         self._dials = variables.dials(legs[0].before)
         self._ideal = variables.people(requester, legs[0].before)
-        self._principals = {requester, world.people.managers.get(requester)}
+        self._principals = {requester, world.people.managers.get(requester), *present}
         self._principals.update(leg.hop.edge.move.actor for leg in legs if leg.hop.edge.move.personal)
         for valuation in {leg.edited for leg in legs}:
             data = variables.data(valuation)
@@ -91,7 +97,7 @@ class _Staging:
         last = self._legs[-1].hop.edge.target
         if self._timers_as_found and _timer_order(request, now) != _timer_order(last.request, last.now):
             return None
-        return Script(prelude, moves, added)
+        return Script(self._legs, prelude, moves, added)
 
     def _regrouped(self, people: People, tidy: bool) -> tuple[People, list[Step]]:
         asked = {dial.group for dial in self._dials}
