@@ -94,10 +94,21 @@ class _Staging:
                 return None
             moves.append([Step.model_validate(step) for step in _steps(situation, edge.move, played, at)])
             request, now = played.request or request, played.now
+            if not played.refusal and not self._rules_see_the_same(leg, request):
+                return None
         last = self._legs[-1].hop.edge.target
         if self._timers_as_found and _timer_order(request, now) != _timer_order(last.request, last.now):
             return None
         return Script(self._legs, prelude, moves, added)
+
+    def _rules_see_the_same(self, leg: Leg, request: Request) -> bool:
+        """Another voter than the search's may have put another name in a field."""
+        variables = self._graph.variables
+        return all(
+            variables.class_of(n, request.data.get(variables.fields[n].field.key))
+            == leg.hop.edge.writes.get(n, leg.edited[n])
+            for n in variables.numbers(self._graph.survey.watched_by_rules)
+        )
 
     def _regrouped(self, people: People, tidy: bool) -> tuple[People, list[Step]]:
         asked = {dial.group for dial in self._dials}

@@ -109,7 +109,7 @@ class Variables:
     def changes(self, data: Data, before: Valuation, after: Valuation, forced: Change | None) -> Mapping[str, Value]:
         """What to type to get from one valuation to the other."""
         return {
-            field.key: next(value for value in classes[after[n]] if value != data.get(field.key))
+            field.key: min(classes[after[n]], key=lambda value: value == data.get(field.key))
             for n, (field, classes, _, _) in enumerate(self.fields)
             if before[n] != after[n] or (forced and forced.variable == n)
         }
