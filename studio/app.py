@@ -2,6 +2,7 @@
 
 from importlib import import_module
 
+from apiflask import APIFlask
 from flask import Flask
 from flask_bootstrap import Bootstrap5
 from flask_htmx import HTMX
@@ -21,6 +22,7 @@ MAX_BODY_BYTES = 64 * 1024 * 1024
 # Each is a folder whose `views` module has a `blueprint`.
 FEATURES = [
     "admin",
+    "api",
     "auth",
     "home",
     "importing",
@@ -28,19 +30,26 @@ FEATURES = [
     "pictures",
     "process",
     "trying",
+    "workspace",
+    "people",
     "passwords",
     "profile",
+    "requests",
 ]
 
 
 def create_app(home: Home | None = None) -> Flask:
     home = home or Home.from_environment()
     url = home.database_url()
-    app = Flask("studio")
+    # studio.api serves the OpenAPI document and its page: APIFlask's own page loads from a CDN.
+    app = APIFlask("studio", title="Waypost", version="1", json_errors=False, enable_openapi=False)
     app.config.update(
         SECRET_KEY=home.secret_key(),
         SQLALCHEMY_DATABASE_URI=url,
         SQLALCHEMY_ENGINE_OPTIONS=engine_options(url),
+        OPENAPI_VERSION="3.1.0",
+        AUTO_OPERATION_ID=True,
+        AUTO_SERVERS=False,
         BOOTSTRAP_SERVE_LOCAL=True,
         MAX_CONTENT_LENGTH=MAX_BODY_BYTES,
         MAX_FORM_MEMORY_SIZE=8 * 1024 * 1024,

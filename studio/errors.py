@@ -2,18 +2,19 @@
 
 from flask import Flask, Response, current_app, make_response, render_template
 from flask_wtf.csrf import CSRFError
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from engine.diagram.picture import LayoutError
 from engine.formats.errors import FileError
 from engine.operations.errors import Conflict, Forbidden, NotFound, OperationError, Throttled
 from engine.store.schema import SchemaError, is_current
+from studio.api.wire import is_api_call, problem
 from studio.context import htmx, site
 
 _STATUSES: dict[type[OperationError], int] = {Forbidden: 403, NotFound: 404, Conflict: 409, Throttled: 429}
 _HEADINGS = {401: "Sign in again", 403: "Not allowed", 404: "Not found", 500: "Something went wrong", 503: "Not ready"}
 _SENTENCES = {
-    404: "There is no page at this address.",
+    404: "There is nothing at this address.",
     413: "This is larger than the site accepts.",
     500: "The fault is ours, and it has been logged. Nothing was half saved.",
 }
@@ -24,6 +25,8 @@ def status_of(error: OperationError) -> int:
 
 
 def failure(status: int, message: str) -> Response:
+    if is_api_call():
+        return problem(status, message)
     if htmx:
         return make_response(message, status, {"Content-Type": "text/plain; charset=utf-8", "HX-Reswap": "none"})
     heading = _HEADINGS.get(status, "That did not work")
@@ -34,7 +37,10 @@ def _http_failure(error: HTTPException) -> Response:
     status = error.code or 500
     if isinstance(error, CSRFError):
         return failure(status, "This page has expired. Copy what you typed, reload it, and try again.")
-    return failure(status, _SENTENCES.get(status) or error.description or "")
+    response = failure(status, _SENTENCES.get(status) or error.description or "")
+    if isinstance(error, MethodNotAllowed):
+        response.allow.update(error.valid_methods or ())
+    return response
 
 
 def _require_current_database() -> Response | None:
@@ -43,6 +49,8 @@ def _require_current_database() -> Response | None:
             if not is_current(site().database):
                 raise SchemaError("The database needs creating or upgrading. Run: waypost upgrade")
         except SchemaError as error:
+            if is_api_call():
+                return problem(503, str(error))
             return make_response(str(error), 503, {"Content-Type": "text/plain; charset=utf-8"})
         current_app.extensions["database_checked"] = True
     return None

@@ -1,8 +1,10 @@
 """The safe defaults of every response and session."""
 
-from flask import Flask, Response, request
-from flask.sessions import SecureCookieSessionInterface
+from flask import Flask, Request, Response, request
+from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask_wtf import CSRFProtect
+
+from studio.api.wire import PREFIX
 
 CONTENT_POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; "
@@ -14,6 +16,10 @@ csrf = CSRFProtect()
 
 
 class _Sessions(SecureCookieSessionInterface):
+    def open_session(self, app: Flask, request: Request) -> SecureCookieSession | None:
+        """The API never reads or sets a cookie, which is why it needs no CSRF token."""
+        return None if request.path.startswith(PREFIX) else super().open_session(app, request)
+
     def get_cookie_secure(self, app: Flask) -> bool:
         return request.is_secure
 

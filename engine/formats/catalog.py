@@ -14,6 +14,7 @@ from engine.formats.reading import ImportChoices, Question, Reading, Unclear
 from engine.formats.writing import CSV_TYPE, XLSX_TYPE, ExportOptions, Written
 
 __all__ = [
+    "MEDIA_TYPES",
     "READABLE",
     "WRITABLE",
     "ExportOptions",
@@ -58,6 +59,7 @@ READABLE = {
     for extension, name in {**{name: name for name in _FORMATS}, **_OTHER_SPELLINGS}.items()
     if (each := _FORMATS[name]).reader or not each.writer
 }
+MEDIA_TYPES = sorted({each.media_type.partition(";")[0] for each in _FORMATS.values()})
 
 _GUESS = ImportChoices()
 _DEFAULTS = ExportOptions()

@@ -28,6 +28,16 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "answer",
+        sa.Column("key_digest", sa.LargeBinary(), nullable=False),
+        sa.Column("call_digest", sa.LargeBinary(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=True),
+        sa.PrimaryKeyConstraint("key_digest", name="pk_answer"),
+    )
+    op.create_index("ix_answer_expires_at", "answer", ["expires_at"])
+
+    op.create_table(
         "counter",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("value", sa.Integer(), nullable=False),

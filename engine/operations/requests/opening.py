@@ -1,5 +1,6 @@
 """Opening one request. `engine.run.standing.is_visible` is the only rule on who may."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection
@@ -12,7 +13,7 @@ from engine.run.clock import catch_up
 from engine.run.events import Entered, Event
 from engine.run.standing import is_visible
 from engine.run.visits import Visit, visits
-from engine.store.requests.history import load_events
+from engine.store.requests.history import events_of, load_entries, load_events
 from engine.store.requests.loading import load_row
 from engine.store.requests.stored import StoredRequest
 
@@ -63,3 +64,10 @@ def open_request(site: Site, actor: Actor, request_id: int) -> OpenedRequest:
         stored, due = _caught_up(site, connection, actor, request_id)
         history = load_events(connection, request_id) + due
     return OpenedRequest(stored, history, visits(history))
+
+
+def visits_of(site: Site, found: Sequence[StoredRequest]) -> list[list[Visit]]:
+    """Of requests that a command or a search gave, as they were then, in one query."""
+    with site.database.reading() as connection:
+        entries = load_entries(connection, (stored.id for stored in found))
+    return [visits(events_of(entries[stored.id][: stored.sequence])) for stored in found]

@@ -33,14 +33,18 @@ def _digest(*parts: object) -> bytes:
     return blake2b(_canonical(parts).encode(), digest_size=16).digest()
 
 
+def key_digest(actor: Actor, key: str) -> bytes:
+    if len(key) > MAX_KEY_LENGTH:
+        raise Invalid(f"An idempotency key has at most {MAX_KEY_LENGTH} characters.", "idempotency_key")
+    return _digest(actor.name, key)
+
+
 def receipt_for(actor: Actor, key: str | None, subject: int | str, command: Command | Comment) -> Receipt | None:
     """`subject` is the request, or the process of a start."""
     if not key:
         return None
-    if len(key) > MAX_KEY_LENGTH:
-        raise Invalid(f"An idempotency key has at most {MAX_KEY_LENGTH} characters.", "idempotency_key")
     settings = [getattr(command, name) for name in command.__dataclass_fields__]
-    return Receipt(_digest(actor.name, key), _digest(subject, type(command).__name__, settings))
+    return Receipt(key_digest(actor, key), _digest(subject, type(command).__name__, settings))
 
 
 def done_before(connection: Connection, receipt: Receipt | None) -> int | None:

@@ -25,13 +25,13 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "$date": date.fromisoformat,
     "$number": Decimal,
 }
-_EVENT_TYPES: dict[str, type[Event]] = {
+EVENT_TYPES: dict[str, type[Event]] = {
     name: kind
     for module in (events, commenting, migrating)
     for name, kind in vars(module).items()
     if isinstance(kind, type) and issubclass(kind, Event)
 }
-_EVENT_FIELDS = {kind: [name for name in kind.__dataclass_fields__ if name != "at"] for kind in _EVENT_TYPES.values()}
+_EVENT_FIELDS = {kind: [name for name in kind.__dataclass_fields__ if name != "at"] for kind in EVENT_TYPES.values()}
 
 
 def _typed(plain: dict[str, Any]) -> Any:
@@ -63,4 +63,4 @@ def events_to_json(of_one_instant: Iterable[Event]) -> str:
 
 
 def events_from_json(text: str, at: datetime) -> list[Event]:
-    return [_EVENT_TYPES[kind](at, **fields) for kind, fields in from_json(text)]
+    return [EVENT_TYPES[kind](at, **fields) for kind, fields in from_json(text)]

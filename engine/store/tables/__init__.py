@@ -1,6 +1,6 @@
 """Every table. Importing this fills `Base.metadata`."""
 
-from engine.store.tables import delivery, drafts, library, people, requests, site, versions
+from engine.store.tables import answers, delivery, drafts, library, people, requests, site, versions
 from engine.store.tables.base import Base
 
-__all__ = ["Base", "delivery", "drafts", "library", "people", "requests", "site", "versions"]
+__all__ = ["Base", "answers", "delivery", "drafts", "library", "people", "requests", "site", "versions"]

@@ -1,0 +1,60 @@
+"""Field values and events, as answers. The shape of each event is derived from the engine's."""
+
+import operator
+import re
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from functools import reduce
+from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
+
+from msgspec import Raw, Struct, defstruct
+
+from engine.run import events
+from engine.store.requests.encoding import EVENT_TYPES
+from studio.api.wire import told
+
+_VALUE = {"type": ["string", "number", "boolean", "array", "null"], "items": {"type": "string"}}
+
+Data = Annotated[
+    dict[str, Any],
+    told(
+        "Values by field key. Numbers are exact, dates are like `2024-01-31`, and a file field lists references.",
+        extra_json_schema={"additionalProperties": _VALUE},
+    ),
+]
+
+
+def data_answer(data: Mapping[str, object]) -> dict[str, Any]:
+    return {key: Raw(f"{value:f}") if isinstance(value, Decimal) else value for key, value in data.items()}
+
+
+def _shape(kind: type[events.Event]) -> type[Struct]:
+    fields = [
+        (name, Data if name in ("data", "changes") else list[str] if hint == frozenset[str] else hint)
+        for name, hint in get_type_hints(kind).items()
+    ]
+    tag = re.sub("(?<!^)(?=[A-Z])", "_", kind.__name__).lower()
+    return defstruct(f"{kind.__name__}Event", fields, tag=tag, tag_field="type", module=__name__)
+
+
+_SHAPES = {kind: _shape(kind) for kind in EVENT_TYPES.values() if kind is not events.Event}
+
+if TYPE_CHECKING:
+    Event = Struct
+    Effect = Struct
+else:
+    Event = reduce(operator.or_, _SHAPES.values())
+    Effect = _SHAPES[events.Email] | _SHAPES[events.Webhook]
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, frozenset):
+        return sorted(value)
+    return data_answer(value) if isinstance(value, Mapping) else value
+
+
+def event_answers(happened: Iterable[events.Event]) -> list[Event]:
+    return [
+        _SHAPES[type(event)](*(_plain(getattr(event, name)) for name in event.__dataclass_fields__))
+        for event in happened
+    ]

@@ -1,0 +1,57 @@
+"""The files of requests."""
+
+from io import BytesIO
+from typing import Annotated
+
+from flask import Response, send_file
+from msgspec import Struct
+from werkzeug.datastructures import FileStorage
+
+from engine.operations.access import Actor
+from engine.operations.attachments import download_file, upload_file
+from engine.store.attachments import read_reference
+from studio.api.calls import Resource, answered_once
+from studio.api.wire import told
+from studio.context import site
+
+resource = Resource("files", "Files", "Upload a file, then put its reference in a file field.")
+
+BYTES = "application/octet-stream"
+
+
+class Upload(Struct):
+    """A stored file."""
+
+    reference: Annotated[str, told("What a file field holds: the name, then the key in square brackets.")]
+    name: str
+    key: str
+
+
+@resource.call("POST /files", 201, failures=[409, 429, 503])
+def upload(caller: Actor, file: FileStorage, idempotency_key: str | None) -> Upload:
+    """Upload a file
+
+    Only you can use the reference, and for one request. A file that joins no request is removed after two days.
+    """
+
+    def store() -> Upload:
+        reference = upload_file(site(), caller, file.filename or "", file.stream)
+        stored = read_reference(reference)
+        assert stored is not None
+        return Upload(reference, stored.name, stored.key)
+
+    return answered_once(caller, idempotency_key, Upload, store)
+
+
+@resource.call("GET /files/<key>", failures=[503], media_types=[BYTES])
+def download(caller: Actor, key: str) -> Response:
+    """Download a file
+
+    For whoever may see its request.
+    """
+    file = download_file(site(), caller, key)
+    # Flask spells the name for the header, and the bytes are streamed.
+    response = send_file(BytesIO(), BYTES, as_attachment=True, download_name=file.name, conditional=False)
+    response.response, response.content_length = file.chunks, file.size
+    response.headers["Cache-Control"] = "no-store"
+    return response

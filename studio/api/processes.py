@@ -1,0 +1,130 @@
+"""Definitions and their versions."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+from msgspec import Struct
+
+from engine.operations.access import Actor
+from engine.operations.errors import NotFound
+from engine.operations.processes import Opened, list_processes, open_process
+from engine.operations.versions import list_versions, publish
+from studio.api.calls import Resource, answered_once
+from studio.api.wire import Input, Query, told
+from studio.context import site
+
+resource = Resource(
+    "processes", "Processes", "Anyone may read a published version. A draft is for its process's admins and testers."
+)
+
+VersionNumber = Annotated[int | None, told("Null for the draft.")]
+
+
+class Versioned(Query):
+    version: Annotated[
+        str, told("A number, `latest` or `draft`.", pattern=r"^(latest|draft|[1-9][0-9]{0,8})$(?!\n)")
+    ] = "latest"
+
+    def opened(self, caller: Actor, key: str) -> Opened:
+        number = int(self.version) if self.version.isdigit() else None
+        opened = open_process(site(), caller, key, number, published=self.version != "draft")
+        if self.version == "draft" and opened.version is not None:
+            raise NotFound(f"The draft of {opened.key} is only for its admins and testers.")
+        return opened
+
+
+class Listing(Query):
+    text: Annotated[str, told("Part of a label or key.")] = ""
+    archived: Annotated[bool, told("List the archived ones instead.")] = False
+
+
+class ProcessSummary(Struct):
+    """A process in a list."""
+
+    key: str
+    label: str
+    description: str
+    latest_version: Annotated[int | None, told("Null until it is published.")]
+
+
+class Processes(Struct):
+    """Oldest first."""
+
+    items: list[ProcessSummary]
+
+
+class Process(Struct):
+    """A version, or the draft."""
+
+    key: str
+    label: str
+    version: VersionNumber
+    latest_version: int | None
+    digest: Annotated[str, told("It changes whenever the definition does.")]
+    definition: Annotated[dict[str, Any], told("A process file, with the library items that it uses.")]
+
+
+class Version(Struct):
+    """A published version."""
+
+    number: int
+    label: str
+    note: str
+    digest: str
+    published_at: datetime
+    published_by: Annotated[str | None, told("A display name, or null for the command line.")]
+    open_requests: Annotated[int | None, told("Null unless you are the process's admin or tester.")]
+
+
+class Versions(Struct):
+    """Newest first."""
+
+    items: list[Version]
+
+
+class Publication(Input):
+    """Which draft to publish."""
+
+    digest: Annotated[str, told("Of the draft that you reviewed. If it has changed since, the answer is `stale`.")]
+    note: str = ""
+
+
+class Published(Struct):
+    """The version that the draft became, or already was."""
+
+    version: int
+
+
+@resource.call("GET /processes")
+def get_processes(caller: Actor, query: Listing) -> Processes:
+    """List processes"""
+    found = list_processes(site(), caller, query.text, query.archived)
+    return Processes([ProcessSummary(each.key, each.label, each.description, each.latest_version) for each in found])
+
+
+@resource.call("GET /processes/<key>")
+def get_process(caller: Actor, key: str, query: Versioned) -> Process:
+    """Read a definition"""
+    opened = query.opened(caller, key)
+    design = opened.design
+    versions = (opened.version, opened.latest_version)
+    return Process(design.key, design.process.label, *versions, design.digest, design.document.plain())
+
+
+@resource.call("GET /processes/<key>/versions")
+def get_versions(caller: Actor, key: str) -> Versions:
+    """List a process's versions"""
+    return Versions([Version(**version._asdict()) for version in list_versions(site(), caller, key)])
+
+
+@resource.call("POST /processes/<key>/versions", 201, failures=[403, 409])
+def publish_draft(caller: Actor, key: str, body: Publication, idempotency_key: str | None) -> Published:
+    """Publish the draft
+
+    For the process's admins. An error finding or a failing test gives `not_publishable`.
+    """
+
+    def freeze() -> Published:
+        return Published(publish(site(), caller, key, body.digest, body.note))
+
+    return answered_once(caller, idempotency_key, Published, freeze, body)

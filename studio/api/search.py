@@ -1,0 +1,65 @@
+"""The inbox and search."""
+
+from typing import Annotated
+
+from msgspec import Struct
+
+from engine.definition.scenario import Status
+from engine.operations.access import Actor
+from engine.operations.requests.searching import MAX_PAGE_SIZE, PAGE_SIZE, Filters, View, find_requests
+from studio.api.calls import Resource
+from studio.api.standing import Request, request_answers
+from studio.api.wire import Query, told
+from studio.context import site
+
+resource = Resource("search", "Inbox and search", "Only requests that you may see, newest first.")
+
+
+class Filtering(Query):
+    process: Annotated[str, told("A process's key.")] = ""
+    state: Annotated[str, told("A state's key, in its own case.")] = ""
+    status: Status | None = None
+    entity: Annotated[str, told("The whole reference.")] = ""
+    fields: Annotated[dict[str, str], told("Whole values, each as `fields[KEY]=VALUE`.")] = {}
+    text: Annotated[str, told("Words in the title, entity, requester or data.")] = ""
+    overdue: bool = False
+    stuck: bool = False
+
+    def filters(self) -> Filters:
+        return Filters(**{name: getattr(self, name) for name in Filtering.__struct_fields__})
+
+
+class Paging(Filtering):
+    cursor: Annotated[str, told("The `next` of the page before.")] = ""
+    limit: Annotated[int, told("The most requests on a page.", ge=1, le=MAX_PAGE_SIZE)] = PAGE_SIZE
+
+
+class Searching(Paging):
+    view: Annotated[View, told("Those `waiting` for you, your own (`mine`), the `overdue`, or `all`.")] = "all"
+
+
+class Page(Struct):
+    """Some requests."""
+
+    items: list[Request]
+    next: Annotated[str | None, told("The cursor to go on from. A short or empty page can have one too.")]
+
+
+def _page(caller: Actor, view: View, query: Paging) -> Page:
+    page = find_requests(site(), caller, view, query.filters(), cursor=query.cursor, limit=query.limit)
+    return Page(request_answers(page.items), page.next)
+
+
+@resource.call("GET /inbox")
+def get_inbox(caller: Actor, query: Paging) -> Page:
+    """List what waits for you"""
+    return _page(caller, "waiting", query)
+
+
+@resource.call("GET /requests")
+def search_requests(caller: Actor, query: Searching) -> Page:
+    """Search requests
+
+    Every filter given must hold.
+    """
+    return _page(caller, query.view, query)

@@ -1,0 +1,175 @@
+"""Exporting, importing and converting files."""
+
+import json
+from collections.abc import Sequence
+from typing import Annotated, Literal
+
+from flask import Response
+from msgspec import Struct
+from werkzeug.datastructures import FileStorage
+
+from engine.definition.document import Document
+from engine.definition.keys import KeyMap
+from engine.diagram.view import View
+from engine.formats.catalog import (
+    MEDIA_TYPES,
+    READABLE,
+    WRITABLE,
+    ExportOptions,
+    ImportChoices,
+    Reading,
+    read_any,
+    write_any,
+)
+from engine.formats.pictures import MAX_SCALE, MIN_SCALE
+from engine.formats.process_file import MAX_FILE_BYTES
+from engine.formats.writing import Shape
+from engine.operations.access import Actor
+from engine.operations.transfer import import_document
+from studio.api.calls import Resource, answered_once
+from studio.api.failures import parameter_of
+from studio.api.processes import Versioned
+from studio.api.wire import Failure, Query, told
+from studio.context import download, site
+
+resource = Resource(
+    "transfer",
+    "Import and export",
+    f"A file is read by its name's extension: {', '.join(f'`{extension}`' for extension in READABLE)}.",
+)
+
+NOTES = "Waypost-Notes"
+MAX_NOTES_LENGTH = 3_000  # Proxies refuse a response whose headers pass 4 kB.
+_NOTES_HEADER = {NOTES: "A JSON list of sentences: each guess, and what the format cannot say."}
+
+Format = Literal[*WRITABLE]  # type: ignore[valid-type]
+
+
+class Writing(Query):
+    format: Format
+    direction: Annotated[Literal["down", "right"], told("Of a diagram.")] = "down"
+    details: Annotated[bool, told("Put who and when on the arrows.")] = False
+    phases: Annotated[bool, told("Draw phases as boxes.")] = True
+    disabled: Annotated[bool, told("Draw what is disabled, dashed and grey.")] = True
+    legend: bool = True
+    around: Annotated[str, told("Draw only this state and its neighbours.")] = ""
+    scale: Annotated[float, told("Of a PNG, where 1 is 96 pixels an inch.", ge=MIN_SCALE, le=MAX_SCALE)] = 2
+    shape: Annotated[Shape, told("Of a table.")] = "long"
+
+    def file(self, document: Document, name: str, version: str = "", notes: Sequence[str] = ()) -> Response:
+        if self.around and not any(KeyMap(spec.states).spelling(self.around) for spec in document.processes.values()):
+            raise Failure(422, f"There is no state {self.around[:60]}.")
+        view = View(self.direction, self.details, self.phases, self.disabled, self.around or None, self.legend)
+        written = write_any(document, self.format, ExportOptions(view, None, self.scale, self.shape, version))
+        response = download(written.content, f"{name}.{self.format}", written.media_type)
+        response.headers[NOTES] = _as_header([*notes, *written.notes])
+        return response
+
+
+class Choosing(Query):
+    encoding: Annotated[str | None, told("Of a table. Like the other choices, it is guessed if left out.")] = None
+    sheet: str | None = None
+    header: Annotated[str | None, told("The number of the row of headings, or 0 for none.")] = None
+    columns: Annotated[dict[str, str], told("What a column holds, as `columns[LETTER]=`.")] = {}
+    kinds: Annotated[dict[str, str], told("How a state closes a request, as `kinds[PROCESS.STATE]=`.")] = {}
+    names: Annotated[dict[str, str], told("Another name for a process, and so another key, as `names[KEY]=`.")] = {}
+
+    def read(self, file: FileStorage) -> Reading:
+        choices = ImportChoices(*(getattr(self, name) for name in ImportChoices._fields))
+        return read_any(file.read(MAX_FILE_BYTES + 1), file.filename or "", choices)
+
+
+class Importing(Choosing):
+    preview: Annotated[bool, told("Only say what would happen.")] = False
+
+
+class Converting(Writing):
+    process: Annotated[str, told("Only this process of the file.")] = ""
+
+
+class ImportedProcess(Struct):
+    """What an import does to one draft."""
+
+    key: str
+    label: str
+    effect: Literal["added", "replaced", "unchanged"]
+    digest: Annotated[str, told("Of the draft afterwards.")]
+
+
+class LibraryItem(Struct):
+    """A state, outcome or qualifier."""
+
+    level: str
+    key: str
+
+
+class Question(Struct):
+    """Something that a query parameter can settle."""
+
+    parameter: str
+    label: str
+    answer: Annotated[str, told("The one that was used.")]
+    options: Annotated[dict[str, str], told("Answers and their labels. With none, any text will do.")]
+
+
+class Import(Struct):
+    """What was imported, or would be."""
+
+    preview: bool
+    processes: list[ImportedProcess]
+    new_library_items: list[LibraryItem]
+    notes: Annotated[list[str], told("Each guess or omission.")]
+    questions: list[Question]
+
+
+@resource.call("GET /processes/<key>/export", media_types=MEDIA_TYPES, headers=_NOTES_HEADER)
+def export(caller: Actor, key: str, query: Writing, versioned: Versioned) -> Response:
+    """Export a process"""
+    opened = versioned.opened(caller, key)
+    return query.file(opened.design.document, opened.key, f"Version {opened.version}" if opened.version else "Draft")
+
+
+@resource.call("POST /imports", failures=[403, 409])
+def import_file(caller: Actor, query: Importing, file: FileStorage, idempotency_key: str | None) -> Import:
+    """Import a file
+
+    All or nothing. Its processes become drafts, and one whose key is here already replaces that draft.
+    """
+
+    def bring_in() -> Import:
+        reading = query.read(file)
+        report = import_document(site(), caller, reading.document, preview=query.preview)
+        return Import(
+            query.preview,
+            [ImportedProcess(d.key, d.process.label, effect, d.digest) for d, effect, _ in report.processes],
+            [LibraryItem(*item) for item in report.new_items],
+            list(reading.notes),
+            [Question(parameter_of(each), each.label, each.answer, dict(each.options)) for each in reading.questions],
+        )
+
+    return answered_once(caller, None if query.preview else idempotency_key, Import, bring_in)
+
+
+@resource.call("POST /conversions", media_types=MEDIA_TYPES, headers=_NOTES_HEADER)
+def convert(caller: Actor, query: Converting, choosing: Choosing, file: FileStorage) -> Response:
+    """Convert a file
+
+    Nothing is stored.
+    """
+    document, notes, _ = choosing.read(file)
+    if query.process:
+        key = KeyMap(document.processes).spelling(query.process)
+        if key is None:
+            raise Failure(422, f"There is no process {query.process[:60]}. It has {', '.join(document.processes)}.")
+        document = document.only([key])
+    name = next(iter(document.processes)) if len(document.processes) == 1 else "processes"
+    return query.file(document, name, notes=notes)
+
+
+def _as_header(notes: list[str]) -> str:
+    length = 0
+    for count, note in enumerate(notes):
+        length += len(json.dumps(note)) + 2
+        if length > MAX_NOTES_LENGTH:
+            return json.dumps([*notes[:count], f"{len(notes) - count} more did not fit in this header."])
+    return json.dumps(notes)
