@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import datetime
+from types import SimpleNamespace
 from typing import NamedTuple, cast
 
 from sqlalchemy import bindparam, func, select
@@ -11,11 +12,17 @@ from engine.operations.accounts import checked_line, existing_account, own_accou
 from engine.operations.errors import Forbidden, Invalid, NotFound
 from engine.operations.site import Site
 from engine.store.password_links import hash_token
+from engine.store.prepared import Prepared
 from engine.store.tables.people import Account, ApiToken
 
 MAX_TOKENS_PER_USER = 100
 
-_OWNER = select(Account.__table__).join(ApiToken).where(ApiToken.token_hash == bindparam("token_hash"), Account.active)
+_COLUMNS = ("id", "name", "display_name", "is_admin", "is_designer", "session_epoch")
+_OWNER = Prepared(
+    select(*(Account.__table__.c[name] for name in _COLUMNS))
+    .join(ApiToken)
+    .where(ApiToken.token_hash == bindparam("token_hash"), Account.active == bindparam("active"))
+)
 
 
 class TokenListing(NamedTuple):
@@ -62,5 +69,5 @@ def revoke_token(site: Site, actor: Actor, token_id: int) -> None:
 def actor_for_token(site: Site, token: str) -> Actor | None:
     """One statement, which needs no transaction around it."""
     with site.database.engine.connect() as connection:
-        row = connection.execute(_OWNER, {"token_hash": hash_token(token)}).first()
-    return Actor.of(cast(Account, row)) if row else None
+        rows = _OWNER.run(connection, {"token_hash": hash_token(token), "active": True})
+    return Actor.of(cast(Account, SimpleNamespace(**dict(zip(_COLUMNS, rows[0], strict=True))))) if rows else None

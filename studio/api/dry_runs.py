@@ -9,7 +9,6 @@ from engine.definition.faults import faults
 from engine.definition.scenario import Step, TestPerson
 from engine.definition.settings import Named, Settings
 from engine.operations.access import Actor
-from engine.operations.dry_runs import MAX_STEPS
 from engine.run import events
 from engine.run.visits import visits
 from engine.scenarios.cast import made_up_people
@@ -23,7 +22,9 @@ from studio.api.wire import Failure, Input, Problem, told
 
 resource = Resource("dry_runs", "Dry runs", "The engine that runs real requests, with nothing stored and nothing sent.")
 
-MAX_EVENTS = 50_000
+# Anyone may ask for a run, and each expectation may read all of its events.
+MAX_STEPS = 1_000
+MAX_EVENTS = 20_000
 MAX_PEOPLE = 1_000
 
 

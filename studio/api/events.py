@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Iterable, Mapping
+from datetime import datetime
 from decimal import Decimal
 from functools import reduce
 from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
@@ -11,9 +12,10 @@ from msgspec import Raw, Struct, defstruct
 
 from engine.run import events
 from engine.store.requests.encoding import EVENT_TYPES
-from studio.api.wire import told
+from studio.api.wire import Moment, told
 
 _VALUE = {"type": ["string", "number", "boolean", "array", "null"], "items": {"type": "string"}}
+_HINTS: dict[object, object] = {frozenset[str]: list[str], datetime: Moment, datetime | None: Moment | None}
 
 Data = Annotated[
     dict[str, Any],
@@ -30,7 +32,7 @@ def data_answer(data: Mapping[str, object]) -> dict[str, Any]:
 
 def _shape(kind: type[events.Event]) -> type[Struct]:
     fields = [
-        (name, Data if name in ("data", "changes") else list[str] if hint == frozenset[str] else hint)
+        (name, Data if name in ("data", "changes") else _HINTS.get(hint, hint))
         for name, hint in get_type_hints(kind).items()
     ]
     tag = re.sub("(?<!^)(?=[A-Z])", "_", kind.__name__).lower()

@@ -12,7 +12,9 @@ from werkzeug.datastructures import FileStorage
 from studio.api.wire import Failure, Input, Query
 
 MAX_JSON_BYTES = 8 * 1024 * 1024
+MAX_DEPTH = 10
 
+_TOO_DEEP = f"The body is nested more than {MAX_DEPTH} deep."
 _ENTRY = re.compile(r"(\w+)\[(.+)\]")
 
 
@@ -22,15 +24,28 @@ def body_reader(kind: type[Input]) -> Callable[[], Any]:
     def read() -> Any:
         request.max_content_length = MAX_JSON_BYTES
         try:
-            return decode(request.get_data(cache=False))
+            return _shallow(decode(request.get_data(cache=False)))
         except msgspec.ValidationError as error:
             raise _unfit("body", error) from None
         except (msgspec.DecodeError, UnicodeError) as error:
             raise Failure(400, f"The body must be JSON in UTF-8. {str(error)[:200]}.") from None
-        except (RecursionError, ArithmeticError):
-            raise Failure(400, "The body is nested too deeply, or holds a number far too large.") from None
+        except RecursionError:
+            raise Failure(400, _TOO_DEEP) from None
+        except ArithmeticError:
+            raise Failure(400, "The body holds a number with far too large an exponent.") from None
 
     return read
+
+
+def _shallow(body: Input) -> Input:
+    """What the decoder can just take would overflow the stack further in."""
+    level = list(msgspec.structs.astuple(body))
+    for _ in range(MAX_DEPTH):
+        nested = [each.values() if type(each) is dict else each for each in level if type(each) in (dict, list)]
+        if not nested:
+            return body
+        level = [item for items in nested for item in items]
+    raise Failure(400, _TOO_DEEP)
 
 
 def read_queries(kinds: dict[str, type[Query]]) -> dict[str, Query]:

@@ -1,6 +1,5 @@
 """Definitions and their versions."""
 
-from datetime import datetime
 from typing import Annotated, Any
 
 from msgspec import Struct
@@ -10,7 +9,7 @@ from engine.operations.errors import NotFound
 from engine.operations.processes import Opened, list_processes, open_process
 from engine.operations.versions import list_versions, publish
 from studio.api.calls import Resource, answered_once
-from studio.api.wire import Input, Query, told
+from studio.api.wire import Input, Moment, Query, told
 from studio.context import site
 
 resource = Resource(
@@ -71,7 +70,7 @@ class Version(Struct):
     label: str
     note: str
     digest: str
-    published_at: datetime
+    published_at: Moment
     published_by: Annotated[str | None, told("A display name, or null for the command line.")]
     open_requests: Annotated[int | None, told("Null unless you are the process's admin or tester.")]
 

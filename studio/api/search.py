@@ -1,6 +1,6 @@
 """The inbox and search."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Struct
 
@@ -18,7 +18,7 @@ resource = Resource("search", "Inbox and search", "Only requests that you may se
 class Filtering(Query):
     process: Annotated[str, told("A process's key.")] = ""
     state: Annotated[str, told("A state's key, in its own case.")] = ""
-    status: Status | None = None
+    status: Literal[Status, ""] = ""
     entity: Annotated[str, told("The whole reference.")] = ""
     fields: Annotated[dict[str, str], told("Whole values, each as `fields[KEY]=VALUE`.")] = {}
     text: Annotated[str, told("Words in the title, entity, requester or data.")] = ""
@@ -26,7 +26,8 @@ class Filtering(Query):
     stuck: bool = False
 
     def filters(self) -> Filters:
-        return Filters(**{name: getattr(self, name) for name in Filtering.__struct_fields__})
+        given = {name: getattr(self, name) for name in Filtering.__struct_fields__}
+        return Filters(**{name: value for name, value in given.items() if value})
 
 
 class Paging(Filtering):

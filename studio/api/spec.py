@@ -51,13 +51,13 @@ def _completed(app: APIFlask, spec: Json) -> Json:
     queries = {query: schemas.pop(query.__name__) for query in {query for call in calls for query in call.queries}}
     order = {name: place for place, name in enumerate(views)}
     for operations in spec["paths"].values():
-        for method, operation in operations.items():
+        for operation in operations.values():
             name = operation["operationId"].partition("_")[2]
             call = vars(views[name])["call"]
             operation.update({"operationId": views[name].__name__, "x-order": order[name]})
             operation["responses"] = _responses(call, bool(operation["parameters"]), reference_to)
             operation["parameters"] += [each for query in call.queries for each in _parameters(queries[query])]
-            operation["parameters"] += [_IDEMPOTENCY_KEY] if method == "post" else []
+            operation["parameters"] += [_IDEMPOTENCY_KEY] if "idempotency_key" in call.hints else []
             if "body" in call.hints:
                 content = {JSON: {"schema": reference_to[call.hints["body"]]}}
                 operation["requestBody"] = {"required": True, "content": content}
@@ -79,8 +79,6 @@ def _parameters(query: Json) -> list[Json]:
         parameter = {"name": name, "in": "query", "required": name in query["required"]}
         if "description" in schema:
             parameter["description"] = schema.pop("description")
-        if "anyOf" in schema:  # A query has no null: the parameter is left out.
-            schema = next(each for each in schema["anyOf"] if each.get("type") != "null")
         if schema.get("type") == "object":
             parameter |= {"style": "deepObject", "explode": True}
         parameters.append(parameter | {"schema": schema})

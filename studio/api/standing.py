@@ -1,7 +1,6 @@
 """A request as an answer, stored or in a dry run."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from typing import Annotated, Any
 
 from msgspec import Struct
@@ -14,7 +13,7 @@ from engine.run.situation import Situation
 from engine.run.standing import waiting_for
 from engine.store.requests.stored import StoredRequest
 from studio.api.events import Data, data_answer
-from studio.api.wire import told
+from studio.api.wire import Moment, told
 from studio.context import site
 
 
@@ -22,16 +21,16 @@ class Visit(Struct):
     """One stay in a state."""
 
     state: str
-    started_at: datetime
-    ended_at: datetime | None
-    due: datetime | None
+    started_at: Moment
+    ended_at: Moment | None
+    due: Moment | None
     outcome: Annotated[str | None, told("The latest one taken. Null if there is none, or an admin moved it on.")]
     qualifier: str | None
     note: str
     ending: Annotated[str | None, told("The outcome that closed the request here, even if it was then reopened.")]
 
 
-class Standing(Struct):
+class Standing(Struct, kw_only=True):
     """Where a request stands."""
 
     process: str
@@ -46,7 +45,7 @@ class Standing(Struct):
     entity: str | None
     requester: str
     stakeholders: list[str]
-    due: datetime | None
+    due: Moment | None
 
 
 class Request(Standing):

@@ -67,15 +67,15 @@ class Writing(Query):
 
 
 class Choosing(Query):
-    encoding: Annotated[str | None, told("Of a table. Like the other choices, it is guessed if left out.")] = None
-    sheet: str | None = None
-    header: Annotated[str | None, told("The number of the row of headings, or 0 for none.")] = None
+    encoding: Annotated[str, told("Of a table. Like the other choices, it is guessed if left out.")] = ""
+    sheet: str = ""
+    header: Annotated[str, told("The number of the row of headings, or 0 for none.")] = ""
     columns: Annotated[dict[str, str], told("What a column holds, as `columns[LETTER]=`.")] = {}
     kinds: Annotated[dict[str, str], told("How a state closes a request, as `kinds[PROCESS.STATE]=`.")] = {}
     names: Annotated[dict[str, str], told("Another name for a process, and so another key, as `names[KEY]=`.")] = {}
 
     def read(self, file: FileStorage) -> Reading:
-        choices = ImportChoices(*(getattr(self, name) for name in ImportChoices._fields))
+        choices = ImportChoices(**{name: given for name in ImportChoices._fields if (given := getattr(self, name))})
         return read_any(file.read(MAX_FILE_BYTES + 1), file.filename or "", choices)
 
 

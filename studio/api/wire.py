@@ -1,5 +1,6 @@
 """JSON answers, and the one shape of every failure."""
 
+from datetime import datetime
 from typing import Annotated, Any
 
 from flask import Response, request
@@ -22,6 +23,8 @@ CODES = {
     500: "server_error",
     503: "unavailable",
 }
+
+Moment = Annotated[datetime, Meta(tz=True)]
 
 encode = json.Encoder().encode
 

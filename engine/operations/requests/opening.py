@@ -13,7 +13,7 @@ from engine.run.clock import catch_up
 from engine.run.events import Entered, Event
 from engine.run.standing import is_visible
 from engine.run.visits import Visit, visits
-from engine.store.requests.history import events_of, load_entries, load_events
+from engine.store.requests.history import events_so_far, load_events
 from engine.store.requests.loading import load_row
 from engine.store.requests.stored import StoredRequest
 
@@ -68,6 +68,5 @@ def open_request(site: Site, actor: Actor, request_id: int) -> OpenedRequest:
 
 def visits_of(site: Site, found: Sequence[StoredRequest]) -> list[list[Visit]]:
     """Of requests that a command or a search gave, as they were then, in one query."""
-    with site.database.reading() as connection:
-        entries = load_entries(connection, (stored.id for stored in found))
-    return [visits(events_of(entries[stored.id][: stored.sequence])) for stored in found]
+    with site.database.engine.connect() as connection:  # History only grows, so this needs no snapshot.
+        return list(map(visits, events_so_far(connection, found)))

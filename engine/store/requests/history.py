@@ -1,13 +1,14 @@
 """Writing events as history rows, and reading them back."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select
 
 from engine.run.events import DueSet, Entered, Event, Moved, Taken
+from engine.store.prepared import Prepared
 from engine.store.requests.encoding import events_from_json, events_to_json
 from engine.store.requests.stored import StoredRequest
 from engine.store.tables.requests import HistoryRow
@@ -18,6 +19,11 @@ _ENTRIES = (
     select(HistoryRow.request_id, HistoryRow.version, HistoryRow.at, HistoryRow.events)
     .where(HistoryRow.request_id.in_(bindparam("ids", expanding=True)))
     .order_by(HistoryRow.request_id, HistoryRow.sequence)
+)
+_SO_FAR = Prepared(
+    select(HistoryRow.at, HistoryRow.events)
+    .where(HistoryRow.request_id == bindparam("id"), HistoryRow.sequence <= bindparam("last"))
+    .order_by(HistoryRow.sequence)
 )
 
 
@@ -89,6 +95,15 @@ def events_of(entries: Iterable[Entry]) -> list[Event]:
 
 def load_events(connection: Connection, request_id: int) -> list[Event]:
     return events_of(load_entries(connection, [request_id])[request_id])
+
+
+def events_so_far(connection: Connection, found: Sequence[StoredRequest]) -> list[list[Event]]:
+    """Of each request, without whatever has happened since it was loaded."""
+    if len(found) == 1:
+        rows = _SO_FAR.run(connection, {"id": found[0].id, "last": found[0].sequence})
+        return [[event for at, text in rows for event in events_from_json(text, at)]]
+    entries = load_entries(connection, (stored.id for stored in found))
+    return [events_of(entries[stored.id][: stored.sequence]) for stored in found]
 
 
 def transition_counts(connection: Connection, process_id: int, state: str) -> list[tuple[str, str | None, int]]:

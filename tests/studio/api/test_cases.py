@@ -1,0 +1,78 @@
+"""The scenarios of tests/cases, through HTTP."""
+
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+
+from engine.formats.process_file import read_file
+from engine.run.commands import Decide, Start
+from engine.run.standing import is_visible
+from engine.scenarios.dry_run import DryRun
+from engine.scenarios.expectations import OBSERVERS
+from engine.scenarios.runner import first_failure
+from tests.live import Live
+
+CASES = sorted((Path(__file__).parents[2] / "cases").glob("*.yaml"))
+
+
+class HttpRun(DryRun):
+    """Sends each command over HTTP too, and compares the answer with the run that the scenario judges."""
+
+    def __init__(self, api, live, clock):
+        super().__init__(live.process)
+        self.api, self.live, self.clock, self.at, self.people_stored = api, live, clock, None, None
+
+    def send(self, command):
+        self.clock.now = self.now
+        if self.people is not self.people_stored:
+            self.live.set_people(self.people)
+            self.people_stored = self.people
+        answer = self.api[command.actor].post(*self.call_for(command))
+        played = super().send(command)
+        if played.refusal is None:
+            assert answer.status_code == (201 if isinstance(command, Start) else 200), answer.text
+            self.at = f"/requests/{answer.json['id']}"
+            self.compare(answer.exact)
+        elif isinstance(command, Start) or is_visible(self.situation, command.actor):
+            assert answer.refusal == (403 if played.refusal.code == "not_allowed" else 422, played.refusal.code)
+        else:
+            assert answer.refusal == (404, "not_found")
+        return played
+
+    def call_for(self, command):
+        data = {key: self.uploaded(command.actor, key, value) for key, value in (command.data or {}).items()}
+        if isinstance(command, Start):
+            return "/requests", {"process": self.process.key, "data": data, "state": command.state}
+        body = {"revision": self.request.revision, "data": data}
+        if not isinstance(command, Decide):
+            return f"{self.at}/edits", body
+        chosen = {name: getattr(command, name) for name in ("outcome", "next", "qualifier", "note")}
+        return f"{self.at}/decisions", body | chosen | {"due": command.due and str(command.due)}
+
+    def uploaded(self, actor, key, value):
+        field = self.process.fields.find(key)
+        if not (value and field and field.type == "file"):
+            return value
+        return [self.api[actor].post("/files", file=(name, b"-")).json["reference"] for name in field.convert(value)]
+
+    def compare(self, answered):
+        for name in ("state", "status", "offered", "waiting_for", "stakeholders"):
+            assert answered[name] == OBSERVERS[name](self)
+        assert [visit["state"] for visit in answered["visits"]] == OBSERVERS["path"](self)
+        assert answered["data"].keys() == self.request.data.keys()
+        assert all(answered["data"][key] == v for key, v in self.request.data.items() if isinstance(v, Decimal | str))
+
+
+@pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
+def test_every_scenario_passes_as_a_dry_run_and_those_without_a_wait_as_real_requests(empty_api, site, clock, path):
+    document, real = read_file(path), 0
+    for key, spec in document.processes.items():
+        live = Live(site, document, key)
+        for name, steps in spec.scenarios.items():
+            script = {"steps": [step.plain() for step in steps]}
+            assert empty_api["admin"].post(f"/processes/{key}/dry-runs", script).json["passed"], name
+            if not any(step.wait for step in steps):
+                assert first_failure(HttpRun(empty_api, live, clock), steps) is None, name
+                real += 1
+    assert real
