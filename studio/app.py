@@ -32,6 +32,8 @@ FEATURES = [
     "trying",
     "workspace",
     "people",
+    "library",
+    "versions",
     "passwords",
     "profile",
     "requests",

@@ -3,24 +3,18 @@
 from datetime import UTC, datetime, tzinfo
 from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from flask import Blueprint, Flask, current_app, request, url_for
 from markupsafe import Markup
 
 from engine.definition import wording
+from engine.operations.paging import Page
 from engine.store.attachments import read_reference
 from studio.context import number_argument
 
 
-class Page(NamedTuple):
-    items: list[Any]
-    number: int
-    last: int
-    total: int
-
-
-def page_of(items: list[Any], size: int, showing: int | None = None) -> Page:
+def page_of(items: list[Any], size: int, showing: int | None = None) -> Page[Any]:
     """The page asked for in the query, or else the one that holds the item at index `showing`."""
     last = max(1, -(-len(items) // size))
     number = min(max(1, number_argument("page") or (showing or 0) // size + 1), last)

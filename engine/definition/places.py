@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from engine.definition.keys import KeyMap
+from engine.definition.keys import MAX_KEY_LENGTH, KeyMap, is_key, is_person_name
+from engine.definition.library import Level
 from engine.definition.process import ProcessSpec
+from engine.definition.settings import MAX_LABEL_LENGTH
 
 # The word in a place, and the process's section that it points into.
 SECTIONS = {
@@ -56,6 +58,19 @@ class Place(NamedTuple):
     @property
     def is_new(self) -> bool:
         return bool(self.section) and not self.own_key
+
+    @property
+    def level(self) -> Level:
+        """In the library, for a state or an outcome."""
+        return "state" if self.kind == "state" else "outcome"
+
+    @property
+    def is_well_formed(self) -> bool:
+        """Whether a part could stand here."""
+        if self.section == "scenario":
+            return "\0" not in self.key and len(self.key) <= MAX_LABEL_LENGTH
+        spelled = is_person_name if self.section == "person" else is_key
+        return all(spelled(key) and len(key) <= MAX_KEY_LENGTH for key in (self.key, self.outcome) if key)
 
     @property
     def parent(self) -> "Place":

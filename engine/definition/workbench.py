@@ -74,7 +74,7 @@ def fingerprint(design: Design, place: Place) -> str:
     """Changes when anything that the part's form shows does."""
     shown: list[Any] = [settings_at(design.spec, place)]
     if place.kind == "state" or place.kind == "outcome":
-        item = design.library.item(place.kind, place.own_key)  # type: ignore[arg-type]
+        item = design.library.item(place.level, place.own_key)
         shown += [item.label, item.description, item.children if place.kind == "outcome" else None]
     return hashlib.sha256(json.dumps(shown).encode()).hexdigest()[:20]
 
@@ -89,6 +89,11 @@ class Workbench:
         self.library = GrowingLibrary(design.library)
         self._is_shared = is_shared
         self._is_published = is_published
+
+    @classmethod
+    def apart(cls, design: Design) -> "Workbench":
+        """For changes that will not be saved, or that rename nothing."""
+        return cls(design, lambda *_: True, lambda *_: True)
 
     def result(self) -> Design:
         return Design(self.before.key, self.spec, self.library.frozen())
@@ -167,40 +172,46 @@ class Workbench:
     def _library_label(self, level: Level, key: str) -> str:
         return self.library.item(level, key).label or label_from_key(key)
 
-    def is_private(self, level: Level, key: str) -> bool:
-        """Whether this one place is all that uses a library item."""
-        uses_here = 1
-        if level == "outcome":
-            uses_here = sum(name == key for _, name, _ in outcome_contexts(self.spec))
-        return uses_here <= 1 and not self._is_shared(level, key)
+    def is_private(self, place: Place) -> bool:
+        """Whether this one place is all that uses its library item."""
+        contexts = outcome_contexts(self.spec) if place.kind == "outcome" else ()
+        used_here_too = any(
+            key == place.own_key and Place.of_outcome(state, key) != place for state, key, _ in contexts
+        )
+        return not used_here_too and not self._is_shared(place.level, place.own_key)
 
-    def reword(self, level: Level, key: str, context: Any, typed: Mapping[str, str]) -> dict[str, str]:
+    def reword(self, place: Place, typed: Mapping[str, str]) -> dict[str, str]:
         """What a context must say to show the typed label and description. A private item is itself reworded."""
-        self.library.ensure(level, key)
+        level, key, context = place.level, self.library.ensure(place.level, place.own_key), part_at(self.spec, place)
         item, says = self.library.item(level, key), {}
         inherited = {"label": self._library_label(level, key), "description": item.description}
         for name, text in typed.items():
             own = getattr(context, name, "")
             if text == (own or inherited[name]):
                 says[name] = own
-            elif level != "qualifier" and self.is_private(level, key):
+            elif text != inherited[name] and self.is_private(place):
                 item = ITEM_TYPES[level].model_validate({**item.plain(), name: text})
                 self.library.put(level, key, item)
             elif text != inherited[name]:
                 says[name] = text
         return says
 
-    def can_change_key(self, level: Level, key: str) -> bool:
-        return self.is_private(level, key) and not self._is_published(level, key)
+    def can_change_key(self, place: Place) -> bool:
+        return self.is_private(place) and not self._is_published(place.level, place.own_key)
+
+    def rename_scenario(self, place: Place, name: str) -> Place:
+        renamed = self.new_place(Place("scenario"), name)
+        scenarios = {name if key == place.key else key: steps for key, steps in self.spec.scenarios.items()}
+        self.spec = with_siblings(self.spec, place, scenarios)
+        return renamed
 
     def change_key(self, place: Place, key: str) -> Place:
-        level: Level = "state" if place.kind == "state" else "outcome"
-        old = place.own_key
+        level, old = place.level, place.own_key
         try:
             check_key(key)
         except ValueError as error:
             raise EditError(f"{error}.", "key") from None
-        if not self.can_change_key(level, old):
+        if not self.can_change_key(place):
             raise EditError("This key is fixed, because it is published or used elsewhere too.", "key")
         if self.library.spelling(level, key) or (level == "state" and fold(key) in RESERVED_STATE_KEYS):
             raise EditError(f"The key {key} is taken. Choose another.", "key")

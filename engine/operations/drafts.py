@@ -6,7 +6,6 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from engine.definition.design import Design
-from engine.definition.library import Level
 from engine.definition.merge import merge
 from engine.definition.places import Place, part_at
 from engine.definition.wording import place_words
@@ -49,7 +48,7 @@ def edit_draft(
         if seen is not None and not at.is_new and seen != fingerprint(before, at):
             raise Conflict(_who_changed(work.session, row, at, before))
         after, place = _apply(workbench(work.session, row.id, before), change)
-        if _is_unchanged(before, after, place, verb):
+        if _is_unchanged(before, after, place):
             return place
         work.library = after.library
         named = before if verb == "Deleted" else after
@@ -58,8 +57,9 @@ def edit_draft(
     return place
 
 
-def _is_unchanged(before: Design, after: Design, place: Place, verb: str) -> bool:
-    same_part = verb == "Changed" and settings_at(before.spec, place) == settings_at(after.spec, place)
+def _is_unchanged(before: Design, after: Design, place: Place) -> bool:
+    """The cheap tests come first, since nearly every edit fails one of them."""
+    same_part = settings_at(before.spec, place) == settings_at(after.spec, place)
     return same_part and not changed_items(before.library, after.library) and before.text == after.text
 
 
@@ -85,10 +85,10 @@ def try_change(site: Site, actor: Actor, key: str, at: Place, change: Change) ->
         return _apply(workbench(session, row.id, site.draft(session, row)), change)
 
 
-def can_change_key(site: Site, actor: Actor, key: str, level: Level, item: str) -> bool:
+def can_change_key(site: Site, actor: Actor, key: str, place: Place) -> bool:
     with site.database.read() as session:
         row, _ = process_to_test(session, actor, key)
-        return workbench(session, row.id, site.draft(session, row)).can_change_key(level, item)
+        return workbench(session, row.id, site.draft(session, row)).can_change_key(place)
 
 
 def delete_part(site: Site, actor: Actor, key: str, place: Place, seen: str | None = None) -> None:

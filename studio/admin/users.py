@@ -30,7 +30,7 @@ def index() -> str:
 @blueprint.route("/invite", methods=["GET", "POST"])
 def invite() -> ResponseReturnValue:
     form = NewUserForm()
-    form.manager.url = url_for("profile.people")
+    form.manager.url = url_for("people.search")
     if form.validate_on_submit():
         with form.showing_errors():
             return _show_link(users.invite_user(site(), actor(), form.name.data or "", form.details()))
@@ -50,7 +50,7 @@ def edit() -> ResponseReturnValue:
     form = UserForm(
         data=asdict(user.details) | {"manager": user.details.manager or None} if request.method == "GET" else None
     )
-    form.manager.url = url_for("profile.people")
+    form.manager.url = url_for("people.search")
     if form.validate_on_submit():
         with form.showing_errors():
             users.update_user(site(), actor(), user.name, form.details())

@@ -1,9 +1,10 @@
 """Opening the site for a command, and waypost upgrade."""
 
 import click
-from sqlalchemy.exc import ArgumentError, DatabaseError
+from sqlalchemy.exc import DatabaseError
 
 from engine.operations.site import Site
+from engine.store.home import HomeError
 from engine.store.schema import SchemaError
 
 
@@ -12,7 +13,7 @@ def open_site() -> Site:
         return Site.open()
     except DatabaseError as error:
         raise click.ClickException(f"The database cannot be opened: {error.orig}") from None
-    except (SchemaError, ArgumentError, OSError) as error:
+    except (SchemaError, HomeError, OSError) as error:
         raise click.ClickException(str(error)) from None
 
 

@@ -13,9 +13,14 @@ from engine.definition.places import Place
 from engine.operations.checking import checker
 from engine.operations.processes import open_process
 from studio.context import actor, number_argument, site
+from studio.parts.offers import Offers
 
 _TAB_OF_SECTION = {"field": "form", "group": "people", "person": "people", "rule": "tests", "scenario": "tests"}
 _QUICK_FINDINGS: WeakKeyDictionary[Design, list[Finding]] = WeakKeyDictionary()
+
+
+def tab_of(place: Place) -> str:
+    return _TAB_OF_SECTION.get(place.section, "design")
 
 
 class ProcessPage:
@@ -42,6 +47,10 @@ class ProcessPage:
         """The worst finding of each place that has one."""
         return {str(finding.place): finding.severity for finding in reversed(self.findings)}
 
+    @cached_property
+    def offers(self) -> Offers:
+        return Offers(self.design)
+
     @property
     def is_published_as_it_is(self) -> bool:
         return self.opened.latest_digest == self.design.digest
@@ -49,6 +58,5 @@ class ProcessPage:
     def url(self, endpoint: str, **values: Any) -> str:
         return url_for(endpoint, **{"key": self.key, "version": self.opened.version, **values})
 
-    def place_url(self, place: Place, tab: str | None = None) -> str:
-        tab = tab or _TAB_OF_SECTION.get(place.section, "design")
-        return self.url("workspace.tab", tab=tab, at=str(place) or "process:")
+    def place_url(self, place: Place) -> str:
+        return self.url("workspace.tab", tab=tab_of(place), at=str(place) or "process:")

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from flask import Blueprint, Response, jsonify, render_template, request, url_for
+from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from engine.operations import absences, tokens
-from engine.operations.accounts import search_users
 from engine.operations.errors import Invalid
 from engine.operations.profile import Profile, my_profile, update_profile
 from engine.operations.signing_in import change_password
@@ -93,14 +92,3 @@ def create_token() -> ResponseReturnValue:
 def revoke_token(number: int) -> Response:
     tokens.revoke_token(site(), actor(), number)
     return go_to(url_for(".show", _anchor="tokens"), "Revoked.")
-
-
-@blueprint.get("/people")
-def people() -> Response:
-    """Offers for a picker of users."""
-    found = search_users(site(), request.args.get("q", ""))
-    labels = {
-        user.name: user.name if user.display_name == user.name else f"{user.display_name} ({user.name})"
-        for user in found
-    }
-    return jsonify([{"value": name, "label": label} for name, label in labels.items()])

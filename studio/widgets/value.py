@@ -5,7 +5,7 @@ from typing import Any
 
 from wtforms import Field as FormField
 
-from engine.definition.fields import Field, FieldValue, value_as_text
+from engine.definition.fields import Field, value_as_text
 from studio.widgets.base import trimmed
 from studio.widgets.locale import number_for_typing, number_from_typing
 from studio.widgets.picker import NEW, Offer, with_chosen_first
@@ -24,9 +24,11 @@ class ValueInput(FormField):
         self.many = False
         self.offers: list[Offer] = []  # of people, or of targets
         self.url = ""
+        self.is_free = False  # whether a picker takes a name that is not on offer
+        self.is_lenient = False  # whether a number may be wrong
         self.marked_required = False
         self.uploads = False  # whether a file field takes files, or only their names
-        self._stored: list[FieldValue] = []
+        self._stored: list[object] = []
         self._typed: list[str] | None = None
 
     def process_data(self, value: Any) -> None:
@@ -43,17 +45,25 @@ class ValueInput(FormField):
         """What the input shows."""
         return self._typed if self._typed is not None else [self._for_typing(value) for value in self._stored]
 
-    def _for_typing(self, value: FieldValue) -> str:
-        with suppress(ValueError):
-            value = self.field.convert(value) if self.field.type in ("boolean", "date", "choice") else value  # type: ignore[assignment]
-        if isinstance(value, bool):
-            return "true" if value else "false"
-        return number_for_typing(value_as_text(value)) if self.field.type == "number" else value_as_text(value)
+    def _for_typing(self, stored: object) -> str:
+        text = str(stored).lower() if isinstance(stored, bool) else str(stored)
+        with suppress(ValueError):  # What does not fit the field is shown as it is.
+            value = self.field.convert(text)
+            if self.field.type == "boolean":
+                return "true" if value else "false"
+            if self.field.type in ("number", "date", "choice"):
+                return number_for_typing(value_as_text(value)) if self.field.type == "number" else value_as_text(value)
+        return text
 
     def values(self) -> list[str]:
         """As a file would say them. Raises ValueError for a number that could be misread."""
         texts = [text.removeprefix(NEW) for text in self.texts] if self.is_picked else self.texts
-        return list(map(number_from_typing, texts)) if self.field.type == "number" else texts
+        try:
+            return list(map(number_from_typing, texts)) if self.field.type == "number" else texts
+        except ValueError:
+            if self.is_lenient:
+                return texts
+            raise
 
     def value(self) -> str | list[str] | None:
         values = self.values()

@@ -4,10 +4,10 @@
   const itemsOf = (list) => [...list.children].filter((item) => item.querySelector(".grip"));
 
   const moved = (list, item) => {
-    const { moveUrl, moveTarget, offset } = list.dataset;
+    const { moveUrl, offset } = list.dataset;
     if (!moveUrl) return list.dispatchEvent(new Event("rows-changed", { bubbles: true }));
     const values = { item: item.dataset.item, position: Number(offset ?? 0) + itemsOf(list).indexOf(item) };
-    htmx.ajax("POST", moveUrl, { source: list, target: moveTarget, swap: "morph:innerHTML", values });
+    htmx.ajax("POST", moveUrl, { source: list, target: list, swap: "none", values });
   };
 
   const enhanceAll = () => {

@@ -1,0 +1,1 @@
+"""The library: its tree, and where each item is used."""

@@ -1,0 +1,61 @@
+"""The form of one of a request's fields."""
+
+from typing import Any
+
+from wtforms import BooleanField, SelectField
+
+from engine.definition.fields import Field
+from engine.definition.places import Place
+from engine.definition.workbench import Workbench
+from studio.parts.base import PartForm, name_field, text_field
+from studio.parts.offers import Offers
+from studio.widgets.value import ValueInput
+
+FIELD_TYPES = {
+    "text": "Text",
+    "long_text": "Long text",
+    "number": "Number",
+    "date": "Date",
+    "boolean": "Yes or no",
+    "choice": "Choice",
+    "person": "Person",
+    "file": "Files",
+    "link": "Link",
+}
+
+
+class FieldForm(PartForm):
+    label = name_field(placeholder="Amount")
+    type = SelectField("Type", choices=list(FIELD_TYPES.items()), default="text")
+    choices = text_field("Choices", "One a line.", rows=4)
+    min = ValueInput("At least")
+    max = ValueInput("At most")
+    url = text_field(
+        "Address",
+        "{value} stands for what is typed. Without it, people type a whole address.",
+        placeholder="https://example.org/records/{value}",
+    )
+    required = BooleanField("Required", description="It must be given at the start, and cannot be cleared.")
+    at_start = BooleanField("Asked at the start", description="If not, let a state or an outcome change it.")
+    help = text_field("Help", "A line below the field.")
+
+    SHOWN_WHEN = {
+        "choices": ("type", ("choice",)),
+        "min": ("type", ("number", "date")),
+        "max": ("type", ("number", "date")),
+        "url": ("type", ("link",)),
+    }
+
+    def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
+        return {"at_start": True, **super().shown(stored), "choices": "\n".join(stored.get("choices", ()))}
+
+    def prepare(self, offers: Offers) -> None:
+        super().prepare(offers)
+        self.min.field = self.max.field = Field(
+            "", "", self.type.data if self.type.data in ("number", "date") else "text"
+        )
+
+    def part_settings(self, bench: Workbench, place: Place) -> dict[str, Any]:
+        settings = super().part_settings(bench, place)
+        choices = (line.strip() for line in settings.get("choices", "").split("\n"))
+        return settings | {"choices": list(dict.fromkeys(filter(None, choices)))}

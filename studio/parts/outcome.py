@@ -1,0 +1,138 @@
+"""The form of an outcome, with its options and qualifiers."""
+
+from typing import Any
+
+from wtforms import BooleanField, RadioField, SelectField
+
+from engine.definition.compiled import Process
+from engine.definition.library import Library
+from engine.definition.places import Place
+from engine.definition.process import CLOSING_KINDS
+from engine.definition.workbench import EditError, Workbench
+from studio.parts.base import LibraryPartForm, Reference, Row, listed, name_field, targets_field, text_field
+from studio.parts.conditions import Condition, condition_rows
+from studio.parts.offers import Offers
+from studio.widgets.duration import DurationField
+from studio.widgets.rows import Rows
+
+ACTION_TYPES = [
+    ("", "Plain"),
+    *((name, name.capitalize()) for name in ("approve", "deny", "cancel", "restart", "resolve")),
+]
+_KIND_SUGGESTED = {"deny": "denied", "cancel": "cancelled", "restart": "start", "resolve": "complete"}
+
+
+def suggested_state(process: Process, state: str, outcome_type: str) -> str | None:
+    keys = [key for key, each in process.states.items() if not each.disabled]
+    if outcome_type == "approve":
+        later = keys[keys.index(state) + 1 :] if state in keys else []
+        return next((key for key in later if process.states[key].kind not in ("denied", "cancelled")), None)
+    return next((key for key in keys if process.states[key].kind == _KIND_SUGGESTED.get(outcome_type)), None)
+
+
+class OptionRow(Row):
+    to = Reference("Next state", "destinations", creates="state", placeholder="Choose a state, or type a new one")
+    when = Condition("Only if")
+    otherwise = BooleanField("Only if no other option holds")
+    then = Reference("On the way, run", "activities", many=True)
+
+    def setting(self, bench: Workbench) -> Any:
+        settings = super().setting(bench)
+        if "to" not in settings and any(settings.values()):
+            raise EditError("An option has settings but no next state. Choose one, or remove the option.")
+        return settings if "to" in settings else None
+
+
+class QualifierRow(Row):
+    key = Reference("Qualifier", "qualifiers", creates="qualifier", placeholder="Choose, or type a new one")
+    child_disabled = BooleanField("Disabled here")
+    label = text_field("Label here")
+    description = text_field("Description here")
+
+
+class Qualifiers(Rows):
+    def __init__(self, label: str = "", **more: Any) -> None:
+        super().__init__(QualifierRow, label, adds="Qualifier", **more)
+        self.inherited: tuple[str, ...] = ()
+
+    def setting(self, bench: Workbench) -> dict[str, Any]:
+        rows = [entry.form.setting(bench) for entry in self.entries]
+        contexts = {row.pop("key"): row for row in rows if "key" in row}
+        # Inherited ones that stand first, untouched and in the library's order, need no context.
+        remaining = iter(self.inherited)
+        for key in list(contexts):
+            if any(contexts[key].values()) or key not in remaining:
+                break
+            del contexts[key]
+        return contexts
+
+
+def _qualifier_rows(library: Library, key: str, stored: Any) -> list[dict[str, Any]]:
+    contexts = stored if isinstance(stored, dict) else {name: {} for name in listed(stored)}
+    untouched = (name for name in library.item("outcome", key).children if name not in contexts)
+    return [*({"key": name} for name in untouched), *({"key": name, **each} for name, each in contexts.items())]
+
+
+class OutcomeForm(LibraryPartForm):
+    label = name_field(placeholder="Approved")
+    type = SelectField("Button", choices=ACTION_TYPES, default="")
+    child_disabled = BooleanField("Disabled here", description="Not offered in this process. Its settings are kept.")
+    result = RadioField(
+        "What happens", choices=[("next", "Moves on"), ("ends", "Ends the request"), ("stays", "Stays")]
+    )
+    next = Rows(OptionRow, "Options", adds="Option", description="With several, the person who decides chooses.")
+    ends = SelectField("Ends as", choices=[(kind, kind.capitalize()) for kind in CLOSING_KINDS], default="complete")
+    by = targets_field("Decided by", "Any one of them. Nobody decides their own request, but through “The requester”.")
+    needs = Reference(
+        "Needs all of", "actions", many=True, description="For several signatures or a vote, use actions."
+    )
+    also_by = targets_field("Or alone by", "They can complete it on their own, but are not waited for.")
+    optional = BooleanField("Nobody is waited for", description="It is offered, but puts the request in no inbox.")
+    when = Condition("Offered only if")
+    require = Reference("Requires", "requirements", many=True, description="What must be given with each vote.")
+    edit = Reference("May change", "fields", many=True, description="Fields that can be changed with this outcome.")
+    qualifiers = Qualifiers("Qualifiers", description="Reasons to choose from, such as “Over budget”.")
+    after = DurationField(
+        "Taken by the clock after",
+        may_be_due=True,
+        description="From the start of the visit. 0 routes at once. People may take it too only if it names them.",
+    )
+    then = Reference("Afterwards, run", "activities", many=True)
+
+    SHOWN_WHEN = {"next": ("result", ("next",)), "ends": ("result", ("ends",))}
+
+    @property
+    def closes_as(self) -> str | None:
+        state = self.compiled.states.get(self.place.key) if self.place.section == "state" else None
+        return state.kind if state and state.kind in CLOSING_KINDS else None
+
+    def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
+        options = [{"to": each} if isinstance(each, str) else each for each in listed(stored.get("next"))]
+        ends = stored.get("ends") or self.closes_as
+        replaces_shared = self.part is None and self.place.outcome in self.compiled.everywhere
+        return super().shown(stored) | {
+            "result": "stays" if stored.get("stays") else "next" if options or not ends else "ends",
+            "next": [{**option, "when": list(condition_rows(option.get("when")))} for option in options] or [{}],
+            "ends": ends or "complete",
+            "when": list(condition_rows(stored.get("when"))),
+            "qualifiers": _qualifier_rows(self.design.library, self.place.own_key, stored.get("qualifiers")),
+            "child_disabled": stored.get("child_disabled", replaces_shared),
+        }
+
+    def prepare(self, offers: Offers) -> None:
+        super().prepare(offers)
+        self.qualifiers.inherited = self.design.library.item("outcome", self.place.own_key).children
+
+    def obey(self, command: str, argument: str) -> None:
+        first = self.next.entries[0].form.to if self.next.entries else None
+        if command == "refresh" and argument == "type" and first and not first.data:
+            first.data = listed(suggested_state(self.compiled, self.place.key, self.type.data))
+        super().obey(command, argument)
+
+    def part_settings(self, bench: Workbench, place: Place) -> dict[str, Any]:
+        settings = super().part_settings(bench, place)
+        if settings.get("ends") == self.closes_as and not getattr(self.part, "ends", None):
+            settings.pop("ends", None)
+        if self.result.data == "next" and self.closes_as and not settings.get("next") and not self.child_disabled.data:
+            raise EditError("Choose a next state, or let this outcome end the request.", "result")
+        return settings | {"stays": self.result.data == "stays"}

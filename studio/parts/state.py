@@ -1,0 +1,52 @@
+"""The form of a state."""
+
+from typing import Any
+
+from wtforms import BooleanField, RadioField
+
+from engine.definition.workbench import EditError, Workbench
+from studio.parts.base import LibraryPartForm, Reference, Row, name_field, targets_field, text_field
+from studio.widgets.duration import DurationField
+from studio.widgets.rows import Rows
+
+KINDS = [
+    ("start", "Start"),
+    ("normal", "Step"),
+    ("complete", "Complete"),
+    ("denied", "Denied"),
+    ("cancelled", "Cancelled"),
+]
+
+
+class ReminderRow(Row):
+    after = DurationField("First after")
+    every = DurationField("Then every")
+    run = Reference("Run", "activities", many=True)
+
+    def setting(self, bench: Workbench) -> Any:
+        settings = super().setting(bench)
+        if settings and "after" not in settings:
+            raise EditError("Say after how long the reminder first runs, or remove it.")
+        return settings
+
+
+class StateForm(LibraryPartForm):
+    label = name_field(placeholder="Manager review")
+    kind = RadioField("Kind", choices=KINDS, description="A request begins in a start state. The last three close it.")
+    child_disabled = BooleanField(
+        "Disabled here", description="No request enters it in this process. Its settings are kept."
+    )
+    by = targets_field("Decided by", "For outcomes that name nobody.", placeholder="The process admins")
+    edit = Reference("May change", "fields", many=True, description="Fields that those who decide here can change.")
+    due_in = DurationField("Due in", description="After this, the request shows as overdue.")
+    reminders = Rows(ReminderRow, "Reminders", adds="Reminder")
+    on_enter = Reference("On arrival, run", "activities", many=True)
+    phase = text_field("Phase", "States of one phase share a box in the diagram.", list="phases")
+
+    def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
+        is_first = self.part is None and not self.compiled.starts
+        return {"kind": "start" if is_first else "normal", **super().shown(stored)}
+
+    @property
+    def phases(self) -> list[str]:
+        return list(dict.fromkeys(state.phase for state in self.compiled.states.values() if state.phase))

@@ -1,0 +1,1 @@
+"""The People tab: members, admins, testers, and who can do what."""

@@ -1,0 +1,1 @@
+"""Versions: the publish review, comparing, restoring, and moving open requests on."""

@@ -1,0 +1,172 @@
+"""The selected part's form, and what its buttons do."""
+
+from functools import cached_property
+from typing import Any
+from uuid import uuid4
+
+from flask import request
+
+from engine.checks.finding import Finding
+from engine.checks.quick import quick_findings
+from engine.definition.compiled import Outcome
+from engine.definition.conditions import compile_condition
+from engine.definition.design import Design
+from engine.definition.diff import part_lines
+from engine.definition.places import Place, part_at
+from engine.definition.references import Reference, references_to
+from engine.definition.targets import read_target
+from engine.definition.wording import condition_words
+from engine.definition.workbench import fingerprint
+from engine.operations import drafts
+from engine.operations.errors import Conflict, Invalid
+from engine.scenarios.cast import cast_of
+from engine.scenarios.dry_run import DryRun
+from engine.scenarios.runner import Failure, first_failure
+from studio.context import actor, site
+from studio.parts.base import PartForm
+from studio.parts.forms import FORMS
+from studio.parts.outcome import OutcomeForm
+from studio.process.opening import ProcessPage, tab_of
+from studio.workspace.outline import Branch, branch_of
+from studio.workspace.table import outcome_at
+
+
+def can_show(here: ProcessPage, place: Place) -> bool:
+    """It exists, is being added, or is an outcome that its state could have."""
+    spec = here.design.spec
+    if part_at(spec, place) is not None:
+        return True
+    if place.outcome is not None:
+        known = place.is_new or place.outcome in here.design.library.outcomes
+        return place.key in spec.states and known
+    return place.is_new or (place.section == "person" and place.key in cast_of(here.process))
+
+
+class Editor:
+    def __init__(self, here: ProcessPage, place: Place, in_dialog: bool = False, **form_arguments: Any) -> None:
+        self.here, self.place, self.in_dialog = here, place, in_dialog
+        self.form: PartForm = FORMS[place.kind](here.offers, place, **form_arguments)
+        self.scope = "dialog" if in_dialog else "part"
+        # A late answer about an earlier form must find nothing of this one to fill.
+        self.nonce = uuid4().hex[:8]
+        self.is_changed = self.asks_to_delete = False
+        self.theirs: list[str] | None = None  # after a conflict, the part as it now is
+
+    def _address(self, place: Place, **more: str | None) -> str:
+        tab = (request.view_args or {}).get("tab") or tab_of(self.place)
+        return self.here.url("workspace.tab", tab=tab, at=str(place) or "process:", **more)
+
+    @cached_property
+    def url(self) -> str:
+        """In a dialog, `in_dialog` is the selection behind it."""
+        return self._address(self.place, q=request.args.get("q") or None, in_dialog=request.args.get("in_dialog"))
+
+    def dialog_url(self, place: Place) -> str:
+        return self._address(place, in_dialog=str(self.place))
+
+    @property
+    def title(self) -> str:
+        return str(self.form["label"].object_data or self.place.own_key)
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return outcome_at(self.here.process, self.place)
+
+    @cached_property
+    def branch(self) -> Branch:
+        return branch_of(self.here.process.states[self.place.key], self.here.design.library)
+
+    @property
+    def failure(self) -> Failure | None:
+        return first_failure(DryRun(self.here.process), self.form.part or ())
+
+    @cached_property
+    def saved_sentences(self) -> dict[str, str]:
+        return {} if self.is_changed else self.sentences(self.here.design, self.place)
+
+    @property
+    def can_change(self) -> bool:
+        opened = self.here.opened
+        return opened.can_save_tests if self.place.section in drafts.TESTERS_SECTIONS else opened.can_edit
+
+    @cached_property
+    def key_is_free(self) -> bool:
+        if not self.can_change or self.form.part is None:
+            return False
+        return drafts.can_change_key(site(), actor(), self.here.key, self.place)
+
+    @cached_property
+    def uses(self) -> list[Reference]:
+        found = references_to(self.here.design.spec, self.place) if self.form.part is not None else []
+        outside = (each for each in found if self.place not in (each.source, each.source.parent))
+        return list({each.source: each for each in outside}.values())
+
+    @property
+    def findings(self) -> list[Finding]:
+        return [finding for finding in self.here.findings if finding.place == self.place and self.form.part is not None]
+
+    def save(self) -> Place | None:
+        """Where the part now stands, or None if the form has come back with a complaint."""
+        form, self.is_changed = self.form, True
+        if not form.validate():
+            return None
+        verb = "Added" if form.part is None else "Changed"
+        with form.showing_errors():
+            try:
+                return drafts.edit_draft(
+                    site(), actor(), self.here.key, self.place, form.save_to, seen=form.seen.data or "", verb=verb
+                )
+            except Conflict as conflict:
+                self._meet(conflict)
+        return None
+
+    def _meet(self, conflict: Conflict) -> None:
+        """Say what the other person made of it. Saving again is then a choice to replace that."""
+        self.form.seen.data = fingerprint(self.here.design, self.place)
+        self.theirs = part_lines(self.here.design, self.place)
+        raise Conflict(f"{conflict} What you typed is still below. Save again to replace theirs with it.")
+
+    def delete(self) -> bool:
+        with self.form.showing_errors():
+            try:
+                drafts.delete_part(site(), actor(), self.here.key, self.place, self.form.seen.data or "")
+                return True
+            except Conflict as conflict:
+                self._meet(conflict)
+        return False
+
+    def sentences(self, design: Design, place: Place) -> dict[str, str]:
+        """Each condition in the form, read back, by the name of its field."""
+        process, part = design.process, part_at(design.spec, place)
+        if part is None or place.kind not in ("outcome", "rule"):
+            return {}
+        conditions = {"when": part.when}
+        if isinstance(self.form, OutcomeForm):
+            rows = (entry.form for entry in self.form.next.entries if entry.form.to.one)
+            conditions |= {row.when.name: option.when for row, option in zip(rows, part.next, strict=False)}
+        compiled = {name: compile_condition(when, process.fields, read_target) for name, when in conditions.items()}
+        return {name: f"If {condition_words(process, each)}." if each else "" for name, each in compiled.items()}
+
+    def trial(self) -> tuple[Design, Place, list[Finding]] | None:
+        """The draft as saving would leave it, and the findings of this part and those that are new elsewhere."""
+        if not self.form.validate():
+            return None
+        try:
+            design, place = drafts.try_change(site(), actor(), self.here.key, self.place, self.form.save_to)
+        except Invalid as complaint:
+            self.form.add_error(str(complaint))
+            return None
+        known = {finding[:4] for finding in self.here.findings}
+        is_fresh_state = self.form.part is None and place.kind == "state"
+        findings = [
+            finding
+            for finding in quick_findings(design.process)
+            if (finding.place == place or finding[:4] not in known)
+            # A state that is only just being named has no outcomes yet, which is no news.
+            and not (
+                finding.code == "no_next_step"
+                and finding.place.kind == "state"
+                and (is_fresh_state or finding.place != place)
+            )
+        ]
+        return design, place, findings

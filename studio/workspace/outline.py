@@ -1,0 +1,47 @@
+"""The outline of the Design tab, a page of states at a time."""
+
+from typing import Any, NamedTuple
+
+from flask import request
+
+from engine.definition.compiled import Outcome, State
+from engine.definition.keys import fold
+from engine.definition.library import Library
+from engine.definition.places import Place
+from studio.display import page_of
+from studio.process.opening import ProcessPage
+
+STATES_A_PAGE = 50
+
+
+class Branch(NamedTuple):
+    state: State
+    outcomes: list[Outcome]
+    not_configured: dict[str, str]  # labels by key
+
+
+def branch_of(state: State, library: Library) -> Branch:
+    inherited = library.item("state", state.key).children
+    unset = {key: library.label("outcome", key) for key in inherited if key not in state.outcomes}
+    return Branch(state, list(state.outcomes.values()), unset)
+
+
+def states_found(here: ProcessPage) -> list[State]:
+    wanted = fold(request.args.get("q", "").strip())
+    states = here.process.states.values()
+    return (
+        [state for state in states if wanted in fold(state.label) or wanted in fold(state.key)]
+        if wanted
+        else list(states)
+    )
+
+
+def outline(here: ProcessPage, selected: Place | None) -> dict[str, Any]:
+    states = states_found(here)
+    key = selected.key if selected and selected.section == "state" else None
+    page = page_of(states, STATES_A_PAGE, next((n for n, state in enumerate(states) if state.key == key), None))
+    return {
+        "page": page,
+        "offset": (page.number - 1) * STATES_A_PAGE,
+        "branches": [branch_of(state, here.design.library) for state in page.items],
+    }

@@ -1,0 +1,194 @@
+"""One address serves a tab whole, and to htmx its panel together with a fresh board and header."""
+
+from typing import Any
+
+from flask import Blueprint, Response, abort, jsonify, make_response, render_template, request
+
+from engine.definition.diff import rule_words
+from engine.definition.places import Place
+from engine.definition.wording import counted, place_words
+from engine.definition.workbench import fingerprint
+from engine.operations import drafts, dry_runs, library
+from engine.operations.accounts import search_users
+from engine.operations.processes import open_process
+from engine.operations.requests.usage import reorder_by_usage
+from studio.context import actor, announce, htmx, number_argument, site
+from studio.display import share_with_templates, url_with
+from studio.parts.offers import SOURCES, TARGET_SOURCES
+from studio.process.opening import ProcessPage
+from studio.widgets.picker import Offer
+from studio.workspace.boards import BOARDS, start_preview
+from studio.workspace.editor import Editor, can_show
+from studio.workspace.table import NewRowForm, RowForm, other_design, row_at
+
+blueprint = Blueprint("workspace", __name__, url_prefix="/processes/<key>")
+share_with_templates(blueprint, rule_words=rule_words)
+
+TAB = "<any(design, table, form, people, tests):tab>"
+
+
+def _selection(here: ProcessPage, tab: str) -> Place | None:
+    """The place in the address. Without one, the Design tab shows the process itself, or asks for its first state."""
+    if "at" in request.args and can_show(here, place := Place.read(request.args["at"])):
+        return place
+    if tab != "design":
+        return None
+    return Place("state") if here.opened.can_edit and not here.process.states else Place()
+
+
+def screen(here: ProcessPage, tab: str, place: Place | None, editor: Editor | None = None, **more: Any) -> Response:
+    """`more` may hold `with_panel=False`, which leaves the panel as it is, and things for the board."""
+    more.setdefault("with_panel", htmx.target != "board")
+    if editor is None and place is not None and tab != "table" and more["with_panel"]:
+        editor = Editor(here, place, formdata=None)
+    context = {"here": here, "tab": tab, "selected": place, "at": _at(place), "editor": editor}
+    template = "workspace/update.html" if htmx else "workspace/page.html"
+    return make_response(render_template(template, **context | BOARDS[tab](here, place) | more))
+
+
+def _at(place: Place | None) -> str | None:
+    return None if place is None else str(place) or "process:"
+
+
+def _moved_to(here: ProcessPage, tab: str, place: Place | None, message: str) -> Response:
+    response = screen(here, tab, place)
+    response.headers["HX-Replace-Url"] = here.url("workspace.tab", tab=tab, at=_at(place), q=request.args.get("q"))
+    return announce(response, "toast", message=message)
+
+
+def _panel(editor: Editor, tab: str) -> Response:
+    html = render_template("workspace/panel.html", here=editor.here, tab=tab, editor=editor)
+    return make_response(html, editor.form.status)
+
+
+@blueprint.get(f"/{TAB}")
+def tab(key: str, tab: str) -> Response:
+    here = ProcessPage(key)
+    place = _selection(here, tab)
+    if place is not None and "in_dialog" in request.args:
+        return _panel(Editor(here, place, in_dialog=True, formdata=None), tab)
+    response = screen(here, tab, place)
+    if htmx:
+        response.headers["HX-Replace-Url" if htmx.target == "board" else "HX-Push-Url"] = url_with(at=_at(place))
+    return response
+
+
+@blueprint.post(f"/{TAB}")
+def submit(key: str, tab: str) -> Response:
+    here, place = ProcessPage(key), Place.read(request.args.get("at", ""))
+    if not place.is_well_formed:
+        abort(404)
+    editor = Editor(here, place, in_dialog="in_dialog" in request.args)
+    command, _, argument = request.form.get("do", "save").partition(":")
+    if command == "try":
+        return _trial(editor)
+    if command == "save" and (saved := editor.save()) is not None:
+        return _after_saving(ProcessPage(key), tab, saved, editor)
+    if command == "delete" and editor.delete():
+        message = f"Deleted {place_words(here.process, place)}. Undo brings it back."
+        return _moved_to(ProcessPage(key), tab, place.parent if tab == "design" else None, message)
+    if command not in ("save", "delete"):
+        editor.form.obey(command, argument)
+        editor.is_changed = command not in ("ask", "keep", "open", "close") or "changed" in request.form
+        editor.asks_to_delete = command == "ask"
+    return _panel(editor, tab)
+
+
+def _after_saving(here: ProcessPage, tab: str, saved: Place, editor: Editor) -> Response:
+    if not editor.in_dialog:
+        return _moved_to(here, tab, saved, "Saved.")
+    response = screen(here, tab, Place.read(request.args["in_dialog"]), with_panel=False)
+    label = getattr(here.process, "actions" if saved.kind == "action" else "activities")[saved.key].label
+    return announce(response, "part-saved", value=saved.key, label=label, is_new=editor.place.is_new)
+
+
+def _trial(editor: Editor) -> Response:
+    context: dict[str, Any] = {"editor": editor, "here": editor.here, "findings": []}
+    if tried := editor.trial():
+        design, place, context["findings"] = tried
+        context["sentences"] = editor.sentences(design, place)
+        context["preview"] = start_preview(design.process) if place.kind == "field" else None
+    return make_response(render_template("workspace/trial.html", **context))
+
+
+@blueprint.post(f"/{TAB}/move")
+def move(key: str, tab: str) -> Response:
+    drafts.move_part(site(), actor(), key, Place.read(request.form.get("item", "")), number_argument("position") or 0)
+    here = ProcessPage(key)
+    return screen(here, tab, _selection(here, tab), with_panel=False)
+
+
+@blueprint.post("/table/row")
+def save_row(key: str) -> Response:
+    here, place = ProcessPage(key), Place.read(request.args.get("row", ""))
+    if place.kind != "outcome" or not place.is_well_formed:
+        abort(404)
+    form = RowForm.of(here.offers, place)
+    with form.showing_errors():
+        drafts.edit_draft(
+            site(), actor(), key, place, lambda bench: form.save_to(bench, place), seen=form.seen.data or ""
+        )
+        here = ProcessPage(key)
+        form = RowForm.of(here.offers, place, formdata=None)
+    form.seen.data = fingerprint(here.design, place)
+    other = other_design()
+    html = render_template(
+        "workspace/table_update.html", here=here, tab="table", row=row_at(here, other, place), form=form, other=other
+    )
+    return make_response(html, form.status)
+
+
+@blueprint.post("/table/rows")
+def add_row(key: str) -> Response:
+    unnamed = Place("state", "", "")
+    form, more = NewRowForm.of(ProcessPage(key).offers, unnamed), {}
+    with form.showing_errors():
+        drafts.edit_draft(site(), actor(), key, unnamed, form.add_to, verb="Added")
+    if form.errors:
+        more["new_row"] = form
+    return make_response(screen(ProcessPage(key), "table", None, with_panel=False, **more), form.status)
+
+
+@blueprint.get("/offers/<source>")
+def offers(key: str, source: str) -> Response:
+    if source not in SOURCES:
+        abort(404)
+    text = request.args.get("q", request.args.get("label", ""))
+    found = ProcessPage(key).offers.matching(source, text)
+    if source in TARGET_SOURCES and text.strip():
+        found += (Offer(f"user:{user.name}", user.display_name, "user") for user in search_users(site(), text, 8))
+    if htmx:
+        return make_response(render_template("workspace/suggestions.html", offers=found))
+    return jsonify([offer._asdict() for offer in found])
+
+
+@blueprint.get("/states/<state>/elsewhere")
+def elsewhere(key: str, state: str) -> str:
+    here = ProcessPage(key)
+    uses = library.usages(site(), actor(), "state", state) if state in here.process.states else []
+    others = [use.process for use in uses if use.process and use.process.key != here.key]
+    return render_template("workspace/elsewhere.html", here=here, state=state, others=others)
+
+
+@blueprint.post("/states/<state>/copy")
+def copy_context(key: str, state: str) -> Response:
+    source = open_process(site(), actor(), request.args.get("source", "")).design
+    drafts.copy_context(site(), actor(), key, state, source)
+    return _moved_to(ProcessPage(key), "design", Place("state", state), f"Copied from {source.process.label}.")
+
+
+@blueprint.post("/states/<state>/order-by-use")
+def order_by_use(key: str, state: str) -> Response:
+    before = ProcessPage(key).design.digest
+    reorder_by_usage(site(), actor(), key, state)
+    here = ProcessPage(key)
+    message = "The order already follows real use." if here.design.digest == before else "The most used now come first."
+    return _moved_to(here, "design", Place("state", state), message)
+
+
+@blueprint.post("/tests/cover")
+def cover(key: str) -> Response:
+    generated = dry_runs.cover_the_rest(site(), actor(), key)
+    reach = "No run reaches" if generated.complete else "The search did not get to"
+    left = f" {reach} {counted(len(generated.left), 'thing')}." if generated.left else ""
+    return _moved_to(ProcessPage(key), "tests", None, f"Wrote {counted(len(generated.scenarios), 'test')}.{left}")
