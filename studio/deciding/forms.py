@@ -1,11 +1,11 @@
 """Starting and deciding. Each form is built for one process, request and person."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from flask import request
 from werkzeug.datastructures import FileStorage
-from wtforms import SelectField, StringField, TextAreaField
+from wtforms import SelectChoice, SelectField, StringField, TextAreaField
 
 from engine.definition.compiled import Process
 from engine.definition.durations import read_duration
@@ -31,11 +31,22 @@ class Surroundings(NamedTuple):
     people_url: str = ""
 
 
+def _choices(blank: str, labels: Iterable[tuple[str, str]]) -> list[SelectChoice]:
+    return [SelectChoice(value, label) for value, label in (("", blank), *labels)]
+
+
 def _value_inputs(fields: Iterable[Field]) -> dict[str, Any]:
     return {f"data-{field.key}": ValueInput(field.label, field=field, description=field.help) for field in fields}
 
 
-class _RequestForm(Form):
+class RefusableForm(Form):
+    def refuse(self, refusal: Refusal, outcome: str = "") -> None:
+        names = (f"data-{refusal.about}", f"{refusal.about}-{outcome}", refusal.about)
+        self.add_error(refusal.message, next((name for name in names if name in self._fields), None))
+        self._status = 409 if refusal.code == "stale" else 422
+
+
+class _RequestForm(RefusableForm):
     def __init__(self, surroundings: Surroundings, **more: Any) -> None:
         super().__init__(**more)
         self._surroundings = surroundings
@@ -45,18 +56,17 @@ class _RequestForm(Form):
             if each.field.type == "person":
                 each.offers, each.url = surroundings.people, surroundings.people_url
 
-    def given(self) -> dict[str, Any]:
-        """Uploads are kept first, and stay in the form if the command is then refused."""
+    def validate(self, extra_validators: Any = None) -> bool:
+        """Uploads are kept whatever else is wrong, so that they stay in the form when it comes back."""
+        super().validate(extra_validators)
         for each in (each for each in self.inputs if each.field.type == "file"):
-            with self.showing_errors(about=each.name):
-                for upload in (upload for upload in request.files.getlist(each.name) if upload.filename):
+            for upload in (upload for upload in request.files.getlist(each.name) if upload.filename):
+                with self.showing_errors(about=each.name):
                     each.add_text(self._surroundings.keep_file(upload))
-        return {each.field.key: each.value() for each in self.inputs}
+        return not self.errors
 
-    def refuse(self, refusal: Refusal, outcome: str = "") -> None:
-        names = (f"data-{refusal.about}", f"{refusal.about}-{outcome}", refusal.about)
-        self.add_error(refusal.message, next((name for name in names if name in self._fields), None))
-        self._status = 409 if refusal.code == "stale" else 422
+    def given(self) -> dict[str, Any]:
+        return {each.field.key: each.value() for each in self.inputs}
 
 
 class StartForm(_RequestForm):
@@ -64,11 +74,11 @@ class StartForm(_RequestForm):
     state = SelectField("Start in", validate_choice=False, default="")
 
     @classmethod
-    def of(cls, process: Process, surroundings: Surroundings, **more: Any) -> "StartForm":
+    def of(cls, process: Process, surroundings: Surroundings, **more: Any) -> Self:
         inputs = _value_inputs(field for field in process.fields.values() if field.at_start)
-        form: StartForm = type(cls.__name__, (cls,), inputs)(surroundings, **more)
+        form: Self = type(cls.__name__, (cls,), inputs)(surroundings, **more)
         form.title.render_kw = {"placeholder": process.label}
-        form.state.choices = [("", ""), *((key, state.label) for key, state in process.starts.items())]
+        form.state.choices = _choices("", ((key, state.label) for key, state in process.starts.items()))
         return form
 
     def command(self, person: str) -> Start:
@@ -93,7 +103,7 @@ class DecisionForm(_RequestForm):
                 fields[f"next-{outcome.key}"] = SelectField(label, validate_choice=False, default="")
             if outcome.qualifiers:
                 blank = "Choose a reason…" if outcome.needs_qualifier else "No reason given"
-                reasons = [("", blank), *((key, each.label) for key, each in outcome.qualifiers.items())]
+                reasons = _choices(blank, ((key, each.label) for key, each in outcome.qualifiers.items()))
                 fields[f"qualifier-{outcome.key}"] = SelectField(
                     f"Reason for {outcome.label}", choices=reasons, validate_choice=False, default=""
                 )
@@ -120,7 +130,7 @@ class DecisionForm(_RequestForm):
             if field := self._fields.get(f"next-{choice.outcome.key}"):
                 usable, _ = routes(self.situation, choice.outcome, data)
                 ways = [(route.option.path, path_words(self.situation.process, route.destination)) for route in usable]
-                field.choices = [("", "Choose where next…"), *ways] if len(ways) > 1 else []
+                field.choices = _choices("Choose where next…", ways) if len(ways) > 1 else []
                 field.data = field.data if field.choices else ""
 
     def extras(self, choice: Choice) -> list[Any]:

@@ -1,16 +1,16 @@
 """Where a request stands, ready for a page."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from engine.definition.compiled import Outcome, Process
 from engine.definition.wording import action_words
 from engine.diagram.overlay import Mark
-from engine.run.events import Event
+from engine.run.events import Entered, Event
 from engine.run.situation import Situation
 from engine.run.standing import is_stuck, tallies, waiting_for
 from engine.scenarios.marks import marks_of
-from studio.deciding.timeline import names, value_words
+from studio.deciding.timeline import some_of, value_words
 
 
 class Seats(NamedTuple):
@@ -29,8 +29,24 @@ class Standing:
     def __init__(self, situation: Situation) -> None:
         self.situation, self.request, self.state = situation, situation.request, situation.state
         self.waiting = waiting_for(situation)
-        self.waiting_names = names(situation.people, self.waiting)
         self.stuck = is_stuck(situation)
+
+    @property
+    def label(self) -> str:
+        """The state, and the ending that closed the request there."""
+        ending = self.request.status != "open" and self.state.ending(self.request.outcome)
+        return f"{self.state.label} › {ending.label}" if ending else self.state.label
+
+    @property
+    def waiting_names(self) -> str:
+        people, now = self.situation.people, self.situation.now
+        away = {each.person: each.stand_in for each in people.absences if each.covers(now)}
+        covered = {person: stand_in for person, stand_in in away.items() if {person, stand_in} <= self.waiting}
+        return self._with_stand_ins(self.waiting.difference(covered.values()).union(covered), covered, "or stand-in")
+
+    def _with_stand_ins(self, seats: Iterable[str], stand_ins: Mapping[str, str], link: str) -> str:
+        who = self.situation.people.display
+        return some_of(who(seat) + (f" ({link} {who(stand_ins[seat])})" if seat in stand_ins else "") for seat in seats)
 
     def progress(self) -> list[Progress]:
         """The awaited outcomes that take several votes, and any other that has one."""
@@ -41,7 +57,8 @@ class Standing:
                 for pool, missing in zip(tally.pools, tally.missing, strict=True)
             ]
             if tally.counted or (outcome.awaited and sum(each.needed for each in seats) > 1):
-                found.append(Progress(outcome, names(situation.people, tally.counted) if tally.counted else "", seats))
+                voters = self._with_stand_ins(tally.counted, self.request.stand_ins, "by stand-in")
+                found.append(Progress(outcome, voters if tally.counted else "", seats))
         return found
 
     def value(self, key: str) -> str:
@@ -50,5 +67,14 @@ class Standing:
 
 def path_marks(process: Process, events: Iterable[Event], state: str) -> dict[str, Mark]:
     """The way so far, for the diagram. `state` is where the request is now."""
-    marks: dict[str, Mark] = dict.fromkeys(marks_of(process, state, events), "visited")
+    marks: dict[str, Mark] = dict.fromkeys(marks_of(process, state, _on_the_map(process, events)), "visited")
     return marks | {state: "current"}
+
+
+def _on_the_map(process: Process, events: Iterable[Event]) -> Iterator[Event]:
+    """After a migration, a history can hold visits to states that this version does not have."""
+    is_known = True
+    for event in events:
+        is_known = event.state in process.states if isinstance(event, Entered) else is_known
+        if is_known or isinstance(event, Entered):
+            yield event

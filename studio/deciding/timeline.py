@@ -13,6 +13,8 @@ from engine.definition.fields import FieldValue, value_as_text
 from engine.definition.keys import label_from_key
 from engine.definition.wording import counted, field_label, join_words, outcome_label, state_label
 from engine.run import events as ev
+from engine.run.commenting import Commented
+from engine.run.migrating import Migrated
 from engine.run.people import People
 from studio.display import file_name
 from studio.widgets.locale import number_for_reading, readers_locale
@@ -30,10 +32,14 @@ class Line(NamedTuple):
     due: datetime | None = None
 
 
-def names(people: People, who: Iterable[str]) -> str:
-    shown = sorted(map(people.display, who))
-    rest = [counted(len(shown) - MAX_NAMES, "other")] if len(shown) > MAX_NAMES else []
-    return join_words(shown[:MAX_NAMES] + rest) or "nobody"
+def some_of(texts: Iterable[str], most: int = MAX_NAMES, conjunction: str = "and") -> str:
+    shown = sorted(texts)
+    rest = [counted(len(shown) - most, "other")] if len(shown) > most else []
+    return join_words(shown[:most] + rest, conjunction) or "nobody"
+
+
+def names(people: People, who: Iterable[str], most: int = MAX_NAMES, conjunction: str = "and") -> str:
+    return some_of(map(people.display, who), most, conjunction)
 
 
 def value_words(process: Process, people: People, key: str, value: FieldValue | None) -> str:
@@ -46,6 +52,10 @@ def value_words(process: Process, people: People, key: str, value: FieldValue | 
         return ", ".join(map(file_name, value))
     text = value_as_text(value)
     return people.display(text) if field and field.type == "person" else text
+
+
+def _voiding(votes: int) -> str:
+    return f", which voided {counted(votes, 'vote')}" if votes else ""
 
 
 class Narrator:
@@ -77,13 +87,18 @@ class Narrator:
             case ev.Taken():
                 return self._taken(event)
             case ev.Edited():
-                voided = f", which voided {counted(event.voided_votes, 'vote')}" if event.voided_votes else ""
                 text = f"{who(event.actor)} changed the data" if event.actor else "The data was changed"
-                return Line(at, "pencil", text + voided, self._values(event.changes.items()))
+                return Line(at, "pencil", text + _voiding(event.voided_votes), self._values(event.changes.items()))
             case ev.Reminded():
                 return Line(at, "alarm", "A reminder came due")
             case ev.Noted():
                 return Line(at, "sticky", "A note was added", event.text)
+            case Commented():
+                return Line(at, "chat-left-text", f"{who(event.actor)} added a note", event.text)
+            case Migrated():
+                by = who(event.actor) or "The command line"
+                text = f"{by} carried it over from version {event.from_version} to version {event.to_version}"
+                return Line(at, "arrow-up-circle", text + _voiding(event.voided_votes), event.note)
             case ev.Email():
                 return Line(at, "envelope", f"Email to {names(self.people, event.to)}", event.subject, event.text)
             case ev.Webhook():

@@ -20,7 +20,8 @@ PROCESSES_A_PAGE = 24
 
 @blueprint.get("/")
 def start() -> ResponseReturnValue:
-    return processes()
+    designs = actor().is_designer or any(item.rights.test for item in operations.list_processes(site(), actor()))
+    return processes() if designs else go_to(url_for("requests.inbox"))
 
 
 @blueprint.get("/processes")

@@ -1,0 +1,1 @@
+"""Real requests: the inbox, the start form and the request page."""

@@ -1,0 +1,108 @@
+"""Carrying out a form of the request page. Whatever goes wrong, what was typed comes back."""
+
+from contextlib import suppress
+
+from flask import Response, make_response, render_template, request, url_for
+
+from engine.definition.wording import outcome_label
+from engine.operations.errors import NotFound
+from engine.operations.requests.acting import edit
+from engine.operations.requests.opening import get_request
+from engine.operations.requests.repeats import KeyReused
+from engine.operations.requests.transaction import carry_out
+from engine.run.commands import Command
+from engine.run.commenting import Comment
+from engine.run.refusal import Refusal
+from engine.run.standing import is_visible
+from engine.store.requests.stored import StoredRequest
+from studio.context import actor, announce, go_to, htmx, number_argument, site
+from studio.requests.page import CHANGES_SHOWN, RequestPage
+from studio.requests.sending import Typed, repeat_key
+
+_DONE = {
+    "note": "Your note is added.",
+    "stakeholders": "They can now see this request.",
+    "hand_over": "The seat is handed on.",
+    "move": "The request is moved.",
+}
+_REPEATED = "That was done already, and only once."
+# These leave the rest of the page as it is, with whatever is half typed there.
+_IN_PLACE = ("note", "stakeholders")
+
+
+def act(request_id: int, does: str) -> Response:
+    # No request has revision 0, so a form that names none is stale.
+    typed, revision = Typed(), number_argument("revision") or 0
+    try:
+        return _attempt(RequestPage(request_id, does, typed), typed, revision)
+    except NotFound:
+        if not _was_seen_at(request_id, revision):
+            raise
+    html = render_template("requests/moved_on.html", request_id=request_id, unplaced=typed.without_place((), None))
+    return make_response(html, 409, {"HX-Retarget": "#main", "HX-Reselect": "#main", "HX-Reswap": "outerHTML"})
+
+
+def _was_seen_at(request_id: int, revision: int) -> bool:
+    """Whether someone who cannot see a request only lost a race. An edit of nothing asks the engine just that."""
+    try:
+        with suppress(NotFound):
+            edit(site(), actor(), request_id, {}, revision=revision)
+    except Refusal as refusal:
+        return refusal.code == "stale"
+    return False
+
+
+def _attempt(page: RequestPage, typed: Typed, revision: int) -> Response:
+    form = page.decision if page.sent == "decide" else page.forms[page.sent]
+    outcome = request.form.get("outcome", "")
+    try:
+        if form.validate():
+            after = carry_out(site(), actor(), page.stored.id, _command(page, typed, revision), repeat_key())
+            return _done(page, after, _news(page, after, outcome))
+    except KeyReused:
+        return _done(page, get_request(site(), actor(), page.stored.id), _REPEATED)
+    except Refusal as refusal:
+        if refusal.code == "stale":
+            return _stale(page, typed)
+        form.refuse(refusal, outcome)
+    if page.sent not in _IN_PLACE and revision != page.request.revision:
+        return _stale(page, typed)
+    return make_response(page.html(), form.status)
+
+
+def _command(page: RequestPage, typed: Typed, revision: int) -> Command | Comment:
+    if page.sent != "decide":
+        return page.forms[page.sent].command(page.me, revision)
+    command = page.decision.command(revision)
+    # A change to a field that has closed meanwhile is for the step to refuse, not for us to drop.
+    command.data = {**typed.data_beside(page.decision.inputs), **(command.data or {})}
+    return command
+
+
+def _stale(before: RequestPage, typed: Typed) -> Response:
+    if before.sent == "decide":
+        typed.keep_files(before.decision.inputs)
+    page = RequestPage(before.stored.id, before.sent, typed)
+    page.changes = page.story(since=number_argument("seen") or 0, most=CHANGES_SHOWN)
+    return make_response(page.html(), 409)
+
+
+def _news(page: RequestPage, after: StoredRequest, outcome: str) -> str:
+    if page.sent != "decide":
+        return _DONE[page.sent]
+    if after.sequence == page.stored.sequence:
+        return _REPEATED
+    if not outcome:
+        return "Saved."
+    label = outcome_label(page.process, page.request.state, outcome)
+    if outcome in after.request.votes.values():
+        return f"Your vote for {label} is counted."
+    return f"You chose {label}."
+
+
+def _done(page: RequestPage, after: StoredRequest, news: str) -> Response:
+    if not is_visible(after.situation, page.me):
+        return go_to(url_for("requests.inbox"), f"{news} The request is now with other people.")
+    if htmx and page.sent in _IN_PLACE:
+        return announce(make_response(RequestPage(after.id).html()), "toast", message=news)
+    return go_to(url_for("requests.show", request_id=after.id), news)

@@ -1,0 +1,96 @@
+"""The inbox. Its view and filters are all in the address, so that any page can link to a list of requests."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import cast, get_args
+
+from flask import render_template, request
+from wtforms import BooleanField, SearchField, SelectChoice, SelectField, StringField
+
+from engine.definition.keys import fold, label_from_key
+from engine.definition.scenario import Status
+from engine.operations.errors import Invalid, NotFound
+from engine.operations.processes import Listing, list_processes, open_process
+from engine.operations.requests.searching import NO_FILTERS, Filters, Page, View, find_requests, inbox_counts
+from studio.context import actor, site
+from studio.deciding.standing import Standing
+from studio.widgets.base import Form, trimmed
+
+VIEW_LABELS = {"waiting": "Waiting for me", "mine": "Mine", "overdue": "Overdue", "all": "All"}
+_INPUT_OF = {"text": "q", "process": "process_key", "status": "with_status", "fields": "value"}
+
+
+def _choice(label: str, name: str | None = None) -> SelectField:
+    return SelectField(label, name=name, validate_choice=False, default="")
+
+
+def _offer(field: SelectField, choices: Iterable[tuple[str, str]], blank: str = "Any") -> None:
+    """What the address names is always on offer, even a state that the latest version no longer has."""
+    labels = {"": blank, **dict(choices)}
+    field.data = next((key for key in labels if fold(key) == fold(field.data)), field.data)
+    labels.setdefault(field.data, label_from_key(field.data[:100]))
+    field.choices = [SelectChoice(key, label) for key, label in labels.items()]
+
+
+class FilterForm(Form):
+    """A form has a `process` and a `status` of its own, so those two inputs go by other names here."""
+
+    q = SearchField("Search requests", filters=[trimmed])
+    process_key = _choice("Process", name="process")
+    state = _choice("State")
+    with_status = _choice("Status", name="status")
+    entity = StringField("Outside record", filters=[trimmed])
+    field = _choice("Field")
+    value = StringField("Field’s value", filters=[trimmed])
+    overdue = BooleanField("Only overdue", false_values=("", "0", "false"))
+    stuck = BooleanField("Only stuck", false_values=("", "0", "false"))
+
+    def offer(self, published: list[Listing]) -> None:
+        _offer(self.process_key, sorted(((item.key, item.label) for item in published), key=lambda each: fold(each[1])))
+        _offer(self.with_status, ((status, status.capitalize()) for status in get_args(Status)))
+        states, fields = [], []
+        with suppress(NotFound):
+            if self.process_key.data:
+                process = open_process(site(), actor(), self.process_key.data, published=True).design.process
+                states = [(key, state.label) for key, state in process.states.items()]
+                fields = [(key, field.label) for key, field in process.fields.items() if field.type != "file"]
+        blank = "Any" if self.process_key.data else "Choose a process first"
+        _offer(self.state, states, blank)
+        _offer(self.field, fields, blank)
+
+    def asked(self) -> Filters:
+        return Filters(
+            process=self.process_key.data,
+            state=self.state.data,
+            status=self.with_status.data or None,
+            entity=self.entity.data or "",
+            fields={self.field.data: self.value.data} if self.field.data and self.value.data else {},
+            text=self.q.data or "",
+            overdue=self.overdue.data,
+            stuck=self.stuck.data,
+        )
+
+
+def inbox_page() -> tuple[str, int]:
+    form, listings = FilterForm(request.args), list_processes(site(), actor())
+    form.offer([item for item in listings if item.latest_version])
+    filters = form.asked()
+    # A link that only filters means every request that fits, not just those that wait for the reader.
+    view = request.args.get("view") or ("waiting" if filters == NO_FILTERS else "all")
+    found = Page([], None)
+    try:
+        found = find_requests(site(), actor(), cast(View, view), filters, cursor=request.args.get("cursor"))
+    except Invalid as error:
+        form.add_error(str(error), _INPUT_OF.get(error.about or "", error.about))
+    html = render_template(
+        "requests/inbox.html",
+        form=form,
+        view=view if view in VIEW_LABELS else "all",
+        views=VIEW_LABELS,
+        counts=inbox_counts(site(), actor()),
+        rows=[(stored, Standing(stored.situation)) for stored in found.items],
+        cursor=found.next,
+        is_filtered=filters != NO_FILTERS,
+        administers=actor().is_admin or any(item.rights.edit for item in listings),
+    )
+    return html, form.status

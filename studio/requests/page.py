@@ -1,0 +1,143 @@
+"""One request as one person sees it."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from flask import render_template, url_for
+from wtforms import SelectChoice
+
+from engine.definition.wording import state_label
+from engine.diagram.overlay import Mark
+from engine.operations.requests.opening import open_request
+from engine.run.eligibility import pools_of, seats_open_to
+from engine.run.events import Entered
+from engine.run.request import NOBODY
+from engine.run.routing import offered
+from engine.store.attachments import read_reference
+from studio.context import actor, site
+from studio.deciding.forms import DecisionForm
+from studio.deciding.standing import Standing, path_marks
+from studio.deciding.timeline import Line, Narrator
+from studio.requests.forms import HandOverForm, MoveForm, NoteForm, StakeholdersForm
+from studio.requests.missing import gaps
+from studio.requests.sending import Typed, fingerprint, surroundings
+from studio.widgets.picker import Offer
+
+EVENTS_A_PAGE = 60
+CHANGES_SHOWN = 8
+VISITS_SHOWN = 8
+SEATS_LISTED = 200
+
+SideForm = NoteForm | StakeholdersForm | HandOverForm | MoveForm
+
+
+class Story(NamedTuple):
+    """Lines of history, newest first, and how many events came before them."""
+
+    lines: list[Line]
+    earlier: int
+
+
+class RequestPage:
+    """Only the form named by `sent` is filled from `typed`."""
+
+    def __init__(self, request_id: int, sent: str = "", typed: Typed | None = None) -> None:
+        self.stored, self.history, self.visits = open_request(site(), actor(), request_id)
+        self.situation, self.request, self.process = self.stored.situation, self.stored.request, self.stored.process
+        self.people, self.me = self.situation.people, actor().name
+        self.sent, self.typed = sent, typed
+        self.is_admin = self.me in self.people.admins
+        self.changes: Story | None = None  # set when the form that was sent is stale
+
+    @cached_property
+    def standing(self) -> Standing:
+        return Standing(self.situation)
+
+    @cached_property
+    def _untouched(self) -> DecisionForm:
+        return self._decision_form(None)
+
+    @cached_property
+    def decision(self) -> DecisionForm:
+        if self.typed and self.sent == "decide":
+            return self._decision_form(self.typed.over(self._untouched.inputs))
+        return self._untouched
+
+    def _decision_form(self, formdata: Any) -> DecisionForm:
+        fields = self.process.fields
+        named = {value for key, value in self.request.data.items() if key in fields and fields[key].type == "person"}
+        around = surroundings(self._offers(frozenset(map(str, named))))
+        return DecisionForm.of(self.situation, self.me, around, formdata=formdata)
+
+    def fingerprints(self) -> list[str]:
+        return [fingerprint(each.name, each.texts) for each in self._untouched.inputs]
+
+    def unplaced(self) -> list[tuple[str, str]]:
+        """What was typed into a decision that has no input now."""
+        if not self.typed or self.sent != "decide":
+            return []
+        form = self.decision
+        shown = {each.name for each in form.inputs} | ({"note"} if form.can_act else set())
+        shown.update(extra.name for choice in form.choices for extra in form.extras(choice))
+        return self.typed.without_place(shown, self.process)
+
+    @cached_property
+    def forms(self) -> dict[str, SideForm]:
+        def filled(name: str) -> dict[str, Any]:
+            return {"formdata": self.typed.values if self.typed and self.sent == name else None}
+
+        stakeholders, hand_over = StakeholdersForm(**filled("stakeholders")), HandOverForm(**filled("hand_over"))
+        move = MoveForm(**filled("move"))
+        stakeholders.people.url = hand_over.to.url = url_for("people.search")
+        stakeholders.people.offers = self._offers(frozenset(stakeholders.people.data))
+        hand_over.to.offers = self._offers(frozenset(hand_over.to.data))
+        if self.is_admin:
+            seats = self._seat_holders()
+            hand_over.seat.offers = self._offers(seats)[:SEATS_LISTED]
+            hand_over.seat.url = hand_over.to.url if len(seats) > SEATS_LISTED else ""
+        states = (SelectChoice(key, state.label) for key, state in self.process.states.items() if not state.disabled)
+        move.state.choices = [SelectChoice("", ""), *states]
+        return {"note": NoteForm(**filled("note")), "stakeholders": stakeholders, "hand_over": hand_over, "move": move}
+
+    def _offers(self, people: frozenset[str]) -> list[Offer]:
+        return sorted((Offer(name, self.people.display(name)) for name in people), key=lambda offer: offer.label)
+
+    def _seat_holders(self) -> frozenset[str]:
+        """Deactivated people too, since theirs are the seats that most need handing on."""
+        situation, handed, found = self.situation, self.request.handed, NOBODY
+        for outcome in (outcome for outcome in offered(situation) if not outcome.everywhere):
+            for pool in pools_of(situation, outcome):
+                found = found.union(filter(pool.was_meant_for, situation.all_named(pool.action.by, self.request.data)))
+        return frozenset(handed.get(seat, seat) for seat in found)
+
+    def stands_in_for(self) -> list[str]:
+        pools = [pool for outcome in offered(self.situation) for pool in pools_of(self.situation, outcome)]
+        return [seat for seat in seats_open_to(self.situation, self.me, pools) if seat != self.me]
+
+    def my_vote(self) -> str | None:
+        votes, stand_ins = self.request.votes, self.request.stand_ins
+        return next((vote for seat, vote in votes.items() if stand_ins.get(seat, seat) == self.me), None)
+
+    def story(self, before: int | None = None, since: int = 0, most: int = EVENTS_A_PAGE) -> Story:
+        """Only the events shown are put into words, so a long history costs little more than reading it."""
+        end = min(before or len(self.history), len(self.history))
+        start = min(max(since, end - most), end)
+        narrator = Narrator(self.process, self.people)
+        narrator.state = next((e.state for e in reversed(self.history[:start]) if isinstance(e, Entered)), None)
+        return Story(list(narrator.lines(self.history[start:end]))[::-1], max(0, start - since))
+
+    def path(self) -> list[str]:
+        shown = [state_label(self.process, visit.state) for visit in self.visits[-VISITS_SHOWN:]]
+        return ["…"] * (len(self.visits) > VISITS_SHOWN) + shown
+
+    def marks(self) -> dict[str, Mark]:
+        return path_marks(self.process, self.history, self.request.state)
+
+    def html(self, before: int | None = None) -> str:
+        missing = gaps(self.situation, self.standing.stuck)
+        return render_template("requests/page.html", page=self, story=self.story(before), gaps=missing)
+
+
+def file_url(reference: str) -> str:
+    stored = read_reference(reference)
+    return url_for("requests.file", key=stored.key if stored else "none")

@@ -1,0 +1,103 @@
+"""What a sent form holds: a key that makes it safe to repeat, and what the person really typed."""
+
+import json
+import secrets
+from collections.abc import Container, Iterable, Iterator
+from hashlib import blake2b
+
+from flask import request, url_for
+from werkzeug.datastructures import MultiDict
+
+from engine.definition.compiled import Process
+from engine.definition.keys import label_from_key
+from engine.definition.wording import field_label, path_words
+from engine.operations.attachments import upload_file
+from studio.context import actor, site
+from studio.deciding.forms import Surroundings
+from studio.display import file_name
+from studio.widgets.base import trimmed
+from studio.widgets.picker import Offer
+from studio.widgets.value import ValueInput
+
+
+def surroundings(people: Iterable[Offer] = ()) -> Surroundings:
+    return Surroundings(
+        lambda upload: upload_file(site(), actor(), upload.filename or "", upload.stream),
+        list(people),
+        url_for("people.search"),
+    )
+
+
+def _digest(value: object) -> str:
+    return blake2b(json.dumps(value).encode(), digest_size=12).hexdigest()
+
+
+def form_token() -> str:
+    return secrets.token_urlsafe(12)
+
+
+def repeat_key() -> str | None:
+    """The same only when the very same form is sent again. Each form that we draw has a token of its own."""
+    if not request.form.get("once"):
+        return None
+    files = [(name, upload.filename) for name, upload in request.files.items(multi=True)]
+    return _digest([request.path, list(request.form.items(multi=True)), files])
+
+
+def fingerprint(name: str, texts: Iterable[str]) -> str:
+    """A form sends one for each value that it was drawn with, which tells what was typed from what was left alone."""
+    return f"{name} {_digest([text for text in map(trimmed, texts) if text])}"
+
+
+class Typed:
+    """Only what the person entered. A value that they left alone must never undo someone else's change."""
+
+    def __init__(self) -> None:
+        self.values: MultiDict[str, str] = MultiDict()
+        drawn = set(request.form.getlist("drawn"))
+        for name in {**request.form, **request.files, **{each.partition(" ")[0]: "" for each in drawn}}:
+            texts = request.form.getlist(name)
+            if self._uploads(name) or not name.startswith("data-") or fingerprint(name, texts) not in drawn:
+                self.values.setlist(name, texts or [""])
+
+    @staticmethod
+    def _uploads(name: str) -> list[str]:
+        return [upload.filename for upload in request.files.getlist(name) if upload.filename]
+
+    def over(self, inputs: Iterable[ValueInput]) -> "MultiDict[str, str]":
+        """With today's values in the inputs that were left alone."""
+        merged = self.values.copy()
+        for each in inputs:
+            if each.name not in merged:
+                merged.setlist(each.name, each.texts)
+        return merged
+
+    def keep_files(self, inputs: Iterable[ValueInput]) -> None:
+        """Once a form has stored its uploads, so that the next form drawn still has them."""
+        for each in inputs:
+            if self._uploads(each.name):
+                self.values.setlist(each.name, each.texts)
+
+    def data_beside(self, inputs: Iterable[ValueInput]) -> dict[str, str]:
+        """By field, the changes for which these inputs have no place."""
+        others = self.values.keys() - {each.name for each in inputs}
+        return {name.removeprefix("data-"): self.values[name] for name in others if name.startswith("data-")}
+
+    def without_place(self, shown: Container[str], process: Process | None) -> list[tuple[str, str]]:
+        """Label and text of whatever has no input any more."""
+        return [entry for name in self.values if name not in shown for entry in self._in_words(name, process)]
+
+    def _in_words(self, name: str, process: Process | None) -> Iterator[tuple[str, str]]:
+        kind, _, key = name.partition("-")
+        texts = [*map(file_name, self.values.getlist(name)), *self._uploads(name)]
+        text = ", ".join(dict.fromkeys(filter(None, map(trimmed, texts))))
+        if not text:
+            return
+        if kind == "data":
+            yield field_label(process, key) if process else label_from_key(key), text
+        elif kind == "note":
+            yield "Note", text
+        elif kind == "qualifier":
+            yield "Reason", label_from_key(text)
+        elif kind == "next":
+            yield "Where next", path_words(process, text) if process else label_from_key(text)

@@ -1,0 +1,80 @@
+"""The addresses of real requests."""
+
+from urllib.parse import quote
+
+from flask import Blueprint, Response, render_template
+
+from engine.operations.attachments import download_file
+from engine.operations.requests.opening import get_request
+from engine.operations.requests.searching import MAX_COUNT, Filters, find_requests, inbox_counts
+from engine.operations.requests.starting import startable_processes
+from studio.context import actor, htmx, number_argument, site
+from studio.deciding.timeline import names
+from studio.display import share_with_templates
+from studio.pictures.switches import view_asked
+from studio.pictures.views import diagram_markup
+from studio.requests import acting
+from studio.requests.inbox import inbox_page
+from studio.requests.page import RequestPage, file_url
+from studio.requests.sending import form_token
+from studio.requests.starting import start_page
+
+blueprint = Blueprint("requests", __name__, url_prefix="/requests")
+share_with_templates(blueprint, form_token=form_token, file_url=file_url, names=names, most_counted=MAX_COUNT)
+
+
+@blueprint.get("")
+def inbox() -> tuple[str, int]:
+    return inbox_page()
+
+
+@blueprint.get("/count")
+def count() -> str:
+    """For the navigation, which loads it apart so that no page waits for it."""
+    return render_template("requests/count.html", count=inbox_counts(site(), actor(), ("waiting",))["waiting"])
+
+
+@blueprint.get("/stuck")
+def stuck() -> str:
+    """For the inbox of an admin. It judges open requests one by one, so it too is loaded apart."""
+    found = find_requests(site(), actor(), "all", Filters(stuck=True), limit=MAX_COUNT + 1)
+    return render_template("requests/stuck.html", count=len(found.items))
+
+
+@blueprint.get("/new")
+def choose() -> str:
+    return render_template("requests/choose.html", processes=startable_processes(site(), actor()))
+
+
+@blueprint.route("/new/<key>", methods=["GET", "POST"])
+def new(key: str) -> Response:
+    return start_page(key)
+
+
+@blueprint.get("/<int:request_id>")
+def show(request_id: int) -> str:
+    page, before = RequestPage(request_id), number_argument("before")
+    if htmx and before:
+        return render_template("requests/story.html", page=page, story=page.story(before))
+    return page.html(before)
+
+
+@blueprint.post("/<int:request_id>/<any(decide, note, stakeholders, hand_over, move):does>")
+def act(request_id: int, does: str) -> Response:
+    return acting.act(request_id, does)
+
+
+@blueprint.get("/<int:request_id>/diagram")
+def diagram(request_id: int) -> str:
+    return diagram_markup(get_request(site(), actor(), request_id).process, view_asked())
+
+
+@blueprint.get("/files/<key>")
+def file(key: str) -> Response:
+    """Always as bytes to save, so that no upload can run as a page of this site."""
+    found = download_file(site(), actor(), key)
+    headers = {
+        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(found.name, safe='')}",
+        "Content-Length": str(found.size),
+    }
+    return Response(found.chunks, headers=headers, mimetype="application/octet-stream")
