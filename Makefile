@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench lock
+.PHONY: run test lint bench soak lock
 
 run: .venv/run.installed
 	$(BIN)/waypost serve $(ARGS)
@@ -17,6 +17,9 @@ lint: .venv/dev.installed
 
 bench: .venv/dev.installed
 	$(BIN)/python -m benchmarks $(ARGS)
+
+soak: .venv/dev.installed
+	$(BIN)/python -m tests.operating.soak $(ARGS)
 
 # Needs uv. The run lock is cut from the development lock, so both hold the same versions.
 lock:

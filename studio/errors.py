@@ -2,16 +2,25 @@
 
 from flask import Flask, Response, current_app, make_response, render_template
 from flask_wtf.csrf import CSRFError
+from sqlalchemy.exc import SQLAlchemyError
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from engine.diagram.picture import LayoutError
 from engine.formats.errors import FileError
+from engine.operations.attachments import StorageFailed
 from engine.operations.errors import Conflict, Forbidden, NotFound, OperationError, Throttled
-from engine.store.schema import SchemaError, is_current
+from engine.store.outages import DatabaseUnavailable, outage
+from engine.store.schema import SchemaError, require_current
 from studio.api.wire import is_api_call, problem
 from studio.context import htmx, site
 
-_STATUSES: dict[type[OperationError], int] = {Forbidden: 403, NotFound: 404, Conflict: 409, Throttled: 429}
+_STATUSES: dict[type[OperationError], int] = {
+    Forbidden: 403,
+    NotFound: 404,
+    Conflict: 409,
+    Throttled: 429,
+    StorageFailed: 503,
+}
 _HEADINGS = {401: "Sign in again", 403: "Not allowed", 404: "Not found", 500: "Something went wrong", 503: "Not ready"}
 _SENTENCES = {
     404: "There is nothing at this address.",
@@ -43,22 +52,36 @@ def _http_failure(error: HTTPException) -> Response:
     return response
 
 
-def _require_current_database() -> Response | None:
+def without_database(error: Exception) -> Response:
+    """As plain text, since every page's frame reads the database."""
+    if is_api_call():
+        return problem(503, str(error))
+    return make_response(str(error), 503, {"Content-Type": "text/plain; charset=utf-8"})
+
+
+def _outage(raised: DatabaseUnavailable | SQLAlchemyError) -> Response:
+    error = raised if isinstance(raised, DatabaseUnavailable) else outage(raised)
+    if error is None:
+        raise raised
+    current_app.logger.error("%s", error.in_full)
+    try:
+        return failure(503, str(error))
+    except DatabaseUnavailable:
+        return without_database(error)
+
+
+def _require_current_database() -> None:
     if not current_app.extensions.get("database_checked"):
-        try:
-            if not is_current(site().database):
-                raise SchemaError("The database needs creating or upgrading. Run: waypost upgrade")
-        except SchemaError as error:
-            if is_api_call():
-                return problem(503, str(error))
-            return make_response(str(error), 503, {"Content-Type": "text/plain; charset=utf-8"})
+        require_current(site().database)
         current_app.extensions["database_checked"] = True
-    return None
 
 
 def install(app: Flask) -> None:
     app.before_request(_require_current_database)
     app.register_error_handler(HTTPException, _http_failure)
     app.register_error_handler(OperationError, lambda error: failure(status_of(error), str(error)))
+    app.register_error_handler(SchemaError, without_database)
+    app.register_error_handler(DatabaseUnavailable, _outage)
+    app.register_error_handler(SQLAlchemyError, _outage)
     app.register_error_handler(FileError, lambda error: failure(422, str(error)))
     app.register_error_handler(LayoutError, lambda error: failure(422, str(error)))

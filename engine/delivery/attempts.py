@@ -4,6 +4,7 @@ import socket
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import timedelta
 from threading import Event, Timer
 
 MAX_REASON_LENGTH = 300
@@ -12,9 +13,10 @@ MAX_REASON_LENGTH = 300
 class NotDelivered(Exception):
     """The message is a sentence for a site admin. It may quote a server, so it is cut short and made printable."""
 
-    def __init__(self, reason: str, *, final: bool = False) -> None:
+    def __init__(self, reason: str, *, final: bool = False, wait: timedelta = timedelta()) -> None:
         super().__init__("".join(c if c.isprintable() else " " for c in reason[:MAX_REASON_LENGTH]))
         self.final = final  # Trying again would not help.
+        self.wait = wait  # The receiver asked to be left alone for so long.
 
 
 def unreachable(host: str, error: Exception) -> NotDelivered:

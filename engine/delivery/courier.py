@@ -1,6 +1,7 @@
 """Delivering the outbox: claim a message, commit, send it, and record how that went."""
 
 import logging
+import random
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
@@ -12,6 +13,7 @@ from engine.delivery.webhooks import call_endpoint
 from engine.store import leases
 from engine.store.database import Database
 from engine.store.leases import Claim
+from engine.store.outages import DatabaseUnavailable
 from engine.store.outbox import Status
 from engine.store.password_links import LIFETIMES, issue_link, link_path
 from engine.store.site_settings import SiteSettings, load_settings
@@ -56,6 +58,8 @@ class Courier:
             self._settle(claim, "held")
         except NotDelivered as failure:
             self._fail(claim, failure)
+        except DatabaseUnavailable:
+            raise  # The lease runs out, and it is tried again.
         except Exception as error:
             log.exception("Message %s could not be sent", claim.id)
             self._fail(claim, NotDelivered(f"Sending broke off with a {type(error).__name__}. The log says more."))
@@ -68,7 +72,12 @@ class Courier:
             log.warning("Gave up on message %s. It is listed under Admin, Deliveries.", claim.id)
             self._settle(claim, "failed", str(failure))
         else:
-            self._settle(claim, "pending", str(failure), BACKOFF[claim.attempts - 1])
+            self._settle(claim, "pending", str(failure), self._wait_after(claim, failure))
+
+    @staticmethod
+    def _wait_after(claim: Claim, failure: NotDelivered) -> timedelta:
+        """A little shorter at random, so that what failed together does not come back together."""
+        return max(BACKOFF[claim.attempts - 1] * random.uniform(0.9, 1), failure.wait)
 
     def _settle(self, claim: Claim, status: Status, error: str | None = None, wait: timedelta = timedelta()) -> None:
         with self._database.writing() as connection:

@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Protocol
 
+from engine.store.copying import sync_folder
 from engine.store.home import Home
 from engine.store.site_settings import Bucket, SiteSettings
 
@@ -30,13 +31,16 @@ class FileStore(Protocol):
     def get(self, key: str) -> Iterator[bytes]:
         """Fails now, and not at the first chunk, if the file is missing."""
 
+    def size(self, key: str) -> int:
+        """Fails if the file is missing."""
+
     def delete(self, key: str) -> None:
         """A missing file is no fault."""
 
 
 def file_store(home: Home, settings: SiteSettings, place: str) -> FileStore:
     if place == "disk":
-        return DiskStore(home.folder / "files")
+        return DiskStore(home.files)
     assert settings.bucket  # The settings keep a bucket for as long as any file is in it.
     return bucket_store(settings.bucket)
 
@@ -58,45 +62,38 @@ class DiskStore:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def _path(self, key: str) -> Path:
+    def path(self, key: str) -> Path:
         return self._folder / key[:2] / key
 
     def put(self, key: str, chunks: Iterable[bytes]) -> None:
-        path = self._path(key)
+        path = self.path(key)
         with _disk_errors():
             for folder in (self._folder, path.parent):
                 if not folder.is_dir():
                     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                    _sync_folder(folder.parent)
+                    sync_folder(folder.parent)
             path.touch(mode=0o600, exist_ok=False)
             with path.open("wb") as file:
                 file.writelines(chunks)
                 file.flush()
                 os.fsync(file.fileno())
-            _sync_folder(path.parent)
+            sync_folder(path.parent)
 
     def get(self, key: str) -> Iterator[bytes]:
         def read(path: Path) -> Iterator[bytes]:
             with path.open("rb") as file:
                 yield from chunks_of(file)
 
+        self.size(key)
+        return read(self.path(key))
+
+    def size(self, key: str) -> int:
         with _disk_errors():
-            self._path(key).stat()
-        return read(self._path(key))
+            return self.path(key).stat().st_size
 
     def delete(self, key: str) -> None:
         with _disk_errors():
-            self._path(key).unlink(missing_ok=True)
-
-
-def _sync_folder(folder: Path) -> None:
-    """A new name is durable only once its folder is. Windows has no such call."""
-    if os.name == "posix":
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)
+            self.path(key).unlink(missing_ok=True)
 
 
 class BucketStore:
@@ -144,6 +141,10 @@ class BucketStore:
     def get(self, key: str) -> Iterator[bytes]:
         with self._errors():
             return map(bytes, self._store.get(key).stream(CHUNK_SIZE))
+
+    def size(self, key: str) -> int:
+        with self._errors():
+            return self._store.head(key)["size"]
 
     def delete(self, key: str) -> None:
         with self._errors(), suppress(FileNotFoundError):

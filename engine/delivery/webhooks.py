@@ -8,6 +8,8 @@ import ssl
 import time
 from collections.abc import Iterable
 from contextlib import closing
+from datetime import timedelta
+from email.utils import parsedate_to_datetime
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from ipaddress import ip_address, ip_network
 from urllib.parse import quote, urlsplit, urlunsplit
@@ -19,6 +21,7 @@ from engine.store.site_settings import Endpoint
 
 TIME_LIMIT_SECONDS = 20
 MAX_ADDRESSES_TRIED = 3
+LONGEST_WAIT_SECONDS = 24 * 3600
 _SECRET_PREFIX = "whsec_"
 
 
@@ -53,13 +56,25 @@ def call_endpoint(endpoint: Endpoint, private_networks: Iterable[str], message_i
             client.sock = tls.wrap_socket(connection, server_hostname=host) if tls else connection
             client.request("POST", target, content, _headers(endpoint.secret, f"msg_{message_id}", content))
             with client.getresponse() as response:
-                status = response.status
+                status, retry_after = response.status, response.getheader("Retry-After", "")
     except (OSError, HTTPException) as error:
         raise unreachable(host, error) from None
     if 300 <= status < 400:
         raise NotDelivered(f"{host} answered with a redirect ({status}), which is not followed. Use the new address.")
     if not 200 <= status < 300:
-        raise NotDelivered(f"{host} answered with the status {status}.", final=status == 410)
+        wait = _wait_asked(retry_after)
+        raise NotDelivered(f"{host} answered with the status {status}.", final=status == 410, wait=wait)
+
+
+def _wait_asked(retry_after: str) -> timedelta:
+    """The header holds seconds or a date. Anything else asks for nothing."""
+    try:
+        seconds = (
+            int(retry_after) if retry_after.isdigit() else parsedate_to_datetime(retry_after).timestamp() - time.time()
+        )
+    except (ValueError, OverflowError):
+        seconds = 0
+    return timedelta(seconds=min(max(seconds, 0), LONGEST_WAIT_SECONDS))
 
 
 def _allowed_addresses(host: str, port: int, private_networks: Iterable[str]) -> list[str]:

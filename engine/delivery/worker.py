@@ -14,6 +14,7 @@ from engine.delivery.courier import Courier
 from engine.delivery.tidying import tidy
 from engine.store.database import Database
 from engine.store.home import Home
+from engine.store.outages import DatabaseUnavailable
 from engine.store.tables.delivery import WorkerRow
 
 POLL_SECONDS = 0.5
@@ -64,7 +65,7 @@ class Worker:
         self._tidy()
 
     def start(self) -> None:
-        self._beat()
+        _logged(self._beat)
         self._loops = [
             _spawn("timers", self._repeat, self._fire_due_timers, self._poll_seconds),
             _spawn("outbox", self._repeat, self._staff_lanes, self._poll_seconds),
@@ -133,6 +134,9 @@ def _logged(job: Callable[..., None], *arguments: object) -> bool:
     """Whether the job went well. A database that is away for a while must not end the worker."""
     try:
         job(*arguments)
+    except DatabaseUnavailable as error:
+        log.error("Background work will be tried again. %s", error.in_full)
+        return False
     except Exception:
         log.exception("Background work failed, and will be tried again")
         return False

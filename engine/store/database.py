@@ -1,19 +1,25 @@
 """Connections and transactions, alike on SQLite and PostgreSQL."""
 
 import json
+import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import partial
 from threading import Lock
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
+from engine.store.outages import BUSY, DatabaseUnavailable, outage, sqlite_code
 from engine.store.prepared import on_sqlite
 
 BUSY_SECONDS = 20
+
+# For libpq, unless the URL says otherwise. Left alone, it waits minutes or hours for a host that has gone.
+_POSTGRESQL_DEFAULTS = {"connect_timeout": 10, "keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
 
 
 def engine_options(url: URL) -> dict[str, Any]:
@@ -25,31 +31,69 @@ def engine_options(url: URL) -> dict[str, Any]:
     if url.get_backend_name() == "sqlite":
         # The driver must not begin transactions of its own: `Database` says when, and of which kind.
         return options | {"connect_args": {"isolation_level": None, "timeout": BUSY_SECONDS}}
-    return options | {"pool_pre_ping": True}
+    defaults = {name: value for name, value in _POSTGRESQL_DEFAULTS.items() if name not in url.query}
+    return options | {
+        "pool_pre_ping": True,
+        # Whatever the server's default: a writer that has waited for a lock must see what its holder committed.
+        "isolation_level": "READ COMMITTED",
+        "connect_args": defaults | {"client_encoding": "utf8"},
+    }
 
 
 def _prepare_sqlite(connection: Any, _record: Any) -> None:
-    connection.executescript("PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON")
+    # Without fullfsync, macOS reports a write as durable while it is still in the drive's cache.
+    connection.executescript("PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; PRAGMA foreign_keys=ON")
+    give_up_at = time.monotonic() + BUSY_SECONDS
+    while True:
+        try:
+            connection.executescript("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            # Of two processes that switch a new file to WAL together, one is refused without the usual wait.
+            if sqlite_code(error) != sqlite3.SQLITE_BUSY or time.monotonic() > give_up_at:
+                raise
+            time.sleep(0.01)
+
+
+def _prepare_postgresql(connection: Any, _record: Any) -> None:
+    # The keepalives free the locks of a host that lost power within a minute, where the default takes two hours.
+    connection.execute(
+        f"SET lock_timeout = {round(BUSY_SECONDS * 1000)}; "
+        "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3"
+    )
+    connection.commit()
 
 
 class Database:
+    """Its transactions raise DatabaseUnavailable when the database is full, locked or away."""
+
     def __init__(self, engine: Engine) -> None:
         """The engine must have been made with `engine_options`, and not used yet."""
         self.engine = engine
         self.is_sqlite = engine.dialect.name == "sqlite"
         # SQLite's own wait for the write lock sleeps and polls. Threads of one process queue here instead.
-        self._turn_to_write = Lock() if self.is_sqlite else nullcontext()
-        if self.is_sqlite:
-            event.listen(engine, "connect", _prepare_sqlite)
+        self._turn_to_write = Lock()
+        event.listen(engine, "connect", _prepare_sqlite if self.is_sqlite else _prepare_postgresql)
 
     @classmethod
     def open(cls, url: URL) -> "Database":
         return cls(create_engine(url, **engine_options(url)))
 
     @contextmanager
+    def connected(self) -> Iterator[Connection]:
+        """For work that sees to its own transaction."""
+        try:
+            with self.engine.connect() as connection:
+                yield connection
+        except SQLAlchemyError as error:
+            if unavailable := outage(error):
+                raise unavailable from error
+            raise
+
+    @contextmanager
     def reading(self) -> Iterator[Connection]:
         """One consistent snapshot."""
-        with self.engine.connect() as connection:
+        with self.connected() as connection:
             if self.is_sqlite:
                 connection.begin()  # Or a Session would take the transaction for its own, and end it.
                 on_sqlite(connection.connection.dbapi_connection, "BEGIN")
@@ -65,10 +109,16 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """The only way to write. On SQLite it shuts out every other writer, so render and send nothing inside."""
-        with self._turn_to_write, self.engine.begin() as connection:
+        if self.is_sqlite and not self._turn_to_write.acquire(timeout=BUSY_SECONDS):
+            raise DatabaseUnavailable(BUSY)
+        try:
+            with self.connected() as connection, connection.begin():
+                if self.is_sqlite:
+                    on_sqlite(connection.connection.dbapi_connection, "BEGIN IMMEDIATE")
+                yield connection
+        finally:
             if self.is_sqlite:
-                on_sqlite(connection.connection.dbapi_connection, "BEGIN IMMEDIATE")
-            yield connection
+                self._turn_to_write.release()
 
     @contextmanager
     def writing_a_batch(self) -> Iterator[Connection]:

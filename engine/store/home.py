@@ -11,6 +11,10 @@ from platformdirs import user_data_path
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
+from engine.store.copying import scratch_beside
+
+_DATABASE = "waypost.db"
+
 
 class HomeError(Exception):
     """A setting from the environment cannot be used."""
@@ -23,7 +27,7 @@ def _read_url(text: str) -> URL:
         url = make_url(text)
     except (ArgumentError, ValueError):
         raise HomeError(expected) from None
-    if url.drivername == "sqlite":
+    if url.drivername == "sqlite" and url.database not in (None, "", ":memory:"):
         return url
     if url.drivername not in ("postgres", "postgresql", "postgresql+psycopg"):
         raise HomeError(expected)
@@ -42,14 +46,25 @@ class Home:
         folder = os.environ.get("WAYPOST_HOME") or user_data_path("waypost", appauthor=False)
         return cls(Path(folder).expanduser().absolute(), os.environ.get("WAYPOST_DATABASE_URL") or None)
 
+    @property
+    def files(self) -> Path:
+        return self.folder / "files"
+
     def created(self) -> Path:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         return self.folder
 
+    def sqlite_file(self) -> Path | None:
+        """None on PostgreSQL. It creates nothing."""
+        if not self.other_database:
+            return self.folder / _DATABASE
+        url = _read_url(self.other_database)
+        return Path(url.database or "").absolute() if url.drivername == "sqlite" else None
+
     def database_url(self) -> URL:
         if self.other_database:
             return _read_url(self.other_database)
-        file = self.created() / "waypost.db"
+        file = self.created() / _DATABASE
         if not file.exists():
             file.touch(mode=0o600)
         return URL.create("sqlite", database=str(file))
@@ -61,10 +76,9 @@ class Home:
         file = self.created() / "secret_key"
         if not file.exists():
             # Written aside and linked in, so that two processes starting together agree on one whole key.
-            candidate = file.with_name(f"secret_key.{secrets.token_hex(4)}")
-            candidate.touch(mode=0o600)
-            candidate.write_text(secrets.token_urlsafe(48))
-            with suppress(FileExistsError):
+            with scratch_beside(file) as candidate, candidate.open("w") as written, suppress(FileExistsError):
+                written.write(secrets.token_urlsafe(48))
+                written.flush()
+                os.fsync(written.fileno())
                 os.link(candidate, file)
-            candidate.unlink()
         return file.read_text()

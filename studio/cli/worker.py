@@ -3,16 +3,31 @@
 import logging
 import signal
 import time
-from contextlib import suppress
 
 import click
 
 from engine.operations.background import worker_for
 from studio.cli.database import open_site
 
+# A signal that reaches another thread is noticed only when the main one wakes.
+WAKE_SECONDS = 0.25
+
 
 def log_to_console() -> None:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+
+
+class StopSignal:
+    """SIGTERM or Ctrl+C sets `received` and interrupts nothing. A second one ends the process at once."""
+
+    def __init__(self) -> None:
+        self.received = False
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, self._receive)
+
+    def _receive(self, number: int, _frame: object) -> None:
+        self.received = True
+        signal.signal(number, signal.SIG_DFL)
 
 
 @click.command()
@@ -20,8 +35,8 @@ def worker() -> None:
     """Fire timers and send mail and webhooks, without serving pages."""
     log_to_console()
     site = open_site()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), worker_for(site):
+    stop = StopSignal()
+    with worker_for(site):
         click.echo("The worker is running. Ctrl+C stops it.")
-        while True:
-            time.sleep(1)  # A signal that reaches another thread is noticed only when this one wakes.
+        while not stop.received:
+            time.sleep(WAKE_SECONDS)

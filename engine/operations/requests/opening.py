@@ -68,5 +68,5 @@ def open_request(site: Site, actor: Actor, request_id: int) -> OpenedRequest:
 
 def visits_of(site: Site, found: Sequence[StoredRequest]) -> list[list[Visit]]:
     """Of requests that a command or a search gave, as they were then, in one query."""
-    with site.database.engine.connect() as connection:  # History only grows, so this needs no snapshot.
+    with site.database.connected() as connection:  # History only grows, so this needs no snapshot.
         return list(map(visits, events_so_far(connection, found)))

@@ -15,18 +15,15 @@ from engine.operations.requests.repeats import done_before, receipt_for
 from engine.operations.site import Site
 from engine.run.commands import Command, Start
 from engine.run.commenting import Comment
-from engine.run.events import Edited, Entered, Event, Started, Taken
-from engine.run.migrating import Migrated
+from engine.run.events import Edited, Event, Started
 from engine.run.refusal import Refusal
-from engine.run.request import Request
 from engine.run.situation import Situation
 from engine.run.standing import is_visible
 from engine.run.step import step
-from engine.run.turn import with_values
 from engine.store import attachments
 from engine.store.requests import loading
-from engine.store.requests.history import load_events
-from engine.store.requests.stored import StoredRequest
+from engine.store.requests.history import at_revision, load_events
+from engine.store.requests.stored import StoredRequest, unborn
 from engine.store.requests.writing import Receipt
 
 # A refusal is handed out of the transaction, not raised in it, because what was due stays done.
@@ -79,10 +76,15 @@ def carry_out_start(
         request, events, refusal = step(process, None, addressed, people, now)
         if refusal:
             return refusal
-        unborn = Situation(process, Request(actor.name, "", ""), people, now)
-        before = StoredRequest(found.request_id, found.process_id, found.version, 0, 0, now, now, now, unborn)
+        before = unborn(found.request_id, found.process_id, found.version, process, people, now)
         stored = record(
-            connection, settings, before, with_request(unborn, request), events, actor=actor.name, receipt=receipt
+            connection,
+            settings,
+            before,
+            with_request(before.situation, request),
+            events,
+            actor=actor.name,
+            receipt=receipt,
         )
         _bind_files(connection, actor, before, events)
         return stored
@@ -121,30 +123,10 @@ def _if_seen(
     if is_visible(after, actor) or is_visible(before.situation, actor):
         return refusal
     if refusal.code == "stale" and revision is not None:
-        earlier = _at_revision(before.request, load_events(connection, before.id), revision)
+        earlier = at_revision(before.request, load_events(connection, before.id), revision)
         if earlier.state in after.process.states and is_visible(with_request(after, earlier), actor):
             return refusal
     return no_such_request(before.id)
-
-
-def _at_revision(request: Request, history: list[Event], revision: int) -> Request:
-    """With the state, status and data that it had then, which are what made people eligible."""
-    earlier = replace(request, state="", revision=0, handed={})
-    for event in history:
-        if earlier.revision >= revision:
-            break
-        if isinstance(event, Started | Migrated):
-            earlier.data = event.data
-        elif isinstance(event, Edited):
-            earlier.data = with_values(earlier.data, event.changes)
-        elif isinstance(event, Entered):
-            earlier.state, earlier.status = event.state, event.status
-        elif isinstance(event, Taken) and event.ends:
-            earlier.status = event.ends
-        earlier.revision += isinstance(event, Edited | Entered | Migrated) or bool(
-            isinstance(event, Taken) and event.ends
-        )
-    return earlier
 
 
 def _bind_files(connection: Connection, actor: Actor, before: StoredRequest, events: list[Event]) -> None:

@@ -2,12 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from engine.run.events import DueSet, Entered, Event, Moved, Taken
+from engine.run.events import DueSet, Edited, Entered, Event, Moved, Started, Taken
+from engine.run.migrating import Migrated
+from engine.run.request import Request
+from engine.run.turn import with_values
 from engine.store.prepared import Prepared
 from engine.store.requests.encoding import events_from_json, events_to_json
 from engine.store.requests.stored import StoredRequest
@@ -104,6 +108,26 @@ def events_so_far(connection: Connection, found: Sequence[StoredRequest]) -> lis
         return [[event for at, text in rows for event in events_from_json(text, at)]]
     entries = load_entries(connection, (stored.id for stored in found))
     return [events_of(entries[stored.id][: stored.sequence]) for stored in found]
+
+
+def at_revision(request: Request, history: list[Event], revision: int) -> Request:
+    """With the state, status and data that it had then, which are what made people eligible."""
+    earlier = replace(request, state="", revision=0, handed={})
+    for event in history:
+        if earlier.revision >= revision:
+            break
+        if isinstance(event, Started | Migrated):
+            earlier.data = event.data
+        elif isinstance(event, Edited):
+            earlier.data = with_values(earlier.data, event.changes)
+        elif isinstance(event, Entered):
+            earlier.state, earlier.status = event.state, event.status
+        elif isinstance(event, Taken) and event.ends:
+            earlier.status = event.ends
+        earlier.revision += isinstance(event, Edited | Entered | Migrated) or bool(
+            isinstance(event, Taken) and event.ends
+        )
+    return earlier
 
 
 def transition_counts(connection: Connection, process_id: int, state: str) -> list[tuple[str, str | None, int]]:

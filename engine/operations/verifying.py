@@ -1,0 +1,140 @@
+"""Holding every stored request against its history."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, select
+
+from engine.definition.compiled import Process
+from engine.delivery.files import StorageError, file_store
+from engine.operations.site import Site
+from engine.run.events import Edited, Entered, Event, Started
+from engine.run.migrating import Migrated
+from engine.scenarios.rebuilding import NotReproduced, rebuild
+from engine.store.attachments import FileRef, read_reference
+from engine.store.requests import terms
+from engine.store.requests.history import Entry, at_revision, events_of, load_entries
+from engine.store.requests.loading import STAMPED_ROWS
+from engine.store.requests.stored import StoredRequest
+from engine.store.site_settings import SiteSettings, load_settings
+from engine.store.tables.delivery import AttachmentRow
+from engine.store.tables.requests import RequestRow, RequestTerm
+
+BATCH = 100
+
+# What reading or stepping a damaged request raises. The text may hold its data, so only the kind is reported.
+_DAMAGE = (ValueError, LookupError, TypeError, ArithmeticError, AttributeError, StopIteration)
+
+
+class Verdict(NamedTuple):
+    """It names what differs, and never a value: whoever runs the server need not be able to see the request.
+
+    `unproven` says where the step could not follow the history. The state was then compared with the events alone.
+    """
+
+    request_id: int
+    differences: list[str]
+    unproven: str = ""
+
+
+def damage_to_database(site: Site) -> list[str]:
+    """SQLite's own checks of its file and references. PostgreSQL has its own tools for that."""
+    if not site.database.is_sqlite:
+        return []
+    with site.database.reading() as connection:
+        found = [line for (line,) in connection.exec_driver_sql("PRAGMA integrity_check(20)") if line != "ok"]
+        broken = {(row[0], row[2]) for row in connection.exec_driver_sql("PRAGMA foreign_key_check")}
+    return found + [f"Rows of {table} refer to a missing {parent}." for table, parent in sorted(broken)]
+
+
+def verify_requests(site: Site) -> Iterator[Verdict]:
+    """One for each request, all from one snapshot, so the site can stay in use. It holds one batch at a time."""
+    with site.database.reading() as connection:
+        settings, filed, last_id = load_settings(connection), _terms_by_request(connection), 0
+        query = STAMPED_ROWS.order_by(RequestRow.id).limit(BATCH)
+        next_filed = next(filed, None)
+        while rows := connection.execute(query.where(RequestRow.id > last_id)).all():
+            batch = _Batch(site, connection, settings, [row[0] for row in rows])
+            for row in rows:
+                while next_filed and next_filed[0] < row[0]:
+                    next_filed = next(filed, None)
+                yield batch.verdict(row, next_filed[1] if next_filed and next_filed[0] == row[0] else set())
+            last_id = rows[-1][0]
+
+
+def _terms_by_request(connection: Connection) -> Iterator[tuple[int, set[str]]]:
+    """No index gives this order, so the database sorts them once and we read along."""
+    query = select(RequestTerm.request_id, RequestTerm.term).order_by(RequestTerm.request_id)
+    for request_id, rows in groupby(connection.execute(query.execution_options(yield_per=2_000)), itemgetter(0)):
+        yield request_id, {term for _, term in rows}
+
+
+class _Batch:
+    def __init__(self, site: Site, connection: Connection, settings: SiteSettings, ids: list[int]) -> None:
+        self._site, self._connection, self._settings = site, connection, settings
+        copies = select(RequestRow.id, RequestRow.due, RequestRow.wake_at, RequestRow.search_text)
+        self._columns = {row.id: row for row in connection.execute(copies.where(RequestRow.id.in_(ids)))}
+        self._files: defaultdict[int, dict[FileRef, Any]] = defaultdict(dict)
+        for file in connection.execute(select(AttachmentRow.__table__).where(AttachmentRow.request_id.in_(ids))):
+            self._files[file.request_id][FileRef(file.name, file.key)] = file
+
+    def verdict(self, row: Any, filed: set[str]) -> Verdict:
+        try:
+            stored = self._site.stored_request(self._connection, row, self._site.now())
+            entries = load_entries(self._connection, [stored.id])[stored.id]
+            if len(entries) != stored.sequence:
+                return Verdict(
+                    stored.id, [f"Its history has {len(entries)} entries, and should have {stored.sequence}."]
+                )
+            return self._compare(stored, entries, filed)
+        except _DAMAGE as error:
+            return Verdict(row[0], [f"It or its history cannot be read ({type(error).__name__})."])
+
+    def _compare(self, stored: StoredRequest, entries: list[Entry], filed: set[str]) -> Verdict:
+        def version(number: int) -> Process:
+            return self._site.published(self._connection, stored.process_id, number).process
+
+        events, unproven = events_of(entries), ""
+        try:
+            rebuilt = rebuild(version, entries[0].version, [entry.events for entry in entries], stored.situation)
+        except NotReproduced as error:
+            rebuilt = replace(at_revision(stored.request, events, sys.maxsize), handed=stored.request.handed)
+            unproven = str(error)
+        columns = self._columns[stored.id]
+        versions = [entries[0].version, *(event.to_version for event in events if isinstance(event, Migrated))]
+        pairs = [
+            *((name, value, getattr(stored.request, name)) for name, value in vars(rebuilt).items()),
+            ("version", versions[-1], stored.version),
+            ("entered_at", [event.at for event in events if isinstance(event, Entered)][-1], stored.entered_at),
+            ("due", rebuilt.due, columns.due),
+            ("wake_at", rebuilt.wake_at, columns.wake_at),
+            ("search_text", terms.search_text(stored.request), columns.search_text),
+        ]
+        differing = dict.fromkeys(name for name, expected, found in pairs if expected != found)
+        differences = [f"What is stored differs from its history in: {', '.join(differing)}."] if differing else []
+        if filed != terms.terms_of(stored.process_id, stored.situation):
+            differences.append("Its open work and search terms do not fit its state.")
+        return Verdict(stored.id, differences + list(self._missing_files(stored.id, events)), unproven)
+
+    def _missing_files(self, request_id: int, events: list[Event]) -> Iterator[str]:
+        for file in sorted(set(_attached(events))):
+            row = self._files[request_id].get(file)
+            try:
+                if row is None or file_store(self._site.home, self._settings, row.place).size(file.key) != row.size:
+                    yield f"The attachment {file.key} is missing or incomplete."
+            except StorageError as error:
+                yield f"The attachment {file.key} cannot be read. {error}"
+
+
+def _attached(events: list[Event]) -> Iterator[FileRef]:
+    """Those that were replaced later too, since the history still links to them."""
+    for event in events:
+        if isinstance(event, Started | Edited) and event.actor:
+            for value in (event.data if isinstance(event, Started) else event.changes).values():
+                if isinstance(value, tuple):
+                    yield from filter(None, map(read_reference, value))

@@ -1,0 +1,32 @@
+"""waypost verify"""
+
+import click
+
+from engine.operations.site import Site
+from engine.operations.verifying import damage_to_database, verify_requests
+from engine.store import schema
+from engine.store.database import Database
+from engine.store.home import Home
+from studio.cli.database import plain_errors
+
+
+@click.command()
+@plain_errors()
+def verify() -> None:
+    """Rebuild each request from its history, and report any that differs. It changes nothing."""
+    home = Home.from_environment()
+    site = Site(home, Database.open(home.database_url()))
+    schema.require_current(site.database)
+    damage = damage_to_database(site)
+    for line in damage:
+        click.echo(f"Database: {line}")
+    checked = differing = unproven = 0
+    for verdict in verify_requests(site):
+        for line in filter(None, (*verdict.differences, verdict.unproven)):
+            click.echo(f"Request {verdict.request_id}: {line}")
+        checked += 1
+        differing += bool(verdict.differences)
+        unproven += bool(verdict.unproven)
+    click.echo(f"Requests: {checked:,}. Differing: {differing:,}. Not fully reproduced: {unproven:,}.")
+    if damage or differing:
+        raise SystemExit(1)
