@@ -7,6 +7,7 @@ from engine.diagram.labels import Line, Part, Parts, cell, gap, lines, table
 from engine.diagram.legend import legend_entries, legend_table
 from engine.diagram.looks import ARROW_LOOKS, COLOURS, FONT, MARK_LOOKS, NODE_LOOKS, STAYS, Look, text_colour
 from engine.diagram.overlay import Overlay
+from engine.diagram.text import MAX_LINES
 from engine.diagram.view import View
 
 # Beyond this many nodes and arrows, Graphviz gets fewer rounds to line them up.
@@ -136,7 +137,8 @@ class DotWriter:
         return content + _remark_lines(node.remarks, 11, 160) + self._note_lines(node.keys)
 
     def _note_lines(self, keys: tuple[str, ...]) -> list[Line]:
-        return [line for note in self._overlay.notes_of(keys) for line in lines(note, 11, "primary", 160, bold=True)]
+        notes = [part for note in self._overlay.notes_of(keys) for part in note.split("\n", MAX_LINES)]
+        return [line for note in notes for line in lines(note, 11, "primary", 160, bold=True)]
 
     def _caption_cell(self, caption: Caption, arrow: Arrow | None) -> str:
         """With no arrow, it stands inside its state."""

@@ -81,6 +81,7 @@ MARK_LOOKS: dict[Mark, Look] = {
     "warning": Look("Warning", "box", "amber", "amber-tint", "!"),
     "error": Look("Error", "box", "denied", "denied-tint", "×"),
     "current": Look("Now here", "box", "violet", "violet-tint", "►"),
+    "slowest": Look("Slowest step", "box", "amber", "amber-tint", "▲"),
 }
 
 

@@ -7,7 +7,9 @@ from typing import Literal, get_args
 from engine.definition.places import Place
 
 # Where one arrow stands for several marked things, the later mark wins.
-Mark = Literal["covered", "uncovered", "visited", "added", "removed", "changed", "warning", "error", "current"]
+Mark = Literal[
+    "covered", "uncovered", "visited", "added", "removed", "changed", "warning", "error", "current", "slowest"
+]
 MARKS: tuple[Mark, ...] = get_args(Mark)
 
 

@@ -361,6 +361,7 @@ def upgrade() -> None:
         sa.Column("entered_at", sa.DateTime(), nullable=False),
         sa.Column("changed_at", sa.DateTime(), nullable=False),
         sa.Column("closed_at", sa.DateTime(), nullable=True),
+        sa.Column("ending", sa.Text(), nullable=True),
         sa.Column("due", sa.DateTime(), nullable=True),
         sa.Column("wake_at", sa.DateTime(), nullable=True),
         sa.Column("path_digest", sa.BigInteger(), nullable=False),

@@ -15,6 +15,7 @@ RESOURCES = [
     "processes",
     "transfer",
     "dry_runs",
+    "insights",
 ]
 
 blueprint = Blueprint("api", __name__, url_prefix="/api")

@@ -4,16 +4,19 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import cast, get_args
 
-from flask import render_template, request
+from flask import Response, render_template, request
 from wtforms import BooleanField, SearchField, SelectChoice, SelectField, StringField
 
 from engine.definition.keys import fold, label_from_key
 from engine.definition.scenario import Status
+from engine.operations.data_out.exporting import export_data
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.processes import Listing, list_processes, open_process
 from engine.operations.requests.searching import NO_FILTERS, Filters, Page, View, find_requests, inbox_counts
 from studio.context import actor, site
 from studio.deciding.standing import Standing
+from studio.insights.downloads import streamed
+from studio.insights.selection import as_arguments, selection_asked, selection_words
 from studio.widgets.base import Form, trimmed
 
 VIEW_LABELS = {"waiting": "Waiting for me", "mine": "Mine", "overdue": "Overdue", "all": "All"}
@@ -68,18 +71,29 @@ class FilterForm(Form):
             text=self.q.data or "",
             overdue=self.overdue.data,
             stuck=self.stuck.data,
+            selection=selection_asked(),
         )
+
+
+def _view_asked(filters: Filters) -> View:
+    """A link that only filters means every request that fits, not just those that wait for the reader."""
+    return cast(View, request.args.get("view") or ("waiting" if filters == NO_FILTERS else "all"))
+
+
+def inbox_file(file: str) -> Response:
+    """Every page of the search that is in the address."""
+    filters = FilterForm(request.args).asked()
+    return streamed(export_data(site(), actor(), file, filters, _view_asked(filters)))
 
 
 def inbox_page() -> tuple[str, int]:
     form, listings = FilterForm(request.args), list_processes(site(), actor())
     form.offer([item for item in listings if item.latest_version])
     filters = form.asked()
-    # A link that only filters means every request that fits, not just those that wait for the reader.
-    view = request.args.get("view") or ("waiting" if filters == NO_FILTERS else "all")
+    view = _view_asked(filters)
     found = Page([], None)
     try:
-        found = find_requests(site(), actor(), cast(View, view), filters, cursor=request.args.get("cursor"))
+        found = find_requests(site(), actor(), view, filters, cursor=request.args.get("cursor"))
     except Invalid as error:
         form.add_error(str(error), _INPUT_OF.get(error.about or "", error.about))
     html = render_template(
@@ -91,6 +105,8 @@ def inbox_page() -> tuple[str, int]:
         rows=[(stored, Standing(stored.situation)) for stored in found.items],
         cursor=found.next,
         is_filtered=filters != NO_FILTERS,
+        selected=as_arguments(filters.selection),
+        selected_words=selection_words(filters.selection),
         administers=actor().is_admin or any(item.rights.edit for item in listings),
     )
     return html, form.status

@@ -14,7 +14,7 @@ from studio.display import share_with_templates
 from studio.pictures.switches import view_asked
 from studio.pictures.views import diagram_markup
 from studio.requests import acting
-from studio.requests.inbox import inbox_page
+from studio.requests.inbox import inbox_file, inbox_page
 from studio.requests.page import RequestPage, file_url
 from studio.requests.sending import form_token
 from studio.requests.starting import start_page
@@ -26,6 +26,11 @@ share_with_templates(blueprint, form_token=form_token, file_url=file_url, names=
 @blueprint.get("")
 def inbox() -> tuple[str, int]:
     return inbox_page()
+
+
+@blueprint.get("/data/<file>")
+def data(file: str) -> Response:
+    return inbox_file(file)
 
 
 @blueprint.get("/count")

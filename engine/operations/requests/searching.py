@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Literal, NamedTuple, get_args
 
 from sqlalchemy import Connection, select
@@ -19,6 +20,7 @@ from engine.store import counters
 from engine.store.people import Places
 from engine.store.requests import terms
 from engine.store.requests.finding import Finder, Wanted
+from engine.store.requests.selection import EVERY_REQUEST, Selection
 from engine.store.requests.stored import MAX_ID, StoredRequest
 from engine.store.tables.drafts import ProcessRow
 
@@ -48,6 +50,7 @@ class Filters:
     text: str = ""
     overdue: bool = False
     stuck: bool = False
+    selection: Selection = EVERY_REQUEST
 
 
 NO_FILTERS = Filters()
@@ -76,22 +79,26 @@ def find_requests(
         raise Invalid("This cursor is not one that a page gave. Start again from the first page.", "cursor")
     _check(view, filters)
     with site.database.reading() as connection:
-        return _Search(site, connection, actor).page(view, filters, int(cursor) if cursor else None, limit)
+        return Search(site, connection, actor).page(view, filters, int(cursor) if cursor else None, limit)
+
+
+def pages_found(site: Site, actor: Actor, view: View, filters: Filters) -> Iterator[list[StoredRequest]]:
+    """At least one, with no transaction open in between."""
+    page = find_requests(site, actor, view, filters, limit=MAX_PAGE_SIZE)
+    yield page.items
+    while page.next:
+        page = find_requests(site, actor, view, filters, cursor=page.next, limit=MAX_PAGE_SIZE)
+        yield page.items
 
 
 def all_found(site: Site, actor: Actor, view: View = "all", filters: Filters = NO_FILTERS) -> Iterator[StoredRequest]:
-    """Page after page, with no transaction open in between."""
-    page = find_requests(site, actor, view, filters, limit=MAX_PAGE_SIZE)
-    yield from page.items
-    while page.next:
-        page = find_requests(site, actor, view, filters, cursor=page.next, limit=MAX_PAGE_SIZE)
-        yield from page.items
+    return chain.from_iterable(pages_found(site, actor, view, filters))
 
 
 def inbox_counts(site: Site, actor: Actor, views: tuple[View, ...] = ("waiting", "mine", "overdue")) -> dict[View, int]:
     """Of open requests. A count above `MAX_COUNT` stands for "99+"."""
     with site.database.reading() as connection:
-        search, only_open = _Search(site, connection, actor), Filters(status="open")
+        search, only_open = Search(site, connection, actor), Filters(status="open")
         return {view: len(search.page(view, only_open, None, MAX_COUNT + 1).items) for view in views}
 
 
@@ -110,11 +117,13 @@ def _check(view: View, filters: Filters) -> None:
             raise Invalid(f"{error}.", name) from None
 
 
-class _Search:
+class Search:
     def __init__(self, site: Site, connection: Connection, actor: Actor) -> None:
         self._site, self._connection, self._name, self._now = site, connection, actor.name, site.now()
         stamp = counters.current(connection, "people")
-        absent = site.everyone_at(connection, stamp).stood_in_for(actor.name, self._now)
+        everyone = site.everyone_at(connection, stamp)
+        self.is_active = actor.name in everyone.active
+        absent = everyone.stood_in_for(actor.name, self._now)
         self._places = {name: site.places_at(connection, stamp, name) for name in (actor.name, *absent)}
 
     def page(self, view: View, filters: Filters, before: int | None, limit: int) -> Page:
@@ -163,25 +172,30 @@ class _Search:
             None if view == "waiting" and status == "open" else status,
             self._now if overdue else None,
             fold(filters.text).split(),
+            filters.selection,
         )
 
     def _terms(self, view: View, process_id: int | None, status: str | None, state: str) -> list[str]:
         if view == "mine":
             return [terms.started_by(self._name)]
-        seats = {seat for name, places in self._places.items() for seat in _audiences(name, places, process_id)}
         if view == "waiting":
-            return [f"wait/{seat}" for seat in seats]
+            return self.seats(process_id, ("wait",))
         own = self._places[self._name]
         whole = [term for id_ in own.admin_of if process_id in (None, id_) for term in _all_of(id_, status, state)]
-        if process_id in own.admin_of:
-            return whole
-        seen = [f"see/{audience}" for audience in _audiences(self._name, own, process_id)]
-        return [
-            terms.started_by(self._name),
-            *whole,
-            *seen,
-            *(f"{r}/{seat}" for r in ("wait", "may") for seat in seats),
-        ]
+        return whole if self.administers(process_id) else [*whole, *self.involving(process_id), *self.seats(process_id)]
+
+    def administers(self, process_id: int | None) -> bool:
+        return process_id in self._places[self._name].admin_of
+
+    def involving(self, process_id: int | None) -> list[str]:
+        """The terms of requests that the actor may see for certain, as long as their account is active."""
+        audiences = _audiences(self._name, self._places[self._name], process_id)
+        return [terms.started_by(self._name), *(f"see/{audience}" for audience in audiences)]
+
+    def seats(self, process_id: int | None, roles: tuple[str, ...] = ("wait", "may")) -> list[str]:
+        """The terms of requests in which the actor might be eligible."""
+        seats = {seat for name, places in self._places.items() for seat in _audiences(name, places, process_id)}
+        return [f"{role}/{seat}" for role in roles for seat in seats]
 
 
 def _all_of(process_id: int, status: str | None, state: str) -> list[str]:

@@ -24,6 +24,7 @@ from sqlalchemy import (
 from sqlalchemy.orm import aliased
 
 from engine.store.requests.loading import STAMPED_ROWS
+from engine.store.requests.selection import EVERY_REQUEST, Selection, selection_tests
 from engine.store.requests.stored import MAX_ID
 from engine.store.tables.requests import RequestRow, RequestTerm
 
@@ -45,6 +46,7 @@ class Wanted:
     status: str | None = None
     due_before: datetime | None = None
     words: Sequence[str] = ()
+    selection: Selection = EVERY_REQUEST
 
 
 class _Shape(NamedTuple):
@@ -55,16 +57,19 @@ class _Shape(NamedTuple):
     equals: tuple[str, ...]
     overdue: bool
     words: int
+    selected: tuple[str, ...]
 
 
 class Finder:
     def __init__(self, connection: Connection, wanted: Wanted) -> None:
         equals = {name: value for name in _EQUALS if (value := getattr(wanted, name)) is not None}
         is_sqlite, overdue = connection.dialect.name == "sqlite", wanted.due_before is not None
-        shape = _Shape(is_sqlite, len(wanted.each_of), tuple(equals), overdue, len(wanted.words))
+        selected = tuple(wanted.selection.given())
+        shape = _Shape(is_sqlite, len(wanted.each_of), tuple(equals), overdue, len(wanted.words), selected)
         self._connection = connection
         self._values = {
             **equals,
+            **wanted.selection.parameters(),
             "any_of": list(wanted.any_of),
             "due_before": wanted.due_before,
             **{f"list_{number}": list(terms) for number, terms in enumerate(wanted.each_of)},
@@ -110,6 +115,7 @@ def _counting(shape: _Shape) -> Select[Any]:
 def _row_tests(shape: _Shape, request: Any) -> list[ColumnElement[bool]]:
     tests = [getattr(request, name) == bindparam(name) for name in shape.equals]
     tests += [request.search_text.like(bindparam(f"word_{number}"), escape="/") for number in range(shape.words)]
+    tests += selection_tests(shape.selected, request)
     return [*tests, *([request.due < bindparam("due_before")] if shape.overdue else [])]
 
 

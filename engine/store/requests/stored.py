@@ -23,7 +23,7 @@ ROWS = select(
     *(_request.id, _request.process_id, _request.version, _request.sequence, _request.path_digest),
     *(_request.started_at, _request.entered_at, _request.changed_at),
     *(_request.requester, _request.title, _request.state, _request.entity, _request.status),
-    *(_request.snapshot, _request.data),
+    *(_request.snapshot, _request.data, _request.closed_at, _request.ending),
 )
 
 
@@ -40,6 +40,8 @@ class StoredRequest:
     entered_at: datetime  # when this visit began
     changed_at: datetime
     situation: Situation
+    closed_at: datetime | None = None
+    ending: str | None = None
 
     @property
     def request(self) -> Request:
@@ -55,11 +57,18 @@ class StoredRequest:
         return due is not None and due < self.situation.now
 
 
+def unborn(id_: int, process_id: int, version: int, process: Process, people: People, now: datetime) -> StoredRequest:
+    """What there is before a start."""
+    return StoredRequest(
+        id_, process_id, version, 0, 0, now, now, now, Situation(process, Request("", "", ""), people, now)
+    )
+
+
 def read_request(row: Any, process: Process, people: People, url: str, now: datetime) -> StoredRequest:
     """`row` begins with the columns of `ROWS`."""
-    requester, title, state, entity, status, snapshot, data = row[8:15]
+    requester, title, state, entity, status, snapshot, data, closed_at, ending = row[8:17]
     request = Request(requester, title, state, entity, url, status, data=from_json(data), **from_json(snapshot))
-    return StoredRequest(*row[:8], situation=Situation(process, request, people, now))  # type: ignore[misc]
+    return StoredRequest(*row[:8], Situation(process, request, people, now), closed_at, ending)  # type: ignore[call-arg]
 
 
 def snapshot_of(request: Request) -> str:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, insert, update
 
+from engine.run.endings import ending_of
 from engine.run.events import Entered, Event, Taken
 from engine.run.situation import Situation
 from engine.store.prepared import Prepared
@@ -52,6 +53,7 @@ def save(
         *(before.started_at, entered_at, events[-1].at if events else before.changed_at, situation),
     )
     columns = _changed_columns(before, after, events)
+    after.closed_at, after.ending = columns.get("closed_at", before.closed_at), columns.get("ending", before.ending)
     if before.sequence:
         _UPDATE.run(connection, {"request": before.id, **columns})
     else:
@@ -83,8 +85,8 @@ def _changed_columns(before: StoredRequest, after: StoredRequest, events: list[E
     }
     if is_new or new.status != old.status or after.version != before.version:
         closings = (e.at for e in reversed(events) if isinstance(e, (Entered, Taken)))
-        closed_at = None if new.status == "open" else next(closings)
-        columns.update(status=new.status, version=after.version, closed_at=closed_at)
+        closed_at, ending = (None, None) if new.status == "open" else (next(closings), str(ending_of(events)))
+        columns.update(status=new.status, version=after.version, closed_at=closed_at, ending=ending)
     if new.due != old.due or new.wake_at != old.wake_at:
         columns.update(due=new.due, wake_at=new.wake_at)
     if is_new or new.data is not old.data:

@@ -1,7 +1,7 @@
 // A diagram on a page: panning and zooming, and marking it without laying it out again.
 // Its markup, and the element #marks that says what to paint, come from templates/process/canvas.html.
 {
-  const MARKS = ["covered", "uncovered", "visited", "added", "removed", "changed", "warning", "error", "current"];
+  const MARKS = ["covered", "uncovered", "visited", "added", "removed", "changed", "warning", "error", "current", "slowest"];
   const MARGIN = 16;
   const SMALLEST_READABLE = 0.55;
 

@@ -1,0 +1,41 @@
+"""What a store counts about some requests of one process. Moments are seconds since 1970."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.definition.scenario import Status
+
+
+class Alike(NamedTuple):
+    """Requests that went through the same states, and stand or ended in the same way."""
+
+    path_digest: int
+    path: tuple[str, ...]
+    status: Status
+    ending: str | None
+    started: Sequence[int]  # of each
+    seconds_to_close: Sequence[int]  # of each, unless they are open
+    overdue: int
+    first_entered: int  # when the one that has been longest in the last state got there
+
+
+class Move(NamedTuple):
+    """An intervention has no outcome, and an ending no next state."""
+
+    state: str
+    outcome: str | None
+    option: str | None
+    next_state: str | None
+
+
+class Moves(NamedTuple):
+    move: Move
+    times: int
+    late: int
+    seconds: Sequence[int]  # of each stay that it ended, but for those of no time at all
+
+
+class Facts(NamedTuple):
+    requests: list[Alike]
+    moves: list[Moves]
+    now: int

@@ -1,0 +1,167 @@
+"""The figures of some requests of one process. Times are in seconds, on the clock and not the working calendar."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
+
+from engine.definition.scenario import Status
+from engine.insights.facts import Alike, Facts, Move
+from engine.run.endings import Ending
+
+MOST_LISTED = 10
+
+
+class Times(NamedTuple):
+    median: float
+    p90: int  # the shortest time that nine in ten did not exceed
+
+
+@dataclass
+class StateFigures:
+    open: int = 0
+    overdue: int = 0
+    longest_wait: int | None = None  # of those that are open here
+    closed: int = 0
+    stays: int = 0  # finished ones that took some time
+    late: int = 0  # stays that ended after their due date
+    times: Times | None = None
+
+
+class Closing(NamedTuple):
+    status: Status
+    state: str
+    ending: Ending
+
+
+class Loop(NamedTuple):
+    states: tuple[str, ...]  # from the last, the request went back to the first
+    requests: int
+    times: int
+
+
+class Path(NamedTuple):
+    digest: int
+    states: tuple[str, ...]
+    requests: int
+    times: Times | None  # from start to close
+
+
+@dataclass(frozen=True)
+class Figures:
+    """The commonest come first. Only the first few loops and paths are kept, and paths are of closed requests."""
+
+    statuses: Counter[Status]
+    times: Times | None  # from start to close
+    states: dict[str, StateFigures]
+    traffic: list[tuple[Move, int]]
+    closings: list[tuple[Closing, int]]
+    reworked: int  # requests that went round any loop
+    loops: list[Loop]
+    paths: list[Path]
+    started: dict[Status, list[int]]  # in order
+
+    @property
+    def total(self) -> int:
+        return self.statuses.total()
+
+    @property
+    def closed(self) -> int:
+        return self.total - self.statuses["open"]
+
+    @property
+    def overdue(self) -> int:
+        return sum(state.overdue for state in self.states.values())
+
+    @property
+    def slowest(self) -> str | None:
+        timed = {key: state.times for key, state in self.states.items() if state.times}
+        return max(sorted(timed), key=timed.__getitem__, default=None)
+
+
+def figures_of(facts: Facts) -> Figures:
+    statuses: Counter[Status] = Counter()
+    closings: Counter[Closing] = Counter()
+    traffic: Counter[Move] = Counter()
+    closed = [alike for alike in facts.requests if alike.status != "open"]
+    for alike in facts.requests:
+        statuses[alike.status] += len(alike.started)
+    for alike in closed:
+        closings[Closing(alike.status, alike.path[-1], Ending.read(alike.ending))] += len(alike.started)
+    for moves in facts.moves:
+        traffic[moves.move] += moves.times
+    return Figures(
+        statuses,
+        _times(alike.seconds_to_close for alike in closed),
+        _states(facts),
+        sorted(traffic.items(), key=lambda item: (-item[1], str(item[0]))),
+        sorted(closings.items(), key=lambda item: (-item[1], item[0])),
+        *_rework(facts.requests),
+        _commonest_paths(closed),
+        {status: sorted(chain(*(a.started for a in facts.requests if a.status == status))) for status in statuses},
+    )
+
+
+def _times(groups: Iterable[Sequence[int]]) -> Times | None:
+    ordered = sorted(chain.from_iterable(groups))
+    count = len(ordered)
+    if not count:
+        return None
+    return Times((ordered[(count - 1) // 2] + ordered[count // 2]) / 2, ordered[(9 * count - 1) // 10])
+
+
+def _states(facts: Facts) -> dict[str, StateFigures]:
+    states: defaultdict[str, StateFigures] = defaultdict(StateFigures)
+    for alike in facts.requests:
+        state = states[alike.path[-1]]
+        if alike.status == "open":
+            state.open += len(alike.started)
+            state.overdue += alike.overdue
+            state.longest_wait = max(state.longest_wait or 0, facts.now - alike.first_entered)
+        else:
+            state.closed += len(alike.started)
+    stays: defaultdict[str, list[Sequence[int]]] = defaultdict(list)
+    for moves in facts.moves:
+        states[moves.move.state].late += moves.late
+        stays[moves.move.state].append(moves.seconds)
+    for key, groups in stays.items():
+        states[key].stays, states[key].times = sum(map(len, groups)), _times(groups)
+    return dict(states)
+
+
+def loops_in(path: Iterable[str]) -> Iterator[tuple[str, ...]]:
+    """Each loop is cut out of the path once it closes, so going forward again after rework is not another loop."""
+    way: dict[str, None] = {}
+    for state in path:
+        if state in way:
+            loop = [way.popitem()[0]]
+            while loop[-1] != state:
+                loop.append(way.popitem()[0])
+            yield tuple(reversed(loop))
+        way[state] = None
+
+
+def _rework(requests: list[Alike]) -> tuple[int, list[Loop]]:
+    reworked = 0
+    affected: Counter[tuple[str, ...]] = Counter()
+    rounds: Counter[tuple[str, ...]] = Counter()
+    for alike in requests:
+        loops, count = list(loops_in(alike.path)), len(alike.started)
+        reworked += count if loops else 0
+        for loop in set(loops):
+            affected[loop] += count
+        for loop in loops:
+            rounds[loop] += count
+    commonest = sorted(affected, key=lambda loop: (-affected[loop], -rounds[loop], loop))[:MOST_LISTED]
+    return reworked, [Loop(loop, affected[loop], rounds[loop]) for loop in commonest]
+
+
+def _commonest_paths(closed: list[Alike]) -> list[Path]:
+    counts: Counter[tuple[tuple[str, ...], int]] = Counter()
+    for alike in closed:
+        counts[alike.path, alike.path_digest] += len(alike.started)
+    return [
+        Path(digest, path, count, _times(alike.seconds_to_close for alike in closed if alike.path_digest == digest))
+        for (path, digest), count in sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:MOST_LISTED]
+    ]

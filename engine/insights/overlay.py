@@ -1,0 +1,44 @@
+"""Figures on a diagram: times and open requests in the states, and traffic on the arrows."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from engine.definition.compiled import Process
+from engine.definition.places import Place
+from engine.definition.wording import counted
+from engine.diagram.overlay import Overlay, transition_key
+from engine.insights.facts import Move
+from engine.insights.figures import Figures, StateFigures
+from engine.insights.words import span_words
+
+
+def arrow_key(process: Process, move: Move) -> str | None:
+    """The overlay's key for a move, if it was by an outcome."""
+    state = process.states.find(move.state)
+    if state is None or move.outcome is None:
+        return None
+    place = Place.of_outcome(state.key if move.outcome in state.outcomes else None, move.outcome)
+    return transition_key(place, move.option) if move.option else str(place)
+
+
+def overlay_of(process: Process, figures: Figures, simulated: bool = False) -> Overlay:
+    """A simulation says so in every state, since a picture may be shown far from its page."""
+    traffic: Counter[str] = Counter()
+    for move, times in figures.traffic:
+        if key := arrow_key(process, move):
+            traffic[key] += times
+    notes = {key: counted(times, "time") for key, times in traffic.items()}
+    for key, state in figures.states.items():
+        if lines := list(_lines(state)):
+            notes[key] = "\n".join(["Simulated:"] * simulated + lines)
+    return Overlay({figures.slowest: "slowest"} if figures.slowest else {}, notes)
+
+
+def _lines(state: StateFigures) -> Iterator[str]:
+    if state.times:
+        yield f"median {span_words(state.times.median)}"
+        yield f"90% within {span_words(state.times.p90)}"
+    if state.open:
+        yield f"{state.open:,} open" + (f", {state.overdue:,} overdue" if state.overdue else "")
+    if state.closed:
+        yield f"{state.closed:,} closed"

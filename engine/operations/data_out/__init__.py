@@ -1,0 +1,1 @@
+"""Requests and their history as files for other tools."""

@@ -1,0 +1,65 @@
+"""Picking requests by their past. Insights count by these tests and the search finds by them, so the two agree."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ColumnElement, bindparam, exists
+from sqlalchemy.orm import aliased
+
+from engine.definition.settings import check_text
+from engine.store.requests.stored import MAX_ID
+from engine.store.tables.requests import HistoryRow
+
+_OF_A_MOVE = {"left": "state", "by": "outcome", "option": "option", "to": "next_state"}
+_LONGEST_TEXT = 300
+
+
+@dataclass(frozen=True)
+class Selection:
+    """All that is given must hold. Raises ValueError for what no request could have."""
+
+    version: int | None = None  # that it is on now
+    since: datetime | None = None  # started at or after
+    before: datetime | None = None  # started before
+    path: int | None = None  # its `path_digest`
+    ending: str | None = None
+    # One and the same move: the state, the outcome, the option and the next state.
+    left: str | None = None
+    by: str | None = None
+    option: str | None = None
+    to: str | None = None
+
+    def __post_init__(self) -> None:
+        if not 0 <= (self.version or 0) <= MAX_ID or not 0 <= (self.path or 0) < 2**63:
+            raise ValueError("There is no such version or path")
+        for value in self.given().values():
+            if isinstance(value, str):
+                check_text(value, _LONGEST_TEXT)
+            elif isinstance(value, datetime) and (value.tzinfo is None or not 1900 <= value.year <= 3000):
+                raise ValueError("A period lies between the years 1900 and 3000, and has a time zone")
+
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
+    def parameters(self) -> dict[str, Any]:
+        return {f"selected_{name}": value for name, value in self.given().items()}
+
+
+EVERY_REQUEST = Selection()
+
+
+def selection_tests(given: Collection[str], request: Any) -> list[ColumnElement[bool]]:
+    """On the request table or an alias of it. Run them with the selection's `parameters`."""
+    tests = {
+        "version": request.version == bindparam("selected_version"),
+        "since": request.started_at >= bindparam("selected_since"),
+        "before": request.started_at < bindparam("selected_before"),
+        "path": request.path_digest == bindparam("selected_path"),
+        "ending": request.ending == bindparam("selected_ending"),
+    }
+    move = aliased(HistoryRow)
+    of_move = [getattr(move, _OF_A_MOVE[name]) == bindparam(f"selected_{name}") for name in given if name in _OF_A_MOVE]
+    moved = [exists().where(move.request_id == request.id, *of_move)] if of_move else []
+    return [*(tests[name] for name in given if name in tests), *moved]

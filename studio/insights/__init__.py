@@ -1,0 +1,1 @@
+"""Where a process's requests spend their time, and its data as files."""

@@ -1,0 +1,66 @@
+"""The Insights tab, its diagram and its downloads."""
+
+from flask import Blueprint, Response, render_template, request
+
+from engine.insights import words
+from engine.operations.data_out.exporting import export_data
+from engine.operations.errors import Invalid
+from engine.operations.insights import Scope, insights_of, scope_of, simulated_figures
+from engine.operations.processes import open_process
+from engine.store.requests.selection import EVERY_REQUEST
+from studio.context import actor, number_argument, site
+from studio.insights.board import Board
+from studio.insights.downloads import streamed
+from studio.insights.forms import ScopeForm
+from studio.pictures.switches import overlay_asked, view_asked
+from studio.pictures.views import diagram_markup
+from studio.process.opening import ProcessPage
+
+blueprint = Blueprint("insights", __name__, url_prefix="/processes/<key>/insights")
+
+
+def _scope(key: str, form: ScopeForm) -> Scope:
+    return scope_of(site(), actor(), key, number_argument("version") or None, form.first.data, form.last.data)
+
+
+def _page(key: str) -> ProcessPage:
+    """Real requests ran on published versions, so the draft is shown only if it is the same, or there is no other."""
+    here = ProcessPage(key)
+    is_ahead = here.opened.version is None and here.opened.latest_version and not here.is_published_as_it_is
+    return ProcessPage(key, here.opened.latest_version) if is_ahead else here
+
+
+def _board(here: ProcessPage, form: ScopeForm) -> Board:
+    if here.opened.latest_version and "simulated" not in request.args:
+        scope = _scope(here.key, form)
+        figures, sees_all = insights_of(site(), actor(), scope)
+        # Whether there are requests that the reader may not see must make no difference.
+        if figures.total or scope.selection != EVERY_REQUEST:
+            return Board(here.process, figures, scope.selection, sees_all)
+    return Board(here.process, simulated_figures(here.design), None)
+
+
+@blueprint.get("")
+def show(key: str) -> tuple[str, int]:
+    here, form, board = _page(key), ScopeForm(request.args), None
+    form.offer(here.opened.latest_version or 0)
+    if form.validate():
+        with form.showing_errors():
+            board = _board(here, form)
+    return render_template("insights/page.html", here=here, form=form, board=board, say=words), form.status
+
+
+@blueprint.post("/diagram")
+def diagram(key: str) -> str:
+    """The page sends its own figures, just as it does for an export, so they are counted only once."""
+    process = open_process(site(), actor(), key, number_argument("version")).design.process
+    return diagram_markup(process, view_asked(), overlay_asked())
+
+
+@blueprint.get("/data/<file>")
+def data(key: str, file: str) -> Response:
+    form = ScopeForm(request.args)
+    form.offer(0)
+    if not form.validate():
+        raise Invalid("Write the days of the period like 2024-01-31.")
+    return streamed(export_data(site(), actor(), file, _scope(key, form).filters))

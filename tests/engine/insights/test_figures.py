@@ -1,0 +1,24 @@
+import pytest
+
+from engine.insights.facts import Facts, Move, Moves
+from engine.insights.figures import figures_of, loops_in
+from engine.insights.words import span_words
+
+
+@pytest.mark.parametrize(
+    ("path", "loops"),
+    [("ABC", []), ("AAB", ["A"]), ("ABABC", ["AB"]), ("ABCBCABD", ["BC", "ABC"]), ("ABCACB", ["ABC"])],
+)
+def test_going_forward_again_is_not_another_loop(path, loops):
+    assert ["".join(loop) for loop in loops_in(path)] == loops
+
+
+@pytest.mark.parametrize(("count", "times"), [(1, (1, 1)), (2, (1.5, 2)), (10, (5.5, 9)), (11, (6, 10))])
+def test_the_median_and_the_ninetieth_percentile(count, times):
+    moves = Moves(Move("A", "GO", "B", "B"), count, 0, range(count, 0, -1))
+    assert figures_of(Facts([], [moves], 0)).states["A"].times == times
+
+
+def test_spans_read_in_a_fitting_unit():
+    spans = (5, 90, 45 * 60, 27_000, 86_400, 3 * 86_400, 1_200 * 86_400)
+    assert list(map(span_words, spans)) == ["5 s", "1.5 min", "45 min", "7.5 h", "24 h", "3 days", "1,200 days"]
