@@ -1,7 +1,4 @@
-"""What the web layer adds: each call through the WSGI application, beside its bare operation.
-
-python -m benchmarks.api
-"""
+"""What the web layer adds: each call through the WSGI application, beside its bare operation."""
 
 import json
 from io import BytesIO
@@ -74,7 +71,3 @@ def run():
         app.extensions["site"].database.engine.dispose()
     rows = [[name, shown(bare), shown(api), f"{api / bare:.1f}"] for name, (bare, api) in costs.items()]
     print_table("The API, in CPU time", ["", "Operation", "API", "Ratio"], rows)
-
-
-if __name__ == "__main__":
-    run()

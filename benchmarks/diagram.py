@@ -1,15 +1,12 @@
 """How long a diagram takes, and how that compares with Graphviz's default layout of the same process."""
 
-import random
 from time import perf_counter
 
 import graphviz
 
-from benchmarks.processes import long_process
+from benchmarks.processes import long_process, tangled_process
 from benchmarks.timing import median_seconds, print_table, shown
 from engine.definition.compile import compile_document
-from engine.definition.document import Document
-from engine.definition.merge import completed
 from engine.diagram.drawing import draw
 from engine.diagram.layout import LayoutError, layouts
 from engine.diagram.markup import page_markup
@@ -17,21 +14,6 @@ from engine.diagram.view import View
 
 # The default layout is stopped once it has taken this many times as long as ours.
 DEFAULT_LAYOUT_CAP = 100
-
-
-def tangled_process(size, outcomes, seed=0, phases=0):
-    """Every outcome leads to a state picked at random."""
-    chance = random.Random(seed)
-    keys = [f"STEP_{number}" for number in range(size)]
-    states = {
-        key: {
-            "kind": "normal" if index else "start",
-            "phase": f"Phase {chance.randrange(phases)}" if phases else "",
-            "outcomes": {f"WAY_{number}": {"next": chance.choice(keys)} for number in range(outcomes)},
-        }
-        for index, key in enumerate(keys)
-    }
-    return completed(Document.model_validate({"format": 1, "processes": {"TANGLED": {"states": states}}}))
 
 
 def only_process(document):
@@ -89,7 +71,3 @@ def run():
     at_least = "" if finished else "over "
     row = ["200 states", shown(ours), at_least + shown(default), f"{at_least}{default / ours:.0f} times"]
     print_table("Against Graphviz's default layout", ["Process", "Waypost", "Default", "Ratio"], [row])
-
-
-if __name__ == "__main__":
-    run()

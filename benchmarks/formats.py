@@ -26,7 +26,3 @@ def run():
                 cells += [shown(seconds), f"{seconds / times['yaml', verb]:.1f}×"]
             rows.append([f"{size:,} states, {extension}", f"{len(content) // 1000:,} kB", *cells, "", ""][:6])
     print_table("Formats", ["", "size", "write", "of YAML", "read", "of YAML"], rows)
-
-
-if __name__ == "__main__":
-    run()

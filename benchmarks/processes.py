@@ -22,3 +22,18 @@ def long_process(size, seed=0, key="LONG"):
     walk = [{"start": {}}, *({"decide": "PASSED"} for _ in steps), {"expect": {"status": "complete"}}]
     process = {"states": states, "scenarios": {"All the way": walk}}
     return completed(Document.model_validate({"format": 1, "processes": {key: process}}))
+
+
+def tangled_process(size, outcomes, seed=0, phases=0):
+    """Every outcome leads to a state picked at random."""
+    chance = random.Random(seed)
+    keys = [f"STEP_{number}" for number in range(size)]
+    states = {
+        key: {
+            "kind": "normal" if index else "start",
+            "phase": f"Phase {chance.randrange(phases)}" if phases else "",
+            "outcomes": {f"WAY_{number}": {"next": chance.choice(keys)} for number in range(outcomes)},
+        }
+        for index, key in enumerate(keys)
+    }
+    return completed(Document.model_validate({"format": 1, "processes": {"TANGLED": {"states": states}}}))

@@ -1,28 +1,20 @@
-"""Stored requests: a decision, the inbox, a request and search, on a small site and a large one.
+"""Stored requests: a decision, the inbox, a request and search, on a small site and a large one."""
 
-python -m benchmarks.requests [--postgresql] [SMALL LARGE]
-"""
-
-import sys
-import tempfile
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
+from contextlib import contextmanager
 from statistics import median
 from time import perf_counter, process_time
 from uuid import uuid4
 
-from sqlalchemy import event, func, select, text
+from sqlalchemy import func, select, text
 
+from benchmarks.sites import empty_site
 from benchmarks.timing import median_seconds, print_table, shown
 from engine.definition.document import Document
 from engine.definition.merge import completed
 from engine.operations.requests import acting
 from engine.operations.requests.opening import open_request
 from engine.operations.requests.searching import Filters, find_requests, inbox_counts
-from engine.operations.site import Site
-from engine.store.home import Home
 from engine.store.tables.requests import HistoryRow, RequestRow, RequestTerm
-from tests.databases import running_postgresql
 from tests.live import Live
 
 STEPS = ("RECEIVED", "REVIEW", "INVITED", "INTERVIEW", "OFFER", "REFERENCES")
@@ -43,15 +35,8 @@ def hiring():
 
 
 @contextmanager
-def fresh(server=None, synchronous="FULL"):
-    with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        site = Site.open(Home(folder, server and server.url(stack.enter_context(server.database()))))
-        engine = site.database.engine
-        stack.callback(engine.dispose)
-        if not server:
-            event.listen(engine, "connect", lambda driver, _: driver.execute(f"PRAGMA synchronous={synchronous}"))
-            engine.dispose()
+def fresh(database=None, synchronous="FULL"):
+    with empty_site(database, synchronous) as site:
         yield Live(site, hiring())
 
 
@@ -142,16 +127,16 @@ def long_history_cost(live):
     return {"Opening it": (opening(new), opening(old)), "A move": (cost(new), cost(old))}
 
 
-def run(sizes=(2_000, 40_000), server=None):
+def run(sizes=(2_000, 40_000), database=None):
     rows = []
-    for synchronous in ("FULL",) if server else ("NORMAL", "FULL"):
-        with fresh(server, synchronous) as live:
+    for synchronous in ("FULL",) if database else ("NORMAL", "FULL"):
+        with fresh(database, synchronous) as live:
             for keyed in (False, True):
-                name = f"{'PostgreSQL' if server else f'synchronous={synchronous}'}{', with a key' * keyed}"
+                name = f"{'PostgreSQL' if database else f'synchronous={synchronous}'}{', with a key' * keyed}"
                 rows.append([name, *map(shown, decision_cost(live, keyed=keyed))])
     print_table("A stored decision", ["", "CPU", "Clock"], rows)
 
-    with fresh(server, "NORMAL") as live:
+    with fresh(database, "NORMAL") as live:
         seed(live)
         columns = []
         for size in sizes:
@@ -164,10 +149,3 @@ def run(sizes=(2_000, 40_000), server=None):
         print_table("Stored requests", ["", *(f"{size:,}" for size in sizes), "Ratio"], rows)
         rows = [[name, shown(new), shown(old)] for name, (new, old) in long_history_cost(live).items()]
         print_table("A long history", ["", "New", "After 2,000 events"], rows)
-
-
-if __name__ == "__main__":
-    given = [int(size) for size in sys.argv[1:] if size.isdigit()]
-    with ExitStack() as servers:
-        postgresql = servers.enter_context(running_postgresql(durable=True)) if "--postgresql" in sys.argv else None
-        run(*[given] * bool(given), server=postgresql)

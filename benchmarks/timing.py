@@ -4,15 +4,16 @@ from statistics import median
 from time import perf_counter
 
 
+def seconds_of(call):
+    began = perf_counter()
+    call()
+    return perf_counter() - began
+
+
 def median_seconds(call, repeats=7):
     """The first call warms up and is not counted."""
     call()
-    times = []
-    for _ in range(repeats):
-        began = perf_counter()
-        call()
-        times.append(perf_counter() - began)
-    return median(times)
+    return median(seconds_of(call) for _ in range(repeats))
 
 
 def shown(seconds):

@@ -3,8 +3,8 @@ from itertools import pairwise
 
 import pytest
 
-from benchmarks.diagram import only_process, tangled_process
-from benchmarks.processes import long_process
+from benchmarks.diagram import only_process
+from benchmarks.processes import long_process, tangled_process
 from engine.diagram.drawing import draw
 from engine.diagram.overlay import Overlay
 from engine.diagram.view import View

@@ -1,0 +1,92 @@
+"""Throwaway sites, `waypost serve` on loopback, and a browser's session with it."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import psutil
+import requests
+from bs4 import BeautifulSoup
+from sqlalchemy import event
+
+from engine.operations.accounts import existing_account, hash_password
+from engine.operations.site import Site
+from engine.store.home import Home
+
+WAYPOST = Path(sys.executable).with_name("waypost")
+PASSWORD = "only for the benchmark"
+
+
+@contextmanager
+def empty_site(database=None, synchronous="FULL"):
+    """On SQLite, unless `database` is a PostgreSQL server."""
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        site = Site.open(Home(folder, database and database.url(stack.enter_context(database.database()))))
+        engine = site.database.engine
+        stack.callback(engine.dispose)
+        if not database:
+            event.listen(engine, "connect", lambda driver, _: driver.execute(f"PRAGMA synchronous={synchronous}"))
+            engine.dispose()
+        yield site
+
+
+def environment_of(site):
+    url = site.database.engine.url.render_as_string(hide_password=False)
+    return {**os.environ, "WAYPOST_HOME": str(site.home.folder), "WAYPOST_DATABASE_URL": url}
+
+
+@contextmanager
+def running(site, *arguments):
+    """A long-lived `waypost` command."""
+    with psutil.Popen([WAYPOST, *arguments], env=environment_of(site), stdout=subprocess.PIPE, text=True) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+@contextmanager
+def serving(site):
+    """The server's process and its address."""
+    with running(site, "serve", "--port", "0") as server:
+        yield server, re.search(r"http://[\d.:]+", server.stdout.readline())[0]
+
+
+def megabytes(process):
+    """Resident, with its children. Pages that they share are counted for each."""
+    total = process.memory_info().rss
+    for child in process.children(recursive=True):
+        with suppress(psutil.NoSuchProcess):
+            total += child.memory_info().rss
+    return total / 1e6
+
+
+class Browser:
+    """Signed in to an existing account. An answer that is an error raises."""
+
+    def __init__(self, site, address, name):
+        with site.database.write() as session:
+            existing_account(session, name).password_hash = hash_password(PASSWORD)
+        self._address, self._session = address, requests.Session()
+        self._session.trust_env = False
+        self._session.headers["X-CSRFToken"] = self.page("/sign-in").select_one("[name=csrf-token]")["content"]
+        self.post("/sign-in", {"name": name, "password": PASSWORD})
+
+    def get(self, path, headers=None, query_string=None):
+        return self._send("GET", path, headers=headers, params=query_string)
+
+    def post(self, path, data=None, headers=None):
+        return self._send("POST", path, headers=headers, data=data)
+
+    def page(self, path, **options):
+        return BeautifulSoup(self.get(path, **options).text, "html.parser")
+
+    def _send(self, method, path, **options):
+        answer = self._session.request(method, self._address + path, **options)
+        answer.raise_for_status()
+        return answer
