@@ -35,7 +35,7 @@ def _add_headers(response: Response) -> Response:
     response.headers.setdefault("Content-Security-Policy", CONTENT_POLICY)
     response.headers["X-Content-Type-Options"] = "nosniff"
     response.headers["Referrer-Policy"] = "same-origin"
-    if (request.endpoint or "").endswith("static") and "v" in request.args:
+    if (request.endpoint or "").endswith("static") and ("v" in request.args or request.path.endswith(".woff2")):
         response.headers["Cache-Control"] = f"public, max-age={A_YEAR}, immutable"
     # A page and its htmx fragment share an address, and both are private.
     response.headers.setdefault("Cache-Control", "no-store")

@@ -49,6 +49,10 @@ def field_label(process: Process, key: str) -> str:
     return field.label if field else label_from_key(key)
 
 
+def group_labels(process: Process, keys: Iterable[str]) -> list[str]:
+    return [process.groups.find(key) or key for key in keys]
+
+
 def state_label(process: Process, key: str) -> str:
     state = process.states.find(key)
     return state.label if state else process.library.label("state", key)

@@ -225,13 +225,16 @@ class Workbench:
         return place.named(key)
 
     def adopt(self, source: ProcessSpec, library: Library, place: Place) -> None:
-        """Take a part from another process, with the fields, groups, actions and activities that this one lacks.
+        """Take a state from another process, with the fields, groups, actions and activities that this one lacks.
 
         States that it leads to come along bare, but a closing one keeps its kind and endings.
         """
         self.library = GrowingLibrary(library)
         wanted, named = [place], list(references(source))
-        self.spec = with_part(self.spec, place, part_at(source, place))
+        theirs, ours = source.states[place.key], self.spec.states.get(place.key, StateSpec())
+        # Where a process starts is its own affair.
+        kind = theirs.kind if theirs.kind in CLOSING_KINDS else "start" if ours.kind == "start" else "normal"
+        self.spec = with_part(self.spec, place, theirs.model_copy(update={"kind": kind}))
         for here in wanted:
             for target in (r.target for r in named if r.source[:2] == here[:2]):
                 key = KeyMap(siblings(source, Place(target.section))).spelling(target.key)

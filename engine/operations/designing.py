@@ -21,7 +21,7 @@ from engine.operations.site import Site
 from engine.store import counters, library
 from engine.store.draft_writer import save_draft
 from engine.store.tables.drafts import DraftEdit, ProcessRow
-from engine.store.tables.people import ProcessRole
+from engine.store.tables.people import Account, ProcessRole
 
 UNDO_DEPTH = 100
 EMPTY_PROCESS = ProcessSpec(states={})
@@ -62,9 +62,11 @@ class Designing:
         row = ProcessRow(key=key, folded_key=fold(key), edited_at=self.site.now())
         self.session.add(row)
         self.session.flush()
-        if self.actor.id is not None:
-            self.session.add(ProcessRole(process_id=row.id, user_id=self.actor.id, role="admin"))
-            counters.advance(self.session, "people")
+        # What the command line creates belongs to the site's admins, so that no process is without one.
+        site_admins = select(Account.id).filter_by(is_admin=True, active=True)
+        for user_id in [self.actor.id] if self.actor.id else self.session.scalars(site_admins).all():
+            self.session.add(ProcessRole(process_id=row.id, user_id=user_id, role="admin"))
+        counters.advance(self.session, "people")
         self.replace(row, EMPTY_PROCESS, spec, summary)
         return row
 

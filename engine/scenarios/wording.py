@@ -7,7 +7,7 @@ from engine.definition.compiled import Process
 from engine.definition.durations import read_duration
 from engine.definition.keys import label_from_key
 from engine.definition.scenario import Step
-from engine.definition.wording import field_label, join_words, outcome_label, path_words, state_label
+from engine.definition.wording import field_label, group_labels, join_words, outcome_label, path_words, state_label
 from engine.scenarios.cast import ADMIN, REQUESTER
 
 EXPECTATION_WORDS = {
@@ -85,6 +85,4 @@ def step_words(process: Process, step: Step) -> str:
         parts = (f"{EXPECTATION_WORDS[n]}: {observation_words(process, n, getattr(step.expect, n))}" for n in named)
         return f"Expect {'; '.join(parts) or 'nothing'}"
     verb, changes = ("joins", step.join) if step.join is not None else ("leaves", step.leave or {})
-    return "; ".join(
-        f"{who} {verb} {join_words(process.groups.find(key) or key for key in keys)}" for who, keys in changes.items()
-    )
+    return "; ".join(f"{who} {verb} {join_words(group_labels(process, keys))}" for who, keys in changes.items())

@@ -41,7 +41,7 @@ def new() -> ResponseReturnValue:
     listings = operations.list_processes(site(), actor())
     original = next((item for item in listings if item.key == request.args.get("original")), None)
     form = NewProcessForm(data=original and {"original": original.key, "label": f"Copy of {original.label}"})
-    form.example.choices = [(key, design.process.label) for key, design in bundled.items()]
+    form.example.choices = {key: design.process.label for key, design in bundled.items()}
     form.original.offers = [Offer(item.key, item.label) for item in listings]
     if form.validate_on_submit():
         with form.showing_errors():

@@ -38,9 +38,8 @@ def _page(level: Level, key: str | None, status: int = 200, **forms: Any) -> Res
         **forms,
     }
     if key:
-        context["child_form"].ticked.choices = [
-            (each.key, each.label) for each in context["drafts"] if each.rights.edit
-        ]
+        own = (each for each in context["drafts"] if each.rights.edit)
+        context["child_form"].ticked.choices = {each.key: each.label for each in own}
     return make_response(render_template("library/page.html", **context), status)
 
 

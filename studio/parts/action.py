@@ -13,7 +13,7 @@ from studio.parts.outcome import ACTION_TYPES
 class ActionForm(PartForm):
     label = name_field(placeholder="Board approves")
     by = targets_field("By", placeholder="The process admins")
-    share = RadioField("How many of them", choices=[("number", "A number"), ("majority", "A majority"), ("all", "All")])
+    share = RadioField("How many of them", choices={"number": "A number", "majority": "A majority", "all": "All"})
     count = text_field(
         "Number", "Each must be a different person, also across the outcome’s actions.", inputmode="numeric"
     )

@@ -8,14 +8,14 @@ from studio.parts.offers import Offers
 from studio.widgets.picker import Offer
 from studio.widgets.value import ANY_TEXT, ValueInput
 
-TYPES = [
-    ("email", "Send an email"),
-    ("note", "Add a note"),
-    ("add_stakeholders", "Add stakeholders"),
-    ("remove_stakeholders", "Remove stakeholders"),
-    ("set_field", "Set a field"),
-    ("webhook", "Call a webhook"),
-]
+TYPES = {
+    "email": "Send an email",
+    "note": "Add a note",
+    "add_stakeholders": "Add stakeholders",
+    "remove_stakeholders": "Remove stakeholders",
+    "set_field": "Set a field",
+    "webhook": "Call a webhook",
+}
 
 
 class ActivityForm(PartForm):

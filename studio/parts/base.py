@@ -29,6 +29,10 @@ def listed(value: Any) -> list[Any]:
     return [] if value is None else list(value) if isinstance(value, list | tuple) else [value]
 
 
+def capitalised(values: Iterable[str]) -> dict[str, str]:
+    return {value: value.capitalize() for value in values}
+
+
 def storable(longest: int) -> Any:
     def validate(_form: Any, field: Field) -> None:
         try:
@@ -116,6 +120,14 @@ class SettingsForm(wtforms.Form):
     def is_shown(self, name: str) -> bool:
         by, values = self.SHOWN_WHEN.get(name, ("", ()))
         return not by or self[by].data in values
+
+    def validate(self, extra_validators: Any = None) -> bool:
+        """What is hidden is not saved, so it cannot be wrong."""
+        super().validate(extra_validators)
+        for name in self.SHOWN_WHEN:
+            if not self.is_shown(name):
+                self[name].errors = []
+        return not self.errors
 
     def inner_forms(self) -> Iterator["SettingsForm"]:
         for field in self:

@@ -19,7 +19,7 @@ _EMPTY_TESTS = {"blank": "true", "filled": "false"}
 
 
 class ConditionRow(Row):
-    join = SelectField("And or or", choices=[("and", "and"), ("or", "or")], default="and", validate_choice=False)
+    join = SelectField("And or or", choices={"and": "and", "or": "or"}, default="and", validate_choice=False)
     subject = Reference("Field", "subjects", placeholder="Field…")
     test = SelectField("Test", validate_choice=False, default="")
     operand = ValueInput("Value")
@@ -35,10 +35,10 @@ class ConditionRow(Row):
         )
         empties = ("is nobody", "is somebody") if self.is_about_people else ("is blank", "is filled in")
         names = [name for name in (TARGET_TESTS if self.is_about_people else tests_for(field)) if name != "empty"]
-        tests = [*((name, words[name]) for name in names), *zip(_EMPTY_TESTS, empties, strict=True)]
+        tests = {name: words[name] for name in names} | dict(zip(_EMPTY_TESTS, empties, strict=True))
         self.test.choices = tests
-        if self.test.data not in dict(tests):
-            self.test.data = tests[0][0]
+        if self.test.data not in tests:
+            self.test.data = next(iter(tests))
         self.operand.many = self.test.data in LIST_TESTS
         self.operand.is_free = field.type == "person"
 

@@ -26,7 +26,7 @@ FIELD_TYPES = {
 
 class FieldForm(PartForm):
     label = name_field(placeholder="Amount")
-    type = SelectField("Type", choices=list(FIELD_TYPES.items()), default="text")
+    type = SelectField("Type", choices=FIELD_TYPES, default="text")
     choices = text_field("Choices", "One a line.", rows=4)
     min = ValueInput("At least")
     max = ValueInput("At most")

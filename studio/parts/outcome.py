@@ -1,24 +1,30 @@
 """The form of an outcome, with its options and qualifiers."""
 
-from typing import Any
+from typing import Any, get_args
 
 from wtforms import BooleanField, RadioField, SelectField
 
 from engine.definition.compiled import Process
 from engine.definition.library import Library
 from engine.definition.places import Place
-from engine.definition.process import CLOSING_KINDS
+from engine.definition.process import CLOSING_KINDS, ActionType
 from engine.definition.workbench import EditError, Workbench
-from studio.parts.base import LibraryPartForm, Reference, Row, listed, name_field, targets_field, text_field
+from studio.parts.base import (
+    LibraryPartForm,
+    Reference,
+    Row,
+    capitalised,
+    listed,
+    name_field,
+    targets_field,
+    text_field,
+)
 from studio.parts.conditions import Condition, condition_rows
 from studio.parts.offers import Offers
 from studio.widgets.duration import DurationField
 from studio.widgets.rows import Rows
 
-ACTION_TYPES = [
-    ("", "Plain"),
-    *((name, name.capitalize()) for name in ("approve", "deny", "cancel", "restart", "resolve")),
-]
+ACTION_TYPES = {"": "Plain", **capitalised(get_args(ActionType))}
 _KIND_SUGGESTED = {"deny": "denied", "cancel": "cancelled", "restart": "start", "resolve": "complete"}
 
 
@@ -44,7 +50,7 @@ class OptionRow(Row):
 
 
 class QualifierRow(Row):
-    key = Reference("Qualifier", "qualifiers", creates="qualifier", placeholder="Choose, or type a new one")
+    key = Reference("Qualifier", "qualifiers", creates="qualifier", placeholder="Choose or type")
     child_disabled = BooleanField("Disabled here")
     label = text_field("Label here")
     description = text_field("Description here")
@@ -77,11 +83,9 @@ class OutcomeForm(LibraryPartForm):
     label = name_field(placeholder="Approved")
     type = SelectField("Button", choices=ACTION_TYPES, default="")
     child_disabled = BooleanField("Disabled here", description="Not offered in this process. Its settings are kept.")
-    result = RadioField(
-        "What happens", choices=[("next", "Moves on"), ("ends", "Ends the request"), ("stays", "Stays")]
-    )
+    result = RadioField("What happens", choices={"next": "Moves on", "ends": "Ends the request", "stays": "Stays"})
     next = Rows(OptionRow, "Options", adds="Option", description="With several, the person who decides chooses.")
-    ends = SelectField("Ends as", choices=[(kind, kind.capitalize()) for kind in CLOSING_KINDS], default="complete")
+    ends = SelectField("Ends as", choices=capitalised(CLOSING_KINDS), default="complete")
     by = targets_field("Decided by", "Any one of them. Nobody decides their own request, but through “The requester”.")
     needs = Reference(
         "Needs all of", "actions", many=True, description="For several signatures or a vote, use actions."

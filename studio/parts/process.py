@@ -10,7 +10,7 @@ from engine.definition.fields import Field
 from engine.definition.keys import label_from_key
 from engine.definition.places import Place
 from engine.definition.workbench import EditError, Workbench
-from studio.parts.base import PartForm, Row, SettingsForm, name_field, targets_field, text_field
+from studio.parts.base import PartForm, Row, SettingsForm, capitalised, name_field, targets_field, text_field
 from studio.parts.offers import Offers
 from studio.widgets.picker import Offer, Picker
 from studio.widgets.rows import Rows
@@ -36,7 +36,7 @@ class ClosedDayRow(Row):
 class CalendarForm(SettingsForm):
     timezone = OnePicker("Time zone")
     country = OnePicker("Public holidays of", placeholder="No country")
-    workdays = CheckboxesField("Working days", choices=[(day, day.capitalize()) for day in WEEKDAYS])
+    workdays = CheckboxesField("Working days", choices=capitalised(WEEKDAYS))
     hours = text_field("Working hours", placeholder="09:00-17:00")
     closed = Rows(ClosedDayRow, "Also closed on", adds="Day")
 

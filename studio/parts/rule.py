@@ -11,7 +11,7 @@ from studio.parts.conditions import Condition, condition_rows
 
 
 class RuleForm(PartForm):
-    shape = RadioField("A request must", choices=[("reach", "Reach it only after"), ("never", "Never reach it")])
+    shape = RadioField("A request must", choices={"reach": "Reach it only after", "never": "Never reach it"})
     reach = Reference("Reach", "paths", placeholder="A state, or one of its outcomes")
     only_after = Reference("Only after", "paths", placeholder="A state, or one of its outcomes")
     never = Reference("Never reach", "paths", placeholder="A state, or one of its outcomes")

@@ -9,13 +9,7 @@ from studio.parts.base import LibraryPartForm, Reference, Row, name_field, targe
 from studio.widgets.duration import DurationField
 from studio.widgets.rows import Rows
 
-KINDS = [
-    ("start", "Start"),
-    ("normal", "Step"),
-    ("complete", "Complete"),
-    ("denied", "Denied"),
-    ("cancelled", "Cancelled"),
-]
+KINDS = {"start": "Start", "normal": "Step", "complete": "Complete", "denied": "Denied", "cancelled": "Cancelled"}
 
 
 class ReminderRow(Row):

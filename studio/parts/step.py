@@ -4,10 +4,11 @@ from typing import Any
 
 from wtforms import FormField, SelectField
 
+from engine.definition.process import CLOSING_KINDS
 from engine.definition.scenario import REFUSAL_CODES
 from engine.definition.workbench import EditError, Workbench
 from engine.scenarios.wording import EXPECTATION_WORDS
-from studio.parts.base import Reference, Row, SettingsForm, listed, setting_of, text_field
+from studio.parts.base import Reference, Row, SettingsForm, capitalised, listed, setting_of, text_field
 from studio.parts.offers import Offers
 from studio.parts.process import CheckboxesField
 from studio.widgets.duration import DurationField
@@ -24,7 +25,7 @@ VERB_WORDS = {
     "away": "Go away or come back",
     "expect": "Expect",
 }
-REFUSAL_WORDS = {code: f"Be refused: {code.replace('_', ' ')}" for code in REFUSAL_CODES}
+REFUSAL_WORDS: dict[str, str] = {code: f"Be refused: {code.replace('_', ' ')}" for code in REFUSAL_CODES}
 
 
 class Entries(Rows):
@@ -76,12 +77,10 @@ def _entries(mapping: Any) -> list[dict[str, Any]]:
 
 
 class ExpectationForm(SettingsForm):
-    named = CheckboxesField("Check", choices=[(name, words.capitalize()) for name, words in EXPECTATION_WORDS.items()])
+    named = CheckboxesField("Check", choices={name: words.capitalize() for name, words in EXPECTATION_WORDS.items()})
     state = Reference("State", "states")
-    status = SelectField(
-        "Status", choices=[(s, s.capitalize()) for s in ("open", "complete", "denied", "cancelled")], default="open"
-    )
-    stuck = SelectField("Stuck", choices=[("false", "No"), ("true", "Yes")], default="false")
+    status = SelectField("Status", choices=capitalised(("open", *CLOSING_KINDS)), default="open")
+    stuck = SelectField("Stuck", choices={"false": "No", "true": "Yes"}, default="false")
     outcome = Reference("Last outcome", "outcomes", placeholder="None")
     qualifier = Reference("Last qualifier", "qualifiers", placeholder="None")
     offered = Reference("Outcomes offered, in order", "outcomes", many=True, placeholder="None")
@@ -117,7 +116,7 @@ class ExpectationForm(SettingsForm):
 
 
 class StepForm(SettingsForm):
-    verb = SelectField("Step", choices=list(VERB_WORDS.items()), default="decide")
+    verb = SelectField("Step", choices=VERB_WORDS, default="decide")
     actor = Reference("As", "test_people")
     title = text_field("Title")
     state = Reference("Start in", "states", placeholder="The only start state")
@@ -128,7 +127,7 @@ class StepForm(SettingsForm):
     note = text_field("Note", rows=2)
     values = Entries(DataRow, "Data", adds="Field")
     due = DurationField("Due in")
-    refused = SelectField("It must", choices=[("", "Be accepted"), *REFUSAL_WORDS.items()], default="")
+    refused = SelectField("It must", choices={"": "Be accepted", **REFUSAL_WORDS}, default="")
     wait = DurationField("For")
     groups = Entries(GroupsRow, "People", adds="Person")
     away = Entries(AwayRow, "People", adds="Person")

@@ -18,13 +18,13 @@ class PeopleForm(Form):
 
     def offer(self, run: DryRun) -> None:
         groups, people = run.process.groups.items(), list(run.cast)
-        self.person.choices = [(name, name) for name in people]
-        self.change.choices = [
-            *((f"join:{key}", f"joins {label}") for key, label in groups),
-            *((f"leave:{key}", f"leaves {label}") for key, label in groups),
-            *((f"away:{name}", f"is away, and {name} stands in") for name in people),
-            ("away:", "is back"),
-        ]
+        self.person.choices = {name: name for name in people}
+        self.change.choices = {
+            **{f"join:{key}": f"joins {label}" for key, label in groups},
+            **{f"leave:{key}": f"leaves {label}" for key, label in groups},
+            **{f"away:{name}": f"is away, and {name} stands in" for name in people},
+            "away:": "is back",
+        }
 
     def step(self) -> Step:
         verb, _, what = self.change.data.partition(":")

@@ -19,16 +19,13 @@ class MigrationForm(Form):
     votes = RadioField(
         "Votes cast in the current visit",
         [InputRequired("Say what happens to the votes.")],
-        choices=[("keep", "Keep them"), ("void", "Void them, so people vote again")],
+        choices={"keep": "Keep them", "void": "Void them, so people vote again"},
     )
     note = text_field("Note", "Optional. It goes into each request’s history.")
 
     @classmethod
     def of(cls, source: Process, target: Process, removed: list[str], **more: Any) -> "MigrationForm":
-        states = [
-            ("", "Leave them on their version"),
-            *((k, s.label) for k, s in target.states.items() if not s.disabled),
-        ]
+        states = {"": "Leave them on their version"} | {k: s.label for k, s in target.states.items() if not s.disabled}
         fields = {
             f"to-{key}": SelectField(f"Requests in {source.states[key].label} go to", choices=states, default="")
             for key in removed

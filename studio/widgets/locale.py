@@ -6,7 +6,7 @@ from decimal import Decimal, localcontext
 from functools import lru_cache
 
 from babel import Locale, UnknownLocaleError
-from babel.numbers import format_decimal, get_decimal_symbol, parse_decimal
+from babel.numbers import format_decimal, get_decimal_symbol, get_group_symbol, parse_decimal
 from flask import request
 
 from engine.definition.fields import MAX_DIGITS
@@ -30,6 +30,9 @@ def readers_locale() -> Locale:
 def number_from_typing(typed: str) -> str:
     """Strict, so that `1,5` in English or `1.5` in German is refused and never read as fifteen."""
     locale, text = readers_locale(), unicodedata.normalize("NFKC", typed).strip().replace("−", "-")
+    group = get_group_symbol(locale)
+    if group not in ",.":  # A narrow space or a curly apostrophe, which keyboards lack.
+        text = text.replace(" " if group.isspace() else "'", group)
     with localcontext(prec=4 * MAX_DIGITS), suppress(ValueError, ArithmeticError):
         if len(text) <= 2 * MAX_DIGITS and not any(character.isalpha() for character in text):
             return f"{parse_decimal(text, locale, strict=True):f}"

@@ -32,6 +32,7 @@ class ValueInput(FormField):
         self._typed: list[str] | None = None
 
     def process_data(self, value: Any) -> None:
+        self.data = value
         self._stored = [] if value is None else list(value) if isinstance(value, list | tuple) else [value]
 
     def process_formdata(self, valuelist: list[Any]) -> None:

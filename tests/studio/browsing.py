@@ -8,7 +8,8 @@ PASSWORD = "correct horse"
 
 # Chromium logs these answers as errors, though they are how a form comes back with its complaints.
 _FORM_REFUSED = re.compile(r"status of (409|422)")
-_IS_IDLE = "() => !document.querySelector('.htmx-request:not([data-in-background]), .htmx-settling, .htmx-swapping')"
+_BUSY = ".htmx-request:not([data-in-background]), .htmx-settling, .htmx-swapping"
+_IS_IDLE = f"() => document.readyState === 'complete' && !document.querySelector('{_BUSY}')"
 
 
 class Visitor:
@@ -32,9 +33,7 @@ class Visitor:
 
     def settle(self):
         """Wait until no htmx call is under way."""
-        self.page.wait_for_load_state()
-        while not self.page.evaluate(_IS_IDLE):
-            self.page.wait_for_timeout(15)
+        self.page.wait_for_function(_IS_IDLE, polling=15)
 
     def go(self, url):
         self.page.goto(url)

@@ -1,5 +1,6 @@
 """A studio over a fresh site, people signed in to it, and Chromium driving it through a real server."""
 
+import logging
 import shutil
 from threading import Thread
 
@@ -84,6 +85,7 @@ def import_case(site, owner):
 def server(app):
     """The address of the app on a real server."""
     app.config["PROPAGATE_EXCEPTIONS"] = False
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     sockets = {}
     listening = create_server(app, sockets, host="127.0.0.1", port=0, threads=4)
     thread = Thread(target=listening.run, daemon=True)

@@ -15,6 +15,14 @@
     list.dispatchEvent(new Event("rows-changed", { bubbles: true }));
   });
 
+  // The second click of a double click can land on the next form, whose button for the next state is in the same place.
+  document.addEventListener("click", (event) => {
+    if (event.detail > 1 && event.target.closest("form[data-once] button")) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  }, true);
+
   const focusFirstError = (root) => {
     const wrong = root.querySelector("[aria-invalid], .notice-error[role=alert]");
     (wrong?.tomselect?.control_input ?? wrong)?.focus();

@@ -12,7 +12,7 @@
 
   const enhanceAll = () => {
     for (const list of document.querySelectorAll("[data-sortable]")) {
-      if (!Sortable.get(list)) Sortable.create(list, { handle: ".grip", draggable: ">[data-item]", animation: 120, onUpdate: ({ item }) => moved(list, item) });
+      if (!Sortable.get(list)) Sortable.create(list, { handle: ".grip", draggable: ">[data-item]", forceFallback: true, animation: 120, onUpdate: ({ item }) => moved(list, item) });
     }
   };
   enhanceAll();

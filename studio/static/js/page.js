@@ -1,5 +1,9 @@
 // Small things that every page has: menus, confirmations, local times, and searching as you type.
 {
+  // Fresh markup must not take away what someone is typing, or close a menu that they have open.
+  Idiomorph.defaults.ignoreActiveValue = true;
+  Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name) => name !== "open";
+
   const openMenus = () => document.querySelectorAll("details.menu[open]");
   document.addEventListener("click", ({ target }) => {
     for (const menu of openMenus()) if (!menu.contains(target) || target.closest("a, button")) menu.open = false;

@@ -3,7 +3,6 @@ if (document.getElementById("board")) {
   const panel = document.getElementById("panel");
   const dialog = document.getElementById("dialog");
   const board = () => document.getElementById("board");
-  Idiomorph.defaults.ignoreActiveValue = true;
 
   const isChanged = () => Boolean(panel?.querySelector(".is-changed"));
   const mayLeave = () => !isChanged() || confirm("You have changes that are not saved. Leave them?");
@@ -59,6 +58,13 @@ if (document.getElementById("board")) {
     if (target.closest(".editor.is-changed")) detail.parameters.changed = "1";
   });
 
+  document.addEventListener("htmx:afterSwap", ({ target }) => {
+    for (const said of target.querySelectorAll("[data-sentence-for]")) {
+      const sentence = said.closest("form").querySelector(`[data-sentence="${said.dataset.sentenceFor}"]`);
+      if (sentence) sentence.textContent = said.textContent;
+    }
+  });
+
   let lastText;
   document.addEventListener("focusin", ({ target }) => target.matches(".editor :is([name=subject], [name=text])") && (lastText = target));
   document.addEventListener("click", ({ target }) => {
@@ -76,14 +82,13 @@ if (document.getElementById("board")) {
   let before;
   document.addEventListener("htmx:beforeSwap", ({ detail: { target, requestConfig } }) => {
     const focused = document.activeElement;
-    const picker = focused.closest(".ts-wrapper")?.previousElementSibling;
-    if (picker?.id) setTimeout(() => document.activeElement === document.body && document.getElementById(picker.id)?.tomselect.wrapper.querySelector("input").focus());
     if (target !== panel && target !== dialog) return;
     before = {
       place: target.querySelector(".editor")?.dataset.place,
       open: [...target.querySelectorAll(".fold[open]")].map((fold) => fold.id),
       scroll: target.scrollTop,
       focused: target.contains(focused) && focused.id,
+      inPicker: Boolean(focused.closest(".ts-control")),
       added: String(requestConfig.parameters.do).match(/^add:(.+)/)?.[1],
       wasSave: requestConfig.verb === "post",
     };
@@ -97,7 +102,7 @@ if (document.getElementById("board")) {
       target.scrollTop = isSame ? before.scroll : 0;
       const added = before.added && form.querySelector(`[data-rows="${before.added}"] > :last-child .row-body :is(input, select):not([type=hidden], [name$=join], .tomselected)`);
       const next = added || form.querySelector("[autofocus]") || (before.focused && document.getElementById(before.focused));
-      (next || ((wasSelectedByKey || before.focused) && form.querySelector("h2")) || null)?.focus({ preventScroll: !added });
+      if (!(isSame && before.inPicker && !added)) (next || ((wasSelectedByKey || before.focused) && form.querySelector("h2")) || null)?.focus({ preventScroll: !added });
     }
     if (!isSame) board().querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
     [before, wasSelectedByKey] = [undefined, false];

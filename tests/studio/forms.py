@@ -1,0 +1,56 @@
+"""Filling in a page's form without a browser, and sending it as one would."""
+
+from bs4 import BeautifulSoup
+from werkzeug.datastructures import MultiDict
+
+HTMX = {"HX-Request": "true", "HX-Target": "panel"}
+
+
+def values_of(form):
+    """What a browser would send for this form as it stands, but for the CSRF token, which the client adds."""
+    sent = MultiDict()
+    for field in form.select("input[name]:not([name=csrf_token]), select[name], textarea[name]"):
+        if field.name == "select":
+            chosen = field.select("option[selected]") or (
+                [] if field.has_attr("multiple") else field.select("option")[:1]
+            )
+            for option in chosen:
+                sent.add(field["name"], option["value"])
+        elif field.name == "textarea":
+            sent.add(field["name"], field.text.removeprefix("\r").removeprefix("\n").replace("\n", "\r\n"))
+        elif field.get("type") not in ("checkbox", "radio", "file") or field.has_attr("checked"):
+            sent.add(field["name"], field.get("value", ""))
+    return sent
+
+
+def html_of(response):
+    return BeautifulSoup(response.text, "html.parser")
+
+
+def complaints(response):
+    return " ".join(alert.get_text(" ", strip=True) for alert in html_of(response).select("[role=alert]"))
+
+
+class Panel:
+    """The form of one part."""
+
+    def __init__(self, client, key, at, tab="design"):
+        self.client = client
+        self.html = client.page(f"/processes/{key}/{tab}", query_string={"at": at}, headers=HTMX).select_one(".editor")
+
+    def send(self, do="save", headers=None, **changes):
+        """A change of None unticks or removes. `__` in a name stands for `-`."""
+        values = values_of(self.html)
+        for name, value in changes.items():
+            values.setlist(
+                name.replace("__", "-"), [] if value is None else value if isinstance(value, list) else [value]
+            )
+        values["do"] = do
+        response = self.client.post(self.html["hx-post"], data=values, headers=HTMX | (headers or {}))
+        self.html = html_of(response).select_one(".editor") or self.html
+        return response
+
+    def save(self, **changes):
+        response = self.send(**changes)
+        assert response.status_code == 200, complaints(response) or response.text
+        return response

@@ -1,0 +1,77 @@
+"""The first screen: listing, creating, duplicating and archiving."""
+
+from engine.definition.diff import changes
+from engine.operations.members import grant_role
+from engine.operations.processes import open_process
+from engine.operations.versions import publish
+from engine.scenarios.runner import run_scenarios
+from tests.studio.forms import Panel, complaints
+
+
+def cards(client, **query):
+    return [card.h2.text for card in client.page("/processes", query_string=query).select(".process-card")]
+
+
+def test_typed_steps_become_a_chain_without_findings(site, owner):
+    response = owner.post(
+        "/new", data={"label": "Leave request", "steps": "1. Manager review\r\n\r\n- HR check\r\nBooked"}
+    )
+    assert response.location == "/processes/LEAVE_REQUEST/design"
+    states = open_process(site, owner.actor, "LEAVE_REQUEST").design.process.states
+    assert [(state.label, state.kind) for state in states.values()] == [
+        ("Manager review", "start"),
+        ("HR check", "normal"),
+        ("Booked", "complete"),
+    ]
+    assert "No findings" in owner.get("/processes/LEAVE_REQUEST/status").text
+    assert "is there twice" in complaints(owner.post("/new", data={"label": "Twice", "steps": "A\na"}))
+
+
+def test_an_example_and_a_copy_behave_as_their_originals(site, owner):
+    owner.post("/new?from=example", data={"label": "Buying", "example": "PURCHASE_REQUEST"})
+    owner.post("/new?from=copy", data={"label": "Buying", "original": "BUYING"})
+    original, copy = (open_process(site, owner.actor, key).design for key in ("BUYING", "BUYING_2"))
+    assert changes(original, copy) == []
+    assert {result.passed for result in run_scenarios(copy.process)} == {True}
+
+
+def test_an_archived_process_is_put_away_unchangeable_and_restored(owner, import_case):
+    import_case("purchase")
+    panel = Panel(owner, "PURCHASE", "REVIEW")
+    owner.post("/processes/PURCHASE/archive")
+    assert (cards(owner), cards(owner, archived=1)) == ([], ["Purchase request"])
+    assert "is archived" in complaints(panel.send(phase="Late"))
+    owner.post("/processes/PURCHASE/restore")
+    assert cards(owner, q="PURCH") == ["Purchase request"]
+
+
+def test_others_see_only_what_is_published_and_testers_only_read(site, owner, signed_in, import_case):
+    import_case("purchase")
+    outsider, tester = signed_in("outsider"), signed_in("tester")
+    grant_role(site, owner.actor, "PURCHASE", "tester", ["tester"])
+    assert cards(outsider) == []
+    assert {
+        outsider.get(f"/processes/PURCHASE/{page}").status_code for page in ("design", "try", "export.yaml", "diagram")
+    } == {404}
+    assert outsider.get("/new").status_code == 403
+
+    publish(site, owner.actor, "PURCHASE")
+    Panel(owner, "PURCHASE", "process:").save(label="Secret plan")
+    Panel(owner, "PURCHASE", "state:").save(label="Secret step")
+    assert cards(outsider) == ["Purchase request"]
+    for page in (
+        "design",
+        "design?at=REVIEW.APPROVED",
+        "table",
+        "people",
+        "tests",
+        "try",
+        "export.yaml",
+        "offers/destinations",
+        "published.svg",
+    ):
+        response = outsider.get(f"/processes/PURCHASE/{page}")
+        assert (response.status_code, "Secret" in response.text) == (200, False), page
+    assert Panel(outsider, "PURCHASE", "REVIEW").send(phase="Mine").status_code == 404
+    assert "Secret step" in tester.get("/processes/PURCHASE/design").text
+    assert Panel(tester, "PURCHASE", "REVIEW").send(phase="Mine").status_code == 403

@@ -1,0 +1,94 @@
+# Uses every setting of the file format.
+format: 1
+library:
+  states:
+    ASK: {label: Asking, description: From the library, outcomes: [YES, NO, UNUSED]}
+  outcomes:
+    NO: {qualifiers: [LATE, DEAR, ODD]}
+processes:
+  ALL:
+    label: All of it
+    description: "Two\nlines"
+    started_by: [admins, "group:STAFF", "user:kim"]
+    visible_to: group:STAFF
+    own_requests: true
+    calendar: {timezone: Asia/Seoul, country: KR, workdays: [tue, sat], hours: "08:30-12:00", closed: [2024-05-01, 2024-12-24]}
+    fields:
+      amount: {type: number, label: Sum, help: In won, required: true, min: 0.5, max: 1000000}
+      day: {type: date, min: 2024-01-01, max: 2030-01-01}
+      kind: {type: choice, choices: ["A, b", "<c>"]}
+      urgent: {type: boolean}
+      owner: {type: person, at_start: false}
+      record: {type: link, url: "https://example.org/{value}"}
+      papers: {type: file}
+      story: {type: long_text}
+    groups: {STAFF: {label: The staff}, BOARD: {}}
+    actions:
+      TWO: {label: Two sign, type: approve, by: ["group:BOARD", manager], count: 2, not_by: "decider:ASK", own_requests: true}
+      MOST: {by: "group:STAFF", count: majority}
+    activities:
+      MAIL: {type: email, label: Mail them, to: [waiting, "field:owner"], subject: "{title}", text: "Dear\n{requester}"}
+      WRITE: {type: note, text: Noted}
+      ADD: {type: add_stakeholders, to: manager}
+      DROP: {type: remove_stakeholders, to: stakeholders}
+      TAKE: {type: set_field, field: owner, value: "{actor}"}
+      RAISE: {type: set_field, field: amount, value: 1234.5}
+      CLEAR: {type: set_field, field: day}
+      CALL: {type: webhook, endpoint: shop}
+    states:
+      ASK:
+        kind: start
+        label: Asking here
+        description: Of this process
+        phase: First
+        by: manager
+        edit: [amount, day]
+        due_in: 1.5bd
+        reminders: [{after: 2h, every: 30m, run: [MAIL, WRITE]}, {after: 0, run: CALL}]
+        on_enter: [ADD, WRITE]
+        outcomes:
+          YES:
+            label: Yes please
+            description: Agree
+            type: approve
+            when: [{amount: {gt: 1.5, le: 9000}, kind: {in: ["A, b", "<c>"]}}, {urgent: {eq: true}, story: {empty: false}}]
+            needs: [TWO, MOST]
+            also_by: admins
+            edit: story
+            require: [note, story]
+            next:
+              - {to: END.DONE, when: {requester: {in: ["group:BOARD", admins]}, day: {lt: 2025-01-31}}, then: RAISE}
+              - {to: previous, when: {manager: {empty: true}, owner: {ne: kim}}}
+              - {to: OFF, otherwise: true}
+            then: [CLEAR, DROP]
+          NO:
+            by: requester
+            optional: true
+            qualifiers: {DEAR: {child_disabled: true}, NEW: {label: Fresh, description: Only here}}
+            ends: denied
+          CLAIM: {stays: true, then: TAKE}
+          LAPSE: {after: due, next: END}
+          ROUTE: {after: 0, when: {amount: {not_in: [1, 2.5]}}, next: END, child_disabled: true}
+      OFF: {child_disabled: true}
+      END: {kind: complete, outcomes: {DONE: {}, REOPEN: {next: ASK}}}
+    everywhere:
+      QUIT: {by: requester, ends: cancelled}
+    rules:
+      - {reach: END.DONE, only_after: ASK.YES, when: {amount: {ge: 5}}}
+      - {never: OFF}
+    test_people:
+      requester: {manager: boss}
+      boss: {groups: [STAFF, BOARD], admin: true}
+    scenarios:
+      "A/b: <c>.":
+        - {as: boss, start: {title: T, state: ASK, at: "2024-02-08T07:30:00+09:00", data: {amount: 2.5, papers: [a.pdf, b.pdf]}}}
+        - {start: {data: {amount: lots}}, refused: invalid_value}
+        - {as: boss, decide: NO, next: END.DONE, qualifier: LATE, note: Why, data: {urgent: true, day: null}, due: 2d, refused: bad_choice}
+        - {edit: {owner: boss, kind: "<c>"}}
+        - wait: 4bh
+        - join: {requester: [STAFF, BOARD]}
+        - leave: {boss: STAFF}
+        - away: {boss: admin, admin: null}
+        - expect:
+            {state: ASK, status: open, stuck: false, outcome: null, qualifier: LATE, offered: [NO, YES], waiting_for: [],
+             stakeholders: [boss], data: {amount: 2.5, day: null}, due: null, path: [ASK, ASK], ran: [MAIL, MAIL], sent: {MAIL: [boss]}}

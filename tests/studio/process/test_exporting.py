@@ -1,0 +1,37 @@
+"""Exports match what is on screen."""
+
+import json
+
+from engine.formats.catalog import WRITABLE
+
+URL = "/processes/TECHNICAL_JOB_APPLICATION/export"
+
+
+def test_every_format_downloads(owner, import_case):
+    import_case("job-applications")
+    for extension in WRITABLE:
+        response = owner.get(f"{URL}.{extension}")
+        assert response.headers["Content-Disposition"] == f"attachment; filename=technical_job_application.{extension}"
+        assert len(response.data) > 500
+    assert owner.get(f"{URL}.exe").status_code == 422
+
+
+def test_a_picture_carries_the_title_switches_and_marks(owner, import_case):
+    import_case("job-applications")
+    plain = owner.get(f"{URL}.dot").text
+    switches = {"direction": "right", "around": "INTERVIEW", "notes": json.dumps({"INTERVIEW": "3 open"})}
+    chosen = owner.post(f"{URL}.dot", data=switches).text
+    assert all("Technical job application" in dot and "Draft" in dot for dot in (plain, chosen))
+    assert ["rankdir=LR" in dot for dot in (plain, chosen)] == [False, True]
+    assert ["Candidate cancelled" in dot for dot in (plain, chosen)] == [True, False]
+    assert ["3 open" in dot for dot in (plain, chosen)] == [False, True]
+
+
+def test_the_image_is_copied_to_the_clipboard(import_case, browse):
+    import_case("purchase")
+    visitor = browse("owner", permissions=["clipboard-read", "clipboard-write"])
+    visitor.go("/processes/PURCHASE/design")
+    visitor.page.locator("#export-menu summary").click()
+    visitor.press("Copy image")
+    visitor.page.get_by_text("The diagram is on the clipboard.").wait_for()
+    assert visitor.page.evaluate("async () => (await navigator.clipboard.read())[0].types") == ["image/png"]

@@ -1,0 +1,131 @@
+"""The dry run, and the tests that are made from it."""
+
+from playwright.sync_api import expect
+
+from engine.operations.members import grant_role
+from engine.operations.processes import open_process
+from engine.scenarios.runner import run_scenarios
+from tests.studio.designing import Designer
+from tests.studio.forms import HTMX, Panel, complaints, html_of
+
+JOB = "STANDARD_JOB_APPLICATION"
+IN_RUN = HTMX | {"HX-Target": "run"}
+
+
+def act(client, key="PURCHASE", does="act", data=None, **query):
+    return client.post(f"/processes/{key}/try/{does}", query_string=query, data=data or {}, headers=IN_RUN)
+
+
+def test_stepping_back_saving_a_test_and_accepting_a_new_result(site, owner, import_case, browse):
+    import_case("job-applications")
+    designer = Designer(browse("owner"))
+    page, visitor = designer.page, designer.visitor
+    visitor.go(f"/processes/{JOB}/design")
+    designer.start_dry_run()
+    designer.choose("Accepted")
+    designer.choose("Failed")
+    expect(page.locator("#run-head")).to_contain_text("Not hired")
+    visitor.press("Step back to before: admin chooses Failed")
+    designer.choose("Passed")
+    expect(page.locator(".timeline")).not_to_contain_text("Failed")
+    expect(page.locator('#stage .mark-visited[data-place="APPLICATION_REVIEW"]')).to_be_attached()
+    visitor.press("Save as a test")
+    assert "Reaches Invited to interview by Passed" in open_process(site, owner.actor, JOB).design.spec.scenarios
+
+    designer.tab("Design")
+    designer.select("APPLICATION_REVIEW.PASSED")
+    designer.options("Interview")
+    designer.save()
+    expect(page.locator("#status")).to_contain_text("failing tests")
+    visitor.press("Try it", role="link")
+    expect(page.locator("#run-head h2")).to_have_text("Interview")
+
+    designer.tab("Tests")
+    visitor.press("See why", page.locator(".test-line", has_text="Reaches Invited"))
+    expect(page.locator(".notice-error tbody td")).to_have_text(["Invited to interview", "Interview"])
+    visitor.press("Accept the new result")
+    expect(page.locator(".notice-good")).to_contain_text("passes")
+
+
+def test_a_broken_rule_opens_as_its_shortest_run_and_is_mended(import_case, browse):
+    """The manual's tutorial."""
+    import_case("job-applications")
+    designer = Designer(browse("owner"))
+    page, visitor = designer.page, designer.visitor
+    visitor.go("/processes/TECHNICAL_JOB_APPLICATION/tests")
+    designer.add("rule:", reach="Application closed › Hired", only_after="Make offer › Accepted")
+    page.locator("#findings-menu summary", has_text="1 error").click()
+    visitor.press("Show the run")
+    expect(page.locator(".timeline")).to_contain_text("admin chose Rejected")
+    expect(page.locator("#run-head")).to_contain_text("Hired")
+
+
+def test_unavailable_buttons_say_why_and_a_refusal_can_be_recorded(site, owner, import_case):
+    import_case("purchase")
+    act(owner, data={"data-amount": "9000"})
+    page = owner.page("/processes/PURCHASE/try?as=requester")
+    assert page.select_one("#choose-APPROVED").has_attr("disabled")
+    assert "decided by the requester’s manager" in page.select_one("#about-APPROVED").text
+    assert not page.select_one("#choose-WITHDRAW").has_attr("disabled")
+
+    act(owner, data={"outcome": "APPROVED"}, keep_refusal=1, **{"as": "requester"})
+    act(owner, does="save")
+    process = open_process(site, owner.actor, "PURCHASE").design.process
+    assert process.spec.scenarios["Reaches Review"][-1].refused == "not_allowed"
+    assert all(result.passed for result in run_scenarios(process))
+
+
+def test_a_refusal_stands_beside_its_field_and_keeps_what_was_typed(owner, import_case):
+    import_case("purchase")
+    response = act(owner, data={"title": "Chairs", "data-amount": "-4"})
+    assert response.status_code == 422
+    assert "at least 0" in html_of(response).select_one("#data-amount-error").text
+    assert html_of(response).select_one("[name=title]")["value"] == "Chairs"
+
+
+def test_numbers_are_read_as_the_readers_language_writes_them(owner, import_case):
+    import_case("purchase")
+    for language, typed, shown in [
+        ("de-DE", "1.234,5", "1.234,5"),
+        ("en-US", "1,234.5", "1,234.5"),
+        ("fr", "1 234,5", "1\u202f234,5"),
+        ("ko", "１２３４.５", "1,234.5"),
+    ]:
+        owner.environ_base["HTTP_ACCEPT_LANGUAGE"] = language
+        assert html_of(act(owner, data={"data-amount": typed}, step=0)).select_one("#fold-data dd").text == shown
+    for language, typed in [("en", "1,5"), ("de", "1.5"), ("en", "1.234,5"), ("en", "NaN"), ("en", "12,34,5")]:
+        owner.environ_base["HTTP_ACCEPT_LANGUAGE"] = language
+        assert "could be read in two ways" in complaints(act(owner, data={"data-amount": typed}, step=0))
+
+
+def test_the_clock_and_stand_ins(owner, import_case):
+    import_case("purchase")
+    act(owner, data={"data-amount": "1"})
+    page = html_of(act(owner, does="people", data={"person": "boss", "change": "away:fin"}))
+    assert "fin" in page.select_one("#waiting-for").text
+    timeline = html_of(act(owner, does="wait", data={"span": ["7", "d"]})).select_one(".timeline").text
+    assert timeline.count("Still waiting") == 4
+    assert "The clock took Expired" in timeline
+
+
+def test_one_click_writes_tests_for_what_is_not_covered(site, owner, signed_in, import_case):
+    import_case("purchase")
+    tester = signed_in("tester")
+    grant_role(site, owner.actor, "PURCHASE", "tester", ["tester"])
+    assert "7 of 9" in tester.page("/processes/PURCHASE/tests").text
+    page = html_of(tester.post("/processes/PURCHASE/tests/cover", headers=HTMX))
+    assert "9 of 9" in page.text
+    assert not page.select("#tests .kind-denied")
+
+
+def test_a_test_is_written_step_by_step_in_its_form(site, owner, import_case):
+    import_case("job-applications")
+    panel = Panel(owner, JOB, "scenario:", "tests")
+    panel.send("open:999", label="By hand")
+    assert "Choose the step’s outcome" in complaints(panel.send("open:999"))
+    panel.send("open:999", step__decide="REJECTED")
+    panel.send("refresh:", step__verb="expect")
+    panel.save(step__expect__named=["status"], step__expect__status="denied")
+    panel.save(label="Renamed")
+    steps = open_process(site, owner.actor, JOB).design.spec.scenarios["Renamed"]
+    assert [step.plain() for step in steps] == [{"start": {}}, {"decide": "REJECTED"}, {"expect": {"status": "denied"}}]

@@ -1,0 +1,88 @@
+"""The publish review, comparing and restoring versions, and moving open requests on."""
+
+import pytest
+
+from engine.operations.processes import open_process
+from engine.operations.requests import acting
+from engine.operations.requests.opening import get_request
+from engine.operations.versions import list_versions, publish
+from tests.studio.forms import Panel, complaints, html_of, values_of
+
+URL = "/processes/LEAVE"
+
+
+@pytest.fixture
+def leave(site, owner):
+    owner.post("/new", data={"label": "Leave", "steps": "Manager review\nHR check\nBooked"})
+    Panel(owner, "LEAVE", "process:").save(own_requests="y")
+
+
+@pytest.fixture
+def in_hr_check(site, owner, leave):
+    publish(site, owner.actor, "LEAVE")
+    started = acting.start(site, owner.actor, "LEAVE", title="A week off")
+    return acting.decide(site, owner.actor, started.id, "DONE", revision=started.request.revision)
+
+
+def skip_hr_check(owner):
+    Panel(owner, "LEAVE", "MANAGER_REVIEW.DONE").save(next__0__to="BOOKED")
+    Panel(owner, "LEAVE", "HR_CHECK").send("delete")
+
+
+def test_publishing_names_the_draft_that_was_reviewed(site, owner, leave):
+    reviewed = values_of(owner.page(f"{URL}/publish").select_one("form.sheet"))
+    Panel(owner, "LEAVE", "HR_CHECK").save(phase="Later")
+    response = owner.post(f"{URL}/publish", data=reviewed)
+    assert (response.status_code, list_versions(site, owner.actor, "LEAVE")) == (409, [])
+    assert owner.post(f"{URL}/publish", data=values_of(html_of(response).select_one("form.sheet"))).status_code == 303
+    assert "nothing to publish" in owner.get(f"{URL}/publish").text
+
+
+def test_errors_block_publishing(site, owner, leave):
+    Panel(owner, "LEAVE", "HR_CHECK.DONE").save(next__0__to="MANAGER_REVIEW")
+    Panel(owner, "LEAVE", "BOOKED").save(kind="normal")
+    page = owner.page(f"{URL}/publish")
+    assert "cannot be published" in page.text
+    assert not page.select("form.sheet button")
+    assert "cannot be published" in complaints(
+        owner.post(f"{URL}/publish", data=values_of(page.select_one("form.sheet")))
+    )
+
+
+def test_the_review_says_what_changed_and_which_requests_would_go_differently(owner, in_hr_check):
+    skip_hr_check(owner)
+    page = owner.page(f"{URL}/publish")
+    assert [item.get_text(" ", strip=True) for item in page.select(".changes > li")] == [
+        "Changed Manager review › Done Leads to: Booked (was HR check)",
+        "Removed HR check",
+    ]
+    assert "1 open request will stay on version 1" in page.text
+    assert '"MANAGER_REVIEW.DONE\\u003eBOOKED": "added"' in page.select_one("#marks")["data-marks"]
+    assert "HR check" in owner.get(f"{URL}/compare/diagram?against=1").text
+    replay = owner.page(f"{URL}/publish/replay").text
+    assert "1 of the last 1 request would go differently" in replay
+    assert "A week off" in replay
+
+
+def test_requests_move_only_after_a_preview_of_the_same_choices(site, owner, in_hr_check):
+    skip_hr_check(owner)
+    publish(site, owner.actor, "LEAVE")
+    url = f"{URL}/versions/1/migrate"
+    assert "1 in HR check" in owner.page(url).text
+    assert "what happens to the votes" in complaints(owner.post(url, data={"to-HR_CHECK": "MANAGER_REVIEW"}))
+    previewed = html_of(owner.post(url, data={"to-HR_CHECK": "MANAGER_REVIEW", "votes": "void", "confirm": "1"}))
+    assert get_request(site, owner.actor, in_hr_check.id).version == 1
+    owner.post(url, data={**values_of(previewed.select_one("form.two-up")).to_dict(), "confirm": "1"})
+    moved = get_request(site, owner.actor, in_hr_check.id)
+    assert (moved.version, moved.request.state) == (2, "MANAGER_REVIEW")
+
+
+def test_a_version_is_compared_tried_and_restored(site, owner, in_hr_check):
+    skip_hr_check(owner)
+    publish(site, owner.actor, "LEAVE")
+    assert "Removed" in owner.page(f"{URL}/compare?against=1&version=2").text
+    assert owner.page(f"{URL}/design?version=1&at=HR_CHECK").select_one("fieldset.editor-fields").has_attr("disabled")
+    assert owner.page(f"{URL}/try?version=1").select_one("#start")
+    assert owner.get(f"{URL}/design?version=3").status_code == 404
+    owner.post(f"{URL}/versions/1/restore")
+    assert open_process(site, owner.actor, "LEAVE").design.digest == list_versions(site, owner.actor, "LEAVE")[1].digest

@@ -1,0 +1,118 @@
+"""The Design screen in a browser: one selection, and a diagram that follows each edit."""
+
+import pytest
+from playwright.sync_api import expect
+
+from engine.formats.process_file import read_file
+from engine.operations.processes import open_process
+from tests.studio.designing import Designer
+
+KEY = "STANDARD_JOB_APPLICATION"
+AWKWARD = ["심사", "面接", "HR: review", "<b>", "a\\", 'R&D "x"']
+
+
+@pytest.fixture
+def designer(import_case, browse):
+    import_case("job-applications")
+    designer = Designer(browse("owner"))
+    designer.visitor.go(f"/processes/{KEY}/design")
+    designer.page.wait_for_selector("#stage svg")
+    return designer
+
+
+def test_a_click_in_the_diagram_selects_and_a_save_keeps_the_zoom(designer):
+    page = designer.page
+    page.locator('#stage [data-place="INTERVIEW"]').click()
+    expect(page.locator("#board [aria-current]")).to_have_text("Interview")
+    assert page.url.endswith("at=INTERVIEW")
+
+    designer.visitor.press("Zoom in")
+    page.evaluate("new Promise(requestAnimationFrame)")
+    zoom = page.locator("#stage").evaluate("stage => stage.style.transform")
+    page.evaluate("window.sameDocument = true")
+    designer.fill(label="Panel talk")
+    page.keyboard.press("Enter")
+    expect(page.locator("#stage .is-selected")).to_contain_text("Panel talk")
+    expect(designer.field("label")).to_be_focused()
+    assert page.locator("#stage").evaluate("stage => stage.style.transform") == zoom
+    assert page.evaluate("window.sameDocument")
+
+    designer.visitor.press("Undo")
+    expect(page.locator("#stage .is-selected")).to_contain_text("Interview")
+    designer.visitor.press("Redo")
+    expect(designer.field("label")).to_have_value("Panel talk")
+
+
+def test_findings_show_while_typing_and_deleting_shows_what_refers_to_it(designer):
+    page = designer.page
+    designer.select("APPLICATION_RECEIVED")
+    designer.fill(kind="normal")
+    expect(designer.form.locator(".finding")).to_contain_text("start")
+    page.once("dialog", lambda question: question.accept())
+    designer.select("MAKE_OFFER")
+    designer.visitor.press("Delete")
+    expect(designer.form.get_by_role("alertdialog")).to_contain_text("Interview › Passed")
+    designer.visitor.press("Delete")
+    page.locator("#findings-menu summary", has_text="1 error").click()
+    designer.visitor.press("Interview › Passed", page.locator("#findings-menu"), role="link")
+    expect(designer.form.locator('[data-rows="next"]')).to_contain_text("MAKE_OFFER (missing)")
+    expect(page.locator("#stage .mark-error").first).to_be_attached()
+
+
+def test_outcomes_are_ordered_by_keyboard_and_by_dragging(site, owner, designer):
+    def order():
+        return list(open_process(site, owner.actor, KEY).design.spec.states["INTERVIEW"].outcomes)
+
+    page = designer.page
+    page.locator('[id="grip-INTERVIEW.PASSED"]').focus()
+    for _ in range(2):
+        page.keyboard.press("ArrowDown")
+        designer.visitor.settle()
+    assert order() == ["FAILED", "CANDIDATE_CANCELLED", "PASSED", "NO_SHOW"]
+    with page.expect_response(lambda answer: "/move" in answer.url):
+        grip, first = page.locator('[id="grip-INTERVIEW.NO_SHOW"]'), page.locator('[id="node-INTERVIEW.FAILED"]')
+        grip.hover()
+        page.mouse.down()
+        page.mouse.move(*(first.bounding_box()[axis] + 3 for axis in "xy"), steps=5)
+        expect(page.locator("#branch-INTERVIEW li:not(.sortable-fallback)").first).to_contain_text("No show")
+        page.mouse.up()
+    assert order()[0] == "NO_SHOW"
+
+
+def test_the_table_is_edited_in_place_beside_another_process(site, owner, designer):
+    page = designer.page
+    designer.visitor.press("Table", role="link")
+    page.get_by_label("Beside").select_option(label="Technical job application")
+    designer.visitor.settle()
+    row = page.locator("#row-INTERVIEW-CANDIDATE_CANCELLED")
+    expect(row).to_have_class("differs")
+    expect(page.locator("#row-INTERVIEW-PASSED")).not_to_have_class("differs")
+
+    row.get_by_role("checkbox").check()
+    designer.visitor.settle()
+    designer.visitor.pick(page.locator("#row-INTERVIEW-FAILED select"), "Keep on file")
+    expect(page.locator("#undo")).to_be_enabled()
+    outcomes = open_process(site, owner.actor, KEY).design.spec.states["INTERVIEW"].outcomes
+    assert outcomes["CANDIDATE_CANCELLED"].child_disabled
+    assert [option.to for option in outcomes["FAILED"].next] == ["APPLICATION_CLOSED", "KEEP_ON_FILE"]
+
+
+def test_awkward_names_stay_text_in_pages_diagrams_and_files(owner, browse, tmp_path):
+    designer = Designer(browse("owner"))
+    page = designer.page
+    designer.visitor.go("/new")
+    page.get_by_label("Name").fill("<i>심사</i>")
+    page.get_by_label("Steps").fill("\n".join(AWKWARD))
+    designer.visitor.press("Create")
+    designer.outcome("%EC%8B%AC%EC%82%AC", "<script>", "<img src=x>")
+    for name in [*AWKWARD, "<script>", "<img src=x>"]:
+        expect(page.locator("#board")).to_contain_text(name)
+        expect(page.locator("#stage")).to_contain_text(name)
+    assert page.locator("main b, main script, main img").count() == 0
+
+    page.locator("#export-menu summary").click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Process file (YAML)").click()
+    download.value.save_as(tmp_path / download.value.suggested_filename)
+    library = read_file(tmp_path / download.value.suggested_filename).library
+    assert [library.label("state", key) for key in library.states][:6] == AWKWARD
