@@ -24,6 +24,8 @@ FEATURES = [
     "admin",
     "api",
     "auth",
+    "sign_on",
+    "health",
     "home",
     "importing",
     "manual",
@@ -37,6 +39,7 @@ FEATURES = [
     "passwords",
     "profile",
     "requests",
+    "insights",
 ]
 
 

@@ -147,7 +147,8 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(b"\r\n\r\n")
             return
         self.send_response(status)
-        self.send_header("Location", "/elsewhere")
+        for name, value in receiver.headers.items():
+            self.send_header(name, value)
         self.end_headers()
 
     def log_message(self, *_):
@@ -163,6 +164,7 @@ class Receiver(ThreadingHTTPServer):
             self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.address = f"{'https' if tls else 'http'}://{LOOPBACK}:{self.server_port}"
         self.calls, self.statuses, self.release = [], [], Event()
+        self.headers = {"Location": "/elsewhere"}
 
     def handle_error(self, request, client_address):
         """Callers hang up on purpose."""

@@ -15,10 +15,14 @@ COMMANDS = {
     "convert": "converting:convert",
     "import": "transfer:import_file",
     "export": "transfer:export",
+    "data": "data:data",
     "user": "people:user",
     "member": "people:member",
     "token": "token:token",
     "upgrade": "database:upgrade",
+    "verify": "verifying:verify",
+    "backup": "backups:backup",
+    "restore": "backups:restore",
 }
 
 

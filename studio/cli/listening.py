@@ -17,6 +17,8 @@ THREADS = 8
 # A browser keeps up to six open, so the default of 100 would shut out the 18th person. select() takes 512 on Windows.
 MAX_CONNECTIONS = 500
 FINISH_SECONDS = 20
+# A connection this new is about to bring a request, which a proxy would not send again.
+FIRST_BYTE_SECONDS = 0.5
 
 
 class Server:
@@ -46,7 +48,8 @@ class Server:
         while self._all(HTTPChannel) and time.monotonic() < give_up_at:
             self._turn(0.05)
             for channel in self._all(HTTPChannel):
-                if not (channel.request or channel.requests or channel.total_outbufs_len):
+                is_busy = channel.request or channel.requests or channel.total_outbufs_len
+                if not is_busy and time.time() - channel.creation_time > FIRST_BYTE_SECONDS:
                     channel.will_close = True
 
     def _turn(self, seconds: float) -> None:

@@ -67,7 +67,8 @@ class Client:
         request = self._decide(life, request, "requester", "ATTACH", data={"papers": self._with_another_file(life)})
         request = self._decide(life, request, "r1", "PASS")
         request = self._decide(life, request, "r2", "PASS")
-        if self._chance.random() < 0.6:
+        # A repeated call is answered with the request as it is now, which the clock may have moved on.
+        if self._chance.random() < 0.6 and request["state"] == "RACE":
             # Now and then the person comes at about the moment of the timer.
             time.sleep(self._chance.uniform(0.9, 1.1) if self._chance.random() < 0.2 else 0)
             self._decide(life, request, "boss", "BY_HAND", may_be_late=True)

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
@@ -14,6 +16,17 @@ SECRET = new_secret()
 
 def call(address, listed=(LOOPBACK,)):
     call_endpoint(Endpoint(name="erp", address=address, secret=SECRET), listed, "abc", '{"title": "구매"}')
+
+
+@pytest.mark.parametrize(
+    ("header", "hours"),
+    [("7200", 2), ("Fri, 31 Dec 9999 23:59:59 GMT", 24), ("Sun, 06 Nov 1994 08:49:37 GMT", 0), ("soon", 0), ("²", 0)],
+)
+def test_a_receiver_may_ask_for_a_wait_of_up_to_a_day(receiver, header, hours):
+    receiver.statuses, receiver.headers = [429], {"Retry-After": header}
+    with pytest.raises(NotDelivered) as failure:
+        call(receiver.address)
+    assert failure.value.wait == timedelta(hours=hours)
 
 
 def test_the_standard_library_of_the_scheme_verifies_a_call(receiver):

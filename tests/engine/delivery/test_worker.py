@@ -109,6 +109,16 @@ def test_turning_mail_off_holds_what_was_on_its_way(site, mail_server):
     assert delivery_counts(site, CONSOLE) == {"held": 1}
 
 
+def test_a_retry_waits_as_long_as_the_receiver_asks(site, clock, receiver):
+    receiver.set_up(site, "erp")
+    receiver.statuses, receiver.headers = [429], {"Retry-After": "3600"}
+    decided(Live(site, PROCESS), "ORDERED")
+    for minutes, calls in ((0, 1), (59, 1), (1, 2)):
+        clock.advance(minutes=minutes)
+        worker_for(site).run_once()
+        assert len(receiver.calls) == calls
+
+
 def test_retries_back_off_then_fail_and_keep_one_id_throughout(any_site, clock, receiver):
     receiver.set_up(any_site, "erp")
     receiver.statuses += [503] * (len(BACKOFF) + 1)

@@ -1,0 +1,114 @@
+"""A small site as a release left it, which every later release must open and finish.
+
+`python -m tests.operating.released_site` writes this release's into sites/VERSION. Those of earlier releases are
+never written again.
+"""
+
+import shutil
+import sqlite3
+import tempfile
+from contextlib import closing
+from datetime import UTC, datetime, timedelta
+from importlib.metadata import version
+from io import BytesIO
+from pathlib import Path
+from unittest.mock import patch
+
+from engine.operations.absences import add_absence
+from engine.operations.access import CONSOLE
+from engine.operations.accounts import add_user
+from engine.operations.attachments import upload_file
+from engine.operations.requests import acting
+from engine.operations.requests.migration import migrate_requests
+from engine.operations.requests.timers import fire_due_timers
+from engine.operations.site import Site
+from engine.operations.site_setup import set_site_address
+from engine.store.home import Home
+from tests.engine.harness import document
+from tests.live import Live
+
+SITES = Path(__file__).with_name("sites")
+BEGAN = datetime(2024, 1, 8, 9, tzinfo=UTC)
+ENDED = BEGAN + timedelta(days=1, hours=1)
+PASSWORD = "only for this fixture"
+QUOTE = b"Two laptops, 2,400.50\n"
+
+LIBRARY = "{states: {REVIEW: {outcomes: [APPROVED, REJECTED]}}, outcomes: {REJECTED: {qualifiers: [TOO_DEAR]}}}"
+PROCESS = """
+label: LABEL
+fields: {amount: {type: number}, needed_by: {type: date}, buyer: {type: person}, quote: {type: file}}
+actions: {TWO_OF_RED: {by: "group:RED", count: 2}}
+activities:
+  TELL: {type: email, to: requester, subject: "{title} is {state}"}
+  NUDGE: {type: email, to: waiting}
+  CALL: {type: webhook, endpoint: erp}
+states:
+  REVIEW:
+    kind: start
+    by: manager
+    due_in: 3bd
+    edit: amount
+    reminders: [{after: 1d, every: 1d, run: NUDGE}]
+    outcomes:
+      APPROVED: {next: [{to: BOARD, when: {amount: {gt: 1000}}, then: TELL}, {to: ORDERED, otherwise: true}]}
+      REJECTED: {next: REFUSED}
+      EXPIRED: {after: 7d, next: REFUSED}
+  BOARD: {outcomes: {APPROVED: {needs: TWO_OF_RED, next: ORDERED, then: CALL}}}
+  ORDERED: {kind: complete, on_enter: TELL}
+  REFUSED: {kind: denied}
+rules: [{reach: ORDERED, only_after: BOARD.APPROVED, when: {amount: {gt: 1000}}}]
+scenarios:
+  A small order: [{start: {data: {amount: 5}}}, {as: boss, decide: APPROVED}, {expect: {status: complete}}]
+"""
+
+
+def _labelled(label):
+    return document(PROCESS.replace("LABEL", label), LIBRARY)
+
+
+def fill(site):
+    """Two versions and a changed draft. Request 1 is closed, 2 has a vote and a file, 3 timers, 4 a handed seat."""
+    with patch.object(Site, "now", return_value=BEGAN) as now:
+        add_user(site, CONSOLE, "owner", PASSWORD, admin=True)
+        set_site_address(site, CONSOLE, "https://waypost.test")
+        live = Live(site, _labelled("Orders"))
+        add_absence(site, CONSOLE, "r2", "other", BEGAN, BEGAN + timedelta(days=30))
+        live.decide(live.start(title="Pens", data={"amount": 5}), "boss", "REJECTED", qualifier="TOO_DEAR")
+        quote = upload_file(site, live["requester"], "견적.txt", BytesIO(QUOTE))
+        data = {"amount": "2400.50", "needed_by": "2024-03-01", "buyer": "b1", "quote": [quote]}
+        voted = live.start(title="노트북; 'two'", data=data, entity="oid:1.2.3", idempotency_key="first")
+        live.decide(voted, "boss", "APPROVED", note="Agreed,\nin part")
+        live.decide(voted, "r1", "APPROVED")
+        timed = live.start(title="Chairs", data={"amount": 10})
+        acting.edit(site, live["boss"], timed.id, {"amount": 20})
+        acting.comment(site, live["requester"], timed.id, "Any news?")
+        live.publish(_labelled("Purchase orders"))
+        migrate_requests(site, CONSOLE, "P", 1, 2, keep_votes=True)
+        handed = live.start(title="Lamps", data={"amount": 30})
+        acting.hand_over(site, live["admin"], handed.id, "boss", "b1", "On leave")
+        live.draft(_labelled("Not published yet"))
+        now.return_value = ENDED
+        fire_due_timers(site)
+
+
+def load(release, home):
+    with closing(sqlite3.connect(home.database_url().database)) as connection:
+        connection.executescript((release / "database.sql").read_text("utf-8"))
+    shutil.copytree(release / "files", home.files)
+
+
+def main():
+    release = SITES / version("waypost")
+    with tempfile.TemporaryDirectory() as folder:
+        site = Site.open(Home(Path(folder)))
+        fill(site)
+        site.database.engine.dispose()
+        shutil.rmtree(release, ignore_errors=True)
+        shutil.copytree(site.home.files, release / "files")
+        with closing(sqlite3.connect(site.home.sqlite_file())) as connection:
+            (release / "database.sql").write_text("\n".join(connection.iterdump()) + "\n", "utf-8")
+    print(f"Wrote {release}")
+
+
+if __name__ == "__main__":
+    main()
