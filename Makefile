@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench soak lock
+.PHONY: run test lint bench bench-peers soak lock
 
 run: .venv/run.installed
 	$(BIN)/waypost serve $(ARGS)
@@ -18,6 +18,9 @@ lint: .venv/dev.installed
 bench: .venv/dev.installed
 	$(BIN)/python -m benchmarks $(ARGS)
 
+bench-peers: .venv/dev.installed .venv/peers/installed
+	$(BIN)/python -m benchmarks.peers .venv/peers/bin/python $(ARGS)
+
 soak: .venv/dev.installed
 	$(BIN)/python -m tests.operating.soak $(ARGS)
 
@@ -31,6 +34,11 @@ lock:
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Waypost needs Python 3.11 or newer: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
+
+.venv/peers/installed: benchmarks/peers/requirements.txt | $(BIN)/python
+	$(BIN)/python -m venv .venv/peers
+	.venv/peers/bin/python -m pip install --quiet -r $<
+	@touch $@
 
 .venv/%.installed: requirements/%.txt pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --require-hashes -r $<

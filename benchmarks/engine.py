@@ -10,15 +10,6 @@ from engine import Decide, People, Start, Wait, compile_document, read_document,
 from engine.definition.document import Document
 
 NOW = datetime(2024, 1, 8, 9, tzinfo=UTC)
-# The first outcome of each state is the happy path.
-JOB_APPLICATION = {
-    "APPLICATION_RECEIVED": {"ACCEPTED": "APPLICATION_REVIEW", "REJECTED": "CLOSED"},
-    "APPLICATION_REVIEW": {"PASSED": "INVITED_TO_INTERVIEW", "FAILED": "CLOSED"},
-    "INVITED_TO_INTERVIEW": {"ACCEPTED": "INTERVIEW", "DECLINED": "CLOSED"},
-    "INTERVIEW": {"PASSED": "MAKE_OFFER", "FAILED": "CLOSED", "CANCELLED": "INVITED_TO_INTERVIEW"},
-    "MAKE_OFFER": {"ACCEPTED": "SEEK_REFERENCES", "DECLINED": "CLOSED"},
-    "SEEK_REFERENCES": {"PASSED": "CLOSED", "FAILED": "CLOSED"},
-}
 
 
 def least_seconds(call, tries=25, batch=1):
@@ -49,17 +40,6 @@ def seconds_per_decision(process, people, new_request, decisions):
         assert request.status == "complete"
 
     return least_seconds(walk, batch=max(1, 1000 // len(decisions))) / len(decisions)
-
-
-def job_application_decision():
-    """Each state is decided by a group of its own, with one member."""
-    states = {
-        state: {"by": f"group:{state}", "outcomes": {key: {"next": to} for key, to in outcomes.items()}}
-        for state, outcomes in JOB_APPLICATION.items()
-    }
-    members = {state: frozenset({state.lower()}) for state in states}
-    decisions = [(state.lower(), next(iter(outcomes))) for state, outcomes in JOB_APPLICATION.items()]
-    return seconds_per_decision(*started(states, members), decisions)
 
 
 def vote(size, count):
@@ -93,10 +73,6 @@ def compared(name, small, large):
 
 
 def run():
-    decision = job_application_decision()
-    print_table(
-        "A decision in memory", ["", "Each", "A second"], [["Job application", shown(decision), f"{1 / decision:,.0f}"]]
-    )
     votes = [compared(count, vote(5, count), vote(2000, count)) for count in (1, 2, "majority", "all")]
     print_table("A vote, by the size of the group", ["Count", "5", "2,000", "Ratio"], votes)
     waits = [compared(name, wait(1, after), wait(365, after)) for name, after in (("None", "400d"), ("One", "4bh"))]

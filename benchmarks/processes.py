@@ -2,6 +2,7 @@
 
 import random
 
+from benchmarks.peers.work import CLOSED, RULES, START
 from engine.definition.document import Document
 from engine.definition.merge import completed
 
@@ -37,3 +38,15 @@ def tangled_process(size, outcomes, seed=0, phases=0):
         for index, key in enumerate(keys)
     }
     return completed(Document.model_validate({"format": 1, "processes": {"TANGLED": {"states": states}}}))
+
+
+def job_application():
+    """The process that the peers run. Each state is decided by a group of its own, with one member."""
+    states = {
+        state: {"by": f"group:{state}", "outcomes": {key: {"next": to} for key, to in outcomes.items()}}
+        for state, outcomes in RULES.items()
+    }
+    states[START]["kind"], states[CLOSED] = "start", {"kind": "complete"}
+    people = {state.lower(): {"groups": state} for state in RULES}
+    process = {"states": states, "groups": list(RULES), "test_people": people}
+    return completed(Document.model_validate({"format": 1, "processes": {"P": process}}))

@@ -21,17 +21,22 @@ WAYPOST = Path(sys.executable).with_name("waypost")
 PASSWORD = "only for the benchmark"
 
 
+def site_in(folder, url=None, synchronous="FULL"):
+    site = Site.open(Home(folder, url))
+    if site.database.is_sqlite:
+        engine = site.database.engine
+        event.listen(engine, "connect", lambda driver, _: driver.execute(f"PRAGMA synchronous={synchronous}"))
+        engine.dispose()
+    return site
+
+
 @contextmanager
 def empty_site(database=None, synchronous="FULL"):
     """On SQLite, unless `database` is a PostgreSQL server."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        site = Site.open(Home(folder, database and database.url(stack.enter_context(database.database()))))
-        engine = site.database.engine
-        stack.callback(engine.dispose)
-        if not database:
-            event.listen(engine, "connect", lambda driver, _: driver.execute(f"PRAGMA synchronous={synchronous}"))
-            engine.dispose()
+        site = site_in(folder, database and database.url(stack.enter_context(database.database())), synchronous)
+        stack.callback(site.database.engine.dispose)
         yield site
 
 

@@ -1,0 +1,1 @@
+"""Viewflow finds a flow by the Django app that holds it."""

@@ -1,0 +1,82 @@
+"""Waypost, through the operations that its pages and API call."""
+
+from datetime import UTC, datetime
+from uuid import uuid4
+
+from benchmarks import explore
+from benchmarks.peers.work import CLOSED, HAPPY_PATH, INBOX_OWNER, MEMBERS, OPEN_REQUESTS, deciding, listing, timed
+from benchmarks.processes import job_application
+from benchmarks.requests import grow
+from benchmarks.sites import site_in
+from engine import Decide, Start, compile_document, step
+from engine.checks.thorough import check
+from engine.operations.errors import NotFound
+from engine.operations.requests import acting
+from engine.operations.requests.opening import open_request
+from engine.operations.requests.searching import find_requests
+from engine.run.events import Taken
+from engine.run.refusal import Refusal
+from engine.scenarios.cast import cast_of, people_of
+from tests.live import Live
+
+NAMES = {user: state.lower() for user, state in MEMBERS}
+
+
+def has_whole_history(request, history):
+    return request.state == CLOSED and sum(isinstance(event, Taken) for event in history) == len(HAPPY_PATH)
+
+
+def in_memory(_folder):
+    process = compile_document(job_application())["P"]
+    people = people_of(process, cast_of(process))
+
+    def create():
+        return [step(process, None, Start("requester"), people, datetime.now(UTC)).request, []]
+
+    def decide(life, user, outcome):
+        life[0], events, refusal = step(process, life[0], Decide(NAMES[user], outcome), people, datetime.now(UTC))
+        if refusal:
+            raise refusal
+        life[1] += events
+
+    return deciding(create, decide, lambda life: has_whole_history(*life), Refusal)
+
+
+def stored(folder, synchronous, keys="with keys"):
+    """A page sends the revision that it showed and an idempotency key. The API's callers may leave the key out."""
+    live = Live(site_in(folder, synchronous=synchronous), job_application())
+    site, actors = live.site, {user: live[name] for user, name in NAMES.items()}
+
+    def create():
+        return live.start().id, [uuid4().hex if keys == "with keys" else None for _ in HAPPY_PATH]
+
+    def decide(request, user, outcome):
+        # On the happy path, user N decides revision N.
+        acting.decide(site, actors[user], request[0], outcome, revision=user, idempotency_key=request[1].pop())
+
+    def is_closed(request):
+        opened = open_request(site, live["admin"], request[0])
+        return has_whole_history(opened.stored.request, opened.history)
+
+    return deciding(create, decide, is_closed, NotFound)
+
+
+def inbox(folder):
+    live = Live(site_in(folder), job_application())
+    live.start()
+    for done in range(len(HAPPY_PATH)):
+        request = live.start()
+        for user, outcome in HAPPY_PATH[:done]:
+            live.decide(request, NAMES[user], outcome)
+    grow(live, OPEN_REQUESTS)
+    return listing(lambda: find_requests(live.site, live[NAMES[INBOX_OWNER]], "waiting").items)
+
+
+def exploring(_folder, shape, size):
+    process = getattr(explore, shape)(int(size))
+
+    def all_checks():
+        report = check(process)
+        assert report.complete and not any(finding.severity == "error" for finding in report.findings)
+
+    return lambda: timed(all_checks, 3)

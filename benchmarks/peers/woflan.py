@@ -1,0 +1,44 @@
+"""pm4py's WOFLAN soundness check, on the nets that `benchmarks.explore` builds as processes."""
+
+import pm4py
+from pm4py.objects.petri_net.obj import Marking, PetriNet
+from pm4py.objects.petri_net.utils.petri_utils import add_arc_from_to
+
+from benchmarks.peers.work import timed
+
+
+def chain(size):
+    """Each step as its input and output places. Place 0 is the start, and the highest is the end."""
+    stages = range(size - 1)
+    pairs = [(i, i + 1) for i in stages] + [(i, size - 1) for i in stages] + [(i, i - 1) for i in stages[3::3]]
+    return [([source], [target]) for source, target in pairs]
+
+
+def parallel(size):
+    waiting, done = range(1, size + 1), range(size + 1, 2 * size + 1)
+    return [([0], waiting), *(([a], [b]) for a, b in zip(waiting, done, strict=True)), (done, [2 * size + 1])]
+
+
+def marked_net(steps):
+    net = PetriNet("net")
+    places = [PetriNet.Place(f"s{i}") for i in range(max(max(outputs) for _, outputs in steps) + 1)]
+    net.places.update(places)
+    for number, (inputs, outputs) in enumerate(steps):
+        step = PetriNet.Transition(f"t{number}", f"t{number}")
+        net.transitions.add(step)
+        for i in inputs:
+            add_arc_from_to(places[i], step, net)
+        for i in outputs:
+            add_arc_from_to(step, places[i], net)
+    return net, Marking({places[0]: 1}), Marking({places[-1]: 1})
+
+
+def exploring(_folder, shape, size):
+    deadlock = [([0], [1]), ([0], [2]), ([1, 2], [3])]
+    assert not pm4py.check_soundness(*marked_net(deadlock))[0]
+    net = marked_net({"chain": chain, "parallel": parallel}[shape](int(size)))
+
+    def check():
+        assert pm4py.check_soundness(*net)[0]
+
+    return lambda: timed(check)
