@@ -75,12 +75,20 @@ def signed_in(site, address, name):
     return session
 
 
-def page_cost(session, url):
+def cpu_seconds(server):
+    return sum(server.cpu_times()[:2])
+
+
+def page_cost(server, session, url):
+    """Seconds on the clock, and of the server's CPU."""
+
     def call():
         assert "Slowest step" in (text := session.get(url).text)
         assert "Simulated" not in text
 
-    return median_seconds(call, 5)
+    call()
+    before = cpu_seconds(server)
+    return median_seconds(call, 5), (cpu_seconds(server) - before) / 6
 
 
 def export_cost(server, session, url):
@@ -106,25 +114,29 @@ def run(size=10_000, database=None):
     with fresh(database, "NORMAL") as empty:
         site = empty.site
         approver = fill(site, size)
-        with serving(site) as (_, address):
+        with serving(site) as (server, address):
             page, admin = f"{address}/processes/{KEY}/insights", signed_in(site, address, "admin")
             times = {
-                "An admin": page_cost(admin, page),
-                "An admin, by version and period": page_cost(admin, f"{page}?version=1&first=2024-01-15"),
-                "An approver": page_cost(signed_in(site, address, approver), page),
+                "An admin": page_cost(server, admin, page),
+                "An admin, by version and period": page_cost(server, admin, f"{page}?version=1&first=2024-01-15"),
+                "An approver": page_cost(server, signed_in(site, address, approver), page),
             }
-        rows = [[name, shown(seconds), f"{seconds / times['An admin']:.1f}"] for name, seconds in times.items()]
-        print_table(f"The Insights page over {size:,} requests", ["", "Time", "Ratio"], rows)
+        rows = [
+            [name, shown(clock), shown(cpu), f"{cpu / times['An admin'][1]:.1f}"]
+            for name, (clock, cpu) in times.items()
+        ]
+        print_table(f"The Insights page over {size:,} requests", ["", "Clock", "CPU", "Ratio"], rows)
         rows = []
         for file in FILE_NAMES:
             with serving(site) as (server, address):
                 admin = signed_in(site, address, "admin")
-                idle = server.memory_info().rss
+                idle, before = server.memory_info().rss, cpu_seconds(server)
                 first, last, length, peak = export_cost(
                     server, admin, f"{address}/processes/{KEY}/insights/data/{file}"
                 )
-            rows.append([file, shown(first), shown(last), f"{length / 1e6:.0f} MB", f"{(peak - idle) / 1e6:.0f} MB"])
-        print_table(f"Exporting {size:,} requests", ["", "First byte", "Last byte", "Size", "Above idle"], rows)
+                seconds = (first, last, cpu_seconds(server) - before)
+            rows.append([file, *map(shown, seconds), f"{length / 1e6:.0f} MB", f"{(peak - idle) / 1e6:.0f} MB"])
+        print_table(f"Exporting {size:,} requests", ["", "First byte", "Last byte", "CPU", "Size", "Above idle"], rows)
 
 
 if __name__ == "__main__":

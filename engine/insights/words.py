@@ -8,14 +8,15 @@ from engine.insights.facts import Move
 
 MOVED_BY_AN_ADMIN = "Moved by an admin"
 # Each unit serves up to its limit, in seconds.
-_UNITS = ((60, 1, "s"), (3_600, 60, "min"), (2 * 86_400, 3_600, "h"))
+_UNITS = ((60, 1, "s"), (3_600, 60, "min"), (86_400, 3_600, "h"))
 
 
 def span_words(seconds: float) -> str:
     """`45 min`, `7.5 h`, `12 days`."""
     size, unit = next(((size, unit) for limit, size, unit in _UNITS if seconds < limit), (86_400, "days"))
     amount = seconds / size
-    return f"{round(amount, 1):g} {unit}" if amount < 10 else f"{amount:,.0f} {unit}"
+    text = f"{round(amount, 1):g}" if amount < 10 else f"{amount:,.0f}"
+    return "1 day" if (text, unit) == ("1", "days") else f"{text} {unit}"
 
 
 def _outcomes_from(process: Process, state: str) -> Iterator[Outcome]:

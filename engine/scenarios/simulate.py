@@ -20,7 +20,7 @@ from engine.scenarios.explore.samples import samples
 from engine.scenarios.parts import conditions_of, enabled_outcomes, sound_tests
 
 REQUESTS = 300
-PERIOD = timedelta(weeks=8)
+PERIOD = timedelta(weeks=8, days=4)
 # No request is begun once the commands and their events come to this many, so a huge process gets fewer.
 MAX_WORK = 30_000
 _MAX_ROUNDS, _TRIES = 100, 4

@@ -9,7 +9,7 @@ from studio.widgets.base import Form
 class ScopeForm(Form):
     version = SelectField("Version", validate_choice=False, default="")
     first = DateField("Started from", [Optional()])
-    last = DateField("to", [Optional()])
+    last = DateField("Started up to", [Optional()])
 
     def offer(self, latest: int) -> None:
         numbered = (SelectChoice(str(number), f"Version {number}") for number in range(latest, 0, -1))

@@ -42,6 +42,10 @@ def csv_chunks(header: Sequence[str], rows: Iterable[Sequence[CellValue]]) -> It
     yield buffer.getvalue().encode()
 
 
+def xlsx_text(text: str) -> str:
+    return _ESCAPED_IN_XLSX.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
+
+
 def write_xlsx(tables: Iterable[Table], file: IO[bytes]) -> None:
     """Rows go through a temporary file, so memory does not grow with their number."""
     # Imported here: it takes a fifth of a second, which a CSV file need not wait for.
@@ -52,7 +56,7 @@ def write_xlsx(tables: Iterable[Table], file: IO[bytes]) -> None:
     def cell(sheet: Any, value: CellValue, heading: bool = False) -> Any:
         if not isinstance(value, str):
             return value
-        text = _ESCAPED_IN_XLSX.sub(lambda match: f"_x{ord(match[0]):04X}_", value)
+        text = xlsx_text(value)
         if not heading and not text.startswith(("=", "+", "-", "@", "#")):
             return text or None
         made = WriteOnlyCell(sheet, text)

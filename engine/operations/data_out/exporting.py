@@ -1,16 +1,15 @@
 """Exporting what a search finds, a page at a time, so that memory does not grow and no transaction stays open."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from itertools import chain, islice
-from tempfile import TemporaryFile
+from itertools import chain
 from typing import Literal, NamedTuple, get_args
 
 from sqlalchemy import select
 
 from engine.definition.keys import fold, is_key
 from engine.formats import xes
-from engine.formats.tables.spreadsheets import Table, csv_chunks, write_xlsx
+from engine.formats.tables.spreadsheets import Table, csv_chunks
+from engine.formats.tables.xlsx_stream import xlsx_chunks
 from engine.formats.writing import CSV_TYPE, XLSX_TYPE
 from engine.operations.access import Actor, process_row
 from engine.operations.data_out.log import traces
@@ -25,9 +24,6 @@ from engine.store.tables.versions import VersionRow
 FileName = Literal["requests.csv", "requests.xlsx", "visits.csv", "visits.xlsx", "history.xes"]
 FILE_NAMES: tuple[FileName, ...] = get_args(FileName)
 MEDIA_TYPES = {"csv": CSV_TYPE, "xlsx": XLSX_TYPE, "xes": xes.MEDIA_TYPE}
-
-ROWS_A_SHEET = 1_048_575  # Excel's limit, less the header
-_ZIP_SIGNATURE = b"PK"
 
 
 class Export(NamedTuple):
@@ -50,7 +46,7 @@ def export_data(site: Site, actor: Actor, file: str, filters: Filters, view: Vie
             header, rows = _requests(site, filters.process, chain.from_iterable(pages))
         else:
             header, rows = VISIT_HEADER, visit_rows(_visited(site, pages))
-        chunks = csv_chunks(header, rows) if extension == "csv" else _xlsx_chunks(content.capitalize(), header, rows)
+        chunks = csv_chunks(header, rows) if extension == "csv" else xlsx_chunks(Table(content.title(), header, rows))
     process = filters.process.lower() + "-" if is_key(filters.process) else ""
     return Export(process + file, MEDIA_TYPES[extension], chunks)
 
@@ -78,18 +74,3 @@ def _field_labels(site: Site, key: str) -> dict[str, str]:
                 for field in site.published(session.connection(), row.id, number).process.fields.values():
                     labels.setdefault(fold(field.key), field.label)
     return labels
-
-
-def _sheets(name: str, header: Sequence[str], rows: Iterator[Row]) -> Iterator[Table]:
-    yield Table(name, header, islice(rows, ROWS_A_SHEET))
-    for number, first in enumerate(rows, 2):
-        yield Table(f"{name} {number}", header, chain([first], islice(rows, ROWS_A_SHEET - 1)))
-
-
-def _xlsx_chunks(name: str, header: Sequence[str], rows: Iterator[Row]) -> Iterator[bytes]:
-    # A workbook is packed only after its last row. Its first bytes are known, so a browser shows the download at once.
-    yield _ZIP_SIGNATURE
-    with TemporaryFile() as file:
-        write_xlsx(_sheets(name, header, rows), file)
-        file.seek(len(_ZIP_SIGNATURE))
-        yield from iter(partial(file.read, 256 * 1024), b"")

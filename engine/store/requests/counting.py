@@ -21,7 +21,6 @@ from sqlalchemy import (
     extract,
     func,
     literal,
-    or_,
     select,
 )
 
@@ -49,8 +48,8 @@ def count_facts(
 ) -> Facts:
     tests = selection_tests(selection.given(), RequestRow)
     if among is not None:
-        is_filed = RequestRow.id.in_(_filed_under(connection, among.terms))
-        tests.append(or_(is_filed, RequestRow.id.in_(_listed(connection, among.ids, Integer))))
+        ids = _filed_under(connection, among.terms).union_all(_listed(connection, among.ids, Integer))
+        tests.append(RequestRow.id.in_(ids))
     values = selection.parameters()
     requests = _alike(connection, process_id, tests, values, now)
     return Facts(requests, _moves(connection, process_id, tests, values) if requests else [], int(now.timestamp()))

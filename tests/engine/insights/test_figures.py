@@ -21,4 +21,4 @@ def test_the_median_and_the_ninetieth_percentile(count, times):
 
 def test_spans_read_in_a_fitting_unit():
     spans = (5, 90, 45 * 60, 27_000, 86_400, 3 * 86_400, 1_200 * 86_400)
-    assert list(map(span_words, spans)) == ["5 s", "1.5 min", "45 min", "7.5 h", "24 h", "3 days", "1,200 days"]
+    assert list(map(span_words, spans)) == ["5 s", "1.5 min", "45 min", "7.5 h", "1 day", "3 days", "1,200 days"]

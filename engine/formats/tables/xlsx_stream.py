@@ -1,0 +1,140 @@
+"""A long table as a workbook that is sent while its rows are still being read.
+
+openpyxl can give no byte before the last row, which for half a million rows is longer than a proxy waits.
+"""
+
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from functools import lru_cache
+from html import escape
+from io import RawIOBase
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from engine.formats.tables.formulas import guarded
+from engine.formats.tables.spreadsheets import CellValue, Table, xlsx_text
+
+# Excel's limits. A sheet also stays under 2 GB, beyond which it would need ZIP64, which not every reader has.
+ROWS_A_SHEET = 1_048_576
+_SHEET_BYTES = 1_900_000_000
+_LONGEST_TEXT, _MOST_DIGITS = 32_767, 15
+_DAY_ZERO, _FIRST_DAY = date(1899, 12, 30), date(1900, 3, 1)
+_CHUNK_BYTES = 32_000
+
+_DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+_MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+_RELATION = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+_PACKAGE = "http://schemas.openxmlformats.org/package/2006"
+_PART_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
+_PLAIN, _HEADING, _QUOTED, _DAY, _MOMENT = range(5)
+_STYLES = f"""<styleSheet xmlns="{_MAIN}">
+<numFmts count="2"><numFmt numFmtId="164" formatCode="yyyy-mm-dd"/>
+<numFmt numFmtId="165" formatCode="yyyy-mm-dd hh:mm:ss"/></numFmts>
+<fonts count="2"><font><sz val="11"/><name val="Calibri"/></font>
+<font><b/><sz val="11"/><name val="Calibri"/></font></fonts>
+<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>
+<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>
+<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>
+<cellXfs count="5"><xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>
+<xf numFmtId="0" fontId="1" fillId="0" borderId="0" xfId="0" applyFont="1" quotePrefix="1"/>
+<xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0" quotePrefix="1"/>
+<xf numFmtId="164" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/>
+<xf numFmtId="165" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/></cellXfs>
+<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>
+</styleSheet>"""
+
+
+class _Pipe(RawIOBase):
+    def __init__(self) -> None:
+        self.held = bytearray()
+
+    def write(self, data: Any) -> int:
+        self.held += data
+        return len(data)
+
+    def drained(self) -> bytes:
+        held, self.held = self.held, bytearray()
+        return bytes(held)
+
+
+def xlsx_chunks(table: Table) -> Iterator[bytes]:
+    """What one sheet cannot hold goes on in the next. No cell is ever a formula."""
+    pipe, rows, names = _Pipe(), iter(table.rows), list[str]()
+    row = next(rows, None)
+    with ZipFile(pipe, "w", ZIP_DEFLATED, compresslevel=3) as package:
+        while row is not None or not names:
+            names.append(f"{table.name} {len(names) + 1}" if names else table.name)
+            with package.open(f"xl/worksheets/sheet{len(names)}.xml", "w") as sheet:
+                size, number = sheet.write(_sheet_head(table.header).encode()), 1
+                while row is not None and number < ROWS_A_SHEET and size < _SHEET_BYTES:
+                    number += 1
+                    size += sheet.write(f'<row r="{number}">{"".join(map(_cell, row))}</row>'.encode())
+                    if len(pipe.held) > _CHUNK_BYTES:
+                        yield pipe.drained()
+                    row = next(rows, None)
+                sheet.write(b"</sheetData></worksheet>")
+        for name, content in _other_parts(names).items():
+            package.writestr(name, _DECLARATION + content)
+    yield pipe.drained()
+
+
+def _sheet_head(header: Sequence[str]) -> str:
+    return (
+        f'{_DECLARATION}<worksheet xmlns="{_MAIN}"><sheetViews><sheetView workbookViewId="0">'
+        '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>'
+        f'<cols><col min="1" max="{len(header)}" width="20" customWidth="1"/></cols>'
+        f'<sheetData><row r="1">{"".join(_text_cell(name, _HEADING) for name in header)}</row>'
+    )
+
+
+def _cell(value: CellValue) -> str:
+    if value is None or value == "":
+        return "<c/>"
+    if isinstance(value, str):
+        return _text_cell(value)
+    if isinstance(value, bool):
+        return f'<c t="b"><v>{value:d}</v></c>'
+    if isinstance(value, datetime):
+        time_of_day = timedelta(hours=value.hour, minutes=value.minute, seconds=value.second) / timedelta(days=1)
+        return f'<c s="{_MOMENT}"><v>{(value.date() - _DAY_ZERO).days + time_of_day}</v></c>'
+    # A day or a number that Excel would change goes in as text.
+    if isinstance(value, date):
+        return f'<c s="{_DAY}"><v>{(value - _DAY_ZERO).days}</v></c>' if value >= _FIRST_DAY else _text_cell(str(value))
+    if isinstance(value, Decimal) and len(value.as_tuple().digits) > _MOST_DIGITS:
+        return _text_cell(f"{value:f}")
+    return f"<c><v>{value}</v></c>"
+
+
+@lru_cache(maxsize=128)
+def _text_cell(text: str, style: int = _PLAIN) -> str:
+    style = style or (_QUOTED if guarded(text) != text else _PLAIN)  # It stays text even when someone edits it.
+    content = escape(xlsx_text(text[:_LONGEST_TEXT]), quote=False)
+    return f'<c t="inlineStr" s="{style}"><is><t xml:space="preserve">{content}</t></is></c>'
+
+
+def _relations(targets: Sequence[tuple[str, str]]) -> str:
+    each = (
+        f'<Relationship Id="rId{number}" Type="{_RELATION}/{kind}" Target="{target}"/>'
+        for number, (kind, target) in enumerate(targets, 1)
+    )
+    return f'<Relationships xmlns="{_PACKAGE}/relationships">{"".join(each)}</Relationships>'
+
+
+def _other_parts(names: list[str]) -> dict[str, str]:
+    parts = [*(("worksheet", f"worksheets/sheet{n}.xml") for n in range(1, len(names) + 1)), ("styles", "styles.xml")]
+    sheets = (f'<sheet name="{escape(name)}" sheetId="{n}" r:id="rId{n}"/>' for n, name in enumerate(names, 1))
+    types = (
+        f'<Override PartName="/xl/{path}" ContentType="{_PART_TYPE}.{kind}+xml"/>'
+        for kind, path in (("sheet.main", "workbook.xml"), *parts)
+    )
+    return {
+        "[Content_Types].xml": f'<Types xmlns="{_PACKAGE}/content-types">'
+        '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+        f'<Default Extension="xml" ContentType="application/xml"/>{"".join(types)}</Types>',
+        "_rels/.rels": _relations([("officeDocument", "xl/workbook.xml")]),
+        "xl/workbook.xml": f'<workbook xmlns="{_MAIN}" xmlns:r="{_RELATION}">'
+        f"<bookViews><workbookView/></bookViews><sheets>{''.join(sheets)}</sheets></workbook>",
+        "xl/_rels/workbook.xml.rels": _relations(parts),
+        "xl/styles.xml": _STYLES,
+    }
