@@ -151,6 +151,8 @@ class Workbench:
             self.spec = with_part(self.spec, place, _STEPS.validate_python(settings["steps"]))
             return
         old = part_at(self.spec, place)
+        if old is None and place.own_key != self._spelling(place):
+            raise EditError(f"This is spelled {self._spelling(place)} now. Reload the page.")
         if old is None and place.kind == "state" and len(self.spec.states) >= MAX_STATES:
             raise EditError(f"A process has at most {MAX_STATES:,} states.")
         part = PART_TYPES[place.kind].model_validate({**settings, **({} if place.section else {"states": {}})})
@@ -158,6 +160,10 @@ class Workbench:
             part = part.model_copy(update={name: getattr(old, name) for name in INNER_PARTS.get(place.kind, ())})
         self.spec = with_part(self.spec, place, part) if place.section else ProcessSpec.model_construct(**vars(part))
         self._enter_in_library(place, part)
+
+    def _spelling(self, place: Place) -> str:
+        in_library = self.library.spelling(place.level, place.own_key) if place.kind in ("state", "outcome") else None
+        return in_library or KeyMap(siblings(self.spec, place)).respell(place.own_key)
 
     def _enter_in_library(self, place: Place, part: Settings) -> None:
         if isinstance(part, StateSpec):

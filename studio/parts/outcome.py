@@ -86,7 +86,7 @@ class OutcomeForm(LibraryPartForm):
     result = RadioField("What happens", choices={"next": "Moves on", "ends": "Ends the request", "stays": "Stays"})
     next = Rows(OptionRow, "Options", adds="Option", description="With several, the person who decides chooses.")
     ends = SelectField("Ends as", choices=capitalised(CLOSING_KINDS), default="complete")
-    by = targets_field("Decided by", "Any one of them. Nobody decides their own request, but through “The requester”.")
+    by = targets_field("Decided by", "Any one of them. The requester counts only if named as “The requester”.")
     needs = Reference(
         "Needs all of", "actions", many=True, description="For several signatures or a vote, use actions."
     )

@@ -14,7 +14,7 @@
     toasts.replaceChildren(note);
   };
   [...toasts.children].forEach(fade);
-  document.addEventListener("toast", ({ detail }) => toast(detail.message, detail.error, detail.stays));
+  document.addEventListener("toast", ({ detail }) => toast(detail.message, detail.isError, detail.stays));
 
   document.addEventListener("htmx:configRequest", ({ detail }) => {
     if (detail.verb !== "get") detail.headers["X-CSRFToken"] = document.querySelector("[name=csrf-token]").content;
@@ -29,6 +29,12 @@
       underWay.delete(xhr);
       document.body.classList.toggle("is-waiting", underWay.size > 0);
     });
+  });
+
+  // An answer that only shows something is out of date once whatever asked for it has been replaced.
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    const { elt: asker, verb } = detail.requestConfig;
+    if (!asker.isConnected && (verb === "get" || asker.matches("[data-in-background]"))) detail.shouldSwap = false;
   });
 
   document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr } }) => {

@@ -48,6 +48,6 @@
     const chosen = event.target.closest("[data-exports], [data-copies]");
     if (!chosen) return;
     event.preventDefault();
-    (chosen.dataset.copies ? copy(chosen.dataset.copies) : save(chosen.href)).catch(({ message }) => toast({ message, error: true }));
+    (chosen.dataset.copies ? copy(chosen.dataset.copies) : save(chosen.href)).catch(({ message }) => toast({ message, isError: true }));
   });
 }

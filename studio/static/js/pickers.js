@@ -34,7 +34,7 @@
           })
           .catch(() => {
             found();
-            htmx.trigger(document.body, "toast", { message: "The matches could not be fetched.", error: true });
+            htmx.trigger(document.body, "toast", { message: "The matches could not be fetched.", isError: true });
           });
       },
       onItemAdd() {

@@ -6,7 +6,16 @@ if (document.getElementById("board")) {
 
   const isChanged = () => Boolean(panel?.querySelector(".is-changed"));
   const mayLeave = () => !isChanged() || confirm("You have changes that are not saved. Leave them?");
-  const load = (url, target) => htmx.ajax("GET", url, { source: board(), target, swap: target === "#panel" ? "innerHTML" : "none" });
+  // Whatever the person asks for next overtakes a load that is under way, whose answer would be out of date.
+  let loader;
+  const load = (url, target) => {
+    loader?.remove();
+    loader = document.body.appendChild(document.createElement("span"));
+    htmx.ajax("GET", url, { source: loader, target, swap: target === "#panel" ? "innerHTML" : "none" });
+  };
+  document.addEventListener("htmx:beforeRequest", ({ target }) => {
+    if (target !== loader && !target.matches("[data-in-background], #stage")) loader?.remove();
+  });
   const urlOf = (place) => {
     const url = new URL(location.href);
     url.searchParams.set("at", place);
@@ -39,7 +48,9 @@ if (document.getElementById("board")) {
     load(panel && staysHere ? urlOf(detail.place) : location.href, panel ? "#panel" : "#board");
   });
   document.addEventListener("verdict", ({ detail }) => {
-    if (detail.has_news && document.querySelector(".canvas")) load(location.href, "#board");
+    // A call that is under way brings the news along by itself.
+    const isBusy = document.querySelector(".htmx-request:not([data-in-background], #stage)");
+    if (detail.has_news && document.querySelector(".canvas") && !isBusy) load(location.href, "#board");
   });
 
   // Editing
