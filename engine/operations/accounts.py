@@ -89,8 +89,15 @@ def add_user(
 
 
 def create_account(
-    session: Session, actor: Actor, name: str, password_hash: str | None, display_name: str, admin: bool, designer: bool
+    session: Session,
+    actor: Actor | None,
+    name: str,
+    password_hash: str | None,
+    display_name: str,
+    admin: bool,
+    designer: bool,
 ) -> Account:
+    """With no `actor`, the account is its owner's own doing."""
     with checking("name"):
         check_person_name(name)
     display_name = checked_line(display_name, "display_name")
@@ -106,7 +113,8 @@ def create_account(
         session.execute(delete(SiteSetting).filter_by(name=_SETUP_TOKEN))
         for process_id in session.scalars(select(ProcessRow.id)).all():
             session.add(ProcessRole(process_id=process_id, user_id=account.id, role="admin"))
-    audit(session, actor, f"Added the {'site admin' if admin else 'designer' if designer else 'user'} {name}")
+    role = "site admin" if admin else "designer" if designer else "user"
+    audit(session, actor or Actor.of(account), f"Added the {role} {name}")
     return account
 
 

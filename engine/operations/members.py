@@ -51,7 +51,7 @@ def add_members(site: Site, actor: Actor, key: str, group: str, names: Iterable[
             raise Invalid(f"{label_of(row)} has no group {group[:60]}. {known}", "group")
         counters.advance(session, "people")
         for account in (_account(session, name) for name in names):
-            session.merge(Member(process_id=row.id, folded_group=fold(group), user_id=account.id))
+            session.merge(Member(process_id=row.id, folded_group=fold(group), user_id=account.id, by_claim=False))
             audit(session, actor, f"Added {account.name} to the group {group}", row.key)
 
 

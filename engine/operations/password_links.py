@@ -59,12 +59,15 @@ def ask_for_reset(site: Site, name_or_email: str, address: str) -> None:
         if within_limits(
             session, now, f"reset {typed}", f"reset {address}", MAX_RESETS_PER_NAME, MAX_RESETS_PER_ADDRESS
         ):
-            names = session.scalars(select(Account.name).where(named, Account.active, Account.email != "")).all()
+            # Someone who only signs on must not get a password by asking: it would outlast their leaving the provider.
+            may_ask = or_(Account.password_hash.is_not(None), Account.issuer.is_(None))
+            asking = select(Account.name).where(named, may_ask, Account.active, Account.email != "")
+            names = session.scalars(asking).all()
             if load_settings(session.connection()).smtp:
                 enqueue_links(session.connection(), "reset", names, now)
 
 
-def _holder(session: Session, token: str, now: datetime, *, lock: bool = False) -> Account:
+def holder_of(session: Session, token: str, now: datetime, *, lock: bool = False) -> Account:
     query = select(Account).join(PasswordLink).filter_by(token_hash=hash_token(token))
     query = query.where(PasswordLink.expires_at > now, Account.active)
     account = session.scalar(query.with_for_update() if lock else query)
@@ -76,14 +79,14 @@ def _holder(session: Session, token: str, now: datetime, *, lock: bool = False) 
 def link_holder(site: Site, token: str) -> Actor:
     """Looking does not use the link up, since mail scanners open links too."""
     with site.database.read() as session:
-        return Actor.of(_holder(session, token, site.now()))
+        return Actor.of(holder_of(session, token, site.now()))
 
 
 def use_link(site: Site, token: str, password: str) -> Actor:
     link_holder(site, token)  # Before the slow hash, which a stranger could otherwise make us compute.
     password_hash = hash_password(password)
     with site.database.write() as session:
-        account = _holder(session, token, site.now(), lock=True)
+        account = holder_of(session, token, site.now(), lock=True)
         store_password(session, account, password_hash)
         actor = Actor.of(account)
         audit(session, actor, "Set their password by a link")

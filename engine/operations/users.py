@@ -38,13 +38,14 @@ class User(NamedTuple):
     details: Details
     active: bool
     has_password: bool
+    signs_on: bool
 
 
 def _user(account: Account, manager: Account | None) -> User:
     details = Details(
         account.display_name, account.email, manager.name if manager else "", account.is_admin, account.is_designer
     )
-    return User(account.name, details, account.active, account.password_hash is not None)
+    return User(account.name, details, account.active, account.password_hash is not None, account.issuer is not None)
 
 
 def list_users(site: Site, actor: Actor, search: str = "", page: int = 1) -> Page[User]:

@@ -20,5 +20,10 @@ def current(session: Session | Connection, name: CounterName) -> int:
     return connection.execute(_CURRENT, {"which": name}).scalar_one()
 
 
+def lock(session: Session, name: CounterName) -> None:
+    """For work that may turn out to change nothing, and should then leave the caches be."""
+    session.connection().execute(_CURRENT.with_for_update(), {"which": name})
+
+
 def advance(session: Session, name: CounterName) -> int:
     return session.connection().execute(_RAISE, {"which": name}).scalar_one()

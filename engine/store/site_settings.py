@@ -1,4 +1,4 @@
-"""What a site admin sets up: the site's address, mail, webhook endpoints and where files are kept."""
+"""What a site admin sets up: the site's address, sign-on, mail, webhook endpoints and where files are kept."""
 
 from typing import Literal
 
@@ -45,8 +45,33 @@ class Bucket(_Frozen):
     secret_key: str = Field(repr=False)
 
 
+class Provider(_Frozen):
+    label: str
+    issuer: str
+    client_id: str
+    client_secret: str = Field(repr=False)
+    scopes: str = "openid profile email"
+    creates_accounts: bool = False
+
+
+class GroupRule(_Frozen):
+    value: str
+    process: str
+    group: str
+
+    def __str__(self) -> str:
+        return f"{self.value} = {self.process}.{self.group}"
+
+
+class GroupClaim(_Frozen):
+    name: str = "groups"
+    rules: tuple[GroupRule, ...] = ()
+
+
 class SiteSettings(_Frozen):
     address: str = ""  # With no slash at the end.
+    provider: Provider | None = None
+    group_claim: GroupClaim = GroupClaim()
     smtp: Smtp | None = None
     endpoints: tuple[Endpoint, ...] = ()
     private_networks: tuple[str, ...] = ()  # Those that webhooks may reach.

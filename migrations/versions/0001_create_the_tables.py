@@ -16,6 +16,8 @@ def upgrade() -> None:
         sa.Column("display_name", sa.Text(), nullable=False),
         sa.Column("email", sa.Text(), nullable=False),
         sa.Column("password_hash", sa.Text(), nullable=True),
+        sa.Column("issuer", sa.Text(), nullable=True),
+        sa.Column("subject", sa.Text(), nullable=True),
         sa.Column("is_admin", sa.Boolean(), nullable=False),
         sa.Column("is_designer", sa.Boolean(), nullable=False),
         sa.Column("active", sa.Boolean(), nullable=False),
@@ -25,6 +27,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["manager_id"], ["account.id"], name="fk_account_manager_id"),
         sa.PrimaryKeyConstraint("id", name="pk_account"),
         sa.UniqueConstraint("folded_name", name="uq_account_folded_name"),
+        sa.UniqueConstraint("issuer", "subject", name="uq_account_issuer_subject"),
         sqlite_autoincrement=True,
     )
     op.create_table(
@@ -201,6 +204,7 @@ def upgrade() -> None:
         sa.Column("process_id", sa.Integer(), nullable=False),
         sa.Column("folded_group", sa.Text(), nullable=False),
         sa.Column("user_id", sa.Integer(), nullable=False),
+        sa.Column("by_claim", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_member_process_id"),
         sa.ForeignKeyConstraint(["user_id"], ["account.id"], name="fk_member_user_id"),
         sa.PrimaryKeyConstraint("process_id", "folded_group", "user_id", name="pk_member"),

@@ -6,7 +6,7 @@ from wtforms.validators import InputRequired
 
 from engine.operations.site_setup import MAX_UPLOAD_CAP
 from engine.operations.users import Details
-from engine.store.site_settings import MEGABYTE
+from engine.store.site_settings import MEGABYTE, Provider
 from studio.widgets.base import Form, trimmed
 from studio.widgets.picker import Picker
 
@@ -61,6 +61,30 @@ class MailForm(Form):
     username = _line("User name", "Leave blank if the server asks for none.")
     password = PasswordField("Password", render_kw=_SECRET)
     sender = _line("Sent from", required=True, example="Waypost <waypost@example.com>")
+
+
+class ProviderForm(Form):
+    issuer = _line("Issuer", "Exactly as the provider spells it.", required=True, example="https://login.example.com")
+    client_id = _line("Client ID", required=True)
+    client_secret = PasswordField("Client secret", render_kw=_SECRET)
+    label = _line("Name", "The button reads “Sign in with” and this.", required=True, example="Company login")
+    scopes = StringField(
+        "Scopes", default=Provider.model_fields["scopes"].default, filters=[trimmed], render_kw=_NOT_MINE
+    )
+    creates_accounts = BooleanField(
+        "Create an account for anyone whom the provider lets in",
+        description="Leave this off unless the provider admits only your own people.",
+    )
+
+
+class GroupClaimForm(Form):
+    claim = _line("Claim", "The one that lists a person’s groups or roles.")
+    rules = TextAreaField(
+        "Rules",
+        filters=[trimmed],
+        description="One a line: the claim’s value = PROCESS.GROUP.",
+        render_kw={"rows": 5, "spellcheck": "false", "placeholder": "finance = PURCHASE_REQUEST.FINANCE"},
+    )
 
 
 class EndpointAddressForm(Form):

@@ -6,11 +6,11 @@ from engine.operations.access import require_site_admin
 from engine.operations.audit_log import audit_log
 from engine.operations.background import worker_is_alive
 from engine.operations.deliveries import delivery_counts
-from studio.admin import deliveries, mail, storage, users, webhooks
+from studio.admin import deliveries, mail, sign_on, storage, users, webhooks
 from studio.context import actor, go_to, number_argument, site
 
 blueprint = Blueprint("admin", __name__, url_prefix="/admin")
-for section in (users, mail, webhooks, storage, deliveries):
+for section in (users, sign_on, mail, webhooks, storage, deliveries):
     blueprint.register_blueprint(section.blueprint)
 
 

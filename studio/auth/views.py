@@ -16,6 +16,10 @@ blueprint = Blueprint("auth", __name__)
 _LOCAL_PATH = re.compile(r"/(?![/\\])[^\x00-\x1f\\]*")
 
 
+def local_or_start(wanted: str) -> str:
+    return wanted if _LOCAL_PATH.fullmatch(wanted) else url_for("home.start")
+
+
 @blueprint.route("/sign-in", methods=["GET", "POST"])
 @public
 def sign_in() -> ResponseReturnValue:
@@ -24,8 +28,7 @@ def sign_in() -> ResponseReturnValue:
         with form.showing_errors():
             name, password = form.name.data or "", form.password.data or ""
             begin_session(signing_in.sign_in(site(), name, password, request.remote_addr or ""))
-            wanted = request.args.get("next", "")
-            return go_to(wanted if _LOCAL_PATH.fullmatch(wanted) else url_for("home.start"))
+            return go_to(local_or_start(request.args.get("next", "")))
     needs_setup = accounts.needs_first_admin(site())
     return render_template("auth/sign_in.html", form=form, needs_setup=needs_setup), form.status
 

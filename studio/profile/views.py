@@ -25,7 +25,7 @@ def _page(**given: Any) -> str:
         "absence": AbsenceForm(formdata=None),
         "token": TokenForm(formdata=None),
     } | given
-    forms["absence"].stand_in.url = url_for(".people")
+    forms["absence"].stand_in.url = url_for("people.search")
     return render_template(
         "profile/page.html",
         **forms,

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey, Index
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from engine.store.tables.base import FRESH_IDS, Base
@@ -12,13 +12,16 @@ class Account(Base):
     """Deactivated, never deleted. The name never changes, because histories hold it."""
 
     __tablename__ = "account"
-    __table_args__ = FRESH_IDS
+    __table_args__ = (UniqueConstraint("issuer", "subject"), FRESH_IDS)
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
     folded_name: Mapped[str] = mapped_column(unique=True)
     display_name: Mapped[str] = mapped_column(default="")
     email: Mapped[str] = mapped_column(default="")
     password_hash: Mapped[str | None]
+    # Who they are to a sign-on provider.
+    issuer: Mapped[str | None]
+    subject: Mapped[str | None]
     is_admin: Mapped[bool] = mapped_column(default=False)
     is_designer: Mapped[bool] = mapped_column(default=False)
     active: Mapped[bool] = mapped_column(default=True)
@@ -61,6 +64,7 @@ class Member(Base):
     process_id: Mapped[int] = mapped_column(ForeignKey("process.id"), primary_key=True)
     folded_group: Mapped[str] = mapped_column(primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("account.id"), primary_key=True, index=True)
+    by_claim: Mapped[bool] = mapped_column(default=False)  # Sign-on removes only those whom it added.
 
 
 class SignInAttempt(Base):
