@@ -20,6 +20,7 @@ TIME_LIMIT_SECONDS = 30
 MAX_SUBJECT_LENGTH = 250
 MAX_ADDRESS_LENGTH = 254
 
+_LINE_LENGTH = 76  # RFC 2047's limit for a line with an encoded word. The library's default is 78.
 _ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
 _ADDRESS = re.compile(rf"{_ATOM}(\.{_ATOM})*@[\w-]+(\.[\w-]+)*")
 # Seven bits pass through every server. Raw headers go out as we encoded them.
@@ -60,7 +61,8 @@ def send_mail(smtp: Smtp, site_address: str, mail: Mail) -> None:
                     client.quit()
     except smtplib.SMTPRecipientsRefused as error:
         code, answer = error.recipients[recipient]
-        raise _refused(recipient, code, answer, final=code >= 500) from None
+        # RFC 5321 asks that a 552 here be taken as temporary.
+        raise _refused(recipient, code, answer, final=code >= 500 and code != 552) from None
     except smtplib.SMTPAuthenticationError as error:
         raise _refused("the user name or password", error.smtp_code, error.smtp_error, final=False) from None
     except smtplib.SMTPResponseException as error:
@@ -98,8 +100,11 @@ def _compose(mail: Mail, sender_name: str, sender: str, recipient: str) -> bytes
     subject = " ".join(mail.subject.split())[:MAX_SUBJECT_LENGTH]
     # Assigning a header decodes any =?...?= in it, which would let a title add line breaks and headers of its own.
     is_plain = subject.isascii() and subject.isprintable() and "=?" not in subject
-    message.set_raw("Subject", Header(subject, "ascii" if is_plain else "utf-8", header_name="Subject").encode())
-    message.set_raw("From", formataddr((sender_name, sender)))
+    message.set_raw("Subject", Header(subject, "ascii" if is_plain else "utf-8", _LINE_LENGTH, "Subject").encode())
+    if sender_name.isascii():
+        message.set_raw("From", formataddr((sender_name, sender)))
+    else:  # formataddr makes one encoded word of any length, and RFC 2047 allows 75 characters.
+        message.set_raw("From", f"{Header(sender_name, 'utf-8', _LINE_LENGTH, 'From').encode()}\n <{sender}>")
     message.set_raw("To", recipient)
     message.set_raw("Message-ID", f"<{mail.id}@{sender.partition('@')[2]}>")
     message["Date"] = format_datetime(mail.written_at)

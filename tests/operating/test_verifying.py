@@ -5,8 +5,11 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import text
 
+from engine.delivery.files import bucket_store
 from engine.operations import verifying
+from engine.operations.access import CONSOLE
 from engine.operations.requests.timers import fire_due_timers
+from engine.operations.site_setup import keep_files_in_bucket
 from engine.operations.verifying import verify_requests
 from engine.run.commands import Wait
 from engine.run.people import People
@@ -17,6 +20,8 @@ from tests.engine.harness import one_state
 from tests.live import Live
 from tests.operating import released_site
 from tests.random_processes import change_surroundings, random_command, random_process, random_start
+
+pytest_plugins = ["tests.servers"]
 
 
 class RecordedRun(DryRun):
@@ -121,6 +126,16 @@ def test_each_kind_of_damage_is_reported_for_its_request_alone(site, waypost, tm
     shutil.rmtree(site.home.files)
     result = waypost(site.home, "verify")
     assert (result.exit_code, result.stdout.startswith("Request 2: The attachment")) == (1, True)
+
+
+def test_attachments_in_a_bucket_are_looked_for_and_left_out_of_a_backup(site, bucket, waypost, tmp_path):
+    keep_files_in_bucket(site, CONSOLE, bucket)
+    released_site.fill(site)
+    assert waypost(site.home, "verify").exit_code == 0
+    assert "a backup of its own: 1." in waypost(site.home, "backup", tmp_path / "site.zip").stdout
+    with site.database.reading() as connection:
+        bucket_store(bucket).delete(connection.scalar(text("SELECT key FROM attachment")))
+    assert "Request 2: The attachment" in waypost(site.home, "verify").stdout
 
 
 def test_a_broken_reference_is_reported(site, waypost):

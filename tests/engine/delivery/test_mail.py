@@ -1,4 +1,6 @@
 from datetime import UTC, datetime
+from email import message_from_bytes
+from email.header import decode_header, make_header
 
 import pytest
 
@@ -78,3 +80,20 @@ def test_only_a_permanent_refusal_is_final(mail_server, answer, final):
 def test_a_server_that_is_down_is_named(mail_server):
     with refusing_port() as port, pytest.raises(NotDelivered, match=r"127\.0\.0\.1 failed: Connection refused"):
         send(mail_server, port=port)
+
+
+def test_a_long_sender_name_is_split_into_encoded_words(mail_server):
+    name = "구매 결재 " * 9 + "시스템"
+    smtp = mail_server.smtp.model_copy(update={"sender": f"{name} <waypost@example.com>"})
+    send_mail(smtp, "https://waypost.test", Mail("id", datetime.now(UTC), "kim@example.com", "Hello", "Text"))
+    [raw] = mail_server.raw
+    assert max(map(len, raw.splitlines())) <= 76
+    assert str(make_header(decode_header(message_from_bytes(raw)["From"]))) == smtp.sender
+
+
+@pytest.mark.parametrize(("answer", "final"), [("550 No such user", True), ("552 Full", False), ("451 Later", False)])
+def test_only_a_permanent_refusal_of_the_recipient_is_final(mail_server, answer, final):
+    mail_server.refusals.append(answer)
+    with pytest.raises(NotDelivered) as failure:
+        send_mail(mail_server.smtp, "https://waypost.test", Mail("id", datetime.now(UTC), "kim@example.com", "", ""))
+    assert failure.value.final == final
