@@ -1,13 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench bench-peers soak lock
+.PHONY: run test lint bench bench-peers soak docs lock
 
 run: .venv/run.installed
 	$(BIN)/waypost serve $(ARGS)
 
 test: .venv/dev.installed
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .
@@ -23,6 +23,10 @@ bench-peers: .venv/dev.installed .venv/peers/installed
 
 soak: .venv/dev.installed
 	$(BIN)/python -m tests.operating.soak $(ARGS)
+
+# The manual's JSON Schema, data model and screenshot.
+docs: .venv/dev.installed
+	$(BIN)/python -m tests.manual.generate
 
 # Needs uv. The run lock is cut from the development lock, so both hold the same versions.
 lock:

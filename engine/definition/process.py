@@ -57,7 +57,7 @@ def _check_subject(text: str) -> str:
     return str(read_target(text)) if ":" in text or as_target(text) else check_key(text)
 
 
-def _check_tests(tests: Any) -> Any:
+def check_tests(tests: Any) -> Any:
     if not isinstance(tests, dict) or not tests:
         raise ValueError("A condition gives each field its tests, like {amount: {gt: 5000}}")
     for name, operand in tests.items():
@@ -79,7 +79,7 @@ def _check_clause(clause: Mapping[str, Any]) -> Mapping[str, Any]:
     return clause
 
 
-Tests = Annotated[Mapping[str, Many[Value]], BeforeValidator(_check_tests)]
+Tests = Annotated[Mapping[str, Many[Value]], BeforeValidator(check_tests)]
 Clause = Annotated[Mapping[Annotated[Label, AfterValidator(_check_subject)], Tests], AfterValidator(_check_clause)]
 When = Many[Clause]
 
@@ -146,7 +146,7 @@ class OptionSpec(Settings):
     then: Many[Key] = ()
 
 
-def _option_from_path(option: Any) -> Any:
+def option_from_path(option: Any) -> Any:
     return {"to": option} if isinstance(option, str) else option
 
 
@@ -179,7 +179,7 @@ class OutcomeSpec(Settings):
     edit: Many[Key] = ()
     require: Many[Key] = ()
     qualifiers: Annotated[Keyed[QualifierSpec], WrapSerializer(_qualifiers_as_list)] = {}
-    next: Many[Annotated[OptionSpec, BeforeValidator(_option_from_path), WrapSerializer(_option_as_path)]] = ()
+    next: Many[Annotated[OptionSpec, BeforeValidator(option_from_path), WrapSerializer(_option_as_path)]] = ()
     ends: Annotated[Ending, AnyCase] | None = None
     stays: bool = False
     then: Many[Key] = ()

@@ -130,7 +130,7 @@ def _check_path(text: str) -> str:
     return text
 
 
-def _as_list(value: Any) -> Any:
+def as_list(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [value]
 
 
@@ -139,7 +139,7 @@ def _lone_item(value: Any, write: SerializerFunctionWrapHandler) -> Any:
     return items[0] if len(items) == 1 else items
 
 
-def _as_map(value: Any) -> Any:
+def as_map(value: Any) -> Any:
     """A list of keys stands for a map whose entries have no settings."""
     if isinstance(value, str):
         return {value: {}}
@@ -168,7 +168,7 @@ DurationText = Annotated[str, _checked(lambda text: str(read_duration(text))), P
 Value = Annotated[Text, PlainSerializer(_text_as_scalar)]
 AnyCase = _checked(lambda text: fold(text).strip())
 
-Many = Annotated[tuple[T, ...], BeforeValidator(_as_list), WrapSerializer(_lone_item)]
-Listed = Annotated[tuple[T, ...], BeforeValidator(_as_list)]
-Keyed = Annotated[Mapping[Key, T], BeforeValidator(_as_map), AfterValidator(_distinct_keys)]
-Named = Annotated[Mapping[PersonName, T], BeforeValidator(_as_map), AfterValidator(_distinct_keys)]
+Many = Annotated[tuple[T, ...], BeforeValidator(as_list), WrapSerializer(_lone_item)]
+Listed = Annotated[tuple[T, ...], BeforeValidator(as_list)]
+Keyed = Annotated[Mapping[Key, T], BeforeValidator(as_map), AfterValidator(_distinct_keys)]
+Named = Annotated[Mapping[PersonName, T], BeforeValidator(as_map), AfterValidator(_distinct_keys)]

@@ -1,13 +1,13 @@
 """A drawing laid out: as a file, or as markup for a page."""
 
-from engine.diagram.cache import Cache
+from engine.diagram.cache import PictureCache
 from engine.diagram.drawing import Drawing
 from engine.diagram.layout import Format, LayoutError, layouts
 from engine.diagram.markup import file_markup, page_markup
 
 __all__ = ["LayoutError", "inline_svg", "rendered", "svg"]
 
-_cache = Cache(max_bytes=16_000_000)
+_cache = PictureCache(max_bytes=16_000_000)
 
 
 def rendered(drawing: Drawing, output_format: Format) -> bytes:

@@ -7,12 +7,12 @@ from typing import Any
 from sqlalchemy import Connection, select
 from sqlalchemy.orm import Session
 
+from engine.cache import Cache
 from engine.definition.design import Design
 from engine.definition.library import Library
 from engine.definition.process import ProcessSpec
 from engine.run.people import People
 from engine.store import counters, schema
-from engine.store.cache import Cache
 from engine.store.database import Database
 from engine.store.draft_loader import load_draft
 from engine.store.home import Home

@@ -1,21 +1,17 @@
 """Ways to fill in a decision's form that its conditions tell apart, to learn whether any would be accepted."""
 
 from collections.abc import Iterator
-from datetime import date, timedelta
-from decimal import Decimal
-from itertools import pairwise, product
+from itertools import product
 from typing import Any
 
 from engine.definition.compiled import Outcome
 from engine.definition.conditions import LIST_TESTS, Test, fields_read
 from engine.definition.fields import Field
+from engine.definition.samples import samples
 from engine.definition.targets import Target
 from engine.run.clock import overdue_outcomes
 from engine.run.commands import Changes
 from engine.run.situation import Situation
-
-# Fits a text, a link and a file alike.
-_ANY_TEXT = "https://waypost.example/any-other-value"
 
 
 def trial_data(situation: Situation, person: str, outcome: Outcome, editable: frozenset[str]) -> Iterator[Changes]:
@@ -30,25 +26,7 @@ def trial_data(situation: Situation, person: str, outcome: Outcome, editable: fr
 def _values(situation: Situation, person: str, field: Field, tests: list[Test]) -> list[Any]:
     own = (test for test in tests if test.subject == field.key)
     operands = [each for test in own for each in (test.operand if test.name in LIST_TESTS else (test.operand,))]
-    match field.type:
-        case "number":
-            marks = _marks(field, operands) or [Decimal(0)]
-            return [*marks, marks[0] - 1, marks[-1] + 1, *((low + high) / 2 for low, high in pairwise(marks))]
-        case "date":
-            days = _marks(field, operands) or [situation.now.date()]
-            shifts = (timedelta(0), timedelta(1), timedelta(-1))
-            return [day + shift for day in days for shift in (shifts if date.min < day < date.max else shifts[:1])]
-        case "boolean":
-            return [True, False]
-        case "choice":
-            return [*operands, *[choice for choice in field.choices if choice not in operands][:1]]
-        case "person":
-            return [*operands, *_people(situation, person, tests)]
-    return [*operands, _ANY_TEXT]
-
-
-def _marks(field: Field, operands: list[Any]) -> list[Any]:
-    return sorted({*operands, field.min, field.max} - {None})
+    return [*operands, *_people(situation, person, tests)] if field.type == "person" else [*samples(field, operands)]
 
 
 def _people(situation: Situation, person: str, tests: list[Test]) -> list[str]:

@@ -35,6 +35,11 @@ def page(name: str = "tutorial") -> str:
     return render_template("manual/page.html", name=name, titles=titles(), html=_html(name))
 
 
+@blueprint.get("/process.schema.json")
+def schema() -> Response:
+    return send_from_directory(DOCS, "process.schema.json")
+
+
 @blueprint.get("/images/<filename>")
 def image(filename: str) -> Response:
     return send_from_directory(DOCS / "images", filename)

@@ -15,9 +15,7 @@ from engine.operations.access import CONSOLE
 from engine.operations.accounts import add_user
 from engine.operations.transfer import import_document
 from studio.app import create_app
-from tests.studio.browsing import PASSWORD, Visitor
-
-CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
+from tests.studio.browsing import CHROMIUM_FLAGS, PASSWORD, Visitor
 
 
 class Client(FlaskClient):

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 from engine.definition.conditions import LIST_TESTS, Condition, Test
 from engine.definition.fields import Field, FieldValue
+from engine.definition.samples import samples
 from engine.definition.targets import Target
 from engine.run.conditions import answer_of
 from engine.run.people import People
 from engine.run.request import Data, Request
 from engine.run.situation import Situation
 from engine.scenarios.explore.budget import Budget, OutOfBudget
-from engine.scenarios.explore.samples import samples
 from engine.scenarios.explore.sets import ALL, MAX_VARIABLES, NONE, Sets, Valuation
 from engine.scenarios.explore.survey import Survey
 from engine.scenarios.explore.timing import EPOCH

@@ -18,13 +18,17 @@ class Cache(Generic[V]):
         self._weight = 0
         self._lock = Lock()
 
-    def get(self, name: Hashable, stamp: Hashable, load: Callable[[], V]) -> V:
+    def peek(self, name: Hashable, stamp: Hashable = None) -> V | None:
         with self._lock:
             entry = self._entries.get(name)
-            if entry and entry[0] == stamp:
-                self._entries.move_to_end(name)
-                return entry[1]
-        return self.put(name, stamp, load())
+            if entry is None or entry[0] != stamp:
+                return None
+            self._entries.move_to_end(name)
+            return entry[1]
+
+    def get(self, name: Hashable, stamp: Hashable, load: Callable[[], V]) -> V:
+        value = self.peek(name, stamp)
+        return self.put(name, stamp, load()) if value is None else value
 
     def put(self, name: Hashable, stamp: Hashable, value: V) -> V:
         with self._lock:
