@@ -4,11 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Literal, NamedTuple
 
 from engine.definition.compiled import Activity, Option, Outcome, Process, State
-from engine.definition.conditions import compile_condition
 from engine.definition.design import Design
 from engine.definition.keys import label_from_key
 from engine.definition.places import SECTIONS, Place, part_at, siblings
-from engine.definition.process import RuleSpec
 from engine.definition.targets import read_target
 from engine.definition.wording import (
     action_words,
@@ -19,6 +17,7 @@ from engine.definition.wording import (
     option_condition_words,
     path_words,
     place_words,
+    rule_words,
     targets_words,
     timer_words,
     who_words,
@@ -32,16 +31,6 @@ class Change(NamedTuple):
     kind: Literal["added", "removed", "changed"]
     subject: str
     details: list[str]
-
-
-def rule_words(process: Process, rule: RuleSpec) -> str:
-    condition = compile_condition(rule.when, process.fields, read_target)
-    when = f" when {condition_words(process, condition)}" if condition else ""
-    if rule.never:
-        return f"Never reach {path_words(process, rule.never)}{when}"
-    return (
-        f"Reach {path_words(process, rule.reach or '')} only after {path_words(process, rule.only_after or '')}{when}"
-    )
 
 
 def _yes(flag: object) -> str:

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 
 from engine.definition.compiled import Action, Activity, Option, Outcome, Process
-from engine.definition.conditions import LIST_TESTS, Condition, Test
+from engine.definition.conditions import LIST_TESTS, Condition, Test, compile_condition
 from engine.definition.fields import value_as_text
 from engine.definition.keys import PREVIOUS, label_from_key
 from engine.definition.places import Place
-from engine.definition.targets import Target
+from engine.definition.process import RuleSpec
+from engine.definition.targets import Target, read_target
 
 PLAIN_TARGET_WORDS = {
     "anyone": "anyone",
@@ -173,3 +174,13 @@ def activity_words(process: Process, activity: Activity) -> str:
         "set_field": f"clears {field}" if activity.value is None else f"sets {field} to {activity.value}",
         "webhook": f"calls the webhook {activity.endpoint}",
     }[activity.type]
+
+
+def rule_words(process: Process, rule: RuleSpec) -> str:
+    condition = compile_condition(rule.when, process.fields, read_target)
+    when = f" when {condition_words(process, condition)}" if condition else ""
+    if rule.never:
+        return f"Never reach {path_words(process, rule.never)}{when}"
+    return (
+        f"Reach {path_words(process, rule.reach or '')} only after {path_words(process, rule.only_after or '')}{when}"
+    )

@@ -10,6 +10,7 @@ from engine.definition.compiled import Process, State
 from engine.definition.keys import fold
 from engine.definition.places import Place
 from engine.definition.wording import sentence_case, timer_words, who_words
+from engine.formats.responsibilities import taken_in
 from engine.operations.members import roster
 from engine.run.people import People
 from engine.scenarios.cast import cast_of
@@ -59,7 +60,7 @@ def people_board(here: ProcessPage, _selected: Place | None) -> dict[str, Any]:
 def _rights_in(process: Process, state: State) -> dict[str, list[str]]:
     """The outcomes of a state, by who takes them."""
     rights: dict[str, list[str]] = {}
-    for outcome in (state.while_open if state.status_on_arrival == "open" else state.once_closed).values():
+    for outcome in taken_in(state):
         clock = timer_words(outcome) and f"the clock, {timer_words(outcome)}"
         for who in filter(None, (who_words(process, outcome), clock)):
             rights.setdefault(sentence_case(who), []).append(outcome.label)

@@ -4,7 +4,6 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, jsonify, make_response, render_template, request
 
-from engine.definition.diff import rule_words
 from engine.definition.places import Place
 from engine.definition.wording import counted, place_words
 from engine.definition.workbench import fingerprint
@@ -13,7 +12,7 @@ from engine.operations.accounts import search_users
 from engine.operations.processes import open_process
 from engine.operations.requests.usage import reorder_by_usage
 from studio.context import actor, announce, htmx, number_argument, site
-from studio.display import share_with_templates, url_with
+from studio.display import url_with
 from studio.parts.offers import SOURCES, TARGET_SOURCES
 from studio.process.opening import ProcessPage
 from studio.widgets.picker import Offer
@@ -22,7 +21,6 @@ from studio.workspace.editor import Editor, can_show
 from studio.workspace.table import NewRowForm, RowForm, other_design, row_at
 
 blueprint = Blueprint("workspace", __name__, url_prefix="/processes/<key>")
-share_with_templates(blueprint, rule_words=rule_words)
 
 TAB = "<any(design, table, form, people, tests):tab>"
 

@@ -49,7 +49,7 @@ def data_model():
         edge_attr={"color": "#5b6875", "arrowsize": "0.6"},
     )
     modules = {mapper.local_table: mapper.class_.__module__ for mapper in Base.registry.mappers}
-    for area in dict.fromkeys(AREAS.values()):
+    for area in reversed(dict.fromkeys(AREAS.values())):  # The first is drawn lowest.
         with graph.subgraph(name=f"cluster {area}") as cluster:
             cluster.attr(label=area, labelloc="b", labeljust="l", color="#d9dee3", fontname="Helvetica-Bold")
             for table in (table for table in Base.metadata.sorted_tables if area_of(table, modules[table]) == area):

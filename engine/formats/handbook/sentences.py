@@ -4,10 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from engine.definition import wording
 from engine.definition.compiled import Activity, Option, Outcome, Process, State
-from engine.definition.conditions import compile_condition
 from engine.definition.fields import Field, value_as_text
-from engine.definition.process import RuleSpec
-from engine.definition.targets import read_target
 from engine.definition.wording import join_words, sentence_case
 
 FIELD_TYPES = {"long_text": "Long text", "boolean": "Yes or no", "file": "Files"}
@@ -97,15 +94,6 @@ def about_field(field: Field) -> Iterator[str]:
     for word, bound in (("From", field.min), ("Up to", field.max)):
         if bound is not None:
             yield f"{word} {value_as_text(bound)}."
-
-
-def about_rule(process: Process, rule: RuleSpec) -> str:
-    goal = wording.path_words(process, rule.never or rule.reach or "")
-    claim = f"a request never gets to {goal}"
-    if rule.only_after:
-        claim = f"a request gets to {goal} only after {wording.path_words(process, rule.only_after)}"
-    condition = wording.condition_words(process, compile_condition(rule.when, process.fields, read_target))
-    return f"If {condition}, {claim}." if condition else f"{sentence_case(claim)}."
 
 
 def _moves(process: Process, outcome: Outcome) -> Iterator[str]:
