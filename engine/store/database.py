@@ -4,7 +4,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from threading import Lock
 from typing import Any
@@ -64,6 +64,11 @@ def _prepare_postgresql(connection: Any, _record: Any) -> None:
     connection.commit()
 
 
+def _raise_outage(error: BaseException) -> None:
+    if isinstance(error, SQLAlchemyError) and (unavailable := outage(error)):
+        raise unavailable from error
+
+
 class Database:
     """Its transactions raise DatabaseUnavailable when the database is full, locked or away."""
 
@@ -73,7 +78,10 @@ class Database:
         self.is_sqlite = engine.dialect.name == "sqlite"
         # SQLite's own wait for the write lock sleeps and polls. Threads of one process queue here instead.
         self._turn_to_write = Lock()
+        self._writer: Connection | None = None
         event.listen(engine, "connect", _prepare_sqlite if self.is_sqlite else _prepare_postgresql)
+        if self.is_sqlite:
+            event.listen(engine, "engine_disposed", self._close_writer)
 
     @classmethod
     def open(cls, url: URL) -> "Database":
@@ -86,8 +94,7 @@ class Database:
             with self.engine.connect() as connection:
                 yield connection
         except SQLAlchemyError as error:
-            if unavailable := outage(error):
-                raise unavailable from error
+            _raise_outage(error)
             raise
 
     @contextmanager
@@ -106,19 +113,43 @@ class Database:
         with self.reading() as connection, Session(connection) as session:
             yield session
 
-    @contextmanager
-    def writing(self) -> Iterator[Connection]:
+    def writing(self) -> AbstractContextManager[Connection]:
         """The only way to write. On SQLite it shuts out every other writer, so render and send nothing inside."""
-        if self.is_sqlite and not self._turn_to_write.acquire(timeout=BUSY_SECONDS):
+        return self._writing_in_turn() if self.is_sqlite else self._writing_together()
+
+    @contextmanager
+    def _writing_together(self) -> Iterator[Connection]:
+        with self.connected() as connection, connection.begin():
+            yield connection
+
+    @contextmanager
+    def _writing_in_turn(self) -> Iterator[Connection]:
+        """On one kept connection, because SQLite empties a connection's page cache whenever another has written."""
+        if not self._turn_to_write.acquire(timeout=BUSY_SECONDS):
             raise DatabaseUnavailable(BUSY)
         try:
-            with self.connected() as connection, connection.begin():
-                if self.is_sqlite:
-                    on_sqlite(connection.connection.dbapi_connection, "BEGIN IMMEDIATE")
-                yield connection
+            writer = self._writer = self._writer or self.engine.connect()
+            with writer.begin():
+                on_sqlite(writer.connection.dbapi_connection, "BEGIN IMMEDIATE")
+                yield writer
+        except BaseException as error:
+            self._give_back_writer()
+            _raise_outage(error)
+            raise
         finally:
-            if self.is_sqlite:
-                self._turn_to_write.release()
+            self._turn_to_write.release()
+
+    def _give_back_writer(self) -> None:
+        writer, self._writer = self._writer, None
+        if writer:
+            writer.close()
+
+    def _close_writer(self, _engine: Engine) -> None:
+        """Disposing of an engine leaves open the connections that are out of its pool."""
+        with self._turn_to_write:
+            if self._writer:
+                self._writer.invalidate()
+            self._give_back_writer()
 
     @contextmanager
     def writing_a_batch(self) -> Iterator[Connection]:
