@@ -19,7 +19,7 @@ from engine.run.standing import is_stuck, is_visible, waiting_for
 from engine.store import counters
 from engine.store.people import Places
 from engine.store.requests import terms
-from engine.store.requests.finding import Finder, Wanted
+from engine.store.requests.finding import Finder, Wanted, Word
 from engine.store.requests.selection import EVERY_REQUEST, Selection
 from engine.store.requests.stored import MAX_ID, StoredRequest
 from engine.store.tables.drafts import ProcessRow
@@ -123,6 +123,7 @@ class Search:
         stamp = counters.current(connection, "people")
         everyone = site.everyone_at(connection, stamp)
         self.is_active = actor.name in everyone.active
+        self._display_names = everyone.display_names
         absent = everyone.stood_in_for(actor.name, self._now)
         self._places = {name: site.places_at(connection, stamp, name) for name in (actor.name, *absent)}
 
@@ -171,9 +172,13 @@ class Search:
             filters.state or None,
             None if view == "waiting" and status == "open" else status,
             self._now if overdue else None,
-            fold(filters.text).split(),
+            [Word(word, self._people_called(word)) for word in fold(filters.text).split()],
             filters.selection,
         )
+
+    def _people_called(self, word: str) -> list[str]:
+        """Display names change, so they are not stored with the requests."""
+        return [name for name, shown in self._display_names.items() if word in fold(shown)]
 
     def _terms(self, view: View, process_id: int | None, status: str | None, state: str) -> list[str]:
         if view == "mine":

@@ -32,7 +32,13 @@ from engine.store.tables.requests import RequestRow, RequestTerm
 FEW = 2_000
 
 _EQUALS = ("process_id", "state", "status")
-_ARRAY = bindparam("any_of", type_=ARRAY(Text))
+
+
+class Word(NamedTuple):
+    """A request has it if its text does, or if it was started by one of `requesters`."""
+
+    text: str
+    requesters: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,7 @@ class Wanted:
     state: str | None = None
     status: str | None = None
     due_before: datetime | None = None
-    words: Sequence[str] = ()
+    words: Sequence[Word] = ()
     selection: Selection = EVERY_REQUEST
 
 
@@ -73,7 +79,8 @@ class Finder:
             "any_of": list(wanted.any_of),
             "due_before": wanted.due_before,
             **{f"list_{number}": list(terms) for number, terms in enumerate(wanted.each_of)},
-            **{f"word_{number}": _containing(word) for number, word in enumerate(wanted.words)},
+            **{f"word_{number}": _containing(word.text) for number, word in enumerate(wanted.words)},
+            **{f"requesters_{number}": list(word.requesters) for number, word in enumerate(wanted.words)},
         }
         leader = None
         if shape.lists or overdue:
@@ -114,7 +121,11 @@ def _counting(shape: _Shape) -> Select[Any]:
 
 def _row_tests(shape: _Shape, request: Any) -> list[ColumnElement[bool]]:
     tests = [getattr(request, name) == bindparam(name) for name in shape.equals]
-    tests += [request.search_text.like(bindparam(f"word_{number}"), escape="/") for number in range(shape.words)]
+    tests += [
+        request.search_text.like(bindparam(f"word_{number}"), escape="/")
+        | _is_among(shape, request.requester, f"requesters_{number}")
+        for number in range(shape.words)
+    ]
     tests += selection_tests(shape.selected, request)
     return [*tests, *([request.due < bindparam("due_before")] if shape.overdue else [])]
 
@@ -138,19 +149,24 @@ def _row_passes(shape: _Shape, request_id: Any) -> list[ColumnElement[bool]]:
     return [select(request.id).where(request.id == request_id, *tests).scalar_subquery().is_not(None)] if tests else []
 
 
-def _viewers_terms(shape: _Shape) -> TableValuedAlias:
+def _listed(shape: _Shape, name: str) -> TableValuedAlias:
     """As one parameter, because someone who manages thousands has more terms than a query may have parameters."""
     if shape.is_sqlite:
-        return func.json_each(bindparam("any_of", type_=JSON)).table_valued("value")
-    return func.unnest(_ARRAY).table_valued("value").render_derived()
+        return func.json_each(bindparam(name, type_=JSON)).table_valued("value")
+    return func.unnest(bindparam(name, type_=ARRAY(Text))).table_valued("value").render_derived()
+
+
+def _is_among(shape: _Shape, column: Any, name: str) -> Any:
+    if shape.is_sqlite:
+        return column.in_(select(_listed(shape, name).c.value))
+    return column == any_(bindparam(name, type_=ARRAY(Text)))
 
 
 @lru_cache(maxsize=256)
 def _led_by_condition(shape: _Shape, leader: int) -> Select[Any]:
     (found,) = _meeting(shape, leader).subquery().c
     seen = aliased(RequestTerm)
-    is_viewers = seen.term.in_(select(_viewers_terms(shape).c.value)) if shape.is_sqlite else seen.term == any_(_ARRAY)
-    may_see = select(seen.request_id).where(is_viewers, seen.request_id == found)
+    may_see = select(seen.request_id).where(_is_among(shape, seen.term, "any_of"), seen.request_id == found)
     ids = select(found).where(
         found < bindparam("before"), may_see.limit(1).scalar_subquery().is_not(None), *_row_passes(shape, found)
     )
@@ -160,7 +176,7 @@ def _led_by_condition(shape: _Shape, leader: int) -> Select[Any]:
 @lru_cache(maxsize=256)
 def _led_by_viewer(shape: _Shape) -> Select[Any]:
     """Each term gives its own newest few, and those are merged."""
-    terms = _viewers_terms(shape)
+    terms = _listed(shape, "any_of")
     filed = aliased(RequestTerm)
     of_term = select(filed.request_id).where(filed.term == terms.c.value, filed.request_id < bindparam("before"))
     of_term = _newest(of_term.where(*_row_passes(shape, filed.request_id)), filed.request_id).correlate(terms)

@@ -4,6 +4,7 @@ from engine.operations.access import CONSOLE
 from engine.operations.errors import Invalid
 from engine.operations.members import add_members, remove_member
 from engine.operations.processes import set_archived
+from engine.operations.profile import my_profile, update_profile
 from engine.operations.requests import acting, searching
 from engine.operations.requests.opening import open_request
 from engine.operations.requests.searching import Filters, find_requests, inbox_counts
@@ -62,6 +63,14 @@ def test_each_filter_finds_just_its_requests_among_those_that_may_be_seen(live, 
         assert live.found("other", **filters) == [id_ for id_ in expected if id_ == closed], filters
     assert live.found("requester", "mine") == [onward, late]
     assert inbox_counts(live.site, live["requester"]) == {"waiting": 0, "mine": 2, "overdue": 1}
+
+
+def test_words_match_the_requesters_name_as_it_is_today(live):
+    theirs, _ = live.start("other", title="Laptop").id, live.start(title="Laptop")
+    for name, expected in (("Zoë Park", [theirs]), ("Zoë Lee", [])):
+        update_profile(live.site, live["other"], my_profile(live.site, live["other"])._replace(display_name=name))
+        assert live.found("admin", text="laptop ZOË park") == expected
+        assert live.found("requester", text="zoë") == []
 
 
 def test_stuck_follows_todays_membership(any_site):
