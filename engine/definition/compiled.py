@@ -123,7 +123,7 @@ class State:
         return outcome if outcome and outcome.ends and not outcome.disabled else None
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, weakref_slot=True, eq=False)
 class Process:
     key: str
     label: str

@@ -1,11 +1,15 @@
 """A drawing laid out: as a file, or as markup for a page."""
 
+from weakref import ref
+
+from engine.definition.compiled import Process
 from engine.diagram.cache import PictureCache
-from engine.diagram.drawing import Drawing
+from engine.diagram.drawing import Drawing, draw
 from engine.diagram.layout import Format, LayoutError, layouts
 from engine.diagram.markup import file_markup, page_markup
+from engine.diagram.view import View
 
-__all__ = ["LayoutError", "inline_svg", "rendered", "svg"]
+__all__ = ["LayoutError", "inline_diagram", "inline_svg", "rendered", "svg"]
 
 _cache = PictureCache(max_bytes=16_000_000)
 
@@ -24,3 +28,8 @@ def inline_svg(drawing: Drawing) -> str:
     return _cache.get(
         (drawing.digest, "page"), lambda: page_markup(rendered(drawing, "svg"), drawing).encode()
     ).decode()
+
+
+def inline_diagram(process: Process, view: View) -> str:
+    """The same, with no overlay. Asked again for the same compiled process, it does not even write the DOT."""
+    return _cache.get((ref(process), view), lambda: inline_svg(draw(process, view)).encode()).decode()

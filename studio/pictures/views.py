@@ -5,7 +5,7 @@ from flask import Blueprint, Response, make_response, render_template
 from engine.definition.compiled import Process
 from engine.diagram.drawing import draw
 from engine.diagram.overlay import Overlay
-from engine.diagram.picture import LayoutError, inline_svg
+from engine.diagram.picture import LayoutError, inline_diagram, inline_svg
 from engine.diagram.view import View
 from engine.formats.catalog import ExportOptions, write_any
 from engine.operations.processes import open_process
@@ -17,7 +17,7 @@ blueprint = Blueprint("pictures", __name__, url_prefix="/processes/<key>")
 
 def diagram_markup(process: Process, view: View, overlay: Overlay | None = None) -> str:
     try:
-        return inline_svg(draw(process, view, overlay))
+        return inline_svg(draw(process, view, overlay)) if overlay else inline_diagram(process, view)
     except LayoutError as error:
         return render_template("process/no_diagram.html", message=str(error))
 

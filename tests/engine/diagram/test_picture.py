@@ -15,6 +15,7 @@ from engine.diagram.looks import COLOURS, MARK_LOOKS
 from engine.diagram.markup import page_markup
 from engine.diagram.overlay import MARKS, Overlay
 from engine.diagram.text import plain
+from engine.diagram.view import View
 from tests.engine.diagram.samples import CASES, groups, heading, page, process_of, words
 
 STYLESHEET = (Path(__file__).parents[3] / "studio/static/css/diagram.css").read_text(encoding="utf-8")
@@ -109,3 +110,10 @@ def test_the_stylesheet_agrees_with_the_looks():
     signs = re.findall(r"\.mark-(\w+) \{[^}]*--mark-sign: (\d+)", STYLESHEET)
     assert signs == [(mark, str(index)) for index, mark in enumerate(MARK_LOOKS)]
     assert tuple(MARK_LOOKS) == MARKS
+
+
+def test_a_remembered_diagram_belongs_to_its_own_process_and_view():
+    for label in ("First", "Second", "Third"):
+        process = labelled(label)
+        for view in (View(), View(direction="right"), View()):
+            assert pictures.inline_diagram(process, view) == pictures.inline_svg(draw(process, view))
