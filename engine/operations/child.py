@@ -11,6 +11,7 @@ from typing import TypeVar
 from engine.definition.compiled import Process
 from engine.definition.design import Design
 from engine.operations.errors import Invalid
+from engine.operations.garbage import collect_rarely
 
 TIMEOUT_SECONDS = 300
 
@@ -33,5 +34,6 @@ def in_child(work: Callable[[Process], T], design: Design) -> T:
 if __name__ == "__main__":
     if hasattr(os, "nice"):
         os.nice(10)
+    collect_rarely()
     process = Design.from_text(sys.stdin.buffer.read().decode()).process
     pickle.dump(resolve_name(sys.argv[1])(process), sys.stdout.buffer)

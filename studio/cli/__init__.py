@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from engine.operations.errors import OperationError
+from engine.operations.garbage import collect_rarely
 
 COMMANDS = {
     "serve": "serve:serve",
@@ -44,3 +45,4 @@ class _Commands(click.Group):
 @click.version_option(package_name="waypost")
 def main() -> None:
     """Design, test and run workflows."""
+    collect_rarely()

@@ -21,6 +21,13 @@ FINISH_SECONDS = 20
 FIRST_BYTE_SECONDS = 0.5
 
 
+class _Channel(HTTPChannel):
+    def handle_write(self) -> None:
+        """Waitress spins while a thread is sending, and so keeps the GIL from that very thread. This waits for it."""
+        with self.outbuf_lock:
+            super().handle_write()
+
+
 class Server:
     def __init__(self, app: Flask, host: str, port: int, trusted_proxy: str | None) -> None:
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns whenever a request waits for a thread.
@@ -36,6 +43,8 @@ class Server:
                 f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host."
             ) from None
         self._listeners = self._all(BaseWSGIServer)
+        for listener in self._listeners:
+            listener.channel_class = _Channel
         self.port = self._listeners[0].effective_port
 
     def run(self, stop: StopSignal) -> None:
