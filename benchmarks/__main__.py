@@ -17,9 +17,12 @@ SUITES = {
     "studio": (),
     "requests": ((10_000, 1_000_000),),
     "api": (),
+    "growth": (),
+    "large_site": ((10_000, 1_000_000),),
+    "load": (60, 100_000),
     "insights": (100_000,),
 }
-ON_EITHER_DATABASE = {"studio", "requests", "insights"}
+ON_EITHER_DATABASE = {"studio", "requests", "growth", "large_site", "load", "insights"}
 
 
 @click.command()

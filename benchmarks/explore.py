@@ -1,16 +1,14 @@
 """Checking every run of a process. The chain and the parallel approvals are the shapes that WOFLAN is timed on."""
 
-from benchmarks.processes import long_process
+from benchmarks.processes import document_of, long_process
 from benchmarks.timing import median_seconds, print_table, shown
 from engine.checks.quick import quick_findings
 from engine.checks.thorough import check
 from engine.definition.compile import compile_document
-from engine.definition.document import Document
-from engine.definition.merge import completed
 
 
 def _compiled(**process):
-    return compile_document(completed(Document.model_validate({"format": 1, "processes": {"P": process}})))["P"]
+    return compile_document(document_of("P", **process))["P"]
 
 
 def chain(size):

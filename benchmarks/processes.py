@@ -7,6 +7,10 @@ from engine.definition.document import Document
 from engine.definition.merge import completed
 
 
+def document_of(key, **process):
+    return completed(Document.model_validate({"format": 1, "processes": {key: process}}))
+
+
 def long_process(size, seed=0, key="LONG"):
     """A main path whose every step can also fail into one closed state, and some of whose steps go back or skip."""
     chance = random.Random(seed)
@@ -22,7 +26,7 @@ def long_process(size, seed=0, key="LONG"):
     states["CLOSED"] = {"kind": "complete", "outcomes": {"DONE": {}, "DROPPED": {"ends": "denied"}}}
     walk = [{"start": {}}, *({"decide": "PASSED"} for _ in steps), {"expect": {"status": "complete"}}]
     process = {"states": states, "scenarios": {"All the way": walk}}
-    return completed(Document.model_validate({"format": 1, "processes": {key: process}}))
+    return document_of(key, **process)
 
 
 def tangled_process(size, outcomes, seed=0, phases=0):
@@ -37,7 +41,7 @@ def tangled_process(size, outcomes, seed=0, phases=0):
         }
         for index, key in enumerate(keys)
     }
-    return completed(Document.model_validate({"format": 1, "processes": {"TANGLED": {"states": states}}}))
+    return document_of("TANGLED", states=states)
 
 
 def job_application():
@@ -49,4 +53,4 @@ def job_application():
     states[START]["kind"], states[CLOSED] = "start", {"kind": "complete"}
     people = {state.lower(): {"groups": state} for state in RULES}
     process = {"states": states, "groups": list(RULES), "test_people": people}
-    return completed(Document.model_validate({"format": 1, "processes": {"P": process}}))
+    return document_of("P", **process)

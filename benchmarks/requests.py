@@ -5,12 +5,11 @@ from statistics import median
 from time import perf_counter, process_time
 from uuid import uuid4
 
-from sqlalchemy import func, select, text
+from sqlalchemy import func, null, select, text
 
+from benchmarks.processes import document_of
 from benchmarks.sites import empty_site
 from benchmarks.timing import median_seconds, print_table, shown
-from engine.definition.document import Document
-from engine.definition.merge import completed
 from engine.operations.requests import acting
 from engine.operations.requests.opening import open_request
 from engine.operations.requests.searching import Filters, find_requests, inbox_counts
@@ -31,7 +30,7 @@ def hiring():
     states["CLOSED"] = {"kind": "complete"}
     people = {**{step.lower(): {"groups": step} for step in STEPS}, "outsider": {}}
     process = {"states": states, "groups": list(STEPS), "test_people": people}
-    return completed(Document.model_validate({"format": 1, "processes": {"P": process}}))
+    return document_of("P", **process)
 
 
 @contextmanager
@@ -73,7 +72,8 @@ def grow(live, size):
             for model, id_name in ((RequestRow, "id"), (HistoryRow, "request_id"), (RequestTerm, "request_id")):
                 table = model.__table__
                 id_ = table.c[id_name]
-                columns = [id_ + have - 1 if column is id_ else column for column in table.c]
+                fresh_values = {id_name: id_ + have - 1, "key_digest": null()}
+                columns = [fresh_values.get(column.name, column) for column in table.c]
                 copies = select(*columns).where(id_ > 1, id_ <= size - have + 1)
                 connection.execute(table.insert().from_select(list(table.c), copies))
         if not live.site.database.is_sqlite:

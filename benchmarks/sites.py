@@ -79,7 +79,8 @@ class Browser:
             existing_account(session, name).password_hash = hash_password(PASSWORD)
         self._address, self._session = address, requests.Session()
         self._session.trust_env = False
-        self._session.headers["X-CSRFToken"] = self.page("/sign-in").select_one("[name=csrf-token]")["content"]
+        self.headers = self._session.headers
+        self.headers["X-CSRFToken"] = self.page("/sign-in").select_one("[name=csrf-token]")["content"]
         self.post("/sign-in", {"name": name, "password": PASSWORD})
 
     def get(self, path, headers=None, query_string=None):
