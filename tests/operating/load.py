@@ -33,6 +33,7 @@ states:
 PEOPLE = ("requester", "r1", "r2", "boss")
 MAX_LIVES = 5_000
 PATIENCE_SECONDS = 120
+SHARE_OF_ANSWERS_LOST = 0.1
 
 
 @dataclass
@@ -96,6 +97,10 @@ class Client:
             except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError) as error:
                 self.troubles["server down" if "refused" in str(error) else "cut off"] += 1
             else:
+                # Few kills land between a commit and its answer, so some answers are also thrown away.
+                if key and self._chance.random() < SHARE_OF_ANSWERS_LOST:
+                    self.troubles["answer dropped"] += 1
+                    continue
                 if may_be_late and response.status_code == 409:
                     return None
                 if response.status_code != 503:
