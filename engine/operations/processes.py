@@ -4,11 +4,12 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from engine.definition.calendar import timezones
 from engine.definition.design import Design
 from engine.definition.keys import fold, key_from_label, unused_key
 from engine.definition.merge import merge
@@ -34,6 +35,14 @@ from engine.operations.undo import Reversible, reversible
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.people import ProcessRole
 from engine.store.tables.versions import VersionRow
+
+# Columns and not whole rows, because the inbox lists every process and the ORM would take half of its time.
+_LISTED = select(
+    ProcessRow.id, ProcessRow.key, ProcessRow.label, ProcessRow.description, ProcessRow.archived, ProcessRow.edited_at
+).order_by(ProcessRow.id)
+_NEWEST_VERSIONS = select(
+    VersionRow.process_id, VersionRow.number, VersionRow.label, VersionRow.description, VersionRow.published_at
+).where(VersionRow.id.in_(select(func.max(VersionRow.id)).group_by(VersionRow.process_id)))
 
 
 class Listing(NamedTuple):
@@ -81,15 +90,12 @@ def listings(session: Session, actor: Actor) -> list[Listing]:
         select(ProcessRole.process_id, ProcessRole.role).filter_by(user_id=actor.id)
     ):
         roles[process_id].add(role)
-    newest = select(func.max(VersionRow.id)).group_by(VersionRow.process_id)
-    versions = {
-        version.process_id: version for version in session.scalars(select(VersionRow).where(VersionRow.id.in_(newest)))
-    }
+    versions = {version.process_id: version for version in session.execute(_NEWEST_VERSIONS)}
     found = []
-    for row in session.scalars(select(ProcessRow).order_by(ProcessRow.id)):
+    for row in session.execute(_LISTED):
         rights, version = rights_from(actor, roles[row.id]), versions.get(row.id)
         if rights.test:
-            shown = (label_of(row), row.description, row.archived, row.edited_at)
+            shown = (label_of(cast(ProcessRow, row)), row.description, row.archived, row.edited_at)
         elif version and not row.archived:
             shown = (version.label, version.description, False, version.published_at)
         else:
@@ -127,9 +133,9 @@ def open_process(site: Site, actor: Actor, key: str, version: int | None = None,
 
 
 def create_process(
-    site: Site, actor: Actor, label: str, *, like: Design | None = None, steps: tuple[str, ...] = ()
+    site: Site, actor: Actor, label: str, *, like: Design | None = None, steps: tuple[str, ...] = (), timezone: str | None = None
 ) -> str:
-    """A copy of `like`, or a chain of named steps, or an empty process. Gives its key."""
+    """A copy of `like`, or else a chain of named steps, whose calendar is in `timezone` if that is one. Gives its key."""
     require_designer(actor)
     label = label.strip()
     try:
@@ -144,7 +150,10 @@ def create_process(
             merged = merge(work.library, like.document)
             design = Design(key, merged.processes[like.key], merged.library)
         else:
-            design = _chain(workbench(work.session, 0, Design(key, EMPTY_PROCESS, work.library)), steps)
+            bench = workbench(work.session, 0, Design(key, EMPTY_PROCESS, work.library))
+            if timezone in timezones() - {"UTC"}:
+                bench.put(Place(), {"calendar": {"timezone": timezone}})
+            design = _chain(bench, steps)
         work.library = design.library
         work.create(key, design.spec.model_copy(update={"label": label}), "Created the process")
     return key

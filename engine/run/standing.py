@@ -64,6 +64,9 @@ def is_stuck(situation: Situation) -> bool:
 
 
 def _could_complete(situation: Situation, tally: Tally, voted: frozenset[str]) -> bool:
+    seats = sum(pool.seats for pool in tally.pools)
+    if all(len(pool) - len(voted) >= seats for pool in tally.pools):  # Spares a walk through large groups.
+        return True
     supporters = tally.counted
     stand_ins = {seat: person for seat, person in situation.request.stand_ins.items() if seat in supporters}
     return Tally(tally.pools, supporters | (NOBODY.union(*tally.pools) - voted), stand_ins).complete
