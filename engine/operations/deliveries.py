@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, and_, delete, func, select, update
+from sqlalchemy import ColumnElement, and_, case, delete, func, select, update
 
 from engine.operations.access import Actor, audit, require_site_admin
 from engine.operations.errors import Invalid
@@ -19,7 +19,7 @@ class Delivery(NamedTuple):
     id: int
     kind: Kind
     recipient: str
-    subject: str
+    subject: str  # Blank for a request's: its subject holds data, which a site admin has no right to as such.
     request_id: int | None
     created_at: datetime
     attempts: int
@@ -39,7 +39,9 @@ def delivery_counts(site: Site, actor: Actor) -> dict[str, int]:
 
 def list_deliveries(site: Site, actor: Actor, status: Status, page: int = 1) -> Page[Delivery]:
     require_site_admin(actor)
-    query = select(*(getattr(OutboxRow, name) for name in Delivery._fields)).filter_by(status=status)
+    subject = case((OutboxRow.request_id.is_(None), OutboxRow.subject), else_="")
+    columns = (subject if name == "subject" else getattr(OutboxRow, name) for name in Delivery._fields)
+    query = select(*columns).where(OutboxRow.status == status)
     with site.database.read() as session:
         return page_of(session, query.order_by(OutboxRow.id.desc()), page, Delivery)
 

@@ -48,7 +48,7 @@ class NotPublishable(Invalid):
 
 
 class Version(NamedTuple):
-    """`open_requests` is None for someone who is not the process's admin or tester."""
+    """`open_requests` is None for someone who is not the process's admin."""
 
     number: int
     label: str
@@ -140,8 +140,9 @@ def list_versions(site: Site, actor: Actor, key: str) -> list[Version]:
             raise no_such_process(key)
         versions = select(VersionRow, Account).outerjoin(Account).where(VersionRow.process_id == row.id)
         found = session.execute(versions.order_by(VersionRow.number.desc())).all()
-        counts = open_counts(session.connection(), row.id) if rights_to(session, actor, row.id).test else None
-        if counts is None and not found:
+        rights = rights_to(session, actor, row.id)
+        counts = open_counts(session.connection(), row.id) if rights.edit else None
+        if not found and not rights.test:
             raise no_such_process(key)
         return [
             Version(

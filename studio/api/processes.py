@@ -72,7 +72,7 @@ class Version(Struct):
     digest: str
     published_at: Moment
     published_by: Annotated[str | None, told("A display name, or null for the command line.")]
-    open_requests: Annotated[int | None, told("Null unless you are the process's admin or tester.")]
+    open_requests: Annotated[int | None, told("Null unless you are the process's admin.")]
 
 
 class Versions(Struct):
