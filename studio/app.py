@@ -57,8 +57,6 @@ def create_app(home: Home | None = None) -> Flask:
         AUTO_SERVERS=False,
         BOOTSTRAP_SERVE_LOCAL=True,
         MAX_CONTENT_LENGTH=MAX_BODY_BYTES,
-        MAX_FORM_MEMORY_SIZE=8 * 1024 * 1024,
-        MAX_FORM_PARTS=20_000,
     )
     db = SQLAlchemy(app, metadata=Base.metadata)
     with app.app_context():

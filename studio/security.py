@@ -1,6 +1,6 @@
 """The safe defaults of every response and session."""
 
-from flask import Flask, Request, Response, request
+from flask import Flask, Request, Response, abort, request
 from flask.sessions import SecureCookieSession, SecureCookieSessionInterface
 from flask_wtf import CSRFProtect
 
@@ -10,6 +10,8 @@ CONTENT_POLICY = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; "
     "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
+MAX_FORM_BYTES = 8 * 1024 * 1024  # apart from its files
+MAX_FORM_INPUTS = 20_000
 A_YEAR = 365 * 24 * 3600
 
 csrf = CSRFProtect()
@@ -27,8 +29,19 @@ class _Sessions(SecureCookieSessionInterface):
 def install(app: Flask) -> None:
     app.config.update(SESSION_COOKIE_NAME="waypost", SESSION_COOKIE_SAMESITE="Lax", WTF_CSRF_TIME_LIMIT=None)
     app.session_interface = _Sessions()
+    app.config.update(MAX_FORM_MEMORY_SIZE=MAX_FORM_BYTES, MAX_FORM_PARTS=MAX_FORM_INPUTS)
+    # First of all, since the CSRF check reads the form.
+    app.before_request_funcs.setdefault(None, []).insert(0, _limit_plain_form)
     csrf.init_app(app)
     app.after_request(_add_headers)
+
+
+def _limit_plain_form() -> None:
+    """Werkzeug holds only multipart forms to those limits."""
+    if request.mimetype == "application/x-www-form-urlencoded":
+        request.max_content_length = MAX_FORM_BYTES
+        if request.get_data().count(b"&") >= MAX_FORM_INPUTS:
+            abort(413)
 
 
 def _add_headers(response: Response) -> Response:

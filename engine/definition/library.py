@@ -12,6 +12,8 @@ from engine.definition.settings import Key, Keyed, Label, Listed, SettingError, 
 Level = Literal["state", "outcome", "qualifier"]
 LEVELS: tuple[Level, ...] = ("state", "outcome", "qualifier")
 CHILD_LEVEL: dict[Level, Level] = {"state": "outcome", "outcome": "qualifier"}
+# What an item may list in a file. Wherever an outcome is used, it gets each of its qualifiers.
+MAX_CHILDREN: dict[Level, int] = {"state": 1_000, "outcome": 200}
 
 
 class Item(Settings):

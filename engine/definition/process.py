@@ -40,6 +40,8 @@ from engine.definition.settings import (
 from engine.definition.targets import as_target, read_target
 
 MAX_STATES = 5_000
+MAX_OUTCOMES = 1_000  # of one state
+MAX_EVERYWHERE = 100  # Every state gets each of them.
 MAX_COUNT = 10_000
 MAX_ACTIONS_PER_OUTCOME = 100
 
@@ -51,6 +53,15 @@ FieldType = Literal["text", "long_text", "number", "date", "boolean", "choice", 
 
 CLOSING_KINDS = ("complete", "denied", "cancelled")
 TESTS = ("eq", "ne", "lt", "le", "gt", "ge", "in", "not_in", "empty")
+
+
+def _at_most(limit: int, owner: str, parts: str) -> BeforeValidator:
+    def check(given: Any) -> Any:
+        if isinstance(given, dict | list) and len(given) > limit:
+            raise ValueError(f"This {owner} has {len(given):,} {parts}, and the limit is {limit:,}")
+        return given
+
+    return BeforeValidator(check)
 
 
 def _check_subject(text: str) -> str:
@@ -202,7 +213,7 @@ class StateSpec(Settings):
     due_in: DurationText | None = None
     reminders: Listed[ReminderSpec] = ()
     on_enter: Many[Key] = ()
-    outcomes: Keyed[OutcomeSpec] = {}
+    outcomes: Annotated[Keyed[OutcomeSpec], _at_most(MAX_OUTCOMES, "state", "outcomes")] = {}
 
 
 RulePath = Annotated[Path, AfterValidator(_check_rule_path)]
@@ -233,18 +244,11 @@ class ProcessSpec(Settings):
     groups: Keyed[GroupSpec] = {}
     actions: Keyed[ActionSpec] = {}
     activities: Keyed[ActivitySpec] = {}
-    states: Keyed[StateSpec]
-    everywhere: Keyed[OutcomeSpec] = {}
+    states: Annotated[Keyed[StateSpec], _at_most(MAX_STATES, "process", "states")]
+    everywhere: Annotated[Keyed[OutcomeSpec], _at_most(MAX_EVERYWHERE, "process", "outcomes for every state")] = {}
     rules: Listed[RuleSpec] = ()
     test_people: Named[TestPerson] = {}
     scenarios: Mapping[Label, Listed[Step]] = {}
-
-    @field_validator("states", mode="before")
-    @classmethod
-    def _not_too_many(cls, states: Any) -> Any:
-        if isinstance(states, dict | list) and len(states) > MAX_STATES:
-            raise ValueError(f"This process has {len(states):,} states, and the limit is {MAX_STATES:,}")
-        return states
 
     @field_validator("states")
     @classmethod

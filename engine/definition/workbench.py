@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -22,6 +22,8 @@ from engine.definition.library import ITEM_TYPES, GrowingLibrary, Level, Library
 from engine.definition.places import SECTIONS, Place, part_at, siblings, with_part, with_siblings
 from engine.definition.process import (
     CLOSING_KINDS,
+    MAX_EVERYWHERE,
+    MAX_OUTCOMES,
     MAX_STATES,
     ActionSpec,
     ActivitySpec,
@@ -81,19 +83,24 @@ def fingerprint(design: Design, place: Place) -> str:
 
 class Workbench:
     def __init__(
-        self, design: Design, is_shared: Callable[[Level, str], bool], is_published: Callable[[Level, str], bool]
+        self,
+        design: Design,
+        is_shared: Callable[[Level, str], bool],
+        is_published: Callable[[Level, str], bool],
+        kinds_of: Callable[[str], Collection[str | None]],
     ) -> None:
-        """`is_shared` says whether another process uses a library item."""
+        """`is_shared` says whether another process uses a library item, and `kinds_of` what a state is in those."""
         self.before = design
         self.spec = design.spec
         self.library = GrowingLibrary(design.library)
         self._is_shared = is_shared
         self._is_published = is_published
+        self._kinds_of = kinds_of
 
     @classmethod
     def apart(cls, design: Design) -> "Workbench":
         """For changes that will not be saved, or that rename nothing."""
-        return cls(design, lambda *_: True, lambda *_: True)
+        return cls(design, lambda *_: True, lambda *_: True, lambda _: ())
 
     def result(self) -> Design:
         return Design(self.before.key, self.spec, self.library.frozen())
@@ -118,6 +125,17 @@ class Workbench:
             self.put(Place("state", key), {} if self.spec.states else {"kind": "start"})
         return key
 
+    def destination_named(self, name: str, suggested_kind: str | None = None) -> str:
+        """A state that an option adds closes the request if it does so in every other process, or else as suggested."""
+        known = self.spec.states
+        key = self.state_named(name)
+        kinds = list(self._kinds_of(key)) or [suggested_kind]
+        # With outcomes in the library, how it closes is for those to say.
+        is_bare = key not in known and not self.library.item("state", key).children
+        if is_bare and len(kinds) == 1 and kinds[0] in CLOSING_KINDS:
+            self.put(Place("state", key), {"kind": kinds[0]})
+        return key
+
     def group_named(self, name: str) -> str:
         key = key_named({key: group.label for key, group in self.spec.groups.items()}, name)
         if key is None:
@@ -139,7 +157,8 @@ class Workbench:
                 key = unused_key(key_from_label(name, "field").lower(), taken, RESERVED_FIELD_KEYS)
             case kind:
                 key = unused_key(key_from_label(name, kind.upper()), taken)
-        if KeyMap(taken).spelling(key) is not None:
+        renamed = {key: part.label for key, part in taken.items()} if unnamed.kind in ("state", "outcome") else {}
+        if KeyMap(taken).spelling(key) is not None or fold(name) in map(fold, renamed.values()):
             raise EditError(f"“{name}” is here already. Open that one, or choose another name.", "label")
         return unnamed.named(key)
 
@@ -155,6 +174,9 @@ class Workbench:
             raise EditError(f"This is spelled {self._spelling(place)} now. Reload the page.")
         if old is None and place.kind == "state" and len(self.spec.states) >= MAX_STATES:
             raise EditError(f"A process has at most {MAX_STATES:,} states.")
+        most = MAX_EVERYWHERE if place.section == "everywhere" else MAX_OUTCOMES
+        if old is None and place.kind == "outcome" and len(siblings(self.spec, place)) >= most:
+            raise EditError(f"There can be at most {most:,} outcomes here.")
         part = PART_TYPES[place.kind].model_validate({**settings, **({} if place.section else {"states": {}})})
         if old is not None:
             part = part.model_copy(update={name: getattr(old, name) for name in INNER_PARTS.get(place.kind, ())})

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from engine.definition.document import Document
 from engine.definition.faults import faults
+from engine.definition.library import CHILD_LEVEL, MAX_CHILDREN
 from engine.definition.merge import completed
 from engine.formats import json_file, yaml_file
 from engine.formats.errors import FileError, Problem
@@ -30,12 +31,20 @@ def read_document(content: bytes, syntax: str = "yaml") -> Document:
     if not isinstance(data, dict):
         raise FileError(Problem(1, "This is not a process file, which begins with format: 1."))
     try:
-        return completed(Document.model_validate(data))
+        return completed(_within_limits(Document.model_validate(data)))
     except ValidationError as error:
         found = faults(error, Document)[:MAX_PROBLEMS]
         lines = SYNTAXES[syntax].lines_of(content, [fault.path for fault in found])
         problems = (Problem(line, fault.message) for line, fault in zip(lines, found, strict=True))
         raise FileError(*sorted(problems, key=lambda problem: problem.line or 0)) from None
+
+
+def _within_limits(document: Document) -> Document:
+    for level, most in MAX_CHILDREN.items():
+        for key, item in document.library.items_at(level).items():
+            if len(item.children) > most:
+                raise FileError(Problem(None, f"The library's {key} lists more than {most:,} {CHILD_LEVEL[level]}s."))
+    return document
 
 
 def read_file(path: str | Path) -> Document:

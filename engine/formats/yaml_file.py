@@ -10,6 +10,7 @@ from engine.formats.errors import FileError, Problem
 MAX_DEPTH = 30
 MAX_VALUES = 1_000_000  # names count too
 MAX_ALIASED_VALUES = 200_000
+_TOO_DEEP = f"This is nested more than {MAX_DEPTH} deep."
 
 _NULLS = ("", "~", "null", "Null", "NULL")
 _CORE_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "timestamp", "map", "seq")}
@@ -62,6 +63,8 @@ def _line_of(node: yaml.Node, path: Sequence[str | int]) -> int:
 
 def _syntax_problem(error: yaml.MarkedYAMLError, content: bytes) -> Problem:
     line = error.problem_mark.line + 1 if error.problem_mark else None
+    if "nesting depth" in (error.problem or ""):  # libyaml looks ahead, and can meet a limit of its own first.
+        return Problem(line, _TOO_DEEP)
     message = f"This is not valid YAML: {error.problem}"
     if error.context and error.context_mark and error.context_mark.line + 1 != line:
         message += f", {error.context} that begins on line {error.context_mark.line + 1}"
@@ -124,7 +127,7 @@ class _Builder:
         if depth > self._deepest:
             self._deepest = depth
             if depth > MAX_DEPTH:
-                raise _refusal(event, f"This is nested more than {MAX_DEPTH} deep.")
+                raise _refusal(event, _TOO_DEEP)
 
     def _anchored(self, event: Any, depth: int) -> Any:
         if event.anchor in self._anchors:

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from engine.definition.design import Design
 from engine.definition.document import outcome_contexts
 from engine.definition.keys import KeyMap, label_from_key
-from engine.definition.library import CHILD_LEVEL, GrowingLibrary, Level, Library
+from engine.definition.library import CHILD_LEVEL, MAX_CHILDREN, GrowingLibrary, Level, Library
 from engine.definition.places import Place, with_part
 from engine.definition.process import ProcessSpec, QualifierSpec
 from engine.definition.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH, check_text
@@ -139,6 +139,8 @@ def add_child(site: Site, actor: Actor, level: Level, key: str, name: str, ticke
         children = work.library.item(level, key).children
         if child in children:
             raise Invalid(f"“{name}” is here already.", "name")
+        if len(children) >= MAX_CHILDREN[level]:
+            raise Invalid(f"This lists {MAX_CHILDREN[level]:,} already, which is the limit.", "name")
         _change(work, level, key, f"Added {child} to", **{f"{CHILD_LEVEL[level]}s": (*children, child)})
         own = {listing.key for listing in listings(work.session, actor) if listing.rights.edit}
         for row, design in drafts:

@@ -1,9 +1,16 @@
 """A list of small forms that can be added to, removed from and reordered."""
 
+import re
+from collections.abc import Iterable
 from typing import Any
 
+from werkzeug.exceptions import BadRequest, UnprocessableEntity
 from wtforms import FieldList, FormField
 from wtforms.utils import unset_value
+
+MAX_ROWS = 500
+
+_ROW_NUMBER = re.compile(r"[0-9]{1,9}")
 
 
 class Rows(FieldList):  # type: ignore[type-arg]
@@ -16,11 +23,21 @@ class Rows(FieldList):  # type: ignore[type-arg]
         self.adds = adds
 
     def process(self, formdata: Any, data: Any = unset_value, extra_filters: Any = None) -> None:
+        sent = self._rows_sent(formdata or ())
         # A submitted form says everything, so the rows that it was drawn from must not show through.
         super().process(formdata, unset_value if formdata else data, extra_filters)
         if formdata:
-            prefix = f"{self.name}-"
-            names = (name.removeprefix(prefix).partition("-")[0] for name in formdata if name.startswith(prefix))
-            sent = list(dict.fromkeys(int(name) for name in names if name.isdigit()))
             by_index = dict(zip(sorted(sent), self.entries, strict=False))
             self.entries = [by_index[index] for index in sent] or self.entries
+
+    def _rows_sent(self, names: Iterable[str]) -> list[int]:
+        """Checked before WTForms builds a form for each, and looks through every name for each list within it."""
+        prefix = f"{self.name}-"
+        paths = [name.removeprefix(prefix).split("-", 4) for name in names if name.startswith(prefix)]
+        if not all(_ROW_NUMBER.fullmatch(path[0]) for path in paths):
+            raise BadRequest("This form did not arrive as it was drawn. Reload the page.")
+        inner = {tuple(path[:3]) for path in paths if path[2:] and path[2].isdigit()}
+        sent = list(dict.fromkeys(int(path[0]) for path in paths))
+        if len(sent) + len(inner) > MAX_ROWS:
+            raise UnprocessableEntity(f"A list in a form has at most {MAX_ROWS} rows. Import a longer one from a file.")
+        return sent

@@ -3,15 +3,13 @@
 from collections.abc import Iterator
 
 from engine.definition.keys import PREVIOUS, RESERVED_STATE_KEYS, fold, is_key
-from engine.definition.process import CLOSING_KINDS, MAX_STATES
+from engine.definition.process import CLOSING_KINDS, MAX_OUTCOMES, MAX_STATES
 from engine.formats.assembly import MAX_PROCESSES, Kinds, Plain, Remarks, Roles, assembled
 from engine.formats.errors import FileError, Problem
 from engine.formats.naming import Names, label_of, suggested_kind
 from engine.formats.reading import ImportChoices, Reading
 from engine.formats.tables.columns import ANY_STATE, NOWHERE, PREVIOUS_STATE, STAYS
 from engine.formats.tables.entries import PATH_SEPARATOR, Entry
-
-MAX_IN_A_STATE = 1_000
 
 _PLACEHOLDERS = (PREVIOUS_STATE, STAYS, NOWHERE)
 
@@ -115,8 +113,8 @@ class _Builder:
             table.remarks.add(
                 "An outcome’s rows name different roles, so each of them may take any of its options", what
             )
-        if max(len(outcomes), len(outcome["by"])) > MAX_IN_A_STATE:
-            raise FileError(Problem(entry.row, f"A state has at most {MAX_IN_A_STATE:,} outcomes, and as many roles."))
+        if max(len(outcomes), len(outcome["by"])) > MAX_OUTCOMES:
+            raise FileError(Problem(entry.row, f"A state has at most {MAX_OUTCOMES:,} outcomes, and as many roles."))
         _set_once(outcome, "child_disabled", entry.disabled, entry, what)
         _set_once(outcome, "ends", entry.ends, entry, what)
         _set_once(outcome, "label", entry.labels.get("outcome"), entry, what)
