@@ -68,9 +68,14 @@ class Reference(Picker):
         super().__init__(label, **more)
         self.source = source
         self.at_once = SHOWN_AT_ONCE  # the rest are fetched as someone types
+        self.suggested_kind: str | None = None  # for a next state that it creates
 
     def fill(self, offers: Offers) -> None:
         known = offers.of(self.source)
+        if any(value.startswith(NEW) for value in self.data):
+            # A name can be typed in full before its match has been fetched.
+            named = {fold(NEW + offer.label): offer.value for offer in reversed(known.values())}
+            self.data = [value if fold(value) in known else named.get(fold(value), value) for value in self.data]
         self.data = [known[fold(value)].value if fold(value) in known else value for value in self.data]
         chosen = (known.get(fold(value)) or self._stray(value) for value in self.data)
         self.offers = [*islice(known.values(), self.at_once), *chosen]
@@ -88,6 +93,8 @@ class Reference(Picker):
 
     def _created(self, bench: Workbench, name: str) -> str:
         match self.creates:
+            case "state" if self.source == "destinations":
+                return bench.destination_named(name, self.suggested_kind)
             case "state":
                 return bench.state_named(name)
             case "qualifier":
@@ -202,7 +209,7 @@ class PartForm(SettingsForm, Form):
             path, message = faults(error, PART_TYPES.get(place.kind, Step))[0]
             about = self._fields.get(str(path[0])) if path else None
             raise EditError(
-                message, about.name if about is not None and not isinstance(about, Rows) else None
+                message, about.name if about is not None and not isinstance(about, Rows | FormField) else None
             ) from None
         return place
 

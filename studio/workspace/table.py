@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from flask import request
+from pydantic import ValidationError
 from wtforms import BooleanField, HiddenField
 
 from engine.definition.compiled import Outcome, Process
 from engine.definition.design import Design
+from engine.definition.faults import faults
 from engine.definition.keys import fold
 from engine.definition.places import Place, part_at
+from engine.definition.process import OutcomeSpec
 from engine.definition.wording import place_words
 from engine.definition.workbench import EditError, Workbench, fingerprint, settings_at
 from engine.operations.processes import list_processes, open_process
@@ -51,7 +54,10 @@ class RowForm(SettingsForm, Form):
         paths = {fold(path): path for path in listed(self.options.setting(bench))}
         kept = [option for option in before if fold(option["to"]) in paths]
         added = [path for folded, path in paths.items() if all(fold(option["to"]) != folded for option in kept)]
-        bench.put(place, settings | {"child_disabled": self.child_disabled.data, "next": kept + added})
+        try:
+            bench.put(place, settings | {"child_disabled": self.child_disabled.data, "next": kept + added})
+        except ValidationError as error:
+            raise EditError(faults(error, OutcomeSpec)[0].message, "options") from None
         return place
 
 
@@ -99,7 +105,7 @@ def other_design() -> Design | None:
     return open_process(site(), actor(), key).design if key else None
 
 
-def table(here: ProcessPage, _selected: Place | None) -> dict[str, Any]:
+def table(here: ProcessPage, selected: Place | None) -> dict[str, Any]:
     other, wanted = other_design(), fold(request.args.get("q", "").strip())
     by_state: dict[tuple[str, str], dict[Place, None]] = {}
     for place in (*_places(here.design, here.opened.can_edit), *(_places(other, False) if other else ())):
@@ -107,9 +113,13 @@ def table(here: ProcessPage, _selected: Place | None) -> dict[str, Any]:
     places = [place for group in by_state.values() for place in group]
     if wanted:
         places = [place for place in places if wanted in fold(f"{place} {place_words(here.process, place)}")]
-    page, offers = page_of(places, ROWS_A_PAGE), here.offers
+    showing = next(
+        (n for n, place in enumerate(places) if selected in (place, place.parent) and selected != Place()), None
+    )
+    page, offers = page_of(places, ROWS_A_PAGE, showing), here.offers
     return {
         "page": page,
+        "current": None if showing is None else places[showing],
         "rows": [(row_at(here, other, place), RowForm.of(offers, place, formdata=None)) for place in page.items],
         "new_row": NewRowForm.of(offers, Place("state", "", ""), formdata=None),
         "other": other,

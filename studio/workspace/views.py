@@ -1,14 +1,18 @@
 """One address serves a tab whole, and to htmx its panel together with a fresh board and header."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from flask import Blueprint, Response, abort, jsonify, make_response, render_template, request
 
+from engine.definition.compiled import Process
 from engine.definition.places import Place
+from engine.definition.process import CLOSING_KINDS
 from engine.definition.wording import counted, place_words
 from engine.definition.workbench import fingerprint
 from engine.operations import drafts, dry_runs, library
 from engine.operations.accounts import search_users
+from engine.operations.errors import NotFound
 from engine.operations.processes import open_process
 from engine.operations.requests.usage import reorder_by_usage
 from studio.context import actor, announce, htmx, number_argument, site
@@ -92,9 +96,22 @@ def submit(key: str, tab: str) -> Response:
     return _panel(editor, tab)
 
 
+def _made_on_the_way(before: Process, after: Process, saved: Place) -> Iterator[str]:
+    """A mistyped name makes something new, so say what."""
+    for key, state in after.states.items():
+        if key not in before.states and Place("state", key) != saved:
+            closes = f", which closes the request as {state.kind}" if state.kind in CLOSING_KINDS else ""
+            yield f"Added the state {state.label}{closes}."
+    for key, label in after.groups.items():
+        if key not in before.groups and Place("group", key) != saved:
+            yield f"Added the group {label}: give it members under People."
+
+
 def _after_saving(here: ProcessPage, tab: str, saved: Place, editor: Editor) -> Response:
     if not editor.in_dialog:
-        return _moved_to(here, tab, saved, "Saved.")
+        return _moved_to(
+            here, tab, saved, " ".join(["Saved.", *_made_on_the_way(editor.here.process, here.process, saved)])
+        )
     response = screen(here, tab, Place.read(request.args["in_dialog"]), with_panel=False)
     label = getattr(here.process, "actions" if saved.kind == "action" else "activities")[saved.key].label
     return announce(response, "part-saved", value=saved.key, label=label, is_new=editor.place.is_new)
@@ -121,6 +138,8 @@ def save_row(key: str) -> Response:
     here, place = ProcessPage(key), Place.read(request.args.get("row", ""))
     if place.kind != "outcome" or not place.is_well_formed:
         abort(404)
+    if not can_show(here, place):
+        raise NotFound("This row has been deleted or renamed. Reload the page.")
     form = RowForm.of(here.offers, place)
     with form.showing_errors():
         drafts.edit_draft(
@@ -133,18 +152,20 @@ def save_row(key: str) -> Response:
     html = render_template(
         "workspace/table_update.html", here=here, tab="table", row=row_at(here, other, place), form=form, other=other
     )
-    return make_response(html, form.status)
+    response = make_response(html, form.status)
+    return response if form.errors else announce(response, "toast", message="Saved.")
 
 
 @blueprint.post("/table/rows")
 def add_row(key: str) -> Response:
     unnamed = Place("state", "", "")
-    form, more = NewRowForm.of(ProcessPage(key).offers, unnamed), {}
+    form = NewRowForm.of(ProcessPage(key).offers, unnamed)
     with form.showing_errors():
-        drafts.edit_draft(site(), actor(), key, unnamed, form.add_to, verb="Added")
-    if form.errors:
-        more["new_row"] = form
-    return make_response(screen(ProcessPage(key), "table", None, with_panel=False, **more), form.status)
+        added = drafts.edit_draft(site(), actor(), key, unnamed, form.add_to, verb="Added")
+        here = ProcessPage(key)
+        next_row = NewRowForm.of(here.offers, unnamed, formdata=None, state=added.key)
+        return announce(screen(here, "table", None, with_panel=False, new_row=next_row), "row-added")
+    return make_response(screen(ProcessPage(key), "table", None, with_panel=False, new_row=form), form.status)
 
 
 @blueprint.get("/offers/<source>")
@@ -188,5 +209,5 @@ def order_by_use(key: str, state: str) -> Response:
 def cover(key: str) -> Response:
     generated = dry_runs.cover_the_rest(site(), actor(), key)
     reach = "No run reaches" if generated.complete else "The search did not get to"
-    left = f" {reach} {counted(len(generated.left), 'thing')}." if generated.left else ""
+    left = f" {reach} the {len(generated.left)} left." if generated.left else ""
     return _moved_to(ProcessPage(key), "tests", None, f"Wrote {counted(len(generated.scenarios), 'test')}.{left}")
