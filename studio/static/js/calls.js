@@ -1,7 +1,7 @@
 // Every htmx call carries the CSRF token, shows that it is under way, and shows its failure.
 {
   const toasts = document.getElementById("toasts");
-  const fade = (note) => setTimeout(() => note.remove(), 3500);
+  const fade = (note) => setTimeout(() => note.remove(), Math.max(3500, 70 * note.textContent.length));
 
   const toast = (message, isError, stays = isError) => {
     const note = Object.assign(document.createElement("div"), { className: "toast-note", textContent: message });
@@ -35,6 +35,8 @@
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     const { elt: asker, verb } = detail.requestConfig;
     if (!asker.isConnected && (verb === "get" || asker.matches("[data-in-background]"))) detail.shouldSwap = false;
+    // A message may quote what someone typed, and htmx looks for out-of-band markup even when it swaps nothing.
+    if (detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) detail.shouldSwap = false;
   });
 
   document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr } }) => {
