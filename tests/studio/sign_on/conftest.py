@@ -91,7 +91,7 @@ def running_provider():
 @pytest.fixture
 def provider(running_provider, site, monkeypatch):
     """Set up on the site, and creating accounts."""
-    # The mock relies on what Authlib 1.10 took out of these two classes. Only servers use them, so our client is as it is.
+    # The mock relies on what Authlib 1.10 took out of these two classes. Only servers use them.
     monkeypatch.setattr(OpenIDCode, "get_client_claims", lambda *_: {"iss": running_provider.issuer})
     monkeypatch.setattr(OpenIDCode, "resolve_client_private_key", lambda *_: running_provider.key)
     for name in ("redirect_uri", "data"):

@@ -1,0 +1,20 @@
+"""`ROUNDS=20 pytest tests/limits` fuzzes twenty times as long. The seeds stay the same."""
+
+import os
+
+import pytest
+
+from tests.studio.furnished import Furnished
+
+
+@pytest.fixture
+def rounds():
+    return lambda usual: range(usual * int(os.environ.get("ROUNDS", 1)))
+
+
+@pytest.fixture
+def furnished(any_site):
+    furnished = Furnished(any_site)
+    furnished.add_requests()
+    yield furnished
+    furnished.close()

@@ -1,0 +1,89 @@
+"""docs/limits.md against the constants."""
+
+import re
+from pathlib import Path
+from pkgutil import resolve_name
+
+from engine.definition.library import MAX_CHILDREN
+from engine.operations.signing_in import THROTTLE_WINDOW
+from engine.store.site_settings import SiteSettings
+
+UNITS = {"": 1, "MB": 10**6, "MiB": 2**20, "minutes": 60}
+
+
+def of(module, *names):
+    return [resolve_name(f"{module}:{name}") for name in names]
+
+
+def engine(module, *names):
+    return of(f"engine.{module}", *names)
+
+
+WINDOW = [THROTTLE_WINDOW.total_seconds()]
+ROWS = {
+    "States in a process": engine("definition.process", "MAX_STATES"),
+    "Outcomes of a state, and outcomes for every state": engine("definition.process", "MAX_OUTCOMES", "MAX_EVERYWHERE"),
+    "What a library item lists": [*MAX_CHILDREN.values()],
+    "Actions that an outcome needs, and an action's count": engine(
+        "definition.process", "MAX_ACTIONS_PER_OUTCOME", "MAX_COUNT"
+    ),
+    "A key or user name, a label or title, other text": engine(
+        "definition.settings", "MAX_KEY_LENGTH", "MAX_LABEL_LENGTH", "MAX_TEXT_LENGTH"
+    ),
+    "A duration": [engine("definition.durations", "_LONGEST")[0]["d"]],
+    "Rows of a list in a form, with their conditions": of("studio.widgets.rows", "MAX_ROWS"),
+    "A process file": engine("formats.process_file", "MAX_FILE_BYTES", "yaml_file.MAX_VALUES", "yaml_file.MAX_DEPTH"),
+    "What YAML aliases expand to": engine("formats.yaml_file", "MAX_ALIASED_VALUES"),
+    "A table": engine("formats.tables.cells", "MAX_BYTES", "MAX_ROWS", "MAX_COLUMNS"),
+    "A workbook": engine("formats.tables.cells", "MAX_UNPACKED_BYTES", "MAX_CELLS"),
+    "A BPMN file": engine("formats.bpmn.parsing", "MAX_FILE_BYTES", "MAX_TAGS"),
+    "Flows in BPMN": engine("formats.bpmn.steps", "MAX_WAYS_OUT", "MAX_FLOWS_FOLLOWED"),
+    "Processes in a table or BPMN file": engine("formats.assembly", "MAX_PROCESSES"),
+    "A file in the import preview": of("studio.importing.source", "MAX_PACKED_BYTES"),
+    "A table of people": engine("formats.people_table", "MAX_PEOPLE")
+    + of("studio.admin.users", "MAX_PEOPLE_FILE_BYTES"),
+    "A PNG": engine("formats.pictures", "MAX_PIXELS", "MAX_SIDE"),
+    "An attachment": [SiteSettings().upload_cap, *engine("operations.site_setup", "MAX_UPLOAD_CAP")],
+    "Files in a field": engine("definition.fields", "MAX_FILES"),
+    "One person's uploads that are in no request": engine("operations.attachments", "MAX_UNUSED_UPLOADS"),
+    "A file's name": engine("operations.attachments", "MAX_NAME_LENGTH"),
+    "A number": engine("definition.fields", "MAX_DIGITS"),
+    "Automatic moves in a row": engine("run.clock", "MAX_AUTOMATIC_MOVES"),
+    "A search": engine("operations.requests.searching", "MAX_WORDS", "MAX_FIELDS"),
+    "A page of requests": engine("operations.requests.searching", "MAX_PAGE_SIZE", "MAX_EXAMINED"),
+    "The search through every run": engine("scenarios.explore.budget", "DEFAULT_BUDGET")
+    + engine("scenarios.explore.sets", "MAX_VARIABLES")
+    + engine("operations.child", "TIMEOUT_SECONDS"),
+    "A dry run in the studio": engine("operations.dry_runs", "MAX_STEPS"),
+    "A dry run through the API": of("studio.api.dry_runs", "MAX_STEPS", "MAX_PEOPLE", "MAX_EVENTS"),
+    "Timers set off by one wait": engine("scenarios.dry_run", "MAX_TIMERS_PER_WAIT"),
+    "Laying out a diagram": engine("diagram.layout", "TIMEOUT_SECONDS"),
+    "Any body": of("studio.app", "MAX_BODY_BYTES"),
+    "A form, apart from its files": of("studio.security", "MAX_FORM_BYTES", "MAX_FORM_INPUTS"),
+    "A JSON body": of("studio.api.inputs", "MAX_JSON_BYTES", "MAX_DEPTH"),
+    "An idempotency key": engine("operations.requests.repeats", "MAX_KEY_LENGTH"),
+    "Open connections to a server": of("studio.cli.listening", "MAX_CONNECTIONS"),
+    "Wrong passwords": engine("operations.signing_in", "MAX_FAILURES_PER_NAME", "MAX_FAILURES_PER_ADDRESS") + WINDOW,
+    "Asking for a reset link": engine("operations.password_links", "MAX_RESETS_PER_NAME", "MAX_RESETS_PER_ADDRESS")
+    + WINDOW,
+    "A password": engine("operations.accounts", "MIN_PASSWORD_LENGTH", "MAX_PASSWORD_LENGTH"),
+    "One person's API tokens and planned absences": engine("operations.tokens", "MAX_TOKENS_PER_USER")
+    + engine("operations.absences", "MAX_ABSENCES_EACH"),
+    "Sign-on": engine("operations.provider", "ATTEMPT_SECONDS", "TIME_LIMIT_SECONDS")
+    + engine("operations.sign_on_setup", "MAX_GROUP_RULES"),
+    "Webhook endpoints and private networks": engine("operations.endpoints", "MAX_ENDPOINTS", "MAX_NETWORKS"),
+    "An email address, and any other setting": engine("delivery.mail", "MAX_ADDRESS_LENGTH")
+    + engine("operations.site_setup", "MAX_SETTING_LENGTH"),
+    "Sending a mail, and calling a webhook": engine("delivery.mail", "TIME_LIMIT_SECONDS")
+    + engine("delivery.webhooks", "TIME_LIMIT_SECONDS"),
+}
+
+
+def numbers_in(text):
+    found = re.findall(r"(\d+(?:,\d{3})*) ?(MB|MiB|minutes|)", text)
+    return [int(digits.replace(",", "")) * UNITS[unit] for digits, unit in found]
+
+
+def test_the_page_states_the_limits_that_the_code_has():
+    rows = re.findall(r"^\| (?!What \|)(.+) \| (.+) \|$", Path("docs/limits.md").read_text("utf-8"), re.MULTILINE)
+    assert {name: numbers_in(text) for name, text in rows} == ROWS

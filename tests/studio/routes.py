@@ -1,0 +1,220 @@
+"""A call for every route, and who may make it. `{name}` stands for what `Furnished.known` holds."""
+
+from io import BytesIO
+from typing import NamedTuple
+
+from tests.studio.browsing import PASSWORD
+from tests.studio.furnished import MARK, ROLES
+
+ANYONE = frozenset(ROLES)
+USERS = ANYONE - {"visitor"}
+NOBODY = frozenset()
+ROOT = frozenset({"root"})
+OWNERS = ROOT | {"owner"}
+TESTERS = OWNERS | {"tester"}
+DESIGNERS = OWNERS | {"rival"}
+LIBRARY_READERS = DESIGNERS | TESTERS
+# A site admin sees a request only as an admin of its process.
+PARTIES = frozenset({"requester", "approver", "owner"})
+TABLE = "State,Outcome,Next state\nAsked,Granted,Approved\n"
+
+
+class Call(NamedTuple):
+    """Those in `who` get a success, or else `status`: they were let through, and the call failed for its own reason."""
+
+    who: frozenset[str]
+    method: str
+    url: str
+    body: dict | None = None
+    status: int | None = None
+
+
+def get(who, *urls, status=None):
+    return [Call(frozenset(who), "GET", url, None, status) for url in urls]
+
+
+def post(who, url, status=None, /, **body):
+    return [Call(frozenset(who), "POST", url, body, status)]
+
+
+def _designs(key, readers, testers):
+    """Readers who are not testers are shown the published version."""
+    pages = ["", "design", "table", "status", "diagram", "thumbnail", "export.yaml", "insights"]
+    pages += ["try", "versions", f"offers/fields?q={MARK}", "compare/diagram"]
+    return [
+        *get(readers, *(f"/processes/{key}/{page}" for page in pages)),
+        *get(testers, f"/processes/{key}/publish/replay", f"/api/v1/processes/{key}?version=draft"),
+        *get(testers, f"/api/v1/processes/{key}/export?format=json&version=draft"),
+        *get(readers, f"/api/v1/processes/{key}/versions"),
+        *post(testers, f"/api/v1/processes/{key}/dry-runs?version=draft", steps=[]),
+        *post(readers, f"/processes/{key}/export.csv"),
+        *post(readers, f"/processes/{key}/insights/diagram"),
+    ]
+
+
+P = "/processes/P"
+DOORS = [
+    *get(ANYONE, "/sign-in", "/forgot-password", "/password/{invitation}", "/health"),
+    *get(ANYONE, "/static/logo.svg", "/bootstrap/static/css/bootstrap.min.css", "/api/v1/openapi.json", "/api/docs"),
+    *get(ANYONE, "/health/worker", status=503),
+    *get(ANYONE, "/sign-on", "/sign-on/return", status=404),
+    *get(NOBODY, "/setup/spent", "/password/spent"),
+    *post(NOBODY, "/setup/spent", name="new", password=PASSWORD),
+    *post(NOBODY, "/password/spent", password=PASSWORD),
+    *post(NOBODY, "/sign-on/invitation/spent"),
+    *post(NOBODY, "/sign-in", name="root", password="wrong"),
+    *post(ANYONE, "/forgot-password", who="nobody"),
+    *post(USERS, "/sign-out"),
+    *post(USERS, "/sign-on/link", 404, current=PASSWORD),
+    *post(USERS, "/sign-on/unlink"),
+    *get(
+        USERS,
+        "/",
+        "/processes",
+        f"/processes?q={MARK}",
+        "/manual/",
+        "/manual/limits.md",
+        "/manual/process.schema.json",
+        "/profile",
+    ),
+    *get(USERS, "/manual/images/none.png", status=404),
+    *get(USERS, "/people/search?q=", f"/people/search?q={MARK}"),
+    *post(USERS, "/profile", 422, email="new@example.com"),
+    *post(USERS, "/profile/password", current=PASSWORD, password="another password"),
+    *post(USERS, "/profile/stand-ins", 422),
+    *post(USERS, "/profile/tokens", label="Another"),
+    *post({"requester", "root"}, "/profile/stand-ins/{absence}/remove"),
+    *post({"requester"}, "/profile/tokens/{token}/revoke"),
+]
+ADMIN = [
+    *get(ROOT, "/admin", "/admin/user?name=spare", "/admin/webhooks/endpoint?name=other", "/admin/deliveries/held"),
+    *get(ROOT, *(f"/admin/{page}" for page in ("audit", "deliveries", "mail", "storage", "users", "invite"))),
+    *get(ROOT, "/admin/people-file", "/admin/webhooks", "/admin/sign-on"),
+    *post(ROOT, "/admin/deliveries/held/discard"),
+    *post(ROOT, "/admin/deliveries/held/1/discard"),
+    *post(ROOT, "/admin/deliveries/failed/retry"),
+    *post(ROOT, "/admin/deliveries/failed/1/retry"),
+    *post(ROOT, "/admin/mail/address", address="https://waypost.test"),
+    *post(ROOT, "/admin/mail/server", 422),
+    *post(ROOT, "/admin/mail/test", 422),
+    *post(ROOT, "/admin/mail/off"),
+    *post(ROOT, "/admin/sign-on/provider", 422),
+    *post(ROOT, "/admin/sign-on/groups", claim="groups", rules="red = P.RED"),
+    *post(ROOT, "/admin/sign-on/off"),
+    *post(ROOT, "/admin/storage/cap", megabytes=1),
+    *post(ROOT, "/admin/storage/bucket", 422),
+    *post(ROOT, "/admin/storage/disk"),
+    *post(ROOT, "/admin/invite", name="new"),
+    *post(ROOT, "/admin/user?name=outsider", is_admin="y"),
+    *post(ROOT, "/admin/user/link", name="root"),
+    *post(ROOT, "/admin/user/deactivate", name="spare"),
+    *post(ROOT, "/admin/people-file", file="name\nnew\n"),
+    *post(ROOT, "/admin/people-file/import", content="bmFtZQpuZXcK", filename="people.csv"),
+    *post(ROOT, "/admin/webhooks/add", name="erp", address="http://127.0.0.1/erp"),
+    *post(ROOT, "/admin/webhooks/endpoint?name=other", address="http://127.0.0.1/erp"),
+    *post(ROOT, "/admin/webhooks/endpoint/renew?name=other", name="other"),
+    *post(ROOT, "/admin/webhooks/endpoint/remove?name=other", name="other"),
+    *post(ROOT, "/admin/webhooks/private", networks=""),
+]
+DESIGNS = [
+    *_designs("P", USERS, TESTERS),
+    *_designs("HIDDEN", OWNERS, OWNERS),
+    *get(
+        USERS, *(f"{P}/{page}" for page in ("form", "people", "tests", "design?at=REVIEW", "design?at=REVIEW.APPROVED"))
+    ),
+    *get(USERS, f"{P}/published.svg", f"{P}/compare", f"{P}/export.html", f"{P}/export.xlsx", f"{P}/export.bpmn"),
+    *get(USERS, "/api/v1/processes", f"/api/v1{P}"),
+    *get(OWNERS, f"{P}/publish", f"{P}/versions/1/migrate", f"{P}/table?beside=HIDDEN"),
+    *get(DESIGNERS, "/new?from=copy"),
+    *get(USERS, "/import"),
+    *get(LIBRARY_READERS, f"{P}/states/REVIEW/elsewhere"),
+    *post(DESIGNERS, "/new", label="New"),
+    *post(OWNERS, "/new?from=copy", label="New", original="HIDDEN"),
+    *post(DESIGNERS, "/import?from=paste", cells=TABLE, confirm="1"),
+    *post(DESIGNERS, "/api/v1/imports", file=TABLE),
+    *post(
+        OWNERS, "/api/v1/imports?preview=true", file="Process,State,Outcome,Next state\nHidden,Asked,Granted,Approved\n"
+    ),
+    *post(USERS, "/api/v1/conversions?format=yaml", file=TABLE),
+    *post(OWNERS, f"{P}/design?at=group:", label="New"),
+    *post(OWNERS, f"{P}/design?at=group:", label="New", do="try"),
+    *post(TESTERS, f"{P}/people?at=person:", label="new", name="new"),
+    *post(OWNERS, f"{P}/form/move", item="field:memo", position=0),
+    *post(OWNERS, f"{P}/table/row?row=VOTE.AGREED", seen="{row}", options="REFUSED"),
+    *post(OWNERS, f"{P}/table/rows", state="VOTE", outcome="Dropped", options="REFUSED"),
+    *post(OWNERS, f"{P}/states/REVIEW/copy?source=HIDDEN"),
+    *post(ROOT, "/processes/Q/states/REVIEW/copy?source=HIDDEN"),
+    *post(OWNERS, f"{P}/states/REVIEW/order-by-use"),
+    *post(TESTERS, f"{P}/tests/cover"),
+    *post({"owner"}, f"{P}/undo", edit="{edit}"),
+    *post(OWNERS, f"{P}/people/add?group=RED", name="outsider"),
+    *post(OWNERS, f"{P}/people/add?role=admin", name="tester"),
+    *post(OWNERS, f"{P}/people/remove?role=tester", name="tester"),
+    *post(OWNERS, f"{P}/archive"),
+    *post(OWNERS, f"{P}/restore"),
+    *post(OWNERS, f"{P}/publish", digest="{digest}"),
+    *post(OWNERS, f"/api/v1{P}/versions", digest="{digest}"),
+    *post(OWNERS, f"{P}/versions/1/restore"),
+    *post(OWNERS, f"{P}/versions/1/migrate", votes="keep"),
+    *post(USERS, f"{P}/try/wait", span="1d"),
+    *post(USERS, f"{P}/try/again"),
+    *post(USERS, f"{P}/try/finding", 422),
+    *post(OWNERS, "/processes/HIDDEN/try/again"),
+    *post(TESTERS, f"{P}/try/test", name=f"{MARK}draft test"),
+    *post(TESTERS, f"{P}/try/save"),
+    *post(TESTERS, f"{P}/try/accept", 422),
+]
+LIBRARY = [
+    *get(LIBRARY_READERS, "/library/", "/library/outcomes/", "/library/states/REVIEW", "/library/states/SPARE"),
+    *post(DESIGNERS, "/library/states/", name="New"),
+    *post(DESIGNERS, "/library/states/SPARE", label="New", seen="{wording}"),
+    *post(DESIGNERS, "/library/states/SPARE/children", name="New"),
+    *post(DESIGNERS, "/library/states/SPARE/remove", child="UNUSED"),
+    *post(DESIGNERS, "/library/states/SPARE/delete"),
+    *post(OWNERS, "/library/states/REVIEW", 409, label="New", seen="stale"),
+    *post(OWNERS, "/library/states/REVIEW/move", item="REJECTED", position=0),
+]
+FILES = ("requests.csv", "visits.xlsx", "history.xes")
+REQUESTS = [
+    *get(USERS, "/requests", "/requests/count", "/requests/stuck", "/requests/new", "/requests/new/P"),
+    *get(USERS, f"/requests?q={MARK}", "/requests?view=all&process=P", "/requests?process=HIDDEN"),
+    *get(USERS, "/api/v1/inbox", "/api/v1/requests", f"/api/v1{P}/insights", f"/api/v1{P}/data?file=requests.csv"),
+    *get(USERS, "/requests/data/requests.csv?view=all", *(f"{P}/insights/data/{file}" for file in FILES)),
+    *get(NOBODY, "/requests/new/HIDDEN", "/requests/9", "/api/v1/requests/9"),
+    *get(PARTIES, "/requests/1", "/requests/2", "/requests/1/diagram", "/requests/files/{file}"),
+    *get(PARTIES, "/api/v1/requests/1", "/api/v1/requests/1/history", "/api/v1/files/{file}"),
+    *post(USERS, "/requests/new/P", title="New", version=2),
+    *post(USERS, "/api/v1/requests", process="P"),
+    *post(NOBODY, "/api/v1/requests", process="HIDDEN"),
+    *post(USERS, "/api/v1/files", file="New"),
+    *post(
+        {"approver"},
+        "/requests/1/decide",
+        revision=1,
+        outcome="REJECTED",
+        note="No",
+        **{"qualifier-REJECTED": "TOO_DEAR"},
+    ),
+    *post({"approver"}, "/api/v1/requests/1/decisions", revision=1, outcome="APPROVED"),
+    *post({"approver"}, "/api/v1/requests/1/edits", revision=1, data={"amount": 6}),
+    *post(PARTIES, "/requests/1/note", text="New"),
+    *post(PARTIES, "/api/v1/requests/1/notes", text="New"),
+    *post({"owner"}, "/requests/1/move", revision=1, state="VOTE", note="Why"),
+    *post({"owner"}, "/api/v1/requests/1/moves", revision=1, state="VOTE", note="Why"),
+    *post({"owner"}, "/requests/1/hand_over", revision=1, seat="approver", to="spare", note="Why"),
+    *post({"owner"}, "/api/v1/requests/1/handovers", revision=1, seat="approver", to="spare", note="Why"),
+    *post({"owner"}, "/requests/1/stakeholders", people=["outsider"]),
+    *post({"owner"}, "/api/v1/requests/1/stakeholders", people=["outsider"]),
+]
+CALLS = [*DOORS, *ADMIN, *DESIGNS, *LIBRARY, *REQUESTS]
+
+
+def prepared(call, known):
+    """The method, the address and the keywords for a test client."""
+    body = {
+        name: value.format(**known) if isinstance(value, str) else value for name, value in (call.body or {}).items()
+    }
+    if "file" in body:
+        body["file"] = (BytesIO(body["file"].encode()), "Leave.csv")
+    as_json = call.url.startswith("/api/") and "file" not in body and call.method == "POST"
+    return call.method, call.url.format(**known), {"json" if as_json else "data": body}
