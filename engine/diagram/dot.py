@@ -122,13 +122,14 @@ class DotWriter:
             margin="0.08,0.03" if node.stub else _MARGINS.get(shape, "0.01,0.01"),
             width=width,
             height=height,
+            group="main" if on_main_path else None,  # keeps it straight past side branches and phases
             ordering="out" if on_main_path else None,  # so that an edit elsewhere leaves its arrows where they are
         )
         return name
 
     def _node_lines(self, node: Node, look: Look, mark: Look | None) -> list[Line]:
         label = f"{mark.sign if mark and mark.sign != look.sign else ''} {look.sign} {node.label}"
-        quiet = node.look in ("anywhere", "remark", "jump", "previous")
+        quiet = node.look in ("anywhere", "remark", "jump", "origin", "previous")
         colour = "off-text" if node.disabled else "muted" if quiet else text_colour(look) if node.stub else "ink"
         if node.stub:
             return lines(label, 12, colour, 140, bold=not quiet) + _remark_lines(node.remarks, 10, 140)

@@ -9,8 +9,7 @@ from engine.definition.wording import counted
 from engine.diagram.chart import Chart, Node
 from engine.diagram.charting import chart_of
 from engine.diagram.dot import DotWriter
-from engine.diagram.excerpts import beginning, neighbourhood
-from engine.diagram.flow import arrange
+from engine.diagram.excerpts import beginning, part_in_view
 from engine.diagram.folding import fold
 from engine.diagram.labels import Part
 from engine.diagram.overlay import Overlay
@@ -42,9 +41,7 @@ def _shown(process: Process, view: View) -> Chart:
     chart = chart_of(process, view)
     if all(node.stub or node.look == "anywhere" for node in chart.nodes):
         return Chart([Node("Every state is disabled" if process.states else "No states yet", "remark")], [])
-    if view.around and (centre := process.states.find(view.around)):
-        chart = neighbourhood(chart, centre)
-    arrange(chart)
+    chart = part_in_view(chart, process, view)
     if view.thumbnail:
         return beginning(chart)
     fold(chart, view.direction == "down")

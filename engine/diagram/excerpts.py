@@ -1,18 +1,55 @@
-"""Parts of a chart: the neighbourhood of a state, and the beginning that a thumbnail has room for."""
+"""Parts of a chart: a phase, the neighbourhood of a state, and the beginning that a thumbnail has room for."""
 
 from dataclasses import replace
 
-from engine.definition.compiled import State
+from engine.definition.compiled import Process, State
+from engine.definition.keys import fold
 from engine.definition.places import Place
 from engine.definition.wording import counted
-from engine.diagram.chart import Caption, Chart, Node
-from engine.diagram.stubs import too_long
+from engine.diagram.chart import Arrow, Caption, Chart, Node
+from engine.diagram.flow import arrange
+from engine.diagram.folding import fold_at
+from engine.diagram.stubs import shortened, too_long
+from engine.diagram.view import View
 
 THUMBNAIL_STATES = 9
 THUMBNAIL_ARROWS = 24
+THUMBNAIL_ROW = 3  # ranks
 
 
-def neighbourhood(chart: Chart, state: State) -> Chart:
+def part_in_view(chart: Chart, process: Process, view: View) -> Chart:
+    """Arranged. A neighbourhood goes before a phase, and a part that does not exist gives the whole."""
+    centre = process.states.find(view.around) if view.around else None
+    chart = _neighbourhood(chart, centre) if centre else chart
+    arrange(chart)
+    keys = {state.key for state in states_of_phase(process, view.phase)} if view.phase and not centre else ()
+    inside = [node for node in chart.nodes if node.place in keys and not node.stub]
+    return _with_ways_in_and_out(chart, inside) if inside else chart
+
+
+def states_of_phase(process: Process, phase: str) -> list[State]:
+    return [state for state in process.states.values() if fold(state.phase) == fold(phase)]
+
+
+def _with_ways_in_and_out(chart: Chart, states: list[Node]) -> Chart:
+    """The states at the far end of those ways shrink to stubs. A box around the rest would say nothing."""
+    inside, arrows = set(states), []
+    for arrow in chart.arrows:
+        tail, head = arrow.tail, arrow.head
+        if tail in inside:
+            arrows.append(arrow if head in inside or head.stub else shortened(arrow))
+        elif head in inside:
+            label = tail.label if tail.look == "anywhere" else f"From {tail.label}"
+            origin = Node(label, "origin", tail.place, disabled=arrow.disabled, stub=True, rank=head.rank - 1)
+            arrows.append(Arrow(origin, head, arrow.captions, arrow.main))
+    nodes = list(dict.fromkeys([*states, *(end for arrow in arrows for end in (arrow.tail, arrow.head))]))
+    first = min(node.rank for node in states)
+    for node in nodes:
+        node.rank, node.phase = node.rank - first, ""
+    return Chart(nodes, arrows)
+
+
+def _neighbourhood(chart: Chart, state: State) -> Chart:
     """The arrows into and out of a state, and the `everywhere` outcomes that it offers. All, if it is hidden."""
     place = str(Place("state", state.key))
     centre = next((node for node in chart.nodes if node.place == place), None)
@@ -51,6 +88,20 @@ def beginning(chart: Chart) -> Chart:
     arrows = [arrow for arrow in arrows if arrow.tail in nodes]
     shown = list({(a.tail, a.head): a for a in reversed(arrows) if a.head in nodes}.values())[::-1][:THUMBNAIL_ARROWS]
     if rest:
-        nodes.append(more := Node(counted(len(rest), "more state"), "remark"))
+        nodes.append(more := Node(counted(len(rest), "more state"), "remark", rank=nodes[-1].rank + 1))
         shown += [replace(arrow, head=more) for arrow in arrows if arrow.head in rest][:1]
-    return Chart(nodes, shown)
+    return _in_rows(Chart(nodes, shown))
+
+
+def _in_rows(chart: Chart) -> Chart:
+    """Wrapped like a line of text, since one long row would shrink until it cannot be read."""
+    length = 1 + max((node.rank for node in chart.nodes), default=0)
+    fold_at(chart, list(range(THUMBNAIL_ROW, length - 1, THUMBNAIL_ROW)))
+    nodes, arrows = list(chart.nodes), []
+    for arrow in chart.arrows:
+        if arrow.tail.strip == arrow.head.strip:
+            arrows.append(arrow)
+        elif arrow.main:
+            nodes.append(row_end := Node("…", "remark", stub=True, strip=arrow.tail.strip))
+            arrows.append(replace(arrow, head=row_end))
+    return Chart(nodes, arrows)

@@ -58,6 +58,7 @@ NODE_LOOKS = {
     "denied": Look("Denied", "octagon", "denied", "denied-tint", "✕"),
     "cancelled": Look("Cancelled", "parallelogram", "cancelled", "cancelled-tint", "⊘"),
     "jump": Look("Continues at", "box", "off", "paper", "→"),
+    "origin": Look("", "box", "off", "paper"),
     "previous": Look("", "box", "off", "paper", "↶"),
     "anywhere": Look("", "tab", "off", "paper"),
     "remark": Look("", "box", "canvas", "canvas"),

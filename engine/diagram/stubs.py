@@ -17,7 +17,7 @@ def with_stubs(chart: Chart) -> Chart:
     cut = too_long(chart) | {arrow for arrow in chart.arrows if arrow.tail.strip != arrow.head.strip}
     nodes, arrows = list(chart.nodes), []
     for tail, leaving in chart.leaving().items():
-        short = [_shortened(arrow) for arrow in leaving if arrow in cut]
+        short = [shortened(arrow) for arrow in leaving if arrow in cut]
         arrows += [arrow for arrow in leaving if arrow not in cut]
         if len(short) > MAX_STUBS_OF_STATE:
             tail.captions += [_listed(each, arrow.head) for arrow in short if not arrow.main for each in arrow.captions]
@@ -55,7 +55,7 @@ def _anchors(chart: Chart) -> set[Arrow]:
     return set({arrow.head: arrow for arrow in reversed(forward)}.values())
 
 
-def _shortened(arrow: Arrow) -> Arrow:
+def shortened(arrow: Arrow) -> Arrow:
     """The stub shows a preset ending, so the captions need not."""
     state, first = arrow.head, arrow.captions[0]
     stub = Node(

@@ -12,5 +12,6 @@ class View:
     disabled: bool = True  # show disabled things dashed and grey, or else hide them
     around: str | None = None  # only this state and its neighbours
     legend: bool = True
+    phase: str | None = None  # only this phase, with the ways into and out of it
     title: str = ""  # its first line is the heading, and the rest is set smaller
     thumbnail: bool = False  # only the first states, with no legend and no words on the arrows

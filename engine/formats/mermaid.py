@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from engine.definition.compiled import Process
 from engine.diagram.chart import Caption, Chart, Node
 from engine.diagram.charting import chart_of
-from engine.diagram.excerpts import neighbourhood
+from engine.diagram.excerpts import part_in_view
 from engine.diagram.looks import COLOURS, MARK_LOOKS, NODE_LOOKS, STAYS, Look
 from engine.diagram.overlay import Overlay
 from engine.diagram.text import plain
@@ -32,9 +32,7 @@ _SPECIAL = re.compile(r"[^A-Za-z0-9 ,?'/\x80-\U0010ffff]|(?<=direction) |[ﬂ¶]
 
 def write_mermaid(process: Process, options: ExportOptions) -> Output:
     view = titled_view(process, options)
-    chart = chart_of(process, view)
-    if view.around and (centre := process.states.find(view.around)) and (view.disabled or not centre.disabled):
-        chart = neighbourhood(chart, centre)
+    chart = part_in_view(chart_of(process, view), process, view)
     title = json.dumps(" · ".join(map(plain, view.title.split("\n"))), ensure_ascii=False).replace("<", "\\u003c")
     body = _Flowchart(chart, options.overlay or Overlay()).lines()
     lines = ["---", f"title: {title}", "---", f"flowchart {'TB' if view.direction == 'down' else 'LR'}"]

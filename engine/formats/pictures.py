@@ -9,6 +9,7 @@ from xml.etree.ElementTree import fromstring
 from engine.definition.compiled import Process
 from engine.diagram import picture
 from engine.diagram.drawing import Drawing, draw
+from engine.diagram.excerpts import states_of_phase
 from engine.diagram.layout import layouts
 from engine.diagram.view import View
 from engine.formats.errors import FileError, Problem
@@ -23,7 +24,10 @@ _DPI = 96
 
 def titled_view(process: Process, options: ExportOptions) -> View:
     view = options.view or View()
-    return replace(view, title=view.title or f"{' '.join(process.label.split())}\n{options.version}".strip())
+    centre = process.states.find(view.around or "")
+    phases = [state.phase for state in states_of_phase(process, view.phase)] if view.phase else []
+    part = f": around {centre.label}" if centre else f": {phases[0]}" if phases else ""
+    return replace(view, title=view.title or f"{' '.join((process.label + part).split())}\n{options.version}".strip())
 
 
 @contextmanager

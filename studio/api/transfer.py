@@ -9,7 +9,6 @@ from msgspec import Struct
 from werkzeug.datastructures import FileStorage
 
 from engine.definition.document import Document
-from engine.definition.keys import KeyMap
 from engine.diagram.view import View
 from engine.formats.catalog import (
     MEDIA_TYPES,
@@ -21,8 +20,10 @@ from engine.formats.catalog import (
     read_any,
     write_any,
 )
+from engine.formats.errors import FileError
 from engine.formats.pictures import MAX_SCALE, MIN_SCALE
 from engine.formats.process_file import MAX_FILE_BYTES
+from engine.formats.selecting import selected
 from engine.formats.writing import Shape
 from engine.operations.access import Actor
 from engine.operations.transfer import import_document
@@ -53,13 +54,17 @@ class Writing(Query):
     disabled: Annotated[bool, told("Draw what is disabled, dashed and grey.")] = True
     legend: bool = True
     around: Annotated[str, told("Draw only this state and its neighbours.")] = ""
+    phase: Annotated[str, told("Draw only this phase, with the ways into and out of it.")] = ""
     scale: Annotated[float, told("Of a PNG, where 1 is 96 pixels an inch.", ge=MIN_SCALE, le=MAX_SCALE)] = 2
     shape: Annotated[Shape, told("Of a table.")] = "long"
 
-    def file(self, document: Document, name: str, version: str = "", notes: Sequence[str] = ()) -> Response:
-        if self.around and not any(KeyMap(spec.states).spelling(self.around) for spec in document.processes.values()):
-            raise Failure(422, f"There is no state {self.around[:60]}.")
-        view = View(self.direction, self.details, self.phases, self.disabled, self.around or None, self.legend)
+    def file(self, document: Document, process: str, version: str = "", notes: Sequence[str] = ()) -> Response:
+        view = View(self.direction, self.details, self.phases, self.disabled, self.around, self.legend, self.phase)
+        try:
+            document = selected(document, process, view)
+        except FileError as error:  # The parameter is at fault, and not the file.
+            raise Failure(422, str(error)) from None
+        name = next(iter(document.processes)) if len(document.processes) == 1 else "processes"
         written = write_any(document, self.format, ExportOptions(view, None, self.scale, self.shape, version))
         response = download(written.content, f"{name}.{self.format}", written.media_type)
         response.headers[NOTES] = _as_header([*notes, *written.notes])
@@ -157,13 +162,7 @@ def convert(caller: Actor, query: Converting, choosing: Choosing, file: FileStor
     Nothing is stored.
     """
     document, notes, _ = choosing.read(file)
-    if query.process:
-        key = KeyMap(document.processes).spelling(query.process)
-        if key is None:
-            raise Failure(422, f"There is no process {query.process[:60]}. It has {', '.join(document.processes)}.")
-        document = document.only([key])
-    name = next(iter(document.processes)) if len(document.processes) == 1 else "processes"
-    return query.file(document, name, notes=notes)
+    return query.file(document, query.process, notes=notes)
 
 
 def _as_header(notes: list[str]) -> str:

@@ -4,45 +4,38 @@ from pathlib import Path
 
 import click
 
-from engine.definition.keys import KeyMap
 from engine.formats.catalog import ExportOptions, write_any
-from engine.formats.errors import FileError, Problem
 from engine.formats.process_file import extension
 from engine.formats.writing import Shape
-from studio.cli.files import FILE, print_notes, read_document, reporting_problems
+from studio.cli.files import ENCODING, FILE, print_notes, read_document, reporting_problems
 
 
 @click.command()
 @click.argument("source", metavar="IN", type=FILE)
 @click.argument("target", metavar="OUT", type=FILE)
 @click.option("--process", "key", metavar="KEY", help="Only this process.")
+@ENCODING
 @click.option("--direction", type=click.Choice(["down", "right"]), default="down", help="Of a diagram.")
 @click.option("--details", is_flag=True, help="Put who and when on a diagram's arrows.")
 @click.option("--phases/--no-phases", default=True, help="Draw phases as boxes.")
 @click.option("--disabled/--no-disabled", default=True, help="Draw what is disabled, dashed and grey.")
 @click.option("--legend/--no-legend", default=True)
 @click.option("--around", metavar="STATE", help="Draw only this state and its neighbours.")
+@click.option("--phase", metavar="NAME", help="Draw only this phase, with the ways into and out of it.")
 @click.option("--scale", type=click.FloatRange(0.25, 8), default=2.0, help="Of a PNG, where 1 is 96 pixels an inch.")
 @click.option("--shape", type=click.Choice(["long", "wide"]), default="long", help="Of a table.")
-def convert(source: Path, target: Path, key: str | None, scale: float, shape: Shape, **switches: object) -> None:
+def convert(
+    source: Path, target: Path, key: str | None, encoding: str | None, scale: float, shape: Shape, **switches: object
+) -> None:
     """Convert between formats, which go by the files' extensions."""
-    from engine.diagram.picture import LayoutError
     from engine.diagram.view import View
+    from engine.formats.selecting import selected
 
-    document = read_document(source)
+    document = read_document(source, encoding)
     view = View(**switches)  # type: ignore[arg-type]
     with reporting_problems(source):
-        if key is not None:
-            known = KeyMap(document.processes).spelling(key)
-            if known is None:
-                raise FileError(Problem(None, f"There is no process {key}. It has {', '.join(document.processes)}."))
-            document = document.only([known])
-        if view.around and not any(KeyMap(spec.states).spelling(view.around) for spec in document.processes.values()):
-            raise FileError(Problem(None, f"There is no state {view.around}."))
+        document = selected(document, key, view)
     with reporting_problems(target):
-        try:
-            written = write_any(document, extension(target), ExportOptions(view=view, scale=scale, shape=shape))
-        except LayoutError as error:
-            raise FileError(Problem(None, str(error))) from None
+        written = write_any(document, extension(target), ExportOptions(view=view, scale=scale, shape=shape))
         target.write_bytes(written.content)
     print_notes(written.notes)

@@ -9,13 +9,14 @@ import click
 from engine.definition.compile import compile_document
 from engine.definition.compiled import Process
 from engine.definition.document import Document
-from engine.formats.catalog import read_any
+from engine.formats.catalog import ImportChoices, read_any
 from engine.formats.errors import FileError
 from engine.formats.process_file import MAX_FILE_BYTES
 
 UNREADABLE = 2
 
 FILE = click.Path(path_type=Path)
+ENCODING = click.option("--encoding", metavar="NAME", help="Of a CSV file, such as cp949. It is guessed if left out.")
 
 
 @contextmanager
@@ -37,10 +38,12 @@ def print_notes(notes: Iterable[str]) -> None:
         click.echo(f"Note: {note}", err=True)
 
 
-def read_document(path: Path) -> Document:
+def read_document(path: Path, encoding: str | None = None) -> Document:
     with reporting_problems(path), path.open("rb") as file:
         # One byte more than any reader takes, so that a huge file is refused without being read.
-        reading = read_any(file.read(MAX_FILE_BYTES + 1), path.name)
+        reading = read_any(
+            file.read(MAX_FILE_BYTES + 1), path.name, ImportChoices(encoding and encoding.lower().replace("-", "_"))
+        )
     print_notes(reading.notes)
     return reading.document
 

@@ -8,7 +8,7 @@ from engine.formats.process_file import write_document
 from engine.operations import transfer
 from engine.operations.access import CONSOLE
 from studio.cli.database import open_site
-from studio.cli.files import FILE, read_document
+from studio.cli.files import ENCODING, FILE, read_document
 
 _EFFECTS = {"added": "added", "replaced": "draft replaced", "unchanged": "unchanged"}
 
@@ -16,9 +16,10 @@ _EFFECTS = {"added": "added", "replaced": "draft replaced", "unchanged": "unchan
 @click.command("import")
 @click.argument("file", type=FILE)
 @click.option("--publish", is_flag=True, help="Also publish each process. If one cannot be, nothing is imported.")
-def import_file(file: Path, publish: bool) -> None:
+@ENCODING
+def import_file(file: Path, publish: bool, encoding: str | None) -> None:
     """Bring a file's processes into the database, as drafts."""
-    document, site = read_document(file), open_site()
+    document, site = read_document(file, encoding), open_site()
     if publish:
         from engine.operations.checking import import_and_publish
 

@@ -22,6 +22,7 @@ def view_asked() -> View:
         disabled="disabled" in asked,
         legend="legend" in asked,
         around=asked.get("around") or None,
+        phase=asked.get("phase") or None,
     )
 
 

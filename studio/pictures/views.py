@@ -4,22 +4,28 @@ from flask import Blueprint, Response, make_response, render_template
 
 from engine.definition.compiled import Process
 from engine.diagram.drawing import draw
+from engine.diagram.looks import MARK_LOOKS
 from engine.diagram.overlay import Overlay
 from engine.diagram.picture import LayoutError, inline_diagram, inline_svg
 from engine.diagram.view import View
 from engine.formats.catalog import ExportOptions, write_any
 from engine.operations.processes import open_process
 from studio.context import actor, number_argument, site
+from studio.display import share_with_templates
 from studio.pictures.switches import view_asked
 
 blueprint = Blueprint("pictures", __name__, url_prefix="/processes/<key>")
+share_with_templates(blueprint, mark_looks=MARK_LOOKS)
 
 
 def diagram_markup(process: Process, view: View, overlay: Overlay | None = None) -> str:
+    """It ends with the process's phases, which the canvas offers."""
+    phases = [] if view.thumbnail else list(dict.fromkeys(s.phase for s in process.states.values() if s.phase))
     try:
-        return inline_svg(draw(process, view, overlay)) if overlay else inline_diagram(process, view)
+        picture = inline_svg(draw(process, view, overlay)) if overlay else inline_diagram(process, view)
     except LayoutError as error:
-        return render_template("process/no_diagram.html", message=str(error))
+        picture = render_template("process/no_diagram.html", message=str(error))
+    return picture + (render_template("process/phases.html", phases=phases) if phases else "")
 
 
 @blueprint.get("/diagram")

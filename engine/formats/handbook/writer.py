@@ -25,7 +25,7 @@ def _template() -> Template:
 
 def write_handbook(process: Process, options: ExportOptions) -> Output:
     # The text covers every enabled state, and so must the picture.
-    view = replace(options.view or View(), title="", around=None, disabled=False)
+    view = replace(options.view or View(), title="", around=None, phase=None, disabled=False)
     with laying_out():
         _declaration, _, diagram = svg(draw(process, view, options.overlay)).partition("?>")
     states = [state for state in process.states.values() if not state.disabled]

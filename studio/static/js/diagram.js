@@ -1,7 +1,7 @@
 // A diagram on a page: panning and zooming, and marking it without laying it out again.
 // Its markup, and the element #marks that says what to paint, come from templates/process/canvas.html.
 {
-  const MARKS = ["covered", "uncovered", "visited", "added", "removed", "changed", "warning", "error", "current", "slowest"];
+  const MARKS = [...document.querySelectorAll("[data-explains]")].map((entry) => entry.dataset.explains);
   const MARGIN = 16;
   const SMALLEST_READABLE = 0.55;
 
@@ -15,6 +15,16 @@
       MARKS.forEach((mark, rank) => part.classList.toggle(`mark-${mark}`, rank === strongest));
       part.classList.toggle("is-selected", Boolean(selected) && part.dataset.place === selected);
     }
+    const painted = new Set(switches.elements.legend.checked ? Object.values(marks) : []);
+    for (const entry of document.querySelectorAll("[data-explains]")) entry.hidden = !painted.has(entry.dataset.explains);
+  };
+
+  const offerPhases = () => {
+    const select = switches.elements.phase;
+    const [chosen, phases] = [select.value, document.querySelector("#stage [data-phases]")?.content.children ?? []];
+    select.replaceChildren(select.options[0], ...phases);
+    select.selectedIndex = Math.max(0, [...select.options].findIndex((option) => option.value === chosen));
+    select.hidden = select.length === 1;
   };
 
   const setUp = (canvas) => {
@@ -91,6 +101,7 @@
     });
 
     canvas.addEventListener("change", () => (steered = false));
+    stage.addEventListener("htmx:afterSwap", offerPhases);
     stage.addEventListener("htmx:afterSwap", refit);
     document.addEventListener("marks-changed", reveal);
     new ResizeObserver(refit).observe(frame);

@@ -21,10 +21,11 @@
     const answer = await fetchExport(url);
     const [, encoded, plain] = answer.headers.get("Content-Disposition").match(/^(?:.*filename\*=UTF-8''(.+)|.*filename="?([^";]+))/);
     const href = URL.createObjectURL(await answer.blob());
-    Object.assign(document.createElement("a"), { href, download: encoded ? decodeURIComponent(encoded) : plain }).click();
+    const download = encoded ? decodeURIComponent(encoded) : plain;
+    Object.assign(document.createElement("a"), { href, download }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
     const notes = JSON.parse(answer.headers.get("Waypost-Notes"));
-    if (notes.length) toast({ message: notes.join("\n"), stays: true });
+    toast({ message: [`Downloaded ${download}.`, ...notes].join("\n"), stays: notes.length > 0 });
   };
 
   // Drawn by the browser, which has the fonts for whatever its reader can read.

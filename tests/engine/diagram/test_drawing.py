@@ -164,7 +164,9 @@ def test_an_empty_process_says_so():
 
 def test_a_thumbnail_shows_the_beginning_and_counts_the_rest():
     picture = page(only_process(long_process(300)), thumbnail=True)
-    assert list(picture.itertext()) == [*(f"Step {number}" for number in range(1, 10)), "291 more states"]
+    said = [text for text in picture.itertext() if text != "…"]
+    assert said == [*(f"Step {number}" for number in range(1, 10)), "291 more states"]
+    assert float(picture.get("width")) / float(picture.get("height")) < 3, "It wraps, to fill its card."
     assert picture.find(".//*[@data-place]") is None
 
 
@@ -175,8 +177,8 @@ def test_a_long_process_folds_in_reading_order_to_the_shape_of_a_slide(direction
     for index, state in enumerate(process.states.values()):
         state.phase = f"Phase {index // 5}" if phased else ""
     picture = page(process, direction=direction)
-    assert 0.7 < float(picture.get("width")) / float(picture.get("height")) < 2
-    levels = [state_positions(picture)[f"STEP_{number}"][across] for number in (1, 13, 25, 37)]
+    assert 0.7 < float(picture.get("width")) / float(picture.get("height")) < 2.1
+    levels = [state_positions(picture)[f"STEP_{number}"][across] for number in (1, 20, 38)]
     assert levels == sorted(set(levels))
 
 

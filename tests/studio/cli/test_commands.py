@@ -101,3 +101,16 @@ def test_commands_for_files_load_neither_flask_nor_sqlalchemy():
         "finally: print({'flask', 'sqlalchemy'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout.endswith("set()\n")
+
+
+def test_a_table_is_read_in_the_encoding_that_is_named(waypost, tmp_path):
+    (table := tmp_path / "leave.csv").write_bytes("State,Outcome,Next state\n신청,승인,완료\n".encode("cp949"))
+    assert waypost("convert", table, tmp_path / "out.yaml", "--encoding", "CP949").exit_code == 0
+    assert "신청" in (tmp_path / "out.yaml").read_text("utf-8")
+    refused = waypost("import", table, "--encoding", "utf-8")
+    assert (refused.exit_code, "This is not UTF-8 text" in refused.stderr) == (2, True)
+
+
+def test_a_phase_that_is_not_there_is_refused_with_those_that_are(waypost, tmp_path):
+    result = waypost("convert", "tests/engine/diagram/mortgage.yaml", tmp_path / "out.dot", "--phase", "Ofer")
+    assert (result.exit_code, "There is no phase Ofer. It has Intake, Assessment" in result.stderr) == (2, True)

@@ -2,7 +2,11 @@
 
 import json
 
+from playwright.sync_api import expect
+
 from engine.formats.catalog import WRITABLE
+from engine.formats.process_file import read_file
+from engine.operations.transfer import import_document
 
 URL = "/processes/TECHNICAL_JOB_APPLICATION/export"
 
@@ -35,3 +39,17 @@ def test_the_image_is_copied_to_the_clipboard(import_case, browse):
     visitor.press("Copy image")
     visitor.page.get_by_text("The diagram is on the clipboard.").wait_for()
     assert visitor.page.evaluate("async () => (await navigator.clipboard.read())[0].types") == ["image/png"]
+
+
+def test_one_phase_is_chosen_on_screen_and_exported_under_its_name(site, owner, browse):
+    import_document(site, owner.actor, read_file("tests/engine/diagram/mortgage.yaml"))
+    visitor = browse("owner")
+    visitor.go("/processes/MORTGAGE/design")
+    visitor.page.get_by_label("Phase to show").select_option("Offer")
+    expect(visitor.page.locator("#stage .state")).to_have_count(4)
+    visitor.page.locator("#export-menu summary").click()
+    with visitor.page.expect_download() as download:
+        visitor.press("SVG picture", role="link")
+    picture = download.value.path().read_text("utf-8")
+    assert "Mortgage application: Offer" in picture
+    assert "Title search" not in picture
