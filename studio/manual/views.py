@@ -8,7 +8,11 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.anchors.index import anchors_plugin
 
+from studio.display import share_with_templates
+from studio.manual.contents import CHAPTERS, explaining_part
+
 blueprint = Blueprint("manual", __name__, url_prefix="/manual")
+share_with_templates(blueprint, explaining_part=explaining_part)
 
 _IN_WHEEL = Path(__file__).parent / "docs"
 DOCS = _IN_WHEEL if _IN_WHEEL.exists() else Path(__file__).parents[2] / "docs"
@@ -32,7 +36,7 @@ def _html(name: str) -> Markup:
 def page(name: str = "tutorial") -> str:
     if name not in titles():
         abort(404)
-    return render_template("manual/page.html", name=name, titles=titles(), html=_html(name))
+    return render_template("manual/page.html", name=name, titles=titles(), chapters=CHAPTERS, html=_html(name))
 
 
 @blueprint.get("/process.schema.json")
