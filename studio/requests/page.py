@@ -10,7 +10,7 @@ from engine.definition.wording import state_label
 from engine.diagram.overlay import Mark
 from engine.operations.requests.opening import open_request
 from engine.run.eligibility import pools_of, seats_open_to
-from engine.run.events import Entered
+from engine.run.events import Entered, Moved, Voted
 from engine.run.request import NOBODY
 from engine.run.routing import offered
 from engine.store.attachments import read_reference
@@ -125,6 +125,17 @@ class RequestPage:
         narrator = Narrator(self.process, self.people)
         narrator.state = next((e.state for e in reversed(self.history[:start]) if isinstance(e, Entered)), None)
         return Story(list(narrator.lines(self.history[start:end]))[::-1], max(0, start - since))
+
+    def why_here(self) -> Line | None:
+        """The decision that sent the request to where it is, if it came with a note."""
+        entered = max(number for number, event in enumerate(self.history) if isinstance(event, Entered))
+        arrival = self.history[entered].at
+        for number in range(entered - 1, -1, -1):
+            if (event := self.history[number]).at != arrival:
+                break
+            if isinstance(event, Voted | Moved):
+                return self.story(number + 1, most=1).lines[0] if event.note else None
+        return None
 
     def path(self) -> list[str]:
         shown = [state_label(self.process, visit.state) for visit in self.visits[-VISITS_SHOWN:]]

@@ -108,3 +108,10 @@ def test_admins_are_told_when_no_worker_is_alive(office):
     assert (told("admin"), told("requester")) == ([True, True], [False, False])
     with worker_for(office.site):
         assert told("admin") == [False, False]
+
+
+def test_the_note_that_sent_it_here_stands_at_the_top_until_it_moves_on(office):
+    stored = office.live.decide(office.purchase(), "manager", "RETURNED", note="Add a quote")
+    assert words(office.page("requester", stored), "#standing .notice") == "manager chose Returned: Add a quote"
+    stored = office.live.decide(stored, "requester", "RESUBMITTED")
+    assert not office.page("manager", stored).select("#why-here")
