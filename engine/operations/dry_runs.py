@@ -117,7 +117,7 @@ def cover_the_rest(site: Site, actor: Actor, key: str) -> Generated:
 
 
 def accept_result(site: Site, actor: Actor, key: str, name: str, failing_step: int) -> list[Step]:
-    """Make a test's failing step expect what now happens. Gives the test's new steps."""
+    """Make a test's failing step, and the expectations right after it, say what now happens. Gives the new steps."""
     place = Place("scenario", name)
     steps: list[Step] = []
 
@@ -130,7 +130,11 @@ def accept_result(site: Site, actor: Actor, key: str, name: str, failing_step: i
         run = DryRun(process)
         first_failure(run, steps[: failing_step - 1])
         try:
-            steps[failing_step - 1] = as_it_goes(run, steps[failing_step - 1])
+            for index, step in enumerate(steps[failing_step - 1 :], failing_step - 1):
+                if index >= failing_step and not step.expect:
+                    break
+                steps[index] = as_it_goes(run, step)
+                first_failure(run, [steps[index]])
         except ScriptError as error:
             raise EditError(f"{error} Mend this step in the test’s form.") from None
         bench.put(place, {"steps": steps})

@@ -61,8 +61,12 @@ def observation_words(process: Process, setting: str, value: Any) -> str:
     return _listed(value)
 
 
+def refusal_words(code: str) -> str:
+    return code.replace("_", " ")
+
+
 def step_words(process: Process, step: Step) -> str:
-    refused = f", and is refused ({step.refused})" if step.refused else ""
+    refused = f", and is refused ({refusal_words(step.refused)})" if step.refused else ""
     if step.start is not None:
         where = f" in {state_label(process, step.start.state)}" if step.start.state else ""
         data = f" with {_data_words(process, step.start.data)}" if step.start.data else ""

@@ -102,7 +102,8 @@ class Bench:
             return wait_of((self.run.situation.request.wake_at or self.run.now) - self.run.now)
         return step_of(self.form.command(self.person) if isinstance(self.form, StartForm) else self.form.command())
 
-    def page(self, status: int = 200) -> Response:
+    def page(self, status: int = 200, with_header: bool = False) -> Response:
+        """`with_header` is for after a change to the draft, which the process's header tells of."""
         run, process = self.run, self.here.process
         narrator = Narrator(process, run.people)
         shown = self.replay.moments if "all" in request.args else self.replay.moments[-MOMENTS_SHOWN:]
@@ -112,6 +113,9 @@ class Bench:
             "trying/run.html" if htmx else "trying/page.html",
             here=self.here,
             bench=self,
+            with_header=with_header and bool(htmx),
+            # Whoever only chose another person stays in that box, and a refusal takes the focus to its field.
+            takes_focus=bool(htmx) and status == 200 and (request.method == "POST" or "as" not in request.args),
             told=[(moment, list(narrator.lines(moment.events))) for moment in shown],
             marks=path_marks(process, run.history, run.request.state) if run.request else {},
         )

@@ -1,14 +1,16 @@
 """A dry run's steps, played again from the start for every page."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from engine.definition.compiled import Process
 from engine.definition.scenario import Step
 from engine.run.events import Event
 from engine.scenarios.cast import Cast
-from engine.scenarios.dry_run import DryRun
+from engine.scenarios.dry_run import DryRun, ScriptError
 from engine.scenarios.runner import Failure, try_step
+from engine.scenarios.wording import EXPECTATION_WORDS, observation_words, refusal_words
 
 
 class Moment(NamedTuple):
@@ -32,6 +34,24 @@ class Replay:
                 self.run = Replay(process, steps, people, number - 1).run
                 break
             self.moments.append(Moment(number, step, [] if step.expect else self.run.latest))
+
+    def differences(self) -> list[tuple[str, str, str]]:
+        """At the failing step: what differs, as expected and as it is. None for a step that cannot be played."""
+        if self.failure is None:
+            return []
+        process, step = self.run.process, self.steps[self.failure.step - 1]
+        if step.expect:
+            words = partial(observation_words, process)
+            return [
+                (EXPECTATION_WORDS[m.setting], words(m.setting, m.expected), words(m.setting, m.actual))
+                for m in self.failure.mismatches
+            ]
+        try:
+            refusal = self.run.fork().play(step).refusal
+        except ScriptError:
+            return []
+        expected = f"Refused as {refusal_words(step.refused)}" if step.refused else "Accepted"
+        return [("result", expected, f"Refused. {refusal.message}" if refusal else "Accepted")]
 
     @property
     def played(self) -> list[Step]:

@@ -5,16 +5,14 @@ from flask.typing import ResponseReturnValue
 
 from engine.operations import dry_runs
 from engine.operations.errors import Invalid, NotFound
-from engine.scenarios.wording import EXPECTATION_WORDS, observation_words, step_words
+from engine.scenarios.wording import step_words
 from studio.context import actor, announce, go_to, htmx, number_argument, site
 from studio.display import share_with_templates
 from studio.process.opening import ProcessPage
 from studio.trying.bench import Bench
 
 blueprint = Blueprint("trying", __name__, url_prefix="/processes/<key>/try")
-share_with_templates(
-    blueprint, step_words=step_words, observation_words=observation_words, expectation_words=EXPECTATION_WORDS
-)
+share_with_templates(blueprint, step_words=step_words)
 
 
 @blueprint.get("")
@@ -33,11 +31,11 @@ def act(key: str, does: str) -> Response:
     return _carry_on(here, dry_runs.KeptRun([*bench.replay.played, step], bench.kept.people))
 
 
-def _carry_on(here: ProcessPage, kept: dry_runs.KeptRun) -> Response:
+def _carry_on(here: ProcessPage, kept: dry_runs.KeptRun, with_header: bool = False) -> Response:
     dry_runs.keep_run(site(), actor(), here.opened, kept)
     if not htmx or htmx.target != "run":
         return go_to(here.url("trying.show"))
-    response = Bench(here, kept, None).page()
+    response = Bench(here, kept, None).page(with_header=with_header)
     response.headers["HX-Replace-Url"] = here.url("trying.show")
     return response
 
@@ -69,7 +67,10 @@ def save(key: str) -> ResponseReturnValue:
     here = ProcessPage(key)
     bench = Bench(here, dry_runs.kept_run(site(), actor(), here.opened), number_argument("step"))
     name = dry_runs.save_as_test(site(), actor(), key, bench.replay.played, bench.replay.people)
-    return announce(bench.page(), "toast", message=f"Saved as the test “{name}”. It now runs after every edit.")
+    bench.here = ProcessPage(key)
+    return announce(
+        bench.page(with_header=True), "toast", message=f"Saved as the test “{name}”. It now runs after every edit."
+    )
 
 
 @blueprint.post("/accept")
@@ -77,4 +78,5 @@ def accept(key: str) -> Response:
     here = ProcessPage(key)
     name = dry_runs.kept_run(site(), actor(), here.opened).test
     steps = dry_runs.accept_result(site(), actor(), key, name, number_argument("failing") or 0)
-    return announce(_carry_on(here, dry_runs.KeptRun(steps, {}, name)), "toast", message="The test now expects this.")
+    response = _carry_on(ProcessPage(key), dry_runs.KeptRun(steps, {}, name), with_header=True)
+    return announce(response, "toast", message="The test now expects this.")

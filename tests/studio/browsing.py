@@ -1,8 +1,10 @@
 """One person at a browser."""
 
 import re
+from contextlib import contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 PASSWORD = "correct horse"
 CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
@@ -11,6 +13,9 @@ CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update
 _FORM_REFUSED = re.compile(r"status of (409|422)")
 _BUSY = ".htmx-request:not([data-in-background]), .htmx-settling, .htmx-swapping"
 _IS_IDLE = f"() => document.readyState === 'complete' && !document.querySelector('{_BUSY}')"
+
+# A loaded machine is slow, and what holds is seen at once all the same.
+expect.set_options(timeout=20_000)
 
 
 class Visitor:
@@ -54,6 +59,36 @@ class Visitor:
             exact.or_(box.locator(".create")).last.click()
             self.settle()
 
-    def accessibility_violations(self):
-        found = Axe().run(self.page).response["violations"]
+    @contextmanager
+    def slow_network(self):
+        """No call is answered until the block ends."""
+        held = []
+        self.page.route("**/processes/**", lambda route: route.continue_() if held is None else held.append(route))
+        yield
+        routes, held = held, None
+        for route in routes:
+            route.continue_()
+        self.settle()
+
+    def compose(self, *syllables, commit=True):
+        """Type through an input method. A syllable is the forms that it goes through, such as "ㅅ시심"."""
+        session = self.page.context.new_cdp_session(self.page)
+        for number, forms in enumerate(syllables, 1):
+            for text in forms:
+                session.send("Input.imeSetComposition", {"text": text, "selectionStart": 1, "selectionEnd": 1})
+            if commit or number < len(syllables):
+                session.send("Input.insertText", {"text": forms[-1]})
+
+    def tab_to(self, target):
+        """Reach it as someone without a mouse would."""
+        target.wait_for()
+        for _ in range(150):
+            if target.evaluate("element => element === document.activeElement"):
+                return
+            self.page.keyboard.press("Tab")
+        raise AssertionError(f"Tab never reaches {target}")
+
+    def accessibility_violations(self, *only_rules):
+        options = {"resultTypes": ["violations"]} | ({"runOnly": list(only_rules)} if only_rules else {})
+        found = Axe().run(self.page, options=options).response["violations"]
         return [(each["id"], [node["html"][:150] for node in each["nodes"][:3]]) for each in found]

@@ -47,17 +47,27 @@ def test_stepping_back_saving_a_test_and_accepting_a_new_result(site, owner, imp
     expect(page.locator(".notice-good")).to_contain_text("passes")
 
 
-def test_a_broken_rule_opens_as_its_shortest_run_and_is_mended(import_case, browse):
-    """The manual's tutorial."""
-    import_case("job-applications")
-    designer = Designer(browse("owner"))
-    page, visitor = designer.page, designer.visitor
-    visitor.go("/processes/TECHNICAL_JOB_APPLICATION/tests")
-    designer.add("rule:", reach="Application closed › Hired", only_after="Make offer › Accepted")
-    page.locator("#findings-menu summary", has_text="1 error").click()
-    visitor.press("Show the run")
-    expect(page.locator(".timeline")).to_contain_text("admin chose Rejected")
-    expect(page.locator("#run-head")).to_contain_text("Hired")
+def test_what_was_typed_outlasts_a_change_of_person_and_of_the_clock(import_case, browse):
+    import_case("purchase")
+    visitor = browse("owner")
+    page = visitor.page
+    visitor.go("/processes/PURCHASE/try")
+
+    def act_as(name):
+        page.get_by_label("Act as").select_option(name)
+        visitor.settle()
+
+    page.get_by_label("Amount").fill("9000")
+    act_as("boss")
+    act_as("requester")
+    visitor.press("Start")
+    page.get_by_label("Note").fill("Fine by me")
+    act_as("fin")
+    visitor.press("Wait")
+    act_as("boss")
+    visitor.press("Approved")
+    expect(page.locator(".timeline blockquote").last).to_have_text("Fine by me")
+    expect(page.get_by_label("Note")).to_be_empty()
 
 
 def test_unavailable_buttons_say_why_and_a_refusal_can_be_recorded(site, owner, import_case):

@@ -1,0 +1,33 @@
+// The dry run is drawn afresh after each step. What was typed or unfolded lasts until the request moves on.
+{
+  const run = document.getElementById("run");
+  const typed = new Map();
+  const revision = () => document.getElementById("run-head").dataset.revision;
+  const inputs = () => [...(document.getElementById("decision")?.elements ?? [])].filter((input) => input.name && input.type !== "submit");
+  // The amount and the unit of a duration share a name.
+  const keyOf = (input) => `${input.name} ${input.type}`;
+
+  for (const name of ["input", "change"]) {
+    run.addEventListener(name, ({ target }) => {
+      if (!inputs().includes(target)) return;
+      typed.set(keyOf(target), { value: target.tomselect?.getValue() ?? target.value, checked: target.checked, files: target.files });
+    });
+  }
+
+  const restore = (input, { value, checked, files }) => {
+    if (input.tomselect) input.tomselect.setValue(value, true);
+    else Object.assign(input, { file: { files }, checkbox: { checked } }[input.type] ?? { value });
+  };
+
+  let before;
+  run.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    // The server has what was sent, and gives it back if it is refused.
+    if (detail.requestConfig.elt.closest("#decision, #again")) typed.clear();
+    before = { revision: revision(), open: [...run.querySelectorAll(".fold[open]")].map((fold) => fold.id) };
+  });
+  run.addEventListener("htmx:afterSettle", () => {
+    if (revision() !== before.revision) return typed.clear();
+    for (const id of before.open) document.getElementById(id)?.setAttribute("open", "");
+    for (const input of inputs()) if (typed.has(keyOf(input))) restore(input, typed.get(keyOf(input)));
+  });
+}
