@@ -95,12 +95,12 @@ def first_difference(
 ) -> Difference | None:
     """`history` has each command's events apart from the next one's. Raises Unclear."""
     real = list(_moves([event for events in history for event in events]))
-    people = replace(people, active=people.active | _everyone_in(own, history), absences=())
+    people = replace(people, active=people.active | everyone_in(own, history), absences=())
     control, trial, agreed, happened = _Run(own), _Run(other), 0, 0
     for events in (*filter(None, history), ()):
         if any(isinstance(event, Migrated) for event in events):
             raise Unclear
-        at, command = events[0].at if events else now, _command(events)
+        at, command = events[0].at if events else now, command_of(events)
         control.wait(people, at, len(real))
         trial.wait(people, at, len(control.moves))
         refusal, alike = None, trial.moves[agreed:] == control.moves[agreed:]
@@ -119,7 +119,7 @@ def first_difference(
     return None
 
 
-def _command(events: Sequence[Event]) -> Command | None:
+def command_of(events: Sequence[Event]) -> Command | None:
     edit = next((event for event in events if isinstance(event, Edited) and event.actor), None)
     for event in events:
         match event:
@@ -176,7 +176,7 @@ def _placed(people: People, targets: Sequence[Target], name: str, requester: str
     return people
 
 
-def _everyone_in(process: Process, history: Sequence[Sequence[Event]]) -> set[str]:
+def everyone_in(process: Process, history: Sequence[Sequence[Event]]) -> set[str]:
     """Those who acted or were named, and so were active then."""
     names: set[object] = set()
     for event in (event for events in history for event in events):

@@ -9,7 +9,7 @@ from engine.definition.compiled import Process
 from engine.run.events import Event, Stayed, Taken, Voted
 from engine.run.people import Absence, People
 from engine.run.request import NOBODY, Request
-from engine.scenarios.replay import _everyone_in
+from engine.scenarios.replay import everyone_in
 
 RANDOM_GUESSES = 500
 # Stand for people who left no trace, such as those whose votes were still awaited. No user can have these names.
@@ -21,7 +21,7 @@ def guesses(
 ) -> Iterator[People]:
     """People among whom the `events` of one command may have happened. The `known` are tried first."""
     yield from known
-    named = frozenset(_everyone_in(process, [events])).union(*(e.deciders for e in events if isinstance(e, Taken)))
+    named = frozenset(everyone_in(process, [events])).union(*(e.deciders for e in events if isinstance(e, Taken)))
     votes = [event for event in events if isinstance(event, Voted | Stayed)]
     absences = tuple(
         Absence(vote.seat, vote.actor, vote.at, vote.at + timedelta(microseconds=1))
