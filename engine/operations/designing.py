@@ -4,6 +4,7 @@ import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from sqlalchemy import delete, select
@@ -31,7 +32,9 @@ def workbench(session: Session, row_id: int, design: Design) -> Workbench:
     def is_shared(level: Level, key: str) -> bool:
         return any(use.process_id != row_id for use in library.uses(session, level, key))
 
-    return Workbench(design, is_shared, lambda level, key: library.is_published(session, level, key))
+    return Workbench(
+        design, is_shared, partial(library.is_published, session), partial(library.kinds_in_drafts, session)
+    )
 
 
 def reversal(before: Design, after: Library) -> bytes:

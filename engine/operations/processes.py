@@ -133,9 +133,15 @@ def open_process(site: Site, actor: Actor, key: str, version: int | None = None,
 
 
 def create_process(
-    site: Site, actor: Actor, label: str, *, like: Design | None = None, steps: tuple[str, ...] = (), timezone: str | None = None
+    site: Site,
+    actor: Actor,
+    label: str,
+    *,
+    like: Design | None = None,
+    steps: tuple[str, ...] = (),
+    timezone: str | None = None,
 ) -> str:
-    """A copy of `like`, or else a chain of named steps, whose calendar is in `timezone` if that is one. Gives its key."""
+    """A copy of `like`, or else a chain of named steps with its calendar in `timezone`. Gives its key."""
     require_designer(actor)
     label = label.strip()
     try:

@@ -90,6 +90,10 @@ def uses(session: Session, level: Level, key: str) -> list[Use]:
     return list(found.values())
 
 
+def kinds_in_drafts(session: Session, state: str) -> set[str | None]:
+    return set(session.scalars(select(Context.state_type).filter_by(level="state", item_key=state).distinct()))
+
+
 def process_counts(session: Session, level: Level, keys: Iterable[str]) -> dict[str, int]:
     """How many processes have a context on each of these items."""
     counts = select(Context.item_key, func.count(Context.process_id.distinct())).group_by(Context.item_key)

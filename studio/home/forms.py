@@ -2,7 +2,7 @@
 
 import re
 
-from wtforms import SelectField, StringField, TextAreaField
+from wtforms import HiddenField, SelectField, StringField, TextAreaField
 from wtforms.validators import InputRequired
 
 from studio.widgets.base import Form, trimmed
@@ -21,6 +21,7 @@ class NewProcessForm(Form):
         description="One a line, from first to last. Leave it empty to add them one by one.",
         render_kw={"rows": 6, "placeholder": "Manager review\nHR check\nBooked"},
     )
+    timezone = HiddenField(render_kw={"data-own-zone": True})
     example = SelectField("Example", validate_choice=False)
     original = Picker("Process to copy", description="The copy shares the library’s states, with settings of its own.")
 

@@ -50,7 +50,9 @@ def new() -> ResponseReturnValue:
                 if not form.original.one:
                     raise Invalid("Choose the process to copy.", "original")
                 like = operations.open_process(site(), actor(), form.original.one).design
-            key = operations.create_process(site(), actor(), form.label.data or "", like=like, steps=form.step_names())
+            key = operations.create_process(
+                site(), actor(), form.label.data or "", like=like, steps=form.step_names(), timezone=form.timezone.data
+            )
             return go_to(url_for("workspace.tab", key=key, tab="design"))
     return render_template("home/new.html", form=form, source=source), form.status
 

@@ -21,7 +21,7 @@ TYPES = {
 class ActivityForm(PartForm):
     label = name_field(placeholder="Tell the requester")
     type = SelectField("What it does", choices=TYPES, default="email")
-    to = targets_field("People", source="recipients")
+    to = targets_field("People", "Who gets the email, or is added or removed.", source="recipients")
     subject = text_field("Subject", placeholder="{title} is now {state}")
     text = text_field("Text", rows=4)
     field = Reference("Field", "fields")

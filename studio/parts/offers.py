@@ -3,15 +3,21 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from engine.definition.calendar import countries, timezones
+from engine.definition.compiled import State
 from engine.definition.design import Design
 from engine.definition.keys import PLAIN_TARGETS, PREVIOUS, fold, label_from_key
 from engine.definition.library import Level
+from engine.definition.process import CLOSING_KINDS
 from engine.definition.targets import WAITING, Target
 from engine.definition.wording import path_words, sentence_case, target_words
 from engine.scenarios.cast import cast_of
 from studio.widgets.picker import NEW, Offer
 
 SHOWN_AT_ONCE = 100
+
+
+def _is_decided(state: State) -> bool:
+    return bool(state.outcomes) or state.kind not in CLOSING_KINDS
 
 
 class Offers:
@@ -66,7 +72,7 @@ class Offers:
         named = [*(Target("group", key) for key in process.groups), *map(Target, plain)]
         if of_request:
             named += (Target("field", key) for key, field in process.fields.items() if field.type == "person")
-            named += (Target("decider", key) for key in process.states)
+            named += (Target("decider", key) for key, state in process.states.items() if _is_decided(state))
         for target in named:
             yield Offer(str(target), sentence_case(target_words(process, target)), "group" * (target.kind == "group"))
 

@@ -84,9 +84,15 @@ class OutcomeForm(LibraryPartForm):
     type = SelectField("Button", choices=ACTION_TYPES, default="")
     child_disabled = BooleanField("Disabled here", description="Not offered in this process. Its settings are kept.")
     result = RadioField("What happens", choices={"next": "Moves on", "ends": "Ends the request", "stays": "Stays"})
-    next = Rows(OptionRow, "Options", adds="Option", description="With several, the person who decides chooses.")
+    next = Rows(
+        OptionRow, "Options", adds="Option", description="With several, conditions choose, or else whoever decides."
+    )
     ends = SelectField("Ends as", choices=capitalised(CLOSING_KINDS), default="complete")
-    by = targets_field("Decided by", "Any one of them. The requester counts only if named as “The requester”.")
+    by = targets_field(
+        "Decided by",
+        "Any one of them. The requester counts only if named as “The requester”.",
+        placeholder="As the state says",
+    )
     needs = Reference(
         "Needs all of", "actions", many=True, description="For several signatures or a vote, use actions."
     )
@@ -126,6 +132,8 @@ class OutcomeForm(LibraryPartForm):
     def prepare(self, offers: Offers) -> None:
         super().prepare(offers)
         self.qualifiers.inherited = self.design.library.item("outcome", self.place.own_key).children
+        for entry in self.next.entries:
+            entry.form.to.suggested_kind = _KIND_SUGGESTED.get(self.type.data)
 
     def obey(self, command: str, argument: str) -> None:
         first = self.next.entries[0].form.to if self.next.entries else None

@@ -30,7 +30,11 @@ class StateForm(LibraryPartForm):
     child_disabled = BooleanField(
         "Disabled here", description="No request enters it in this process. Its settings are kept."
     )
-    by = targets_field("Decided by", "For outcomes that name nobody.", placeholder="The process admins")
+    by = targets_field(
+        "Decided by",
+        "Any one of them. Type a user’s name, or a new name to make a group.",
+        placeholder="The process admins",
+    )
     edit = Reference("May change", "fields", many=True, description="Fields that those who decide here can change.")
     due_in = DurationField("Due in", description="After this, the request shows as overdue.")
     reminders = Rows(ReminderRow, "Reminders", adds="Reminder")

@@ -3,9 +3,10 @@
 from typing import Any
 
 from wtforms import HiddenField, RadioField, SelectField
-from wtforms.validators import InputRequired
+from wtforms.validators import Optional
 
 from engine.definition.compiled import Process
+from engine.operations.requests.migration import MigrationReport
 from studio.parts.base import text_field
 from studio.widgets.base import Form
 
@@ -18,10 +19,11 @@ class PublishForm(Form):
 class MigrationForm(Form):
     votes = RadioField(
         "Votes cast in the current visit",
-        [InputRequired("Say what happens to the votes.")],
+        [Optional()],
         choices={"keep": "Keep them", "void": "Void them, so people vote again"},
     )
     note = text_field("Note", "Optional. It goes into each request’s history.")
+    asks_about_votes = False
 
     @classmethod
     def of(cls, source: Process, target: Process, removed: list[str], **more: Any) -> "MigrationForm":
@@ -36,6 +38,19 @@ class MigrationForm(Form):
     @property
     def mappings(self) -> list[Any]:
         return [field for field in self if field.name.startswith("to-")]
+
+    def ask_only_about(self, report: MigrationReport) -> None:
+        """Leave out states that hold no request, and votes where none are cast."""
+        for field in self.mappings:
+            if not field.data and field.name.removeprefix("to-") not in report.unmapped:
+                del self[field.name]
+        self.asks_about_votes = bool(report.with_votes)
+        if self.lacks_an_answer and self.is_submitted():
+            self.add_error("Say what happens to the votes.", "votes")
+
+    @property
+    def lacks_an_answer(self) -> bool:
+        return self.asks_about_votes and not self.votes.data
 
     def states(self) -> dict[str, str]:
         return {field.name.removeprefix("to-"): field.data for field in self.mappings if field.data}

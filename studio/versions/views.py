@@ -115,16 +115,18 @@ def migrate(key: str, number: int) -> ResponseReturnValue:
         name for name, state in source.states.items() if name not in target.states or target.states[name].disabled
     ]
     form = MigrationForm.of(source, target, removed)
-    is_chosen = form.validate_on_submit()
-    choices: dict[str, Any] = {"keep_votes": form.votes.data != "void", "states": form.states() if is_chosen else {}}
-    if is_chosen and request.form.get("previewed") == repr(choices) and "confirm" in request.form:
+    if form.is_submitted():
+        form.validate()
+    choices: dict[str, Any] = {"keep_votes": form.votes.data != "void", "states": {} if form.errors else form.states()}
+    report = run(**choices, preview=True)
+    form.ask_only_about(report)
+    is_settled = not form.errors and not form.lacks_an_answer
+    if is_settled and request.form.get("previewed") == repr(choices) and "confirm" in request.form:
         report = run(**choices, note=form.note.data)
         left = f" {report.left_behind:,} stay on version {number}." if report.left_behind else ""
         message = f"Moved {counted(report.migrated, 'request')} to version {to}.{left}"
         return go_to(url_for("versions.index", key=here.key), message)
     context = {"number": number, "to": to, "source": source, "target": target, "form": form}
-    previewed = repr(choices) if is_chosen else ""
-    html = render_template(
-        "versions/migrate.html", here=here, report=run(**choices, preview=True), previewed=previewed, **context
-    )
+    previewed = repr(choices) if is_settled else ""
+    html = render_template("versions/migrate.html", here=here, report=report, previewed=previewed, **context)
     return html, form.status

@@ -162,6 +162,8 @@ class Editor:
             finding
             for finding in quick_findings(design.process)
             if (finding.place == place or finding[:4] not in known)
+            # What is being made, or is edited where it is about to be used, need not be in use yet.
+            and not (finding.code == "unused" and finding.place == place and (self.place.is_new or self.in_dialog))
             # A state that is only just being named has no outcomes yet, which is no news.
             and not (
                 finding.code == "no_next_step"

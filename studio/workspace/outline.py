@@ -8,6 +8,8 @@ from engine.definition.compiled import Outcome, State
 from engine.definition.keys import fold
 from engine.definition.library import Library
 from engine.definition.places import Place
+from engine.definition.targets import read_target
+from engine.definition.wording import targets_words
 from studio.display import page_of
 from studio.process.opening import ProcessPage
 
@@ -41,6 +43,11 @@ def outline(here: ProcessPage, selected: Place | None) -> dict[str, Any]:
     key = selected.key if selected and selected.section == "state" else None
     page = page_of(states, STATES_A_PAGE, next((n for n, state in enumerate(states) if state.key == key), None))
     return {
+        "deciders": {
+            state.key: targets_words(here.process, map(read_target, by))
+            for state in page.items
+            if (by := here.design.spec.states[state.key].by)
+        },
         "page": page,
         "offset": (page.number - 1) * STATES_A_PAGE,
         "branches": [branch_of(state, here.design.library) for state in page.items],

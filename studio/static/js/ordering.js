@@ -3,11 +3,24 @@
 {
   const itemsOf = (list) => [...list.children].filter((item) => item.querySelector(".grip"));
 
+  // Moves are sent in turn, and only the last one's answer is drawn, so that the list never jumps back.
+  const unanswered = [];
+  const sendMoves = async () => {
+    while (unanswered.length) {
+      const { url, list, values } = unanswered[0];
+      await htmx.ajax("POST", url, { source: list, target: list, swap: "none", values }).catch(() => unanswered.splice(1));
+      unanswered.shift();
+    }
+  };
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    if (unanswered.length > 1 && detail.target === unanswered[0].list) detail.shouldSwap = false;
+  });
+
   const moved = (list, item) => {
     const { moveUrl, offset } = list.dataset;
     if (!moveUrl) return list.dispatchEvent(new Event("rows-changed", { bubbles: true }));
     const values = { item: item.dataset.item, position: Number(offset ?? 0) + itemsOf(list).indexOf(item) };
-    htmx.ajax("POST", moveUrl, { source: list, target: list, swap: "none", values });
+    if (unanswered.push({ url: moveUrl, list, values }) === 1) sendMoves();
   };
 
   const enhanceAll = () => {

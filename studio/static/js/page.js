@@ -4,6 +4,16 @@
   Idiomorph.defaults.ignoreActiveValue = true;
   Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name) => name !== "open";
 
+  // Scrolled by hand, because scrollIntoView would also move the place from which Tab starts.
+  const selected = document.querySelector("[aria-current=true]");
+  const list = selected?.closest(".board, .library-list");
+  if (list) {
+    const [item, view] = [selected.getBoundingClientRect(), list.getBoundingClientRect()];
+    if (item.bottom > view.bottom) list.scrollTop += item.top - view.top - view.height / 2;
+  }
+
+  for (const input of document.querySelectorAll("input[data-own-zone]")) input.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
   const openMenus = () => document.querySelectorAll("details.menu[open]");
   document.addEventListener("click", ({ target }) => {
     for (const menu of openMenus()) if (!menu.contains(target) || target.closest("a, button")) menu.open = false;
@@ -28,13 +38,12 @@
   showLocalTimes();
   document.addEventListener("htmx:afterSettle", showLocalTimes);
 
-  // `typed` rises after a pause in typing, and never in the middle of an input method's syllable.
+  // `typed` rises after a pause in typing. An input method's last syllable counts too, though it is still open.
   let pause;
-  const typed = ({ target, isComposing }) => {
+  const typed = ({ target }) => {
     clearTimeout(pause);
-    if (isComposing || !target.name) return;
+    if (!target.name) return;
     pause = setTimeout(() => target.dispatchEvent(new Event("typed", { bubbles: true })), 200);
   };
   document.addEventListener("input", typed);
-  document.addEventListener("compositionend", typed);
 }

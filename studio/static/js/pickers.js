@@ -64,23 +64,19 @@
     select.setAttribute("aria-hidden", "true");
   };
 
-  const focusQuietly = (input) => {
-    const { settings } = input.closest(".ts-wrapper").previousElementSibling.tomselect;
-    settings.openOnFocus = false;
-    input.focus({ preventScroll: true });
-    settings.openOnFocus = true;
-  };
-
   const enhanceAll = () => document.querySelectorAll("select[data-picker]:not(.tomselected)").forEach(enhance);
   enhanceAll();
-
-  // htmx gives the focus back by id, but a picker's input does not exist until it is enhanced.
-  let focusedId;
-  document.addEventListener("htmx:beforeSwap", () => (focusedId = document.activeElement.closest(".ts-control") && document.activeElement.id));
-  document.addEventListener("htmx:afterSettle", () => {
-    const input = document.activeElement === document.body && focusedId && document.getElementById(focusedId);
-    if (input) focusQuietly(input);
-  });
   document.addEventListener("htmx:afterSwap", enhanceAll);
   document.addEventListener("htmx:beforeCleanupElement", ({ target }) => target.tomselect?.destroy());
+
+  // Morphing leaves alone the picker that is in use and a row that is being saved. Other pickers are made anew.
+  Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) => {
+    if (old.matches?.("tr.htmx-request") && fresh.parentElement?.matches("tbody")) return false;
+    const picker = old.matches?.(".field") && old.querySelector(":scope > .tomselected")?.tomselect;
+    if (picker && old.contains(document.activeElement)) return false;
+    if (picker) picker.destroy();
+    return true;
+  };
+  // A picker that sends its choice by itself is then ready for the next.
+  document.addEventListener("htmx:beforeSend", ({ target }) => target.matches("[data-clears]") && target.tomselect.clear(true));
 }

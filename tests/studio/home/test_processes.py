@@ -27,6 +27,13 @@ def test_typed_steps_become_a_chain_without_findings(site, owner):
     assert "is there twice" in complaints(owner.post("/new", data={"label": "Twice", "steps": "A\na"}))
 
 
+def test_a_new_process_counts_working_time_in_its_owners_zone(site, owner):
+    for label, zone in [("Near", "Asia/Seoul"), ("Nowhere", "Etc/Unknown")]:
+        owner.post("/new", data={"label": label, "steps": "A\nB", "timezone": zone})
+    zones = [open_process(site, owner.actor, key).design.spec.calendar.timezone for key in ("NEAR", "NOWHERE")]
+    assert zones == ["Asia/Seoul", "UTC"]
+
+
 def test_an_example_and_a_copy_behave_as_their_originals(site, owner):
     owner.post("/new?from=example", data={"label": "Buying", "example": "PURCHASE_REQUEST"})
     owner.post("/new?from=copy", data={"label": "Buying", "original": "BUYING"})

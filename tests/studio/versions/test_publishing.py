@@ -62,6 +62,7 @@ def test_the_review_says_what_changed_and_which_requests_would_go_differently(ow
     replay = owner.page(f"{URL}/publish/replay").text
     assert "1 of the last 1 request would go differently" in replay
     assert "A week off" in replay
+    assert ".." not in replay
 
 
 def test_requests_move_only_after_a_preview_of_the_same_choices(site, owner, in_hr_check):
@@ -69,12 +70,31 @@ def test_requests_move_only_after_a_preview_of_the_same_choices(site, owner, in_
     publish(site, owner.actor, "LEAVE")
     url = f"{URL}/versions/1/migrate"
     assert "1 in HR check" in owner.page(url).text
-    assert "what happens to the votes" in complaints(owner.post(url, data={"to-HR_CHECK": "MANAGER_REVIEW"}))
-    previewed = html_of(owner.post(url, data={"to-HR_CHECK": "MANAGER_REVIEW", "votes": "void", "confirm": "1"}))
+    previewed = html_of(owner.post(url, data={"to-HR_CHECK": "MANAGER_REVIEW", "confirm": "1"}))
     assert get_request(site, owner.actor, in_hr_check.id).version == 1
     owner.post(url, data={**values_of(previewed.select_one("form.two-up")).to_dict(), "confirm": "1"})
     moved = get_request(site, owner.actor, in_hr_check.id)
     assert (moved.version, moved.request.state) == (2, "MANAGER_REVIEW")
+
+
+def test_a_migration_asks_about_votes_only_where_some_are_cast(site, owner, signed_in, leave):
+    signed_in("second")
+    Panel(owner, "LEAVE", "action:").save(label="Both", by=["user:owner", "user:second"], count="2")
+    Panel(owner, "LEAVE", "MANAGER_REVIEW.DONE").save(needs="BOTH")
+    publish(site, owner.actor, "LEAVE")
+    started = acting.start(site, owner.actor, "LEAVE")
+    skip_hr_check(owner)
+    publish(site, owner.actor, "LEAVE")
+    url = f"{URL}/versions/1/migrate"
+    page = owner.page(url)
+    assert not page.select("[name=votes], [name=to-HR_CHECK]")
+    assert page.select_one("[name=confirm]").text == "Move 1 request"
+
+    acting.decide(site, owner.actor, started.id, "DONE", revision=started.request.revision)
+    confirmed = {**values_of(page.select_one("form.two-up")).to_dict(), "confirm": "1"}
+    assert "what happens to the votes" in complaints(owner.post(url, data=confirmed))
+    assert "1 vote would be voided" in owner.post(url, data=confirmed | {"votes": "void"}).text
+    assert get_request(site, owner.actor, started.id).version == 1
 
 
 def test_a_version_is_compared_tried_and_restored(site, owner, in_hr_check):

@@ -1,6 +1,5 @@
 """The Design screen in a browser: one selection, and a diagram that follows each edit."""
 
-import pytest
 from playwright.sync_api import expect
 
 from engine.formats.process_file import read_file
@@ -9,15 +8,6 @@ from tests.studio.designing import Designer
 
 KEY = "STANDARD_JOB_APPLICATION"
 AWKWARD = ["심사", "面接", "HR: review", "<b>", "a\\", 'R&D "x"']
-
-
-@pytest.fixture
-def designer(import_case, browse):
-    import_case("job-applications")
-    designer = Designer(browse("owner"))
-    designer.visitor.go(f"/processes/{KEY}/design")
-    designer.page.wait_for_selector("#stage svg")
-    return designer
 
 
 def test_a_click_in_the_diagram_selects_and_a_save_keeps_the_zoom(designer):
@@ -116,3 +106,22 @@ def test_awkward_names_stay_text_in_pages_diagrams_and_files(owner, browse, tmp_
     download.value.save_as(tmp_path / download.value.suggested_filename)
     library = read_file(tmp_path / download.value.suggested_filename).library
     assert [library.label("state", key) for key in library.states][:6] == AWKWARD
+
+
+def test_back_returns_to_the_last_selection_unless_that_would_lose_changes(designer):
+    page = designer.page
+    for place in ("INTERVIEW", "MAKE_OFFER", "MAKE_OFFER", "SEEK_REFERENCES"):
+        designer.select(place)
+    page.evaluate("window.sameDocument = true")
+    designer.fill(label="Not saved")
+    with page.expect_event("dialog") as asked:
+        page.evaluate("history.back()")
+    asked.value.dismiss()
+    page.wait_for_url("**at=SEEK_REFERENCES")
+    expect(designer.field("label")).to_have_value("Not saved")
+
+    designer.save()
+    for label in ("Make offer", "Interview"):
+        page.go_back()
+        expect(designer.field("label")).to_have_value(label)
+    assert page.evaluate("window.sameDocument")

@@ -1,0 +1,53 @@
+"""What a typed name makes, and what the owner is told about it."""
+
+import json
+
+import pytest
+
+from engine.operations.processes import open_process
+from tests.studio.forms import Panel, complaints
+
+
+@pytest.fixture(autouse=True)
+def two_processes(owner):
+    for label in ("Leave", "Expenses"):
+        owner.post("/new", data={"label": label, "steps": "Review\nCheck\nBooked"})
+
+
+def toast(response):
+    return json.loads(response.headers["HX-Trigger-After-Settle"])["toast"]["message"]
+
+
+def test_a_new_next_state_closes_as_its_button_or_other_processes_say(site, owner):
+    def kinds(key):
+        return {name: state.kind for name, state in open_process(site, owner.actor, key).design.spec.states.items()}
+
+    saved = Panel(owner, "LEAVE", "REVIEW.").save(label="Rejected", type="deny", next__0__to="new:Refused")
+    assert toast(saved) == "Saved. Added the state Refused, which closes the request as denied."
+    Panel(owner, "LEAVE", "REVIEW.").save(label="Returned", next__0__to="new:Rework")
+    Panel(owner, "LEAVE", "REVIEW.").save(label="Doubted", type="deny", next__0__to="new:Check")
+    assert [kinds("LEAVE")[key] for key in ("REFUSED", "REWORK", "CHECK")] == ["denied", "normal", "normal"]
+
+    Panel(owner, "EXPENSES", "REVIEW.REJECTED").save(next__0__to="new:REFUSED")
+    Panel(owner, "EXPENSES", "REVIEW.RETURNED").save(type="deny", next__0__to="new:REWORK")
+    assert [kinds("EXPENSES")[key] for key in ("REFUSED", "REWORK")] == ["denied", "normal"]
+
+
+def test_a_group_made_by_typing_is_announced_and_shows_in_the_outline(owner):
+    assert "Added the group Team leads" in toast(Panel(owner, "LEAVE", "REVIEW").save(by="new:Team leads"))
+    assert owner.page("/processes/LEAVE/design").select_one("#node-REVIEW .where").text == "Team leads"
+
+
+def test_a_state_cannot_get_two_buttons_of_one_name(owner):
+    Panel(owner, "LEAVE", "REVIEW.DONE").save(label="Approved")
+    assert "is here already" in complaints(Panel(owner, "LEAVE", "REVIEW.").send(label="approved"))
+
+
+def test_what_is_being_made_is_not_called_unused(owner):
+    findings = Panel(owner, "LEAVE", "activity:").send("try", label="Nudge", subject="Waiting").text
+    assert "has no people" in findings
+    assert "not used" not in findings
+
+
+def test_the_table_marks_the_selection(owner):
+    assert owner.page("/processes/LEAVE/table?at=CHECK").select_one("tbody [aria-current]").text == "Check › Done"

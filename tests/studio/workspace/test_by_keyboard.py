@@ -1,0 +1,89 @@
+"""Designing by keyboard alone. After every key, the focus is somewhere that can be seen."""
+
+from playwright.sync_api import expect
+
+from engine.operations.access import CONSOLE
+from engine.operations.accounts import add_user
+
+# The focused thing is marked, and nothing such as the form's foot lies over it.
+FOCUS_SHOWS = """() => {
+  const focused = document.activeElement;
+  const shown = focused.closest(".ts-wrapper") ?? focused.closest(".segments label")?.lastElementChild ?? focused;
+  const { outlineStyle, boxShadow } = getComputedStyle(shown);
+  const { x, y, height } = shown.getClientRects()[0];
+  const onTop = document.elementFromPoint(x + 4, y + height / 2);
+  const isMarked = outlineStyle !== "none" || boxShadow !== "none";
+  return focused !== document.body && isMarked && shown.parentElement.contains(onTop);
+}"""
+
+
+class Keys:
+    def __init__(self, visitor):
+        self.visitor, self.page = visitor, visitor.page
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+            self.visitor.settle()
+            self.page.wait_for_function(FOCUS_SHOWS, polling=15)
+
+    def reach(self, selector, key="Tab"):
+        for _ in range(60):
+            if self.page.evaluate("selector => document.activeElement.matches(selector)", selector):
+                return
+            self.page.keyboard.press(key)
+            self.page.wait_for_function(FOCUS_SHOWS, polling=15)
+        raise AssertionError(f"{key} never reaches {selector}")
+
+    def enter(self, text):
+        self.page.keyboard.type(text)
+        self.press("Enter")
+
+
+def test_an_outcome_is_made_undone_and_staffed_by_keyboard(site, designer, saved):
+    page, keys = designer.page, Keys(designer.visitor)
+    add_user(site, CONSOLE, "hana", "correct horse")
+    keys.reach("#board a")
+    keys.reach('[id="node-APPLICATION_RECEIVED."]', "ArrowDown")
+    keys.press("Enter")
+    page.keyboard.type("Escalated")
+    keys.reach("#part-next-0-to-ts-control")
+    keys.enter("Interview")
+    keys.reach("#part-fold-who-decides > summary")
+    keys.press("Enter")
+    keys.reach("[data-for=part-needs]")
+    keys.press("Enter")
+    page.keyboard.type("Two recruiters")
+    keys.press("Tab")
+    keys.enter("Recruiters")
+    keys.press("Control+Enter")
+    expect(page.locator("[data-for=part-needs]")).to_be_focused()
+    keys.press("Control+Enter")
+    outcome = saved().states["APPLICATION_RECEIVED"].outcomes["ESCALATED"]
+    assert ([each.label for each in outcome.actions], outcome.options[0].path) == (["Two recruiters"], "INTERVIEW")
+
+    keys.press("Escape")
+    expect(page.locator("#board [aria-current]")).to_be_focused()
+    keys.press("ArrowUp", "Enter")
+    expect(designer.form.locator("h2")).to_be_focused()
+    keys.press("Escape")
+    keys.reach("#undo", "Shift+Tab")
+    keys.press("Enter")
+    assert "ESCALATED" not in saved().states["APPLICATION_RECEIVED"].outcomes
+    keys.reach("#redo")
+    keys.press("Enter")
+    expect(page.locator("#redo")).to_be_disabled()
+
+    keys.reach(".tabs [href$=people]")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    designer.visitor.settle()
+    team = page.locator("#team-RECRUITERS-group")
+    keys.reach("#team-RECRUITERS-group input")
+    for name in ("hana", "owner"):
+        page.keyboard.type(name)
+        expect(team.locator(".option.active")).to_have_text(name)
+        keys.press("Enter")
+    expect(team.locator(".chips li")).to_have_text(["hana", "owner"])
+    keys.press("Shift+Tab", "Enter")
+    expect(team.locator(".chips li")).to_have_text(["hana"])
