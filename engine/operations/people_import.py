@@ -92,7 +92,10 @@ class _Planner:
         self._table = table
         self._accounts = {row.folded_name: row for row in connection.execute(select(Account.__table__))}
         self._members = {
-            tuple(row) for row in connection.execute(select(Member.user_id, Member.process_id, Member.folded_group))
+            tuple(row)
+            for row in connection.execute(
+                select(Member.user_id, Member.process_id, Member.folded_group).filter_by(by_claim=False)
+            )
         }
         self._first_rows = {fold(row.name): row for row in reversed(table.rows)}
         self._groups: defaultdict[str, list[Group]] = defaultdict(list)
@@ -170,8 +173,12 @@ def _apply(session: Session, actor: Actor, changes: list[Change], now: datetime)
         void_links(session.connection(), *moved)
     if details:
         session.execute(update(Account), sorted(details, key=list))  # Rows with the same columns share a statement.
-    if members:
-        session.execute(insert(Member), members)
+    by_claim = select(Member.user_id, Member.process_id, Member.folded_group).filter_by(by_claim=True)
+    claimed = {tuple(row) for row in session.execute(by_claim)}
+    if adopted := [member | {"by_claim": False} for member in members if tuple(member.values()) in claimed]:
+        session.execute(update(Member), adopted)  # so that sign-on no longer removes them
+    if joining := [member for member in members if tuple(member.values()) not in claimed]:
+        session.execute(insert(Member), joining)
     if entries := [{"at": now, "user_id": actor.id, "summary": _summary(change)} for change in changes]:
         session.execute(insert(AuditEntry), entries)
 

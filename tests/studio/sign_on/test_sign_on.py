@@ -9,6 +9,7 @@ from joserfc.jwk import RSAKey
 from engine.operations.access import CONSOLE
 from engine.operations.members import add_members, roster
 from engine.operations.password_links import ask_for_reset
+from engine.operations.people_import import import_people
 from engine.operations.provider import ATTEMPT_SECONDS, Identity
 from engine.operations.sign_on import sign_on
 from engine.operations.sign_on_setup import set_group_claim, turn_off_sign_on
@@ -180,6 +181,9 @@ def test_a_claim_fills_groups_and_leaves_members_who_were_added_by_hand(any_site
     add_members(site, CONSOLE, "P", "BLUE", ["s1"])
     assert groups_with(["CN=Red,DC=example", "blue"]) == {"red", "blue"}
     assert groups_with(None) == {"blue"}
+    groups_with("CN=Red,DC=example")
+    import_people(site, CONSOLE, b"name,groups\ns1,P.RED\n", "people.csv")
+    assert groups_with(None) == {"red", "blue"}
 
 
 def test_a_claim_that_only_userinfo_holds_counts(site, provider, visitor):
