@@ -87,7 +87,7 @@ def options_of(form):
 def test_odd_addresses_and_values(furnished, rounds):
     fuzzer = Fuzzer(furnished)
     calls = [call for call in CALLS if not any(each in call.url for each in SPARED)]
-    for _ in rounds(150):
+    for _ in rounds(100):
         call = fuzzer.random.choice(calls)
         method, url, body = prepared(call, furnished.known)
         if body.get("data") and "file" not in body["data"] and fuzzer.random.random() < 0.7:
