@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from engine.checks.finding import Finding
 from engine.definition.compiled import Process
 from engine.definition.places import Place
 from engine.definition.scenario import Step, TestPerson
@@ -15,7 +16,7 @@ from engine.operations.drafts import edit_draft
 from engine.operations.errors import Conflict, Invalid
 from engine.operations.processes import Opened, open_process
 from engine.operations.site import Site
-from engine.scenarios.cast import Cast
+from engine.scenarios.cast import Cast, made_up_people
 from engine.scenarios.dry_run import DryRun, ScriptError
 from engine.scenarios.generate import Generated, generate
 from engine.scenarios.recording import as_it_goes, with_expectations
@@ -52,6 +53,20 @@ def keep_run(site: Site, actor: Actor, opened: Opened, run: KeptRun) -> None:
     plain = run._asdict() | {"steps": [step.plain() for step in run.steps], "people": people}
     with site.database.write() as session:
         session.merge(DryRunRow(process_id=opened.id, user_id=actor.id, run=plain))
+
+
+def run_showing(process: Process, finding: Finding) -> KeptRun:
+    """A finding seats only those who act. Other groups get people too, or the request would look stuck."""
+    steps, people = list(finding.scenario or ()), finding.people or {}
+    first_failure(run := DryRun(process, people), steps)
+    filled = dict(people)
+    for name, person in made_up_people(process).items():
+        if person.groups and name not in run.cast and not any(map(run.people.groups.get, person.groups)):
+            filled[name] = person
+    failure = first_failure(run := DryRun(process, filled), steps)
+    if failure and failure.step == len(steps) and [each.setting for each in failure.mismatches] == ["stuck"]:
+        steps[-1], failure = as_it_goes(run, steps[-1]), None
+    return KeptRun(steps, people if failure else filled, shows=finding.message)
 
 
 def save_as_test(site: Site, actor: Actor, key: str, steps: Sequence[Step], made_up: Cast) -> str:

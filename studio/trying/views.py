@@ -59,7 +59,7 @@ def open_finding(key: str) -> Response:
     is_current = request.form.get("digest") == here.design.digest and number < len(here.findings)
     if not is_current or not (finding := here.findings[number]).scenario:
         raise Invalid("The draft has changed since this was found. Reload the page.")
-    return _carry_on(here, dry_runs.KeptRun(list(finding.scenario), finding.people, shows=finding.message))
+    return _carry_on(here, dry_runs.run_showing(here.process, finding))
 
 
 @blueprint.post("/save")

@@ -55,12 +55,15 @@
     };
     // Bring what matters into view, unless it is there already. Panzoom draws on the next frame.
     const reveal = () => requestAnimationFrame(() => {
-      const part = stage.querySelector(".is-selected, .mark-current")?.getBoundingClientRect();
+      const part = stage.querySelector(".is-selected, .mark-current, .mark-slowest")?.getBoundingClientRect();
       const view = frame.getBoundingClientRect();
       if (!part || (part.left >= view.left && part.right <= view.right && part.top >= view.top && part.bottom <= view.bottom)) return;
       const [left, top] = offset();
       const [dx, dy] = [view.left + view.right - part.left - part.right, view.top + view.bottom - part.top - part.bottom];
-      place(panzoom.getScale(), left + dx / 2, top + dy / 2);
+      const scale = panzoom.getScale();
+      // No further than the diagram's edge, beyond which there is nothing to see.
+      const within = (wanted, room) => (room > 2 * MARGIN ? room / 2 : Math.min(MARGIN, Math.max(room - MARGIN, wanted)));
+      place(scale, within(left + dx / 2, view.width - stage.offsetWidth * scale), within(top + dy / 2, view.height - stage.offsetHeight * scale));
     });
     const refit = () => {
       if (!steered) fit(SMALLEST_READABLE);

@@ -19,6 +19,14 @@
     else Object.assign(input, { file: { files }, checkbox: { checked } }[input.type] ?? { value });
   };
 
+  const showLatest = () => {
+    const timeline = run.querySelector(".run-timeline");
+    const latest = [...timeline.querySelectorAll(".moment:not(.is-ahead)")].at(-1);
+    if (latest) timeline.scrollTop = latest.offsetTop - timeline.clientHeight / 2;
+  };
+  showLatest();
+  run.addEventListener("htmx:afterSettle", showLatest);
+
   let before;
   run.addEventListener("htmx:beforeSwap", ({ detail }) => {
     // The server has what was sent, and gives it back if it is refused.

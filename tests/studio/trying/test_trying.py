@@ -2,9 +2,14 @@
 
 from playwright.sync_api import expect
 
+from engine.checks.thorough import check
+from engine.operations.dry_runs import run_showing
 from engine.operations.members import grant_role
 from engine.operations.processes import open_process
+from engine.run.standing import waiting_for
 from engine.scenarios.runner import run_scenarios
+from studio.trying.replay import Replay
+from tests.engine.diagram.samples import process_of
 from tests.studio.designing import Designer
 from tests.studio.forms import HTMX, Panel, complaints, html_of
 
@@ -41,7 +46,7 @@ def test_stepping_back_saving_a_test_and_accepting_a_new_result(site, owner, imp
     expect(page.locator("#run-head h2")).to_have_text("Interview")
 
     designer.tab("Tests")
-    visitor.press("See why", page.locator(".test-line", has_text="Reaches Invited"))
+    visitor.press("See why", page.locator("#failing li", has_text="Reaches Invited"))
     expect(page.locator(".notice-error tbody td")).to_have_text(["Invited to interview", "Interview"])
     visitor.press("Accept the new result")
     expect(page.locator(".notice-good")).to_contain_text("passes")
@@ -68,6 +73,17 @@ def test_what_was_typed_outlasts_a_change_of_person_and_of_the_clock(import_case
     visitor.press("Approved")
     expect(page.locator(".timeline blockquote").last).to_have_text("Fine by me")
     expect(page.get_by_label("Note")).to_be_empty()
+
+
+def test_a_findings_run_has_people_in_the_group_that_it_ends_at():
+    loop = {"by": "group:CLERKS", "outcomes": {"AGAIN": {"next": "LOOP"}}}
+    start = {"kind": "start", "outcomes": {"GO": {"next": ["DONE", "LOOP"]}}}
+    process = process_of({"A": start, "LOOP": loop, "DONE": {"kind": "complete"}}, groups={"CLERKS": {}})
+    (finding,) = (finding for finding in check(process).findings if finding.code == "stuck")
+    kept = run_showing(process, finding)
+    replay = Replay(process, kept.steps, kept.people, None)
+    assert (replay.failure, replay.run.request.state) == (None, "LOOP")
+    assert waiting_for(replay.run.situation)
 
 
 def test_unavailable_buttons_say_why_and_a_refusal_can_be_recorded(site, owner, import_case):
@@ -139,3 +155,12 @@ def test_a_test_is_written_step_by_step_in_its_form(site, owner, import_case):
     panel.save(label="Renamed")
     steps = open_process(site, owner.actor, JOB).design.spec.scenarios["Renamed"]
     assert [step.plain() for step in steps] == [{"start": {}}, {"decide": "REJECTED"}, {"expect": {"status": "denied"}}]
+
+
+def test_an_option_typed_in_full_before_its_match_arrives_is_no_new_state(site, owner, import_case):
+    import_case("job-applications")
+    row = owner.page(f"/processes/{JOB}/table").select_one("#row-INTERVIEW-PASSED")
+    data = {"seen": row.select_one("[name=seen]")["value"], "options": "new:Application closed › Not hired"}
+    owner.post(row["hx-post"], data=data, headers=HTMX)
+    options = open_process(site, owner.actor, JOB).design.process.states["INTERVIEW"].outcomes["PASSED"].options
+    assert [option.path for option in options] == ["APPLICATION_CLOSED.NOT_HIRED"]
