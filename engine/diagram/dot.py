@@ -70,8 +70,8 @@ class DotWriter:
             return []
         rows = []
         title, _, subtitle = self._view.title.partition("\n")
-        if words := lines(title, 20, "ink", 640, bold=True) + lines(subtitle, 12, "muted", 640):
-            rows += [cell(self.parts, Part("words", centred=False), words), gap(height=6)]
+        for words in filter(None, (lines(title, 20, "ink", 640, bold=True), lines(subtitle, 12, "muted", 640))):
+            rows += [cell(self.parts, Part("words", centred=False), words), gap(height=3)]
         if self._view.legend and (entries := legend_entries(chart, self._overlay)):
             legend = legend_table(self.parts, entries, 4 if self._down else 8)
             rows.append(f'<td align="left">{legend}</td>')

@@ -1,5 +1,7 @@
 // Exports are fetched with the switches and marks that are on screen, and say what their format leaves out.
 {
+  const [MAX_SIDE, MAX_PIXELS] = [16_000, 50_000_000];
+  const PIXELS_A_POINT = 96 / 72;
   const toast = (detail) => htmx.trigger(document.body, "toast", detail);
 
   const fetchExport = async (url) => {
@@ -17,31 +19,32 @@
     return answer;
   };
 
-  const save = async (url) => {
-    const answer = await fetchExport(url);
+  // Drawn by the browser, which has the fonts for whatever its reader can read.
+  const picture = async (answer, wanted = 2) => {
+    const image = new Image();
+    image.src = `data:image/svg+xml,${encodeURIComponent(await answer.text())}`;
+    await image.decode();
+    const scale = Math.min(wanted * PIXELS_A_POINT, MAX_SIDE / Math.max(image.width, image.height), Math.sqrt(MAX_PIXELS / (image.width * image.height)));
+    const canvas = new OffscreenCanvas(image.width * scale, image.height * scale);
+    canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+    return canvas.convertToBlob();
+  };
+
+  const save = async ({ href: url, dataset: { drawnFrom } }) => {
+    const answer = await fetchExport(drawnFrom ?? url);
     const [, encoded, plain] = answer.headers.get("Content-Disposition").match(/^(?:.*filename\*=UTF-8''(.+)|.*filename="?([^";]+))/);
-    const href = URL.createObjectURL(await answer.blob());
-    const download = encoded ? decodeURIComponent(encoded) : plain;
+    const name = encoded ? decodeURIComponent(encoded) : plain;
+    const download = drawnFrom ? name.replace(/svg$/, "png") : name;
+    const href = URL.createObjectURL(await (drawnFrom ? picture(answer, new URL(url).searchParams.get("scale")) : answer.blob()));
     Object.assign(document.createElement("a"), { href, download }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
     const notes = JSON.parse(answer.headers.get("Waypost-Notes"));
     toast({ message: [`Downloaded ${download}.`, ...notes].join("\n"), stays: notes.length > 0 });
   };
 
-  // Drawn by the browser, which has the fonts for whatever its reader can read.
-  const picture = async (url) => {
-    const image = new Image();
-    image.src = `data:image/svg+xml,${encodeURIComponent(await (await fetchExport(url)).text())}`;
-    await image.decode();
-    const scale = Math.min(2, 16_000 / Math.max(image.width, image.height));
-    const canvas = new OffscreenCanvas(image.width * scale, image.height * scale);
-    canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
-    return canvas.convertToBlob();
-  };
-
   const copy = async (url) => {
     if (!navigator.clipboard) throw new Error("Browsers let only HTTPS sites copy images. Download the PNG instead.");
-    await navigator.clipboard.write([new ClipboardItem({ "image/png": picture(url) })]);
+    await navigator.clipboard.write([new ClipboardItem({ "image/png": fetchExport(url).then(picture) })]);
     toast({ message: "The diagram is on the clipboard." });
   };
 
@@ -49,6 +52,6 @@
     const chosen = event.target.closest("[data-exports], [data-copies]");
     if (!chosen) return;
     event.preventDefault();
-    (chosen.dataset.copies ? copy(chosen.dataset.copies) : save(chosen.href)).catch(({ message }) => toast({ message, isError: true }));
+    (chosen.dataset.copies ? copy(chosen.dataset.copies) : save(chosen)).catch(({ message }) => toast({ message, isError: true }));
   });
 }

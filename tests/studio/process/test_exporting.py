@@ -1,7 +1,9 @@
 """Exports match what is on screen."""
 
 import json
+from xml.etree.ElementTree import fromstring
 
+import pytest
 from playwright.sync_api import expect
 
 from engine.formats.catalog import WRITABLE
@@ -53,3 +55,11 @@ def test_one_phase_is_chosen_on_screen_and_exported_under_its_name(site, owner, 
     picture = download.value.path().read_text("utf-8")
     assert "Mortgage application: Offer" in picture
     assert "Title search" not in picture
+
+    visitor.page.locator("#export-menu summary").click()
+    with visitor.page.expect_download() as download:
+        visitor.press("PNG picture for print", role="link")
+    pixels_across = int.from_bytes(download.value.path().read_bytes()[16:20])
+    points_across = float(fromstring(picture).get("viewBox").split()[2])
+    assert download.value.suggested_filename == "mortgage.png"
+    assert pixels_across == pytest.approx(4 * points_across * 96 / 72, rel=0.01)
