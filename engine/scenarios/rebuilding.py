@@ -21,7 +21,7 @@ from engine.run.refusal import Refusal
 from engine.run.request import Request
 from engine.run.situation import Situation
 from engine.run.step import Result, step
-from engine.scenarios.replay import _command
+from engine.scenarios.replay import command_of
 from engine.scenarios.witnesses import guesses
 
 
@@ -51,7 +51,7 @@ def _recorded_command(events: Sequence[Event]) -> Command | Comment | Migrated |
             return event
         if isinstance(event, Commented):
             return Comment(event.actor, event.text)
-    return _command(events)
+    return command_of(events)
 
 
 def _ends_of_commands(history: Sequence[Sequence[Event]]) -> Iterator[int]:
