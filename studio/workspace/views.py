@@ -80,7 +80,7 @@ def submit(key: str, tab: str) -> Response:
     here, place = ProcessPage(key), Place.read(request.args.get("at", ""))
     if not place.is_well_formed:
         abort(404)
-    editor = Editor(here, place, in_dialog="in_dialog" in request.args)
+    editor = Editor(here, place, in_dialog="in_dialog" in request.args and place.kind in ("action", "activity"))
     command, _, argument = request.form.get("do", "save").partition(":")
     if command == "try":
         return _trial(editor)
