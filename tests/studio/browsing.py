@@ -49,15 +49,16 @@ class Visitor:
         (within or self.page).get_by_role(role, name=name, exact=True).click()
         self.settle()
 
-    def pick(self, select, *texts):
+    def pick(self, select, *texts, settles=True):
         """Type into the picker of a <select>, and take the match, or else add it as new."""
         box = select.locator("xpath=following-sibling::div[contains(@class, 'ts-wrapper')]")
         for text in texts:
             box.locator(".ts-control input").focus()
-            self.page.keyboard.type(text)
+            self.page.keyboard.insert_text(text)
             exact = box.locator(".option", has_text=re.compile(f"{re.escape(text)}$"))
-            exact.or_(box.locator(".create")).last.click()
-            self.settle()
+            exact.or_(box.locator(".create")).last.dispatch_event("click")
+            if settles:
+                self.settle()
 
     @contextmanager
     def slow_network(self):
@@ -90,5 +91,7 @@ class Visitor:
 
     def accessibility_violations(self, *only_rules):
         options = {"resultTypes": ["violations"]} | ({"runOnly": list(only_rules)} if only_rules else {})
-        found = Axe().run(self.page, options=options).response["violations"]
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(Axe().axe_script)
+        found = self.page.evaluate("async (options) => (await axe.run(options)).violations", options)
         return [(each["id"], [node["html"][:150] for node in each["nodes"][:3]]) for each in found]

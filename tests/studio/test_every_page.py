@@ -1,0 +1,67 @@
+"""Every page, in light and dark and on a phone. `browse` fails the test on any error in the console."""
+
+from urllib.parse import urlsplit
+
+import pytest
+
+from tests.studio.furnished import Furnished
+from tests.studio.routes import CALLS
+
+# The first of these who may open a page is the one who is shown most of it.
+ROLES = ("visitor", "owner", "root")
+MORE = [
+    ("approver", "/requests"),
+    ("approver", "/requests/1"),
+    ("owner", "/processes/P/tests?at=rule:1"),
+    ("owner", "/processes/P/form?at=field:size"),
+    ("owner", "/manual/tutorial.md"),
+]
+PHONE, DESK = {"width": 375, "height": 720}, {"width": 1440, "height": 900}
+
+
+@pytest.fixture
+def furnished(site):
+    furnished = Furnished(site)
+    furnished.add_requests()
+    yield furnished
+    furnished.close()
+
+
+def whole_pages(furnished):
+    """With who opens each. Other processes than P, and searches, show the same templates with less in them."""
+    for call in CALLS:
+        role = next((role for role in ROLES if role in call.who), None)
+        if (
+            role
+            and call.method == "GET"
+            and not call.status
+            and not any(part in call.url for part in ("HIDDEN", "?q="))
+        ):
+            url = call.url.format(**furnished.known)
+            if furnished.send(role, "GET", url).data.lstrip().startswith(b"<!doctype") and "export" not in url:
+                yield role, url
+
+
+def test_no_page_has_an_accessibility_violation_or_scrolls_sideways(furnished, browse):
+    routes = furnished.app.url_map.bind("")
+    known = {routes.match(urlsplit(c.url.format(**furnished.known)).path)[0] for c in CALLS if c.method == "GET"}
+    assert {rule.endpoint for rule in furnished.app.url_map.iter_rules() if "GET" in rule.methods} <= known
+
+    visitors, faults = {}, []
+    for role, url in [*whole_pages(furnished), *MORE]:
+        if role not in visitors:
+            visitors[role] = browse(None if role == "visitor" else role)
+        visitor, page = visitors[role], visitors[role].page
+        page.emulate_media(color_scheme="light")
+        page.set_viewport_size(DESK)
+        visitor.go(url)
+        faults += [(url, "light", found) for found in visitor.accessibility_violations()]
+        page.emulate_media(color_scheme="dark")
+        page.wait_for_selector("[data-bs-theme=dark]")
+        faults += [
+            (url, "dark", found) for found in visitor.accessibility_violations("color-contrast", "link-in-text-block")
+        ]
+        page.set_viewport_size(PHONE)
+        if page.locator("html, .site-bar nav").evaluate_all("all => all.some(e => e.scrollWidth > e.clientWidth)"):
+            faults.append((url, "scrolls sideways on a phone"))
+    assert not faults, "\n".join(map(str, faults))
