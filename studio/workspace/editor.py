@@ -157,18 +157,13 @@ class Editor:
             self.form.add_error(str(complaint))
             return None
         known = {finding[:4] for finding in self.here.findings}
-        is_fresh_state = self.form.part is None and place.kind == "state"
-        findings = [
-            finding
-            for finding in quick_findings(design.process)
-            if (finding.place == place or finding[:4] not in known)
-            # What is being made, or is edited where it is about to be used, need not be in use yet.
-            and not (finding.code == "unused" and finding.place == place and (self.place.is_new or self.in_dialog))
-            # A state that is only just being named has no outcomes yet, which is no news.
-            and not (
-                finding.code == "no_next_step"
-                and finding.place.kind == "state"
-                and (is_fresh_state or finding.place != place)
-            )
-        ]
-        return design, place, findings
+        news = (each for each in quick_findings(design.process) if each.place == place or each[:4] not in known)
+        return design, place, [finding for finding in news if not self._is_premature(finding, place)]
+
+    def _is_premature(self, finding: Finding, place: Place) -> bool:
+        """What is only just being named leads nowhere and is used by nothing, which is no news."""
+        if finding.place != place:
+            return finding.code == "no_next_step" and finding.place.kind == "state"
+        if finding.code == "unused":
+            return self.place.is_new or self.in_dialog
+        return finding.code == "no_next_step" and self.place.is_new

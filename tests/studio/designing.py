@@ -1,5 +1,11 @@
 """A process owner at the Design screen."""
 
+# Every call to the browser costs, so this one opens the folds around an input and says what it is.
+_UNFOLD = """input => {
+  for (let fold = input; (fold = fold.parentElement.closest("details")); ) fold.open = true;
+  return [input.tomselect ? "picker" : input.type, input.matches("[data-refreshes]")];
+}"""
+
 
 class Designer:
     def __init__(self, visitor):
@@ -8,7 +14,7 @@ class Designer:
 
     @property
     def form(self):
-        return self.page.locator("#dialog[open] .editor, #panel:not(:has(~ * #dialog[open])) .editor").last
+        return self.page.locator(".editor").last
 
     def create(self, name, copy_of=None):
         self.visitor.go("/new?from=copy" if copy_of else "/new")
@@ -24,16 +30,11 @@ class Designer:
         self.visitor.press(name, self.page.get_by_role("navigation", name="Process"), role="link")
 
     def select(self, place):
-        self.page.locator(f'[id="node-{place.replace(":", "%3A")}"]').click()
+        self.page.locator(f'[id="node-{place.replace(":", "%3A")}"]').press("Enter")
         self.visitor.settle()
 
     def field(self, name):
-        """The input of this name, unfolded."""
-        found = self.form.locator(f'[name="{name}"]').first
-        for fold in found.locator("xpath=ancestor::details").all():
-            if fold.get_attribute("open") is None:
-                fold.locator("summary").first.click()
-        return found
+        return self.form.locator(f'[name="{name}"]').first
 
     def fill(self, **settings):
         """`__` in a name stands for `-`."""
@@ -42,10 +43,9 @@ class Designer:
 
     def _fill(self, name, value):
         field = self.field(name)
-        kind = field.evaluate("input => input.tomselect ? 'picker' : input.type")
+        kind, refreshes = field.evaluate(_UNFOLD)
         if kind == "picker":
-            for text in [value] if isinstance(value, str) else value:
-                self.visitor.pick(self.field(name), text)
+            self.visitor.pick(field, *([value] if isinstance(value, str) else value), settles=refreshes)
         elif kind == "checkbox":
             field.set_checked(value)
         elif kind == "radio":
@@ -57,13 +57,12 @@ class Designer:
             self.form.locator(f'select[name="{name}"]').select_option(label=value[1])
         else:
             field.fill(value)
-        self.visitor.settle()
+        if refreshes and kind != "picker":
+            self.visitor.settle()
 
     def _press_folded(self, button):
-        for fold in button.locator("xpath=ancestor::details").all():
-            if fold.get_attribute("open") is None:
-                fold.locator("summary").first.click()
-        button.click()
+        button.evaluate(_UNFOLD)
+        button.press("Enter")
         self.visitor.settle()
 
     def add_row(self, name):
@@ -74,13 +73,14 @@ class Designer:
         self._press_folded(self.form.locator(f'[data-for="part-{name}"]'))
         self.page.wait_for_selector("#dialog[open] .editor")
         self.fill(**settings)
-        self.form.get_by_role("button", name="Save").click()
+        self.page.locator("#dialog-save").click()
         self.page.wait_for_selector("#dialog:not([open])", state="attached")
         self.visitor.settle()
 
     def save(self, **settings):
         self.fill(**settings)
-        self.visitor.press("Save", self.form)
+        self.page.locator("#part-save").press("Enter")
+        self.visitor.settle()
         self.saves += 1
         complaints = self.form.locator("[role=alert]").all_inner_texts()
         assert not complaints, complaints

@@ -39,10 +39,14 @@ if (document.getElementById("panel")) {
 
   // A name that is typed before its form has arrived waits here.
   const early = document.getElementById("early-name");
+  let askedFrom;
   document.addEventListener("name-expected", () => {
-    early.value = "";
+    [askedFrom, early.value] = [document.activeElement, ""];
     early.focus({ preventScroll: true });
   });
+  for (const name of ["selection-kept", "htmx:sendError", "htmx:responseError"]) {
+    document.addEventListener(name, () => document.activeElement === early && askedFrom.focus());
+  }
   const takeEarlyName = (form) => {
     const box = form.querySelector("[autofocus]");
     if (early.value && box?.name === "label") insert(box, early.value);
@@ -80,9 +84,11 @@ if (document.getElementById("panel")) {
     if (!isSame) document.querySelector("#board [aria-current]")?.scrollIntoView({ block: "nearest" });
     if (form.querySelector("[aria-invalid], [role=alert]")) return;
     target.scrollTop = isSame || wasSave ? scroll : 0;
+    // In a narrow window the panel lies below the diagram.
+    if (!isSame && target.getBoundingClientRect().top > innerHeight) target.scrollIntoView();
     // Someone who has gone on to another field meanwhile stays there.
     const newInput = added && (!focused || focused.matches("button")) && firstInputOfNewRow(form, added);
-    const next = form.querySelector("[autofocus]") || (focused && sameAgain(focused)) || ((takesFocus || focused) && form.querySelector("h2"));
+    const next = form.querySelector("[autofocus]") || (focused && sameAgain(focused)) || ((takesFocus || focused) && (form.querySelector(".step.is-open select") ?? form.querySelector("h2")));
     if (newInput) newInput.focus();
     else if (next) focusQuietly(next);
     if (target === panel) takeEarlyName(form);

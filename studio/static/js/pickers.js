@@ -48,6 +48,9 @@
         loading: () => '<div class="no-results">Looking…</div>',
       },
     });
+    // "HR" and Enter means a new group, though "Whoever decided HR check" matches too.
+    const matchesInPassing = ({ id }) => id.startsWith("decider:") && !picker.options[id].text.toLowerCase().startsWith(picker.inputValue().toLowerCase());
+    Object.defineProperty(picker.settings, "addPrecedence", { get: () => picker.currentResults.items.every(matchesInPassing) });
     picker.control_input.addEventListener("keydown", (event) => {
       if (event.key === "Enter") event.preventDefault();
     });

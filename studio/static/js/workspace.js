@@ -38,7 +38,7 @@ if (document.getElementById("board")) {
   const select = (url, dataset) => {
     if (/^(?!process:).*[.:]$/.test(new URL(url).searchParams.get("at"))) htmx.trigger(document.body, "name-expected");
     answers.whenIn(() => {
-      if (!mayLeave()) return;
+      if (!mayLeave()) return htmx.trigger(document.body, "selection-kept");
       document.getElementById("dialog").close();
       load(url, panel, dataset);
     });

@@ -43,10 +43,12 @@ def test_a_state_cannot_get_two_buttons_of_one_name(owner):
     assert "is here already" in complaints(Panel(owner, "LEAVE", "REVIEW.").send(label="approved"))
 
 
-def test_what_is_being_made_is_not_called_unused(owner):
+def test_what_is_being_named_is_not_blamed_for_being_unfinished(owner):
     findings = Panel(owner, "LEAVE", "activity:").send("try", label="Nudge", subject="Waiting").text
     assert "has no people" in findings
     assert "not used" not in findings
+    assert "leads nowhere" not in Panel(owner, "LEAVE", "REVIEW.").send("try", label="Rejected").text
+    assert "leads nowhere" in Panel(owner, "LEAVE", "REVIEW.DONE").send("try", next__0__to="").text
 
 
 def test_the_table_marks_the_selection(owner):

@@ -55,7 +55,7 @@ def test_an_outcome_is_made_undone_and_staffed_by_keyboard(site, designer, saved
     keys.press("Enter")
     page.keyboard.type("Two recruiters")
     keys.press("Tab")
-    keys.enter("Recruiters")
+    keys.enter("Offer")  # a new group, and not whoever decided Make offer
     keys.press("Control+Enter")
     expect(page.locator("[data-for=part-needs]")).to_be_focused()
     keys.press("Control+Enter")
@@ -78,8 +78,8 @@ def test_an_outcome_is_made_undone_and_staffed_by_keyboard(site, designer, saved
     with page.expect_navigation():
         page.keyboard.press("Enter")
     designer.visitor.settle()
-    team = page.locator("#team-RECRUITERS-group")
-    keys.reach("#team-RECRUITERS-group input")
+    team = page.locator("#team-OFFER-group")
+    keys.reach("#team-OFFER-group input")
     for name in ("hana", "owner"):
         page.keyboard.type(name)
         expect(team.locator(".option.active")).to_have_text(name)

@@ -120,8 +120,16 @@ def test_back_returns_to_the_last_selection_unless_that_would_lose_changes(desig
     page.wait_for_url("**at=SEEK_REFERENCES")
     expect(designer.field("label")).to_have_value("Not saved")
 
+    page.once("dialog", lambda question: question.dismiss())
+    designer.select("state:")
+    expect(page.locator('[id="node-state%3A"]')).to_be_focused()
+
     designer.save()
     for label in ("Make offer", "Interview"):
         page.go_back()
         expect(designer.field("label")).to_have_value(label)
     assert page.evaluate("window.sameDocument")
+
+    page.set_viewport_size({"width": 800, "height": 600})
+    designer.select("MAKE_OFFER")
+    expect(designer.field("label")).to_be_in_viewport()
