@@ -190,7 +190,7 @@ def test_size_depth_and_the_number_of_states_are_limited(syntax):
     )
     assert "larger than 20 MB" in problems(b" " * (MAX_FILE_BYTES + 1), syntax)[0].message
     assert "more than 30 deep" in problems('{"format": ' + "[" * 30 + "]" * 30 + "}", syntax)[0].message
-    assert "depth" in problems("[" * 100_000, syntax)[0].message
+    assert "30 deep" in problems("[" * 100_000, syntax)[0].message
 
 
 @SYNTAXES
