@@ -33,6 +33,8 @@ def every_call(api):
         ("admin", ("POST", "/processes/P/versions", {"digest": digest}), 201, 404),
         ("admin", ("GET", "/processes/P/export?format=dot&version=draft"), 200, 404),
         ("admin", ("POST", "/processes/P/dry-runs?version=draft", {"steps": []}), 200, 404),
+        ("admin", ("GET", "/processes/P/insights"), 200, 200),
+        ("admin", ("GET", "/processes/P/data?file=requests.csv"), 200, 200),
         ("designer", ("POST", "/imports?names[LEAVE]=Time off", None, TABLE), 200, 403),
         ("boss", ("POST", "/conversions?format=yaml", None, TABLE), 200, 200),
     ]
