@@ -25,6 +25,9 @@ if (document.getElementById("panel")) {
     }
   });
 
+  // Tab scrolls only as far as a text area's caret, which can be behind the form's foot.
+  document.addEventListener("keyup", ({ key, target }) => key === "Tab" && target.matches(".editor textarea") && target.scrollIntoView({ block: "nearest" }));
+
   let lastText;
   document.addEventListener("focusin", ({ target }) => target.matches(".editor :is([name=subject], [name=text])") && (lastText = target));
   const insert = (box, text) => {
@@ -88,7 +91,8 @@ if (document.getElementById("panel")) {
     if (!isSame && target.getBoundingClientRect().top > innerHeight) target.scrollIntoView();
     // Someone who has gone on to another field meanwhile stays there.
     const newInput = added && (!focused || focused.matches("button")) && firstInputOfNewRow(form, added);
-    const next = form.querySelector("[autofocus]") || (focused && sameAgain(focused)) || ((takesFocus || focused) && (form.querySelector(".step.is-open select") ?? form.querySelector("h2")));
+    const fallback = form.querySelector(".step.is-open select") || (isSame && focused && form.querySelector("[id$=-save]")) || form.querySelector("h2");
+    const next = form.querySelector("[autofocus]") || (focused && sameAgain(focused)) || ((takesFocus || focused) && fallback);
     if (newInput) newInput.focus();
     else if (next) focusQuietly(next);
     if (target === panel) takeEarlyName(form);
@@ -109,6 +113,7 @@ if (document.getElementById("panel")) {
     await htmx.ajax("GET", opener.dataset.opens, { source: dialog, target: dialog, swap: "innerHTML" });
     if (!dialog.firstElementChild) return;
     dialog.showModal();
+    dialog.querySelector("[name=label]").focus();
     takeEarlyName(dialog);
   });
   dialog.addEventListener("cancel", (event) => {

@@ -58,7 +58,12 @@ def test_an_outcome_is_made_undone_and_staffed_by_keyboard(site, designer, saved
     keys.enter("Offer")  # a new group, and not whoever decided Make offer
     keys.press("Control+Enter")
     expect(page.locator("[data-for=part-needs]")).to_be_focused()
-    keys.press("Control+Enter")
+    expect(page.locator("#part-needs-edit-TWO_RECRUITERS")).to_be_visible()
+    keys.press("Shift+Tab", "Enter")
+    expect(page.locator("#dialog-label")).to_be_focused()
+    keys.press("Escape")
+    keys.reach("#part-fold-description-and-key > summary")
+    keys.press("Enter", "Tab", "Control+Enter")
     outcome = saved().states["APPLICATION_RECEIVED"].outcomes["ESCALATED"]
     assert ([each.label for each in outcome.actions], outcome.options[0].path) == (["Two recruiters"], "INTERVIEW")
 
