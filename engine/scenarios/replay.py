@@ -79,6 +79,8 @@ class _Run:
         if isinstance(command, Start | Decide | Edit) and command.data:
             # A field that is gone would not have been on the form.
             command = replace(command, data={k: v for k, v in command.data.items() if self.process.fields.find(k)})
+        if isinstance(command, Start) and len(self.process.starts) == 1:
+            command = replace(command, state=None)  # The form would not have asked.
         self.request, events, refusal = step(self.process, self.request, command, people, at)
         self.moves += _moves(events)
         return refusal

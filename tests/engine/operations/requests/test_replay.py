@@ -41,6 +41,11 @@ def test_a_lower_threshold_lists_the_request_that_would_go_another_way(live):
     assert differences(live, DESIGN.replace("5000", "2000")) == {2: ("A", "went to End, complete.", "go to Board.")}
 
 
+def test_another_start_state_is_a_difference_and_no_refusal(live):
+    design = DESIGN.replace("    kind: start\n", "").replace("  BOARD: {", "  BOARD: {kind: start, ")
+    assert differences(live, design)[1] == ("", "went to A.", "go to Board.")
+
+
 def test_a_change_of_decider_is_found(live):
     found = differences(live, DESIGN.replace("by: group:RED", "by: manager"))
     assert found[1][:2] == ("A", "went to End by Ok, complete.") and found[1][2].startswith("be refused")
