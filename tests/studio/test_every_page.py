@@ -14,7 +14,7 @@ MORE = [
     ("approver", "/requests/1"),
     ("owner", "/processes/P/tests?at=rule:1"),
     ("owner", "/processes/P/form?at=field:size"),
-    ("owner", "/manual/tutorial.md"),
+    ("owner", "/new"),
 ]
 PHONE, DESK = {"width": 375, "height": 720}, {"width": 1440, "height": 900}
 
@@ -38,7 +38,9 @@ def whole_pages(furnished):
             and not any(part in call.url for part in ("HIDDEN", "?q="))
         ):
             url = call.url.format(**furnished.known)
-            if furnished.send(role, "GET", url).data.lstrip().startswith(b"<!doctype") and "export" not in url:
+            answer = furnished.send(role, "GET", url)
+            is_page = answer.status_code == 200 and answer.data.lstrip().startswith(b"<!doctype")
+            if is_page and "Content-Disposition" not in answer.headers:
                 yield role, url
 
 
