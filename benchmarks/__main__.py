@@ -27,7 +27,7 @@ ON_EITHER_DATABASE = {"studio", "requests", "growth", "large_site", "load", "ins
 
 @click.command()
 @click.argument("suites", nargs=-1, type=click.Choice(list(SUITES)))
-@click.option("--large", is_flag=True, help="Up to a million requests. It takes about 3 GB of temporary disk space.")
+@click.option("--large", is_flag=True, help="Up to a million requests. It takes about 5 GB of temporary disk space.")
 @click.option("--postgresql", is_flag=True, help="Store on a throwaway PostgreSQL server instead of SQLite.")
 def main(suites, large, postgresql):
     """Run the named suites, or all of them."""
