@@ -12,7 +12,7 @@ from tests.databases import running_postgresql
 SUITES = {
     "engine": (),
     "explore": (),
-    "diagram": (),
+    "diagram": ((10, 50, 200, 1000),),
     "formats": (),
     "studio": (),
     "requests": ((10_000, 1_000_000),),
@@ -38,4 +38,5 @@ def main(suites, large, postgresql):
             print(f"\n({name}: {perf_counter() - began:.0f} s)", flush=True)
 
 
-main()
+if __name__ == "__main__":
+    main()

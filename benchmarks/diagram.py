@@ -12,9 +12,6 @@ from engine.diagram.layout import LayoutError, layouts
 from engine.diagram.markup import page_markup
 from engine.diagram.view import View
 
-# The default layout is stopped once it has taken this many times as long as ours.
-DEFAULT_LAYOUT_CAP = 100
-
 
 def only_process(document):
     (process,) = compile_document(document).values()
@@ -37,12 +34,12 @@ def default_dot(process):
     return graph.source
 
 
-def against_default(process):
-    """Our time, the default's, and whether the default finished. If not, its time is a lower bound."""
+def against_default(process, cap):
+    """Our time, the default's, and whether the default finished. It is stopped at `cap` times ours."""
     ours = median_seconds(lambda: uncached_picture(process, View()))
     dot, began = default_dot(process), perf_counter()
     try:
-        layouts.render(dot, "svg", timeout=DEFAULT_LAYOUT_CAP * ours)
+        layouts.render(dot, "svg", timeout=cap * ours)
     except LayoutError:
         return ours, perf_counter() - began, False
     return ours, perf_counter() - began, True
@@ -59,15 +56,15 @@ def times(name, document):
     return [name, *(shown(median_seconds(call, repeats=3)) for call in calls)]
 
 
-def run():
-    documents = {f"{size:,} states": long_process(size) for size in (10, 50, 200, 1000)}
+def run(sizes=(10, 50, 200)):
+    documents = {f"{size:,} states": long_process(size) for size in sizes}
     documents["200 states, wired at random"] = tangled_process(200, 3)
     documents["The same in 8 scattered phases"] = tangled_process(200, 3, phases=8)
     documents["40 states, 40 outcomes each"] = tangled_process(40, 40)
     header = ["Process", "DOT", "Picture", "Right, details", "Thumbnail"]
     print_table("Diagram, with no cache", header, [times(name, document) for name, document in documents.items()])
 
-    ours, default, finished = against_default(only_process(long_process(200)))
+    ours, default, finished = against_default(only_process(long_process(200)), cap=25)
     at_least = "" if finished else "over "
     row = ["200 states", shown(ours), at_least + shown(default), f"{at_least}{default / ours:.0f} times"]
     print_table("Against Graphviz's default layout", ["Process", "Waypost", "Default", "Ratio"], [row])

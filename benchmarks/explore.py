@@ -1,5 +1,10 @@
 """Checking every run of a process. The chain and the parallel approvals are the shapes that WOFLAN is timed on."""
 
+import sys
+from multiprocessing import get_context
+from resource import RUSAGE_SELF, getrusage
+from time import process_time
+
 from benchmarks.processes import document_of, long_process
 from benchmarks.timing import median_seconds, print_table, shown
 from engine.checks.quick import quick_findings
@@ -57,22 +62,25 @@ def _check_seconds(process):
     return median_seconds(lambda: check(process), repeats=5)
 
 
-def chain_seconds(size):
-    return _check_seconds(chain(size))
-
-
-def parallel_seconds(size):
-    return _check_seconds(parallel(size))
+def past_the_budget():
+    """For a process of its own, whose peak memory is then the search's."""
+    began, report = process_time(), check(conditional(1000, 300))
+    assert not report.complete and "budget" in report.not_covered
+    megabytes = getrusage(RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return shown(process_time() - began), f"{megabytes:.0f} MB"
 
 
 def run():
     long = compile_document(long_process(1000))["LONG"]
     times = {
-        **{f"chain of {size} states": chain_seconds(size) for size in (200, 10, 50, 1000)},
-        **{f"{size} approvals in one state": parallel_seconds(size) for size in (4, 12, 50)},
+        **{f"chain of {size} states": _check_seconds(chain(size)) for size in (200, 10, 50, 1000)},
+        **{f"{size} approvals in one state": _check_seconds(parallel(size)) for size in (4, 12, 50)},
         "50 states, 10 condition fields": _check_seconds(conditional(50, 10)),
         "1,000 states, quick checks only": median_seconds(lambda: quick_findings(long)),
     }
     base = next(iter(times.values()))
     rows = [(name, shown(seconds), f"{seconds / base:.2f}") for name, seconds in times.items()]
     print_table("Checks", ("process", "time", "ratio to the first"), rows)
+    with get_context("forkserver").Pool(1) as pool:
+        row = ["1,000 states, 300 condition fields", *pool.apply(past_the_budget)]
+    print_table("A search that hits its budget", ("process", "CPU", "peak memory"), [row])

@@ -19,7 +19,7 @@ from tests.studio.forms import HTMX, Panel, values_of
 SIZES = (10, 50, 200, 1000)
 TABS = ("design", "table", "form", "people", "tests", "try", "versions", "publish")
 RUN = {"HX-Request": "true", "HX-Target": "run"}
-REPEATS = 5
+REPEATS, ENOUGH_SECONDS = 5, 10
 
 
 def designer(site, address, name, document):
@@ -48,9 +48,9 @@ def checked(browser, key):
 
 def edit_times(browser, key):
     times = defaultdict(list)
-    for _ in range(REPEATS):
+    while len(taken := times["A save with its diagram"]) < REPEATS and sum(taken) < ENOUGH_SECONDS:
         save, diagram = seconds_of(renaming(browser, key)), seconds_of(partial(drawn, browser, key))
-        times["A save with its diagram"].append(save + diagram)
+        taken.append(save + diagram)
         times["The save alone"].append(save)
         times["Findings as you type"].append(seconds_of(renaming(browser, key, "try")))
     times["Checks and tests after a save"].append(seconds_of(partial(checked, browser, key)))

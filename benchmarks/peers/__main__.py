@@ -81,7 +81,7 @@ def contestant(peers_python, arguments):
 def results(peers_python, name):
     """For each other contestant: our time, its time, the ratio, and whether it finished."""
     if name == "diagram":
-        ours, default, finished = against_default(only_process(long_process(200)))
+        ours, default, finished = against_default(only_process(long_process(200)), cap=100)
         return {"diagram_default": (ours, default, default / ours, finished)}
     race = RACES[name]
     with ExitStack() as stack:
