@@ -49,13 +49,13 @@
       if (!width || !frame.clientWidth) return;
       const whole = Math.min((frame.clientWidth - 2 * MARGIN) / width, (frame.clientHeight - 2 * MARGIN) / height, 1.15);
       const scale = whole > 0.8 * smallest ? whole : smallest;
-      const isWide = width > height;
       const [x, y] = [(frame.clientWidth - width * scale) / 2, (frame.clientHeight - height * scale) / 2];
-      place(scale, isWide ? Math.max(MARGIN, x) : x, isWide ? y : Math.max(MARGIN, y));
+      place(scale, Math.max(MARGIN, x), Math.max(MARGIN, y));
     };
     // Bring what matters into view, unless it is there already. Panzoom draws on the next frame.
     const reveal = () => requestAnimationFrame(() => {
-      const part = stage.querySelector(".is-selected, .mark-current, .mark-slowest")?.getBoundingClientRect();
+      const first = steered ? null : stage.querySelector(".state[data-place]");
+      const part = (stage.querySelector(".is-selected, .mark-current, .mark-slowest") ?? first)?.getBoundingClientRect();
       const view = frame.getBoundingClientRect();
       if (!part || (part.left >= view.left && part.right <= view.right && part.top >= view.top && part.bottom <= view.bottom)) return;
       const [left, top] = offset();
