@@ -55,6 +55,8 @@ def _fault(details: ErrorDetails, model: type[Settings]) -> Fault:
     elif details["type"] == "literal_error":
         expected = details["ctx"]["expected"].replace("'", "")
         message = f"{name} cannot be “{str(details['input'])[:40]}”. Write {expected}"
+    elif details["type"] == "too_long":
+        message = f"{name} lists at most {details['ctx']['max_length']:,} items"
     elif details["type"] in _EXPECTED:
         message = f"{name} takes {_EXPECTED[details['type']]}"
     else:

@@ -44,6 +44,7 @@ MAX_OUTCOMES = 1_000  # of one state
 MAX_EVERYWHERE = 100  # Every state gets each of them.
 MAX_COUNT = 10_000
 MAX_ACTIONS_PER_OUTCOME = 100
+MAX_TARGETS = 200
 
 Ending = Literal["complete", "denied", "cancelled"]
 Kind = Literal["start", "normal", "complete", "denied", "cancelled"]
@@ -93,6 +94,7 @@ def _check_clause(clause: Mapping[str, Any]) -> Mapping[str, Any]:
 Tests = Annotated[Mapping[str, Many[Value]], BeforeValidator(check_tests)]
 Clause = Annotated[Mapping[Annotated[Label, AfterValidator(_check_subject)], Tests], AfterValidator(_check_clause)]
 When = Many[Clause]
+TargetList = Annotated[Many[TargetText], Field(max_length=MAX_TARGETS)]
 
 
 def _check_count(count: Any) -> int | str:
@@ -133,16 +135,16 @@ class GroupSpec(Settings):
 class ActionSpec(Settings):
     label: Label = ""
     type: Annotated[ActionType, AnyCase] | None = None
-    by: Many[TargetText] = ()
+    by: TargetList = ()
     count: Annotated[int | Literal["all", "majority"], BeforeValidator(_check_count)] = 1
-    not_by: Many[TargetText] = ()
+    not_by: TargetList = ()
     own_requests: bool = False
 
 
 class ActivitySpec(Settings):
     type: Annotated[ActivityType, AnyCase]
     label: Label = ""
-    to: Many[TargetText] = ()
+    to: TargetList = ()
     subject: Label = ""
     text: Text = ""
     field: Key | None = None
@@ -182,9 +184,9 @@ class OutcomeSpec(Settings):
     type: Annotated[ActionType, AnyCase] | None = None
     child_disabled: bool = False
     when: When = ()
-    by: Many[TargetText] = ()
+    by: TargetList = ()
     needs: Many[Key] = Field((), max_length=MAX_ACTIONS_PER_OUTCOME)
-    also_by: Many[TargetText] = ()
+    also_by: TargetList = ()
     optional: bool = False
     after: Annotated[Label, AfterValidator(_check_after), PlainSerializer(lambda v: 0 if v == "0" else v)] | None = None
     edit: Many[Key] = ()
@@ -208,7 +210,7 @@ class StateSpec(Settings):
     description: Text = ""
     phase: Label = ""
     child_disabled: bool = False
-    by: Many[TargetText] = ()
+    by: TargetList = ()
     edit: Many[Key] = ()
     due_in: DurationText | None = None
     reminders: Listed[ReminderSpec] = ()
@@ -236,8 +238,8 @@ class RuleSpec(Settings):
 class ProcessSpec(Settings):
     label: Label = ""
     description: Text = ""
-    started_by: Many[TargetText] = Field(("anyone",), min_length=1)
-    visible_to: Many[TargetText] = ()
+    started_by: TargetList = Field(("anyone",), min_length=1)
+    visible_to: TargetList = ()
     own_requests: bool = False
     calendar: CalendarSpec = CalendarSpec()
     fields: Keyed[FieldSpec] = {}

@@ -27,6 +27,7 @@ ROWS = {
     "Actions that an outcome needs, and an action's count": engine(
         "definition.process", "MAX_ACTIONS_PER_OUTCOME", "MAX_COUNT"
     ),
+    "Targets in one list, where a group counts as one": engine("definition.process", "MAX_TARGETS"),
     "A key or user name, a label or title, other text": engine(
         "definition.settings", "MAX_KEY_LENGTH", "MAX_LABEL_LENGTH", "MAX_TEXT_LENGTH"
     ),

@@ -280,3 +280,9 @@ def test_any_value_in_any_place_is_read_or_refused_and_never_crashes(rounds=400)
         parent[key] = chance.choice([*oddities, *[json.loads(json.dumps(donor[other]))] * 10])
         read += assert_read_and_run_or_refused(json.dumps(data).encode(), "json")
     assert 0 < read < rounds
+
+
+def test_a_list_of_too_many_targets_is_refused():
+    users = ", ".join(f"user:u{number}" for number in range(201))
+    with pytest.raises(FileError, match="Line 2: by lists at most 200 items"):
+        read_document(f"format: 1\nprocesses: {{P: {{states: {{A: {{by: [{users}]}}}}}}}}".encode())
