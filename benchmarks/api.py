@@ -10,10 +10,10 @@ from werkzeug.test import create_environ
 from benchmarks.requests import fresh, grow, seed
 from benchmarks.timing import print_table, shown
 from engine.operations.access import CONSOLE
+from engine.operations.people.tokens import create_token
 from engine.operations.requests import acting
 from engine.operations.requests.opening import open_request
 from engine.operations.requests.searching import Filters, find_requests
-from engine.operations.tokens import create_token
 from studio.app import create_app
 
 ROUNDS, BATCH = 15, 20

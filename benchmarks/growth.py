@@ -10,12 +10,12 @@ from benchmarks.timing import print_table, shown
 from engine import read_document, write_document
 from engine.definition.places import Place
 from engine.operations.access import CONSOLE
-from engine.operations.checking import verdict_of
-from engine.operations.drafts import move_part
+from engine.operations.designs.checking import verdict_of
+from engine.operations.designs.drafts import move_part
+from engine.operations.designs.processes import open_process
+from engine.operations.designs.transfer import export_processes, import_document
 from engine.operations.garbage import collect_rarely
-from engine.operations.processes import open_process
 from engine.operations.site import Site
-from engine.operations.transfer import export_processes, import_document
 
 SIZES = (10, 100, 1_000)
 REPEATS = 5

@@ -18,8 +18,8 @@ from bs4 import BeautifulSoup
 from benchmarks.requests import fresh, grow
 from benchmarks.timing import median_seconds, print_table, shown
 from engine.examples import examples
-from engine.operations.accounts import existing_account, hash_password
 from engine.operations.data_out.exporting import FILE_NAMES
+from engine.operations.people.accounts import existing_account, hash_password
 from engine.scenarios.simulate import simulate
 from engine.store.requests.stored import unborn
 from engine.store.requests.writing import save

@@ -15,10 +15,10 @@ from benchmarks.studio import renaming
 from benchmarks.timing import print_table, seconds_of, shown
 from engine.definition.document import Document
 from engine.operations.access import CONSOLE
-from engine.operations.accounts import existing_account
+from engine.operations.designs.transfer import import_document
+from engine.operations.people.accounts import existing_account
+from engine.operations.people.tokens import create_token
 from engine.operations.requests import acting
-from engine.operations.tokens import create_token
-from engine.operations.transfer import import_document
 from engine.store import counters
 from engine.store.tables.people import Account, Member
 

@@ -16,7 +16,7 @@ from benchmarks.requests import STEPS, fresh, grow, seed
 from benchmarks.sites import megabytes, serving
 from benchmarks.timing import print_table, shown
 from engine.operations.access import CONSOLE
-from engine.operations.tokens import create_token
+from engine.operations.people.tokens import create_token
 from engine.store.requests.loading import is_any_due
 from tests.live import Live
 

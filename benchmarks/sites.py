@@ -13,7 +13,7 @@ import requests
 from bs4 import BeautifulSoup
 from sqlalchemy import event
 
-from engine.operations.accounts import existing_account, hash_password
+from engine.operations.people.accounts import existing_account, hash_password
 from engine.operations.site import Site
 from engine.store.home import Home
 

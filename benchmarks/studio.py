@@ -12,8 +12,8 @@ from benchmarks.sites import PASSWORD, WAYPOST, Browser, empty_site, environment
 from benchmarks.timing import median_seconds, print_table, seconds_of, shown
 from engine import write_document
 from engine.operations.access import CONSOLE
-from engine.operations.accounts import add_user
-from engine.operations.transfer import import_document
+from engine.operations.designs.transfer import import_document
+from engine.operations.people.accounts import add_user
 from tests.studio.forms import HTMX, Panel, values_of
 
 SIZES = (10, 50, 200, 1000)

@@ -7,8 +7,8 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from engine.diagram.picture import LayoutError
 from engine.formats.errors import FileError
-from engine.operations.attachments import StorageFailed
 from engine.operations.errors import Conflict, Forbidden, NotFound, OperationError, Throttled
+from engine.operations.requests.attachments import StorageFailed
 from engine.store.outages import DatabaseUnavailable, outage
 from engine.store.schema import SchemaError, require_current
 from studio.api.wire import is_api_call, problem

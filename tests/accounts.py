@@ -8,10 +8,10 @@ from sqlalchemy import event
 
 from engine.delivery.worker import Worker
 from engine.operations.access import CONSOLE
-from engine.operations.accounts import add_user
-from engine.operations.audit_log import audit_log
+from engine.operations.administration.audit_log import audit_log
 from engine.operations.errors import Invalid
-from engine.operations.users import Details, update_user
+from engine.operations.people.accounts import add_user
+from engine.operations.people.users import Details, update_user
 
 PASSWORD = "a long password"
 

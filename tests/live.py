@@ -5,11 +5,11 @@ from sqlalchemy import delete
 from engine.checks.thorough import Report
 from engine.definition.keys import fold
 from engine.operations.access import CONSOLE, Actor
-from engine.operations.processes import open_process
+from engine.operations.designs.processes import open_process
+from engine.operations.designs.transfer import import_document
+from engine.operations.designs.versions import publish
 from engine.operations.requests import acting
 from engine.operations.requests.searching import Filters, all_found
-from engine.operations.transfer import import_document
-from engine.operations.versions import publish
 from engine.scenarios.cast import cast_of, people_of
 from engine.store import counters
 from engine.store.tables.people import Account, Member, ProcessRole

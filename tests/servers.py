@@ -22,8 +22,8 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
 from engine.operations.access import CONSOLE
-from engine.operations.endpoints import add_endpoint, allow_private_networks
-from engine.operations.site_setup import current_settings, set_site_address, set_up_mail
+from engine.operations.administration.endpoints import add_endpoint, allow_private_networks
+from engine.operations.administration.site_setup import current_settings, set_site_address, set_up_mail
 from engine.store.site_settings import Bucket, Smtp
 
 LOOPBACK = "127.0.0.1"

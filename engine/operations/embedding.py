@@ -8,16 +8,16 @@ from engine.definition.keys import fold
 from engine.definition.scenario import Status
 from engine.formats.process_file import read_file
 from engine.operations.access import CONSOLE, Actor
-from engine.operations.accounts import account_named, create_account
+from engine.operations.designs.transfer import import_document
+from engine.operations.designs.versions import publish
 from engine.operations.errors import NotFound
-from engine.operations.members import add_members
+from engine.operations.people.accounts import account_named, create_account
+from engine.operations.people.members import add_members
 from engine.operations.requests import acting
 from engine.operations.requests.opening import get_request, open_request
 from engine.operations.requests.searching import Filters, View, all_found
 from engine.operations.requests.timers import fire_due_timers
 from engine.operations.site import Site
-from engine.operations.transfer import import_document
-from engine.operations.versions import publish
 from engine.run.commands import Changes
 from engine.run.events import Event
 from engine.run.request import Data

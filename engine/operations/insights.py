@@ -9,8 +9,8 @@ from sqlalchemy import Connection
 from engine.definition.design import Design
 from engine.insights.figures import Figures, figures_of
 from engine.operations.access import Actor
+from engine.operations.designs.processes import Opened, open_process
 from engine.operations.errors import Invalid
-from engine.operations.processes import Opened, open_process
 from engine.operations.requests.searching import Filters, Search
 from engine.operations.site import Site
 from engine.run.standing import is_visible

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, Response, render_template, url_for
 
-from engine.operations import deliveries
+from engine.operations.administration import deliveries
 from engine.store.outbox import Status
 from studio.context import actor, go_to, number_argument, site
 

@@ -4,8 +4,8 @@ from flask_wtf.file import FileField, FileRequired
 from wtforms import BooleanField, IntegerField, PasswordField, RadioField, SelectChoice, StringField, TextAreaField
 from wtforms.validators import InputRequired
 
-from engine.operations.site_setup import MAX_UPLOAD_CAP
-from engine.operations.users import Details
+from engine.operations.administration.site_setup import MAX_UPLOAD_CAP
+from engine.operations.people.users import Details
 from engine.store.site_settings import MEGABYTE, Provider
 from studio.widgets.base import Form, trimmed
 from studio.widgets.picker import Picker

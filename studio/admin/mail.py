@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from engine.operations import site_setup
+from engine.operations.administration import site_setup
 from engine.operations.errors import Invalid
 from engine.store.site_settings import Smtp
 from studio.admin.forms import AddressForm, MailForm

@@ -3,8 +3,8 @@
 from flask import Blueprint, Response, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from engine.operations import sign_on_setup
-from engine.operations.site_setup import open_settings
+from engine.operations.administration import sign_on_setup
+from engine.operations.administration.site_setup import open_settings
 from engine.store.site_settings import Provider
 from studio.admin.forms import GroupClaimForm, ProviderForm
 from studio.context import actor, go_to, site

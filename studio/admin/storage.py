@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, render_template, url_for
 from flask.typing import ResponseReturnValue
 
-from engine.operations import site_setup
+from engine.operations.administration import site_setup
 from engine.store.site_settings import MEGABYTE, Bucket
 from studio.admin.forms import BucketForm, UploadCapForm
 from studio.context import actor, go_to, site

@@ -7,9 +7,9 @@ from dataclasses import asdict
 from flask import Blueprint, Response, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from engine.operations import people_import, users
-from engine.operations.password_links import Link, new_password_link
-from engine.operations.site_setup import open_settings
+from engine.operations.administration.site_setup import open_settings
+from engine.operations.people import people_import, users
+from engine.operations.people.password_links import Link, new_password_link
 from engine.store.password_links import link_path
 from studio.admin.forms import NewUserForm, PeopleFileForm, UserForm
 from studio.context import actor, go_to, number_argument, site

@@ -3,9 +3,9 @@
 from flask import Blueprint, Response, render_template, request, url_for
 
 from engine.operations.access import require_site_admin
-from engine.operations.audit_log import audit_log
+from engine.operations.administration.audit_log import audit_log
+from engine.operations.administration.deliveries import delivery_counts
 from engine.operations.background import worker_is_alive
-from engine.operations.deliveries import delivery_counts
 from studio.admin import deliveries, mail, sign_on, storage, users, webhooks
 from studio.context import actor, go_to, number_argument, site
 

@@ -3,8 +3,8 @@
 from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from engine.operations import endpoints
-from engine.operations.site_setup import open_settings
+from engine.operations.administration import endpoints
+from engine.operations.administration.site_setup import open_settings
 from studio.admin.forms import EndpointAddressForm, NetworksForm, NewEndpointForm
 from studio.context import actor, go_to, site
 

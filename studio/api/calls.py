@@ -11,7 +11,7 @@ from msgspec import Struct, json
 
 from engine.operations.access import Actor
 from engine.operations.once import once
-from engine.operations.tokens import actor_for_token
+from engine.operations.people.tokens import actor_for_token
 from studio.api.inputs import body_reader, read_file, read_queries
 from studio.api.wire import JSON, Failure, Query, encode
 from studio.auth.sessions import public

@@ -4,10 +4,10 @@ from flask import Blueprint, Response
 
 from engine.formats.errors import FileError
 from engine.formats.reading import Question, Unclear
-from engine.operations.attachments import StorageFailed
+from engine.operations.designs.versions import NotPublishable
 from engine.operations.once import KeyInUse, UsedForAnother
+from engine.operations.requests.attachments import StorageFailed
 from engine.operations.requests.repeats import KeyReused
-from engine.operations.versions import NotPublishable
 from engine.run.refusal import Refusal
 from studio.api.wire import Failure, problem
 

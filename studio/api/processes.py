@@ -5,9 +5,9 @@ from typing import Annotated, Any
 from msgspec import Struct
 
 from engine.operations.access import Actor
+from engine.operations.designs.processes import Opened, list_processes, open_process
+from engine.operations.designs.versions import list_versions, publish
 from engine.operations.errors import NotFound
-from engine.operations.processes import Opened, list_processes, open_process
-from engine.operations.versions import list_versions, publish
 from studio.api.calls import Resource, answered_once
 from studio.api.wire import Input, Moment, Query, told
 from studio.context import site

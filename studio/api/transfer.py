@@ -26,7 +26,7 @@ from engine.formats.process_file import MAX_FILE_BYTES
 from engine.formats.selecting import selected
 from engine.formats.writing import Shape
 from engine.operations.access import Actor
-from engine.operations.transfer import import_document
+from engine.operations.designs.transfer import import_document
 from studio.api.calls import Resource, answered_once
 from studio.api.failures import parameter_of
 from studio.api.processes import Versioned

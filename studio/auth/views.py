@@ -5,7 +5,7 @@ import re
 from flask import Blueprint, Response, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from engine.operations import accounts, signing_in
+from engine.operations.people import accounts, signing_in
 from studio.auth.forms import SetupForm, SignInForm
 from studio.auth.sessions import begin_session, public
 from studio.context import go_to, site

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from engine.operations import backups
+from engine.operations.administration import backups
 from engine.store.home import Home
 from studio.cli.database import plain_errors
 

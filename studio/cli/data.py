@@ -5,9 +5,9 @@ from datetime import datetime
 import click
 
 from engine.operations.access import Actor
-from engine.operations.accounts import existing_account
 from engine.operations.data_out.exporting import FILE_NAMES, export_data
 from engine.operations.insights import scope_of
+from engine.operations.people.accounts import existing_account
 from studio.cli.database import open_site
 
 _DAY = click.DateTime(["%Y-%m-%d"])

@@ -4,8 +4,8 @@ import sys
 
 import click
 
-from engine.operations import accounts, members
 from engine.operations.access import CONSOLE
+from engine.operations.people import accounts, members
 from studio.cli.database import open_site
 
 

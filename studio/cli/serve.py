@@ -7,9 +7,9 @@ import click
 from sqlalchemy.exc import IntegrityError
 
 from engine.diagram.layout import layouts
-from engine.operations.accounts import issue_setup_token
 from engine.operations.background import worker_for
-from engine.operations.transfer import install_examples
+from engine.operations.designs.transfer import install_examples
+from engine.operations.people.accounts import issue_setup_token
 from studio.app import create_app
 from studio.cli.database import open_site
 from studio.cli.listening import Server

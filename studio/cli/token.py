@@ -3,7 +3,7 @@
 import click
 
 from engine.operations.access import CONSOLE
-from engine.operations.tokens import create_token
+from engine.operations.people.tokens import create_token
 from studio.cli.database import open_site
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from engine.formats.process_file import write_document
-from engine.operations import transfer
 from engine.operations.access import CONSOLE
+from engine.operations.designs import transfer
 from studio.cli.database import open_site
 from studio.cli.files import ENCODING, FILE, read_document
 
@@ -21,7 +21,7 @@ def import_file(file: Path, publish: bool, encoding: str | None) -> None:
     """Bring a file's processes into the database, as drafts."""
     document, site = read_document(file, encoding), open_site()
     if publish:
-        from engine.operations.checking import import_and_publish
+        from engine.operations.designs.checking import import_and_publish
 
         for key, number in import_and_publish(site, CONSOLE, document).items():
             click.echo(f"{key}: published as version {number}")

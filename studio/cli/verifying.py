@@ -2,8 +2,8 @@
 
 import click
 
+from engine.operations.administration.verifying import damage_to_database, verify_requests
 from engine.operations.site import Site
-from engine.operations.verifying import damage_to_database, verify_requests
 from engine.store import schema
 from engine.store.database import Database
 from engine.store.home import Home

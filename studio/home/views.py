@@ -5,8 +5,8 @@ from flask.typing import ResponseReturnValue
 
 from engine.definition.design import Design
 from engine.examples import examples
-from engine.operations import processes as operations
 from engine.operations.access import require_designer
+from engine.operations.designs import processes as operations
 from engine.operations.errors import Invalid
 from studio.context import actor, go_to, site
 from studio.display import page_of

@@ -13,7 +13,7 @@ from engine.diagram.drawing import draw
 from engine.diagram.overlay import Mark, Overlay
 from engine.diagram.picture import LayoutError, inline_svg
 from engine.formats.assembly import some_of
-from engine.operations.transfer import Imported, ImportReport
+from engine.operations.designs.transfer import Imported, ImportReport
 
 MAX_DIAGRAMS = 12
 

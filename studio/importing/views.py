@@ -10,8 +10,8 @@ from engine.formats.catalog import read_any
 from engine.formats.errors import FileError, Problem
 from engine.formats.process_file import MAX_FILE_BYTES
 from engine.formats.reading import Question, Unclear
+from engine.operations.designs.transfer import ImportReport, import_document
 from engine.operations.errors import OperationError
-from engine.operations.transfer import ImportReport, import_document
 from studio.context import actor, go_to, site
 from studio.errors import status_of
 from studio.importing.forms import SourceForm, choices_from, layout_shown, question_fields

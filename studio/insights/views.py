@@ -4,9 +4,9 @@ from flask import Blueprint, Response, render_template, request
 
 from engine.insights import words
 from engine.operations.data_out.exporting import export_data
+from engine.operations.designs.processes import open_process
 from engine.operations.errors import Invalid
 from engine.operations.insights import Scope, insights_of, scope_of, simulated_figures
-from engine.operations.processes import open_process
 from engine.store.requests.selection import EVERY_REQUEST
 from studio.context import actor, number_argument, site
 from studio.insights.board import Board

@@ -6,7 +6,7 @@ from flask import Blueprint, Response, make_response, render_template, request, 
 
 from engine.definition.keys import fold, label_from_key
 from engine.definition.library import CHILD_LEVEL, Level, Library
-from engine.operations import library as operations
+from engine.operations.designs import library as operations
 from engine.operations.errors import NotFound
 from studio.context import actor, go_to, number_argument, site
 from studio.display import page_of

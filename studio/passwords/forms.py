@@ -3,7 +3,7 @@
 from wtforms import PasswordField, StringField
 from wtforms.validators import InputRequired
 
-from engine.operations.accounts import MIN_PASSWORD_LENGTH
+from engine.operations.people.accounts import MIN_PASSWORD_LENGTH
 from studio.widgets.base import Form, trimmed
 
 

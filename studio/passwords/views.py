@@ -3,8 +3,8 @@
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from engine.operations import password_links
-from engine.operations.site_setup import current_settings
+from engine.operations.administration.site_setup import current_settings
+from engine.operations.people import password_links
 from studio.auth.sessions import begin_session, public
 from studio.context import go_to, site
 from studio.passwords.forms import ChoosePasswordForm, ForgotForm

@@ -11,7 +11,7 @@ from engine.definition.keys import fold
 from engine.definition.places import Place
 from engine.definition.wording import sentence_case, timer_words, who_words
 from engine.formats.responsibilities import taken_in
-from engine.operations.members import roster
+from engine.operations.people.members import roster
 from engine.run.people import People
 from engine.scenarios.cast import cast_of
 from studio.context import actor, site

@@ -2,8 +2,8 @@
 
 from flask import Blueprint, Response, jsonify, request
 
-from engine.operations import members
-from engine.operations.accounts import search_users
+from engine.operations.people import members
+from engine.operations.people.accounts import search_users
 from studio.context import actor, site
 from studio.process.opening import ProcessPage
 from studio.widgets.picker import Offer

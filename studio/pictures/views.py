@@ -9,7 +9,7 @@ from engine.diagram.overlay import Overlay
 from engine.diagram.picture import LayoutError, inline_diagram, inline_svg
 from engine.diagram.view import View
 from engine.formats.catalog import ExportOptions, write_any
-from engine.operations.processes import open_process
+from engine.operations.designs.processes import open_process
 from studio.context import actor, number_argument, site
 from studio.display import share_with_templates
 from studio.pictures.switches import view_asked

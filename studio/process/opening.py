@@ -10,8 +10,8 @@ from engine.checks.finding import Finding
 from engine.checks.quick import quick_findings
 from engine.definition.design import Design
 from engine.definition.places import Place
-from engine.operations.checking import checker
-from engine.operations.processes import open_process
+from engine.operations.designs.checking import checker
+from engine.operations.designs.processes import open_process
 from studio.context import actor, number_argument, site
 from studio.parts.offers import Offers
 

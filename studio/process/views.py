@@ -6,8 +6,8 @@ from flask import Blueprint, Response, make_response, render_template, request
 
 from engine.definition.places import Place, part_at
 from engine.formats.catalog import WRITABLE, ExportOptions, write_any
-from engine.operations.checking import checker
-from engine.operations.undo import reverse_edit
+from engine.operations.designs.checking import checker
+from engine.operations.designs.undo import reverse_edit
 from studio.context import actor, announce, download, go_to, number_argument, site
 from studio.display import share_with_templates
 from studio.pictures.switches import overlay_asked, view_asked

@@ -5,11 +5,11 @@ from typing import Any
 from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from engine.operations import absences, tokens
+from engine.operations.administration.site_setup import current_settings
 from engine.operations.errors import Invalid
-from engine.operations.profile import Profile, my_profile, update_profile
-from engine.operations.signing_in import change_password
-from engine.operations.site_setup import current_settings
+from engine.operations.people import absences, tokens
+from engine.operations.people.profile import Profile, my_profile, update_profile
+from engine.operations.people.signing_in import change_password
 from studio.auth.sessions import begin_session
 from studio.context import actor, go_to, site
 from studio.profile.forms import AbsenceForm, ChangePasswordForm, ProfileForm, TokenForm

@@ -10,8 +10,8 @@ from wtforms import BooleanField, SearchField, SelectChoice, SelectField, String
 from engine.definition.keys import fold, label_from_key
 from engine.definition.scenario import Status
 from engine.operations.data_out.exporting import export_data
+from engine.operations.designs.processes import Listing, list_processes, open_process
 from engine.operations.errors import Invalid, NotFound
-from engine.operations.processes import Listing, list_processes, open_process
 from engine.operations.requests.searching import NO_FILTERS, Filters, Page, View, find_requests, inbox_counts
 from studio.context import actor, site
 from studio.deciding.standing import Standing

@@ -11,7 +11,7 @@ from werkzeug.datastructures import MultiDict
 from engine.definition.compiled import Process
 from engine.definition.keys import label_from_key
 from engine.definition.wording import field_label, path_words
-from engine.operations.attachments import upload_file
+from engine.operations.requests.attachments import upload_file
 from studio.context import actor, site
 from studio.deciding.forms import Surroundings
 from studio.display import file_name

@@ -4,7 +4,7 @@ from urllib.parse import quote
 
 from flask import Blueprint, Response, render_template
 
-from engine.operations.attachments import download_file
+from engine.operations.requests.attachments import download_file
 from engine.operations.requests.opening import get_request
 from engine.operations.requests.searching import MAX_COUNT, Filters, find_requests, inbox_counts
 from engine.operations.requests.starting import startable_processes

@@ -3,12 +3,12 @@
 from flask import Blueprint, Response, make_response, render_template, request, session, url_for
 from flask_login import current_user
 
-from engine.operations import provider, sign_on
+from engine.operations.administration.sign_on_setup import provider_of, redirect_address
+from engine.operations.administration.site_setup import current_settings
 from engine.operations.errors import Invalid
-from engine.operations.password_links import link_holder
-from engine.operations.sign_on_setup import provider_of, redirect_address
-from engine.operations.signing_in import confirm_password
-from engine.operations.site_setup import current_settings
+from engine.operations.people import provider, sign_on
+from engine.operations.people.password_links import link_holder
+from engine.operations.people.signing_in import confirm_password
 from studio.auth.sessions import begin_session, public
 from studio.auth.views import local_or_start
 from studio.context import actor, go_to, site

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 
 from engine.definition.faults import faults
 from engine.definition.scenario import Step
-from engine.operations import dry_runs
+from engine.operations.designs import dry_runs
 from engine.run.eligibility import is_eligible
 from engine.run.events import Entered
 from engine.run.refusal import Refusal

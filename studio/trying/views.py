@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, request
 from flask.typing import ResponseReturnValue
 
-from engine.operations import dry_runs
+from engine.operations.designs import dry_runs
 from engine.operations.errors import Invalid, NotFound
 from engine.scenarios.wording import step_words
 from studio.context import actor, announce, go_to, htmx, number_argument, site

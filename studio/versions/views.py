@@ -11,11 +11,11 @@ from engine.definition.design import Design
 from engine.definition.diff import changes
 from engine.definition.wording import counted
 from engine.diagram.comparison import change_marks, combined
-from engine.operations import versions as operations
-from engine.operations.checking import checker
+from engine.operations.designs import versions as operations
+from engine.operations.designs.checking import checker
+from engine.operations.designs.processes import open_process
 from engine.operations.errors import Forbidden
-from engine.operations.members import roster
-from engine.operations.processes import open_process
+from engine.operations.people.members import roster
 from engine.operations.requests.migration import migrate_requests
 from engine.operations.requests.replay import replay_recent
 from studio.context import actor, go_to, htmx, number_argument, site

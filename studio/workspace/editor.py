@@ -17,7 +17,7 @@ from engine.definition.references import Reference, references_to
 from engine.definition.targets import read_target
 from engine.definition.wording import condition_words
 from engine.definition.workbench import fingerprint
-from engine.operations import drafts
+from engine.operations.designs import drafts
 from engine.operations.errors import Conflict, Invalid
 from engine.scenarios.cast import cast_of
 from engine.scenarios.dry_run import DryRun

@@ -15,7 +15,7 @@ from engine.definition.places import Place, part_at
 from engine.definition.process import OutcomeSpec
 from engine.definition.wording import place_words
 from engine.definition.workbench import EditError, Workbench, fingerprint, settings_at
-from engine.operations.processes import list_processes, open_process
+from engine.operations.designs.processes import list_processes, open_process
 from studio.context import actor, site
 from studio.display import page_of
 from studio.parts.base import Reference, SettingsForm, chosen_name, listed, text_field

@@ -10,10 +10,10 @@ from engine.definition.places import Place
 from engine.definition.process import CLOSING_KINDS
 from engine.definition.wording import counted, place_words
 from engine.definition.workbench import fingerprint
-from engine.operations import drafts, dry_runs, library
-from engine.operations.accounts import search_users
+from engine.operations.designs import drafts, dry_runs, library
+from engine.operations.designs.processes import open_process
 from engine.operations.errors import NotFound
-from engine.operations.processes import open_process
+from engine.operations.people.accounts import search_users
 from engine.operations.requests.usage import reorder_by_usage
 from studio.context import actor, announce, htmx, number_argument, site
 from studio.display import url_with

@@ -5,7 +5,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from engine.definition.library import MAX_CHILDREN
-from engine.operations.signing_in import THROTTLE_WINDOW
+from engine.operations.people.signing_in import THROTTLE_WINDOW
 from engine.store.site_settings import SiteSettings
 
 UNITS = {"": 1, "MB": 10**6, "MiB": 2**20, "minutes": 60}

@@ -14,15 +14,15 @@ from io import BytesIO
 from pathlib import Path
 from unittest.mock import patch
 
-from engine.operations.absences import add_absence
 from engine.operations.access import CONSOLE
-from engine.operations.accounts import add_user
-from engine.operations.attachments import upload_file
+from engine.operations.administration.site_setup import set_site_address
+from engine.operations.people.absences import add_absence
+from engine.operations.people.accounts import add_user
 from engine.operations.requests import acting
+from engine.operations.requests.attachments import upload_file
 from engine.operations.requests.migration import migrate_requests
 from engine.operations.requests.timers import fire_due_timers
 from engine.operations.site import Site
-from engine.operations.site_setup import set_site_address
 from engine.store.home import Home
 from tests.engine.harness import document
 from tests.live import Live

@@ -18,11 +18,11 @@ import click
 from sqlalchemy import func, select
 
 from engine.operations.access import CONSOLE
-from engine.operations.attachments import download_file
+from engine.operations.administration.verifying import damage_to_database, verify_requests
 from engine.operations.background import worker_is_alive
+from engine.operations.people.tokens import create_token
+from engine.operations.requests.attachments import download_file
 from engine.operations.site import Site
-from engine.operations.tokens import create_token
-from engine.operations.verifying import damage_to_database, verify_requests
 from engine.run.events import Email, Reminded, Stayed, Taken, Voted, Webhook
 from engine.store.attachments import read_reference
 from engine.store.home import Home

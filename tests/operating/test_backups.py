@@ -7,8 +7,8 @@ from zipfile import ZipFile
 import pytest
 from sqlalchemy import text
 
-from engine.operations.attachments import upload_file
-from engine.operations.verifying import verify_requests
+from engine.operations.administration.verifying import verify_requests
+from engine.operations.requests.attachments import upload_file
 from engine.store.home import Home
 from tests.conftest import opened
 from tests.engine.harness import one_state

@@ -9,10 +9,10 @@ import pytest
 from sqlalchemy import Engine, event, text
 
 from engine.operations.access import CONSOLE
-from engine.operations.accounts import add_user
+from engine.operations.administration.verifying import damage_to_database, verify_requests
 from engine.operations.background import worker_for
-from engine.operations.tokens import create_token
-from engine.operations.verifying import damage_to_database, verify_requests
+from engine.operations.people.accounts import add_user
+from engine.operations.people.tokens import create_token
 from engine.store import database
 from engine.store.home import Home
 from studio.app import create_app

@@ -14,8 +14,8 @@ from sqlalchemy import func, select
 from engine.examples import examples
 from engine.operations.access import CONSOLE
 from engine.operations.background import worker_is_alive
-from engine.operations.processes import list_processes
-from engine.operations.tokens import create_token
+from engine.operations.designs.processes import list_processes
+from engine.operations.people.tokens import create_token
 from engine.store.home import Home
 from engine.store.tables.delivery import WorkerRow
 from tests.conftest import opened

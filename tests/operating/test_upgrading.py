@@ -9,13 +9,13 @@ from alembic.migration import MigrationContext
 from sqlalchemy import create_engine, select, text
 
 from engine.operations.access import CONSOLE, Actor
-from engine.operations.attachments import download_file
-from engine.operations.processes import open_process
+from engine.operations.administration.verifying import verify_requests
+from engine.operations.designs.processes import open_process
+from engine.operations.people.signing_in import sign_in
 from engine.operations.requests import acting
+from engine.operations.requests.attachments import download_file
 from engine.operations.requests.searching import find_requests
 from engine.operations.requests.timers import fire_due_timers
-from engine.operations.signing_in import sign_in
-from engine.operations.verifying import verify_requests
 from engine.store import schema
 from engine.store.attachments import read_reference
 from engine.store.home import Home

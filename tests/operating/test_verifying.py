@@ -6,11 +6,11 @@ import pytest
 from sqlalchemy import text
 
 from engine.delivery.files import bucket_store
-from engine.operations import verifying
 from engine.operations.access import CONSOLE
+from engine.operations.administration import verifying
+from engine.operations.administration.site_setup import keep_files_in_bucket
+from engine.operations.administration.verifying import verify_requests
 from engine.operations.requests.timers import fire_due_timers
-from engine.operations.site_setup import keep_files_in_bucket
-from engine.operations.verifying import verify_requests
 from engine.run.commands import Wait
 from engine.run.people import People
 from engine.run.situation import Situation

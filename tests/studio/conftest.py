@@ -12,8 +12,8 @@ from waitress.server import create_server
 
 from engine.formats.process_file import read_file
 from engine.operations.access import CONSOLE
-from engine.operations.accounts import add_user
-from engine.operations.transfer import import_document
+from engine.operations.designs.transfer import import_document
+from engine.operations.people.accounts import add_user
 from studio.app import create_app
 from tests.studio.browsing import CHROMIUM_FLAGS, PASSWORD, Visitor
 

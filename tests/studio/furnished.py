@@ -8,20 +8,21 @@ from io import BytesIO
 from engine.checks.thorough import Report
 from engine.definition.places import Place
 from engine.definition.workbench import fingerprint
-from engine.operations import dry_runs, library, members
-from engine.operations.absences import add_absence
 from engine.operations.access import CONSOLE
-from engine.operations.accounts import add_user
-from engine.operations.attachments import upload_file
-from engine.operations.endpoints import add_endpoint
-from engine.operations.processes import create_process, open_process
+from engine.operations.administration.endpoints import add_endpoint
+from engine.operations.administration.site_setup import set_site_address
+from engine.operations.designs import dry_runs, library
+from engine.operations.designs.processes import create_process, open_process
+from engine.operations.designs.transfer import import_document
+from engine.operations.designs.versions import publish
+from engine.operations.people import members
+from engine.operations.people.absences import add_absence
+from engine.operations.people.accounts import add_user
+from engine.operations.people.tokens import create_token, list_tokens
+from engine.operations.people.users import Details, invite_user, update_user
 from engine.operations.requests import acting
+from engine.operations.requests.attachments import upload_file
 from engine.operations.site import Site
-from engine.operations.site_setup import set_site_address
-from engine.operations.tokens import create_token, list_tokens
-from engine.operations.transfer import import_document
-from engine.operations.users import Details, invite_user, update_user
-from engine.operations.versions import publish
 from engine.store.attachments import read_reference
 from studio.app import create_app
 from tests.engine.harness import document, steps

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from engine.operations.accounts import issue_setup_token
-from engine.operations.transfer import install_examples
+from engine.operations.designs.transfer import install_examples
+from engine.operations.people.accounts import issue_setup_token
 from tests.studio.browsing import PASSWORD
 from tests.studio.designing import Designer
 

@@ -9,10 +9,10 @@ from sqlalchemy import Connection
 
 from engine.definition.compiled import Process
 from engine.operations.access import Actor, audit, process_to_edit
+from engine.operations.designs.versions import published_version, read_note
 from engine.operations.errors import Invalid
 from engine.operations.requests.recording import record, with_request
 from engine.operations.site import Site
-from engine.operations.versions import published_version, read_note
 from engine.run.clock import catch_up
 from engine.run.events import Event, Reminded, Taken
 from engine.run.migrating import Migrated, Migration, Unmapped, migrate

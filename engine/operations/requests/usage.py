@@ -8,7 +8,7 @@ from engine.definition.places import Place, with_part
 from engine.definition.process import OptionSpec, OutcomeSpec
 from engine.definition.workbench import EditError, Workbench
 from engine.operations.access import Actor, process_to_test
-from engine.operations.drafts import edit_draft
+from engine.operations.designs.drafts import edit_draft
 from engine.operations.site import Site
 from engine.store.requests.history import transition_counts
 

@@ -7,12 +7,17 @@ from standardwebhooks import Webhook
 from engine.delivery import worker
 from engine.delivery.courier import BACKOFF
 from engine.operations.access import CONSOLE
+from engine.operations.administration.deliveries import (
+    delivery_counts,
+    discard_deliveries,
+    list_deliveries,
+    retry_deliveries,
+)
+from engine.operations.administration.site_setup import turn_off_mail
 from engine.operations.background import worker_for, worker_is_alive
-from engine.operations.deliveries import delivery_counts, discard_deliveries, list_deliveries, retry_deliveries
 from engine.operations.errors import Forbidden
-from engine.operations.profile import Profile, update_profile
-from engine.operations.site_setup import turn_off_mail
-from engine.operations.users import Details, update_user
+from engine.operations.people.profile import Profile, update_profile
+from engine.operations.people.users import Details, update_user
 from engine.store import leases
 from engine.store.outbox import enqueue, webhook_lane
 from engine.store.site_settings import SiteSettings

@@ -7,12 +7,12 @@ import pytest
 from engine.insights.figures import StateFigures
 from engine.insights.overlay import overlay_of
 from engine.operations.access import CONSOLE
+from engine.operations.designs.processes import open_process
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.insights import insights_of, scope_of, simulated_figures
-from engine.operations.processes import open_process
+from engine.operations.people.users import set_active
 from engine.operations.requests import acting
 from engine.operations.requests.migration import migrate_requests
-from engine.operations.users import set_active
 from engine.run.refusal import Refusal
 from engine.store.requests.selection import Selection
 from tests.engine.harness import one_state

@@ -4,11 +4,11 @@ import pytest
 from bs4 import BeautifulSoup
 
 from engine.operations.access import CONSOLE
+from engine.operations.administration.deliveries import delivery_counts
+from engine.operations.administration.site_setup import current_settings
 from engine.operations.background import worker_for
-from engine.operations.deliveries import delivery_counts
-from engine.operations.people_import import import_people
-from engine.operations.site_setup import current_settings
-from engine.operations.users import Details, open_user, update_user
+from engine.operations.people.people_import import import_people
+from engine.operations.people.users import Details, open_user, update_user
 from tests.accounts import audited, person, statements
 from tests.engine.delivery.test_worker import PROCESS, decided
 from tests.live import Live

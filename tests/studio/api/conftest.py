@@ -8,8 +8,8 @@ import msgspec
 import pytest
 
 from engine.operations.access import CONSOLE
-from engine.operations.accounts import add_user
-from engine.operations.tokens import create_token
+from engine.operations.people.accounts import add_user
+from engine.operations.people.tokens import create_token
 from studio.api.spec import openapi
 from studio.api.wire import Problem
 from studio.app import create_app

@@ -1,9 +1,9 @@
 """Every call, by its rightful caller and by those who must not get through."""
 
 from engine.operations.access import CONSOLE
-from engine.operations.accounts import add_user
-from engine.operations.tokens import list_tokens, revoke_token
-from engine.operations.users import set_active
+from engine.operations.people.accounts import add_user
+from engine.operations.people.tokens import list_tokens, revoke_token
+from engine.operations.people.users import set_active
 from tests.studio.api.samples import APPROVAL, TABLE
 
 

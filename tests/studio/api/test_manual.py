@@ -12,7 +12,7 @@ from bs4 import BeautifulSoup
 
 from engine.examples import examples
 from engine.operations.access import CONSOLE
-from engine.operations.accounts import add_user
+from engine.operations.people.accounts import add_user
 from tests.live import Live
 from tests.studio.api.samples import TABLE
 from tests.studio.browsing import PASSWORD

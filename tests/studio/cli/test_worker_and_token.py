@@ -7,8 +7,8 @@ from click.testing import CliRunner
 
 from engine.operations.access import CONSOLE
 from engine.operations.background import worker_is_alive
-from engine.operations.tokens import actor_for_token
-from engine.operations.users import Details, invite_user
+from engine.operations.people.tokens import actor_for_token
+from engine.operations.people.users import Details, invite_user
 from studio.cli import main
 from tests.accounts import person
 from tests.servers import eventually

@@ -1,9 +1,9 @@
 """The first screen: listing, creating, duplicating and archiving."""
 
 from engine.definition.diff import changes
-from engine.operations.members import grant_role
-from engine.operations.processes import open_process
-from engine.operations.versions import publish
+from engine.operations.designs.processes import open_process
+from engine.operations.designs.versions import publish
+from engine.operations.people.members import grant_role
 from engine.scenarios.runner import run_scenarios
 from tests.studio.forms import Panel, complaints
 

@@ -5,7 +5,7 @@ from bs4 import BeautifulSoup
 
 from engine.formats.catalog import READABLE, WRITABLE, write_any
 from engine.operations.access import CONSOLE
-from engine.operations.processes import list_processes, open_process
+from engine.operations.designs.processes import list_processes, open_process
 from studio.app import create_app
 from tests.engine.formats.samples import EXAMPLES, TABLES, transitions
 

@@ -7,8 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 from engine.operations.access import CONSOLE
-from engine.operations.accounts import add_user
-from engine.operations.tokens import create_token
+from engine.operations.people.accounts import add_user
+from engine.operations.people.tokens import create_token
 from studio.cli import main
 from studio.insights.trend import trend_of
 from tests.small_history import PROCESS, small_history

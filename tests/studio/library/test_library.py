@@ -1,7 +1,7 @@
 """The library: where items are used, and changes that leave every process running as it did."""
 
-from engine.operations.library import read_library
-from engine.operations.processes import open_process
+from engine.operations.designs.library import read_library
+from engine.operations.designs.processes import open_process
 from tests.studio.forms import HTMX, Panel, complaints, values_of
 
 STANDARD, TECHNICAL = "STANDARD_JOB_APPLICATION", "TECHNICAL_JOB_APPLICATION"

@@ -12,9 +12,9 @@ from engine.definition.places import SECTIONS, Place, siblings
 from engine.definition.settings import Settings
 from engine.definition.workbench import PART_TYPES, Workbench, settings_at
 from engine.formats.process_file import read_file
-from engine.operations.drafts import edit_draft
-from engine.operations.processes import open_process
-from engine.operations.transfer import import_document
+from engine.operations.designs.drafts import edit_draft
+from engine.operations.designs.processes import open_process
+from engine.operations.designs.transfer import import_document
 from studio.process.opening import tab_of
 from tests.studio.forms import Panel
 

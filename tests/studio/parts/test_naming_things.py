@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from engine.operations.processes import open_process
+from engine.operations.designs.processes import open_process
 from tests.studio.forms import Panel, complaints
 
 

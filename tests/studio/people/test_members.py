@@ -1,6 +1,6 @@
 """The People tab."""
 
-from engine.operations.members import roster
+from engine.operations.people.members import roster
 from tests.studio.designing import Designer
 from tests.studio.forms import HTMX
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from engine.formats.catalog import WRITABLE
 from engine.formats.process_file import read_file
-from engine.operations.transfer import import_document
+from engine.operations.designs.transfer import import_document
 
 URL = "/processes/TECHNICAL_JOB_APPLICATION/export"
 

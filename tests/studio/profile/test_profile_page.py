@@ -3,9 +3,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from engine.operations.absences import list_absences
-from engine.operations.profile import my_profile
-from engine.operations.tokens import actor_for_token
+from engine.operations.people.absences import list_absences
+from engine.operations.people.profile import my_profile
+from engine.operations.people.tokens import actor_for_token
 from tests.accounts import person
 from tests.studio.browsing import PASSWORD
 

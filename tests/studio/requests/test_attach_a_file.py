@@ -3,8 +3,8 @@ from io import BytesIO
 from werkzeug.http import parse_options_header
 
 from engine.operations.access import CONSOLE
+from engine.operations.administration.site_setup import set_upload_cap
 from engine.operations.requests.opening import get_request
-from engine.operations.site_setup import set_upload_cap
 from tests.studio.requests.office import PURCHASE, Filled, html, is_sent_to_sign_in, words
 
 NAME, CONTENT = "견적서 100%; é.html", b"<script>alert(1)</script>"

@@ -2,9 +2,9 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from io import BytesIO
 
-from engine.operations.absences import add_absence
 from engine.operations.access import CONSOLE
-from engine.operations.members import remove_member
+from engine.operations.people.absences import add_absence
+from engine.operations.people.members import remove_member
 from engine.operations.requests import acting
 from tests.engine.harness import one_state
 from tests.studio.requests.office import Filled, html, is_sent_to_sign_in, words

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.operations.access import CONSOLE
-from engine.operations.members import add_members, remove_member
+from engine.operations.people.members import add_members, remove_member
 from tests.accounts import statements
 from tests.studio.requests.office import PURCHASE, html, is_sent_to_sign_in, words
 

@@ -11,11 +11,11 @@ from engine.checks.thorough import Report
 from engine.examples import examples
 from engine.formats.process_file import read_document
 from engine.operations.access import CONSOLE
-from engine.operations.accounts import add_user
 from engine.operations.background import worker_for
-from engine.operations.processes import open_process
-from engine.operations.transfer import import_document
-from engine.operations.versions import publish
+from engine.operations.designs.processes import open_process
+from engine.operations.designs.transfer import import_document
+from engine.operations.designs.versions import publish
+from engine.operations.people.accounts import add_user
 from tests.servers import eventually
 from tests.studio.browsing import PASSWORD
 from tests.studio.requests.office import PURCHASE

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.operations.access import CONSOLE
-from engine.operations.users import set_active
+from engine.operations.people.users import set_active
 from tests.studio.requests.office import html, is_sent_to_sign_in, words
 
 INTERVENTIONS = [

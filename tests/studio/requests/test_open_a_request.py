@@ -4,8 +4,8 @@ import pytest
 
 from engine.operations.access import CONSOLE
 from engine.operations.background import worker_for
+from engine.operations.people.users import Details, set_active, update_user
 from engine.operations.requests import acting, migration
-from engine.operations.users import Details, set_active, update_user
 from tests.accounts import statements
 from tests.engine.harness import one_state
 from tests.studio.requests.office import is_sent_to_sign_in, words

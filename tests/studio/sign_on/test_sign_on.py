@@ -7,14 +7,14 @@ import pytest
 from joserfc.jwk import RSAKey
 
 from engine.operations.access import CONSOLE
-from engine.operations.members import add_members, roster
-from engine.operations.password_links import ask_for_reset
-from engine.operations.people_import import import_people
-from engine.operations.provider import ATTEMPT_SECONDS, Identity
-from engine.operations.sign_on import sign_on
-from engine.operations.sign_on_setup import set_group_claim, turn_off_sign_on
-from engine.operations.site_setup import current_settings, set_up_mail
-from engine.operations.users import Details, invite_user, list_users, open_user, set_active
+from engine.operations.administration.sign_on_setup import set_group_claim, turn_off_sign_on
+from engine.operations.administration.site_setup import current_settings, set_up_mail
+from engine.operations.people.members import add_members, roster
+from engine.operations.people.password_links import ask_for_reset
+from engine.operations.people.people_import import import_people
+from engine.operations.people.provider import ATTEMPT_SECONDS, Identity
+from engine.operations.people.sign_on import sign_on
+from engine.operations.people.users import Details, invite_user, list_users, open_user, set_active
 from engine.store.site_settings import Smtp
 from engine.store.tables import Base
 from tests.accounts import audited, person

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from engine.operations.members import grant_role
+from engine.operations.people.members import grant_role
 
 
 def test_a_tester_runs_steps_back_saves_and_covers_by_keyboard(site, owner, signed_in, import_case, browse):

@@ -3,9 +3,9 @@
 from playwright.sync_api import expect
 
 from engine.checks.thorough import check
-from engine.operations.dry_runs import run_showing
-from engine.operations.members import grant_role
-from engine.operations.processes import open_process
+from engine.operations.designs.dry_runs import run_showing
+from engine.operations.designs.processes import open_process
+from engine.operations.people.members import grant_role
 from engine.run.standing import waiting_for
 from engine.scenarios.runner import run_scenarios
 from studio.trying.replay import Replay

@@ -2,10 +2,10 @@
 
 import pytest
 
-from engine.operations.processes import open_process
+from engine.operations.designs.processes import open_process
+from engine.operations.designs.versions import list_versions, publish
 from engine.operations.requests import acting
 from engine.operations.requests.opening import get_request
-from engine.operations.versions import list_versions, publish
 from tests.studio.forms import Panel, complaints, html_of, values_of
 
 URL = "/processes/LEAVE"

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.operations.processes import open_process
+from engine.operations.designs.processes import open_process
 from tests.studio.designing import Designer
 
 KEY = "STANDARD_JOB_APPLICATION"

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from engine.operations.access import CONSOLE
-from engine.operations.accounts import add_user
+from engine.operations.people.accounts import add_user
 
 # The focused thing is marked, and nothing such as the form's foot lies over it.
 FOCUS_SHOWS = """() => {

@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from engine.operations.members import grant_role
-from engine.operations.processes import open_process
+from engine.operations.designs.processes import open_process
+from engine.operations.people.members import grant_role
 from tests.studio.designing import Designer
 from tests.studio.forms import Panel, complaints
 

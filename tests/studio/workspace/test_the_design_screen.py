@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from engine.formats.process_file import read_file
-from engine.operations.processes import open_process
+from engine.operations.designs.processes import open_process
 from tests.studio.designing import Designer
 
 KEY = "STANDARD_JOB_APPLICATION"

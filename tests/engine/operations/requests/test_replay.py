@@ -1,10 +1,10 @@
 import pytest
 
 from engine.operations.access import CONSOLE
-from engine.operations.members import add_members, grant_role, remove_member
+from engine.operations.people.members import add_members, grant_role, remove_member
+from engine.operations.people.users import set_active
 from engine.operations.requests import acting
 from engine.operations.requests.replay import replay_recent
-from engine.operations.users import set_active
 from tests.live import Live
 
 DESIGN = """

@@ -11,8 +11,8 @@ from sqlalchemy import delete, select
 
 from engine.examples import examples
 from engine.formats.process_file import read_document
-from engine.operations.attachments import upload_file
 from engine.operations.errors import NotFound
+from engine.operations.requests.attachments import upload_file
 from engine.operations.requests.opening import load_request
 from engine.operations.requests.replay import replay_recent
 from engine.operations.requests.searching import find_requests

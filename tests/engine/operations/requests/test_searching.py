@@ -1,15 +1,15 @@
 import pytest
 
 from engine.operations.access import CONSOLE
+from engine.operations.designs.processes import set_archived
 from engine.operations.errors import Invalid
-from engine.operations.members import add_members, remove_member
-from engine.operations.processes import set_archived
-from engine.operations.profile import my_profile, update_profile
+from engine.operations.people.members import add_members, remove_member
+from engine.operations.people.profile import my_profile, update_profile
+from engine.operations.people.users import set_active
 from engine.operations.requests import acting, searching
 from engine.operations.requests.opening import open_request
 from engine.operations.requests.searching import Filters, find_requests, inbox_counts
 from engine.operations.requests.starting import start_form, startable_processes
-from engine.operations.users import set_active
 from engine.store.requests import finding
 from tests.accounts import statements
 from tests.engine.harness import one_state

@@ -1,0 +1,1 @@
+"""What a site admin sets up and watches over."""

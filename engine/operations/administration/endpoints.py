@@ -1,0 +1,97 @@
+"""Webhook endpoints. A process names one; its address and secret are the site's."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from ipaddress import ip_network
+
+from sqlalchemy.orm import Session
+
+from engine.definition.settings import MAX_LABEL_LENGTH
+from engine.delivery.webhooks import new_secret
+from engine.operations.access import Actor, audit, require_site_admin
+from engine.operations.administration.site_setup import checked_url
+from engine.operations.errors import Invalid, NotFound
+from engine.operations.people.accounts import checked_line
+from engine.operations.site import Site
+from engine.store import counters
+from engine.store.site_settings import Endpoint, SiteSettings, change_settings, load_settings
+
+MAX_ENDPOINTS = 100
+MAX_NETWORKS = 100
+
+
+@contextmanager
+def _locked_settings(site: Site, actor: Actor) -> Iterator[tuple[Session, SiteSettings]]:
+    require_site_admin(actor)
+    with site.database.write() as session:
+        counters.advance(session, "people")
+        yield session, load_settings(session.connection())
+
+
+def existing_endpoint(settings: SiteSettings, name: str) -> Endpoint:
+    endpoint = settings.endpoint(name)
+    if endpoint is None:
+        raise NotFound(f"There is no endpoint called {name[:60]}.")
+    return endpoint
+
+
+def _replace(session: Session, settings: SiteSettings, old: Endpoint, *new: Endpoint) -> None:
+    place = settings.endpoints.index(old)
+    change_settings(session, endpoints=(*settings.endpoints[:place], *new, *settings.endpoints[place + 1 :]))
+
+
+def add_endpoint(site: Site, actor: Actor, name: str, address: str) -> Endpoint:
+    with _locked_settings(site, actor) as (session, settings):
+        name = checked_line(name, "name", MAX_LABEL_LENGTH)
+        if not name:
+            raise Invalid("Give the name that processes use for this endpoint.", "name")
+        if settings.endpoint(name):
+            raise Invalid(f"There is an endpoint called {name} already.", "name")
+        if len(settings.endpoints) >= MAX_ENDPOINTS:
+            raise Invalid(f"A site has at most {MAX_ENDPOINTS} endpoints.")
+        url = checked_url(address, "address")
+        endpoint = Endpoint(name=name, address=url.geturl(), secret=new_secret())
+        change_settings(session, endpoints=(*settings.endpoints, endpoint))
+        audit(session, actor, f"Added the webhook endpoint {name}, at {url.hostname}")
+        return endpoint
+
+
+def move_endpoint(site: Site, actor: Actor, name: str, address: str) -> None:
+    with _locked_settings(site, actor) as (session, settings):
+        endpoint, url = existing_endpoint(settings, name), checked_url(address, "address")
+        _replace(session, settings, endpoint, endpoint.model_copy(update={"address": url.geturl()}))
+        audit(session, actor, f"Moved the webhook endpoint {endpoint.name} to {url.hostname}")
+
+
+def renew_secret(site: Site, actor: Actor, name: str) -> None:
+    with _locked_settings(site, actor) as (session, settings):
+        endpoint = existing_endpoint(settings, name)
+        _replace(session, settings, endpoint, endpoint.model_copy(update={"secret": new_secret()}))
+        audit(session, actor, f"Replaced the secret of the webhook endpoint {endpoint.name}")
+
+
+def remove_endpoint(site: Site, actor: Actor, name: str) -> None:
+    with _locked_settings(site, actor) as (session, settings):
+        endpoint = existing_endpoint(settings, name)
+        _replace(session, settings, endpoint)
+        audit(session, actor, f"Removed the webhook endpoint {endpoint.name}")
+
+
+def allow_private_networks(site: Site, actor: Actor, networks: Iterable[str]) -> None:
+    """The whole list of private addresses and ranges that webhooks may reach."""
+    with _locked_settings(site, actor) as (session, _):
+        listed = tuple(dict.fromkeys(map(_network, networks)))
+        if len(listed) > MAX_NETWORKS:
+            raise Invalid(f"List at most {MAX_NETWORKS} addresses or ranges.", "networks")
+        change_settings(session, private_networks=listed)
+        audit(session, actor, f"Webhooks may reach these private addresses: {', '.join(listed) or 'none'}")
+
+
+def _network(text: str) -> str:
+    try:
+        network = ip_network(text)
+    except ValueError:
+        raise Invalid(
+            f"“{text[:60]}” is not an IP address or range, like 10.1.2.3 or 10.1.0.0/16.", "networks"
+        ) from None
+    return str(network.network_address if network.num_addresses == 1 else network)

@@ -1,0 +1,87 @@
+"""Setting up sign-on, and which values of a claim fill which groups."""
+
+from sqlalchemy.orm import Session
+
+from engine.definition.keys import KeyMap
+from engine.operations.access import Actor, audit, label_of, process_row, require_site_admin
+from engine.operations.administration.site_setup import MAX_SETTING_LENGTH, checked_url, open_settings
+from engine.operations.errors import Invalid, NotFound
+from engine.operations.people.accounts import checked_line
+from engine.operations.people.provider import discover
+from engine.operations.site import Site
+from engine.store.site_settings import GroupClaim, GroupRule, Provider, SiteSettings, change_settings
+
+MAX_GROUP_RULES = 2_000
+
+
+def redirect_address(settings: SiteSettings) -> str:
+    return f"{settings.address}/sign-on/return"
+
+
+def provider_of(settings: SiteSettings) -> Provider:
+    if settings.provider is None:
+        raise NotFound("This site has no sign-on. Sign in with your password.")
+    return settings.provider
+
+
+def set_up_sign_on(site: Site, actor: Actor, provider: Provider) -> None:
+    """The provider is tried first. A blank secret keeps the stored one, if the issuer and client are the same."""
+    settings = open_settings(site, actor)
+    if not settings.address:
+        raise Invalid("Save the site's address first. The provider sends people back to it.")
+    given = {about: checked_line(text, about, MAX_SETTING_LENGTH) for about, text in provider if isinstance(text, str)}
+    url = checked_url(given["issuer"], "issuer")
+    if url.query or url.fragment or "/.well-known/" in url.path:
+        raise Invalid("Give the issuer alone, with no /.well-known, ? or # after it.", "issuer")
+    before = settings.provider
+    if before and (before.issuer, before.client_id) == (given["issuer"], given["client_id"]):
+        given["client_secret"] = given["client_secret"] or before.client_secret
+    for about in ("label", "client_id", "client_secret"):
+        if not given[about]:
+            raise Invalid("This is needed.", about)
+    given["scopes"] = " ".join(dict.fromkeys(["openid", *given["scopes"].split()]))
+    provider = provider.model_copy(update=given)
+    discover(provider)
+    with site.database.write() as session:
+        change_settings(session, provider=provider)
+        newcomers = "creates accounts" if provider.creates_accounts else "is for linked accounts only"
+        audit(session, actor, f"Set up sign-on with {provider.issuer}, which {newcomers}")
+
+
+def turn_off_sign_on(site: Site, actor: Actor) -> None:
+    """Accounts keep their links, which work again if the same issuer is set up."""
+    require_site_admin(actor)
+    with site.database.write() as session:
+        change_settings(session, provider=None)
+        audit(session, actor, "Turned sign-on off")
+
+
+def set_group_claim(site: Site, actor: Actor, name: str, rules: str) -> None:
+    """`rules` has a line for each, like `finance = PURCHASE.FINANCE`."""
+    require_site_admin(actor)
+    name, lines = checked_line(name, "claim"), [line for line in rules.splitlines() if line.strip()]
+    if len(lines) > MAX_GROUP_RULES:
+        raise Invalid(f"There can be {MAX_GROUP_RULES:,} rules at most.", "rules")
+    if lines and not name:
+        raise Invalid("Name the claim that lists a person's groups.", "claim")
+    with site.database.read() as session:
+        claim = GroupClaim(name=name, rules=tuple(dict.fromkeys(_rule(site, session, line) for line in lines)))
+    with site.database.write() as session:
+        change_settings(session, group_claim=claim)
+        audit(session, actor, f"Set the groups that sign-on fills: {'; '.join(map(str, claim.rules)) or 'none'}")
+
+
+def _rule(site: Site, session: Session, line: str) -> GroupRule:
+    # A directory's names hold `=` too, and keys never do.
+    value, _, target = (part.strip() for part in line.rpartition("="))
+    checked_line(value, "rules", MAX_SETTING_LENGTH)
+    key, _, group = target.partition(".")
+    if not value or not group:
+        raise Invalid(f"Write “{line.strip()[:60]}” as: the claim's value = PROCESS.GROUP.", "rules")
+    row = process_row(session, key)
+    if row is None:
+        raise Invalid(f"There is no process {key[:60]}.", "rules")
+    groups = KeyMap(site.draft(session, row).spec.groups)
+    if groups.spelling(group) is None:
+        raise Invalid(f"{label_of(row)} has no group {group[:60]}. It has: {', '.join(groups) or 'none'}.", "rules")
+    return GroupRule(value=value, process=row.key, group=groups.respell(group))

@@ -1,0 +1,1 @@
+"""Designing a process: the library, drafts, dry runs, checking and publishing."""

@@ -1,0 +1,121 @@
+"""Editing a draft."""
+
+from collections.abc import Callable
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from engine.definition.design import Design
+from engine.definition.merge import merge
+from engine.definition.places import Place, part_at
+from engine.definition.wording import place_words
+from engine.definition.workbench import EditError, Workbench, fingerprint, settings_at
+from engine.operations.access import Actor, process_to_edit, process_to_test
+from engine.operations.designs.designing import designing, workbench
+from engine.operations.errors import Conflict, Invalid
+from engine.operations.site import Site
+from engine.store.library import changed_items
+from engine.store.tables.drafts import DraftEdit, ProcessRow
+from engine.store.tables.people import Account
+
+# It makes its change on the bench, and gives the place where the result stands.
+Change = Callable[[Workbench], Place]
+
+TESTERS_SECTIONS = ("scenario", "person")
+
+
+def _process_for(session: Session, actor: Actor, key: str, section: str) -> ProcessRow:
+    return (
+        process_to_test(session, actor, key)[0] if section in TESTERS_SECTIONS else process_to_edit(session, actor, key)
+    )
+
+
+def _apply(bench: Workbench, change: Change) -> tuple[Design, Place]:
+    try:
+        place = change(bench)
+    except EditError as error:
+        raise Invalid(str(error), error.about) from None
+    return bench.result(), place
+
+
+def edit_draft(
+    site: Site, actor: Actor, key: str, at: Place, change: Change, *, seen: str | None = None, verb: str = "Changed"
+) -> Place:
+    """`seen` is the fingerprint that the part at `at` had when the person began to change it."""
+    with designing(site, actor) as work:
+        row = _process_for(work.session, actor, key, at.section)
+        before = work.editable_draft(row)
+        if seen is not None and not at.is_new and seen != fingerprint(before, at):
+            raise Conflict(_who_changed(work.session, row, at, before))
+        after, place = _apply(workbench(work.session, row.id, before), change)
+        if _is_unchanged(before, after, place):
+            return place
+        work.library = after.library
+        named = before if verb == "Deleted" else after
+        summary = f"{verb} {_name_of(named, at if verb == 'Deleted' else place)}"
+        work.edit(row, before, after.spec, summary, place)
+    return place
+
+
+def _is_unchanged(before: Design, after: Design, place: Place) -> bool:
+    """The cheap tests come first, since nearly every edit fails one of them."""
+    same_part = settings_at(before.spec, place) == settings_at(after.spec, place)
+    return same_part and not changed_items(before.library, after.library) and before.text == after.text
+
+
+def _name_of(design: Design, place: Place) -> str:
+    """Compiling a large process for one label would hold the write lock too long, so compile just that part."""
+    states = {key: state for key in (place.key,) if place.section == "state" and (state := design.spec.states.get(key))}
+    return place_words(
+        Design(design.key, design.spec.model_copy(update={"states": states}), design.library).process, place
+    )
+
+
+def _who_changed(session: Session, row: ProcessRow, place: Place, design: Design) -> str:
+    edits = select(Account).join(DraftEdit).filter_by(process_id=row.id, place=str(place)).order_by(DraftEdit.id.desc())
+    account = session.scalar(edits.limit(1))
+    who = Actor.of(account).display_name if account else "Someone"
+    return f"{who} {'deleted' if part_at(design.spec, place) is None else 'changed'} this while you were editing it."
+
+
+def try_change(site: Site, actor: Actor, key: str, at: Place, change: Change) -> tuple[Design, Place]:
+    """The draft as a change would leave it. Nothing is saved."""
+    with site.database.read() as session:
+        row = _process_for(session, actor, key, at.section)
+        return _apply(workbench(session, row.id, site.draft(session, row)), change)
+
+
+def can_change_key(site: Site, actor: Actor, key: str, place: Place) -> bool:
+    with site.database.read() as session:
+        row, _ = process_to_test(session, actor, key)
+        return workbench(session, row.id, site.draft(session, row)).can_change_key(place)
+
+
+def delete_part(site: Site, actor: Actor, key: str, place: Place, seen: str | None = None) -> None:
+    def change(bench: Workbench) -> Place:
+        bench.remove(place)
+        return place
+
+    edit_draft(site, actor, key, place, change, seen=seen, verb="Deleted")
+
+
+def move_part(site: Site, actor: Actor, key: str, place: Place, position: int) -> None:
+    def change(bench: Workbench) -> Place:
+        bench.move(place, position)
+        return place
+
+    edit_draft(site, actor, key, place, change, verb="Moved")
+
+
+def copy_context(site: Site, actor: Actor, key: str, state: str, source: Design) -> None:
+    """Give a state the settings that it has in another process, with the parts that those settings name."""
+    place = Place("state", state)
+
+    def change(bench: Workbench) -> Place:
+        if state not in source.spec.states:
+            raise EditError(f"{source.process.label} does not use this state.")
+        merged = merge(bench.before.library, source.document)
+        bench.adopt(merged.processes[source.key], merged.library, place)
+        return place
+
+    edit_draft(site, actor, key, place, change, verb="Copied the settings of")

@@ -1,0 +1,189 @@
+"""Listing, opening, creating and archiving processes."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import pairwise
+from typing import NamedTuple, cast
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from engine.definition.calendar import timezones
+from engine.definition.design import Design
+from engine.definition.keys import fold, key_from_label, unused_key
+from engine.definition.merge import merge
+from engine.definition.places import Place
+from engine.definition.settings import MAX_LABEL_LENGTH, check_text
+from engine.definition.workbench import EditError, Workbench
+from engine.operations.access import (
+    Actor,
+    Rights,
+    audit,
+    label_of,
+    no_such_process,
+    process_row,
+    process_to_edit,
+    require_designer,
+    rights_from,
+    rights_to,
+)
+from engine.operations.designs.designing import EMPTY_PROCESS, designing, workbench
+from engine.operations.designs.undo import Reversible, reversible
+from engine.operations.errors import Invalid, NotFound
+from engine.operations.site import Site
+from engine.store.tables.drafts import ProcessRow
+from engine.store.tables.people import ProcessRole
+from engine.store.tables.versions import VersionRow
+
+# Columns and not whole rows, because the inbox lists every process and the ORM would take half of its time.
+_LISTED = select(
+    ProcessRow.id, ProcessRow.key, ProcessRow.label, ProcessRow.description, ProcessRow.archived, ProcessRow.edited_at
+).order_by(ProcessRow.id)
+_NEWEST_VERSIONS = select(
+    VersionRow.process_id, VersionRow.number, VersionRow.label, VersionRow.description, VersionRow.published_at
+).where(VersionRow.id.in_(select(func.max(VersionRow.id)).group_by(VersionRow.process_id)))
+
+
+class Listing(NamedTuple):
+    id: int
+    key: str
+    label: str
+    description: str
+    archived: bool
+    edited_at: datetime
+    latest_version: int | None
+    rights: Rights
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A process as one person has it open: its draft, or the version numbered `version`."""
+
+    id: int
+    design: Design
+    version: int | None
+    latest_version: int | None
+    latest_digest: str | None
+    rights: Rights
+    archived: bool
+    undo: Reversible | None = None
+    redo: Reversible | None = None
+
+    @property
+    def key(self) -> str:
+        return self.design.key
+
+    @property
+    def can_edit(self) -> bool:
+        return self.rights.edit and self.can_save_tests
+
+    @property
+    def can_save_tests(self) -> bool:
+        return self.rights.test and self.version is None and not self.archived
+
+
+def listings(session: Session, actor: Actor) -> list[Listing]:
+    """Someone who may not see a draft is shown the published wording, never the draft's."""
+    roles: defaultdict[int, set[str]] = defaultdict(set)
+    for process_id, role in session.execute(
+        select(ProcessRole.process_id, ProcessRole.role).filter_by(user_id=actor.id)
+    ):
+        roles[process_id].add(role)
+    versions = {version.process_id: version for version in session.execute(_NEWEST_VERSIONS)}
+    found = []
+    for row in session.execute(_LISTED):
+        rights, version = rights_from(actor, roles[row.id]), versions.get(row.id)
+        if rights.test:
+            shown = (label_of(cast(ProcessRow, row)), row.description, row.archived, row.edited_at)
+        elif version and not row.archived:
+            shown = (version.label, version.description, False, version.published_at)
+        else:
+            continue
+        found.append(Listing(row.id, row.key, *shown, version.number if version else None, rights))
+    return found
+
+
+def list_processes(site: Site, actor: Actor, search: str = "", archived: bool = False) -> list[Listing]:
+    wanted = fold(search.strip())
+    with site.database.read() as session:
+        everything = listings(session, actor)
+    return [item for item in everything if item.archived == archived and wanted in fold(f"{item.label} {item.key}")]
+
+
+def open_process(site: Site, actor: Actor, key: str, version: int | None = None, *, published: bool = False) -> Opened:
+    """The version asked for; else the draft, unless `published` is set or the actor may not see it; else the latest."""
+    with site.database.read() as session:
+        row = process_row(session, key)
+        if row is None:
+            raise no_such_process(key)
+        rights = rights_to(session, actor, row.id)
+        versions = select(VersionRow).filter_by(process_id=row.id)
+        latest = session.scalar(versions.order_by(VersionRow.number.desc()).limit(1))
+        about = (latest.number if latest else None, latest.digest if latest else None, rights, row.archived)
+        if version is None and rights.test and not published:
+            undo, redo = (reversible(session, actor, row.id, undone) for undone in (False, True))
+            return Opened(row.id, site.draft(session, row), None, *about, undo, redo)
+        if latest is None:
+            raise NotFound(f"{label_of(row)} has not been published yet.") if rights.test else no_such_process(key)
+        if version is not None and not 1 <= version <= latest.number:
+            raise NotFound(f"{latest.label} has no version {version}.")
+        wanted = latest if version is None else session.scalars(versions.filter_by(number=version)).one()
+        return Opened(row.id, site.version(session, wanted.id), wanted.number, *about)
+
+
+def create_process(
+    site: Site,
+    actor: Actor,
+    label: str,
+    *,
+    like: Design | None = None,
+    steps: tuple[str, ...] = (),
+    timezone: str | None = None,
+) -> str:
+    """A copy of `like`, or else a chain of named steps with its calendar in `timezone`. Gives its key."""
+    require_designer(actor)
+    label = label.strip()
+    try:
+        check_text(label, MAX_LABEL_LENGTH)
+    except ValueError as error:
+        raise Invalid(f"{error}.", "label") from None
+    if not label:
+        raise Invalid("Give the process a name.", "label")
+    with designing(site, actor) as work:
+        key = unused_key(key_from_label(label, "PROCESS"), work.session.scalars(select(ProcessRow.key)))
+        if like:
+            merged = merge(work.library, like.document)
+            design = Design(key, merged.processes[like.key], merged.library)
+        else:
+            bench = workbench(work.session, 0, Design(key, EMPTY_PROCESS, work.library))
+            if timezone in timezones() - {"UTC"}:
+                bench.put(Place(), {"calendar": {"timezone": timezone}})
+            design = _chain(bench, steps)
+        work.library = design.library
+        work.create(key, design.spec.model_copy(update={"label": label}), "Created the process")
+    return key
+
+
+def _chain(bench: Workbench, steps: tuple[str, ...]) -> Design:
+    try:
+        keys = [bench.state_named(check_text(step, MAX_LABEL_LENGTH)) for step in steps]
+    except (EditError, ValueError) as error:
+        raise Invalid(str(error), "steps") from None
+    if len(set(keys)) < len(keys):
+        repeated = next(step for number, step in enumerate(steps) if keys[number] in keys[:number])
+        raise Invalid(f"“{repeated}” is there twice. Give each step its own name.", "steps")
+    if len(keys) > 1:
+        done = bench.item_named("outcome", "Done")
+        for key, following in pairwise(keys):
+            bench.put(Place("state", key, done), {"next": following})
+        bench.put(Place("state", keys[-1]), {"kind": "complete"})
+    return bench.result()
+
+
+def set_archived(site: Site, actor: Actor, key: str, archived: bool) -> None:
+    """An archived process is hidden, cannot be edited and takes no new requests. Its open ones go on."""
+    with site.database.write() as session:
+        row = process_to_edit(session, actor, key)
+        row.archived = archived
+        audit(session, actor, "Archived the process" if archived else "Restored the process", row.key)

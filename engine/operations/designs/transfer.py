@@ -1,0 +1,94 @@
+"""Between documents and the site."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from sqlalchemy import select
+
+from engine.definition.design import Design
+from engine.definition.document import Document, excerpt
+from engine.definition.library import Level
+from engine.definition.merge import merge
+from engine.definition.places import Place
+from engine.examples import examples
+from engine.operations.access import CONSOLE, Actor, process_row, require_designer, require_site_admin, rights_to
+from engine.operations.designs.designing import Designing, designing
+from engine.operations.designs.processes import open_process
+from engine.operations.errors import Forbidden
+from engine.operations.site import Site
+from engine.store.library import changed_items
+from engine.store.tables.drafts import ProcessRow
+
+
+class Imported(NamedTuple):
+    design: Design
+    effect: Literal["added", "replaced", "unchanged"]
+    replaces: Design | None
+
+
+class ImportReport(NamedTuple):
+    processes: list[Imported]
+    new_items: list[tuple[Level, str]]
+
+
+class _OnlyLooking(Exception):
+    """Rolls a previewed import back."""
+
+
+def import_document(site: Site, actor: Actor, document: Document, *, preview: bool = False) -> ImportReport:
+    """All or nothing. A process with a key that is here already replaces that draft, as an edit that can be undone."""
+    try:
+        with designing(site, actor) as work:
+            report = _import(work, document)
+            if preview:
+                raise _OnlyLooking
+    except _OnlyLooking:
+        pass
+    return report
+
+
+def _import(work: Designing, document: Document) -> ImportReport:
+    merged = merge(work.library, document)
+    new_items = [(level, key) for level, key, was, _ in changed_items(work.library, merged.library) if was is None]
+    work.library = merged.library
+    if not merged.processes:
+        require_designer(work.actor)
+    imported = []
+    for key, spec in merged.processes.items():
+        row = process_row(work.session, key)
+        if row is None:
+            require_designer(work.actor)
+            work.create(key, spec, "Imported the process")
+            imported.append(Imported(Design(key, spec, merged.library), "added", None))
+            continue
+        if not rights_to(work.session, work.actor, row.id).edit:
+            raise Forbidden(f"There is a process {key} already, and you are not its admin. Give yours another key.")
+        before, after = work.site.draft(work.session, row), Design(row.key, spec, merged.library)
+        if before.text != after.text:
+            work.edit(row, work.editable_draft(row), spec, "Imported a file over the draft", Place())
+        imported.append(Imported(after, "unchanged" if before.text == after.text else "replaced", before))
+    return ImportReport(imported, new_items)
+
+
+def export_processes(site: Site, actor: Actor, keys: Sequence[str]) -> Document:
+    """These drafts, with the library items that they use."""
+    designs = [open_process(site, actor, key).design for key in keys]
+    return excerpt(designs[0].library, {design.key: design.spec for design in designs})
+
+
+def export_site(site: Site, actor: Actor) -> Document:
+    """Every draft, and the whole library."""
+    require_site_admin(actor)
+    with site.database.read() as session:
+        rows = session.scalars(select(ProcessRow).order_by(ProcessRow.id)).all()
+        library, specs = site.library(session), {row.key: site.draft(session, row).spec for row in rows}
+    return excerpt(library, specs).model_copy(update={"library": library})
+
+
+def install_examples(site: Site) -> None:
+    """Only on a site that has no process yet."""
+    with site.database.read() as session:
+        if session.scalar(select(ProcessRow.id).limit(1)):
+            return
+    for document in examples():
+        import_document(site, CONSOLE, document)

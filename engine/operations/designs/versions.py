@@ -1,0 +1,170 @@
+"""Publishing a draft as a version, listing versions, and going back to one."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from engine.checks.finding import Finding
+from engine.checks.thorough import Report, check
+from engine.definition.design import Design
+from engine.definition.merge import merge
+from engine.definition.places import Place
+from engine.definition.wording import counted
+from engine.operations.access import (
+    Actor,
+    audit,
+    label_of,
+    no_such_process,
+    process_row,
+    process_to_edit,
+    rights_to,
+)
+from engine.operations.designs.designing import designing
+from engine.operations.errors import Conflict, Invalid, NotFound
+from engine.operations.site import Site
+from engine.run.inputs import read_text
+from engine.run.refusal import Refusal
+from engine.scenarios.runner import ScenarioResult, run_scenarios
+from engine.store.library import mark_published
+from engine.store.requests.loading import open_counts
+from engine.store.tables.drafts import ProcessRow
+from engine.store.tables.people import Account
+from engine.store.tables.versions import VersionRow
+
+_MOVED_ON = "The draft has changed since it was checked. Review it again, then publish."
+
+
+class NotPublishable(Invalid):
+    def __init__(self, label: str, errors: list[Finding], failures: list[ScenarioResult]) -> None:
+        counts = [counted(len(errors), "error")] * bool(errors) + [counted(len(failures), "failing test")] * bool(
+            failures
+        )
+        first = errors[0].message if errors else f"{failures[0].name}: {failures[0].message}"
+        super().__init__(f"{label} cannot be published, because it has {' and '.join(counts)}. {first}")
+        self.errors = errors
+        self.failures = failures
+
+
+class Version(NamedTuple):
+    """`open_requests` is None for someone who is not the process's admin."""
+
+    number: int
+    label: str
+    note: str
+    digest: str
+    published_at: datetime
+    published_by: str | None  # a display name, or None for the command line
+    open_requests: int | None
+
+
+def read_note(note: str) -> str:
+    try:
+        return read_text(note, "note")
+    except Refusal as refusal:
+        raise Invalid(refusal.message, "note") from None
+
+
+def publish(
+    site: Site,
+    actor: Actor,
+    key: str,
+    digest: str | None = None,
+    note: str = "",
+    own_thorough_report: Report | None = None,
+) -> int:
+    """Freeze the draft, and give the version's number. If it equals the latest version, that is the number.
+
+    `digest` names the draft that was reviewed: if it has changed since, this raises Conflict. Error findings and
+    failing scenarios raise NotPublishable. A caller that has checked that digest already may pass its report.
+    """
+    if own_thorough_report is not None and digest is None:
+        raise ValueError("A report counts only for the digest that it was made for.")
+    note = read_note(note)
+    with site.database.read() as session:
+        row = process_to_edit(session, actor, key)
+        draft, latest = site.draft(session, row), _latest(session, row)
+    if digest not in (None, draft.digest):
+        raise Conflict(_MOVED_ON)
+    if latest and latest.digest == draft.digest:
+        return latest.number
+    report = check(draft.process) if own_thorough_report is None else own_thorough_report
+    errors = [finding for finding in report.findings if finding.severity == "error"]
+    failures = [result for result in run_scenarios(draft.process) if not result.passed]
+    if errors or failures:
+        raise NotPublishable(label_of(row), errors, failures)
+    with designing(site, actor) as work:
+        row = process_to_edit(work.session, actor, key)
+        if work.editable_draft(row).digest != draft.digest:
+            raise Conflict(_MOVED_ON)
+        latest = _latest(work.session, row)
+        if latest and latest.digest == draft.digest:
+            return latest.number
+        version = _frozen(draft, row.id, latest.number + 1 if latest else 1)
+        version.note, version.published_at, version.published_by = note, site.now(), actor.id
+        work.session.add(version)
+        mark_published(work.session, draft.document.library)
+        audit(work.session, actor, f"Published version {version.number}", row.key)
+        return version.number
+
+
+def _latest(session: Session, row: ProcessRow) -> VersionRow | None:
+    return session.scalar(select(VersionRow).filter_by(process_id=row.id).order_by(VersionRow.number.desc()).limit(1))
+
+
+def _frozen(draft: Design, process_id: int, number: int) -> VersionRow:
+    return VersionRow(
+        process_id=process_id,
+        number=number,
+        label=draft.process.label,
+        description=draft.spec.description,
+        started_by=[str(target) for target in draft.process.started_by],
+        document=draft.text,
+        digest=draft.digest,
+    )
+
+
+def published_version(site: Site, session: Session, row: ProcessRow, number: int) -> Design:
+    latest = session.scalar(select(func.max(VersionRow.number)).filter_by(process_id=row.id)) or 0
+    if not 1 <= number <= latest:
+        raise NotFound(f"{label_of(row)} has no version {number}.")
+    return site.published(session.connection(), row.id, number)
+
+
+def list_versions(site: Site, actor: Actor, key: str) -> list[Version]:
+    """Newest first."""
+    with site.database.read() as session:
+        row = process_row(session, key)
+        if row is None:
+            raise no_such_process(key)
+        versions = select(VersionRow, Account).outerjoin(Account).where(VersionRow.process_id == row.id)
+        found = session.execute(versions.order_by(VersionRow.number.desc())).all()
+        rights = rights_to(session, actor, row.id)
+        counts = open_counts(session.connection(), row.id) if rights.edit else None
+        if not found and not rights.test:
+            raise no_such_process(key)
+        return [
+            Version(
+                version.number,
+                version.label,
+                version.note,
+                version.digest,
+                version.published_at,
+                Actor.of(account).display_name if account else None,
+                None if counts is None else counts.get(version.number, 0),
+            )
+            for version, account in found
+        ]
+
+
+def restore_version(site: Site, actor: Actor, key: str, number: int) -> None:
+    """Make the draft what that version was, as an edit that can be undone. Nothing is published."""
+    with designing(site, actor) as work:
+        row = process_to_edit(work.session, actor, key)
+        before, version = work.editable_draft(row), published_version(site, work.session, row, number)
+        merged = merge(work.library, version.document)
+        after = Design(row.key, merged.processes[version.key], merged.library)
+        if after.text != before.text:
+            work.library = merged.library
+            work.edit(row, before, after.spec, f"Restored version {number}", Place())

@@ -1,0 +1,89 @@
+"""Stand-ins: who votes in whose seat, and when. A person sets their own, and a site admin anyone's."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import delete, or_, select
+from sqlalchemy.orm import Session, aliased
+
+from engine.definition.keys import fold
+from engine.operations.access import Actor, audit, require_site_admin
+from engine.operations.errors import Invalid, NotFound
+from engine.operations.people.accounts import account_named
+from engine.operations.site import Site
+from engine.store import counters
+from engine.store.requests.stored import MAX_ID
+from engine.store.tables.people import Account
+from engine.store.tables.requests import AbsenceRow
+
+MAX_ABSENCES_EACH = 50
+
+
+class PlannedAbsence(NamedTuple):
+    id: int
+    person: Actor
+    stand_in: Actor
+    begins: datetime
+    ends: datetime
+
+
+def _active_account(session: Session, name: str, about: str) -> Account:
+    account = account_named(session, name)
+    if account is None or not account.active:
+        raise Invalid(f"There is no active user called {name[:60]}.", about)
+    return account
+
+
+def add_absence(site: Site, actor: Actor, person: str, stand_in: str, begins: datetime, ends: datetime) -> int:
+    """From `begins` up to but not including `ends`, which both have a time zone. Gives the absence's id."""
+    if fold(person) != fold(actor.name):
+        require_site_admin(actor)
+    if begins.tzinfo is None or ends.tzinfo is None or not 2000 <= begins.year <= ends.year < 3000 or ends <= begins:
+        raise Invalid("An absence ends after it begins, and both times have a time zone. Check the dates.", "ends")
+    if ends <= site.now():
+        raise Invalid("That absence is over already. Check the dates.", "ends")
+    with site.database.write() as session:
+        counters.advance(session, "people")
+        away, other = _active_account(session, person, "person"), _active_account(session, stand_in, "stand_in")
+        if away is other:
+            raise Invalid("Nobody stands in for themselves. Choose someone else.", "stand_in")
+        # Every command reads the absences, so those that are over do not pile up. The audit log keeps them.
+        session.execute(delete(AbsenceRow).where(AbsenceRow.ends <= site.now()))
+        planned = session.scalars(select(AbsenceRow).filter_by(user_id=away.id)).all()
+        if any(row.begins < ends and begins < row.ends for row in planned):
+            raise Invalid(f"{away.name} has a stand-in for part of that time. Remove that one first.", "begins")
+        if len(planned) >= MAX_ABSENCES_EACH:
+            raise Invalid(f"A person has at most {MAX_ABSENCES_EACH} absences planned. Remove one first.", "begins")
+        row = AbsenceRow(user_id=away.id, stand_in_id=other.id, begins=begins, ends=ends)
+        session.add(row)
+        session.flush()
+        span = f"from {begins:%Y-%m-%d %H:%M %Z} to {ends:%Y-%m-%d %H:%M %Z}"
+        audit(session, actor, f"Made {other.name} the stand-in of {away.name} {span}")
+        return row.id
+
+
+def remove_absence(site: Site, actor: Actor, absence_id: int) -> None:
+    with site.database.write() as session:
+        counters.advance(session, "people")
+        row = session.get(AbsenceRow, absence_id) if 0 < absence_id <= MAX_ID else None
+        if row is None or not (actor.is_admin or row.user_id == actor.id):
+            raise NotFound("There is no such absence that you may remove.")
+        away, other = session.get_one(Account, row.user_id), session.get_one(Account, row.stand_in_id)
+        session.delete(row)
+        audit(session, actor, f"{other.name} no longer stands in for {away.name}")
+
+
+def list_absences(site: Site, actor: Actor, *, everyones: bool = False) -> list[PlannedAbsence]:
+    """Current and coming ones, soonest first: the actor's own and those they stand in for, or for a site admin all."""
+    away, other = aliased(Account), aliased(Account)
+    query = select(AbsenceRow, away, other).join(away, AbsenceRow.user_id == away.id)
+    query = query.join(other, AbsenceRow.stand_in_id == other.id).where(AbsenceRow.ends > site.now())
+    if everyones:
+        require_site_admin(actor)
+    else:
+        query = query.where(or_(away.id == actor.id, other.id == actor.id))
+    with site.database.read() as session:
+        return [
+            PlannedAbsence(row.id, Actor.of(person), Actor.of(stand_in), row.begins, row.ends)
+            for row, person, stand_in in session.execute(query.order_by(AbsenceRow.begins, AbsenceRow.id))
+        ]

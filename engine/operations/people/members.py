@@ -1,0 +1,84 @@
+"""A process's real people: the members of its groups, its admins and its testers."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from sqlalchemy import delete
+from sqlalchemy.orm import Session
+
+from engine.definition.keys import fold, is_key
+from engine.operations.access import Actor, audit, label_of, process_to_edit, process_to_test
+from engine.operations.errors import Invalid
+from engine.operations.people.accounts import account_named
+from engine.operations.site import Site
+from engine.run.people import People
+from engine.store import counters
+from engine.store.people import load_role
+from engine.store.tables.people import Account, Member, ProcessRole
+
+Role = Literal["admin", "tester"]
+
+
+class Roster(NamedTuple):
+    people: People
+    testers: frozenset[str]
+
+
+def roster(site: Site, actor: Actor, key: str) -> Roster:
+    with site.database.read() as session:
+        row, _ = process_to_test(session, actor, key)
+        return Roster(site.people(session, row.id), load_role(session, row.id, "tester"))
+
+
+def _account(session: Session, name: str) -> Account:
+    account = account_named(session, name)
+    if account is None:
+        raise Invalid(f"There is no user called {name[:60]}.", "name")
+    return account
+
+
+def has_group(site: Site, actor: Actor, key: str, group: str) -> bool:
+    with site.database.read() as session:
+        return fold(group) in map(fold, site.draft(session, process_to_test(session, actor, key)[0]).spec.groups)
+
+
+def add_members(site: Site, actor: Actor, key: str, group: str, names: Iterable[str]) -> None:
+    with site.database.write() as session:
+        row = process_to_edit(session, actor, key)
+        groups = site.draft(session, row).spec.groups
+        if fold(group) not in map(fold, groups):
+            known = f"Its groups are {', '.join(groups)}." if groups else "It has no groups."
+            raise Invalid(f"{label_of(row)} has no group {group[:60]}. {known}", "group")
+        counters.advance(session, "people")
+        for account in (_account(session, name) for name in names):
+            session.merge(Member(process_id=row.id, folded_group=fold(group), user_id=account.id, by_claim=False))
+            audit(session, actor, f"Added {account.name} to the group {group}", row.key)
+
+
+def remove_member(site: Site, actor: Actor, key: str, group: str, name: str) -> None:
+    with site.database.write() as session:
+        row, account = process_to_edit(session, actor, key), _account(session, name)
+        if not is_key(group):
+            raise Invalid(f"{label_of(row)} has no such group.", "group")
+        counters.advance(session, "people")
+        session.execute(delete(Member).filter_by(process_id=row.id, folded_group=fold(group), user_id=account.id))
+        audit(session, actor, f"Removed {account.name} from the group {group}", row.key)
+
+
+def grant_role(site: Site, actor: Actor, key: str, role: Role, names: Iterable[str]) -> None:
+    with site.database.write() as session:
+        row = process_to_edit(session, actor, key)
+        counters.advance(session, "people")
+        for account in (_account(session, name) for name in names):
+            session.merge(ProcessRole(process_id=row.id, role=role, user_id=account.id))
+            audit(session, actor, f"Made {account.name} a process {role}", row.key)
+
+
+def revoke_role(site: Site, actor: Actor, key: str, role: Role, name: str) -> None:
+    with site.database.write() as session:
+        row, account = process_to_edit(session, actor, key), _account(session, name)
+        counters.advance(session, "people")
+        if role == "admin" and load_role(session, row.id, role) == {account.name}:
+            raise Invalid("A process keeps at least one admin. Add another first.")
+        session.execute(delete(ProcessRole).filter_by(process_id=row.id, role=role, user_id=account.id))
+        audit(session, actor, f"{account.name} is no longer a process {role}", row.key)

@@ -1,0 +1,93 @@
+"""Invitations and password resets, by one-time link."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import func, or_, select
+from sqlalchemy.orm import Session
+
+from engine.definition.keys import fold
+from engine.operations.access import Actor, audit, require_site_admin
+from engine.operations.errors import Invalid, NotFound
+from engine.operations.people.accounts import existing_account, hash_password, storable
+from engine.operations.people.signing_in import store_password, within_limits
+from engine.operations.site import Site
+from engine.store.outbox import enqueue_links
+from engine.store.password_links import LIFETIMES, LinkKind, hash_token, issue_link, void_links
+from engine.store.site_settings import load_settings
+from engine.store.tables.people import Account, PasswordLink
+
+MAX_RESETS_PER_NAME = 3
+MAX_RESETS_PER_ADDRESS = 20
+
+
+class Link(NamedTuple):
+    name: str
+    token: str
+    kind: LinkKind
+    good_for: str
+    mailed_to: str | None
+
+
+def give_link(session: Session, account: Account, now: datetime) -> Link:
+    connection = session.connection()
+    kind: LinkKind = "reset" if account.password_hash else "invitation"
+    void_links(connection, account.name)
+    mailed_to = account.email if account.email and load_settings(connection).smtp else None
+    if mailed_to:
+        enqueue_links(connection, kind, [account.name], now)
+    return Link(account.name, issue_link(connection, account.id, kind, now), kind, LIFETIMES[kind].in_words, mailed_to)
+
+
+def new_password_link(site: Site, actor: Actor, name: str) -> Link:
+    """It voids the person's earlier links. Their password stays good until the link is used."""
+    require_site_admin(actor)
+    with site.database.write() as session:
+        account = existing_account(session, name)
+        if not account.active:
+            raise Invalid(f"{account.name} is deactivated. Reactivate the account first.")
+        audit(session, actor, f"Made a password link for {account.name}")
+        return give_link(session, account, site.now())
+
+
+def ask_for_reset(site: Site, name_or_email: str, address: str) -> None:
+    """Anyone may ask, so this ends the same way whether or not there is such a person, and never waits for mail."""
+    typed, now = storable(name_or_email), site.now()
+    named = or_(Account.folded_name == fold(typed), func.lower(Account.email) == func.lower(typed))
+    with site.database.write() as session:
+        # Counted apart from sign-ins, so that asking locks nobody out.
+        if within_limits(
+            session, now, f"reset {typed}", f"reset {address}", MAX_RESETS_PER_NAME, MAX_RESETS_PER_ADDRESS
+        ):
+            # Someone who only signs on must not get a password by asking: it would outlast their leaving the provider.
+            may_ask = or_(Account.password_hash.is_not(None), Account.issuer.is_(None))
+            asking = select(Account.name).where(named, may_ask, Account.active, Account.email != "")
+            names = session.scalars(asking).all()
+            if load_settings(session.connection()).smtp:
+                enqueue_links(session.connection(), "reset", names, now)
+
+
+def holder_of(session: Session, token: str, now: datetime, *, lock: bool = False) -> Account:
+    query = select(Account).join(PasswordLink).filter_by(token_hash=hash_token(token))
+    query = query.where(PasswordLink.expires_at > now, Account.active)
+    account = session.scalar(query.with_for_update() if lock else query)
+    if account is None:
+        raise NotFound("This link has been used, has been replaced or has expired. Ask for a new one.")
+    return account
+
+
+def link_holder(site: Site, token: str) -> Actor:
+    """Looking does not use the link up, since mail scanners open links too."""
+    with site.database.read() as session:
+        return Actor.of(holder_of(session, token, site.now()))
+
+
+def use_link(site: Site, token: str, password: str) -> Actor:
+    link_holder(site, token)  # Before the slow hash, which a stranger could otherwise make us compute.
+    password_hash = hash_password(password)
+    with site.database.write() as session:
+        account = holder_of(session, token, site.now(), lock=True)
+        store_password(session, account, password_hash)
+        actor = Actor.of(account)
+        audit(session, actor, "Set their password by a link")
+        return actor

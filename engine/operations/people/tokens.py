@@ -1,0 +1,73 @@
+"""API tokens. A token acts as its owner, is shown once, and is kept only as a hash."""
+
+import secrets
+from datetime import datetime
+from types import SimpleNamespace
+from typing import NamedTuple, cast
+
+from sqlalchemy import bindparam, func, select
+
+from engine.operations.access import CONSOLE, Actor, audit
+from engine.operations.errors import Forbidden, Invalid, NotFound
+from engine.operations.people.accounts import checked_line, existing_account, own_account
+from engine.operations.site import Site
+from engine.store.password_links import hash_token
+from engine.store.prepared import Prepared
+from engine.store.tables.people import Account, ApiToken
+
+MAX_TOKENS_PER_USER = 100
+
+_COLUMNS = ("id", "name", "display_name", "is_admin", "is_designer", "session_epoch")
+_OWNER = Prepared(
+    select(*(Account.__table__.c[name] for name in _COLUMNS))
+    .join(ApiToken)
+    .where(ApiToken.token_hash == bindparam("token_hash"), Account.active == bindparam("active"))
+)
+
+
+class TokenListing(NamedTuple):
+    id: int
+    label: str
+    created_at: datetime
+
+
+def create_token(site: Site, actor: Actor, label: str, *, owner: str | None = None) -> str:
+    """Only the command line may name another owner: a token would let a site admin decide as that person unseen."""
+    if owner is not None and actor != CONSOLE:
+        raise Forbidden("People make their own tokens, on their profile.")
+    label = checked_line(label, "label")
+    if not label:
+        raise Invalid("Say what the token is for.", "label")
+    token = f"wp_{secrets.token_urlsafe(32)}"
+    with site.database.write() as session:
+        account = own_account(session, actor) if owner is None else existing_account(session, owner)
+        if not account.active:
+            raise Invalid(f"{account.name} is deactivated.")
+        if session.scalars(select(func.count()).where(ApiToken.user_id == account.id)).one() >= MAX_TOKENS_PER_USER:
+            raise Invalid(f"One person has at most {MAX_TOKENS_PER_USER} tokens. Revoke one first.", "label")
+        session.add(ApiToken(user_id=account.id, label=label, token_hash=hash_token(token), created_at=site.now()))
+        audit(session, actor, f"Made the API token “{label}” for {account.name}")
+    return token
+
+
+def list_tokens(site: Site, actor: Actor) -> list[TokenListing]:
+    query = select(ApiToken.id, ApiToken.label, ApiToken.created_at).filter_by(user_id=actor.id).order_by(ApiToken.id)
+    with site.database.read() as session:
+        return [TokenListing(*row) for row in session.execute(query)]
+
+
+def revoke_token(site: Site, actor: Actor, token_id: int) -> None:
+    with site.database.write() as session:
+        own = session.scalars(select(ApiToken).filter_by(user_id=actor.id))
+        token = next((token for token in own if token.id == token_id), None)
+        if token is None:
+            raise NotFound("You have no such token. It may have been revoked already.")
+        session.delete(token)
+        audit(session, actor, f"Revoked their API token “{token.label}”")
+
+
+def actor_for_token(site: Site, token: str) -> Actor | None:
+    """One statement, which needs no transaction around it."""
+    with site.database.connected() as connection:
+        rows = _OWNER.run(connection, {"token_hash": hash_token(token), "active": True})
+    return Actor.of(cast(Account, SimpleNamespace(**dict(zip(_COLUMNS, rows[0], strict=True))))) if rows else None

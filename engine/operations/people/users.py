@@ -1,0 +1,142 @@
+"""A site admin's work on accounts: details, managers, roles and deactivation."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session, aliased
+
+from engine.operations.access import Actor, audit, require_site_admin
+from engine.operations.errors import Invalid
+from engine.operations.paging import Page, page_of
+from engine.operations.people.accounts import (
+    account_named,
+    checked_email,
+    checked_line,
+    create_account,
+    existing_account,
+    matching,
+)
+from engine.operations.people.password_links import Link, give_link
+from engine.operations.site import Site
+from engine.store import counters
+from engine.store.password_links import void_links
+from engine.store.tables.people import Account, ApiToken
+
+
+@dataclass(frozen=True)
+class Details:
+    display_name: str = ""
+    email: str = ""
+    manager: str = ""
+    is_admin: bool = False
+    is_designer: bool = False
+
+
+class User(NamedTuple):
+    name: str
+    details: Details
+    active: bool
+    has_password: bool
+    signs_on: bool
+
+
+def _user(account: Account, manager: Account | None) -> User:
+    details = Details(
+        account.display_name, account.email, manager.name if manager else "", account.is_admin, account.is_designer
+    )
+    return User(account.name, details, account.active, account.password_hash is not None, account.issuer is not None)
+
+
+def list_users(site: Site, actor: Actor, search: str = "", page: int = 1) -> Page[User]:
+    require_site_admin(actor)
+    manager = aliased(Account)
+    query = select(Account, manager).outerjoin(manager, Account.manager_id == manager.id)
+    with site.database.read() as session:
+        return page_of(session, query.where(matching(search, Account.email)).order_by(Account.folded_name), page, _user)
+
+
+def open_user(site: Site, actor: Actor, name: str) -> User:
+    require_site_admin(actor)
+    with site.database.read() as session:
+        account = existing_account(session, name)
+        return _user(account, session.get(Account, account.manager_id) if account.manager_id else None)
+
+
+def invite_user(site: Site, actor: Actor, name: str, details: Details) -> Link:
+    """The account has no password until its owner follows the link."""
+    require_site_admin(actor)
+    with site.database.write() as session:
+        account = create_account(
+            session, actor, name.strip(), None, details.display_name, details.is_admin, details.is_designer
+        )
+        _change(session, actor, account, details)
+        return give_link(session, account, site.now())
+
+
+def update_user(site: Site, actor: Actor, name: str, details: Details) -> None:
+    require_site_admin(actor)
+    with site.database.write() as session:
+        counters.advance(session, "people")
+        _change(session, actor, existing_account(session, name), details)
+
+
+def _change(session: Session, actor: Actor, account: Account, details: Details) -> None:
+    if account.is_admin and not details.is_admin:
+        _keep_an_admin(session, account, "is_admin")
+    display_name, email = checked_line(details.display_name, "display_name"), checked_email(details.email)
+    manager = _manager_for(session, account, details.manager.strip())
+    if account.email != email:
+        void_links(session.connection(), account.name)  # They may have gone to the wrong person.
+    name = account.name
+    for attribute, value, summary in (
+        ("display_name", display_name, f"Changed the full name of {name}"),
+        ("email", email, f"Changed the email address of {name}"),
+        ("manager_id", manager and manager.id, f"Made {manager.name if manager else 'nobody'} the manager of {name}"),
+        ("is_admin", details.is_admin, _role_change(name, "site admin", details.is_admin)),
+        ("is_designer", details.is_designer, _role_change(name, "designer", details.is_designer)),
+    ):
+        if getattr(account, attribute) != value:
+            setattr(account, attribute, value)
+            audit(session, actor, summary)
+
+
+def _role_change(name: str, role: str, given: bool) -> str:
+    return f"Made {name} a {role}" if given else f"{name} is no longer a {role}"
+
+
+def _manager_for(session: Session, account: Account, name: str) -> Account | None:
+    if not name:
+        return None
+    manager = account_named(session, name)
+    if manager is None:
+        raise Invalid(f"There is no user called {name[:60]}.", "manager")
+    if manager is account:
+        raise Invalid("Nobody is their own manager.", "manager")
+    return manager
+
+
+def _keep_an_admin(session: Session, leaving: Account, about: str | None = None) -> None:
+    """Call with the people counter locked, or two admins could remove each other at once."""
+    # An admin who has not taken up their invitation cannot sign in, and so does not count.
+    others = select(Account.id).where(Account.is_admin, Account.active, Account.password_hash.is_not(None))
+    if session.scalar(others.where(Account.id != leaving.id).limit(1)) is None:
+        raise Invalid(f"{leaving.name} is the last site admin who can sign in. Make someone else one first.", about)
+
+
+def set_active(site: Site, actor: Actor, name: str, active: bool) -> None:
+    """Deactivating ends the person's sessions, links and API tokens for good."""
+    require_site_admin(actor)
+    with site.database.write() as session:
+        counters.advance(session, "people")
+        account = existing_account(session, name)
+        if account.active == active:
+            return
+        if not active:
+            if account.is_admin:
+                _keep_an_admin(session, account)
+            account.session_epoch += 1
+            void_links(session.connection(), account.name)
+            session.execute(delete(ApiToken).filter_by(user_id=account.id))
+        account.active = active
+        audit(session, actor, f"{'Reactivated' if active else 'Deactivated'} {account.name}")
