@@ -97,7 +97,7 @@ class _Compiler:
 
     def _wording(self, level: Level, key: str, context: StateSpec | OutcomeSpec | QualifierSpec) -> tuple[str, str]:
         item = self._library.item(level, key)
-        return context.label or item.label or label_from_key(key), context.description or item.description
+        return context.label or item.label or label_from_key(key), item.description_under(context.description)
 
     def _target(self, text: str) -> Target:
         target = read_target(text)

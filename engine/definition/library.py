@@ -20,6 +20,10 @@ class Item(Settings):
     label: Label = ""
     description: Text = ""
 
+    def description_under(self, own: str | None) -> str:
+        """What is shown where a context says `own`."""
+        return self.description if own is None else own
+
     @property
     def children(self) -> tuple[str, ...]:
         return ()

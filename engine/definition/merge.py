@@ -61,7 +61,7 @@ class _Merger:
         label = theirs.label or label_from_key(self._incoming.items_at(level).respell(key))
         if not context.label and label != (ours.label or label_from_key(key)):
             changes["label"] = label
-        if not context.description and theirs.description and theirs.description != ours.description:
+        if context.description is None and theirs.description != ours.description:
             changes["description"] = theirs.description
         return changes
 

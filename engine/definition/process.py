@@ -95,6 +95,8 @@ Tests = Annotated[Mapping[str, Many[Value]], BeforeValidator(check_tests)]
 Clause = Annotated[Mapping[Annotated[Label, AfterValidator(_check_subject)], Tests], AfterValidator(_check_clause)]
 When = Many[Clause]
 TargetList = Annotated[Many[TargetText], Field(max_length=MAX_TARGETS)]
+# None inherits the library's, and empty text blanks it.
+OwnDescription = Text | None
 
 
 def _check_count(count: Any) -> int | str:
@@ -169,7 +171,7 @@ def _option_as_path(option: OptionSpec, write: SerializerFunctionWrapHandler) ->
 
 class QualifierSpec(Settings):
     label: Label = ""
-    description: Text = ""
+    description: OwnDescription = None
     child_disabled: bool = False
 
 
@@ -180,7 +182,7 @@ def _qualifiers_as_list(qualifiers: Mapping[str, QualifierSpec], write: Serializ
 
 class OutcomeSpec(Settings):
     label: Label = ""
-    description: Text = ""
+    description: OwnDescription = None
     type: Annotated[ActionType, AnyCase] | None = None
     child_disabled: bool = False
     when: When = ()
@@ -207,7 +209,7 @@ class ReminderSpec(Settings):
 class StateSpec(Settings):
     kind: Annotated[Kind, AnyCase] = "normal"
     label: Label = ""
-    description: Text = ""
+    description: OwnDescription = None
     phase: Label = ""
     child_disabled: bool = False
     by: TargetList = ()

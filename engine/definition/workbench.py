@@ -214,9 +214,8 @@ class Workbench:
         item, says = self.library.item(level, key), {}
         inherited = {"label": self._library_label(level, key), "description": item.description}
         for name, text in typed.items():
-            own = getattr(context, name, "")
-            if text == (own or inherited[name]):
-                says[name] = own
+            if text == getattr(context, name, None):
+                says[name] = text
             elif text != inherited[name] and self.is_private(place):
                 item = ITEM_TYPES[level].model_validate({**item.plain(), name: text})
                 self.library.put(level, key, item)

@@ -229,7 +229,7 @@ class LibraryPartForm(PartForm):
         if not key:
             return stored
         label = stored.get("label") or self.design.library.label(level, key)
-        description = stored.get("description") or self.design.library.item(level, key).description
+        description = self.design.library.item(level, key).description_under(stored.get("description"))
         return {**stored, "label": label, "description": description, "key": key}
 
     def part_settings(self, bench: Workbench, place: Place) -> dict[str, Any]:

@@ -60,14 +60,20 @@ class Qualifiers(Rows):
     def __init__(self, label: str = "", **more: Any) -> None:
         super().__init__(QualifierRow, label, adds="Qualifier", **more)
         self.inherited: tuple[str, ...] = ()
+        self.own: tuple[str, ...] = ()
 
     def setting(self, bench: Workbench) -> dict[str, Any]:
         rows = [entry.form.setting(bench) for entry in self.entries]
         contexts = {row.pop("key"): row for row in rows if "key" in row}
+        for key, context in contexts.items():
+            typed, is_added = context.pop("description", ""), key not in (*self.inherited, *self.own)
+            # A row that is being added has not shown the library's description, so its blank does not replace it.
+            if typed != bench.before.library.item("qualifier", key).description and (typed or not is_added):
+                context["description"] = typed
         # Inherited ones that stand first, untouched and in the library's order, need no context.
         remaining = iter(self.inherited)
         for key in list(contexts):
-            if any(contexts[key].values()) or key not in remaining:
+            if any(contexts[key].values()) or "description" in contexts[key] or key not in remaining:
                 break
             del contexts[key]
         return contexts
@@ -75,8 +81,11 @@ class Qualifiers(Rows):
 
 def _qualifier_rows(library: Library, key: str, stored: Any) -> list[dict[str, Any]]:
     contexts = stored if isinstance(stored, dict) else {name: {} for name in listed(stored)}
-    untouched = (name for name in library.item("outcome", key).children if name not in contexts)
-    return [*({"key": name} for name in untouched), *({"key": name, **each} for name, each in contexts.items())]
+    untouched: dict[str, Any] = {name: {} for name in library.item("outcome", key).children if name not in contexts}
+    return [
+        {"key": name, "description": library.item("qualifier", name).description, **each}
+        for name, each in (untouched | contexts).items()
+    ]
 
 
 class OutcomeForm(LibraryPartForm):
@@ -132,6 +141,7 @@ class OutcomeForm(LibraryPartForm):
     def prepare(self, offers: Offers) -> None:
         super().prepare(offers)
         self.qualifiers.inherited = self.design.library.item("outcome", self.place.own_key).children
+        self.qualifiers.own = tuple(self.part.qualifiers) if self.part else ()
         for entry in self.next.entries:
             entry.form.to.suggested_kind = _KIND_SUGGESTED.get(self.type.data)
 

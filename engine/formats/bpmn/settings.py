@@ -32,7 +32,7 @@ class SettingsWriter:
         return {
             "kind": kind,
             "label": step.label,
-            "description": step.node.documentation[:MAX_TEXT_LENGTH],
+            "description": step.node.documentation[:MAX_TEXT_LENGTH] or None,
             "by": self.people(step.node.people),
             "outcomes": {each.outcome: {**outcome(way), "needs": needs} for each, way in step.exits.items()},
         }
@@ -41,7 +41,7 @@ class SettingsWriter:
 def outcome(way_out: Exit) -> Plain:
     return {
         "label": way_out.label,
-        "description": way_out.description,
+        "description": way_out.description or None,
         "after": way_out.after,
         "optional": way_out.optional,
         "next": [route.state for route in way_out.routes if route.state],

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from engine.definition.compile import compile_document
@@ -7,30 +9,43 @@ from engine.definition.library import LEVELS
 from engine.definition.merge import completed, merge
 from engine.formats.process_file import read_document, write_document
 from tests.engine.harness import document
-from tests.random_processes import KEY, random_document, random_file
+from tests.random_processes import KEY, OUTCOMES, QUALIFIERS, random_file
 
 
 def lower_case(data):
     if isinstance(data, dict):
-        return {key.lower(): value if key == "label" else lower_case(value) for key, value in data.items()}
+        return {
+            key.lower(): value if key in ("label", "description") else lower_case(value) for key, value in data.items()
+        }
     return [item.lower() for item in data]
+
+
+def described(library, chance):
+    """The same library, with a description on about half of the items that a random file can have."""
+    keys = {"states": ("S0", "S1", "CLOSED"), "outcomes": OUTCOMES, "qualifiers": QUALIFIERS}
+    for level, names in keys.items():
+        for key in (name for name in names if chance.random() < 0.5):
+            library.setdefault(level, {}).setdefault(key, {})["description"] = chance.choice(["this", "that"])
+    return library
 
 
 @pytest.fixture(scope="module")
 def imports():
-    """(a site's library, a file with the same keys but other labels, qualifiers and spellings)."""
-    libraries = (random_file(1000 + seed)["library"] for seed in range(60))
-    sites = (lower_case(library) if number % 2 else library for number, library in enumerate(libraries))
-    return [
-        (completed(Document(format=1, library=site)).library, random_document(seed)) for seed, site in enumerate(sites)
-    ]
+    """(a site's library, a file with the same keys but other wording, qualifiers and spellings)."""
+    pairs, chance = [], random.Random(0)
+    for seed in range(60):
+        site, file = described(random_file(1000 + seed)["library"], chance), random_file(seed)
+        described(file["library"], chance)
+        site = Document(format=1, library=lower_case(site) if seed % 2 else site)
+        pairs.append((completed(site).library, completed(Document(**file))))
+    return pairs
 
 
 def as_users_meet_it(document):
     return [
         (
-            (fold(state.key), state.label, fold(key), outcome.label, outcome.ends, outcome.everywhere),
-            [(fold(qualifier.key), qualifier.label) for qualifier in outcome.qualifiers.values()],
+            [(fold(each.key), each.label, each.description) for each in (state, outcome, *outcome.qualifiers.values())],
+            (outcome.ends, outcome.everywhere),
             [(fold(option.path), option.leads_to) for option in outcome.options],
         )
         for state in compile_document(document)[KEY].states.values()

@@ -2,6 +2,8 @@
 
 from engine.operations.designs.library import read_library
 from engine.operations.designs.processes import open_process
+from engine.operations.designs.transfer import import_document
+from tests.engine.harness import document
 from tests.studio.forms import HTMX, Panel, complaints, values_of
 
 STANDARD, TECHNICAL = "STANDARD_JOB_APPLICATION", "TECHNICAL_JOB_APPLICATION"
@@ -68,6 +70,29 @@ def test_an_unused_item_is_added_ordered_and_deleted(site, owner):
     owner.post("/library/states/SPARE/move", data={"item": "THREE", "position": "0"})
     owner.post("/library/outcomes/ONE/delete")
     assert read_library(site, owner.actor).states["SPARE"].outcomes == ("THREE", "TWO")
+
+
+def test_a_process_can_blank_a_shared_description_and_inherit_it_again(site, owner):
+    library = """{states: {A: {description: Of A}}, outcomes: {NO: {description: Of no, qualifiers: WHY}},
+      qualifiers: {WHY: {description: Of why}}}"""
+    file = document("states: {A: {kind: start, outcomes: {NO: {next: A}}}}", library)
+    import_document(site, owner.actor, file)
+    owner.post("/new?from=copy", data={"label": "Copy", "original": "P"})
+
+    def descriptions(key):
+        state = open_process(site, owner.actor, key).design.process.states["A"]
+        return [each.description for each in (state, state.outcomes["NO"], state.outcomes["NO"].qualifiers["WHY"])]
+
+    Panel(owner, "P", "A").save(description="")
+    Panel(owner, "P", "A.NO").save(description="", qualifiers__0__description="")
+    for place in ("A", "A.NO"):
+        Panel(owner, "P", place).save()
+    assert (descriptions("P"), descriptions("COPY")) == (["", "", ""], ["Of A", "Of no", "Of why"])
+    Panel(owner, "P", "A").save(description="Of A")
+    Panel(owner, "P", "A.NO").save(description="Of no", qualifiers__0__description="Of why")
+    assert (
+        open_process(site, owner.actor, "P").design.spec.states["A"].plain() == file.processes["P"].states["A"].plain()
+    )
 
 
 def test_renaming_a_shared_state_in_a_process_leaves_the_others_alone(site, owner, import_case):
