@@ -4,6 +4,7 @@ A test module gets the fixtures with `pytest_plugins = ["tests.servers"]`.
 PYTEST_DONT_REWRITE, since such a module has imported this one by then.
 """
 
+import asyncio
 import email
 import email.policy
 import socket
@@ -80,9 +81,10 @@ class MailServer:
 
     def __init__(self):
         self.messages, self.raw, self.recipients, self.refusals = [], [], [], []
-        self.smtp = None
+        self.smtp, self.pause, self.goodbyes = None, 0, 0
 
     async def handle_RCPT(self, server, session, envelope, address, options):
+        await asyncio.sleep(self.pause)
         if self.refusals:
             return self.refusals.pop(0)
         envelope.rcpt_tos.append(address)
@@ -93,6 +95,10 @@ class MailServer:
         self.recipients.append(envelope.rcpt_tos)
         self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
         return "250 OK"
+
+    async def handle_QUIT(self, server, session, envelope):
+        self.goodbyes += 1
+        return "221 Bye"
 
     def set_up(self, site, address=SITE_ADDRESS):
         set_site_address(site, CONSOLE, address)
@@ -137,7 +143,7 @@ class Call(NamedTuple):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         receiver = self.server
-        body = self.rfile.read(int(self.headers["content-length"]))
+        body = self.rfile.read(int(self.headers["content-length"] or 0))
         status = receiver.statuses.pop(0) if receiver.statuses else 204
         receiver.calls.append(Call(self.path, dict(self.headers), body))
         if self.path == "/slow":
@@ -150,6 +156,8 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in receiver.headers.items():
             self.send_header(name, value)
         self.end_headers()
+
+    do_DELETE = do_POST
 
     def log_message(self, *_):
         pass

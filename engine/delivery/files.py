@@ -102,14 +102,19 @@ class BucketStore:
             from obstore.store import S3Store
         except ImportError:
             raise StorageError("S3 storage needs an extra package. Install waypost[s3].") from None
+        region = bucket.region or "us-east-1"
+        key = {"access_key_id": bucket.access_key, "secret_access_key": bucket.secret_key, "expires_at": None}
         with self._errors():
+            # obstore fills whatever it is not told from AWS_* variables, which may be meant for some other program.
             self._store = S3Store(
                 bucket.name,
                 prefix="attachments",
-                region=bucket.region or "us-east-1",
-                access_key_id=bucket.access_key,
-                secret_access_key=bucket.secret_key,
-                config={"endpoint": bucket.address} if bucket.address else None,
+                region=region,
+                aws_endpoint_url_s3=bucket.address or f"https://s3.{region}.amazonaws.com",
+                credential_provider=lambda: key,  # type: ignore[arg-type]
+                skip_signature=False,
+                virtual_hosted_style_request=False,
+                disable_bulk_delete=True,  # Some compatible stores lack it.
                 # The default time limit covers a whole transfer, and would cut off a large download.
                 client_options={
                     "allow_http": bucket.address.startswith("http:"),
@@ -126,7 +131,7 @@ class BucketStore:
 
         try:
             yield
-        except (BaseError, OSError) as error:
+        except (BaseError, OSError, ValueError) as error:
             detail = str(error).partition("\n\nDebug source")[0]
             raise StorageError("The file storage refused, or could not be reached.", detail) from error
 
