@@ -13,13 +13,20 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event
 from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
+from engine.store import checkpoints
 from engine.store.outages import BUSY, DatabaseUnavailable, outage, sqlite_code
 from engine.store.prepared import on_sqlite
 
 BUSY_SECONDS = 20
 
 # For libpq, unless the URL says otherwise. Left alone, it waits minutes or hours for a host that has gone.
-_POSTGRESQL_DEFAULTS = {"connect_timeout": 10, "keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
+_POSTGRESQL_DEFAULTS = {
+    "connect_timeout": 10,
+    "keepalives_idle": 30,
+    "keepalives_interval": 10,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 60_000,  # Keepalives watch only a connection with nothing under way.
+}
 
 
 def engine_options(url: URL) -> dict[str, Any]:
@@ -43,6 +50,7 @@ def engine_options(url: URL) -> dict[str, Any]:
 def _prepare_sqlite(connection: Any, _record: Any) -> None:
     # Without fullfsync, macOS reports a write as durable while it is still in the drive's cache.
     connection.executescript("PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; PRAGMA foreign_keys=ON")
+    connection.executescript(checkpoints.PRAGMAS)
     give_up_at = time.monotonic() + BUSY_SECONDS
     while True:
         try:
@@ -57,8 +65,9 @@ def _prepare_sqlite(connection: Any, _record: Any) -> None:
 
 def _prepare_postgresql(connection: Any, _record: Any) -> None:
     # The keepalives free the locks of a host that lost power within a minute, where the default takes two hours.
+    # JIT compiling goes by a plan's estimated cost, and takes longer than our queries do.
     connection.execute(
-        f"SET lock_timeout = {round(BUSY_SECONDS * 1000)}; "
+        f"SET lock_timeout = {round(BUSY_SECONDS * 1000)}; SET jit = off; SET tcp_user_timeout = 60000; "
         "SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3"
     )
     connection.commit()
@@ -81,6 +90,7 @@ class Database:
         self._writer: Connection | None = None
         event.listen(engine, "connect", _prepare_sqlite if self.is_sqlite else _prepare_postgresql)
         if self.is_sqlite:
+            self._checkpoints = checkpoints.Checkpoints(engine.url.database or "")
             event.listen(engine, "engine_disposed", self._close_writer)
 
     @classmethod
@@ -129,9 +139,11 @@ class Database:
             raise DatabaseUnavailable(BUSY)
         try:
             writer = self._writer = self._writer or self.engine.connect()
+            driver: Any = writer.connection.dbapi_connection
             with writer.begin():
-                on_sqlite(writer.connection.dbapi_connection, "BEGIN IMMEDIATE")
+                on_sqlite(driver, "BEGIN IMMEDIATE")
                 yield writer
+            self._checkpoints.after_commit(driver)
         except BaseException as error:
             self._give_back_writer()
             _raise_outage(error)

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sqlite3
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -14,6 +15,7 @@ from sqlalchemy.exc import ArgumentError
 from engine.store.copying import scratch_beside
 
 _DATABASE = "waypost.db"
+_OLDEST_SQLITE = (3, 35)  # It brought RETURNING.
 
 
 class HomeError(Exception):
@@ -62,6 +64,11 @@ class Home:
         return Path(url.database or "").absolute() if url.drivername == "sqlite" else None
 
     def database_url(self) -> URL:
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE and self.sqlite_file():
+            raise HomeError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and Waypost needs 3.35 or newer. "
+                "Use another Python, or PostgreSQL."
+            )
         if self.other_database:
             return _read_url(self.other_database)
         file = self.created() / _DATABASE

@@ -7,6 +7,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 BUSY = "The database is locked by other work, so nothing was saved. Try again in a moment."
 _FULL = "The database’s disk is full, so nothing was saved. Try again once a site admin has made room."
+_NO_MEMORY = "The database is out of memory, so nothing was saved. Try again in a moment."
 _READ_ONLY = "The database is read-only, so nothing was saved. Tell a site admin."
 _FILE = "The database’s file cannot be read or written. Its disk may be full or failing. Tell a site admin."
 _DAMAGED = "The database is damaged. A site admin must restore a backup."
@@ -28,6 +29,7 @@ _BY_SQLSTATE = {
     "40P01": BUSY,  # deadlock_detected
     "57014": BUSY,  # query_canceled, by a statement_timeout
     "53100": _FULL,
+    "53200": _NO_MEMORY,
     "25006": _READ_ONLY,
     "58030": _FILE,
     "XX001": _DAMAGED,
