@@ -2,10 +2,9 @@
 
 import socket
 import ssl
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from datetime import timedelta
-from threading import Event, Timer
+
+import idna
 
 MAX_REASON_LENGTH = 300
 
@@ -19,7 +18,7 @@ class NotDelivered(Exception):
         self.wait = wait  # The receiver asked to be left alone for so long.
 
 
-def unreachable(host: str, error: Exception) -> NotDelivered:
+def unreachable(host: str, error: BaseException) -> NotDelivered:
     match error:
         case TimeoutError():
             return NotDelivered(f"{host} did not answer in time.")
@@ -30,24 +29,6 @@ def unreachable(host: str, error: Exception) -> NotDelivered:
     return NotDelivered(f"The connection to {host} failed: {getattr(error, 'strerror', None) or error}.")
 
 
-@contextmanager
-def time_limit(connection: socket.socket, seconds: float) -> Iterator[None]:
-    """A socket's own timeout starts again with every byte, so a server that trickles would never meet it."""
-    ran_out = Event()
-    # A second handle on the connection, since starting TLS takes the first one away.
-    with socket.fromfd(connection.fileno(), connection.family, connection.type) as handle:
-
-        def cut() -> None:
-            ran_out.set()
-            with suppress(OSError):
-                handle.shutdown(socket.SHUT_RDWR)
-
-        timer = Timer(seconds, cut)
-        timer.daemon = True
-        timer.start()
-        try:
-            yield
-        finally:
-            timer.cancel()
-            if ran_out.is_set():
-                raise TimeoutError
+def ascii_host(host: str) -> str:
+    """Or a UnicodeError. Python's own codec is the old IDNA, which makes strasse.de of straße.de: someone else."""
+    return (host.encode("idna") if host.isascii() else idna.encode(host, uts46=True)).decode()

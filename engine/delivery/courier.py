@@ -9,18 +9,19 @@ from sqlalchemy import select
 
 from engine.delivery.attempts import NotDelivered
 from engine.delivery.mail import Mail, send_mail
-from engine.delivery.webhooks import call_endpoint
+from engine.delivery.webhooks import Gone, call_endpoint
 from engine.store import leases
 from engine.store.database import Database
 from engine.store.leases import Claim
 from engine.store.outages import DatabaseUnavailable
 from engine.store.outbox import Status
 from engine.store.password_links import LIFETIMES, issue_link, link_path
-from engine.store.site_settings import SiteSettings, load_settings
+from engine.store.site_settings import SiteSettings, change_endpoint, load_settings
 from engine.store.tables.people import Account
 
-# The waits between nine attempts, a little over a day in all.
-BACKOFF = tuple(timedelta(seconds=s) for s in (10, 60, 300, 1_800, 7_200, 18_000, 36_000, 36_000))
+# The waits between attempts. RFC 5321 asks that a sender keep trying for four or five days.
+BACKOFF: tuple[timedelta, ...] = (timedelta(seconds=10), *(timedelta(minutes=m) for m in (1, 5, 30)))
+BACKOFF += tuple(timedelta(hours=hours) for hours in (2, 5, 10, 14, 20, 24, 24, 24))
 
 log = logging.getLogger(__name__)
 
@@ -37,10 +38,17 @@ class Courier:
     def __init__(self, database: Database, now: Callable[[], datetime]) -> None:
         self._database = database
         self._now = now
+        self._under_way: set[Claim] = set()
 
     def due_by_lane(self) -> dict[str, int]:
         with self._database.read() as session:
             return leases.due_by_lane(session.connection(), self._now())
+
+    def renew_leases(self) -> None:
+        """A mail server may take longer than a lease lasts."""
+        if claims := self._under_way.copy():
+            with self._database.writing() as connection:
+                leases.renew(connection, claims, self._now())
 
     def deliver_next(self, lane: str) -> bool:
         """Whether there was a message to try."""
@@ -49,6 +57,14 @@ class Courier:
             if claim is None:
                 return False
             settings = load_settings(connection)
+        self._under_way.add(claim)
+        try:
+            self._attempt(claim, settings)
+        finally:
+            self._under_way.remove(claim)
+        return True
+
+    def _attempt(self, claim: Claim, settings: SiteSettings) -> None:
         try:
             (self._call if claim.kind == "webhook" else self._mail)(claim, settings)
         except _Unwanted:
@@ -65,7 +81,6 @@ class Courier:
             self._fail(claim, NotDelivered(f"Sending broke off with a {type(error).__name__}. The log says more."))
         else:
             self._settle(claim, "sent")
-        return True
 
     def _fail(self, claim: Claim, failure: NotDelivered) -> None:
         if failure.final or claim.attempts > len(BACKOFF):
@@ -84,10 +99,15 @@ class Courier:
             leases.settle(connection, claim, status, self._now() + wait, error)
 
     def _call(self, claim: Claim, settings: SiteSettings) -> None:
-        endpoint = settings.endpoint(claim.recipient)
+        endpoint = settings.working_endpoint(claim.recipient)
         if endpoint is None:
             raise _NotSetUp
-        call_endpoint(endpoint, settings.private_networks, claim.message_id, claim.body)
+        try:
+            call_endpoint(endpoint, settings.private_networks, claim.message_id, claim.body, self._now())
+        except Gone:
+            with self._database.write() as session:
+                change_endpoint(session, endpoint, is_gone=True)
+            raise
 
     def _mail(self, claim: Claim, settings: SiteSettings) -> None:
         if settings.smtp is None:

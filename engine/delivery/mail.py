@@ -4,7 +4,8 @@ import ipaddress
 import re
 import smtplib
 import ssl
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime
 from email import policy
 from email.header import Header
@@ -13,10 +14,12 @@ from email.utils import format_datetime, formataddr, parseaddr
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from engine.delivery.attempts import NotDelivered, time_limit, unreachable
+from engine.delivery.attempts import NotDelivered, ascii_host, unreachable
 from engine.store.site_settings import Smtp
 
-TIME_LIMIT_SECONDS = 30
+# For each answer. RFC 5321 asks for this long after the text, since giving up sooner delivers the mail twice.
+PATIENCE_SECONDS = 600
+GOODBYE_SECONDS = 5
 MAX_SUBJECT_LENGTH = 250
 MAX_ADDRESS_LENGTH = 254
 
@@ -40,25 +43,21 @@ def ascii_address(address: str) -> str:
     if len(address) <= MAX_ADDRESS_LENGTH and _ADDRESS.fullmatch(address):
         local, _, domain = address.partition("@")
         with suppress(UnicodeError):
-            return f"{local}@{domain.encode('idna').decode()}"
+            return f"{local}@{ascii_host(domain)}"
     raise ValueError(f"“{address[:60]}” is not an email address. Write it like name@example.com")
 
 
-def send_mail(smtp: Smtp, site_address: str, mail: Mail) -> None:
+def send_mail(smtp: Smtp, site_address: str, mail: Mail, patience: float = PATIENCE_SECONDS) -> None:
     name, address = parseaddr(smtp.sender)
     sender, recipient = ascii_address(address), ascii_address(mail.to)
     message = _compose(mail, name or "Waypost", sender, recipient)
     try:
-        with closing(_connect(smtp, site_address)) as client:
-            assert client.sock
-            with time_limit(client.sock, TIME_LIMIT_SECONDS):
-                if smtp.security == "starttls":
-                    client.starttls(context=ssl.create_default_context())
-                if smtp.username:
-                    client.login(smtp.username, smtp.password)
-                client.sendmail(sender, [recipient], message)
-                with suppress(OSError):  # The mail is accepted, however the goodbye goes.
-                    client.quit()
+        with _connected(smtp, site_address, patience) as client:
+            if smtp.security == "starttls":
+                client.starttls(context=ssl.create_default_context())
+            if smtp.username:
+                client.login(smtp.username, smtp.password)
+            client.sendmail(sender, [recipient], message)
     except smtplib.SMTPRecipientsRefused as error:
         code, answer = error.recipients[recipient]
         # RFC 5321 asks that a 552 here be taken as temporary.
@@ -71,23 +70,37 @@ def send_mail(smtp: Smtp, site_address: str, mail: Mail) -> None:
         raise _refused("the mail", error.smtp_code, error.smtp_error, final) from None
     except smtplib.SMTPNotSupportedError as error:
         raise NotDelivered(f"{smtp.host} does not offer what the mail settings ask for: {error}") from None
+    except smtplib.SMTPServerDisconnected as error:  # smtplib says this of a timeout too.
+        raise unreachable(smtp.host, error.__context__ or error) from None
     except OSError as error:
         raise unreachable(smtp.host, error) from None
 
 
-def _connect(smtp: Smtp, site_address: str) -> smtplib.SMTP:
-    our_name = _greeting_name(urlsplit(site_address).hostname or "localhost")
+@contextmanager
+def _connected(smtp: Smtp, site_address: str, patience: float) -> Iterator[smtplib.SMTP]:
+    server, our_name = ascii_host(smtp.host), _greeting_name(urlsplit(site_address).hostname or "localhost")
+    client: smtplib.SMTP
     if smtp.security == "tls":
         context = ssl.create_default_context()  # smtplib's own default verifies nothing.
-        return smtplib.SMTP_SSL(smtp.host, smtp.port, our_name, timeout=TIME_LIMIT_SECONDS, context=context)
-    return smtplib.SMTP(smtp.host, smtp.port, our_name, timeout=TIME_LIMIT_SECONDS)
+        client = smtplib.SMTP_SSL(server, smtp.port, our_name, timeout=patience, context=context)
+    else:
+        client = smtplib.SMTP(server, smtp.port, our_name, timeout=patience)
+    with closing(client):
+        try:
+            yield client
+        finally:
+            # A refusal gets a goodbye too. However that goes, the mail's fate is settled.
+            with suppress(OSError):
+                if client.sock:
+                    client.sock.settimeout(GOODBYE_SECONDS)
+                    client.quit()
 
 
 def _greeting_name(host: str) -> str:
     try:
         return f"[IPv6:{host}]" if ipaddress.ip_address(host).version == 6 else f"[{host}]"
     except ValueError:
-        return host.encode("idna").decode()
+        return ascii_host(host)
 
 
 def _refused(what: str, code: int, answer: bytes | str, final: bool) -> NotDelivered:

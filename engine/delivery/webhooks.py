@@ -6,17 +6,18 @@ import secrets
 import socket
 import ssl
 import time
-from collections.abc import Iterable
-from contextlib import closing
-from datetime import timedelta
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import datetime, timedelta
 from email.utils import parsedate_to_datetime
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from ipaddress import ip_address, ip_network
+from threading import Event, Timer
 from urllib.parse import quote, urlsplit, urlunsplit
 
 from requests_hardened.ip_filter import InvalidIPAddress, get_ip_address
 
-from engine.delivery.attempts import NotDelivered, time_limit, unreachable
+from engine.delivery.attempts import NotDelivered, ascii_host, unreachable
 from engine.store.site_settings import Endpoint
 
 TIME_LIMIT_SECONDS = 20
@@ -25,45 +26,56 @@ LONGEST_WAIT_SECONDS = 24 * 3600
 _SECRET_PREFIX = "whsec_"
 
 
+class Gone(NotDelivered):
+    """The receiver wants no more calls."""
+
+
 def new_secret() -> str:
     return _SECRET_PREFIX + base64.b64encode(secrets.token_bytes(32)).decode()
 
 
-def _headers(secret: str, message_id: str, body: bytes) -> dict[str, str]:
+def _signature(secret: str, signed: bytes) -> str:
+    key = base64.b64decode(secret.removeprefix(_SECRET_PREFIX))
+    return f"v1,{base64.b64encode(hmac.digest(key, signed, 'sha256')).decode()}"
+
+
+def _headers(in_force: Iterable[str], message_id: str, body: bytes) -> dict[str, str]:
     # The time of this attempt, and by the real clock: receivers refuse a signature that is minutes old.
     timestamp = str(int(time.time()))
-    key = base64.b64decode(secret.removeprefix(_SECRET_PREFIX))
-    signature = hmac.digest(key, f"{message_id}.{timestamp}.".encode() + body, "sha256")
+    signed = f"{message_id}.{timestamp}.".encode() + body
     return {
         "content-type": "application/json",
         "user-agent": "Waypost",
         "webhook-id": message_id,
         "webhook-timestamp": timestamp,
-        "webhook-signature": f"v1,{base64.b64encode(signature).decode()}",
+        "webhook-signature": " ".join(_signature(secret, signed) for secret in in_force),
     }
 
 
-def call_endpoint(endpoint: Endpoint, private_networks: Iterable[str], message_id: str, body: str) -> None:
+def call_endpoint(
+    endpoint: Endpoint, private_networks: Iterable[str], message_id: str, body: str, now: datetime
+) -> None:
     url, content = urlsplit(endpoint.address), body.encode()
-    host, tls = url.hostname or "", ssl.create_default_context() if url.scheme == "https" else None
+    host, tls = ascii_host(url.hostname or ""), ssl.create_default_context() if url.scheme == "https" else None
     port = url.port or (443 if tls else 80)
     target = quote(urlunsplit(("", "", url.path or "/", url.query, "")), safe="%/?:@!$&'()*+,;=")
     client = HTTPSConnection(host, port, context=tls) if tls else HTTPConnection(host, port)
     try:
         connection = _connect(_allowed_addresses(host, port, private_networks), port)
-        with connection, closing(client), time_limit(connection, TIME_LIMIT_SECONDS):
+        with connection, closing(client), _time_limit(connection, TIME_LIMIT_SECONDS):
             # Handing over a connected socket leaves no second lookup of the name, which might answer differently.
             client.sock = tls.wrap_socket(connection, server_hostname=host) if tls else connection
-            client.request("POST", target, content, _headers(endpoint.secret, f"msg_{message_id}", content))
+            client.request("POST", target, content, _headers(endpoint.secrets(now), f"msg_{message_id}", content))
             with client.getresponse() as response:
                 status, retry_after = response.status, response.getheader("Retry-After", "")
     except (OSError, HTTPException) as error:
         raise unreachable(host, error) from None
     if 300 <= status < 400:
         raise NotDelivered(f"{host} answered with a redirect ({status}), which is not followed. Use the new address.")
+    if status == 410:
+        raise Gone(f"{host} answered with the status 410, so the endpoint was turned off.", final=True)
     if not 200 <= status < 300:
-        wait = _wait_asked(retry_after)
-        raise NotDelivered(f"{host} answered with the status {status}.", final=status == 410, wait=wait)
+        raise NotDelivered(f"{host} answered with the status {status}.", wait=_wait_asked(retry_after))
 
 
 def _wait_asked(retry_after: str) -> timedelta:
@@ -103,3 +115,26 @@ def _connect(addresses: list[str], port: int) -> socket.socket:
         if not addresses[1:]:
             raise
         return _connect(addresses[1:], port)
+
+
+@contextmanager
+def _time_limit(connection: socket.socket, seconds: float) -> Iterator[None]:
+    """A socket's own timeout starts again with every byte, so a server that trickles would never meet it."""
+    ran_out = Event()
+    # A second handle on the connection, since starting TLS takes the first one away.
+    with socket.fromfd(connection.fileno(), connection.family, connection.type) as handle:
+
+        def cut() -> None:
+            ran_out.set()
+            with suppress(OSError):
+                handle.shutdown(socket.SHUT_RDWR)
+
+        timer = Timer(seconds, cut)
+        timer.daemon = True
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
+            if ran_out.is_set():
+                raise TimeoutError

@@ -118,6 +118,7 @@ class Worker:
     def _beat(self) -> None:
         with self._database.write() as session:
             session.merge(WorkerRow(name=self._name, seen_at=self._now()))
+        self._courier.renew_leases()
 
     def _sign_off(self) -> None:
         with self._database.writing() as connection:

@@ -1,5 +1,6 @@
 """Taking messages from the outbox. A claim is a lease: if its worker dies, it runs out and another takes over."""
 
+from collections.abc import Collection
 from datetime import datetime, timedelta
 from typing import NamedTuple
 from uuid import uuid4
@@ -9,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, and_, delete, func, select, up
 from engine.store.outbox import Kind, Status
 from engine.store.tables.delivery import OutboxRow
 
-# Longer than any attempt may take.
+# A living worker renews its leases well within this.
 LEASE = timedelta(minutes=2)
 
 
@@ -51,6 +52,11 @@ def claim(connection: Connection, lane: str, now: datetime) -> Claim | None:
         .returning(*(getattr(OutboxRow, name) for name in Claim._fields))
     ).first()
     return Claim(*row) if row else None
+
+
+def renew(connection: Connection, claims: Collection[Claim], now: datetime) -> None:
+    ours = OutboxRow.id.in_(claimed.id for claimed in claims), OutboxRow.lease.in_(claimed.lease for claimed in claims)
+    connection.execute(update(OutboxRow).where(*ours).values(next_attempt_at=now + LEASE))
 
 
 def settle(connection: Connection, claimed: Claim, status: Status, at: datetime, error: str | None = None) -> None:

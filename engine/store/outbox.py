@@ -48,7 +48,8 @@ def enqueue(
         if isinstance(event, Email):
             add("email", event.to, event.subject, event.text, settings.smtp)
         elif isinstance(event, Webhook):
-            add("webhook", [event.endpoint], title, _webhook_body(request_id, event), settings.endpoint(event.endpoint))
+            endpoint = settings.working_endpoint(event.endpoint)
+            add("webhook", [event.endpoint], title, _webhook_body(request_id, event), endpoint)
     if settings.smtp:
         where = f" in {state_label}" if state_label else ""
         add("waiting", newly_waiting(), f"Waiting for you: {title}", f"“{title}” is waiting for you{where}.", True)

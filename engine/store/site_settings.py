@@ -1,5 +1,6 @@
 """What a site admin sets up: the site's address, sign-on, mail, webhook endpoints and where files are kept."""
 
+from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -35,6 +36,14 @@ class Endpoint(_Frozen):
     name: str
     address: str = Field(repr=False)  # Some receivers put a secret in the path.
     secret: str = Field(repr=False)
+    former_secret: str = Field(default="", repr=False)
+    former_secret_until: datetime | None = None
+    is_gone: bool = False  # Its receiver answered 410.
+
+    def secrets(self, now: datetime) -> list[str]:
+        """A replaced one signs for a while too, so that the receiver can change over without refusing a call."""
+        overlaps = self.former_secret_until and now < self.former_secret_until
+        return [self.secret, self.former_secret] if overlaps else [self.secret]
 
 
 class Bucket(_Frozen):
@@ -82,6 +91,10 @@ class SiteSettings(_Frozen):
     def endpoint(self, name: str) -> Endpoint | None:
         return next((endpoint for endpoint in self.endpoints if fold(endpoint.name) == fold(name)), None)
 
+    def working_endpoint(self, name: str) -> Endpoint | None:
+        endpoint = self.endpoint(name)
+        return endpoint if endpoint and not endpoint.is_gone else None
+
     def request_url(self, request_id: int) -> str:
         return f"{self.address}/requests/{request_id}"
 
@@ -98,3 +111,10 @@ def change_settings(session: Session, **changes: object) -> SiteSettings:
     session.merge(SiteSetting(name=_NAME, value=settings.model_dump_json()))
     session.flush()
     return settings
+
+
+def change_endpoint(session: Session, endpoint: Endpoint, **changes: object) -> None:
+    """Nothing changes if it has been edited or removed since it was read."""
+    counters.lock(session, "people")
+    endpoints = load_settings(session.connection()).endpoints
+    change_settings(session, endpoints=[e.model_copy(update=changes) if e == endpoint else e for e in endpoints])

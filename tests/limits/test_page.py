@@ -44,18 +44,18 @@ ROWS = {
     "A table of people": engine("formats.people_table", "MAX_PEOPLE")
     + of("studio.admin.users", "MAX_PEOPLE_FILE_BYTES"),
     "A PNG": engine("formats.pictures", "MAX_PIXELS", "MAX_SIDE"),
-    "An attachment": [SiteSettings().upload_cap, *engine("operations.site_setup", "MAX_UPLOAD_CAP")],
+    "An attachment": [SiteSettings().upload_cap, *engine("operations.administration.site_setup", "MAX_UPLOAD_CAP")],
     "Files in a field": engine("definition.fields", "MAX_FILES"),
-    "One person's uploads that are in no request": engine("operations.attachments", "MAX_UNUSED_UPLOADS"),
-    "A file's name": engine("operations.attachments", "MAX_NAME_LENGTH"),
+    "One person's uploads that are in no request": engine("operations.requests.attachments", "MAX_UNUSED_UPLOADS"),
+    "A file's name": engine("operations.requests.attachments", "MAX_NAME_LENGTH"),
     "A number": engine("definition.fields", "MAX_DIGITS"),
     "Automatic moves in a row": engine("run.clock", "MAX_AUTOMATIC_MOVES"),
     "A search": engine("operations.requests.searching", "MAX_WORDS", "MAX_FIELDS"),
     "A page of requests": engine("operations.requests.searching", "MAX_PAGE_SIZE", "MAX_EXAMINED"),
     "The search through every run": engine("scenarios.explore.budget", "DEFAULT_BUDGET")
     + engine("scenarios.explore.sets", "MAX_VARIABLES")
-    + engine("operations.child", "TIMEOUT_SECONDS"),
-    "A dry run in the studio": engine("operations.dry_runs", "MAX_STEPS"),
+    + engine("operations.designs.child", "TIMEOUT_SECONDS"),
+    "A dry run in the studio": engine("operations.designs.dry_runs", "MAX_STEPS"),
     "A dry run through the API": of("studio.api.dry_runs", "MAX_STEPS", "MAX_PEOPLE", "MAX_EVENTS"),
     "Timers set off by one wait": engine("scenarios.dry_run", "MAX_TIMERS_PER_WAIT"),
     "Laying out a diagram": engine("diagram.layout", "TIMEOUT_SECONDS"),
@@ -64,18 +64,23 @@ ROWS = {
     "A JSON body": of("studio.api.inputs", "MAX_JSON_BYTES", "MAX_DEPTH"),
     "An idempotency key": engine("operations.requests.repeats", "MAX_KEY_LENGTH"),
     "Open connections to a server": of("studio.cli.listening", "MAX_CONNECTIONS"),
-    "Wrong passwords": engine("operations.signing_in", "MAX_FAILURES_PER_NAME", "MAX_FAILURES_PER_ADDRESS") + WINDOW,
-    "Asking for a reset link": engine("operations.password_links", "MAX_RESETS_PER_NAME", "MAX_RESETS_PER_ADDRESS")
+    "Wrong passwords": engine("operations.people.signing_in", "MAX_FAILURES_PER_NAME", "MAX_FAILURES_PER_ADDRESS")
     + WINDOW,
-    "A password": engine("operations.accounts", "MIN_PASSWORD_LENGTH", "MAX_PASSWORD_LENGTH"),
-    "One person's API tokens and planned absences": engine("operations.tokens", "MAX_TOKENS_PER_USER")
-    + engine("operations.absences", "MAX_ABSENCES_EACH"),
-    "Sign-on": engine("operations.provider", "ATTEMPT_SECONDS", "TIME_LIMIT_SECONDS")
-    + engine("operations.sign_on_setup", "MAX_GROUP_RULES"),
-    "Webhook endpoints and private networks": engine("operations.endpoints", "MAX_ENDPOINTS", "MAX_NETWORKS"),
+    "Asking for a reset link": engine(
+        "operations.people.password_links", "MAX_RESETS_PER_NAME", "MAX_RESETS_PER_ADDRESS"
+    )
+    + WINDOW,
+    "A password": engine("operations.people.accounts", "MIN_PASSWORD_LENGTH", "MAX_PASSWORD_LENGTH"),
+    "One person's API tokens and planned absences": engine("operations.people.tokens", "MAX_TOKENS_PER_USER")
+    + engine("operations.people.absences", "MAX_ABSENCES_EACH"),
+    "Sign-on": engine("operations.people.provider", "ATTEMPT_SECONDS", "TIME_LIMIT_SECONDS")
+    + engine("operations.administration.sign_on_setup", "MAX_GROUP_RULES"),
+    "Webhook endpoints and private networks": engine(
+        "operations.administration.endpoints", "MAX_ENDPOINTS", "MAX_NETWORKS"
+    ),
     "An email address, and any other setting": engine("delivery.mail", "MAX_ADDRESS_LENGTH")
-    + engine("operations.site_setup", "MAX_SETTING_LENGTH"),
-    "Sending a mail, and calling a webhook": engine("delivery.mail", "TIME_LIMIT_SECONDS")
+    + engine("operations.administration.site_setup", "MAX_SETTING_LENGTH"),
+    "Each answer of a mail server, and a webhook's call": engine("delivery.mail", "PATIENCE_SECONDS")
     + engine("delivery.webhooks", "TIME_LIMIT_SECONDS"),
 }
 

@@ -59,7 +59,8 @@ def retry_deliveries(site: Site, actor: Actor, status: Status, delivery_id: int 
     require_site_admin(actor)
     with site.database.write() as session:
         settings = load_settings(session.connection())
-        lanes = [webhook_lane(endpoint.name) for endpoint in settings.endpoints] + [MAIL_LANE] * bool(settings.smtp)
+        lanes = [webhook_lane(endpoint.name) for endpoint in settings.endpoints if not endpoint.is_gone]
+        lanes += [MAIL_LANE] if settings.smtp else []
         again = update(OutboxRow).where(_chosen(status, delivery_id), OutboxRow.lane.in_(lanes))
         fresh = again.values(status="pending", attempts=0, next_attempt_at=site.now(), last_error=None)
         if count := session.connection().execute(fresh).rowcount:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from ipaddress import ip_network
 
 from sqlalchemy.orm import Session
@@ -14,10 +15,11 @@ from engine.operations.errors import Invalid, NotFound
 from engine.operations.people.accounts import checked_line
 from engine.operations.site import Site
 from engine.store import counters
-from engine.store.site_settings import Endpoint, SiteSettings, change_settings, load_settings
+from engine.store.site_settings import Endpoint, SiteSettings, change_endpoint, change_settings, load_settings
 
 MAX_ENDPOINTS = 100
 MAX_NETWORKS = 100
+SECRETS_OVERLAP = timedelta(days=1)
 
 
 @contextmanager
@@ -33,11 +35,6 @@ def existing_endpoint(settings: SiteSettings, name: str) -> Endpoint:
     if endpoint is None:
         raise NotFound(f"There is no endpoint called {name[:60]}.")
     return endpoint
-
-
-def _replace(session: Session, settings: SiteSettings, old: Endpoint, *new: Endpoint) -> None:
-    place = settings.endpoints.index(old)
-    change_settings(session, endpoints=(*settings.endpoints[:place], *new, *settings.endpoints[place + 1 :]))
 
 
 def add_endpoint(site: Site, actor: Actor, name: str, address: str) -> Endpoint:
@@ -57,23 +54,27 @@ def add_endpoint(site: Site, actor: Actor, name: str, address: str) -> Endpoint:
 
 
 def move_endpoint(site: Site, actor: Actor, name: str, address: str) -> None:
+    """It also turns on one that a 410 turned off."""
     with _locked_settings(site, actor) as (session, settings):
         endpoint, url = existing_endpoint(settings, name), checked_url(address, "address")
-        _replace(session, settings, endpoint, endpoint.model_copy(update={"address": url.geturl()}))
+        change_endpoint(session, endpoint, address=url.geturl(), is_gone=False)
         audit(session, actor, f"Moved the webhook endpoint {endpoint.name} to {url.hostname}")
 
 
 def renew_secret(site: Site, actor: Actor, name: str) -> None:
     with _locked_settings(site, actor) as (session, settings):
         endpoint = existing_endpoint(settings, name)
-        _replace(session, settings, endpoint, endpoint.model_copy(update={"secret": new_secret()}))
+        until = site.now() + SECRETS_OVERLAP
+        change_endpoint(
+            session, endpoint, secret=new_secret(), former_secret=endpoint.secret, former_secret_until=until
+        )
         audit(session, actor, f"Replaced the secret of the webhook endpoint {endpoint.name}")
 
 
 def remove_endpoint(site: Site, actor: Actor, name: str) -> None:
     with _locked_settings(site, actor) as (session, settings):
         endpoint = existing_endpoint(settings, name)
-        _replace(session, settings, endpoint)
+        change_settings(session, endpoints=[other for other in settings.endpoints if other != endpoint])
         audit(session, actor, f"Removed the webhook endpoint {endpoint.name}")
 
 

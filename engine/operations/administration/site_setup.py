@@ -8,7 +8,7 @@ from uuid import uuid4
 
 from sqlalchemy import select
 
-from engine.delivery.attempts import NotDelivered
+from engine.delivery.attempts import NotDelivered, ascii_host
 from engine.delivery.files import StorageError, bucket_store
 from engine.delivery.mail import Mail, ascii_address, send_mail
 from engine.operations.access import Actor, audit, require_site_admin
@@ -21,6 +21,7 @@ from engine.store.tables.delivery import AttachmentRow
 
 MAX_UPLOAD_CAP = 60 * MEGABYTE  # It must fit in the largest body that the web server takes.
 MAX_SETTING_LENGTH = 2_000
+TEST_MAIL_PATIENCE_SECONDS = 30
 
 _HOST = re.compile(r"[\w-]{1,63}(\.[\w-]{1,63})*\.?|[0-9a-fA-F:.]*:[0-9a-fA-F:.]*")
 
@@ -38,7 +39,7 @@ def open_settings(site: Site, actor: Actor) -> SiteSettings:
 
 def _is_host(text: str) -> bool:
     try:
-        return bool(_HOST.fullmatch(text) and text.encode("idna"))
+        return bool(_HOST.fullmatch(text) and ascii_host(text))
     except UnicodeError:
         return False
 
@@ -117,7 +118,7 @@ def send_test_mail(site: Site, actor: Actor) -> str:
         raise Invalid("The test goes to you, and you have no email address. Add one on your profile.")
     mail = Mail(uuid4().hex, site.now(), email, "A test from Waypost", f"Mail from {settings.address} works.")
     try:
-        send_mail(settings.smtp, settings.address, mail)
+        send_mail(settings.smtp, settings.address, mail, TEST_MAIL_PATIENCE_SECONDS)
     except NotDelivered as failure:
         raise Invalid(str(failure)) from None
     return email
@@ -169,7 +170,7 @@ def _try_bucket(site: Site, bucket: Bucket) -> None:
         raise Invalid(f"{error} {error.detail[:400]}".strip()) from None
     try:
         if newest:
-            store.get(newest)
+            store.size(newest)
     except StorageError:
         raise Invalid(
             "This bucket lacks the files that are in the present one. Copy them over first.", "name"

@@ -69,14 +69,6 @@ def test_a_server_without_starttls_gets_nothing_in_the_clear(mail_server):
     assert mail_server.messages == []
 
 
-@pytest.mark.parametrize(("answer", "final"), [("451 Come back later", False), ("550 No such mailbox", True)])
-def test_only_a_permanent_refusal_is_final(mail_server, answer, final):
-    mail_server.refusals.append(answer)
-    with pytest.raises(NotDelivered, match=answer) as caught:
-        send(mail_server)
-    assert caught.value.final == final
-
-
 def test_a_server_that_is_down_is_named(mail_server):
     with refusing_port() as port, pytest.raises(NotDelivered, match=r"127\.0\.0\.1 failed: Connection refused"):
         send(mail_server, port=port)
@@ -94,6 +86,20 @@ def test_a_long_sender_name_is_split_into_encoded_words(mail_server):
 @pytest.mark.parametrize(("answer", "final"), [("550 No such user", True), ("552 Full", False), ("451 Later", False)])
 def test_only_a_permanent_refusal_of_the_recipient_is_final(mail_server, answer, final):
     mail_server.refusals.append(answer)
-    with pytest.raises(NotDelivered) as failure:
-        send_mail(mail_server.smtp, "https://waypost.test", Mail("id", datetime.now(UTC), "kim@example.com", "", ""))
-    assert failure.value.final == final
+    with pytest.raises(NotDelivered, match=answer) as failure:
+        send(mail_server)
+    assert (failure.value.final, mail_server.goodbyes) == (final, 1)
+
+
+def test_a_server_that_falls_silent_is_given_up_on(mail_server):
+    mail_server.pause = 0.3
+    with pytest.raises(NotDelivered, match="did not answer in time"):
+        send_mail(mail_server.smtp, SITE_ADDRESS, MAIL, patience=mail_server.pause / 3)
+
+
+@pytest.mark.parametrize(
+    ("written", "sent"), [("straße.example", "xn--strae-oqa.example"), ("例え.TEST", "xn--r8jz45g.test")]
+)
+def test_a_domain_in_another_script_stays_the_same_domain(mail_server, written, sent):
+    send(mail_server, MAIL._replace(to=f"kim@{written}"))
+    assert mail_server.recipients == [[f"kim@{sent}"]]

@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
@@ -15,7 +15,9 @@ SECRET = new_secret()
 
 
 def call(address, listed=(LOOPBACK,)):
-    call_endpoint(Endpoint(name="erp", address=address, secret=SECRET), listed, "abc", '{"title": "구매"}')
+    call_endpoint(
+        Endpoint(name="erp", address=address, secret=SECRET), listed, "abc", '{"title": "구매"}', datetime.now(UTC)
+    )
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import json
 from contextlib import ExitStack
 
 import pytest
-from standardwebhooks import Webhook
+from standardwebhooks import Webhook, WebhookVerificationError
 
 from engine.delivery import worker
 from engine.delivery.courier import BACKOFF
@@ -13,7 +13,8 @@ from engine.operations.administration.deliveries import (
     list_deliveries,
     retry_deliveries,
 )
-from engine.operations.administration.site_setup import turn_off_mail
+from engine.operations.administration.endpoints import SECRETS_OVERLAP, move_endpoint, renew_secret
+from engine.operations.administration.site_setup import current_settings, turn_off_mail
 from engine.operations.background import worker_for, worker_is_alive
 from engine.operations.errors import Forbidden
 from engine.operations.people.profile import Profile, update_profile
@@ -136,10 +137,10 @@ def test_retries_back_off_then_fail_and_keep_one_id_throughout(any_site, clock, 
         clock.now += wait / 2
     worker_for(any_site).run_once()
     [failed] = list_deliveries(any_site, CONSOLE, "failed").items
-    assert (failed.attempts, failed.last_error) == (9, "127.0.0.1 answered with the status 503.")
+    assert (failed.attempts, failed.last_error) == (13, "127.0.0.1 answered with the status 503.")
     assert retry_deliveries(any_site, CONSOLE, "failed", failed.id) == 1
     worker_for(any_site).run_once()
-    assert (len(receiver.calls), delivery_counts(any_site, CONSOLE)) == (10, {})
+    assert (len(receiver.calls), delivery_counts(any_site, CONSOLE)) == (14, {})
     assert len({(call.headers["webhook-id"], call.body) for call in receiver.calls}) == 1
 
 
@@ -169,6 +170,50 @@ def test_a_dead_workers_message_is_taken_over_and_its_late_word_ignored(any_site
         leases.settle(connection, abandoned, "pending", clock.now)
     assert [call.headers["webhook-id"] for call in receiver.calls] == [f"msg_{abandoned.message_id}"]
     assert delivery_counts(any_site, CONSOLE) == {}
+
+
+def test_a_message_that_is_slow_to_send_stays_with_its_living_worker(any_site, clock, receiver):
+    receiver.set_up(any_site, "erp", "/slow")
+    decided(Live(any_site, PROCESS), "ORDERED")
+    with worker_for(any_site, poll_seconds=0.01) as sending:
+        eventually(lambda: receiver.calls)
+        for _ in range(3):
+            clock.now += leases.LEASE / 2
+            sending._beat()
+        with any_site.database.writing() as connection:
+            assert leases.claim(connection, webhook_lane("erp"), clock.now) is None
+        receiver.release.set()
+        eventually(lambda: not delivery_counts(any_site, CONSOLE))
+    assert len(receiver.calls) == 1
+
+
+def test_a_replaced_secret_signs_for_one_more_day(site, clock, receiver):
+    live, old = Live(site, PROCESS), receiver.set_up(site, "erp").secret
+    renew_secret(site, CONSOLE, "erp")
+    for _ in range(2):
+        decided(live, "ORDERED")
+        worker_for(site).run_once()
+        clock.now += SECRETS_OVERLAP
+    during, after = receiver.calls
+    new = current_settings(site).endpoint("erp").secret
+    for secret, call in ((old, during), (new, during), (new, after)):
+        assert Webhook(secret).verify(call.body, call.headers)["type"] == "request.activity"
+    with pytest.raises(WebhookVerificationError):
+        Webhook(old).verify(after.body, after.headers)
+
+
+def test_a_receiver_that_is_gone_gets_no_more_calls_until_its_address_is_saved(site, receiver):
+    live, endpoint = Live(site, PROCESS), receiver.set_up(site, "erp")
+    receiver.statuses.append(410)
+    decided(live, "ORDERED"), decided(live, "ORDERED")
+    worker_for(site).run_once()
+    decided(live, "ORDERED")
+    assert retry_deliveries(site, CONSOLE, "held") == 0
+    assert (len(receiver.calls), delivery_counts(site, CONSOLE)) == (1, {"failed": 1, "held": 2})
+    move_endpoint(site, CONSOLE, "erp", endpoint.address)
+    assert retry_deliveries(site, CONSOLE, "held") == 2
+    worker_for(site).run_once()
+    assert len(receiver.calls) == 3
 
 
 def test_three_workers_send_each_message_once(any_site, receiver):
