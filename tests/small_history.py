@@ -63,3 +63,13 @@ def small_history(site, clock):
     live.start("other", title="Claim 7", data={"project": "Apollo"})
     clock.advance(hours=1)
     return live
+
+
+def pay_more(live, clock):
+    """Seven more, approved at once and paid in 10 hours, so that Pay has the ten stays that a slowest step needs."""
+    more = [live.start() for _ in range(7)]
+    for stored in more:
+        live.decide(stored, "r1", "APPROVED")
+    clock.advance(hours=10)
+    for stored in more:
+        live.decide(stored, "b1", "PAID")

@@ -13,14 +13,14 @@ class Alike(NamedTuple):
     path: tuple[str, ...]
     status: Status
     ending: str | None
+    overdue: int
     started: Sequence[int]  # of each
     seconds_to_close: Sequence[int]  # of each, unless they are open
-    overdue: int
-    first_entered: int  # when the one that has been longest in the last state got there
+    entered: Sequence[int]  # when each got to the last state, if they are open
 
 
 class Move(NamedTuple):
-    """An intervention has no outcome, and an ending no next state."""
+    """An intervention has no outcome. An ending, or an outcome that stays, has no next state."""
 
     state: str
     outcome: str | None

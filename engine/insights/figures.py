@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
+from statistics import median
 from typing import NamedTuple
 
 from engine.definition.scenario import Status
@@ -11,6 +12,8 @@ from engine.insights.facts import Alike, Facts, Move
 from engine.run.endings import Ending
 
 MOST_LISTED = 10
+# The median of fewer says more about those requests than about the state.
+FEWEST_TO_COMPARE = 10
 
 
 class Times(NamedTuple):
@@ -27,6 +30,15 @@ class StateFigures:
     stays: int = 0  # finished ones that took some time
     late: int = 0  # stays that ended after their due date
     times: Times | None = None
+
+
+class Rival(NamedTuple):
+    """A state that may be slower than the slowest, though its finished stays cannot show it."""
+
+    state: str
+    requests: int
+    median: float
+    waiting: bool  # These are its open requests and their wait so far, and otherwise its few stays.
 
 
 class Closing(NamedTuple):
@@ -55,6 +67,8 @@ class Figures:
     statuses: Counter[Status]
     times: Times | None  # from start to close
     states: dict[str, StateFigures]
+    slowest: str | None  # by its median, of the states that have enough stays
+    rivals: list[Rival]  # the slowest first
     traffic: list[tuple[Move, int]]
     closings: list[tuple[Closing, int]]
     reworked: int  # requests that went round any loop
@@ -74,11 +88,6 @@ class Figures:
     def overdue(self) -> int:
         return sum(state.overdue for state in self.states.values())
 
-    @property
-    def slowest(self) -> str | None:
-        timed = {key: state.times for key, state in self.states.items() if state.times}
-        return max(sorted(timed), key=timed.__getitem__, default=None)
-
 
 def figures_of(facts: Facts) -> Figures:
     statuses: Counter[Status] = Counter()
@@ -91,10 +100,13 @@ def figures_of(facts: Facts) -> Figures:
         closings[Closing(alike.status, alike.path[-1], Ending.read(alike.ending))] += len(alike.started)
     for moves in facts.moves:
         traffic[moves.move] += moves.times
+    waits = _waits(facts)
+    states = _states(facts, waits)
     return Figures(
         statuses,
         _times(alike.seconds_to_close for alike in closed),
-        _states(facts),
+        states,
+        *_slowest(states, waits),
         sorted(traffic.items(), key=lambda item: (-item[1], str(item[0]))),
         sorted(closings.items(), key=lambda item: (-item[1], item[0])),
         *_rework(facts.requests),
@@ -111,16 +123,25 @@ def _times(groups: Iterable[Sequence[int]]) -> Times | None:
     return Times((ordered[(count - 1) // 2] + ordered[count // 2]) / 2, ordered[(9 * count - 1) // 10])
 
 
-def _states(facts: Facts) -> dict[str, StateFigures]:
+def _waits(facts: Facts) -> dict[str, list[int]]:
+    """How long each open request has been in its state."""
+    waits: defaultdict[str, list[int]] = defaultdict(list)
+    for alike in facts.requests:
+        waits[alike.path[-1]] += (facts.now - moment for moment in alike.entered)
+    return waits
+
+
+def _states(facts: Facts, waits: dict[str, list[int]]) -> dict[str, StateFigures]:
     states: defaultdict[str, StateFigures] = defaultdict(StateFigures)
     for alike in facts.requests:
         state = states[alike.path[-1]]
         if alike.status == "open":
             state.open += len(alike.started)
             state.overdue += alike.overdue
-            state.longest_wait = max(state.longest_wait or 0, facts.now - alike.first_entered)
         else:
             state.closed += len(alike.started)
+    for key, seconds in waits.items():
+        states[key].longest_wait = max(seconds, default=None)
     stays: defaultdict[str, list[Sequence[int]]] = defaultdict(list)
     for moves in facts.moves:
         states[moves.move.state].late += moves.late
@@ -128,6 +149,22 @@ def _states(facts: Facts) -> dict[str, StateFigures]:
     for key, groups in stays.items():
         states[key].stays, states[key].times = sum(map(len, groups)), _times(groups)
     return dict(states)
+
+
+def _slowest(states: dict[str, StateFigures], waits: dict[str, list[int]]) -> tuple[str | None, list[Rival]]:
+    timed = {key: state.times for key, state in sorted(states.items()) if state.times}
+    compared = [key for key in timed if states[key].stays >= FEWEST_TO_COMPARE]
+    if not compared:
+        return None, []
+    slowest = max(compared, key=timed.__getitem__)
+    # Only those with few stays can have a higher median.
+    others = [Rival(key, states[key].stays, times.median, waiting=False) for key, times in timed.items()]
+    # Where requests pile up, the stays that finished are the quick ones.
+    for key, seconds in sorted(waits.items()):
+        if key != slowest and len(seconds) >= max(FEWEST_TO_COMPARE, states[key].stays):
+            others.append(Rival(key, len(seconds), median(seconds), waiting=True))
+    slower = (each for each in others if each.median > timed[slowest].median)
+    return slowest, sorted(slower, key=lambda each: -each.median)
 
 
 def loops_in(path: Iterable[str]) -> Iterator[tuple[str, ...]]:

@@ -8,7 +8,7 @@ from engine.definition.places import Place
 from engine.definition.wording import counted
 from engine.diagram.overlay import Overlay, transition_key
 from engine.insights.facts import Move
-from engine.insights.figures import Figures, StateFigures
+from engine.insights.figures import FEWEST_TO_COMPARE, Figures, StateFigures
 from engine.insights.words import span_words
 
 
@@ -37,7 +37,8 @@ def overlay_of(process: Process, figures: Figures, simulated: bool = False) -> O
 def _lines(state: StateFigures) -> Iterator[str]:
     if state.times:
         yield f"median {span_words(state.times.median)}"
-        yield f"90% within {span_words(state.times.p90)}"
+        is_few = state.stays < FEWEST_TO_COMPARE
+        yield f"of only {counted(state.stays, 'stay')}" if is_few else f"90% within {span_words(state.times.p90)}"
     if state.open:
         yield f"{state.open:,} open" + (f", {state.overdue:,} overdue" if state.overdue else "")
     if state.closed:

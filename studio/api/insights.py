@@ -7,7 +7,7 @@ from flask import Response
 from msgspec import Struct
 
 from engine.definition.scenario import Status
-from engine.insights.figures import MOST_LISTED, Times
+from engine.insights.figures import FEWEST_TO_COMPARE, MOST_LISTED, Times
 from engine.operations.access import Actor
 from engine.operations.data_out.exporting import MEDIA_TYPES, FileName, export_data
 from engine.operations.insights import Scope, insights_of, scope_of
@@ -52,7 +52,7 @@ class StateCount(Struct):
 
 
 class TransitionCount(Struct):
-    """An admin's move has no outcome, and an ending no next state."""
+    """An admin's move has no outcome. An ending, or an outcome that stays, has no next state."""
 
     state: str
     outcome: str | None
@@ -94,7 +94,7 @@ class Insights(Struct):
     overdue: int
     reworked: Annotated[int, told("Requests that went round any loop.")]
     seconds_to_close: Seconds | None
-    slowest: Annotated[str | None, told("The state with the highest median.")]
+    slowest: Annotated[str | None, told(f"The highest median, of the states with {FEWEST_TO_COMPARE} stays or more.")]
     states: dict[str, StateCount]
     transitions: list[TransitionCount]
     endings: list[EndingCount]

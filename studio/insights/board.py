@@ -9,7 +9,7 @@ from flask import url_for
 from engine.definition.compiled import Process
 from engine.definition.places import Place
 from engine.insights.facts import Move
-from engine.insights.figures import Figures, StateFigures
+from engine.insights.figures import FEWEST_TO_COMPARE, Figures, StateFigures
 from engine.insights.overlay import arrow_key, overlay_of
 from engine.store.requests.selection import Selection
 from studio.insights.selection import as_arguments
@@ -26,9 +26,9 @@ class Board:
 
     @cached_property
     def timed(self) -> list[tuple[str, StateFigures]]:
-        """Slowest first."""
+        """Slowest first, and those with too few stays to compare last."""
         timed = [(key, state) for key, state in sorted(self.figures.states.items()) if state.times]
-        return sorted(timed, key=lambda item: item[1].times or (), reverse=True)
+        return sorted(timed, key=lambda item: (item[1].stays >= FEWEST_TO_COMPARE, item[1].times), reverse=True)
 
     @cached_property
     def waiting(self) -> list[tuple[str, StateFigures]]:

@@ -3,12 +3,14 @@
 from flask import Blueprint, Response, render_template, request
 
 from engine.insights import words
+from engine.insights.figures import FEWEST_TO_COMPARE
 from engine.operations.data_out.exporting import export_data
 from engine.operations.designs.processes import open_process
 from engine.operations.errors import Invalid
 from engine.operations.insights import Scope, insights_of, scope_of, simulated_figures
 from engine.store.requests.selection import EVERY_REQUEST
 from studio.context import actor, number_argument, site
+from studio.display import share_with_templates
 from studio.insights.board import Board
 from studio.insights.downloads import streamed
 from studio.insights.forms import ScopeForm
@@ -17,6 +19,7 @@ from studio.pictures.views import diagram_markup
 from studio.process.opening import ProcessPage
 
 blueprint = Blueprint("insights", __name__, url_prefix="/processes/<key>/insights")
+share_with_templates(blueprint, fewest_to_compare=FEWEST_TO_COMPARE)
 
 
 def _scope(key: str, form: ScopeForm) -> Scope:

@@ -95,10 +95,10 @@ def _alike(
     query = select(
         *likeness,
         func.min(request.id),
+        func.count(case((request.due < now, 1))),
         _each(_seconds(request.started_at)),
         _each(_seconds(request.closed_at) - _seconds(request.started_at)),
-        func.count(case((request.due < now, 1))),
-        _seconds(func.min(request.entered_at)),
+        _each(case((request.status == "open", _seconds(request.entered_at)))),
     )
     rows: Sequence[Any] = connection.execute(
         query.where(request.process_id == process_id, *tests).group_by(*likeness), values
@@ -106,8 +106,8 @@ def _alike(
     samples = {row.path_digest: row[4] for row in rows}
     left = _states_left(connection, list(samples.values()))
     return [
-        Alike(digest, (*left[samples[digest]], state), status, ending, _numbers(started), _numbers(to_close), *rest)
-        for digest, state, status, ending, _, started, to_close, *rest in rows
+        Alike(digest, (*left[samples[digest]], state), status, ending, overdue, *map(_numbers, lists))
+        for digest, state, status, ending, _, overdue, *lists in rows
     ]
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from engine.run.events import DueSet, Edited, Entered, Event, Moved, Started, Taken
+from engine.run.events import DueSet, Edited, Entered, Event, Moved, Started, Stayed, Taken
 from engine.run.migrating import Migrated
 from engine.run.request import Request
 from engine.run.turn import with_values
@@ -63,6 +63,8 @@ def history_rows(before: StoredRequest, events: list[Event]) -> list[dict[str, A
                 if isinstance(event, Taken):
                     row["outcome"], row["qualifier"] = event.outcome, event.qualifier
                     row["status"] = status = event.ends or status
+            elif isinstance(event, Stayed):
+                row["state"], row["outcome"], row["qualifier"] = state, event.outcome, event.qualifier
             elif isinstance(event, Entered):
                 state, status, due, entered_at = event.state, event.status, event.due, at
                 if row["state"]:
@@ -77,7 +79,7 @@ def _runs(events: list[Event]) -> list[tuple[datetime, list[Event]]]:
     runs: list[tuple[datetime, list[Event]]] = []
     has_move = False
     for event in events:
-        is_move = isinstance(event, (Taken, Moved))
+        is_move = isinstance(event, (Taken, Moved, Stayed))
         if not runs or event.at != runs[-1][0] or (is_move and has_move):
             runs.append((event.at, []))
             has_move = False

@@ -61,5 +61,7 @@ def selection_tests(given: Collection[str], request: Any) -> list[ColumnElement[
     }
     move = aliased(HistoryRow)
     of_move = [getattr(move, _OF_A_MOVE[name]) == bindparam(f"selected_{name}") for name in given if name in _OF_A_MOVE]
+    if of_move and "by" not in given:  # An outcome that stays has no status, and does not leave its state.
+        of_move.append(move.status.is_not(None))
     moved = [exists().where(move.request_id == request.id, *of_move)] if of_move else []
     return [*(tests[name] for name in given if name in tests), *moved]

@@ -75,6 +75,7 @@ class HistoryRow(Base):
     at: Mapped[datetime]
 
     # The move, if there is one. An intervention has no outcome, and an ending no next state.
+    # An outcome that stays has only the first three.
     state: Mapped[str | None]
     outcome: Mapped[str | None]
     qualifier: Mapped[str | None]

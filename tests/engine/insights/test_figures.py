@@ -1,6 +1,6 @@
 import pytest
 
-from engine.insights.facts import Facts, Move, Moves
+from engine.insights.facts import Alike, Facts, Move, Moves
 from engine.insights.figures import figures_of, loops_in
 from engine.insights.words import span_words
 
@@ -17,6 +17,26 @@ def test_going_forward_again_is_not_another_loop(path, loops):
 def test_the_median_and_the_ninetieth_percentile(count, times):
     moves = Moves(Move("A", "GO", "B", "B"), count, 0, range(count, 0, -1))
     assert figures_of(Facts([], [moves], 0)).states["A"].times == times
+
+
+def stays(state, count, seconds):
+    return Moves(Move(state, "GO", "END", "END"), count, 0, [seconds] * count)
+
+
+def waiting(state, count, seconds):
+    return Alike(0, (state,), "open", None, 0, [-seconds] * count, [], [-seconds] * count)
+
+
+def test_no_step_is_named_the_slowest_from_a_few_stays():
+    assert figures_of(Facts([], [stays("A", 9, 5), stays("RARE", 1, 900)], 0)).slowest is None
+    found = figures_of(Facts([], [stays("A", 10, 5), stays("B", 50, 4), stays("RARE", 9, 900), stays("C", 2, 1)], 0))
+    assert (found.slowest, found.rivals) == ("A", [("RARE", 9, 900, False)])
+
+
+def test_a_state_where_requests_pile_up_may_be_slower():
+    requests = [waiting("JAM", 30, 700), waiting("FORGOTTEN", 1, 9_000), waiting("A", 40, 60), waiting("B", 10, 60)]
+    found = figures_of(Facts(requests, [stays("A", 31, 5), stays("JAM", 12, 2), stays("B", 500, 1)], 0))
+    assert (found.slowest, found.rivals) == ("A", [("JAM", 30, 700, True)])
 
 
 def test_spans_read_in_a_fitting_unit():

@@ -17,7 +17,7 @@ from engine.run.refusal import Refusal
 from engine.store.requests.selection import Selection
 from tests.engine.harness import one_state
 from tests.live import Live
-from tests.small_history import HOUR, PROCESS, small_history
+from tests.small_history import HOUR, PROCESS, pay_more, small_history
 
 
 def figures(live, name="admin", **scope):
@@ -41,7 +41,7 @@ def test_the_figures_of_a_small_history(any_site, clock):
         "DONE": StateFigures(closed=2),
         "REFUSED": StateFigures(closed=1),
     }
-    assert (found.slowest, found.overdue) == ("PAY", 1)
+    assert (found.slowest, found.overdue) == (None, 1)  # No state has ten stays.
     assert dict(found.traffic) == {
         ("REVIEW", "APPROVED", "PAY", "PAY"): 4,
         ("REVIEW", "RETURNED", "REWORK", "REWORK"): 3,
@@ -138,11 +138,28 @@ def test_reopening_moving_and_migrating(site, clock):
     assert figures(live, version=2).loops == [(("A", "END"), 1, 1)]
 
 
+def test_an_outcome_that_stays_is_traffic_and_ends_no_stay(any_site, clock):
+    outcomes = "NOTED: {stays: true, edit: amount}, GO: {next: END, after: 0, when: {amount: {gt: 5}}}"
+    live = Live(any_site, one_state(outcomes))
+    waiting, gone = (live.start(data={"amount": 1}) for _ in range(2))
+    for stored, amount in ((waiting, 2), (gone, 9)):
+        clock.advance(hours=1)
+        live.decide(stored, "admin", "NOTED", data={"amount": amount})
+    found = figures(live)
+    assert dict(found.traffic) == {("A", "NOTED", None, None): 2, ("A", "GO", "END", "END"): 1}
+    assert (found.states["A"].stays, found.states["A"].times, found.loops) == (1, hours(2, 2), [])
+    assert overlay_of(live.process, found).notes["A.NOTED"] == "2 times"
+    assert live.found("admin", selection=Selection(left="A", by="NOTED")) == [gone.id, waiting.id]
+    assert live.found("admin", selection=Selection(left="A")) == [gone.id]
+
+
 def test_the_overlay_names_the_diagrams_states_and_arrows(site, clock):
     live = small_history(site, clock)
+    pay_more(live, clock)
     overlay = overlay_of(live.process, figures(live))
     assert overlay.marks == {"PAY": "slowest"}
-    assert overlay.notes["REVIEW"] == "median 2.5 h\n90% within 10 h\n2 open, 1 overdue"
+    assert overlay.notes["REVIEW"] == "median 2.5 h\nof only 8 stays\n2 open, 2 overdue"
+    assert overlay.notes["PAY"] == "median 10 h\n90% within 10 h\n1 open"
     assert [overlay.notes[key] for key in ("REWORK.RESENT>previous", "FILED.UNPAID")] == ["3 times", "1 time"]
 
 

@@ -11,7 +11,7 @@ from engine.operations.people.accounts import add_user
 from engine.operations.people.tokens import create_token
 from studio.cli import main
 from studio.insights.trend import trend_of
-from tests.small_history import PROCESS, small_history
+from tests.small_history import PROCESS, pay_more, small_history
 from tests.studio.browsing import PASSWORD
 
 PAGE = "/processes/P/insights"
@@ -32,10 +32,9 @@ def listed(client, url):
     return [int(link.text.split()[1]) for link in client.page(url).select(".request-title")]
 
 
-def test_each_figure_leads_to_its_requests(admin):
+def test_each_figure_leads_to_its_requests(admin, clock):
     page = admin.page(PAGE)
-    assert words(page.select_one(".tile-slowest")).startswith("Slowest step Pay Half take up to 10 h")
-    assert words(page.select_one(".is-slowest")) == "Pay 10 h 20 h 3 –"
+    assert words(page.select_one(".tile")) == "Slowest step Too early to tell No state has 10 finished stays yet"
     links = {
         f"{link.find_parent('section').get('aria-labelledby', '')} {words(link)}": link["href"]
         for link in page.select("#figures a[href^='/requests']")
@@ -50,6 +49,12 @@ def test_each_figure_leads_to_its_requests(admin):
         "traffic Review › Approved": [6, 5, 2, 1],
     }
     assert {name: listed(admin, links[name]) for name in expected} == expected
+    pay_more(admin.live, clock)
+    page = admin.page(PAGE)
+    assert words(page.select_one(".tile-slowest")).startswith("Slowest step Pay Half of its 10 stays took up to 10 h")
+    rows = page.select("[aria-labelledby=times] tbody tr")
+    assert list(map(words, rows[:2])) == ["Pay 10 h 10 h 10 –", "Review few stays 2.5 h 10 h 8 1"]
+    assert page.select(".is-slowest") == rows[:1]
 
 
 def test_the_filters_carry_over_to_the_inbox_and_the_downloads(admin):
@@ -112,7 +117,7 @@ def test_bad_addresses_say_what_is_wrong(admin, url, status, says):
 def test_the_api_and_the_command_line(admin, app, site, monkeypatch, tmp_path):
     headers = {"Authorization": f"Bearer {create_token(site, CONSOLE, 'Test', owner='b1')}"}
     figures = app.test_client().get(f"/api/v1{PAGE}?last=2024-01-08", headers=headers).json
-    assert (figures["requests"], figures["slowest"]) == ({"complete": 2}, "PAY")
+    assert (figures["requests"], figures["slowest"]) == ({"complete": 2}, None)
     assert figures["states"]["PAY"]["seconds"] == {"median": 15 * 3_600, "p90": 20 * 3_600}
     served = app.test_client().get("/api/v1/processes/P/data?file=visits.csv&last=2024-01-08", headers=headers).data
     monkeypatch.setenv("WAYPOST_HOME", str(Path(site.database.engine.url.database).parent))
@@ -140,7 +145,7 @@ def test_the_trend_takes_a_unit_that_fits(last, unit, first, columns):
 
 def test_in_a_browser(site, clock, browse):
     add_user(site, CONSOLE, "admin", PASSWORD)
-    small_history(site, clock)
+    pay_more(small_history(site, clock), clock)
     visitor = browse("admin")
     page = visitor.page
     visitor.go("/processes/P/versions")
