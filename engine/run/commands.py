@@ -71,4 +71,11 @@ class AddStakeholders:
     revision: int | None = None
 
 
-Command = Start | Decide | Edit | Wait | HandOver | Move | AddStakeholders
+@dataclass(slots=True)
+class Comment:
+    actor: str
+    text: str
+    revision: int | None = None
+
+
+Command = Start | Decide | Edit | Wait | HandOver | Move | AddStakeholders | Comment

@@ -1,25 +1,11 @@
 """A remark on a request, by anyone who may see it. It changes nothing."""
 
-from dataclasses import dataclass
-
-from engine.run.events import Event
+from engine.run.commands import Comment
+from engine.run.events import Commented
 from engine.run.inputs import read_text
 from engine.run.refusal import Refusal
 from engine.run.standing import is_visible
 from engine.run.turn import Turn
-
-
-@dataclass(slots=True)
-class Comment:
-    actor: str
-    text: str
-    revision: int | None = None
-
-
-@dataclass(slots=True)
-class Commented(Event):
-    actor: str
-    text: str
 
 
 def comment(turn: Turn, command: Comment) -> None:

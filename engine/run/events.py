@@ -139,5 +139,24 @@ class Parked(Event):
     outcome: str
 
 
+@dataclass(slots=True)
+class Commented(Event):
+    actor: str
+    text: str
+
+
+@dataclass(slots=True)
+class Migrated(Event):
+    """`states` says what took the place of removed states. `data` is the request's, in the new version's types."""
+
+    actor: str
+    from_version: int
+    to_version: int
+    states: Mapping[str, str]
+    data: Mapping[str, FieldValue]
+    voided_votes: int
+    note: str
+
+
 # What the step leaves for its driver to show or to send.
 Effect = Email | Webhook

@@ -8,25 +8,12 @@ from engine.definition.compiled import Process, Reminder, State
 from engine.definition.fields import FieldValue, value_as_text
 from engine.definition.keys import PREVIOUS
 from engine.run.clock import settle
-from engine.run.events import DueSet, Entered, Event, Moved, Taken
+from engine.run.events import DueSet, Entered, Event, Migrated, Moved, Taken
 from engine.run.moves import enter
 from engine.run.refusal import Refusal
 from engine.run.request import NOBODY, Data, Request
 from engine.run.situation import Situation
 from engine.run.turn import Turn
-
-
-@dataclass(slots=True)
-class Migrated(Event):
-    """`states` says what took the place of removed states. `data` is the request's, in the new version's types."""
-
-    actor: str
-    from_version: int
-    to_version: int
-    states: Mapping[str, str]
-    data: Data
-    voided_votes: int
-    note: str
 
 
 @dataclass(frozen=True, slots=True)

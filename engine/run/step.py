@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from engine.definition.compiled import Process
 from engine.run import interventions
 from engine.run.clock import catch_up, settle
-from engine.run.commands import AddStakeholders, Command, Decide, Edit, HandOver, Move, Start, Wait
-from engine.run.commenting import Comment, comment
+from engine.run.commands import AddStakeholders, Command, Comment, Decide, Edit, HandOver, Move, Start, Wait
+from engine.run.commenting import comment
 from engine.run.deciding import decide
 from engine.run.editing import edit
 from engine.run.events import Effect, Event
@@ -41,9 +41,7 @@ class Result(NamedTuple):
         return [event for event in self.events if isinstance(event, Effect)]
 
 
-def step(
-    process: Process, request: Request | None, command: Command | Comment, people: People, now: datetime
-) -> Result:
+def step(process: Process, request: Request | None, command: Command, people: People, now: datetime) -> Result:
     """Apply one command at `now`, which has a time zone. `request` is None for a start, and only then."""
     due: list[Event] = []
     if isinstance(command, Start):

@@ -12,10 +12,9 @@ from itertools import accumulate
 from engine.definition.compiled import Process
 from engine.definition.durations import Duration
 from engine.run.clock import next_wake
-from engine.run.commands import Command, Decide, Start, Wait
-from engine.run.commenting import Comment, Commented
-from engine.run.events import DueSet, Entered, Event, Ran, Reminded
-from engine.run.migrating import Migrated, Migration, migrate
+from engine.run.commands import Command, Comment, Decide, Start, Wait
+from engine.run.events import Commented, DueSet, Entered, Event, Migrated, Ran, Reminded
+from engine.run.migrating import Migration, migrate
 from engine.run.people import People
 from engine.run.refusal import Refusal
 from engine.run.request import Request
@@ -45,7 +44,7 @@ def rebuild(
     return run.caught_up()
 
 
-def _recorded_command(events: Sequence[Event]) -> Command | Comment | Migrated | None:
+def _recorded_command(events: Sequence[Event]) -> Command | Migrated | None:
     for event in events:
         if isinstance(event, Migrated):
             return event
@@ -92,9 +91,7 @@ class _Rebuilding:
                     return
         raise NotReproduced(events[0].at)
 
-    def _tries(
-        self, command: Command | Comment | Migrated | None, events: list[Event], people: People
-    ) -> Iterator[Result]:
+    def _tries(self, command: Command | Migrated | None, events: list[Event], people: People) -> Iterator[Result]:
         process, request, at = self._process, self._request, events[0].at
         if isinstance(command, Start) != (request is None):
             raise NotReproduced(at)

@@ -22,6 +22,7 @@ from engine.run.events import (
     Entered,
     Event,
     HandedOver,
+    Migrated,
     Moved,
     StakeholdersChanged,
     Started,
@@ -29,7 +30,6 @@ from engine.run.events import (
     Taken,
     Voted,
 )
-from engine.run.migrating import Migrated
 from engine.run.people import Absence, People
 from engine.run.refusal import Refusal
 from engine.run.request import Request

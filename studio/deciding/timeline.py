@@ -13,8 +13,7 @@ from engine.definition.fields import FieldValue, value_as_text
 from engine.definition.keys import label_from_key
 from engine.definition.wording import counted, field_label, join_words, outcome_label, state_label
 from engine.run import events as ev
-from engine.run.commenting import Commented
-from engine.run.migrating import Migrated
+from engine.run.events import Commented, Migrated
 from engine.run.people import People
 from studio.display import file_name
 from studio.widgets.locale import number_for_reading, readers_locale

@@ -11,7 +11,6 @@ from engine.operations.requests.opening import get_request
 from engine.operations.requests.repeats import KeyReused
 from engine.operations.requests.transaction import carry_out
 from engine.run.commands import Command
-from engine.run.commenting import Comment
 from engine.run.refusal import Refusal
 from engine.run.standing import is_visible
 from engine.store.requests.stored import StoredRequest
@@ -70,7 +69,7 @@ def _attempt(page: RequestPage, typed: Typed, revision: int) -> Response:
     return make_response(page.html(), form.status)
 
 
-def _command(page: RequestPage, typed: Typed, revision: int) -> Command | Comment:
+def _command(page: RequestPage, typed: Typed, revision: int) -> Command:
     if page.sent != "decide":
         return page.forms[page.sent].command(page.me, revision)
     command = page.decision.command(revision)

@@ -2,8 +2,7 @@
 
 from wtforms import SelectField, StringField, TextAreaField
 
-from engine.run.commands import AddStakeholders, HandOver, Move
-from engine.run.commenting import Comment
+from engine.run.commands import AddStakeholders, Comment, HandOver, Move
 from engine.run.refusal import Refusal
 from studio.deciding.forms import RefusableForm, StartForm
 from studio.widgets.base import trimmed

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from sqlalchemy import or_, select
 
 from engine.operations.access import Actor, require_site_admin
+from engine.operations.inputs import storable
 from engine.operations.paging import Page, page_of
-from engine.operations.people.accounts import storable
 from engine.operations.site import Site
 from engine.store.tables.people import Account
 from engine.store.tables.site import AuditEntry

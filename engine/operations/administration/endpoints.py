@@ -12,7 +12,7 @@ from engine.delivery.webhooks import new_secret
 from engine.operations.access import Actor, audit, require_site_admin
 from engine.operations.administration.site_setup import checked_url
 from engine.operations.errors import Invalid, NotFound
-from engine.operations.people.accounts import checked_line
+from engine.operations.inputs import checked_line
 from engine.operations.site import Site
 from engine.store import counters
 from engine.store.site_settings import Endpoint, SiteSettings, change_endpoint, change_settings, load_settings

@@ -6,7 +6,7 @@ from engine.definition.keys import KeyMap
 from engine.operations.access import Actor, audit, label_of, process_row, require_site_admin
 from engine.operations.administration.site_setup import MAX_SETTING_LENGTH, checked_url, open_settings
 from engine.operations.errors import Invalid, NotFound
-from engine.operations.people.accounts import checked_line
+from engine.operations.inputs import checked_line
 from engine.operations.people.provider import discover
 from engine.operations.site import Site
 from engine.store.site_settings import GroupClaim, GroupRule, Provider, SiteSettings, change_settings

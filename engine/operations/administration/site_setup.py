@@ -13,7 +13,7 @@ from engine.delivery.files import StorageError, bucket_store
 from engine.delivery.mail import Mail, ascii_address, send_mail
 from engine.operations.access import Actor, audit, require_site_admin
 from engine.operations.errors import Invalid
-from engine.operations.people.accounts import checked_line, checking
+from engine.operations.inputs import checked_line, checking
 from engine.operations.people.profile import my_profile
 from engine.operations.site import Site
 from engine.store.site_settings import MEGABYTE, Bucket, FilePlace, SiteSettings, Smtp, change_settings, load_settings

@@ -13,8 +13,7 @@ from sqlalchemy import Connection, select
 from engine.definition.compiled import Process
 from engine.delivery.files import StorageError, file_store
 from engine.operations.site import Site
-from engine.run.events import Edited, Entered, Event, Started
-from engine.run.migrating import Migrated
+from engine.run.events import Edited, Entered, Event, Migrated, Started
 from engine.scenarios.rebuilding import NotReproduced, rebuild
 from engine.store.attachments import FileRef, read_reference
 from engine.store.requests import terms

@@ -1,19 +1,17 @@
-"""Creating accounts, the first admin's among them."""
+"""Creating and finding accounts, the first admin's among them."""
 
 import hmac
 import secrets
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from sqlalchemy import ColumnElement, delete, or_, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 from werkzeug.security import generate_password_hash
 
-from engine.definition.keys import MAX_KEY_LENGTH, fold, is_person_name
-from engine.definition.settings import check_person_name, check_text
-from engine.delivery.mail import MAX_ADDRESS_LENGTH, ascii_address
+from engine.definition.keys import fold, is_person_name
+from engine.definition.settings import check_person_name
 from engine.operations.access import CONSOLE, Actor, audit, require_site_admin
 from engine.operations.errors import Forbidden, Invalid, NotFound
+from engine.operations.inputs import checked_line, checking, storable
 from engine.operations.site import Site
 from engine.store import counters
 from engine.store.password_links import hash_token
@@ -48,28 +46,6 @@ def own_account(session: Session, actor: Actor) -> Account:
     if actor.id is None:
         raise Forbidden("The command line has no account of its own.")
     return session.get_one(Account, actor.id)
-
-
-@contextmanager
-def checking(about: str) -> Iterator[None]:
-    """Turns a ValueError into a refusal of that input."""
-    try:
-        yield
-    except ValueError as error:
-        raise Invalid(f"{error}.", about) from None
-
-
-def checked_line(text: str, about: str, longest: int = MAX_KEY_LENGTH) -> str:
-    with checking(about):
-        return " ".join(check_text(text, longest).split())
-
-
-def checked_email(text: str) -> str:
-    email = checked_line(text, "email", MAX_ADDRESS_LENGTH)
-    if email:
-        with checking("email"):
-            ascii_address(email)
-    return email
 
 
 def add_user(
@@ -162,11 +138,6 @@ def matching(text: str, *also: InstrumentedAttribute[str]) -> ColumnElement[bool
     spellings = dict.fromkeys([fold(typed), typed, typed.title()])
     columns = (Account.folded_name, Account.display_name, *also)
     return or_(*(column.icontains(spelling, autoescape=True) for column in columns for spelling in spellings))
-
-
-def storable(text: str, longest: int = MAX_ADDRESS_LENGTH) -> str:
-    """What was typed, fit to be looked up in either database."""
-    return text.strip()[:longest].replace("\0", "").encode(errors="replace").decode()
 
 
 def search_users(site: Site, text: str, limit: int = 20) -> list[Actor]:

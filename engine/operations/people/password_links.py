@@ -9,7 +9,8 @@ from sqlalchemy.orm import Session
 from engine.definition.keys import fold
 from engine.operations.access import Actor, audit, require_site_admin
 from engine.operations.errors import Invalid, NotFound
-from engine.operations.people.accounts import existing_account, hash_password, storable
+from engine.operations.inputs import storable
+from engine.operations.people.accounts import existing_account, hash_password
 from engine.operations.people.signing_in import store_password, within_limits
 from engine.operations.site import Site
 from engine.store.outbox import enqueue_links

@@ -14,7 +14,7 @@ from engine.formats.errors import FileError, Problem
 from engine.formats.people_table import PeopleTable, PersonRow, read_people
 from engine.operations.access import Actor, require_site_admin
 from engine.operations.errors import Invalid
-from engine.operations.people.accounts import checked_email, checked_line, checking
+from engine.operations.inputs import checked_email, checked_line, checking
 from engine.operations.site import Site
 from engine.store import counters
 from engine.store.outbox import enqueue_links

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from engine.operations.access import Actor, audit
 from engine.operations.errors import Invalid
-from engine.operations.people.accounts import checked_email, checked_line, own_account
+from engine.operations.inputs import checked_email, checked_line
+from engine.operations.people.accounts import own_account
 from engine.operations.people.signing_in import confirm_password
 from engine.operations.site import Site
 from engine.store import counters

@@ -11,7 +11,8 @@ from engine.definition.keys import MAX_KEY_LENGTH, fold, is_person_name
 from engine.operations.access import Actor, audit
 from engine.operations.administration.sign_on_setup import provider_of
 from engine.operations.errors import Conflict, Forbidden, Invalid
-from engine.operations.people.accounts import account_named, checked_email, checked_line, create_account, own_account
+from engine.operations.inputs import checked_email, checked_line
+from engine.operations.people.accounts import account_named, create_account, own_account
 from engine.operations.people.password_links import holder_of
 from engine.operations.people.provider import Identity
 from engine.operations.site import Site

@@ -10,7 +10,8 @@ from werkzeug.security import check_password_hash, generate_password_hash
 from engine.definition.keys import MAX_KEY_LENGTH, fold
 from engine.operations.access import Actor, audit
 from engine.operations.errors import Invalid, Throttled
-from engine.operations.people.accounts import account_named, hash_password, own_account, storable
+from engine.operations.inputs import storable
+from engine.operations.people.accounts import account_named, hash_password, own_account
 from engine.operations.site import Site
 from engine.store.password_links import void_links
 from engine.store.tables.people import Account, SignInAttempt

@@ -9,7 +9,8 @@ from sqlalchemy import bindparam, func, select
 
 from engine.operations.access import CONSOLE, Actor, audit
 from engine.operations.errors import Forbidden, Invalid, NotFound
-from engine.operations.people.accounts import checked_line, existing_account, own_account
+from engine.operations.inputs import checked_line
+from engine.operations.people.accounts import existing_account, own_account
 from engine.operations.site import Site
 from engine.store.password_links import hash_token
 from engine.store.prepared import Prepared

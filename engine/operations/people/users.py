@@ -8,15 +8,9 @@ from sqlalchemy.orm import Session, aliased
 
 from engine.operations.access import Actor, audit, require_site_admin
 from engine.operations.errors import Invalid
+from engine.operations.inputs import checked_email, checked_line
 from engine.operations.paging import Page, page_of
-from engine.operations.people.accounts import (
-    account_named,
-    checked_email,
-    checked_line,
-    create_account,
-    existing_account,
-    matching,
-)
+from engine.operations.people.accounts import account_named, create_account, existing_account, matching
 from engine.operations.people.password_links import Link, give_link
 from engine.operations.site import Site
 from engine.store import counters

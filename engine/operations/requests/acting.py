@@ -15,8 +15,7 @@ from engine.definition.durations import Duration
 from engine.operations.access import Actor
 from engine.operations.requests.transaction import carry_out, carry_out_start
 from engine.operations.site import Site
-from engine.run.commands import AddStakeholders, Changes, Decide, Edit, HandOver, Move, Start
-from engine.run.commenting import Comment
+from engine.run.commands import AddStakeholders, Changes, Comment, Decide, Edit, HandOver, Move, Start
 from engine.store.requests.stored import StoredRequest
 
 

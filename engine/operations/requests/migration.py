@@ -14,8 +14,8 @@ from engine.operations.errors import Invalid
 from engine.operations.requests.recording import record, with_request
 from engine.operations.site import Site
 from engine.run.clock import catch_up
-from engine.run.events import Event, Reminded, Taken
-from engine.run.migrating import Migrated, Migration, Unmapped, migrate
+from engine.run.events import Event, Migrated, Reminded, Taken
+from engine.run.migrating import Migration, Unmapped, migrate
 from engine.run.refusal import Refusal
 from engine.run.situation import Situation
 from engine.run.standing import is_stuck

@@ -8,7 +8,6 @@ from sqlalchemy import Connection
 from engine.operations.access import Actor
 from engine.operations.errors import Conflict, Invalid
 from engine.run.commands import Command
-from engine.run.commenting import Comment
 from engine.store.requests.loading import used_for
 from engine.store.requests.writing import Receipt
 
@@ -39,7 +38,7 @@ def key_digest(actor: Actor, key: str) -> bytes:
     return _digest(actor.name, key)
 
 
-def receipt_for(actor: Actor, key: str | None, subject: int | str, command: Command | Comment) -> Receipt | None:
+def receipt_for(actor: Actor, key: str | None, subject: int | str, command: Command) -> Receipt | None:
     """`subject` is the request, or the process of a start."""
     if not key:
         return None

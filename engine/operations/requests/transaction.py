@@ -14,7 +14,6 @@ from engine.operations.requests.recording import record, with_request
 from engine.operations.requests.repeats import done_before, receipt_for
 from engine.operations.site import Site
 from engine.run.commands import Command, Start
-from engine.run.commenting import Comment
 from engine.run.events import Edited, Event, Started
 from engine.run.refusal import Refusal
 from engine.run.situation import Situation
@@ -30,7 +29,7 @@ from engine.store.requests.writing import Receipt
 _Outcome = StoredRequest | Refusal | NotFound
 
 
-def carry_out(site: Site, actor: Actor, request_id: int, command: Command | Comment, key: str | None) -> StoredRequest:
+def carry_out(site: Site, actor: Actor, request_id: int, command: Command, key: str | None) -> StoredRequest:
     receipt = receipt_for(actor, key, request_id, command)
 
     def attempt(connection: Connection) -> _Outcome:
@@ -116,7 +115,7 @@ def _repeated(site: Site, connection: Connection, actor: Actor, receipt: Receipt
 
 
 def _if_seen(
-    connection: Connection, before: StoredRequest, after: Situation, command: Command | Comment, refusal: Refusal
+    connection: Connection, before: StoredRequest, after: Situation, command: Command, refusal: Refusal
 ) -> Refusal | NotFound:
     """Someone who lost a race may no longer see the request, and is still told that it has changed."""
     actor, revision = getattr(command, "actor", ""), getattr(command, "revision", None)

@@ -9,7 +9,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
-from engine.run import commenting, events, migrating
+from engine.run import events
 from engine.run.events import Event
 
 _WRITERS: dict[type, Callable[[Any], dict[str, Any]]] = {
@@ -26,10 +26,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "$number": Decimal,
 }
 EVENT_TYPES: dict[str, type[Event]] = {
-    name: kind
-    for module in (events, commenting, migrating)
-    for name, kind in vars(module).items()
-    if isinstance(kind, type) and issubclass(kind, Event)
+    name: kind for name, kind in vars(events).items() if isinstance(kind, type) and issubclass(kind, Event)
 }
 _EVENT_FIELDS = {kind: [name for name in kind.__dataclass_fields__ if name != "at"] for kind in EVENT_TYPES.values()}
 

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from engine.run.events import DueSet, Edited, Entered, Event, Moved, Started, Stayed, Taken
-from engine.run.migrating import Migrated
+from engine.run.events import DueSet, Edited, Entered, Event, Migrated, Moved, Started, Stayed, Taken
 from engine.run.request import Request
 from engine.run.turn import with_values
 from engine.store.prepared import Prepared

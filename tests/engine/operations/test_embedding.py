@@ -8,7 +8,7 @@ import pytest
 
 from engine.operations.embedding import LiveRequest, Waypost
 from engine.operations.errors import NotFound
-from engine.run.commenting import Commented
+from engine.run.events import Commented
 from engine.run.refusal import Refusal
 from tests.engine.harness import one_state
 from tests.live import Live
