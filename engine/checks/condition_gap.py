@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from engine.checks.evidence import MAX_FINDINGS, Evidence
+from engine.checks.evidence import MAX_FINDINGS, Evidence, Shown
 from engine.checks.finding import Finding
+from engine.definition.compiled import Process
 from engine.definition.conditions import fields_read
 from engine.definition.places import Place
 from engine.definition.wording import place_words
@@ -38,17 +39,24 @@ def _gaps(evidence: Evidence) -> Iterator[Finding]:
                 possible[near] = graph.variables.sets.either(possible.get(near, NONE), untried)
         gap = graph.outside(_sources(graph, refused), graph.spread(possible, _stays, back=True))
         if gap and (shown := evidence.show(runs_through(graph, refused, gap))):
-            last = shown.legs[-1].hop.edge
-            assert last.move.outcome
-            outcomes = (last.move.outcome, *overdue_outcomes(shown.run.situation))
-            keys = {key for outcome in outcomes for when in conditions_of(outcome) for key in fields_read(when)}
-            why, fix = "none of its options fits", "Add an option for all other cases, or widen a condition."
-            if last.refusal == "missing_value":
-                why = "a condition depends on something that is blank"
-                fix = "Make that required, let it be filled in there, or let the condition test for a blank."
-            example = shown.example(keys - shown.steps[-2].data.keys())
-            message = f"{place_words(process, place)} is offered but cannot be taken{example}, because {why}."
-            yield Finding("condition_gap", "warning", place, message, fix, shown.steps, shown.people)
+            yield _finding(process, place, shown)
+
+
+def _finding(process: Process, place: Place, shown: Shown) -> Finding:
+    last = shown.legs[-1].hop.edge
+    assert last.move.outcome
+    outcomes = (last.move.outcome, *overdue_outcomes(shown.run.situation))
+    keys = {key for outcome in outcomes for when in conditions_of(outcome) for key in fields_read(when)}
+    keys -= shown.steps[-2].data.keys()
+    require = shown.advice_on_blanks(keys)
+    if last.refusal == "missing_value":
+        why = "a blank leaves one of its conditions open"
+        fix = f"{require or 'Make sure that it is given'}, let it be filled in there, or test for a blank."
+    else:
+        why = "none of its options fits"
+        fix = f"{require or 'Widen a condition'}, or add an option for all other cases."
+    message = f"{place_words(process, place)} is offered but cannot be taken{shown.example(keys)}, because {why}."
+    return Finding("condition_gap", "warning", place, message, fix, shown.steps, shown.people)
 
 
 def _stays(edge: Edge) -> bool:

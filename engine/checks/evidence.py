@@ -1,6 +1,6 @@
 """What the exploring checks share: the graph, and a way to show what they find in it."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from engine.scenarios.expectations import OBSERVERS
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.paths import Leg
 from engine.scenarios.explore.script import script_of
+from engine.scenarios.recording import observed
 from engine.scenarios.runner import first_failure
 
 MAX_RUNS_TRIED = 8
@@ -29,7 +30,7 @@ class Shown(NamedTuple):
     run: DryRun
     legs: list[Leg]
 
-    def example(self, keys: Iterable[str]) -> str:
+    def example(self, keys: Container[str]) -> str:
         """` when Amount is 5000`, or nothing if there are no such fields."""
         process = self.run.process
         data = self.run.request.data if self.run.request else {}
@@ -39,6 +40,17 @@ class Shown(NamedTuple):
             if key in keys
         ]
         return f" when {join_words(facts[:5])}" if facts else ""
+
+    def advice_on_blanks(self, keys: Container[str]) -> str:
+        """`Make Amount required`, or nothing if none of these fields is blank."""
+        data = self.run.situation.request.data
+        blanks = [field for key, field in self.run.process.fields.items() if key in keys and key not in data][:5]
+        if not blanks:
+            return ""
+        labels = join_words(field.label for field in blanks)
+        if all(field.at_start for field in blanks):
+            return f"Make {labels} required on the form"
+        return f"Let an earlier outcome require {labels}"
 
 
 class Evidence:
@@ -65,7 +77,7 @@ class Evidence:
             if run.request:
                 names = ["state", "status", *(["stuck"] if OBSERVERS["stuck"](run) else [])]
                 names += ["outcome"] if run.request.outcome else []
-                steps.append(Step.model_validate({"expect": {name: OBSERVERS[name](run) for name in names}}))
+                steps.append(observed(run, names))
             return Shown(tuple(steps), script.people, run, legs)
         if tried:
             self.doubts.append("a possible fault that no dry run could be made to show")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
+from zlib import crc32
 
 from engine.definition.places import Place
 from engine.definition.scenario import Step, TestPerson
@@ -17,6 +18,11 @@ class Finding(NamedTuple):
     fix: str
     scenario: tuple[Step, ...] | None = None
     people: Mapping[str, TestPerson] = {}
+
+    @property
+    def id(self) -> str:
+        """The same from one edit to the next, for as long as the finding says the same."""
+        return f"{self.code}-{crc32(f'{self.place} {self.message}'.encode()):08x}"
 
     def plain(self) -> dict[str, Any]:
         return {

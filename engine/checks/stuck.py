@@ -115,6 +115,8 @@ def _finding(process: Process, states: list[str], shown: Shown) -> Finding:
             f"A request can get stuck in {state.label}{example}: nothing that anyone does or waits for gets it out."
         )
     fix = "Add an outcome that leads on from there, or keep such requests from getting there."
-    if example:
+    if require := shown.advice_on_blanks(keys | needed):
+        fix = f"{require}, let it be filled in there, or add an outcome or option for that case."
+    elif example:
         fix = "Add an outcome or option for that case, or let those fields be filled in or corrected there."
     return Finding("stuck", "error", Place("state", state.key), message, fix, shown.steps, shown.people)

@@ -1,17 +1,19 @@
 """The test people of a dry run or scenario."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
+from itertools import chain, count
 
 from engine.definition.compiled import Action, Outcome, Process
-from engine.definition.conditions import LIST_TESTS
-from engine.definition.keys import KeyMap, fold, unused_key
+from engine.definition.keys import KeyMap, fold
 from engine.definition.scenario import TestPerson
 from engine.definition.targets import Target
 from engine.run.people import People
+from engine.scenarios.parts import conditions_of, enabled_states, sound_tests, targets_of
 
 REQUESTER, ADMIN = "requester", "admin"
 MAX_MADE_UP_PER_GROUP = 100
+_ORDINALS = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 Cast = Mapping[str, TestPerson]
 
@@ -42,27 +44,35 @@ def people_of(process: Process, cast: KeyMap[TestPerson]) -> People:
     )
 
 
-def made_up_people(process: Process) -> dict[str, TestPerson]:
+def role_of(target: Target) -> str:
+    """What to call someone who is made up to be one of a group, of the admins or of the site."""
+    return f"{target.key}_member" if target.kind == "group" else ADMIN if target.kind == "admins" else "colleague"
+
+
+def names_for(role: str, taken: Container[str]) -> Iterator[str]:
+    """`board_member`, `second_board_member` and so on, but for those that are `taken`, folded."""
+    role = role.lower()[:80]
+    ordinal, numbered = (f"{nth}_{role}" for nth in _ORDINALS), (f"{role}_{n}" for n in count(len(_ORDINALS) + 2))
+    return (name for name in chain([role], ordinal, numbered) if fold(name) not in taken)
+
+
+def made_up_people(process: Process, *, with_spares: bool = False) -> dict[str, TestPerson]:
     """Test people for every seat that has none, so that a dry run needs no setting up."""
     cast = cast_of(process)
-    people = people_of(process, cast)
+    people, taken = people_of(process, cast), set(map(fold, cast))
     made: dict[str, TestPerson] = {}
 
-    def make(name: str, person: TestPerson) -> str:
-        name = unused_key(name, [*cast, *made])
+    def make(role: str, person: TestPerson) -> str:
+        name = next(names_for(role, taken))
+        taken.add(fold(name))
         made[name] = person
         return name
 
-    for target, wanted in _seats_wanted(process).items():
-        present = len(people.named(target) - {REQUESTER})
-        for number in range(present + 1, min(wanted, MAX_MADE_UP_PER_GROUP) + 1):
-            if target.kind == "group":
-                make(f"{target.key.lower()[:80]}_{number}", TestPerson(groups=(target.key,)))
-            else:
-                make(
-                    f"{'admin' if target.kind == 'admins' else 'colleague'}_{number}",
-                    TestPerson(admin=target.kind == "admins"),
-                )
+    unstaffed = {Target("group", key) for key in process.groups if with_spares and key not in people.groups}
+    for target, wanted in _seats_wanted(process, unstaffed).items():
+        groups = (target.key,) if target.kind == "group" else ()
+        for _ in range(len(people.named(target) - {REQUESTER}), min(wanted, MAX_MADE_UP_PER_GROUP)):
+            make(role_of(target), TestPerson(groups=groups, admin=target.kind == "admins"))
     if cast[REQUESTER].manager is None and Target("manager") in _targets(process):
         made[REQUESTER] = cast[REQUESTER].model_copy(update={"manager": make("manager", TestPerson())})
     if len(cast) + len(made) == 2 and any(field.type == "person" for field in process.fields.values()):
@@ -70,13 +80,8 @@ def made_up_people(process: Process) -> dict[str, TestPerson]:
     return made
 
 
-def _outcomes(process: Process) -> Iterator[Outcome]:
-    seen: set[Outcome] = set()
-    for state in process.states.values():
-        for outcome in () if state.disabled else state.while_open.values():
-            if outcome not in seen:
-                seen.add(outcome)
-                yield outcome
+def _outcomes(process: Process) -> dict[Outcome, None]:
+    return dict.fromkeys(outcome for state in enabled_states(process) for outcome in state.while_open.values())
 
 
 def _targets(process: Process) -> list[Target]:
@@ -84,14 +89,11 @@ def _targets(process: Process) -> list[Target]:
     actions: dict[Action, None] = {}
     for outcome in _outcomes(process):
         actions.update(dict.fromkeys(filter(None, (*outcome.actions, outcome.also_by))))
-        conditions = (outcome.when, *(option.when for option in outcome.options))
-        for test in (test for condition in conditions for clause in condition for test in clause):
-            if isinstance(test.subject, Target) and not test.fault:
-                targets += (test.subject, *(test.operand if test.name in LIST_TESTS else ()))
+        targets += (t for when in conditions_of(outcome) for test in sound_tests(when) for t in targets_of(test))
     return list(dict.fromkeys([*targets, *(target for action in actions for target in (*action.by, *action.not_by))]))
 
 
-def _seats_wanted(process: Process) -> Counter[Target]:
+def _seats_wanted(process: Process, with_a_spare: Container[Target]) -> Counter[Target]:
     """How many people each group, the admins and the site need, for the outcome that asks most of them."""
     wanted = Counter(target for target in _targets(process) if target.kind == "group" and target.key in process.groups)
     for outcome in _outcomes(process):
@@ -102,5 +104,6 @@ def _seats_wanted(process: Process) -> Counter[Target]:
                 seats = {"all": 2, "majority": 3}.get(str(action.count)) or int(action.count)
                 # One more where an exclusion may rule someone out.
                 here[target] += seats + bool(action.request_not_by)
+                here[target] += target in with_a_spare and isinstance(action.count, int)
         wanted |= here
     return wanted

@@ -1,28 +1,31 @@
 """Writing scenarios that cover what the saved ones leave."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Container, Hashable, Iterable, Iterator
 from contextlib import suppress
+from itertools import chain, takewhile
 from typing import NamedTuple
 
+from engine.definition.compile import compile_process
 from engine.definition.compiled import Process
-from engine.definition.keys import fold
 from engine.definition.scenario import Step, TestPerson
-from engine.definition.wording import counted
+from engine.scenarios.cast import made_up_people
 from engine.scenarios.coverage import coverage, covered_by
 from engine.scenarios.dry_run import DryRun
-from engine.scenarios.expectations import OBSERVERS
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, OutOfBudget
 from engine.scenarios.explore.graph import Edge, Graph, Hop
 from engine.scenarios.explore.paths import Arrival, arrivals, run_to
 from engine.scenarios.explore.script import Script, script_of
 from engine.scenarios.explore.search import explore
 from engine.scenarios.marks import Item
+from engine.scenarios.naming import is_usual, name_of
+from engine.scenarios.recording import checkpoint
 from engine.scenarios.runner import try_step
+from engine.scenarios.seating import seated
 
 # A scenario that is this long takes no more detours.
 READABLE_STEPS = 15
-MAX_NAME_LENGTH = 160
-_ENDINGS = {"complete": "completed", "denied": "denied", "cancelled": "cancelled"}
+# Each scenario is about one turn off the usual way, and about one more for every so many that there are to cover.
+TURNS_TOLD_APART = 30
 
 
 class Generated(NamedTuple):
@@ -35,7 +38,16 @@ class Generated(NamedTuple):
 
 
 def generate(process: Process, budget: int = DEFAULT_BUDGET) -> Generated:
-    wanted = {item.key: item for item in coverage(process).uncovered}
+    """Seats are filled as in a dry run. If that would upset a saved test, people join where they are needed."""
+    newcomers = seated(process, made_up_people(process)) or {}
+    staffed = process.spec.model_copy(update={"test_people": {**process.spec.test_people, **newcomers}})
+    generated = _among_test_people(compile_process(process.key, staffed, process.library), budget)
+    return generated._replace(people={**newcomers, **generated.people})
+
+
+def _among_test_people(process: Process, budget: int) -> Generated:
+    before = coverage(process)
+    wanted = {item.key: item for item in before.uncovered}
     graph = explore(process, budget) if wanted else None
     if graph is None:
         return Generated({}, {}, list(wanted.values()), not wanted)
@@ -46,16 +58,17 @@ def generate(process: Process, budget: int = DEFAULT_BUDGET) -> Generated:
         _share_one_cast(graph, scripts)
     # Only now is it known who is there, which is what the expectations depend on.
     people = _people(scripts)
-    fresh, scenarios = DryRun(process, people), {}
-    taken = set(map(fold, process.spec.scenarios))
+    fresh, done = DryRun(process, people), before.marks.keys() - wanted.keys()
+    scenarios: dict[str, tuple[Step, ...]] = {}
     for script in scripts:
         run = fresh.fork()
         steps = _with_expectations(run, script)
-        covered = covered_by(fresh.fork(), steps)
-        if news := [wanted.pop(key) for key in list(wanted) if key in covered]:
-            scenarios[_unused(_name(run, news), taken)] = steps
-    complete = not wanted or (reachable.isdisjoint(wanted) and not graph.cut_short and not graph.blind_spots)
-    return Generated(scenarios, people, list(wanted.values()), complete)
+        if news := covered_by(fresh.fork(), steps).intersection(wanted) - done:
+            scenarios[name_of(run, steps, [*process.spec.scenarios, *scenarios], done)] = steps
+            done |= news
+    left = [item for key, item in wanted.items() if key not in done]
+    is_whole = not graph.cut_short and not graph.blind_spots and reachable.isdisjoint(item.key for item in left)
+    return Generated(scenarios, people, left, not left or is_whole)
 
 
 def _people(scripts: list[Script]) -> dict[str, TestPerson]:
@@ -73,10 +86,12 @@ def _share_one_cast(graph: Graph, scripts: list[Script]) -> None:
 
 
 def _scripts(graph: Graph, wanted: set[str]) -> Iterator[Script]:
-    """Long tours first. What they fail to play is tried again by the shortest ways, one at a time."""
-    for touring in (True, False):
+    """The usual ways first, and then the turns. What a tour fails to play is tried again by the shortest way."""
+    turns = {edge for edge in graph.edges() if _is_turn(graph.process, edge)}
+    turns_each = 1 + len({edge.marks for edge in turns if not wanted.isdisjoint(edge.marks)}) // TURNS_TOLD_APART
+    for most in (0, turns_each, None):
         untried = set(wanted)
-        while (arrival := _tour(graph, untried) if touring else _nearest_news(graph, untried, None)) is not None:
+        while arrival := _nearest_news(graph, untried, None) if most is None else _tour(graph, untried, turns, most):
             untried.difference_update(arrival.memory.marks if arrival.memory else ())
             script = script_of(graph, run_to(graph, arrival))
             covered = covered_by(DryRun(graph.process, script.people), script.steps) if script else set()
@@ -86,32 +101,44 @@ def _scripts(graph: Graph, wanted: set[str]) -> Iterator[Script]:
                 yield script
 
 
-def _tour(graph: Graph, untried: set[str]) -> Arrival | None:
-    """From one new thing to the next, and then to an end if there is one."""
+def _is_turn(process: Process, edge: Edge) -> bool:
+    outcome = edge.move.outcome
+    return not is_usual(process.states[edge.source.request.state], outcome) if outcome else edge.move.verb == "wait"
+
+
+def _tour(graph: Graph, untried: set[str], turns: set[Edge], most_turns: int) -> Arrival | None:
+    """From one new thing to the next, and then to an end if there is one: by the usual way, unless that is long."""
     arrival = None
-    while following := _nearest_news(graph, untried, arrival):
+    while following := _nearest_news(graph, untried, arrival, () if most_turns else turns):
         arrival = following
+        most_turns -= arrival.memory in turns
         untried.difference_update(arrival.memory.marks)
-        if arrival.steps >= READABLE_STEPS and arrival.node.request.status != "open":
+        if arrival.steps >= READABLE_STEPS and _is_closed(arrival):
             break
     if arrival is None:
         return None
-    return next((end for end in arrivals(graph, _without_news, since=arrival) if _is_closed(end)), arrival)
+    usual = takewhile(lambda end: end.steps <= arrival.steps + READABLE_STEPS, _onwards(graph, arrival, turns))
+    return next(filter(_is_closed, chain(usual, _onwards(graph, arrival, ()))), arrival)
 
 
 def _is_closed(arrival: Arrival) -> bool:
     return arrival.node.request.status != "open"
 
 
-def _without_news(_: Hashable, edge: Edge) -> Iterable[tuple[Hop, Hashable]]:
-    return () if edge.refusal or edge.circles else ((Hop.freely(edge), None),)
+def _onwards(graph: Graph, since: Arrival, barred: Container[Edge]) -> Iterator[Arrival]:
+    def watcher(_: Hashable, edge: Edge) -> Iterable[tuple[Hop, Hashable]]:
+        return () if edge.refusal or edge.circles or edge in barred else ((Hop.freely(edge), None),)
+
+    return arrivals(graph, watcher, since=since)
 
 
-def _nearest_news(graph: Graph, untried: set[str], since: Arrival | None) -> Arrival | None:
+def _nearest_news(
+    graph: Graph, untried: set[str], since: Arrival | None, barred: Container[Edge] = ()
+) -> Arrival | None:
     """An arrival that remembers the edge that covered something. One that closes the request is the last resort."""
 
     def watcher(news: Edge | None, edge: Edge) -> Iterable[tuple[Hop, Hashable]]:
-        if news or edge.refusal or edge.circles:
+        if news or edge.refusal or edge.circles or edge in barred:
             return ()
         return ((Hop.freely(edge), None if untried.isdisjoint(edge.marks) else edge),)
 
@@ -129,7 +156,7 @@ def _nearest_news(graph: Graph, untried: set[str], since: Arrival | None) -> Arr
 
 
 def _with_expectations(run: DryRun, script: Script) -> tuple[Step, ...]:
-    """After each move, where the request is, whom it waits for and what ran. A step that fails ends the scenario."""
+    """One after each move, however many votes it takes. A step that fails ends the scenario."""
     steps: list[Step] = []
     for move in (script.prelude, *script.moves):
         for scripted in move:
@@ -137,24 +164,5 @@ def _with_expectations(run: DryRun, script: Script) -> tuple[Step, ...]:
                 return tuple(steps)
             steps.append(scripted)
         if move and run.request:
-            ending = ("waiting_for",) if run.request.status == "open" else ("status", "outcome")
-            seen = {name: OBSERVERS[name](run) for name in ("state", *ending, "ran")}
-            steps.append(Step.model_validate({"expect": {name: value for name, value in seen.items() if value}}))
+            steps.append(checkpoint(run))
     return tuple(steps)
-
-
-def _name(run: DryRun, news: list[Item]) -> str:
-    """`Review › Returned and 2 more, then denied`."""
-    telling = [item for item in news if item.kind != "state"] or news
-    status = run.situation.request.status
-    more = f" and {counted(len(telling) - 1, 'more', 'more')}" if len(telling) > 1 else ""
-    return f"{telling[-1].label[:MAX_NAME_LENGTH]}{more}{f', then {_ENDINGS[status]}' if status in _ENDINGS else ''}"
-
-
-def _unused(name: str, taken: set[str]) -> str:
-    unused, number = name, 1
-    while fold(unused) in taken:
-        number += 1
-        unused = f"{name} ({number})"
-    taken.add(fold(unused))
-    return unused

@@ -8,7 +8,7 @@ from engine.definition.durations import Duration
 from engine.definition.scenario import Expectation, Step
 from engine.run.commands import Decide, Edit, Start
 from engine.scenarios.dry_run import DryRun
-from engine.scenarios.expectations import OBSERVERS, mismatches
+from engine.scenarios.expectations import OBSERVERS
 
 _MINUTES = {"d": 24 * 60, "h": 60, "m": 1}
 
@@ -37,23 +37,17 @@ def observed(run: DryRun, settings: Iterable[str]) -> Step:
     return Step(expect=Expectation.model_validate({name: OBSERVERS[name](run) for name in settings}))
 
 
+def checkpoint(run: DryRun) -> Step:
+    """What is worth expecting after a move: where the request is, whom it waits for, and what ran."""
+    settings = ["state", "waiting_for"] if run.situation.request.status == "open" else ["state", "status", "outcome"]
+    return observed(run, settings + [name for name in ("ran", "sent") if OBSERVERS[name](run)])
+
+
 def with_expectations(run: DryRun, steps: Sequence[Step]) -> list[Step]:
-    """After each move: where the request is, whom it waits for, and what ran. Expectations that are there stay."""
+    """Expectations that are there stay."""
     recorded = []
     for step, following in zip(steps, [*steps[1:], None], strict=True):
         recorded.append(step)
-        played = run.play(step)
-        if played.events and not (following and following.expect):
-            is_open = run.situation.request.status == "open"
-            settings = ["state", "waiting_for"] if is_open else ["state", "status", "outcome"]
-            recorded.append(observed(run, settings + [name for name in ("ran", "sent") if OBSERVERS[name](run)]))
+        if run.play(step).events and not (following and following.expect):
+            recorded.append(checkpoint(run))
     return recorded
-
-
-def as_it_goes(run: DryRun, step: Step) -> Step:
-    """The step, rewritten to expect what really happens when it is played next."""
-    if step.expect is not None:
-        actual = {mismatch.setting: mismatch.actual for mismatch in mismatches(run, step.expect)}
-        return Step(expect=Expectation.model_validate(step.expect.plain() | actual))
-    refusal = run.fork().play(step).refusal
-    return Step.model_validate(step.plain() | {"refused": refusal and refusal.code})

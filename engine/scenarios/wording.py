@@ -28,7 +28,21 @@ EXPECTATION_WORDS = {
 
 
 def _data_words(process: Process, data: Mapping[str, Any]) -> str:
-    return join_words(f"{field_label(process, key)} {_listed(value) or 'blank'}" for key, value in data.items())
+    return join_words(f"{field_label(process, key)} {_value_words(process, key, value)}" for key, value in data.items())
+
+
+def _value_words(process: Process, key: str, value: Any) -> str:
+    field, text = process.fields.find(key), _listed(value)
+    if not (field and text):
+        return text or "blank"
+    if field.type == "boolean":
+        return {"true": "Yes", "false": "No"}.get(text.lower(), text)
+    return text if field.type in ("number", "date", "choice") else f"“{text}”"
+
+
+def _activity_label(process: Process, key: str) -> str:
+    activity = process.activities.find(key)
+    return activity.label if activity else label_from_key(key)
 
 
 def _listed(value: Any) -> str:
@@ -53,11 +67,11 @@ def observation_words(process: Process, setting: str, value: Any) -> str:
         case "path":
             return " → ".join(state_label(process, key) for key in value)
         case "ran":
-            return ", ".join(map(label_from_key, value))
+            return ", ".join(_activity_label(process, key) for key in value)
         case "data":
             return _data_words(process, value)
         case "sent":
-            return "; ".join(f"{label_from_key(key)} to {_listed(to) or 'nobody'}" for key, to in value.items())
+            return "; ".join(f"“{_activity_label(process, k)}” to {_listed(to) or 'nobody'}" for k, to in value.items())
     return _listed(value)
 
 
@@ -88,5 +102,8 @@ def step_words(process: Process, step: Step) -> str:
         named = (name for name in EXPECTATION_WORDS if name in step.expect.model_fields_set)
         parts = (f"{EXPECTATION_WORDS[n]}: {observation_words(process, n, getattr(step.expect, n))}" for n in named)
         return f"Expect {'; '.join(parts) or 'nothing'}"
-    verb, changes = ("joins", step.join) if step.join is not None else ("leaves", step.leave or {})
-    return "; ".join(f"{who} {verb} {join_words(group_labels(process, keys))}" for who, keys in changes.items())
+    verb, changes = ("join", step.join) if step.join is not None else ("leave", step.leave or {})
+    alike: dict[str, list[str]] = {}
+    for who, keys in changes.items():
+        alike.setdefault(join_words(group_labels(process, keys)), []).append(who)
+    return "; ".join(f"{join_words(who)} {verb}{'s' * (len(who) == 1)} {groups}" for groups, who in alike.items())

@@ -9,15 +9,15 @@ from pydantic import ValidationError
 
 from engine.definition.faults import faults
 from engine.definition.scenario import Step
-from engine.operations.designs import dry_runs
 from engine.run.eligibility import is_eligible
 from engine.run.events import Entered
 from engine.run.refusal import Refusal
 from engine.run.routing import offered
 from engine.run.starting import may_start
-from engine.scenarios.cast import REQUESTER, Cast, made_up_people
+from engine.scenarios.cast import REQUESTER, made_up_people
 from engine.scenarios.dry_run import ScriptError
 from engine.scenarios.recording import step_of, wait_of
+from engine.scenarios.runner import run_scenarios
 from studio.context import htmx
 from studio.deciding.forms import DecisionForm, StartForm, Surroundings
 from studio.deciding.standing import Standing, path_marks
@@ -25,6 +25,7 @@ from studio.deciding.timeline import Narrator
 from studio.process.opening import ProcessPage
 from studio.trying.forms import PeopleForm, WaitForm
 from studio.trying.replay import Replay
+from studio.trying.source import Source
 from studio.widgets.picker import Offer
 
 MOMENTS_SHOWN = 60
@@ -33,9 +34,10 @@ MOMENTS_SHOWN = 60
 class Bench:
     """Only the form that was sent, named by `does`, reads the request."""
 
-    def __init__(self, here: ProcessPage, kept: dry_runs.KeptRun, until: int | None, does: str = "") -> None:
-        self.here, self.kept, process = here, kept, here.process
-        self.replay = Replay(process, kept.steps, self._people(), until)
+    def __init__(self, here: ProcessPage, source: Source, until: int | None, does: str = "") -> None:
+        self.here, self.source, process = here, source, here.process
+        people = made_up_people(process) if source.run.people is None else source.run.people
+        self.replay = Replay(process, source.run.steps, people, until)
         self.run = run = self.replay.run
         self.standing = Standing(run.situation) if run.request else None
         self.person = self._acting(request.values.get("as", "") if does or request.method == "GET" else "")
@@ -53,8 +55,13 @@ class Bench:
         self.wait_form, self.people_form = WaitForm(**sent("wait")), PeopleForm(**sent("people"))
         self.people_form.offer(run)
 
-    def _people(self) -> Cast:
-        return made_up_people(self.here.process) if self.kept.people is None else self.kept.people
+    def url(self, view: str, **values: Any) -> str:
+        """An address that is about this same run, as far as it has been played."""
+        return self.here.url(f"trying.{view}", **self.source.address | {"step": len(self.replay.moments)} | values)
+
+    def next_failing_test(self) -> str | None:
+        results = self.here.verdict.results if self.here.verdict else run_scenarios(self.here.process)
+        return next((result.name for result in results if not result.passed), None)
 
     def _acting(self, wanted: str) -> str:
         """Whoever was asked for, or else someone who can move things on."""

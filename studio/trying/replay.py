@@ -7,6 +7,7 @@ from typing import NamedTuple
 from engine.definition.compiled import Process
 from engine.definition.scenario import Step
 from engine.run.events import Event
+from engine.scenarios.accepting import Rewrite, rewrites
 from engine.scenarios.cast import Cast
 from engine.scenarios.dry_run import DryRun, ScriptError
 from engine.scenarios.runner import Failure, try_step
@@ -36,7 +37,7 @@ class Replay:
             self.moments.append(Moment(number, step, [] if step.expect else self.run.latest))
 
     def differences(self) -> list[tuple[str, str, str]]:
-        """At the failing step: what differs, as expected and as it is. None for a step that cannot be played."""
+        """At the failing step: what differs, as expected and as it is. Empty for a step that cannot be played."""
         if self.failure is None:
             return []
         process, step = self.run.process, self.steps[self.failure.step - 1]
@@ -52,6 +53,11 @@ class Replay:
             return []
         expected = f"Refused as {refusal_words(step.refused)}" if step.refused else "Accepted"
         return [("result", expected, f"Refused. {refusal.message}" if refusal else "Accepted")]
+
+    def later_rewrites(self) -> list[Rewrite]:
+        """What accepting the failing step's result changes after it."""
+        _, *later = rewrites(self.run, self.steps[len(self.moments) :])
+        return [rewrite for rewrite in later if rewrite.new is not rewrite.old]
 
     @property
     def played(self) -> list[Step]:

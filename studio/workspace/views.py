@@ -10,7 +10,7 @@ from engine.definition.places import Place
 from engine.definition.process import CLOSING_KINDS
 from engine.definition.wording import counted, place_words
 from engine.definition.workbench import fingerprint
-from engine.operations.designs import drafts, dry_runs, library
+from engine.operations.designs import drafts, library, saved_tests
 from engine.operations.designs.processes import open_process
 from engine.operations.errors import NotFound
 from engine.operations.people.accounts import search_users
@@ -207,7 +207,7 @@ def order_by_use(key: str, state: str) -> Response:
 
 @blueprint.post("/tests/cover")
 def cover(key: str) -> Response:
-    generated = dry_runs.cover_the_rest(site(), actor(), key)
+    generated = saved_tests.cover_the_rest(site(), actor(), key)
     reach = "No run reaches" if generated.complete else "The search did not get to"
     left = f" {reach} the {len(generated.left)} left." if generated.left else ""
     return _moved_to(ProcessPage(key), "tests", None, f"Wrote {counted(len(generated.scenarios), 'test')}.{left}")

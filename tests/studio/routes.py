@@ -158,9 +158,9 @@ DESIGNS = [
     *post(OWNERS, f"{P}/versions/1/migrate", votes="keep"),
     *post(USERS, f"{P}/try/wait", span="1d"),
     *post(USERS, f"{P}/try/again"),
-    *post(USERS, f"{P}/try/finding", 422),
+    *post(USERS, f"{P}/try/resume", 422),
     *post(OWNERS, "/processes/HIDDEN/try/again"),
-    *post(TESTERS, f"{P}/try/test", name=f"{MARK}draft test"),
+    *get(TESTERS, f"{P}/try?test={MARK}draft test"),
     *post(TESTERS, f"{P}/try/save"),
     *post(TESTERS, f"{P}/try/accept", 422),
 ]

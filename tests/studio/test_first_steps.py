@@ -46,7 +46,8 @@ def test_the_tutorial_works_to_its_end(newcomer):
     designer.add("rule:", reach="Application closed › Hired", only_after="Make offer › Accepted")
     expect(badge).to_have_text("1 error", timeout=EXPLORED)
     badge.click()
-    newcomer.press("Show the run")
+    newcomer.press("Show the run", role="link")
+    finding = page.url
     expect(page.locator(".line", has_text="chose")).to_have_text(["admin chose Rejected", "admin chose Hired"])
 
     designer.tab("Design")
@@ -61,11 +62,12 @@ def test_the_tutorial_works_to_its_end(newcomer):
         page.locator(f'#row-{name}-PASSED .item[data-value="SEEK_REFERENCES"] .remove').click()
         newcomer.settle()
     expect(badge).to_have_text("No findings", timeout=EXPLORED)
-    newcomer.press("Try it", role="link")
-    expect(page.locator(".run-now .notice")).to_contain_text("no longer goes that way")
+    newcomer.go(finding)
+    expect(page.get_by_text("The design no longer has that finding")).to_be_visible()
+    expect(page.locator(".line", has_text="chose")).to_have_text(["admin chose Accepted", "admin chose Passed"])
 
     designer.tab("Tests")
-    newcomer.press("See why", page.locator(".test-line", has_text="A qualifier says why"))
+    page.locator("#failing li", has_text="A qualifier says why").get_by_role("link").click()
     expect(page.locator(".notice-error tbody td").first).to_have_text("Accepted")
     newcomer.press("Accept the new result")
     expect(page.locator(".notice-good")).to_contain_text("passes")

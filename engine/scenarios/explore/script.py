@@ -81,7 +81,8 @@ class _Staging:
         people, prelude = self._regrouped(people_of(self._process, cast_of(self._process, added)), tidy)
         request = Request("", "", "", data=graph.variables.data(self._legs[0].before))
         now = at or next(telling_moments(self._process))
-        moves = []
+        moves: list[list[Step]] = []
+        idle_since: Situation | None = None
         for leg in self._legs:
             situation, edge = Situation(self._process, request, people, now), leg.hop.edge
             changes = graph.variables.changes(request.data, leg.before, leg.edited, leg.hop.forced)
@@ -92,6 +93,10 @@ class _Staging:
             marks = marks_of(self._process, request.state, played.events)
             if [m for m in marks if not is_reminder(m)] != [m for m in edge.marks if not is_reminder(m)]:
                 return None
+            if idle_since and edge.move.verb == "wait":  # Waits in a row are one wait.
+                situation = idle_since
+                moves.pop()
+            idle_since = situation if edge.move.verb == "wait" and not edge.moves_on else None
             moves.append([Step.model_validate(step) for step in _steps(situation, edge.move, played, at)])
             request, now = played.request or request, played.now
             if not played.refusal and not self._rules_see_the_same(leg, request):

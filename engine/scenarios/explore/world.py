@@ -16,7 +16,7 @@ from engine.definition.scenario import TestPerson
 from engine.definition.targets import Target
 from engine.definition.wording import target_words
 from engine.run.people import People
-from engine.scenarios.cast import REQUESTER, cast_of, people_of
+from engine.scenarios.cast import REQUESTER, cast_of, names_for, people_of, role_of
 from engine.scenarios.explore.survey import Survey, is_claim, seats_of
 from engine.scenarios.parts import targets_of
 
@@ -41,7 +41,7 @@ class World:
         self.members: dict[str, list[str]] = {key: [] for key in survey.process.groups}
         self.blind_spots: list[str] = []
         self._names = set(map(fold, self.listed))
-        self._numbers: Counter[str] = Counter()
+        self._unused: dict[str, Iterator[str]] = {}
         self._pairs = dict.fromkeys(self._compared())
         self._users = [self.listed.respell(t.key) for t in survey.targets if t.kind == "user"]
         managers = (self.listed.respell(person.manager) for person in self.listed.values() if person.manager)
@@ -109,10 +109,7 @@ class World:
         return [dial for dial in dict.fromkeys(dials) if dial.group in self.members]
 
     def _add(self, stem: str, circles: Iterable[Target] = (), manager: str | None = None) -> str:
-        stem = name = stem.lower()[:80]
-        while fold(name) in self._names:
-            self._numbers[stem] += 1
-            name = f"{stem}_{self._numbers[stem] + 1}"
+        name = next(self._unused.setdefault(stem, names_for(stem, self._names)))
         self._names.add(fold(name))
         self.added[name] = TestPerson(admin=ADMINS in circles, manager=manager)
         for circle in circles:
@@ -187,7 +184,7 @@ class World:
         mixes = self._mixes("decider", *(["field"] if claims else []))
         wanted = self._seats_wanted()
         for home in sorted(wanted, key=lambda home: (home != ANYONE, home == ADMINS)):
-            stem = home.key or ("admin" if home == ADMINS else "colleague")
+            stem = role_of(home)
             if home == ANYONE:
                 voters += [self._spare(stem) for _ in range(wanted[home])]
             else:

@@ -1,12 +1,27 @@
 """Small processes written in line, and what the checks say of them."""
 
+from pathlib import Path
 from textwrap import dedent, indent
 
+from engine.checks.quick import quick_findings
 from engine.checks.thorough import check
 from engine.definition.compile import compile_document
 from engine.formats.process_file import read_document
+from engine.run.people import People
 from engine.scenarios.dry_run import DryRun
 from engine.scenarios.runner import first_failure
+
+CASES = Path(__file__).parents[2] / "cases"
+# The amount can be raised after it chose the route. GATE is the state that the rule asks for.
+RAISED = """
+    fields: {amount: {type: number, required: true}}
+    states:
+      A: {kind: start, outcomes: {GO: {next: [{to: BOARD, when: {amount: {gt: 5000}}}, {to: ORDER, otherwise: true}]}}}
+      BOARD: {outcomes: {GO: {next: ORDER}}}
+      ORDER: {edit: amount, outcomes: {GO: {next: Z}}}
+      Z: {kind: complete}
+    rules: [{reach: Z, only_after: GATE, when: {amount: {gt: 5000}}}]
+"""
 
 
 def design(text):
@@ -33,3 +48,16 @@ def replayed(process, finding):
 
 def decisions(finding):
     return [step.decide for step in finding.scenario if step.decide]
+
+
+def one_state(outcome="ends: complete", state="", rest=""):
+    return f"states: {{A: {{kind: start, outcomes: {{GO: {{{outcome}}}}}, {state}}}}}\n{rest}"
+
+
+def site(members, size=2000, **more):
+    names = frozenset(f"u{number}" for number in range(size))
+    return People(names, {"G": frozenset(f"u{number}" for number in members), "H": frozenset(["u0"])}, **more)
+
+
+def codes(text, people=None):
+    return [(finding.code, str(finding.place)) for finding in quick_findings(design(text), people)]

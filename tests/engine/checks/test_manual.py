@@ -26,6 +26,10 @@ def test_the_table_lists_every_check():
     assert sorted(re.findall(r"^\| \[(\w+)\]", MANUAL, re.MULTILINE)) == sorted(CODES)
 
 
+def test_every_check_has_a_test_file_of_its_name():
+    assert [code for code in CODES if not Path(__file__).with_name(f"test_{code}.py").exists()] == []
+
+
 @pytest.mark.parametrize("code", CODES)
 def test_the_wrong_example_is_found(code):
     findings = found(example(code, "-"), code)

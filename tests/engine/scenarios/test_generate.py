@@ -3,6 +3,7 @@ import pickle
 
 import pytest
 
+from engine.checks.quick import quick_findings
 from engine.definition.compile import compile_document, compile_process
 from engine.examples import examples
 from engine.scenarios.coverage import coverage
@@ -76,6 +77,24 @@ def test_data_people_and_waits_are_chosen_without_disturbing_saved_scenarios():
     assert [step.wait for step in steps if step.wait] == ["3bd"]
     assert any(step.start and step.start.data["amount"] == "10.5" for step in steps)
     assert all(scenario[-1].expect.status == "complete" for scenario in generated.scenarios.values())
+
+
+def test_tests_read_as_a_tester_would_write_them_and_bring_no_finding():
+    purchase = next(process for process in EXAMPLES if process.key == "PURCHASE_REQUEST")
+    bare = purchase.spec.model_copy(update={"scenarios": {}, "test_people": {}})
+    generated = generate(process := compile_process(purchase.key, bare, purchase.library))
+    assert list(generated.scenarios) == [
+        "Straight through to Ordered when Amount is more than 5000",
+        "Straight through to Ordered",
+        "Returned at Review, ending in Ordered",
+        "A reminder at Review, ending in Ordered",
+        "Rejected at Review, ending in Refused",
+        "Withdraw at Review, ending in Withdrawn",
+        "Rejected at Board vote, ending in Refused",
+        "Expired at Review after 7 days, ending in Refused",
+    ]
+    assert all(steps[0].start and not steps[0].actor for steps in generated.scenarios.values())
+    assert quick_findings(with_generated(process, generated)) == []
 
 
 def test_a_timer_that_only_wins_over_a_weekend_gets_a_later_start():

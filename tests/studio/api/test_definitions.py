@@ -140,7 +140,7 @@ def test_a_dry_run_refuses_bad_steps_and_endless_ones(api):
 
 def test_a_dry_run_makes_up_people_if_asked(api):
     api["designer"].post("/imports", file=("nag.yaml", LOOP))
-    for fill_seats, waiting in ((False, []), (True, ["clerks_1"])):
+    for fill_seats, waiting in ((False, []), (True, ["clerks_member"])):
         body = {"steps": [{"start": {}}], "fill_seats": fill_seats}
         run = api["designer"].post("/processes/NAG/dry-runs", body, version="draft").json
         assert run["request"]["waiting_for"] == waiting

@@ -3,12 +3,12 @@
 from playwright.sync_api import expect
 
 from engine.checks.thorough import check
-from engine.operations.designs.dry_runs import run_showing
 from engine.operations.designs.processes import open_process
 from engine.operations.people.members import grant_role
 from engine.run.standing import waiting_for
 from engine.scenarios.runner import run_scenarios
 from studio.trying.replay import Replay
+from studio.trying.source import run_showing
 from tests.engine.diagram.samples import process_of
 from tests.studio.designing import Designer
 from tests.studio.forms import HTMX, Panel, complaints, html_of
@@ -35,7 +35,7 @@ def test_stepping_back_saving_a_test_and_accepting_a_new_result(site, owner, imp
     expect(page.locator(".timeline")).not_to_contain_text("Failed")
     expect(page.locator('#stage .mark-visited[data-place="APPLICATION_REVIEW"]')).to_be_attached()
     visitor.press("Save as a test")
-    assert "Reaches Invited to interview by Passed" in open_process(site, owner.actor, JOB).design.spec.scenarios
+    assert "Straight to Invited to interview" in open_process(site, owner.actor, JOB).design.spec.scenarios
 
     designer.tab("Design")
     designer.select("APPLICATION_REVIEW.PASSED")
@@ -46,7 +46,7 @@ def test_stepping_back_saving_a_test_and_accepting_a_new_result(site, owner, imp
     expect(page.locator("#run-head h2")).to_have_text("Interview")
 
     designer.tab("Tests")
-    visitor.press("See why", page.locator("#failing li", has_text="Reaches Invited"))
+    visitor.press("See why: Straight to Invited to interview", page.locator("#failing"), role="link")
     expect(page.locator(".notice-error tbody td")).to_have_text(["Invited to interview", "Interview"])
     visitor.press("Accept the new result")
     expect(page.locator(".notice-good")).to_contain_text("passes")
@@ -75,6 +75,35 @@ def test_what_was_typed_outlasts_a_change_of_person_and_of_the_clock(import_case
     expect(page.get_by_label("Note")).to_be_empty()
 
 
+def timeline_of(page):
+    return [button["aria-label"].split(": ", 1)[1] for button in page.select(".moment .step-back")]
+
+
+def test_ones_own_run_outlasts_looking_at_a_test_and_carrying_on_from_it(owner, import_case):
+    import_case("purchase")
+    own = timeline_of(html_of(act(owner, data={"data-amount": "77"})))
+    tests = owner.page("/processes/PURCHASE/tests")
+    test = owner.page(tests.select_one(".test-line > a")["href"])
+    assert "passes" in test.select_one(".notice-good").text
+    assert timeline_of(owner.page("/processes/PURCHASE/try")) == own == ["requester starts a request with Amount 77"]
+
+    early = owner.page(test.select(".step-back")[1]["hx-get"])
+    branch = html_of(owner.post(early.select_one("#decision")["hx-post"], data={"outcome": "APPROVED"}, headers=IN_RUN))
+    assert timeline_of(branch) == [timeline_of(test)[0], "boss chooses Approved"]
+    assert timeline_of(html_of(act(owner, does="resume", run=1))) == own
+    assert timeline_of(html_of(act(owner, does="resume", run=1))) == timeline_of(branch)
+
+
+def test_starting_again_and_going_another_way_keep_the_latest_five_runs(owner, import_case):
+    import_case("purchase")
+    for amount in range(7):
+        act(owner, data={"data-amount": amount}, step=0)
+    act(owner, does="again")
+    earlier = html_of(act(owner, does="again")).select("#fold-earlier button")
+    assert [button.text[-1] for button in earlier] == list("65432")
+    assert act(owner, does="resume", run=6).status_code == 422
+
+
 def test_a_findings_run_has_people_in_the_group_that_it_ends_at():
     loop = {"by": "group:CLERKS", "outcomes": {"AGAIN": {"next": "LOOP"}}}
     start = {"kind": "start", "outcomes": {"GO": {"next": ["DONE", "LOOP"]}}}
@@ -97,7 +126,7 @@ def test_unavailable_buttons_say_why_and_a_refusal_can_be_recorded(site, owner, 
     act(owner, data={"outcome": "APPROVED"}, keep_refusal=1, **{"as": "requester"})
     act(owner, does="save")
     process = open_process(site, owner.actor, "PURCHASE").design.process
-    assert process.spec.scenarios["Reaches Review"][-1].refused == "not_allowed"
+    assert process.spec.scenarios["Approved by requester is refused at Review"][-1].refused == "not_allowed"
     assert all(result.passed for result in run_scenarios(process))
 
 

@@ -87,7 +87,7 @@ def test_a_purchase_built_in_forms_passes_the_scenarios_of_its_file(owner, brows
     designer.visitor.press("To the next timer")
     expect(page.locator(".timeline")).to_contain_text("Still waiting: Purchase")
     designer.choose("Approved")
-    expect(page.locator("#waiting-for")).to_contain_text("board_1")
+    expect(page.locator("#waiting-for")).to_contain_text("board_member")
     for _ in range(3):
         designer.choose("Approved")
     expect(page.locator("#run-head")).to_contain_text("Ordered")

@@ -1,0 +1,33 @@
+"""Making test people of those who were made up, without upsetting the tests that are saved."""
+
+from collections.abc import Sequence
+
+from engine.definition.compiled import Process
+from engine.definition.scenario import Step
+from engine.scenarios.cast import Cast, made_up_people
+from engine.scenarios.dry_run import DryRun
+from engine.scenarios.runner import first_failure, run_scenarios
+
+
+def seated(process: Process, made_up: Cast, steps: Sequence[Step] = ()) -> Cast | None:
+    """These people in their groups. None if `steps`, or a test that passes, would then fail.
+
+    Each group gets one more where that is harmless: nobody decides their own request, so it would be found too small.
+    """
+    needed, staffed = made_up_people(process), {person.groups for person in made_up.values()}
+    roomy = made_up_people(process, with_spares=True)
+    spares = {name: person for name, person in roomy.items() if name not in needed and person.groups in staffed}
+    passing = [steps, *(process.spec.scenarios[result.name] for result in run_scenarios(process) if result.passed)]
+    for people in ({**made_up, **spares, **made_up}, made_up):
+        fresh = DryRun(process, people)
+        if not any(first_failure(fresh.fork(), each) for each in passing):
+            return people
+    return None
+
+
+def joining(process: Process, made_up: Cast) -> tuple[Cast, list[Step]]:
+    """The same people in no group, and the step by which they join theirs for one test."""
+    newcomers = {name: person for name, person in made_up.items() if name not in process.spec.test_people}
+    joins = {name: person.groups for name, person in newcomers.items() if person.groups}
+    unseated = {name: person.model_copy(update={"groups": ()}) for name, person in newcomers.items()}
+    return {**made_up, **unseated}, [Step(join=joins)] if joins else []

@@ -1,0 +1,67 @@
+"""Which run the address names: a saved test, the run of a finding, or else the person's own.
+
+Looking at a test or a finding stores nothing, so it leaves the person's own run as it is.
+"""
+
+from typing import Any, NamedTuple
+
+from flask import request
+
+from engine.checks.finding import Finding
+from engine.definition.compiled import Process
+from engine.operations.designs.checking import checker
+from engine.operations.designs.dry_runs import EarlierRun, KeptRun, kept_runs
+from engine.operations.errors import NotFound
+from engine.scenarios.accepting import as_it_goes
+from engine.scenarios.cast import made_up_people
+from engine.scenarios.dry_run import DryRun
+from engine.scenarios.runner import first_failure
+from studio.context import actor, site
+from studio.process.opening import ProcessPage
+
+
+class Source(NamedTuple):
+    run: KeptRun
+    earlier: list[EarlierRun] = []
+    test: str | None = None
+    finding: Finding | None = None
+
+    @property
+    def is_own(self) -> bool:
+        return self.test is None and self.finding is None
+
+    @property
+    def address(self) -> dict[str, Any]:
+        return {"test": self.test, "finding": self.finding.id if self.finding else None}
+
+
+def own_run(here: ProcessPage) -> Source:
+    return Source(*kept_runs(site(), actor(), here.opened))
+
+
+def named_run(here: ProcessPage) -> Source | None:
+    """None for a finding that the design does not have, as far as is known."""
+    if "test" in request.args:
+        name = request.args["test"]
+        if name not in here.design.spec.scenarios:
+            raise NotFound("This test has been deleted or renamed.")
+        return Source(KeptRun(list(here.design.spec.scenarios[name]), {}), test=name)
+    if "finding" in request.args:
+        here.verdict = checker.ask(here.design, here.opened.version)
+        found = (each for each in here.findings if each.scenario and each.id == request.args["finding"])
+        return next((Source(run_showing(here.process, each), finding=each) for each in found), None)
+    return own_run(here)
+
+
+def run_showing(process: Process, finding: Finding) -> KeptRun:
+    """A finding seats only those who act. Other groups get people too, or the request would look stuck."""
+    steps, people = list(finding.scenario or ()), finding.people or {}
+    first_failure(run := DryRun(process, people), steps)
+    filled = dict(people)
+    for name, person in made_up_people(process).items():
+        if person.groups and name not in run.cast and not any(map(run.people.groups.get, person.groups)):
+            filled[name] = person
+    failure = first_failure(run := DryRun(process, filled), steps)
+    if failure and failure.step == len(steps) and [each.setting for each in failure.mismatches] == ["stuck"]:
+        steps[-1], failure = as_it_goes(run, steps[-1]), None
+    return KeptRun(steps, people if failure else filled)

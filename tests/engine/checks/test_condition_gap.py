@@ -1,0 +1,31 @@
+import pytest
+
+from engine.checks.thorough import check
+from tests.engine.checks.designs import design, found, one_state
+
+
+def test_an_edit_on_the_spot_closes_a_gap():
+    text = """
+        fields: {amount: {type: number}}
+        states: {A: {kind: start, EDIT outcomes: {GO: {next: {to: Z, when: {amount: {gt: 1}}}}}}, Z: {kind: complete}}
+    """
+    assert found(design(text.replace("EDIT", "")), "condition_gap")
+    assert check(design(text.replace("EDIT", "edit: amount,"))).findings == []
+
+
+OVER_1_OR_ELSE = "{to: A, when: {amount: {gt: 1}}}, {to: A, otherwise: true}"
+
+
+@pytest.mark.parametrize(
+    ("field", "options", "fix"),
+    [
+        ("", OVER_1_OR_ELSE, "Make Amount required on the form, let it be filled in there"),
+        ("at_start: false", OVER_1_OR_ELSE, "Let an earlier outcome require Amount, "),
+        ("", "{to: A, when: {amount: {empty: false}}}", "Make Amount required on the form, or add an option"),
+        ("required: true", "{to: A, when: {amount: {gt: 1}}}", "Widen a condition, or add an option"),
+    ],
+)
+def test_the_fix_names_a_field_that_is_blank(field, options, fix):
+    text = one_state(f"next: [{options}]", rest=f"fields: {{amount: {{type: number, {field}}}}}")
+    [finding] = found(design(text), "condition_gap")
+    assert finding.fix.startswith(fix)

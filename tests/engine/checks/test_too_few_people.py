@@ -1,0 +1,60 @@
+import pytest
+
+from engine.checks.quick import quick_findings
+from tests.engine.checks.designs import codes, design, one_state, site
+
+QUORUM = one_state("needs: TWO, ends: complete", rest="groups: [G]\nactions: {TWO: {by: group:G, count: 2}}\n")
+
+
+def test_a_quorum_that_fails_only_when_the_requester_is_in_the_group():
+    [finding] = quick_findings(design(QUORUM), site([7, 8]))
+    assert finding.code == "too_few_people"
+    assert "when u7 is the requester" in finding.message
+    assert codes(QUORUM, site([7, 8, 9])) == []
+    assert codes(QUORUM + "own_requests: true", site([7, 8])) == []
+    assert codes(QUORUM.replace("[G]", "[G, H]") + "started_by: group:H", site([7, 8])) == []
+
+
+def test_a_requester_who_is_routed_elsewhere_is_not_missed():
+    text = """
+        groups: [G]
+        states:
+          A:
+            kind: start
+            outcomes: {GO: {next: [{to: Z, when: {requester: {in: group:G}}}, {to: B, otherwise: true}]}}
+          B: {by: group:G, outcomes: {GO: {next: Z}}}
+          Z: {kind: complete}
+    """
+    admins = frozenset(["u1"])
+    assert codes(text, site([7], admins=admins)) == []
+    assert codes(text.replace("{in:", "{not_in:"), site([7], admins=admins)) == [("too_few_people", "B.GO")]
+
+
+def test_a_file_without_test_people_is_taken_to_have_enough():
+    assert codes(QUORUM) == codes(one_state(state="by: manager")) == codes(one_state()) == []
+
+
+def test_one_real_requester_without_a_manager_is_named():
+    managers = {f"u{number}": "u0" for number in range(1, 50)}
+    [finding] = quick_findings(design(one_state(state="by: manager")), site([], 50, managers=managers))
+    assert "u0, who can start a request, has no manager" in finding.message
+
+
+@pytest.mark.parametrize(
+    ("first", "by", "warned"),
+    [
+        ("edit: owner", "field:owner", True),
+        ("edit: owner, require: owner", "field:owner", False),
+        ("when: {owner: {empty: false}}", "field:owner", False),
+        ("by: admins", "decider:A", False),
+        ("by: admins, after: 1d", "decider:A", True),
+    ],
+)
+def test_someone_who_may_be_absent_counts_as_nobody(first, by, warned):
+    text = f"""
+        fields: {{owner: {{type: person}}}}
+        states:
+          A: {{kind: start, outcomes: {{GO: {{{first}, next: B}}}}}}
+          B: {{by: "{by}", outcomes: {{GO: {{ends: complete}}}}}}
+    """
+    assert codes(text) == [("too_few_people", "B.GO")] * warned
