@@ -11,7 +11,7 @@ CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update
 
 # Chromium logs these answers as errors, though they are how a form comes back with its complaints.
 _FORM_REFUSED = re.compile(r"status of (409|422)")
-_BUSY = ".htmx-request:not([data-in-background]), .htmx-settling, .htmx-swapping"
+_BUSY = ".htmx-request:not([data-in-background]), .htmx-settling, .htmx-swapping, #typed-ahead"
 _IS_IDLE = f"() => document.readyState === 'complete' && !document.querySelector('{_BUSY}')"
 
 # A loaded machine is slow, and what holds is seen at once all the same.
@@ -70,6 +70,11 @@ class Visitor:
         for route in routes:
             route.continue_()
         self.settle()
+
+    def type(self, text):
+        """A tab in the text is the Tab key, which Playwright would insert."""
+        for piece in filter(None, re.split("(\t)", text)):
+            self.page.keyboard.press("Tab") if piece == "\t" else self.page.keyboard.type(piece)
 
     def compose(self, *syllables, commit=True):
         """Type through an input method. A syllable is the forms that it goes through, such as "ㅅ시심"."""

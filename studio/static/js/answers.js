@@ -31,6 +31,7 @@ const answers = (() => {
     if (again && form.isConnected && form.querySelector(MID_GESTURE)) return setTimeout(carryOn, 50);
     if (again && form.isConnected) waiting.unshift([host, again]);
     call = undefined;
+    delete host.dataset.awaited;
     while (waiting.length && !call) send(...waiting.shift());
     if (call) return;
     const leave = afterwards;
@@ -53,6 +54,7 @@ const answers = (() => {
     const [form, command] = [editorAsked(target), commandOf(target)];
     if (!form || command === "try") return;
     call = { form, host: form.parentElement, command, xhr, values: valuesOf(form) };
+    call.host.dataset.awaited = "";
     xhr.addEventListener("loadend", () => {
       if (xhr.status !== 200 || command === "delete") [waiting, afterwards] = [[], undefined];
       carryOn();

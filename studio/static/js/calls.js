@@ -3,7 +3,7 @@
   const toasts = document.getElementById("toasts");
   const fade = (note) => setTimeout(() => note.remove(), Math.max(3500, 70 * note.textContent.length));
 
-  const toast = (message, isError, stays = isError) => {
+  const toast = (message, isError, stays = isError, adds = false) => {
     const note = Object.assign(document.createElement("div"), { className: "toast-note", textContent: message });
     note.classList.toggle("is-error", Boolean(isError));
     if (stays) {
@@ -11,10 +11,10 @@
       close.addEventListener("click", () => note.remove());
       note.append(close);
     } else fade(note);
-    toasts.replaceChildren(note);
+    toasts[adds ? "append" : "replaceChildren"](note);
   };
   [...toasts.children].forEach(fade);
-  document.addEventListener("toast", ({ detail }) => toast(detail.message, detail.isError, detail.stays));
+  document.addEventListener("toast", ({ detail }) => toast(detail.message, detail.isError, detail.stays, detail.adds));
 
   document.addEventListener("htmx:configRequest", ({ detail }) => {
     if (detail.verb !== "get") detail.headers["X-CSRFToken"] = document.querySelector("[name=csrf-token]").content;

@@ -1,7 +1,7 @@
 // The form of a part, in the side panel or in the dialog over it.
 if (document.getElementById("panel")) {
   const panel = document.getElementById("panel");
-  const dialog = document.getElementById("dialog");
+  const dialog = document.getElementById("dialog-form");
 
   for (const name of ["input", "change", "rows-changed"]) {
     document.addEventListener(name, ({ target }) => {
@@ -10,6 +10,17 @@ if (document.getElementById("panel")) {
   }
   document.addEventListener("change", ({ target }) => {
     if (target.matches("[data-refreshes]")) answers.send(target.form.parentElement, `refresh:${target.name}`);
+  });
+  // What Tab leads to from there may not have been drawn yet.
+  document.addEventListener("keydown", (event) => {
+    const field = event.key === "Tab" && !event.shiftKey && !event.isComposing && event.target.closest(".field");
+    const steering = field && field.querySelector(":scope > [data-refreshes]");
+    if (!steering) return;
+    steering.tomselect?.takeTyped();
+    if (answers.isAwaited()) typeAhead.hold({ key: event });
+  }, true);
+  document.addEventListener("htmx:confirm", ({ target }) => {
+    if (target.matches(".editor button[hx-vals]:is(:focus-visible, [id*=-add-])")) typeAhead.hold({ from: target });
   });
   document.addEventListener("keydown", (event) => {
     const form = event.target.closest(".editor");
@@ -30,43 +41,25 @@ if (document.getElementById("panel")) {
 
   let lastText;
   document.addEventListener("focusin", ({ target }) => target.matches(".editor :is([name=subject], [name=text])") && (lastText = target));
-  const insert = (box, text) => {
-    box.setRangeText(text, box.selectionStart, box.selectionEnd, "end");
-    box.focus();
-    box.dispatchEvent(new Event("input", { bubbles: true }));
-  };
   document.addEventListener("click", ({ target }) => {
     const placeholder = target.closest("[data-inserts]")?.dataset.inserts;
-    if (placeholder) insert(lastText?.form === target.form && lastText.offsetParent ? lastText : target.form.elements.text, placeholder);
+    if (!placeholder) return;
+    const box = lastText?.form === target.form && lastText.offsetParent ? lastText : target.form.elements.text;
+    box.focus();
+    insertText(box, placeholder);
   });
-
-  // A name that is typed before its form has arrived waits here.
-  const early = document.getElementById("early-name");
-  let askedFrom;
-  document.addEventListener("name-expected", () => {
-    [askedFrom, early.value] = [document.activeElement, ""];
-    early.focus({ preventScroll: true });
-  });
-  for (const name of ["selection-kept", "htmx:sendError", "htmx:responseError"]) {
-    document.addEventListener(name, () => document.activeElement === early && askedFrom.focus());
-  }
-  const takeEarlyName = (form) => {
-    const box = form.querySelector("[autofocus]");
-    if (early.value && box?.name === "label") insert(box, early.value);
-    early.value = "";
-  };
 
   // A form that is drawn again keeps its folds, scroll and focus. Another one starts at its top.
   let before;
   document.addEventListener("htmx:beforeSwap", ({ detail: { target, requestConfig } }) => {
-    const focused = document.activeElement;
+    const focused = typeAhead.focused();
     if (target !== panel && target !== dialog) return;
     before = {
       form: target.querySelector(".editor"),
       open: [...target.querySelectorAll(".fold[open]")].map((fold) => fold.id),
       scroll: target.scrollTop,
       focused: target.contains(focused) && focused,
-      takesFocus: focused === early || requestConfig.elt.dataset.takesFocus,
+      takesFocus: requestConfig.elt.dataset.takesFocus,
       added: String(requestConfig.parameters.do).match(/^add:(.+)/)?.[1],
       wasSave: requestConfig.verb === "post",
     };
@@ -92,43 +85,9 @@ if (document.getElementById("panel")) {
     // Someone who has gone on to another field meanwhile stays there.
     const newInput = added && (!focused || focused.matches("button")) && firstInputOfNewRow(form, added);
     const fallback = form.querySelector(".step.is-open select") || (isSame && focused && form.querySelector("[id$=-save]")) || form.querySelector("h2");
-    const next = form.querySelector("[autofocus]") || (focused && sameAgain(focused)) || ((takesFocus || focused) && fallback);
-    if (newInput) newInput.focus();
-    else if (next) focusQuietly(next);
-    if (target === panel) takeEarlyName(form);
+    const next = form.querySelector("[data-focus-first]") || (focused && sameAgain(focused)) || ((takesFocus || focused) && fallback);
+    if (newInput) typeAhead.focus(newInput);
+    else if (next) typeAhead.focus(next, focusQuietly);
   });
-
-  // Actions and activities open over the form that uses them, which keeps what was typed.
-  let opener;
-  const mayClose = () => !dialog.querySelector(".is-changed") || confirm("Close this without saving it?");
-  const close = () => {
-    dialog.close();
-    document.getElementById(opener.id)?.focus();
-  };
-  document.addEventListener("click", async ({ target }) => {
-    if (target.closest("[data-closes]")) close();
-    if (!target.closest("[data-opens]")) return;
-    opener = target.closest("[data-opens]");
-    if (opener.dataset.for) htmx.trigger(document.body, "name-expected");
-    await htmx.ajax("GET", opener.dataset.opens, { source: dialog, target: dialog, swap: "innerHTML" });
-    if (!dialog.firstElementChild) return;
-    dialog.showModal();
-    dialog.querySelector("[name=label]").focus();
-    takeEarlyName(dialog);
-  });
-  dialog.addEventListener("cancel", (event) => {
-    event.preventDefault();
-    if (mayClose()) close();
-  });
-  dialog.addEventListener("close", () => dialog.open || dialog.replaceChildren());
-  document.addEventListener("part-saved", ({ detail }) => {
-    close();
-    if (detail.is_new) {
-      const { tomselect } = document.getElementById(opener.dataset.for);
-      tomselect.addOption({ value: detail.value, text: detail.label });
-      tomselect.addItem(detail.value, true);
-      tomselect.updateOriginalInput({ silent: true });
-    }
-    answers.send(panel, detail.is_new ? "refresh:" : "keep");
-  });
+  panel.querySelector("[data-focus-first]")?.focus();
 }

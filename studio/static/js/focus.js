@@ -1,5 +1,8 @@
 // The keyboard's focus is never lost when fresh markup takes away or disables what had it.
 
+const FOCUSABLE = ":is(a[href], button, input, select, textarea, summary, [tabindex='0']):not(:disabled, [tabindex='-1'])";
+const focusablesIn = (root) => [...root.querySelectorAll(FOCUSABLE)].filter((each) => each.checkVisibility());
+
 // A picker that only gets its focus back stays closed.
 const focusQuietly = (element) => {
   const { settings = {} } = element.closest(".ts-wrapper")?.previousElementSibling.tomselect ?? {};
@@ -8,12 +11,17 @@ const focusQuietly = (element) => {
   settings.openOnFocus = true;
 };
 
-{
-  const FOCUSABLE = ":is(a[href], button, input, select, textarea, summary):not(:disabled, [tabindex='-1'])";
+const insertText = (box, text) => {
+  box.setRangeText(text, box.selectionStart, box.selectionEnd, "end");
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+};
 
+const recoverFocus = (() => {
   // What has the focus, and what lies around it. After a click, only the very same thing gets it back.
   let trail = [];
-  document.addEventListener("focusin", (event) => (trail = event.target.matches(":focus-visible") ? event.composedPath().slice(0, -3) : [event.target]));
+  document.addEventListener("focusin", (event) => {
+    if (event.target.id !== "typed-ahead") trail = event.target.matches(":focus-visible") ? event.composedPath().slice(0, -3) : [event.target];
+  });
   document.addEventListener("pointerdown", () => (trail = []));
 
   const recover = () => {
@@ -21,9 +29,10 @@ const focusQuietly = (element) => {
     if (!isLost || !trail.length || document.querySelector("[inert]") || (trail[0].isConnected && !trail[0].disabled)) return;
     for (const old of trail) {
       const now = old.isConnected ? old : document.getElementById(old.id);
-      const next = now && [now, ...now.querySelectorAll(FOCUSABLE)].find((each) => each.matches(FOCUSABLE) && each.checkVisibility());
+      const next = now && (now.matches(FOCUSABLE) && now.checkVisibility() ? now : focusablesIn(now)[0]);
       if (next) return focusQuietly(next);
     }
   };
   document.addEventListener("htmx:beforeSend", ({ detail }) => detail.xhr.addEventListener("loadend", recover));
-}
+  return recover;
+})();

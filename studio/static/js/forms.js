@@ -24,8 +24,9 @@
   }, true);
 
   const focusFirstError = (root) => {
-    const wrong = root.querySelector("[aria-invalid], .notice-error[role=alert]");
-    (wrong?.tomselect?.control_input ?? wrong)?.focus();
+    const wrong = root.querySelector("[aria-invalid], [data-invalid] input, .notice-error[role=alert]");
+    for (let fold = wrong; (fold = fold?.parentElement.closest("details")); ) fold.open = true;
+    if (wrong) typeAhead.focus(wrong.tomselect?.control_input ?? wrong);
   };
   focusFirstError(document);
   document.addEventListener("htmx:afterSettle", ({ target, detail }) => detail.xhr?.status >= 400 && focusFirstError(target));

@@ -55,9 +55,19 @@
       if (event.key === "Enter") event.preventDefault();
     });
     // A name that is typed in full counts as chosen, whether or not Enter follows.
-    picker.wrapper.addEventListener("blur", () => {
-      const option = picker.control_input.value.trim() && named(picker.control_input.value);
+    picker.takeTyped = () => {
+      const option = picker.inputValue() && named(picker.inputValue());
       if (option) picker.addItem(option.value);
+    };
+    picker.wrapper.addEventListener("blur", (event) => {
+      // To a picker, the focus has not left while keys wait for its matches.
+      if (event.relatedTarget?.id === "typed-ahead" && picker.loading && picker.inputValue()) event.stopPropagation();
+      else picker.takeTyped();
+    }, true);
+    // Without its matches, a user's name would be taken for a new group's, or for nothing.
+    picker.wrapper.addEventListener("keydown", (event) => {
+      const isEarly = picker.loading && picker.inputValue() && !named(picker.inputValue());
+      if (isEarly && /^(Enter|Tab)$/.test(event.key) && !event.isComposing) typeAhead.hold({ key: event });
     }, true);
     // Keys that belong to an input method must not choose an option.
     picker.wrapper.addEventListener("keydown", (event) => event.isComposing && event.stopPropagation(), true);
@@ -72,11 +82,13 @@
   document.addEventListener("htmx:afterSwap", enhanceAll);
   document.addEventListener("htmx:beforeCleanupElement", ({ target }) => target.tomselect?.destroy());
 
-  // Morphing leaves alone the picker that is in use and a row that is being saved. Other pickers are made anew.
+  // Morphing leaves alone what is in use: a picker, a list in which something is dragged, and a row of the table that
+  // is being typed or saved. Other pickers are made anew.
   Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) => {
     if (old.matches?.("tr.htmx-request") && fresh.parentElement?.matches("tbody")) return false;
+    if (old.matches?.("[data-sortable]:has(.sortable-chosen), [data-keeps-input] > .field")) return false;
     const picker = old.matches?.(".field") && old.querySelector(":scope > .tomselected")?.tomselect;
-    if (picker && old.contains(document.activeElement)) return false;
+    if (picker && old.contains(typeAhead.focused()) && !old.closest("#new-row")) return false;
     if (picker) picker.destroy();
     return true;
   };

@@ -36,9 +36,10 @@ if (document.getElementById("board")) {
   document.addEventListener("htmx:beforeSwap", ({ detail }) => thaw(detail.xhr));
 
   const select = (url, dataset) => {
-    if (/^(?!process:).*[.:]$/.test(new URL(url).searchParams.get("at"))) htmx.trigger(document.body, "name-expected");
+    const isNew = /^(?!process:).*[.:]$/.test(new URL(url).searchParams.get("at"));
+    if (isNew || dataset?.takesFocus) typeAhead.hold();
     answers.whenIn(() => {
-      if (!mayLeave()) return htmx.trigger(document.body, "selection-kept");
+      if (!mayLeave()) return;
       document.getElementById("dialog").close();
       load(url, panel, dataset);
     });
@@ -100,11 +101,8 @@ if (document.getElementById("board")) {
   });
 
   document.addEventListener("click", ({ target }) => target.closest("[data-resends]") && htmx.trigger(target.closest("tr"), "change"));
-  document.addEventListener("row-added", () => {
-    const outcome = document.getElementById("new-outcome");
-    outcome.value = "";
-    outcome.focus();
-  });
+  board.addEventListener("htmx:beforeSend", ({ target }) => target.id === "new-row" && typeAhead.hold({ freezes: target }));
+  document.addEventListener("row-added", () => typeAhead.focus(document.getElementById("new-outcome")));
 } else {
   document.addEventListener("draft-reversed", () => location.reload());
 }

@@ -20,3 +20,9 @@ def designer(import_case, browse):
 def saved(site, owner):
     """Reads that process as it is stored now."""
     return lambda: open_process(site, owner.actor, KEY).design.process
+
+
+@pytest.fixture
+def stored(site, owner):
+    """The same, as its file would say it."""
+    return lambda: open_process(site, owner.actor, KEY).design.spec

@@ -1,0 +1,41 @@
+// Actions and activities open over the form that uses them, which keeps what was typed.
+if (document.getElementById("panel")) {
+  const dialog = document.getElementById("dialog");
+  const host = document.getElementById("dialog-form");
+  let opener;
+
+  const close = () => {
+    dialog.close();
+    host.replaceChildren();
+    (document.getElementById(opener.id) ?? document.getElementById("part-heading")).focus();
+  };
+  document.addEventListener("click", async ({ target }) => {
+    if (target.closest("[data-closes]")) close();
+    if (!target.closest("[data-opens]")) return;
+    opener = target.closest("[data-opens]");
+    host.replaceChildren();
+    dialog.showModal();
+    typeAhead.hold({ from: opener });
+    await htmx.ajax("GET", opener.dataset.opens, { source: host, target: host, swap: "innerHTML" }).catch(() => {});
+    if (!host.firstElementChild) close();
+  });
+  dialog.addEventListener("cancel", (event) => {
+    event.preventDefault();
+    if (!host.querySelector(".is-changed") || confirm("Close this without saving it?")) close();
+  });
+
+  // It closes once it is saved, so what is typed from here on is for the form behind it.
+  host.addEventListener("htmx:beforeSend", ({ detail: { requestConfig: { verb, parameters } } }) => {
+    if (verb === "post" && (parameters.do ?? "save") === "save") typeAhead.hold({ freezes: host });
+  });
+  document.addEventListener("part-saved", ({ detail }) => {
+    close();
+    if (detail.is_new) {
+      const { tomselect } = document.getElementById(opener.dataset.for);
+      tomselect.addOption({ value: detail.value, text: detail.label });
+      tomselect.addItem(detail.value, true);
+      tomselect.updateOriginalInput({ silent: true });
+    }
+    answers.send(document.getElementById("panel"), detail.is_new ? "refresh:" : "keep");
+  });
+}

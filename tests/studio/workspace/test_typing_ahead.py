@@ -1,0 +1,69 @@
+"""Keys that are pressed before the form that they are for has arrived do what they would have done in it."""
+
+from playwright.sync_api import expect
+
+from engine.operations.access import CONSOLE
+from engine.operations.people.accounts import add_user
+from tests.studio.forms import Panel
+from tests.studio.workspace.conftest import KEY
+
+
+def test_new_rows_and_dialogs_take_what_was_typed_before_they_came(site, owner, designer, stored):
+    page, keyboard, slow = designer.page, designer.page.keyboard, designer.visitor.slow_network
+    Panel(owner, KEY, "field:", "form").save(label="Score", type="number")
+    add_user(site, CONSOLE, "hana", "correct horse")
+    designer.select("INTERVIEW.FAILED")
+
+    with slow():
+        page.get_by_role("button", name="Add option").press("Enter")
+        designer.visitor.type("Keep on file\n\t \tx")
+        keyboard.press("Backspace")
+        designer.visitor.type("\nScore\n\tis more\t7")
+    expect(designer.form.locator(".sentence:visible")).to_have_text("If Score is more than 7.")
+
+    with slow():
+        page.locator("[data-for=part-next-1-then]").click()
+        designer.visitor.type("Tell Hana\t\than\n\tKept")
+        keyboard.press("Control+Enter")
+        keyboard.press("Shift+Tab")
+    expect(page.locator("#part-next-1-then-edit-TELL_HANA")).to_be_focused()
+
+    with slow():
+        page.get_by_role("button", name="Add option").click()
+        designer.visitor.compose("ㅂ보", "ㄹ류")
+        page.locator("#part-save").click()
+    failed, activity = stored().states["INTERVIEW"].outcomes["FAILED"], stored().activities["TELL_HANA"]
+    assert failed.plain()["next"] == [
+        "APPLICATION_CLOSED",
+        {"to": "KEEP_ON_FILE", "when": {"score": {"gt": 7}}, "then": "TELL_HANA"},
+        "보류",
+    ]
+    assert (activity.to, activity.subject) == (("user:hana",), "Kept")
+
+    # What has no place to go is handed back.
+    designer.visitor.press("Edit Tell Hana")
+    with slow():
+        designer.visitor.type("\nan afterthought")
+    expect(page.locator("#toasts")).to_contain_text("an afterthought")
+
+
+def test_rows_of_the_table_are_typed_without_a_pause(designer, stored):
+    page = designer.page
+    designer.visitor.press("Table", role="link")
+    designer.visitor.pick(page.locator("#new-state"), "Interview")
+    with designer.visitor.slow_network():
+        page.locator("#new-outcome").focus()
+        designer.visitor.type("Late\tMake offer\n\t\nIll\nHeld up\nHalf a na")
+    expect(page.locator("#new-outcome")).to_have_value("Half a na")
+    outcomes = stored().states["INTERVIEW"].outcomes
+    assert [(key, outcomes[key].plain()) for key in list(outcomes)[-3:]] == [
+        ("LATE", {"next": "MAKE_OFFER"}),
+        ("ILL", {}),
+        ("HELD_UP", {}),
+    ]
+
+    with designer.visitor.slow_network():
+        page.locator("#new-outcome").fill("Late")
+        designer.visitor.type("\nLost?")
+    expect(page.locator("#new-row")).to_contain_text("is here already")
+    expect(page.locator("#toasts")).to_contain_text("Lost?")
