@@ -2,9 +2,10 @@
 
 import re
 
-from wtforms import HiddenField, SelectField, StringField, TextAreaField
+from wtforms import BooleanField, HiddenField, SelectField, StringField, TextAreaField
 from wtforms.validators import InputRequired
 
+from engine.definition.keys import fold
 from studio.widgets.base import Form, trimmed
 from studio.widgets.picker import Picker
 
@@ -19,11 +20,23 @@ class NewProcessForm(Form):
         "Steps",
         filters=[trimmed],
         description="One a line, from first to last. Leave it empty to add them one by one.",
-        render_kw={"rows": 6, "placeholder": "Manager review\nHR check\nBooked"},
+        render_kw={"rows": 6, "placeholder": "Manager review\nHR check"},
+    )
+    ending = StringField(
+        "After the last step, the request is",
+        filters=[trimmed],
+        description="Leave it empty if your last line says that already.",
+    )
+    approvals = BooleanField(
+        "Each step is an approval",
+        default=True,
+        description="It gets the buttons Approved and Rejected. If not, it gets one button, Done.",
     )
     timezone = HiddenField(render_kw={"data-own-zone": True})
     example = SelectField("Example", validate_choice=False)
     original = Picker("Process to copy", description="The copy shares the library’s states, with settings of its own.")
 
     def step_names(self) -> tuple[str, ...]:
-        return tuple(filter(None, (_BULLET.sub("", line.strip()) for line in (self.steps.data or "").splitlines())))
+        lines = [name for line in (self.steps.data or "").splitlines() if (name := _BULLET.sub("", line.strip()))]
+        ending = self.ending.data
+        return (*lines, ending) if lines and ending and fold(ending) != fold(lines[-1]) else tuple(lines)

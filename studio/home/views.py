@@ -41,6 +41,8 @@ def new() -> ResponseReturnValue:
     listings = operations.list_processes(site(), actor())
     original = next((item for item in listings if item.key == request.args.get("original")), None)
     form = NewProcessForm(data=original and {"original": original.key, "label": f"Copy of {original.label}"})
+    if not form.is_submitted():
+        form.ending.data = "Completed"
     form.example.choices = {key: design.process.label for key, design in bundled.items()}
     form.original.offers = [Offer(item.key, item.label) for item in listings]
     if form.validate_on_submit():
@@ -51,7 +53,13 @@ def new() -> ResponseReturnValue:
                     raise Invalid("Choose the process to copy.", "original")
                 like = operations.open_process(site(), actor(), form.original.one).design
             key = operations.create_process(
-                site(), actor(), form.label.data or "", like=like, steps=form.step_names(), timezone=form.timezone.data
+                site(),
+                actor(),
+                form.label.data or "",
+                like=like,
+                steps=form.step_names(),
+                approvals=form.approvals.data,
+                timezone=form.timezone.data,
             )
             return go_to(url_for("workspace.tab", key=key, tab="design"))
     return render_template("home/new.html", form=form, source=source), form.status

@@ -3,19 +3,19 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import pairwise
 from typing import NamedTuple, cast
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from engine.definition.calendar import timezones
+from engine.definition.chain import add_chain
 from engine.definition.design import Design
 from engine.definition.keys import fold, key_from_label, unused_key
 from engine.definition.merge import merge
 from engine.definition.places import Place
 from engine.definition.settings import MAX_LABEL_LENGTH, check_text
-from engine.definition.workbench import EditError, Workbench
+from engine.definition.workbench import EditError
 from engine.operations.access import (
     Actor,
     Rights,
@@ -29,10 +29,10 @@ from engine.operations.access import (
     rights_to,
 )
 from engine.operations.designs.designing import EMPTY_PROCESS, designing, workbench
-from engine.operations.designs.undo import Reversible, reversible
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.site import Site
-from engine.store.tables.drafts import ProcessRow
+from engine.store.edits import Edits, Reversible
+from engine.store.tables.drafts import DraftEdit, ProcessRow
 from engine.store.tables.people import ProcessRole
 from engine.store.tables.versions import VersionRow
 
@@ -122,7 +122,7 @@ def open_process(site: Site, actor: Actor, key: str, version: int | None = None,
         latest = session.scalar(versions.order_by(VersionRow.number.desc()).limit(1))
         about = (latest.number if latest else None, latest.digest if latest else None, rights, row.archived)
         if version is None and rights.test and not published:
-            undo, redo = (reversible(session, actor, row.id, undone) for undone in (False, True))
+            undo, redo = Edits(session, DraftEdit, process_id=row.id).reversible(actor.id)
             return Opened(row.id, site.draft(session, row), None, *about, undo, redo)
         if latest is None:
             raise NotFound(f"{label_of(row)} has not been published yet.") if rights.test else no_such_process(key)
@@ -139,6 +139,7 @@ def create_process(
     *,
     like: Design | None = None,
     steps: tuple[str, ...] = (),
+    approvals: bool = False,
     timezone: str | None = None,
 ) -> str:
     """A copy of `like`, or else a chain of named steps with its calendar in `timezone`. Gives its key."""
@@ -159,26 +160,14 @@ def create_process(
             bench = workbench(work.session, 0, Design(key, EMPTY_PROCESS, work.library))
             if timezone in timezones() - {"UTC"}:
                 bench.put(Place(), {"calendar": {"timezone": timezone}})
-            design = _chain(bench, steps)
+            try:
+                add_chain(bench, steps, approvals=approvals)
+            except EditError as error:
+                raise Invalid(str(error), "steps") from None
+            design = bench.result()
         work.library = design.library
         work.create(key, design.spec.model_copy(update={"label": label}), "Created the process")
     return key
-
-
-def _chain(bench: Workbench, steps: tuple[str, ...]) -> Design:
-    try:
-        keys = [bench.state_named(check_text(step, MAX_LABEL_LENGTH)) for step in steps]
-    except (EditError, ValueError) as error:
-        raise Invalid(str(error), "steps") from None
-    if len(set(keys)) < len(keys):
-        repeated = next(step for number, step in enumerate(steps) if keys[number] in keys[:number])
-        raise Invalid(f"“{repeated}” is there twice. Give each step its own name.", "steps")
-    if len(keys) > 1:
-        done = bench.item_named("outcome", "Done")
-        for key, following in pairwise(keys):
-            bench.put(Place("state", key, done), {"next": following})
-        bench.put(Place("state", keys[-1]), {"kind": "complete"})
-    return bench.result()
 
 
 def set_archived(site: Site, actor: Actor, key: str, archived: bool) -> None:

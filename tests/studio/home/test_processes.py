@@ -5,7 +5,7 @@ from engine.operations.designs.processes import open_process
 from engine.operations.designs.versions import publish
 from engine.operations.people.members import grant_role
 from engine.scenarios.runner import run_scenarios
-from tests.studio.forms import Panel, complaints
+from tests.studio.forms import Panel, complaints, values_of
 
 
 def cards(client, **query):
@@ -25,6 +25,25 @@ def test_typed_steps_become_a_chain_without_findings(site, owner):
     ]
     assert "No findings" in owner.get("/processes/LEAVE_REQUEST/status").text
     assert "is there twice" in complaints(owner.post("/new", data={"label": "Twice", "steps": "A\na"}))
+
+
+def test_typed_steps_are_approvals_unless_the_owner_says_otherwise(site, owner):
+    offered = dict(values_of(owner.page("/new").select_one("form.sheet")))
+    for label, steps in [("Leave", "Team lead\nHR check"), ("Trip", "Team lead\nHR check\ncompleted")]:
+        owner.post("/new", data=offered | {"label": label, "steps": steps})
+        states = open_process(site, owner.actor, label).design.spec.states
+        rejected = {"REJECTED": {"type": "deny", "next": "REJECTED"}}
+        assert {key: state.plain() for key, state in states.items()} == {
+            "TEAM_LEAD": {
+                "kind": "start",
+                "outcomes": {"APPROVED": {"type": "approve", "next": "HR_CHECK"}} | rejected,
+            },
+            "HR_CHECK": {"outcomes": {"APPROVED": {"type": "approve", "next": "COMPLETED"}} | rejected},
+            "COMPLETED": {"kind": "complete"},
+            "REJECTED": {"kind": "denied"},
+        }
+    refused = owner.post("/new", data=offered | {"label": "Loan", "steps": "Review\nRejected"})
+    assert "Leave out “Rejected”" in complaints(refused)
 
 
 def test_a_new_process_counts_working_time_in_its_owners_zone(site, owner):
