@@ -1,8 +1,8 @@
 """How a form is filled from a part's settings, and gives them back."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import wtforms
 from flask import url_for
@@ -49,16 +49,16 @@ def name_field(label: str = "Name", placeholder: str = "", description: str = ""
     return StringField(label, checks, filters=[trimmed], description=description, render_kw=hints)
 
 
-def text_field(label: str, description: str = "", rows: int = 0, **hints: Any) -> Any:
+def text_field(label: str, description: str = "", rows: int = 0, longest: int = MAX_TEXT_LENGTH, **hints: Any) -> Any:
     kind, size = (TextAreaField, {"rows": rows}) if rows else (StringField, {"autocomplete": "off"})
-    return kind(label, [storable(MAX_TEXT_LENGTH)], filters=[trimmed], description=description, render_kw=size | hints)
+    return kind(label, [storable(longest)], filters=[trimmed], description=description, render_kw=size | hints)
 
 
-def chosen_name(value: str) -> str:
+def chosen_name(value: str, about: str) -> str:
     try:
         return check_text(value.removeprefix(NEW).strip(), MAX_LABEL_LENGTH)
     except ValueError as error:
-        raise EditError(f"{error}.") from None
+        raise EditError(f"{error}.", about) from None
 
 
 class Reference(Picker):
@@ -88,7 +88,7 @@ class Reference(Picker):
         return Offer(value, f"{value} (missing)")
 
     def setting(self, bench: Workbench) -> list[str] | str | None:
-        values = [self._created(bench, chosen_name(v)) if v.startswith(NEW) else v for v in self.data]
+        values = [self._created(bench, chosen_name(v, self.name)) if v.startswith(NEW) else v for v in self.data]
         return values if self.many else values[0] if values else None
 
     def _created(self, bench: Workbench, name: str) -> str:
@@ -155,6 +155,19 @@ class SettingsForm(wtforms.Form):
     def setting(self, bench: Workbench) -> Any:
         return self.settings_of(self._fields, bench)
 
+    def input_at(self, path: Sequence[str | int], bench: Workbench) -> str | None:
+        """The name of the input that gave the setting at this path, or of one in the same row."""
+        field = self._fields.get(str(path[0])) if path else None
+        if isinstance(field, FormField):
+            return cast(SettingsForm, field.form).input_at(path[1:], bench)
+        if not isinstance(field, Rows):
+            return None if field is None or field.type == "HiddenField" else str(field.name)
+        rows = [entry.form for entry in field.entries if entry.form.setting(bench)]
+        if len(path) < 2 or not isinstance(path[1], int) or path[1] >= len(rows):
+            return None
+        first = next(each for each in rows[path[1]] if each.short_name not in ("row", "join"))
+        return str(rows[path[1]].input_at(path[2:], bench) or first.name)
+
 
 def setting_of(field: Any, bench: Workbench) -> Any:
     if hasattr(field, "setting"):
@@ -202,16 +215,16 @@ class PartForm(SettingsForm, Form):
         return settings
 
     def save_to(self, bench: Workbench) -> Place:
-        place = bench.new_place(self.place, self.typed_name) if self.place.is_new else self.place
+        place = self.place_on(bench)
         try:
             bench.put(place, self.part_settings(bench, place))
         except ValidationError as error:
             path, message = faults(error, PART_TYPES.get(place.kind, Step))[0]
-            about = self._fields.get(str(path[0])) if path else None
-            raise EditError(
-                message, about.name if about is not None and not isinstance(about, Rows | FormField) else None
-            ) from None
+            raise EditError(message, self.input_at(path, bench)) from None
         return place
+
+    def place_on(self, bench: Workbench) -> Place:
+        return bench.new_place(self.place, self.typed_name) if self.place.is_new else self.place
 
     @property
     def typed_name(self) -> str:
@@ -234,7 +247,7 @@ class LibraryPartForm(PartForm):
 
     def part_settings(self, bench: Workbench, place: Place) -> dict[str, Any]:
         typed = {"label": self.typed_name, "description": self.description.data}
-        if self.place.is_new:
+        if place != self.place:
             # The name found or made the library's item, and a blank description is not meant to replace its own.
             typed = {"description": self.description.data} if self.description.data else {}
         settings = self.settings_of(set(PART_TYPES[place.kind].setting_names()) - {"label", "description"}, bench)
@@ -242,4 +255,4 @@ class LibraryPartForm(PartForm):
 
     def save_to(self, bench: Workbench) -> Place:
         place = super().save_to(bench)
-        return bench.change_key(place, self.key.data) if self.key.data not in ("", place.own_key) else place
+        return bench.change_key(place, self.key.data) if self.key.data not in ("", self.place.own_key) else place

@@ -70,10 +70,8 @@ class Condition(Rows):
             else:
                 name, operand = row.test.data, row.people.setting(bench) if row.is_about_people else row.operand.value()
             if name in tests:
-                raise EditError(
-                    "A condition tests one field twice in the same way. Keep one of the two, or use “is one of” or "
-                    "“is none of”."
-                )
+                advice = "Keep one of the two, or use “is one of” or “is none of”."
+                raise EditError(f"A row above tests this field in the same way. {advice}", row.test.name)
             tests[name] = operand
         return clauses
 

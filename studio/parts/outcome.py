@@ -5,9 +5,11 @@ from typing import Any, get_args
 from wtforms import BooleanField, RadioField, SelectField
 
 from engine.definition.compiled import Process
+from engine.definition.exchanging import exchange_outcome
 from engine.definition.library import Library
 from engine.definition.places import Place
 from engine.definition.process import CLOSING_KINDS, ActionType
+from engine.definition.settings import MAX_LABEL_LENGTH
 from engine.definition.workbench import EditError, Workbench
 from studio.parts.base import (
     LibraryPartForm,
@@ -45,14 +47,14 @@ class OptionRow(Row):
     def setting(self, bench: Workbench) -> Any:
         settings = super().setting(bench)
         if "to" not in settings and any(settings.values()):
-            raise EditError("An option has settings but no next state. Choose one, or remove the option.")
+            raise EditError("Choose the next state, or remove this option.", self.to.name)
         return settings if "to" in settings else None
 
 
 class QualifierRow(Row):
     key = Reference("Qualifier", "qualifiers", creates="qualifier", placeholder="Choose or type")
     child_disabled = BooleanField("Disabled here")
-    label = text_field("Label here")
+    label = text_field("Label here", longest=MAX_LABEL_LENGTH)
     description = text_field("Description here")
 
 
@@ -63,8 +65,13 @@ class Qualifiers(Rows):
         self.own: tuple[str, ...] = ()
 
     def setting(self, bench: Workbench) -> dict[str, Any]:
-        rows = [entry.form.setting(bench) for entry in self.entries]
-        contexts = {row.pop("key"): row for row in rows if "key" in row}
+        contexts: dict[str, Any] = {}
+        for row in (entry.form for entry in self.entries):
+            settings = row.setting(bench)
+            if key := settings.pop("key", None):
+                contexts[key] = settings
+            elif any(settings.values()):
+                raise EditError("Choose the qualifier, or remove this row.", row.key.name)
         for key, context in contexts.items():
             typed, is_added = context.pop("description", ""), key not in (*self.inherited, *self.own)
             # A row that is being added has not shown the library's description, so its blank does not replace it.
@@ -150,6 +157,11 @@ class OutcomeForm(LibraryPartForm):
         if command == "refresh" and argument == "type" and first and not first.data:
             first.data = listed(suggested_state(self.compiled, self.place.key, self.type.data))
         super().obey(command, argument)
+
+    def place_on(self, bench: Workbench) -> Place:
+        if self.part is not None and self.key.data == self.place.own_key:
+            return exchange_outcome(bench, self.place, self.typed_name)
+        return super().place_on(bench)
 
     def part_settings(self, bench: Workbench, place: Place) -> dict[str, Any]:
         settings = super().part_settings(bench, place)

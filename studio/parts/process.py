@@ -48,7 +48,7 @@ class CalendarForm(SettingsForm):
 
     def setting(self, bench: Workbench) -> Any:
         if not self.workdays.data:
-            raise EditError("A calendar needs at least one working day.")
+            raise EditError("A calendar needs at least one working day.", self.workdays.name)
         return super().setting(bench)
 
 

@@ -20,7 +20,7 @@ class ReminderRow(Row):
     def setting(self, bench: Workbench) -> Any:
         settings = super().setting(bench)
         if settings and "after" not in settings:
-            raise EditError("Say after how long the reminder first runs, or remove it.")
+            raise EditError("Say after how long the reminder first runs, or remove it.", self.after.name)
         return settings
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from flask_wtf import FlaskForm
+from wtforms import Field
 
 from engine.operations.errors import Forbidden, NotFound, OperationError
 from studio.errors import status_of
@@ -19,15 +20,21 @@ class Form(FlaskForm):  # type: ignore[misc]
         csrf = False  # CSRFProtect checks every POST of the app.
 
     _status = 422
+    _has_complaint = False  # WTForms does not see an error that is added within a row
 
     @property
     def status(self) -> int:
-        return self._status if self.errors else 200
+        return self._status if self._has_complaint or self.errors else 200
+
+    def all_fields(self) -> Iterator[Field]:
+        yield from self
 
     def add_error(self, message: str, about: str | None = None) -> None:
         """Beside the field that it is about, or else above the form."""
-        if about in self._fields:
-            self[about].errors = [*self[about].errors, message]
+        self._has_complaint = True
+        field = self._fields.get(about) or next((each for each in self.all_fields() if each.name == about), None)
+        if field is not None:
+            field.errors = [*field.errors, message]
         else:
             self.form_errors.append(message)
 

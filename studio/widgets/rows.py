@@ -30,6 +30,9 @@ class Rows(FieldList):  # type: ignore[type-arg]
             by_index = dict(zip(sorted(sent), self.entries, strict=False))
             self.entries = [by_index[index] for index in sent] or self.entries
 
+    def _compact_indices(self) -> None:
+        """Rows keep their numbers too, or the focus would come back to another row once one has been removed."""
+
     def _rows_sent(self, names: Iterable[str]) -> list[int]:
         """Checked before WTForms builds a form for each, and looks through every name for each list within it."""
         prefix = f"{self.name}-"

@@ -69,7 +69,11 @@ class NewRowForm(RowForm):
         if not self.state.one or not self.outcome.data:
             raise EditError("Give a state and an outcome.", "outcome" if self.state.one else "state")
         (state,) = listed(self.state.setting(bench))
-        return self.save_to(bench, bench.new_place(Place("state", state, ""), chosen_name(self.outcome.data)))
+        try:
+            place = bench.new_place(Place("state", state, ""), chosen_name(self.outcome.data, "outcome"))
+        except EditError as error:
+            raise EditError(str(error), "outcome") from None
+        return self.save_to(bench, place)
 
 
 class TableRow(NamedTuple):

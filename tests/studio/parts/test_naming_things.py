@@ -4,8 +4,12 @@ import json
 
 import pytest
 
+from engine.operations.designs.library import read_library
 from engine.operations.designs.processes import open_process
+from engine.operations.designs.versions import publish
 from tests.studio.forms import Panel, complaints
+
+ASKED_AND_DONE = json.dumps([{"start": {}}, {"decide": "DONE"}])
 
 
 @pytest.fixture(autouse=True)
@@ -41,6 +45,38 @@ def test_a_group_made_by_typing_is_announced_and_shows_in_the_outline(owner):
 def test_a_state_cannot_get_two_buttons_of_one_name(owner):
     Panel(owner, "LEAVE", "REVIEW.DONE").save(label="Approved")
     assert "is here already" in complaints(Panel(owner, "LEAVE", "REVIEW.").send(label="approved"))
+
+
+def test_an_outcome_that_nothing_depends_on_becomes_the_one_of_its_new_name(site, owner):
+    def outcomes():
+        library = read_library(site, owner.actor)
+        in_draft = open_process(site, owner.actor, "TRIP").design.spec.states["ASK"].outcomes
+        assert list(in_draft) == list(library.states["ASK"].outcomes)
+        return {key: outcome.plain() for key, outcome in in_draft.items()}, sorted(library.outcomes)
+
+    owner.post("/new", data={"label": "Trip", "steps": "Ask\nBooked"})
+    Panel(owner, "TRIP", "ASK.").save(label="Later", next__0__to="ASK")
+    others, before = {"LATER": {"next": "ASK"}}, outcomes()
+    Panel(owner, "TRIP", "ASK.DONE").save(label="Grnated")
+    Panel(owner, "TRIP", "ASK.GRNATED").save(label="Granted")
+    assert outcomes() == ({"GRANTED": {"next": "BOOKED"}} | others, ["DONE", "GRANTED", "LATER"])
+    assert "is here already" in complaints(Panel(owner, "TRIP", "ASK.GRANTED").send(label="later"))
+    for _ in range(2):
+        owner.post(f"/processes/TRIP/undo?edit={open_process(site, owner.actor, 'TRIP').undo.id}")
+    assert outcomes() == before
+
+
+@pytest.mark.parametrize("dependant", ["another process", "a version", "a rule", "a test"])
+def test_an_outcome_that_something_depends_on_keeps_its_key(site, owner, dependant):
+    owner.post("/new", data={"label": "Trip", "steps": "Ask\nBooked"})
+    {
+        "another process": lambda: owner.post("/new", data={"label": "Loan", "steps": "Ask\nBooked"}),
+        "a version": lambda: publish(site, owner.actor, "TRIP"),
+        "a rule": lambda: Panel(owner, "TRIP", "rule:", "tests").save(reach="BOOKED", only_after="ASK.DONE"),
+        "a test": lambda: Panel(owner, "TRIP", "scenario:", "tests").save(label="Yes", steps=ASKED_AND_DONE),
+    }[dependant]()
+    Panel(owner, "TRIP", "ASK.DONE").save(label="Granted")
+    assert open_process(site, owner.actor, "TRIP").design.process.states["ASK"].outcomes["DONE"].label == "Granted"
 
 
 def test_what_is_being_named_is_not_blamed_for_being_unfinished(owner):
