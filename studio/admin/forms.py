@@ -1,5 +1,8 @@
 """The forms of the admin pages. What is typed is checked by the operations."""
 
+from typing import Any
+
+from flask import url_for
 from flask_wtf.file import FileField, FileRequired
 from wtforms import BooleanField, IntegerField, PasswordField, RadioField, SelectChoice, StringField, TextAreaField
 from wtforms.validators import InputRequired
@@ -27,6 +30,10 @@ class UserForm(Form):
     manager = Picker("Manager", description="Decides wherever a process asks for this person’s manager.")
     is_designer = BooleanField("Designer", description="Creates processes and library items.")
     is_admin = BooleanField("Site admin", description="Manages users and settings, and can edit every process.")
+
+    def __init__(self, **more: Any) -> None:
+        super().__init__(**more)
+        self.manager.url = url_for("people.search")
 
     def details(self) -> Details:
         given = self.data

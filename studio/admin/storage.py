@@ -16,7 +16,7 @@ def _page(cap: UploadCapForm | None = None, bucket: BucketForm | None = None) ->
     return render_template(
         "admin/storage.html",
         settings=settings,
-        folder=site().home.folder / "files",
+        folder=site().home.files,
         cap=cap or UploadCapForm(formdata=None, megabytes=settings.upload_cap // MEGABYTE),
         bucket=bucket or BucketForm(formdata=None, obj=settings.bucket),
     )

@@ -8,11 +8,12 @@ from flask import Blueprint, Response, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from engine.operations.administration.site_setup import open_settings
-from engine.operations.people import people_import, users
+from engine.operations.people import absences, people_import, users
 from engine.operations.people.password_links import Link, new_password_link
 from engine.store.password_links import link_path
 from studio.admin.forms import NewUserForm, PeopleFileForm, UserForm
 from studio.context import actor, go_to, number_argument, site
+from studio.profile.forms import AbsenceForm
 
 blueprint = Blueprint("users", __name__)
 
@@ -30,7 +31,6 @@ def index() -> str:
 @blueprint.route("/invite", methods=["GET", "POST"])
 def invite() -> ResponseReturnValue:
     form = NewUserForm()
-    form.manager.url = url_for("people.search")
     if form.validate_on_submit():
         with form.showing_errors():
             return _show_link(users.invite_user(site(), actor(), form.name.data or "", form.details()))
@@ -43,20 +43,47 @@ def _show_link(link: Link) -> str:
     return render_template("admin/link.html", link=link, url=address + link_path(link.token))
 
 
-# A user name may be all dots, which no path can hold.
+def _user_page(user: users.User, form: UserForm | None = None, absence: AbsenceForm | None = None) -> str:
+    stored = asdict(user.details) | {"manager": user.details.manager or None}
+    return render_template(
+        "admin/user.html",
+        user=user,
+        form=form or UserForm(formdata=None, data=stored),
+        absence=absence or AbsenceForm(formdata=None),
+        absences=absences.list_absences(site(), actor(), user.name),
+    )
+
+
+def _user_asked() -> users.User:
+    """In the query, since a user name may be all dots, which no path can hold."""
+    return users.open_user(site(), actor(), request.args.get("name", ""))
+
+
 @blueprint.route("/user", methods=["GET", "POST"])
 def edit() -> ResponseReturnValue:
-    user = users.open_user(site(), actor(), request.args.get("name", ""))
-    form = UserForm(
-        data=asdict(user.details) | {"manager": user.details.manager or None} if request.method == "GET" else None
-    )
-    form.manager.url = url_for("people.search")
-    if form.validate_on_submit():
+    user, form = _user_asked(), UserForm()
+    if not form.is_submitted():
+        return _user_page(user)
+    if form.validate():
         with form.showing_errors():
             users.update_user(site(), actor(), user.name, form.details())
             stepped_down = user.name == actor().name and not form.is_admin.data
             return go_to(url_for("home.start" if stepped_down else ".index"), f"Saved {user.name}.")
-    return render_template("admin/user.html", user=user, form=form), form.status
+    return _user_page(user, form), form.status
+
+
+@blueprint.post("/user/stand-ins")
+def add_stand_in() -> ResponseReturnValue:
+    user, form = _user_asked(), AbsenceForm()
+    if form.saved_for(user.name):
+        return go_to(url_for(".edit", name=user.name, _anchor="stand-in"), "The stand-in is set.")
+    return _user_page(user, absence=form), form.status
+
+
+@blueprint.post("/user/stand-ins/<int:number>/remove")
+def remove_stand_in(number: int) -> Response:
+    absences.remove_absence(site(), actor(), number)
+    return go_to(url_for(".edit", name=request.form["name"], _anchor="stand-in"), "Removed.")
 
 
 @blueprint.post("/user/link")

@@ -1,12 +1,16 @@
 """The forms of the profile page."""
 
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from typing import Any
 from zoneinfo import ZoneInfo
 
+from flask import url_for
 from wtforms import BooleanField, DateField, HiddenField, PasswordField, StringField
 from wtforms.validators import InputRequired
 
 from engine.operations.errors import Invalid
+from engine.operations.people.absences import add_absence
+from studio.context import actor, site
 from studio.passwords.forms import ChoosePasswordForm
 from studio.widgets.base import Form, trimmed
 from studio.widgets.picker import Picker
@@ -31,7 +35,20 @@ class AbsenceForm(Form):
     ends = DateField("Last day away", [InputRequired()])
     zone = HiddenField()
 
-    def span(self) -> tuple[datetime, datetime]:
+    def __init__(self, **more: Any) -> None:
+        super().__init__(**more)
+        self.stand_in.url = url_for("people.search")
+
+    def saved_for(self, person: str) -> bool:
+        if self.validate():
+            with self.showing_errors():
+                if not self.stand_in.one:
+                    raise Invalid("Choose who stands in.", "stand_in")
+                add_absence(site(), actor(), person, self.stand_in.one, *self._span())
+                return True
+        return False
+
+    def _span(self) -> tuple[datetime, datetime]:
         """From the start of the first day to the end of the last."""
         first, last, zone = self.data["begins"], self.data["ends"], self._readers_zone()
         if not first <= last < date.max:

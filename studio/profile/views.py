@@ -6,7 +6,6 @@ from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from engine.operations.administration.site_setup import current_settings
-from engine.operations.errors import Invalid
 from engine.operations.people import absences, tokens
 from engine.operations.people.profile import Profile, my_profile, update_profile
 from engine.operations.people.signing_in import change_password
@@ -25,11 +24,10 @@ def _page(**given: Any) -> str:
         "absence": AbsenceForm(formdata=None),
         "token": TokenForm(formdata=None),
     } | given
-    forms["absence"].stand_in.url = url_for("people.search")
     return render_template(
         "profile/page.html",
         **forms,
-        absences=absences.list_absences(site(), actor()),
+        absences=absences.list_absences(site(), actor(), actor().name),
         tokens=tokens.list_tokens(site(), actor()),
         mail_is_on=bool(current_settings(site()).smtp),
     )
@@ -64,12 +62,8 @@ def set_password() -> ResponseReturnValue:
 @blueprint.post("/stand-ins")
 def add_stand_in() -> ResponseReturnValue:
     form = AbsenceForm()
-    if form.validate():
-        with form.showing_errors():
-            if not form.stand_in.one:
-                raise Invalid("Choose who stands in for you.", "stand_in")
-            absences.add_absence(site(), actor(), actor().name, form.stand_in.one, *form.span())
-            return go_to(url_for(".show", _anchor="stand-in"), "Your stand-in is set.")
+    if form.saved_for(actor().name):
+        return go_to(url_for(".show", _anchor="stand-in"), "Your stand-in is set.")
     return _page(absence=form), form.status
 
 

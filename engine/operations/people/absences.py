@@ -27,6 +27,11 @@ class PlannedAbsence(NamedTuple):
     ends: datetime
 
 
+def _require_self_or_admin(actor: Actor, person: str) -> None:
+    if fold(person) != fold(actor.name):
+        require_site_admin(actor)
+
+
 def _active_account(session: Session, name: str, about: str) -> Account:
     account = account_named(session, name)
     if account is None or not account.active:
@@ -36,8 +41,7 @@ def _active_account(session: Session, name: str, about: str) -> Account:
 
 def add_absence(site: Site, actor: Actor, person: str, stand_in: str, begins: datetime, ends: datetime) -> int:
     """From `begins` up to but not including `ends`, which both have a time zone. Gives the absence's id."""
-    if fold(person) != fold(actor.name):
-        require_site_admin(actor)
+    _require_self_or_admin(actor, person)
     if begins.tzinfo is None or ends.tzinfo is None or not 2000 <= begins.year <= ends.year < 3000 or ends <= begins:
         raise Invalid("An absence ends after it begins, and both times have a time zone. Check the dates.", "ends")
     if ends <= site.now():
@@ -73,15 +77,13 @@ def remove_absence(site: Site, actor: Actor, absence_id: int) -> None:
         audit(session, actor, f"{other.name} no longer stands in for {away.name}")
 
 
-def list_absences(site: Site, actor: Actor, *, everyones: bool = False) -> list[PlannedAbsence]:
-    """Current and coming ones, soonest first: the actor's own and those they stand in for, or for a site admin all."""
+def list_absences(site: Site, actor: Actor, person: str) -> list[PlannedAbsence]:
+    """Current and coming ones, soonest first: the person's own, and those that they stand in for."""
+    _require_self_or_admin(actor, person)
     away, other = aliased(Account), aliased(Account)
     query = select(AbsenceRow, away, other).join(away, AbsenceRow.user_id == away.id)
     query = query.join(other, AbsenceRow.stand_in_id == other.id).where(AbsenceRow.ends > site.now())
-    if everyones:
-        require_site_admin(actor)
-    else:
-        query = query.where(or_(away.id == actor.id, other.id == actor.id))
+    query = query.where(or_(away.folded_name == fold(person), other.folded_name == fold(person)))
     with site.database.read() as session:
         return [
             PlannedAbsence(row.id, Actor.of(person), Actor.of(stand_in), row.begins, row.ends)

@@ -167,7 +167,7 @@ def test_a_manager_is_picked_and_cleared_in_a_browser(site, admin, browse):
     root.press("Save")
     assert open_user(site, CONSOLE, "kim").details.manager == "lee"
     root.press("kim", role="link")
-    root.page.locator(".ts-control input").focus()
+    root.page.get_by_role("combobox", name="Manager").focus()
     root.page.keyboard.press("Backspace")
     root.page.keyboard.press("Escape")
     root.press("Save")

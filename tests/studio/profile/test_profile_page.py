@@ -51,6 +51,17 @@ def test_a_token_is_shown_once_and_revoked_only_by_its_owner(site, kim, signed_i
     assert actor_for_token(site, token) is None
 
 
+def test_a_site_admin_sets_and_removes_the_stand_in_of_someone_who_fell_ill(site, signed_in):
+    root, kim, _ = signed_in("root", admin=True), signed_in("kim"), person(site, "lee")
+    refused = root.post("/admin/user/stand-ins?name=kim", data=AWAY | {"stand_in": "kim"})
+    assert (refused.status_code, 'id="stand_in-error"' in refused.text) == (422, True)
+    page = root.page(root.post("/admin/user/stand-ins?name=kim", data=AWAY).location)
+    assert "lee stands in for kim" in page.text
+    assert "lee stands in for you" in kim.page("/profile").text
+    root.post(page.select_one("form[action$=remove]")["action"], data={"name": "kim"})
+    assert list_absences(site, kim.actor, "kim") == []
+
+
 def test_a_stand_in_sees_the_absence_and_cannot_remove_it(site, kim, signed_in):
     lee = signed_in("lee")
     kim.post("/profile/stand-ins", data=AWAY | {"zone": "../nowhere"})
@@ -58,7 +69,7 @@ def test_a_stand_in_sees_the_absence_and_cannot_remove_it(site, kim, signed_in):
     remove = kim.page("/profile").select_one("form[action$=remove]")["action"]
     assert lee.post(remove).status_code == 404
     kim.post(remove)
-    assert list_absences(site, kim.actor) == []
+    assert list_absences(site, kim.actor, "kim") == []
 
 
 @pytest.mark.parametrize(
@@ -78,6 +89,6 @@ def test_days_away_are_whole_days_in_the_browsers_zone(site, signed_in, browse):
     kim.page.get_by_label("First day away").fill(AWAY["begins"])
     kim.page.get_by_label("Last day away").fill(AWAY["ends"])
     kim.press("Set the stand-in")
-    [absence] = list_absences(site, actor)
+    [absence] = list_absences(site, actor, "kim")
     assert (absence.begins, absence.ends) == tuple(datetime(2090, 1, day, 15, tzinfo=UTC) for day in (6, 11))
     assert kim.accessibility_violations() == []

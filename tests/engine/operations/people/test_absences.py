@@ -29,7 +29,7 @@ def test_a_stand_in_is_waited_for_between_the_dates_and_history_names_both(live,
     assert (live.found("other", "waiting"), live.found("other")) == ([], [first.id])
     history = open_request(live.site, live["boss"], first.id).history
     assert [(event.actor, event.seat) for event in history if isinstance(event, Voted)] == [("other", "boss")]
-    assert list_absences(live.site, live["boss"]) == []
+    assert list_absences(live.site, live["boss"], "boss") == []
 
 
 def test_only_the_person_or_a_site_admin_sets_and_removes_one(live, clock):
@@ -37,11 +37,11 @@ def test_only_the_person_or_a_site_admin_sets_and_removes_one(live, clock):
     with pytest.raises(Forbidden):
         add_absence(live.site, live["other"], "boss", "other", clock.now, clock.now + DAY)
     absence = add_absence(live.site, CONSOLE, "boss", "other", clock.now, clock.now + DAY)
-    assert [len(list_absences(live.site, live[name])) for name in ("boss", "other", "r1")] == [1, 1, 0]
+    assert [len(list_absences(live.site, live[name], name)) for name in ("boss", "other", "r1")] == [1, 1, 0]
     with pytest.raises(NotFound):
         remove_absence(live.site, live["other"], absence)
     remove_absence(live.site, live["boss"], absence)
-    assert live.found("other", "waiting") == list_absences(live.site, CONSOLE, everyones=True) == []
+    assert live.found("other", "waiting") == list_absences(live.site, CONSOLE, "boss") == []
 
 
 def test_an_absence_that_makes_no_sense_is_refused(live, clock):
