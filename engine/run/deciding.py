@@ -65,11 +65,14 @@ def _not_offered(turn: Turn, name: str) -> Refusal:
     )
 
 
+def _reasons(outcome: Outcome) -> str:
+    return join_words((qualifier.label for qualifier in outcome.qualifiers.values()), "or") or "one"
+
+
 def _qualifier(outcome: Outcome, name: str) -> str:
     key = outcome.qualifiers.spelling(name)
     if key is None:
-        choices = join_words((qualifier.label for qualifier in outcome.qualifiers.values()), "or")
-        hint = f"Choose {choices}." if choices else "It has none."
+        hint = f"Choose {_reasons(outcome)}." if outcome.qualifiers else "It has none."
         raise Refusal("invalid_value", f"“{name[:40]}” is not a qualifier of {outcome.label}. {hint}", "qualifier")
     return key
 
@@ -80,7 +83,7 @@ def _require(turn: Turn, outcome: Outcome, data: Data, qualifier: str | None, no
     if outcome.needs_fields:
         require_values(turn, data, outcome.needs_fields)
     if outcome.needs_qualifier and qualifier is None:
-        raise Refusal("missing_value", f"{outcome.label} needs a qualifier. Choose one.", "qualifier")
+        raise Refusal("missing_value", f"{outcome.label} needs a reason. Choose {_reasons(outcome)}.", "qualifier")
     if outcome.needs_note and not note:
         raise Refusal("missing_value", f"{outcome.label} needs a note. Say why.", "note")
 

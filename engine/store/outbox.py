@@ -5,56 +5,74 @@ one of them says so.
 """
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 from uuid import uuid4
 
-from sqlalchemy import Connection, insert
+from sqlalchemy import Connection, bindparam, insert, select, text
 
 from engine.definition.keys import fold
 from engine.run.events import Email, Event, Webhook
 from engine.store.password_links import LinkKind
 from engine.store.site_settings import SiteSettings
-from engine.store.tables.delivery import OutboxRow
+from engine.store.tables.delivery import GOING_NOWHERE, OutboxRow
 
 # `email` and `webhook` come from activities.
 Kind = Literal["email", "webhook", "waiting", "invitation", "reset"]
-Status = Literal["pending", "held", "failed", "sent"]
+Status = Literal["pending", "held", "failed", "discarded", "sent"]
 
 MAIL_LANE = "mail"
 _INSERT = insert(OutboxRow)
+_UNSENT = select(OutboxRow.created_at, OutboxRow.recipient, OutboxRow.subject).where(
+    OutboxRow.request_id == bindparam("request_id"), OutboxRow.kind != "waiting", text(GOING_NOWHERE)
+)
+
+
+class Notice(NamedTuple):
+    to: frozenset[str]
+    subject: str
+    text: str
+
+
+class Unsent(NamedTuple):
+    """A mail or call of an activity that is not on its way. `at` is that of its event."""
+
+    at: datetime
+    recipient: str
+    subject: str
 
 
 def enqueue(
     connection: Connection,
     request_id: int,
-    events: Iterable[Event],
-    newly_waiting: Callable[[], Iterable[str]],
-    now: datetime,
-    *,
-    settings: SiteSettings,
     title: str,
-    state_label: str = "",
+    events: Iterable[Event],
+    waiting: Notice | None,
+    settings: SiteSettings,
+    now: datetime,
 ) -> None:
-    """One statement, or none if there is nothing to send. `newly_waiting` is called only when mail is set up."""
+    """One statement, or none if there is nothing to send."""
     rows: list[dict[str, Any]] = []
 
-    def add(kind: Kind, recipients: Iterable[str], subject: str, body: str, set_up: object) -> None:
+    def add(kind: Kind, notice: Notice, set_up: object, at: datetime) -> None:
         status: Status = "pending" if set_up else "held"
-        rows.extend(_row(kind, name, subject, body, status, request_id, now) for name in sorted(recipients))
+        rows.extend(_row(kind, name, notice.subject, notice.text, status, request_id, at) for name in sorted(notice.to))
 
     for event in events:
         if isinstance(event, Email):
-            add("email", event.to, event.subject, event.text, settings.smtp)
+            add("email", Notice(event.to, event.subject, event.text), settings.smtp, event.at)
         elif isinstance(event, Webhook):
-            endpoint = settings.working_endpoint(event.endpoint)
-            add("webhook", [event.endpoint], title, _webhook_body(request_id, event), endpoint)
-    if settings.smtp:
-        where = f" in {state_label}" if state_label else ""
-        add("waiting", newly_waiting(), f"Waiting for you: {title}", f"“{title}” is waiting for you{where}.", True)
+            call = Notice(frozenset((event.endpoint,)), title, _webhook_body(request_id, event))
+            add("webhook", call, settings.working_endpoint(event.endpoint), event.at)
+    if waiting:
+        add("waiting", waiting, True, now)
     if rows:
         connection.execute(_INSERT, rows)
+
+
+def unsent_of(connection: Connection, request_id: int) -> set[Unsent]:
+    return {Unsent(*row) for row in connection.execute(_UNSENT, {"request_id": request_id})}
 
 
 def enqueue_links(connection: Connection, kind: LinkKind, names: Iterable[str], now: datetime) -> None:

@@ -10,7 +10,7 @@ from engine.run.events import Entered, Event
 from engine.run.situation import Situation
 from engine.run.standing import is_stuck, tallies, waiting_for
 from engine.scenarios.marks import marks_of
-from studio.deciding.timeline import some_of, value_words
+from studio.deciding.timeline import YOU, as_read_by, some_of, value_words
 
 
 class Seats(NamedTuple):
@@ -26,7 +26,8 @@ class Progress(NamedTuple):
 
 
 class Standing:
-    def __init__(self, situation: Situation) -> None:
+    def __init__(self, situation: Situation, reader: str | None = None) -> None:
+        self._addressed = as_read_by(situation.people, reader) if reader else situation.people
         self.situation, self.request, self.state = situation, situation.request, situation.state
         self.waiting = waiting_for(situation)
         self.stuck = is_stuck(situation)
@@ -42,11 +43,18 @@ class Standing:
         people, now = self.situation.people, self.situation.now
         away = {each.person: each.stand_in for each in people.absences if each.covers(now)}
         covered = {person: stand_in for person, stand_in in away.items() if {person, stand_in} <= self.waiting}
-        return self._with_stand_ins(self.waiting.difference(covered.values()).union(covered), covered, "or stand-in")
+        return self._with_stand_ins(self.waiting.difference(covered.values()).union(covered), covered, "or")
 
     def _with_stand_ins(self, seats: Iterable[str], stand_ins: Mapping[str, str], link: str) -> str:
-        who = self.situation.people.display
-        return some_of(who(seat) + (f" ({link} {who(stand_ins[seat])})" if seat in stand_ins else "") for seat in seats)
+        who = self._addressed.display
+
+        def with_stand_in(seat: str) -> str:
+            if seat not in stand_ins:
+                return who(seat)
+            stand_in = who(stand_ins[seat])
+            return f"{who(seat)} ({link} {'you, as stand-in' if stand_in == YOU else f'stand-in {stand_in}'})"
+
+        return some_of(map(with_stand_in, seats))
 
     def progress(self) -> list[Progress]:
         """The awaited outcomes that take several votes, and any other that has one."""
@@ -57,7 +65,7 @@ class Standing:
                 for pool, missing in zip(tally.pools, tally.missing, strict=True)
             ]
             if tally.counted or (outcome.awaited and sum(each.needed for each in seats) > 1):
-                voters = self._with_stand_ins(tally.counted, self.request.stand_ins, "by stand-in")
+                voters = self._with_stand_ins(tally.counted, self.request.stand_ins, "by")
                 found.append(Progress(outcome, voters if tally.counted else "", seats))
         return found
 

@@ -1,10 +1,12 @@
 """A request's events as lines that people can read."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections import ChainMap
+from collections.abc import Container, Iterable, Iterator
+from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from babel.dates import format_date
 
@@ -15,10 +17,12 @@ from engine.definition.wording import counted, field_label, join_words, outcome_
 from engine.run import events as ev
 from engine.run.events import Commented, Migrated
 from engine.run.people import People
+from engine.store.outbox import Unsent
 from studio.display import file_name
 from studio.widgets.locale import number_for_reading, readers_locale
 
 MAX_NAMES = 12
+YOU = "you"
 
 
 class Line(NamedTuple):
@@ -32,9 +36,14 @@ class Line(NamedTuple):
 
 
 def some_of(texts: Iterable[str], most: int = MAX_NAMES, conjunction: str = "and") -> str:
-    shown = sorted(texts)
+    shown = sorted(texts, key=lambda text: (text.partition(" ")[0] != YOU, text))
     rest = [counted(len(shown) - most, "other")] if len(shown) > most else []
     return join_words(shown[:most] + rest, conjunction) or "nobody"
+
+
+def as_read_by(people: People, reader: str) -> People:
+    """Only for naming them."""
+    return replace(people, display_names=ChainMap({reader: YOU}, cast(dict[str, str], people.display_names)))
 
 
 def names(people: People, who: Iterable[str], most: int = MAX_NAMES, conjunction: str = "and") -> str:
@@ -60,18 +69,30 @@ def _voiding(votes: int) -> str:
 class Narrator:
     """It is fed a history in order, because an outcome's label depends on the state that the request was in."""
 
-    def __init__(self, process: Process, people: People) -> None:
-        self.process, self.people = process, people
+    def __init__(
+        self,
+        process: Process,
+        people: People,
+        reader: str | None = None,
+        unsent: Container[Unsent] = (),
+        title: str = "",
+    ) -> None:
+        """`title` is the request's, under which its webhooks are `unsent`."""
+        self.process, self.people, self._unsent, self._title = process, people, unsent, title
+        self._addressed = as_read_by(people, reader) if reader else people
         self.state: str | None = None
 
     def lines(self, events: Iterable[ev.Event]) -> Iterator[Line]:
-        return filter(None, map(self.line, events))
+        for line in filter(None, map(self._line, events)):
+            yield line._replace(text=f"Y{line.text[1:]}") if line.text.startswith((f"{YOU} ", f"{YOU},")) else line
 
-    def line(self, event: ev.Event) -> Line | None:
-        at, who = event.at, self.people.display
+    def _line(self, event: ev.Event) -> Line | None:
+        at, who = event.at, self._addressed.display
         match event:
             case ev.Started():
-                return Line(at, "flag", f"{who(event.actor)} started the request", self._values(event.data.items()))
+                return Line(
+                    at, "flag", f"{who(event.actor)} started the request", detail=self._values(event.data.items())
+                )
             case ev.Entered():
                 self.state = event.state
                 return Line(
@@ -99,19 +120,21 @@ class Narrator:
                 text = f"{by} carried it over from version {event.from_version} to version {event.to_version}"
                 return Line(at, "arrow-up-circle", text + _voiding(event.voided_votes), event.note)
             case ev.Email():
-                return Line(at, "envelope", f"Email to {names(self.people, event.to)}", event.subject, event.text)
+                return Line(at, "envelope", self._email(event), event.subject, event.text)
             case ev.Webhook():
                 payload = json.dumps(event.payload, ensure_ascii=False, indent=2)
-                return Line(at, "plug", f"Webhook to {event.endpoint}", detail=payload)
+                fate = " (not sent)" if Unsent(at, event.endpoint, self._title) in self._unsent else ""
+                return Line(at, "plug", f"Webhook to {event.endpoint}{fate}", detail=payload)
             case ev.Ran():
                 activity = self.process.activities.get(event.activity)
                 return Line(at, "lightning", f"{activity.label if activity else label_from_key(event.activity)} ran")
             case ev.StakeholdersChanged():
                 changes = (("added", event.added), ("removed", event.removed))
-                text = "; ".join(f"{verb} {names(self.people, people)}" for verb, people in changes if people)
+                text = "; ".join(f"{verb} {names(self._addressed, people)}" for verb, people in changes if people)
                 return Line(at, "people", f"Stakeholders{f', by {who(event.actor)}' if event.actor else ''}: {text}")
             case ev.HandedOver():
-                text = f"Intervention: {who(event.actor)} handed the seat of {who(event.seat)} to {who(event.to)}"
+                seat = "your seat" if who(event.seat) == YOU else f"the seat of {who(event.seat)}"
+                text = f"Intervention: {who(event.actor)} handed {seat} to {who(event.to)}"
                 return Line(at, "shield-exclamation", text, event.note)
             case ev.Moved():
                 text = f"Intervention: {who(event.actor)} moved it to {state_label(self.process, event.state)}"
@@ -120,6 +143,11 @@ class Narrator:
                 text = f"The timer of {self._outcome(event.outcome)} was stopped, as it would circle for ever"
                 return Line(at, "exclamation-triangle", text)
         return None
+
+    def _email(self, event: ev.Email) -> str:
+        missed = {name for name in event.to if Unsent(event.at, name, event.subject) in self._unsent}
+        fate = " (not sent)" if missed == event.to else f" (not sent to {names(self._addressed, missed)})"
+        return f"Email to {names(self._addressed, event.to)}{fate if missed else ''}"
 
     def _taken(self, event: ev.Taken) -> Line | None:
         outcome = self._outcome(event.outcome, event.qualifier)

@@ -8,9 +8,9 @@ from wtforms import SelectChoice
 
 from engine.definition.wording import state_label
 from engine.diagram.overlay import Mark
-from engine.operations.requests.opening import open_request
+from engine.operations.requests.opening import open_request, unsent_messages
 from engine.run.eligibility import pools_of, seats_open_to
-from engine.run.events import Entered, Moved, Voted
+from engine.run.events import Effect, Entered, Moved, Voted
 from engine.run.request import NOBODY
 from engine.run.routing import offered
 from engine.store.attachments import read_reference
@@ -51,7 +51,7 @@ class RequestPage:
 
     @cached_property
     def standing(self) -> Standing:
-        return Standing(self.situation)
+        return Standing(self.situation, self.me)
 
     @cached_property
     def _untouched(self) -> DecisionForm:
@@ -122,7 +122,9 @@ class RequestPage:
         """Only the events shown are put into words, so a long history costs little more than reading it."""
         end = min(before or len(self.history), len(self.history))
         start = min(max(since, end - most), end)
-        narrator = Narrator(self.process, self.people)
+        has_sent = any(isinstance(event, Effect) for event in self.history[start:end])
+        unsent = unsent_messages(site(), self.stored) if has_sent else ()
+        narrator = Narrator(self.process, self.people, self.me, unsent, self.request.title)
         narrator.state = next((e.state for e in reversed(self.history[:start]) if isinstance(e, Entered)), None)
         return Story(list(narrator.lines(self.history[start:end]))[::-1], max(0, start - since))
 

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, and_, case, delete, func, select, update
+from sqlalchemy import ColumnElement, and_, case, func, select, update
 
 from engine.operations.access import Actor, audit, require_site_admin
 from engine.operations.errors import Invalid
@@ -71,6 +71,8 @@ def retry_deliveries(site: Site, actor: Actor, status: Status, delivery_id: int 
 def discard_deliveries(site: Site, actor: Actor, status: Status, delivery_id: int | None = None) -> int:
     require_site_admin(actor)
     with site.database.write() as session:
-        if count := session.connection().execute(delete(OutboxRow).where(_chosen(status, delivery_id))).rowcount:
+        # The row stays, so that its request's history does not pass it off as sent.
+        discard = update(OutboxRow).where(_chosen(status, delivery_id)).values(status="discarded", body="")
+        if count := session.connection().execute(discard).rowcount:
             audit(session, actor, f"Discarded {count:,} of the {status} deliveries")
         return count

@@ -13,6 +13,7 @@ from engine.run.clock import catch_up
 from engine.run.events import Entered, Event
 from engine.run.standing import is_visible
 from engine.run.visits import Visit, visits
+from engine.store.outbox import Unsent, unsent_of
 from engine.store.requests.history import events_so_far, load_events
 from engine.store.requests.loading import load_row
 from engine.store.requests.stored import StoredRequest
@@ -64,6 +65,12 @@ def open_request(site: Site, actor: Actor, request_id: int) -> OpenedRequest:
         stored, due = _caught_up(site, connection, actor, request_id)
         history = load_events(connection, request_id) + due
     return OpenedRequest(stored, history, visits(history))
+
+
+def unsent_messages(site: Site, stored: StoredRequest) -> set[Unsent]:
+    """Of a request that the caller has opened."""
+    with site.database.connected() as connection:
+        return unsent_of(connection, stored.id)
 
 
 def visits_of(site: Site, found: Sequence[StoredRequest]) -> list[list[Visit]]:

@@ -2,10 +2,10 @@
 
 from sqlalchemy import Connection
 
-from engine.run.events import Entered, Event
-from engine.run.request import NOBODY, Request
+from engine.operations.requests.waiting_mail import waiting_mail
+from engine.run.events import Event
+from engine.run.request import Request
 from engine.run.situation import Situation
-from engine.run.standing import waiting_for
 from engine.store import outbox
 from engine.store.requests.stored import StoredRequest
 from engine.store.requests.writing import Receipt, save
@@ -23,15 +23,9 @@ def record(
     receipt: Receipt | None = None,
     version: int | None = None,
 ) -> StoredRequest:
-    def newly_waiting() -> frozenset[str]:
-        is_new_visit = any(isinstance(event, Entered) for event in events)
-        return waiting_for(after) - (NOBODY if is_new_visit else waiting_for(before.situation)) - {actor}
-
     stored = save(connection, before, after, events, receipt, version)
-    title, state = after.request.title, after.state.label
-    outbox.enqueue(
-        connection, stored.id, events, newly_waiting, after.now, settings=settings, title=title, state_label=state
-    )
+    waiting = waiting_mail(before.situation, after, events, actor) if settings.smtp else None
+    outbox.enqueue(connection, stored.id, after.request.title, events, waiting, settings, after.now)
     return stored
 
 

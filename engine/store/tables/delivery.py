@@ -2,17 +2,24 @@
 
 from datetime import datetime
 
-from sqlalchemy import BigInteger, ForeignKey, Index
+from sqlalchemy import BigInteger, ForeignKey, Index, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from engine.store.tables.base import FRESH_IDS, Base
+
+# A query must spell it the same way, with no parameters, to use the index.
+GOING_NOWHERE = "status IN ('held', 'failed', 'discarded')"
 
 
 class OutboxRow(Base):
     """One mail to one person, or one call of one endpoint."""
 
     __tablename__ = "outbox"
-    __table_args__ = (Index(None, "status", "lane", "next_attempt_at"), FRESH_IDS)
+    __table_args__ = (
+        Index(None, "status", "lane", "next_attempt_at"),
+        Index(None, "request_id", sqlite_where=text(GOING_NOWHERE), postgresql_where=text(GOING_NOWHERE)),
+        FRESH_IDS,
+    )
     id: Mapped[int] = mapped_column(primary_key=True)
     # What the receiver sees, the same on every attempt.
     message_id: Mapped[str]

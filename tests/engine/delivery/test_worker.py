@@ -87,9 +87,9 @@ def test_turning_waiting_mail_off_leaves_a_processs_own_emails_on(site, clock, m
     assert delivery_counts(site, CONSOLE) == {}
 
 
-def test_nothing_to_send_takes_no_statement_and_asks_for_nobody(site):
+def test_nothing_to_send_takes_no_statement(site):
     with site.database.writing() as connection, statements(site) as seen:
-        enqueue(connection, 1, [], pytest.fail, site.now(), settings=SiteSettings(), title="Desk")
+        enqueue(connection, 1, "Desk", [], None, SiteSettings(), site.now())
     assert seen == []
 
 

@@ -26,7 +26,9 @@ def test_only_the_approver_can_approve(office):
 def test_a_refusal_stands_beside_its_field_and_keeps_the_note(office):
     response = office.form("manager", office.purchase()).send(outcome="REJECTED", note="Too <b>dear</b>")
     assert response.status_code == 422
-    assert "needs a qualifier" in words(html(response), "#qualifier-REJECTED-error")
+    assert "needs a reason. Choose Over budget, Not needed or Duplicate." in words(
+        html(response), "#qualifier-REJECTED-error"
+    )
     assert words(html(response), "#note") == "Too <b>dear</b>"
 
 
@@ -133,7 +135,8 @@ def test_a_stand_in_is_shown_as_one(office):
     add_absence(office.site, CONSOLE, "chair", "deputy", now - timedelta(days=1), now + timedelta(days=1))
     page = office.page("deputy", stored)
     assert "You are standing in for chair" in words(page, "#decide-form")
-    assert "chair (or stand-in deputy)" in words(page, "#waiting-for")
+    assert "chair (or you, as stand-in)" in words(page, "#waiting-for")
+    assert "chair (or stand-in deputy)" in words(office.page("requester", stored), "#waiting-for")
     office.form("deputy", stored).send(outcome="APPROVED")
     page = office.page("requester", stored)
     assert "chair (by stand-in deputy)" in words(page, ".votes")

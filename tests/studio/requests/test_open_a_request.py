@@ -1,14 +1,18 @@
 import json
+import re
 
 import pytest
 
 from engine.operations.access import CONSOLE
+from engine.operations.administration.deliveries import discard_deliveries
 from engine.operations.background import worker_for
 from engine.operations.people.users import Details, set_active, update_user
 from engine.operations.requests import acting, migration
 from tests.accounts import statements
 from tests.engine.harness import one_state
 from tests.studio.requests.office import is_sent_to_sign_in, words
+
+pytest_plugins = ["tests.servers"]
 
 
 def test_the_page_says_where_it_is_who_is_waited_for_and_what_each_person_can_do(office):
@@ -20,6 +24,30 @@ def test_the_page_says_where_it_is_who_is_waited_for_and_what_each_person_can_do
     assert words(mine, ".choices button:not([disabled])") == "Withdraw"
     assert words(theirs, ".choices button:not([disabled])") == "Approved Rejected"
     assert "Withdraw is decided by the requester" in words(office.page("manager", stored), ".why-not")
+
+
+def test_the_reader_is_called_you(office):
+    stored = office.live.decide(office.at_the_board(), "treasurer", "APPROVED")
+    assert words(office.page("director", stored), "#waiting-for") == "you, accountant, chair and controller"
+    assert "is chosen by you" in words(office.page("treasurer", stored), ".votes")
+    assert "You chose Approved" in words(office.page("manager", stored), "#story")
+    mine = office.page("requester", stored)
+    assert "Started by you" in words(mine, ".request-head")
+    assert "You started the request" in words(mine, "#story")
+
+
+def test_the_history_says_which_emails_did_not_go_out(office, clock, mail_server):
+    def emails():
+        return re.findall(r"Email to you(?: \(not sent\))?", words(office.page("requester", stored), "#story"))
+
+    stored = office.live.decide(office.purchase(), "manager", "RETURNED", note="Too dear")
+    assert emails() == ["Email to you (not sent)"]
+    mail_server.set_up(office.site)
+    discard_deliveries(office.site, CONSOLE, "held")
+    clock.advance(hours=1)
+    office.live.decide(stored, "requester", "RESUBMITTED")
+    office.live.decide(stored, "manager", "RETURNED", note="Too dear")
+    assert emails() == ["Email to you", "Email to you (not sent)"]
 
 
 @pytest.mark.parametrize("part", ["", "/diagram", "?before=1"])
@@ -60,7 +88,7 @@ def test_a_long_history_comes_in_pages_and_takes_no_more_queries(office, app):
         if not (earlier := page.select_one("#earlier")):
             break
         page = office["admin"].page(earlier["href"], headers={"HX-Request": "true"})
-    assert quotes == [*(f"Note {number}" for number in reversed(range(130))), "Amount: 100"]
+    assert quotes == [f"Note {number}" for number in reversed(range(130))]
 
 
 @pytest.mark.parametrize(

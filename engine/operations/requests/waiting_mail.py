@@ -1,0 +1,39 @@
+"""The mail that tells people that a request has begun to wait for them.
+
+It holds no field values: mail leaves the site, and a process's own emails can quote those that its owner chooses.
+"""
+
+from engine.definition.wording import outcome_label
+from engine.run.events import Entered, Event, Moved, Taken
+from engine.run.request import NOBODY
+from engine.run.situation import Situation
+from engine.run.standing import waiting_for
+from engine.store.outbox import Notice
+
+
+def waiting_mail(before: Situation, after: Situation, events: list[Event], actor: str | None) -> Notice | None:
+    is_new_visit = any(isinstance(event, Entered) for event in events)
+    newly_waiting = waiting_for(after) - (NOBODY if is_new_visit else waiting_for(before)) - {actor}
+    if not newly_waiting:
+        return None
+    request, state = after.request, after.state
+    facts = [f"Process: {after.process.label}", f"Started by: {after.people.display(request.requester)}"]
+    if request.due:
+        facts.append(f"Due: {request.due.astimezone(after.process.calendar.zone):%a %d %b %Y, %H:%M %Z}")
+    paragraphs = (
+        f"“{request.title}” is waiting for you in {state.label}.",
+        state.description,
+        _how_it_came(after, events),
+        "\n".join(facts),
+    )
+    return Notice(newly_waiting, f"Waiting for you: {request.title}", "\n\n".join(filter(None, paragraphs)))
+
+
+def _how_it_came(situation: Situation, events: list[Event]) -> str:
+    move = next((event for event in reversed(events) if isinstance(event, Taken | Moved) and event.actor), None)
+    if move is None or not move.actor:
+        return ""
+    did = (
+        f"chose {outcome_label(situation.process, move.state, move.outcome)}" if isinstance(move, Taken) else "moved it"
+    )
+    return f"{situation.people.display(move.actor)} {did}{f': “{move.note}”' if move.note else '.'}"

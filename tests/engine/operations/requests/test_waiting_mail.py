@@ -1,0 +1,34 @@
+from engine.operations.background import worker_for
+from tests.live import Live
+
+pytest_plugins = ["tests.servers"]
+
+PROCESS = """
+label: Leave
+calendar: {timezone: Asia/Seoul}
+fields: {diagnosis: {type: text}}
+states:
+  REVIEW: {kind: start, by: manager, due_in: 1d, description: Check the dates., outcomes: {RETURNED: {next: REWORK}}}
+  REWORK: {by: requester, outcomes: {SENT: {next: REVIEW}}}
+test_people: {requester: {manager: boss}, boss: {}}
+"""
+
+
+def test_it_says_what_is_asked_by_whom_and_by_when_and_holds_no_field_values(site, clock, mail_server):
+    live = Live(site, PROCESS)
+    mail_server.set_up(site)
+    stored = live.start(title="Two weeks off", data={"diagnosis": "Private"})
+    live.decide(stored, "boss", "RETURNED", note="Which weeks?")
+    worker_for(site).run_once()
+    asked, returned = (message.get_content().splitlines() for message in mail_server.messages)
+    url = f"https://waypost.test/requests/{stored.id}"
+    assert list(filter(None, asked))[:-1] == [
+        "“Two weeks off” is waiting for you in Review.",
+        "Check the dates.",
+        "Process: Leave",
+        "Started by: requester",
+        "Due: Tue 09 Jan 2024, 18:00 KST",
+        url,
+    ]
+    assert "boss chose Returned: “Which weeks?”" in returned
+    assert not any(b"Private" in raw for raw in mail_server.raw)
