@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 from engine.definition.compiled import Activity, Option, Outcome, Process, State
 from engine.definition.design import Design
 from engine.definition.keys import label_from_key
+from engine.definition.library_changes import is_reordered
 from engine.definition.places import SECTIONS, Place, part_at, siblings
 from engine.definition.targets import read_target
 from engine.definition.wording import (
@@ -175,7 +176,7 @@ def _reordered(before: Design, after: Design, place: Place) -> list[str]:
     details = []
     for name, among in lists.items():
         old, new = siblings(before.spec, among), siblings(after.spec, among)
-        if [key for key in old if key in new] != [key for key in new if key in old]:
+        if is_reordered([*old], [*new]):
             details.append(f"Its {name} are in another order")
     return details
 

@@ -32,8 +32,12 @@ DATE_TEST_WORDS = {"lt": "is before", "le": "is on or before", "gt": "is after",
 TARGET_TEST_WORDS = {"in": "is among", "not_in": "is not among"}
 
 
-def join_words(words: Iterable[str], conjunction: str = "and") -> str:
-    *first, last = list(words) or [""]
+def join_words(words: Iterable[str], conjunction: str = "and", most: int | None = None) -> str:
+    """`A, B and C`. Those beyond the first `most` are counted: `A, B and 7 more`."""
+    shown = list(words)
+    if most is not None and len(shown) > most:
+        shown[most:] = [f"{len(shown) - most:,} more"]
+    *first, last = shown or [""]
     return f"{', '.join(first)} {conjunction} {last}" if first else last
 
 

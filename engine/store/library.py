@@ -1,6 +1,6 @@
 """Loading and saving the library, and asking where an item is used."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from engine.definition.keys import KeyMap, fold
 from engine.definition.library import CHILD_LEVEL, ITEM_TYPES, LEVELS, Item, Level, Library
+from engine.definition.library_changes import changed_items
 from engine.store.row_sets import RowSet, save_difference
 from engine.store.tables.drafts import Context, ProcessRow
 from engine.store.tables.library import Hierarchy, LibraryItem
@@ -33,17 +34,6 @@ def load_library(session: Session) -> Library:
         item = types[level](label=label, description=description)
         items[f"{level}s"][key] = item.with_children(tuple(children[level, key])) if (level, key) in children else item
     return Library().model_copy(update=items)
-
-
-def changed_items(before: Library, after: Library) -> list[tuple[Level, str, Item | None, Item | None]]:
-    changes = []
-    for level in LEVELS if before is not after else ():
-        old, new = before.items_at(level), after.items_at(level)
-        for key in {**old, **new}:
-            was, now = old.get(key), new.get(key)
-            if was is not now and not (was and now and vars(was) == vars(now)):
-                changes.append((level, key, was, now))
-    return changes
 
 
 def save_library(session: Session, before: Library, after: Library) -> None:
@@ -95,13 +85,27 @@ def kinds_in_drafts(session: Session, state: str) -> set[str | None]:
 
 
 def process_counts(session: Session, level: Level, keys: Iterable[str]) -> dict[str, int]:
-    """How many processes have a context on each of these items."""
-    counts = select(Context.item_key, func.count(Context.process_id.distinct())).group_by(Context.item_key)
-    return dict(session.execute(counts.where(Context.level == level, Context.item_key.in_(keys))).all())
+    """How many processes each of these items has `uses` in."""
+    own = select(Context.item_key, Context.process_id).where(Context.level == level, Context.item_key.in_(keys))
+    inherited = (
+        select(Hierarchy.child_key, Context.process_id)
+        .join(Context, (Context.level == Hierarchy.parent_level) & (Context.item_key == Hierarchy.parent_key))
+        .where(Hierarchy.child_level == level, Hierarchy.child_key.in_(keys))
+    )
+    pairs = session.execute(own.union(inherited) if level == "qualifier" else own.distinct())
+    return Counter(key for key, _ in pairs)
 
 
-def process_rows(session: Session, ids: Iterable[int]) -> dict[int, ProcessRow]:
-    return {row.id: row for row in session.scalars(select(ProcessRow).where(ProcessRow.id.in_(set(ids))))}
+def disabled_children(session: Session, level: Level, key: str) -> set[tuple[str, int]]:
+    """Each child of this item with each process that disables it there."""
+    children = select(Hierarchy.child_key).filter_by(parent_level=level, parent_key=key)
+    contexts = select(Context.item_key, Context.process_id, Context.path).where(Context.item_key.in_(children))
+    found = session.execute(contexts.filter_by(level=CHILD_LEVEL[level], child_disabled=True))
+    return {(child, process_id) for child, process_id, path in found if path.split(".")[-2] == key}
+
+
+def process_rows(session: Session, ids: Iterable[int]) -> Iterable[ProcessRow]:
+    return session.scalars(select(ProcessRow).where(ProcessRow.id.in_(ids)).order_by(ProcessRow.id)).all()
 
 
 def is_published(session: Session, level: Level, key: str) -> bool:

@@ -155,12 +155,12 @@ def upgrade() -> None:
         "draft_edit",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("process_id", sa.Integer(), nullable=False),
+        sa.Column("place", sa.Text(), nullable=False),
+        sa.Column("reversal", sa.LargeBinary(), nullable=False),
         sa.Column("user_id", sa.Integer(), nullable=True),
         sa.Column("at", sa.DateTime(), nullable=False),
         sa.Column("summary", sa.Text(), nullable=False),
-        sa.Column("place", sa.Text(), nullable=False),
         sa.Column("undone", sa.Boolean(), nullable=False),
-        sa.Column("reversal", sa.LargeBinary(), nullable=False),
         sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_draft_edit_process_id"),
         sa.ForeignKeyConstraint(["user_id"], ["account.id"], name="fk_draft_edit_user_id"),
         sa.PrimaryKeyConstraint("id", name="pk_draft_edit"),
@@ -186,6 +186,23 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["process_id"], ["process.id"], name="fk_field_process_id"),
         sa.PrimaryKeyConstraint("process_id", "key", name="pk_field"),
     )
+    op.create_table(
+        "library_edit",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("level", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("changes", sa.JSON(), nullable=False),
+        sa.Column("ticked", sa.JSON(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=True),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.Column("undone", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["user_id"], ["account.id"], name="fk_library_edit_user_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_library_edit"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("ix_library_edit_user_id_id", "library_edit", ["user_id", "id"])
+
     op.create_table(
         "library_item",
         sa.Column("level", sa.Text(), nullable=False),
@@ -506,6 +523,13 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["request_id"], ["request.id"], name="fk_outbox_request_id"),
         sa.PrimaryKeyConstraint("id", name="pk_outbox"),
         sqlite_autoincrement=True,
+    )
+    op.create_index(
+        "ix_outbox_request_id",
+        "outbox",
+        ["request_id"],
+        sqlite_where=sa.text("status IN ('held', 'failed', 'discarded')"),
+        postgresql_where=sa.text("status IN ('held', 'failed', 'discarded')"),
     )
     op.create_index("ix_outbox_status_lane_next_attempt_at", "outbox", ["status", "lane", "next_attempt_at"])
 

@@ -13,8 +13,12 @@ class WordingForm(Form):
     description = text_field("Description", rows=2)
 
 
-class NameForm(Form):
+class ItemForm(Form):
     name = name_field()
+
+
+class ChildForm(Form):
+    name = name_field("Name of one to add", "From the library, or new")
     ticked = CheckboxesField(
         "Offer it at once in", validate_choice=False, description="Elsewhere it starts disabled, so no process changes."
     )

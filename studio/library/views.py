@@ -1,16 +1,28 @@
 """One page: the items of a level on the left, and the selected one on the right."""
 
+from collections import defaultdict
 from typing import Any
 
-from flask import Blueprint, Response, make_response, render_template, request, url_for
+from flask import (
+    Blueprint,
+    Response,
+    flash,
+    get_flashed_messages,
+    make_response,
+    redirect,
+    render_template,
+    request,
+    url_for,
+)
 
 from engine.definition.keys import fold, label_from_key
 from engine.definition.library import CHILD_LEVEL, Level, Library
 from engine.operations.designs import library as operations
+from engine.operations.designs import library_edits
 from engine.operations.errors import NotFound
-from studio.context import actor, go_to, number_argument, site
-from studio.display import page_of
-from studio.library.forms import NameForm, WordingForm
+from studio.context import actor, announce, htmx, number_argument, site
+from studio.display import page_of, url_with
+from studio.library.forms import ChildForm, ItemForm, WordingForm
 
 blueprint = Blueprint("library", __name__, url_prefix="/library")
 
@@ -26,28 +38,37 @@ def _page(level: Level, key: str | None, status: int = 200, **forms: Any) -> Res
     labels = ((fold(item.label or label_from_key(name)), name) for name, item in items.items())
     keys = [name for label, name in sorted(labels) if wanted in label or wanted in fold(name)]
     page = page_of(keys, ITEMS_A_PAGE, keys.index(key) if key in keys else None)
+    undo, redo = operations.reversible_edits(site(), actor())
     context = {
+        "redrawn": bool(htmx) and ("library" if status == 200 else "item"),
+        "undo": undo,
+        "redo": redo,
         "library": library,
         "level": level,
         "child_level": CHILD_LEVEL.get(level),
         "key": key,
         "page": page,
         "counts": operations.process_counts(site(), level, page.items),
-        "new_form": NameForm(formdata=None),
+        "new_form": ItemForm(formdata=None),
         **(_item(library, level, key) if key else {}),
         **forms,
     }
     if key:
         own = (each for each in context["drafts"] if each.rights.edit)
         context["child_form"].ticked.choices = {each.key: each.label for each in own}
-    return make_response(render_template("library/page.html", **context), status)
+    response = make_response(render_template("library/page.html", **context), status)
+    if htmx and status == 200:
+        response.headers["HX-Push-Url" if htmx.boosted else "HX-Replace-Url"] = url_with()
+        for message in get_flashed_messages():
+            announce(response, "toast", message=message)
+    return response
 
 
 def _item(library: Library, level: Level, key: str) -> dict[str, Any]:
     usages = operations.usages(site(), actor(), level, key)
     item = library.item(level, key)
     wording = {"label": library.label(level, key), "description": item.description}
-    wording["seen"] = operations.wording_seen(library, level, key)
+    wording["seen"] = library_edits.wording_seen(library, level, key)
     parents = (
         (above, name)
         for above, below in CHILD_LEVEL.items()
@@ -55,19 +76,27 @@ def _item(library: Library, level: Level, key: str) -> dict[str, Any]:
         for name, each in library.items_at(above).items()
         if key in each.children
     )
+    labels = {usage.process_id: usage.process.label for usage in usages if usage.process}
+    disabled_in: defaultdict[str, list[str]] = defaultdict(list)
+    for child, process_id in sorted(operations.disabled_children(site(), level, key) if level in CHILD_LEVEL else ()):
+        disabled_in[child] += [labels[process_id]] if process_id in labels else []
     return {
+        "disabled_in": disabled_in,
         "usages": [usage for usage in usages if usage.process],
         "hidden": len({usage.process_id for usage in usages if not usage.process}),
         "is_used": any(usage.standing != "not configured" for usage in usages),
         "drafts": list(dict.fromkeys(u.process for u in usages if u.process and u.standing != "not configured")),
         "parents": list(parents),
         "wording_form": WordingForm(formdata=None, data=wording),
-        "child_form": NameForm(formdata=None),
+        "child_form": ChildForm(formdata=None),
     }
 
 
-def _show(level: Level, key: str | None, message: str) -> Response:
-    return go_to(url_for("library.show", level=level, key=key), message)
+def _show(level: Level, key: str | None, message: str = "") -> Response:
+    """htmx follows the redirect too, and keeps the focus where it is."""
+    if message:
+        flash(message)
+    return make_response(redirect(url_for("library.show", level=level, key=key, q=request.args.get("q")), 303))
 
 
 @blueprint.get("/")
@@ -79,10 +108,10 @@ def show(level: Level = "state", key: str | None = None) -> Response:
 
 @blueprint.post(f"/{LEVEL}s/")
 def add(level: Level) -> Response:
-    form = NameForm()
+    form = ItemForm()
     if form.validate():
         with form.showing_errors():
-            return _show(level, operations.add_item(site(), actor(), level, form.name.data), "It is in the library.")
+            return _show(level, library_edits.add_item(site(), actor(), level, form.name.data), "It is in the library.")
     return _page(level, None, form.status, new_form=form)
 
 
@@ -91,40 +120,49 @@ def reword(level: Level, key: str) -> Response:
     form = WordingForm()
     if form.validate():
         with form.showing_errors():
-            operations.reword_item(
+            library_edits.reword_item(
                 site(), actor(), level, key, form.label.data, form.description.data, form.seen.data or ""
             )
             return _show(level, key, "Saved.")
     if form.status == 409:
         library = operations.read_library(site(), actor())
-        form.seen.data = operations.wording_seen(library, level, key)
+        form.seen.data = library_edits.wording_seen(library, level, key)
         form.add_error(f"It is now “{library.label(level, key)}”. Save again to replace that with what you typed.")
     return _page(level, key, form.status, wording_form=form)
 
 
 @blueprint.post("/<any(state, outcome):level>s/<key>/children")
 def add_child(level: Level, key: str) -> Response:
-    form = NameForm()
+    form = ChildForm()
     if form.validate():
         with form.showing_errors():
-            operations.add_child(site(), actor(), level, key, form.name.data, form.ticked.data or ())
+            library_edits.add_child(site(), actor(), level, key, form.name.data, form.ticked.data or ())
             return _show(level, key, "Added.")
     return _page(level, key, form.status, child_form=form)
 
 
 @blueprint.post("/<any(state, outcome):level>s/<key>/remove")
 def remove_child(level: Level, key: str) -> Response:
-    operations.remove_child(site(), actor(), level, key, request.values.get("child", ""))
+    library_edits.remove_child(site(), actor(), level, key, request.values.get("child", ""))
     return _show(level, key, "Taken out. The item itself stays in the library.")
 
 
 @blueprint.post("/<any(state, outcome):level>s/<key>/move")
 def move_child(level: Level, key: str) -> Response:
-    operations.move_child(site(), actor(), level, key, request.form.get("item", ""), number_argument("position") or 0)
-    return make_response("", 204)
+    library_edits.move_child(
+        site(), actor(), level, key, request.form.get("item", ""), number_argument("position") or 0
+    )
+    return _show(level, key)
 
 
 @blueprint.post(f"/{LEVEL}s/<key>/delete")
 def delete(level: Level, key: str) -> Response:
-    operations.delete_item(site(), actor(), level, key)
-    return _show(level, None, "Deleted from the library.")
+    library_edits.delete_item(site(), actor(), level, key)
+    return _show(level, None, "Deleted from the library. Undo brings it back.")
+
+
+@blueprint.post("/<any(undo, redo):verb>")
+def reverse(verb: str) -> Response:
+    return _show(
+        *library_edits.reverse_library_edit(site(), actor(), number_argument("edit") or 0, redo=verb == "redo")
+    )

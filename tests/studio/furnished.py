@@ -11,7 +11,7 @@ from engine.definition.workbench import fingerprint
 from engine.operations.access import CONSOLE
 from engine.operations.administration.endpoints import add_endpoint
 from engine.operations.administration.site_setup import set_site_address
-from engine.operations.designs import dry_runs, library
+from engine.operations.designs import dry_runs, library, library_edits
 from engine.operations.designs.processes import create_process, open_process
 from engine.operations.designs.transfer import import_document
 from engine.operations.designs.versions import publish
@@ -105,10 +105,10 @@ class Furnished:
         hidden = document(ORDERS.replace("LABEL", f"{MARK}hidden"))
         import_document(site, owner, hidden.model_copy(update={"processes": {"HIDDEN": hidden.processes["P"]}}))
         create_process(site, self.actors["rival"], "Q", steps=("Asked", "Answered"))
-        library.add_item(site, owner, "state", "Spare")
-        library.add_child(site, owner, "state", "SPARE", "Unused")
-        seen = library.wording_seen(library.read_library(site, owner), "state", "SPARE")
-        library.reword_item(site, owner, "state", "SPARE", f"{MARK}library", "", seen)
+        library_edits.add_item(site, owner, "state", "Spare")
+        library_edits.add_child(site, owner, "state", "SPARE", "Unused")
+        seen = library_edits.wording_seen(library.read_library(site, owner), "state", "SPARE")
+        library_edits.reword_item(site, owner, "state", "SPARE", f"{MARK}library", "", seen)
         opened = open_process(site, owner, "P")
         for role in ROLES[1:]:
             run = dry_runs.KeptRun(steps(f"start: {{data: {{memo: {MARK + 'run' if role == 'tester' else 'A'}}}}}"))
@@ -117,7 +117,7 @@ class Furnished:
             "digest": opened.design.digest,
             "edit": opened.undo.id,
             "row": fingerprint(opened.design, Place.read("VOTE.AGREED")),
-            "wording": library.wording_seen(library.read_library(site, owner), "state", "SPARE"),
+            "wording": library_edits.wording_seen(library.read_library(site, owner), "state", "SPARE"),
         }
 
     def add_requests(self):

@@ -5,14 +5,14 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from engine.definition.design import Design
 from engine.definition.keys import fold
 from engine.definition.library import Level, Library
+from engine.definition.library_changes import changed_items, plain_changes
 from engine.definition.places import Place
 from engine.definition.process import ProcessSpec
 from engine.definition.workbench import Workbench
@@ -21,10 +21,10 @@ from engine.operations.errors import Invalid
 from engine.operations.site import Site
 from engine.store import counters, library
 from engine.store.draft_writer import save_draft
+from engine.store.edits import Edits
 from engine.store.tables.drafts import DraftEdit, ProcessRow
 from engine.store.tables.people import Account, ProcessRole
 
-UNDO_DEPTH = 100
 EMPTY_PROCESS = ProcessSpec(states={})
 
 
@@ -39,11 +39,7 @@ def workbench(session: Session, row_id: int, design: Design) -> Workbench:
 
 def reversal(before: Design, after: Library) -> bytes:
     """The earlier document, and how the edit changed each library item."""
-    changes: list[Any] = [
-        [level, key, was and was.plain(), now and now.plain()]
-        for level, key, was, now in library.changed_items(before.library, after)
-    ]
-    return zlib.compress(f"{json.dumps(changes)}\n{before.text}".encode(), 1)
+    return zlib.compress(f"{json.dumps(plain_changes(before.library, after))}\n{before.text}".encode(), 1)
 
 
 class Designing:
@@ -79,20 +75,19 @@ class Designing:
 
     def edit(self, row: ProcessRow, before: Design, after: ProcessSpec, summary: str, place: Place) -> None:
         """A change that can be undone. Set `library` first."""
-        edits = select(DraftEdit.id).filter_by(process_id=row.id, undone=False).order_by(DraftEdit.id.desc())
-        kept = edits.limit(UNDO_DEPTH - 1)
-        self.session.execute(delete(DraftEdit).filter_by(process_id=row.id).where(DraftEdit.id.not_in(kept)))
-        edit = DraftEdit(
-            process_id=row.id, user_id=self.actor.id, at=self.site.now(), summary=summary, place=str(place)
+        Edits(self.session, DraftEdit, process_id=row.id).add(
+            user_id=self.actor.id,
+            at=self.site.now(),
+            summary=summary,
+            place=str(place),
+            reversal=reversal(before, self.library),
         )
-        edit.reversal = reversal(before, self.library)
-        self.session.add(edit)
         self.replace(row, before.spec, after, summary)
 
     def write(self) -> int:
         """Gives the library's counter."""
         session, before, after = self.session, self._library_before, self.library
-        library_changed = bool(library.changed_items(before, after))
+        library_changed = bool(changed_items(before, after))
         if library_changed:
             library.save_library(session, before, after)
         for row, old, new in self._drafts:

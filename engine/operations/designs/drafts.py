@@ -6,6 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from engine.definition.design import Design
+from engine.definition.library_changes import changed_items
 from engine.definition.merge import merge
 from engine.definition.places import Place, part_at
 from engine.definition.wording import place_words
@@ -14,7 +15,6 @@ from engine.operations.access import Actor, process_to_edit, process_to_test
 from engine.operations.designs.designing import designing, workbench
 from engine.operations.errors import Conflict, Invalid
 from engine.operations.site import Site
-from engine.store.library import changed_items
 from engine.store.tables.drafts import DraftEdit, ProcessRow
 from engine.store.tables.people import Account
 

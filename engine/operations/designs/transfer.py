@@ -8,6 +8,7 @@ from sqlalchemy import select
 from engine.definition.design import Design
 from engine.definition.document import Document, excerpt
 from engine.definition.library import Level
+from engine.definition.library_changes import changed_items
 from engine.definition.merge import merge
 from engine.definition.places import Place
 from engine.examples import examples
@@ -16,7 +17,6 @@ from engine.operations.designs.designing import Designing, designing
 from engine.operations.designs.processes import open_process
 from engine.operations.errors import Forbidden
 from engine.operations.site import Site
-from engine.store.library import changed_items
 from engine.store.tables.drafts import ProcessRow
 
 

@@ -2,13 +2,13 @@
 
 import json
 import zlib
-from typing import Any, NamedTuple
+from typing import Any
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from engine.definition.design import Design
-from engine.definition.library import CHILD_LEVEL, ITEM_TYPES, LEVELS, GrowingLibrary, Library
+from engine.definition.library import LEVELS, GrowingLibrary, Level, Library
+from engine.definition.library_changes import reverted
 from engine.definition.merge import merge
 from engine.definition.places import Place
 from engine.operations.access import Actor, process_to_edit, process_to_test
@@ -16,38 +16,33 @@ from engine.operations.designs.designing import designing, reversal
 from engine.operations.designs.drafts import TESTERS_SECTIONS
 from engine.operations.errors import Conflict, Invalid
 from engine.operations.site import Site
+from engine.store.edits import E, Edits
 from engine.store.library import uses
-from engine.store.tables.drafts import DraftEdit
+from engine.store.tables.drafts import DraftEdit, Edit
 
 
-class Reversible(NamedTuple):
-    id: int
-    summary: str
-    is_own: bool
+def edit_shown(edits: Edits[E], actor: Actor, edit_id: int, redo: bool) -> E:
+    """`edit_id` is the edit that the person was shown, so that a double click takes back only one."""
+    edit = edits.next(redo)
+    if edit is None:
+        raise Invalid(f"There is nothing to {'redo' if redo else 'undo'}.")
+    if edit.user_id != actor.id:
+        raise Conflict(f"The latest edit is someone else’s ({edit.summary}), so only they can take it back.")
+    if edit.id != edit_id:
+        raise Conflict("There have been edits since this page was drawn. Look at it again first.")
+    return edit
 
 
-def next_edit(session: Session, process_id: int, undone: bool) -> DraftEdit | None:
-    """The edit that undo would take back, or with `undone`, the one that redo would make again."""
-    edits = select(DraftEdit).filter_by(process_id=process_id, undone=undone)
-    return session.scalar(edits.order_by(DraftEdit.id if undone else DraftEdit.id.desc()).limit(1))
-
-
-def reversible(session: Session, actor: Actor, process_id: int, undone: bool) -> Reversible | None:
-    edit = next_edit(session, process_id, undone)
-    return Reversible(edit.id, edit.summary, edit.user_id == actor.id) if edit else None
+def mark_reversed(edit: Edit) -> str:
+    """Gives what has been done, in words."""
+    edit.undone = not edit.undone
+    return f"{'Undone' if edit.undone else 'Redone'}: {edit.summary}"
 
 
 def reverse_edit(site: Site, actor: Actor, key: str, edit_id: int, *, redo: bool = False) -> tuple[Place, str]:
-    """`edit_id` is the edit that the person was shown, so that a double click takes back only one."""
     with designing(site, actor) as work:
         row, _ = process_to_test(work.session, actor, key)
-        edit = next_edit(work.session, row.id, undone=redo)
-        if edit is None:
-            raise Invalid(f"There is nothing to {'redo' if redo else 'undo'}.")
-        if edit.user_id != actor.id:
-            raise Conflict(f"The latest edit is someone else’s ({edit.summary}), so only they can take it back.")
-        if edit.id != edit_id:
-            raise Conflict("The draft has changed since this page was drawn. Look at it again first.")
+        edit = edit_shown(Edits(work.session, DraftEdit, process_id=row.id), actor, edit_id, redo)
         if Place.read(edit.place).section not in TESTERS_SECTIONS:
             process_to_edit(work.session, actor, key)
         current = work.editable_draft(row)
@@ -56,31 +51,22 @@ def reverse_edit(site: Site, actor: Actor, key: str, edit_id: int, *, redo: bool
         library = _reverted(work.session, row.id, work.library, json.loads(changes), earlier.library)
         merged = merge(library, earlier.document.model_copy(update={"library": _reworded(earlier.library, library)}))
         work.library = merged.library
-        edit.reversal, edit.undone = reversal(current, work.library), not redo
-        summary = f"{'Redone' if redo else 'Undone'}: {edit.summary}"
+        edit.reversal, summary = reversal(current, work.library), mark_reversed(edit)
         work.replace(row, current.spec, merged.processes[earlier.key], summary)
         return Place.read(edit.place), summary
 
 
 def _reverted(session: Session, process_id: int, library: Library, changes: list[Any], needed: Library) -> Library:
     """Take back the edit's changes to items that nobody has changed or begun to use since."""
-    growing = GrowingLibrary(library)
-    # Children come back before the parents that list them.
-    for level, key, was, now in sorted(changes, key=lambda change: -LEVELS.index(change[0])):
-        item = library.items_at(level).get(key)
-        if (item and item.plain()) != now or (item is None and growing.spelling(level, key)):
-            continue
-        others = [use for use in uses(session, level, key) if use.process_id != process_id]
-        if was is None:
-            if not others and key not in needed.items_at(level):
-                growing.remove(level, key)
-        elif not others:
-            earlier = ITEM_TYPES[level].model_validate(was)
-            children = tuple(
-                child for child in earlier.children if growing.spelling(CHILD_LEVEL[level], child) == child
-            )
-            growing.put(level, key, earlier.with_children(children))
-    return growing.frozen()
+
+    def is_free(level: Level, key: str, was: Any, now: Any) -> bool:
+        items = library.items_at(level)
+        is_untouched = items.respell(key) == key and (items[key].plain() if key in items else None) == now
+        is_needed = was is None and key in needed.items_at(level)
+        is_shared = any(use.process_id != process_id for use in uses(session, level, key))
+        return is_untouched and not is_needed and not is_shared
+
+    return reverted(library, [change for change in changes if is_free(*change)])
 
 
 def _reworded(earlier: Library, today: Library) -> Library:

@@ -145,18 +145,22 @@ class ActivityTarget(TargetRow):
     __table_args__ = (_belongs_to("activity", key="key"),)
 
 
-class DraftEdit(Base):
+class Edit(Base):
     """One edit, with what it takes to reverse it. Once undone, it holds what it takes to redo it."""
 
-    __tablename__ = "draft_edit"
-    __table_args__ = (Index(None, "process_id", "id"), FRESH_IDS)
-    id: Mapped[int] = mapped_column(primary_key=True)
-    process_id: Mapped[int] = mapped_column(ForeignKey("process.id"))
+    __abstract__ = True
+    id: Mapped[int] = mapped_column(primary_key=True, sort_order=-1)
     user_id: Mapped[int | None] = mapped_column(ForeignKey("account.id"))
     at: Mapped[datetime]
     summary: Mapped[str]
-    place: Mapped[str]
     undone: Mapped[bool] = mapped_column(default=False)
+
+
+class DraftEdit(Edit):
+    __tablename__ = "draft_edit"
+    __table_args__ = (Index(None, "process_id", "id"), FRESH_IDS)
+    process_id: Mapped[int] = mapped_column(ForeignKey("process.id"))
+    place: Mapped[str]
     reversal: Mapped[bytes] = mapped_column(deferred=True)
 
 

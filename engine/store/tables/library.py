@@ -1,9 +1,13 @@
 """The library: items at four levels, and the hierarchy between them."""
 
-from sqlalchemy import ForeignKey, ForeignKeyConstraint, Index, UniqueConstraint
+from typing import Any
+
+from sqlalchemy import ForeignKey, ForeignKeyConstraint, Index, Text, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from engine.store.tables.base import Base
+from engine.definition.library import Level
+from engine.store.tables.base import FRESH_IDS, Base
+from engine.store.tables.drafts import Edit
 
 
 class LevelType(Base):
@@ -45,3 +49,12 @@ class Hierarchy(Base):
     child_key: Mapped[str] = mapped_column(primary_key=True)
     child_level: Mapped[str]
     alt_sequence: Mapped[int]
+
+
+class LibraryEdit(Edit):
+    __tablename__ = "library_edit"
+    __table_args__ = (Index(None, "user_id", "id"), FRESH_IDS)
+    level: Mapped[Level] = mapped_column(Text)
+    key: Mapped[str]
+    changes: Mapped[list[Any]]
+    ticked: Mapped[list[Any]]  # keys of the processes that were to offer a new qualifier

@@ -6,7 +6,7 @@
 
   // Scrolled by hand, because scrollIntoView would also move the place from which Tab starts.
   const selected = document.querySelector("[aria-current=true]");
-  const list = selected?.closest(".board, .library-list");
+  const list = selected?.closest(".board");
   if (list) {
     const [item, view] = [selected.getBoundingClientRect(), list.getBoundingClientRect()];
     if (item.bottom > view.bottom) list.scrollTop += item.top - view.top - view.height / 2;

@@ -36,6 +36,14 @@ def test_a_shared_state_can_take_another_processs_context(site, owner, import_ca
     assert list(states["APPLICATION_CLOSED"].outcomes) == ["HIRED", "NOT_HIRED"]
 
 
+def test_a_state_says_where_its_outcomes_are_disabled_and_a_qualifier_counts_its_heirs(owner, import_case):
+    import_case("job-applications")
+    children = owner.page("/library/states/INTERVIEW").select("#listed a:has(.where)")
+    assert [child.get_text(" ") for child in children] == ["Candidate cancelled disabled in Technical job application"]
+    owner.post("/library/outcomes/NO_SHOW/children", data={"name": "Ill", "ticked": TECHNICAL})
+    assert owner.page("/library/qualifiers/").select_one("#qualifier-ILL .where").text == "in 2 processes"
+
+
 def test_a_new_qualifier_starts_disabled_unless_ticked(site, owner, import_case):
     import_case("job-applications")
     owner.post("/library/outcomes/NO_SHOW/children", data={"name": "Ill", "ticked": TECHNICAL})

@@ -9,7 +9,8 @@ from engine.definition.places import SECTIONS, Place, siblings
 from engine.formats.process_file import read_file
 from engine.operations.access import CONSOLE
 from engine.operations.designs import drafts
-from engine.operations.designs.library import read_library, reword_item, wording_seen
+from engine.operations.designs.library import read_library
+from engine.operations.designs.library_edits import reword_item, wording_seen
 from engine.operations.designs.processes import open_process
 from engine.operations.designs.transfer import import_document
 from engine.operations.designs.undo import reverse_edit

@@ -1,0 +1,157 @@
+"""Changing the library itself, and taking such a change back."""
+
+import hashlib
+from collections.abc import Collection
+from typing import Any
+
+from engine.definition.design import Design
+from engine.definition.keys import label_from_key
+from engine.definition.library import CHILD_LEVEL, MAX_CHILDREN, GrowingLibrary, Level, Library
+from engine.definition.library_changes import ChangedSince, plain_changes, reverted
+from engine.definition.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH, check_text, with_plain_line_ends
+from engine.definition.workbench import Workbench
+from engine.operations.access import Actor, require_designer
+from engine.operations.designs.designing import EMPTY_PROCESS, Designing, designing
+from engine.operations.designs.library_effects import refuse_used, require_own, settle
+from engine.operations.designs.undo import edit_shown, mark_reversed
+from engine.operations.errors import Conflict, Invalid, NotFound
+from engine.operations.site import Site
+from engine.store.edits import Edits
+from engine.store.tables.library import LibraryEdit
+
+
+def _checked(text: str, longest: int, about: str) -> str:
+    try:
+        return check_text(with_plain_line_ends(text).strip(), longest)
+    except ValueError as error:
+        raise Invalid(f"{error}.", about) from None
+
+
+def _with_item(library: Library, level: Level, name: str) -> tuple[Library, str]:
+    name = _checked(name, MAX_LABEL_LENGTH, "name")
+    if not name:
+        raise Invalid("Type a name.", "name")
+    bench = Workbench.apart(Design("", EMPTY_PROCESS, library))
+    key = bench.item_named(level, name)
+    return bench.library.frozen(), key
+
+
+def _with(library: Library, level: Level, key: str, **settings: Any) -> Library:
+    growing = GrowingLibrary(library)
+    growing.put(level, key, growing.item(level, key).model_copy(update=settings))
+    return growing.frozen()
+
+
+def _with_children(library: Library, level: Level, key: str, children: Collection[str]) -> Library:
+    return _with(library, level, key, **{f"{CHILD_LEVEL[level]}s": tuple(children)})
+
+
+def _label_of(work: Designing, level: Level, key: str) -> str:
+    """Of an item that is about to be changed."""
+    require_designer(work.actor)
+    if key not in work.library.items_at(level):
+        raise NotFound(f"The library has no {level} {key[:60]}.")
+    return work.library.label(level, key)
+
+
+def _edits(work: Designing) -> Edits[LibraryEdit]:
+    return Edits(work.session, LibraryEdit, user_id=work.actor.id)
+
+
+def _edit(work: Designing, level: Level, key: str, after: Library, summary: str, ticked: Collection[str] = ()) -> None:
+    if changes := plain_changes(work.library, after):
+        settle(work, after, summary, ticked)
+        _edits(work).add(
+            at=work.site.now(), summary=summary, level=level, key=key, changes=changes, ticked=list(ticked)
+        )
+
+
+def add_item(site: Site, actor: Actor, level: Level, name: str) -> str:
+    """Gives its key, which is that of the item with this name if there is one."""
+    require_designer(actor)
+    with designing(site, actor) as work:
+        after, key = _with_item(work.library, level, name)
+        _edit(work, level, key, after, f"Added the {level} {after.label(level, key)}")
+    return key
+
+
+def reword_item(site: Site, actor: Actor, level: Level, key: str, label: str, description: str, seen: str) -> None:
+    label = _checked(label, MAX_LABEL_LENGTH, "label")
+    description = _checked(description, MAX_TEXT_LENGTH, "description")
+    with designing(site, actor) as work:
+        old_label = _label_of(work, level, key)
+        require_own(work, level, key)
+        if seen != wording_seen(work.library, level, key):
+            raise Conflict("Someone changed this while you were editing it.")
+        own_label = "" if label == label_from_key(key) else label
+        after = _with(work.library, level, key, label=own_label, description=description)
+        summary = f"Changed the description of {label}" if label == old_label else f"Renamed {old_label} to {label}"
+        _edit(work, level, key, after, summary)
+
+
+def wording_seen(library: Library, level: Level, key: str) -> str:
+    item = library.item(level, key)
+    return hashlib.sha256(repr((item.label, item.description)).encode()).hexdigest()[:20]
+
+
+def add_child(site: Site, actor: Actor, level: Level, key: str, name: str, ticked: Collection[str] = ()) -> None:
+    """A new qualifier is offered only in the actor's own drafts whose keys are `ticked`."""
+    with designing(site, actor) as work:
+        label, children = _label_of(work, level, key), work.library.item(level, key).children
+        grown, child = _with_item(work.library, CHILD_LEVEL[level], name)
+        if child in children:
+            raise Invalid(f"“{name}” is here already.", "name")
+        if len(children) >= MAX_CHILDREN[level]:
+            raise Invalid(f"This lists {MAX_CHILDREN[level]:,} already, which is the limit.", "name")
+        summary = f"Added {grown.label(CHILD_LEVEL[level], child)} to {label}"
+        _edit(work, level, key, _with_children(grown, level, key, (*children, child)), summary, ticked)
+
+
+def _siblings(work: Designing, level: Level, key: str, child: str) -> list[str]:
+    require_own(work, level, key)
+    children = work.library.item(level, key).children
+    if child not in children:
+        raise Conflict("This has been taken out meanwhile.")
+    return [name for name in children if name != child]
+
+
+def remove_child(site: Site, actor: Actor, level: Level, key: str, child: str) -> None:
+    with designing(site, actor) as work:
+        label, children = _label_of(work, level, key), _siblings(work, level, key, child)
+        summary = f"Took {work.library.label(CHILD_LEVEL[level], child)} out of {label}"
+        _edit(work, level, key, _with_children(work.library, level, key, children), summary)
+
+
+def move_child(site: Site, actor: Actor, level: Level, key: str, child: str, position: int) -> None:
+    with designing(site, actor) as work:
+        label, children = _label_of(work, level, key), _siblings(work, level, key, child)
+        children.insert(max(0, position), child)
+        summary = f"Moved {work.library.label(CHILD_LEVEL[level], child)} within {label}"
+        _edit(work, level, key, _with_children(work.library, level, key, children), summary)
+
+
+def delete_item(site: Site, actor: Actor, level: Level, key: str) -> None:
+    with designing(site, actor) as work:
+        summary, growing = f"Deleted the {level} {_label_of(work, level, key)}", GrowingLibrary(work.library)
+        refuse_used(work, level, key)
+        growing.remove(level, key)
+        _edit(work, level, key, growing.frozen(), summary)
+
+
+def reverse_library_edit(
+    site: Site, actor: Actor, edit_id: int, *, redo: bool = False
+) -> tuple[Level, str | None, str]:
+    """The actor's own latest edit. Gives its item's level, its key unless it is gone now, and what was done."""
+    require_designer(actor)
+    with designing(site, actor) as work:
+        edit, before = edit_shown(_edits(work), actor, edit_id, redo), work.library
+        try:
+            after = reverted(before, edit.changes)
+        except ChangedSince as error:
+            raise Conflict(
+                f"{error} has been changed since, so this cannot be {'redone' if redo else 'undone'}."
+            ) from None
+        summary = mark_reversed(edit)
+        settle(work, after, summary, edit.ticked)
+        edit.changes = plain_changes(before, after)
+        return edit.level, edit.key if edit.key in after.items_at(edit.level) else None, summary

@@ -1,0 +1,33 @@
+// The keyboard in the Library. The list is one stop for Tab, and the arrow keys walk it.
+// Choosing an item leads to its form, and Escape leads back to the list and on to the search.
+{
+  const first = (...selectors) => selectors.map((selector) => document.querySelector(selector)).find(Boolean);
+
+  document.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    const step = target.matches("#found a, #find") && { ArrowUp: -1, ArrowDown: 1 }[key];
+    if (event.isComposing) return;
+    if (step) {
+      const stops = [...document.querySelectorAll("#find, #found a")];
+      event.preventDefault();
+      stops[stops.indexOf(target) + step]?.focus();
+    } else if (key === "Escape" && target.closest("#item, #found")) {
+      (target.closest("#item") ? first("#found [aria-current]", "#find") : first("#find")).focus();
+    }
+  });
+
+  const showSelected = () => {
+    const [item, list] = [first("#found [aria-current]"), first("#found")];
+    const below = item && item.offsetTop - list.scrollTop;
+    if (below < 0 || below > list.clientHeight - item?.offsetHeight) list.scrollTop += below - list.clientHeight / 2;
+  };
+  showSelected();
+
+  document.addEventListener("htmx:afterSettle", ({ detail: { requestConfig, xhr } }) => {
+    const asker = requestConfig?.elt;
+    if (xhr?.status !== 200) return;
+    showSelected();
+    if (asker.id === "adding-child") first("#child-name").value = "";
+    else if (asker.matches("a:not(.tabs a), #adding")) first("#item-name", "#name")?.focus();
+  });
+}
