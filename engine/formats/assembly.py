@@ -1,7 +1,6 @@
 """Putting a document together from a file that knows only states, outcomes and roles."""
 
 from collections.abc import Container, Iterable, Mapping
-from itertools import islice
 from typing import Any
 
 from pydantic import ValidationError
@@ -26,9 +25,7 @@ _MOST_NAMED = 12
 
 def some_of(names: Iterable[str], quoted: bool = True) -> str:
     """For a note, which names the first few and counts the rest."""
-    distinct = dict.fromkeys(names)
-    shown = [f"“{name}”" if quoted else name for name in islice(distinct, _MOST_NAMED)]
-    return join_words([*shown, f"{len(distinct) - len(shown):,} more"] if len(distinct) > len(shown) else shown)
+    return join_words((f"“{name}”" if quoted else name for name in dict.fromkeys(names)), most=_MOST_NAMED)
 
 
 def assembled(library: Plain, processes: Plain) -> Document:

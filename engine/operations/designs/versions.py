@@ -11,7 +11,7 @@ from engine.checks.thorough import Report, check
 from engine.definition.design import Design
 from engine.definition.merge import merge
 from engine.definition.places import Place
-from engine.definition.wording import counted
+from engine.definition.wording import counted, join_words
 from engine.operations.access import (
     Actor,
     audit,
@@ -38,11 +38,9 @@ _MOVED_ON = "The draft has changed since it was checked. Review it again, then p
 
 class NotPublishable(Invalid):
     def __init__(self, label: str, errors: list[Finding], failures: list[ScenarioResult]) -> None:
-        counts = [counted(len(errors), "error")] * bool(errors) + [counted(len(failures), "failing test")] * bool(
-            failures
-        )
+        counts = (counted(len(found), noun) for found, noun in ((errors, "error"), (failures, "failing test")) if found)
         first = errors[0].message if errors else f"{failures[0].name}: {failures[0].message}"
-        super().__init__(f"{label} cannot be published, because it has {' and '.join(counts)}. {first}")
+        super().__init__(f"{label} cannot be published, because it has {join_words(counts)}. {first}")
         self.errors = errors
         self.failures = failures
 
