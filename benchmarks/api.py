@@ -7,7 +7,7 @@ from time import process_time
 
 from werkzeug.test import create_environ
 
-from benchmarks.requests import fresh, grow, seed
+from benchmarks.hiring import fresh, grow, seed
 from benchmarks.timing import print_table, shown
 from engine.operations.access import CONSOLE
 from engine.operations.people.tokens import create_token

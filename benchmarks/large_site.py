@@ -8,8 +8,8 @@ from uuid import uuid4
 
 from sqlalchemy import insert, select
 
+from benchmarks.hiring import fresh, grow, seed
 from benchmarks.processes import long_process
-from benchmarks.requests import fresh, grow, seed
 from benchmarks.sites import Browser, megabytes, serving
 from benchmarks.studio import renaming
 from benchmarks.timing import print_table, seconds_of, shown

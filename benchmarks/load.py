@@ -11,9 +11,9 @@ from unittest.mock import patch
 from urllib.parse import urlsplit
 from uuid import uuid4
 
+from benchmarks.hiring import STEPS, fresh, grow, seed
 from benchmarks.processes import document_of
-from benchmarks.requests import STEPS, fresh, grow, seed
-from benchmarks.sites import megabytes, serving
+from benchmarks.sites import cpu_seconds, megabytes, serving
 from benchmarks.timing import print_table, shown
 from engine.operations.access import CONSOLE
 from engine.operations.people.tokens import create_token
@@ -67,10 +67,10 @@ def under_load(live, clients, goes_on):
     with serving(live.site) as (server, address), ThreadPoolExecutor(clients) as pool:
         began, crowd = perf_counter(), [Client(address, tokens) for _ in range(clients)]
         working = [pool.submit(client.work, lambda: goes_on(perf_counter() - began)) for client in crowd]
-        peak, cpu = megabytes(server), sum(server.cpu_times()[:2])
+        peak, cpu = megabytes(server), cpu_seconds(server)
         while wait(working, 0.5).not_done:
             peak = max(peak, megabytes(server))
-        seconds, cpu = perf_counter() - began, sum(server.cpu_times()[:2]) - cpu
+        seconds, cpu = perf_counter() - began, cpu_seconds(server) - cpu
     for each in working:
         each.result()
     times = [time for client in crowd for time in client.times]

@@ -62,6 +62,10 @@ def serving(site):
         yield server, re.search(r"http://[\d.:]+", server.stdout.readline())[0]
 
 
+def cpu_seconds(process):
+    return sum(process.cpu_times()[:2])
+
+
 def megabytes(process):
     """Resident, with its children. Pages that they share are counted for each."""
     total = process.memory_info().rss
@@ -83,8 +87,8 @@ class Browser:
         self.headers["X-CSRFToken"] = self.page("/sign-in").select_one("[name=csrf-token]")["content"]
         self.post("/sign-in", {"name": name, "password": PASSWORD})
 
-    def get(self, path, headers=None, query_string=None):
-        return self._send("GET", path, headers=headers, params=query_string)
+    def get(self, path, headers=None, query_string=None, stream=False):
+        return self._send("GET", path, headers=headers, params=query_string, stream=stream)
 
     def post(self, path, data=None, headers=None):
         return self._send("POST", path, headers=headers, data=data)

@@ -4,9 +4,9 @@ from datetime import UTC, datetime
 from uuid import uuid4
 
 from benchmarks import explore
+from benchmarks.hiring import grow
 from benchmarks.peers.work import CLOSED, HAPPY_PATH, INBOX_OWNER, MEMBERS, OPEN_REQUESTS, deciding, listing, timed
 from benchmarks.processes import job_application
-from benchmarks.requests import grow
 from benchmarks.sites import site_in
 from engine import Decide, Start, compile_document, step
 from engine.checks.thorough import check
