@@ -1,6 +1,7 @@
 """What every view needs: the site, who is acting, and ways to answer htmx."""
 
 import json
+from collections.abc import Iterator
 from io import BytesIO
 from typing import Any
 
@@ -41,8 +42,20 @@ def announce(response: Response, event: str, **detail: Any) -> Response:
 
 
 def download(content: bytes, name: str, media_type: str) -> Response:
-    response = send_file(BytesIO(content), as_attachment=True, download_name=name, mimetype=media_type)
+    response = send_file(BytesIO(content), media_type, as_attachment=True, download_name=name, conditional=False)
     response.content_type = media_type
+    return response
+
+
+def streamed(name: str, media_type: str, chunks: Iterator[bytes], size: int | None = None) -> Response:
+    """A download that is sent as it is read or made."""
+    response = download(b"", name, media_type)
+    response.response = chunks
+    if size is None:
+        del response.content_length
+    else:
+        response.content_length = size
+    response.headers["Cache-Control"] = "no-store"
     return response
 
 

@@ -9,16 +9,15 @@ from flask import Blueprint, Flask, current_app, request, url_for
 from markupsafe import Markup
 
 from engine.definition import wording
-from engine.operations.paging import Page
+from engine.operations.paging import Page, page_among
 from engine.store.attachments import read_reference
 from studio.context import number_argument
 
 
 def page_of(items: list[Any], size: int, showing: int | None = None) -> Page[Any]:
     """The page asked for in the query, or else the one that holds the item at index `showing`."""
-    last = max(1, -(-len(items) // size))
-    number = min(max(1, number_argument("page") or (showing or 0) // size + 1), last)
-    return Page(items[(number - 1) * size : number * size], number, last, len(items))
+    number = number_argument("page") or (showing or 0) // size + 1
+    return page_among(len(items), size, number, lambda start: items[start : start + size])
 
 
 def moment(when: datetime, zone: tzinfo | None = None) -> Markup:

@@ -6,7 +6,6 @@ from engine.formats.errors import FileError
 from engine.formats.reading import Question, Unclear
 from engine.operations.designs.versions import NotPublishable
 from engine.operations.once import KeyInUse, UsedForAnother
-from engine.operations.requests.attachments import StorageFailed
 from engine.operations.requests.repeats import KeyReused
 from engine.run.refusal import Refusal
 from studio.api.wire import Failure, problem
@@ -18,7 +17,6 @@ _KINDS: dict[type[Exception], tuple[int, str]] = {
     KeyReused: (422, "key_reused"),
     UsedForAnother: (422, "key_reused"),
     NotPublishable: (422, "not_publishable"),
-    StorageFailed: (503, "unavailable"),
 }
 _MOST_QUESTIONS = 30
 

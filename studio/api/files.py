@@ -1,9 +1,8 @@
 """The files of requests."""
 
-from io import BytesIO
 from typing import Annotated
 
-from flask import Response, send_file
+from flask import Response
 from msgspec import Struct
 from werkzeug.datastructures import FileStorage
 
@@ -12,7 +11,7 @@ from engine.operations.requests.attachments import download_file, upload_file
 from engine.store.attachments import read_reference
 from studio.api.calls import Resource, answered_once
 from studio.api.wire import told
-from studio.context import site
+from studio.context import site, streamed
 
 resource = Resource("files", "Files", "Upload a file, then put its reference in a file field.")
 
@@ -50,8 +49,4 @@ def download(caller: Actor, key: str) -> Response:
     For whoever may see its request.
     """
     file = download_file(site(), caller, key)
-    # Flask spells the name for the header, and the bytes are streamed.
-    response = send_file(BytesIO(), BYTES, as_attachment=True, download_name=file.name, conditional=False)
-    response.response, response.content_length = file.chunks, file.size
-    response.headers["Cache-Control"] = "no-store"
-    return response
+    return streamed(file.name, BYTES, file.chunks, file.size)

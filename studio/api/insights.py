@@ -13,8 +13,7 @@ from engine.operations.data_out.exporting import MEDIA_TYPES, FileName, export_d
 from engine.operations.insights import Scope, insights_of, scope_of
 from studio.api.calls import Resource
 from studio.api.wire import Query, told
-from studio.context import site
-from studio.insights.downloads import streamed
+from studio.context import site, streamed
 
 resource = Resource("insights", "Insights and data", "Of the requests that you may see. Times are in seconds.")
 
@@ -139,4 +138,4 @@ def export_requests(caller: Actor, key: str, choosing: DataFile, query: Scoping)
 
     The file is streamed, so it has no length.
     """
-    return streamed(export_data(site(), caller, choosing.file, query.scope(caller, key).filters))
+    return streamed(*export_data(site(), caller, choosing.file, query.scope(caller, key).filters))

@@ -14,11 +14,14 @@ class SignInForm(Form):
     password = PasswordField("Password", [InputRequired()], render_kw={"autocomplete": "current-password"})
 
 
-class SetupForm(Form):
-    name = StringField("User name", [InputRequired()], filters=[trimmed], render_kw=_NAME)
-    password = PasswordField(
-        "Password",
+def new_password(label: str) -> PasswordField:
+    return PasswordField(
+        label,
         [InputRequired()],
         description=f"At least {MIN_PASSWORD_LENGTH} characters.",
         render_kw={"autocomplete": "new-password", "minlength": MIN_PASSWORD_LENGTH},
     )
+
+
+class SetupForm(SignInForm):
+    password = new_password("Password")

@@ -9,10 +9,9 @@ from engine.operations.designs.processes import open_process
 from engine.operations.errors import Invalid
 from engine.operations.insights import Scope, insights_of, scope_of, simulated_figures
 from engine.store.requests.selection import EVERY_REQUEST
-from studio.context import actor, number_argument, site
+from studio.context import actor, number_argument, site, streamed
 from studio.display import share_with_templates
 from studio.insights.board import Board
-from studio.insights.downloads import streamed
 from studio.insights.forms import ScopeForm
 from studio.pictures.switches import overlay_asked, view_asked
 from studio.pictures.views import diagram_markup
@@ -66,4 +65,4 @@ def data(key: str, file: str) -> Response:
     form.offer(0)
     if not form.validate():
         raise Invalid("Write the days of the period like 2024-01-31.")
-    return streamed(export_data(site(), actor(), file, _scope(key, form).filters))
+    return streamed(*export_data(site(), actor(), file, _scope(key, form).filters))

@@ -1,9 +1,9 @@
 """The forms for asking for a link and for choosing a password."""
 
-from wtforms import PasswordField, StringField
+from wtforms import StringField
 from wtforms.validators import InputRequired
 
-from engine.operations.people.accounts import MIN_PASSWORD_LENGTH
+from studio.auth.forms import new_password
 from studio.widgets.base import Form, trimmed
 
 
@@ -17,9 +17,4 @@ class ForgotForm(Form):
 
 
 class ChoosePasswordForm(Form):
-    password = PasswordField(
-        "New password",
-        [InputRequired()],
-        description=f"At least {MIN_PASSWORD_LENGTH} characters.",
-        render_kw={"autocomplete": "new-password", "minlength": MIN_PASSWORD_LENGTH},
-    )
+    password = new_password("New password")

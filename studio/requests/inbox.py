@@ -13,9 +13,8 @@ from engine.operations.data_out.exporting import export_data
 from engine.operations.designs.processes import Listing, list_processes, open_process
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.requests.searching import NO_FILTERS, Filters, Page, View, find_requests, inbox_counts
-from studio.context import actor, site
+from studio.context import actor, site, streamed
 from studio.deciding.standing import Standing
-from studio.insights.downloads import streamed
 from studio.insights.selection import as_arguments, selection_asked, selection_words
 from studio.widgets.base import Form, trimmed
 
@@ -83,7 +82,7 @@ def _view_asked(filters: Filters) -> View:
 def inbox_file(file: str) -> Response:
     """Every page of the search that is in the address."""
     filters = FilterForm(request.args).asked()
-    return streamed(export_data(site(), actor(), file, filters, _view_asked(filters)))
+    return streamed(*export_data(site(), actor(), file, filters, _view_asked(filters)))
 
 
 def inbox_page() -> tuple[str, int]:

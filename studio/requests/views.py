@@ -1,14 +1,12 @@
 """The addresses of real requests."""
 
-from urllib.parse import quote
-
 from flask import Blueprint, Response, render_template
 
 from engine.operations.requests.attachments import download_file
 from engine.operations.requests.opening import get_request
 from engine.operations.requests.searching import MAX_COUNT, Filters, find_requests, inbox_counts
 from engine.operations.requests.starting import startable_processes
-from studio.context import actor, htmx, number_argument, site
+from studio.context import actor, htmx, number_argument, site, streamed
 from studio.deciding.timeline import names
 from studio.display import share_with_templates
 from studio.pictures.switches import view_asked
@@ -78,8 +76,4 @@ def diagram(request_id: int) -> str:
 def file(key: str) -> Response:
     """Always as bytes to save, so that no upload can run as a page of this site."""
     found = download_file(site(), actor(), key)
-    headers = {
-        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(found.name, safe='')}",
-        "Content-Length": str(found.size),
-    }
-    return Response(found.chunks, headers=headers, mimetype="application/octet-stream")
+    return streamed(found.name, "application/octet-stream", found.chunks, found.size)
