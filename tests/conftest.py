@@ -6,14 +6,11 @@ from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from werkzeug.security import generate_password_hash
 
 from engine.operations.site import Site
 from engine.store.home import Home
+from tests import shortcuts  # noqa: F401
 from tests.databases import HOW_TO_GET_POSTGRESQL, postgresql_programs, running_postgresql
-
-# Hashing is slow on purpose, and tests make many accounts.
-generate_password_hash.__defaults__ = ("pbkdf2:sha256:1", *generate_password_hash.__defaults__[1:])
 
 
 @contextmanager
