@@ -58,7 +58,7 @@ class _Charter:
             place,
             (place,),
             remarks=(f"due in {state.due_in.in_words()}",) if self._view.details and state.due_in else (),
-            phase=state.phase if self._view.phases else "",
+            phase=state.phase if self._view.phases or self._view.overview else "",
             disabled=state.disabled,
             closing=state.kind not in ("start", "normal"),
         )

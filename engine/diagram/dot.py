@@ -73,7 +73,7 @@ class DotWriter:
         for words in filter(None, (lines(title, 20, "ink", 640, bold=True), lines(subtitle, 12, "muted", 640))):
             rows += [cell(self.parts, Part("words", centred=False), words), gap(height=3)]
         if self._view.legend and (entries := legend_entries(chart, self._overlay)):
-            legend = legend_table(self.parts, entries, 4 if self._down else 8)
+            legend = legend_table(self.parts, entries, 4 if self._down else 8, self._view.boxed_legend)
             rows.append(f'<td align="left">{legend}</td>')
         return [*rows, gap(height=14)] if rows else []
 
@@ -99,6 +99,10 @@ class DotWriter:
         return MARK_LOOKS[mark] if mark else None
 
     def _add_node(self, graph: graphviz.Digraph, node: Node, on_main_path: bool) -> str:
+        if node.look == "joint":
+            name = self.parts.add(Part("joint"))  # Its dot fills the gap in a PNG. An SVG's round line ends do that.
+            graph.node(name, "", shape="point", color=COLOURS["ink"], width="0.02", group="main")
+            return name
         look, mark = NODE_LOOKS[node.look], self._mark(node.keys)
         look = look.as_stub if node.stub else look
         paint = NODE_LOOKS["disabled"] if node.disabled else look
@@ -134,6 +138,8 @@ class DotWriter:
         if node.stub:
             return lines(label, 12, colour, 140, bold=not quiet) + _remark_lines(node.remarks, 10, 140)
         width = 100 if look.shape == "diamond" else 160 if self._down else 110
+        if node.look == "phase":
+            return lines(label, 18, "primary", 160, bold=True)
         content = lines(label, 14, colour, 260 if node.look == "remark" else width, bold=not quiet)
         return content + _remark_lines(node.remarks, 11, 160) + self._note_lines(node.keys)
 
@@ -165,10 +171,10 @@ class DotWriter:
     def _add_arrow(self, graph: graphviz.Digraph, arrow: Arrow, names: dict[Node, str]) -> None:
         look, mark = ARROW_LOOKS[arrow.look], self._mark(arrow.keys)
         line = mark.line if mark and mark.line != "solid" else look.line
-        label = None if self._view.thumbnail else self._arrow_label(arrow)
-        straight = (
-            arrow.main and not self._view.thumbnail
-        )  # With no labels, ports would merge an arrow and its way back.
+        from_joint, to_joint = arrow.tail.look == "joint", arrow.head.look == "joint"
+        label = None if self._view.thumbnail or from_joint else self._arrow_label(arrow)
+        # With no labels, ports would merge an arrow and its way back.
+        straight = arrow.main and not self._view.thumbnail
         tail_port, head_port = (None, None) if not straight else ("s", "n") if self._down else ("e", "w")
         # Every arrow is written along the flow, so Graphviz has no loop to break in a way of its own.
         ends = (arrow.head, arrow.tail) if arrow.backward else (arrow.tail, arrow.head)
@@ -176,12 +182,15 @@ class DotWriter:
             *(names[node] for node in ends),
             label,
             id=self.parts.add(Part("arrow", arrow.captions[0].place, arrow.keys, straight=straight)),
-            dir="back" if arrow.backward else None,
+            dir="back" if arrow.backward else "none" if to_joint else None,
+            minlen=str(arrow.span) if to_joint else None,
             color=COLOURS[(mark or look).stroke],
             style=None if line == "solid" else line,
             penwidth="2.6" if mark else "1.9" if arrow.main or line == "dotted" else "1.1",
-            tailport=tail_port,
-            headport=head_port,
+            tailport="c" if from_joint else tail_port,
+            headport="c" if to_joint else head_port,
+            tailclip="false" if from_joint else None,
+            headclip="false" if to_joint else None,
             weight="100" if arrow.main else None,
         )
 

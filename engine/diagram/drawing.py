@@ -13,6 +13,8 @@ from engine.diagram.excerpts import beginning, part_in_view
 from engine.diagram.folding import fold
 from engine.diagram.labels import Part
 from engine.diagram.overlay import Overlay
+from engine.diagram.overview import overlay_on
+from engine.diagram.phase_boxes import fitted_to_phases
 from engine.diagram.stubs import with_stubs
 from engine.diagram.text import plain
 from engine.diagram.view import View
@@ -30,8 +32,9 @@ class Drawing:
 
 
 def draw(process: Process, view: View = _DEFAULT_VIEW, overlay: Overlay | None = None) -> Drawing:
-    writer = DotWriter(view, overlay or Overlay())
-    dot = writer.write(_shown(process, view))
+    chart = _shown(process, view)
+    writer = DotWriter(view, overlay_on(chart, overlay))
+    dot = writer.write(chart)
     name = plain(f"Diagram of {process.label}, {counted(len(process.states), 'state')}")
     digest = sha256(repr((dot, name, writer.parts)).encode()).hexdigest()
     return Drawing(dot, digest, name, writer.parts, clickable=not view.thumbnail)
@@ -45,4 +48,4 @@ def _shown(process: Process, view: View) -> Chart:
     if view.thumbnail:
         return beginning(chart)
     fold(chart, view.direction == "down")
-    return with_stubs(chart)
+    return fitted_to_phases(with_stubs(chart))

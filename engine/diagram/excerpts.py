@@ -9,6 +9,7 @@ from engine.definition.wording import counted
 from engine.diagram.chart import Arrow, Caption, Chart, Node
 from engine.diagram.flow import arrange
 from engine.diagram.folding import fold_at
+from engine.diagram.overview import overview
 from engine.diagram.stubs import shortened, too_long
 from engine.diagram.view import View
 
@@ -18,13 +19,15 @@ THUMBNAIL_ROW = 3  # ranks
 
 
 def part_in_view(chart: Chart, process: Process, view: View) -> Chart:
-    """Arranged. A neighbourhood goes before a phase, and a part that does not exist gives the whole."""
+    """Arranged. The smallest part that is asked for wins, and one that does not exist gives the whole."""
     centre = process.states.find(view.around) if view.around else None
     chart = _neighbourhood(chart, centre) if centre else chart
     arrange(chart)
     keys = {state.key for state in states_of_phase(process, view.phase)} if view.phase and not centre else ()
     inside = [node for node in chart.nodes if node.place in keys and not node.stub]
-    return _with_ways_in_and_out(chart, inside) if inside else chart
+    if inside:
+        return _with_ways_in_and_out(chart, inside)
+    return overview(chart) if view.overview and not centre else chart
 
 
 def states_of_phase(process: Process, phase: str) -> list[State]:

@@ -2,26 +2,13 @@
 
 import re
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import Element, SubElement, fromstring
 
-from engine.diagram.looks import COLOURS, MARK_LOOKS, Look, text_colour
+from engine.diagram.looks import MARK_LOOKS
 
 _NUMBER = re.compile(r"-?[\d.]+")
+SHAPES = ("path", "polygon", "polyline", "ellipse")
 DASHES = {"dashed": "5,3", "dotted": "0.1,4"}
-# 24 by 14 each.
-_ROUNDED = "M4 0h16q4 0 4 4v6q0 4-4 4H4q-4 0-4-4V4q0-4 4-4z"
-_SWATCHES = {
-    "box": _ROUNDED,
-    "ellipse": "M0 7a12 7 0 0 0 24 0a12 7 0 0 0-24 0z",
-    "diamond": "M0 7l12-7 12 7-12 7z",
-    "hexagon": "M0 7l6-7h12l6 7-6 7H6z",
-    "octagon": "M0 4l6-4h12l6 4v6l-6 4H6l-6-4z",
-    "parallelogram": "M5 0h19l-5 14H0z",
-    "note": "M0 0h19l5 5v9H0z",
-    "arrow": "M0 7h24",
-    "sign": "",
-}
-_SECOND_BORDER = "M4-2h16q6 0 6 6v6q0 6-6 6H4q-6 0-6-6V4q0-6 6-6z"
 # Where a shape's outline passes its top right corner, as shares of half its width and height.
 _CORNERS = {"ellipse": (0.71, 0.71), "diamond": (0.5, 0.5), "hexagon": (0.55, 0.95), "octagon": (0.7, 0.8)}
 _SLIGHT_BEND = 14
@@ -44,6 +31,10 @@ class Box(NamedTuple):
         xs, ys = zip(*_points(shape), strict=True)
         return cls(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
 
+    @classmethod
+    def of_cell(cls, cell: Element) -> "Box":
+        return cls.around(next(element for element in cell.iter() if element.tag in SHAPES))
+
     @property
     def centre(self) -> tuple[float, float]:
         return self.x + self.width / 2, self.y + self.height / 2
@@ -61,42 +52,35 @@ def _points(shape: Element) -> list[tuple[float, float]]:
     return list(zip(numbers[::2], numbers[1::2], strict=True))
 
 
-def straighten(line: Element, head: Element) -> None:
+def parsed(graphviz_svg: bytes) -> Element:
+    """Without its namespace."""
+    root = fromstring(graphviz_svg)
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    return root
+
+
+def straighten(line: Element, head: Element | None = None) -> None:
     """Graphviz bows an arrow slightly around a neighbour's label, even if its ends are in line."""
-    start, tip = complex(*_points(line)[0]), complex(*_points(head)[1])
+    start, tip = complex(*_points(line)[0]), complex(*(_points(line)[-1] if head is None else _points(head)[1]))
     run, box = tip - start, Box.around(line)
     if abs(run) < _SLIGHT_BEND or min(abs(run.real), abs(run.imag)) > 4 or min(box.width, box.height) > _SLIGHT_BEND:
         return
     run = run.real if abs(run.real) > abs(run.imag) else run.imag * 1j
     start, along = tip - run, run / abs(run)
-    base = tip - 7.5 * along
-
-    def written(*points: complex) -> str:
-        return " ".join(f"{number(point.real)},{number(point.imag)}" for point in points)
+    base = tip if head is None else tip - 7.5 * along
 
     line.set("d", f"M{written(start, base)}")
-    head.set("points", written(base + 2.7j * along, tip, base - 2.7j * along))
+    if head is not None:
+        head.set("points", written(base + 2.7j * along, tip, base - 2.7j * along))
+
+
+def written(*points: complex) -> str:
+    return " ".join(f"{number(point.real)},{number(point.imag)}" for point in points)
 
 
 def number(value: float) -> str:
     return f"{value:.1f}".removesuffix(".0")
-
-
-def swatch(look: Look, box: Box) -> Element:
-    x, y = box.centre
-    group = Element("g", transform=f"translate({number(x - 12)} {number(y - 7)})")
-    outlines = [_SWATCHES[look.shape], *[_SECOND_BORDER] * (look.borders - 1)]
-    for outline, fill in zip(filter(None, outlines), (COLOURS[look.fill], "none"), strict=False):
-        path = SubElement(group, "path", d=outline, fill=fill, stroke=COLOURS[look.stroke])
-        if look.line in DASHES:
-            path.set("stroke-dasharray", DASHES[look.line])
-        if look.shape == "arrow" or look in MARK_LOOKS.values():
-            path.set("stroke-width", "2")
-    if look.sign:
-        size = "13" if look.shape == "sign" else "10"
-        attributes = {"x": "12", "y": "10.6", "font-size": size, "fill": COLOURS[text_colour(look)]}
-        SubElement(group, "text", attributes).text = look.sign
-    return group
 
 
 def badge(x: float, y: float) -> Element:

@@ -10,7 +10,7 @@ from engine.diagram.text import ems, escaped, wrapped
 LINE_HEIGHT = 1.25
 _BOLD_WIDTH = 1.08
 # All but invisible. It makes Graphviz write a cell's box into the SVG.
-_CELL_FILL = "#ffffff01"
+CELL_FILL = "#ffffff01"
 
 
 class Line(NamedTuple):
@@ -58,7 +58,7 @@ def cell(parts: Parts, part: Part, content: list[Line], padding: int = 2) -> str
     height = ceil(sum(line.size for line in content) * LINE_HEIGHT) + 2 * padding
     align = "" if part.centred else ' align="left" balign="left"'
     return (
-        f'<td {identity(parts, part)} bgcolor="{_CELL_FILL}" width="{width}" height="{height}"{align}>'
+        f'<td {identity(parts, part)} bgcolor="{CELL_FILL}" width="{width}" height="{height}"{align}>'
         f"{'<br/>'.join(map(_markup, content))}</td>"
     )
 

@@ -1,8 +1,8 @@
 """The legend: only what occurs in the picture."""
 
 from engine.diagram.chart import Caption, Chart, Node
-from engine.diagram.labels import Line, Part, Parts, cell, gap, identity, table
-from engine.diagram.looks import ARROW_LOOKS, COLOURS, MARK_LOOKS, NODE_LOOKS, STAYS, Look
+from engine.diagram.labels import CELL_FILL, Line, Part, Parts, cell, gap, identity, table
+from engine.diagram.looks import ARROW_LOOKS, COLOURS, MARK_LOOKS, NODE_LOOKS, STAYS, Look, text_colour
 from engine.diagram.overlay import Overlay
 
 
@@ -22,23 +22,21 @@ def legend_entries(chart: Chart, overlay: Overlay) -> list[Look]:
     return [look for look in entries if look.meaning]
 
 
-def legend_table(parts: Parts, entries: list[Look], most_columns: int) -> str:
+def legend_table(parts: Parts, entries: list[Look], most_columns: int, boxed: bool) -> str:
     rows = -(-len(entries) // most_columns)
     columns = -(-len(entries) // rows)
-    cells = [_entry(parts, look) for look in entries]
+    cells = [_entry(parts, look, boxed) for look in entries]
     lines = ["".join(cells[first : first + columns]) for first in range(0, len(cells), columns)]
     return table(lines)
 
 
-def _entry(parts: Parts, look: Look) -> str:
-    """The swatch is a plain box here, and gets its shape in the SVG."""
-    sign = f'<font point-size="8" color="{COLOURS[look.stroke]}">{look.sign}</font>' if look.sign else ""
+def _entry(parts: Parts, look: Look, boxed: bool) -> str:
+    sign = f'<font point-size="9" color="{COLOURS[text_colour(look)]}">{look.sign}</font>' if look.sign else ""
     sides = ' sides="b"' if look.shape == "arrow" else ""
     style = "" if look.line == "solid" else f' style="{look.line}"'
-    swatch = (
-        f'<td {identity(parts, Part("swatch", look=look))} width="24" height="14" '
-        f'border="1" color="{COLOURS[look.stroke]}" bgcolor="{COLOURS[look.fill]}"{sides}{style}>{sign}</td>'
-    )
+    plain_box = f'border="1" color="{COLOURS[look.stroke]}" bgcolor="{COLOURS[look.fill]}"{sides}{style}'
+    paint = plain_box if boxed else f'bgcolor="{CELL_FILL}"'
+    swatch = f'<td {identity(parts, Part("swatch", look=look))} width="24" height="14" {paint}>{sign}</td>'
     words = cell(parts, Part("words", centred=False), [Line(look.meaning, 11, "muted")], padding=4)
     box = table([swatch], ' fixedsize="true" width="26" height="16"')
     return f"<td>{box}</td>{gap(5)}{words}{gap(8)}"

@@ -52,6 +52,7 @@ class Look(NamedTuple):
 NODE_LOOKS = {
     "start": Look("Start", "ellipse", "primary", "primary-tint"),
     "normal": Look("State", "box", "muted", "card"),
+    "phase": Look("Phase, with its states", "box", "primary", "paper"),
     "routing": Look("Routes at once", "diamond", "amber", "amber-tint"),
     "awaiting": Look("Awaits its ending", "hexagon", "muted", "card"),
     "complete": Look("Complete", "box", "complete", "complete-tint", "✓", borders=2),

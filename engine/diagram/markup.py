@@ -1,14 +1,14 @@
 """Graphviz's SVG, built again from its shapes and text alone, with each text set in the middle of its cell."""
 
-from xml.etree.ElementTree import Element, SubElement, fromstring, tostring
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from engine.diagram.drawing import Drawing
-from engine.diagram.geometry import DASHES, Box, badge, number, straighten, swatch
+from engine.diagram.geometry import DASHES, SHAPES, Box, badge, number, parsed, straighten
 from engine.diagram.labels import LINE_HEIGHT, Part
 from engine.diagram.looks import COLOURS, FONT
+from engine.diagram.swatches import swatch
 
 _NAMESPACE = "http://www.w3.org/2000/svg"
-_SHAPES = ("path", "polygon", "polyline", "ellipse")
 _GRAPHVIZ_DASHES = {"5,2": DASHES["dashed"], "1,5": DASHES["dotted"]}
 _VARIABLES = {colour: f"var(--diagram-{name}, {colour})" for name, colour in COLOURS.items()}
 _BASELINE = 0.97  # ems below the top of a line
@@ -39,9 +39,7 @@ class _Rebuilder:
         self._clickable = clickable
 
     def svg(self, graphviz_svg: bytes) -> Element:
-        source = fromstring(graphviz_svg)
-        for element in source.iter():
-            element.tag = element.tag.rpartition("}")[2]
+        source = parsed(graphviz_svg)
         width, height = (number(float(size)) for size in source.attrib["viewBox"].split()[2:])
         root = Element(
             "svg",
@@ -70,9 +68,9 @@ class _Rebuilder:
             if part is None:
                 self._add_parts(parent, child)
             elif part.role == "swatch" and part.look:
-                parent.append(swatch(part.look, _cell_box(child)))
+                parent.append(swatch(part.look, Box.of_cell(child)))
             elif part.role == "words":
-                parent.extend(_texts(child, _cell_box(child), part))
+                parent.extend(_texts(child, Box.of_cell(child), part))
             elif part.role == "caption":
                 self._add_caption(parent, child, part)
             else:
@@ -85,7 +83,7 @@ class _Rebuilder:
         return group
 
     def _add_caption(self, parent: Element, source: Element, part: Part) -> None:
-        group, box = self._group(parent, part), _cell_box(source)
+        group, box = self._group(parent, part), Box.of_cell(source)
         texts = _texts(source, box, part)
         group.extend(texts)
         if self._clickable:
@@ -95,7 +93,7 @@ class _Rebuilder:
 
     def _add_figure(self, parent: Element, source: Element, part: Part) -> None:
         group = self._group(parent, part)
-        shapes = [_shape(child, part) for child in source if child.tag in _SHAPES]
+        shapes = [_shape(child, part) for child in source if child.tag in SHAPES]
         if part.straight and shapes:
             straighten(*shapes)
         group.extend(shapes)
@@ -123,10 +121,6 @@ def _shape(source: Element, part: Part) -> Element:
     if dashes := _GRAPHVIZ_DASHES.get(source.get("stroke-dasharray", "")):
         shape.set("stroke-dasharray", dashes)
     return shape
-
-
-def _cell_box(cell: Element) -> Box:
-    return Box.around(next(element for element in cell.iter() if element.tag in _SHAPES))
 
 
 def _texts(cell: Element, box: Box, part: Part) -> list[Element]:

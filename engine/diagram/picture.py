@@ -7,6 +7,7 @@ from engine.diagram.cache import PictureCache
 from engine.diagram.drawing import Drawing, draw
 from engine.diagram.layout import Format, LayoutError, layouts
 from engine.diagram.markup import file_markup, page_markup
+from engine.diagram.swatches import swatches_as_background
 from engine.diagram.view import View
 
 __all__ = ["LayoutError", "inline_diagram", "inline_svg", "rendered", "svg"]
@@ -14,9 +15,16 @@ __all__ = ["LayoutError", "inline_diagram", "inline_svg", "rendered", "svg"]
 _cache = PictureCache(max_bytes=16_000_000)
 
 
-def rendered(drawing: Drawing, output_format: Format) -> bytes:
-    """Graphviz's own output. PNG and PDF use the server's fonts."""
-    return _cache.get((drawing.digest, output_format), lambda: layouts.render(drawing.dot, output_format))
+def rendered(drawing: Drawing, output_format: Format, dpi: float = 96) -> bytes:
+    """Graphviz's own output. PNG and PDF use the server's fonts, and `dpi` is a PNG's."""
+
+    def render() -> bytes:
+        more = f"dpi={dpi:.2f} " if output_format == "png" else ""
+        if output_format in ("png", "pdf"):
+            more += f'_background="{swatches_as_background(rendered(drawing, "svg"), drawing.parts)}"'
+        return layouts.render(f"{drawing.dot.rstrip().removesuffix('}')}{more}}}", output_format)
+
+    return _cache.get((drawing.digest, output_format, dpi), render)
 
 
 def svg(drawing: Drawing) -> str:

@@ -7,6 +7,7 @@ from engine.diagram.chart import Arrow, Caption, Chart, Node
 
 MAX_SOURCES_OF_CLOSING_STATE = 3
 MAX_SPAN = 8  # ranks
+MAX_SPAN_TO_CLOSING_STATE = 4
 MAX_STUBS_OF_STATE = 4
 # The ranks that optional arrows may cross in all: this many, and one more for each node.
 SPAN_ALLOWANCE = 90
@@ -36,8 +37,7 @@ def too_long(chart: Chart) -> set[Arrow]:
     cut = {
         arrow
         for arrow in optional
-        if arrow.tail.look == "anywhere"
-        or (arrow.head.closing and arrow.head is not arrow.tail and arriving[arrow.head] > MAX_SOURCES_OF_CLOSING_STATE)
+        if arrow.tail.look == "anywhere" or _is_better_as_an_exit(arrow, arriving[arrow.head])
     }
     counts = Counter(arrow.span for arrow in optional if arrow not in cut)
     allowance = SPAN_ALLOWANCE + len(chart.nodes)
@@ -45,6 +45,13 @@ def too_long(chart: Chart) -> set[Arrow]:
     while reach < MAX_SPAN and (allowance := allowance - (reach + 1) * counts[reach + 1]) >= 0:
         reach += 1
     return cut | {arrow for arrow in optional if arrow.span > reach}
+
+
+def _is_better_as_an_exit(arrow: Arrow, sources: int) -> bool:
+    if not arrow.head.closing or arrow.head is arrow.tail:
+        return False
+    longest = 1 if arrow.tail.look == "phase" else MAX_SPAN_TO_CLOSING_STATE
+    return sources > MAX_SOURCES_OF_CLOSING_STATE or arrow.span > longest
 
 
 def _anchors(chart: Chart) -> set[Arrow]:

@@ -13,5 +13,7 @@ class View:
     around: str | None = None  # only this state and its neighbours
     legend: bool = True
     phase: str | None = None  # only this phase, with the ways into and out of it
+    overview: bool = False  # one box for each phase
     title: str = ""  # its first line is the heading, and the rest is set smaller
+    boxed_legend: bool = False  # plain boxes as its samples, for a DOT file, in which we cannot draw their shapes
     thumbnail: bool = False  # only the first states, with no legend and no words on the arrows

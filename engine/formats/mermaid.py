@@ -10,6 +10,7 @@ from engine.diagram.charting import chart_of
 from engine.diagram.excerpts import part_in_view
 from engine.diagram.looks import COLOURS, MARK_LOOKS, NODE_LOOKS, STAYS, Look
 from engine.diagram.overlay import Overlay
+from engine.diagram.overview import overlay_on
 from engine.diagram.text import plain
 from engine.formats.pictures import titled_view
 from engine.formats.writing import ExportOptions, Output
@@ -34,7 +35,7 @@ def write_mermaid(process: Process, options: ExportOptions) -> Output:
     view = titled_view(process, options)
     chart = part_in_view(chart_of(process, view), process, view)
     title = json.dumps(" · ".join(map(plain, view.title.split("\n"))), ensure_ascii=False).replace("<", "\\u003c")
-    body = _Flowchart(chart, options.overlay or Overlay()).lines()
+    body = _Flowchart(chart, overlay_on(chart, options.overlay)).lines()
     lines = ["---", f"title: {title}", "---", f"flowchart {'TB' if view.direction == 'down' else 'LR'}"]
     text = "\n".join([*lines, *(f"    {line}" for line in body), ""])
     notes = ["Mermaid has no legend, so it is left out."] if view.legend else []
@@ -86,7 +87,7 @@ class _Flowchart:
     def _node(self, node: Node) -> str:
         opening, closing = _BRACKETS.get(node.look, ("(", ")"))
         inside = (line for caption in node.captions for line in self._words(caption))
-        notes = () if node.stub else self._overlay.notes_of(node.keys)
+        notes = () if node.stub or node.look == "phase" else self._overlay.notes_of(node.keys)
         label = _quoted([f"{NODE_LOOKS[node.look].sign} {node.label}", *node.remarks, *notes, *inside])
         return f"{self._names[node]}{opening}{label}{closing}"
 

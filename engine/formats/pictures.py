@@ -10,7 +10,6 @@ from engine.definition.compiled import Process
 from engine.diagram import picture
 from engine.diagram.drawing import Drawing, draw
 from engine.diagram.excerpts import states_of_phase
-from engine.diagram.layout import layouts
 from engine.diagram.view import View
 from engine.formats.errors import FileError, Problem
 from engine.formats.fonts import check_fonts
@@ -27,6 +26,7 @@ def titled_view(process: Process, options: ExportOptions) -> View:
     centre = process.states.find(view.around or "")
     phases = [state.phase for state in states_of_phase(process, view.phase)] if view.phase else []
     part = f": around {centre.label}" if centre else f": {phases[0]}" if phases else ""
+    part = part or (": overview" if view.overview and any(state.phase for state in process.states.values()) else "")
     return replace(view, title=view.title or f"{' '.join((process.label + part).split())}\n{options.version}".strip())
 
 
@@ -39,7 +39,8 @@ def laying_out() -> Iterator[None]:
 
 
 def write_dot(process: Process, options: ExportOptions) -> Output:
-    return _drawing(process, options).dot.encode(), []
+    view = replace(titled_view(process, options), boxed_legend=True)
+    return draw(process, view, options.overlay).dot.encode(), []
 
 
 def write_svg(process: Process, options: ExportOptions) -> Output:
@@ -65,8 +66,7 @@ def write_png(process: Process, options: ExportOptions) -> Output:
         scale = min(options.scale, MAX_SIDE / max(width, height), sqrt(MAX_PIXELS / (width * height)))
         if scale < options.scale:
             notes.append(f"The picture would be too large, so its scale is {scale:.2f}. SVG has no such limit.")
-        dot = f"{drawing.dot.rstrip().removesuffix('}')}dpi={_DPI * scale:.2f}}}"
-        return layouts.render(dot, "png"), notes
+        return picture.rendered(drawing, "png", _DPI * scale), notes
 
 
 def _drawing(process: Process, options: ExportOptions) -> Drawing:

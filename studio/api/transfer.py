@@ -55,11 +55,12 @@ class Writing(Query):
     legend: bool = True
     around: Annotated[str, told("Draw only this state and its neighbours.")] = ""
     phase: Annotated[str, told("Draw only this phase, with the ways into and out of it.")] = ""
+    overview: Annotated[bool, told("Draw one box for each phase.")] = False
     scale: Annotated[float, told("Of a PNG, where 1 is 96 pixels an inch.", ge=MIN_SCALE, le=MAX_SCALE)] = 2
     shape: Annotated[Shape, told("Of a table.")] = "long"
 
     def file(self, document: Document, process: str, version: str = "", notes: Sequence[str] = ()) -> Response:
-        view = View(self.direction, self.details, self.phases, self.disabled, self.around, self.legend, self.phase)
+        view = View(**{name: getattr(self, name) for name in self.__struct_fields__ if name in View.__slots__})
         try:
             document = selected(document, process, view)
         except FileError as error:  # The parameter is at fault, and not the file.

@@ -22,6 +22,7 @@ from studio.cli.files import ENCODING, FILE, print_notes, read_document, reporti
 @click.option("--legend/--no-legend", default=True)
 @click.option("--around", metavar="STATE", help="Draw only this state and its neighbours.")
 @click.option("--phase", metavar="NAME", help="Draw only this phase, with the ways into and out of it.")
+@click.option("--overview", is_flag=True, help="Draw one box for each phase.")
 @click.option("--scale", type=click.FloatRange(0.25, 8), default=2.0, help="Of a PNG, where 1 is 96 pixels an inch.")
 @click.option("--shape", type=click.Choice(["long", "wide"]), default="long", help="Of a table.")
 def convert(

@@ -6,6 +6,8 @@ from pydantic import TypeAdapter, ValidationError
 from engine.diagram.overlay import Mark, Overlay
 from engine.diagram.view import View
 
+OVERVIEW = "(overview)"  # in place of a phase
+
 _MARKS = TypeAdapter(dict[str, Mark])
 _NOTES = TypeAdapter(dict[str, str])
 
@@ -15,6 +17,7 @@ def view_asked() -> View:
     asked = request.values
     if "direction" not in asked:
         return View()
+    phase = asked.get("phase") or None
     return View(
         direction="right" if asked["direction"] == "right" else "down",
         details="details" in asked,
@@ -22,7 +25,8 @@ def view_asked() -> View:
         disabled="disabled" in asked,
         legend="legend" in asked,
         around=asked.get("around") or None,
-        phase=asked.get("phase") or None,
+        phase=None if phase == OVERVIEW else phase,
+        overview=phase == OVERVIEW,
     )
 
 

@@ -12,7 +12,7 @@ from engine.formats.catalog import ExportOptions, write_any
 from engine.operations.designs.processes import open_process
 from studio.context import actor, number_argument, site
 from studio.display import share_with_templates
-from studio.pictures.switches import view_asked
+from studio.pictures.switches import OVERVIEW, view_asked
 
 blueprint = Blueprint("pictures", __name__, url_prefix="/processes/<key>")
 share_with_templates(blueprint, mark_looks=MARK_LOOKS)
@@ -25,7 +25,7 @@ def diagram_markup(process: Process, view: View, overlay: Overlay | None = None)
         picture = inline_svg(draw(process, view, overlay)) if overlay else inline_diagram(process, view)
     except LayoutError as error:
         picture = render_template("process/no_diagram.html", message=str(error))
-    return picture + (render_template("process/phases.html", phases=phases) if phases else "")
+    return picture + (render_template("process/phases.html", phases=phases, overview=OVERVIEW) if phases else "")
 
 
 @blueprint.get("/diagram")

@@ -6,6 +6,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from engine.definition.compiled import Process
+from engine.definition.wording import rule_words
 from engine.diagram.drawing import draw
 from engine.diagram.picture import svg
 from engine.diagram.view import View
@@ -25,7 +26,7 @@ def _template() -> Template:
 
 def write_handbook(process: Process, options: ExportOptions) -> Output:
     # The text covers every enabled state, and so must the picture.
-    view = replace(options.view or View(), title="", around=None, phase=None, disabled=False)
+    view = replace(options.view or View(), title="", around=None, phase=None, overview=False, disabled=False)
     with laying_out():
         _declaration, _, diagram = svg(draw(process, view, options.overlay)).partition("?>")
     states = [state for state in process.states.values() if not state.disabled]
@@ -36,6 +37,7 @@ def write_handbook(process: Process, options: ExportOptions) -> Output:
         states=states,
         roles=responsibilities(process),
         taken_in=taken_in,
+        rules=[rule_words(process, rule) for rule in process.spec.rules],
         say=sentences,
     )
     outcomes = [*(outcome for state in states for outcome in state.outcomes.values()), *process.everywhere.values()]

@@ -133,7 +133,9 @@
 
   if (switches) {
     for (const input of remembered()) input.checked = JSON.parse(sessionStorage.getItem(keyOf(input)) ?? input.checked);
-    switches.addEventListener("change", () => {
+    switches.addEventListener("change", ({ target }) => {
+      const { direction } = target.selectedOptions?.[0].dataset ?? {};
+      if (direction) switches.elements.direction.value = direction;
       for (const input of remembered()) sessionStorage.setItem(keyOf(input), input.checked);
       paint();
       update();

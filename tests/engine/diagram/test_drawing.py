@@ -177,7 +177,7 @@ def test_a_long_process_folds_in_reading_order_to_the_shape_of_a_slide(direction
     for index, state in enumerate(process.states.values()):
         state.phase = f"Phase {index // 5}" if phased else ""
     picture = page(process, direction=direction)
-    assert 0.7 < float(picture.get("width")) / float(picture.get("height")) < 2.1
+    assert 0.7 < float(picture.get("width")) / float(picture.get("height")) < 2
     levels = [state_positions(picture)[f"STEP_{number}"][across] for number in (1, 20, 38)]
     assert levels == sorted(set(levels))
 

@@ -7,9 +7,10 @@ import pytest
 
 from engine.definition.compile import compile_document
 from engine.diagram.drawing import draw
+from engine.diagram.overlay import Overlay
 from engine.diagram.view import View
 from engine.formats.process_file import read_file
-from tests.engine.diagram.samples import groups, page, position, random_process, words
+from tests.engine.diagram.samples import groups, page, position, process_of, random_process, words
 
 MORTGAGE = compile_document(read_file(Path(__file__).with_name("mortgage.yaml")))["MORTGAGE"]
 
@@ -33,6 +34,39 @@ def test_the_main_path_stays_straight_past_side_branches():
     assert all(abs(a - b) < 10 for a, b in pairwise(across))
 
 
+@pytest.mark.parametrize(("direction", "across"), [("down", 0), ("right", 1)])
+def test_the_main_path_stays_straight_where_a_phase_ends_in_a_side_branch(direction, across):
+    states = {
+        "A": {"kind": "start", "phase": "One", "outcomes": {"ON": {"next": "B"}, "ASK": {"next": "SIDE"}}},
+        "SIDE": {"phase": "One", "outcomes": {"BACK": {"next": "A"}}},
+        "B": {"phase": "Two", "outcomes": {"ON": {"next": "C"}}},
+        "C": {"kind": "complete"},
+    }
+    picture = page(process_of(states), direction=direction)
+    assert len({position(groups(picture, "state", key)[0])[across] for key in "ABC"}) == 1
+    assert [words(caption) for caption in groups(picture, "caption", "A.ON")] == [["On"]]
+
+
+def test_an_overview_has_a_box_for_each_phase_and_only_the_arrows_between_them():
+    overlay = Overlay({"PRICING": "slowest"}, {"PRICING": "median 9 days", "OFFER_SENT": "median 1 day"})
+    picture = page(MORTGAGE, overlay, overview=True, direction="right", phases=False)
+    boxes = sorted((box for box in groups(picture, "state") if groups(box, "caption")), key=position)
+    names = ["Intake", "Assessment", "Valuation", "Underwriting", "▲ Offer", "Legal", "Completion"]
+    assert [words(box)[0] for box in boxes] == names
+    listed = [words(caption) for caption in groups(boxes[4], "caption")]
+    assert listed == [["▲ Pricing", "median 9 days"], ["Offer drafted"], ["Offer check"], ["Offer sent"]]
+    assert groups(picture, "arrow", "OFFER_SENT.ACCEPTED")
+    assert not groups(picture, "arrow", "PRICING.PRICED")
+    assert groups(picture, "state", "COMPLETED")
+
+
+def test_an_overview_counts_what_it_has_no_room_for_and_can_still_mark_it():
+    states = {f"S{n}": {"phase": "All", "outcomes": {f"O{n}": {"next": [f"S{n + 1}", "END"]}}} for n in range(12)}
+    picture = page(process_of({**states, "S12": {"phase": "All"}, "END": {"kind": "complete"}}), overview=True)
+    counts = {words(each)[0]: each.get("data-marks") for each in groups(picture, "caption") if "more" in words(each)[0]}
+    assert (counts["and 6 more"], "S10.O10>END" in counts["and 10 more"]) == ("S7 S8 S9 S10 S11 S12", True)
+
+
 def test_one_phase_is_drawn_with_its_ways_in_and_out():
     picture = page(MORTGAGE, phase="offer")
     assert {state.get("data-place") for state in groups(picture, "state")} == {
@@ -44,9 +78,11 @@ def test_one_phase_is_drawn_with_its_ways_in_and_out():
 
 
 @pytest.mark.parametrize("seed", range(15))
-def test_any_phase_and_any_thumbnail_can_be_drawn(seed):
+def test_any_phase_overview_and_thumbnail_can_be_drawn(seed):
     process = random_process(seed)
     inside = {key for key, state in process.states.items() if state.phase == "a"}
     drawn = {state.get("data-place") for state in groups(page(process, phase="a"), "state")} - {None}
     assert drawn == (inside or set(process.states))
+    named = {element.get("data-place") for element in page(process, overview=True).iterfind(".//*[@data-place]")}
+    assert named >= {key for key, state in process.states.items() if not state.phase}
     assert list(page(process, thumbnail=True, direction="right").itertext())

@@ -1,7 +1,9 @@
 import os
+import re
 import struct
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import pytest
@@ -45,6 +47,15 @@ def test_a_png_that_would_be_too_large_is_made_smaller_and_says_so(monkeypatch):
 def test_a_scale_out_of_range_is_refused(scale):
     with pytest.raises(FileError, match=r"from 0\.25 to 8"):
         png_size(scale=scale)
+
+
+def test_a_pdf_legend_has_the_shapes_of_the_states():
+    def octagons(**switches):
+        content = write_any(PURCHASE, "pdf", ExportOptions(View(**switches))).content
+        page = zlib.decompressobj().decompress(content.partition(b"stream\n")[2])
+        return len(re.findall(rb" m(?:\s+\S+\s+\S+\s+l){7}\s+h", page))
+
+    assert octagons() == 2 * octagons(legend=False) > 0
 
 
 def test_a_pdf_has_its_fonts_inside():
