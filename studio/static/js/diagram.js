@@ -3,7 +3,8 @@
 {
   const MARKS = [...document.querySelectorAll("[data-explains]")].map((entry) => entry.dataset.explains);
   const MARGIN = 16;
-  const SMALLEST_READABLE = 0.55;
+  // A phone is held closer, and a cropped diagram is harder to move about there.
+  const SMALLEST_READABLE = matchMedia("(max-width: 30rem)").matches ? 0.4 : 0.55;
 
   const switches = document.getElementById("switches");
 
