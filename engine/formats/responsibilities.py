@@ -15,13 +15,16 @@ def deciders(outcome: Outcome) -> list[Target]:
     return list(dict.fromkeys(target for action in actions for target in action.by))
 
 
+def role_words(process: Process, target: Target) -> str:
+    words = target_words(process, target)
+    return words if target.kind in ("group", "user") else sentence_case(words)
+
+
 def responsibilities(process: Process) -> dict[str, dict[State, list[str]]]:
     """For each role in words, the states in which it decides, with the labels of those outcomes."""
     roles: dict[str, dict[State, list[str]]] = {}
     for state in process.states.values():
         for outcome in () if state.disabled else taken_in(state):
             for target in deciders(outcome):
-                words = target_words(process, target)
-                role = words if target.kind in ("group", "user") else sentence_case(words)
-                roles.setdefault(role, {}).setdefault(state, []).append(outcome.label)
+                roles.setdefault(role_words(process, target), {}).setdefault(state, []).append(outcome.label)
     return roles

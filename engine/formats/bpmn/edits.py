@@ -7,6 +7,7 @@ from engine.definition.document import Document
 from engine.definition.keys import label_from_key
 from engine.formats.assembly import Kinds, Plain, Remarks, assembled
 from engine.formats.bpmn.graph import Flow, Node, Origins, Pool
+from engine.formats.bpmn.lanes import follow_lanes
 from engine.formats.bpmn.modelling import model_of
 from engine.formats.bpmn.settings import SettingsWriter, outcome
 from engine.formats.bpmn.steps import Exit, ExitKey, Step, steps_of
@@ -16,6 +17,7 @@ def with_edits(document: Document, pool: Pool, remarks: Remarks, kinds: Kinds) -
     """`document` is the one process that the pool's extension element holds."""
     ((key, process),) = compile_document(document).items()
     drawn, origins = model_of(process)
+    follow_lanes(pool, drawn)
     if not _note_differences(drawn, pool, origins, remarks):
         return document
     expected, found = Remarks(), Remarks()

@@ -43,6 +43,7 @@ class Node:
     has_content: bool = False  # of a sub-process
     default: str = ""  # a flow's id
     people: tuple[str, ...] = ()  # targets, though a group has its name in place of a key
+    lane: str = ""  # its name
     parts: tuple["Node", ...] = ()  # the tasks of a parallel block that this node stands for
 
     def __str__(self) -> str:
@@ -69,12 +70,24 @@ class Pool:
     documentation: str = ""
     nodes: dict[str, Node] = field(default_factory=dict)
     flows: dict[str, Flow] = field(default_factory=dict)
+    lanes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # that we drew: by name, their people
     definition: str = ""  # our extension element: a process file in JSON
 
     def leaving(self) -> dict[str, list[Flow]]:
         flows: dict[str, list[Flow]] = {identifier: [] for identifier in self.nodes}
         for flow in self.flows.values():
             flows[flow.source].append(flow)
+        return flows
+
+    def host(self, identifier: str) -> str:
+        """The task that a boundary event is on, or else the node itself."""
+        return self.nodes[identifier].attached_to or identifier
+
+    def following(self) -> dict[str, list[Flow]]:
+        """As `leaving`, but a boundary event's flows count as its task's."""
+        flows: dict[str, list[Flow]] = {node.id: [] for node in self.nodes.values() if not node.attached_to}
+        for flow in self.flows.values():
+            flows[self.host(flow.source)].append(flow)
         return flows
 
     def attached(self) -> dict[str, list[Node]]:

@@ -10,11 +10,12 @@ from engine.definition.durations import Duration
 from engine.definition.keys import fold
 from engine.diagram.text import plain
 from engine.formats.bpmn.graph import Flow, Node, Origins, Pool
+from engine.formats.bpmn.lanes import add_lanes, performers
 from engine.formats.bpmn.timers import as_iso
 from engine.formats.responsibilities import taken_in
 
 # An end event that more states than this lead to is repeated beside each, or their flows would bury the picture.
-MAX_FLOWS_INTO_AN_END = 6
+MAX_FLOWS_INTO_AN_END = 2
 
 
 class _End(NamedTuple):
@@ -50,6 +51,7 @@ class _Modeller:
             for option in (option for outcome in outcomes for option in outcome.options):
                 if option.state in self._senders and option.state != key and not option.preset:
                     self._senders[option.state][key] = None
+        self._own_outcomes: dict[str, list[Outcome]] = {}  # by task
         self._to_ends: list[tuple[Flow, str, _End]] = []
 
     def model(self) -> tuple[Pool, Origins]:
@@ -60,6 +62,7 @@ class _Modeller:
             if not self._is_end(state):
                 self._add_task(state)
         self._add_ends()
+        add_lanes(self._pool, self._process, self._own_outcomes)
         return self._pool, self._origins
 
     def _id(self, kind: str, *keys: str) -> str:
@@ -86,9 +89,8 @@ class _Modeller:
         routing = bool(own) and all(map(_is_instant, own))
         tag = "businessRuleTask" if routing else "userTask"
         task = self._node(Node(self._id("Task", state.key), tag, plain(state.label), state.description))
-        deciders = (target for outcome in own for action in outcome.actions for target in action.by)
-        task.people = tuple(dict.fromkeys(map(str, deciders)))
-        self._origins.states[task.id] = state.key
+        task.people = tuple(map(str, performers(own)))
+        self._origins.states[task.id], self._own_outcomes[task.id] = state.key, own
         chosen = [outcome for outcome in outcomes if outcome.actions or (routing and _is_instant(outcome))]
         rests = state.status_on_arrival != "open"  # It is closed, and yet can be reopened.
         source = task

@@ -114,7 +114,10 @@ def _fill(pool: Pool, process: Element, people: Performers, definitions: dict[st
             remarks.add("Left out, since nothing is compensated", described(tag, _name(element), identifier))
         else:
             pool.nodes[identifier] = node = _node(element, identifier, definitions, remarks)
-            node.people = people.of(element, node) if tag in TASKS else ()
+            # In our own export a lane only repeats who does the task, until the task is moved.
+            lane = people.lanes.get(identifier, "")
+            node.people = people.of(element, node, "" if pool.definition else lane) if tag in TASKS else ()
+            node.lane = lane
         for extension in element.findall(f"{{{MODEL}}}extensionElements/*"):
             if _tag(extension) != "assignmentDefinition":
                 remarks.add("Left out, as another tool’s own settings", _tag(extension)[:60])

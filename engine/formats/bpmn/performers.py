@@ -18,6 +18,10 @@ def as_expression(target: Target) -> str:
     return f"{target.kind}({target.key})" if target.kind in ("group", "user") else f"${{{target}}}"
 
 
+def named_target(name: str) -> str:
+    return "requester" if fold(name) == "requester" else f"group:{name}"
+
+
 def attribute(element: Element, name: str) -> str:
     """In whichever tool's namespace."""
     return next((value for key, value in element.items() if key.rpartition("}")[2] == name), "").strip()
@@ -30,17 +34,17 @@ class Performers:
         starts = process.findall(f"{{{MODEL}}}startEvent")
         self._initiators = {"initiator", *(attribute(start, "initiator") for start in starts)}
         # A nested lane comes after its parent, and so wins.
-        self._lanes = {
+        self.lanes = {
             (reference.text or "").strip(): name
             for lane in process.iter(f"{{{MODEL}}}lane")
             if (name := " ".join(lane.get("name", "").split()))
             for reference in lane.findall(f"{{{MODEL}}}flowNodeRef")
         }
 
-    def of(self, task: Element, node: Node) -> tuple[str, ...]:
+    def of(self, task: Element, node: Node, lane: str) -> tuple[str, ...]:
         """The first way of saying it that names someone."""
         people: tuple[str, ...] = ()
-        for kind, text in self._statements(task, node):
+        for kind, text in self._statements(task, lane):
             named = {name: self._target(kind, name) for name in self._names(kind, text)}
             people = people or tuple(dict.fromkeys(filter(None, named.values())))
             for name, target in named.items():
@@ -50,7 +54,7 @@ class Performers:
                     self._remarks.add("Left out, since the task names other people", f"“{name[:60]}” on {node}")
         return people
 
-    def _statements(self, task: Element, node: Node) -> Iterator[tuple[str, str]]:
+    def _statements(self, task: Element, lane: str) -> Iterator[tuple[str, str]]:
         holders = [task, *task.findall(f"{{{MODEL}}}extensionElements/{{*}}assignmentDefinition")]
         yield "groups", ",".join(attribute(holder, "candidateGroups") for holder in holders)
         roles = [role for role in task if role.tag in _ROLES]
@@ -61,7 +65,7 @@ class Performers:
             yield kind, ",".join(texts)
         references = (role.findtext(f"{{{MODEL}}}resourceRef", "").strip().rpartition(":")[2] for role in roles)
         yield "names", "\n".join(self._resources.get(reference, "") for reference in references)
-        yield "names", self._lanes.get(node.id, "")
+        yield "names", lane
         yield "users", ",".join(attribute(each, name) for each in holders for name in ("assignee", "candidateUsers"))
 
     @staticmethod
@@ -80,4 +84,4 @@ class Performers:
                 kind, name = f"{call[1]}s", call[2].strip()
         if kind == "users" and as_target(f"user:{name}"):
             return f"user:{name}"
-        return "requester" if fold(name) == "requester" else f"group:{name}"
+        return named_target(name)

@@ -3,7 +3,8 @@
 from itertools import pairwise
 
 from engine.formats.bpmn.graph import GATEWAYS, TASKS, Flow, Pool
-from engine.formats.bpmn.placing import CHANNEL, Box, Placing
+from engine.formats.bpmn.placing import CHANNEL, Placing
+from engine.formats.bpmn.sizes import Box
 
 Point = tuple[float, float]
 

@@ -13,10 +13,10 @@ from engine.diagram.text import plain
 from engine.formats.bpmn.graph import GATEWAYS, MODEL, WAYPOST, Node, Pool
 from engine.formats.bpmn.modelling import model_of
 from engine.formats.bpmn.performers import as_expression
-from engine.formats.bpmn.placing import Box, place
+from engine.formats.bpmn.placing import place
 from engine.formats.bpmn.routing import route
+from engine.formats.bpmn.sizes import Box
 from engine.formats.omissions import omission_notes
-from engine.formats.pictures import laying_out
 from engine.formats.writing import ExportOptions, Output
 
 _NAMESPACES = {
@@ -29,18 +29,18 @@ _NAMESPACES = {
 }
 _FORMAL = {"xsi:type": "tFormalExpression"}
 _MARGIN = 60
+_HEADING = 30  # of a pool, left of its lanes
 
 
 def write_bpmn(document: Document, options: ExportOptions) -> Output:
-    """Several processes become pools."""
+    """Each process is a pool."""
     processes = list(compile_document(document).values())
     pools = [model_of(process)[0] for process in processes]
     root = Element("definitions", _NAMESPACES, id="Definitions", targetNamespace=WAYPOST, exporter="Waypost")
-    several = len(pools) > 1
-    collaboration = SubElement(root, "collaboration", id="Collaboration") if several else None
+    collaboration = SubElement(root, "collaboration", id="Collaboration")
     title = plain(f"{', '.join(pool.name for pool in pools)} {options.version}")
     diagram = Element("bpmndi:BPMNDiagram", id="Diagram", name=title)
-    plane = SubElement(diagram, "bpmndi:BPMNPlane", id="Plane", bpmnElement="Collaboration" if several else pools[0].id)
+    plane = SubElement(diagram, "bpmndi:BPMNPlane", id="Plane", bpmnElement="Collaboration")
     top, notes = 0.0, []
     for process, pool in zip(processes, pools, strict=True):
         part = document.only([process.key])
@@ -48,10 +48,8 @@ def write_bpmn(document: Document, options: ExportOptions) -> Output:
         part = part.model_copy(update={"library": document.library}) if pool is pools[0] else part
         pool.definition = json.dumps(part.plain(), ensure_ascii=False).translate({0xFFFE: r"\ufffe", 0xFFFF: r"\uffff"})
         root.append(_process(pool, process))
-        if collaboration is not None:
-            SubElement(collaboration, "participant", id=f"Pool.{pool.id}", name=pool.name, processRef=pool.id)
-        with laying_out():
-            top = _Picture(plane, top).add(pool, framed=several)
+        SubElement(collaboration, "participant", id=f"Pool.{pool.id}", name=pool.name, processRef=pool.id)
+        top = _Picture(plane, top).add(pool)
         notes += _notes(process)
     root.append(diagram)
     indent(root)
@@ -81,6 +79,11 @@ def _element(parent: Element, tag: str, documentation: str, **attributes: str) -
 def _process(pool: Pool, process: Process) -> Element:
     element = _element(Element(""), "process", pool.documentation, id=pool.id, name=pool.name, isExecutable="false")
     SubElement(SubElement(element, "extensionElements"), "waypost:definition").text = pool.definition
+    if pool.lanes:
+        lane_set = SubElement(element, "laneSet", id=f"Lanes.{pool.id}")
+        lanes = {name: SubElement(lane_set, "lane", id=each, name=name) for name, each in _lane_ids(pool).items()}
+        for node in pool.nodes.values():
+            SubElement(lanes[node.lane], "flowNodeRef").text = node.id
     entering: dict[str, list[str]] = {}
     for flow in pool.flows.values():
         entering.setdefault(flow.target, []).append(flow.id)
@@ -101,6 +104,10 @@ def _process(pool: Pool, process: Process) -> Element:
     return element
 
 
+def _lane_ids(pool: Pool) -> dict[str, str]:
+    return {name: f"Lane{number}.{pool.id}" for number, name in enumerate(pool.lanes, 1)}
+
+
 def _add_details(element: Element, node: Node, process: Process) -> None:
     if node.people:
         targets = list(map(read_target, node.people))
@@ -118,15 +125,15 @@ class _Picture:
         self._plane = plane
         self._top = top
 
-    def add(self, pool: Pool, framed: bool) -> float:
+    def add(self, pool: Pool) -> float:
         """Gives the top for the next pool."""
         placing = place(pool)
-        boxes = [*placing.rooms.values(), *(slot for slots in placing.slots.values() for slot in slots)]
-        width = max((box.x + box.width / 2 for box in boxes), default=200)
-        height = max((box.y + box.height / 2 for box in boxes), default=80)
-        if framed:
-            frame = Box(width / 2 - 15, height / 2, width + _MARGIN + 30, height + _MARGIN)
-            self._bounds(self._figure("Shape", f"Pool.{pool.id}", isHorizontal="true"), frame)
+        *_, last = placing.lanes.values()
+        height = last.y + last.height / 2
+        frame = Box(last.x - _HEADING / 2, height / 2, last.width + _HEADING, height)
+        self._bounds(self._figure("Shape", f"Pool.{pool.id}", isHorizontal="true"), frame)
+        for name, identifier in _lane_ids(pool).items():
+            self._bounds(self._figure("Shape", identifier, isHorizontal="true"), placing.lanes[name])
         for identifier, box in placing.shapes.items():
             marker = {"isMarkerVisible": "true"} if pool.nodes[identifier].tag in GATEWAYS else {}
             self._bounds(shape := self._figure("Shape", identifier, **marker), box)
@@ -136,7 +143,7 @@ class _Picture:
             for x, y in points:
                 SubElement(edge, "di:waypoint", self._point(x, y))
             self._label(edge, placing.labels.get(identifier))
-        return self._top + height + 1.5 * _MARGIN
+        return self._top + height + _MARGIN
 
     def _figure(self, kind: str, identifier: str, **attributes: str) -> Element:
         return SubElement(self._plane, f"bpmndi:BPMN{kind}", attributes, id=f"Di.{identifier}", bpmnElement=identifier)

@@ -77,6 +77,35 @@ def test_a_task_added_in_bpmn_js_arrives_and_the_rest_stays(in_modeller):
     assert spec.fields == EXAMPLES["PURCHASE_REQUEST"].processes["PURCHASE_REQUEST"].fields
 
 
+def test_a_task_moved_to_another_lane_or_added_in_one_goes_to_its_people(in_modeller):
+    move_and_add = """async xml => {
+        await modeller.importXML(xml);
+        const modeling = modeller.get("modeling");
+        const named = name => modeller.get("elementRegistry").find(each => each.businessObject.name === name);
+        const [rework, review] = [named("Rework"), named("Review")];
+        modeling.moveElements([rework], { x: 0, y: review.y - rework.y }, rework.parent);
+        const below = { x: review.x + 60, y: named("The requester").y + 60 };
+        modeling.updateLabel(modeling.createShape({ type: "bpmn:UserTask" }, below, review.parent), "Pack");
+        return (await modeller.saveXML()).xml;
+    }"""
+    saved = in_modeller(move_and_add, write_any(EXAMPLES["PURCHASE_REQUEST"], "bpmn").content.decode())
+    reading = read_any(saved.encode(), "a.bpmn")
+    states = only_process(reading.document).spec.states
+    assert [states[key].by for key in ("REVIEW", "REWORK", "PACK")] == [("manager",), ("manager",), ("requester",)]
+    assert "Changed in another tool since it was exported: user task “Rework”." in reading.notes
+
+
+def test_each_task_is_in_the_lane_of_those_who_decide():
+    root = etree.fromstring(write_any(EXAMPLES["PURCHASE_REQUEST"], "bpmn").content)
+    tasks = {each.get("id"): each.get("name") for each in root.iter("{*}userTask")}
+    lanes = {lane.get("name"): [tasks[ref.text] for ref in lane if ref.text in tasks] for lane in root.iter("{*}lane")}
+    assert lanes == {
+        "The requester’s manager": ["Review"],
+        "The requester": ["Rework"],
+        "Finance and Board": ["Board vote"],
+    }
+
+
 def test_states_are_tasks_or_end_events_and_timers_are_boundary_events():
     root = etree.fromstring(write_any(EXAMPLES["PURCHASE_REQUEST"], "bpmn").content)
     names = {tag: {each.get("name") for each in root.iter(f"{{*}}{tag}")} for tag in ("userTask", "endEvent")}
@@ -97,14 +126,17 @@ def overlap(one, other):
     return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
 
 
-def test_no_shape_covers_another_and_flows_run_square_and_clear_of_them():
+def test_shapes_stand_apart_in_their_lanes_and_flows_run_square_and_clear_of_them():
     for _, content in exports():
         root = etree.fromstring(content)
-        boxes = []
+        shapes = {}
         for shape in root.iter("{*}BPMNShape"):
-            if not shape.get("bpmnElement").startswith(("Pool", "Timer")):
-                x, y, width, height = (int(shape[0].get(name)) for name in ("x", "y", "width", "height"))
-                boxes.append((x + 1, y + 1, x + width - 1, y + height - 1))
+            x, y, width, height = (int(shape[0].get(name)) for name in ("x", "y", "width", "height"))
+            shapes[shape.get("bpmnElement")] = (x + 1, y + 1, x + width - 1, y + height - 1)
+        for member in root.iter("{*}flowNodeRef"):
+            lane, box = shapes[member.getparent().get("id")], shapes[member.text]
+            assert (lane[0] < box[0], lane[1] < box[1], box[2] < lane[2], box[3] < lane[3]) == (True,) * 4
+        boxes = [box for name, box in shapes.items() if not name.startswith(("Pool", "Lane", "Timer"))]
         assert not any(overlap(*pair) for pair in combinations(boxes, 2))
         for edge in root.iter("{*}BPMNEdge"):
             for (x, y), (u, v) in pairwise((int(p.get("x")), int(p.get("y"))) for p in edge.iter("{*}waypoint")):
