@@ -1,6 +1,5 @@
 """Processes as a transition table, in the long or the wide shape."""
 
-import io
 from collections.abc import Iterable
 
 from engine.definition.compile import compile_document
@@ -11,7 +10,8 @@ from engine.formats.omissions import omission_notes
 from engine.formats.responsibilities import responsibilities
 from engine.formats.tables.columns import HEADINGS, ROLES_SHEET
 from engine.formats.tables.rows import Line, Rows, path_cell, spellings
-from engine.formats.tables.spreadsheets import Table, csv_chunks, write_xlsx
+from engine.formats.tables.spreadsheets import Table, csv_chunks
+from engine.formats.tables.workbooks import xlsx_chunks
 from engine.formats.writing import ExportOptions, Output
 
 _LONG = ("state", "outcome", "next", "role", "kind", "disabled", "process")
@@ -27,9 +27,7 @@ def write_csv(document: Document, options: ExportOptions) -> Output:
 def write_workbook(document: Document, options: ExportOptions) -> Output:
     processes = list(compile_document(document).values())
     table, notes = _transitions(document, processes, options)
-    file = io.BytesIO()
-    write_xlsx([table, _roles_by_state(processes)], file)
-    return file.getvalue(), notes
+    return b"".join(xlsx_chunks(table, _roles_by_state(processes))), notes
 
 
 def _transitions(document: Document, processes: list[Process], options: ExportOptions) -> tuple[Table, list[str]]:

@@ -9,7 +9,7 @@ from sqlalchemy import select
 from engine.definition.keys import fold, is_key
 from engine.formats import xes
 from engine.formats.tables.spreadsheets import Table, csv_chunks
-from engine.formats.tables.xlsx_stream import xlsx_chunks
+from engine.formats.tables.workbooks import xlsx_chunks
 from engine.formats.writing import CSV_TYPE, XLSX_TYPE
 from engine.operations.access import Actor, process_row
 from engine.operations.data_out.log import traces

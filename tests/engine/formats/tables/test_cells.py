@@ -9,15 +9,14 @@ from openpyxl import Workbook, load_workbook
 from engine.formats.errors import FileError
 from engine.formats.tables import cells
 from engine.formats.tables.cells import read_sheets
-from engine.formats.tables.spreadsheets import Table, csv_chunks, write_xlsx
+from engine.formats.tables.spreadsheets import Table, csv_chunks
+from engine.formats.tables.workbooks import xlsx_chunks
 
 RISKY = ["=1+1", "+1", "-2", "@a", "'=b", "#N/A", "＝c"]
 
 
 def workbook_of(rows):
-    file = io.BytesIO()
-    write_xlsx([Table("Rows", ["a", "b"], rows)], file)
-    return file.getvalue()
+    return b"".join(xlsx_chunks(Table("Rows", ["a", "b"], rows)))
 
 
 @settings(derandomize=True, max_examples=25, deadline=None)

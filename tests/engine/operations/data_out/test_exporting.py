@@ -6,7 +6,7 @@ import pytest
 from lxml import etree
 from openpyxl import load_workbook
 
-from engine.formats.tables import xlsx_stream
+from engine.formats.tables import workbooks
 from engine.operations.data_out.exporting import FILE_NAMES, export_data
 from engine.operations.errors import Invalid
 from engine.operations.requests import searching
@@ -54,7 +54,7 @@ def test_a_row_for_each_visit(any_site, clock):
 
 
 def test_a_workbook_has_real_dates_and_numbers_and_goes_on_in_further_sheets(site, clock, monkeypatch):
-    monkeypatch.setattr(xlsx_stream, "ROWS_A_SHEET", 4)
+    monkeypatch.setattr(workbooks, "ROWS_A_SHEET", 4)
     book = load_workbook(io.BytesIO(content(small_history(site, clock), "requests.xlsx")))
     ids = {sheet.title: [row[0] for row in sheet.values][1:] for sheet in book}
     assert ids == {"Requests": [7, 6, 5], "Requests 2": [4, 3, 2], "Requests 3": [1]}
