@@ -50,8 +50,8 @@ def _finding(process: Process, place: Place, shown: Shown) -> Finding:
     keys -= shown.steps[-2].data.keys()
     require = shown.advice_on_blanks(keys)
     if last.refusal == "missing_value":
-        why = "a blank leaves one of its conditions open"
-        fix = f"{require or 'Make sure that it is given'}, let it be filled in there, or test for a blank."
+        why = "a condition cannot be tested on a blank"
+        fix = f"{require or 'See that it is given'}, let the decider fill it in, or add an option for a blank."
     else:
         why = "none of its options fits"
         fix = f"{require or 'Widen a condition'}, or add an option for all other cases."

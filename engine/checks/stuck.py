@@ -116,7 +116,7 @@ def _finding(process: Process, states: list[str], shown: Shown) -> Finding:
         )
     fix = "Add an outcome that leads on from there, or keep such requests from getting there."
     if require := shown.advice_on_blanks(keys | needed):
-        fix = f"{require}, let it be filled in there, or add an outcome or option for that case."
+        fix = f"{require}, let it be filled in at {state.label}, or add an outcome or option for that case."
     elif example:
         fix = "Add an outcome or option for that case, or let those fields be filled in or corrected there."
     return Finding("stuck", "error", Place("state", state.key), message, fix, shown.steps, shown.people)

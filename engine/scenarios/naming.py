@@ -27,7 +27,8 @@ MAX_NAMED = 2
 
 
 class _Move(NamedTuple):
-    words: str  # on the usual way, none but where it forks
+    words: str
+    fork: str  # which of several options it took
     is_turn: bool
     marks: list[str]
 
@@ -42,7 +43,7 @@ def is_usual(state: State, outcome: Outcome) -> bool:
 def name_of(run: DryRun, steps: Iterable[Step], taken: Iterable[str], covered: Container[str] = ()) -> str:
     """`Rejected at Review, ending in Refused`. Turns that other tests have `covered` are not what it is about."""
     last = [step for step in steps if not step.expect][-1]
-    story = _refusal(run, last) if last.refused else _story(run, covered)
+    story = _refusal(run, last) if last.refused or run.request is None else _story(run, covered)
     wanted = sentence_case(story)[: MAX_LABEL_LENGTH - 10].rstrip()
     folded = set(map(fold, taken))
     names = (wanted if number == 1 else f"{wanted} ({number})" for number in count(1))
@@ -50,7 +51,7 @@ def name_of(run: DryRun, steps: Iterable[Step], taken: Iterable[str], covered: C
 
 
 def _refusal(run: DryRun, step: Step) -> str:
-    if step.start is not None:
+    if step.start is not None or run.request is None:
         return "a start is refused"
     state = run.situation.state
     what = outcome_label(run.process, state.key, step.decide) if step.decide else "an edit"
@@ -63,18 +64,21 @@ def _story(run: DryRun, covered: Container[str]) -> str:
     state, is_open = process.states[request.state], request.status == "open"
     end = outcome_label(process, state.key, last.outcome) if isinstance(last, Taken) else state.label
     moves = list(_moves(process, run.history))
-    turns = [move.words for move in moves if move.is_turn and any(mark not in covered for mark in move.marks)]
-    turns = list(dict.fromkeys(turns or (move.words for move in moves if move.is_turn)))
-    if not turns:
-        forks = list(dict.fromkeys(move.words for move in moves if move.words))[-MAX_NAMED:]
+    turns = [move for move in moves if move.is_turn]
+    news = [move for move in moves if any(mark not in covered for mark in move.marks)]
+    # A turn that is covered already is only the way to what is new.
+    telling = [move for move in news if move.is_turn] or (turns and [*turns, *news[:1]])
+    named = list(dict.fromkeys(move.words for move in telling))
+    if not named:
+        forks = list(dict.fromkeys(move.fork for move in moves if move.fork))[-MAX_NAMED:]
         return f"straight {'to' if is_open else 'through to'} {end} {join_words(forks)}"
-    if isinstance(last, Taken) and turns[-1].startswith(f"{end} at {state.label}"):
+    if isinstance(last, Taken) and named[-1].startswith(f"{end} at {state.label}"):
         ending = f"ending as {request.status}"
     else:
         ending = f"{'reaching' if is_open else 'ending in'} {end}"
-    if len(turns) > MAX_NAMED:
-        turns[1:] = [counted(len(turns) - 1, "more detour")]
-    return f"{join_words(turns)}, {ending}"
+    if len(named) > MAX_NAMED:
+        named[1:] = [counted(len(named) - 1, "more detour")]
+    return f"{join_words(named)}, {ending}"
 
 
 def _moves(process: Process, history: list[Event]) -> Iterator[_Move]:
@@ -83,20 +87,17 @@ def _moves(process: Process, history: list[Event]) -> Iterator[_Move]:
         if isinstance(event, Entered):
             state = process.states[event.state]
         elif state and isinstance(event, Reminded):
-            yield _Move(f"a reminder at {state.label}", True, list(marks_of(process, state.key, [event])))
+            yield _Move(f"a reminder at {state.label}", "", True, list(marks_of(process, state.key, [event])))
         elif state and isinstance(event, Taken | Stayed) and not getattr(event, "preset", False):
-            outcome = state.outcomes.get(event.outcome) or state.while_open[event.outcome]
+            outcome = state.while_open[event.outcome]
             leaves = isinstance(event, Taken) and not event.ends
             later = (history[each] for each in range(index, len(history) if leaves else 0))
             arrival = next((each for each in later if isinstance(each, Entered)), None)
             marks = list(marks_of(process, state.key, filter(None, (event, arrival))))
             fork = _fork_words(process, outcome, arrival)
             by_clock = event.actor is None and outcome not in at_once(state)
-            if by_clock or not is_usual(state, outcome):
-                words = (outcome.label, "at", state.label, timer_words(outcome) if by_clock else "", fork)
-                yield _Move(" ".join(filter(None, words)), True, marks)
-            else:
-                yield _Move(fork, False, marks)
+            words = (outcome.label, "at", state.label, timer_words(outcome) if by_clock else "", fork)
+            yield _Move(" ".join(filter(None, words)), fork, by_clock or not is_usual(state, outcome), marks)
 
 
 def _fork_words(process: Process, outcome: Outcome, arrival: Entered | None) -> str:

@@ -1,7 +1,6 @@
 """The form of a test. One step is open at a time, and the others ride along in a hidden field."""
 
 import json
-from collections.abc import Callable
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -9,12 +8,13 @@ from wtforms import FormField, HiddenField
 
 from engine.definition.faults import faults
 from engine.definition.places import Place
-from engine.definition.scenario import Step
+from engine.definition.scenario import Expectation, Step
 from engine.definition.workbench import EditError, Workbench
 from studio.parts.base import PartForm, name_field
 from studio.parts.step import StepForm
 
 _STEPS = TypeAdapter(list[Step])
+_STEP_COMMANDS = ("open", "close", "insert", "drop", "raise")
 
 
 class ScenarioForm(PartForm):
@@ -22,6 +22,7 @@ class ScenarioForm(PartForm):
     steps = HiddenField()
     opened = HiddenField()
     step = FormField(StepForm)
+    focus = ""  # after a command: "step" for the open one, or the command of a button
 
     def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
         return {"label": self.place.key, "steps": json.dumps(stored.get("steps", [{"start": {}}])), "opened": ""}
@@ -36,8 +37,7 @@ class ScenarioForm(PartForm):
     @property
     def open_index(self) -> int | None:
         """It is one past the end for a step that is being added."""
-        text = self.opened.data or ""
-        return int(text) if text.isascii() and text.isdigit() and len(text) < 9 else None
+        return _index(self.opened.data or "")
 
     def _typed_steps(self, bench: Workbench) -> list[Step]:
         steps, index = self.kept_steps, self.open_index
@@ -52,8 +52,7 @@ class ScenarioForm(PartForm):
         return bool(self.label.validate(self) & (self.open_index is None or self.step.validate(self)))
 
     def obey(self, command: str, argument: str) -> None:
-        if command in _STEP_COMMANDS and argument.isascii() and argument.isdigit() and len(argument) < 9:
-            index = int(argument)
+        if command in _STEP_COMMANDS and (index := _index(argument)) is not None:
             is_dropped = command == "drop" and index == self.open_index
             try:
                 if not is_dropped and self.open_index is not None and not self.step.validate(self):
@@ -62,11 +61,11 @@ class ScenarioForm(PartForm):
             except EditError as error:
                 self.add_error(str(error))
                 return
-            opened = _STEP_COMMANDS[command](steps, index)
+            opened, self.focus = _carry_out(command, steps, min(index, len(steps)))
             self.steps.data = json.dumps([step.plain() for step in steps])
             self.opened.data = "" if opened is None else str(opened)
-            is_kept = opened is not None and opened < len(steps)
-            self.step.process(None, StepForm.shown(steps[opened].plain() if is_kept and opened is not None else {}))
+            shown = steps[opened].plain() if opened is not None and opened < len(steps) else {}
+            self.step.process(None, StepForm.shown(shown))
         super().obey(command, argument)
 
     def part_settings(self, bench: Workbench, place: Place) -> dict[str, Any]:
@@ -77,19 +76,21 @@ class ScenarioForm(PartForm):
         return place if self.typed_name == place.key else bench.rename_scenario(place, self.typed_name)
 
 
-def _drop(steps: list[Step], index: int) -> None:
-    del steps[index : index + 1]
+def _index(text: str) -> int | None:
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 9 else None
 
 
-def _raise(steps: list[Step], index: int) -> None:
-    if 0 < index < len(steps):
-        steps[index - 1], steps[index] = steps[index], steps[index - 1]
-
-
-# Each changes the steps, and gives the one to open.
-_STEP_COMMANDS: dict[str, Callable[[list[Step], int], int | None]] = {
-    "open": lambda steps, index: min(index, len(steps)),
-    "close": lambda steps, index: None,
-    "drop": _drop,
-    "raise": _raise,
-}
+def _carry_out(command: str, steps: list[Step], index: int) -> tuple[int | None, str]:
+    """Changes the steps. Gives the one to open, and what takes the focus."""
+    match command:
+        case "open":
+            return index, "step"
+        case "insert":
+            steps.insert(index + 1, Step(expect=Expectation()))
+            return min(index + 1, len(steps) - 1), "step"
+        case "drop":
+            del steps[index : index + 1]
+        case "raise" if 0 < index < len(steps):
+            steps[index - 1], steps[index] = steps[index], steps[index - 1]
+            return None, f"raise:{index - 1}" if index > 1 else "open:0"
+    return None, f"open:{min(index, len(steps) - 1)}"

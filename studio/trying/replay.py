@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from engine.definition.compiled import Process
+from engine.definition.compiled import Outcome, Process
+from engine.definition.places import Place
 from engine.definition.scenario import Step
-from engine.run.events import Event
+from engine.run.events import Event, Taken
 from engine.scenarios.accepting import Rewrite, rewrites
 from engine.scenarios.cast import Cast
 from engine.scenarios.dry_run import DryRun, ScriptError
+from engine.scenarios.parts import place_of
 from engine.scenarios.runner import Failure, try_step
 from engine.scenarios.wording import EXPECTATION_WORDS, observation_words, refusal_words
 
@@ -53,6 +55,14 @@ class Replay:
             return []
         expected = f"Refused as {refusal_words(step.refused)}" if step.refused else "Accepted"
         return [("result", expected, f"Refused. {refusal.message}" if refusal else "Accepted")]
+
+    def last_move(self) -> tuple[Place, Outcome] | None:
+        """Where the design has the latest outcome that people or the clock took."""
+        for event in reversed(self.run.history):
+            if isinstance(event, Taken) and not event.preset:
+                state = self.run.process.states[event.state]
+                return place_of(state, outcome := state.while_open[event.outcome]), outcome
+        return None
 
     def later_rewrites(self) -> list[Rewrite]:
         """What accepting the failing step's result changes after it."""

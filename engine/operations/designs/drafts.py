@@ -21,7 +21,7 @@ from engine.store.tables.people import Account
 # It makes its change on the bench, and gives the place where the result stands.
 Change = Callable[[Workbench], Place]
 
-TESTERS_SECTIONS = ("scenario", "person")
+TESTERS_SECTIONS = ("scenario", "person", "rule")
 
 
 def _process_for(session: Session, actor: Actor, key: str, section: str) -> ProcessRow:

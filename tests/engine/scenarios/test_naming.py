@@ -42,3 +42,15 @@ def test_a_name_says_where_the_run_turns_and_ends(script, expected):
 def test_a_name_leaves_out_what_other_tests_cover_and_is_not_taken():
     wanted = "Returned at Review, reaching Review"
     assert name("decide: NOTED\ndecide: RETURNED", [wanted.upper()], {"REVIEW.NOTED"}) == f"{wanted} (2)"
+
+
+def test_a_name_says_what_is_new_beyond_a_turn_that_is_covered():
+    covered = {"REVIEW", "REVIEW.RETURNED>REVIEW"}
+    assert name("decide: RETURNED\ndecide: APPROVED, next: CHECK", (), covered) == (
+        "Returned at Review and Approved at Review via Check, reaching Check"
+    )
+
+
+def test_a_run_in_which_no_request_starts_has_a_name():
+    script = "start: {state: CHECK}, refused: bad_choice\nwait: 1d"
+    assert name_of(play(DryRun(ORDER), script), steps(script), ()) == "A start is refused"

@@ -4,40 +4,7 @@ from playwright.sync_api import expect
 
 from engine.operations.access import CONSOLE
 from engine.operations.people.accounts import add_user
-
-# The focused thing is marked, and nothing such as the form's foot lies over it.
-FOCUS_SHOWS = """() => {
-  const focused = document.activeElement;
-  const shown = focused.closest(".ts-wrapper") ?? focused.closest(".segments label")?.lastElementChild ?? focused;
-  const { outlineStyle, boxShadow } = getComputedStyle(shown);
-  const { x, y, height } = shown.getClientRects()[0];
-  const onTop = document.elementFromPoint(x + 4, y + height / 2);
-  const isMarked = outlineStyle !== "none" || boxShadow !== "none";
-  return focused !== document.body && isMarked && shown.parentElement.contains(onTop);
-}"""
-
-
-class Keys:
-    def __init__(self, visitor):
-        self.visitor, self.page = visitor, visitor.page
-
-    def press(self, *keys):
-        for key in keys:
-            self.page.keyboard.press(key)
-            self.visitor.settle()
-            self.page.wait_for_function(FOCUS_SHOWS, polling=15)
-
-    def reach(self, selector, key="Tab"):
-        for _ in range(60):
-            if self.page.evaluate("selector => document.activeElement.matches(selector)", selector):
-                return
-            self.page.keyboard.press(key)
-            self.page.wait_for_function(FOCUS_SHOWS, polling=15)
-        raise AssertionError(f"{key} never reaches {selector}")
-
-    def enter(self, text):
-        self.page.keyboard.type(text)
-        self.press("Enter")
+from tests.studio.keys import Keys
 
 
 def test_an_outcome_is_made_undone_and_staffed_by_keyboard(site, designer, saved):

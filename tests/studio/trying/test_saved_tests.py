@@ -1,0 +1,66 @@
+"""Saving, writing and accepting tests."""
+
+from engine.operations.designs.processes import open_process
+from engine.operations.people.members import grant_role
+from engine.scenarios.runner import run_scenarios
+from tests.studio.forms import HTMX, Panel, complaints, html_of
+from tests.studio.trying.runs import IN_RUN, JOB, act
+
+
+def test_after_an_edit_the_run_replays_and_its_test_is_accepted_in_one_go(site, owner, import_case):
+    import_case("job-applications")
+    for data in ({}, {"outcome": "ACCEPTED"}, {"outcome": "PASSED"}, {"outcome": "ACCEPTED"}):
+        act(owner, JOB, data=data)
+    act(owner, JOB, "save")
+    Panel(owner, JOB, "APPLICATION_REVIEW.PASSED").save(next__0__to="INTERVIEW")
+    own = owner.page(f"/processes/{JOB}/try")
+    assert own.select_one("#run-head h2").text == "Interview"
+    assert "the run stops here" in own.select_one(".notice-error").text
+
+    page = owner.page(f"/processes/{JOB}/try?test=Straight to Interview")
+    assert [cell.text for cell in page.select(".notice-error tbody td")] == ["Invited to interview", "Interview"]
+    assert page.select_one("#last-move a").text == "Application review › Passed"
+    assert page.select_one("#later-rewrites summary").text == "Accepting also removes 2 later steps"
+    accept = page.select_one("#accept")["hx-post"]
+    page = html_of(owner.post(accept, headers=IN_RUN))
+    assert "passes" in page.select_one(".notice-good").text
+    assert "fails here" in owner.page(page.select_one("#next-failing")["href"]).text
+    assert "changed meanwhile" in owner.post(accept, headers=IN_RUN).text
+
+
+def test_unavailable_buttons_say_why_and_a_refusal_can_be_recorded(site, owner, import_case):
+    import_case("purchase")
+    act(owner, data={"data-amount": "9000"})
+    page = owner.page("/processes/PURCHASE/try?as=requester")
+    assert page.select_one("#choose-APPROVED").has_attr("disabled")
+    assert "decided by the requester’s manager" in page.select_one("#about-APPROVED").text
+    assert not page.select_one("#choose-WITHDRAW").has_attr("disabled")
+
+    act(owner, data={"outcome": "APPROVED"}, keep_refusal=1, **{"as": "requester"})
+    act(owner, does="save")
+    process = open_process(site, owner.actor, "PURCHASE").design.process
+    assert process.spec.scenarios["Approved by requester is refused at Review"][-1].refused == "not_allowed"
+    assert all(result.passed for result in run_scenarios(process))
+
+
+def test_one_click_writes_tests_for_what_is_not_covered(site, owner, signed_in, import_case):
+    import_case("purchase")
+    tester = signed_in("tester")
+    grant_role(site, owner.actor, "PURCHASE", "tester", ["tester"])
+    assert "7 of 9" in tester.page("/processes/PURCHASE/tests").text
+    page = html_of(tester.post("/processes/PURCHASE/tests/cover", headers=HTMX))
+    assert "9 of 9" in page.text
+    assert not page.select("#tests .kind-denied")
+
+
+def test_a_test_is_written_step_by_step_in_its_form(site, owner, import_case):
+    import_case("job-applications")
+    panel = Panel(owner, JOB, "scenario:", "tests")
+    panel.send("open:999", label="By hand")
+    assert "Choose the step’s outcome" in complaints(panel.send("open:999"))
+    panel.send("open:999", step__decide="REJECTED")
+    panel.send("refresh:", step__verb="expect")
+    panel.save(step__expect__named=["status"], step__expect__status="denied")
+    panel.save(label="Renamed")
+    steps = open_process(site, owner.actor, JOB).design.spec.scenarios["Renamed"]
+    assert [step.plain() for step in steps] == [{"start": {}}, {"decide": "REJECTED"}, {"expect": {"status": "denied"}}]
