@@ -33,12 +33,12 @@ class Line(NamedTuple):
     detail: str = ""  # folded away
     tone: str = ""  # a visit's line has the request's status
     due: datetime | None = None
+    detail_label: str = "Its content"
 
 
 def some_of(texts: Iterable[str], most: int = MAX_NAMES, conjunction: str = "and") -> str:
     shown = sorted(texts, key=lambda text: (text.partition(" ")[0] != YOU, text))
-    rest = [counted(len(shown) - most, "other")] if len(shown) > most else []
-    return join_words(shown[:most] + rest, conjunction) or "nobody"
+    return join_words(shown, conjunction, most) or "nobody"
 
 
 def as_read_by(people: People, reader: str) -> People:
@@ -90,9 +90,8 @@ class Narrator:
         at, who = event.at, self._addressed.display
         match event:
             case ev.Started():
-                return Line(
-                    at, "flag", f"{who(event.actor)} started the request", detail=self._values(event.data.items())
-                )
+                text, values = f"{who(event.actor)} started the request", self._values(event.data.items())
+                return Line(at, "flag", text, detail=values, detail_label="What was entered")
             case ev.Entered():
                 self.state = event.state
                 return Line(

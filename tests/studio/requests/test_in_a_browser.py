@@ -150,3 +150,26 @@ def test_an_admin_filters_and_intervenes_and_no_form_loses_what_another_holds(of
     assert admin.accessibility_violations() == []
     press_and_load(admin, "Move the request")
     expect(state_of(admin)).to_have_text("Refused")
+
+
+def test_an_approver_on_a_phone_follows_the_mail_signs_in_and_returns_it_with_a_note(
+    office, browse, server, mail_server
+):
+    mail_server.set_up(office.site, server)
+    stored = office.purchase(2400)
+    worker_for(office.site).run_once()
+    phone = browse(None, **PHONE)
+    phone.go(next(word for word in mail_server.messages[0].get_content().split() if word.startswith(server)))
+    phone.page.get_by_label("User name").fill("manager")
+    phone.page.get_by_label("Password").fill(PASSWORD)
+    press_and_load(phone, "Sign in")
+    expect(phone.page.locator("#waiting-for")).to_have_text("you")
+    expect(phone.page.locator("#details")).to_contain_text("2,400")
+    phone.press("Returned")
+    expect(phone.page.get_by_label("Note", exact=True)).to_be_focused()
+    phone.type("Get a second quote")
+    press_and_load(phone, "Returned")
+    expect(phone.page.locator("#why-here")).to_have_text("Get a second quote")
+    assert office.now(stored).state == "REWORK"
+    frame, diagram = (phone.page.locator(part).bounding_box() for part in (".canvas-frame", "#stage svg.diagram"))
+    assert frame["x"] <= diagram["x"] < diagram["x"] + diagram["width"] <= frame["x"] + frame["width"]
