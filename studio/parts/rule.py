@@ -8,6 +8,7 @@ from engine.definition.places import Place
 from engine.definition.workbench import EditError, Workbench
 from studio.parts.base import PartForm, Reference
 from studio.parts.conditions import Condition, condition_rows
+from studio.parts.offers import Offers
 
 
 class RuleForm(PartForm):
@@ -24,6 +25,11 @@ class RuleForm(PartForm):
             "shape": "never" if "never" in stored else "reach",
             "when": list(condition_rows(stored.get("when"))),
         }
+
+    def prepare(self, offers: Offers) -> None:
+        super().prepare(offers)
+        for entry in self.when.entries:
+            entry.form.people.creates = ""  # Testers write rules, and may not add groups.
 
     def part_settings(self, bench: Workbench, place: Place) -> dict[str, Any]:
         for name in self.SHOWN_WHEN:

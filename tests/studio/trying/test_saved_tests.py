@@ -64,3 +64,16 @@ def test_a_test_is_written_step_by_step_in_its_form(site, owner, import_case):
     panel.save(label="Renamed")
     steps = open_process(site, owner.actor, JOB).design.spec.scenarios["Renamed"]
     assert [step.plain() for step in steps] == [{"start": {}}, {"decide": "REJECTED"}, {"expect": {"status": "denied"}}]
+
+
+def test_a_testers_rule_adds_no_group(site, owner, signed_in, import_case):
+    import_case("purchase")
+    tester = signed_in("tester")
+    grant_role(site, owner.actor, "PURCHASE", "tester", ["tester"])
+    panel = Panel(tester, "PURCHASE", "rule:", "tests")
+    panel.send("add:when", shape="never", never="ORDERED")
+    panel.send("refresh:", when__0__subject="requester")
+    assert not panel.html.select_one("[name=when-0-people]")["data-creates"]
+    panel.save(when__0__test="in", when__0__people="new:Friends")
+    spec = open_process(site, owner.actor, "PURCHASE").design.spec
+    assert (list(spec.groups), spec.rules[-1].never) == (["FINANCE", "BOARD"], "ORDERED")
