@@ -1,6 +1,5 @@
 """What the People tab shows."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -12,7 +11,6 @@ from engine.definition.places import Place
 from engine.definition.wording import sentence_case, timer_words, who_words
 from engine.formats.responsibilities import taken_in
 from engine.operations.people.members import roster
-from engine.run.people import People
 from engine.scenarios.cast import cast_of
 from studio.context import actor, site
 from studio.display import page_of
@@ -20,6 +18,14 @@ from studio.process.opening import ProcessPage
 from studio.workspace.outline import STATES_A_PAGE
 
 MEMBERS_SHOWN = 30
+
+
+class Removed(NamedTuple):
+    """Someone who has just been taken out of the team at `address`, and whom one press puts back."""
+
+    address: dict[str, str]
+    name: str
+    by_claim: bool = False
 
 
 class Team(NamedTuple):
@@ -30,28 +36,30 @@ class Team(NamedTuple):
     place: Place | None
     shown: list[tuple[str, str, bool]]  # name, display name, whether active
     total: int
+    not_shown: int
+    removed: Removed | None
 
 
-def _team(people: People, label: str, names: Iterable[str], place: Place | None = None, **address: str) -> Team:
-    wanted, everyone = fold(request.args.get("q", "").strip()), sorted(names)
-    found = (name for name in everyone if wanted in fold(f"{name} {people.display(name)}"))
-    shown = [
-        (name, people.display(name), name in people.active)
-        for name, _ in zip(found, range(MEMBERS_SHOWN), strict=False)
-    ]
-    return Team(label, address, place, shown, len(everyone))
+def teams_of(here: ProcessPage, removed: Removed | None = None) -> list[Team]:
+    people, testers = roster(site(), actor(), here.key)
+    wanted = fold(request.args.get("q", "").strip())
+
+    def team(label: str, names: frozenset[str], place: Place | None = None, **address: str) -> Team:
+        gone = removed if removed and removed.address == address else None
+        everyone = sorted(names | {gone.name} if gone else names)
+        found = [name for name in everyone if wanted in fold(f"{name} {people.display(name)}")]
+        shown = [(name, people.display(name), name in people.active) for name in found[:MEMBERS_SHOWN]]
+        return Team(label, address, place, shown, len(names), len(everyone) - len(shown), gone)
+
+    groups = (
+        team(label, people.groups.get(fold(key), frozenset()), Place("group", key), group=key)
+        for key, label in here.process.groups.items()
+    )
+    return [*groups, team("Process admins", people.admins, role="admin"), team("Testers", testers, role="tester")]
 
 
 def people_board(here: ProcessPage, _selected: Place | None) -> dict[str, Any]:
-    process, teams = here.process, []
-    if here.opened.rights.test:
-        people, testers = roster(site(), actor(), here.key)
-        for key, label in process.groups.items():
-            teams.append(_team(people, label, people.groups.get(fold(key), ()), Place("group", key), group=key))
-        teams += [
-            _team(people, "Process admins", people.admins, role="admin"),
-            _team(people, "Testers", testers, role="tester"),
-        ]
+    process, teams = here.process, teams_of(here) if here.opened.rights.test else []
     page = page_of([state for state in process.states.values() if not state.disabled], STATES_A_PAGE)
     page = replace(page, items=[(state, rights) for state in page.items if (rights := _rights_in(process, state))])
     return {"teams": teams, "cast": cast_of(process), "page": page}

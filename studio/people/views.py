@@ -1,10 +1,11 @@
 """Adding people to a process's groups and roles, and finding users."""
 
-from flask import Blueprint, Response, jsonify, request
+from flask import Blueprint, Response, jsonify, request, url_for
 
 from engine.operations.people import members
 from engine.operations.people.accounts import search_users
-from studio.context import actor, site
+from studio.context import actor, go_to, site
+from studio.people.board import Removed, teams_of
 from studio.process.opening import ProcessPage
 from studio.widgets.picker import Offer
 from studio.workspace.views import screen
@@ -25,12 +26,17 @@ def search() -> Response:
 def change(key: str, verb: str) -> Response:
     name, group = request.values.get("name", ""), request.args.get("group")
     role: members.Role = "admin" if request.args.get("role") == "admin" else "tester"
+    removed = None
     if verb == "add" and group:
-        members.add_members(site(), actor(), key, group, [name])
+        members.add_members(site(), actor(), key, group, [name], by_claim="by_claim" in request.args)
     elif verb == "add":
         members.grant_role(site(), actor(), key, role, [name])
     elif group:
-        members.remove_member(site(), actor(), key, group, name)
+        removed = Removed({"group": group}, name, members.remove_member(site(), actor(), key, group, name))
     else:
         members.revoke_role(site(), actor(), key, role, name)
-    return screen(ProcessPage(key), "people", None, with_panel=False)
+        if role == "admin" and name == actor().name and not actor().is_admin:
+            return go_to(url_for("home.processes"), "You are no longer an admin of that process.")
+        removed = Removed({"role": role}, name)
+    here = ProcessPage(key)
+    return screen(here, "people", None, with_panel=False, teams=teams_of(here, removed))

@@ -42,7 +42,10 @@ def has_group(site: Site, actor: Actor, key: str, group: str) -> bool:
         return fold(group) in map(fold, site.draft(session, process_to_test(session, actor, key)[0]).spec.groups)
 
 
-def add_members(site: Site, actor: Actor, key: str, group: str, names: Iterable[str]) -> None:
+def add_members(
+    site: Site, actor: Actor, key: str, group: str, names: Iterable[str], *, by_claim: bool = False
+) -> None:
+    """`by_claim` puts back someone whom sign-on had added, and may remove again."""
     with site.database.write() as session:
         row = process_to_edit(session, actor, key)
         groups = site.draft(session, row).spec.groups
@@ -51,18 +54,22 @@ def add_members(site: Site, actor: Actor, key: str, group: str, names: Iterable[
             raise Invalid(f"{label_of(row)} has no group {group[:60]}. {known}", "group")
         counters.advance(session, "people")
         for account in (_account(session, name) for name in names):
-            session.merge(Member(process_id=row.id, folded_group=fold(group), user_id=account.id, by_claim=False))
+            session.merge(Member(process_id=row.id, folded_group=fold(group), user_id=account.id, by_claim=by_claim))
             audit(session, actor, f"Added {account.name} to the group {group}", row.key)
 
 
-def remove_member(site: Site, actor: Actor, key: str, group: str, name: str) -> None:
+def remove_member(site: Site, actor: Actor, key: str, group: str, name: str) -> bool:
+    """Gives whether it was sign-on that had added them."""
     with site.database.write() as session:
         row, account = process_to_edit(session, actor, key), _account(session, name)
         if not is_key(group):
             raise Invalid(f"{label_of(row)} has no such group.", "group")
         counters.advance(session, "people")
-        session.execute(delete(Member).filter_by(process_id=row.id, folded_group=fold(group), user_id=account.id))
-        audit(session, actor, f"Removed {account.name} from the group {group}", row.key)
+        removal = delete(Member).filter_by(process_id=row.id, folded_group=fold(group), user_id=account.id)
+        by_claim = session.scalar(removal.returning(Member.by_claim))
+        if by_claim is not None:
+            audit(session, actor, f"Removed {account.name} from the group {group}", row.key)
+        return bool(by_claim)
 
 
 def grant_role(site: Site, actor: Actor, key: str, role: Role, names: Iterable[str]) -> None:

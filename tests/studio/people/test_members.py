@@ -1,19 +1,20 @@
 """The People tab."""
 
-from engine.operations.people.members import roster
-from tests.studio.designing import Designer
-from tests.studio.forms import HTMX
+import pytest
+
+from engine.operations.people.members import add_members, remove_member, roster
+from tests.studio.forms import HTMX, html_of
 
 
-def test_an_owner_adds_and_removes_a_member_in_the_browser(site, owner, signed_in, import_case, browse):
+@pytest.mark.parametrize("by_claim", [False, True])
+def test_a_member_is_put_back_as_they_were(site, owner, import_case, by_claim):
     import_case("purchase")
-    signed_in("김민준")
-    visitor = Designer(browse("owner")).visitor
-    visitor.go("/processes/PURCHASE/people")
-    visitor.pick(visitor.page.locator("#add-team-BOARD-group"), "김민준")
-    assert roster(site, owner.actor, "PURCHASE").people.groups == {"board": {"김민준"}}
-    visitor.press("Remove 김민준 from Board")
+    add_members(site, owner.actor, "PURCHASE", "BOARD", ["owner"], by_claim=by_claim)
+    removed = html_of(owner.post("/processes/PURCHASE/people/remove?group=BOARD&name=owner", headers=HTMX))
     assert roster(site, owner.actor, "PURCHASE").people.groups == {}
+    owner.post(removed.select_one("#put-back")["hx-post"], headers=HTMX)
+    assert roster(site, owner.actor, "PURCHASE").people.groups == {"board": {"owner"}}
+    assert remove_member(site, owner.actor, "PURCHASE", "BOARD", "owner") == by_claim
 
 
 def test_it_shows_who_can_do_what(owner, import_case):
@@ -35,3 +36,6 @@ def test_only_its_admins_manage_people_and_one_always_stays(owner, signed_in, im
         "at least one admin" in owner.post("/processes/PURCHASE/people/remove?role=admin&name=owner", headers=HTMX).text
     )
     assert "no user called" in owner.post("/processes/PURCHASE/people/add?group=BOARD&name=ghost", headers=HTMX).text
+    owner.post("/processes/PURCHASE/people/add?role=admin&name=tester", headers=HTMX)
+    left = owner.post("/processes/PURCHASE/people/remove?role=admin&name=owner", headers=HTMX)
+    assert left.headers["HX-Redirect"] == "/processes"
