@@ -14,6 +14,8 @@ from engine.store.row_sets import RowSet, save_difference
 from engine.store.tables.drafts import Context, ProcessRow
 from engine.store.tables.library import Hierarchy, LibraryItem
 
+_ON_THE_PARENT = (Context.level == Hierarchy.parent_level) & (Context.item_key == Hierarchy.parent_key)
+
 
 class Use(NamedTuple):
     process_id: int
@@ -73,11 +75,15 @@ def uses(session: Session, level: Level, key: str) -> list[Use]:
         (id_, path): Use(id_, path, disabled)
         for id_, path, disabled in session.execute(columns.where(Context.level == level, Context.item_key == key))
     }
-    if level == "qualifier":
-        parents = select(Hierarchy.parent_key).where(Hierarchy.child_level == level, Hierarchy.child_key == key)
-        for id_, path, _ in session.execute(columns.where(Context.level == "outcome", Context.item_key.in_(parents))):
-            found.setdefault((id_, f"{path}.{key}"), Use(id_, f"{path}.{key}", False))
+    for id_, path in heirs(session, level, key) if level == "qualifier" else ():
+        found.setdefault((id_, f"{path}.{key}"), Use(id_, f"{path}.{key}", False))
     return list(found.values())
+
+
+def heirs(session: Session, level: Level, key: str) -> list[tuple[int, str]]:
+    """The process and path of each context on an item that lists this one."""
+    contexts = select(Context.process_id, Context.path).join(Hierarchy, _ON_THE_PARENT)
+    return [(id_, path) for id_, path in session.execute(contexts.filter_by(child_level=level, child_key=key))]
 
 
 def kinds_in_drafts(session: Session, state: str) -> set[str | None]:
@@ -89,7 +95,7 @@ def process_counts(session: Session, level: Level, keys: Iterable[str]) -> dict[
     own = select(Context.item_key, Context.process_id).where(Context.level == level, Context.item_key.in_(keys))
     inherited = (
         select(Hierarchy.child_key, Context.process_id)
-        .join(Context, (Context.level == Hierarchy.parent_level) & (Context.item_key == Hierarchy.parent_key))
+        .join(Context, _ON_THE_PARENT)
         .where(Hierarchy.child_level == level, Hierarchy.child_key.in_(keys))
     )
     pairs = session.execute(own.union(inherited) if level == "qualifier" else own.distinct())

@@ -65,7 +65,6 @@ def usages(site: Site, actor: Actor, level: Level, key: str) -> list[Usage]:
                 Place.of_outcome(None if state == EVERYWHERE else state, below[0]) if below else Place("state", state)
             )
             found[use.process_id, place] = "disabled" if use.disabled else "used"
-        for state, item in site.library(session).states.items() if level == "outcome" else ():
-            for use in stored.uses(session, "state", state) if key in item.outcomes else ():
-                found.setdefault((use.process_id, Place("state", state, key)), "not configured")
+        for process_id, state in stored.heirs(session, level, key) if level == "outcome" else ():
+            found.setdefault((process_id, Place("state", state, key)), "not configured")
     return [Usage(id_, visible.get(id_), place, standing) for (id_, place), standing in sorted(found.items())]
