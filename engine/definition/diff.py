@@ -189,7 +189,9 @@ def changes(before: Design, after: Design) -> list[Change]:
             if place.parent in new_places:
                 found.append(Change(place, "removed", place_words(before.process, place), []))
         elif place not in old_places:
-            details = [line for line in part_lines(after, place) if not line.startswith(("Name:", "Label:"))]
+            details = [
+                line for line in part_lines(after, place) if not line.startswith(("Name:", "Label:", "Kind: normal"))
+            ]
             found.append(Change(place, "added", place_words(after.process, place), details))
         elif details := _differences(before, after, place):
             found.append(Change(place, "changed", place_words(after.process, place), details))

@@ -5,10 +5,15 @@ from typing import Any
 from wtforms import HiddenField, RadioField, SelectField
 from wtforms.validators import Optional
 
-from engine.definition.compiled import Process
-from engine.operations.requests.migration import MigrationReport
+from engine.definition.compiled import Process, State
+from engine.operations.requests.migration import MigrationReport, removed_states
 from studio.parts.base import text_field
 from studio.widgets.base import Form
+
+
+def _as_destination(state: State) -> str:
+    status = state.status_on_arrival
+    return state.label if status == "open" else f"{state.label}, which closes them as {status}"
 
 
 class PublishForm(Form):
@@ -22,17 +27,22 @@ class MigrationForm(Form):
         [Optional()],
         choices={"keep": "Keep them", "void": "Void them, so people vote again"},
     )
-    note = text_field("Note", "Optional. It goes into each request’s history.")
+    note = text_field("Note", "Optional. It goes into each request’s history.", rows=2)
     asks_about_votes = False
 
     @classmethod
-    def of(cls, source: Process, target: Process, removed: list[str], **more: Any) -> "MigrationForm":
-        states = {"": "Leave them on their version"} | {k: s.label for k, s in target.states.items() if not s.disabled}
+    def of(
+        cls,
+        source: Process,
+        target: Process,
+    ) -> "MigrationForm":
+        states = {"": "Leave them on their version"}
+        states |= {key: _as_destination(state) for key, state in target.states.items() if not state.disabled}
         fields = {
             f"to-{key}": SelectField(f"Requests in {source.states[key].label} go to", choices=states, default="")
-            for key in removed
+            for key in removed_states(source, target)
         }
-        form: MigrationForm = type(cls.__name__, (cls,), fields)(**more)
+        form: MigrationForm = type(cls.__name__, (cls,), fields)()
         return form
 
     @property
@@ -45,8 +55,6 @@ class MigrationForm(Form):
             if not field.data and field.name.removeprefix("to-") not in report.unmapped:
                 del self[field.name]
         self.asks_about_votes = bool(report.with_votes)
-        if self.lacks_an_answer and self.is_submitted():
-            self.add_error("Say what happens to the votes.", "votes")
 
     @property
     def lacks_an_answer(self) -> bool:

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from flask import Blueprint, Response, make_response, render_template, request, url_for
+from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from engine.checks.quick import quick_findings
@@ -80,8 +80,6 @@ def review(key: str) -> ResponseReturnValue:
     here.verdict = checker.ask(here.design)
     if htmx and here.verdict is None:
         return "", 204
-    if htmx:
-        return make_response("", 204, {"HX-Refresh": "true"})
     people = roster(site(), actor(), key).people
     context = {
         "form": form,
@@ -101,7 +99,7 @@ def replay(key: str) -> str:
 @blueprint.post("/versions/<int(max=1000000):number>/restore")
 def restore(key: str, number: int) -> Response:
     operations.restore_version(site(), actor(), key, number)
-    message = f"The draft is now as version {number} was. Undo brings the earlier draft back."
+    message = f"The draft is now as version {number} was. Publish it to make it live, or press Undo."
     return go_to(url_for("workspace.tab", key=key, tab="design"), message)
 
 
@@ -111,22 +109,23 @@ def migrate(key: str, number: int) -> ResponseReturnValue:
     to = number_argument("to") or here.opened.latest_version or 0
     source, target = _version(key, number).process, _version(key, to).process
     run = partial(migrate_requests, site(), actor(), key, number, to)
-    removed = [
-        name for name, state in source.states.items() if name not in target.states or target.states[name].disabled
-    ]
-    form = MigrationForm.of(source, target, removed)
+    form = MigrationForm.of(source, target)
     if form.is_submitted():
         form.validate()
     choices: dict[str, Any] = {"keep_votes": form.votes.data != "void", "states": {} if form.errors else form.states()}
     report = run(**choices, preview=True)
     form.ask_only_about(report)
-    is_settled = not form.errors and not form.lacks_an_answer
-    if is_settled and request.form.get("previewed") == repr(choices) and "confirm" in request.form:
-        report = run(**choices, note=form.note.data)
-        left = f" {report.left_behind:,} stay on version {number}." if report.left_behind else ""
-        message = f"Moved {counted(report.migrated, 'request')} to version {to}.{left}"
-        return go_to(url_for("versions.index", key=here.key), message)
+    previewed = "" if form.errors or form.lacks_an_answer else repr(choices)
+    if "confirm" in request.form and not form.errors:
+        if form.lacks_an_answer:
+            form.add_error("Say what happens to the votes.", "votes")
+        elif request.form.get("previewed") != previewed:
+            form.add_error("Nothing has moved yet. See what would happen with these choices, then press Move again.")
+        else:
+            report = run(**choices, note=form.note.data)
+            left = f" Left {counted(report.left_behind, 'request')} on version {number}." if report.left_behind else ""
+            message = f"Moved {counted(report.migrated, 'request')} to version {to}.{left}"
+            return go_to(url_for("versions.index", key=here.key), message)
     context = {"number": number, "to": to, "source": source, "target": target, "form": form}
-    previewed = repr(choices) if is_settled else ""
     html = render_template("versions/migrate.html", here=here, report=report, previewed=previewed, **context)
     return html, form.status

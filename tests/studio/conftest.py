@@ -2,6 +2,7 @@
 
 import logging
 import shutil
+from functools import cache
 from threading import Thread
 
 import pytest
@@ -73,10 +74,13 @@ def owner(signed_in):
     return signed_in("owner", designer=True)
 
 
+_read_once = cache(read_file)
+
+
 @pytest.fixture
 def import_case(site, owner):
     """Imports a file of tests/cases as the owner's."""
-    return lambda name: import_document(site, owner.actor, read_file(f"tests/cases/{name}.yaml"))
+    return lambda name: import_document(site, owner.actor, _read_once(f"tests/cases/{name}.yaml"))
 
 
 @pytest.fixture

@@ -41,8 +41,6 @@ class NotPublishable(Invalid):
         counts = (counted(len(found), noun) for found, noun in ((errors, "error"), (failures, "failing test")) if found)
         first = errors[0].message if errors else f"{failures[0].name}: {failures[0].message}"
         super().__init__(f"{label} cannot be published, because it has {join_words(counts)}. {first}")
-        self.errors = errors
-        self.failures = failures
 
 
 class Version(NamedTuple):

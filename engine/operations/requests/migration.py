@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from engine.definition.compiled import Process
+from engine.definition.wording import counted
 from engine.operations.access import Actor, audit, process_to_edit
 from engine.operations.designs.versions import published_version, read_note
 from engine.operations.errors import Invalid
@@ -36,10 +37,10 @@ class MigrationReport:
     unmapped: Counter[str] = field(default_factory=Counter)  # left behind, by the removed state that needs a mapping
     left_behind: int = 0  # all of them, the unmapped included
     reasons: dict[int, str] = field(default_factory=dict)  # for the first few others that are left behind, by id
-    with_votes: int = 0
+    with_votes: int = 0  # those left behind included
     voided_votes: int = 0
     timers_fired: int = 0  # where a timer of the new version is due at once
-    stuck: int = 0
+    stuck: list[int] = field(default_factory=list)  # their ids
 
     @property
     def migrated(self) -> int:
@@ -68,7 +69,7 @@ def migrate_requests(
         source, target = (published_version(site, session, row, n).process for n in (from_version, to_version))
     if from_version == to_version:
         raise Invalid("These requests are on that version already. Choose another.", "to_version")
-    report = MigrationReport([name for name in source.states if not _is_enabled(target, name)])
+    report = MigrationReport(removed_states(source, target))
     mapping = _mapping(source, target, states or {})
     plan = Migration(actor.name, target, to_version, mapping, keep_votes, read_note(note))
     last_id = 0
@@ -84,9 +85,13 @@ def migrate_requests(
         last_id = rows[-1][0]
     if report.migrated and not preview:
         with site.database.write() as session:
-            summary = f"Moved {report.migrated:,} open requests from version {from_version} to {to_version}"
+            summary = f"Moved {counted(report.migrated, 'open request')} from version {from_version} to {to_version}"
             audit(session, actor, summary, row.key)
     return report
+
+
+def removed_states(source: Process, target: Process) -> list[str]:
+    return [key for key in source.states if not _is_enabled(target, key)]
 
 
 def _is_enabled(process: Process, key: str) -> bool:
@@ -115,6 +120,7 @@ def _carried_over(
         request, due = catch_up(was.process, was.request, was.people, was.now)
         if request.status != "open":
             continue  # The worker will close it, on its own version.
+        report.with_votes += bool(request.votes)
         try:
             history = events_of(histories[before.id]) + due
             moved, events = migrate(with_request(was, request), before.version, history, plan)
@@ -127,8 +133,8 @@ def _carried_over(
             continue
         after = Situation(plan.target, moved, was.people, was.now)
         report.moves[request.state, moved.state] += 1
-        report.with_votes += bool(request.votes)
         report.voided_votes += sum(event.voided_votes for event in events if isinstance(event, Migrated))
         report.timers_fired += any(isinstance(event, Taken | Reminded) for event in events)
-        report.stuck += is_stuck(after)
+        if is_stuck(after):
+            report.stuck.append(before.id)
         yield before, row[-1], after, due + events

@@ -1,46 +1,59 @@
 """The publish review, comparing and restoring versions, and moving open requests on."""
 
+import re
+
 import pytest
 
 from engine.operations.designs.processes import open_process
+from engine.operations.designs.transfer import import_document
 from engine.operations.designs.versions import list_versions, publish
 from engine.operations.requests import acting
 from engine.operations.requests.opening import get_request
-from tests.studio.forms import Panel, complaints, html_of, values_of
+from tests.engine.harness import document
+from tests.studio.forms import complaints, html_of, values_of
 
-URL = "/processes/LEAVE"
+URL = "/processes/P"
+LEAVE = """
+own_requests: true
+groups: []
+test_people: {}
+actions: {BOTH: {by: ["user:owner", "user:second"], count: 2}}
+states:
+  MANAGER_REVIEW: {kind: start, outcomes: {DONE: {next: HR_CHECK}}}
+  HR_CHECK: {label: HR check, outcomes: {DONE: {next: BOOKED}}}
+  BOOKED: {kind: complete}
+"""
+WITHOUT_HR_CHECK = re.sub(r"  HR_CHECK:.*\n", "", LEAVE).replace("HR_CHECK", "BOOKED")
 
 
 @pytest.fixture
-def leave(site, owner):
-    owner.post("/new", data={"label": "Leave", "steps": "Manager review\nHR check\nBooked"})
-    Panel(owner, "LEAVE", "process:").save(own_requests="y")
+def draft(site, owner):
+    """Makes the owner's draft of these settings."""
+    return lambda settings: import_document(site, owner.actor, document(settings))
 
 
 @pytest.fixture
-def in_hr_check(site, owner, leave):
-    publish(site, owner.actor, "LEAVE")
-    started = acting.start(site, owner.actor, "LEAVE", title="A week off")
+def in_hr_check(site, owner, draft):
+    """A request of version 1, in a state that the draft no longer has."""
+    draft(LEAVE)
+    publish(site, owner.actor, "P")
+    started = acting.start(site, owner.actor, "P", title="A week off")
+    draft(WITHOUT_HR_CHECK)
     return acting.decide(site, owner.actor, started.id, "DONE", revision=started.request.revision)
 
 
-def skip_hr_check(owner):
-    Panel(owner, "LEAVE", "MANAGER_REVIEW.DONE").save(next__0__to="BOOKED")
-    Panel(owner, "LEAVE", "HR_CHECK").send("delete")
-
-
-def test_publishing_names_the_draft_that_was_reviewed(site, owner, leave):
+def test_publishing_names_the_draft_that_was_reviewed(site, owner, draft):
+    draft(LEAVE)
     reviewed = values_of(owner.page(f"{URL}/publish").select_one("form.sheet"))
-    Panel(owner, "LEAVE", "HR_CHECK").save(phase="Later")
+    draft(LEAVE.replace("label: HR check", "label: HR check, phase: Later"))
     response = owner.post(f"{URL}/publish", data=reviewed)
-    assert (response.status_code, list_versions(site, owner.actor, "LEAVE")) == (409, [])
+    assert (response.status_code, list_versions(site, owner.actor, "P")) == (409, [])
     assert owner.post(f"{URL}/publish", data=values_of(html_of(response).select_one("form.sheet"))).status_code == 303
     assert "nothing to publish" in owner.get(f"{URL}/publish").text
 
 
-def test_errors_block_publishing(site, owner, leave):
-    Panel(owner, "LEAVE", "HR_CHECK.DONE").save(next__0__to="MANAGER_REVIEW")
-    Panel(owner, "LEAVE", "BOOKED").save(kind="normal")
+def test_errors_block_publishing(owner, draft):
+    draft(LEAVE.replace("next: BOOKED", "next: MANAGER_REVIEW").replace("kind: complete", "kind: normal"))
     page = owner.page(f"{URL}/publish")
     assert "cannot be published" in page.text
     assert not page.select("form.sheet button")
@@ -50,7 +63,6 @@ def test_errors_block_publishing(site, owner, leave):
 
 
 def test_the_review_says_what_changed_and_which_requests_would_go_differently(owner, in_hr_check):
-    skip_hr_check(owner)
     page = owner.page(f"{URL}/publish")
     assert [item.get_text(" ", strip=True) for item in page.select(".changes > li")] == [
         "Changed Manager review › Done Leads to: Booked (was HR check)",
@@ -66,25 +78,24 @@ def test_the_review_says_what_changed_and_which_requests_would_go_differently(ow
 
 
 def test_requests_move_only_after_a_preview_of_the_same_choices(site, owner, in_hr_check):
-    skip_hr_check(owner)
-    publish(site, owner.actor, "LEAVE")
+    publish(site, owner.actor, "P")
     url = f"{URL}/versions/1/migrate"
     assert "1 in HR check" in owner.page(url).text
     previewed = html_of(owner.post(url, data={"to-HR_CHECK": "MANAGER_REVIEW", "confirm": "1"}))
+    assert "Nothing has moved yet" in previewed.text
     assert get_request(site, owner.actor, in_hr_check.id).version == 1
     owner.post(url, data={**values_of(previewed.select_one("form.two-up")).to_dict(), "confirm": "1"})
     moved = get_request(site, owner.actor, in_hr_check.id)
     assert (moved.version, moved.request.state) == (2, "MANAGER_REVIEW")
 
 
-def test_a_migration_asks_about_votes_only_where_some_are_cast(site, owner, signed_in, leave):
+def test_a_migration_asks_about_votes_only_where_some_are_cast(site, owner, signed_in, draft):
     signed_in("second")
-    Panel(owner, "LEAVE", "action:").save(label="Both", by=["user:owner", "user:second"], count="2")
-    Panel(owner, "LEAVE", "MANAGER_REVIEW.DONE").save(needs="BOTH")
-    publish(site, owner.actor, "LEAVE")
-    started = acting.start(site, owner.actor, "LEAVE")
-    skip_hr_check(owner)
-    publish(site, owner.actor, "LEAVE")
+    draft(LEAVE.replace("next: HR_CHECK", "needs: BOTH, next: HR_CHECK"))
+    publish(site, owner.actor, "P")
+    started = acting.start(site, owner.actor, "P")
+    draft(WITHOUT_HR_CHECK.replace("next: BOOKED", "needs: BOTH, next: BOOKED"))
+    publish(site, owner.actor, "P")
     url = f"{URL}/versions/1/migrate"
     page = owner.page(url)
     assert not page.select("[name=votes], [name=to-HR_CHECK]")
@@ -98,11 +109,10 @@ def test_a_migration_asks_about_votes_only_where_some_are_cast(site, owner, sign
 
 
 def test_a_version_is_compared_tried_and_restored(site, owner, in_hr_check):
-    skip_hr_check(owner)
-    publish(site, owner.actor, "LEAVE")
+    publish(site, owner.actor, "P")
     assert "Removed" in owner.page(f"{URL}/compare?against=1&version=2").text
     assert owner.page(f"{URL}/design?version=1&at=HR_CHECK").select_one("fieldset.editor-fields").has_attr("disabled")
     assert owner.page(f"{URL}/try?version=1").select_one("#start")
     assert owner.get(f"{URL}/design?version=3").status_code == 404
     owner.post(f"{URL}/versions/1/restore")
-    assert open_process(site, owner.actor, "LEAVE").design.digest == list_versions(site, owner.actor, "LEAVE")[1].digest
+    assert open_process(site, owner.actor, "P").design.digest == list_versions(site, owner.actor, "P")[1].digest

@@ -1,7 +1,6 @@
 """Drafts in their tables: saved by difference, loaded whole, and undone."""
 
 import random
-from pathlib import Path
 
 import pytest
 
@@ -20,7 +19,8 @@ from engine.operations.site import Site
 from engine.scenarios.runner import run_scenarios
 from tests.random_processes import random_document
 
-EVERYTHING = Path("tests/studio/parts/everything.yaml")
+EVERYTHING = read_file("tests/studio/parts/everything.yaml")
+PURCHASE = read_file("tests/cases/purchase.yaml")
 
 
 def stored(site, key):
@@ -34,9 +34,8 @@ def reverse(site, actor, key, redo=False):
 
 
 def test_every_setting_comes_back_from_the_tables(any_site):
-    document = read_file(EVERYTHING)
-    import_document(any_site, CONSOLE, document)
-    assert stored(any_site, "ALL").document.plain() == document.only(["ALL"]).plain()
+    import_document(any_site, CONSOLE, EVERYTHING)
+    assert stored(any_site, "ALL").document.plain() == EVERYTHING.only(["ALL"]).plain()
 
 
 def test_one_random_draft_saved_over_another_is_stored_as_it_is(site):
@@ -47,7 +46,7 @@ def test_one_random_draft_saved_over_another_is_stored_as_it_is(site):
 
 def test_random_edits_are_stored_undone_and_redone(any_site):
     site, chance = any_site, random.Random(1)
-    import_document(site, CONSOLE, read_file(EVERYTHING))
+    import_document(site, CONSOLE, EVERYTHING)
     texts = [stored(site, "ALL").text]
     while len(texts) < 20:
         spec = open_process(site, CONSOLE, "ALL").design.spec
@@ -69,7 +68,7 @@ def test_random_edits_are_stored_undone_and_redone(any_site):
 
 
 def test_undo_takes_back_what_the_edit_added_to_the_library(site):
-    import_document(site, CONSOLE, read_file("tests/cases/purchase.yaml"))
+    import_document(site, CONSOLE, PURCHASE)
     before = read_library(site, CONSOLE).plain()
     drafts.edit_draft(
         site, CONSOLE, "PURCHASE", Place("state"), lambda bench: Place("state", bench.state_named("Tpyo!"))
@@ -85,7 +84,7 @@ def test_undo_takes_back_what_the_edit_added_to_the_library(site):
 
 
 def test_undo_keeps_wording_that_the_library_has_changed_since(site):
-    import_document(site, CONSOLE, read_file("tests/cases/purchase.yaml"))
+    import_document(site, CONSOLE, PURCHASE)
     drafts.delete_part(site, CONSOLE, "PURCHASE", Place("state", "REWORK"))
     reword_item(
         site, CONSOLE, "state", "REVIEW", "First look", "", wording_seen(read_library(site, CONSOLE), "state", "REVIEW")
@@ -97,7 +96,7 @@ def test_undo_keeps_wording_that_the_library_has_changed_since(site):
 @pytest.mark.parametrize("place", ["REVIEW", "BOARD_VOTE", "REVIEW.RETURNED", "everywhere:WITHDRAW"])
 def test_a_changed_key_is_followed_everywhere_and_can_be_undone(any_site, place):
     site, place = any_site, Place.read(place)
-    import_document(site, CONSOLE, read_file("tests/cases/purchase.yaml"))
+    import_document(site, CONSOLE, PURCHASE)
     before = stored(site, "PURCHASE").text
     drafts.edit_draft(site, CONSOLE, "PURCHASE", place, lambda bench: bench.change_key(place, "FRESH"))
     renamed = stored(site, "PURCHASE")

@@ -1,0 +1,79 @@
+"""A process owner with no mouse: the Library, members, publishing, moving requests on, and going back."""
+
+from playwright.sync_api import expect
+
+from engine.operations.access import CONSOLE
+from engine.operations.designs.processes import open_process
+from engine.operations.people.members import roster
+from engine.operations.requests.opening import get_request
+from tests.live import Live
+
+FIRST = """
+states:
+  REVIEW: {kind: start, outcomes: {OK: {next: AUDIT}}}
+  AUDIT: {outcomes: {OK: {next: PAID}}}
+  PAID: {kind: complete}
+"""
+WITHOUT_AUDIT = "states: {REVIEW: {kind: start, outcomes: {OK: {next: PAID}}}, PAID: {kind: complete}}"
+
+
+def test_an_owner_undoes_slips_publishes_migrates_and_goes_back_by_keyboard(site, signed_in, browse):
+    signed_in("owner", admin=True)
+    signed_in("김민준")
+    live = Live(site, FIRST)
+    in_audit = live.decide(live.start(), "admin", "OK")
+    live.draft(WITHOUT_AUDIT)
+    visitor = browse("owner")
+    page, keys = visitor.page, visitor.page.keyboard
+
+    def press(key, then_focused=None):
+        keys.press(key)
+        visitor.settle()
+        if then_focused:
+            expect(page.locator(f"{then_focused}:focus-visible")).to_be_visible()
+
+    def enter(name):
+        visitor.tab_to(page.locator(".btn", has_text=name))
+        press("Enter")
+
+    visitor.go("/library/states/?q=rev")
+    visitor.tab_to(page.locator("#find"))
+    press("ArrowDown")
+    press("Enter", "#item-name")
+    visitor.tab_to(page.locator("#child-name"))
+    keys.insert_text("Tpyo")
+    press("Enter", "#child-name")
+    expect(page.locator("#listed a")).to_have_text(["Ok", "Tpyo"])
+    press("Escape", "#found [aria-current]")
+    press("Escape", "#find")
+    for _ in ("Qualifiers", "Outcomes", "States", "New state", "Undo"):
+        keys.press("Shift+Tab")
+    press("Enter", "#redo")
+    expect(page.locator("#listed a")).to_have_text(["Ok"])
+
+    visitor.go("/processes/P/people")
+    visitor.tab_to(page.locator("#add-team-EMPTY-group-ts-control"))
+    keys.insert_text("김민준")
+    page.locator(".option.active", has_text="김민준").wait_for()
+    press("Enter")
+    page.get_by_role("button", name="Remove 김민준 from Empty").wait_for()
+    press("Shift+Tab")
+    press("Enter", "#put-back")
+    expect(page.locator("#add-team-EMPTY-group-ts-control")).to_be_visible()
+    assert "empty" not in roster(site, CONSOLE, "P").people.groups
+    press("Enter", "[aria-label='Remove 김민준 from Empty']")
+    assert roster(site, CONSOLE, "P").people.groups["empty"] == {"김민준"}
+
+    enter("Publish")
+    enter("Publish version 2")
+    enter("Move them to version 2")
+    visitor.tab_to(page.get_by_label("Requests in Audit go to"))
+    press("ArrowDown", "select")
+    enter("Move 1 request")
+    expect(page.locator("#toasts")).to_contain_text("Moved 1 request to version 2")
+    moved = get_request(site, live["admin"], in_audit.id)
+    assert (moved.version, moved.request.state) == (2, "REVIEW")
+
+    enter("Restore as the draft")
+    expect(page.locator("#toasts")).to_contain_text("as version 1 was")
+    assert "AUDIT" in open_process(site, CONSOLE, "P").design.spec.states
