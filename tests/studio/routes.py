@@ -106,6 +106,8 @@ ADMIN = [
     *post(ROOT, "/admin/storage/disk"),
     *post(ROOT, "/admin/invite", name="new"),
     *post(ROOT, "/admin/user?name=outsider", is_admin="y"),
+    *post(ROOT, "/admin/user/stand-ins?name=spare", 422),
+    *post(ROOT, "/admin/user/stand-ins/999/remove", 404, name="spare"),
     *post(ROOT, "/admin/user/link", name="root"),
     *post(ROOT, "/admin/user/deactivate", name="spare"),
     *post(ROOT, "/admin/people-file", file="name\nnew\n"),
@@ -160,7 +162,8 @@ DESIGNS = [
     *post(USERS, f"{P}/try/again"),
     *post(USERS, f"{P}/try/resume", 422),
     *post(OWNERS, "/processes/HIDDEN/try/again"),
-    *get(TESTERS, f"{P}/try?test={MARK}draft test"),
+    # The mark is escaped, or the address that signing in returns to would count as showing it.
+    *get(TESTERS, f"{P}/try?test=%{ord(MARK[0]):X}{MARK[1:]}draft test"),
     *post(TESTERS, f"{P}/try/save"),
     *post(TESTERS, f"{P}/try/accept", 422),
 ]
@@ -171,6 +174,7 @@ LIBRARY = [
     *post(DESIGNERS, "/library/states/SPARE/children", name="New"),
     *post(DESIGNERS, "/library/states/SPARE/remove", child="UNUSED"),
     *post(DESIGNERS, "/library/states/SPARE/delete"),
+    *post(DESIGNERS, "/library/redo", 422),
     *post(OWNERS, "/library/states/REVIEW", 409, label="New", seen="stale"),
     *post(OWNERS, "/library/states/REVIEW/move", item="REJECTED", position=0),
 ]
