@@ -90,6 +90,10 @@ class Outcome:
     stays: bool
     then: tuple[Activity, ...]
 
+    @property
+    def is_instant(self) -> bool:
+        return isinstance(self.after, Duration) and not self.after.amount
+
 
 @dataclass(slots=True, eq=False)
 class Reminder:

@@ -126,6 +126,14 @@ def who_words(process: Process, outcome: Outcome) -> str:
     return f"{who}; or {targets_words(process, outcome.also_by.by)} alone" if outcome.also_by else who
 
 
+def who_in_general_words(process: Process, outcome: Outcome) -> str:
+    """The same, for where an `everywhere` outcome stands apart from any state."""
+    spec = process.spec.everywhere[outcome.key] if outcome.everywhere else None
+    if spec and outcome.actions and not (spec.by or spec.needs):
+        return "whoever decides in that state"
+    return who_words(process, outcome)
+
+
 def timer_words(outcome: Outcome) -> str:
     if outcome.after is None:
         return ""

@@ -14,14 +14,10 @@ def chart_of(process: Process, view: View) -> Chart:
     return _Charter(process, view).chart()
 
 
-def _is_instant(outcome: Outcome) -> bool:
-    return outcome.after is not None and not isinstance(outcome.after, str) and not outcome.after.amount
-
-
 def _look(state: State) -> str:
     if state.kind == "normal":
         own = [outcome for outcome in state.outcomes.values() if not outcome.disabled]
-        return "routing" if own and all(map(_is_instant, own)) else "normal"
+        return "routing" if own and all(each.is_instant for each in own) else "normal"
     return "awaiting" if state.kind != "start" and state.status_on_arrival == "open" else state.kind
 
 
@@ -80,7 +76,7 @@ class _Charter:
 
     def _caption(self, tail: Node, place: Place, outcome: Outcome) -> Caption:
         remarks = []
-        if self._view.details and (who := self._who(outcome)):
+        if self._view.details and (who := wording.who_in_general_words(self._process, outcome)):
             remarks.append(f"by {who}")
         if outcome.when and self._shows_conditions(tail):
             remarks.append(f"if {wording.condition_words(self._process, outcome.when)}")
@@ -92,16 +88,9 @@ class _Charter:
             timer=timer,
             remarks=tuple(remarks),
             disabled=outcome.disabled or tail.disabled,
-            detour=outcome.type in ("deny", "cancel", "restart") or bool(timer and not _is_instant(outcome)),
+            detour=outcome.type in ("deny", "cancel", "restart") or bool(timer and not outcome.is_instant),
             stays=outcome.stays,
         )
-
-    def _who(self, outcome: Outcome) -> str:
-        if outcome.everywhere and outcome.actions:
-            spec = self._process.spec.everywhere[outcome.key]
-            if not spec.by and not spec.needs:
-                return "whoever decides in that state"
-        return wording.who_words(self._process, outcome)
 
     def _shows_conditions(self, tail: Node) -> bool:
         # Without its conditions, a routing state says nothing.

@@ -20,11 +20,11 @@ def role_words(process: Process, target: Target) -> str:
     return words if target.kind in ("group", "user") else sentence_case(words)
 
 
-def responsibilities(process: Process) -> dict[str, dict[State, list[str]]]:
-    """For each role in words, the states in which it decides, with the labels of those outcomes."""
-    roles: dict[str, dict[State, list[str]]] = {}
+def responsibilities(process: Process) -> dict[str, dict[State, list[Outcome]]]:
+    """For each role in words, the states in which it decides, with those outcomes."""
+    roles: dict[str, dict[State, list[Outcome]]] = {}
     for state in process.states.values():
         for outcome in () if state.disabled else taken_in(state):
             for target in deciders(outcome):
-                roles.setdefault(role_words(process, target), {}).setdefault(state, []).append(outcome.label)
+                roles.setdefault(role_words(process, target), {}).setdefault(state, []).append(outcome)
     return roles

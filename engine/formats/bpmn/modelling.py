@@ -30,10 +30,6 @@ def model_of(process: Process) -> tuple[Pool, Origins]:
     return _Modeller(process).model()
 
 
-def _is_instant(outcome: Outcome) -> bool:
-    return isinstance(outcome.after, Duration) and not outcome.after.amount
-
-
 def _safe(key: str) -> str:
     """bpmn-js takes only ASCII in an id."""
     return key if key.isascii() else f"x-{sha256(fold(key).encode()).hexdigest()[:12]}"
@@ -86,12 +82,12 @@ class _Modeller:
     def _add_task(self, state: State) -> None:
         outcomes = self._taken[state.key]
         own = [outcome for outcome in outcomes if not outcome.everywhere]
-        routing = bool(own) and all(map(_is_instant, own))
+        routing = bool(own) and all(each.is_instant for each in own)
         tag = "businessRuleTask" if routing else "userTask"
         task = self._node(Node(self._id("Task", state.key), tag, plain(state.label), state.description))
         task.people = tuple(map(str, performers(own)))
         self._origins.states[task.id], self._own_outcomes[task.id] = state.key, own
-        chosen = [outcome for outcome in outcomes if outcome.actions or (routing and _is_instant(outcome))]
+        chosen = [outcome for outcome in outcomes if outcome.actions or (routing and outcome.is_instant)]
         rests = state.status_on_arrival != "open"  # It is closed, and yet can be reopened.
         source = task
         if len(chosen) + rests > 1 or any(outcome.when or outcome.stays for outcome in chosen):
@@ -103,7 +99,7 @@ class _Modeller:
             self._flow(Flow(self._id("Rest", state.key), source.id, ""), state.key, _End(state.key, "", state.label))
         for outcome in outcomes:
             delay = state.due_in if outcome.after == "due" else outcome.after
-            if isinstance(delay, Duration) and not (routing and _is_instant(outcome)):
+            if isinstance(delay, Duration) and not (routing and outcome.is_instant):
                 timer = Node(self._id("Timer", state.key, outcome.key), "boundaryEvent", wording.timer_words(outcome))
                 timer.trigger, timer.value, timer.attached_to = "timer", as_iso(delay), task.id
                 self._add_outcome(state, outcome, self._node(timer), "Timeout")

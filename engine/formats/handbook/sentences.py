@@ -62,9 +62,7 @@ def about_outcome(process: Process, outcome: Outcome) -> Iterator[str]:
 
 def who_decides(process: Process, outcome: Outcome) -> str:
     clock = f"automatically, {wording.timer_words(outcome)}" if outcome.after is not None else ""
-    spec = process.spec.everywhere[outcome.key] if outcome.everywhere else None
-    as_in_state = spec and outcome.actions and not (spec.by or spec.needs)
-    people = "whoever decides in that state" if as_in_state else wording.who_words(process, outcome)
+    people = wording.who_in_general_words(process, outcome)
     return sentence_case("; or ".join(filter(None, (people, clock))))
 
 
@@ -75,7 +73,7 @@ def deadlines(process: Process, state: State) -> Iterator[str]:
         repeats = f", and then every {reminder.every.in_words().removeprefix('1 ')}" if reminder.every else ""
         yield f"After {reminder.after.in_words()}{repeats}, Waypost {_doings(process, reminder.run) or 'does nothing'}."
     for outcome in state.while_open.values():
-        if outcome.after is not None and wording.timer_words(outcome) != "at once":
+        if outcome.after is not None and not outcome.is_instant:
             yield f"{sentence_case(wording.timer_words(outcome))}, {outcome.label} is taken automatically."
 
 

@@ -5,7 +5,7 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from engine.definition.compiled import Process
+from engine.definition.compiled import Outcome, Process, State
 from engine.definition.wording import rule_words
 from engine.diagram.drawing import draw
 from engine.diagram.picture import svg
@@ -14,6 +14,9 @@ from engine.formats.handbook import sentences
 from engine.formats.pictures import laying_out
 from engine.formats.responsibilities import responsibilities, taken_in
 from engine.formats.writing import ExportOptions, Output
+
+_MOST_STATES_A_PAGE = 15
+_MOST_CHAPTERS = 30  # Each takes a layout.
 
 
 @cache
@@ -25,21 +28,49 @@ def _template() -> Template:
 
 
 def write_handbook(process: Process, options: ExportOptions) -> Output:
-    # The text covers every enabled state, and so must the picture.
+    # The text covers every enabled state, and so must the pictures.
     view = replace(options.view or View(), title="", around=None, phase=None, overview=False, disabled=False)
-    with laying_out():
-        _declaration, _, diagram = svg(draw(process, view, options.overlay)).partition("?>")
+
+    def picture(view: View) -> str:
+        with laying_out():
+            return svg(draw(process, view, options.overlay)).partition("?>")[2]
+
     states = [state for state in process.states.values() if not state.disabled]
+    chapters = _chapters(states) if view.phases else {"": states}
+    upright = replace(view, direction="down")
     page = _template().render(
         process=process,
         version=options.version,
-        diagram=diagram,
-        states=states,
-        roles=responsibilities(process),
-        taken_in=taken_in,
+        diagram=picture(replace(upright, overview=True) if len(chapters) > 1 else view),
+        chapters=chapters,
+        pictures={phase: picture(replace(upright, phase=phase)) for phase in chapters if phase},
+        roles={role: _duties(by_state, states) for role, by_state in responsibilities(process).items()},
         rules=[rule_words(process, rule) for rule in process.spec.rules],
+        states=states,
+        taken_in=taken_in,
         say=sentences,
     )
     outcomes = [*(outcome for state in states for outcome in state.outcomes.values()), *process.everywhere.values()]
     hides = len(states) < len(process.states) or any(outcome.disabled for outcome in outcomes)
     return page.encode(), ["The handbook leaves out what is disabled."] if hides else []
+
+
+def _chapters(states: list[State]) -> dict[str, list[State]]:
+    """By phase, if one picture of all the states would be too small to read. Those with no phase come last."""
+    chapters: dict[str, list[State]] = {}
+    for state in sorted(states, key=lambda state: not state.phase):
+        chapters.setdefault(state.phase, []).append(state)
+    return chapters if len(states) > _MOST_STATES_A_PAGE and 1 < len(chapters) <= _MOST_CHAPTERS else {"": states}
+
+
+def _duties(by_state: dict[State, list[Outcome]], states: list[State]) -> list[tuple[str, list[str]]]:
+    """What a role may decide in every open state is listed once."""
+    of_open = [by_state.get(state, ()) for state in states if state.status_on_arrival == "open"]
+    keys = [{outcome.key for outcome in outcomes if outcome.everywhere} for outcomes in of_open]
+    general = [each for each in of_open[0] if all(each.key in offered for offered in keys)] if of_open else []
+    said = {outcome.key for outcome in general}
+    rows = [
+        (state.label, [each.label for each in outcomes if not (each.everywhere and each.key in said)])
+        for state, outcomes in by_state.items()
+    ]
+    return [row for row in (*rows, ("Any open state", [each.label for each in general])) if row[1]]

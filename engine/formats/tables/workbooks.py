@@ -60,8 +60,12 @@ class _Writer:
     def _sheet(self, table: Table, name: str) -> Any:
         sheet = self._workbook.add_worksheet(name)
         sheet.freeze_panes(1, 0)
+        sheet.repeat_rows(0)
+        sheet.set_landscape()
+        sheet.fit_to_pages(1, 0)
         for column, heading in enumerate(table.header):
-            sheet.set_column(column, column, table.widths[column] if table.widths else max(_WIDTH, len(heading) + 2))
+            width = table.widths[column] if table.widths else max(_WIDTH, len(heading) + 2)
+            sheet.set_column(column, column, width)
             sheet.write_string(0, column, heading, self._heading)
         return sheet
 

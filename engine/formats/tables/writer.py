@@ -83,7 +83,7 @@ def _roles_by_state(processes: list[Process]) -> Table:
     rows = []
     for process in processes:
         for state in process.states.values():
-            cells = ["; ".join(duties[process].get(role, {}).get(state, ())) for role in roles]
+            cells = ["; ".join(each.label for each in duties[process].get(role, {}).get(state, ())) for role in roles]
             rows += [[process.label, state.label, *cells]] if any(cells) else []
     return _fitted(ROLES_SHEET, ["Process", "State", *roles], rows)
 

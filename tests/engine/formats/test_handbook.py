@@ -1,9 +1,17 @@
+from functools import cache
+
 import pytest
 from bs4 import BeautifulSoup
 
 from engine.formats.catalog import ExportOptions, write_any
-from tests.engine.formats.samples import AWKWARD, EXAMPLES, awkward_document, only_process
+from engine.formats.process_file import read_file
+from tests.engine.formats.samples import AWKWARD, EXAMPLES, TESTS, awkward_document, only_process
 from tests.random_processes import random_document
+
+
+@cache
+def purchase_text():
+    return handbook(EXAMPLES["PURCHASE_REQUEST"]).get_text(" ", strip=True)
 
 
 def handbook(document):
@@ -19,13 +27,14 @@ def handbook(document):
         "The request goes back to where it came from.",
         "A request that gets here is closed as denied. On arrival, Waypost emails the requester.",
         "The requester’s manager Review Approved, Returned, Rejected",
+        "The requester Rework Resubmitted Any open state Withdraw",
         "Category Choice Optional. One of Equipment, Software, Travel or Services.",
         "After 2 working days, and then every working day, Waypost emails whoever it waits for.",
         "After 7 days, Expired is taken automatically.",
     ],
 )
 def test_it_explains_the_process_in_sentences(sentence):
-    assert sentence in handbook(EXAMPLES["PURCHASE_REQUEST"]).get_text(" ", strip=True)
+    assert sentence in purchase_text()
 
 
 def test_it_has_the_diagram_and_every_enabled_state_and_loads_nothing():
@@ -35,6 +44,16 @@ def test_it_has_the_diagram_and_every_enabled_state_and_loads_nothing():
         assert headings == {state.label for state in only_process(document).states.values() if not state.disabled}
         assert page.select("figure svg text")
         assert not page.select("script, link, [src], a:not([href^='#'])")
+
+
+def test_a_large_process_has_an_overview_and_a_chapter_with_a_picture_for_each_phase():
+    page = handbook(read_file(TESTS / "engine" / "diagram" / "mortgage.yaml"))
+    offer = page.select_one(page.find("a", string="Offer")["href"])
+    drawn = offer.find_next_sibling("figure").get_text(" ")
+    assert ("Offer drafted" in drawn, "Title search" in drawn) == (True, False)
+    assert offer.find_next("h3").text == "Pricing"
+    assert "Phase, with its states" in page.figure.text
+    assert (len(page.select("figure")), len(page.select("h3"))) == (8, 40)
 
 
 def test_names_stay_text():
