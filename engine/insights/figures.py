@@ -163,8 +163,8 @@ def _slowest(states: dict[str, StateFigures], waits: dict[str, list[int]]) -> tu
     for key, seconds in sorted(waits.items()):
         if key != slowest and len(seconds) >= max(FEWEST_TO_COMPARE, states[key].stays):
             others.append(Rival(key, len(seconds), median(seconds), waiting=True))
-    slower = (each for each in others if each.median > timed[slowest].median)
-    return slowest, sorted(slower, key=lambda each: -each.median)
+    slower = {each.state: each for each in others if each.median > timed[slowest].median}
+    return slowest, sorted(slower.values(), key=lambda each: -each.median)
 
 
 def loops_in(path: Iterable[str]) -> Iterator[tuple[str, ...]]:

@@ -49,12 +49,13 @@ def export(key: str, extension: str) -> Response:
     """A POST carries the marks that are on screen, which can be too many for an address."""
     here = ProcessPage(key)
     version = here.opened.version
+    same_as = version or (here.opened.latest_version if here.is_published_as_it_is else None)
     options = ExportOptions(
         view=view_asked(),
         overlay=overlay_asked(),
         scale=min(number_argument("scale") or 2, 8),
         shape="wide" if request.values.get("shape") == "wide" else "long",
-        version=f"Version {version}" if version else "Draft",
+        version=f"Version {same_as}" if same_as else "Draft",
     )
     written = write_any(here.design.document, extension, options)
     name = f"{here.key.lower()}{f'-v{version}' if version else ''}.{extension.lower()}"

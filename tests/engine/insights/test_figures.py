@@ -35,7 +35,7 @@ def test_no_step_is_named_the_slowest_from_a_few_stays():
 
 def test_a_state_where_requests_pile_up_may_be_slower():
     requests = [waiting("JAM", 30, 700), waiting("FORGOTTEN", 1, 9_000), waiting("A", 40, 60), waiting("B", 10, 60)]
-    found = figures_of(Facts(requests, [stays("A", 31, 5), stays("JAM", 12, 2), stays("B", 500, 1)], 0))
+    found = figures_of(Facts(requests, [stays("A", 31, 5), stays("JAM", 2, 90), stays("B", 500, 1)], 0))
     assert (found.slowest, found.rivals) == ("A", [("JAM", 30, 700, True)])
 
 

@@ -145,9 +145,11 @@ def test_in_a_browser_the_preview_follows_each_choice(site, owner, browse):
     page.get_by_label("Cells").fill("Draft\tsend\tReview\nReview\tfile\tFiled")
     visitor.press("Preview")
     assert "which column holds the states" in page.get_by_role("alert").inner_text()
-    page.get_by_label("Headings").select_option("0")
-    visitor.settle()
-    page.get_by_label("Filed", exact=True).select_option("denied")
+    for label, answer in (("Headings", "0"), ("Filed", "denied")):
+        choice = page.get_by_label(label, exact=True)
+        choice.focus()  # As a person's choice does. A morph leaves the inside of whatever has the focus alone.
+        choice.select_option(answer)
+        visitor.settle()
     page.locator(".import-diagram", has_text="Denied").wait_for()
     page.get_by_label("Name of Pasted table").fill("Filing")
     assert visitor.accessibility_violations() == []

@@ -158,6 +158,9 @@ def test_in_a_browser(site, clock, browse):
     exported = Path(download.value.path()).read_text("utf-8")
     notes = json.loads(page.locator("#marks").get_attribute("data-notes")).values()
     assert all(line in exported for note in (*notes, "Slowest step") for line in note.splitlines())
+    page.set_viewport_size({"width": 360, "height": 740})
+    tab = page.get_by_role("link", name="Insights", exact=True).bounding_box()
+    assert tab["x"] + tab["width"] <= 360
     page.locator("#stage .state.mark-slowest").click()
     page.wait_for_url("**/requests?*")
     assert page.locator(".request-title").all_text_contents() == ["Claim 5"]
