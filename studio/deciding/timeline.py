@@ -15,7 +15,6 @@ from engine.definition.fields import FieldValue, value_as_text
 from engine.definition.keys import label_from_key
 from engine.definition.wording import counted, field_label, join_words, outcome_label, state_label
 from engine.run import events as ev
-from engine.run.events import Commented, Migrated
 from engine.run.people import People
 from engine.store.outbox import Unsent
 from studio.display import file_name
@@ -83,8 +82,12 @@ class Narrator:
         self.state: str | None = None
 
     def lines(self, events: Iterable[ev.Event]) -> Iterator[Line]:
-        for line in filter(None, map(self._line, events)):
-            yield line._replace(text=f"Y{line.text[1:]}") if line.text.startswith((f"{YOU} ", f"{YOU},")) else line
+        earlier = None
+        for event in events:
+            is_part_of_migration = isinstance(event, ev.Moved) and isinstance(earlier, ev.Migrated)
+            line, earlier = None if is_part_of_migration else self._line(event), event
+            if line:
+                yield line._replace(text=f"Y{line.text[1:]}") if line.text.startswith((f"{YOU} ", f"{YOU},")) else line
 
     def _line(self, event: ev.Event) -> Line | None:
         at, who = event.at, self._addressed.display
@@ -112,9 +115,9 @@ class Narrator:
                 return Line(at, "alarm", "A reminder came due")
             case ev.Noted():
                 return Line(at, "sticky", "A note was added", event.text)
-            case Commented():
+            case ev.Commented():
                 return Line(at, "chat-left-text", f"{who(event.actor)} added a note", event.text)
-            case Migrated():
+            case ev.Migrated():
                 by = who(event.actor) or "The command line"
                 text = f"{by} carried it over from version {event.from_version} to version {event.to_version}"
                 return Line(at, "arrow-up-circle", text + _voiding(event.voided_votes), event.note)

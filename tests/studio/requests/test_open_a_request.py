@@ -67,6 +67,7 @@ def test_a_version_that_deletes_a_state_leaves_the_page_working_before_and_after
     migration.migrate_requests(office.site, office.live["admin"], "P", 1, 2, keep_votes=False, states={"B": "NEW"})
     page = office.page("requester", stored)
     assert "admin carried it over from version 1 to version 2" in words(page, "#story")
+    assert "Intervention" not in words(page, "#story")
     assert json.loads(page.select_one("#marks")["data-marks"])["NEW"] == "current"
 
 
