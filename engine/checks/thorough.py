@@ -22,8 +22,6 @@ from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.search import explore
 from engine.scenarios.parts import enabled_states
 
-__all__ = ["DEFAULT_BUDGET", "Report", "check"]
-
 # With what each looks for, to say so if it runs out of budget.
 _EXPLORING_CHECKS = {
     automatic_loop.findings: "automatic loops",

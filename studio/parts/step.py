@@ -95,12 +95,16 @@ class ExpectationForm(SettingsForm):
     @staticmethod
     def shown(expected: dict[str, Any]) -> dict[str, Any]:
         return {name: value for name, value in expected.items() if name != "data" and value is not None} | {
-            "named": list(expected) or ["state"],
+            "named": list(expected),
             "stuck": "true" if expected.get("stuck") else "false",
             "values": _entries(expected.get("data")),
             "sent": _entries(expected.get("sent")),
             **{name: [{"key": key} for key in listed(expected.get(name))] for name in ("path", "ran")},
         }
+
+    def prepare(self, offers: Offers) -> None:
+        super().prepare(offers)
+        self.named.data = self.named.data or ["state"]
 
     def checked(self) -> dict[str, Any]:
         """The field of each thing that is expected. WTForms keeps the name `data` for itself."""
@@ -112,6 +116,8 @@ class ExpectationForm(SettingsForm):
 
     def setting(self, bench: Workbench) -> dict[str, Any]:
         values = {name: setting_of(field, bench) for name, field in self.checked().items()}
+        if "state" in values and not values["state"]:
+            raise EditError("Choose the state to expect.")
         return {name: None if value == "" else value for name, value in values.items()}
 
 

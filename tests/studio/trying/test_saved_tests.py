@@ -60,6 +60,7 @@ def test_a_test_is_written_step_by_step_in_its_form(site, owner, import_case):
     assert "Choose the step’s outcome" in complaints(panel.send("open:999"))
     panel.send("open:999", step__decide="REJECTED")
     panel.send("refresh:", step__verb="expect")
+    assert "Choose the state to expect" in complaints(panel.send())
     panel.save(step__expect__named=["status"], step__expect__status="denied")
     panel.save(label="Renamed")
     steps = open_process(site, owner.actor, JOB).design.spec.scenarios["Renamed"]
