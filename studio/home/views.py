@@ -61,8 +61,15 @@ def new() -> ResponseReturnValue:
                 approvals=form.approvals.data,
                 timezone=form.timezone.data,
             )
-            return go_to(url_for("workspace.tab", key=key, tab="design"))
+            return _to_the_design(key, is_from_steps=like is None)
     return render_template("home/new.html", form=form, source=source), form.status
+
+
+def _to_the_design(key: str, is_from_steps: bool) -> Response:
+    """Typed steps lack only their people, so the first one's form is open."""
+    states = operations.open_process(site(), actor(), key).design.spec.states if is_from_steps else {}
+    url = url_for("workspace.tab", key=key, tab="design", at=next(iter(states), None))
+    return go_to(url, "Now say who decides each step. Until you do, it is the process’s admins." if states else "")
 
 
 @blueprint.post("/processes/<key>/archive")

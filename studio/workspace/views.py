@@ -1,6 +1,5 @@
 """One address serves a tab whole, and to htmx its panel together with a fresh board and header."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from flask import Blueprint, Response, abort, jsonify, make_response, render_template, request
@@ -96,24 +95,26 @@ def submit(key: str, tab: str) -> Response:
     return _panel(editor, tab)
 
 
-def _made_on_the_way(before: Process, after: Process, saved: Place) -> Iterator[str]:
+def _saved_message(before: Process, after: Process, saved: Place) -> str:
     """A mistyped name makes something new, so say what."""
+    sentences = ["Saved."]
     for key, state in after.states.items():
         if key not in before.states and Place("state", key) != saved:
             closes = f", which closes the request as {state.kind}" if state.kind in CLOSING_KINDS else ""
-            yield f"Added the state {state.label}{closes}."
+            sentences.append(f"Added the state {state.label}{closes}.")
     for key, label in after.groups.items():
         if key not in before.groups and Place("group", key) != saved:
-            yield f"Added the group {label}: give it members under People."
+            sentences.append(f"Added the group {label}: give it members under People.")
+    return " ".join(sentences)
 
 
 def _after_saving(here: ProcessPage, tab: str, saved: Place, editor: Editor) -> Response:
+    message = _saved_message(editor.here.process, here.process, saved)
     if not editor.in_dialog:
-        return _moved_to(
-            here, tab, saved, " ".join(["Saved.", *_made_on_the_way(editor.here.process, here.process, saved)])
-        )
+        return _moved_to(here, tab, saved, message)
     response = screen(here, tab, Place.read(request.args["in_dialog"]), with_panel=False)
     label = getattr(here.process, "actions" if saved.kind == "action" else "activities")[saved.key].label
+    announce(response, "toast", message=message)
     return announce(response, "part-saved", value=saved.key, label=label, is_new=editor.place.is_new)
 
 
@@ -140,7 +141,7 @@ def save_row(key: str) -> Response:
         abort(404)
     if not can_show(here, place):
         raise NotFound("This row has been deleted or renamed. Reload the page.")
-    form = RowForm.of(here.offers, place)
+    form, before = RowForm.of(here.offers, place), here.process
     with form.showing_errors():
         drafts.edit_draft(
             site(), actor(), key, place, lambda bench: form.save_to(bench, place), seen=form.seen.data or ""
@@ -153,19 +154,20 @@ def save_row(key: str) -> Response:
         "workspace/table_update.html", here=here, tab="table", row=row_at(here, other, place), form=form, other=other
     )
     response = make_response(html, form.status)
-    return response if form.errors else announce(response, "toast", message="Saved.")
+    return response if form.errors else announce(response, "toast", message=_saved_message(before, here.process, place))
 
 
 @blueprint.post("/table/rows")
 def add_row(key: str) -> Response:
-    unnamed = Place("state", "", "")
-    form = NewRowForm.of(ProcessPage(key).offers, unnamed)
+    before, unnamed = ProcessPage(key), Place("state", "", "")
+    form = NewRowForm.of(before.offers, unnamed)
     with form.showing_errors():
         added = drafts.edit_draft(site(), actor(), key, unnamed, form.add_to, verb="Added")
         here = ProcessPage(key)
         next_row = NewRowForm.of(here.offers, unnamed, formdata=None, state=added.key)
-        return announce(screen(here, "table", None, with_panel=False, new_row=next_row), "row-added")
-    return make_response(screen(ProcessPage(key), "table", None, with_panel=False, new_row=form), form.status)
+        response = announce(screen(here, "table", None, with_panel=False, new_row=next_row), "row-added")
+        return announce(response, "toast", message=_saved_message(before.process, here.process, added))
+    return make_response(screen(before, "table", None, with_panel=False, new_row=form), form.status)
 
 
 @blueprint.get("/offers/<source>")

@@ -42,6 +42,8 @@
   document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr } }) => {
     const type = xhr.getResponseHeader("Content-Type") ?? "";
     const isFormAgain = [409, 422].includes(xhr.status) && type.startsWith("text/html");
+    // An earlier "Saved." must not stand beside a form that was not.
+    if (isFormAgain) toasts.replaceChildren();
     if (xhr.status < 400 || isFormAgain) return;
     toast(type.startsWith("text/plain") ? xhr.responseText : `The server answered ${xhr.status}. Try again.`, true);
   });

@@ -1,6 +1,7 @@
 // The keyboard's focus is never lost when fresh markup takes away or disables what had it.
 
 const FOCUSABLE = ":is(a[href], button, input, select, textarea, summary, [tabindex='0']):not(:disabled, [tabindex='-1'])";
+const TEXT_BOX = "textarea, input:not([type=checkbox], [type=radio], [type=date], [type=file])";
 const focusablesIn = (root) => [...root.querySelectorAll(FOCUSABLE)].filter((each) => each.checkVisibility());
 
 // A picker that only gets its focus back stays closed.
@@ -29,7 +30,7 @@ const recoverFocus = (() => {
     if (!isLost || !trail.length || document.querySelector("[inert]") || (trail[0].isConnected && !trail[0].disabled)) return;
     for (const old of trail) {
       const now = old.isConnected ? old : document.getElementById(old.id);
-      const next = now && (now.matches(FOCUSABLE) && now.checkVisibility() ? now : focusablesIn(now)[0]);
+      const next = now && (now.matches(FOCUSABLE) && now.checkVisibility() ? now : now.querySelector("h2[tabindex]") ?? focusablesIn(now)[0]);
       if (next) return focusQuietly(next);
     }
   };

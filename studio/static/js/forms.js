@@ -26,7 +26,9 @@
   const focusFirstError = (root) => {
     const wrong = root.querySelector("[aria-invalid], [data-invalid] input, .notice-error[role=alert]");
     for (let fold = wrong; (fold = fold?.parentElement.closest("details")); ) fold.open = true;
-    if (wrong) typeAhead.focus(wrong.tomselect?.control_input ?? wrong);
+    if (!wrong) return;
+    typeAhead.focus(wrong.tomselect?.control_input ?? wrong, focusQuietly);
+    (wrong.closest(".field") ?? wrong).scrollIntoView({ block: "center" });
   };
   focusFirstError(document);
   document.addEventListener("htmx:afterSettle", ({ target, detail }) => detail.xhr?.status >= 400 && focusFirstError(target));

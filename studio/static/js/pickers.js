@@ -48,6 +48,9 @@
         loading: () => '<div class="no-results">Looking…</div>',
       },
     });
+    // On opening, it would focus itself once more a moment later, and so open again after a quick choice.
+    const focus = picker.focus.bind(picker);
+    picker.focus = () => (picker.isOpen && picker.isFocused) || focus();
     // "HR" and Enter means a new group, though "Whoever decided HR check" matches too.
     const matchesInPassing = ({ id }) => id.startsWith("decider:") && !picker.options[id].text.toLowerCase().startsWith(picker.inputValue().toLowerCase());
     Object.defineProperty(picker.settings, "addPrecedence", { get: () => picker.currentResults.items.every(matchesInPassing) });
@@ -69,6 +72,10 @@
       const isEarly = picker.loading && picker.inputValue() && !named(picker.inputValue());
       if (isEarly && /^(Enter|Tab)$/.test(event.key) && !event.isComposing) typeAhead.hold({ key: event });
     }, true);
+    // Ctrl+Enter saves the form, and must not take the first offer of a list that merely opened on focus.
+    picker.wrapper.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+      if (key === "Enter" && (ctrlKey || metaKey) && !picker.inputValue()) picker.close();
+    }, true);
     // Keys that belong to an input method must not choose an option.
     picker.wrapper.addEventListener("keydown", (event) => event.isComposing && event.stopPropagation(), true);
     for (const name of ["aria-describedby", "aria-invalid"]) {
@@ -84,11 +91,13 @@
 
   // Morphing leaves alone what is in use: a picker, a list in which something is dragged, and a row of the table that
   // is being typed or saved. Other pickers are made anew.
+  const chosenIn = (field) => String([...field.querySelectorAll("option[selected]")].map((option) => option.value));
   Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) => {
     if (old.matches?.("tr.htmx-request") && fresh.parentElement?.matches("tbody")) return false;
     if (old.matches?.("[data-sortable]:has(.sortable-chosen), [data-keeps-input] > .field")) return false;
     const picker = old.matches?.(".field") && old.querySelector(":scope > .tomselected")?.tomselect;
-    if (picker && old.contains(typeAhead.focused()) && !old.closest("#new-row")) return false;
+    const isInUse = picker && old.contains(typeAhead.focused()) && !old.closest("#new-row");
+    if (isInUse && (picker.inputValue() || chosenIn(fresh) === String(picker.items))) return false;
     if (picker) picker.destroy();
     return true;
   };

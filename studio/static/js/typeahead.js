@@ -2,7 +2,6 @@
 // are played back once it is there, so that a slow link gives what a quick one would.
 const typeAhead = (() => {
   const BUSY = ".htmx-request:not([data-in-background], #stage), [data-awaited], .ts-wrapper.loading.focus";
-  const TEXT_BOX = "textarea, input:not([type=checkbox], [type=radio], [type=date], [type=file])";
   const STEPS = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 
   const box = Object.assign(document.createElement("input"), {

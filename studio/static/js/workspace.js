@@ -87,7 +87,7 @@ if (document.getElementById("board")) {
     if (detail.has_news && document.querySelector(".canvas") && !isBusy) load(location.href, board);
   });
 
-  // The arrow keys walk the outline, and Escape leads back to it from the form.
+  // The arrow keys walk the outline, and Escape leads to it from anywhere.
   document.addEventListener("keydown", (event) => {
     const { key, target } = event;
     const step = target.matches("#board .node > a") && { ArrowUp: -1, ArrowDown: 1 }[key];
@@ -95,9 +95,17 @@ if (document.getElementById("board")) {
       const nodes = [...board.querySelectorAll(".node > a")];
       event.preventDefault();
       nodes[nodes.indexOf(target) + step]?.focus();
-    } else if (key === "Escape" && !event.isComposing && !event.defaultPrevented && panel?.contains(target)) {
-      (board.querySelector("[aria-current]") ?? board.querySelector("a"))?.focus();
+    } else if (key === "Escape" && !event.isComposing && !event.defaultPrevented && !target.closest("dialog, .menu, #board")) {
+      (board.querySelector("[aria-current]") ?? focusablesIn(board)[0])?.focus();
     }
+  });
+  // In a box with text, and in a form that is not saved, these keys are the browser's.
+  document.addEventListener("keydown", (event) => {
+    const { key, target, shiftKey } = event;
+    const isTyping = target.closest("dialog, .is-changed") || (target.matches(TEXT_BOX) && target.value !== target.defaultValue);
+    if (!(event.ctrlKey || event.metaKey) || !/^[zy]$/i.test(key) || isTyping) return;
+    event.preventDefault();
+    if (!document.querySelector(":is(#undo, #redo).htmx-request")) document.getElementById(shiftKey || /y/i.test(key) ? "redo" : "undo")?.click();
   });
 
   document.addEventListener("click", ({ target }) => target.closest("[data-resends]") && htmx.trigger(target.closest("tr"), "change"));

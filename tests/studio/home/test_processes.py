@@ -16,7 +16,7 @@ def test_typed_steps_become_a_chain_without_findings(site, owner):
     response = owner.post(
         "/new", data={"label": "Leave request", "steps": "1. Manager review\r\n\r\n- HR check\r\nBooked"}
     )
-    assert response.location == "/processes/LEAVE_REQUEST/design"
+    assert response.location == "/processes/LEAVE_REQUEST/design?at=MANAGER_REVIEW"
     states = open_process(site, owner.actor, "LEAVE_REQUEST").design.process.states
     assert [(state.label, state.kind) for state in states.values()] == [
         ("Manager review", "start"),

@@ -30,9 +30,12 @@ def test_an_outcome_is_made_undone_and_staffed_by_keyboard(site, designer, saved
     expect(page.locator("#dialog-label")).to_be_focused()
     keys.press("Escape")
     keys.reach("#part-fold-description-and-key > summary")
-    keys.press("Enter", "Tab", "Control+Enter")
+    keys.press("Enter", "Tab")
+    keys.reach("#part-also_by-ts-control", "Shift+Tab")
+    keys.press("Control+Enter")  # with its list open, of which nothing is taken
     outcome = saved().states["APPLICATION_RECEIVED"].outcomes["ESCALATED"]
     assert ([each.label for each in outcome.actions], outcome.options[0].path) == (["Two recruiters"], "INTERVIEW")
+    assert not outcome.also_by
 
     keys.press("Escape")
     expect(page.locator("#board [aria-current]")).to_be_focused()
@@ -58,4 +61,4 @@ def test_an_outcome_is_made_undone_and_staffed_by_keyboard(site, designer, saved
         keys.press("Enter")
     expect(team.locator(".chips li")).to_have_text(["hana", "owner"])
     keys.press("Shift+Tab", "Enter")
-    expect(team.locator(".chips li")).to_have_text(["hana"])
+    expect(team.locator(".chips li:not(.is-off)")).to_have_text(["hana"])

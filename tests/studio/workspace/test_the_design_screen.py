@@ -81,6 +81,10 @@ def test_the_table_is_edited_in_place_beside_another_process(site, owner, design
     row.get_by_role("checkbox").check()
     designer.visitor.settle()
     designer.visitor.pick(page.locator("#row-INTERVIEW-FAILED select"), "Keep on file")
+    expect(page.locator("#toasts")).to_have_text("Saved. Added the state Keep on file.")
+    for keys, shown in [("Control+z", 1), ("Control+y", 2)]:
+        page.keyboard.press(keys)
+        expect(page.locator("#row-INTERVIEW-FAILED .item")).to_have_count(shown)
     expect(page.locator("#undo")).to_be_enabled()
     outcomes = open_process(site, owner.actor, KEY).design.spec.states["INTERVIEW"].outcomes
     assert outcomes["CANDIDATE_CANCELLED"].child_disabled
