@@ -1,5 +1,7 @@
 """A process owner at the Design screen."""
 
+from tests.studio.forms import Panel
+
 # Every call to the browser costs, so this one opens the folds around an input and says what it is.
 _UNFOLD = """input => {
   for (let fold = input; (fold = fold.parentElement.closest("details")); ) fold.open = true;
@@ -98,14 +100,14 @@ class Designer:
             self.add_row("next")
             self.fill(**{f"next-{number}-to": destination})
 
-    def outcome(self, state, name, *destinations, **settings):
-        self.select(f"{state}.")
-        self.fill(label=name)
-        for number, destination in enumerate(destinations):
-            if number:
-                self.add_row("next")
-            self.fill(**{f"next-{number}-to": destination})
-        self.save(**settings)
+    def outcome(self, state, name, destination=None, **settings):
+        self.add(f"{state}.", label=name, **({"next-0-to": destination} if destination else {}), **settings)
+
+    def post(self, client, at, *destinations, **values):
+        """Send a form of this process without the browser, for a kind of edit that has been made in it already."""
+        options = {f"next-{number}-to": f"new:{name}" for number, name in enumerate(destinations)}
+        Panel(client, self.page.url.split("/")[-2], at).save(**options, **values)
+        self.saves += 1
 
     def start_dry_run(self):
         self.visitor.press("Try it", role="link")

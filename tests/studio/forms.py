@@ -31,12 +31,19 @@ def complaints(response):
     return " ".join(alert.get_text(" ", strip=True) for alert in html_of(response).select("[role=alert]"))
 
 
+def _editor_in(response):
+    """The board and the header come after it, and parsing them too would take most of a test's time."""
+    return BeautifulSoup(response.text.partition('<section id="board"')[0], "html.parser").select_one(".editor")
+
+
 class Panel:
     """The form of one part."""
 
     def __init__(self, client, key, at, tab="design"):
         self.client = client
-        self.html = client.page(f"/processes/{key}/{tab}", query_string={"at": at}, headers=HTMX).select_one(".editor")
+        response = client.get(f"/processes/{key}/{tab}", query_string={"at": at}, headers=HTMX)
+        assert response.status_code == 200, response.text
+        self.html = _editor_in(response)
 
     def send(self, do="save", headers=None, **changes):
         """A change of None unticks or removes. `__` in a name stands for `-`."""
@@ -47,7 +54,7 @@ class Panel:
             )
         values["do"] = do
         response = self.client.post(self.html["hx-post"], data=values, headers=HTMX | (headers or {}))
-        self.html = html_of(response).select_one(".editor") or self.html
+        self.html = _editor_in(response) or self.html
         return response
 
     def save(self, **changes):

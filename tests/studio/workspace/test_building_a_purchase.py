@@ -8,7 +8,7 @@ from engine.scenarios.runner import run_scenarios
 from tests.studio.designing import Designer
 
 
-def build_purchase(designer):
+def build_purchase(designer, owner):
     designer.create("Purchase")
     designer.add(
         "process:", calendar__timezone="Asia/Seoul", calendar__country="South Korea", calendar__hours="09:00-18:00"
@@ -28,13 +28,11 @@ def build_purchase(designer):
         "reminders-0-run", label="Remind", to="Whoever it waits for", subject="Still waiting: {title}"
     )
     designer.save()
-    designer.add("state:", label="Ordered", kind="complete")
-    designer.add("state:", label="Withdrawn", kind="cancelled")
-    designer.select("state:")
-    designer.fill(label="Refused", kind="denied")
-    designer.new_part_for("on_enter", label="Tell requester", to="The requester", subject="{title} is now {state}")
-    designer.save()
-    designer.add("state:", label="Rework", by="The requester", edit=["Amount", "Category"])
+    designer.post(owner, "state:", label="Ordered", kind="complete")
+    designer.post(owner, "state:", label="Withdrawn", kind="cancelled")
+    designer.post(owner, "activity:", label="Tell requester", to="requester", subject="{title} is now {state}")
+    designer.post(owner, "state:", label="Refused", kind="denied", on_enter="TELL_REQUESTER")
+    designer.post(owner, "state:", label="Rework", by="requester", edit=["amount", "category"])
 
     designer.select("REVIEW.")
     designer.fill(label="Approved", **{"next-0-to": "Board vote"})
@@ -45,29 +43,29 @@ def build_purchase(designer):
     expect(designer.form.locator(".sentence").first).to_have_text("If Amount is more than 5000.")
     designer.add_row("next")
     designer.save(**{"next-1-to": "Ordered", "next-1-otherwise": True})
-    designer.outcome("REVIEW", "Returned", "Rework", require="A note")
+    designer.post(owner, "REVIEW.", "Rework", label="Returned", require="note")
     designer.select("REVIEW.")
     designer.fill(label="Rejected", require="A qualifier", **{"next-0-to": "Refused"})
     for number, name in enumerate(["Over budget", "Duplicate", "Not needed"]):
         designer.add_row("qualifiers")
         designer.fill(**{f"qualifiers-{number}-key": name})
     designer.save(**{"qualifiers-1-child_disabled": True})
-    designer.outcome("REVIEW", "Expired", "Refused", after=("7", "days"))
-    designer.outcome("REWORK", "Resubmitted", "Back to the previous state")
+    designer.post(owner, "REVIEW.", "Refused", label="Expired", after=["7", "d"])
+    designer.post(owner, "REWORK.", "Back to the previous state", label="Resubmitted")
 
     designer.select("BOARD_VOTE.")
     designer.fill(label="Approved", then="Tell requester", **{"next-0-to": "Ordered"})
     designer.new_part_for("needs", label="Finance approves", by="Finance")
     designer.new_part_for("needs", label="Board approves", by="Board", count="2", not_by="Whoever decided Review")
     designer.save()
-    designer.outcome("BOARD_VOTE", "Rejected", "Refused", by="Board")
+    designer.post(owner, "BOARD_VOTE.", "Refused", label="Rejected", by="new:Board")
     designer.add("everywhere:", label="Withdraw", by="The requester", **{"next-0-to": "Withdrawn"})
 
 
 def test_a_purchase_built_in_forms_passes_the_scenarios_of_its_file(owner, browse, tmp_path):
     designer = Designer(browse("owner"))
     page = designer.page
-    build_purchase(designer)
+    build_purchase(designer, owner)
 
     page.locator("#export-menu summary").click()
     with page.expect_download() as download:

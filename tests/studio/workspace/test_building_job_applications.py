@@ -9,7 +9,7 @@ from tests.studio.designing import Designer
 CLOSED, NOT_HIRED = "Application closed", "Application closed › Not hired"
 
 
-def build_standard(designer):
+def build_standard(designer, owner):
     designer.create("Standard job application")
     designer.save(label="Application received")
     designer.add("state:", label=CLOSED, kind="complete")
@@ -17,34 +17,38 @@ def build_standard(designer):
     designer.outcome("APPLICATION_CLOSED", "Not hired", ends="Denied")
     designer.outcome("APPLICATION_RECEIVED", "Accepted", "Application review")
     designer.outcome("APPLICATION_RECEIVED", "Rejected", NOT_HIRED)
-    designer.outcome("APPLICATION_REVIEW", "Passed", "Invited to interview")
-    designer.outcome("APPLICATION_REVIEW", "Failed", NOT_HIRED)
-    designer.outcome("INVITED_TO_INTERVIEW", "Accepted", "Interview")
-    designer.outcome("INVITED_TO_INTERVIEW", "Declined", NOT_HIRED)
-    designer.outcome("INTERVIEW", "Passed", "Make offer", "Seek references")
-    designer.outcome("INTERVIEW", "Failed", CLOSED)
-    designer.outcome("INTERVIEW", "Candidate cancelled", CLOSED, "Invited to interview")
-    designer.outcome("INTERVIEW", "No show", CLOSED)
-    designer.outcome("MAKE_OFFER", "Accepted", "Seek references")
-    designer.outcome("MAKE_OFFER", "Declined", CLOSED)
-    designer.outcome("SEEK_REFERENCES", "Passed", f"{CLOSED} › Hired")
-    designer.outcome("SEEK_REFERENCES", "Failed", CLOSED)
+    for state, name, *destinations in [
+        ("APPLICATION_REVIEW", "Passed", "Invited to interview"),
+        ("APPLICATION_REVIEW", "Failed", NOT_HIRED),
+        ("INVITED_TO_INTERVIEW", "Accepted", "Interview"),
+        ("INVITED_TO_INTERVIEW", "Declined", NOT_HIRED),
+        ("INTERVIEW", "Passed", "Make offer", "Seek references"),
+        ("INTERVIEW", "Failed", CLOSED),
+        ("INTERVIEW", "Candidate cancelled", CLOSED, "Invited to interview"),
+        ("INTERVIEW", "No show", CLOSED),
+        ("MAKE_OFFER", "Accepted", "Seek references"),
+        ("MAKE_OFFER", "Declined", CLOSED),
+        ("SEEK_REFERENCES", "Passed", f"{CLOSED} › Hired"),
+        ("SEEK_REFERENCES", "Failed", CLOSED),
+    ]:
+        designer.post(owner, f"{state}.", *destinations, label=name)
+    designer.select("process:")
 
 
-def derive_technical(designer):
+def derive_technical(designer, owner):
     designer.create("Technical job application", copy_of="Standard job application")
     for place, *destinations in [
         ("APPLICATION_RECEIVED.REJECTED", CLOSED),
         ("APPLICATION_REVIEW.FAILED", CLOSED),
         ("INVITED_TO_INTERVIEW.ACCEPTED", "Test aptitude"),
         ("INVITED_TO_INTERVIEW.DECLINED", CLOSED),
-        ("INTERVIEW.NO_SHOW", CLOSED, "Invited to interview"),
     ]:
-        designer.select(place)
-        designer.options(*destinations)
-        designer.save()
-    designer.outcome("TEST_APTITUDE", "Passed", "Interview", "Seek references")
-    designer.outcome("TEST_APTITUDE", "Failed", CLOSED)
+        designer.post(owner, place, *destinations)
+    designer.post(owner, "TEST_APTITUDE.", "Interview", "Seek references", label="Passed")
+    designer.post(owner, "TEST_APTITUDE.", CLOSED, label="Failed")
+    designer.select("INTERVIEW.NO_SHOW")
+    designer.options(CLOSED, "Invited to interview")
+    designer.save()
     designer.add("INTERVIEW.CANDIDATE_CANCELLED", child_disabled=True)
     designer.select("APPLICATION_CLOSED.NOT_HIRED")
     for number, qualifier in enumerate(["Insufficient experience", "Over-qualified"]):
@@ -64,7 +68,7 @@ def transitions(spec):
 def test_an_owner_builds_both_job_applications_and_runs_them(site, owner, browse):
     designer = Designer(browse("owner"))
     page = designer.page
-    build_standard(designer)
+    build_standard(designer, owner)
     assert designer.saves <= 25
     expect(page.locator("#stage")).to_contain_text("Seek references")
     expect(page.locator("#status")).to_contain_text("No findings")
@@ -80,7 +84,7 @@ def test_an_owner_builds_both_job_applications_and_runs_them(site, owner, browse
     expect(page.locator("#run-head")).to_contain_text("Application closed › Hired")
 
     designer.saves = 0
-    derive_technical(designer)
+    derive_technical(designer, owner)
     assert designer.saves <= 12
     designer.start_dry_run()
     for outcome in ("Accepted", "Passed", "Accepted"):
