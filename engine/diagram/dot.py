@@ -21,6 +21,7 @@ class DotWriter:
         self.parts = Parts()
         self._view = view
         self._overlay = overlay
+        self._phases: dict[str, int] = {}
         self._down = view.direction == "down"
 
     def write(self, chart: Chart) -> str:
@@ -99,9 +100,11 @@ class DotWriter:
         return MARK_LOOKS[mark] if mark else None
 
     def _add_node(self, graph: graphviz.Digraph, node: Node, on_main_path: bool) -> str:
+        # It keeps the main path straight past side branches. One group across phases would outweigh their boxes.
+        group = f"main{self._phases.setdefault(node.phase, len(self._phases))}" if on_main_path else None
         if node.look == "joint":
             name = self.parts.add(Part("joint"))  # Its dot fills the gap in a PNG. An SVG's round line ends do that.
-            graph.node(name, "", shape="point", color=COLOURS["ink"], width="0.02", group="main")
+            graph.node(name, "", shape="point", color=COLOURS["ink"], width="0.02", group=group)
             return name
         look, mark = NODE_LOOKS[node.look], self._mark(node.keys)
         look = look.as_stub if node.stub else look
@@ -126,7 +129,7 @@ class DotWriter:
             margin="0.08,0.03" if node.stub else _MARGINS.get(shape, "0.01,0.01"),
             width=width,
             height=height,
-            group="main" if on_main_path else None,  # keeps it straight past side branches and phases
+            group=group,
             ordering="out" if on_main_path else None,  # so that an edit elsewhere leaves its arrows where they are
         )
         return name

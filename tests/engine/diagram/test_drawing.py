@@ -6,6 +6,7 @@ import pytest
 from benchmarks.diagram import only_process
 from benchmarks.processes import long_process, tangled_process
 from engine.diagram.drawing import draw
+from engine.diagram.geometry import Box
 from engine.diagram.overlay import Overlay
 from engine.diagram.view import View
 from tests.engine.diagram.samples import CASES, groups, heading, page, position, process_of, random_process, words
@@ -131,6 +132,15 @@ def test_phases_are_boxes_unless_switched_off():
     process = process_of({"A": {"phase": "One"}, "B": {"phase": "Two"}, "C": {"phase": "One"}})
     assert sorted(map(words, groups(page(process), "phase"))) == [["One"], ["Two"]]
     assert not groups(page(process, phases=False), "phase")
+
+
+def test_each_state_is_in_its_own_box_even_where_phases_interleave():
+    process = only_process(tangled_process(20, 2, phases=3))
+    picture = page(process)
+    boxes = {words(phase)[0]: Box.around(phase.find("rect")) for phase in groups(picture, "phase")}
+    for key, (x, y) in state_positions(picture).items():
+        around = [name for name, box in boxes.items() if 0 < x - box.x < box.width and 0 < y - box.y < box.height]
+        assert around == [process.states[key].phase]
 
 
 def test_a_neighbourhood_holds_what_leads_in_and_out():
