@@ -2,9 +2,9 @@
 
 from wtforms import HiddenField
 
-from studio.parts.base import name_field, text_field
 from studio.parts.process import CheckboxesField
 from studio.widgets.base import Form
+from studio.widgets.text import name_field, text_field
 
 
 class WordingForm(Form):

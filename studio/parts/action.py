@@ -6,8 +6,10 @@ from wtforms import BooleanField, RadioField, SelectField
 
 from engine.definition.places import Place
 from engine.definition.workbench import Workbench
-from studio.parts.base import PartForm, name_field, targets_field, text_field
+from studio.parts.base import PartForm
 from studio.parts.outcome import ACTION_TYPES
+from studio.parts.reference import targets_field
+from studio.widgets.text import name_field, text_field
 
 
 class ActionForm(PartForm):

@@ -3,9 +3,11 @@
 from wtforms import SelectField
 
 from engine.definition.keys import PLACEHOLDERS
-from studio.parts.base import PartForm, Reference, name_field, targets_field, text_field
+from studio.parts.base import PartForm
 from studio.parts.offers import Offers
+from studio.parts.reference import Reference, targets_field
 from studio.widgets.picker import Offer
+from studio.widgets.text import name_field, text_field
 from studio.widgets.value import ANY_TEXT, ValueInput
 
 TYPES = {

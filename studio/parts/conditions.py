@@ -10,8 +10,9 @@ from engine.definition.fields import read_boolean
 from engine.definition.targets import as_target
 from engine.definition.wording import DATE_TEST_WORDS, TARGET_TEST_WORDS, TEST_WORDS
 from engine.definition.workbench import EditError, Workbench
-from studio.parts.base import Reference, Row, listed
 from studio.parts.offers import Offers
+from studio.parts.reference import Reference
+from studio.parts.settings import Row, listed
 from studio.widgets.rows import Rows
 from studio.widgets.value import ANY_TEXT, ValueInput
 

@@ -7,8 +7,9 @@ from wtforms import BooleanField, SelectField
 from engine.definition.fields import Field
 from engine.definition.places import Place
 from engine.definition.workbench import Workbench
-from studio.parts.base import PartForm, name_field, text_field
+from studio.parts.base import PartForm
 from studio.parts.offers import Offers
+from studio.widgets.text import name_field, text_field
 from studio.widgets.value import ValueInput
 
 FIELD_TYPES = {

@@ -8,23 +8,17 @@ from engine.definition.compiled import Process
 from engine.definition.exchanging import exchange_outcome
 from engine.definition.library import Library
 from engine.definition.places import Place
-from engine.definition.process import CLOSING_KINDS, ActionType
+from engine.definition.process import CLOSING_KINDS, ActionType, option_from_path
 from engine.definition.settings import MAX_LABEL_LENGTH
 from engine.definition.workbench import EditError, Workbench
-from studio.parts.base import (
-    LibraryPartForm,
-    Reference,
-    Row,
-    capitalised,
-    listed,
-    name_field,
-    targets_field,
-    text_field,
-)
+from studio.parts.base import LibraryPartForm
 from studio.parts.conditions import Condition, condition_rows
 from studio.parts.offers import Offers
+from studio.parts.reference import Reference, targets_field
+from studio.parts.settings import Row, capitalised, listed
 from studio.widgets.duration import DurationField
 from studio.widgets.rows import Rows
+from studio.widgets.text import name_field, text_field
 
 ACTION_TYPES = {"": "Plain", **capitalised(get_args(ActionType))}
 _KIND_SUGGESTED = {"deny": "denied", "cancel": "cancelled", "restart": "start", "resolve": "complete"}
@@ -133,7 +127,7 @@ class OutcomeForm(LibraryPartForm):
         return state.kind if state and state.kind in CLOSING_KINDS else None
 
     def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
-        options = [{"to": each} if isinstance(each, str) else each for each in listed(stored.get("next"))]
+        options = list(map(option_from_path, listed(stored.get("next"))))
         ends = stored.get("ends") or self.closes_as
         replaces_shared = self.part is None and self.place.outcome in self.compiled.everywhere
         return super().shown(stored) | {

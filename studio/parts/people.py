@@ -7,7 +7,9 @@ from wtforms import BooleanField
 from engine.definition.places import Place
 from engine.definition.settings import check_person_name
 from engine.definition.workbench import EditError, Workbench
-from studio.parts.base import PartForm, Reference, name_field
+from studio.parts.base import PartForm
+from studio.parts.reference import Reference
+from studio.widgets.text import name_field
 
 
 class GroupForm(PartForm):

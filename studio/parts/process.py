@@ -10,10 +10,13 @@ from engine.definition.fields import Field
 from engine.definition.keys import label_from_key
 from engine.definition.places import Place
 from engine.definition.workbench import EditError, Workbench
-from studio.parts.base import PartForm, Row, SettingsForm, capitalised, name_field, targets_field, text_field
+from studio.parts.base import PartForm
 from studio.parts.offers import Offers
+from studio.parts.reference import targets_field
+from studio.parts.settings import Row, SettingsForm, capitalised
 from studio.widgets.picker import Offer, Picker
 from studio.widgets.rows import Rows
+from studio.widgets.text import name_field, text_field
 from studio.widgets.value import ValueInput
 
 

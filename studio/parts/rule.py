@@ -6,9 +6,10 @@ from wtforms import RadioField
 
 from engine.definition.places import Place
 from engine.definition.workbench import EditError, Workbench
-from studio.parts.base import PartForm, Reference
+from studio.parts.base import PartForm
 from studio.parts.conditions import Condition, condition_rows
 from studio.parts.offers import Offers
+from studio.parts.reference import Reference
 
 
 class RuleForm(PartForm):

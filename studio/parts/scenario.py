@@ -10,8 +10,9 @@ from engine.definition.faults import faults
 from engine.definition.places import Place
 from engine.definition.scenario import Expectation, Step
 from engine.definition.workbench import EditError, Workbench
-from studio.parts.base import PartForm, name_field
+from studio.parts.base import PartForm
 from studio.parts.step import StepForm
+from studio.widgets.text import name_field
 
 _STEPS = TypeAdapter(list[Step])
 _STEP_COMMANDS = ("open", "close", "insert", "drop", "raise")

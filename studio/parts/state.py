@@ -5,9 +5,12 @@ from typing import Any
 from wtforms import BooleanField, RadioField
 
 from engine.definition.workbench import EditError, Workbench
-from studio.parts.base import LibraryPartForm, Reference, Row, name_field, targets_field, text_field
+from studio.parts.base import LibraryPartForm
+from studio.parts.reference import Reference, targets_field
+from studio.parts.settings import Row
 from studio.widgets.duration import DurationField
 from studio.widgets.rows import Rows
+from studio.widgets.text import name_field, text_field
 
 KINDS = {"start": "Start", "normal": "Step", "complete": "Complete", "denied": "Denied", "cancelled": "Cancelled"}
 

@@ -7,8 +7,8 @@ from wtforms.validators import Optional
 
 from engine.definition.compiled import Process, State
 from engine.operations.requests.migration import MigrationReport, removed_states
-from studio.parts.base import text_field
 from studio.widgets.base import Form
+from studio.widgets.text import text_field
 
 
 def _as_destination(state: State) -> str:

@@ -12,16 +12,18 @@ from engine.definition.design import Design
 from engine.definition.faults import faults
 from engine.definition.keys import fold
 from engine.definition.places import Place, part_at
-from engine.definition.process import OutcomeSpec
+from engine.definition.process import OutcomeSpec, option_from_path
 from engine.definition.wording import place_words
 from engine.definition.workbench import EditError, Workbench, fingerprint, settings_at
 from engine.operations.designs.processes import list_processes, open_process
 from studio.context import actor, site
 from studio.display import page_of
-from studio.parts.base import Reference, SettingsForm, chosen_name, listed, text_field
 from studio.parts.offers import Offers
+from studio.parts.reference import Reference, chosen_name
+from studio.parts.settings import SettingsForm, listed
 from studio.process.opening import ProcessPage
 from studio.widgets.base import Form
+from studio.widgets.text import text_field
 
 ROWS_A_PAGE = 50
 
@@ -50,7 +52,7 @@ class RowForm(SettingsForm, Form):
     def save_to(self, bench: Workbench, place: Place) -> Place:
         """An option that stays keeps its conditions and activities."""
         settings = settings_at(bench.spec, place) or {}
-        before = [{"to": each} if isinstance(each, str) else each for each in listed(settings.get("next"))]
+        before = map(option_from_path, listed(settings.get("next")))
         paths = {fold(path): path for path in listed(self.options.setting(bench))}
         kept = [option for option in before if fold(option["to"]) in paths]
         added = [path for folded, path in paths.items() if all(fold(option["to"]) != folded for option in kept)]

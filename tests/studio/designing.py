@@ -2,6 +2,8 @@
 
 from tests.studio.forms import Panel
 
+JOB = "STANDARD_JOB_APPLICATION"
+
 # Every call to the browser costs, so this one opens the folds around an input and says what it is.
 _UNFOLD = """input => {
   for (let fold = input; (fold = fold.parentElement.closest("details")); ) fold.open = true;

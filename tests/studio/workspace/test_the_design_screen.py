@@ -4,9 +4,8 @@ from playwright.sync_api import expect
 
 from engine.formats.process_file import read_file
 from engine.operations.designs.processes import open_process
-from tests.studio.designing import Designer
+from tests.studio.designing import JOB, Designer
 
-KEY = "STANDARD_JOB_APPLICATION"
 AWKWARD = ["심사", "面接", "HR: review", "<b>", "a\\", 'R&D "x"']
 
 
@@ -51,7 +50,7 @@ def test_findings_show_while_typing_and_deleting_shows_what_refers_to_it(designe
 
 def test_outcomes_are_ordered_by_keyboard_and_by_dragging(site, owner, designer):
     def order():
-        return list(open_process(site, owner.actor, KEY).design.spec.states["INTERVIEW"].outcomes)
+        return list(open_process(site, owner.actor, JOB).design.spec.states["INTERVIEW"].outcomes)
 
     page = designer.page
     page.locator('[id="grip-INTERVIEW.PASSED"]').focus()
@@ -65,6 +64,10 @@ def test_outcomes_are_ordered_by_keyboard_and_by_dragging(site, owner, designer)
         page.mouse.down()
         page.mouse.move(*(first.bounding_box()[axis] + 3 for axis in "xy"), steps=5)
         expect(page.locator("#branch-INTERVIEW li:not(.sortable-fallback)").first).to_contain_text("No show")
+        # The findings may come in at any moment, and the outline is drawn again for them.
+        with page.expect_response("**/design*"):
+            page.evaluate("htmx.trigger(document.body, 'verdict', {has_news: true})")
+        designer.visitor.settle()
         page.mouse.up()
     assert order()[0] == "NO_SHOW"
 
@@ -86,7 +89,7 @@ def test_the_table_is_edited_in_place_beside_another_process(site, owner, design
         page.keyboard.press(keys)
         expect(page.locator("#row-INTERVIEW-FAILED .item")).to_have_count(shown)
     expect(page.locator("#undo")).to_be_enabled()
-    outcomes = open_process(site, owner.actor, KEY).design.spec.states["INTERVIEW"].outcomes
+    outcomes = open_process(site, owner.actor, JOB).design.spec.states["INTERVIEW"].outcomes
     assert outcomes["CANDIDATE_CANCELLED"].child_disabled
     assert [option.to for option in outcomes["FAILED"].next] == ["APPLICATION_CLOSED", "KEEP_ON_FILE"]
 

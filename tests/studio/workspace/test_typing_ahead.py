@@ -4,13 +4,13 @@ from playwright.sync_api import expect
 
 from engine.operations.access import CONSOLE
 from engine.operations.people.accounts import add_user
+from tests.studio.designing import JOB
 from tests.studio.forms import Panel
-from tests.studio.workspace.conftest import KEY
 
 
 def test_new_rows_and_dialogs_take_what_was_typed_before_they_came(site, owner, designer, stored):
     page, keyboard, slow = designer.page, designer.page.keyboard, designer.visitor.slow_network
-    Panel(owner, KEY, "field:", "form").save(label="Score", type="number")
+    Panel(owner, JOB, "field:", "form").save(label="Score", type="number")
     add_user(site, CONSOLE, "hana", "correct horse")
     designer.select("INTERVIEW.FAILED")
 

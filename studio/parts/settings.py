@@ -1,0 +1,99 @@
+"""How a form and the rows within it give back settings."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, ClassVar, cast
+
+import wtforms
+from wtforms import Field, FormField, HiddenField
+
+from engine.definition.workbench import Workbench
+from studio.parts.offers import Offers
+from studio.parts.reference import Reference
+from studio.widgets.rows import Rows
+from studio.widgets.value import ValueInput
+
+
+def listed(value: Any) -> list[Any]:
+    """A file may give one item where a list is expected."""
+    return [] if value is None else list(value) if isinstance(value, list | tuple) else [value]
+
+
+def capitalised(values: Iterable[str]) -> dict[str, str]:
+    return {value: value.capitalize() for value in values}
+
+
+class SettingsForm(wtforms.Form):
+    """A whole form, or one of its rows."""
+
+    # Fields that count only while another field has one of some values.
+    SHOWN_WHEN: ClassVar[dict[str, tuple[str, tuple[str, ...]]]] = {}
+
+    def prepare(self, offers: Offers) -> None:
+        """Once filled, and again after a row is added."""
+        for name, (by, values) in self.SHOWN_WHEN.items():
+            vars(self[name]).update(shown_when=(self[by].name, values), is_shown=self.is_shown(name))
+        for field in self:
+            if isinstance(field, Reference):
+                field.fill(offers)
+        for form in self.inner_forms():
+            form.prepare(offers)
+
+    def is_shown(self, name: str) -> bool:
+        by, values = self.SHOWN_WHEN.get(name, ("", ()))
+        return not by or self[by].data in values
+
+    def validate(self, extra_validators: Any = None) -> bool:
+        """What is hidden is not saved, so it cannot be wrong."""
+        super().validate(extra_validators)
+        for name in self.SHOWN_WHEN:
+            if not self.is_shown(name):
+                self[name].errors = []
+        return not self.errors
+
+    def inner_forms(self) -> Iterator["SettingsForm"]:
+        for field in self:
+            entries = field.entries if isinstance(field, Rows) else [field] if isinstance(field, FormField) else []
+            yield from (entry.form for entry in entries)
+
+    def all_fields(self) -> Iterator[Field]:
+        yield from self
+        for form in self.inner_forms():
+            yield from form.all_fields()
+
+    def settings_of(self, names: Iterable[str], bench: Workbench) -> dict[str, Any]:
+        """Blank ones and those that are hidden are left out."""
+        fields = (self[name] for name in names if name in self._fields and self.is_shown(name))
+        values = ((field.short_name, setting_of(field, bench)) for field in fields)
+        return {name: value for name, value in values if value not in (None, "", [], {})}
+
+    def setting(self, bench: Workbench) -> Any:
+        return self.settings_of(self._fields, bench)
+
+    def input_at(self, path: Sequence[str | int], bench: Workbench) -> str | None:
+        """The name of the input that gave the setting at this path, or of one in the same row."""
+        field = self._fields.get(str(path[0])) if path else None
+        if isinstance(field, FormField):
+            return cast(SettingsForm, field.form).input_at(path[1:], bench)
+        if not isinstance(field, Rows):
+            return None if field is None or field.type == "HiddenField" else str(field.name)
+        rows = [entry.form for entry in field.entries if entry.form.setting(bench)]
+        if len(path) < 2 or not isinstance(path[1], int) or path[1] >= len(rows):
+            return None
+        first = next(each for each in rows[path[1]] if each.short_name not in ("row", "join"))
+        return str(rows[path[1]].input_at(path[2:], bench) or first.name)
+
+
+def setting_of(field: Any, bench: Workbench) -> Any:
+    if hasattr(field, "setting"):
+        return field.setting(bench)
+    if isinstance(field, Rows):
+        return [setting for entry in field.entries if (setting := entry.form.setting(bench))]
+    return field.value() if isinstance(field, ValueInput) else field.data
+
+
+class Row(SettingsForm):
+    # Sent even when all else in the row is blank, so that the row is not lost.
+    row = HiddenField(default="1")
+
+    def setting(self, bench: Workbench) -> Any:
+        return self.settings_of((name for name in self._fields if name != "row"), bench)
