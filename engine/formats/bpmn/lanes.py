@@ -36,6 +36,7 @@ def add_lanes(pool: Pool, process: Process, outcomes_of_tasks: Mapping[str, list
 
 
 def performers(outcomes: list[Outcome]) -> list[Target]:
+    """Without those who may only step in, by `also_by`."""
     return list(dict.fromkeys(target for outcome in outcomes for action in outcome.actions for target in action.by))
 
 
