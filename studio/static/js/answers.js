@@ -9,7 +9,12 @@ const answers = (() => {
     [...form.querySelectorAll("[name]:not([name=seen])")].map(({ name, value, checked, selectedOptions }) =>
       [name, checked, selectedOptions ? [...selectedOptions].map((option) => option.value) : value]));
   const freshCopy = (html, selector) => Object.assign(document.createElement("template"), { innerHTML: html }).content.querySelector(selector);
-  const adoptSeen = (form, fresh) => (form.querySelector("[name=seen]").value = fresh.querySelector("[name=seen]").value);
+  // Saving may itself change these, and sending the old ones again would take that back.
+  const adoptSaved = (form, fresh) => {
+    for (const input of form.querySelectorAll("[name=seen], [name=key], [name=description]")) {
+      if (input.value === input.defaultValue) input.value = input.defaultValue = fresh.querySelector(`[name=${input.name}]`).value;
+    }
+  };
 
   const editorAsked = (asker) => {
     const form = asker.closest(".editor");
@@ -70,7 +75,7 @@ const answers = (() => {
     detail.swapOverride = "none";
     call.again = isSaved ? "keep" : command;
     if (!isSaved) return;
-    adoptSeen(form, fresh);
+    adoptSaved(form, fresh);
     Object.assign(form.dataset, { savedAt: fresh.getAttribute("hx-post"), place: fresh.dataset.place });
     form.classList.toggle("is-changed", isChanged);
   });
@@ -82,7 +87,7 @@ const answers = (() => {
     const { xhr, target: row } = detail;
     if (!rowsSent.has(xhr) || xhr.status !== 200 || rowsSent.get(xhr) === valuesOf(row)) return;
     detail.swapOverride = "none";
-    adoptSeen(row, freshCopy(detail.serverResponse, "tr"));
+    adoptSaved(row, freshCopy(detail.serverResponse, "tr"));
     xhr.addEventListener("loadend", () => htmx.trigger(row, "change"));
   });
 

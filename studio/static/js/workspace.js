@@ -105,7 +105,7 @@ if (document.getElementById("board")) {
     const isTyping = target.closest("dialog, .is-changed") || (target.matches(TEXT_BOX) && target.value !== target.defaultValue);
     if (!(event.ctrlKey || event.metaKey) || !/^[zy]$/i.test(key) || isTyping) return;
     event.preventDefault();
-    if (!document.querySelector(":is(#undo, #redo).htmx-request")) document.getElementById(shiftKey || /y/i.test(key) ? "redo" : "undo")?.click();
+    if (!event.repeat && !document.querySelector(":is(#undo, #redo).htmx-request")) document.getElementById(shiftKey || /y/i.test(key) ? "redo" : "undo")?.click();
   });
 
   document.addEventListener("click", ({ target }) => target.closest("[data-resends]") && htmx.trigger(target.closest("tr"), "change"));

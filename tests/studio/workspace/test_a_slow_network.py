@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from engine.operations.designs.processes import open_process
+
 
 def test_what_is_done_while_a_form_waits_for_its_answer_counts(designer, saved):
     page, keyboard, slow = designer.page, designer.page.keyboard, designer.visitor.slow_network
@@ -59,6 +61,18 @@ def test_what_is_done_while_a_form_waits_for_its_answer_counts(designer, saved):
     assert list(saved().states["INTERVIEW"].outcomes) == [
         *("PASSED", "FAILED", "CANDIDATE_CANCELLED", "PUT_OFF", "NO_SHOW")
     ]
+
+
+def test_an_outcome_that_saving_gave_a_new_key_is_saved_again_under_it(site, owner, designer):
+    owner.post("/new", data={"label": "Trip", "steps": "Ask\nBooked"})
+    designer.visitor.go("/processes/TRIP/design?at=ASK.DONE")
+    with designer.visitor.slow_network():
+        designer.field("label").fill("Granted")
+        designer.page.keyboard.press("Enter")
+        designer.field("child_disabled").check()
+    designer.save()
+    outcomes = open_process(site, owner.actor, "TRIP").design.spec.states["ASK"].outcomes
+    assert {key: outcome.child_disabled for key, outcome in outcomes.items()} == {"GRANTED": True}
 
 
 def test_the_table_keeps_up_with_quick_changes_and_an_input_method(designer, saved):
