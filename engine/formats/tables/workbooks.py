@@ -1,83 +1,163 @@
-"""Writing tables as an Excel workbook. Text never becomes a formula, and `cells.py` reads it back unchanged."""
+"""Tables as an Excel workbook, which is sent while its rows are still being read. No cell is ever a formula.
 
+openpyxl and XlsxWriter give no byte before the last row, and take four to eight times as long to get there.
+"""
+
+import re
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
-from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from functools import lru_cache
+from html import escape
+from io import RawIOBase
+from itertools import count
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from engine.formats.tables.formulas import guarded
 from engine.formats.tables.spreadsheets import CellValue, Table
 
-# Excel's limits.
+# Excel's limits. A sheet also stays under 2 GB, beyond which it would need ZIP64, which not every reader has.
 ROWS_A_SHEET = 1_048_576
-_MOST_DIGITS = 15
-_FIRST_DAY = date(1900, 3, 1)
-
+_SHEET_BYTES = 1_900_000_000
+_LONGEST_TEXT, _MOST_DIGITS = 32_767, 15
+_DAY_ZERO, _FIRST_DAY = date(1899, 12, 30), date(1900, 3, 1)
 _WIDTH = 20
-_CHUNK_BYTES = 64_000
+_CHUNK_BYTES = 32_000
+# What XML cannot hold is written as _xHHHH_, and so is an underscore that would be read as the start of that.
+_ESCAPED = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+
+_DECLARATION = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
+_MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
+_RELATION = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+_PACKAGE = "http://schemas.openxmlformats.org/package/2006"
+_PART_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
+_PLAIN, _HEADING, _QUOTED, _DAY, _MOMENT = range(5)
+_STYLES = f"""<styleSheet xmlns="{_MAIN}">
+<numFmts count="2"><numFmt numFmtId="164" formatCode="yyyy-mm-dd"/>
+<numFmt numFmtId="165" formatCode="yyyy-mm-dd hh:mm:ss"/></numFmts>
+<fonts count="2"><font><sz val="11"/><name val="Calibri"/></font>
+<font><b/><sz val="11"/><name val="Calibri"/></font></fonts>
+<fills count="3"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill>
+<fill><patternFill patternType="solid"><fgColor rgb="FFDCEDF4"/></patternFill></fill></fills>
+<borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>
+<cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>
+<cellXfs count="5"><xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>
+<xf numFmtId="0" fontId="1" fillId="2" borderId="0" xfId="0" applyFont="1" applyFill="1" quotePrefix="1"/>
+<xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0" quotePrefix="1"/>
+<xf numFmtId="164" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/>
+<xf numFmtId="165" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/></cellXfs>
+<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>
+</styleSheet>"""
+
+
+class _Pipe(RawIOBase):
+    def __init__(self) -> None:
+        self.held = bytearray()
+
+    def write(self, data: Any) -> int:
+        self.held += data
+        return len(data)
+
+    def drained(self) -> bytes:
+        held, self.held = self.held, bytearray()
+        return bytes(held)
 
 
 def xlsx_chunks(*tables: Table) -> Iterator[bytes]:
-    """Rows go through temporary files, so memory does not grow. The first chunk comes after the last row."""
-    from xlsxwriter import Workbook  # Here, so that a CSV file need not wait for it to load.
-
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "workbook.xlsx")
-        with Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}) as workbook:
-            writer = _Writer(workbook)
-            for table in tables:
-                writer.add(table)
-        with path.open("rb") as file:
-            yield from iter(partial(file.read, _CHUNK_BYTES), b"")
+    pipe, names = _Pipe(), list[str]()
+    with ZipFile(pipe, "w", ZIP_DEFLATED, compresslevel=3) as package:
+        for table in tables:
+            for _ in _write_sheets(package, table, names):
+                if len(pipe.held) > _CHUNK_BYTES:
+                    yield pipe.drained()
+        for name, content in _other_parts(names).items():
+            package.writestr(name, _DECLARATION + content)
+    yield pipe.drained()
 
 
-def _keeps_its_value(value: CellValue) -> bool:
-    if isinstance(value, Decimal):
-        return len(value.as_tuple().digits) <= _MOST_DIGITS
-    return type(value) is not date or value >= _FIRST_DAY
+def _write_sheets(package: ZipFile, table: Table, names: list[str]) -> Iterator[None]:
+    """What one sheet cannot hold goes on in the next. It adds their names, and pauses after each row."""
+    rows = iter(table.rows)
+    row = next(rows, None)
+    for part in count(1):
+        names.append(f"{table.name} {part}" if part > 1 else table.name)
+        with package.open(f"xl/worksheets/sheet{len(names)}.xml", "w") as sheet:
+            size, number = sheet.write(_sheet_head(table).encode()), 1
+            while row is not None and number < ROWS_A_SHEET and size < _SHEET_BYTES:
+                number += 1
+                size += sheet.write(f'<row r="{number}">{"".join(map(_cell, row))}</row>'.encode())
+                yield
+                row = next(rows, None)
+            sheet.write(b'</sheetData><pageSetup orientation="landscape" fitToHeight="0"/></worksheet>')
+        if row is None:
+            return
 
 
-class _Writer:
-    def __init__(self, workbook: Any) -> None:
-        self._workbook = workbook
-        self._heading = workbook.add_format({"bold": True, "bg_color": "#DCEDF4", "quote_prefix": True})
-        self._quoted = workbook.add_format({"quote_prefix": True})  # It stays text even when someone edits it.
-        self._day = workbook.add_format({"num_format": "yyyy-mm-dd"})
-        self._moment = workbook.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
+def _sheet_head(table: Table) -> str:
+    widths = table.widths or [max(_WIDTH, len(heading) + 2) for heading in table.header]
+    columns = (f'<col min="{n}" max="{n}" width="{width}" customWidth="1"/>' for n, width in enumerate(widths, 1))
+    return (
+        f'{_DECLARATION}<worksheet xmlns="{_MAIN}"><sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>'
+        '<sheetViews><sheetView workbookViewId="0">'
+        '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>'
+        f"<cols>{''.join(columns)}</cols>"
+        f'<sheetData><row r="1">{"".join(_text_cell(name, _HEADING) for name in table.header)}</row>'
+    )
 
-    def add(self, table: Table) -> None:
-        """What one sheet cannot hold goes on in the next."""
-        sheet = self._sheet(table, table.name)
-        for count, cells in enumerate(table.rows):
-            full_sheets, row = divmod(count, ROWS_A_SHEET - 1)
-            if full_sheets and not row:
-                sheet = self._sheet(table, f"{table.name} {full_sheets + 1}")
-            self._row(sheet, row + 1, cells)
 
-    def _sheet(self, table: Table, name: str) -> Any:
-        sheet = self._workbook.add_worksheet(name)
-        sheet.freeze_panes(1, 0)
-        sheet.repeat_rows(0)
-        sheet.set_landscape()
-        sheet.fit_to_pages(1, 0)
-        for column, heading in enumerate(table.header):
-            width = table.widths[column] if table.widths else max(_WIDTH, len(heading) + 2)
-            sheet.set_column(column, column, width)
-            sheet.write_string(0, column, heading, self._heading)
-        return sheet
+def _cell(value: CellValue) -> str:
+    if value is None or value == "":
+        return "<c/>"
+    if isinstance(value, str):
+        return _text_cell(value)
+    if isinstance(value, bool):
+        return f'<c t="b"><v>{value:d}</v></c>'
+    if isinstance(value, datetime):
+        time_of_day = timedelta(hours=value.hour, minutes=value.minute, seconds=value.second) / timedelta(days=1)
+        return f'<c s="{_MOMENT}"><v>{(value.date() - _DAY_ZERO).days + time_of_day}</v></c>'
+    # A day or a number that Excel would change goes in as text.
+    if isinstance(value, date):
+        return f'<c s="{_DAY}"><v>{(value - _DAY_ZERO).days}</v></c>' if value >= _FIRST_DAY else _text_cell(str(value))
+    if isinstance(value, Decimal) and len(value.as_tuple().digits) > _MOST_DIGITS:
+        return _text_cell(f"{value:f}")
+    return f"<c><v>{value}</v></c>"
 
-    def _row(self, sheet: Any, row: int, cells: Sequence[CellValue]) -> None:
-        for column, value in enumerate(cells):
-            if value is None or value == "":
-                continue
-            if isinstance(value, str):
-                sheet.write_string(row, column, value, None if guarded(value) == value else self._quoted)
-            elif not _keeps_its_value(value):
-                sheet.write_string(row, column, f"{value:f}" if isinstance(value, Decimal) else str(value))
-            elif isinstance(value, date):
-                sheet.write_datetime(row, column, value, self._moment if isinstance(value, datetime) else self._day)
-            else:
-                sheet.write(row, column, value)
+
+@lru_cache(maxsize=128)
+def _text_cell(text: str, style: int = _PLAIN) -> str:
+    style = style or (_QUOTED if guarded(text) != text else _PLAIN)  # It stays text even when someone edits it.
+    content = escape(_ESCAPED.sub(lambda match: f"_x{ord(match[0]):04X}_", text[:_LONGEST_TEXT]), quote=False)
+    return f'<c t="inlineStr" s="{style}"><is><t xml:space="preserve">{content}</t></is></c>'
+
+
+def _relations(targets: Sequence[tuple[str, str]]) -> str:
+    each = (
+        f'<Relationship Id="rId{number}" Type="{_RELATION}/{kind}" Target="{target}"/>'
+        for number, (kind, target) in enumerate(targets, 1)
+    )
+    return f'<Relationships xmlns="{_PACKAGE}/relationships">{"".join(each)}</Relationships>'
+
+
+def _other_parts(names: list[str]) -> dict[str, str]:
+    parts = [*(("worksheet", f"worksheets/sheet{n}.xml") for n in range(1, len(names) + 1)), ("styles", "styles.xml")]
+    sheets = (f'<sheet name="{escape(name)}" sheetId="{n}" r:id="rId{n}"/>' for n, name in enumerate(names, 1))
+    headings = (
+        f'<definedName name="_xlnm.Print_Titles" localSheetId="{n}">\'{escape(name)}\'!$1:$1</definedName>'
+        for n, name in enumerate(name.replace("'", "''") for name in names)
+    )
+    types = (
+        f'<Override PartName="/xl/{path}" ContentType="{_PART_TYPE}.{kind}+xml"/>'
+        for kind, path in (("sheet.main", "workbook.xml"), *parts)
+    )
+    return {
+        "[Content_Types].xml": f'<Types xmlns="{_PACKAGE}/content-types">'
+        '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+        f'<Default Extension="xml" ContentType="application/xml"/>{"".join(types)}</Types>',
+        "_rels/.rels": _relations([("officeDocument", "xl/workbook.xml")]),
+        "xl/workbook.xml": f'<workbook xmlns="{_MAIN}" xmlns:r="{_RELATION}">'
+        f"<bookViews><workbookView/></bookViews><sheets>{''.join(sheets)}</sheets>"
+        f"<definedNames>{''.join(headings)}</definedNames></workbook>",
+        "xl/_rels/workbook.xml.rels": _relations(parts),
+        "xl/styles.xml": _STYLES,
+    }

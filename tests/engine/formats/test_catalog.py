@@ -53,6 +53,6 @@ def test_reading_yaml_loads_no_other_format():
         "import sys; from engine.formats.catalog import read_any; read_any(b'format: 1', 'a.yaml'); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", program], cwd=TESTS.parent, text=True).split()
-    others = {"graphviz", "jinja2", "xlsxwriter", "python_calamine", "engine.diagram", "engine.formats.bpmn"}
+    others = {"graphviz", "jinja2", "python_calamine", "engine.diagram", "engine.formats.bpmn"}
     assert "yaml" in loaded
     assert others.isdisjoint(loaded)

@@ -1,9 +1,9 @@
 import io
-import tempfile
 from datetime import date, datetime
 from decimal import Decimal
+from itertools import count
+from random import Random
 
-import pytest
 from openpyxl import load_workbook
 from python_calamine import CalamineWorkbook
 
@@ -45,11 +45,13 @@ def test_no_rows_still_give_a_header():
     assert list(load_workbook(workbook()).active.values) == [("=A", "B")]
 
 
-def test_no_rows_stay_on_disk_after_a_failure_or_a_download_that_is_given_up(tmp_path, monkeypatch):
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    with pytest.raises(ZeroDivisionError):
-        next(xlsx_chunks(Table("Rows", ["A"], ([1 / number] for number in (1, 0)))))
-    chunks = xlsx_chunks(Table("Rows", ["A"], [["secret"]]))
-    assert (next(chunks)[:2], len(list(tmp_path.iterdir()))) == (b"PK", 1)
-    chunks.close()
-    assert list(tmp_path.iterdir()) == []
+def test_bytes_come_before_the_rows_end():
+    random = Random(1)
+    endless = ([random.random()] for _ in count())
+    assert next(xlsx_chunks(Table("Rows", ["A"], endless))).startswith(b"PK")
+
+
+def test_each_sheet_prints_one_page_wide_under_its_headings():
+    book = load_workbook(io.BytesIO(b"".join(xlsx_chunks(Table("A & B", ["A"], [], [33]), Table("It's", ["B"], [])))))
+    assert [(sheet.title, sheet.print_title_rows) for sheet in book] == [("A & B", "$1:$1"), ("It's", "$1:$1")]
+    assert (book.active.sheet_properties.pageSetUpPr.fitToPage, book.active.column_dimensions["A"].width) == (True, 33)
