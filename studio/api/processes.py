@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from msgspec import Struct
 
 from engine.operations.access import Actor
+from engine.operations.designs.checking import checker
 from engine.operations.designs.processes import Opened, list_processes, open_process
 from engine.operations.designs.versions import list_versions, publish
 from engine.operations.errors import NotFound
@@ -124,6 +125,9 @@ def publish_draft(caller: Actor, key: str, body: Publication, idempotency_key: s
     """
 
     def freeze() -> Published:
-        return Published(publish(site(), caller, key, body.digest, body.note))
+        opened = open_process(site(), caller, key)
+        is_current = opened.rights.edit and opened.design.digest == body.digest
+        report = checker.wait_for(opened.design).report if is_current else None
+        return Published(publish(site(), caller, key, body.digest, body.note, report))
 
     return answered_once(caller, idempotency_key, Published, freeze, body)

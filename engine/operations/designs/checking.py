@@ -1,5 +1,6 @@
 """A design's verdict: all its checks and tests. It is worked out in the background, and never holds up an edit."""
 
+import time
 from threading import Lock, Thread
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ from engine.scenarios.runner import ScenarioResult, run_scenarios
 SMALL_BUDGET = 40_000
 SMALL_PROCESS = 30
 KEPT_VERDICTS = 200
+_POLL_SECONDS = 0.1
 
 
 class Verdict(NamedTuple):
@@ -66,6 +68,11 @@ class Checker:
                 self._running = ""
                 Thread(target=self._work, name="checker", daemon=True).start()
         return None
+
+    def wait_for(self, design: Design) -> Verdict:
+        while (verdict := self.ask(design)) is None:
+            time.sleep(_POLL_SECONDS)
+        return verdict
 
     def _keep(self, digest: str, verdict: Verdict) -> Verdict:
         with self._lock:
