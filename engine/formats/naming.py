@@ -15,11 +15,11 @@ _SPACE_OUTSIDE_NUMBERS = re.compile(r"(?<!\d) | (?!\d)")
 _LONGEST_ACRONYM = 3
 _KIND_WORDS: dict[Ending, re.Pattern[str]] = {
     "cancelled": re.compile(
-        r"\b(cancel|withdr[ae]w|abandon|abort|expir|timed? ?out|supersed|obsolet|discard|give up|revok)"
-        r"|취소|철회|取消|取り消|取り下|中止|キャンセル"
+        r"\b(cancel|withdr[ae]w|abandon|abort|expir|timed? ?out|supersed|obsolet|discard|give up|revok"
+        r"|lapsed|shelved|dropped|duplicate)|취소|철회|取消|取り消|取り下|中止|キャンセル"
     ),
     "denied": re.compile(
-        r"\b(reject|den[iy]|refus|declin|fail|invalid|unsuccess|disapprov|error|not\b|no\b|abgelehnt)"
+        r"\b(reject|den[iy]|refus|declin|fail|invalid|unsuccess|disapprov|error|killed|lost\b|not\b|no\b|abgelehnt)"
         r"|반려|거절|거부|불합격|기각|却下|否認|不採用|不合格|拒否"
     ),
     "complete": re.compile(r"\b(complete|done|closed|finished|resolved|verified|final$|archived)|완료|종료|完了|終了"),

@@ -6,7 +6,7 @@ from engine.definition.keys import PREVIOUS, RESERVED_STATE_KEYS, fold, is_key
 from engine.definition.process import CLOSING_KINDS, MAX_OUTCOMES, MAX_STATES
 from engine.formats.assembly import MAX_PROCESSES, Kinds, Plain, Remarks, Roles, assembled
 from engine.formats.errors import FileError, Problem
-from engine.formats.naming import Names, label_of, suggested_kind
+from engine.formats.naming import Names, identity, label_of, suggested_kind
 from engine.formats.reading import ImportChoices, Reading
 from engine.formats.tables.columns import ANY_STATE, NOWHERE, PREVIOUS_STATE, STAYS
 from engine.formats.tables.entries import PATH_SEPARATOR, Entry
@@ -74,7 +74,9 @@ class _Builder:
             if entry.outcome or entry.options:
                 self._add_outcome(entry, table.state_key(entry) in ending)
         self._drop_footers(entries)
+        self._settle_phases(entries)
         self._settle_kinds()
+        self._note_missing_roles(entries)
         if "manager" in self._roles.plain:
             table.remarks.add(
                 "Read as the requester’s own manager (for a group, write group:MANAGER)", "the role Manager"
@@ -175,6 +177,23 @@ class _Builder:
                 self._table.remarks.add(
                     "Left out, since nothing leads to or from it", f"“{entry.state}” (row {entry.row})"
                 )
+
+    def _settle_phases(self, entries: list[Entry]) -> None:
+        spellings: dict[str, str] = {}
+        for entry in entries:
+            if entry.phase and (key := self._table.state_key(entry)) in self._states:
+                phase = spellings.setdefault(identity(entry.phase), " ".join(entry.phase.split()))
+                if self._states[key].setdefault("phase", phase) != phase:
+                    self._table.remarks.add("Put in the first of the phases that its rows name", f"“{entry.state}”")
+
+    def _note_missing_roles(self, entries: list[Entry]) -> None:
+        """In a table that names roles, a gap is more likely forgotten than meant."""
+        for entry in entries if any(entry.roles for entry in entries) else ():
+            if entry.outcome and not entry.disabled and (key := self._table.state_key(entry)):
+                state = self._states[key]
+                if not (state.get("by") or state["outcomes"][self._table.outcomes.key(entry.outcome)]["by"]):
+                    what = f"{entry.state} › {entry.outcome}"
+                    self._table.remarks.add("Left to the process admins, since no role is named", what)
 
     def _settle_kinds(self) -> None:
         table = self._table

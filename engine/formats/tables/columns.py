@@ -16,6 +16,7 @@ HEADINGS = {
     "outcome": "Outcome",
     "next": "Next state",
     "role": "Role",
+    "phase": "Phase",
     "kind": "Kind",
     "disabled": "Disabled",
     "process": "Process",
@@ -35,11 +36,14 @@ _REPEATABLE = ("next", "role", "qualifiers")
 _ROWS_SEARCHED = 30
 _OTHER_HEADINGS = {
     "state": "from, from state, from status, current state, current status, status, old status, source, source state, "
-    "step, stage, state name, 상태, 현재 상태, 단계, 状態, 現在の状態, ステータス",
+    "step, from step, current step, stage, state name, 상태, 현재 상태, 단계, 状態, 現在の状態, ステータス",
     "outcome": "action, event, transition, trigger, decision, result, 결과, 동작, 結果, アクション",
     "next": "to, to state, to status, next, next status, next step, next stage, new state, new status, target, "
-    "target state, destination, option, 다음 상태, 다음 단계, 次の状態, 遷移先",
-    "role": "who, by, actor, group, owner, responsible, performer, approver, 역할, 담당, 담당자, 役割, 担当, 担当者",
+    "target state, to step, go to, goes to, leads to, moves to, destination, option, "
+    "다음 상태, 다음 단계, 次の状態, 遷移先",
+    "role": "who, by, actor, group, owner, responsible, performer, approver, assignee, assigned to, "
+    "역할, 담당, 담당자, 役割, 担当, 担当者",
+    "phase": "フェーズ",
     "kind": "state kind, state type, 종류, 種類",
     "disabled": "child disabled, is disabled, inactive, 비활성, 無効",
     "process": "context, workflow, process name, 프로세스, プロセス",
@@ -128,8 +132,8 @@ def _problem(meanings: Sequence[str], header: Row) -> Problem | None:
         missing = "next states" if "path" in meanings or "state" in meanings else "states"
         return Problem(
             header.number,
-            f"It is not clear which column holds the {missing}. Head the columns State, Outcome and Next state, "
-            "or STATE.OUTCOME and Option 1, or choose them on the import page.",
+            f"It is not clear which column holds the {missing}. Choose it in the import’s preview, or head the "
+            "columns State, Outcome and Next state, or STATE.OUTCOME and Option 1.",
         )
     own = ["state" if meaning == "path" else meaning for meaning in meanings]
     for meaning in HEADINGS:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
 from engine.definition.keys import fold
@@ -34,9 +35,11 @@ class Entry(NamedTuple):
     row: int
     process: str
     state: str
+    continues: bool  # its State cell is empty
     outcome: str  # empty in a row about the state itself
     options: tuple[str, ...]
     roles: tuple[str, ...]
+    phase: str
     kind: str | None  # "closing" leaves open which way
     ends: str | None
     disabled: bool
@@ -48,9 +51,9 @@ def entries_of(layout: Layout, process: str) -> list[Entry]:
     """`process` is the name to use where no column gives one."""
     entries: list[Entry] = []
     problems = []
-    for row in layout.rows:
+    for row, phase in zip(layout.rows, _phases(layout), strict=True):
         try:
-            if entry := _Cells(row, layout).entry(entries[-1] if entries else None, process):
+            if entry := _Cells(row, layout).entry(entries[-1] if entries else None, process, phase):
                 entries.append(entry)
         except ValueError as error:
             problems.append(Problem(row.number, str(error)))
@@ -58,7 +61,24 @@ def entries_of(layout: Layout, process: str) -> list[Entry]:
                 break
     if problems:
         raise FileError(*problems)
-    return entries
+    return _with_roles_of_states(entries)
+
+
+def _with_roles_of_states(entries: list[Entry]) -> list[Entry]:
+    """Where roles stand only beside the names of states, they hold for the rows that continue those."""
+    if any(entry.continues and entry.roles for entry in entries):
+        return entries
+    return list(accumulate(entries, lambda above, row: row._replace(roles=above.roles) if row.continues else row))
+
+
+def _phases(layout: Layout) -> list[str]:
+    """Of each row. Where each phase is written only once, it heads the rows below it."""
+    columns = layout.columns.get("phase")
+    cells = [row.cell(columns[0]) if columns else "" for row in layout.rows]
+    written = [cell for cell in cells if cell not in EMPTY]
+    if len(written) == len(set(written)):
+        cells = list(accumulate(cells, lambda above, cell: cell or above, initial=""))[1:]
+    return ["" if cell in EMPTY else cell for cell in cells]
 
 
 class _Cells:
@@ -77,9 +97,9 @@ class _Cells:
             if (text := row.cell(column))
         }
 
-    def entry(self, above: Entry | None, default_process: str) -> Entry | None:
+    def entry(self, above: Entry | None, default_process: str, phase: str) -> Entry | None:
         """An empty Process, State or Outcome cell continues the one above, as merged cells do."""
-        if not self._texts:
+        if not self._texts.keys() - {"phase"}:
             return None
         state, outcome = self._one("state"), self._one("outcome")
         if path := self._one("path"):
@@ -87,7 +107,8 @@ class _Cells:
             outcome = rest[0] if rest else outcome
         options = tuple(self._texts.get("next", ()))
         process = self._one("process") or (above.process if above else default_process)
-        if not state:
+        continues = not state
+        if continues:
             if above is None or above.process != process:
                 raise ValueError("This row names no state, and there is none above it to continue.")
             state, outcome = above.state, outcome or (above.outcome if options else "")
@@ -95,15 +116,14 @@ class _Cells:
         qualifiers = dict.fromkeys(self._list("qualifiers"), False) | dict.fromkeys(
             self._list("disabled_qualifiers"), True
         )
-        longest = max(process, state, outcome, *options, *roles, *qualifiers, *self._labels.values(), key=len)
+        longest = max(process, phase, state, outcome, *options, *roles, *qualifiers, *self._labels.values(), key=len)
         if len(longest) > MAX_LABEL_LENGTH:
             raise ValueError(f"A name has more than {MAX_LABEL_LENGTH} characters.")
         kind = self._word("kind", _KINDS, "start, normal, complete, denied or cancelled")
         ends = self._word("ends", _ENDINGS, "complete, denied or cancelled")
         disabled = bool(self._word("disabled", _FLAGS, "Y or N"))
-        return Entry(
-            self._number, process, state, outcome, options, roles, kind, ends, disabled, qualifiers, self._labels
-        )
+        settings = (roles, phase, kind, ends, disabled, qualifiers, self._labels)
+        return Entry(self._number, process, state, continues, outcome, options, *settings)
 
     def _one(self, meaning: str) -> str:
         return self._texts[meaning][0] if meaning in self._texts else ""

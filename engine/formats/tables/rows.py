@@ -73,7 +73,8 @@ class Rows:
 
     def _about(self, state: State) -> dict[str, str]:
         name = self._name("state", state.key)
-        return {"state": name, "kind": state.kind, "state_label": _unless_implied(state.label, name)}
+        label = _unless_implied(state.label, name)
+        return {"state": name, "phase": state.phase, "kind": state.kind, "state_label": label}
 
     def _line(self, about: dict[str, str], outcome: Outcome, roles: Mapping[Target, str] | None) -> Line:
         name = self._name("outcome", outcome.key)

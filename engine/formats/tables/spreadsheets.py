@@ -20,6 +20,7 @@ class Table(NamedTuple):
     header: Sequence[str]
     rows: Iterable[Sequence[CellValue]]
     widths: Sequence[int] = ()  # in characters
+    is_grid: bool = False  # its text wraps, and its lines are printed
 
 
 def csv_chunks(header: Sequence[str], rows: Iterable[Sequence[CellValue]]) -> Iterator[bytes]:

@@ -32,7 +32,8 @@ _MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 _RELATION = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 _PART_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
-_PLAIN, _HEADING, _QUOTED, _DAY, _MOMENT = range(5)
+_PLAIN, _HEADING, _QUOTED, _DAY, _MOMENT, _WRAPPED = range(6)
+_WRAPS = '<alignment vertical="top" wrapText="1"/>'
 _STYLES = f"""<styleSheet xmlns="{_MAIN}">
 <numFmts count="2"><numFmt numFmtId="164" formatCode="yyyy-mm-dd"/>
 <numFmt numFmtId="165" formatCode="yyyy-mm-dd hh:mm:ss"/></numFmts>
@@ -42,11 +43,13 @@ _STYLES = f"""<styleSheet xmlns="{_MAIN}">
 <fill><patternFill patternType="solid"><fgColor rgb="FFDCEDF4"/></patternFill></fill></fills>
 <borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>
 <cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs>
-<cellXfs count="5"><xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>
-<xf numFmtId="0" fontId="1" fillId="2" borderId="0" xfId="0" applyFont="1" applyFill="1" quotePrefix="1"/>
+<cellXfs count="6"><xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0"/>
+<xf numFmtId="0" fontId="1" fillId="2" borderId="0" xfId="0" applyFont="1" applyFill="1" quotePrefix="1"
+applyAlignment="1">{_WRAPS}</xf>
 <xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0" quotePrefix="1"/>
 <xf numFmtId="164" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/>
-<xf numFmtId="165" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/></cellXfs>
+<xf numFmtId="165" fontId="0" fillId="0" borderId="0" xfId="0" applyNumberFormat="1"/>
+<xf numFmtId="0" fontId="0" fillId="0" borderId="0" xfId="0" quotePrefix="1" applyAlignment="1">{_WRAPS}</xf></cellXfs>
 <cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>
 </styleSheet>"""
 
@@ -80,16 +83,17 @@ def _write_sheets(package: ZipFile, table: Table, names: list[str]) -> Iterator[
     """What one sheet cannot hold goes on in the next. It adds their names, and pauses after each row."""
     rows = iter(table.rows)
     row = next(rows, None)
+    cell = _wrapped_cell if table.is_grid else _cell
     for part in count(1):
         names.append(f"{table.name} {part}" if part > 1 else table.name)
         with package.open(f"xl/worksheets/sheet{len(names)}.xml", "w") as sheet:
             size, number = sheet.write(_sheet_head(table).encode()), 1
             while row is not None and number < ROWS_A_SHEET and size < _SHEET_BYTES:
                 number += 1
-                size += sheet.write(f'<row r="{number}">{"".join(map(_cell, row))}</row>'.encode())
+                size += sheet.write(f'<row r="{number}">{"".join(map(cell, row))}</row>'.encode())
                 yield
                 row = next(rows, None)
-            sheet.write(b'</sheetData><pageSetup orientation="landscape" fitToHeight="0"/></worksheet>')
+            sheet.write(_sheet_foot(table).encode())
         if row is None:
             return
 
@@ -104,6 +108,18 @@ def _sheet_head(table: Table) -> str:
         f"<cols>{''.join(columns)}</cols>"
         f'<sheetData><row r="1">{"".join(_text_cell(name, _HEADING) for name in table.header)}</row>'
     )
+
+
+def _sheet_foot(table: Table) -> str:
+    return (
+        f'</sheetData><printOptions gridLines="{table.is_grid:d}"/>'
+        '<pageMargins left="0.4" right="0.4" top="0.5" bottom="0.5" header="0.3" footer="0.3"/>'
+        '<pageSetup orientation="landscape" fitToHeight="0"/></worksheet>'
+    )
+
+
+def _wrapped_cell(value: CellValue) -> str:
+    return _text_cell(value, _WRAPPED) if value and isinstance(value, str) else _cell(value)
 
 
 def _cell(value: CellValue) -> str:

@@ -16,7 +16,8 @@ from engine.formats.writing import ExportOptions, Output
 
 _LONG = ("state", "outcome", "next", "role", "kind", "disabled", "process")
 _WIDE = {"path": HEADINGS["path"], "process": "Context", "disabled": "Child disabled"}
-_WIDEST_COLUMN = 50
+# In characters.
+_NARROWEST_COLUMN, _WIDEST_COLUMN, _PAGE_WIDTH = 14, 50, 140
 
 
 def write_csv(document: Document, options: ExportOptions) -> Output:
@@ -37,13 +38,16 @@ def _transitions(document: Document, processes: list[Process], options: ExportOp
     lines = [line for process in processes for line in rows.lines(process, names.get(process.key, process.key))]
     notes = []
     for process in processes:
-        notes += omission_notes(process, f"The table of {process.label} leaves out", said=("qualifiers",))
+        notes += omission_notes(process, f"The table of {process.label} leaves out", said=("qualifiers", "phases"))
         outcomes = [outcome for state in process.states.values() for outcome in state.outcomes.values()]
         options_of = (option for outcome in (*outcomes, *process.everywhere.values()) for option in outcome.options)
         if missing := [option.path for option in options_of if option.leads_to == "missing"]:
             notes.append(f"{process.label} leads to {some_of(missing)}, which it lacks. An import would add them.")
         if not process.states:
             notes.append(f"{process.label} has no states, so it has no rows.")
+    if any(line.cells.get("phase") for line in lines):
+        for line in lines:  # An empty cell could be read as continuing the phase above.
+            line.cells["phase"] = line.cells.get("phase") or "–"
     if rows.lost_labels:
         notes.append(f"These groups and qualifiers are written by their keys: {some_of(rows.lost_labels)}.")
     return (_wide if wide else _long)(lines), notes
@@ -85,7 +89,11 @@ def _roles_by_state(processes: list[Process]) -> Table:
         for state in process.states.values():
             cells = ["; ".join(each.label for each in duties[process].get(role, {}).get(state, ())) for role in roles]
             rows += [[process.label, state.label, *cells]] if any(cells) else []
-    return _fitted(ROLES_SHEET, ["Process", "State", *roles], rows)
+    first = 0 if len(processes) > 1 else 1
+    table = _fitted(ROLES_SHEET, ["Process", "State", *roles][first:], [row[first:] for row in rows])
+    names, decisions = table.widths[: 2 - first], table.widths[2 - first :]
+    widest = max(_NARROWEST_COLUMN, (_PAGE_WIDTH - sum(names)) // max(len(roles), 1))
+    return table._replace(widths=[*names, *(min(width, widest) for width in decisions)], is_grid=True)
 
 
 def _fitted(name: str, header: list[str], rows: list[list[str]]) -> Table:

@@ -136,6 +136,32 @@ def test_roles_become_groups_or_targets():
     assert process.groups == {"HEAD_OF_IT": "Head of IT"}
 
 
+@pytest.mark.parametrize(
+    ("rows", "deciders"),
+    [
+        ("A,yes,B,Legal\n,no,C,\nB,yes,C,\n", [("group:LEGAL",), ("group:LEGAL",), ()]),
+        ("A,yes,B,Legal\n,no,C,\n,ask,A,Sales\n", [("group:LEGAL",), (), ("group:SALES",)]),
+    ],
+)
+def test_a_role_holds_for_all_of_its_state_if_roles_stand_only_beside_states(rows, deciders):
+    states = only_process(read(HEAD + rows).document).spec.states.values()
+    assert [tuple(outcome.by) for state in states for outcome in state.outcomes.values()] == deciders
+
+
+@pytest.mark.parametrize(
+    ("rows", "phases"),
+    [
+        ("One,A,go,B\n,,no,D\n one ,B,go,C\nOne,C,go,D\n,D\n", ["One", "One", "One", ""]),
+        ("One,A,go,B\n,B,go,C\nTwo,C,go,D\n,D\n,Total 3\n", ["One", "One", "Two", "Two"]),
+        ("One\n,A,go,B\n,B,go,C\nTwo\n,C,go,D\n-,D\n", ["One", "One", "Two", ""]),
+    ],
+    ids=["beside each state", "once", "as a heading"],
+)
+def test_states_get_their_phases(rows, phases):
+    process = only_process(read(f"Phase,Step,Decision,Goes to\n{rows}").document)
+    assert [state.phase for state in process.states.values()] == phases
+
+
 def test_a_closing_states_kind_is_suggested_and_can_be_chosen():
     text = f"{HEAD}A,no,Rejected\nA,yes,Filed\nA,stop,Closed\nClosed,reopen,A\n"
     asked = {question.subject: question.answer for question in read(text).questions if question.topic == "kinds"}
@@ -170,6 +196,9 @@ def test_each_sheet_with_a_table_is_a_process_unless_one_is_chosen():
         (f"{HEAD}A,go,B,X,extra\n", "Column E, which has no heading and holds something in row 2"),
         (f"Title\n{HEAD}A,go,B\n", "Left out above the headings: “Title”"),
         (f"{HEAD}A,go,B,X\nA,go,C,Y\n", "rows name different roles"),
+        (f"{HEAD}A,go,B,X\nA,stop,C\n", "Left to the process admins, since no role is named: A › stop"),
+        ("Phase,From,To\nX,A,B\nY,A,C\n", "the first of the phases that its rows name: “A”"),
+        (f"{HEAD}A,go,Lapsed\nA,same,Closed as duplicate\n", "as cancelled: “Lapsed” and “Closed as duplicate”"),
         ("From,To\nA,B\n", "Named after the next state, since the outcome is empty: row 2"),
         (f"{HEAD}A,go,Reveiw\nReview,go,A\n", "no row begins with them: “Reveiw” (row 2)"),
         (f"{HEAD}A,go,B\nTotal 1\n", "nothing leads to or from it: “Total 1” (row 3)"),

@@ -29,6 +29,7 @@ def facts(document):
                 (s.key, s.label, s.kind, s.disabled, *map(outcome_facts, s.outcomes.values()))
                 for s in process.states.values()
             ],
+            [state.phase.strip("-") for state in process.states.values()],  # A dash is an empty cell.
             list(map(outcome_facts, process.everywhere.values())),
         )
         for process in compile_document(document).values()
@@ -85,7 +86,7 @@ def test_a_label_that_looks_like_a_formula_is_a_text_cell(shape):
 def test_the_workbook_says_which_role_decides_what_in_each_state():
     sheet = load_workbook(io.BytesIO(write_any(EXAMPLES["PURCHASE_REQUEST"], "xlsx").content))["Roles by state"]
     header, *rows = sheet.values
-    by_state = {row[1]: dict(zip(header[2:], row[2:], strict=True)) for row in rows}
+    by_state = {row[0]: dict(zip(header[1:], row[1:], strict=True)) for row in rows}
     assert list(by_state) == ["Review", "Rework", "Board vote"]
     assert by_state["Board vote"] == {
         "The requester’s manager": None,
@@ -93,6 +94,19 @@ def test_the_workbook_says_which_role_decides_what_in_each_state():
         "Finance": "Approved; Rejected",
         "Board": "Approved; Rejected",
     }
+
+
+def test_many_roles_wrap_in_narrow_columns_so_that_they_print_large_enough():
+    rows = "".join(f"Step {n},Send it on to the next department,Step {n + 1},Department {n}\n" for n in range(10))
+    document = read_any(f"State,Outcome,Next state,Role\n{rows}".encode(), "a.csv").document
+    sheet = load_workbook(io.BytesIO(write_any(document, "xlsx").content))["Roles by state"]
+    assert sum(column.width for column in sheet.column_dimensions.values()) < 160
+    assert (sheet["B1"].alignment.wrap_text, sheet["B2"].alignment.wrap_text) == (True, True)
+
+
+def test_a_state_with_no_phase_does_not_take_the_one_above():
+    states = {"A": {"kind": "start", "phase": "One", "outcomes": {"GO": {"next": "B"}}}, "B": {"kind": "complete"}}
+    assert facts(round_trip(document_of(states=states), "csv", "long")) == facts(document_of(states=states))
 
 
 def test_what_a_table_cannot_say_is_noted():
