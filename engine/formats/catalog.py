@@ -15,13 +15,13 @@ from engine.formats.writing import CSV_TYPE, XLSX_TYPE, ExportOptions, Written
 
 __all__ = [
     "MEDIA_TYPES",
+    "PICTURES",
     "READABLE",
     "WRITABLE",
     "ExportOptions",
     "ImportChoices",
     "Reading",
     "Written",
-    "holds_one_process",
     "read_any",
     "write_any",
 ]
@@ -59,6 +59,7 @@ READABLE = {
     for extension, name in {**{name: name for name in _FORMATS}, **_OTHER_SPELLINGS}.items()
     if (each := _FORMATS[name]).reader or not each.writer
 }
+PICTURES = ("svg", "png", "pdf", "mmd", "dot")  # These can show a part of a process.
 MEDIA_TYPES = sorted({each.media_type.partition(";")[0] for each in _FORMATS.values()})
 
 _GUESS = ImportChoices()
@@ -96,10 +97,6 @@ def write_any(document: Document, extension: str, options: ExportOptions = _DEFA
     return Written(content, chosen.media_type, tuple(notes))
 
 
-def holds_one_process(extension: str) -> bool:
-    return extension in _FORMATS and _FORMATS[extension].one_process
-
-
 def _unknown(extension: str, verb: str, known: Mapping[str, str]) -> FileError:
     what = f".{extension[:20]} files" if extension else "a file whose name has no extension"
     return FileError(Problem(None, f"Waypost cannot {verb} {what}. It can {verb} .{', .'.join(known)}."))
@@ -108,10 +105,11 @@ def _unknown(extension: str, verb: str, known: Mapping[str, str]) -> FileError:
 def _named(reading: Reading, names: Mapping[str, str]) -> Reading:
     """A process that is given another name takes its key from that, so it no longer replaces its namesake."""
     questions, renamed, problems, keys = [], {}, [], set()
+    several = len(reading.document.processes) > 1
     for key, spec in reading.document.processes.items():
         label = spec.label or label_from_key(key)
         name = " ".join(names.get(key, "").split()) or label
-        questions.append(Question("names", key, f"Name of {label}", name))
+        questions.append(Question("names", key, f"Name of {label}" if several else "Name", name))
         if name.split() != label.split():
             try:
                 spec = spec.model_copy(update={"label": check_text(name, MAX_LABEL_LENGTH)})

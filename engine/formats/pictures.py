@@ -21,13 +21,19 @@ MAX_SIDE = 32_000  # Cairo stops at 32,767
 _DPI = 96
 
 
+def part_shown(process: Process, view: View) -> str:
+    """In words, or empty for the whole process."""
+    if centre := process.states.find(view.around or ""):
+        return f"around {centre.label}"
+    if view.phase and (states := states_of_phase(process, view.phase)):
+        return states[0].phase
+    return "overview" if view.overview and any(state.phase for state in process.states.values()) else ""
+
+
 def titled_view(process: Process, options: ExportOptions) -> View:
     view = options.view or View()
-    centre = process.states.find(view.around or "")
-    phases = [state.phase for state in states_of_phase(process, view.phase)] if view.phase else []
-    part = f": around {centre.label}" if centre else f": {phases[0]}" if phases else ""
-    part = part or (": overview" if view.overview and any(state.phase for state in process.states.values()) else "")
-    return replace(view, title=view.title or f"{' '.join((process.label + part).split())}\n{options.version}".strip())
+    heading = ": ".join(filter(None, (process.label, part_shown(process, view))))
+    return replace(view, title=view.title or f"{' '.join(heading.split())}\n{options.version}".strip())
 
 
 @contextmanager

@@ -4,8 +4,10 @@ import json
 
 from flask import Blueprint, Response, make_response, render_template, request
 
+from engine.definition.keys import key_from_label
 from engine.definition.places import Place, part_at
-from engine.formats.catalog import WRITABLE, ExportOptions, write_any
+from engine.formats.catalog import PICTURES, WRITABLE, ExportOptions, write_any
+from engine.formats.pictures import part_shown
 from engine.operations.designs.checking import checker
 from engine.operations.designs.undo import reverse_edit
 from studio.context import actor, announce, download, go_to, number_argument, site
@@ -50,16 +52,18 @@ def export(key: str, extension: str) -> Response:
     here = ProcessPage(key)
     version = here.opened.version
     same_as = version or (here.opened.latest_version if here.is_published_as_it_is else None)
+    view = view_asked()
     options = ExportOptions(
-        view=view_asked(),
+        view=view,
         overlay=overlay_asked(),
         scale=min(number_argument("scale") or 2, 8),
         shape="wide" if request.values.get("shape") == "wide" else "long",
         version=f"Version {same_as}" if same_as else "Draft",
     )
     written = write_any(here.design.document, extension, options)
-    name = f"{here.key.lower()}{f'-v{version}' if version else ''}.{extension.lower()}"
-    response = download(written.content, name, written.media_type)
+    part = part_shown(here.design.process, view) if extension.lower() in PICTURES else ""
+    name = "-".join(filter(None, (here.key, f"v{version}" if version else "", key_from_label(part, ""))))
+    response = download(written.content, f"{name}.{extension}".lower(), written.media_type)
     more = len(written.notes) - MAX_NOTES_SHOWN
     notes = [note[:300] for note in written.notes[:MAX_NOTES_SHOWN]] + [f"…and {more} more."] * (more > 0)
     response.headers["Waypost-Notes"] = json.dumps(notes)

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from engine.examples import examples
-from engine.formats.catalog import READABLE, WRITABLE, ImportChoices, holds_one_process, read_any, write_any
+from engine.formats.catalog import PICTURES, READABLE, WRITABLE, ImportChoices, read_any, write_any
 from engine.formats.errors import FileError
 from engine.formats.reading import Unclear
 from tests.engine.formats.samples import EXAMPLES, TESTS, document_of, only_process, transitions
@@ -24,7 +24,7 @@ def test_a_process_without_states_can_be_written(extension):
     assert write_any(document_of(states={}), extension).content
 
 
-@pytest.mark.parametrize("extension", list(filter(holds_one_process, WRITABLE)))
+@pytest.mark.parametrize("extension", [*PICTURES, "html"])
 def test_a_format_for_one_process_names_the_keys_of_several(extension):
     with pytest.raises(FileError, match="STANDARD_JOB_APPLICATION, TECHNICAL_JOB_APPLICATION"):
         write_any(JOBS, extension)

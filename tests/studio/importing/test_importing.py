@@ -151,7 +151,7 @@ def test_in_a_browser_the_preview_follows_each_choice(site, owner, browse):
         choice.select_option(answer)
         visitor.settle()
     page.locator(".import-diagram", has_text="Denied").wait_for()
-    page.get_by_label("Name of Pasted table").fill("Filing")
+    page.get_by_label("Name", exact=True).fill("Filing")
     assert visitor.accessibility_violations() == []
     page.get_by_role("button", name="Import", exact=True).click()
     page.wait_for_url("**/processes/FILING/**")

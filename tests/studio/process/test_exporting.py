@@ -31,6 +31,8 @@ def test_a_picture_carries_the_title_switches_and_marks(owner, import_case):
     assert ["rankdir=LR" in dot for dot in (plain, chosen)] == [False, True]
     assert ["Candidate cancelled" in dot for dot in (plain, chosen)] == [True, False]
     assert ["3 open" in dot for dot in (plain, chosen)] == [False, True]
+    names = [owner.post(f"{URL}.{each}", data=switches).headers["Content-Disposition"] for each in ("dot", "csv")]
+    assert [name.partition("application")[2] for name in names] == ["-around_interview.dot", ".csv"]
 
 
 def test_the_image_is_copied_to_the_clipboard(import_case, browse):
@@ -64,5 +66,5 @@ def test_one_phase_is_chosen_on_screen_and_exported_under_its_name(site, owner, 
         visitor.press("PNG picture for print", role="link")
     pixels_across = int.from_bytes(download.value.path().read_bytes()[16:20])
     points_across = float(fromstring(picture).get("viewBox").split()[2])
-    assert download.value.suggested_filename == "mortgage.png"
+    assert download.value.suggested_filename == "mortgage-offer.png"
     assert pixels_across == pytest.approx(4 * points_across * 96 / 72, rel=0.01)
