@@ -1,8 +1,10 @@
 """Which way a chart flows: its main path, the arrows that go back, and how far down each node stands."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from engine.diagram.chart import Arrow, Chart, Node
+from engine.diagram.stubs import MAX_SPAN
 
 Leaving = dict[Node, list[Arrow]]
 
@@ -16,11 +18,28 @@ def arrange(chart: Chart) -> None:
         leaving[arrow.tail].sort(key=lambda each: not each.main)
     order = _flow_order(roots, leaving)
     position = {node: index for index, node in enumerate(order)}
+    arriving: defaultdict[Node, list[Arrow]] = defaultdict(list)
     for node in order:
         for arrow in leaving[node]:
             arrow.backward = position[arrow.head] < position[node]
+        _keep_rework_near(node, arriving[node], leaving[node])
+        for arrow in leaving[node]:
             if position[arrow.head] > position[node]:
                 arrow.head.rank = max(arrow.head.rank, node.rank + 1)
+                arriving[arrow.head].append(arrow)
+
+
+def _keep_rework_near(node: Node, arriving: list[Arrow], leaving: list[Arrow]) -> None:
+    """A state that only leads back stays by the steps that it repeats, though a much later one sends there too."""
+    ways_on = [arrow for arrow in leaving if not (arrow.head.closing or arrow.head.stub or arrow.head is node)]
+    if not ways_on or not all(arrow.backward for arrow in ways_on) or any(arrow.main for arrow in arriving):
+        return
+    repeated = max(arrow.head.rank for arrow in ways_on)
+    senders = [arrow.tail.rank for arrow in arriving if arrow.tail.rank >= repeated]
+    if senders and node.rank - repeated > MAX_SPAN:
+        node.rank = min(senders) + 1
+        for arrow in arriving:
+            arrow.backward = arrow.tail.rank >= node.rank
 
 
 def _reluctance(arrow: Arrow) -> tuple[bool, ...]:

@@ -35,10 +35,11 @@ def fold_at(chart: Chart, folds: list[int]) -> None:
     """Gives each node its strip. A new one begins at each of these ranks."""
     for node in chart.nodes:
         node.strip = bisect_right(folds, node.rank)
-    tails = {arrow.tail for arrow in chart.arrows}
-    for arrow in chart.arrows:
-        # A dead end stays with the arrow that holds it, or it would stand alone at the top of the next strip.
-        if arrow.head.stub or (arrow.span == 1 and not arrow.main and arrow.head not in tails):
+    leading_on = {a.tail for a in chart.arrows if a.main or not (a.backward or a.head.closing or a.head.stub)}
+    for arrow in sorted(chart.arrows, key=lambda arrow: arrow.tail.rank):
+        # What leads only back or out stays with the arrow that holds it, or it would stand alone in the next strip.
+        holds = arrow.span == 1 and not (arrow.main or arrow.backward)
+        if arrow.head.stub or (holds and arrow.head not in leading_on):
             arrow.head.strip = arrow.tail.strip
         elif arrow.tail.stub:
             arrow.tail.strip = arrow.head.strip

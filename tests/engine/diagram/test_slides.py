@@ -9,6 +9,7 @@ from engine.definition.compile import compile_document
 from engine.diagram.drawing import draw
 from engine.diagram.overlay import Overlay
 from engine.diagram.view import View
+from engine.formats.catalog import read_any
 from engine.formats.process_file import read_file
 from tests.engine.diagram.samples import groups, page, position, process_of, random_process, words
 
@@ -21,10 +22,28 @@ def test_folds_fall_between_phases(direction):
     assert len(boxes) == len(set(boxes)) == 7
 
 
+@pytest.mark.parametrize("direction", ["down", "right"])
+def test_no_side_state_is_parted_from_its_phase(direction):
+    table = Path(__file__).with_name("new_product.csv")
+    process = compile_document(read_any(table.read_bytes(), table.name).document)["NEW_PRODUCT"]
+    assert draw(process, View(direction=direction)).dot.count("subgraph cluster") == 5
+
+
 def test_a_fold_leaves_no_closing_state_on_its_own():
     picture = page(MORTGAGE)
     (tail,), (head,) = (groups(picture, "state", key) for key in ("TITLE_REMEDY", "DECLINED"))
     assert 0 < position(head)[1] - position(tail)[1] < 200
+
+
+def test_a_rework_state_stays_by_the_step_that_it_repeats():
+    states = {f"S{n}": {"outcomes": {"ON": {"next": f"S{n + 1}"}}} for n in range(14)}
+    states["S0"]["kind"] = "start"
+    for key in ("S1", "S13"):
+        states[key]["outcomes"]["REDO"] = {"next": "REWORK"}
+    states |= {"S14": {"kind": "complete"}, "REWORK": {"outcomes": {"DONE": {"next": "S0"}}}}
+    picture = page(process_of(states))
+    assert position(groups(picture, "state", "REWORK")[0])[1] == position(groups(picture, "state", "S2")[0])[1]
+    assert [words(stub) for stub in groups(picture, "stub")] == [["→ Rework"]]
 
 
 def test_the_main_path_stays_straight_past_side_branches():
