@@ -10,6 +10,11 @@ from engine.definition.wording import join_words, sentence_case
 FIELD_TYPES = {"long_text": "Long text", "boolean": "Yes or no", "file": "Files"}
 
 
+def paragraph(sentences: Iterable[str]) -> str:
+    """A name that ends in a mark of its own, such as “Paid?”, ends the sentence too."""
+    return " ".join(each[:-1] if each.endswith(("?.", "!.", "..")) else each for each in sentences)
+
+
 def about_process(process: Process) -> Iterator[str]:
     starts = join_words((state.label for state in process.starts.values()), "or")
     choice = ", as the requester chooses" if len(process.starts) > 1 else ""

@@ -62,6 +62,10 @@ def test_names_stay_text():
     assert not page.select("b, img, script")
 
 
+def test_a_name_that_is_a_question_gets_no_full_stop():
+    assert handbook(awkward_document(["Sent", "Paid?"])).find("td", string="The request goes to Paid?")
+
+
 def test_what_is_disabled_is_left_out_with_a_note():
     written = write_any(EXAMPLES["TECHNICAL_JOB_APPLICATION"], "html")
     assert b"Candidate cancelled" not in written.content
