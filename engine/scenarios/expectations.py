@@ -30,8 +30,13 @@ def _shown(value: Any) -> str:
 
 
 def _due(run: DryRun) -> str | None:
+    """As the process's clocks show it, in full only where that would be another moment."""
     due = run.situation.request.due
-    return due.astimezone(run.process.calendar.zone).isoformat() if due else None
+    if due is None:
+        return None
+    local = due.astimezone(run.process.calendar.zone)
+    plain = local.strftime("%Y-%m-%d %H:%M")
+    return plain if run.moment(plain) == due else local.isoformat()
 
 
 def _sent(run: DryRun) -> dict[str, list[str]]:

@@ -18,6 +18,7 @@ from engine.scenarios.explore.script import Script, script_of
 from engine.scenarios.explore.search import explore
 from engine.scenarios.marks import Item
 from engine.scenarios.naming import is_usual, name_of
+from engine.scenarios.probes import probed
 from engine.scenarios.recording import checkpoint
 from engine.scenarios.runner import try_step
 from engine.scenarios.seating import seated
@@ -62,7 +63,7 @@ def _among_test_people(process: Process, budget: int) -> Generated:
     scenarios: dict[str, tuple[Step, ...]] = {}
     for script in scripts:
         run = fresh.fork()
-        steps = _with_expectations(run, script)
+        steps = _with_expectations(run, script, wanted.keys() - done)
         if news := covered_by(fresh.fork(), steps).intersection(wanted) - done:
             scenarios[name_of(run, steps, [*process.spec.scenarios, *scenarios], done)] = steps
             done |= news
@@ -155,14 +156,19 @@ def _nearest_news(
     return closing
 
 
-def _with_expectations(run: DryRun, script: Script) -> tuple[Step, ...]:
-    """One after each move, however many votes it takes. A step that fails ends the scenario."""
+def _with_expectations(run: DryRun, script: Script, untested: set[str]) -> tuple[Step, ...]:
+    """One after each move, however many votes it takes. A step that fails ends the scenario.
+
+    Only the first test to make a move checks it closely, so that a changed deadline fails one test and not all.
+    """
     steps: list[Step] = []
     for move in (script.prelude, *script.moves):
-        for scripted in move:
+        news = covered_by(run.fork(), move) & untested
+        untested -= news
+        for scripted in probed(run, move) if news else move:
             if try_step(run, scripted, len(steps)):
                 return tuple(steps)
             steps.append(scripted)
         if move and run.request:
-            steps.append(checkpoint(run))
+            steps.append(checkpoint(run, closely=bool(news)))
     return tuple(steps)

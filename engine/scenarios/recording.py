@@ -7,6 +7,7 @@ from typing import Any
 from engine.definition.durations import Duration
 from engine.definition.scenario import Expectation, Step
 from engine.run.commands import Decide, Edit, Start
+from engine.run.events import DueSet, Edited, Entered, StakeholdersChanged, Stayed, Taken
 from engine.scenarios.dry_run import DryRun
 from engine.scenarios.expectations import OBSERVERS
 
@@ -37,17 +38,34 @@ def observed(run: DryRun, settings: Iterable[str]) -> Step:
     return Step(expect=Expectation.model_validate({name: OBSERVERS[name](run) for name in settings}))
 
 
-def checkpoint(run: DryRun) -> Step:
-    """What is worth expecting after a move: where the request is, whom it waits for, and what ran."""
+def checkpoint(run: DryRun, *, closely: bool = True) -> Step:
+    """What is worth expecting after a move: where the request is, whom it waits for, and what ran.
+
+    `closely` adds a new due date, what activities changed, and that none ran.
+    """
     settings = ["state", "waiting_for"] if run.situation.request.status == "open" else ["state", "status", "outcome"]
-    return observed(run, settings + [name for name in ("ran", "sent") if OBSERVERS[name](run)])
+    settings += [name for name in ("ran", "sent") if OBSERVERS[name](run)]
+    if not closely:
+        return observed(run, settings)
+    kinds = set(map(type, run.latest))
+    settings += ["due"] * bool(run.situation.request.due and kinds & {Entered, DueSet})
+    settings += ["stakeholders"] * (StakeholdersChanged in kinds)
+    settings += ["ran"] * bool(run.process.activities and kinds & {Entered, Taken, Stayed})
+    seen = {name: OBSERVERS[name](run) for name in settings}
+    if written := [
+        key for event in run.latest if isinstance(event, Edited) and not event.actor for key in event.changes
+    ]:
+        data = OBSERVERS["data"](run)
+        seen["data"] = {key: data.get(key) for key in written}
+    return Step(expect=Expectation.model_validate(seen))
 
 
 def with_expectations(run: DryRun, steps: Sequence[Step]) -> list[Step]:
-    """Expectations that are there stay."""
+    """Expectations that are there stay. A wait in which nothing happens gets one too, since that is what it shows."""
     recorded = []
     for step, following in zip(steps, [*steps[1:], None], strict=True):
         recorded.append(step)
-        if run.play(step).events and not (following and following.expect):
+        run.play(step)
+        if run.request and not (step.expect or step.refused or (following and following.expect)):
             recorded.append(checkpoint(run))
     return recorded

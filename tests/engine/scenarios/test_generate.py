@@ -74,7 +74,7 @@ def test_data_people_and_waits_are_chosen_without_disturbing_saved_scenarios():
     assert len(generated.scenarios) == 3
     assert [item.key for item in generated.left] == ["ISLAND"]
     assert generated.complete
-    assert [step.wait for step in steps if step.wait] == ["3bd"]
+    assert [step.wait for step in steps if step.wait] == ["2bd", "1bd"]
     assert any(step.start and step.start.data["amount"] == "10.5" for step in steps)
     assert all(scenario[-1].expect.status == "complete" for scenario in generated.scenarios.values())
 
