@@ -36,7 +36,7 @@ def findings(staffing: Staffing) -> Iterator[Finding]:
                 Place("state", state.key),
                 f"In {state.label} the votes can be split between {labels}, so that everyone has voted and nothing "
                 "is decided until somebody changes their vote.",
-                "Let one of those outcomes take fewer votes, or name someone who may decide alone.",
+                "Let one of those outcomes take fewer votes, or add an outcome for someone else to decide.",
             )
         else:
             sound.add(key)

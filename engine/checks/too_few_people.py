@@ -9,7 +9,15 @@ from engine.checks.staffing import MANAGER, Staffing
 from engine.definition.compiled import Action, Outcome, Process, State
 from engine.definition.places import Place
 from engine.definition.targets import Target
-from engine.definition.wording import action_words, counted, field_label, place_words, state_label
+from engine.definition.wording import (
+    action_words,
+    counted,
+    field_label,
+    group_labels,
+    join_words,
+    place_words,
+    state_label,
+)
 from engine.run.eligibility import Pool, pools_of
 from engine.run.request import NOBODY
 from engine.run.situation import Situation
@@ -128,8 +136,11 @@ def _finding(
         fix = "Give everyone who can start a request a manager, or name someone else as well."
     else:
         why = f"only {counted(filled, 'person', 'people')} can do it" if filled else "nobody can do it"
+        why = why if staffing.is_real else f"among the test people {why}"
         why += "" if for_all else f" when {name} is the requester"
-        why += "" if staffing.is_real else ", going by the test people"
-        fix = "Add people, or ask for fewer." if for_all else "Add people: nobody decides their own request."
+        why += ", as nobody gives two of the votes that it needs" if len(pool) >= pool.seats else ""
+        groups = join_words(group_labels(process, [target.key for target in action.by if target.kind == "group"][:1]))
+        add = f"{'people' if staffing.is_real else 'test people'}{groups and f' to {groups}'}"
+        fix = f"Add {add}, or ask for fewer." if for_all else f"Nobody decides their own request, so add {add}."
     message = f"{place_words(process, place)} needs {action_words(process, action)}. Yet {why}."
     return Finding("too_few_people", "warning", place, message, fix)

@@ -16,3 +16,5 @@ def test_split_votes(yes, no, size, splits):
           A: {{kind: start, outcomes: {{FOR: {{needs: Y, ends: complete}}, AGAINST: {{needs: N, ends: denied}}}}}}
     """
     assert codes(text, site(range(1, size + 1))) == [("split_vote", "A")] * splits
+    casting = text.replace("FOR:", 'CAST: {by: "user:u9", ends: complete}, FOR:')
+    assert ("split_vote", "A") not in codes(casting, site(range(1, size + 1)))

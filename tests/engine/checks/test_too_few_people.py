@@ -15,6 +15,20 @@ def test_a_quorum_that_fails_only_when_the_requester_is_in_the_group():
     assert codes(QUORUM.replace("[G]", "[G, H]") + "started_by: group:H", site([7, 8])) == []
 
 
+def test_a_shortage_of_test_people_says_so_and_where_to_add_one():
+    text = (
+        one_state("needs: [L, F], ends: complete")
+        + """groups: [LEGAL, FINANCE]
+actions: {L: {by: group:LEGAL}, F: {by: group:FINANCE}}
+test_people: {both: {groups: [LEGAL, FINANCE]}}"""
+    )
+    [finding] = quick_findings(design(text))
+    assert finding.message.endswith(
+        "among the test people nobody can do it, as nobody gives two of the votes that it needs."
+    )
+    assert finding.fix == "Add test people to Finance, or ask for fewer."
+
+
 def test_a_requester_who_is_routed_elsewhere_is_not_missed():
     text = """
         groups: [G]
