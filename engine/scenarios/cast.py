@@ -61,10 +61,13 @@ def made_up_people(process: Process, *, with_spares: bool = False) -> dict[str, 
     cast = cast_of(process)
     people, taken = people_of(process, cast), set(map(fold, cast))
     made: dict[str, TestPerson] = {}
+    # Whoever was made up for a group before, and only joins it within a test, takes the seat again.
+    idle = {fold(name) for name, person in cast.items() if not person.plain()}
 
     def make(role: str, person: TestPerson) -> str:
-        name = next(names_for(role, taken))
+        name = cast.respell(next(names_for(role, taken - idle if person.groups else taken)))
         taken.add(fold(name))
+        idle.discard(fold(name))
         made[name] = person
         return name
 

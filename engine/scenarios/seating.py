@@ -27,7 +27,11 @@ def seated(process: Process, made_up: Cast, steps: Sequence[Step] = ()) -> Cast 
 
 def joining(process: Process, made_up: Cast) -> tuple[Cast, list[Step]]:
     """The same people in no group, and the step by which they join theirs for one test."""
-    newcomers = {name: person for name, person in made_up.items() if name not in process.spec.test_people}
-    joins = {name: person.groups for name, person in newcomers.items() if person.groups}
-    unseated = {name: person.model_copy(update={"groups": ()}) for name, person in newcomers.items()}
+    listed = process.spec.test_people
+    joins = {
+        name: person.groups
+        for name, person in made_up.items()
+        if person.groups and not (name in listed and listed[name].groups)
+    }
+    unseated = {name: made_up[name].model_copy(update={"groups": ()}) for name in joins}
     return {**made_up, **unseated}, [Step(join=joins)] if joins else []

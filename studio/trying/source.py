@@ -59,7 +59,7 @@ def run_showing(process: Process, finding: Finding) -> KeptRun:
     first_failure(run := DryRun(process, people), steps)
     filled = dict(people)
     for name, person in made_up_people(process).items():
-        if person.groups and name not in run.cast and not any(map(run.people.groups.get, person.groups)):
+        if person.groups and name not in people and not any(map(run.people.groups.get, person.groups)):
             filled[name] = person
     failure = first_failure(run := DryRun(process, filled), steps)
     if failure and failure.step == len(steps) and [each.setting for each in failure.mismatches] == ["stuck"]:

@@ -23,7 +23,10 @@ from engine.scenarios.seating import joining, seated
 
 
 def save_as_test(site: Site, actor: Actor, key: str, steps: Sequence[Step], made_up: Cast) -> str:
-    """With expectations filled in, and a name that says how it goes. Gives that name."""
+    """With expectations filled in, and a name that says how it goes. Gives that name.
+
+    A run that is saved already is not saved again.
+    """
     process = open_process(site, actor, key).design.process
     if not any(step.start for step in steps):
         raise Invalid("Start a request first.")
@@ -33,6 +36,9 @@ def save_as_test(site: Site, actor: Actor, key: str, steps: Sequence[Step], made
     people, prelude = joining(process, made_up) if people is None else (people, [])
     run = DryRun(process, people)
     recorded = with_expectations(run, [*prelude, *steps])
+    for name, saved in process.spec.scenarios.items():
+        if len(saved) == len(recorded) and list(map(Step.plain, saved)) == list(map(Step.plain, recorded)):
+            return name
     name = name_of(run, steps, process.spec.scenarios)
     _add_tests(site, actor, key, {name: recorded}, people)
     return name
