@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from engine.definition.faults import faults
 from engine.definition.scenario import Step
 from engine.run.eligibility import is_eligible
-from engine.run.events import Entered
+from engine.run.events import Entered, Taken
 from engine.run.refusal import Refusal
 from engine.run.routing import offered
 from engine.run.starting import may_start
@@ -34,13 +34,13 @@ MOMENTS_SHOWN = 60
 class Bench:
     """Only the form that was sent, named by `does`, reads the request."""
 
-    def __init__(self, here: ProcessPage, source: Source, until: int | None, does: str = "") -> None:
+    def __init__(self, here: ProcessPage, source: Source, until: int | None, does: str = "", acting: str = "") -> None:
         self.here, self.source, process = here, source, here.process
         people = made_up_people(process) if source.run.people is None else source.run.people
         self.replay = Replay(process, source.run.steps, people, until)
         self.run = run = self.replay.run
         self.standing = Standing(run.situation) if run.request else None
-        self.person = self._acting(request.values.get("as", "") if does or request.method == "GET" else "")
+        self.person = self._acting(request.values.get("as", "") if does or request.method == "GET" else acting)
         self.refusal: Refusal | None = None
 
         def sent(name: str) -> dict[str, Any]:
@@ -99,6 +99,10 @@ class Bench:
                 self.form.refuse(self.refusal, request.form.get("outcome", ""))
             return None if self.refusal else step
         return None
+
+    def stays_put(self, step: Step) -> bool:
+        """Whether the step is a wait that leaves the request where it is."""
+        return step.wait is not None and not any(isinstance(e, Taken) for e in self.run.fork().play(step).events)
 
     def _step_asked(self, does: str) -> Step:
         if does == "people":

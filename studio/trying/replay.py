@@ -64,6 +64,15 @@ class Replay:
                 return place_of(state, outcome := state.while_open[event.outcome]), outcome
         return None
 
+    def failing_choice(self) -> Place | None:
+        """Where the design has the outcome that the failing step chooses, if the request's state has it."""
+        chosen = self.failure and self.steps[self.failure.step - 1].decide
+        if not (chosen and self.run.request):
+            return None
+        state = self.run.situation.state
+        outcome = state.outcomes.find(chosen) or state.while_open.find(chosen)
+        return place_of(state, outcome) if outcome and self.run.request.status == "open" else None
+
     def later_rewrites(self) -> list[Rewrite]:
         """What accepting the failing step's result changes after it."""
         _, *later = rewrites(self.run, self.steps[len(self.moments) :])

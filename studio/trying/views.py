@@ -30,11 +30,11 @@ def _bench(here: ProcessPage, does: str = "") -> Bench:
     raise Invalid("The draft has changed since this was found. Reload the page.")
 
 
-def _moved_to(here: ProcessPage, source: Source, with_header: bool = False) -> Response:
+def _moved_to(here: ProcessPage, source: Source, with_header: bool = False, acting: str = "") -> Response:
     url = here.url("trying.show", **source.address)
     if not htmx or htmx.target != "run":
         return go_to(url)
-    response = Bench(here, source, None).page(with_header=with_header)
+    response = Bench(here, source, None, acting=acting).page(with_header=with_header)
     response.headers["HX-Replace-Url"] = url
     return response
 
@@ -48,7 +48,8 @@ def act(key: str, does: str) -> Response:
         return bench.page(422)
     run = dry_runs.KeptRun([*bench.replay.played, step], bench.source.run.people)
     dry_runs.keep_run(site(), actor(), here.opened, run, is_another=bool(bench.replay.ahead) or not bench.source.is_own)
-    return _moved_to(here, own_run(here))
+    # What was typed outlasts a wait in which the request stays put, so the person who typed it must too.
+    return _moved_to(here, own_run(here), acting=bench.person if bench.stays_put(step) else "")
 
 
 @blueprint.post("/again")

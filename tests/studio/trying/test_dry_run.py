@@ -23,6 +23,7 @@ def test_what_was_typed_outlasts_a_change_of_person_and_of_the_clock(import_case
     page.get_by_label("Note").fill("Fine by me")
     act_as("fin")
     visitor.press("Wait")
+    expect(page.get_by_label("Act as")).to_have_value("fin")
     act_as("boss")
     visitor.press("Approved")
     expect(page.locator(".timeline blockquote").last).to_have_text("Fine by me")

@@ -16,6 +16,7 @@ def test_after_an_edit_the_run_replays_and_its_test_is_accepted_in_one_go(site, 
     own = owner.page(f"/processes/{JOB}/try")
     assert own.select_one("#run-head h2").text == "Interview"
     assert "the run stops here" in own.select_one(".notice-error").text
+    assert own.select_one(".is-ahead .line-words").text == "Fails: admin chooses Accepted"
 
     page = owner.page(f"/processes/{JOB}/try?test=Straight to Interview")
     assert [cell.text for cell in page.select(".notice-error tbody td")] == ["Invited to interview", "Interview"]
@@ -38,9 +39,16 @@ def test_unavailable_buttons_say_why_and_a_refusal_can_be_recorded(site, owner, 
 
     act(owner, data={"outcome": "APPROVED"}, keep_refusal=1, **{"as": "requester"})
     act(owner, does="save")
+    act(owner, does="save")
     process = open_process(site, owner.actor, "PURCHASE").design.process
     assert process.spec.scenarios["Approved by requester is refused at Review"][-1].refused == "not_allowed"
+    assert [name for name in process.spec.scenarios if name.endswith("(2)")] == []
     assert all(result.passed for result in run_scenarios(process))
+
+    Panel(owner, "PURCHASE", "process:").save(own_requests="y")
+    Panel(owner, "PURCHASE", "REVIEW").save(by="anyone")
+    page = owner.page("/processes/PURCHASE/try")
+    assert page.select_one("#failing-choice a").text == "Review › Approved"
 
 
 def test_one_click_writes_tests_for_what_is_not_covered(site, owner, signed_in, import_case):
