@@ -23,6 +23,11 @@ class Table(NamedTuple):
     is_grid: bool = False  # its text wraps, and its lines are printed
 
 
+def text_width(text: str) -> int:
+    """In characters. A Korean or Japanese one is two wide, and three bytes."""
+    return (len(text) + len(text.encode())) // 2
+
+
 def csv_chunks(header: Sequence[str], rows: Iterable[Sequence[CellValue]]) -> Iterator[bytes]:
     """UTF-8 with the byte order mark, without which Excel takes it for the local encoding."""
     buffer = io.StringIO()

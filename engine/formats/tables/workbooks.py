@@ -11,11 +11,12 @@ from functools import lru_cache
 from html import escape
 from io import RawIOBase
 from itertools import count
+from textwrap import wrap
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from engine.formats.tables.formulas import guarded
-from engine.formats.tables.spreadsheets import CellValue, Table
+from engine.formats.tables.spreadsheets import CellValue, Table, text_width
 
 # Excel's limits. A sheet also stays under 2 GB, beyond which it would need ZIP64, which not every reader has.
 ROWS_A_SHEET = 1_048_576
@@ -23,6 +24,7 @@ _SHEET_BYTES = 1_900_000_000
 _LONGEST_TEXT, _MOST_DIGITS = 32_767, 15
 _DAY_ZERO, _FIRST_DAY = date(1899, 12, 30), date(1900, 3, 1)
 _WIDTH = 20
+_LINE_POINTS, _MOST_POINTS = 15, 409
 _CHUNK_BYTES = 32_000
 # What XML cannot hold is written as _xHHHH_, and so is an underscore that would be read as the start of that.
 _ESCAPED = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
@@ -90,7 +92,7 @@ def _write_sheets(package: ZipFile, table: Table, names: list[str]) -> Iterator[
             size, number = sheet.write(_sheet_head(table).encode()), 1
             while row is not None and number < ROWS_A_SHEET and size < _SHEET_BYTES:
                 number += 1
-                size += sheet.write(f'<row r="{number}">{"".join(map(cell, row))}</row>'.encode())
+                size += sheet.write(f'<row r="{number}"{_height(table, row)}>{"".join(map(cell, row))}</row>'.encode())
                 yield
                 row = next(rows, None)
             sheet.write(_sheet_foot(table).encode())
@@ -106,7 +108,8 @@ def _sheet_head(table: Table) -> str:
         '<sheetViews><sheetView workbookViewId="0">'
         '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>'
         f"<cols>{''.join(columns)}</cols>"
-        f'<sheetData><row r="1">{"".join(_text_cell(name, _HEADING) for name in table.header)}</row>'
+        f'<sheetData><row r="1"{_height(table, table.header)}>'
+        f"{''.join(_text_cell(name, _HEADING) for name in table.header)}</row>"
     )
 
 
@@ -116,6 +119,15 @@ def _sheet_foot(table: Table) -> str:
         '<pageMargins left="0.4" right="0.4" top="0.5" bottom="0.5" header="0.3" footer="0.3"/>'
         '<pageSetup orientation="landscape" fitToHeight="0"/></worksheet>'
     )
+
+
+def _height(table: Table, row: Sequence[CellValue]) -> str:
+    """Of a row that wraps. LibreOffice does not always work it out, and then shows only the first line."""
+    if not table.is_grid:
+        return ""
+    texts = ((str(value), width) for value, width in zip(row, table.widths, strict=True) if value)
+    lines = (len(wrap(text, max(1, (width - 1) * len(text) // text_width(text)))) for text, width in texts)
+    return f' ht="{min(_LINE_POINTS * max(lines, default=1), _MOST_POINTS)}" customHeight="1"'
 
 
 def _wrapped_cell(value: CellValue) -> str:

@@ -10,7 +10,7 @@ from engine.formats.omissions import omission_notes
 from engine.formats.responsibilities import responsibilities
 from engine.formats.tables.columns import HEADINGS, ROLES_SHEET
 from engine.formats.tables.rows import Line, Rows, path_cell, spellings
-from engine.formats.tables.spreadsheets import Table, csv_chunks
+from engine.formats.tables.spreadsheets import Table, csv_chunks, text_width
 from engine.formats.tables.workbooks import xlsx_chunks
 from engine.formats.writing import ExportOptions, Output
 
@@ -97,8 +97,5 @@ def _roles_by_state(processes: list[Process]) -> Table:
 
 
 def _fitted(name: str, header: list[str], rows: list[list[str]]) -> Table:
-    # A Korean or Japanese character is two wide, and three bytes.
-    widths = [
-        max((len(text) + len(text.encode())) // 2 for text in column) for column in zip(header, *rows, strict=True)
-    ]
+    widths = [max(map(text_width, column)) for column in zip(header, *rows, strict=True)]
     return Table(name, header, rows, [min(width + 3, _WIDEST_COLUMN) for width in widths])

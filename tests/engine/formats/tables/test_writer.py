@@ -102,6 +102,7 @@ def test_many_roles_wrap_in_narrow_columns_so_that_they_print_large_enough():
     sheet = load_workbook(io.BytesIO(write_any(document, "xlsx").content))["Roles by state"]
     assert sum(column.width for column in sheet.column_dimensions.values()) < 160
     assert (sheet["B1"].alignment.wrap_text, sheet["B2"].alignment.wrap_text) == (True, True)
+    assert sheet.row_dimensions[2].height == 45
 
 
 def test_a_state_with_no_phase_does_not_take_the_one_above():
