@@ -71,10 +71,12 @@ class DotWriter:
             return []
         rows = []
         title, _, subtitle = self._view.title.partition("\n")
-        for words in filter(None, (lines(title, 20, "ink", 640, bold=True), lines(subtitle, 12, "muted", 640))):
+        titles = lines(title, 20, "ink", 640, bold=True), lines(subtitle, 12, "muted", 640)
+        for words in filter(None, titles):
             rows += [cell(self.parts, Part("words", centred=False), words), gap(height=3)]
         if self._view.legend and (entries := legend_entries(chart, self._overlay)):
-            legend = legend_table(self.parts, entries, 4 if self._down else 8, self._view.boxed_legend)
+            room = max((line.width for words in titles for line in words), default=0)
+            legend = legend_table(self.parts, entries, 4 if self._down else 8, self._view.boxed_legend, room)
             rows.append(f'<td align="left">{legend}</td>')
         return [*rows, gap(height=14)] if rows else []
 

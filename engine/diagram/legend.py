@@ -5,6 +5,8 @@ from engine.diagram.labels import CELL_FILL, Line, Part, Parts, cell, gap, ident
 from engine.diagram.looks import ARROW_LOOKS, COLOURS, MARK_LOOKS, NODE_LOOKS, STAYS, Look, text_colour
 from engine.diagram.overlay import Overlay
 
+_BESIDE_WORDS = 47  # points of an entry: its sample, gaps and padding
+
 
 def legend_entries(chart: Chart, overlay: Overlay) -> list[Look]:
     captions = [caption for arrow in chart.arrows for caption in arrow.captions]
@@ -22,12 +24,18 @@ def legend_entries(chart: Chart, overlay: Overlay) -> list[Look]:
     return [look for look in entries if look.meaning]
 
 
-def legend_table(parts: Parts, entries: list[Look], most_columns: int, boxed: bool) -> str:
+def legend_table(parts: Parts, entries: list[Look], most_columns: int, boxed: bool, room: float) -> str:
+    """It fills what it leaves of `room`, or Graphviz would stretch each entry and part its sample from its words."""
     rows = -(-len(entries) // most_columns)
     columns = -(-len(entries) // rows)
     cells = [_entry(parts, look, boxed) for look in entries]
     lines = ["".join(cells[first : first + columns]) for first in range(0, len(cells), columns)]
-    return table(lines)
+    spare = round(room - sum(_BESIDE_WORDS + _words(look).width for look in entries[:columns]))
+    return table([line + gap(spare) for line in lines] if spare > 0 else lines)
+
+
+def _words(look: Look) -> Line:
+    return Line(look.meaning, 11, "muted")
 
 
 def _entry(parts: Parts, look: Look, boxed: bool) -> str:
@@ -37,6 +45,6 @@ def _entry(parts: Parts, look: Look, boxed: bool) -> str:
     plain_box = f'border="1" color="{COLOURS[look.stroke]}" bgcolor="{COLOURS[look.fill]}"{sides}{style}'
     paint = plain_box if boxed else f'bgcolor="{CELL_FILL}"'
     swatch = f'<td {identity(parts, Part("swatch", look=look))} width="24" height="14" {paint}>{sign}</td>'
-    words = cell(parts, Part("words", centred=False), [Line(look.meaning, 11, "muted")], padding=4)
+    words = cell(parts, Part("words", centred=False), [_words(look)], padding=4)
     box = table([swatch], ' fixedsize="true" width="26" height="16"')
     return f"<td>{box}</td>{gap(5)}{words}{gap(8)}"

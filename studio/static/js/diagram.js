@@ -134,9 +134,14 @@
 
   if (switches) {
     for (const input of remembered()) input.checked = JSON.parse(sessionStorage.getItem(keyOf(input)) ?? input.checked);
+    let displaced; // The overview turns the diagram only for as long as it is shown.
     switches.addEventListener("change", ({ target }) => {
-      const { direction } = target.selectedOptions?.[0].dataset ?? {};
-      if (direction) switches.elements.direction.value = direction;
+      const { direction } = switches.elements;
+      if (target.name === "direction") displaced = undefined;
+      if (target.name === "phase") {
+        const own = target.selectedOptions[0].dataset.direction;
+        [direction.value, displaced] = [own ?? displaced ?? direction.value, own && direction.value];
+      }
       for (const input of remembered()) sessionStorage.setItem(keyOf(input), input.checked);
       paint();
       update();

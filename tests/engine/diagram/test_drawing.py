@@ -158,6 +158,10 @@ def test_the_heading_has_the_title_and_a_legend_of_what_occurs():
         "Complete",
     ]
     assert heading(page(PURCHASE, legend=False)) == []
+    title, meaning = (
+        page(process_of({"A": {}}), title="A title much wider than its legend").find("g").findall("text")[:2]
+    )
+    assert float(meaning.get("x")) - float(title.get("x")) < 50
 
 
 def test_an_overlay_is_drawn_with_signs_notes_and_legend_entries():

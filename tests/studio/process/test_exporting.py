@@ -54,6 +54,7 @@ def test_one_phase_is_chosen_on_screen_and_exported_under_its_name(site, owner, 
     expect(visitor.page.get_by_label("Left to right")).to_be_checked()
     visitor.page.get_by_label("Phase to show").select_option("Offer")
     expect(visitor.page.locator("#stage .state")).to_have_count(4)
+    expect(visitor.page.get_by_label("Top to bottom")).to_be_checked()
     visitor.page.locator("#export-menu summary").click()
     with visitor.page.expect_download() as download:
         visitor.press("SVG picture", role="link")
