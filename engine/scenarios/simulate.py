@@ -41,10 +41,12 @@ def simulate(process: Process, requests: int = REQUESTS, seed: int = 1) -> Simul
     return Simulation(lives, crowd.end)
 
 
-def _likelihood(outcome: Outcome) -> float:
-    if not outcome.awaited:
-        return 1 if outcome.stays else 0.2
-    return 1.5 if outcome.type in ("deny", "cancel", "restart") else 6
+def _likelihoods(outcomes: list[Outcome]) -> list[float]:
+    """Where no type says which outcomes lead on, as in a process from a table, the first is taken to."""
+    awaited = [outcome for outcome in outcomes if outcome.awaited]
+    onward = [outcome for outcome in awaited if outcome.type in ("approve", "resolve")]
+    onward = onward or [outcome for outcome in awaited if not outcome.type][:1]
+    return [6 if each in onward else 1 if each.awaited or each.stays else 0.2 for each in outcomes]
 
 
 def _values(process: Process, people: list[str]) -> dict[str, list[Any]]:
@@ -88,7 +90,7 @@ class _Crowd:
         run.send(Wait())
         if run.now < self.end and run.situation.request.revision == request.revision:
             outcomes = offered(run.situation)
-            for outcome in outcomes and self._random.choices(outcomes, list(map(_likelihood, outcomes)), k=_TRIES):
+            for outcome in outcomes and self._random.choices(outcomes, _likelihoods(outcomes), k=_TRIES):
                 if self._vote_for(run, outcome):
                     return
 

@@ -24,6 +24,13 @@ def test_it_reaches_every_state_of_an_example_and_closes_most_requests(key):
     assert max(events[-1].at for _, events in lives) <= now
 
 
+def test_it_gets_to_the_end_of_a_long_process_whose_outcomes_have_no_types():
+    steps = "".join(f"S{n}: {{outcomes: {{YES: {{next: S{n + 1}}}, NO: {{next: END}}}}}}, " for n in range(20))
+    ends = "S20: {kind: complete}, END: {kind: denied}"
+    long = process(f"states: {{A: {{kind: start, outcomes: {{GO: {{next: S0}}}}}}, {steps}{ends}}}")
+    assert any(situation.request.state == "S20" for situation, _ in simulate(long).lives)
+
+
 def test_the_seed_decides_everything():
     purchase = EXAMPLES["PURCHASE_REQUEST"]
     assert histories(purchase, 30) == histories(purchase, 30) != histories(purchase, 30, seed=2)
