@@ -29,8 +29,8 @@
 
   let before;
   run.addEventListener("htmx:beforeSwap", ({ detail }) => {
-    // The server has what was sent, and gives it back if it is refused.
-    if (detail.requestConfig.elt.closest("#decision, [data-afresh]")) typed.clear();
+    // What was refused is still wanted, perhaps by someone else.
+    if (detail.xhr.status === 200 && detail.requestConfig.elt.closest("#decision, [data-afresh]")) typed.clear();
     before = { revision: revision(), open: [...run.querySelectorAll(".fold[open]")].map((fold) => fold.id) };
   });
   run.addEventListener("htmx:afterSettle", () => {

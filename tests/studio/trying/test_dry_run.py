@@ -16,8 +16,11 @@ def test_what_was_typed_outlasts_a_change_of_person_and_of_the_clock(import_case
         page.get_by_label("Act as").select_option(name)
         visitor.settle()
 
-    page.get_by_label("Amount").fill("9000")
+    page.get_by_label("Amount").fill("-4")
+    visitor.press("Start")
     act_as("boss")
+    expect(page.get_by_label("Amount")).to_have_value("-4")
+    page.get_by_label("Amount").fill("9000")
     act_as("requester")
     visitor.press("Start")
     page.get_by_label("Note").fill("Fine by me")
@@ -27,7 +30,7 @@ def test_what_was_typed_outlasts_a_change_of_person_and_of_the_clock(import_case
     act_as("boss")
     visitor.press("Approved")
     expect(page.locator(".timeline blockquote").last).to_have_text("Fine by me")
-    expect(page.get_by_label("Note")).to_be_empty()
+    expect(page.get_by_label("Note", exact=True)).to_be_empty()
 
 
 def test_a_refusal_stands_beside_its_field_and_keeps_what_was_typed(owner, import_case):
