@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from engine.definition.compiled import Process
 from engine.definition.scenario import Step
-from engine.scenarios.cast import Cast, made_up_people
+from engine.definition.targets import Target
+from engine.scenarios.cast import Cast, made_up_people, role_of
 from engine.scenarios.dry_run import DryRun
 from engine.scenarios.runner import first_failure, run_scenarios
 
@@ -35,3 +36,16 @@ def joining(process: Process, made_up: Cast) -> tuple[Cast, list[Step]]:
     }
     unseated = {name: made_up[name].model_copy(update={"groups": ()}) for name in joins}
     return {**made_up, **unseated}, [Step(join=joins)] if joins else []
+
+
+def already_joined(steps: Sequence[Step], made_up: Cast) -> tuple[list[Step], Cast]:
+    """Those named after their group start in it. Anyone else's joining stays a step, as it may be the point."""
+    if not (steps and steps[0].join):
+        return list(steps), made_up
+    people, joins = dict(made_up), {}
+    for name, groups in steps[0].join.items():
+        if name in people and all(role_of(Target("group", key)).lower() in name for key in groups):
+            people[name] = people[name].model_copy(update={"groups": groups})
+        else:
+            joins[name] = groups
+    return [Step(join=joins), *steps[1:]] if joins else list(steps[1:]), people

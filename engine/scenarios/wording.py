@@ -28,7 +28,11 @@ EXPECTATION_WORDS = {
 
 
 def _data_words(process: Process, data: Mapping[str, Any]) -> str:
-    return join_words(f"{field_label(process, key)} {_value_words(process, key, value)}" for key, value in data.items())
+    return join_words(_entry_words(process, data))
+
+
+def _entry_words(process: Process, data: Mapping[str, Any]) -> list[str]:
+    return [f"{field_label(process, key)} {_value_words(process, key, value)}" for key, value in data.items()]
 
 
 def _value_words(process: Process, key: str, value: Any) -> str:
@@ -88,7 +92,8 @@ def step_words(process: Process, step: Step) -> str:
     if step.decide is not None:
         qualifier = f" ({process.library.label('qualifier', step.qualifier)})" if step.qualifier else ""
         to = f" → {path_words(process, step.next)}" if step.next else ""
-        data = f" with {_data_words(process, step.data)}" if step.data else ""
+        given = [*_entry_words(process, step.data), *["a note"] * bool(step.note)]
+        data = f" with {join_words(given)}" if given else ""
         return (
             f"{step.actor or ADMIN} chooses {outcome_label(process, None, step.decide)}{qualifier}{to}{data}{refused}"
         )

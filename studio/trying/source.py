@@ -16,6 +16,7 @@ from engine.scenarios.accepting import as_it_goes
 from engine.scenarios.cast import made_up_people
 from engine.scenarios.dry_run import DryRun
 from engine.scenarios.runner import first_failure
+from engine.scenarios.seating import already_joined
 from studio.context import actor, site
 from studio.process.opening import ProcessPage
 
@@ -55,7 +56,7 @@ def named_run(here: ProcessPage) -> Source | None:
 
 def run_showing(process: Process, finding: Finding) -> KeptRun:
     """A finding seats only those who act. Other groups get people too, or the request would look stuck."""
-    steps, people = list(finding.scenario or ()), finding.people or {}
+    steps, people = already_joined(finding.scenario or (), finding.people or {})
     first_failure(run := DryRun(process, people), steps)
     filled = dict(people)
     for name, person in made_up_people(process).items():
