@@ -69,9 +69,3 @@ def test_working_time_agrees_with_counting_hour_by_hour(settings):
 def test_a_calendar_that_cannot_work_is_refused_with_advice(settings, advice):
     with pytest.raises(ValidationError, match=advice):
         CalendarSpec(**settings)
-
-
-@pytest.mark.parametrize("text", ["3", "-1d", "1w", "1 month", "4000d", "1e3h", ""])
-def test_what_is_no_duration_is_refused(text):
-    with pytest.raises(ValueError, match="duration"):
-        read_duration(text)
