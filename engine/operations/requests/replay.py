@@ -1,7 +1,9 @@
 """Recent real requests, replayed against the draft for the publish review."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
+from engine.definition.design import Design
 from engine.operations.access import Actor, process_to_test
 from engine.operations.requests.searching import MAX_PAGE_SIZE, Filters, find_requests
 from engine.operations.site import Site
@@ -23,6 +25,17 @@ class Replay(NamedTuple):
     unclear: int
 
 
+def _without_new_demands(draft: Design, version: Design) -> Design:
+    """A new required field would have been on the form. Refusing each start would hide all other differences."""
+    fields = {
+        key: field if version.process.fields.find(key) else field.model_copy(update={"required": False})
+        for key, field in draft.spec.fields.items()
+    }
+    return (
+        draft if fields == draft.spec.fields else replace(draft, spec=draft.spec.model_copy(update={"fields": fields}))
+    )
+
+
 def replay_recent(site: Site, actor: Actor, key: str, limit: int = 50) -> Replay:
     """The newest requests that the actor may see, and of those, the ones that would now go differently."""
     with site.database.read() as session:
@@ -33,12 +46,14 @@ def replay_recent(site: Site, actor: Actor, key: str, limit: int = 50) -> Replay
         histories = load_entries(connection, (stored.id for stored in recent))
         first_versions = {entries[0].version for entries in histories.values()}
         designs = {number: site.published(connection, row.id, number) for number in first_versions}
+    drafts = {number: _without_new_demands(draft, design) for number, design in designs.items()}
     changed, unclear = [], 0
     for stored in recent:
         entries, situation = histories[stored.id], stored.situation
-        began_on, history = designs[entries[0].version].process, [entry.events for entry in entries]
+        began_on, other = designs[entries[0].version].process, drafts[entries[0].version].process
+        history = [entry.events for entry in entries]
         try:
-            if difference := first_difference(began_on, draft.process, history, situation.people, situation.now):
+            if difference := first_difference(began_on, other, history, situation.people, situation.now):
                 changed.append(Changed(stored, difference))
         except Unclear:
             unclear += 1

@@ -39,6 +39,8 @@ def differences(live, design):
 
 def test_a_lower_threshold_lists_the_request_that_would_go_another_way(live):
     assert differences(live, DESIGN.replace("5000", "2000")) == {2: ("A", "went to End, complete.", "go to Board.")}
+    asking_more = "fields: {amount: {type: number}, site: {required: true}}" + DESIGN.replace("5000", "2000")
+    assert differences(live, asking_more) == {2: ("A", "went to End, complete.", "go to Board.")}
 
 
 def test_another_start_state_is_a_difference_and_no_refusal(live):
