@@ -93,6 +93,12 @@ const answers = (() => {
 
   document.addEventListener("compositionstart", ({ target }) => target.classList.add("is-composing"));
   document.addEventListener("compositionend", ({ target }) => target.classList.remove("is-composing"));
+  // The browser spells out a choice from the keys of the last second, which a fresh list would not have heard.
+  document.addEventListener("keydown", ({ target, key }) => {
+    if (!target.matches("select[data-refreshes]")) return;
+    clearTimeout(target.spelling);
+    if (target.classList.toggle("is-composing", key.length === 1)) target.spelling = setTimeout(() => target.classList.remove("is-composing"), 1000);
+  }, true);
 
   return {
     send,

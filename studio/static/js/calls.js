@@ -32,10 +32,13 @@
   });
 
   // An answer that only shows something is out of date once whatever asked for it has been replaced.
+  // By then its events no longer reach the document, so the asker itself listens.
+  const dropIfReplaced = (event) => event.currentTarget.isConnected || event.preventDefault();
+  document.addEventListener("htmx:beforeSend", ({ target: asker, detail: { requestConfig } }) => {
+    if (requestConfig.verb === "get" || asker.matches("[data-in-background]")) asker.addEventListener("htmx:beforeOnLoad", dropIfReplaced);
+  });
+  // A message may quote what someone typed, and htmx looks for out-of-band markup even when it swaps nothing.
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-    const { elt: asker, verb } = detail.requestConfig;
-    if (!asker.isConnected && (verb === "get" || asker.matches("[data-in-background]"))) detail.shouldSwap = false;
-    // A message may quote what someone typed, and htmx looks for out-of-band markup even when it swaps nothing.
     if (detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/plain")) detail.shouldSwap = false;
   });
 

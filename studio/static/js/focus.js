@@ -2,6 +2,7 @@
 
 const FOCUSABLE = ":is(a[href], button, input, select, textarea, summary, [tabindex='0']):not(:disabled, [tabindex='-1'])";
 const TEXT_BOX = "textarea, input:not([type=checkbox], [type=radio], [type=date], [type=file])";
+const isTypedInto = (element) => element.matches("input:not([type=checkbox], [type=radio]), textarea") && element.value !== element.defaultValue;
 const focusablesIn = (root) => [...root.querySelectorAll(FOCUSABLE)].filter((each) => each.checkVisibility());
 
 // A picker that only gets its focus back stays closed.

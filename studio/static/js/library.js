@@ -23,11 +23,15 @@
   };
   showSelected();
 
+  // The box that has the focus is not redrawn, and would go on counting as typed into.
+  const markAsSaved = (box, sent) => box.value === sent[box.name] && isTypedInto(box) && (box.defaultValue = box.value);
+
   document.addEventListener("htmx:afterSettle", ({ detail: { requestConfig, xhr } }) => {
     const asker = requestConfig?.elt;
     if (xhr?.status !== 200) return;
     showSelected();
     if (asker.id === "adding-child") first("#child-name").value = "";
+    else if (asker.id === "wording") markAsSaved(document.activeElement, requestConfig.parameters);
     else if (asker.matches("a:not(.tabs a), #adding")) first("#item-name", "#name")?.focus();
   });
 }

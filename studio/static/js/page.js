@@ -1,7 +1,9 @@
-// Small things that every page has: menus, confirmations, local times, and searching as you type.
+// Small things that every page has: menus, confirmations, undo by keyboard, local times, and searching as you type.
 {
   // Fresh markup must not take away what someone is typing, or close a menu that they have open.
-  Idiomorph.defaults.ignoreActiveValue = true;
+  // The setting spares all that is inside the focused element, be it a button or a diagram, so it is on only for input.
+  const isInUse = (element) => element.matches("select, [type=search]") || isTypedInto(element);
+  Object.defineProperty(Idiomorph.defaults, "ignoreActiveValue", { enumerable: true, get: () => isInUse(document.activeElement) });
   Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name) => name !== "open";
 
   // Scrolled by hand, because scrollIntoView would also move the place from which Tab starts.
@@ -29,6 +31,16 @@
   document.addEventListener("submit", (event) => {
     const question = event.target.dataset.confirm;
     if (question && !confirm(question)) event.preventDefault();
+  });
+
+  // In a box with text, and in a form that is not saved, these keys are the browser's.
+  document.addEventListener("keydown", (event) => {
+    const { key, target, shiftKey } = event;
+    if (!(event.ctrlKey || event.metaKey) || !/^[zy]$/i.test(key)) return;
+    const button = document.querySelector(`[aria-keyshortcuts="Control+${shiftKey ? "Y" : key.toUpperCase()}"]`);
+    if (!button || target.closest("dialog, .is-changed") || [...(target.form?.elements ?? [target])].some(isTypedInto)) return;
+    event.preventDefault();
+    if (!event.repeat && !document.querySelector("[aria-keyshortcuts].htmx-request")) button.click();
   });
 
   const local = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });

@@ -84,7 +84,9 @@ if (document.getElementById("board")) {
   document.addEventListener("verdict", ({ detail }) => {
     // A call that is under way brings the news along by itself.
     const isBusy = document.querySelector(".htmx-request:not([data-in-background], #stage)");
-    if (detail.has_news && document.querySelector(".canvas") && !isBusy) load(location.href, board);
+    if (!detail.has_news || isBusy) return;
+    if (document.querySelector(".canvas")) load(location.href, board);
+    panel?.querySelector(".editor:not(.is-changed)")?.dispatchEvent(new Event("findings-changed"));
   });
 
   // The arrow keys walk the outline, and Escape leads to it from anywhere.
@@ -98,14 +100,6 @@ if (document.getElementById("board")) {
     } else if (key === "Escape" && !event.isComposing && !event.defaultPrevented && !target.closest("dialog, .menu, #board")) {
       (board.querySelector("[aria-current]") ?? focusablesIn(board)[0])?.focus();
     }
-  });
-  // In a box with text, and in a form that is not saved, these keys are the browser's.
-  document.addEventListener("keydown", (event) => {
-    const { key, target, shiftKey } = event;
-    const isTyping = target.closest("dialog, .is-changed") || (target.matches(TEXT_BOX) && target.value !== target.defaultValue);
-    if (!(event.ctrlKey || event.metaKey) || !/^[zy]$/i.test(key) || isTyping) return;
-    event.preventDefault();
-    if (!event.repeat && !document.querySelector(":is(#undo, #redo).htmx-request")) document.getElementById(shiftKey || /y/i.test(key) ? "redo" : "undo")?.click();
   });
 
   document.addEventListener("click", ({ target }) => target.closest("[data-resends]") && htmx.trigger(target.closest("tr"), "change"));
