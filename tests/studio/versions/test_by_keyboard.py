@@ -50,6 +50,8 @@ def test_an_owner_undoes_slips_publishes_migrates_and_goes_back_by_keyboard(site
         keys.press("Shift+Tab")
     press("Enter", "#redo")
     expect(page.locator("#listed a")).to_have_text(["Ok"])
+    press("Control+y")
+    expect(page.locator("#listed a")).to_have_text(["Ok", "Tpyo"])
 
     visitor.go("/processes/P/people")
     visitor.tab_to(page.locator("#add-team-EMPTY-group-ts-control"))
@@ -71,6 +73,7 @@ def test_an_owner_undoes_slips_publishes_migrates_and_goes_back_by_keyboard(site
     press("ArrowDown", "select")
     enter("Move 1 request")
     expect(page.locator("#toasts")).to_contain_text("Moved 1 request to version 2")
+    press("Tab", ".process-body a")
     moved = get_request(site, live["admin"], in_audit.id)
     assert (moved.version, moved.request.state) == (2, "REVIEW")
 
