@@ -7,7 +7,7 @@ from engine.operations.people.accounts import search_users
 from studio.context import actor, go_to, site
 from studio.people.board import Removed, teams_of
 from studio.process.opening import ProcessPage
-from studio.widgets.picker import Offer
+from studio.widgets.picker import user_offer
 from studio.workspace.views import screen
 
 blueprint = Blueprint("people", __name__)
@@ -16,10 +16,7 @@ blueprint = Blueprint("people", __name__)
 @blueprint.get("/people/search")
 def search() -> Response:
     users = search_users(site(), request.args.get("q", ""))
-    offers = (
-        Offer(user.name, user.display_name, user.name if user.name != user.display_name else "") for user in users
-    )
-    return jsonify([offer._asdict() for offer in offers])
+    return jsonify([user_offer(user)._asdict() for user in users])
 
 
 @blueprint.post("/processes/<key>/people/<any(add, remove):verb>")

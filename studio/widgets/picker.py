@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from wtforms import Field
 
+from engine.operations.access import Actor
+
 # What the browser puts before a typed name that matches nothing on offer.
 NEW = "new:"
 
@@ -13,6 +15,13 @@ class Offer(NamedTuple):
     value: str
     label: str
     group: str = ""
+    alias: str = ""  # another name that finds it, shown in place of the group
+
+
+def user_offer(user: Actor, prefix: str = "") -> Offer:
+    return Offer(
+        prefix + user.name, user.display_name, "user" if prefix else "", user.name * (user.name != user.display_name)
+    )
 
 
 class Picker(Field):

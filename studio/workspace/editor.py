@@ -8,16 +8,17 @@ from flask import request
 
 from engine.checks.finding import Finding
 from engine.checks.quick import quick_findings
-from engine.definition.compiled import Outcome
+from engine.definition.compiled import Outcome, Process
 from engine.definition.conditions import compile_condition
 from engine.definition.design import Design
 from engine.definition.diff import part_lines
 from engine.definition.places import Place, part_at
+from engine.definition.process import OutcomeSpec
 from engine.definition.references import Reference, references_to
 from engine.definition.targets import read_target
-from engine.definition.wording import condition_words
+from engine.definition.wording import condition_words, join_words, path_words
 from engine.definition.workbench import fingerprint
-from engine.operations.designs import drafts
+from engine.operations.designs import drafts, library
 from engine.operations.errors import Conflict, Invalid
 from engine.scenarios.cast import cast_of
 from engine.scenarios.dry_run import DryRun
@@ -40,6 +41,17 @@ def can_show(here: ProcessPage, place: Place) -> bool:
         known = place.is_new or place.outcome in here.design.library.outcomes
         return place.key in spec.states and known
     return place.is_new or (place.section == "person" and place.key in cast_of(here.process))
+
+
+def _way_round(process: Process, outcome: OutcomeSpec) -> str:
+    """An option without a condition looks like the way for all other cases, but is open in every case."""
+    always = [path_words(process, option.to) for option in outcome.next if not option.when and not option.otherwise]
+    if not always or not any(option.when for option in outcome.next):
+        return ""
+    return (
+        f"{always[0]} has no condition, so it stays open even when another option’s condition holds. "
+        "To keep it for all other cases, tick “Only if no other option holds” under it."
+    )
 
 
 class Editor:
@@ -96,6 +108,13 @@ class Editor:
         return drafts.can_change_key(site(), actor(), self.here.key, self.place)
 
     @cached_property
+    def shared_with(self) -> int:
+        """How many other processes use this state, for someone who can change it."""
+        if not self.can_change or self.form.part is None:
+            return 0
+        return library.process_counts(site(), "state", [self.place.key]).get(self.place.key, 1) - 1
+
+    @cached_property
     def uses(self) -> list[Reference]:
         found = references_to(self.here.design.spec, self.place) if self.form.part is not None else []
         outside = (each for each in found if self.place not in (each.source, each.source.parent))
@@ -123,8 +142,14 @@ class Editor:
     def _meet(self, conflict: Conflict) -> None:
         """Say what the other person made of it. Saving again is then a choice to replace that."""
         self.form.seen.data = fingerprint(self.here.design, self.place)
-        self.theirs = part_lines(self.here.design, self.place)
-        raise Conflict(f"{conflict} What you typed is still below. Save again to replace theirs with it.")
+        if self.form.part is not None:
+            self.theirs = part_lines(self.here.design, self.place)
+            raise Conflict(f"{conflict} What you typed is still below. Save again to replace theirs with it.")
+        if self.place.outcome and (state := self.here.process.states.get(self.place.key)) and state.outcomes:
+            self.theirs = [f"Outcomes of {state.label}: {join_words(each.label for each in state.outcomes.values())}"]
+        raise Conflict(
+            f"{conflict} What you typed is still below. Saving again adds it anew, beside what is there now."
+        )
 
     def delete(self) -> bool:
         with self.form.showing_errors():
@@ -140,12 +165,14 @@ class Editor:
         process, part = design.process, part_at(design.spec, place)
         if part is None or place.kind not in ("outcome", "rule"):
             return {}
-        conditions = {"when": part.when}
+        conditions, cautions = {"when": part.when}, {}
         if isinstance(self.form, OutcomeForm):
             rows = (entry.form for entry in self.form.next.entries if entry.form.to.one)
             conditions |= {row.when.name: option.when for row, option in zip(rows, part.next, strict=False)}
+            cautions = {"next": _way_round(process, part)}
         compiled = {name: compile_condition(when, process.fields, read_target) for name, when in conditions.items()}
-        return {name: f"If {condition_words(process, each)}." if each else "" for name, each in compiled.items()}
+        said = {name: f"If {condition_words(process, each)}." if each else "" for name, each in compiled.items()}
+        return said | cautions
 
     def trial(self) -> tuple[Design, Place, list[Finding]] | None:
         """The draft as saving would leave it, and the findings of this part and those that are new elsewhere."""
@@ -156,6 +183,8 @@ class Editor:
         except Invalid as complaint:
             self.form.add_error(str(complaint))
             return None
+        if place == self.place and fingerprint(design, place) == fingerprint(self.here.design, place):
+            return design, place, self.findings  # with those that only exploring finds
         known = {finding[:4] for finding in self.here.findings}
         news = (each for each in quick_findings(design.process) if each.place == place or each[:4] not in known)
         return design, place, [finding for finding in news if not self._is_premature(finding, place)]

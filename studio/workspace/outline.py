@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from flask import request
 
 from engine.definition.compiled import Outcome, State
+from engine.definition.design import Design
 from engine.definition.keys import fold
 from engine.definition.library import Library
 from engine.definition.places import Place
@@ -38,16 +39,22 @@ def states_found(here: ProcessPage) -> list[State]:
     )
 
 
+def _deciders(design: Design, state: State) -> str:
+    """The admins too, where an outcome falls to them because nobody is named: that is easily overlooked."""
+    spec = design.spec.states[state.key]
+    is_left_open = any(
+        not (each.by or each.needs or each.child_disabled) and each.after is None for each in spec.outcomes.values()
+    )
+    by = spec.by or ["admins"] * is_left_open
+    return targets_words(design.process, map(read_target, by)) if by else ""
+
+
 def outline(here: ProcessPage, selected: Place | None) -> dict[str, Any]:
     states = states_found(here)
     key = selected.key if selected and selected.section == "state" else None
     page = page_of(states, STATES_A_PAGE, next((n for n, state in enumerate(states) if state.key == key), None))
     return {
-        "deciders": {
-            state.key: targets_words(here.process, map(read_target, by))
-            for state in page.items
-            if (by := here.design.spec.states[state.key].by)
-        },
+        "deciders": {state.key: _deciders(here.design, state) for state in page.items},
         "page": page,
         "offset": (page.number - 1) * STATES_A_PAGE,
         "branches": [branch_of(state, here.design.library) for state in page.items],

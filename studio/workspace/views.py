@@ -5,6 +5,7 @@ from typing import Any
 from flask import Blueprint, Response, abort, jsonify, make_response, render_template, request
 
 from engine.definition.compiled import Process
+from engine.definition.diff import changes
 from engine.definition.places import Place
 from engine.definition.process import CLOSING_KINDS
 from engine.definition.wording import counted, place_words
@@ -18,7 +19,7 @@ from studio.context import actor, announce, htmx, number_argument, site
 from studio.display import url_with
 from studio.parts.offers import SOURCES, TARGET_SOURCES
 from studio.process.opening import ProcessPage
-from studio.widgets.picker import Offer
+from studio.widgets.picker import user_offer
 from studio.workspace.boards import BOARDS, start_preview
 from studio.workspace.editor import Editor, can_show
 from studio.workspace.table import NewRowForm, RowForm, other_design, row_at
@@ -177,7 +178,7 @@ def offers(key: str, source: str) -> Response:
     text = request.args.get("q", request.args.get("label", ""))
     found = ProcessPage(key).offers.matching(source, text)
     if source in TARGET_SOURCES and text.strip():
-        found += (Offer(f"user:{user.name}", user.display_name, "user") for user in search_users(site(), text, 8))
+        found += (user_offer(user, "user:") for user in search_users(site(), text, 8))
     if htmx:
         return make_response(render_template("workspace/suggestions.html", offers=found))
     return jsonify([offer._asdict() for offer in found])
@@ -185,10 +186,15 @@ def offers(key: str, source: str) -> Response:
 
 @blueprint.get("/states/<state>/elsewhere")
 def elsewhere(key: str, state: str) -> str:
+    """The other processes that use a state, and what copying its settings from the chosen one would change."""
     here = ProcessPage(key)
     uses = library.usages(site(), actor(), "state", state) if state in here.process.states else []
     others = [use.process for use in uses if use.process and use.process.key != here.key]
-    return render_template("workspace/elsewhere.html", here=here, state=state, others=others)
+    context: dict[str, Any] = {"here": here, "state": state, "others": others}
+    if chosen := next((other for other in others if other.key == request.args.get("source")), None):
+        copied = drafts.try_copying(site(), actor(), key, state, open_process(site(), actor(), chosen.key).design)
+        context |= {"chosen": chosen, "changes": changes(here.design, copied)}
+    return render_template("workspace/elsewhere.html", **context)
 
 
 @blueprint.post("/states/<state>/copy")

@@ -1,6 +1,7 @@
 """Editing a draft."""
 
 from collections.abc import Callable
+from functools import partial
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -72,10 +73,14 @@ def _name_of(design: Design, place: Place) -> str:
 
 
 def _who_changed(session: Session, row: ProcessRow, place: Place, design: Design) -> str:
-    edits = select(Account).join(DraftEdit).filter_by(process_id=row.id, place=str(place)).order_by(DraftEdit.id.desc())
-    account = session.scalar(edits.limit(1))
+    edits = select(Account, DraftEdit.summary).join(DraftEdit).filter_by(process_id=row.id, place=str(place))
+    account, summary = session.execute(edits.order_by(DraftEdit.id.desc()).limit(1)).first() or (None, "")
+    is_gone = part_at(design.spec, place) is None
+    if is_gone and not summary.startswith("Deleted"):
+        # The edit that took it away is recorded under its new key, or under its state.
+        return "Someone renamed or deleted this while you were editing it."
     who = Actor.of(account).display_name if account else "Someone"
-    return f"{who} {'deleted' if part_at(design.spec, place) is None else 'changed'} this while you were editing it."
+    return f"{who} {'deleted' if is_gone else 'changed'} this while you were editing it."
 
 
 def try_change(site: Site, actor: Actor, key: str, at: Place, change: Change) -> tuple[Design, Place]:
@@ -107,15 +112,21 @@ def move_part(site: Site, actor: Actor, key: str, place: Place, position: int) -
     edit_draft(site, actor, key, place, change, verb="Moved")
 
 
+def _copy_from(source: Design, place: Place, bench: Workbench) -> Place:
+    if place.key not in source.spec.states:
+        raise EditError(f"{source.process.label} does not use this state.")
+    merged = merge(bench.before.library, source.document)
+    bench.adopt(merged.processes[source.key], merged.library, place)
+    return place
+
+
 def copy_context(site: Site, actor: Actor, key: str, state: str, source: Design) -> None:
     """Give a state the settings that it has in another process, with the parts that those settings name."""
     place = Place("state", state)
+    edit_draft(site, actor, key, place, partial(_copy_from, source, place), verb="Copied the settings of")
 
-    def change(bench: Workbench) -> Place:
-        if state not in source.spec.states:
-            raise EditError(f"{source.process.label} does not use this state.")
-        merged = merge(bench.before.library, source.document)
-        bench.adopt(merged.processes[source.key], merged.library, place)
-        return place
 
-    edit_draft(site, actor, key, place, change, verb="Copied the settings of")
+def try_copying(site: Site, actor: Actor, key: str, state: str, source: Design) -> Design:
+    """The draft as `copy_context` would leave it."""
+    place = Place("state", state)
+    return try_change(site, actor, key, place, partial(_copy_from, source, place))[0]

@@ -4,7 +4,7 @@
 
   const enhance = (select) => {
     const { creates, url, placeholder } = select.dataset;
-    const named = (text) => Object.values(picker.options).find((option) => option.text.toLowerCase() === text.trim().toLowerCase());
+    const named = (text) => Object.values(picker.options).find((option) => [option.text, option.alias || option.text].some((name) => name.toLowerCase() === text.trim().toLowerCase()));
     const picker = new TomSelect(select, {
       plugins: select.multiple ? { remove_button: { title: "Remove" } } : {},
       placeholder,
@@ -19,7 +19,11 @@
       createOnBlur: Boolean(creates),
       createFilter: (text) => text.trim() && !named(text),
       shouldLoad: () => Boolean(url),
-      preload: url ? "focus" : false,
+      searchField: ["text", "alias"],
+      // Not `preload`, whose empty search can come after the first keys, and then takes the place of theirs.
+      onFocus() {
+        if (url) this.load(this.inputValue());
+      },
       load(query, found) {
         const address = new URL(url, location.href);
         address.searchParams.set("q", query);
@@ -29,7 +33,7 @@
             // Matches open a picker that has the focus, which late ones must not do once the choice is made.
             const { isFocused } = picker;
             picker.isFocused &&= picker.isOpen || Boolean(picker.control_input.value);
-            found(offers.map(({ value, label, group }) => ({ value, text: label, group })));
+            found(offers.map(({ label, ...more }) => ({ text: label, ...more })));
             picker.isFocused = isFocused;
           })
           .catch(() => {
@@ -41,8 +45,8 @@
         this.setTextboxValue("");
       },
       render: {
-        option: ({ text, group }, escape) =>
-          `<div>${group ? `<span class="offer-group">${escape(group)}</span>` : ""}${escape(text)}</div>`,
+        option: ({ text, group, alias }, escape) =>
+          `<div>${alias || group ? `<span class="offer-group">${escape(alias || group)}</span>` : ""}${escape(text)}</div>`,
         option_create: ({ input }, escape) => `<div class="create">Add ${escape(creates)} “${escape(input)}”</div>`,
         no_results: () => '<div class="no-results">No match</div>',
         loading: () => '<div class="no-results">Looking…</div>',
@@ -87,6 +91,8 @@
   const enhanceAll = () => document.querySelectorAll("select[data-picker]:not(.tomselected)").forEach(enhance);
   enhanceAll();
   document.addEventListener("htmx:afterSwap", enhanceAll);
+  // That event is lost if the answer takes away the call's own target.
+  document.addEventListener("htmx:beforeSend", ({ detail }) => detail.xhr.addEventListener("load", enhanceAll));
   document.addEventListener("htmx:beforeCleanupElement", ({ target }) => target.tomselect?.destroy());
 
   // Morphing leaves alone what is in use: a picker, a list in which something is dragged, and a row of the table that

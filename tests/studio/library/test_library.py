@@ -28,7 +28,12 @@ def test_where_an_outcome_is_used_disabled_or_not_configured(owner, import_case)
 def test_a_shared_state_can_take_another_processs_context(site, owner, import_case):
     import_case("job-applications")
     owner.post("/new", data={"label": "Audition", "steps": "Interview"})
-    assert owner.page("/processes/AUDITION/design").text.count("not configured") == 4
+    design = owner.page("/processes/AUDITION/design?at=INTERVIEW")
+    assert design.select_one("#board").text.count("not configured") == 4
+    assert "Shared with 2 other processes" in design.select_one("#panel").text
+    preview = owner.page(f"/processes/AUDITION/states/INTERVIEW/elsewhere?source={TECHNICAL}")
+    assert "Application closed" in [subject.text for subject in preview.select(".changes strong")]
+    assert "APPLICATION_CLOSED" not in open_process(site, owner.actor, "AUDITION").design.process.states
     owner.post(f"/processes/AUDITION/states/INTERVIEW/copy?source={TECHNICAL}", headers=HTMX)
     states = open_process(site, owner.actor, "AUDITION").design.process.states
     assert list(states["INTERVIEW"].while_open) == ["PASSED", "FAILED", "NO_SHOW"]

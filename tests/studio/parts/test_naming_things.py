@@ -22,6 +22,16 @@ def toast(response):
     return json.loads(response.headers["HX-Trigger-After-Settle"])["toast"]["message"]
 
 
+def test_a_form_that_was_open_while_its_outcome_got_a_new_key_shows_the_outcomes_as_they_are(owner):
+    Panel(owner, "LEAVE", "state:").save(label="Audit")
+    Panel(owner, "LEAVE", "AUDIT.").save(label="Fine", next__0__to="BOOKED")
+    earlier = Panel(owner, "LEAVE", "AUDIT.FINE")
+    Panel(owner, "LEAVE", "AUDIT.FINE").save(label="All in order")
+    response = earlier.send(description="Typed with care")
+    assert "Someone renamed or deleted this" in complaints(response)
+    assert "Outcomes of Audit: All in order" in response.text
+
+
 def test_a_new_next_state_closes_as_its_button_or_other_processes_say(site, owner):
     def kinds(key):
         return {name: state.kind for name, state in open_process(site, owner.actor, key).design.spec.states.items()}

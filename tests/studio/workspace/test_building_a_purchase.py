@@ -8,6 +8,10 @@ from engine.scenarios.runner import run_scenarios
 from tests.studio.designing import Designer
 
 
+def is_trial(request):
+    return "do=try" in (request.post_data or "")
+
+
 def build_purchase(designer, owner):
     designer.create("Purchase")
     designer.add(
@@ -17,7 +21,18 @@ def build_purchase(designer, owner):
     designer.tab("Form")
     designer.add("field:", label="Amount", type="Number", required=True, min="0")
     designer.add("field:", label="Category", type="Choice", choices="IT\nTRAVEL")
-    designer.add("field:", label="Order no", at_start=False)
+    # The new field's preview is answered only once the field is saved, and is out of date by then.
+    designer.select("field:")
+    late = []
+    designer.page.route("**/form?*", lambda route: late.append(route) if is_trial(route.request) else route.continue_())
+    with designer.page.expect_request(is_trial):
+        designer.field("label").fill("Order no")
+    designer.field("at_start").uncheck()
+    designer.page.keyboard.press("Control+Enter")
+    expect(designer.page.locator("#board [aria-current]")).to_contain_text("Order no")
+    with designer.page.expect_event("requestfinished", is_trial):
+        late[0].continue_()
+    designer.page.unroute("**/form?*")
     expect(designer.page.locator("#form-preview label")).to_have_text(["Title", "Amount required", "Category"])
 
     designer.tab("Design")
@@ -42,7 +57,10 @@ def build_purchase(designer, owner):
     )
     expect(designer.form.locator(".sentence").first).to_have_text("If Amount is more than 5000.")
     designer.add_row("next")
-    designer.save(**{"next-1-to": "Ordered", "next-1-otherwise": True})
+    designer.fill(**{"next-1-to": "Ordered"})
+    expect(designer.form.locator(".caution")).to_contain_text("Ordered has no condition")
+    designer.save(**{"next-1-otherwise": True})
+    expect(designer.form.locator(".caution")).to_be_hidden()
     designer.post(owner, "REVIEW.", "Rework", label="Returned", require="note")
     designer.select("REVIEW.")
     designer.fill(label="Rejected", require="A qualifier", **{"next-0-to": "Refused"})

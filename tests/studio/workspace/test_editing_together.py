@@ -57,7 +57,8 @@ def test_saving_a_part_that_was_deleted_meanwhile_keeps_the_form(site, owner, si
     Panel(colleague_of(site, owner, signed_in), JOB, "INTERVIEW").send("delete")
     response = mine.send(description="Typed with care")
     assert response.status_code == 409
-    assert "deleted this" in complaints(response)
+    assert "Someone renamed or deleted this" in complaints(response)
+    assert "Saving again adds it anew" in complaints(response)
     assert "Typed with care" in response.text
     assert "state has been deleted" in complaints(mine.send())
 
