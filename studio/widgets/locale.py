@@ -2,6 +2,7 @@
 
 import unicodedata
 from contextlib import suppress
+from copy import copy
 from decimal import Decimal, localcontext
 from functools import lru_cache
 
@@ -45,5 +46,9 @@ def number_for_typing(text: str) -> str:
 
 
 def number_for_reading(number: Decimal) -> str:
+    """With as many decimals as were typed, so that 3,100.20 keeps its cents."""
+    locale, decimals = readers_locale(), len(f"{number:f}".partition(".")[2])
+    pattern = copy(locale.decimal_formats[None])
+    pattern.frac_prec = (decimals, decimals)
     with localcontext(prec=4 * MAX_DIGITS):
-        return format_decimal(number, locale=readers_locale(), decimal_quantization=False)
+        return format_decimal(number, pattern, locale)
