@@ -1,7 +1,6 @@
 """Writes the parts of the manual that come from the code: `make docs`."""
 
 import json
-import shutil
 import subprocess
 import sys
 from os import environ
@@ -9,12 +8,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from graphviz import Digraph
-from playwright.sync_api import sync_playwright
 
 from engine.diagram.layout import layouts
 from engine.formats.schema import json_schema
 from engine.store.tables import Base
-from tests.studio.browsing import CHROMIUM_FLAGS, PASSWORD
+from tests.chromium import running_chromium
+from tests.studio.browsing import PASSWORD
 
 DOCS = Path(__file__).parents[2] / "docs"
 # Nearly every table refers to these, so their arrows would hide the rest.
@@ -60,14 +59,13 @@ def data_model():
 
 
 def screenshot(path):
-    with TemporaryDirectory() as home, sync_playwright() as playwright:
+    with TemporaryDirectory() as home, running_chromium() as browser:
         command = [Path(sys.executable).with_name("waypost"), "serve", "--port", "0"]
         with subprocess.Popen(
             command, env=environ | {"WAYPOST_HOME": home}, stdout=subprocess.PIPE, text=True
         ) as server:
             try:
                 link = next(line.strip() for line in server.stdout if "/setup/" in line)
-                browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS)
                 page = browser.new_page(viewport={"width": 1440, "height": 860})
                 page.goto(link)
                 page.get_by_label("User name").fill("owner")

@@ -7,7 +7,6 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 PASSWORD = "correct horse"
-CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
 
 # Chromium logs these answers as errors, though they are how a form comes back with its complaints.
 _FORM_REFUSED = re.compile(r"status of (409|422)")

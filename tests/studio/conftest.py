@@ -1,14 +1,12 @@
 """A studio over a fresh site, people signed in to it, and Chromium driving it through a real server."""
 
 import logging
-import shutil
 from functools import cache
 from threading import Thread
 
 import pytest
 from bs4 import BeautifulSoup
 from flask.testing import FlaskClient
-from playwright.sync_api import sync_playwright
 from waitress.server import create_server
 
 from engine.formats.process_file import read_file
@@ -16,7 +14,8 @@ from engine.operations.access import CONSOLE
 from engine.operations.designs.transfer import import_document
 from engine.operations.people.accounts import add_user
 from studio.app import create_app
-from tests.studio.browsing import CHROMIUM_FLAGS, PASSWORD, Visitor
+from tests.chromium import running_chromium
+from tests.studio.browsing import PASSWORD, Visitor
 
 
 class Client(FlaskClient):
@@ -100,13 +99,8 @@ def server(app):
 
 @pytest.fixture(scope="session")
 def chromium():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if program is None:
-        pytest.skip("Browser tests need chromium on PATH. On Debian: apt-get install chromium")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=program, args=CHROMIUM_FLAGS)
+    with running_chromium() as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture

@@ -1,17 +1,16 @@
 """What the tests of several formats share."""
 
-import shutil
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from engine.definition.compile import compile_document
 from engine.definition.document import Document
 from engine.definition.merge import completed
 from engine.examples import examples
+from tests.chromium import running_chromium
 
 TESTS = Path(__file__).parents[2]
 TABLES = TESTS / "cases" / "tables"
@@ -71,20 +70,20 @@ def transitions(process):
 def browser_with(script):
     """Gives a function that evaluates JavaScript in Chromium, with one of the packages in tests/js loaded."""
     path = TESTS / "js" / "node_modules" / script
-    if not path.exists() or not shutil.which("chromium"):
-        pytest.skip("Install chromium, and run: npm install --no-package-lock --prefix tests/js")
+    if not path.exists():
+        pytest.skip("Run: npm install --no-package-lock --prefix tests/js")
+    opened = ExitStack()
 
     def open_page():
-        playwright = sync_playwright().start()
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = opened.enter_context(running_chromium()).new_page()
         page.set_content("<!doctype html><body>")
         page.add_script_tag(path=path)
-        return playwright, page
+        return page
 
     # A thread can run one Playwright, and the studio's tests keep theirs for the whole session.
     with ThreadPoolExecutor(1) as thread:
-        playwright, page = thread.submit(open_page).result()
         try:
+            page = thread.submit(open_page).result()
             yield lambda *arguments: thread.submit(page.evaluate, *arguments).result()
         finally:
-            thread.submit(playwright.stop).result()
+            thread.submit(opened.close).result()
