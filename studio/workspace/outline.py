@@ -45,8 +45,9 @@ def _deciders(design: Design, state: State) -> str:
     is_left_open = any(
         not (each.by or each.needs or each.child_disabled) and each.after is None for each in spec.outcomes.values()
     )
-    by = spec.by or ["admins"] * is_left_open
-    return targets_words(design.process, map(read_target, by)) if by else ""
+    if not spec.by:
+        return "admins" if is_left_open else ""  # One word, since it may stand beside every state.
+    return targets_words(design.process, map(read_target, spec.by))
 
 
 def outline(here: ProcessPage, selected: Place | None) -> dict[str, Any]:

@@ -12,7 +12,7 @@ AWKWARD = ["심사", "面接", "HR: review", "<b>", "a\\", 'R&D "x"']
 def test_a_click_in_the_diagram_selects_and_a_save_keeps_the_zoom(designer):
     page = designer.page
     page.locator('#stage [data-place="INTERVIEW"]').click()
-    expect(page.locator("#board [aria-current] :is(.name, .where)")).to_have_text(["Interview", "the process admins"])
+    expect(page.locator("#board [aria-current] :is(.name, .where)")).to_have_text(["Interview", "admins"])
     assert page.url.endswith("at=INTERVIEW")
 
     designer.visitor.press("Zoom in")
