@@ -64,13 +64,15 @@ class Replay:
                 return place_of(state, outcome := state.while_open[event.outcome]), outcome
         return None
 
-    def failing_choice(self) -> Place | None:
-        """Where the design has the outcome that the failing step chooses, if the request's state has it."""
-        chosen = self.failure and self.steps[self.failure.step - 1].decide
-        if not (chosen and self.run.request):
+    def failing_place(self) -> Place | None:
+        """The outcome that the failing step chooses, or the right state in which something else is not as expected."""
+        if not (self.failure and self.run.request):
             return None
-        state = self.run.situation.state
-        outcome = state.outcomes.find(chosen) or state.while_open.find(chosen)
+        step, state = self.steps[self.failure.step - 1], self.run.situation.state
+        if step.expect:
+            went_astray = any(mismatch.setting in ("state", "path") for mismatch in self.failure.mismatches)
+            return None if went_astray else Place("state", state.key)
+        outcome = step.decide and (state.outcomes.find(step.decide) or state.while_open.find(step.decide))
         return place_of(state, outcome) if outcome and self.run.request.status == "open" else None
 
     def later_rewrites(self) -> list[Rewrite]:

@@ -21,6 +21,7 @@ def test_after_an_edit_the_run_replays_and_its_test_is_accepted_in_one_go(site, 
     page = owner.page(f"/processes/{JOB}/try?test=Straight to Interview")
     assert [cell.text for cell in page.select(".notice-error tbody td")] == ["Invited to interview", "Interview"]
     assert page.select_one("#last-move a").text == "Application review › Passed"
+    assert not page.select("#failing-place")
     assert page.select_one("#later-rewrites summary").text == "Accepting also removes 2 later steps"
     accept = page.select_one("#accept")["hx-post"]
     page = html_of(owner.post(accept, headers=IN_RUN))
@@ -48,7 +49,10 @@ def test_unavailable_buttons_say_why_and_a_refusal_can_be_recorded(site, owner, 
     Panel(owner, "PURCHASE", "process:").save(own_requests="y")
     Panel(owner, "PURCHASE", "REVIEW").save(by="anyone")
     page = owner.page("/processes/PURCHASE/try")
-    assert page.select_one("#failing-choice a").text == "Review › Approved"
+    assert page.select_one("#failing-place a").text == "Review › Approved"
+    page = owner.page("/processes/PURCHASE/try?test=Approved by requester is refused at Review")
+    assert page.select_one(".notice-error tbody th").text == "Waiting for"
+    assert page.select_one("#failing-place a").text == "Review"
 
 
 def test_one_click_writes_tests_for_what_is_not_covered(site, owner, signed_in, import_case):
