@@ -2,6 +2,7 @@
 
 import click
 
+from engine.operations.administration.backups import require_site
 from engine.operations.administration.verifying import damage_to_database, verify_requests
 from engine.operations.site import Site
 from engine.store import schema
@@ -15,6 +16,7 @@ from studio.cli.database import plain_errors
 def verify() -> None:
     """Rebuild each request from its history, and report any that differs. It changes nothing."""
     home = Home.from_environment()
+    require_site(home)
     site = Site(home, Database.open(home.database_url()))
     schema.require_current(site.database)
     damage = damage_to_database(site)

@@ -1,5 +1,7 @@
 import shutil
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from io import BytesIO
 from threading import Event
 from zipfile import ZipFile
@@ -113,3 +115,13 @@ def test_a_backup_says_what_it_cannot_do(site, backup, waypost, tmp_path):
 
 def test_postgresql_is_left_to_its_own_tools(postgresql_site, waypost, tmp_path):
     assert "pg_dump" in waypost(postgresql_site.home, "backup", tmp_path / "site.zip").stderr
+
+
+def test_a_folder_with_no_site_is_left_alone_and_an_empty_database_is_no_site(backup, waypost, tmp_path):
+    home = Home(tmp_path / "mistyped")
+    assert "There is no site at" in waypost(home, "verify").stderr
+    assert not home.folder.exists()
+    with closing(sqlite3.connect(home.database_url().database)) as empty:
+        empty.execute("PRAGMA journal_mode=WAL")
+    assert "There is no site at" in waypost(home, "backup", tmp_path / "nothing.zip").stderr
+    assert waypost(home, "restore", backup).exit_code == waypost(home, "verify").exit_code == 0

@@ -35,9 +35,8 @@ class BackedUp(NamedTuple):
 
 def back_up(home: Home, target: Path) -> BackedUp:
     """It neither creates nor upgrades the database, so it can come before an upgrade."""
-    source = _database_file(home)
-    if not _has_content(source):
-        raise Invalid(f"There is no site at {source}. Set WAYPOST_HOME to its data folder.")
+    _database_file(home)
+    require_site(home)
     if target.exists():
         raise Conflict(f"{target} exists already. Choose another name.")
     if not target.parent.is_dir():
@@ -78,7 +77,7 @@ def restore(home: Home, backup: Path, *, replace: bool = False) -> Path | None:
     target = _database_file(home)
     with backup.open("rb") as file:
         is_bare = file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
-    is_occupied = _has_content(target) or (not is_bare and home.files.exists())
+    is_occupied = _holds_a_site(target) or (not is_bare and home.files.exists())
     if is_occupied and not replace:
         raise Conflict(f"There is a site in {home.folder} already. Restore to an empty folder, or add --replace.")
     with TemporaryDirectory(prefix=".restoring-", dir=home.created()) as folder, scratch_beside(target) as database:
@@ -107,8 +106,22 @@ def _database_file(home: Home) -> Path:
     return file
 
 
-def _has_content(file: Path) -> bool:
-    return file.exists() and file.stat().st_size > 0
+def require_site(home: Home) -> None:
+    """For commands that must not make an empty one where the folder is mistyped."""
+    file = home.sqlite_file()
+    if file and not _holds_a_site(file):
+        raise Invalid(f"There is no site at {file}. Set WAYPOST_HOME to its data folder.")
+
+
+def _holds_a_site(file: Path) -> bool:
+    """A damaged one counts. A database with no tables, as a server leaves that found none, does not."""
+    if not file.exists():
+        return False
+    try:
+        with closing(sqlite3.connect(file)) as connection:
+            return connection.execute("SELECT 1 FROM sqlite_master").fetchone() is not None
+    except sqlite3.DatabaseError:
+        return True
 
 
 @contextmanager
