@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 from engine.diagram.drawing import Drawing
 from engine.diagram.geometry import DASHES, SHAPES, Box, badge, number, parsed, straighten
 from engine.diagram.labels import LINE_HEIGHT, Part
-from engine.diagram.looks import COLOURS, FONT
+from engine.diagram.looks import COLOURS, FONT, NODE_LOOKS
 from engine.diagram.swatches import swatch
 
 _NAMESPACE = "http://www.w3.org/2000/svg"
@@ -80,6 +80,8 @@ class _Rebuilder:
         group = SubElement(parent, "g", {"class": part.role})
         if self._clickable and part.place:
             group.attrib |= {"data-place": part.place, "data-marks": " ".join(dict.fromkeys(part.keys))}
+            if part.role == "state" and part.look == NODE_LOOKS["start"]:
+                group.set("data-start", "")  # Graphviz writes the states in an order of its own.
         return group
 
     def _add_caption(self, parent: Element, source: Element, part: Part) -> None:

@@ -55,7 +55,7 @@
     };
     // Bring what matters into view, unless it is there already. Panzoom draws on the next frame.
     const reveal = () => requestAnimationFrame(() => {
-      const first = steered ? null : stage.querySelector(".state[data-place]");
+      const first = steered ? null : (stage.querySelector("[data-start]") ?? stage.querySelector(".state[data-place]"));
       const part = (stage.querySelector(".is-selected, .mark-current, .mark-slowest") ?? first)?.getBoundingClientRect();
       const view = frame.getBoundingClientRect();
       if (!part || (part.left >= view.left && part.right <= view.right && part.top >= view.top && part.bottom <= view.bottom)) return;
