@@ -77,6 +77,7 @@ class _Builder:
         self._settle_phases(entries)
         self._settle_kinds()
         self._note_missing_roles(entries)
+        self._note_joined_roles(entries)
         if "manager" in self._roles.plain:
             table.remarks.add(
                 "Read as the requester’s own manager (for a group, write group:MANAGER)", "the role Manager"
@@ -194,6 +195,12 @@ class _Builder:
                 if not (state.get("by") or state["outcomes"][self._table.outcomes.key(entry.outcome)]["by"]):
                     what = f"{entry.state} › {entry.outcome}"
                     self._table.remarks.add("Left to the process admins, since no role is named", what)
+
+    def _note_joined_roles(self, entries: list[Entry]) -> None:
+        """A comma or a slash may mean “or”, mean “and”, or be part of a name, so it is not guessed at."""
+        for role in dict.fromkeys(role for entry in entries for role in entry.roles):
+            if any(sign in role for sign in ",/\n"):
+                self._table.remarks.add("Read as one role (for several, put ; between them)", f"“{label_of(role)}”")
 
     def _settle_kinds(self) -> None:
         table = self._table

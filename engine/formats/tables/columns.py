@@ -72,13 +72,14 @@ class Layout(NamedTuple):
 
 def _recognised(row: Row) -> list[str]:
     """Where two headings mean the same, as State and Status do, the one that we would write wins."""
-    meanings = [_MEANINGS.get(_squeezed(cell), IGNORED) for cell in row.cells]
-    exact = {
-        m for m, cell in zip(meanings, row.cells, strict=True) if _squeezed(HEADINGS.get(m, "")) == _squeezed(cell)
-    }
+    words = [_squeezed(cell) for cell in row.cells]
+    meanings = [_MEANINGS.get(word, IGNORED) for word in words]
+    if "stage" in words and "nextstage" not in words and {"step", "state"} & set(words[words.index("stage") :]):
+        meanings[words.index("stage")] = "phase"  # It groups the steps that stand to its right.
+    exact = {m for m, word in zip(meanings, words, strict=True) if _squeezed(HEADINGS.get(m, "")) == word}
     return [
-        IGNORED if meaning in exact - {"next"} and _squeezed(HEADINGS.get(meaning, "")) != _squeezed(cell) else meaning
-        for meaning, cell in zip(meanings, row.cells, strict=True)
+        IGNORED if meaning in exact - {"next"} and _squeezed(HEADINGS.get(meaning, "")) != word else meaning
+        for meaning, word in zip(meanings, words, strict=True)
     ]
 
 

@@ -136,6 +136,26 @@ def test_roles_become_groups_or_targets():
     assert process.groups == {"HEAD_OF_IT": "Head of IT"}
 
 
+def test_a_role_that_may_be_several_is_noted():
+    reading = read(f'{HEAD}A,go,B,"Sales, Legal"\nB,on,C,Sales / IT; Legal\nB,back,A,"Sales\nHR"\n')
+    assert list(only_process(reading.document).groups) == ["SALES_LEGAL", "SALES_IT", "LEGAL", "SALES_HR"]
+    note = "Read as one role (for several, put ; between them): “Sales, Legal”, “Sales / IT” and “Sales HR”."
+    assert note in reading.notes
+
+
+@pytest.mark.parametrize(
+    ("text", "phase"),
+    [
+        ("Stage,Step,Decision,Goes to\nOne,A,go,B\n", "One"),
+        ("Stage,State,Outcome,Next state\nOne,A,go,B\n", "One"),
+        ("Stage,Phase,Step,Outcome,Next step\nOne,Two,A,go,B\n", "Two"),
+        ("Stage,Outcome,Goes to\nA,go,B\n", ""),
+    ],
+)
+def test_a_stage_is_a_phase_beside_steps_and_a_state_otherwise(text, phase):
+    assert only_process(read(text).document).states["A"].phase == phase
+
+
 @pytest.mark.parametrize(
     ("rows", "deciders"),
     [
@@ -217,6 +237,8 @@ def test_each_guess_or_omission_is_noted(text, note):
         ("State,Outcome,Next state,Disabled\nA,go,B,maybe\n", "Line 2: Disabled cannot be “maybe”"),
         ("State,Outcome,Next state,Kind\nA,go,B,start\nA,no,B,denied\n", "Line 3: .* disagree on Kind for A"),
         ("State,State,Next state\nA,B,C\n", "Columns A and B each seem to be State"),
+        ("Step,Stage,Goes to\n1,A,B\n", "Columns A and B each seem to be State"),
+        ("Stage,Step,Next stage\nA,1,B\n", "Columns A and B each seem to be State"),
         (f"{HEAD}A,go,B\nA,go,\nB,on,A\n", "a row that ends the request and a row that leads on"),
         (f'{HEAD}A,"go,B\nB,on,C\n', "Line 2: .*quote"),
     ],
