@@ -25,7 +25,9 @@ def spellings(labels: Mapping[str, str]) -> dict[str, str]:
     alike = Counter(same for key, label in labels.items() for same in {identity(key), identity(label)})
 
     def suits(key: str, label: str) -> bool:
-        plain = not any(sign in label for sign in ".;；›()") and label_of(label) == label
+        # A bracket at the front could make a placeholder, such as (stays).
+        plain = not any(sign in label for sign in ".;；›") and not fold(label).startswith("(")
+        plain = plain and label_of(label) == label
         return plain and fold(key_of(label, "")) == fold(key) and alike[identity(label)] == 1
 
     return {key: label if suits(key, label) else key for key, label in labels.items()}

@@ -6,6 +6,7 @@ from openpyxl import load_workbook
 
 from engine.definition.compile import compile_document
 from engine.examples import examples
+from engine.formats.assembly import assembled
 from engine.formats.catalog import ExportOptions, read_any, write_any
 from engine.formats.responsibilities import deciders
 from tests.engine.formats.samples import AWKWARD, EXAMPLES, TABLES, awkward_document, document_of
@@ -62,6 +63,14 @@ def test_states_with_one_label_or_numbers_for_keys_stay_apart(shape):
         "3": {"kind": "denied", "outcomes": {"4": {}}},
     }
     assert facts(round_trip(document_of(states=states), "csv", shape)) == facts(document_of(states=states))
+
+
+def test_a_name_with_brackets_is_written_as_it_reads_unless_it_could_be_a_placeholder():
+    states = {"IN_TRANSIT_OUT": {"kind": "start", "outcomes": {"GO": {"next": "STAYS"}}}, "STAYS": {"kind": "complete"}}
+    library = {"states": {"IN_TRANSIT_OUT": {"label": "In transit (out)"}, "STAYS": {"label": "(stays)"}}}
+    document = assembled(library, {"SAMPLE": {"states": states}})
+    assert b"In transit (out),Go,STAYS," in write_any(document, "csv").content
+    assert facts(round_trip(document, "csv", "long")) == facts(document)
 
 
 @shapes
