@@ -24,6 +24,11 @@ ACTION_TYPES = {"": "Plain", **capitalised(get_args(ActionType))}
 _KIND_SUGGESTED = {"deny": "denied", "cancel": "cancelled", "restart": "start", "resolve": "complete"}
 
 
+def _suggested_ending(outcome_type: str | None) -> str | None:
+    kind = _KIND_SUGGESTED.get(outcome_type or "")
+    return kind if kind in CLOSING_KINDS else None
+
+
 def suggested_state(process: Process, state: str, outcome_type: str) -> str | None:
     keys = [key for key, each in process.states.items() if not each.disabled]
     if outcome_type == "approve":
@@ -133,7 +138,7 @@ class OutcomeForm(LibraryPartForm):
         return super().shown(stored) | {
             "result": "stays" if stored.get("stays") else "next" if options or not ends else "ends",
             "next": [{**option, "when": list(condition_rows(option.get("when")))} for option in options] or [{}],
-            "ends": ends or "complete",
+            "ends": ends or _suggested_ending(stored.get("type")) or "complete",
             "when": list(condition_rows(stored.get("when"))),
             "qualifiers": _qualifier_rows(self.design.library, self.place.own_key, stored.get("qualifiers")),
             "child_disabled": stored.get("child_disabled", replaces_shared),
@@ -148,8 +153,13 @@ class OutcomeForm(LibraryPartForm):
 
     def obey(self, command: str, argument: str) -> None:
         first = self.next.entries[0].form.to if self.next.entries else None
-        if command == "refresh" and argument == "type" and first and not first.data:
-            first.data = listed(suggested_state(self.compiled, self.place.key, self.type.data))
+        if command == "refresh" and argument == "type":
+            if first and not first.data:
+                first.data = listed(suggested_state(self.compiled, self.place.key, self.type.data))
+            if not getattr(self.part, "ends", None):
+                # While it is hidden, it holds no choice of the owner's.
+                otherwise = self.ends.data if self.result.data == "ends" else self.closes_as or "complete"
+                self.ends.data = _suggested_ending(self.type.data) or otherwise
         super().obey(command, argument)
 
     def place_on(self, bench: Workbench) -> Place:

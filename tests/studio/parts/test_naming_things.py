@@ -7,7 +7,7 @@ import pytest
 from engine.operations.designs.library import read_library
 from engine.operations.designs.processes import open_process
 from engine.operations.designs.versions import publish
-from tests.studio.forms import Panel, complaints
+from tests.studio.forms import Panel, complaints, values_of
 
 ASKED_AND_DONE = json.dumps([{"start": {}}, {"decide": "DONE"}])
 
@@ -45,6 +45,21 @@ def test_a_new_next_state_closes_as_its_button_or_other_processes_say(site, owne
     Panel(owner, "EXPENSES", "REVIEW.REJECTED").save(next__0__to="new:REFUSED")
     Panel(owner, "EXPENSES", "REVIEW.RETURNED").save(type="deny", next__0__to="new:REWORK")
     assert [kinds("EXPENSES")[key] for key in ("REFUSED", "REWORK")] == ["denied", "normal"]
+
+
+def test_an_outcome_ends_the_request_as_its_button_says(owner):
+    def ending(**changes):
+        if changes:
+            panel.send("refresh:type", **changes)
+        return values_of(panel.html)["ends"]
+
+    panel = Panel(owner, "LEAVE", "REVIEW.")
+    assert [ending(type=button) for button in ("deny", "cancel", "approve")] == ["denied", "cancelled", "complete"]
+    assert ending(type="", result="ends", ends="cancelled") == "cancelled"
+    panel.save(label="Refused", type="deny", result="next", next__0__to="BOOKED")
+    assert ending() == "denied"
+    panel.save(result="ends", ends="cancelled")
+    assert ending(type="resolve") == "cancelled"
 
 
 def test_a_group_made_by_typing_is_announced_and_shows_in_the_outline(owner):
