@@ -8,8 +8,10 @@ from flask import url_for
 from engine.definition.keys import fold
 from engine.definition.settings import MAX_LABEL_LENGTH, check_text
 from engine.definition.workbench import EditError, Workbench
+from engine.operations.people.members import find_user
+from studio.context import site
 from studio.parts.offers import SHOWN_AT_ONCE, TARGET_SOURCES, Offers
-from studio.widgets.picker import NEW, Offer, Picker
+from studio.widgets.picker import NEW, Offer, Picker, user_offer
 
 
 def chosen_name(value: str, about: str) -> str:
@@ -41,6 +43,8 @@ class Reference(Picker):
             self.url = url_for("workspace.offers", key=offers.design.key, source=self.source)
 
     def _stray(self, value: str) -> Offer:
+        if value.startswith("user:") and (user := find_user(site(), value.removeprefix("user:"))):
+            return user_offer(user, "user:")._replace(value=value)
         if value.startswith((NEW, "user:")):
             return Offer(value, value.partition(":")[2])
         return Offer(value, f"{value} (missing)")

@@ -30,6 +30,12 @@ def roster(site: Site, actor: Actor, key: str) -> Roster:
         return Roster(site.people(session, row.id), load_role(session, row.id, "tester"))
 
 
+def find_user(site: Site, name: str) -> Actor | None:
+    with site.database.read() as session:
+        account = account_named(session, name)
+        return Actor.of(account) if account else None
+
+
 def _account(session: Session, name: str) -> Account:
     account = account_named(session, name)
     if account is None:

@@ -11,7 +11,7 @@ from tests.studio.forms import Panel
 def test_new_rows_and_dialogs_take_what_was_typed_before_they_came(site, owner, designer, stored):
     page, keyboard, slow = designer.page, designer.page.keyboard, designer.visitor.slow_network
     Panel(owner, JOB, "field:", "form").save(label="Score", type="number")
-    add_user(site, CONSOLE, "hana", "correct horse")
+    add_user(site, CONSOLE, "hana", "correct horse", display_name="Kim Ha-na")
     designer.select("INTERVIEW.FAILED")
 
     with slow():
@@ -42,6 +42,7 @@ def test_new_rows_and_dialogs_take_what_was_typed_before_they_came(site, owner, 
 
     # What has no place to go is handed back.
     designer.visitor.press("Edit Tell Hana")
+    expect(page.locator('#dialog-to [data-alias="hana"]')).to_have_text("Kim Ha-na")
     with slow():
         designer.visitor.type("\nan afterthought")
     expect(page.locator("#toasts")).to_contain_text("an afterthought")
