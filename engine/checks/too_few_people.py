@@ -141,6 +141,7 @@ def _finding(
         why += ", as nobody gives two of the votes that it needs" if len(pool) >= pool.seats else ""
         groups = join_words(group_labels(process, [target.key for target in action.by if target.kind == "group"][:1]))
         add = f"{'people' if staffing.is_real else 'test people'}{groups and f' to {groups}'}"
-        fix = f"Add {add}, or ask for fewer." if for_all else f"Nobody decides their own request, so add {add}."
+        mend = "name someone else as well" if all(target.kind == "user" for target in action.by) else f"add {add}"
+        fix = f"Add {add}, or ask for fewer." if for_all else f"Nobody decides their own request, so {mend}."
     message = f"{place_words(process, place)} needs {action_words(process, action)}. Yet {why}."
     return Finding("too_few_people", "warning", place, message, fix)

@@ -48,6 +48,12 @@ def test_a_file_without_test_people_is_taken_to_have_enough():
     assert codes(QUORUM) == codes(one_state(state="by: manager")) == codes(one_state()) == []
 
 
+def test_a_named_user_needs_someone_named_beside_them():
+    [finding] = quick_findings(design(one_state(state="by: user:boss")))
+    assert finding.fix == "Nobody decides their own request, so name someone else as well."
+    assert codes(one_state(state='by: ["user:boss", "user:deputy"]')) == []
+
+
 def test_one_real_requester_without_a_manager_is_named():
     managers = {f"u{number}": "u0" for number in range(1, 50)}
     [finding] = quick_findings(design(one_state(state="by: manager")), site([], 50, managers=managers))
