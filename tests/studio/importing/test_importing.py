@@ -146,9 +146,7 @@ def test_in_a_browser_the_preview_follows_each_choice(site, owner, browse):
     visitor.press("Preview")
     assert "which column holds the states" in page.get_by_role("alert").inner_text()
     for label, answer in (("Headings", "0"), ("Filed", "denied")):
-        choice = page.get_by_label(label, exact=True)
-        choice.focus()  # As a person's choice does. A morph leaves the inside of whatever has the focus alone.
-        choice.select_option(answer)
+        page.get_by_label(label, exact=True).select_option(answer)
         visitor.settle()
     page.locator(".import-diagram", has_text="Denied").wait_for()
     page.get_by_label("Name", exact=True).fill("Filing")

@@ -12,6 +12,20 @@ def is_trial(request):
     return "do=try" in (request.post_data or "")
 
 
+def spell_out(designer, name, letters):
+    """The list outlasts the answers to its first letters, or the browser would forget them."""
+    page, choices = designer.page, designer.field(name).element_handle()
+    # However busy the machine, no letter comes after a pause.
+    choices.evaluate("list => list.addEventListener('keydown', () => clearTimeout(list.spelling))")
+    with page.expect_response(lambda response: "do=refresh" in (response.request.post_data or "")):
+        choices.focus()
+        page.keyboard.type(letters)
+    page.wait_for_selector("[data-sender]:not(.htmx-request)", state="attached")
+    assert choices.evaluate("list => list.isConnected")
+    page.keyboard.press("Tab")
+    designer.visitor.settle()
+
+
 def build_purchase(designer, owner):
     designer.create("Purchase")
     designer.add(
@@ -52,9 +66,9 @@ def build_purchase(designer, owner):
     designer.select("REVIEW.")
     designer.fill(label="Approved", **{"next-0-to": "Board vote"})
     designer.add_row("next-0-when")
-    designer.fill(
-        **{"next-0-when-0-subject": "Amount", "next-0-when-0-test": "is more than", "next-0-when-0-operand": "5,000"}
-    )
+    designer.fill(**{"next-0-when-0-subject": "Amount"})
+    spell_out(designer, "next-0-when-0-test", "is m")
+    designer.fill(**{"next-0-when-0-operand": "5,000"})
     expect(designer.form.locator(".sentence").first).to_have_text("If Amount is more than 5000.")
     designer.add_row("next")
     designer.fill(**{"next-1-to": "Ordered"})

@@ -9,7 +9,7 @@ from tests.studio.keys import Keys
 
 def test_an_outcome_is_made_undone_and_staffed_by_keyboard(site, designer, saved):
     page, keys = designer.page, Keys(designer.visitor)
-    add_user(site, CONSOLE, "hana", "correct horse")
+    add_user(site, CONSOLE, "hana", "correct horse", display_name="Kim Ha-na")
     keys.reach("#board a")
     keys.reach('[id="node-APPLICATION_RECEIVED."]', "ArrowDown")
     keys.press("Enter")
@@ -55,10 +55,10 @@ def test_an_outcome_is_made_undone_and_staffed_by_keyboard(site, designer, saved
     designer.visitor.settle()
     team = page.locator("#team-OFFER-group")
     keys.reach("#team-OFFER-group input")
-    for name in ("hana", "owner"):
+    for name, shown in {"hana": "Kim Ha-na", "owner": "owner"}.items():
         page.keyboard.type(name)
-        expect(team.locator(".option.active")).to_have_text(name)
+        expect(team.locator(".option.active")).to_contain_text(shown)
         keys.press("Enter")
-    expect(team.locator(".chips li")).to_have_text(["hana", "owner"])
+    expect(team.locator(".chips li")).to_have_text(["Kim Ha-na", "owner"])
     keys.press("Shift+Tab", "Enter")
-    expect(team.locator(".chips li:not(.is-off)")).to_have_text(["hana"])
+    expect(team.locator(".chips li:not(.is-off)")).to_have_text(["Kim Ha-na"])
