@@ -61,6 +61,7 @@ def test_an_owner_undoes_slips_publishes_migrates_and_goes_back_by_keyboard(site
     page.get_by_role("button", name="Remove 김민준 from Empty").wait_for()
     press("Shift+Tab")
     press("Enter", "#put-back")
+    expect(page.locator("#put-back")).to_have_text("Put back")  # redrawn, though it had the focus
     expect(page.locator("#add-team-EMPTY-group-ts-control")).to_be_visible()
     assert "empty" not in roster(site, CONSOLE, "P").people.groups
     press("Enter", "[aria-label='Remove 김민준 from Empty']")

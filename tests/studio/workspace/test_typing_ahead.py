@@ -7,6 +7,12 @@ from engine.operations.people.accounts import add_user
 from tests.studio.designing import JOB
 from tests.studio.forms import Panel
 
+# A picker takes note of the focus only a moment after it gets it.
+TYPE_BEFORE_IT_KNOWS_OF_THE_FOCUS = """({ tomselect }, text) => {
+  tomselect.focus();
+  document.execCommand("insertText", false, text);
+}"""
+
 
 def test_new_rows_and_dialogs_take_what_was_typed_before_they_came(site, owner, designer, stored):
     page, keyboard, slow = designer.page, designer.page.keyboard, designer.visitor.slow_network
@@ -46,6 +52,10 @@ def test_new_rows_and_dialogs_take_what_was_typed_before_they_came(site, owner, 
     with slow():
         designer.visitor.type("\nan afterthought")
     expect(page.locator("#toasts")).to_contain_text("an afterthought")
+
+    designer.select("INTERVIEW")
+    designer.field("by").evaluate(TYPE_BEFORE_IT_KNOWS_OF_THE_FOCUS, "han")
+    expect(designer.form.locator(".option.active")).to_contain_text("Kim Ha-na")
 
 
 def test_rows_of_the_table_are_typed_without_a_pause(designer, stored):
