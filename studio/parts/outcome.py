@@ -151,10 +151,15 @@ class OutcomeForm(LibraryPartForm):
         for entry in self.next.entries:
             entry.form.to.suggested_kind = _KIND_SUGGESTED.get(self.type.data)
 
+    def _is_left_from_approve(self, destination: Reference) -> bool:
+        """The arrow keys pass Approve on their way to Deny, which must not lead where an approval would."""
+        is_new_refusal = self.part is None and self.type.data in ("deny", "cancel")
+        return is_new_refusal and destination.one == suggested_state(self.compiled, self.place.key, "approve")
+
     def obey(self, command: str, argument: str) -> None:
         first = self.next.entries[0].form.to if self.next.entries else None
         if command == "refresh" and argument == "type":
-            if first and not first.data:
+            if first and (not first.data or self._is_left_from_approve(first)):
                 first.data = listed(suggested_state(self.compiled, self.place.key, self.type.data))
             if not getattr(self.part, "ends", None):
                 # While it is hidden, it holds no choice of the owner's.

@@ -47,7 +47,7 @@ def test_a_new_next_state_closes_as_its_button_or_other_processes_say(site, owne
     assert [kinds("EXPENSES")[key] for key in ("REFUSED", "REWORK")] == ["denied", "normal"]
 
 
-def test_an_outcome_ends_the_request_as_its_button_says(owner):
+def test_an_outcome_leads_on_and_ends_as_its_button_says(owner):
     def ending(**changes):
         if changes:
             panel.send("refresh:type", **changes)
@@ -55,6 +55,8 @@ def test_an_outcome_ends_the_request_as_its_button_says(owner):
 
     panel = Panel(owner, "LEAVE", "REVIEW.")
     assert [ending(type=button) for button in ("deny", "cancel", "approve")] == ["denied", "cancelled", "complete"]
+    assert values_of(panel.html)["next-0-to"] == "CHECK"
+    assert (ending(type="deny"), values_of(panel.html).get("next-0-to", "")) == ("denied", "")
     assert ending(type="", result="ends", ends="cancelled") == "cancelled"
     panel.save(label="Refused", type="deny", result="next", next__0__to="BOOKED")
     assert ending() == "denied"
