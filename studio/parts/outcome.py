@@ -2,7 +2,7 @@
 
 from typing import Any, get_args
 
-from wtforms import BooleanField, RadioField, SelectField
+from wtforms import BooleanField, HiddenField, RadioField, SelectField
 
 from engine.definition.compiled import Process
 from engine.definition.exchanging import exchange_outcome
@@ -102,6 +102,7 @@ class OutcomeForm(LibraryPartForm):
     next = Rows(
         OptionRow, "Options", adds="Option", description="With several, conditions choose, or else whoever decides."
     )
+    suggested_next = HiddenField()
     ends = SelectField("Ends as", choices=capitalised(CLOSING_KINDS), default="complete")
     by = targets_field(
         "Decided by",
@@ -151,16 +152,13 @@ class OutcomeForm(LibraryPartForm):
         for entry in self.next.entries:
             entry.form.to.suggested_kind = _KIND_SUGGESTED.get(self.type.data)
 
-    def _is_left_from_approve(self, destination: Reference) -> bool:
-        """The arrow keys pass Approve on their way to Deny, which must not lead where an approval would."""
-        is_new_refusal = self.part is None and self.type.data in ("deny", "cancel")
-        return is_new_refusal and destination.one == suggested_state(self.compiled, self.place.key, "approve")
-
     def obey(self, command: str, argument: str) -> None:
         first = self.next.entries[0].form.to if self.next.entries else None
         if command == "refresh" and argument == "type":
-            if first and (not first.data or self._is_left_from_approve(first)):
-                first.data = listed(suggested_state(self.compiled, self.place.key, self.type.data))
+            # The arrow keys pass Approve on their way to Deny: a suggestion follows the button, and a choice stays.
+            if first and (not first.data or first.one == self.suggested_next.data):
+                self.suggested_next.data = suggested_state(self.compiled, self.place.key, self.type.data)
+                first.data = listed(self.suggested_next.data)
             if not getattr(self.part, "ends", None):
                 # While it is hidden, it holds no choice of the owner's.
                 otherwise = self.ends.data if self.result.data == "ends" else self.closes_as or "complete"

@@ -64,6 +64,24 @@ def test_an_outcome_leads_on_and_ends_as_its_button_says(owner):
     assert ending(type="resolve") == "cancelled"
 
 
+def test_a_suggested_next_state_follows_the_button_and_a_chosen_one_stays(owner):
+    def next_state(button, **changes):
+        panel.send("refresh:type", type=button, **changes)
+        return values_of(panel.html).get("next-0-to", "")
+
+    panel = Panel(owner, "LEAVE", "REVIEW.")
+    panel.save(label="Duplicate")  # as Enter in the name does
+    assert [next_state(button) for button in ("approve", "deny", "restart", "resolve")] == [
+        "CHECK",
+        "",
+        "REVIEW",
+        "BOOKED",
+    ]
+    assert next_state("deny", next__0__to="CHECK") == "CHECK"
+    panel.save(type="resolve", next__0__to="BOOKED")
+    assert next_state("approve") == "BOOKED"
+
+
 def test_a_group_made_by_typing_is_announced_and_shows_in_the_outline(owner):
     assert "Added the group Team leads" in toast(Panel(owner, "LEAVE", "REVIEW").save(by="new:Team leads"))
     assert owner.page("/processes/LEAVE/design").select_one("#node-REVIEW .where").text == "Team leads"
