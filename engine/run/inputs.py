@@ -75,4 +75,6 @@ def unknown_refusal(situation: Situation, condition: Condition, data: Data) -> R
     field = situation.process.fields.get(blank.key) if blank else None
     if field is None:
         return Refusal("missing_value", "The way on depends on the requester’s manager, and there is none. Set one.")
-    return Refusal("missing_value", f"The way on depends on {field.label}, which is blank. Fill it in.", field.key)
+    return Refusal(
+        "missing_value", f"The way on depends on {field.label}, which is blank. It must be filled in first.", field.key
+    )
