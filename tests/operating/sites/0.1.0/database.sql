@@ -28,7 +28,7 @@ CREATE TABLE account (
 	CONSTRAINT uq_account_folded_name UNIQUE (folded_name), 
 	CONSTRAINT uq_account_issuer_subject UNIQUE (issuer, subject)
 );
-INSERT INTO "account" VALUES(1,'owner','owner','','','scrypt:32768:8:1$sfU81cEefEmkgzzK$6429844ec2b87cb7300eb19731569435224ece4139820a381c038babf160403af85a64d0a2d70a8a7adbcd9e3edafb7655bc2c61ddf25d6fe2aea045e2fd3b40',NULL,NULL,1,0,1,NULL,0,1);
+INSERT INTO "account" VALUES(1,'owner','owner','','','scrypt:32768:8:1$1hcmsE2wbvTCmeSQ$7ff83f6f6b4f03d78bc69ebfddf6ea005e2a5610bc3144fcda4f723e3a09ec81e213b1eb534a2510a0bd4802afacc4c25751771d8f0ae2f7a6945763f56f8362',NULL,NULL,1,0,1,NULL,0,1);
 INSERT INTO "account" VALUES(2,'admin','admin','','admin@example.org',NULL,NULL,NULL,0,0,1,NULL,0,1);
 INSERT INTO "account" VALUES(3,'b1','b1','','b1@example.org',NULL,NULL,NULL,0,0,1,NULL,0,1);
 INSERT INTO "account" VALUES(4,'boss','boss','','boss@example.org',NULL,NULL,NULL,0,0,1,NULL,0,1);
@@ -114,7 +114,7 @@ CREATE TABLE attachment (
 	CONSTRAINT fk_attachment_request_id FOREIGN KEY(request_id) REFERENCES request (id), 
 	CONSTRAINT fk_attachment_uploaded_by FOREIGN KEY(uploaded_by) REFERENCES account (id)
 );
-INSERT INTO "attachment" VALUES('61078f8d39657a1e','견적.txt','disk',22,10,'2024-01-08 09:00:00.000000',2);
+INSERT INTO "attachment" VALUES('9508857df3cd5a93','견적.txt','disk',22,10,'2024-01-08 09:00:00.000000',2);
 CREATE TABLE audit_entry (
 	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
 	at DATETIME NOT NULL, 
@@ -123,15 +123,15 @@ CREATE TABLE audit_entry (
 	summary TEXT NOT NULL, 
 	CONSTRAINT fk_audit_entry_user_id FOREIGN KEY(user_id) REFERENCES account (id)
 );
-INSERT INTO "audit_entry" VALUES(1,'2027-01-02 14:01:42.135143',NULL,NULL,'Added the site admin owner');
-INSERT INTO "audit_entry" VALUES(2,'2027-01-02 14:01:42.140958',NULL,NULL,'Set the site''s address to https://waypost.test');
-INSERT INTO "audit_entry" VALUES(3,'2027-01-02 14:01:42.149177',NULL,'P','Imported the process');
-INSERT INTO "audit_entry" VALUES(4,'2027-01-02 14:01:42.175723',NULL,'P','Published version 1');
-INSERT INTO "audit_entry" VALUES(5,'2027-01-02 14:01:42.188713',NULL,NULL,'Made other the stand-in of r2 from 2024-01-08 09:00 UTC to 2024-02-07 09:00 UTC');
-INSERT INTO "audit_entry" VALUES(6,'2027-01-02 14:01:42.219392',NULL,'P','Imported a file over the draft');
-INSERT INTO "audit_entry" VALUES(7,'2027-01-02 14:01:42.229512',NULL,'P','Published version 2');
-INSERT INTO "audit_entry" VALUES(8,'2027-01-02 14:01:42.243193',NULL,'P','Moved 2 open requests from version 1 to 2');
-INSERT INTO "audit_entry" VALUES(9,'2027-01-02 14:01:42.249838',NULL,'P','Imported a file over the draft');
+INSERT INTO "audit_entry" VALUES(1,'2027-01-02 15:27:38.230442',NULL,NULL,'Added the site admin owner');
+INSERT INTO "audit_entry" VALUES(2,'2027-01-02 15:27:38.236555',NULL,NULL,'Set the site''s address to https://waypost.test');
+INSERT INTO "audit_entry" VALUES(3,'2027-01-02 15:27:38.245044',NULL,'P','Imported the process');
+INSERT INTO "audit_entry" VALUES(4,'2027-01-02 15:27:38.272357',NULL,'P','Published version 1');
+INSERT INTO "audit_entry" VALUES(5,'2027-01-02 15:27:38.285387',NULL,NULL,'Made other the stand-in of r2 from 2024-01-08 09:00 UTC to 2024-02-07 09:00 UTC');
+INSERT INTO "audit_entry" VALUES(6,'2027-01-02 15:27:38.316627',NULL,'P','Imported a file over the draft');
+INSERT INTO "audit_entry" VALUES(7,'2027-01-02 15:27:38.327339',NULL,'P','Published version 2');
+INSERT INTO "audit_entry" VALUES(8,'2027-01-02 15:27:38.341411',NULL,'P','Moved 2 open requests from version 1 to 2');
+INSERT INTO "audit_entry" VALUES(9,'2027-01-02 15:27:38.348900',NULL,'P','Imported a file over the draft');
 CREATE TABLE context (
 	process_id INTEGER NOT NULL, 
 	path TEXT NOT NULL, 
@@ -257,10 +257,10 @@ CREATE TABLE history (
 ;
 INSERT INTO "history" VALUES(1,1,1,1,'2024-01-08 09:00:00.000000',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["Started",{"actor":"requester","title":"Pens","data":{"amount":{"$number":"5"}}}],["Entered",{"state":"REVIEW","status":"open","due":{"$at":"2024-01-10T17:00:00+00:00"},"option":null}]]');
 INSERT INTO "history" VALUES(1,2,1,1,'2024-01-08 09:00:00.000000','REVIEW','REJECTED','TOO_DEAR','REFUSED','REFUSED','denied',0,0,NULL,NULL,'[["Voted",{"actor":"boss","seat":"boss","outcome":"REJECTED","next":null,"qualifier":"TOO_DEAR","note":""}],["Taken",{"state":"REVIEW","outcome":"REJECTED","qualifier":"TOO_DEAR","note":"","actor":"boss","deciders":{"$set":["boss"]},"ends":null,"preset":false}],["Entered",{"state":"REFUSED","status":"denied","due":null,"option":"REFUSED"}]]');
-INSERT INTO "history" VALUES(2,1,1,1,'2024-01-08 09:00:00.000000',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,X'BBF57BCBDB787F754DA6349C3F22C2F7',X'409B1DF5E867CBFB1699D5898176B7EA','[["Started",{"actor":"requester","title":"노트북; ''two''","data":{"amount":{"$number":"2400.50"},"needed_by":{"$date":"2024-03-01"},"buyer":"b1","quote":["견적.txt [61078f8d39657a1e]"]}}],["Entered",{"state":"REVIEW","status":"open","due":{"$at":"2024-01-10T17:00:00+00:00"},"option":null}]]');
+INSERT INTO "history" VALUES(2,1,1,1,'2024-01-08 09:00:00.000000',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,X'BBF57BCBDB787F754DA6349C3F22C2F7',X'3B51EE6F7D294DC70831A10BF881965F','[["Started",{"actor":"requester","title":"노트북; ''two''","data":{"amount":{"$number":"2400.50"},"needed_by":{"$date":"2024-03-01"},"buyer":"b1","quote":["견적.txt [9508857df3cd5a93]"]}}],["Entered",{"state":"REVIEW","status":"open","due":{"$at":"2024-01-10T17:00:00+00:00"},"option":null}]]');
 INSERT INTO "history" VALUES(2,2,1,1,'2024-01-08 09:00:00.000000','REVIEW','APPROVED',NULL,'BOARD','BOARD','open',0,0,NULL,NULL,'[["Voted",{"actor":"boss","seat":"boss","outcome":"APPROVED","next":null,"qualifier":null,"note":"Agreed,\nin part"}],["Taken",{"state":"REVIEW","outcome":"APPROVED","qualifier":null,"note":"Agreed,\nin part","actor":"boss","deciders":{"$set":["boss"]},"ends":null,"preset":false}],["Entered",{"state":"BOARD","status":"open","due":null,"option":"BOARD"}],["Email",{"activity":"TELL","to":{"$set":["requester"]},"subject":"노트북; ''two'' is Board","text":""}]]');
 INSERT INTO "history" VALUES(2,3,1,1,'2024-01-08 09:00:00.000000',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["Voted",{"actor":"r1","seat":"r1","outcome":"APPROVED","next":null,"qualifier":null,"note":""}]]');
-INSERT INTO "history" VALUES(2,4,1,1,'2024-01-08 09:00:00.000000',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["Migrated",{"actor":"","from_version":1,"to_version":2,"states":{},"data":{"amount":{"$number":"2400.50"},"needed_by":{"$date":"2024-03-01"},"buyer":"b1","quote":["견적.txt [61078f8d39657a1e]"]},"voided_votes":0,"note":""}]]');
+INSERT INTO "history" VALUES(2,4,1,1,'2024-01-08 09:00:00.000000',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["Migrated",{"actor":"","from_version":1,"to_version":2,"states":{},"data":{"amount":{"$number":"2400.50"},"needed_by":{"$date":"2024-03-01"},"buyer":"b1","quote":["견적.txt [9508857df3cd5a93]"]},"voided_votes":0,"note":""}]]');
 INSERT INTO "history" VALUES(3,1,1,1,'2024-01-08 09:00:00.000000',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["Started",{"actor":"requester","title":"Chairs","data":{"amount":{"$number":"10"}}}],["Entered",{"state":"REVIEW","status":"open","due":{"$at":"2024-01-10T17:00:00+00:00"},"option":null}]]');
 INSERT INTO "history" VALUES(3,2,1,1,'2024-01-08 09:00:00.000000',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["Edited",{"actor":"boss","changes":{"amount":{"$number":"20"}},"voided_votes":0}]]');
 INSERT INTO "history" VALUES(3,3,1,1,'2024-01-08 09:00:00.000000',NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,NULL,'[["Commented",{"actor":"requester","text":"Any news?"}]]');
@@ -319,9 +319,9 @@ CREATE TABLE member (
 	CONSTRAINT fk_member_process_id FOREIGN KEY(process_id) REFERENCES process (id), 
 	CONSTRAINT fk_member_user_id FOREIGN KEY(user_id) REFERENCES account (id)
 );
-INSERT INTO "member" VALUES(1,'red',8,0);
 INSERT INTO "member" VALUES(1,'red',7,0);
 INSERT INTO "member" VALUES(1,'red',5,0);
+INSERT INTO "member" VALUES(1,'red',8,0);
 INSERT INTO "member" VALUES(1,'red',9,0);
 INSERT INTO "member" VALUES(1,'blue',3,0);
 INSERT INTO "member" VALUES(1,'blue',5,0);
@@ -369,9 +369,9 @@ CREATE TABLE outbox (
 	last_error TEXT, 
 	CONSTRAINT fk_outbox_request_id FOREIGN KEY(request_id) REFERENCES request (id)
 );
-INSERT INTO "outbox" VALUES(1,'bb2e1ed3b79944fcac625f0731f943bd',2,'email','mail','requester','노트북; ''two'' is Board','','2024-01-08 09:00:00.000000','held',0,'2024-01-08 09:00:00.000000',NULL,NULL);
-INSERT INTO "outbox" VALUES(2,'3d77e8242ed9435788ddd18be3f3e6f9',3,'email','mail','boss','Chairs','','2024-01-09 09:00:00.000000','held',0,'2024-01-09 09:00:00.000000',NULL,NULL);
-INSERT INTO "outbox" VALUES(3,'18e287fcbadc45d6939858a36dd4cda6',4,'email','mail','b1','Lamps','','2024-01-09 09:00:00.000000','held',0,'2024-01-09 09:00:00.000000',NULL,NULL);
+INSERT INTO "outbox" VALUES(1,'76ec4113a1dc402aac2c811f8ff066f4',2,'email','mail','requester','노트북; ''two'' is Board','','2024-01-08 09:00:00.000000','held',0,'2024-01-08 09:00:00.000000',NULL,NULL);
+INSERT INTO "outbox" VALUES(2,'cf7e948a9f9d487e8255be7f00673420',3,'email','mail','boss','Chairs','','2024-01-09 09:00:00.000000','held',0,'2024-01-09 09:00:00.000000',NULL,NULL);
+INSERT INTO "outbox" VALUES(3,'e34c6dd1946e4c2c9300eb7e0acff092',4,'email','mail','b1','Lamps','','2024-01-09 09:00:00.000000','held',0,'2024-01-09 09:00:00.000000',NULL,NULL);
 CREATE TABLE password_link (
 	token_hash TEXT NOT NULL, 
 	user_id INTEGER NOT NULL, 
@@ -440,13 +440,13 @@ INSERT INTO "request" VALUES(1,1,1,2,'REFUSED','denied','2024-01-08 09:00:00.000
 
 requester
 5');
-INSERT INTO "request" VALUES(2,1,2,4,'BOARD','open','2024-01-08 09:00:00.000000','2024-01-08 09:00:00.000000','2024-01-08 09:00:00.000000',NULL,NULL,NULL,NULL,27051824709497992,'requester','노트북; ''two''','oid:1.2.3','{"revision":3,"outcome":"APPROVED","votes":{"r1":"APPROVED"},"rested_in":"BOARD","past_voters":{"$set":["boss","r1"]}}','{"amount":{"$number":"2400.50"},"needed_by":{"$date":"2024-03-01"},"buyer":"b1","quote":["견적.txt [61078f8d39657a1e]"]}','노트북; ''two''
+INSERT INTO "request" VALUES(2,1,2,4,'BOARD','open','2024-01-08 09:00:00.000000','2024-01-08 09:00:00.000000','2024-01-08 09:00:00.000000',NULL,NULL,NULL,NULL,27051824709497992,'requester','노트북; ''two''','oid:1.2.3','{"revision":3,"outcome":"APPROVED","votes":{"r1":"APPROVED"},"rested_in":"BOARD","past_voters":{"$set":["boss","r1"]}}','{"amount":{"$number":"2400.50"},"needed_by":{"$date":"2024-03-01"},"buyer":"b1","quote":["견적.txt [9508857df3cd5a93]"]}','노트북; ''two''
 oid:1.2.3
 requester
 2400.50
 2024-03-01
 b1
-견적.txt [61078f8d39657a1e]');
+견적.txt [9508857df3cd5a93]');
 INSERT INTO "request" VALUES(3,1,2,5,'REVIEW','open','2024-01-08 09:00:00.000000','2024-01-08 09:00:00.000000','2024-01-09 09:00:00.000000',NULL,NULL,'2024-01-10 17:00:00.000000','2024-01-10 09:00:00.000000',20208303235947937,'requester','Chairs',NULL,'{"revision":3,"due":{"$at":"2024-01-10T17:00:00+00:00"},"deadlines":{"EXPIRED":{"$at":"2024-01-15T09:00:00+00:00"}},"reminders":[{"$at":"2024-01-10T09:00:00+00:00"}],"wake_at":{"$at":"2024-01-10T09:00:00+00:00"},"rested_in":"REVIEW"}','{"amount":{"$number":"20"}}','chairs
 
 requester
