@@ -2,8 +2,8 @@
 
 from wtforms import HiddenField
 
-from studio.parts.process import CheckboxesField
 from studio.widgets.base import Form
+from studio.widgets.checkboxes import CheckboxesField
 from studio.widgets.text import name_field, text_field
 
 

@@ -9,9 +9,9 @@ from engine.definition.scenario import REFUSAL_CODES
 from engine.definition.workbench import EditError, Workbench
 from engine.scenarios.wording import EXPECTATION_WORDS
 from studio.parts.offers import Offers
-from studio.parts.process import CheckboxesField
 from studio.parts.reference import Reference
 from studio.parts.settings import Row, SettingsForm, capitalised, listed, setting_of
+from studio.widgets.checkboxes import CheckboxesField
 from studio.widgets.duration import DurationField
 from studio.widgets.rows import Rows
 from studio.widgets.text import text_field
