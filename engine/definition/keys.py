@@ -16,12 +16,23 @@ RESERVED_FIELD_KEYS = frozenset({*PLACEHOLDERS, *PLAIN_TARGETS, "waiting"})
 
 _ASCII_KEY = re.compile(r"\w+", re.ASCII)
 
+_ACCENTS = re.compile("[\u0300-\u036f]")
+# Unicode does not take these apart.
+_AS_TYPED = str.maketrans(dict(zip("ıøłđðħ‘’“”–—", "iolddh''\"\"--", strict=True)) | {"æ": "ae", "œ": "oe", "þ": "th"})
 V = TypeVar("V")
 
 
 def fold(key: str) -> str:
     """The form in which keys and names are compared."""
     return key.lower() if key.isascii() else unicodedata.normalize("NFKC", key).casefold()
+
+
+def fold_for_search(text: str) -> str:
+    """Also without the accents that people leave out as they type. Kana's and Indic scripts' marks are letters."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", fold(text)))
+    return unicodedata.normalize("NFC", bare).translate(_AS_TYPED)
 
 
 def _is_key_character(character: str) -> bool:

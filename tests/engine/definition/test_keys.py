@@ -1,6 +1,6 @@
 import pytest
 
-from engine.definition.keys import KeyMap, is_key, key_from_label
+from engine.definition.keys import KeyMap, fold_for_search, is_key, key_from_label
 
 
 @pytest.mark.parametrize(
@@ -26,3 +26,16 @@ def test_keys_are_compared_after_nfkc_and_case_folding():
         3,
         None,
     ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [("cafe", "Café"), ("izmir", "İzmir"), ("isik", "Işık"), ("lodz", "Łódź"), ("o'neil", "O’Neil"), ("ｶﾞｽ", "ガス")],
+)
+def test_search_ignores_what_people_leave_out_as_they_type(typed, shown):
+    assert fold_for_search(typed) == fold_for_search(shown)
+
+
+@pytest.mark.parametrize(("typed", "shown"), [("カス", "ガス"), ("겨", "결재"), ("कम", "काम")])
+def test_search_keeps_marks_that_make_another_letter(typed, shown):
+    assert fold_for_search(typed) not in fold_for_search(shown)
