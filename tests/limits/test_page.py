@@ -42,7 +42,7 @@ ROWS = {
     "Processes in a table or BPMN file": engine("formats.assembly", "MAX_PROCESSES"),
     "A file in the import preview": of("studio.importing.source", "MAX_PACKED_BYTES"),
     "A table of people": engine("formats.people_table", "MAX_PEOPLE")
-    + of("studio.admin.users", "MAX_PEOPLE_FILE_BYTES"),
+    + of("studio.admin.people_file", "MAX_PEOPLE_FILE_BYTES"),
     "A PNG": engine("formats.pictures", "MAX_PIXELS", "MAX_SIDE"),
     "An attachment": [SiteSettings().upload_cap, *engine("operations.administration.site_setup", "MAX_UPLOAD_CAP")],
     "Files in a field": engine("definition.fields", "MAX_FILES"),

@@ -1,0 +1,53 @@
+"""Importing people from a table."""
+
+import base64
+import binascii
+
+from flask import Blueprint, Response, abort, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_wtf.file import FileField, FileRequired
+
+from engine.operations.administration.site_setup import open_settings
+from engine.operations.people import people_import
+from studio.context import actor, go_to, site
+from studio.widgets.base import Form
+
+blueprint = Blueprint("people_file", __name__)
+
+# The preview page carries the file on to the import, inside a form.
+MAX_PEOPLE_FILE_BYTES = 4_000_000
+
+
+class PeopleFileForm(Form):
+    file = FileField(
+        "CSV or Excel file", [FileRequired("Choose a file.")], render_kw={"accept": ".csv,.tsv,.txt,.xlsx"}
+    )
+
+
+@blueprint.route("/people-file", methods=["GET", "POST"])
+def preview() -> ResponseReturnValue:
+    form = PeopleFileForm()
+    if form.validate_on_submit():
+        content, filename = form.file.data.read(MAX_PEOPLE_FILE_BYTES + 1), form.file.data.filename
+        if len(content) > MAX_PEOPLE_FILE_BYTES:
+            form.add_error(f"The file is larger than {MAX_PEOPLE_FILE_BYTES // 10**6} MB. Split it.", "file")
+        else:
+            plan = people_import.preview_people(site(), actor(), content, filename)
+            carried = {"content": base64.urlsafe_b64encode(content).decode(), "filename": filename}
+            can_mail = bool(open_settings(site(), actor()).smtp)
+            page = render_template("admin/people_file.html", form=form, plan=plan, carried=carried, can_mail=can_mail)
+            return page, 422 if plan.problems else 200
+    return render_template("admin/people_file.html", form=form, plan=None), form.status
+
+
+@blueprint.post("/people-file/import")
+def import_file() -> Response:
+    try:
+        content = base64.urlsafe_b64decode(request.form["content"].encode())
+    except binascii.Error:
+        abort(400, "The file did not arrive whole. Choose it again.")
+    plan = people_import.import_people(
+        site(), actor(), content, request.form["filename"], invite="invite" in request.form
+    )
+    new = sum(change.is_new for change in plan.changes)
+    return go_to(url_for("admin.users.index"), f"Imported: {new:,} added, {len(plan.changes) - new:,} changed.")
