@@ -5,25 +5,14 @@ import unicodedata
 from collections.abc import Container, Mapping
 from pathlib import PurePath
 
+from engine.definition.endings import suggested_kind as suggested_kind
 from engine.definition.keys import MAX_KEY_LENGTH, fold, is_key, key_from_label, label_from_key
-from engine.definition.process import Ending
 from engine.definition.settings import MAX_LABEL_LENGTH
 from engine.definition.wording import sentence_case
 
 _SPACING = re.compile(r"[\s_\u200b]+|(?<=[^\W\d])-(?=[^\W\d])")
 _SPACE_OUTSIDE_NUMBERS = re.compile(r"(?<!\d) | (?!\d)")
 _LONGEST_ACRONYM = 3
-_KIND_WORDS: dict[Ending, re.Pattern[str]] = {
-    "cancelled": re.compile(
-        r"\b(cancel|withdr[ae]w|abandon|abort|expir|timed? ?out|supersed|obsolet|discard|give up|revok"
-        r"|lapsed|shelved|dropped|duplicate)|취소|철회|取消|取り消|取り下|中止|キャンセル"
-    ),
-    "denied": re.compile(
-        r"\b(reject|den[iy]|refus|declin|fail|invalid|unsuccess|disapprov|error|killed|lost\b|not\b|no\b|abgelehnt)"
-        r"|반려|거절|거부|불합격|기각|却下|否認|不採用|不合格|拒否"
-    ),
-    "complete": re.compile(r"\b(complete|done|closed|finished|resolved|verified|final$|archived)|완료|종료|完了|終了"),
-}
 
 
 def identity(name: str) -> str:
@@ -45,11 +34,6 @@ def label_of(name: str) -> str:
 def name_from_file(filename: str) -> str:
     stem = PurePath(filename).stem.removesuffix(".bpmn20")[:MAX_LABEL_LENGTH]
     return stem if stem.isupper() else sentence_case(" ".join(re.split(r"[\s_-]+", stem)).strip()) or stem
-
-
-def suggested_kind(name: str) -> Ending | None:
-    words = fold(name).replace("_", " ")
-    return next((kind for kind, pattern in _KIND_WORDS.items() if pattern.search(words)), None)
 
 
 class Names:

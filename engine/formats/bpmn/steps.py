@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from engine.definition.endings import suggested_kind
 from engine.definition.keys import RESERVED_STATE_KEYS
 from engine.definition.process import Ending
 from engine.definition.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH
@@ -12,7 +13,7 @@ from engine.formats.bpmn.graph import HUMAN_TASKS, TASKS, Flow, Node, Origins, P
 from engine.formats.bpmn.simplifying import is_passed_through, simplify
 from engine.formats.bpmn.timers import from_iso, from_words
 from engine.formats.errors import FileError, Problem
-from engine.formats.naming import Names, identity, suggested_kind
+from engine.formats.naming import Names, identity
 
 # Chained gateways multiply the ways through them.
 MAX_FLOWS_FOLLOWED = 300_000
