@@ -51,6 +51,7 @@ Kind = Literal["start", "normal", "complete", "denied", "cancelled"]
 ActionType = Literal["approve", "deny", "cancel", "restart", "resolve"]
 ActivityType = Literal["email", "note", "add_stakeholders", "remove_stakeholders", "set_field", "webhook"]
 FieldType = Literal["text", "long_text", "number", "date", "boolean", "choice", "person", "file", "link"]
+Intendable = Literal["condition_overlap", "bypass_by_edit", "not_proved"]
 
 CLOSING_KINDS = ("complete", "denied", "cancelled")
 TESTS = ("eq", "ne", "lt", "le", "gt", "ge", "in", "not_in", "empty")
@@ -237,6 +238,21 @@ class RuleSpec(Settings):
         return self
 
 
+def _check_reason(text: str) -> str:
+    if not text.strip():
+        raise ValueError("Say why this is meant")
+    return text
+
+
+class IntendedSpec(Settings):
+    """A finding that the owner means. Without `about`, it stands for all of that code at that place."""
+
+    finding: Annotated[Intendable, AnyCase]
+    at: Label = ""
+    about: Many[Label] = ()
+    why: Annotated[Text, AfterValidator(_check_reason)]
+
+
 class ProcessSpec(Settings):
     label: Label = ""
     description: Text = ""
@@ -251,6 +267,7 @@ class ProcessSpec(Settings):
     states: Annotated[Keyed[StateSpec], _at_most(MAX_STATES, "process", "states")]
     everywhere: Annotated[Keyed[OutcomeSpec], _at_most(MAX_EVERYWHERE, "process", "outcomes for every state")] = {}
     rules: Listed[RuleSpec] = ()
+    intended: Listed[IntendedSpec] = ()
     test_people: Named[TestPerson] = {}
     scenarios: Mapping[Label, Listed[Step]] = {}
 

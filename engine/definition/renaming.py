@@ -7,9 +7,9 @@ from engine.definition.places import Place, siblings, with_siblings
 from engine.definition.process import ActivitySpec, ProcessSpec
 from engine.definition.settings import Settings
 
-_PATHS = {"to", "next", "reach", "only_after", "never", "state", "path"}
+_PATHS = {"to", "next", "reach", "only_after", "never", "state", "path", "at", "about"}
 _OUTCOMES = {"decide", "outcome", "offered"}
-_TARGETS = {"by", "not_by", "also_by", "started_by", "visible_to", "when"}
+_TARGETS = {"by", "not_by", "also_by", "started_by", "visible_to", "when", "about"}
 
 
 def with_key_changed(process: ProcessSpec, place: Place, key: str) -> ProcessSpec:
@@ -21,6 +21,8 @@ def with_key_changed(process: ProcessSpec, place: Place, key: str) -> ProcessSpe
         if place.kind == "outcome":
             if setting in _OUTCOMES and fold(text) == old_outcome:
                 return key
+            if setting == "at" and fold(text) == f"everywhere:{old_outcome}":
+                return f"everywhere:{key}"
             return f"{state}.{key}" if setting in _PATHS and dot and fold(outcome) == old_outcome else text
         if setting in _TARGETS and fold(text) == f"decider:{old_state}":
             return f"decider:{key}"

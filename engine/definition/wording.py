@@ -7,7 +7,7 @@ from engine.definition.conditions import LIST_TESTS, Condition, Test, compile_co
 from engine.definition.fields import value_as_text
 from engine.definition.keys import PREVIOUS, label_from_key
 from engine.definition.places import Place
-from engine.definition.process import RuleSpec
+from engine.definition.process import IntendedSpec, RuleSpec
 from engine.definition.targets import Target, read_target
 
 PLAIN_TARGET_WORDS = {
@@ -196,3 +196,18 @@ def rule_words(process: Process, rule: RuleSpec) -> str:
     return (
         f"Reach {path_words(process, rule.reach or '')} only after {path_words(process, rule.only_after or '')}{when}"
     )
+
+
+def intended_words(process: Process, entry: IntendedSpec) -> str:
+    """What is accepted, without the reason."""
+    if entry.finding == "not_proved":
+        return "The process is not proved"
+    place = place_words(process, Place.read(entry.at))
+    parts = [Place.read(text) for text in entry.about]
+    if entry.finding == "condition_overlap":
+        if ways := join_words(path_words(process, path) for path in entry.about):
+            return f"{ways} can be open at once in {place}"
+        return f"Several options can be open at once in {place}"
+    if fields := join_words(field_label(process, part.key) for part in parts if part.section == "field"):
+        return f"{fields} can be changed in {place} after choosing a route"
+    return f"A field can be changed in {place} after choosing a route"

@@ -76,6 +76,9 @@ processes:
     rules:
       - {reach: END.DONE, only_after: ASK.YES, when: {amount: {ge: 5}}}
       - {never: OFF}
+    intended:
+      - {finding: condition_overlap, at: ASK.YES, about: [END.DONE, previous], why: Either will do}
+      - {finding: not_proved, why: Tried by hand}
     test_people:
       requester: {manager: boss}
       boss: {groups: [STAFF, BOARD], admin: true}
