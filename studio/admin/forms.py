@@ -3,7 +3,6 @@
 from typing import Any
 
 from flask import url_for
-from flask_wtf.file import FileField, FileRequired
 from wtforms import BooleanField, IntegerField, PasswordField, RadioField, SelectChoice, StringField, TextAreaField
 from wtforms.validators import InputRequired
 
@@ -14,19 +13,19 @@ from studio.widgets.base import Form, trimmed
 from studio.widgets.picker import Picker
 
 # Browsers would fill these with the admin's own name and password.
-_NOT_MINE = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}
-_SECRET = {"autocomplete": "new-password"}
+NOT_MINE = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}
+SECRET = {"autocomplete": "new-password"}
 
 
-def _line(label: str, description: str = "", *, required: bool = False, example: str = "") -> StringField:
-    attributes = _NOT_MINE | ({"placeholder": example} if example else {})
+def line(label: str, description: str = "", *, required: bool = False, example: str = "") -> StringField:
+    attributes = NOT_MINE | ({"placeholder": example} if example else {})
     validators = [InputRequired()] if required else []
     return StringField(label, validators, filters=[trimmed], description=description, render_kw=attributes)
 
 
 class UserForm(Form):
     display_name = StringField("Full name", filters=[trimmed], render_kw={"autocomplete": "off"})
-    email = _line("Email address")
+    email = line("Email address")
     manager = Picker("Manager", description="Decides wherever a process asks for this person’s manager.")
     is_designer = BooleanField("Designer", description="Creates processes and library items.")
     is_admin = BooleanField("Site admin", description="Manages users and settings, and can edit every process.")
@@ -43,21 +42,15 @@ class UserForm(Form):
 
 
 class NewUserForm(UserForm):
-    name = _line("User name", "For signing in. It has no spaces, and cannot be changed later.", required=True)
-
-
-class PeopleFileForm(Form):
-    file = FileField(
-        "CSV or Excel file", [FileRequired("Choose a file.")], render_kw={"accept": ".csv,.tsv,.txt,.xlsx"}
-    )
+    name = line("User name", "For signing in. It has no spaces, and cannot be changed later.", required=True)
 
 
 class AddressForm(Form):
-    address = _line("Address", "Links in mail and webhooks begin with it.", required=True)
+    address = line("Address", "Links in mail and webhooks begin with it.", required=True)
 
 
 class MailForm(Form):
-    host = _line("Server", required=True, example="smtp.example.com")
+    host = line("Server", required=True, example="smtp.example.com")
     port = IntegerField("Port", [InputRequired()], default=587)
     security = RadioField(
         "Encryption",
@@ -65,18 +58,18 @@ class MailForm(Form):
         default="starttls",
         description="Usually STARTTLS on port 587, or TLS on port 465.",
     )
-    username = _line("User name", "Leave blank if the server asks for none.")
-    password = PasswordField("Password", render_kw=_SECRET)
-    sender = _line("Sent from", required=True, example="Waypost <waypost@example.com>")
+    username = line("User name", "Leave blank if the server asks for none.")
+    password = PasswordField("Password", render_kw=SECRET)
+    sender = line("Sent from", required=True, example="Waypost <waypost@example.com>")
 
 
 class ProviderForm(Form):
-    issuer = _line("Issuer", "Exactly as the provider spells it.", required=True, example="https://login.example.com")
-    client_id = _line("Client ID", required=True)
-    client_secret = PasswordField("Client secret", render_kw=_SECRET)
-    label = _line("Name", "The button reads “Sign in with” and this.", required=True, example="Company login")
+    issuer = line("Issuer", "Exactly as the provider spells it.", required=True, example="https://login.example.com")
+    client_id = line("Client ID", required=True)
+    client_secret = PasswordField("Client secret", render_kw=SECRET)
+    label = line("Name", "The button reads “Sign in with” and this.", required=True, example="Company login")
     scopes = StringField(
-        "Scopes", default=Provider.model_fields["scopes"].default, filters=[trimmed], render_kw=_NOT_MINE
+        "Scopes", default=Provider.model_fields["scopes"].default, filters=[trimmed], render_kw=NOT_MINE
     )
     creates_accounts = BooleanField(
         "Create an account for anyone whom the provider lets in",
@@ -85,7 +78,7 @@ class ProviderForm(Form):
 
 
 class GroupClaimForm(Form):
-    claim = _line("Claim", "The one that lists a person’s groups or roles.")
+    claim = line("Claim", "The one that lists a person’s groups or roles.")
     rules = TextAreaField(
         "Rules",
         filters=[trimmed],
@@ -95,11 +88,11 @@ class GroupClaimForm(Form):
 
 
 class EndpointAddressForm(Form):
-    address = _line("Address", required=True, example="https://erp.example.com/waypost")
+    address = line("Address", required=True, example="https://erp.example.com/waypost")
 
 
 class NewEndpointForm(EndpointAddressForm):
-    name = _line("Name", "As a process’s webhook activity names it.", required=True)
+    name = line("Name", "As a process’s webhook activity names it.", required=True)
 
 
 class NetworksForm(Form):
@@ -118,8 +111,8 @@ class UploadCapForm(Form):
 
 
 class BucketForm(Form):
-    name = _line("Bucket", required=True)
-    region = _line("Region", example="us-east-1")
-    address = _line("Service address", "Leave blank for Amazon S3.", example="https://storage.example.com")
-    access_key = _line("Access key", required=True)
-    secret_key = PasswordField("Secret key", render_kw=_SECRET)
+    name = line("Bucket", required=True)
+    region = line("Region", example="us-east-1")
+    address = line("Service address", "Leave blank for Amazon S3.", example="https://storage.example.com")
+    access_key = line("Access key", required=True)
+    secret_key = PasswordField("Secret key", render_kw=SECRET)
