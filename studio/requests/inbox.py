@@ -4,19 +4,24 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import cast, get_args
 
-from flask import Response, render_template, request
+from flask import Response, render_template, request, url_for
 from wtforms import BooleanField, SearchField, SelectChoice, SelectField, StringField
 
-from engine.definition.keys import fold, label_from_key
+from engine.definition.fields import Field
+from engine.definition.keys import KeyMap, fold, label_from_key
 from engine.definition.scenario import Status
 from engine.operations.data_out.exporting import export_data
 from engine.operations.designs.processes import Listing, list_processes, open_process
 from engine.operations.errors import Invalid, NotFound
+from engine.operations.people.accounts import search_users
 from engine.operations.requests.searching import NO_FILTERS, Filters, Page, View, find_requests, inbox_counts
 from studio.context import actor, site, streamed
 from studio.deciding.standing import Standing
 from studio.insights.selection import as_arguments, selection_asked, selection_words
 from studio.widgets.base import Form, trimmed
+from studio.widgets.locale import readers_locale
+from studio.widgets.picker import user_offer
+from studio.widgets.value import ValueInput
 
 VIEW_LABELS = {"waiting": "Waiting for me", "mine": "Mine", "overdue": "Overdue", "all": "All"}
 _INPUT_OF = {"text": "q", "process": "process_key", "status": "with_status", "fields": "value"}
@@ -43,22 +48,26 @@ class FilterForm(Form):
     with_status = _choice("Status", name="status")
     entity = StringField("Outside record", filters=[trimmed])
     field = _choice("Field")
-    value = StringField("Field’s value", filters=[trimmed])
+    value = ValueInput("Field’s value")
     overdue = BooleanField("Only overdue", false_values=("", "0", "false"))
     stuck = BooleanField("Only stuck", false_values=("", "0", "false"))
 
     def offer(self, published: list[Listing]) -> None:
         _offer(self.process_key, sorted(((item.key, item.label) for item in published), key=lambda each: fold(each[1])))
         _offer(self.with_status, ((status, status.capitalize()) for status in get_args(Status)))
-        states, fields = [], []
+        states, fields = [], KeyMap[Field]()
         with suppress(NotFound):
             if self.process_key.data:
                 process = open_process(site(), actor(), self.process_key.data, published=True).design.process
                 states = [(key, state.label) for key, state in process.states.items()]
-                fields = [(key, field.label) for key, field in process.fields.items() if field.type != "file"]
+                fields = KeyMap({key: field for key, field in process.fields.items() if field.type != "file"})
         blank = "Any" if self.process_key.data else "Choose a process first"
         _offer(self.state, states, blank)
-        _offer(self.field, fields, blank)
+        _offer(self.field, ((key, field.label) for key, field in fields.items()), blank)
+        if (field := fields.find(self.field.data)) and field.type != "long_text":
+            self.value.field, self.value.is_lenient = field, True
+            self.value.url = url_for("people.search")
+            self.value.offers = [user_offer(user) for name in self.value.texts for user in search_users(site(), name)]
 
     def asked(self) -> Filters:
         return Filters(
@@ -66,11 +75,12 @@ class FilterForm(Form):
             state=self.state.data,
             status=self.with_status.data or None,
             entity=self.entity.data or "",
-            fields={self.field.data: self.value.data} if self.field.data and self.value.data else {},
+            fields={self.field.data: self.value.texts[0]} if self.field.data and self.value.texts else {},
             text=self.q.data or "",
             overdue=self.overdue.data,
             stuck=self.stuck.data,
             selection=selection_asked(),
+            language=str(readers_locale()),
         )
 
 

@@ -1,25 +1,24 @@
 """The inbox and search. Terms find the candidates, and the engine judges each one."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Literal, NamedTuple, get_args
 
 from sqlalchemy import Connection, select
 
-from engine.definition.fields import FieldValue, read_boolean, read_number
 from engine.definition.keys import fold, is_key
 from engine.definition.scenario import Status
 from engine.definition.settings import MAX_LABEL_LENGTH, check_text
 from engine.operations.access import Actor
 from engine.operations.errors import Invalid
+from engine.operations.requests.search_words import WholeValue, words_of
 from engine.operations.site import Site
 from engine.run.standing import is_stuck, is_visible, waiting_for
 from engine.store import counters
 from engine.store.people import Places
 from engine.store.requests import terms
-from engine.store.requests.finding import Finder, Wanted, Word
+from engine.store.requests.finding import Finder, Wanted
 from engine.store.requests.selection import EVERY_REQUEST, Selection
 from engine.store.requests.stored import MAX_ID, StoredRequest
 from engine.store.tables.drafts import ProcessRow
@@ -39,7 +38,8 @@ _LATER_BATCH = 1_000
 class Filters:
     """All must hold. `entity` and `fields` match whole values, `text` parts of the title, entity, requester and data.
 
-    `process` and `state` are keys. Case does not matter, except in `state`.
+    `process` and `state` are keys. Case does not matter, except in `state`. Numbers and dates may be written as pages
+    in `language` show them.
     """
 
     process: str = ""
@@ -51,6 +51,7 @@ class Filters:
     overdue: bool = False
     stuck: bool = False
     selection: Selection = EVERY_REQUEST
+    language: str = field(default="en", compare=False)
 
 
 NO_FILTERS = Filters()
@@ -123,12 +124,13 @@ class Search:
         stamp = counters.current(connection, "people")
         everyone = site.everyone_at(connection, stamp)
         self.is_active = actor.name in everyone.active
-        self._display_names = everyone.display_names
+        self._everyone = everyone
         absent = everyone.stood_in_for(actor.name, self._now)
         self._places = {name: site.places_at(connection, stamp, name) for name in (actor.name, *absent)}
 
     def page(self, view: View, filters: Filters, before: int | None, limit: int) -> Page:
-        wanted = self._wanted(view, filters)
+        values = [WholeValue(*pair, filters.language, self._everyone) for pair in filters.fields.items()]
+        wanted = self._wanted(view, filters, values)
         if wanted is None:
             return Page([], None)
         finder, examined, batch = Finder(self._connection, wanted), 0, limit + 1
@@ -137,7 +139,7 @@ class Search:
             rows = finder.rows(before, batch)
             for row in rows:
                 stored = self._site.stored_request(self._connection, row, self._now)
-                if self._belongs(stored, view, filters):
+                if _has_values(stored, filters.entity, values) and self._belongs(stored, view, filters):
                     if len(items) == limit:
                         return Page(items, str(before))
                     items.append(stored)
@@ -154,7 +156,7 @@ class Search:
             return self._name in waiting_for(situation) and (not filters.stuck or is_stuck(situation))
         return is_visible(situation, self._name) and (not filters.stuck or is_stuck(situation))
 
-    def _wanted(self, view: View, filters: Filters) -> Wanted | None:
+    def _wanted(self, view: View, filters: Filters, values: list[WholeValue]) -> Wanted | None:
         process_id = None
         if filters.process:
             by_key = select(ProcessRow.id).filter_by(folded_key=fold(filters.process))
@@ -163,7 +165,7 @@ class Search:
                 return None
         overdue = filters.overdue or view == "overdue"
         status = filters.status or ("open" if overdue or filters.stuck else None)
-        each_of = [[terms.with_value(key, value) for value in _readings(text)] for key, text in filters.fields.items()]
+        each_of = [value.terms for value in values]
         each_of += [[terms.about(filters.entity.strip())]] if filters.entity else []
         return Wanted(
             self._terms(view, process_id, status, filters.state),
@@ -172,13 +174,9 @@ class Search:
             filters.state or None,
             None if view == "waiting" and status == "open" else status,
             self._now if overdue else None,
-            [Word(word, self._people_called(word)) for word in fold(filters.text).split()],
+            words_of(filters.text, filters.language, self._everyone),
             filters.selection,
         )
-
-    def _people_called(self, word: str) -> list[str]:
-        """Display names change, so they are not stored with the requests."""
-        return [name for name, shown in self._display_names.items() if word in fold(shown)]
 
     def _terms(self, view: View, process_id: int | None, status: str | None, state: str) -> list[str]:
         if view == "mine":
@@ -203,6 +201,12 @@ class Search:
         return [f"{role}/{seat}" for role in roles for seat in seats]
 
 
+def _has_values(stored: StoredRequest, entity: str, values: list[WholeValue]) -> bool:
+    if entity and fold(entity.strip()) != fold(stored.request.entity or ""):
+        return False
+    return all(value.is_in(stored.situation) for value in values)
+
+
 def _all_of(process_id: int, status: str | None, state: str) -> list[str]:
     """Closed requests pile up, so a search by state reads only those that closed in it."""
     if state and status != "open":
@@ -214,12 +218,3 @@ def _audiences(name: str, places: Places, process_id: int | None) -> Iterator[st
     yield from (terms.ANYONE, terms.user(name), *map(terms.manager_of, places.reports))
     yield from (terms.group(id_, key) for id_, key in places.groups if process_id in (None, id_))
     yield from (terms.admins(id_) for id_ in places.admin_of if process_id in (None, id_))
-
-
-def _readings(text: str) -> list[FieldValue]:
-    """A field's type may differ between processes and versions, so what was typed is tried as each."""
-    readings: list[FieldValue] = [text.strip()]
-    for read in (read_number, read_boolean):
-        with suppress(ValueError):
-            readings.append(read(text))
-    return readings

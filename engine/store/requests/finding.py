@@ -1,6 +1,6 @@
 """Finding candidates by their terms, newest first, at a cost that does not grow with the number of requests."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -16,8 +16,10 @@ from sqlalchemy import (
     Text,
     any_,
     bindparam,
+    cast,
     exists,
     func,
+    or_,
     select,
     true,
 )
@@ -35,10 +37,17 @@ _EQUALS = ("process_id", "state", "status")
 
 
 class Word(NamedTuple):
-    """A request has it if its text does, or if it was started by one of `requesters`."""
+    """A request has it if its text has one of `texts`, if it names one of `people`, or if it has this id."""
 
-    text: str
-    requesters: Sequence[str]
+    texts: Sequence[str]
+    people: Sequence[str]
+    request_id: int | None
+
+
+class _WordShape(NamedTuple):
+    texts: int
+    has_people: bool
+    has_id: bool
 
 
 @dataclass(frozen=True)
@@ -62,7 +71,7 @@ class _Shape(NamedTuple):
     lists: int
     equals: tuple[str, ...]
     overdue: bool
-    words: int
+    words: tuple[_WordShape, ...]
     selected: tuple[str, ...]
 
 
@@ -71,7 +80,8 @@ class Finder:
         equals = {name: value for name in _EQUALS if (value := getattr(wanted, name)) is not None}
         is_sqlite, overdue = connection.dialect.name == "sqlite", wanted.due_before is not None
         selected = tuple(wanted.selection.given())
-        shape = _Shape(is_sqlite, len(wanted.each_of), tuple(equals), overdue, len(wanted.words), selected)
+        words = tuple(_WordShape(len(w.texts), bool(w.people), w.request_id is not None) for w in wanted.words)
+        shape = _Shape(is_sqlite, len(wanted.each_of), tuple(equals), overdue, words, selected)
         self._connection = connection
         self._values = {
             **equals,
@@ -79,9 +89,10 @@ class Finder:
             "any_of": list(wanted.any_of),
             "due_before": wanted.due_before,
             **{f"list_{number}": list(terms) for number, terms in enumerate(wanted.each_of)},
-            **{f"word_{number}": _containing(word.text) for number, word in enumerate(wanted.words)},
-            **{f"requesters_{number}": list(word.requesters) for number, word in enumerate(wanted.words)},
         }
+        for number, word in enumerate(wanted.words):
+            self._values |= {f"word_{number}_{each}": _containing(text) for each, text in enumerate(word.texts)}
+            self._values |= {f"people_{number}": list(word.people), f"id_{number}": word.request_id}
         leader = None
         if shape.lists or overdue:
             counts = list(connection.execute(_counting(shape), self._values).one())
@@ -121,13 +132,22 @@ def _counting(shape: _Shape) -> Select[Any]:
 
 def _row_tests(shape: _Shape, request: Any) -> list[ColumnElement[bool]]:
     tests = [getattr(request, name) == bindparam(name) for name in shape.equals]
-    tests += [
-        request.search_text.like(bindparam(f"word_{number}"), escape="/")
-        | _is_among(shape, request.requester, f"requesters_{number}")
-        for number in range(shape.words)
-    ]
+    tests += [or_(*_word_tests(shape, request, number)) for number in range(len(shape.words))]
     tests += selection_tests(shape.selected, request)
     return [*tests, *([request.due < bindparam("due_before")] if shape.overdue else [])]
+
+
+def _word_tests(shape: _Shape, request: Any, number: int) -> Iterator[ColumnElement[bool]]:
+    word = shape.words[number]
+    for each in range(word.texts):
+        yield request.search_text.like(bindparam(f"word_{number}_{each}"), escape="/")
+    if word.has_id:
+        yield request.id == bindparam(f"id_{number}")
+    if word.has_people:
+        yield _is_among(shape, request.requester, f"people_{number}")
+        data = func.json_each(request.data) if shape.is_sqlite else func.json_each_text(cast(request.data, JSON))
+        values = data.table_valued("value")
+        yield select(values.c.value).where(_is_among(shape, values.c.value, f"people_{number}")).exists()
 
 
 def _list_tests(shape: _Shape, request_id: Any) -> list[ColumnElement[bool]]:

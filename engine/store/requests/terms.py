@@ -17,11 +17,12 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from engine.definition.fields import FieldValue, value_as_text
-from engine.definition.keys import fold
+from engine.definition.keys import fold, fold_for_search
 from engine.definition.targets import Target
 from engine.run.request import Data, Request
 from engine.run.routing import live_outcomes
 from engine.run.situation import Situation
+from engine.store.attachments import read_reference
 
 # PostgreSQL refuses long index entries.
 MAX_VALUE_LENGTH = 200
@@ -61,10 +62,15 @@ def about(entity: str) -> str:
 
 
 def with_value(key: str, value: FieldValue) -> str:
+    return f"field/{fold(key)}/{spelling_of(value)[:MAX_VALUE_LENGTH]}"
+
+
+def spelling_of(value: FieldValue) -> str:
+    """The same for values that a search does not tell apart."""
     text = value_as_text(value)
     if isinstance(value, Decimal) and "." in text:
         text = text.rstrip("0").removesuffix(".")
-    return f"field/{fold(key)}/{fold(text)[:MAX_VALUE_LENGTH]}"
+    return fold_for_search(text)
 
 
 def terms_of(process_id: int, situation: Situation) -> set[str]:
@@ -126,5 +132,17 @@ def _audiences(process_id: int, situation: Situation, target: Target) -> Iterabl
 
 
 def search_text(request: Request) -> str:
-    values = (value_as_text(value) for value in request.data.values() if not isinstance(value, bool))
-    return fold("\n".join((request.title, request.entity or "", request.requester, *values)))
+    values = (text for value in request.data.values() for text in _as_shown(value))
+    return fold_for_search("\n".join((request.title, request.entity or "", request.requester, *values)))
+
+
+def _as_shown(value: FieldValue) -> Iterable[str]:
+    if isinstance(value, Decimal):
+        return dict.fromkeys((value_as_text(value), with_thousands(value)))
+    if isinstance(value, tuple):
+        return (file.name if (file := read_reference(reference)) else reference for reference in value)
+    return () if isinstance(value, bool) else (value_as_text(value),)
+
+
+def with_thousands(number: Decimal) -> str:
+    return f"{number:,f}"

@@ -89,3 +89,12 @@ def test_an_admin_is_shown_what_is_stuck(office):
 def test_the_first_page_is_the_inbox_for_those_who_design_nothing(office, owner):
     assert office["manager"].get("/").location == "/requests"
     assert words(office["admin"].page("/"), "h1") == words(owner.page("/"), "h1") == "Processes"
+
+
+def test_the_field_filter_offers_the_choices_and_reads_numbers_as_the_page_shows_them(office):
+    office.purchase(1200, "Desk")
+    office.purchase(1, "Pen")
+    assert titles(office["admin"], f"process={PURCHASE}&field=amount&value=1,200") == ["Desk"]
+    page = office["admin"].page(f"/requests?process={PURCHASE}&field=category")
+    choices = office.live.process.fields["category"].choices
+    assert [option.text for option in page.select("select[name=value] option")] == ["", *choices]
