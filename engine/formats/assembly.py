@@ -15,7 +15,7 @@ from engine.definition.wording import join_words
 from engine.formats.errors import FileError, Problem
 from engine.formats.naming import Names
 from engine.formats.process_file import MAX_PROBLEMS
-from engine.formats.reading import Question
+from engine.formats.reading import Question, Unclear
 
 Plain = dict[str, Any]  # settings as a process file says them
 
@@ -99,13 +99,15 @@ class Kinds:
         self._chosen = chosen
         self._remarks = remarks
 
-    def settle(self, subject: str, process: str, name: str, guess: str) -> str:
+    def settle(self, subject: str, process: str, name: str, guess: str, *, doubtful: bool = False) -> str:
         options = {"normal": "Stays open"} if guess == "normal" else {}
         options |= {kind: kind.capitalize() for kind in CLOSING_KINDS}
         answer = self._chosen.get(subject, guess)
+        guessed = subject not in self._chosen
+        question = Question("kinds", subject, f"{process}: {name}" if process else name, guess, options)
         if answer not in options:
-            raise FileError(Problem(None, f"The kind of {name} is {join_words(options, 'or')}."))
-        self.questions.append(Question("kinds", subject, f"{process}: {name}" if process else name, answer, options))
-        if answer == guess != "normal":
+            raise Unclear((question,), Problem(None, f"The kind of {name} is {join_words(options, 'or')}."))
+        self.questions.append(question._replace(answer=answer, open=doubtful and guessed))
+        if guessed and guess != "normal":
             self._remarks.add(f"Guessed to close a request as {guess}", f"“{name}”")
         return answer

@@ -28,6 +28,7 @@ class Question(NamedTuple):
     label: str
     answer: str  # the one that this reading used
     options: Mapping[str, str] = {}  # answers and their labels; with none, any text will do
+    open: bool = False  # the answer is a guess that could well change the meaning, so a person should give one
 
 
 class Reading(NamedTuple):
