@@ -16,8 +16,16 @@
   [...toasts.children].forEach(fade);
   document.addEventListener("toast", ({ detail }) => toast(detail.message, detail.isError, detail.stays, detail.adds));
 
+  // A browser that has lost its cookie gets a new token on signing in again, and its other tabs need that too.
+  const token = document.querySelector("[name=csrf-token]");
+  const tabs = new BroadcastChannel("csrf-token");
+  tabs.postMessage(token.content);
+  tabs.addEventListener("message", ({ data }) => {
+    token.content = data;
+    for (const input of document.querySelectorAll("[name=csrf_token]")) input.value = input.defaultValue = data;
+  });
   document.addEventListener("htmx:configRequest", ({ detail }) => {
-    if (detail.verb !== "get") detail.headers["X-CSRFToken"] = document.querySelector("[name=csrf-token]").content;
+    if (detail.verb !== "get") detail.headers["X-CSRFToken"] = token.content;
   });
 
   const underWay = new Set();
