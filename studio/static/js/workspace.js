@@ -4,8 +4,7 @@ if (document.getElementById("board")) {
   const board = document.getElementById("board");
   const LEAVES = "[data-leaves], #undo, #redo";
 
-  const isChanged = () => Boolean(panel?.querySelector(".is-changed"));
-  const mayLeave = () => !isChanged() || confirm("You have changes that are not saved. Leave them?");
+  const { mayLeave } = unsaved;
   const urlOf = (place) => {
     const url = new URL(location.href);
     url.searchParams.set("at", place);
@@ -61,7 +60,6 @@ if (document.getElementById("board")) {
     else location.href = urlOf(detail.place).replace(/\/tests\?/, "/design?");
   });
   document.addEventListener("htmx:confirm", (event) => event.target.matches(LEAVES) && !mayLeave() && event.preventDefault());
-  addEventListener("beforeunload", (event) => isChanged() && event.preventDefault());
 
   // Back and Forward move the selection, and keep the diagram as it is.
   let shown = location.search;
