@@ -49,13 +49,17 @@ class Offers:
     def destinations(self) -> Iterator[Offer]:
         yield from self.paths(only_endings=True)
         yield Offer(PREVIOUS, path_words(self.process, PREVIOUS))
-        yield from self.from_library("state", unless=self.process.states)
+        yield from self.states_to_add()
 
     def from_library(self, level: Level, unless: Iterable[str] = ()) -> Iterator[Offer]:
         taken = set(unless)
         for key, item in self.design.library.items_at(level).items():
             if key not in taken:
-                yield Offer(f"{NEW}{key}", item.label or label_from_key(key), "library")
+                yield Offer(key, item.label or label_from_key(key), "library")
+
+    def states_to_add(self) -> Iterator[Offer]:
+        """Choosing one is the same as typing its name."""
+        return (offer._replace(value=NEW + offer.label) for offer in self.from_library("state", self.process.states))
 
     def outcomes(self) -> Iterator[Offer]:
         states = self.process.states.values()
@@ -63,9 +67,7 @@ class Offers:
         return (Offer(outcome.key, outcome.label) for outcome in every)
 
     def qualifiers(self) -> Iterator[Offer]:
-        return (
-            offer._replace(value=offer.value.removeprefix(NEW), group="") for offer in self.from_library("qualifier")
-        )
+        return (offer._replace(group="") for offer in self.from_library("qualifier"))
 
     def targets(self, plain: Iterable[str] = PLAIN_TARGETS, of_request: bool = True) -> Iterator[Offer]:
         process = self.process
@@ -82,7 +84,7 @@ class Offers:
 
 SOURCES: dict[str, Callable[[Offers], Iterable[Offer]]] = {
     "states": Offers.states,
-    "sources": lambda offers: (*offers.states(), *offers.from_library("state", unless=offers.process.states)),
+    "sources": lambda offers: (*offers.states(), *offers.states_to_add()),
     "paths": Offers.paths,
     "destinations": Offers.destinations,
     "outcomes": Offers.outcomes,

@@ -6,19 +6,18 @@ from wtforms import BooleanField, HiddenField, RadioField, SelectField
 
 from engine.definition.compiled import Process
 from engine.definition.exchanging import exchange_outcome
-from engine.definition.library import Library
 from engine.definition.places import Place
-from engine.definition.process import CLOSING_KINDS, ActionType, option_from_path
-from engine.definition.settings import MAX_LABEL_LENGTH
+from engine.definition.process import CLOSING_KINDS, ActionType
 from engine.definition.workbench import EditError, Workbench
 from studio.parts.base import LibraryPartForm
 from studio.parts.conditions import Condition, condition_rows
 from studio.parts.offers import Offers
+from studio.parts.options import Options, option_rows
+from studio.parts.qualifiers import Qualifiers, qualifier_rows
 from studio.parts.reference import Reference, targets_field
-from studio.parts.settings import Row, capitalised, listed
+from studio.parts.settings import capitalised, listed
 from studio.widgets.duration import DurationField
-from studio.widgets.rows import Rows
-from studio.widgets.text import name_field, text_field
+from studio.widgets.text import name_field
 
 ACTION_TYPES = {"": "Plain", **capitalised(get_args(ActionType))}
 _KIND_SUGGESTED = {"deny": "denied", "cancel": "cancelled", "restart": "start", "resolve": "complete"}
@@ -37,71 +36,12 @@ def suggested_state(process: Process, state: str, outcome_type: str) -> str | No
     return next((key for key in keys if process.states[key].kind == _KIND_SUGGESTED.get(outcome_type)), None)
 
 
-class OptionRow(Row):
-    to = Reference("Next state", "destinations", creates="state", placeholder="Choose a state, or type a new one")
-    when = Condition("Only if")
-    otherwise = BooleanField("Only if no other option holds")
-    then = Reference("On the way, run", "activities", many=True)
-
-    def setting(self, bench: Workbench) -> Any:
-        settings = super().setting(bench)
-        if "to" not in settings and any(settings.values()):
-            raise EditError("Choose the next state, or remove this option.", self.to.name)
-        return settings if "to" in settings else None
-
-
-class QualifierRow(Row):
-    key = Reference("Qualifier", "qualifiers", creates="qualifier", placeholder="Choose or type")
-    child_disabled = BooleanField("Disabled here")
-    label = text_field("Label here", longest=MAX_LABEL_LENGTH)
-    description = text_field("Description here")
-
-
-class Qualifiers(Rows):
-    def __init__(self, label: str = "", **more: Any) -> None:
-        super().__init__(QualifierRow, label, adds="Qualifier", **more)
-        self.inherited: tuple[str, ...] = ()
-        self.own: tuple[str, ...] = ()
-
-    def setting(self, bench: Workbench) -> dict[str, Any]:
-        contexts: dict[str, Any] = {}
-        for row in (entry.form for entry in self.entries):
-            settings = row.setting(bench)
-            if key := settings.pop("key", None):
-                contexts[key] = settings
-            elif any(settings.values()):
-                raise EditError("Choose the qualifier, or remove this row.", row.key.name)
-        for key, context in contexts.items():
-            typed, is_added = context.pop("description", ""), key not in (*self.inherited, *self.own)
-            # A row that is being added has not shown the library's description, so its blank does not replace it.
-            if typed != bench.before.library.item("qualifier", key).description and (typed or not is_added):
-                context["description"] = typed
-        # Inherited ones that stand first, untouched and in the library's order, need no context.
-        remaining = iter(self.inherited)
-        for key in list(contexts):
-            if any(contexts[key].values()) or "description" in contexts[key] or key not in remaining:
-                break
-            del contexts[key]
-        return contexts
-
-
-def _qualifier_rows(library: Library, key: str, stored: Any) -> list[dict[str, Any]]:
-    contexts = stored if isinstance(stored, dict) else {name: {} for name in listed(stored)}
-    untouched: dict[str, Any] = {name: {} for name in library.item("outcome", key).children if name not in contexts}
-    return [
-        {"key": name, "description": library.item("qualifier", name).description, **each}
-        for name, each in (untouched | contexts).items()
-    ]
-
-
 class OutcomeForm(LibraryPartForm):
     label = name_field(placeholder="Approved")
     type = SelectField("Button", choices=ACTION_TYPES, default="")
     child_disabled = BooleanField("Disabled here", description="Not offered in this process. Its settings are kept.")
     result = RadioField("What happens", choices={"next": "Moves on", "ends": "Ends the request", "stays": "Stays"})
-    next = Rows(
-        OptionRow, "Options", adds="Option", description="With several, conditions choose, or else whoever decides."
-    )
+    next = Options("Options", description="With several, conditions choose, or else whoever decides.")
     suggested_next = HiddenField()
     ends = SelectField("Ends as", choices=capitalised(CLOSING_KINDS), default="complete")
     by = targets_field(
@@ -119,10 +59,9 @@ class OutcomeForm(LibraryPartForm):
     edit = Reference("May change", "fields", many=True, description="Fields that can be changed with this outcome.")
     qualifiers = Qualifiers("Qualifiers", description="Reasons to choose from, such as “Over budget”.")
     after = DurationField(
-        "Taken by the clock after",
-        may_be_due=True,
-        description="From the start of the visit. 0 routes at once. People may take it too only if it names them.",
+        "Taken by the clock after", may_be_due=True, description="From the start of the visit. 0 routes at once."
     )
+    only_clock = BooleanField("Only the clock takes it", description="People then get no button for it.")
     then = Reference("Afterwards, run", "activities", many=True)
 
     SHOWN_WHEN = {"next": ("result", ("next",)), "ends": ("result", ("ends",))}
@@ -133,15 +72,16 @@ class OutcomeForm(LibraryPartForm):
         return state.kind if state and state.kind in CLOSING_KINDS else None
 
     def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
-        options = list(map(option_from_path, listed(stored.get("next"))))
+        options = option_rows(stored.get("next"))
         ends = stored.get("ends") or self.closes_as
         replaces_shared = self.part is None and self.place.outcome in self.compiled.everywhere
         return super().shown(stored) | {
             "result": "stays" if stored.get("stays") else "next" if options or not ends else "ends",
-            "next": [{**option, "when": list(condition_rows(option.get("when")))} for option in options] or [{}],
+            "next": options or [{}],
             "ends": ends or _suggested_ending(stored.get("type")) or "complete",
             "when": list(condition_rows(stored.get("when"))),
-            "qualifiers": _qualifier_rows(self.design.library, self.place.own_key, stored.get("qualifiers")),
+            "qualifiers": qualifier_rows(self.design.library, self.place.own_key, stored.get("qualifiers")),
+            "only_clock": "after" in stored and not stored.keys() & {"by", "needs"},
             "child_disabled": stored.get("child_disabled", replaces_shared),
         }
 
@@ -149,6 +89,7 @@ class OutcomeForm(LibraryPartForm):
         super().prepare(offers)
         self.qualifiers.inherited = self.design.library.item("outcome", self.place.own_key).children
         self.qualifiers.own = tuple(self.part.qualifiers) if self.part else ()
+        self.next.follow_conditions()
         for entry in self.next.entries:
             entry.form.to.suggested_kind = _KIND_SUGGESTED.get(self.type.data)
 
@@ -176,4 +117,17 @@ class OutcomeForm(LibraryPartForm):
             settings.pop("ends", None)
         if self.result.data == "next" and self.closes_as and not settings.get("next") and not self.child_disabled.data:
             raise EditError("Choose a next state, or let this outcome end the request.", "result")
+        if "after" in settings:
+            settings |= self._people_beside_the_clock(settings)
         return settings | {"stays": self.result.data == "stays"}
+
+    def _people_beside_the_clock(self, settings: dict[str, Any]) -> dict[str, Any]:
+        """A timed outcome that names nobody is the clock's alone, so those who are to keep it must be named."""
+        if self.only_clock.data:
+            return {} if self.only_clock.object_data else {"by": [], "needs": [], "also_by": []}
+        if settings.keys() & {"by", "needs"}:
+            return {}
+        if self.place.section == "everywhere":
+            raise EditError("Choose who may take it before the clock does, or tick “Only the clock takes it”.", "by")
+        state = self.design.spec.states.get(self.place.key)
+        return {"by": (state and state.by) or ["admins"]}

@@ -79,7 +79,7 @@ class SettingsForm(wtforms.Form):
         rows = [entry.form for entry in field.entries if entry.form.setting(bench)]
         if len(path) < 2 or not isinstance(path[1], int) or path[1] >= len(rows):
             return None
-        first = next(each for each in rows[path[1]] if each.short_name not in ("row", "join"))
+        first = next(each for each in rows[path[1]] if each.type != "HiddenField" and each.short_name != "join")
         return str(rows[path[1]].input_at(path[2:], bench) or first.name)
 
 
@@ -96,4 +96,4 @@ class Row(SettingsForm):
     row = HiddenField(default="1")
 
     def setting(self, bench: Workbench) -> Any:
-        return self.settings_of((name for name in self._fields if name != "row"), bench)
+        return self.settings_of((field.short_name for field in self if field.type != "HiddenField"), bench)

@@ -72,6 +72,8 @@ def build_purchase(designer, owner):
     expect(designer.form.locator(".sentence").first).to_have_text("If Amount is more than 5000.")
     designer.add_row("next")
     designer.fill(**{"next-1-to": "Ordered"})
+    expect(designer.field("next-1-otherwise")).to_be_checked()
+    designer.fill(**{"next-1-otherwise": False})
     expect(designer.form.locator(".caution")).to_contain_text("Ordered has no condition")
     designer.save(**{"next-1-otherwise": True})
     expect(designer.form.locator(".caution")).to_be_hidden()
@@ -82,7 +84,7 @@ def build_purchase(designer, owner):
         designer.add_row("qualifiers")
         designer.fill(**{f"qualifiers-{number}-key": name})
     designer.save(**{"qualifiers-1-child_disabled": True})
-    designer.post(owner, "REVIEW.", "Refused", label="Expired", after=["7", "d"])
+    designer.post(owner, "REVIEW.", "Refused", label="Expired", after=["7", "d"], only_clock="y")
     designer.post(owner, "REWORK.", "Back to the previous state", label="Resubmitted")
 
     designer.select("BOARD_VOTE.")
