@@ -1,157 +1,107 @@
-"""A process's parts in plain words, and what differs between two designs."""
+"""What differs between two designs, part by part. Definitions are compared, and only then put into words."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
-from engine.definition.compiled import Activity, Option, Outcome, Process, State
+from engine.definition.compiled import Outcome
 from engine.definition.design import Design
-from engine.definition.keys import label_from_key
-from engine.definition.library_changes import is_reordered
+from engine.definition.diff_settings import Comparer, Difference, content, reordering
+from engine.definition.diff_words import heading, value_words
+from engine.definition.keys import KeyMap, label_from_key
 from engine.definition.places import SECTIONS, Place, part_at, siblings
-from engine.definition.targets import read_target
-from engine.definition.wording import (
-    action_words,
-    condition_words,
-    counted,
-    field_label,
-    join_words,
-    option_condition_words,
-    path_words,
-    place_words,
-    rule_words,
-    targets_words,
-    timer_words,
-    who_words,
-)
+from engine.definition.process import OutcomeSpec, QualifierSpec
+from engine.definition.settings import Settings
+from engine.definition.step_wording import step_words
+from engine.definition.wording import place_words, rule_words
 
-Aspects = dict[str, str]
+ChangeKind = Literal["added", "removed", "changed", "no longer offered", "offered again"]
+
+# The settings that hold parts with places of their own.
+_INNER = {"process": tuple(SECTIONS.values()), "state": ("outcomes",)}
+_SWITCHED_OFF = content(QualifierSpec(child_disabled=True))
 
 
 class Change(NamedTuple):
     place: Place
-    kind: Literal["added", "removed", "changed"]
+    kind: ChangeKind
     subject: str
-    details: list[str]
+    differences: list[Difference]
+
+    @property
+    def details(self) -> list[str]:
+        return [*map(str, self.differences)]
 
 
-def _yes(flag: object) -> str:
-    return "yes" if flag else ""
+def changes(before: Design, after: Design) -> list[Change]:
+    return [*_changes(before, after)]
 
 
-def _labels(activities: Iterable[Activity]) -> str:
-    return ", ".join(activity.label for activity in activities)
+def differs(before: Design, after: Design) -> bool:
+    """Whether it runs or reads otherwise. Its text also changes with library items that do not reach it."""
+    return before.digest != after.digest and any(_changes(before, after))
 
 
-def _fields(process: Process, keys: Iterable[str]) -> str:
-    return ", ".join(sorted(field_label(process, key) for key in keys))
+def losses(found: list[Change]) -> list[Change]:
+    """Of these changes, the parts that are removed and the settings that lose something."""
+    return [
+        change if change.kind == "removed" else change._replace(differences=lost)
+        for change in found
+        if (lost := [each for each in change.differences if each.is_loss]) or change.kind == "removed"
+    ]
 
 
-def _state(process: Process, state: State) -> Aspects:
-    reminders = (
-        f"{_labels(each.run) or 'nothing'} after {each.after.in_words()}"
-        + (f" and every {each.every.in_words()}" if each.every else "")
-        for each in state.reminders
-    )
-    by = process.spec.states[state.key].by
-    return {
-        "Name": state.label,
-        "Kind": state.kind,
-        "Disabled": _yes(state.disabled),
-        "Decided by": targets_words(process, map(read_target, by)) if by else "",
-        "May change": _fields(process, state.edit),
-        "Due in": state.due_in.in_words() if state.due_in else "",
-        "Reminders": "; ".join(reminders),
-        "On arrival": _labels(state.on_enter),
-        "Phase": state.phase,
-        "Description": state.description,
-    }
-
-
-def _option(process: Process, option: Option) -> str:
-    runs = f"(runs {_labels(option.then)})" if option.then else ""
-    return " ".join(filter(None, (path_words(process, option.path), option_condition_words(process, option), runs)))
-
-
-def _outcome(process: Process, outcome: Outcome) -> Aspects:
-    required = ["a note"] * outcome.needs_note + ["a qualifier"] * outcome.needs_qualifier
-    return {
-        "Name": outcome.label,
-        "Disabled": _yes(outcome.disabled),
-        "Leads to": "; ".join(_option(process, option) for option in outcome.options),
-        "Ends as": outcome.ends or "",
-        "Stays": _yes(outcome.stays),
-        "Decided by": who_words(process, outcome),
-        "Nobody is waited for": _yes(outcome.actions and not (outcome.awaited or outcome.stays or outcome.everywhere)),
-        "Taken by the clock": timer_words(outcome),
-        "Offered only if": condition_words(process, outcome.when),
-        "Requires": join_words([*required, *(field_label(process, key) for key in outcome.needs_fields)]),
-        "May change": _fields(process, outcome.edit),
-        "Qualifiers": ", ".join(
-            each.label + f" ({each.description})" * bool(each.description) for each in outcome.qualifiers.values()
-        ),
-        "Afterwards": _labels(outcome.then),
-        "Button": outcome.type or "",
-        "Description": outcome.description,
-    }
-
-
-def _process(process: Process) -> Aspects:
-    spec, calendar = process.spec, process.spec.calendar
-    return {
-        "Name": process.label,
-        "Description": spec.description,
-        "Started by": targets_words(process, process.started_by),
-        "Also visible to": targets_words(process, process.visible_to, "and") if process.visible_to else "",
-        "People may decide their own requests": _yes(spec.own_requests),
-        "Time zone": calendar.timezone,
-        "Public holidays": calendar.country,
-        "Working time": f"{', '.join(calendar.workdays)} {calendar.hours}",
-        "Also closed on": ", ".join(calendar.closed),
-    }
-
-
-def _plainly(settings: dict[str, Any]) -> Aspects:
-    def text(value: Any) -> str:
-        return (
-            ("yes" if value else "no")
-            if isinstance(value, bool)
-            else ", ".join(value)
-            if isinstance(value, list)
-            else str(value)
-        )
-
-    return {label_from_key(name): text(value) for name, value in settings.items()}
-
-
-def aspects(design: Design, place: Place) -> Aspects:
-    """What there is to say about a part, under headings. One that is not there has none."""
-    process, part = design.process, part_at(design.spec, place)
+def aspects(design: Design, place: Place) -> dict[str, str]:
+    """What a part sets, under headings. One that is not there has none."""
+    part, process = _as_read(design, place), design.process
     if part is None:
         return {}
-    match place.section:
-        case "":
-            found = _process(process)
-        case "state":
-            state = process.states[place.key]
-            found = _outcome(process, state.outcomes[place.outcome]) if place.outcome else _state(process, state)
-        case "everywhere":
-            found = _outcome(process, process.everywhere[place.key])
-        case "action":
-            found = {
-                "By": action_words(process, process.actions[place.key]),
-                **_plainly(part.plain(without={"by", "not_by", "count"})),
-            }
-        case "rule":
-            found = {"Rule": rule_words(process, part)}
-        case "scenario":
-            found = {"Steps": counted(len(part), "step")}
-        case _:
-            found = _plainly(part.plain())
-    return {heading: text for heading, text in found.items() if text}
+    if place.section == "rule":
+        return {"Rule": rule_words(process, part)}
+    if place.section == "scenario":
+        return {f"Step {number}": step_words(process, step) for number, step in enumerate(part, 1)}
+    found = {
+        heading(name): value_words(process, name, getattr(part, name))
+        for name, field in type(part).model_fields.items()
+        if name not in _INNER.get(place.kind, ()) and getattr(part, name) != field.default
+    }
+    return {title: words for title, words in found.items() if words}
 
 
 def part_lines(design: Design, place: Place) -> list[str]:
-    return [f"{heading}: {text}" for heading, text in aspects(design, place).items()]
+    return [f"{title}: {words}" for title, words in aspects(design, place).items()]
+
+
+def _as_read(design: Design, place: Place, other: Design | None = None) -> Any:
+    """A part's settings, with what it inherits from the library filled in."""
+    part = part_at(design.spec, place)
+    if part is None or not hasattr(part, "label"):
+        return part
+    if place.kind not in ("state", "outcome"):
+        return part.model_copy(update={"label": part.label or label_from_key(place.key or design.key)})
+    process = design.process
+    compiled: Any = process.everywhere[place.key] if place.section == "everywhere" else process.states[place.key]
+    if place.outcome:
+        compiled = compiled.outcomes[place.outcome]
+    inherited = {"label": compiled.label, "description": compiled.description}
+    if place.kind == "outcome":
+        inherited["qualifiers"] = _qualifiers(part, compiled, _qualifier_keys(other, place) if other else None)
+    return part.model_copy(update=inherited)
+
+
+def _qualifier_keys(design: Design, place: Place) -> set[str]:
+    part = part_at(design.spec, place)
+    return {*design.library.item("outcome", place.own_key).children, *(part.qualifiers if part else ())}
+
+
+def _qualifiers(part: OutcomeSpec, outcome: Outcome, others: set[str] | None) -> KeyMap[QualifierSpec]:
+    """One that the library has gained since the other design starts disabled, which changes nothing."""
+    found: KeyMap[QualifierSpec] = KeyMap()
+    for each in outcome.all_qualifiers:
+        context = part.qualifiers.get(each.key) or QualifierSpec()
+        if not (each.inherited and each.key not in (others or ()) and content(context) == _SWITCHED_OFF):
+            found[each.key] = context.model_copy(update={"label": each.label, "description": each.description})
+    return found
 
 
 def _places(design: Design) -> Iterator[Place]:
@@ -159,55 +109,73 @@ def _places(design: Design) -> Iterator[Place]:
     for key, state in design.spec.states.items():
         yield Place("state", key)
         yield from (Place("state", key, name) for name in state.outcomes)
-    for section in list(SECTIONS)[1:]:
+    for section in (section for section in SECTIONS if section not in ("state", "rule")):
         yield from (Place(section, key) for key in siblings(design.spec, Place(section)))
 
 
-def _reordered(before: Design, after: Design, place: Place) -> list[str]:
-    """Of the lists within a part, those whose common items stand in another order."""
-    if place.kind == "state":
-        lists = {"outcomes": place._replace(outcome="")}
-    else:
-        lists = (
-            {}
-            if place.section
-            else {"states": Place("state"), "fields": Place("field"), "outcomes everywhere": Place("everywhere")}
-        )
-    details = []
-    for name, among in lists.items():
-        old, new = siblings(before.spec, among), siblings(after.spec, among)
-        if is_reordered([*old], [*new]):
-            details.append(f"Its {name} are in another order")
-    return details
+def _changes(before: Design, after: Design) -> Iterator[Change]:
+    for place in dict.fromkeys((*_places(after), *_places(before))):
+        if change := change_at(before, after, place):
+            yield change
+    yield from _unmatched_rules(before, after, "removed")
+    yield from _unmatched_rules(after, before, "added")
 
 
-def changes(before: Design, after: Design) -> list[Change]:
-    found = []
-    old_places, new_places = dict.fromkeys(_places(before)), dict.fromkeys(_places(after))
-    for place in new_places | old_places:
-        if place not in new_places:
-            if place.parent in new_places:
-                found.append(Change(place, "removed", place_words(before.process, place), []))
-        elif place not in old_places:
-            details = [
-                line for line in part_lines(after, place) if not line.startswith(("Name:", "Label:", "Kind: normal"))
-            ]
-            found.append(Change(place, "added", place_words(after.process, place), details))
-        elif details := _differences(before, after, place):
-            found.append(Change(place, "changed", place_words(after.process, place), details))
-    return found
+def _unmatched_rules(design: Design, other: Design, kind: ChangeKind) -> Iterator[Change]:
+    """Rules have no keys, so they are known by what they say."""
+    unmatched = Counter(map(content, other.spec.rules))
+    for number, rule in enumerate(design.spec.rules, 1):
+        unmatched[content(rule)] -= 1
+        if unmatched[content(rule)] < 0:
+            yield Change(Place("rule", str(number)), kind, f"Rule: {rule_words(design.process, rule)}", [])
 
 
-def _differences(before: Design, after: Design, place: Place) -> list[str]:
-    old, new = aspects(before, place), aspects(after, place)
-    details = [
-        f"{heading}: {new[heading]} (was {old.get(heading, 'not set')})"
-        if heading in new
-        else f"{heading}: no longer set (was {old[heading]})"
-        for heading in new | old
-        if old.get(heading) != new.get(heading)
-    ]
-    if place.section == "scenario" and not details:
-        was, now = ([step.plain() for step in part_at(design.spec, place)] for design in (before, after))
-        details = ["Its steps differ"] * (was != now)
-    return details + _reordered(before, after, place)
+def change_at(before: Design, after: Design, place: Place) -> Change | None:
+    """The outcomes of a removed state go with it, and are no changes of their own."""
+    old, new = _as_read(before, place, after), _as_read(after, place, before)
+    if (old is None and new is None) or part_at(after.spec, place.parent) is None:
+        return None
+    differences = [] if old is None or new is None else [*_differences(before, after, place, old, new)]
+    if old is not None and new is not None and not differences:
+        return None
+    subject = place_words((before if new is None else after).process, place)
+    if place.outcome and place.key in before.spec.states:
+        shared = Place("everywhere", place.outcome)
+        if (stand_in := _as_read(before if old is None else after, shared)) and _is_shared(before, after, shared):
+            return _change_of_shared(before, after, Change(place, "changed", subject, differences), old, new, stand_in)
+    if old is None:
+        return Change(place, "added", subject, _described(after, place))
+    if new is None:
+        return Change(place, "removed", subject, _described(before, place) if place.section == "scenario" else [])
+    return Change(place, "changed", subject, differences)
+
+
+def _is_shared(before: Design, after: Design, place: Place) -> bool:
+    return all((part := part_at(design.spec, place)) and not part.child_disabled for design in (before, after))
+
+
+def _change_of_shared(before: Design, after: Design, change: Change, old: Any, new: Any, shared: Any) -> Change:
+    """A state lists an `everywhere` outcome to switch it off or to replace it, and has that one where it does not."""
+    was, now = old or shared, new or shared
+    if was.child_disabled != now.child_disabled:
+        return change._replace(kind="no longer offered" if now.child_disabled else "offered again")
+    if old and new:
+        return change
+    said = "It replaces the one that is offered everywhere" if new else "The one that is offered everywhere replaces it"
+    differences = Comparer(before.process, after.process).settings(was, now)
+    return change._replace(differences=[Difference(said, is_loss=not new), *differences])
+
+
+def _described(design: Design, place: Place) -> list[Difference]:
+    return [Difference(line) for line in part_lines(design, place) if not line.startswith(f"{heading('label')}:")]
+
+
+def _differences(before: Design, after: Design, place: Place, old: Any, new: Any) -> Iterator[Difference]:
+    comparer, inner = Comparer(before.process, after.process), _INNER.get(place.kind, ())
+    if not isinstance(new, Settings):
+        yield from comparer.steps(old, new)
+        return
+    yield from comparer.settings(old, new, without=inner)
+    for name in inner:
+        was, now = getattr(old, name), getattr(new, name)
+        yield from reordering(name, *([*map(content, parts)] for parts in (was, now)))

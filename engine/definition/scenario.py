@@ -36,6 +36,9 @@ RefusalCode = Literal[
 ]
 REFUSAL_CODES: tuple[RefusalCode, ...] = get_args(RefusalCode)
 
+# The test people who always exist.
+REQUESTER, ADMIN = "requester", "admin"
+
 # What may stand beside each verb.
 VERBS = {
     "start": {"as", "refused"},

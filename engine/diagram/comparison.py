@@ -1,7 +1,7 @@
 """Two designs in one diagram."""
 
 from engine.definition.design import Design
-from engine.definition.diff import Change
+from engine.definition.diff import Change, ChangeKind
 from engine.definition.document import outcome_contexts
 from engine.definition.keys import KeyMap
 from engine.definition.library import GrowingLibrary
@@ -9,6 +9,13 @@ from engine.definition.places import Place, part_at, with_part
 from engine.diagram.overlay import Mark, transition_key
 
 _DRAWN = ("state", "outcome")
+_MARKS: dict[ChangeKind, Mark] = {
+    "added": "added",
+    "removed": "removed",
+    "changed": "changed",
+    "no longer offered": "removed",
+    "offered again": "added",
+}
 
 
 def combined(before: Design, after: Design) -> Design:
@@ -25,7 +32,8 @@ def combined(before: Design, after: Design) -> Design:
         library.ensure("outcome", key, before.library.item("outcome", key))
         new = part_at(spec, place)
         if new is None:
-            spec = with_part(spec, place, old)
+            if not (state and old.child_disabled and key in after.spec.everywhere):  # which is offered again
+                spec = with_part(spec, place, old)
         elif new.next and (gone := tuple(o for o in old.next if o.to not in {kept.to for kept in new.next})):
             spec = with_part(spec, place, new.model_copy(update={"next": new.next + gone}))
     return Design(after.key, spec, library.frozen())
@@ -40,7 +48,7 @@ def change_marks(before: Design, after: Design, changes: list[Change]) -> dict[s
             marks |= {transition_key(place, path): "added" if path in now else "removed" for path in was ^ now}
             if was != now:
                 continue
-        marks[str(place)] = change.kind
+        marks[str(place)] = _MARKS[change.kind]
         if place.kind == "state" and new is None:
             marks |= {str(place._replace(outcome=key)): "removed" for key in old.outcomes}
     return marks

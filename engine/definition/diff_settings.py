@@ -1,0 +1,118 @@
+"""What differs between two sets of settings. It follows their declarations, so that it can miss none."""
+
+import json
+from collections.abc import Container, Iterator, Mapping, Sequence
+from difflib import SequenceMatcher
+from typing import Any, NamedTuple
+
+from engine.definition.compiled import Process
+from engine.definition.diff_words import heading, is_blank, item_words, plain_words, value_words
+from engine.definition.library_changes import is_reordered
+from engine.definition.settings import Settings
+
+
+class Difference(NamedTuple):
+    """`was` or `now` is empty where nothing is set, and both are where the heading says all."""
+
+    heading: str
+    was: str = ""
+    now: str = ""
+    is_loss: bool = False
+
+    def __str__(self) -> str:
+        if not (self.was or self.now):
+            return self.heading
+        return f"{self.heading}: {self.now or 'no longer set'} (was {self.was or 'not set'})"
+
+    @property
+    def side_by_side(self) -> str:
+        if not (self.was or self.now):
+            return self.heading
+        return f"{self.heading}: {self.now or 'not set'} here, {self.was or 'not set'} there"
+
+
+def content(value: Any) -> str:
+    """Equal for two items that say the same."""
+    return json.dumps(value.plain(), sort_keys=True) if isinstance(value, Settings) else repr(value)
+
+
+def reordering(name: str, was: Sequence[Any], now: Sequence[Any]) -> Iterator[Difference]:
+    if is_reordered(was, now):
+        yield Difference(f"Its {heading(name).lower()} are in another order")
+
+
+def _is_same(was: Any, now: Any) -> bool:
+    if was is not now and isinstance(was, tuple) and was and isinstance(was[0], Settings):
+        return [*map(content, was)] == [*map(content, now or ())]
+    return bool(was == now)
+
+
+def _holds_settings(value: Any) -> bool:
+    return isinstance(value, Mapping) and any(isinstance(each, Settings) for each in value.values())
+
+
+def _is_lost(was: Any, now: Any, default: Any = None) -> bool:
+    """Whether something that was set is gone. A single value that another replaces is only changed."""
+    if is_blank(was) or was == default or was == now:
+        return False
+    if is_blank(now) or now == default:
+        return True
+    if isinstance(was, Settings):
+        declared = type(was).model_fields.items()
+        return any(_is_lost(getattr(was, name), getattr(now, name), field.default) for name, field in declared)
+    if isinstance(was, Mapping):
+        return any(_is_lost(each, now.get(key)) for key, each in was.items())
+    if not isinstance(was, tuple) or not isinstance(now, tuple):
+        return False
+    if isinstance(was[0], Settings | Mapping):
+        return len(now) < len(was) or any(all(_is_lost(old, new) for new in now) for old in was)
+    return len(was) > 1 and not {*was} <= {*now}
+
+
+class Comparer:
+    """Each side is worded by its own process."""
+
+    def __init__(self, before: Process, after: Process) -> None:
+        self.before, self.after = before, after
+
+    def settings(self, old: Settings, new: Settings, without: Container[str] = ()) -> Iterator[Difference]:
+        for name, field in type(new).model_fields.items():
+            was, now = getattr(old, name), getattr(new, name)
+            if name in without or was is now:
+                continue
+            if isinstance(was, Settings) and isinstance(now, Settings):
+                yield from self.settings(was, now)
+            elif _holds_settings(was) or _holds_settings(now):
+                yield from self._keyed(name, was or {}, now or {})
+            elif not _is_same(was, now):
+                words = value_words(self.before, name, was), value_words(self.after, name, now)
+                if words[0] == words[1]:
+                    words = plain_words(was), plain_words(now)
+                yield Difference(heading(name), *words, _is_lost(was, now, field.default))
+
+    def _keyed(self, name: str, was: Mapping[str, Settings], now: Mapping[str, Settings]) -> Iterator[Difference]:
+        for key in {**now, **was}:
+            title = f"{heading(name)} › {getattr(now.get(key) or was[key], 'label', key)}"
+            if key not in now:
+                yield Difference(f"{title}: removed", is_loss=True)
+            elif key not in was:
+                yield Difference(f"{title}: added")
+            else:
+                for each in self.settings(was[key], now[key]):
+                    yield each._replace(heading=f"{title} › {each.heading}")
+        yield from reordering(name, [*was], [*now])
+
+    def steps(self, was: Sequence[Settings], now: Sequence[Settings]) -> Iterator[Difference]:
+        """Matched by what they say, so that one that goes does not change those after it."""
+        old, new = [*map(content, was)], [*map(content, now)]
+        for verb, old_from, old_to, new_from, new_to in SequenceMatcher(None, old, new).get_opcodes():
+            if verb == "equal":
+                continue
+            gone = {at: item_words(self.before, was[at]) for at in range(old_from, old_to)}
+            come = {at: item_words(self.after, now[at]) for at in range(new_from, new_to)}
+            alike = {*gone.values()} & {*come.values()}
+            for at, words in gone.items():
+                said = plain_words(was[at]) if words in alike else words
+                yield Difference(f"Removed step {at + 1}: {said}", is_loss=True)
+            for at, words in come.items():
+                yield Difference(f"Added step {at + 1}: {plain_words(now[at]) if words in alike else words}")
