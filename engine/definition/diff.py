@@ -61,7 +61,7 @@ def aspects(design: Design, place: Place) -> dict[str, str]:
     if place.section == "scenario":
         return {f"Step {number}": step_words(process, step) for number, step in enumerate(part, 1)}
     found = {
-        heading(name): value_words(process, name, getattr(part, name))
+        heading(name): value_words(process, part, name)
         for name, field in type(part).model_fields.items()
         if name not in _INNER.get(place.kind, ()) and getattr(part, name) != field.default
     }
@@ -173,7 +173,7 @@ def _described(design: Design, place: Place) -> list[Difference]:
 def _differences(before: Design, after: Design, place: Place, old: Any, new: Any) -> Iterator[Difference]:
     comparer, inner = Comparer(before.process, after.process), _INNER.get(place.kind, ())
     if not isinstance(new, Settings):
-        yield from comparer.steps(old, new)
+        yield from comparer.items(old, new, "Removed step {number}: {words}", "Added step {number}: {words}")
         return
     yield from comparer.settings(old, new, without=inner)
     for name in inner:

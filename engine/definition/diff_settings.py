@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from engine.definition.compiled import Process
 from engine.definition.diff_words import heading, is_blank, item_words, plain_words, value_words
 from engine.definition.library_changes import is_reordered
+from engine.definition.process import OptionSpec
 from engine.definition.settings import Settings
 
 
@@ -51,6 +52,11 @@ def _holds_settings(value: Any) -> bool:
     return isinstance(value, Mapping) and any(isinstance(each, Settings) for each in value.values())
 
 
+def _is_list_of_entries(value: Any) -> bool:
+    """Options are read together, as where an outcome leads."""
+    return isinstance(value, tuple) and any(isinstance(e, Settings) and not isinstance(e, OptionSpec) for e in value)
+
+
 def _is_lost(was: Any, now: Any, default: Any = None) -> bool:
     """Whether something that was set is gone. A single value that another replaces is only changed."""
     if is_blank(was) or was == default or was == now:
@@ -84,8 +90,11 @@ class Comparer:
                 yield from self.settings(was, now)
             elif _holds_settings(was) or _holds_settings(now):
                 yield from self._keyed(name, was or {}, now or {})
+            elif _is_list_of_entries(was) or _is_list_of_entries(now):
+                title = heading(name)
+                yield from self.items(was or (), now or (), title + " › Removed: {words}", title + " › Added: {words}")
             elif not _is_same(was, now):
-                words = value_words(self.before, name, was), value_words(self.after, name, now)
+                words = value_words(self.before, old, name), value_words(self.after, new, name)
                 if words[0] == words[1]:
                     words = plain_words(was), plain_words(now)
                 yield Difference(heading(name), *words, _is_lost(was, now, field.default))
@@ -102,7 +111,7 @@ class Comparer:
                     yield each._replace(heading=f"{title} › {each.heading}")
         yield from reordering(name, [*was], [*now])
 
-    def steps(self, was: Sequence[Settings], now: Sequence[Settings]) -> Iterator[Difference]:
+    def items(self, was: Sequence[Settings], now: Sequence[Settings], removed: str, added: str) -> Iterator[Difference]:
         """Matched by what they say, so that one that goes does not change those after it."""
         old, new = [*map(content, was)], [*map(content, now)]
         for verb, old_from, old_to, new_from, new_to in SequenceMatcher(None, old, new).get_opcodes():
@@ -111,8 +120,7 @@ class Comparer:
             gone = {at: item_words(self.before, was[at]) for at in range(old_from, old_to)}
             come = {at: item_words(self.after, now[at]) for at in range(new_from, new_to)}
             alike = {*gone.values()} & {*come.values()}
-            for at, words in gone.items():
-                said = plain_words(was[at]) if words in alike else words
-                yield Difference(f"Removed step {at + 1}: {said}", is_loss=True)
-            for at, words in come.items():
-                yield Difference(f"Added step {at + 1}: {plain_words(now[at]) if words in alike else words}")
+            for items, worded, sentence in ((was, gone, removed), (now, come, added)):
+                for at, words in worded.items():
+                    said = plain_words(items[at]) if words in alike else words
+                    yield Difference(sentence.format(number=at + 1, words=said), is_loss=items is was)

@@ -7,8 +7,19 @@ from engine.definition.compiled import Process
 from engine.definition.conditions import compile_condition
 from engine.definition.durations import read_duration
 from engine.definition.keys import label_from_key
-from engine.definition.process import OptionSpec, ReminderSpec, RuleSpec
-from engine.definition.scenario import Step
+from engine.definition.process import (
+    ActionSpec,
+    ActivitySpec,
+    FieldSpec,
+    IntendedSpec,
+    OptionSpec,
+    OutcomeSpec,
+    ProcessSpec,
+    ReminderSpec,
+    RuleSpec,
+    StateSpec,
+)
+from engine.definition.scenario import Step, TestPerson
 from engine.definition.settings import Settings
 from engine.definition.step_wording import step_words
 from engine.definition.targets import read_target
@@ -17,6 +28,7 @@ from engine.definition.wording import (
     condition_words,
     field_label,
     group_labels,
+    intended_words,
     join_words,
     path_words,
     rule_words,
@@ -92,6 +104,8 @@ def _duration(text: str) -> str:
     return read_duration(text).in_words()
 
 
+# In these parts, a setting's name says what it holds.
+_WORDED = (ProcessSpec, StateSpec, OutcomeSpec, ActionSpec, ActivitySpec, FieldSpec, TestPerson)
 _WORDS: dict[str, Callable[[Process, Any], str]] = {
     **dict.fromkeys(("by", "also_by", "not_by", "started_by"), _any_of),
     **dict.fromkeys(("to", "visible_to"), _all_of),
@@ -111,11 +125,12 @@ def is_blank(value: Any) -> bool:
     return value is None or value in ("", (), {})
 
 
-def value_words(process: Process, name: str, value: Any) -> str:
+def value_words(process: Process, part: Settings, name: str) -> str:
     """Empty for a setting that is not set."""
+    value = getattr(part, name)
     if is_blank(value):
         return ""
-    return _WORDS[name](process, value) if name in _WORDS else item_words(process, value)
+    return _WORDS[name](process, value) if name in _WORDS and isinstance(part, _WORDED) else item_words(process, value)
 
 
 def item_words(process: Process, value: Any) -> str:
@@ -131,6 +146,8 @@ def item_words(process: Process, value: Any) -> str:
             return f"{_activities(process, value.run) or 'nothing'} after {_duration(value.after)}{every}"
         case RuleSpec():
             return rule_words(process, value)
+        case IntendedSpec():
+            return f"{intended_words(process, value)}: “{value.why}”"
         case Step():
             return step_words(process, value)
         case Settings():
