@@ -59,7 +59,7 @@ def _is_list_of_entries(value: Any) -> bool:
 
 def _is_lost(was: Any, now: Any, default: Any = None) -> bool:
     """Whether something that was set is gone. A single value that another replaces is only changed."""
-    if is_blank(was) or was == default or was == now:
+    if is_blank(was) or was in (default, now):
         return False
     if is_blank(now) or now == default:
         return True

@@ -6,9 +6,11 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from engine.cache import Cache
 from engine.checks.finding import Finding
 from engine.checks.thorough import Report, check
 from engine.definition.design import Design
+from engine.definition.diff import Change, changes, differs
 from engine.definition.merge import merge
 from engine.definition.places import Place
 from engine.definition.wording import counted, join_words
@@ -22,7 +24,9 @@ from engine.operations.access import (
     rights_to,
 )
 from engine.operations.designs.designing import designing
-from engine.operations.errors import Conflict, Invalid, NotFound
+from engine.operations.designs.processes import Opened
+from engine.operations.errors import Invalid, NotFound
+from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
 from engine.run.inputs import read_text
 from engine.run.refusal import Refusal
@@ -34,6 +38,7 @@ from engine.store.tables.people import Account
 from engine.store.tables.versions import VersionRow
 
 _MOVED_ON = "The draft has changed since it was checked. Review it again, then publish."
+_sameness: Cache[bool] = Cache(1_000)
 
 
 class NotPublishable(Invalid):
@@ -81,10 +86,9 @@ def publish(
     with site.database.read() as session:
         row = process_to_edit(session, actor, key)
         draft, latest = site.draft(session, row), _latest(session, row)
-    if digest not in (None, draft.digest):
-        raise Conflict(_MOVED_ON)
-    if latest and latest.digest == draft.digest:
-        return latest.number
+        require_as_seen(digest, draft.digest, _MOVED_ON)
+        if latest and not differs(site.published(session.connection(), row.id, latest.number), draft):
+            return latest.number
     report = check(draft.process) if own_thorough_report is None else own_thorough_report
     errors = [finding for finding in report.findings if finding.severity == "error"]
     failures = [result for result in run_scenarios(draft.process) if not result.passed]
@@ -92,8 +96,7 @@ def publish(
         raise NotPublishable(label_of(row), errors, failures)
     with designing(site, actor) as work:
         row = process_to_edit(work.session, actor, key)
-        if work.editable_draft(row).digest != draft.digest:
-            raise Conflict(_MOVED_ON)
+        require_as_seen(draft.digest, work.editable_draft(row).digest, _MOVED_ON)
         latest = _latest(work.session, row)
         if latest and latest.digest == draft.digest:
             return latest.number
@@ -103,6 +106,19 @@ def publish(
         mark_published(work.session, draft.document.library)
         audit(work.session, actor, f"Published version {version.number}", row.key)
         return version.number
+
+
+def is_as_published(site: Site, opened: Opened) -> bool:
+    """Whether it runs and reads as the latest version does, whatever the library has gained since."""
+    design, number = opened.design, opened.latest_version
+    if number is None or opened.latest_digest == design.digest:
+        return number is not None
+
+    def compare() -> bool:
+        with site.database.reading() as connection:
+            return not differs(site.published(connection, opened.id, number), design)
+
+    return _sameness.get((opened.latest_digest, design.digest), 0, compare)
 
 
 def _latest(session: Session, row: ProcessRow) -> VersionRow | None:
@@ -154,13 +170,38 @@ def list_versions(site: Site, actor: Actor, key: str) -> list[Version]:
         ]
 
 
-def restore_version(site: Site, actor: Actor, key: str, number: int) -> None:
+class Restoration(NamedTuple):
+    """What restoring a version would do to the draft."""
+
+    changes: list[Change]
+    seen: str
+
+
+def preview_restoring(site: Site, actor: Actor, key: str, number: int) -> Restoration:
+    with site.database.read() as session:
+        row = process_to_edit(session, actor, key)
+        draft, version = site.draft(session, row), published_version(site, session, row, number)
+    restored = _over_library(version, draft)
+    return Restoration(changes(draft, restored), _seen(draft, restored))
+
+
+def _over_library(version: Design, draft: Design) -> Design:
+    merged = merge(draft.library, version.document)
+    return Design(draft.key, merged.processes[version.key], merged.library)
+
+
+def _seen(draft: Design, restored: Design) -> str:
+    return fingerprint(draft.digest, restored.digest)
+
+
+def restore_version(site: Site, actor: Actor, key: str, number: int, seen: str | None = None) -> None:
     """Make the draft what that version was, as an edit that can be undone. Nothing is published."""
     with designing(site, actor) as work:
         row = process_to_edit(work.session, actor, key)
-        before, version = work.editable_draft(row), published_version(site, work.session, row, number)
-        merged = merge(work.library, version.document)
-        after = Design(row.key, merged.processes[version.key], merged.library)
+        before = work.editable_draft(row)
+        after = _over_library(published_version(site, work.session, row, number), before)
+        message = "The draft has changed meanwhile, so nothing was restored. Look at the list again."
+        require_as_seen(seen, _seen(before, after), message)
         if after.text != before.text:
-            work.library = merged.library
+            work.library = after.library
             work.edit(row, before, after.spec, f"Restored version {number}", Place())
