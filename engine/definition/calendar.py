@@ -1,38 +1,29 @@
 """Working calendars, and adding a duration to a moment."""
 
-import re
-from collections.abc import Container
 from datetime import UTC, date, datetime, time, timedelta
 from functools import cache, cached_property
 from typing import Annotated, Literal, get_args
 from zoneinfo import ZoneInfo, available_timezones
 
-from pydantic import AfterValidator, BeforeValidator
+from pydantic import AfterValidator, BeforeValidator, ValidationInfo, field_validator
 
 from engine.definition.dates import read_date
 from engine.definition.durations import Duration
+from engine.definition.public_holidays import countries as countries
+from engine.definition.public_holidays import read_region, year_of, years_known
 from engine.definition.settings import AnyCase, Label, Listed, Settings, nearest
+from engine.definition.working_hours import check_hours, length_of, read_hours
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
 
-_HOURS = re.compile(r"(\d\d?):([0-5]\d)\s*[-–~]\s*(\d\d?):([0-5]\d)")
 _SECONDS = {"m": 60, "h": 3600, "d": 86400, "bh": 3600}
 _DAY = timedelta(days=1)
-# With less, the longest duration would end beyond the year 9999.
-_SHORTEST_DAY = timedelta(minutes=15)
 
 
 @cache
 def timezones() -> frozenset[str]:
     return frozenset(available_timezones())
-
-
-def countries() -> dict[str, str]:
-    """Codes and names of the countries whose public holidays are known."""
-    from holidays.registry import COUNTRIES  # Slow to import, and most processes name no country.
-
-    return {names[1]: re.sub(r"(?<=.)(?=[A-Z])", " ", names[0]) for names in COUNTRIES.values()}
 
 
 def _check_timezone(name: str) -> str:
@@ -51,23 +42,6 @@ def _check_country(code: str) -> str:
     return code.upper()
 
 
-def _opening_hours(text: str) -> tuple[timedelta, timedelta]:
-    match = _HOURS.fullmatch(text.strip())
-    if not match:
-        raise ValueError(f"“{text}” is not a span of hours. Write it like 09:00-17:00")
-    opens, closes = (timedelta(hours=int(match[at]), minutes=int(match[at + 1])) for at in (1, 3))
-    if not opens < closes <= _DAY:
-        raise ValueError("Working hours must end after they begin, and by 24:00 of the same day")
-    if closes - opens < _SHORTEST_DAY:
-        raise ValueError("A working day is at least 15 minutes long")
-    return opens, closes
-
-
-def _check_hours(text: str) -> str:
-    minutes = (span // timedelta(minutes=1) for span in _opening_hours(text))
-    return "-".join(f"{count // 60:02}:{count % 60:02}" for count in minutes)
-
-
 def _check_workdays(days: tuple[Weekday, ...]) -> tuple[Weekday, ...]:
     if not days:
         raise ValueError("A calendar needs at least one working day")
@@ -78,40 +52,69 @@ def _short_day(name: object) -> object:
     return name[:3] if isinstance(name, str) and name.endswith("day") else name
 
 
+def _spans_as_text(spans: object) -> object:
+    return ", ".join(map(str, spans)) if isinstance(spans, list | tuple) else spans
+
+
+Dates = Listed[Annotated[Label, AfterValidator(lambda text: read_date(text).isoformat())]]
+
+
 class CalendarSpec(Settings):
     timezone: Annotated[Label, AfterValidator(_check_timezone)] = "UTC"
     country: Annotated[Label, AfterValidator(_check_country)] = ""
+    region: Label = ""
     workdays: Annotated[
         Listed[Annotated[Weekday, BeforeValidator(_short_day), AnyCase]], AfterValidator(_check_workdays)
     ] = WEEKDAYS[:5]
-    hours: Annotated[Label, AfterValidator(_check_hours)] = "09:00-17:00"
-    closed: Listed[Annotated[Label, AfterValidator(lambda text: read_date(text).isoformat())]] = ()
+    hours: Annotated[Label, BeforeValidator(_spans_as_text), AfterValidator(check_hours)] = "09:00-17:00"
+    closed: Dates = ()
+    open: Dates = ()
 
+    @field_validator("region")
+    @classmethod
+    def _of_the_country(cls, region: str, info: ValidationInfo) -> str:
+        if region and not info.data.get("country"):
+            raise ValueError("A region needs its country")
+        return region and read_region(info.data["country"], region)
 
-@cache
-def _public_holidays(country: str, year: int) -> Container[date]:
-    import holidays
-
-    # Frozen, because the library's own object fills itself in lazily and threads would race on it.
-    return frozenset(holidays.country_holidays(country, years=year))
+    @field_validator("open")
+    @classmethod
+    def _not_closed_too(cls, days: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        if both := set(days).intersection(info.data.get("closed", ())):
+            raise ValueError(f"{min(both)} is listed as closed and as open. Keep one of the two")
+        return days
 
 
 class Calendar:
     def __init__(self, spec: CalendarSpec) -> None:
-        self._country = spec.country
-        self._timezone = spec.timezone
+        self._country, self._region, self._timezone = spec.country, spec.region, spec.timezone
         self._workdays = {WEEKDAYS.index(day) for day in spec.workdays}
-        self._closed = set(map(date.fromisoformat, spec.closed))
-        self._opens, self._closes = _opening_hours(spec.hours)
+        self._listed = {date.fromisoformat(day): days is spec.open for days in (spec.closed, spec.open) for day in days}
+        self._spans = read_hours(spec.hours)
+
+    @property
+    def has_exceptions(self) -> bool:
+        """Whether one week can differ from the next."""
+        return bool(self._country or self._listed)
 
     @cached_property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self._timezone)
 
     def is_workday(self, day: date) -> bool:
-        if day.weekday() not in self._workdays or day in self._closed:
-            return False
-        return not (self._country and day in _public_holidays(self._country, day.year))
+        if day in self._listed:
+            return self._listed[day]
+        if self._country:
+            year = year_of(self._country, self._region, day.year)
+            if day in year.days_off or day in year.made_up:
+                return day in year.made_up
+        return day.weekday() in self._workdays
+
+    def year_without_data(self, begins: datetime, ends: datetime) -> int | None:
+        """The first in this time whose public holidays are not all known, and for which the owner lists no day."""
+        years = range(begins.astimezone(self.zone).year, ends.astimezone(self.zone).year + 1) if self._country else ()
+        listed = {day.year for day in self._listed}
+        return next((year for year in years if year not in years_known(self._country) and year not in listed), None)
 
     def add(self, moment: datetime, duration: Duration) -> datetime:
         moment, span = moment.astimezone(UTC), self._span(duration)
@@ -127,17 +130,19 @@ class Calendar:
         return last
 
     def _span(self, duration: Duration) -> timedelta:
-        seconds = _SECONDS.get(duration.unit) or int((self._closes - self._opens).total_seconds())
+        seconds = _SECONDS.get(duration.unit) or int(length_of(self._spans).total_seconds())
         return timedelta(milliseconds=int(duration.amount * seconds * 1000))
 
     def _add_working_time(self, moment: datetime, left: timedelta) -> datetime:
         day = moment.astimezone(self.zone).date()
+        if self._spans[-1][1] > _DAY:  # Yesterday's shift may still be running.
+            day -= _DAY
         while True:
-            if self.is_workday(day):
+            for opens, closes in self._spans if self.is_workday(day) else ():
                 # Opening hours follow the wall clock; the time between them is measured in UTC.
                 midnight = datetime.combine(day, time(), self.zone)
-                begins = max(moment, (midnight + self._opens).astimezone(UTC))
-                available = (midnight + self._closes).astimezone(UTC) - begins
+                begins = max(moment, (midnight + opens).astimezone(UTC))
+                available = (midnight + closes).astimezone(UTC) - begins
                 if left <= available:
                     return begins + left
                 left -= max(available, timedelta())

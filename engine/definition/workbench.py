@@ -51,7 +51,7 @@ PART_TYPES: dict[str, type[Settings]] = {
     "person": TestPerson,
 }
 # The parts within a part, which have forms of their own.
-INNER_PARTS = {"process": set(SECTIONS.values()), "state": {"outcomes"}}
+INNER_PARTS = {"process": {*SECTIONS.values(), "intended"}, "state": {"outcomes"}}
 
 _STEPS = TypeAdapter(tuple[Step, ...])
 

@@ -4,8 +4,9 @@ from typing import Any
 
 from flask import url_for
 
-from engine.definition.calendar import WEEKDAYS, CalendarSpec, countries
+from engine.definition.calendar import WEEKDAYS, CalendarSpec
 from engine.definition.fields import Field
+from engine.definition.public_holidays import place_name
 from engine.definition.workbench import EditError, Workbench
 from studio.parts.offers import Offers
 from studio.parts.settings import Row, SettingsForm, capitalised
@@ -21,8 +22,8 @@ class OnePicker(Picker):
         return self.one
 
 
-class ClosedDayRow(Row):
-    day = ValueInput("Closed on", field=Field("", "", "date"))
+class DayRow(Row):
+    day = ValueInput("Day", field=Field("", "", "date"))
 
     def setting(self, bench: Workbench) -> Any:
         return self.day.value()
@@ -30,23 +31,33 @@ class ClosedDayRow(Row):
 
 class CalendarForm(SettingsForm):
     timezone = OnePicker("Time zone")
-    country = OnePicker("Public holidays of", placeholder="No country")
+    country = OnePicker(
+        "Public holidays of",
+        placeholder="No country",
+        description="Days that are officially worked in place of a holiday count as working days.",
+    )
     workdays = CheckboxesField("Working days", choices=capitalised(WEEKDAYS))
-    hours = text_field("Working hours", placeholder="09:00-17:00")
-    closed = Rows(ClosedDayRow, "Also closed on", adds="Day")
+    hours = text_field(
+        "Working hours",
+        "With a break: 09:00-12:00, 13:00-18:00. A night shift: 22:00-06:00.",
+        placeholder="09:00-17:00",
+    )
+    closed = Rows(DayRow, "Also closed on", adds="Closed day")
+    open = Rows(DayRow, "Also open on", adds="Open day")
 
     @staticmethod
     def filled_from(spec: CalendarSpec) -> dict[str, Any]:
-        closed = [{"day": day} for day in spec.closed]
-        return spec.model_dump() | {"closed": closed, "country": spec.country or None}
+        days = {name: [{"day": day} for day in getattr(spec, name)] for name in ("closed", "open")}
+        return spec.model_dump() | days | {"country": f"{spec.country}-{spec.region}".rstrip("-") or None}
 
     def prepare(self, offers: Offers) -> None:
         super().prepare(offers)
         for picker in (self.timezone, self.country):
             picker.url = url_for("workspace.offers", key=offers.design.key, source=picker.short_name)
-        self.country.offers = [Offer(code, countries().get(code, code)) for code in self.country.data if code]
+        self.country.offers = [Offer(code, place_name(code)) for code in self.country.data if code]
 
     def setting(self, bench: Workbench) -> Any:
         if not self.workdays.data:
             raise EditError("A calendar needs at least one working day.", self.workdays.name)
-        return super().setting(bench)
+        country, _, region = (self.country.one or "").partition("-")
+        return super().setting(bench) | {"country": country, "region": region}

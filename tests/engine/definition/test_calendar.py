@@ -1,14 +1,22 @@
 import random
 from datetime import datetime, timedelta
+from pathlib import Path
 
 import pytest
 from pydantic import ValidationError
 
 from engine.definition.calendar import Calendar, CalendarSpec
+from engine.definition.compile import compile_document
 from engine.definition.durations import read_duration
+from engine.definition.public_holidays import places
+from engine.formats.process_file import read_file
+from engine.scenarios.runner import run_scenarios
 
 SEOUL = {"timezone": "Asia/Seoul", "country": "KR", "hours": "09:00-18:00"}
 NEW_YORK = {"timezone": "America/New_York"}
+LUNCH = {"hours": ["09:00-12:00", "13:00-18:00"]}
+LATE = {"hours": "22:00-06:00"}
+SCOTLAND = {"country": "gb", "region": "scotland"}
 NIGHTS = {**NEW_YORK, "workdays": ["sat", "sun", "mon"], "hours": "00:00-06:00"}
 
 
@@ -33,6 +41,19 @@ NIGHTS = {**NEW_YORK, "workdays": ["sat", "sun", "mon"], "hours": "00:00-06:00"}
         pytest.param(NIGHTS, "2024-03-10T00:00-05:00", "6bh", "2024-03-11T01:00-04:00", id="a shift an hour short"),
         pytest.param(NIGHTS, "2024-11-03T00:00-04:00", "7bh", "2024-11-03T06:00-05:00", id="a shift an hour long"),
         pytest.param({"hours": "00:00-24:00"}, "2024-01-12T12:00Z", "1bd", "2024-01-15T12:00Z", id="round the clock"),
+        pytest.param(LUNCH, "2024-01-08T11:00Z", "2bh", "2024-01-08T14:00Z", id="over lunch"),
+        pytest.param(LUNCH, "2024-01-08T12:30Z", "1bd", "2024-01-09T12:00Z", id="a day is its spans"),
+        pytest.param(LATE, "2024-01-13T02:00Z", "2bh", "2024-01-13T04:00Z", id="Friday's shift on Saturday"),
+        pytest.param(LATE, "2024-01-08T02:00Z", "1bd", "2024-01-09T06:00Z", id="no shift began on Sunday"),
+        pytest.param({"hours": "09:00-26:00"}, "2024-01-08T23:00Z", "3bh", "2024-01-09T02:00Z", id="counting on"),
+        pytest.param({"open": "2024-01-13"}, "2024-01-12T12:00Z", "1bd", "2024-01-13T12:00Z", id="an open date"),
+        pytest.param({"country": "CN"}, "2024-09-27T12:00Z", "1bd", "2024-09-29T12:00Z", id="a make-up Sunday"),
+        pytest.param(
+            {"country": "CN", "closed": "2024-09-29"}, "2024-09-27T12:00Z", "1bd", "2024-09-30T12:00Z", id="not for us"
+        ),
+        pytest.param(SCOTLAND, "2025-04-17T12:00Z", "1bd", "2025-04-21T12:00Z", id="Scotland works on Easter Monday"),
+        pytest.param({"country": "GB"}, "2025-04-17T12:00Z", "1bd", "2025-04-22T12:00Z", id="most of the UK does not"),
+        pytest.param({"country": "DE"}, "2024-10-30T12:00Z", "1bd", "2024-10-31T12:00Z", id="half is not most"),
     ],
 )
 def test_a_duration_ends(settings, start, duration, end):
@@ -60,7 +81,12 @@ def test_working_time_agrees_with_counting_hour_by_hour(settings):
     [
         ({"timezone": "Asia/Soul"}, "Asia/Seoul"),
         ({"country": "Korea"}, "two-letter"),
-        ({"hours": "17:00-09:00"}, "end after they begin"),
+        ({"hours": "09:00-05:00"}, "24-hour clock"),
+        ({"hours": "09:00-13:00, 12:00-18:00"}, "end after they begin"),
+        ({"hours": "13:00-18:00, 17:00-20:00"}, "within 24 hours"),
+        ({"country": "GB", "region": "Scotlnd"}, "like Scotland"),
+        ({"region": "SCT"}, "needs its country"),
+        ({"closed": "2024-01-09", "open": "9 Jan 2024"}, "closed and as open"),
         ({"hours": "09:00-09:01"}, "15 minutes"),
         ({"workdays": []}, "at least one"),
         ({"closed": "01/02/2024"}, "2024-02-01 or 2024-01-02"),
@@ -69,3 +95,24 @@ def test_working_time_agrees_with_counting_hour_by_hour(settings):
 def test_a_calendar_that_cannot_work_is_refused_with_advice(settings, advice):
     with pytest.raises(ValidationError, match=advice):
         CalendarSpec(**settings)
+
+
+def test_the_bank_holidays_of_the_uk_hold_without_a_region():
+    (process,) = compile_document(read_file(Path(__file__).parents[2] / "faults" / "uk-holidays.yaml")).values()
+    assert [result.passed for result in run_scenarios(process)] == [True, True]
+
+
+def test_a_country_whose_regions_differ_is_offered_only_by_region():
+    assert {"KR", "PL", "GB-SCT", "US-nationwide"} <= places().keys()
+    assert "GB" not in places()
+    for code in places():
+        country, _, region = code.partition("-")
+        assert CalendarSpec(country=country, region=region).region == region
+
+
+@pytest.mark.parametrize(("country", "year"), [("CN", 2060), ("IN", 2036), ("JP", 2100)])
+def test_a_year_without_data_is_known_until_the_owner_lists_its_days(country, year):
+    known, moment = (datetime.fromisoformat(f"{each}-06-01T00:00Z") for each in (2024, year))
+    assert Calendar(CalendarSpec(country=country)).year_without_data(known, known) is None
+    assert Calendar(CalendarSpec(country=country)).year_without_data(moment, moment) == year
+    assert Calendar(CalendarSpec(country=country, closed=f"{year}-05-01")).year_without_data(moment, moment) is None
