@@ -10,11 +10,12 @@ from sqlalchemy import select
 from engine.delivery.attempts import NotDelivered
 from engine.delivery.mail import Mail, send_mail
 from engine.delivery.webhooks import Gone, call_endpoint
-from engine.store import leases
+from engine.store import leases, tries
 from engine.store.database import Database
 from engine.store.leases import Claim
+from engine.store.liveness import is_live
 from engine.store.outages import DatabaseUnavailable
-from engine.store.outbox import Status
+from engine.store.outbox import Notice, Status
 from engine.store.password_links import LIFETIMES, issue_link, link_path
 from engine.store.site_settings import SiteSettings, change_endpoint, load_settings
 from engine.store.tables.people import Account
@@ -22,6 +23,9 @@ from engine.store.tables.people import Account
 # The waits between attempts. RFC 5321 asks that a sender keep trying for four or five days.
 BACKOFF: tuple[timedelta, ...] = (timedelta(seconds=10), *(timedelta(minutes=m) for m in (1, 5, 30)))
 BACKOFF += tuple(timedelta(hours=hours) for hours in (2, 5, 10, 14, 20, 24, 24, 24))
+
+# What a "waiting" mail says now, or None if nothing that it is about waits for its recipient any more.
+Rewording = Callable[[Claim], Notice | None]
 
 log = logging.getLogger(__name__)
 
@@ -35,14 +39,16 @@ class _Unwanted(Exception):
 
 
 class Courier:
-    def __init__(self, database: Database, now: Callable[[], datetime]) -> None:
+    def __init__(self, database: Database, now: Callable[[], datetime], reword: Rewording) -> None:
         self._database = database
         self._now = now
+        self._reword = reword
         self._under_way: set[Claim] = set()
 
     def due_by_lane(self) -> dict[str, int]:
-        with self._database.read() as session:
-            return leases.due_by_lane(session.connection(), self._now())
+        with self._database.reading() as connection:
+            due = leases.due_by_lane(connection, self._now())
+            return due if due and is_live(connection) else {}
 
     def renew_leases(self) -> None:
         """A mail server may take longer than a lease lasts."""
@@ -53,7 +59,7 @@ class Courier:
     def deliver_next(self, lane: str) -> bool:
         """Whether there was a message to try."""
         with self._database.writing() as connection:
-            claim = leases.claim(connection, lane, self._now())
+            claim = leases.claim(connection, lane, self._now()) if is_live(connection) else None
             if claim is None:
                 return False
             settings = load_settings(connection)
@@ -71,7 +77,8 @@ class Courier:
             with self._database.writing() as connection:
                 leases.drop(connection, claim)
         except _NotSetUp:
-            self._settle(claim, "held")
+            with self._database.writing() as connection:
+                leases.settle(connection, claim, "held", self._now())
         except NotDelivered as failure:
             self._fail(claim, failure)
         except DatabaseUnavailable:
@@ -96,7 +103,8 @@ class Courier:
 
     def _settle(self, claim: Claim, status: Status, error: str | None = None, wait: timedelta = timedelta()) -> None:
         with self._database.writing() as connection:
-            leases.settle(connection, claim, status, self._now() + wait, error)
+            if leases.settle(connection, claim, status, self._now() + wait, error):
+                tries.record(connection, claim, status, error, self._now())
 
     def _call(self, claim: Claim, settings: SiteSettings) -> None:
         endpoint = settings.working_endpoint(claim.recipient)
@@ -110,21 +118,28 @@ class Courier:
             raise
 
     def _mail(self, claim: Claim, settings: SiteSettings) -> None:
-        if settings.smtp is None:
-            raise _NotSetUp
         with self._database.read() as session:
             account = session.scalar(select(Account).filter_by(name=claim.recipient))
-        if claim.kind == "waiting" and not (
-            account and account.active and account.email and account.wants_waiting_mail
-        ):
+        if claim.kind == "test":  # The server that was sending it has died, and nobody waits for the answer.
             raise _Unwanted
+        if claim.kind == "waiting":
+            claim = self._as_it_stands(claim, account)
+        if settings.smtp is None:
+            raise _NotSetUp
         if not account or not account.active:
             raise NotDelivered(f"{claim.recipient} is not an active user.", final=True)
         if not account.email:
             raise NotDelivered(f"{claim.recipient} has no email address.", final=True)
-        text = self._link_text(claim, account, settings) if claim.kind in LIFETIMES else _request_text(claim, settings)
+        text = self._link_text(claim, account, settings) if claim.kind in LIFETIMES else _with_links(claim, settings)
         mail = Mail(claim.message_id, claim.created_at, account.email, claim.subject, text)
         send_mail(settings.smtp, settings.address, mail)
+
+    def _as_it_stands(self, claim: Claim, account: Account | None) -> Claim:
+        is_wanted = account and account.active and account.email and account.wants_waiting_mail
+        notice = self._reword(claim) if is_wanted else None
+        if notice is None:
+            raise _Unwanted
+        return claim._replace(subject=notice.subject, body=notice.text)
 
     def _link_text(self, claim: Claim, account: Account, settings: SiteSettings) -> str:
         with self._database.writing() as connection:
@@ -141,9 +156,8 @@ class Courier:
         )
 
 
-def _request_text(claim: Claim, settings: SiteSettings) -> str:
-    assert claim.request_id is not None
-    url = settings.request_url(claim.request_id)
+def _with_links(claim: Claim, settings: SiteSettings) -> str:
+    url = settings.request_url(claim.request_id) if claim.request_id else ""
     paragraphs = [claim.body, "" if url in claim.body else url]
     if claim.kind == "waiting":
         paragraphs.append(f"You can turn these mails off at {settings.address}/profile")

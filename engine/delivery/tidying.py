@@ -7,6 +7,7 @@ from sqlalchemy import delete, select, update
 from engine.delivery.files import file_store
 from engine.store.database import Database
 from engine.store.home import Home
+from engine.store.liveness import is_live
 from engine.store.site_settings import load_settings
 from engine.store.tables.delivery import AttachmentRow, OutboxRow, WorkerRow
 from engine.store.tables.people import PasswordLink
@@ -18,6 +19,8 @@ KEEP_SENT = timedelta(days=30)
 def tidy(database: Database, home: Home, now: datetime) -> None:
     unused = (AttachmentRow.request_id.is_(None), AttachmentRow.uploaded_at < now - KEEP_UNUSED_UPLOADS)
     with database.writing() as connection:
+        if not is_live(connection):  # What is unused in a copy may be in use on the live site, in the same bucket.
+            return
         connection.execute(delete(OutboxRow).filter_by(status="sent").where(OutboxRow.created_at < now - KEEP_SENT))
         connection.execute(delete(PasswordLink).where(PasswordLink.expires_at < now))
         connection.execute(delete(WorkerRow).where(WorkerRow.seen_at < now - timedelta(days=1)))

@@ -10,11 +10,13 @@ from uuid import uuid4
 
 from sqlalchemy import delete, select
 
-from engine.delivery.courier import Courier
+from engine.delivery.courier import Courier, Rewording
 from engine.delivery.tidying import tidy
 from engine.store.database import Database
 from engine.store.home import Home
+from engine.store.leases import MAIL_CONNECTIONS, Claim
 from engine.store.outages import DatabaseUnavailable
+from engine.store.outbox import MAIL_LANE, Notice
 from engine.store.tables.delivery import WorkerRow
 
 POLL_SECONDS = 0.5
@@ -35,6 +37,10 @@ def any_alive(database: Database, now: datetime) -> bool:
         return session.scalar(recent.limit(1)) is not None
 
 
+def _as_written(claim: Claim) -> Notice:
+    return Notice(frozenset((claim.recipient,)), claim.subject, claim.body)
+
+
 class Worker:
     """`fire_timers(limit)` fires up to that many due timers, and says how many it fired."""
 
@@ -45,13 +51,14 @@ class Worker:
         now: Callable[[], datetime],
         fire_timers: Callable[[int], int],
         poll_seconds: float = POLL_SECONDS,
+        reword: Rewording = _as_written,
     ) -> None:
         self._database = database
         self._home = home
         self._now = now
         self._fire_timers = fire_timers
         self._poll_seconds = poll_seconds
-        self._courier = Courier(database, now)
+        self._courier = Courier(database, now, reword)
         self._name = uuid4().hex
         self._stopping = Event()
         self._loops: list[Thread] = []
@@ -105,7 +112,7 @@ class Worker:
     def _staff_lanes(self) -> None:
         for lane, due in self._courier.due_by_lane().items():
             busy = [sender for sender in self._senders[lane] if sender.is_alive()]
-            wanted = min(due, SENDERS_PER_LANE - len(busy))
+            wanted = min(due, (MAIL_CONNECTIONS if lane == MAIL_LANE else SENDERS_PER_LANE) - len(busy))
             self._senders[lane] = busy + [_spawn("sender", _logged, self._drain, lane) for _ in range(wanted)]
 
     def _drain(self, lane: str) -> None:

@@ -5,7 +5,7 @@ one of them says so.
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any, Literal, NamedTuple
 from uuid import uuid4
@@ -16,10 +16,10 @@ from engine.definition.keys import fold
 from engine.run.events import Email, Event, Webhook
 from engine.store.password_links import LinkKind
 from engine.store.site_settings import SiteSettings
-from engine.store.tables.delivery import GOING_NOWHERE, OutboxRow
+from engine.store.tables.delivery import ABOUT_WAITING, GOING_NOWHERE, OutboxRow
 
-# `email` and `webhook` come from activities.
-Kind = Literal["email", "webhook", "waiting", "invitation", "reset"]
+# `email` and `webhook` come from activities. A `notice` is the site's own, and about no request.
+Kind = Literal["email", "webhook", "waiting", "notice", "invitation", "reset", "test"]
 Status = Literal["pending", "held", "failed", "discarded", "sent"]
 
 MAIL_LANE = "mail"
@@ -80,6 +80,29 @@ def enqueue_links(connection: Connection, kind: LinkKind, names: Iterable[str], 
     subject = "Your invitation to Waypost" if kind == "invitation" else "Choose a new password for Waypost"
     if rows := [_row(kind, name, subject, "", "pending", None, now) for name in names]:
         connection.execute(_INSERT, rows)
+
+
+def enqueue_notice(connection: Connection, notice: Notice, now: datetime) -> None:
+    if rows := [_row("notice", name, notice.subject, notice.text, "pending", None, now) for name in sorted(notice.to)]:
+        connection.execute(_INSERT, rows)
+
+
+def enqueue_waiting(connection: Connection, waits: Mapping[str, Iterable[int]], now: datetime) -> None:
+    """One mail to each person, about these requests. It holds only their numbers, and is worded when it is sent."""
+    numbers = {name: " ".join(map(str, sorted(ids))) for name, ids in sorted(waits.items())}
+    if rows := [_row("waiting", name, "Waiting for you", ids, "pending", None, now) for name, ids in numbers.items()]:
+        connection.execute(_INSERT, rows)
+
+
+def enqueue_test(connection: Connection, recipient: str, subject: str, now: datetime) -> int:
+    row = _row("test", recipient, subject, "", "pending", None, now)
+    return connection.execute(_INSERT.returning(OutboxRow.id), row).scalar_one()
+
+
+def is_superseded(connection: Connection, outbox_id: int, request_id: int, recipient: str) -> bool:
+    """Whether a later mail tells the same person that the same request waits."""
+    same = select(OutboxRow.id).filter_by(request_id=request_id, recipient=recipient).where(text(ABOUT_WAITING))
+    return connection.scalar(same.where(OutboxRow.id > outbox_id).limit(1)) is not None
 
 
 def webhook_lane(endpoint: str) -> str:

@@ -61,6 +61,7 @@ class Provider(_Frozen):
     client_secret: str = Field(repr=False)
     scopes: str = "openid profile email"
     creates_accounts: bool = False
+    domains: tuple[str, ...] = ()  # Whose people get an account. With none, nobody does.
 
 
 class GroupRule(_Frozen):

@@ -7,7 +7,8 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from engine.store.tables.base import FRESH_IDS, Base
 
-# A query must spell it the same way, with no parameters, to use the index.
+# A query must spell these the same way, with no parameters, to use their indexes.
+ABOUT_WAITING = "kind = 'waiting'"
 GOING_NOWHERE = "status IN ('held', 'failed', 'discarded')"
 
 
@@ -18,6 +19,7 @@ class OutboxRow(Base):
     __table_args__ = (
         Index(None, "status", "lane", "next_attempt_at"),
         Index(None, "request_id", sqlite_where=text(GOING_NOWHERE), postgresql_where=text(GOING_NOWHERE)),
+        Index(None, "request_id", "recipient", sqlite_where=text(ABOUT_WAITING), postgresql_where=text(ABOUT_WAITING)),
         FRESH_IDS,
     )
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -33,11 +35,24 @@ class OutboxRow(Base):
     body: Mapped[str]
     created_at: Mapped[datetime]
     status: Mapped[str]
+    # Since it was last queued. Its tries go further back.
     attempts: Mapped[int]
     # While a worker is sending, this is the end of its lease. Once the row is finished, it is when it finished.
     next_attempt_at: Mapped[datetime]
     lease: Mapped[str | None]
     last_error: Mapped[str | None]
+
+
+class TryRow(Base):
+    """How one attempt at sending ended."""
+
+    __tablename__ = "outbox_try"
+    outbox_id: Mapped[int] = mapped_column(ForeignKey("outbox.id", ondelete="CASCADE"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    # None for a try from before their times were kept.
+    at: Mapped[datetime | None]
+    # None if it got through.
+    error: Mapped[str | None]
 
 
 class WorkerRow(Base):

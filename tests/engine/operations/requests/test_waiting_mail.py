@@ -18,6 +18,7 @@ def test_it_says_what_is_asked_by_whom_and_by_when_and_holds_no_field_values(sit
     live = Live(site, PROCESS)
     mail_server.set_up(site)
     stored = live.start(title="Two weeks off", data={"diagnosis": "Private"})
+    worker_for(site).run_once()
     live.decide(stored, "boss", "RETURNED", note="Which weeks?")
     worker_for(site).run_once()
     asked, returned = (message.get_content().splitlines() for message in mail_server.messages)
