@@ -24,7 +24,8 @@ _STATUSES: dict[type[OperationError], int] = {
 _HEADINGS = {401: "Sign in again", 403: "Not allowed", 404: "Not found", 500: "Something went wrong", 503: "Not ready"}
 _SENTENCES = {
     404: "There is nothing at this address.",
-    413: "This is larger than the site accepts. The manual’s Limits page has the sizes.",
+    413: "This is larger than the site accepts, so nothing was saved. One form or call can carry up to 64 MiB "
+    "of files. The manual’s Limits page has the other sizes.",
     500: "The fault is ours, and it has been logged. Nothing was half saved.",
 }
 

@@ -33,12 +33,11 @@ def link_path(token: str) -> str:
     return f"/password/{token}"
 
 
-def issue_link(connection: Connection, user_id: int, kind: str, now: datetime) -> str:
+def issue_link(connection: Connection, user_id: int, kind: str, now: datetime, shown_to: str | None = None) -> str:
     token = secrets.token_urlsafe(24)
     expires_at = now + LIFETIMES[kind].length
-    connection.execute(
-        insert(PasswordLink).values(token_hash=hash_token(token), user_id=user_id, expires_at=expires_at)
-    )
+    link = {"token_hash": hash_token(token), "user_id": user_id, "expires_at": expires_at, "shown_to": shown_to}
+    connection.execute(insert(PasswordLink), link)
     return token
 
 

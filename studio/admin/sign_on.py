@@ -5,8 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from engine.operations.administration import sign_on_setup
 from engine.operations.administration.site_setup import open_settings
-from engine.store.site_settings import Provider
-from studio.admin.forms import GroupClaimForm, ProviderForm
+from studio.admin.sign_on_forms import GroupClaimForm, ProviderForm
 from studio.context import actor, go_to, site
 
 blueprint = Blueprint("sign_on", __name__, url_prefix="/sign-on")
@@ -14,13 +13,12 @@ blueprint = Blueprint("sign_on", __name__, url_prefix="/sign-on")
 
 def _page(provider: ProviderForm | None = None, groups: GroupClaimForm | None = None) -> str:
     settings = open_settings(site(), actor())
-    claim = settings.group_claim
     return render_template(
         "admin/sign_on.html",
         settings=settings,
         redirect_address=sign_on_setup.redirect_address(settings),
-        provider=provider or ProviderForm(formdata=None, obj=settings.provider),
-        groups=groups or GroupClaimForm(formdata=None, claim=claim.name, rules="\n".join(map(str, claim.rules))),
+        provider=provider or ProviderForm.showing(settings),
+        groups=groups or GroupClaimForm.showing(settings),
     )
 
 
@@ -33,9 +31,8 @@ def index() -> str:
 def save_provider() -> ResponseReturnValue:
     form = ProviderForm()
     if form.validate():
-        with form.showing_errors():
-            provider = Provider(**form.data | {"client_secret": form.client_secret.data or ""})
-            sign_on_setup.set_up_sign_on(site(), actor(), provider)
+        with form.saving(lambda: ProviderForm.showing(open_settings(site(), actor()))):
+            sign_on_setup.set_up_sign_on(site(), actor(), form.provider(), form.seen.data)
             return go_to(url_for(".index"), "The provider answers. Link your own account on your profile to try it.")
     return _page(provider=form), form.status
 
@@ -43,8 +40,8 @@ def save_provider() -> ResponseReturnValue:
 @blueprint.post("/groups")
 def save_groups() -> ResponseReturnValue:
     form = GroupClaimForm()
-    with form.showing_errors():
-        sign_on_setup.set_group_claim(site(), actor(), form.claim.data or "", form.rules.data or "")
+    with form.saving(lambda: GroupClaimForm.showing(open_settings(site(), actor()))):
+        sign_on_setup.set_group_claim(site(), actor(), form.claim.data or "", form.rules.data or "", form.seen.data)
         return go_to(url_for(".index"), "Saved. Each person’s groups follow at their next sign-on.")
     return _page(groups=form), form.status
 

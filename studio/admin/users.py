@@ -1,16 +1,15 @@
 """Listing, inviting and changing users."""
 
-from dataclasses import asdict
-
 from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from engine.operations.administration.site_setup import open_settings
 from engine.operations.people import absences, users
-from engine.operations.people.password_links import Link, new_password_link
+from engine.operations.people.password_links import Link, links_made, new_password_link
+from engine.operations.seen import Outdated
 from engine.store.password_links import link_path
 from studio.admin import people_file
-from studio.admin.forms import NewUserForm, UserForm
+from studio.admin.user_forms import NewUserForm, UserForm
 from studio.context import actor, go_to, number_argument, site
 from studio.profile.forms import AbsenceForm
 
@@ -40,14 +39,17 @@ def _show_link(link: Link) -> str:
     return render_template("admin/link.html", link=link, url=address + link_path(link.token))
 
 
-def _user_page(user: users.User, form: UserForm | None = None, absence: AbsenceForm | None = None) -> str:
-    stored = asdict(user.details) | {"manager": user.details.manager or None}
+def _user_page(
+    user: users.User, form: UserForm | None = None, absence: AbsenceForm | None = None, refusal: str = ""
+) -> str:
     return render_template(
         "admin/user.html",
         user=user,
-        form=form or UserForm(formdata=None, data=stored),
+        form=form or UserForm.showing(user.details),
         absence=absence or AbsenceForm(formdata=None),
         absences=absences.list_absences(site(), actor(), user.name),
+        links_made=links_made(site(), actor(), user.name),
+        refusal=refusal,
     )
 
 
@@ -62,10 +64,13 @@ def edit() -> ResponseReturnValue:
     if not form.is_submitted():
         return _user_page(user)
     if form.validate():
-        with form.showing_errors():
-            users.update_user(site(), actor(), user.name, form.details())
+        with form.saving(lambda: UserForm.showing(_user_asked().details)):
+            is_invited = users.update_user(site(), actor(), user.name, form.details(), form.seen.data)
+            message = f"Saved {user.name}."
+            if is_invited:
+                message = f"Saved {user.name}. Their invitation is being mailed to the new address."
             stepped_down = user.name == actor().name and not form.is_admin.data
-            return go_to(url_for("home.start" if stepped_down else ".index"), f"Saved {user.name}.")
+            return go_to(url_for("home.start" if stepped_down else ".index"), message)
     return _user_page(user, form), form.status
 
 
@@ -84,8 +89,12 @@ def remove_stand_in(number: int) -> Response:
 
 
 @blueprint.post("/user/link")
-def link() -> str:
-    return _show_link(new_password_link(site(), actor(), request.form["name"]))
+def link() -> ResponseReturnValue:
+    name = request.form["name"]
+    try:
+        return _show_link(new_password_link(site(), actor(), name, request.form.get("seen")))
+    except Outdated as error:
+        return _user_page(users.open_user(site(), actor(), name), refusal=str(error)), 409
 
 
 @blueprint.post("/user/<any(deactivate, reactivate):change>")

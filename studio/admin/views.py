@@ -6,6 +6,7 @@ from engine.operations.access import require_site_admin
 from engine.operations.administration.audit_log import audit_log
 from engine.operations.administration.deliveries import delivery_counts
 from engine.operations.background import worker_is_alive
+from engine.operations.people.claimed_groups import with_groups_unread
 from studio.admin import deliveries, mail, sign_on, storage, users, webhooks
 from studio.context import actor, go_to, number_argument, site
 
@@ -21,7 +22,10 @@ def _admins_only() -> None:
 
 @blueprint.context_processor
 def _for_the_side_menu() -> dict[str, object]:
-    return {"unsent": lambda: delivery_counts(site(), actor())}
+    return {
+        "unsent": lambda: delivery_counts(site(), actor()),
+        "groups_unread": lambda: with_groups_unread(site(), actor()),
+    }
 
 
 @blueprint.app_template_global()

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from flask import Flask, Response, current_app, request, url_for
+from flask import Flask, Response, current_app, request, session, url_for
 from flask_login import LoginManager, current_user, login_user
 
 from engine.operations.access import Actor
-from engine.operations.people.signing_in import signed_in_actor
+from engine.operations.people.sessions import end_session, open_session, signed_in_actor
 from studio.context import go_to, htmx, site
 from studio.errors import failure
 
@@ -20,11 +20,11 @@ class SignedIn:
     is_active = is_authenticated = True
     is_anonymous = False
 
-    def __init__(self, actor: Actor) -> None:
-        self.actor = actor
+    def __init__(self, actor: Actor, token: str) -> None:
+        self.actor, self._token = actor, token
 
     def get_id(self) -> str:
-        return f"{self.actor.id}:{self.actor.session_epoch}"
+        return self._token
 
 
 def public(view: View) -> View:
@@ -34,13 +34,21 @@ def public(view: View) -> View:
 
 
 def begin_session(actor: Actor) -> None:
-    login_user(SignedIn(actor))
+    if current_user.is_authenticated:
+        end_session(site(), current_user.get_id())
+    login_user(SignedIn(actor, open_session(site(), actor)))
 
 
-def _load(identity: str) -> SignedIn | None:
-    user_id, epoch = map(int, identity.split(":"))
-    actor = signed_in_actor(site(), user_id, epoch)
-    return SignedIn(actor) if actor else None
+def leave_session() -> None:
+    """The CSRF token stays, so that pages open in other tabs work again after signing in."""
+    end_session(site(), current_user.get_id())
+    for name in session.keys() - {"csrf_token"}:
+        del session[name]
+
+
+def _load(token: str) -> SignedIn | None:
+    actor = signed_in_actor(site(), token)
+    return SignedIn(actor, token) if actor else None
 
 
 def _require_session() -> Response | None:

@@ -2,12 +2,12 @@
 
 import re
 
-from flask import Blueprint, Response, render_template, request, session, url_for
+from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from engine.operations.people import accounts, signing_in
 from studio.auth.forms import SetupForm, SignInForm
-from studio.auth.sessions import begin_session, public
+from studio.auth.sessions import begin_session, leave_session, public
 from studio.context import go_to, site
 
 blueprint = Blueprint("auth", __name__)
@@ -35,7 +35,7 @@ def sign_in() -> ResponseReturnValue:
 
 @blueprint.post("/sign-out")
 def sign_out() -> Response:
-    session.clear()
+    leave_session()
     return go_to(url_for("auth.sign_in"))
 
 

@@ -14,11 +14,12 @@ from studio.context import actor, site
 from studio.passwords.forms import ChoosePasswordForm
 from studio.widgets.base import Form, trimmed
 from studio.widgets.picker import Picker
+from studio.widgets.stored import PeopleForm, StoredForm
 
 _CURRENT = {"autocomplete": "current-password"}
 
 
-class ProfileForm(Form):
+class ProfileForm(StoredForm):
     display_name = StringField("Full name", filters=[trimmed], render_kw={"autocomplete": "name"})
     email = StringField("Email address", filters=[trimmed], render_kw={"autocomplete": "email", "inputmode": "email"})
     current = PasswordField("Your password", description="To confirm the new email address.", render_kw=_CURRENT)
@@ -27,9 +28,10 @@ class ProfileForm(Form):
 
 class ChangePasswordForm(ChoosePasswordForm):
     current = PasswordField("Current password", [InputRequired()], render_kw=_CURRENT)
+    keep_tokens = BooleanField("Keep my API tokens working", description="Not if someone else may know your password.")
 
 
-class AbsenceForm(Form):
+class AbsenceForm(PeopleForm):
     stand_in = Picker("Who stands in")
     begins = DateField("First day away", [InputRequired()])
     ends = DateField("Last day away", [InputRequired()])
@@ -63,6 +65,7 @@ class AbsenceForm(Form):
 
 
 class TokenForm(Form):
+    seen = HiddenField()
     label = StringField(
         "What a new token is for", [InputRequired()], filters=[trimmed], render_kw={"autocomplete": "off"}
     )

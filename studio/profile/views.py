@@ -9,6 +9,7 @@ from engine.operations.administration.site_setup import current_settings
 from engine.operations.people import absences, tokens
 from engine.operations.people.profile import Profile, my_profile, update_profile
 from engine.operations.people.signing_in import change_password
+from engine.operations.seen import fingerprint
 from studio.auth.sessions import begin_session
 from studio.context import actor, go_to, site
 from studio.profile.forms import AbsenceForm, ChangePasswordForm, ProfileForm, TokenForm
@@ -16,19 +17,26 @@ from studio.profile.forms import AbsenceForm, ChangePasswordForm, ProfileForm, T
 blueprint = Blueprint("profile", __name__, url_prefix="/profile")
 
 
+def _details() -> ProfileForm:
+    profile = my_profile(site(), actor())
+    return ProfileForm.of(fingerprint(profile), profile._asdict())
+
+
 def _page(**given: Any) -> str:
     """`given` holds the form that was sent, or the token that was made."""
     forms = {
-        "details": ProfileForm(formdata=None, obj=my_profile(site(), actor())),
+        "details": _details(),
         "password": ChangePasswordForm(formdata=None),
         "absence": AbsenceForm(formdata=None),
         "token": TokenForm(formdata=None),
     } | given
+    held = tokens.list_tokens(site(), actor())
+    forms["token"].seen.data = fingerprint(held)
     return render_template(
         "profile/page.html",
         **forms,
         absences=absences.list_absences(site(), actor(), actor().name),
-        tokens=tokens.list_tokens(site(), actor()),
+        tokens=held,
         mail_is_on=bool(current_settings(site()).smtp),
     )
 
@@ -41,9 +49,9 @@ def show() -> str:
 @blueprint.post("")
 def save() -> ResponseReturnValue:
     form = ProfileForm()
-    with form.showing_errors():
+    with form.saving(_details):
         profile = Profile(*(form.data[name] for name in Profile._fields))
-        update_profile(site(), actor(), profile, form.current.data or "", request.remote_addr or "")
+        update_profile(site(), actor(), profile, form.current.data or "", request.remote_addr or "", form.seen.data)
         return go_to(url_for(".show"), "Saved.")
     return _page(details=form), form.status
 
@@ -54,7 +62,8 @@ def set_password() -> ResponseReturnValue:
     if form.validate():
         with form.showing_errors():
             current, new = form.current.data or "", form.password.data or ""
-            begin_session(change_password(site(), actor(), current, new, request.remote_addr or ""))
+            address = request.remote_addr or ""
+            begin_session(change_password(site(), actor(), current, new, address, keep_tokens=form.keep_tokens.data))
             return go_to(url_for(".show"), "Your password is changed, and you are signed out everywhere else.")
     return _page(password=form), form.status
 
@@ -78,7 +87,8 @@ def create_token() -> ResponseReturnValue:
     form = TokenForm()
     if form.validate():
         with form.showing_errors():
-            return _page(new_token=tokens.create_token(site(), actor(), form.label.data or ""))
+            made = tokens.create_token(site(), actor(), form.label.data or "", seen=form.seen.data or None)
+            return _page(new_token=made)
     return _page(token=form), form.status
 
 

@@ -3,11 +3,11 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import or_, select
+from sqlalchemy import select
 
 from engine.operations.access import Actor, require_site_admin
-from engine.operations.inputs import storable
-from engine.operations.paging import Page, page_of
+from engine.operations.matching import page_matching
+from engine.operations.paging import Page
 from engine.operations.site import Site
 from engine.store.tables.people import Account
 from engine.store.tables.site import AuditEntry
@@ -15,7 +15,7 @@ from engine.store.tables.site import AuditEntry
 
 class Entry(NamedTuple):
     at: datetime
-    name: str | None  # None for the command line.
+    name: str | None  # None for the command line and the worker.
     process_key: str | None
     summary: str
 
@@ -25,7 +25,5 @@ def audit_log(site: Site, actor: Actor, search: str = "", page: int = 1) -> Page
     require_site_admin(actor)
     texts = (Account.name, AuditEntry.process_key, AuditEntry.summary)
     query = select(AuditEntry.at, *texts).select_from(AuditEntry).outerjoin(Account).order_by(AuditEntry.id.desc())
-    if wanted := storable(search):
-        query = query.where(or_(*(text.icontains(wanted, autoescape=True) for text in texts)))
     with site.database.read() as session:
-        return page_of(session, query, page, Entry)
+        return page_matching(session, query, (AuditEntry.id, *texts), search, page, Entry)

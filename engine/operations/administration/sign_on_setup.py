@@ -1,5 +1,8 @@
 """Setting up sign-on, and which values of a claim fill which groups."""
 
+import re
+from contextlib import suppress
+
 from sqlalchemy.orm import Session
 
 from engine.definition.keys import KeyMap
@@ -7,11 +10,17 @@ from engine.operations.access import Actor, audit, label_of, process_row, requir
 from engine.operations.administration.site_setup import MAX_SETTING_LENGTH, checked_url, open_settings
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.inputs import checked_line
+from engine.operations.people.claims import plain_domain
 from engine.operations.people.provider import discover
+from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.store.site_settings import GroupClaim, GroupRule, Provider, SiteSettings, change_settings
+from engine.store import counters
+from engine.store.site_settings import GroupClaim, GroupRule, Provider, SiteSettings, change_settings, load_settings
 
 MAX_GROUP_RULES = 2_000
+MAX_DOMAINS = 200
+_DOMAIN = re.compile(r"[a-z0-9-]+(\.[a-z0-9-]+)+")
+_CHANGED = "Someone changed the sign-on settings while this page was open."
 
 
 def redirect_address(settings: SiteSettings) -> str:
@@ -24,9 +33,15 @@ def provider_of(settings: SiteSettings) -> Provider:
     return settings.provider
 
 
-def set_up_sign_on(site: Site, actor: Actor, provider: Provider) -> None:
+def provider_shown(settings: SiteSettings) -> str:
+    """The `seen` of `set_up_sign_on`."""
+    return fingerprint(settings.provider and settings.provider.model_dump(exclude={"client_secret"}))
+
+
+def set_up_sign_on(site: Site, actor: Actor, provider: Provider, seen: str | None = None) -> None:
     """The provider is tried first. A blank secret keeps the stored one, if the issuer and client are the same."""
     settings = open_settings(site, actor)
+    require_as_seen(seen, provider_shown(settings), _CHANGED)
     if not settings.address:
         raise Invalid("Save the site's address first. The provider sends people back to it.")
     given = {about: checked_line(text, about, MAX_SETTING_LENGTH) for about, text in provider if isinstance(text, str)}
@@ -40,12 +55,36 @@ def set_up_sign_on(site: Site, actor: Actor, provider: Provider) -> None:
         if not given[about]:
             raise Invalid("This is needed.", about)
     given["scopes"] = " ".join(dict.fromkeys(["openid", *given["scopes"].split()]))
-    provider = provider.model_copy(update=given)
+    provider = provider.model_copy(update={**given, "domains": _domains(provider)})
     discover(provider)
     with site.database.write() as session:
+        require_as_seen(seen, provider_shown(_locked_settings(session)), _CHANGED)
         change_settings(session, provider=provider)
-        newcomers = "creates accounts" if provider.creates_accounts else "is for linked accounts only"
-        audit(session, actor, f"Set up sign-on with {provider.issuer}, which {newcomers}")
+        if provider.creates_accounts:
+            summary = f"Set up sign-on with {provider.issuer}, which creates accounts for {', '.join(provider.domains)}"
+        else:
+            summary = f"Set up sign-on with {provider.issuer}, which is for linked accounts only"
+        audit(session, actor, summary)
+
+
+def _locked_settings(session: Session) -> SiteSettings:
+    counters.lock(session, "people")
+    return load_settings(session.connection())
+
+
+def _domains(provider: Provider) -> tuple[str, ...]:
+    if provider.creates_accounts and not provider.domains:
+        raise Invalid("List the domains whose people get an account. Otherwise strangers could get one.", "domains")
+    if len(provider.domains) > MAX_DOMAINS:
+        raise Invalid(f"There can be {MAX_DOMAINS} domains at most.", "domains")
+    return tuple(dict.fromkeys(map(_domain, provider.domains)))
+
+
+def _domain(typed: str) -> str:
+    with suppress(ValueError):
+        if _DOMAIN.fullmatch(domain := plain_domain(typed.removeprefix("@"))):
+            return domain
+    raise Invalid(f"“{typed[:60]}” is not a domain. Write each in full, like example.com.", "domains")
 
 
 def turn_off_sign_on(site: Site, actor: Actor) -> None:
@@ -56,7 +95,7 @@ def turn_off_sign_on(site: Site, actor: Actor) -> None:
         audit(session, actor, "Turned sign-on off")
 
 
-def set_group_claim(site: Site, actor: Actor, name: str, rules: str) -> None:
+def set_group_claim(site: Site, actor: Actor, name: str, rules: str, seen: str | None = None) -> None:
     """`rules` has a line for each, like `finance = PURCHASE.FINANCE`."""
     require_site_admin(actor)
     name, lines = checked_line(name, "claim"), [line for line in rules.splitlines() if line.strip()]
@@ -67,6 +106,7 @@ def set_group_claim(site: Site, actor: Actor, name: str, rules: str) -> None:
     with site.database.read() as session:
         claim = GroupClaim(name=name, rules=tuple(dict.fromkeys(_rule(site, session, line) for line in lines)))
     with site.database.write() as session:
+        require_as_seen(seen, fingerprint(_locked_settings(session).group_claim), _CHANGED)
         change_settings(session, group_claim=claim)
         audit(session, actor, f"Set the groups that sign-on fills: {'; '.join(map(str, claim.rules)) or 'none'}")
 

@@ -4,14 +4,14 @@ from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import delete, or_, select
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import aliased
 
 from engine.definition.keys import fold
 from engine.operations.access import Actor, audit, require_site_admin
 from engine.operations.errors import Invalid, NotFound
-from engine.operations.people.accounts import account_named
+from engine.operations.people.accounts import active_account
+from engine.operations.requests.reseating import changing_people
 from engine.operations.site import Site
-from engine.store import counters
 from engine.store.requests.stored import MAX_ID
 from engine.store.tables.people import Account
 from engine.store.tables.requests import AbsenceRow
@@ -25,6 +25,7 @@ class PlannedAbsence(NamedTuple):
     stand_in: Actor
     begins: datetime
     ends: datetime
+    is_covered: bool  # False once the stand-in is deactivated.
 
 
 def _require_self_or_admin(actor: Actor, person: str) -> None:
@@ -32,11 +33,12 @@ def _require_self_or_admin(actor: Actor, person: str) -> None:
         require_site_admin(actor)
 
 
-def _active_account(session: Session, name: str, about: str) -> Account:
-    account = account_named(session, name)
-    if account is None or not account.active:
-        raise Invalid(f"There is no active user called {name[:60]}.", about)
-    return account
+def objection_to_stand_in(actor: Actor, away: Account, stand_in: Account) -> str | None:
+    if away is stand_in:
+        return "Nobody stands in for themselves. Choose someone else."
+    if stand_in.id == actor.id:
+        return f"You cannot make yourself a stand-in. {away.name} or another site admin can choose you."
+    return None
 
 
 def add_absence(site: Site, actor: Actor, person: str, stand_in: str, begins: datetime, ends: datetime) -> int:
@@ -46,11 +48,10 @@ def add_absence(site: Site, actor: Actor, person: str, stand_in: str, begins: da
         raise Invalid("An absence ends after it begins, and both times have a time zone. Check the dates.", "ends")
     if ends <= site.now():
         raise Invalid("That absence is over already. Check the dates.", "ends")
-    with site.database.write() as session:
-        counters.advance(session, "people")
-        away, other = _active_account(session, person, "person"), _active_account(session, stand_in, "stand_in")
-        if away is other:
-            raise Invalid("Nobody stands in for themselves. Choose someone else.", "stand_in")
+    with site.database.write() as session, changing_people(site, session, actor):
+        away, other = active_account(session, person, "person"), active_account(session, stand_in, "stand_in")
+        if objection := objection_to_stand_in(actor, away, other):
+            raise Invalid(objection, "stand_in")
         # Every command reads the absences, so those that are over do not pile up. The audit log keeps them.
         session.execute(delete(AbsenceRow).where(AbsenceRow.ends <= site.now()))
         planned = session.scalars(select(AbsenceRow).filter_by(user_id=away.id)).all()
@@ -67,8 +68,7 @@ def add_absence(site: Site, actor: Actor, person: str, stand_in: str, begins: da
 
 
 def remove_absence(site: Site, actor: Actor, absence_id: int) -> None:
-    with site.database.write() as session:
-        counters.advance(session, "people")
+    with site.database.write() as session, changing_people(site, session, actor):
         row = session.get(AbsenceRow, absence_id) if 0 < absence_id <= MAX_ID else None
         if row is None or not (actor.is_admin or row.user_id == actor.id):
             raise NotFound("There is no such absence that you may remove.")
@@ -86,6 +86,6 @@ def list_absences(site: Site, actor: Actor, person: str) -> list[PlannedAbsence]
     query = query.where(or_(away.folded_name == fold(person), other.folded_name == fold(person)))
     with site.database.read() as session:
         return [
-            PlannedAbsence(row.id, Actor.of(person), Actor.of(stand_in), row.begins, row.ends)
+            PlannedAbsence(row.id, Actor.of(person), Actor.of(stand_in), row.begins, row.ends, stand_in.active)
             for row, person, stand_in in session.execute(query.order_by(AbsenceRow.begins, AbsenceRow.id))
         ]

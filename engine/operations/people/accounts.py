@@ -2,9 +2,10 @@
 
 import hmac
 import secrets
+from itertools import islice
 
-from sqlalchemy import ColumnElement, delete, or_, select
-from sqlalchemy.orm import InstrumentedAttribute, Session
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
 from werkzeug.security import generate_password_hash
 
 from engine.definition.keys import fold, is_person_name
@@ -12,6 +13,7 @@ from engine.definition.settings import check_person_name
 from engine.operations.access import CONSOLE, Actor, audit, require_site_admin
 from engine.operations.errors import Forbidden, Invalid, NotFound
 from engine.operations.inputs import checked_line, checking, storable
+from engine.operations.matching import ids_matching
 from engine.operations.site import Site
 from engine.store import counters
 from engine.store.password_links import hash_token
@@ -39,6 +41,13 @@ def existing_account(session: Session, name: str) -> Account:
     account = account_named(session, name)
     if account is None:
         raise NotFound(f"There is no user called {name[:60]}.")
+    return account
+
+
+def active_account(session: Session, name: str, about: str) -> Account:
+    account = account_named(session, name)
+    if account is None or not account.active:
+        raise Invalid(f"There is no active user called {name[:60]}.", about)
     return account
 
 
@@ -131,18 +140,11 @@ def create_first_admin(site: Site, token: str, name: str, password: str, display
         return Actor.of(create_account(session, CONSOLE, name, password_hash, display_name, admin=True, designer=True))
 
 
-def matching(text: str, *also: InstrumentedAttribute[str]) -> ColumnElement[bool]:
-    """Accounts with the text in their name, their display name, or one of the other columns."""
-    typed = storable(text)
-    # SQLite lowers only ASCII letters, so the text is also tried as a name would be written.
-    spellings = dict.fromkeys([fold(typed), typed, typed.title()])
-    columns = (Account.folded_name, Account.display_name, *also)
-    return or_(*(column.icontains(spelling, autoescape=True) for column in columns for spelling in spellings))
-
-
 def search_users(site: Site, text: str, limit: int = 20) -> list[Actor]:
     """Active users by part of their name. Any signed-in user may ask, to fill in a person."""
+    names = select(Account.id, Account.name, Account.display_name).where(Account.active)
     exact_first = (Account.folded_name != fold(storable(text)), Account.folded_name)
-    query = select(Account).where(Account.active, matching(text)).order_by(*exact_first)
     with site.database.read() as session:
-        return [Actor.of(account) for account in session.scalars(query.limit(limit))]
+        ids = list(islice(ids_matching(session, names.order_by(*exact_first), text), limit))
+        found = select(Account).where(Account.id.in_(ids)).order_by(*exact_first)
+        return [Actor.of(account) for account in session.scalars(found)]

@@ -1,5 +1,6 @@
 """Invitations and password resets, by one-time link."""
 
+from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
@@ -12,10 +13,13 @@ from engine.operations.errors import Invalid, NotFound
 from engine.operations.inputs import storable
 from engine.operations.people.accounts import existing_account, hash_password
 from engine.operations.people.signing_in import store_password, within_limits
+from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
+from engine.store import counters
 from engine.store.outbox import enqueue_links
 from engine.store.password_links import LIFETIMES, LinkKind, hash_token, issue_link, void_links
 from engine.store.site_settings import load_settings
+from engine.store.tables.delivery import OutboxRow
 from engine.store.tables.people import Account, PasswordLink
 
 MAX_RESETS_PER_NAME = 3
@@ -30,25 +34,61 @@ class Link(NamedTuple):
     mailed_to: str | None
 
 
-def give_link(session: Session, account: Account, now: datetime) -> Link:
+def give_link(session: Session, actor: Actor, account: Account, now: datetime) -> Link:
     connection = session.connection()
     kind: LinkKind = "reset" if account.password_hash else "invitation"
     void_links(connection, account.name)
     mailed_to = account.email if account.email and load_settings(connection).smtp else None
     if mailed_to:
         enqueue_links(connection, kind, [account.name], now)
-    return Link(account.name, issue_link(connection, account.id, kind, now), kind, LIFETIMES[kind].in_words, mailed_to)
+    token = issue_link(connection, account.id, kind, now, shown_to=actor.name or None)
+    return Link(account.name, token, kind, LIFETIMES[kind].in_words, mailed_to)
 
 
-def new_password_link(site: Site, actor: Actor, name: str) -> Link:
+def _links_made(session: Session, account: Account) -> str:
+    made = select(PasswordLink.token_hash).filter_by(user_id=account.id).where(PasswordLink.shown_to.is_not(None))
+    return fingerprint(set(session.scalars(made)), account.session_epoch, account.email)
+
+
+def links_made(site: Site, actor: Actor, name: str) -> str:
+    """The `seen` of `new_password_link`. It changes when an admin makes a link, and when one is used."""
+    require_site_admin(actor)
+    with site.database.read() as session:
+        return _links_made(session, existing_account(session, name))
+
+
+def new_password_link(site: Site, actor: Actor, name: str, seen: str | None = None) -> Link:
     """It voids the person's earlier links. Their password stays good until the link is used."""
     require_site_admin(actor)
     with site.database.write() as session:
+        counters.lock(session, "people")
         account = existing_account(session, name)
         if not account.active:
             raise Invalid(f"{account.name} is deactivated. Reactivate the account first.")
+        require_as_seen(
+            seen,
+            _links_made(session, account),
+            "No new link was made: since that page was opened, one has been made or the account has changed. "
+            "A link is shown only once, and a new one replaces it.",
+        )
         audit(session, actor, f"Made a password link for {account.name}")
-        return give_link(session, account, site.now())
+        return give_link(session, actor, account, site.now())
+
+
+def readdress_links(session: Session, names: Collection[str], now: datetime) -> list[str]:
+    """Call once these people's addresses have changed. Gives those whose invitation is mailed again.
+
+    Their links are voided, since they may have gone to the wrong person.
+    """
+    connection = session.connection()
+    mailed = select(OutboxRow.recipient).filter_by(kind="invitation").where(OutboxRow.status != "discarded")
+    invited = select(Account.name).filter_by(password_hash=None, issuer=None, active=True)
+    invited = invited.where(Account.name.in_(names), Account.email != "")
+    invited = invited.where(Account.name.in_(mailed) | Account.id.in_(select(PasswordLink.user_id)))
+    again = list(session.scalars(invited)) if load_settings(connection).smtp else []
+    void_links(connection, *names)
+    enqueue_links(connection, "invitation", again, now)
+    return again
 
 
 def ask_for_reset(site: Site, name_or_email: str, address: str) -> None:
@@ -83,11 +123,19 @@ def link_holder(site: Site, token: str) -> Actor:
         return Actor.of(holder_of(session, token, site.now()))
 
 
+def audit_use(session: Session, token: str, account: Account) -> None:
+    """Nobody can tell who follows a link, so the log names the admin who also had it."""
+    admin = session.get_one(PasswordLink, hash_token(token)).shown_to
+    if admin not in (None, account.name):
+        audit(session, Actor.of(account), f"The account {account.name} was opened by a link that {admin} made and saw")
+
+
 def use_link(site: Site, token: str, password: str) -> Actor:
     link_holder(site, token)  # Before the slow hash, which a stranger could otherwise make us compute.
     password_hash = hash_password(password)
     with site.database.write() as session:
         account = holder_of(session, token, site.now(), lock=True)
+        audit_use(session, token, account)
         store_password(session, account, password_hash)
         actor = Actor.of(account)
         audit(session, actor, "Set their password by a link")

@@ -3,7 +3,7 @@
 import hmac
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -120,9 +120,15 @@ def finish(provider: Provider, redirect_address: str, attempt: Attempt | None, a
         subject = claims and claims["sub"]
         if not claims or not isinstance(subject, str) or not _is_subject(subject):
             raise Invalid(f"{provider.label} did not say who you are.")
-        # In the code flow, a provider may keep names and groups out of the ID token.
-        more = client.userinfo(token=token) if "userinfo_endpoint" in client.server_metadata else {}
-    return Identity(provider.issuer, subject, {**more, **claims})
+        return Identity(provider.issuer, subject, {**_user_info(client, token), **claims})
+
+
+def _user_info(client: _Client, token: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A provider may keep names and groups out of the ID token. But that is the proof, and AD FS answers 401 here."""
+    if "userinfo_endpoint" in client.server_metadata:
+        with suppress(RequestException):
+            return dict(client.userinfo(token=token))
+    return {}
 
 
 def _is_subject(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""Signing in with a password, and what keeps a session good."""
+"""Signing in with a password, and changing one."""
 
 from datetime import datetime, timedelta
 from functools import cache
@@ -12,8 +12,8 @@ from engine.operations.access import Actor, audit
 from engine.operations.errors import Invalid, Throttled
 from engine.operations.inputs import storable
 from engine.operations.people.accounts import account_named, hash_password, own_account
+from engine.operations.people.sessions import end_access
 from engine.operations.site import Site
-from engine.store.password_links import void_links
 from engine.store.tables.people import Account, SignInAttempt
 
 THROTTLE_WINDOW = timedelta(minutes=10)
@@ -55,12 +55,6 @@ def sign_in(site: Site, name: str, password: str, address: str) -> Actor:
     return actor
 
 
-def signed_in_actor(site: Site, user_id: int, session_epoch: int) -> Actor | None:
-    with site.database.read() as session:
-        account = session.get(Account, user_id)
-        return Actor.of(account) if account and account.active and account.session_epoch == session_epoch else None
-
-
 def confirm_password(site: Site, actor: Actor, current: str, address: str) -> None:
     try:
         sign_in(site, actor.name, current, address)
@@ -68,20 +62,21 @@ def confirm_password(site: Site, actor: Actor, current: str, address: str) -> No
         raise Invalid("This is not your current password.", "current") from None
 
 
-def store_password(session: Session, account: Account, password_hash: str) -> None:
-    """Ends every session, voids every link, and lifts the throttle."""
+def store_password(session: Session, account: Account, password_hash: str, *, keep_tokens: bool = False) -> None:
+    """Ends all that the old password may have given someone, and lifts the throttle."""
     account.password_hash = password_hash
-    account.session_epoch += 1
-    void_links(session.connection(), account.name)
+    end_access(session, account, keep_tokens=keep_tokens)
     session.execute(delete(SignInAttempt).filter_by(folded_name=account.folded_name))
 
 
-def change_password(site: Site, actor: Actor, current: str, new: str, address: str) -> Actor:
+def change_password(
+    site: Site, actor: Actor, current: str, new: str, address: str, *, keep_tokens: bool = False
+) -> Actor:
     """Ends every session. The caller signs the returned actor in again."""
     confirm_password(site, actor, current, address)
     password_hash = hash_password(new)
     with site.database.write() as session:
         account = own_account(session, actor)
-        store_password(session, account, password_hash)
+        store_password(session, account, password_hash, keep_tokens=keep_tokens)
         audit(session, actor, "Changed their password")
         return Actor.of(account)

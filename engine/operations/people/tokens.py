@@ -5,13 +5,16 @@ from datetime import datetime
 from types import SimpleNamespace
 from typing import NamedTuple, cast
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
 
 from engine.operations.access import CONSOLE, Actor, audit
 from engine.operations.errors import Forbidden, Invalid, NotFound
 from engine.operations.inputs import checked_line
 from engine.operations.people.accounts import existing_account, own_account
+from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
+from engine.store import counters
 from engine.store.password_links import hash_token
 from engine.store.prepared import Prepared
 from engine.store.tables.people import Account, ApiToken
@@ -32,7 +35,7 @@ class TokenListing(NamedTuple):
     created_at: datetime
 
 
-def create_token(site: Site, actor: Actor, label: str, *, owner: str | None = None) -> str:
+def create_token(site: Site, actor: Actor, label: str, *, owner: str | None = None, seen: str | None = None) -> str:
     """Only the command line may name another owner: a token would let a site admin decide as that person unseen."""
     if owner is not None and actor != CONSOLE:
         raise Forbidden("People make their own tokens, on their profile.")
@@ -41,20 +44,32 @@ def create_token(site: Site, actor: Actor, label: str, *, owner: str | None = No
         raise Invalid("Say what the token is for.", "label")
     token = f"wp_{secrets.token_urlsafe(32)}"
     with site.database.write() as session:
+        counters.lock(session, "people")
         account = own_account(session, actor) if owner is None else existing_account(session, owner)
         if not account.active:
             raise Invalid(f"{account.name} is deactivated.")
-        if session.scalars(select(func.count()).where(ApiToken.user_id == account.id)).one() >= MAX_TOKENS_PER_USER:
+        held = _tokens_of(session, account.id)
+        require_as_seen(
+            seen,
+            fingerprint(held),
+            "No new token was made, since your tokens have changed since that page was opened. "
+            "A token is shown only once: if you missed it, revoke it and make another.",
+        )
+        if len(held) >= MAX_TOKENS_PER_USER:
             raise Invalid(f"One person has at most {MAX_TOKENS_PER_USER} tokens. Revoke one first.", "label")
         session.add(ApiToken(user_id=account.id, label=label, token_hash=hash_token(token), created_at=site.now()))
         audit(session, actor, f"Made the API token “{label}” for {account.name}")
     return token
 
 
+def _tokens_of(session: Session, user_id: int | None) -> list[TokenListing]:
+    query = select(ApiToken.id, ApiToken.label, ApiToken.created_at).filter_by(user_id=user_id).order_by(ApiToken.id)
+    return [TokenListing(*row) for row in session.execute(query)]
+
+
 def list_tokens(site: Site, actor: Actor) -> list[TokenListing]:
-    query = select(ApiToken.id, ApiToken.label, ApiToken.created_at).filter_by(user_id=actor.id).order_by(ApiToken.id)
     with site.database.read() as session:
-        return [TokenListing(*row) for row in session.execute(query)]
+        return _tokens_of(session, actor.id)
 
 
 def revoke_token(site: Site, actor: Actor, token_id: int) -> None:

@@ -3,19 +3,21 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session, aliased
 
 from engine.operations.access import Actor, audit, require_site_admin
 from engine.operations.errors import Invalid
 from engine.operations.inputs import checked_email, checked_line
-from engine.operations.paging import Page, page_of
-from engine.operations.people.accounts import account_named, create_account, existing_account, matching
-from engine.operations.people.password_links import Link, give_link
+from engine.operations.matching import page_matching
+from engine.operations.paging import Page
+from engine.operations.people.accounts import account_named, create_account, existing_account
+from engine.operations.people.password_links import Link, give_link, readdress_links
+from engine.operations.people.sessions import end_access
+from engine.operations.requests.reseating import changing_people
+from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.store import counters
-from engine.store.password_links import void_links
-from engine.store.tables.people import Account, ApiToken
+from engine.store.tables.people import Account
 
 
 @dataclass(frozen=True)
@@ -33,46 +35,58 @@ class User(NamedTuple):
     active: bool
     has_password: bool
     signs_on: bool
+    manager_is_gone: bool
+    groups_unread: str | None
 
 
 def _user(account: Account, manager: Account | None) -> User:
     details = Details(
         account.display_name, account.email, manager.name if manager else "", account.is_admin, account.is_designer
     )
-    return User(account.name, details, account.active, account.password_hash is not None, account.issuer is not None)
+    ways_in = (account.password_hash is not None, account.issuer is not None)
+    is_gone = manager is not None and not manager.active
+    return User(account.name, details, account.active, *ways_in, is_gone, account.groups_unread)
+
+
+def _stored(session: Session, account: Account) -> User:
+    return _user(account, session.get(Account, account.manager_id) if account.manager_id else None)
 
 
 def list_users(site: Site, actor: Actor, search: str = "", page: int = 1) -> Page[User]:
     require_site_admin(actor)
     manager = aliased(Account)
     query = select(Account, manager).outerjoin(manager, Account.manager_id == manager.id)
+    searched = (Account.id, Account.name, Account.display_name, Account.email)
     with site.database.read() as session:
-        return page_of(session, query.where(matching(search, Account.email)).order_by(Account.folded_name), page, _user)
+        return page_matching(session, query.order_by(Account.folded_name), searched, search, page, _user)
 
 
 def open_user(site: Site, actor: Actor, name: str) -> User:
     require_site_admin(actor)
     with site.database.read() as session:
-        account = existing_account(session, name)
-        return _user(account, session.get(Account, account.manager_id) if account.manager_id else None)
+        return _stored(session, existing_account(session, name))
 
 
 def invite_user(site: Site, actor: Actor, name: str, details: Details) -> Link:
     """The account has no password until its owner follows the link."""
     require_site_admin(actor)
-    with site.database.write() as session:
+    with site.database.write() as session, changing_people(site, session, actor):
         account = create_account(
             session, actor, name.strip(), None, details.display_name, details.is_admin, details.is_designer
         )
         _change(session, actor, account, details)
-        return give_link(session, account, site.now())
+        return give_link(session, actor, account, site.now())
 
 
-def update_user(site: Site, actor: Actor, name: str, details: Details) -> None:
+def update_user(site: Site, actor: Actor, name: str, details: Details, seen: str | None = None) -> bool:
+    """`seen` is the fingerprint of the details that were shown. Gives whether their invitation is mailed again."""
     require_site_admin(actor)
-    with site.database.write() as session:
-        counters.advance(session, "people")
-        _change(session, actor, existing_account(session, name), details)
+    with site.database.write() as session, changing_people(site, session, actor):
+        account = existing_account(session, name)
+        before = _stored(session, account).details
+        require_as_seen(seen, fingerprint(before), f"Someone changed {account.name} while this page was open.")
+        _change(session, actor, account, details)
+        return account.email != before.email and bool(readdress_links(session, [account.name], site.now()))
 
 
 def _change(session: Session, actor: Actor, account: Account, details: Details) -> None:
@@ -80,12 +94,10 @@ def _change(session: Session, actor: Actor, account: Account, details: Details) 
         _keep_an_admin(session, account, "is_admin")
     display_name, email = checked_line(details.display_name, "display_name"), checked_email(details.email)
     manager = _manager_for(session, account, details.manager.strip())
-    if account.email != email:
-        void_links(session.connection(), account.name)  # They may have gone to the wrong person.
     name = account.name
     for attribute, value, summary in (
         ("display_name", display_name, f"Changed the full name of {name}"),
-        ("email", email, f"Changed the email address of {name}"),
+        ("email", email, f"Changed the email address of {name} from {account.email or 'none'} to {email or 'none'}"),
         ("manager_id", manager and manager.id, f"Made {manager.name if manager else 'nobody'} the manager of {name}"),
         ("is_admin", details.is_admin, _role_change(name, "site admin", details.is_admin)),
         ("is_designer", details.is_designer, _role_change(name, "designer", details.is_designer)),
@@ -107,6 +119,8 @@ def _manager_for(session: Session, account: Account, name: str) -> Account | Non
         raise Invalid(f"There is no user called {name[:60]}.", "manager")
     if manager is account:
         raise Invalid("Nobody is their own manager.", "manager")
+    if not manager.active and manager.id != account.manager_id:
+        raise Invalid(f"{manager.name} is deactivated, and so can decide nothing. Choose someone else.", "manager")
     return manager
 
 
@@ -121,16 +135,13 @@ def _keep_an_admin(session: Session, leaving: Account, about: str | None = None)
 def set_active(site: Site, actor: Actor, name: str, active: bool) -> None:
     """Deactivating ends the person's sessions, links and API tokens for good."""
     require_site_admin(actor)
-    with site.database.write() as session:
-        counters.advance(session, "people")
+    with site.database.write() as session, changing_people(site, session, actor):
         account = existing_account(session, name)
         if account.active == active:
             return
         if not active:
             if account.is_admin:
                 _keep_an_admin(session, account)
-            account.session_epoch += 1
-            void_links(session.connection(), account.name)
-            session.execute(delete(ApiToken).filter_by(user_id=account.id))
+            end_access(session, account)
         account.active = active
         audit(session, actor, f"{'Reactivated' if active else 'Deactivated'} {account.name}")

@@ -29,6 +29,18 @@ class Account(Base):
     # Part of every session's identity, so raising it ends them all.
     session_epoch: Mapped[int] = mapped_column(default=0)
     wants_waiting_mail: Mapped[bool] = mapped_column(default=True)
+    # Why their last sign-on did not tell their groups: missing or overage.
+    groups_unread: Mapped[str | None]
+
+
+class BrowserSession(Base):
+    """A cookie is good only while its row is here, so signing out ends its copies too."""
+
+    __tablename__ = "browser_session"
+    token_hash: Mapped[str] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("account.id"), index=True)
+    epoch: Mapped[int]
+    began_at: Mapped[datetime]
 
 
 class PasswordLink(Base):
@@ -38,6 +50,7 @@ class PasswordLink(Base):
     token_hash: Mapped[str] = mapped_column(primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("account.id"), index=True)
     expires_at: Mapped[datetime]
+    shown_to: Mapped[str | None]  # The admin who made it, and so could have used it.
 
 
 class ApiToken(Base):

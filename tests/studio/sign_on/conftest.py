@@ -36,6 +36,7 @@ class LocalProvider:
     def reset(self):
         """`spoiled` replaces claims of the ID token, and None removes one."""
         self.signing_key, self.spoiled, self.metadata, self._challenges = self.key, {}, {}, set()
+        self.user_info_status = 200
 
     def _check_pkce(self):
         if request.path == "/oauth2/authorize" and request.args.get("code_challenge_method") == "S256":
@@ -46,6 +47,8 @@ class LocalProvider:
         return None
 
     def _rewrite(self, response):
+        if request.path == "/userinfo" and self.user_info_status != 200:
+            response.status_code = self.user_info_status
         if request.path == "/jwks":
             return jsonify(KeySet([self.key]).as_dict(private=False))
         if request.path == "/.well-known/openid-configuration":
@@ -70,7 +73,7 @@ class LocalProvider:
         return f"{back.path}?{back.query}"
 
     def sign_on(self, client, subject, **claims):
-        self.knows(subject, **claims)
+        self.knows(subject, **{"hd": "example.com"} | claims)
         return client.get(self.answer(client.get("/sign-on"), sub=subject))
 
     def serve(self, site, address="http://localhost", **more):
@@ -97,5 +100,5 @@ def provider(running_provider, site, monkeypatch):
     for name in ("redirect_uri", "data"):
         monkeypatch.setattr(OAuth2Request, name, property(attrgetter(f"payload.{name}")), raising=False)
     running_provider.reset()
-    running_provider.serve(site, creates_accounts=True)
+    running_provider.serve(site, creates_accounts=True, domains=["example.com"])
     return running_provider

@@ -78,7 +78,10 @@ def test_a_matching_name_email_or_subject_opens_no_account(site, provider, visit
     assert who(client) is None
     provider.sign_on(client, "s1", preferred_username="buyer", email="root@example.com")
     assert who(client) == "buyer"
-    assert sign_on(site, Identity("https://other.test", "s1", {"preferred_username": "twin"})).name == "twin"
+    assert (
+        sign_on(site, Identity("https://other.test", "s1", {"preferred_username": "twin", "hd": "example.com"})).name
+        == "twin"
+    )
 
 
 def test_claims_that_are_unfit_to_keep_are_passed_over(site, provider, visitor):
@@ -130,6 +133,7 @@ def test_a_deactivated_user_stays_out(site, provider, visitor):
 @pytest.mark.parametrize(("wanted", "reached"), [("/requests?view=all",) * 2, ("//other.test", "/")])
 def test_it_goes_on_to_a_local_address_only(provider, visitor, wanted, reached):
     client = visitor()
+    provider.knows("s1", hd="example.com")
     button = client.page("/sign-in", query_string={"next": wanted}).select_one("form a.btn")
     assert client.get(provider.answer(client.get(button["href"]), sub="s1")).location == reached
 
@@ -146,6 +150,7 @@ def test_an_id_token_that_is_wrong_in_any_way_is_refused(provider, visitor):
 
 def test_an_answer_counts_once_in_time_and_in_the_browser_that_asked(provider, visitor, monkeypatch):
     client, other = visitor(), visitor()
+    provider.knows("s1", hd="example.com")
 
     def answer(**form):
         return provider.answer(client.get("/sign-on"), **form or {"sub": "s1"})
@@ -166,12 +171,12 @@ def test_an_answer_counts_once_in_time_and_in_the_browser_that_asked(provider, v
 def test_a_claim_fills_groups_and_leaves_members_who_were_added_by_hand(any_site, running_provider):
     site = any_site
     running_provider.reset()
-    running_provider.serve(site, creates_accounts=True)
+    running_provider.serve(site, creates_accounts=True, domains=["example.com"])
     Live(site, ORDERS)
     set_group_claim(site, CONSOLE, "realm.roles", "CN=Red,DC=example = p.red\nblue = P.BLUE")
 
     def groups_with(roles):
-        sign_on(site, Identity(running_provider.issuer, "s1", {"realm": {"roles": roles}} if roles else {}))
+        sign_on(site, Identity(running_provider.issuer, "s1", {"realm": {"roles": roles}, "hd": "example.com"}))
         return {key for key, members in roster(site, CONSOLE, "P").people.groups.items() if "s1" in members}
 
     assert groups_with(["CN=Red,DC=example", "blue", "green"]) == {"red", "blue"}
@@ -180,10 +185,10 @@ def test_a_claim_fills_groups_and_leaves_members_who_were_added_by_hand(any_site
     assert "Sign-on added s1 to the group RED" in audited(site)
     add_members(site, CONSOLE, "P", "BLUE", ["s1"])
     assert groups_with(["CN=Red,DC=example", "blue"]) == {"red", "blue"}
-    assert groups_with(None) == {"blue"}
+    assert groups_with([]) == {"blue"}
     groups_with("CN=Red,DC=example")
     import_people(site, CONSOLE, b"name,groups\ns1,P.RED\n", "people.csv")
-    assert groups_with(None) == {"red", "blue"}
+    assert groups_with([]) == {"red", "blue"}
 
 
 def test_a_claim_that_only_userinfo_holds_counts(site, provider, visitor):

@@ -13,7 +13,8 @@ from engine.operations.people.password_links import (
     use_link,
 )
 from engine.operations.people.profile import Profile, my_profile, update_profile
-from engine.operations.people.signing_in import change_password, sign_in, signed_in_actor
+from engine.operations.people.sessions import open_session, signed_in_actor
+from engine.operations.people.signing_in import change_password, sign_in
 from engine.operations.people.users import Details, invite_user, set_active, update_user
 from tests.accounts import PASSWORD, everything_stored, person, refused, timerless_worker, token_in
 
@@ -38,9 +39,10 @@ def test_an_invitation_sets_a_password_once(any_site):
 def test_a_reset_ends_sessions_only_when_it_is_used(site):
     kim = person(site, "kim")
     link = new_password_link(site, CONSOLE, "kim")
-    assert signed_in_actor(site, kim.id, kim.session_epoch)
+    cookie = open_session(site, kim)
+    assert signed_in_actor(site, cookie)
     use_link(site, link.token, "another password")
-    assert signed_in_actor(site, kim.id, kim.session_epoch) is None
+    assert signed_in_actor(site, cookie) is None
 
 
 @pytest.mark.parametrize(

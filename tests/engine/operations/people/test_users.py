@@ -8,7 +8,8 @@ from engine.operations.administration.audit_log import audit_log
 from engine.operations.errors import Forbidden, Invalid, NotFound
 from engine.operations.paging import PAGE_SIZE
 from engine.operations.people.people_import import import_people
-from engine.operations.people.signing_in import sign_in, signed_in_actor
+from engine.operations.people.sessions import open_session, signed_in_actor
+from engine.operations.people.signing_in import sign_in
 from engine.operations.people.tokens import actor_for_token, create_token
 from engine.operations.people.users import Details, invite_user, list_users, open_user, set_active, update_user
 from tests.accounts import PASSWORD, audited, person, refused
@@ -70,12 +71,12 @@ def test_admins_who_remove_each_other_at_once_leave_one(any_site):
 
 def test_deactivation_ends_sessions_and_tokens_for_good(site):
     kim = person(site, "kim")
-    token = create_token(site, kim, "script")
+    token, cookie = create_token(site, kim, "script"), open_session(site, kim)
     set_active(site, CONSOLE, "kim", False)
     with pytest.raises(Invalid):
         sign_in(site, "kim", PASSWORD, "here")
     set_active(site, CONSOLE, "kim", True)
-    assert signed_in_actor(site, kim.id, kim.session_epoch) is None
+    assert signed_in_actor(site, cookie) is None
     assert actor_for_token(site, token) is None
     assert sign_in(site, "kim", PASSWORD, "here").name == "kim"
 

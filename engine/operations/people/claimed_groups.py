@@ -1,0 +1,84 @@
+"""The groups that sign-on fills from a claim, and telling the admins when the claim does not come."""
+
+from typing import NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from engine.definition.keys import fold
+from engine.operations.access import Actor, audit, require_site_admin
+from engine.operations.people.claims import Claims, Unread, group_values
+from engine.operations.requests.reseating import changing_people
+from engine.operations.site import Site
+from engine.store.outbox import Notice, enqueue_notice
+from engine.store.site_settings import SiteSettings, load_settings
+from engine.store.tables.drafts import ProcessRow
+from engine.store.tables.people import Account, Member
+
+_UNREAD: dict[Unread, str] = {
+    "missing": "The sign-on of {name} came without the claim “{claim}”, so their groups were left as they are",
+    "overage": "{name} is in too many groups for the provider to send the claim “{claim}”, "
+    "so their groups were left as they are",
+}
+# Providers also leave the claim out for someone who is in no group, which is no cause for alarm.
+_MATTERS = (Account.groups_unread == "overage") | Account.id.in_(select(Member.user_id).filter_by(by_claim=True))
+
+
+class UnreadGroups(NamedTuple):
+    name: str
+    why: Unread
+    matters: bool
+
+
+def follow_claim(site: Site, session: Session, account: Account, claims: Claims) -> None:
+    settings = load_settings(session.connection())
+    rules = settings.group_claim.rules
+    values = group_values(claims, settings.group_claim.name) if rules else set()
+    if isinstance(values, str):
+        if account.groups_unread != values:
+            account.groups_unread = values
+            _tell_admins(site, session, settings, account, values)
+    else:
+        set_claimed_groups(site, session, None, account, {(r.process, r.group) for r in rules if r.value in values})
+
+
+def set_claimed_groups(
+    site: Site, session: Session, chooser: Actor | None, account: Account, groups: set[tuple[str, str]]
+) -> None:
+    """`groups` are keys, of the process and the group. Members who were added by hand stay."""
+    account.groups_unread = None
+    ids = dict(session.execute(select(ProcessRow.key, ProcessRow.id)).all())
+    keys = {process_id: key for key, process_id in ids.items()}
+    wanted = {(ids[process], fold(group)) for process, group in groups if process in ids}
+    members = session.scalars(select(Member).filter_by(user_id=account.id))
+    held = {(member.process_id, member.folded_group): member for member in members}
+    joins = sorted(wanted - held.keys())
+    leaves = sorted(place for place, member in held.items() if member.by_claim and place not in wanted)
+    if not joins and not leaves:
+        return
+    actor = Actor.of(account)
+    with changing_people(site, session, chooser):
+        for process_id, group in joins:
+            session.add(Member(process_id=process_id, folded_group=group, user_id=account.id, by_claim=True))
+            audit(session, actor, f"Sign-on added {account.name} to the group {group.upper()}", keys[process_id])
+        for process_id, group in leaves:
+            session.delete(held[process_id, group])
+            audit(session, actor, f"Sign-on removed {account.name} from the group {group.upper()}", keys[process_id])
+
+
+def _tell_admins(site: Site, session: Session, settings: SiteSettings, account: Account, why: Unread) -> None:
+    summary = _UNREAD[why].format(name=account.name, claim=settings.group_claim.name)
+    audit(session, Actor.of(account), summary)
+    if settings.smtp and session.scalar(select(_MATTERS).select_from(Account).filter_by(id=account.id)):
+        admins = select(Account.name).filter_by(is_admin=True, active=True).where(Account.email != "")
+        text = f"{summary}. Check that those groups are still right.\n\n{settings.address}/admin/sign-on"
+        subject = f"Sign-on could not read the groups of {account.name}"
+        enqueue_notice(session.connection(), Notice(frozenset(session.scalars(admins)), subject, text), site.now())
+
+
+def with_groups_unread(site: Site, actor: Actor) -> list[UnreadGroups]:
+    require_site_admin(actor)
+    unread = select(Account.name, Account.groups_unread, _MATTERS).order_by(~_MATTERS, Account.folded_name)
+    with site.database.read() as session:
+        rows = session.execute(unread.where(Account.groups_unread.is_not(None), Account.active))
+        return list(map(UnreadGroups._make, rows))
