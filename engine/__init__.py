@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from engine.run.commands import Edit as Edit
     from engine.run.commands import HandOver as HandOver
     from engine.run.commands import Move as Move
+    from engine.run.commands import RemoveStakeholders as RemoveStakeholders
     from engine.run.commands import Start as Start
     from engine.run.commands import Wait as Wait
     from engine.run.people import Absence as Absence
@@ -37,7 +38,7 @@ _EXPORTS = {
     "formats.errors": ("FileError",),
     "formats.process_file": ("read_document", "read_file", "write_document"),
     "run.choices": ("choices",),
-    "run.commands": ("AddStakeholders", "Decide", "Edit", "HandOver", "Move", "Start", "Wait"),
+    "run.commands": ("AddStakeholders", "Decide", "Edit", "HandOver", "Move", "RemoveStakeholders", "Start", "Wait"),
     "run.people": ("Absence", "People"),
     "run.routing": ("offered",),
     "run.situation": ("Situation",),

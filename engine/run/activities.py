@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any
 
 from engine.definition.compiled import Activity
-from engine.definition.fields import FieldValue, value_as_text
+from engine.definition.fields import Field, FieldValue, value_as_text
 from engine.definition.keys import fold
 from engine.definition.references import PLACEHOLDER
 from engine.definition.settings import MAX_TEXT_LENGTH
 from engine.definition.targets import WAITING
-from engine.run.events import Email, Noted, Ran, Webhook
+from engine.run.events import Email, Noted, NotSet, Ran, Webhook
 from engine.run.inputs import read_value
 from engine.run.turn import Cause, Turn, with_values
 
@@ -29,7 +28,6 @@ def run_activities(turn: Turn, activities: Iterable[Activity], cause: Cause) -> 
             case "webhook":
                 turn.events.append(Webhook(turn.now, key, activity.endpoint, _payload(turn, cause)))
             case "set_field":
-                turn.events.append(Ran(turn.now, key))
                 _set_field(turn, activity, cause)
             case "add_stakeholders":
                 turn.events.append(Ran(turn.now, key))
@@ -122,16 +120,23 @@ def _person_meant(turn: Turn, text: str, cause: Cause) -> str | None:
 
 
 def _set_field(turn: Turn, activity: Activity, cause: Cause) -> None:
-    field, given = activity.field, activity.value
-    if field is None:
-        return
-    if given and field.type == "person":
-        given = _person_meant(turn, given, cause)
-        if given is None:
+    field, given, data = activity.field, activity.value, turn.request.data
+    if field and given:
+        is_person = field.type == "person"
+        given = _person_meant(turn, given, cause) if is_person else fill(turn, given, cause)[:MAX_TEXT_LENGTH]
+    names_nobody = activity.value and given is None
+    if field and not names_nobody:
+        try:
+            data = with_values(data, {field.key: _fitting(turn, field, given)})
+        except ValueError as error:
+            turn.events.append(NotSet(turn.now, activity.key, field.key, given or "", f"{error}."))
             return
-    elif given:
-        given = fill(turn, given, cause)[:MAX_TEXT_LENGTH]
-    with suppress(ValueError):  # A value that does not fit leaves the field as it is. The checks report it.
-        value = read_value(turn, field, given)
-        if value is not None or not field.required:
-            turn.change_data(None, with_values(turn.request.data, {field.key: value}))
+    turn.events.append(Ran(turn.now, activity.key))
+    turn.change_data(None, data)
+
+
+def _fitting(turn: Turn, field: Field, given: str | None) -> FieldValue | None:
+    value = read_value(turn, field, given)
+    if value is None and field.required:
+        raise ValueError("A required field cannot be cleared")
+    return value

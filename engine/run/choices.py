@@ -10,9 +10,7 @@ from engine.run.refusal import Refusal
 from engine.run.routing import Route, offered, routes
 from engine.run.situation import Situation
 from engine.run.step import Result, step
-from engine.run.trial_data import trial_data
-
-MAX_TRIALS = 200
+from engine.run.trial_data import MAX_TRIALS, trial_data
 
 
 class Choice(NamedTuple):

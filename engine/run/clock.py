@@ -1,20 +1,18 @@
 """What the clock does: timed outcomes and reminders, until the request comes to rest."""
 
-from collections.abc import Iterator
 from datetime import UTC, datetime
 
-from engine.definition.compiled import Outcome, Process
-from engine.definition.conditions import Condition
+from engine.definition.compiled import Process
 from engine.run.activities import run_activities
-from engine.run.conditions import holds
 from engine.run.events import DueSet, Event, Parked, Reminded
 from engine.run.moves import take
 from engine.run.people import People
 from engine.run.refusal import Refusal
-from engine.run.request import NOBODY, Data, Request
-from engine.run.routing import live_outcomes, routes
+from engine.run.request import Request
+from engine.run.routing import clock_could_take, live_outcomes
+from engine.run.routing import overdue_outcomes as overdue_outcomes
 from engine.run.situation import Situation
-from engine.run.standing import clock_could_take, waiting_for
+from engine.run.standing import waiting_for
 from engine.run.turn import Cause, Turn
 
 MAX_AUTOMATIC_MOVES = 100
@@ -55,28 +53,12 @@ def settle(turn: Turn, real_now: datetime) -> None:
     _come_to_rest(turn)
 
 
-def overdue_outcomes(situation: Situation) -> Iterator[Outcome]:
-    """The timed outcomes whose time has come, in order."""
-    request, live = situation.request, live_outcomes(situation)
-    for key, deadline in request.deadlines.items():
-        if deadline <= situation.now and key in live and key not in request.parked:
-            yield live[key]
-
-
-def unknown_holding_back(situation: Situation, outcome: Outcome, data: Data) -> Condition:
-    """The unknown `when` that keeps the clock from taking an outcome, if there is one."""
-    answer = holds(situation, outcome.when, data)
-    if answer is None:
-        return outcome.when
-    return routes(situation, outcome, data)[1] if answer else ()
-
-
 def _take_a_timed_outcome(turn: Turn) -> bool:
     for outcome in overdue_outcomes(turn):
         possible, route = clock_could_take(turn, outcome)
         if possible:
             turn.first_timer = turn.first_timer or outcome.key
-            take(turn, outcome, route, Cause(outcome=outcome), NOBODY)
+            take(turn, outcome, route, Cause(outcome=outcome))
             return True
     return False
 

@@ -1,10 +1,11 @@
 """What can be asked of the step. `revision` is the one that the author saw; None skips the comparison."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from engine.definition.durations import Duration
+from engine.run.events import Intervention
 
 Changes = Mapping[str, object]
 
@@ -29,6 +30,7 @@ class Decide:
     data: Changes | None = None
     due: datetime | Duration | None = None
     revision: int | None = None
+    intervention: Intervention | None = field(default=None, kw_only=True)  # Only a driver knows who changed people.
 
 
 @dataclass(slots=True)
@@ -52,6 +54,8 @@ class HandOver:
     to: str
     note: str
     revision: int | None = None
+    # A site admin hands on the seats of someone who is leaving, and need be no admin of the process.
+    by_site_admin: bool = field(default=False, kw_only=True)
 
 
 @dataclass(slots=True)
@@ -72,10 +76,17 @@ class AddStakeholders:
 
 
 @dataclass(slots=True)
+class RemoveStakeholders:
+    actor: str
+    people: tuple[str, ...]
+    revision: int | None = None
+
+
+@dataclass(slots=True)
 class Comment:
     actor: str
     text: str
     revision: int | None = None
 
 
-Command = Start | Decide | Edit | Wait | HandOver | Move | AddStakeholders | Comment
+Command = Start | Decide | Edit | Wait | HandOver | Move | AddStakeholders | RemoveStakeholders | Comment

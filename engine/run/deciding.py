@@ -1,19 +1,17 @@
 """A decision. Its checks stand in the order in which refusals are given."""
 
 from engine.definition.compiled import Outcome
-from engine.definition.wording import condition_words, join_words, path_words
+from engine.definition.wording import join_words, path_words
 from engine.run.activities import run_activities
-from engine.run.clock import overdue_outcomes, unknown_holding_back
 from engine.run.commands import Decide
-from engine.run.conditions import holds
+from engine.run.dead_ends import timers_released, usable_routes
 from engine.run.editing import editable_with
 from engine.run.events import Stayed, Voted
-from engine.run.inputs import read_changes, read_text, require_kept, require_values, unknown_refusal
+from engine.run.inputs import read_changes, read_text, require_kept, require_values
 from engine.run.moves import take
 from engine.run.refusal import Refusal
 from engine.run.request import Data
-from engine.run.routing import Route, is_offered, live_outcomes, offered, routes, routes_named
-from engine.run.standing import clock_could_take
+from engine.run.routing import Route, clock_could_take, is_offered, live_outcomes, offered, routes_named
 from engine.run.turn import Cause, Turn
 from engine.run.voting import Ballot
 
@@ -32,28 +30,30 @@ def decide(turn: Turn, command: Decide) -> None:
     qualifier = _qualifier(outcome, command.qualifier) if command.qualifier else None
     note = read_text(command.note, "note") if command.note else ""
     _require(turn, outcome, data, qualifier, note)
-    held_back = _held_back(turn, data) if outcome.awaited and turn.request.deadlines else ()
-    usable = _routes(turn, outcome, data, command.next)
+    released = timers_released(turn, outcome, data)
+    usable = usable_routes(turn, outcome, data)
+    if command.next:
+        usable = _named(turn, outcome, usable, command.next)
 
     turn.change_data(actor, data)
     cause = Cause(actor, outcome, qualifier, note)
     if outcome.stays:
-        turn.events.append(Stayed(turn.now, actor, ballot.seat, outcome.key, qualifier, note))
+        turn.events.append(Stayed(turn.now, actor, ballot.seat, outcome.key, qualifier, note, command.intervention))
         run_activities(turn, outcome.then, cause)
         return
-    deciders = ballot.cast(turn)
-    turn.events.append(Voted(turn.now, actor, ballot.seat, outcome.key, command.next, qualifier, note))
-    if deciders is None:
+    verdict = ballot.cast(turn)
+    vote = Voted(turn.now, actor, ballot.seat, outcome.key, command.next, qualifier, note, command.intervention)
+    turn.events.append(vote)
+    if verdict is None:
         return
     # Filling in the blank that held a timer back must not be a way to get ahead of that timer.
-    if held_back and any(clock_could_take(turn, timed)[0] for timed in held_back):
-        turn.request.past_voters |= deciders
+    if released and any(clock_could_take(turn, timed)[0] for timed in released):
         return
     if len(usable) > 1:
         raise Refusal("choice_needed", f"Choose where it goes next: {_choices(turn, usable)}.", "next")
     route = usable[0] if usable else None
     turn.movers_due = command.due if route else None
-    take(turn, outcome, route, cause, deciders)
+    take(turn, outcome, route, cause, verdict)
 
 
 def _not_offered(turn: Turn, name: str) -> Refusal:
@@ -88,27 +88,7 @@ def _require(turn: Turn, outcome: Outcome, data: Data, qualifier: str | None, no
         raise Refusal("missing_value", f"{outcome.label} needs a note. Say why.", "note")
 
 
-def _held_back(turn: Turn, data: Data) -> tuple[Outcome, ...]:
-    """Refuse while an unknown holds back a timer whose time has come. Give those that this command releases."""
-    overdue = list(overdue_outcomes(turn))
-    for timed in overdue:
-        if unknown := unknown_holding_back(turn, timed, data):
-            raise unknown_refusal(turn, unknown, data)
-    return tuple(timed for timed in overdue if unknown_holding_back(turn, timed, turn.request.data))
-
-
-def _routes(turn: Turn, outcome: Outcome, data: Data, name: str | None) -> list[Route]:
-    usable, unknown = routes(turn, outcome, data)
-    if unknown:
-        raise unknown_refusal(turn, unknown, data)
-    if outcome.when and data is not turn.request.data and holds(turn, outcome.when, data) is not True:
-        condition = condition_words(turn.process, outcome.when)
-        raise Refusal("no_route", f"{outcome.label} is only possible when {condition}. Choose another outcome.")
-    if not usable and not outcome.ends and not outcome.stays:
-        why = "None of its options fits this request" if outcome.options else "It has no next state"
-        raise Refusal("no_route", f"{outcome.label} leads nowhere. {why}.")
-    if not name:
-        return usable
+def _named(turn: Turn, outcome: Outcome, usable: list[Route], name: str) -> list[Route]:
     named = routes_named(usable, name)
     if len(named) != 1:
         hint = f"Choose {_choices(turn, usable)}." if usable else "Leave it out."

@@ -1,13 +1,16 @@
-"""Who may fill an action's seats."""
+"""Who may fill an action's seats, and which seats a request waits for."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from engine.definition.compiled import Action, Outcome
 from engine.definition.targets import Target
 from engine.run.request import NOBODY, Data
+from engine.run.routing import offered
 from engine.run.situation import Situation
+from engine.run.tally import Tally
 
-_REQUESTER = Target("requester")
+_REQUESTER, _MANAGER = Target("requester"), Target("manager")
 
 
 class Pool:
@@ -25,7 +28,9 @@ class Pool:
         self._situation = situation
         self._shared, self._site_barred = people.site_pool(action.site_targets)
         self._added = self._barred = NOBODY
-        if action.request_by:
+        if on_record := action in people.on_record:
+            self._shared = people.on_record[action]
+        elif action.request_by:
             self._added = (situation.all_named(action.request_by, request.data) & people.active) - self._site_barred
         if action.request_not_by:
             self._barred = situation.all_named(action.request_not_by, request.data)
@@ -34,13 +39,17 @@ class Pool:
         self._removed = self._barred
         if not action.own_requests and _REQUESTER not in action.request_by and request.requester in self:
             self._removed |= {request.requester}
-        if request.handed:
+        if request.handed and not on_record:
             self._hand_over()
 
     def _hand_over(self) -> None:
-        handed = {seat: to for seat, to in self._situation.request.handed.items() if self.was_meant_for(seat)}
-        self._removed = self._removed.union(handed)
-        self._added = self._added.union(to for to in handed.values() if not self.bars(to))
+        request, people = self._situation.request, self._situation.people
+        handed = {seat: to for seat, to in request.handed.items() if self.was_meant_for(seat)}
+        manager = people.managers.get(request.requester)
+        displaced = {manager} if manager and _MANAGER in self.action.by and not self.was_meant_for(manager) else NOBODY
+        heirs = {to for to in handed.values() if not self.bars(to)}
+        self._removed |= (displaced | handed.keys()) - heirs
+        self._added |= heirs
 
     def was_meant_for(self, person: str) -> bool:
         """Whether the person would be eligible, were they active and had their seat not been handed on."""
@@ -49,7 +58,16 @@ class Pool:
             return False
         if person == situation.request.requester and not action.own_requests:
             return _REQUESTER in action.request_by
-        return any(person in situation.named(target, situation.request.data) for target in action.by)
+        return any(self.targets_naming(person))
+
+    def targets_naming(self, person: str) -> Iterator[Target]:
+        """A seat that is handed on stays as it was then, whoever becomes the manager or leaves a group."""
+        request = self._situation.request
+        for target in self.action.by:
+            holders = [seat for seat, targets in request.handed_as.items() if str(target) in targets]
+            is_taken = target == _MANAGER and holders
+            if person in holders or (not is_taken and person in self._situation.named(target, request.data)):
+                yield target
 
     def bars(self, person: str) -> bool:
         """Whether the person is excluded even from acting in someone else's seat."""
@@ -82,8 +100,55 @@ def pools_of(situation: Situation, outcome: Outcome, changed: Data | None = None
     return [Pool(situation, action, changed) for action in outcome.actions]
 
 
+def tallies(situation: Situation) -> dict[Outcome, Tally]:
+    """The votes so far for each offered outcome that is decided by votes."""
+    return {
+        outcome: Tally.of(situation.request, outcome.key, pools_of(situation, outcome))
+        for outcome in offered(situation)
+        if not outcome.stays
+    }
+
+
+def seats_voted(counts: dict[Outcome, Tally]) -> frozenset[str]:
+    return NOBODY.union(*(tally.counted for tally in counts.values()))
+
+
+class Waiting(NamedTuple):
+    """The seats that a request waits for, and the people who can fill them now, stand-ins included."""
+
+    seats: frozenset[str]
+    people: frozenset[str]
+
+
+def waiting(situation: Situation) -> Waiting:
+    request = situation.request
+    if request.status != "open":
+        return Waiting(NOBODY, NOBODY)
+    counts = tallies(situation)
+    awaited = [tally for outcome, tally in counts.items() if outcome.awaited]
+    voted = seats_voted(counts)
+    busy = voted.union(stand_in for seat, stand_in in request.stand_ins.items() if seat in voted)
+    pools = [pool for tally in awaited for pool in tally.pools_with_room()]
+    seats = NOBODY.union(*pools) - voted
+    if wanted := seats.union(_stand_ins(situation, pools, seats)) - busy:
+        return Waiting(seats, wanted)
+    confirmers = NOBODY.union(*(tally.counted for tally in awaited))
+    pools = [pool for tally in awaited for pool in tally.pools]
+    return Waiting(seats | confirmers, confirmers.union(_stand_ins(situation, pools, confirmers)))
+
+
+def _stand_ins(situation: Situation, pools: list[Pool], seats: frozenset[str]) -> Iterator[str]:
+    for absence in situation.people.absences:
+        is_away = absence.person in seats and absence.covers(situation.now)
+        if is_away and any(pool.admits(absence.person, absence.stand_in) for pool in pools):
+            yield absence.stand_in
+
+
 def seats_open_to(situation: Situation, actor: str, pools: list[Pool]) -> list[str]:
-    """The seats in which this person may vote: their own first, then those of people they stand in for."""
+    """The seats in which this person may vote: their own first, then those of people they stand in for.
+
+    A stand-in has a seat only while the request waits for it, or to change the vote that they cast in it.
+    """
     seats = []
     for pool in pools:
         if actor in pool:
@@ -91,7 +156,9 @@ def seats_open_to(situation: Situation, actor: str, pools: list[Pool]) -> list[s
             break
     if situation.people.absences:
         absent = situation.people.stood_in_for(actor, situation.now)
-        seats += (seat for seat in absent if any(pool.admits(seat, actor) for pool in pools))
+        if admitted := [seat for seat in absent if any(pool.admits(seat, actor) for pool in pools)]:
+            waited_for, cast_by = waiting(situation).seats, situation.request.stand_ins
+            seats += (seat for seat in admitted if seat in waited_for or cast_by.get(seat) == actor)
     return seats
 
 

@@ -1,12 +1,26 @@
 """What a step did, in order. A request's history is its events."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal, TypedDict
 
 from engine.definition.fields import FieldValue
 from engine.definition.scenario import Status
+
+# Who, while the request was open, changed people so that this vote could be cast or so that fewer are needed.
+Intervention = Literal["by_voter", "by_requester"]
+
+MAX_ELIGIBLE_NAMED = 50
+
+
+class Eligible(TypedDict):
+    """Who could vote for one action. Of more than `MAX_ELIGIBLE_NAMED`, `people` has only those who did."""
+
+    action: str
+    takes: int | Literal["all", "majority", "alone"]
+    count: int
+    people: tuple[str, ...]
 
 
 @dataclass(slots=True)
@@ -48,6 +62,7 @@ class Voted(Event):
     next: str | None
     qualifier: str | None
     note: str
+    intervention: Intervention | None = None
 
 
 @dataclass(slots=True)
@@ -57,6 +72,7 @@ class Stayed(Event):
     outcome: str
     qualifier: str | None
     note: str
+    intervention: Intervention | None = None
 
 
 @dataclass(slots=True)
@@ -71,6 +87,7 @@ class Taken(Event):
     deciders: frozenset[str]
     ends: Status | None
     preset: bool = False
+    eligible: tuple[Eligible, ...] = ()
 
 
 @dataclass(slots=True)
@@ -97,6 +114,15 @@ class Ran(Event):
 @dataclass(slots=True)
 class Noted(Ran):
     text: str
+
+
+@dataclass(slots=True)
+class NotSet(Ran):
+    """A `set_field` left its field as it was, because the value does not fit."""
+
+    field: str
+    value: str
+    reason: str
 
 
 @dataclass(slots=True)
@@ -156,6 +182,7 @@ class Migrated(Event):
     data: Mapping[str, FieldValue]
     voided_votes: int
     note: str
+    previous: Mapping[str, str] = field(default_factory=dict)  # where `previous` now leads, in place of removed states
 
 
 # What the step leaves for its driver to show or to send.

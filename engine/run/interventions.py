@@ -1,20 +1,28 @@
 """What a process admin may do to someone else's request. None of it is ever an approval."""
 
+from engine.definition.keys import fold
 from engine.run.activities import run_activities
-from engine.run.commands import AddStakeholders, HandOver, Move
+from engine.run.commands import AddStakeholders, HandOver, Move, RemoveStakeholders
 from engine.run.eligibility import pools_of
 from engine.run.events import HandedOver, Moved
+from engine.run.influence import changes_who_decides
 from engine.run.inputs import read_text
 from engine.run.moves import enter, finish_visit
 from engine.run.refusal import Refusal
 from engine.run.request import NOBODY
 from engine.run.routing import offered
+from engine.run.situation import Situation
 from engine.run.turn import Cause, Turn
+
+# Whom these name can change with no act in the request.
+_CHANGING = ("manager", "group", "admins")
 
 
 def hand_over(turn: Turn, command: HandOver) -> None:
     request, display = turn.request, turn.people.display
-    _require_uninvolved_admin(turn, command.actor)
+    if not command.by_site_admin:
+        _require_admin(turn, command.actor)
+    _require_uninvolved(turn, command.actor)
     seat, to = turn.people.spelling(command.seat) or command.seat, _active_person(turn, command.to, "to")
     # A seat that was handed on before is still its first holder's, so handing it again makes no chain.
     holders = [holder for holder, heir in request.handed.items() if heir == seat]
@@ -30,13 +38,19 @@ def hand_over(turn: Turn, command: HandOver) -> None:
     note = _required_note(command.note)
     if seat in request.votes:
         turn.withdraw_vote(seat)
-    handed = {**request.handed, **dict.fromkeys(holders, to)}
-    request.handed = {holder: heir for holder, heir in handed.items() if holder != heir}
+    handed, handed_as = dict(request.handed), dict(request.handed_as)
+    for holder in holders:
+        targets = {target for pool in pools for target in pool.targets_naming(holder) if target.kind in _CHANGING}
+        handed[holder], handed_as[holder] = to, frozenset(map(str, targets))
+        if holder == to and all(holder in turn.named(target, request.data) for target in targets):
+            del handed[holder], handed_as[holder]
+    request.handed, request.handed_as = handed, handed_as
     turn.events.append(HandedOver(turn.now, command.actor, seat, to, note))
 
 
 def move(turn: Turn, command: Move) -> None:
-    _require_uninvolved_admin(turn, command.actor)
+    _require_admin(turn, command.actor)
+    _require_uninvolved(turn, command.actor)
     state = turn.process.states.find(command.state)
     if state is None or state.disabled:
         raise Refusal("invalid_value", f"“{command.state[:40]}” is not an enabled state of this process.", "state")
@@ -51,7 +65,24 @@ def move(turn: Turn, command: Move) -> None:
 def add_stakeholders(turn: Turn, command: AddStakeholders) -> None:
     _require_admin(turn, command.actor)
     people = {_active_person(turn, name, "people") for name in command.people}
-    turn.set_stakeholders(command.actor, turn.request.stakeholders | people)
+    _set_stakeholders(turn, command.actor, turn.request.stakeholders | people)
+
+
+def remove_stakeholders(turn: Turn, command: RemoveStakeholders) -> None:
+    _require_admin(turn, command.actor)
+    stakeholders = turn.request.stakeholders
+    spellings = {fold(name): name for name in stakeholders}
+    for name in command.people:
+        if fold(name) not in spellings:
+            raise Refusal("invalid_value", f"“{name[:40]}” is not a stakeholder of this request.", "people")
+    _set_stakeholders(turn, command.actor, stakeholders.difference(spellings[fold(name)] for name in command.people))
+
+
+def _set_stakeholders(turn: Turn, actor: str, stakeholders: frozenset[str]) -> None:
+    before = Situation(turn.process, turn.request.copy(), turn.people, turn.now)
+    turn.set_stakeholders(actor, stakeholders)
+    if actor == turn.request.requester and changes_who_decides(before, turn):
+        raise Refusal("not_allowed", "That would change who decides your own request. Ask another admin.", "people")
 
 
 def _require_admin(turn: Turn, actor: str) -> None:
@@ -59,8 +90,7 @@ def _require_admin(turn: Turn, actor: str) -> None:
         raise Refusal("not_allowed", f"Only an admin of {turn.process.label} can do this.")
 
 
-def _require_uninvolved_admin(turn: Turn, actor: str) -> None:
-    _require_admin(turn, actor)
+def _require_uninvolved(turn: Turn, actor: str) -> None:
     if actor == turn.request.requester:
         raise Refusal("not_allowed", "Nobody intervenes in their own request. Ask another admin.")
 

@@ -1,18 +1,29 @@
 """Taking an outcome: ending the visit, opening the next, and running the activities on the way."""
 
 from datetime import datetime
+from typing import NamedTuple
 
 from engine.definition.compiled import Option, Outcome, State
 from engine.run.activities import run_activities
-from engine.run.events import Entered, Taken
+from engine.run.events import Eligible, Entered, Taken
 from engine.run.request import NOBODY
 from engine.run.routing import Route
 from engine.run.turn import Cause, Turn
 
 
-def take(turn: Turn, outcome: Outcome, route: Route | None, cause: Cause, deciders: frozenset[str]) -> None:
+class Verdict(NamedTuple):
+    """Whose votes completed an outcome, and who could have voted."""
+
+    deciders: frozenset[str] = NOBODY
+    eligible: tuple[Eligible, ...] = ()
+
+
+NO_VOTES = Verdict()
+
+
+def take(turn: Turn, outcome: Outcome, route: Route | None, cause: Cause, verdict: Verdict = NO_VOTES) -> None:
     """With no route, the outcome is an ending."""
-    _record(turn, outcome, cause, deciders)
+    _record(turn, outcome, cause, verdict)
     if route is None:
         run_activities(turn, outcome.then, cause)
         return
@@ -21,13 +32,13 @@ def take(turn: Turn, outcome: Outcome, route: Route | None, cause: Cause, decide
     if outcome.then or option.then or state.on_enter:
         run_activities(turn, (*outcome.then, *option.then, *state.on_enter), cause)
     if option.preset and (ending := state.ending(option.preset)):
-        _record(turn, ending, Cause(), NOBODY, preset=True)
+        _record(turn, ending, Cause(), NO_VOTES, preset=True)
         run_activities(turn, ending.then, cause)
 
 
-def _record(turn: Turn, outcome: Outcome, cause: Cause, deciders: frozenset[str], preset: bool = False) -> None:
+def _record(turn: Turn, outcome: Outcome, cause: Cause, verdict: Verdict, preset: bool = False) -> None:
     request = turn.request
-    finish_visit(turn, deciders)
+    finish_visit(turn, verdict.deciders)
     request.outcome, request.qualifier = outcome.key, cause.qualifier
     if outcome.ends:
         request.status = outcome.ends
@@ -40,9 +51,10 @@ def _record(turn: Turn, outcome: Outcome, cause: Cause, deciders: frozenset[str]
             cause.qualifier,
             cause.note,
             cause.actor,
-            deciders,
+            verdict.deciders,
             outcome.ends,
             preset,
+            verdict.eligible,
         )
     )
 
@@ -51,8 +63,6 @@ def finish_visit(turn: Turn, deciders: frozenset[str]) -> None:
     request = turn.request
     if request.state in turn.process.remembers_deciders_of:
         request.deciders = {**request.deciders, request.state: deciders}
-    if not deciders <= request.past_voters:
-        request.past_voters |= deciders
     turn.clear_votes()
     request.due = None
 
@@ -68,7 +78,7 @@ def enter(turn: Turn, state: State, option: Option | None) -> None:
     due = turn.process.calendar.add(now, state.due_in) if state.due_in else None
     request.due = due if request.status == "open" else None
     request.parked = NOBODY
-    request.handed, request.deadlines = {}, {}
+    request.handed, request.handed_as, request.deadlines = {}, {}, {}
     request.reminders = ()
     if state.has_timers:
         _arm_timers(turn, state, due)

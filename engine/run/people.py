@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
-from engine.definition.compiled import Targets
+from engine.definition.compiled import Action, Targets
 from engine.definition.keys import KeyMap, fold
 from engine.definition.targets import Target
 from engine.run.request import NOBODY
@@ -32,6 +32,8 @@ class People:
     managers: Mapping[str, str] = field(default_factory=dict)
     absences: tuple[Absence, ...] = ()
     display_names: Mapping[str, str] = field(default_factory=dict)
+    # Where a history says who was eligible for an action, that takes the place of its `by`.
+    on_record: Mapping[Action, frozenset[str]] = field(default_factory=dict)
 
     @cached_property
     def _spellings(self) -> dict[str, str]:

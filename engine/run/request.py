@@ -33,6 +33,7 @@ class Request:
     votes: Mapping[str, str] = field(default_factory=dict)  # seat holder → outcome
     stand_ins: Mapping[str, str] = field(default_factory=dict)  # seat holder → who cast that vote for them
     handed: Mapping[str, str] = field(default_factory=dict)  # seat holder → who was handed the seat
+    handed_as: Mapping[str, frozenset[str]] = field(default_factory=dict)  # seat holder → the targets that named them
     deadlines: Mapping[str, datetime] = field(default_factory=dict)  # by timed outcome
     reminders: tuple[datetime | None, ...] = ()  # when each of the state's runs next
     parked: frozenset[str] = NOBODY  # timed outcomes that would loop
@@ -42,7 +43,8 @@ class Request:
     rested_in: str | None = None
     sent_from: Mapping[str, str] = field(default_factory=dict)  # what `previous` means in each state that uses it
     deciders: Mapping[str, frozenset[str]] = field(default_factory=dict)  # for each state that a target asks about
-    past_voters: frozenset[str] = NOBODY
+    past_voters: frozenset[str] = NOBODY  # seat holders
+    stood_in: Mapping[str, Mapping[str, datetime]] = field(default_factory=dict)  # stand-in → seat → their last vote
 
     def copy(self) -> "Request":
         # Several times faster than dataclasses.replace, and every step does it.

@@ -1,5 +1,6 @@
 """Which outcomes are offered, and where each can lead."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from engine.definition.compiled import Option, Outcome
@@ -65,3 +66,28 @@ def routes_named(usable: list[Route], name: str) -> list[Route]:
     wanted = fold(name)
     exact = [route for route in usable if wanted in map(fold, route.paths)]
     return exact or [route for route in usable if fold(route.state) == wanted]
+
+
+def clock_could_take(situation: Situation, outcome: Outcome) -> tuple[bool, Route | None]:
+    """Whether the clock would take a timed outcome with today's data, and by which route."""
+    data = situation.request.data
+    if holds(situation, outcome.when, data) is not True:
+        return False, None
+    usable, _ = routes(situation, outcome, data)
+    return bool(usable or outcome.ends), usable[0] if usable else None
+
+
+def overdue_outcomes(situation: Situation) -> Iterator[Outcome]:
+    """The timed outcomes whose time has come, in order."""
+    request, live = situation.request, live_outcomes(situation)
+    for key, deadline in request.deadlines.items():
+        if deadline <= situation.now and key in live and key not in request.parked:
+            yield live[key]
+
+
+def unknown_holding_back(situation: Situation, outcome: Outcome, data: Data) -> Condition:
+    """The unknown `when` that keeps the clock from taking an outcome, if there is one."""
+    answer = holds(situation, outcome.when, data)
+    if answer is None:
+        return outcome.when
+    return routes(situation, outcome, data)[1] if answer else ()

@@ -7,7 +7,18 @@ from typing import Any, NamedTuple
 from engine.definition.compiled import Process
 from engine.run import interventions
 from engine.run.clock import catch_up, settle
-from engine.run.commands import AddStakeholders, Command, Comment, Decide, Edit, HandOver, Move, Start, Wait
+from engine.run.commands import (
+    AddStakeholders,
+    Command,
+    Comment,
+    Decide,
+    Edit,
+    HandOver,
+    Move,
+    RemoveStakeholders,
+    Start,
+    Wait,
+)
 from engine.run.commenting import comment
 from engine.run.deciding import decide
 from engine.run.editing import edit
@@ -25,6 +36,7 @@ _HANDLERS: dict[type, Callable[[Turn, Any], None]] = {
     HandOver: interventions.hand_over,
     Move: interventions.move,
     AddStakeholders: interventions.add_stakeholders,
+    RemoveStakeholders: interventions.remove_stakeholders,
     Comment: comment,
 }
 

@@ -1,15 +1,18 @@
 """Counting the votes for one outcome: who sits in which seat, and which seats are still missing."""
 
 from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING
 
-from engine.run.eligibility import Pool
 from engine.run.request import Request
+
+if TYPE_CHECKING:  # A stand-in's eligibility depends on the tally in turn.
+    from engine.run.eligibility import Pool
 
 
 class Tally:
     """Numbered seats take distinct people, so they are filled by a matching. `all` and `majority` just count."""
 
-    def __init__(self, pools: list[Pool], voters: Iterable[str], stand_ins: Mapping[str, str]) -> None:
+    def __init__(self, pools: list["Pool"], voters: Iterable[str], stand_ins: Mapping[str, str]) -> None:
         voters = list(voters)
         self.pools = pools
         self.supporters = [[seat for seat in voters if pool.admits(seat, stand_ins.get(seat, seat))] for pool in pools]
@@ -22,7 +25,7 @@ class Tally:
                 self.missing[index] = max(0, pool.seats - len(self.supporters[index]))
 
     @classmethod
-    def of(cls, request: Request, outcome_key: str, pools: list[Pool]) -> "Tally":
+    def of(cls, request: Request, outcome_key: str, pools: list["Pool"]) -> "Tally":
         return cls(pools, (seat for seat, vote in request.votes.items() if vote == outcome_key), request.stand_ins)
 
     def _fill(self, index: int) -> None:
@@ -54,7 +57,7 @@ class Tally:
         """The seat holders whose votes count."""
         return frozenset().union(*self.supporters)
 
-    def pools_with_room(self) -> list[Pool]:
+    def pools_with_room(self) -> list["Pool"]:
         """Where one more vote would fill a missing seat, at once or by freeing someone for another action."""
         roomy = {index for index, missing in enumerate(self.missing) if missing}
         unseen = [index for index in roomy if isinstance(self.pools[index].action.count, int)]

@@ -1,6 +1,7 @@
 """Ways to fill in a decision's form that its conditions tell apart, to learn whether any would be accepted."""
 
 from collections.abc import Iterator
+from heapq import nsmallest
 from itertools import product
 from typing import Any
 
@@ -9,9 +10,11 @@ from engine.definition.conditions import LIST_TESTS, Test, fields_read
 from engine.definition.fields import Field
 from engine.definition.samples import samples
 from engine.definition.targets import Target
-from engine.run.clock import overdue_outcomes
 from engine.run.commands import Changes
+from engine.run.routing import overdue_outcomes
 from engine.run.situation import Situation
+
+MAX_TRIALS = 200
 
 
 def trial_data(situation: Situation, person: str, outcome: Outcome, editable: frozenset[str]) -> Iterator[Changes]:
@@ -36,4 +39,4 @@ def _people(situation: Situation, person: str, tests: list[Test]) -> list[str]:
     for named in (frozenset((person,)), *(situation.named(target, situation.request.data) for target in targets)):
         kinds = [part for kind in kinds for part in (kind - named, kind & named) if part]
     # Two of each, since a test may ask for one who is not somebody in particular.
-    return sorted(name for kind in kinds for name in sorted(kind)[:2])
+    return sorted(name for kind in kinds for name in nsmallest(2, kind))

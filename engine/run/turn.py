@@ -39,12 +39,12 @@ class Turn(Situation):
     def clear_votes(self) -> None:
         request = self.request
         if request.votes:
-            request.past_voters = request.past_voters.union(request.votes, request.stand_ins.values())
+            request.past_voters = request.past_voters.union(request.votes)
             request.votes = request.stand_ins = {}
 
     def withdraw_vote(self, seat: str) -> None:
         request = self.request
-        request.past_voters |= {seat, request.stand_ins.get(seat, seat)}
+        request.past_voters |= {seat}
         request.votes = {holder: vote for holder, vote in request.votes.items() if holder != seat}
         request.stand_ins = {holder: person for holder, person in request.stand_ins.items() if holder != seat}
 

@@ -1,7 +1,7 @@
 """Rebuilding a request by giving the commands in its history to the step again.
 
-History lacks two of the step's inputs: who was in which group, and how late the worker was. A command counts as
-reproduced if, for some value of those, the step gives exactly the events on record.
+History says who was eligible when an outcome completed. It lacks the rest of who was in which group, and how late the
+worker was. A command counts as reproduced if, for some value of those, the step gives exactly the events on record.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -12,14 +12,16 @@ from itertools import accumulate
 from engine.definition.compiled import Process
 from engine.definition.durations import Duration
 from engine.run.clock import next_wake
-from engine.run.commands import Command, Comment, Decide, Start, Wait
-from engine.run.events import Commented, DueSet, Entered, Event, Migrated, Ran, Reminded
+from engine.run.commands import Command, Comment, Decide, HandOver, Start, Wait
+from engine.run.events import Commented, DueSet, Entered, Event, Migrated, Ran, Reminded, Stayed, Taken, Voted
 from engine.run.migrating import Migration, migrate
 from engine.run.people import People
 from engine.run.refusal import Refusal
 from engine.run.request import Request
+from engine.run.routing import live_outcomes
 from engine.run.situation import Situation
 from engine.run.step import Result, step
+from engine.scenarios.on_record import OnRecord, eligible_by
 from engine.scenarios.replay import command_of
 from engine.scenarios.witnesses import guesses
 
@@ -34,14 +36,14 @@ def rebuild(
 ) -> Request:
     """`history` has each command's events apart from the next one's, and begins with the start.
 
-    `stored` gives today's people, and the little that history does not hold: the entity, the address, and when a
-    repeating reminder is next due. Raises NotReproduced.
+    `stored` gives today's people, and the little that history does not hold: the entity, the address, as what a seat
+    was handed on, and when a repeating reminder is next due. Raises NotReproduced.
     """
     run = _Rebuilding(version, first_version, [event for events in history for event in events], stored)
     for end in _ends_of_commands([events for events in history if events]):
         while run.done < end:
             run.reproduce(end)
-    return run.caught_up()
+    return replace(run.caught_up(), handed_as=stored.request.handed_as)
 
 
 def _recorded_command(events: Sequence[Event]) -> Command | Migrated | None:
@@ -60,11 +62,16 @@ def _ends_of_commands(history: Sequence[Sequence[Event]]) -> Iterator[int]:
             yield end
 
 
-def _alike(one: Event, other: Event) -> bool:
-    """What an activity sent is left aside: it holds the names, members and site address of its day."""
-    if isinstance(one, Ran) and isinstance(other, Ran):
-        return (type(one), one.at, one.activity) == (type(other), other.at, other.activity)
-    return one == other
+def _alike(given: Event, recorded: Event) -> bool:
+    """What an activity sent is left aside: it holds the names, members and site address of its day.
+
+    An older history says neither who was eligible nor that a value did not fit.
+    """
+    if isinstance(given, Ran) and isinstance(recorded, Ran):
+        return isinstance(given, type(recorded)) and (given.at, given.activity) == (recorded.at, recorded.activity)
+    if isinstance(given, Taken) and isinstance(recorded, Taken) and not recorded.eligible:
+        return replace(given, eligible=()) == recorded
+    return given == recorded
 
 
 class _Rebuilding:
@@ -78,18 +85,29 @@ class _Rebuilding:
     def reproduce(self, end: int) -> None:
         events = self._events[self.done : end]
         command = _recorded_command(events)
-        for people in guesses(self._process, self._request, events, self._known):
+        for people in self._candidates(command, events):
             for request, given, refusal in self._tries(command, events, people):
                 recorded = self._events[self.done : self.done + len(given)]
                 is_whole = len(given) == len(recorded) and (len(given) >= len(events) or command is None)
                 if request and given and not refusal and is_whole and all(map(_alike, given, recorded)):
-                    self._known = [self._stored.people] + [people] * (people is not self._stored.people)
+                    if not people.on_record:
+                        self._known = [self._stored.people] + [people] * (people is not self._stored.people)
                     if isinstance(command, Migrated):
                         self._process = self._version(command.to_version)
                     self._request = self._with_repeats_skipped(request, given, people)
                     self.done += len(given)
                     return
         raise NotReproduced(events[0].at)
+
+    def _candidates(self, command: Command | Migrated | None, events: list[Event]) -> Iterator[People]:
+        request = self._request
+        records: list[OnRecord] = []
+        if request and isinstance(command, Decide):
+            live = live_outcomes(Situation(self._process, request, self._stored.people, events[0].at))
+            records += eligible_by(live[command.outcome], request, events) if command.outcome in live else ()
+        for people in guesses(self._process, request, events, self._known):
+            yield people
+            yield from (replace(people, on_record=record) for record in records)
 
     def _tries(self, command: Command | Migrated | None, events: list[Event], people: People) -> Iterator[Result]:
         process, request, at = self._process, self._request, events[0].at
@@ -101,7 +119,11 @@ class _Rebuilding:
         if isinstance(command, Start):
             command = replace(command, entity=self._stored.request.entity, url=self._stored.request.url)
         elif isinstance(command, Decide):
-            command = replace(command, due=next((event.due for event in events if isinstance(event, DueSet)), None))
+            due = next((event.due for event in events if isinstance(event, DueSet)), None)
+            vote = next(event for event in events if isinstance(event, Voted | Stayed))
+            command = replace(command, due=due, intervention=vote.intervention)
+        elif isinstance(command, HandOver):
+            command = replace(command, by_site_admin=True)
         yield step(process, request, command or Wait(), people, at)
         if command is None and request:
             # A save that changed nothing leaves no event, but takes a timer that a change of membership released.

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from engine.definition.compiled import Outcome, Process
 from engine.definition.wording import action_words
 from engine.diagram.overlay import Mark
+from engine.run.eligibility import tallies
 from engine.run.events import Entered, Event
 from engine.run.situation import Situation
-from engine.run.standing import is_stuck, tallies, waiting_for
+from engine.run.standing import is_stuck, waiting_for
 from engine.scenarios.marks import marks_of
 from studio.deciding.timeline import YOU, as_read_by, some_of, value_words
 

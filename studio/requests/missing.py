@@ -4,9 +4,8 @@ from typing import Literal, NamedTuple
 
 from engine.definition.targets import Target
 from engine.definition.wording import counted, field_label, join_words, sentence_case, state_label, target_words
-from engine.run.eligibility import Pool
+from engine.run.eligibility import Pool, tallies
 from engine.run.situation import Situation
-from engine.run.standing import tallies
 from studio.deciding.timeline import names
 
 # Where it is put right: a process's People tab, the requester's account, the site's users, or on the request itself.

@@ -3,7 +3,6 @@
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -102,7 +101,8 @@ class _Batch:
         try:
             rebuilt = rebuild(version, entries[0].version, [entry.events for entry in entries], stored.situation)
         except NotReproduced as error:
-            rebuilt = replace(at_revision(stored.request, events, sys.maxsize), handed=stored.request.handed)
+            rebuilt = at_revision(stored.request, events, sys.maxsize)
+            rebuilt.handed, rebuilt.handed_as = stored.request.handed, stored.request.handed_as
             unproven = str(error)
         columns = self._columns[stored.id]
         versions = [entries[0].version, *(event.to_version for event in events if isinstance(event, Migrated))]

@@ -15,7 +15,17 @@ from engine.definition.durations import Duration
 from engine.operations.access import Actor
 from engine.operations.requests.transaction import carry_out, carry_out_start
 from engine.operations.site import Site
-from engine.run.commands import AddStakeholders, Changes, Comment, Decide, Edit, HandOver, Move, Start
+from engine.run.commands import (
+    AddStakeholders,
+    Changes,
+    Comment,
+    Decide,
+    Edit,
+    HandOver,
+    Move,
+    RemoveStakeholders,
+    Start,
+)
 from engine.store.requests.stored import StoredRequest
 
 
@@ -110,3 +120,10 @@ def add_stakeholders(
 ) -> StoredRequest:
     """A process admin lets more people see the request."""
     return carry_out(site, actor, request_id, AddStakeholders(actor.name, tuple(names)), idempotency_key)
+
+
+def remove_stakeholders(
+    site: Site, actor: Actor, request_id: int, names: Iterable[str], *, idempotency_key: str | None = None
+) -> StoredRequest:
+    """They still see the request if they have another reason to, such as a vote."""
+    return carry_out(site, actor, request_id, RemoveStakeholders(actor.name, tuple(names)), idempotency_key)

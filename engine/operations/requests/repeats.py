@@ -42,7 +42,8 @@ def receipt_for(actor: Actor, key: str | None, subject: int | str, command: Comm
     """`subject` is the request, or the process of a start."""
     if not key:
         return None
-    settings = [getattr(command, name) for name in command.__dataclass_fields__]
+    # Keyword-only members are set by the driver, and are not what the caller sent.
+    settings = [getattr(command, name) for name, member in command.__dataclass_fields__.items() if not member.kw_only]
     return Receipt(key_digest(actor, key), _digest(subject, type(command).__name__, settings))
 
 

@@ -113,7 +113,7 @@ def events_so_far(connection: Connection, found: Sequence[StoredRequest]) -> lis
 
 def at_revision(request: Request, history: list[Event], revision: int) -> Request:
     """With the state, status and data that it had then, which are what made people eligible."""
-    earlier = replace(request, state="", revision=0, handed={})
+    earlier = replace(request, state="", revision=0, handed={}, handed_as={})
     for event in history:
         if earlier.revision >= revision:
             break
