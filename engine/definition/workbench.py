@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -105,10 +105,13 @@ class Workbench:
     def result(self) -> Design:
         return Design(self.before.key, self.spec, self.library.frozen())
 
-    def item_named(self, level: Level, name: str) -> str:
-        """The key of the library item that a typed name means, which is created if there is none."""
+    def item_named(self, level: Level, name: str, renamed: Container[str] = ()) -> str:
+        """The key of the library item that a typed name means, which is created if there is none.
+
+        `renamed` are those that go by another name where it was typed.
+        """
         items = self.library.frozen().items_at(level)
-        key = key_named({key: item.label for key, item in items.items()}, name)
+        key = key_named({key: item.label for key, item in items.items() if key not in renamed}, name)
         if key is None:
             key = unused_key(
                 key_from_label(name, level.upper()), items, RESERVED_STATE_KEYS if level == "state" else ()
@@ -119,11 +122,17 @@ class Workbench:
 
     def state_named(self, name: str) -> str:
         """The process's state of this name, added if need be. The first one is the start."""
-        labels = {key: state.label or self._library_label("state", key) for key, state in self.spec.states.items()}
-        key = key_named(labels, name) or self.item_named("state", name)
+        key = self._named_among(Place("state"), name)
         if key not in self.spec.states:
             self.put(Place("state", key), {} if self.spec.states else {"kind": "start"})
         return key
+
+    def _named_among(self, unnamed: Place, name: str) -> str:
+        level = unnamed.level
+        labels = {
+            key: part.label or self._library_label(level, key) for key, part in siblings(self.spec, unnamed).items()
+        }
+        return key_named(labels, name) or self.item_named(level, name, renamed=labels)
 
     def destination_named(self, name: str, suggested_kind: str | None = None) -> str:
         """A state that an option adds closes the request if it does so in every other process, or else as suggested."""
@@ -150,15 +159,14 @@ class Workbench:
             case "rule":
                 key = str(len(taken) + 1)
             case "state" | "outcome":
-                key = self.item_named("state" if unnamed.kind == "state" else "outcome", name)
+                key = self._named_among(unnamed, name)
             case "person" | "scenario":
                 key = name
             case "field":
                 key = unused_key(key_from_label(name, "field").lower(), taken, RESERVED_FIELD_KEYS)
             case kind:
                 key = unused_key(key_from_label(name, kind.upper()), taken)
-        renamed = {key: part.label for key, part in taken.items()} if unnamed.kind in ("state", "outcome") else {}
-        if KeyMap(taken).spelling(key) is not None or fold(name) in map(fold, renamed.values()):
+        if KeyMap(taken).spelling(key) is not None:
             raise EditError(f"“{name}” is here already. Open that one, or choose another name.", "label")
         return unnamed.named(key)
 
@@ -297,13 +305,10 @@ class Workbench:
 
 
 def key_named(labels: Mapping[str, str], name: str) -> str | None:
-    """The key that a typed name means: the one with that label, or else the one that it spells."""
-    wanted = fold(" ".join(name.split()))
-    as_key = wanted.replace(" ", "_")
-    spelled = None
-    for key, label in labels.items():
-        if label and fold(" ".join(label.split())) == wanted:
-            return key
-        if fold(key) == as_key:
-            spelled = key
-    return spelled
+    """The key of the part that is called this today. A key is no name: it outlasts a renaming, and nobody sees it."""
+    wanted = _as_a_name(name)
+    return next((key for key, label in labels.items() if _as_a_name(label or label_from_key(key)) == wanted), None)
+
+
+def _as_a_name(text: str) -> list[str]:
+    return fold(text).replace("_", " ").split()

@@ -47,9 +47,10 @@ def reverse_edit(site: Site, actor: Actor, key: str, edit_id: int, *, redo: bool
             process_to_edit(work.session, actor, key)
         current = work.editable_draft(row)
         changes, _, text = zlib.decompress(edit.reversal).decode().partition("\n")
-        earlier = Design.from_text(text)
-        library = _reverted(work.session, row.id, work.library, json.loads(changes), earlier.library)
-        merged = merge(library, earlier.document.model_copy(update={"library": _reworded(earlier.library, library)}))
+        earlier, of_library = Design.from_text(text), json.loads(changes)
+        library = _reverted(work.session, row.id, work.library, of_library, earlier.library)
+        reworded = _reworded(earlier.library, library, of_library)
+        merged = merge(library, earlier.document.model_copy(update={"library": reworded}))
         work.library = merged.library
         edit.reversal, summary = reversal(current, work.library), mark_reversed(edit)
         work.replace(row, current.spec, merged.processes[earlier.key], summary)
@@ -69,11 +70,20 @@ def _reverted(session: Session, process_id: int, library: Library, changes: list
     return reverted(library, [change for change in changes if is_free(*change)])
 
 
-def _reworded(earlier: Library, today: Library) -> Library:
-    """The earlier library in today's words, so that undo does not pin labels which the library has changed since."""
+def _reworded(earlier: Library, today: Library, changes: list[Any]) -> Library:
+    """The earlier library in today's words, so that undo does not pin labels which the library has changed since.
+
+    Words that the edit itself changed do go back. If others use them by now, they go back in this process alone.
+    """
+    own_words = {
+        (level, key): {name: was.get(name, "") for name in ("label", "description") if was.get(name) != now.get(name)}
+        for level, key, was, now in changes
+        if was is not None and now is not None
+    }
     growing = GrowingLibrary(earlier)
     for level in LEVELS:
         for key, item in earlier.items_at(level).items():
             if current := today.items_at(level).find(key):
-                growing.put(level, key, current.with_children(item.children))
+                worded = current.model_copy(update=own_words.get((level, key)))
+                growing.put(level, key, worded.with_children(item.children))
     return growing.frozen()
