@@ -7,13 +7,13 @@ from typing import NamedTuple
 from engine.definition.compiled import Outcome, Process
 from engine.definition.places import Place
 from engine.definition.scenario import Step
+from engine.definition.step_wording import EXPECTATION_WORDS, observation_words, refusal_words
 from engine.run.events import Event, Taken
 from engine.scenarios.accepting import Rewrite, rewrites
 from engine.scenarios.cast import Cast
 from engine.scenarios.dry_run import DryRun, ScriptError
 from engine.scenarios.parts import place_of
 from engine.scenarios.runner import Failure, try_step
-from engine.scenarios.wording import EXPECTATION_WORDS, observation_words, refusal_words
 
 
 class Moment(NamedTuple):

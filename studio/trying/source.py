@@ -1,4 +1,4 @@
-"""Which run the address names: a saved test, the run of a finding, or else the person's own.
+"""Which run the address names: a saved test, the run of a finding, or else one of the person's own.
 
 Looking at a test or a finding stores nothing, so it leaves the person's own run as it is.
 """
@@ -10,7 +10,7 @@ from flask import request
 from engine.checks.finding import Finding
 from engine.definition.compiled import Process
 from engine.operations.designs.checking import checker
-from engine.operations.designs.dry_runs import EarlierRun, KeptRun, kept_runs
+from engine.operations.designs.dry_runs import KeptRun, OtherRun, kept_runs
 from engine.operations.errors import NotFound
 from engine.scenarios.accepting import as_it_goes
 from engine.scenarios.cast import made_up_people
@@ -23,7 +23,7 @@ from studio.process.opening import ProcessPage
 
 class Source(NamedTuple):
     run: KeptRun
-    earlier: list[EarlierRun] = []
+    earlier: list[OtherRun] = []
     test: str | None = None
     finding: Finding | None = None
 
@@ -33,11 +33,11 @@ class Source(NamedTuple):
 
     @property
     def address(self) -> dict[str, Any]:
-        return {"test": self.test, "finding": self.finding.id if self.finding else None}
+        return {"test": self.test, "finding": self.finding.id if self.finding else None, "run": self.run.id}
 
 
-def own_run(here: ProcessPage) -> Source:
-    return Source(*kept_runs(site(), actor(), here.opened))
+def own_run(here: ProcessPage, run_id: str | None = None) -> Source:
+    return Source(*kept_runs(site(), actor(), here.opened, run_id))
 
 
 def named_run(here: ProcessPage) -> Source | None:
@@ -51,7 +51,7 @@ def named_run(here: ProcessPage) -> Source | None:
         here.verdict = checker.ask(here.design, here.opened.version)
         found = (each for each in here.findings if each.scenario and each.id == request.args["finding"])
         return next((Source(run_showing(here.process, each), finding=each) for each in found), None)
-    return own_run(here)
+    return own_run(here, request.args.get("run"))
 
 
 def run_showing(process: Process, finding: Finding) -> KeptRun:

@@ -1,10 +1,11 @@
-"""Try it. `step` in the address is how many of the run's steps to play, and acting carries on from there."""
+"""Try it. The address names the run and how many of its steps to play, and acting carries on from there."""
 
 from flask import Blueprint, Response, request
 
+from engine.definition.step_wording import step_words
 from engine.operations.designs import dry_runs, saved_tests
 from engine.operations.errors import Invalid
-from engine.scenarios.wording import step_words
+from engine.operations.seen import require_as_seen
 from studio.context import actor, announce, go_to, htmx, number_argument, site
 from studio.display import share_with_templates
 from studio.process.opening import ProcessPage
@@ -13,6 +14,8 @@ from studio.trying.source import Source, named_run, own_run
 
 blueprint = Blueprint("trying", __name__, url_prefix="/processes/<key>/try")
 share_with_templates(blueprint, step_words=step_words)
+
+_NO_LONGER_KEPT = "That run is no longer kept, since newer ones took its place. Reload the page."
 
 
 @blueprint.get("")
@@ -25,9 +28,12 @@ def show(key: str) -> Response:
 
 
 def _bench(here: ProcessPage, does: str = "") -> Bench:
-    if source := named_run(here):
-        return Bench(here, source, number_argument("step"), does)
-    raise Invalid("The draft has changed since this was found. Reload the page.")
+    source, step = named_run(here), number_argument("step")
+    if source is None:
+        raise Invalid("The draft has changed since this was found. Reload the page.")
+    if step and not source.run.steps:
+        raise Invalid(_NO_LONGER_KEPT)
+    return Bench(here, source, step, does)
 
 
 def _moved_to(here: ProcessPage, source: Source, with_header: bool = False, acting: str = "") -> Response:
@@ -46,24 +52,27 @@ def act(key: str, does: str) -> Response:
     step = bench.next_step(does)
     if step is None:
         return bench.page(422)
-    run = dry_runs.KeptRun([*bench.replay.played, step], bench.source.run.people)
-    dry_runs.keep_run(site(), actor(), here.opened, run, is_another=bool(bench.replay.ahead) or not bench.source.is_own)
+    carried_on = None if bench.replay.ahead else bench.source.run.id
+    run = dry_runs.KeptRun([*bench.replay.played, step], bench.source.run.people, carried_on)
+    kept = own_run(here, dry_runs.keep_run(site(), actor(), here.opened, run))
     # What was typed outlasts a wait in which the request stays put, so the person who typed it must too.
-    return _moved_to(here, own_run(here), acting=bench.person if bench.stays_put(step) else "")
+    return _moved_to(here, kept, acting=bench.person if bench.stays_put(step) else "")
 
 
 @blueprint.post("/again")
 def again(key: str) -> Response:
     here = ProcessPage(key)
-    dry_runs.keep_run(site(), actor(), here.opened, dry_runs.KeptRun([]), is_another=True)
-    return _moved_to(here, own_run(here))
+    return _moved_to(here, own_run(here, dry_runs.keep_run(site(), actor(), here.opened, dry_runs.KeptRun([]))))
 
 
 @blueprint.post("/resume")
 def resume(key: str) -> Response:
     here = ProcessPage(key)
-    dry_runs.resume_run(site(), actor(), here.opened, number_argument("run") or 0)
-    return _moved_to(here, own_run(here))
+    source = own_run(here, request.args.get("run"))
+    if not source.run.steps or "run" not in request.args:
+        raise Invalid(_NO_LONGER_KEPT)
+    dry_runs.keep_run(site(), actor(), here.opened, source.run)
+    return _moved_to(here, source)
 
 
 @blueprint.post("/save")
@@ -77,6 +86,8 @@ def save(key: str) -> Response:
 
 @blueprint.post("/accept")
 def accept(key: str) -> Response:
+    changed = "The draft has changed meanwhile. Reload the page, and look at the result again."
+    require_as_seen(request.args.get("seen"), ProcessPage(key).design.digest, changed)
     saved_tests.accept_result(site(), actor(), key, request.args.get("test", ""), number_argument("failing") or 0)
     here = ProcessPage(key)
     response = _moved_to(here, named_run(here) or own_run(here), with_header=True)

@@ -1,5 +1,6 @@
-"""Each person's own dry runs of a process: the current one, and a few that it took the place of."""
+"""Each person's own dry runs of a process: the latest, and a few before it."""
 
+import secrets
 from typing import Any, NamedTuple
 
 from engine.definition.scenario import Step, TestPerson
@@ -12,6 +13,7 @@ from engine.store.tables.drafts import DryRunRow
 
 MAX_STEPS = 5_000
 MAX_EARLIER_RUNS = 5
+_EMPTY: dict[str, Any] = {"steps": [], "people": None}
 
 
 class KeptRun(NamedTuple):
@@ -19,48 +21,48 @@ class KeptRun(NamedTuple):
 
     steps: list[Step]
     people: Cast | None = None  # beside the test people; None makes them up for empty seats
+    id: str | None = None  # of one that is kept
 
 
-class EarlierRun(NamedTuple):
+class OtherRun(NamedTuple):
+    id: str
     length: int
     last: Step
 
 
-def kept_runs(site: Site, actor: Actor, opened: Opened) -> tuple[KeptRun, list[EarlierRun]]:
+def kept_runs(site: Site, actor: Actor, opened: Opened, wanted: str | None) -> tuple[KeptRun, list[OtherRun]]:
+    """The wanted run, or else the latest, and the others. One that is no longer kept comes empty."""
     with site.database.read() as session:
-        current, *earlier = _runs_in(session.get(DryRunRow, (opened.id, actor.id)))
-    people = current["people"] and {name: TestPerson.model_validate(each) for name, each in current["people"].items()}
+        runs = _runs_in(session.get(DryRunRow, (opened.id, actor.id)))
+    wanted = wanted or next(iter(runs))
+    run = runs.pop(wanted, _EMPTY)
+    people = run["people"] and {name: TestPerson.model_validate(each) for name, each in run["people"].items()}
     return (
-        KeptRun(list(map(Step.model_validate, current["steps"])), people),
-        [EarlierRun(len(run["steps"]), Step.model_validate(run["steps"][-1])) for run in earlier],
+        KeptRun(list(map(Step.model_validate, run["steps"])), people, wanted if run is not _EMPTY else _new_id()),
+        [OtherRun(id_, len(s), Step.model_validate(s[-1])) for id_, each in runs.items() if (s := each["steps"])],
     )
 
 
-def keep_run(site: Site, actor: Actor, opened: Opened, run: KeptRun, *, is_another: bool = False) -> None:
-    """Another run sets the current one aside. Otherwise it is the current one, carried on."""
+def keep_run(site: Site, actor: Actor, opened: Opened, run: KeptRun) -> str:
+    """As the latest, in place of the one with its id, or else beside the others. Gives its id."""
     if len(run.steps) > MAX_STEPS:
         raise Invalid(f"A dry run has at most {MAX_STEPS:,} steps. Step back, or start again.")
     people = None if run.people is None else {name: person.plain() for name, person in run.people.items()}
-    plain = {"steps": [step.plain() for step in run.steps], "people": people}
+    id_ = run.id or _new_id()
     with site.database.write() as session:
         runs = _runs_in(session.get(DryRunRow, (opened.id, actor.id)))
-        session.merge(_row(actor, opened, plain, runs if is_another else runs[1:]))
+        others = [each | {"id": other} for other, each in runs.items() if each["steps"] and other != id_]
+        latest = {"id": id_, "steps": [step.plain() for step in run.steps], "people": people}
+        session.merge(
+            DryRunRow(process_id=opened.id, user_id=actor.id, run={"runs": [latest, *others[:MAX_EARLIER_RUNS]]})
+        )
+    return id_
 
 
-def resume_run(site: Site, actor: Actor, opened: Opened, number: int) -> None:
-    """Make an earlier run, counted from 1, the current one."""
-    with site.database.write() as session:
-        runs = _runs_in(session.get(DryRunRow, (opened.id, actor.id)))
-        if not 0 < number < len(runs):
-            raise Invalid("That run is no longer kept. Reload the page.")
-        session.merge(_row(actor, opened, runs[number], runs))
+def _new_id() -> str:
+    return secrets.token_hex(4)
 
 
-def _runs_in(row: DryRunRow | None) -> list[dict[str, Any]]:
-    runs: list[dict[str, Any]] = row.run["runs"] if row else [{"steps": [], "people": None}]
-    return runs
-
-
-def _row(actor: Actor, opened: Opened, current: dict[str, Any], others: list[dict[str, Any]]) -> DryRunRow:
-    earlier = [run for run in others if run["steps"] and run is not current][:MAX_EARLIER_RUNS]
-    return DryRunRow(process_id=opened.id, user_id=actor.id, run={"runs": [current, *earlier]})
+def _runs_in(row: DryRunRow | None) -> dict[str, dict[str, Any]]:
+    """By id, the latest first. Those that 0.1.0 kept have none."""
+    return {run.get("id", str(number)): run for number, run in enumerate(row.run["runs"] if row else [_EMPTY])}

@@ -9,6 +9,10 @@ from tests.studio.forms import html_of
 from tests.studio.trying.runs import IN_RUN, act, timeline_of
 
 
+def press(client, page, selector, data=None):
+    return html_of(client.post(page.select_one(selector)["hx-post"], data=data, headers=IN_RUN))
+
+
 def test_ones_own_run_outlasts_looking_at_a_test_and_carrying_on_from_it(owner, import_case):
     import_case("purchase")
     own = timeline_of(html_of(act(owner, data={"data-amount": "77"})))
@@ -20,8 +24,23 @@ def test_ones_own_run_outlasts_looking_at_a_test_and_carrying_on_from_it(owner, 
     early = owner.page(test.select(".step-back")[1]["hx-get"])
     branch = html_of(owner.post(early.select_one("#decision")["hx-post"], data={"outcome": "APPROVED"}, headers=IN_RUN))
     assert timeline_of(branch) == [timeline_of(test)[0], "boss chooses Approved"]
-    assert timeline_of(html_of(act(owner, does="resume", run=1))) == own
-    assert timeline_of(html_of(act(owner, does="resume", run=1))) == timeline_of(branch)
+    resumed = press(owner, branch, "#fold-earlier button")
+    assert timeline_of(resumed) == own
+    assert timeline_of(press(owner, resumed, "#fold-earlier button")) == timeline_of(branch)
+
+
+def test_each_tab_acts_on_the_run_that_it_shows(owner, import_case):
+    import_case("purchase")
+    first = html_of(act(owner, data={"data-amount": "77"}))
+    second = press(owner, press(owner, first, "#again"), "#decision", {"data-amount": "9000"})
+    approved = press(owner, first, "#decision", {"outcome": "APPROVED"})
+    assert timeline_of(approved) == ["requester starts a request with Amount 77", "boss chooses Approved"]
+    returned = press(owner, second, "#decision", {"outcome": "RETURNED", "note": "Why?"})
+    assert timeline_of(returned)[0] == "requester starts a request with Amount 9000"
+    for amount in range(6):
+        act(owner, data={"data-amount": amount}, step=0)
+    refused = owner.post(first.select_one("#decision")["hx-post"], data={"outcome": "APPROVED"}, headers=IN_RUN)
+    assert "no longer kept" in refused.text
 
 
 def test_starting_again_and_going_another_way_keep_the_latest_five_runs(owner, import_case):
