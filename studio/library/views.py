@@ -15,7 +15,7 @@ from flask import (
     url_for,
 )
 
-from engine.definition.keys import fold, label_from_key
+from engine.definition.keys import fold_for_search, label_from_key
 from engine.definition.library import CHILD_LEVEL, Level, Library
 from engine.operations.designs import library as operations
 from engine.operations.designs import library_edits
@@ -32,11 +32,11 @@ LEVEL = "<any(state, outcome, qualifier):level>"
 
 def _page(level: Level, key: str | None, status: int = 200, **forms: Any) -> Response:
     library = operations.read_library(site(), actor())
-    items, wanted = library.items_at(level), fold(request.args.get("q", "").strip())
+    items, wanted = library.items_at(level), fold_for_search(request.args.get("q", "").strip())
     if key is not None and key not in items:
         raise NotFound(f"The library has no {level} {key[:60]}.")
-    labels = ((fold(item.label or label_from_key(name)), name) for name, item in items.items())
-    keys = [name for label, name in sorted(labels) if wanted in label or wanted in fold(name)]
+    labels = ((fold_for_search(item.label or label_from_key(name)), name) for name, item in items.items())
+    keys = [name for label, name in sorted(labels) if wanted in label or wanted in fold_for_search(name)]
     page = page_of(keys, ITEMS_A_PAGE, keys.index(key) if key in keys else None)
     undo, redo = operations.reversible_edits(site(), actor())
     context = {

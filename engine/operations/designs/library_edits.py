@@ -1,6 +1,5 @@
 """Changing the library itself, and taking such a change back."""
 
-import hashlib
 from collections.abc import Collection
 from typing import Any
 
@@ -15,6 +14,7 @@ from engine.operations.designs.designing import EMPTY_PROCESS, Designing, design
 from engine.operations.designs.library_effects import refuse_used, require_own, settle
 from engine.operations.designs.undo import edit_shown, mark_reversed
 from engine.operations.errors import Conflict, Invalid, NotFound
+from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
 from engine.store.edits import Edits
 from engine.store.tables.library import LibraryEdit
@@ -81,8 +81,7 @@ def reword_item(site: Site, actor: Actor, level: Level, key: str, label: str, de
     with designing(site, actor) as work:
         old_label = _label_of(work, level, key)
         require_own(work, level, key)
-        if seen != wording_seen(work.library, level, key):
-            raise Conflict("Someone changed this while you were editing it.")
+        require_as_seen(seen, wording_seen(work.library, level, key), "Someone changed this while you were editing it.")
         own_label = "" if label == label_from_key(key) else label
         after = _with(work.library, level, key, label=own_label, description=description)
         summary = f"Changed the description of {label}" if label == old_label else f"Renamed {old_label} to {label}"
@@ -91,7 +90,7 @@ def reword_item(site: Site, actor: Actor, level: Level, key: str, label: str, de
 
 def wording_seen(library: Library, level: Level, key: str) -> str:
     item = library.item(level, key)
-    return hashlib.sha256(repr((item.label, item.description)).encode()).hexdigest()[:20]
+    return fingerprint(item.label, item.description)
 
 
 def add_child(site: Site, actor: Actor, level: Level, key: str, name: str, ticked: Collection[str] = ()) -> None:
