@@ -1,10 +1,12 @@
 """The form for a new process."""
 
 import re
+import secrets
 
 from wtforms import BooleanField, HiddenField, SelectField, StringField, TextAreaField
 from wtforms.validators import InputRequired
 
+from engine.definition.chain import USUAL_ENDING
 from engine.definition.keys import fold
 from studio.widgets.base import Form, trimmed
 from studio.widgets.picker import Picker
@@ -19,7 +21,8 @@ class NewProcessForm(Form):
     steps = TextAreaField(
         "Steps",
         filters=[trimmed],
-        description="One a line, from first to last. Leave it empty to add them one by one.",
+        description="One a line, from first to last. Ends such as Paid or Rejected may follow. "
+        "Or leave it empty, and add them one by one.",
         render_kw={"rows": 6, "placeholder": "Manager review\nHR check"},
     )
     ending = StringField(
@@ -33,10 +36,16 @@ class NewProcessForm(Form):
         description="It gets the buttons Approved and Rejected. If not, it gets one button, Done.",
     )
     timezone = HiddenField(render_kw={"data-own-zone": True})
+    once = HiddenField(default=secrets.token_hex)
     example = SelectField("Example", validate_choice=False)
     original = Picker("Process to copy", description="The copy shares the library’s states, with settings of its own.")
 
     def step_names(self) -> tuple[str, ...]:
         lines = [name for line in (self.steps.data or "").splitlines() if (name := _BULLET.sub("", line.strip()))]
-        ending = self.ending.data
+        ending = self.ending.data if self.names_the_ending else ""
         return (*lines, ending) if lines and ending and fold(ending) != fold(lines[-1]) else tuple(lines)
+
+    @property
+    def names_the_ending(self) -> bool:
+        """The usual one is there unasked, so it gives way to a last line that is an end."""
+        return fold(self.ending.data or "") != fold(USUAL_ENDING)

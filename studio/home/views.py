@@ -1,13 +1,16 @@
-"""The list of processes, and creating, duplicating and archiving one."""
+"""The list of processes, and creating, duplicating, archiving and deleting one."""
 
 from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from engine.definition.chain import USUAL_ENDING
 from engine.definition.design import Design
 from engine.examples import examples
 from engine.operations.access import require_designer
 from engine.operations.designs import processes as operations
 from engine.operations.errors import Invalid
+from engine.operations.once import once
+from engine.operations.seen import fingerprint
 from studio.context import actor, go_to, site
 from studio.display import page_of
 from studio.home.forms import NewProcessForm
@@ -42,7 +45,7 @@ def new() -> ResponseReturnValue:
     original = next((item for item in listings if item.key == request.args.get("original")), None)
     form = NewProcessForm(data=original and {"original": original.key, "label": f"Copy of {original.label}"})
     if not form.is_submitted():
-        form.ending.data = "Completed"
+        form.ending.data = USUAL_ENDING
     form.example.choices = {key: design.process.label for key, design in bundled.items()}
     form.original.offers = [Offer(item.key, item.label) for item in listings]
     if form.validate_on_submit():
@@ -52,17 +55,26 @@ def new() -> ResponseReturnValue:
                 if not form.original.one:
                     raise Invalid("Choose the process to copy.", "original")
                 like = operations.open_process(site(), actor(), form.original.one).design
-            key = operations.create_process(
-                site(),
-                actor(),
-                form.label.data or "",
-                like=like,
-                steps=form.step_names(),
-                approvals=form.approvals.data,
-                timezone=form.timezone.data,
-            )
-            return _to_the_design(key, is_from_steps=like is None)
+            return _to_the_design(_created(form, like), is_from_steps=like is None)
     return render_template("home/new.html", form=form, source=source), form.status
+
+
+def _created(form: NewProcessForm, like: Design | None) -> str:
+    """A form that is sent twice, as by a double click, makes one process."""
+
+    def create() -> bytes:
+        return operations.create_process(
+            site(),
+            actor(),
+            form.label.data or "",
+            like=like,
+            steps=form.step_names(),
+            approvals=form.approvals.data,
+            last_closes=form.names_the_ending,
+            timezone=form.timezone.data,
+        ).encode()
+
+    return once(site(), actor(), fingerprint(form.data), b"", create).decode()
 
 
 def _to_the_design(key: str, is_from_steps: bool) -> Response:
@@ -76,6 +88,12 @@ def _to_the_design(key: str, is_from_steps: bool) -> Response:
 def archive(key: str) -> Response:
     operations.set_archived(site(), actor(), key, True)
     return go_to(url_for("home.processes"), "Archived. You can restore it from the archive.")
+
+
+@blueprint.post("/processes/<key>/discard")
+def discard(key: str) -> Response:
+    operations.delete_process(site(), actor(), key)
+    return go_to(url_for("home.processes"), "Deleted.")
 
 
 @blueprint.post("/processes/<key>/restore")

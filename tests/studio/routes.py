@@ -153,6 +153,8 @@ DESIGNS = [
     *post(OWNERS, f"{P}/people/add?role=admin", name="tester"),
     *post(OWNERS, f"{P}/people/remove?role=tester", name="tester"),
     *post(OWNERS, f"{P}/archive"),
+    *post(OWNERS, f"{P}/discard", 422),
+    *post(OWNERS, "/processes/HIDDEN/discard"),
     *post(OWNERS, f"{P}/restore"),
     *post(OWNERS, f"{P}/publish", digest="{digest}"),
     *post(OWNERS, f"/api/v1{P}/versions", digest="{digest}"),

@@ -1,17 +1,17 @@
-"""Listing, opening, creating and archiving processes."""
+"""Listing, opening, creating, archiving and deleting processes."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple, cast
 
-from sqlalchemy import func, select
+from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from engine.definition.calendar import timezones
 from engine.definition.chain import add_chain
 from engine.definition.design import Design
-from engine.definition.keys import fold, key_from_label, unused_key
+from engine.definition.keys import fold_for_search, key_from_label, unused_key
 from engine.definition.merge import merge
 from engine.definition.places import Place
 from engine.definition.settings import MAX_LABEL_LENGTH, check_text
@@ -31,7 +31,9 @@ from engine.operations.access import (
 from engine.operations.designs.designing import EMPTY_PROCESS, designing, workbench
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.site import Site
+from engine.store import counters
 from engine.store.edits import Edits, Reversible
+from engine.store.tables import Base
 from engine.store.tables.drafts import DraftEdit, ProcessRow
 from engine.store.tables.people import ProcessRole
 from engine.store.tables.versions import VersionRow
@@ -43,6 +45,8 @@ _LISTED = select(
 _NEWEST_VERSIONS = select(
     VersionRow.process_id, VersionRow.number, VersionRow.label, VersionRow.description, VersionRow.published_at
 ).where(VersionRow.id.in_(select(func.max(VersionRow.id)).group_by(VersionRow.process_id)))
+# These are large, and cannot be searched by process.
+_ONLY_ONCE_PUBLISHED = ("request", "history")
 
 
 class Listing(NamedTuple):
@@ -105,10 +109,11 @@ def listings(session: Session, actor: Actor) -> list[Listing]:
 
 
 def list_processes(site: Site, actor: Actor, search: str = "", archived: bool = False) -> list[Listing]:
-    wanted = fold(search.strip())
+    wanted = fold_for_search(search.strip())
     with site.database.read() as session:
         everything = listings(session, actor)
-    return [item for item in everything if item.archived == archived and wanted in fold(f"{item.label} {item.key}")]
+    shelved_alike = (item for item in everything if item.archived == archived)
+    return [item for item in shelved_alike if wanted in fold_for_search(f"{item.label} {item.key}")]
 
 
 def open_process(site: Site, actor: Actor, key: str, version: int | None = None, *, published: bool = False) -> Opened:
@@ -140,6 +145,7 @@ def create_process(
     like: Design | None = None,
     steps: tuple[str, ...] = (),
     approvals: bool = False,
+    last_closes: bool = True,
     timezone: str | None = None,
 ) -> str:
     """A copy of `like`, or else a chain of named steps with its calendar in `timezone`. Gives its key."""
@@ -161,7 +167,7 @@ def create_process(
             if timezone in timezones() - {"UTC"}:
                 bench.put(Place(), {"calendar": {"timezone": timezone}})
             try:
-                add_chain(bench, steps, approvals=approvals)
+                add_chain(bench, steps, approvals=approvals, last_closes=last_closes)
             except EditError as error:
                 raise Invalid(str(error), "steps") from None
             design = bench.result()
@@ -176,3 +182,17 @@ def set_archived(site: Site, actor: Actor, key: str, archived: bool) -> None:
         row = process_to_edit(session, actor, key)
         row.archived = archived
         audit(session, actor, "Archived the process" if archived else "Restored the process", row.key)
+
+
+def delete_process(site: Site, actor: Actor, key: str) -> None:
+    """Only one that was never published, and so has no requests. What it added to the library stays there."""
+    with designing(site, actor) as work:
+        row = process_to_edit(work.session, actor, key)
+        if work.session.scalar(select(VersionRow.id).filter_by(process_id=row.id).limit(1)):
+            raise Invalid(f"{label_of(row)} has been published, so it stays on record. Archive it instead.")
+        for table in reversed(Base.metadata.sorted_tables):
+            if "process_id" in table.c and table.name not in _ONLY_ONCE_PUBLISHED:
+                work.session.execute(delete(table).where(table.c.process_id == row.id))
+        work.session.delete(row)
+        counters.advance(work.session, "people")
+        audit(work.session, actor, f"Deleted the process {label_of(row)}", row.key)

@@ -1,9 +1,12 @@
 """The first screen: listing, creating, duplicating and archiving."""
 
+import pytest
+
+from engine.checks.thorough import check
 from engine.definition.diff import changes
 from engine.operations.designs.processes import open_process
 from engine.operations.designs.versions import publish
-from engine.operations.people.members import grant_role
+from engine.operations.people.members import add_members, grant_role
 from engine.scenarios.runner import run_scenarios
 from tests.studio.forms import Panel, complaints, values_of
 
@@ -42,8 +45,53 @@ def test_typed_steps_are_approvals_unless_the_owner_says_otherwise(site, owner):
             "COMPLETED": {"kind": "complete"},
             "REJECTED": {"kind": "denied"},
         }
-    refused = owner.post("/new", data=offered | {"label": "Loan", "steps": "Review\nRejected"})
-    assert "Leave out “Rejected”" in complaints(refused)
+
+
+@pytest.mark.parametrize(
+    ("steps", "settings", "kinds"),
+    [
+        ("Review, Booked", {}, "start complete denied"),
+        ("Review, Trip booked, Declined, Withdrawn", {}, "start complete denied cancelled"),
+        ("Review, Rejected", {}, "start complete denied"),
+        ("Review, Finance, Rejected", {"ending": "", "approvals": None}, "start normal complete denied"),
+        ("Review, Rejected, Finance", {"ending": "Paid"}, "start normal complete denied"),
+        ("Submitted, Approved", {"ending": "Paid"}, "start normal complete denied"),
+        ("Manager approved, Finance approved", {}, "start normal complete denied"),
+        ("Review, Cancel the contract", {}, "start normal complete denied"),
+        ("Review, Error check", {}, "start normal complete denied"),
+        ("팀장 승인, 지급 완료, 반려", {}, "start complete denied"),
+        ("팀장 승인, 부장 승인", {}, "start normal complete denied"),
+        ("課長承認, 支払済み, 却下", {}, "start complete denied"),
+        ("经理审批, 已付款, 驳回", {}, "start complete denied"),
+    ],
+)
+def test_a_typed_line_that_names_an_end_closes_the_request_so(site, owner, steps, settings, kinds):
+    offered = dict(values_of(owner.page("/new").select_one("form.sheet")))
+    owner.post("/new", data=offered | {"label": "Trip", "steps": steps.replace(", ", "\n")} | settings)
+    process = open_process(site, owner.actor, "TRIP").design.process
+    assert [state.kind for state in process.states.values()] == kinds.split()
+    assert [finding.message for finding in check(process).findings if finding.code == "unreachable"] == []
+
+
+def test_a_form_that_is_sent_twice_makes_one_process(owner):
+    for _ in range(2):
+        sent = dict(values_of(owner.page("/new").select_one("form.sheet"))) | {"label": "Trip", "steps": "Review"}
+        assert owner.post("/new", data=sent).location == owner.post("/new", data=sent).location
+    assert cards(owner) == ["Trip", "Trip"]
+
+
+def test_only_a_process_that_was_never_published_can_be_deleted(site, owner, import_case):
+    import_case("purchase")
+    owner.post("/new?from=copy", data={"label": "Café", "original": "PURCHASE"})
+    add_members(site, owner.actor, "CAFÉ", "BOARD", [owner.actor.name])
+    Panel(owner, "CAFÉ", "REVIEW").send(phase="Early")
+    owner.post("/processes/CAFÉ/try/again")
+    publish(site, owner.actor, "PURCHASE")
+    assert cards(owner, q="cafe") == ["Café"]
+    (button,) = owner.page("/processes").select("form[action$=discard]")
+    owner.post(button["action"])
+    assert "Archive it instead" in owner.post("/processes/PURCHASE/discard").text
+    assert cards(owner) == ["Purchase request"]
 
 
 def test_a_new_process_counts_working_time_in_its_owners_zone(site, owner):
