@@ -4,7 +4,7 @@ They name targets and never a group's members, so a change of membership rewrite
 candidates: the engine says who is really waited for, and who may see what.
 
     wait/AUDIENCE    may decide an awaited outcome: this is the open work
-    may/AUDIENCE     may decide some other outcome
+    may/AUDIENCE     may decide some other outcome, or has voted as a stand-in
     see/AUDIENCE     has voted, is a stakeholder, or is in `visible_to`
     from/NAME        the requester
     in/PROCESS/STATUS, closed/PROCESS/STATE, entity/ENTITY, field/KEY/VALUE
@@ -98,7 +98,8 @@ def work_terms(process_id: int, situation: Situation) -> set[str]:
         for target in targets:
             found.update([f"{role}/{audience}" for audience in _audiences(process_id, situation, target)])
     found.update([f"wait/{user(heir)}" for heir in request.handed.values()])
-    involved = request.past_voters.union(request.stakeholders, request.votes, request.stand_ins.values())
+    found.update([f"may/{user(stand_in)}" for stand_in in request.stood_in])
+    involved = request.past_voters.union(request.stakeholders, request.votes)
     found.update([f"see/{user(name)}" for name in involved])
     return found
 
