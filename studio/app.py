@@ -25,6 +25,7 @@ FEATURES = [
     "api",
     "auth",
     "sign_on",
+    "going_live",
     "health",
     "home",
     "importing",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, func, insert, select
 
 from engine.store.leases import Claim
-from engine.store.outbox import Kind, Status
+from engine.store.outbox import Status
 from engine.store.tables.delivery import TryRow
 from engine.store.tables.site import AuditEntry
 
@@ -24,7 +24,7 @@ class Try(NamedTuple):
     error: str | None  # None if it got through.
 
 
-def message_name(outbox_id: int, kind: Kind, recipient: str, request_id: int | None) -> str:
+def message_name(outbox_id: int, kind: str, recipient: str, request_id: int | None) -> str:
     """It leaves out the subject, which may hold a request's data."""
     name = "webhook {id} to {recipient}" if kind == "webhook" else "mail {id} to {recipient}"
     return (f"{name} (request {{request}})" if request_id else name).format(

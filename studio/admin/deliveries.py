@@ -1,8 +1,14 @@
 """Mail and webhooks that failed, are held, are on their way or were sent."""
 
-from flask import Blueprint, Response, render_template, url_for
+from datetime import timedelta
 
+from flask import Blueprint, Response, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from engine.delivery.courier import BACKOFF
+from engine.delivery.tidying import KEEP_SENT
 from engine.operations.administration import deliveries
+from engine.operations.seen import Outdated
 from engine.store.outbox import Status
 from studio.context import actor, go_to, number_argument, site
 
@@ -11,21 +17,32 @@ blueprint = Blueprint("deliveries", __name__, url_prefix="/deliveries")
 
 @blueprint.get("")
 @blueprint.get("/<any(held, pending, sent, failed):status>")
-def index(status: Status = "failed") -> str:
-    page = deliveries.list_deliveries(site(), actor(), status, number_argument("page") or 1)
-    return render_template("admin/deliveries.html", page=page, status=status)
+def index(status: Status = "failed", complaint: str = "") -> str:
+    return render_template(
+        "admin/deliveries.html",
+        seen=deliveries.deliveries_seen(site(), actor(), status),
+        page=deliveries.list_deliveries(site(), actor(), status, number_argument("page") or 1),
+        status=status,
+        complaint=complaint,
+        most_tries=len(BACKOFF) + 1,
+        days_tried=sum(BACKOFF, timedelta()).days,
+        days_listed=KEEP_SENT.days,
+    )
 
 
-@blueprint.post("/<any(failed, held):status>/retry")
-@blueprint.post("/<any(failed, held):status>/<int:number>/retry")
+@blueprint.post("/<any(failed, held, pending):status>/retry")
+@blueprint.post("/<any(failed, held, pending):status>/<int:number>/retry")
 def retry(status: Status, number: int | None = None) -> Response:
     count = deliveries.retry_deliveries(site(), actor(), status, number)
-    message = f"Queued {count:,} for sending." if count else "Nothing was queued. Set up mail, or the endpoint, first."
-    return go_to(url_for(".index", status=status), message)
+    nothing = "Nothing was queued. Either it has gone out meanwhile, or mail or its endpoint must be set up first."
+    return go_to(url_for(".index", status=status), f"Queued {count:,} for sending now." if count else nothing)
 
 
-@blueprint.post("/<any(failed, held):status>/discard")
-@blueprint.post("/<any(failed, held):status>/<int:number>/discard")
-def discard(status: Status, number: int | None = None) -> Response:
-    count = deliveries.discard_deliveries(site(), actor(), status, number)
+@blueprint.post("/<any(failed, held, pending):status>/discard")
+@blueprint.post("/<any(failed, held, pending):status>/<int:number>/discard")
+def discard(status: Status, number: int | None = None) -> ResponseReturnValue:
+    try:
+        count = deliveries.discard_deliveries(site(), actor(), status, number, request.form.get("seen"))
+    except Outdated as error:
+        return index(status, str(error)), 409
     return go_to(url_for(".index", status=status), f"Discarded {count:,}.")

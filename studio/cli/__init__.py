@@ -24,6 +24,8 @@ COMMANDS = {
     "verify": "verifying:verify",
     "backup": "backups:backup",
     "restore": "backups:restore",
+    "go-live": "going_live:go_live",
+    "stand-by": "going_live:stand_by",
 }
 
 

@@ -7,6 +7,7 @@ import click
 from engine.operations.administration import backups
 from engine.store.home import Home
 from studio.cli.database import plain_errors
+from studio.cli.going_live import NOT_LIVE
 
 
 @click.command()
@@ -36,3 +37,8 @@ def restore(file: Path, replace: bool) -> None:
     click.echo(f"Restored {file} to {home.folder}")
     if kept_in:
         click.echo(f"What was there is now in {kept_in}")
+    click.echo(
+        "\nAll is as it was at the backup. API tokens, passwords, links and accounts that were ended since then work "
+        "again, so end them again. Request numbers that were given out since then will be given to other requests."
+    )
+    click.echo(f"\n{NOT_LIVE}")

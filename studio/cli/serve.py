@@ -12,6 +12,7 @@ from engine.operations.designs.transfer import install_examples
 from engine.operations.people.accounts import issue_setup_token
 from studio.app import create_app
 from studio.cli.database import open_site
+from studio.cli.going_live import say_if_not_live
 from studio.cli.listening import Server
 from studio.cli.worker import StopSignal, log_to_console
 
@@ -36,6 +37,7 @@ def serve(host: str, port: int, trusted_proxy: str | None) -> None:
     shown_host = {"0.0.0.0": "localhost", "::": "localhost"}.get(host, f"[{host}]" if ":" in host else host)
     address = f"http://{shown_host}:{server.port}"
     click.echo(f"Waypost is at {address}, and keeps its data in {site.home.folder}")
+    say_if_not_live(site)
     with suppress(IntegrityError):  # Another server has made the link in this very moment, and shows it.
         if token := issue_setup_token(site):
             click.echo(f"\nOpen this link to create the first admin. It works once:\n\n  {address}/setup/{token}\n")

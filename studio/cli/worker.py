@@ -8,6 +8,7 @@ import click
 
 from engine.operations.background import worker_for
 from studio.cli.database import open_site
+from studio.cli.going_live import say_if_not_live
 
 # A signal that reaches another thread is noticed only when the main one wakes.
 WAKE_SECONDS = 0.25
@@ -38,5 +39,6 @@ def worker() -> None:
     stop = StopSignal()
     with worker_for(site):
         click.echo("The worker is running. Ctrl+C stops it.")
+        say_if_not_live(site)
         while not stop.received:
             time.sleep(WAKE_SECONDS)

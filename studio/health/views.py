@@ -2,6 +2,7 @@
 
 from flask import Blueprint, Response
 
+from engine.operations.administration.going_live import is_live
 from engine.operations.background import worker_is_alive
 from engine.store.outages import DatabaseUnavailable
 from engine.store.schema import require_current
@@ -24,6 +25,8 @@ def web() -> Response:
 @blueprint.get("/worker")
 @public
 def worker() -> Response:
+    if not is_live(site()):
+        return Response("This is not the live site, so no worker does anything.", 503, mimetype="text/plain")
     if worker_is_alive(site()):
         return Response("ok", mimetype="text/plain")
     return Response("No worker is running.", 503, mimetype="text/plain")

@@ -1,11 +1,12 @@
 """A small site as a release left it, which every later release must open and finish.
 
-`python -m tests.operating.released_site` writes this release's into sites/VERSION. Those of earlier releases are
-never written again.
+`python -m tests.operating.released_site` writes this release's into sites/VERSION. A site that is there is never
+written again: for an unreleased one, remove its folder first.
 """
 
 import shutil
 import sqlite3
+import sys
 import tempfile
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
@@ -13,6 +14,10 @@ from importlib.metadata import version
 from io import BytesIO
 from pathlib import Path
 from unittest.mock import patch
+
+from alembic import command
+from alembic.config import Config
+from sqlalchemy import Boolean, inspect
 
 from engine.operations.access import CONSOLE
 from engine.operations.administration.site_setup import set_site_address
@@ -23,6 +28,8 @@ from engine.operations.requests.attachments import upload_file
 from engine.operations.requests.migration import migrate_requests
 from engine.operations.requests.timers import fire_due_timers
 from engine.operations.site import Site
+from engine.store import schema
+from engine.store.database import Database
 from engine.store.home import Home
 from tests.engine.harness import document
 from tests.live import Live
@@ -91,19 +98,41 @@ def fill(site):
         fire_due_timers(site)
 
 
-def load(release, home):
-    with closing(sqlite3.connect(home.database_url().database)) as connection:
-        connection.executescript((release / "database.sql").read_text("utf-8"))
+def load(release, home, then=""):
+    """Into an empty database of either kind, at the release's own schema. `then` is SQLite's SQL for further rows."""
+    with closing(sqlite3.connect(home.database_url().database if home.sqlite_file() else ":memory:")) as connection:
+        connection.executescript((release / "database.sql").read_text("utf-8") + then)
+        if not home.sqlite_file():
+            _copy_to_postgresql(connection, Database.open(home.database_url()))
     shutil.copytree(release / "files", home.files)
+
+
+def _copy_to_postgresql(source, database):
+    config = Config(attributes={"database": database})
+    config.set_main_option("script_location", str(schema.MIGRATIONS))
+    command.upgrade(config, source.execute("SELECT version_num FROM alembic_version").fetchone()[0])
+    with database.writing() as target:
+        target.exec_driver_sql("SET LOCAL session_replication_role = replica")  # Tables may then come in any order.
+        for table in inspect(target).get_table_names():
+            columns = inspect(target).get_columns(table)
+            names = ", ".join(f'"{column["name"]}"' for column in columns)
+            places = ", ".join("%s::int::bool" if isinstance(column["type"], Boolean) else "%s" for column in columns)
+            target.exec_driver_sql(f'DELETE FROM "{table}"')
+            for row in source.execute(f'SELECT {names} FROM "{table}"'):
+                target.exec_driver_sql(f'INSERT INTO "{table}" ({names}) VALUES ({places})', row)
+            if any(column["name"] == "id" and column["autoincrement"] for column in columns):
+                target.exec_driver_sql(f"SELECT setval('{table}_id_seq', max(id)) FROM \"{table}\"")
+    database.engine.dispose()
 
 
 def main():
     release = SITES / version("waypost")
+    if release.exists():
+        sys.exit(f"{release} exists, and a released site is never written again. Raise the version first.")
     with tempfile.TemporaryDirectory() as folder:
         site = Site.open(Home(Path(folder)))
         fill(site)
         site.database.engine.dispose()
-        shutil.rmtree(release, ignore_errors=True)
         shutil.copytree(site.home.files, release / "files")
         with closing(sqlite3.connect(site.home.sqlite_file())) as connection:
             (release / "database.sql").write_text("\n".join(connection.iterdump()) + "\n", "utf-8")

@@ -15,7 +15,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from engine.delivery.files import DiskStore, StorageError, chunks_of
 from engine.operations.errors import Conflict, Invalid
-from engine.store import schema
+from engine.store import liveness, schema
 from engine.store.attachments import KEY_PATTERN
 from engine.store.copying import appearing_whole, copy_database, scratch_beside, sync_folder
 from engine.store.database import Database
@@ -72,7 +72,8 @@ def _add_files(archive: ZipFile, disk: DiskStore, stored: Iterator[tuple[str, st
 def restore(home: Home, backup: Path, *, replace: bool = False) -> Path | None:
     """Takes a backup, or the bare database that an upgrade left. Gives the folder to which the old site was moved.
 
-    Nothing changes until the whole backup has been unpacked and checked, and nothing is ever deleted.
+    Nothing changes until the whole backup has been unpacked and checked, and nothing is ever deleted. The site is not
+    the live one until an admin says so.
     """
     target = _database_file(home)
     with backup.open("rb") as file:
@@ -87,6 +88,7 @@ def restore(home: Home, backup: Path, *, replace: bool = False) -> Path | None:
         else:
             _unpack(backup, database, DiskStore(files))
         _check(database, backup)
+        _mark_as_copy(database, backup)
         _require_stopped(target)
         journals = [target.with_name(target.name + suffix) for suffix in ("-wal", "-shm", "-journal")]
         old = [path for path in (target, *journals, *([] if is_bare else [home.files])) if path.exists()]
@@ -150,6 +152,14 @@ def _check(database: Path, backup: Path) -> None:
         if copy.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
             raise sqlite3.DatabaseError
         schema.require_known(copy.execute("SELECT coalesce(max(version_num), '') FROM alembic_version").fetchone()[0])
+
+
+def _mark_as_copy(database: Path, backup: Path) -> None:
+    """In plain SQL, since the backup may be of any earlier release."""
+    with _read_as_backup(backup), closing(sqlite3.connect(database)) as copy, copy:
+        copy.execute("REPLACE INTO site_setting (name, value) VALUES (?, ?)", (liveness.NAME, liveness.NOWHERE))
+        if copy.execute("SELECT 1 FROM sqlite_master WHERE name = 'browser_session'").fetchone():
+            copy.execute("DELETE FROM browser_session")
     with database.open("rb+") as written:
         os.fsync(written.fileno())
 

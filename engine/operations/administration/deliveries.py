@@ -1,18 +1,25 @@
-"""The outbox as a site admin sees it: what failed, what is held, and sending it again."""
+"""The outbox as a site admin sees it: what failed, is held or waits for its next try, and sending it now."""
 
+from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, and_, case, func, select, update
+from sqlalchemy import ColumnElement, Connection, and_, case, func, select, update
+from sqlalchemy.orm import Session
 
 from engine.operations.access import Actor, audit, require_site_admin
 from engine.operations.errors import Invalid
 from engine.operations.paging import Page, page_of
+from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
+from engine.store.leases import not_under_way
 from engine.store.outbox import MAIL_LANE, Kind, Status, webhook_lane
 from engine.store.requests.stored import MAX_ID
 from engine.store.site_settings import load_settings
 from engine.store.tables.delivery import OutboxRow
+from engine.store.tries import Try, message_name, tries_of
+
+UNSENT: tuple[Status, ...] = ("failed", "held", "pending")
 
 
 class Delivery(NamedTuple):
@@ -25,54 +32,83 @@ class Delivery(NamedTuple):
     attempts: int
     next_attempt_at: datetime
     last_error: str | None
+    is_under_way: bool
+    tries: list[Try]
 
 
 def delivery_counts(site: Site, actor: Actor) -> dict[str, int]:
     """By status, of what has not been sent."""
     require_site_admin(actor)
-    unsent = OutboxRow.status.in_(("failed", "held", "pending"))
+    counts = select(OutboxRow.status, func.count()).where(OutboxRow.status.in_(UNSENT)).group_by(OutboxRow.status)
     with site.database.read() as session:
-        return dict(
-            session.execute(select(OutboxRow.status, func.count()).where(unsent).group_by(OutboxRow.status)).all()
-        )
+        return dict(session.execute(counts).all())
 
 
 def list_deliveries(site: Site, actor: Actor, status: Status, page: int = 1) -> Page[Delivery]:
     require_site_admin(actor)
     subject = case((OutboxRow.request_id.is_(None), OutboxRow.subject), else_="")
-    columns = (subject if name == "subject" else getattr(OutboxRow, name) for name in Delivery._fields)
-    query = select(*columns).where(OutboxRow.status == status)
+    stored = (subject if name == "subject" else getattr(OutboxRow, name) for name in Delivery._fields[:-2])
+    query = select(*stored, ~not_under_way(site.now())).where(OutboxRow.status == status)
     with site.database.read() as session:
-        return page_of(session, query.order_by(OutboxRow.id.desc()), page, Delivery)
+        found = page_of(session, query.order_by(OutboxRow.id.desc()), page, lambda *row: Delivery._make((*row, [])))
+        tries = tries_of(session.connection(), (delivery.id for delivery in found.items))
+    return replace(found, items=[delivery._replace(tries=tries[delivery.id]) for delivery in found.items])
 
 
-def _chosen(status: Status, delivery_id: int | None) -> ColumnElement[bool]:
-    if status not in ("failed", "held"):
-        raise Invalid("Only what has failed or is held can be sent again or discarded.")
+def deliveries_seen(site: Site, actor: Actor, status: Status) -> str:
+    """The `seen` for discarding all of a status."""
+    require_site_admin(actor)
+    with site.database.reading() as connection:
+        return _fingerprint(connection, status)
+
+
+def _fingerprint(connection: Connection, status: Status) -> str:
+    return fingerprint(*connection.execute(select(func.count(), func.sum(OutboxRow.id)).filter_by(status=status)).one())
+
+
+def _chosen(status: Status, delivery_id: int | None, now: datetime) -> ColumnElement[bool]:
+    if status not in UNSENT:
+        raise Invalid("Only what has not been sent can be sent or discarded.")
+    chosen = and_(OutboxRow.status == status, not_under_way(now))
     if delivery_id is None:
-        return OutboxRow.status == status
-    return and_(OutboxRow.status == status, OutboxRow.id == (delivery_id if 0 < delivery_id <= MAX_ID else 0))
+        return chosen
+    return and_(chosen, OutboxRow.id == (delivery_id if 0 < delivery_id <= MAX_ID else 0))
 
 
 def retry_deliveries(site: Site, actor: Actor, status: Status, delivery_id: int | None = None) -> int:
-    """One, or all of that status. Says how many: those whose mail server or endpoint is not set up stay as they are."""
+    """One, or all of that status, is due at once. Says how many.
+
+    What is being sent stays as it is, and so does what has no mail server or endpoint to go to.
+    """
     require_site_admin(actor)
     with site.database.write() as session:
-        settings = load_settings(session.connection())
+        settings, now = load_settings(session.connection()), site.now()
         lanes = [webhook_lane(endpoint.name) for endpoint in settings.endpoints if not endpoint.is_gone]
         lanes += [MAIL_LANE] if settings.smtp else []
-        again = update(OutboxRow).where(_chosen(status, delivery_id), OutboxRow.lane.in_(lanes))
-        fresh = again.values(status="pending", attempts=0, next_attempt_at=site.now(), last_error=None)
-        if count := session.connection().execute(fresh).rowcount:
-            audit(session, actor, f"Queued {count:,} of the {status} deliveries")
+        again = update(OutboxRow).where(_chosen(status, delivery_id, now), OutboxRow.lane.in_(lanes))
+        attempts = OutboxRow.attempts if status == "pending" else 0
+        due = again.values(status="pending", attempts=attempts, next_attempt_at=now, lease=None)
+        if count := session.connection().execute(due).rowcount:
+            audit(session, actor, f"Asked for a retry now of {_named(session, status, delivery_id, count)}")
         return count
 
 
-def discard_deliveries(site: Site, actor: Actor, status: Status, delivery_id: int | None = None) -> int:
+def discard_deliveries(
+    site: Site, actor: Actor, status: Status, delivery_id: int | None = None, seen: str | None = None
+) -> int:
     require_site_admin(actor)
     with site.database.write() as session:
+        changed = "The list has changed since you opened it, so nothing was discarded. Look at it again."
+        require_as_seen(seen, _fingerprint(session.connection(), status), changed)
         # The row stays, so that its request's history does not pass it off as sent.
-        discard = update(OutboxRow).where(_chosen(status, delivery_id)).values(status="discarded", body="")
-        if count := session.connection().execute(discard).rowcount:
-            audit(session, actor, f"Discarded {count:,} of the {status} deliveries")
+        discard = update(OutboxRow).where(_chosen(status, delivery_id, site.now()))
+        if count := session.connection().execute(discard.values(status="discarded", body="", lease=None)).rowcount:
+            audit(session, actor, f"Discarded {_named(session, status, delivery_id, count)}")
         return count
+
+
+def _named(session: Session, status: Status, delivery_id: int | None, count: int) -> str:
+    if delivery_id is None:
+        return f"{count:,} of the {status} deliveries"
+    columns = select(OutboxRow.id, OutboxRow.kind, OutboxRow.recipient, OutboxRow.request_id)
+    return message_name(*session.execute(columns.filter_by(id=delivery_id)).one())

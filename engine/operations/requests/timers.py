@@ -10,6 +10,7 @@ from engine.operations.requests.recording import record, with_request
 from engine.operations.site import Site
 from engine.run.commands import Wait
 from engine.run.step import step
+from engine.store.liveness import is_live
 from engine.store.requests import loading
 from engine.store.requests.writing import put_off
 
@@ -20,9 +21,12 @@ _log = logging.getLogger(__name__)
 
 
 def fire_due_timers(site: Site, limit: int = 500) -> int:
-    """Wake up to `limit` requests, longest due first, and say how many. Any number of workers may call it at once."""
+    """Wake up to `limit` requests, longest due first, and say how many. Any number of workers may call it at once.
+
+    A site that is not the live one wakes none.
+    """
     with site.database.reading() as connection:
-        if not loading.is_any_due(connection, site.now()):
+        if not loading.is_any_due(connection, site.now()) or not is_live(connection):
             return 0
     woken = 0
     while woken < limit:
