@@ -8,8 +8,7 @@ from engine.definition.keys import fold
 from engine.definition.scenario import Status
 from engine.formats.process_file import read_file
 from engine.operations.access import CONSOLE, Actor
-from engine.operations.designs.transfer import import_document
-from engine.operations.designs.versions import publish
+from engine.operations.designs.file_publishing import publish_changed
 from engine.operations.errors import NotFound
 from engine.operations.people.accounts import account_named, create_account
 from engine.operations.people.members import add_members
@@ -133,9 +132,8 @@ class Waypost:
         return request_class
 
     def publish_file(self, path: str | Path) -> dict[str, int]:
-        """Import a file over the drafts and publish its processes. Gives their versions, which rise only on change."""
-        imported = import_document(self.site, CONSOLE, read_file(Path(path))).processes
-        return {each.design.key: publish(self.site, CONSOLE, each.design.key) for each in imported}
+        """Publish each process that has changed in the file since this last did. Gives their latest versions."""
+        return publish_changed(self.site, read_file(Path(path)))
 
     def ensure_user(self, name: str, display_name: str = "") -> None:
         """A new account has no password, so the host can act as it but nobody can sign in to it."""

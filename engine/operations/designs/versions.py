@@ -45,7 +45,8 @@ class NotPublishable(Invalid):
     def __init__(self, label: str, errors: list[Finding], failures: list[ScenarioResult]) -> None:
         counts = (counted(len(found), noun) for found, noun in ((errors, "error"), (failures, "failing test")) if found)
         first = errors[0].message if errors else f"{failures[0].name}: {failures[0].message}"
-        super().__init__(f"{label} cannot be published, because it has {join_words(counts)}. {first}")
+        self.summary = f"{label} cannot be published, because it has {join_words(counts)}."
+        super().__init__(f"{self.summary} {first}")
 
 
 class Version(NamedTuple):
@@ -181,11 +182,12 @@ def preview_restoring(site: Site, actor: Actor, key: str, number: int) -> Restor
     with site.database.read() as session:
         row = process_to_edit(session, actor, key)
         draft, version = site.draft(session, row), published_version(site, session, row, number)
-    restored = _over_library(version, draft)
+    restored = over_library(version, draft)
     return Restoration(changes(draft, restored), _seen(draft, restored))
 
 
-def _over_library(version: Design, draft: Design) -> Design:
+def over_library(version: Design, draft: Design) -> Design:
+    """The version as it would stand in the draft's place."""
     merged = merge(draft.library, version.document)
     return Design(draft.key, merged.processes[version.key], merged.library)
 
@@ -199,7 +201,7 @@ def restore_version(site: Site, actor: Actor, key: str, number: int, seen: str |
     with designing(site, actor) as work:
         row = process_to_edit(work.session, actor, key)
         before = work.editable_draft(row)
-        after = _over_library(published_version(site, work.session, row, number), before)
+        after = over_library(published_version(site, work.session, row, number), before)
         message = "The draft has changed meanwhile, so nothing was restored. Look at the list again."
         require_as_seen(seen, _seen(before, after), message)
         if after.text != before.text:

@@ -3,9 +3,14 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from textwrap import indent
 
 import pytest
 
+from engine.formats.process_file import read_file
+from engine.operations.access import CONSOLE
+from engine.operations.designs.checking import import_and_publish
+from engine.operations.designs.processes import open_process
 from engine.operations.embedding import LiveRequest, Waypost
 from engine.operations.errors import NotFound
 from engine.run.events import Commented
@@ -62,3 +67,29 @@ def test_a_class_serves_only_its_own_process(waypost):
 def test_an_unknown_user_is_named(waypost):
     with pytest.raises(NotFound, match="nobody"):
         waypost.as_user("nobody")
+
+
+@pytest.mark.parametrize("is_recorded", [True, False])
+def test_a_file_is_published_only_if_it_changed_since_it_last_was(any_site, tmp_path, is_recorded):
+    def write(label, comment=""):
+        settings = indent(f"label: {label}\n{one_state('OK: {next: B}')}", "    ")
+        path.write_text(f"{comment}\nformat: 1\nprocesses:\n  P:\n{settings}")
+
+    def labels():
+        return [open_process(any_site, CONSOLE, "P", published=it).design.spec.label for it in (True, False)]
+
+    path, waypost = tmp_path / "p.yaml", Waypost(any_site.home.folder, any_site.home.other_database)
+    write("First")
+    if is_recorded:
+        assert waypost.publish_file(path) == {"P": 1}
+    else:
+        import_and_publish(any_site, CONSOLE, read_file(path))
+    live = Live(any_site, f"label: Studio\n{one_state('OK: {next: B}')}")
+    live.draft(f"label: Drafted\n{one_state('OK: {next: B}')}")
+    for comment in ("", "# Only a comment"):
+        write("First", comment)
+        assert (waypost.publish_file(path), labels()) == ({"P": 2}, ["Studio", "Drafted"])
+    for number, label in ((3, "Second"), (4, "First"), (4, "First")):
+        write(label)
+        assert (waypost.publish_file(path), labels()) == ({"P": number}, [label, label])
+    waypost.close()

@@ -1,0 +1,45 @@
+"""Publishing a host application's file each time it starts, without undoing what was done in the studio."""
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from engine.definition.design import Design
+from engine.definition.diff import differs
+from engine.definition.document import Document
+from engine.definition.keys import KeyMap
+from engine.operations.access import CONSOLE, process_row
+from engine.operations.designs.checking import import_and_publish
+from engine.operations.designs.versions import list_versions, over_library
+from engine.operations.site import Site
+from engine.store.tables.versions import VersionRow
+
+
+def publish_changed(site: Site, document: Document) -> dict[str, int]:
+    designs = {key: Design(key, spec, document.library) for key, spec in document.processes.items()}
+    with site.database.read() as session:
+        numbers = {key: _published_as(site, session, design) for key, design in designs.items()}
+    changed = KeyMap({key: design.spec for key, design in designs.items() if numbers[key] is None})
+    published = KeyMap(import_and_publish(site, CONSOLE, document.model_copy(update={"processes": changed})))
+    keys = []
+    with site.database.write() as session:
+        for key, design in designs.items():
+            row = process_row(session, key)
+            assert row is not None
+            version = update(VersionRow).filter_by(process_id=row.id, number=numbers[key] or published.find(key))
+            session.execute(version.values(file_digest=design.digest))
+            keys.append(row.key)
+    return {key: list_versions(site, CONSOLE, key)[0].number for key in keys}
+
+
+def _published_as(site: Site, session: Session, design: Design) -> int | None:
+    """The version that the file last became, unless it has changed since."""
+    row = process_row(session, design.key)
+    if row is None:
+        return None
+    versions = session.scalars(select(VersionRow).filter_by(process_id=row.id).order_by(VersionRow.number.desc())).all()
+    if last := next((version for version in versions if version.file_digest), None):
+        return last.number if last.file_digest == design.digest else None
+    # With no record, as on a site from before there was one, any version that no person published may be the file's.
+    here = over_library(design, site.draft(session, row))
+    unsigned = (version.number for version in versions if version.published_by is None)
+    return next((n for n in unsigned if not differs(site.published(session.connection(), row.id, n), here)), None)
