@@ -11,6 +11,8 @@ Mark = Literal[
     "covered", "uncovered", "visited", "added", "removed", "changed", "warning", "error", "current", "slowest"
 ]
 MARKS: tuple[Mark, ...] = get_args(Mark)
+# The key of the note on the whole picture, which says what its figures count.
+SUBJECT = "subject:"
 
 
 def transition_key(outcome: Place, path: str) -> str:
@@ -23,6 +25,10 @@ class Overlay:
 
     marks: Mapping[str, Mark] = field(default_factory=dict)
     notes: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def subject(self) -> str:
+        return self.notes.get(SUBJECT, "")[:200]
 
     def mark_of(self, keys: Iterable[str]) -> Mark | None:
         return max((self.marks[key] for key in keys if key in self.marks), key=MARKS.index, default=None)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from engine.definition.compiled import Process
 from engine.definition.places import Place
 from engine.definition.wording import counted
-from engine.diagram.overlay import Overlay, transition_key
+from engine.diagram.overlay import SUBJECT, Overlay, transition_key
 from engine.insights.facts import Move
 from engine.insights.figures import FEWEST_TO_COMPARE, Figures, StateFigures
 from engine.insights.words import span_words
@@ -21,7 +21,7 @@ def arrow_key(process: Process, move: Move) -> str | None:
     return transition_key(place, move.option) if move.option else str(place)
 
 
-def overlay_of(process: Process, figures: Figures, simulated: bool = False) -> Overlay:
+def overlay_of(process: Process, figures: Figures, subject: str = "", simulated: bool = False) -> Overlay:
     """A simulation says so in every state, since a picture may be shown far from its page."""
     traffic: Counter[str] = Counter()
     for move, times in figures.traffic:
@@ -31,7 +31,7 @@ def overlay_of(process: Process, figures: Figures, simulated: bool = False) -> O
     for key, state in figures.states.items():
         if lines := list(_lines(state)):
             notes[key] = "\n".join(["Simulated:"] * simulated + lines)
-    return Overlay({figures.slowest: "slowest"} if figures.slowest else {}, notes)
+    return Overlay({figures.slowest: "slowest"} if figures.slowest else {}, notes | {SUBJECT: subject})
 
 
 def _lines(state: StateFigures) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Figures as the Insights page shows them, each with the address of its requests."""
 
 from dataclasses import replace
+from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
@@ -22,7 +23,20 @@ class Board:
     def __init__(self, process: Process, figures: Figures, selection: Selection | None, sees_all: bool = True) -> None:
         self.process, self.figures, self.selection, self.sees_all = process, figures, selection, sees_all
         self.simulated = selection is None
-        self.overlay = overlay_of(process, figures, self.simulated)
+        self.overlay = overlay_of(process, figures, self._what_is_counted(), self.simulated)
+
+    def _what_is_counted(self) -> str:
+        if self.selection is None:
+            return "Simulated requests"
+        version, since, before = self.selection.version, self.selection.since, self.selection.before
+        parts = [f"Version {version}" if version else "All versions"]
+        if since:
+            parts.append(f"Started from {since.date()}")
+        if before:
+            parts.append(f"Started up to {before.date() - timedelta(days=1)}")
+        if not self.sees_all:
+            parts.append("Only the requests that one person may see")
+        return " · ".join(parts)
 
     @cached_property
     def timed(self) -> list[tuple[str, StateFigures]]:
