@@ -51,6 +51,12 @@ def losses(found: list[Change]) -> list[Change]:
     ]
 
 
+def without_losses(found: list[Change]) -> list[Change]:
+    """The rest of these changes."""
+    rest = (change._replace(differences=[each for each in change.differences if not each.is_loss]) for change in found)
+    return [change for change in rest if change.kind != "removed" and (change.differences or change.kind != "changed")]
+
+
 def aspects(design: Design, place: Place) -> dict[str, str]:
     """What a part sets, under headings. One that is not there has none."""
     part, process = _as_read(design, place), design.process

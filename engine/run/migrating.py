@@ -1,7 +1,7 @@
 """Carrying an open request over to another version of its process."""
 
+import dataclasses
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from datetime import datetime
 
 from engine.definition.compiled import Process, Reminder, State
@@ -16,14 +16,23 @@ from engine.run.situation import Situation
 from engine.run.turn import Turn
 
 
-@dataclass(frozen=True, slots=True)
+@dataclasses.dataclass(frozen=True, slots=True)
 class Migration:
+    """`states` says where the requests in removed states go, and `previous` where those sent from them return."""
+
     actor: str
     target: Process
     to_version: int
     states: Mapping[str, str]
     keep_votes: bool
     note: str = ""
+    previous: Mapping[str, str] = dataclasses.field(default_factory=dict)
+
+    def counterpart(self, key: str) -> State:
+        state = self.target.states.find(self.states.get(key, key))
+        if state is None or state.disabled:
+            raise Unmapped(key)
+        return state
 
 
 class Unmapped(Refusal):
@@ -39,11 +48,7 @@ def migrate(before: Situation, version: int, history: list[Event], plan: Migrati
     a new visit, and runs no `on_enter`.
     """
     old, turn = before.request, Turn(plan.target, before.request, before.people, before.now)
-    request, state = turn.request, _counterpart(plan, old.state)
-    if state is None:
-        raise Unmapped(old.state)
-    if state.uses_previous and old.state in old.sent_from and not _counterpart(plan, old.sent_from[old.state]):
-        raise Unmapped(old.sent_from[old.state])
+    request, state = turn.request, plan.counterpart(old.state)
     request.data = _converted(plan.target, old.data)
     keeps = plan.keep_votes and state.status_on_arrival == "open"
     votes = {seat: key for seat, vote in old.votes.items() if keeps and (key := state.while_open.spelling(vote))}
@@ -52,7 +57,17 @@ def migrate(before: Situation, version: int, history: list[Event], plan: Migrati
     request.stand_ins = {seat: person for seat, person in old.stand_ins.items() if seat in votes}
     voided = len(old.votes) - len(votes)
     turn.events.append(
-        Migrated(turn.now, plan.actor, version, plan.to_version, plan.states, request.data, voided, plan.note)
+        Migrated(
+            turn.now,
+            plan.actor,
+            version,
+            plan.to_version,
+            plan.states,
+            request.data,
+            voided,
+            plan.note,
+            previous=plan.previous,
+        )
     )
     if state.key == old.state and state.status_on_arrival == "open":
         began = next(event.at for event in reversed(history) if isinstance(event, Entered))
@@ -64,11 +79,6 @@ def migrate(before: Situation, version: int, history: list[Event], plan: Migrati
     _recall_earlier_visits(turn, [*history, *turn.events])
     settle(turn, turn.now)
     return request, turn.events
-
-
-def _counterpart(plan: Migration, key: str) -> State | None:
-    state = plan.target.states.find(plan.states.get(key, key))
-    return None if state is None or state.disabled else state
 
 
 def _converted(process: Process, data: Data) -> Data:
@@ -128,8 +138,8 @@ def _next_repeat(turn: Turn, reminder: Reminder, first: datetime | None) -> date
     return first if first > turn.now else turn.process.calendar.next_repeat(first, reminder.every, turn.now)
 
 
-def _recall_earlier_visits(turn: Turn, history: list[Event]) -> None:
-    """A request remembers only the deciders and senders that its version asks about, and the new one may ask more."""
+def earlier_visits(history: list[Event]) -> tuple[dict[str, frozenset[str]], dict[str, str]]:
+    """By state: who last decided it, and from where the request was last sent to it."""
     deciders: dict[str, frozenset[str]] = {}
     sent_from: dict[str, str] = {}
     visit: Entered | None = None
@@ -139,7 +149,8 @@ def _recall_earlier_visits(turn: Turn, history: list[Event]) -> None:
             renamed = event.states
             state, rested_in = renamed.get(state, state), renamed.get(rested_in, rested_in)
             deciders = {renamed.get(key, key): people for key, people in deciders.items()}
-            sent_from = {renamed.get(key, key): renamed.get(sender, sender) for key, sender in sent_from.items()}
+            back = {**renamed, **event.previous}
+            sent_from = {renamed.get(key, key): back.get(sender, sender) for key, sender in sent_from.items()}
         elif migrating and isinstance(event, Moved) and event.state == state:
             continue  # To the state's own counterpart, which is neither a decision nor being sent.
         elif isinstance(event, Taken | Moved):
@@ -151,6 +162,12 @@ def _recall_earlier_visits(turn: Turn, history: list[Event]) -> None:
                 sent_from[event.state] = rested_in
             visit, state = event, event.state
         migrating = isinstance(event, Migrated)
+    return deciders, sent_from
+
+
+def _recall_earlier_visits(turn: Turn, history: list[Event]) -> None:
+    """A request remembers only the deciders and senders that its version asks about, and the new one may ask more."""
+    deciders, sent_from = earlier_visits(history)
     request, states = turn.request, turn.process.states
     request.rested_in = request.state
     request.deciders = {key: people for key, people in deciders.items() if key in turn.process.remembers_deciders_of}

@@ -6,7 +6,9 @@ from wtforms import HiddenField, RadioField, SelectField
 from wtforms.validators import Optional
 
 from engine.definition.compiled import Process, State
-from engine.operations.requests.migration import MigrationReport, removed_states
+from engine.operations.requests.migration import removed_states
+from engine.operations.requests.migration_report import MigrationReport
+from engine.run.migration_fate import can_return_to, lost_senders
 from studio.widgets.base import Form
 from studio.widgets.text import text_field
 
@@ -14,6 +16,14 @@ from studio.widgets.text import text_field
 def _as_destination(state: State) -> str:
     status = state.status_on_arrival
     return state.label if status == "open" else f"{state.label}, which closes them as {status}"
+
+
+def _choice(label: str, states: dict[str, str]) -> Any:
+    return SelectField(label, choices={"": "Leave them on their version", **states}, default="")
+
+
+class RestoreForm(Form):
+    seen = HiddenField()
 
 
 class PublishForm(Form):
@@ -31,34 +41,40 @@ class MigrationForm(Form):
     asks_about_votes = False
 
     @classmethod
-    def of(
-        cls,
-        source: Process,
-        target: Process,
-    ) -> "MigrationForm":
-        states = {"": "Leave them on their version"}
-        states |= {key: _as_destination(state) for key, state in target.states.items() if not state.disabled}
+    def of(cls, source: Process, target: Process) -> "MigrationForm":
+        places = {key: _as_destination(state) for key, state in target.states.items() if not state.disabled}
+        ways_back = {key: state.label for key, state in target.states.items() if can_return_to(target, key)}
         fields = {
-            f"to-{key}": SelectField(f"Requests in {source.states[key].label} go to", choices=states, default="")
+            f"to-{key}": _choice(f"Requests in {source.states[key].label} go to", places)
             for key in removed_states(source, target)
+        }
+        fields |= {
+            f"back-{key}": _choice(f"Requests that were sent from {source.states[key].label} return to", ways_back)
+            for key in lost_senders(source, target)
         }
         form: MigrationForm = type(cls.__name__, (cls,), fields)()
         return form
 
     @property
     def mappings(self) -> list[Any]:
-        return [field for field in self if field.name.startswith("to-")]
+        return [field for field in self if isinstance(field, SelectField) and field is not self.votes]
+
+    def choices(self) -> dict[str, Any]:
+        """As `migrate_requests` takes them."""
+        states, previous = (
+            {f.name.removeprefix(prefix): f.data for f in self if f.name.startswith(prefix) and f.data and not f.errors}
+            for prefix in ("to-", "back-")
+        )
+        return {"keep_votes": self.votes.data != "void", "states": states, "previous": previous}
 
     def ask_only_about(self, report: MigrationReport) -> None:
-        """Leave out states that hold no request, and votes where none are cast."""
+        """Leave out states that no request is in or would return to, and votes where none are cast."""
+        asked = {*(f"to-{key}" for key in report.unmapped), *(f"back-{key}" for key in report.without_way_back)}
         for field in self.mappings:
-            if not field.data and field.name.removeprefix("to-") not in report.unmapped:
+            if not field.data and field.name not in asked:
                 del self[field.name]
         self.asks_about_votes = bool(report.with_votes)
 
     @property
     def lacks_an_answer(self) -> bool:
         return self.asks_about_votes and not self.votes.data
-
-    def states(self) -> dict[str, str]:
-        return {field.name.removeprefix("to-"): field.data for field in self.mappings if field.data}

@@ -8,27 +8,30 @@ from flask.typing import ResponseReturnValue
 
 from engine.checks.quick import quick_findings
 from engine.definition.design import Design
-from engine.definition.diff import changes
+from engine.definition.diff import changes, losses, without_losses
 from engine.definition.wording import counted
 from engine.diagram.comparison import change_marks, combined
 from engine.operations.designs import versions as operations
 from engine.operations.designs.checking import checker
 from engine.operations.designs.processes import open_process
-from engine.operations.errors import Forbidden
+from engine.operations.errors import Forbidden, Invalid
 from engine.operations.people.members import roster
 from engine.operations.requests.migration import migrate_requests
+from engine.operations.requests.migration_report import MigrationReport
 from engine.operations.requests.replay import replay_recent
 from studio.context import actor, go_to, htmx, number_argument, site
 from studio.display import page_of
 from studio.pictures.switches import view_asked
 from studio.pictures.views import diagram_markup
 from studio.process.opening import ProcessPage
-from studio.versions.forms import MigrationForm, PublishForm
+from studio.versions.failures import worded
+from studio.versions.forms import MigrationForm, PublishForm, RestoreForm
 from studio.workspace.boards import tested
 
 blueprint = Blueprint("versions", __name__, url_prefix="/processes/<key>")
 
 VERSIONS_A_PAGE = 30
+VERSIONS_CHECKED = 5
 
 
 def _version(key: str, number: int) -> Design:
@@ -46,7 +49,18 @@ def _comparison(here: ProcessPage, against: int | None) -> dict[str, Any]:
 @blueprint.get("/versions")
 def index(key: str) -> str:
     here, versions = ProcessPage(key), operations.list_versions(site(), actor(), key)
-    return render_template("versions/index.html", here=here, versions=versions, page=page_of(versions, VERSIONS_A_PAGE))
+    context = {"versions": versions, "page": page_of(versions, VERSIONS_A_PAGE), "checked": _checked(here, versions)}
+    return render_template("versions/index.html", here=here, **context)
+
+
+def _checked(here: ProcessPage, versions: list[operations.Version]) -> dict[int, ProcessPage]:
+    """The version asked for, and the newest that are in use, with what today's checks say of them."""
+    in_use = [each.number for each in versions if each.open_requests or each.number == here.opened.latest_version]
+    numbers = filter(None, [number_argument("findings"), *in_use[:VERSIONS_CHECKED]])
+    pages = {number: ProcessPage(here.key, number) for number in numbers if here.opened.rights.test}
+    for number, page in pages.items():
+        page.verdict = checker.ask(page.design, number)
+    return pages
 
 
 @blueprint.get("/compare")
@@ -72,9 +86,12 @@ def review(key: str) -> ResponseReturnValue:
         with form.showing_errors():
             report = here.verdict.report if here.verdict else None
             digest = form.digest.data or ""
-            number = operations.publish(
-                site(), actor(), key, digest, form.note.data, report if digest == here.design.digest else None
-            )
+            try:
+                number = operations.publish(
+                    site(), actor(), key, digest, form.note.data, report if digest == here.design.digest else None
+                )
+            except operations.NotPublishable as refusal:
+                raise Invalid(refusal.summary) from None  # The page lists the causes in its own words.
             return go_to(url_for("versions.index", key=here.key), f"Published as version {number}.")
         form.digest.data = here.design.digest
     here.verdict = checker.ask(here.design)
@@ -83,6 +100,7 @@ def review(key: str) -> ResponseReturnValue:
     people = roster(site(), actor(), key).people
     context = {
         "form": form,
+        "failures": [worded(here.process, result) for result in (here.verdict.failures if here.verdict else [])[:20]],
         "coverage": tested(here.design)[1],
         "staffing": [finding for finding in quick_findings(here.process, people) if finding.code == "too_few_people"],
         "staying": [version for version in operations.list_versions(site(), actor(), key) if version.open_requests],
@@ -96,36 +114,45 @@ def replay(key: str) -> str:
     return render_template("versions/replay.html", replay=replay_recent(site(), actor(), key))
 
 
-@blueprint.post("/versions/<int(max=1000000):number>/restore")
-def restore(key: str, number: int) -> Response:
-    operations.restore_version(site(), actor(), key, number)
-    message = f"The draft is now as version {number} was. Publish it to make it live, or press Undo."
-    return go_to(url_for("workspace.tab", key=key, tab="design"), message)
+@blueprint.route("/versions/<int(max=1000000):number>/restore", methods=["GET", "POST"])
+def restore(key: str, number: int) -> ResponseReturnValue:
+    here, form = ProcessPage(key), RestoreForm()
+    if form.validate_on_submit():
+        with form.showing_errors():
+            operations.restore_version(site(), actor(), key, number, form.seen.data or "")
+            message = f"The draft is now as version {number} was. Publish it to make it live, or press Undo."
+            return go_to(url_for("workspace.tab", key=key, tab="design"), message)
+    found, form.seen.data = operations.preview_restoring(site(), actor(), key, number)
+    context = {"number": number, "form": form, "lost": losses(found), "others": without_losses(found)}
+    return render_template("versions/restore.html", here=here, **context), form.status
 
 
 @blueprint.route("/versions/<int(max=1000000):number>/migrate", methods=["GET", "POST"])
 def migrate(key: str, number: int) -> ResponseReturnValue:
     here = ProcessPage(key)
-    to = number_argument("to") or here.opened.latest_version or 0
+    to = request.form.get("to", type=int) or number_argument("to") or here.opened.latest_version or 0
     source, target = _version(key, number).process, _version(key, to).process
-    run = partial(migrate_requests, site(), actor(), key, number, to)
     form = MigrationForm.of(source, target)
     if form.is_submitted():
         form.validate()
-    choices: dict[str, Any] = {"keep_votes": form.votes.data != "void", "states": {} if form.errors else form.states()}
-    report = run(**choices, preview=True)
+    run = partial(migrate_requests, site(), actor(), key, number, to, **form.choices())
+    report = run(preview=True)
     form.ask_only_about(report)
-    previewed = "" if form.errors or form.lacks_an_answer else repr(choices)
     if "confirm" in request.form and not form.errors:
         if form.lacks_an_answer:
             form.add_error("Say what happens to the votes.", "votes")
-        elif request.form.get("previewed") != previewed:
-            form.add_error("Nothing has moved yet. See what would happen with these choices, then press Move again.")
         else:
-            report = run(**choices, note=form.note.data)
-            left = f" Left {counted(report.left_behind, 'request')} on version {number}." if report.left_behind else ""
-            message = f"Moved {counted(report.migrated, 'request')} to version {to}.{left}"
-            return go_to(url_for("versions.index", key=here.key), message)
+            with form.showing_errors():
+                return _after_moving(here, number, to, run(note=form.note.data, seen=request.form.get("previewed", "")))
     context = {"number": number, "to": to, "source": source, "target": target, "form": form}
-    html = render_template("versions/migrate.html", here=here, report=report, previewed=previewed, **context)
-    return html, form.status
+    return render_template("versions/migrate.html", here=here, report=report, **context), form.status
+
+
+def _after_moving(here: ProcessPage, number: int, to: int, report: MigrationReport) -> Response:
+    said = [f"Moved {counted(report.migrated, 'request')} to version {to}."]
+    if report.left_behind:
+        said.append(f"Left {counted(report.left_behind, 'request')} on version {number}.")
+    if not report.changed_meanwhile:
+        return go_to(url_for("versions.index", key=here.key), " ".join(said))
+    said.append(f"Did not move {counted(len(report.changed_meanwhile), 'request')} that changed meanwhile.")
+    return go_to(url_for("versions.migrate", key=here.key, number=number, to=to), " ".join(said))

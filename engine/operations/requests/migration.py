@@ -1,8 +1,7 @@
 """Moving a version's open requests to another version."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import Connection
@@ -12,39 +11,19 @@ from engine.definition.wording import counted
 from engine.operations.access import Actor, audit, process_to_edit
 from engine.operations.designs.versions import published_version, read_note
 from engine.operations.errors import Invalid
+from engine.operations.requests.migration_report import MigrationReport
 from engine.operations.requests.recording import record, with_request
+from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
 from engine.run.clock import catch_up
-from engine.run.events import Event, Migrated, Reminded, Taken
-from engine.run.migrating import Migration, Unmapped, migrate
-from engine.run.refusal import Refusal
-from engine.run.situation import Situation
-from engine.run.standing import is_stuck
+from engine.run.migrating import Migration
+from engine.run.migration_fate import Carried, Fate, can_return_to, fate_of, lost_senders
 from engine.store.requests.history import events_of, load_entries
 from engine.store.requests.loading import open_rows
 from engine.store.requests.stored import StoredRequest
 
 BATCH = 50
-MAX_LISTED = 50
-
-
-@dataclass
-class MigrationReport:
-    """Counts of requests. It holds no titles or data, because a site admin need not be able to see the requests."""
-
-    removed_states: list[str]  # that the new version lacks or disables
-    moves: Counter[tuple[str, str]] = field(default_factory=Counter)  # by old state, and the state they come to rest in
-    unmapped: Counter[str] = field(default_factory=Counter)  # left behind, by the removed state that needs a mapping
-    left_behind: int = 0  # all of them, the unmapped included
-    reasons: dict[int, str] = field(default_factory=dict)  # for the first few others that are left behind, by id
-    with_votes: int = 0  # those left behind included
-    voided_votes: int = 0
-    timers_fired: int = 0  # where a timer of the new version is due at once
-    stuck: list[int] = field(default_factory=list)  # their ids
-
-    @property
-    def migrated(self) -> int:
-        return self.moves.total()
+_OUTDATED = "Nothing has moved yet, because the last preview no longer holds. Look at this one, then press Move again."
 
 
 def migrate_requests(
@@ -56,10 +35,16 @@ def migrate_requests(
     *,
     keep_votes: bool,
     states: Mapping[str, str] | None = None,
+    previous: Mapping[str, str] | None = None,
     note: str = "",
     preview: bool = False,
+    seen: str | None = None,
 ) -> MigrationReport:
-    """`states` maps removed states to the new version's. With `preview`, nothing changes and the report is the same.
+    """With `preview`, nothing changes and the report is the same. Given that report's `seen`, it raises Outdated
+    unless the preview still holds, and a request that changes while the work goes on stays where it is.
+
+    `states` maps removed states to the new version's. `previous` says where the requests that were sent from them
+    return to. If it is not given, that is the same state, unless it is a closing one.
 
     A request that cannot be carried over stays on its version. The work is done in short transactions, so decisions
     go on meanwhile, and running it again takes up what is left.
@@ -69,21 +54,22 @@ def migrate_requests(
         source, target = (published_version(site, session, row, n).process for n in (from_version, to_version))
     if from_version == to_version:
         raise Invalid("These requests are on that version already. Choose another.", "to_version")
-    report = MigrationReport(removed_states(source, target))
     mapping = _mapping(source, target, states or {})
-    plan = Migration(actor.name, target, to_version, mapping, keep_votes, read_note(note))
-    last_id = 0
-    while True:
-        with site.database.reading() if preview else site.database.writing_a_batch() as connection:
-            rows = open_rows(connection, row.id, from_version, last_id, BATCH, lock=not preview)
-            for before, stamp, after, events in _carried_over(site, connection, rows, plan, report):
-                if not preview:
-                    settings = site.settings_at(connection, stamp)
-                    record(connection, settings, before, after, events, version=to_version)
-        if not rows:
-            break
-        last_id = rows[-1][0]
-    if report.migrated and not preview:
+    if previous is None:
+        previous = {old: new for old, new in mapping.items() if can_return_to(target, new)}
+    ways_back = _ways_back(source, target, previous)
+    plan = Migration(actor.name, target, to_version, mapping, keep_votes, read_note(note), ways_back)
+    choices = fingerprint(row.id, from_version, to_version, keep_votes, {*mapping.items()}, {*ways_back.items()})
+    report, expected = MigrationReport(removed_states(source, target), choices), None
+    if preview or seen is not None:
+        previewed = replace(report, fates=_walk(site, row.id, from_version, plan, writes=False))
+        if preview:
+            return previewed
+        require_as_seen(seen, previewed.seen, _OUTDATED)
+        expected = previewed.fates
+    report.fates = _walk(site, row.id, from_version, plan, writes=True, expected=expected)
+    report.changed_meanwhile = [id_ for id_ in expected or () if id_ not in report.fates]
+    if report.migrated:
         with site.database.write() as session:
             summary = f"Moved {counted(report.migrated, 'open request')} from version {from_version} to {to_version}"
             audit(session, actor, summary, row.key)
@@ -110,31 +96,45 @@ def _mapping(source: Process, target: Process, given: Mapping[str, str]) -> dict
     return {source.states.respell(old): target.states.respell(new) for old, new in given.items()}
 
 
-def _carried_over(
-    site: Site, connection: Connection, rows: Any, plan: Migration, report: MigrationReport
-) -> Iterator[tuple[StoredRequest, int, Situation, list[Event]]]:
+def _ways_back(source: Process, target: Process, given: Mapping[str, str]) -> dict[str, str]:
+    lost = {*lost_senders(source, target)}
+    for old, new in given.items():
+        if source.states.respell(old) not in lost:
+            raise Invalid(f"“{old[:40]}” is not a state that the new version removes or makes closing.", "previous")
+        if not can_return_to(target, new):
+            message = f"Requests cannot return to “{new[:40]}”. Choose an enabled state that is not a closing one."
+            raise Invalid(message, "previous")
+    return {source.states.respell(old): target.states.respell(new) for old, new in given.items()}
+
+
+def _walk(
+    site: Site, process_id: int, version: int, plan: Migration, writes: bool, expected: Mapping[int, Fate] | None = None
+) -> dict[int, Fate]:
+    """Each open request's fate, leaving out those for which another was expected."""
+    fates, last_id = {}, 0
+    while True:
+        with site.database.writing_a_batch() if writes else site.database.reading() as connection:
+            rows = open_rows(connection, process_id, version, last_id, BATCH, lock=writes)
+            for before, stamp, fate, carried in _fates(site, connection, rows, plan):
+                if expected is not None and expected.get(before.id) != fate:
+                    continue
+                fates[before.id] = fate
+                if writes and carried:
+                    record(connection, site.settings_at(connection, stamp), before, *carried, version=plan.to_version)
+        if not rows:
+            return fates
+        last_id = rows[-1][0]
+
+
+def _fates(
+    site: Site, connection: Connection, rows: Any, plan: Migration
+) -> Iterator[tuple[StoredRequest, int, Fate, Carried | None]]:
     histories = load_entries(connection, (row[0] for row in rows))
     for row in rows:
         before = site.stored_request(connection, row, site.now())
         was = before.situation
         request, due = catch_up(was.process, was.request, was.people, was.now)
-        if request.status != "open":
-            continue  # The worker will close it, on its own version.
-        report.with_votes += bool(request.votes)
-        try:
+        if request.status == "open":  # Otherwise the worker will close it, on its own version.
             history = events_of(histories[before.id]) + due
-            moved, events = migrate(with_request(was, request), before.version, history, plan)
-        except Refusal as refusal:
-            report.left_behind += 1
-            if isinstance(refusal, Unmapped):
-                report.unmapped[refusal.state] += 1
-            elif len(report.reasons) < MAX_LISTED:
-                report.reasons[before.id] = refusal.message
-            continue
-        after = Situation(plan.target, moved, was.people, was.now)
-        report.moves[request.state, moved.state] += 1
-        report.voided_votes += sum(event.voided_votes for event in events if isinstance(event, Migrated))
-        report.timers_fired += any(isinstance(event, Taken | Reminded) for event in events)
-        if is_stuck(after):
-            report.stuck.append(before.id)
-        yield before, row[-1], after, due + events
+            fate, carried = fate_of(with_request(was, request), before.version, history, plan)
+            yield before, row[-1], fate, carried and carried._replace(events=due + carried.events)

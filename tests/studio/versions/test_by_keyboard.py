@@ -6,6 +6,7 @@ from engine.operations.access import CONSOLE
 from engine.operations.designs.processes import open_process
 from engine.operations.people.members import roster
 from engine.operations.requests.opening import get_request
+from tests.engine.harness import one_state
 from tests.live import Live
 
 FIRST = """
@@ -79,5 +80,24 @@ def test_an_owner_undoes_slips_publishes_migrates_and_goes_back_by_keyboard(site
     assert (moved.version, moved.request.state) == (2, "REVIEW")
 
     enter("Restore as the draft")
+    enter("Restore version 1")
     expect(page.locator("#toasts")).to_contain_text("as version 1 was")
     assert "AUDIT" in open_process(site, CONSOLE, "P").design.spec.states
+
+
+def test_the_preview_follows_the_choice_about_votes(site, signed_in, browse):
+    signed_in("owner", admin=True)
+    design = one_state("OK: {needs: SIGN, next: B}", "actions: {SIGN: {by: group:RED, count: 2}}")
+    live = Live(site, design)
+    live.decide(live.start(), "r1", "OK")
+    live.publish(design.replace("count: 2", "count: 1"))
+    visitor = browse("owner")
+    visitor.go("/processes/P/versions/1/migrate")
+    preview = visitor.page.locator("#migration")
+    visitor.page.get_by_text("Keep them").click()
+    expect(preview).to_contain_text("the kept votes would be enough but need confirming")
+    visitor.page.keyboard.press("ArrowRight")
+    expect(preview).to_contain_text("1 vote would be voided")
+    expect(preview).not_to_contain_text("need confirming")
+    visitor.press("Move 1 request")
+    expect(visitor.page.locator("#toasts")).to_contain_text("Moved 1 request to version 2")

@@ -4,9 +4,12 @@ import re
 
 import pytest
 
+from engine.checks.thorough import Report
+from engine.operations.access import CONSOLE
+from engine.operations.designs.library_edits import add_child
 from engine.operations.designs.processes import open_process
 from engine.operations.designs.transfer import import_document
-from engine.operations.designs.versions import list_versions, publish
+from engine.operations.designs.versions import is_as_published, list_versions, publish
 from engine.operations.requests import acting
 from engine.operations.requests.opening import get_request
 from tests.engine.harness import document
@@ -33,11 +36,11 @@ def draft(site, owner):
 
 
 @pytest.fixture
-def in_hr_check(site, owner, draft):
+def in_hr_check(site, owner, signed_in, draft):
     """A request of version 1, in a state that the draft no longer has."""
     draft(LEAVE)
     publish(site, owner.actor, "P")
-    started = acting.start(site, owner.actor, "P", title="A week off")
+    started = acting.start(site, signed_in("asker").actor, "P", title="A week off")
     draft(WITHOUT_HR_CHECK)
     return acting.decide(site, owner.actor, started.id, "DONE", revision=started.request.revision)
 
@@ -90,10 +93,10 @@ def test_requests_move_only_after_a_preview_of_the_same_choices(site, owner, in_
 
 
 def test_a_migration_asks_about_votes_only_where_some_are_cast(site, owner, signed_in, draft):
-    signed_in("second")
+    second = signed_in("second")
     draft(LEAVE.replace("next: HR_CHECK", "needs: BOTH, next: HR_CHECK"))
     publish(site, owner.actor, "P")
-    started = acting.start(site, owner.actor, "P")
+    started = acting.start(site, second.actor, "P")
     draft(WITHOUT_HR_CHECK.replace("next: BOOKED", "needs: BOTH, next: BOOKED"))
     publish(site, owner.actor, "P")
     url = f"{URL}/versions/1/migrate"
@@ -114,5 +117,68 @@ def test_a_version_is_compared_tried_and_restored(site, owner, in_hr_check):
     assert owner.page(f"{URL}/design?version=1&at=HR_CHECK").select_one("fieldset.editor-fields").has_attr("disabled")
     assert owner.page(f"{URL}/try?version=1").select_one("#start")
     assert owner.get(f"{URL}/design?version=3").status_code == 404
-    owner.post(f"{URL}/versions/1/restore")
+    owner.post(
+        f"{URL}/versions/1/restore", data=values_of(owner.page(f"{URL}/versions/1/restore").select_one("#restore"))
+    )
     assert open_process(site, owner.actor, "P").design.digest == list_versions(site, owner.actor, "P")[1].digest
+
+
+def test_restoring_lists_what_would_go_and_does_no_more(site, owner, draft):
+    draft(LEAVE)
+    publish(site, owner.actor, "P")
+    draft(f"{LEAVE}label: Leave\nrules: [{{reach: BOOKED, only_after: HR_CHECK}}]")
+    url = f"{URL}/versions/1/restore"
+    form = owner.page(url).select_one("#restore")
+    gone, changed = (each.get_text(" ", strip=True) for each in form.select(".changes"))
+    assert (gone, changed) == ("Removed Rule: Reach Booked only after HR check", "Changed P Name: P (was Leave)")
+    draft(f"{LEAVE}rules: [{{reach: BOOKED, only_after: MANAGER_REVIEW}}]")
+    refused = owner.post(url, data=values_of(form))
+    assert (refused.status_code, "only after Manager review" in refused.text) == (409, True)
+    assert open_process(site, owner.actor, "P").design.spec.rules
+    owner.post(url, data=values_of(html_of(refused).select_one("#restore")))
+    assert not open_process(site, owner.actor, "P").design.spec.rules
+
+
+def test_a_move_goes_to_the_version_that_was_previewed(site, owner, draft, in_hr_check):
+    publish(site, owner.actor, "P")
+    url = f"{URL}/versions/1/migrate"
+    form = html_of(owner.post(url, data={"to-HR_CHECK": "BOOKED"})).select_one("form.two-up")
+    assert form.select_one("tbody tr").get_text(" ", strip=True) == "HR check Booked Closed as complete 1"
+    draft(f"label: Third{WITHOUT_HR_CHECK}")
+    publish(site, owner.actor, "P")
+    confirmed = {**values_of(form).to_dict(), "confirm": "1"}
+    assert owner.post(url, data=confirmed | {"to": "3"}).status_code == 409
+    owner.post(url, data=confirmed)
+    assert get_request(site, owner.actor, in_hr_check.id).version == 2
+
+
+def test_a_failing_test_is_told_in_the_words_of_the_process(owner, draft):
+    tests = "{Where: [{start: {}}, {expect: {state: HR_CHECK}}], Who: [{start: {}}, {as: requester, decide: DONE}]}"
+    draft(f"{LEAVE}scenarios: {tests}")
+    page = owner.page(f"{URL}/publish")
+    refused = html_of(owner.post(f"{URL}/publish", data=values_of(page.select_one("form.sheet"))))
+    for said in (page.select_one("#review").text, refused.select_one("#review").text):
+        assert "Expected: HR check. Actual: Manager review." in said
+        assert "Done is decided by the process admins" in said
+        assert "_" not in said
+
+
+def test_versions_show_the_findings_that_they_would_get_now(site, owner, signed_in, draft):
+    for settings in (f"{LEAVE}rules: [{{never: BOOKED}}]", LEAVE):
+        draft(settings)
+        digest = open_process(site, owner.actor, "P").design.digest
+        publish(site, owner.actor, "P", digest, own_thorough_report=Report([]))
+    assert not owner.page(f"{URL}/versions").select("#findings-now .finding-error")
+    assert "Booked" in owner.page(f"{URL}/versions?findings=1").select_one("#findings-now .finding-error").text
+    assert not signed_in("other").page(f"{URL}/versions?findings=1").select("#findings-now")
+
+
+def test_what_someone_adds_to_the_library_leaves_a_published_process_as_it_is(site, owner, draft):
+    draft(LEAVE)
+    publish(site, owner.actor, "P")
+    add_child(site, CONSOLE, "outcome", "DONE", "In a hurry")
+    add_child(site, CONSOLE, "state", "HR_CHECK", "Put off")
+    assert is_as_published(site, open_process(site, owner.actor, "P"))
+    assert publish(site, owner.actor, "P") == 1
+    add_child(site, owner.actor, "outcome", "DONE", "With care", ticked=["P"])
+    assert not is_as_published(site, open_process(site, owner.actor, "P"))
