@@ -18,12 +18,18 @@ from engine.store.draft_loader import load_draft
 from engine.store.home import Home
 from engine.store.library import load_library
 from engine.store.people import Places, load_everyone, load_groups, load_places, load_role
+from engine.store.requests.people_changes import last_requests_by_actor
 from engine.store.requests.stored import StoredRequest, read_request
 from engine.store.site_settings import SiteSettings, load_settings
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.versions import VersionRow
 
 CACHED_STATES = 6_000
+
+
+def in_process(connection: Connection, everyone: People, process_id: int) -> People:
+    groups, admins = load_groups(connection, process_id), load_role(connection, process_id, "admin")
+    return replace(everyone, groups=groups, admins=admins)
 
 
 class Site:
@@ -37,6 +43,7 @@ class Site:
         self.designs: Cache[Design] = Cache(CACHED_STATES, lambda design: len(design.spec.states) + 5)
         self._people: Cache[People] = Cache(1_000)
         self._places: Cache[Places] = Cache(2_000)
+        self._changers: Cache[dict[str, int]] = Cache(1)
         self._settings: Cache[SiteSettings] = Cache(1)
 
     @classmethod
@@ -83,13 +90,15 @@ class Site:
 
     def people_at(self, connection: Connection, stamp: int, process_id: int) -> People:
         def load() -> People:
-            groups, admins = load_groups(connection, process_id), load_role(connection, process_id, "admin")
-            return replace(self.everyone_at(connection, stamp), groups=groups, admins=admins)
+            return in_process(connection, self.everyone_at(connection, stamp), process_id)
 
         return self._people.get(process_id, stamp, load)
 
     def places_at(self, connection: Connection, stamp: int, name: str) -> Places:
         return self._places.get(name, stamp, lambda: load_places(connection, name))
+
+    def changers_at(self, connection: Connection, stamp: int) -> dict[str, int]:
+        return self._changers.get("changers", stamp, lambda: last_requests_by_actor(connection))
 
     def settings_at(self, connection: Connection, stamp: int) -> SiteSettings:
         return self._settings.get("settings", stamp, lambda: load_settings(connection))

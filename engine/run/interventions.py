@@ -1,9 +1,12 @@
 """What a process admin may do to someone else's request. None of it is ever an approval."""
 
+from collections.abc import Iterable
+
 from engine.definition.keys import fold
+from engine.definition.targets import Target
 from engine.run.activities import run_activities
 from engine.run.commands import AddStakeholders, HandOver, Move, RemoveStakeholders
-from engine.run.eligibility import pools_of
+from engine.run.eligibility import Pool, pools_of
 from engine.run.events import HandedOver, Moved
 from engine.run.influence import changes_who_decides
 from engine.run.inputs import read_text
@@ -13,9 +16,6 @@ from engine.run.request import NOBODY
 from engine.run.routing import offered
 from engine.run.situation import Situation
 from engine.run.turn import Cause, Turn
-
-# Whom these name can change with no act in the request.
-_CHANGING = ("manager", "group", "admins")
 
 
 def hand_over(turn: Turn, command: HandOver) -> None:
@@ -40,12 +40,18 @@ def hand_over(turn: Turn, command: HandOver) -> None:
         turn.withdraw_vote(seat)
     handed, handed_as = dict(request.handed), dict(request.handed_as)
     for holder in holders:
-        targets = {target for pool in pools for target in pool.targets_naming(holder) if target.kind in _CHANGING}
+        targets = held_as(pools, holder)
         handed[holder], handed_as[holder] = to, frozenset(map(str, targets))
         if holder == to and all(holder in turn.named(target, request.data) for target in targets):
             del handed[holder], handed_as[holder]
     request.handed, request.handed_as = handed, handed_as
     turn.events.append(HandedOver(turn.now, command.actor, seat, to, note))
+
+
+def held_as(pools: Iterable[Pool], holder: str) -> set[Target]:
+    """Of the targets that give someone a seat, those whose people can change with no act in the request."""
+    targets = (target for pool in pools for target in pool.targets_naming(holder))
+    return {target for target in targets if target.kind in ("manager", "group", "admins")}
 
 
 def move(turn: Turn, command: Move) -> None:

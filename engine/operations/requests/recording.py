@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection
 
-from engine.operations.requests.waiting_mail import waiting_mail
+from engine.operations.requests.waiting_mail import in_one_mail, waiting_mail
 from engine.run.events import Event
 from engine.run.request import Request
 from engine.run.situation import Situation
@@ -25,6 +25,8 @@ def record(
 ) -> StoredRequest:
     stored = save(connection, before, after, events, receipt, version)
     waiting = waiting_mail(before.situation, after, events, actor) if settings.smtp else None
+    if waiting:
+        events, waiting = in_one_mail(after, events, waiting)
     outbox.enqueue(connection, stored.id, after.request.title, events, waiting, settings, after.now)
     return stored
 

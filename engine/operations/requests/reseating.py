@@ -2,19 +2,66 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 
+from sqlalchemy import Connection
 from sqlalchemy.orm import Session
 
 from engine.operations.access import Actor
-from engine.operations.site import Site
+from engine.operations.errors import Forbidden
+from engine.operations.site import Site, in_process
+from engine.run.changes import Change, without
+from engine.run.clock import catch_up
+from engine.run.influence import changes_who_decides, deciding_pools
+from engine.run.people import People
+from engine.run.situation import Situation
 from engine.store import counters
+from engine.store.people import load_everyone
+from engine.store.requests import terms
+from engine.store.requests.counting import open_rows_under
+from engine.store.requests.people_changes import load_facts, save_changes
+from engine.store.requests.stored import read_request
 
 
 @contextmanager
 def changing_people(site: Site, session: Session, actor: Actor | None) -> Iterator[None]:
     """Make the change inside this, in a writing transaction. It locks and raises the `people` counter.
 
+    Raises Forbidden if it changes who decides a request of the actor's own. Otherwise the change is recorded, so that
+    the worker tells whoever is now waited for, and a vote that it made possible is marked.
     `actor` is None where nobody here chose the change, as at sign-on.
     """
     counters.advance(session, "people")
+    session.flush()
+    connection = session.connection()
+    before = load_facts(connection)
     yield
+    session.flush()
+    after = load_facts(connection)
+    # An absence that ends takes nobody's seat: its holder was waited for all along.
+    changes = [Change(fact, False) for fact in before - after if fact.kind != "away"]
+    changes += (Change(fact, True) for fact in after - before)
+    name = (actor and actor.name) or None
+    if changes and name:
+        _refuse_in_own_request(site, connection, name, changes)
+    save_changes(connection, changes, name, site.now())
+
+
+def _refuse_in_own_request(site: Site, connection: Connection, actor: str, changes: list[Change]) -> None:
+    @cache  # The site's own caches must not see what may yet be rolled back.
+    def before_and_after(process_id: int) -> tuple[People, People]:
+        people = in_process(connection, load_everyone(connection), process_id)
+        return without(people, process_id, changes), people
+
+    given_stand_ins = {fact.person for fact, _ in changes if fact.kind == "away"} - {actor}
+    for row in open_rows_under(connection, [terms.started_by(actor)]).all():
+        process, now = site.published(connection, row.process_id, row.version).process, site.now()
+        earlier, later = before_and_after(row.process_id)
+        request, _ = catch_up(process, read_request(row, process, earlier, "", now).request, earlier, now)
+        before, after = (Situation(process, request, people, now) for people in (earlier, later))
+        stands_in = any(seat in pool for pool in deciding_pools(after) for seat in given_stand_ins)
+        if stands_in or changes_who_decides(before, after):
+            raise Forbidden(
+                f"This would change who decides your own request #{row.id}, “{request.title}”, while it waits in "
+                f"{before.state.label}. Ask another admin, or try again once it has moved on."
+            )

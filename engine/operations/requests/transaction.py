@@ -12,8 +12,9 @@ from engine.operations.errors import NotFound
 from engine.operations.requests.opening import load_request, no_such_request
 from engine.operations.requests.recording import record, with_request
 from engine.operations.requests.repeats import done_before, receipt_for
+from engine.operations.requests.self_dealing import marked
 from engine.operations.site import Site
-from engine.run.commands import Command, Start
+from engine.run.commands import Command, Decide, Start
 from engine.run.events import Edited, Event, Started
 from engine.run.refusal import Refusal
 from engine.run.situation import Situation
@@ -40,7 +41,8 @@ def carry_out(site: Site, actor: Actor, request_id: int, command: Command, key: 
             return repeated
         before = site.stored_request(connection, row, site.now())
         was, settings = before.situation, site.settings_at(connection, row[-1])
-        request, events, refusal = step(was.process, was.request, command, was.people, was.now)
+        sent = marked(site, connection, row[-1], before, command) if isinstance(command, Decide) else command
+        request, events, refusal = step(was.process, was.request, sent, was.people, was.now)
         after = with_request(was, request)
         if refusal:
             if events:

@@ -3,8 +3,10 @@
 It holds no field values: mail leaves the site, and a process's own emails can quote those that its owner chooses.
 """
 
+from dataclasses import replace
+
 from engine.definition.wording import outcome_label
-from engine.run.events import Entered, Event, Moved, Taken
+from engine.run.events import Email, Entered, Event, Moved, Taken
 from engine.run.request import NOBODY
 from engine.run.situation import Situation
 from engine.run.standing import waiting_for
@@ -21,12 +23,29 @@ def waiting_mail(before: Situation, after: Situation, events: list[Event], actor
     if request.due:
         facts.append(f"Due: {request.due.astimezone(after.process.calendar.zone):%a %d %b %Y, %H:%M %Z}")
     paragraphs = (
-        f"“{request.title}” is waiting for you in {state.label}.",
+        _it_waits(after),
         state.description,
         _how_it_came(after, events),
         "\n".join(facts),
     )
     return Notice(newly_waiting, f"Waiting for you: {request.title}", "\n\n".join(filter(None, paragraphs)))
+
+
+def in_one_mail(situation: Situation, events: list[Event], waiting: Notice) -> tuple[list[Event], Notice]:
+    """The events and the notice to send. Whoever the process itself mails at this moment is told in that mail."""
+    to_send: list[Event] = []
+    for event in reversed(events):
+        if isinstance(event, Email) and event.at == events[-1].at and (both := event.to & waiting.to):
+            text = "\n\n".join(filter(None, (event.text, _it_waits(situation))))
+            to_send += (replace(event, to=both, text=text), replace(event, to=event.to - both))
+            waiting = waiting._replace(to=waiting.to - both)
+        else:
+            to_send.append(event)
+    return to_send[::-1], waiting
+
+
+def _it_waits(situation: Situation) -> str:
+    return f"“{situation.request.title}” is waiting for you in {situation.state.label}."
 
 
 def _how_it_came(situation: Situation, events: list[Event]) -> str:

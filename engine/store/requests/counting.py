@@ -48,7 +48,7 @@ def count_facts(
 ) -> Facts:
     tests = selection_tests(selection.given(), RequestRow)
     if among is not None:
-        ids = _filed_under(connection, among.terms).union_all(_listed(connection, among.ids, Integer))
+        ids = _filed_under(connection, among.terms).union_all(listed(connection, among.ids, Integer))
         tests.append(RequestRow.id.in_(ids))
     values = selection.parameters()
     requests = _alike(connection, process_id, tests, values, now)
@@ -63,7 +63,13 @@ def rows_only_under(connection: Connection, process_id: int, terms: Sequence[str
     return connection.execute(rows.execution_options(yield_per=1_000))
 
 
-def _listed(connection: Connection, values: Sequence[Any], kind: Any) -> Select[Any]:
+def open_rows_under(connection: Connection, terms: Sequence[str]) -> Any:
+    """A stream of the open requests that have one of these terms."""
+    rows = STAMPED_ROWS.where(RequestRow.id.in_(_filed_under(connection, terms)), RequestRow.closed_at.is_(None))
+    return connection.execute(rows.order_by(RequestRow.id).execution_options(yield_per=1_000))
+
+
+def listed(connection: Connection, values: Sequence[Any], kind: Any) -> Select[Any]:
     """As one parameter, because there may be more values than a query may have parameters."""
     if connection.dialect.name == "sqlite":
         return select(func.json_each(literal(list(values), JSON)).table_valued("value").c.value)
@@ -71,7 +77,7 @@ def _listed(connection: Connection, values: Sequence[Any], kind: Any) -> Select[
 
 
 def _filed_under(connection: Connection, terms: Sequence[str]) -> Select[Any]:
-    return select(RequestTerm.request_id).where(RequestTerm.term.in_(_listed(connection, terms, Text)))
+    return select(RequestTerm.request_id).where(RequestTerm.term.in_(listed(connection, terms, Text)))
 
 
 def _seconds(moment: Any) -> ColumnElement[int]:
@@ -114,7 +120,7 @@ def _alike(
 def _states_left(connection: Connection, ids: list[int]) -> dict[int, list[str]]:
     """By request, in order."""
     moves = select(HistoryRow.request_id, HistoryRow.state).order_by(HistoryRow.request_id, HistoryRow.sequence)
-    moves = moves.where(HistoryRow.request_id.in_(_listed(connection, ids, Integer)), HistoryRow.next_state != "")
+    moves = moves.where(HistoryRow.request_id.in_(listed(connection, ids, Integer)), HistoryRow.next_state != "")
     left: dict[int, list[Any]] = defaultdict(list)
     for request_id, state in connection.execute(moves).all():
         left[request_id].append(state)

@@ -1,4 +1,4 @@
-"""Requests, their history, the index that finds them, and stand-ins."""
+"""Requests, their history, the index that finds them, stand-ins, and changes of people."""
 
 from datetime import datetime
 from typing import Any
@@ -108,3 +108,22 @@ class AbsenceRow(Base):
     stand_in_id: Mapped[int] = mapped_column(ForeignKey("account.id"))
     begins: Mapped[datetime]
     ends: Mapped[datetime]
+
+
+class PeopleChangeRow(Base):
+    """An `engine.run.changes.Change`. Requests name groups and never their members, so nothing else remembers it."""
+
+    __tablename__ = "people_change"
+    __table_args__ = (Index(None, "actor", "last_request"), Index(None, "tell_at", **_where_set("tell_at")), FRESH_IDS)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    kind: Mapped[str]
+    person: Mapped[str]
+    other: Mapped[str]
+    process_id: Mapped[int | None]
+    begins: Mapped[datetime | None]
+    holds: Mapped[bool]
+    actor: Mapped[str | None]  # None if it was no user's choice for someone else, as at sign-on
+    # The newest request and outbox row at the time.
+    last_request: Mapped[int]
+    last_message: Mapped[int]
+    tell_at: Mapped[datetime | None]  # None once those whom it left waited for have been told

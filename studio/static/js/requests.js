@@ -1,8 +1,8 @@
 // The pages of real requests.
 {
-  // States and fields belong to a process, so choosing another drops them.
+  // States and fields belong to a process, and a value to its field, so choosing another drops them.
+  const DEPENDENTS = { process: ["state", "field", "value"], field: ["value"] };
   document.getElementById("filters")?.addEventListener("input", ({ target }) => {
-    if (target.name !== "process") return;
-    for (const name of ["state", "field", "value"]) target.form.elements[name].value = "";
+    for (const name of DEPENDENTS[target.name] ?? []) target.form.elements[name].value = "";
   });
 }

@@ -1,0 +1,85 @@
+"""Telling whoever a change of people has left a request waiting for. The worker does it, so no change waits."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from sqlalchemy import Connection, select
+
+from engine.definition.compiled import Process
+from engine.definition.targets import Target
+from engine.operations.site import Site
+from engine.run.changes import Change, Fact, without
+from engine.run.people import People
+from engine.run.situation import Situation
+from engine.run.standing import waiting_for
+from engine.scenarios.parts import enabled_outcomes, sound_tests
+from engine.store.outbox import enqueue_waiting
+from engine.store.requests import terms
+from engine.store.requests.counting import open_rows_under
+from engine.store.requests.loading import open_counts
+from engine.store.requests.people_changes import Untold, load_facts, load_untold, mailed_since, mark_told
+from engine.store.site_settings import load_settings
+from engine.store.tables.drafts import ProcessRow
+
+
+def tell_newly_waited(site: Site) -> None:
+    """One mail to each person, however many requests and changes there are. Any number of workers may call it."""
+    now = site.now()
+    with site.database.reading() as connection:
+        untold = load_untold(connection, now)
+        if untold is None:
+            return
+        waits = _newly_waiting(site, connection, untold) if load_settings(connection).smtp else {}
+    with site.database.writing() as connection:
+        if mark_told(connection, untold.ids):
+            enqueue_waiting(connection, waits, now)
+
+
+def _newly_waiting(site: Site, connection: Connection, untold: Untold) -> dict[str, list[int]]:
+    # Only the latest change of a fact is undone. Someone who left and came back may have missed what began meanwhile.
+    changes = [Change(*change) for change in dict(untold.changes).items()]
+    people_before = cache(lambda people, process_id: without(people, process_id, changes))
+    mailed, waits = mailed_since(connection, untold.last_message), defaultdict(list)
+    for row in open_rows_under(connection, list(set(_terms_touched(site, connection, changes)))):
+        stored = site.stored_request(connection, row, site.now())
+        now = stored.situation
+        earlier: People = people_before(now.people, stored.process_id)
+        for name in waiting_for(now) - waiting_for(Situation(now.process, now.request, earlier, now.now)):
+            mailed_at = mailed.get((stored.id, name))
+            if mailed_at is None or mailed_at < stored.entered_at:
+                waits[name].append(stored.id)
+    return waits
+
+
+def _terms_touched(site: Site, connection: Connection, changes: list[Change]) -> Iterator[str]:
+    """Of every open request that may wait for someone else than it did."""
+    changed = {fact for fact, _ in changes}
+    whole_people = {fact.person for fact in changed if fact.kind in ("active", "away")}
+    seats = changed.union(fact for fact in load_facts(connection) if _holder(fact) in whole_people)
+    yield from (f"wait/{audience}" for fact in seats for audience in _audiences(fact))
+    touched = {fact.process_id for fact in changed}
+    for process_id in connection.scalars(select(ProcessRow.id)).all():
+        if touched & {None, process_id}:
+            versions = (site.published(connection, process_id, n).process for n in open_counts(connection, process_id))
+            if any(map(_asks_about_people, versions)):
+                yield terms.in_process(process_id, "open")
+
+
+def _holder(fact: Fact) -> str:
+    return fact.other if fact.kind == "manager" else fact.person
+
+
+def _audiences(fact: Fact) -> tuple[str, ...]:
+    if fact.process_id is not None:
+        return (terms.group(fact.process_id, fact.other) if fact.kind == "member" else terms.admins(fact.process_id),)
+    return (terms.manager_of(fact.person),) if fact.kind == "manager" else (terms.user(fact.person), terms.ANYONE)
+
+
+def _asks_about_people(process: Process) -> bool:
+    """Then a change can matter in a request that does not wait for the group or the person changed."""
+    return any(
+        any(action.site_targets[1] or Target("manager") in action.not_by for action in outcome.actions)
+        or any(isinstance(test.subject, Target) for test in sound_tests(outcome.when))
+        for _, outcome in enabled_outcomes(process)
+    )

@@ -1,0 +1,94 @@
+"""The record of changes of people."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, func, insert, select, update
+
+from engine.run.changes import Change, Fact
+from engine.store.requests.counting import listed
+from engine.store.tables.delivery import OutboxRow
+from engine.store.tables.people import Account, Member, ProcessRole
+from engine.store.tables.requests import AbsenceRow, PeopleChangeRow, RequestRow
+
+_row = PeopleChangeRow.__table__.c
+_CHANGES = select(*(_row[name] for name in Fact._fields), _row.holds).order_by(_row.id)
+
+
+class Untold(NamedTuple):
+    ids: list[int]
+    changes: list[Change]
+    last_message: int  # before the first of them
+
+
+def load_facts(connection: Connection) -> set[Fact]:
+    accounts = connection.execute(select(Account.id, Account.name, Account.active, Account.manager_id)).all()
+    name = {account.id: account.name for account in accounts}
+    members = connection.execute(select(Member.user_id, Member.folded_group, Member.process_id))
+    admins = connection.execute(select(ProcessRole.user_id, ProcessRole.process_id).filter_by(role="admin"))
+    absences = connection.execute(select(AbsenceRow.user_id, AbsenceRow.stand_in_id, AbsenceRow.begins))
+    return {
+        *(Fact("active", person) for _, person, active, _ in accounts if active),
+        *(Fact("manager", person, name[manager]) for _, person, _, manager in accounts if manager),
+        *(Fact("member", name[user], group, process) for user, group, process in members),
+        *(Fact("admin", name[user], "", process) for user, process in admins),
+        *(Fact("away", name[user], name[stand_in], None, begins) for user, stand_in, begins in absences),
+    }
+
+
+def save_changes(connection: Connection, changes: Iterable[Change], actor: str | None, now: datetime) -> None:
+    newest = (select(func.coalesce(func.max(table.id), 0)).scalar_subquery() for table in (RequestRow, OutboxRow))
+    last_request, last_message = connection.execute(select(*newest)).one()
+    rows = [
+        {
+            **fact._asdict(),
+            "holds": holds,
+            "actor": None if fact.kind == "away" and fact.person == actor else actor,
+            "last_request": last_request,
+            "last_message": last_message,
+            "tell_at": max(now, fact.begins or now),
+        }
+        for fact, holds in changes
+        if last_request or fact.begins
+    ]
+    if rows:
+        connection.execute(insert(PeopleChangeRow), rows)
+
+
+def _changes(rows: Iterable[Sequence[Any]]) -> list[Change]:
+    return [Change(Fact(*row[:5]), row[5]) for row in rows]
+
+
+def last_requests_by_actor(connection: Connection) -> dict[str, int]:
+    """For each user who has changed people: the newest request that there was when they last did."""
+    newest = select(_row.actor, func.max(_row.last_request)).where(_row.actor.is_not(None)).group_by(_row.actor)
+    return dict(connection.execute(newest).all())
+
+
+def changes_by(connection: Connection, actor: str, request_id: int) -> list[Change]:
+    """Since that request was started."""
+    return _changes(connection.execute(_CHANGES.where(_row.actor == actor, _row.last_request >= request_id)))
+
+
+def load_untold(connection: Connection, now: datetime) -> Untold | None:
+    query = _CHANGES.add_columns(_row.id, _row.last_message).where(_row.tell_at <= now)
+    # Sorted here, or SQLite would read the whole table in the order of its ids.
+    rows = sorted(connection.execute(query.order_by(None)), key=lambda row: row.id)
+    return Untold([row.id for row in rows], _changes(rows), min(row.last_message for row in rows)) if rows else None
+
+
+def mark_told(connection: Connection, ids: Sequence[int]) -> bool:
+    """False, with nothing marked, if another worker has told of any."""
+    untold = _row.id.in_(listed(connection, ids, _row.id.type)), _row.tell_at.is_not(None)
+    if len(connection.execute(select(_row.id).where(*untold).order_by(_row.id).with_for_update()).all()) < len(ids):
+        return False
+    connection.execute(update(PeopleChangeRow).where(*untold).values(tell_at=None))
+    return True
+
+
+def mailed_since(connection: Connection, last_message: int) -> dict[tuple[int | None, str], datetime]:
+    """When each person was last mailed about each request."""
+    whom = OutboxRow.request_id, OutboxRow.recipient
+    mails = select(*whom, OutboxRow.created_at).where(OutboxRow.id > last_message, OutboxRow.kind != "webhook")
+    return {(request_id, name): at for request_id, name, at in connection.execute(mails.order_by(OutboxRow.id))}

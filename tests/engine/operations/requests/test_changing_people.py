@@ -1,0 +1,296 @@
+"""What follows from a change of people: the guard on one's own request, marked votes, and who is told."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import func, select
+
+from engine.operations.access import CONSOLE
+from engine.operations.administration.verifying import verify_requests
+from engine.operations.background import worker_for
+from engine.operations.errors import Forbidden, Invalid
+from engine.operations.people import members
+from engine.operations.people.absences import add_absence, remove_absence
+from engine.operations.people.people_import import import_people
+from engine.operations.people.users import open_user, set_active, update_user
+from engine.operations.requests import acting
+from engine.operations.requests.opening import get_request, open_request
+from engine.operations.requests.telling import tell_newly_waited
+from engine.run.events import Taken, Voted
+from engine.run.refusal import Refusal
+from engine.run.standing import waiting_for
+from engine.store.tables.delivery import OutboxRow
+from tests.live import Live
+
+pytest_plugins = ["tests.servers"]
+
+PROCESS = """
+actions:
+  BOARD: {by: "group:RED", count: all}
+  NO_BLUE: {by: "group:RED", not_by: "group:BLUE"}
+states:
+  REVIEW: {kind: start, by: manager, outcomes: {APPROVED: {next: VOTE}}}
+  VOTE: {kind: start, outcomes: {APPROVED: {needs: BOARD, next: DONE}}}
+  FINANCE: {kind: start, by: "group:BLUE", outcomes: {APPROVED: {next: DONE}}}
+  NOBODY: {kind: start, by: "group:EMPTY", outcomes: {APPROVED: {next: DONE}}}
+  ADMINS: {kind: start, outcomes: {APPROVED: {next: DONE}}}
+  OPEN: {kind: start, by: anyone, outcomes: {APPROVED: {next: DONE}}}
+  INTERESTED: {kind: start, by: stakeholders, outcomes: {APPROVED: {next: DONE}}}
+  DONE: {kind: complete}
+test_people:
+  {requester: {manager: boss}, admin: {admin: true, manager: boss}, second: {admin: true}, boss: {}, other: {},
+   r1: {groups: RED}, r2: {groups: RED}, r3: {groups: RED}, b1: {groups: BLUE}}
+"""
+DAY = timedelta(days=1)
+
+
+def at_work(site):
+    live = Live(site, PROCESS)
+    live.actors["admin"] = replace(live["admin"], is_admin=True)
+    return live
+
+
+@pytest.fixture
+def live(site, clock):
+    return at_work(site)
+
+
+def join(live, group, name, by="admin"):
+    members.add_members(live.site, live[by], "P", group, [name])
+
+
+def leave(live, group, name, by="admin"):
+    members.remove_member(live.site, live[by], "P", group, name)
+
+
+def set_manager(live, name, manager):
+    details = replace(open_user(live.site, CONSOLE, name).details, manager=manager)
+    update_user(live.site, live["admin"], name, details)
+
+
+def go_away(live, name, stand_in, begins=timedelta(), by="admin"):
+    now = live.site.now()
+    return add_absence(live.site, live[by], name, stand_in, now + begins, now + begins + 7 * DAY)
+
+
+def waited_for(live, stored):
+    return waiting_for(get_request(live.site, live["second"], stored.id).situation)
+
+
+def history(live, stored, kind):
+    return [event for event in open_request(live.site, live["second"], stored.id).history if isinstance(event, kind)]
+
+
+def assert_verifies(site):
+    assert {(tuple(each.differences), each.unproven) for each in verify_requests(site)} == {((), "")}
+
+
+CHANGES = {
+    "removing a member": ("VOTE", lambda live: leave(live, "RED", "r2")),
+    "adding an ally": ("FINANCE", lambda live: join(live, "BLUE", "other")),
+    "deactivating a member": ("VOTE", lambda live: set_active(live.site, live["admin"], "r2", False)),
+    "another manager": ("REVIEW", lambda live: set_manager(live, "admin", "other")),
+    "a stand-in": ("REVIEW", lambda live: go_away(live, "boss", "other")),
+    "a stand-in from tomorrow": ("REVIEW", lambda live: go_away(live, "boss", "other", DAY)),
+    "another admin": ("ADMINS", lambda live: members.grant_role(live.site, live["admin"], "P", "admin", ["other"])),
+    "a people file": (
+        "FINANCE",
+        lambda live: import_people(live.site, live["admin"], b"name,groups\nother,BLUE\n", "people.csv"),
+    ),
+}
+
+
+@pytest.mark.parametrize(("state", "change"), CHANGES.values(), ids=CHANGES)
+def test_nobody_changes_who_decides_their_own_waiting_request(live, state, change):
+    own = live.start("admin", state=state, title="My laptop")
+    before = waited_for(live, own)
+    with pytest.raises(Forbidden, match=f"your own request #{own.id}, “My laptop”"):
+        change(live)
+    assert waited_for(live, own) == before
+    acting.move(live.site, live["second"], own.id, "DONE", "Settled")
+    change(live)
+
+
+def test_what_leaves_their_own_request_alone_is_free_and_another_admin_may_do_the_rest(live):
+    own = live.start("admin", state="VOTE")
+    live.start("admin", state="OPEN")
+    join(live, "BLUE", "other")
+    set_active(live.site, live["admin"], "boss", False)
+    go_away(live, "admin", "other")
+    leave(live, "RED", "r2", by="second")
+    assert waited_for(live, own) == {"r1", "r3"}
+
+
+def test_a_requester_may_fill_an_empty_group_and_the_vote_then_says_so(live):
+    own = live.start("admin", state="NOBODY")
+    join(live, "EMPTY", "other")
+    assert live.decide(own, "other", "APPROVED").request.status == "complete"
+    assert [vote.intervention for vote in history(live, own, Voted)] == ["by_requester"]
+
+
+def test_a_board_that_the_requester_thinned_beforehand_is_marked_and_on_record(live):
+    own = live.start("admin", state="REVIEW")
+    leave(live, "RED", "r2")
+    leave(live, "RED", "r3")
+    live.decide(own, "boss", "APPROVED")
+    live.decide(own, "r1", "APPROVED")
+    assert [vote.intervention for vote in history(live, own, Voted)] == [None, "by_requester"]
+    assert history(live, own, Taken)[-1].eligible == (
+        {"action": "BOARD", "takes": "all", "count": 1, "people": ("r1",)},
+    )
+
+
+def test_an_admin_changes_no_deciding_stakeholder_of_their_own_request(live):
+    own = live.start("admin", state="INTERESTED")
+    acting.add_stakeholders(live.site, live["second"], own.id, ["r1"])
+    for change, name in ((acting.add_stakeholders, "other"), (acting.remove_stakeholders, "r1")):
+        with pytest.raises(Refusal, match="your own request"):
+            change(live.site, live["admin"], own.id, [name])
+
+
+SEATS = {
+    "a group": ("FINANCE", lambda live, stored: join(live, "BLUE", "admin")),
+    "as manager": ("REVIEW", lambda live, stored: set_manager(live, "requester", "admin")),
+    "a hand-over": ("REVIEW", lambda live, to: acting.hand_over(live.site, live["admin"], to.id, "boss", "admin", "!")),
+    "a stake": ("INTERESTED", lambda live, to: acting.add_stakeholders(live.site, live["admin"], to.id, ["admin"])),
+}
+
+
+@pytest.mark.parametrize(("state", "take_seat"), SEATS.values(), ids=SEATS)
+def test_a_vote_from_a_seat_that_the_voter_gave_themselves_is_an_intervention(live, state, take_seat):
+    stored = live.start(state=state)
+    take_seat(live, stored)
+    live.decide(stored, "admin", "APPROVED")
+    assert [vote.intervention for vote in history(live, stored, Voted)] == ["by_voter"]
+    assert_verifies(live.site)
+
+
+def test_a_seat_from_before_the_request_or_from_someone_else_is_ordinary(live):
+    earlier = live.start(state="FINANCE")
+    join(live, "BLUE", "admin")
+    join(live, "BLUE", "second")
+    later = live.start(state="FINANCE")
+    join(live, "RED", "other")
+    for stored, voter in ((later, "admin"), (earlier, "second")):
+        live.decide(stored, voter, "APPROVED")
+        assert [vote.intervention for vote in history(live, stored, Voted)] == [None]
+
+
+def test_the_last_active_admin_stays_and_nobody_deactivated_joins(live):
+    set_active(live.site, CONSOLE, "second", False)
+    with pytest.raises(Invalid, match="at least one admin"):
+        members.revoke_role(live.site, CONSOLE, "P", "admin", "admin")
+    with pytest.raises(Invalid, match="second is deactivated"):
+        join(live, "RED", "second")
+    members.revoke_role(live.site, CONSOLE, "P", "admin", "second")
+
+
+@pytest.fixture
+def mails(mail_server):
+    """Runs the worker, and gives the recipient and text of each mail since the last call."""
+
+    def sent(site):
+        mail_server.set_up(site)
+        worker_for(site).run_once()
+        found = [(mail["To"].partition("@")[0], mail.get_content()) for mail in mail_server.messages]
+        mail_server.messages.clear()
+        return found
+
+    return sent
+
+
+NEWCOMERS = {
+    "a manager": ("REVIEW", lambda live: set_manager(live, "requester", "other")),
+    "a member": ("NOBODY", lambda live: join(live, "EMPTY", "other")),
+    "an absence": ("FINANCE", lambda live: go_away(live, "b1", "other", by="b1")),
+    "a manager's absence": ("REVIEW", lambda live: go_away(live, "boss", "other")),
+    "an admin": CHANGES["another admin"],
+    "a people file": CHANGES["a people file"],
+}
+
+
+@pytest.mark.parametrize(("state", "change"), NEWCOMERS.values(), ids=NEWCOMERS)
+def test_whoever_begins_to_be_waited_for_hears_once_in_one_mail(live, mails, state, change):
+    titles = ("Pens", "Chairs", "노트북")
+    for title in titles:
+        live.start(state=state, title=title)
+    live.start(state="VOTE", title="Elsewhere")
+    mails(live.site)
+    change(live)
+    [(to, text)] = mails(live.site)
+    assert (to, [title for title in (*titles, "Elsewhere") if title in text]) == ("other", list(titles))
+    assert mails(live.site) == []
+
+
+def test_a_stand_in_hears_on_the_day_and_not_of_an_absence_that_was_called_off(any_site, clock, mails):
+    live = at_work(any_site)
+    go_away(live, "b1", "other", 2 * DAY)
+    remove_absence(any_site, CONSOLE, go_away(live, "boss", "r1", 2 * DAY))
+    live.start(state="FINANCE")
+    live.start(state="REVIEW")
+    assert mails(any_site) == []
+    clock.advance(days=2)
+    assert [to for to, _ in mails(any_site)] == ["other"]
+
+
+def test_someone_reactivated_hears_of_what_began_meanwhile(live, mails):
+    live.start(state="VOTE")
+    set_active(live.site, CONSOLE, "b1", False)
+    live.start(state="FINANCE")
+    set_active(live.site, CONSOLE, "b1", True)
+    assert [to for to, _ in mails(live.site)] == ["b1"]
+
+
+def test_voters_hear_when_a_smaller_board_leaves_them_to_confirm(live, mails):
+    stored = live.start(state="VOTE")
+    live.decide(stored, "r1", "APPROVED")
+    live.decide(stored, "r2", "APPROVED")
+    mails(live.site)
+    leave(live, "RED", "r3")
+    assert sorted(to for to, _ in mails(live.site)) == ["r1", "r2"]
+
+
+def test_someone_who_leaves_an_excluded_group_hears(live, mails):
+    live.publish(PROCESS.replace("needs: BOARD", "needs: NO_BLUE"))
+    join(live, "BLUE", "r1")
+    live.start(state="VOTE")
+    mails(live.site)
+    leave(live, "BLUE", "r1")
+    assert [to for to, _ in mails(live.site)] == ["r1"]
+
+
+def test_nobody_hears_twice_of_a_request_that_came_after_the_change(live, mails):
+    live.start(state="VOTE")
+    mails(live.site)
+    join(live, "EMPTY", "other")
+    live.start(state="NOBODY")
+    assert [to for to, _ in mails(live.site)] == ["other"]
+
+
+def test_the_change_itself_queues_nothing_and_a_second_worker_adds_nothing(live, mails):
+    def queued():
+        with live.site.database.reading() as connection:
+            return connection.scalar(select(func.count()).select_from(OutboxRow))
+
+    mails(live.site)
+    live.start(state="NOBODY")
+    join(live, "EMPTY", "other")
+    assert queued() == 0
+    tell_newly_waited(live.site)
+    tell_newly_waited(live.site)
+    assert queued() == 1
+
+
+def test_a_returned_request_sends_one_mail(live, mails):
+    live.publish("""
+    activities: {TELL: {type: email, to: [requester, "user:other"], subject: Returned, text: "Why: {note}"}}
+    states:
+      REVIEW: {kind: start, by: manager, outcomes: {RETURNED: {next: REWORK, then: TELL}}}
+      REWORK: {by: requester, outcomes: {SENT: {next: REVIEW}}}
+    """)
+    stored = live.start(title="Pens")
+    mails(live.site)
+    live.decide(stored, "boss", "RETURNED", note="Too many")
+    told = sorted((to, "Why: Too many" in text, "waiting for you in Rework" in text) for to, text in mails(live.site))
+    assert told == [("other", True, False), ("requester", True, True)]
