@@ -1,11 +1,13 @@
 """What one person can do with a request now, or why not. The answers come from trying the step itself."""
 
+from functools import partial
+from itertools import chain, islice
 from typing import NamedTuple
 
 from engine.definition.compiled import Outcome
 from engine.run.commands import Changes, Decide
 from engine.run.editing import editable_with, may_edit
-from engine.run.events import Taken
+from engine.run.events import DueSet, Stayed, Taken, Voted
 from engine.run.refusal import Refusal
 from engine.run.routing import Route, offered, routes
 from engine.run.situation import Situation
@@ -22,6 +24,7 @@ class Choice(NamedTuple):
     obstacle: Refusal | None
     available: bool
     completes: bool
+    seat: str | None  # in which the vote would count
 
 
 def choices(situation: Situation, person: str) -> list[Choice]:
@@ -45,17 +48,33 @@ def _choice(situation: Situation, person: str, outcome: Outcome) -> Choice:
             if available := refusal is None or number == MAX_TRIALS:
                 break
     completes = any(isinstance(event, Taken) and event.actor == person for event in events)
-    return Choice(outcome, usable, editable, obstacle, available, completes)
+    seat = next((event.seat for event in events if isinstance(event, Voted | Stayed)), None)
+    return Choice(outcome, usable, editable, obstacle, available, completes, seat)
+
+
+def takes_a_due_date(situation: Situation, person: str, choice: Choice) -> bool:
+    """Whether a due date given with this choice can come to apply, by some option and for some data."""
+    if not choice.completes:
+        return False
+    outcome = choice.outcome
+    for data in chain([None], islice(trial_data(situation, person, outcome, choice.editable), MAX_TRIALS)):
+        for option in outcome.options:
+            events = _decide(situation, person, outcome, data, option.path).events
+            if any(isinstance(event, DueSet) for event in events):
+                return True
+    return False
+
+
+def _decide(situation: Situation, person: str, outcome: Outcome, data: Changes | None, path: str | None) -> Result:
+    """As someone would who gives a note, a qualifier and a due date."""
+    qualifier, revision = next(iter(outcome.qualifiers), None), situation.request.revision
+    command = Decide(person, outcome.key, path, qualifier, "-", data, situation.now, revision)
+    return step(situation.process, situation.request, command, situation.people, situation.now)
 
 
 def _attempt(situation: Situation, person: str, outcome: Outcome, data: Changes | None) -> Result:
-    """Decide as someone would who gives a note and a qualifier, and picks any option that works."""
-
-    def decide(path: str | None) -> Result:
-        qualifier, revision = next(iter(outcome.qualifiers), None), situation.request.revision
-        command = Decide(person, outcome.key, path, qualifier, "-", data, revision=revision)
-        return step(situation.process, situation.request, command, situation.people, situation.now)
-
+    """By any option that works."""
+    decide = partial(_decide, situation, person, outcome, data)
     result = decide(None)
     if result.refusal and result.refusal.code == "choice_needed":
         for tried in (decide(option.path) for option in outcome.options):

@@ -15,7 +15,7 @@ from engine.definition.compiled import Process
 from engine.definition.keys import fold
 from engine.definition.targets import Target
 from engine.definition.wording import outcome_label, state_label
-from engine.run.commands import AddStakeholders, Command, Decide, Edit, HandOver, Move, Start, Wait
+from engine.run.commands import AddStakeholders, Command, Decide, Edit, HandOver, Move, RemoveStakeholders, Start, Wait
 from engine.run.eligibility import is_eligible, pools_of
 from engine.run.events import (
     Edited,
@@ -137,7 +137,7 @@ def command_of(events: Sequence[Event]) -> Command | None:
             case Moved():
                 return Move(event.actor, event.state, event.note)
             case StakeholdersChanged(actor=str(actor)):
-                return AddStakeholders(actor, tuple(event.added))
+                return (AddStakeholders if event.added else RemoveStakeholders)(actor, (*event.added, *event.removed))
     return Edit(edit.actor, edit.changes) if edit and edit.actor else None
 
 
@@ -146,7 +146,7 @@ def _with_actor_in_place(run: _Run, people: People, command: Command, events: Se
     if isinstance(command, Start):
         allowed = may_start(run.process, command.actor, people)
         return people if allowed else _placed(people, run.process.started_by, command.actor, "")
-    if isinstance(command, HandOver | Move | AddStakeholders):
+    if isinstance(command, HandOver | Move | AddStakeholders | RemoveStakeholders):
         return replace(people, admins=people.admins | {command.actor})
     assert run.request is not None and not isinstance(command, Wait)
     seat = next((event.seat for event in events if isinstance(event, Voted | Stayed)), command.actor)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache, partial
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
@@ -71,7 +72,7 @@ def upgrade() -> None:
         _mend(connection, id_, row.process_id, situation)
 
 
-def _run(connection: sa.Connection, statement: str, **values: object) -> sa.CursorResult:
+def _run(connection: sa.Connection, statement: str, **values: object) -> Any:
     return connection.execute(sa.text(statement), values)
 
 
@@ -105,7 +106,7 @@ def _mend(connection: sa.Connection, id_: int, process_id: int, situation: Situa
             _run(connection, "INSERT INTO request_term (term, request_id) VALUES (:term, :id)", term=term, id=id_)
 
 
-def _votes(history: Iterable[sa.Row]) -> Iterator[tuple[int, Voted]]:
+def _votes(history: Iterable[Any]) -> Iterator[tuple[int, Voted]]:
     for request_id, at, text in history:
         events = events_from_json(text, at.replace(tzinfo=UTC))
         yield from ((request_id, event) for event in events if isinstance(event, Voted))

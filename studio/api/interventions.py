@@ -65,3 +65,12 @@ def move(caller: Actor, id: int, body: Move, idempotency_key: str | None) -> Req
 def add_stakeholders(caller: Actor, id: int, body: Stakeholders, idempotency_key: str | None) -> Request:
     """Add stakeholders"""
     return afterwards(acting.add_stakeholders(site(), caller, id, body.people, idempotency_key=idempotency_key))
+
+
+@resource.call("DELETE /requests/<int:id>/stakeholders/<name>", failures=[403, 422])
+def remove_stakeholder(caller: Actor, id: int, name: str, idempotency_key: str | None) -> Request:
+    """Remove a stakeholder
+
+    They still see the request if they have another reason to, such as a vote.
+    """
+    return afterwards(acting.remove_stakeholders(site(), caller, id, [name], idempotency_key=idempotency_key))

@@ -10,8 +10,8 @@ from wtforms import SelectChoice, SelectField, StringField, TextAreaField
 from engine.definition.compiled import Process
 from engine.definition.durations import read_duration
 from engine.definition.fields import Field
-from engine.definition.wording import path_words
-from engine.run.choices import Choice, choices, editable_alone
+from engine.definition.wording import join_words, path_words
+from engine.run.choices import Choice, choices, editable_alone, takes_a_due_date
 from engine.run.commands import Decide, Edit, Start
 from engine.run.inputs import read_changes
 from engine.run.refusal import Refusal
@@ -29,6 +29,7 @@ class Surroundings(NamedTuple):
     keep_file: Callable[[FileStorage], str]  # gives the text that the field holds for it
     people: list[Offer]
     people_url: str = ""
+    file_limits: Callable[[], dict[str, Any]] = dict  # attributes for a file's input
 
 
 def _choices(blank: str, labels: Iterable[tuple[str, str]]) -> list[SelectChoice]:
@@ -55,6 +56,8 @@ class _RequestForm(RefusableForm):
             each.uploads, each.marked_required = True, each.field.required
             if each.field.type == "person":
                 each.offers, each.url = surroundings.people, surroundings.people_url
+            elif each.field.type == "file":
+                each.render_kw = surroundings.file_limits()
 
     def validate(self, extra_validators: Any = None) -> bool:
         """Uploads are kept whatever else is wrong, so that they stay in the form when it comes back."""
@@ -90,7 +93,7 @@ class DecisionForm(_RequestForm):
     """The button that was pressed is `outcome`. With none, the data is saved alone."""
 
     note = TextAreaField("Note", filters=[trimmed], render_kw={"rows": 2})
-    due = DurationField("Next step is due in", description="Only where the next state has no deadline of its own.")
+    due = DurationField("Next step is due in")
 
     @classmethod
     def of(cls, situation: Situation, person: str, surroundings: Surroundings, **more: Any) -> "DecisionForm":
@@ -111,13 +114,21 @@ class DecisionForm(_RequestForm):
         built: DecisionForm = type(cls.__name__, (cls,), fields)(situation, person, surroundings, data=current, **more)
         built.choices, built.can_save_alone = offered, bool(alone)
         built._offer_routes()
+        built._offer_due_date()
         return built
 
     def __init__(self, situation: Situation, person: str, surroundings: Surroundings, **more: Any) -> None:
         super().__init__(surroundings, **more)
         self.situation, self.person = situation, person
         self.choices: list[Choice] = []
-        self.can_save_alone = False
+        self.can_save_alone = self.can_set_due = False
+
+    def _offer_due_date(self) -> None:
+        labels = [each.outcome.label for each in self.choices if takes_a_due_date(self.situation, self.person, each)]
+        self.can_set_due = bool(labels)
+        self.due.description = (
+            f"It applies if you choose {join_words(labels, 'or')}, and the next state has no deadline of its own."
+        )
 
     def _offer_routes(self) -> None:
         """By the data as typed, since a change can open or close a way."""
@@ -137,6 +148,11 @@ class DecisionForm(_RequestForm):
         """The inputs that belong to one outcome."""
         fields = (self._fields.get(f"{name}-{choice.outcome.key}") for name in ("next", "qualifier"))
         return [field for field in fields if field and field.choices]
+
+    @property
+    def seats(self) -> set[str]:
+        """Those in which this person's choices would count."""
+        return {choice.seat for choice in self.choices if choice.seat}
 
     @property
     def can_act(self) -> bool:

@@ -70,6 +70,11 @@ class Standing:
                 found.append(Progress(outcome, voters if tally.counted else "", seats))
         return found
 
+    def year_without_holidays(self) -> int | None:
+        """One that a deadline of this visit reaches into."""
+        last = self.request.due or self.request.wake_at
+        return self.situation.process.calendar.year_without_data(self.situation.now, last) if last else None
+
     def value(self, key: str) -> str:
         return value_words(self.situation.process, self.situation.people, key, self.request.data.get(key))
 

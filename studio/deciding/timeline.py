@@ -2,7 +2,7 @@
 
 import json
 from collections import ChainMap
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
@@ -22,6 +22,16 @@ from studio.widgets.locale import number_for_reading, readers_locale
 
 MAX_NAMES = 12
 YOU = "you"
+
+_INTERVENTIONS = {
+    "by_voter": "Intervention: {}, after changing who decides this",
+    "by_requester": "Intervention: {}, after the requester changed who decides this",
+}
+_TAKES: dict[int | str, str] = {
+    "all": "All of {count:,}",
+    "majority": "A majority of {count:,}",
+    "alone": "Alone, any of {count:,}",
+}
 
 
 class Line(NamedTuple):
@@ -75,8 +85,10 @@ class Narrator:
         reader: str | None = None,
         unsent: Container[Unsent] = (),
         title: str = "",
+        versions: Mapping[int, Process] | None = None,
     ) -> None:
-        """`title` is the request's, under which its webhooks are `unsent`."""
+        """`title` is the request's, under which its webhooks are `unsent`. `versions` are those it migrates to."""
+        self._versions = versions or {}
         self.process, self.people, self._unsent, self._title = process, people, unsent, title
         self._addressed = as_read_by(people, reader) if reader else people
         self.state: str | None = None
@@ -84,6 +96,8 @@ class Narrator:
     def lines(self, events: Iterable[ev.Event]) -> Iterator[Line]:
         earlier = None
         for event in events:
+            if isinstance(event, ev.Taken) and (quorum := self._quorum(event)):
+                yield quorum
             is_part_of_migration = isinstance(event, ev.Moved) and isinstance(earlier, ev.Migrated)
             line, earlier = None if is_part_of_migration else self._line(event), event
             if line:
@@ -103,9 +117,7 @@ class Narrator:
             case ev.DueSet():
                 return Line(at, "calendar-event", "A due date was set", due=event.due)
             case ev.Voted() | ev.Stayed():
-                seat = f", standing in for {who(event.seat)}," if event.seat != event.actor else ""
-                chosen = self._outcome(event.outcome, event.qualifier)
-                return Line(at, "person-check", f"{who(event.actor)}{seat} chose {chosen}", event.note)
+                return self._vote(event)
             case ev.Taken():
                 return self._taken(event)
             case ev.Edited():
@@ -118,6 +130,7 @@ class Narrator:
             case ev.Commented():
                 return Line(at, "chat-left-text", f"{who(event.actor)} added a note", event.text)
             case ev.Migrated():
+                self.process = self._versions.get(event.to_version, self.process)
                 by = who(event.actor) or "The command line"
                 text = f"{by} carried it over from version {event.from_version} to version {event.to_version}"
                 return Line(at, "arrow-up-circle", text + _voiding(event.voided_votes), event.note)
@@ -127,9 +140,12 @@ class Narrator:
                 payload = json.dumps(event.payload, ensure_ascii=False, indent=2)
                 fate = " (not sent)" if Unsent(at, event.endpoint, self._title) in self._unsent else ""
                 return Line(at, "plug", f"Webhook to {event.endpoint}{fate}", detail=payload)
+            case ev.NotSet():
+                activity, field = self._activity(event), field_label(self.process, event.field)
+                tried = f"could not set {field} to “{event.value[:80]}”" if event.value else f"could not clear {field}"
+                return Line(at, "exclamation-triangle", f"{activity} {tried}, and left it as it was", event.reason)
             case ev.Ran():
-                activity = self.process.activities.get(event.activity)
-                return Line(at, "lightning", f"{activity.label if activity else label_from_key(event.activity)} ran")
+                return Line(at, "lightning", f"{self._activity(event)} ran")
             case ev.StakeholdersChanged():
                 changes = (("added", event.added), ("removed", event.removed))
                 text = "; ".join(f"{verb} {names(self._addressed, people)}" for verb, people in changes if people)
@@ -145,6 +161,33 @@ class Narrator:
                 text = f"The timer of {self._outcome(event.outcome)} was stopped, as it would circle for ever"
                 return Line(at, "exclamation-triangle", text)
         return None
+
+    def _vote(self, event: ev.Voted | ev.Stayed) -> Line:
+        who = self._addressed.display
+        seat = f", standing in for {who(event.seat)}," if event.seat != event.actor else ""
+        text = f"{who(event.actor)}{seat} chose {self._outcome(event.outcome, event.qualifier)}"
+        if event.intervention:
+            return Line(event.at, "shield-exclamation", _INTERVENTIONS[event.intervention].format(text), event.note)
+        return Line(event.at, "person-check", text, event.note)
+
+    def _quorum(self, event: ev.Taken) -> Line | None:
+        """Who could vote, for an outcome that does not simply take one person."""
+        if [each["takes"] for each in event.eligible] in ([], [1]):
+            return None
+        text = f"{self._outcome(event.outcome)} had the votes that it needed"
+        detail = "\n".join(map(self._eligible, event.eligible))
+        return Line(event.at, "people", text, detail=detail, detail_label="Who was eligible")
+
+    def _eligible(self, each: ev.Eligible) -> str:
+        action, takes = self.process.actions.get(each["action"]), each["takes"]
+        needed = _TAKES.get(takes, "{takes} of {count:,}").format(takes=takes, count=each["count"])
+        who = names(self.people, each["people"], ev.MAX_ELIGIBLE_NAMED)
+        among = f"{needed}: {who}" if len(each["people"]) == each["count"] else f"{needed}, among them {who}"
+        return f"{action.label} · {among}" if action else among
+
+    def _activity(self, event: ev.Ran) -> str:
+        activity = self.process.activities.get(event.activity)
+        return activity.label if activity else label_from_key(event.activity)
 
     def _email(self, event: ev.Email) -> str:
         missed = {name for name in event.to if Unsent(event.at, name, event.subject) in self._unsent}

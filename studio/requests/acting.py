@@ -1,6 +1,7 @@
 """Carrying out a form of the request page. Whatever goes wrong, what was typed comes back."""
 
 from contextlib import suppress
+from typing import Literal
 
 from flask import Response, make_response, render_template, request, url_for
 
@@ -27,6 +28,7 @@ _DONE = {
 _REPEATED = "That was done already, and only once."
 # These leave the rest of the page as it is, with whatever is half typed there.
 _IN_PLACE = ("note", "stakeholders")
+_WHOLE_PAGE = {"HX-Retarget": "#main", "HX-Reselect": "#main", "HX-Reswap": "outerHTML"}
 
 
 def act(request_id: int, does: str) -> Response:
@@ -37,8 +39,13 @@ def act(request_id: int, does: str) -> Response:
     except NotFound:
         if not _was_seen_at(request_id, revision):
             raise
-    html = render_template("requests/moved_on.html", request_id=request_id, unplaced=typed.without_place((), None))
-    return make_response(html, 409, {"HX-Retarget": "#main", "HX-Reselect": "#main", "HX-Reswap": "outerHTML"})
+    return make_response(out_of_sight(request_id, "refused", typed), 409, _WHOLE_PAGE)
+
+
+def out_of_sight(request_id: int, reason: Literal["refused", "saved", "opened"], typed: Typed | None = None) -> str:
+    """For someone who had a say in a request, and may no longer see it."""
+    unplaced = typed.without_place((), None) if typed else []
+    return render_template("requests/moved_on.html", request_id=request_id, reason=reason, unplaced=unplaced)
 
 
 def _was_seen_at(request_id: int, revision: int) -> bool:
@@ -87,6 +94,8 @@ def _stale(before: RequestPage, typed: Typed) -> Response:
 
 
 def _news(page: RequestPage, after: StoredRequest, outcome: str) -> str:
+    if page.sent == "stakeholders" and request.form.get("remove"):
+        return "They are no longer a stakeholder."
     if page.sent != "decide":
         return _DONE[page.sent]
     if after.sequence == page.stored.sequence:
@@ -100,8 +109,18 @@ def _news(page: RequestPage, after: StoredRequest, outcome: str) -> str:
 
 
 def _done(page: RequestPage, after: StoredRequest, news: str) -> Response:
+    if page.sent == "decide" and not request.form.get("outcome") and page.typed and page.typed.drop_data():
+        return _saved_beside(page.typed, after)
     if not is_visible(after.situation, page.me):
         return go_to(url_for("requests.inbox"), f"{news} The request is now with other people.")
     if htmx and page.sent in _IN_PLACE:
         return announce(make_response(RequestPage(after.id).html()), "toast", message=news)
     return go_to(url_for("requests.show", request_id=after.id), news)
+
+
+def _saved_beside(typed: Typed, after: StoredRequest) -> Response:
+    """The data is saved. The note and the rest belong to a decision that is still to come, and stay in its form."""
+    if not is_visible(after.situation, actor().name):
+        return make_response(out_of_sight(after.id, "saved", typed), 200, _WHOLE_PAGE)
+    response = make_response(RequestPage(after.id, "decide", typed).html(), 200, _WHOLE_PAGE)
+    return announce(response, "toast", message="The data is saved. The rest is sent when you decide.")

@@ -2,7 +2,7 @@
 
 from wtforms import SelectField, StringField, TextAreaField
 
-from engine.run.commands import AddStakeholders, Comment, HandOver, Move
+from engine.run.commands import AddStakeholders, Comment, HandOver, Move, RemoveStakeholders
 from engine.run.refusal import Refusal
 from studio.deciding.forms import RefusableForm, StartForm
 from studio.widgets.base import trimmed
@@ -36,8 +36,11 @@ class NoteForm(RefusableForm):
 
 class StakeholdersForm(RefusableForm):
     people = Picker("Add stakeholders", many=True, placeholder="Find a person")
+    remove = StringField()  # the button beside a stakeholder
 
-    def command(self, person: str, revision: int) -> AddStakeholders:
+    def command(self, person: str, revision: int) -> AddStakeholders | RemoveStakeholders:
+        if self.remove.data:
+            return RemoveStakeholders(person, (self.remove.data,))
         _chosen(self.people.one, "Choose whom to add.", "people")
         return AddStakeholders(person, tuple(self.people.data))
 

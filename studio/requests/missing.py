@@ -1,10 +1,14 @@
 """Why a request cannot go on, in terms of the people who are missing and where they are added."""
 
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from engine.definition.compiled import Outcome
 from engine.definition.targets import Target
 from engine.definition.wording import counted, field_label, join_words, sentence_case, state_label, target_words
-from engine.run.eligibility import Pool, tallies
+from engine.run.dead_ends import dead_end
+from engine.run.eligibility import Pool, tallies, waiting
+from engine.run.refusal import Refusal
 from engine.run.situation import Situation
 from studio.deciding.timeline import names
 
@@ -15,6 +19,7 @@ Remedy = Literal["members", "manager", "users", "intervene"]
 class Gap(NamedTuple):
     sentence: str
     remedy: Remedy
+    is_of_people: bool = True
 
 
 def gaps(situation: Situation, stuck: bool) -> list[Gap]:
@@ -27,6 +32,10 @@ def gaps(situation: Situation, stuck: bool) -> list[Gap]:
     wanted = [tally for outcome, tally in counts.items() if outcome.awaited] or list(counts.values()) * stuck
     short = (pool for tally in wanted for pool in tally.pools if len(pool) < pool.seats)
     found = list(dict.fromkeys(_gap(situation, pool, target) for pool in short for target in pool.action.by))
+    for outcome in counts:
+        if (refusal := dead_end(situation, outcome)) and (stuck or (outcome.awaited and refusal.code != "no_route")):
+            found.append(_dead_end_gap(situation, outcome, refusal))
+    found += _without_stand_ins(situation, [pool for tally in wanted for pool in tally.pools])
     if found or not stuck:
         return found
     if not wanted:
@@ -34,6 +43,32 @@ def gaps(situation: Situation, stuck: bool) -> list[Gap]:
     if len(set(situation.request.votes.values())) > 1:
         return [Gap("The votes are split, so no outcome can have enough. A voter can choose again.", "intervene")]
     return [Gap("Each seat takes a different person, and too few different people are eligible.", "members")]
+
+
+def _dead_end_gap(situation: Situation, outcome: Outcome, refusal: Refusal) -> Gap:
+    if refusal.about:
+        field = field_label(situation.process, refusal.about)
+        return Gap(
+            f"{outcome.label} needs {field}, which is blank, and nobody can fill it in here.", "intervene", False
+        )
+    lacks_manager = refusal.code == "missing_value" and situation.request.requester not in situation.people.managers
+    return Gap(refusal.message, "manager" if lacks_manager else "intervene", False)
+
+
+def _without_stand_ins(situation: Situation, pools: list[Pool]) -> Iterator[Gap]:
+    """Those waited for who are away, and whose stand-in cannot take their seat here."""
+    people = situation.people
+    away = [each for each in people.absences if each.covers(situation.now) and any(each.person in p for p in pools)]
+    seats = waiting(situation).seats if away else ()
+    for person, stand_in, _, _ in away:
+        if person in seats and not any(pool.admits(person, stand_in) for pool in pools):
+            if stand_in not in people.active:
+                sentence = "{} is away, and their stand-in {} is deactivated."
+            elif stand_in == situation.request.requester:
+                sentence = "{} is away, and their stand-in {} is the requester, who cannot decide their own request."
+            else:
+                sentence = "{} is away, and their stand-in {} is excluded from this decision."
+            yield Gap(sentence.format(people.display(person), people.display(stand_in)), "intervene")
 
 
 def _gap(situation: Situation, pool: Pool, target: Target) -> Gap:

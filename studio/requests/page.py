@@ -6,18 +6,20 @@ from typing import Any, NamedTuple
 from flask import render_template, url_for
 from wtforms import SelectChoice
 
+from engine.definition.compiled import Process
 from engine.definition.wording import state_label
 from engine.diagram.overlay import Mark
-from engine.operations.requests.opening import open_request, unsent_messages
+from engine.operations.requests.opening import open_request, unsent_messages, versions_of
 from engine.run.eligibility import pools_of, seats_open_to
 from engine.run.events import Effect, Entered, Moved, Voted
+from engine.run.past import LateChange, Then, as_it_was, late_changes
 from engine.run.request import NOBODY
 from engine.run.routing import offered
 from engine.store.attachments import read_reference
 from studio.context import actor, site
 from studio.deciding.forms import DecisionForm
 from studio.deciding.standing import Standing, path_marks
-from studio.deciding.timeline import Line, Narrator
+from studio.deciding.timeline import Line, Narrator, as_read_by, value_words
 from studio.requests.forms import HandOverForm, MoveForm, NoteForm, StakeholdersForm
 from studio.requests.missing import gaps
 from studio.requests.sending import Typed, fingerprint, surroundings
@@ -27,6 +29,7 @@ EVENTS_A_PAGE = 60
 CHANGES_SHOWN = 8
 VISITS_SHOWN = 8
 SEATS_LISTED = 200
+VALUE_SHOWN = 120
 
 SideForm = NoteForm | StakeholdersForm | HandOverForm | MoveForm
 
@@ -42,7 +45,8 @@ class RequestPage:
     """Only the form named by `sent` is filled from `typed`."""
 
     def __init__(self, request_id: int, sent: str = "", typed: Typed | None = None) -> None:
-        self.stored, self.history, self.visits = open_request(site(), actor(), request_id)
+        self._opened = open_request(site(), actor(), request_id)
+        self.stored, self.history = self._opened.stored, self._opened.history
         self.situation, self.request, self.process = self.stored.situation, self.stored.request, self.stored.process
         self.people, self.me = self.situation.people, actor().name
         self.sent, self.typed = sent, typed
@@ -52,6 +56,31 @@ class RequestPage:
     @cached_property
     def standing(self) -> Standing:
         return Standing(self.situation, self.me)
+
+    @cached_property
+    def _versions(self) -> dict[int, Process]:
+        return versions_of(site(), self._opened)
+
+    @cached_property
+    def _past(self) -> list[Then]:
+        return list(as_it_was(self.history, self._versions))
+
+    def field_labels(self) -> dict[str, str]:
+        """The value of a field that a later version removed stays, under its last name."""
+        return {key: field.label for process in self._versions.values() for key, field in process.fields.items()}
+
+    def late_changes(self) -> dict[str, str]:
+        """By field, a remark on each value that is not the one that was approved."""
+
+        def remark(key: str, late: LateChange) -> str:
+            who, chosen = as_read_by(self.people, self.me).display(late.approval.actor), late.outcome.label
+            if late.was is None:
+                return f"Added after {who} chose {chosen}."
+            was = value_words(self.process, self.people, key, late.was)
+            shown = was if len(was) <= VALUE_SHOWN else f"{was[:VALUE_SHOWN]}…"
+            return f"Changed after {who} chose {chosen}. It was “{shown}” then."
+
+        return {key: remark(key, late) for key, late in sorted(late_changes(self._past, self.request.data).items())}
 
     @cached_property
     def _untouched(self) -> DecisionForm:
@@ -124,8 +153,9 @@ class RequestPage:
         start = min(max(since, end - most), end)
         has_sent = any(isinstance(event, Effect) for event in self.history[start:end])
         unsent = unsent_messages(site(), self.stored) if has_sent else ()
-        narrator = Narrator(self.process, self.people, self.me, unsent, self.request.title)
-        narrator.state = next((e.state for e in reversed(self.history[:start]) if isinstance(e, Entered)), None)
+        _, process, state, _ = self._past[min(start, len(self._past) - 1)]
+        narrator = Narrator(process, self.people, self.me, unsent, self.request.title, self._versions)
+        narrator.state = state
         return Story(list(narrator.lines(self.history[start:end]))[::-1], max(0, start - since))
 
     def why_here(self) -> Line | None:
@@ -140,8 +170,9 @@ class RequestPage:
         return None
 
     def path(self) -> list[str]:
-        shown = [state_label(self.process, visit.state) for visit in self.visits[-VISITS_SHOWN:]]
-        return ["…"] * (len(self.visits) > VISITS_SHOWN) + shown
+        visits = [(then.process, then.event.state) for then in self._past if isinstance(then.event, Entered)]
+        shown = [state_label(*visit) for visit in visits[-VISITS_SHOWN:-1]]
+        return ["…"] * (len(visits) > VISITS_SHOWN) + [*shown, self.situation.state.label]
 
     def marks(self) -> dict[str, Mark]:
         return path_marks(self.process, self.history, self.request.state)

@@ -4,14 +4,16 @@ import json
 import secrets
 from collections.abc import Container, Iterable, Iterator
 from hashlib import blake2b
+from typing import Any
 
-from flask import request, url_for
+from flask import current_app, request, url_for
 from werkzeug.datastructures import MultiDict
 
 from engine.definition.compiled import Process
 from engine.definition.keys import label_from_key
 from engine.definition.wording import field_label, path_words
-from engine.operations.requests.attachments import upload_file
+from engine.operations.requests.attachments import upload_cap, upload_file
+from engine.store.site_settings import MEGABYTE
 from studio.context import actor, site
 from studio.deciding.forms import Surroundings
 from studio.display import file_name
@@ -25,7 +27,19 @@ def surroundings(people: Iterable[Offer] = ()) -> Surroundings:
         lambda upload: upload_file(site(), actor(), upload.filename or "", upload.stream),
         list(people),
         url_for("people.search"),
+        _file_limits,
     )
+
+
+def _file_limits() -> dict[str, Any]:
+    """So that the browser refuses a file before it has sent it. The rest of the form needs room too."""
+    each, together = upload_cap(site()), current_app.config["MAX_CONTENT_LENGTH"] - MEGABYTE
+    return {
+        "data-most-each": each,
+        "data-most-together": together,
+        "data-too-large": f"“{{name}}” is larger than the limit of {each / MEGABYTE:g} MB. Choose a smaller file.",
+        "data-too-many": f"Files sent together can have at most {together / MEGABYTE:g} MB. Choose fewer.",
+    }
 
 
 def _digest(value: object) -> str:
@@ -77,6 +91,11 @@ class Typed:
         for each in inputs:
             if self._uploads(each.name):
                 self.values.setlist(each.name, each.texts)
+
+    def drop_data(self) -> bool:
+        """Once it is saved. Gives whether anything else was entered."""
+        self.values = MultiDict([pair for pair in self.values.items(multi=True) if not pair[0].startswith("data-")])
+        return bool(self.without_place((), None))
 
     def data_beside(self, inputs: Iterable[ValueInput]) -> dict[str, str]:
         """By field, the changes for which these inputs have no place."""

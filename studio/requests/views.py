@@ -2,7 +2,9 @@
 
 from flask import Blueprint, Response, render_template
 
+from engine.operations.errors import NotFound
 from engine.operations.requests.attachments import download_file
+from engine.operations.requests.once_waiting import once_waited_for
 from engine.operations.requests.opening import get_request
 from engine.operations.requests.searching import MAX_COUNT, Filters, find_requests, inbox_counts
 from engine.operations.requests.starting import startable_processes
@@ -55,8 +57,13 @@ def new(key: str) -> Response:
 
 
 @blueprint.get("/<int:request_id>")
-def show(request_id: int) -> str:
-    page, before = RequestPage(request_id), number_argument("before")
+def show(request_id: int) -> str | tuple[str, int]:
+    try:
+        page, before = RequestPage(request_id), number_argument("before")
+    except NotFound:
+        if not once_waited_for(site(), actor(), request_id):
+            raise
+        return acting.out_of_sight(request_id, "opened"), 404
     if htmx and before:
         return render_template("requests/story.html", page=page, story=page.story(before))
     return page.html(before)

@@ -14,6 +14,7 @@ from engine.operations.access import Actor
 from engine.operations.errors import Invalid, NotFound, OperationError, Throttled
 from engine.operations.requests.opening import get_request
 from engine.operations.site import Site
+from engine.store import counters
 from engine.store.attachments import KEY_PATTERN, FileRef, new_key
 from engine.store.site_settings import MEGABYTE, load_settings
 from engine.store.tables.delivery import AttachmentRow
@@ -35,6 +36,12 @@ class Download(NamedTuple):
     name: str
     size: int
     chunks: Iterator[bytes]
+
+
+def upload_cap(site: Site) -> int:
+    """For one file, in bytes."""
+    with site.database.reading() as connection:
+        return site.settings_at(connection, counters.current(connection, "people")).upload_cap
 
 
 def upload_file(site: Site, actor: Actor, filename: str, content: IO[bytes]) -> str:

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
+from engine.definition.compiled import Process
 from engine.operations.access import Actor
 from engine.operations.errors import NotFound
 from engine.operations.requests.recording import with_request
 from engine.operations.site import Site
 from engine.run.clock import catch_up
-from engine.run.events import Entered, Event
+from engine.run.events import Entered, Event, Migrated
 from engine.run.standing import is_visible
 from engine.run.visits import Visit, visits
 from engine.store.outbox import Unsent, unsent_of
@@ -65,6 +66,17 @@ def open_request(site: Site, actor: Actor, request_id: int) -> OpenedRequest:
         stored, due = _caught_up(site, connection, actor, request_id)
         history = load_events(connection, request_id) + due
     return OpenedRequest(stored, history, visits(history))
+
+
+def versions_of(site: Site, opened: OpenedRequest) -> dict[int, Process]:
+    """Those that the request has been on, its first one first."""
+    stored = opened.stored
+    earlier = [event.from_version for event in opened.history if isinstance(event, Migrated)]
+    if not earlier:
+        return {stored.version: stored.process}
+    with site.database.reading() as connection:
+        numbers = (*earlier, stored.version)
+        return {number: site.published(connection, stored.process_id, number).process for number in numbers}
 
 
 def unsent_messages(site: Site, stored: StoredRequest) -> set[Unsent]:
