@@ -134,7 +134,9 @@ class _Rebuilding:
         assert request is not None
         target, history = self._version(event.to_version), self._events[: self.done] + due
         for keep_votes in (False, True):
-            plan = Migration(event.actor, target, event.to_version, event.states, keep_votes, event.note)
+            plan = Migration(
+                event.actor, target, event.to_version, event.states, keep_votes, event.note, event.previous
+            )
             try:
                 before = Situation(self._process, request, people, event.at)
                 moved, events = migrate(before, event.from_version, history, plan)

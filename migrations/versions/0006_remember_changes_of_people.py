@@ -23,8 +23,8 @@ from engine.store.requests import terms
 from engine.store.requests.encoding import events_from_json, from_json
 from engine.store.requests.stored import snapshot_of
 
-revision = "0005"
-down_revision = "0004"
+revision = "0006"
+down_revision = "0005"
 
 _ENTRIES = "SELECT request_id, at, events FROM history"
 _WITH_VOTES = sa.text(f"""{_ENTRIES} WHERE events LIKE '%"Voted"%'""").columns(at=sa.DateTime)
