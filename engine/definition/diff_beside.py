@@ -14,6 +14,8 @@ def differences_beside(theirs: Design, ours: Design, place: Place) -> list[str]:
     if here is None and there is None:
         return []
     own = change_at(theirs, ours, place)
+    if own and own.kind in ("no longer offered", "offered again"):
+        return ["Switched off only here" if own.kind == "no longer offered" else "Switched off only there"]
     if here is None or there is None:
         return ["Only the other process sets this outcome up" if here is None else "Only this process sets it up"]
     lines = [each.side_by_side for each in own.differences] if own else []

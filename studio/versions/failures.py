@@ -1,21 +1,21 @@
 """A failing test in the words of the process, for the publish review."""
 
+from typing import NamedTuple
+
 from engine.definition.compiled import Process
 from engine.definition.step_wording import step_words
-from engine.definition.wording import sentence_case
-from engine.scenarios.runner import ScenarioResult
+from engine.scenarios.runner import Failure
 from studio.trying.replay import Replay
 
 
-def worded(process: Process, result: ScenarioResult) -> tuple[str, list[str]]:
-    """Its name, and the lines that say what went wrong."""
-    assert result.failure is not None
-    steps, number = process.spec.scenarios[result.name], result.failure.step
-    lines = [
-        f"{sentence_case(what)}. Expected: {expected}. Actual: {actual.removesuffix('.')}."
-        for what, expected, actual in Replay(process, steps, {}, None).differences()
-    ]
-    return result.name, [
-        f"Step {number}: {step_words(process, steps[number - 1])}",
-        *(lines or [result.failure.problem]),
-    ]
+class FailingTest(NamedTuple):
+    name: str
+    failure: Failure
+    step: str
+    differences: list[tuple[str, str, str]]  # none for a step that cannot be played
+
+    @classmethod
+    def of(cls, process: Process, name: str, failure: Failure) -> "FailingTest":
+        steps = process.spec.scenarios[name]
+        differences = Replay(process, steps, {}, None).differences()
+        return cls(name, failure, step_words(process, steps[failure.step - 1]), differences)

@@ -24,7 +24,7 @@ from studio.display import page_of
 from studio.pictures.switches import view_asked
 from studio.pictures.views import diagram_markup
 from studio.process.opening import ProcessPage
-from studio.versions.failures import worded
+from studio.versions.failures import FailingTest
 from studio.versions.forms import MigrationForm, PublishForm, RestoreForm
 from studio.workspace.boards import tested
 
@@ -32,6 +32,7 @@ blueprint = Blueprint("versions", __name__, url_prefix="/processes/<key>")
 
 VERSIONS_A_PAGE = 30
 VERSIONS_CHECKED = 5
+FAILURES_SHOWN = 20
 
 
 def _version(key: str, number: int) -> Design:
@@ -98,9 +99,10 @@ def review(key: str) -> ResponseReturnValue:
     if htmx and here.verdict is None:
         return "", 204
     people = roster(site(), actor(), key).people
+    failures = here.verdict.failures[:FAILURES_SHOWN] if here.verdict else []
     context = {
         "form": form,
-        "failures": [worded(here.process, result) for result in (here.verdict.failures if here.verdict else [])[:20]],
+        "failures": [FailingTest.of(here.process, each.name, each.failure) for each in failures if each.failure],
         "coverage": tested(here.design)[1],
         "staffing": [finding for finding in quick_findings(here.process, people) if finding.code == "too_few_people"],
         "staying": [version for version in operations.list_versions(site(), actor(), key) if version.open_requests],

@@ -94,7 +94,7 @@ def test_the_preview_follows_the_choice_about_votes(site, signed_in, browse):
     visitor = browse("owner")
     visitor.go("/processes/P/versions/1/migrate")
     preview = visitor.page.locator("#migration")
-    visitor.page.get_by_text("Keep them").click()
+    visitor.page.get_by_label("Keep them").click()
     expect(preview).to_contain_text("the kept votes would be enough but need confirming")
     visitor.page.keyboard.press("ArrowRight")
     expect(preview).to_contain_text("1 vote would be voided")

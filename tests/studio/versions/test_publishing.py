@@ -157,8 +157,8 @@ def test_a_failing_test_is_told_in_the_words_of_the_process(owner, draft):
     draft(f"{LEAVE}scenarios: {tests}")
     page = owner.page(f"{URL}/publish")
     refused = html_of(owner.post(f"{URL}/publish", data=values_of(page.select_one("form.sheet"))))
-    for said in (page.select_one("#review").text, refused.select_one("#review").text):
-        assert "Expected: HR check. Actual: Manager review." in said
+    for said in (each.select_one("#review").get_text(" ", strip=True) for each in (page, refused)):
+        assert "Expected Actual State HR check Manager review" in said
         assert "Done is decided by the process admins" in said
         assert "_" not in said
 
