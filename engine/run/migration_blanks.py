@@ -1,13 +1,24 @@
 """Blank fields that would stop a request further on, where nobody can fill them in."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
-from engine.definition.compiled import Activity, Outcome, State
+from engine.definition.compiled import Activity, Outcome, Process, State
 from engine.definition.conditions import Condition, fields_read
 from engine.definition.fields import Field
 from engine.definition.targets import Target
 from engine.run.conditions import holds
 from engine.run.situation import Situation
+
+
+@lru_cache(maxsize=1)  # A migration asks for each of its requests.
+def fields_in_the_way(process: Process) -> list[Field]:
+    """Those on which some outcome depends."""
+    keys: set[str] = set()
+    for outcome in (each for state in process.states.values() for each in state.while_open.values()):
+        keys.update(outcome.needs_fields, fields_read(outcome.when), *(fields_read(o.when) for o in outcome.options))
+        keys.update(target.key for action in outcome.actions for target in action.by if target.kind == "field")
+    return [field for key, field in process.fields.items() if key in keys]
 
 
 def state_stopped_by(situation: Situation, blank: Field) -> State | None:

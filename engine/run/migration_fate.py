@@ -9,7 +9,7 @@ from engine.run.dead_ends import dead_end
 from engine.run.eligibility import tallies
 from engine.run.events import Event, Migrated, Reminded, Taken
 from engine.run.migrating import Migration, Unmapped, earlier_visits, migrate
-from engine.run.migration_blanks import state_stopped_by
+from engine.run.migration_blanks import fields_in_the_way, state_stopped_by
 from engine.run.refusal import Refusal
 from engine.run.routing import offered
 from engine.run.situation import Situation
@@ -116,9 +116,9 @@ def _require_a_way_on(before: Situation, after: Situation) -> None:
     """Data that stops the request on its own version too is no reason to keep it there."""
     if after.request.status != "open":
         return
-    for key, blank in after.process.fields.items():
-        if key not in after.request.data and (state := state_stopped_by(after, blank)):
-            known = before.process.fields.find(key)
+    for blank in fields_in_the_way(after.process):
+        if blank.key not in after.request.data and (state := state_stopped_by(after, blank)):
+            known = before.process.fields.find(blank.key)
             if not (known and state_stopped_by(before, known)):
                 raise Refusal(
                     "missing_value",

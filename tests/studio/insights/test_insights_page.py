@@ -1,6 +1,7 @@
 import csv
 import json
 from datetime import UTC, date, datetime
+from html import unescape
 from pathlib import Path
 
 import pytest
@@ -70,6 +71,24 @@ def test_the_filters_carry_over_to_the_inbox_and_the_downloads(admin):
         assert "Content-Length" not in answer.headers
         assert answer.headers["Content-Disposition"] == "attachment; filename=p-requests.csv"
         assert [row[0] for row in csv.reader(answer.text.splitlines())][1:] == ["6", "5", "4"]
+
+
+@pytest.mark.parametrize(
+    ("query", "heading"),
+    [
+        ("", "All versions"),
+        (
+            "version=1&first=2024-01-09&last=2024-02-01",
+            "Version 1 · Started from 2024-01-09 · Started up to 2024-02-01",
+        ),
+        ("simulated=1", "Simulated requests"),
+    ],
+)
+def test_an_exported_picture_is_headed_by_what_was_counted(admin, query, heading):
+    page = admin.page(f"{PAGE}?{query}")
+    url, marks = page.select_one("#export-menu a[href*='export.svg']")["href"], page.select_one("#marks")
+    exported = admin.post(url, data={"marks": marks["data-marks"], "notes": marks["data-notes"]}).text
+    assert (heading in unescape(exported), "Version 2" in exported) == (True, False)
 
 
 def test_someone_who_sees_no_request_gets_the_same_page_whether_or_not_there_are_any(signed_in, site, clock):

@@ -106,6 +106,13 @@ def test_a_request_stays_where_a_blank_new_field_would_stop_it(site, field, a, b
     )
 
 
+def test_a_request_stays_if_a_blank_new_field_names_who_decides(site):
+    live = Live(site, PLAIN)
+    stored = live.start()
+    live.publish(one_state("OK: {by: field:signer, next: B}", "fields: {signer: {type: person, required: true}}"))
+    assert "depends on Signer" in migrate(live).reasons[stored.id]
+
+
 def test_a_request_stays_if_no_option_of_the_new_version_fits_it(site):
     live = Live(site, PLAIN)
     small, large = (live.start(data={"amount": amount}) for amount in (1, 9))
