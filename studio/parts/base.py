@@ -1,5 +1,7 @@
 """The form of one part: filled from its settings, and saved to the workbench."""
 
+from collections.abc import Iterable
+from functools import cached_property
 from typing import Any
 
 from pydantic import ValidationError
@@ -10,7 +12,9 @@ from engine.definition.faults import faults
 from engine.definition.keys import label_from_key
 from engine.definition.places import Place, part_at
 from engine.definition.scenario import Step
-from engine.definition.workbench import PART_TYPES, EditError, Workbench, fingerprint, settings_at
+from engine.definition.workbench import PART_TYPES, EditError, Workbench, settings_at
+from engine.operations.designs.shown import form_fingerprint
+from studio.parts.entered import entered
 from studio.parts.offers import Offers
 from studio.parts.settings import SettingsForm
 from studio.widgets.base import Form
@@ -19,6 +23,8 @@ from studio.widgets.text import text_field
 
 
 class PartForm(SettingsForm, Form):
+    """A setting whose inputs come back as they were drawn stays as it is stored, whatever they could not show of it."""
+
     seen = HiddenField()
 
     def __init__(self, offers: Offers, place: Place, **more: Any) -> None:
@@ -26,19 +32,44 @@ class PartForm(SettingsForm, Form):
         self.design: Design = offers.design
         self.compiled = offers.process
         self.part = part_at(self.design.spec, place)
-        stored = settings_at(self.design.spec, place) or {}
-        super().__init__(data={**self.shown(stored), "seen": fingerprint(self.design, place)}, **more)
+        self.stored = settings_at(self.design.spec, place) or {}
+        super().__init__(data={**self.shown(self.stored), "seen": form_fingerprint(self.design, place)}, **more)
         self.prepare(offers)
 
     def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
         """What fills the fields."""
         return {**stored, "label": stored.get("label") or label_from_key(self.place.own_key)}
 
+    def shown_for(self, name: str) -> tuple[str, ...]:
+        """A stored setting that does not go with the stored choice is shown too, so that it can be cleared."""
+        choice = self[self.SHOWN_WHEN[name][0]].object_data
+        is_stored = self.stored.get(name, choice) != choice
+        return (*super().shown_for(name), *[choice] * is_stored)
+
+    @cached_property
+    def _untouched(self) -> set[str]:
+        drawn = () if self.part is None else type(self)(self.offers, self.place, formdata=None)
+        return {field.short_name for field in drawn if entered(field) == entered(self[field.short_name])}
+
+    def is_kept(self, name: str) -> bool:
+        return self._untouched.issuperset([name, *self.SHOWN_WHEN.get(name, ())[:1]])
+
+    def is_read(self, name: str) -> bool:
+        return super().is_read(name) and not self.is_kept(name)
+
+    def settings_of(self, names: Iterable[str], bench: Workbench) -> dict[str, Any]:
+        names = list(names)
+        kept = {name: self.stored[name] for name in names if name in self.stored and self.is_kept(name)}
+        return kept | super().settings_of(names, bench)
+
     def obey(self, command: str, argument: str) -> None:
         """Change the form without saving it."""
         for field in list(self.all_fields()):
             if command == "add" and isinstance(field, Rows) and field.name == argument:
                 field.append_entry()
+        for form in self.all_forms():
+            if command == "refresh":
+                form.after_choosing(argument)
         self.prepare(self.offers)
 
     def part_settings(self, bench: Workbench, place: Place) -> dict[str, Any]:
@@ -80,11 +111,14 @@ class LibraryPartForm(PartForm):
 
     def part_settings(self, bench: Workbench, place: Place) -> dict[str, Any]:
         typed = {"label": self.typed_name, "description": self.description.data}
-        if place != self.place:
+        if place == self.place:
+            typed = {name: text for name, text in typed.items() if not self.is_kept(name)}
+            names = set(PART_TYPES[place.kind].setting_names()) - set(typed)
+        else:
             # The name found or made the library's item, and a blank description is not meant to replace its own.
             typed = {"description": self.description.data} if self.description.data else {}
-        settings = self.settings_of(set(PART_TYPES[place.kind].setting_names()) - {"label", "description"}, bench)
-        return settings | bench.reword(place, typed)
+            names = set(PART_TYPES[place.kind].setting_names()) - {"label", "description"}
+        return self.settings_of(names, bench) | bench.reword(place, typed)
 
     def save_to(self, bench: Workbench) -> Place:
         place = super().save_to(bench)

@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from wtforms import BooleanField, SelectField
+from wtforms import BooleanField, SelectField, TextAreaField
 
 from engine.definition.fields import Field
-from engine.definition.places import Place
 from engine.definition.workbench import Workbench
 from studio.parts.base import PartForm
 from studio.parts.offers import Offers
@@ -25,10 +24,17 @@ FIELD_TYPES = {
 }
 
 
+class Lines(TextAreaField):
+    """Each line has a limit of its own, so the whole needs none."""
+
+    def setting(self, _bench: Workbench) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(str.strip, (self.data or "").split("\n")))))
+
+
 class FieldForm(PartForm):
     label = name_field(placeholder="Amount")
     type = SelectField("Type", choices=FIELD_TYPES, default="text")
-    choices = text_field("Choices", "One a line.", rows=4)
+    choices = Lines("Choices", description="One a line.", render_kw={"rows": 4})
     min = ValueInput("At least")
     max = ValueInput("At most")
     url = text_field(
@@ -55,8 +61,3 @@ class FieldForm(PartForm):
         self.min.field = self.max.field = Field(
             "", "", self.type.data if self.type.data in ("number", "date") else "text"
         )
-
-    def part_settings(self, bench: Workbench, place: Place) -> dict[str, Any]:
-        settings = super().part_settings(bench, place)
-        choices = (line.strip() for line in settings.get("choices", "").split("\n"))
-        return settings | {"choices": list(dict.fromkeys(filter(None, choices)))}

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from engine.definition.calendar import countries, timezones
+from engine.definition.calendar import timezones
 from engine.definition.compiled import State
 from engine.definition.design import Design
-from engine.definition.keys import PLAIN_TARGETS, PREVIOUS, fold, label_from_key
+from engine.definition.keys import PLAIN_TARGETS, PREVIOUS, fold, fold_for_search, label_from_key
 from engine.definition.library import Level
 from engine.definition.process import CLOSING_KINDS
+from engine.definition.public_holidays import places
 from engine.definition.targets import WAITING, Target
 from engine.definition.wording import path_words, sentence_case, target_words
 from engine.scenarios.cast import cast_of
@@ -32,9 +33,13 @@ class Offers:
         return self._made[source]
 
     def matching(self, source: str, text: str) -> list[Offer]:
-        wanted = fold(text.strip())
-        found = [offer for value, offer in self.of(source).items() if wanted in fold(offer.label) or wanted in value]
-        return sorted(found, key=lambda offer: fold(offer.label) != wanted)[:SHOWN_AT_ONCE]
+        wanted = fold_for_search(text.strip())
+        found = [
+            offer
+            for offer in self.of(source).values()
+            if wanted in fold_for_search(offer.label) or wanted in fold_for_search(offer.value.removeprefix(NEW))
+        ]
+        return sorted(found, key=lambda offer: fold_for_search(offer.label) != wanted)[:SHOWN_AT_ONCE]
 
     def states(self) -> Iterator[Offer]:
         return (Offer(key, state.label) for key, state in self.process.states.items())
@@ -100,7 +105,7 @@ SOURCES: dict[str, Callable[[Offers], Iterable[Offer]]] = {
     "activities": lambda offers: (Offer(key, each.label) for key, each in offers.process.activities.items()),
     "test_people": lambda offers: (Offer(name, name) for name in cast_of(offers.process)),
     "timezone": lambda _: (Offer(name, name.replace("_", " ")) for name in sorted(timezones())),
-    "country": lambda _: (Offer(*entry) for entry in countries().items()),
+    "country": lambda _: (Offer(*entry) for entry in places().items()),
     "state_names": lambda offers: offers.from_library("state", unless=offers.process.states),
     "outcome_names": lambda offers: offers.from_library("outcome"),
 }

@@ -74,9 +74,10 @@ class OutcomeForm(LibraryPartForm):
     def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
         options = option_rows(stored.get("next"))
         ends = stored.get("ends") or self.closes_as
+        is_ending = "ends" in stored or (ends and not options)
         replaces_shared = self.part is None and self.place.outcome in self.compiled.everywhere
         return super().shown(stored) | {
-            "result": "stays" if stored.get("stays") else "next" if options or not ends else "ends",
+            "result": "stays" if stored.get("stays") else "ends" if is_ending else "next",
             "next": options or [{}],
             "ends": ends or _suggested_ending(stored.get("type")) or "complete",
             "when": list(condition_rows(stored.get("when"))),
@@ -93,21 +94,21 @@ class OutcomeForm(LibraryPartForm):
         for entry in self.next.entries:
             entry.form.to.suggested_kind = _KIND_SUGGESTED.get(self.type.data)
 
-    def obey(self, command: str, argument: str) -> None:
+    def after_choosing(self, name: str) -> None:
+        if name != "type":
+            return
         first = self.next.entries[0].form.to if self.next.entries else None
-        if command == "refresh" and argument == "type":
-            # The arrow keys pass Approve on their way to Deny: a suggestion follows the button, and a choice stays.
-            if first and (not first.data or first.one == self.suggested_next.data):
-                self.suggested_next.data = suggested_state(self.compiled, self.place.key, self.type.data)
-                first.data = listed(self.suggested_next.data)
-            if not getattr(self.part, "ends", None):
-                # While it is hidden, it holds no choice of the owner's.
-                otherwise = self.ends.data if self.result.data == "ends" else self.closes_as or "complete"
-                self.ends.data = _suggested_ending(self.type.data) or otherwise
-        super().obey(command, argument)
+        # The arrow keys pass Approve on their way to Deny: a suggestion follows the button, and a choice stays.
+        if first and (not first.data or first.one == self.suggested_next.data):
+            self.suggested_next.data = suggested_state(self.compiled, self.place.key, self.type.data)
+            first.data = listed(self.suggested_next.data)
+        if not getattr(self.part, "ends", None):
+            # While it is hidden, it holds no choice of the owner's.
+            otherwise = self.ends.data if self.result.data == "ends" else self.closes_as or "complete"
+            self.ends.data = _suggested_ending(self.type.data) or otherwise
 
     def place_on(self, bench: Workbench) -> Place:
-        if self.part is not None and self.key.data == self.place.own_key:
+        if self.part is not None and self.key.data == self.place.own_key and not self.is_kept("label"):
             return exchange_outcome(bench, self.place, self.typed_name)
         return super().place_on(bench)
 

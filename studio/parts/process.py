@@ -29,12 +29,11 @@ class ProcessForm(PartForm):
     calendar = FormField(CalendarForm)
 
     def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
-        spec = self.design.spec
-        calendar = CalendarForm.filled_from(spec.calendar)
-        return stored | {"label": self.compiled.label, "started_by": spec.started_by, "calendar": calendar}
+        calendar = CalendarForm.filled_from(self.design.spec.calendar)
+        return stored | {"label": self.compiled.label, "calendar": calendar}
 
     def part_settings(self, bench: Workbench, place: Place) -> dict[str, Any]:
         settings = super().part_settings(bench, place)
-        if settings["label"] == label_from_key(self.design.key) and not self.design.spec.label:
+        if settings.get("label") == label_from_key(self.design.key) and not self.design.spec.label:
             del settings["label"]
         return settings

@@ -27,6 +27,7 @@ class Reference(Picker):
     def __init__(self, label: str = "", source: str = "", **more: Any) -> None:
         super().__init__(label, **more)
         self.source = source
+        self.names_people = source in TARGET_SOURCES
         self.at_once = SHOWN_AT_ONCE  # the rest are fetched as someone types
         self.suggested_kind: str | None = None  # for a next state that it creates
 
@@ -39,7 +40,7 @@ class Reference(Picker):
         self.data = [known[fold(value)].value if fold(value) in known else value for value in self.data]
         chosen = (known.get(fold(value)) or self._stray(value) for value in self.data)
         self.offers = [*islice(known.values(), self.at_once), *chosen]
-        if len(known) > self.at_once or self.source in TARGET_SOURCES:
+        if len(known) > self.at_once or self.names_people:
             self.url = url_for("workspace.offers", key=offers.design.key, source=self.source)
 
     def _stray(self, value: str) -> Offer:
@@ -62,7 +63,7 @@ class Reference(Picker):
             case "qualifier":
                 return bench.item_named("qualifier", name)
             case "group":
-                return f"{'group:' if self.source in TARGET_SOURCES else ''}{bench.group_named(name)}"
+                return f"{'group:' if self.names_people else ''}{bench.group_named(name)}"
         return name
 
 

@@ -11,6 +11,7 @@ from engine.definition.places import Place
 from engine.definition.scenario import Expectation, Step
 from engine.definition.workbench import EditError, Workbench
 from studio.parts.base import PartForm
+from studio.parts.entered import all_entered
 from studio.parts.step import StepForm
 from studio.widgets.text import name_field
 
@@ -40,27 +41,36 @@ class ScenarioForm(PartForm):
         """It is one past the end for a step that is being added."""
         return _index(self.opened.data or "")
 
+    @property
+    def _step_is_changed(self) -> bool:
+        steps, index = self.kept_steps, self.open_index
+        if index is None or index >= len(steps):
+            return index is not None
+        drawn = StepForm(data=StepForm.shown(steps[index].plain()))
+        drawn.prepare(self.offers)
+        return all_entered(drawn.inputs()) != all_entered(self.step.form.inputs())
+
     def _typed_steps(self, bench: Workbench) -> list[Step]:
         steps, index = self.kept_steps, self.open_index
-        if index is not None:
+        if index is not None and self._step_is_changed:
             try:
                 steps[index : index + 1] = [Step.model_validate(self.step.form.setting(bench))]
             except ValidationError as error:
                 raise EditError(faults(error, Step)[0].message) from None
         return steps
 
-    def validate(self, extra_validators: Any = None) -> bool:
-        return bool(self.label.validate(self) & (self.open_index is None or self.step.validate(self)))
+    def is_read(self, name: str) -> bool:
+        return self._step_is_changed if name == "step" else super().is_read(name)
 
     def obey(self, command: str, argument: str) -> None:
         if command in _STEP_COMMANDS and (index := _index(argument)) is not None:
             is_dropped = command == "drop" and index == self.open_index
             try:
-                if not is_dropped and self.open_index is not None and not self.step.validate(self):
+                if not is_dropped and self._step_is_changed and not self.step.validate(self):
                     return
                 steps = self.kept_steps if is_dropped else self._typed_steps(Workbench.apart(self.design))
             except EditError as error:
-                self.add_error(str(error))
+                self.add_error(str(error), error.about)
                 return
             opened, self.focus = _carry_out(command, steps, min(index, len(steps)))
             self.steps.data = json.dumps([step.plain() for step in steps])
@@ -74,7 +84,7 @@ class ScenarioForm(PartForm):
 
     def save_to(self, bench: Workbench) -> Place:
         place = super().save_to(bench)
-        return place if self.typed_name == place.key else bench.rename_scenario(place, self.typed_name)
+        return place if self.part is None or self.is_kept("label") else bench.rename_scenario(place, self.typed_name)
 
 
 def _index(text: str) -> int | None:

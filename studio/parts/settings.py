@@ -30,24 +30,32 @@ class SettingsForm(wtforms.Form):
 
     def prepare(self, offers: Offers) -> None:
         """Once filled, and again after a row is added."""
-        for name, (by, values) in self.SHOWN_WHEN.items():
-            vars(self[name]).update(shown_when=(self[by].name, values), is_shown=self.is_shown(name))
+        for name, (by, _) in self.SHOWN_WHEN.items():
+            vars(self[name]).update(shown_when=(self[by].name, self.shown_for(name)), is_shown=self.is_shown(name))
         for field in self:
             if isinstance(field, Reference):
                 field.fill(offers)
         for form in self.inner_forms():
             form.prepare(offers)
 
+    def after_choosing(self, name: str) -> None:
+        """The person has just changed the input of this name, on which others depend."""
+
+    def shown_for(self, name: str) -> tuple[str, ...]:
+        return self.SHOWN_WHEN[name][1]
+
     def is_shown(self, name: str) -> bool:
-        by, values = self.SHOWN_WHEN.get(name, ("", ()))
-        return not by or self[by].data in values
+        return name not in self.SHOWN_WHEN or self[self.SHOWN_WHEN[name][0]].data in self.shown_for(name)
+
+    def is_read(self, name: str) -> bool:
+        """Whether saving reads this input."""
+        return name in self._fields and self.is_shown(name)
 
     def validate(self, extra_validators: Any = None) -> bool:
-        """What is hidden is not saved, so it cannot be wrong."""
-        super().validate(extra_validators)
-        for name in self.SHOWN_WHEN:
-            if not self.is_shown(name):
-                self[name].errors = []
+        """What is not read cannot be wrong."""
+        for field in self:
+            if self.is_read(field.short_name):
+                field.validate(self)
         return not self.errors
 
     def inner_forms(self) -> Iterator["SettingsForm"]:
@@ -55,14 +63,17 @@ class SettingsForm(wtforms.Form):
             entries = field.entries if isinstance(field, Rows) else [field] if isinstance(field, FormField) else []
             yield from (entry.form for entry in entries)
 
-    def all_fields(self) -> Iterator[Field]:
-        yield from self
+    def all_forms(self) -> Iterator["SettingsForm"]:
+        yield self
         for form in self.inner_forms():
-            yield from form.all_fields()
+            yield from form.all_forms()
+
+    def all_fields(self) -> Iterator[Field]:
+        return (field for form in self.all_forms() for field in form)
 
     def settings_of(self, names: Iterable[str], bench: Workbench) -> dict[str, Any]:
         """Blank ones and those that are hidden are left out."""
-        fields = (self[name] for name in names if name in self._fields and self.is_shown(name))
+        fields = (self[name] for name in names if self.is_read(name))
         values = ((field.short_name, setting_of(field, bench)) for field in fields)
         return {name: value for name, value in values if value not in (None, "", [], {})}
 

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from wtforms import FormField, SelectField
+from wtforms import Field, FormField, SelectField
 
 from engine.definition.process import CLOSING_KINDS
 from engine.definition.scenario import REFUSAL_CODES
+from engine.definition.step_wording import EXPECTATION_WORDS
 from engine.definition.workbench import EditError, Workbench
-from engine.scenarios.wording import EXPECTATION_WORDS
 from studio.parts.offers import Offers
 from studio.parts.reference import Reference
 from studio.parts.settings import Row, SettingsForm, capitalised, listed, setting_of
@@ -34,8 +34,16 @@ class Entries(Rows):
     """Rows of a `key` and its `value`, for a map."""
 
     def setting(self, bench: Workbench) -> dict[str, Any]:
-        rows = (entry.form for entry in self.entries if entry.form.key.one)
-        return {row.key.one: setting_of(row.value, bench) for row in rows}
+        entries: dict[str, Any] = {}
+        for row in (entry.form for entry in self.entries):
+            value = setting_of(row.value, bench)
+            if row.key.one in entries:
+                raise EditError("A row above is about this already. Keep one of the two.", row.key.name)
+            if row.key.one:
+                entries[row.key.one] = value
+            elif value:
+                raise EditError("Choose what this row is about, or remove it.", row.key.name)
+        return entries
 
 
 class DataRow(Row):
@@ -45,6 +53,7 @@ class DataRow(Row):
     def prepare(self, offers: Offers) -> None:
         super().prepare(offers)
         self.value.field = offers.process.fields.get(self.key.one or "", ANY_TEXT)
+        self.value.many = len(self.value.texts) > 1
         self.value.offers = list(offers.of("test_people").values()) if self.value.field.type == "person" else []
 
 
@@ -170,6 +179,11 @@ class StepForm(SettingsForm):
         for entry in self.values.entries:
             # A step that must be refused may well give a value that is wrong.
             entry.form.value.is_lenient = bool(self.refused.data)
+
+    def inputs(self) -> list[Field]:
+        """Those that the step's verb calls for."""
+        expected = [self.expect.form.named, *self.expect.form.checked().values()] if self.verb.data == "expect" else []
+        return [self.verb, *(self[name] for name in self.FIELDS_OF_VERB.get(self.verb.data, ())), *expected]
 
     def setting(self, bench: Workbench) -> dict[str, Any]:
         verb = self.verb.data

@@ -38,6 +38,10 @@ class Form(FlaskForm):  # type: ignore[misc]
         else:
             self.form_errors.append(message)
 
+    def complain(self, error: OperationError, about: str | None = None) -> None:
+        self._status = status_of(error)
+        self.add_error(str(error), about or error.about)
+
     @contextmanager
     def showing_errors(self, about: str | None = None) -> Iterator[None]:
         """An operation's complaint goes onto the form, and the view carries on below the block."""
@@ -46,5 +50,4 @@ class Form(FlaskForm):  # type: ignore[misc]
         except (Forbidden, NotFound):
             raise
         except OperationError as error:
-            self._status = status_of(error)
-            self.add_error(str(error), about or error.about)
+            self.complain(error, about)

@@ -1,5 +1,6 @@
 """Numbers as the reader writes them. The browser's language says what a point and a comma mean."""
 
+import re
 import unicodedata
 from contextlib import suppress
 from copy import copy
@@ -13,6 +14,7 @@ from flask import request
 from engine.definition.fields import MAX_DIGITS
 
 _ENGLISH = Locale("en")
+_MAY_BE_THOUSANDS = re.compile(r"[-+]?(?!0)\d{1,3}([.,])\d{3}")
 
 
 @lru_cache(maxsize=256)
@@ -28,9 +30,22 @@ def readers_locale() -> Locale:
     return _known_locale(tuple(request.accept_languages.values())[:5])
 
 
+def _is_ambiguous(text: str, locale: Locale) -> bool:
+    """A mark before three digits, unless it groups them here, or is the decimal sign both here and in the language.
+
+    So not the point in French, which some use for either, nor the comma in South African English.
+    """
+    if not (match := _MAY_BE_THOUSANDS.fullmatch(text)) or match[1] == get_group_symbol(locale):
+        return False
+    return {get_decimal_symbol(locale), get_decimal_symbol(locale.language)} != {match[1]}
+
+
 def number_from_typing(typed: str) -> str:
     """Strict, so that `1,5` in English or `1.5` in German is refused and never read as fifteen."""
     locale, text = readers_locale(), unicodedata.normalize("NFKC", typed).strip().replace("−", "-")
+    if _is_ambiguous(text, locale):
+        whole, part = re.sub("[.,]", "", text), number_for_typing(text.replace(",", ".").rstrip("0").rstrip("."))
+        raise ValueError(f"“{text}” could be read in two ways. Write {whole} or {part}.")
     group = get_group_symbol(locale)
     if group not in ",.":  # A narrow space or a curly apostrophe, which keyboards lack.
         text = text.replace(" " if group.isspace() else "'", group)
@@ -42,7 +57,10 @@ def number_from_typing(typed: str) -> str:
 
 
 def number_for_typing(text: str) -> str:
-    return text.replace(".", get_decimal_symbol(readers_locale()))
+    """In a way that is not refused when it comes back."""
+    locale = readers_locale()
+    typed = text.replace(".", get_decimal_symbol(locale))
+    return f"{typed}0" if _is_ambiguous(typed, locale) else typed
 
 
 def number_for_reading(number: Decimal) -> str:

@@ -46,7 +46,7 @@ class Picker(Field):
         self.offers: list[Offer] = []
 
     def process_data(self, value: Any) -> None:
-        self.data = [] if value is None else [value] if isinstance(value, str) else list(value)
+        self.data = [] if value is None else [value] if isinstance(value, str) else list(map(str, value))
 
     def process_formdata(self, valuelist: list[Any]) -> None:
         self.data = [value for value in dict.fromkeys(valuelist) if value]

@@ -62,9 +62,20 @@ class ValueInput(FormField):
         try:
             return list(map(number_from_typing, texts)) if self.field.type == "number" else texts
         except ValueError:
-            if self.is_lenient:
+            # What a file would take for a number is not the wrong value that was meant.
+            if self.is_lenient and not any(map(self._fits, texts)):
                 return texts
             raise
+
+    def _fits(self, text: str) -> bool:
+        with suppress(ValueError):
+            return self.field.convert(text) is not None
+        return False
+
+    @property
+    def is_date(self) -> bool:
+        """A browser's date input blanks whatever else it is given."""
+        return self.field.type == "date" and all(text[4:5] == "-" and self._fits(text) for text in self.texts)
 
     def value(self) -> str | list[str] | None:
         values = self.values()

@@ -14,12 +14,12 @@ from engine.definition.design import Design
 from engine.definition.diff import part_lines
 from engine.definition.places import Place, part_at
 from engine.definition.process import OutcomeSpec
-from engine.definition.references import Reference, references_to
 from engine.definition.targets import read_target
 from engine.definition.wording import condition_words, join_words, path_words
-from engine.definition.workbench import fingerprint
 from engine.operations.designs import drafts, library
-from engine.operations.errors import Conflict, Invalid
+from engine.operations.designs.shown import deletion_fingerprint, form_fingerprint, users_of
+from engine.operations.errors import Invalid
+from engine.operations.seen import Outdated
 from engine.scenarios.cast import cast_of
 from engine.scenarios.dry_run import DryRun
 from engine.scenarios.runner import Failure, first_failure
@@ -115,10 +115,12 @@ class Editor:
         return library.process_counts(site(), "state", [self.place.key]).get(self.place.key, 1) - 1
 
     @cached_property
-    def uses(self) -> list[Reference]:
-        found = references_to(self.here.design.spec, self.place) if self.form.part is not None else []
-        outside = (each for each in found if self.place not in (each.source, each.source.parent))
-        return list({each.source: each for each in outside}.values())
+    def uses(self) -> list[Place]:
+        return users_of(self.here.design, self.place) if self.form.part is not None else []
+
+    @property
+    def question_fingerprint(self) -> str:
+        return deletion_fingerprint(self.here.design, self.place)
 
     @property
     def findings(self) -> list[Finding]:
@@ -135,29 +137,39 @@ class Editor:
                 return drafts.edit_draft(
                     site(), actor(), self.here.key, self.place, form.save_to, seen=form.seen.data or "", verb=verb
                 )
-            except Conflict as conflict:
-                self._meet(conflict)
+            except Outdated as outdated:
+                self._show_theirs()
+                if form.part is None:
+                    advice = "What you typed is still below. Saving again adds it anew, beside what is there now."
+                else:
+                    advice = "What you typed is still below. Save again to replace theirs with it."
+                raise Outdated(f"{outdated} {advice}") from None
         return None
 
-    def _meet(self, conflict: Conflict) -> None:
-        """Say what the other person made of it. Saving again is then a choice to replace that."""
-        self.form.seen.data = fingerprint(self.here.design, self.place)
-        if self.form.part is not None:
-            self.theirs = part_lines(self.here.design, self.place)
-            raise Conflict(f"{conflict} What you typed is still below. Save again to replace theirs with it.")
-        if self.place.outcome and (state := self.here.process.states.get(self.place.key)) and state.outcomes:
-            self.theirs = [f"Outcomes of {state.label}: {join_words(each.label for each in state.outcomes.values())}"]
-        raise Conflict(
-            f"{conflict} What you typed is still below. Saving again adds it anew, beside what is there now."
-        )
+    def _show_theirs(self) -> None:
+        """Say what the other person made of it. Going on is then a choice to replace that."""
+        design, place = self.here.design, self.place
+        self.form.seen.data = form_fingerprint(design, place)
+        self.theirs = part_lines(design, place) if self.form.part is not None else []
+        state = design.process.states.get(place.key) if place.section == "state" else None
+        is_beside_the_point = self.form.part is not None and (place.outcome or not self.asks_to_delete)
+        if state and state.outcomes and not is_beside_the_point:
+            self.theirs.append(f"Outcomes of {state.label}: {join_words(o.label for o in state.outcomes.values())}")
 
-    def delete(self) -> bool:
-        with self.form.showing_errors():
-            try:
-                drafts.delete_part(site(), actor(), self.here.key, self.place, self.form.seen.data or "")
-                return True
-            except Conflict as conflict:
-                self._meet(conflict)
+    def delete(self, asked: str | None, is_changed: bool) -> bool:
+        try:
+            drafts.delete_part(site(), actor(), self.here.key, self.place, self.form.seen.data or "", asked)
+        except Outdated as outdated:
+            self.is_changed, self.asks_to_delete = is_changed, self.form.part is not None
+            if self.asks_to_delete and not is_changed:
+                self.form = FORMS[self.place.kind](self.here.offers, self.place, formdata=None)
+            self._show_theirs()
+            advice = "Nothing has been deleted. Look at it again first." if self.asks_to_delete else ""
+            self.form.complain(Outdated(f"{outdated} {advice}".strip()))
+        except Invalid as error:
+            self.form.complain(error)
+        else:
+            return True
         return False
 
     def sentences(self, design: Design, place: Place) -> dict[str, str]:
@@ -183,7 +195,7 @@ class Editor:
         except Invalid as complaint:
             self.form.add_error(str(complaint))
             return None
-        if place == self.place and fingerprint(design, place) == fingerprint(self.here.design, place):
+        if place == self.place and form_fingerprint(design, place) == form_fingerprint(self.here.design, place):
             return design, place, self.findings  # with those that only exploring finds
         known = {finding[:4] for finding in self.here.findings}
         news = (each for each in quick_findings(design.process) if each.place == place or each[:4] not in known)

@@ -6,7 +6,7 @@ from flask import request
 
 from engine.definition.compiled import Outcome, State
 from engine.definition.design import Design
-from engine.definition.keys import fold
+from engine.definition.keys import fold_for_search
 from engine.definition.library import Library
 from engine.definition.places import Place
 from engine.definition.targets import read_target
@@ -30,13 +30,8 @@ def branch_of(state: State, library: Library) -> Branch:
 
 
 def states_found(here: ProcessPage) -> list[State]:
-    wanted = fold(request.args.get("q", "").strip())
-    states = here.process.states.values()
-    return (
-        [state for state in states if wanted in fold(state.label) or wanted in fold(state.key)]
-        if wanted
-        else list(states)
-    )
+    wanted = fold_for_search(request.args.get("q", "").strip())
+    return [state for state in here.process.states.values() if wanted in fold_for_search(f"{state.key} {state.label}")]
 
 
 def _deciders(design: Design, state: State) -> str:

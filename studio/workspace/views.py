@@ -9,12 +9,13 @@ from engine.definition.diff import changes
 from engine.definition.places import Place
 from engine.definition.process import CLOSING_KINDS
 from engine.definition.wording import counted, place_words
-from engine.definition.workbench import fingerprint
 from engine.operations.designs import drafts, library, saved_tests
 from engine.operations.designs.processes import open_process
+from engine.operations.designs.shown import copy_fingerprint, form_fingerprint
 from engine.operations.errors import NotFound
 from engine.operations.people.accounts import search_users
 from engine.operations.requests.usage import reorder_by_usage
+from engine.operations.seen import Outdated
 from studio.context import actor, announce, htmx, number_argument, site
 from studio.display import url_with
 from studio.parts.offers import SOURCES, TARGET_SOURCES
@@ -22,7 +23,8 @@ from studio.process.opening import ProcessPage
 from studio.widgets.picker import user_offer
 from studio.workspace.boards import BOARDS, start_preview
 from studio.workspace.editor import Editor, can_show
-from studio.workspace.table import NewRowForm, RowForm, other_design, row_at
+from studio.workspace.table import other_design, row_at
+from studio.workspace.table_forms import NewRowForm, RowForm
 
 blueprint = Blueprint("workspace", __name__, url_prefix="/processes/<key>")
 
@@ -86,7 +88,7 @@ def submit(key: str, tab: str) -> Response:
         return _trial(editor)
     if command == "save" and (saved := editor.save()) is not None:
         return _after_saving(ProcessPage(key), tab, saved, editor)
-    if command == "delete" and editor.delete():
+    if command == "delete" and editor.delete(request.form.get("asked"), "changed" in request.form):
         message = f"Deleted {place_words(here.process, place)}. Undo brings it back."
         return _moved_to(ProcessPage(key), tab, place.parent if tab == "design" else None, message)
     if command not in ("save", "delete"):
@@ -142,20 +144,24 @@ def save_row(key: str) -> Response:
         abort(404)
     if not can_show(here, place):
         raise NotFound("This row has been deleted or renamed. Reload the page.")
-    form, before = RowForm.of(here.offers, place), here.process
+    if "discard" in request.form:
+        return _row(here, place, RowForm.of(here.offers, place, formdata=None))
+    form = RowForm.of(here.offers, place)
     with form.showing_errors():
         drafts.edit_draft(
             site(), actor(), key, place, lambda bench: form.save_to(bench, place), seen=form.seen.data or ""
         )
-        here = ProcessPage(key)
-        form = RowForm.of(here.offers, place, formdata=None)
-    form.seen.data = fingerprint(here.design, place)
+        now = ProcessPage(key)
+        response = _row(now, place, RowForm.of(now.offers, place, formdata=None))
+        return announce(response, "toast", message=_saved_message(here.process, now.process, place))
+    return _row(here, place, form)
+
+
+def _row(here: ProcessPage, place: Place, form: RowForm) -> Response:
     other = other_design()
-    html = render_template(
-        "workspace/table_update.html", here=here, tab="table", row=row_at(here, other, place), form=form, other=other
-    )
-    response = make_response(html, form.status)
-    return response if form.errors else announce(response, "toast", message=_saved_message(before, here.process, place))
+    context = {"here": here, "tab": "table", "row": row_at(here, other, place), "form": form, "other": other}
+    form.seen.data = form_fingerprint(here.design, place)
+    return make_response(render_template("workspace/table_update.html", **context), form.status)
 
 
 @blueprint.post("/table/rows")
@@ -185,22 +191,27 @@ def offers(key: str, source: str) -> Response:
 
 
 @blueprint.get("/states/<state>/elsewhere")
-def elsewhere(key: str, state: str) -> str:
+def elsewhere(key: str, state: str, notice: str = "") -> str:
     """The other processes that use a state, and what copying its settings from the chosen one would change."""
     here = ProcessPage(key)
     uses = library.usages(site(), actor(), "state", state) if state in here.process.states else []
     others = [use.process for use in uses if use.process and use.process.key != here.key]
-    context: dict[str, Any] = {"here": here, "state": state, "others": others}
+    context: dict[str, Any] = {"here": here, "state": state, "others": others, "notice": notice}
     if chosen := next((other for other in others if other.key == request.args.get("source")), None):
         copied = drafts.try_copying(site(), actor(), key, state, open_process(site(), actor(), chosen.key).design)
-        context |= {"chosen": chosen, "changes": changes(here.design, copied)}
+        seen = copy_fingerprint(here.design, copied, Place("state", state))
+        context |= {"chosen": chosen, "changes": changes(here.design, copied), "seen": seen}
     return render_template("workspace/elsewhere.html", **context)
 
 
 @blueprint.post("/states/<state>/copy")
 def copy_context(key: str, state: str) -> Response:
     source = open_process(site(), actor(), request.args.get("source", "")).design
-    drafts.copy_context(site(), actor(), key, state, source)
+    try:
+        drafts.copy_context(site(), actor(), key, state, source, request.args.get("seen"))
+    except Outdated as outdated:
+        notice = f"{outdated} Nothing has been copied. Look at it again first."
+        return make_response(elsewhere(key, state, notice), 409, {"HX-Retarget": "#elsewhere"})
     return _moved_to(ProcessPage(key), "design", Place("state", state), f"Copied from {source.process.label}.")
 
 

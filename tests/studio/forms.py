@@ -19,7 +19,8 @@ def values_of(form):
         elif field.name == "textarea":
             sent.add(field["name"], field.text.removeprefix("\r").removeprefix("\n").replace("\n", "\r\n"))
         elif field.get("type") not in ("checkbox", "radio", "file") or field.has_attr("checked"):
-            sent.add(field["name"], field.get("value", ""))
+            is_one_line = field.get("type", "text") == "text"
+            sent.add(field["name"], field.get("value", "").replace("\n", "" if is_one_line else "\r\n"))
     return sent
 
 

@@ -7,12 +7,12 @@ from io import BytesIO
 
 from engine.checks.thorough import Report
 from engine.definition.places import Place
-from engine.definition.workbench import fingerprint
 from engine.operations.access import CONSOLE
 from engine.operations.administration.endpoints import add_endpoint
 from engine.operations.administration.site_setup import set_site_address
 from engine.operations.designs import dry_runs, library, library_edits
 from engine.operations.designs.processes import create_process, open_process
+from engine.operations.designs.shown import form_fingerprint
 from engine.operations.designs.transfer import import_document
 from engine.operations.designs.versions import publish
 from engine.operations.people import members
@@ -116,7 +116,7 @@ class Furnished:
         self.known |= {
             "digest": opened.design.digest,
             "edit": opened.undo.id,
-            "row": fingerprint(opened.design, Place.read("VOTE.AGREED")),
+            "row": form_fingerprint(opened.design, Place.read("VOTE.AGREED")),
             "wording": library_edits.wording_seen(library.read_library(site, owner), "state", "SPARE"),
         }
 

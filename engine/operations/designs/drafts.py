@@ -1,9 +1,10 @@
 """Editing a draft."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
-from sqlalchemy import select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from engine.definition.design import Design
@@ -11,10 +12,12 @@ from engine.definition.library_changes import changed_items
 from engine.definition.merge import merge
 from engine.definition.places import Place, part_at
 from engine.definition.wording import place_words
-from engine.definition.workbench import EditError, Workbench, fingerprint, settings_at
+from engine.definition.workbench import EditError, Workbench, settings_at
 from engine.operations.access import Actor, process_to_edit, process_to_test
 from engine.operations.designs.designing import designing, workbench
-from engine.operations.errors import Conflict, Invalid
+from engine.operations.designs.shown import copy_fingerprint, deletion_fingerprint, form_fingerprint
+from engine.operations.errors import Invalid
+from engine.operations.seen import Outdated, require_as_seen
 from engine.operations.site import Site
 from engine.store.tables.drafts import DraftEdit, ProcessRow
 from engine.store.tables.people import Account
@@ -46,9 +49,11 @@ def edit_draft(
     with designing(site, actor) as work:
         row = _process_for(work.session, actor, key, at.section)
         before = work.editable_draft(row)
-        if seen is not None and not at.is_new and seen != fingerprint(before, at):
-            raise Conflict(_who_changed(work.session, row, at, before))
-        after, place = _apply(workbench(work.session, row.id, before), change)
+        edits = select(DraftEdit).filter_by(process_id=row.id).order_by(DraftEdit.id.desc()).limit(1)
+        with _naming_who(work.session, edits.filter_by(place=str(at)), at, before):
+            _require(None if at.is_new else seen, form_fingerprint(before, at))
+        with _naming_who(work.session, edits, at, before):
+            after, place = _apply(workbench(work.session, row.id, before), change)
         if _is_unchanged(before, after, place):
             return place
         work.library = after.library
@@ -72,15 +77,24 @@ def _name_of(design: Design, place: Place) -> str:
     )
 
 
-def _who_changed(session: Session, row: ProcessRow, place: Place, design: Design) -> str:
-    edits = select(Account, DraftEdit.summary).join(DraftEdit).filter_by(process_id=row.id, place=str(place))
-    account, summary = session.execute(edits.order_by(DraftEdit.id.desc()).limit(1)).first() or (None, "")
-    is_gone = part_at(design.spec, place) is None
-    if is_gone and not summary.startswith("Deleted"):
-        # The edit that took it away is recorded under its new key, or under its state.
-        return "Someone renamed or deleted this while you were editing it."
-    who = Actor.of(account).display_name if account else "Someone"
-    return f"{who} {'deleted' if is_gone else 'changed'} this while you were editing it."
+def _require(seen: str | None, now: str) -> None:
+    require_as_seen(seen, now, "Someone changed this while you were editing it.")
+
+
+@contextmanager
+def _naming_who(session: Session, suspect: Select[DraftEdit], place: Place, design: Design) -> Iterator[None]:
+    """Say who has made things outdated, if the `suspect` edit was of this part or of one of its outcomes."""
+    try:
+        yield
+    except Outdated:
+        edit, is_gone = session.scalar(suspect), part_at(design.spec, place) is None
+        if is_gone and not (edit and edit.summary.startswith("Deleted")):
+            # The edit that took it away is recorded under its new key, or under its state.
+            raise Outdated("Someone renamed or deleted this while you were editing it.") from None
+        if edit is None or place not in (edited := Place.read(edit.place), edited.parent):
+            raise
+        who = Actor.of(session.get_one(Account, edit.user_id)).display_name if edit.user_id else "Someone"
+        raise Outdated(f"{who} {'deleted' if is_gone else 'changed'} this while you were editing it.") from None
 
 
 def try_change(site: Site, actor: Actor, key: str, at: Place, change: Change) -> tuple[Design, Place]:
@@ -96,8 +110,14 @@ def can_change_key(site: Site, actor: Actor, key: str, place: Place) -> bool:
         return workbench(session, row.id, site.draft(session, row)).can_change_key(place)
 
 
-def delete_part(site: Site, actor: Actor, key: str, place: Place, seen: str | None = None) -> None:
+def delete_part(
+    site: Site, actor: Actor, key: str, place: Place, seen: str | None = None, asked: str | None = None
+) -> None:
+    """`seen` is the fingerprint of the part's form, and `asked` that of the question whether to delete it."""
+
     def change(bench: Workbench) -> Place:
+        if asked is not None:
+            _require(asked, deletion_fingerprint(bench.before, place))
         bench.remove(place)
         return place
 
@@ -112,21 +132,22 @@ def move_part(site: Site, actor: Actor, key: str, place: Place, position: int) -
     edit_draft(site, actor, key, place, change, verb="Moved")
 
 
-def _copy_from(source: Design, place: Place, bench: Workbench) -> Place:
+def _copy_from(source: Design, place: Place, seen: str | None, bench: Workbench) -> Place:
     if place.key not in source.spec.states:
         raise EditError(f"{source.process.label} does not use this state.")
     merged = merge(bench.before.library, source.document)
     bench.adopt(merged.processes[source.key], merged.library, place)
+    _require(seen, copy_fingerprint(bench.before, bench.result(), place))
     return place
 
 
-def copy_context(site: Site, actor: Actor, key: str, state: str, source: Design) -> None:
+def copy_context(site: Site, actor: Actor, key: str, state: str, source: Design, seen: str | None = None) -> None:
     """Give a state the settings that it has in another process, with the parts that those settings name."""
     place = Place("state", state)
-    edit_draft(site, actor, key, place, partial(_copy_from, source, place), verb="Copied the settings of")
+    edit_draft(site, actor, key, place, partial(_copy_from, source, place, seen), verb="Copied the settings of")
 
 
 def try_copying(site: Site, actor: Actor, key: str, state: str, source: Design) -> Design:
     """The draft as `copy_context` would leave it."""
     place = Place("state", state)
-    return try_change(site, actor, key, place, partial(_copy_from, source, place))[0]
+    return try_change(site, actor, key, place, partial(_copy_from, source, place, None))[0]

@@ -82,7 +82,13 @@ const answers = (() => {
 
   // The table's rows save themselves, each on its own.
   const rowsSent = new WeakMap();
-  document.addEventListener("htmx:beforeSend", ({ target, detail }) => target.matches("tr") && rowsSent.set(detail.xhr, valuesOf(target)));
+  document.addEventListener("htmx:beforeSend", ({ detail: { xhr, target: row } }) => {
+    if (!row.matches("tr")) return;
+    rowsSent.set(xhr, valuesOf(row));
+    xhr.addEventListener("loadend", () => row.toggleAttribute("data-unsaved", xhr.status !== 200));
+  });
+  // One that is not saved outlasts a search or another page of the table.
+  Idiomorph.defaults.callbacks.beforeNodeRemoved = (node) => !node.matches?.("tr[data-unsaved]");
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     const { xhr, target: row } = detail;
     if (!rowsSent.has(xhr) || xhr.status !== 200 || rowsSent.get(xhr) === valuesOf(row)) return;

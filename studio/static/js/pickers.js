@@ -1,6 +1,18 @@
 // Selects marked data-picker offer matches as you type, and can turn a typed name into something new.
 {
   const NEW = "new:";
+  // As `fold_for_search` does on the server, whose matches must not be filtered out again here.
+  const AS_TYPED = { ı: "i", ø: "o", ł: "l", đ: "d", ð: "d", ħ: "h", ß: "ss", ς: "σ", æ: "ae", œ: "oe", þ: "th", "‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-" };
+  const folded = (text) => text.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "").normalize("NFC").replace(/./gu, (letter) => AS_TYPED[letter] ?? letter);
+  // Every typed word must be there. Short names, and those that begin with a word, come first.
+  const scorer = (typed) => {
+    const words = folded(typed).split(/\s+/).filter(Boolean);
+    return ({ text, alias = "" }) => {
+      const names = [text, alias].map(folded);
+      const scores = words.map((word) => Math.max(...names.map((name) => name.includes(word) && word.length / name.length + name.startsWith(word) / 2)));
+      return scores.includes(0) ? 0 : scores.reduce((sum, score) => sum + score, 1);
+    };
+  };
 
   const enhance = (select) => {
     const { creates, url, placeholder } = select.dataset;
@@ -20,6 +32,7 @@
       createFilter: (text) => text.trim() && !named(text),
       shouldLoad: () => Boolean(url),
       searchField: ["text", "alias"],
+      score: scorer,
       // Not `preload`, whose empty search can come after the first keys, and then takes the place of theirs.
       onFocus() {
         if (url) this.load(this.inputValue());
@@ -41,8 +54,10 @@
             htmx.trigger(document.body, "toast", { message: "The matches could not be fetched.", isError: true });
           });
       },
-      onItemAdd() {
+      onItemAdd(value) {
         this.setTextboxValue("");
+        // Beside Anyone, a narrower choice would change nothing. Only the requester is not among them.
+        if (!["anyone", "requester"].includes(value) && "narrows" in select.dataset) this.removeItem("anyone");
       },
       render: {
         option: ({ text, group, alias }, escape) =>
@@ -96,10 +111,10 @@
   document.addEventListener("htmx:beforeCleanupElement", ({ target }) => target.tomselect?.destroy());
 
   // Morphing leaves alone what is in use: a picker, a list in which something is dragged, and a row of the table that
-  // is being typed or saved. Other pickers are made anew.
+  // is being typed or is not saved yet. Other pickers are made anew.
   const chosenIn = (field) => String([...field.querySelectorAll("option[selected]")].map((option) => option.value));
   Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) => {
-    if (old.matches?.("tr.htmx-request") && fresh.parentElement?.matches("tbody")) return false;
+    if (old.matches?.("tr:is(.htmx-request, [data-unsaved])") && fresh.parentElement?.matches("tbody")) return false;
     if (old.matches?.("[data-sortable]:has(.sortable-chosen), [data-keeps-input] > .field")) return false;
     const picker = old.matches?.(".field") && old.querySelector(":scope > .tomselected")?.tomselect;
     const isInUse = picker && old.contains(typeAhead.focused()) && !old.closest("#new-row");

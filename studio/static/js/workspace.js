@@ -100,7 +100,6 @@ if (document.getElementById("board")) {
     }
   });
 
-  document.addEventListener("click", ({ target }) => target.closest("[data-resends]") && htmx.trigger(target.closest("tr"), "change"));
   board.addEventListener("htmx:beforeSend", ({ target }) => target.id === "new-row" && typeAhead.hold({ freezes: target }));
   document.addEventListener("row-added", () => typeAhead.focus(document.getElementById("new-outcome")));
 } else {
