@@ -20,7 +20,7 @@ def entered(field: Any) -> object:
         case ValueInput():
             return list(dict.fromkeys(filter(None, map(_text, field.texts))))
         case Picker():
-            return list(dict.fromkeys(field.data))
+            return list(dict.fromkeys(filter(None, map(_text, field.data))))
         case TextAreaField():
             return _text(field.data)
         case StringField():

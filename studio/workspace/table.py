@@ -7,6 +7,7 @@ from flask import request
 
 from engine.definition.compiled import Outcome, Process
 from engine.definition.design import Design
+from engine.definition.diff import Change, changes
 from engine.definition.diff_beside import differences_beside
 from engine.definition.keys import fold_for_search
 from engine.definition.places import Place
@@ -54,6 +55,13 @@ def other_design() -> Design | None:
     return open_process(site(), actor(), key).design if key else None
 
 
+def _without_a_row(ours: Design, theirs: Design) -> list[Change]:
+    """An outcome's row also tells of its state, so this leaves the states that have none, and all other parts."""
+    rows = {*_places(ours, False), *_places(theirs, False)}
+    told = rows | {place.parent for place in rows if place.outcome}
+    return [change for change in changes(theirs, ours) if change.place not in told]
+
+
 def table(here: ProcessPage, selected: Place | None) -> dict[str, Any]:
     other, wanted = other_design(), fold_for_search(request.args.get("q", "").strip())
     by_state: dict[tuple[str, str], dict[Place, None]] = {}
@@ -72,5 +80,6 @@ def table(here: ProcessPage, selected: Place | None) -> dict[str, Any]:
         "rows": [(row_at(here, other, place), RowForm.of(offers, place, formdata=None)) for place in page.items],
         "new_row": NewRowForm.of(offers, Place("state", "", ""), formdata=None),
         "other": other,
+        "changes": _without_a_row(here.design, other) if other else [],
         "others": [listing for listing in list_processes(site(), actor()) if listing.key != here.key],
     }
