@@ -27,11 +27,15 @@ const unsaved = (() => {
     xhr.addEventListener("loadend", () => putBack(texts));
   });
 
-  // A form that posts without htmx loads a whole page, so the others' texts wait in the tab's storage.
+  // When a post leads to a whole new page, the other forms' texts wait in the tab's storage.
   let isPosting = false;
-  addEventListener("submit", ({ target, defaultPrevented }) => {
-    isPosting = !defaultPrevented && target.method === "post" && Boolean(target.closest("main"));
-    if (isPosting && guarded().length) sessionStorage.setItem(STORED, JSON.stringify(typedBeside(target.closest("[data-guarded]"))));
+  const carryOver = (sender) => {
+    isPosting = true;
+    if (guarded().length) sessionStorage.setItem(STORED, JSON.stringify(typedBeside(sender.closest("[data-guarded]"))));
+  };
+  addEventListener("submit", ({ target, defaultPrevented }) => !defaultPrevented && target.matches("main [method=post]") && carryOver(target));
+  document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr, requestConfig: { elt, verb } } }) => {
+    if (verb === "post" && xhr.getResponseHeader("HX-Redirect")) carryOver(elt);
   });
   addEventListener("beforeunload", (event) => {
     if (isPosting ? document.querySelector(".editor.is-changed") : isAny()) event.preventDefault();

@@ -40,9 +40,9 @@ def test_new_rows_and_dialogs_take_what_was_typed_before_they_came(site, owner, 
         page.locator("#part-save").click()
     failed, activity = stored().states["INTERVIEW"].outcomes["FAILED"], stored().activities["TELL_HANA"]
     assert failed.plain()["next"] == [
-        "APPLICATION_CLOSED",
+        {"to": "APPLICATION_CLOSED", "otherwise": True},
         {"to": "KEEP_ON_FILE", "when": {"score": {"gt": 7}}, "then": "TELL_HANA"},
-        "보류",
+        {"to": "보류", "otherwise": True},
     ]
     assert (activity.to, activity.subject) == (("user:hana",), "Kept")
 
