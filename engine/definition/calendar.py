@@ -9,8 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, ValidationInfo, field_vali
 
 from engine.definition.dates import read_date
 from engine.definition.durations import Duration
-from engine.definition.public_holidays import countries as countries
-from engine.definition.public_holidays import read_region, year_of, years_known
+from engine.definition.public_holidays import countries, read_region, year_of, years_known
 from engine.definition.settings import AnyCase, Label, Listed, Settings, nearest
 from engine.definition.working_hours import check_hours, length_of, read_hours
 

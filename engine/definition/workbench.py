@@ -1,7 +1,5 @@
 """The changes that a designer makes to one process, and what they add to the library on the way."""
 
-import hashlib
-import json
 from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from typing import Any
 
@@ -70,15 +68,6 @@ def settings_at(process: ProcessSpec, place: Place) -> dict[str, Any] | None:
     if place.section == "scenario" and part is not None:
         return {"steps": [step.plain() for step in part]}
     return None if part is None else part.plain(without=INNER_PARTS.get(place.kind))
-
-
-def fingerprint(design: Design, place: Place) -> str:
-    """Changes when anything that the part's form shows does."""
-    shown: list[Any] = [settings_at(design.spec, place)]
-    if place.kind == "state" or place.kind == "outcome":
-        item = design.library.item(place.level, place.own_key)
-        shown += [item.label, item.description, item.children if place.kind == "outcome" else None]
-    return hashlib.sha256(json.dumps(shown).encode()).hexdigest()[:20]
 
 
 class Workbench:
