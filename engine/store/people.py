@@ -1,6 +1,7 @@
 """Loading the people of a process as the step wants them."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select
@@ -8,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from engine.definition.keys import fold
 from engine.run.people import Absence, People
+from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.people import Account, Member, ProcessRole
 from engine.store.tables.requests import AbsenceRow
 
@@ -41,6 +43,14 @@ def load_groups(connection: Connection, process_id: int) -> dict[str, frozenset[
 def load_role(session: Session | Connection, process_id: int, role: str) -> frozenset[str]:
     holders = select(Account.name).join(ProcessRole).filter_by(process_id=process_id, role=role)
     return frozenset(session.scalars(holders))
+
+
+def sole_admin_of(session: Session, account: Account) -> Sequence[ProcessRow]:
+    """The processes that this person is an admin of, and nobody else who is active."""
+    admins = select(ProcessRole.process_id).filter_by(role="admin")
+    others = admins.join(Account).where(Account.active, Account.id != account.id)
+    own = ProcessRow.id.in_(admins.filter_by(user_id=account.id))
+    return session.scalars(select(ProcessRow).where(own, ProcessRow.id.not_in(others)).order_by(ProcessRow.id)).all()
 
 
 class Places(NamedTuple):

@@ -5,16 +5,18 @@ from flask.typing import ResponseReturnValue
 
 from engine.operations.administration.site_setup import open_settings
 from engine.operations.people import absences, users
+from engine.operations.people.leaving import preview_leaving
 from engine.operations.people.password_links import Link, links_made, new_password_link
 from engine.operations.seen import Outdated
 from engine.store.password_links import link_path
-from studio.admin import people_file
+from studio.admin import leaving, people_file
 from studio.admin.user_forms import NewUserForm, UserForm
 from studio.context import actor, go_to, number_argument, site
 from studio.profile.forms import AbsenceForm
 
 blueprint = Blueprint("users", __name__)
 blueprint.register_blueprint(people_file.blueprint)
+blueprint.register_blueprint(leaving.blueprint)
 
 
 @blueprint.get("/users")
@@ -50,6 +52,7 @@ def _user_page(
         absences=absences.list_absences(site(), actor(), user.name),
         links_made=links_made(site(), actor(), user.name),
         refusal=refusal,
+        dependents=[] if user.active else preview_leaving(site(), actor(), user.name).dependents,
     )
 
 
@@ -97,8 +100,8 @@ def link() -> ResponseReturnValue:
         return _user_page(users.open_user(site(), actor(), name), refusal=str(error)), 409
 
 
-@blueprint.post("/user/<any(deactivate, reactivate):change>")
-def set_active(change: str) -> Response:
+@blueprint.post("/user/reactivate")
+def reactivate() -> Response:
     name = request.form["name"]
-    users.set_active(site(), actor(), name, change == "reactivate")
-    return go_to(url_for(".edit", name=name), f"{change.capitalize()}d {name}.")
+    users.set_active(site(), actor(), name, True)
+    return go_to(url_for(".edit", name=name), f"Reactivated {name}.")

@@ -82,7 +82,7 @@ def list_absences(site: Site, actor: Actor, person: str) -> list[PlannedAbsence]
     _require_self_or_admin(actor, person)
     away, other = aliased(Account), aliased(Account)
     query = select(AbsenceRow, away, other).join(away, AbsenceRow.user_id == away.id)
-    query = query.join(other, AbsenceRow.stand_in_id == other.id).where(AbsenceRow.ends > site.now())
+    query = query.join(other, AbsenceRow.stand_in_id == other.id).where(AbsenceRow.ends > site.now(), away.active)
     query = query.where(or_(away.folded_name == fold(person), other.folded_name == fold(person)))
     with site.database.read() as session:
         return [

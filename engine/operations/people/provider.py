@@ -12,6 +12,7 @@ from authlib.common.errors import AuthlibBaseError
 from authlib.integrations.base_client import BaseApp, FrameworkIntegration, OAuth2Mixin, OpenIDMixin
 from authlib.integrations.requests_client import OAuth2Session
 from requests import RequestException
+from requests.exceptions import SSLError
 
 from engine.operations.errors import Invalid
 from engine.store.site_settings import Provider
@@ -50,6 +51,12 @@ def _asking(provider: Provider) -> Iterator[None]:
         raise Invalid(f"Sign-on with {provider.label} failed: {str(error)[:300]}") from None
     except (ValueError, TypeError, KeyError, AttributeError):
         raise Invalid(f"{provider.issuer} did not answer as an OpenID Connect provider does.", "issuer") from None
+    except SSLError:
+        raise Invalid(
+            f"No secure connection to {provider.issuer} could be made. Check that its certificate is valid for that "
+            "name, and from an authority that this server trusts.",
+            "issuer",
+        ) from None
     except RequestException as error:
         said = "cannot be reached" if error.response is None else f"answered {error.response.status_code}"
         raise Invalid(f"{provider.issuer} {said}.", "issuer") from None

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import select
 from sqlalchemy.orm import Session, aliased
 
-from engine.operations.access import Actor, audit, require_site_admin
+from engine.operations.access import Actor, audit, label_of, require_site_admin
 from engine.operations.errors import Invalid
 from engine.operations.inputs import checked_email, checked_line
 from engine.operations.matching import page_matching
@@ -17,6 +17,7 @@ from engine.operations.people.sessions import end_access
 from engine.operations.requests.reseating import changing_people
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
+from engine.store.people import sole_admin_of
 from engine.store.tables.people import Account
 
 
@@ -133,15 +134,21 @@ def _keep_an_admin(session: Session, leaving: Account, about: str | None = None)
 
 
 def set_active(site: Site, actor: Actor, name: str, active: bool) -> None:
-    """Deactivating ends the person's sessions, links and API tokens for good."""
     require_site_admin(actor)
     with site.database.write() as session, changing_people(site, session, actor):
-        account = existing_account(session, name)
-        if account.active == active:
-            return
-        if not active:
-            if account.is_admin:
-                _keep_an_admin(session, account)
-            end_access(session, account)
-        account.active = active
-        audit(session, actor, f"{'Reactivated' if active else 'Deactivated'} {account.name}")
+        switch_account(session, actor, existing_account(session, name), active=active)
+
+
+def switch_account(session: Session, actor: Actor, account: Account, *, active: bool) -> None:
+    """Deactivating ends the person's sessions, links and API tokens for good. Call it within `changing_people`."""
+    if account.active == active:
+        return
+    if not active:
+        if account.is_admin:
+            _keep_an_admin(session, account)
+        if orphans := sole_admin_of(session, account):
+            message = f"{account.name} is the last active admin of {label_of(orphans[0])}. Hand that on to someone."
+            raise Invalid(message, "successor")
+        end_access(session, account)
+    account.active = active
+    audit(session, actor, f"{'Reactivated' if active else 'Deactivated'} {account.name}")

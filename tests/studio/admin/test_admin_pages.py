@@ -32,7 +32,7 @@ def test_every_admin_route_refuses_users_and_visitors(app, site, signed_in, visi
     rules = [rule for rule in app.url_map.iter_rules() if rule.endpoint.startswith("admin.")]
     assert len(rules) > 20
     for rule in rules:
-        values = {"status": "held", "number": 1, "change": "deactivate"}
+        values = {"status": "held", "number": 1}
         for method in rule.methods & {"GET", "POST"}:
             url = urls.build(rule.endpoint, {name: values[name] for name in rule.arguments}, method)
             assert getattr(designer, method.lower())(url, data={"name": "kim"}).status_code == 403, url

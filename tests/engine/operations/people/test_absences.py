@@ -26,7 +26,7 @@ def test_a_stand_in_is_waited_for_between_the_dates_and_history_names_both(live,
     assert live.found("other", "waiting") == [second.id, first.id]
     live.decide(first, "other", "OK")
     clock.advance(days=1)
-    assert (live.found("other", "waiting"), live.found("other")) == ([], [first.id])
+    assert (live.found("other", "waiting"), live.found("other")) == ([], [])
     history = open_request(live.site, live["boss"], first.id).history
     assert [(event.actor, event.seat) for event in history if isinstance(event, Voted)] == [("other", "boss")]
     assert list_absences(live.site, live["boss"], "boss") == []

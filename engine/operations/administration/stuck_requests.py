@@ -1,0 +1,72 @@
+"""How many requests are stuck in each process, and what would free them. A site admin sees none of their content."""
+
+from collections import Counter
+from typing import Literal, NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from engine.definition.targets import Target
+from engine.definition.wording import target_words
+from engine.operations.access import Actor, label_of, require_site_admin
+from engine.operations.site import Site
+from engine.run.eligibility import tallies
+from engine.run.situation import Situation
+from engine.run.standing import is_stuck
+from engine.store.requests import terms
+from engine.store.requests.counting import open_rows_under
+from engine.store.tables.drafts import ProcessRow
+
+
+class Cause(NamedTuple):
+    kind: Literal["user", "group", "admins", "manager", "other"]
+    name: str = ""  # of the group, or of the user who has no active account
+
+
+class Trouble(NamedTuple):
+    """A request may have several causes."""
+
+    process: str
+    label: str
+    admins: list[str]  # who are active
+    stuck: int
+    causes: list[tuple[Cause, int]]
+
+
+def troubled_processes(site: Site, actor: Actor) -> list[Trouble]:
+    """Those with stuck requests, or with no active admin. It judges every open request."""
+    require_site_admin(actor)
+    with site.database.read() as session:
+        rows = session.scalars(select(ProcessRow).order_by(ProcessRow.folded_key)).all()
+        found = ((row, _trouble(site, session, row)) for row in rows)
+        return [trouble for row, trouble in found if trouble.stuck or not (trouble.admins or row.archived)]
+
+
+def _trouble(site: Site, session: Session, process: ProcessRow) -> Trouble:
+    connection, now, people = session.connection(), site.now(), site.people(session, process.id)
+    stuck, causes = 0, Counter[Cause]()
+    for row in open_rows_under(connection, [terms.in_process(process.id, "open")]):
+        situation = site.stored_request(connection, row, now).situation
+        if is_stuck(situation):
+            stuck += 1
+            causes.update(_causes(situation))
+    return Trouble(process.key, label_of(process), sorted(people.admins & people.active), stuck, sorted(causes.items()))
+
+
+def _causes(situation: Situation) -> set[Cause]:
+    pools = (pool for outcome, tally in tallies(situation).items() if outcome.awaited for pool in tally.pools)
+    short = {target for pool in pools if len(pool) < pool.seats for target in pool.action.by}
+    return {cause for target in short for cause in _causes_at(situation, target)} or {Cause("other")}
+
+
+def _causes_at(situation: Situation, target: Target) -> list[Cause]:
+    request, people = situation.request, situation.people
+    named = {request.handed.get(name, name) for name in situation.named(target, request.data)}
+    causes = [Cause("user", name) for name in named - people.active]
+    if target.kind == "group":
+        causes.append(Cause("group", target_words(situation.process, target)))
+    elif target.kind == "admins":
+        causes.append(Cause("admins"))
+    elif target.kind == "manager" and not named:
+        causes.append(Cause("manager"))
+    return causes

@@ -1,0 +1,37 @@
+"""Deactivating a user, and handing on what depends on them."""
+
+from typing import Any
+
+from flask import Blueprint, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from engine.operations.people import users
+from engine.operations.people.leaving import Leaving, deactivate, preview_leaving
+from studio.context import actor, go_to, site
+from studio.widgets.picker import Picker
+from studio.widgets.stored import PeopleForm
+
+blueprint = Blueprint("leaving", __name__)
+
+
+class LeavingForm(PeopleForm):
+    successor = Picker("Successor", description="Takes over what is ticked. Without one, nothing is handed on.")
+
+    def __init__(self, **more: Any) -> None:
+        super().__init__(**more)
+        self.successor.url = url_for("people.search")
+
+
+@blueprint.route("/user/deactivate", methods=["GET", "POST"])
+def confirm() -> ResponseReturnValue:
+    user, form = users.open_user(site(), actor(), request.values.get("name", "")), LeavingForm()
+    chosen, successor = request.form.getlist("chosen"), form.successor.one
+    if form.is_submitted():
+        with form.showing_errors():
+            # Whoever sends no fingerprint has been shown nothing.
+            deactivate(site(), actor(), user.name, successor, chosen, request.form.get("seen", Leaving([]).seen))
+            message = f"Deactivated {user.name}." if user.active else "Handed on." if successor else ""
+            return go_to(url_for("admin.users.edit", name=user.name), message)
+    leaving = preview_leaving(site(), actor(), user.name, None if form.successor.errors else successor)
+    unticked = set(request.form.getlist("listed")).difference(chosen)
+    return render_template("admin/leaving.html", user=user, form=form, leaving=leaving, unticked=unticked), form.status
