@@ -21,7 +21,8 @@ from engine.formats.tables.spreadsheets import CellValue, Table, text_width
 # Excel's limits. A sheet also stays under 2 GB, beyond which it would need ZIP64, which not every reader has.
 ROWS_A_SHEET = 1_048_576
 _SHEET_BYTES = 1_900_000_000
-_LONGEST_TEXT, _MOST_DIGITS = 32_767, 15
+_LONGEST_TEXT, _MOST_DIGITS = 32_767, 15  # Text is counted in UTF-16 units, of which an emoji takes two.
+_CUT = "… [Cut here, since an Excel cell holds no more. The CSV export has the whole text.]"
 _DAY_ZERO, _FIRST_DAY = date(1899, 12, 30), date(1900, 3, 1)
 _WIDTH = 20
 _LINE_POINTS, _MOST_POINTS = 15, 409
@@ -155,8 +156,14 @@ def _cell(value: CellValue) -> str:
 @lru_cache(maxsize=128)
 def _text_cell(text: str, style: int = _PLAIN) -> str:
     style = style or (_QUOTED if guarded(text) != text else _PLAIN)  # It stays text even when someone edits it.
-    content = escape(_ESCAPED.sub(lambda match: f"_x{ord(match[0]):04X}_", text[:_LONGEST_TEXT]), quote=False)
+    content = escape(_ESCAPED.sub(lambda match: f"_x{ord(match[0]):04X}_", _fitting(text)), quote=False)
     return f'<c t="inlineStr" s="{style}"><is><t xml:space="preserve">{content}</t></is></c>'
+
+
+def _fitting(text: str) -> str:
+    if len(text) * 2 <= _LONGEST_TEXT or len(units := text.encode("utf-16-le")) <= 2 * _LONGEST_TEXT:
+        return text
+    return units[: 2 * (_LONGEST_TEXT - len(_CUT))].decode("utf-16-le", "ignore") + _CUT  # never half a pair
 
 
 def _relations(targets: Sequence[tuple[str, str]]) -> str:

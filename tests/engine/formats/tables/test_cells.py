@@ -86,3 +86,12 @@ def test_what_is_no_workbook_is_refused():
     for content in (b"", b"a,b", workbook_of([])[:900], other.getvalue()):
         with pytest.raises(FileError, match="not an Excel workbook"):
             read_sheets(content, "a.xlsx")
+
+
+@pytest.mark.parametrize("text", ["a" * 40_000, "😀" * 20_000, "a" + "😀" * 20_000], ids=["letters", "pairs", "odd"])
+def test_text_that_a_cell_cannot_hold_says_that_it_is_cut(text):
+    fitting = "😀" * 16_383 + "a"
+    whole, cut = read_sheets(workbook_of([[fitting, text]]), "a.xlsx")[0].rows[1].cells
+    start, _, mark = cut.partition("…")
+    assert (whole, text.startswith(start), "CSV export has the whole text" in mark) == (fitting, True, True)
+    assert 32_765 < len(cut.encode("utf-16-le")) // 2 <= 32_767
