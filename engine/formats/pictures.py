@@ -33,7 +33,8 @@ def part_shown(process: Process, view: View) -> str:
 def titled_view(process: Process, options: ExportOptions) -> View:
     view = options.view or View()
     heading = ": ".join(filter(None, (process.label, part_shown(process, view))))
-    return replace(view, title=view.title or f"{' '.join(heading.split())}\n{options.version}".strip())
+    about = (options.overlay and options.overlay.subject) or options.version
+    return replace(view, title=view.title or f"{' '.join(heading.split())}\n{about}".strip())
 
 
 @contextmanager

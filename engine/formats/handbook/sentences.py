@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from engine.definition import wording
 from engine.definition.compiled import Activity, Option, Outcome, Process, State
 from engine.definition.fields import Field, value_as_text
+from engine.definition.public_holidays import place_name
 from engine.definition.wording import join_words, sentence_case
 
 FIELD_TYPES = {"long_text": "Long text", "boolean": "Yes or no", "file": "Files"}
@@ -84,10 +85,12 @@ def deadlines(process: Process, state: State) -> Iterator[str]:
 
 def working_time(process: Process) -> str:
     calendar = process.spec.calendar
-    holidays = [f"public holidays in {calendar.country}"] if calendar.country else []
+    place = f"{calendar.country}-{calendar.region}".rstrip("-")
+    holidays = [f"public holidays in {place_name(place)}"] if calendar.country else []
     closed = join_words([*holidays, *map(str, calendar.closed)])
     days = join_words(day.capitalize() for day in calendar.workdays)
-    return f"Working time is {calendar.hours} ({calendar.timezone}) on {days}{closed and f', except {closed}'}."
+    usual = f"Working time is {calendar.hours} ({calendar.timezone}) on {days}{closed and f', except {closed}'}."
+    return f"{usual} These are working days too: {join_words(map(str, calendar.open))}." if calendar.open else usual
 
 
 def about_field(field: Field) -> Iterator[str]:

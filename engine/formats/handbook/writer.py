@@ -30,6 +30,7 @@ def _template() -> Template:
 def write_handbook(process: Process, options: ExportOptions) -> Output:
     # The text covers every enabled state, and so must the pictures.
     view = replace(options.view or View(), title="", around=None, phase=None, overview=False, disabled=False)
+    view = replace(view, direction="down")  # A page is upright, and would shrink a wide picture past reading.
 
     def picture(view: View) -> str:
         with laying_out():
@@ -37,13 +38,12 @@ def write_handbook(process: Process, options: ExportOptions) -> Output:
 
     states = [state for state in process.states.values() if not state.disabled]
     chapters = _chapters(states) if view.phases else {"": states}
-    upright = replace(view, direction="down")
     page = _template().render(
         process=process,
         version=options.version,
-        diagram=picture(replace(upright, overview=True) if len(chapters) > 1 else view),
+        diagram=picture(replace(view, overview=True) if len(chapters) > 1 else view),
         chapters=chapters,
-        pictures={phase: picture(replace(upright, phase=phase)) for phase in chapters if phase},
+        pictures={phase: picture(replace(view, phase=phase)) for phase in chapters if phase},
         roles={role: _duties(by_state, states) for role, by_state in responsibilities(process).items()},
         rules=[rule_words(process, rule) for rule in process.spec.rules],
         states=states,

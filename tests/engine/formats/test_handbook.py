@@ -3,6 +3,7 @@ from functools import cache
 import pytest
 from bs4 import BeautifulSoup
 
+from engine.diagram.view import View
 from engine.formats.catalog import ExportOptions, write_any
 from engine.formats.process_file import read_file
 from tests.engine.formats.samples import AWKWARD, EXAMPLES, TESTS, awkward_document, only_process
@@ -70,3 +71,8 @@ def test_what_is_disabled_is_left_out_with_a_note():
     written = write_any(EXAMPLES["TECHNICAL_JOB_APPLICATION"], "html")
     assert b"Candidate cancelled" not in written.content
     assert written.notes == ("The handbook leaves out what is disabled.",)
+
+
+def test_its_pictures_are_upright_like_the_page_whatever_the_screen_shows():
+    sideways = write_any(EXAMPLES["PURCHASE_REQUEST"], "html", ExportOptions(View(direction="right")))
+    assert sideways.content == write_any(EXAMPLES["PURCHASE_REQUEST"], "html").content
