@@ -99,11 +99,14 @@ class Kinds:
         self._chosen = chosen
         self._remarks = remarks
 
+    def is_chosen(self, subject: str) -> bool:
+        return subject in self._chosen
+
     def settle(self, subject: str, process: str, name: str, guess: str, *, doubtful: bool = False) -> str:
         options = {"normal": "Stays open"} if guess == "normal" else {}
         options |= {kind: kind.capitalize() for kind in CLOSING_KINDS}
         answer = self._chosen.get(subject, guess)
-        guessed = subject not in self._chosen
+        guessed = not self.is_chosen(subject)
         question = Question("kinds", subject, f"{process}: {name}" if process else name, guess, options)
         if answer not in options:
             raise Unclear((question,), Problem(None, f"The kind of {name} is {join_words(options, 'or')}."))

@@ -10,7 +10,7 @@ from engine.definition.keys import KeyMap, fold, key_from_label, label_from_key
 from engine.definition.settings import MAX_LABEL_LENGTH, check_text
 from engine.formats import process_file
 from engine.formats.errors import FileError, Problem
-from engine.formats.reading import ImportChoices, Question, Reading, Unclear
+from engine.formats.reading import Drafts, ImportChoices, Question, Reading, Unclear
 from engine.formats.writing import CSV_TYPE, XLSX_TYPE, ExportOptions, Written
 
 __all__ = [
@@ -50,7 +50,7 @@ _FORMATS = {
     "yaml": _Format("Process file (YAML)", "application/yaml", one_process=False),
     "json": _Format("Process file (JSON)", "application/json", one_process=False),
 }
-_OTHER_SPELLINGS = {"yml": "yaml", "tsv": "csv", "txt": "csv", "xml": "bpmn"}
+_OTHER_SPELLINGS = {"yml": "yaml", "tsv": "csv", "txt": "csv", "md": "csv", "xml": "bpmn"}
 
 # Extensions and their labels, in the order for a menu.
 WRITABLE = {extension: each.label for extension, each in _FORMATS.items()}
@@ -66,15 +66,20 @@ _GUESS = ImportChoices()
 _DEFAULTS = ExportOptions()
 
 
-def read_any(content: bytes, filename: str, choices: ImportChoices = _GUESS) -> Reading:
+def read_any(
+    content: bytes, filename: str, choices: ImportChoices = _GUESS, drafts: Drafts = lambda key: None
+) -> Reading:
     """Raises `FileError`, which is an `Unclear` where other choices might help."""
     extension = process_file.extension(filename)
     if extension not in READABLE:
         raise _unknown(extension, "read", READABLE)
-    if reader := _FORMATS[_OTHER_SPELLINGS.get(extension, extension)].reader:
+    reader = _FORMATS[_OTHER_SPELLINGS.get(extension, extension)].reader
+    if reader == _TABLE_READER:
+        reading = resolve_name(f"engine.formats.{reader}")(content, filename, choices, drafts)
+    elif reader:
         reading = resolve_name(f"engine.formats.{reader}")(content, filename, choices)
     else:
-        reading = Reading(process_file.read_document(content, extension))
+        reading = Reading(process_file.read_document(content, extension, choices.encoding))
     return _named(reading, choices.names)
 
 

@@ -13,8 +13,7 @@ _JSON_RULES = "JSON has double quotes, no comments, no comma before a closing br
 _SURROGATE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f])", re.IGNORECASE)
 
 
-def load(content: bytes) -> Any:
-    text = _text(content)
+def load(text: str) -> Any:
     try:
         data = json.loads(text, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=_distinct)
         _check_size(data)
@@ -34,22 +33,14 @@ def dump(data: Any) -> bytes:
     return (json.dumps(data, ensure_ascii=False, indent=2) + "\n").encode()
 
 
-def lines_of(content: bytes, paths: Sequence[Sequence[str | int]]) -> list[int | None]:
+def lines_of(text: str, paths: Sequence[Sequence[str | int]]) -> list[int | None]:
     """Python's JSON reader keeps no positions, but JSON is nearly YAML, whose reader does."""
-    return yaml_file.lines_of(_as_yaml(_text(content)), paths)
+    return yaml_file.lines_of(_as_yaml(text), paths)
 
 
-def _text(content: bytes) -> str:
-    try:
-        return content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError as error:
-        line = content[: error.start].count(b"\n") + 1
-        raise FileError(Problem(line, "This is not UTF-8 text. Save the file as UTF-8.")) from None
-
-
-def _as_yaml(text: str) -> bytes:
+def _as_yaml(text: str) -> str:
     """Without what YAML does not share: tabs as indentation, escaped surrogates, and raw control characters."""
-    return re.sub(r"\\u[dD][89a-fA-F]", r"\\u00", re.sub("[\t\x7f-\x9f\u2028\u2029\ufffe\uffff]", " ", text)).encode()
+    return re.sub(r"\\u[dD][89a-fA-F]", r"\\u00", re.sub("[\t\x7f-\x9f\u2028\u2029\ufffe\uffff]", " ", text))
 
 
 class _Refused(Exception):

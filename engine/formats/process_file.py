@@ -11,6 +11,7 @@ from engine.definition.library import CHILD_LEVEL, MAX_CHILDREN
 from engine.definition.merge import completed
 from engine.formats import json_file, yaml_file
 from engine.formats.errors import FileError, Problem
+from engine.formats.text import UNICODE, text_of
 
 MAX_FILE_BYTES = 20 * 1024 * 1024
 MAX_PROBLEMS = 20
@@ -22,19 +23,21 @@ def extension(name: str | PurePath) -> str:
     return PurePath(name).suffix.lower().removeprefix(".")
 
 
-def read_document(content: bytes, syntax: str = "yaml") -> Document:
+def read_document(content: bytes, syntax: str = "yaml", encoding: str | None = None) -> Document:
+    """Both syntaxes prescribe Unicode, so any other encoding has to be named."""
     if syntax not in SYNTAXES:
         raise FileError(Problem(None, "A process file's name ends in .yaml, .yml or .json."))
     if len(content) > MAX_FILE_BYTES:
         raise FileError(Problem(None, f"The file is larger than {MAX_FILE_BYTES >> 20} MB."))
-    data = SYNTAXES[syntax].load(content)
+    text = text_of(content, encoding, among=UNICODE).text
+    data = SYNTAXES[syntax].load(text)
     if not isinstance(data, dict):
         raise FileError(Problem(1, "This is not a process file, which begins with format: 1."))
     try:
         return completed(_within_limits(Document.model_validate(data)))
     except ValidationError as error:
         found = faults(error, Document)[:MAX_PROBLEMS]
-        lines = SYNTAXES[syntax].lines_of(content, [fault.path for fault in found])
+        lines = SYNTAXES[syntax].lines_of(text, [fault.path for fault in found])
         problems = (Problem(line, fault.message) for line, fault in zip(lines, found, strict=True))
         raise FileError(*sorted(problems, key=lambda problem: problem.line or 0)) from None
 
@@ -47,13 +50,13 @@ def _within_limits(document: Document) -> Document:
     return document
 
 
-def read_file(path: str | Path) -> Document:
+def read_file(path: str | Path, encoding: str | None = None) -> Document:
     try:
         with Path(path).open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise FileError(Problem(None, f"It cannot be opened: {error.strerror}.")) from None
-    return read_document(content, extension(path))
+    return read_document(content, extension(path), encoding)
 
 
 def write_document(document: Document, syntax: str = "yaml") -> bytes:

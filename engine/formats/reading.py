@@ -1,12 +1,15 @@
 """What an import may be told, and what it gives back."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Literal, NamedTuple
 
+from engine.definition.design import Design
 from engine.definition.document import Document
 from engine.formats.errors import FileError, Problem
 
 Topic = Literal["encoding", "sheet", "header", "columns", "kinds", "names"]
+# The draft with a key, if there is one. A table says only part of a process, and the draft gives the rest.
+Drafts = Callable[[str], Design | None]
 
 
 class ImportChoices(NamedTuple):
@@ -15,7 +18,7 @@ class ImportChoices(NamedTuple):
     encoding: str | None = None
     sheet: str | None = None
     header: str | None = None  # the number of the row of headings, or 0 for none
-    columns: Mapping[str, str] = {}  # a column's letter, and what it holds
+    columns: Mapping[str, str] = {}  # a column's letter or heading, and what it holds
     kinds: Mapping[str, str] = {}  # PROCESS.STATE or PROCESS.STATE.ENDING, and how it closes a request
     names: Mapping[str, str] = {}  # a process's key, and another name for it
 

@@ -18,15 +18,15 @@ _CORE_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "b
 _CHARACTERS_PER_VALUE = 100
 
 
-def load(content: bytes) -> Any:
-    parser = yaml.CSafeLoader(content)
+def load(text: str) -> Any:
+    parser = yaml.CSafeLoader(text)
     try:
         return _Builder(parser).document()
     except yaml.MarkedYAMLError as error:
-        raise FileError(_syntax_problem(error, content)) from None
+        raise FileError(_syntax_problem(error, text)) from None
     except yaml.reader.ReaderError as error:
-        line = content[: error.position].count(b"\n") + 1
-        message = f"This is not plain UTF-8 text ({error.reason}). Save the file as UTF-8."
+        line = text.encode()[: error.position].count(b"\n") + 1  # libyaml counts bytes
+        message = f"This is not plain text ({error.reason}). Remove the character, or save the file as UTF-8."
         raise FileError(Problem(line, message)) from None
     except UnicodeDecodeError:  # Only a tag's %-escapes get past the parser's own check.
         raise FileError(Problem(None, "A tag (!) is misspelled. Put quotes around text that begins with !.")) from None
@@ -40,10 +40,10 @@ def dump(data: Any) -> bytes:
     )
 
 
-def lines_of(content: bytes, paths: Sequence[Sequence[str | int]]) -> list[int | None]:
+def lines_of(text: str, paths: Sequence[Sequence[str | int]]) -> list[int | None]:
     """The line on which each path stands, or that of as much of it as exists."""
     try:
-        root = next(yaml.compose_all(content, yaml.CSafeLoader))
+        root = next(yaml.compose_all(text, yaml.CSafeLoader))
     except yaml.YAMLError:  # JSON that YAML cannot read, such as a name of over 1,024 characters.
         return [None] * len(paths)
     return [_line_of(root, path) for path in paths]
@@ -61,14 +61,14 @@ def _line_of(node: yaml.Node, path: Sequence[str | int]) -> int:
     return int(line) + 1
 
 
-def _syntax_problem(error: yaml.MarkedYAMLError, content: bytes) -> Problem:
+def _syntax_problem(error: yaml.MarkedYAMLError, text: str) -> Problem:
     line = error.problem_mark.line + 1 if error.problem_mark else None
     if "nesting depth" in (error.problem or ""):  # libyaml looks ahead, and can meet a limit of its own first.
         return Problem(line, _TOO_DEEP)
     message = f"This is not valid YAML: {error.problem}"
     if error.context and error.context_mark and error.context_mark.line + 1 != line:
         message += f", {error.context} that begins on line {error.context_mark.line + 1}"
-    if line and any("\xa0".encode() in near for near in content.split(b"\n", line)[max(0, line - 2) : line]):
+    if line and any("\xa0" in near for near in text.split("\n", line)[max(0, line - 2) : line]):
         return Problem(line, f"{message}. There is a no-break space here or just above. Type an ordinary one.")
     return Problem(line, f"{message}. Indent with spaces, close each bracket, and quote text that holds : # or {{.")
 

@@ -3,13 +3,16 @@
 import base64
 import binascii
 
-from flask import Blueprint, Response, abort, render_template, request, url_for
+from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.file import FileField, FileRequired
 
+from engine.formats.text import ENCODINGS
 from engine.operations.administration.site_setup import open_settings
+from engine.operations.errors import OperationError
 from engine.operations.people import people_import
 from studio.context import actor, go_to, site
+from studio.errors import status_of
 from studio.widgets.base import Form
 
 blueprint = Blueprint("people_file", __name__)
@@ -27,27 +30,47 @@ class PeopleFileForm(Form):
 @blueprint.route("/people-file", methods=["GET", "POST"])
 def preview() -> ResponseReturnValue:
     form = PeopleFileForm()
+    if "content" in request.form:  # Another encoding was chosen.
+        return _previewing(*_carried())
     if form.validate_on_submit():
         content, filename = form.file.data.read(MAX_PEOPLE_FILE_BYTES + 1), form.file.data.filename
-        if len(content) > MAX_PEOPLE_FILE_BYTES:
-            form.add_error(f"The file is larger than {MAX_PEOPLE_FILE_BYTES // 10**6} MB. Split it.", "file")
-        else:
-            plan = people_import.preview_people(site(), actor(), content, filename)
-            carried = {"content": base64.urlsafe_b64encode(content).decode(), "filename": filename}
-            can_mail = bool(open_settings(site(), actor()).smtp)
-            page = render_template("admin/people_file.html", form=form, plan=plan, carried=carried, can_mail=can_mail)
-            return page, 422 if plan.problems else 200
+        if len(content) <= MAX_PEOPLE_FILE_BYTES:
+            return _previewing(content, filename, request.form.get("encoding") or None)
+        form.add_error(f"The file is larger than {MAX_PEOPLE_FILE_BYTES // 10**6} MB. Split it.", "file")
     return render_template("admin/people_file.html", form=form, plan=None), form.status
 
 
 @blueprint.post("/people-file/import")
-def import_file() -> Response:
+def import_file() -> ResponseReturnValue:
+    try:
+        plan = people_import.import_people(
+            site(), actor(), *_carried(), invite="invite" in request.form, seen=request.form.get("seen", "")
+        )
+    except OperationError as error:
+        page, _ = _previewing(*_carried(), refusal=str(error))
+        return page, status_of(error)
+    new = sum(change.is_new for change in plan.changes)
+    return go_to(url_for("admin.users.index"), f"Imported: {new:,} added, {len(plan.changes) - new:,} changed.")
+
+
+def _carried() -> tuple[bytes, str, str | None]:
     try:
         content = base64.urlsafe_b64decode(request.form["content"].encode())
     except binascii.Error:
         abort(400, "The file did not arrive whole. Choose it again.")
-    plan = people_import.import_people(
-        site(), actor(), content, request.form["filename"], invite="invite" in request.form
+    return content, request.form["filename"], request.form.get("encoding") or None
+
+
+def _previewing(content: bytes, filename: str, encoding: str | None, refusal: str = "") -> tuple[str, int]:
+    plan = people_import.preview_people(site(), actor(), content, filename, encoding)
+    page = render_template(
+        "admin/people_file.html",
+        form=PeopleFileForm(formdata=None),
+        plan=plan,
+        refusal=refusal,
+        carried={"content": base64.urlsafe_b64encode(content).decode(), "filename": filename},
+        encodings=ENCODINGS,
+        can_mail=bool(open_settings(site(), actor()).smtp),
+        invites="invite" in request.form or "seen" not in request.form,
     )
-    new = sum(change.is_new for change in plan.changes)
-    return go_to(url_for("admin.users.index"), f"Imported: {new:,} added, {len(plan.changes) - new:,} changed.")
+    return page, 422 if plan.problems else 200

@@ -8,6 +8,7 @@ from flask import Response
 from msgspec import Struct
 from werkzeug.datastructures import FileStorage
 
+from engine.definition.diff import ChangeKind, losses
 from engine.definition.document import Document
 from engine.diagram.view import View
 from engine.formats.catalog import (
@@ -16,7 +17,6 @@ from engine.formats.catalog import (
     WRITABLE,
     ExportOptions,
     ImportChoices,
-    Reading,
     read_any,
     write_any,
 )
@@ -26,7 +26,8 @@ from engine.formats.process_file import MAX_FILE_BYTES
 from engine.formats.selecting import selected
 from engine.formats.writing import Shape
 from engine.operations.access import Actor
-from engine.operations.designs.transfer import import_document
+from engine.operations.designs.cut_off import cut_off_states
+from engine.operations.designs.transfer import Imported, import_document, read_over_drafts
 from studio.api.calls import Resource, answered_once
 from studio.api.failures import parameter_of
 from studio.api.processes import Versioned
@@ -73,24 +74,33 @@ class Writing(Query):
 
 
 class Choosing(Query):
-    encoding: Annotated[str, told("Of a table. Like the other choices, it is guessed if left out.")] = ""
+    encoding: Annotated[str, told("Of a text file. Like the other choices, it is guessed if left out.")] = ""
     sheet: str = ""
     header: Annotated[str, told("The number of the row of headings, or 0 for none.")] = ""
-    columns: Annotated[dict[str, str], told("What a column holds, as `columns[LETTER]=`.")] = {}
+    columns: Annotated[dict[str, str], told("What a column holds, as `columns[LETTER]=` or `columns[HEADING]=`.")] = {}
     kinds: Annotated[dict[str, str], told("How a state closes a request, as `kinds[PROCESS.STATE]=`.")] = {}
     names: Annotated[dict[str, str], told("Another name for a process, and so another key, as `names[KEY]=`.")] = {}
 
-    def read(self, file: FileStorage) -> Reading:
-        choices = ImportChoices(**{name: given for name in ImportChoices._fields if (given := getattr(self, name))})
-        return read_any(file.read(MAX_FILE_BYTES + 1), file.filename or "", choices)
+    def choices(self) -> ImportChoices:
+        return ImportChoices(**{name: given for name in ImportChoices._fields if (given := getattr(self, name))})
 
 
 class Importing(Choosing):
     preview: Annotated[bool, told("Only say what would happen.")] = False
+    seen: Annotated[str, told("A preview's `fingerprint`. The import then does exactly that, or is refused.")] = ""
 
 
 class Converting(Writing):
     process: Annotated[str, told("Only this process of the file.")] = ""
+
+
+class DraftChange(Struct):
+    """A part of a draft that an import changes."""
+
+    where: str
+    kind: ChangeKind
+    subject: str
+    details: list[str]
 
 
 class ImportedProcess(Struct):
@@ -100,6 +110,9 @@ class ImportedProcess(Struct):
     label: str
     effect: Literal["added", "replaced", "unchanged"]
     digest: Annotated[str, told("Of the draft afterwards.")]
+    losses: Annotated[list[DraftChange], told("What the draft had, and no longer has afterwards.")]
+    changes: Annotated[list[DraftChange], told("Everything that changes in the draft, losses included.")]
+    warnings: Annotated[list[str], told("States that nothing leads to, with the name that was likely meant.")]
 
 
 class LibraryItem(Struct):
@@ -116,6 +129,7 @@ class Question(Struct):
     label: str
     answer: Annotated[str, told("The one that was used.")]
     options: Annotated[dict[str, str], told("Answers and their labels. With none, any text will do.")]
+    open: Annotated[bool, told("The answer is a guess that could well change the meaning. Give one.")]
 
 
 class Import(Struct):
@@ -126,6 +140,7 @@ class Import(Struct):
     new_library_items: list[LibraryItem]
     notes: Annotated[list[str], told("Each guess or omission.")]
     questions: list[Question]
+    fingerprint: Annotated[str, told("Of what it does, for `seen`.")]
 
 
 @resource.call("GET /processes/<key>/export", media_types=MEDIA_TYPES, headers=_NOTES_HEADER)
@@ -140,17 +155,19 @@ def import_file(caller: Actor, query: Importing, file: FileStorage, idempotency_
     """Import a file
 
     All or nothing. Its processes become drafts, and one whose key is here already replaces that draft.
+    A table changes only what it says differently from the draft.
     """
 
     def bring_in() -> Import:
-        reading = query.read(file)
-        report = import_document(site(), caller, reading.document, preview=query.preview)
+        proposal = read_over_drafts(site(), caller, *_content_and_name(file), query.choices())
+        report = import_document(site(), caller, proposal, preview=query.preview, seen=query.seen or None)
         return Import(
             query.preview,
-            [ImportedProcess(d.key, d.process.label, effect, d.digest) for d, effect, _ in report.processes],
+            list(map(_imported, report.processes)),
             [LibraryItem(*item) for item in report.new_items],
-            list(reading.notes),
-            [Question(parameter_of(each), each.label, each.answer, dict(each.options)) for each in reading.questions],
+            list(proposal.reading.notes),
+            [Question(parameter_of(q), q.label, q.answer, dict(q.options), q.open) for q in proposal.reading.questions],
+            report.fingerprint,
         )
 
     return answered_once(caller, None if query.preview else idempotency_key, Import, bring_in)
@@ -162,8 +179,22 @@ def convert(caller: Actor, query: Converting, choosing: Choosing, file: FileStor
 
     Nothing is stored.
     """
-    document, notes, _ = choosing.read(file)
+    document, notes, _ = read_any(*_content_and_name(file), choosing.choices())
     return query.file(document, query.process, notes=notes)
+
+
+def _content_and_name(file: FileStorage) -> tuple[bytes, str]:
+    return file.read(MAX_FILE_BYTES + 1), file.filename or ""
+
+
+def _imported(imported: Imported) -> ImportedProcess:
+    design, changes = imported.design, imported.changes()
+    lost, changed = (
+        [DraftChange(str(each.place) or "process", each.kind, each.subject, each.details) for each in found]
+        for found in (losses(changes), changes)
+    )
+    warnings = [f"{finding.message} {finding.fix}" for finding in cut_off_states(design.process)]
+    return ImportedProcess(design.key, design.process.label, imported.effect, design.digest, lost, changed, warnings)
 
 
 def _as_header(notes: list[str]) -> str:

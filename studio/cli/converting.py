@@ -4,17 +4,17 @@ from pathlib import Path
 
 import click
 
-from engine.formats.catalog import ExportOptions, write_any
+from engine.formats.catalog import ExportOptions, ImportChoices, write_any
 from engine.formats.process_file import extension
 from engine.formats.writing import Shape
-from studio.cli.files import ENCODING, FILE, print_notes, read_document, reporting_problems
+from studio.cli.files import FILE, print_notes, read_document, reporting_problems, with_choices
 
 
 @click.command()
 @click.argument("source", metavar="IN", type=FILE)
 @click.argument("target", metavar="OUT", type=FILE)
 @click.option("--process", "key", metavar="KEY", help="Only this process.")
-@ENCODING
+@with_choices
 @click.option("--direction", type=click.Choice(["down", "right"]), default="down", help="Of a diagram.")
 @click.option("--details", is_flag=True, help="Put who and when on a diagram's arrows.")
 @click.option("--phases/--no-phases", default=True, help="Draw phases as boxes.")
@@ -26,13 +26,13 @@ from studio.cli.files import ENCODING, FILE, print_notes, read_document, reporti
 @click.option("--scale", type=click.FloatRange(0.25, 8), default=2.0, help="Of a PNG, where 1 is 96 pixels an inch.")
 @click.option("--shape", type=click.Choice(["long", "wide"]), default="long", help="Of a table.")
 def convert(
-    source: Path, target: Path, key: str | None, encoding: str | None, scale: float, shape: Shape, **switches: object
+    source: Path, target: Path, key: str | None, choices: ImportChoices, scale: float, shape: Shape, **switches: object
 ) -> None:
     """Convert between formats, which go by the files' extensions."""
     from engine.diagram.view import View
     from engine.formats.selecting import selected
 
-    document = read_document(source, encoding)
+    document = read_document(source, choices)
     view = View(**switches)  # type: ignore[arg-type]
     with reporting_problems(source):
         document = selected(document, key, view)

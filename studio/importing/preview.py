@@ -7,12 +7,13 @@ from markupsafe import Markup
 from engine.checks.finding import Finding
 from engine.checks.quick import quick_findings
 from engine.definition.compiled import Process
-from engine.definition.keys import KeyMap
+from engine.definition.diff import Change, losses
 from engine.definition.wording import counted
 from engine.diagram.drawing import draw
 from engine.diagram.overlay import Mark, Overlay
 from engine.diagram.picture import LayoutError, inline_svg
 from engine.formats.assembly import some_of
+from engine.operations.designs.cut_off import cut_off_states
 from engine.operations.designs.transfer import Imported, ImportReport
 
 MAX_DIAGRAMS = 12
@@ -21,7 +22,8 @@ MAX_DIAGRAMS = 12
 class Shown(NamedTuple):
     process: Process
     effect: str
-    changes: list[str]  # to the draft that it replaces
+    changes: list[Change]  # to the draft that it replaces
+    losses: list[Change]
     findings: list[Finding]
     diagram: Markup | None
     why_no_diagram: str = ""
@@ -40,46 +42,17 @@ def library_additions(report: ImportReport) -> list[str]:
 
 def _shown(imported: Imported, drawn: bool) -> Shown:
     process = imported.design.process
-    findings = quick_findings(process)
-    changes = _changes(imported.replaces.process, process) if imported.replaces else []
-    shown = Shown(process, imported.effect, changes, findings, None, f"Only the first {MAX_DIAGRAMS} are drawn.")
+    findings, changes = [*cut_off_states(process), *quick_findings(process)], imported.changes()
+    why = f"Only the first {MAX_DIAGRAMS} are drawn."
+    shown = Shown(process, imported.effect, changes, losses(changes), findings, None, why)
     if not drawn:
         return shown
-    marks: dict[str, Mark] = {str(finding.place): "error" for finding in findings if finding.severity == "error"}
+    marks: dict[str, Mark] = {
+        str(finding.place): finding.severity
+        for finding in findings
+        if finding.severity == "error" or finding.code == "unreachable"
+    }
     try:
         return shown._replace(diagram=Markup(inline_svg(draw(process, overlay=Overlay(marks)))))
     except LayoutError:
         return shown._replace(why_no_diagram="This one is too tangled to draw whole. It can still be imported.")
-
-
-def _changes(old: Process, new: Process) -> list[str]:
-    """Losses first: a table says nothing of fields or tests, and replaces them all the same."""
-    lost, added, changed = [], [], []
-    before, after = old.spec.plain(), new.spec.plain()
-    for section in dict.fromkeys([*before, *after]):
-        was, now = before.get(section), after.get(section)
-        words = _SECTION_WORDS.get(section, section.replace("_", " "))
-        if isinstance(was or now, dict) and section != "calendar":
-            was, now = KeyMap(was or {}), KeyMap(now or {})
-            if names := [key for key in was if not now.spelling(key)]:
-                lost.append(f"Removes {words} {some_of(names)}.")
-            if names := [key for key in now if not was.spelling(key)]:
-                added.append(f"Adds {words} {some_of(names)}.")
-            if names := [key for key in now if was.spelling(key) and was.find(key) != now[key]]:
-                changed.append(f"Changes {words} {some_of(names)}.")
-        elif was != now:
-            (changed if now else lost).append(f"{'Changes' if now else 'Removes'} {words}.")
-    return [*lost, *added, *changed]
-
-
-_SECTION_WORDS = {
-    "label": "the name",
-    "description": "the description",
-    "started_by": "who may start it",
-    "visible_to": "who else may see it",
-    "own_requests": "leave to decide one’s own requests",
-    "calendar": "the calendar",
-    "rules": "the rules",
-    "everywhere": "outcomes of any state",
-    "scenarios": "tests",
-}

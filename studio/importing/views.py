@@ -1,24 +1,27 @@
 """Choosing a file, previewing it, and importing it."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from engine.definition.wording import counted
-from engine.formats.catalog import read_any
 from engine.formats.errors import FileError, Problem
 from engine.formats.process_file import MAX_FILE_BYTES
 from engine.formats.reading import Question, Unclear
-from engine.operations.designs.transfer import ImportReport, import_document
+from engine.operations.designs.transfer import ImportReport, Proposal, import_document, read_over_drafts
 from engine.operations.errors import OperationError
+from engine.operations.seen import Outdated
 from studio.context import actor, go_to, site
 from studio.errors import status_of
-from studio.importing.forms import SourceForm, choices_from, layout_shown, question_fields
+from studio.importing.answers import Answers
+from studio.importing.forms import SourceForm, question_fields
 from studio.importing.preview import library_additions, shown_processes
 from studio.importing.source import PASTED_NAME, Source
 
 blueprint = Blueprint("importing", __name__)
+
+_OUTDATED = "Nothing was imported, since it would not have done what you saw. This is what it would do now."
 
 
 @blueprint.get("/import")
@@ -56,45 +59,74 @@ def _source(form: SourceForm) -> Source:
 
 
 def _preview_or_import(source: Source) -> ResponseReturnValue:
-    choices = choices_from(request.form, source.content)
+    answers = Answers.posted(request.form)
+    read = _read(source, answers)
+    if (current := answers.still_meant(_questions(read))) != answers:
+        answers, read = current, _read(source, current)
+    if isinstance(read, Unclear):
+        return _preview(source, answers, read, problem=str(read)), 422
+    warning = ""
     try:
-        reading = read_any(source.content, source.name, choices._replace(encoding="utf_8") if _is_pasted() else choices)
-    except Unclear as error:
-        return _preview(source, error.questions, problem=str(error)), 422
-    try:
-        report = import_document(site(), actor(), reading.document, preview=True)
-        # A name changed at the last moment, or someone else's new process, must not be replaced unseen.
-        if "confirm" in request.form and set(_replaced(report)) <= set(request.form.getlist("replaces")):
-            return _done(import_document(site(), actor(), reading.document))
+        if "confirm" in request.form and any(question.open for question in read.reading.questions):
+            warning = "Nothing was imported yet, since a choice is still open."
+        elif "confirm" in request.form:
+            try:
+                return _done(import_document(site(), actor(), read, seen=_seen(source, answers, read)))
+            except Outdated:
+                warning = _OUTDATED
+        report = import_document(site(), actor(), read, preview=True)
     except OperationError as error:
-        return _preview(source, reading.questions, problem=str(error)), status_of(error)
-    return _preview(source, reading.questions, notes=reading.notes, report=report)
+        return _preview(source, answers, read, problem=str(error)), status_of(error)
+    return _preview(source, answers, read, warning=warning, report=report), 409 if warning else 200
 
 
-def _replaced(report: ImportReport) -> list[str]:
-    return [imported.design.key for imported in report.processes if imported.effect == "replaced"]
+def _seen(source: Source, answers: Answers, proposal: Proposal) -> str:
+    """A name or a kind that is chosen at the last moment needs no new preview, unless a draft would change."""
+    seen = request.form.get("seen", "")
+    if answers.are_last_touches and not isinstance(shown := _read(source, replace(answers, new={})), Unclear):
+        import_document(site(), actor(), shown, preview=True, seen=seen)
+        report = import_document(site(), actor(), proposal, preview=True)
+        if all(imported.effect == "added" for imported in report.processes):
+            return report.fingerprint
+    return seen
+
+
+def _read(source: Source, answers: Answers) -> Proposal | Unclear:
+    choices = answers.choices()._replace(encoding="utf_8") if _is_pasted() else answers.choices()
+    try:
+        return read_over_drafts(site(), actor(), source.content, source.name, choices)
+    except Unclear as error:
+        return error
+
+
+def _questions(read: Proposal | Unclear) -> list[Question]:
+    asked = read.questions if isinstance(read, Unclear) else read.reading.questions
+    return [question for question in asked if not (_is_pasted() and question.topic == "encoding")]
 
 
 def _preview(
     source: Source,
-    questions: Sequence[Question],
+    answers: Answers,
+    read: Proposal | Unclear,
     problem: str = "",
-    notes: Sequence[str] = (),
+    warning: str = "",
     report: ImportReport | None = None,
 ) -> str:
-    questions = [question for question in questions if not (_is_pasted() and question.topic == "encoding")]
+    questions = _questions(read)
     return render_template(
         "importing/preview.html",
         source=source,
         pasted=_is_pasted(),
         form=SourceForm(),
         fields=question_fields(questions),
-        layout=layout_shown(questions, source.content),
+        open_questions=[question for question in questions if question.open],
+        answers=answers.carried(questions, proposed=isinstance(read, Unclear)),
         problem=problem,
-        notes=notes,
+        warning=warning,
+        notes=() if isinstance(read, Unclear) else read.reading.notes,
         processes=shown_processes(report) if report else [],
         additions=library_additions(report) if report else [],
-        replaced=_replaced(report) if report else [],
+        seen=report.fingerprint if report else "",
     )
 
 

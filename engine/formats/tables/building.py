@@ -1,68 +1,42 @@
-"""From a table's entries to processes. A mistake in the table stays, for the checks to find."""
+"""From a table's entries to one process's settings. A mistake in the table stays, for the checks to find."""
 
 from collections.abc import Iterator
 
-from engine.definition.keys import PREVIOUS, RESERVED_STATE_KEYS, fold, is_key
+from engine.definition.compiled import Outcome, Process
+from engine.definition.endings import suggested_kind
+from engine.definition.keys import PREVIOUS, fold, is_key
 from engine.definition.process import CLOSING_KINDS, MAX_OUTCOMES, MAX_STATES
-from engine.formats.assembly import MAX_PROCESSES, Kinds, Plain, Remarks, Roles, assembled
+from engine.formats.assembly import Kinds, Plain, Roles
 from engine.formats.errors import FileError, Problem
-from engine.formats.naming import Names, identity, label_of, suggested_kind
-from engine.formats.reading import ImportChoices, Reading
+from engine.formats.naming import identity, label_of
 from engine.formats.tables.columns import ANY_STATE, NOWHERE, PREVIOUS_STATE, STAYS
 from engine.formats.tables.entries import PATH_SEPARATOR, Entry
+from engine.formats.tables.vocabulary import Vocabulary, adopt
 
 _PLACEHOLDERS = (PREVIOUS_STATE, STAYS, NOWHERE)
-
-
-def processes_from(entries: list[Entry], choices: ImportChoices) -> Reading:
-    table = _Table(choices)
-    grouped: dict[str, list[Entry]] = {}
-    for entry in entries:
-        grouped.setdefault(table.processes.key(entry.process), []).append(entry)
-        table.state_key(entry)
-    if len(grouped) > MAX_PROCESSES:
-        raise FileError(Problem(None, f"The table has {len(grouped):,} processes, and the limit is {MAX_PROCESSES}."))
-    processes = {key: _Builder(table, key, len(grouped) > 1).process(rows) for key, rows in grouped.items()}
-    levels = {"states": table.states, "outcomes": table.outcomes, "qualifiers": table.qualifiers}
-    library = {level: {key: names.settings(key) for key in names.labels} for level, names in levels.items()}
-    return Reading(assembled(library, processes), table.notes(), tuple(table.kinds.questions))
 
 
 def _is_bare_ending(entry: Entry) -> bool:
     return bool(entry.outcome) and not entry.disabled and (bool(entry.ends) or not entry.options)
 
 
-class _Table:
-    """What the processes of one table share."""
+class Builder:
+    """What it builds holds no more than the table says, with what had to be guessed where no draft tells."""
 
-    def __init__(self, choices: ImportChoices) -> None:
-        self.processes = Names("PROCESS")
-        self.states = Names("STATE", RESERVED_STATE_KEYS)
-        self.outcomes = Names("OUTCOME")
-        self.qualifiers = Names("QUALIFIER")
-        self.remarks = Remarks()
-        self.kinds = Kinds(choices.kinds, self.remarks)
-
-    def state_key(self, entry: Entry) -> str | None:
-        return None if fold(entry.state) in (ANY_STATE, "*") else self.states.key(entry.state)
-
-    def notes(self) -> tuple[str, ...]:
-        for names in (self.processes, self.states, self.outcomes, self.qualifiers):
-            for spelling, first in names.respelled.items():
-                self.remarks.add("Taken to be the same, since only their spacing differs", f"“{spelling}” as “{first}”")
-        return tuple(self.remarks.notes())
-
-
-class _Builder:
-    def __init__(self, table: _Table, key: str, one_of_several: bool) -> None:
+    def __init__(self, table: Vocabulary, kinds: Kinds, key: str, name: str, draft: Process | None) -> None:
+        """`name` tells this process's questions from another's."""
+        self.roles = Roles()
         self._table = table
+        self._kinds = kinds
         self._key = key
-        self._name = table.processes.labels[key] if one_of_several else ""
-        self._roles = Roles()
+        self._name = name
+        self._draft = draft
         self._states: dict[str, Plain] = {}
         self._everywhere: Plain = {}
         self._endings: dict[tuple[str | None, str], Plain] = {}
         self._paths: dict[tuple[str | None, str], dict[str, None]] = {}
+        if draft:
+            adopt(self.roles.groups, draft.groups)
 
     def process(self, entries: list[Entry]) -> Plain:
         table = self._table
@@ -75,16 +49,16 @@ class _Builder:
                 self._add_outcome(entry, table.state_key(entry) in ending)
         self._drop_footers(entries)
         self._settle_phases(entries)
+        if self._draft:
+            self._take_kinds_from(self._draft)
         self._settle_kinds()
         self._note_missing_roles(entries)
         self._note_joined_roles(entries)
-        if "manager" in self._roles.plain:
+        if "manager" in self.roles.plain and not self._draft:
             table.remarks.add(
                 "Read as the requester’s own manager (for a group, write group:MANAGER)", "the role Manager"
             )
-        label = next((entry.labels["process"] for entry in entries if "process" in entry.labels), "")
-        wording = {"label": label} if label else table.processes.settings(self._key)
-        return {**wording, **self._roles.settings(), "states": self._states, "everywhere": self._everywhere}
+        return {"states": self._states, "everywhere": self._everywhere}
 
     def _state(self, key: str, row: int) -> Plain:
         if key not in self._states and len(self._states) == MAX_STATES:
@@ -99,7 +73,7 @@ class _Builder:
         _set_once(state, "label", entry.labels.get("state"), entry, entry.state)
         if not entry.outcome and not entry.options:
             state["child_disabled"] = entry.disabled or state.get("child_disabled", False)
-            state["by"] = list(dict.fromkeys([*state.get("by", ()), *map(self._roles.target, entry.roles)]))
+            state["by"] = list(dict.fromkeys([*state.get("by", ()), *map(self.roles.target, entry.roles)]))
 
     def _add_outcome(self, entry: Entry, state_has_ending: bool) -> None:
         table, state = self._table, self._table.state_key(entry)
@@ -108,7 +82,7 @@ class _Builder:
             table.remarks.add("Named after the next state, since the outcome is empty", f"row {entry.row}")
         key = table.outcomes.key(name)
         outcomes = self._everywhere if state is None else self._states[state]["outcomes"]
-        roles = list(dict.fromkeys(map(self._roles.target, entry.roles)))
+        roles = list(dict.fromkeys(map(self.roles.target, entry.roles)))
         outcome = outcomes.setdefault(key, {"by": roles, "next": [], "qualifiers": {}})
         what = f"{entry.state} › {name}"
         if roles and set(roles) != set(outcome["by"]):
@@ -132,9 +106,11 @@ class _Builder:
             leads_on = True
             if fold(option) == STAYS:
                 outcome["stays"] = True
-            elif fold(option) != NOWHERE and (path := self._path(option, entry.row)) not in paths:
+            elif fold(option) != NOWHERE:
+                path = self._path(option, entry.row)
+                if self._draft or path not in paths:  # A draft's options to one state can differ in their conditions.
+                    outcome["next"].append(path)
                 paths[path] = None
-                outcome["next"].append(path)
         for qualifier, disabled in qualifiers.items():
             outcome["qualifiers"][table.qualifiers.key(qualifier)] = {"child_disabled": disabled}
         if not leads_on and not entry.disabled:
@@ -164,7 +140,8 @@ class _Builder:
         name, ending = self._split(option)
         key = states.key(name)
         if key not in self._states:
-            self._table.remarks.add("Added as states, though no row begins with them", f"“{name}” (row {row})")
+            if not (self._draft and key in self._draft.states):
+                self._table.remarks.add("Added as states, though no row begins with them", f"“{name}” (row {row})")
             self._state(key, row)
         return f"{key}.{self._table.outcomes.key(ending)}" if ending else key
 
@@ -192,15 +169,38 @@ class _Builder:
         for entry in entries if any(entry.roles for entry in entries) else ():
             if entry.outcome and not entry.disabled and (key := self._table.state_key(entry)):
                 state = self._states[key]
-                if not (state.get("by") or state["outcomes"][self._table.outcomes.key(entry.outcome)]["by"]):
+                outcome = self._table.outcomes.key(entry.outcome)
+                if not (state.get("by") or state["outcomes"][outcome]["by"] or self._drafted(key, outcome)):
                     what = f"{entry.state} › {entry.outcome}"
                     self._table.remarks.add("Left to the process admins, since no role is named", what)
 
     def _note_joined_roles(self, entries: list[Entry]) -> None:
         """A comma or a slash may mean “or”, mean “and”, or be part of a name, so it is not guessed at."""
         for role in dict.fromkeys(role for entry in entries for role in entry.roles):
-            if any(sign in role for sign in ",/\n"):
+            if any(sign in role for sign in ",，、/\n") and not (self._draft and role in self._draft.groups.values()):
                 self._table.remarks.add("Read as one role (for several, put ; between them)", f"“{label_of(role)}”")
+
+    def _subject(self, state: str | None, *ending: str) -> str:
+        return ".".join((self._key, state or "*", *ending))
+
+    def _drafted(self, state: str | None, key: str) -> Outcome | None:
+        if self._draft and state:
+            return self._draft.states[state].outcomes.get(key) if state in self._draft.states else None
+        return self._draft.everywhere.get(key) if self._draft else None
+
+    def _take_kinds_from(self, draft: Process) -> None:
+        """Unless the table says them, or gives cause to guess again: a new first state, a first or last way out."""
+        starts_anew = next(iter(self._states), "") not in draft.states
+        starts_anew |= any(state.get("kind") == "start" for state in self._states.values())
+        for key, state in self._states.items():
+            if (was := draft.states.get(key)) is None or self._kinds.is_chosen(self._subject(key)):
+                continue
+            is_alike = not starts_anew if was.kind == "start" else bool(was.outcomes) == bool(state["outcomes"])
+            if ("kind" not in state and is_alike) or (state.get("kind") == "closing" and was.kind in CLOSING_KINDS):
+                state["kind"] = was.kind
+        for place, outcome in self._endings.items():
+            if (ending := self._drafted(*place)) and ending.ends and not self._kinds.is_chosen(self._subject(*place)):
+                outcome.setdefault("ends", ending.ends)
 
     def _settle_kinds(self) -> None:
         table = self._table
@@ -217,7 +217,7 @@ class _Builder:
             closing = "kind" in state or key in with_ending or not way_out
             if (suggestion := suggested_kind(label)) or closing:
                 guess = (suggestion or "complete") if closing else "normal"
-                state["kind"] = table.kinds.settle(f"{self._key}.{key}", self._name, label, guess)
+                state["kind"] = self._kinds.settle(self._subject(key), self._name, label, guess)
         for (state_key, key), outcome in self._endings.items():
             self._settle_ending(state_key, key, outcome)
 
@@ -232,8 +232,8 @@ class _Builder:
         if "ends" not in outcome:
             suggestion = suggested_kind(table.outcomes.labels[key])
             guess = kind if kind in CLOSING_KINDS and suggestion in (None, "complete") else suggestion or "complete"
-            outcome["ends"] = table.kinds.settle(f"{self._key}.{state_key or '*'}.{key}", self._name, where, str(guess))
-        if outcome["ends"] == kind:
+            outcome["ends"] = self._kinds.settle(self._subject(state_key, key), self._name, where, str(guess))
+        if outcome["ends"] == kind and not self._draft:
             del outcome["ends"]
 
 

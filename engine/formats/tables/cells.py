@@ -6,17 +6,16 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable
-from contextlib import suppress
 from datetime import datetime, time
 from itertools import chain, islice
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from engine.formats.errors import FileError, Problem
 from engine.formats.process_file import extension
 from engine.formats.tables.formulas import unguarded
+from engine.formats.text import Text, text_of
 
 MAX_BYTES = 10 * 1024 * 1024
 MAX_UNPACKED_BYTES = 100 * 1024 * 1024
@@ -24,16 +23,11 @@ MAX_ROWS = 100_000
 MAX_COLUMNS = 256
 MAX_CELLS = 5_000_000
 
-ENCODINGS = {
-    "utf_8": "UTF-8",
-    "utf_16": "UTF-16",
-    "cp949": "Korean (CP949)",
-    "cp932": "Japanese (Shift-JIS)",
-    "cp1252": "Western (Windows-1252)",
-}
 _ROWS_OF_A_SHEET = 1_048_576
 _SEPARATORS = "\t,;|"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)  # which Excel obeys
+_RULE = re.compile(r"[-=:+| ]+")  # a line drawn across a Markdown or plain-text table
+_MARKED_UP = re.compile(r"(\*\*|__|`|\*)(.+)\1")
 _CELL_ADDRESS = re.compile(rb"""\sr\s*=\s*["']([A-Za-z]*)([0-9]+)["']""")
 
 
@@ -48,7 +42,7 @@ class Row(NamedTuple):
 class Sheet(NamedTuple):
     name: str  # empty for text
     rows: list[Row]  # without the empty ones
-    encoding: str = ""  # empty for a workbook
+    source: Text | None = None  # none for a workbook
 
 
 def read_sheets(content: bytes, filename: str, encoding: str | None = None) -> list[Sheet]:
@@ -57,8 +51,8 @@ def read_sheets(content: bytes, filename: str, encoding: str | None = None) -> l
         raise _refusal(f"The file is larger than {MAX_BYTES >> 20} MB.")
     if extension(filename) == "xlsx" or content.startswith(b"PK\x03\x04"):
         return _workbook_sheets(content)
-    text, encoding = _decoded(content, encoding)
-    return [Sheet("", _text_rows(text), encoding)]
+    source = text_of(content, encoding)
+    return [Sheet("", _text_rows(source.text), source)]
 
 
 def column_letter(column: int) -> str:
@@ -68,23 +62,6 @@ def column_letter(column: int) -> str:
 
 def _refusal(message: str, line: int | None = None) -> FileError:
     return FileError(Problem(line, message))
-
-
-def _decoded(content: bytes, encoding: str | None) -> tuple[str, str]:
-    if encoding is None:
-        with suppress(UnicodeDecodeError):  # Left to guess, the library takes some valid UTF-8 for Korean.
-            return content.decode("utf-8-sig"), "utf_8"
-        best = from_bytes(content, cp_isolation=list(ENCODINGS), threshold=1).best()
-        if best is None:
-            raise _refusal("This is not text in an encoding that Waypost reads. Save it as CSV UTF-8 or as .xlsx.")
-        return str(best), best.encoding
-    if encoding not in ENCODINGS:
-        raise _refusal(f"The encodings are {', '.join(ENCODINGS)}.")
-    try:
-        return content.decode(encoding).removeprefix("\ufeff"), encoding
-    except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
-        raise _refusal(f"This is not {ENCODINGS[encoding]} text. Choose another encoding.", line) from None
 
 
 def _separator(text: str) -> str:
@@ -104,6 +81,8 @@ def _text_rows(text: str) -> list[Row]:
     told = _SEPARATOR_LINE.match(text)
     separator = told[1] if told and told[1] in _SEPARATORS else _separator(text)
     lines = io.StringIO(text[told.end() if told else 0 :], newline="")
+    if separator == "|" and any(map(_is_rule, text[:20_000].splitlines())):
+        return _rows(map(_drawn_cells, lines))
     # A quote that is never closed swallows the rest of the file, and with it this last line.
     reader = csv.reader(chain(lines, ["\0"]), delimiter=separator, skipinitialspace=True)
     try:
@@ -113,6 +92,18 @@ def _text_rows(text: str) -> list[Row]:
     if last.cells != ("\0",):
         raise _refusal("A quote in this row is never closed.", last.number)
     return rows
+
+
+def _is_rule(line: str) -> bool:
+    return bool(_RULE.fullmatch(line.strip())) and any(stroke in line for stroke in ("--", "==", ":-", "|-"))
+
+
+def _drawn_cells(line: str) -> list[str]:
+    """Of a line in a Markdown table, which has a border and no quoting."""
+    if line.startswith("```"):
+        return []
+    cells = (cell.replace("\\|", "|").strip() for cell in re.split(r"(?<!\\)\|", line.strip().removeprefix("|")))
+    return [marked[2] if (marked := _MARKED_UP.fullmatch(cell)) else cell for cell in cells]
 
 
 def _rows(records: Iterable[Iterable[str]]) -> list[Row]:
@@ -125,7 +116,7 @@ def _rows(records: Iterable[Iterable[str]]) -> list[Row]:
             cells.pop()
         if len(cells) > MAX_COLUMNS:
             raise _refusal(f"This row has more than {MAX_COLUMNS} columns.", number)
-        if cells:
+        if cells and not _is_rule("|".join(cells)):
             rows.append(Row(number, tuple(cells)))
         if len(rows) > MAX_ROWS + 1:
             raise _refusal(f"The table has more than {MAX_ROWS:,} rows.")

@@ -1,7 +1,7 @@
 """The rows of either shape, as one kind of entry."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
@@ -11,7 +11,8 @@ from engine.definition.settings import MAX_LABEL_LENGTH
 from engine.formats.errors import FileError, Problem
 from engine.formats.process_file import MAX_PROBLEMS
 from engine.formats.tables.cells import Row
-from engine.formats.tables.columns import HEADINGS, Layout
+from engine.formats.tables.columns import Layout
+from engine.formats.tables.headings import HEADINGS
 
 T = TypeVar("T")
 
@@ -19,16 +20,22 @@ EMPTY = frozenset({"", "-", "–", "—"})
 # A dot that ends an abbreviation or stands within a number belongs to the name.
 PATH_SEPARATOR = re.compile(r"›|(?<!\d)\.(?=\S)|\.(?=[^\d\s])| \. ")
 
-_FLAGS = dict.fromkeys(("y", "yes", "true", "t", "1", "x", "✓", "disabled", "예", "はい", "ja", "wahr", "oui"), True)
-_FLAGS |= dict.fromkeys(
-    ("n", "no", "false", "f", "0", "enabled", "아니오", "아니요", "いいえ", "nein", "falsch", "non"), False
+_FLAGS = dict.fromkeys(
+    ["y", "yes", "true", "t", "1", "x", "✓", "disabled", "예", "はい", "是", "ja", "wahr", "oui"], True
 )
-_ENDINGS = {kind: kind for kind in CLOSING_KINDS} | {
-    "completed": "complete",
-    "rejected": "denied",
-    "canceled": "cancelled",
+_FLAGS |= dict.fromkeys(
+    ["n", "no", "false", "f", "0", "enabled", "아니오", "아니요", "いいえ", "否", "nein", "falsch", "non"], False
+)
+_KIND_WORDS = {
+    "complete": "completed 완료 完了 完成",
+    "denied": "rejected 반려 거절 却下 否認 拒绝 拒絕 驳回 駁回",
+    "cancelled": "canceled 취소 取消 キャンセル",
+    "start": "initial 시작 開始 开始",
+    "normal": "일반 通常 普通",
+    "closing": "end final 종료 終了 结束 結束",
 }
-_KINDS = _ENDINGS | {"start": "start", "initial": "start", "normal": "normal", "end": "closing", "final": "closing"}
+_KINDS = {word: kind for kind, words in _KIND_WORDS.items() for word in (kind, *words.split())}
+_ENDINGS = {word: kind for word, kind in _KINDS.items() if kind in CLOSING_KINDS}
 
 
 class Entry(NamedTuple):
@@ -45,6 +52,7 @@ class Entry(NamedTuple):
     disabled: bool
     qualifiers: Mapping[str, bool]  # and whether each is disabled
     labels: Mapping[str, str]  # of the process, state and outcome, where a column gives them
+    columns: Container[str]  # what its table speaks of at all
 
 
 def entries_of(layout: Layout, process: str) -> list[Entry]:
@@ -84,6 +92,7 @@ def _phases(layout: Layout) -> list[str]:
 class _Cells:
     def __init__(self, row: Row, layout: Layout) -> None:
         self._number = row.number
+        self._columns = layout.columns
         self._texts = {
             meaning: texts
             for meaning, columns in layout.columns.items()
@@ -122,7 +131,7 @@ class _Cells:
         kind = self._word("kind", _KINDS, "start, normal, complete, denied or cancelled")
         ends = self._word("ends", _ENDINGS, "complete, denied or cancelled")
         disabled = bool(self._word("disabled", _FLAGS, "Y or N"))
-        settings = (roles, phase, kind, ends, disabled, qualifiers, self._labels)
+        settings = (roles, phase, kind, ends, disabled, qualifiers, self._labels, self._columns)
         return Entry(self._number, process, state, continues, outcome, options, *settings)
 
     def _one(self, meaning: str) -> str:

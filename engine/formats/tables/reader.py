@@ -3,36 +3,33 @@
 from engine.formats.assembly import some_of
 from engine.formats.errors import FileError, Problem
 from engine.formats.naming import name_from_file
-from engine.formats.reading import ImportChoices, Question, Reading, Unclear
-from engine.formats.tables.building import processes_from
-from engine.formats.tables.cells import ENCODINGS, Sheet, read_sheets
+from engine.formats.reading import Drafts, ImportChoices, Question, Reading, Unclear
+from engine.formats.tables.cells import Sheet, read_sheets
 from engine.formats.tables.columns import ROLES_SHEET, heading_row, layout_of
 from engine.formats.tables.entries import Entry, entries_of
+from engine.formats.tables.processes import processes_from
 
 
-def read_table(content: bytes, filename: str, choices: ImportChoices) -> Reading:
+def read_table(content: bytes, filename: str, choices: ImportChoices, drafts: Drafts) -> Reading:
     questions: list[Question] = []
     try:
-        return _read(content, filename, choices, questions)
+        return _read(content, filename, choices, drafts, questions)
     except FileError as error:
-        if choices.encoding in ENCODINGS and not questions:  # The choice itself may be at fault.
-            questions.append(_encoding_question(choices.encoding))
         questions += error.questions if isinstance(error, Unclear) else ()
         if questions:
             raise Unclear(tuple(questions), *error.problems) from None
         raise
 
 
-def _read(content: bytes, filename: str, choices: ImportChoices, questions: list[Question]) -> Reading:
+def _read(content: bytes, filename: str, choices: ImportChoices, drafts: Drafts, questions: list[Question]) -> Reading:
     """Adds to `questions` as it goes, so that a refusal can ask them too."""
     sheets = [sheet for sheet in read_sheets(content, filename, choices.encoding) if sheet.rows]
     if not sheets:
         raise FileError(Problem(None, "The table is empty."))
     notes = []
-    if (encoding := sheets[0].encoding) and (choices.encoding or not content.isascii()):
-        questions.append(_encoding_question(encoding))
-        if not choices.encoding and not encoding.startswith("utf"):
-            notes.append(f"The encoding was guessed to be {ENCODINGS[encoding]}. If names look wrong, choose another.")
+    if (source := sheets[0].source) and (choices.encoding or not source.text.isascii()):
+        questions.append(source.question)
+        notes += source.notes
     tables = _tables(sheets, choices.sheet)
     if len(sheets) > 1:
         options = {"": "Every sheet that holds a table"} | {sheet.name: sheet.name for sheet in sheets}
@@ -47,19 +44,15 @@ def _read(content: bytes, filename: str, choices: ImportChoices, questions: list
         entries += entries_of(layout, name_from_file(filename))
     for sheet in tables if len(tables) > 1 else ():
         try:
-            layout = layout_of(sheet, ImportChoices())
+            layout = layout_of(sheet, ImportChoices(columns=choices.columns))
             entries += entries_of(layout, sheet.name)
         except FileError as error:
             raise FileError(*(Problem(line, f"Sheet {sheet.name}: {text}") for line, text in error.problems)) from None
         notes += (f"Sheet {sheet.name}: {note}" for note in layout.notes)
     if not entries:
         raise FileError(Problem(None, "The table has headings, but no rows below them."))
-    reading = processes_from(entries, choices)
+    reading = processes_from(entries, choices, drafts)
     return Reading(reading.document, (*notes, *reading.notes), (*questions, *reading.questions))
-
-
-def _encoding_question(encoding: str) -> Question:
-    return Question("encoding", "", "Encoding", encoding, ENCODINGS)
 
 
 def _tables(sheets: list[Sheet], chosen: str | None) -> list[Sheet]:

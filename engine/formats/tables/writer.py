@@ -8,7 +8,8 @@ from engine.definition.document import Document
 from engine.formats.assembly import some_of
 from engine.formats.omissions import omission_notes
 from engine.formats.responsibilities import responsibilities
-from engine.formats.tables.columns import HEADINGS, ROLES_SHEET
+from engine.formats.tables.columns import ROLES_SHEET
+from engine.formats.tables.headings import HEADINGS
 from engine.formats.tables.rows import Line, Rows, path_cell, spellings
 from engine.formats.tables.spreadsheets import Table, csv_chunks, text_width
 from engine.formats.tables.workbooks import xlsx_chunks

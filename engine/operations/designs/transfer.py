@@ -1,23 +1,30 @@
 """Between documents and the site."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from sqlalchemy import select
 
 from engine.definition.design import Design
+from engine.definition.diff import Change, changes
 from engine.definition.document import Document, excerpt
+from engine.definition.keys import fold
 from engine.definition.library import Level
 from engine.definition.library_changes import changed_items
 from engine.definition.merge import merge
 from engine.definition.places import Place
 from engine.examples import examples
+from engine.formats.catalog import ImportChoices, Reading, read_any
 from engine.operations.access import CONSOLE, Actor, process_row, require_designer, require_site_admin, rights_to
 from engine.operations.designs.designing import Designing, designing
 from engine.operations.designs.processes import open_process
 from engine.operations.errors import Forbidden
+from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
 from engine.store.tables.drafts import ProcessRow
+
+_CHANGED_MEANWHILE = "Nothing was imported, since someone changed the draft while the file was read. Try again."
+_NOT_AS_PREVIEWED = "Nothing was imported, since it would no longer do what the preview showed. Look at a new preview."
 
 
 class Imported(NamedTuple):
@@ -25,21 +32,59 @@ class Imported(NamedTuple):
     effect: Literal["added", "replaced", "unchanged"]
     replaces: Design | None
 
+    def changes(self) -> list[Change]:
+        return changes(self.replaces, self.design) if self.replaces else []
+
 
 class ImportReport(NamedTuple):
     processes: list[Imported]
     new_items: list[tuple[Level, str]]
+
+    @property
+    def fingerprint(self) -> str:
+        drafts = [(each.replaces and each.replaces.digest, each.design.digest) for each in self.processes]
+        return fingerprint(drafts, self.new_items)
+
+
+class Proposal(NamedTuple):
+    """A file as it reads on this site."""
+
+    reading: Reading
+    drafts: Mapping[str, Design]  # those that a table was applied over, by folded key
 
 
 class _OnlyLooking(Exception):
     """Rolls a previewed import back."""
 
 
-def import_document(site: Site, actor: Actor, document: Document, *, preview: bool = False) -> ImportReport:
-    """All or nothing. A process with a key that is here already replaces that draft, as an edit that can be undone."""
+def read_over_drafts(site: Site, actor: Actor, content: bytes, filename: str, choices: ImportChoices) -> Proposal:
+    drafts: dict[str, Design] = {}
+
+    def draft(key: str) -> Design | None:
+        with site.database.read() as session:
+            if (row := process_row(session, key)) and rights_to(session, actor, row.id).edit:
+                return drafts.setdefault(fold(key), site.draft(session, row))
+        return None
+
+    return Proposal(read_any(content, filename, choices, draft), drafts)
+
+
+def import_document(
+    site: Site, actor: Actor, source: Document | Proposal, *, preview: bool = False, seen: str | None = None
+) -> ImportReport:
+    """All or nothing. A process with a key that is here already replaces that draft, as an edit that can be undone.
+
+    `seen` is the fingerprint of a preview's report.
+    """
+    document, drafts = (source, {}) if isinstance(source, Document) else (source.reading.document, source.drafts)
     try:
         with designing(site, actor) as work:
             report = _import(work, document)
+            for design, _, replaced in report.processes:
+                if read_over := drafts.get(fold(design.key)):
+                    require_as_seen(read_over.digest, replaced.digest if replaced else "", _CHANGED_MEANWHILE)
+            if seen is not None:
+                require_as_seen(seen, report.fingerprint, _NOT_AS_PREVIEWED)
             if preview:
                 raise _OnlyLooking
     except _OnlyLooking:

@@ -77,9 +77,77 @@ def test_the_same_file_again_changes_nothing(site, owner):
 
 def test_replacing_says_what_would_be_lost(owner):
     upload(owner, write_any(PURCHASE, "yaml").content, "p.yaml").send(confirm="1")
-    preview = upload(owner, write_any(PURCHASE, "csv").content, "p.csv")
-    assert "Removes fields “amount”" in preview.text
+    preview = upload(owner, b"format: 1\nprocesses: {PURCHASE_REQUEST: {states: {A: {kind: start}}}}", "p.yaml")
+    for words in ("Amount", "Board vote"):
+        assert words in preview.html.select_one(".import-losses").text
     assert preview.send(confirm="1").response.status_code == 303
+
+
+def draft(site, key="PURCHASE_REQUEST"):
+    return open_process(site, CONSOLE, key).design
+
+
+def test_a_table_changes_only_its_arrow_and_exactly_as_previewed(site, owner):
+    upload(owner, write_any(PURCHASE, "yaml").content, "p.yaml").send(confirm="1")
+    table = write_any(PURCHASE, "csv").content.replace(b"Expired,Refused", b"Expired,Rework")
+    preview = upload(owner, table, "p.csv")
+    assert (len(preview.html.select(".changes > li")), preview.html.select(".import-losses")) == (1, [])
+    colleagues = write_any(PURCHASE, "yaml").content.replace(b"after: 7d", b"after: 9d")
+    upload(owner, colleagues, "p.yaml").send(confirm="1")
+    again = preview.send(confirm="1")
+    assert again.response.status_code == 409
+    assert draft(site).spec.states["REVIEW"].outcomes["EXPIRED"].plain()["next"] == "REFUSED"
+    assert again.send(confirm="1").response.status_code == 303
+    expired = draft(site).spec.states["REVIEW"].outcomes["EXPIRED"].plain()
+    assert (expired["after"], expired["next"]) == ("9d", "REWORK")
+
+
+def test_pasted_cells_that_are_given_a_drafts_name_are_applied_over_it(site, owner):
+    upload(owner, write_any(PURCHASE, "yaml").content, "p.yaml").send(confirm="1")
+    preview = paste(owner, "State\tOutcome\tNext state\nReview\tExpired\tRefused\n")
+    preview.send(**{"names:PASTED_TABLE": "Purchase request"}).send(confirm="1")
+    assert draft(site).spec.states["REVIEW"].outcomes["EXPIRED"].after == "7d"
+
+
+def test_cells_changed_at_the_last_moment_are_previewed_first(site, owner):
+    answer = paste(owner, PASTED).send(confirm="1", cells=PASTED.replace("Filed", "Paid"))
+    assert (answer.response.status_code, keys(site)) == (409, set())
+
+
+MISTYPED = "State\tOutcome\tNext state\nAsked\tSend\tDone checking\nDone cheking\tPay\tPaying\nPaying\tFile\tFiled\n"
+
+
+def test_only_answers_that_were_given_outlive_a_change_of_the_cells(site, owner):
+    preview = paste(owner, MISTYPED).send(**{"kinds:PASTED_TABLE.FILED": "cancelled"})
+    preview.send(cells=MISTYPED.replace("cheking", "checking")).send(confirm="1")
+    kinds = [state.kind for state in draft(site, "PASTED_TABLE").process.states.values()]
+    assert kinds == ["start", "normal", "normal", "cancelled"]
+
+
+def test_states_that_a_slip_cuts_off_are_marked_with_the_likely_name(owner):
+    preview = paste(owner, MISTYPED)
+    findings = [item.get_text(" ", strip=True) for item in preview.html.select(".import-findings li")]
+    assert "No request can ever reach Done cheking. Is “Done checking” a slip" in findings[0]
+    assert sum("can ever reach" in finding for finding in findings) == 3
+
+
+def test_a_column_that_could_be_the_roles_is_asked_about_and_the_answer_outlives_other_cells(site, owner):
+    cells = "State\tOutcome\tNext state\tWer\nAsked\tGrant\tGranted\tOffice\n"
+    refused = paste(owner, cells).send(confirm="1")
+    assert ("What does it hold?" in refused.text, keys(site)) == (True, set())
+    refused.send(**{"columns:D": "role"}).send(cells=cells.replace("Office", "Stock")).send(confirm="1")
+    assert list(draft(site, "PASTED_TABLE").process.groups) == ["STOCK"]
+
+
+def test_the_columns_that_are_offered_for_unknown_headings_can_be_accepted(owner):
+    assert paste(owner, "Von\tWas\tNach\nA\tgo\tB\n").send().html.select(".import-diagram svg")
+
+
+def test_a_process_file_in_another_encoding_is_read_once_that_is_chosen(site, owner):
+    refused = upload(owner, "format: 1\nprocesses: {휴가: {states: {신청: {kind: start}}}}".encode("cp949"), "a.yaml")
+    assert "This is not UTF-8 text" in refused.text
+    refused.send(**{"encoding:": "cp949"}).send(confirm="1")
+    assert keys(site) == {"휴가"}
 
 
 def test_a_name_changed_at_the_last_moment_replaces_nothing_unseen(site, owner):

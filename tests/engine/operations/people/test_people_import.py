@@ -4,12 +4,15 @@ import pytest
 from openpyxl import Workbook
 
 from engine.operations.access import CONSOLE
+from engine.operations.designs.transfer import import_document
 from engine.operations.errors import Forbidden
 from engine.operations.people.people_import import import_people, preview_people
-from engine.operations.people.users import Details, list_users
+from engine.operations.people.users import Details, list_users, set_active
+from engine.operations.seen import Outdated
 from engine.store.people import load_groups
 from engine.store.tables.drafts import GroupRow, ProcessRow
 from tests.accounts import audited, person, refused, statements, timerless_worker
+from tests.engine.formats.samples import TESTS, document_of
 
 pytest_plugins = ["tests.servers"]
 
@@ -109,3 +112,52 @@ def test_statements_do_not_grow_with_the_rows(site):
 def test_only_site_admins_import(site, action):
     with pytest.raises(Forbidden):
         action(site, person(site, "kim"), b"name\nlee", "people.csv")
+
+
+def import_fault(site, name):
+    return import_people(site, CONSOLE, (TESTS / "faults" / name).read_bytes(), name)
+
+
+def test_chinese_names_are_read_and_the_guess_is_told(site):
+    assert "Chinese (GBK), which gives “张三”" in import_fault(site, "people-gbk.csv").notes[0]
+    assert details(site)["zs"].display_name == "张三"
+
+
+def test_beside_a_user_name_a_name_is_the_full_name(site):
+    import_fault(site, "people-name-and-username.csv")
+    import_people(site, CONSOLE, "이름,아이디\n김민지,kim".encode(), "a.csv")
+    import_people(site, CONSOLE, "ユーザー名,氏名\nsato,佐藤".encode(), "a.csv")
+    names = {name: each.display_name for name, each in details(site).items()}
+    assert names == {"ada": "Ada Example", "kim": "김민지", "sato": "佐藤"}
+
+
+def test_a_manager_is_found_by_an_address_that_only_one_person_has(site):
+    import_fault(site, "people-manager-by-email.csv")
+    assert details(site)["ada"].manager == "lee"
+    with refused(None, "share the address"):
+        import_people(site, CONSOLE, b"name,email,manager\nkim,LEE@example.com,\nada,,lee@example.com", "a.csv")
+
+
+def test_a_group_is_named_by_its_label_spaces_and_all(site):
+    groups = {"QA": {}, "TEAM": {}, "TESTERS": {"label": "QA team"}}
+    import_document(site, CONSOLE, document_of(groups=groups, states={}))
+    plan = preview_people(site, CONSOLE, b"name,groups\nkim,QA team\nlee,TEAM QA\npark,sample.qa team; QA", "a.csv")
+    joins = [[group.key for group in change.joins] for change in plan.changes]
+    assert joins == [["TESTERS"], ["TEAM", "QA"], ["TESTERS", "QA"]]
+
+
+def test_a_deactivated_manager_and_a_circle_are_remarked_on(site):
+    import_people(site, CONSOLE, b"name,manager\ngone,\na,b\nb,", "a.csv")
+    set_active(site, CONSOLE, "gone", False)
+    deactivated, circle = preview_people(site, CONSOLE, b"name,manager\nkim,gone\nd,c\nb,c\nc,a", "a.csv").notes
+    assert ("deactivated" in deactivated, "“gone”" in deactivated) == (True, True)
+    assert "circle: “c”, “a” and “b”" in circle
+
+
+def test_an_import_does_what_was_previewed_or_nothing(site):
+    content = b"name,email\nkim,kim@example.com"
+    seen = preview_people(site, CONSOLE, content, "a.csv").fingerprint
+    import_people(site, CONSOLE, b"name,email\nkim,other@example.com", "a.csv")
+    with pytest.raises(Outdated):
+        import_people(site, CONSOLE, content, "a.csv", seen=seen)
+    assert details(site)["kim"].email == "other@example.com"

@@ -1,0 +1,169 @@
+"""What a table of people would change on this site."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from engine.definition.keys import fold
+from engine.definition.settings import check_person_name
+from engine.formats.assembly import some_of
+from engine.formats.errors import Problem
+from engine.formats.naming import identity
+from engine.formats.people_table import PeopleTable, PersonRow
+from engine.operations.errors import Invalid
+from engine.operations.inputs import checked_email, checked_line, checking
+from engine.operations.seen import fingerprint
+from engine.store.tables.drafts import GroupRow, ProcessRow
+from engine.store.tables.people import Account, Member
+
+
+class Group(NamedTuple):
+    process_id: int
+    process_key: str
+    key: str
+
+    def __str__(self) -> str:
+        return f"{self.process_key}.{self.key}"
+
+
+class Change(NamedTuple):
+    """What one row does. A blank part stays as it is."""
+
+    name: str
+    is_new: bool
+    display_name: str
+    email: str
+    manager: str
+    joins: tuple[Group, ...]
+    replaces: tuple[str, ...] = ("", "", "")  # the full name, address and manager that it overwrites
+
+
+@dataclass
+class Plan:
+    changes: list[Change] = field(default_factory=list)
+    unchanged: int = 0
+    problems: list[Problem] = field(default_factory=list)
+    ignored_columns: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # guesses, and what is allowed but seldom meant
+    encoding: str = ""  # empty where it cannot matter
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(self.changes)
+
+
+class Planner:
+    def __init__(self, session: Session, table: PeopleTable) -> None:
+        connection = session.connection()
+        self._table = table
+        self._accounts = {row.folded_name: row for row in connection.execute(select(Account.__table__))}
+        self._members = {
+            tuple(row)
+            for row in connection.execute(
+                select(Member.user_id, Member.process_id, Member.folded_group).filter_by(by_claim=False)
+            )
+        }
+        self._first_rows = {fold(row.name): row for row in reversed(table.rows)}
+        self._names = {account.id: account.name for account in self._accounts.values()}
+        self._addresses: defaultdict[str, list[str]] = defaultdict(list)
+        addresses = {folded: account.email for folded, account in self._accounts.items()}
+        addresses |= {folded: row.email for folded, row in self._first_rows.items() if row.email}
+        for folded, email in addresses.items():
+            self._addresses[fold(email)].append(folded)
+        self._keys: defaultdict[str, list[Group]] = defaultdict(list)
+        self._labels: defaultdict[str, list[Group]] = defaultdict(list)
+        groups = select(ProcessRow.id, ProcessRow.key, GroupRow.key, GroupRow.settings).join(GroupRow)
+        for process_id, process, key, settings in connection.execute(groups):
+            for prefix in ("", f"{process}."):
+                self._keys[fold(prefix + key)].append(Group(process_id, process, key))
+                for name in {identity(prefix + key), identity(prefix + settings.get("label", key))}:
+                    self._labels[name].append(Group(process_id, process, key))
+
+    def plan(self) -> Plan:
+        plan = Plan(ignored_columns=self._table.ignored_columns)
+        if (source := self._table.source) and not source.text.isascii():
+            plan.encoding, plan.notes = source.encoding, source.notes
+        for row in self._table.rows:
+            try:
+                change = self._change(row)
+            except Invalid as error:
+                plan.problems.append(Problem(row.line, str(error)))
+                continue
+            if change.is_new or change.display_name or change.email or change.manager or change.joins:
+                plan.changes.append(change)
+            else:
+                plan.unchanged += 1
+        plan.notes += self._remarks(plan.changes)
+        return plan
+
+    def _remarks(self, changes: list[Change]) -> Iterator[str]:
+        inactive = {account.name for account in self._accounts.values() if not account.active}
+        if names := [change.name for change in changes if change.name in inactive]:
+            yield f"These people are deactivated, and stay so: {some_of(names)}."
+        if names := [change.manager for change in changes if change.manager in inactive]:
+            yield f"These managers are deactivated, so requests that need them will be stuck: {some_of(names)}."
+        managers = {each.name: self._names[each.manager_id] for each in self._accounts.values() if each.manager_id}
+        given = {change.name: change.manager for change in changes if change.manager}
+        for circle in _circles(managers | given, given):
+            yield f"These people would manage each other in a circle: {some_of(circle)}."
+
+    def _change(self, row: PersonRow) -> Change:
+        with checking("name"):
+            check_person_name(row.name)
+        if (first := self._first_rows[fold(row.name)]) is not row:
+            raise Invalid(f"{row.name} is in row {first.line} already. Put all of a person's groups in one cell.")
+        display_name, email = checked_line(row.display_name, "display_name"), checked_email(row.email)
+        manager = self._manager(row)
+        groups = tuple(dict.fromkeys(group for text in row.groups for group in self._groups(text)))
+        account = self._accounts.get(fold(row.name))
+        if account is None:
+            return Change(row.name, True, display_name, email, manager, groups)
+        stored = account.display_name, account.email, self._names.get(account.manager_id, "")
+        pairs = list(zip((display_name, email, manager), stored, strict=True))
+        display_name, email, manager = ("" if new == old else new for new, old in pairs)
+        joins = tuple(group for group in groups if (account.id, group.process_id, fold(group.key)) not in self._members)
+        replaced = tuple(old if new not in ("", old) else "" for new, old in pairs)
+        return Change(account.name, False, display_name, email, manager, joins, replaced)
+
+    def _manager(self, row: PersonRow) -> str:
+        if not row.manager:
+            return ""
+        folded = fold(row.manager)
+        found = [folded] if folded in self._accounts or folded in self._first_rows else self._addresses.get(folded, [])
+        if not found:
+            raise Invalid(f"The manager “{row.manager[:60]}” is not a user name or address, here or in this file.")
+        if len(found) > 1:
+            raise Invalid(f"{some_of(found)} share the address {row.manager}. Write the manager's user name.")
+        if found == [fold(row.name)]:
+            raise Invalid(f"{row.name} cannot be their own manager.")
+        return (self._accounts.get(found[0]) or self._first_rows[found[0]]).name
+
+    def _groups(self, text: str) -> list[Group]:
+        """One group by its key or label, or else several keys between spaces."""
+        words = text.split()
+        match self._keys.get(fold(text)) or self._labels.get(identity(text), []):
+            case [group]:
+                return [group]
+            case [] if len(words) > 1 and all(fold(word) in self._keys for word in words):
+                return [group for word in words for group in self._groups(word)]
+            case []:
+                raise Invalid(f"No process has a group “{text[:60]}”. Write its name or key, or PROCESS.GROUP.")
+            case several:
+                raise Invalid(f"Several processes have the group {text}. Say which, like {several[0]}.")
+
+
+def _circles(managers: dict[str, str], given: dict[str, str]) -> Iterator[list[str]]:
+    """Those that a given manager closes."""
+    visited: set[str] = set()
+    for name in given:
+        chain = []
+        while name in managers and name not in visited:
+            visited.add(name)
+            chain.append(name)
+            name = managers[name]
+        if name in chain and given.keys() & (circle := chain[chain.index(name) :]):
+            yield circle

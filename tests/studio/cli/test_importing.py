@@ -1,0 +1,31 @@
+from tests.studio.cli.test_commands import PURCHASE, changed, waypost  # noqa: F401
+
+
+def test_a_table_changes_only_its_arrow_and_losses_are_listed_before_publishing(waypost, tmp_path):  # noqa: F811
+    waypost("import", PURCHASE)
+    before = waypost("export", "PURCHASE").stdout
+    waypost("convert", PURCHASE, table := tmp_path / "p.csv")
+    assert waypost("import", table).stdout == "PURCHASE: unchanged\n"
+    table.write_text("".join(line for line in table.read_text().splitlines(True) if "Expired" not in line))
+    preview = waypost("import", table, "--preview")
+    assert "The draft of PURCHASE loses:\n  Removed: Review › Expired" in preview.stderr
+    assert waypost("export", "PURCHASE").stdout == before
+    assert "Removed: Review › Expired" in waypost("import", table, "--publish").stderr
+    waypost("import", table)
+    after = waypost("export", "PURCHASE").stdout
+    assert ("after: 7d" in before, "after: 7d" in after, "count: 2" in after) == (True, False, True)
+
+
+def test_a_column_that_is_not_clear_stops_publishing_until_it_is_named(waypost, tmp_path):  # noqa: F811
+    (table := tmp_path / "a.csv").write_text("State,Outcome,Next state,Wer\nAsked,Grant,Granted,Office\n")
+    refused = waypost("import", table, "--publish")
+    assert (refused.exit_code, "--column D=role" in refused.stderr) == (1, True)
+    assert waypost("import", table, "--publish", "--column", "Wer=role", "--kind", "A.GRANTED=denied").exit_code == 0
+    exported = waypost("export").stdout
+    assert ("group:OFFICE" in exported, "kind: denied" in exported) == (True, True)
+
+
+def test_a_kind_for_no_state_is_refused(waypost, tmp_path):  # noqa: F811
+    (table := tmp_path / "a.csv").write_text("State,Next state\nAsked,Granted\n")
+    refused = waypost("convert", table, tmp_path / "a.yaml", "--kind", "GRANTED=denied")
+    assert (refused.exit_code, "It can name “A.GRANTED”" in refused.stderr) == (2, True)
