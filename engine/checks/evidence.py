@@ -58,7 +58,7 @@ class Evidence:
         """`errors` are those of the quick checks, whose consequences are not reported again."""
         self.graph, self.process = graph, graph.process
         self.faulty = {finding.place for finding in errors}
-        self.doubts: list[str] = []
+        self.has_doubts = False
 
     def is_faulty(self, place: Place) -> bool:
         """Whether an outcome has an error, or may depend on a part that has."""
@@ -70,15 +70,18 @@ class Evidence:
         tried = False
         for legs in islice(runs, MAX_RUNS_TRIED):
             tried = True
-            script = script_of(self.graph, legs, timers_as_found=timers_as_found)
-            if script is None or first_failure(run := DryRun(self.process, script.people), script.steps):
-                continue
-            steps = script.steps
-            if run.request:
-                names = ["state", "status", *(["stuck"] if OBSERVERS["stuck"](run) else [])]
-                names += ["outcome"] if run.request.outcome else []
-                steps.append(observed(run, names))
-            return Shown(tuple(steps), script.people, run, legs)
-        if tried:
-            self.doubts.append("a possible fault that no dry run could be made to show")
+            if shown := self.played(legs, timers_as_found=timers_as_found):
+                return shown
+        self.has_doubts |= tried
         return None
+
+    def played(self, legs: list[Leg], *, timers_as_found: bool = False) -> Shown | None:
+        script = script_of(self.graph, legs, timers_as_found=timers_as_found)
+        if script is None or first_failure(run := DryRun(self.process, script.people), script.steps):
+            return None
+        steps = script.steps
+        if run.request:
+            names = ["state", "status", *(["stuck"] if OBSERVERS["stuck"](run) else [])]
+            names += ["outcome"] if run.request.outcome else []
+            steps.append(observed(run, names))
+        return Shown(tuple(steps), script.people, run, legs)

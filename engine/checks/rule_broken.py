@@ -8,9 +8,10 @@ from engine.definition.compiled import Process
 from engine.definition.conditions import fields_read
 from engine.definition.places import Place
 from engine.definition.wording import condition_words, field_label, join_words, path_words
-from engine.scenarios.explore.graph import Edge, Graph, Hop
+from engine.scenarios.explore.graph import Edge, Graph, Hop, Node
 from engine.scenarios.explore.paths import Watcher, runs_until
 from engine.scenarios.explore.reading import Happening
+from engine.scenarios.explore.sets import ALL, NONE
 from engine.scenarios.explore.survey import Rule
 from engine.scenarios.explore.variables import Change
 
@@ -22,7 +23,7 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
     happenings = {happening for edge in graph.edges() for happening in edge.happenings} if graph.survey.rules else set()
     for rule in graph.survey.rules:
         if Happening("reached", rule.number) in happenings:
-            runs = runs_until(graph, _watcher(graph, rule), _NOT_YET, lambda _, standing: standing == _BROKEN)
+            runs = runs_until(graph, _watcher(graph, rule), _NOT_YET, _is_broken)
             if shown := evidence.show(runs):
                 changed = any(leg.hop.forced for leg in shown.legs)
                 message, fix = _words(evidence.process, rule, changed)
@@ -30,12 +31,16 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
                 yield Finding("rule_broken", "error", place, message, fix, shown.steps, shown.people)
 
 
+def _is_broken(_: Node, standing: int) -> int:
+    return ALL if standing == _BROKEN else NONE
+
+
 def _watcher(graph: Graph, rule: Rule) -> Watcher:
     keys = fields_read(rule.when)
     watched = graph.variables.numbers(keys)
 
     def after(standing: int, edge: Edge) -> int:
-        for what, about, _ in edge.happenings:
+        for what, about in edge.happenings:
             if what == "reached" and about == rule.number and standing == _NOT_YET:
                 return _BROKEN
             if what == "passed" and about == rule.number:

@@ -1,5 +1,6 @@
 """All the checks: the quick ones, and those that explore every run."""
 
+import logging
 from typing import NamedTuple
 
 from engine.checks import (
@@ -7,20 +8,23 @@ from engine.checks import (
     bypass_by_edit,
     condition_gap,
     condition_overlap,
+    not_proved,
     rule_broken,
     stuck,
     unreachable,
 )
 from engine.checks.evidence import Evidence
 from engine.checks.finding import Finding
+from engine.checks.intended import judged, leftovers
+from engine.checks.not_proved import BUDGET, DOUBT, FAILURE, unexplored
 from engine.checks.quick import quick_findings
 from engine.definition.compiled import Process
-from engine.definition.wording import counted, join_words, state_label
+from engine.definition.wording import join_words
 from engine.run.people import People
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, OutOfBudget
-from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.search import explore
-from engine.scenarios.parts import enabled_states
+
+log = logging.getLogger(__name__)
 
 # With what each looks for, to say so if it runs out of budget.
 _EXPLORING_CHECKS = {
@@ -32,25 +36,46 @@ _EXPLORING_CHECKS = {
     condition_overlap.findings: "overlapping conditions",
     bypass_by_edit.findings: "routes bypassed by an edit",
 }
-_MAX_STATES_NAMED = 3
+_FAILED = {FAILURE: "The search failed, or was stopped before it could finish."}
 
 
 class Report(NamedTuple):
-    """What is found is real either way. Only a `complete` report proves that there is nothing more."""
+    """Errors come first. What is found is real, whether or not the search was complete."""
 
     findings: list[Finding]
-    complete: bool = True
-    not_covered: str = ""
+
+    @property
+    def complete(self) -> bool:
+        """Whether it is proved that there is nothing more."""
+        return all(finding.code != "not_proved" for finding in self.findings)
 
 
 def check(process: Process, people: People | None = None, budget: int = DEFAULT_BUDGET) -> Report:
-    """Errors first. The search may spend `budget`, and the checks that read its result as much again."""
+    """The search may spend `budget`, and the checks that read its result as much again."""
     findings = quick_findings(process, people)
     if not process.starts:
         return Report(findings)
+    is_sound = all(finding.severity != "error" for finding in findings)
+    try:
+        gaps = _explore(process, budget, findings)
+    except Exception:
+        log.exception("The search of %s failed.", process.key)
+        gaps = _FAILED
+    if is_sound and not gaps:
+        findings += list(leftovers(process, findings))
+    return _report(process, findings, gaps)
+
+
+def report_of_failure(process: Process) -> Report:
+    """For a search that gave no answer."""
+    return _report(process, quick_findings(process), _FAILED)
+
+
+def _explore(process: Process, budget: int, findings: list[Finding]) -> dict[str, str]:
+    """Add to the findings, and say what was not covered."""
     graph = explore(process, budget)
     if graph is None:
-        return _report(findings, ["any run, because conditions read more fields and values than its budget allows"])
+        return {BUDGET: "Its conditions read more fields and values than the search’s budget allows."}
     evidence = Evidence(graph, [finding for finding in findings if finding.severity == "error"])
     unfinished = []
     left = budget
@@ -62,26 +87,16 @@ def check(process: Process, people: People | None = None, budget: int = DEFAULT_
         except OutOfBudget:
             unfinished.append(subject)
         left -= share - max(graph.budget.left, 0)
-    gaps = [*_unexplored(graph), *graph.blind_spots, *dict.fromkeys(evidence.doubts)]
-    if unfinished:
-        gaps.append(f"all cases of {join_words(unfinished)}, because its budget ran out")
-    return _report(findings, gaps)
+    gaps = {}
+    if graph.cut_short:
+        gaps[BUDGET] = unexplored(graph)
+    elif unfinished:
+        gaps[BUDGET] = f"The search’s budget ran out before it had ruled out {join_words(unfinished)}."
+    if evidence.has_doubts:
+        gaps[DOUBT] = "The search met a possible fault that no dry run could be made to show."
+    return gaps | graph.blind_spots
 
 
-def _unexplored(graph: Graph) -> list[str]:
-    if not graph.cut_short:
-        return []
-    seen = {mark for edge in graph.edges() for mark in edge.marks}
-    unseen = sum(state.key not in seen for state in enabled_states(graph.process))
-    keys = list(dict.fromkeys(node.request.state for node in graph.nodes if node.reached != node.tried))
-    labels = [state_label(graph.process, key) for key in keys[:_MAX_STATES_NAMED]]
-    labels += [counted(len(keys) - len(labels), "other state")] if len(keys) > len(labels) else []
-    never = f" ({counted(unseen, 'state')} not reached)" if unseen else ""
-    return [f"every run on from {join_words(labels) or 'the start'}{never}, because its budget ran out"]
-
-
-def _report(findings: list[Finding], gaps: list[str]) -> Report:
-    findings.sort(key=lambda finding: finding.severity != "error")
-    if not gaps:
-        return Report(findings)
-    return Report(findings, False, f"The search did not cover {'; nor '.join(gaps[:5])}. There may be more to find.")
+def _report(process: Process, findings: list[Finding], gaps: dict[str, str]) -> Report:
+    findings = [*findings, *judged(process, not_proved.findings(gaps))]
+    return Report(sorted(findings, key=lambda finding: finding.severity != "error"))

@@ -40,3 +40,19 @@ def targets_of(test: Test) -> tuple[Target, ...]:
     if not isinstance(test.subject, Target):
         return ()
     return (test.subject, *(test.operand if test.name in LIST_TESTS else ()))
+
+
+def along_the_arrows(process: Process) -> dict[str, int]:
+    """The states in an order in which only the arrows that close a loop point back (reverse postorder)."""
+    finished: list[str] = []
+    seen: set[str] = set()
+    path: list[tuple[str, Iterator[str]]] = [("", iter(process.starts))]
+    while path:
+        key = next((key for key in path[-1][1] if key not in seen), None)
+        if key is None:
+            finished.append(path.pop()[0])
+        else:
+            seen.add(key)
+            options = (option for outcome in process.states[key].while_open.values() for option in outcome.options)
+            path.append((key, (option.state for option in options if option.state and option.leads_to == "enabled")))
+    return {key: position for position, key in enumerate(reversed(finished))}

@@ -7,6 +7,7 @@ import click
 
 from engine.checks import thorough
 from engine.checks.finding import Finding
+from engine.checks.intended import can_be_intended, entry_for
 from engine.definition.compiled import Process
 from engine.definition.wording import counted
 from engine.scenarios.wording import step_words
@@ -28,15 +29,19 @@ def check(files: tuple[Path, ...], as_json: bool) -> None:
         for process, finding in findings:
             _print_finding(process, finding)
         click.echo(f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}")
-    for process, report in reports:
-        if not report.complete:
-            click.echo(f"{process.key}: {report.not_covered}", err=True)
     raise SystemExit(1 if errors else 0)
 
 
 def _print_finding(process: Process, finding: Finding) -> None:
     severity = click.style(finding.severity, fg="red" if finding.severity == "error" else "yellow")
     click.echo(f"{severity} {finding.code} in {process.key} {finding.place}".rstrip())
-    click.echo(f"  {finding.message}\n  Fix: {finding.fix}")
+    click.echo(f"  {finding.message}")
+    if finding.why:
+        click.echo(f"  Intended: {finding.why}")
+        return
+    click.echo(f"  Fix: {finding.fix}")
+    if can_be_intended(finding):
+        entry = {name: value for name, value in entry_for(finding, "YOUR REASON").items() if value}
+        click.echo(f"  If you mean it, list under intended: {json.dumps(entry, ensure_ascii=False)}")
     for number, step in enumerate(finding.scenario or (), 1):
         click.echo(f"    {number}. {step_words(process, step)}")

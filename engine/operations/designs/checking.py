@@ -1,11 +1,12 @@
 """A design's verdict: all its checks and tests. It is worked out in the background, and never holds up an edit."""
 
+import logging
 import time
 from threading import Lock, Thread
 from typing import NamedTuple
 
 from engine.checks.finding import Finding
-from engine.checks.thorough import Report, check
+from engine.checks.thorough import Report, check, report_of_failure
 from engine.definition.compiled import Process
 from engine.definition.design import Design
 from engine.definition.document import Document
@@ -13,9 +14,10 @@ from engine.operations.access import Actor
 from engine.operations.designs.child import in_child
 from engine.operations.designs.transfer import import_document
 from engine.operations.designs.versions import NotPublishable, publish
-from engine.operations.errors import Invalid
 from engine.operations.site import Site
 from engine.scenarios.runner import ScenarioResult, run_scenarios
+
+log = logging.getLogger(__name__)
 
 # A search this small takes less time than starting a child process.
 SMALL_BUDGET = 40_000
@@ -91,9 +93,9 @@ class Checker:
         while design := self._next():
             try:
                 verdict = in_child(verdict_of, design)
-            except (Invalid, OSError) as error:
-                report = check(design.process, budget=SMALL_BUDGET)._replace(complete=False, not_covered=str(error))
-                verdict = Verdict(report, run_scenarios(design.process))
+            except Exception:  # Whatever went wrong, those who wait must get an answer, and it is no proof.
+                log.exception("The search of %s gave no answer.", design.key)
+                verdict = Verdict(report_of_failure(design.process), [])
             self._keep(design.digest, verdict)
 
 

@@ -11,7 +11,7 @@ from engine.definition.scenario import RefusalCode
 from engine.run.request import Request
 from engine.scenarios.explore.budget import Budget
 from engine.scenarios.explore.moves import Move
-from engine.scenarios.explore.reading import Happening
+from engine.scenarios.explore.reading import Departure, Happening
 from engine.scenarios.explore.sets import NONE
 from engine.scenarios.explore.survey import Survey
 from engine.scenarios.explore.variables import Change, Variables
@@ -45,6 +45,7 @@ class Edge:
     steps: int
     marks: tuple[str, ...]  # what it covers
     happenings: tuple[Happening, ...]
+    departures: tuple[Departure, ...]
     usable: tuple[Option, ...]
     refusal: RefusalCode | None  # only a loop or conditions: other refusals make no edge
     circles: bool
@@ -110,8 +111,9 @@ class Graph:
         return self.survey.process
 
     @property
-    def blind_spots(self) -> list[str]:
-        return list(dict.fromkeys([*self.survey.blind_spots, *self.world.blind_spots]))
+    def blind_spots(self) -> dict[str, str]:
+        """A sentence for each thing that the search leaves out, by what it is about."""
+        return self.survey.blind_spots | self.world.blind_spots
 
     def edges(self) -> list[Edge]:
         return [edge for node in (self.origin, *self.nodes) for edge in node.out]

@@ -11,7 +11,8 @@ from engine.scenarios.explore.sets import ALL, NONE, Valuation
 
 # Follows a run: from what it remembers and an edge, each way to take the edge and what it then remembers.
 Watcher = Callable[[Any, Edge], Iterable[tuple[Hop, Hashable]]]
-Goal = Callable[[Node, Any], bool]
+# From a node and what is remembered there, the data with which a run has got where it was wanted.
+Goal = Callable[[Node, Any], int]
 
 
 @dataclass(slots=True, eq=False)
@@ -85,14 +86,15 @@ def run_to(graph: Graph, arrival: Arrival, data: int = ALL, then: Edge | None = 
     return legs
 
 
-def runs_until(graph: Graph, watcher: Watcher, memory: Hashable, is_goal: Goal) -> Iterator[list[Leg]]:
-    if some_arrival(graph, watcher, memory, is_goal):
-        found = (arrival for arrival in arrivals(graph, watcher, memory) if is_goal(arrival.node, arrival.memory))
-        yield from (run_to(graph, arrival) for arrival in found)
+def runs_until(graph: Graph, watcher: Watcher, memory: Hashable, goal: Goal) -> Iterator[list[Leg]]:
+    if some_run(graph, watcher, memory, goal):
+        for arrival in arrivals(graph, watcher, memory):
+            if data := graph.variables.sets.both(arrival.data, goal(arrival.node, arrival.memory)):
+                yield run_to(graph, arrival, data)
 
 
-def some_arrival(graph: Graph, watcher: Watcher, memory: Hashable, is_goal: Goal) -> Arrival | None:
-    """Not the nearest, but much cheaper, since data that arrives after different numbers of steps is merged."""
+def some_run(graph: Graph, watcher: Watcher, memory: Hashable, goal: Goal) -> list[Leg] | None:
+    """Not the shortest, but much cheaper, since data that arrives after different numbers of steps is merged."""
     sets, todo = graph.variables.sets, Sweeps([graph.origin])
     reached = {graph.origin: {memory: Arrival(graph.origin, memory, graph.origin.reached, 0, [])}}
     for node in todo:
@@ -103,8 +105,8 @@ def some_arrival(graph: Graph, watcher: Watcher, memory: Hashable, is_goal: Goal
                 if (grown := sets.either(known.data, data)) != known.data:
                     graph.budget.spend(2 * KEEPING_COST + len(known.ways) // 8)
                     there[remembered] = replace(known, data=grown, ways=[*known.ways, (here, hop, data)])
-                    if is_goal(edge.target, remembered):
-                        return there[remembered]
+                    if wanted := sets.both(grown, goal(edge.target, remembered)):
+                        return run_to(graph, there[remembered], wanted)
                     todo.add(edge.target)
     return None
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from engine.definition.compiled import Activity, Outcome, State
+from engine.definition.compiled import Activity, Option, Outcome, State
 from engine.definition.conditions import Condition, fields_read
 from engine.run.conditions import holds
 from engine.run.events import Edited, Entered, Event, Ran, Reminded, Stayed, Taken
+from engine.run.routing import routes
 from engine.run.situation import Situation
 from engine.scenarios.explore.sets import ALL, Valuation
 from engine.scenarios.explore.survey import Survey, requirement, targets_seated, targets_tested
@@ -16,15 +17,20 @@ from engine.scenarios.parts import conditions_of
 
 
 class Happening(NamedTuple):
-    """What checks follow along a run.
+    """`reached` and `passed` are about a rule's number, and `changed` about a field that an activity changed."""
 
-    `reached` and `passed` are about a rule's number, `changed` about a field that an activity changed, and `chose`
-    about a state in which `fields` chose the route.
-    """
-
-    what: Literal["reached", "passed", "changed", "chose"]
+    what: Literal["reached", "passed", "changed"]
     about: int | str
-    fields: frozenset[str] = frozenset()
+
+
+class Departure(NamedTuple):
+    """A visit ends. `fields` chose its route, and any data in `alike` would have chosen the same."""
+
+    state: str
+    outcome: Outcome
+    fields: frozenset[str]
+    alike: int
+    open_to_clock: tuple[Option, ...]  # of which it took the first
 
 
 class Reading:
@@ -36,6 +42,7 @@ class Reading:
         self.guard = ALL
         self.writes: dict[int, int] = {}
         self.happenings: list[Happening] = []
+        self.departures: list[Departure] = []
 
     def _keep(self, part: int) -> None:
         """Stay on the side of this set that the valuation is on."""
@@ -113,12 +120,7 @@ class Reading:
                 self._rules(state.key, after, passed=event.status != "open")
             elif isinstance(event, Taken):
                 assert state is not None
-                considered = [state.outcomes.get(event.outcome) or state.while_open[event.outcome]]
-                if event.actor is None and not event.preset:
-                    considered = due[: due.index(considered[0]) + 1] if considered[0] in due else considered
-                    self.timers(due if event.ends else considered)
-                if self._variables.fields and not event.preset:
-                    self._choice(state, considered)
+                self._leave(state, event, due, after)
                 self._rules(state.key, after, reached=False)
                 self._rules(f"{state.key}.{event.outcome}", after)
             elif isinstance(event, Stayed):
@@ -130,10 +132,33 @@ class Reading:
                 self._activity(process.activities[event.activity], events[position + 1 : position + 2])
         self.timers(due)
 
-    def _choice(self, state: State, considered: list[Outcome]) -> None:
-        conditions = [*(outcome.when for outcome in considered), *(option.when for option in considered[-1].options)]
-        if fields := frozenset(key for condition in conditions for key in fields_read(condition)):
-            self.happenings.append(Happening("chose", state.key, fields))
+    def _leave(self, state: State, event: Taken, due: list[Outcome], after: Situation) -> None:
+        outcome = state.outcomes.get(event.outcome) or state.while_open[event.outcome]
+        if event.preset:
+            self.departures.append(Departure(state.key, outcome, frozenset(), ALL, ()))
+            return
+        by_clock = event.actor is None
+        passed_over = due[: due.index(outcome)] if by_clock and outcome in due else []
+        if by_clock:
+            self.timers(due if event.ends else [*passed_over, outcome])
+        if not (by_clock and outcome.is_instant):
+            # What the clock did not take on arrival has routed the request too, by keeping it here.
+            passed_over += (other for other in due if other.is_instant and other is not outcome)
+        fields = frozenset(k for each in (*passed_over, outcome) for c in conditions_of(each) for k in fields_read(c))
+        choice = Reading(self._survey, self._variables, tuple(self._now))
+        if fields:
+            choice.timers(passed_over)
+            choice.condition(outcome.when, unknown_matters=False)
+            choice.options(outcome)
+            self._keep(choice.guard)
+        usable = self._usable(state, outcome, after) if by_clock and len(outcome.options) > 1 else ()
+        self.departures.append(Departure(state.key, outcome, fields, choice.guard, usable))
+
+    def _usable(self, state: State, outcome: Outcome, after: Situation) -> tuple[Option, ...]:
+        request = after.request.copy()
+        request.state = state.key
+        there = Situation(after.process, request, after.people, after.now)
+        return tuple(route.option for route in routes(there, outcome, self._variables.data(tuple(self._now)))[0])
 
     def _rules(self, path: str, after: Situation, *, reached: bool = True, passed: bool = True) -> None:
         for rule in self._survey.rules:

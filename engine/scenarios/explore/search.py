@@ -21,6 +21,7 @@ from engine.scenarios.explore.timing import EPOCH, Schedule, Schedules, Timer
 from engine.scenarios.explore.variables import Variables
 from engine.scenarios.explore.world import World
 from engine.scenarios.marks import marks_of
+from engine.scenarios.parts import along_the_arrows
 
 
 def explore(process: Process, budget: int) -> Graph | None:
@@ -67,7 +68,7 @@ class _Search:
         self._schedules = Schedules(process, budget)
         origin = Node(Request("", "", ""), EPOCH, (-1, 0), self._variables.at_start())
         self.graph = Graph(survey, self._world, self._variables, budget, origin, [])
-        self._positions = _along_the_arrows(process)
+        self._positions = along_the_arrows(process)
         self._nodes: dict[object, Node] = {}
         self._agendas = {origin: _Agenda()}
 
@@ -163,7 +164,8 @@ class _Search:
                 self._budget.spend(len(marks) + len(played.usable))
                 edge = Edge(
                     *(node, move, trial.before, trial.editable, guard, reading.writes, target, len(played.commands)),
-                    *(marks, tuple(reading.happenings), played.usable, code, circles, moves_on),
+                    *(marks, tuple(reading.happenings), tuple(reading.departures)),
+                    *(played.usable, code, circles, moves_on),
                 )
                 trial.edges.append(edge)
                 node.out.append(edge)
@@ -174,7 +176,7 @@ class _Search:
         self, move: Move, situation: Situation, edited: Valuation, played: Played | None, circles: bool
     ) -> Reading:
         reading = Reading(self._survey, self._variables, edited)
-        if not edited and not self._survey.rules:
+        if not (edited or self._survey.tests or self._survey.rules):
             return reading
         state, due = None, []
         if move.verb == "start":
@@ -249,19 +251,3 @@ def _circles(played: Played) -> bool:
     if played.refusal:
         return played.refusal.code == "automatic_loop"
     return any(isinstance(event, Parked) for event in played.events)
-
-
-def _along_the_arrows(process: Process) -> dict[str, int]:
-    """The states in an order in which only the arrows that close a loop point back (reverse postorder)."""
-    finished: list[str] = []
-    seen: set[str] = set()
-    path: list[tuple[str, Iterator[str]]] = [("", iter(process.starts))]
-    while path:
-        key = next((key for key in path[-1][1] if key not in seen), None)
-        if key is None:
-            finished.append(path.pop()[0])
-        else:
-            seen.add(key)
-            options = (option for outcome in process.states[key].while_open.values() for option in outcome.options)
-            path.append((key, (option.state for option in options if option.state and option.leads_to == "enabled")))
-    return {key: position for position, key in enumerate(reversed(finished))}

@@ -59,7 +59,7 @@ class Survey:
         self.setters = [a for a in activities if a.type == "set_field" and a.field and a.field.key in self.fields]
         self.watched_by_rules = {key for rule in self.rules for key in fields_read(rule.when)}
         self.deciders_needed = self._deciders_needed([*gathered, *targets_tested(rule.when for rule in self.rules)])
-        self.blind_spots = list(self._blind_spots())
+        self.blind_spots = dict(self._blind_spots())
 
     def _deciders_needed(self, anywhere: list[Target]) -> dict[str, set[str]]:
         """For each state whose deciders matter, the states from which they may yet be asked about."""
@@ -100,16 +100,17 @@ class Survey:
                     yield from state.on_enter
                     yield from ending.then if (ending := state.ending(option.preset)) else ()
 
-    def _blind_spots(self) -> Iterator[str]:
+    def _blind_spots(self) -> Iterator[tuple[str, str]]:
         for activity in self.setters:
             assert activity.field
             foreseen = ("actor", "requester") if activity.field.type == "person" else ("state", "outcome")
             if any(fold(name) not in foreseen for name in PLACEHOLDER.findall(activity.value or "")):
-                yield f"every value that {activity.label} can copy into {activity.field.label}"
+                what = f"The search cannot try every value that {activity.label} can copy into {activity.field.label}."
+                yield f"activity:{activity.key}", what
         for state in enabled_states(self.process):
             for reminder in state.reminders:
                 if reminder.every and any(a in self.setters or a in self.gatherers for a in reminder.run):
-                    yield f"what the repeats of a reminder in {state.label} change"
+                    yield state.key, f"The search cannot follow what the repeats of a reminder in {state.label} change."
 
 
 def is_claim(activity: Activity) -> bool:

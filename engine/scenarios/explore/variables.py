@@ -18,6 +18,7 @@ from engine.scenarios.explore.sets import ALL, MAX_VARIABLES, NONE, Sets, Valuat
 from engine.scenarios.explore.survey import Survey
 from engine.scenarios.explore.timing import EPOCH
 from engine.scenarios.explore.world import Dial, World
+from engine.scenarios.parts import targets_of
 
 Value = FieldValue | None
 
@@ -140,6 +141,19 @@ class Variables:
             self._answers[condition] = true, false
         return self._answers[condition]
 
+    def implies(self, narrow: Condition, wide: Condition) -> bool:
+        """Whether the second holds wherever the first does. Tests on people are compared as they are written."""
+        for clause in narrow or ((),):
+            asked = [test for test in clause if targets_of(test)]
+            fitting = tuple(
+                _on_fields(other)
+                for other in wide or ((),)
+                if all(any(_follows(test, given) for given in asked) for test in other if targets_of(test))
+            )
+            if self.sets.without(self.answers((_on_fields(clause),))[0], self.answers(fitting)[0]):
+                return False
+        return True
+
     def _where(self, test: Test, answer: bool) -> int:
         if test.fault:
             return NONE
@@ -170,3 +184,15 @@ class Variables:
                 first, second = second, first
             found = sets.either(found, sets.both(sets.freed(sets.both(data, first), frozenset([number])), second))
         return found
+
+
+def _on_fields(clause: tuple[Test, ...]) -> tuple[Test, ...]:
+    return tuple(test for test in clause if not targets_of(test))
+
+
+def _follows(test: Test, given: Test) -> bool:
+    """For two tests on people."""
+    if test[:2] != given[:2] or test.name not in LIST_TESTS:
+        return test == given
+    fewer, more = (given, test) if test.name == "in" else (test, given)
+    return set(fewer.operand) <= set(more.operand)

@@ -39,7 +39,7 @@ class World:
         self.listed = cast_of(survey.process)
         self.added: dict[str, TestPerson] = {}
         self.members: dict[str, list[str]] = {key: [] for key in survey.process.groups}
-        self.blind_spots: list[str] = []
+        self.blind_spots: dict[str, str] = {}
         self._names = set(map(fold, self.listed))
         self._unused: dict[str, Iterator[str]] = {}
         self._pairs = dict.fromkeys(self._compared())
@@ -89,7 +89,8 @@ class World:
 
     def _overlook(self, one: Target, other: Target) -> None:
         words = (target_words(self._process, target) for target in (one, other))
-        self.blind_spots.append("every way in which {} and {} can overlap".format(*words))
+        sentence = "The search cannot try every way in which {} and {} can overlap.".format(*words)
+        self.blind_spots |= dict.fromkeys(map(str, (one, other)), sentence)
 
     def _compared_with(self, *kinds: str) -> list[Target]:
         return list(dict.fromkeys(other for one, other in self._pairs if one.kind in kinds))
@@ -150,7 +151,8 @@ class World:
         ]
         sizes = range(1, len(circles) + 1)
         if len(circles) > MAX_CIRCLES:
-            self.blind_spots.append("people who are in several of the groups that conditions ask about")
+            sentence = "The search cannot try people who are in several of the groups that conditions ask about."
+            self.blind_spots["search:groups"] = sentence
             sizes = range(1, 2)
         return [mix for size in sizes for mix in combinations(circles, size)]
 

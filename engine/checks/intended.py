@@ -1,0 +1,63 @@
+"""The findings that an owner means, which are warnings with a reason."""
+
+from collections.abc import Iterable, Iterator
+from typing import get_args
+
+from engine.checks.evidence import MAX_FINDINGS
+from engine.checks.finding import Finding, Mend
+from engine.definition.compiled import Process
+from engine.definition.keys import fold
+from engine.definition.places import Place
+from engine.definition.process import Intendable, IntendedSpec
+from engine.definition.wording import intended_words
+
+
+def can_be_intended(finding: Finding) -> bool:
+    return finding.code in get_args(Intendable)
+
+
+def entry_for(finding: Finding, why: str) -> dict[str, object]:
+    """The settings that accept this finding and no other."""
+    return {"finding": finding.code, "at": str(finding.place), "about": finding.about, "why": why}
+
+
+def is_at(entry: IntendedSpec, finding: Finding) -> bool:
+    """Whether it has the finding's code and place. The process's own place is written `process`, or left out."""
+    return entry.finding == finding.code and fold(entry.at or "process") == fold(str(finding.place) or "process")
+
+
+def accepts(entry: IntendedSpec, finding: Finding) -> bool:
+    named = set(map(fold, entry.about))
+    return is_at(entry, finding) and (not named or named.issuperset(map(fold, finding.about)))
+
+
+def judged(process: Process, findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Only errors count towards the limit, so that none can hide behind those that are intended."""
+    errors = 0
+    for finding in findings:
+        if entry := next((entry for entry in process.spec.intended if accepts(entry, finding)), None):
+            yield finding._replace(severity="warning", why=entry.why)
+            continue
+        yield finding
+        errors += 1
+        if errors == MAX_FINDINGS:
+            return
+
+
+def leftovers(process: Process, findings: list[Finding]) -> Iterator[Finding]:
+    """Entries that a whole search found no use for. Left alone, they would wave through a later mistake."""
+    entries = process.spec.intended
+    if sum(finding.severity == "error" for finding in findings) >= MAX_FINDINGS:
+        return
+    for entry in dict.fromkeys(entries):
+        if not any(accepts(entry, finding) for finding in findings):
+            rest = process.spec.model_copy(update={"intended": tuple(each for each in entries if each != entry)})
+            yield Finding(
+                "unused",
+                "warning",
+                Place(),
+                f"“{intended_words(process, entry)}” is listed as intended, but the checks no longer find that.",
+                "Withdraw it, so that it cannot accept a later mistake.",
+                about=entry.about,
+                mend=Mend("Withdraw it", {Place(): rest}),
+            )

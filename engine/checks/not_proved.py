@@ -1,0 +1,38 @@
+"""The search was cut short, failed or left something out."""
+
+from collections.abc import Iterator, Mapping
+
+from engine.checks.finding import Finding
+from engine.definition.places import Place
+from engine.definition.wording import counted, join_words, state_label
+from engine.scenarios.explore.graph import Graph
+from engine.scenarios.parts import enabled_states
+
+# What a gap is about, where it is no part of the process.
+BUDGET, FAILURE, DOUBT = "search:budget", "search:failure", "search:doubt"
+_MAX_STATES_NAMED = 3
+_MAX_GAPS_NAMED = 5
+
+_FIXES = {
+    BUDGET: "Use fewer rules, conditions or ways back, or split the process.",
+    FAILURE: "Any change to the draft starts a new search. If that fails too, the server’s log may say why.",
+    DOUBT: "Simplify who decides and what the conditions ask about people.",
+}
+
+
+def findings(gaps: Mapping[str, str]) -> Iterator[Finding]:
+    """`gaps` has a sentence for each thing that was not covered, by what it is about."""
+    if gaps:
+        message = " ".join(["This process is not proved.", *list(dict.fromkeys(gaps.values()))[:_MAX_GAPS_NAMED]])
+        fix = _FIXES.get(next(iter(gaps)), "Design that part another way, so that every run can be explored.")
+        yield Finding("not_proved", "error", Place(), message, fix, about=tuple(gaps))
+
+
+def unexplored(graph: Graph) -> str:
+    """Where a search that was cut short had got to."""
+    seen = {mark for edge in graph.edges() for mark in edge.marks}
+    unseen = sum(state.key not in seen for state in enabled_states(graph.process))
+    keys = list(dict.fromkeys(node.request.state for node in graph.nodes if node.reached != node.tried))
+    labels = join_words((state_label(graph.process, key) for key in keys), most=_MAX_STATES_NAMED) or "the start"
+    sentence = f"The search’s budget ran out before it had followed every run on from {labels}."
+    return f"{sentence} It did not reach {counted(unseen, 'state')}." if unseen else sentence
