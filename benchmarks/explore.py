@@ -65,7 +65,7 @@ def _check_seconds(process):
 def past_the_budget():
     """For a process of its own, whose peak memory is then the search's."""
     began, report = process_time(), check(conditional(1000, 300))
-    assert not report.complete and "budget" in report.not_covered
+    assert not report.complete and "budget" in report.findings[0].message
     megabytes = getrusage(RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
     return shown(process_time() - began), f"{megabytes:.0f} MB"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from engine.checks.copied_values import misfit
 from engine.checks.finding import Finding
 from engine.definition.compiled import Action, Activity, Outcome, Process, State
 from engine.definition.conditions import Condition, compile_condition
@@ -131,6 +132,8 @@ def _activity(process: Process, activity: Activity) -> Problems:
             field.read(value)
         except ValueError as error:
             yield f"gives {field.label} a value that does not fit. {error}", "Change the value"
+    elif (found := misfit(process, activity)) and found.is_certain:
+        yield f"copies into {field.label} what can never fit. {found.reason.removesuffix('.')}", "Change the value"
 
 
 def _state(process: Process, state: State) -> Problems:

@@ -6,10 +6,13 @@ from engine.checks import (
     no_next_step,
     no_start,
     preset_must_end,
+    same_approver,
+    same_name,
     split_vote,
     too_few_people,
     unknown_reference,
     unused,
+    value_may_not_fit,
 )
 from engine.checks.finding import Finding
 from engine.checks.staffing import Staffing
@@ -29,5 +32,13 @@ def quick_findings(process: Process, people: People | None = None) -> list[Findi
         *never_closes.findings(process),
         *too_few_people.findings(staffing),
         *split_vote.findings(staffing),
+        *value_may_not_fit.findings(process),
+        *same_name.findings(process),
         *unused.findings(process),
+        *(same_approver.findings(process, people) if people else ()),
     ]
+
+
+def findings_with_members(process: Process, people: People) -> list[Finding]:
+    """Those that depend on who is in the groups today."""
+    return [*too_few_people.findings(Staffing(process, people)), *same_approver.findings(process, people)]

@@ -124,7 +124,8 @@ def _finding(
 ) -> Finding:
     process, action, requester = staffing.process, pool.action, situation.request.requester
     absent = next((t for t in action.request_by if t.kind in _OF_THE_REQUEST and t not in sure), None)
-    name = staffing.people.display(requester)
+    people = staffing.people
+    name = people.display(requester)
     if absent and absent.kind == "field":
         why = f"{field_label(process, absent.key)} may be blank by then"
         fix = "Require that field earlier, or name someone else as well."
@@ -143,5 +144,6 @@ def _finding(
         add = f"{'people' if staffing.is_real else 'test people'}{groups and f' to {groups}'}"
         mend = "name someone else as well" if all(target.kind == "user" for target in action.by) else f"add {add}"
         fix = f"Add {add}, or ask for fewer." if for_all else f"Nobody decides their own request, so {mend}."
-    message = f"{place_words(process, place)} needs {action_words(process, action)}. Yet {why}."
+    needed = action_words(process, action, lambda user: people.display(people.spelling(user) or user))
+    message = f"{place_words(process, place)} needs {needed}. Yet {why}."
     return Finding("too_few_people", "warning", place, message, fix)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from engine.checks.finding import Finding
 from engine.definition.compiled import Process
-from engine.definition.keys import KeyMap, fold, label_from_key
+from engine.definition.keys import KeyMap, fold
 from engine.definition.places import SECTIONS, Place
 from engine.definition.references import Reference, references
 from engine.definition.settings import nearest
@@ -25,13 +25,19 @@ def findings(process: Process) -> Iterator[Finding]:
         source, _, gap = alike[0]
         others = len({reference.source for reference in alike}) - 1
         owner = process.label if gap.outcome is None else state_label(process, gap.key)
-        name = label_from_key(gap.own_key)
-        message = f"{place_words(process, source)} names the {gap.kind} “{name}”, which {owner} does not have."
+        message = f"{place_words(process, source)} names {_missing_words(process, gap)}, which {owner} does not have."
         if others:
             message += f" It is named in {counted(others, 'other place')} too."
         close = nearest(gap.own_key, _known(process, gap)) if number < MAX_HINTS else None
         hint = f" Did you mean {place_words(process, gap.named(close))}?" if close else ""
         yield Finding("unknown_reference", "error", source, message, f"Add that {gap.kind}, or choose another.{hint}")
+
+
+def _missing_words(process: Process, gap: Place) -> str:
+    """A key was made from a part's first name, so it is never passed off as its name. The library keeps the last."""
+    if gap.kind in ("state", "outcome") and process.library.items_at(gap.level).find(gap.own_key):
+        return f"the {gap.kind} “{process.library.label(gap.level, gap.own_key)}”"
+    return f"the {gap.kind} with the key {gap.own_key}"
 
 
 def _known(process: Process, place: Place) -> Mapping[str, object]:

@@ -1,6 +1,6 @@
 """Parts of a process in plain words, for refusals, findings, diagrams and pages."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from engine.definition.compiled import Action, Activity, Option, Outcome, Process
 from engine.definition.conditions import LIST_TESTS, Condition, Test, compile_condition
@@ -9,6 +9,9 @@ from engine.definition.keys import PREVIOUS, label_from_key
 from engine.definition.places import Place
 from engine.definition.process import IntendedSpec, RuleSpec
 from engine.definition.targets import Target, read_target
+
+# From a user name to what the person is called.
+Display = Callable[[str], str]
 
 PLAIN_TARGET_WORDS = {
     "anyone": "anyone",
@@ -96,12 +99,12 @@ def place_words(process: Process, place: Place) -> str:
     return f"{ {'person': 'Test person', 'rule': 'Rule', 'scenario': 'Test'}[place.section] } {place.key}"
 
 
-def target_words(process: Process, target: Target) -> str:
+def target_words(process: Process, target: Target, display: Display = str) -> str:
     match target.kind:
         case "group":
             return process.groups.find(target.key) or label_from_key(target.key)
         case "user":
-            return target.key
+            return display(target.key)
         case "field":
             return f"the person in {field_label(process, target.key)}"
         case "decider":
@@ -109,15 +112,15 @@ def target_words(process: Process, target: Target) -> str:
     return PLAIN_TARGET_WORDS[target.kind]
 
 
-def targets_words(process: Process, targets: Iterable[Target], conjunction: str = "or") -> str:
-    return join_words((target_words(process, target) for target in targets), conjunction) or "nobody"
+def targets_words(process: Process, targets: Iterable[Target], conjunction: str = "or", display: Display = str) -> str:
+    return join_words((target_words(process, target, display) for target in targets), conjunction) or "nobody"
 
 
-def action_words(process: Process, action: Action) -> str:
+def action_words(process: Process, action: Action, display: Display = str) -> str:
     """`2 of Board, but not whoever decided Review`."""
     share = {1: "", "all": "all of ", "majority": "a majority of "}.get(action.count, f"{action.count} of ")
-    but = f", but not {targets_words(process, action.not_by)}" if action.not_by else ""
-    return f"{share}{targets_words(process, action.by, 'or' if action.count == 1 else 'and')}{but}"
+    but = f", but not {targets_words(process, action.not_by, display=display)}" if action.not_by else ""
+    return f"{share}{targets_words(process, action.by, 'or' if action.count == 1 else 'and', display)}{but}"
 
 
 def who_words(process: Process, outcome: Outcome) -> str:

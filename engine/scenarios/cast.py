@@ -11,7 +11,6 @@ from engine.definition.targets import Target
 from engine.run.people import People
 from engine.scenarios.parts import conditions_of, enabled_states, sound_tests, targets_of
 
-REQUESTER, ADMIN = "requester", "admin"
 MAX_MADE_UP_PER_GROUP = 100
 _ORDINALS = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 

@@ -10,7 +10,7 @@ from engine.checks.finding import Finding
 from engine.checks.intended import can_be_intended, entry_for
 from engine.definition.compiled import Process
 from engine.definition.wording import counted
-from engine.scenarios.wording import step_words
+from engine.definition.step_wording import step_words
 from studio.cli.files import FILE, read_processes
 
 

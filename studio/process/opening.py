@@ -12,6 +12,7 @@ from engine.definition.design import Design
 from engine.definition.places import Place
 from engine.operations.designs.checking import checker
 from engine.operations.designs.processes import open_process
+from engine.operations.designs.versions import is_as_published
 from studio.context import actor, number_argument, site
 from studio.parts.offers import Offers
 
@@ -51,9 +52,9 @@ class ProcessPage:
     def offers(self) -> Offers:
         return Offers(self.design)
 
-    @property
+    @cached_property
     def is_published_as_it_is(self) -> bool:
-        return self.opened.latest_digest == self.design.digest
+        return is_as_published(site(), self.opened)
 
     def url(self, endpoint: str, **values: Any) -> str:
         return url_for(endpoint, **{"key": self.key, "version": self.opened.version, **values})

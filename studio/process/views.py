@@ -4,6 +4,7 @@ import json
 
 from flask import Blueprint, Response, make_response, render_template, request
 
+from engine.checks.intended import can_be_intended
 from engine.definition.keys import key_from_label
 from engine.definition.places import Place, part_at
 from engine.formats.catalog import PICTURES, WRITABLE, ExportOptions, write_any
@@ -13,10 +14,14 @@ from engine.operations.designs.undo import reverse_edit
 from studio.context import actor, announce, download, go_to, number_argument, site
 from studio.display import share_with_templates
 from studio.pictures.switches import overlay_asked, view_asked
+from studio.process import findings
 from studio.process.opening import ProcessPage
 
 blueprint = Blueprint("process", __name__, url_prefix="/processes/<key>")
-share_with_templates(blueprint, export_formats=WRITABLE, Place=Place)
+share_with_templates(blueprint, export_formats=WRITABLE, Place=Place, can_be_intended=can_be_intended)
+blueprint.add_url_rule("/findings/<finding>/mend", view_func=findings.mend, methods=["POST"])
+blueprint.add_url_rule("/findings/<finding>/accept", view_func=findings.accept, methods=["GET", "POST"])
+blueprint.add_url_rule("/intended", view_func=findings.intended, methods=["GET", "POST"])
 
 MAX_NOTES_SHOWN = 6
 

@@ -32,7 +32,7 @@ def design(text):
 def found(process, code, **settings):
     """The findings of one check, each of whose scenarios has been seen to pass."""
     report = check(process, **settings)
-    assert report.complete, report.not_covered
+    assert report.complete, report.findings
     findings = [finding for finding in report.findings if finding.code == code]
     for finding in findings:
         if finding.scenario:

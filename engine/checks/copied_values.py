@@ -1,0 +1,98 @@
+"""What an activity's placeholders can put into a field, as far as the design tells."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, product
+from typing import NamedTuple
+
+from engine.definition.compiled import Activity, Outcome, Process, State
+from engine.definition.fields import Field, value_as_text
+from engine.definition.keys import PLACEHOLDERS, fold
+from engine.definition.references import PLACEHOLDER
+from engine.definition.samples import samples
+from engine.scenarios.parts import enabled_states
+
+_MAX_TRIED = 2_000
+_TYPED_FREELY = ("text", "long_text", "link", "file", "person")
+_ANY_TEXT = "any text"
+
+
+class Misfit(NamedTuple):
+    reason: str
+    is_certain: bool  # whether nothing that it copies can fit
+
+
+def misfit(process: Process, activity: Activity) -> Misfit | None:
+    """None if all fits, or if the activity copies nothing. Blanks are left out: copying one is no mistake."""
+    field, pieces = activity.field, PLACEHOLDER.split((activity.value or "").strip())
+    names = pieces[1::2]
+    if field is None or activity.type != "set_field" or not names:
+        return None
+    sources = [process.fields.find(name) for name in names]
+    if any(source is None and fold(name) not in PLACEHOLDERS for name, source in zip(names, sources, strict=True)):
+        return None  # An unknown name has its own finding.
+    is_whole = len(names) == 1 and not any(pieces[::2])
+    if field.type == "person":
+        return _no_person(names[0], sources[0], is_whole)
+    known = [_texts(process, activity, field, name) for name in names]
+    reasons, fits = [], None in known or not is_whole
+    for texts in islice(product(*([_ANY_TEXT] if each is None else each for each in known)), _MAX_TRIED):
+        pieces[1::2] = texts
+        try:
+            field.read(value := "".join(pieces))
+            fits = True
+        except ValueError as error:
+            reasons.append(f"{error}." if value[:40] in str(error) else f"{error}, and could be {value[:40]}.")
+    return Misfit(reasons[0], not fits and len(reasons) < _MAX_TRIED) if reasons else None
+
+
+def _no_person(name: str, source: Field | None, is_whole: bool) -> Misfit | None:
+    if is_whole and (source.type == "person" if source else fold(name) in ("actor", "requester")):
+        return None
+    may_be_a_name = is_whole and source is not None and source.type in ("text", "long_text", "choice")
+    return Misfit("It must be the name of a user.", not may_be_a_name)
+
+
+def _texts(process: Process, activity: Activity, target: Field, name: str) -> list[str] | None:
+    """Telling values of a placeholder, or None if it can be any text."""
+    match fold(name):
+        case "state":
+            return [state.label for state in dict.fromkeys(state for state, _ in _occasions(process, activity))]
+        case "outcome":
+            return [outcome.label for outcome in _outcomes(process, activity)]
+        case "qualifier":
+            return [each.label for outcome in _outcomes(process, activity) for each in outcome.qualifiers.values()]
+        case "url":
+            return ["https://example.org/requests/1"]
+    source = process.fields.find(name)
+    if source and source.type == "link" and not source.url:
+        return [value_as_text(value) for value in samples(source, [])]
+    if source is None or source.type in _TYPED_FREELY:
+        return None
+    named = []
+    for limit in (target.min, target.max, *target.choices):
+        with suppress(ValueError):
+            named.append(source.convert(limit))
+    return [value_as_text(value) for value in samples(source, [each for each in named if each is not None])]
+
+
+def _outcomes(process: Process, activity: Activity) -> list[Outcome]:
+    return list(dict.fromkeys(outcome for _, outcome in _occasions(process, activity) if outcome))
+
+
+def _occasions(process: Process, activity: Activity) -> Iterator[tuple[State, Outcome | None]]:
+    """Where the request is when the activity runs, and the outcome that set it off."""
+    for state in enabled_states(process):
+        if any(activity in each.run for each in state.reminders) or (state.kind == "start" and activity in state.on_enter):
+            yield state, None
+        for outcome in state.while_open.values():
+            if not outcome.options and activity in outcome.then:
+                yield state, outcome
+            for option in outcome.options:
+                if option.state and option.leads_to == "enabled":
+                    following = process.states[option.state]
+                    ending = following.ending(option.preset)
+                    if activity in (*outcome.then, *option.then, *following.on_enter, *(ending.then if ending else ())):
+                        yield following, outcome
+                elif activity in (*outcome.then, *option.then) and not option.state:
+                    yield from ((other, outcome) for other in enabled_states(process) if other.outcomes)

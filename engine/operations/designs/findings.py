@@ -1,0 +1,91 @@
+"""Acting on a finding: mending it, accepting it with a reason, and withdrawing that."""
+
+from pydantic import ValidationError
+
+from engine.checks.finding import Finding
+from engine.checks.intended import can_be_intended, entry_for
+from engine.checks.quick import findings_with_members
+from engine.definition.design import Design
+from engine.definition.faults import faults
+from engine.definition.places import Place, with_part
+from engine.definition.process import IntendedSpec, ProcessSpec
+from engine.definition.wording import intended_words
+from engine.operations.access import Actor, process_to_edit
+from engine.operations.designs.checking import checker
+from engine.operations.designs.designing import Designing, designing
+from engine.operations.errors import Invalid
+from engine.operations.seen import Outdated, fingerprint, require_as_seen
+from engine.operations.site import Site
+
+_CHANGED = "The draft has changed since this finding was shown. Look at its findings again."
+
+
+def open_finding(site: Site, actor: Actor, key: str, finding_id: str) -> tuple[Design, Finding]:
+    """The draft, and its finding of this id. It waits for the search, if that is still running."""
+    with site.database.read() as session:
+        row = process_to_edit(session, actor, key)
+        design, people = site.draft(session, row), site.people(session, row.id)
+    for look in (lambda: findings_with_members(design.process, people), lambda: checker.wait_for(design).report.findings):
+        if finding := next((each for each in look() if each.id == finding_id), None):
+            return design, finding
+    raise Outdated(_CHANGED)
+
+
+def mend_finding(site: Site, actor: Actor, key: str, finding_id: str) -> Finding:
+    design, finding = open_finding(site, actor, key, finding_id)
+    if finding.mend is None:
+        raise Invalid("This finding has no ready mend. Follow its advice instead.")
+    spec = design.spec
+    for place, part in finding.mend.parts.items():
+        spec = with_part(spec, place, part) if place.section else ProcessSpec.model_construct(**vars(part))
+    with designing(site, actor) as work:
+        _edit(work, key, design, spec, f"Mended a finding: {finding.mend.label}", finding.place)
+    return finding
+
+
+def accept_finding(site: Site, actor: Actor, key: str, finding_id: str, why: str) -> None:
+    """It replaces an entry for fewer of the same options or choices, which would be left over."""
+    design, finding = open_finding(site, actor, key, finding_id)
+    if not can_be_intended(finding):
+        raise Invalid("This finding cannot be accepted. Mend it instead.")
+    new = _validated(entry_for(finding, why))
+    kept = (old for old in design.spec.intended if not _is_within(old, new))
+    with designing(site, actor) as work:
+        summary = f"Accepted: {intended_words(design.process, new)}"
+        _edit(work, key, design, _listing(design, *kept, new), summary, finding.place)
+
+
+def change_intended(site: Site, actor: Actor, key: str, seen: str, why: str | None) -> None:
+    """Give another reason for the entry with the fingerprint `seen`, or with no `why`, withdraw it."""
+    with designing(site, actor) as work:
+        design = work.editable_draft(process_to_edit(work.session, actor, key))
+        old = next((entry for entry in design.spec.intended if fingerprint(entry) == seen), None)
+        if old is None:
+            raise Outdated("Someone changed or withdrew this meanwhile. The list below is as it is now.")
+        new = None if why is None else _validated({**old.plain(), "why": why})
+        entries = filter(None, (new if entry == old else entry for entry in design.spec.intended))
+        summary = f"{'Changed the reason' if new else 'Withdrew'}: {intended_words(design.process, old)}"
+        _edit(work, key, design, _listing(design, *entries), summary, Place())
+
+
+def _is_within(old: IntendedSpec, new: IntendedSpec) -> bool:
+    return (old.finding, old.at) == (new.finding, new.at) and bool(old.about) and set(old.about) <= set(new.about)
+
+
+def _validated(settings: dict[str, object]) -> IntendedSpec:
+    try:
+        return IntendedSpec.model_validate(settings)
+    except ValidationError as error:
+        raise Invalid(faults(error, IntendedSpec)[0][1], "why") from None
+
+
+def _listing(design: Design, *entries: IntendedSpec) -> ProcessSpec:
+    return design.spec.model_copy(update={"intended": entries})
+
+
+def _edit(work: Designing, key: str, seen: Design, after: ProcessSpec, summary: str, place: Place) -> None:
+    row = process_to_edit(work.session, work.actor, key)
+    before = work.editable_draft(row)
+    require_as_seen(seen.digest, before.digest, _CHANGED)
+    if after != before.spec:
+        work.edit(row, before, after, summary, place)
