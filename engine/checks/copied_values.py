@@ -83,7 +83,9 @@ def _outcomes(process: Process, activity: Activity) -> list[Outcome]:
 def _occasions(process: Process, activity: Activity) -> Iterator[tuple[State, Outcome | None]]:
     """Where the request is when the activity runs, and the outcome that set it off."""
     for state in enabled_states(process):
-        if any(activity in each.run for each in state.reminders) or (state.kind == "start" and activity in state.on_enter):
+        if any(activity in each.run for each in state.reminders) or (
+            state.kind == "start" and activity in state.on_enter
+        ):
             yield state, None
         for outcome in state.while_open.values():
             if not outcome.options and activity in outcome.then:

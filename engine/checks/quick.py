@@ -2,6 +2,7 @@
 
 from engine.checks import (
     bad_setting,
+    calendar_gap,
     never_closes,
     no_next_step,
     no_start,
@@ -33,6 +34,7 @@ def quick_findings(process: Process, people: People | None = None) -> list[Findi
         *too_few_people.findings(staffing),
         *split_vote.findings(staffing),
         *value_may_not_fit.findings(process),
+        *calendar_gap.findings(process),
         *same_name.findings(process),
         *unused.findings(process),
         *(same_approver.findings(process, people) if people else ()),

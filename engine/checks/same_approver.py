@@ -42,7 +42,9 @@ def findings(process: Process, people: People) -> Iterator[Finding]:
                 f"{names} can decide both {place_words(process, place_of(*first))} and {place_words(process, place)}, "
                 "so one person can give both approvals.",
                 f"If it takes two people, exclude whoever decided {earlier.label}.",
-                mend=Mend(f"Exclude whoever decided {earlier.label}", _excluding(process, second, list(shared), decider)),
+                mend=Mend(
+                    f"Exclude whoever decided {earlier.label}", _excluding(process, second, list(shared), decider)
+                ),
             )
 
 

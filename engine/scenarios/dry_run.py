@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 from engine.definition.compiled import Process
 from engine.definition.dates import read_moment
 from engine.definition.durations import read_duration
-from engine.definition.scenario import StartSpec, Step
+from engine.definition.scenario import ADMIN, REQUESTER, StartSpec, Step
 from engine.definition.settings import nearest
 from engine.run.commands import Command, Decide, Edit, Start, Wait
 from engine.run.events import Event
@@ -18,7 +18,7 @@ from engine.run.refusal import Refusal
 from engine.run.request import Request
 from engine.run.situation import Situation
 from engine.run.step import step
-from engine.scenarios.cast import ADMIN, REQUESTER, Cast, cast_of, people_of
+from engine.scenarios.cast import Cast, cast_of, people_of
 
 FIRST_MORNING = "2024-01-08T09:00:00"
 LAST_YEAR = 3000

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.definition.compiled import Outcome, Process, State
 from engine.definition.keys import fold
 from engine.definition.process import CLOSING_KINDS
-from engine.definition.scenario import Step
+from engine.definition.scenario import ADMIN, Step
 from engine.definition.settings import MAX_LABEL_LENGTH
 from engine.definition.wording import (
     condition_words,
@@ -18,7 +18,6 @@ from engine.definition.wording import (
     timer_words,
 )
 from engine.run.events import Entered, Event, Reminded, Stayed, Taken
-from engine.scenarios.cast import ADMIN
 from engine.scenarios.dry_run import DryRun
 from engine.scenarios.explore.timing import at_once
 from engine.scenarios.marks import marks_of

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from engine.definition.compiled import Outcome, Process
 from engine.definition.conditions import LIST_TESTS
 from engine.definition.samples import samples
+from engine.definition.scenario import REQUESTER
 from engine.run.commands import Changes, Decide, Start, Wait
 from engine.run.editing import editable_with
 from engine.run.eligibility import pools_of
@@ -15,7 +16,7 @@ from engine.run.events import Event, Stayed, Taken
 from engine.run.routing import offered
 from engine.run.situation import Situation
 from engine.run.starting import may_start
-from engine.scenarios.cast import REQUESTER, made_up_people
+from engine.scenarios.cast import made_up_people
 from engine.scenarios.dry_run import DryRun
 from engine.scenarios.parts import conditions_of, enabled_outcomes, sound_tests
 

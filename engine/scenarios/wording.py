@@ -6,9 +6,8 @@ from typing import Any
 from engine.definition.compiled import Process
 from engine.definition.durations import read_duration
 from engine.definition.keys import label_from_key
-from engine.definition.scenario import Step
+from engine.definition.scenario import ADMIN, REQUESTER, Step
 from engine.definition.wording import field_label, group_labels, join_words, outcome_label, path_words, state_label
-from engine.scenarios.cast import ADMIN, REQUESTER
 
 EXPECTATION_WORDS = {
     "state": "state",

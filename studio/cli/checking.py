@@ -9,8 +9,8 @@ from engine.checks import thorough
 from engine.checks.finding import Finding
 from engine.checks.intended import can_be_intended, entry_for
 from engine.definition.compiled import Process
-from engine.definition.wording import counted
 from engine.definition.step_wording import step_words
+from engine.definition.wording import counted
 from studio.cli.files import FILE, read_processes
 
 

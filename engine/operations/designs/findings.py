@@ -25,7 +25,10 @@ def open_finding(site: Site, actor: Actor, key: str, finding_id: str) -> tuple[D
     with site.database.read() as session:
         row = process_to_edit(session, actor, key)
         design, people = site.draft(session, row), site.people(session, row.id)
-    for look in (lambda: findings_with_members(design.process, people), lambda: checker.wait_for(design).report.findings):
+    for look in (
+        lambda: findings_with_members(design.process, people),
+        lambda: checker.wait_for(design).report.findings,
+    ):
         if finding := next((each for each in look() if each.id == finding_id), None):
             return design, finding
     raise Outdated(_CHANGED)

@@ -8,14 +8,14 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from engine.definition.compiled import Process
-from engine.definition.scenario import Step, TestPerson
+from engine.definition.scenario import ADMIN, REQUESTER, Step, TestPerson
 from engine.definition.targets import Target
 from engine.run.activities import json_value
 from engine.run.commands import Command, Decide, Edit, Start
 from engine.run.people import People
 from engine.run.request import Request
 from engine.run.situation import Situation
-from engine.scenarios.cast import ADMIN, REQUESTER, cast_of, people_of
+from engine.scenarios.cast import cast_of, people_of
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.moves import Move, Played, editors, eligible, play
 from engine.scenarios.explore.paths import Leg

@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from engine.definition.compiled import Outcome, Process, State
 from engine.definition.durations import Duration
+from engine.definition.working_hours import read_hours
 from engine.scenarios.dry_run import FIRST_MORNING
 from engine.scenarios.explore.budget import Budget
 
@@ -36,10 +37,12 @@ def order_of(moments: Iterable[datetime]) -> tuple[int, ...]:
 
 
 def telling_moments(process: Process) -> Iterator[datetime]:
-    """Each hour of the first week of a dry run, then each day of the year if some of them are holidays."""
+    """Each hour of a dry run's first week and wherever else work begins or ends, then each day if weeks can differ."""
     first = datetime.fromisoformat(FIRST_MORNING).replace(tzinfo=process.calendar.zone)
     yield from (first + timedelta(hours=hours) for hours in range(7 * 24))
-    if process.spec.calendar.country or process.spec.calendar.closed:
+    edges = [edge for span in read_hours(process.spec.calendar.hours) for edge in span if edge % timedelta(hours=1)]
+    yield from (first.replace(hour=0) + timedelta(days=days) + edge for days in range(7) for edge in edges)
+    if process.calendar.has_exceptions:
         yield from (first + timedelta(days=days) for days in range(7, 366))
 
 

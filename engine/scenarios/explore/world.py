@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 from engine.definition.keys import fold
 from engine.definition.process import MAX_COUNT
-from engine.definition.scenario import TestPerson
+from engine.definition.scenario import REQUESTER, TestPerson
 from engine.definition.targets import Target
 from engine.definition.wording import target_words
 from engine.run.people import People
-from engine.scenarios.cast import REQUESTER, cast_of, names_for, people_of, role_of
+from engine.scenarios.cast import cast_of, names_for, people_of, role_of
 from engine.scenarios.explore.survey import Survey, is_claim, seats_of
 from engine.scenarios.parts import targets_of
 

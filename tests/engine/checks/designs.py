@@ -5,8 +5,9 @@ from textwrap import dedent, indent
 
 from engine.checks.quick import quick_findings
 from engine.checks.thorough import check
-from engine.definition.compile import compile_document
-from engine.formats.process_file import read_document
+from engine.definition.compile import compile_document, compile_process
+from engine.definition.places import with_part
+from engine.formats.process_file import read_document, read_file
 from engine.run.people import People
 from engine.scenarios.dry_run import DryRun
 from engine.scenarios.runner import first_failure
@@ -61,3 +62,15 @@ def site(members, size=2000, **more):
 
 def codes(text, people=None):
     return [(finding.code, str(finding.place)) for finding in quick_findings(design(text), people)]
+
+
+def fault(name):
+    [process] = compile_document(read_file(CASES.with_name("faults") / name)).values()
+    return process
+
+
+def mended(process, finding):
+    spec = process.spec
+    for place, part in finding.mend.parts.items():
+        spec = with_part(spec, place, part) if place.section else part
+    return compile_process(process.key, spec, process.library)

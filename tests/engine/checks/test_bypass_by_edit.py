@@ -1,6 +1,7 @@
 from decimal import Decimal
 
-from tests.engine.checks.designs import RAISED, design, found, replayed
+from engine.checks.thorough import check
+from tests.engine.checks.designs import RAISED, design, fault, found, mended, replayed
 
 
 def test_an_amount_raised_after_its_approval():
@@ -20,3 +21,54 @@ def test_making_a_choice_again_discards_those_after_it():
     """
     assert found(design(text), "bypass_by_edit") == []
     assert found(design(text.replace("next: A", "next: B")), "bypass_by_edit")
+
+
+def test_it_is_an_error_that_a_read_only_field_mends():
+    process = design(RAISED.replace("GATE", "BOARD"))
+    [finding] = found(process, "bypass_by_edit")
+    assert (finding.severity, finding.mend.label) == ("error", "Make Amount read-only in Order")
+    assert check(mended(process, finding)).findings == []
+
+
+def test_leaving_a_skippable_approval_by_its_button_makes_the_choice_again():
+    assert check(fault("shapes/skippable-2.json")).findings == []
+
+
+def test_an_amount_chooses_by_keeping_the_clock_from_escalating():
+    process = design("""
+        fields: {amount: {type: number, required: true}}
+        states:
+          A: {kind: start, outcomes: {UP: {after: 0, when: {amount: {gt: 10}}, next: BOARD}, GO: {next: PAY}}}
+          BOARD: {outcomes: {GO: {ends: complete}}}
+          PAY: {edit: amount, outcomes: {GO: {ends: complete}}}
+    """)
+    [finding] = found(process, "bypass_by_edit")
+    assert replayed(process, finding).request.data["amount"] > 10
+
+
+def test_an_edit_that_must_keep_to_the_chosen_route_bypasses_nothing():
+    text = """
+        fields: {amount: {type: number, required: true}}
+        states:
+          A: {kind: start, outcomes: {GO: {next: [{to: BOARD, when: {amount: {gt: 10}}}, {to: PAY, otherwise: true}]}}}
+          BOARD: {outcomes: {GO: {ends: complete}}}
+          PAY: {edit: amount, outcomes: {GO: {when: {amount: {le: LIMIT}}, ends: complete}, BACK: {next: A}}}
+    """
+    assert found(design(text.replace("LIMIT", "5")), "bypass_by_edit") == []
+    assert found(design(text.replace("LIMIT", "11")), "bypass_by_edit")
+
+
+def test_each_field_and_each_state_that_changes_it_has_its_own_finding():
+    process = design("""
+        fields: {a: {type: boolean, required: true}, b: {type: boolean, required: true}}
+        states:
+          A: {kind: start, outcomes: {GO: {when: {a: {eq: true}, b: {eq: true}}, next: B}, NO: {ends: denied}}}
+          B: {outcomes: {GO: {when: {a: {eq: true}}, next: C}}}
+          C: {edit: [a, b], outcomes: {GO: {next: D}}}
+          D: {outcomes: {GO: {edit: b, ends: complete}}}
+    """)
+    assert {(str(finding.place), *finding.about) for finding in found(process, "bypass_by_edit")} == {
+        ("C", "field:a", "A", "B"),
+        ("C", "field:b", "A"),
+        ("D", "field:b", "A"),
+    }

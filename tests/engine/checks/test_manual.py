@@ -9,11 +9,17 @@ import pytest
 
 import engine.checks
 from engine.checks.thorough import check
-from tests.engine.checks.designs import design, found
+from engine.run.people import People
+from tests.engine.checks.designs import design, replayed
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "checks.md").read_text(encoding="utf-8")
 MODULES = (module.name for module in pkgutil.iter_modules(engine.checks.__path__))
 CODES = [name for name in MODULES if hasattr(import_module(f"engine.checks.{name}"), "findings")]
+
+
+# For the one check that goes only by real members.
+MEMBERS = {"FINANCE": frozenset("abc"), "BOARD": frozenset("cde")}
+PEOPLE = {"same_approver": People(frozenset("abcde"), MEMBERS)}
 
 
 def example(code, sign):
@@ -32,9 +38,14 @@ def test_every_check_has_a_test_file_of_its_name():
 
 @pytest.mark.parametrize("code", CODES)
 def test_the_wrong_example_is_found(code):
-    findings = found(example(code, "-"), code)
+    process = example(code, "-")
+    report = check(process, PEOPLE.get(code))
+    findings = [finding for finding in report.findings if finding.code == code]
     assert findings
+    assert report.complete == (code != "not_proved")
     for finding in findings:
+        if finding.scenario:
+            replayed(process, finding)
         assert f"| [{code}](#{code}) | {finding.severity} |" in MANUAL
         assert finding.message.endswith(".")
         assert finding.fix[-1] in ".?"
@@ -42,4 +53,4 @@ def test_the_wrong_example_is_found(code):
 
 @pytest.mark.parametrize("code", CODES)
 def test_the_right_example_has_no_finding_at_all(code):
-    assert check(example(code, "+")) == ([], True, "")
+    assert check(example(code, "+"), PEOPLE.get(code)).findings == []

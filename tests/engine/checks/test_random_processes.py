@@ -22,6 +22,7 @@ from engine.scenarios.explore.budget import DEFAULT_BUDGET
 from engine.scenarios.explore.search import explore
 from engine.scenarios.explore.survey import Survey
 from engine.scenarios.marks import marks_of
+from engine.scenarios.parts import conditions_of, place_of
 from tests.engine.checks.designs import replayed
 from tests.random_processes import PEOPLE, VALUES, random_data, random_process, random_start
 
@@ -78,6 +79,49 @@ def breaks(run, rule):
     return False
 
 
+def departures(run):
+    """Each outcome that was taken, with its state, the data then, and the fields that people edit afterwards."""
+    data = {}
+    for position, event in enumerate(run.history):
+        if isinstance(event, Started | Edited):
+            data = event.data if isinstance(event, Started) else with_values(data, event.changes)
+        elif isinstance(event, Taken):
+            state, edited = run.process.states[event.state], set()
+            for later in run.history[position:]:
+                if isinstance(later, Edited):
+                    edited = edited | set(later.changes) if later.actor else edited - set(later.changes)
+            yield event, state, state.outcomes.get(event.outcome) or state.while_open[event.outcome], data, edited
+
+
+def bypassed(run, with_timers):
+    """The (field, state) of each choice that stands, though edited data would now answer it otherwise."""
+    standing = {}
+    for event, state, outcome, data, edited in departures(run):
+        timed = [o for o in state.while_open.values() if o.after is not None and with_timers]
+        conditions = [] if event.preset else [when for each in (outcome, *timed) for when in conditions_of(each)]
+        keys = list(standing)
+        if state.key in keys:
+            standing = {key: standing[key] for key in keys[: keys.index(state.key)]}
+        if state.key in keys or any(map(fields_read, conditions)):
+            standing[state.key] = conditions, data, edited
+    return {
+        (key, state)
+        for state, (conditions, data, edited) in standing.items()
+        for when in conditions
+        for key in edited & fields_read(when)
+        if run.request.status == "complete"
+        and holds(run.situation, when, data) != holds(run.situation, when, run.request.data)
+    }
+
+
+def open_together(run):
+    """For each outcome that was taken, the options that held, where one of them has a condition."""
+    for event, state, outcome, data, _ in departures(run):
+        holding = [o for o in outcome.options if not o.otherwise and holds(run.situation, o.when, data)]
+        if any(option.when for option in holding):
+            yield event, place_of(state, outcome), [option for option in holding if option.leads_to == "enabled"]
+
+
 @pytest.mark.parametrize("people", [False, True])
 def test_every_counter_example_replays_and_shows_its_fault(people):
     shown = set()
@@ -95,14 +139,15 @@ def test_every_counter_example_replays_and_shows_its_fault(people):
                 case "condition_gap":
                     assert last.refused in ("no_route", "missing_value"), seed
                 case "condition_overlap":
-                    assert last.next, seed
+                    held = (options for _, place, options in open_together(run) if place == finding.place)
+                    assert any({option.path for option in each} >= set(finding.about) for each in held), seed
                 case "bypass_by_edit":
-                    assert run.request.status == "complete", seed
-                    assert any(isinstance(event, Edited) and event.actor for event in run.history), seed
+                    field, state, *_ = finding.about
+                    assert (field.removeprefix("field:"), state) in bypassed(run, with_timers=True), seed
                 case "stuck":
                     for fork in (run.fork() for _ in range(5)):
                         assert all(fork.request.status == "open" for _ in wander(chance, fork, 20, True)), seed
-    assert shown >= {"stuck", "rule_broken", "condition_gap"}
+    assert shown >= {"stuck", "rule_broken", "condition_gap", "condition_overlap", "bypass_by_edit"}
 
 
 @pytest.mark.parametrize("people", [False, True])
@@ -125,6 +170,12 @@ def test_random_runs_hit_nothing_that_a_complete_search_missed(people):
                 assert "automatic_loop" in codes, seed
             if any(breaks(run, rule) for rule in graph.survey.rules):
                 assert "rule_broken" in codes, seed
+            if run.request and not any(state.has_timers for state in process.states.values()):
+                assert not bypassed(run, with_timers=False) or "bypass_by_edit" in codes, seed
+            for event, place, options in open_together(run):
+                ways = {option.path: option for option in reversed(options) if option.state}
+                if event.actor and len(ways) == len(options) > 1 and any(option.when for option in ways.values()):
+                    assert any(f.code == "condition_overlap" and f.place == place for f in report.findings), seed
             assert set(marks_of(process, "", run.history)) <= reachable, seed
     assert complete > len(SEEDS) / 2
 

@@ -12,7 +12,7 @@ processes:
     started_by: [admins, "group:STAFF", "user:kim"]
     visible_to: group:STAFF
     own_requests: true
-    calendar: {timezone: Asia/Seoul, country: KR, workdays: [tue, sat], hours: "08:30-12:00", closed: [2024-05-01, 2024-12-24]}
+    calendar: {timezone: Europe/London, country: GB, region: SCT, workdays: [tue, sat], hours: "08:30-12:00, 13:00-15:00", closed: [2024-05-01, 2024-12-24], open: [2024-05-02]}
     fields:
       amount: {type: number, label: Sum, help: In won, required: true, min: 0.5, max: 1000000}
       day: {type: date, min: 2024-01-01, max: 2030-01-01}

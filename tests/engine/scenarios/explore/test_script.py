@@ -1,8 +1,8 @@
+from engine.definition.step_wording import step_words
 from engine.scenarios.explore.budget import DEFAULT_BUDGET
 from engine.scenarios.explore.paths import runs_through
 from engine.scenarios.explore.script import script_of
 from engine.scenarios.explore.search import explore
-from engine.definition.step_wording import step_words
 from tests.engine.checks.designs import design
 
 VOTE = design("""
