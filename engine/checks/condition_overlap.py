@@ -49,7 +49,8 @@ def _overlaps(evidence: Evidence) -> Iterator[Finding]:
 
 def _overlaps_on(graph: Graph, edge: Edge) -> Iterator[_Overlap]:
     states, outcome = graph.process.states, edge.move.outcome
-    if outcome and edge.moves_on and len(edge.usable) > 1 and any(option.when for option in edge.usable):
+    is_taken = edge.departures and edge.departures[0].outcome is outcome
+    if outcome and is_taken and len(edge.usable) > 1 and any(option.when for option in edge.usable):
         yield _Overlap(place_of(states[edge.source.request.state], outcome), edge.usable, by_clock=False)
     for departure in edge.departures:
         if len(departure.open_to_clock) > 1:

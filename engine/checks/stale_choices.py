@@ -41,8 +41,8 @@ class _Watch(NamedTuple):
             standing = memory.choices
             if left.state in (self.undoing or standing) or (left.fields and not memory.alike):
                 earlier = standing[: standing.index(left.state)] if left.state in standing else standing
-                is_watched = left.state == self.state and self.key in left.fields
-                memory = _Memory(() if self.undoing else (*earlier, left.state), left.alike if is_watched else NONE)
+                alike = left.fields.get(self.key, NONE) if left.state == self.state else NONE
+                memory = _Memory(() if self.undoing else (*earlier, left.state), alike)
         return memory
 
     def hops(self, memory: _Memory, edge: Edge) -> Iterator[tuple[Hop, Hashable]]:
@@ -73,7 +73,7 @@ class StaleChoices:
         self.choosers: dict[str, dict[str, list[Edge]]] = {}
         for edge in edges if editable else ():
             for left in edge.departures:
-                for key in sorted(left.fields & editable):
+                for key in sorted(editable.intersection(left.fields)):
                     self.choosers.setdefault(key, {}).setdefault(left.state, []).append(edge)
 
     def runs(self, key: str, state: str) -> Iterator[Shown]:

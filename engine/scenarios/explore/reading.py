@@ -1,6 +1,6 @@
 """From one try of the step to all the data for which it would have gone the same way."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
 from engine.definition.compiled import Activity, Option, Outcome, State
@@ -24,12 +24,11 @@ class Happening(NamedTuple):
 
 
 class Departure(NamedTuple):
-    """A visit ends. `fields` chose its route, and any data in `alike` would have chosen the same."""
+    """A visit ends. For each field that chose its route, `fields` has the data that its conditions answer alike."""
 
     state: str
     outcome: Outcome
-    fields: frozenset[str]
-    alike: int
+    fields: Mapping[str, int]
     open_to_clock: tuple[Option, ...]  # of which it took the first
 
 
@@ -135,7 +134,7 @@ class Reading:
     def _leave(self, state: State, event: Taken, due: list[Outcome], after: Situation) -> None:
         outcome = state.outcomes.get(event.outcome) or state.while_open[event.outcome]
         if event.preset:
-            self.departures.append(Departure(state.key, outcome, frozenset(), ALL, ()))
+            self.departures.append(Departure(state.key, outcome, {}, ()))
             return
         by_clock = event.actor is None
         passed_over = due[: due.index(outcome)] if by_clock and outcome in due else []
@@ -144,15 +143,27 @@ class Reading:
         if not (by_clock and outcome.is_instant):
             # What the clock did not take on arrival has routed the request too, by keeping it here.
             passed_over += (other for other in due if other.is_instant and other is not outcome)
-        fields = frozenset(k for each in (*passed_over, outcome) for c in conditions_of(each) for k in fields_read(c))
-        choice = Reading(self._survey, self._variables, tuple(self._now))
-        if fields:
-            choice.timers(passed_over)
-            choice.condition(outcome.when, unknown_matters=False)
-            choice.options(outcome)
-            self._keep(choice.guard)
         usable = self._usable(state, outcome, after) if by_clock and len(outcome.options) > 1 else ()
-        self.departures.append(Departure(state.key, outcome, fields, choice.guard, usable))
+        self.departures.append(Departure(state.key, outcome, self._choice([*passed_over, outcome], after), usable))
+
+    def _choice(self, outcomes: list[Outcome], after: Situation) -> dict[str, int]:
+        fields: dict[str, int] = {}
+        for outcome in outcomes:
+            is_open = not (self._surely(outcome.when, False) or self._surely(outcome.when, None))
+            for condition in conditions_of(outcome) if is_open else [outcome.when]:
+                keys, alike = fields_read(condition), ALL
+                if not keys.isdisjoint(self._survey.editable):
+                    alike = self._answered_alike(condition, after, unknown_matters=condition is not outcome.when)
+                fields |= {key: self._sets.both(fields.get(key, ALL), alike) for key in keys}
+        return fields
+
+    def _answered_alike(self, condition: Condition, after: Situation, *, unknown_matters: bool) -> int:
+        self.condition(condition, unknown_matters=unknown_matters)
+        sets, alike = self._sets, ALL
+        true, false = self._variables.answers_among(condition, after)
+        for part in (true, false) if unknown_matters else (true,):
+            alike = (sets.both if sets.contains(part, self._now) else sets.without)(alike, part)
+        return alike
 
     def _usable(self, state: State, outcome: Outcome, after: Situation) -> tuple[Option, ...]:
         request = after.request.copy()

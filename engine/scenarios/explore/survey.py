@@ -56,6 +56,7 @@ class Survey:
         keys = [test.subject for test in self.tests if isinstance(test.subject, str)]
         keys += (target.key for target in self.targets if target.kind == "field")
         self.fields = {key: process.fields[key] for key in keys if key in process.fields}
+        self.editable = set[str]().union(*(s.edit for s in enabled_states(process)), *(o.edit for o in self.outcomes))
         self.setters = [a for a in activities if a.type == "set_field" and a.field and a.field.key in self.fields]
         self.watched_by_rules = {key for rule in self.rules for key in fields_read(rule.when)}
         self.deciders_needed = self._deciders_needed([*gathered, *targets_tested(rule.when for rule in self.rules)])

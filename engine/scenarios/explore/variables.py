@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import reduce
+from itertools import product
 from typing import Any, NamedTuple
 
-from engine.definition.conditions import LIST_TESTS, Condition, Test
+from engine.definition.conditions import LIST_TESTS, Condition, Test, fields_read
 from engine.definition.fields import Field, FieldValue
 from engine.definition.samples import samples
 from engine.definition.targets import Target
@@ -140,6 +141,23 @@ class Variables:
                 false = sets.both(false, reduce(sets.either, (self._where(test, False) for test in clause), NONE))
             self._answers[condition] = true, false
         return self._answers[condition]
+
+    def answers_among(self, condition: Condition, situation: Situation) -> tuple[int, int]:
+        """The same for any condition, with its tests on people answered as in this situation."""
+        sets, true, false = self.sets, NONE, ALL
+        for clause in condition:
+            holds, fails = self.answers((_on_fields(clause),))
+            for test in filter(targets_of, clause):
+                numbers = sorted(self.numbers(fields_read(((test,),))))
+                found = {True: NONE, False: NONE, None: NONE}
+                for classes in product(*(range(len(self.fields[number].classes)) for number in numbers)):
+                    chosen = dict(zip(numbers, classes, strict=True))
+                    data = self.data(tuple(chosen.get(number, 0) for number in range(len(self.fields))))
+                    answer = answer_of(situation, test, data)
+                    found[answer] = sets.either(found[answer], sets.exactly(chosen))
+                holds, fails = sets.both(holds, found[True]), sets.either(fails, found[False])
+            true, false = sets.either(true, holds), sets.both(false, fails)
+        return true, false
 
     def implies(self, narrow: Condition, wide: Condition) -> bool:
         """Whether the second holds wherever the first does. Tests on people are compared as they are written."""

@@ -93,12 +93,29 @@ def departures(run):
             yield event, state, state.outcomes.get(event.outcome) or state.while_open[event.outcome], data, edited
 
 
-def bypassed(run, with_timers):
+def passed_over(run, event, state, outcome):
+    """What the clock looked at first, or on arrival, and did not take."""
+    listed = list(state.while_open.values())
+    timed = [each for each in listed if each.after is not None and each is not outcome]
+    if event.actor or event.preset:
+        return [each for each in timed if each.is_instant]
+    entered = [each for each in run.history[: run.history.index(event)] if isinstance(each, Entered)][-1]
+    spans = {each: state.due_in if each.after == "due" else each.after for each in timed}
+    due = [each for each, span in spans.items() if span and run.process.calendar.add(entered.at, span) <= event.at]
+    earlier = listed[: listed.index(outcome)]
+    return [each for each in due if each in earlier or (each.is_instant and not outcome.is_instant)]
+
+
+def bypassed(run):
     """The (field, state) of each choice that stands, though edited data would now answer it otherwise."""
     standing = {}
     for event, state, outcome, data, edited in departures(run):
-        timed = [o for o in state.while_open.values() if o.after is not None and with_timers]
-        conditions = [] if event.preset else [when for each in (outcome, *timed) for when in conditions_of(each)]
+        timed = passed_over(run, event, state, outcome)
+        conditions = [
+            when
+            for each in (() if event.preset else (outcome, *timed))
+            for when in (conditions_of(each) if holds(run.situation, each.when, data) else [each.when])
+        ]
         keys = list(standing)
         if state.key in keys:
             standing = {key: standing[key] for key in keys[: keys.index(state.key)]}
@@ -143,7 +160,7 @@ def test_every_counter_example_replays_and_shows_its_fault(people):
                     assert any({option.path for option in each} >= set(finding.about) for each in held), seed
                 case "bypass_by_edit":
                     field, state, *_ = finding.about
-                    assert (field.removeprefix("field:"), state) in bypassed(run, with_timers=True), seed
+                    assert (field.removeprefix("field:"), state) in bypassed(run), seed
                 case "stuck":
                     for fork in (run.fork() for _ in range(5)):
                         assert all(fork.request.status == "open" for _ in wander(chance, fork, 20, True)), seed
@@ -170,8 +187,8 @@ def test_random_runs_hit_nothing_that_a_complete_search_missed(people):
                 assert "automatic_loop" in codes, seed
             if any(breaks(run, rule) for rule in graph.survey.rules):
                 assert "rule_broken" in codes, seed
-            if run.request and not any(state.has_timers for state in process.states.values()):
-                assert not bypassed(run, with_timers=False) or "bypass_by_edit" in codes, seed
+            if run.request:
+                assert not bypassed(run) or "bypass_by_edit" in codes, seed
             for event, place, options in open_together(run):
                 ways = {option.path: option for option in reversed(options) if option.state}
                 if event.actor and len(ways) == len(options) > 1 and any(option.when for option in ways.values()):
