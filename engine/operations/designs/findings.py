@@ -1,5 +1,7 @@
 """Acting on a finding: mending it, accepting it with a reason, and withdrawing that."""
 
+from collections.abc import Iterator
+
 from pydantic import ValidationError
 
 from engine.checks.finding import Finding
@@ -16,6 +18,7 @@ from engine.operations.designs.designing import Designing, designing
 from engine.operations.errors import Invalid
 from engine.operations.seen import Outdated, fingerprint, require_as_seen
 from engine.operations.site import Site
+from engine.run.people import People
 
 _CHANGED = "The draft has changed since this finding was shown. Look at its findings again."
 
@@ -25,13 +28,15 @@ def open_finding(site: Site, actor: Actor, key: str, finding_id: str) -> tuple[D
     with site.database.read() as session:
         row = process_to_edit(session, actor, key)
         design, people = site.draft(session, row), site.people(session, row.id)
-    for look in (
-        lambda: findings_with_members(design.process, people),
-        lambda: checker.wait_for(design).report.findings,
-    ):
-        if finding := next((each for each in look() if each.id == finding_id), None):
+    for finding in _findings(design, people):
+        if finding.id == finding_id:
             return design, finding
     raise Outdated(_CHANGED)
+
+
+def _findings(design: Design, people: People) -> Iterator[Finding]:
+    yield from findings_with_members(design.process, people)
+    yield from checker.wait_for(design).report.findings
 
 
 def mend_finding(site: Site, actor: Actor, key: str, finding_id: str) -> Finding:

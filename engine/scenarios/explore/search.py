@@ -163,10 +163,9 @@ class _Search:
             for target in [node] if code else self._resting_places(node, played):
                 self._budget.spend(len(marks) + len(played.usable))
                 edge = Edge(
-                    *(node, move, trial.before, trial.editable, guard, reading.writes, target, len(played.commands)),
-                    *(marks, tuple(reading.happenings), tuple(reading.departures)),
-                    *(played.usable, code, circles, moves_on),
-                )
+                    node, move, trial.before, trial.editable, guard, reading.writes, target, len(played.commands),
+                    marks, tuple(reading.happenings), tuple(reading.departures), played.usable, code, circles, moves_on,
+                )  # fmt: skip
                 trial.edges.append(edge)
                 node.out.append(edge)
                 target.into.append(edge)
