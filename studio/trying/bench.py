@@ -8,13 +8,13 @@ from flask import Response, make_response, render_template, request
 from pydantic import ValidationError
 
 from engine.definition.faults import faults
-from engine.definition.scenario import Step
+from engine.definition.scenario import REQUESTER, Step
 from engine.run.eligibility import is_eligible
 from engine.run.events import Entered, Taken
 from engine.run.refusal import Refusal
 from engine.run.routing import offered
 from engine.run.starting import may_start
-from engine.scenarios.cast import REQUESTER, made_up_people
+from engine.scenarios.cast import made_up_people
 from engine.scenarios.dry_run import ScriptError
 from engine.scenarios.recording import step_of, wait_of
 from engine.scenarios.runner import run_scenarios
