@@ -1,31 +1,31 @@
-"""A mail server, a webhook receiver and an S3 stand-in, each on a free loopback port.
+"""A mail server, a webhook receiver and an S3 server, each on a free loopback port.
 
 A test module gets the fixtures with `pytest_plugins = ["tests.servers"]`.
 PYTEST_DONT_REWRITE, since such a module has imported this one by then.
 """
 
 import asyncio
+import base64
 import email
 import email.policy
 import socket
 import ssl
 import time
-from contextlib import closing, contextmanager
-from http.client import HTTPConnection
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from threading import Event, Thread
 from typing import NamedTuple
-from uuid import uuid4
 
 import pytest
 import trustme
 from aiosmtpd.controller import Controller
-from aiosmtpd.smtp import AuthResult
+from aiosmtpd.smtp import SMTP, AuthResult
 
 from engine.operations.access import CONSOLE
 from engine.operations.administration.endpoints import add_endpoint, allow_private_networks
 from engine.operations.administration.site_setup import current_settings, set_site_address, set_up_mail
-from engine.store.site_settings import Bucket, Smtp
+from engine.store.site_settings import Smtp
+from tests.buckets import running_s3
 
 LOOPBACK = "127.0.0.1"
 SITE_ADDRESS = "https://waypost.test"
@@ -69,7 +69,14 @@ def authority(tmp_path, monkeypatch):
     return Authority(tmp_path, monkeypatch)
 
 
+class _Session(SMTP):
+    line_length_limit = 12_288  # What RFC 4954 asks for an answer to a prompt.
+
+
 class _OnAnyPort(Controller):
+    def factory(self):
+        return _Session(self.handler, **self.SMTP_kwargs)
+
     def _trigger_server(self):
         # aiosmtpd checks itself by connecting to `port`, so it must learn which one the system chose.
         self.port = self.server.sockets[0].getsockname()[1]
@@ -77,11 +84,28 @@ class _OnAnyPort(Controller):
 
 
 class MailServer:
-    """`messages` are parsed, and `raw` are as they came. Each entry of `refusals` answers one recipient."""
+    """`messages` are parsed, and `raw` are as they came. Each entry of `refusals` answers one recipient.
+
+    Each of `text_refusals` answers one mail's text. `tokens` are the pairs of mailbox and token that it accepts.
+    """
 
     def __init__(self):
         self.messages, self.raw, self.recipients, self.refusals = [], [], [], []
         self.smtp, self.pause, self.goodbyes = None, 0, 0
+        self.text_refusals, self.tokens, self.connections, self.most_connections = [], set(), 0, 0
+
+    async def auth_XOAUTH2(self, server, words):
+        proof = base64.b64decode(words[1]) if words[1:] else await server.challenge_auth("")
+        is_known = any(proof.decode() == f"user={user}\1auth=Bearer {token}\1\1" for user, token in self.tokens)
+        if not is_known:
+            assert await server.challenge_auth('{"status": "401"}') == b""
+        return AuthResult(success=is_known, handled=False)
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        self.connections += 1
+        self.most_connections = max(self.most_connections, self.connections)
+        envelope.mail_from = address
+        return "250 OK"
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         await asyncio.sleep(self.pause)
@@ -91,6 +115,8 @@ class MailServer:
         return "250 OK"
 
     async def handle_DATA(self, server, session, envelope):
+        if self.text_refusals:
+            return self.text_refusals.pop(0)
         self.raw.append(envelope.content)
         self.recipients.append(envelope.rcpt_tos)
         self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
@@ -98,6 +124,7 @@ class MailServer:
 
     async def handle_QUIT(self, server, session, envelope):
         self.goodbyes += 1
+        self.connections = max(0, self.connections - 1)
         return "221 Bye"
 
     def set_up(self, site, address=SITE_ADDRESS):
@@ -156,6 +183,8 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in receiver.headers.items():
             self.send_header(name, value)
         self.end_headers()
+        if receiver.bodies:
+            self.wfile.write(receiver.bodies.pop(0))
 
     do_DELETE = do_POST
 
@@ -164,14 +193,14 @@ class _Handler(BaseHTTPRequestHandler):
 
 
 class Receiver(ThreadingHTTPServer):
-    """Answers with `statuses` in turn, then with 204. At /slow it trickles its answer until `release` is set."""
+    """Answers with `statuses` and `bodies` in turn, then with 204. At /slow it trickles until `release` is set."""
 
     def __init__(self, tls=None):
         super().__init__((LOOPBACK, 0), _Handler)
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_side=True)
         self.address = f"{'https' if tls else 'http'}://{LOOPBACK}:{self.server_port}"
-        self.calls, self.statuses, self.release = [], [], Event()
+        self.calls, self.statuses, self.bodies, self.release = [], [], [], Event()
         self.headers = {"Location": "/elsewhere"}
 
     def handle_error(self, request, client_address):
@@ -201,24 +230,12 @@ def receiver():
 
 
 @pytest.fixture(scope="session")
-def s3_port():
-    from moto.server import ThreadedMotoServer
-
-    server = ThreadedMotoServer(LOOPBACK, 0, verbose=False)
-    server.start()
-    yield server.get_host_and_port()[1]
-    server.stop()
-
-
-def new_bucket(port):
-    name = f"bucket-{uuid4().hex}"
-    with closing(HTTPConnection(LOOPBACK, port)) as connection:
-        connection.request("PUT", f"/{name}")
-        assert connection.getresponse().status == 200
-    return Bucket(name=name, address=f"http://{LOOPBACK}:{port}", access_key="testing", secret_key="testing-secret")
+def s3():
+    with running_s3() as server:
+        yield server
 
 
 @pytest.fixture
-def bucket(s3_port):
+def bucket(s3):
     """The settings of an empty bucket."""
-    return new_bucket(s3_port)
+    return s3.new_bucket()

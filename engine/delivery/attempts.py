@@ -18,7 +18,7 @@ class NotDelivered(Exception):
         self.wait = wait  # The receiver asked to be left alone for so long.
 
 
-def unreachable(host: str, error: BaseException) -> NotDelivered:
+def unreachable(host: str, error: BaseException | str) -> NotDelivered:
     match error:
         case TimeoutError():
             return NotDelivered(f"{host} did not answer in time.")

@@ -1,5 +1,6 @@
 """Sending one mail to one person by SMTP."""
 
+import base64
 import ipaddress
 import re
 import smtplib
@@ -14,7 +15,9 @@ from email.utils import format_datetime, formataddr, parseaddr
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from engine.delivery.access_tokens import access_token, forget_token
 from engine.delivery.attempts import NotDelivered, ascii_host, unreachable
+from engine.delivery.mail_refusals import is_final
 from engine.store.site_settings import Smtp
 
 # For each answer. RFC 5321 asks for this long after the text, since giving up sooner delivers the mail twice.
@@ -24,6 +27,7 @@ MAX_SUBJECT_LENGTH = 250
 MAX_ADDRESS_LENGTH = 254
 
 _LINE_LENGTH = 76  # RFC 2047's limit for a line with an encoded word. The library's default is 78.
+_COMMAND_LENGTH = 510  # RFC 5321's limit, less the line's end.
 _ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
 _ADDRESS = re.compile(rf"{_ATOM}(\.{_ATOM})*@[\w-]+(\.[\w-]+)*")
 # Seven bits pass through every server. Raw headers go out as we encoded them.
@@ -51,23 +55,27 @@ def send_mail(smtp: Smtp, site_address: str, mail: Mail, patience: float = PATIE
     name, address = parseaddr(smtp.sender)
     sender, recipient = ascii_address(address), ascii_address(mail.to)
     message = _compose(mail, name or "Waypost", sender, recipient)
+    token = smtp.oauth and access_token(smtp.oauth)
     try:
         with _connected(smtp, site_address, patience) as client:
             if smtp.security == "starttls":
                 client.starttls(context=ssl.create_default_context())
-            if smtp.username:
+            if token:
+                _sign_in_with_token(client, smtp.username, token)
+            elif smtp.username:
                 client.login(smtp.username, smtp.password)
             client.sendmail(sender, [recipient], message)
     except smtplib.SMTPRecipientsRefused as error:
-        code, answer = error.recipients[recipient]
-        # RFC 5321 asks that a 552 here be taken as temporary.
-        raise _refused(recipient, code, answer, final=code >= 500 and code != 552) from None
+        raise _refused(recipient, *error.recipients[recipient], may_be_final=True) from None
     except smtplib.SMTPAuthenticationError as error:
-        raise _refused("the user name or password", error.smtp_code, error.smtp_error, final=False) from None
+        if smtp.oauth:
+            forget_token(smtp.oauth)
+        what = f"the token for {smtp.username}" if smtp.oauth else "the user name or password"
+        raise _refused(what, error.smtp_code, error.smtp_error) from None
     except smtplib.SMTPResponseException as error:
         # Refusals before the text is sent come from our settings, which an admin may yet correct.
-        final = isinstance(error, smtplib.SMTPDataError) and error.smtp_code >= 500
-        raise _refused("the mail", error.smtp_code, error.smtp_error, final) from None
+        is_of_text = isinstance(error, smtplib.SMTPDataError)
+        raise _refused("the mail", error.smtp_code, error.smtp_error, may_be_final=is_of_text) from None
     except smtplib.SMTPNotSupportedError as error:
         raise NotDelivered(f"{smtp.host} does not offer what the mail settings ask for: {error}") from None
     except smtplib.SMTPServerDisconnected as error:  # smtplib says this of a timeout too.
@@ -96,6 +104,18 @@ def _connected(smtp: Smtp, site_address: str, patience: float) -> Iterator[smtpl
                     client.quit()
 
 
+def _sign_in_with_token(client: smtplib.SMTP, mailbox: str, token: str) -> None:
+    client.ehlo_or_helo_if_needed()
+    if "XOAUTH2" not in client.esmtp_features.get("auth", "").upper().split():
+        raise smtplib.SMTPNotSupportedError("signing in by OAuth (XOAUTH2).")
+    proof = f"user={mailbox}\1auth=Bearer {token}\1\1"
+    # RFC 4954: what is too long for a command, as Microsoft's tokens are, waits for the server's prompt.
+    fits = len(b"AUTH XOAUTH2 " + base64.b64encode(proof.encode())) <= _COMMAND_LENGTH
+    # A further prompt is the server's complaint. It wants an empty line, and then refuses.
+    answers = iter([proof])
+    client.auth("XOAUTH2", lambda challenge=None: next(answers, ""), initial_response_ok=fits)
+
+
 def _greeting_name(host: str) -> str:
     try:
         return f"[IPv6:{host}]" if ipaddress.ip_address(host).version == 6 else f"[{host}]"
@@ -103,9 +123,9 @@ def _greeting_name(host: str) -> str:
         return ascii_host(host)
 
 
-def _refused(what: str, code: int, answer: bytes | str, final: bool) -> NotDelivered:
+def _refused(what: str, code: int, answer: bytes | str, may_be_final: bool = False) -> NotDelivered:
     text = answer.decode(errors="replace") if isinstance(answer, bytes) else answer
-    return NotDelivered(f"The mail server refused {what}: {code} {text}", final=final)
+    return NotDelivered(f"The mail server refused {what}: {code} {text}", final=may_be_final and is_final(code, text))
 
 
 def _compose(mail: Mail, sender_name: str, sender: str, recipient: str) -> bytes:

@@ -42,7 +42,10 @@ def _as_written(claim: Claim) -> Notice:
 
 
 class Worker:
-    """`fire_timers(limit)` fires up to that many due timers, and says how many it fired."""
+    """`fire_timers(limit)` fires up to that many due timers, and says how many it fired.
+
+    `tell()` queues mail for those who have begun to be waited for because people have changed.
+    """
 
     def __init__(
         self,
@@ -52,11 +55,13 @@ class Worker:
         fire_timers: Callable[[int], int],
         poll_seconds: float = POLL_SECONDS,
         reword: Rewording = _as_written,
+        tell: Callable[[], None] = lambda: None,
     ) -> None:
         self._database = database
         self._home = home
         self._now = now
         self._fire_timers = fire_timers
+        self._tell = tell
         self._poll_seconds = poll_seconds
         self._courier = Courier(database, now, reword)
         self._name = uuid4().hex
@@ -67,6 +72,7 @@ class Worker:
     def run_once(self) -> None:
         """Do all that is due, in this thread."""
         self._fire_due_timers()
+        self._tell()
         for lane in self._courier.due_by_lane():
             self._drain(lane)
         self._tidy()
@@ -75,6 +81,7 @@ class Worker:
         _logged(self._beat)
         self._loops = [
             _spawn("timers", self._repeat, self._fire_due_timers, self._poll_seconds),
+            _spawn("telling", self._repeat, self._tell, self._poll_seconds),
             _spawn("outbox", self._repeat, self._staff_lanes, self._poll_seconds),
             _spawn("heartbeat", self._repeat, self._beat, HEARTBEAT_SECONDS),
             _spawn("tidying", self._repeat, self._tidy, TIDY_SECONDS),

@@ -23,6 +23,15 @@ class _Frozen(BaseModel):
     model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
 
 
+class OAuthClient(_Frozen):
+    """An application that gets its own tokens, with no person present."""
+
+    token_address: str
+    client_id: str
+    client_secret: str = Field(repr=False)
+    scope: str = "https://outlook.office365.com/.default"
+
+
 class Smtp(_Frozen):
     host: str
     port: int = 587
@@ -30,6 +39,7 @@ class Smtp(_Frozen):
     sender: str
     username: str = ""
     password: str = Field(default="", repr=False)
+    oauth: OAuthClient | None = None  # In place of the password. The user name is then the mailbox.
 
 
 class Endpoint(_Frozen):
@@ -105,6 +115,12 @@ def load_settings(connection: Connection) -> SiteSettings:
     return SiteSettings.model_validate_json(connection.scalar(_LOAD) or "{}")
 
 
+def lock_settings(session: Session) -> SiteSettings:
+    """They stay as given until the transaction ends."""
+    counters.lock(session, "people")
+    return load_settings(session.connection())
+
+
 def change_settings(session: Session, **changes: object) -> SiteSettings:
     # Raising the counter first locks it, so that two admins cannot overwrite each other's change.
     counters.advance(session, "people")
@@ -116,6 +132,5 @@ def change_settings(session: Session, **changes: object) -> SiteSettings:
 
 def change_endpoint(session: Session, endpoint: Endpoint, **changes: object) -> None:
     """Nothing changes if it has been edited or removed since it was read."""
-    counters.lock(session, "people")
-    endpoints = load_settings(session.connection()).endpoints
+    endpoints = lock_settings(session).endpoints
     change_settings(session, endpoints=[e.model_copy(update=changes) if e == endpoint else e for e in endpoints])

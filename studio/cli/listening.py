@@ -11,6 +11,8 @@ from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer, create_server
 
 from studio.app import MAX_BODY_BYTES
+from studio.cli.connections import Channel
+from studio.cli.proxies import Network, behind_proxies
 from studio.cli.worker import WAKE_SECONDS, StopSignal
 
 THREADS = 8
@@ -21,30 +23,26 @@ FINISH_SECONDS = 20
 FIRST_BYTE_SECONDS = 0.5
 
 
-class _Channel(HTTPChannel):
-    def handle_write(self) -> None:
-        """Waitress spins while a thread is sending, and so keeps the GIL from that very thread. This waits for it."""
-        with self.outbuf_lock:
-            super().handle_write()
-
-
 class Server:
-    def __init__(self, app: Flask, host: str, port: int, trusted_proxy: str | None) -> None:
+    def __init__(self, app: Flask, host: str, port: int, proxies: list[Network]) -> None:
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns whenever a request waits for a thread.
-        options: dict[str, Any] = {"max_request_body_size": MAX_BODY_BYTES, "connection_limit": MAX_CONNECTIONS}
-        if trusted_proxy:
-            headers = "x-forwarded-for x-forwarded-proto x-forwarded-host"
-            options |= {"trusted_proxy": trusted_proxy, "trusted_proxy_headers": headers}
+        options: dict[str, Any] = {
+            "max_request_body_size": MAX_BODY_BYTES + 1,  # The smallest that Waitress refuses.
+            "threads": THREADS,
+            "ident": "Waypost",
+            "connection_limit": MAX_CONNECTIONS,
+            "clear_untrusted_proxy_headers": False,  # `behind_proxies` does.
+        }
         self._sockets: dict[int, Any] = {}
         try:
-            create_server(app, self._sockets, host=host, port=port, threads=THREADS, ident="Waypost", **options)
+            create_server(behind_proxies(app, proxies), self._sockets, host=host, port=port, **options)
         except (OSError, ValueError) as error:
             raise click.ClickException(
                 f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host."
             ) from None
         self._listeners = self._all(BaseWSGIServer)
         for listener in self._listeners:
-            listener.channel_class = _Channel
+            listener.channel_class = Channel
         self.port = self._listeners[0].effective_port
 
     def run(self, stop: StopSignal) -> None:

@@ -14,6 +14,7 @@ from studio.app import create_app
 from studio.cli.database import open_site
 from studio.cli.going_live import say_if_not_live
 from studio.cli.listening import Server
+from studio.cli.proxies import Network, proxy_networks
 from studio.cli.worker import StopSignal, log_to_console
 
 
@@ -21,15 +22,20 @@ from studio.cli.worker import StopSignal, log_to_console
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other machines in.")
 @click.option("--port", default=8000, type=click.IntRange(0, 65535), show_default=True)
 @click.option(
-    "--trusted-proxy", metavar="ADDRESS", help="Believe the X-Forwarded headers of the proxy at this address."
+    "--trusted-proxy",
+    "proxies",
+    metavar="ADDRESS",
+    multiple=True,
+    callback=proxy_networks,
+    help="Believe the X-Forwarded headers of the proxy at this address, range or host name. It can be repeated.",
 )
-def serve(host: str, port: int, trusted_proxy: str | None) -> None:
+def serve(host: str, port: int, proxies: list[Network]) -> None:
     """Run the studio, with its background work."""
     log_to_console()
     open_site().database.engine.dispose()
     app = create_app()
     site = app.extensions["site"]
-    server = Server(app, host, port, trusted_proxy)
+    server = Server(app, host, port, proxies)
     install_examples(site)
     Thread(target=layouts.warm_up, daemon=True).start()
 

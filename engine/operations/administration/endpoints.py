@@ -10,12 +10,13 @@ from sqlalchemy.orm import Session
 from engine.definition.settings import MAX_LABEL_LENGTH
 from engine.delivery.webhooks import new_secret
 from engine.operations.access import Actor, audit, require_site_admin
-from engine.operations.administration.site_setup import checked_url
+from engine.operations.administration.setting_checks import checked_url
+from engine.operations.administration.site_setup import CHANGED
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.inputs import checked_line
+from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.store import counters
-from engine.store.site_settings import Endpoint, SiteSettings, change_endpoint, change_settings, load_settings
+from engine.store.site_settings import Endpoint, SiteSettings, change_endpoint, change_settings, lock_settings
 
 MAX_ENDPOINTS = 100
 MAX_NETWORKS = 100
@@ -26,8 +27,20 @@ SECRETS_OVERLAP = timedelta(days=1)
 def _locked_settings(site: Site, actor: Actor) -> Iterator[tuple[Session, SiteSettings]]:
     require_site_admin(actor)
     with site.database.write() as session:
-        counters.advance(session, "people")
-        yield session, load_settings(session.connection())
+        yield session, lock_settings(session)
+
+
+def endpoint_shown(endpoint: Endpoint) -> str:
+    """The `seen` for moving or removing it."""
+    return fingerprint(endpoint.address, endpoint.is_gone)
+
+
+def secret_shown(endpoint: Endpoint) -> str:
+    return fingerprint(endpoint.secret)
+
+
+def networks_shown(settings: SiteSettings) -> str:
+    return fingerprint(settings.private_networks)
 
 
 def existing_endpoint(settings: SiteSettings, name: str) -> Endpoint:
@@ -53,17 +66,20 @@ def add_endpoint(site: Site, actor: Actor, name: str, address: str) -> Endpoint:
         return endpoint
 
 
-def move_endpoint(site: Site, actor: Actor, name: str, address: str) -> None:
+def move_endpoint(site: Site, actor: Actor, name: str, address: str, seen: str | None = None) -> None:
     """It also turns on one that a 410 turned off."""
     with _locked_settings(site, actor) as (session, settings):
         endpoint, url = existing_endpoint(settings, name), checked_url(address, "address")
+        require_as_seen(seen, endpoint_shown(endpoint), CHANGED)
         change_endpoint(session, endpoint, address=url.geturl(), is_gone=False)
         audit(session, actor, f"Moved the webhook endpoint {endpoint.name} to {url.hostname}")
 
 
-def renew_secret(site: Site, actor: Actor, name: str) -> None:
+def renew_secret(site: Site, actor: Actor, name: str, seen: str | None = None) -> None:
+    """A repeat would push out the secret that the receiver still uses, so it is refused."""
     with _locked_settings(site, actor) as (session, settings):
         endpoint = existing_endpoint(settings, name)
+        require_as_seen(seen, secret_shown(endpoint), "The secret has been replaced already. This is the new one.")
         until = site.now() + SECRETS_OVERLAP
         change_endpoint(
             session, endpoint, secret=new_secret(), former_secret=endpoint.secret, former_secret_until=until
@@ -71,16 +87,18 @@ def renew_secret(site: Site, actor: Actor, name: str) -> None:
         audit(session, actor, f"Replaced the secret of the webhook endpoint {endpoint.name}")
 
 
-def remove_endpoint(site: Site, actor: Actor, name: str) -> None:
+def remove_endpoint(site: Site, actor: Actor, name: str, seen: str | None = None) -> None:
     with _locked_settings(site, actor) as (session, settings):
         endpoint = existing_endpoint(settings, name)
+        require_as_seen(seen, endpoint_shown(endpoint), CHANGED)
         change_settings(session, endpoints=[other for other in settings.endpoints if other != endpoint])
         audit(session, actor, f"Removed the webhook endpoint {endpoint.name}")
 
 
-def allow_private_networks(site: Site, actor: Actor, networks: Iterable[str]) -> None:
+def allow_private_networks(site: Site, actor: Actor, networks: Iterable[str], seen: str | None = None) -> None:
     """The whole list of private addresses and ranges that webhooks may reach."""
-    with _locked_settings(site, actor) as (session, _):
+    with _locked_settings(site, actor) as (session, settings):
+        require_as_seen(seen, networks_shown(settings), CHANGED)
         listed = tuple(dict.fromkeys(map(_network, networks)))
         if len(listed) > MAX_NETWORKS:
             raise Invalid(f"List at most {MAX_NETWORKS} addresses or ranges.", "networks")

@@ -1,29 +1,38 @@
-"""Setting a site up: its address, mail, and where files are kept."""
+"""Setting a site up: its address, mail, and where files are kept.
 
-import re
-from email.utils import parseaddr
+Each `seen` is what the matching `*_shown` gave when the form was drawn. Secrets are no part of it.
+"""
+
+from collections.abc import Callable
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
 from uuid import uuid4
 
 from sqlalchemy import select
 
-from engine.delivery.attempts import NotDelivered, ascii_host
 from engine.delivery.files import StorageError, bucket_store
-from engine.delivery.mail import Mail, ascii_address, send_mail
 from engine.operations.access import Actor, audit, require_site_admin
+from engine.operations.administration.setting_checks import MAX_SETTING_LENGTH as MAX_SETTING_LENGTH
+from engine.operations.administration.setting_checks import checked_base_address, checked_bucket, checked_smtp
+from engine.operations.administration.setting_checks import checked_url as checked_url
+from engine.operations.administration.trial_mail import send_at_once
 from engine.operations.errors import Invalid
-from engine.operations.inputs import checked_line, checking
 from engine.operations.people.profile import my_profile
+from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.store.site_settings import MEGABYTE, Bucket, FilePlace, SiteSettings, Smtp, change_settings, load_settings
+from engine.store.site_settings import (
+    MEGABYTE,
+    Bucket,
+    FilePlace,
+    SiteSettings,
+    Smtp,
+    change_settings,
+    load_settings,
+    lock_settings,
+)
 from engine.store.tables.delivery import AttachmentRow
 
 MAX_UPLOAD_CAP = 60 * MEGABYTE  # It must fit in the largest body that the web server takes.
-MAX_SETTING_LENGTH = 2_000
-TEST_MAIL_PATIENCE_SECONDS = 30
-
-_HOST = re.compile(r"[\w-]{1,63}(\.[\w-]{1,63})*\.?|[0-9a-fA-F:.]*:[0-9a-fA-F:.]*")
+CHANGED = "Someone changed these settings while this page was open."
 
 
 def current_settings(site: Site) -> SiteSettings:
@@ -37,76 +46,52 @@ def open_settings(site: Site, actor: Actor) -> SiteSettings:
     return current_settings(site)
 
 
-def _is_host(text: str) -> bool:
-    try:
-        return bool(_HOST.fullmatch(text) and ascii_host(text))
-    except UnicodeError:
-        return False
+def address_shown(settings: SiteSettings) -> str:
+    return fingerprint(settings.address)
 
 
-def checked_url(text: str, about: str) -> SplitResult:
-    text = checked_line(text, about, MAX_SETTING_LENGTH)
-    try:
-        url = urlsplit(text)
-        is_good = url.scheme in ("http", "https") and _is_host(url.hostname or "") and url.port != 0
-    except ValueError:
-        is_good = False
-    if not is_good or " " in text or not text.isprintable():
-        raise Invalid("Write a whole address, beginning with https:// or http://.", about)
-    if url.username is not None:
-        raise Invalid("An address cannot hold a user name or password.", about)
-    return url
+def mail_shown(settings: SiteSettings) -> str:
+    return fingerprint(
+        settings.smtp and settings.smtp.model_dump(exclude={"password": True, "oauth": {"client_secret"}})
+    )
 
 
-def _base_address(text: str) -> str:
-    url = checked_url(text, "address")
-    if url.query or url.fragment:
-        raise Invalid("Leave out everything from the ? or # onwards.", "address")
-    return url.geturl().rstrip("/")
+def cap_shown(settings: SiteSettings) -> str:
+    return fingerprint(settings.upload_cap)
 
 
-def _save(site: Site, actor: Actor, summary: str, **changes: Any) -> None:
+def bucket_shown(settings: SiteSettings) -> str:
+    return fingerprint(settings.new_files_in, settings.bucket and settings.bucket.model_dump(exclude={"secret_key"}))
+
+
+def _save(
+    site: Site, actor: Actor, summary: str, seen: str | None, shown: Callable[[SiteSettings], str], **changes: Any
+) -> None:
+    require_site_admin(actor)
     with site.database.write() as session:
+        require_as_seen(seen, shown(lock_settings(session)), CHANGED)
         change_settings(session, **changes)
         audit(session, actor, summary)
 
 
-def set_site_address(site: Site, actor: Actor, address: str) -> None:
+def set_site_address(site: Site, actor: Actor, address: str, seen: str | None = None) -> None:
     """Links in mail and webhooks begin with it, and never with what a browser claims."""
     require_site_admin(actor)
-    address = _base_address(address)
-    _save(site, actor, f"Set the site's address to {address}", address=address)
+    address = checked_base_address(address)
+    _save(site, actor, f"Set the site's address to {address}", seen, address_shown, address=address)
 
 
-def set_up_mail(site: Site, actor: Actor, smtp: Smtp) -> None:
-    """A blank password keeps the stored one, if the server and user name are the same."""
+def set_up_mail(site: Site, actor: Actor, smtp: Smtp, seen: str | None = None) -> None:
+    """A blank password or client secret keeps the stored one, if it would go to the same place as it did."""
     settings = open_settings(site, actor)
+    require_as_seen(seen, mail_shown(settings), CHANGED)
     if not settings.address:
         raise Invalid("Save the site's address first. Links in mail begin with it.")
-    if not _is_host(smtp.host):
-        raise Invalid("Write only the server's name, like smtp.example.com.", "host")
-    if not 0 < smtp.port < 2**16:
-        raise Invalid("A port is a number from 1 to 65535.", "port")
-    sender = checked_line(smtp.sender, "sender", MAX_SETTING_LENGTH)
-    with checking("sender"):
-        ascii_address(parseaddr(sender)[1] or sender)
-    before, password = settings.smtp, smtp.password if smtp.username else ""
-    if before and not password and (before.host, before.username) == (smtp.host, smtp.username):
-        password = before.password
-    for about, text in (("username", smtp.username), ("password", password)):
-        if not text.isascii() or not text.isprintable() or len(text) > MAX_SETTING_LENGTH:
-            raise Invalid("Signing in to a mail server takes plain ASCII characters.", about)
-    if smtp.username and not password:
-        raise Invalid("Give the password for this user name.", "password")
-    if smtp.username and smtp.security == "none":
-        raise Invalid("The password would travel unencrypted. Choose STARTTLS or TLS.", "security")
-    saved = smtp.model_copy(update={"sender": sender, "password": password})
-    _save(site, actor, f"Set up mail through {smtp.host}", smtp=saved)
+    _save(site, actor, f"Set up mail through {smtp.host}", seen, mail_shown, smtp=checked_smtp(smtp, settings.smtp))
 
 
-def turn_off_mail(site: Site, actor: Actor) -> None:
-    require_site_admin(actor)
-    _save(site, actor, "Turned mail off", smtp=None)
+def turn_off_mail(site: Site, actor: Actor, seen: str | None = None) -> None:
+    _save(site, actor, "Turned mail off", seen, mail_shown, smtp=None)
 
 
 def send_test_mail(site: Site, actor: Actor) -> str:
@@ -116,44 +101,30 @@ def send_test_mail(site: Site, actor: Actor) -> str:
         raise Invalid("Save the mail settings first.")
     if not email:
         raise Invalid("The test goes to you, and you have no email address. Add one on your profile.")
-    mail = Mail(uuid4().hex, site.now(), email, "A test from Waypost", f"Mail from {settings.address} works.")
-    try:
-        send_mail(settings.smtp, settings.address, mail, TEST_MAIL_PATIENCE_SECONDS)
-    except NotDelivered as failure:
-        raise Invalid(str(failure)) from None
+    send_at_once(site, settings.smtp, settings.address, actor.name, email)
     return email
 
 
-def set_upload_cap(site: Site, actor: Actor, size: int) -> None:
+def set_upload_cap(site: Site, actor: Actor, size: int, seen: str | None = None) -> None:
     require_site_admin(actor)
     if not 0 < size <= MAX_UPLOAD_CAP:
         raise Invalid(f"The largest file can be from 1 to {MAX_UPLOAD_CAP // MEGABYTE} MB.", "megabytes")
-    _save(site, actor, f"Limited uploads to {size / MEGABYTE:g} MB", upload_cap=size)
+    _save(site, actor, f"Limited uploads to {size / MEGABYTE:g} MB", seen, cap_shown, upload_cap=size)
 
 
 def keep_files_on_disk(site: Site, actor: Actor) -> None:
     """New files. The bucket's settings stay, for the files that are in it."""
-    require_site_admin(actor)
-    _save(site, actor, "New files are kept on disk", new_files_in="disk")
+    _save(site, actor, "New files are kept on disk", None, bucket_shown, new_files_in="disk")
 
 
-def keep_files_in_bucket(site: Site, actor: Actor, bucket: Bucket) -> None:
+def keep_files_in_bucket(site: Site, actor: Actor, bucket: Bucket, seen: str | None = None) -> None:
     """New files. The bucket is tried first. A blank secret key keeps the stored one, if the access key is the same."""
-    before = open_settings(site, actor).bucket
-    given = {about: checked_line(text, about, MAX_SETTING_LENGTH) for about, text in bucket}
-    if before and not given["secret_key"] and given["access_key"] == before.access_key:
-        given["secret_key"] = before.secret_key
-    for about, pattern, message in (
-        ("name", r"[A-Za-z0-9._-]+", "A bucket's name has letters, digits, dots and hyphens."),
-        ("region", r"[A-Za-z0-9-]*", "Write a region like eu-west-1."),
-        ("access_key", r"[!-~]+", "Give the access key."),
-        ("secret_key", r".+", "Give the secret key."),
-    ):
-        if not re.fullmatch(pattern, given[about]):
-            raise Invalid(message, about)
-    bucket = Bucket(**given | {"address": given["address"] and _base_address(given["address"])})
+    settings = open_settings(site, actor)
+    require_as_seen(seen, bucket_shown(settings), CHANGED)
+    bucket = checked_bucket(bucket, settings.bucket)
     _try_bucket(site, bucket)
-    _save(site, actor, f"New files are kept in the bucket {bucket.name}", new_files_in="s3", bucket=bucket)
+    summary = f"New files are kept in the bucket {bucket.name}"
+    _save(site, actor, summary, seen, bucket_shown, new_files_in="s3", bucket=bucket)
 
 
 def _try_bucket(site: Site, bucket: Bucket) -> None:

@@ -83,12 +83,37 @@ def test_a_long_sender_name_is_split_into_encoded_words(mail_server):
     assert str(make_header(decode_header(message_from_bytes(raw)["From"]))) == smtp.sender
 
 
-@pytest.mark.parametrize(("answer", "final"), [("550 No such user", True), ("552 Full", False), ("451 Later", False)])
-def test_only_a_permanent_refusal_of_the_recipient_is_final(mail_server, answer, final):
-    mail_server.refusals.append(answer)
-    with pytest.raises(NotDelivered, match=answer) as failure:
-        send(mail_server)
-    assert (failure.value.final, mail_server.goodbyes) == (final, 1)
+PASSING = [
+    "451 Later",
+    "552 Full",
+    "530 5.7.0 Authentication required",
+    "550 5.4.5 Daily user sending limit exceeded.",
+    "550-5.4.5 Not today.\r\n550 5.4.5 See the help pages.",
+    "550 5.7.1 Daily SMTP relay limit exceeded for user.",
+    "550 5.2.1 This user is receiving mail at a rate that prevents delivery.",
+    "554 5.2.0 STOREDRV.Submission.Exception:SubmissionQuotaExceededException",
+    "554 5.2.2 mailbox full",
+    "550 5.7.233 Not today",
+    "550 This domain has sent its 100 mails per hour",
+]
+STANDING = [
+    "550 No such user",
+    "550 5.1.1 <quota@example.com> does not exist",
+    "550 5.2.1 This account is disabled",
+    "552 5.3.4 Over the limit",
+    "552 Message size exceeds the limit",
+    "554 5.7.1 Refused as spam",
+]
+
+
+@pytest.mark.parametrize("stage", ["refusals", "text_refusals"])
+def test_a_limit_that_will_pass_is_not_final_whatever_its_code(mail_server, stage):
+    for answer in PASSING + STANDING:
+        getattr(mail_server, stage).append(answer)
+        with pytest.raises(NotDelivered, match=answer[:3]) as failure:
+            send(mail_server)
+        assert failure.value.final == (answer in STANDING), answer
+    assert mail_server.goodbyes == len(PASSING + STANDING)
 
 
 def test_a_server_that_falls_silent_is_given_up_on(mail_server):

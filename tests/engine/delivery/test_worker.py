@@ -14,15 +14,16 @@ from engine.operations.administration.deliveries import (
     retry_deliveries,
 )
 from engine.operations.administration.endpoints import SECRETS_OVERLAP, move_endpoint, renew_secret
-from engine.operations.administration.site_setup import current_settings, turn_off_mail
+from engine.operations.administration.site_setup import current_settings, send_test_mail, turn_off_mail
 from engine.operations.background import worker_for, worker_is_alive
 from engine.operations.errors import Forbidden
 from engine.operations.people.profile import Profile, update_profile
 from engine.operations.people.users import Details, update_user
+from engine.operations.requests.migration import migrate_requests
 from engine.store import leases
 from engine.store.outbox import enqueue, webhook_lane
 from engine.store.site_settings import SiteSettings
-from tests.accounts import statements, timerless_worker
+from tests.accounts import person, statements, timerless_worker
 from tests.live import Live
 from tests.servers import eventually
 
@@ -225,6 +226,51 @@ def test_three_workers_send_each_message_once(any_site, receiver):
             workers.enter_context(worker_for(any_site, poll_seconds=0.01))
         eventually(lambda: not delivery_counts(any_site, CONSOLE))
     assert sorted(json.loads(call.body)["data"]["request"] for call in receiver.calls) == ids
+
+
+def test_all_workers_and_a_test_mail_together_open_three_connections(any_site, mail_server):
+    live, admin = Live(any_site, PROCESS), person(any_site, "root", admin=True)
+    mail_server.set_up(any_site)
+    mail_server.pause = 0.1
+    for _ in range(18):
+        live.start(title="Desk")
+    with ExitStack() as workers:
+        for _ in range(3):
+            workers.enter_context(worker_for(any_site, poll_seconds=0.01))
+        eventually(lambda: mail_server.connections == 3)
+        send_test_mail(any_site, admin)
+        eventually(lambda: not delivery_counts(any_site, CONSOLE))
+    assert (len(mail_server.messages), mail_server.most_connections) == (19, 3)
+
+
+def test_mail_that_met_a_daily_quota_goes_out_the_next_day(site, clock, mail_server):
+    mail_server.set_up(site)
+    Live(site, PROCESS).start(title="Desk")
+    mail_server.text_refusals.append("550 5.4.5 Daily user sending limit exceeded.")
+    worker_for(site).run_once()
+    assert delivery_counts(site, CONSOLE) == {"pending": 1}
+    clock.advance(hours=23)
+    worker_for(site).run_once()
+    assert sent(mail_server) == [("boss@example.org", "Waiting for you: Desk")]
+
+
+def test_what_was_queued_goes_out_after_its_request_moves_to_another_version(any_site, clock, mail_server, receiver):
+    live = Live(
+        any_site, PROCESS.replace("MAILED: {next: DONE, then: TELL}", "NOTED: {next: REVIEW, then: [TELL, ERP]}")
+    )
+    mail_server.set_up(any_site), receiver.set_up(any_site, "erp")
+    decided(live, "NOTED")
+    live.start(title="Desk")
+    live.publish("states: {REVIEW: {kind: start, by: admins, outcomes: {DONE: {next: END}}}, END: {kind: complete}}")
+    migrate_requests(any_site, CONSOLE, "P", 1, 2)
+    worker_for(any_site).run_once()
+    [call] = receiver.calls
+    assert json.loads(call.body)["data"]["outcome"] == "NOTED"
+    assert sorted(sent(mail_server)) == [
+        ("admin@example.org", "Waiting for you: Desk"),
+        ("admin@example.org", "Waiting for you: 노트북"),
+        ("requester@example.org", "Approved: 노트북"),
+    ]
 
 
 def test_a_slow_receiver_holds_up_nothing_else(site, clock, mail_server, receiver):

@@ -18,7 +18,7 @@ from engine.run.refusal import Refusal
 from engine.store.attachments import read_reference
 from tests.accounts import person, refused
 from tests.live import Live
-from tests.servers import new_bucket, refusing_port
+from tests.servers import refusing_port
 
 pytest_plugins = ["tests.servers"]
 
@@ -132,8 +132,10 @@ def test_files_outlast_a_switch_to_a_bucket_and_back(site, clock, bucket):
         fetch(site, kim, during)
 
 
-def test_a_bucket_is_saved_only_if_it_works_and_has_the_files(site, bucket, s3_port):
-    with refused(None, "NoSuchBucket"):
+def test_a_bucket_is_saved_only_if_it_works_and_has_the_files(site, bucket, s3):
+    with refused(None, "SignatureDoesNotMatch"):
+        keep_files_in_bucket(site, CONSOLE, bucket.model_copy(update={"secret_key": "mistyped"}))
+    with refused(None, "AccessDenied"):
         keep_files_in_bucket(site, CONSOLE, bucket.model_copy(update={"name": "missing"}))
     with refusing_port() as port, refused(None, "could not be reached"):
         keep_files_in_bucket(site, CONSOLE, bucket.model_copy(update={"address": f"http://127.0.0.1:{port}"}))
@@ -142,5 +144,5 @@ def test_a_bucket_is_saved_only_if_it_works_and_has_the_files(site, bucket, s3_p
     keep_files_in_bucket(site, CONSOLE, bucket)
     upload(site, person(site, "kim"))
     with refused("name", "lacks the files"):
-        keep_files_in_bucket(site, CONSOLE, new_bucket(s3_port))
+        keep_files_in_bucket(site, CONSOLE, s3.new_bucket())
     assert current_settings(site).bucket == bucket

@@ -1,0 +1,90 @@
+"""No mail says "Waiting for you" of what no longer does."""
+
+import pytest
+
+from engine.operations.access import CONSOLE
+from engine.operations.administration.deliveries import delivery_counts, retry_deliveries
+from engine.operations.administration.site_setup import turn_off_mail
+from engine.operations.background import worker_for
+from engine.store.outbox import enqueue_waiting
+from tests.live import Live
+
+pytest_plugins = ["tests.servers"]
+
+PROCESS = """
+label: Leave
+actions: {TWO: {by: "group:RED", count: 2}}
+states:
+  REVIEW:
+    kind: start
+    by: manager
+    outcomes: {APPROVED: {next: DONE}, RETURNED: {next: REWORK}, RAISED: {next: BOARD}, LATE: {after: 7d, next: DONE}}
+  REWORK: {by: requester, outcomes: {SENT: {next: REVIEW}}}
+  BOARD: {outcomes: {APPROVED: {needs: TWO, next: DONE}}}
+  DONE: {kind: complete}
+"""
+
+
+@pytest.fixture
+def live(any_site, clock, mail_server):
+    live = Live(any_site, PROCESS)
+    mail_server.set_up(any_site)
+    return live
+
+
+def sent(live, mail_server):
+    worker_for(live.site).run_once()
+    assert delivery_counts(live.site, CONSOLE) == {}
+    return [(message["To"].partition("@")[0], message["Subject"]) for message in mail_server.messages]
+
+
+@pytest.mark.parametrize("status", ["failed", "held", "pending"])
+def test_of_two_late_mails_only_the_one_that_is_still_true_goes_out(live, mail_server, status):
+    closed, _ = live.start(title="Closed"), live.start(title="Open")
+    if status == "held":
+        turn_off_mail(live.site, CONSOLE)
+    mail_server.refusals += ["550 No such user" if status == "failed" else "451 Later"] * 2
+    worker_for(live.site).run_once()
+    mail_server.refusals.clear()
+    mail_server.set_up(live.site)
+    live.decide(closed, "boss", "APPROVED")
+    assert retry_deliveries(live.site, CONSOLE, status) == 2
+    assert sent(live, mail_server) == [("boss", "Waiting for you: Open")]
+
+
+@pytest.mark.parametrize("minutes", [0, 1])
+def test_a_request_that_came_back_is_told_of_once(live, clock, mail_server, minutes):
+    stored = live.start(title="Trip")
+    live.decide(stored, "boss", "RETURNED")
+    clock.advance(minutes=minutes)
+    live.decide(stored, "requester", "SENT", note="Mended")
+    assert sent(live, mail_server) == [("boss", "Waiting for you: Trip")]
+    assert "Mended" in mail_server.messages[0].get_content()
+
+
+def test_someone_who_has_voted_meanwhile_is_not_told(live, mail_server):
+    stored = live.start(title="Trip")
+    live.decide(stored, "boss", "RAISED")
+    live.decide(stored, "r1", "APPROVED")
+    assert {name for name, _ in sent(live, mail_server)} == {"r2", "r3", "both"}
+
+
+def test_a_timer_that_is_due_counts_before_it_has_fired(live, clock, mail_server, monkeypatch):
+    live.start(title="Trip")
+    clock.advance(days=8)
+    monkeypatch.setattr("engine.operations.background.fire_due_timers", lambda site, limit: 0)
+    assert sent(live, mail_server) == []
+
+
+@pytest.mark.parametrize(("decided", "subjects"), [(1, ["2 requests"]), (2, ["C"]), (3, [])])
+def test_a_mail_about_several_lists_those_that_still_wait(live, mail_server, decided, subjects):
+    turn_off_mail(live.site, CONSOLE)
+    started = [live.start(title=title) for title in "ABC"]
+    mail_server.set_up(live.site)
+    with live.site.database.writing() as connection:
+        enqueue_waiting(connection, {"boss": [stored.id for stored in started]}, live.site.now())
+    for stored in started[:decided]:
+        live.decide(stored, "boss", "APPROVED")
+    assert sent(live, mail_server) == [("boss", f"Waiting for you: {subject}") for subject in subjects]
+    text = "".join(message.get_content() for message in mail_server.messages)
+    assert [f"/requests/{stored.id}" in text for stored in started] == [n >= decided for n in range(3)]
