@@ -27,11 +27,12 @@ _CHANGED = "Nothing was done yet: the list has changed, or the successor cannot 
 
 class Leaving(NamedTuple):
     dependents: list[Dependent]
+    is_active: bool = True
 
     @property
     def seen(self) -> str:
         """The same for every successor who can take all of it."""
-        return fingerprint(self.dependents)
+        return fingerprint(self)
 
 
 def _successor(session: Session, account: Account, name: str | None) -> Account | None:
@@ -45,7 +46,8 @@ def preview_leaving(site: Site, actor: Actor, name: str, successor: str | None =
     require_site_admin(actor)
     with site.database.read() as session:
         account = existing_account(session, name)
-        return Leaving(dependents_of(site, session, actor, account, _successor(session, account, successor)))
+        heir = _successor(session, account, successor)
+        return Leaving(dependents_of(site, session, actor, account, heir), account.active)
 
 
 def deactivate(
@@ -58,7 +60,7 @@ def deactivate(
         counters.lock(session, "people")
         account = existing_account(session, name)
         heir = _successor(session, account, successor)
-        leaving = Leaving(dependents_of(site, session, actor, account, heir))
+        leaving = Leaving(dependents_of(site, session, actor, account, heir), account.active)
         require_as_seen(seen, leaving.seen, _CHANGED)
         handed = [dependent for dependent in leaving.dependents if dependent.id in chosen]
         if heir:

@@ -167,3 +167,10 @@ def test_an_admin_cannot_change_who_decides_their_own_request_by_deactivating(si
     again = confirm(root, form_in(root.page(PAGE)), "lee")
     assert "your own request #5" in complaints(root.post(PAGE, data=form_in(html_of(again))))
     assert (live.found("kim", "waiting"), live.found("lee", "waiting")) == ([5, 4, 3, 2, 1], [4])
+
+
+def test_a_page_for_handing_on_does_not_deactivate_someone_who_is_back(site, root):
+    set_active(site, CONSOLE, person(site, "kim").name, False)
+    form = form_in(root.page(PAGE))
+    set_active(site, CONSOLE, "kim", True)
+    assert (root.post(PAGE, data=form).status_code, open_user(site, CONSOLE, "kim").active) == (409, True)
