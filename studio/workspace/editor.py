@@ -128,7 +128,7 @@ class Editor:
 
     def save(self) -> Place | None:
         """Where the part now stands, or None if the form has come back with a complaint."""
-        form, self.is_changed = self.form, True
+        form = self.form
         if not form.validate():
             return None
         verb = "Added" if form.part is None else "Changed"
@@ -138,32 +138,20 @@ class Editor:
                     site(), actor(), self.here.key, self.place, form.save_to, seen=form.seen.data or "", verb=verb
                 )
             except Outdated as outdated:
-                self._show_theirs()
-                if form.part is None:
-                    advice = "What you typed is still below. Saving again adds it anew, beside what is there now."
-                else:
+                if self._catch_up():
                     advice = "What you typed is still below. Save again to replace theirs with it."
+                else:
+                    advice = "What you typed is still below. Saving again adds it anew, beside what is there now."
                 raise Outdated(f"{outdated} {advice}") from None
         return None
 
-    def _show_theirs(self) -> None:
-        """Say what the other person made of it. Going on is then a choice to replace that."""
-        design, place = self.here.design, self.place
-        self.form.seen.data = form_fingerprint(design, place)
-        self.theirs = part_lines(design, place) if self.form.part is not None else []
-        state = design.process.states.get(place.key) if place.section == "state" else None
-        is_beside_the_point = self.form.part is not None and (place.outcome or not self.asks_to_delete)
-        if state and state.outcomes and not is_beside_the_point:
-            self.theirs.append(f"Outcomes of {state.label}: {join_words(o.label for o in state.outcomes.values())}")
-
-    def delete(self, asked: str | None, is_changed: bool) -> bool:
+    def delete(self, asked: str | None) -> bool:
         try:
             drafts.delete_part(site(), actor(), self.here.key, self.place, self.form.seen.data or "", asked)
         except Outdated as outdated:
-            self.is_changed, self.asks_to_delete = is_changed, self.form.part is not None
-            if self.asks_to_delete and not is_changed:
+            self.asks_to_delete = self._catch_up(with_outcomes=self.place.kind == "state")
+            if self.asks_to_delete and not self.is_changed:
                 self.form = FORMS[self.place.kind](self.here.offers, self.place, formdata=None)
-            self._show_theirs()
             advice = "Nothing has been deleted. Look at it again first." if self.asks_to_delete else ""
             self.form.complain(Outdated(f"{outdated} {advice}".strip()))
         except Invalid as error:
@@ -171,6 +159,17 @@ class Editor:
         else:
             return True
         return False
+
+    def _catch_up(self, with_outcomes: bool = False) -> bool:
+        """Show what they made of the part, so that going on is a choice. Gives whether it is still there."""
+        self.here = ProcessPage(self.here.key)  # Their edit may have come after this request began.
+        design, place = self.here.design, self.place
+        self.form.seen.data, self.form.part = form_fingerprint(design, place), part_at(design.spec, place)
+        is_there, self.theirs = self.form.part is not None, part_lines(design, place)
+        state = design.process.states.get(place.key) if place.section == "state" else None
+        if state and state.outcomes and (with_outcomes or not is_there):
+            self.theirs.append(f"Outcomes of {state.label}: {join_words(o.label for o in state.outcomes.values())}")
+        return is_there
 
     def sentences(self, design: Design, place: Place) -> dict[str, str]:
         """Each condition in the form, read back, by the name of its field."""

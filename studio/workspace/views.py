@@ -84,16 +84,16 @@ def submit(key: str, tab: str) -> Response:
         abort(404)
     editor = Editor(here, place, in_dialog="in_dialog" in request.args and place.kind in ("action", "activity"))
     command, _, argument = request.form.get("do", "save").partition(":")
+    editor.is_changed = command not in ("ask", "keep", "delete", "open", "close") or "changed" in request.form
     if command == "try":
         return _trial(editor)
     if command == "save" and (saved := editor.save()) is not None:
         return _after_saving(ProcessPage(key), tab, saved, editor)
-    if command == "delete" and editor.delete(request.form.get("asked"), "changed" in request.form):
+    if command == "delete" and editor.delete(request.form.get("asked")):
         message = f"Deleted {place_words(here.process, place)}. Undo brings it back."
         return _moved_to(ProcessPage(key), tab, place.parent if tab == "design" else None, message)
     if command not in ("save", "delete"):
         editor.form.obey(command, argument)
-        editor.is_changed = command not in ("ask", "keep", "open", "close") or "changed" in request.form
         editor.asks_to_delete = command == "ask"
     return _panel(editor, tab)
 
@@ -154,7 +154,7 @@ def save_row(key: str) -> Response:
         now = ProcessPage(key)
         response = _row(now, place, RowForm.of(now.offers, place, formdata=None))
         return announce(response, "toast", message=_saved_message(here.process, now.process, place))
-    return _row(here, place, form)
+    return _row(ProcessPage(key), place, form)
 
 
 def _row(here: ProcessPage, place: Place, form: RowForm) -> Response:

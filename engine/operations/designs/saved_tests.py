@@ -11,6 +11,7 @@ from engine.operations.designs.child import in_child
 from engine.operations.designs.drafts import edit_draft
 from engine.operations.designs.processes import open_process
 from engine.operations.errors import Conflict, Invalid
+from engine.operations.seen import require_as_seen
 from engine.operations.site import Site
 from engine.scenarios.accepting import rewrites
 from engine.scenarios.cast import Cast
@@ -68,11 +69,13 @@ def _add_tests(site: Site, actor: Actor, key: str, scenarios: Mapping[str, Seque
     edit_draft(site, actor, key, Place("scenario"), change, verb=f"Added{more}")
 
 
-def accept_result(site: Site, actor: Actor, key: str, name: str, failing_step: int) -> None:
-    """Make a test say what now happens, from its failing step to its end."""
+def accept_result(site: Site, actor: Actor, key: str, name: str, failing_step: int, seen: str | None = None) -> None:
+    """Make a test say what now happens, from its failing step to its end. `seen` is the draft's digest."""
     place = Place("scenario", name)
 
     def change(bench: Workbench) -> Place:
+        changed = "The draft has changed meanwhile. Reload the page, and look at the result again."
+        require_as_seen(seen, bench.before.digest, changed)
         process = bench.before.process
         steps = process.spec.scenarios.get(name, ())
         failure = first_failure(DryRun(process), steps)

@@ -88,6 +88,5 @@ def test_on_a_phone_the_options_fit_the_screen(site, owner, browse):
     Draft(site, owner, claim("PAID"), "OTHER")
     visitor = browse("owner", viewport={"width": 360, "height": 740})
     visitor.go(f"{TABLE}?beside=OTHER")
-    visitor.page.screenshot(path="/tmp/scratch-forms/phone.png", full_page=True)
     edges = visitor.page.locator("#rows td").evaluate_all("all => all.map(cell => cell.getBoundingClientRect().right)")
     assert max(edges) <= 360
