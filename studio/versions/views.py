@@ -6,7 +6,7 @@ from typing import Any
 from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from engine.checks.quick import quick_findings
+from engine.checks.quick import findings_with_members
 from engine.definition.design import Design
 from engine.definition.diff import changes, losses, without_losses
 from engine.definition.wording import counted
@@ -104,7 +104,7 @@ def review(key: str) -> ResponseReturnValue:
         "form": form,
         "failures": [FailingTest.of(here.process, each.name, each.failure) for each in failures if each.failure],
         "coverage": tested(here.design)[1],
-        "staffing": [finding for finding in quick_findings(here.process, people) if finding.code == "too_few_people"],
+        "staffing": findings_with_members(here.process, people),
         "staying": [version for version in operations.list_versions(site(), actor(), key) if version.open_requests],
         **_comparison(here, here.opened.latest_version),
     }

@@ -10,6 +10,7 @@ from engine.operations.designs.library_edits import add_child
 from engine.operations.designs.processes import open_process
 from engine.operations.designs.transfer import import_document
 from engine.operations.designs.versions import is_as_published, list_versions, publish
+from engine.operations.people.members import add_members
 from engine.operations.requests import acting
 from engine.operations.requests.opening import get_request
 from tests.engine.harness import document
@@ -179,6 +180,28 @@ def test_what_someone_adds_to_the_library_leaves_a_published_process_as_it_is(si
     add_child(site, CONSOLE, "outcome", "DONE", "In a hurry")
     add_child(site, CONSOLE, "state", "HR_CHECK", "Put off")
     assert is_as_published(site, open_process(site, owner.actor, "P"))
+    assert "Published as version 1" in owner.page(f"{URL}/versions").text
     assert publish(site, owner.actor, "P") == 1
     add_child(site, owner.actor, "outcome", "DONE", "With care", ticked=["P"])
     assert not is_as_published(site, open_process(site, owner.actor, "P"))
+
+
+def test_the_review_gives_the_reason_of_an_intended_finding_and_warns_of_one_approver_for_two(site, owner, draft):
+    draft("""
+        fields: {amount: {type: number, required: true}}
+        intended: [{finding: condition_overlap, at: FIRST.OK, why: The lead may skip it}]
+        states:
+          FIRST:
+            kind: start
+            by: group:RED
+            outcomes: {OK: {type: approve, next: [{to: SECOND, when: {amount: {gt: 5}}}, END]}}
+          SECOND: {by: group:BLUE, outcomes: {OK: {type: approve, next: END}}}
+          END: {kind: complete}
+        """)
+    for group in ("RED", "BLUE"):
+        add_members(site, owner.actor, "P", group, ["owner"])
+    page = owner.page(f"{URL}/publish")
+    assert "Intended: The lead may skip it" in page.select_one("#review").get_text(" ", strip=True)
+    assert page.select_one("form.sheet button").text == "Publish version 1"
+    assert owner.post(page.select_one("#review .finding button")["hx-post"]).status_code < 400
+    assert not owner.page(f"{URL}/publish").select("#review .finding button")
