@@ -93,4 +93,4 @@ def _person(row: Row, columns: dict[str, int], width: int) -> PersonRow:
         raise FileError(Problem(row.number, "This row has more cells than there are headings."))
     name, display_name, email, manager, groups = (row.cell(columns.get(column)) for column in _HEADINGS)
     listed = filter(None, map(str.strip, re.split(r"[;,\n；，、]", groups)))
-    return PersonRow(row.number, name, display_name, email, manager, tuple(listed))
+    return PersonRow(row.number, name, display_name.replace("\xa0", " "), email, manager, tuple(listed))

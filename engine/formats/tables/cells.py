@@ -100,8 +100,6 @@ def _is_rule(line: str) -> bool:
 
 def _drawn_cells(line: str) -> list[str]:
     """Of a line in a Markdown table, which has a border and no quoting."""
-    if line.startswith("```"):
-        return []
     cells = (cell.replace("\\|", "|").strip() for cell in re.split(r"(?<!\\)\|", line.strip().removeprefix("|")))
     return [marked[2] if (marked := _MARKED_UP.fullmatch(cell)) else cell for cell in cells]
 
@@ -116,7 +114,7 @@ def _rows(records: Iterable[Iterable[str]]) -> list[Row]:
             cells.pop()
         if len(cells) > MAX_COLUMNS:
             raise _refusal(f"This row has more than {MAX_COLUMNS} columns.", number)
-        if cells and not _is_rule("|".join(cells)):
+        if cells and not _is_rule("|".join(cells)) and not (len(cells) == 1 and cells[0].startswith("```")):
             rows.append(Row(number, tuple(cells)))
         if len(rows) > MAX_ROWS + 1:
             raise _refusal(f"The table has more than {MAX_ROWS:,} rows.")

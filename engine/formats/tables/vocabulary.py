@@ -56,4 +56,6 @@ class Vocabulary:
 
 def note_spellings(names: Names, remarks: Remarks) -> None:
     for spelling, first in names.respelled.items():
-        remarks.add("Taken to be the same, since only their spacing differs", f"“{spelling}” as “{first}”")
+        remarks.add(
+            "Taken to be the same, since only their spacing or punctuation differs", f"“{spelling}” as “{first}”"
+        )

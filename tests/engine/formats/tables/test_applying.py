@@ -55,7 +55,9 @@ def test_one_changed_cell_changes_only_where_its_options_lead():
         document, chance = random_document(seed), random.Random(seed)
         header, *rows = csv.reader(io.StringIO(write_any(document, "csv").content.decode()))
         states = sorted({row[0] for row in rows} - {"(any state)"})
-        row = chance.choice([row for row in rows if row[2] in (*states, "(previous)") or "." in row[2]])
+        if not (arrows := [row for row in rows if row[2] not in ("", "(stays)", "(nowhere)")]):
+            continue
+        row = chance.choice(arrows)
         row[2] = chance.choice([state for state in states if state != row[2]])
         csv.writer(file := io.StringIO()).writerows([header, *rows])
         (before,), (after,) = designs(document).values(), imported(document, file.getvalue().encode()).values()
