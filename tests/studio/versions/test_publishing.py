@@ -203,5 +203,6 @@ def test_the_review_gives_the_reason_of_an_intended_finding_and_warns_of_one_app
     page = owner.page(f"{URL}/publish")
     assert "Intended: The lead may skip it" in page.select_one("#review").get_text(" ", strip=True)
     assert page.select_one("form.sheet button").text == "Publish version 1"
-    assert owner.post(page.select_one("#review .finding button")["hx-post"]).status_code < 400
-    assert not owner.page(f"{URL}/publish").select("#review .finding button")
+    exclude = "#review button:-soup-contains('Exclude whoever decided First')"
+    assert owner.post(page.select_one(exclude)["hx-post"]).status_code < 400
+    assert not owner.page(f"{URL}/publish").select(exclude)
