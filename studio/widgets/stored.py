@@ -56,7 +56,7 @@ class StoredForm(PeopleForm):
         shown = (self.shown.data or "").split()
         for name in fresh._stored:
             if self._mark(name) in shown:
-                self[name].data = fresh[name].data
+                self[name].data, self[name].raw_data = fresh[name].data, None
             elif fresh._mark(name) not in (*shown, self._mark(name)):
                 self.add_error(
                     "This was changed meanwhile too. Saving again replaces that with what you see here.", name
