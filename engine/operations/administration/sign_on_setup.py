@@ -7,15 +7,15 @@ from sqlalchemy.orm import Session
 
 from engine.definition.keys import KeyMap
 from engine.operations.access import Actor, audit, label_of, process_row, require_site_admin
-from engine.operations.administration.site_setup import MAX_SETTING_LENGTH, checked_url, open_settings
+from engine.operations.administration.setting_checks import MAX_SETTING_LENGTH, checked_url
+from engine.operations.administration.site_setup import open_settings
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.inputs import checked_line
 from engine.operations.people.claims import plain_domain
 from engine.operations.people.provider import discover
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.store import counters
-from engine.store.site_settings import GroupClaim, GroupRule, Provider, SiteSettings, change_settings, load_settings
+from engine.store.site_settings import GroupClaim, GroupRule, Provider, SiteSettings, change_settings, lock_settings
 
 MAX_GROUP_RULES = 2_000
 MAX_DOMAINS = 200
@@ -58,18 +58,13 @@ def set_up_sign_on(site: Site, actor: Actor, provider: Provider, seen: str | Non
     provider = provider.model_copy(update={**given, "domains": _domains(provider)})
     discover(provider)
     with site.database.write() as session:
-        require_as_seen(seen, provider_shown(_locked_settings(session)), _CHANGED)
+        require_as_seen(seen, provider_shown(lock_settings(session)), _CHANGED)
         change_settings(session, provider=provider)
         if provider.creates_accounts:
             summary = f"Set up sign-on with {provider.issuer}, which creates accounts for {', '.join(provider.domains)}"
         else:
             summary = f"Set up sign-on with {provider.issuer}, which is for linked accounts only"
         audit(session, actor, summary)
-
-
-def _locked_settings(session: Session) -> SiteSettings:
-    counters.lock(session, "people")
-    return load_settings(session.connection())
 
 
 def _domains(provider: Provider) -> tuple[str, ...]:
@@ -106,7 +101,7 @@ def set_group_claim(site: Site, actor: Actor, name: str, rules: str, seen: str |
     with site.database.read() as session:
         claim = GroupClaim(name=name, rules=tuple(dict.fromkeys(_rule(site, session, line) for line in lines)))
     with site.database.write() as session:
-        require_as_seen(seen, fingerprint(_locked_settings(session).group_claim), _CHANGED)
+        require_as_seen(seen, fingerprint(lock_settings(session).group_claim), _CHANGED)
         change_settings(session, group_claim=claim)
         audit(session, actor, f"Set the groups that sign-on fills: {'; '.join(map(str, claim.rules)) or 'none'}")
 
