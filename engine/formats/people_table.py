@@ -41,12 +41,13 @@ class PeopleTable(NamedTuple):
     rows: list[PersonRow]
     ignored_columns: list[str]
     source: Text | None  # none for a workbook
+    unread_sheets: tuple[str, ...] = ()
 
 
 def read_people(content: bytes, filename: str, encoding: str | None = None) -> PeopleTable:
-    sheet = next((sheet for sheet in read_sheets(content, filename, encoding) if sheet.rows), Sheet("", []))
+    sheet, *unread = [sheet for sheet in read_sheets(content, filename, encoding) if sheet.rows] or [Sheet("", [])]
     try:
-        return _table(sheet)
+        return _table(sheet)._replace(unread_sheets=tuple(each.name for each in unread))
     except FileError as error:  # A wrong encoding garbles the headings.
         if sheet.source and (encoding or sheet.source.guessed):
             raise Unclear((sheet.source.question,), *error.problems) from None

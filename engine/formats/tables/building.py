@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from engine.definition.compiled import Outcome, Process
-from engine.definition.endings import suggested_kind
+from engine.definition.compiled import Process
 from engine.definition.keys import PREVIOUS, fold, is_key
-from engine.definition.process import CLOSING_KINDS, MAX_OUTCOMES, MAX_STATES
-from engine.formats.assembly import Kinds, Plain, Roles
+from engine.definition.process import MAX_OUTCOMES, MAX_STATES
+from engine.formats.assembly import Plain, Roles
 from engine.formats.errors import FileError, Problem
 from engine.formats.naming import identity, label_of
-from engine.formats.tables.columns import ANY_STATE, NOWHERE, PREVIOUS_STATE, STAYS
+from engine.formats.tables.closing import Closing, drafted
+from engine.formats.tables.columns import NOWHERE, PREVIOUS_STATE, STAYS
 from engine.formats.tables.entries import PATH_SEPARATOR, Entry
 from engine.formats.tables.vocabulary import Vocabulary, adopt
 
@@ -23,13 +23,10 @@ def _is_bare_ending(entry: Entry) -> bool:
 class Builder:
     """What it builds holds no more than the table says, with what had to be guessed where no draft tells."""
 
-    def __init__(self, table: Vocabulary, kinds: Kinds, key: str, name: str, draft: Process | None) -> None:
-        """`name` tells this process's questions from another's."""
+    def __init__(self, table: Vocabulary, closing: Closing, draft: Process | None) -> None:
         self.roles = Roles()
         self._table = table
-        self._kinds = kinds
-        self._key = key
-        self._name = name
+        self._closing = closing
         self._draft = draft
         self._states: dict[str, Plain] = {}
         self._everywhere: Plain = {}
@@ -49,9 +46,7 @@ class Builder:
                 self._add_outcome(entry, table.state_key(entry) in ending)
         self._drop_footers(entries)
         self._settle_phases(entries)
-        if self._draft:
-            self._take_kinds_from(self._draft)
-        self._settle_kinds()
+        self._closing.settle(self._states, self._everywhere, self._endings)
         self._note_missing_roles(entries)
         self._note_joined_roles(entries)
         if "manager" in self.roles.plain and not self._draft:
@@ -170,7 +165,7 @@ class Builder:
             if entry.outcome and not entry.disabled and (key := self._table.state_key(entry)):
                 state = self._states[key]
                 outcome = self._table.outcomes.key(entry.outcome)
-                if not (state.get("by") or state["outcomes"][outcome]["by"] or self._drafted(key, outcome)):
+                if not (state.get("by") or state["outcomes"][outcome]["by"] or drafted(self._draft, key, outcome)):
                     what = f"{entry.state} › {entry.outcome}"
                     self._table.remarks.add("Left to the process admins, since no role is named", what)
 
@@ -179,62 +174,6 @@ class Builder:
         for role in dict.fromkeys(role for entry in entries for role in entry.roles):
             if any(sign in role for sign in ",，、/\n") and not (self._draft and role in self._draft.groups.values()):
                 self._table.remarks.add("Read as one role (for several, put ; between them)", f"“{label_of(role)}”")
-
-    def _subject(self, state: str | None, *ending: str) -> str:
-        return ".".join((self._key, state or "*", *ending))
-
-    def _drafted(self, state: str | None, key: str) -> Outcome | None:
-        if self._draft and state:
-            return self._draft.states[state].outcomes.get(key) if state in self._draft.states else None
-        return self._draft.everywhere.get(key) if self._draft else None
-
-    def _take_kinds_from(self, draft: Process) -> None:
-        """Unless the table says them, or gives cause to guess again: a new first state, a first or last way out."""
-        starts_anew = next(iter(self._states), "") not in draft.states
-        starts_anew |= any(state.get("kind") == "start" for state in self._states.values())
-        for key, state in self._states.items():
-            if (was := draft.states.get(key)) is None or self._kinds.is_chosen(self._subject(key)):
-                continue
-            is_alike = not starts_anew if was.kind == "start" else bool(was.outcomes) == bool(state["outcomes"])
-            if ("kind" not in state and is_alike) or (state.get("kind") == "closing" and was.kind in CLOSING_KINDS):
-                state["kind"] = was.kind
-        for place, outcome in self._endings.items():
-            if (ending := self._drafted(*place)) and ending.ends and not self._kinds.is_chosen(self._subject(*place)):
-                outcome.setdefault("ends", ending.ends)
-
-    def _settle_kinds(self) -> None:
-        table = self._table
-        if self._states and all(state.get("kind") != "start" for state in self._states.values()):
-            first, state = next(iter(self._states.items()))
-            if state.setdefault("kind", "start") == "start":
-                table.remarks.add("Taken to be the start, since it comes first", f"“{table.states.labels[first]}”")
-        with_ending = {state for state, _ in self._endings}
-        for key, state in self._states.items():
-            if state.get("kind", "closing") != "closing":
-                continue
-            label = state.get("label") or table.states.labels[key]
-            way_out = any(not outcome["child_disabled"] for outcome in state["outcomes"].values())
-            closing = "kind" in state or key in with_ending or not way_out
-            if (suggestion := suggested_kind(label)) or closing:
-                guess = (suggestion or "complete") if closing else "normal"
-                state["kind"] = self._kinds.settle(self._subject(key), self._name, label, guess)
-        for (state_key, key), outcome in self._endings.items():
-            self._settle_ending(state_key, key, outcome)
-
-    def _settle_ending(self, state_key: str | None, key: str, outcome: Plain) -> None:
-        table = self._table
-        where = f"{table.states.labels[state_key] if state_key else ANY_STATE} › {table.outcomes.labels[key]}"
-        if outcome["next"] or outcome.get("stays"):
-            raise FileError(
-                Problem(None, f"{where} has a row that ends the request and a row that leads on. Keep one.")
-            )
-        kind = self._states[state_key].get("kind") if state_key else None
-        if "ends" not in outcome:
-            suggestion = suggested_kind(table.outcomes.labels[key])
-            guess = kind if kind in CLOSING_KINDS and suggestion in (None, "complete") else suggestion or "complete"
-            outcome["ends"] = self._kinds.settle(self._subject(state_key, key), self._name, where, str(guess))
-        if outcome["ends"] == kind and not self._draft:
-            del outcome["ends"]
 
 
 def _set_once(settings: Plain, name: str, value: object, entry: Entry, what: str) -> None:

@@ -10,6 +10,7 @@ from engine.formats.naming import Names
 from engine.formats.reading import Drafts, ImportChoices, Reading
 from engine.formats.tables.applying import applied
 from engine.formats.tables.building import Builder
+from engine.formats.tables.closing import Closing
 from engine.formats.tables.entries import Entry
 from engine.formats.tables.lists import with_lists_spread
 from engine.formats.tables.vocabulary import Vocabulary, note_spellings
@@ -34,8 +35,9 @@ def processes_from(entries: list[Entry], choices: ImportChoices, drafts: Drafts)
         grouped[key] = with_lists_spread(rows, known, remarks)
         for entry in grouped[key]:
             vocabulary.state_key(entry)
-        builder = Builder(vocabulary, kinds, key, label if len(grouped) > 1 else "", draft.process if draft else None)
-        builders[key] = builder, vocabulary, draft
+        process = draft.process if draft else None
+        closing = Closing(vocabulary, kinds, key, label if len(grouped) > 1 else "", process)
+        builders[key] = Builder(vocabulary, closing, process), vocabulary, draft
     new: Plain = {}
     parts = []
     for key, (builder, vocabulary, draft) in builders.items():

@@ -101,6 +101,8 @@ class Planner:
         return plan
 
     def _remarks(self, changes: list[Change]) -> Iterator[str]:
+        if self._table.unread_sheets:
+            yield f"Only the first sheet is read, and not {some_of(self._table.unread_sheets)}."
         inactive = {account.name for account in self._accounts.values() if not account.active}
         if names := [change.name for change in changes if change.name in inactive]:
             yield f"These people are deactivated, and stay so: {some_of(names)}."

@@ -82,3 +82,21 @@ def test_a_column_is_named_by_its_letter_or_heading(columns):
 def test_a_heading_that_is_not_there_is_refused():
     with pytest.raises(FileError, match="No column is headed “Whom”"):
         read("State,Outcome,Next state,Wer\nA,go,B,Office", columns={"Whom": "role"})
+
+
+@pytest.mark.parametrize(("yes", "no"), [("Approve", "Reject"), ("승인", "반려"), ("承認", "却下"), ("同意", "驳回")])
+def test_a_state_that_only_refusals_lead_to_closes_as_denied(yes, no):
+    reading = read(f"State,Outcome,Next state\nAsked,{yes},Paid\nAsked,{no},Filed")
+    assert [state.kind for state in only_process(reading.document).states.values()] == ["start", "complete", "denied"]
+    assert not any(question.open for question in reading.questions)
+
+
+def test_a_choice_whose_ends_all_complete_by_a_guess_is_asked_about():
+    text = "State,Outcome,Next state\nAsked,Approve,Paid\nAsked,Left,Drawer"
+    assert [question.subject for question in read(text).questions if question.open] == ["A.DRAWER"]
+    assert not any(question.open for question in read(text, kinds={"A.DRAWER": "denied"}).questions)
+
+
+def test_a_refusal_that_shares_its_end_with_an_approval_is_noted():
+    notes = read("State,Outcome,Next state\nAsked,Approve,Filed\nAsked,Reject,Filed").notes
+    assert "as complete, since its next state does (give it one of its own): “Reject”" in notes[-1]

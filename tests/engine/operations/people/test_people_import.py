@@ -114,6 +114,15 @@ def test_only_site_admins_import(site, action):
         action(site, person(site, "kim"), b"name\nlee", "people.csv")
 
 
+def test_further_sheets_are_not_left_out_unsaid(site):
+    workbook, file = Workbook(), io.BytesIO()
+    for sheet in (workbook.active, workbook.create_sheet("Busan")):
+        sheet.append(["name"])
+        sheet.append([sheet.title])
+    workbook.save(file)
+    assert "not “Busan”" in preview_people(site, CONSOLE, file.getvalue(), "a.xlsx").notes[0]
+
+
 def import_fault(site, name):
     return import_people(site, CONSOLE, (TESTS / "faults" / name).read_bytes(), name)
 
