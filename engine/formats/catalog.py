@@ -11,6 +11,7 @@ from engine.definition.settings import MAX_LABEL_LENGTH, check_text
 from engine.formats import process_file
 from engine.formats.errors import FileError, Problem
 from engine.formats.reading import Drafts, ImportChoices, Question, Reading, Unclear
+from engine.formats.text import encoding_question
 from engine.formats.writing import CSV_TYPE, XLSX_TYPE, ExportOptions, Written
 
 __all__ = [
@@ -79,7 +80,8 @@ def read_any(
     elif reader:
         reading = resolve_name(f"engine.formats.{reader}")(content, filename, choices)
     else:
-        reading = Reading(process_file.read_document(content, extension, choices.encoding))
+        asked = (encoding_question(choices.encoding),) if choices.encoding else ()
+        reading = Reading(process_file.read_document(content, extension, choices.encoding), (), asked)
     return _named(reading, choices.names)
 
 

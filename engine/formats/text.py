@@ -51,7 +51,7 @@ class Text(NamedTuple):
 
     @property
     def question(self) -> Question:
-        return _question(self.encoding)
+        return encoding_question(self.encoding)
 
     @property
     def notes(self) -> list[str]:
@@ -83,7 +83,7 @@ def text_of(content: bytes, encoding: str | None = None, among: Iterable[str] = 
     except UnicodeDecodeError as error:
         line = content[: error.start].decode(name, "replace").count("\n") + 1
         message = f"This is not {ENCODINGS[name]} text. Save the file as UTF-8, or choose another encoding."
-        raise Unclear((_question(name),), Problem(line, message)) from None
+        raise Unclear((encoding_question(name),), Problem(line, message)) from None
     unusual = len(text) - len(text.encode("ascii", "ignore"))
     is_sure = confidence == 1 or not unusual or (name in UNICODE and unusual >= _ENOUGH_LETTERS)
     return Text(text, name, not is_sure)
@@ -95,9 +95,9 @@ def _known(name: str) -> str:
     except (LookupError, ValueError):
         name = ""
     if (name := _WIDER.get(name, name)) not in ENCODINGS:
-        raise Unclear((_question("utf_8"),), Problem(None, f"The encodings are {', '.join(ENCODINGS)}."))
+        raise Unclear((encoding_question("utf_8"),), Problem(None, f"The encodings are {', '.join(ENCODINGS)}."))
     return name
 
 
-def _question(encoding: str) -> Question:
-    return Question("encoding", "", "Encoding", encoding, ENCODINGS)
+def encoding_question(encoding: str) -> Question:
+    return Question("encoding", "", "Encoding", _known(encoding), ENCODINGS)

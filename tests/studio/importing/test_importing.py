@@ -55,7 +55,7 @@ def test_each_format_is_previewed_and_saved_only_when_confirmed(site, owner, ext
 def test_the_preview_shows_guesses_findings_and_what_the_library_gains(owner):
     preview = upload(owner, (TABLES / "job-applications.csv").read_bytes(), "jobs.csv")
     assert len(preview.html.select(".import-diagram > svg")) == 2
-    for words in ("Guessed to close a request as denied", "names the outcome “Success”", "2 qualifiers"):
+    for words in ("Guessed to close a request as denied", "the outcome with the key SUCCESS", "2 qualifiers"):
         assert words in preview.text
 
 
@@ -146,7 +146,9 @@ def test_the_columns_that_are_offered_for_unknown_headings_can_be_accepted(owner
 def test_a_process_file_in_another_encoding_is_read_once_that_is_chosen(site, owner):
     refused = upload(owner, "format: 1\nprocesses: {휴가: {states: {신청: {kind: start}}}}".encode("cp949"), "a.yaml")
     assert "This is not UTF-8 text" in refused.text
-    refused.send(**{"encoding:": "cp949"}).send(confirm="1")
+    garbled = refused.send(**{"encoding:": "gb18030"})
+    assert "Chinese" in garbled.html.select_one("[name='encoding:'] option[selected]").text
+    garbled.send(**{"encoding:": "cp949"}).send(confirm="1")
     assert keys(site) == {"휴가"}
 
 
