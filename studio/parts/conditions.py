@@ -38,8 +38,8 @@ class ConditionRow(Row):
         self._fitting = self._tests(field)
         self.test.data = chosen = self.test.data or next(iter(self._fitting))
         # The field may have changed under it, and any other test would send requests another way.
-        unfit = f"{TEST_WORDS.get(chosen, 'is blank')} (does not fit)"
-        self.test.choices = self._fitting | ({chosen: unfit} if chosen in TESTS and chosen not in self._fitting else {})
+        unfit = {chosen: TEST_WORDS.get(chosen, "is blank")} if chosen in TESTS and chosen not in self._fitting else {}
+        self.test.choices, self.test.description = self._fitting | unfit, "It does not fit the field." * bool(unfit)
         self._fit_operand(field or ANY_TEXT)
 
     def after_choosing(self, name: str) -> None:

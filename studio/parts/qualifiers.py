@@ -30,6 +30,8 @@ class Qualifiers(Rows):
         contexts: dict[str, Any] = {}
         for row in (entry.form for entry in self.entries):
             settings = row.setting(bench)
+            if row.key.one and settings["key"] in contexts:
+                raise EditError("A row above has this qualifier already. Keep one of the two.", row.key.name)
             if key := settings.pop("key", None):
                 contexts[key] = settings
             elif any(settings.values()):

@@ -39,6 +39,11 @@ def test_a_condition_row_without_a_field_is_asked_about(site, owner):
     assert (complaints(response), draft.outcome()) == ("Choose a field, or remove this row.", before)
 
 
+def test_a_second_row_of_a_qualifier_does_not_replace_the_first(site, owner):
+    rows = {"qualifiers-0-key": "new:Late", "qualifiers-0-child_disabled": "y", "qualifiers-1-key": "new:late"}
+    assert "Keep one of the two" in complaints(Draft(site, owner).form("CHECK.REJECTED").send(**rows))
+
+
 def test_a_step_drops_no_row_of_data_unsaid(site, owner):
     form = Draft(site, owner).form("scenario:", "tests")
     form.send("open:0", label="Test")

@@ -90,3 +90,4 @@ def test_on_a_phone_the_options_fit_the_screen(site, owner, browse):
     visitor.go(f"{TABLE}?beside=OTHER")
     edges = visitor.page.locator("#rows td").evaluate_all("all => all.map(cell => cell.getBoundingClientRect().right)")
     assert max(edges) <= 360
+    assert visitor.accessibility_violations() == []
