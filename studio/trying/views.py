@@ -5,7 +5,6 @@ from flask import Blueprint, Response, request
 from engine.definition.step_wording import step_words
 from engine.operations.designs import dry_runs, saved_tests
 from engine.operations.errors import Invalid
-from engine.operations.seen import require_as_seen
 from studio.context import actor, announce, go_to, htmx, number_argument, site
 from studio.display import share_with_templates
 from studio.process.opening import ProcessPage
@@ -86,9 +85,9 @@ def save(key: str) -> Response:
 
 @blueprint.post("/accept")
 def accept(key: str) -> Response:
-    changed = "The draft has changed meanwhile. Reload the page, and look at the result again."
-    require_as_seen(request.args.get("seen"), ProcessPage(key).design.digest, changed)
-    saved_tests.accept_result(site(), actor(), key, request.args.get("test", ""), number_argument("failing") or 0)
+    saved_tests.accept_result(
+        site(), actor(), key, request.args.get("test", ""), number_argument("failing") or 0, request.args.get("seen")
+    )
     here = ProcessPage(key)
     response = _moved_to(here, named_run(here) or own_run(here), with_header=True)
     return announce(response, "toast", message="The test now expects this. Undo takes it back.")

@@ -74,7 +74,8 @@ ROWS = {
     "One person's API tokens and planned absences": engine("operations.people.tokens", "MAX_TOKENS_PER_USER")
     + engine("operations.people.absences", "MAX_ABSENCES_EACH"),
     "Sign-on": engine("operations.people.provider", "ATTEMPT_SECONDS", "TIME_LIMIT_SECONDS")
-    + engine("operations.administration.sign_on_setup", "MAX_GROUP_RULES"),
+    + engine("operations.administration.sign_on_setup", "MAX_GROUP_RULES", "MAX_DOMAINS"),
+    "One person's signed-in browsers": engine("operations.people.sessions", "MAX_SESSIONS_PER_USER"),
     "Webhook endpoints and private networks": engine(
         "operations.administration.endpoints", "MAX_ENDPOINTS", "MAX_NETWORKS"
     ),
