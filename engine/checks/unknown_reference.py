@@ -30,7 +30,8 @@ def findings(process: Process) -> Iterator[Finding]:
             message += f" It is named in {counted(others, 'other place')} too."
         close = nearest(gap.own_key, _known(process, gap)) if number < MAX_HINTS else None
         hint = f" Did you mean {place_words(process, gap.named(close))}?" if close else ""
-        yield Finding("unknown_reference", "error", source, message, f"Add that {gap.kind}, or choose another.{hint}")
+        fix = f"Add that {gap.kind}, or choose another.{hint}"
+        yield Finding("unknown_reference", "error", source, message, fix, about=(str(gap),))
 
 
 def _missing_words(process: Process, gap: Place) -> str:

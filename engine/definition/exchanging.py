@@ -37,4 +37,5 @@ def _is_depended_on(bench: Workbench, place: Place) -> bool:
     spec = bench.spec
     if place.own_key in spec.everywhere or references_to(spec, place) or not bench.can_change_key(place.parent):
         return True
-    return with_key_changed(spec, place, f"{place.own_key}_").scenarios != spec.scenarios
+    renamed = with_key_changed(spec, place, f"{place.own_key}_")
+    return (renamed.scenarios, renamed.intended) != (spec.scenarios, spec.intended)

@@ -13,6 +13,7 @@ RESOURCES = [
     "interventions",
     "files",
     "processes",
+    "findings",
     "transfer",
     "dry_runs",
     "insights",

@@ -11,15 +11,17 @@ from engine.checks.intended import can_be_intended, entry_for
 from engine.definition.compiled import Process
 from engine.definition.step_wording import step_words
 from engine.definition.wording import counted
-from studio.cli.files import FILE, read_processes
+from engine.formats.catalog import ImportChoices
+from studio.cli.files import FILE, read_processes, with_choices
 
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=FILE)
 @click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
-def check(files: tuple[Path, ...], as_json: bool) -> None:
+@with_choices
+def check(files: tuple[Path, ...], as_json: bool, choices: ImportChoices) -> None:
     """Check process files, exploring every run."""
-    reports = [(process, thorough.check(process)) for process in read_processes(files)]
+    reports = [(process, thorough.check(process)) for process in read_processes(files, choices)]
     findings = [(process, finding) for process, report in reports for finding in report.findings]
     errors = sum(finding.severity == "error" for _, finding in findings)
     if as_json:

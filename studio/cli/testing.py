@@ -7,9 +7,10 @@ from pathlib import Path
 import click
 
 from engine.definition.compiled import Process
+from engine.formats.catalog import ImportChoices
 from engine.scenarios.coverage import coverage
 from engine.scenarios.runner import ScenarioResult, run_scenarios
-from studio.cli.files import FILE, read_processes, reporting_problems
+from studio.cli.files import FILE, read_processes, reporting_problems, with_choices
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -19,9 +20,12 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 @click.option("--junit", type=FILE, metavar="PATH", help="Also write a JUnit XML report.")
 @click.option("--coverage", "with_coverage", is_flag=True, help="Also show what no scenario covers.")
-def test(files: tuple[Path, ...], as_json: bool, junit: Path | None, with_coverage: bool) -> None:
+@with_choices
+def test(
+    files: tuple[Path, ...], as_json: bool, junit: Path | None, with_coverage: bool, choices: ImportChoices
+) -> None:
     """Run the scenarios in process files."""
-    processes = read_processes(files)
+    processes = read_processes(files, choices)
     results = [(process, run_scenarios(process)) for process in processes]
     everything = [result for _, of_process in results for result in of_process]
     failed = sum(not result.passed for result in everything)

@@ -11,6 +11,7 @@ from engine.checks.quick import quick_findings
 from engine.definition.design import Design
 from engine.definition.places import Place
 from engine.operations.designs.checking import checker
+from engine.operations.designs.deleted_names import last_names
 from engine.operations.designs.processes import open_process
 from engine.operations.designs.versions import is_as_published
 from studio.context import actor, number_argument, site
@@ -18,6 +19,8 @@ from studio.parts.offers import Offers
 
 _TAB_OF_SECTION = {"field": "form", "group": "people", "person": "people", "rule": "tests", "scenario": "tests"}
 _QUICK_FINDINGS: WeakKeyDictionary[Design, list[Finding]] = WeakKeyDictionary()
+_DELETED_NAMES: WeakKeyDictionary[Design, dict[str, str]] = WeakKeyDictionary()
+_MAX_DELETED_NAMES = 5  # Each takes reading an earlier draft.
 
 
 def tab_of(place: Place) -> str:
@@ -42,6 +45,16 @@ class ProcessPage:
         if self.design not in _QUICK_FINDINGS:
             _QUICK_FINDINGS[self.design] = quick_findings(self.process)
         return _QUICK_FINDINGS[self.design]
+
+    @cached_property
+    def deleted_names(self) -> dict[str, str]:
+        """By place, for the first few parts that findings miss."""
+        missing = [finding.about[0] for finding in self.findings if finding.code == "unknown_reference"]
+        if not missing or self.opened.version:
+            return {}
+        if self.design not in _DELETED_NAMES:
+            _DELETED_NAMES[self.design] = last_names(site(), self.opened, missing[:_MAX_DELETED_NAMES])
+        return _DELETED_NAMES[self.design]
 
     @cached_property
     def severities(self) -> dict[str, str]:

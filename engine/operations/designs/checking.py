@@ -103,13 +103,13 @@ class Checker:
 checker = Checker()
 
 
-def import_and_publish(site: Site, actor: Actor, document: Document) -> dict[str, int]:
+def import_and_publish(site: Site, actor: Actor, document: Document, seen: str | None = None) -> dict[str, int]:
     """Every process is checked first, so that nothing is imported unless all can be published. Gives the numbers."""
     reports = {}
-    for imported in import_document(site, actor, document, preview=True).processes:
+    for imported in import_document(site, actor, document, preview=True, seen=seen).processes:
         verdict = verdict_of(imported.design.process)
         if verdict.errors or verdict.failures:
             raise NotPublishable(imported.design.process.label, verdict.errors, verdict.failures)
         reports[imported.design.key] = verdict.report
-    designs = (imported.design for imported in import_document(site, actor, document).processes)
+    designs = (imported.design for imported in import_document(site, actor, document, seen=seen).processes)
     return {d.key: publish(site, actor, d.key, d.digest, own_thorough_report=reports[d.key]) for d in designs}
