@@ -35,8 +35,8 @@ def findings(process: Process) -> Iterator[Finding]:
 
 
 def _missing_words(process: Process, gap: Place) -> str:
-    """A key was made from a part's first name, so it is never passed off as its name. The library keeps the last."""
-    if gap.kind in ("state", "outcome") and process.library.items_at(gap.level).find(gap.own_key):
+    """A key was made from a part's first name. The library keeps the last, but only of states and outcomes."""
+    if gap.kind in ("state", "outcome"):
         return f"the {gap.kind} “{process.library.label(gap.level, gap.own_key)}”"
     return f"the {gap.kind} with the key {gap.own_key}"
 

@@ -5,7 +5,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from engine import Waypost
+from engine.operations.embedding import Waypost
 from engine.definition.places import Place
 from engine.formats.process_file import read_document, write_document
 from engine.operations.access import CONSOLE
@@ -74,7 +74,7 @@ def api(owner, site, method, path, **more):
 def test_no_way_publishes_it_until_it_is_accepted_with_a_reason(site, owner, draft, tmp_path, code):
     def waypost(*arguments):
         environment = {"WAYPOST_HOME": str(tmp_path / "other"), "WAYPOST_DATABASE_URL": None}
-        (tmp_path / "p.yaml").write_text(write_document(opened(site).design.document, "yaml"))
+        (tmp_path / "p.yaml").write_bytes(write_document(opened(site).design.document, "yaml"))
         return CliRunner().invoke(main, [*arguments, str(tmp_path / "p.yaml")], env=environment)
 
     draft(FAULTY[code])
@@ -104,7 +104,7 @@ def test_no_way_publishes_it_until_it_is_accepted_with_a_reason(site, owner, dra
 
 def test_the_entry_that_the_command_prints_accepts_the_finding(tmp_path):
     def checked(settings):
-        (tmp_path / "p.yaml").write_text(write_document(document(settings), "yaml"))
+        (tmp_path / "p.yaml").write_bytes(write_document(document(settings), "yaml"))
         return CliRunner().invoke(main, ["check", str(tmp_path / "p.yaml")])
 
     entry = checked(FAULTY["bypass_by_edit"]).stdout.partition("under intended: ")[2].splitlines()[0]

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from engine.operations.access import CONSOLE
 from engine.operations.people.members import add_members
+from engine.operations.requests.opening import get_request
 from tests.studio.designing import Designer
 
 
@@ -59,9 +60,9 @@ def test_an_owner_mends_a_way_round_the_board_from_its_finding(site, owner, sign
     page.get_by_label("Amount").fill("1,000,000")
     page.get_by_label("Amount").press("Enter")
     page.wait_for_url("**/requests/1")
-    for name, state in (("fin", "Board vote"), ("chair", "Ordered")):
+    for name, standing in (("fin", ("BOARD_VOTE", "open")), ("chair", ("ORDERED", "complete"))):
         decider = browse(name)
         decider.go(page.url)
         decider.press("Approved")
-        page.reload()
-        expect(page.locator("main .tag").first).to_contain_text(state)
+        request = get_request(site, owner.actor, 1).request
+        assert (request.state, request.status) == standing
