@@ -1,10 +1,11 @@
 """One person can give two approvals in a row, though the design asks for two."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 
 from engine.checks.approvals import Step, consecutive_steps, is_called_an_approval
 from engine.checks.finding import Finding, Mend
-from engine.definition.compiled import Action, Outcome, Process
+from engine.definition.compiled import Action, Outcome, Process, Targets
 from engine.definition.keys import fold, unused_key
 from engine.definition.places import Place, part_at
 from engine.definition.process import ActionSpec, OutcomeSpec
@@ -20,16 +21,20 @@ _NAMED_ALIKE_FOR_ALL = ("group", "user")
 
 def findings(process: Process, people: People) -> Iterator[Finding]:
     reported = set()
+    holders, is_approval = cache(partial(_holders, people)), cache(is_called_an_approval)
     for first, second in consecutive_steps(process):
         (earlier, given), (later, outcome) = first, second
-        if (earlier, outcome) in reported or _is_one_teams_work(given, outcome):
+        if (earlier, outcome) in reported:
+            continue
+        # The same people take many steps in a row, and only approvals are meant to be a second look.
+        if not (is_approval(given) and is_approval(outcome)) and _seats(given) == _seats(outcome):
             continue
         decider = Target("decider", earlier.key)
-        givers = NOBODY.union(*(_holders(people, action) for action in given.actions))
+        givers = NOBODY.union(*(holders(action) for action in given.actions))
         shared = {
             action: both
             for action in outcome.actions
-            if decider not in (*action.by, *action.not_by) and (both := givers & _holders(people, action))
+            if decider not in (*action.by, *action.not_by) and (both := givers & holders(action))
         }
         if shared:
             reported.add((earlier, outcome))
@@ -48,10 +53,8 @@ def findings(process: Process, people: People) -> Iterator[Finding]:
             )
 
 
-def _is_one_teams_work(first: Outcome, second: Outcome) -> bool:
-    """The same people take many steps in a row, and only approvals are meant to be a second look."""
-    same_people = [action.by for action in first.actions] == [action.by for action in second.actions]
-    return same_people and not (is_called_an_approval(first) and is_called_an_approval(second))
+def _seats(outcome: Outcome) -> list[Targets]:
+    return [action.by for action in outcome.actions]
 
 
 def _holders(people: People, action: Action) -> frozenset[str]:

@@ -49,6 +49,11 @@ class Report(NamedTuple):
         """Whether it is proved that there is nothing more."""
         return all(finding.code != "not_proved" for finding in self.findings)
 
+    @property
+    def was_cut_short(self) -> bool:
+        """Whether a larger budget could tell more."""
+        return any(BUDGET in finding.about for finding in self.findings if finding.code == "not_proved")
+
 
 def check(process: Process, people: People | None = None, budget: int = DEFAULT_BUDGET) -> Report:
     """The search may spend `budget`, and the checks that read its result as much again."""

@@ -6,8 +6,7 @@ from itertools import chain, count
 
 from engine.definition.compiled import Action, Outcome, Process
 from engine.definition.keys import KeyMap, fold
-from engine.definition.scenario import ADMIN, TestPerson
-from engine.definition.scenario import REQUESTER as REQUESTER
+from engine.definition.scenario import ADMIN, REQUESTER, TestPerson
 from engine.definition.targets import Target
 from engine.run.people import People
 from engine.scenarios.parts import conditions_of, enabled_states, sound_tests, targets_of

@@ -62,7 +62,8 @@ class Checker:
             queued = self._waiting.get(slot)
             if digest in self._verdicts or digest == self._running or (queued and queued.digest == digest):
                 return self._verdicts.get(digest)
-        if len(design.spec.states) <= SMALL_PROCESS and (report := check(design.process, budget=SMALL_BUDGET)).complete:
+        report = check(design.process, budget=SMALL_BUDGET) if len(design.spec.states) <= SMALL_PROCESS else None
+        if report and not report.was_cut_short:
             return self._keep(digest, Verdict(report, run_scenarios(design.process)))
         with self._lock:
             self._waiting[slot] = design

@@ -49,7 +49,7 @@ class Survey:
         self.tests = list(dict.fromkeys(test for each in (*conditions, *required) for test in sound_tests(each)))
         self.tested = dict.fromkeys(targets_tested(conditions))
         self.targets = {**self.tested, **dict.fromkeys(t for o in self.outcomes for t in targets_seated(o))}
-        activities = process.activities.values()
+        activities = list(_activities_run(process, self.outcomes))
         self.gatherers = [a for a in activities if a.type.endswith("_stakeholders") and STAKEHOLDERS in self.targets]
         gathered = dict.fromkeys(target for activity in self.gatherers for target in activity.to)
         self.targets |= gathered
@@ -112,6 +112,15 @@ class Survey:
             for reminder in state.reminders:
                 if reminder.every and any(a in self.setters or a in self.gatherers for a in reminder.run):
                     yield state.key, f"The search cannot follow what the repeats of a reminder in {state.label} change."
+
+
+def _activities_run(process: Process, outcomes: list[Outcome]) -> Iterator[Activity]:
+    """One that nothing runs changes nothing, and leaves no gap in a proof."""
+    lists = [*(o.then for o in outcomes), *(option.then for o in outcomes for option in o.options)]
+    for state in enabled_states(process) if process.activities else ():
+        lists += [state.on_enter, *(reminder.run for reminder in state.reminders)]
+    run = set[Activity]().union(*lists)
+    return (activity for activity in process.activities.values() if activity in run)
 
 
 def is_claim(activity: Activity) -> bool:

@@ -57,3 +57,7 @@ def test_accepting_one_gap_does_not_accept_another():
     report = check(process)
     assert ([(each.severity, each.why) for each in report.findings], report.complete) == ([("warning", "Tried")], False)
     only_finding(check(process, budget=100))
+
+
+def test_an_activity_that_nothing_runs_leaves_no_gap():
+    assert check(design(COPYING.replace(", then: COPY", ""))).complete

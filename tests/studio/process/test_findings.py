@@ -40,7 +40,9 @@ states:
 FAULTY = {
     "condition_overlap": SOUND.replace("{to: ORDER, otherwise: true}", "ORDER"),
     "bypass_by_edit": SOUND.replace("ORDER: {", "ORDER: {edit: amount, "),
-    "not_proved": SOUND.replace("{}\nstates", '{COPY: {type: set_field, field: amount, value: "{title}"}}\nstates'),
+    "not_proved": SOUND.replace(
+        "{}\nstates", '{COPY: {type: set_field, field: amount, value: "{title}"}}\nstates'
+    ).replace("kind: start", "kind: start\n    on_enter: COPY"),
 }
 
 

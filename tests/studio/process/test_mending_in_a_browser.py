@@ -28,7 +28,10 @@ def test_an_owner_mends_a_way_round_the_board_from_its_finding(site, owner, sign
     designer.fill(**{"next-1-to": "Ordered"})
     designer.save(**{"next-1-otherwise": False})
     expect(designer.form.locator(".finding-error")).to_contain_text("choose Board vote or Ordered when Amount is 1001")
-    page.screenshot(path="/tmp/scratch-checks/1.png")
+    visitor.press("Keep Ordered for all other cases", designer.form)
+    expect(designer.field("next-1-otherwise")).to_be_checked()
+    expect(page.locator("#findings-menu summary")).to_have_text("No findings")
+    visitor.press("Undo")
 
     for name, group in (("fin", "FINANCE"), ("chair", "BOARD")):
         signed_in(name)
@@ -37,19 +40,15 @@ def test_an_owner_mends_a_way_round_the_board_from_its_finding(site, owner, sign
     review = page.locator("#review")
     expect(review).to_contain_text("It cannot be published with 1 error")
     expect(review.get_by_role("button", name="Publish version 1")).to_have_count(0)
-    page.screenshot(path="/tmp/scratch-checks/2.png")
 
     visitor.press("This is intended…", review, role="link")
     page.get_by_label("Why is this meant?").fill("Finance may skip the board")
     assert visitor.accessibility_violations() == []
-    page.screenshot(path="/tmp/scratch-checks/3.png")
     visitor.press("Accept as intended")
     expect(review).to_contain_text("Intended: Finance may skip the board")
-    page.screenshot(path="/tmp/scratch-checks/4.png")
     visitor.press("Change or withdraw", review, role="link")
     expect(page.get_by_label("Why is this meant?")).to_have_value("Finance may skip the board")
     assert visitor.accessibility_violations() == []
-    page.screenshot(path="/tmp/scratch-checks/5.png")
     visitor.press("Withdraw")
 
     visitor.press("Publish", role="link")
