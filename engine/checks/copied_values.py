@@ -35,15 +35,18 @@ def misfit(process: Process, activity: Activity) -> Misfit | None:
     if field.type == "person":
         return _no_person(names[0], sources[0], is_whole)
     known = [_texts(process, activity, field, name) for name in names]
-    reasons, fits = [], None in known or not is_whole
+    refused, fits = [], None in known or not is_whole
     for texts in islice(product(*([_ANY_TEXT] if each is None else each for each in known)), _MAX_TRIED):
         pieces[1::2] = texts
         try:
-            field.read(value := "".join(pieces))
+            field.read("".join(pieces))
             fits = True
-        except ValueError as error:
-            reasons.append(f"{error}." if value[:40] in str(error) else f"{error}, and could be {value[:40]}.")
-    return Misfit(reasons[0], not fits and len(reasons) < _MAX_TRIED) if reasons else None
+        except ValueError:
+            refused.append("".join(pieces))
+    if not refused:
+        return None
+    reason = "What is copied can be any text." if None in known else f"It would not take “{refused[0][:40]}”."
+    return Misfit(reason, not fits and len(refused) < _MAX_TRIED)
 
 
 def _no_person(name: str, source: Field | None, is_whole: bool) -> Misfit | None:

@@ -5,7 +5,6 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from engine.operations.embedding import Waypost
 from engine.definition.places import Place
 from engine.formats.process_file import read_document, write_document
 from engine.operations.access import CONSOLE
@@ -15,6 +14,7 @@ from engine.operations.designs.processes import open_process
 from engine.operations.designs.transfer import import_document
 from engine.operations.designs.undo import reverse_edit
 from engine.operations.designs.versions import NotPublishable, list_versions, publish
+from engine.operations.embedding import Waypost
 from engine.operations.people.accounts import add_user
 from engine.operations.people.members import add_members
 from engine.operations.people.tokens import create_token
