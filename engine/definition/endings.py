@@ -5,6 +5,8 @@ import re
 from engine.definition.keys import fold
 from engine.definition.process import Ending
 
+_Patterns = tuple[tuple[Ending, re.Pattern[str]], ...]
+
 
 def _words(english: str, others: str) -> str:
     """English counts only as whole words. The other languages do not put spaces round theirs."""
@@ -13,10 +15,10 @@ def _words(english: str, others: str) -> str:
 
 _CONSENT = _words(
     r"approve[ds]? accept(?:ed|s)? agreed? grant(?:ed)? pass(?:ed)? authori[sz]ed? allow(?:ed)? confirm(?:ed)? "
-    r"signed success(?:ful(?:ly)?)? succeeded ok(?:ay)? yes valid eligible genehmigt",
-    "승인 동의 통과 합격 허가 가결 수락 적합 적격 채용 찬성 성공 ^예$ ^네$ "
-    "承認 承諾 許可 可決 採用 採択 受理 適合 はい "
-    "通[过過] 同意 批准 核准 合格 接受 [录錄][用取] 成功 [赞贊賛]成 ^是$",
+    r"signed success(?:ful(?:ly)?)? succeeded ok(?:ay)? valid eligible genehmigt",
+    "승인 동의 통과 합격 허가 가결 수락 적합 적격 채용 찬성 성공 "
+    "承認 承諾 許可 可決 採用 採択 受理 適合 "
+    "通[过過] 同意 批准 核准 合格 接受 [录錄][用取] 成功 [赞贊賛]成",
 )
 _FINISH = _words(
     "completed? done closed finished resolved verified final$ archived",
@@ -25,7 +27,7 @@ _FINISH = _words(
 _REFUSAL = _words(
     r"reject(?:ed|s)? den(?:y|ied|ies) refuse[ds]? decline[ds]? (?:dis|un)approved? disagreed? disallow(?:ed)? "
     r"turn(?:ed)?\sdown dismissed vetoed unsuccessful ineligible unqualified disqualified abgelehnt ablehnen",
-    "반려 거절 거부 기각 부결 각하 불허 탈락 반송 却下 否認 棄却 拒否 否[決决] 差し?戻 見送 お断り "
+    "반려 거절 거부 기각 부결 각하 불허 탈락 반송 却下 否認 棄却 拒否 否[決决] 差し?戻 見送 お断り 謝絶 "
     "[驳駁]回 拒[绝絕絶批收] [被婉]拒 退回 打回 退件",
 )
 _CANCELLING = _words(
@@ -36,10 +38,10 @@ _CANCELLING = _words(
     "撤回 撤[销銷] 作[废廢] 放[弃棄] [终終]止 [过過]期 超[时時] 失效",
 )
 # These yield to cancelling, as in "Cancelled: no answer".
-_TROUBLE = _words(
-    r"rejection denial refusal disapproval fail(?:ed|s|ure)? invalid error killed lost nok ng not cannot never no nein",
-    "실패 불가 아니[오요] 失[敗败] 不可 いいえ ^否$",
+_FAILURE = _words(
+    r"rejection denial refusal disapproval fail(?:ed|s|ure)? invalid nok ng", "실패 불가 失[敗败] 不可 不[准準批]"
 )
+_NEGATIVE = _words(r"error killed lost not cannot never no nein \w+n['’]t", "아니[오요] いいえ ^否$")
 _BAD_NEWS = f"(?:{_REFUSAL}|{_CANCELLING}|{_words('rejections? errors? fail(?:ed|ures?) lost', '실패 失[敗败]')})"
 
 
@@ -70,13 +72,18 @@ _BESIDE_THE_POINT = re.compile(
         r"반려\s?(?:동물|견|묘|식물)|불가[피결]|不可[欠避抗]|중단기|不[准準][确確备備]",
     ))
 )  # fmt: skip
-_KINDS: tuple[tuple[Ending, re.Pattern[str]], ...] = (
+_YES = _words("yes", "^예$ ^네$ ^はい$ ^是$")
+_REFUSING: _Patterns = (
     ("denied", re.compile(_REFUSAL)),
     ("cancelled", re.compile(_CANCELLING)),
-    ("denied", re.compile(f"{_TROUBLE}|n['’]t\\b|{_negated(f'(?:{_CONSENT}|{_FINISH})')}|不[准準批]")),
+    ("denied", re.compile(f"{_FAILURE}|{_negated(_CONSENT)}")),
+)
+_KINDS: _Patterns = (
+    *_REFUSING,
+    ("denied", re.compile(f"{_NEGATIVE}|{_negated(_FINISH)}")),
     ("complete", re.compile(_FINISH)),
 )
-_CONSENTS = re.compile(_CONSENT)
+_VERDICTS: _Patterns = (*_REFUSING, ("complete", re.compile(_CONSENT)))
 
 
 def _telling_words(name: str) -> str:
@@ -85,11 +92,22 @@ def _telling_words(name: str) -> str:
     return "" if _ASKS.search(words) else _BESIDE_THE_POINT.sub(" ", words).strip()
 
 
-def suggested_kind(name: str) -> Ending | None:
+def _first(patterns: _Patterns, name: str) -> Ending | None:
     words = _telling_words(name)
-    return next((kind for kind, pattern in _KINDS if pattern.search(words)), None)
+    return next((kind for kind, pattern in patterns if pattern.search(words)), None)
+
+
+def suggested_kind(name: str) -> Ending | None:
+    """For a state or an ending."""
+    return _first(_KINDS, name)
+
+
+def verdict_in(name: str) -> Ending | None:
+    """For a branch, where a bare No or "Not over 500" refuses nothing. Consent gives complete."""
+    return _first(_VERDICTS, name)
 
 
 def says_yes(name: str) -> bool:
     """Approved, say. That alone does not close a request, so it suggests no kind."""
-    return bool(_CONSENTS.search(_telling_words(name))) and suggested_kind(name) in (None, "complete")
+    agrees = verdict_in(name) == "complete" or re.search(_YES, _telling_words(name))
+    return bool(agrees) and suggested_kind(name) in (None, "complete")

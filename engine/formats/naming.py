@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Container, Mapping
 from pathlib import PurePath
 
-from engine.definition.endings import suggested_kind as suggested_kind
 from engine.definition.keys import MAX_KEY_LENGTH, fold, is_key, key_from_label, label_from_key
 from engine.definition.settings import MAX_LABEL_LENGTH
 from engine.definition.wording import sentence_case
@@ -16,8 +15,8 @@ _LONGEST_ACRONYM = 3
 
 
 def identity(name: str) -> str:
-    """The same for names that differ only in case or spacing."""
-    return _SPACE_OUTSIDE_NUMBERS.sub("", _SPACING.sub(" ", fold(name))) or name
+    """The same for names that differ only in case, spacing or a final full stop."""
+    return _SPACE_OUTSIDE_NUMBERS.sub("", _SPACING.sub(" ", fold(name).rstrip(".。"))) or name
 
 
 def key_of(name: str, fallback: str = "ITEM") -> str:

@@ -6,11 +6,14 @@ from engine.definition.compile import compile_document
 from engine.definition.document import Document
 from engine.definition.keys import label_from_key
 from engine.formats.assembly import Kinds, Plain, Remarks, assembled
+from engine.formats.bpmn.answers import Answers
 from engine.formats.bpmn.graph import Flow, Node, Origins, Pool
 from engine.formats.bpmn.lanes import follow_lanes
 from engine.formats.bpmn.modelling import model_of
 from engine.formats.bpmn.settings import SettingsWriter, outcome
-from engine.formats.bpmn.steps import Exit, ExitKey, Step, steps_of
+from engine.formats.bpmn.simplifying import simplify
+from engine.formats.bpmn.states import Exit, ExitKey, Step
+from engine.formats.bpmn.steps import steps_of
 
 
 def with_edits(document: Document, pool: Pool, remarks: Remarks, kinds: Kinds) -> Document:
@@ -21,7 +24,7 @@ def with_edits(document: Document, pool: Pool, remarks: Remarks, kinds: Kinds) -
     if not _note_differences(drawn, pool, origins, remarks):
         return document
     expected, found = Remarks(), Remarks()
-    before, after = steps_of(drawn, expected, origins), steps_of(deepcopy(pool), found, origins)
+    before, after = _steps(drawn, expected, origins), _steps(deepcopy(pool), found, origins)
     remarks.add_all(found, but=expected)
     settings = process.spec.plain()
     if pool.name and pool.name != drawn.name:
@@ -35,6 +38,11 @@ def with_edits(document: Document, pool: Pool, remarks: Remarks, kinds: Kinds) -
     for section, added in {**writer.roles.settings(but=process.groups), "actions": writer.actions}.items():
         settings[section] = {**added, **settings.get(section, {})}
     return assembled(document.library.plain(), {key: settings})
+
+
+def _steps(pool: Pool, remarks: Remarks, origins: Origins) -> dict[str, Step]:
+    simplify(pool, remarks)
+    return steps_of(pool, remarks, origins, Answers(pool, remarks, read_conditions=False))
 
 
 def _differs(one: str, other: str) -> bool:

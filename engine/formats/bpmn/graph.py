@@ -2,24 +2,16 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
 
 MODEL = "http://www.omg.org/spec/BPMN/20100524/MODEL"
 WAYPOST = "urn:waypost:bpmn:1"
 
 HUMAN_TASKS = frozenset({"task", "userTask", "manualTask"})
 SUB_PROCESSES = frozenset({"subProcess", "transaction", "adHocSubProcess"})
-TASKS = (
-    HUMAN_TASKS
-    | SUB_PROCESSES
-    | {
-        "serviceTask",
-        "scriptTask",
-        "sendTask",
-        "receiveTask",
-        "businessRuleTask",
-        "callActivity",
-    }
-)
+MACHINE_TASKS = frozenset({"serviceTask", "scriptTask", "sendTask", "receiveTask", "businessRuleTask"})
+TASKS = HUMAN_TASKS | SUB_PROCESSES | MACHINE_TASKS | {"callActivity"}
 GATEWAYS = frozenset({"exclusiveGateway", "parallelGateway", "inclusiveGateway", "complexGateway", "eventBasedGateway"})
 EVENTS = frozenset({"startEvent", "endEvent", "boundaryEvent", "intermediateCatchEvent", "intermediateThrowEvent"})
 
@@ -28,6 +20,25 @@ def described(tag: str, name: str, identifier: str = "") -> str:
     """`parallel gateway “Split”`, by its id if it has no name."""
     words = re.sub("(?<=[a-z])(?=[A-Z])", " ", tag).lower()
     return f"{words} “{name[:80]}”" if name else f"{words} {identifier[:80]}".strip()
+
+
+def attribute(element: Element, name: str) -> str:
+    """In whichever tool's namespace."""
+    return next((value for key, value in element.items() if key.rpartition("}")[2] == name), "").strip()
+
+
+class Declared(NamedTuple):
+    """A variable, as a form has it."""
+
+    label: str = ""
+    choices: tuple[str, ...] = ()
+
+
+class Quorum(NamedTuple):
+    """How many of a task's people it takes to go on, and to refuse. Each is an action's `count`."""
+
+    agree: int | str
+    refuse: int | str
 
 
 @dataclass(slots=True)
@@ -43,6 +54,8 @@ class Node:
     has_content: bool = False  # of a sub-process
     default: str = ""  # a flow's id
     people: tuple[str, ...] = ()  # targets, though a group has its name in place of a key
+    quorum: Quorum | None = None
+    sets: dict[str, Declared] = field(default_factory=dict)  # variables
     lane: str = ""  # its name
     parts: tuple["Node", ...] = ()  # the tasks of a parallel block that this node stands for
 
@@ -63,6 +76,9 @@ class Flow:
         return described("flow", self.name, self.id)
 
 
+Way = tuple[Flow, ...]  # from a step, through gateways, to the next
+
+
 @dataclass(slots=True)
 class Pool:
     id: str
@@ -77,6 +93,12 @@ class Pool:
         flows: dict[str, list[Flow]] = {identifier: [] for identifier in self.nodes}
         for flow in self.flows.values():
             flows[flow.source].append(flow)
+        return flows
+
+    def entering(self) -> dict[str, list[Flow]]:
+        flows: dict[str, list[Flow]] = {identifier: [] for identifier in self.nodes}
+        for flow in self.flows.values():
+            flows[flow.target].append(flow)
         return flows
 
     def host(self, identifier: str) -> str:

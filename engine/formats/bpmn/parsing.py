@@ -1,5 +1,6 @@
 """From BPMN's XML to pools. Whatever is passed over is named."""
 
+import re
 from xml.etree.ElementTree import Element, ParseError
 from xml.parsers.expat import ErrorString
 
@@ -8,9 +9,11 @@ from defusedxml.ElementTree import fromstring
 
 from engine.definition.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH
 from engine.formats.assembly import Remarks
+from engine.formats.bpmn.forms import declared_in
 from engine.formats.bpmn.graph import (
     EVENTS,
     GATEWAYS,
+    HUMAN_TASKS,
     MODEL,
     SUB_PROCESSES,
     TASKS,
@@ -21,18 +24,24 @@ from engine.formats.bpmn.graph import (
     described,
 )
 from engine.formats.bpmn.performers import Performers
+from engine.formats.bpmn.quorums import quorum_of
 from engine.formats.errors import FileError, Problem
 from engine.formats.process_file import MAX_FILE_BYTES
+from engine.formats.text import text_of
 
 MAX_TAGS = 600_000
 
+# The parser reads no encoding of several bytes but Unicode, and would call wrong UTF-8 bad XML.
+_DECLARED = re.compile(
+    rb"""<\?xml[^>]{0,60}encoding=["'](utf-8|gb\w+|big5|euc-..|shift.jis|(?:cp|ms)9\d\d)["']""", re.I
+)
 _NODES = TASKS | GATEWAYS | EVENTS
 _NOT_WORTH_A_NOTE = frozenset({"documentation", "extensionElements", "laneSet", "association", "participant"})
 _LEFT_OUT = "Left out, since it does not change the flow"
 
 
-def parse(content: bytes, remarks: Remarks) -> list[Pool]:
-    root = _root(content)
+def parse(content: bytes, encoding: str | None, remarks: Remarks) -> list[Pool]:
+    root = _root(content, encoding)
     resources = {each.get("id", ""): _name(each) for each in root.findall(f"{{{MODEL}}}resource")}
     definitions = {each.get("id", ""): each for each in root if _tag(each).endswith("EventDefinition")}
     pool_names = {}
@@ -46,7 +55,8 @@ def parse(content: bytes, remarks: Remarks) -> list[Pool]:
     pools = []
     for process in root.findall(f"{{{MODEL}}}process"):
         pool = Pool(process.get("id", ""), pool_names.get(process.get("id", "")) or _name(process))
-        _fill(pool, process, Performers(process, resources, remarks), definitions, remarks)
+        pool.definition = process.findtext(f"{{{MODEL}}}extensionElements/{{{WAYPOST}}}definition", "")
+        _fill(pool, process, Performers(process, resources, remarks, ours=bool(pool.definition)), definitions, remarks)
         if pool.nodes or pool.definition:
             pools.append(pool)
         else:
@@ -54,11 +64,14 @@ def parse(content: bytes, remarks: Remarks) -> list[Pool]:
     return pools
 
 
-def _root(content: bytes) -> Element:
+def _root(content: bytes, encoding: str | None) -> Element:
     if len(content) > MAX_FILE_BYTES or content.count(b"<") > MAX_TAGS:
         raise FileError(Problem(None, f"The file has more than {MAX_FILE_BYTES >> 20} MB or {MAX_TAGS:,} tags."))
+    if not encoding and (declared := _DECLARED.match(content)):
+        encoding = declared[1].decode()
+    source = text_of(content, encoding).text if encoding else content
     try:
-        root: Element = fromstring(content, forbid_dtd=True)
+        root: Element = fromstring(source, forbid_dtd=True)
     except ParseError as error:
         raise FileError(
             Problem(error.position[0], f"This is not well-formed XML: {ErrorString(error.code)}.")
@@ -97,7 +110,6 @@ def _pass_over(element: Element, remarks: Remarks) -> None:
 
 def _fill(pool: Pool, process: Element, people: Performers, definitions: dict[str, Element], remarks: Remarks) -> None:
     pool.documentation = _text(process, "documentation")
-    pool.definition = process.findtext(f"{{{MODEL}}}extensionElements/{{{WAYPOST}}}definition", "")
     for element in process:
         tag, identifier = _tag(element), element.get("id", "").strip()
         if tag not in _NODES and tag != "sequenceFlow":
@@ -114,10 +126,10 @@ def _fill(pool: Pool, process: Element, people: Performers, definitions: dict[st
             remarks.add("Left out, since nothing is compensated", described(tag, _name(element), identifier))
         else:
             pool.nodes[identifier] = node = _node(element, identifier, definitions, remarks)
-            # In our own export a lane only repeats who does the task, until the task is moved.
-            lane = people.lanes.get(identifier, "")
-            node.people = people.of(element, node, "" if pool.definition else lane) if tag in TASKS else ()
-            node.lane = lane
+            node.lane = people.lanes.get(identifier, "")
+            if tag in TASKS:
+                people.assign(element, node)
+                _count_people(element, node, remarks, ours=bool(pool.definition))
         for extension in element.findall(f"{{{MODEL}}}extensionElements/*"):
             if _tag(extension) != "assignmentDefinition":
                 remarks.add("Left out, as another tool’s own settings", _tag(extension)[:60])
@@ -126,6 +138,7 @@ def _fill(pool: Pool, process: Element, people: Performers, definitions: dict[st
 def _node(element: Element, identifier: str, definitions: dict[str, Element], remarks: Remarks) -> Node:
     node = Node(identifier, _tag(element), _name(element), _text(element, "documentation"))
     node.attached_to = _reference(element, "attachedToRef") if node.tag == "boundaryEvent" else ""
+    node.sets = declared_in(element)
     node.default = _reference(element, "default")
     node.interrupting = element.get("cancelActivity") not in ("false", "0")
     node.has_content = node.tag in SUB_PROCESSES and any(_tag(child) in _NODES for child in element)
@@ -136,6 +149,15 @@ def _node(element: Element, identifier: str, definitions: dict[str, Element], re
             node.trigger = _tag(child).removesuffix("EventDefinition")
             times = (_text(child, tag) for tag in ("timeDuration", "timeCycle", "timeDate"))
             node.value = (_name(child) or node.name) if node.trigger == "link" else "".join(times)
-        elif _tag(child).endswith("LoopCharacteristics"):
-            remarks.add("Done once, though marked to repeat", str(node))
     return node
+
+
+def _count_people(element: Element, task: Node, remarks: Remarks, ours: bool) -> None:
+    for loop in (child for child in element if _tag(child).endswith("LoopCharacteristics")):
+        is_for_several = _tag(loop).startswith("multiInstance") and task.tag in HUMAN_TASKS and not ours
+        has_group = any(each.startswith("group:") for each in task.people)
+        if is_for_several and (has_group or len(task.people) != 1):
+            task.quorum = quorum_of(loop, task, remarks)
+            task.people = task.people or (f"group:{task.name or task.id}",)
+        else:
+            remarks.add("Done once, though marked to repeat", str(task))

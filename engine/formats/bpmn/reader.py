@@ -4,10 +4,15 @@ from engine.definition.document import FORMAT, Document
 from engine.definition.keys import KeyMap, label_from_key
 from engine.definition.merge import merge
 from engine.formats.assembly import MAX_PROCESSES, Kinds, Plain, Remarks, assembled
+from engine.formats.bpmn.answers import Answers
+from engine.formats.bpmn.closings import settle_closings
+from engine.formats.bpmn.editing import place_field
 from engine.formats.bpmn.edits import with_edits
 from engine.formats.bpmn.graph import Origins, Pool
+from engine.formats.bpmn.intents import bring_answers_forward, find_requesters_tasks
 from engine.formats.bpmn.parsing import parse
 from engine.formats.bpmn.settings import SettingsWriter
+from engine.formats.bpmn.simplifying import simplify
 from engine.formats.bpmn.steps import steps_of
 from engine.formats.errors import FileError, Problem
 from engine.formats.naming import Names, name_from_file
@@ -17,7 +22,7 @@ from engine.formats.reading import ImportChoices, Reading
 
 def read_bpmn(content: bytes, filename: str, choices: ImportChoices) -> Reading:
     remarks = Remarks()
-    pools = parse(content, remarks)
+    pools = parse(content, choices.encoding, remarks)
     if not pools:
         raise FileError(Problem(None, "The file holds no process that has a step."))
     if len(pools) > MAX_PROCESSES:
@@ -65,14 +70,24 @@ def _definition(pool: Pool, names: Names, remarks: Remarks) -> Document | None:
 
 def _foreign(pool: Pool, key: str, names: Names, remarks: Remarks, kinds: Kinds, one_of_several: bool) -> Document:
     writer = SettingsWriter(key, names.labels[key] if one_of_several else "", kinds)
-    states = {name: writer.state(name, step) for name, step in steps_of(pool, remarks, Origins()).items()}
+    simplify(pool, remarks)
+    find_requesters_tasks(pool, remarks)
+    bring_answers_forward(pool)
+    answers = Answers(pool, remarks, read_conditions=True)
+    steps = steps_of(pool, remarks, Origins(), answers)
+    settle_closings(steps, writer.kind)
+    for variable in answers.data.values():
+        place_field(variable, steps, remarks)
+    states = {name: writer.state(name, step) for name, step in steps.items()}
     library: Plain = {"states": {}, "outcomes": {}}
     for name, state in states.items():
         _share_label(library["states"], name, state)
         for outcome_name, outcome in state["outcomes"].items():
             _share_label(library["outcomes"], outcome_name, outcome)
     about = {**names.settings(key), "description": pool.documentation}
-    return assembled(library, {key: {**about, **writer.roles.settings(), "actions": writer.actions, "states": states}})
+    parties = writer.parties()
+    parties["fields"] |= {variable.key: variable.settings for variable in answers.data.values()}
+    return assembled(library, {key: {**about, **parties, "actions": writer.actions, "states": states}})
 
 
 def _share_label(items: Plain, key: str, context: Plain) -> None:

@@ -6,7 +6,7 @@ from engine.definition.process import MAX_ACTIONS_PER_OUTCOME
 from engine.definition.settings import MAX_LABEL_LENGTH
 from engine.definition.wording import join_words
 from engine.formats.assembly import Remarks, some_of
-from engine.formats.bpmn.graph import GATEWAYS, TASKS, Flow, Node, Pool
+from engine.formats.bpmn.graph import GATEWAYS, MACHINE_TASKS, TASKS, Flow, Node, Pool
 from engine.formats.errors import FileError, Problem
 
 
@@ -77,8 +77,12 @@ def _fold_parallel_blocks(pool: Pool, remarks: Remarks) -> None:
             del pool.nodes[task.id]
         name = join_words(task.name or task.id for task in tasks)[:MAX_LABEL_LENGTH]
         documentation = "\n".join(filter(None, (task.documentation for task in tasks)))
-        pool.nodes[tasks[0].id] = Node(tasks[0].id, "task", name, documentation, parts=tuple(tasks))
-        remarks.add("Parallel tasks became one state, which needs a different person for each", f"“{name}”")
+        block = pool.nodes[tasks[0].id] = Node(tasks[0].id, "task", name, documentation, parts=tuple(tasks))
+        block.sets = {variable: declared for task in tasks for variable, declared in task.sets.items()}
+        if all(task.tag in MACHINE_TASKS for task in tasks):
+            block.tag, block.people = "serviceTask", tuple(dict.fromkeys(each for t in tasks for each in t.people))
+        else:
+            remarks.add("Parallel tasks became one state, which needs someone for each task of a person", f"“{name}”")
 
 
 def _attach_awaited_events(pool: Pool) -> None:

@@ -34,13 +34,16 @@ def read(elements, flows, **choices):
 
 def states_reached(process):
     """Each state that a dry run gets to, with the request's status there."""
-    run = DryRun(process)
-    assert not run.play(Step(start={})).refusal
-    reached, pending = {}, [run]
+    reached, pending = {}, []
+    for value in ("Premium", "Standard"):  # All that the required models' conditions tell apart.
+        pending.append(run := DryRun(process))
+        assert not run.play(Step(start={"data": dict.fromkeys(process.fields, value)})).refusal
+    seen = set()
     while pending:
         run = pending.pop()
-        if run.request.state in reached:
+        if (situation := (run.request.state, *run.request.data.values())) in seen:
             continue
+        seen.add(situation)
         reached[run.request.state] = run.request.status
         for outcome in offered(run.situation):
             pending.append(fork := run.fork())
@@ -80,11 +83,11 @@ def test_each_way_through_chained_gateways_is_an_outcome():
     assert {(state, to) for state, _, to in transitions(process)} == {("A", "E"), ("A", "B"), ("A", "A"), ("B", "E")}
 
 
-def test_a_condition_is_described_and_never_run():
-    condition = "<conditionExpression>x > 1</conditionExpression>"
+def test_a_condition_that_does_more_than_compare_is_described_and_never_run():
+    condition = "<conditionExpression>f(x) > 1</conditionExpression>"
     reading = read(f'<sequenceFlow id="c" sourceRef="a" targetRef="e">{condition}</sequenceFlow>', "s>a")
     outcome = only_process(reading.document).states["A"].outcomes["DONE"]
-    assert (outcome.description, outcome.when) == ("Condition: x > 1", ())
+    assert (outcome.description, outcome.when) == ("Condition: f(x) > 1", ())
     assert "Conditions are not run" in reading.notes[0]
 
 

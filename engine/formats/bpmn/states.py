@@ -1,0 +1,59 @@
+"""States and their ways out, as they are read from a picture."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from engine.definition.process import Ending
+from engine.formats.assembly import Plain
+from engine.formats.bpmn.graph import Node
+
+
+@dataclass(slots=True, unsafe_hash=True)
+class Route:
+    option: int | None  # which of the outcome's options it was drawn for, if we drew it
+    state: str | None  # None where it stops at a gateway
+    when: list[Plain] = field(default_factory=list, compare=False)
+    otherwise: bool = field(default=False, compare=False)
+    verdict: Ending | None = field(default=None, compare=False)
+
+
+@dataclass(slots=True)
+class Exit:
+    label: str
+    description: str = ""
+    after: str | None = None
+    optional: bool = False
+    when: list[Plain] = field(default_factory=list)
+    routes: list[Route] = field(default_factory=list)
+    ends: Ending = "complete"  # if it has no routes
+    require: list[str] = field(default_factory=list)
+
+
+class ExitKey(NamedTuple):
+    outcome: str
+    by_event: bool  # An outcome that both the clock and people take is drawn twice.
+
+
+@dataclass(slots=True)
+class Step:
+    node: Node
+    label: str
+    start: bool = False
+    closes_as: Ending | None = None  # a guess
+    doubtful: bool = False  # and one to ask about
+    exits: dict[ExitKey, Exit] = field(default_factory=dict)
+    edit: list[str] = field(default_factory=list)
+
+    def routes(self, events: bool = True) -> list[Route]:
+        return [route for key, way_out in self.exits.items() if events or not key.by_event for route in way_out.routes]
+
+
+def reached_from(keys: Iterable[str], following: Callable[[str], Iterable[str | None]]) -> set[str]:
+    reached = set(keys)
+    pending = list(reached)
+    while pending:
+        new = {key for key in following(pending.pop()) if key and key not in reached}
+        reached |= new
+        pending += new
+    return reached
