@@ -11,9 +11,7 @@ from sqlalchemy import select
 
 from engine.delivery.files import StorageError, bucket_store
 from engine.operations.access import Actor, audit, require_site_admin
-from engine.operations.administration.setting_checks import MAX_SETTING_LENGTH as MAX_SETTING_LENGTH
 from engine.operations.administration.setting_checks import checked_base_address, checked_bucket, checked_smtp
-from engine.operations.administration.setting_checks import checked_url as checked_url
 from engine.operations.administration.trial_mail import send_at_once
 from engine.operations.errors import Invalid
 from engine.operations.people.profile import my_profile

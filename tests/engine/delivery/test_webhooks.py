@@ -62,6 +62,12 @@ def test_anything_but_success_fails_and_no_redirect_is_followed(receiver, status
     assert (caught.value.final, len(receiver.calls)) == (final, 1)
 
 
+@pytest.mark.parametrize("ip", ["10.0.0.1", "100.64.0.1", "100.127.255.254", "fd00::1", "::ffff:10.0.0.1"])
+def test_the_ranges_of_carriers_and_private_networks_are_not_public(ip):
+    """Only the address is judged: nothing is connected to."""
+    assert not webhooks._is_public(ip, 443)
+
+
 def test_https_needs_a_trusted_certificate(authority):
     with running_receiver(authority.server_context()) as receiver:
         with pytest.raises(NotDelivered, match="not trusted"):

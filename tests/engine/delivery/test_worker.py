@@ -14,7 +14,7 @@ from engine.operations.administration.deliveries import (
     retry_deliveries,
 )
 from engine.operations.administration.endpoints import SECRETS_OVERLAP, move_endpoint, renew_secret
-from engine.operations.administration.site_setup import current_settings, send_test_mail, turn_off_mail
+from engine.operations.administration.site_setup import current_settings, send_test_mail, set_up_mail, turn_off_mail
 from engine.operations.background import worker_for, worker_is_alive
 from engine.operations.errors import Forbidden
 from engine.operations.people.profile import Profile, update_profile
@@ -25,7 +25,7 @@ from engine.store.outbox import enqueue, webhook_lane
 from engine.store.site_settings import SiteSettings
 from tests.accounts import person, statements, timerless_worker
 from tests.live import Live
-from tests.servers import eventually
+from tests.servers import eventually, running_mail_server
 
 pytest_plugins = ["tests.servers"]
 
@@ -243,6 +243,22 @@ def test_all_workers_and_a_test_mail_together_open_three_connections(any_site, m
     assert (len(mail_server.messages), mail_server.most_connections) == (19, 3)
 
 
+@pytest.mark.parametrize("security", ["starttls", "tls"])
+def test_mail_waits_out_a_wrong_password_and_then_goes_encrypted(site, clock, authority, security):
+    authority.trust()
+    with running_mail_server(security, authority.server_context(), ("waypost", "right")) as server:
+        server.set_up(site)
+        set_up_mail(site, CONSOLE, server.smtp.model_copy(update={"password": "wrong"}))
+        Live(site, PROCESS).start(title="Desk")
+        worker_for(site).run_once()
+        [waiting] = list_deliveries(site, CONSOLE, "pending").items
+        assert "user name or password" in waiting.last_error
+        server.set_up(site)
+        clock.now += BACKOFF[0]
+        worker_for(site).run_once()
+    assert sent(server) == [("boss@example.org", "Waiting for you: Desk")]
+
+
 def test_mail_that_met_a_daily_quota_goes_out_the_next_day(site, clock, mail_server):
     mail_server.set_up(site)
     Live(site, PROCESS).start(title="Desk")
@@ -262,7 +278,7 @@ def test_what_was_queued_goes_out_after_its_request_moves_to_another_version(any
     decided(live, "NOTED")
     live.start(title="Desk")
     live.publish("states: {REVIEW: {kind: start, by: admins, outcomes: {DONE: {next: END}}}, END: {kind: complete}}")
-    migrate_requests(any_site, CONSOLE, "P", 1, 2)
+    migrate_requests(any_site, CONSOLE, "P", 1, 2, keep_votes=True)
     worker_for(any_site).run_once()
     [call] = receiver.calls
     assert json.loads(call.body)["data"]["outcome"] == "NOTED"
