@@ -1,0 +1,88 @@
+"""Verifying by who was eligible, and upgrading what was stored before that was recorded."""
+
+import json
+from datetime import timedelta
+from importlib import util
+
+from alembic.migration import MigrationContext
+from alembic.operations import Operations
+from sqlalchemy import text
+
+from engine.operations.access import CONSOLE
+from engine.operations.administration.verifying import verify_requests
+from engine.operations.people.absences import add_absence
+from engine.operations.requests import acting
+from engine.operations.requests.opening import get_request
+from engine.run.people import People
+from engine.run.standing import waiting_for
+from engine.scenarios import witnesses
+from engine.store import schema
+from tests.live import Live
+
+PROCESS = """
+actions: {ALL: {by: "group:RED", count: all}, MOST: {by: "group:BLUE", count: majority}, BOSS: {by: manager}}
+states:
+  REVIEW: {kind: start, by: manager, outcomes: {APPROVED: {next: VOTE}}}
+  VOTE: {outcomes: {APPROVED: {needs: [ALL, MOST, BOSS], next: DONE}}}
+  DONE: {kind: complete}
+"""
+
+
+def all_is_well(site):
+    return all(verdict[1:] == ([], "") for verdict in verify_requests(site))
+
+
+def with_other_people(live, **people):
+    live.set_people(People(frozenset(live.actors), admins=frozenset({"admin"}), **people))
+
+
+def test_verify_needs_no_guess_at_who_was_eligible_and_holds_the_votes_against_the_record(site, monkeypatch):
+    live = Live(site, PROCESS)
+    stored = live.start()
+    acting.add_stakeholders(site, live["admin"], stored.id, ["other"])
+    acting.remove_stakeholders(site, live["admin"], stored.id, ["other"])
+    live.decide(stored, "boss", "APPROVED")
+    for voter in ("r1", "b1", "r2", "both", "boss", "r3"):
+        stored = live.decide(stored, voter, "APPROVED")
+    assert stored.request.status == "complete"
+    with_other_people(live, groups={"RED": {"other"}})
+    monkeypatch.setattr(witnesses, "RANDOM_GUESSES", 0)
+    assert all_is_well(site)
+    with site.database.writing() as connection:
+        connection.execute(
+            text("UPDATE history SET events = replace(events, :was, :now)"), {"was": '"count":4', "now": '"count":5'}
+        )
+    assert not all_is_well(site)
+
+
+def as_first_released(connection):
+    """A stand-in counted as a voter for good, and a hand-over knew only whose seat it was."""
+    for id_, snapshot in connection.execute(text("SELECT id, snapshot FROM request")).all():
+        old = json.loads(snapshot)
+        old.pop("handed_as", None)
+        for stand_in in old.pop("stood_in", ()):
+            old["past_voters"]["$set"].append(stand_in)
+        connection.execute(
+            text("UPDATE request SET snapshot = :old WHERE id = :id"), {"id": id_, "old": json.dumps(old)}
+        )
+    connection.execute(text("UPDATE request_term SET term = 'see/user/other' WHERE term = 'may/user/other'"))
+    connection.execute(text("DROP TABLE people_change"))
+
+
+def test_an_upgrade_ends_a_stand_ins_view_with_the_leave_and_makes_hand_overs_hold(any_site, clock):
+    live = Live(any_site, PROCESS)
+    add_absence(any_site, CONSOLE, "boss", "other", clock.now, clock.now + timedelta(days=1))
+    voted, handed = live.decide(live.start(), "other", "APPROVED"), live.start()
+    acting.hand_over(any_site, live["admin"], handed.id, "boss", "b1", "Away")
+    [file] = (schema.MIGRATIONS / "versions").glob("*_remember_changes_of_people.py")
+    migration = util.module_from_spec(spec := util.spec_from_file_location("migration", file))
+    spec.loader.exec_module(migration)
+    with any_site.database.writing() as connection, Operations.context(MigrationContext.configure(connection)):
+        as_first_released(connection)
+        migration.upgrade()
+    assert all_is_well(any_site)
+    with_other_people(live, managers={"requester": "r1"})
+    assert live.found("other") == [voted.id]
+    clock.advance(days=1)
+    assert live.found("other") == []
+    assert waiting_for(get_request(any_site, live["admin"], handed.id).situation) == {"b1"}
