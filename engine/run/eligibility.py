@@ -156,10 +156,24 @@ def seats_open_to(situation: Situation, actor: str, pools: list[Pool]) -> list[s
             break
     if situation.people.absences:
         absent = situation.people.stood_in_for(actor, situation.now)
-        if admitted := [seat for seat in absent if any(pool.admits(seat, actor) for pool in pools)]:
-            waited_for, cast_by = waiting(situation).seats, situation.request.stand_ins
-            seats += (seat for seat in admitted if seat in waited_for or cast_by.get(seat) == actor)
+        admitted = [seat for seat in absent if any(pool.admits(seat, actor) for pool in pools)]
+        if admitted and not situation.people.on_record:  # A history may be older than this limit.
+            cast_by = situation.request.stand_ins
+            cast = (seat for seat in stood_in_this_absence(situation, actor) if cast_by.get(seat) == actor)
+            allowed = waiting(situation).seats.union(cast)
+            admitted = [seat for seat in admitted if seat in allowed]
+        seats += admitted
     return seats
+
+
+def stood_in_this_absence(situation: Situation, person: str) -> list[str]:
+    """The seats in which this person voted as a stand-in, during an absence that still goes on."""
+    return [
+        seat
+        for seat, at in situation.request.stood_in.get(person, {}).items()
+        for each in situation.people.absences
+        if (each.person, each.stand_in) == (seat, person) and each.covers(at) and each.covers(situation.now)
+    ]
 
 
 def is_eligible(situation: Situation, actor: str, outcome: Outcome, changed: Data | None = None) -> bool:

@@ -2,7 +2,7 @@
 
 from engine.definition.compiled import Outcome
 from engine.run.dead_ends import dead_end
-from engine.run.eligibility import Pool, is_eligible, pools_of, seats_voted, tallies, waiting
+from engine.run.eligibility import Pool, is_eligible, pools_of, seats_voted, stood_in_this_absence, tallies, waiting
 from engine.run.request import NOBODY
 from engine.run.routing import clock_could_take, is_offered, live_outcomes, offered
 from engine.run.situation import Situation
@@ -58,16 +58,7 @@ def is_visible(situation: Situation, person: str) -> bool:
         or person in request.stakeholders
         or person in request.past_voters
         or person in request.votes
-        or _still_stands_in(situation, person)
+        or bool(stood_in_this_absence(situation, person))
         or any(person in situation.named(target, request.data) for target in situation.process.visible_to)
         or any(is_eligible(situation, person, outcome) for outcome in offered(situation))
-    )
-
-
-def _still_stands_in(situation: Situation, person: str) -> bool:
-    """Whether the absence in which this person voted for someone else goes on."""
-    return any(
-        (each.person, each.stand_in) == (seat, person) and each.covers(at) and each.covers(situation.now)
-        for seat, at in situation.request.stood_in.get(person, {}).items()
-        for each in situation.people.absences
     )

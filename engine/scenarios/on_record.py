@@ -4,30 +4,29 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from engine.definition.compiled import Action, Outcome
-from engine.run.events import Eligible, Event, Stayed, Taken, Voted
+from engine.run.events import Event, Stayed, Taken, Voted
 from engine.run.request import NOBODY, Request
 
 OnRecord = dict[Action, frozenset[str]]
 
 
-def _record_in(events: Sequence[Event]) -> tuple[Eligible, ...]:
-    """Empty if no vote completed an outcome, or if the history is older than such records."""
-    return next((event.eligible for event in events if isinstance(event, Taken) and event.eligible), ())
-
-
 def eligible_by(outcome: Outcome, request: Request, events: Sequence[Event]) -> Iterator[OnRecord]:
     """One answer if there is a record. A vote that completed nothing only shows that others were still awaited."""
     nobody_alone = {outcome.also_by: NOBODY} if outcome.also_by else {}
-    if record := _record_in(events):
+    vote = next(event for event in events if isinstance(event, Voted | Stayed))
+    taken = next((event for event in events if isinstance(event, Taken) and event.actor), None)
+    voters = frozenset((vote.seat, *request.votes))
+    if taken is None:
+        for seats in (voters, {vote.seat}):
+            yield nobody_alone | dict.fromkeys(outcome.actions, _unnamed(len(seats) + 1) | seats)
+    elif taken.eligible:
         actions = filter(None, (*outcome.actions, outcome.also_by))
         yield nobody_alone | {
             action: _unnamed(each["count"] - len(each["people"])).union(each["people"])
-            for action, each in zip(actions, record, strict=False)
+            for action, each in zip(actions, taken.eligible, strict=False)
         }
-    elif not any(isinstance(event, Taken) and event.actor for event in events):
-        seats = {event.seat for event in events if isinstance(event, Voted | Stayed)}
-        for voters in (seats.union(request.votes), seats):
-            yield nobody_alone | dict.fromkeys(outcome.actions, _unnamed(len(voters) + 1) | voters)
+    elif vote.seat != vote.actor:  # It is older than the records, and a stand-in could then do more.
+        yield dict.fromkeys(filter(None, (*outcome.actions, outcome.also_by)), voters & taken.deciders)
 
 
 @lru_cache(maxsize=8)

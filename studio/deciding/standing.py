@@ -6,10 +6,10 @@ from typing import NamedTuple
 from engine.definition.compiled import Outcome, Process
 from engine.definition.wording import action_words
 from engine.diagram.overlay import Mark
-from engine.run.eligibility import tallies
+from engine.run.eligibility import tallies, waiting
 from engine.run.events import Entered, Event
 from engine.run.situation import Situation
-from engine.run.standing import is_stuck, waiting_for
+from engine.run.standing import is_stuck
 from engine.scenarios.marks import marks_of
 from studio.deciding.timeline import YOU, as_read_by, some_of, value_words
 
@@ -30,7 +30,7 @@ class Standing:
     def __init__(self, situation: Situation, reader: str | None = None) -> None:
         self._addressed = as_read_by(situation.people, reader) if reader else situation.people
         self.situation, self.request, self.state = situation, situation.request, situation.state
-        self.waiting = waiting_for(situation)
+        self._seats, self.waiting = waiting(situation)
         self.stuck = is_stuck(situation)
 
     @property
@@ -44,7 +44,8 @@ class Standing:
         people, now = self.situation.people, self.situation.now
         away = {each.person: each.stand_in for each in people.absences if each.covers(now)}
         covered = {person: stand_in for person, stand_in in away.items() if {person, stand_in} <= self.waiting}
-        return self._with_stand_ins(self.waiting.difference(covered.values()).union(covered), covered, "or")
+        only_stand_in = set(covered.values()) - self._seats
+        return self._with_stand_ins((self.waiting - only_stand_in).union(covered), covered, "or")
 
     def _with_stand_ins(self, seats: Iterable[str], stand_ins: Mapping[str, str], link: str) -> str:
         who = self._addressed.display

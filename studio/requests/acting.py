@@ -94,7 +94,7 @@ def _stale(before: RequestPage, typed: Typed) -> Response:
 
 
 def _news(page: RequestPage, after: StoredRequest, outcome: str) -> str:
-    if page.sent == "stakeholders" and request.form.get("remove"):
+    if page.sent == "stakeholders" and request.form.get("removed"):
         return "They are no longer a stakeholder."
     if page.sent != "decide":
         return _DONE[page.sent]

@@ -36,11 +36,11 @@ class NoteForm(RefusableForm):
 
 class StakeholdersForm(RefusableForm):
     people = Picker("Add stakeholders", many=True, placeholder="Find a person")
-    remove = StringField()  # the button beside a stakeholder
+    removed = StringField()  # the button beside a stakeholder
 
     def command(self, person: str, revision: int) -> AddStakeholders | RemoveStakeholders:
-        if self.remove.data:
-            return RemoveStakeholders(person, (self.remove.data,))
+        if self.removed.data:
+            return RemoveStakeholders(person, (self.removed.data,))
         _chosen(self.people.one, "Choose whom to add.", "people")
         return AddStakeholders(person, tuple(self.people.data))
 

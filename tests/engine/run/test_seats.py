@@ -58,6 +58,7 @@ def test_a_stand_in_changes_their_own_vote_and_never_the_absent_persons():
         as: other, decide: "NO"
         as: other, decide: GO
         as: r3, decide: GO
+        as: both, decide: GO
         expect: {state: B}
         """,
     )

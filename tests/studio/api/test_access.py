@@ -23,6 +23,7 @@ def every_call(api):
         ("admin", ("POST", f"{at}/handovers", handover), 200, 404),
         ("admin", ("POST", f"{at}/moves", {"revision": 3, "state": "REVIEW", "note": "Again"}), 200, 404),
         ("admin", ("POST", f"{at}/stakeholders", {"people": ["r2"]}), 200, 404),
+        ("admin", ("DELETE", f"{at}/stakeholders/r2"), 200, 404),
         ("boss", ("GET", "/inbox"), 200, 200),
         ("boss", ("GET", "/requests"), 200, 200),
         ("requester", ("POST", "/requests", {"process": "P"}), 201, 201),

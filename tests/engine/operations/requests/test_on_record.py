@@ -86,3 +86,23 @@ def test_an_upgrade_ends_a_stand_ins_view_with_the_leave_and_makes_hand_overs_ho
     clock.advance(days=1)
     assert live.found("other") == []
     assert waiting_for(get_request(any_site, live["admin"], handed.id).situation) == {"b1"}
+
+
+def test_a_history_in_which_a_stand_in_did_what_is_now_refused_still_verifies(site, clock):
+    live = Live(site, PROCESS + "everywhere: {WITHDRAW: {by: requester, next: DONE}}")
+    live.decide(live.start(), "requester", "WITHDRAW")
+    with site.database.writing() as connection:
+        last, snapshot = connection.execute(
+            text("SELECT events, snapshot FROM history, request WHERE history.sequence = 2")
+        ).one()
+        (_, vote), (_, taken), _ = events = json.loads(last)
+        vote["actor"] = taken["actor"] = "other"
+        taken["deciders"]["$set"].append("other")
+        del vote["intervention"], taken["eligible"]
+        stood_in = {"stood_in": {"other": {"requester": {"$at": clock.now.isoformat()}}}}
+        connection.execute(text("UPDATE history SET events = :old WHERE sequence = 2"), {"old": json.dumps(events)})
+        connection.execute(
+            text("UPDATE request SET snapshot = :old"), {"old": json.dumps(json.loads(snapshot) | stood_in)}
+        )
+        connection.execute(text("INSERT INTO request_term VALUES ('may/user/other', 1)"))
+    assert all_is_well(site)
