@@ -127,10 +127,12 @@ def waiting(situation: Situation) -> Waiting:
     counts = tallies(situation)
     awaited = [tally for outcome, tally in counts.items() if outcome.awaited]
     voted = seats_voted(counts)
-    busy = voted.union(stand_in for seat, stand_in in request.stand_ins.items() if seat in voted)
     pools = [pool for tally in awaited for pool in tally.pools_with_room()]
-    seats = NOBODY.union(*pools) - voted
-    if wanted := seats.union(_stand_ins(situation, pools, seats)) - busy:
+    seats = wanted = NOBODY.union(*pools) - voted
+    if situation.people.absences or request.stand_ins:
+        busy = voted.union(stand_in for seat, stand_in in request.stand_ins.items() if seat in voted)
+        wanted = seats.union(_stand_ins(situation, pools, seats)) - busy
+    if wanted:
         return Waiting(seats, wanted)
     confirmers = NOBODY.union(*(tally.counted for tally in awaited))
     pools = [pool for tally in awaited for pool in tally.pools]

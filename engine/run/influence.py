@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from engine.definition.compiled import Outcome
 from engine.definition.targets import Target
-from engine.run.eligibility import Pool, is_eligible, pools_of
-from engine.run.routing import offered, routes
+from engine.run.eligibility import Pool, pools_of, seats_open_to
+from engine.run.routing import is_offered, offered, routes
 from engine.run.situation import Situation
 from engine.run.standing import is_stuck
 
@@ -43,8 +43,10 @@ def _lacks_people(situation: Situation) -> bool:
 
 
 def eases_vote(before: Situation, after: Situation, voter: str, outcome: Outcome) -> bool:
-    """Whether the voter had no seat before, or the outcome took more votes."""
-    if outcome not in offered(before) or not is_eligible(before, voter, outcome):
-        return True
-    pools = zip(pools_of(before, outcome), pools_of(after, outcome), strict=True)
-    return any(was.seats > now.seats for was, now in pools)
+    """Whether the voter has a seat that they had not, or the outcome takes fewer votes."""
+    for action in filter(None, (*outcome.actions, outcome.also_by)):
+        was, now = Pool(before, action), Pool(after, action)
+        gained = set(seats_open_to(after, voter, [now])).difference(seats_open_to(before, voter, [was]))
+        if gained or now.seats < was.seats:
+            return True
+    return not is_offered(before, outcome)

@@ -122,5 +122,5 @@ def _saved_beside(typed: Typed, after: StoredRequest) -> Response:
     """The data is saved. The note and the rest belong to a decision that is still to come, and stay in its form."""
     if not is_visible(after.situation, actor().name):
         return make_response(out_of_sight(after.id, "saved", typed), 200, _WHOLE_PAGE)
-    response = make_response(RequestPage(after.id, "decide", typed).html(), 200, _WHOLE_PAGE)
+    response = make_response(RequestPage(after.id, "decide", typed).html())
     return announce(response, "toast", message="The data is saved. The rest is sent when you decide.")

@@ -25,7 +25,6 @@ def test_notes_outlive_saving_deciding_and_a_lost_race_and_a_large_file_is_stopp
         file.truncate(70 * 2**20)
     page.get_by_label("Quote").set_input_files(large)
     expect(page.locator("#decide-form .field-error")).to_contain_text("“scan.pdf” is larger than the limit")
-    page.screenshot(path="/tmp/scratch-seats/1.png")
 
     page.get_by_label("Amount").fill("12")
     person.press("Save the data without deciding")
@@ -33,7 +32,6 @@ def test_notes_outlive_saving_deciding_and_a_lost_race_and_a_large_file_is_stopp
     expect(note).to_have_value("For my decision")
     expect(remark).to_have_value("For everyone")
     expect(page.locator(".request-way .canvas svg").first).to_be_visible()
-    page.screenshot(path="/tmp/scratch-seats/2.png")
 
     person.press("Approved")
     expect(page.locator("#story")).to_contain_text("For my decision")
@@ -48,4 +46,3 @@ def test_notes_outlive_saving_deciding_and_a_lost_race_and_a_large_file_is_stopp
     person.press("Approved")
     expect(page.locator(".unplaced")).to_contain_text("Too late")
     expect(page.locator("body")).to_contain_text("Also too late")
-    page.screenshot(path="/tmp/scratch-seats/3.png")

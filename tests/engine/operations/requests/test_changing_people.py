@@ -166,6 +166,14 @@ def test_a_vote_from_a_seat_that_the_voter_gave_themselves_is_an_intervention(li
     assert_verifies(live.site)
 
 
+def test_a_seat_of_their_own_is_marked_though_they_could_have_voted_as_a_stand_in(live):
+    stored = live.start(state="VOTE")
+    go_away(live, "r1", "admin", by="r1")
+    join(live, "RED", "admin")
+    live.decide(stored, "admin", "APPROVED")
+    assert [(vote.seat, vote.intervention) for vote in history(live, stored, Voted)] == [("admin", "by_voter")]
+
+
 def test_a_seat_from_before_the_request_or_from_someone_else_is_ordinary(live):
     earlier = live.start(state="FINANCE")
     join(live, "BLUE", "admin")
