@@ -43,7 +43,6 @@ class Site:
         self.designs: Cache[Design] = Cache(CACHED_STATES, lambda design: len(design.spec.states) + 5)
         self._people: Cache[People] = Cache(1_000)
         self._places: Cache[Places] = Cache(2_000)
-        self._changers: Cache[dict[str, int]] = Cache(1)
         self._settings: Cache[SiteSettings] = Cache(1)
 
     @classmethod
@@ -86,7 +85,10 @@ class Site:
     # In the methods below, `stamp` is the `people` counter as this transaction read it.
 
     def everyone_at(self, connection: Connection, stamp: int) -> People:
-        return self._people.get("everyone", stamp, lambda: load_everyone(connection))
+        def load() -> People:
+            return replace(load_everyone(connection), changed_by=last_requests_by_actor(connection))
+
+        return self._people.get("everyone", stamp, load)
 
     def people_at(self, connection: Connection, stamp: int, process_id: int) -> People:
         def load() -> People:
@@ -96,9 +98,6 @@ class Site:
 
     def places_at(self, connection: Connection, stamp: int, name: str) -> Places:
         return self._places.get(name, stamp, lambda: load_places(connection, name))
-
-    def changers_at(self, connection: Connection, stamp: int) -> dict[str, int]:
-        return self._changers.get("changers", stamp, lambda: last_requests_by_actor(connection))
 
     def settings_at(self, connection: Connection, stamp: int) -> SiteSettings:
         return self._settings.get("settings", stamp, lambda: load_settings(connection))

@@ -32,6 +32,8 @@ class People:
     managers: Mapping[str, str] = field(default_factory=dict)
     absences: tuple[Absence, ...] = ()
     display_names: Mapping[str, str] = field(default_factory=dict)
+    # On a site, for each user who has changed people: the number of the newest request when they last did.
+    changed_by: Mapping[str, int] = field(default_factory=dict)
     # Where a history says who was eligible for an action, that takes the place of its `by`.
     on_record: Mapping[Action, frozenset[str]] = field(default_factory=dict)
 

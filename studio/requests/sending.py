@@ -114,7 +114,7 @@ class Typed:
             return
         if kind == "data":
             yield field_label(process, key) if process else label_from_key(key), text
-        elif kind == "note":
+        elif kind in ("note", "text"):
             yield "Note", text
         elif kind == "qualifier":
             yield "Reason", label_from_key(text)

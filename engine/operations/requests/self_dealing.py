@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from engine.operations.site import Site
 from engine.run.changes import without
 from engine.run.clock import catch_up
 from engine.run.commands import Decide
@@ -18,13 +17,13 @@ from engine.store.requests.people_changes import changes_by
 from engine.store.requests.stored import StoredRequest
 
 
-def marked(site: Site, connection: Connection, stamp: int, stored: StoredRequest, vote: Decide) -> Decide:
+def marked(connection: Connection, stored: StoredRequest, vote: Decide) -> Decide:
     """It reads nothing unless one of the two has changed people since the start, or an admin has a seat by a gift."""
-    was, changers = stored.situation, site.changers_at(connection, stamp)
+    was = stored.situation
     has_gift = vote.actor in was.request.stakeholders or vote.actor in was.request.handed.values()
     suspects: tuple[tuple[str, Intervention], ...] = ((vote.actor, "by_voter"), (was.request.requester, "by_requester"))
     for name, intervention in suspects:
-        has_changed = changers.get(name, 0) >= stored.id
+        has_changed = was.people.changed_by.get(name, 0) >= stored.id
         if not has_changed and not (has_gift and name in was.people.admins):
             continue
         request, due = catch_up(was.process, was.request, was.people, was.now)

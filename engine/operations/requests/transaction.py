@@ -41,7 +41,7 @@ def carry_out(site: Site, actor: Actor, request_id: int, command: Command, key: 
             return repeated
         before = site.stored_request(connection, row, site.now())
         was, settings = before.situation, site.settings_at(connection, row[-1])
-        sent = marked(site, connection, row[-1], before, command) if isinstance(command, Decide) else command
+        sent = marked(connection, before, command) if isinstance(command, Decide) else command
         request, events, refusal = step(was.process, was.request, sent, was.people, was.now)
         after = with_request(was, request)
         if refusal:

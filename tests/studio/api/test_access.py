@@ -31,6 +31,7 @@ def every_call(api):
         ("boss", ("GET", "/processes"), 200, 200),
         ("admin", ("GET", "/processes/P?version=draft"), 200, 404),
         ("boss", ("GET", "/processes/P/versions"), 200, 200),
+        ("admin", ("GET", "/processes/P/findings?version=draft"), 200, 404),
         ("admin", ("POST", "/processes/P/versions", {"digest": digest}), 201, 404),
         ("admin", ("GET", "/processes/P/export?format=dot&version=draft"), 200, 404),
         ("admin", ("POST", "/processes/P/dry-runs?version=draft", {"steps": []}), 200, 404),
