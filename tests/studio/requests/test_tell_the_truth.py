@@ -184,7 +184,10 @@ def test_a_stakeholder_is_removed_on_the_page_and_by_the_api(reviewed):
 
 
 def test_a_value_that_did_not_fit_has_a_line_in_the_history(office_for):
-    settings = "fields: {amount: {type: number, max: 10000}}\nactivities: {SET: {type: set_field, field: amount, value: 20000}}"
+    settings = """
+    fields: {amount: {type: number, max: 10000}}
+    activities: {SET: {type: set_field, field: amount, value: 20000}}
+    """
     office = office_for(one_state("GO: {next: B}", settings, "on_enter: SET"))
     story = words(office.page("requester", office.live.start()), "#story")
     assert ("Set could not set Amount to “20000”" in story, "Set ran" in story) == (True, False)
