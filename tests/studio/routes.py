@@ -111,6 +111,7 @@ ADMIN = [
     *post(ROOT, "/admin/user/link", name="root"),
     *get(ROOT, "/admin/stuck", "/admin/user/deactivate?name=spare"),
     *post(ROOT, "/admin/user/deactivate", 409, name="spare"),
+    *post(ROOT, "/admin/user/reactivate", name="spare"),
     *post(ROOT, "/admin/people-file", file="name\nnew\n"),
     *post(ROOT, "/admin/people-file/import", content="bmFtZQpuZXcK", filename="people.csv"),
     *post(ROOT, "/admin/webhooks/add", name="erp", address="http://127.0.0.1/erp"),
@@ -153,6 +154,11 @@ DESIGNS = [
     *post(OWNERS, f"{P}/people/add?group=RED", name="outsider"),
     *post(OWNERS, f"{P}/people/add?role=admin", name="tester"),
     *post(OWNERS, f"{P}/people/remove?role=tester", name="tester"),
+    *get(USERS, f"{P}/intended", f"/api/v1{P}/findings"),
+    *get(OWNERS, f"{P}/findings/gone/accept", status=409),
+    *post(OWNERS, f"{P}/findings/gone/accept", 409, why="So"),
+    *post(OWNERS, f"{P}/findings/gone/mend", 409),
+    *post(OWNERS, f"{P}/intended", 409, seen="gone"),
     *post(OWNERS, f"{P}/archive"),
     *post(OWNERS, f"{P}/discard", 422),
     *post(OWNERS, "/processes/HIDDEN/discard"),
@@ -213,6 +219,7 @@ REQUESTS = [
     *post({"owner"}, "/api/v1/requests/1/handovers", revision=1, seat="approver", to="spare", note="Why"),
     *post({"owner"}, "/requests/1/stakeholders", people=["outsider"]),
     *post({"owner"}, "/api/v1/requests/1/stakeholders", people=["outsider"]),
+    Call(frozenset({"owner"}), "DELETE", "/api/v1/requests/1/stakeholders/outsider"),
 ]
 CALLS = [*DOORS, *ADMIN, *DESIGNS, *LIBRARY, *REQUESTS]
 
