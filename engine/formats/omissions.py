@@ -31,6 +31,7 @@ def omission_notes(process: Process, opening: str, said: Container[str] = ()) ->
         "who may start and see requests": spec.started_by != _BLANK.started_by or spec.visible_to,
         "the calendar": spec.calendar != _BLANK.calendar,
         "rules": spec.rules,
+        "intended findings": spec.intended,
         "tests": spec.scenarios,
     }
     missing = [name for name, found in present.items() if found and name not in said]

@@ -21,7 +21,6 @@ from engine.formats.reading import Question, Reading, Unclear
 UNREADABLE = 2
 
 FILE = click.Path(path_type=Path)
-_GUESS = ImportChoices()
 _OPTIONS = {
     "encoding": "--encoding",
     "sheet": "--sheet",
@@ -120,5 +119,5 @@ def read_document(path: Path, choices: ImportChoices) -> Document:
     return reading.document
 
 
-def read_processes(paths: Iterable[Path], choices: ImportChoices = _GUESS) -> list[Process]:
+def read_processes(paths: Iterable[Path], choices: ImportChoices) -> list[Process]:
     return [process for path in paths for process in compile_document(read_document(path, choices)).values()]

@@ -36,7 +36,7 @@ def import_file(file: Path, publish: bool, preview: bool, choices: ImportChoices
 
         if any(question.open for question in proposal.reading.questions):
             raise click.ClickException("Nothing was imported. Say what is not clear before you publish it.")
-        for key, number in import_and_publish(site, CONSOLE, proposal.reading.document).items():
+        for key, number in import_and_publish(site, CONSOLE, proposal.reading.document, report.fingerprint).items():
             click.echo(f"{key}: published as version {number}")
         return
     if not preview:

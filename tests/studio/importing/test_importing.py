@@ -55,7 +55,7 @@ def test_each_format_is_previewed_and_saved_only_when_confirmed(site, owner, ext
 def test_the_preview_shows_guesses_findings_and_what_the_library_gains(owner):
     preview = upload(owner, (TABLES / "job-applications.csv").read_bytes(), "jobs.csv")
     assert len(preview.html.select(".import-diagram > svg")) == 2
-    for words in ("Guessed to close a request as denied", "the outcome with the key SUCCESS", "2 qualifiers"):
+    for words in ("Guessed to close a request as denied", "names the outcome “Success”", "2 qualifiers"):
         assert words in preview.text
 
 

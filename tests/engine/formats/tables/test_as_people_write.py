@@ -100,3 +100,8 @@ def test_a_choice_whose_ends_all_complete_by_a_guess_is_asked_about():
 def test_a_refusal_that_shares_its_end_with_an_approval_is_noted():
     notes = read("State,Outcome,Next state\nAsked,Approve,Filed\nAsked,Reject,Filed").notes
     assert "as complete, since its next state does (give it one of its own): “Reject”" in notes[-1]
+
+
+def test_a_full_stop_makes_no_other_state():
+    reading = read("State,Outcome,Next state\nReview.,Approve,Paid\nReview,Reject,Refused")
+    assert list(only_process(reading.document).states) == ["REVIEW", "PAID", "REFUSED"]
