@@ -21,9 +21,10 @@ Ask = Callable[[str, str, Ending], Ending]  # given STATE.OUTCOME, its name and 
 def settle_closings(steps: dict[str, Step], ask: Ask) -> None:
     """Changes the steps: a refusal ends as one, through its own copy of any last steps that it shares with a yes."""
     lasts = _last_steps(steps)
+    words = {kind: _words_for(kind, steps) for kind in (*REFUSALS, "complete")}
     _hear_next_steps(steps)
     _ask_where_unclear(steps, lasts, ask)
-    _Refusals(steps, lasts).follow()
+    _Refusals(steps, lasts, words).follow()
 
 
 def _last_steps(steps: dict[str, Step]) -> dict[str, str]:
@@ -101,10 +102,9 @@ def _words_for(kind: str, steps: dict[str, Step]) -> str:
 
 
 class _Refusals:
-    def __init__(self, steps: dict[str, Step], lasts: dict[str, str]) -> None:
-        self._steps, self._lasts = steps, lasts
+    def __init__(self, steps: dict[str, Step], lasts: dict[str, str], words: dict[str, str]) -> None:
+        self._steps, self._lasts, self._words = steps, lasts, words
         self._drawn = deepcopy(steps)
-        self._words = {kind: _words_for(kind, steps) for kind in (*REFUSALS, "complete")}
         self._main_line = _main_line(steps)
         self._keys: dict[tuple[str, Ending | None], str] = {(key, None): key for key in self._main_line}
         self._taken = set(self._main_line)
@@ -113,12 +113,12 @@ class _Refusals:
     def follow(self) -> None:
         for key, refusal in self._pending:
             step = self._steps[key]
-            if refusal and "requester" in step.node.people and len(step.exits) > 1:
-                refusal = "cancelled"  # The requester may try again, and does not.
+            may_try_again = refusal and "requester" in step.node.people and len(step.exits) > 1
             for way_out in step.exits.values():
                 way_out.ends = refusal or way_out.ends
                 for route in (route for route in way_out.routes if route.state):
-                    route.state = self._entered(route, route.verdict or refusal, key)
+                    verdict = "cancelled" if may_try_again and route.verdict != "complete" else route.verdict or refusal
+                    route.state = self._entered(route, verdict, key)
 
     def _entered(self, route: Route, verdict: Ending | None, came_from: str) -> str:
         key = str(route.state)

@@ -86,7 +86,8 @@ class Exits:
         for way, when, otherwise in answer.branches:
             option = next((self._origins.options[f.id] for f in way if f.id in self._origins.options), None)
             said = (self._verdict(flow, source) for flow in reversed(way) if self._is_a_branch(flow))
-            verdict = next(filter(None, said), None) or verdict_in(answer.words or (source.attached_to and source.name))
+            event = source.name if source.attached_to and source.trigger != "error" else ""  # An error may be mended.
+            verdict = next(filter(None, said), None) or verdict_in(answer.words or event)
             yield Route(option, self._keys.get(way[-1].target), when, otherwise, verdict)
 
     def _is_a_branch(self, flow: Flow) -> bool:

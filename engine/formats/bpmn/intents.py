@@ -5,7 +5,8 @@ from dataclasses import replace
 from engine.definition.endings import verdict_in
 from engine.formats.assembly import Remarks
 from engine.formats.bpmn.expressions import comparisons, read_expression
-from engine.formats.bpmn.graph import HUMAN_TASKS, MACHINE_TASKS, Flow, Node, Pool
+from engine.formats.bpmn.graph import HUMAN_TASKS, MACHINE_TASKS, TASKS, Flow, Node, Pool
+from engine.formats.bpmn.states import reached_from
 from engine.formats.bpmn.vocabulary import APPLYING, APPROVING, HANDLING, REVISING, VERDICT
 
 _MOST_COPIES = 100
@@ -14,7 +15,8 @@ _MOST_COPIES = 100
 def find_requesters_tasks(pool: Pool, remarks: Remarks) -> None:
     """Nobody decides in their own request, so "Fill in the request" would otherwise be for anyone but its author."""
     leaving = pool.leaving()
-    first = {flow.target for node in pool.nodes.values() if node.tag == "startEvent" for flow in leaving[node.id]}
+    starts = [node.id for node in pool.nodes.values() if node.tag == "startEvent"]
+    first = reached_from(starts, lambda at: () if pool.nodes[at].tag in TASKS else (f.target for f in leaving[at]))
     for task in pool.nodes.values():
         is_named_so = (APPLYING.occur_in(task.name) and task.id in first) or REVISING.occur_in(task.name)
         judges = APPROVING.occur_in(task.name) or HANDLING.occur_in(task.name) or verdict_in(task.name)

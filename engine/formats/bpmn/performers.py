@@ -113,7 +113,7 @@ class Performers:
             return self._target("groups", variable[1:-1])
         if self._ours or not _PLAIN_NAME.fullmatch(variable) or SOMEBODY.are(variable):
             return None
-        last = variable.rpartition(".")[2]
+        last = re.sub(r"(?i)(?:\.(?:properties|user_?name|user_?id|id|name|email))+$", "", variable).rpartition(".")[2]
         if REQUESTER.are(last) or EMPLOYEE.are(last):
             return "requester"
         if MANAGER.are(last):

@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import reduce
 from itertools import groupby, islice, product
 
+from engine.definition.keys import fold
 from engine.formats.assembly import Plain
 from engine.formats.bpmn.expressions import Comparison, Constant, Expression
 
@@ -28,16 +29,19 @@ class Listing:
     """A variable that is only matched: a cell for each value, and one for any other."""
 
     def __init__(self, values: Iterable[Constant]) -> None:
-        self.values = list(dict.fromkeys(map(spelled, values)))
+        first_spellings: dict[str, str] = {}
+        for text in map(spelled, values):
+            first_spellings.setdefault(fold(text), text)  # A choice field takes Y for y.
+        self.values = list(first_spellings.values())
         self.is_boolean = set(self.values) <= {"true", "false"}
         if self.is_boolean:
             self.values = ["true", "false"]
         self.other = 0 if self.is_boolean else 1 << len(self.values)
         self.whole = (1 << len(self.values)) - 1 | self.other
-        self._places = {value: place for place, value in enumerate(self.values)}
+        self._places = {fold(value): place for place, value in enumerate(self.values)}
 
     def cells(self, test: str, value: Constant) -> int:
-        same = 0 if value is None else 1 << self._places[spelled(value)]
+        same = 0 if value is None else 1 << self._places[fold(spelled(value))]
         return same if test == "eq" else self.whole & ~same
 
     def among(self, cells: int) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from engine.definition.keys import fold
 from engine.definition.process import Ending
 from engine.definition.settings import MAX_TEXT_LENGTH
 from engine.formats.assembly import Kinds, Plain, Roles
@@ -23,9 +24,11 @@ class SettingsWriter:
         self._key = key
         self._name = name
         self._kinds = kinds
+        self._users: set[str] = set()
         self._seats = Counter[str]()  # the most that one state needs of each target
 
     def people(self, people: tuple[str, ...]) -> list[str]:
+        self._users |= {fold(each.removeprefix("user:")) for each in people if each.startswith("user:")}
         groups, target = self.roles.group, self.roles.target
         return [groups(each.removeprefix("group:")) if each.startswith("group:") else target(each) for each in people]
 
@@ -73,6 +76,7 @@ class SettingsWriter:
     def parties(self) -> Plain:
         """Person fields, groups, and enough test people to fill every seat."""
         settings = self.roles.settings()
+        settings["test_people"] = {name: {} for name in sorted(self._users - {"admin"})} | settings["test_people"]
         for key in settings["groups"]:
             for number in range(3, min(self._seats[f"group:{key}"] + 1, _MOST_TEST_PEOPLE) + 1):
                 settings["test_people"][f"{key.lower()[:90]}_{number}"] = {"groups": key}

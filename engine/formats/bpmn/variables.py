@@ -16,7 +16,7 @@ from engine.formats.bpmn.graph import HUMAN_TASKS, Declared, Flow, Node, Pool
 from engine.formats.bpmn.guards import Guards
 from engine.formats.bpmn.regions import Listing, Scale
 from engine.formats.bpmn.simplifying import is_passed_through
-from engine.formats.bpmn.vocabulary import AGAIN, FINDING, MEASURE, NO, VERDICT, YES, words_of
+from engine.formats.bpmn.vocabulary import AGAIN, FINDING, MEASURE, NO, SORT, VERDICT, YES, words_of
 
 
 @dataclass(slots=True)
@@ -83,7 +83,8 @@ def _is_answer(name: str, scale: Listing, use: _Use, opening: set[str]) -> bool:
         return not use.declarers and len(_tasks(use.before)) == len(use.before) and any(map(_judges, scale.values))
     if use.declarers:
         return all(name in node.sets for node in use.before)
-    return FINDING.occur_in(name) or any(map(_judges, told))
+    is_a_code = set(scale.values) <= {"-1", "0", "1", "2", "3"} and not SORT.occur_in(name)
+    return is_a_code or FINDING.occur_in(name) or any(map(_judges, told))
 
 
 def _judges(words: str) -> bool:

@@ -73,6 +73,11 @@ FINDING = _Words(
     r"correct complete success\w* available sufficient enough eligible \w{3,}ed$",
     "결과 판정 [结結]果 判定 状態 [状狀][态態]",
 )
+# Variables that describe a request, even where their values are codes such as 1 and 2.
+SORT = _Words(
+    r"type kind category level grade role priority days? amount",
+    "종류 유형 구분 일수 種別 区分 日数 [类類][型别別] [级級][别別] 天[数數]",
+)
 COUNTER = _Words(r"retry retries attempts? counter reminders? loop instances", "재시도 リトライ 重[试試]")
 # Numbers that a requester should not be the one to give.
 MEASURE = _Words(

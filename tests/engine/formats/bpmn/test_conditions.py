@@ -93,6 +93,7 @@ def test_a_person_cannot_choose_past_a_plain_comparison_that_comes_first():
         ("= approved = true", "", ("Approved", "Rejected")),
         ("${rejected == 'false'}", "${rejected == 'true'}", ("Not rejected", "Rejected")),
         ("${result == 'pass'}", "${result == 'reject'}", ("Pass", "Reject")),
+        ("${ok == 'y' || ok == 'Y'}", "${ok == 'n' || ok == 'N'}", ("Approved", "Rejected")),
         ("${outcome == '通过'}", "${outcome == '驳回'}", ("通过", "驳回")),
         ("${승인여부 == 'Y'}", "${승인여부 == 'N'}", ("Approved", "Rejected")),
     ],
@@ -100,6 +101,12 @@ def test_a_person_cannot_choose_past_a_plain_comparison_that_comes_first():
 def test_what_the_decider_answers_is_an_outcome_and_no_field(yes, no, labels):
     imported = Imported(model(REVIEW, gateway(), flow("lead>g"), flow("g>e", when=yes), flow("g>e", when=no)))
     assert ([imported.status(label) for label in labels], imported.process.fields) == (["complete", "denied"], {})
+
+
+def test_a_code_after_a_review_is_the_reviewers_and_its_meaning_is_asked():
+    choice = flow("g>e", when="${sp == 1}") + flow("g>e", when="${sp == 0}")
+    imported = Imported(model(REVIEW, gateway(), flow("lead>g"), choice))
+    assert (imported.process.fields, imported.asked) == ({}, ["P.LEAD_REVIEW.ANSWER_1", "P.LEAD_REVIEW.ANSWER_0"])
 
 
 def test_one_answer_is_routed_on_by_data():
@@ -169,7 +176,7 @@ TESTS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.g
 def random_condition(dice, depth=2):
     """Its text, and what it means."""
     if not depth or dice.random() < 0.3:
-        name, sign, limit = dice.choice("xy"), dice.choice(list(TESTS)), dice.choice((2, 4))
+        name, sign, limit = dice.choice("xy"), dice.choice(list(TESTS)), dice.choice((5, 7))
         return f"{name} {sign} {limit}", lambda data: TESTS[sign](data[name], limit)
     (one, first), (other, second) = random_condition(dice, depth - 1), random_condition(dice, depth - 1)
     return dice.choice(
@@ -188,7 +195,7 @@ def test_chained_gateways_take_the_first_flow_that_holds_without_overlap(seed):
     drawn = [flow(ends, when=f"${{{text}}}") for ends, (text, _) in conditions.items()]
     gateways = gateway("g", default="g-d") + gateway("h", default="h-b")
     imported = Imported(model(REVIEW, gateways, *map(task, "abcd"), flows("lead>g g>d h>b a>e b>e c>e d>e"), *drawn))
-    for x, y in product(range(1, 6), repeat=2):
+    for x, y in product(range(4, 9), repeat=2):
         data, place = {"x": x, "y": y}, "g"
         while place in "gh":
             holding = (ends[2] for ends, (_, holds) in conditions.items() if ends[0] == place and holds(data))

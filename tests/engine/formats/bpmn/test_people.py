@@ -87,7 +87,7 @@ def people_of(second, lane="", name="B"):
     ("assignee", "target"),
     [
         *((name, "requester") for name in ("${INITIATOR}", "#{applyUserId}", "= applicant", "${startUser}", "기안자")),
-        *((name, "requester") for name in ("${申請者}", "发起人", "${employee}")),
+        *((name, "requester") for name in ("${申請者}", "发起人", "${employee}", "${initiator.userName}")),
         ("${managerId}", "manager"),
         ("${deptLeader}", "group:DEPT_LEADER"),
         ('= "kim"', "group:KIM"),
