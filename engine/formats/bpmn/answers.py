@@ -7,11 +7,12 @@ from engine.formats.assembly import Plain, Remarks
 from engine.formats.bpmn.expressions import comparisons
 from engine.formats.bpmn.graph import Flow, Pool, Way
 from engine.formats.bpmn.guards import Guards
-from engine.formats.bpmn.regions import EVERYTHING, MAX_BOXES, Box, Listing, Region, TooIntricateError, overlap
+from engine.formats.bpmn.regions import EVERYTHING, Box, Listing, Region, TooIntricateError, overlap
 from engine.formats.bpmn.variables import data_among
 from engine.formats.bpmn.verdicts import answer_words
 
 MAX_BOXES_OF_A_STEP = 1_000
+MAX_ANSWERS = 200  # that variables tell apart
 
 _Routing = list[tuple[Way, Region]]
 
@@ -76,7 +77,7 @@ class Answers:
         for given in (given for boxes in parts for given, _ in boxes if given):
             sides = [given], self._space.without(EVERYTHING, [given])
             distinct = [box for each in distinct for side in sides for box in self._space.both([each], side)]
-            if len(distinct) > MAX_BOXES:
+            if len(distinct) > MAX_ANSWERS:
                 raise TooIntricateError
         alike: dict[str, tuple[Box, _Routing]] = {}
         for given in sorted(distinct, key=len):

@@ -45,7 +45,6 @@ def bring_answers_forward(pool: Pool) -> None:
             came_by.target = gateway.id
             for branch in branches:
                 _lead_through(pool, branch, chain)
-            leaving, entering = pool.leaving(), pool.entering()
 
 
 def _answers(decider: Node, branches: list[Flow], chain: list[Node]) -> bool:

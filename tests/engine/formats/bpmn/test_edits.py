@@ -5,7 +5,7 @@ from lxml import etree
 
 from engine.formats.catalog import read_any, write_any
 from engine.formats.errors import FileError
-from tests.engine.formats.samples import EXAMPLES, only_process
+from tests.engine.formats.samples import EXAMPLES, TESTS, only_process
 from tests.random_processes import random_document
 
 PURCHASE = EXAMPLES["PURCHASE_REQUEST"]
@@ -36,6 +36,16 @@ def test_a_renamed_task_keeps_its_key_and_all_its_settings():
     expected["states"]["REVIEW"]["label"] = "First look"
     assert spec.plain() == expected
     assert notes == "Changed in another tool since it was exported: user task “First look”."
+
+
+def test_every_setting_comes_back_whether_or_not_the_picture_was_changed():
+    site = read_any((TESTS / "studio" / "parts" / "everything.yaml").read_bytes(), "a.yaml").document
+    key = next(key for key, process in site.processes.items() if process.intended)
+    picture, expected = Picture(site.only([key])), site.processes[key].plain()
+    assert (picture.read()[0].plain(), picture.read()[1]) == (expected, "")
+    picture[f"Task.{key}.ASK"].set("name", "Renamed")
+    expected["states"]["ASK"]["label"] = "Renamed"
+    assert picture.read()[0].plain() == expected
 
 
 def test_a_flow_led_elsewhere_and_a_new_time_are_applied():
