@@ -11,7 +11,7 @@ from engine.definition.process import Ending
 from engine.definition.settings import MAX_LABEL_LENGTH
 from engine.formats.bpmn.graph import HUMAN_TASKS
 from engine.formats.bpmn.states import Exit, ExitKey, Route, Step, reached_from
-from engine.formats.bpmn.verdicts import REFUSALS
+from engine.formats.bpmn.verdicts import REFUSALS, VERDICT_LABELS
 from engine.formats.bpmn.vocabulary import APPROVING, TELLING
 from engine.formats.naming import key_of
 
@@ -21,7 +21,7 @@ Ask = Callable[[str, str, Ending], Ending]  # given STATE.OUTCOME, its name and 
 def settle_closings(steps: dict[str, Step], ask: Ask) -> None:
     """Changes the steps: a refusal ends as one, through its own copy of any last steps that it shares with a yes."""
     lasts = _last_steps(steps)
-    words = {kind: _words_for(kind, steps) for kind in (*REFUSALS, "complete")}
+    words = {kind: _words_for(kind, steps) for kind in VERDICT_LABELS}
     _hear_next_steps(steps)
     _ask_where_unclear(steps, lasts, ask)
     _Refusals(steps, lasts, words).follow()
@@ -102,7 +102,7 @@ def _words_for(kind: str, steps: dict[str, Step]) -> str:
 
 
 class _Refusals:
-    def __init__(self, steps: dict[str, Step], lasts: dict[str, str], words: dict[str, str]) -> None:
+    def __init__(self, steps: dict[str, Step], lasts: dict[str, str], words: dict[Ending, str]) -> None:
         self._steps, self._lasts, self._words = steps, lasts, words
         self._drawn = deepcopy(steps)
         self._main_line = _main_line(steps)

@@ -22,7 +22,7 @@ MAX_WAYS_OUT = 1_000
 
 QUESTION_MARKS = ("?", "？")
 _EVENT_OUTCOMES = {"timer": "Timed out", "message": "Message received", "": "Interrupted"}
-_NOT_RUN = "Conditions are not run unless they plainly compare. These are in descriptions, and a person chooses"
+_NOT_RUN = "Conditions are not run in these cases. Each is in its outcome’s description, and a person chooses"
 
 
 class Exits:

@@ -86,7 +86,8 @@ class SettingsWriter:
 def _tasks_of_people(node: Node) -> list[Node]:
     """In a parallel block each takes a different person. Machines take none, and one person's tasks count once."""
     tasks: dict[object, Node] = {}
-    for task in (task for task in node.parts if task.tag not in MACHINE_TASKS):
+    parts = () if node.tag in MACHINE_TASKS else node.parts
+    for task in (task for task in parts if task.tag not in MACHINE_TASKS or task.tag == "receiveTask"):
         tasks.setdefault(task.id if any(each.startswith("group:") for each in task.people) else task.people, task)
     return list(tasks.values()) or [node]
 

@@ -83,6 +83,8 @@ def _fold_parallel_blocks(pool: Pool, remarks: Remarks) -> None:
             block.tag, block.people = "serviceTask", tuple(dict.fromkeys(each for t in tasks for each in t.people))
         else:
             remarks.add("Parallel tasks became one state, which needs someone for each task of a person", f"“{name}”")
+            for task in (task for task in tasks if task.tag in MACHINE_TASKS and task.tag != "receiveTask"):
+                remarks.add("Neither run nor waited for, since it is beside a person’s task", str(task))
 
 
 def _attach_awaited_events(pool: Pool) -> None:

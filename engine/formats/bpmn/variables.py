@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from engine.definition.endings import verdict_in
 from engine.definition.keys import MAX_KEY_LENGTH, RESERVED_FIELD_KEYS, unused_key
 from engine.definition.settings import MAX_LABEL_LENGTH
-from engine.formats.assembly import Plain
+from engine.formats.assembly import Plain, some_of
 from engine.formats.bpmn.expressions import Comparison, comparisons
 from engine.formats.bpmn.graph import HUMAN_TASKS, Declared, Flow, Node, Pool
-from engine.formats.bpmn.guards import Guards
+from engine.formats.bpmn.guards import Guard, Guards
 from engine.formats.bpmn.regions import Listing, Scale
 from engine.formats.bpmn.simplifying import is_passed_through
 from engine.formats.bpmn.vocabulary import AGAIN, FINDING, MEASURE, NO, SORT, VERDICT, YES, words_of
@@ -114,26 +114,24 @@ def _source(name: str, scale: Listing | Scale, use: _Use, opening: set[str]) -> 
         return _tasks(use.declarers), {"required": True}
     if use.declarers:
         return use.declarers, {"at_start": any(node.id in opening for node in use.declarers)}
-    if all(node.tag != "startEvent" and not _applies(node) for node in use.before):
-        if MEASURE.occur_in(name):
-            return use.before, {"at_start": False}
-        is_yes_or_no = isinstance(scale, Listing) and all(YES.are(each) or NO.are(each) for each in scale.values)
-        if is_yes_or_no and len(use.before) == 1:  # Either may be meant to say it, so the step has the last word.
-            return use.before, {"at_start": use.before[0].tag in HUMAN_TASKS}
+    is_yes_or_no = isinstance(scale, Listing) and all(YES.are(each) or NO.are(each) for each in scale.values)
+    may_be_found = MEASURE.occur_in(name) or (is_yes_or_no and len(use.before) == 1)
+    if may_be_found and all(node.tag != "startEvent" and not _applies(node) for node in use.before):
+        # A person may be meant to take it from the requester, but has the last word. A machine works it out.
+        return use.before, {"at_start": all(node.tag in HUMAN_TASKS for node in use.before)}
     return [], {"required": True}
 
 
 def _type(name: str, scale: Listing | Scale, declared: Declared, choices: list[list[Flow]], guards: Guards) -> Plain:
     if isinstance(scale, Scale) or scale.is_boolean:
         return {"type": "number" if isinstance(scale, Scale) else "boolean"}
-    routes_others = all(
-        any(
-            box.get(name, scale.other if guards.of(flow).fallback else 0) & scale.other
-            for flow in flows
-            for box in guards.of(flow).region
-        )
-        for flows in choices
-    )
+    routes_others = all(any(_takes_others(name, scale, guards.of(f)) for f in flows) for flows in choices)
     if declared.choices or not routes_others:
         return {"type": "choice", "choices": list(dict.fromkeys((*declared.choices, *scale.values)))}
-    return {"type": "number" if all(re.fullmatch(r"-?[1-9][0-9]*|0", each) for each in scale.values) else "text"}
+    if all(re.fullmatch(r"-?[1-9][0-9]*|0", each) for each in scale.values):
+        return {"type": "number"}
+    return {"type": "text", "help": f"The route depends on whether this is exactly one of: {some_of(scale.values)}."}
+
+
+def _takes_others(name: str, scale: Listing, guard: Guard) -> bool:
+    return any(box[name] & scale.other if name in box else guard.fallback for box in guard.region)

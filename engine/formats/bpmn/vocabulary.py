@@ -79,7 +79,7 @@ SORT = _Words(
     "종류 유형 구분 일수 種別 区分 日数 [类類][型别別] [级級][别別] 天[数數]",
 )
 COUNTER = _Words(r"retry retries attempts? counter reminders? loop instances", "재시도 リトライ 重[试試]")
-# Numbers that a requester should not be the one to give.
+# Numbers that a step works out.
 MEASURE = _Words(
     "score rating risk balance remaining stock votes? (?:approved?|agree|pass|reject)\\scount",
     "점수 スコア 点数 [评評]分 分[数數]",

@@ -124,12 +124,18 @@ def test_the_reviewer_answers_though_a_machine_step_comes_before_the_gateway():
     assert (imported.status("Yes", "Done"), imported.status("No", "Done")) == ("complete", "denied")
 
 
-def test_a_score_is_given_by_the_step_before_and_not_by_the_requester():
-    imported = leave("${riskScore > 7}")
+def test_a_score_is_given_at_the_machine_step_before_and_not_by_the_requester():
+    choice = gateway() + flows("s>m m>g g>e director>e") + flow("g>director", when="${riskScore > 7}")
+    imported = Imported(model(node("serviceTask", "m", "Score"), task("director"), end(), choice))
     assert DryRun(imported.process).play(Step(start={"data": {"riskScore": 1}})).refusal.code == "read_only"
     run = imported.run()
     assert decide(run, "Done").refusal.code == "missing_value"
     assert (decide(run, "Done", riskScore=8).refusal, run.request.state, imported.findings()) == (None, "DIRECTOR", [])
+
+
+def test_the_reviewer_has_the_last_word_on_a_yes_or_no_that_may_be_theirs():
+    run = leave("${urgent}").run(urgent=False)
+    assert (decide(run, "Done", urgent=True).refusal, run.request.state) == (None, "DIRECTOR")
 
 
 def test_a_form_gives_a_field_its_label_and_choices():

@@ -129,6 +129,12 @@ def test_a_parallel_block_that_only_one_person_works_on_takes_one(tasks):
     assert (imported.status("Done"), imported.findings()) == ("complete", [])
 
 
+def test_a_message_is_still_waited_for_beside_a_persons_task():
+    imported = block(task("a"), node("receiveTask", "b", "Payment"))
+    assert waiting_for(imported.run().situation) == {"a_1", "a_2", "admin"}
+    assert (imported.status("Done"), imported.status("Done", "Done")) == ("open", "complete")
+
+
 def test_parallel_approvers_must_both_agree_and_either_refuses():
     choice = gateway(default="g-e") + flows("h>g g>e") + flow("g>e", when="${hrApproved && itApproved}")
     both = block(task("a"), task("b"), after=choice)
