@@ -38,7 +38,7 @@ ROWS = {
     "A table": engine("formats.tables.cells", "MAX_BYTES", "MAX_ROWS", "MAX_COLUMNS"),
     "A workbook": engine("formats.tables.cells", "MAX_UNPACKED_BYTES", "MAX_CELLS"),
     "A BPMN file": engine("formats.bpmn.parsing", "MAX_FILE_BYTES", "MAX_TAGS"),
-    "Flows in BPMN": engine("formats.bpmn.steps", "MAX_WAYS_OUT", "MAX_FLOWS_FOLLOWED"),
+    "Flows in BPMN": engine("formats.bpmn.exits", "MAX_WAYS_OUT", "MAX_FLOWS_FOLLOWED"),
     "Processes in a table or BPMN file": engine("formats.assembly", "MAX_PROCESSES"),
     "A file in the import preview": of("studio.importing.source", "MAX_PACKED_BYTES"),
     "A table of people": engine("formats.people_table", "MAX_PEOPLE")

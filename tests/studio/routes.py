@@ -98,6 +98,7 @@ ADMIN = [
     *post(ROOT, "/admin/mail/server", 422),
     *post(ROOT, "/admin/mail/test", 422),
     *post(ROOT, "/admin/mail/off"),
+    *post(ROOT, "/admin/go-live"),
     *post(ROOT, "/admin/sign-on/provider", 422),
     *post(ROOT, "/admin/sign-on/groups", claim="groups", rules="red = P.RED"),
     *post(ROOT, "/admin/sign-on/off"),
@@ -113,7 +114,7 @@ ADMIN = [
     *post(ROOT, "/admin/user/deactivate", 409, name="spare"),
     *post(ROOT, "/admin/user/reactivate", name="spare"),
     *post(ROOT, "/admin/people-file", file="name\nnew\n"),
-    *post(ROOT, "/admin/people-file/import", content="bmFtZQpuZXcK", filename="people.csv"),
+    *post(ROOT, "/admin/people-file/import", 409, content="bmFtZQpuZXcK", filename="people.csv"),
     *post(ROOT, "/admin/webhooks/add", name="erp", address="http://127.0.0.1/erp"),
     *post(ROOT, "/admin/webhooks/endpoint?name=other", address="http://127.0.0.1/erp"),
     *post(ROOT, "/admin/webhooks/endpoint/renew?name=other", name="other"),
@@ -134,7 +135,7 @@ DESIGNS = [
     *get(LIBRARY_READERS, f"{P}/states/REVIEW/elsewhere"),
     *post(DESIGNERS, "/new", label="New"),
     *post(OWNERS, "/new?from=copy", label="New", original="HIDDEN"),
-    *post(DESIGNERS, "/import?from=paste", cells=TABLE, confirm="1"),
+    *post(DESIGNERS, "/import?from=paste", 409, cells=TABLE, confirm="1"),
     *post(DESIGNERS, "/api/v1/imports", file=TABLE),
     *post(
         OWNERS, "/api/v1/imports?preview=true", file="Process,State,Outcome,Next state\nHidden,Asked,Granted,Approved\n"
@@ -219,7 +220,7 @@ REQUESTS = [
     *post({"owner"}, "/api/v1/requests/1/handovers", revision=1, seat="approver", to="spare", note="Why"),
     *post({"owner"}, "/requests/1/stakeholders", people=["outsider"]),
     *post({"owner"}, "/api/v1/requests/1/stakeholders", people=["outsider"]),
-    Call(frozenset({"owner"}), "DELETE", "/api/v1/requests/1/stakeholders/outsider"),
+    Call(frozenset({"owner"}), "DELETE", "/api/v1/requests/1/stakeholders/outsider", status=422),
 ]
 CALLS = [*DOORS, *ADMIN, *DESIGNS, *LIBRARY, *REQUESTS]
 
