@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from engine.operations.access import CONSOLE
-from engine.operations.administration import endpoints, site_setup
+from engine.operations.administration import backups, endpoints, site_setup
 from engine.operations.administration.deliveries import delivery_counts, retry_deliveries
 from engine.operations.administration.going_live import is_live, stand_by
 from engine.operations.administration.site_setup import current_settings
@@ -140,6 +140,15 @@ def test_a_copy_says_so_to_everyone_and_only_an_admin_makes_it_live(site, admin,
     assert "API tokens" in banner.form["data-confirm"]
     submit(admin, banner.form)
     assert is_live(site) and not kim.page("/profile").select(".site-banner")
+
+
+def test_a_cookie_from_before_a_restore_signs_nobody_in(app, site, admin, tmp_path):
+    backups.back_up(site.home, tmp_path / "site.zip")
+    assert admin.get("/profile").status_code == 200
+    for each in (site, app.extensions["site"]):
+        each.database.engine.dispose()
+    backups.restore(site.home, tmp_path / "site.zip", replace=True)
+    assert admin.get("/profile").location.startswith("/sign-in")
 
 
 def test_oauth_is_set_up_in_a_browser_and_nothing_typed_is_lost(site, admin, browse, authority, receiver):
