@@ -42,6 +42,10 @@ class Answers:
             if isinstance(scale := self._space.scales[name], Listing) and "choices" in variable.settings
         }
         self._leaving = pool.leaving()
+        for flow, expression in self.guards.expressions.items():
+            if any(each.variable in self.data for each in comparisons(expression)):
+                text = " ".join((pool.flows[flow].condition or pool.flows[flow].name).split())
+                remarks.add("These became conditions on fields", f"“{text[:60]}”")
         self._answered = {pool.flows[flow].source for flow in self.guards.expressions if self._reads_answer(flow)}
 
     def is_chosen(self, flow: Flow) -> bool:

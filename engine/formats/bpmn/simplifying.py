@@ -23,6 +23,8 @@ def simplify(pool: Pool, remarks: Remarks) -> None:
     for node in list(pool.nodes.values()):
         if reason := _obstacle(pool, node, len(leaving[node.id]), entering[node.id]):
             obstacles.add(reason, str(node))
+        elif node.tag == "intermediateThrowEvent" and not leaving[node.id]:
+            node.tag = "endEvent"  # BPMN ends wherever no flow goes on.
         elif node.tag == "boundaryEvent" and not leaving[node.id] and not entering[node.id]:
             remarks.add("Left out, since no flow leaves it", str(pool.nodes.pop(node.id)))
     if reasons := obstacles.notes():

@@ -19,6 +19,11 @@ def steps_of(pool: Pool, remarks: Remarks, origins: Origins, answers: Answers) -
     return _Tracer(pool, remarks, origins, answers).steps()
 
 
+def _lateness(node: Node) -> tuple[bool, bool]:
+    """Ends come last, and a plain one keeps a name that it shares with an error."""
+    return node.tag == "endEvent", node.tag == "endEvent" and node.trigger in _ENDS_AS
+
+
 class _Tracer:
     def __init__(self, pool: Pool, remarks: Remarks, origins: Origins, answers: Answers) -> None:
         self._pool = pool
@@ -74,7 +79,7 @@ class _Tracer:
                     seen.add(other.id)
                     order.append(other)
         distinct = {node.id: node for node in (*order, *self._pool.nodes.values())}
-        return sorted(distinct.values(), key=lambda node: node.tag == "endEvent")
+        return sorted(distinct.values(), key=_lateness)
 
     def _add_step(self, node: Node, start: bool) -> None:
         label = node.name or ("Start" if node.tag == "startEvent" else "Step" if node.tag in TASKS else "Waiting")

@@ -60,7 +60,7 @@ MANAGER = _Words(
     "직속\\s?상사 上長 直[属屬]上[级級]",
 )
 SOMEBODY = _Words(
-    r"(?:task\s|candidate\s)?(?:assignee|user|group|person|item)s?(?:\s(?:id|name|list|\d+)s?)*", "担当者"
+    r"(?:task\s|candidate\s)?(?:assignee|user|username|group|person|item)s?(?:\s(?:id|name|list|\d+)s?)*", "担当者"
 )
 # Variables that hold what an approver said.
 VERDICT = _Words(

@@ -102,6 +102,11 @@ def test_an_error_end_does_not_deny_its_namesake():
     assert (loan.status("A"), loan.status("B")) == ("denied", "complete")
 
 
+def test_a_thrown_event_that_no_flow_leaves_is_an_end():
+    loan = Imported(model(task("a"), node("intermediateThrowEvent", "t"), flows("s>a a>t")))
+    assert (loan.status("Done"), loan.findings()) == ("complete", [])
+
+
 def test_a_last_task_with_no_end_closes_as_its_branch_says():
     loan = Imported(model(REVIEW, gateway(), task("n"), end(), flow("g>e", "승인"), flow("g>n", "반려")))
     assert loan.status("반려", "Done") == "denied"

@@ -39,6 +39,7 @@ def test_a_comparison_becomes_a_field_and_a_condition(condition):
     imported = leave(condition)
     assert [imported.place("Done", days=days) for days in ("3", "3.5")] == ["hr", "director"]
     assert "fields, which the requester fills in: “Days”" in imported.notes
+    assert f"became conditions on fields: “{condition}”" in imported.notes
 
 
 @pytest.mark.parametrize(
