@@ -43,7 +43,8 @@ def _last_steps(steps: dict[str, Step]) -> dict[str, str]:
 
 def _approves(step: Step) -> bool:
     is_about_approval = APPROVING.occur_in(step.label) and verdict_in(step.label) not in REFUSALS
-    return step.node.tag in HUMAN_TASKS and is_about_approval and not TELLING.occur_in(step.label)
+    is_a_deciders = step.node.tag in HUMAN_TASKS and "requester" not in step.node.people
+    return is_a_deciders and is_about_approval and not TELLING.occur_in(step.label)
 
 
 def _branches(steps: dict[str, Step]) -> Iterator[tuple[str, ExitKey, Exit, Route]]:

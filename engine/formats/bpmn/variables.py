@@ -74,21 +74,18 @@ def _uses(pool: Pool, guards: Guards) -> dict[str, _Use]:
 
 
 def _is_answer(name: str, scale: Listing, use: _Use, opening: set[str]) -> bool:
-    told = (*scale.values, *(flow.name for flow in use.flows))
+    """By its name, else by where it is set, else by its values and the names of its flows."""
+    follows_the_start = any(node.tag == "startEvent" for node in use.before)
     if VERDICT.occur_in(name) or AGAIN.occur_in(name):
         return bool(_tasks(use.before)) or not any(node.tag == "startEvent" for node in use.declarers)
-    if any(
-        node.id in opening and (node.tag == "startEvent" or _applies(node)) for node in (*use.declarers, *use.before)
-    ):
-        return not use.declarers and len(_tasks(use.before)) == len(use.before) and any(map(_judges, scale.values))
+    applying = (node for node in (*use.declarers, *use.before) if node.tag == "startEvent" or _applies(node))
+    if any(node.id in opening for node in applying):  # It is the requester's: data, unless it is "submit" or "cancel".
+        return not (use.declarers or follows_the_start) and any(map(verdict_in, scale.values))
     if use.declarers:
         return all(name in node.sets for node in use.before)
     is_a_code = set(scale.values) <= {"-1", "0", "1", "2", "3"} and not SORT.occur_in(name)
-    return is_a_code or FINDING.occur_in(name) or any(map(_judges, told))
-
-
-def _judges(words: str) -> bool:
-    return bool(verdict_in(words))
+    told = (*scale.values, *(flow.name for flow in use.flows))
+    return is_a_code or FINDING.occur_in(name) or any(map(verdict_in, told))
 
 
 def _applies(node: Node) -> bool:
@@ -127,7 +124,7 @@ def _type(name: str, scale: Listing | Scale, declared: Declared, choices: list[l
         return {"type": "number" if isinstance(scale, Scale) else "boolean"}
     routes_others = all(any(_takes_others(name, scale, guards.of(f)) for f in flows) for flows in choices)
     if declared.choices or not routes_others:
-        return {"type": "choice", "choices": list(dict.fromkeys((*declared.choices, *scale.values)))}
+        return {"type": "choice", "choices": Listing((*declared.choices, *scale.values)).values}
     if all(re.fullmatch(r"-?[1-9][0-9]*|0", each) for each in scale.values):
         return {"type": "number"}
     return {"type": "text", "help": f"The route depends on whether this is exactly one of: {some_of(scale.values)}."}

@@ -45,8 +45,8 @@ HANDLING = _Words(
 )
 AGAIN = _Words(r"re\s?(?:appl|submi|sen[dt]|tr[yi])\w*", "재(?:신청|상신|제출) 再(?:申請|提出) 重新")
 TELLING = _Words(
-    r"notif\w+ inform e?\s?mail message notice archiv\w+ record log status close",
-    "통[지보] 알림 메일 기록 通知 連絡 メール [记記][录錄録] [邮郵]件 [归歸存][档檔] 抄送",
+    r"notif\w+ inform e?\s?mail message notice archiv\w+ record log status close result",
+    "결과 [结結]果 통[지보] 알림 메일 기록 通知 連絡 メール [记記][录錄録] [邮郵]件 [归歸存][档檔] 抄送",
 )
 REQUESTER = _Words(
     r"(?:process\s)?(?:initiator|requeste?o?r|applicant|submitter|starter|claimant|originator|applier|proposer)"

@@ -76,6 +76,14 @@ def test_a_refusal_is_followed_through_last_steps_that_it_shares():
     assert (loan.asked, loan.findings()) == ([], [])
 
 
+@pytest.mark.parametrize("name", ["查看审批结果", "결재 결과 확인", "Check the result"])
+def test_looking_at_the_result_of_an_approval_does_not_overcome_a_refusal(name):
+    loan = Imported(
+        model(REVIEW, gateway(), task("n", name), end(), flow("g>n", "OK"), flow("g>n", "Denied"), flow("n>e"))
+    )
+    assert (loan.status("OK", "Done"), loan.status("Denied", "Done")) == ("complete", "denied")
+
+
 def test_a_branch_without_a_name_is_known_by_its_first_task():
     tasks = task("b", "Book it") + task("n", "Send rejection")
     loan = Imported(model(REVIEW, gateway(), tasks, end(), flows("g>b g>n b>e n>e")))
