@@ -39,6 +39,9 @@ ROWS = {
     "A workbook": engine("formats.tables.cells", "MAX_UNPACKED_BYTES", "MAX_CELLS"),
     "A BPMN file": engine("formats.bpmn.parsing", "MAX_FILE_BYTES", "MAX_TAGS"),
     "Flows in BPMN": engine("formats.bpmn.exits", "MAX_WAYS_OUT", "MAX_FLOWS_FOLLOWED"),
+    "Conditions in BPMN": engine("formats.bpmn.guards", "MAX_VARIABLES")
+    + engine("formats.bpmn.expressions", "_MAX_LENGTH", "_MAX_TOKENS")
+    + engine("formats.bpmn.regions", "MAX_BOXES"),
     "Processes in a table or BPMN file": engine("formats.assembly", "MAX_PROCESSES"),
     "A file in the import preview": of("studio.importing.source", "MAX_PACKED_BYTES"),
     "A table of people": engine("formats.people_table", "MAX_PEOPLE")
