@@ -83,7 +83,7 @@ ROWS = {
         "operations.administration.endpoints", "MAX_ENDPOINTS", "MAX_NETWORKS"
     ),
     "An email address, and any other setting": engine("delivery.mail", "MAX_ADDRESS_LENGTH")
-    + engine("operations.administration.site_setup", "MAX_SETTING_LENGTH"),
+    + engine("operations.administration.setting_checks", "MAX_SETTING_LENGTH"),
     "Connections to the mail server, and requests listed in one mail": engine("store.leases", "MAIL_CONNECTIONS")
     + engine("operations.requests.still_waiting", "MAX_LISTED"),
     "Each answer of a mail server, and a webhook's call": engine("delivery.mail", "PATIENCE_SECONDS")
