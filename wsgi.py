@@ -1,6 +1,6 @@
 """For a WSGI server. It starts no worker and never migrates: run `waypost upgrade` and `waypost worker` beside it."""
 
-from engine.operations.garbage import collect_rarely
+from engine.garbage_collection import collect_rarely
 from studio.app import create_app
 
 collect_rarely()

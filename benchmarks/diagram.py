@@ -9,7 +9,7 @@ from benchmarks.timing import median_seconds, print_table, shown
 from engine.definition.compile import compile_document
 from engine.diagram.drawing import draw
 from engine.diagram.layout import LayoutError, layouts
-from engine.diagram.markup import page_markup
+from engine.diagram.svg.markup import page_markup
 from engine.diagram.view import View
 
 

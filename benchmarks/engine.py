@@ -7,7 +7,7 @@ from time import process_time
 from benchmarks.processes import long_process
 from benchmarks.timing import print_table, shown
 from engine import Decide, People, Start, Wait, compile_document, read_document, step, write_document
-from engine.definition.document import Document
+from engine.definition.spec.document import Document
 
 NOW = datetime(2024, 1, 8, 9, tzinfo=UTC)
 

@@ -8,13 +8,13 @@ from benchmarks.processes import long_process
 from benchmarks.sites import empty_site
 from benchmarks.timing import print_table, shown
 from engine import read_document, write_document
-from engine.definition.places import Place
+from engine.definition.spec.places import Place
+from engine.garbage_collection import collect_rarely
 from engine.operations.access import CONSOLE
 from engine.operations.designs.checking import verdict_of
 from engine.operations.designs.drafts import move_part
 from engine.operations.designs.processes import open_process
 from engine.operations.designs.transfer import export_processes, import_document
-from engine.operations.garbage import collect_rarely
 from engine.operations.site import Site
 
 SIZES = (10, 100, 1_000)

@@ -8,7 +8,7 @@ from benchmarks.sites import Browser, cpu_seconds, serving
 from benchmarks.timing import median_seconds, print_table, shown
 from engine.examples import examples
 from engine.operations.data_out.exporting import FILE_NAMES
-from engine.scenarios.simulate import simulate
+from engine.scenarios.playing.simulate import simulate
 from engine.store.requests.stored import unborn
 from engine.store.requests.writing import save
 from tests.live import Live

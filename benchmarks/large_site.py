@@ -13,13 +13,13 @@ from benchmarks.processes import long_process
 from benchmarks.sites import Browser, megabytes, serving
 from benchmarks.studio import renaming
 from benchmarks.timing import print_table, seconds_of, shown
-from engine.definition.document import Document
+from engine.definition.spec.document import Document
 from engine.operations.access import CONSOLE
 from engine.operations.designs.transfer import import_document
 from engine.operations.people.accounts import existing_account
 from engine.operations.people.tokens import create_token
 from engine.operations.requests import acting
-from engine.store import counters
+from engine.store.database import counters
 from engine.store.tables.people import Account, Member
 
 LIBRARY_ITEMS, PROCESSES, USERS, GROUP_SIZE, EVENTS = 5_000, 500, 10_000, 2_000, 2_000

@@ -3,8 +3,8 @@
 import random
 
 from benchmarks.peers.work import CLOSED, RULES, START
-from engine.definition.document import Document
-from engine.definition.merge import completed
+from engine.definition.editing.merge import completed
+from engine.definition.spec.document import Document
 
 
 def document_of(key, **process):

@@ -15,7 +15,7 @@ from sqlalchemy import event
 
 from engine.operations.people.accounts import existing_account, hash_password
 from engine.operations.site import Site
-from engine.store.home import Home
+from engine.store.site.home import Home
 
 WAYPOST = Path(sys.executable).with_name("waypost")
 PASSWORD = "only for the benchmark"

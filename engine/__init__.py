@@ -5,12 +5,11 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from engine.definition.compile import compile_document as compile_document
-    from engine.definition.scenario import Step as Step
+    from engine.definition.spec.scenario import Step as Step
     from engine.formats.errors import FileError as FileError
     from engine.formats.process_file import read_document as read_document
     from engine.formats.process_file import read_file as read_file
     from engine.formats.process_file import write_document as write_document
-    from engine.run.choices import choices as choices
     from engine.run.commands import AddStakeholders as AddStakeholders
     from engine.run.commands import Decide as Decide
     from engine.run.commands import Edit as Edit
@@ -19,34 +18,35 @@ if TYPE_CHECKING:
     from engine.run.commands import RemoveStakeholders as RemoveStakeholders
     from engine.run.commands import Start as Start
     from engine.run.commands import Wait as Wait
-    from engine.run.people import Absence as Absence
-    from engine.run.people import People as People
-    from engine.run.routing import offered as offered
+    from engine.run.history.visits import visits as visits
+    from engine.run.moving.routing import offered as offered
+    from engine.run.seats.people import Absence as Absence
+    from engine.run.seats.people import People as People
     from engine.run.situation import Situation as Situation
-    from engine.run.standing import is_stuck as is_stuck
-    from engine.run.standing import is_visible as is_visible
-    from engine.run.standing import waiting_for as waiting_for
+    from engine.run.standing.choices import choices as choices
+    from engine.run.standing.waiting import is_stuck as is_stuck
+    from engine.run.standing.waiting import is_visible as is_visible
+    from engine.run.standing.waiting import waiting_for as waiting_for
     from engine.run.step import step as step
-    from engine.run.visits import visits as visits
-    from engine.scenarios.dry_run import DryRun as DryRun
-    from engine.scenarios.runner import run_scenarios as run_scenarios
+    from engine.scenarios.playing.dry_run import DryRun as DryRun
+    from engine.scenarios.playing.runner import run_scenarios as run_scenarios
 
 # Each is imported on first use, so that importing one submodule loads no others.
 _EXPORTS = {
     "definition.compile": ("compile_document",),
-    "definition.scenario": ("Step",),
+    "definition.spec.scenario": ("Step",),
     "formats.errors": ("FileError",),
     "formats.process_file": ("read_document", "read_file", "write_document"),
-    "run.choices": ("choices",),
+    "run.standing.choices": ("choices",),
     "run.commands": ("AddStakeholders", "Decide", "Edit", "HandOver", "Move", "RemoveStakeholders", "Start", "Wait"),
-    "run.people": ("Absence", "People"),
-    "run.routing": ("offered",),
+    "run.seats.people": ("Absence", "People"),
+    "run.moving.routing": ("offered",),
     "run.situation": ("Situation",),
-    "run.standing": ("is_stuck", "is_visible", "waiting_for"),
+    "run.standing.waiting": ("is_stuck", "is_visible", "waiting_for"),
     "run.step": ("step",),
-    "run.visits": ("visits",),
-    "scenarios.dry_run": ("DryRun",),
-    "scenarios.runner": ("run_scenarios",),
+    "run.history.visits": ("visits",),
+    "scenarios.playing.dry_run": ("DryRun",),
+    "scenarios.playing.runner": ("run_scenarios",),
 }
 _MODULES = {name: module for module, names in _EXPORTS.items() for name in names}
 __all__ = list(_MODULES)

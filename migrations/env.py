@@ -4,9 +4,9 @@ from typing import Any, Literal
 
 from alembic import context
 
-from engine.store.database import Database
-from engine.store.home import Home
-from engine.store.schema import migrating
+from engine.store.database.connections import Database
+from engine.store.database.schema import migrating
+from engine.store.site.home import Home
 from engine.store.tables import Base
 from engine.store.tables.base import UtcMoment
 

@@ -10,9 +10,9 @@ from flask_migrate import Migrate
 from flask_sqlalchemy import SQLAlchemy
 
 from engine.operations.site import Site
-from engine.store.database import Database, engine_options
-from engine.store.home import Home
-from engine.store.schema import MIGRATIONS
+from engine.store.database.connections import Database, engine_options
+from engine.store.database.schema import MIGRATIONS
+from engine.store.site.home import Home
 from engine.store.tables import Base
 from studio import display, errors, security
 from studio.auth import sessions
@@ -31,9 +31,9 @@ FEATURES = [
     "importing",
     "manual",
     "pictures",
-    "process",
+    "editor.page",
     "trying",
-    "workspace",
+    "editor.tabs",
     "people",
     "library",
     "versions",

@@ -8,9 +8,9 @@ from typing import Any
 from flask import Blueprint, Flask, current_app, request, url_for
 from markupsafe import Markup
 
-from engine.definition import wording
+from engine.definition.words import parts as wording
 from engine.operations.paging import Page, page_among
-from engine.store.attachments import read_reference
+from engine.store.requests.attachments import read_reference
 from studio.context import number_argument
 
 

@@ -9,8 +9,8 @@ from engine.diagram.picture import LayoutError
 from engine.formats.errors import FileError
 from engine.operations.errors import Conflict, Forbidden, NotFound, OperationError, Throttled
 from engine.operations.requests.attachments import StorageFailed
-from engine.store.outages import DatabaseUnavailable, outage
-from engine.store.schema import SchemaError, require_current
+from engine.store.database.outages import DatabaseUnavailable, outage
+from engine.store.database.schema import SchemaError, require_current
 from studio.api.wire import is_api_call, problem
 from studio.context import htmx, site
 

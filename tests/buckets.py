@@ -14,7 +14,7 @@ from uuid import uuid4
 import pytest
 
 from engine.delivery.files import BucketStore, StorageError
-from engine.store.site_settings import Bucket
+from engine.store.site.settings import Bucket
 
 LOOPBACK = "127.0.0.1"
 STARTUP_SECONDS = 90

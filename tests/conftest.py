@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from engine.operations.site import Site
-from engine.store.home import Home
+from engine.store.site.home import Home
 from tests import shortcuts  # noqa: F401
 from tests.databases import HOW_TO_GET_POSTGRESQL, postgresql_programs, running_postgresql
 

@@ -10,8 +10,8 @@ from engine.operations.designs.transfer import import_document
 from engine.operations.designs.versions import publish
 from engine.operations.requests import acting
 from engine.operations.requests.searching import Filters, all_found
-from engine.scenarios.cast import cast_of, people_of
-from engine.store import counters
+from engine.scenarios.playing.cast import cast_of, people_of
+from engine.store.database import counters
 from engine.store.tables.people import Account, Member, ProcessRole
 from tests.engine.harness import document
 

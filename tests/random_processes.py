@@ -8,14 +8,14 @@ from dataclasses import replace
 from datetime import timedelta
 
 from engine.definition.compile import compile_document
-from engine.definition.document import Document
-from engine.definition.merge import completed
-from engine.definition.scenario import Step
+from engine.definition.editing.merge import completed
+from engine.definition.spec.document import Document
+from engine.definition.spec.scenario import Step
 from engine.run.commands import AddStakeholders, Decide, Edit, HandOver, Move, Start
-from engine.run.eligibility import is_eligible
-from engine.run.routing import offered
-from engine.run.standing import waiting_for
-from engine.scenarios.dry_run import DryRun
+from engine.run.moving.routing import offered
+from engine.run.seats.eligibility import is_eligible
+from engine.run.standing.waiting import waiting_for
+from engine.scenarios.playing.dry_run import DryRun
 
 KEY = "RANDOM"
 GROUPS = ("RED", "BLUE")

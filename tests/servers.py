@@ -24,7 +24,7 @@ from aiosmtpd.smtp import SMTP, AuthResult
 from engine.operations.access import CONSOLE
 from engine.operations.administration.endpoints import add_endpoint, allow_private_networks
 from engine.operations.administration.site_setup import current_settings, set_site_address, set_up_mail
-from engine.store.site_settings import Smtp
+from engine.store.site.settings import Smtp
 from tests.buckets import running_s3
 
 LOOPBACK = "127.0.0.1"

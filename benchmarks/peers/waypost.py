@@ -14,9 +14,9 @@ from engine.operations.errors import NotFound
 from engine.operations.requests import acting
 from engine.operations.requests.opening import open_request
 from engine.operations.requests.searching import find_requests
-from engine.run.events import Taken
+from engine.run.history.events import Taken
 from engine.run.refusal import Refusal
-from engine.scenarios.cast import cast_of, people_of
+from engine.scenarios.playing.cast import cast_of, people_of
 from tests.live import Live
 
 NAMES = {user: state.lower() for user, state in MEMBERS}

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from engine.definition.compiled import Outcome, Process, State
-from engine.definition.endings import says_yes, suggested_kind
-from engine.scenarios.parts import along_the_arrows
+from engine.definition.editing.endings import says_yes, suggested_kind
+from engine.scenarios.covering.parts import along_the_arrows
 
 Step = tuple[State, Outcome]
 

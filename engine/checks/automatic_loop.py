@@ -6,9 +6,9 @@ from itertools import islice
 from engine.checks.evidence import MAX_FINDINGS, Evidence
 from engine.checks.finding import Finding
 from engine.definition.compiled import Process
-from engine.definition.places import Place
-from engine.definition.wording import join_words, state_label
-from engine.run.clock import MAX_AUTOMATIC_MOVES
+from engine.definition.spec.places import Place
+from engine.definition.words.parts import join_words, state_label
+from engine.run.moving.clock import MAX_AUTOMATIC_MOVES
 from engine.scenarios.explore.graph import Edge
 from engine.scenarios.explore.paths import runs_through
 from engine.scenarios.explore.timing import at_once

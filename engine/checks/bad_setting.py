@@ -8,12 +8,12 @@ from engine.definition.compiled import Action, Activity, Outcome, Process, State
 from engine.definition.conditions import Condition, compile_condition
 from engine.definition.fields import Field
 from engine.definition.keys import fold
-from engine.definition.places import Place, part_at
-from engine.definition.process import ActivityType, OutcomeSpec
-from engine.definition.references import PLACEHOLDER
+from engine.definition.spec.places import Place, part_at
+from engine.definition.spec.process import ActivityType, OutcomeSpec
+from engine.definition.spec.references import PLACEHOLDER
 from engine.definition.targets import SITE_TARGETS, WAITING, Target, read_target
-from engine.definition.wording import place_words, target_words
-from engine.scenarios.parts import conditions_of, enabled_outcomes, enabled_states, sound_tests, targets_of
+from engine.definition.words.parts import place_words, target_words
+from engine.scenarios.covering.parts import conditions_of, enabled_outcomes, enabled_states, sound_tests, targets_of
 
 # What is wrong, said of the part, and what to do.
 Problems = Iterator[tuple[str, str]]

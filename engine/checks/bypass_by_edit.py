@@ -8,9 +8,9 @@ from engine.checks.intended import judged
 from engine.checks.stale_choices import StaleChoices, edited_in
 from engine.definition.compiled import Process
 from engine.definition.keys import KeyMap, fold
-from engine.definition.places import Place
-from engine.definition.process import OutcomeSpec, StateSpec
-from engine.definition.wording import field_label, join_words, state_label
+from engine.definition.spec.places import Place
+from engine.definition.spec.process import OutcomeSpec, StateSpec
+from engine.definition.words.parts import field_label, join_words, state_label
 from engine.scenarios.explore.budget import OutOfBudget
 
 

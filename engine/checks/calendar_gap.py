@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 
 from engine.checks.finding import Finding
 from engine.definition.compiled import Process
-from engine.definition.places import Place
-from engine.definition.public_holidays import countries, regions_differ
+from engine.definition.spec.places import Place
+from engine.definition.time.public_holidays import countries, regions_differ
 
 # Some governments announce a year's days off only weeks before it begins.
 _AHEAD = timedelta(days=45)

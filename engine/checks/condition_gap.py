@@ -7,13 +7,13 @@ from engine.checks.evidence import MAX_FINDINGS, Evidence, Shown
 from engine.checks.finding import Finding
 from engine.definition.compiled import Process
 from engine.definition.conditions import fields_read
-from engine.definition.places import Place
-from engine.definition.wording import place_words
-from engine.run.clock import overdue_outcomes
+from engine.definition.spec.places import Place
+from engine.definition.words.parts import place_words
+from engine.run.moving.clock import overdue_outcomes
+from engine.scenarios.covering.parts import conditions_of, place_of
 from engine.scenarios.explore.graph import Edge, Graph, Hop, Region
 from engine.scenarios.explore.paths import runs_through
 from engine.scenarios.explore.sets import ALL, NONE
-from engine.scenarios.parts import conditions_of, place_of
 
 
 def findings(evidence: Evidence) -> Iterator[Finding]:

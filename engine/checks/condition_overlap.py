@@ -8,12 +8,12 @@ from engine.checks.finding import Finding, Mend
 from engine.checks.intended import judged
 from engine.definition.compiled import Option, Process
 from engine.definition.conditions import fields_read
-from engine.definition.places import Place, part_at
-from engine.definition.process import OutcomeSpec
-from engine.definition.wording import join_words, path_words, place_words
+from engine.definition.spec.places import Place, part_at
+from engine.definition.spec.process import OutcomeSpec
+from engine.definition.words.parts import join_words, path_words, place_words
+from engine.scenarios.covering.parts import place_of
 from engine.scenarios.explore.graph import Edge, Graph
 from engine.scenarios.explore.paths import runs_through
-from engine.scenarios.parts import place_of
 
 
 class _Overlap(NamedTuple):

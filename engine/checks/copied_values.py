@@ -8,9 +8,9 @@ from typing import NamedTuple
 from engine.definition.compiled import Activity, Outcome, Process, State
 from engine.definition.fields import Field, value_as_text
 from engine.definition.keys import PLACEHOLDERS, fold
-from engine.definition.references import PLACEHOLDER
 from engine.definition.samples import samples
-from engine.scenarios.parts import enabled_states
+from engine.definition.spec.references import PLACEHOLDER
+from engine.scenarios.covering.parts import enabled_states
 
 _MAX_TRIED = 2_000
 _TYPED_FREELY = ("text", "long_text", "link", "file", "person")

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 from engine.checks.finding import Finding
 from engine.definition.fields import value_as_text
-from engine.definition.places import Place
-from engine.definition.scenario import Step, TestPerson
-from engine.definition.wording import field_label, join_words
-from engine.scenarios.dry_run import DryRun
-from engine.scenarios.expectations import OBSERVERS
+from engine.definition.spec.places import Place
+from engine.definition.spec.scenario import Step, TestPerson
+from engine.definition.words.parts import field_label, join_words
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.paths import Leg
 from engine.scenarios.explore.script import script_of
-from engine.scenarios.recording import observed
-from engine.scenarios.runner import first_failure
+from engine.scenarios.playing.dry_run import DryRun
+from engine.scenarios.playing.expectations import OBSERVERS
+from engine.scenarios.playing.recording import observed
+from engine.scenarios.playing.runner import first_failure
 
 MAX_RUNS_TRIED = 8
 # More findings of one kind than this would only bury the first ones.

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple
 from zlib import crc32
 
-from engine.definition.places import Place
-from engine.definition.scenario import Step, TestPerson
-from engine.definition.settings import Settings
+from engine.definition.spec.places import Place
+from engine.definition.spec.scenario import Step, TestPerson
+from engine.definition.spec.settings import Settings
 
 
 class Mend(NamedTuple):

@@ -7,9 +7,9 @@ from engine.checks.evidence import MAX_FINDINGS
 from engine.checks.finding import Finding, Mend
 from engine.definition.compiled import Process
 from engine.definition.keys import fold
-from engine.definition.places import Place
-from engine.definition.process import Intendable, IntendedSpec
-from engine.definition.wording import intended_words
+from engine.definition.spec.places import Place
+from engine.definition.spec.process import Intendable, IntendedSpec
+from engine.definition.words.parts import intended_words
 
 
 def can_be_intended(finding: Finding) -> bool:

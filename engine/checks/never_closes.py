@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from engine.checks.finding import Finding
 from engine.definition.compiled import Process
-from engine.definition.places import Place
-from engine.definition.process import CLOSING_KINDS
-from engine.scenarios.parts import enabled_outcomes, enabled_states
+from engine.definition.spec.places import Place
+from engine.definition.spec.process import CLOSING_KINDS
+from engine.scenarios.covering.parts import enabled_outcomes, enabled_states
 
 
 def findings(process: Process) -> Iterator[Finding]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping
 
 from engine.checks.finding import Finding
-from engine.definition.places import Place
-from engine.definition.wording import counted, join_words, state_label
+from engine.definition.spec.places import Place
+from engine.definition.words.parts import counted, join_words, state_label
+from engine.scenarios.covering.parts import enabled_states
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.parts import enabled_states
 
 # What a gap is about, where it is no part of the process.
 BUDGET, FAILURE, DOUBT = "search:budget", "search:failure", "search:doubt"

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from engine.definition.compiled import Activity, Outcome, Process, State
 from engine.definition.conditions import Condition, Test
 from engine.definition.targets import Target
-from engine.scenarios.parts import sound_tests, targets_of
+from engine.scenarios.covering.parts import sound_tests, targets_of
 
 Present = frozenset[Target]
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from engine.checks.finding import Finding
 from engine.definition.compiled import Process
 from engine.definition.keys import fold
-from engine.definition.wording import outcome_label, place_words
-from engine.scenarios.parts import enabled_outcomes
+from engine.definition.words.parts import outcome_label, place_words
+from engine.scenarios.covering.parts import enabled_outcomes
 
 
 def findings(process: Process) -> Iterator[Finding]:

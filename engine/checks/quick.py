@@ -18,7 +18,7 @@ from engine.checks import (
 from engine.checks.finding import Finding
 from engine.checks.staffing import Staffing
 from engine.definition.compiled import Process
-from engine.run.people import People
+from engine.run.seats.people import People
 
 
 def quick_findings(process: Process, people: People | None = None) -> list[Finding]:

@@ -6,8 +6,8 @@ from engine.checks.evidence import Evidence
 from engine.checks.finding import Finding
 from engine.definition.compiled import Process
 from engine.definition.conditions import fields_read
-from engine.definition.places import Place
-from engine.definition.wording import condition_words, field_label, join_words, path_words
+from engine.definition.spec.places import Place
+from engine.definition.words.parts import condition_words, field_label, join_words, path_words
 from engine.scenarios.explore.graph import Edge, Graph, Hop, Node
 from engine.scenarios.explore.paths import Watcher, runs_until
 from engine.scenarios.explore.reading import Happening

@@ -7,14 +7,14 @@ from engine.checks.approvals import Step, consecutive_steps, is_called_an_approv
 from engine.checks.finding import Finding, Mend
 from engine.definition.compiled import Action, Outcome, Process, Targets
 from engine.definition.keys import fold, unused_key
-from engine.definition.places import Place, part_at
-from engine.definition.process import ActionSpec, OutcomeSpec
-from engine.definition.settings import Settings
+from engine.definition.spec.places import Place, part_at
+from engine.definition.spec.process import ActionSpec, OutcomeSpec
+from engine.definition.spec.settings import Settings
 from engine.definition.targets import Target
-from engine.definition.wording import join_words, place_words
-from engine.run.people import People
+from engine.definition.words.parts import join_words, place_words
 from engine.run.request import NOBODY
-from engine.scenarios.parts import enabled_outcomes, place_of
+from engine.run.seats.people import People
+from engine.scenarios.covering.parts import enabled_outcomes, place_of
 
 _NAMED_ALIKE_FOR_ALL = ("group", "user")
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from engine.checks.finding import Finding
 from engine.definition.compiled import Process
 from engine.definition.keys import fold
-from engine.definition.places import Place
-from engine.scenarios.parts import enabled_outcomes, enabled_states, place_of
+from engine.definition.spec.places import Place
+from engine.scenarios.covering.parts import enabled_outcomes, enabled_states, place_of
 
 
 def findings(process: Process) -> Iterator[Finding]:

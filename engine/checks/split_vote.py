@@ -6,12 +6,12 @@ from itertools import combinations, islice, product
 from engine.checks.finding import Finding
 from engine.checks.staffing import Staffing
 from engine.definition.compiled import Action, Outcome
-from engine.definition.places import Place
-from engine.definition.wording import join_words
-from engine.run.eligibility import Pool, pools_of
+from engine.definition.spec.places import Place
+from engine.definition.words.parts import join_words
 from engine.run.request import NOBODY
+from engine.run.seats.eligibility import Pool, pools_of
 from engine.run.situation import Situation
-from engine.scenarios.parts import enabled_states
+from engine.scenarios.covering.parts import enabled_states
 
 MAX_RIVALS = 6
 MAX_WAYS_TO_FALL_SHORT = 200

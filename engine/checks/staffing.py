@@ -7,15 +7,15 @@ from functools import cached_property
 
 from engine.definition.compiled import Action, Outcome, Process, State
 from engine.definition.conditions import Condition, Test
-from engine.definition.process import MAX_COUNT
-from engine.definition.scenario import ADMIN, REQUESTER
+from engine.definition.spec.process import MAX_COUNT
+from engine.definition.spec.scenario import ADMIN, REQUESTER
 from engine.definition.targets import SITE_TARGETS, Target
-from engine.run.conditions import answer_of
-from engine.run.people import People
+from engine.run.moving.conditions import answer_of
 from engine.run.request import NOBODY, Request
+from engine.run.seats.people import People
 from engine.run.situation import Situation
-from engine.scenarios.cast import cast_of, people_of
-from engine.scenarios.parts import conditions_of, enabled_outcomes, sound_tests, targets_of
+from engine.scenarios.covering.parts import conditions_of, enabled_outcomes, sound_tests, targets_of
+from engine.scenarios.playing.cast import cast_of, people_of
 
 MANAGER = Target("manager")
 _ANY_TIME = datetime(2024, 1, 1, tzinfo=UTC)

@@ -6,15 +6,15 @@ from engine.checks.evidence import MAX_FINDINGS, Evidence, Shown
 from engine.checks.finding import Finding
 from engine.definition.compiled import Outcome, Process
 from engine.definition.conditions import fields_read
-from engine.definition.places import Place
-from engine.definition.process import CLOSING_KINDS
-from engine.definition.wording import join_words, state_label
+from engine.definition.spec.places import Place
+from engine.definition.spec.process import CLOSING_KINDS
+from engine.definition.words.parts import join_words, state_label
+from engine.scenarios.covering.parts import conditions_of, place_of
 from engine.scenarios.explore.graph import Edge, Graph, Hop, Node, Region
 from engine.scenarios.explore.paths import runs_into
 from engine.scenarios.explore.sets import ALL
 from engine.scenarios.explore.survey import targets_seated
 from engine.scenarios.explore.world import MANAGER
-from engine.scenarios.parts import conditions_of, place_of
 
 
 def findings(evidence: Evidence) -> Iterator[Finding]:

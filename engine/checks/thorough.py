@@ -19,8 +19,8 @@ from engine.checks.intended import judged, leftovers
 from engine.checks.not_proved import BUDGET, DOUBT, FAILURE, unexplored
 from engine.checks.quick import quick_findings
 from engine.definition.compiled import Process
-from engine.definition.wording import join_words
-from engine.run.people import People
+from engine.definition.words.parts import join_words
+from engine.run.seats.people import People
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, OutOfBudget
 from engine.scenarios.explore.search import explore
 

@@ -7,9 +7,9 @@ from engine.checks.finding import Finding
 from engine.checks.presence import Present, surely_present, when_deciding
 from engine.checks.staffing import MANAGER, Staffing
 from engine.definition.compiled import Action, Outcome, Process, State
-from engine.definition.places import Place
+from engine.definition.spec.places import Place
 from engine.definition.targets import Target
-from engine.definition.wording import (
+from engine.definition.words.parts import (
     action_words,
     counted,
     field_label,
@@ -18,11 +18,11 @@ from engine.definition.wording import (
     place_words,
     state_label,
 )
-from engine.run.eligibility import Pool, pools_of
 from engine.run.request import NOBODY
+from engine.run.seats.eligibility import Pool, pools_of
+from engine.run.seats.tally import Tally
 from engine.run.situation import Situation
-from engine.run.tally import Tally
-from engine.scenarios.parts import enabled_states, place_of
+from engine.scenarios.covering.parts import enabled_states, place_of
 
 _OF_THE_REQUEST = ("field", "decider")
 

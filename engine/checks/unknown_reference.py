@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from engine.checks.finding import Finding
 from engine.definition.compiled import Process
 from engine.definition.keys import KeyMap, fold
-from engine.definition.places import SECTIONS, Place
-from engine.definition.references import Reference, references
-from engine.definition.settings import nearest
-from engine.definition.wording import counted, place_words, state_label
+from engine.definition.spec.places import SECTIONS, Place
+from engine.definition.spec.references import Reference, references
+from engine.definition.spec.settings import nearest
+from engine.definition.words.parts import counted, place_words, state_label
 
 # Looking for a near name walks every name, so only the first few findings get one.
 MAX_HINTS = 5

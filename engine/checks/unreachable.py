@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from engine.checks.evidence import Evidence
 from engine.checks.finding import Finding
-from engine.scenarios.marks import items
+from engine.scenarios.covering.marks import items
 
 
 def findings(evidence: Evidence) -> Iterator[Finding]:

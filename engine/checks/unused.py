@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from engine.checks.finding import Finding
 from engine.definition.compiled import Process
 from engine.definition.keys import fold
-from engine.definition.places import SECTIONS, Place
-from engine.definition.references import references
-from engine.definition.wording import place_words
+from engine.definition.spec.places import SECTIONS, Place
+from engine.definition.spec.references import references
+from engine.definition.words.parts import place_words
 
 _USES = {
     "action": "Let an outcome need it",

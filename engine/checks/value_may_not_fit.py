@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from engine.checks.copied_values import misfit
 from engine.checks.finding import Finding
 from engine.definition.compiled import Process
-from engine.definition.places import Place
+from engine.definition.spec.places import Place
 
 
 def findings(process: Process) -> Iterator[Finding]:

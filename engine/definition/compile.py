@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal
 
-from engine.definition.calendar import Calendar
 from engine.definition.compiled import (
     Action,
     Activity,
@@ -18,12 +17,11 @@ from engine.definition.compiled import (
     Targets,
 )
 from engine.definition.conditions import Condition, compile_condition
-from engine.definition.document import Document
-from engine.definition.durations import read_duration
 from engine.definition.fields import Field
 from engine.definition.keys import PREVIOUS, KeyMap, fold, label_from_key
-from engine.definition.library import Level, Library
-from engine.definition.process import (
+from engine.definition.spec.document import Document
+from engine.definition.spec.library import Level, Library
+from engine.definition.spec.process import (
     ActionSpec,
     ActivitySpec,
     Ending,
@@ -36,6 +34,8 @@ from engine.definition.process import (
     StateSpec,
 )
 from engine.definition.targets import SITE_TARGETS, Target, read_target
+from engine.definition.time.calendar import Calendar
+from engine.definition.time.durations import read_duration
 
 _ADMINS = ("admins",)
 _NO_QUALIFIERS: KeyMap[Qualifier] = KeyMap()

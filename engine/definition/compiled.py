@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from engine.definition.calendar import Calendar
 from engine.definition.conditions import Condition
-from engine.definition.durations import Duration
 from engine.definition.fields import Field
 from engine.definition.keys import KeyMap
-from engine.definition.library import Library
-from engine.definition.process import ActionType, ActivityType, Ending, Kind, ProcessSpec
-from engine.definition.scenario import Status
+from engine.definition.spec.library import Library
+from engine.definition.spec.process import ActionType, ActivityType, Ending, Kind, ProcessSpec
+from engine.definition.spec.scenario import Status
 from engine.definition.targets import Target
+from engine.definition.time.calendar import Calendar
+from engine.definition.time.durations import Duration
 
 Targets = tuple[Target, ...]
 

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from engine.definition.compile import compile_process
 from engine.definition.compiled import Process
-from engine.definition.document import Document, excerpt
-from engine.definition.library import Library
-from engine.definition.process import ProcessSpec
+from engine.definition.spec.document import Document, excerpt
+from engine.definition.spec.library import Library
+from engine.definition.spec.process import ProcessSpec
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,10 +6,10 @@ from datetime import date
 from decimal import Decimal
 from urllib.parse import quote
 
-from engine.definition.dates import read_date
 from engine.definition.keys import fold
-from engine.definition.process import FieldType
-from engine.definition.settings import MAX_TEXT_LENGTH, check_text, with_plain_line_ends
+from engine.definition.spec.process import FieldType
+from engine.definition.spec.settings import MAX_TEXT_LENGTH, check_text, with_plain_line_ends
+from engine.definition.time.dates import read_date
 
 MAX_DIGITS = 40
 MAX_FILES = 100

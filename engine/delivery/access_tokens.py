@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from engine.cache import Cache
 from engine.delivery.attempts import NotDelivered, unreachable
-from engine.store.site_settings import OAuthClient
+from engine.store.site.settings import OAuthClient
 
 TIME_LIMIT_SECONDS = 20
 MAX_ANSWER_BYTES = 100_000

@@ -10,14 +10,14 @@ from sqlalchemy import select
 from engine.delivery.attempts import NotDelivered
 from engine.delivery.mail import Mail, send_mail
 from engine.delivery.webhooks import Gone, call_endpoint
-from engine.store import leases, tries
-from engine.store.database import Database
-from engine.store.leases import Claim
-from engine.store.liveness import is_live
-from engine.store.outages import DatabaseUnavailable
-from engine.store.outbox import Notice, Status
-from engine.store.password_links import LIFETIMES, issue_link, link_path
-from engine.store.site_settings import SiteSettings, change_endpoint, load_settings
+from engine.store.database.connections import Database
+from engine.store.database.outages import DatabaseUnavailable
+from engine.store.deliveries import leases, tries
+from engine.store.deliveries.leases import Claim
+from engine.store.deliveries.outbox import Notice, Status
+from engine.store.site.liveness import is_live
+from engine.store.site.password_links import LIFETIMES, issue_link, link_path
+from engine.store.site.settings import SiteSettings, change_endpoint, load_settings
 from engine.store.tables.people import Account
 
 # The waits between attempts. RFC 5321 asks that a sender keep trying for four or five days.

@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Protocol
 
-from engine.store.copying import sync_folder
-from engine.store.home import Home
-from engine.store.site_settings import Bucket, SiteSettings
+from engine.store.database.copying import sync_folder
+from engine.store.site.home import Home
+from engine.store.site.settings import Bucket, SiteSettings
 
 CHUNK_SIZE = 256 * 1024
 

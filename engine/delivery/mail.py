@@ -18,7 +18,7 @@ from urllib.parse import urlsplit
 from engine.delivery.access_tokens import access_token, forget_token
 from engine.delivery.attempts import NotDelivered, ascii_host, unreachable
 from engine.delivery.mail_refusals import is_final
-from engine.store.site_settings import Smtp
+from engine.store.site.settings import Smtp
 
 # For each answer. RFC 5321 asks for this long after the text, since giving up sooner delivers the mail twice.
 PATIENCE_SECONDS = 600

@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 from sqlalchemy import delete, select, update
 
 from engine.delivery.files import file_store
-from engine.store.database import Database
-from engine.store.home import Home
-from engine.store.liveness import is_live
-from engine.store.site_settings import load_settings
+from engine.store.database.connections import Database
+from engine.store.site.home import Home
+from engine.store.site.liveness import is_live
+from engine.store.site.settings import load_settings
 from engine.store.tables.delivery import AttachmentRow, OutboxRow, WorkerRow
 from engine.store.tables.people import PasswordLink
 

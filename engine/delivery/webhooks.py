@@ -18,7 +18,7 @@ from urllib.parse import quote, urlsplit, urlunsplit
 from requests_hardened.ip_filter import InvalidIPAddress, get_ip_address
 
 from engine.delivery.attempts import NotDelivered, ascii_host, unreachable
-from engine.store.site_settings import Endpoint
+from engine.store.site.settings import Endpoint
 
 TIME_LIMIT_SECONDS = 20
 MAX_ADDRESSES_TRIED = 3

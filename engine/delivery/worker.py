@@ -12,11 +12,11 @@ from sqlalchemy import delete, select
 
 from engine.delivery.courier import Courier, Rewording
 from engine.delivery.tidying import tidy
-from engine.store.database import Database
-from engine.store.home import Home
-from engine.store.leases import MAIL_CONNECTIONS, Claim
-from engine.store.outages import DatabaseUnavailable
-from engine.store.outbox import MAIL_LANE, Notice
+from engine.store.database.connections import Database
+from engine.store.database.outages import DatabaseUnavailable
+from engine.store.deliveries.leases import MAIL_CONNECTIONS, Claim
+from engine.store.deliveries.outbox import MAIL_LANE, Notice
+from engine.store.site.home import Home
 from engine.store.tables.delivery import WorkerRow
 
 POLL_SECONDS = 0.5

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from engine.definition.compiled import Process
-from engine.definition.wording import counted
-from engine.diagram.chart import Chart, Node
-from engine.diagram.charting import chart_of
-from engine.diagram.dot import DotWriter
-from engine.diagram.excerpts import beginning, part_in_view
-from engine.diagram.folding import fold
-from engine.diagram.labels import Part
+from engine.definition.words.parts import counted
+from engine.diagram.charts.chart import Chart, Node
+from engine.diagram.charts.charting import chart_of
+from engine.diagram.charts.excerpts import beginning, part_in_view
+from engine.diagram.charts.folding import fold
+from engine.diagram.charts.overview import overlay_on
+from engine.diagram.charts.phase_boxes import fitted_to_phases
+from engine.diagram.charts.stubs import with_stubs
+from engine.diagram.dot.labels import Part
+from engine.diagram.dot.text import plain
+from engine.diagram.dot.writer import DotWriter
 from engine.diagram.overlay import Overlay
-from engine.diagram.overview import overlay_on
-from engine.diagram.phase_boxes import fitted_to_phases
-from engine.diagram.stubs import with_stubs
-from engine.diagram.text import plain
 from engine.diagram.view import View
 
 _DEFAULT_VIEW = View()

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, get_args
 
-from engine.definition.places import Place
+from engine.definition.spec.places import Place
 
 # Where one arrow stands for several marked things, the later mark wins.
 Mark = Literal[

@@ -6,8 +6,8 @@ from engine.definition.compiled import Process
 from engine.diagram.cache import PictureCache
 from engine.diagram.drawing import Drawing, draw
 from engine.diagram.layout import Format, LayoutError, layouts
-from engine.diagram.markup import file_markup, page_markup
-from engine.diagram.swatches import swatches_as_background
+from engine.diagram.svg.markup import file_markup, page_markup
+from engine.diagram.svg.swatches import swatches_as_background
 from engine.diagram.view import View
 
 __all__ = ["LayoutError", "inline_diagram", "inline_svg", "rendered", "svg"]

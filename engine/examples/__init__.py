@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.resources import files
 
-from engine.definition.document import Document
+from engine.definition.spec.document import Document
 from engine.formats.process_file import read_document
 
 # Simplest first, which is the order in which a new user meets them.

@@ -5,14 +5,14 @@ from pkgutil import resolve_name
 from typing import NamedTuple
 
 from engine.definition.compile import compile_process
-from engine.definition.document import Document
 from engine.definition.keys import KeyMap, fold, key_from_label, label_from_key
-from engine.definition.settings import MAX_LABEL_LENGTH, check_text
+from engine.definition.spec.document import Document
+from engine.definition.spec.settings import MAX_LABEL_LENGTH, check_text
 from engine.formats import process_file
 from engine.formats.errors import FileError, Problem
-from engine.formats.reading import Drafts, ImportChoices, Question, Reading, Unclear
-from engine.formats.text import encoding_question
-from engine.formats.writing import CSV_TYPE, XLSX_TYPE, ExportOptions, Written
+from engine.formats.exporting.options import CSV_TYPE, XLSX_TYPE, ExportOptions, Written
+from engine.formats.importing.choices import Drafts, ImportChoices, Question, Reading, Unclear
+from engine.formats.syntax.text import encoding_question
 
 __all__ = [
     "MEDIA_TYPES",
@@ -39,11 +39,11 @@ class _Format(NamedTuple):
 _TABLE_READER = "tables.reader:read_table"
 _BPMN_READER = "bpmn.reader:read_bpmn"
 _FORMATS = {
-    "svg": _Format("SVG picture", "image/svg+xml", "pictures:write_svg"),
-    "png": _Format("PNG picture", "image/png", "pictures:write_png"),
-    "pdf": _Format("PDF", "application/pdf", "pictures:write_pdf"),
-    "mmd": _Format("Mermaid", "text/plain; charset=utf-8", "mermaid:write_mermaid"),
-    "dot": _Format("Graphviz DOT", "text/vnd.graphviz; charset=utf-8", "pictures:write_dot"),
+    "svg": _Format("SVG picture", "image/svg+xml", "exporting.pictures:write_svg"),
+    "png": _Format("PNG picture", "image/png", "exporting.pictures:write_png"),
+    "pdf": _Format("PDF", "application/pdf", "exporting.pictures:write_pdf"),
+    "mmd": _Format("Mermaid", "text/plain; charset=utf-8", "exporting.mermaid:write_mermaid"),
+    "dot": _Format("Graphviz DOT", "text/vnd.graphviz; charset=utf-8", "exporting.pictures:write_dot"),
     "html": _Format("Handbook (HTML)", "text/html; charset=utf-8", "handbook.writer:write_handbook"),
     "xlsx": _Format("Excel workbook", XLSX_TYPE, "tables.writer:write_workbook", _TABLE_READER, one_process=False),
     "csv": _Format("Table (CSV)", CSV_TYPE, "tables.writer:write_csv", _TABLE_READER, one_process=False),

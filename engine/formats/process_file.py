@@ -5,13 +5,13 @@ from types import ModuleType
 
 from pydantic import ValidationError
 
-from engine.definition.document import Document
-from engine.definition.faults import faults
-from engine.definition.library import CHILD_LEVEL, MAX_CHILDREN
-from engine.definition.merge import completed
-from engine.formats import json_file, yaml_file
+from engine.definition.editing.merge import completed
+from engine.definition.spec.document import Document
+from engine.definition.spec.faults import faults
+from engine.definition.spec.library import CHILD_LEVEL, MAX_CHILDREN
 from engine.formats.errors import FileError, Problem
-from engine.formats.text import UNICODE, text_of
+from engine.formats.syntax import json_file, yaml_file
+from engine.formats.syntax.text import UNICODE, text_of
 
 MAX_FILE_BYTES = 20 * 1024 * 1024
 MAX_PROBLEMS = 20

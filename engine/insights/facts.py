@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from engine.definition.scenario import Status
+from engine.definition.spec.scenario import Status
 
 
 class Alike(NamedTuple):

@@ -7,9 +7,9 @@ from itertools import chain
 from statistics import median
 from typing import NamedTuple
 
-from engine.definition.scenario import Status
+from engine.definition.spec.scenario import Status
 from engine.insights.facts import Alike, Facts, Move
-from engine.run.endings import Ending
+from engine.run.history.endings import Ending
 
 MOST_LISTED = 10
 # The median of fewer says more about those requests than about the state.

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from engine.definition.compiled import Process
-from engine.definition.places import Place
-from engine.definition.wording import counted
+from engine.definition.spec.places import Place
+from engine.definition.words.parts import counted
 from engine.diagram.overlay import SUBJECT, Overlay, transition_key
 from engine.insights.facts import Move
 from engine.insights.figures import FEWEST_TO_COMPARE, Figures, StateFigures

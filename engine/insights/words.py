@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.definition.compiled import Outcome, Process
-from engine.definition.wording import path_words, state_label
+from engine.definition.words.parts import path_words, state_label
 from engine.insights.facts import Move
 
 MOVED_BY_AN_ADMIN = "Moved by an admin"

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 
 from engine.definition.keys import fold
-from engine.definition.scenario import Status
+from engine.definition.spec.scenario import Status
 from engine.formats.process_file import read_file
 from engine.operations.access import CONSOLE, Actor
 from engine.operations.designs.file_publishing import publish_changed
@@ -18,12 +18,12 @@ from engine.operations.requests.searching import Filters, View, all_found
 from engine.operations.requests.timers import fire_due_timers
 from engine.operations.site import Site
 from engine.run.commands import Changes
-from engine.run.events import Event
+from engine.run.history.events import Event
+from engine.run.moving.routing import offered
 from engine.run.request import Data
-from engine.run.routing import offered
-from engine.run.standing import waiting_for
-from engine.store.home import Home
+from engine.run.standing.waiting import waiting_for
 from engine.store.requests.stored import StoredRequest
+from engine.store.site.home import Home
 
 
 class LiveRequest:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from engine.definition.keys import MAX_KEY_LENGTH
-from engine.definition.settings import check_text
+from engine.definition.spec.settings import check_text
 from engine.delivery.mail import MAX_ADDRESS_LENGTH, ascii_address
 from engine.operations.errors import Invalid
 

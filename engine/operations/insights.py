@@ -13,8 +13,8 @@ from engine.operations.designs.processes import Opened, open_process
 from engine.operations.errors import Invalid
 from engine.operations.requests.searching import Filters, Search
 from engine.operations.site import Site
-from engine.run.standing import is_visible
-from engine.scenarios.simulate import simulate
+from engine.run.standing.waiting import is_visible
+from engine.scenarios.playing.simulate import simulate
 from engine.store.requests.counting import Among, count_facts, rows_only_under
 from engine.store.requests.scratch import count_in_memory
 from engine.store.requests.selection import Selection

@@ -9,18 +9,18 @@ from sqlalchemy.orm import Session
 
 from engine.cache import Cache
 from engine.definition.design import Design
-from engine.definition.library import Library
-from engine.definition.process import ProcessSpec
-from engine.run.people import People
-from engine.store import counters, schema
-from engine.store.database import Database
-from engine.store.draft_loader import load_draft
-from engine.store.home import Home
-from engine.store.library import load_library
-from engine.store.people import Places, load_everyone, load_groups, load_places, load_role
+from engine.definition.spec.library import Library
+from engine.definition.spec.process import ProcessSpec
+from engine.run.seats.people import People
+from engine.store.database import counters, schema
+from engine.store.database.connections import Database
+from engine.store.designs.draft_loader import load_draft
+from engine.store.designs.library import load_library
 from engine.store.requests.people_changes import last_requests_by_actor
 from engine.store.requests.stored import StoredRequest, read_request
-from engine.store.site_settings import SiteSettings, load_settings
+from engine.store.site.home import Home
+from engine.store.site.people import Places, load_everyone, load_groups, load_places, load_role
+from engine.store.site.settings import SiteSettings, load_settings
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.versions import VersionRow
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from engine.definition.durations import Duration
-from engine.run.events import Intervention
+from engine.definition.time.durations import Duration
+from engine.run.history.events import Intervention
 
 Changes = Mapping[str, object]
 

@@ -1,6 +1,6 @@
 """Why a command was not accepted."""
 
-from engine.definition.scenario import RefusalCode
+from engine.definition.spec.scenario import RefusalCode
 
 
 class Refusal(Exception):

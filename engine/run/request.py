@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from engine.definition.fields import FieldValue
-from engine.definition.scenario import Status
+from engine.definition.spec.scenario import Status
 
 Data = Mapping[str, FieldValue]
 NOBODY: frozenset[str] = frozenset()

@@ -4,8 +4,8 @@ from datetime import datetime
 
 from engine.definition.compiled import Process, State, Targets
 from engine.definition.targets import Target
-from engine.run.people import People
 from engine.run.request import NOBODY, Data, Request
+from engine.run.seats.people import People
 
 
 class Situation:

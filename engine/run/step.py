@@ -5,8 +5,6 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from engine.definition.compiled import Process
-from engine.run import interventions
-from engine.run.clock import catch_up, settle
 from engine.run.commands import (
     AddStakeholders,
     Command,
@@ -19,14 +17,16 @@ from engine.run.commands import (
     Start,
     Wait,
 )
-from engine.run.commenting import comment
-from engine.run.deciding import decide
-from engine.run.editing import edit
-from engine.run.events import Effect, Event
-from engine.run.people import People
+from engine.run.handlers import interventions
+from engine.run.handlers.commenting import comment
+from engine.run.handlers.deciding import decide
+from engine.run.handlers.editing import edit
+from engine.run.handlers.starting import start
+from engine.run.history.events import Effect, Event
+from engine.run.moving.clock import catch_up, settle
 from engine.run.refusal import Refusal
 from engine.run.request import Request
-from engine.run.starting import start
+from engine.run.seats.people import People
 from engine.run.turn import Turn
 
 _HANDLERS: dict[type, Callable[[Turn, Any], None]] = {

@@ -5,11 +5,11 @@ from datetime import datetime
 from typing import NamedTuple
 
 from engine.definition.compiled import Outcome, Process
-from engine.definition.durations import Duration
 from engine.definition.fields import FieldValue
-from engine.run.events import Edited, Email, Event, StakeholdersChanged
-from engine.run.people import People
+from engine.definition.time.durations import Duration
+from engine.run.history.events import Edited, Email, Event, StakeholdersChanged
 from engine.run.request import NOBODY, Data, Request
+from engine.run.seats.people import People
 from engine.run.situation import Situation
 
 

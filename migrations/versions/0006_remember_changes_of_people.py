@@ -12,12 +12,12 @@ from alembic import op
 
 from engine.definition.compiled import Process
 from engine.definition.design import Design
-from engine.run.eligibility import pools_of
-from engine.run.events import Voted
-from engine.run.interventions import held_as
-from engine.run.people import People
+from engine.run.handlers.interventions import held_as
+from engine.run.history.events import Voted
+from engine.run.moving.routing import live_outcomes
 from engine.run.request import Request
-from engine.run.routing import live_outcomes
+from engine.run.seats.eligibility import pools_of
+from engine.run.seats.people import People
 from engine.run.situation import Situation
 from engine.store.requests import terms
 from engine.store.requests.encoding import events_from_json, from_json

@@ -9,7 +9,7 @@ from engine.delivery.courier import BACKOFF
 from engine.delivery.tidying import KEEP_SENT
 from engine.operations.administration import deliveries
 from engine.operations.seen import Outdated
-from engine.store.outbox import Status
+from engine.store.deliveries.outbox import Status
 from studio.context import actor, go_to, number_argument, site
 
 blueprint = Blueprint("deliveries", __name__, url_prefix="/deliveries")

@@ -7,7 +7,7 @@ from wtforms import StringField
 from wtforms.validators import InputRequired
 
 from studio.context import announce, go_to, htmx
-from studio.widgets.base import trimmed
+from studio.inputs.base import trimmed
 
 # Browsers would fill these with the admin's own name and password.
 NOT_MINE = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}

@@ -8,8 +8,8 @@ from flask.typing import ResponseReturnValue
 from engine.operations.people import users
 from engine.operations.people.leaving import Leaving, deactivate, preview_leaving
 from studio.context import actor, go_to, site
-from studio.widgets.picker import Picker
-from studio.widgets.stored import PeopleForm
+from studio.inputs.picker import Picker
+from studio.inputs.stored import PeopleForm
 
 blueprint = Blueprint("leaving", __name__)
 

@@ -7,9 +7,9 @@ from wtforms import IntegerField, PasswordField, RadioField, SelectChoice
 from wtforms.validators import InputRequired
 
 from engine.operations.administration.site_setup import address_shown, mail_shown
-from engine.store.site_settings import OAuthClient, SiteSettings, Smtp
+from engine.store.site.settings import OAuthClient, SiteSettings, Smtp
 from studio.admin.forms import SECRET, line
-from studio.widgets.stored import StoredForm
+from studio.inputs.stored import StoredForm
 
 _NO_SERVER = Smtp(host="", sender="")
 _NO_CLIENT = OAuthClient(token_address="", client_id="", client_secret="")

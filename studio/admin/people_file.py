@@ -7,13 +7,13 @@ from flask import Blueprint, abort, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.file import FileField, FileRequired
 
-from engine.formats.text import ENCODINGS
+from engine.formats.syntax.text import ENCODINGS
 from engine.operations.administration.site_setup import open_settings
 from engine.operations.errors import OperationError
 from engine.operations.people import people_import
 from studio.context import actor, go_to, site
 from studio.errors import status_of
-from studio.widgets.base import Form
+from studio.inputs.base import Form
 
 blueprint = Blueprint("people_file", __name__)
 

@@ -7,10 +7,10 @@ from wtforms import BooleanField, PasswordField, StringField, TextAreaField
 
 from engine.operations.administration.sign_on_setup import provider_shown
 from engine.operations.seen import fingerprint
-from engine.store.site_settings import Provider, SiteSettings
+from engine.store.site.settings import Provider, SiteSettings
 from studio.admin.forms import NOT_MINE, SECRET, line
-from studio.widgets.base import trimmed
-from studio.widgets.stored import StoredForm
+from studio.inputs.base import trimmed
+from studio.inputs.stored import StoredForm
 
 _UNSET = Provider(label="", issuer="", client_id="", client_secret="")
 

@@ -8,10 +8,10 @@ from wtforms import IntegerField, PasswordField
 from wtforms.validators import InputRequired
 
 from engine.operations.administration import site_setup
-from engine.store.site_settings import MEGABYTE, Bucket, SiteSettings
+from engine.store.site.settings import MEGABYTE, Bucket, SiteSettings
 from studio.admin.forms import SECRET, line, saved
 from studio.context import actor, go_to, site
-from studio.widgets.stored import StoredForm
+from studio.inputs.stored import StoredForm
 
 blueprint = Blueprint("storage", __name__, url_prefix="/storage")
 

@@ -9,9 +9,9 @@ from wtforms import BooleanField, StringField
 from engine.operations.people.users import Details
 from engine.operations.seen import fingerprint
 from studio.admin.forms import line
-from studio.widgets.base import trimmed
-from studio.widgets.picker import Picker
-from studio.widgets.stored import StoredForm
+from studio.inputs.base import trimmed
+from studio.inputs.picker import Picker
+from studio.inputs.stored import StoredForm
 
 
 class UserForm(StoredForm):

@@ -8,7 +8,7 @@ from engine.operations.people import absences, users
 from engine.operations.people.leaving import preview_leaving
 from engine.operations.people.password_links import Link, links_made, new_password_link
 from engine.operations.seen import Outdated
-from engine.store.password_links import link_path
+from engine.store.site.password_links import link_path
 from studio.admin import leaving, people_file
 from studio.admin.user_forms import NewUserForm, UserForm
 from studio.context import actor, go_to, number_argument, site

@@ -9,11 +9,11 @@ from wtforms import TextAreaField
 from engine.operations.administration import endpoints
 from engine.operations.administration.site_setup import open_settings
 from engine.operations.seen import Outdated
-from engine.store.site_settings import Endpoint, SiteSettings
+from engine.store.site.settings import Endpoint, SiteSettings
 from studio.admin.forms import line, saved
 from studio.context import actor, go_to, site
-from studio.widgets.base import trimmed
-from studio.widgets.stored import StoredForm
+from studio.inputs.base import trimmed
+from studio.inputs.stored import StoredForm
 
 blueprint = Blueprint("webhooks", __name__, url_prefix="/webhooks")
 

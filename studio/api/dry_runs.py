@@ -5,15 +5,15 @@ from typing import Annotated, Any
 from msgspec import Struct
 from pydantic import ValidationError
 
-from engine.definition.faults import faults
-from engine.definition.scenario import Step, TestPerson
-from engine.definition.settings import Named, Settings
+from engine.definition.spec.faults import faults
+from engine.definition.spec.scenario import Step, TestPerson
+from engine.definition.spec.settings import Named, Settings
 from engine.operations.access import Actor
-from engine.run import events
-from engine.run.visits import visits
-from engine.scenarios.cast import made_up_people
-from engine.scenarios.dry_run import DryRun, Played
-from engine.scenarios.runner import try_step
+from engine.run.history import events
+from engine.run.history.visits import visits
+from engine.scenarios.playing.cast import made_up_people
+from engine.scenarios.playing.dry_run import DryRun, Played
+from engine.scenarios.playing.runner import try_step
 from studio.api.calls import Resource
 from studio.api.events import Effect, Event, event_answers
 from studio.api.processes import Versioned, VersionNumber

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
 
 from msgspec import Raw, Struct, defstruct
 
-from engine.run import events
+from engine.run.history import events
 from engine.store.requests.encoding import EVENT_TYPES
 from studio.api.wire import Moment, told
 

@@ -3,7 +3,7 @@
 from flask import Blueprint, Response
 
 from engine.formats.errors import FileError
-from engine.formats.reading import Question, Unclear
+from engine.formats.importing.choices import Question, Unclear
 from engine.operations.designs.versions import NotPublishable
 from engine.operations.once import KeyInUse, UsedForAnother
 from engine.operations.requests.repeats import KeyReused

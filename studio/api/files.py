@@ -8,7 +8,7 @@ from werkzeug.datastructures import FileStorage
 
 from engine.operations.access import Actor
 from engine.operations.requests.attachments import download_file, upload_file
-from engine.store.attachments import read_reference
+from engine.store.requests.attachments import read_reference
 from studio.api.calls import Resource, answered_once
 from studio.api.wire import told
 from studio.context import site, streamed

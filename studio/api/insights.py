@@ -6,7 +6,7 @@ from typing import Annotated
 from flask import Response
 from msgspec import Struct
 
-from engine.definition.scenario import Status
+from engine.definition.spec.scenario import Status
 from engine.insights.figures import FEWEST_TO_COMPARE, MOST_LISTED, Times
 from engine.operations.access import Actor
 from engine.operations.data_out.exporting import MEDIA_TYPES, FileName, export_data

@@ -5,8 +5,8 @@ from typing import Annotated
 
 from msgspec import Struct
 
-from engine.definition.dates import read_moment
-from engine.definition.durations import Duration, read_duration
+from engine.definition.time.dates import read_moment
+from engine.definition.time.durations import Duration, read_duration
 from engine.operations.access import Actor
 from engine.operations.requests import acting
 from engine.operations.requests.opening import open_request

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Struct
 
-from engine.definition.scenario import Status
+from engine.definition.spec.scenario import Status
 from engine.operations.access import Actor
 from engine.operations.requests.searching import MAX_PAGE_SIZE, PAGE_SIZE, Filters, View, find_requests
 from studio.api.calls import Resource

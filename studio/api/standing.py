@@ -5,12 +5,12 @@ from typing import Annotated, Any
 
 from msgspec import Struct
 
-from engine.definition.scenario import Status
+from engine.definition.spec.scenario import Status
 from engine.operations.requests.opening import visits_of
-from engine.run import visits as engine
-from engine.run.routing import offered
+from engine.run.history import visits as engine
+from engine.run.moving.routing import offered
 from engine.run.situation import Situation
-from engine.run.standing import waiting_for
+from engine.run.standing.waiting import waiting_for
 from engine.store.requests.stored import StoredRequest
 from studio.api.events import Data, data_answer
 from studio.api.wire import Moment, told

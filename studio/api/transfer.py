@@ -8,8 +8,8 @@ from flask import Response
 from msgspec import Struct
 from werkzeug.datastructures import FileStorage
 
-from engine.definition.diff import ChangeKind, losses
-from engine.definition.document import Document
+from engine.definition.changes.designs import ChangeKind, losses
+from engine.definition.spec.document import Document
 from engine.diagram.view import View
 from engine.formats.catalog import (
     MEDIA_TYPES,
@@ -21,10 +21,10 @@ from engine.formats.catalog import (
     write_any,
 )
 from engine.formats.errors import FileError
-from engine.formats.pictures import MAX_SCALE, MIN_SCALE
+from engine.formats.exporting.options import Shape
+from engine.formats.exporting.pictures import MAX_SCALE, MIN_SCALE
+from engine.formats.exporting.selecting import selected
 from engine.formats.process_file import MAX_FILE_BYTES
-from engine.formats.selecting import selected
-from engine.formats.writing import Shape
 from engine.operations.access import Actor
 from engine.operations.designs.cut_off import cut_off_states
 from engine.operations.designs.transfer import Imported, import_document, read_over_drafts

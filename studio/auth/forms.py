@@ -4,7 +4,7 @@ from wtforms import PasswordField, StringField
 from wtforms.validators import InputRequired
 
 from engine.operations.people.accounts import MIN_PASSWORD_LENGTH
-from studio.widgets.base import Form, trimmed
+from studio.inputs.base import Form, trimmed
 
 _NAME = {"autocomplete": "username", "autocapitalize": "none", "autofocus": True}
 

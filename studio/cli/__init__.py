@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
+from engine.garbage_collection import collect_rarely
 from engine.operations.errors import OperationError
-from engine.operations.garbage import collect_rarely
 
 COMMANDS = {
     "serve": "serve:serve",

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from engine.operations.administration import backups
-from engine.store.home import Home
+from engine.store.site.home import Home
 from studio.cli.database import plain_errors
 from studio.cli.going_live import NOT_LIVE
 

@@ -9,8 +9,8 @@ from engine.checks import thorough
 from engine.checks.finding import Finding
 from engine.checks.intended import can_be_intended, entry_for
 from engine.definition.compiled import Process
-from engine.definition.step_wording import step_words
-from engine.definition.wording import counted
+from engine.definition.words.parts import counted
+from engine.definition.words.steps import step_words
 from engine.formats.catalog import ImportChoices
 from studio.cli.files import FILE, read_processes, with_choices
 

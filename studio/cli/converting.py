@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from engine.formats.catalog import ExportOptions, ImportChoices, write_any
+from engine.formats.exporting.options import Shape
 from engine.formats.process_file import extension
-from engine.formats.writing import Shape
 from studio.cli.files import FILE, print_notes, read_document, reporting_problems, with_choices
 
 
@@ -30,7 +30,7 @@ def convert(
 ) -> None:
     """Convert between formats, which go by the files' extensions."""
     from engine.diagram.view import View
-    from engine.formats.selecting import selected
+    from engine.formats.exporting.selecting import selected
 
     document = read_document(source, choices)
     view = View(**switches)  # type: ignore[arg-type]

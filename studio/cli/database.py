@@ -7,10 +7,10 @@ import click
 from sqlalchemy.exc import DatabaseError
 
 from engine.operations.site import Site
-from engine.store import schema
-from engine.store.database import Database
-from engine.store.home import Home, HomeError
-from engine.store.outages import DatabaseUnavailable
+from engine.store.database import schema
+from engine.store.database.connections import Database
+from engine.store.database.outages import DatabaseUnavailable
+from engine.store.site.home import Home, HomeError
 
 
 @contextmanager

@@ -11,12 +11,12 @@ import click
 
 from engine.definition.compile import compile_document
 from engine.definition.compiled import Process
-from engine.definition.document import Document
-from engine.formats.assembly import some_of
+from engine.definition.spec.document import Document
 from engine.formats.catalog import ImportChoices, read_any
 from engine.formats.errors import FileError, Problem
+from engine.formats.importing.assembly import some_of
+from engine.formats.importing.choices import Question, Reading, Unclear
 from engine.formats.process_file import MAX_FILE_BYTES
-from engine.formats.reading import Question, Reading, Unclear
 
 UNREADABLE = 2
 

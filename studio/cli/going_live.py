@@ -6,7 +6,7 @@ from engine.operations.access import CONSOLE
 from engine.operations.administration import going_live
 from engine.operations.administration.backups import require_site
 from engine.operations.site import Site
-from engine.store.home import Home
+from engine.store.site.home import Home
 from studio.cli.database import open_site, plain_errors
 
 NOT_LIVE = (

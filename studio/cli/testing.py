@@ -8,8 +8,8 @@ import click
 
 from engine.definition.compiled import Process
 from engine.formats.catalog import ImportChoices
-from engine.scenarios.coverage import coverage
-from engine.scenarios.runner import ScenarioResult, run_scenarios
+from engine.scenarios.covering.coverage import coverage
+from engine.scenarios.playing.runner import ScenarioResult, run_scenarios
 from studio.cli.files import FILE, read_processes, reporting_problems, with_choices
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from engine.definition.diff import losses
+from engine.definition.changes.designs import losses
 from engine.formats.catalog import ImportChoices
 from engine.formats.process_file import write_document
 from engine.operations.access import CONSOLE

@@ -5,9 +5,9 @@ import click
 from engine.operations.administration.backups import require_site
 from engine.operations.administration.verifying import damage_to_database, verify_requests
 from engine.operations.site import Site
-from engine.store import schema
-from engine.store.database import Database
-from engine.store.home import Home
+from engine.store.database import schema
+from engine.store.database.connections import Database
+from engine.store.site.home import Home
 from studio.cli.database import plain_errors
 
 

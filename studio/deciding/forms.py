@@ -8,19 +8,19 @@ from werkzeug.datastructures import FileStorage
 from wtforms import SelectChoice, SelectField, StringField, TextAreaField
 
 from engine.definition.compiled import Process
-from engine.definition.durations import read_duration
 from engine.definition.fields import Field
-from engine.definition.wording import join_words, path_words
-from engine.run.choices import Choice, choices, editable_alone, takes_a_due_date
+from engine.definition.time.durations import read_duration
+from engine.definition.words.parts import join_words, path_words
 from engine.run.commands import Decide, Edit, Start
-from engine.run.inputs import read_changes
+from engine.run.handlers.inputs import read_changes
+from engine.run.moving.routing import routes
 from engine.run.refusal import Refusal
-from engine.run.routing import routes
 from engine.run.situation import Situation
-from studio.widgets.base import Form, trimmed
-from studio.widgets.duration import DurationField
-from studio.widgets.picker import Offer
-from studio.widgets.value import ValueInput
+from engine.run.standing.choices import Choice, choices, editable_alone, takes_a_due_date
+from studio.inputs.base import Form, trimmed
+from studio.inputs.duration import DurationField
+from studio.inputs.picker import Offer
+from studio.inputs.value import ValueInput
 
 
 class Surroundings(NamedTuple):

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from engine.definition.compiled import Outcome, Process
-from engine.definition.wording import action_words
+from engine.definition.words.parts import action_words
 from engine.diagram.overlay import Mark
-from engine.run.eligibility import tallies, waiting
-from engine.run.events import Entered, Event
+from engine.run.history.events import Entered, Event
+from engine.run.seats.eligibility import tallies, waiting
 from engine.run.situation import Situation
-from engine.run.standing import is_stuck
-from engine.scenarios.marks import marks_of
+from engine.run.standing.waiting import is_stuck
+from engine.scenarios.covering.marks import marks_of
 from studio.deciding.timeline import YOU, as_read_by, some_of, value_words
 
 

@@ -13,12 +13,12 @@ from babel.dates import format_date
 from engine.definition.compiled import Process
 from engine.definition.fields import FieldValue, value_as_text
 from engine.definition.keys import label_from_key
-from engine.definition.wording import counted, field_label, join_words, outcome_label, state_label
-from engine.run import events as ev
-from engine.run.people import People
-from engine.store.outbox import Unsent
+from engine.definition.words.parts import counted, field_label, join_words, outcome_label, state_label
+from engine.run.history import events as ev
+from engine.run.seats.people import People
+from engine.store.deliveries.outbox import Unsent
 from studio.display import file_name
-from studio.widgets.locale import number_for_reading, readers_locale
+from studio.inputs.locale import number_for_reading, readers_locale
 
 MAX_NAMES = 12
 YOU = "you"

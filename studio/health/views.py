@@ -4,8 +4,8 @@ from flask import Blueprint, Response
 
 from engine.operations.administration.going_live import is_live
 from engine.operations.background import worker_is_alive
-from engine.store.outages import DatabaseUnavailable
-from engine.store.schema import require_current
+from engine.store.database.outages import DatabaseUnavailable
+from engine.store.database.schema import require_current
 from studio.auth.sessions import public
 from studio.context import site
 from studio.errors import without_database

@@ -6,10 +6,10 @@ import secrets
 from wtforms import BooleanField, HiddenField, SelectField, StringField, TextAreaField
 from wtforms.validators import InputRequired
 
-from engine.definition.chain import USUAL_ENDING
+from engine.definition.editing.chain import USUAL_ENDING
 from engine.definition.keys import fold
-from studio.widgets.base import Form, trimmed
-from studio.widgets.picker import Picker
+from studio.inputs.base import Form, trimmed
+from studio.inputs.picker import Picker
 
 _BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
 

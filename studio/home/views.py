@@ -3,8 +3,8 @@
 from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from engine.definition.chain import USUAL_ENDING
 from engine.definition.design import Design
+from engine.definition.editing.chain import USUAL_ENDING
 from engine.examples import examples
 from engine.operations.access import require_designer
 from engine.operations.designs import processes as operations
@@ -14,7 +14,7 @@ from engine.operations.seen import fingerprint
 from studio.context import actor, go_to, site
 from studio.display import page_of
 from studio.home.forms import NewProcessForm
-from studio.widgets.picker import Offer
+from studio.inputs.picker import Offer
 
 blueprint = Blueprint("home", __name__)
 
@@ -80,7 +80,7 @@ def _created(form: NewProcessForm, like: Design | None) -> str:
 def _to_the_design(key: str, is_from_steps: bool) -> Response:
     """Typed steps lack only their people, so the first one's form is open."""
     states = operations.open_process(site(), actor(), key).design.spec.states if is_from_steps else {}
-    url = url_for("workspace.tab", key=key, tab="design", at=next(iter(states), None))
+    url = url_for("editor.tab", key=key, tab="design", at=next(iter(states), None))
     return go_to(url, "Now say who decides each step. Until you do, it is the process’s admins." if states else "")
 
 
@@ -99,4 +99,4 @@ def discard(key: str) -> Response:
 @blueprint.post("/processes/<key>/restore")
 def restore(key: str) -> Response:
     operations.set_archived(site(), actor(), key, False)
-    return go_to(url_for("workspace.tab", key=key, tab="design"), "Restored.")
+    return go_to(url_for("editor.tab", key=key, tab="design"), "Restored.")

@@ -7,7 +7,7 @@ from typing import Self
 from msgspec import DecodeError, Struct, json
 
 from engine.formats.catalog import ImportChoices
-from engine.formats.reading import Question
+from engine.formats.importing.choices import Question
 from engine.operations.seen import fingerprint
 from studio.importing.forms import field_name, shown_answer
 

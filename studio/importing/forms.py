@@ -8,8 +8,8 @@ from wtforms import Field, SelectChoice, SelectField, StringField, TextAreaField
 from wtforms.form import BaseForm
 
 from engine.formats.catalog import READABLE
-from engine.formats.reading import Question
-from studio.widgets.base import Form
+from engine.formats.importing.choices import Question
+from studio.inputs.base import Form
 
 _LAYOUT = ("encoding", "sheet", "header")
 

@@ -6,13 +6,13 @@ from markupsafe import Markup
 
 from engine.checks.finding import Finding
 from engine.checks.quick import quick_findings
+from engine.definition.changes.designs import Change, losses
 from engine.definition.compiled import Process
-from engine.definition.diff import Change, losses
-from engine.definition.wording import counted
+from engine.definition.words.parts import counted
 from engine.diagram.drawing import draw
 from engine.diagram.overlay import Mark, Overlay
 from engine.diagram.picture import LayoutError, inline_svg
-from engine.formats.assembly import some_of
+from engine.formats.importing.assembly import some_of
 from engine.operations.designs.cut_off import cut_off_states
 from engine.operations.designs.transfer import Imported, ImportReport
 

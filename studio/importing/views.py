@@ -5,10 +5,10 @@ from dataclasses import replace
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from engine.definition.wording import counted
+from engine.definition.words.parts import counted
 from engine.formats.errors import FileError, Problem
+from engine.formats.importing.choices import Question, Unclear
 from engine.formats.process_file import MAX_FILE_BYTES
-from engine.formats.reading import Question, Unclear
 from engine.operations.designs.transfer import ImportReport, Proposal, import_document, read_over_drafts
 from engine.operations.errors import OperationError
 from engine.operations.seen import Outdated

@@ -8,7 +8,7 @@ from typing import Any
 from flask import url_for
 
 from engine.definition.compiled import Process
-from engine.definition.places import Place
+from engine.definition.spec.places import Place
 from engine.insights.facts import Move
 from engine.insights.figures import FEWEST_TO_COMPARE, Figures, StateFigures
 from engine.insights.overlay import arrow_key, overlay_of

@@ -3,7 +3,7 @@
 from wtforms import DateField, SelectChoice, SelectField
 from wtforms.validators import Optional
 
-from studio.widgets.base import Form
+from studio.inputs.base import Form
 
 
 class ScopeForm(Form):

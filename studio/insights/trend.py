@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta, tzinfo
 from itertools import pairwise
 from typing import NamedTuple, get_args
 
-from engine.definition.scenario import Status
+from engine.definition.spec.scenario import Status
 
 # The most days that each unit serves.
 _UNITS = {"day": 45, "week": 400, "month": 2_000}

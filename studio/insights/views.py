@@ -11,11 +11,11 @@ from engine.operations.insights import Scope, insights_of, scope_of, simulated_f
 from engine.store.requests.selection import EVERY_REQUEST
 from studio.context import actor, number_argument, site, streamed
 from studio.display import share_with_templates
+from studio.editor.page.opening import ProcessPage
 from studio.insights.board import Board
 from studio.insights.forms import ScopeForm
 from studio.pictures.switches import overlay_asked, view_asked
 from studio.pictures.views import diagram_markup
-from studio.process.opening import ProcessPage
 
 blueprint = Blueprint("insights", __name__, url_prefix="/processes/<key>/insights")
 share_with_templates(blueprint, fewest_to_compare=FEWEST_TO_COMPARE)

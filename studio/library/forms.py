@@ -2,9 +2,9 @@
 
 from wtforms import HiddenField
 
-from studio.widgets.base import Form
-from studio.widgets.checkboxes import CheckboxesField
-from studio.widgets.text import name_field, text_field
+from studio.inputs.base import Form
+from studio.inputs.checkboxes import CheckboxesField
+from studio.inputs.text import name_field, text_field
 
 
 class WordingForm(Form):

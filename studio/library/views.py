@@ -16,7 +16,7 @@ from flask import (
 )
 
 from engine.definition.keys import fold_for_search, label_from_key
-from engine.definition.library import CHILD_LEVEL, Level, Library
+from engine.definition.spec.library import CHILD_LEVEL, Level, Library
 from engine.operations.designs import library as operations
 from engine.operations.designs import library_edits
 from engine.operations.errors import NotFound

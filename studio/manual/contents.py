@@ -17,7 +17,7 @@ EXPLAINED_IN = {
     "form": "designing#form",
     "people": "designing#people",
     "tests": "testing#saved-tests",
-    "workspace": "designing",
+    "editor": "designing",
     "home.new": "designing#begin",
     "library": "designing#the-library",
     "versions": "designing#publishing-and-versions",

@@ -4,7 +4,7 @@ from wtforms import StringField
 from wtforms.validators import InputRequired
 
 from studio.auth.forms import new_password
-from studio.widgets.base import Form, trimmed
+from studio.inputs.base import Form, trimmed
 
 
 class ForgotForm(Form):

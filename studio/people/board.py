@@ -7,15 +7,15 @@ from flask import request
 
 from engine.definition.compiled import Process, State
 from engine.definition.keys import fold
-from engine.definition.places import Place
-from engine.definition.wording import sentence_case, timer_words, who_words
-from engine.formats.responsibilities import taken_in
+from engine.definition.spec.places import Place
+from engine.definition.words.parts import sentence_case, timer_words, who_words
+from engine.formats.exporting.responsibilities import taken_in
 from engine.operations.people.members import roster
-from engine.scenarios.cast import cast_of
+from engine.scenarios.playing.cast import cast_of
 from studio.context import actor, site
 from studio.display import page_of
-from studio.process.opening import ProcessPage
-from studio.workspace.outline import STATES_A_PAGE
+from studio.editor.page.opening import ProcessPage
+from studio.editor.tabs.outline import STATES_A_PAGE
 
 MEMBERS_SHOWN = 30
 

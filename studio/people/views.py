@@ -5,10 +5,10 @@ from flask import Blueprint, Response, jsonify, request, url_for
 from engine.operations.people import members
 from engine.operations.people.accounts import search_users
 from studio.context import actor, go_to, site
+from studio.editor.page.opening import ProcessPage
+from studio.editor.tabs.views import screen
+from studio.inputs.picker import user_offer
 from studio.people.board import Removed, teams_of
-from studio.process.opening import ProcessPage
-from studio.widgets.picker import user_offer
-from studio.workspace.views import screen
 
 blueprint = Blueprint("people", __name__)
 

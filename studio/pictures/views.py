@@ -3,8 +3,8 @@
 from flask import Blueprint, Response, make_response, render_template
 
 from engine.definition.compiled import Process
+from engine.diagram.dot.looks import MARK_LOOKS
 from engine.diagram.drawing import draw
-from engine.diagram.looks import MARK_LOOKS
 from engine.diagram.overlay import Overlay
 from engine.diagram.picture import LayoutError, inline_diagram, inline_svg
 from engine.diagram.view import View
@@ -24,8 +24,8 @@ def diagram_markup(process: Process, view: View, overlay: Overlay | None = None)
     try:
         picture = inline_svg(draw(process, view, overlay)) if overlay else inline_diagram(process, view)
     except LayoutError as error:
-        picture = render_template("process/no_diagram.html", message=str(error))
-    return picture + (render_template("process/phases.html", phases=phases, overview=OVERVIEW) if phases else "")
+        picture = render_template("editor/page/no_diagram.html", message=str(error))
+    return picture + (render_template("editor/page/phases.html", phases=phases, overview=OVERVIEW) if phases else "")
 
 
 @blueprint.get("/diagram")

@@ -11,10 +11,10 @@ from wtforms.validators import InputRequired
 from engine.operations.errors import Invalid
 from engine.operations.people.absences import add_absence
 from studio.context import actor, site
+from studio.inputs.base import Form, trimmed
+from studio.inputs.picker import Picker
+from studio.inputs.stored import PeopleForm, StoredForm
 from studio.passwords.forms import ChoosePasswordForm
-from studio.widgets.base import Form, trimmed
-from studio.widgets.picker import Picker
-from studio.widgets.stored import PeopleForm, StoredForm
 
 _CURRENT = {"autocomplete": "current-password"}
 

@@ -5,7 +5,7 @@ from typing import Literal
 
 from flask import Response, make_response, render_template, request, url_for
 
-from engine.definition.wording import outcome_label
+from engine.definition.words.parts import outcome_label
 from engine.operations.errors import NotFound
 from engine.operations.requests.acting import edit
 from engine.operations.requests.opening import get_request
@@ -13,7 +13,7 @@ from engine.operations.requests.repeats import KeyReused
 from engine.operations.requests.transaction import carry_out
 from engine.run.commands import Command
 from engine.run.refusal import Refusal
-from engine.run.standing import is_visible
+from engine.run.standing.waiting import is_visible
 from engine.store.requests.stored import StoredRequest
 from studio.context import actor, announce, go_to, htmx, number_argument, site
 from studio.requests.page import CHANGES_SHOWN, RequestPage

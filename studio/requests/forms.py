@@ -5,8 +5,8 @@ from wtforms import SelectField, StringField, TextAreaField
 from engine.run.commands import AddStakeholders, Comment, HandOver, Move, RemoveStakeholders
 from engine.run.refusal import Refusal
 from studio.deciding.forms import RefusableForm, StartForm
-from studio.widgets.base import trimmed
-from studio.widgets.picker import Picker
+from studio.inputs.base import trimmed
+from studio.inputs.picker import Picker
 
 
 class NewRequestForm(StartForm):

@@ -9,7 +9,7 @@ from wtforms import BooleanField, SearchField, SelectChoice, SelectField, String
 
 from engine.definition.fields import Field
 from engine.definition.keys import KeyMap, fold, label_from_key
-from engine.definition.scenario import Status
+from engine.definition.spec.scenario import Status
 from engine.operations.data_out.exporting import export_data
 from engine.operations.designs.processes import Listing, list_processes, open_process
 from engine.operations.errors import Invalid, NotFound
@@ -17,11 +17,11 @@ from engine.operations.people.accounts import search_users
 from engine.operations.requests.searching import NO_FILTERS, Filters, Page, View, find_requests, inbox_counts
 from studio.context import actor, site, streamed
 from studio.deciding.standing import Standing
+from studio.inputs.base import Form, trimmed
+from studio.inputs.locale import readers_locale
+from studio.inputs.picker import user_offer
+from studio.inputs.value import ValueInput
 from studio.insights.selection import as_arguments, selection_asked, selection_words
-from studio.widgets.base import Form, trimmed
-from studio.widgets.locale import readers_locale
-from studio.widgets.picker import user_offer
-from studio.widgets.value import ValueInput
 
 VIEW_LABELS = {"waiting": "Waiting for me", "mine": "Mine", "overdue": "Overdue", "all": "All"}
 _INPUT_OF = {"text": "q", "process": "process_key", "status": "with_status", "fields": "value"}

@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 
 from engine.definition.compiled import Outcome
 from engine.definition.targets import Target
-from engine.definition.wording import counted, field_label, join_words, sentence_case, state_label, target_words
-from engine.run.dead_ends import dead_end
-from engine.run.eligibility import Pool, tallies, waiting
+from engine.definition.words.parts import counted, field_label, join_words, sentence_case, state_label, target_words
 from engine.run.refusal import Refusal
+from engine.run.seats.eligibility import Pool, tallies, waiting
 from engine.run.situation import Situation
+from engine.run.standing.dead_ends import dead_end
 from studio.deciding.timeline import names
 
 # Where it is put right: a process's People tab, the requester's account, the site's users, or on the request itself.

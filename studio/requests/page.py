@@ -7,23 +7,23 @@ from flask import render_template, url_for
 from wtforms import SelectChoice
 
 from engine.definition.compiled import Process
-from engine.definition.wording import state_label
+from engine.definition.words.parts import state_label
 from engine.diagram.overlay import Mark
 from engine.operations.requests.opening import open_request, unsent_messages, versions_of
-from engine.run.eligibility import pools_of, seats_open_to
-from engine.run.events import Effect, Entered, Moved, Voted
-from engine.run.past import LateChange, Then, as_it_was, late_changes
+from engine.run.history.events import Effect, Entered, Moved, Voted
+from engine.run.history.past import LateChange, Then, as_it_was, late_changes
+from engine.run.moving.routing import offered
 from engine.run.request import NOBODY
-from engine.run.routing import offered
-from engine.store.attachments import read_reference
+from engine.run.seats.eligibility import pools_of, seats_open_to
+from engine.store.requests.attachments import read_reference
 from studio.context import actor, site
 from studio.deciding.forms import DecisionForm
 from studio.deciding.standing import Standing, path_marks
 from studio.deciding.timeline import Line, Narrator, as_read_by, value_words
+from studio.inputs.picker import Offer
 from studio.requests.forms import HandOverForm, MoveForm, NoteForm, StakeholdersForm
 from studio.requests.missing import gaps
 from studio.requests.sending import Typed, fingerprint, surroundings
-from studio.widgets.picker import Offer
 
 EVENTS_A_PAGE = 60
 CHANGES_SHOWN = 8

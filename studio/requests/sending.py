@@ -11,15 +11,15 @@ from werkzeug.datastructures import MultiDict
 
 from engine.definition.compiled import Process
 from engine.definition.keys import label_from_key
-from engine.definition.wording import field_label, path_words
+from engine.definition.words.parts import field_label, path_words
 from engine.operations.requests.attachments import upload_cap, upload_file
-from engine.store.site_settings import MEGABYTE
+from engine.store.site.settings import MEGABYTE
 from studio.context import actor, site
 from studio.deciding.forms import Surroundings
 from studio.display import file_name
-from studio.widgets.base import trimmed
-from studio.widgets.picker import Offer
-from studio.widgets.value import ValueInput
+from studio.inputs.base import trimmed
+from studio.inputs.picker import Offer
+from studio.inputs.value import ValueInput
 
 
 def surroundings(people: Iterable[Offer] = ()) -> Surroundings:

@@ -2,7 +2,7 @@
 
 from flask import Response, make_response, render_template, request, url_for
 
-from engine.definition.wording import targets_words
+from engine.definition.words.parts import targets_words
 from engine.operations.errors import Forbidden
 from engine.operations.requests.repeats import KeyReused
 from engine.operations.requests.starting import start_form

@@ -7,26 +7,26 @@ from typing import Any
 from flask import Response, make_response, render_template, request
 from pydantic import ValidationError
 
-from engine.definition.faults import faults
-from engine.definition.scenario import REQUESTER, Step
-from engine.run.eligibility import is_eligible
-from engine.run.events import Entered, Taken
+from engine.definition.spec.faults import faults
+from engine.definition.spec.scenario import REQUESTER, Step
+from engine.run.handlers.starting import may_start
+from engine.run.history.events import Entered, Taken
+from engine.run.moving.routing import offered
 from engine.run.refusal import Refusal
-from engine.run.routing import offered
-from engine.run.starting import may_start
-from engine.scenarios.cast import made_up_people
-from engine.scenarios.dry_run import ScriptError
-from engine.scenarios.recording import step_of, wait_of
-from engine.scenarios.runner import run_scenarios
+from engine.run.seats.eligibility import is_eligible
+from engine.scenarios.playing.cast import made_up_people
+from engine.scenarios.playing.dry_run import ScriptError
+from engine.scenarios.playing.recording import step_of, wait_of
+from engine.scenarios.playing.runner import run_scenarios
 from studio.context import htmx
 from studio.deciding.forms import DecisionForm, StartForm, Surroundings
 from studio.deciding.standing import Standing, path_marks
 from studio.deciding.timeline import Narrator
-from studio.process.opening import ProcessPage
+from studio.editor.page.opening import ProcessPage
+from studio.inputs.picker import Offer
 from studio.trying.forms import PeopleForm, WaitForm
 from studio.trying.replay import Replay
 from studio.trying.source import Source
-from studio.widgets.picker import Offer
 
 MOMENTS_SHOWN = 60
 

@@ -2,10 +2,10 @@
 
 from wtforms import SelectField
 
-from engine.definition.scenario import Step
-from engine.scenarios.dry_run import DryRun
-from studio.widgets.base import Form
-from studio.widgets.duration import DurationField
+from engine.definition.spec.scenario import Step
+from engine.scenarios.playing.dry_run import DryRun
+from studio.inputs.base import Form
+from studio.inputs.duration import DurationField
 
 
 class WaitForm(Form):

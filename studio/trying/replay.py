@@ -5,15 +5,15 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.definition.compiled import Outcome, Process
-from engine.definition.places import Place
-from engine.definition.scenario import Step
-from engine.definition.step_wording import EXPECTATION_WORDS, observation_words, refusal_words
-from engine.run.events import Event, Taken
-from engine.scenarios.accepting import Rewrite, rewrites
-from engine.scenarios.cast import Cast
-from engine.scenarios.dry_run import DryRun, ScriptError
-from engine.scenarios.parts import place_of
-from engine.scenarios.runner import Failure, try_step
+from engine.definition.spec.places import Place
+from engine.definition.spec.scenario import Step
+from engine.definition.words.steps import EXPECTATION_WORDS, observation_words, refusal_words
+from engine.run.history.events import Event, Taken
+from engine.scenarios.covering.parts import place_of
+from engine.scenarios.playing.cast import Cast
+from engine.scenarios.playing.dry_run import DryRun, ScriptError
+from engine.scenarios.playing.runner import Failure, try_step
+from engine.scenarios.writing.accepting import Rewrite, rewrites
 
 
 class Moment(NamedTuple):

@@ -12,13 +12,13 @@ from engine.definition.compiled import Process
 from engine.operations.designs.checking import checker
 from engine.operations.designs.dry_runs import KeptRun, OtherRun, kept_runs
 from engine.operations.errors import NotFound
-from engine.scenarios.accepting import as_it_goes
-from engine.scenarios.cast import made_up_people
-from engine.scenarios.dry_run import DryRun
-from engine.scenarios.runner import first_failure
-from engine.scenarios.seating import already_joined
+from engine.scenarios.playing.cast import made_up_people
+from engine.scenarios.playing.dry_run import DryRun
+from engine.scenarios.playing.runner import first_failure
+from engine.scenarios.writing.accepting import as_it_goes
+from engine.scenarios.writing.seating import already_joined
 from studio.context import actor, site
-from studio.process.opening import ProcessPage
+from studio.editor.page.opening import ProcessPage
 
 
 class Source(NamedTuple):

@@ -2,12 +2,12 @@
 
 from flask import Blueprint, Response, request
 
-from engine.definition.step_wording import step_words
+from engine.definition.words.steps import step_words
 from engine.operations.designs import dry_runs, saved_tests
 from engine.operations.errors import Invalid
 from studio.context import actor, announce, go_to, htmx, number_argument, site
 from studio.display import share_with_templates
-from studio.process.opening import ProcessPage
+from studio.editor.page.opening import ProcessPage
 from studio.trying.bench import Bench
 from studio.trying.source import Source, named_run, own_run
 

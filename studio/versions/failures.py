@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from engine.definition.compiled import Process
-from engine.definition.step_wording import step_words
-from engine.scenarios.runner import Failure
+from engine.definition.words.steps import step_words
+from engine.scenarios.playing.runner import Failure
 from studio.trying.replay import Replay
 
 

@@ -8,9 +8,9 @@ from wtforms.validators import Optional
 from engine.definition.compiled import Process, State
 from engine.operations.requests.migration import removed_states
 from engine.operations.requests.migration_report import MigrationReport
-from engine.run.migration_fate import can_return_to, lost_senders
-from studio.widgets.base import Form
-from studio.widgets.text import text_field
+from engine.run.migration.fate import can_return_to, lost_senders
+from studio.inputs.base import Form
+from studio.inputs.text import text_field
 
 
 def _as_destination(state: State) -> str:

@@ -7,10 +7,10 @@ from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from engine.checks.quick import findings_with_members
+from engine.definition.changes.designs import changes, losses, without_losses
 from engine.definition.design import Design
-from engine.definition.diff import changes, losses, without_losses
-from engine.definition.wording import counted
-from engine.diagram.comparison import change_marks, combined
+from engine.definition.words.parts import counted
+from engine.diagram.charts.comparison import change_marks, combined
 from engine.operations.designs import versions as operations
 from engine.operations.designs.checking import checker
 from engine.operations.designs.processes import open_process
@@ -21,12 +21,12 @@ from engine.operations.requests.migration_report import MigrationReport
 from engine.operations.requests.replay import replay_recent
 from studio.context import actor, go_to, htmx, number_argument, site
 from studio.display import page_of
+from studio.editor.page.opening import ProcessPage
+from studio.editor.tabs.boards import tested
 from studio.pictures.switches import view_asked
 from studio.pictures.views import diagram_markup
-from studio.process.opening import ProcessPage
 from studio.versions.failures import FailingTest
 from studio.versions.forms import MigrationForm, PublishForm, RestoreForm
-from studio.workspace.boards import tested
 
 blueprint = Blueprint("versions", __name__, url_prefix="/processes/<key>")
 
@@ -123,7 +123,7 @@ def restore(key: str, number: int) -> ResponseReturnValue:
         with form.showing_errors():
             operations.restore_version(site(), actor(), key, number, form.seen.data or "")
             message = f"The draft is now as version {number} was. Publish it to make it live, or press Undo."
-            return go_to(url_for("workspace.tab", key=key, tab="design"), message)
+            return go_to(url_for("editor.tab", key=key, tab="design"), message)
     found, form.seen.data = operations.preview_restoring(site(), actor(), key, number)
     context = {"number": number, "form": form, "lost": losses(found), "others": without_losses(found)}
     return render_template("versions/restore.html", here=here, **context), form.status

@@ -3,11 +3,11 @@
 from textwrap import dedent, indent
 
 from engine.definition.compile import compile_document
-from engine.definition.scenario import Step
-from engine.formats import yaml_file
+from engine.definition.spec.scenario import Step
 from engine.formats.process_file import read_document
-from engine.scenarios.dry_run import DryRun
-from engine.scenarios.runner import first_failure
+from engine.formats.syntax import yaml_file
+from engine.scenarios.playing.dry_run import DryRun
+from engine.scenarios.playing.runner import first_failure
 
 # What a process gets unless it has the section itself.
 USUAL = {

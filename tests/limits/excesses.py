@@ -8,7 +8,7 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from engine.store.home import Home
+from engine.store.site.home import Home
 from tests.conftest import opened
 from tests.studio.furnished import Furnished
 

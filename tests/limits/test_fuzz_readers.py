@@ -9,7 +9,7 @@ import pytest
 
 from engine.checks.quick import quick_findings
 from engine.definition.compile import compile_document
-from engine.definition.durations import read_duration
+from engine.definition.time.durations import read_duration
 from engine.formats.catalog import read_any, write_any
 from engine.formats.errors import FileError
 from tests.engine.formats.samples import EXAMPLES, TABLES

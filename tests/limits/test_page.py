@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from pkgutil import resolve_name
 
-from engine.definition.library import MAX_CHILDREN
+from engine.definition.spec.library import MAX_CHILDREN
 from engine.operations.people.signing_in import THROTTLE_WINDOW
-from engine.store.site_settings import SiteSettings
+from engine.store.site.settings import SiteSettings
 
 UNITS = {"": 1, "MB": 10**6, "MiB": 2**20, "minutes": 60}
 
@@ -21,20 +21,22 @@ def engine(module, *names):
 
 WINDOW = [THROTTLE_WINDOW.total_seconds()]
 ROWS = {
-    "States in a process": engine("definition.process", "MAX_STATES"),
-    "Outcomes of a state, and outcomes for every state": engine("definition.process", "MAX_OUTCOMES", "MAX_EVERYWHERE"),
+    "States in a process": engine("definition.spec.process", "MAX_STATES"),
+    "Outcomes of a state, and outcomes for every state": engine(
+        "definition.spec.process", "MAX_OUTCOMES", "MAX_EVERYWHERE"
+    ),
     "What a library item lists": [*MAX_CHILDREN.values()],
     "Actions that an outcome needs, and an action's count": engine(
-        "definition.process", "MAX_ACTIONS_PER_OUTCOME", "MAX_COUNT"
+        "definition.spec.process", "MAX_ACTIONS_PER_OUTCOME", "MAX_COUNT"
     ),
-    "Targets in one list, where a group counts as one": engine("definition.process", "MAX_TARGETS"),
+    "Targets in one list, where a group counts as one": engine("definition.spec.process", "MAX_TARGETS"),
     "A key or user name, a label or title, other text": engine(
-        "definition.settings", "MAX_KEY_LENGTH", "MAX_LABEL_LENGTH", "MAX_TEXT_LENGTH"
+        "definition.spec.settings", "MAX_KEY_LENGTH", "MAX_LABEL_LENGTH", "MAX_TEXT_LENGTH"
     ),
-    "A duration": [engine("definition.durations", "_LONGEST")[0]["d"]],
-    "Rows of a list in a form, with their conditions": of("studio.widgets.rows", "MAX_ROWS"),
+    "A duration": [engine("definition.time.durations", "_LONGEST")[0]["d"]],
+    "Rows of a list in a form, with their conditions": of("studio.inputs.rows", "MAX_ROWS"),
     "A process file": engine("formats.process_file", "MAX_FILE_BYTES", "yaml_file.MAX_VALUES", "yaml_file.MAX_DEPTH"),
-    "What YAML aliases expand to": engine("formats.yaml_file", "MAX_ALIASED_VALUES"),
+    "What YAML aliases expand to": engine("formats.syntax.yaml_file", "MAX_ALIASED_VALUES"),
     "A table": engine("formats.tables.cells", "MAX_BYTES", "MAX_ROWS", "MAX_COLUMNS"),
     "A workbook": engine("formats.tables.cells", "MAX_UNPACKED_BYTES", "MAX_CELLS"),
     "A BPMN file": engine("formats.bpmn.parsing", "MAX_FILE_BYTES", "MAX_TAGS"),
@@ -42,17 +44,17 @@ ROWS = {
     "Conditions in BPMN": engine("formats.bpmn.guards", "MAX_VARIABLES")
     + engine("formats.bpmn.expressions", "_MAX_LENGTH", "_MAX_TOKENS")
     + engine("formats.bpmn.regions", "MAX_BOXES"),
-    "Processes in a table or BPMN file": engine("formats.assembly", "MAX_PROCESSES"),
+    "Processes in a table or BPMN file": engine("formats.importing.assembly", "MAX_PROCESSES"),
     "A file in the import preview": of("studio.importing.source", "MAX_PACKED_BYTES"),
-    "A table of people": engine("formats.people_table", "MAX_PEOPLE")
+    "A table of people": engine("formats.tables.people", "MAX_PEOPLE")
     + of("studio.admin.people_file", "MAX_PEOPLE_FILE_BYTES"),
-    "A PNG": engine("formats.pictures", "MAX_PIXELS", "MAX_SIDE"),
+    "A PNG": engine("formats.exporting.pictures", "MAX_PIXELS", "MAX_SIDE"),
     "An attachment": [SiteSettings().upload_cap, *engine("operations.administration.site_setup", "MAX_UPLOAD_CAP")],
     "Files in a field": engine("definition.fields", "MAX_FILES"),
     "One person's uploads that are in no request": engine("operations.requests.attachments", "MAX_UNUSED_UPLOADS"),
     "A file's name": engine("operations.requests.attachments", "MAX_NAME_LENGTH"),
     "A number": engine("definition.fields", "MAX_DIGITS"),
-    "Automatic moves in a row": engine("run.clock", "MAX_AUTOMATIC_MOVES"),
+    "Automatic moves in a row": engine("run.moving.clock", "MAX_AUTOMATIC_MOVES"),
     "A search": engine("operations.requests.searching", "MAX_WORDS", "MAX_FIELDS"),
     "A page of requests": engine("operations.requests.searching", "MAX_PAGE_SIZE", "MAX_EXAMINED"),
     "The search through every run": engine("scenarios.explore.budget", "DEFAULT_BUDGET")
@@ -60,7 +62,7 @@ ROWS = {
     + engine("operations.designs.child", "TIMEOUT_SECONDS"),
     "A dry run in the studio": engine("operations.designs.dry_runs", "MAX_STEPS"),
     "A dry run through the API": of("studio.api.dry_runs", "MAX_STEPS", "MAX_PEOPLE", "MAX_EVENTS"),
-    "Timers set off by one wait": engine("scenarios.dry_run", "MAX_TIMERS_PER_WAIT"),
+    "Timers set off by one wait": engine("scenarios.playing.dry_run", "MAX_TIMERS_PER_WAIT"),
     "Laying out a diagram": engine("diagram.layout", "TIMEOUT_SECONDS"),
     "Any body": of("studio.app", "MAX_BODY_BYTES"),
     "A form, apart from its files": of("studio.security", "MAX_FORM_BYTES", "MAX_FORM_INPUTS"),
@@ -84,7 +86,9 @@ ROWS = {
     ),
     "An email address, and any other setting": engine("delivery.mail", "MAX_ADDRESS_LENGTH")
     + engine("operations.administration.setting_checks", "MAX_SETTING_LENGTH"),
-    "Connections to the mail server, and requests listed in one mail": engine("store.leases", "MAIL_CONNECTIONS")
+    "Connections to the mail server, and requests listed in one mail": engine(
+        "store.deliveries.leases", "MAIL_CONNECTIONS"
+    )
     + engine("operations.requests.still_waiting", "MAX_LISTED"),
     "Each answer of a mail server, and a webhook's call": engine("delivery.mail", "PATIENCE_SECONDS")
     + engine("delivery.webhooks", "TIME_LIMIT_SECONDS"),

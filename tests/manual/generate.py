@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from graphviz import Digraph
 
 from engine.diagram.layout import layouts
-from engine.formats.schema import json_schema
+from engine.formats.exporting.schema import json_schema
 from engine.store.tables import Base
 from tests.chromium import running_chromium
 from tests.studio.browsing import PASSWORD

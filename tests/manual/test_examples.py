@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import engine
-from engine.definition.document import Document
-from engine.definition.scenario import REFUSAL_CODES
+from engine.definition.spec.document import Document
+from engine.definition.spec.scenario import REFUSAL_CODES
 
 ROOT = Path(__file__).parents[2]
 

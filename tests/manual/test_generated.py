@@ -8,8 +8,8 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
+from engine.formats.exporting.schema import json_schema
 from engine.formats.process_file import read_file
-from engine.formats.schema import json_schema
 from engine.store.tables import Base
 from tests.random_processes import random_document
 
@@ -24,7 +24,10 @@ def test_the_schema_is_the_models():
 
 def test_exports_and_files_written_by_hand_fit_the_schema():
     validator = Draft202012Validator(SCHEMA)
-    documents = [*map(read_file, [*FILES, "tests/studio/parts/everything.yaml"]), *map(random_document, range(10))]
+    documents = [
+        *map(read_file, [*FILES, "tests/studio/editor/parts/everything.yaml"]),
+        *map(random_document, range(10)),
+    ]
     for data in (*(document.plain() for document in documents), *(yaml.safe_load(file.read_bytes()) for file in FILES)):
         assert [error.message for error in validator.iter_errors(json.loads(json.dumps(data, default=str)))] == []
 

@@ -28,9 +28,9 @@ from engine.operations.requests.attachments import upload_file
 from engine.operations.requests.migration import migrate_requests
 from engine.operations.requests.timers import fire_due_timers
 from engine.operations.site import Site
-from engine.store import schema
-from engine.store.database import Database
-from engine.store.home import Home
+from engine.store.database import schema
+from engine.store.database.connections import Database
+from engine.store.site.home import Home
 from tests.engine.harness import document
 from tests.live import Live
 

@@ -23,10 +23,10 @@ from engine.operations.background import worker_is_alive
 from engine.operations.people.tokens import create_token
 from engine.operations.requests.attachments import download_file
 from engine.operations.site import Site
-from engine.run.events import Email, Reminded, Stayed, Taken, Voted, Webhook
-from engine.store.attachments import read_reference
-from engine.store.home import Home
+from engine.run.history.events import Email, Reminded, Stayed, Taken, Voted, Webhook
+from engine.store.requests.attachments import read_reference
 from engine.store.requests.history import load_events
+from engine.store.site.home import Home
 from engine.store.tables.delivery import OutboxRow
 from engine.store.tables.requests import RequestRow
 from tests.databases import HOW_TO_GET_POSTGRESQL, postgresql_programs, running_postgresql

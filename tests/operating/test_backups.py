@@ -11,7 +11,7 @@ from sqlalchemy import text
 
 from engine.operations.administration.verifying import verify_requests
 from engine.operations.requests.attachments import upload_file
-from engine.store.home import Home
+from engine.store.site.home import Home
 from tests.conftest import opened
 from tests.engine.harness import one_state
 from tests.live import Live

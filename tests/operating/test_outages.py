@@ -13,8 +13,8 @@ from engine.operations.administration.verifying import damage_to_database, verif
 from engine.operations.background import worker_for
 from engine.operations.people.accounts import add_user
 from engine.operations.people.tokens import create_token
-from engine.store import database
-from engine.store.home import Home
+from engine.store.database import connections as database
+from engine.store.site.home import Home
 from studio.app import create_app
 from tests.engine.harness import one_state
 from tests.live import Live

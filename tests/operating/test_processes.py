@@ -16,7 +16,7 @@ from engine.operations.access import CONSOLE
 from engine.operations.background import worker_is_alive
 from engine.operations.designs.processes import list_processes
 from engine.operations.people.tokens import create_token
-from engine.store.home import Home
+from engine.store.site.home import Home
 from engine.store.tables.delivery import WorkerRow
 from tests.conftest import opened
 from tests.databases import HOW_TO_GET_POSTGRESQL, postgresql_programs

@@ -19,9 +19,9 @@ from engine.operations.requests import acting
 from engine.operations.requests.attachments import download_file
 from engine.operations.requests.searching import find_requests
 from engine.operations.requests.timers import fire_due_timers
-from engine.store import schema
-from engine.store.attachments import read_reference
-from engine.store.home import Home
+from engine.store.database import schema
+from engine.store.requests.attachments import read_reference
+from engine.store.site.home import Home
 from engine.store.tables import Base
 from engine.store.tables.people import Account
 from engine.store.tables.requests import RequestRow

@@ -12,8 +12,8 @@ from engine.operations.background import worker_for
 from engine.operations.errors import Forbidden
 from engine.operations.requests.attachments import download_file, upload_file
 from engine.operations.requests.timers import fire_due_timers
-from engine.store.attachments import read_reference
-from engine.store.home import Home
+from engine.store.requests.attachments import read_reference
+from engine.store.site.home import Home
 from tests.accounts import audited, person, refused
 from tests.conftest import opened
 from tests.databases import postgresql_programs

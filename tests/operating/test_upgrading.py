@@ -7,8 +7,8 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from sqlalchemy import create_engine, select, text
 
-from engine.store import schema
-from engine.store.home import Home
+from engine.store.database import schema
+from engine.store.site.home import Home
 from engine.store.tables import Base
 from tests.operating import released_site
 

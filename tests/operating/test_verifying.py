@@ -12,10 +12,10 @@ from engine.operations.administration.site_setup import keep_files_in_bucket
 from engine.operations.administration.verifying import verify_requests
 from engine.operations.requests.timers import fire_due_timers
 from engine.run.commands import Wait
-from engine.run.people import People
+from engine.run.seats.people import People
 from engine.run.situation import Situation
-from engine.scenarios.dry_run import DryRun
-from engine.scenarios.rebuilding import NotReproduced, rebuild
+from engine.scenarios.playing.dry_run import DryRun
+from engine.scenarios.replaying.rebuilding import NotReproduced, rebuild
 from tests.engine.harness import one_state
 from tests.live import Live
 from tests.operating import released_site

@@ -6,7 +6,7 @@ from datetime import timedelta
 from io import BytesIO
 
 from engine.checks.thorough import Report
-from engine.definition.places import Place
+from engine.definition.spec.places import Place
 from engine.operations.access import CONSOLE
 from engine.operations.administration.endpoints import add_endpoint
 from engine.operations.administration.site_setup import set_site_address
@@ -23,7 +23,7 @@ from engine.operations.people.users import Details, invite_user, update_user
 from engine.operations.requests import acting
 from engine.operations.requests.attachments import upload_file
 from engine.operations.site import Site
-from engine.store.attachments import read_reference
+from engine.store.requests.attachments import read_reference
 from studio.app import create_app
 from tests.engine.harness import document, steps
 from tests.studio.browsing import PASSWORD

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.formats.assembly import Plain, Remarks
 from engine.formats.bpmn.expressions import comparisons
 from engine.formats.bpmn.graph import Flow, Pool, Way
 from engine.formats.bpmn.guards import Guards
 from engine.formats.bpmn.regions import EVERYTHING, Box, Listing, Region, TooIntricateError, overlap
 from engine.formats.bpmn.variables import data_among
 from engine.formats.bpmn.verdicts import answer_words
+from engine.formats.importing.assembly import Plain, Remarks
 
 MAX_BOXES_OF_A_STEP = 1_000
 MAX_ANSWERS = 200  # that variables tell apart

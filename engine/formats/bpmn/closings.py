@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import replace
 
-from engine.definition.endings import verdict_in
+from engine.definition.editing.endings import verdict_in
 from engine.definition.keys import RESERVED_STATE_KEYS, unused_key
-from engine.definition.process import Ending
-from engine.definition.settings import MAX_LABEL_LENGTH
+from engine.definition.spec.process import Ending
+from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.formats.bpmn.graph import HUMAN_TASKS
 from engine.formats.bpmn.states import Exit, ExitKey, Route, Step, reached_from
 from engine.formats.bpmn.verdicts import REFUSALS, VERDICT_LABELS
 from engine.formats.bpmn.vocabulary import APPROVING, TELLING
-from engine.formats.naming import key_of
+from engine.formats.importing.naming import key_of
 
 Ask = Callable[[str, str, Ending], Ending]  # given STATE.OUTCOME, its name and a guess
 

@@ -1,9 +1,9 @@
 """In which states a field that came from a condition is filled in or changed."""
 
-from engine.formats.assembly import Remarks
 from engine.formats.bpmn.states import Step, reached_from
 from engine.formats.bpmn.variables import Variable
 from engine.formats.bpmn.verdicts import REFUSALS
+from engine.formats.importing.assembly import Remarks
 
 
 def place_field(variable: Variable, steps: dict[str, Step], remarks: Remarks) -> None:

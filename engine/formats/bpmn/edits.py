@@ -3,9 +3,8 @@
 from copy import deepcopy
 
 from engine.definition.compile import compile_document
-from engine.definition.document import Document
 from engine.definition.keys import label_from_key
-from engine.formats.assembly import Kinds, Plain, Remarks, assembled
+from engine.definition.spec.document import Document
 from engine.formats.bpmn.answers import Answers
 from engine.formats.bpmn.graph import Flow, Node, Origins, Pool
 from engine.formats.bpmn.lanes import follow_lanes
@@ -14,6 +13,7 @@ from engine.formats.bpmn.settings import SettingsWriter, outcome
 from engine.formats.bpmn.simplifying import simplify
 from engine.formats.bpmn.states import Exit, ExitKey, Step
 from engine.formats.bpmn.steps import steps_of
+from engine.formats.importing.assembly import Kinds, Plain, Remarks, assembled
 
 
 def with_edits(document: Document, pool: Pool, remarks: Remarks, kinds: Kinds) -> Document:

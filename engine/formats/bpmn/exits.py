@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 
-from engine.definition.endings import verdict_in
-from engine.definition.process import Ending
-from engine.definition.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH
-from engine.formats.assembly import Remarks
+from engine.definition.editing.endings import verdict_in
+from engine.definition.spec.process import Ending
+from engine.definition.spec.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH
 from engine.formats.bpmn.answers import Answer, Answers
 from engine.formats.bpmn.graph import Flow, Node, Origins, Pool, Way
 from engine.formats.bpmn.regions import TooIntricateError
@@ -14,7 +13,8 @@ from engine.formats.bpmn.states import Exit, ExitKey, Route, Step
 from engine.formats.bpmn.timers import from_iso, from_words
 from engine.formats.bpmn.verdicts import VERDICT_LABELS, verdict_of_flow
 from engine.formats.errors import FileError, Problem
-from engine.formats.naming import Names
+from engine.formats.importing.assembly import Remarks
+from engine.formats.importing.naming import Names
 
 # Chained gateways multiply the ways through them.
 MAX_FLOWS_FOLLOWED = 300_000

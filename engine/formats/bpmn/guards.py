@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from engine.formats.assembly import Remarks
 from engine.formats.bpmn.expressions import Comparison, Constant, Expression, Logic, comparisons, read_expression
 from engine.formats.bpmn.graph import GATEWAYS, Flow, Node, Pool
 from engine.formats.bpmn.regions import EVERYTHING, Box, Listing, Region, Scale, Space, TooIntricateError
 from engine.formats.bpmn.vocabulary import COUNTER, NO, YES
+from engine.formats.importing.assembly import Remarks
 
 MAX_VARIABLES = 300
 

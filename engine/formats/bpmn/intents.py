@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from engine.definition.endings import verdict_in
-from engine.formats.assembly import Remarks
+from engine.definition.editing.endings import verdict_in
 from engine.formats.bpmn.expressions import comparisons, read_expression
 from engine.formats.bpmn.graph import HUMAN_TASKS, MACHINE_TASKS, TASKS, Flow, Node, Pool
 from engine.formats.bpmn.states import reached_from
 from engine.formats.bpmn.vocabulary import APPLYING, APPROVING, HANDLING, REVISING, VERDICT
+from engine.formats.importing.assembly import Remarks
 
 _MOST_COPIES = 100
 

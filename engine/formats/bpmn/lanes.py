@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from engine.definition.compiled import Outcome, Process
 from engine.definition.targets import Target
-from engine.definition.wording import join_words
-from engine.diagram.text import plain
+from engine.definition.words.parts import join_words
+from engine.diagram.dot.text import plain
 from engine.formats.bpmn.graph import TASKS, Pool
 from engine.formats.bpmn.performers import named_target
-from engine.formats.responsibilities import role_words
+from engine.formats.exporting.responsibilities import role_words
 
 _LONGEST_NAME = 100
 

@@ -4,15 +4,15 @@ from collections import Counter
 from hashlib import sha256
 from typing import NamedTuple
 
-from engine.definition import wording
 from engine.definition.compiled import Option, Outcome, Process, State
-from engine.definition.durations import Duration
 from engine.definition.keys import fold
-from engine.diagram.text import plain
+from engine.definition.time.durations import Duration
+from engine.definition.words import parts as wording
+from engine.diagram.dot.text import plain
 from engine.formats.bpmn.graph import Flow, Node, Origins, Pool
 from engine.formats.bpmn.lanes import add_lanes, performers
 from engine.formats.bpmn.timers import as_iso
-from engine.formats.responsibilities import taken_in
+from engine.formats.exporting.responsibilities import taken_in
 
 # An end event that more states than this lead to is repeated beside each, or their flows would bury the picture.
 MAX_FLOWS_INTO_AN_END = 2

@@ -7,8 +7,7 @@ from xml.parsers.expat import ErrorString
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from engine.definition.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH
-from engine.formats.assembly import Remarks
+from engine.definition.spec.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH
 from engine.formats.bpmn.forms import declared_in
 from engine.formats.bpmn.graph import (
     EVENTS,
@@ -26,8 +25,9 @@ from engine.formats.bpmn.graph import (
 from engine.formats.bpmn.performers import Performers
 from engine.formats.bpmn.quorums import quorum_of
 from engine.formats.errors import FileError, Problem
+from engine.formats.importing.assembly import Remarks
 from engine.formats.process_file import MAX_FILE_BYTES
-from engine.formats.text import text_of
+from engine.formats.syntax.text import text_of
 
 MAX_TAGS = 600_000
 

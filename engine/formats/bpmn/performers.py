@@ -6,9 +6,9 @@ from xml.etree.ElementTree import Element
 
 from engine.definition.keys import fold
 from engine.definition.targets import Target, as_target
-from engine.formats.assembly import Remarks
 from engine.formats.bpmn.graph import MODEL, Node, attribute
 from engine.formats.bpmn.vocabulary import APPROVING, EMPLOYEE, MANAGER, REQUESTER, SOMEBODY, words_of
+from engine.formats.importing.assembly import Remarks
 
 _ROLES = tuple(f"{{{MODEL}}}{tag}" for tag in ("potentialOwner", "humanPerformer", "performer"))
 _CALL = re.compile(r"(group|user)\((.+)\)")

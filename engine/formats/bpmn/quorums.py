@@ -5,10 +5,10 @@ from decimal import Decimal
 from fractions import Fraction
 from xml.etree.ElementTree import Element
 
-from engine.definition.process import MAX_COUNT
-from engine.formats.assembly import Remarks
+from engine.definition.spec.process import MAX_COUNT
 from engine.formats.bpmn.expressions import Comparison, Expression, Logic, read_expression
 from engine.formats.bpmn.graph import MODEL, Node, Quorum
+from engine.formats.importing.assembly import Remarks
 
 _NUMBER = re.compile(r"(?:[$#]\{|=)?\s*([1-9][0-9]{0,4})\s*\}?")
 _DONE, _ALL = r"\b(?:nr|number)OfCompletedInstances", r"\b(?:nr|number)OfInstances\b"

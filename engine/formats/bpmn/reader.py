@@ -1,9 +1,8 @@
 """A BPMN file as processes, one for each pool."""
 
-from engine.definition.document import FORMAT, Document
+from engine.definition.editing.merge import merge
 from engine.definition.keys import KeyMap, label_from_key
-from engine.definition.merge import merge
-from engine.formats.assembly import MAX_PROCESSES, Kinds, Plain, Remarks, assembled
+from engine.definition.spec.document import FORMAT, Document
 from engine.formats.bpmn.answers import Answers
 from engine.formats.bpmn.closings import settle_closings
 from engine.formats.bpmn.editing import place_field
@@ -15,9 +14,10 @@ from engine.formats.bpmn.settings import SettingsWriter
 from engine.formats.bpmn.simplifying import simplify
 from engine.formats.bpmn.steps import steps_of
 from engine.formats.errors import FileError, Problem
-from engine.formats.naming import Names, name_from_file
+from engine.formats.importing.assembly import MAX_PROCESSES, Kinds, Plain, Remarks, assembled
+from engine.formats.importing.choices import ImportChoices, Reading
+from engine.formats.importing.naming import Names, name_from_file
 from engine.formats.process_file import read_document
-from engine.formats.reading import ImportChoices, Reading
 
 
 def read_bpmn(content: bytes, filename: str, choices: ImportChoices) -> Reading:

@@ -6,8 +6,8 @@ from functools import reduce
 from itertools import groupby, islice, product
 
 from engine.definition.keys import fold
-from engine.formats.assembly import Plain
 from engine.formats.bpmn.expressions import Comparison, Constant, Expression
+from engine.formats.importing.assembly import Plain
 
 MAX_BOXES = 64
 

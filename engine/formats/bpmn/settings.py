@@ -3,13 +3,13 @@
 from collections import Counter
 
 from engine.definition.keys import fold
-from engine.definition.process import Ending
-from engine.definition.settings import MAX_TEXT_LENGTH
-from engine.formats.assembly import Kinds, Plain, Roles
+from engine.definition.spec.process import Ending
+from engine.definition.spec.settings import MAX_TEXT_LENGTH
 from engine.formats.bpmn.graph import MACHINE_TASKS, Node, Quorum
 from engine.formats.bpmn.states import Exit, Step
 from engine.formats.bpmn.verdicts import REFUSALS
-from engine.formats.naming import Names
+from engine.formats.importing.assembly import Kinds, Plain, Roles
+from engine.formats.importing.naming import Names
 
 _MOST_TEST_PEOPLE = 30  # in one group
 

@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from engine.definition.process import MAX_ACTIONS_PER_OUTCOME
-from engine.definition.settings import MAX_LABEL_LENGTH
-from engine.definition.wording import join_words
-from engine.formats.assembly import Remarks, some_of
+from engine.definition.spec.process import MAX_ACTIONS_PER_OUTCOME
+from engine.definition.spec.settings import MAX_LABEL_LENGTH
+from engine.definition.words.parts import join_words
 from engine.formats.bpmn.graph import GATEWAYS, MACHINE_TASKS, TASKS, Flow, Node, Pool
 from engine.formats.errors import FileError, Problem
+from engine.formats.importing.assembly import Remarks, some_of
 
 
 def simplify(pool: Pool, remarks: Remarks) -> None:

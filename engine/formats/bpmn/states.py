@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from engine.definition.process import Ending
-from engine.formats.assembly import Plain
+from engine.definition.spec.process import Ending
 from engine.formats.bpmn.graph import Node
+from engine.formats.importing.assembly import Plain
 
 
 @dataclass(slots=True, unsafe_hash=True)

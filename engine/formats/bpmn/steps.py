@@ -1,16 +1,16 @@
 """From a simplified pool to states."""
 
-from engine.definition.endings import suggested_kind, verdict_in
+from engine.definition.editing.endings import suggested_kind, verdict_in
 from engine.definition.keys import RESERVED_STATE_KEYS
-from engine.definition.process import Ending
-from engine.definition.settings import MAX_LABEL_LENGTH
-from engine.formats.assembly import Remarks
+from engine.definition.spec.process import Ending
+from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.formats.bpmn.answers import Answers
 from engine.formats.bpmn.exits import QUESTION_MARKS, Exits
 from engine.formats.bpmn.graph import HUMAN_TASKS, TASKS, Node, Origins, Pool
 from engine.formats.bpmn.simplifying import is_passed_through
 from engine.formats.bpmn.states import Step
-from engine.formats.naming import Names, identity
+from engine.formats.importing.assembly import Remarks
+from engine.formats.importing.naming import Names, identity
 
 _ENDS_AS: dict[str, Ending] = {"error": "denied", "escalation": "denied", "cancel": "cancelled"}
 

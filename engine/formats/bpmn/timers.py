@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from engine.definition.durations import Duration, read_duration
+from engine.definition.time.durations import Duration, read_duration
 
 _NUMBER = r"(?:([0-9]{1,9}(?:\.[0-9]{1,6})?)%s)?"
 # Months and years have no fixed length. An interrupting timer fires once, however often its cycle repeats.

@@ -7,16 +7,16 @@ requester could fill it in.
 import re
 from dataclasses import dataclass, field
 
-from engine.definition.endings import verdict_in
+from engine.definition.editing.endings import verdict_in
 from engine.definition.keys import MAX_KEY_LENGTH, RESERVED_FIELD_KEYS, unused_key
-from engine.definition.settings import MAX_LABEL_LENGTH
-from engine.formats.assembly import Plain, some_of
+from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.formats.bpmn.expressions import Comparison, comparisons
 from engine.formats.bpmn.graph import HUMAN_TASKS, Declared, Flow, Node, Pool
 from engine.formats.bpmn.guards import Guard, Guards
 from engine.formats.bpmn.regions import Listing, Scale
 from engine.formats.bpmn.simplifying import is_passed_through
 from engine.formats.bpmn.vocabulary import AGAIN, FINDING, MEASURE, NO, SORT, VERDICT, YES, words_of
+from engine.formats.importing.assembly import Plain, some_of
 
 
 @dataclass(slots=True)

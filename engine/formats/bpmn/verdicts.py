@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from engine.definition.endings import verdict_in
-from engine.definition.process import Ending
+from engine.definition.editing.endings import verdict_in
+from engine.definition.spec.process import Ending
 from engine.formats.bpmn.graph import GATEWAYS, Flow, Node
 from engine.formats.bpmn.regions import Listing
 from engine.formats.bpmn.vocabulary import AGAIN, APPROVING, NEEDING, NO, VERDICT, YES, words_of

@@ -5,19 +5,19 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from engine.definition.compile import compile_document
 from engine.definition.compiled import Process
-from engine.definition.document import Document
-from engine.definition.durations import Duration
+from engine.definition.spec.document import Document
 from engine.definition.targets import read_target
-from engine.definition.wording import targets_words
-from engine.diagram.text import plain
+from engine.definition.time.durations import Duration
+from engine.definition.words.parts import targets_words
+from engine.diagram.dot.text import plain
 from engine.formats.bpmn.graph import GATEWAYS, MODEL, WAYPOST, Node, Pool
 from engine.formats.bpmn.modelling import model_of
 from engine.formats.bpmn.performers import as_expression
 from engine.formats.bpmn.placing import place
 from engine.formats.bpmn.routing import route
 from engine.formats.bpmn.sizes import Box
-from engine.formats.omissions import omission_notes
-from engine.formats.writing import ExportOptions, Output
+from engine.formats.exporting.omissions import omission_notes
+from engine.formats.exporting.options import ExportOptions, Output
 
 _NAMESPACES = {
     "xmlns": MODEL,

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from engine.definition import wording
 from engine.definition.compiled import Activity, Option, Outcome, Process, State
 from engine.definition.fields import Field, value_as_text
-from engine.definition.public_holidays import place_name
-from engine.definition.wording import join_words, sentence_case
+from engine.definition.time.public_holidays import place_name
+from engine.definition.words import parts as wording
+from engine.definition.words.parts import join_words, sentence_case
 
 FIELD_TYPES = {"long_text": "Long text", "boolean": "Yes or no", "file": "Files"}
 

@@ -6,14 +6,14 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from engine.definition.compiled import Outcome, Process, State
-from engine.definition.wording import rule_words
+from engine.definition.words.parts import rule_words
 from engine.diagram.drawing import draw
 from engine.diagram.picture import svg
 from engine.diagram.view import View
+from engine.formats.exporting.options import ExportOptions, Output
+from engine.formats.exporting.pictures import laying_out
+from engine.formats.exporting.responsibilities import responsibilities, taken_in
 from engine.formats.handbook import sentences
-from engine.formats.pictures import laying_out
-from engine.formats.responsibilities import responsibilities, taken_in
-from engine.formats.writing import ExportOptions, Output
 
 _MOST_STATES_A_PAGE = 15
 _MOST_CHAPTERS = 30  # Each takes a layout.

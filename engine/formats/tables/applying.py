@@ -4,9 +4,9 @@ from collections.abc import Container
 
 from engine.definition.compiled import Outcome, Process, State
 from engine.definition.keys import fold
-from engine.definition.process import CLOSING_KINDS, OutcomeSpec
-from engine.formats.assembly import Plain, Remarks, Roles
-from engine.formats.naming import identity
+from engine.definition.spec.process import CLOSING_KINDS, OutcomeSpec
+from engine.formats.importing.assembly import Plain, Remarks, Roles
+from engine.formats.importing.naming import identity
 from engine.formats.tables.columns import ANY_STATE
 from engine.formats.tables.entries import EMPTY
 from engine.formats.tables.recasting import Cast

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from engine.definition.compiled import Process
 from engine.definition.keys import PREVIOUS, fold, is_key
-from engine.definition.process import MAX_OUTCOMES, MAX_STATES
-from engine.formats.assembly import Plain, Roles
+from engine.definition.spec.process import MAX_OUTCOMES, MAX_STATES
 from engine.formats.errors import FileError, Problem
-from engine.formats.naming import identity, label_of
+from engine.formats.importing.assembly import Plain, Roles
+from engine.formats.importing.naming import identity, label_of
 from engine.formats.tables.closing import Closing, drafted
 from engine.formats.tables.columns import NOWHERE, PREVIOUS_STATE, STAYS
 from engine.formats.tables.entries import PATH_SEPARATOR, Entry

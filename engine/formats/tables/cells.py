@@ -14,8 +14,8 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from engine.formats.errors import FileError, Problem
 from engine.formats.process_file import extension
+from engine.formats.syntax.text import Text, text_of
 from engine.formats.tables.formulas import unguarded
-from engine.formats.text import Text, text_of
 
 MAX_BYTES = 10 * 1024 * 1024
 MAX_UNPACKED_BYTES = 100 * 1024 * 1024

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 
 from engine.definition.compiled import Outcome, Process
-from engine.definition.endings import says_yes, suggested_kind
-from engine.definition.process import CLOSING_KINDS
-from engine.formats.assembly import Kinds, Plain
+from engine.definition.editing.endings import says_yes, suggested_kind
+from engine.definition.spec.process import CLOSING_KINDS
 from engine.formats.errors import FileError, Problem
+from engine.formats.importing.assembly import Kinds, Plain
 from engine.formats.tables.columns import ANY_STATE
 from engine.formats.tables.vocabulary import Vocabulary
 

@@ -4,9 +4,9 @@ from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 from engine.definition.keys import fold
-from engine.formats.assembly import some_of
 from engine.formats.errors import FileError, Problem
-from engine.formats.reading import ImportChoices, Question, Unclear
+from engine.formats.importing.assembly import some_of
+from engine.formats.importing.choices import ImportChoices, Question, Unclear
 from engine.formats.tables.cells import Row, Sheet, column_letter
 from engine.formats.tables.headings import ASIDES, HEADINGS, IGNORED, MEANINGS, squeezed
 

@@ -6,8 +6,8 @@ from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
 from engine.definition.keys import fold
-from engine.definition.process import CLOSING_KINDS
-from engine.definition.settings import MAX_LABEL_LENGTH
+from engine.definition.spec.process import CLOSING_KINDS
+from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.formats.errors import FileError, Problem
 from engine.formats.process_file import MAX_PROBLEMS
 from engine.formats.tables.cells import Row

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from engine.formats.assembly import Remarks
-from engine.formats.naming import identity
+from engine.formats.importing.assembly import Remarks
+from engine.formats.importing.naming import identity
 from engine.formats.tables.entries import Entry
 
 _BETWEEN = re.compile(

@@ -1,13 +1,13 @@
 """From a table's entries to a document: new processes, and drafts with the table applied over them."""
 
 from engine.definition.design import Design
-from engine.definition.document import Document
+from engine.definition.editing.merge import merge
 from engine.definition.keys import KeyMap, fold, key_from_label
-from engine.definition.merge import merge
-from engine.formats.assembly import MAX_PROCESSES, Kinds, Plain, Remarks, assembled
+from engine.definition.spec.document import Document
 from engine.formats.errors import FileError, Problem
-from engine.formats.naming import Names
-from engine.formats.reading import Drafts, ImportChoices, Reading
+from engine.formats.importing.assembly import MAX_PROCESSES, Kinds, Plain, Remarks, assembled
+from engine.formats.importing.choices import Drafts, ImportChoices, Reading
+from engine.formats.importing.naming import Names
 from engine.formats.tables.applying import applied
 from engine.formats.tables.building import Builder
 from engine.formats.tables.closing import Closing

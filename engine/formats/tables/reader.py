@@ -1,9 +1,9 @@
 """A transition table as processes."""
 
-from engine.formats.assembly import some_of
 from engine.formats.errors import FileError, Problem
-from engine.formats.naming import name_from_file
-from engine.formats.reading import Drafts, ImportChoices, Question, Reading, Unclear
+from engine.formats.importing.assembly import some_of
+from engine.formats.importing.choices import Drafts, ImportChoices, Question, Reading, Unclear
+from engine.formats.importing.naming import name_from_file
 from engine.formats.tables.cells import Sheet, read_sheets
 from engine.formats.tables.columns import ROLES_SHEET, heading_row, layout_of
 from engine.formats.tables.entries import Entry, entries_of

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from engine.definition.compiled import Action, Outcome, Process
 from engine.definition.keys import KeyMap, fold, unused_key
-from engine.definition.places import Place
-from engine.definition.references import references_to
+from engine.definition.spec.places import Place
+from engine.definition.spec.references import references_to
 from engine.definition.targets import Target, read_target
-from engine.formats.assembly import Plain, Remarks, Roles
 from engine.formats.errors import FileError, Problem
-from engine.formats.responsibilities import deciders
+from engine.formats.exporting.responsibilities import deciders
+from engine.formats.importing.assembly import Plain, Remarks, Roles
 
 
 def _among(targets: Iterable[object], others: Iterable[object], wanted: bool = True) -> list[str]:

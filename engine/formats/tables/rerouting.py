@@ -1,7 +1,7 @@
 """An outcome's options, after a table has said where they lead. A condition goes wherever its arrow now does."""
 
 from engine.definition.keys import fold
-from engine.definition.process import OptionSpec
+from engine.definition.spec.process import OptionSpec
 
 
 def rerouted(options: list[tuple[str, OptionSpec]], paths: list[str]) -> list[OptionSpec]:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from engine.definition.compiled import Option, Outcome, Process, State
 from engine.definition.keys import PLAIN_TARGETS, fold
-from engine.definition.library import Level, Library
+from engine.definition.spec.library import Level, Library
 from engine.definition.targets import Target, as_target
-from engine.formats.naming import identity, key_of, label_of
-from engine.formats.responsibilities import deciders
+from engine.formats.exporting.responsibilities import deciders
+from engine.formats.importing.naming import identity, key_of, label_of
 from engine.formats.tables.columns import ANY_STATE, NOWHERE, PREVIOUS_STATE, STAYS
 
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from engine.definition.compiled import Process
 from engine.definition.keys import RESERVED_STATE_KEYS, fold
-from engine.definition.library import Level, Library
-from engine.formats.assembly import Plain, Remarks
-from engine.formats.naming import Names
+from engine.definition.spec.library import Level, Library
+from engine.formats.importing.assembly import Plain, Remarks
+from engine.formats.importing.naming import Names
 from engine.formats.tables.columns import ANY_STATE
 from engine.formats.tables.entries import Entry
 

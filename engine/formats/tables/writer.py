@@ -4,16 +4,16 @@ from collections.abc import Iterable
 
 from engine.definition.compile import compile_document
 from engine.definition.compiled import Process
-from engine.definition.document import Document
-from engine.formats.assembly import some_of
-from engine.formats.omissions import omission_notes
-from engine.formats.responsibilities import responsibilities
+from engine.definition.spec.document import Document
+from engine.formats.exporting.omissions import omission_notes
+from engine.formats.exporting.options import ExportOptions, Output
+from engine.formats.exporting.responsibilities import responsibilities
+from engine.formats.importing.assembly import some_of
 from engine.formats.tables.columns import ROLES_SHEET
 from engine.formats.tables.headings import HEADINGS
 from engine.formats.tables.rows import Line, Rows, path_cell, spellings
 from engine.formats.tables.spreadsheets import Table, csv_chunks, text_width
 from engine.formats.tables.workbooks import xlsx_chunks
-from engine.formats.writing import ExportOptions, Output
 
 _LONG = ("state", "outcome", "next", "role", "kind", "disabled", "process")
 _WIDE = {"path": HEADINGS["path"], "process": "Context", "disabled": "Child disabled"}

@@ -15,12 +15,13 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from engine.delivery.files import DiskStore, StorageError, chunks_of
 from engine.operations.errors import Conflict, Invalid
-from engine.store import liveness, schema
-from engine.store.attachments import KEY_PATTERN
-from engine.store.copying import appearing_whole, copy_database, scratch_beside, sync_folder
-from engine.store.database import Database
-from engine.store.home import Home
-from engine.store.outages import sqlite_code
+from engine.store.database import schema
+from engine.store.database.connections import Database
+from engine.store.database.copying import appearing_whole, copy_database, scratch_beside, sync_folder
+from engine.store.database.outages import sqlite_code
+from engine.store.requests.attachments import KEY_PATTERN
+from engine.store.site import liveness
+from engine.store.site.home import Home
 
 _DATABASE = "waypost.db"
 _ATTACHMENT = re.compile(rf"files/[0-9a-f]{{2}}/({KEY_PATTERN})")

@@ -12,12 +12,12 @@ from engine.operations.errors import Invalid
 from engine.operations.paging import Page, page_of
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.store.leases import not_under_way
-from engine.store.outbox import MAIL_LANE, Kind, Status, webhook_lane
+from engine.store.deliveries.leases import not_under_way
+from engine.store.deliveries.outbox import MAIL_LANE, Kind, Status, webhook_lane
+from engine.store.deliveries.tries import Try, message_name, tries_of
 from engine.store.requests.stored import MAX_ID
-from engine.store.site_settings import load_settings
+from engine.store.site.settings import load_settings
 from engine.store.tables.delivery import OutboxRow
-from engine.store.tries import Try, message_name, tries_of
 
 UNSENT: tuple[Status, ...] = ("failed", "held", "pending")
 

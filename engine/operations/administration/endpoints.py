@@ -7,7 +7,7 @@ from ipaddress import ip_network
 
 from sqlalchemy.orm import Session
 
-from engine.definition.settings import MAX_LABEL_LENGTH
+from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.delivery.webhooks import new_secret
 from engine.operations.access import Actor, audit, require_site_admin
 from engine.operations.administration.setting_checks import checked_url
@@ -16,7 +16,7 @@ from engine.operations.errors import Invalid, NotFound
 from engine.operations.inputs import checked_line
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.store.site_settings import Endpoint, SiteSettings, change_endpoint, change_settings, lock_settings
+from engine.store.site.settings import Endpoint, SiteSettings, change_endpoint, change_settings, lock_settings
 
 MAX_ENDPOINTS = 100
 MAX_NETWORKS = 100

@@ -2,7 +2,7 @@
 
 from engine.operations.access import Actor, audit, require_site_admin
 from engine.operations.site import Site
-from engine.store import liveness
+from engine.store.site import liveness
 
 
 def is_live(site: Site) -> bool:

@@ -8,7 +8,7 @@ from engine.delivery.attempts import ascii_host
 from engine.delivery.mail import ascii_address
 from engine.operations.errors import Invalid
 from engine.operations.inputs import checked_line, checking
-from engine.store.site_settings import Bucket, OAuthClient, Smtp
+from engine.store.site.settings import Bucket, OAuthClient, Smtp
 
 MAX_SETTING_LENGTH = 2_000
 

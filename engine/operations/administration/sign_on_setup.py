@@ -15,7 +15,7 @@ from engine.operations.people.claims import plain_domain
 from engine.operations.people.provider import discover
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.store.site_settings import GroupClaim, GroupRule, Provider, SiteSettings, change_settings, lock_settings
+from engine.store.site.settings import GroupClaim, GroupRule, Provider, SiteSettings, change_settings, lock_settings
 
 MAX_GROUP_RULES = 2_000
 MAX_DOMAINS = 200

@@ -17,7 +17,7 @@ from engine.operations.errors import Invalid
 from engine.operations.people.profile import my_profile
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.store.site_settings import (
+from engine.store.site.settings import (
     MEGABYTE,
     Bucket,
     FilePlace,

@@ -7,12 +7,12 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from engine.definition.targets import Target
-from engine.definition.wording import target_words
+from engine.definition.words.parts import target_words
 from engine.operations.access import Actor, label_of, require_site_admin
 from engine.operations.site import Site
-from engine.run.eligibility import tallies
+from engine.run.seats.eligibility import tallies
 from engine.run.situation import Situation
-from engine.run.standing import is_stuck
+from engine.run.standing.waiting import is_stuck
 from engine.store.requests import terms
 from engine.store.requests.counting import open_rows_under
 from engine.store.tables.drafts import ProcessRow

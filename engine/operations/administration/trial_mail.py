@@ -6,9 +6,9 @@ from engine.delivery.attempts import NotDelivered
 from engine.delivery.mail import Mail, send_mail
 from engine.operations.errors import Invalid
 from engine.operations.site import Site
-from engine.store import leases
-from engine.store.liveness import is_live
-from engine.store.site_settings import Smtp
+from engine.store.deliveries import leases
+from engine.store.site.liveness import is_live
+from engine.store.site.settings import Smtp
 
 PATIENCE_SECONDS = 30
 _POLL_SECONDS = 0.2

@@ -12,14 +12,14 @@ from sqlalchemy import Connection, select
 from engine.definition.compiled import Process
 from engine.delivery.files import StorageError, file_store
 from engine.operations.site import Site
-from engine.run.events import Edited, Entered, Event, Migrated, Started
-from engine.scenarios.rebuilding import NotReproduced, rebuild
-from engine.store.attachments import FileRef, read_reference
+from engine.run.history.events import Edited, Entered, Event, Migrated, Started
+from engine.scenarios.replaying.rebuilding import NotReproduced, rebuild
 from engine.store.requests import terms
+from engine.store.requests.attachments import FileRef, read_reference
 from engine.store.requests.history import Entry, at_revision, events_of, load_entries
 from engine.store.requests.loading import STAMPED_ROWS
 from engine.store.requests.stored import StoredRequest
-from engine.store.site_settings import SiteSettings, load_settings
+from engine.store.site.settings import SiteSettings, load_settings
 from engine.store.tables.delivery import AttachmentRow
 from engine.store.tables.requests import RequestRow, RequestTerm
 

@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple, get_args
 from sqlalchemy import select
 
 from engine.definition.keys import fold, is_key
-from engine.formats import xes
+from engine.formats.exporting import xes
+from engine.formats.exporting.options import CSV_TYPE, XLSX_TYPE
 from engine.formats.tables.spreadsheets import Table, csv_chunks
 from engine.formats.tables.workbooks import xlsx_chunks
-from engine.formats.writing import CSV_TYPE, XLSX_TYPE
 from engine.operations.access import Actor, process_row
 from engine.operations.data_out.log import traces
 from engine.operations.data_out.tables import REQUEST_HEADER, VISIT_HEADER, Row, Visited, request_rows, visit_rows

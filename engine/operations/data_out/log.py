@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from engine.definition.wording import state_label
-from engine.formats.xes import Attributes, Trace
+from engine.definition.words.parts import state_label
+from engine.formats.exporting.xes import Attributes, Trace
 from engine.operations.data_out.tables import Visited, decision_in, ending_words, plain_value
-from engine.run.visits import Visit
+from engine.run.history.visits import Visit
 from engine.store.requests.stored import StoredRequest
 
 

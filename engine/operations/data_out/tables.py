@@ -6,13 +6,13 @@ from decimal import Decimal
 
 from engine.definition.fields import FieldValue, value_as_text
 from engine.definition.keys import fold
-from engine.definition.wording import field_label, state_label
+from engine.definition.words.parts import field_label, state_label
 from engine.formats.tables.spreadsheets import CellValue
 from engine.insights.words import decision_words, qualifier_words
-from engine.run.endings import Ending
-from engine.run.events import Moved
-from engine.run.visits import Visit
-from engine.store.attachments import read_reference
+from engine.run.history.endings import Ending
+from engine.run.history.events import Moved
+from engine.run.history.visits import Visit
+from engine.store.requests.attachments import read_reference
 from engine.store.requests.stored import StoredRequest
 
 Row = list[CellValue]

@@ -9,13 +9,13 @@ from engine.checks.finding import Finding
 from engine.checks.thorough import Report, check, report_of_failure
 from engine.definition.compiled import Process
 from engine.definition.design import Design
-from engine.definition.document import Document
+from engine.definition.spec.document import Document
 from engine.operations.access import Actor
 from engine.operations.designs.child import in_child
 from engine.operations.designs.transfer import import_document
 from engine.operations.designs.versions import NotPublishable, publish
 from engine.operations.site import Site
-from engine.scenarios.runner import ScenarioResult, run_scenarios
+from engine.scenarios.playing.runner import ScenarioResult, run_scenarios
 
 log = logging.getLogger(__name__)
 

@@ -10,8 +10,8 @@ from typing import TypeVar
 
 from engine.definition.compiled import Process
 from engine.definition.design import Design
+from engine.garbage_collection import collect_rarely
 from engine.operations.errors import Invalid
-from engine.operations.garbage import collect_rarely
 
 TIMEOUT_SECONDS = 300
 

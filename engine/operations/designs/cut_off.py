@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from engine.checks.finding import Finding
 from engine.definition.compiled import Process, State
 from engine.definition.keys import fold, label_from_key
-from engine.definition.places import Place
+from engine.definition.spec.places import Place
 
 _MOST_HINTS = 20  # Each compares one name with all the others.
 # How alike two names must be. A mistyped next state has no way out, so there less will do.

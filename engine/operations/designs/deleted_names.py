@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from sqlalchemy import select
 
 from engine.definition.design import Design
-from engine.definition.places import Place, part_at
+from engine.definition.spec.places import Place, part_at
 from engine.operations.designs.processes import Opened
 from engine.operations.site import Site
 from engine.store.tables.drafts import DraftEdit

@@ -10,18 +10,19 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from engine.definition.design import Design
+from engine.definition.editing.library_changes import changed_items, plain_changes
+from engine.definition.editing.workbench import Workbench
 from engine.definition.keys import fold
-from engine.definition.library import Level, Library
-from engine.definition.library_changes import changed_items, plain_changes
-from engine.definition.places import Place
-from engine.definition.process import ProcessSpec
-from engine.definition.workbench import Workbench
+from engine.definition.spec.library import Level, Library
+from engine.definition.spec.places import Place
+from engine.definition.spec.process import ProcessSpec
 from engine.operations.access import Actor, audit, label_of
 from engine.operations.errors import Invalid
 from engine.operations.site import Site
-from engine.store import counters, library
-from engine.store.draft_writer import save_draft
-from engine.store.edits import Edits
+from engine.store.database import counters
+from engine.store.designs import library
+from engine.store.designs.draft_writer import save_draft
+from engine.store.designs.edits import Edits
 from engine.store.tables.drafts import DraftEdit, ProcessRow
 from engine.store.tables.people import Account, ProcessRole
 

@@ -8,11 +8,11 @@ from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from engine.definition.design import Design
-from engine.definition.library_changes import changed_items
-from engine.definition.merge import merge
-from engine.definition.places import Place, part_at
-from engine.definition.wording import place_words
-from engine.definition.workbench import EditError, Workbench, settings_at
+from engine.definition.editing.library_changes import changed_items
+from engine.definition.editing.merge import merge
+from engine.definition.editing.workbench import EditError, Workbench, settings_at
+from engine.definition.spec.places import Place, part_at
+from engine.definition.words.parts import place_words
 from engine.operations.access import Actor, process_to_edit, process_to_test
 from engine.operations.designs.designing import designing, workbench
 from engine.operations.designs.shown import copy_fingerprint, deletion_fingerprint, form_fingerprint

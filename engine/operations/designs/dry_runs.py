@@ -3,12 +3,12 @@
 import secrets
 from typing import Any, NamedTuple
 
-from engine.definition.scenario import Step, TestPerson
+from engine.definition.spec.scenario import Step, TestPerson
 from engine.operations.access import Actor
 from engine.operations.designs.processes import Opened
 from engine.operations.errors import Invalid
 from engine.operations.site import Site
-from engine.scenarios.cast import Cast
+from engine.scenarios.playing.cast import Cast
 from engine.store.tables.drafts import DryRunRow
 
 MAX_STEPS = 5_000

@@ -3,10 +3,10 @@
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
+from engine.definition.changes.designs import differs
 from engine.definition.design import Design
-from engine.definition.diff import differs
-from engine.definition.document import Document
 from engine.definition.keys import KeyMap
+from engine.definition.spec.document import Document
 from engine.operations.access import CONSOLE, process_row
 from engine.operations.designs.checking import import_and_publish
 from engine.operations.designs.versions import list_versions, over_library

@@ -8,17 +8,17 @@ from engine.checks.finding import Finding
 from engine.checks.intended import can_be_intended, entry_for
 from engine.checks.quick import findings_with_members
 from engine.definition.design import Design
-from engine.definition.faults import faults
-from engine.definition.places import Place, with_part
-from engine.definition.process import IntendedSpec, ProcessSpec
-from engine.definition.wording import intended_words
+from engine.definition.spec.faults import faults
+from engine.definition.spec.places import Place, with_part
+from engine.definition.spec.process import IntendedSpec, ProcessSpec
+from engine.definition.words.parts import intended_words
 from engine.operations.access import Actor, process_to_edit
 from engine.operations.designs.checking import checker
 from engine.operations.designs.designing import Designing, designing
 from engine.operations.errors import Invalid
 from engine.operations.seen import Outdated, fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.run.people import People
+from engine.run.seats.people import People
 
 _CHANGED = "The draft has changed since this finding was shown. Look at its findings again."
 

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from sqlalchemy.orm import Session
 
-from engine.definition.library import Level, Library
-from engine.definition.places import Place
+from engine.definition.spec.library import Level, Library
+from engine.definition.spec.places import Place
 from engine.operations.access import Actor
 from engine.operations.designs.processes import Listing, listings
 from engine.operations.errors import Forbidden
 from engine.operations.site import Site
-from engine.store import library as stored
-from engine.store.draft_writer import EVERYWHERE
-from engine.store.edits import Edits, Reversible
+from engine.store.designs import library as stored
+from engine.store.designs.draft_writer import EVERYWHERE
+from engine.store.designs.edits import Edits, Reversible
 from engine.store.tables.library import LibraryEdit
 
 

@@ -4,11 +4,11 @@ from collections.abc import Collection
 from typing import Any
 
 from engine.definition.design import Design
+from engine.definition.editing.library_changes import ChangedSince, plain_changes, reverted
+from engine.definition.editing.workbench import Workbench
 from engine.definition.keys import label_from_key
-from engine.definition.library import CHILD_LEVEL, MAX_CHILDREN, GrowingLibrary, Level, Library
-from engine.definition.library_changes import ChangedSince, plain_changes, reverted
-from engine.definition.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH, check_text, with_plain_line_ends
-from engine.definition.workbench import Workbench
+from engine.definition.spec.library import CHILD_LEVEL, MAX_CHILDREN, GrowingLibrary, Level, Library
+from engine.definition.spec.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH, check_text, with_plain_line_ends
 from engine.operations.access import Actor, require_designer
 from engine.operations.designs.designing import EMPTY_PROCESS, Designing, designing
 from engine.operations.designs.library_effects import refuse_used, require_own, settle
@@ -16,7 +16,7 @@ from engine.operations.designs.undo import edit_shown, mark_reversed
 from engine.operations.errors import Conflict, Invalid, NotFound
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.store.edits import Edits
+from engine.store.designs.edits import Edits
 from engine.store.tables.library import LibraryEdit
 
 

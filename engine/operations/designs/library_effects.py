@@ -2,17 +2,17 @@
 
 from collections.abc import Collection
 
-from engine.definition.document import outcome_contexts
+from engine.definition.editing.library_changes import changed_items, is_reordered
 from engine.definition.keys import KeyMap
-from engine.definition.library import Item, Level, Library
-from engine.definition.library_changes import changed_items, is_reordered
-from engine.definition.places import Place, with_part
-from engine.definition.process import ProcessSpec, QualifierSpec
+from engine.definition.spec.document import outcome_contexts
+from engine.definition.spec.library import Item, Level, Library
+from engine.definition.spec.places import Place, with_part
+from engine.definition.spec.process import ProcessSpec, QualifierSpec
 from engine.operations.access import audit
 from engine.operations.designs.designing import Designing
 from engine.operations.designs.processes import listings
 from engine.operations.errors import Forbidden, Invalid
-from engine.store import library as stored
+from engine.store.designs import library as stored
 
 _DISABLED = QualifierSpec(child_disabled=True)
 

@@ -8,14 +8,14 @@ from typing import NamedTuple, cast
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from engine.definition.calendar import timezones
-from engine.definition.chain import add_chain
 from engine.definition.design import Design
+from engine.definition.editing.chain import add_chain
+from engine.definition.editing.merge import merge
+from engine.definition.editing.workbench import EditError
 from engine.definition.keys import fold_for_search, key_from_label, unused_key
-from engine.definition.merge import merge
-from engine.definition.places import Place
-from engine.definition.settings import MAX_LABEL_LENGTH, check_text
-from engine.definition.workbench import EditError
+from engine.definition.spec.places import Place
+from engine.definition.spec.settings import MAX_LABEL_LENGTH, check_text
+from engine.definition.time.calendar import timezones
 from engine.operations.access import (
     Actor,
     Rights,
@@ -31,8 +31,8 @@ from engine.operations.access import (
 from engine.operations.designs.designing import EMPTY_PROCESS, designing, workbench
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.site import Site
-from engine.store import counters
-from engine.store.edits import Edits, Reversible
+from engine.store.database import counters
+from engine.store.designs.edits import Edits, Reversible
 from engine.store.tables import Base
 from engine.store.tables.drafts import DraftEdit, ProcessRow
 from engine.store.tables.people import ProcessRole

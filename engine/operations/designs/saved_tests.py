@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from engine.definition.places import Place
-from engine.definition.scenario import Step
-from engine.definition.wording import counted
-from engine.definition.workbench import EditError, Workbench
+from engine.definition.editing.workbench import EditError, Workbench
+from engine.definition.spec.places import Place
+from engine.definition.spec.scenario import Step
+from engine.definition.words.parts import counted
 from engine.operations.access import Actor
 from engine.operations.designs.child import in_child
 from engine.operations.designs.drafts import edit_draft
@@ -13,14 +13,14 @@ from engine.operations.designs.processes import open_process
 from engine.operations.errors import Conflict, Invalid
 from engine.operations.seen import require_as_seen
 from engine.operations.site import Site
-from engine.scenarios.accepting import rewrites
-from engine.scenarios.cast import Cast
-from engine.scenarios.dry_run import DryRun, ScriptError
-from engine.scenarios.generate import Generated, generate
-from engine.scenarios.naming import name_of
-from engine.scenarios.recording import with_expectations
-from engine.scenarios.runner import first_failure
-from engine.scenarios.seating import joining, seated
+from engine.scenarios.playing.cast import Cast
+from engine.scenarios.playing.dry_run import DryRun, ScriptError
+from engine.scenarios.playing.recording import with_expectations
+from engine.scenarios.playing.runner import first_failure
+from engine.scenarios.writing.accepting import rewrites
+from engine.scenarios.writing.generate import Generated, generate
+from engine.scenarios.writing.naming import name_of
+from engine.scenarios.writing.seating import joining, seated
 
 
 def save_as_test(site: Site, actor: Actor, key: str, steps: Sequence[Step], made_up: Cast) -> str:

@@ -1,11 +1,11 @@
 """Fingerprints of what the editor shows of a draft."""
 
 from engine.definition.design import Design
-from engine.definition.places import Place, part_at
-from engine.definition.references import references_to
-from engine.definition.workbench import settings_at
+from engine.definition.editing.workbench import settings_at
+from engine.definition.spec.places import Place, part_at
+from engine.definition.spec.references import references_to
 from engine.operations.seen import fingerprint
-from engine.scenarios.mentions import tests_mentioning
+from engine.scenarios.writing.mentions import tests_mentioning
 
 
 def form_fingerprint(design: Design, place: Place) -> str:

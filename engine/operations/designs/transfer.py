@@ -5,14 +5,14 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import select
 
+from engine.definition.changes.designs import Change, changes
 from engine.definition.design import Design
-from engine.definition.diff import Change, changes
-from engine.definition.document import Document, excerpt
+from engine.definition.editing.library_changes import changed_items
+from engine.definition.editing.merge import merge
 from engine.definition.keys import fold
-from engine.definition.library import Level
-from engine.definition.library_changes import changed_items
-from engine.definition.merge import merge
-from engine.definition.places import Place
+from engine.definition.spec.document import Document, excerpt
+from engine.definition.spec.library import Level
+from engine.definition.spec.places import Place
 from engine.examples import examples
 from engine.formats.catalog import ImportChoices, Reading, read_any
 from engine.operations.access import CONSOLE, Actor, process_row, require_designer, require_site_admin, rights_to

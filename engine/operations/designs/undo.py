@@ -7,17 +7,17 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from engine.definition.design import Design
-from engine.definition.library import LEVELS, GrowingLibrary, Level, Library
-from engine.definition.library_changes import reverted
-from engine.definition.merge import merge
-from engine.definition.places import Place
+from engine.definition.editing.library_changes import reverted
+from engine.definition.editing.merge import merge
+from engine.definition.spec.library import LEVELS, GrowingLibrary, Level, Library
+from engine.definition.spec.places import Place
 from engine.operations.access import Actor, process_to_edit, process_to_test
 from engine.operations.designs.designing import designing, reversal
 from engine.operations.designs.drafts import TESTERS_SECTIONS
 from engine.operations.errors import Conflict, Invalid
 from engine.operations.site import Site
-from engine.store.edits import E, Edits
-from engine.store.library import uses
+from engine.store.designs.edits import E, Edits
+from engine.store.designs.library import uses
 from engine.store.tables.drafts import DraftEdit, Edit
 
 

@@ -9,11 +9,11 @@ from sqlalchemy.orm import Session
 from engine.cache import Cache
 from engine.checks.finding import Finding
 from engine.checks.thorough import Report, check
+from engine.definition.changes.designs import Change, changes, differs
 from engine.definition.design import Design
-from engine.definition.diff import Change, changes, differs
-from engine.definition.merge import merge
-from engine.definition.places import Place
-from engine.definition.wording import counted, join_words
+from engine.definition.editing.merge import merge
+from engine.definition.spec.places import Place
+from engine.definition.words.parts import counted, join_words
 from engine.operations.access import (
     Actor,
     audit,
@@ -28,10 +28,10 @@ from engine.operations.designs.processes import Opened
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.run.inputs import read_text
+from engine.run.handlers.inputs import read_text
 from engine.run.refusal import Refusal
-from engine.scenarios.runner import ScenarioResult, run_scenarios
-from engine.store.library import mark_published
+from engine.scenarios.playing.runner import ScenarioResult, run_scenarios
+from engine.store.designs.library import mark_published
 from engine.store.requests.loading import open_counts
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.people import Account

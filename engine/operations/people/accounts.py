@@ -9,14 +9,14 @@ from sqlalchemy.orm import Session
 from werkzeug.security import generate_password_hash
 
 from engine.definition.keys import fold, is_person_name
-from engine.definition.settings import check_person_name
+from engine.definition.spec.settings import check_person_name
 from engine.operations.access import CONSOLE, Actor, audit, require_site_admin
 from engine.operations.errors import Forbidden, Invalid, NotFound
 from engine.operations.inputs import checked_line, checking, storable
 from engine.operations.matching import ids_matching
 from engine.operations.site import Site
-from engine.store import counters
-from engine.store.password_links import hash_token
+from engine.store.database import counters
+from engine.store.site.password_links import hash_token
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.people import Account, ProcessRole
 from engine.store.tables.site import SiteSetting

@@ -10,8 +10,8 @@ from engine.operations.access import Actor, audit, require_site_admin
 from engine.operations.people.claims import Claims, Unread, group_values
 from engine.operations.requests.reseating import changing_people
 from engine.operations.site import Site
-from engine.store.outbox import Notice, enqueue_notice
-from engine.store.site_settings import SiteSettings, load_settings
+from engine.store.deliveries.outbox import Notice, enqueue_notice
+from engine.store.site.settings import SiteSettings, load_settings
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.people import Account, Member
 

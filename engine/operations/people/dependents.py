@@ -7,14 +7,14 @@ from typing import Literal, NamedTuple
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from engine.definition.editing.replacing_users import names_user
 from engine.definition.targets import Target
-from engine.definition.user_targets import names_user
-from engine.definition.wording import target_words
+from engine.definition.words.parts import target_words
 from engine.operations.access import Actor, label_of
 from engine.operations.people.absences import objection_to_stand_in
 from engine.operations.people.open_seats import requests_seating, would_be_stuck
 from engine.operations.site import Site
-from engine.store.people import sole_admin_of
+from engine.store.site.people import sole_admin_of
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.people import Account, Member, ProcessRole
 from engine.store.tables.requests import AbsenceRow

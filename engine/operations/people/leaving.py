@@ -6,8 +6,8 @@ from typing import NamedTuple
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from engine.definition.places import Place
-from engine.definition.user_targets import with_user_replaced
+from engine.definition.editing.replacing_users import with_user_replaced
+from engine.definition.spec.places import Place
 from engine.operations.access import Actor, audit, process_to_edit, require_site_admin
 from engine.operations.designs.designing import Designing, designing
 from engine.operations.errors import Invalid
@@ -18,7 +18,7 @@ from engine.operations.people.users import switch_account
 from engine.operations.requests.reseating import changing_people
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.store import counters
+from engine.store.database import counters
 from engine.store.tables.people import Account, Member, ProcessRole
 from engine.store.tables.requests import AbsenceRow
 

@@ -12,8 +12,8 @@ from engine.operations.errors import Invalid
 from engine.operations.people.accounts import account_named
 from engine.operations.requests.reseating import changing_people
 from engine.operations.site import Site
-from engine.run.people import People
-from engine.store.people import load_role
+from engine.run.seats.people import People
+from engine.store.site.people import load_role
 from engine.store.tables.people import Account, Member, ProcessRole
 
 Role = Literal["admin", "tester"]

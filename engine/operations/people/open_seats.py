@@ -12,13 +12,13 @@ from engine.operations.requests.recording import record, with_request
 from engine.operations.requests.searching import Search
 from engine.operations.site import Site
 from engine.run.commands import HandOver
-from engine.run.eligibility import tallies
-from engine.run.events import Event
-from engine.run.people import People
+from engine.run.history.events import Event
+from engine.run.seats.eligibility import tallies
+from engine.run.seats.people import People
 from engine.run.situation import Situation
-from engine.run.standing import is_stuck, waiting_for
+from engine.run.standing.waiting import is_stuck, waiting_for
 from engine.run.step import step
-from engine.store.outbox import enqueue_waiting
+from engine.store.deliveries.outbox import enqueue_waiting
 from engine.store.requests import loading, terms
 from engine.store.requests.counting import rows_only_under
 from engine.store.requests.stored import StoredRequest

@@ -15,10 +15,10 @@ from engine.operations.people.accounts import existing_account, hash_password
 from engine.operations.people.signing_in import store_password, within_limits
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.store import counters
-from engine.store.outbox import enqueue_links
-from engine.store.password_links import LIFETIMES, LinkKind, hash_token, issue_link, void_links
-from engine.store.site_settings import load_settings
+from engine.store.database import counters
+from engine.store.deliveries.outbox import enqueue_links
+from engine.store.site.password_links import LIFETIMES, LinkKind, hash_token, issue_link, void_links
+from engine.store.site.settings import load_settings
 from engine.store.tables.delivery import OutboxRow
 from engine.store.tables.people import Account, PasswordLink
 

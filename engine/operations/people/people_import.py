@@ -7,8 +7,8 @@ from sqlalchemy.orm import Session
 
 from engine.definition.keys import fold
 from engine.formats.errors import FileError, Problem
-from engine.formats.people_table import read_people
-from engine.formats.reading import Unclear
+from engine.formats.importing.choices import Unclear
+from engine.formats.tables.people import read_people
 from engine.operations.access import Actor, require_site_admin
 from engine.operations.errors import Invalid
 from engine.operations.people.password_links import readdress_links
@@ -16,8 +16,8 @@ from engine.operations.people.people_plan import Change, Plan, Planner
 from engine.operations.requests.reseating import changing_people
 from engine.operations.seen import require_as_seen
 from engine.operations.site import Site
-from engine.store.outbox import enqueue_links
-from engine.store.site_settings import load_settings
+from engine.store.deliveries.outbox import enqueue_links
+from engine.store.site.settings import load_settings
 from engine.store.tables.people import Account, Member
 from engine.store.tables.site import AuditEntry
 

@@ -9,11 +9,11 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from engine.definition.keys import fold
-from engine.definition.settings import check_person_name
-from engine.formats.assembly import some_of
+from engine.definition.spec.settings import check_person_name
 from engine.formats.errors import Problem
-from engine.formats.naming import identity
-from engine.formats.people_table import PeopleTable, PersonRow
+from engine.formats.importing.assembly import some_of
+from engine.formats.importing.naming import identity
+from engine.formats.tables.people import PeopleTable, PersonRow
 from engine.operations.errors import Invalid
 from engine.operations.inputs import checked_email, checked_line, checking
 from engine.operations.seen import fingerprint

@@ -9,8 +9,8 @@ from engine.operations.people.accounts import own_account
 from engine.operations.people.signing_in import confirm_password
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.store import counters
-from engine.store.password_links import void_links
+from engine.store.database import counters
+from engine.store.site.password_links import void_links
 from engine.store.tables.people import Account
 
 _CHANGED = "Your profile was changed while this page was open."

@@ -15,7 +15,7 @@ from requests import RequestException
 from requests.exceptions import SSLError
 
 from engine.operations.errors import Invalid
-from engine.store.site_settings import Provider
+from engine.store.site.settings import Provider
 
 TIME_LIMIT_SECONDS = 10
 ATTEMPT_SECONDS = 900

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from engine.operations.access import Actor
 from engine.operations.site import Site
-from engine.store.password_links import hash_token, void_links
+from engine.store.site.password_links import hash_token, void_links
 from engine.store.tables.people import Account, ApiToken, BrowserSession
 
 MAX_SESSIONS_PER_USER = 100

@@ -16,9 +16,9 @@ from engine.operations.people.password_links import audit_use, holder_of
 from engine.operations.people.provider import Identity
 from engine.operations.people.sessions import end_access
 from engine.operations.site import Site
-from engine.store import counters
-from engine.store.password_links import void_links
-from engine.store.site_settings import load_settings
+from engine.store.database import counters
+from engine.store.site.password_links import void_links
+from engine.store.site.settings import load_settings
 from engine.store.tables.people import Account
 
 

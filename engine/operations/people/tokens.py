@@ -14,9 +14,9 @@ from engine.operations.inputs import checked_line
 from engine.operations.people.accounts import existing_account, own_account
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.store import counters
-from engine.store.password_links import hash_token
-from engine.store.prepared import Prepared
+from engine.store.database import counters
+from engine.store.database.prepared import Prepared
+from engine.store.site.password_links import hash_token
 from engine.store.tables.people import Account, ApiToken
 
 MAX_TOKENS_PER_USER = 100

@@ -17,7 +17,7 @@ from engine.operations.people.sessions import end_access
 from engine.operations.requests.reseating import changing_people
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.store.people import sole_admin_of
+from engine.store.site.people import sole_admin_of
 from engine.store.tables.people import Account
 
 

@@ -11,7 +11,7 @@ A refusal does not use a key up.
 from collections.abc import Iterable
 from datetime import datetime
 
-from engine.definition.durations import Duration
+from engine.definition.time.durations import Duration
 from engine.operations.access import Actor
 from engine.operations.requests.transaction import carry_out, carry_out_start
 from engine.operations.site import Site

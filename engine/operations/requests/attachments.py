@@ -14,9 +14,9 @@ from engine.operations.access import Actor
 from engine.operations.errors import Invalid, NotFound, OperationError, Throttled
 from engine.operations.requests.opening import get_request
 from engine.operations.site import Site
-from engine.store import counters
-from engine.store.attachments import KEY_PATTERN, FileRef, new_key
-from engine.store.site_settings import MEGABYTE, load_settings
+from engine.store.database import counters
+from engine.store.requests.attachments import KEY_PATTERN, FileRef, new_key
+from engine.store.site.settings import MEGABYTE, load_settings
 from engine.store.tables.delivery import AttachmentRow
 
 MAX_NAME_LENGTH = 200

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from engine.definition.compiled import Process
-from engine.definition.wording import counted
+from engine.definition.words.parts import counted
 from engine.operations.access import Actor, audit, process_to_edit
 from engine.operations.designs.versions import published_version, read_note
 from engine.operations.errors import Invalid
@@ -15,9 +15,9 @@ from engine.operations.requests.migration_report import MigrationReport
 from engine.operations.requests.recording import record, with_request
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.run.clock import catch_up
-from engine.run.migrating import Migration
-from engine.run.migration_fate import Carried, Fate, can_return_to, fate_of, lost_senders
+from engine.run.migration.carrying import Migration
+from engine.run.migration.fate import Carried, Fate, can_return_to, fate_of, lost_senders
+from engine.run.moving.clock import catch_up
 from engine.store.requests.history import events_of, load_entries
 from engine.store.requests.loading import open_rows
 from engine.store.requests.stored import StoredRequest

@@ -3,9 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from engine.definition.scenario import Status
+from engine.definition.spec.scenario import Status
 from engine.operations.seen import fingerprint
-from engine.run.migration_fate import Fate, Moves, Stays
+from engine.run.migration.fate import Fate, Moves, Stays
 
 
 @dataclass

@@ -7,10 +7,10 @@ from sqlalchemy import select, text
 from engine.operations.access import Actor
 from engine.operations.requests.opening import OpenedRequest, versions_of
 from engine.operations.site import Site
-from engine.run.eligibility import is_eligible
-from engine.run.events import Event, HandedOver, Moved, Taken, Voted
-from engine.run.past import Then, as_it_was
-from engine.run.routing import offered
+from engine.run.history.events import Event, HandedOver, Moved, Taken, Voted
+from engine.run.history.past import Then, as_it_was
+from engine.run.moving.routing import offered
+from engine.run.seats.eligibility import is_eligible
 from engine.run.situation import Situation
 from engine.store.requests.history import load_events
 from engine.store.requests.loading import load_row

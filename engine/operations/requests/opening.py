@@ -1,4 +1,4 @@
-"""Opening one request. `engine.run.standing.is_visible` is the only rule on who may."""
+"""Opening one request. `engine.run.standing.waiting.is_visible` is the only rule on who may."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,11 +10,11 @@ from engine.operations.access import Actor
 from engine.operations.errors import NotFound
 from engine.operations.requests.recording import with_request
 from engine.operations.site import Site
-from engine.run.clock import catch_up
-from engine.run.events import Entered, Event, Migrated
-from engine.run.standing import is_visible
-from engine.run.visits import Visit, visits
-from engine.store.outbox import Unsent, unsent_of
+from engine.run.history.events import Entered, Event, Migrated
+from engine.run.history.visits import Visit, visits
+from engine.run.moving.clock import catch_up
+from engine.run.standing.waiting import is_visible
+from engine.store.deliveries.outbox import Unsent, unsent_of
 from engine.store.requests.history import events_so_far, load_events
 from engine.store.requests.loading import load_row
 from engine.store.requests.stored import StoredRequest

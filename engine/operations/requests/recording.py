@@ -3,13 +3,13 @@
 from sqlalchemy import Connection
 
 from engine.operations.requests.waiting_mail import in_one_mail, waiting_mail
-from engine.run.events import Event
+from engine.run.history.events import Event
 from engine.run.request import Request
 from engine.run.situation import Situation
-from engine.store import outbox
+from engine.store.deliveries import outbox
 from engine.store.requests.stored import StoredRequest
 from engine.store.requests.writing import Receipt, save
-from engine.store.site_settings import SiteSettings
+from engine.store.site.settings import SiteSettings
 
 
 def record(

@@ -7,7 +7,7 @@ from engine.definition.design import Design
 from engine.operations.access import Actor, process_to_test
 from engine.operations.requests.searching import MAX_PAGE_SIZE, Filters, find_requests
 from engine.operations.site import Site
-from engine.scenarios.replay import Difference, Unclear, first_difference
+from engine.scenarios.replaying.replay import Difference, Unclear, first_difference
 from engine.store.requests.history import load_entries
 from engine.store.requests.stored import StoredRequest
 

@@ -10,17 +10,17 @@ from sqlalchemy.orm import Session
 from engine.operations.access import Actor
 from engine.operations.errors import Forbidden
 from engine.operations.site import Site, in_process
-from engine.run.changes import Change, without
-from engine.run.clock import catch_up
-from engine.run.influence import changes_who_decides, deciding_pools
-from engine.run.people import People
+from engine.run.moving.clock import catch_up
+from engine.run.seats.influence import changes_who_decides, deciding_pools
+from engine.run.seats.people import People
+from engine.run.seats.people_changes import Change, without
 from engine.run.situation import Situation
-from engine.store import counters
-from engine.store.people import load_everyone
+from engine.store.database import counters
 from engine.store.requests import terms
 from engine.store.requests.counting import open_rows_under
 from engine.store.requests.people_changes import load_facts, save_changes
 from engine.store.requests.stored import read_request
+from engine.store.site.people import load_everyone
 
 
 @contextmanager

@@ -10,10 +10,10 @@ from itertools import product
 from babel.dates import format_date
 from babel.numbers import get_group_symbol, parse_decimal
 
-from engine.definition.dates import read_date
 from engine.definition.fields import FieldValue, read_boolean, read_number
 from engine.definition.keys import KeyMap, fold, fold_for_search
-from engine.run.people import People
+from engine.definition.time.dates import read_date
+from engine.run.seats.people import People
 from engine.run.situation import Situation
 from engine.store.requests import terms
 from engine.store.requests.finding import Word

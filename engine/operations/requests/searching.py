@@ -8,19 +8,19 @@ from typing import Literal, NamedTuple, get_args
 from sqlalchemy import Connection, select
 
 from engine.definition.keys import fold, is_key
-from engine.definition.scenario import Status
-from engine.definition.settings import MAX_LABEL_LENGTH, check_text
+from engine.definition.spec.scenario import Status
+from engine.definition.spec.settings import MAX_LABEL_LENGTH, check_text
 from engine.operations.access import Actor
 from engine.operations.errors import Invalid
 from engine.operations.requests.search_words import WholeValue, words_of
 from engine.operations.site import Site
-from engine.run.standing import is_stuck, is_visible, waiting_for
-from engine.store import counters
-from engine.store.people import Places
+from engine.run.standing.waiting import is_stuck, is_visible, waiting_for
+from engine.store.database import counters
 from engine.store.requests import terms
 from engine.store.requests.finding import Finder, Wanted
 from engine.store.requests.selection import EVERY_REQUEST, Selection
 from engine.store.requests.stored import MAX_ID, StoredRequest
+from engine.store.site.people import Places
 from engine.store.tables.drafts import ProcessRow
 
 View = Literal["waiting", "mine", "overdue", "all"]

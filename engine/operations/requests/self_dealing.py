@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from sqlalchemy import Connection
 
-from engine.run.changes import without
-from engine.run.clock import catch_up
 from engine.run.commands import Decide
-from engine.run.events import Entered, Event, HandedOver, Intervention, StakeholdersChanged
-from engine.run.influence import eases_vote
+from engine.run.history.events import Entered, Event, HandedOver, Intervention, StakeholdersChanged
+from engine.run.moving.clock import catch_up
+from engine.run.moving.routing import live_outcomes
 from engine.run.request import Request
-from engine.run.routing import live_outcomes
+from engine.run.seats.influence import eases_vote
+from engine.run.seats.people_changes import without
 from engine.run.situation import Situation
 from engine.store.requests.history import load_events
 from engine.store.requests.people_changes import changes_by

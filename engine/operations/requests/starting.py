@@ -8,9 +8,9 @@ from engine.definition.compiled import Process
 from engine.definition.keys import fold
 from engine.operations.access import Actor, no_such_process, process_row
 from engine.operations.site import Site
-from engine.run.people import People
-from engine.run.starting import may_start
-from engine.store import counters
+from engine.run.handlers.starting import may_start
+from engine.run.seats.people import People
+from engine.store.database import counters
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.versions import VersionRow
 

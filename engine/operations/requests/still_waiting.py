@@ -5,13 +5,13 @@ from sqlalchemy import Connection
 from engine.operations.requests.opening import load_request
 from engine.operations.requests.recording import with_request
 from engine.operations.site import Site
-from engine.run.clock import catch_up
-from engine.run.events import Entered
+from engine.run.history.events import Entered
+from engine.run.moving.clock import catch_up
 from engine.run.situation import Situation
-from engine.run.standing import waiting_for
-from engine.store.leases import Claim
-from engine.store.outbox import Notice, is_superseded
-from engine.store.site_settings import load_settings
+from engine.run.standing.waiting import waiting_for
+from engine.store.deliveries.leases import Claim
+from engine.store.deliveries.outbox import Notice, is_superseded
+from engine.store.site.settings import load_settings
 
 MAX_LISTED = 50
 

@@ -9,17 +9,17 @@ from sqlalchemy import Connection, select
 from engine.definition.compiled import Process
 from engine.definition.targets import Target
 from engine.operations.site import Site
-from engine.run.changes import Change, Fact, without
-from engine.run.people import People
+from engine.run.seats.people import People
+from engine.run.seats.people_changes import Change, Fact, without
 from engine.run.situation import Situation
-from engine.run.standing import waiting_for
-from engine.scenarios.parts import enabled_outcomes, sound_tests
-from engine.store.outbox import enqueue_waiting
+from engine.run.standing.waiting import waiting_for
+from engine.scenarios.covering.parts import enabled_outcomes, sound_tests
+from engine.store.deliveries.outbox import enqueue_waiting
 from engine.store.requests import terms
 from engine.store.requests.counting import open_rows_under
 from engine.store.requests.loading import open_counts
 from engine.store.requests.people_changes import Untold, load_facts, load_untold, mailed_since, mark_told
-from engine.store.site_settings import load_settings
+from engine.store.site.settings import load_settings
 from engine.store.tables.drafts import ProcessRow
 
 

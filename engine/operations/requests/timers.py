@@ -10,9 +10,9 @@ from engine.operations.requests.recording import record, with_request
 from engine.operations.site import Site
 from engine.run.commands import Wait
 from engine.run.step import step
-from engine.store.liveness import is_live
 from engine.store.requests import loading
 from engine.store.requests.writing import put_off
+from engine.store.site.liveness import is_live
 
 BATCH = 50
 RETRY_AFTER = timedelta(minutes=10)

@@ -15,13 +15,12 @@ from engine.operations.requests.repeats import done_before, receipt_for
 from engine.operations.requests.self_dealing import marked
 from engine.operations.site import Site
 from engine.run.commands import Command, Decide, Start
-from engine.run.events import Edited, Event, Started
+from engine.run.history.events import Edited, Event, Started
 from engine.run.refusal import Refusal
 from engine.run.situation import Situation
-from engine.run.standing import is_visible
+from engine.run.standing.waiting import is_visible
 from engine.run.step import step
-from engine.store import attachments
-from engine.store.requests import loading
+from engine.store.requests import attachments, loading
 from engine.store.requests.history import at_revision, load_events
 from engine.store.requests.stored import StoredRequest, unborn
 from engine.store.requests.writing import Receipt

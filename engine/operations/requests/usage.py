@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
+from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.keys import PREVIOUS, fold
-from engine.definition.places import Place, with_part
-from engine.definition.process import OptionSpec, OutcomeSpec
-from engine.definition.workbench import EditError, Workbench
+from engine.definition.spec.places import Place, with_part
+from engine.definition.spec.process import OptionSpec, OutcomeSpec
 from engine.operations.access import Actor, process_to_test
 from engine.operations.designs.drafts import edit_draft
 from engine.operations.site import Site

@@ -5,12 +5,12 @@ It holds no field values: mail leaves the site, and a process's own emails can q
 
 from dataclasses import replace
 
-from engine.definition.wording import outcome_label
-from engine.run.events import Email, Entered, Event, Moved, Taken
+from engine.definition.words.parts import outcome_label
+from engine.run.history.events import Email, Entered, Event, Moved, Taken
 from engine.run.request import NOBODY
 from engine.run.situation import Situation
-from engine.run.standing import waiting_for
-from engine.store.outbox import Notice
+from engine.run.standing.waiting import waiting_for
+from engine.store.deliveries.outbox import Notice
 
 
 def waiting_mail(before: Situation, after: Situation, events: list[Event], actor: str | None) -> Notice | None:

@@ -7,7 +7,7 @@ from heapq import heappop, heappush
 from typing import NamedTuple
 
 from engine.definition.compiled import Option, Process
-from engine.definition.scenario import RefusalCode
+from engine.definition.spec.scenario import RefusalCode
 from engine.run.request import Request
 from engine.scenarios.explore.budget import Budget
 from engine.scenarios.explore.moves import Move

@@ -6,15 +6,15 @@ from typing import Literal, NamedTuple
 
 from engine.definition.compiled import Option, Outcome
 from engine.run.commands import Changes, Command, Decide, Edit, Start, Wait
-from engine.run.editing import editable_with, may_edit
-from engine.run.eligibility import Pool, pools_of
-from engine.run.events import Event, Taken
+from engine.run.handlers.editing import editable_with, may_edit
+from engine.run.history.events import Event, Taken
+from engine.run.moving.routing import offered, routes
 from engine.run.refusal import Refusal
 from engine.run.request import NOBODY, Request
-from engine.run.routing import offered, routes
+from engine.run.seats.eligibility import Pool, pools_of
+from engine.run.seats.tally import Tally
 from engine.run.situation import Situation
 from engine.run.step import step
-from engine.run.tally import Tally
 from engine.run.turn import with_values
 from engine.scenarios.explore.budget import STEP_COST, Budget
 from engine.scenarios.explore.survey import Survey, seats_of

@@ -5,15 +5,15 @@ from typing import Literal, NamedTuple
 
 from engine.definition.compiled import Activity, Option, Outcome, State
 from engine.definition.conditions import Condition, fields_read
-from engine.run.conditions import holds
-from engine.run.events import Edited, Entered, Event, Ran, Reminded, Stayed, Taken
-from engine.run.routing import routes
+from engine.run.history.events import Edited, Entered, Event, Ran, Reminded, Stayed, Taken
+from engine.run.moving.conditions import holds
+from engine.run.moving.routing import routes
 from engine.run.situation import Situation
+from engine.scenarios.covering.parts import conditions_of
 from engine.scenarios.explore.sets import ALL, Valuation
 from engine.scenarios.explore.survey import Survey, requirement, targets_seated, targets_tested
 from engine.scenarios.explore.timing import at_once
 from engine.scenarios.explore.variables import Variables
-from engine.scenarios.parts import conditions_of
 
 
 class Happening(NamedTuple):

@@ -8,19 +8,19 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from engine.definition.compiled import Process
-from engine.definition.scenario import ADMIN, REQUESTER, Step, TestPerson
+from engine.definition.spec.scenario import ADMIN, REQUESTER, Step, TestPerson
 from engine.definition.targets import Target
-from engine.run.activities import json_value
 from engine.run.commands import Command, Decide, Edit, Start
-from engine.run.people import People
+from engine.run.moving.activities import json_value
 from engine.run.request import Request
+from engine.run.seats.people import People
 from engine.run.situation import Situation
-from engine.scenarios.cast import cast_of, people_of
+from engine.scenarios.covering.marks import is_reminder, marks_of
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.moves import Move, Played, editors, eligible, play
 from engine.scenarios.explore.paths import Leg
 from engine.scenarios.explore.timing import order_of, telling_moments, timers
-from engine.scenarios.marks import is_reminder, marks_of
+from engine.scenarios.playing.cast import cast_of, people_of
 
 
 class Script(NamedTuple):

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from engine.definition.compiled import Outcome, Process
-from engine.run.clock import next_wake, overdue_outcomes
-from engine.run.conditions import holds
-from engine.run.events import Entered, Parked, Taken
+from engine.run.history.events import Entered, Parked, Taken
+from engine.run.moving.clock import next_wake, overdue_outcomes
+from engine.run.moving.conditions import holds
+from engine.run.moving.routing import is_offered, live_outcomes
 from engine.run.request import NOBODY, Request
-from engine.run.routing import is_offered, live_outcomes
 from engine.run.situation import Situation
+from engine.scenarios.covering.marks import marks_of
+from engine.scenarios.covering.parts import along_the_arrows
 from engine.scenarios.explore.budget import Budget, OutOfBudget
 from engine.scenarios.explore.graph import Edge, Graph, Node, Sweeps
 from engine.scenarios.explore.moves import Move, Played, decisions, editors, play
@@ -20,8 +22,6 @@ from engine.scenarios.explore.survey import STAKEHOLDERS, Survey, requirement
 from engine.scenarios.explore.timing import EPOCH, Schedule, Schedules, Timer
 from engine.scenarios.explore.variables import Variables
 from engine.scenarios.explore.world import World
-from engine.scenarios.marks import marks_of
-from engine.scenarios.parts import along_the_arrows
 
 
 def explore(process: Process, budget: int) -> Graph | None:

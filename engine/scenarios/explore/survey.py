@@ -6,9 +6,9 @@ from typing import NamedTuple
 from engine.definition.compiled import Action, Activity, Outcome, Process, State
 from engine.definition.conditions import Condition, Test, compile_condition, fields_read
 from engine.definition.keys import KeyMap, fold
-from engine.definition.references import PLACEHOLDER
+from engine.definition.spec.references import PLACEHOLDER
 from engine.definition.targets import Target, read_target
-from engine.scenarios.parts import conditions_of, enabled_states, sound_tests, targets_of
+from engine.scenarios.covering.parts import conditions_of, enabled_states, sound_tests, targets_of
 
 STAKEHOLDERS = Target("stakeholders")
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 
 from engine.definition.compiled import Outcome, Process, State
-from engine.definition.durations import Duration
-from engine.definition.working_hours import read_hours
-from engine.scenarios.dry_run import FIRST_MORNING
+from engine.definition.time.durations import Duration
+from engine.definition.time.working_hours import read_hours
 from engine.scenarios.explore.budget import Budget
+from engine.scenarios.playing.dry_run import FIRST_MORNING
 
 # Every visit of a search begins at this moment.
 EPOCH = datetime(2024, 1, 8, tzinfo=UTC)

@@ -10,16 +10,16 @@ from engine.definition.conditions import LIST_TESTS, Condition, Test, fields_rea
 from engine.definition.fields import Field, FieldValue
 from engine.definition.samples import samples
 from engine.definition.targets import Target
-from engine.run.conditions import answer_of
-from engine.run.people import People
+from engine.run.moving.conditions import answer_of
 from engine.run.request import Data, Request
+from engine.run.seats.people import People
 from engine.run.situation import Situation
+from engine.scenarios.covering.parts import targets_of
 from engine.scenarios.explore.budget import Budget, OutOfBudget
 from engine.scenarios.explore.sets import ALL, MAX_VARIABLES, NONE, Sets, Valuation
 from engine.scenarios.explore.survey import Survey
 from engine.scenarios.explore.timing import EPOCH
 from engine.scenarios.explore.world import Dial, World
-from engine.scenarios.parts import targets_of
 
 Value = FieldValue | None
 

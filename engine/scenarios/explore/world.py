@@ -11,14 +11,14 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from engine.definition.keys import fold
-from engine.definition.process import MAX_COUNT
-from engine.definition.scenario import REQUESTER, TestPerson
+from engine.definition.spec.process import MAX_COUNT
+from engine.definition.spec.scenario import REQUESTER, TestPerson
 from engine.definition.targets import Target
-from engine.definition.wording import target_words
-from engine.run.people import People
-from engine.scenarios.cast import cast_of, names_for, people_of, role_of
+from engine.definition.words.parts import target_words
+from engine.run.seats.people import People
+from engine.scenarios.covering.parts import targets_of
 from engine.scenarios.explore.survey import Survey, is_claim, seats_of
-from engine.scenarios.parts import targets_of
+from engine.scenarios.playing.cast import cast_of, names_for, people_of, role_of
 
 ADMINS, ANYONE, MANAGER, THE_REQUESTER = map(Target, ("admins", "anyone", "manager", "requester"))
 MAX_CIRCLES = 4

@@ -9,8 +9,8 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any
 
-from engine.run import events
-from engine.run.events import Event
+from engine.run.history import events
+from engine.run.history.events import Event
 
 _WRITERS: dict[type, Callable[[Any], dict[str, Any]]] = {
     frozenset: lambda people: {"$set": sorted(people)},

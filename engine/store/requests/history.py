@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, func, select
 
-from engine.run.events import DueSet, Edited, Entered, Event, Migrated, Moved, Started, Stayed, Taken
+from engine.run.history.events import DueSet, Edited, Entered, Event, Migrated, Moved, Started, Stayed, Taken
 from engine.run.request import Request
 from engine.run.turn import with_values
-from engine.store.prepared import Prepared
+from engine.store.database.prepared import Prepared
 from engine.store.requests.encoding import events_from_json, events_to_json
 from engine.store.requests.stored import StoredRequest
 from engine.store.tables.requests import HistoryRow

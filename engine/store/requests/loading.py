@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Executable, bindparam, func, select
 
-from engine.store.prepared import Prepared
+from engine.store.database.prepared import Prepared
 from engine.store.requests.stored import MAX_ID, ROWS
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.requests import HistoryRow, RequestRow

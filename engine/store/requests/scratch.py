@@ -6,7 +6,7 @@ from datetime import datetime
 from sqlalchemy import NullPool, create_engine
 
 from engine.insights.facts import Facts
-from engine.run.events import Event
+from engine.run.history.events import Event
 from engine.run.situation import Situation
 from engine.store.requests.counting import count_facts
 from engine.store.requests.stored import unborn

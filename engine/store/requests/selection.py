@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, bindparam, exists
 from sqlalchemy.orm import aliased
 
-from engine.definition.settings import check_text
+from engine.definition.spec.settings import check_text
 from engine.store.requests.stored import MAX_ID
 from engine.store.tables.requests import HistoryRow
 

@@ -7,8 +7,8 @@ from typing import Any
 from sqlalchemy import select
 
 from engine.definition.compiled import Process
-from engine.run.people import People
 from engine.run.request import Request
+from engine.run.seats.people import People
 from engine.run.situation import Situation
 from engine.store.requests.encoding import from_json, to_json
 from engine.store.tables.requests import RequestRow

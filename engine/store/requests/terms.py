@@ -19,10 +19,10 @@ from decimal import Decimal
 from engine.definition.fields import FieldValue, value_as_text
 from engine.definition.keys import fold, fold_for_search
 from engine.definition.targets import Target
+from engine.run.moving.routing import live_outcomes
 from engine.run.request import Data, Request
-from engine.run.routing import live_outcomes
 from engine.run.situation import Situation
-from engine.store.attachments import read_reference
+from engine.store.requests.attachments import read_reference
 
 # PostgreSQL refuses long index entries.
 MAX_VALUE_LENGTH = 200

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, insert, update
 
-from engine.run.endings import ending_of
-from engine.run.events import Entered, Event, Taken
+from engine.run.history.endings import ending_of
+from engine.run.history.events import Entered, Event, Taken
 from engine.run.situation import Situation
-from engine.store.prepared import Prepared
+from engine.store.database.prepared import Prepared
 from engine.store.requests import terms
 from engine.store.requests.encoding import to_json
 from engine.store.requests.history import history_rows

@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import ForeignKey, ForeignKeyConstraint, Index, Text, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from engine.definition.library import Level
+from engine.definition.spec.library import Level
 from engine.store.tables.base import FRESH_IDS, Base
 from engine.store.tables.drafts import Edit
 

@@ -37,7 +37,7 @@ class RequestRow(Base):
     entered_at: Mapped[datetime]
     changed_at: Mapped[datetime]
     closed_at: Mapped[datetime | None]
-    ending: Mapped[str | None]  # while it is closed: an `engine.run.endings.Ending`
+    ending: Mapped[str | None]  # while it is closed: an `engine.run.history.endings.Ending`
     due: Mapped[datetime | None]
     wake_at: Mapped[datetime | None]  # when a worker should next look at it
     # Equal for requests that have visited the same states in the same order.
@@ -111,7 +111,7 @@ class AbsenceRow(Base):
 
 
 class PeopleChangeRow(Base):
-    """An `engine.run.changes.Change`. Requests name groups and never their members, so nothing else remembers it."""
+    """One change of people. Requests name groups and never their members, so nothing else remembers it."""
 
     __tablename__ = "people_change"
     __table_args__ = (Index(None, "actor", "last_request"), Index(None, "tell_at", **_where_set("tell_at")), FRESH_IDS)

@@ -6,11 +6,11 @@ from textwrap import dedent, indent
 from engine.checks.quick import quick_findings
 from engine.checks.thorough import check
 from engine.definition.compile import compile_document, compile_process
-from engine.definition.places import with_part
+from engine.definition.spec.places import with_part
 from engine.formats.process_file import read_document, read_file
-from engine.run.people import People
-from engine.scenarios.dry_run import DryRun
-from engine.scenarios.runner import first_failure
+from engine.run.seats.people import People
+from engine.scenarios.playing.dry_run import DryRun
+from engine.scenarios.playing.runner import first_failure
 
 CASES = Path(__file__).parents[2] / "cases"
 # The amount can be raised after it chose the route. GATE is the state that the rule asks for.

@@ -2,8 +2,8 @@ import pytest
 
 from engine.checks.evidence import MAX_FINDINGS
 from engine.checks.thorough import check
-from engine.definition.places import Place
-from engine.definition.renaming import with_key_changed
+from engine.definition.editing.renaming import with_key_changed
+from engine.definition.spec.places import Place
 from engine.formats.errors import FileError
 from tests.engine.checks.designs import design, mended
 

@@ -9,7 +9,7 @@ import pytest
 
 import engine.checks
 from engine.checks.thorough import check
-from engine.run.people import People
+from engine.run.seats.people import People
 from tests.engine.checks.designs import design, replayed
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "checks.md").read_text(encoding="utf-8")

@@ -11,18 +11,18 @@ import pytest
 from engine.checks.thorough import check
 from engine.definition.conditions import fields_read
 from engine.run.commands import Decide, Edit, Start
-from engine.run.conditions import holds
-from engine.run.editing import editable_with
-from engine.run.eligibility import is_eligible
-from engine.run.events import Edited, Entered, Parked, Started, Taken
-from engine.run.routing import offered, routes
+from engine.run.handlers.editing import editable_with
+from engine.run.history.events import Edited, Entered, Parked, Started, Taken
+from engine.run.moving.conditions import holds
+from engine.run.moving.routing import offered, routes
+from engine.run.seats.eligibility import is_eligible
 from engine.run.turn import with_values
-from engine.scenarios.dry_run import DryRun
+from engine.scenarios.covering.marks import marks_of
+from engine.scenarios.covering.parts import conditions_of, place_of
 from engine.scenarios.explore.budget import DEFAULT_BUDGET
 from engine.scenarios.explore.search import explore
 from engine.scenarios.explore.survey import Survey
-from engine.scenarios.marks import marks_of
-from engine.scenarios.parts import conditions_of, place_of
+from engine.scenarios.playing.dry_run import DryRun
 from tests.engine.checks.designs import replayed
 from tests.random_processes import PEOPLE, VALUES, random_data, random_process, random_start
 

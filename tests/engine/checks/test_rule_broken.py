@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 
 from engine.definition.compile import compile_process
-from engine.definition.process import RuleSpec
+from engine.definition.spec.process import RuleSpec
 from engine.formats.process_file import read_file
 from tests.engine.checks.designs import CASES, RAISED, decisions, design, found, replayed
 

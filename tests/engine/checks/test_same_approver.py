@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from engine.checks.quick import findings_with_members
-from engine.run.people import People
+from engine.run.seats.people import People
 from tests.engine.checks.designs import design, mended
 
 PEOPLE = People(

@@ -8,7 +8,7 @@ import pytest
 from engine.delivery.attempts import NotDelivered
 from engine.operations.access import CONSOLE
 from engine.operations.administration.site_setup import current_settings, set_up_mail
-from engine.store.site_settings import OAuthClient
+from engine.store.site.settings import OAuthClient
 from tests.accounts import audited, refused
 from tests.engine.delivery.test_mail import send
 from tests.servers import refusing_port, running_mail_server, running_receiver

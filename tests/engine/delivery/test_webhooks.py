@@ -6,7 +6,7 @@ from standardwebhooks import Webhook, WebhookVerificationError
 from engine.delivery import webhooks
 from engine.delivery.attempts import NotDelivered
 from engine.delivery.webhooks import call_endpoint, new_secret
-from engine.store.site_settings import Endpoint
+from engine.store.site.settings import Endpoint
 from tests.servers import LOOPBACK, running_receiver
 
 pytest_plugins = ["tests.servers"]

@@ -20,9 +20,9 @@ from engine.operations.errors import Forbidden
 from engine.operations.people.profile import Profile, update_profile
 from engine.operations.people.users import Details, update_user
 from engine.operations.requests.migration import migrate_requests
-from engine.store import leases
-from engine.store.outbox import enqueue, webhook_lane
-from engine.store.site_settings import SiteSettings
+from engine.store.deliveries import leases
+from engine.store.deliveries.outbox import enqueue, webhook_lane
+from engine.store.site.settings import SiteSettings
 from tests.accounts import person, statements, timerless_worker
 from tests.live import Live
 from tests.servers import eventually, running_mail_server

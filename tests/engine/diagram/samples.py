@@ -5,8 +5,8 @@ from pathlib import Path
 from xml.etree.ElementTree import fromstring
 
 from engine.definition.compile import compile_document
-from engine.definition.document import Document
-from engine.definition.merge import completed
+from engine.definition.editing.merge import completed
+from engine.definition.spec.document import Document
 from engine.diagram.drawing import draw
 from engine.diagram.picture import inline_svg
 from engine.diagram.view import View

@@ -6,8 +6,8 @@ import pytest
 from benchmarks.diagram import only_process
 from benchmarks.processes import long_process, tangled_process
 from engine.diagram.drawing import draw
-from engine.diagram.geometry import Box
 from engine.diagram.overlay import Overlay
+from engine.diagram.svg.geometry import Box
 from engine.diagram.view import View
 from tests.engine.diagram.samples import CASES, groups, heading, page, position, process_of, random_process, words
 

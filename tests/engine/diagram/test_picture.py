@@ -8,13 +8,13 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from engine.diagram import picture as pictures
+from engine.diagram.dot.looks import COLOURS, MARK_LOOKS
+from engine.diagram.dot.text import plain
 from engine.diagram.drawing import draw
-from engine.diagram.geometry import Box
 from engine.diagram.layout import Layouts
-from engine.diagram.looks import COLOURS, MARK_LOOKS
-from engine.diagram.markup import page_markup
 from engine.diagram.overlay import MARKS, Overlay
-from engine.diagram.text import plain
+from engine.diagram.svg.geometry import Box
+from engine.diagram.svg.markup import page_markup
 from engine.diagram.view import View
 from tests.engine.diagram.samples import CASES, groups, heading, page, process_of, words
 

@@ -4,13 +4,13 @@ import pytest
 
 import engine.examples
 from engine.definition.compile import compile_document
-from engine.definition.library import Library
-from engine.definition.merge import merge
-from engine.definition.places import part_at
-from engine.definition.references import references
+from engine.definition.editing.merge import merge
+from engine.definition.spec.library import Library
+from engine.definition.spec.places import part_at
+from engine.definition.spec.references import references
 from engine.examples import examples
 from engine.formats.process_file import read_file
-from engine.scenarios.runner import run_scenarios
+from engine.scenarios.playing.runner import run_scenarios
 
 CASES = Path(__file__).parents[2] / "cases"
 PROCESSES = [process for document in examples() for process in compile_document(document).values()]

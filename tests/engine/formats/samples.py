@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 from engine.definition.compile import compile_document
-from engine.definition.document import Document
-from engine.definition.merge import completed
+from engine.definition.editing.merge import completed
+from engine.definition.spec.document import Document
 from engine.examples import examples
 from tests.chromium import running_chromium
 

@@ -6,7 +6,7 @@ import pytest
 from engine.examples import examples
 from engine.formats.catalog import PICTURES, READABLE, WRITABLE, ImportChoices, read_any, write_any
 from engine.formats.errors import FileError
-from engine.formats.reading import Unclear
+from engine.formats.importing.choices import Unclear
 from tests.engine.formats.samples import EXAMPLES, TESTS, document_of, only_process, transitions
 
 PURCHASE = EXAMPLES["PURCHASE_REQUEST"]

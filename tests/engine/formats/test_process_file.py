@@ -5,14 +5,14 @@ from pathlib import Path
 import pytest
 
 from engine.definition.compile import compile_document
-from engine.definition.document import Document
-from engine.definition.merge import completed
-from engine.definition.process import MAX_STATES
+from engine.definition.editing.merge import completed
+from engine.definition.spec.document import Document
+from engine.definition.spec.process import MAX_STATES
 from engine.examples import examples
-from engine.formats import yaml_file
 from engine.formats.errors import FileError
 from engine.formats.process_file import MAX_FILE_BYTES, read_document, read_file, write_document
-from engine.scenarios.runner import run_scenarios
+from engine.formats.syntax import yaml_file
+from engine.scenarios.playing.runner import run_scenarios
 from tests.random_processes import random_document
 
 CASES = sorted((Path(__file__).parents[2] / "cases").glob("*.yaml"))

@@ -13,7 +13,7 @@ from engine.operations.designs.checking import import_and_publish
 from engine.operations.designs.processes import open_process
 from engine.operations.embedding import LiveRequest, Waypost
 from engine.operations.errors import NotFound
-from engine.run.events import Commented
+from engine.run.history.events import Commented
 from engine.run.refusal import Refusal
 from tests.engine.harness import one_state
 from tests.live import Live

@@ -7,10 +7,10 @@ from datetime import timedelta
 from itertools import permutations, product
 
 from engine.definition.targets import Target
-from engine.run.choices import choices
 from engine.run.commands import Decide, Wait
-from engine.run.events import Entered, Reminded, Taken, Voted
-from engine.run.standing import is_stuck, is_visible, waiting_for
+from engine.run.history.events import Entered, Reminded, Taken, Voted
+from engine.run.standing.choices import choices
+from engine.run.standing.waiting import is_stuck, is_visible, waiting_for
 from engine.run.step import step
 from tests.engine.harness import one_state, play
 from tests.random_processes import PEOPLE, VALUES, random_walk

@@ -6,9 +6,9 @@ from datetime import timedelta
 import pytest
 
 from engine.run.commands import AddStakeholders, Decide, HandOver, RemoveStakeholders
-from engine.run.events import MAX_ELIGIBLE_NAMED, NotSet, Taken
-from engine.run.people import Absence
-from engine.run.standing import is_visible, waiting_for
+from engine.run.history.events import MAX_ELIGIBLE_NAMED, NotSet, Taken
+from engine.run.seats.people import Absence
+from engine.run.standing.waiting import is_visible, waiting_for
 from tests.engine.harness import events, one_state, play, refusal_code
 
 WITHDRAWABLE = "everywhere: {WITHDRAW: {by: requester, next: END}}"

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from engine.run.commands import Decide, Edit, Start
-from engine.scenarios.dry_run import DryRun
+from engine.scenarios.playing.dry_run import DryRun
 from tests.engine.harness import one_state, play, process, refusal_code
 
 STRICT = """

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.definition.step_wording import step_words
+from engine.definition.words.steps import step_words
 from tests.engine.checks.designs import design, one_state
 from tests.engine.harness import steps
 

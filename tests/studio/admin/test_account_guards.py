@@ -14,7 +14,7 @@ from engine.operations.people.password_links import link_holder, new_password_li
 from engine.operations.people.profile import my_profile
 from engine.operations.people.tokens import list_tokens
 from engine.operations.people.users import Details, invite_user, list_users, open_user, set_active, update_user
-from engine.store.site_settings import Smtp
+from engine.store.site.settings import Smtp
 from engine.store.tables.delivery import OutboxRow
 from tests.accounts import audited, person, refused
 from tests.studio.forms import complaints, html_of, values_of

@@ -12,8 +12,8 @@ from engine.operations.administration.going_live import is_live, stand_by
 from engine.operations.administration.site_setup import current_settings
 from engine.operations.background import worker_for
 from engine.operations.people.users import Details, update_user
-from engine.store import leases
-from engine.store.outbox import webhook_lane
+from engine.store.deliveries import leases
+from engine.store.deliveries.outbox import webhook_lane
 from tests.accounts import audited
 from tests.engine.delivery.test_worker import PROCESS, decided
 from tests.live import Live

@@ -15,10 +15,10 @@ from engine.operations.people.leaving import deactivate, preview_leaving
 from engine.operations.people.members import grant_role, roster
 from engine.operations.people.users import Details, open_user, set_active, update_user
 from engine.operations.requests.telling import tell_newly_waited
-from engine.run.events import HandedOver
-from engine.run.people import People
+from engine.run.history.events import HandedOver
+from engine.run.seats.people import People
 from engine.store.requests.history import load_events
-from engine.store.site_settings import Smtp
+from engine.store.site.settings import Smtp
 from engine.store.tables.delivery import OutboxRow
 from tests.accounts import person, refused
 from tests.live import Live

@@ -7,10 +7,10 @@ import pytest
 
 from engine.formats.process_file import read_file
 from engine.run.commands import Decide, Start
-from engine.run.standing import is_visible
-from engine.scenarios.dry_run import DryRun
-from engine.scenarios.expectations import OBSERVERS
-from engine.scenarios.runner import first_failure
+from engine.run.standing.waiting import is_visible
+from engine.scenarios.playing.dry_run import DryRun
+from engine.scenarios.playing.expectations import OBSERVERS
+from engine.scenarios.playing.runner import first_failure
 from tests.live import Live
 
 CASES = sorted((Path(__file__).parents[2] / "cases").glob("*.yaml"))

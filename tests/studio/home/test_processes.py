@@ -3,11 +3,11 @@
 import pytest
 
 from engine.checks.thorough import check
-from engine.definition.diff import changes
+from engine.definition.changes.designs import changes
 from engine.operations.designs.processes import open_process
 from engine.operations.designs.versions import publish
 from engine.operations.people.members import add_members, grant_role
-from engine.scenarios.runner import run_scenarios
+from engine.scenarios.playing.runner import run_scenarios
 from tests.studio.forms import Panel, complaints, values_of
 
 

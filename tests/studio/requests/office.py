@@ -6,7 +6,7 @@ from werkzeug.datastructures import MultiDict
 from engine.operations.access import CONSOLE
 from engine.operations.people.accounts import account_named, add_user, hash_password
 from engine.operations.requests.opening import open_request
-from engine.run.events import Voted
+from engine.run.history.events import Voted
 from tests.studio.browsing import PASSWORD
 
 PURCHASE = "PURCHASE_REQUEST"

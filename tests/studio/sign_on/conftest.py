@@ -20,7 +20,7 @@ from werkzeug.serving import make_server
 from engine.operations.access import CONSOLE
 from engine.operations.administration.sign_on_setup import set_up_sign_on
 from engine.operations.administration.site_setup import set_site_address
-from engine.store.site_settings import Provider
+from engine.store.site.settings import Provider
 
 
 class LocalProvider:

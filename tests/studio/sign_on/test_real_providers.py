@@ -16,7 +16,7 @@ from engine.operations.people.members import roster
 from engine.operations.people.provider import Identity
 from engine.operations.people.sign_on import sign_on
 from engine.operations.people.users import list_users
-from engine.store.site_settings import Smtp, change_settings
+from engine.store.site.settings import Smtp, change_settings
 from engine.store.tables.delivery import OutboxRow
 from tests.accounts import audited, person, refused
 from tests.live import Live

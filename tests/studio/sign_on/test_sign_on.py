@@ -15,7 +15,7 @@ from engine.operations.people.people_import import import_people
 from engine.operations.people.provider import ATTEMPT_SECONDS, Identity
 from engine.operations.people.sign_on import sign_on
 from engine.operations.people.users import Details, invite_user, list_users, open_user, set_active
-from engine.store.site_settings import Smtp
+from engine.store.site.settings import Smtp
 from engine.store.tables import Base
 from tests.accounts import audited, person
 from tests.live import Live

@@ -2,7 +2,7 @@
 
 from engine.operations.designs.processes import open_process
 from engine.operations.people.members import grant_role
-from engine.scenarios.runner import run_scenarios
+from engine.scenarios.playing.runner import run_scenarios
 from tests.studio.forms import HTMX, Panel, complaints, html_of
 from tests.studio.trying.runs import IN_RUN, JOB, act
 

@@ -1,7 +1,7 @@
 """Opening a test or a finding, and going back to a run of one's own."""
 
 from engine.checks.thorough import check
-from engine.run.standing import waiting_for
+from engine.run.standing.waiting import waiting_for
 from studio.trying.replay import Replay
 from studio.trying.source import run_showing
 from tests.engine.diagram.samples import process_of

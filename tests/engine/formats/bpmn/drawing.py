@@ -3,11 +3,11 @@
 from xml.sax.saxutils import escape, quoteattr
 
 from engine.checks.thorough import check
-from engine.definition.scenario import Step
+from engine.definition.spec.scenario import Step
 from engine.formats.catalog import ImportChoices, read_any
-from engine.run.routing import offered
-from engine.run.standing import waiting_for
-from engine.scenarios.dry_run import DryRun
+from engine.run.moving.routing import offered
+from engine.run.standing.waiting import waiting_for
+from engine.scenarios.playing.dry_run import DryRun
 from tests.engine.formats.samples import only_process
 
 

@@ -4,10 +4,10 @@ from itertools import product
 
 import pytest
 
-from engine.definition.scenario import Step
+from engine.definition.spec.scenario import Step
 from engine.formats.catalog import read_any
 from engine.formats.errors import FileError
-from engine.scenarios.dry_run import DryRun
+from engine.scenarios.playing.dry_run import DryRun
 from tests.engine.formats.bpmn.drawing import Imported, decide, end, flow, flows, form, gateway, model, node, task
 
 REVIEW = task("lead", "Lead review") + end() + flow("s>lead")

@@ -2,7 +2,7 @@ from xml.sax.saxutils import escape
 
 import pytest
 
-from engine.run.standing import waiting_for
+from engine.run.standing.waiting import waiting_for
 from tests.engine.formats.bpmn.drawing import Imported, decide, end, flow, flows, gateway, model, node, task
 from tests.engine.formats.samples import TESTS
 

@@ -2,12 +2,12 @@ import pytest
 
 from engine.checks.quick import quick_findings
 from engine.definition.compile import compile_document
-from engine.definition.scenario import Step
+from engine.definition.spec.scenario import Step
 from engine.formats.catalog import ImportChoices, read_any
 from engine.formats.errors import FileError
-from engine.run.routing import offered
-from engine.run.standing import waiting_for
-from engine.scenarios.dry_run import DryRun
+from engine.run.moving.routing import offered
+from engine.run.standing.waiting import waiting_for
+from engine.scenarios.playing.dry_run import DryRun
 from tests.engine.formats.samples import OUTSIDE, needs_outside, only_process, transitions
 
 REAL = sorted(OUTSIDE.rglob("*.bpmn*"))

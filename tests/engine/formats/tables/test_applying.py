@@ -6,10 +6,10 @@ import random
 
 import pytest
 
+from engine.definition.changes.designs import changes, losses
 from engine.definition.design import Design
-from engine.definition.diff import changes, losses
+from engine.definition.editing.merge import merge
 from engine.definition.keys import fold
-from engine.definition.merge import merge
 from engine.examples import examples
 from engine.formats.catalog import ExportOptions, read_any, write_any
 from engine.formats.errors import FileError
@@ -44,7 +44,7 @@ def texts(of):
 
 @pytest.mark.parametrize(("extension", "shape"), [("csv", "long"), ("csv", "wide"), ("xlsx", "long")])
 def test_exporting_and_importing_changes_nothing(extension, shape):
-    files = map(read_file, [*(TESTS / "cases").glob("*.yaml"), TESTS / "studio/parts/everything.yaml"])
+    files = map(read_file, [*(TESTS / "cases").glob("*.yaml"), TESTS / "studio/editor/parts/everything.yaml"])
     for document in (*examples(), *files, awkward_document(), *map(random_document, range(40))):
         content = write_any(document, extension, ExportOptions(shape=shape)).content
         assert texts(imported(document, content, f"a.{extension}")) == texts(designs(document))

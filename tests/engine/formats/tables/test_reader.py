@@ -9,7 +9,7 @@ from engine.definition.compile import compile_document
 from engine.definition.keys import key_from_label
 from engine.formats.catalog import ImportChoices, read_any
 from engine.formats.errors import FileError
-from engine.formats.reading import Unclear
+from engine.formats.importing.choices import Unclear
 from tests.engine.formats.samples import TABLES, only_process, transitions
 
 ALL = sorted(path.name for path in TABLES.glob("*.csv"))

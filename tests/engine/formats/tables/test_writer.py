@@ -6,9 +6,9 @@ from openpyxl import load_workbook
 
 from engine.definition.compile import compile_document
 from engine.examples import examples
-from engine.formats.assembly import assembled
 from engine.formats.catalog import ExportOptions, read_any, write_any
-from engine.formats.responsibilities import deciders
+from engine.formats.exporting.responsibilities import deciders
+from engine.formats.importing.assembly import assembled
 from tests.engine.formats.samples import AWKWARD, EXAMPLES, TABLES, awkward_document, document_of
 from tests.random_processes import random_document
 

@@ -4,8 +4,8 @@ from engine.operations.access import CONSOLE
 from engine.operations.administration import endpoints, site_setup
 from engine.operations.administration.site_setup import current_settings, send_test_mail, set_site_address, set_up_mail
 from engine.operations.errors import Forbidden
-from engine.store import counters
-from engine.store.site_settings import Bucket, Smtp
+from engine.store.database import counters
+from engine.store.site.settings import Bucket, Smtp
 from tests.accounts import audited, person, refused
 
 pytest_plugins = ["tests.servers"]

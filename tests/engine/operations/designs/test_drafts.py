@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from engine.definition.places import SECTIONS, Place, siblings
+from engine.definition.spec.places import SECTIONS, Place, siblings
 from engine.formats.process_file import read_file
 from engine.operations.access import CONSOLE
 from engine.operations.designs import drafts
@@ -16,10 +16,10 @@ from engine.operations.designs.undo import reverse_edit
 from engine.operations.errors import Conflict, Forbidden
 from engine.operations.people.accounts import add_user
 from engine.operations.site import Site
-from engine.scenarios.runner import run_scenarios
+from engine.scenarios.playing.runner import run_scenarios
 from tests.random_processes import random_document
 
-EVERYTHING = read_file("tests/studio/parts/everything.yaml")
+EVERYTHING = read_file("tests/studio/editor/parts/everything.yaml")
 PURCHASE = read_file("tests/cases/purchase.yaml")
 
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import pytest
 
-from engine.definition.library import CHILD_LEVEL, LEVELS
-from engine.definition.places import Place
+from engine.definition.spec.library import CHILD_LEVEL, LEVELS
+from engine.definition.spec.places import Place
 from engine.operations.access import CONSOLE
 from engine.operations.designs import drafts, library_edits
 from engine.operations.designs.library import read_library, reversible_edits

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.definition.places import Place
+from engine.definition.spec.places import Place
 from engine.operations.access import CONSOLE
 from engine.operations.designs.drafts import edit_draft
 from engine.operations.designs.library_edits import add_item

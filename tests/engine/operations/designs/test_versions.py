@@ -2,7 +2,7 @@ import pytest
 
 from engine.checks.finding import Finding
 from engine.checks.thorough import Report
-from engine.definition.places import Place
+from engine.definition.spec.places import Place
 from engine.operations.access import CONSOLE
 from engine.operations.designs import versions
 from engine.operations.designs.processes import open_process
@@ -11,7 +11,7 @@ from engine.operations.designs.versions import NotPublishable, list_versions, pu
 from engine.operations.errors import Conflict, Forbidden, NotFound
 from engine.operations.people.members import grant_role
 from engine.operations.requests.opening import open_request
-from engine.store.library import is_published
+from engine.store.designs.library import is_published
 from tests.engine.harness import one_state
 from tests.live import Live
 

@@ -6,7 +6,7 @@ from engine.operations.access import CONSOLE
 from engine.operations.errors import Forbidden, Invalid, NotFound
 from engine.operations.people.absences import add_absence, list_absences, remove_absence
 from engine.operations.requests.opening import open_request
-from engine.run.events import Voted
+from engine.run.history.events import Voted
 from tests.engine.harness import one_state
 from tests.live import Live
 

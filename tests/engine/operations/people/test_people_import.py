@@ -9,7 +9,7 @@ from engine.operations.errors import Forbidden
 from engine.operations.people.people_import import import_people, preview_people
 from engine.operations.people.users import Details, list_users, set_active
 from engine.operations.seen import Outdated
-from engine.store.people import load_groups
+from engine.store.site.people import load_groups
 from engine.store.tables.drafts import GroupRow, ProcessRow
 from tests.accounts import audited, person, refused, statements, timerless_worker
 from tests.engine.formats.samples import TESTS, document_of

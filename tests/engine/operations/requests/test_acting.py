@@ -14,9 +14,9 @@ from engine.operations.requests.attachments import upload_file
 from engine.operations.requests.opening import get_request, open_request
 from engine.operations.requests.repeats import KeyReused
 from engine.operations.site import Site
-from engine.run.events import Commented, Taken, Voted
+from engine.run.history.events import Commented, Taken, Voted
 from engine.run.refusal import Refusal
-from engine.store.site_settings import Smtp, change_settings
+from engine.store.site.settings import Smtp, change_settings
 from engine.store.tables.delivery import OutboxRow
 from engine.store.tables.requests import HistoryRow
 from tests.accounts import statements

@@ -15,7 +15,7 @@ from engine.operations.errors import NotFound
 from engine.operations.requests.acting import edit
 from engine.operations.requests.attachments import StorageFailed, download_file, upload_file
 from engine.run.refusal import Refusal
-from engine.store.attachments import read_reference
+from engine.store.requests.attachments import read_reference
 from tests.accounts import person, refused
 from tests.live import Live
 from tests.servers import refusing_port

@@ -17,9 +17,9 @@ from engine.operations.people.users import open_user, set_active, update_user
 from engine.operations.requests import acting
 from engine.operations.requests.opening import get_request, open_request
 from engine.operations.requests.telling import tell_newly_waited
-from engine.run.events import Taken, Voted
+from engine.run.history.events import Taken, Voted
 from engine.run.refusal import Refusal
-from engine.run.standing import waiting_for
+from engine.run.standing.waiting import waiting_for
 from engine.store.tables.delivery import OutboxRow
 from tests.live import Live
 

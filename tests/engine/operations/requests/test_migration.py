@@ -7,7 +7,7 @@ from engine.operations.errors import Invalid, NotFound
 from engine.operations.requests.migration import migrate_requests
 from engine.operations.requests.opening import open_request
 from engine.operations.requests.timers import fire_due_timers
-from engine.run.events import Noted
+from engine.run.history.events import Noted
 from engine.run.refusal import Refusal
 from tests.engine.harness import one_state
 from tests.live import Live

@@ -10,10 +10,10 @@ from engine.operations.errors import Invalid, NotFound
 from engine.operations.requests import migration
 from engine.operations.requests.opening import open_request
 from engine.operations.seen import Outdated
-from engine.run.events import Migrated
-from engine.run.migration_fate import Stays
+from engine.run.history.events import Migrated
+from engine.run.migration.fate import Stays
 from engine.run.refusal import Refusal
-from engine.run.standing import is_stuck
+from engine.run.standing.waiting import is_stuck
 from tests.engine.harness import one_state
 from tests.live import Live
 

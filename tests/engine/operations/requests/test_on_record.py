@@ -13,10 +13,10 @@ from engine.operations.administration.verifying import verify_requests
 from engine.operations.people.absences import add_absence
 from engine.operations.requests import acting
 from engine.operations.requests.opening import get_request
-from engine.run.people import People
-from engine.run.standing import waiting_for
-from engine.scenarios import witnesses
-from engine.store import schema
+from engine.run.seats.people import People
+from engine.run.standing.waiting import waiting_for
+from engine.scenarios.replaying import guessed_members as witnesses
+from engine.store.database import schema
 from tests.live import Live
 
 PROCESS = """

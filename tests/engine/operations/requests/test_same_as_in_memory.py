@@ -18,14 +18,14 @@ from engine.operations.requests.replay import replay_recent
 from engine.operations.requests.searching import find_requests
 from engine.operations.requests.timers import fire_due_timers
 from engine.operations.requests.transaction import carry_out
-from engine.run.clock import overdue_outcomes
 from engine.run.commands import Start, Wait
-from engine.run.migrating import Migration, migrate
+from engine.run.migration.carrying import Migration, migrate
+from engine.run.moving.clock import overdue_outcomes
 from engine.run.refusal import Refusal
-from engine.run.standing import is_visible, waiting_for
-from engine.scenarios.dry_run import DryRun
-from engine.scenarios.runner import first_failure
-from engine.store import counters
+from engine.run.standing.waiting import is_visible, waiting_for
+from engine.scenarios.playing.dry_run import DryRun
+from engine.scenarios.playing.runner import first_failure
+from engine.store.database import counters
 from engine.store.requests.encoding import events_to_json
 from engine.store.requests.history import load_events
 from engine.store.requests.terms import terms_of

@@ -4,7 +4,7 @@ import pytest
 
 from engine.operations.people.profile import my_profile, update_profile
 from engine.operations.requests.attachments import upload_file
-from engine.store.attachments import read_reference
+from engine.store.requests.attachments import read_reference
 from tests.live import Live
 
 PROCESS = """

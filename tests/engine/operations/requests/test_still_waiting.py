@@ -6,7 +6,7 @@ from engine.operations.access import CONSOLE
 from engine.operations.administration.deliveries import delivery_counts, retry_deliveries
 from engine.operations.administration.site_setup import turn_off_mail
 from engine.operations.background import worker_for
-from engine.store.outbox import enqueue_waiting
+from engine.store.deliveries.outbox import enqueue_waiting
 from tests.live import Live
 
 pytest_plugins = ["tests.servers"]

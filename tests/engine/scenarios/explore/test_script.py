@@ -1,4 +1,4 @@
-from engine.definition.step_wording import step_words
+from engine.definition.words.steps import step_words
 from engine.scenarios.explore.budget import DEFAULT_BUDGET
 from engine.scenarios.explore.paths import runs_through
 from engine.scenarios.explore.script import script_of

@@ -1,0 +1,1 @@
+"""The change list: what differs between two designs."""

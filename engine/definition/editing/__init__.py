@@ -1,0 +1,1 @@
+"""Changing a design, as forms and imports do."""

@@ -1,0 +1,137 @@
+"""The library: states, outcomes and qualifiers, defined once and shared by every process."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from engine.definition.keys import RESERVED_STATE_KEYS, KeyMap, fold, label_from_key
+from engine.definition.spec.settings import Key, Keyed, Label, Listed, SettingError, Settings, Text
+
+Level = Literal["state", "outcome", "qualifier"]
+LEVELS: tuple[Level, ...] = ("state", "outcome", "qualifier")
+CHILD_LEVEL: dict[Level, Level] = {"state": "outcome", "outcome": "qualifier"}
+# What an item may list in a file. Wherever an outcome is used, it gets each of its qualifiers.
+MAX_CHILDREN: dict[Level, int] = {"state": 1_000, "outcome": 200}
+
+
+class Item(Settings):
+    label: Label = ""
+    description: Text = ""
+
+    def description_under(self, own: str | None) -> str:
+        """What is shown where a context says `own`."""
+        return self.description if own is None else own
+
+    @property
+    def children(self) -> tuple[str, ...]:
+        return ()
+
+    def with_children(self, keys: tuple[str, ...]) -> Self:
+        return self
+
+
+class StateItem(Item):
+    outcomes: Listed[Key] = ()
+
+    @property
+    def children(self) -> tuple[str, ...]:
+        return self.outcomes
+
+    def with_children(self, keys: tuple[str, ...]) -> Self:
+        return self.model_copy(update={"outcomes": keys})
+
+
+class OutcomeItem(Item):
+    qualifiers: Listed[Key] = ()
+
+    @property
+    def children(self) -> tuple[str, ...]:
+        return self.qualifiers
+
+    def with_children(self, keys: tuple[str, ...]) -> Self:
+        return self.model_copy(update={"qualifiers": keys})
+
+
+ITEM_TYPES: dict[Level, type[Item]] = {"state": StateItem, "outcome": OutcomeItem, "qualifier": Item}
+
+
+def refuse_reserved(entries: Mapping[str, object], reserved: frozenset[str], what: str) -> None:
+    for key in entries:
+        if fold(key) in reserved:
+            raise SettingError(key, f"{key} has a meaning of its own, so it cannot be the key of a {what}")
+
+
+class Library(Settings):
+    states: Keyed[StateItem] = {}
+    outcomes: Keyed[OutcomeItem] = {}
+    qualifiers: Keyed[Item] = {}
+
+    @model_validator(mode="after")
+    def _no_reserved_keys(self) -> Self:
+        refuse_reserved(self.states, RESERVED_STATE_KEYS, "state")
+        return self
+
+    def items_at(self, level: Level) -> KeyMap[Item]:
+        items = getattr(self, f"{level}s")
+        return items if isinstance(items, KeyMap) else KeyMap(items)
+
+    def item(self, level: Level, key: str) -> Item:
+        """The item, or a blank one if the library lacks it."""
+        return self.items_at(level).find(key) or ITEM_TYPES[level]()
+
+    def label(self, level: Level, key: str) -> str:
+        item = self.items_at(level).find(key)
+        return (item and item.label) or label_from_key(key)
+
+
+class GrowingLibrary:
+    """A library being changed. `frozen` gives the original itself when nothing was."""
+
+    def __init__(self, library: Library) -> None:
+        self._original = library
+        self._items = {level: dict(library.items_at(level)) for level in LEVELS}
+        self._changed = False
+
+    @cached_property
+    def _spellings(self) -> dict[Level, dict[str, str]]:
+        return {level: {fold(key): key for key in items} for level, items in self._items.items()}
+
+    def spelling(self, level: Level, key: str) -> str | None:
+        return key if key in self._items[level] else self._spellings[level].get(fold(key))
+
+    def item(self, level: Level, key: str) -> Item:
+        return self._items[level][key]
+
+    def put(self, level: Level, key: str, item: Item) -> None:
+        self._items[level][key] = item
+        self._spellings[level][fold(key)] = key
+        self._changed = True
+
+    def remove(self, level: Level, key: str) -> None:
+        """Take an item out, and out of every parent's list."""
+        self._spellings[level].pop(fold(key))
+        del self._items[level][key]
+        self._changed = True
+        for parent_level in (parent for parent, child in CHILD_LEVEL.items() if child == level):
+            for parent, item in self._items[parent_level].items():
+                if key in item.children:
+                    self._items[parent_level][parent] = item.with_children(tuple(k for k in item.children if k != key))
+
+    def ensure(self, level: Level, key: str, like: Item | None = None) -> str:
+        """Add the item unless it is there, and give its key as the library spells it."""
+        known = self.spelling(level, key)
+        if known is None:
+            self.put(level, key, like.with_children(()) if like else ITEM_TYPES[level]())
+        return known or key
+
+    def link(self, level: Level, parent: str, child: str) -> None:
+        item = self._items[level][parent]
+        if child not in item.children:
+            self.put(level, parent, item.with_children((*item.children, child)))
+
+    def frozen(self) -> Library:
+        if not self._changed:
+            return self._original
+        return self._original.model_copy(update={f"{level}s": KeyMap(items) for level, items in self._items.items()})

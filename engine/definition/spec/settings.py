@@ -1,0 +1,174 @@
+"""The building blocks of the model: each kind of setting, with how it is read and written."""
+
+import re
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from difflib import get_close_matches
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    PlainSerializer,
+    SerializerFunctionWrapHandler,
+    WrapSerializer,
+    model_validator,
+)
+
+from engine.definition.keys import MAX_KEY_LENGTH, PREVIOUS, KeyMap, fold, is_key, is_person_name, key_from_label
+from engine.definition.targets import read_target
+from engine.definition.time.durations import read_duration
+
+MAX_LABEL_LENGTH = 500
+MAX_TEXT_LENGTH = 20_000
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,14})(\.[0-9]{1,15})?")
+
+T = TypeVar("T")
+
+
+class SettingError(ValueError):
+    """A fault in one named entry of a map, so that a reader can point at that entry's line."""
+
+    def __init__(self, name: str, message: str) -> None:
+        super().__init__(message)
+        self.name = name
+
+
+def nearest(name: str, known: Any) -> str | None:
+    by_folded = {fold(item): item for item in known}
+    close = get_close_matches(fold(name), by_folded, n=1, cutoff=0.6)
+    return by_folded[close[0]] if close else None
+
+
+class Settings(BaseModel):
+    """Immutable, so that edits share whatever they leave alone."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", serialize_by_alias=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_is_unset(cls, given: Any) -> Any:
+        if given is None:
+            return {}
+        if isinstance(given, dict) and None in given.values():
+            known = cls.setting_names()
+            return {name: value for name, value in given.items() if value is not None or name not in known}
+        return given
+
+    @classmethod
+    def setting_names(cls) -> list[str]:
+        return [field.alias or name for name, field in cls.model_fields.items()]
+
+    def plain(self, *, without: set[str] | None = None) -> dict[str, Any]:
+        """The settings as a file says them, defaults left out."""
+        return self.model_dump(mode="json", exclude_defaults=True, exclude=without)
+
+
+def check_text(text: str, longest: int) -> str:
+    if len(text) > longest:
+        raise ValueError(f"This text has {len(text):,} characters, and the limit is {longest:,}")
+    if _UNSTORABLE.search(text):
+        raise ValueError("This text holds a character that cannot be stored (a NUL or half a surrogate pair)")
+    return text
+
+
+def with_plain_line_ends(text: str) -> str:
+    """Browsers send CRLF, and an unchanged save must not count as a change."""
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _scalar_as_text(value: Any) -> Any:
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return str(value) if isinstance(value, int | float | Decimal) else value
+
+
+def _text_as_scalar(text: str) -> Any:
+    """Numbers and booleans are written bare wherever that reads back to the same text."""
+    if text in ("true", "false"):
+        return text == "true"
+    if _PLAIN_NUMBER.fullmatch(text):
+        number = float(text) if "." in text else int(text)
+        return number if str(number) == text else text
+    return text
+
+
+def _checked(check: Callable[[str], str]) -> BeforeValidator:
+    def validate(value: Any) -> Any:
+        text = value if type(value) is str else _scalar_as_text(value)
+        return check(text) if isinstance(text, str) else text
+
+    return BeforeValidator(validate)
+
+
+def check_key(text: str) -> str:
+    if len(text) > MAX_KEY_LENGTH:
+        raise ValueError(f"A key has at most {MAX_KEY_LENGTH} characters")
+    if not is_key(text):
+        raise ValueError(
+            f"“{text}” cannot be a key, which has only letters, digits and _. Write {key_from_label(text)}, "
+            "and put the wording in its label"
+        )
+    return text
+
+
+def check_person_name(text: str) -> str:
+    if not is_person_name(text) or len(text) > MAX_KEY_LENGTH:
+        raise ValueError(f"A user name has up to {MAX_KEY_LENGTH} letters, digits and _ . @ + -, and no spaces")
+    return text
+
+
+def _check_path(text: str) -> str:
+    if fold(text) == PREVIOUS:
+        return PREVIOUS
+    if len(text) > 2 * MAX_KEY_LENGTH + 1 or not all(map(is_key, text.split(".", 1))):
+        raise ValueError(f"“{text[:60]}” is not a path. Write STATE, STATE.OUTCOME or previous")
+    return text
+
+
+def as_list(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _lone_item(value: Any, write: SerializerFunctionWrapHandler) -> Any:
+    items = write(value)
+    return items[0] if len(items) == 1 else items
+
+
+def as_map(value: Any) -> Any:
+    """A list of keys stands for a map whose entries have no settings."""
+    if isinstance(value, str):
+        return {value: {}}
+    if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
+        return {item: {} for item in value}
+    return value
+
+
+def _distinct_keys(entries: Mapping[str, T]) -> KeyMap[T]:
+    seen: dict[str, str] = {}
+    for key in entries:
+        first = seen.setdefault(fold(key), key)
+        if first != key:
+            raise SettingError(key, f"{key} and {first} are the same key, since case does not count. Rename one")
+    return KeyMap(entries)
+
+
+Label = Annotated[str, _checked(lambda text: check_text(text, MAX_LABEL_LENGTH))]
+Text = Annotated[str, _checked(lambda text: check_text(with_plain_line_ends(text), MAX_TEXT_LENGTH))]
+Key = Annotated[str, _checked(check_key)]
+PersonName = Annotated[str, _checked(check_person_name)]
+Path = Annotated[str, _checked(_check_path)]
+TargetText = Annotated[str, _checked(lambda text: str(read_target(text)))]
+DurationText = Annotated[str, _checked(lambda text: str(read_duration(text))), PlainSerializer(_text_as_scalar)]
+# A field's value stays text here. Only the field's type says whether 007 is a number.
+Value = Annotated[Text, PlainSerializer(_text_as_scalar)]
+AnyCase = _checked(lambda text: fold(text).strip())
+
+Many = Annotated[tuple[T, ...], BeforeValidator(as_list), WrapSerializer(_lone_item)]
+Listed = Annotated[tuple[T, ...], BeforeValidator(as_list)]
+Keyed = Annotated[Mapping[Key, T], BeforeValidator(as_map), AfterValidator(_distinct_keys)]
+Named = Annotated[Mapping[PersonName, T], BeforeValidator(as_map), AfterValidator(_distinct_keys)]

@@ -1,0 +1,1 @@
+"""Durations, and the working calendar that some of them count by."""

@@ -1,0 +1,148 @@
+"""Working calendars, and adding a duration to a moment."""
+
+from datetime import UTC, date, datetime, time, timedelta
+from functools import cache, cached_property
+from typing import Annotated, Literal, get_args
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import AfterValidator, BeforeValidator, ValidationInfo, field_validator
+
+from engine.definition.spec.settings import AnyCase, Label, Listed, Settings, nearest
+from engine.definition.time.dates import read_date
+from engine.definition.time.durations import Duration
+from engine.definition.time.public_holidays import countries, read_region, year_of, years_known
+from engine.definition.time.working_hours import check_hours, length_of, read_hours
+
+Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
+
+_SECONDS = {"m": 60, "h": 3600, "d": 86400, "bh": 3600}
+_DAY = timedelta(days=1)
+
+
+@cache
+def timezones() -> frozenset[str]:
+    return frozenset(available_timezones())
+
+
+def _check_timezone(name: str) -> str:
+    try:
+        return ZoneInfo(name).key
+    except (KeyError, ValueError, OSError):
+        close = nearest(name, timezones()) or "Europe/London"
+        if close.lower() == name.lower():
+            return close
+        raise ValueError(f"“{name}” is not a time zone. Write one like {close}") from None
+
+
+def _check_country(code: str) -> str:
+    if code and code.upper() not in countries():
+        raise ValueError(f"No public holidays are known for “{code}”. Write a two-letter country code, such as KR")
+    return code.upper()
+
+
+def _check_workdays(days: tuple[Weekday, ...]) -> tuple[Weekday, ...]:
+    if not days:
+        raise ValueError("A calendar needs at least one working day")
+    return tuple(day for day in WEEKDAYS if day in days)
+
+
+def _short_day(name: object) -> object:
+    return name[:3] if isinstance(name, str) and name.endswith("day") else name
+
+
+def _spans_as_text(spans: object) -> object:
+    return ", ".join(map(str, spans)) if isinstance(spans, list | tuple) else spans
+
+
+Dates = Listed[Annotated[Label, AfterValidator(lambda text: read_date(text).isoformat())]]
+
+
+class CalendarSpec(Settings):
+    timezone: Annotated[Label, AfterValidator(_check_timezone)] = "UTC"
+    country: Annotated[Label, AfterValidator(_check_country)] = ""
+    region: Label = ""
+    workdays: Annotated[
+        Listed[Annotated[Weekday, BeforeValidator(_short_day), AnyCase]], AfterValidator(_check_workdays)
+    ] = WEEKDAYS[:5]
+    hours: Annotated[Label, BeforeValidator(_spans_as_text), AfterValidator(check_hours)] = "09:00-17:00"
+    closed: Dates = ()
+    open: Dates = ()
+
+    @field_validator("region")
+    @classmethod
+    def _of_the_country(cls, region: str, info: ValidationInfo) -> str:
+        if region and not info.data.get("country"):
+            raise ValueError("A region needs its country")
+        return region and read_region(info.data["country"], region)
+
+    @field_validator("open")
+    @classmethod
+    def _not_closed_too(cls, days: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
+        if both := set(days).intersection(info.data.get("closed", ())):
+            raise ValueError(f"{min(both)} is listed as closed and as open. Keep one of the two")
+        return days
+
+
+class Calendar:
+    def __init__(self, spec: CalendarSpec) -> None:
+        self._country, self._region, self._timezone = spec.country, spec.region, spec.timezone
+        self._workdays = {WEEKDAYS.index(day) for day in spec.workdays}
+        self._listed = {date.fromisoformat(day): days is spec.open for days in (spec.closed, spec.open) for day in days}
+        self._spans = read_hours(spec.hours)
+
+    @property
+    def has_exceptions(self) -> bool:
+        """Whether one week can differ from the next."""
+        return bool(self._country or self._listed)
+
+    @cached_property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self._timezone)
+
+    def is_workday(self, day: date) -> bool:
+        if day in self._listed:
+            return self._listed[day]
+        if self._country:
+            year = year_of(self._country, self._region, day.year)
+            if day in year.days_off or day in year.made_up:
+                return day in year.made_up
+        return day.weekday() in self._workdays
+
+    def year_without_data(self, begins: datetime, ends: datetime) -> int | None:
+        """The first in this time whose public holidays are not all known, and for which the owner lists no day."""
+        years = range(begins.astimezone(self.zone).year, ends.astimezone(self.zone).year + 1) if self._country else ()
+        listed = {day.year for day in self._listed}
+        return next((year for year in years if year not in years_known(self._country) and year not in listed), None)
+
+    def add(self, moment: datetime, duration: Duration) -> datetime:
+        moment, span = moment.astimezone(UTC), self._span(duration)
+        return self._add_working_time(moment, span) if span and duration.is_working_time else moment + span
+
+    def next_repeat(self, last: datetime, every: Duration, after: datetime) -> datetime:
+        """The first of `last + every`, `last + 2 * every`... that lies beyond `after`."""
+        if not every.is_working_time:
+            span = self._span(every)
+            return last + ((after - last) // span + 1) * span
+        while last <= after:
+            last = self.add(last, every)
+        return last
+
+    def _span(self, duration: Duration) -> timedelta:
+        seconds = _SECONDS.get(duration.unit) or int(length_of(self._spans).total_seconds())
+        return timedelta(milliseconds=int(duration.amount * seconds * 1000))
+
+    def _add_working_time(self, moment: datetime, left: timedelta) -> datetime:
+        day = moment.astimezone(self.zone).date()
+        if self._spans[-1][1] > _DAY:  # Yesterday's shift may still be running.
+            day -= _DAY
+        while True:
+            for opens, closes in self._spans if self.is_workday(day) else ():
+                # Opening hours follow the wall clock; the time between them is measured in UTC.
+                midnight = datetime.combine(day, time(), self.zone)
+                begins = max(moment, (midnight + opens).astimezone(UTC))
+                available = (midnight + closes).astimezone(UTC) - begins
+                if left <= available:
+                    return begins + left
+                left -= max(available, timedelta())
+            day += _DAY

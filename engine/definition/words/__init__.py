@@ -1,0 +1,1 @@
+"""Parts of a process in a user's words."""

@@ -1,0 +1,134 @@
+"""From a process to its chart: a node for each state, and one arrow for the outcomes that lead the same way."""
+
+from dataclasses import replace
+
+from engine.definition.compiled import Option, Outcome, Process, State
+from engine.definition.spec.places import Place
+from engine.definition.words import parts as wording
+from engine.diagram.charts.chart import Arrow, Caption, Chart, Node
+from engine.diagram.overlay import transition_key
+from engine.diagram.view import View
+
+
+def chart_of(process: Process, view: View) -> Chart:
+    return _Charter(process, view).chart()
+
+
+def _look(state: State) -> str:
+    if state.kind == "normal":
+        own = [outcome for outcome in state.outcomes.values() if not outcome.disabled]
+        return "routing" if own and all(each.is_instant for each in own) else "normal"
+    return "awaiting" if state.kind != "start" and state.status_on_arrival == "open" else state.kind
+
+
+class _Charter:
+    def __init__(self, process: Process, view: View) -> None:
+        self._process = process
+        self._view = view
+        self._states = {
+            key: self._state_node(state) for key, state in process.states.items() if view.disabled or not state.disabled
+        }
+        self._stubs: dict[tuple[Node, str, str], Node] = {}
+        self._arrows: dict[tuple[Node, Node, str], Arrow] = {}
+
+    def chart(self) -> Chart:
+        sources = [(node, key, self._process.states[key].outcomes) for key, node in self._states.items()]
+        for node, key, outcomes in sources:
+            for outcome in outcomes.values():
+                self._add_outcome(node, Place.of_outcome(key, outcome.key), outcome)
+        nodes = [*self._states.values(), *self._everywhere(), *self._stubs.values()]
+        return Chart(nodes, list(self._arrows.values()))
+
+    def _everywhere(self) -> list[Node]:
+        node = Node("From any open state", "anywhere")
+        arrows_before = len(self._arrows)
+        for outcome in self._process.everywhere.values():
+            self._add_outcome(node, Place.of_outcome(None, outcome.key), outcome)
+        return [node] if node.captions or len(self._arrows) > arrows_before else []
+
+    def _state_node(self, state: State) -> Node:
+        place = str(Place("state", state.key))
+        return Node(
+            state.label,
+            _look(state),
+            place,
+            (place,),
+            remarks=(f"due in {state.due_in.in_words()}",) if self._view.details and state.due_in else (),
+            phase=state.phase if self._view.phases or self._view.overview else "",
+            disabled=state.disabled,
+            closing=state.kind not in ("start", "normal"),
+        )
+
+    def _add_outcome(self, tail: Node, place: Place, outcome: Outcome) -> None:
+        if outcome.disabled and not self._view.disabled:
+            return
+        caption = self._caption(tail, place, outcome)
+        if outcome.ends:
+            end = self._stub(tail, outcome.ends.capitalize(), outcome.ends)
+            self._connect(tail, end, replace(caption, closes_as=outcome.ends))
+        elif outcome.stays or (caption.disabled and not outcome.options):
+            tail.captions.append(caption)
+        elif not outcome.options:
+            self._connect(tail, self._stub(tail, "No next step", "missing"), caption)
+        for option in outcome.options:
+            if self._view.disabled or option.leads_to != "disabled":
+                self._connect(tail, self._head(tail, option), self._option_caption(tail, place, caption, option))
+
+    def _caption(self, tail: Node, place: Place, outcome: Outcome) -> Caption:
+        remarks = []
+        if self._view.details and (who := wording.who_in_general_words(self._process, outcome)):
+            remarks.append(f"by {who}")
+        if outcome.when and self._shows_conditions(tail):
+            remarks.append(f"if {wording.condition_words(self._process, outcome.when)}")
+        timer = "" if tail.look == "routing" else wording.timer_words(outcome)
+        return Caption(
+            outcome.label,
+            str(place),
+            (str(place),),
+            timer=timer,
+            remarks=tuple(remarks),
+            disabled=outcome.disabled or tail.disabled,
+            detour=outcome.type in ("deny", "cancel", "restart") or bool(timer and not outcome.is_instant),
+            stays=outcome.stays,
+        )
+
+    def _shows_conditions(self, tail: Node) -> bool:
+        # Without its conditions, a routing state says nothing.
+        return self._view.details or tail.look == "routing"
+
+    def _option_caption(self, tail: Node, place: Place, outcome: Caption, option: Option) -> Caption:
+        condition = wording.option_condition_words(self._process, option) if self._shows_conditions(tail) else ""
+        caption = replace(
+            outcome,
+            keys=(*outcome.keys, transition_key(place, option.path)),
+            remarks=(*outcome.remarks, condition) if condition else outcome.remarks,
+            disabled=outcome.disabled or option.leads_to == "disabled",
+        )
+        state = self._process.states.get(option.state or "")
+        ending = state.ending(option.preset) if state else None
+        if ending and ending.ends:
+            caption.preset, caption.closes_as = ending.label, ending.ends
+        elif state and state.status_on_arrival != "open":
+            caption.closes_as = state.status_on_arrival
+        if option.preset and not ending:
+            preset = wording.outcome_label(self._process, option.state, option.preset)
+            caption.remarks += (f"presets {preset}, which is no ending",)
+        return caption
+
+    def _head(self, tail: Node, option: Option) -> Node:
+        if option.state is None:
+            return self._stub(tail, "Previous state", "previous")
+        if option.leads_to == "missing":
+            return self._stub(tail, wording.state_label(self._process, option.state), "missing")
+        return self._states[option.state]
+
+    def _stub(self, tail: Node, label: str, look: str) -> Node:
+        return self._stubs.setdefault((tail, label, look), Node(label, look, stub=True))
+
+    def _connect(self, tail: Node, head: Node, caption: Caption) -> None:
+        arrow = self._arrows.setdefault((tail, head, caption.preset), Arrow(tail, head, []))
+        arrow.captions.append(caption)
+        if head.stub:
+            head.place = head.place or caption.place
+            head.keys += caption.keys
+            head.disabled = arrow.disabled

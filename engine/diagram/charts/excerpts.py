@@ -1,0 +1,110 @@
+"""Parts of a chart: a phase, the neighbourhood of a state, and the beginning that a thumbnail has room for."""
+
+from dataclasses import replace
+
+from engine.definition.compiled import Process, State
+from engine.definition.keys import fold
+from engine.definition.spec.places import Place
+from engine.definition.words.parts import counted
+from engine.diagram.charts.chart import Arrow, Caption, Chart, Node
+from engine.diagram.charts.flow import arrange
+from engine.diagram.charts.folding import fold_at
+from engine.diagram.charts.overview import overview
+from engine.diagram.charts.stubs import shortened, too_long
+from engine.diagram.view import View
+
+THUMBNAIL_STATES = 9
+THUMBNAIL_ARROWS = 24
+THUMBNAIL_ROW = 3  # ranks
+
+
+def part_in_view(chart: Chart, process: Process, view: View) -> Chart:
+    """Arranged. The smallest part that is asked for wins, and one that does not exist gives the whole."""
+    centre = process.states.find(view.around) if view.around else None
+    chart = _neighbourhood(chart, centre) if centre else chart
+    arrange(chart)
+    keys = {state.key for state in states_of_phase(process, view.phase)} if view.phase and not centre else ()
+    inside = [node for node in chart.nodes if node.place in keys and not node.stub]
+    if inside:
+        return _with_ways_in_and_out(chart, inside)
+    return overview(chart) if view.overview and not centre else chart
+
+
+def states_of_phase(process: Process, phase: str) -> list[State]:
+    return [state for state in process.states.values() if fold(state.phase) == fold(phase)]
+
+
+def _with_ways_in_and_out(chart: Chart, states: list[Node]) -> Chart:
+    """The states at the far end of those ways shrink to stubs. A box around the rest would say nothing."""
+    inside, arrows = set(states), []
+    for arrow in chart.arrows:
+        tail, head = arrow.tail, arrow.head
+        if tail in inside:
+            arrows.append(arrow if head in inside or head.stub else shortened(arrow))
+        elif head in inside:
+            label = tail.label if tail.look == "anywhere" else f"From {tail.label}"
+            origin = Node(label, "origin", tail.place, disabled=arrow.disabled, stub=True, rank=head.rank - 1)
+            arrows.append(Arrow(origin, head, arrow.captions, arrow.main))
+    nodes = list(dict.fromkeys([*states, *(end for arrow in arrows for end in (arrow.tail, arrow.head))]))
+    first = min(node.rank for node in states)
+    for node in nodes:
+        node.rank, node.phase = node.rank - first, ""
+    return Chart(nodes, arrows)
+
+
+def _neighbourhood(chart: Chart, state: State) -> Chart:
+    """The arrows into and out of a state, and the `everywhere` outcomes that it offers. All, if it is hidden."""
+    place = str(Place("state", state.key))
+    centre = next((node for node in chart.nodes if node.place == place), None)
+    if centre is None:
+        return chart
+    is_open = state.status_on_arrival == "open"
+    offered = {str(Place.of_outcome(None, key)) for key, o in state.while_open.items() if o.everywhere and is_open}
+
+    def offered_among(captions: list[Caption]) -> list[Caption]:
+        return [caption for caption in captions if caption.place in offered]
+
+    arrows = []
+    for arrow in chart.arrows:
+        if centre in (arrow.tail, arrow.head):
+            arrows.append(arrow)
+        elif captions := offered_among(arrow.captions):
+            arrows.append(replace(arrow, captions=captions))
+    shown = {centre, *(arrow.tail for arrow in arrows), *(arrow.head for arrow in arrows)}
+    for node in chart.nodes:
+        if node is not centre:
+            node.captions = offered_among(node.captions)
+    return Chart([node for node in chart.nodes if node in shown or node.captions], arrows)
+
+
+def beginning(chart: Chart) -> Chart:
+    """The first states, bare, with the short arrows between them and a count of the rest."""
+    cut = too_long(chart)
+    arrows = [a for a in chart.arrows if a not in cut and not a.head.stub and a.tail.look != "anywhere"]
+    arrows.sort(key=lambda arrow: (not arrow.main, arrow.span))
+    joined = {node for arrow in arrows for node in (arrow.tail, arrow.head)}
+    states = [node for node in chart.nodes if not node.stub and node.look != "anywhere"]
+    states = sorted((node for node in states if node in joined or not joined), key=lambda node: node.rank)
+    nodes, rest = states[:THUMBNAIL_STATES], set(states[THUMBNAIL_STATES:])
+    for node in nodes:
+        node.captions, node.remarks, node.phase = [], (), ""
+    arrows = [arrow for arrow in arrows if arrow.tail in nodes]
+    shown = list({(a.tail, a.head): a for a in reversed(arrows) if a.head in nodes}.values())[::-1][:THUMBNAIL_ARROWS]
+    if rest:
+        nodes.append(more := Node(counted(len(rest), "more state"), "remark", rank=nodes[-1].rank + 1))
+        shown += [replace(arrow, head=more) for arrow in arrows if arrow.head in rest][:1]
+    return _in_rows(Chart(nodes, shown))
+
+
+def _in_rows(chart: Chart) -> Chart:
+    """Wrapped like a line of text, since one long row would shrink until it cannot be read."""
+    length = 1 + max((node.rank for node in chart.nodes), default=0)
+    fold_at(chart, list(range(THUMBNAIL_ROW, length - 1, THUMBNAIL_ROW)))
+    nodes, arrows = list(chart.nodes), []
+    for arrow in chart.arrows:
+        if arrow.tail.strip == arrow.head.strip:
+            arrows.append(arrow)
+        elif arrow.main:
+            nodes.append(row_end := Node("…", "remark", stub=True, strip=arrow.tail.strip))
+            arrows.append(replace(arrow, head=row_end))
+    return Chart(nodes, arrows)

@@ -1,0 +1,1 @@
+"""Writing a chart in Graphviz's language."""

@@ -1,0 +1,1 @@
+"""Making Graphviz's SVG our own."""

@@ -1,0 +1,1 @@
+"""What exports share, and the formats that are only written."""

@@ -1,0 +1,80 @@
+"""The diagram as a file."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from math import sqrt
+from xml.etree.ElementTree import fromstring
+
+from engine.definition.compiled import Process
+from engine.diagram import picture
+from engine.diagram.charts.excerpts import states_of_phase
+from engine.diagram.drawing import Drawing, draw
+from engine.diagram.view import View
+from engine.formats.errors import FileError, Problem
+from engine.formats.exporting.fonts import check_fonts
+from engine.formats.exporting.options import ExportOptions, Output
+
+MIN_SCALE, MAX_SCALE = 0.25, 8
+MAX_PIXELS = 50_000_000  # each takes four bytes while it is drawn
+MAX_SIDE = 32_000  # Cairo stops at 32,767
+_DPI = 96
+
+
+def part_shown(process: Process, view: View) -> str:
+    """In words, or empty for the whole process."""
+    if centre := process.states.find(view.around or ""):
+        return f"around {centre.label}"
+    if view.phase and (states := states_of_phase(process, view.phase)):
+        return states[0].phase
+    return "overview" if view.overview and any(state.phase for state in process.states.values()) else ""
+
+
+def titled_view(process: Process, options: ExportOptions) -> View:
+    view = options.view or View()
+    heading = ": ".join(filter(None, (process.label, part_shown(process, view))))
+    about = (options.overlay and options.overlay.subject) or options.version
+    return replace(view, title=view.title or f"{' '.join(heading.split())}\n{about}".strip())
+
+
+@contextmanager
+def laying_out() -> Iterator[None]:
+    try:
+        yield
+    except picture.LayoutError as error:
+        raise FileError(Problem(None, str(error))) from error
+
+
+def write_dot(process: Process, options: ExportOptions) -> Output:
+    view = replace(titled_view(process, options), boxed_legend=True)
+    return draw(process, view, options.overlay).dot.encode(), []
+
+
+def write_svg(process: Process, options: ExportOptions) -> Output:
+    with laying_out():
+        return picture.svg(_drawing(process, options)).encode(), []
+
+
+def write_pdf(process: Process, options: ExportOptions) -> Output:
+    drawing = _drawing(process, options)
+    with laying_out():
+        notes = check_fonts(drawing.dot)
+        return picture.rendered(drawing, "pdf"), notes
+
+
+def write_png(process: Process, options: ExportOptions) -> Output:
+    if not MIN_SCALE <= options.scale <= MAX_SCALE:
+        raise FileError(Problem(None, f"The scale is a number from {MIN_SCALE:g} to {MAX_SCALE:g}."))
+    drawing = _drawing(process, options)
+    with laying_out():
+        notes = check_fonts(drawing.dot)
+        points = fromstring(picture.rendered(drawing, "svg")).attrib["viewBox"].split()[2:]
+        width, height = (float(size) * _DPI / 72 for size in points)
+        scale = min(options.scale, MAX_SIDE / max(width, height), sqrt(MAX_PIXELS / (width * height)))
+        if scale < options.scale:
+            notes.append(f"The picture would be too large, so its scale is {scale:.2f}. SVG has no such limit.")
+        return picture.rendered(drawing, "png", _DPI * scale), notes
+
+
+def _drawing(process: Process, options: ExportOptions) -> Drawing:
+    return draw(process, titled_view(process, options), options.overlay)

@@ -1,0 +1,30 @@
+"""Who may decide what, and where."""
+
+from engine.definition.compiled import Outcome, Process, State
+from engine.definition.targets import Target
+from engine.definition.words.parts import sentence_case, target_words
+
+
+def taken_in(state: State) -> list[Outcome]:
+    """What a person or the clock may take once a request has arrived."""
+    return list((state.while_open if state.status_on_arrival == "open" else state.once_closed).values())
+
+
+def deciders(outcome: Outcome) -> list[Target]:
+    actions = (*outcome.actions, outcome.also_by) if outcome.also_by else outcome.actions
+    return list(dict.fromkeys(target for action in actions for target in action.by))
+
+
+def role_words(process: Process, target: Target) -> str:
+    words = target_words(process, target)
+    return words if target.kind in ("group", "user") else sentence_case(words)
+
+
+def responsibilities(process: Process) -> dict[str, dict[State, list[Outcome]]]:
+    """For each role in words, the states in which it decides, with those outcomes."""
+    roles: dict[str, dict[State, list[Outcome]]] = {}
+    for state in process.states.values():
+        for outcome in () if state.disabled else taken_in(state):
+            for target in deciders(outcome):
+                roles.setdefault(role_words(process, target), {}).setdefault(state, []).append(outcome)
+    return roles

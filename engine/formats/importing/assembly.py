@@ -1,0 +1,116 @@
+"""Putting a document together from a file that knows only states, outcomes and roles."""
+
+from collections.abc import Container, Iterable, Mapping
+from typing import Any
+
+from pydantic import ValidationError
+
+from engine.definition.editing.merge import completed
+from engine.definition.keys import PLAIN_TARGETS
+from engine.definition.spec.document import FORMAT, Document
+from engine.definition.spec.faults import faults
+from engine.definition.spec.process import CLOSING_KINDS
+from engine.definition.targets import as_target
+from engine.definition.words.parts import join_words
+from engine.formats.errors import FileError, Problem
+from engine.formats.importing.choices import Question, Unclear
+from engine.formats.importing.naming import Names
+from engine.formats.process_file import MAX_PROBLEMS
+
+Plain = dict[str, Any]  # settings as a process file says them
+
+MAX_PROCESSES = 200
+_MOST_NAMED = 12
+
+
+def some_of(names: Iterable[str], quoted: bool = True) -> str:
+    """For a note, which names the first few and counts the rest."""
+    return join_words((f"“{name}”" if quoted else name for name in dict.fromkeys(names)), most=_MOST_NAMED)
+
+
+def assembled(library: Plain, processes: Plain) -> Document:
+    try:
+        document = Document.model_validate({"format": FORMAT, "library": library, "processes": processes})
+    except ValidationError as error:
+        found = faults(error, Document)[:MAX_PROBLEMS]
+        raise FileError(
+            *(Problem(None, f"{' › '.join(map(str, fault.path[1:]))}: {fault.message}") for fault in found)
+        ) from None
+    return completed(document).only(document.processes)
+
+
+class Remarks:
+    """Notes that each begin one way and list what they apply to."""
+
+    def __init__(self) -> None:
+        self._names: dict[str, list[str]] = {}
+
+    def add(self, opening: str, name: str) -> None:
+        self._names.setdefault(opening, []).append(name)
+
+    def add_all(self, other: "Remarks", but: "Remarks") -> None:
+        for opening, names in other._names.items():
+            known = set(but._names.get(opening, ()))
+            for name in (name for name in names if name not in known):
+                self.add(opening, name)
+
+    def notes(self) -> list[str]:
+        return [f"{opening}: {some_of(names, quoted=False)}." for opening, names in self._names.items()]
+
+
+class Roles:
+    """One process's roles. Each becomes a group, unless it is a word such as Requester."""
+
+    def __init__(self) -> None:
+        self.groups = Names("GROUP")
+        self.plain: set[str] = set()
+        self._person_fields: Plain = {}
+
+    def group(self, name: str) -> str:
+        return f"group:{self.groups.key(name)}"
+
+    def target(self, role: str) -> str:
+        target = as_target(role)
+        if target is None or target.kind == "waiting":
+            return self.group(role)
+        if target.kind == "group":
+            return self.group(target.key)
+        if target.kind == "field":
+            self._person_fields[target.key] = {"type": "person"}
+        if target.kind in PLAIN_TARGETS:
+            self.plain.add(target.kind)
+        return str(target)
+
+    def settings(self, but: Container[str] = ()) -> Plain:
+        """With test people for each role, so that the process can be tried as it comes."""
+        people: Plain = {"requester": {"manager": "manager"}, "manager": {}} if "manager" in self.plain else {}
+        groups = {key: self.groups.settings(key) for key in self.groups.labels if key not in but}
+        for index, key in enumerate(groups):  # Two, as nobody may decide their own request.
+            name = key.lower() if len(key) < 90 else f"person_{index}"
+            people |= {f"{name}_{number}": {"groups": key} for number in (1, 2)}
+        return {"fields": self._person_fields, "groups": groups, "test_people": people}
+
+
+class Kinds:
+    """How each closing state and ending closes a request: as the importer chose, or else as its name suggests."""
+
+    def __init__(self, chosen: Mapping[str, str], remarks: Remarks) -> None:
+        self.questions: list[Question] = []
+        self._chosen = chosen
+        self._remarks = remarks
+
+    def is_chosen(self, subject: str) -> bool:
+        return subject in self._chosen
+
+    def settle(self, subject: str, process: str, name: str, guess: str, *, doubtful: bool = False) -> str:
+        options = {"normal": "Stays open"} if guess == "normal" else {}
+        options |= {kind: kind.capitalize() for kind in CLOSING_KINDS}
+        answer = self._chosen.get(subject, guess)
+        guessed = not self.is_chosen(subject)
+        question = Question("kinds", subject, f"{process}: {name}" if process else name, guess, options)
+        if answer not in options:
+            raise Unclear((question,), Problem(None, f"The kind of {name} is {join_words(options, 'or')}."))
+        self.questions.append(question._replace(answer=answer, open=doubtful and guessed))
+        if guessed and guess != "normal":
+            self._remarks.add(f"Guessed to close a request as {guess}", f"“{name}”")
+        return answer

@@ -1,0 +1,101 @@
+"""A decision. Its checks stand in the order in which refusals are given."""
+
+from engine.definition.compiled import Outcome
+from engine.definition.words.parts import join_words, path_words
+from engine.run.commands import Decide
+from engine.run.handlers.editing import editable_with
+from engine.run.handlers.inputs import read_changes, read_text, require_kept, require_values
+from engine.run.history.events import Stayed, Voted
+from engine.run.moving.activities import run_activities
+from engine.run.moving.moves import take
+from engine.run.moving.routing import Route, clock_could_take, is_offered, live_outcomes, offered, routes_named
+from engine.run.refusal import Refusal
+from engine.run.request import Data
+from engine.run.seats.voting import Ballot
+from engine.run.standing.dead_ends import timers_released, usable_routes
+from engine.run.turn import Cause, Turn
+
+
+def decide(turn: Turn, command: Decide) -> None:
+    actor, data = command.actor, turn.request.data
+    outcome = live_outcomes(turn).find(command.outcome)
+    if outcome is None or not is_offered(turn, outcome):
+        raise _not_offered(turn, command.outcome)
+    refusal = None
+    if command.data:
+        data, refusal = read_changes(turn, command.data, editable_with(turn, actor, outcome))
+    ballot = Ballot(turn, actor, outcome, data if command.data else None)
+    if refusal:
+        raise refusal
+    qualifier = _qualifier(outcome, command.qualifier) if command.qualifier else None
+    note = read_text(command.note, "note") if command.note else ""
+    _require(turn, outcome, data, qualifier, note)
+    released = timers_released(turn, outcome, data)
+    usable = usable_routes(turn, outcome, data)
+    if command.next:
+        usable = _named(turn, outcome, usable, command.next)
+
+    turn.change_data(actor, data)
+    cause = Cause(actor, outcome, qualifier, note)
+    if outcome.stays:
+        turn.events.append(Stayed(turn.now, actor, ballot.seat, outcome.key, qualifier, note, command.intervention))
+        run_activities(turn, outcome.then, cause)
+        return
+    verdict = ballot.cast(turn)
+    vote = Voted(turn.now, actor, ballot.seat, outcome.key, command.next, qualifier, note, command.intervention)
+    turn.events.append(vote)
+    if verdict is None:
+        return
+    # Filling in the blank that held a timer back must not be a way to get ahead of that timer.
+    if released and any(clock_could_take(turn, timed)[0] for timed in released):
+        return
+    if len(usable) > 1:
+        raise Refusal("choice_needed", f"Choose where it goes next: {_choices(turn, usable)}.", "next")
+    route = usable[0] if usable else None
+    turn.movers_due = command.due if route else None
+    take(turn, outcome, route, cause, verdict)
+
+
+def _not_offered(turn: Turn, name: str) -> Refusal:
+    others = join_words((outcome.label for outcome in offered(turn)), "or")
+    closed = "This request is closed." if turn.request.status != "open" else "Nothing can be chosen here now."
+    label = turn.process.library.label("outcome", name[:100])
+    return Refusal(
+        "not_offered", f"{label} is not offered in {turn.state.label}. {f'Choose {others}.' if others else closed}"
+    )
+
+
+def _reasons(outcome: Outcome) -> str:
+    return join_words((qualifier.label for qualifier in outcome.qualifiers.values()), "or") or "one"
+
+
+def _qualifier(outcome: Outcome, name: str) -> str:
+    key = outcome.qualifiers.spelling(name)
+    if key is None:
+        hint = f"Choose {_reasons(outcome)}." if outcome.qualifiers else "It has none."
+        raise Refusal("invalid_value", f"“{name[:40]}” is not a qualifier of {outcome.label}. {hint}", "qualifier")
+    return key
+
+
+def _require(turn: Turn, outcome: Outcome, data: Data, qualifier: str | None, note: str) -> None:
+    if data is not turn.request.data:
+        require_kept(turn, data)
+    if outcome.needs_fields:
+        require_values(turn, data, outcome.needs_fields)
+    if outcome.needs_qualifier and qualifier is None:
+        raise Refusal("missing_value", f"{outcome.label} needs a reason. Choose {_reasons(outcome)}.", "qualifier")
+    if outcome.needs_note and not note:
+        raise Refusal("missing_value", f"{outcome.label} needs a note. Say why.", "note")
+
+
+def _named(turn: Turn, outcome: Outcome, usable: list[Route], name: str) -> list[Route]:
+    named = routes_named(usable, name)
+    if len(named) != 1:
+        hint = f"Choose {_choices(turn, usable)}." if usable else "Leave it out."
+        problem = "fits several options" if named else "is not an option"
+        raise Refusal("bad_choice", f"“{name[:60]}” {problem} of {outcome.label}. {hint}", "next")
+    return named
+
+
+def _choices(turn: Turn, usable: list[Route]) -> str:
+    return join_words((path_words(turn.process, route.destination) for route in usable), "or")

@@ -1,0 +1,33 @@
+"""Changing a request's data without a decision, and who may change what."""
+
+from engine.definition.compiled import Outcome
+from engine.run.commands import Edit
+from engine.run.handlers.inputs import read_changes, require_kept
+from engine.run.moving.routing import offered
+from engine.run.refusal import Refusal
+from engine.run.request import Data
+from engine.run.seats.eligibility import is_eligible
+from engine.run.situation import Situation
+from engine.run.turn import Turn
+
+
+def may_edit(situation: Situation, person: str, changed: Data | None = None) -> bool:
+    """Whether the state's `edit` fields are open to this person."""
+    return any(outcome.awaited and is_eligible(situation, person, outcome, changed) for outcome in offered(situation))
+
+
+def editable_with(situation: Situation, person: str, outcome: Outcome) -> frozenset[str]:
+    of_state = situation.state.edit
+    return outcome.edit | of_state if of_state and may_edit(situation, person) else outcome.edit
+
+
+def edit(turn: Turn, command: Edit) -> None:
+    if turn.request.status != "open":
+        raise Refusal("not_offered", "This request is closed, so its data cannot be changed.")
+    data, refusal = read_changes(turn, command.data, turn.state.edit)
+    if not may_edit(turn, command.actor, data):
+        raise Refusal("not_allowed", f"Only those who decide {turn.state.label} can change its data. Ask one of them.")
+    if refusal:
+        raise refusal
+    require_kept(turn, data)
+    turn.change_data(command.actor, data)

@@ -1,0 +1,48 @@
+"""Starting a request."""
+
+from engine.definition.compiled import Process, State
+from engine.definition.spec.settings import MAX_LABEL_LENGTH
+from engine.definition.words.parts import join_words, targets_words
+from engine.run.commands import Start
+from engine.run.handlers.inputs import read_changes, read_text, require_values
+from engine.run.history.events import Started
+from engine.run.moving.activities import run_activities
+from engine.run.moving.moves import enter
+from engine.run.refusal import Refusal
+from engine.run.seats.people import People
+from engine.run.turn import Cause, Turn
+
+
+def may_start(process: Process, person: str, people: People) -> bool:
+    return person in people.active and any(person in people.named(target) for target in process.started_by)
+
+
+def start(turn: Turn, command: Start) -> None:
+    process, request = turn.process, turn.request
+    if not may_start(process, command.actor, turn.people):
+        who = targets_words(process, process.started_by)
+        raise Refusal("not_allowed", f"{process.label} can be started by {who}, which does not include you.")
+    at_start = [key for key, field in process.fields.items() if field.at_start]
+    data, refusal = read_changes(turn, command.data or {}, set(at_start))
+    if refusal:
+        raise refusal
+    request.title = read_text(command.title, "title", MAX_LABEL_LENGTH) or process.label
+    request.entity = read_text(command.entity or "", "entity", MAX_LABEL_LENGTH) or None
+    require_values(turn, data, (key for key in at_start if process.fields[key].required))
+    state = _start_state(process, command.state)
+    request.data = data
+    turn.events.append(Started(turn.now, command.actor, request.title, data))
+    enter(turn, state, None)
+    run_activities(turn, state.on_enter, Cause(command.actor))
+
+
+def _start_state(process: Process, named: str | None) -> State:
+    state = process.starts.find(named) if named else next(iter(process.starts.values()), None)
+    if state and (named or len(process.starts) == 1):
+        return state
+    choices = join_words((start.label for start in process.starts.values()), "or")
+    if named:
+        raise Refusal("bad_choice", f"“{named[:40]}” is not a start state. Choose {choices or 'one'}.", "state")
+    if state:
+        raise Refusal("choice_needed", f"Choose where to start: {choices}.", "state")
+    raise Refusal("no_route", "This process has no start state. Make one of its states the start.")

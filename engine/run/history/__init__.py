@@ -1,0 +1,1 @@
+"""A request's events, and what is read from them."""

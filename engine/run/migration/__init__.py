@@ -1,0 +1,1 @@
+"""Carrying a request over to another version."""

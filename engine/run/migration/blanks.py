@@ -1,0 +1,77 @@
+"""Blank fields that would stop a request further on, where nobody can fill them in."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from engine.definition.compiled import Activity, Outcome, Process, State
+from engine.definition.conditions import Condition, fields_read
+from engine.definition.fields import Field
+from engine.definition.targets import Target
+from engine.run.moving.conditions import holds
+from engine.run.situation import Situation
+
+
+@lru_cache(maxsize=1)  # A migration asks for each of its requests.
+def fields_in_the_way(process: Process) -> list[Field]:
+    """Those on which some outcome depends."""
+    keys: set[str] = set()
+    for outcome in (each for state in process.states.values() for each in state.while_open.values()):
+        keys.update(outcome.needs_fields, fields_read(outcome.when), *(fields_read(o.when) for o in outcome.options))
+        keys.update(target.key for action in outcome.actions for target in action.by if target.kind == "field")
+    return [field for key, field in process.fields.items() if key in keys]
+
+
+def state_stopped_by(situation: Situation, blank: Field) -> State | None:
+    """The first state, from where the request is, whose way on needs this field and does not let it be filled in."""
+    states = situation.process.states
+    ahead, seen = [situation.state], {situation.state.key}
+    for state in ahead:
+        for outcome in state.while_open.values():
+            can_fill = _can_fill(state, outcome, blank)
+            if _needs(situation, outcome, blank):
+                if not (can_fill or outcome.everywhere or (outcome.actions and not outcome.awaited)):
+                    return state
+                continue
+            # New requests never lack a required field, so nobody would think of filling it in on the way.
+            if (can_fill and not blank.required) or _sets(outcome.then, blank) or _fails(situation, outcome.when):
+                continue
+            for option in outcome.options:
+                key = option.state or situation.request.sent_from.get(state.key)
+                if key is None or key in seen or option.leads_to != "enabled" or _fails(situation, option.when):
+                    continue
+                if not option.preset and not _sets((*option.then, *states[key].on_enter), blank):
+                    seen.add(key)
+                    ahead.append(states[key])
+    return None
+
+
+def _fails(situation: Situation, when: Condition) -> bool:
+    return holds(situation, when, situation.request.data) is False
+
+
+def _needs(situation: Situation, outcome: Outcome, blank: Field) -> bool:
+    if _fails(situation, outcome.when):
+        return False
+    conditions = [option.when for option in outcome.options]
+    # An outcome that is offered only for some values of an optional field is simply not offered.
+    if blank.required or outcome.after is not None:
+        conditions.append(outcome.when)
+    data = situation.request.data
+    return (
+        blank.key in outcome.needs_fields
+        or any(action.by == (Target("field", blank.key),) for action in outcome.actions)
+        or any(blank.key in fields_read(when) and holds(situation, when, data) is None for when in conditions)
+    )
+
+
+def _can_fill(state: State, outcome: Outcome, blank: Field) -> bool:
+    staying = (each for each in state.while_open.values() if each.stays)
+    return (
+        (blank.key in state.edit and any(each.awaited for each in state.while_open.values()))
+        or (blank.key in outcome.edit and bool(outcome.actions))
+        or any(blank.key in each.edit or _sets(each.then, blank) for each in staying)
+    )
+
+
+def _sets(activities: Iterable[Activity], blank: Field) -> bool:
+    return any(each.type == "set_field" and each.field is blank and each.value is not None for each in activities)

@@ -1,0 +1,178 @@
+"""Carrying an open request over to another version of its process."""
+
+import dataclasses
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+
+from engine.definition.compiled import Process, Reminder, State
+from engine.definition.fields import FieldValue, value_as_text
+from engine.definition.keys import PREVIOUS
+from engine.run.history.events import DueSet, Entered, Event, Migrated, Moved, Taken
+from engine.run.moving.clock import settle
+from engine.run.moving.moves import enter
+from engine.run.refusal import Refusal
+from engine.run.request import NOBODY, Data, Request
+from engine.run.situation import Situation
+from engine.run.turn import Turn
+
+
+@dataclasses.dataclass(frozen=True, slots=True)
+class Migration:
+    """`states` says where the requests in removed states go, and `previous` where those sent from them return."""
+
+    actor: str
+    target: Process
+    to_version: int
+    states: Mapping[str, str]
+    keep_votes: bool
+    note: str = ""
+    previous: Mapping[str, str] = dataclasses.field(default_factory=dict)
+
+    def counterpart(self, key: str) -> State:
+        state = self.target.states.find(self.states.get(key, key))
+        if state is None or state.disabled:
+            raise Unmapped(key)
+        return state
+
+
+class Unmapped(Refusal):
+    def __init__(self, state: str) -> None:
+        super().__init__("bad_choice", f"The new version has no enabled state {state}. Choose what takes its place.")
+        self.state = state
+
+
+def migrate(before: Situation, version: int, history: list[Event], plan: Migration) -> tuple[Request, list[Event]]:
+    """Take what is due on the old version first. Raises a Refusal if the request cannot be carried over.
+
+    In a state that both versions have, the visit goes on, and new timers count from its start. A mapped state begins
+    a new visit, and runs no `on_enter`.
+    """
+    old, turn = before.request, Turn(plan.target, before.request, before.people, before.now)
+    request, state = turn.request, plan.counterpart(old.state)
+    request.data = _converted(plan.target, old.data)
+    keeps = plan.keep_votes and state.status_on_arrival == "open"
+    votes = {seat: key for seat, vote in old.votes.items() if keeps and (key := state.while_open.spelling(vote))}
+    turn.clear_votes()
+    request.votes = votes
+    request.stand_ins = {seat: person for seat, person in old.stand_ins.items() if seat in votes}
+    voided = len(old.votes) - len(votes)
+    turn.events.append(
+        Migrated(
+            turn.now,
+            plan.actor,
+            version,
+            plan.to_version,
+            plan.states,
+            request.data,
+            voided,
+            plan.note,
+            previous=plan.previous,
+        )
+    )
+    if state.key == old.state and state.status_on_arrival == "open":
+        began = next(event.at for event in reversed(history) if isinstance(event, Entered))
+        _go_on_with_visit(turn, before, began)
+    else:
+        turn.events.append(Moved(turn.now, plan.actor, state.key, plan.note))
+        enter(turn, state, None)
+    request.revision = old.revision + 1
+    _recall_earlier_visits(turn, [*history, *turn.events])
+    settle(turn, turn.now)
+    return request, turn.events
+
+
+def _converted(process: Process, data: Data) -> Data:
+    """The value of a field that is gone stays with the request."""
+    converted: dict[str, FieldValue] = {}
+    for key, value in data.items():
+        field = process.fields.find(key)
+        try:
+            if field and isinstance(value, tuple) != (field.type == "file"):
+                raise ValueError
+            fitted = field.convert(value if isinstance(value, tuple) else value_as_text(value)) if field else None
+        except ValueError:
+            assert field is not None
+            raise Refusal("invalid_value", f"Its {field.label} does not fit that field in the new version.") from None
+        converted[field.key if field else key] = value if fitted is None else fitted
+    return converted
+
+
+def _go_on_with_visit(turn: Turn, before: Situation, began: datetime) -> None:
+    request, state = turn.request, turn.state
+    afresh = Turn(turn.process, request, turn.people, began)
+    enter(afresh, state, None)
+    if state.due_in or before.state.due_in:  # Otherwise it is the mover's.
+        request.due = afresh.request.due
+        if request.due and request.due != before.request.due:
+            turn.events.append(DueSet(turn.now, request.due))
+    request.deadlines, request.parked = afresh.request.deadlines, NOBODY
+    fired = [
+        reminder
+        for reminder, moment in zip(before.state.reminders, before.request.reminders, strict=True)
+        if moment is None or moment > before.process.calendar.add(began, reminder.after)
+    ]
+    fired_here = _same_reminders(fired, state.reminders)
+    request.reminders = tuple(
+        _next_repeat(turn, reminder, first) if reminder in fired_here else first
+        for reminder, first in zip(state.reminders, afresh.request.reminders, strict=True)
+    )
+
+
+def _same_reminders(old: list[Reminder], new: Iterable[Reminder]) -> list[Reminder]:
+    """Reminders have no keys, so each old one is known again by its time or by what it runs, and best by both."""
+
+    def likeness(one: Reminder, other: Reminder) -> int:
+        same_activities = [activity.key for activity in one.run] == [activity.key for activity in other.run]
+        return 2 * same_activities + (one.after == other.after)
+
+    found: dict[Reminder, Reminder] = {}
+    for was, now in sorted(((was, now) for was in old for now in new), key=lambda pair: -likeness(*pair)):
+        if likeness(was, now) and was not in found and now not in found.values():
+            found[was] = now
+    return list(found.values())
+
+
+def _next_repeat(turn: Turn, reminder: Reminder, first: datetime | None) -> datetime | None:
+    if not reminder.every or not first:
+        return None
+    return first if first > turn.now else turn.process.calendar.next_repeat(first, reminder.every, turn.now)
+
+
+def earlier_visits(history: list[Event]) -> tuple[dict[str, frozenset[str]], dict[str, str]]:
+    """By state: who last decided it, and from where the request was last sent to it."""
+    deciders: dict[str, frozenset[str]] = {}
+    sent_from: dict[str, str] = {}
+    visit: Entered | None = None
+    state, rested_in, migrating = "", "", False
+    for event in history:
+        if isinstance(event, Migrated):
+            renamed = event.states
+            state, rested_in = renamed.get(state, state), renamed.get(rested_in, rested_in)
+            deciders = {renamed.get(key, key): people for key, people in deciders.items()}
+            back = {**renamed, **event.previous}
+            sent_from = {renamed.get(key, key): back.get(sender, sender) for key, sender in sent_from.items()}
+        elif migrating and isinstance(event, Moved) and event.state == state:
+            continue  # To the state's own counterpart, which is neither a decision nor being sent.
+        elif isinstance(event, Taken | Moved):
+            deciders[state] = event.deciders if isinstance(event, Taken) else NOBODY
+            passed_through = event.actor is None and visit and event.at == visit.at
+            rested_in = rested_in if passed_through else state
+        elif isinstance(event, Entered):
+            if not migrating and event.option != PREVIOUS and rested_in not in ("", event.state):
+                sent_from[event.state] = rested_in
+            visit, state = event, event.state
+        migrating = isinstance(event, Migrated)
+    return deciders, sent_from
+
+
+def _recall_earlier_visits(turn: Turn, history: list[Event]) -> None:
+    """A request remembers only the deciders and senders that its version asks about, and the new one may ask more."""
+    deciders, sent_from = earlier_visits(history)
+    request, states = turn.request, turn.process.states
+    request.rested_in = request.state
+    request.deciders = {key: people for key, people in deciders.items() if key in turn.process.remembers_deciders_of}
+    request.sent_from = {
+        key: sender
+        for key, sender in sent_from.items()
+        if key in states and states[key].uses_previous and sender in states and sender != key
+    }

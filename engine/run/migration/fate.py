@@ -1,0 +1,134 @@
+"""What a migration makes of one request: where it comes to rest, or why it stays on its version."""
+
+from typing import NamedTuple
+
+from engine.definition.compiled import Process
+from engine.definition.spec.process import CLOSING_KINDS
+from engine.definition.spec.scenario import Status
+from engine.run.history.events import Event, Migrated, Reminded, Taken
+from engine.run.migration.blanks import fields_in_the_way, state_stopped_by
+from engine.run.migration.carrying import Migration, Unmapped, earlier_visits, migrate
+from engine.run.moving.routing import offered
+from engine.run.refusal import Refusal
+from engine.run.seats.eligibility import tallies
+from engine.run.situation import Situation
+from engine.run.standing.dead_ends import dead_end
+from engine.run.standing.waiting import is_stuck
+
+
+class Moves(NamedTuple):
+    state: str
+    rests_in: str
+    status: Status
+    had_votes: bool
+    voided_votes: int
+    idle_votes: int  # kept, but their voters are not eligible in the new version
+    needs_confirming: bool  # the kept votes are enough, and an outcome completes only on a vote
+    timer_fires: bool
+    is_stuck: bool
+    returns: tuple[tuple[str, str], ...]  # each state that sent it, and where `previous` leads in its place
+
+
+class Stays(NamedTuple):
+    """It has one of the last three."""
+
+    had_votes: bool
+    unmapped: str = ""  # its state, which needs a mapping
+    sender: str = ""  # a state that sent it, which needs a choice of where `previous` leads
+    reason: str = ""
+
+
+Fate = Moves | Stays
+
+
+class Carried(NamedTuple):
+    after: Situation
+    events: list[Event]
+
+
+class _NoWayBack(Exception):
+    """Its text is the state that sent the request."""
+
+
+def can_return_to(process: Process, key: str) -> bool:
+    state = process.states.find(key)
+    return state is not None and not state.disabled and state.kind not in CLOSING_KINDS
+
+
+def lost_senders(source: Process, target: Process) -> list[str]:
+    """The states to which `previous` can no longer lead, since they are gone or would now close a request."""
+    return [key for key in source.states if _is_lost(source, target, key)]
+
+
+def _is_lost(source: Process, target: Process, key: str) -> bool:
+    state = target.states.find(key)
+    return state is None or state.disabled or (can_return_to(source, key) and not can_return_to(target, key))
+
+
+def fate_of(before: Situation, version: int, history: list[Event], plan: Migration) -> tuple[Fate, Carried | None]:
+    old, had_votes = before.request, bool(before.request.votes)
+    if plan.actor == old.requester:
+        return Stays(False, reason="Nobody moves their own request. Ask another admin."), None
+    try:
+        returns = _returns(before, history, plan)
+        request, events = migrate(before, version, history, plan)
+        after = Situation(plan.target, request, before.people, before.now)
+        _require_a_way_on(before, after)
+    except Unmapped as unmapped:
+        return Stays(had_votes, unmapped=unmapped.state), None
+    except _NoWayBack as sender:
+        return Stays(had_votes, sender=str(sender)), None
+    except Refusal as refusal:
+        return Stays(had_votes, reason=refusal.message), None
+    counts = tallies(after).values() if request.votes else ()
+    moves = Moves(
+        state=old.state,
+        rests_in=request.state,
+        status=request.status,
+        had_votes=had_votes,
+        voided_votes=sum(event.voided_votes for event in events if isinstance(event, Migrated)),
+        idle_votes=len({*request.votes}.difference(*(tally.counted for tally in counts))),
+        needs_confirming=any(tally.complete for tally in counts),
+        timer_fires=any(isinstance(event, Taken | Reminded) for event in events),
+        is_stuck=is_stuck(after),
+        returns=returns,
+    )
+    return moves, Carried(after, events)
+
+
+def _returns(before: Situation, history: list[Event], plan: Migration) -> tuple[tuple[str, str], ...]:
+    """Follows `previous` as far as it goes, since the state that it leads to may have been sent from another."""
+    state, seen, returns = plan.counterpart(before.request.state), set(), []
+    senders = {plan.states.get(key, key): sender for key, sender in earlier_visits(history)[1].items()}
+    while state.uses_previous and state.key not in seen and (sender := senders.get(state.key)):
+        seen.add(state.key)
+        if sender in before.process.states and _is_lost(before.process, plan.target, sender):
+            if sender not in plan.previous:
+                raise _NoWayBack(sender)
+            if plan.previous[sender] == state.key:
+                raise Refusal("bad_choice", f"It would return from {state.label} to that same state. Choose another.")
+            returns.append((sender, plan.previous[sender]))
+        state = plan.target.states.find(plan.previous.get(sender, sender)) or state
+    return tuple(returns)
+
+
+def _require_a_way_on(before: Situation, after: Situation) -> None:
+    """Data that stops the request on its own version too is no reason to keep it there."""
+    if after.request.status != "open":
+        return
+    for blank in fields_in_the_way(after.process):
+        if blank.key not in after.request.data and (state := state_stopped_by(after, blank)):
+            known = before.process.fields.find(blank.key)
+            if not (known and state_stopped_by(before, known)):
+                raise Refusal(
+                    "missing_value",
+                    f"In the new version, the way on from {state.label} depends on {blank.label}, which is blank "
+                    "and cannot be filled in there.",
+                )
+    if (refusal := _dead_end_of_all(after)) and not _dead_end_of_all(before):
+        raise Refusal(refusal.code, f"In the new version, it could not leave {after.state.label}. {refusal.message}")
+
+
+def _dead_end_of_all(situation: Situation) -> Refusal | None:
+    refusals = [dead_end(situation, outcome) for outcome in offered(situation) if outcome.awaited]
+    return refusals[0] if refusals and all(refusals) else None

@@ -1,0 +1,1 @@
+"""How a request goes on: conditions, routes, activities and the clock."""

@@ -1,0 +1,1 @@
+"""Who may vote, and what the votes add up to."""

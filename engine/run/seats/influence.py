@@ -1,0 +1,52 @@
+"""What a change of people does to a decision: the same request, held among the people before and after it."""
+
+from collections.abc import Iterator
+
+from engine.definition.compiled import Outcome
+from engine.definition.targets import Target
+from engine.run.moving.routing import is_offered, offered, routes
+from engine.run.seats.eligibility import Pool, pools_of, seats_open_to
+from engine.run.situation import Situation
+from engine.run.standing.waiting import is_stuck
+
+_ANYONE = Target("anyone")
+
+
+def _awaited(situation: Situation) -> list[Outcome]:
+    return [outcome for outcome in offered(situation) if outcome.awaited and situation.request.status == "open"]
+
+
+def deciding_pools(situation: Situation) -> Iterator[Pool]:
+    """Of the awaited outcomes, with those who may complete one alone. What anyone can decide is nobody's to sway."""
+    for outcome in _awaited(situation):
+        for action in filter(None, (*outcome.actions, outcome.also_by)):
+            if _ANYONE not in action.by or not isinstance(action.count, int):
+                yield Pool(situation, action)
+
+
+def changes_who_decides(before: Situation, after: Situation) -> bool:
+    """Whether other people now decide, or it goes another way. Giving it people that it lacked does not count."""
+
+    def ways(situation: Situation) -> list[object]:
+        return [(outcome, routes(situation, outcome, situation.request.data)) for outcome in _awaited(situation)]
+
+    pools = [(frozenset(pool), frozenset(Pool(after, pool.action))) for pool in deciding_pools(before)]
+    if any(was - now for was, now in pools):
+        return True
+    return (any(now - was for was, now in pools) or ways(before) != ways(after)) and not _lacks_people(before)
+
+
+def _lacks_people(situation: Situation) -> bool:
+    is_short = any(len(pool) < pool.seats for outcome in _awaited(situation) for pool in pools_of(situation, outcome))
+    is_split = len(set(situation.request.votes.values())) > 1
+    return is_short or (is_stuck(situation) and not is_split)
+
+
+def eases_vote(before: Situation, after: Situation, voter: str, outcome: Outcome) -> bool:
+    """Whether the voter has a seat that they had not, or the outcome takes fewer votes."""
+    for action in filter(None, (*outcome.actions, outcome.also_by)):
+        was, now = Pool(before, action), Pool(after, action)
+        gained = set(seats_open_to(after, voter, [now])).difference(seats_open_to(before, voter, [was]))
+        if gained or now.seats < was.seats:
+            return True
+    return not is_offered(before, outcome)

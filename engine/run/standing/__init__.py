@@ -1,0 +1,1 @@
+"""Questions about a request as it stands. None changes it."""

@@ -1,0 +1,82 @@
+"""Where a request's data keeps an outcome from being taken, and whether anyone here can change that."""
+
+from collections.abc import Iterator
+
+from engine.definition.compiled import Outcome
+from engine.definition.words.parts import condition_words
+from engine.run.handlers.inputs import read_changes, require_kept, require_values, unknown_refusal
+from engine.run.moving.conditions import holds
+from engine.run.moving.routing import Route, offered, overdue_outcomes, routes, unknown_holding_back
+from engine.run.refusal import Refusal
+from engine.run.request import Data
+from engine.run.seats.eligibility import Pool
+from engine.run.situation import Situation
+from engine.run.standing.trial_data import MAX_TRIALS, trial_data
+
+
+def timers_released(situation: Situation, outcome: Outcome, data: Data) -> tuple[Outcome, ...]:
+    """Refuse while an unknown holds back a timer whose time has come. Give those that this data releases."""
+    if not outcome.awaited or not situation.request.deadlines:
+        return ()
+    overdue = list(overdue_outcomes(situation))
+    for timed in overdue:
+        if unknown := unknown_holding_back(situation, timed, data):
+            raise unknown_refusal(situation, unknown, data)
+    return tuple(timed for timed in overdue if unknown_holding_back(situation, timed, situation.request.data))
+
+
+def usable_routes(situation: Situation, outcome: Outcome, data: Data) -> list[Route]:
+    """Refuses if the outcome leads nowhere with this data."""
+    usable, unknown = routes(situation, outcome, data)
+    if unknown:
+        raise unknown_refusal(situation, unknown, data)
+    if outcome.when and data is not situation.request.data and holds(situation, outcome.when, data) is not True:
+        condition = condition_words(situation.process, outcome.when)
+        raise Refusal("no_route", f"{outcome.label} is only possible when {condition}. Choose another outcome.")
+    if not usable and not outcome.ends and not outcome.stays:
+        why = "None of its options fits this request" if outcome.options else "It has no next state"
+        raise Refusal("no_route", f"{outcome.label} leads nowhere. {why}.")
+    return usable
+
+
+def dead_end(situation: Situation, outcome: Outcome) -> Refusal | None:
+    """Why an offered outcome would be refused, whatever was entered in this visit. In doubt there is a way."""
+    data = situation.request.data
+    if not (refusal := _obstacle(situation, outcome, data, frozenset())):
+        return None
+    changeable = outcome.edit.union(_changeable_before_deciding(situation))
+    if not changeable:
+        return refusal
+    if not (refusal := _obstacle(situation, outcome, data, changeable)):
+        return None
+    for number, changes in enumerate(trial_data(situation, situation.request.requester, outcome, changeable), 1):
+        changed, misfit = read_changes(situation, changes, changeable)
+        if number == MAX_TRIALS or not (misfit or _obstacle(situation, outcome, changed, changeable)):
+            return None
+    return refusal
+
+
+def _obstacle(situation: Situation, outcome: Outcome, data: Data, changeable: frozenset[str]) -> Refusal | None:
+    try:
+        if data is not situation.request.data:
+            require_kept(situation, data)
+        require_values(situation, data, (key for key in outcome.needs_fields if key not in changeable))
+        timers_released(situation, outcome, data)
+        usable_routes(situation, outcome, data)
+    except Refusal as refusal:
+        return refusal
+    return None
+
+
+def _changeable_before_deciding(situation: Situation) -> Iterator[str]:
+    state, outcomes = situation.state, offered(situation)
+    if any(outcome.awaited for outcome in outcomes):
+        yield from state.edit
+    to_come = zip(state.reminders, situation.request.reminders, strict=False)
+    activities = [activity for reminder, moment in to_come if moment for activity in reminder.run]
+    for outcome in outcomes:
+        actions = filter(None, (*outcome.actions, outcome.also_by))
+        if outcome.stays and any(len(Pool(situation, action)) for action in actions):
+            yield from outcome.edit
+            activities += outcome.then
+    yield from (activity.field.key for activity in activities if activity.field)

@@ -1,0 +1,42 @@
+"""Ways to fill in a decision's form that its conditions tell apart, to learn whether any would be accepted."""
+
+from collections.abc import Iterator
+from heapq import nsmallest
+from itertools import product
+from typing import Any
+
+from engine.definition.compiled import Outcome
+from engine.definition.conditions import LIST_TESTS, Test, fields_read
+from engine.definition.fields import Field
+from engine.definition.samples import samples
+from engine.definition.targets import Target
+from engine.run.commands import Changes
+from engine.run.moving.routing import overdue_outcomes
+from engine.run.situation import Situation
+
+MAX_TRIALS = 200
+
+
+def trial_data(situation: Situation, person: str, outcome: Outcome, editable: frozenset[str]) -> Iterator[Changes]:
+    outcomes = (outcome, *overdue_outcomes(situation))
+    clauses = tuple(c for each in outcomes for when in (each.when, *(o.when for o in each.options)) for c in when)
+    tests = [test for clause in clauses for test in clause if not test.fault and test.name != "empty"]
+    keys = sorted(editable & {*outcome.needs_fields, *fields_read(clauses)})
+    values = [(*_values(situation, person, situation.process.fields[key], tests), None) for key in keys]
+    return (dict(zip(keys, each, strict=True)) for each in product(*values)) if keys else iter(())
+
+
+def _values(situation: Situation, person: str, field: Field, tests: list[Test]) -> list[Any]:
+    own = (test for test in tests if test.subject == field.key)
+    operands = [each for test in own for each in (test.operand if test.name in LIST_TESTS else (test.operand,))]
+    return [*operands, *_people(situation, person, tests)] if field.type == "person" else [*samples(field, operands)]
+
+
+def _people(situation: Situation, person: str, tests: list[Test]) -> list[str]:
+    """One of each kind of person that the tests tell apart."""
+    targets = {target for test in tests if isinstance(test.subject, Target) for target in (test.subject, *test.operand)}
+    kinds = [situation.people.active]
+    for named in (frozenset((person,)), *(situation.named(target, situation.request.data) for target in targets)):
+        kinds = [part for kind in kinds for part in (kind - named, kind & named) if part]
+    # Two of each, since a test may ask for one who is not somebody in particular.
+    return sorted(name for kind in kinds for name in nsmallest(2, kind))

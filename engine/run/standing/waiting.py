@@ -1,0 +1,72 @@
+"""Where a request stands: whom it waits for, whether it is stuck, and who may see it."""
+
+from engine.definition.compiled import Outcome
+from engine.run.moving.routing import clock_could_take, is_offered, live_outcomes, offered
+from engine.run.request import NOBODY
+from engine.run.seats.eligibility import (
+    Pool,
+    is_eligible,
+    pools_of,
+    seats_voted,
+    stood_in_this_absence,
+    tallies,
+    waiting,
+)
+from engine.run.seats.tally import Tally
+from engine.run.situation import Situation
+from engine.run.standing.dead_ends import dead_end
+
+
+def waiting_for(situation: Situation) -> frozenset[str]:
+    return waiting(situation).people
+
+
+def is_stuck(situation: Situation) -> bool:
+    request = situation.request
+    if request.parked and not request.parked.isdisjoint(live_outcomes(situation)):
+        return True
+    if request.status != "open":
+        return False
+    counts = tallies(situation)
+    voted = seats_voted(counts)
+    if awaited := [outcome for outcome in counts if outcome.awaited]:
+        return not any(_could_complete(situation, counts[o], voted) and not dead_end(situation, o) for o in awaited)
+    return not any(_is_left(situation, o) for o in live_outcomes(situation).values() if not o.everywhere)
+
+
+def _could_complete(situation: Situation, tally: Tally, voted: frozenset[str]) -> bool:
+    seats = sum(pool.seats for pool in tally.pools)
+    if all(len(pool) - len(voted) >= seats for pool in tally.pools):  # Spares a walk through large groups.
+        return True
+    supporters = tally.counted
+    stand_ins = {seat: person for seat, person in situation.request.stand_ins.items() if seat in supporters}
+    return Tally(tally.pools, supporters | (NOBODY.union(*tally.pools) - voted), stand_ins).complete
+
+
+def _is_left(situation: Situation, outcome: Outcome) -> bool:
+    """Whether somebody, or the clock, can still take an outcome that is not awaited."""
+    deadline, wake_at = situation.request.deadlines.get(outcome.key), situation.request.wake_at
+    # Compared with the next waking, not with now, because the worker may be late.
+    if deadline and wake_at and deadline >= wake_at and clock_could_take(situation, outcome)[0]:
+        return True
+    if not is_offered(situation, outcome) or dead_end(situation, outcome):
+        return False
+    pools = pools_of(situation, outcome)
+    alone = outcome.also_by and len(Pool(situation, outcome.also_by))
+    return bool(alone) or Tally(pools, NOBODY.union(*pools), {}).complete
+
+
+def is_visible(situation: Situation, person: str) -> bool:
+    request, people = situation.request, situation.people
+    if person not in people.active:
+        return False
+    return (
+        person == request.requester
+        or person in people.admins
+        or person in request.stakeholders
+        or person in request.past_voters
+        or person in request.votes
+        or bool(stood_in_this_absence(situation, person))
+        or any(person in situation.named(target, request.data) for target in situation.process.visible_to)
+        or any(is_eligible(situation, person, outcome) for outcome in offered(situation))
+    )

@@ -1,0 +1,1 @@
+"""What a run can cover, and what the tests do."""

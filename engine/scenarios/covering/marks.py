@@ -1,0 +1,78 @@
+"""The states, transitions and timers that a run can cover, and the keys by which a diagram marks them."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from engine.definition.compiled import Outcome, Process, State
+from engine.definition.spec.places import Place
+from engine.definition.words.parts import path_words, place_words, timer_words
+from engine.run.history.events import Entered, Event, Reminded, Stayed, Taken
+from engine.scenarios.covering.parts import enabled_states, place_of
+
+_TIMER, _REMINDER = "@timer", "@reminder"
+
+
+class Item(NamedTuple):
+    kind: Literal["state", "transition", "timer"]
+    key: str
+    label: str
+    place: Place
+
+
+def items(process: Process) -> list[Item]:
+    """Whatever is disabled, or leads only to what is disabled or missing, is left out."""
+    found: dict[str, Item] = {}
+    for state in enabled_states(process):
+        place = Place("state", state.key)
+        found[state.key] = Item("state", state.key, state.label, place)
+        for outcome in state.while_open.values():
+            found.update((item.key, item) for item in _of_outcome(process, state, outcome))
+        for number, reminder in enumerate(state.reminders):
+            key = _reminder_key(state.key, number)
+            found[key] = Item("timer", key, f"{state.label}: the reminder after {reminder.after.in_words()}", place)
+    return list(found.values())
+
+
+def _of_outcome(process: Process, state: State, outcome: Outcome) -> Iterator[Item]:
+    place = place_of(state, outcome)
+    words = place_words(process, place)
+    paths = [option.path for option in outcome.options if option.leads_to == "enabled"]
+    if outcome.ends or outcome.stays or (paths and outcome.everywhere):
+        yield Item("transition", str(place), words, place)
+    elif paths:
+        yield from (
+            Item("transition", f"{place}>{path}", f"{words} → {path_words(process, path)}", place) for path in paths
+        )
+    if outcome.after is not None and (paths or outcome.ends):
+        yield Item("timer", f"{place}{_TIMER}", f"{words}, {timer_words(outcome)}", place)
+
+
+def _reminder_key(state: str, number: int) -> str:
+    return f"{state}{_REMINDER}{number + 1}"
+
+
+def is_reminder(key: str) -> bool:
+    return _REMINDER in key
+
+
+def marks_of(process: Process, state: str, events: Iterable[Event]) -> Iterator[str]:
+    """The keys of what these events cover, for a request that was in `state` before them."""
+    leaving = ""
+    for event in events:
+        if isinstance(event, Entered):
+            state = event.state
+            if leaving:
+                yield f"{leaving}>{event.option}"
+            leaving = ""
+            yield state
+        elif isinstance(event, Taken | Stayed):
+            is_own = event.outcome in process.states[state].outcomes
+            place = str(Place.of_outcome(state if is_own else None, event.outcome))
+            if isinstance(event, Taken) and event.actor is None and not event.preset:
+                yield f"{place}{_TIMER}"
+            if isinstance(event, Taken) and is_own and not event.ends:
+                leaving = place
+            else:
+                yield place
+        elif isinstance(event, Reminded):
+            yield _reminder_key(state, event.number)

@@ -1,0 +1,58 @@
+"""Walking the parts of a process that are switched on."""
+
+from collections.abc import Iterator
+
+from engine.definition.compiled import Outcome, Process, State
+from engine.definition.conditions import LIST_TESTS, Condition, Test
+from engine.definition.spec.places import Place
+from engine.definition.targets import Target
+
+
+def enabled_states(process: Process) -> Iterator[State]:
+    return (state for state in process.states.values() if not state.disabled)
+
+
+def place_of(state: State, outcome: Outcome) -> Place:
+    return Place.of_outcome(None if outcome.everywhere else state.key, outcome.key)
+
+
+def enabled_outcomes(process: Process) -> Iterator[tuple[Place, Outcome]]:
+    """Those under `everywhere` come once, and last."""
+    for state in enabled_states(process):
+        for outcome in state.outcomes.values():
+            if not outcome.disabled:
+                yield place_of(state, outcome), outcome
+    for outcome in process.everywhere.values():
+        if not outcome.disabled:
+            yield Place.of_outcome(None, outcome.key), outcome
+
+
+def conditions_of(outcome: Outcome) -> list[Condition]:
+    return [when for when in (outcome.when, *(option.when for option in outcome.options)) if when]
+
+
+def sound_tests(condition: Condition) -> Iterator[Test]:
+    return (test for clause in condition for test in clause if not test.fault)
+
+
+def targets_of(test: Test) -> tuple[Target, ...]:
+    """The people whom a sound test asks about."""
+    if not isinstance(test.subject, Target):
+        return ()
+    return (test.subject, *(test.operand if test.name in LIST_TESTS else ()))
+
+
+def along_the_arrows(process: Process) -> dict[str, int]:
+    """The states in an order in which only the arrows that close a loop point back (reverse postorder)."""
+    finished: list[str] = []
+    seen: set[str] = set()
+    path: list[tuple[str, Iterator[str]]] = [("", iter(process.starts))]
+    while path:
+        key = next((key for key in path[-1][1] if key not in seen), None)
+        if key is None:
+            finished.append(path.pop()[0])
+        else:
+            seen.add(key)
+            options = (option for outcome in process.states[key].while_open.values() for option in outcome.options)
+            path.append((key, (option.state for option in options if option.state and option.leads_to == "enabled")))
+    return {key: position for position, key in enumerate(reversed(finished))}

@@ -1,0 +1,1 @@
+"""Dry runs, and the scenarios that are played in them."""

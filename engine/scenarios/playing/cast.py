@@ -1,0 +1,111 @@
+"""The test people of a dry run or scenario."""
+
+from collections import Counter
+from collections.abc import Container, Iterator, Mapping
+from itertools import chain, count
+
+from engine.definition.compiled import Action, Outcome, Process
+from engine.definition.keys import KeyMap, fold
+from engine.definition.spec.scenario import ADMIN, REQUESTER, TestPerson
+from engine.definition.targets import Target
+from engine.run.seats.people import People
+from engine.scenarios.covering.parts import conditions_of, enabled_states, sound_tests, targets_of
+
+MAX_MADE_UP_PER_GROUP = 100
+_ORDINALS = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+
+Cast = Mapping[str, TestPerson]
+
+
+def cast_of(process: Process, extra: Cast | None = None) -> KeyMap[TestPerson]:
+    """The process's test people, with those who always exist and everyone who is named as a manager or user."""
+    listed = {**process.spec.test_people, **(extra or {})}
+    managers = (person.manager for person in listed.values() if person.manager)
+    users = (target.key for target in _targets(process) if target.kind == "user")
+    everyone = KeyMap(listed)
+    cast = {fold(name): (name, TestPerson()) for name in (REQUESTER, ADMIN)}
+    for name in (*everyone, *managers, *users):
+        cast[fold(name)] = (cast.get(fold(name), (name,))[0], everyone.find(name) or TestPerson())
+    cast[ADMIN] = (ADMIN, cast[ADMIN][1].model_copy(update={"admin": True}))
+    return KeyMap(cast.values())
+
+
+def people_of(process: Process, cast: KeyMap[TestPerson]) -> People:
+    groups: dict[str, set[str]] = {}
+    for name, person in cast.items():
+        for group in person.groups:
+            groups.setdefault(process.groups.respell(group), set()).add(name)
+    return People(
+        active=frozenset(cast),
+        groups={key: frozenset(members) for key, members in groups.items()},
+        admins=frozenset(name for name, person in cast.items() if person.admin),
+        managers={name: cast.respell(person.manager) for name, person in cast.items() if person.manager},
+    )
+
+
+def role_of(target: Target) -> str:
+    """What to call someone who is made up to be one of a group, of the admins or of the site."""
+    return f"{target.key}_member" if target.kind == "group" else ADMIN if target.kind == "admins" else "colleague"
+
+
+def names_for(role: str, taken: Container[str]) -> Iterator[str]:
+    """`board_member`, `second_board_member` and so on, but for those that are `taken`, folded."""
+    role = role.lower()[:80]
+    ordinal, numbered = (f"{nth}_{role}" for nth in _ORDINALS), (f"{role}_{n}" for n in count(len(_ORDINALS) + 2))
+    return (name for name in chain([role], ordinal, numbered) if fold(name) not in taken)
+
+
+def made_up_people(process: Process, *, with_spares: bool = False) -> dict[str, TestPerson]:
+    """Test people for every seat that has none, so that a dry run needs no setting up."""
+    cast = cast_of(process)
+    people, taken = people_of(process, cast), set(map(fold, cast))
+    made: dict[str, TestPerson] = {}
+    # Whoever was made up for a group before, and only joins it within a test, takes the seat again.
+    idle = {fold(name) for name, person in cast.items() if not person.plain()}
+
+    def make(role: str, person: TestPerson) -> str:
+        name = cast.respell(next(names_for(role, taken - idle if person.groups else taken)))
+        taken.add(fold(name))
+        idle.discard(fold(name))
+        made[name] = person
+        return name
+
+    unstaffed = {Target("group", key) for key in process.groups if with_spares and key not in people.groups}
+    for target, wanted in _seats_wanted(process, unstaffed).items():
+        groups = (target.key,) if target.kind == "group" else ()
+        for _ in range(len(people.named(target) - {REQUESTER}), min(wanted, MAX_MADE_UP_PER_GROUP)):
+            make(role_of(target), TestPerson(groups=groups, admin=target.kind == "admins"))
+    if cast[REQUESTER].manager is None and Target("manager") in _targets(process):
+        made[REQUESTER] = cast[REQUESTER].model_copy(update={"manager": make("manager", TestPerson())})
+    if len(cast) + len(made) == 2 and any(field.type == "person" for field in process.fields.values()):
+        make("colleague", TestPerson())
+    return made
+
+
+def _outcomes(process: Process) -> dict[Outcome, None]:
+    return dict.fromkeys(outcome for state in enabled_states(process) for outcome in state.while_open.values())
+
+
+def _targets(process: Process) -> list[Target]:
+    targets = [*process.started_by, *(target for activity in process.activities.values() for target in activity.to)]
+    actions: dict[Action, None] = {}
+    for outcome in _outcomes(process):
+        actions.update(dict.fromkeys(filter(None, (*outcome.actions, outcome.also_by))))
+        targets += (t for when in conditions_of(outcome) for test in sound_tests(when) for t in targets_of(test))
+    return list(dict.fromkeys([*targets, *(target for action in actions for target in (*action.by, *action.not_by))]))
+
+
+def _seats_wanted(process: Process, with_a_spare: Container[Target]) -> Counter[Target]:
+    """How many people each group, the admins and the site need, for the outcome that asks most of them."""
+    wanted = Counter(target for target in _targets(process) if target.kind == "group" and target.key in process.groups)
+    for outcome in _outcomes(process):
+        here: Counter[Target] = Counter()
+        for action in outcome.actions:
+            growable = (t for t in action.by if t.kind in ("admins", "anyone") or t in wanted)
+            if target := next(growable, None):
+                seats = {"all": 2, "majority": 3}.get(str(action.count)) or int(action.count)
+                # One more where an exclusion may rule someone out.
+                here[target] += seats + bool(action.request_not_by)
+                here[target] += target in with_a_spare and isinstance(action.count, int)
+        wanted |= here
+    return wanted

@@ -1,0 +1,147 @@
+"""A dry run: one request in memory, moved by scenario steps. Nothing is stored or sent."""
+
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import NamedTuple, Self
+
+from engine.definition.compiled import Process
+from engine.definition.spec.scenario import ADMIN, REQUESTER, StartSpec, Step
+from engine.definition.spec.settings import nearest
+from engine.definition.time.dates import read_moment
+from engine.definition.time.durations import read_duration
+from engine.run.commands import Command, Decide, Edit, Start, Wait
+from engine.run.history.events import Event
+from engine.run.refusal import Refusal
+from engine.run.request import Request
+from engine.run.seats.people import Absence
+from engine.run.situation import Situation
+from engine.run.step import step
+from engine.scenarios.playing.cast import Cast, cast_of, people_of
+
+FIRST_MORNING = "2024-01-08T09:00:00"
+LAST_YEAR = 3000
+MAX_TIMERS_PER_WAIT = 10_000
+REQUEST_URL = "https://waypost.example/requests/1"
+
+
+class ScriptError(Exception):
+    """A step that cannot even be tried, such as one by a person who does not exist."""
+
+
+class Played(NamedTuple):
+    events: list[Event]
+    refusal: Refusal | None = None
+
+
+class DryRun:
+    def __init__(self, process: Process, extra_people: Cast | None = None) -> None:
+        self.process = process
+        self.cast = cast_of(process, extra_people)
+        self.people = people_of(process, self.cast)
+        self.now = self.moment(FIRST_MORNING)
+        self.request: Request | None = None
+        self.history: list[Event] = []
+        self.latest: list[Event] = []  # of the last step that was not an expectation
+
+    def fork(self) -> Self:
+        """A run that goes its own way from here."""
+        twin = copy(self)
+        twin.history = list(self.history)
+        return twin
+
+    @property
+    def situation(self) -> Situation:
+        if self.request is None:
+            raise ScriptError("No request has been started. Begin with a start step.")
+        return Situation(self.process, self.request, self.people, self.now)
+
+    def moment(self, text: str) -> datetime:
+        moment = read_moment(text)
+        return moment.replace(tzinfo=moment.tzinfo or self.process.calendar.zone).astimezone(UTC)
+
+    def person(self, name: str) -> str:
+        known = self.cast.spelling(name)
+        if known is None:
+            hint = f"Did you mean {close}?" if (close := nearest(name, self.cast)) else "Add them to the test people."
+            raise ScriptError(f"There is no test person called {name}. {hint}")
+        return known
+
+    def play(self, scripted: Step) -> Played:
+        """Do what a step says, whatever it expects."""
+        if scripted.expect is not None:
+            return Played([])
+        played = Played([])
+        if scripted.start is not None:
+            played = self._start(self.person(scripted.actor or REQUESTER), scripted.start)
+        elif scripted.decide is not None:
+            due = read_duration(scripted.due) if scripted.due else None
+            actor = self.person(scripted.actor or ADMIN)
+            played = self.send(
+                Decide(actor, scripted.decide, scripted.next, scripted.qualifier, scripted.note, scripted.data, due)
+            )
+        elif scripted.edit is not None:
+            played = self.send(Edit(self.person(scripted.actor or ADMIN), scripted.edit))
+        elif scripted.wait is not None:
+            played = self.wait_until(self.process.calendar.add(self.now, read_duration(scripted.wait)))
+        elif scripted.away is not None:
+            self._go_away(scripted.away)
+        else:
+            self._regroup(scripted.join or scripted.leave or {}, joining=scripted.join is not None)
+        self.latest = played.events
+        return played
+
+    def send(self, command: Command) -> Played:
+        """Give the step one command now."""
+        request = None if isinstance(command, Start) else self.situation.request
+        request, events, refusal = step(self.process, request, command, self.people, self.now)
+        if isinstance(command, Start) and not refusal:
+            self.history = []
+        self.request = request or self.request
+        self.history += events
+        return Played(events, refusal)
+
+    def wait_until(self, moment: datetime) -> Played:
+        """Wake for each timer on the way, as a worker that is never late would."""
+        if moment.year >= LAST_YEAR:
+            raise ScriptError(f"The clock cannot go past the year {LAST_YEAR}.")
+        events: list[Event] = []
+        for _ in range(MAX_TIMERS_PER_WAIT + 1):
+            wake_at = self.request.wake_at if self.request else None
+            if wake_at is None or wake_at > moment:
+                self.now = moment
+                return Played(events)
+            self.now = wake_at
+            events += self.send(Wait()).events
+        raise ScriptError(f"This wait sets off more than {MAX_TIMERS_PER_WAIT:,} timers. Wait for a shorter time.")
+
+    def _start(self, actor: str, start: StartSpec) -> Played:
+        before = self.now
+        self.now = self.moment(start.at) if start.at else before
+        played = self.send(Start(actor, start.title, start.data, start.state, url=REQUEST_URL))
+        if played.refusal:
+            self.now = before
+        return played
+
+    def _regroup(self, changes: Mapping[str, tuple[str, ...]], joining: bool) -> None:
+        groups = dict(self.people.groups)
+        for name, keys in changes.items():
+            for key in keys:
+                group = self.process.groups.spelling(key)
+                if group is None:
+                    raise ScriptError(f"There is no group {key}.")
+                members, person = groups.get(group, frozenset()), {self.person(name)}
+                groups[group] = members | person if joining else members - person
+        self.people = replace(self.people, groups=groups)
+
+    def _go_away(self, stand_ins: Mapping[str, str | None]) -> None:
+        absences = {absence.person: absence for absence in self.people.absences}
+        for name, stand_in in stand_ins.items():
+            person = self.person(name)
+            absences.pop(person, None)
+            if stand_in and self.person(stand_in) == person:
+                raise ScriptError(f"{person} cannot stand in for themselves.")
+            if stand_in:
+                absences[person] = Absence(person, self.person(stand_in))
+        self.people = replace(self.people, absences=tuple(absences.values()))

@@ -1,0 +1,106 @@
+"""Comparing what a scenario expects with what a dry run shows."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from engine.definition.keys import fold
+from engine.definition.spec.scenario import Expectation
+from engine.run.history.events import Email, Entered, Ran
+from engine.run.moving.activities import json_value
+from engine.run.moving.routing import offered
+from engine.run.standing.waiting import is_stuck, waiting_for
+from engine.scenarios.playing.dry_run import DryRun, ScriptError
+
+
+class Mismatch(NamedTuple):
+    setting: str
+    expected: Any
+    actual: Any
+
+    def __str__(self) -> str:
+        return f"expected {self.setting} {_shown(self.expected)}, but it is {_shown(self.actual)}"
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{key}: {_shown(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_shown, value))}]"
+    return "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _due(run: DryRun) -> str | None:
+    """As the process's clocks show it, in full only where that would be another moment."""
+    due = run.situation.request.due
+    if due is None:
+        return None
+    local = due.astimezone(run.process.calendar.zone)
+    plain = local.strftime("%Y-%m-%d %H:%M")
+    return plain if run.moment(plain) == due else local.isoformat()
+
+
+def _sent(run: DryRun) -> dict[str, list[str]]:
+    recipients: dict[str, set[str]] = {}
+    for event in run.latest:
+        if isinstance(event, Email):
+            recipients.setdefault(event.activity, set()).update(event.to)
+    return {key: sorted(people) for key, people in recipients.items()}
+
+
+# Each thing that can be expected, as a file would say it.
+OBSERVERS: dict[str, Callable[[DryRun], Any]] = {
+    "state": lambda run: run.situation.request.state,
+    "status": lambda run: run.situation.request.status,
+    "stuck": lambda run: is_stuck(run.situation),
+    "outcome": lambda run: run.situation.request.outcome,
+    "qualifier": lambda run: run.situation.request.qualifier,
+    "offered": lambda run: [outcome.key for outcome in offered(run.situation)],
+    "waiting_for": lambda run: sorted(waiting_for(run.situation)),
+    "stakeholders": lambda run: sorted(run.situation.request.stakeholders),
+    "data": lambda run: {key: json_value(value) for key, value in run.situation.request.data.items()},
+    "due": _due,
+    "path": lambda run: [event.state for event in run.history if isinstance(event, Entered)],
+    "ran": lambda run: [event.activity for event in run.latest if isinstance(event, Ran)],
+    "sent": _sent,
+}
+
+
+def mismatches(run: DryRun, expectation: Expectation) -> list[Mismatch]:
+    found = []
+    for setting in (name for name in OBSERVERS if name in expectation.model_fields_set):
+        expected, actual = getattr(expectation, setting), OBSERVERS[setting](run)
+        if setting in ("data", "sent"):
+            expected = expected or {}
+            known = run.process.fields if setting == "data" else run.process.activities
+            if unknown := next((key for key in expected if known.spelling(key) is None), None):
+                raise ScriptError(f"There is no {'field' if setting == 'data' else 'activity'} {unknown}.")
+            actual = {key: actual.get(known.spelling(key), None if setting == "data" else []) for key in expected}
+        if _comparable(run, setting, expected) != _comparable(run, setting, actual):
+            found.append(Mismatch(setting, expected, actual))
+    return found
+
+
+def _comparable(run: DryRun, setting: str, value: Any) -> Any:
+    match setting:
+        case "stuck":
+            return bool(value)
+        case "due":
+            return value and run.moment(value)
+        case "data":
+            return {key: _field_value(run, key, given) for key, given in value.items()}
+        case "sent":
+            return {key: set(map(fold, people)) for key, people in value.items()}
+        case "waiting_for" | "stakeholders":
+            return set(map(fold, value or ()))
+        case "offered" | "path" | "ran":
+            return list(map(fold, value or ()))
+    return value and fold(value)
+
+
+def _field_value(run: DryRun, key: str, given: Any) -> Any:
+    field = run.process.fields[run.process.fields.respell(key)]
+    try:
+        value = field.convert(given)
+    except ValueError as error:
+        raise ScriptError(f"{field.label}: {error}.") from None
+    return fold(value) if field.type == "person" and isinstance(value, str) else value

@@ -1,0 +1,1 @@
+"""Giving a real request's history to the step again."""

@@ -1,0 +1,70 @@
+"""Guessing who was in which group when something happened, since membership is not versioned."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from engine.definition.compiled import Process
+from engine.run.history.events import Event, Stayed, Taken, Voted
+from engine.run.request import NOBODY, Request
+from engine.run.seats.people import Absence, People
+from engine.scenarios.replaying.replay import everyone_in
+
+RANDOM_GUESSES = 500
+# Stand for people who left no trace, such as those whose votes were still awaited. No user can have these names.
+_STRANGERS = ("\0first", "\0second")
+
+
+def guesses(
+    process: Process, request: Request | None, events: Sequence[Event], known: Sequence[People]
+) -> Iterator[People]:
+    """People among whom the `events` of one command may have happened. The `known` are tried first."""
+    yield from known
+    named = frozenset(everyone_in(process, [events])).union(*(e.deciders for e in events if isinstance(e, Taken)))
+    votes = [event for event in events if isinstance(event, Voted | Stayed)]
+    absences = tuple(
+        Absence(vote.seat, vote.actor, vote.at, vote.at + timedelta(microseconds=1))
+        for vote in votes
+        if vote.seat != vote.actor
+    )
+    requester = request.requester if request else getattr(events[0], "actor", "")
+    seats = frozenset([vote.seat for vote in votes] or named)
+    voters = seats.union(request.votes if request else ())
+    involved = named | voters | {requester} | (_in_request(process, request) if request else NOBODY)
+    base = replace(known[0], active=involved.union(_STRANGERS), absences=absences)
+    yield replace(base, active=known[0].active | named)
+
+    # One body at a time held just those whose votes counted, or more people than had voted.
+    deciders = next((event.deciders for event in events if isinstance(event, Taken) and event.actor), None)
+    crowd = frozenset(f"\0{number}" for number in range(len(voters) + 1))
+    for members in (voters & deciders, deciders) if deciders else (voters | crowd, seats | crowd):
+        everyone = known[0].active | involved | crowd
+        yield replace(base, active=everyone, admins=members)
+        for key in process.groups:
+            yield replace(base, active=everyone, groups={**base.groups, key: members})
+        yield replace(base, active=members | named, groups=dict.fromkeys(process.groups, members), admins=members)
+
+    chance, cast, present = random.Random(0), sorted(base.active), named | {vote.seat for vote in votes}
+
+    def some(share: float) -> frozenset[str]:
+        return frozenset(name for name in cast if chance.random() < share)
+
+    for _ in range(RANDOM_GUESSES):
+        share, manager = chance.random(), chance.choice([*seats, chance.choice(cast), None])
+        yield People(
+            active=present | some(chance.choice((0.5, 1))),
+            groups={key: some(chance.choice((share, chance.random()))) for key in process.groups},
+            admins=some(share),
+            managers={requester: manager} if manager else {},
+            absences=absences,
+            display_names=base.display_names,
+        )
+
+
+def _in_request(process: Process, request: Request) -> frozenset[str]:
+    in_fields = (request.data.get(key) for key, field in process.fields.items() if field.type == "person")
+    return request.stakeholders.union(
+        (name for name in in_fields if isinstance(name, str)),
+        *(request.stand_ins.values(), request.handed, request.handed.values(), *request.deciders.values()),
+    )

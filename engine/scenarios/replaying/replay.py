@@ -1,0 +1,212 @@
+"""Replaying a real request's history on another design.
+
+Membership is not versioned, and today's may not be that of the day. So every command is given to two runs among the
+same people, one on the request's own version and one on the other design. They are compared only for as long as the
+first still does what really happened.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+from itertools import zip_longest
+from typing import NamedTuple
+
+from engine.definition.compiled import Process
+from engine.definition.keys import fold
+from engine.definition.targets import Target
+from engine.definition.words.parts import outcome_label, state_label
+from engine.run.commands import AddStakeholders, Command, Decide, Edit, HandOver, Move, RemoveStakeholders, Start, Wait
+from engine.run.handlers.starting import may_start
+from engine.run.history.events import (
+    Edited,
+    Entered,
+    Event,
+    HandedOver,
+    Migrated,
+    Moved,
+    StakeholdersChanged,
+    Started,
+    Stayed,
+    Taken,
+    Voted,
+)
+from engine.run.moving.routing import live_outcomes
+from engine.run.refusal import Refusal
+from engine.run.request import Request
+from engine.run.seats.eligibility import is_eligible, pools_of
+from engine.run.seats.people import Absence, People
+from engine.run.seats.tally import Tally
+from engine.run.situation import Situation
+from engine.run.step import step
+
+_INSTANT = timedelta(microseconds=1)
+
+
+class Difference(NamedTuple):
+    """`state` is where the two part, or empty for the start. `was` follows "It", and `would` "It would"."""
+
+    at: datetime
+    state: str
+    was: str
+    would: str
+
+
+class Unclear(Exception):
+    """The history cannot be followed to its end, because people have changed too much or the request was migrated."""
+
+
+class _Move(NamedTuple):
+    state: str
+    outcome: str | None  # None for arriving in the state
+    status: str | None
+
+
+def _moves(events: Sequence[Event]) -> Iterator[_Move]:
+    for event in events:
+        if isinstance(event, Entered):
+            yield _Move(event.state, None, event.status)
+        elif isinstance(event, Taken):
+            yield _Move(event.state, event.outcome, event.ends)
+
+
+class _Run:
+    def __init__(self, process: Process) -> None:
+        self.process = process
+        self.request: Request | None = None
+        self.moves: list[_Move] = []
+
+    def send(self, command: Command, people: People, at: datetime) -> Refusal | None:
+        if isinstance(command, Start | Decide | Edit) and command.data:
+            # A field that is gone would not have been on the form.
+            command = replace(command, data={k: v for k, v in command.data.items() if self.process.fields.find(k)})
+        if isinstance(command, Start) and len(self.process.starts) == 1:
+            command = replace(command, state=None)  # The form would not have asked.
+        self.request, events, refusal = step(self.process, self.request, command, people, at)
+        self.moves += _moves(events)
+        return refusal
+
+    def wait(self, people: People, until: datetime, most_moves: int) -> None:
+        """Deadline by deadline, so that a design that now goes round and round is stopped early."""
+        while self.request and len(self.moves) <= most_moves and (wake_at := self.request.wake_at) and wake_at <= until:
+            deadlines = (moment for moment in self.request.deadlines.values() if moment >= wake_at)
+            self.send(Wait(), people, min([*deadlines, until]))
+
+
+def first_difference(
+    own: Process, other: Process, history: Sequence[Sequence[Event]], people: People, now: datetime
+) -> Difference | None:
+    """`history` has each command's events apart from the next one's. Raises Unclear."""
+    real = list(_moves([event for events in history for event in events]))
+    people = replace(people, active=people.active | everyone_in(own, history), absences=())
+    control, trial, agreed, happened = _Run(own), _Run(other), 0, 0
+    for events in (*filter(None, history), ()):
+        if any(isinstance(event, Migrated) for event in events):
+            raise Unclear
+        at, command = events[0].at if events else now, command_of(events)
+        control.wait(people, at, len(real))
+        trial.wait(people, at, len(control.moves))
+        refusal, alike = None, trial.moves[agreed:] == control.moves[agreed:]
+        happened += len(list(_moves(events))) if alike else 0
+        if command and alike:
+            people = _with_actor_in_place(control, people, command, events, at)
+            if control.send(command, people, at):
+                raise Unclear
+            refusal = trial.send(command, people, at)
+        reproduced = control.moves[agreed:] == real[agreed : len(control.moves)]
+        if not reproduced or len(control.moves) < happened:
+            raise Unclear
+        if refusal or trial.moves[agreed:] != control.moves[agreed:]:
+            return _difference(control, trial, at, refusal)
+        agreed = len(control.moves)
+    return None
+
+
+def command_of(events: Sequence[Event]) -> Command | None:
+    edit = next((event for event in events if isinstance(event, Edited) and event.actor), None)
+    for event in events:
+        match event:
+            case Started():
+                state = next(entered.state for entered in events if isinstance(entered, Entered))
+                return Start(event.actor, event.title, event.data, state)
+            case Voted() | Stayed():
+                path = event.next if isinstance(event, Voted) else None
+                data = edit.changes if edit else None
+                return Decide(event.actor, event.outcome, path, event.qualifier, event.note, data)
+            case HandedOver():
+                return HandOver(event.actor, event.seat, event.to, event.note)
+            case Moved():
+                return Move(event.actor, event.state, event.note)
+            case StakeholdersChanged(actor=str(actor)):
+                return (AddStakeholders if event.added else RemoveStakeholders)(actor, (*event.added, *event.removed))
+    return Edit(edit.actor, edit.changes) if edit and edit.actor else None
+
+
+def _with_actor_in_place(run: _Run, people: People, command: Command, events: Sequence[Event], at: datetime) -> People:
+    """Today's people, with whoever acted put back where their own version shows that they must have been."""
+    if isinstance(command, Start):
+        allowed = may_start(run.process, command.actor, people)
+        return people if allowed else _placed(people, run.process.started_by, command.actor, "")
+    if isinstance(command, HandOver | Move | AddStakeholders | RemoveStakeholders):
+        return replace(people, admins=people.admins | {command.actor})
+    assert run.request is not None and not isinstance(command, Wait)
+    seat = next((event.seat for event in events if isinstance(event, Voted | Stayed)), command.actor)
+    if seat != command.actor:
+        people = replace(people, absences=(*people.absences, Absence(seat, command.actor, at, at + _INSTANT)))
+    situation = Situation(run.process, run.request, people, at)
+    outcomes = [
+        outcome
+        for outcome in live_outcomes(situation).values()
+        if (outcome.key == command.outcome if isinstance(command, Decide) else outcome.awaited)
+    ]
+    if not outcomes or any(is_eligible(situation, seat, outcome) for outcome in outcomes):
+        return people
+    short = Tally.of(run.request, outcomes[0].key, pools_of(situation, outcomes[0])).pools_with_room()
+    targets = [target for pool in short for target in pool.action.by]
+    return _placed(people, targets, seat, run.request.requester)
+
+
+def _placed(people: People, targets: Sequence[Target], name: str, requester: str) -> People:
+    for target in targets:
+        match target.kind:
+            case "group":
+                others = {key: each for key, each in people.groups.items() if fold(key) != fold(target.key)}
+                return replace(people, groups={**others, target.key: people.named(target) | {name}})
+            case "admins":
+                return replace(people, admins=people.admins | {name})
+            case "manager":
+                return replace(people, managers={**people.managers, requester: name})
+    return people
+
+
+def everyone_in(process: Process, history: Sequence[Sequence[Event]]) -> set[str]:
+    """Those who acted or were named, and so were active then."""
+    names: set[object] = set()
+    for event in (event for events in history for event in events):
+        names.update(getattr(event, name, None) for name in ("actor", "seat"))
+        if isinstance(event, Started | Edited):
+            data = event.data if isinstance(event, Started) else event.changes
+            names.update(data.get(key) for key, field in process.fields.items() if field.type == "person")
+        elif isinstance(event, HandedOver | StakeholdersChanged):
+            names.update(event.added if isinstance(event, StakeholdersChanged) else [event.to])
+    return {name for name in names if isinstance(name, str)}
+
+
+def _difference(control: _Run, trial: _Run, at: datetime, refusal: Refusal | None) -> Difference:
+    pairs = zip_longest(control.moves, trial.moves)
+    parting = next((index for index, (was, would) in enumerate(pairs) if was != would), len(control.moves))
+    state = control.moves[parting - 1].state if parting else ""
+    would = f"be refused: {refusal.message}" if refusal else _words(trial, parting, state, ("go", "close", "stay"))
+    return Difference(at, state, _words(control, parting, state, ("went", "closed", "stayed")), would)
+
+
+def _words(run: _Run, parting: int, state: str, verbs: tuple[str, str, str]) -> str:
+    go, close, stay = verbs
+    if parting == len(run.moves):
+        return f"{stay} in {state_label(run.process, state)}."
+    first, *later = run.moves[parting : parting + 2]
+    by = f" by {outcome_label(run.process, first.state, first.outcome)}" if first.outcome else ""
+    if first.outcome and first.status:
+        return f"{close} as {first.status}{by}."
+    arrival = later[0] if first.outcome and later else first
+    closing = "" if arrival.status == "open" else f", {arrival.status}"
+    return f"{go} to {state_label(run.process, arrival.state)}{by}{closing}."

@@ -1,0 +1,1 @@
+"""Writing a process's tests, and keeping them up to date."""

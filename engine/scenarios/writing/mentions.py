@@ -1,0 +1,63 @@
+"""Which saved tests and test people name a part of the process."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from engine.definition.compiled import Process
+from engine.definition.keys import fold
+from engine.definition.spec.places import Place
+from engine.definition.spec.scenario import Expectation, StartSpec, Step
+from engine.run.history.events import Entered
+from engine.scenarios.playing.dry_run import DryRun
+from engine.scenarios.playing.runner import try_step
+
+
+def tests_mentioning(process: Process, place: Place) -> Iterator[Place]:
+    """A state counts as named where one of its outcomes is."""
+
+    def is_among(named: Iterable[Place]) -> bool:
+        return any(fold(str(place)) in (fold(str(each)), fold(str(each.parent))) for each in named)
+
+    for name, steps in process.spec.scenarios.items():
+        by_key = (each for step in steps for each in _named_by_key(process, step))
+        if is_among(by_key) or (place.kind in ("state", "outcome") and is_among(_outcomes_named(process, steps))):
+            yield Place("scenario", name)
+    for name, person in process.spec.test_people.items():
+        if is_among(_places("person", [person.manager])):
+            yield Place("person", name)
+
+
+def _places(section: str, *keys: Iterable[object] | None) -> Iterator[Place]:
+    return (Place(section, str(key)) for some in keys for key in some or () if key)
+
+
+def _named_by_key(process: Process, step: Step) -> Iterator[Place]:
+    start, expect = step.start or StartSpec(), step.expect or Expectation()
+    data = {**start.data, **step.data, **(step.edit or {}), **(expect.data or {})}
+    groups, away, sent = step.join or step.leave or {}, step.away or {}, expect.sent or {}
+    in_fields = (value for key, value in data.items() if (field := process.fields.find(key)) and field.type == "person")
+    yield from map(Place.read, filter(None, [step.next]))
+    yield from _places("state", [start.state, expect.state], expect.path)
+    yield from _places("field", data)
+    yield from _places("group", *groups.values())
+    yield from _places("activity", expect.ran, sent)
+    yield from _places("person", [step.actor], groups, away, away.values(), in_fields)
+    yield from _places("person", expect.waiting_for, expect.stakeholders, *sent.values())
+
+
+def _outcomes_named(process: Process, steps: Sequence[Step]) -> Iterator[Place]:
+    """A step names an outcome without its state, so the test is run. Once it has failed, any state may be meant."""
+    run, has_failed = DryRun(process), False
+    for number, step in enumerate(steps, 1):
+        expect = step.expect or Expectation()
+        now = [run.request.state] if run.request and not has_failed else process.states
+        for key in filter(None, (step.decide, *(expect.offered or ()))):
+            yield from _offered_as(process, now, key)
+        if expect.outcome:
+            path = [event.state for event in run.history if isinstance(event, Entered)]
+            yield from _offered_as(process, process.states if has_failed else path[-2:], expect.outcome)
+        has_failed = has_failed or try_step(run, step, number) is not None
+
+
+def _offered_as(process: Process, states: Iterable[str], key: str) -> Iterator[Place]:
+    for state in states:
+        yield Place("state", state, key) if process.states[state].outcomes.find(key) else Place("everywhere", key)

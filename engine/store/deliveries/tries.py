@@ -1,0 +1,49 @@
+"""The record of each attempt at sending. Once a message has failed, its tries are in the audit log too."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection, func, insert, select
+
+from engine.store.deliveries.leases import Claim
+from engine.store.deliveries.outbox import Status
+from engine.store.tables.delivery import TryRow
+from engine.store.tables.site import AuditEntry
+
+_SUMMARIES: dict[Status, str] = {
+    "pending": "Try {number} of {message} failed, and it will be tried again. {error}",
+    "failed": "Try {number} of {message} failed, and it was given up on. {error}",
+    "sent": "Try {number} of {message} got through",
+}
+
+
+class Try(NamedTuple):
+    number: int
+    at: datetime | None
+    error: str | None  # None if it got through.
+
+
+def message_name(outbox_id: int, kind: str, recipient: str, request_id: int | None) -> str:
+    """It leaves out the subject, which may hold a request's data."""
+    name = "webhook {id} to {recipient}" if kind == "webhook" else "mail {id} to {recipient}"
+    return (f"{name} (request {{request}})" if request_id else name).format(
+        id=outbox_id, recipient=recipient, request=request_id
+    )
+
+
+def record(connection: Connection, claim: Claim, status: Status, error: str | None, now: datetime) -> None:
+    number = (connection.scalar(select(func.max(TryRow.number)).filter_by(outbox_id=claim.id)) or 0) + 1
+    connection.execute(insert(TryRow), {"outbox_id": claim.id, "number": number, "at": now, "error": error})
+    if error or number > 1:
+        message = message_name(claim.id, claim.kind, claim.recipient, claim.request_id)
+        summary = _SUMMARIES[status].format(number=number, message=message, error=error)
+        connection.execute(insert(AuditEntry), {"at": now, "summary": summary})
+
+
+def tries_of(connection: Connection, outbox_ids: Iterable[int]) -> dict[int, list[Try]]:
+    """Oldest first."""
+    found: dict[int, list[Try]] = {outbox_id: [] for outbox_id in outbox_ids}
+    for row in connection.execute(select(TryRow).where(TryRow.outbox_id.in_(found)).order_by(TryRow.number)):
+        found[row.outbox_id].append(Try(row.number, row.at, row.error))
+    return found

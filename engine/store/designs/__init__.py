@@ -1,0 +1,1 @@
+"""Drafts and the library in their tables."""

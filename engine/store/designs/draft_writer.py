@@ -1,0 +1,113 @@
+"""Saving a draft to its tables. Parts are immutable, so one that is the same object as before is skipped."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy.orm import Session
+
+from engine.definition.spec.places import SECTIONS, Place, siblings
+from engine.definition.spec.process import OutcomeSpec, ProcessSpec, QualifierSpec, StateSpec
+from engine.definition.spec.settings import Settings
+from engine.store.designs.row_sets import RowSet, save_difference
+from engine.store.tables import drafts as tables
+
+EVERYWHERE = "*"
+KEYED_TABLES: dict[str, type[tables.KeyedPart]] = {
+    "field": tables.FieldRow,
+    "group": tables.GroupRow,
+    "action": tables.ActionRow,
+    "activity": tables.ActivityRow,
+    "rule": tables.RuleRow,
+    "person": tables.TestPersonRow,
+    "scenario": tables.ScenarioRow,
+}
+TARGET_TABLES: dict[str, tuple[type[tables.TargetRow], tuple[str, ...]]] = {
+    "action": (tables.ActionTarget, ("by", "not_by")),
+    "activity": (tables.ActivityTarget, ("to",)),
+}
+
+
+def save_draft(session: Session, row: tables.ProcessRow, before: ProcessSpec, after: ProcessSpec) -> None:
+    row.label, row.description = after.label, after.description
+    row.settings = after.plain(without={"label", "description", *SECTIONS.values()})
+    old_rows, new_rows = RowSet(process_id=row.id), RowSet(process_id=row.id)
+    old, new = dict(_parts(before)), dict(_parts(after))
+    for parts, others, rows in ((old, new, old_rows), (new, old, new_rows)):
+        for place, (number, part) in parts.items():
+            other_number, other = others.get(place, (None, None))
+            if other is not part or other_number != number:
+                _add_part(rows, place, number, part, with_children=other is not part)
+    save_difference(session, old_rows, new_rows)
+
+
+def _parts(process: ProcessSpec) -> Iterator[tuple[Place, tuple[int, Any]]]:
+    for section in SECTIONS:
+        for number, (key, part) in enumerate(siblings(process, Place(section)).items()):
+            yield Place(section, key), (number, part)
+
+
+def _add_part(rows: RowSet, place: Place, number: int, part: Any, with_children: bool) -> None:
+    if place.section == "state":
+        _add_context(rows, "state", place.key, number, part, {"kind", "on_enter", "outcomes"})
+        if with_children:
+            _add_state_children(rows, place.key, part)
+    elif place.section == "everywhere":
+        _add_outcome(rows, f"{EVERYWHERE}.{place.key}", number, part)
+    else:
+        _add_keyed(rows, place, number, part)
+
+
+def _add_keyed(rows: RowSet, place: Place, number: int, part: Settings | tuple[Settings, ...]) -> None:
+    target_table, lists = TARGET_TABLES.get(place.section, (tables.TargetRow, ()))
+    settings = part.plain(without=set(lists)) if isinstance(part, Settings) else {"steps": [s.plain() for s in part]}
+    rows.add(KEYED_TABLES[place.section], key=place.key, alt_sequence=number, settings=settings)
+    for setting in lists:
+        for sequence, target in enumerate(getattr(part, setting)):
+            rows.add(target_table, key=place.key, setting=setting, alt_sequence=sequence, target=target)
+
+
+def _add_context(
+    rows: RowSet, level: str, path: str, number: int, spec: StateSpec | OutcomeSpec | QualifierSpec, elsewhere: set[str]
+) -> None:
+    rows.add(
+        tables.Context,
+        path=path,
+        level=level,
+        item_key=path.rpartition(".")[2],
+        alt_sequence=number,
+        child_disabled=spec.child_disabled,
+        state_type=spec.kind if isinstance(spec, StateSpec) else None,
+        settings=spec.plain(without={"child_disabled", *elsewhere}),
+    )
+
+
+def _add_state_children(rows: RowSet, path: str, state: StateSpec) -> None:
+    for number, activity in enumerate(state.on_enter):
+        rows.add(tables.ContextActivity, path=path, alt_sequence=number, activity_key=activity)
+    for number, (key, outcome) in enumerate(state.outcomes.items()):
+        _add_outcome(rows, f"{path}.{key}", number, outcome)
+
+
+def _add_outcome(rows: RowSet, path: str, position: int, outcome: OutcomeSpec) -> None:
+    _add_context(rows, "outcome", path, position, outcome, {"needs", "then", "next", "qualifiers"})
+    for number, action in enumerate(outcome.needs):
+        rows.add(tables.ContextAction, path=path, alt_sequence=number, action_key=action)
+    for number, activity in enumerate(outcome.then):
+        rows.add(tables.ContextActivity, path=path, alt_sequence=number, activity_key=activity)
+    for number, (key, qualifier) in enumerate(outcome.qualifiers.items()):
+        _add_context(rows, "qualifier", f"{path}.{key}", number, qualifier, set())
+    for number, option in enumerate(outcome.next):
+        state, _, ending = option.to.partition(".")
+        settings = option.plain(without={"to", "then"})
+        rows.add(
+            tables.OptionRow,
+            path=path,
+            alt_sequence=number,
+            state_key=state,
+            ending_key=ending or None,
+            settings=settings,
+        )
+        for sequence, activity in enumerate(option.then):
+            rows.add(
+                tables.OptionActivity, path=path, option_sequence=number, alt_sequence=sequence, activity_key=activity
+            )

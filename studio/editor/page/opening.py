@@ -1,0 +1,76 @@
+"""The process that a page is about, and the addresses of its other pages."""
+
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from flask import url_for
+
+from engine.checks.finding import Finding
+from engine.checks.quick import quick_findings
+from engine.definition.design import Design
+from engine.definition.spec.places import Place
+from engine.operations.designs.checking import checker
+from engine.operations.designs.deleted_names import last_names
+from engine.operations.designs.processes import open_process
+from engine.operations.designs.versions import is_as_published
+from studio.context import actor, number_argument, site
+from studio.editor.parts.offers import Offers
+
+_TAB_OF_SECTION = {"field": "form", "group": "people", "person": "people", "rule": "tests", "scenario": "tests"}
+_QUICK_FINDINGS: WeakKeyDictionary[Design, list[Finding]] = WeakKeyDictionary()
+_DELETED_NAMES: WeakKeyDictionary[Design, dict[str, str]] = WeakKeyDictionary()
+_MAX_DELETED_NAMES = 5  # Each takes reading an earlier draft.
+
+
+def tab_of(place: Place) -> str:
+    return _TAB_OF_SECTION.get(place.section, "design")
+
+
+class ProcessPage:
+    """Templates know it as `here`."""
+
+    def __init__(self, key: str, version: int | None = None) -> None:
+        self.opened = open_process(site(), actor(), key, version or number_argument("version"))
+        self.design = self.opened.design
+        self.key = self.design.key
+        self.process = self.design.process
+        self.verdict = checker.known(self.design)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Only the quick ones, until the search has finished."""
+        if self.verdict:
+            return self.verdict.report.findings
+        if self.design not in _QUICK_FINDINGS:
+            _QUICK_FINDINGS[self.design] = quick_findings(self.process)
+        return _QUICK_FINDINGS[self.design]
+
+    @cached_property
+    def deleted_names(self) -> dict[str, str]:
+        """By place, for the first few parts that findings miss."""
+        missing = [finding.about[0] for finding in self.findings if finding.code == "unknown_reference"]
+        if not missing or self.opened.version:
+            return {}
+        if self.design not in _DELETED_NAMES:
+            _DELETED_NAMES[self.design] = last_names(site(), self.opened, missing[:_MAX_DELETED_NAMES])
+        return _DELETED_NAMES[self.design]
+
+    @cached_property
+    def severities(self) -> dict[str, str]:
+        """The worst finding of each place that has one."""
+        return {str(finding.place): finding.severity for finding in reversed(self.findings)}
+
+    @cached_property
+    def offers(self) -> Offers:
+        return Offers(self.design)
+
+    @cached_property
+    def is_published_as_it_is(self) -> bool:
+        return is_as_published(site(), self.opened)
+
+    def url(self, endpoint: str, **values: Any) -> str:
+        return url_for(endpoint, **{"key": self.key, "version": self.opened.version, **values})
+
+    def place_url(self, place: Place) -> str:
+        return self.url("editor.tab", tab=tab_of(place), at=str(place) or "process:")

@@ -1,0 +1,125 @@
+"""The form of one part: filled from its settings, and saved to the workbench."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+from pydantic import ValidationError
+from wtforms import HiddenField
+
+from engine.definition.design import Design
+from engine.definition.editing.workbench import PART_TYPES, EditError, Workbench, settings_at
+from engine.definition.keys import label_from_key
+from engine.definition.spec.faults import faults
+from engine.definition.spec.places import Place, part_at
+from engine.definition.spec.scenario import Step
+from engine.operations.designs.shown import form_fingerprint
+from studio.editor.parts.entered import entered
+from studio.editor.parts.offers import Offers
+from studio.editor.parts.settings import SettingsForm
+from studio.inputs.base import Form
+from studio.inputs.rows import Rows
+from studio.inputs.text import text_field
+
+
+class PartForm(SettingsForm, Form):
+    """A setting whose inputs come back as they were drawn stays as it is stored, whatever they could not show of it."""
+
+    seen = HiddenField()
+
+    def __init__(self, offers: Offers, place: Place, **more: Any) -> None:
+        self.offers, self.place = offers, place
+        self.design: Design = offers.design
+        self.compiled = offers.process
+        self.part = part_at(self.design.spec, place)
+        self.stored = settings_at(self.design.spec, place) or {}
+        super().__init__(data={**self.shown(self.stored), "seen": form_fingerprint(self.design, place)}, **more)
+        self.prepare(offers)
+
+    def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
+        """What fills the fields."""
+        return {**stored, "label": stored.get("label") or label_from_key(self.place.own_key)}
+
+    def shown_for(self, name: str) -> tuple[str, ...]:
+        """A stored setting that does not go with the stored choice is shown too, so that it can be cleared."""
+        choice = self[self.SHOWN_WHEN[name][0]].object_data
+        is_stored = self.stored.get(name, choice) != choice
+        return (*super().shown_for(name), *[choice] * is_stored)
+
+    @cached_property
+    def _untouched(self) -> set[str]:
+        drawn = () if self.part is None else type(self)(self.offers, self.place, formdata=None)
+        return {field.short_name for field in drawn if entered(field) == entered(self[field.short_name])}
+
+    def is_kept(self, name: str) -> bool:
+        return self._untouched.issuperset([name, *self.SHOWN_WHEN.get(name, ())[:1]])
+
+    def is_read(self, name: str) -> bool:
+        return super().is_read(name) and not self.is_kept(name)
+
+    def settings_of(self, names: Iterable[str], bench: Workbench) -> dict[str, Any]:
+        names = list(names)
+        kept = {name: self.stored[name] for name in names if name in self.stored and self.is_kept(name)}
+        return kept | super().settings_of(names, bench)
+
+    def obey(self, command: str, argument: str) -> None:
+        """Change the form without saving it."""
+        for field in list(self.all_fields()):
+            if command == "add" and isinstance(field, Rows) and field.name == argument:
+                field.append_entry()
+        for form in self.all_forms():
+            if command == "refresh":
+                form.after_choosing(argument)
+        self.prepare(self.offers)
+
+    def part_settings(self, bench: Workbench, place: Place) -> dict[str, Any]:
+        settings = self.settings_of(PART_TYPES[place.kind].setting_names(), bench)
+        if settings.get("label") == label_from_key(place.own_key) and not getattr(self.part, "label", ""):
+            del settings["label"]
+        return settings
+
+    def save_to(self, bench: Workbench) -> Place:
+        place = self.place_on(bench)
+        try:
+            bench.put(place, self.part_settings(bench, place))
+        except ValidationError as error:
+            path, message = faults(error, PART_TYPES.get(place.kind, Step))[0]
+            raise EditError(message, self.input_at(path, bench)) from None
+        return place
+
+    def place_on(self, bench: Workbench) -> Place:
+        return bench.new_place(self.place, self.typed_name) if self.place.is_new else self.place
+
+    @property
+    def typed_name(self) -> str:
+        return str(self["label"].data) if "label" in self._fields else ""
+
+
+class LibraryPartForm(PartForm):
+    """For a state or an outcome, whose label and description come from the library unless it has its own."""
+
+    description = text_field("Description", "Shown to the people who work on a request here.", rows=2)
+    key = text_field("Key", "What files and the API call it. It is fixed once it is published or used elsewhere too.")
+
+    def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
+        level, key = self.place.level, self.place.own_key
+        if not key:
+            return stored
+        label = stored.get("label") or self.design.library.label(level, key)
+        description = self.design.library.item(level, key).description_under(stored.get("description"))
+        return {**stored, "label": label, "description": description, "key": key}
+
+    def part_settings(self, bench: Workbench, place: Place) -> dict[str, Any]:
+        typed = {"label": self.typed_name, "description": self.description.data}
+        if place == self.place:
+            typed = {name: text for name, text in typed.items() if not self.is_kept(name)}
+            names = set(PART_TYPES[place.kind].setting_names()) - set(typed)
+        else:
+            # The name found or made the library's item, and a blank description is not meant to replace its own.
+            typed = {"description": self.description.data} if self.description.data else {}
+            names = set(PART_TYPES[place.kind].setting_names()) - {"label", "description"}
+        return self.settings_of(names, bench) | bench.reword(place, typed)
+
+    def save_to(self, bench: Workbench) -> Place:
+        place = super().save_to(bench)
+        return bench.change_key(place, self.key.data) if self.key.data not in ("", self.place.own_key) else place

@@ -1,0 +1,25 @@
+"""Which form edits which kind of part. Its template has the kind's name."""
+
+from studio.editor.parts.action import ActionForm
+from studio.editor.parts.activity import ActivityForm
+from studio.editor.parts.base import PartForm
+from studio.editor.parts.field import FieldForm
+from studio.editor.parts.outcome import OutcomeForm
+from studio.editor.parts.people import GroupForm, TestPersonForm
+from studio.editor.parts.process import ProcessForm
+from studio.editor.parts.rule import RuleForm
+from studio.editor.parts.scenario import ScenarioForm
+from studio.editor.parts.state import StateForm
+
+FORMS: dict[str, type[PartForm]] = {
+    "process": ProcessForm,
+    "state": StateForm,
+    "outcome": OutcomeForm,
+    "field": FieldForm,
+    "group": GroupForm,
+    "action": ActionForm,
+    "activity": ActivityForm,
+    "rule": RuleForm,
+    "person": TestPersonForm,
+    "scenario": ScenarioForm,
+}

@@ -1,0 +1,113 @@
+"""What the pickers of a process's forms offer."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from engine.definition.compiled import State
+from engine.definition.design import Design
+from engine.definition.keys import PLAIN_TARGETS, PREVIOUS, fold, fold_for_search, label_from_key
+from engine.definition.spec.library import Level
+from engine.definition.spec.process import CLOSING_KINDS
+from engine.definition.targets import WAITING, Target
+from engine.definition.time.calendar import timezones
+from engine.definition.time.public_holidays import places
+from engine.definition.words.parts import path_words, sentence_case, target_words
+from engine.scenarios.playing.cast import cast_of
+from studio.inputs.picker import NEW, Offer
+
+SHOWN_AT_ONCE = 100
+
+
+def _is_decided(state: State) -> bool:
+    return bool(state.outcomes) or state.kind not in CLOSING_KINDS
+
+
+class Offers:
+    def __init__(self, design: Design) -> None:
+        self.design, self.process = design, design.process
+        self._made: dict[str, dict[str, Offer]] = {}
+
+    def of(self, source: str) -> dict[str, Offer]:
+        """By folded value, so that a reference in another spelling finds its offer."""
+        if source not in self._made:
+            self._made[source] = {fold(offer.value): offer for offer in SOURCES[source](self)}
+        return self._made[source]
+
+    def matching(self, source: str, text: str) -> list[Offer]:
+        wanted = fold_for_search(text.strip())
+        found = [
+            offer
+            for offer in self.of(source).values()
+            if wanted in fold_for_search(offer.label) or wanted in fold_for_search(offer.value.removeprefix(NEW))
+        ]
+        return sorted(found, key=lambda offer: fold_for_search(offer.label) != wanted)[:SHOWN_AT_ONCE]
+
+    def states(self) -> Iterator[Offer]:
+        return (Offer(key, state.label) for key, state in self.process.states.items())
+
+    def paths(self, only_endings: bool = False) -> Iterator[Offer]:
+        for key, state in self.process.states.items():
+            yield Offer(key, state.label)
+            for name, outcome in state.outcomes.items():
+                if outcome.ends or not only_endings:
+                    yield Offer(f"{key}.{name}", f"{state.label} › {outcome.label}", "ending" if outcome.ends else "")
+
+    def destinations(self) -> Iterator[Offer]:
+        yield from self.paths(only_endings=True)
+        yield Offer(PREVIOUS, path_words(self.process, PREVIOUS))
+        yield from self.states_to_add()
+
+    def from_library(self, level: Level, unless: Iterable[str] = ()) -> Iterator[Offer]:
+        taken = set(unless)
+        for key, item in self.design.library.items_at(level).items():
+            if key not in taken:
+                yield Offer(key, item.label or label_from_key(key), "library")
+
+    def states_to_add(self) -> Iterator[Offer]:
+        """Choosing one is the same as typing its name."""
+        return (offer._replace(value=NEW + offer.label) for offer in self.from_library("state", self.process.states))
+
+    def outcomes(self) -> Iterator[Offer]:
+        states = self.process.states.values()
+        every = (*self.process.everywhere.values(), *(each for state in states for each in state.outcomes.values()))
+        return (Offer(outcome.key, outcome.label) for outcome in every)
+
+    def qualifiers(self) -> Iterator[Offer]:
+        return (offer._replace(group="") for offer in self.from_library("qualifier"))
+
+    def targets(self, plain: Iterable[str] = PLAIN_TARGETS, of_request: bool = True) -> Iterator[Offer]:
+        process = self.process
+        named = [*(Target("group", key) for key in process.groups), *map(Target, plain)]
+        if of_request:
+            named += (Target("field", key) for key, field in process.fields.items() if field.type == "person")
+            named += (Target("decider", key) for key, state in process.states.items() if _is_decided(state))
+        for target in named:
+            yield Offer(str(target), sentence_case(target_words(process, target)), "group" * (target.kind == "group"))
+
+    def fields(self) -> Iterator[Offer]:
+        return (Offer(key, field.label) for key, field in self.process.fields.items())
+
+
+SOURCES: dict[str, Callable[[Offers], Iterable[Offer]]] = {
+    "states": Offers.states,
+    "sources": lambda offers: (*offers.states(), *offers.states_to_add()),
+    "paths": Offers.paths,
+    "destinations": Offers.destinations,
+    "outcomes": Offers.outcomes,
+    "qualifiers": Offers.qualifiers,
+    "targets": Offers.targets,
+    "recipients": lambda offers: offers.targets((WAITING, *PLAIN_TARGETS)),
+    "starters": lambda offers: offers.targets(("anyone", "admins"), of_request=False),
+    "fields": Offers.fields,
+    "subjects": lambda offers: (*offers.fields(), *offers.targets(PLAIN_TARGETS[1:])),
+    "requirements": lambda offers: (Offer("note", "A note"), Offer("qualifier", "A qualifier"), *offers.fields()),
+    "groups": lambda offers: (Offer(*entry) for entry in offers.process.groups.items()),
+    "actions": lambda offers: (Offer(key, each.label) for key, each in offers.process.actions.items()),
+    "activities": lambda offers: (Offer(key, each.label) for key, each in offers.process.activities.items()),
+    "test_people": lambda offers: (Offer(name, name) for name in cast_of(offers.process)),
+    "timezone": lambda _: (Offer(name, name.replace("_", " ")) for name in sorted(timezones())),
+    "country": lambda _: (Offer(*entry) for entry in places().items()),
+    "state_names": lambda offers: offers.from_library("state", unless=offers.process.states),
+    "outcome_names": lambda offers: offers.from_library("outcome"),
+}
+# These also offer the site's users, who are too many to send with a form.
+TARGET_SOURCES = ("targets", "recipients", "starters")

@@ -1,0 +1,71 @@
+"""A picker of the process's own parts, which can make one from a typed name."""
+
+from itertools import islice
+from typing import Any
+
+from flask import url_for
+
+from engine.definition.editing.workbench import EditError, Workbench
+from engine.definition.keys import fold
+from engine.definition.spec.settings import MAX_LABEL_LENGTH, check_text
+from engine.operations.people.members import find_user
+from studio.context import site
+from studio.editor.parts.offers import SHOWN_AT_ONCE, TARGET_SOURCES, Offers
+from studio.inputs.picker import NEW, Offer, Picker, user_offer
+
+
+def chosen_name(value: str, about: str) -> str:
+    try:
+        return check_text(value.removeprefix(NEW).strip(), MAX_LABEL_LENGTH)
+    except ValueError as error:
+        raise EditError(f"{error}.", about) from None
+
+
+class Reference(Picker):
+    """Picks among the process's own parts. A typed name becomes a new one, where it `creates`."""
+
+    def __init__(self, label: str = "", source: str = "", **more: Any) -> None:
+        super().__init__(label, **more)
+        self.source = source
+        self.names_people = source in TARGET_SOURCES
+        self.at_once = SHOWN_AT_ONCE  # the rest are fetched as someone types
+        self.suggested_kind: str | None = None  # for a next state that it creates
+
+    def fill(self, offers: Offers) -> None:
+        known = offers.of(self.source)
+        if any(value.startswith(NEW) for value in self.data):
+            # A name can be typed in full before its match has been fetched.
+            named = {fold(NEW + offer.label): offer.value for offer in reversed(known.values())}
+            self.data = [value if fold(value) in known else named.get(fold(value), value) for value in self.data]
+        self.data = [known[fold(value)].value if fold(value) in known else value for value in self.data]
+        chosen = (known.get(fold(value)) or self._stray(value) for value in self.data)
+        self.offers = [*islice(known.values(), self.at_once), *chosen]
+        if len(known) > self.at_once or self.names_people:
+            self.url = url_for("editor.offers", key=offers.design.key, source=self.source)
+
+    def _stray(self, value: str) -> Offer:
+        if value.startswith("user:") and (user := find_user(site(), value.removeprefix("user:"))):
+            return user_offer(user, "user:")._replace(value=value)
+        if value.startswith((NEW, "user:")):
+            return Offer(value, value.partition(":")[2])
+        return Offer(value, f"{value} (missing)")
+
+    def setting(self, bench: Workbench) -> list[str] | str | None:
+        values = [self._created(bench, chosen_name(v, self.name)) if v.startswith(NEW) else v for v in self.data]
+        return values if self.many else values[0] if values else None
+
+    def _created(self, bench: Workbench, name: str) -> str:
+        match self.creates:
+            case "state" if self.source == "destinations":
+                return bench.destination_named(name, self.suggested_kind)
+            case "state":
+                return bench.state_named(name)
+            case "qualifier":
+                return bench.item_named("qualifier", name)
+            case "group":
+                return f"{'group:' if self.names_people else ''}{bench.group_named(name)}"
+        return name
+
+
+def targets_field(label: str, description: str = "", source: str = "targets", placeholder: str = "") -> Any:
+    return Reference(label, source, many=True, creates="group", description=description, placeholder=placeholder)

@@ -1,0 +1,51 @@
+"""What each tab's board shows."""
+
+from collections.abc import Callable
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from engine.definition.compiled import Process
+from engine.definition.design import Design
+from engine.definition.spec.places import Place
+from engine.scenarios.covering.coverage import Coverage, coverage
+from engine.scenarios.playing.runner import ScenarioResult, run_scenarios
+from studio.deciding.forms import StartForm, Surroundings
+from studio.display import page_of
+from studio.editor.page.opening import ProcessPage
+from studio.editor.parts.field import FIELD_TYPES
+from studio.editor.tabs.outline import outline
+from studio.editor.tabs.table import table
+from studio.people.board import people_board
+
+TESTS_A_PAGE = 50
+
+_TESTED: WeakKeyDictionary[Design, tuple[list[ScenarioResult], Coverage]] = WeakKeyDictionary()
+
+
+def start_preview(process: Process) -> StartForm:
+    return StartForm.of(process, Surroundings(lambda _: "", []), formdata=None)
+
+
+def tested(design: Design) -> tuple[list[ScenarioResult], Coverage]:
+    if design not in _TESTED:
+        _TESTED[design] = run_scenarios(design.process), coverage(design.process)
+    return _TESTED[design]
+
+
+def _form(here: ProcessPage, _selected: Place | None) -> dict[str, Any]:
+    return {"preview": start_preview(here.process), "field_types": FIELD_TYPES}
+
+
+def _tests(here: ProcessPage, selected: Place | None) -> dict[str, Any]:
+    results, covered = tested(here.design)
+    showing = next((n for n, result in enumerate(results) if selected == Place("scenario", result.name)), None)
+    return {"results": results, "page": page_of(results, TESTS_A_PAGE, showing), "coverage": covered}
+
+
+BOARDS: dict[str, Callable[[ProcessPage, Place | None], dict[str, Any]]] = {
+    "design": outline,
+    "table": table,
+    "form": _form,
+    "people": people_board,
+    "tests": _tests,
+}

@@ -1,0 +1,57 @@
+"""The outline of the Design tab, a page of states at a time."""
+
+from typing import Any, NamedTuple
+
+from flask import request
+
+from engine.definition.compiled import Outcome, State
+from engine.definition.design import Design
+from engine.definition.keys import fold_for_search
+from engine.definition.spec.library import Library
+from engine.definition.spec.places import Place
+from engine.definition.targets import read_target
+from engine.definition.words.parts import targets_words
+from studio.display import page_of
+from studio.editor.page.opening import ProcessPage
+
+STATES_A_PAGE = 50
+
+
+class Branch(NamedTuple):
+    state: State
+    outcomes: list[Outcome]
+    not_configured: dict[str, str]  # labels by key
+
+
+def branch_of(state: State, library: Library) -> Branch:
+    inherited = library.item("state", state.key).children
+    unset = {key: library.label("outcome", key) for key in inherited if key not in state.outcomes}
+    return Branch(state, list(state.outcomes.values()), unset)
+
+
+def states_found(here: ProcessPage) -> list[State]:
+    wanted = fold_for_search(request.args.get("q", "").strip())
+    return [state for state in here.process.states.values() if wanted in fold_for_search(f"{state.key} {state.label}")]
+
+
+def _deciders(design: Design, state: State) -> str:
+    """The admins too, where an outcome falls to them because nobody is named: that is easily overlooked."""
+    spec = design.spec.states[state.key]
+    is_left_open = any(
+        not (each.by or each.needs or each.child_disabled) and each.after is None for each in spec.outcomes.values()
+    )
+    if not spec.by:
+        return "admins" if is_left_open else ""  # One word, since it may stand beside every state.
+    return targets_words(design.process, map(read_target, spec.by))
+
+
+def outline(here: ProcessPage, selected: Place | None) -> dict[str, Any]:
+    states = states_found(here)
+    key = selected.key if selected and selected.section == "state" else None
+    page = page_of(states, STATES_A_PAGE, next((n for n, state in enumerate(states) if state.key == key), None))
+    return {
+        "deciders": {state.key: _deciders(here.design, state) for state in page.items},
+        "page": page,
+        "offset": (page.number - 1) * STATES_A_PAGE,
+        "branches": [branch_of(state, here.design.library) for state in page.items],
+    }

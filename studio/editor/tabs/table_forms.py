@@ -1,0 +1,76 @@
+"""The forms of the Table's rows. A row edits where an outcome leads, and leaves the rest of it as it is."""
+
+from typing import Any
+
+from pydantic import ValidationError
+from wtforms import BooleanField, HiddenField
+
+from engine.definition.editing.workbench import EditError, Workbench, settings_at
+from engine.definition.keys import fold
+from engine.definition.spec.faults import faults
+from engine.definition.spec.places import Place, part_at
+from engine.definition.spec.process import OptionSpec, OutcomeSpec
+from engine.definition.words.parts import join_words, path_words
+from engine.operations.designs.shown import form_fingerprint
+from studio.editor.parts.offers import Offers
+from studio.editor.parts.reference import Reference, chosen_name
+from studio.editor.parts.settings import SettingsForm, listed
+from studio.inputs.base import Form
+from studio.inputs.text import text_field
+
+
+class RowForm(SettingsForm, Form):
+    seen = HiddenField()
+    child_disabled = BooleanField("Disabled")
+    options = Reference("Options", "destinations", many=True, creates="state")
+    agreed = HiddenField()  # the question about removing options, as it was answered
+    question = ""
+
+    @classmethod
+    def of(cls, offers: Offers, place: Place, **more: Any) -> "RowForm":
+        part = part_at(offers.design.spec, place)
+        stored = part and {"child_disabled": part.child_disabled, "options": [option.to for option in part.next]}
+        form = cls(data={**(stored or {}), "seen": form_fingerprint(offers.design, place)}, **more)
+        form.options.at_once = 0
+        form.prepare(offers)
+        return form
+
+    def save_to(self, bench: Workbench, place: Place) -> Place:
+        before: tuple[OptionSpec, ...] = getattr(part_at(bench.spec, place), "next", ())
+        paths = {fold(path): path for path in listed(self.options.setting(bench))}
+        self._ask_before_removing(bench, [option for option in before if fold(option.to) not in paths])
+        kept = [option for option in before if fold(option.to) in paths]
+        added = [
+            {"to": path, "otherwise": any(option.when for option in kept)}
+            for folded, path in paths.items()
+            if all(fold(option.to) != folded for option in kept)
+        ]
+        settings = {"child_disabled": self.child_disabled.data, "next": [*kept, *added]}
+        try:
+            bench.put(place, (settings_at(bench.spec, place) or {}) | settings)
+        except ValidationError as error:
+            raise EditError(faults(error, OutcomeSpec)[0].message, "options") from None
+        return place
+
+    def _ask_before_removing(self, bench: Workbench, removed: list[OptionSpec]) -> None:
+        """Adding an option back would not bring back its conditions or activities."""
+        paths = list(dict.fromkeys(option.to for option in removed if option.when or option.otherwise or option.then))
+        if paths and self.agreed.data != " ".join(paths):
+            self.question = " ".join(paths)
+            names = join_words(path_words(bench.before.process, path) for path in paths)
+            raise EditError(f"Remove the way to {names}? Its conditions and activities would go with it.")
+
+
+class NewRowForm(RowForm):
+    state = Reference("State", "sources", creates="state", placeholder="State")
+    outcome = text_field("Outcome", placeholder="Outcome")
+
+    def add_to(self, bench: Workbench) -> Place:
+        if not self.state.one or not self.outcome.data:
+            raise EditError("Give a state and an outcome.", "outcome" if self.state.one else "state")
+        (state,) = listed(self.state.setting(bench))
+        try:
+            place = bench.new_place(Place("state", state, ""), chosen_name(self.outcome.data, "outcome"))
+        except EditError as error:
+            raise EditError(str(error), "outcome") from None
+        return self.save_to(bench, place)

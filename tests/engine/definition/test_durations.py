@@ -1,9 +1,0 @@
-import pytest
-
-from engine.definition.durations import read_duration
-
-
-@pytest.mark.parametrize("text", ["3", "-1d", "1w", "1 month", "4000d", "1e3h", ""])
-def test_what_is_no_duration_is_refused(text):
-    with pytest.raises(ValueError, match="duration"):
-        read_duration(text)

@@ -1,0 +1,17 @@
+import pytest
+
+from engine.definition.words.parts import join_words
+
+
+@pytest.mark.parametrize(
+    ("words", "most", "joined"),
+    [
+        ("", None, ""),
+        ("A", None, "A"),
+        ("ABC", None, "A, B and C"),
+        ("AB", 2, "A and B"),
+        ("ABCD", 2, "A, B and 2 more"),
+    ],
+)
+def test_words_are_joined_and_those_beyond_the_limit_counted(words, most, joined):
+    assert join_words(words, most=most) == joined

@@ -1,0 +1,87 @@
+import os
+import re
+import struct
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+
+import pytest
+
+from engine.diagram.overlay import Overlay
+from engine.diagram.view import View
+from engine.formats.catalog import ExportOptions, write_any
+from engine.formats.errors import FileError
+from engine.formats.exporting import pictures
+from tests.engine.formats.samples import EXAMPLES, TESTS
+
+PURCHASE = EXAMPLES["PURCHASE_REQUEST"]
+
+
+def png_size(**options):
+    written = write_any(PURCHASE, "png", ExportOptions(**options))
+    return struct.unpack(">II", written.content[16:24]), written.notes
+
+
+@pytest.mark.parametrize("extension", ["svg", "dot"])
+def test_a_picture_carries_the_title_version_legend_switches_and_overlay(extension):
+    options = ExportOptions(View(details=True), Overlay(notes={"REVIEW": "12 open"}), version="Version 3")
+    text = write_any(PURCHASE, extension, options).content.decode()
+    for words in ("Purchase request", "Version 3", "Cancelled", "due in 3 working days", "12 open"):
+        assert words in text
+
+
+def test_a_png_grows_with_its_scale():
+    (width, height), _ = png_size(scale=1)
+    assert png_size(scale=3)[0] == pytest.approx((3 * width, 3 * height), abs=3)
+
+
+def test_a_png_that_would_be_too_large_is_made_smaller_and_says_so(monkeypatch):
+    monkeypatch.setattr(pictures, "MAX_PIXELS", 100_000)
+    (width, height), notes = png_size(scale=8)
+    assert 95_000 < width * height < 102_000
+    assert "too large" in notes[0]
+
+
+@pytest.mark.parametrize("scale", [0, 100, float("nan")])
+def test_a_scale_out_of_range_is_refused(scale):
+    with pytest.raises(FileError, match=r"from 0\.25 to 8"):
+        png_size(scale=scale)
+
+
+def test_a_pdf_legend_has_the_shapes_of_the_states():
+    def octagons(**switches):
+        content = write_any(PURCHASE, "pdf", ExportOptions(View(**switches))).content
+        page = zlib.decompressobj().decompress(content.partition(b"stream\n")[2])
+        return len(re.findall(rb" m(?:\s+\S+\s+\S+\s+l){7}\s+h", page))
+
+    assert octagons() == 2 * octagons(legend=False) > 0
+
+
+def test_a_pdf_has_its_fonts_inside():
+    content = write_any(PURCHASE, "pdf").content
+    assert content.startswith(b"%PDF")
+    assert b"/FontFile" in content
+
+
+def test_korean_is_refused_with_the_package_where_the_server_has_only_latin_fonts(tmp_path):
+    latin = next(Path("/usr/share/fonts").rglob("DejaVuSans.ttf"), None)
+    if latin is None:
+        pytest.skip("optional: install fonts-dejavu-core")
+    settings = tmp_path / "fonts.conf"
+    settings.write_text(f"<fontconfig><dir>{latin.parent}</dir><cachedir>{tmp_path}</cachedir></fontconfig>")
+    program = """
+from engine.examples import examples
+from engine.formats.catalog import write_any
+from engine.formats.errors import FileError
+korean = examples()[-1].only(list(examples()[-1].processes)[:1])
+for document, extension in ((examples()[1], "png"), (korean, "svg"), (korean, "png"), (korean, "pdf")):
+    try:
+        print(write_any(document, extension).notes)
+    except FileError as error:
+        print(error)
+"""
+    environment = {**os.environ, "FONTCONFIG_FILE": str(settings)}
+    lines = subprocess.check_output([sys.executable, "-c", program], cwd=TESTS.parent, env=environment).splitlines()
+    assert lines[:2] == [b"()", b"()"]
+    assert [b"fonts-noto-cjk" in line for line in lines[2:]] == [True, True]

@@ -1,0 +1,112 @@
+import os
+import pickle
+
+import pytest
+
+from engine.checks.quick import quick_findings
+from engine.definition.compile import compile_document, compile_process
+from engine.examples import examples
+from engine.scenarios.covering.coverage import coverage
+from engine.scenarios.explore.budget import DEFAULT_BUDGET
+from engine.scenarios.explore.search import explore
+from engine.scenarios.playing.runner import run_scenarios
+from engine.scenarios.writing.generate import generate
+from tests.engine.checks.designs import design
+from tests.random_processes import random_process
+
+EXAMPLES = [process for document in examples() for process in compile_document(document).values()]
+
+
+def with_generated(process, generated):
+    spec = process.spec
+    added = {
+        "scenarios": {**spec.scenarios, **generated.scenarios},
+        "test_people": {**spec.test_people, **generated.people},
+    }
+    reread = type(spec).model_validate(spec.model_copy(update=added).plain())
+    process = compile_process(process.key, reread, process.library)
+    assert [result.message for result in run_scenarios(process) if not result.passed] == []
+    return process
+
+
+@pytest.mark.parametrize("process", EXAMPLES, ids=lambda process: process.key)
+def test_the_examples_end_up_wholly_covered_and_need_nothing_more(process):
+    generated = pickle.loads(pickle.dumps(generate(process)))
+    covered = with_generated(process, generated)
+    assert generated.left == coverage(covered).uncovered == []
+    assert generate(covered).scenarios == {}
+
+
+@pytest.mark.parametrize("people", [False, True])
+def test_scenarios_of_random_processes_pass_and_cover_all_that_can_be_reached(people):
+    for seed in range(10, 10 + int(os.environ.get("WAYPOST_TEST_SEEDS", "15"))):
+        process = random_process(seed, people=people)
+        generated, graph = generate(process), explore(process, DEFAULT_BUDGET)
+        assert coverage(with_generated(process, generated)).uncovered == generated.left, seed
+        reachable = {mark for edge in graph.edges() if not edge.circles for mark in edge.marks}
+        assert reachable.isdisjoint(item.key for item in generated.left if item.kind != "timer"), seed
+
+
+def test_data_people_and_waits_are_chosen_without_disturbing_saved_scenarios():
+    process = design("""
+        fields: {amount: {type: number, required: true}, reason: {required: true}}
+        groups: [BOARD]
+        actions: {TWO: {by: group:BOARD, count: 2}}
+        states:
+          VOTE:
+            kind: start
+            outcomes:
+              AGREED: {needs: TWO, when: {amount: {gt: 10, lt: 11}}, require: note, next: CHECK}
+              VETOED: {by: group:BOARD, next: DONE}
+              EXPIRED: {after: 3bd, next: DONE}
+          CHECK: {by: manager, outcomes: {SEEN: {next: DONE}}}
+          DONE: {kind: complete}
+          ISLAND: {kind: denied}
+        test_people: {chair: {groups: BOARD}}
+        scenarios:
+          Waits for the chair:
+            - start: {data: {amount: 1, reason: x}}
+            - expect: {waiting_for: [chair]}
+    """)
+    generated = generate(process)
+    with_generated(process, generated)
+    steps = [step for scenario in generated.scenarios.values() for step in scenario]
+    assert len(generated.scenarios) == 3
+    assert [item.key for item in generated.left] == ["ISLAND"]
+    assert generated.complete
+    assert [step.wait for step in steps if step.wait] == ["2bd", "1bd"]
+    assert any(step.start and step.start.data["amount"] == "10.5" for step in steps)
+    assert all(scenario[-1].expect.status == "complete" for scenario in generated.scenarios.values())
+
+
+def test_tests_read_as_a_tester_would_write_them_and_bring_no_finding():
+    purchase = next(process for process in EXAMPLES if process.key == "PURCHASE_REQUEST")
+    bare = purchase.spec.model_copy(update={"scenarios": {}, "test_people": {}})
+    generated = generate(process := compile_process(purchase.key, bare, purchase.library))
+    assert list(generated.scenarios) == [
+        "Straight through to Ordered when Amount is more than 5000",
+        "Straight through to Ordered",
+        "Returned at Review, ending in Ordered",
+        "A reminder at Review, ending in Ordered",
+        "Rejected at Review, ending in Refused",
+        "Withdraw at Review, ending in Withdrawn",
+        "Rejected at Board vote, ending in Refused",
+        "Expired at Review after 7 days, ending in Refused",
+    ]
+    assert all(steps[0].start and not steps[0].actor for steps in generated.scenarios.values())
+    assert quick_findings(with_generated(process, generated)) == []
+
+
+def test_a_timer_that_only_wins_over_a_weekend_gets_a_later_start():
+    process = design("""
+        states:
+          WAIT: {kind: start, outcomes: {WORKED: {after: 2bd, next: DONE}, PASSED: {after: 3d, next: DONE}}}
+          DONE: {kind: complete}
+    """)
+    assert coverage(with_generated(process, generate(process))).uncovered == []
+
+
+def test_a_budget_that_runs_out_is_owned_up_to():
+    generated = generate(EXAMPLES[0], budget=60)
+    assert generated.left
+    assert not generated.complete
