@@ -43,7 +43,7 @@ def seed(live):
 
 def grow(live, size):
     """Copies rows in SQL, because starting a million requests one by one would take minutes."""
-    with live.site.database.writing() as connection:
+    with live.site.database.write_connection() as connection:
         while (have := connection.scalar(select(func.max(RequestRow.id)))) < size:
             for model, id_name in ((RequestRow, "id"), (HistoryRow, "request_id"), (RequestTerm, "request_id")):
                 table = model.__table__

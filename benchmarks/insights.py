@@ -26,7 +26,7 @@ def fill(site, size):
         lives += simulate(live.process, seed=seed).lives
     people = lives[0][0].people
     live.set_people(people)
-    with site.database.writing() as connection:
+    with site.database.write_connection() as connection:
         for number, (situation, events) in enumerate(lives[:size], 1):
             save(connection, unborn(number, live.process_id, 1, live.process, people, events[0].at), situation, events)
     grow(live, size)

@@ -52,13 +52,13 @@ def crowd(live):
     processes = {f"COPY_{number}": one.processes["LONG"] for number in range(PROCESSES)}
     import_document(site, CONSOLE, Document.model_validate({"format": 1, "library": library, "processes": {}}))
     import_document(site, CONSOLE, one.model_copy(update={"processes": processes}))
-    with site.database.writing() as connection:
+    with site.database.write_connection() as connection:
         names = (f"user{number}" for number in range(USERS))
         connection.execute(insert(Account), [{"name": name, "folded_name": name} for name in names])
         ids = connection.scalars(select(Account.id).order_by(Account.id.desc()).limit(GROUP_SIZE)).all()
         group = {"process_id": live.process_id, "folded_group": "interview"}
         connection.execute(insert(Member), [group | {"user_id": id_} for id_ in ids])
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         counters.advance(session, "people")
     for _ in range(EVENTS):
         acting.comment(site, live["admin"], REQUEST, "Any news?")
@@ -88,7 +88,7 @@ def timers(live, address):
 
 
 def prepared(live, requests):
-    with live.site.database.write() as session:
+    with live.site.database.write_session() as session:
         existing_account(session, "admin").is_admin = True
     import_document(live.site, CONSOLE, long_process(10))
     seed(live)

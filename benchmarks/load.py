@@ -105,7 +105,7 @@ def many_timers(timers, database):
 
         def some_are_due(_passed):
             sleep(0.1)
-            with site.database.reading() as connection:
+            with site.database.read_connection() as connection:
                 return is_any_due(connection, site.now())
 
         seconds, rows = under_load(live, 1, some_are_due)

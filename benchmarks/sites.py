@@ -79,7 +79,7 @@ class Browser:
     """Signed in to an existing account. An answer that is an error raises."""
 
     def __init__(self, site, address, name):
-        with site.database.write() as session:
+        with site.database.write_session() as session:
             existing_account(session, name).password_hash = hash_password(PASSWORD)
         self._address, self._session = address, requests.Session()
         self._session.trust_env = False

@@ -40,7 +40,7 @@ class Live:
 
     def set_people(self, people, exactly=False):
         """With `exactly`, every other account is deactivated."""
-        with self.site.database.write() as session:
+        with self.site.database.write_session() as session:
             counters.advance(session, "people")
             accounts = {account.name: account for account in session.query(Account)}
             for name in sorted(people.active - accounts.keys()):

@@ -46,19 +46,19 @@ class Courier:
         self._under_way: set[Claim] = set()
 
     def due_by_lane(self) -> dict[str, int]:
-        with self._database.reading() as connection:
+        with self._database.read_connection() as connection:
             due = leases.due_by_lane(connection, self._now())
             return due if due and is_live(connection) else {}
 
     def renew_leases(self) -> None:
         """A mail server may take longer than a lease lasts."""
         if claims := self._under_way.copy():
-            with self._database.writing() as connection:
+            with self._database.write_connection() as connection:
                 leases.renew(connection, claims, self._now())
 
     def deliver_next(self, lane: str) -> bool:
         """Whether there was a message to try."""
-        with self._database.writing() as connection:
+        with self._database.write_connection() as connection:
             claim = leases.claim(connection, lane, self._now()) if is_live(connection) else None
             if claim is None:
                 return False
@@ -74,10 +74,10 @@ class Courier:
         try:
             (self._call if claim.kind == "webhook" else self._mail)(claim, settings)
         except _Unwanted:
-            with self._database.writing() as connection:
+            with self._database.write_connection() as connection:
                 leases.drop(connection, claim)
         except _NotSetUp:
-            with self._database.writing() as connection:
+            with self._database.write_connection() as connection:
                 leases.settle(connection, claim, "held", self._now())
         except NotDelivered as failure:
             self._fail(claim, failure)
@@ -102,7 +102,7 @@ class Courier:
         return max(BACKOFF[claim.attempts - 1] * random.uniform(0.9, 1), failure.wait)
 
     def _settle(self, claim: Claim, status: Status, error: str | None = None, wait: timedelta = timedelta()) -> None:
-        with self._database.writing() as connection:
+        with self._database.write_connection() as connection:
             if leases.settle(connection, claim, status, self._now() + wait, error):
                 tries.record(connection, claim, status, error, self._now())
 
@@ -113,12 +113,12 @@ class Courier:
         try:
             call_endpoint(endpoint, settings.private_networks, claim.message_id, claim.body, self._now())
         except Gone:
-            with self._database.write() as session:
+            with self._database.write_session() as session:
                 change_endpoint(session, endpoint, is_gone=True)
             raise
 
     def _mail(self, claim: Claim, settings: SiteSettings) -> None:
-        with self._database.read() as session:
+        with self._database.read_session() as session:
             account = session.scalar(select(Account).filter_by(name=claim.recipient))
         if claim.kind == "test":  # The server that was sending it has died, and nobody waits for the answer.
             raise _Unwanted
@@ -142,7 +142,7 @@ class Courier:
         return claim._replace(subject=notice.subject, body=notice.text)
 
     def _link_text(self, claim: Claim, account: Account, settings: SiteSettings) -> str:
-        with self._database.writing() as connection:
+        with self._database.write_connection() as connection:
             token = issue_link(connection, account.id, claim.kind, self._now())
         opening = (
             "You have been given an account on Waypost."

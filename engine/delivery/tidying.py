@@ -18,7 +18,7 @@ KEEP_SENT = timedelta(days=30)
 
 def tidy(database: Database, home: Home, now: datetime) -> None:
     unused = (AttachmentRow.request_id.is_(None), AttachmentRow.uploaded_at < now - KEEP_UNUSED_UPLOADS)
-    with database.writing() as connection:
+    with database.write_connection() as connection:
         if not is_live(connection):  # What is unused in a copy may be in use on the live site, in the same bucket.
             return
         connection.execute(delete(OutboxRow).filter_by(status="sent").where(OutboxRow.created_at < now - KEEP_SENT))
@@ -30,5 +30,5 @@ def tidy(database: Database, home: Home, now: datetime) -> None:
         settings = load_settings(connection)
     for key, place in doomed:
         file_store(home, settings, place).delete(key)
-        with database.writing() as connection:
+        with database.write_connection() as connection:
             connection.execute(delete(AttachmentRow).filter_by(key=key))

@@ -32,7 +32,7 @@ log = logging.getLogger(__name__)
 
 
 def any_alive(database: Database, now: datetime) -> bool:
-    with database.read() as session:
+    with database.read_session() as session:
         recent = select(WorkerRow.name).where(WorkerRow.seen_at > now - PRESUMED_DEAD_AFTER)
         return session.scalar(recent.limit(1)) is not None
 
@@ -130,12 +130,12 @@ class Worker:
         tidy(self._database, self._home, self._now())
 
     def _beat(self) -> None:
-        with self._database.write() as session:
+        with self._database.write_session() as session:
             session.merge(WorkerRow(name=self._name, seen_at=self._now()))
         self._courier.renew_leases()
 
     def _sign_off(self) -> None:
-        with self._database.writing() as connection:
+        with self._database.write_connection() as connection:
             connection.execute(delete(WorkerRow).filter_by(name=self._name))
 
 

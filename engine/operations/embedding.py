@@ -137,7 +137,7 @@ class Waypost:
 
     def ensure_user(self, name: str, display_name: str = "") -> None:
         """A new account has no password, so the host can act as it but nobody can sign in to it."""
-        with self.site.database.write() as session:
+        with self.site.database.write_session() as session:
             if account_named(session, name) is None:
                 create_account(session, CONSOLE, name, None, display_name, admin=False, designer=False)
 
@@ -146,7 +146,7 @@ class Waypost:
 
     def as_user(self, name: str) -> Desk:
         """The host answers for who the user is."""
-        with self.site.database.read() as session:
+        with self.site.database.read_session() as session:
             account = account_named(session, name)
             if account is None or not account.active:
                 raise NotFound(f"There is no active user called {name[:60]}.")

@@ -55,7 +55,7 @@ def scope_of(
 
 
 def insights_of(site: Site, actor: Actor, scope: Scope) -> Insights:
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         now, process_id = site.now(), scope.opened.id
         among = _visible(site, connection, actor, process_id, now)
         facts = count_facts(connection, process_id, now, scope.selection, among)

@@ -33,7 +33,7 @@ def once(site: Site, actor: Actor, key: str, call: bytes, work: Callable[[], byt
     own_key, call_digest = key_digest(actor, key), sha256(call).digest()
     give_up_at = time.monotonic() + WAIT_SECONDS
     while True:
-        with site.database.reading() as connection:
+        with site.database.read_connection() as connection:
             kept = select(AnswerRow.call_digest, AnswerRow.content).where(AnswerRow.expires_at > site.now())
             earlier = connection.execute(kept.filter_by(key_digest=own_key)).first()
         if earlier is None:
@@ -51,7 +51,7 @@ def once(site: Site, actor: Actor, key: str, call: bytes, work: Callable[[], byt
 def _claim(site: Site, key: bytes, call_digest: bytes) -> bool:
     now = site.now()
     try:
-        with site.database.writing() as connection:
+        with site.database.write_connection() as connection:
             connection.execute(delete(AnswerRow).where(AnswerRow.expires_at <= now))
             claim = {"key_digest": key, "call_digest": call_digest, "expires_at": now + KEEP_CLAIMS}
             connection.execute(insert(AnswerRow), claim)
@@ -64,10 +64,10 @@ def _keeping_answer(site: Site, key: bytes, work: Callable[[], bytes]) -> bytes:
     try:
         content = work()
     except Exception:
-        with site.database.writing() as connection:
+        with site.database.write_connection() as connection:
             connection.execute(delete(AnswerRow).filter_by(key_digest=key))
         raise
-    with site.database.writing() as connection:
+    with site.database.write_connection() as connection:
         answered = update(AnswerRow).values(content=content, expires_at=site.now() + KEEP_ANSWERS)
         connection.execute(answered.filter_by(key_digest=key))
     return content

@@ -32,7 +32,7 @@ def data(
 ) -> None:
     """Write a process's requests, visits or event log to a file."""
     site = open_site()
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         actor = Actor.of(existing_account(session, name))
     scope = scope_of(site, actor, process, version, *(day.date() if day else None for day in (first, last)))
     export = export_data(site, actor, file, scope.filters)

@@ -111,7 +111,7 @@ def _copy_to_postgresql(source, database):
     config = Config(attributes={"database": database})
     config.set_main_option("script_location", str(schema.MIGRATIONS))
     command.upgrade(config, source.execute("SELECT version_num FROM alembic_version").fetchone()[0])
-    with database.writing() as target:
+    with database.write_connection() as target:
         target.exec_driver_sql("SET LOCAL session_replication_role = replica")  # Tables may then come in any order.
         for table in inspect(target).get_table_names():
             columns = inspect(target).get_columns(table)

@@ -116,14 +116,14 @@ def _wreak_havoc(chance, kills, programs, postgresql, clients, running):
 
 
 def _is_all_done(site):
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         unfinished = (select(RequestRow.id).filter_by(status="open"), select(OutboxRow.id).filter_by(status="pending"))
         return not any(connection.scalar(query.limit(1)) for query in unfinished)
 
 
 def _check(live, lives, mail, receiver):
     site, counts, messages_due = live.site, Counter(requests=len(lives)), Counter()
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         assert connection.scalar(select(func.count(RequestRow.id))) == len(lives), "A start was lost or repeated."
         outbox = connection.execute(select(OutboxRow.message_id, OutboxRow.request_id, OutboxRow.kind)).all()
         for life in lives:

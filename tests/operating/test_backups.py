@@ -98,7 +98,7 @@ def test_other_names_in_the_archive_are_not_unpacked(backup, waypost, tmp_path):
 
 
 def test_the_backup_of_a_newer_program_is_refused(site, waypost, tmp_path):
-    with site.database.writing() as connection:
+    with site.database.write_connection() as connection:
         connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     assert waypost(site.home, "backup", tmp_path / "site.zip").exit_code == 0
     assert "newer Waypost" in waypost(Home(tmp_path / "new"), "restore", tmp_path / "site.zip").stderr

@@ -64,7 +64,7 @@ def until_refused(attempt, was_done):
 def test_a_locked_database_is_a_clear_error_and_can_still_be_read(any_site, waypost, monkeypatch):
     monkeypatch.setattr(database, "BUSY_SECONDS", 0.05)
     with visiting(any_site) as visit:
-        with any_site.database.writing() as holder:
+        with any_site.database.write_connection() as holder:
             if not any_site.database.is_sqlite:
                 holder.execute(text("LOCK request, api_token, account IN EXCLUSIVE MODE"))
             call, page, command = visit.start(), visit.invite(), waypost(any_site.home, "token", "kim")
@@ -88,7 +88,7 @@ def test_a_full_disk_is_a_clear_error_and_loses_nothing(site, waypost, tmp_path)
         connection.execute(f"PRAGMA max_page_count={pages + 20}")
 
     with visiting(site) as visit:
-        with site.database.reading() as connection:
+        with site.database.read_connection() as connection:
             pages = connection.scalar(text("PRAGMA page_count"))
         visit.site.database.engine.dispose()
         event.listen(Engine, "connect", allow_few_pages)
@@ -135,7 +135,7 @@ def test_health_follows_the_schema_and_the_workers(tmp_path, waypost):
     assert "Set-Cookie" not in get("/health").headers
     with worker_for(site):
         assert get("/health/worker").status_code == 200
-    with site.database.writing() as connection:
+    with site.database.write_connection() as connection:
         connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     assert get("/health").status_code == 503
     site.database.engine.dispose()

@@ -59,7 +59,7 @@ def test_programs_that_start_together_on_a_new_database_all_come_up(database, re
 
         def workers():
             assert all(program.is_running for program in programs), log.read_text()
-            with site.database.reading() as connection:
+            with site.database.read_connection() as connection:
                 return connection.scalar(select(func.count(WorkerRow.name)))
 
         eventually(lambda: workers() == len(programs), 60)
@@ -87,7 +87,7 @@ def test_on_sigterm_requests_under_way_are_answered_and_the_worker_signs_off(sit
         for connection in (*waiting, arriving, idle):
             connection.request("GET", "/health")
             assert connection.getresponse().read() == b"ok"
-        with site.database.writing():
+        with site.database.write_connection():
             for connection in waiting:
                 connection.request("POST", "/api/v1/requests", body, headers)
             arriving.request("POST", "/api/v1/requests", body[:5], headers)

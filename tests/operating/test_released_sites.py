@@ -72,7 +72,7 @@ def upgraded(request, tmp_path, clock, waypost):
 def test_the_site_of_each_release_opens_and_its_requests_finish(release, upgraded, clock):
     with opened(upgraded(release)) as site:
         assert schema.is_current(site.database) and is_live(site)
-        with site.database.read() as session:
+        with site.database.read_session() as session:
             assert compare_metadata(MigrationContext.configure(session.connection()), Base.metadata) == []
             people = {account.name: Actor.of(account) for account in session.query(Account)}
         assert sign_in(site, "owner", released_site.PASSWORD, "127.0.0.1").is_admin
@@ -90,7 +90,7 @@ def test_the_site_of_each_release_opens_and_its_requests_finish(release, upgrade
         clock.now += timedelta(days=8)
         fire_due_timers(site)
 
-        with site.database.reading() as connection:
+        with site.database.read_connection() as connection:
             statuses = connection.scalars(select(RequestRow.status).order_by(RequestRow.id)).all()
         assert statuses == ["denied", "complete", "denied", "complete", "denied"]
         assert list(verify_requests(site)) == [(number, [], "") for number in range(1, 6)]

@@ -50,7 +50,7 @@ def fill_every_table(site):
     """Whatever real use leaves empty gets a made-up row, so that a new table needs no change here."""
     released_site.fill(site)
     samples = {"TEXT": "x", "DATETIME": released_site.BEGAN, "BLOB": b"x", "JSON": {}}
-    with site.database.writing() as connection:
+    with site.database.write_connection() as connection:
         for table in Base.metadata.sorted_tables:
             if not connection.execute(table.select().limit(1)).first():
                 row = {column.name: samples.get(str(column.type), 1) for column in table.columns}
@@ -59,7 +59,7 @@ def fill_every_table(site):
 
 
 def test_the_migrations_give_the_tables_that_the_code_declares(any_site):
-    with any_site.database.reading() as connection:
+    with any_site.database.read_connection() as connection:
         assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
 
 
@@ -113,7 +113,7 @@ def test_postgresql_is_upgraded_only_once_it_is_said_to_be_backed_up(postgresql_
 
 
 def test_a_newer_database_is_refused(any_site, waypost):
-    with any_site.database.writing() as connection:
+    with any_site.database.write_connection() as connection:
         connection.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     for command in (["upgrade"], ["verify"], ["token", "kim"]):
         result = waypost(any_site.home, *command)

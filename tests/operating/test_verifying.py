@@ -116,7 +116,7 @@ def test_each_kind_of_damage_is_reported_for_its_request_alone(site, waypost, tm
     site.database.engine.dispose()
     sound = shutil.copy(site.home.sqlite_file(), tmp_path)
     for statement, words in DAMAGE.items():
-        with site.database.writing() as connection:
+        with site.database.write_connection() as connection:
             connection.exec_driver_sql(statement)
         verdicts = [verdict for verdict in verify_requests(site) if verdict.differences]
         assert [verdict.request_id for verdict in verdicts] == [2], statement
@@ -133,7 +133,7 @@ def test_attachments_in_a_bucket_are_looked_for_and_left_out_of_a_backup(site, b
     released_site.fill(site)
     assert waypost(site.home, "verify").exit_code == 0
     assert "a backup of its own: 1." in waypost(site.home, "backup", tmp_path / "site.zip").stdout
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         bucket_store(bucket).delete(connection.scalar(text("SELECT key FROM attachment")))
     assert "Request 2: The attachment" in waypost(site.home, "verify").stdout
 

@@ -25,5 +25,5 @@ def audit_log(site: Site, actor: Actor, search: str = "", page: int = 1) -> Page
     require_site_admin(actor)
     texts = (Account.name, AuditEntry.process_key, AuditEntry.summary)
     query = select(AuditEntry.at, *texts).select_from(AuditEntry).outerjoin(Account).order_by(AuditEntry.id.desc())
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         return page_matching(session, query, (AuditEntry.id, *texts), search, page, Entry)

@@ -40,7 +40,7 @@ def delivery_counts(site: Site, actor: Actor) -> dict[str, int]:
     """By status, of what has not been sent."""
     require_site_admin(actor)
     counts = select(OutboxRow.status, func.count()).where(OutboxRow.status.in_(UNSENT)).group_by(OutboxRow.status)
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         return dict(session.execute(counts).all())
 
 
@@ -49,7 +49,7 @@ def list_deliveries(site: Site, actor: Actor, status: Status, page: int = 1) -> 
     subject = case((OutboxRow.request_id.is_(None), OutboxRow.subject), else_="")
     stored = (subject if name == "subject" else getattr(OutboxRow, name) for name in Delivery._fields[:-2])
     query = select(*stored, ~not_under_way(site.now())).where(OutboxRow.status == status)
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         found = page_of(session, query.order_by(OutboxRow.id.desc()), page, lambda *row: Delivery._make((*row, [])))
         tries = tries_of(session.connection(), (delivery.id for delivery in found.items))
     return replace(found, items=[delivery._replace(tries=tries[delivery.id]) for delivery in found.items])
@@ -58,7 +58,7 @@ def list_deliveries(site: Site, actor: Actor, status: Status, page: int = 1) -> 
 def deliveries_seen(site: Site, actor: Actor, status: Status) -> str:
     """The `seen` for discarding all of a status."""
     require_site_admin(actor)
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         return _fingerprint(connection, status)
 
 
@@ -81,7 +81,7 @@ def retry_deliveries(site: Site, actor: Actor, status: Status, delivery_id: int 
     What is being sent stays as it is, and so does what has no mail server or endpoint to go to.
     """
     require_site_admin(actor)
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         settings, now = load_settings(session.connection()), site.now()
         lanes = [webhook_lane(endpoint.name) for endpoint in settings.endpoints if not endpoint.is_gone]
         lanes += [MAIL_LANE] if settings.smtp else []
@@ -97,7 +97,7 @@ def discard_deliveries(
     site: Site, actor: Actor, status: Status, delivery_id: int | None = None, seen: str | None = None
 ) -> int:
     require_site_admin(actor)
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         changed = "The list has changed since you opened it, so nothing was discarded. Look at it again."
         require_as_seen(seen, _fingerprint(session.connection(), status), changed)
         # The row stays, so that its request's history does not pass it off as sent.

@@ -26,7 +26,7 @@ SECRETS_OVERLAP = timedelta(days=1)
 @contextmanager
 def _locked_settings(site: Site, actor: Actor) -> Iterator[tuple[Session, SiteSettings]]:
     require_site_admin(actor)
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         yield session, lock_settings(session)
 
 

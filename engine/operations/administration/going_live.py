@@ -22,7 +22,7 @@ def stand_by(site: Site, actor: Actor) -> bool:
 
 def _change(site: Site, actor: Actor, summary: str, *, live: bool) -> bool:
     require_site_admin(actor)
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         if liveness.is_live(session.connection()) == live:
             return False
         liveness.set_live(session.connection(), live)

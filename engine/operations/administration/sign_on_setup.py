@@ -57,7 +57,7 @@ def set_up_sign_on(site: Site, actor: Actor, provider: Provider, seen: str | Non
     given["scopes"] = " ".join(dict.fromkeys(["openid", *given["scopes"].split()]))
     provider = provider.model_copy(update={**given, "domains": _domains(provider)})
     discover(provider)
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         require_as_seen(seen, provider_shown(lock_settings(session)), _CHANGED)
         change_settings(session, provider=provider)
         if provider.creates_accounts:
@@ -85,7 +85,7 @@ def _domain(typed: str) -> str:
 def turn_off_sign_on(site: Site, actor: Actor) -> None:
     """Accounts keep their links, which work again if the same issuer is set up."""
     require_site_admin(actor)
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         change_settings(session, provider=None)
         audit(session, actor, "Turned sign-on off")
 
@@ -98,9 +98,9 @@ def set_group_claim(site: Site, actor: Actor, name: str, rules: str, seen: str |
         raise Invalid(f"There can be {MAX_GROUP_RULES:,} rules at most.", "rules")
     if lines and not name:
         raise Invalid("Name the claim that lists a person's groups.", "claim")
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         claim = GroupClaim(name=name, rules=tuple(dict.fromkeys(_rule(site, session, line) for line in lines)))
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         require_as_seen(seen, fingerprint(lock_settings(session).group_claim), _CHANGED)
         change_settings(session, group_claim=claim)
         audit(session, actor, f"Set the groups that sign-on fills: {'; '.join(map(str, claim.rules)) or 'none'}")

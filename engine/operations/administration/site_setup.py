@@ -35,7 +35,7 @@ CHANGED = "Someone changed these settings while this page was open."
 
 def current_settings(site: Site) -> SiteSettings:
     """For the program's own use: these hold secrets, and only `open_settings` is for showing."""
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         return load_settings(session.connection())
 
 
@@ -66,7 +66,7 @@ def _save(
     site: Site, actor: Actor, summary: str, seen: str | None, shown: Callable[[SiteSettings], str], **changes: Any
 ) -> None:
     require_site_admin(actor)
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         require_as_seen(seen, shown(lock_settings(session)), CHANGED)
         change_settings(session, **changes)
         audit(session, actor, summary)
@@ -128,7 +128,7 @@ def keep_files_in_bucket(site: Site, actor: Actor, bucket: Bucket, seen: str | N
 def _try_bucket(site: Site, bucket: Bucket) -> None:
     place: FilePlace = "s3"
     in_use = select(AttachmentRow.key).filter_by(place=place).where(AttachmentRow.size.is_not(None))
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         newest = session.scalar(in_use.order_by(AttachmentRow.uploaded_at.desc()).limit(1))
     try:
         store, trial = bucket_store(bucket), f"trial-{uuid4().hex}"

@@ -36,7 +36,7 @@ class Trouble(NamedTuple):
 def troubled_processes(site: Site, actor: Actor) -> list[Trouble]:
     """Those with stuck requests, or with no active admin. It judges every open request."""
     require_site_admin(actor)
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         rows = session.scalars(select(ProcessRow).order_by(ProcessRow.folded_key)).all()
         found = ((row, _trouble(site, session, row)) for row in rows)
         return [trouble for row, trouble in found if trouble.stuck or not (trouble.admins or row.archived)]

@@ -15,7 +15,7 @@ _POLL_SECONDS = 0.2
 
 
 def send_at_once(site: Site, smtp: Smtp, site_address: str, name: str, email: str) -> None:
-    with site.database.writing() as connection:
+    with site.database.write_connection() as connection:
         if not is_live(connection):
             raise Invalid("This site sends nothing until it is made the live one.")
         claim = leases.reserve_for_test(connection, name, "A test from Waypost", site.now())
@@ -26,14 +26,14 @@ def send_at_once(site: Site, smtp: Smtp, site_address: str, name: str, email: st
     except NotDelivered as failure:
         raise Invalid(str(failure)) from None
     finally:
-        with site.database.writing() as connection:
+        with site.database.write_connection() as connection:
             leases.drop(connection, claim)
 
 
 def _wait_for_a_connection(site: Site) -> None:
     give_up_at = time.monotonic() + PATIENCE_SECONDS
     while time.monotonic() < give_up_at:
-        with site.database.writing() as connection:
+        with site.database.write_connection() as connection:
             if leases.mails_under_way(connection, site.now()) <= leases.MAIL_CONNECTIONS:
                 return
         time.sleep(_POLL_SECONDS)

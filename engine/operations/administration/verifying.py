@@ -44,7 +44,7 @@ def damage_to_database(site: Site) -> list[str]:
     """SQLite's own checks of its file and references. PostgreSQL has its own tools for that."""
     if not site.database.is_sqlite:
         return []
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         found = [line for (line,) in connection.exec_driver_sql("PRAGMA integrity_check(20)") if line != "ok"]
         broken = {(row[0], row[2]) for row in connection.exec_driver_sql("PRAGMA foreign_key_check")}
     return found + [f"Rows of {table} refer to a missing {parent}." for table, parent in sorted(broken)]
@@ -52,7 +52,7 @@ def damage_to_database(site: Site) -> list[str]:
 
 def verify_requests(site: Site) -> Iterator[Verdict]:
     """One for each request, all from one snapshot, so the site can stay in use. It holds one batch at a time."""
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         settings, filed, last_id = load_settings(connection), _terms_by_request(connection), 0
         query = STAMPED_ROWS.order_by(RequestRow.id).limit(BATCH)
         next_filed = next(filed, None)

@@ -67,7 +67,7 @@ def _requests(site: Site, key: str, found: Iterable[StoredRequest]) -> tuple[Seq
 def _field_labels(site: Site, key: str) -> dict[str, str]:
     """By folded key: those of the latest version, and then those that only earlier ones have."""
     labels: dict[str, str] = {}
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         if row := process_row(session, key):
             numbers = select(VersionRow.number).filter_by(process_id=row.id).order_by(VersionRow.number.desc())
             for number in session.scalars(numbers).all():

@@ -15,7 +15,7 @@ from engine.store.tables.drafts import DraftEdit
 def last_names(site: Site, opened: Opened, places: Iterable[str]) -> dict[str, str]:
     """Only for parts with a label of their own, and while the edit that deleted them can still be undone."""
     names = {}
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         for place in places:
             edits = select(DraftEdit.reversal).filter_by(process_id=opened.id, place=place, undone=False)
             if reversal := session.scalar(edits.order_by(DraftEdit.id.desc()).limit(1)):

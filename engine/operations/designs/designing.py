@@ -108,7 +108,7 @@ class Designing:
 
 @contextmanager
 def designing(site: Site, actor: Actor) -> Iterator[Designing]:
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         work = Designing(site, session, actor)
         yield work
         library_counter = work.write()

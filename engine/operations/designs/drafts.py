@@ -99,13 +99,13 @@ def _naming_who(session: Session, suspect: Select[DraftEdit], place: Place, desi
 
 def try_change(site: Site, actor: Actor, key: str, at: Place, change: Change) -> tuple[Design, Place]:
     """The draft as a change would leave it. Nothing is saved."""
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         row = _process_for(session, actor, key, at.section)
         return _apply(workbench(session, row.id, site.draft(session, row)), change)
 
 
 def can_change_key(site: Site, actor: Actor, key: str, place: Place) -> bool:
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         row, _ = process_to_test(session, actor, key)
         return workbench(session, row.id, site.draft(session, row)).can_change_key(place)
 

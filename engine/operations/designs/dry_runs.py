@@ -32,7 +32,7 @@ class OtherRun(NamedTuple):
 
 def kept_runs(site: Site, actor: Actor, opened: Opened, wanted: str | None) -> tuple[KeptRun, list[OtherRun]]:
     """The wanted run, or else the latest, and the others. One that is no longer kept comes empty."""
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         runs = _runs_in(session.get(DryRunRow, (opened.id, actor.id)))
     wanted = wanted or next(iter(runs))
     run = runs.pop(wanted, _EMPTY)
@@ -49,7 +49,7 @@ def keep_run(site: Site, actor: Actor, opened: Opened, run: KeptRun) -> str:
         raise Invalid(f"A dry run has at most {MAX_STEPS:,} steps. Step back, or start again.")
     people = None if run.people is None else {name: person.plain() for name, person in run.people.items()}
     id_ = run.id or _new_id()
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         runs = _runs_in(session.get(DryRunRow, (opened.id, actor.id)))
         others = [each | {"id": other} for other, each in runs.items() if each["steps"] and other != id_]
         latest = {"id": id_, "steps": [step.plain() for step in run.steps], "people": people}

@@ -16,12 +16,12 @@ from engine.store.tables.versions import VersionRow
 
 def publish_changed(site: Site, document: Document) -> dict[str, int]:
     designs = {key: Design(key, spec, document.library) for key, spec in document.processes.items()}
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         numbers = {key: _published_as(site, session, design) for key, design in designs.items()}
     changed = KeyMap({key: design.spec for key, design in designs.items() if numbers[key] is None})
     published = KeyMap(import_and_publish(site, CONSOLE, document.model_copy(update={"processes": changed})))
     keys = []
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         for key, design in designs.items():
             row = process_row(session, key)
             assert row is not None

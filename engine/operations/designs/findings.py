@@ -25,7 +25,7 @@ _CHANGED = "The draft has changed since this finding was shown. Look at its find
 
 def open_finding(site: Site, actor: Actor, key: str, finding_id: str) -> tuple[Design, Finding]:
     """The draft, and its finding of this id. It waits for the search, if that is still running."""
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         row = process_to_edit(session, actor, key)
         design, people = site.draft(session, row), site.people(session, row.id)
     for finding in _findings(design, people):

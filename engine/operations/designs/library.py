@@ -33,29 +33,29 @@ def _require_reader(session: Session, actor: Actor) -> None:
 
 
 def read_library(site: Site, actor: Actor) -> Library:
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         _require_reader(session, actor)
         return site.library(session)
 
 
 def reversible_edits(site: Site, actor: Actor) -> tuple[Reversible | None, Reversible | None]:
     """The actor's edits of the library that undo and redo would reverse."""
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         return Edits(session, LibraryEdit, user_id=actor.id).reversible(actor.id)
 
 
 def process_counts(site: Site, level: Level, keys: Iterable[str]) -> dict[str, int]:
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         return stored.process_counts(session, level, keys)
 
 
 def disabled_children(site: Site, level: Level, key: str) -> set[tuple[str, int]]:
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         return stored.disabled_children(session, level, key)
 
 
 def usages(site: Site, actor: Actor, level: Level, key: str) -> list[Usage]:
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         _require_reader(session, actor)
         visible = {item.id: item for item in listings(session, actor) if item.rights.test}
         found = {}

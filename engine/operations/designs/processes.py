@@ -110,7 +110,7 @@ def listings(session: Session, actor: Actor) -> list[Listing]:
 
 def list_processes(site: Site, actor: Actor, search: str = "", archived: bool = False) -> list[Listing]:
     wanted = fold_for_search(search.strip())
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         everything = listings(session, actor)
     shelved_alike = (item for item in everything if item.archived == archived)
     return [item for item in shelved_alike if wanted in fold_for_search(f"{item.label} {item.key}")]
@@ -118,7 +118,7 @@ def list_processes(site: Site, actor: Actor, search: str = "", archived: bool = 
 
 def open_process(site: Site, actor: Actor, key: str, version: int | None = None, *, published: bool = False) -> Opened:
     """The version asked for; else the draft, unless `published` is set or the actor may not see it; else the latest."""
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         row = process_row(session, key)
         if row is None:
             raise no_such_process(key)
@@ -178,7 +178,7 @@ def create_process(
 
 def set_archived(site: Site, actor: Actor, key: str, archived: bool) -> None:
     """An archived process is hidden, cannot be edited and takes no new requests. Its open ones go on."""
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         row = process_to_edit(session, actor, key)
         row.archived = archived
         audit(session, actor, "Archived the process" if archived else "Restored the process", row.key)

@@ -61,7 +61,7 @@ def read_over_drafts(site: Site, actor: Actor, content: bytes, filename: str, ch
     drafts: dict[str, Design] = {}
 
     def draft(key: str) -> Design | None:
-        with site.database.read() as session:
+        with site.database.read_session() as session:
             if (row := process_row(session, key)) and rights_to(session, actor, row.id).edit:
                 return drafts.setdefault(fold(key), site.draft(session, row))
         return None
@@ -124,7 +124,7 @@ def export_processes(site: Site, actor: Actor, keys: Sequence[str]) -> Document:
 def export_site(site: Site, actor: Actor) -> Document:
     """Every draft, and the whole library."""
     require_site_admin(actor)
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         rows = session.scalars(select(ProcessRow).order_by(ProcessRow.id)).all()
         library, specs = site.library(session), {row.key: site.draft(session, row).spec for row in rows}
     return excerpt(library, specs).model_copy(update={"library": library})
@@ -132,7 +132,7 @@ def export_site(site: Site, actor: Actor) -> Document:
 
 def install_examples(site: Site) -> None:
     """Only on a site that has no process yet."""
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         if session.scalar(select(ProcessRow.id).limit(1)):
             return
     for document in examples():

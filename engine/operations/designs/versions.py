@@ -84,7 +84,7 @@ def publish(
     if own_thorough_report is not None and digest is None:
         raise ValueError("A report counts only for the digest that it was made for.")
     note = read_note(note)
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         row = process_to_edit(session, actor, key)
         draft, latest = site.draft(session, row), _latest(session, row)
         require_as_seen(digest, draft.digest, _MOVED_ON)
@@ -116,7 +116,7 @@ def is_as_published(site: Site, opened: Opened) -> bool:
         return number is not None
 
     def compare() -> bool:
-        with site.database.reading() as connection:
+        with site.database.read_connection() as connection:
             return not differs(site.published(connection, opened.id, number), design)
 
     return _sameness.get((opened.latest_digest, design.digest), 0, compare)
@@ -147,7 +147,7 @@ def published_version(site: Site, session: Session, row: ProcessRow, number: int
 
 def list_versions(site: Site, actor: Actor, key: str) -> list[Version]:
     """Newest first."""
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         row = process_row(session, key)
         if row is None:
             raise no_such_process(key)
@@ -179,7 +179,7 @@ class Restoration(NamedTuple):
 
 
 def preview_restoring(site: Site, actor: Actor, key: str, number: int) -> Restoration:
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         row = process_to_edit(session, actor, key)
         draft, version = site.draft(session, row), published_version(site, session, row, number)
     restored = over_library(version, draft)

@@ -48,7 +48,7 @@ def add_absence(site: Site, actor: Actor, person: str, stand_in: str, begins: da
         raise Invalid("An absence ends after it begins, and both times have a time zone. Check the dates.", "ends")
     if ends <= site.now():
         raise Invalid("That absence is over already. Check the dates.", "ends")
-    with site.database.write() as session, changing_people(site, session, actor):
+    with site.database.write_session() as session, changing_people(site, session, actor):
         away, other = active_account(session, person, "person"), active_account(session, stand_in, "stand_in")
         if objection := objection_to_stand_in(actor, away, other):
             raise Invalid(objection, "stand_in")
@@ -68,7 +68,7 @@ def add_absence(site: Site, actor: Actor, person: str, stand_in: str, begins: da
 
 
 def remove_absence(site: Site, actor: Actor, absence_id: int) -> None:
-    with site.database.write() as session, changing_people(site, session, actor):
+    with site.database.write_session() as session, changing_people(site, session, actor):
         row = session.get(AbsenceRow, absence_id) if 0 < absence_id <= MAX_ID else None
         if row is None or not (actor.is_admin or row.user_id == actor.id):
             raise NotFound("There is no such absence that you may remove.")
@@ -84,7 +84,7 @@ def list_absences(site: Site, actor: Actor, person: str) -> list[PlannedAbsence]
     query = select(AbsenceRow, away, other).join(away, AbsenceRow.user_id == away.id)
     query = query.join(other, AbsenceRow.stand_in_id == other.id).where(AbsenceRow.ends > site.now(), away.active)
     query = query.where(or_(away.folded_name == fold(person), other.folded_name == fold(person)))
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         return [
             PlannedAbsence(row.id, Actor.of(person), Actor.of(stand_in), row.begins, row.ends, stand_in.active)
             for row, person, stand_in in session.execute(query.order_by(AbsenceRow.begins, AbsenceRow.id))

@@ -69,7 +69,7 @@ def add_user(
 ) -> Actor:
     require_site_admin(actor)
     password_hash = hash_password(password)
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         return Actor.of(create_account(session, actor, name, password_hash, display_name, admin, designer))
 
 
@@ -108,14 +108,14 @@ def _has_admin(session: Session) -> bool:
 
 
 def needs_first_admin(site: Site) -> bool:
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         return not _has_admin(session)
 
 
 def issue_setup_token(site: Site) -> str | None:
     """The secret of the one-time link that creates the first admin, unless there is one. It voids any earlier."""
     token = secrets.token_urlsafe(24)
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         if _has_admin(session):
             return None
         session.merge(SiteSetting(name=_SETUP_TOKEN, value=hash_token(token)))
@@ -123,7 +123,7 @@ def issue_setup_token(site: Site) -> str | None:
 
 
 def check_setup_token(site: Site, token: str) -> None:
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         _check_setup_token(session, token)
 
 
@@ -135,7 +135,7 @@ def _check_setup_token(session: Session, token: str) -> None:
 
 def create_first_admin(site: Site, token: str, name: str, password: str, display_name: str = "") -> Actor:
     password_hash = hash_password(password)
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         _check_setup_token(session, token)
         return Actor.of(create_account(session, CONSOLE, name, password_hash, display_name, admin=True, designer=True))
 
@@ -144,7 +144,7 @@ def search_users(site: Site, text: str, limit: int = 20) -> list[Actor]:
     """Active users by part of their name. Any signed-in user may ask, to fill in a person."""
     names = select(Account.id, Account.name, Account.display_name).where(Account.active)
     exact_first = (Account.folded_name != fold(storable(text)), Account.folded_name)
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         ids = list(islice(ids_matching(session, names.order_by(*exact_first), text), limit))
         found = select(Account).where(Account.id.in_(ids)).order_by(*exact_first)
         return [Actor.of(account) for account in session.scalars(found)]

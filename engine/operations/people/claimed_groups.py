@@ -79,6 +79,6 @@ def _tell_admins(site: Site, session: Session, settings: SiteSettings, account: 
 def with_groups_unread(site: Site, actor: Actor) -> list[UnreadGroups]:
     require_site_admin(actor)
     unread = select(Account.name, Account.groups_unread, _MATTERS).order_by(~_MATTERS, Account.folded_name)
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         rows = session.execute(unread.where(Account.groups_unread.is_not(None), Account.active))
         return list(map(UnreadGroups._make, rows))

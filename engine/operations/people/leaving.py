@@ -44,7 +44,7 @@ def _successor(session: Session, account: Account, name: str | None) -> Account 
 
 def preview_leaving(site: Site, actor: Actor, name: str, successor: str | None = None) -> Leaving:
     require_site_admin(actor)
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         account = existing_account(session, name)
         heir = _successor(session, account, successor)
         return Leaving(dependents_of(site, session, actor, account, heir), account.active)

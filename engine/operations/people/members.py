@@ -25,13 +25,13 @@ class Roster(NamedTuple):
 
 
 def roster(site: Site, actor: Actor, key: str) -> Roster:
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         row, _ = process_to_test(session, actor, key)
         return Roster(site.people(session, row.id), load_role(session, row.id, "tester"))
 
 
 def find_user(site: Site, name: str) -> Actor | None:
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         account = account_named(session, name)
         return Actor.of(account) if account else None
 
@@ -51,7 +51,7 @@ def _active_account(session: Session, name: str) -> Account:
 
 
 def has_group(site: Site, actor: Actor, key: str, group: str) -> bool:
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         return fold(group) in map(fold, site.draft(session, process_to_test(session, actor, key)[0]).spec.groups)
 
 
@@ -59,7 +59,7 @@ def add_members(
     site: Site, actor: Actor, key: str, group: str, names: Iterable[str], *, by_claim: bool = False
 ) -> None:
     """`by_claim` puts back someone whom sign-on had added, and may remove again."""
-    with site.database.write() as session, changing_people(site, session, actor):
+    with site.database.write_session() as session, changing_people(site, session, actor):
         row = process_to_edit(session, actor, key)
         groups = site.draft(session, row).spec.groups
         if fold(group) not in map(fold, groups):
@@ -72,7 +72,7 @@ def add_members(
 
 def remove_member(site: Site, actor: Actor, key: str, group: str, name: str) -> bool:
     """Gives whether it was sign-on that had added them."""
-    with site.database.write() as session, changing_people(site, session, actor):
+    with site.database.write_session() as session, changing_people(site, session, actor):
         row, account = process_to_edit(session, actor, key), _account(session, name)
         if not is_key(group):
             raise Invalid(f"{label_of(row)} has no such group.", "group")
@@ -84,7 +84,7 @@ def remove_member(site: Site, actor: Actor, key: str, group: str, name: str) -> 
 
 
 def grant_role(site: Site, actor: Actor, key: str, role: Role, names: Iterable[str]) -> None:
-    with site.database.write() as session, changing_people(site, session, actor):
+    with site.database.write_session() as session, changing_people(site, session, actor):
         row = process_to_edit(session, actor, key)
         for account in (_active_account(session, name) for name in names):
             session.merge(ProcessRole(process_id=row.id, role=role, user_id=account.id))
@@ -92,7 +92,7 @@ def grant_role(site: Site, actor: Actor, key: str, role: Role, names: Iterable[s
 
 
 def revoke_role(site: Site, actor: Actor, key: str, role: Role, name: str) -> None:
-    with site.database.write() as session, changing_people(site, session, actor):
+    with site.database.write_session() as session, changing_people(site, session, actor):
         row, account = process_to_edit(session, actor, key), _account(session, name)
         if role == "admin" and _is_last_admin(session, row.id, account):
             raise Invalid("A process keeps at least one admin who is active. Add another first.")

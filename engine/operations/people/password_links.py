@@ -53,14 +53,14 @@ def _links_made(session: Session, account: Account) -> str:
 def links_made(site: Site, actor: Actor, name: str) -> str:
     """The `seen` of `new_password_link`. It changes when an admin makes a link, and when one is used."""
     require_site_admin(actor)
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         return _links_made(session, existing_account(session, name))
 
 
 def new_password_link(site: Site, actor: Actor, name: str, seen: str | None = None) -> Link:
     """It voids the person's earlier links. Their password stays good until the link is used."""
     require_site_admin(actor)
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         counters.lock(session, "people")
         account = existing_account(session, name)
         if not account.active:
@@ -95,7 +95,7 @@ def ask_for_reset(site: Site, name_or_email: str, address: str) -> None:
     """Anyone may ask, so this ends the same way whether or not there is such a person, and never waits for mail."""
     typed, now = storable(name_or_email), site.now()
     named = or_(Account.folded_name == fold(typed), func.lower(Account.email) == func.lower(typed))
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         # Counted apart from sign-ins, so that asking locks nobody out.
         if within_limits(
             session, now, f"reset {typed}", f"reset {address}", MAX_RESETS_PER_NAME, MAX_RESETS_PER_ADDRESS
@@ -119,7 +119,7 @@ def holder_of(session: Session, token: str, now: datetime, *, lock: bool = False
 
 def link_holder(site: Site, token: str) -> Actor:
     """Looking does not use the link up, since mail scanners open links too."""
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         return Actor.of(holder_of(session, token, site.now()))
 
 
@@ -133,7 +133,7 @@ def audit_use(session: Session, token: str, account: Account) -> None:
 def use_link(site: Site, token: str, password: str) -> Actor:
     link_holder(site, token)  # Before the slow hash, which a stranger could otherwise make us compute.
     password_hash = hash_password(password)
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         account = holder_of(session, token, site.now(), lock=True)
         audit_use(session, token, account)
         store_password(session, account, password_hash)

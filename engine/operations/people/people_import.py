@@ -31,7 +31,7 @@ def preview_people(site: Site, actor: Actor, content: bytes, filename: str, enco
     except FileError as error:
         tried = error.questions[0].answer if isinstance(error, Unclear) else ""
         return Plan(problems=list(error.problems), encoding=tried)
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         return Planner(session, table).plan()
 
 
@@ -54,7 +54,7 @@ def import_people(
         table = read_people(content, filename, encoding)
     except FileError as error:
         raise _refusal(error.problems[0]) from None
-    with site.database.write() as session, changing_people(site, session, actor):
+    with site.database.write_session() as session, changing_people(site, session, actor):
         plan = Planner(session, table).plan()
         if plan.problems:
             raise _refusal(plan.problems[0])

@@ -27,7 +27,7 @@ def _profile_of(account: Account) -> Profile:
 
 
 def my_profile(site: Site, actor: Actor) -> Profile:
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         return _profile_of(own_account(session, actor))
 
 
@@ -42,7 +42,7 @@ def update_profile(
         if not password:
             raise Invalid("Give your current password to change your email address.", "current")
         confirm_password(site, actor, password, address)
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         counters.advance(session, "people")
         account = own_account(session, actor)
         require_as_seen(fingerprint(before), fingerprint(_profile_of(account)), _CHANGED)

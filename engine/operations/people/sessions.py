@@ -18,7 +18,7 @@ def open_session(site: Site, actor: Actor) -> str:
     token = secrets.token_urlsafe(24)
     own = select(BrowserSession.token_hash).filter_by(user_id=actor.id)
     oldest = own.order_by(BrowserSession.began_at.desc()).offset(MAX_SESSIONS_PER_USER - 1)
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         session.execute(delete(BrowserSession).where(BrowserSession.token_hash.in_(oldest)))
         # The epoch is that of when the password was checked, so a reset in between ends this session too.
         row = BrowserSession(token_hash=hash_token(token), user_id=actor.id, epoch=actor.session_epoch)
@@ -29,13 +29,13 @@ def open_session(site: Site, actor: Actor) -> str:
 
 def signed_in_actor(site: Site, token: str) -> Actor | None:
     holder = select(Account).join(BrowserSession).filter_by(token_hash=hash_token(token), epoch=Account.session_epoch)
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         account = session.scalar(holder.where(Account.active))
         return Actor.of(account) if account else None
 
 
 def end_session(site: Site, token: str) -> None:
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         session.execute(delete(BrowserSession).filter_by(token_hash=hash_token(token)))
 
 

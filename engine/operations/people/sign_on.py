@@ -28,13 +28,13 @@ class WaysIn(NamedTuple):
 
 
 def ways_in(site: Site, actor: Actor) -> WaysIn:
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         account, provider = own_account(session, actor), load_settings(session.connection()).provider
         return WaysIn(account.password_hash is not None, provider is not None and account.issuer == provider.issuer)
 
 
 def sign_on(site: Site, identity: Identity) -> Actor:
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         counters.lock(session, "people")
         account = _linked_to(session, identity) or _newcomer(session, identity)
         if not account.active:
@@ -43,14 +43,14 @@ def sign_on(site: Site, identity: Identity) -> Actor:
 
 
 def link_account(site: Site, actor: Actor, identity: Identity) -> Actor:
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         counters.lock(session, "people")
         return _link(site, session, own_account(session, actor), identity)
 
 
 def link_by_invitation(site: Site, token: str, identity: Identity) -> Actor:
     """A link that would set a password is used up for this instead, and ends sessions and tokens likewise."""
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         counters.lock(session, "people")
         account = holder_of(session, token, site.now(), lock=True)
         audit_use(session, token, account)
@@ -59,7 +59,7 @@ def link_by_invitation(site: Site, token: str, identity: Identity) -> Actor:
 
 
 def unlink_account(site: Site, actor: Actor) -> None:
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         counters.lock(session, "people")
         account = own_account(session, actor)
         if account.password_hash is None:

@@ -42,7 +42,7 @@ def within_limits(session: Session, now: datetime, name: str, address: str, per_
 def sign_in(site: Site, name: str, password: str, address: str) -> Actor:
     name = storable(name, MAX_KEY_LENGTH)
     # The attempt counts before the password is checked, so that parallel guesses cannot outrun the count.
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         if not within_limits(session, site.now(), name, address, MAX_FAILURES_PER_NAME, MAX_FAILURES_PER_ADDRESS):
             raise Throttled("There have been too many wrong passwords. Try again in ten minutes.")
         account = account_named(session, name)
@@ -50,7 +50,7 @@ def sign_in(site: Site, name: str, password: str, address: str) -> Actor:
         actor = account and Actor.of(account)
     if not check_password_hash(password_hash or _decoy_hash(), password) or not password_hash or not actor:
         raise Invalid("The name or the password is wrong.")
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         session.execute(delete(SignInAttempt).filter_by(folded_name=fold(name)))
     return actor
 
@@ -75,7 +75,7 @@ def change_password(
     """Ends every session. The caller signs the returned actor in again."""
     confirm_password(site, actor, current, address)
     password_hash = hash_password(new)
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         account = own_account(session, actor)
         store_password(session, account, password_hash, keep_tokens=keep_tokens)
         audit(session, actor, "Changed their password")

@@ -43,7 +43,7 @@ def create_token(site: Site, actor: Actor, label: str, *, owner: str | None = No
     if not label:
         raise Invalid("Say what the token is for.", "label")
     token = f"wp_{secrets.token_urlsafe(32)}"
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         counters.lock(session, "people")
         account = own_account(session, actor) if owner is None else existing_account(session, owner)
         if not account.active:
@@ -68,12 +68,12 @@ def _tokens_of(session: Session, user_id: int | None) -> list[TokenListing]:
 
 
 def list_tokens(site: Site, actor: Actor) -> list[TokenListing]:
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         return _tokens_of(session, actor.id)
 
 
 def revoke_token(site: Site, actor: Actor, token_id: int) -> None:
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         own = session.scalars(select(ApiToken).filter_by(user_id=actor.id))
         token = next((token for token in own if token.id == token_id), None)
         if token is None:

@@ -58,20 +58,20 @@ def list_users(site: Site, actor: Actor, search: str = "", page: int = 1) -> Pag
     manager = aliased(Account)
     query = select(Account, manager).outerjoin(manager, Account.manager_id == manager.id)
     searched = (Account.id, Account.name, Account.display_name, Account.email)
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         return page_matching(session, query.order_by(Account.folded_name), searched, search, page, _user)
 
 
 def open_user(site: Site, actor: Actor, name: str) -> User:
     require_site_admin(actor)
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         return _stored(session, existing_account(session, name))
 
 
 def invite_user(site: Site, actor: Actor, name: str, details: Details) -> Link:
     """The account has no password until its owner follows the link."""
     require_site_admin(actor)
-    with site.database.write() as session, changing_people(site, session, actor):
+    with site.database.write_session() as session, changing_people(site, session, actor):
         account = create_account(
             session, actor, name.strip(), None, details.display_name, details.is_admin, details.is_designer
         )
@@ -82,7 +82,7 @@ def invite_user(site: Site, actor: Actor, name: str, details: Details) -> Link:
 def update_user(site: Site, actor: Actor, name: str, details: Details, seen: str | None = None) -> bool:
     """`seen` is the fingerprint of the details that were shown. Gives whether their invitation is mailed again."""
     require_site_admin(actor)
-    with site.database.write() as session, changing_people(site, session, actor):
+    with site.database.write_session() as session, changing_people(site, session, actor):
         account = existing_account(session, name)
         before = _stored(session, account).details
         require_as_seen(seen, fingerprint(before), f"Someone changed {account.name} while this page was open.")
@@ -135,7 +135,7 @@ def _keep_an_admin(session: Session, leaving: Account, about: str | None = None)
 
 def set_active(site: Site, actor: Actor, name: str, active: bool) -> None:
     require_site_admin(actor)
-    with site.database.write() as session, changing_people(site, session, actor):
+    with site.database.write_session() as session, changing_people(site, session, actor):
         switch_account(session, actor, existing_account(session, name), active=active)
 
 

@@ -40,7 +40,7 @@ class Download(NamedTuple):
 
 def upload_cap(site: Site) -> int:
     """For one file, in bytes."""
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         return site.settings_at(connection, counters.current(connection, "people")).upload_cap
 
 
@@ -48,7 +48,7 @@ def upload_file(site: Site, actor: Actor, filename: str, content: IO[bytes]) -> 
     """The reference to put in a file field. Only this actor can use it, and for one request."""
     file = FileRef(_plain_name(filename), new_key())
     unused = select(func.count()).where(AttachmentRow.request_id.is_(None), AttachmentRow.uploaded_by == actor.id)
-    with site.database.writing() as connection:
+    with site.database.write_connection() as connection:
         if connection.execute(unused).scalar_one() >= MAX_UNUSED_UPLOADS:
             raise Throttled(f"You have {MAX_UNUSED_UPLOADS} uploads that are in no request. They expire in two days.")
         settings = load_settings(connection)
@@ -69,19 +69,19 @@ def upload_file(site: Site, actor: Actor, filename: str, content: IO[bytes]) -> 
     except (Invalid, StorageError) as error:
         with suppress(StorageError):  # The row then stays, and the worker's tidying tries again.
             file_store(site.home, settings, settings.new_files_in).delete(file.key)
-            with site.database.writing() as connection:
+            with site.database.write_connection() as connection:
                 connection.execute(delete(AttachmentRow).filter_by(key=file.key))
         if isinstance(error, StorageError):
             raise _failed(file, "saved", error) from error
         raise
-    with site.database.writing() as connection:
+    with site.database.write_connection() as connection:
         connection.execute(update(AttachmentRow).filter_by(key=file.key).values(size=size))
     return str(file)
 
 
 def download_file(site: Site, actor: Actor, key: str) -> Download:
     """For whoever may see its request. Until it has one, for whoever uploaded it."""
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         row = session.get(AttachmentRow, key) if re.fullmatch(KEY_PATTERN, key) else None
         settings = load_settings(session.connection())
     if row is None or row.size is None or not _may_see(site, actor, row):

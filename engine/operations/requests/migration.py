@@ -49,7 +49,7 @@ def migrate_requests(
     A request that cannot be carried over stays on its version. The work is done in short transactions, so decisions
     go on meanwhile, and running it again takes up what is left.
     """
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         row = process_to_edit(session, actor, key)
         source, target = (published_version(site, session, row, n).process for n in (from_version, to_version))
     if from_version == to_version:
@@ -70,7 +70,7 @@ def migrate_requests(
     report.fates = _walk(site, row.id, from_version, plan, writes=True, expected=expected)
     report.changed_meanwhile = [id_ for id_ in expected or () if id_ not in report.fates]
     if report.migrated:
-        with site.database.write() as session:
+        with site.database.write_session() as session:
             summary = f"Moved {counted(report.migrated, 'open request')} from version {from_version} to {to_version}"
             audit(session, actor, summary, row.key)
     return report
@@ -113,7 +113,7 @@ def _walk(
     """Each open request's fate, leaving out those for which another was expected."""
     fates, last_id = {}, 0
     while True:
-        with site.database.writing_a_batch() if writes else site.database.reading() as connection:
+        with site.database.batch_connection() if writes else site.database.read_connection() as connection:
             rows = open_rows(connection, process_id, version, last_id, BATCH, lock=writes)
             for before, stamp, fate, carried in _fates(site, connection, rows, plan):
                 if expected is not None and expected.get(before.id) != fate:

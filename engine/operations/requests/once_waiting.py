@@ -20,7 +20,7 @@ from engine.store.tables.delivery import ABOUT_WAITING, OutboxRow
 def once_waited_for(site: Site, actor: Actor, request_id: int) -> bool:
     """Only they are told so, and everyone else learns nothing, not even that the request exists."""
     name = actor.name
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         if (row := load_row(connection, request_id)) is None:
             return False
         mails = select(OutboxRow.id).filter_by(request_id=request_id, recipient=name).where(text(ABOUT_WAITING))

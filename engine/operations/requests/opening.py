@@ -56,13 +56,13 @@ def _caught_up(site: Site, connection: Connection, actor: Actor, request_id: int
 
 def get_request(site: Site, actor: Actor, request_id: int) -> StoredRequest:
     """Without its history, in one query. Raises NotFound if the actor may not see it."""
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         return _caught_up(site, connection, actor, request_id)[0]
 
 
 def open_request(site: Site, actor: Actor, request_id: int) -> OpenedRequest:
     """With its history and visits, in two queries. Raises NotFound if the actor may not see it."""
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         stored, due = _caught_up(site, connection, actor, request_id)
         history = load_events(connection, request_id) + due
     return OpenedRequest(stored, history, visits(history))
@@ -74,7 +74,7 @@ def versions_of(site: Site, opened: OpenedRequest) -> dict[int, Process]:
     earlier = [event.from_version for event in opened.history if isinstance(event, Migrated)]
     if not earlier:
         return {stored.version: stored.process}
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         numbers = (*earlier, stored.version)
         return {number: site.published(connection, stored.process_id, number).process for number in numbers}
 

@@ -38,11 +38,11 @@ def _without_new_demands(draft: Design, version: Design) -> Design:
 
 def replay_recent(site: Site, actor: Actor, key: str, limit: int = 50) -> Replay:
     """The newest requests that the actor may see, and of those, the ones that would now go differently."""
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         row, _ = process_to_test(session, actor, key)
         draft = site.draft(session, row)
     recent = find_requests(site, actor, "all", Filters(process=key), limit=min(limit, MAX_PAGE_SIZE)).items
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         histories = load_entries(connection, (stored.id for stored in recent))
         first_versions = {entries[0].version for entries in histories.values()}
         designs = {number: site.published(connection, row.id, number) for number in first_versions}

@@ -79,7 +79,7 @@ def find_requests(
     if cursor and not (cursor.isascii() and cursor.isdigit() and len(cursor) <= 10 and 0 < int(cursor) <= MAX_ID):
         raise Invalid("This cursor is not one that a page gave. Start again from the first page.", "cursor")
     _check(view, filters)
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         return Search(site, connection, actor).page(view, filters, int(cursor) if cursor else None, limit)
 
 
@@ -98,7 +98,7 @@ def all_found(site: Site, actor: Actor, view: View = "all", filters: Filters = N
 
 def inbox_counts(site: Site, actor: Actor, views: tuple[View, ...] = ("waiting", "mine", "overdue")) -> dict[View, int]:
     """Of open requests. A count above `MAX_COUNT` stands for "99+"."""
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         search, only_open = Search(site, connection, actor), Filters(status="open")
         return {view: len(search.page(view, only_open, None, MAX_COUNT + 1).items) for view in views}
 

@@ -34,7 +34,7 @@ def startable_processes(site: Site, actor: Actor) -> list[Startable]:
     newest = select(func.max(VersionRow.id)).group_by(VersionRow.process_id)
     about = select(ProcessRow.key, VersionRow.label, VersionRow.description, VersionRow.number)
     versions = about.add_columns(ProcessRow.id, VersionRow.started_by).join_from(ProcessRow, VersionRow)
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         stamp = counters.current(connection, "people")
         if actor.name not in site.everyone_at(connection, stamp).active:
             return []
@@ -52,7 +52,7 @@ def startable_processes(site: Site, actor: Actor) -> list[Startable]:
 
 def start_form(site: Site, actor: Actor, key: str) -> StartForm:
     """The latest version. Raises NotFound if there is none, or if the process is archived."""
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         row = process_row(session, key)
         number = row and session.scalar(select(func.max(VersionRow.number)).filter_by(process_id=row.id))
         if not row or not number or row.archived:

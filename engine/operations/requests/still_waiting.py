@@ -19,7 +19,7 @@ MAX_LISTED = 50
 def reworded(site: Site, mail: Claim) -> Notice | None:
     """None if none of its requests waits for its recipient any more."""
     to = frozenset((mail.recipient,))
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         if mail.request_id is not None:
             is_news = not is_superseded(connection, mail.id, mail.request_id, mail.recipient)
             is_true = is_news and _still_waiting(site, connection, mail, mail.request_id)

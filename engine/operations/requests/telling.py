@@ -26,12 +26,12 @@ from engine.store.tables.drafts import ProcessRow
 def tell_newly_waited(site: Site) -> None:
     """One mail to each person, however many requests and changes there are. Any number of workers may call it."""
     now = site.now()
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         untold = load_untold(connection, now)
         if untold is None:
             return
         waits = _newly_waiting(site, connection, untold) if load_settings(connection).smtp else {}
-    with site.database.writing() as connection:
+    with site.database.write_connection() as connection:
         if mark_told(connection, untold.ids):
             enqueue_waiting(connection, waits, now)
 

@@ -25,13 +25,13 @@ def fire_due_timers(site: Site, limit: int = 500) -> int:
 
     A site that is not the live one wakes none.
     """
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         if not loading.is_any_due(connection, site.now()) or not is_live(connection):
             return 0
     woken = 0
     while woken < limit:
         wanted = min(BATCH, limit - woken)
-        with site.database.writing_a_batch() as connection:
+        with site.database.batch_connection() as connection:
             rows = loading.lock_due_rows(connection, site.now(), wanted)
             for row in rows:
                 _wake(site, connection, row)

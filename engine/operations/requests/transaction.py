@@ -94,13 +94,13 @@ def carry_out_start(
 
 def _transact(site: Site, attempt: Callable[[Connection], _Outcome], receipt: Receipt | None) -> StoredRequest:
     try:
-        with site.database.writing() as connection:
+        with site.database.write_connection() as connection:
             outcome = attempt(connection)
     except IntegrityError:
         if receipt is None:
             raise
         # Another transaction has just used the same key. This time it will be seen.
-        with site.database.writing() as connection:
+        with site.database.write_connection() as connection:
             outcome = attempt(connection)
     if isinstance(outcome, Exception):
         raise outcome

@@ -22,7 +22,7 @@ class Usage(NamedTuple):
 
 def usage_of(site: Site, actor: Actor, key: str, state: str) -> Usage:
     usage = Usage(Counter(), defaultdict(Counter))
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         row, _ = process_to_test(session, actor, key)
         for outcome, option, count in transition_counts(session.connection(), row.id, state):
             usage.outcomes[outcome] += count

@@ -108,7 +108,7 @@ class Database:
             raise
 
     @contextmanager
-    def reading(self) -> Iterator[Connection]:
+    def read_connection(self) -> Iterator[Connection]:
         """One consistent snapshot."""
         with self.connected() as connection:
             if self.is_sqlite:
@@ -119,11 +119,11 @@ class Database:
             yield connection
 
     @contextmanager
-    def read(self) -> Iterator[Session]:
-        with self.reading() as connection, Session(connection) as session:
+    def read_session(self) -> Iterator[Session]:
+        with self.read_connection() as connection, Session(connection) as session:
             yield session
 
-    def writing(self) -> AbstractContextManager[Connection]:
+    def write_connection(self) -> AbstractContextManager[Connection]:
         """The only way to write. On SQLite it shuts out every other writer, so render and send nothing inside."""
         return self._writing_in_turn() if self.is_sqlite else self._writing_together()
 
@@ -164,16 +164,16 @@ class Database:
             self._give_back_writer()
 
     @contextmanager
-    def writing_a_batch(self) -> Iterator[Connection]:
+    def batch_connection(self) -> Iterator[Connection]:
         """One of many in a row. SQLite's waiting writers poll, so they get through only if it is often free."""
-        with self.writing() as connection:
+        with self.write_connection() as connection:
             began = time.monotonic()
             yield connection
         if self.is_sqlite:
             time.sleep(min(time.monotonic() - began, 0.1))
 
     @contextmanager
-    def write(self) -> Iterator[Session]:
-        with self.writing() as connection, Session(connection) as session:
+    def write_session(self) -> Iterator[Session]:
+        with self.write_connection() as connection, Session(connection) as session:
             yield session
             session.flush()

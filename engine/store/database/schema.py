@@ -38,7 +38,7 @@ def require_known(revision: str | None) -> None:
 
 
 def _checked_revision(database: Database) -> str | None:
-    with database.reading() as connection:
+    with database.read_connection() as connection:
         revision = _revision(connection)
     require_known(revision)
     return revision

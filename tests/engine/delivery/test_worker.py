@@ -89,7 +89,7 @@ def test_turning_waiting_mail_off_leaves_a_processs_own_emails_on(site, clock, m
 
 
 def test_nothing_to_send_takes_no_statement(site):
-    with site.database.writing() as connection, statements(site) as seen:
+    with site.database.write_connection() as connection, statements(site) as seen:
         enqueue(connection, 1, "Desk", [], None, SiteSettings(), site.now())
     assert seen == []
 
@@ -161,13 +161,13 @@ def test_mail_for_someone_without_an_address_fails_visibly_and_can_be_retried(si
 def test_a_dead_workers_message_is_taken_over_and_its_late_word_ignored(any_site, clock, receiver):
     receiver.set_up(any_site, "erp")
     decided(Live(any_site, PROCESS), "ORDERED")
-    with any_site.database.writing() as connection:
+    with any_site.database.write_connection() as connection:
         abandoned = leases.claim(connection, webhook_lane("erp"), clock.now)
     worker_for(any_site).run_once()
     assert receiver.calls == []
     clock.now += leases.LEASE
     worker_for(any_site).run_once()
-    with any_site.database.writing() as connection:
+    with any_site.database.write_connection() as connection:
         leases.settle(connection, abandoned, "pending", clock.now)
     assert [call.headers["webhook-id"] for call in receiver.calls] == [f"msg_{abandoned.message_id}"]
     assert delivery_counts(any_site, CONSOLE) == {}
@@ -181,7 +181,7 @@ def test_a_message_that_is_slow_to_send_stays_with_its_living_worker(any_site, c
         for _ in range(3):
             clock.now += leases.LEASE / 2
             sending._beat()
-        with any_site.database.writing() as connection:
+        with any_site.database.write_connection() as connection:
             assert leases.claim(connection, webhook_lane("erp"), clock.now) is None
         receiver.release.set()
         eventually(lambda: not delivery_counts(any_site, CONSOLE))

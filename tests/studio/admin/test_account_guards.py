@@ -98,11 +98,11 @@ def test_correcting_an_address_sends_a_failed_invitation_again_but_no_reset(any_
     set_up_mail(site, CONSOLE, Smtp(host="127.0.0.1", sender="waypost@example.com"))
     invite_user(site, CONSOLE, "new", Details(email="typo@example.com"))
     new_password_link(site, CONSOLE, person(site, "old").name)
-    with site.database.writing() as connection:
+    with site.database.write_connection() as connection:
         connection.execute(update(OutboxRow).values(status="failed"))
     assert update_user(site, CONSOLE, "new", Details(email="right@example.com"))
     assert not update_user(site, CONSOLE, "old", Details(email="other@example.com"))
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         mails = connection.execute(select(OutboxRow.kind, OutboxRow.recipient, OutboxRow.status)).all()
     assert mails == [("invitation", "new", "pending")]
 

@@ -62,7 +62,7 @@ def test_a_webhook_that_answers_500_is_sent_now_and_each_try_is_named(site, cloc
 def test_what_is_being_sent_is_not_sent_twice(site, admin, receiver):
     receiver.set_up(site, "erp")
     decided(Live(site, PROCESS), "ORDERED")
-    with site.database.writing() as connection:
+    with site.database.write_connection() as connection:
         leases.claim(connection, webhook_lane("erp"), site.now())
     page = admin.page("/admin/deliveries/pending")
     assert ("Being sent" in page.text, form_to(page, "/retry")) == (True, None)

@@ -91,7 +91,7 @@ def test_everything_is_listed_and_goes_to_the_successor(any_site):
     assert [dependent.kind for dependent in preview_leaving(site, root, "kim").dependents] == ["version"]
     assert troubled_processes(site, root) == []
     tell_newly_waited(site)
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         [event] = [event for event in load_events(connection, 1) if isinstance(event, HandedOver)]
         mails = connection.execute(select(OutboxRow.recipient, OutboxRow.body).filter_by(kind="waiting")).all()
     assert (event.actor, event.seat, event.to) == ("root", "kim", "lee")

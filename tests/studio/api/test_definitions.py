@@ -103,7 +103,7 @@ def test_a_conversion_picks_a_process_and_names_what_is_wrong(api):
 
 def test_a_dry_run_shows_events_and_effects_and_leaves_no_trace(api, site):
     def everything_stored():
-        with site.database.reading() as connection:
+        with site.database.read_connection() as connection:
             return list(connection.connection.dbapi_connection.iterdump())
 
     other = api["other"]

@@ -17,7 +17,7 @@ class Office:
 
     def __init__(self, live, visitor):
         self.live, self.site, self.visitor, self._clients = live, live.site, visitor, {}
-        with self.site.database.write() as session:
+        with self.site.database.write_session() as session:
             for name in live.actors:
                 account_named(session, name).password_hash = hash_password(PASSWORD)
 

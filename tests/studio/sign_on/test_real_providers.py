@@ -56,7 +56,7 @@ def test_creating_accounts_needs_domains(site, provider, domains):
 
 def test_a_site_stored_without_domains_lets_in_only_those_who_have_an_account(site, provider, signed_in, visitor):
     provider.sign_on(visitor(), "known")
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         change_settings(session, provider=current_settings(site).provider.model_dump(exclude={"domains"}))
     assert [provider.sign_on(visitor(), subject).status_code for subject in ("known", "new")] == [303, 403]
     assert "creates no accounts until" in signed_in("root", admin=True).page("/admin/sign-on").text
@@ -80,7 +80,7 @@ def test_a_missing_claim_changes_no_group_and_the_admins_are_told_once(site, pro
     assert sum("left as they are" in line for line in audited(site)) == 1
     assert "Groups unread" in root.page("/admin/users").text
     assert root.page("/admin/sign-on").select_one(".notice li a").text == "cfo"
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         assert connection.scalars(select(OutboxRow.recipient).filter_by(kind="notice")).all() == ["chief"]
     assert not is_member_after({"groups": []})
     assert "Groups unread" not in root.page("/admin/users").text

@@ -118,7 +118,7 @@ def test_an_invitation_can_be_taken_up_by_signing_on_and_gives_no_password(site,
     assert visitor().post(f"/sign-on/invitation/{token}").status_code == 404
     set_up_mail(site, CONSOLE, Smtp(host="127.0.0.1", sender="waypost@example.com"))
     ask_for_reset(site, "invited", "")
-    with site.database.read() as session:
+    with site.database.read_session() as session:
         assert session.execute(Base.metadata.tables["outbox"].select()).all() == []
 
 

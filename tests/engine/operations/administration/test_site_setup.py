@@ -17,7 +17,7 @@ SMTP = Smtp(host="127.0.0.1", sender="waypost@example.com", username="waypost", 
 def test_a_change_of_settings_raises_the_counter_that_caches_go_by(any_site):
     set_site_address(any_site, CONSOLE, " https://waypost.test/flow/ ")
     assert current_settings(any_site).request_url(7) == "https://waypost.test/flow/requests/7"
-    with any_site.database.read() as session:
+    with any_site.database.read_session() as session:
         assert counters.current(session, "people") == 1
 
 

@@ -36,7 +36,7 @@ def test_only_a_changed_draft_makes_a_new_version(live):
     listed = [(v.number, v.note, v.published_by, v.open_requests) for v in list_versions(live.site, live["admin"], "P")]
     assert listed == [(2, "Shorter", "admin", 0), (1, "", None, 1)]
     assert [version.open_requests for version in list_versions(live.site, live["other"], "P")] == [None, None]
-    with live.site.database.read() as session:
+    with live.site.database.read_session() as session:
         assert is_published(session, "state", "B")
 
 

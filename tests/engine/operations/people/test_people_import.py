@@ -23,7 +23,7 @@ lee,,,,
 
 
 def add_processes(site):
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         for key, groups in {"PURCHASE": ["FINANCE", "MANAGERS"], "LEAVE": ["MANAGERS"]}.items():
             session.add(process := ProcessRow(key=key, folded_key=key.lower(), edited_at=site.now()))
             session.flush()
@@ -40,7 +40,7 @@ def test_a_preview_changes_nothing_and_an_import_is_safe_to_repeat(any_site):
     assert (plan.ignored_columns, details(any_site)) == (["Desk"], {})
     assert import_people(any_site, CONSOLE, TABLE.encode(), "people.csv") == plan
     assert details(any_site) == {"kim": Details("김민지", "kim@example.com", "lee"), "lee": Details()}
-    with any_site.database.read() as session:
+    with any_site.database.read_session() as session:
         assert load_groups(session, 1) == {"finance": {"kim"}, "managers": {"kim"}}
     assert any("group PURCHASE.FINANCE" in summary for summary in audited(any_site))
     again = import_people(any_site, CONSOLE, TABLE.encode(), "people.csv")

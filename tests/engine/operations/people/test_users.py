@@ -17,13 +17,13 @@ from tests.accounts import PASSWORD, audited, person, refused
 
 def test_details_are_saved_audited_and_reach_the_engine(any_site):
     admin, _ = person(any_site, "root", admin=True), person(any_site, "kim")
-    with any_site.database.read() as session:
+    with any_site.database.read_session() as session:
         assert any_site.people(session, 1).managers == {}
     details = Details("김민지", "kim@회사.example", "root", is_designer=True)
     update_user(any_site, admin, "KIM", details)
     assert open_user(any_site, admin, "kim").details == details
     assert {"Made root the manager of kim", "Made kim a designer"} <= set(audited(any_site))
-    with any_site.database.read() as session:
+    with any_site.database.read_session() as session:
         assert any_site.people(session, 1).managers == {"kim": "root"}
 
 

@@ -56,12 +56,12 @@ def refusal_of(call, *arguments, **settings):
 
 
 def set_up_mail(site):
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         change_settings(session, address="https://flow.example", smtp=Smtp(host="localhost", sender="w@example.org"))
 
 
 def outbox(site):
-    with site.database.reading() as connection:
+    with site.database.read_connection() as connection:
         return connection.execute(select(OutboxRow.kind, OutboxRow.recipient, OutboxRow.body).order_by("id")).all()
 
 
@@ -226,7 +226,7 @@ def test_history_rows_hold_each_move_with_its_duration(any_site, clock):
         clock.advance(hours=2)
         live.decide(stored, "admin", outcome)
     columns = (getattr(HistoryRow, name) for name in ("state", "outcome", "next_state", "status", "seconds", "late"))
-    with any_site.database.reading() as connection:
+    with any_site.database.read_connection() as connection:
         assert connection.execute(select(*columns).where(HistoryRow.sequence > 1).order_by("sequence")).all() == [
             ("A", "OK", "ROUTE", "open", 7200, True),
             ("ROUTE", "ON", "END", "open", 0, False),

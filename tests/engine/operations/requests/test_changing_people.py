@@ -278,7 +278,7 @@ def test_nobody_hears_twice_of_a_request_that_came_after_the_change(live, mails)
 
 def test_the_change_itself_queues_nothing_and_a_second_worker_adds_nothing(live, mails):
     def queued():
-        with live.site.database.reading() as connection:
+        with live.site.database.read_connection() as connection:
             return connection.scalar(select(func.count()).select_from(OutboxRow))
 
     mails(live.site)

@@ -48,7 +48,7 @@ def test_verify_needs_no_guess_at_who_was_eligible_and_holds_the_votes_against_t
     with_other_people(live, groups={"RED": {"other"}})
     monkeypatch.setattr(witnesses, "RANDOM_GUESSES", 0)
     assert all_is_well(site)
-    with site.database.writing() as connection:
+    with site.database.write_connection() as connection:
         connection.execute(
             text("UPDATE history SET events = replace(events, :was, :now)"), {"was": '"count":4', "now": '"count":5'}
         )
@@ -77,7 +77,7 @@ def test_an_upgrade_ends_a_stand_ins_view_with_the_leave_and_makes_hand_overs_ho
     [file] = (schema.MIGRATIONS / "versions").glob("*_remember_changes_of_people.py")
     migration = util.module_from_spec(spec := util.spec_from_file_location("migration", file))
     spec.loader.exec_module(migration)
-    with any_site.database.writing() as connection, Operations.context(MigrationContext.configure(connection)):
+    with any_site.database.write_connection() as connection, Operations.context(MigrationContext.configure(connection)):
         as_first_released(connection)
         migration.upgrade()
     assert all_is_well(any_site)
@@ -91,7 +91,7 @@ def test_an_upgrade_ends_a_stand_ins_view_with_the_leave_and_makes_hand_overs_ho
 def test_a_history_in_which_a_stand_in_did_what_is_now_refused_still_verifies(site, clock):
     live = Live(site, PROCESS + "everywhere: {WITHDRAW: {by: requester, next: DONE}}")
     live.decide(live.start(), "requester", "WITHDRAW")
-    with site.database.writing() as connection:
+    with site.database.write_connection() as connection:
         last, snapshot = connection.execute(
             text("SELECT events, snapshot FROM history, request WHERE history.sequence = 2")
         ).one()

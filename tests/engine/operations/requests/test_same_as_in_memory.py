@@ -89,7 +89,7 @@ class TwinRun(DryRun):
     def store_people(self):
         if self.people is not self.people_stored:
             self.live.set_people(self.people, exactly=True)
-            with self.site.database.write() as session:
+            with self.site.database.write_session() as session:
                 counters.advance(session, "people")
                 session.execute(delete(AbsenceRow))
                 for person, stand_in, *_ in self.people.absences:
@@ -98,7 +98,7 @@ class TwinRun(DryRun):
             self.people_stored = self.people
 
     def compare(self):
-        with self.site.database.reading() as connection:
+        with self.site.database.read_connection() as connection:
             stored, history = load_request(self.site, connection, self.id), load_events(connection, self.id)
             filed = set(connection.scalars(select(RequestTerm.term).filter_by(request_id=self.id)))
         assert stored.request == self.request

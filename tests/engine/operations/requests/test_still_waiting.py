@@ -81,7 +81,7 @@ def test_a_mail_about_several_lists_those_that_still_wait(live, mail_server, dec
     turn_off_mail(live.site, CONSOLE)
     started = [live.start(title=title) for title in "ABC"]
     mail_server.set_up(live.site)
-    with live.site.database.writing() as connection:
+    with live.site.database.write_connection() as connection:
         enqueue_waiting(connection, {"boss": [stored.id for stored in started]}, live.site.now())
     for stored in started[:decided]:
         live.decide(stored, "boss", "APPROVED")

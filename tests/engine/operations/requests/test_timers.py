@@ -22,7 +22,7 @@ def test_several_workers_fire_each_timer_once_within_their_limits(any_site, cloc
     assert fire_due_timers(any_site, 4) == 4
     with ThreadPoolExecutor(4) as workers:
         assert sum(workers.map(fire_due_timers, [any_site] * 4)) == 26
-    with any_site.database.reading() as connection:
+    with any_site.database.read_connection() as connection:
         assert connection.scalar(select(func.count(OutboxRow.id))) == 30
     assert live.found("admin", status="open") == []
 
@@ -30,7 +30,7 @@ def test_several_workers_fire_each_timer_once_within_their_limits(any_site, cloc
 def test_a_damaged_request_holds_up_no_other(site, clock, caplog):
     live = Live(site, EXPIRING)
     damaged, sound = live.start(), live.start()
-    with site.database.writing() as connection:
+    with site.database.write_connection() as connection:
         connection.execute(update(RequestRow).filter_by(id=damaged.id).values(data="{secret"))
     clock.advance(days=1)
     assert (fire_due_timers(site), fire_due_timers(site)) == (2, 0)

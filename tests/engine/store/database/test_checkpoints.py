@@ -14,14 +14,14 @@ ROW = 2**20
 
 @pytest.fixture
 def file(site):
-    with site.database.writing() as connection:
+    with site.database.write_connection() as connection:
         connection.exec_driver_sql("CREATE TABLE filler (bytes)")
     return site.database.engine.url.database
 
 
 def write(site, times):
     for _ in range(times):
-        with site.database.writing() as connection:
+        with site.database.write_connection() as connection:
             connection.exec_driver_sql(f"INSERT INTO filler VALUES (zeroblob({ROW}))")
 
 

@@ -6,13 +6,13 @@ from engine.store.database import counters
 
 
 def advance(site):
-    with site.database.write() as session:
+    with site.database.write_session() as session:
         return counters.advance(session, "people")
 
 
 def test_a_failed_write_leaves_nothing_for_the_next_to_commit(any_site):
     before = advance(any_site)
-    with pytest.raises(KeyboardInterrupt), any_site.database.write() as session:
+    with pytest.raises(KeyboardInterrupt), any_site.database.write_session() as session:
         counters.advance(session, "people")
         raise KeyboardInterrupt
     assert advance(any_site) == before + 1
