@@ -9,6 +9,7 @@ from flask import Response, current_app, flash, make_response, redirect, request
 from flask_htmx import HTMX
 from flask_login import current_user
 
+from engine.messages import worded
 from engine.operations.access import Actor
 from engine.operations.site import Site
 
@@ -29,7 +30,7 @@ def actor() -> Actor:
 def go_to(url: str, message: str = "") -> Response:
     """Load another page, whether or not htmx asked, and show a message there."""
     if message:
-        flash(message)
+        flash(worded(message))
     return make_response("", 204, {"HX-Redirect": url}) if htmx else make_response(redirect(url, 303))
 
 
@@ -37,7 +38,7 @@ def announce(response: Response, event: str, **detail: Any) -> Response:
     """Raise an event in the browser once the response is swapped in. `toast` shows its `message`."""
     header = "HX-Trigger" if response.status_code == 204 else "HX-Trigger-After-Settle"
     events = json.loads(response.headers.get(header, "{}"))
-    response.headers[header] = json.dumps(events | {event: detail})
+    response.headers[header] = json.dumps(events | {event: {name: worded(value) for name, value in detail.items()}})
     return response
 
 

@@ -7,6 +7,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from engine.diagram.picture import LayoutError
 from engine.formats.errors import FileError
+from engine.messages import worded
 from engine.operations.errors import Conflict, Forbidden, NotFound, OperationError, Throttled
 from engine.operations.requests.attachments import StorageFailed
 from engine.store.database.outages import DatabaseUnavailable, outage
@@ -38,7 +39,9 @@ def failure(status: int, message: str) -> Response:
     if is_api_call():
         return problem(status, message)
     if htmx:
-        return make_response(message, status, {"Content-Type": "text/plain; charset=utf-8", "HX-Reswap": "none"})
+        return make_response(
+            worded(message), status, {"Content-Type": "text/plain; charset=utf-8", "HX-Reswap": "none"}
+        )
     heading = _HEADINGS.get(status, "That did not work")
     return make_response(render_template("error.html", heading=heading, message=message, status=status), status)
 

@@ -7,9 +7,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from engine import messages
 from engine.operations.site import Site
 from engine.store.site.home import Home
 from tests import shortcuts  # noqa: F401
+from tests.catalogues import LANGUAGE, write_catalogue
 from tests.databases import HOW_TO_GET_POSTGRESQL, postgresql_programs, running_postgresql
 
 
@@ -102,3 +104,14 @@ def pytest_runtest_makereport():
 @pytest.hookimpl(wrapper=True, tryfirst=True)
 def pytest_make_collect_report():
     return _fail_if_skipped_in_ci((yield))
+
+
+@pytest.fixture
+def other_language(tmp_path, monkeypatch):
+    """Installs the made-up language, and gives its code. Ask for this before the app."""
+    write_catalogue(tmp_path / "catalogues")
+    monkeypatch.setattr(messages, "CATALOGUES", tmp_path / "catalogues")
+    messages.catalogue.cache_clear()
+    yield LANGUAGE
+    messages.catalogue.cache_clear()
+    messages.readers_language.set(messages.ENGLISH)

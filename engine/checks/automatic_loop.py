@@ -7,7 +7,8 @@ from engine.checks.evidence import MAX_FINDINGS, Evidence
 from engine.checks.finding import Finding
 from engine.definition.compiled import Process
 from engine.definition.spec.places import Place
-from engine.definition.words.parts import join_words, state_label
+from engine.definition.words.parts import state_label
+from engine.messages import list_of
 from engine.run.moving.clock import MAX_AUTOMATIC_MOVES
 from engine.scenarios.explore.graph import Edge
 from engine.scenarios.explore.paths import runs_through
@@ -22,7 +23,7 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
             loops.setdefault(_loop_after(process, edge), []).append(edge)
     for states, edges in islice(loops.items(), MAX_FINDINGS):
         if shown := evidence.show(runs_through(evidence.graph, edges)):
-            labels = join_words(state_label(process, key) for key in states[:5])
+            labels = list_of(state_label(process, key) for key in states[:5])
             yield Finding(
                 "automatic_loop",
                 "error",

@@ -10,7 +10,8 @@ from engine.definition.compiled import Process
 from engine.definition.keys import KeyMap, fold
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import OutcomeSpec, StateSpec
-from engine.definition.words.parts import field_label, join_words, state_label
+from engine.definition.words.parts import field_label, state_label
+from engine.messages import list_of
 from engine.scenarios.explore.budget import OutOfBudget
 
 
@@ -37,7 +38,7 @@ def _bypasses(evidence: Evidence) -> Iterator[Finding]:
 
 def _finding(process: Process, key: str, state: str, runs: dict[str, Shown]) -> Finding:
     field, here = field_label(process, key), state_label(process, state)
-    there = join_words((state_label(process, chooser) for chooser in runs), most=5)
+    there = list_of((state_label(process, chooser) for chooser in runs), most=5)
     first, shown = next(iter(runs.items()))
     return Finding(
         "bypass_by_edit",

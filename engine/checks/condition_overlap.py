@@ -10,7 +10,8 @@ from engine.definition.compiled import Option, Process
 from engine.definition.conditions import fields_read
 from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import OutcomeSpec
-from engine.definition.words.parts import join_words, path_words, place_words
+from engine.definition.words.parts import path_words, place_words
+from engine.messages import list_of
 from engine.scenarios.covering.parts import place_of
 from engine.scenarios.explore.graph import Edge, Graph
 from engine.scenarios.explore.paths import runs_through
@@ -71,11 +72,11 @@ def _finding(process: Process, overlap: _Overlap, shown: Shown) -> Finding:
     example = shown.example({key for option in options for key in fields_read(option.when)})
     if by_clock:
         message = (
-            f"In {here} the clock takes {ways[0]}{example}, and passes over {join_words(ways[1:], most=5)}, whose "
+            f"In {here} the clock takes {ways[0]}{example}, and passes over {list_of(ways[1:], most=5)}, whose "
             "condition holds too."
         )
     else:
-        message = f"{here} lets the decider choose {join_words(ways, 'or', most=5)}{example}."
+        message = f"{here} lets the decider choose {list_of(ways, 'or', most=5)}{example}."
     fix, mend = "Change the conditions so that only one holds, or make one option the one for all other cases.", None
     if not all(option.when for option in options):
         fix = (
@@ -89,6 +90,6 @@ def _finding(process: Process, overlap: _Overlap, shown: Shown) -> Finding:
 
 def _for_all_other_cases(process: Process, place: Place) -> Mend:
     spec: OutcomeSpec = part_at(process.spec, place)
-    ways = join_words((path_words(process, o.to) for o in spec.next if not o.when and not o.otherwise), most=3)
+    ways = list_of((path_words(process, o.to) for o in spec.next if not o.when and not o.otherwise), most=3)
     options = tuple(option.model_copy(update={"otherwise": not option.when}) for option in spec.next)
     return Mend(f"Keep {ways} for all other cases", {place: spec.model_copy(update={"next": options})})

@@ -8,7 +8,8 @@ from engine.checks.finding import Finding
 from engine.definition.fields import value_as_text
 from engine.definition.spec.places import Place
 from engine.definition.spec.scenario import Step, TestPerson
-from engine.definition.words.parts import field_label, join_words
+from engine.definition.words.parts import field_label
+from engine.messages import list_of
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.paths import Leg
 from engine.scenarios.explore.script import script_of
@@ -39,7 +40,7 @@ class Shown(NamedTuple):
             for key in process.fields
             if key in keys
         ]
-        return f" when {join_words(facts[:5])}" if facts else ""
+        return f" when {list_of(facts[:5])}" if facts else ""
 
     def advice_on_blanks(self, keys: Container[str]) -> str:
         """`Make Amount required`, or nothing if none of these fields is blank."""
@@ -47,7 +48,7 @@ class Shown(NamedTuple):
         blanks = [field for key, field in self.run.process.fields.items() if key in keys and key not in data][:5]
         if not blanks:
             return ""
-        labels = join_words(field.label for field in blanks)
+        labels = list_of(field.label for field in blanks)
         if all(field.at_start for field in blanks):
             return f"Make {labels} required on the form"
         return f"Let an earlier outcome require {labels}"

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from engine.checks.finding import Finding
 from engine.definition.spec.places import Place
-from engine.definition.words.parts import counted, join_words, state_label
+from engine.definition.words.parts import counted, state_label
+from engine.messages import list_of
 from engine.scenarios.covering.parts import enabled_states
 from engine.scenarios.explore.graph import Graph
 
@@ -33,6 +34,6 @@ def unexplored(graph: Graph) -> str:
     seen = {mark for edge in graph.edges() for mark in edge.marks}
     unseen = sum(state.key not in seen for state in enabled_states(graph.process))
     keys = list(dict.fromkeys(node.request.state for node in graph.nodes if node.reached != node.tried))
-    labels = join_words((state_label(graph.process, key) for key in keys), most=_MAX_STATES_NAMED) or "the start"
+    labels = list_of((state_label(graph.process, key) for key in keys), most=_MAX_STATES_NAMED) or "the start"
     sentence = f"The search’s budget ran out before it had followed every run on from {labels}."
     return f"{sentence} It did not reach {counted(unseen, 'state')}." if unseen else sentence

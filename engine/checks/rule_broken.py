@@ -7,7 +7,8 @@ from engine.checks.finding import Finding
 from engine.definition.compiled import Process
 from engine.definition.conditions import fields_read
 from engine.definition.spec.places import Place
-from engine.definition.words.parts import condition_words, field_label, join_words, path_words
+from engine.definition.words.parts import condition_words, field_label, path_words
+from engine.messages import list_of
 from engine.scenarios.explore.graph import Edge, Graph, Hop, Node
 from engine.scenarios.explore.paths import Watcher, runs_until
 from engine.scenarios.explore.reading import Happening
@@ -74,7 +75,7 @@ def _words(process: Process, rule: Rule, changed: bool) -> tuple[str, str]:
         )
     gate = path_words(process, rule.only_after)
     if changed:
-        fields = join_words((field_label(process, key) for key in sorted(fields_read(rule.when))), "or")
+        fields = list_of((field_label(process, key) for key in sorted(fields_read(rule.when))), "or")
         return (
             f"{fields} can be changed after {gate}, and the request still gets to {goal}{when}. A rule forbids that.",
             f"Do not let it be changed there, or send the changed request through {gate} again.",

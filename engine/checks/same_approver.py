@@ -11,7 +11,8 @@ from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import ActionSpec, OutcomeSpec
 from engine.definition.spec.settings import Settings
 from engine.definition.targets import Target
-from engine.definition.words.parts import join_words, place_words
+from engine.definition.words.parts import place_words
+from engine.messages import list_of
 from engine.run.request import NOBODY
 from engine.run.seats.people import People
 from engine.scenarios.covering.parts import enabled_outcomes, place_of
@@ -38,7 +39,7 @@ def findings(process: Process, people: People) -> Iterator[Finding]:
         }
         if shared:
             reported.add((earlier, outcome))
-            names = join_words(sorted(map(people.display, NOBODY.union(*shared.values()))), "or", most=3)
+            names = list_of(sorted(map(people.display, NOBODY.union(*shared.values()))), "or", most=3)
             place = place_of(later, outcome)
             yield Finding(
                 "same_approver",

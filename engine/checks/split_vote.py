@@ -7,7 +7,7 @@ from engine.checks.finding import Finding
 from engine.checks.staffing import Staffing
 from engine.definition.compiled import Action, Outcome
 from engine.definition.spec.places import Place
-from engine.definition.words.parts import join_words
+from engine.messages import list_of
 from engine.run.request import NOBODY
 from engine.run.seats.eligibility import Pool, pools_of
 from engine.run.situation import Situation
@@ -29,7 +29,7 @@ def findings(staffing: Staffing) -> Iterator[Finding]:
             continue
         requesters = staffing.requesters(action for outcome in rivals for action in outcome.actions)
         if any(_can_split(staffing.situation(name, state), rivals, awaited) for name in requesters):
-            labels = join_words(outcome.label for outcome in rivals)
+            labels = list_of(outcome.label for outcome in rivals)
             yield Finding(
                 "split_vote",
                 "warning",

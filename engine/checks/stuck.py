@@ -8,7 +8,8 @@ from engine.definition.compiled import Outcome, Process
 from engine.definition.conditions import fields_read
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import CLOSING_KINDS
-from engine.definition.words.parts import join_words, state_label
+from engine.definition.words.parts import state_label
+from engine.messages import list_of
 from engine.scenarios.covering.parts import conditions_of, place_of
 from engine.scenarios.explore.graph import Edge, Graph, Hop, Node, Region
 from engine.scenarios.explore.paths import runs_into
@@ -108,7 +109,7 @@ def _finding(process: Process, states: list[str], shown: Shown) -> Finding:
     needed.update(target.key for outcome in outcomes for target in targets_seated(outcome) if target.kind == "field")
     example = shown.example(keys | (needed - shown.run.situation.request.data.keys()))
     if len(states) > 1:
-        labels = join_words(state_label(process, key) for key in process.states if key in states[:6])
+        labels = list_of(state_label(process, key) for key in process.states if key in states[:6])
         message = f"A request can go round {labels} for ever{example}: nothing leads from there to an end."
     else:
         message = (

@@ -19,7 +19,7 @@ from engine.checks.intended import judged, leftovers
 from engine.checks.not_proved import BUDGET, DOUBT, FAILURE, unexplored
 from engine.checks.quick import quick_findings
 from engine.definition.compiled import Process
-from engine.definition.words.parts import join_words
+from engine.messages import list_of
 from engine.run.seats.people import People
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, OutOfBudget
 from engine.scenarios.explore.search import explore
@@ -96,7 +96,7 @@ def _explore(process: Process, budget: int, findings: list[Finding]) -> dict[str
     if graph.cut_short:
         gaps[BUDGET] = unexplored(graph)
     elif unfinished:
-        gaps[BUDGET] = f"The search’s budget ran out before it had ruled out {join_words(unfinished)}."
+        gaps[BUDGET] = f"The search’s budget ran out before it had ruled out {list_of(unfinished)}."
     if evidence.has_doubts:
         gaps[DOUBT] = "The search met a possible fault that no dry run could be made to show."
     return gaps | graph.blind_spots

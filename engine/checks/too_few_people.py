@@ -9,15 +9,8 @@ from engine.checks.staffing import MANAGER, Staffing
 from engine.definition.compiled import Action, Outcome, Process, State
 from engine.definition.spec.places import Place
 from engine.definition.targets import Target
-from engine.definition.words.parts import (
-    action_words,
-    counted,
-    field_label,
-    group_labels,
-    join_words,
-    place_words,
-    state_label,
-)
+from engine.definition.words.parts import action_words, counted, field_label, group_labels, place_words, state_label
+from engine.messages import list_of
 from engine.run.request import NOBODY
 from engine.run.seats.eligibility import Pool, pools_of
 from engine.run.seats.tally import Tally
@@ -140,7 +133,7 @@ def _finding(
         why = why if staffing.is_real else f"among the test people {why}"
         why += "" if for_all else f" when {name} is the requester"
         why += ", as nobody gives two of the votes that it needs" if len(pool) >= pool.seats else ""
-        groups = join_words(group_labels(process, [target.key for target in action.by if target.kind == "group"][:1]))
+        groups = list_of(group_labels(process, [target.key for target in action.by if target.kind == "group"][:1]))
         add = f"{'people' if staffing.is_real else 'test people'}{groups and f' to {groups}'}"
         mend = "name someone else as well" if all(target.kind == "user" for target in action.by) else f"add {add}"
         fix = f"Add {add}, or ask for fewer." if for_all else f"Nobody decides their own request, so {mend}."

@@ -26,7 +26,7 @@ CODES = {
 
 Moment = Annotated[datetime, Meta(tz=True)]
 
-encode = json.Encoder().encode
+encode = json.Encoder(enc_hook=str.__str__).encode  # A message goes as its English text.
 
 
 def told(description: str, **limits: Any) -> Meta:

@@ -10,7 +10,8 @@ from wtforms import SelectChoice, SelectField, StringField, TextAreaField
 from engine.definition.compiled import Process
 from engine.definition.fields import Field
 from engine.definition.time.durations import read_duration
-from engine.definition.words.parts import join_words, path_words
+from engine.definition.words.parts import path_words
+from engine.messages import list_of
 from engine.run.commands import Decide, Edit, Start
 from engine.run.handlers.inputs import read_changes
 from engine.run.moving.routing import routes
@@ -127,7 +128,7 @@ class DecisionForm(_RequestForm):
         labels = [each.outcome.label for each in self.choices if takes_a_due_date(self.situation, self.person, each)]
         self.can_set_due = bool(labels)
         self.due.description = (
-            f"It applies if you choose {join_words(labels, 'or')}, and the next state has no deadline of its own."
+            f"It applies if you choose {list_of(labels, 'or')}, and the next state has no deadline of its own."
         )
 
     def _offer_routes(self) -> None:

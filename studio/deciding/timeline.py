@@ -6,14 +6,15 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
-from typing import NamedTuple, cast
+from typing import Literal, NamedTuple, cast
 
 from babel.dates import format_date
 
 from engine.definition.compiled import Process
 from engine.definition.fields import FieldValue, value_as_text
 from engine.definition.keys import label_from_key
-from engine.definition.words.parts import counted, field_label, join_words, outcome_label, state_label
+from engine.definition.words.parts import counted, field_label, outcome_label, state_label
+from engine.messages import list_of
 from engine.run.history import events as ev
 from engine.run.seats.people import People
 from engine.store.deliveries.outbox import Unsent
@@ -45,9 +46,9 @@ class Line(NamedTuple):
     detail_label: str = "Its content"
 
 
-def some_of(texts: Iterable[str], most: int = MAX_NAMES, conjunction: str = "and") -> str:
+def some_of(texts: Iterable[str], most: int = MAX_NAMES, conjunction: Literal["and", "or"] = "and") -> str:
     shown = sorted(texts, key=lambda text: (text.partition(" ")[0] != YOU, text))
-    return join_words(shown, conjunction, most) or "nobody"
+    return list_of(shown, conjunction, most) or "nobody"
 
 
 def as_read_by(people: People, reader: str) -> People:
@@ -55,7 +56,7 @@ def as_read_by(people: People, reader: str) -> People:
     return replace(people, display_names=ChainMap({reader: YOU}, cast(dict[str, str], people.display_names)))
 
 
-def names(people: People, who: Iterable[str], most: int = MAX_NAMES, conjunction: str = "and") -> str:
+def names(people: People, who: Iterable[str], most: int = MAX_NAMES, conjunction: Literal["and", "or"] = "and") -> str:
     return some_of(map(people.display, who), most, conjunction)
 
 

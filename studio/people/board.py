@@ -8,8 +8,9 @@ from flask import request
 from engine.definition.compiled import Process, State
 from engine.definition.keys import fold
 from engine.definition.spec.places import Place
-from engine.definition.words.parts import sentence_case, timer_words, who_words
+from engine.definition.words.parts import timer_words, who_words
 from engine.formats.exporting.responsibilities import taken_in
+from engine.messages import sentence_case
 from engine.operations.people.members import roster
 from engine.scenarios.playing.cast import cast_of
 from studio.context import actor, site

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 from engine.definition.compiled import Outcome
 from engine.definition.targets import Target
-from engine.definition.words.parts import counted, field_label, join_words, sentence_case, state_label, target_words
+from engine.definition.words.parts import counted, field_label, state_label, target_words
+from engine.messages import list_of, sentence_case
 from engine.run.refusal import Refusal
 from engine.run.seats.eligibility import Pool, tallies, waiting
 from engine.run.situation import Situation
@@ -89,7 +90,7 @@ def _gap(situation: Situation, pool: Pool, target: Target) -> Gap:
         return Gap(f"It needs {who}, but that is only {requester}, and nobody decides their own request.", remedy)
     barred = active.difference(eligible)
     able = f"only {names(people, eligible)} can decide here" if eligible else ""
-    why = join_words(filter(None, (able, f"{names(people, barred)} may not" if barred else "")))
+    why = list_of(filter(None, (able, f"{names(people, barred)} may not" if barred else "")))
     return Gap(f"It needs {counted(pool.seats, 'person', 'people')} from {who}, but {why}.", remedy)
 
 

@@ -28,12 +28,12 @@ from engine.definition.words.parts import (
     field_label,
     group_labels,
     intended_words,
-    join_words,
     path_words,
     rule_words,
     targets_words,
 )
 from engine.definition.words.steps import step_words
+from engine.messages import list_of
 
 _HEADINGS = {
     "label": "Name",
@@ -81,7 +81,7 @@ def _all_of(process: Process, texts: tuple[str, ...]) -> str:
 
 
 def _fields(process: Process, keys: tuple[str, ...]) -> str:
-    return join_words({"note": "a note", "qualifier": "a qualifier"}.get(k) or field_label(process, k) for k in keys)
+    return list_of({"note": "a note", "qualifier": "a qualifier"}.get(k) or field_label(process, k) for k in keys)
 
 
 def _activities(process: Process, keys: tuple[str, ...]) -> str:
@@ -114,7 +114,7 @@ _WORDS: dict[str, Callable[[Process, Any], str]] = {
     "field": field_label,
     "when": _condition,
     "needs": lambda process, keys: " + ".join(_action(process, key) for key in keys),
-    "groups": lambda process, keys: join_words(group_labels(process, keys)),
+    "groups": lambda process, keys: list_of(group_labels(process, keys)),
     "due_in": lambda _, text: _duration(text),
     "after": lambda _, text: {"due": "when due", "0": "at once"}.get(text) or f"after {_duration(text)}",
     "type": lambda _, text: text.replace("_", " "),

@@ -1,6 +1,7 @@
 """Parts of a process in plain words, for refusals, findings, diagrams and pages."""
 
 from collections.abc import Callable, Iterable
+from typing import Literal
 
 from engine.definition.compiled import Action, Activity, Option, Outcome, Process
 from engine.definition.conditions import LIST_TESTS, Condition, Test, compile_condition
@@ -9,6 +10,7 @@ from engine.definition.keys import PREVIOUS, label_from_key
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import IntendedSpec, RuleSpec
 from engine.definition.targets import Target, read_target
+from engine.messages import list_of
 
 # From a user name to what the person is called.
 Display = Callable[[str], str]
@@ -35,21 +37,8 @@ DATE_TEST_WORDS = {"lt": "is before", "le": "is on or before", "gt": "is after",
 TARGET_TEST_WORDS = {"in": "is among", "not_in": "is not among"}
 
 
-def join_words(words: Iterable[str], conjunction: str = "and", most: int | None = None) -> str:
-    """`A, B and C`. Those beyond the first `most` are counted: `A, B and 7 more`."""
-    shown = list(words)
-    if most is not None and len(shown) > most:
-        shown[most:] = [f"{len(shown) - most:,} more"]
-    *first, last = shown or [""]
-    return f"{', '.join(first)} {conjunction} {last}" if first else last
-
-
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
-def sentence_case(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def field_label(process: Process, key: str) -> str:
@@ -112,8 +101,10 @@ def target_words(process: Process, target: Target, display: Display = str) -> st
     return PLAIN_TARGET_WORDS[target.kind]
 
 
-def targets_words(process: Process, targets: Iterable[Target], conjunction: str = "or", display: Display = str) -> str:
-    return join_words((target_words(process, target, display) for target in targets), conjunction) or "nobody"
+def targets_words(
+    process: Process, targets: Iterable[Target], conjunction: Literal["and", "or"] = "or", display: Display = str
+) -> str:
+    return list_of((target_words(process, target, display) for target in targets), conjunction) or "nobody"
 
 
 def action_words(process: Process, action: Action, display: Display = str) -> str:
@@ -175,7 +166,7 @@ def destination_words(process: Process, outcome: Outcome) -> str:
         return "Stays here"
     if outcome.ends:
         return f"Ends as {outcome.ends}"
-    return join_words((path_words(process, option.path) for option in outcome.options), "or")
+    return list_of((path_words(process, option.path) for option in outcome.options), "or")
 
 
 def activity_words(process: Process, activity: Activity) -> str:
@@ -208,9 +199,9 @@ def intended_words(process: Process, entry: IntendedSpec) -> str:
     place = place_words(process, Place.read(entry.at))
     parts = [Place.read(text) for text in entry.about]
     if entry.finding == "condition_overlap":
-        if ways := join_words(path_words(process, path) for path in entry.about):
+        if ways := list_of(path_words(process, path) for path in entry.about):
             return f"{ways} can be open at once in {place}"
         return f"Several options can be open at once in {place}"
-    if fields := join_words(field_label(process, part.key) for part in parts if part.section == "field"):
+    if fields := list_of(field_label(process, part.key) for part in parts if part.section == "field"):
         return f"{fields} can be changed in {place} after choosing a route"
     return f"A field can be changed in {place} after choosing a route"

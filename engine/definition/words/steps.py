@@ -7,7 +7,8 @@ from engine.definition.compiled import Process
 from engine.definition.keys import label_from_key
 from engine.definition.spec.scenario import ADMIN, REQUESTER, Step
 from engine.definition.time.durations import read_duration
-from engine.definition.words.parts import field_label, group_labels, join_words, outcome_label, path_words, state_label
+from engine.definition.words.parts import field_label, group_labels, outcome_label, path_words, state_label
+from engine.messages import list_of
 
 EXPECTATION_WORDS = {
     "state": "state",
@@ -27,7 +28,7 @@ EXPECTATION_WORDS = {
 
 
 def _data_words(process: Process, data: Mapping[str, Any]) -> str:
-    return join_words(_entry_words(process, data))
+    return list_of(_entry_words(process, data))
 
 
 def _entry_words(process: Process, data: Mapping[str, Any]) -> list[str]:
@@ -92,7 +93,7 @@ def step_words(process: Process, step: Step) -> str:
         qualifier = f" ({process.library.label('qualifier', step.qualifier)})" if step.qualifier else ""
         to = f" → {path_words(process, step.next)}" if step.next else ""
         given = [*_entry_words(process, step.data), *["a note"] * bool(step.note)]
-        data = f" with {join_words(given)}" if given else ""
+        data = f" with {list_of(given)}" if given else ""
         return (
             f"{step.actor or ADMIN} chooses {outcome_label(process, None, step.decide)}{qualifier}{to}{data}{refused}"
         )
@@ -109,5 +110,5 @@ def step_words(process: Process, step: Step) -> str:
     verb, changes = ("join", step.join) if step.join is not None else ("leave", step.leave or {})
     alike: dict[str, list[str]] = {}
     for who, keys in changes.items():
-        alike.setdefault(join_words(group_labels(process, keys)), []).append(who)
-    return "; ".join(f"{join_words(who)} {verb}{'s' * (len(who) == 1)} {groups}" for groups, who in alike.items())
+        alike.setdefault(list_of(group_labels(process, keys)), []).append(who)
+    return "; ".join(f"{list_of(who)} {verb}{'s' * (len(who) == 1)} {groups}" for groups, who in alike.items())

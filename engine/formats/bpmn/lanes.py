@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from engine.definition.compiled import Outcome, Process
 from engine.definition.targets import Target
-from engine.definition.words.parts import join_words
 from engine.diagram.dot.text import plain
 from engine.formats.bpmn.graph import TASKS, Pool
 from engine.formats.bpmn.performers import named_target
 from engine.formats.exporting.responsibilities import role_words
+from engine.messages import list_of
 
 _LONGEST_NAME = 100
 
@@ -17,7 +17,7 @@ def add_lanes(pool: Pool, process: Process, outcomes_of_tasks: Mapping[str, list
     """A task is in the lane of those whom it waits for. Every other node is in that of a node before it."""
     for identifier, outcomes in outcomes_of_tasks.items():
         people = performers([each for each in outcomes if each.awaited]) or performers(outcomes)
-        name = plain(join_words(role_words(process, target) for target in people)[:_LONGEST_NAME]) or "Automatic"
+        name = plain(list_of(role_words(process, target) for target in people)[:_LONGEST_NAME]) or "Automatic"
         pool.nodes[identifier].lane = name
         pool.lanes.setdefault(name, tuple(map(str, people)))
     following = pool.following()

@@ -4,10 +4,10 @@ from collections import Counter
 
 from engine.definition.spec.process import MAX_ACTIONS_PER_OUTCOME
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
-from engine.definition.words.parts import join_words
 from engine.formats.bpmn.graph import GATEWAYS, MACHINE_TASKS, TASKS, Flow, Node, Pool
 from engine.formats.errors import FileError, Problem
 from engine.formats.importing.assembly import Remarks, some_of
+from engine.messages import list_of
 
 
 def simplify(pool: Pool, remarks: Remarks) -> None:
@@ -77,7 +77,7 @@ def _fold_parallel_blocks(pool: Pool, remarks: Remarks) -> None:
             del pool.flows[flow.id]
         for task in tasks[1:]:
             del pool.nodes[task.id]
-        name = join_words(task.name or task.id for task in tasks)[:MAX_LABEL_LENGTH]
+        name = list_of(task.name or task.id for task in tasks)[:MAX_LABEL_LENGTH]
         documentation = "\n".join(filter(None, (task.documentation for task in tasks)))
         block = pool.nodes[tasks[0].id] = Node(tasks[0].id, "task", name, documentation, parts=tuple(tasks))
         block.sets = {variable: declared for task in tasks for variable, declared in task.sets.items()}

@@ -4,7 +4,7 @@ from collections.abc import Container
 
 from engine.definition.compiled import Process
 from engine.definition.spec.process import ProcessSpec
-from engine.definition.words.parts import join_words
+from engine.messages import list_of
 
 _BLANK = ProcessSpec(states={})
 
@@ -35,4 +35,4 @@ def omission_notes(process: Process, opening: str, said: Container[str] = ()) ->
         "tests": spec.scenarios,
     }
     missing = [name for name, found in present.items() if found and name not in said]
-    return [f"{opening} {join_words(missing)}."] if missing else []
+    return [f"{opening} {list_of(missing)}."] if missing else []

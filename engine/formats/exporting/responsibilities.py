@@ -2,7 +2,8 @@
 
 from engine.definition.compiled import Outcome, Process, State
 from engine.definition.targets import Target
-from engine.definition.words.parts import sentence_case, target_words
+from engine.definition.words.parts import target_words
+from engine.messages import sentence_case
 
 
 def taken_in(state: State) -> list[Outcome]:

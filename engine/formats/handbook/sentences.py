@@ -6,7 +6,7 @@ from engine.definition.compiled import Activity, Option, Outcome, Process, State
 from engine.definition.fields import Field, value_as_text
 from engine.definition.time.public_holidays import place_name
 from engine.definition.words import parts as wording
-from engine.definition.words.parts import join_words, sentence_case
+from engine.messages import list_of, sentence_case
 
 FIELD_TYPES = {"long_text": "Long text", "boolean": "Yes or no", "file": "Files"}
 
@@ -17,7 +17,7 @@ def paragraph(sentences: Iterable[str]) -> str:
 
 
 def about_process(process: Process) -> Iterator[str]:
-    starts = join_words((state.label for state in process.starts.values()), "or")
+    starts = list_of((state.label for state in process.starts.values()), "or")
     choice = ", as the requester chooses" if len(process.starts) > 1 else ""
     yield f"A request can be made by {wording.targets_words(process, process.started_by)}."
     if starts:
@@ -44,7 +44,7 @@ def about_state(process: Process, state: State) -> Iterator[str]:
     if off := [
         each.label for key, each in process.everywhere.items() if key not in state.while_open and not each.disabled
     ]:
-        yield f"{join_words(off)} cannot be chosen here."
+        yield f"{list_of(off)} cannot be chosen here."
 
 
 def about_outcome(process: Process, outcome: Outcome) -> Iterator[str]:
@@ -57,9 +57,9 @@ def about_outcome(process: Process, outcome: Outcome) -> Iterator[str]:
     yield from _moves(process, outcome)
     needed = [*["a note"] * outcome.needs_note, *["a reason"] * outcome.needs_qualifier]
     if needed := [*needed, *(wording.field_label(process, key) for key in outcome.needs_fields)]:
-        yield f"It needs {join_words(needed)}."
+        yield f"It needs {list_of(needed)}."
     if outcome.qualifiers:
-        yield f"The reasons to choose from: {join_words((each.label for each in outcome.qualifiers.values()), 'or')}."
+        yield f"The reasons to choose from: {list_of((each.label for each in outcome.qualifiers.values()), 'or')}."
     if outcome.edit:
         yield f"{_fields(process, outcome.edit)} may be changed with it."
     if outcome.then:
@@ -87,16 +87,16 @@ def working_time(process: Process) -> str:
     calendar = process.spec.calendar
     place = f"{calendar.country}-{calendar.region}".rstrip("-")
     holidays = [f"public holidays in {place_name(place)}"] if calendar.country else []
-    closed = join_words([*holidays, *map(str, calendar.closed)])
-    days = join_words(day.capitalize() for day in calendar.workdays)
+    closed = list_of([*holidays, *map(str, calendar.closed)])
+    days = list_of(day.capitalize() for day in calendar.workdays)
     usual = f"Working time is {calendar.hours} ({calendar.timezone}) on {days}{closed and f', except {closed}'}."
-    return f"{usual} These are working days too: {join_words(map(str, calendar.open))}." if calendar.open else usual
+    return f"{usual} These are working days too: {list_of(map(str, calendar.open))}." if calendar.open else usual
 
 
 def about_field(field: Field) -> Iterator[str]:
     yield "Required." if field.required else "Optional." if field.at_start else "Filled in later."
     if field.choices:
-        yield f"One of {join_words(field.choices, 'or')}."
+        yield f"One of {list_of(field.choices, 'or')}."
     for word, bound in (("From", field.min), ("Up to", field.max)):
         if bound is not None:
             yield f"{word} {value_as_text(bound)}."
@@ -107,7 +107,7 @@ def _moves(process: Process, outcome: Outcome) -> Iterator[str]:
     if not any(option.when or option.otherwise or option.then for option in options):
         choice = ", as the decider chooses" if len(options) > 1 and outcome.actions else ""
         places = [_place(process, option) for option in (options if outcome.actions else options[:1])]
-        yield from [f"The request goes {join_words(places, 'or')}{choice}."] if options else []
+        yield from [f"The request goes {list_of(places, 'or')}{choice}."] if options else []
         return
     for option in options:
         condition = sentence_case(wording.option_condition_words(process, option)) or "In any case"
@@ -124,8 +124,8 @@ def _place(process: Process, option: Option) -> str:
 
 
 def _doings(process: Process, activities: Iterable[Activity]) -> str:
-    return join_words(wording.activity_words(process, activity) for activity in activities)
+    return list_of(wording.activity_words(process, activity) for activity in activities)
 
 
 def _fields(process: Process, keys: frozenset[str]) -> str:
-    return join_words(field.label for key, field in process.fields.items() if key in keys)
+    return list_of(field.label for key, field in process.fields.items() if key in keys)

@@ -14,6 +14,7 @@ from engine.formats.exporting.options import ExportOptions, Output
 from engine.formats.exporting.pictures import laying_out
 from engine.formats.exporting.responsibilities import responsibilities, taken_in
 from engine.formats.handbook import sentences
+from engine.messages import FOR_TEMPLATES
 
 _MOST_STATES_A_PAGE = 15
 _MOST_CHAPTERS = 30  # Each takes a layout.
@@ -22,9 +23,8 @@ _MOST_CHAPTERS = 30  # Each takes a layout.
 @cache
 def _template() -> Template:
     loader = PackageLoader("engine.formats.handbook", ".")
-    return Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True).get_template(
-        "handbook.html"
-    )
+    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    return environment.get_template("handbook.html", globals=FOR_TEMPLATES)
 
 
 def write_handbook(process: Process, options: ExportOptions) -> Output:

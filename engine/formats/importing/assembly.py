@@ -11,11 +11,11 @@ from engine.definition.spec.document import FORMAT, Document
 from engine.definition.spec.faults import faults
 from engine.definition.spec.process import CLOSING_KINDS
 from engine.definition.targets import as_target
-from engine.definition.words.parts import join_words
 from engine.formats.errors import FileError, Problem
 from engine.formats.importing.choices import Question, Unclear
 from engine.formats.importing.naming import Names
 from engine.formats.process_file import MAX_PROBLEMS
+from engine.messages import list_of
 
 Plain = dict[str, Any]  # settings as a process file says them
 
@@ -25,7 +25,7 @@ _MOST_NAMED = 12
 
 def some_of(names: Iterable[str], quoted: bool = True) -> str:
     """For a note, which names the first few and counts the rest."""
-    return join_words((f"“{name}”" if quoted else name for name in dict.fromkeys(names)), most=_MOST_NAMED)
+    return list_of((f"“{name}”" if quoted else name for name in dict.fromkeys(names)), most=_MOST_NAMED)
 
 
 def assembled(library: Plain, processes: Plain) -> Document:
@@ -109,7 +109,7 @@ class Kinds:
         guessed = not self.is_chosen(subject)
         question = Question("kinds", subject, f"{process}: {name}" if process else name, guess, options)
         if answer not in options:
-            raise Unclear((question,), Problem(None, f"The kind of {name} is {join_words(options, 'or')}."))
+            raise Unclear((question,), Problem(None, f"The kind of {name} is {list_of(options, 'or')}."))
         self.questions.append(question._replace(answer=answer, open=doubtful and guessed))
         if guessed and guess != "normal":
             self._remarks.add(f"Guessed to close a request as {guess}", f"“{name}”")

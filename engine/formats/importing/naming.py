@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from engine.definition.keys import MAX_KEY_LENGTH, fold, is_key, key_from_label, label_from_key
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
-from engine.definition.words.parts import sentence_case
+from engine.messages import sentence_case
 
 _SPACING = re.compile(r"[\s_\u200b]+|(?<=[^\W\d])-(?=[^\W\d])")
 _SPACE_OUTSIDE_NUMBERS = re.compile(r"(?<!\d) | (?!\d)")

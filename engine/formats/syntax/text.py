@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import chardet
 
-from engine.definition.words.parts import join_words
 from engine.formats.errors import Problem
 from engine.formats.importing.choices import Question, Unclear
+from engine.messages import list_of
 
 UNICODE = {"utf_8": "UTF-8", "utf_16": "UTF-16", "utf_16_le": "UTF-16 LE", "utf_16_be": "UTF-16 BE", "utf_32": "UTF-32"}
 _GUESSABLE = UNICODE | {
@@ -60,7 +60,7 @@ class Text(NamedTuple):
             return []
         words = dict.fromkeys(f"“{word[0]}”" for word in islice(_UNUSUAL_WORD.finditer(self.text), 3))
         return [
-            f"The encoding was guessed to be {ENCODINGS[self.encoding]}, which gives {join_words(words)}. "
+            f"The encoding was guessed to be {ENCODINGS[self.encoding]}, which gives {list_of(words)}. "
             "If that looks wrong, choose another encoding."
         ]
 

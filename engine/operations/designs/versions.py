@@ -13,7 +13,8 @@ from engine.definition.changes.designs import Change, changes, differs
 from engine.definition.design import Design
 from engine.definition.editing.merge import merge
 from engine.definition.spec.places import Place
-from engine.definition.words.parts import counted, join_words
+from engine.definition.words.parts import counted
+from engine.messages import list_of
 from engine.operations.access import (
     Actor,
     audit,
@@ -45,7 +46,7 @@ class NotPublishable(Invalid):
     def __init__(self, label: str, errors: list[Finding], failures: list[ScenarioResult]) -> None:
         counts = (counted(len(found), noun) for found, noun in ((errors, "error"), (failures, "failing test")) if found)
         first = errors[0].message if errors else f"{failures[0].name}: {failures[0].message}"
-        self.summary = f"{label} cannot be published, because it has {join_words(counts)}."
+        self.summary = f"{label} cannot be published, because it has {list_of(counts)}."
         super().__init__(f"{self.summary} {first}")
 
 

@@ -1,7 +1,8 @@
 """A decision. Its checks stand in the order in which refusals are given."""
 
 from engine.definition.compiled import Outcome
-from engine.definition.words.parts import join_words, path_words
+from engine.definition.words.parts import path_words
+from engine.messages import list_of
 from engine.run.commands import Decide
 from engine.run.handlers.editing import editable_with
 from engine.run.handlers.inputs import read_changes, read_text, require_kept, require_values
@@ -57,7 +58,7 @@ def decide(turn: Turn, command: Decide) -> None:
 
 
 def _not_offered(turn: Turn, name: str) -> Refusal:
-    others = join_words((outcome.label for outcome in offered(turn)), "or")
+    others = list_of((outcome.label for outcome in offered(turn)), "or")
     closed = "This request is closed." if turn.request.status != "open" else "Nothing can be chosen here now."
     label = turn.process.library.label("outcome", name[:100])
     return Refusal(
@@ -66,7 +67,7 @@ def _not_offered(turn: Turn, name: str) -> Refusal:
 
 
 def _reasons(outcome: Outcome) -> str:
-    return join_words((qualifier.label for qualifier in outcome.qualifiers.values()), "or") or "one"
+    return list_of((qualifier.label for qualifier in outcome.qualifiers.values()), "or") or "one"
 
 
 def _qualifier(outcome: Outcome, name: str) -> str:
@@ -98,4 +99,4 @@ def _named(turn: Turn, outcome: Outcome, usable: list[Route], name: str) -> list
 
 
 def _choices(turn: Turn, usable: list[Route]) -> str:
-    return join_words((path_words(turn.process, route.destination) for route in usable), "or")
+    return list_of((path_words(turn.process, route.destination) for route in usable), "or")

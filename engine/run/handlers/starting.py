@@ -2,7 +2,8 @@
 
 from engine.definition.compiled import Process, State
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
-from engine.definition.words.parts import join_words, targets_words
+from engine.definition.words.parts import targets_words
+from engine.messages import list_of
 from engine.run.commands import Start
 from engine.run.handlers.inputs import read_changes, read_text, require_values
 from engine.run.history.events import Started
@@ -40,7 +41,7 @@ def _start_state(process: Process, named: str | None) -> State:
     state = process.starts.find(named) if named else next(iter(process.starts.values()), None)
     if state and (named or len(process.starts) == 1):
         return state
-    choices = join_words((start.label for start in process.starts.values()), "or")
+    choices = list_of((start.label for start in process.starts.values()), "or")
     if named:
         raise Refusal("bad_choice", f"“{named[:40]}” is not a start state. Choose {choices or 'one'}.", "state")
     if state:

@@ -9,14 +9,8 @@ from engine.definition.keys import fold
 from engine.definition.spec.process import CLOSING_KINDS
 from engine.definition.spec.scenario import ADMIN, Step
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
-from engine.definition.words.parts import (
-    condition_words,
-    counted,
-    join_words,
-    outcome_label,
-    sentence_case,
-    timer_words,
-)
+from engine.definition.words.parts import condition_words, counted, outcome_label, timer_words
+from engine.messages import list_of, sentence_case
 from engine.run.history.events import Entered, Event, Reminded, Stayed, Taken
 from engine.scenarios.covering.marks import marks_of
 from engine.scenarios.explore.timing import at_once
@@ -70,14 +64,14 @@ def _story(run: DryRun, covered: Container[str]) -> str:
     named = list(dict.fromkeys(move.words for move in telling))
     if not named:
         forks = list(dict.fromkeys(move.fork for move in moves if move.fork))[-MAX_NAMED:]
-        return f"straight {'to' if is_open else 'through to'} {end} {join_words(forks)}"
+        return f"straight {'to' if is_open else 'through to'} {end} {list_of(forks)}"
     if isinstance(last, Taken) and named[-1].startswith(f"{end} at {state.label}"):
         ending = f"ending as {request.status}"
     else:
         ending = f"{'reaching' if is_open else 'ending in'} {end}"
     if len(named) > MAX_NAMED:
         named[1:] = [counted(len(named) - 1, "more detour")]
-    return f"{join_words(named)}, {ending}"
+    return f"{list_of(named)}, {ending}"
 
 
 def _moves(process: Process, history: list[Event]) -> Iterator[_Move]:

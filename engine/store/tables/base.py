@@ -6,6 +6,8 @@ from typing import Any
 from sqlalchemy import JSON, DateTime, Dialect, MetaData, Text, TypeDecorator
 from sqlalchemy.orm import DeclarativeBase
 
+from engine.messages import Message, as_stored, from_stored
+
 
 class UtcMoment(TypeDecorator[datetime]):
     """SQLite drops time zones, so moments are stored as UTC and get their zone back when read."""
@@ -18,6 +20,22 @@ class UtcMoment(TypeDecorator[datetime]):
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
         return value and value.replace(tzinfo=UTC)
+
+
+class MessageText(TypeDecorator[str]):
+    """Keeps a message as a message, to be worded for whoever reads it. Other text is stored as it is."""
+
+    impl = Text
+    cache_ok = True
+    _MARK = "\x1e"
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        if isinstance(value, Message) or (value and value.startswith(self._MARK)):
+            return self._MARK + as_stored(value)
+        return value
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> str | None:
+        return from_stored(value[1:]) if value and value.startswith(self._MARK) else value
 
 
 class Base(DeclarativeBase):

@@ -10,7 +10,8 @@ from engine.definition.spec.process import CLOSING_KINDS
 from engine.definition.targets import WAITING, Target
 from engine.definition.time.calendar import timezones
 from engine.definition.time.public_holidays import places
-from engine.definition.words.parts import path_words, sentence_case, target_words
+from engine.definition.words.parts import path_words, target_words
+from engine.messages import sentence_case
 from engine.scenarios.playing.cast import cast_of
 from studio.inputs.picker import NEW, Offer
 

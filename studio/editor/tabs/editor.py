@@ -15,7 +15,8 @@ from engine.definition.design import Design
 from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import OutcomeSpec
 from engine.definition.targets import read_target
-from engine.definition.words.parts import condition_words, join_words, path_words
+from engine.definition.words.parts import condition_words, path_words
+from engine.messages import list_of
 from engine.operations.designs import drafts, library
 from engine.operations.designs.shown import deletion_fingerprint, form_fingerprint, users_of
 from engine.operations.errors import Invalid
@@ -168,7 +169,7 @@ class Editor:
         is_there, self.theirs = self.form.part is not None, part_lines(design, place)
         state = design.process.states.get(place.key) if place.section == "state" else None
         if state and state.outcomes and (with_outcomes or not is_there):
-            self.theirs.append(f"Outcomes of {state.label}: {join_words(o.label for o in state.outcomes.values())}")
+            self.theirs.append(f"Outcomes of {state.label}: {list_of(o.label for o in state.outcomes.values())}")
         return is_there
 
     def sentences(self, design: Design, place: Place) -> dict[str, str]:

@@ -10,7 +10,8 @@ from engine.definition.keys import fold
 from engine.definition.spec.faults import faults
 from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import OptionSpec, OutcomeSpec
-from engine.definition.words.parts import join_words, path_words
+from engine.definition.words.parts import path_words
+from engine.messages import list_of
 from engine.operations.designs.shown import form_fingerprint
 from studio.editor.parts.offers import Offers
 from studio.editor.parts.reference import Reference, chosen_name
@@ -57,7 +58,7 @@ class RowForm(SettingsForm, Form):
         paths = list(dict.fromkeys(option.to for option in removed if option.when or option.otherwise or option.then))
         if paths and self.agreed.data != " ".join(paths):
             self.question = " ".join(paths)
-            names = join_words(path_words(bench.before.process, path) for path in paths)
+            names = list_of(path_words(bench.before.process, path) for path in paths)
             raise EditError(f"Remove the way to {names}? Its conditions and activities would go with it.")
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.definition.words.parts import join_words
+from engine.messages import list_of
 
 
 @pytest.mark.parametrize(
@@ -14,4 +14,4 @@ from engine.definition.words.parts import join_words
     ],
 )
 def test_words_are_joined_and_those_beyond_the_limit_counted(words, most, joined):
-    assert join_words(words, most=most) == joined
+    assert list_of(words, most=most) == joined

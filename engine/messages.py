@@ -1,0 +1,183 @@
+"""Sentences for users. Each is an id and its parameters, and is put into the reader's language at the edge.
+
+A message is also its own English text, which is what the API, the command line and Python callers get. Anything that
+builds a new string from it, such as `+` or an f-string, gives English for every reader: make it a parameter instead.
+"""
+
+import gettext
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from markupsafe import escape
+
+if TYPE_CHECKING:
+    from babel import Locale
+
+ENGLISH = "en"
+CATALOGUES = Path(__file__).with_name("catalogues")
+readers_language = ContextVar("readers_language", default=ENGLISH)
+
+
+class Message(str):
+    """`recipe` is the name of one of `_RECIPES`, and its arguments."""
+
+    recipe: tuple[Any, ...]
+
+    def __new__(cls, *recipe: Any) -> Self:
+        message = super().__new__(cls, _RECIPES[recipe[0]](ENGLISH, *recipe[1:]))
+        message.recipe = recipe
+        return message
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return self.recipe
+
+    def __str__(self) -> str:
+        """So that `str(error)` is still a message."""
+        return self
+
+    def __html__(self) -> str:
+        """A template words it as it escapes it."""
+        return escape(worded(self))
+
+
+def say(sentence: str, /, **parameters: object) -> Message:
+    """`say("%(state)s is due.", state=label)`. A literal per cent sign is `%%`."""
+    return Message("say", "", sentence, parameters)
+
+
+def say_in(context: str, sentence: str, /, **parameters: object) -> Message:
+    """For words that mean several things, as Open does as a status and as a button."""
+    return Message("say", context, sentence, parameters)
+
+
+def say_count(one: str, several: str, count: int, /, **parameters: object) -> Message:
+    """The count is `%(count)s`."""
+    return Message("count", one, several, count, parameters)
+
+
+def say_number(amount: int) -> Message:
+    """With separators for thousands."""
+    return Message("number", amount)
+
+
+def list_of(items: Iterable[str], style: Literal["and", "or", "commas"] = "and", most: int | None = None) -> Message:
+    """`A, B and C`. Those beyond the first `most` are counted: `A, B and 7 more`."""
+    shown = list(items)
+    if most is not None and len(shown) > most:
+        shown[most:] = [say_count("%(count)s more", "%(count)s more", len(shown) - most)]
+    return Message("list", style, shown)
+
+
+def sentences(*whole: str | None) -> Message:
+    """Whole sentences, one after another. Blanks are left out."""
+    return Message("joined", " ", list(filter(None, whole)))
+
+
+def joined(separator: str, parts: Iterable[str | None]) -> Message:
+    """Parts that a sign or a line break keeps apart in any language. Blanks are left out."""
+    return Message("joined", separator, list(filter(None, parts)))
+
+
+def sentence_case(text: str) -> Message:
+    return Message("sentence_case", text)
+
+
+def worded(text: str, language: str | None = None) -> str:
+    """As plain text, in this language or else the reader's. What a user typed stays as it is."""
+    if not isinstance(text, Message):
+        return text
+    language = language or readers_language.get()
+    return str.__str__(text) if language == ENGLISH else _RECIPES[text.recipe[0]](language, *text.recipe[1:])
+
+
+@contextmanager
+def read_in(language: str) -> Iterator[None]:
+    token = readers_language.set(language)
+    try:
+        yield
+    finally:
+        readers_language.reset(token)
+
+
+def as_stored(text: str) -> str:
+    def plain(value: object) -> object:
+        if isinstance(value, Message):
+            return {"$": plain(value.recipe)}
+        if isinstance(value, list | tuple):
+            return list(map(plain, value))
+        return {name: plain(each) for name, each in value.items()} if isinstance(value, dict) else value
+
+    return json.dumps(plain(text), ensure_ascii=False, separators=(",", ":"), default=str)
+
+
+def from_stored(stored: str) -> str:
+    text: str = json.loads(stored, object_hook=lambda plain: Message(*plain["$"]) if "$" in plain else plain)
+    return text
+
+
+@cache
+def catalogue(language: str) -> gettext.NullTranslations:
+    return gettext.translation("messages", CATALOGUES, [language], fallback=True)
+
+
+@cache
+def _locale(language: str) -> "Locale":
+    from babel import Locale  # Slow to import, and many commands never need it.
+
+    return Locale.parse("en_GB" if language == ENGLISH else language)
+
+
+def _filled(language: str, sentence: str, parameters: Mapping[str, Any]) -> str:
+    if language == ENGLISH:
+        return sentence % parameters
+    return sentence % {name: worded(value, language) for name, value in parameters.items()}
+
+
+def _say(language: str, context: str, sentence: str, parameters: Mapping[str, Any]) -> str:
+    if language != ENGLISH:
+        sentence = catalogue(language).pgettext(context, sentence) if context else catalogue(language).gettext(sentence)
+    return _filled(language, sentence, parameters)
+
+
+def _count(language: str, one: str, several: str, count: int, parameters: Mapping[str, Any]) -> str:
+    sentence = catalogue(language).ngettext(one, several, count)
+    return _filled(language, sentence, {"count": _number(language, count), **parameters})
+
+
+def _number(language: str, amount: int) -> str:
+    from babel.numbers import format_decimal
+
+    return str(amount) if abs(amount) < 1_000 else format_decimal(amount, locale=_locale(language))
+
+
+def _list(language: str, style: str, items: list[str]) -> str:
+    words = [worded(item, language) for item in items]
+    if style == "commas" or len(words) < 2:
+        return ", ".join(words)
+    from babel.lists import format_list
+
+    return format_list(words, "or" if style == "or" else "standard", _locale(language))
+
+
+def _sentence_case(language: str, text: str) -> str:
+    words = worded(text, language)
+    return words[:1].upper() + words[1:]
+
+
+_RECIPES: dict[str, Callable[..., str]] = {
+    "say": _say,
+    "count": _count,
+    "number": _number,
+    "list": _list,
+    "joined": lambda language, separator, parts: separator.join([worded(part, language) for part in parts]),
+    "sentence_case": _sentence_case,
+}
+FOR_TEMPLATES = {
+    each.__name__: each
+    for each in (say, say_in, say_count, say_number, list_of, sentences, joined, sentence_case, worded)
+}
