@@ -5,7 +5,7 @@ from flask import request
 # As in the README.
 CHAPTERS = {
     "Begin": ("tutorial", "model"),
-    "Guides": ("designing", "testing", "checks", "diagram", "exchange", "insights", "requests"),
+    "Guides": ("designing", "testing", "checks", "diagram", "exchange", "bpmn", "insights", "requests"),
     "Developers": ("file-format", "command-line", "api", "python", "embedding"),
     "Running a site": ("administration", "operations", "security", "limits"),
     "Inside": ("performance", "architecture"),

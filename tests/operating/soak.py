@@ -145,12 +145,20 @@ def _check(live, lives, mail, receiver):
 
     queued = Counter((row.request_id, row.kind) for row in outbox if row.kind != "waiting")
     assert queued == messages_due, "The outbox does not have each of the histories' messages once."
-    arrived = [message["Message-ID"][1:].partition("@")[0] for message in mail.messages]
+    arrived = list(map(_id_of, mail.messages))
     arrived += [call.headers["webhook-id"].removeprefix("msg_") for call in receiver.calls if _is_whole(call)]
-    assert set(arrived) == {row.message_id for row in outbox}, "A message never went out, or came from nowhere."
+    # One that was sent just before a kill leaves the outbox unrecorded, if its request has stopped waiting since.
+    waiting = {_id_of(message) for message in mail.messages if message["Subject"].startswith("Waiting for you")}
+    assert set(arrived) == waiting | {row.message_id for row in outbox}, (
+        "A message never went out, or came from nowhere."
+    )
     doubtful = [verdict for verdict in verify_requests(site) if verdict.differences or verdict.unproven]
     assert not doubtful + damage_to_database(site), doubtful
-    return {**counts, "messages": len(outbox), "sent again": len(arrived) - len(outbox)}
+    return {**counts, "messages": len(outbox), "sent again": len(arrived) - len(set(arrived))}
+
+
+def _id_of(message):
+    return message["Message-ID"][1:].partition("@")[0]
 
 
 def _is_whole(call):

@@ -27,7 +27,7 @@ def test_after_an_edit_the_run_replays_and_its_test_is_accepted_in_one_go(site, 
     page = html_of(owner.post(accept, headers=IN_RUN))
     assert "passes" in page.select_one(".notice-good").text
     assert "fails here" in owner.page(page.select_one("#next-failing")["href"]).text
-    assert "changed meanwhile" in owner.post(accept, headers=IN_RUN).text
+    assert "owner changed this" in owner.post(accept, headers=IN_RUN).text
 
 
 def test_unavailable_buttons_say_why_and_a_refusal_can_be_recorded(site, owner, import_case):
