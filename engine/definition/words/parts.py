@@ -10,31 +10,60 @@ from engine.definition.keys import PREVIOUS, label_from_key
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import IntendedSpec, RuleSpec
 from engine.definition.targets import Target, read_target
-from engine.messages import list_of
+from engine.messages import joined, list_of, say, say_count
 
 # From a user name to what the person is called.
 Display = Callable[[str], str]
 
 PLAIN_TARGET_WORDS = {
-    "anyone": "anyone",
-    "requester": "the requester",
-    "manager": "the requester’s manager",
-    "stakeholders": "the stakeholders",
-    "admins": "the process admins",
-    "waiting": "whoever it waits for",
+    "anyone": say("anyone"),
+    "requester": say("the requester"),
+    "manager": say("the requester’s manager"),
+    "stakeholders": say("the stakeholders"),
+    "admins": say("the process admins"),
+    "waiting": say("whoever it waits for"),
 }
+NOBODY_WORDS = say("nobody")
+# As a menu names the tests.
 TEST_WORDS = {
-    "eq": "is",
-    "ne": "is not",
-    "lt": "is less than",
-    "le": "is at most",
-    "gt": "is more than",
-    "ge": "is at least",
-    "in": "is one of",
-    "not_in": "is none of",
+    "eq": say("is"),
+    "ne": say("is not"),
+    "lt": say("is less than"),
+    "le": say("is at most"),
+    "gt": say("is more than"),
+    "ge": say("is at least"),
+    "in": say("is one of"),
+    "not_in": say("is none of"),
 }
-DATE_TEST_WORDS = {"lt": "is before", "le": "is on or before", "gt": "is after", "ge": "is on or after"}
-TARGET_TEST_WORDS = {"in": "is among", "not_in": "is not among"}
+DATE_TEST_WORDS = {
+    "lt": say("is before"),
+    "le": say("is on or before"),
+    "gt": say("is after"),
+    "ge": say("is on or after"),
+}
+TARGET_TEST_WORDS = {"in": say("is among"), "not_in": say("is not among")}
+# As a condition reads, by what is tested. What has no words of its own reads as for any value.
+_TESTS: dict[tuple[str, str], Callable[..., str]] = {
+    ("value", "eq"): lambda **parts: say("%(subject)s is %(value)s", **parts),
+    ("value", "ne"): lambda **parts: say("%(subject)s is not %(value)s", **parts),
+    ("value", "lt"): lambda **parts: say("%(subject)s is less than %(value)s", **parts),
+    ("value", "le"): lambda **parts: say("%(subject)s is at most %(value)s", **parts),
+    ("value", "gt"): lambda **parts: say("%(subject)s is more than %(value)s", **parts),
+    ("value", "ge"): lambda **parts: say("%(subject)s is at least %(value)s", **parts),
+    ("value", "in"): lambda **parts: say("%(subject)s is one of %(value)s", **parts),
+    ("value", "not_in"): lambda **parts: say("%(subject)s is none of %(value)s", **parts),
+    ("date", "lt"): lambda **parts: say("%(subject)s is before %(value)s", **parts),
+    ("date", "le"): lambda **parts: say("%(subject)s is on or before %(value)s", **parts),
+    ("date", "gt"): lambda **parts: say("%(subject)s is after %(value)s", **parts),
+    ("date", "ge"): lambda **parts: say("%(subject)s is on or after %(value)s", **parts),
+    ("people", "in"): lambda **parts: say("%(subject)s is among %(value)s", **parts),
+    ("people", "not_in"): lambda **parts: say("%(subject)s is not among %(value)s", **parts),
+    ("value", "empty"): lambda **parts: say("%(subject)s is blank", **parts),
+    ("value", "filled"): lambda **parts: say("%(subject)s is filled in", **parts),
+    ("people", "empty"): lambda **parts: say("%(subject)s is nobody", **parts),
+    ("people", "filled"): lambda **parts: say("%(subject)s is somebody", **parts),
+}
+_ENDINGS = {"complete": say("Ends as complete"), "denied": say("Ends as denied"), "cancelled": say("Ends as cancelled")}
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -64,7 +93,7 @@ def outcome_label(process: Process, state_key: str | None, key: str) -> str:
 def path_words(process: Process, path: str) -> str:
     """`APPLICATION_CLOSED.HIRED` reads `Application closed › Hired`."""
     if path == PREVIOUS:
-        return "Back to the previous state"
+        return say("Back to the previous state")
     state, _, outcome = path.partition(".")
     label = state_label(process, state)
     return f"{label} › {outcome_label(process, state, outcome)}" if outcome else label
@@ -77,15 +106,20 @@ def place_words(process: Process, place: Place) -> str:
         case "state":
             return path_words(process, str(place))
         case "everywhere":
-            return f"Everywhere › {outcome_label(process, None, place.key)}"
+            return say("Everywhere › %(outcome)s", outcome=outcome_label(process, None, place.key))
         case "field":
-            return f"Field {field_label(process, place.key)}"
+            return say("Field %(label)s", label=field_label(process, place.key))
         case "group":
-            return f"Group {process.groups.get(place.key, place.key)}"
-        case "action" | "activity":
-            part = (process.actions if place.section == "action" else process.activities).get(place.key)
-            return f"{place.section.capitalize()} {part.label if part else place.key}"
-    return f"{ {'person': 'Test person', 'rule': 'Rule', 'scenario': 'Test'}[place.section] } {place.key}"
+            return say("Group %(label)s", label=process.groups.get(place.key, place.key))
+        case "action":
+            return say("Action %(label)s", label=getattr(process.actions.get(place.key), "label", place.key))
+        case "activity":
+            return say("Activity %(label)s", label=getattr(process.activities.get(place.key), "label", place.key))
+        case "person":
+            return say("Test person %(name)s", name=place.key)
+        case "rule":
+            return say("Rule %(number)s", number=place.key)
+    return say("Test %(name)s", name=place.key)
 
 
 def target_words(process: Process, target: Target, display: Display = str) -> str:
@@ -95,36 +129,47 @@ def target_words(process: Process, target: Target, display: Display = str) -> st
         case "user":
             return display(target.key)
         case "field":
-            return f"the person in {field_label(process, target.key)}"
+            return say("the person in %(field)s", field=field_label(process, target.key))
         case "decider":
-            return f"whoever decided {state_label(process, target.key)}"
+            return say("whoever decided %(state)s", state=state_label(process, target.key))
     return PLAIN_TARGET_WORDS[target.kind]
 
 
 def targets_words(
     process: Process, targets: Iterable[Target], conjunction: Literal["and", "or"] = "or", display: Display = str
 ) -> str:
-    return list_of((target_words(process, target, display) for target in targets), conjunction) or "nobody"
+    return list_of((target_words(process, target, display) for target in targets), conjunction) or NOBODY_WORDS
 
 
 def action_words(process: Process, action: Action, display: Display = str) -> str:
     """`2 of Board, but not whoever decided Review`."""
-    share = {1: "", "all": "all of ", "majority": "a majority of "}.get(action.count, f"{action.count} of ")
-    but = f", but not {targets_words(process, action.not_by, display=display)}" if action.not_by else ""
-    return f"{share}{targets_words(process, action.by, 'or' if action.count == 1 else 'and', display)}{but}"
+    people = targets_words(process, action.by, "or" if action.count == 1 else "and", display)
+    if action.count == "all":
+        people = say("all of %(people)s", people=people)
+    elif action.count == "majority":
+        people = say("a majority of %(people)s", people=people)
+    elif action.count != 1:
+        people = say_count("%(count)s of %(people)s", "%(count)s of %(people)s", action.count, people=people)
+    if not action.not_by:
+        return people
+    return say(
+        "%(people)s, but not %(others)s", people=people, others=targets_words(process, action.not_by, "or", display)
+    )
 
 
 def who_words(process: Process, outcome: Outcome) -> str:
     """Who takes an outcome. Empty if only the clock does."""
-    who = " + ".join(action_words(process, action) for action in outcome.actions)
-    return f"{who}; or {targets_words(process, outcome.also_by.by)} alone" if outcome.also_by else who
+    people = joined(" + ", (action_words(process, action) for action in outcome.actions))
+    if not outcome.also_by:
+        return people
+    return say("%(people)s; or %(others)s alone", people=people, others=targets_words(process, outcome.also_by.by))
 
 
 def who_in_general_words(process: Process, outcome: Outcome) -> str:
     """The same, for where an `everywhere` outcome stands apart from any state."""
     spec = process.spec.everywhere[outcome.key] if outcome.everywhere else None
     if spec and outcome.actions and not (spec.by or spec.needs):
-        return "whoever decides in that state"
+        return say("whoever decides in that state")
     return who_words(process, outcome)
 
 
@@ -132,76 +177,91 @@ def timer_words(outcome: Outcome) -> str:
     if outcome.after is None:
         return ""
     if isinstance(outcome.after, str):
-        return "when due"
-    return f"after {outcome.after.in_words()}" if outcome.after.amount else "at once"
+        return say("when due")
+    return say("after %(duration)s", duration=outcome.after.in_words()) if outcome.after.amount else say("at once")
 
 
 def _test_words(process: Process, test: Test) -> str:
     if isinstance(test.subject, Target):
-        subject, verbs = target_words(process, test.subject), TARGET_TEST_WORDS
+        subject, about = target_words(process, test.subject), "people"
     else:
         field = process.fields.get(test.subject)
-        subject = field_label(process, test.subject)
-        verbs = DATE_TEST_WORDS if field and field.type == "date" else {}
+        subject, about = field_label(process, test.subject), "date" if field and field.type == "date" else "value"
     if test.name == "empty":
-        states = ("is nobody", "is somebody") if isinstance(test.subject, Target) else ("is blank", "is filled in")
-        return f"{subject} {states[test.operand is False]}"
+        return _TESTS[about, "filled" if test.operand is False else "empty"](subject=subject)
     operands = test.operand if test.name in LIST_TESTS or test.fault else (test.operand,)
     values = (target_words(process, each) if isinstance(each, Target) else value_as_text(each) for each in operands)
-    return f"{subject} {verbs.get(test.name) or TEST_WORDS[test.name]} {', '.join(values)}"
+    return (_TESTS.get((about, test.name)) or _TESTS["value", test.name])(
+        subject=subject, value=list_of(values, "commas")
+    )
 
 
 def condition_words(process: Process, condition: Condition) -> str:
     """`Amount is more than 5000 and Category is IT, or Urgent is Yes`."""
-    return ", or ".join(" and ".join(_test_words(process, test) for test in clause) for clause in condition)
+    clauses = []
+    for clause in condition:
+        tests = [_test_words(process, test) for test in clause]
+        clauses.append(joined(" ", [*tests[:1], *(say("and %(test)s", test=test) for test in tests[1:])]))
+    return list_of([*clauses[:1], *(say("or %(tests)s", tests=tests) for tests in clauses[1:])], "commas")
 
 
 def option_condition_words(process: Process, option: Option) -> str:
-    condition = f"if {condition_words(process, option.when)}" if option.when else ""
-    return f"otherwise {condition}".strip() if option.otherwise else condition
+    if not option.when:
+        return say("otherwise") if option.otherwise else ""
+    condition = condition_words(process, option.when)
+    if option.otherwise:
+        return say("otherwise if %(condition)s", condition=condition)
+    return say("if %(condition)s", condition=condition)
 
 
 def destination_words(process: Process, outcome: Outcome) -> str:
     if outcome.stays:
-        return "Stays here"
+        return say("Stays here")
     if outcome.ends:
-        return f"Ends as {outcome.ends}"
+        return _ENDINGS[outcome.ends]
     return list_of((path_words(process, option.path) for option in outcome.options), "or")
 
 
 def activity_words(process: Process, activity: Activity) -> str:
     people = targets_words(process, activity.to, "and")
-    field = activity.field.label if activity.field else "a field"
+    field = activity.field.label if activity.field else say("a field")
     return {
-        "email": f"emails {people}",
-        "note": "adds a note",
-        "add_stakeholders": f"adds {people} to the stakeholders",
-        "remove_stakeholders": f"removes {people} from the stakeholders",
-        "set_field": f"clears {field}" if activity.value is None else f"sets {field} to {activity.value}",
-        "webhook": f"calls the webhook {activity.endpoint}",
+        "email": say("emails %(people)s", people=people),
+        "note": say("adds a note"),
+        "add_stakeholders": say("adds %(people)s to the stakeholders", people=people),
+        "remove_stakeholders": say("removes %(people)s from the stakeholders", people=people),
+        "set_field": say("clears %(field)s", field=field)
+        if activity.value is None
+        else say("sets %(field)s to %(value)s", field=field, value=activity.value),
+        "webhook": say("calls the webhook %(endpoint)s", endpoint=activity.endpoint),
     }[activity.type]
 
 
 def rule_words(process: Process, rule: RuleSpec) -> str:
-    condition = compile_condition(rule.when, process.fields, read_target)
-    when = f" when {condition_words(process, condition)}" if condition else ""
+    when = condition_words(process, compile_condition(rule.when, process.fields, read_target))
+    place = path_words(process, rule.never or rule.reach or "")
+    if rule.never and when:
+        return say("Never reach %(place)s when %(condition)s", place=place, condition=when)
     if rule.never:
-        return f"Never reach {path_words(process, rule.never)}{when}"
-    return (
-        f"Reach {path_words(process, rule.reach or '')} only after {path_words(process, rule.only_after or '')}{when}"
-    )
+        return say("Never reach %(place)s", place=place)
+    earlier = path_words(process, rule.only_after or "")
+    if when:
+        return say(
+            "Reach %(place)s only after %(earlier)s when %(condition)s", place=place, earlier=earlier, condition=when
+        )
+    return say("Reach %(place)s only after %(earlier)s", place=place, earlier=earlier)
 
 
 def intended_words(process: Process, entry: IntendedSpec) -> str:
-    """What is accepted, without the reason."""
+    """What is accepted, without why."""
     if entry.finding == "not_proved":
-        return "The process is not proved"
+        return say("The process is not proved")
     place = place_words(process, Place.read(entry.at))
     parts = [Place.read(text) for text in entry.about]
     if entry.finding == "condition_overlap":
         if ways := list_of(path_words(process, path) for path in entry.about):
-            return f"{ways} can be open at once in {place}"
-        return f"Several options can be open at once in {place}"
+            return say("%(options)s can be open at once in %(place)s", options=ways, place=place)
+        return say("Several options can be open at once in %(place)s", place=place)
     if fields := list_of(field_label(process, part.key) for part in parts if part.section == "field"):
-        return f"{fields} can be changed in {place} after choosing a route"
-    return f"A field can be changed in {place} after choosing a route"
+        return say("%(fields)s can be changed in %(place)s after choosing a route", fields=fields, place=place)
+    return say("A field can be changed in %(place)s after choosing a route", place=place)

@@ -7,23 +7,42 @@ from engine.definition.compiled import Process
 from engine.definition.keys import label_from_key
 from engine.definition.spec.scenario import ADMIN, REQUESTER, Step
 from engine.definition.time.durations import read_duration
-from engine.definition.words.parts import field_label, group_labels, outcome_label, path_words, state_label
-from engine.messages import list_of
+from engine.definition.words.parts import (
+    NOBODY_WORDS,
+    field_label,
+    group_labels,
+    outcome_label,
+    path_words,
+    state_label,
+)
+from engine.messages import joined, list_of, say, say_count, say_in
 
 EXPECTATION_WORDS = {
-    "state": "state",
-    "status": "status",
-    "stuck": "stuck",
-    "outcome": "last outcome",
-    "qualifier": "last qualifier",
-    "offered": "outcomes offered",
-    "waiting_for": "waiting for",
-    "stakeholders": "stakeholders",
-    "data": "data",
-    "due": "due",
-    "path": "path",
-    "ran": "activities run",
-    "sent": "emails sent",
+    "state": say_in("expectation", "state"),
+    "status": say_in("expectation", "status"),
+    "stuck": say_in("expectation", "stuck"),
+    "outcome": say_in("expectation", "last outcome"),
+    "qualifier": say_in("expectation", "last qualifier"),
+    "offered": say_in("expectation", "outcomes offered"),
+    "waiting_for": say_in("expectation", "waiting for"),
+    "stakeholders": say_in("expectation", "stakeholders"),
+    "data": say_in("expectation", "data"),
+    "due": say_in("expectation", "due"),
+    "path": say_in("expectation", "path"),
+    "ran": say_in("expectation", "activities run"),
+    "sent": say_in("expectation", "emails sent"),
+}
+_REFUSALS = {
+    "stale": say_in("refusal", "stale"),
+    "not_offered": say_in("refusal", "not offered"),
+    "not_allowed": say_in("refusal", "not allowed"),
+    "read_only": say_in("refusal", "read only"),
+    "invalid_value": say_in("refusal", "invalid value"),
+    "missing_value": say_in("refusal", "missing value"),
+    "no_route": say_in("refusal", "no route"),
+    "bad_choice": say_in("refusal", "bad choice"),
+    "choice_needed": say_in("refusal", "choice needed"),
+    "automatic_loop": say_in("refusal", "automatic loop"),
 }
 
 
@@ -32,16 +51,16 @@ def _data_words(process: Process, data: Mapping[str, Any]) -> str:
 
 
 def _entry_words(process: Process, data: Mapping[str, Any]) -> list[str]:
-    return [f"{field_label(process, key)} {_value_words(process, key, value)}" for key, value in data.items()]
+    return [joined(" ", (field_label(process, key), _value_words(process, key, value))) for key, value in data.items()]
 
 
 def _value_words(process: Process, key: str, value: Any) -> str:
     field, text = process.fields.find(key), _listed(value)
     if not (field and text):
-        return text or "blank"
+        return text or say("blank")
     if field.type == "boolean":
-        return {"true": "Yes", "false": "No"}.get(text.lower(), text)
-    return text if field.type in ("number", "date", "choice") else f"“{text}”"
+        return {"true": say("Yes"), "false": say("No")}.get(text.lower(), text)
+    return text if field.type in ("number", "date", "choice") else say("“%(text)s”", text=text)
 
 
 def _activity_label(process: Process, key: str) -> str:
@@ -56,9 +75,9 @@ def _listed(value: Any) -> str:
 def observation_words(process: Process, setting: str, value: Any) -> str:
     """One thing that is expected, or was seen."""
     if setting == "stuck":
-        return "yes" if value else "no"
+        return say("yes") if value else say("no")
     if not value:
-        return "nobody" if setting in ("waiting_for", "stakeholders") else "none"
+        return NOBODY_WORDS if setting in ("waiting_for", "stakeholders") else say("none")
     match setting:
         case "state":
             return state_label(process, value)
@@ -75,40 +94,75 @@ def observation_words(process: Process, setting: str, value: Any) -> str:
         case "data":
             return _data_words(process, value)
         case "sent":
-            return "; ".join(f"“{_activity_label(process, k)}” to {_listed(to) or 'nobody'}" for k, to in value.items())
+            mails = ((_activity_label(process, key), _listed(to) or NOBODY_WORDS) for key, to in value.items())
+            return joined("; ", (say("“%(mail)s” to %(people)s", mail=mail, people=to) for mail, to in mails))
     return _listed(value)
 
 
 def refusal_words(code: str) -> str:
-    return code.replace("_", " ")
+    return _REFUSALS[code]
 
 
 def step_words(process: Process, step: Step) -> str:
-    refused = f", and is refused ({refusal_words(step.refused)})" if step.refused else ""
+    words = _deed_words(process, step)
+    if step.refused:
+        return say("%(step)s, and is refused (%(refusal)s)", step=words, refusal=refusal_words(step.refused))
+    return words
+
+
+def _deed_words(process: Process, step: Step) -> str:
     if step.start is not None:
-        where = f" in {state_label(process, step.start.state)}" if step.start.state else ""
-        data = f" with {_data_words(process, step.start.data)}" if step.start.data else ""
-        return f"{step.actor or REQUESTER} starts a request{where}{data}{refused}"
+        state = step.start.state and state_label(process, step.start.state)
+        return _start_words(step.actor or REQUESTER, state, _data_words(process, step.start.data))
     if step.decide is not None:
-        qualifier = f" ({process.library.label('qualifier', step.qualifier)})" if step.qualifier else ""
-        to = f" → {path_words(process, step.next)}" if step.next else ""
-        given = [*_entry_words(process, step.data), *["a note"] * bool(step.note)]
-        data = f" with {list_of(given)}" if given else ""
-        return (
-            f"{step.actor or ADMIN} chooses {outcome_label(process, None, step.decide)}{qualifier}{to}{data}{refused}"
-        )
+        return _decision_words(process, step, outcome_label(process, None, step.decide))
     if step.edit is not None:
-        return f"{step.actor or ADMIN} sets {_data_words(process, step.edit) or 'nothing'}{refused}"
+        data = _data_words(process, step.edit) or say("nothing")
+        return say("%(person)s sets %(data)s", person=step.actor or ADMIN, data=data)
     if step.wait is not None:
-        return f"Wait {read_duration(step.wait).in_words()}"
+        return say("Wait %(duration)s", duration=read_duration(step.wait).in_words())
     if step.away is not None:
-        return "; ".join(f"{to} stands in for {who}" if to else f"{who} is back" for who, to in step.away.items())
+        return joined("; ", (_absence_words(*absence) for absence in step.away.items()))
     if step.expect is not None:
-        named = (name for name in EXPECTATION_WORDS if name in step.expect.model_fields_set)
-        parts = (f"{EXPECTATION_WORDS[n]}: {observation_words(process, n, getattr(step.expect, n))}" for n in named)
-        return f"Expect {'; '.join(parts) or 'nothing'}"
-    verb, changes = ("join", step.join) if step.join is not None else ("leave", step.leave or {})
+        parts = (
+            joined(": ", (words, observation_words(process, name, getattr(step.expect, name))))
+            for name, words in EXPECTATION_WORDS.items()
+            if name in step.expect.model_fields_set
+        )
+        return say("Expect %(expectations)s", expectations=joined("; ", parts) or say("nothing"))
     alike: dict[str, list[str]] = {}
-    for who, keys in changes.items():
+    for who, keys in (step.join or step.leave or {}).items():
         alike.setdefault(list_of(group_labels(process, keys)), []).append(who)
-    return "; ".join(f"{list_of(who)} {verb}{'s' * (len(who) == 1)} {groups}" for groups, who in alike.items())
+    return joined("; ", (_membership_words(who, groups, step.join is not None) for groups, who in alike.items()))
+
+
+def _start_words(person: str, state: str | None, data: str) -> str:
+    if state and data:
+        return say("%(person)s starts a request in %(state)s with %(data)s", person=person, state=state, data=data)
+    if state:
+        return say("%(person)s starts a request in %(state)s", person=person, state=state)
+    if data:
+        return say("%(person)s starts a request with %(data)s", person=person, data=data)
+    return say("%(person)s starts a request", person=person)
+
+
+def _decision_words(process: Process, step: Step, outcome: str) -> str:
+    qualifier = f" ({process.library.label('qualifier', step.qualifier)})" if step.qualifier else ""
+    choice = joined(" → ", (outcome + qualifier, step.next and path_words(process, step.next)))
+    person = step.actor or ADMIN
+    if given := list_of([*_entry_words(process, step.data), *[say("a note")] * bool(step.note)]):
+        return say("%(person)s chooses %(outcome)s with %(data)s", person=person, outcome=choice, data=given)
+    return say("%(person)s chooses %(outcome)s", person=person, outcome=choice)
+
+
+def _absence_words(person: str, stand_in: str | None) -> str:
+    if stand_in:
+        return say("%(stand_in)s stands in for %(person)s", stand_in=stand_in, person=person)
+    return say("%(person)s is back", person=person)
+
+
+def _membership_words(people: list[str], groups: str, joining: bool) -> str:
+    parts = {"people": list_of(people), "groups": groups}
+    if joining:
+        return say_count("%(people)s joins %(groups)s", "%(people)s join %(groups)s", len(people), **parts)
+    return say_count("%(people)s leaves %(groups)s", "%(people)s leave %(groups)s", len(people), **parts)
