@@ -3,9 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
 
 from engine.definition.fields import FieldValue
 from engine.definition.spec.scenario import Status
+from engine.run.visit import EMPTY_VISIT, Visit
 
 Data = Mapping[str, FieldValue]
 NOBODY: frozenset[str] = frozenset()
@@ -28,15 +32,7 @@ class Request:
     outcome: str | None = None
     qualifier: str | None = None
 
-    # This visit.
-    due: datetime | None = None
-    votes: Mapping[str, str] = field(default_factory=dict)  # seat holder → outcome
-    stand_ins: Mapping[str, str] = field(default_factory=dict)  # seat holder → who cast that vote for them
-    handed: Mapping[str, str] = field(default_factory=dict)  # seat holder → who was handed the seat
-    handed_as: Mapping[str, frozenset[str]] = field(default_factory=dict)  # seat holder → the targets that named them
-    deadlines: Mapping[str, datetime] = field(default_factory=dict)  # by timed outcome
-    reminders: tuple[datetime | None, ...] = ()  # when each of the state's runs next
-    parked: frozenset[str] = NOBODY  # timed outcomes that would loop
+    visit: Visit = EMPTY_VISIT
     wake_at: datetime | None = None  # the next moment at which the clock has something to do
 
     # Earlier visits.
@@ -46,8 +42,41 @@ class Request:
     past_voters: frozenset[str] = NOBODY  # seat holders
     stood_in: Mapping[str, Mapping[str, datetime]] = field(default_factory=dict)  # stand-in → seat → their last vote
 
+    @property
+    def due(self) -> datetime | None:
+        return self.visit.due
+
     def copy(self) -> "Request":
         # Several times faster than dataclasses.replace, and every step does it.
         twin = object.__new__(type(self))
         twin.__dict__ = self.__dict__.copy()
         return twin
+
+    if TYPE_CHECKING:  # TEMPORARY, until every caller says `request.visit`.
+        votes: Any = None
+        handed: Any = None
+
+        def __getattr__(self, name: str) -> Any: ...
+        def __setattr__(self, name: str, value: Any) -> None: ...
+
+
+def with_values(data: Data, values: Mapping[str, FieldValue | None]) -> Data:
+    return {key: value for key, value in {**data, **values}.items() if value is not None}
+
+
+if not TYPE_CHECKING:  # TEMPORARY, until every caller says `request.visit`.
+
+    def _forward(name):
+        def put(self, value):
+            self.visit = replace(self.visit, **{name: value})
+
+        setattr(Request, name, property(lambda self: getattr(self.visit, name), put))
+
+    def _init(self, *given, _real=Request.__init__, **named):
+        flat = {name: named.pop(name) for name in Visit.__struct_fields__ if name in named}
+        _real(self, *given, **named)
+        self.visit = replace(self.visit, **flat)
+
+    Request.__init__ = _init
+    for _name in Visit.__struct_fields__:
+        _forward(_name)

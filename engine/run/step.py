@@ -27,9 +27,9 @@ from engine.run.moving.clock import catch_up, settle
 from engine.run.refusal import Refusal
 from engine.run.request import Request
 from engine.run.seats.people import People
-from engine.run.turn import Turn
+from engine.run.working_copy import WorkingCopy
 
-_HANDLERS: dict[type, Callable[[Turn, Any], None]] = {
+_HANDLERS: dict[type, Callable[[WorkingCopy, Any], None]] = {
     Start: start,
     Decide: decide,
     Edit: edit,
@@ -57,7 +57,7 @@ def step(process: Process, request: Request | None, command: Command, people: Pe
     """Apply one command at `now`, which has a time zone. `request` is None for a start, and only then."""
     due: list[Event] = []
     if isinstance(command, Start):
-        turn = Turn(process, Request(command.actor, "", "", url=command.url), people, now)
+        work = WorkingCopy(process, Request(command.actor, "", "", url=command.url), people, now)
     elif request is None:
         raise ValueError("Only a start needs no request.")
     else:
@@ -68,10 +68,10 @@ def step(process: Process, request: Request | None, command: Command, people: Pe
         if command.revision is not None and command.revision != request.revision:
             message = "This request has changed since you opened it. Look at it again, then decide."
             return Result(request, due, Refusal("stale", message))
-        turn = Turn(process, request, people, now)
+        work = WorkingCopy(process, request, people, now)
     try:
-        _HANDLERS[type(command)](turn, command)
-        settle(turn, now)
+        _HANDLERS[type(command)](work, command)
+        settle(work, now)
     except Refusal as refusal:
         return Result(request, due, refusal.with_traceback(None))
-    return Result(turn.request, due + turn.events if due else turn.events)
+    return Result(work.request, due + work.events if due else work.events)

@@ -7,6 +7,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
+from msgspec.structs import asdict
 from sqlalchemy import Connection, select
 
 from engine.definition.compiled import Process
@@ -102,12 +103,13 @@ class _Batch:
             rebuilt = rebuild(version, entries[0].version, [entry.events for entry in entries], stored.situation)
         except NotReproduced as error:
             rebuilt = at_revision(stored.request, events, sys.maxsize)
-            rebuilt.handed, rebuilt.handed_as = stored.request.handed, stored.request.handed_as
+            rebuilt.visit = stored.request.visit
             unproven = str(error)
         columns = self._columns[stored.id]
         versions = [entries[0].version, *(event.to_version for event in events if isinstance(event, Migrated))]
         pairs = [
-            *((name, value, getattr(stored.request, name)) for name, value in vars(rebuilt).items()),
+            *((name, value, getattr(stored.request, name)) for name, value in vars(rebuilt).items() if name != "visit"),
+            *((name, value, getattr(stored.request.visit, name)) for name, value in asdict(rebuilt.visit).items()),
             ("version", versions[-1], stored.version),
             ("entered_at", [event.at for event in events if isinstance(event, Entered)][-1], stored.entered_at),
             ("due", rebuilt.due, columns.due),

@@ -5,13 +5,13 @@ from engine.run.handlers.inputs import read_text
 from engine.run.history.events import Commented
 from engine.run.refusal import Refusal
 from engine.run.standing.waiting import is_visible
-from engine.run.turn import Turn
+from engine.run.working_copy import WorkingCopy
 
 
-def comment(turn: Turn, command: Comment) -> None:
-    if not is_visible(turn, command.actor):
+def comment(work: WorkingCopy, command: Comment) -> None:
+    if not is_visible(work, command.actor):
         raise Refusal("not_allowed", "Only those who may see a request can add a note to it.")
     text = read_text(command.text, "text")
     if not text:
         raise Refusal("missing_value", "The note is empty. Write something first.", "text")
-    turn.events.append(Commented(turn.now, command.actor, text))
+    work.events.append(Commented(work.now, command.actor, text))

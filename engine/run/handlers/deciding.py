@@ -14,55 +14,55 @@ from engine.run.refusal import Refusal
 from engine.run.request import Data
 from engine.run.seats.voting import Ballot
 from engine.run.standing.dead_ends import timers_released, usable_routes
-from engine.run.turn import Cause, Turn
+from engine.run.working_copy import Cause, WorkingCopy
 
 
-def decide(turn: Turn, command: Decide) -> None:
-    actor, data = command.actor, turn.request.data
-    outcome = live_outcomes(turn).find(command.outcome)
-    if outcome is None or not is_offered(turn, outcome):
-        raise _not_offered(turn, command.outcome)
+def decide(work: WorkingCopy, command: Decide) -> None:
+    actor, data = command.actor, work.request.data
+    outcome = live_outcomes(work).find(command.outcome)
+    if outcome is None or not is_offered(work, outcome):
+        raise _not_offered(work, command.outcome)
     refusal = None
     if command.data:
-        data, refusal = read_changes(turn, command.data, editable_with(turn, actor, outcome))
-    ballot = Ballot(turn, actor, outcome, data if command.data else None)
+        data, refusal = read_changes(work, command.data, editable_with(work, actor, outcome))
+    ballot = Ballot(work, actor, outcome, data if command.data else None)
     if refusal:
         raise refusal
     qualifier = _qualifier(outcome, command.qualifier) if command.qualifier else None
     note = read_text(command.note, "note") if command.note else ""
-    _require(turn, outcome, data, qualifier, note)
-    released = timers_released(turn, outcome, data)
-    usable = usable_routes(turn, outcome, data)
+    _require(work, outcome, data, qualifier, note)
+    released = timers_released(work, outcome, data)
+    usable = usable_routes(work, outcome, data)
     if command.next:
-        usable = _named(turn, outcome, usable, command.next)
+        usable = _named(work, outcome, usable, command.next)
 
-    turn.change_data(actor, data)
+    work.change_data(actor, data)
     cause = Cause(actor, outcome, qualifier, note)
     if outcome.stays:
-        turn.events.append(Stayed(turn.now, actor, ballot.seat, outcome.key, qualifier, note, command.intervention))
-        run_activities(turn, outcome.then, cause)
+        work.events.append(Stayed(work.now, actor, ballot.seat, outcome.key, qualifier, note, command.intervention))
+        run_activities(work, outcome.then, cause)
         return
-    verdict = ballot.cast(turn)
-    vote = Voted(turn.now, actor, ballot.seat, outcome.key, command.next, qualifier, note, command.intervention)
-    turn.events.append(vote)
+    verdict = ballot.cast(work)
+    vote = Voted(work.now, actor, ballot.seat, outcome.key, command.next, qualifier, note, command.intervention)
+    work.events.append(vote)
     if verdict is None:
         return
     # Filling in the blank that held a timer back must not be a way to get ahead of that timer.
-    if released and any(clock_could_take(turn, timed)[0] for timed in released):
+    if released and any(clock_could_take(work, timed)[0] for timed in released):
         return
     if len(usable) > 1:
-        raise Refusal("choice_needed", f"Choose where it goes next: {_choices(turn, usable)}.", "next")
+        raise Refusal("choice_needed", f"Choose where it goes next: {_choices(work, usable)}.", "next")
     route = usable[0] if usable else None
-    turn.movers_due = command.due if route else None
-    take(turn, outcome, route, cause, verdict)
+    work.movers_due = command.due if route else None
+    take(work, outcome, route, cause, verdict)
 
 
-def _not_offered(turn: Turn, name: str) -> Refusal:
-    others = list_of((outcome.label for outcome in offered(turn)), "or")
-    closed = "This request is closed." if turn.request.status != "open" else "Nothing can be chosen here now."
-    label = turn.process.library.label("outcome", name[:100])
+def _not_offered(work: WorkingCopy, name: str) -> Refusal:
+    others = list_of((outcome.label for outcome in offered(work)), "or")
+    closed = "This request is closed." if work.request.status != "open" else "Nothing can be chosen here now."
+    label = work.process.library.label("outcome", name[:100])
     return Refusal(
-        "not_offered", f"{label} is not offered in {turn.state.label}. {f'Choose {others}.' if others else closed}"
+        "not_offered", f"{label} is not offered in {work.state.label}. {f'Choose {others}.' if others else closed}"
     )
 
 
@@ -78,25 +78,25 @@ def _qualifier(outcome: Outcome, name: str) -> str:
     return key
 
 
-def _require(turn: Turn, outcome: Outcome, data: Data, qualifier: str | None, note: str) -> None:
-    if data is not turn.request.data:
-        require_kept(turn, data)
+def _require(work: WorkingCopy, outcome: Outcome, data: Data, qualifier: str | None, note: str) -> None:
+    if data is not work.request.data:
+        require_kept(work, data)
     if outcome.needs_fields:
-        require_values(turn, data, outcome.needs_fields)
+        require_values(work, data, outcome.needs_fields)
     if outcome.needs_qualifier and qualifier is None:
         raise Refusal("missing_value", f"{outcome.label} needs a reason. Choose {_reasons(outcome)}.", "qualifier")
     if outcome.needs_note and not note:
         raise Refusal("missing_value", f"{outcome.label} needs a note. Say why.", "note")
 
 
-def _named(turn: Turn, outcome: Outcome, usable: list[Route], name: str) -> list[Route]:
+def _named(work: WorkingCopy, outcome: Outcome, usable: list[Route], name: str) -> list[Route]:
     named = routes_named(usable, name)
     if len(named) != 1:
-        hint = f"Choose {_choices(turn, usable)}." if usable else "Leave it out."
+        hint = f"Choose {_choices(work, usable)}." if usable else "Leave it out."
         problem = "fits several options" if named else "is not an option"
         raise Refusal("bad_choice", f"“{name[:60]}” {problem} of {outcome.label}. {hint}", "next")
     return named
 
 
-def _choices(turn: Turn, usable: list[Route]) -> str:
-    return list_of((path_words(turn.process, route.destination) for route in usable), "or")
+def _choices(work: WorkingCopy, usable: list[Route]) -> str:
+    return list_of((path_words(work.process, route.destination) for route in usable), "or")

@@ -8,7 +8,7 @@ from engine.run.refusal import Refusal
 from engine.run.request import Data
 from engine.run.seats.eligibility import is_eligible
 from engine.run.situation import Situation
-from engine.run.turn import Turn
+from engine.run.working_copy import WorkingCopy
 
 
 def may_edit(situation: Situation, person: str, changed: Data | None = None) -> bool:
@@ -21,13 +21,13 @@ def editable_with(situation: Situation, person: str, outcome: Outcome) -> frozen
     return outcome.edit | of_state if of_state and may_edit(situation, person) else outcome.edit
 
 
-def edit(turn: Turn, command: Edit) -> None:
-    if turn.request.status != "open":
+def edit(work: WorkingCopy, command: Edit) -> None:
+    if work.request.status != "open":
         raise Refusal("not_offered", "This request is closed, so its data cannot be changed.")
-    data, refusal = read_changes(turn, command.data, turn.state.edit)
-    if not may_edit(turn, command.actor, data):
-        raise Refusal("not_allowed", f"Only those who decide {turn.state.label} can change its data. Ask one of them.")
+    data, refusal = read_changes(work, command.data, work.state.edit)
+    if not may_edit(work, command.actor, data):
+        raise Refusal("not_allowed", f"Only those who decide {work.state.label} can change its data. Ask one of them.")
     if refusal:
         raise refusal
-    require_kept(turn, data)
-    turn.change_data(command.actor, data)
+    require_kept(work, data)
+    work.change_data(command.actor, data)

@@ -15,37 +15,37 @@ from engine.run.request import NOBODY
 from engine.run.seats.eligibility import Pool, pools_of
 from engine.run.seats.influence import changes_who_decides
 from engine.run.situation import Situation
-from engine.run.turn import Cause, Turn
+from engine.run.working_copy import Cause, WorkingCopy
 
 
-def hand_over(turn: Turn, command: HandOver) -> None:
-    request, display = turn.request, turn.people.display
+def hand_over(work: WorkingCopy, command: HandOver) -> None:
+    visit, display = work.request.visit, work.people.display
     if not command.by_site_admin:
-        _require_admin(turn, command.actor)
-    _require_uninvolved(turn, command.actor)
-    seat, to = turn.people.spelling(command.seat) or command.seat, _active_person(turn, command.to, "to")
+        _require_admin(work, command.actor)
+    _require_uninvolved(work, command.actor)
+    seat, to = work.people.spelling(command.seat) or command.seat, _active_person(work, command.to, "to")
     # A seat that was handed on before is still its first holder's, so handing it again makes no chain.
-    holders = [holder for holder, heir in request.handed.items() if heir == seat]
-    holders += [seat] if seat not in request.handed else []
-    every_pool = (pool for outcome in offered(turn) if not outcome.everywhere for pool in pools_of(turn, outcome))
+    holders = [holder for holder, heir in visit.handed.items() if heir == seat]
+    holders += [seat] if seat not in visit.handed else []
+    every_pool = (pool for outcome in offered(work) if not outcome.everywhere for pool in pools_of(work, outcome))
     pools = [pool for pool in every_pool if any(map(pool.was_meant_for, holders))]
     if not pools:
-        raise Refusal("invalid_value", f"{display(seat)[:40]} has no seat in {turn.state.label}.", "seat")
-    if to == seat or (to in request.handed and to not in holders) or any(to in pool for pool in pools):
+        raise Refusal("invalid_value", f"{display(seat)[:40]} has no seat in {work.state.label}.", "seat")
+    if to == seat or (to in visit.handed and to not in holders) or any(to in pool for pool in pools):
         raise Refusal("invalid_value", f"{display(to)} has a seat here already. Choose someone else.", "to")
     if to not in holders and any(pool.bars(to) for pool in pools):
         raise Refusal("invalid_value", f"{display(to)} is excluded from this decision. Choose someone else.", "to")
     note = _required_note(command.note)
-    if seat in request.votes:
-        turn.withdraw_vote(seat)
-    handed, handed_as = dict(request.handed), dict(request.handed_as)
+    if seat in visit.votes:
+        work.withdraw_vote(seat)
+    handed, handed_as = dict(visit.handed), dict(visit.handed_as)
     for holder in holders:
         targets = held_as(pools, holder)
         handed[holder], handed_as[holder] = to, frozenset(map(str, targets))
-        if holder == to and all(holder in turn.named(target, request.data) for target in targets):
+        if holder == to and all(holder in work.named(target, work.request.data) for target in targets):
             del handed[holder], handed_as[holder]
-    request.handed, request.handed_as = handed, handed_as
-    turn.events.append(HandedOver(turn.now, command.actor, seat, to, note))
+    work.change_visit(handed=handed, handed_as=handed_as)
+    work.events.append(HandedOver(work.now, command.actor, seat, to, note))
 
 
 def held_as(pools: Iterable[Pool], holder: str) -> set[Target]:
@@ -54,55 +54,55 @@ def held_as(pools: Iterable[Pool], holder: str) -> set[Target]:
     return {target for target in targets if target.kind in ("manager", "group", "admins")}
 
 
-def move(turn: Turn, command: Move) -> None:
-    _require_admin(turn, command.actor)
-    _require_uninvolved(turn, command.actor)
-    state = turn.process.states.find(command.state)
+def move(work: WorkingCopy, command: Move) -> None:
+    _require_admin(work, command.actor)
+    _require_uninvolved(work, command.actor)
+    state = work.process.states.find(command.state)
     if state is None or state.disabled:
         raise Refusal("invalid_value", f"“{command.state[:40]}” is not an enabled state of this process.", "state")
     note = _required_note(command.note)
-    turn.events.append(Moved(turn.now, command.actor, state.key, note))
-    finish_visit(turn, NOBODY)
-    turn.request.outcome = turn.request.qualifier = None
-    enter(turn, state, None)
-    run_activities(turn, state.on_enter, Cause(command.actor, note=note))
+    work.events.append(Moved(work.now, command.actor, state.key, note))
+    finish_visit(work, NOBODY)
+    work.request.outcome = work.request.qualifier = None
+    enter(work, state, None)
+    run_activities(work, state.on_enter, Cause(command.actor, note=note))
 
 
-def add_stakeholders(turn: Turn, command: AddStakeholders) -> None:
-    _require_admin(turn, command.actor)
-    people = {_active_person(turn, name, "people") for name in command.people}
-    _set_stakeholders(turn, command.actor, turn.request.stakeholders | people)
+def add_stakeholders(work: WorkingCopy, command: AddStakeholders) -> None:
+    _require_admin(work, command.actor)
+    people = {_active_person(work, name, "people") for name in command.people}
+    _set_stakeholders(work, command.actor, work.request.stakeholders | people)
 
 
-def remove_stakeholders(turn: Turn, command: RemoveStakeholders) -> None:
-    _require_admin(turn, command.actor)
-    stakeholders = turn.request.stakeholders
+def remove_stakeholders(work: WorkingCopy, command: RemoveStakeholders) -> None:
+    _require_admin(work, command.actor)
+    stakeholders = work.request.stakeholders
     spellings = {fold(name): name for name in stakeholders}
     for name in command.people:
         if fold(name) not in spellings:
             raise Refusal("invalid_value", f"“{name[:40]}” is not a stakeholder of this request.", "people")
-    _set_stakeholders(turn, command.actor, stakeholders.difference(spellings[fold(name)] for name in command.people))
+    _set_stakeholders(work, command.actor, stakeholders.difference(spellings[fold(name)] for name in command.people))
 
 
-def _set_stakeholders(turn: Turn, actor: str, stakeholders: frozenset[str]) -> None:
-    before = Situation(turn.process, turn.request.copy(), turn.people, turn.now)
-    turn.set_stakeholders(actor, stakeholders)
-    if actor == turn.request.requester and changes_who_decides(before, turn):
+def _set_stakeholders(work: WorkingCopy, actor: str, stakeholders: frozenset[str]) -> None:
+    before = Situation(work.process, work.request.copy(), work.people, work.now)
+    work.set_stakeholders(actor, stakeholders)
+    if actor == work.request.requester and changes_who_decides(before, work):
         raise Refusal("not_allowed", "That would change who decides your own request. Ask another admin.", "people")
 
 
-def _require_admin(turn: Turn, actor: str) -> None:
-    if actor not in turn.people.admins or actor not in turn.people.active:
-        raise Refusal("not_allowed", f"Only an admin of {turn.process.label} can do this.")
+def _require_admin(work: WorkingCopy, actor: str) -> None:
+    if actor not in work.people.admins or actor not in work.people.active:
+        raise Refusal("not_allowed", f"Only an admin of {work.process.label} can do this.")
 
 
-def _require_uninvolved(turn: Turn, actor: str) -> None:
-    if actor == turn.request.requester:
+def _require_uninvolved(work: WorkingCopy, actor: str) -> None:
+    if actor == work.request.requester:
         raise Refusal("not_allowed", "Nobody intervenes in their own request. Ask another admin.")
 
 
-def _active_person(turn: Turn, name: str, about: str) -> str:
-    person = turn.people.spelling(name)
+def _active_person(work: WorkingCopy, name: str, about: str) -> str:
+    person = work.people.spelling(name)
     if person is None:
         raise Refusal("invalid_value", f"There is no active user called “{name[:40]}”.", about)
     return person

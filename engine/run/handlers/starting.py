@@ -11,30 +11,30 @@ from engine.run.moving.activities import run_activities
 from engine.run.moving.moves import enter
 from engine.run.refusal import Refusal
 from engine.run.seats.people import People
-from engine.run.turn import Cause, Turn
+from engine.run.working_copy import Cause, WorkingCopy
 
 
 def may_start(process: Process, person: str, people: People) -> bool:
     return person in people.active and any(person in people.named(target) for target in process.started_by)
 
 
-def start(turn: Turn, command: Start) -> None:
-    process, request = turn.process, turn.request
-    if not may_start(process, command.actor, turn.people):
+def start(work: WorkingCopy, command: Start) -> None:
+    process, request = work.process, work.request
+    if not may_start(process, command.actor, work.people):
         who = targets_words(process, process.started_by)
         raise Refusal("not_allowed", f"{process.label} can be started by {who}, which does not include you.")
     at_start = [key for key, field in process.fields.items() if field.at_start]
-    data, refusal = read_changes(turn, command.data or {}, set(at_start))
+    data, refusal = read_changes(work, command.data or {}, set(at_start))
     if refusal:
         raise refusal
     request.title = read_text(command.title, "title", MAX_LABEL_LENGTH) or process.label
     request.entity = read_text(command.entity or "", "entity", MAX_LABEL_LENGTH) or None
-    require_values(turn, data, (key for key in at_start if process.fields[key].required))
+    require_values(work, data, (key for key in at_start if process.fields[key].required))
     state = _start_state(process, command.state)
     request.data = data
-    turn.events.append(Started(turn.now, command.actor, request.title, data))
-    enter(turn, state, None)
-    run_activities(turn, state.on_enter, Cause(command.actor))
+    work.events.append(Started(work.now, command.actor, request.title, data))
+    enter(work, state, None)
+    run_activities(work, state.on_enter, Cause(command.actor))
 
 
 def _start_state(process: Process, named: str | None) -> State:

@@ -7,8 +7,7 @@ from engine.definition.compiled import Outcome, Process, State
 from engine.definition.editing.endings import says_yes, suggested_kind
 from engine.definition.fields import FieldValue, value_as_text
 from engine.run.history.events import Edited, Entered, Event, Migrated, Started, Voted
-from engine.run.request import Data
-from engine.run.turn import with_values
+from engine.run.request import Data, with_values
 
 
 class Then(NamedTuple):

@@ -8,8 +8,8 @@ from engine.run.history.events import DueSet, Entered, Event, Moved, Taken
 
 
 @dataclass(slots=True)
-class Visit:
-    """One stay in a state. A reopened visit keeps its `ending` beside the outcome that it was `left_by`."""
+class VisitRecord:
+    """What a history says of one visit. A reopened one keeps its `ending` beside the outcome that it was `left_by`."""
 
     state: str
     began: datetime
@@ -24,11 +24,14 @@ class Visit:
         return self.left_by if isinstance(self.left_by, Taken) else self.ending
 
 
-def visits(events: Iterable[Event]) -> list[Visit]:
-    found: list[Visit] = []
+Visit = VisitRecord  # TEMPORARY
+
+
+def visits(events: Iterable[Event]) -> list[VisitRecord]:
+    found: list[VisitRecord] = []
     for event in events:
         if isinstance(event, Entered):
-            found.append(Visit(event.state, event.at, event.due, event.option))
+            found.append(VisitRecord(event.state, event.at, event.due, event.option))
             if event.status != "open":
                 found[-1].ended = event.at
         elif isinstance(event, DueSet):

@@ -9,11 +9,11 @@ from engine.definition.fields import FieldValue, value_as_text
 from engine.definition.keys import PREVIOUS
 from engine.run.history.events import DueSet, Entered, Event, Migrated, Moved, Taken
 from engine.run.moving.clock import settle
-from engine.run.moving.moves import enter
+from engine.run.moving.moves import enter, new_visit
 from engine.run.refusal import Refusal
 from engine.run.request import NOBODY, Data, Request
 from engine.run.situation import Situation
-from engine.run.turn import Turn
+from engine.run.working_copy import WorkingCopy
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -47,18 +47,18 @@ def migrate(before: Situation, version: int, history: list[Event], plan: Migrati
     In a state that both versions have, the visit goes on, and new timers count from its start. A mapped state begins
     a new visit, and runs no `on_enter`.
     """
-    old, turn = before.request, Turn(plan.target, before.request, before.people, before.now)
-    request, state = turn.request, plan.counterpart(old.state)
+    old, work = before.request, WorkingCopy(plan.target, before.request, before.people, before.now)
+    request, state = work.request, plan.counterpart(old.state)
     request.data = _converted(plan.target, old.data)
     keeps = plan.keep_votes and state.status_on_arrival == "open"
-    votes = {seat: key for seat, vote in old.votes.items() if keeps and (key := state.while_open.spelling(vote))}
-    turn.clear_votes()
-    request.votes = votes
-    request.stand_ins = {seat: person for seat, person in old.stand_ins.items() if seat in votes}
-    voided = len(old.votes) - len(votes)
-    turn.events.append(
+    cast = old.visit.votes if keeps else {}
+    votes = {seat: key for seat, vote in cast.items() if (key := state.while_open.spelling(vote))}
+    work.clear_votes()
+    request.visit = old.visit.with_only_votes(votes)
+    voided = len(old.visit.votes) - len(votes)
+    work.events.append(
         Migrated(
-            turn.now,
+            work.now,
             plan.actor,
             version,
             plan.to_version,
@@ -71,14 +71,15 @@ def migrate(before: Situation, version: int, history: list[Event], plan: Migrati
     )
     if state.key == old.state and state.status_on_arrival == "open":
         began = next(event.at for event in reversed(history) if isinstance(event, Entered))
-        _go_on_with_visit(turn, before, began)
+        _go_on_with_visit(work, before, began)
     else:
-        turn.events.append(Moved(turn.now, plan.actor, state.key, plan.note))
-        enter(turn, state, None)
+        work.events.append(Moved(work.now, plan.actor, state.key, plan.note))
+        enter(work, state, None)
+        work.change_visit(votes=votes, stand_ins=old.visit.with_only_votes(votes).stand_ins)
     request.revision = old.revision + 1
-    _recall_earlier_visits(turn, [*history, *turn.events])
-    settle(turn, turn.now)
-    return request, turn.events
+    _recall_earlier_visits(work, [*history, *work.events])
+    settle(work, work.now)
+    return request, work.events
 
 
 def _converted(process: Process, data: Data) -> Data:
@@ -97,25 +98,22 @@ def _converted(process: Process, data: Data) -> Data:
     return converted
 
 
-def _go_on_with_visit(turn: Turn, before: Situation, began: datetime) -> None:
-    request, state = turn.request, turn.state
-    afresh = Turn(turn.process, request, turn.people, began)
-    enter(afresh, state, None)
-    if state.due_in or before.state.due_in:  # Otherwise it is the mover's.
-        request.due = afresh.request.due
-        if request.due and request.due != before.request.due:
-            turn.events.append(DueSet(turn.now, request.due))
-    request.deadlines, request.parked = afresh.request.deadlines, NOBODY
+def _go_on_with_visit(work: WorkingCopy, before: Situation, began: datetime) -> None:
+    state, afresh = work.state, new_visit(work.process, work.state, began)
+    due = afresh.due if state.due_in or before.state.due_in else before.request.due  # Otherwise it is the mover's.
+    if due and due != before.request.due:
+        work.events.append(DueSet(work.now, due))
     fired = [
         reminder
-        for reminder, moment in zip(before.state.reminders, before.request.reminders, strict=True)
+        for reminder, moment in zip(before.state.reminders, before.request.visit.reminders, strict=True)
         if moment is None or moment > before.process.calendar.add(began, reminder.after)
     ]
     fired_here = _same_reminders(fired, state.reminders)
-    request.reminders = tuple(
-        _next_repeat(turn, reminder, first) if reminder in fired_here else first
-        for reminder, first in zip(state.reminders, afresh.request.reminders, strict=True)
+    reminders = tuple(
+        _next_repeat(work, reminder, first) if reminder in fired_here else first
+        for reminder, first in zip(state.reminders, afresh.reminders, strict=True)
     )
+    work.change_visit(due=due, deadlines=afresh.deadlines, reminders=reminders, parked=NOBODY)
 
 
 def _same_reminders(old: list[Reminder], new: Iterable[Reminder]) -> list[Reminder]:
@@ -132,10 +130,10 @@ def _same_reminders(old: list[Reminder], new: Iterable[Reminder]) -> list[Remind
     return list(found.values())
 
 
-def _next_repeat(turn: Turn, reminder: Reminder, first: datetime | None) -> datetime | None:
+def _next_repeat(work: WorkingCopy, reminder: Reminder, first: datetime | None) -> datetime | None:
     if not reminder.every or not first:
         return None
-    return first if first > turn.now else turn.process.calendar.next_repeat(first, reminder.every, turn.now)
+    return first if first > work.now else work.process.calendar.next_repeat(first, reminder.every, work.now)
 
 
 def earlier_visits(history: list[Event]) -> tuple[dict[str, frozenset[str]], dict[str, str]]:
@@ -165,12 +163,12 @@ def earlier_visits(history: list[Event]) -> tuple[dict[str, frozenset[str]], dic
     return deciders, sent_from
 
 
-def _recall_earlier_visits(turn: Turn, history: list[Event]) -> None:
+def _recall_earlier_visits(work: WorkingCopy, history: list[Event]) -> None:
     """A request remembers only the deciders and senders that its version asks about, and the new one may ask more."""
     deciders, sent_from = earlier_visits(history)
-    request, states = turn.request, turn.process.states
+    request, states = work.request, work.process.states
     request.rested_in = request.state
-    request.deciders = {key: people for key, people in deciders.items() if key in turn.process.remembers_deciders_of}
+    request.deciders = {key: people for key, people in deciders.items() if key in work.process.remembers_deciders_of}
     request.sent_from = {
         key: sender
         for key, sender in sent_from.items()

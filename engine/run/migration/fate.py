@@ -66,7 +66,7 @@ def _is_lost(source: Process, target: Process, key: str) -> bool:
 
 
 def fate_of(before: Situation, version: int, history: list[Event], plan: Migration) -> tuple[Fate, Carried | None]:
-    old, had_votes = before.request, bool(before.request.votes)
+    old, had_votes = before.request, bool(before.request.visit.votes)
     if plan.actor == old.requester:
         return Stays(False, reason="Nobody moves their own request. Ask another admin."), None
     try:
@@ -80,14 +80,14 @@ def fate_of(before: Situation, version: int, history: list[Event], plan: Migrati
         return Stays(had_votes, sender=str(sender)), None
     except Refusal as refusal:
         return Stays(had_votes, reason=refusal.message), None
-    counts = tallies(after).values() if request.votes else ()
+    counts = tallies(after).values() if request.visit.votes else ()
     moves = Moves(
         state=old.state,
         rests_in=request.state,
         status=request.status,
         had_votes=had_votes,
         voided_votes=sum(event.voided_votes for event in events if isinstance(event, Migrated)),
-        idle_votes=len({*request.votes}.difference(*(tally.counted for tally in counts))),
+        idle_votes=len({*request.visit.votes}.difference(*(tally.counted for tally in counts))),
         needs_confirming=any(tally.complete for tally in counts),
         timer_fires=any(isinstance(event, Taken | Reminded) for event in events),
         is_stuck=is_stuck(after),

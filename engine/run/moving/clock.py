@@ -2,6 +2,8 @@
 
 from datetime import UTC, datetime
 
+from msgspec.structs import replace
+
 from engine.definition.compiled import Process
 from engine.run.history.events import DueSet, Event, Parked, Reminded
 from engine.run.moving.activities import run_activities
@@ -13,7 +15,7 @@ from engine.run.request import Request
 from engine.run.seats.people import People
 from engine.run.situation import Situation
 from engine.run.standing.waiting import waiting_for
-from engine.run.turn import Cause, Turn
+from engine.run.working_copy import Cause, WorkingCopy
 
 MAX_AUTOMATIC_MOVES = 100
 
@@ -22,77 +24,78 @@ def catch_up(process: Process, request: Request, people: People, now: datetime) 
     """Take everything that is due, in time order and each at its own time."""
     events: list[Event] = []
     while request.wake_at is not None and request.wake_at <= now:
-        turn = Turn(process, request, people, request.wake_at)
+        work = WorkingCopy(process, request, people, request.wake_at)
         try:
-            settle(turn, now)
+            settle(work, now)
         except Refusal:
-            assert turn.first_timer is not None
-            events.append(Parked(turn.now, turn.first_timer))
+            assert work.first_timer is not None
+            events.append(Parked(work.now, work.first_timer))
             request = request.copy()
-            request.parked |= {turn.first_timer}
+            request.visit = replace(request.visit, parked=request.visit.parked | {work.first_timer})
         else:
-            request = turn.request
-            events += turn.events
+            request = work.request
+            events += work.events
     return request, events
 
 
-def settle(turn: Turn, real_now: datetime) -> None:
-    """Make every automatic move of this instant. `real_now` is later than the turn's when the clock is catching up."""
-    request, moves = turn.request, 0
-    while request.deadlines or request.reminders:
-        if _take_a_timed_outcome(turn):
+def settle(work: WorkingCopy, real_now: datetime) -> None:
+    """Make every automatic move of this instant. `real_now` is later than `work.now` when the clock is catching up."""
+    request, moves = work.request, 0
+    while request.visit.deadlines or request.visit.reminders:
+        if _take_a_timed_outcome(work):
             moves += 1
             if moves == MAX_AUTOMATIC_MOVES:
                 raise Refusal(
                     "automatic_loop",
-                    f"The request would circle through {turn.state.label} for ever without waiting for anyone. "
+                    f"The request would circle through {work.state.label} for ever without waiting for anyone. "
                     "The design needs a way out of that loop.",
                 )
-        elif not _run_a_reminder(turn, real_now):
+        elif not _run_a_reminder(work, real_now):
             break
-    _come_to_rest(turn)
+    _come_to_rest(work)
 
 
-def _take_a_timed_outcome(turn: Turn) -> bool:
-    for outcome in overdue_outcomes(turn):
-        possible, route = clock_could_take(turn, outcome)
+def _take_a_timed_outcome(work: WorkingCopy) -> bool:
+    for outcome in overdue_outcomes(work):
+        possible, route = clock_could_take(work, outcome)
         if possible:
-            turn.first_timer = turn.first_timer or outcome.key
-            take(turn, outcome, route, Cause(outcome=outcome))
+            work.first_timer = work.first_timer or outcome.key
+            take(work, outcome, route, Cause(outcome=outcome))
             return True
     return False
 
 
-def _run_a_reminder(turn: Turn, real_now: datetime) -> bool:
-    request = turn.request
-    for number, moment in enumerate(request.reminders if request.status == "open" else ()):
-        if moment is not None and moment <= turn.now:
-            reminder = turn.state.reminders[number]
+def _run_a_reminder(work: WorkingCopy, real_now: datetime) -> bool:
+    request = work.request
+    for number, moment in enumerate(request.visit.reminders if request.status == "open" else ()):
+        if moment is not None and moment <= work.now:
+            reminder = work.state.reminders[number]
             # Repeats that were missed during downtime are skipped.
-            again = turn.process.calendar.next_repeat(moment, reminder.every, real_now) if reminder.every else None
-            request.reminders = (*request.reminders[:number], again, *request.reminders[number + 1 :])
-            turn.events.append(Reminded(turn.now, number))
-            run_activities(turn, reminder.run, Cause())
+            again = work.process.calendar.next_repeat(moment, reminder.every, real_now) if reminder.every else None
+            request.visit = request.visit.with_reminder(number, again)
+            work.events.append(Reminded(work.now, number))
+            run_activities(work, reminder.run, Cause())
             return True
     return False
 
 
-def _come_to_rest(turn: Turn) -> None:
-    request, due = turn.request, turn.movers_due
+def _come_to_rest(work: WorkingCopy) -> None:
+    request, due = work.request, work.movers_due
     request.rested_in = request.state
-    request.wake_at = next_wake(turn) if request.deadlines or request.reminders else None
+    request.wake_at = next_wake(work) if request.visit.deadlines or request.visit.reminders else None
     if due is not None and request.status == "open" and request.due is None:
-        request.due = due.astimezone(UTC) if isinstance(due, datetime) else turn.process.calendar.add(turn.now, due)
-        turn.events.append(DueSet(turn.now, request.due))
-    if turn.for_waiting:
-        waiting = waiting_for(turn)
-        for email in turn.for_waiting:
+        due = due.astimezone(UTC) if isinstance(due, datetime) else work.process.calendar.add(work.now, due)
+        work.change_visit(due=due)
+        work.events.append(DueSet(work.now, due))
+    if work.for_waiting:
+        waiting = waiting_for(work)
+        for email in work.for_waiting:
             email.to |= waiting
 
 
 def next_wake(situation: Situation) -> datetime | None:
-    request, live = situation.request, live_outcomes(situation)
-    moments = [moment for key, moment in request.deadlines.items() if key in live and moment > situation.now]
-    if request.status == "open":
-        moments += filter(None, request.reminders)
+    visit, live = situation.request.visit, live_outcomes(situation)
+    moments = [moment for key, moment in visit.deadlines.items() if key in live and moment > situation.now]
+    if situation.request.status == "open":
+        moments += filter(None, visit.reminders)
     return min(moments, default=None)

@@ -79,9 +79,9 @@ def clock_could_take(situation: Situation, outcome: Outcome) -> tuple[bool, Rout
 
 def overdue_outcomes(situation: Situation) -> Iterator[Outcome]:
     """The timed outcomes whose time has come, in order."""
-    request, live = situation.request, live_outcomes(situation)
-    for key, deadline in request.deadlines.items():
-        if deadline <= situation.now and key in live and key not in request.parked:
+    visit, live = situation.request.visit, live_outcomes(situation)
+    for key, deadline in visit.deadlines.items():
+        if deadline <= situation.now and key in live and key not in visit.parked:
             yield live[key]
 
 

@@ -39,12 +39,12 @@ class Pool:
         self._removed = self._barred
         if not action.own_requests and _REQUESTER not in action.request_by and request.requester in self:
             self._removed |= {request.requester}
-        if request.handed and not on_record:
+        if request.visit.handed and not on_record:
             self._hand_over()
 
     def _hand_over(self) -> None:
         request, people = self._situation.request, self._situation.people
-        handed = {seat: to for seat, to in request.handed.items() if self.was_meant_for(seat)}
+        handed = {seat: to for seat, to in request.visit.handed.items() if self.was_meant_for(seat)}
         manager = people.managers.get(request.requester)
         displaced = {manager} if manager and _MANAGER in self.action.by and not self.was_meant_for(manager) else NOBODY
         heirs = {to for to in handed.values() if not self.bars(to)}
@@ -64,7 +64,7 @@ class Pool:
         """A seat that is handed on stays as it was then, whoever becomes the manager or leaves a group."""
         request = self._situation.request
         for target in self.action.by:
-            holders = [seat for seat, targets in request.handed_as.items() if str(target) in targets]
+            holders = [seat for seat, targets in request.visit.handed_as.items() if str(target) in targets]
             is_taken = target == _MANAGER and holders
             if person in holders or (not is_taken and person in self._situation.named(target, request.data)):
                 yield target
@@ -103,7 +103,7 @@ def pools_of(situation: Situation, outcome: Outcome, changed: Data | None = None
 def tallies(situation: Situation) -> dict[Outcome, Tally]:
     """The votes so far for each offered outcome that is decided by votes."""
     return {
-        outcome: Tally.of(situation.request, outcome.key, pools_of(situation, outcome))
+        outcome: Tally.of(situation.request.visit, outcome.key, pools_of(situation, outcome))
         for outcome in offered(situation)
         if not outcome.stays
     }
@@ -129,8 +129,8 @@ def waiting(situation: Situation) -> Waiting:
     voted = seats_voted(counts)
     pools = [pool for tally in awaited for pool in tally.pools_with_room()]
     seats = wanted = NOBODY.union(*pools) - voted
-    if situation.people.absences or request.stand_ins:
-        busy = voted.union(stand_in for seat, stand_in in request.stand_ins.items() if seat in voted)
+    if situation.people.absences or request.visit.stand_ins:
+        busy = voted.union(stand_in for seat, stand_in in request.visit.stand_ins.items() if seat in voted)
         wanted = seats.union(_stand_ins(situation, pools, seats)) - busy
     if wanted:
         return Waiting(seats, wanted)
@@ -160,7 +160,7 @@ def seats_open_to(situation: Situation, actor: str, pools: list[Pool]) -> list[s
         absent = situation.people.stood_in_for(actor, situation.now)
         admitted = [seat for seat in absent if any(pool.admits(seat, actor) for pool in pools)]
         if admitted and not situation.people.on_record:  # A history may be older than this limit.
-            cast_by = situation.request.stand_ins
+            cast_by = situation.request.visit.stand_ins
             cast = (seat for seat in stood_in_this_absence(situation, actor) if cast_by.get(seat) == actor)
             allowed = waiting(situation).seats.union(cast)
             admitted = [seat for seat in admitted if seat in allowed]

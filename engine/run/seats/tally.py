@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from engine.run.request import Request
+from engine.run.visit import Visit
 
 if TYPE_CHECKING:  # A stand-in's eligibility depends on the tally in turn.
     from engine.run.seats.eligibility import Pool
@@ -25,8 +25,8 @@ class Tally:
                 self.missing[index] = max(0, pool.seats - len(self.supporters[index]))
 
     @classmethod
-    def of(cls, request: Request, outcome_key: str, pools: list["Pool"]) -> "Tally":
-        return cls(pools, (seat for seat, vote in request.votes.items() if vote == outcome_key), request.stand_ins)
+    def of(cls, visit: Visit, outcome_key: str, pools: list["Pool"]) -> "Tally":
+        return cls(pools, (seat for seat, vote in visit.votes.items() if vote == outcome_key), visit.stand_ins)
 
     def _fill(self, index: int) -> None:
         for person in self.supporters[index]:

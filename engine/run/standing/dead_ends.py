@@ -16,7 +16,7 @@ from engine.run.standing.trial_data import MAX_TRIALS, trial_data
 
 def timers_released(situation: Situation, outcome: Outcome, data: Data) -> tuple[Outcome, ...]:
     """Refuse while an unknown holds back a timer whose time has come. Give those that this data releases."""
-    if not outcome.awaited or not situation.request.deadlines:
+    if not outcome.awaited or not situation.request.visit.deadlines:
         return ()
     overdue = list(overdue_outcomes(situation))
     for timed in overdue:
@@ -72,7 +72,7 @@ def _changeable_before_deciding(situation: Situation) -> Iterator[str]:
     state, outcomes = situation.state, offered(situation)
     if any(outcome.awaited for outcome in outcomes):
         yield from state.edit
-    to_come = zip(state.reminders, situation.request.reminders, strict=False)
+    to_come = zip(state.reminders, situation.request.visit.reminders, strict=False)
     activities = [activity for reminder, moment in to_come if moment for activity in reminder.run]
     for outcome in outcomes:
         actions = filter(None, (*outcome.actions, outcome.also_by))

@@ -23,7 +23,7 @@ def waiting_for(situation: Situation) -> frozenset[str]:
 
 def is_stuck(situation: Situation) -> bool:
     request = situation.request
-    if request.parked and not request.parked.isdisjoint(live_outcomes(situation)):
+    if request.visit.parked and not request.visit.parked.isdisjoint(live_outcomes(situation)):
         return True
     if request.status != "open":
         return False
@@ -39,13 +39,13 @@ def _could_complete(situation: Situation, tally: Tally, voted: frozenset[str]) -
     if all(len(pool) - len(voted) >= seats for pool in tally.pools):  # Spares a walk through large groups.
         return True
     supporters = tally.counted
-    stand_ins = {seat: person for seat, person in situation.request.stand_ins.items() if seat in supporters}
+    stand_ins = {seat: person for seat, person in situation.request.visit.stand_ins.items() if seat in supporters}
     return Tally(tally.pools, supporters | (NOBODY.union(*tally.pools) - voted), stand_ins).complete
 
 
 def _is_left(situation: Situation, outcome: Outcome) -> bool:
     """Whether somebody, or the clock, can still take an outcome that is not awaited."""
-    deadline, wake_at = situation.request.deadlines.get(outcome.key), situation.request.wake_at
+    deadline, wake_at = situation.request.visit.deadlines.get(outcome.key), situation.request.wake_at
     # Compared with the next waking, not with now, because the worker may be late.
     if deadline and wake_at and deadline >= wake_at and clock_could_take(situation, outcome)[0]:
         return True
@@ -65,7 +65,7 @@ def is_visible(situation: Situation, person: str) -> bool:
         or person in people.admins
         or person in request.stakeholders
         or person in request.past_voters
-        or person in request.votes
+        or person in request.visit.votes
         or bool(stood_in_this_absence(situation, person))
         or any(person in situation.named(target, request.data) for target in situation.process.visible_to)
         or any(is_eligible(situation, person, outcome) for outcome in offered(situation))

@@ -30,7 +30,7 @@ def guesses(
     )
     requester = request.requester if request else getattr(events[0], "actor", "")
     seats = frozenset([vote.seat for vote in votes] or named)
-    voters = seats.union(request.votes if request else ())
+    voters = seats.union(request.visit.votes if request else ())
     involved = named | voters | {requester} | (_in_request(process, request) if request else NOBODY)
     base = replace(known[0], active=involved.union(_STRANGERS), absences=absences)
     yield replace(base, active=known[0].active | named)
@@ -64,7 +64,8 @@ def guesses(
 
 def _in_request(process: Process, request: Request) -> frozenset[str]:
     in_fields = (request.data.get(key) for key, field in process.fields.items() if field.type == "person")
+    visit = request.visit
     return request.stakeholders.union(
         (name for name in in_fields if isinstance(name, str)),
-        *(request.stand_ins.values(), request.handed, request.handed.values(), *request.deciders.values()),
+        *(visit.stand_ins.values(), visit.handed, visit.handed.values(), *request.deciders.values()),
     )

@@ -15,7 +15,7 @@ def eligible_by(outcome: Outcome, request: Request, events: Sequence[Event]) -> 
     nobody_alone = {outcome.also_by: NOBODY} if outcome.also_by else {}
     vote = next(event for event in events if isinstance(event, Voted | Stayed))
     taken = next((event for event in events if isinstance(event, Taken) and event.actor), None)
-    voters = frozenset((vote.seat, *request.votes))
+    voters = frozenset((vote.seat, *request.visit.votes))
     if taken is None:
         for seats in (voters, {vote.seat}):
             yield nobody_alone | dict.fromkeys(outcome.actions, _unnamed(len(seats) + 1) | seats)

@@ -9,6 +9,8 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import accumulate
 
+from msgspec import structs
+
 from engine.definition.compiled import Process
 from engine.definition.time.durations import Duration
 from engine.run.commands import Command, Comment, Decide, HandOver, Start, Wait
@@ -43,7 +45,8 @@ def rebuild(
     for end in _ends_of_commands([events for events in history if events]):
         while run.done < end:
             run.reproduce(end)
-    return replace(run.caught_up(), handed_as=stored.request.handed_as)
+    request = run.caught_up()
+    return replace(request, visit=structs.replace(request.visit, handed_as=stored.request.visit.handed_as))
 
 
 def _recorded_command(events: Sequence[Event]) -> Command | Migrated | None:
@@ -152,9 +155,7 @@ class _Rebuilding:
                 assert isinstance(event, Reminded)
                 again, every = self._reminded_again[index], situation.state.reminders[event.number].every
                 if every and (again is None or again == self._repeat_reaching(event.at, every, again)):
-                    request.reminders = tuple(
-                        again if number == event.number else moment for number, moment in enumerate(request.reminders)
-                    )
+                    request.visit = request.visit.with_reminder(event.number, again)
                     request.wake_at = next_wake(situation)
         return request
 
@@ -181,7 +182,7 @@ def _rearms(event: Event) -> bool:
 
 def _next_reminders(events: list[Event], stored: Request) -> dict[int, datetime | None]:
     """By the index of each reminder that ran: when it ran next, or is to. None if its visit ended first."""
-    upcoming = {number: moment for number, moment in enumerate(stored.reminders) if moment}
+    upcoming = {number: moment for number, moment in enumerate(stored.visit.reminders) if moment}
     is_last_visit, found = True, {}
     for index, event in reversed(list(enumerate(events))):
         if _rearms(event):

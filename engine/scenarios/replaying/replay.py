@@ -88,7 +88,7 @@ class _Run:
     def wait(self, people: People, until: datetime, most_moves: int) -> None:
         """Deadline by deadline, so that a design that now goes round and round is stopped early."""
         while self.request and len(self.moves) <= most_moves and (wake_at := self.request.wake_at) and wake_at <= until:
-            deadlines = (moment for moment in self.request.deadlines.values() if moment >= wake_at)
+            deadlines = (moment for moment in self.request.visit.deadlines.values() if moment >= wake_at)
             self.send(Wait(), people, min([*deadlines, until]))
 
 
@@ -160,7 +160,7 @@ def _with_actor_in_place(run: _Run, people: People, command: Command, events: Se
     ]
     if not outcomes or any(is_eligible(situation, seat, outcome) for outcome in outcomes):
         return people
-    short = Tally.of(run.request, outcomes[0].key, pools_of(situation, outcomes[0])).pools_with_room()
+    short = Tally.of(run.request.visit, outcomes[0].key, pools_of(situation, outcomes[0])).pools_with_room()
     targets = [target for pool in short for target in pool.action.by]
     return _placed(people, targets, seat, run.request.requester)
 

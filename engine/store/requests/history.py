@@ -6,11 +6,11 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
+from msgspec import structs
 from sqlalchemy import Connection, bindparam, func, select
 
 from engine.run.history.events import DueSet, Edited, Entered, Event, Migrated, Moved, Started, Stayed, Taken
-from engine.run.request import Request
-from engine.run.turn import with_values
+from engine.run.request import Request, with_values
 from engine.store.database.prepared import Prepared
 from engine.store.requests.encoding import events_from_json, events_to_json
 from engine.store.requests.stored import StoredRequest
@@ -113,7 +113,7 @@ def events_so_far(connection: Connection, found: Sequence[StoredRequest]) -> lis
 
 def at_revision(request: Request, history: list[Event], revision: int) -> Request:
     """With the state, status and data that it had then, which are what made people eligible."""
-    earlier = replace(request, state="", revision=0, handed={}, handed_as={})
+    earlier = replace(request, state="", revision=0, visit=structs.replace(request.visit, handed={}, handed_as={}))
     for event in history:
         if earlier.revision >= revision:
             break

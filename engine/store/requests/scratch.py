@@ -9,7 +9,7 @@ from engine.insights.facts import Facts
 from engine.run.history.events import Event
 from engine.run.situation import Situation
 from engine.store.requests.counting import count_facts
-from engine.store.requests.stored import unborn
+from engine.store.requests.stored import before_start
 from engine.store.requests.writing import save
 from engine.store.tables.base import Base
 from engine.store.tables.requests import HistoryRow, RequestRow, RequestTerm
@@ -22,6 +22,6 @@ def count_in_memory(lives: Iterable[tuple[Situation, list[Event]]], now: datetim
     with create_engine("sqlite://", poolclass=NullPool).connect() as connection:
         Base.metadata.create_all(connection, _TABLES)
         for number, (situation, events) in enumerate(lives, 1):
-            before = unborn(number, 1, 1, situation.process, situation.people, events[0].at)
+            before = before_start(number, 1, 1, situation.process, situation.people, events[0].at)
             save(connection, before, situation, events)
         return count_facts(connection, 1, now)

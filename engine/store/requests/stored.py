@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from msgspec.structs import asdict
 from sqlalchemy import select
 
 from engine.definition.compiled import Process
@@ -15,7 +16,7 @@ from engine.store.tables.requests import RequestRow
 
 MAX_ID = 2**31 - 1
 
-_NOT_IN_SNAPSHOT = frozenset(("requester", "title", "state", "entity", "url", "status", "data"))
+_NOT_IN_SNAPSHOT = frozenset(("requester", "title", "state", "entity", "url", "status", "data", "visit"))
 
 _request = RequestRow.__table__.c
 # What `read_request` takes, in its order.
@@ -57,11 +58,16 @@ class StoredRequest:
         return due is not None and due < self.situation.now
 
 
-def unborn(id_: int, process_id: int, version: int, process: Process, people: People, now: datetime) -> StoredRequest:
+def before_start(
+    id_: int, process_id: int, version: int, process: Process, people: People, now: datetime
+) -> StoredRequest:
     """What there is before a start."""
     return StoredRequest(
         id_, process_id, version, 0, 0, now, now, now, Situation(process, Request("", "", ""), people, now)
     )
+
+
+unborn = before_start  # TEMPORARY
 
 
 def read_request(row: Any, process: Process, people: People, url: str, now: datetime) -> StoredRequest:
@@ -73,4 +79,5 @@ def read_request(row: Any, process: Process, people: People, url: str, now: date
 
 def snapshot_of(request: Request) -> str:
     """What is empty is left out, and comes back as the field's default."""
-    return to_json({name: value for name, value in vars(request).items() if value and name not in _NOT_IN_SNAPSHOT})
+    members = vars(request) | asdict(request.visit)
+    return to_json({name: value for name, value in members.items() if value and name not in _NOT_IN_SNAPSHOT})

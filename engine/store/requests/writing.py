@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, insert, update
 
-from engine.run.history.endings import ending_of
 from engine.run.history.events import Entered, Event, Taken
+from engine.run.history.why_closed import ending_of
 from engine.run.situation import Situation
 from engine.store.database.prepared import Prepared
 from engine.store.requests import terms

@@ -37,7 +37,7 @@ class RequestRow(Base):
     entered_at: Mapped[datetime]
     changed_at: Mapped[datetime]
     closed_at: Mapped[datetime | None]
-    ending: Mapped[str | None]  # while it is closed: an `engine.run.history.endings.Ending`
+    ending: Mapped[str | None]  # while it is closed: an `engine.run.history.why_closed.Ending`
     due: Mapped[datetime | None]
     wake_at: Mapped[datetime | None]  # when a worker should next look at it
     # Equal for requests that have visited the same states in the same order.

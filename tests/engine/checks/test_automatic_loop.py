@@ -10,4 +10,4 @@ def test_a_timer_that_would_circle_is_shown_parked():
     """)
     [finding] = check(process).findings
     assert (finding.code, str(finding.place)) == ("automatic_loop", "B")
-    assert replayed(process, finding).request.parked
+    assert replayed(process, finding).request.visit.parked

@@ -15,8 +15,8 @@ from engine.run.handlers.editing import editable_with
 from engine.run.history.events import Edited, Entered, Parked, Started, Taken
 from engine.run.moving.conditions import holds
 from engine.run.moving.routing import offered, routes
+from engine.run.request import with_values
 from engine.run.seats.eligibility import is_eligible
-from engine.run.turn import with_values
 from engine.scenarios.covering.marks import marks_of
 from engine.scenarios.covering.parts import conditions_of, place_of
 from engine.scenarios.explore.budget import DEFAULT_BUDGET
@@ -150,7 +150,7 @@ def test_every_counter_example_replays_and_shows_its_fault(people):
             shown.add(finding.code)
             match finding.code:
                 case "automatic_loop":
-                    assert last.refused == "automatic_loop" or run.request.parked, seed
+                    assert last.refused == "automatic_loop" or run.request.visit.parked, seed
                 case "rule_broken":
                     assert breaks(run, Survey(process).rules[0]), seed
                 case "condition_gap":

@@ -150,7 +150,7 @@ def test_a_random_life_is_the_same_and_survives_migration_to_its_own_design(site
         run.send(random_command(chance, run.situation))
         run.compare_inboxes()
         # A timer that a change of membership has released is taken by any command, and so by a migration.
-        if run.request.status == "open" and not any(overdue_outcomes(run.situation)) and not run.request.parked:
+        if run.request.status == "open" and not any(overdue_outcomes(run.situation)) and not run.request.visit.parked:
             moved, _ = migrate(run.situation, 1, run.history, Migration("admin", run.process, 2, {}, keep_votes=True))
             assert replace(moved, revision=0, past_voters=None) == replace(run.request, revision=0, past_voters=None)
     assert replay_recent(site, run.live["admin"], KEY).changed == []

@@ -1,0 +1,72 @@
+"""One instant in a request's life: the working copy that a command or a timer changes, and the events so far."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from engine.definition.compiled import Outcome, Process
+from engine.definition.fields import FieldValue
+from engine.definition.time.durations import Duration
+from engine.run.history.events import Edited, Email, Event, StakeholdersChanged
+from engine.run.request import NOBODY, Data, Request, with_values
+from engine.run.seats.people import People
+from engine.run.situation import Situation
+
+
+class Cause(NamedTuple):
+    """What activities are told about the start, decision or timer that runs them."""
+
+    actor: str | None = None
+    outcome: Outcome | None = None
+    qualifier: str | None = None
+    note: str = ""
+
+
+class WorkingCopy(Situation):
+    __slots__ = ("events", "first_timer", "for_waiting", "movers_due")
+
+    def __init__(self, process: Process, request: Request, people: People, now: datetime) -> None:
+        self.process = process
+        self.request = request.copy()
+        self.people = people
+        self.now = now
+        self.events: list[Event] = []
+        # These two can only be settled once the request has come to rest.
+        self.for_waiting: tuple[Email, ...] = ()
+        self.movers_due: datetime | Duration | None = None
+        self.first_timer: str | None = None
+
+    def change_visit(self, **members: object) -> None:
+        self.request.visit = replace(self.request.visit, **members)
+
+    def clear_votes(self) -> None:
+        request = self.request
+        if request.visit.votes:
+            request.past_voters = request.past_voters.union(request.visit.votes)
+            request.visit = request.visit.with_only_votes({})
+
+    def withdraw_vote(self, seat: str) -> None:
+        request, visit = self.request, self.request.visit
+        request.past_voters |= {seat}
+        request.visit = visit.with_only_votes({holder: vote for holder, vote in visit.votes.items() if holder != seat})
+
+    def change_data(self, actor: str | None, data: Data) -> None:
+        """Only a real change is recorded, raises the revision and voids votes."""
+        request = self.request
+        if data is request.data or data == request.data:
+            return
+        keys = (key for key in {**request.data, **data} if data.get(key) != request.data.get(key))
+        changes: Mapping[str, FieldValue | None] = {key: data.get(key) for key in keys}
+        self.events.append(Edited(self.now, actor, changes, len(request.visit.votes)))
+        self.clear_votes()
+        request.data = with_values(request.data, changes)
+        request.revision += 1
+        if actor is not None and request.visit.parked:
+            self.change_visit(parked=NOBODY)
+
+    def set_stakeholders(self, actor: str | None, stakeholders: frozenset[str]) -> None:
+        before, self.request.stakeholders = self.request.stakeholders, stakeholders
+        if stakeholders != before:
+            self.events.append(StakeholdersChanged(self.now, actor, stakeholders - before, before - stakeholders))
