@@ -43,17 +43,32 @@ def refused(about, saying=None):
 
 @contextmanager
 def statements(site):
-    seen = []
+    """What reaches the database. Writing several rows of one table in a row counts once."""
+    seen, engine, drivers = [], site.database.engine, []
 
-    def note(connection, cursor, statement, *_):
-        if not statement.startswith("BEGIN"):
-            seen.append(statement)
+    def note(statement):
+        shape = re.split(" VALUES | WHERE | SET ", statement)[0]
+        is_next_row = shape.startswith(("INSERT", "UPDATE", "DELETE")) and seen[-1:] == [shape]
+        if not is_next_row and not shape.startswith(("BEGIN", "COMMIT", "ROLLBACK", "PRAGMA")):
+            seen.append(shape)
 
-    event.listen(site.database.engine, "before_cursor_execute", note)
+    def trace(driver, *_):
+        """SQLite is asked itself, since a decision's statements go past SQLAlchemy."""
+        driver.set_trace_callback(note)
+        drivers.append(driver)
+
+    if site.database.is_sqlite:
+        engine.dispose()  # Or the kept writer would never be checked out.
+        listener = (engine, "checkout", trace)
+    else:
+        listener = (engine, "before_cursor_execute", lambda _connection, _cursor, statement, *_: note(statement))
+    event.listen(*listener)
     try:
         yield seen
     finally:
-        event.remove(site.database.engine, "before_cursor_execute", note)
+        event.remove(*listener)
+        for driver in drivers:
+            driver.set_trace_callback(None)
 
 
 def everything_stored(site):

@@ -23,7 +23,7 @@ def test_every_answer_is_one_that_the_document_promises(furnished, rounds):
 
         @given(valid | invalid)
         @settings(
-            max_examples=len(rounds(3)),
+            max_examples=len(rounds(50)),
             derandomize=True,
             database=None,
             deadline=None,

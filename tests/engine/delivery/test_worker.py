@@ -89,7 +89,7 @@ def test_turning_waiting_mail_off_leaves_a_processs_own_emails_on(site, clock, m
 
 
 def test_nothing_to_send_takes_no_statement(site):
-    with site.database.write_connection() as connection, statements(site) as seen:
+    with statements(site) as seen, site.database.write_connection() as connection:
         enqueue(connection, 1, "Desk", [], None, SiteSettings(), site.now())
     assert seen == []
 
