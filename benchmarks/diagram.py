@@ -1,14 +1,10 @@
-"""How long a diagram takes, and how that compares with Graphviz's default layout of the same process."""
-
-from time import perf_counter
-
-import graphviz
+"""How long a diagram takes."""
 
 from benchmarks.processes import long_process, tangled_process
 from benchmarks.timing import median_seconds, print_table, shown
 from engine.definition.compile import compile_document
 from engine.diagram.drawing import draw
-from engine.diagram.layout import LayoutError, layouts
+from engine.diagram.layout import layouts
 from engine.diagram.svg.markup import page_markup
 from engine.diagram.view import View
 
@@ -21,28 +17,6 @@ def only_process(document):
 def uncached_picture(process, view):
     drawing = draw(process, view)
     return page_markup(layouts.render(drawing.dot, "svg"), drawing)
-
-
-def default_dot(process):
-    """A node for each state and a labelled edge for each transition, with no settings."""
-    graph = graphviz.Digraph()
-    for state in process.states.values():
-        graph.node(state.key, state.label)
-        for outcome in state.outcomes.values():
-            for option in outcome.options:
-                graph.edge(state.key, option.state, outcome.label)
-    return graph.source
-
-
-def against_default(process, cap):
-    """Our time, the default's, and whether the default finished. It is stopped at `cap` times ours."""
-    ours = median_seconds(lambda: uncached_picture(process, View()))
-    dot, began = default_dot(process), perf_counter()
-    try:
-        layouts.render(dot, "svg", timeout=cap * ours)
-    except LayoutError:
-        return ours, perf_counter() - began, False
-    return ours, perf_counter() - began, True
 
 
 def times(name, document):
@@ -63,8 +37,3 @@ def run(sizes=(10, 50, 200)):
     documents["40 states, 40 outcomes each"] = tangled_process(40, 40)
     header = ["Process", "DOT", "Picture", "Right, details", "Thumbnail"]
     print_table("Diagram, with no cache", header, [times(name, document) for name, document in documents.items()])
-
-    ours, default, finished = against_default(only_process(long_process(200)), cap=25)
-    at_least = "" if finished else "over "
-    row = ["200 states", shown(ours), at_least + shown(default), f"{at_least}{default / ours:.0f} times"]
-    print_table("Against Graphviz's default layout", ["Process", "Waypost", "Default", "Ratio"], [row])

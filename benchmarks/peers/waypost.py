@@ -72,8 +72,8 @@ def inbox(folder):
     return listing(lambda: find_requests(live.site, live[NAMES[INBOX_OWNER]], "waiting").items)
 
 
-def exploring(_folder, shape, size):
-    process = getattr(explore, shape)(int(size))
+def exploring(_folder, size):
+    process = explore.chain(int(size))
 
     def all_checks():
         report = check(process)

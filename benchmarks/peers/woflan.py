@@ -14,11 +14,6 @@ def chain(size):
     return [([source], [target]) for source, target in pairs]
 
 
-def parallel(size):
-    waiting, done = range(1, size + 1), range(size + 1, 2 * size + 1)
-    return [([0], waiting), *(([a], [b]) for a, b in zip(waiting, done, strict=True)), (done, [2 * size + 1])]
-
-
 def marked_net(steps):
     net = PetriNet("net")
     places = [PetriNet.Place(f"s{i}") for i in range(max(max(outputs) for _, outputs in steps) + 1)]
@@ -33,10 +28,10 @@ def marked_net(steps):
     return net, Marking({places[0]: 1}), Marking({places[-1]: 1})
 
 
-def exploring(_folder, shape, size):
+def exploring(_folder, size):
     deadlock = [([0], [1]), ([0], [2]), ([1, 2], [3])]
     assert not pm4py.check_soundness(*marked_net(deadlock))[0]
-    net = marked_net({"chain": chain, "parallel": parallel}[shape](int(size)))
+    net = marked_net(chain(int(size)))
 
     def check():
         assert pm4py.check_soundness(*net)[0]
