@@ -7,7 +7,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
 from engine.diagram.picture import LayoutError
 from engine.formats.errors import FileError
-from engine.messages import worded
+from engine.messages import say, worded
 from engine.operations.errors import Conflict, Forbidden, NotFound, OperationError, Throttled
 from engine.operations.requests.attachments import StorageFailed
 from engine.store.database.outages import DatabaseUnavailable, outage
@@ -22,12 +22,20 @@ _STATUSES: dict[type[OperationError], int] = {
     Throttled: 429,
     StorageFailed: 503,
 }
-_HEADINGS = {401: "Sign in again", 403: "Not allowed", 404: "Not found", 500: "Something went wrong", 503: "Not ready"}
+_HEADINGS = {
+    401: say("Sign in again"),
+    403: say("Not allowed"),
+    404: say("Not found"),
+    500: say("Something went wrong"),
+    503: say("Not ready"),
+}
 _SENTENCES = {
-    404: "There is nothing at this address.",
-    413: "This is larger than the site accepts, so nothing was saved. One form or call can carry up to 64 MiB "
-    "of files. The manual’s Limits page has the other sizes.",
-    500: "The fault is ours, and it has been logged. Nothing was half saved.",
+    404: say("There is nothing at this address."),
+    413: say(
+        "This is larger than the site accepts, so nothing was saved. One form or call can carry up to 64 MiB "
+        "of files. The manual’s Limits page has the other sizes."
+    ),
+    500: say("The fault is ours, and it has been logged. Nothing was half saved."),
 }
 
 
@@ -42,14 +50,14 @@ def failure(status: int, message: str) -> Response:
         return make_response(
             worded(message), status, {"Content-Type": "text/plain; charset=utf-8", "HX-Reswap": "none"}
         )
-    heading = _HEADINGS.get(status, "That did not work")
+    heading = _HEADINGS.get(status, say("That did not work"))
     return make_response(render_template("error.html", heading=heading, message=message, status=status), status)
 
 
 def _http_failure(error: HTTPException) -> Response:
     status = error.code or 500
     if isinstance(error, CSRFError):
-        return failure(status, "This page has expired. Copy what you typed, reload it, and try again.")
+        return failure(status, say("This page has expired. Copy what you typed, reload it, and try again."))
     response = failure(status, _SENTENCES.get(status) or error.description or "")
     if isinstance(error, MethodNotAllowed):
         response.allow.update(error.valid_methods or ())

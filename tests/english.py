@@ -16,7 +16,7 @@ NOT_FOR_USERS = re.compile(
     r"(re|log|_log|logging|.*logger|warnings)\.\w+|.*\.(exec_driver_sql|cursor|get_header)|text|sa\.text|TypeVar|Literal"
     r"|(Type|Runtime|Assertion|Lookup|Key|Attribute|NotImplemented)Error"
 )
-PROSE = re.compile(r"(?<![\w.:=/#<-])(?:[A-Za-z][a-z’]+,? [a-z]{2,}(?![\w=(-])|[A-Z][a-z]{2,}(?![\w(=/-]))")
+PROSE = re.compile(r"(?<![\w.:=/#<-])(?:[A-Za-z][a-z’]+,? [a-z]{2,}(?![\w=(-])|(?!Waypost$)[A-Z][a-z]{2,}(?![\w(=/-]))")
 ANY_WORD = re.compile(r"[A-Za-z]{2,}")
 # For words that are read rather than written, or written into a file's syntax. It covers its whole statement.
 NO_MESSAGE = "# not a message"
@@ -68,7 +68,7 @@ def in_template(source):
     yield from walk(environment.parse(source))
     markup = source
     for gap in (
-        r"\{% trans.*?endtrans %\}|\{#.*?#\}|\{\{.*?\}\}|\{%.*?%\}",
+        r"\{% block \w+_class %\}.*?%\}|\{% trans.*?endtrans %\}|\{#.*?#\}|\{\{.*?\}\}|\{%.*?%\}",
         r"<(code|kbd|script|style|pre)\b.*?</\1>|&\w+;|Waypost",
     ):
         markup = re.sub(gap, lambda match: "\n" * match[0].count("\n"), markup, flags=re.DOTALL)

@@ -2,13 +2,15 @@
 
 from flask import request
 
+from engine.messages import say
+
 # As in the README.
 CHAPTERS = {
-    "Begin": ("tutorial", "model"),
-    "Guides": ("designing", "testing", "checks", "diagram", "exchange", "bpmn", "insights", "requests"),
-    "Developers": ("file-format", "command-line", "api", "python", "embedding"),
-    "Running a site": ("administration", "operations", "security", "limits"),
-    "Inside": ("performance", "architecture"),
+    say("Begin"): ("tutorial", "model"),
+    say("Guides"): ("designing", "testing", "checks", "diagram", "exchange", "bpmn", "insights", "requests"),
+    say("Developers"): ("file-format", "command-line", "api", "python", "embedding"),
+    say("Running a site"): ("administration", "operations", "security", "limits"),
+    say("Inside"): ("performance", "architecture"),
 }
 
 # By the tab of a process, by endpoint or by blueprint.
