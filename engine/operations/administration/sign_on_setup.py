@@ -2,10 +2,11 @@
 
 import re
 from contextlib import suppress
+from copy import deepcopy
 
 from sqlalchemy.orm import Session
 
-from engine.definition.keys import KeyMap
+from engine.definition.keys import KeyMap, fold
 from engine.operations.access import Actor, audit, label_of, process_row, require_site_admin
 from engine.operations.administration.setting_checks import MAX_SETTING_LENGTH, checked_url
 from engine.operations.administration.site_setup import open_settings
@@ -15,6 +16,7 @@ from engine.operations.people.claims import plain_domain
 from engine.operations.people.provider import discover
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
+from engine.store.requests.people_changes import newest_request
 from engine.store.site.settings import GroupClaim, GroupRule, Provider, SiteSettings, change_settings, lock_settings
 
 MAX_GROUP_RULES = 2_000
@@ -101,9 +103,19 @@ def set_group_claim(site: Site, actor: Actor, name: str, rules: str, seen: str |
     with site.database.read_session() as session:
         claim = GroupClaim(name=name, rules=tuple(dict.fromkeys(_rule(site, session, line) for line in lines)))
     with site.database.write_session() as session:
-        require_as_seen(seen, fingerprint(lock_settings(session).group_claim), _CHANGED)
-        change_settings(session, group_claim=claim)
+        before = lock_settings(session).group_claim
+        require_as_seen(seen, fingerprint(before), _CHANGED)
+        change_settings(session, group_claim=_with_authors(session, actor, before, claim))
         audit(session, actor, f"Set the groups that sign-on fills: {'; '.join(map(str, claim.rules)) or 'none'}")
+
+
+def _with_authors(session: Session, actor: Actor, before: GroupClaim, after: GroupClaim) -> GroupClaim:
+    """Who changes a group's rules has chosen the members that later sign-ons add to it or remove."""
+    old, new = set(before.rules), set(after.rules)
+    authors, author = deepcopy(before.authors), (actor.name, newest_request(session.connection()))
+    for rule in (old ^ new if before.name == after.name else old | new) if actor.name else ():
+        authors.setdefault(rule.process, {})[fold(rule.group)] = author
+    return after.model_copy(update={"authors": authors})
 
 
 def _rule(site: Site, session: Session, line: str) -> GroupRule:

@@ -10,7 +10,9 @@ from engine.operations.access import Actor, audit, require_site_admin
 from engine.operations.people.claims import Claims, Unread, group_values
 from engine.operations.requests.reseating import changing_people
 from engine.operations.site import Site
+from engine.run.seats.people_changes import Fact
 from engine.store.deliveries.outbox import Notice, enqueue_notice
+from engine.store.requests.people_changes import Author
 from engine.store.site.settings import SiteSettings, load_settings
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.people import Account, Member
@@ -57,7 +59,13 @@ def set_claimed_groups(
     if not joins and not leaves:
         return
     actor = Actor.of(account)
-    with changing_people(site, session, chooser):
+    authors = load_settings(session.connection()).group_claim.authors
+
+    def by_rule(fact: Fact) -> Author | None:
+        author = authors.get(keys.get(fact.process_id or 0, ""), {}).get(fact.other)
+        return Author(*author) if author else None
+
+    with changing_people(site, session, chooser, by_rule):
         for process_id, group in joins:
             session.add(Member(process_id=process_id, folded_group=group, user_id=account.id, by_claim=True))
             audit(session, actor, f"Sign-on added {account.name} to the group {group.upper()}", keys[process_id])

@@ -1,6 +1,6 @@
 """The record of changes of people."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -14,6 +14,13 @@ from engine.store.tables.requests import AbsenceRow, PeopleChangeRow, RequestRow
 
 _row = PeopleChangeRow.__table__.c
 _CHANGES = select(*(_row[name] for name in Fact._fields), _row.holds).order_by(_row.id)
+
+
+class Author(NamedTuple):
+    """Who chose a change, and the newest request when they did. It counts against them only up to that one."""
+
+    name: str
+    last_request: int
 
 
 class Untold(NamedTuple):
@@ -37,19 +44,22 @@ def load_facts(connection: Connection) -> set[Fact]:
     }
 
 
-def save_changes(connection: Connection, changes: Iterable[Change], actor: str | None, now: datetime) -> None:
-    newest = (select(func.coalesce(func.max(table.id), 0)).scalar_subquery() for table in (RequestRow, OutboxRow))
-    last_request, last_message = connection.execute(select(*newest)).one()
+def newest_request(connection: Connection) -> int:
+    return connection.scalar(select(func.max(RequestRow.id))) or 0
+
+
+def save_changes(connection: Connection, changes: Mapping[Change, Author | None], now: datetime) -> None:
+    last_request, last_message = newest_request(connection), connection.scalar(select(func.max(OutboxRow.id))) or 0
     rows = [
         {
             **fact._asdict(),
             "holds": holds,
-            "actor": None if fact.kind == "away" and fact.person == actor else actor,
-            "last_request": last_request,
+            "actor": author.name if author and (fact.kind, fact.person) != ("away", author.name) else None,
+            "last_request": author.last_request if author else last_request,
             "last_message": last_message,
             "tell_at": max(now, fact.begins or now),
         }
-        for fact, holds in changes
+        for (fact, holds), author in changes.items()
         if last_request or fact.begins
     ]
     if rows:

@@ -86,6 +86,8 @@ class GroupRule(_Frozen):
 class GroupClaim(_Frozen):
     name: str = "groups"
     rules: tuple[GroupRule, ...] = ()
+    # By process and folded group: the admin who last changed its rules, and the newest request at the time.
+    authors: dict[str, dict[str, tuple[str, int]]] = {}
 
 
 class SiteSettings(_Frozen):

@@ -7,11 +7,14 @@ import pytest
 from sqlalchemy import func, select
 
 from engine.operations.access import CONSOLE
+from engine.operations.administration.sign_on_setup import set_group_claim
 from engine.operations.administration.verifying import verify_requests
 from engine.operations.background import worker_for
 from engine.operations.errors import Forbidden, Invalid
 from engine.operations.people import members
 from engine.operations.people.absences import add_absence, remove_absence
+from engine.operations.people.accounts import account_named
+from engine.operations.people.claimed_groups import follow_claim
 from engine.operations.people.people_import import import_people
 from engine.operations.people.users import open_user, set_active, update_user
 from engine.operations.requests import acting
@@ -67,6 +70,40 @@ def leave(live, group, name, by="admin"):
 def set_manager(live, name, manager):
     details = replace(open_user(live.site, CONSOLE, name).details, manager=manager)
     update_user(live.site, live["admin"], name, details)
+
+
+def fill_by_rules(live, rules, by):
+    set_group_claim(live.site, by, "groups", rules)
+
+
+def sign_on_with(live, name, *values):
+    with live.site.database.write_session() as session:
+        follow_claim(live.site, session, account_named(session, name), {"groups": list(values)})
+
+
+def last_mark(live, stored):
+    return [e for e in open_request(live.site, live["second"], stored.id).history if isinstance(e, Voted)][
+        -1
+    ].intervention
+
+
+def test_a_seat_from_ones_own_sign_on_rule_marks_the_requests_that_were_open_then(live):
+    earlier = live.start(state="FINANCE")
+    fill_by_rules(live, "it = P.BLUE", live["admin"])
+    later = live.start(state="FINANCE")
+    sign_on_with(live, "admin", "it")
+    assert [last_mark(live, live.decide(each, "admin", "APPROVED")) for each in (earlier, later)] == ["by_voter", None]
+
+
+def test_a_board_that_the_requesters_rule_shrank_is_marked(live):
+    fill_by_rules(live, "board = P.RED\nit = P.BLUE", CONSOLE)
+    sign_on_with(live, "other", "board")
+    stored = live.start("admin", state="VOTE")
+    fill_by_rules(live, "it = P.BLUE", live["admin"])
+    sign_on_with(live, "other", "board")
+    for name in ("r1", "r2", "r3"):
+        live.decide(stored, name, "APPROVED")
+    assert last_mark(live, stored) == "by_requester"
 
 
 def go_away(live, name, stand_in, begins=timedelta(), by="admin"):
