@@ -9,7 +9,7 @@ from benchmarks.timing import median_seconds, print_table, shown
 from engine.examples import examples
 from engine.operations.data_out.exporting import FILE_NAMES
 from engine.scenarios.playing.simulate import simulate
-from engine.store.requests.stored import unborn
+from engine.store.requests.stored import before_start
 from engine.store.requests.writing import save
 from tests.live import Live
 
@@ -28,7 +28,12 @@ def fill(site, size):
     live.set_people(people)
     with site.database.write_connection() as connection:
         for number, (situation, events) in enumerate(lives[:size], 1):
-            save(connection, unborn(number, live.process_id, 1, live.process, people, events[0].at), situation, events)
+            save(
+                connection,
+                before_start(number, live.process_id, 1, live.process, people, events[0].at),
+                situation,
+                events,
+            )
     grow(live, size)
     return min(people.groups[next(iter(people.groups))])
 

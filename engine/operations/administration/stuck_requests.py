@@ -61,7 +61,7 @@ def _causes(situation: Situation) -> set[Cause]:
 
 def _causes_at(situation: Situation, target: Target) -> list[Cause]:
     request, people = situation.request, situation.people
-    named = {request.handed.get(name, name) for name in situation.named(target, request.data)}
+    named = {request.visit.handed.get(name, name) for name in situation.named(target, request.data)}
     causes = [Cause("user", name) for name in named - people.active]
     if target.kind == "group":
         causes.append(Cause("group", target_words(situation.process, target)))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from msgspec import structs
 from sqlalchemy import Connection
 
 from engine.run.commands import Decide
@@ -20,7 +21,7 @@ from engine.store.requests.stored import StoredRequest
 def marked(connection: Connection, stored: StoredRequest, vote: Decide) -> Decide:
     """It reads nothing unless one of the two has changed people since the start, or an admin has a seat by a gift."""
     was = stored.situation
-    has_gift = vote.actor in was.request.stakeholders or vote.actor in was.request.handed.values()
+    has_gift = vote.actor in was.request.stakeholders or vote.actor in was.request.visit.handed.values()
     suspects: tuple[tuple[str, Intervention], ...] = ((vote.actor, "by_voter"), (was.request.requester, "by_requester"))
     for name, intervention in suspects:
         has_changed = was.people.changed_by.get(name, 0) >= stored.id
@@ -48,5 +49,7 @@ def _without_gifts(request: Request, history: list[Event], giver: str) -> Reques
             heirs.add(event.to)
         elif isinstance(event, Entered):
             heirs = set()
-    handed = {holder: heir for holder, heir in request.handed.items() if heir not in heirs}
-    return replace(request, stakeholders=request.stakeholders - added, handed=handed)
+    handed = {holder: heir for holder, heir in request.visit.handed.items() if heir not in heirs}
+    return replace(
+        request, stakeholders=request.stakeholders - added, visit=structs.replace(request.visit, handed=handed)
+    )

@@ -38,7 +38,7 @@ def changes_who_decides(before: Situation, after: Situation) -> bool:
 
 def _lacks_people(situation: Situation) -> bool:
     is_short = any(len(pool) < pool.seats for outcome in _awaited(situation) for pool in pools_of(situation, outcome))
-    is_split = len(set(situation.request.votes.values())) > 1
+    is_split = len(set(situation.request.visit.votes.values())) > 1
     return is_short or (is_stuck(situation) and not is_split)
 
 
