@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from engine.definition.spec.scenario import Status
 from engine.insights.facts import Alike, Facts, Move
-from engine.run.history.endings import Ending
+from engine.run.history.why_closed import Ending
 
 MOST_LISTED = 10
 # The median of fewer says more about those requests than about the state.

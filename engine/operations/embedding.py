@@ -15,14 +15,12 @@ from engine.operations.people.members import add_members
 from engine.operations.requests import acting
 from engine.operations.requests.opening import get_request, open_request
 from engine.operations.requests.searching import Filters, View, all_found
+from engine.operations.requests.stored_view import StoredRequestView
 from engine.operations.requests.timers import fire_due_timers
 from engine.operations.site import Site
 from engine.run.commands import Changes
 from engine.run.history.events import Event
-from engine.run.moving.routing import offered
 from engine.run.request import Data
-from engine.run.standing.waiting import waiting_for
-from engine.store.requests.stored import StoredRequest
 from engine.store.site.home import Home
 
 
@@ -31,57 +29,57 @@ class LiveRequest:
 
     process: ClassVar[str] = ""
 
-    def __init__(self, site: Site, actor: Actor, stored: StoredRequest) -> None:
-        self.site, self.actor, self.stored = site, actor, stored
+    def __init__(self, site: Site, actor: Actor, view: StoredRequestView) -> None:
+        self.site, self.actor, self.view = site, actor, view
 
     @property
     def id(self) -> int:
-        return self.stored.id
+        return self.view.id
 
     @property
     def title(self) -> str:
-        return self.stored.request.title
+        return self.view.request.title
 
     @property
     def entity(self) -> str | None:
-        return self.stored.request.entity
+        return self.view.request.entity
 
     @property
     def state(self) -> str:
-        return self.stored.request.state
+        return self.view.request.state
 
     @property
     def status(self) -> Status:
-        return self.stored.request.status
+        return self.view.request.status
 
     @property
     def data(self) -> Data:
-        return self.stored.request.data
+        return self.view.request.data
 
     @property
     def offered(self) -> list[str]:
-        return [outcome.key for outcome in offered(self.stored.situation)]
+        return [outcome.key for outcome in self.view.offered]
 
     @property
     def waiting_for(self) -> frozenset[str]:
-        return waiting_for(self.stored.situation)
+        return self.view.waiting.people
 
     def history(self) -> list[Event]:
         return open_request(self.site, self.actor, self.id).history
 
     def refresh(self) -> Self:
-        self.stored = get_request(self.site, self.actor, self.id)
+        self.view = get_request(self.site, self.actor, self.id)
         return self
 
     def decide(self, outcome: str, **settings: Any) -> Self:
         """Takes the settings of `acting.decide`. It is `stale` if the request has changed since it was read."""
-        settings.setdefault("revision", self.stored.request.revision)
-        self.stored = acting.decide(self.site, self.actor, self.id, outcome, **settings)
+        settings.setdefault("revision", self.view.request.revision)
+        self.view = acting.decide(self.site, self.actor, self.id, outcome, **settings)
         return self
 
     def edit(self, data: Changes, **settings: Any) -> Self:
-        settings.setdefault("revision", self.stored.request.revision)
-        self.stored = acting.edit(self.site, self.actor, self.id, data, **settings)
+        settings.setdefault("revision", self.view.request.revision)
+        self.view = acting.edit(self.site, self.actor, self.id, data, **settings)
         return self
 
     def comment(self, text: str, **settings: Any) -> None:
@@ -111,8 +109,8 @@ class Desk:
     def inbox(self) -> Iterator[LiveRequest]:
         return self.find("waiting")
 
-    def _live(self, stored: StoredRequest) -> LiveRequest:
-        return self._classes.get(fold(stored.process.key), LiveRequest)(self.site, self.actor, stored)
+    def _live(self, view: StoredRequestView) -> LiveRequest:
+        return self._classes.get(fold(view.process.key), LiveRequest)(self.site, self.actor, view)
 
 
 class Waypost:

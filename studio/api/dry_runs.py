@@ -11,6 +11,7 @@ from engine.definition.spec.settings import Named, Settings
 from engine.operations.access import Actor
 from engine.run.history import events
 from engine.run.history.visits import visits
+from engine.run.view.request_view import RequestView
 from engine.scenarios.playing.cast import made_up_people
 from engine.scenarios.playing.dry_run import DryRun, Played
 from engine.scenarios.playing.runner import try_step
@@ -89,7 +90,7 @@ def dry_run(caller: Actor, key: str, query: Versioned, body: Script) -> Run:
         results.append(_result(run.played))
         if failure:
             break
-    request = Standing(**standing_of(run.situation, visits(run.history))) if run.request else None
+    request = Standing(**standing_of(RequestView(run.situation), visits(run.history))) if run.request else None
     return Run(opened.version, failure is None, str(failure or ""), list(run.cast), results, request)
 
 

@@ -6,7 +6,7 @@ from engine.operations.access import Actor
 from engine.operations.requests import acting
 from studio.api.calls import Resource
 from studio.api.requests import Revision
-from studio.api.standing import Request, afterwards
+from studio.api.standing import Request, request_answer
 from studio.api.wire import Input, told
 from studio.context import site
 
@@ -44,10 +44,10 @@ def hand_over(caller: Actor, id: int, body: Handover, idempotency_key: str | Non
 
     It lasts for this visit. Nobody can do it in their own request.
     """
-    stored = acting.hand_over(
+    view = acting.hand_over(
         site(), caller, id, body.seat, body.to, body.note, revision=body.revision, idempotency_key=idempotency_key
     )
-    return afterwards(stored)
+    return request_answer(view)
 
 
 @resource.call("POST /requests/<int:id>/moves", failures=[403, 409])
@@ -56,7 +56,7 @@ def move(caller: Actor, id: int, body: Move, idempotency_key: str | None) -> Req
 
     The history shows an intervention, and no approval. Nobody can do it in their own request.
     """
-    return afterwards(
+    return request_answer(
         acting.move(site(), caller, id, body.state, body.note, revision=body.revision, idempotency_key=idempotency_key)
     )
 
@@ -64,7 +64,7 @@ def move(caller: Actor, id: int, body: Move, idempotency_key: str | None) -> Req
 @resource.call("POST /requests/<int:id>/stakeholders", failures=[403])
 def add_stakeholders(caller: Actor, id: int, body: Stakeholders, idempotency_key: str | None) -> Request:
     """Add stakeholders"""
-    return afterwards(acting.add_stakeholders(site(), caller, id, body.people, idempotency_key=idempotency_key))
+    return request_answer(acting.add_stakeholders(site(), caller, id, body.people, idempotency_key=idempotency_key))
 
 
 @resource.call("DELETE /requests/<int:id>/stakeholders/<name>", failures=[403, 422])
@@ -73,4 +73,4 @@ def remove_stakeholder(caller: Actor, id: int, name: str, idempotency_key: str |
 
     They still see the request if they have another reason to, such as a vote.
     """
-    return afterwards(acting.remove_stakeholders(site(), caller, id, [name], idempotency_key=idempotency_key))
+    return request_answer(acting.remove_stakeholders(site(), caller, id, [name], idempotency_key=idempotency_key))

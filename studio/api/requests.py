@@ -12,7 +12,7 @@ from engine.operations.requests import acting
 from engine.operations.requests.opening import open_request
 from studio.api.calls import Resource
 from studio.api.events import Data, Event, event_answers
-from studio.api.standing import Request, afterwards, request_answer
+from studio.api.standing import Request, request_answer
 from studio.api.wire import Failure, Input, told
 from studio.context import site
 
@@ -68,7 +68,7 @@ def start_request(caller: Actor, body: Start, idempotency_key: str | None) -> Re
 
     It runs on the process's latest version.
     """
-    stored = acting.start(
+    view = acting.start(
         site(),
         caller,
         body.process,
@@ -78,14 +78,13 @@ def start_request(caller: Actor, body: Start, idempotency_key: str | None) -> Re
         entity=body.entity,
         idempotency_key=idempotency_key,
     )
-    return afterwards(stored)
+    return request_answer(view)
 
 
 @resource.call("GET /requests/<int:id>")
 def get_request(caller: Actor, id: int) -> Request:
     """Read a request"""
-    opened = open_request(site(), caller, id)
-    return request_answer(opened.stored, opened.visits)
+    return request_answer(open_request(site(), caller, id))
 
 
 @resource.call("GET /requests/<int:id>/history")
@@ -100,7 +99,7 @@ def decide(caller: Actor, id: int, body: Decision, idempotency_key: str | None) 
 
     A decision is a vote. The request moves once the outcome has all the votes that it needs.
     """
-    stored = acting.decide(
+    view = acting.decide(
         site(),
         caller,
         id,
@@ -113,7 +112,7 @@ def decide(caller: Actor, id: int, body: Decision, idempotency_key: str | None) 
         due=_due(body.due) if body.due else None,
         idempotency_key=idempotency_key,
     )
-    return afterwards(stored)
+    return request_answer(view)
 
 
 @resource.call("POST /requests/<int:id>/edits", failures=[403, 409])
@@ -122,8 +121,8 @@ def edit(caller: Actor, id: int, body: Edit, idempotency_key: str | None) -> Req
 
     A real change voids the visit's votes.
     """
-    stored = acting.edit(site(), caller, id, body.data, revision=body.revision, idempotency_key=idempotency_key)
-    return afterwards(stored)
+    view = acting.edit(site(), caller, id, body.data, revision=body.revision, idempotency_key=idempotency_key)
+    return request_answer(view)
 
 
 @resource.call("POST /requests/<int:id>/notes")
@@ -132,7 +131,7 @@ def add_note(caller: Actor, id: int, body: Note, idempotency_key: str | None) ->
 
     Anyone who may see the request can, even once it is closed.
     """
-    return afterwards(acting.comment(site(), caller, id, body.text, idempotency_key=idempotency_key))
+    return request_answer(acting.comment(site(), caller, id, body.text, idempotency_key=idempotency_key))
 
 
 def _due(text: str) -> datetime | Duration:

@@ -8,7 +8,7 @@ from engine.definition.spec.scenario import Status
 from engine.operations.access import Actor
 from engine.operations.requests.searching import MAX_PAGE_SIZE, PAGE_SIZE, Filters, View, find_requests
 from studio.api.calls import Resource
-from studio.api.standing import Request, request_answers
+from studio.api.standing import Request, request_answer
 from studio.api.wire import Query, told
 from studio.context import site
 
@@ -48,7 +48,7 @@ class Page(Struct):
 
 def _page(caller: Actor, view: View, query: Paging) -> Page:
     page = find_requests(site(), caller, view, query.filters(), cursor=query.cursor, limit=query.limit)
-    return Page(request_answers(page.items), page.next)
+    return Page(list(map(request_answer, page.items)), page.next)
 
 
 @resource.call("GET /inbox")

@@ -1,20 +1,15 @@
 """A request as an answer, stored or in a dry run."""
 
-from collections.abc import Sequence
 from typing import Annotated, Any
 
 from msgspec import Struct
 
 from engine.definition.spec.scenario import Status
-from engine.operations.requests.opening import visits_of
-from engine.run.history import visits as engine
-from engine.run.moving.routing import offered
-from engine.run.situation import Situation
-from engine.run.standing.waiting import waiting_for
-from engine.store.requests.stored import StoredRequest
+from engine.operations.requests.stored_view import StoredRequestView
+from engine.run.history.visits import VisitRecord
+from engine.run.view.request_view import RequestView
 from studio.api.events import Data, data_answer
 from studio.api.wire import Moment, told
-from studio.context import site
 
 
 class Visit(Struct):
@@ -55,23 +50,23 @@ class Request(Standing):
     version: Annotated[int, told("The version of its process that it runs on.")]
 
 
-def _visit(visit: engine.Visit) -> Visit:
+def _visit(visit: VisitRecord) -> Visit:
     taken, last = visit.last_taken, visit.left_by or visit.ending
     outcome, qualifier = (taken.outcome, taken.qualifier) if taken else (None, None)
     note, ending = last.note if last else "", visit.ending.outcome if visit.ending else None
     return Visit(visit.state, visit.began, visit.ended, visit.due, outcome, qualifier, note, ending)
 
 
-def standing_of(situation: Situation, visits: list[engine.Visit]) -> dict[str, Any]:
-    request = situation.request
+def standing_of(view: RequestView, visits: list[VisitRecord]) -> dict[str, Any]:
+    request = view.request
     return {
-        "process": situation.process.key,
+        "process": view.process.key,
         "state": request.state,
         "status": request.status,
         "revision": request.revision,
         "data": data_answer(request.data),
-        "offered": [outcome.key for outcome in offered(situation)],
-        "waiting_for": sorted(waiting_for(situation)),
+        "offered": [outcome.key for outcome in view.offered],
+        "waiting_for": sorted(view.waiting.people),
         "visits": list(map(_visit, visits)),
         "title": request.title,
         "entity": request.entity,
@@ -81,13 +76,5 @@ def standing_of(situation: Situation, visits: list[engine.Visit]) -> dict[str, A
     }
 
 
-def request_answer(stored: StoredRequest, visits: list[engine.Visit]) -> Request:
-    return Request(id=stored.id, version=stored.version, **standing_of(stored.situation, visits))
-
-
-def request_answers(found: Sequence[StoredRequest]) -> list[Request]:
-    return list(map(request_answer, found, visits_of(site(), found)))
-
-
-def afterwards(stored: StoredRequest) -> Request:
-    return request_answers([stored])[0]
+def request_answer(view: StoredRequestView) -> Request:
+    return Request(id=view.id, version=view.version, **standing_of(view, view.visits))

@@ -13,11 +13,9 @@ from engine.definition.time.durations import read_duration
 from engine.definition.words.parts import path_words
 from engine.messages import list_of
 from engine.run.commands import Decide, Edit, Start
-from engine.run.handlers.inputs import read_changes
-from engine.run.moving.routing import routes
 from engine.run.refusal import Refusal
-from engine.run.situation import Situation
-from engine.run.standing.choices import Choice, choices, editable_alone, takes_a_due_date
+from engine.run.standing.choices import Choice
+from engine.run.view.request_view import RequestView
 from studio.inputs.base import Form, trimmed
 from studio.inputs.duration import DurationField
 from studio.inputs.picker import Offer
@@ -97,10 +95,11 @@ class DecisionForm(_RequestForm):
     due = DurationField("Next step is due in")
 
     @classmethod
-    def of(cls, situation: Situation, person: str, surroundings: Surroundings, **more: Any) -> "DecisionForm":
-        offered, alone = choices(situation, person), editable_alone(situation, person)
+    def of(cls, view: Any, *rest: Any, **more: Any) -> "DecisionForm":
+        view, surroundings = (view if isinstance(view, RequestView) else RequestView(view, rest[0])), rest[-1]
+        offered, alone = view.choices(), view.editable_alone()
         editable = alone.union(*(choice.editable for choice in offered if choice.available))
-        fields = _value_inputs(field for field in situation.process.fields.values() if field.key in editable)
+        fields = _value_inputs(field for field in view.process.fields.values() if field.key in editable)
         for outcome in (choice.outcome for choice in offered if choice.available):
             if outcome.options:
                 label = f"Where {outcome.label} leads"
@@ -111,21 +110,21 @@ class DecisionForm(_RequestForm):
                 fields[f"qualifier-{outcome.key}"] = SelectField(
                     f"Reason for {outcome.label}", choices=reasons, validate_choice=False, default=""
                 )
-        current = {f"data-{key}": value for key, value in situation.request.data.items()}
-        built: DecisionForm = type(cls.__name__, (cls,), fields)(situation, person, surroundings, data=current, **more)
+        current = {f"data-{key}": value for key, value in view.request.data.items()}
+        built: DecisionForm = type(cls.__name__, (cls,), fields)(view, surroundings, data=current, **more)
         built.choices, built.can_save_alone = offered, bool(alone)
         built._offer_routes()
         built._offer_due_date()
         return built
 
-    def __init__(self, situation: Situation, person: str, surroundings: Surroundings, **more: Any) -> None:
+    def __init__(self, view: RequestView, surroundings: Surroundings, **more: Any) -> None:
         super().__init__(surroundings, **more)
-        self.situation, self.person = situation, person
+        self.view = view
         self.choices: list[Choice] = []
         self.can_save_alone = self.can_set_due = False
 
     def _offer_due_date(self) -> None:
-        labels = [each.outcome.label for each in self.choices if takes_a_due_date(self.situation, self.person, each)]
+        labels = [each.outcome.label for each in self.choices if self.view.takes_a_due_date(each)]
         self.can_set_due = bool(labels)
         self.due.description = (
             f"It applies if you choose {list_of(labels, 'or')}, and the next state has no deadline of its own."
@@ -134,14 +133,13 @@ class DecisionForm(_RequestForm):
     def _offer_routes(self) -> None:
         """By the data as typed, since a change can open or close a way."""
         try:
-            typed = {each.field.key: each.value() for each in self.inputs}
+            typed = self.given()
         except ValueError:
             typed = {}
-        data, _ = read_changes(self.situation, typed, typed)
         for choice in self.choices:
             if field := self._fields.get(f"next-{choice.outcome.key}"):
-                usable, _ = routes(self.situation, choice.outcome, data)
-                ways = [(route.option.path, path_words(self.situation.process, route.destination)) for route in usable]
+                usable = self.view.routes(choice.outcome, typed)
+                ways = [(route.option.path, path_words(self.view.process, route.destination)) for route in usable]
                 field.choices = _choices("Choose where next…", ways) if len(ways) > 1 else []
                 field.data = field.data if field.choices else ""
 
@@ -161,7 +159,7 @@ class DecisionForm(_RequestForm):
 
     def _changes(self) -> dict[str, Any]:
         """Only what differs, since some of these fields are open with one outcome and not with another."""
-        fields, before = self.situation.process.fields, self.situation.request.data
+        fields, before = self.view.process.fields, self.view.request.data
 
         def differs(key: str, given: Any) -> bool:
             try:
@@ -174,10 +172,10 @@ class DecisionForm(_RequestForm):
     def command(self, revision: int | None = None) -> Decide | Edit:
         outcome = request.form.get("outcome")
         if not outcome:
-            return Edit(self.person, self._changes(), revision)
+            return Edit(self.view.reader, self._changes(), revision)
         way, qualifier = (self._fields.get(f"{name}-{outcome}") for name in ("next", "qualifier"))
         return Decide(
-            self.person,
+            self.view.reader,
             outcome,
             next=(way and way.data) or None,
             qualifier=(qualifier and qualifier.data) or None,

@@ -1,83 +1,65 @@
 """Where a request stands, ready for a page."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
 
-from engine.definition.compiled import Outcome, Process
-from engine.definition.words.parts import action_words
+from engine.definition.compiled import Process
 from engine.diagram.overlay import Mark
+from engine.messages import list_of, say
 from engine.run.history.events import Entered, Event
-from engine.run.seats.eligibility import tallies, waiting
-from engine.run.situation import Situation
-from engine.run.standing.waiting import is_stuck
+from engine.run.view.names import MAX_NAMES, in_order, name_of
+from engine.run.view.request_view import RequestView
 from engine.scenarios.covering.marks import marks_of
-from studio.deciding.timeline import YOU, as_read_by, some_of, value_words
-
-
-class Seats(NamedTuple):
-    who: str
-    filled: int
-    needed: int
-
-
-class Progress(NamedTuple):
-    outcome: Outcome
-    voters: str
-    seats: list[Seats]
+from studio.deciding.timeline import value_words
 
 
 class Standing:
-    def __init__(self, situation: Situation, reader: str | None = None) -> None:
-        self._addressed = as_read_by(situation.people, reader) if reader else situation.people
-        self.situation, self.request, self.state = situation, situation.request, situation.state
-        self._seats, self.waiting = waiting(situation)
-        self.stuck = is_stuck(situation)
+    def __init__(self, view: Any) -> None:
+        self.view: RequestView = view if isinstance(view, RequestView) else RequestView(view)
+        self.request, self.waiting = view.request, self.view.waiting.people
 
     @property
     def label(self) -> str:
         """The state, and the ending that closed the request there."""
-        ending = self.request.status != "open" and self.state.ending(self.request.outcome)
-        return f"{self.state.label} › {ending.label}" if ending else self.state.label
+        state = self.view.state
+        ending = self.request.status != "open" and state.ending(self.request.outcome)
+        return f"{state.label} › {ending.label}" if ending else state.label
 
     @property
     def waiting_names(self) -> str:
-        people, now = self.situation.people, self.situation.now
-        away = {each.person: each.stand_in for each in people.absences if each.covers(now)}
+        view = self.view
+        away = {each.person: each.stand_in for each in view.people.absences if each.covers(view.now)}
         covered = {person: stand_in for person, stand_in in away.items() if {person, stand_in} <= self.waiting}
-        only_stand_in = set(covered.values()) - self._seats
-        return self._with_stand_ins((self.waiting - only_stand_in).union(covered), covered, "or")
+        only_stand_in = set(covered.values()) - view.waiting.seats
 
-    def _with_stand_ins(self, seats: Iterable[str], stand_ins: Mapping[str, str], link: str) -> str:
-        who = self._addressed.display
+        def with_stand_in(who: str, stand_in: str) -> str:
+            if stand_in == view.reader:
+                return say("%(who)s (or you, as stand-in)", who=who)
+            return say("%(who)s (or stand-in %(stand_in)s)", who=who, stand_in=view.people.display(stand_in))
 
-        def with_stand_in(seat: str) -> str:
-            if seat not in stand_ins:
-                return who(seat)
-            stand_in = who(stand_ins[seat])
-            return f"{who(seat)} ({link} {'you, as stand-in' if stand_in == YOU else f'stand-in {stand_in}'})"
+        return self._seats((self.waiting - only_stand_in).union(covered), covered, with_stand_in)
 
-        return some_of(map(with_stand_in, seats))
+    def voter_names(self, voters: Iterable[str]) -> str:
+        def by_stand_in(who: str, stand_in: str) -> str:
+            if stand_in == self.view.reader:
+                return say("%(who)s (by you, as stand-in)", who=who)
+            return say("%(who)s (by stand-in %(stand_in)s)", who=who, stand_in=self.view.people.display(stand_in))
 
-    def progress(self) -> list[Progress]:
-        """The awaited outcomes that take several votes, and any other that has one."""
-        situation, found = self.situation, []
-        for outcome, tally in tallies(situation).items():
-            seats = [
-                Seats(action_words(situation.process, pool.action), pool.seats - missing, pool.seats)
-                for pool, missing in zip(tally.pools, tally.missing, strict=True)
-            ]
-            if tally.counted or (outcome.awaited and sum(each.needed for each in seats) > 1):
-                voters = self._with_stand_ins(tally.counted, self.request.stand_ins, "by")
-                found.append(Progress(outcome, voters if tally.counted else "", seats))
-        return found
+        return self._seats(voters, self.request.visit.stand_ins, by_stand_in)
+
+    def _seats(self, seats: Iterable[str], stand_ins: Mapping[str, str], both: Callable[[str, str], str]) -> str:
+        people, reader = self.view.people, self.view.reader
+        holders = ((seat, name_of(people, seat, reader)) for seat in in_order(people, seats, reader))
+        shown = (both(who, stand_ins[seat]) if seat in stand_ins else who for seat, who in holders)
+        return list_of(shown, most=MAX_NAMES) or say("nobody")
 
     def year_without_holidays(self) -> int | None:
         """One that a deadline of this visit reaches into."""
         last = self.request.due or self.request.wake_at
-        return self.situation.process.calendar.year_without_data(self.situation.now, last) if last else None
+        return self.view.process.calendar.year_without_data(self.view.now, last) if last else None
 
     def value(self, key: str) -> str:
-        return value_words(self.situation.process, self.situation.people, key, self.request.data.get(key))
+        return value_words(self.view.process, self.view.people, key, self.request.data.get(key))
 
 
 def path_marks(process: Process, events: Iterable[Event], state: str) -> dict[str, Mark]:

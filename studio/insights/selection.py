@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from engine.definition.keys import label_from_key
 from engine.operations.errors import Invalid
-from engine.run.history.endings import Ending
+from engine.run.history.why_closed import Ending
 from engine.store.requests.selection import Selection
 from studio.display import moment
 

@@ -7,14 +7,12 @@ from flask import Response, make_response, render_template, request, url_for
 
 from engine.definition.words.parts import outcome_label
 from engine.operations.errors import NotFound
-from engine.operations.requests.acting import edit
+from engine.operations.requests.acting import edit, send
 from engine.operations.requests.opening import get_request
 from engine.operations.requests.repeats import KeyReused
-from engine.operations.requests.transaction import carry_out
+from engine.operations.requests.stored_view import StoredRequestView
 from engine.run.commands import Command
 from engine.run.refusal import Refusal
-from engine.run.standing.waiting import is_visible
-from engine.store.requests.stored import StoredRequest
 from studio.context import actor, announce, go_to, htmx, number_argument, site
 from studio.requests.page import CHANGES_SHOWN, RequestPage
 from studio.requests.sending import Typed, repeat_key
@@ -63,10 +61,10 @@ def _attempt(page: RequestPage, typed: Typed, revision: int) -> Response:
     outcome = request.form.get("outcome", "")
     try:
         if form.validate():
-            after = carry_out(site(), actor(), page.stored.id, _command(page, typed, revision), repeat_key())
+            after = send(site(), actor(), page.view.id, _command(page, typed, revision), repeat_key())
             return _done(page, after, _news(page, after, outcome))
     except KeyReused:
-        return _done(page, get_request(site(), actor(), page.stored.id), _REPEATED)
+        return _done(page, get_request(site(), actor(), page.view.id), _REPEATED)
     except Refusal as refusal:
         if refusal.code == "stale":
             return _stale(page, typed)
@@ -88,39 +86,39 @@ def _command(page: RequestPage, typed: Typed, revision: int) -> Command:
 def _stale(before: RequestPage, typed: Typed) -> Response:
     if before.sent == "decide":
         typed.keep_files(before.decision.inputs)
-    page = RequestPage(before.stored.id, before.sent, typed)
+    page = RequestPage(before.view.id, before.sent, typed)
     page.changes = page.story(since=number_argument("seen") or 0, most=CHANGES_SHOWN)
     return make_response(page.html(), 409)
 
 
-def _news(page: RequestPage, after: StoredRequest, outcome: str) -> str:
+def _news(page: RequestPage, after: StoredRequestView, outcome: str) -> str:
     if page.sent == "stakeholders" and request.form.get("removed"):
         return "They are no longer a stakeholder."
     if page.sent != "decide":
         return _DONE[page.sent]
-    if after.sequence == page.stored.sequence:
+    if after.sequence == page.view.sequence:
         return _REPEATED
     if not outcome:
         return "Saved."
     label = outcome_label(page.process, page.request.state, outcome)
-    if outcome in after.request.votes.values():
+    if outcome in after.request.visit.votes.values():
         return f"Your vote for {label} is counted."
     return f"You chose {label}."
 
 
-def _done(page: RequestPage, after: StoredRequest, news: str) -> Response:
+def _done(page: RequestPage, after: StoredRequestView, news: str) -> Response:
     if page.sent == "decide" and not request.form.get("outcome") and page.typed and page.typed.drop_data():
         return _saved_beside(page.typed, after)
-    if not is_visible(after.situation, page.me):
+    if not after.is_visible:
         return go_to(url_for("requests.inbox"), f"{news} The request is now with other people.")
     if htmx and page.sent in _IN_PLACE:
         return announce(make_response(RequestPage(after.id).html()), "toast", message=news)
     return go_to(url_for("requests.show", request_id=after.id), news)
 
 
-def _saved_beside(typed: Typed, after: StoredRequest) -> Response:
+def _saved_beside(typed: Typed, after: StoredRequestView) -> Response:
     """The data is saved. The note and the rest belong to a decision that is still to come, and stay in its form."""
-    if not is_visible(after.situation, actor().name):
+    if not after.is_visible:
         return make_response(out_of_sight(after.id, "saved", typed), 200, _WHOLE_PAGE)
     response = make_response(RequestPage(after.id, "decide", typed).html())
     return announce(response, "toast", message="The data is saved. The rest is sent when you decide.")

@@ -111,7 +111,7 @@ def inbox_page() -> tuple[str, int]:
         view=view if view in VIEW_LABELS else "all",
         views=VIEW_LABELS,
         counts=inbox_counts(site(), actor()),
-        rows=[(stored, Standing(stored.situation)) for stored in found.items],
+        rows=list(map(Standing, found.items)),
         cursor=found.next,
         is_filtered=filters != NO_FILTERS,
         selected=as_arguments(filters.selection),

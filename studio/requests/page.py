@@ -9,12 +9,9 @@ from wtforms import SelectChoice
 from engine.definition.compiled import Process
 from engine.definition.words.parts import state_label
 from engine.diagram.overlay import Mark
-from engine.operations.requests.opening import open_request, unsent_messages, versions_of
+from engine.operations.requests.opening import open_request
 from engine.run.history.events import Effect, Entered, Moved, Voted
 from engine.run.history.past import LateChange, Then, as_it_was, late_changes
-from engine.run.moving.routing import offered
-from engine.run.request import NOBODY
-from engine.run.seats.eligibility import pools_of, seats_open_to
 from engine.store.requests.attachments import read_reference
 from studio.context import actor, site
 from studio.deciding.forms import DecisionForm
@@ -22,7 +19,6 @@ from studio.deciding.standing import Standing, path_marks
 from studio.deciding.timeline import Line, Narrator, as_read_by, value_words
 from studio.inputs.picker import Offer
 from studio.requests.forms import HandOverForm, MoveForm, NoteForm, StakeholdersForm
-from studio.requests.missing import gaps
 from studio.requests.sending import Typed, fingerprint, surroundings
 
 EVENTS_A_PAGE = 60
@@ -45,21 +41,20 @@ class RequestPage:
     """Only the form named by `sent` is filled from `typed`."""
 
     def __init__(self, request_id: int, sent: str = "", typed: Typed | None = None) -> None:
-        self._opened = open_request(site(), actor(), request_id)
-        self.stored, self.history = self._opened.stored, self._opened.history
-        self.situation, self.request, self.process = self.stored.situation, self.stored.request, self.stored.process
-        self.people, self.me = self.situation.people, actor().name
+        self.view = view = open_request(site(), actor(), request_id)
+        self.history, self.request, self.process = view.history, view.request, view.process
+        self.people, self.me = view.people, view.reader
         self.sent, self.typed = sent, typed
         self.is_admin = self.me in self.people.admins
         self.changes: Story | None = None  # set when the form that was sent is stale
 
     @cached_property
     def standing(self) -> Standing:
-        return Standing(self.situation, self.me)
+        return Standing(self.view)
 
     @cached_property
     def _versions(self) -> dict[int, Process]:
-        return versions_of(site(), self._opened)
+        return self.view.versions()
 
     @cached_property
     def _past(self) -> list[Then]:
@@ -96,7 +91,7 @@ class RequestPage:
         fields = self.process.fields
         named = {value for key, value in self.request.data.items() if key in fields and fields[key].type == "person"}
         around = surroundings(self._offers(frozenset(map(str, named))))
-        return DecisionForm.of(self.situation, self.me, around, formdata=formdata)
+        return DecisionForm.of(self.view, around, formdata=formdata)
 
     def fingerprints(self) -> list[str]:
         return [fingerprint(each.name, each.texts) for each in self._untouched.inputs]
@@ -121,7 +116,7 @@ class RequestPage:
         stakeholders.people.offers = self._offers(frozenset(stakeholders.people.data))
         hand_over.to.offers = self._offers(frozenset(hand_over.to.data))
         if self.is_admin:
-            seats = self._seat_holders()
+            seats = self.view.seat_holders()
             hand_over.seat.offers = self._offers(seats)[:SEATS_LISTED]
             hand_over.seat.url = hand_over.to.url if len(seats) > SEATS_LISTED else ""
         states = (SelectChoice(key, state.label) for key, state in self.process.states.items() if not state.disabled)
@@ -131,28 +126,12 @@ class RequestPage:
     def _offers(self, people: frozenset[str]) -> list[Offer]:
         return sorted((Offer(name, self.people.display(name)) for name in people), key=lambda offer: offer.label)
 
-    def _seat_holders(self) -> frozenset[str]:
-        """Deactivated people too, since theirs are the seats that most need handing on."""
-        situation, handed, found = self.situation, self.request.handed, NOBODY
-        for outcome in (outcome for outcome in offered(situation) if not outcome.everywhere):
-            for pool in pools_of(situation, outcome):
-                found = found.union(filter(pool.was_meant_for, situation.all_named(pool.action.by, self.request.data)))
-        return frozenset(handed.get(seat, seat) for seat in found)
-
-    def stands_in_for(self) -> list[str]:
-        pools = [pool for outcome in offered(self.situation) for pool in pools_of(self.situation, outcome)]
-        return [seat for seat in seats_open_to(self.situation, self.me, pools) if seat != self.me]
-
-    def my_vote(self) -> str | None:
-        votes, stand_ins = self.request.votes, self.request.stand_ins
-        return next((vote for seat, vote in votes.items() if stand_ins.get(seat, seat) == self.me), None)
-
     def story(self, before: int | None = None, since: int = 0, most: int = EVENTS_A_PAGE) -> Story:
         """Only the events shown are put into words, so a long history costs little more than reading it."""
         end = min(before or len(self.history), len(self.history))
         start = min(max(since, end - most), end)
         has_sent = any(isinstance(event, Effect) for event in self.history[start:end])
-        unsent = unsent_messages(site(), self.stored) if has_sent else ()
+        unsent = self.view.unsent() if has_sent else ()
         _, process, state, _ = self._past[min(start, len(self._past) - 1)]
         narrator = Narrator(process, self.people, self.me, unsent, self.request.title, self._versions)
         narrator.state = state
@@ -172,14 +151,13 @@ class RequestPage:
     def path(self) -> list[str]:
         visits = [(then.process, then.event.state) for then in self._past if isinstance(then.event, Entered)]
         shown = [state_label(*visit) for visit in visits[-VISITS_SHOWN:-1]]
-        return ["…"] * (len(visits) > VISITS_SHOWN) + [*shown, self.situation.state.label]
+        return ["…"] * (len(visits) > VISITS_SHOWN) + [*shown, self.view.state.label]
 
     def marks(self) -> dict[str, Mark]:
         return path_marks(self.process, self.history, self.request.state)
 
     def html(self, before: int | None = None) -> str:
-        missing = gaps(self.situation, self.standing.stuck)
-        return render_template("requests/page.html", page=self, story=self.story(before), gaps=missing)
+        return render_template("requests/page.html", page=self, story=self.story(before), gaps=self.view.gaps())
 
 
 def file_url(reference: str) -> str:

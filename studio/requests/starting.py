@@ -4,9 +4,9 @@ from flask import Response, make_response, render_template, request, url_for
 
 from engine.definition.words.parts import targets_words
 from engine.operations.errors import Forbidden
+from engine.operations.requests.acting import send_start
 from engine.operations.requests.repeats import KeyReused
 from engine.operations.requests.starting import start_form
-from engine.operations.requests.transaction import carry_out_start
 from engine.run.refusal import Refusal
 from studio.context import actor, go_to, number_argument, site
 from studio.requests.forms import NewRequestForm
@@ -23,7 +23,7 @@ def start_page(key: str) -> Response:
         command.entity = form.entity.data
         try:
             filled_in = number_argument("version") or 0
-            return _started(carry_out_start(site(), actor(), key, command, filled_in, repeat_key()).id)
+            return _started(send_start(site(), actor(), key, command, filled_in, repeat_key()).id)
         except KeyReused as repeat:  # Its files were uploaded twice, so the commands differ.
             return _started(repeat.request_id)
         except Refusal as refusal:

@@ -13,11 +13,13 @@ from datetime import datetime
 
 from engine.definition.time.durations import Duration
 from engine.operations.access import Actor
+from engine.operations.requests.stored_view import StoredRequestView, view_of
 from engine.operations.requests.transaction import carry_out, carry_out_start
 from engine.operations.site import Site
 from engine.run.commands import (
     AddStakeholders,
     Changes,
+    Command,
     Comment,
     Decide,
     Edit,
@@ -26,7 +28,16 @@ from engine.run.commands import (
     RemoveStakeholders,
     Start,
 )
-from engine.store.requests.stored import StoredRequest
+
+
+def send(site: Site, actor: Actor, request_id: int, command: Command, key: str | None) -> StoredRequestView:
+    return view_of(site, carry_out(site, actor, request_id, command, key), actor.name)
+
+
+def send_start(
+    site: Site, actor: Actor, process: str, command: Start, version: int | None, key: str | None
+) -> StoredRequestView:
+    return view_of(site, carry_out_start(site, actor, process, command, version, key), actor.name)
 
 
 def start(
@@ -40,11 +51,9 @@ def start(
     entity: str | None = None,
     version: int | None = None,
     idempotency_key: str | None = None,
-) -> StoredRequest:
+) -> StoredRequestView:
     """On the latest version. If `version`, the one whose form was filled in, is no longer that, it is `stale`."""
-    return carry_out_start(
-        site, actor, process, Start(actor.name, title, data, state, entity), version, idempotency_key
-    )
+    return send_start(site, actor, process, Start(actor.name, title, data, state, entity), version, idempotency_key)
 
 
 def decide(
@@ -60,10 +69,10 @@ def decide(
     data: Changes | None = None,
     due: datetime | Duration | None = None,
     idempotency_key: str | None = None,
-) -> StoredRequest:
+) -> StoredRequestView:
     """Vote for an outcome. A file field takes the references of uploads, and of the files that are to stay."""
     command = Decide(actor.name, outcome, next, qualifier, note, data, due, revision)
-    return carry_out(site, actor, request_id, command, idempotency_key)
+    return send(site, actor, request_id, command, idempotency_key)
 
 
 def edit(
@@ -74,16 +83,16 @@ def edit(
     *,
     revision: int | None = None,
     idempotency_key: str | None = None,
-) -> StoredRequest:
+) -> StoredRequestView:
     """Change data without deciding."""
-    return carry_out(site, actor, request_id, Edit(actor.name, data, revision), idempotency_key)
+    return send(site, actor, request_id, Edit(actor.name, data, revision), idempotency_key)
 
 
 def comment(
     site: Site, actor: Actor, request_id: int, text: str, *, idempotency_key: str | None = None
-) -> StoredRequest:
+) -> StoredRequestView:
     """Add a note to the history. Anyone who may see the request can, even once it is closed."""
-    return carry_out(site, actor, request_id, Comment(actor.name, text), idempotency_key)
+    return send(site, actor, request_id, Comment(actor.name, text), idempotency_key)
 
 
 def hand_over(
@@ -96,9 +105,9 @@ def hand_over(
     *,
     revision: int | None = None,
     idempotency_key: str | None = None,
-) -> StoredRequest:
+) -> StoredRequestView:
     """A process admin gives the seat of the person named `seat` to someone else, for this visit."""
-    return carry_out(site, actor, request_id, HandOver(actor.name, seat, to, note, revision), idempotency_key)
+    return send(site, actor, request_id, HandOver(actor.name, seat, to, note, revision), idempotency_key)
 
 
 def move(
@@ -110,20 +119,20 @@ def move(
     *,
     revision: int | None = None,
     idempotency_key: str | None = None,
-) -> StoredRequest:
+) -> StoredRequestView:
     """A process admin puts the request in a state."""
-    return carry_out(site, actor, request_id, Move(actor.name, state, note, revision), idempotency_key)
+    return send(site, actor, request_id, Move(actor.name, state, note, revision), idempotency_key)
 
 
 def add_stakeholders(
     site: Site, actor: Actor, request_id: int, names: Iterable[str], *, idempotency_key: str | None = None
-) -> StoredRequest:
+) -> StoredRequestView:
     """A process admin lets more people see the request."""
-    return carry_out(site, actor, request_id, AddStakeholders(actor.name, tuple(names)), idempotency_key)
+    return send(site, actor, request_id, AddStakeholders(actor.name, tuple(names)), idempotency_key)
 
 
 def remove_stakeholders(
     site: Site, actor: Actor, request_id: int, names: Iterable[str], *, idempotency_key: str | None = None
-) -> StoredRequest:
+) -> StoredRequestView:
     """They still see the request if they have another reason to, such as a vote."""
-    return carry_out(site, actor, request_id, RemoveStakeholders(actor.name, tuple(names)), idempotency_key)
+    return send(site, actor, request_id, RemoveStakeholders(actor.name, tuple(names)), idempotency_key)

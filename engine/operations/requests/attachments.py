@@ -80,7 +80,7 @@ def upload_file(site: Site, actor: Actor, filename: str, content: IO[bytes]) -> 
 
 
 def download_file(site: Site, actor: Actor, key: str) -> Download:
-    """For whoever may see its request. Until it has one, for whoever uploaded it."""
+    """For whoever may see its field in its request. Until it has one, for whoever uploaded it."""
     with site.database.read_session() as session:
         row = session.get(AttachmentRow, key) if re.fullmatch(KEY_PATTERN, key) else None
         settings = load_settings(session.connection())
@@ -96,10 +96,13 @@ def _may_see(site: Site, actor: Actor, row: AttachmentRow) -> bool:
     if row.request_id is None:
         return row.uploaded_by == actor.id
     try:
-        get_request(site, actor, row.request_id)
+        view = get_request(site, actor, row.request_id)
     except NotFound:
         return False
-    return True
+    if not view.hidden:
+        return True
+    held = (value for data in (view.request.data, *(then.data for then in view.past())) for value in data.values())
+    return any(isinstance(value, tuple) and str(FileRef(row.name, row.key)) in value for value in held)
 
 
 def _failed(file: FileRef, verb: str, error: StorageError) -> StorageFailed:

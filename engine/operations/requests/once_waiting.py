@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from msgspec import structs
 from sqlalchemy import select, text
 
 from engine.operations.access import Actor
-from engine.operations.requests.opening import OpenedRequest, versions_of
+from engine.operations.requests.stored_view import view_of
 from engine.operations.site import Site
 from engine.run.history.events import Event, HandedOver, Moved, Taken, Voted
 from engine.run.history.past import Then, as_it_was
@@ -27,7 +28,7 @@ def once_waited_for(site: Site, actor: Actor, request_id: int) -> bool:
         if connection.scalar(mails.limit(1)):
             return True
         stored, history = site.stored_request(connection, row, site.now()), load_events(connection, request_id)
-    past = as_it_was(history, versions_of(site, OpenedRequest(stored, history, [])))
+    past = as_it_was(history, view_of(site, stored, name).versions())
     return any(_names(then.event, name) or _had_a_seat(stored.situation, then, name) for then in past)
 
 
@@ -46,6 +47,7 @@ def _had_a_seat(today: Situation, then: Then, name: str) -> bool:
     """As the request left a state, among today's people. The record names only some of a large group."""
     if not isinstance(then.event, Taken | Moved) or then.state not in then.process.states:
         return False
-    request = replace(today.request, state=then.state, status="open", data=then.data, votes={}, handed={})
+    visit = structs.replace(today.request.visit, votes={}, handed={})
+    request = replace(today.request, state=then.state, status="open", data=then.data, visit=visit)
     situation = Situation(then.process, request, today.people, then.event.at)
     return any(outcome.awaited and is_eligible(situation, name, outcome) for outcome in offered(situation))

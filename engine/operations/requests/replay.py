@@ -6,14 +6,14 @@ from typing import NamedTuple
 from engine.definition.design import Design
 from engine.operations.access import Actor, process_to_test
 from engine.operations.requests.searching import MAX_PAGE_SIZE, Filters, find_requests
+from engine.operations.requests.stored_view import StoredRequestView
 from engine.operations.site import Site
 from engine.scenarios.replaying.replay import Difference, Unclear, first_difference
 from engine.store.requests.history import load_entries
-from engine.store.requests.stored import StoredRequest
 
 
 class Changed(NamedTuple):
-    stored: StoredRequest
+    view: StoredRequestView
     difference: Difference
 
 
@@ -41,20 +41,22 @@ def replay_recent(site: Site, actor: Actor, key: str, limit: int = 50) -> Replay
     with site.database.read_session() as session:
         row, _ = process_to_test(session, actor, key)
         draft = site.draft(session, row)
-    recent = find_requests(site, actor, "all", Filters(process=key), limit=min(limit, MAX_PAGE_SIZE)).items
+    found = find_requests(site, actor, "all", Filters(process=key), limit=min(limit, MAX_PAGE_SIZE)).items
+    # By trying drafts with other conditions, the actor could work out a value that is hidden from them.
+    recent = [view for view in found if not view.hidden]
     with site.database.read_connection() as connection:
-        histories = load_entries(connection, (stored.id for stored in recent))
+        histories = load_entries(connection, (view.id for view in recent))
         first_versions = {entries[0].version for entries in histories.values()}
         designs = {number: site.published(connection, row.id, number) for number in first_versions}
     drafts = {number: _without_new_demands(draft, design) for number, design in designs.items()}
     changed, unclear = [], 0
-    for stored in recent:
-        entries, situation = histories[stored.id], stored.situation
+    for view in recent:
+        entries = histories[view.id]
         began_on, other = designs[entries[0].version].process, drafts[entries[0].version].process
         history = [entry.events for entry in entries]
         try:
-            if difference := first_difference(began_on, other, history, situation.people, situation.now):
-                changed.append(Changed(stored, difference))
+            if difference := first_difference(began_on, other, history, view.people, view.now):
+                changed.append(Changed(view, difference))
         except Unclear:
             unclear += 1
     return Replay(len(recent), changed, unclear)

@@ -1,9 +1,9 @@
 """The inbox and search. Terms find the candidates, and the engine judges each one."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 from sqlalchemy import Connection, select
 
@@ -13,11 +13,12 @@ from engine.definition.spec.settings import MAX_LABEL_LENGTH, check_text
 from engine.operations.access import Actor
 from engine.operations.errors import Invalid
 from engine.operations.requests.search_words import WholeValue, words_of
+from engine.operations.requests.stored_view import Histories, StoredRequestView
 from engine.operations.site import Site
-from engine.run.standing.waiting import is_stuck, is_visible, waiting_for
+from engine.run.situation import Situation
 from engine.store.database import counters
 from engine.store.requests import terms
-from engine.store.requests.finding import Finder, Wanted
+from engine.store.requests.finding import Finder, Wanted, Word
 from engine.store.requests.selection import EVERY_REQUEST, Selection
 from engine.store.requests.stored import MAX_ID, StoredRequest
 from engine.store.site.people import Places
@@ -60,7 +61,7 @@ NO_FILTERS = Filters()
 class Page(NamedTuple):
     """Newest first. `next` is the cursor to go on from. A page can be short, or empty, and still have one."""
 
-    items: list[StoredRequest]
+    items: list[StoredRequestView]
     next: str | None
 
 
@@ -83,7 +84,7 @@ def find_requests(
         return Search(site, connection, actor).page(view, filters, int(cursor) if cursor else None, limit)
 
 
-def pages_found(site: Site, actor: Actor, view: View, filters: Filters) -> Iterator[list[StoredRequest]]:
+def pages_found(site: Site, actor: Actor, view: View, filters: Filters) -> Iterator[list[Any]]:
     """At least one, with no transaction open in between."""
     page = find_requests(site, actor, view, filters, limit=MAX_PAGE_SIZE)
     yield page.items
@@ -92,7 +93,9 @@ def pages_found(site: Site, actor: Actor, view: View, filters: Filters) -> Itera
         yield page.items
 
 
-def all_found(site: Site, actor: Actor, view: View = "all", filters: Filters = NO_FILTERS) -> Iterator[StoredRequest]:
+def all_found(
+    site: Site, actor: Actor, view: View = "all", filters: Filters = NO_FILTERS
+) -> Iterator[StoredRequestView]:
     return chain.from_iterable(pages_found(site, actor, view, filters))
 
 
@@ -134,27 +137,24 @@ class Search:
         if wanted is None:
             return Page([], None)
         finder, examined, batch = Finder(self._connection, wanted), 0, limit + 1
-        items: list[StoredRequest] = []
+        items: list[StoredRequestView] = []
+        found: list[StoredRequest] = []
+        histories = Histories(self._site, found)
         while examined < MAX_EXAMINED:
             rows = finder.rows(before, batch)
             for row in rows:
                 stored = self._site.stored_request(self._connection, row, self._now)
-                if _has_values(stored, filters.entity, values) and self._belongs(stored, view, filters):
+                item = StoredRequestView(stored, self._name, histories)
+                if _matches(item, filters.entity, values, wanted.words) and _belongs(item, view, filters):
                     if len(items) == limit:
                         return Page(items, str(before))
-                    items.append(stored)
+                    items.append(item)
+                    found.append(stored)
                 before = stored.id
             if len(rows) < batch:
                 return Page(items, None)
             examined, batch = examined + batch, min(4 * batch, _LATER_BATCH)
         return Page(items, str(before))
-
-    def _belongs(self, stored: StoredRequest, view: View, filters: Filters) -> bool:
-        situation = stored.situation
-        if view == "waiting":
-            # Whoever is waited for is eligible, and so may see it.
-            return self._name in waiting_for(situation) and (not filters.stuck or is_stuck(situation))
-        return is_visible(situation, self._name) and (not filters.stuck or is_stuck(situation))
 
     def _wanted(self, view: View, filters: Filters, values: list[WholeValue]) -> Wanted | None:
         process_id = None
@@ -201,10 +201,26 @@ class Search:
         return [f"{role}/{seat}" for role in roles for seat in seats]
 
 
-def _has_values(stored: StoredRequest, entity: str, values: list[WholeValue]) -> bool:
-    if entity and fold(entity.strip()) != fold(stored.request.entity or ""):
+def _belongs(item: StoredRequestView, view: View, filters: Filters) -> bool:
+    # Whoever is waited for is eligible, and so may see it.
+    is_in_view = item.reader in item.waiting.people if view == "waiting" else item.is_visible
+    return is_in_view and (not filters.stuck or item.is_stuck)
+
+
+def _matches(item: StoredRequestView, entity: str, values: list[WholeValue], words: Sequence[Word]) -> bool:
+    """By what the reader sees, or a search would tell them what is hidden."""
+    request = item.request
+    if entity and fold(entity.strip()) != fold(request.entity or ""):
         return False
-    return all(value.is_in(stored.situation) for value in values)
+    if item.hidden and not all(_has_word(item, word) for word in words):
+        return False
+    return all(value.is_in(Situation(item.process, request, item.people, item.now)) for value in values)
+
+
+def _has_word(item: StoredRequestView, word: Word) -> bool:
+    text, values = terms.search_text(item.request), (item.request.requester, *item.request.data.values())
+    is_named = any(name in values for name in word.people)
+    return is_named or item.id == word.request_id or any(each in text for each in word.texts)
 
 
 def _all_of(process_id: int, status: str | None, state: str) -> list[str]:

@@ -45,7 +45,7 @@ class Office:
         return open_request(self.site, self.live["admin"], stored.id)
 
     def now(self, stored):
-        return self.opened(stored).stored.request
+        return self.opened(stored).request
 
     def votes_cast(self, stored):
         return [(event.actor, event.outcome) for event in self.opened(stored).history if isinstance(event, Voted)]

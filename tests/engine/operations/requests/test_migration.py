@@ -38,9 +38,9 @@ def test_a_preview_says_what_would_happen_and_a_removed_state_needs_a_mapping(an
     unmapped = migrate(live, preview=True)
     assert (unmapped.removed_states, unmapped.unmapped, unmapped.moves) == (["B"], {"B": 1}, {("A", "A"): 1})
     preview = migrate(live, states={"b": "c"}, preview=True)
-    assert opened(live, in_a).stored.version == 1
+    assert opened(live, in_a).version == 1
     assert migrate(live, states={"B": "C"}) == preview
-    assert [opened(live, stored).stored.version for stored in (in_a, in_b, closed)] == [2, 2, 1]
+    assert [opened(live, stored).version for stored in (in_a, in_b, closed)] == [2, 2, 1]
     assert [visit.state for visit in opened(live, in_b).visits] == ["A", "ROUTE", "B", "C"]
     assert (live.found("b1", "waiting"), live.found("r2", "waiting")) == ([in_b.id], [in_a.id])
     with pytest.raises(Refusal, match="has changed"):
@@ -74,7 +74,7 @@ def test_new_timers_are_armed_from_the_visits_start_and_fired_ones_stay_fired(an
     for _ in range(5):
         clock.advance(days=1)
         fire_due_timers(any_site)
-    _, history, visits = opened(live, stored)
+    history, visits = opened(live, stored).history, opened(live, stored).visits
     notes = [((event.at - stored.started_at).days, event.activity) for event in history if isinstance(event, Noted)]
     assert notes == [(1, "ONCE"), (1, "OFTEN"), (3, "OFTEN"), (4, "NEW")]
     assert visits[-1].began == stored.started_at + timedelta(days=5)
@@ -108,9 +108,9 @@ def test_no_data_is_lost(any_site):
     fits, misfit = (live.start(data={"memo": memo, "amount": 5, "size": "L"}) for memo in ("12.50", "a dozen"))
     live.publish(one_state("OK: {next: B}", "fields: {memo: {type: number}, amount: {}}"))
     report = migrate(live)
-    assert opened(live, fits).stored.request.data == {"memo": Decimal("12.50"), "amount": "5", "size": "L"}
+    assert opened(live, fits).request.data == {"memo": Decimal("12.50"), "amount": "5", "size": "L"}
     assert live.found("admin", fields={"memo": "12.5"}) == [fits.id]
-    assert (opened(live, misfit).stored.version, list(report.reasons), report.left_behind) == (1, [misfit.id], 1)
+    assert (opened(live, misfit).version, list(report.reasons), report.left_behind) == (1, [misfit.id], 1)
 
 
 def test_bad_plans_and_other_people_are_refused(site):

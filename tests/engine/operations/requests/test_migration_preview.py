@@ -13,7 +13,6 @@ from engine.operations.seen import Outdated
 from engine.run.history.events import Migrated
 from engine.run.migration.fate import Stays
 from engine.run.refusal import Refusal
-from engine.run.standing.waiting import is_stuck
 from tests.engine.harness import one_state
 from tests.live import Live
 
@@ -36,7 +35,7 @@ def migrate(live, by="admin", **settings):
 
 
 def now(live, stored):
-    return open_request(live.site, live["admin"], stored.id).stored
+    return open_request(live.site, live["admin"], stored.id)
 
 
 def in_rework(site, *further):
@@ -65,7 +64,7 @@ def test_a_request_that_moves_between_two_batches_stays(any_site, monkeypatch):
     live = Live(any_site, REWORK)
     first, second = live.start(), live.start()
     live.publish(WITHOUT_LEGAL)
-    seen, batch = migrate(live, states={"LEGAL": "PAID"}, preview=True).seen, any_site.database.writing_a_batch
+    seen, batch = migrate(live, states={"LEGAL": "PAID"}, preview=True).seen, any_site.database.batch_connection
 
     def after_a_decision():
         if now(live, first).version == 2 and now(live, second).request.state == "CHECK":
@@ -73,7 +72,7 @@ def test_a_request_that_moves_between_two_batches_stays(any_site, monkeypatch):
         return batch()
 
     monkeypatch.setattr(migration, "BATCH", 1)
-    monkeypatch.setattr(any_site.database, "writing_a_batch", after_a_decision)
+    monkeypatch.setattr(any_site.database, "batch_connection", after_a_decision)
     report = migrate(live, states={"LEGAL": "PAID"}, seen=seen)
     assert (report.migrated, report.changed_meanwhile) == (1, [second.id])
     assert (now(live, second).version, now(live, second).request.status) == (1, "open")
@@ -221,13 +220,13 @@ def test_a_migration_does_what_its_preview_said(site, clock, seed):
         migrate(live, **choices, seen=preview.seen)
     assert preview.fates
     for stored in started:
-        after, history, _ = open_request(site, live["admin"], stored.id)
+        after = open_request(site, live["admin"], stored.id)
         fate, request = preview.fates.get(stored.id), after.request
         if fate is None or isinstance(fate, Stays):
             assert after.version == 1
             continue
-        (event,) = (event for event in history if isinstance(event, Migrated))
+        (event,) = (event for event in after.history if isinstance(event, Migrated))
         assert (after.version, request.state, request.status) == (2, fate.rests_in, fate.status)
-        assert (event.voided_votes, is_stuck(after.situation)) == (fate.voided_votes, fate.is_stuck)
+        assert (event.voided_votes, after.is_stuck) == (fate.voided_votes, fate.is_stuck)
         assert request.requester != "admin"
         assert request.sent_from.get(request.state) != "END"

@@ -11,7 +11,7 @@ from engine.run.refusal import Refusal
 from engine.run.seats.eligibility import Pool, tallies, waiting
 from engine.run.situation import Situation
 from engine.run.standing.dead_ends import dead_end
-from studio.deciding.timeline import names
+from engine.run.view.names import names
 
 # Where it is put right: a process's People tab, the requester's account, the site's users, or on the request itself.
 Remedy = Literal["members", "manager", "users", "intervene"]

@@ -1,0 +1,83 @@
+"""A stored request as one reader may see it. Every operation that opens, finds or acts on one returns this."""
+
+from collections.abc import Sequence
+
+from engine.definition.compiled import Process
+from engine.operations.site import Site
+from engine.run.history.events import Email, Event, Migrated
+from engine.run.history.past import Then, as_it_was
+from engine.run.history.visits import VisitRecord, visits
+from engine.run.view.hiding import event_without
+from engine.run.view.request_view import RequestView
+from engine.store.deliveries.outbox import Unsent, unsent_of
+from engine.store.requests.history import events_so_far
+from engine.store.requests.stored import StoredRequest
+
+
+class Histories:
+    """Of requests that were found together, as they were then. All are read in one query, once any is asked for."""
+
+    def __init__(self, site: Site, found: Sequence[StoredRequest], read: dict[int, list[Event]] | None = None) -> None:
+        self.site, self._found, self._read = site, found, read
+
+    def of(self, request_id: int) -> list[Event]:
+        if self._read is None:
+            with self.site.database.connected() as connection:  # History only grows, so this needs no snapshot.
+                histories = events_so_far(connection, self._found)
+            self._read = {stored.id: history for stored, history in zip(self._found, histories, strict=True)}
+        return self._read[request_id]
+
+
+class StoredRequestView(RequestView):
+    """After a migration, earlier events may name states and outcomes that the request's version does not have."""
+
+    def __init__(self, stored: StoredRequest, reader: str, histories: Histories, due: Sequence[Event] = ()) -> None:
+        """`due` is what the clock has done in memory, and is not stored yet."""
+        super().__init__(stored.situation, reader)
+        self._stored, self._histories, self._due = stored, histories, due
+        self.id, self.version, self.sequence, self.ending = stored.id, stored.version, stored.sequence, stored.ending
+        self.started_at, self.entered_at = stored.started_at, stored.entered_at
+        self.changed_at, self.closed_at = stored.changed_at, stored.closed_at
+
+    @property
+    def stored(self) -> "StoredRequestView":
+        return self
+
+    @property
+    def situation(self) -> object:
+        return self._whole
+
+    @property
+    def history(self) -> list[Event]:
+        whole = [*self._histories.of(self.id), *self._due]
+        if not self.hidden:
+            return whole
+        return [event_without(self.hidden, then) for then in as_it_was(whole, self.versions())]
+
+    @property
+    def visits(self) -> list[VisitRecord]:
+        return visits(self.history)
+
+    def past(self) -> list[Then]:
+        return list(as_it_was(self.history, self.versions()))
+
+    def versions(self) -> dict[int, Process]:
+        """Those that the request has been on, its first one first."""
+        site = self._histories.site
+        earlier = [event.from_version for event in self._histories.of(self.id) if isinstance(event, Migrated)]
+        if not earlier:
+            return {self.version: self.process}
+        with site.database.read_connection() as connection:
+            return {n: site.published(connection, self._stored.process_id, n).process for n in (*earlier, self.version)}
+
+    def unsent(self) -> set[Unsent]:
+        with self._histories.site.database.connected() as connection:
+            unsent = unsent_of(connection, self.id)
+        if not self.hidden:
+            return unsent
+        shown = {self.request.title, *(event.subject for event in self.history if isinstance(event, Email))}
+        return {each if each.subject in shown else each._replace(subject="") for each in unsent}
+
+
+def view_of(site: Site, stored: StoredRequest, reader: str) -> StoredRequestView:
+    return StoredRequestView(stored, reader, Histories(site, (stored,)))

@@ -1,0 +1,114 @@
+"""Where a request stands and what its reader can do: worked out from all its data, and told without what is hidden."""
+
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from engine.definition.compiled import Action, Outcome, State
+from engine.definition.keys import fold
+from engine.run.commands import Changes
+from engine.run.handlers.inputs import read_changes
+from engine.run.moving.routing import Route, offered, routes
+from engine.run.request import NOBODY
+from engine.run.seats.eligibility import Waiting, pools_of, seats_open_to, tallies, waiting
+from engine.run.situation import Situation
+from engine.run.standing.choices import Choice, choices, editable_alone, takes_a_due_date
+from engine.run.standing.waiting import is_stuck, is_visible
+from engine.run.view import hiding
+from engine.run.view.gaps import Gap, gaps
+
+
+class Seats(NamedTuple):
+    action: Action
+    filled: int
+    needed: int
+
+
+class Progress(NamedTuple):
+    outcome: Outcome
+    voters: frozenset[str]
+    seats: list[Seats]
+
+
+class RequestView:
+    """`request` lacks the `hidden` fields. The whole one stays in here. Only a dry run is viewed by no `reader`."""
+
+    def __init__(self, situation: Situation, reader: str = "") -> None:
+        self._whole, self.reader = situation, reader
+        self.process, self.people, self.now = situation.process, situation.people, situation.now
+        self.hidden = hiding.hidden_fields(situation, reader) if reader else frozenset()
+        self.request = situation.request
+        if self.hidden:
+            self.request = replace(self.request, data=hiding.data_without(self.hidden, self.request.data))
+
+    @property
+    def state(self) -> State:
+        return self._whole.state
+
+    @property
+    def is_visible(self) -> bool:
+        """A command of the reader's own can pass the request out of their sight."""
+        return is_visible(self._whole, self.reader)
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.request.due is not None and self.request.due < self.now
+
+    @cached_property
+    def is_stuck(self) -> bool:
+        return is_stuck(self._whole)
+
+    @cached_property
+    def waiting(self) -> Waiting:
+        return waiting(self._whole)
+
+    @property
+    def offered(self) -> list[Outcome]:
+        return offered(self._whole)
+
+    def gaps(self) -> list[Gap]:
+        return gaps(self._whole, self.is_stuck)
+
+    def progress(self) -> list[Progress]:
+        """The awaited outcomes that take several votes, and any other that has one."""
+        found = []
+        for outcome, tally in tallies(self._whole).items():
+            pools = zip(tally.pools, tally.missing, strict=True)
+            seats = [Seats(pool.action, pool.seats - missing, pool.seats) for pool, missing in pools]
+            if tally.counted or (outcome.awaited and sum(each.needed for each in seats) > 1):
+                found.append(Progress(outcome, tally.counted, seats))
+        return found
+
+    def seat_holders(self) -> frozenset[str]:
+        """Deactivated people too, since theirs are the seats that most need handing on."""
+        whole, found = self._whole, NOBODY
+        for outcome in (outcome for outcome in self.offered if not outcome.everywhere):
+            for pool in pools_of(whole, outcome):
+                found = found.union(filter(pool.was_meant_for, whole.all_named(pool.action.by, whole.request.data)))
+        return frozenset(self.request.visit.handed.get(seat, seat) for seat in found)
+
+    # What the reader can do.
+
+    def choices(self) -> list[Choice]:
+        return [each._replace(editable=self._shown(each.editable)) for each in choices(self._whole, self.reader)]
+
+    def editable_alone(self) -> frozenset[str]:
+        return self._shown(editable_alone(self._whole, self.reader))
+
+    def takes_a_due_date(self, choice: Choice) -> bool:
+        return takes_a_due_date(self._whole, self.reader, choice)
+
+    def routes(self, outcome: Outcome, typed: Changes) -> list[Route]:
+        """The usable ones, were these changes made."""
+        return routes(self._whole, outcome, read_changes(self._whole, typed, typed)[0])[0]
+
+    def stands_in_for(self) -> list[str]:
+        pools = [pool for outcome in self.offered for pool in pools_of(self._whole, outcome)]
+        return [seat for seat in seats_open_to(self._whole, self.reader, pools) if seat != self.reader]
+
+    def own_vote(self) -> str | None:
+        votes, stand_ins = self.request.visit.votes, self.request.visit.stand_ins
+        return next((vote for seat, vote in votes.items() if stand_ins.get(seat, seat) == self.reader), None)
+
+    def _shown(self, keys: frozenset[str]) -> frozenset[str]:
+        return frozenset(key for key in keys if fold(key) not in self.hidden)
