@@ -33,7 +33,7 @@ from engine.definition.spec.process import (
     ReminderSpec,
     StateSpec,
 )
-from engine.definition.targets import SITE_TARGETS, Target, read_target
+from engine.definition.targets import Target, read_target
 from engine.definition.time.calendar import Calendar
 from engine.definition.time.durations import read_duration
 
@@ -64,12 +64,12 @@ class _Compiler:
     def __init__(self, spec: ProcessSpec, library: Library) -> None:
         self._spec = spec
         self._library = library
-        self._states = KeyMap(spec.states)
+        self.states = KeyMap(spec.states)
         self._deciders: set[str] = set()
         self._plain_actions: dict[tuple[str, ...], Action] = {}
         self._shared_outcomes: dict[tuple[str, ...], KeyMap[Outcome]] = {}
-        self._groups = KeyMap({key: group.label or label_from_key(key) for key, group in spec.groups.items()})
-        self._fields = KeyMap({key: compile_field(key, field) for key, field in spec.fields.items()})
+        self.groups = KeyMap({key: group.label or label_from_key(key) for key, group in spec.groups.items()})
+        self.fields = KeyMap({key: compile_field(key, field) for key, field in spec.fields.items()})
         self._actions = KeyMap({key: self._action(key, action) for key, action in spec.actions.items()})
         self._activities = KeyMap({key: self._activity(key, activity) for key, activity in spec.activities.items()})
 
@@ -85,8 +85,8 @@ class _Compiler:
             calendar=Calendar(self._spec.calendar),
             started_by=self._targets(self._spec.started_by),
             visible_to=self._targets(self._spec.visible_to),
-            fields=self._fields,
-            groups=self._groups,
+            fields=self.fields,
+            groups=self.groups,
             actions=self._actions,
             activities=self._activities,
             states=states,
@@ -100,22 +100,19 @@ class _Compiler:
         return context.label or item.label or label_from_key(key), item.description_under(context.description)
 
     def _target(self, text: str) -> Target:
-        target = read_target(text)
-        defined: dict[str, KeyMap[Any]] = {"group": self._groups, "field": self._fields, "decider": self._states}
-        if target.kind in defined:
-            target = Target(target.kind, defined[target.kind].respell(target.key))
-        if target.kind == "decider":
-            self._deciders.add(target.key)
+        target = read_target(text).respelled(self)
+        if target.state:
+            self._deciders.add(target.state)
         return target
 
     def _targets(self, texts: Iterable[str]) -> Targets:
         return tuple(map(self._target, texts))
 
     def _condition(self, when: tuple[Mapping[str, Mapping[str, tuple[str, ...]]], ...]) -> Condition:
-        return compile_condition(when, self._fields, self._target) if when else ()
+        return compile_condition(when, self.fields, self._target) if when else ()
 
     def _field_keys(self, keys: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(filter(None, map(self._fields.spelling, keys))) if keys else ()
+        return tuple(filter(None, map(self.fields.spelling, keys))) if keys else ()
 
     def _run(self, keys: tuple[str, ...]) -> tuple[Activity, ...]:
         return tuple(filter(None, map(self._activities.find, keys))) if keys else ()
@@ -125,7 +122,7 @@ class _Compiler:
 
     def _seats(self, key: str, spec: ActionSpec, by: Targets, not_by: Targets) -> Action:
         def of_site(targets: Targets, wanted: bool = True) -> Targets:
-            return tuple(target for target in targets if (target.kind in SITE_TARGETS) == wanted)
+            return tuple(target for target in targets if target.is_of_site == wanted)
 
         return Action(
             key=key,
@@ -155,7 +152,7 @@ class _Compiler:
         return (self._plain_action(spec.by or state_by or _ADMINS),)
 
     def _activity(self, key: str, spec: ActivitySpec) -> Activity:
-        field = self._fields.find(spec.field) if spec.field else None
+        field = self.fields.find(spec.field) if spec.field else None
         label = spec.label or label_from_key(key)
         to = self._targets(spec.to)
         return Activity(key, label, spec.type, to, spec.subject, spec.text, field, spec.value, spec.endpoint)
@@ -165,8 +162,8 @@ class _Compiler:
         if spec.to == PREVIOUS:
             return Option(PREVIOUS, None, None, when, spec.otherwise, then, "enabled")
         key, _, preset = spec.to.partition(".")
-        key = self._states.respell(key)
-        state = self._states.get(key)
+        key = self.states.respell(key)
+        state = self.states.get(key)
         if state and preset:
             preset = KeyMap(state.outcomes).respell(preset)
         leads_to: Literal["enabled", "disabled", "missing"] = (

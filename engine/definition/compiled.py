@@ -7,7 +7,7 @@ from engine.definition.conditions import Condition
 from engine.definition.fields import Field
 from engine.definition.keys import KeyMap
 from engine.definition.spec.library import Library
-from engine.definition.spec.process import ActionType, ActivityType, Ending, Kind, ProcessSpec
+from engine.definition.spec.process import CLOSING_KINDS, ActionType, ActivityType, Ending, Kind, ProcessSpec
 from engine.definition.spec.scenario import Status
 from engine.definition.targets import Target
 from engine.definition.time.calendar import Calendar
@@ -120,6 +120,10 @@ class State:
     status_on_arrival: Status
     has_timers: bool
     uses_previous: bool
+
+    @property
+    def is_closing(self) -> bool:
+        return self.kind in CLOSING_KINDS
 
     def ending(self, key: str | None) -> Outcome | None:
         """The enabled ending of this name, which is all that an option can preset."""

@@ -23,27 +23,12 @@ class Situation:
 
     def named(self, target: Target, data: Data) -> frozenset[str]:
         """Whom a target names, deactivated people included."""
-        request = self.request
-        match target.kind:
-            case "requester":
-                person: object = request.requester
-            case "manager":
-                person = self.people.managers.get(request.requester)
-            case "field":
-                field = self.process.fields.get(target.key)
-                person = data.get(target.key) if field and field.type == "person" else None
-            case "stakeholders":
-                return request.stakeholders
-            case "decider":
-                return request.deciders.get(target.key, NOBODY)
-            case _:
-                return self.people.named(target)
-        return frozenset((person,)) if isinstance(person, str) else NOBODY
+        return target.people(self, data)
 
     def all_named(self, targets: Targets, data: Data) -> frozenset[str]:
         if len(targets) == 1:
-            return self.named(targets[0], data)
-        return NOBODY.union(*(self.named(target, data) for target in targets))
+            return targets[0].people(self, data)
+        return NOBODY.union(*(target.people(self, data) for target in targets))
 
     def active_people(self, targets: Targets) -> frozenset[str]:
         return self.all_named(targets, self.request.data) & self.people.active

@@ -15,14 +15,6 @@ from engine.messages import joined, list_of, say, say_count
 # From a user name to what the person is called.
 Display = Callable[[str], str]
 
-PLAIN_TARGET_WORDS = {
-    "anyone": say("anyone"),
-    "requester": say("the requester"),
-    "manager": say("the requester’s manager"),
-    "stakeholders": say("the stakeholders"),
-    "admins": say("the process admins"),
-    "waiting": say("whoever it waits for"),
-}
 NOBODY_WORDS = say("nobody")
 # As a menu names the tests.
 TEST_WORDS = {
@@ -122,17 +114,19 @@ def place_words(process: Process, place: Place) -> str:
     return say("Test %(name)s", name=place.key)
 
 
+def referent_label(process: Process, target: Target, display: Display = str) -> str:
+    """Of what a target refers to, if anything."""
+    if target.field:
+        return field_label(process, target.field)
+    if target.state:
+        return state_label(process, target.state)
+    if target.group:
+        return process.groups.find(target.group) or label_from_key(target.group)
+    return display(target.user) if target.user else ""
+
+
 def target_words(process: Process, target: Target, display: Display = str) -> str:
-    match target.kind:
-        case "group":
-            return process.groups.find(target.key) or label_from_key(target.key)
-        case "user":
-            return display(target.key)
-        case "field":
-            return say("the person in %(field)s", field=field_label(process, target.key))
-        case "decider":
-            return say("whoever decided %(state)s", state=state_label(process, target.key))
-    return PLAIN_TARGET_WORDS[target.kind]
+    return target.words(referent_label(process, target, display))
 
 
 def targets_words(

@@ -56,18 +56,12 @@ class People:
     def display(self, name: str) -> str:
         return self.display_names.get(name, name)
 
+    def members(self, group: str) -> frozenset[str]:
+        return self._groups.find(group) or NOBODY
+
     def named(self, target: Target) -> frozenset[str]:
         """For a target that does not depend on the request. Deactivated people are included."""
-        match target.kind:
-            case "group":
-                return self._groups.find(target.key) or NOBODY
-            case "admins":
-                return self.admins
-            case "anyone":
-                return self.active
-            case "user":
-                return frozenset((self.spelling(target.key) or target.key,))
-        return NOBODY
+        return target.people_among(self)
 
     def site_pool(self, targets: tuple[Targets, Targets]) -> tuple[frozenset[str], frozenset[str]]:
         """Of (by, not_by): the active people allowed, and the people barred."""

@@ -7,7 +7,7 @@ from itertools import chain, count
 from engine.definition.compiled import Action, Outcome, Process
 from engine.definition.keys import KeyMap, fold
 from engine.definition.spec.scenario import ADMIN, REQUESTER, TestPerson
-from engine.definition.targets import Target
+from engine.definition.targets import Anyone, Group, Target
 from engine.run.seats.people import People
 from engine.scenarios.covering.parts import conditions_of, enabled_states, sound_tests, targets_of
 
@@ -21,7 +21,7 @@ def cast_of(process: Process, extra: Cast | None = None) -> KeyMap[TestPerson]:
     """The process's test people, with those who always exist and everyone who is named as a manager or user."""
     listed = {**process.spec.test_people, **(extra or {})}
     managers = (person.manager for person in listed.values() if person.manager)
-    users = (target.key for target in _targets(process) if target.kind == "user")
+    users = (target.user for target in _targets(process) if target.user)
     everyone = KeyMap(listed)
     cast = {fold(name): (name, TestPerson()) for name in (REQUESTER, ADMIN)}
     for name in (*everyone, *managers, *users):
@@ -45,7 +45,7 @@ def people_of(process: Process, cast: KeyMap[TestPerson]) -> People:
 
 def role_of(target: Target) -> str:
     """What to call someone who is made up to be one of a group, of the admins or of the site."""
-    return f"{target.key}_member" if target.kind == "group" else ADMIN if target.kind == "admins" else "colleague"
+    return target.role  # GOING
 
 
 def names_for(role: str, taken: Container[str]) -> Iterator[str]:
@@ -70,15 +70,14 @@ def made_up_people(process: Process, *, with_spares: bool = False) -> dict[str, 
         made[name] = person
         return name
 
-    unstaffed = {Target("group", key) for key in process.groups if with_spares and key not in people.groups}
+    unstaffed = {Group(key) for key in process.groups if with_spares and key not in people.groups}
     for target, wanted in _seats_wanted(process, unstaffed).items():
-        groups = (target.key,) if target.kind == "group" else ()
         for _ in range(len(people.named(target) - {REQUESTER}), min(wanted, MAX_MADE_UP_PER_GROUP)):
-            make(role_of(target), TestPerson(groups=groups, admin=target.kind == "admins"))
-    if cast[REQUESTER].manager is None and Target("manager") in _targets(process):
+            make(target.role, TestPerson(**target.test_person))
+    if cast[REQUESTER].manager is None and any(target.kept_in == "manager" for target in _targets(process)):
         made[REQUESTER] = cast[REQUESTER].model_copy(update={"manager": make("manager", TestPerson())})
     if len(cast) + len(made) == 2 and any(field.type == "person" for field in process.fields.values()):
-        make("colleague", TestPerson())
+        make(Anyone().role, TestPerson())
     return made
 
 
@@ -97,11 +96,11 @@ def _targets(process: Process) -> list[Target]:
 
 def _seats_wanted(process: Process, with_a_spare: Container[Target]) -> Counter[Target]:
     """How many people each group, the admins and the site need, for the outcome that asks most of them."""
-    wanted = Counter(target for target in _targets(process) if target.kind == "group" and target.key in process.groups)
+    wanted = Counter(target for target in _targets(process) if target.group in process.groups)
     for outcome in _outcomes(process):
         here: Counter[Target] = Counter()
         for action in outcome.actions:
-            growable = (t for t in action.by if t.kind in ("admins", "anyone") or t in wanted)
+            growable = (t for t in action.by if t.role and t.is_defined(process))
             if target := next(growable, None):
                 seats = {"all": 2, "majority": 3}.get(str(action.count)) or int(action.count)
                 # One more where an exclusion may rule someone out.

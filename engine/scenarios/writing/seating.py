@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from engine.definition.compiled import Process
 from engine.definition.spec.scenario import Step
-from engine.definition.targets import Target
-from engine.scenarios.playing.cast import Cast, made_up_people, role_of
+from engine.definition.targets import Group
+from engine.scenarios.playing.cast import Cast, made_up_people
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.runner import first_failure, run_scenarios
 
@@ -44,7 +44,7 @@ def already_joined(steps: Sequence[Step], made_up: Cast) -> tuple[list[Step], Ca
         return list(steps), made_up
     people, joins = dict(made_up), {}
     for name, groups in steps[0].join.items():
-        if name in people and all(role_of(Target("group", key)).lower() in name for key in groups):
+        if name in people and all(Group(key).role.lower() in name for key in groups):
             people[name] = people[name].model_copy(update={"groups": groups})
         else:
             joins[name] = groups

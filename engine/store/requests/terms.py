@@ -18,7 +18,7 @@ from decimal import Decimal
 
 from engine.definition.fields import FieldValue, value_as_text
 from engine.definition.keys import fold, fold_for_search
-from engine.definition.targets import Target
+from engine.definition.targets import Target, audiences
 from engine.run.moving.routing import live_outcomes
 from engine.run.request import Data, Request
 from engine.run.situation import Situation
@@ -26,23 +26,9 @@ from engine.store.requests.attachments import read_reference
 
 # PostgreSQL refuses long index entries.
 MAX_VALUE_LENGTH = 200
-ANYONE = "anyone"
-
-
-def user(name: str) -> str:
-    return f"user/{fold(name)}"
-
-
-def manager_of(name: str) -> str:
-    return f"manager/{fold(name)}"
-
-
-def group(process_id: int, key: str) -> str:
-    return f"group/{process_id}/{fold(key)}"
-
-
-def admins(process_id: int) -> str:
-    return f"admins/{process_id}"
+# GOING
+ANYONE, manager_of, group, admins = audiences.ANYONE, audiences.manager_of, audiences.group, audiences.admins
+user = audiences.user
 
 
 def started_by(name: str) -> str:
@@ -96,7 +82,7 @@ def work_terms(process_id: int, situation: Situation) -> set[str]:
         found.add(closed_in(process_id, request.state))
     for role, targets in (("see", situation.process.visible_to), *_deciders(situation)):
         for target in targets:
-            found.update([f"{role}/{audience}" for audience in _audiences(process_id, situation, target)])
+            found.update([f"{role}/{audience}" for audience in target.audiences(process_id, situation, request.data)])
     found.update([f"wait/{user(heir)}" for heir in request.handed.values()])
     found.update([f"may/{user(stand_in)}" for stand_in in request.stood_in])
     involved = request.past_voters.union(request.stakeholders, request.votes)
@@ -115,21 +101,6 @@ def _deciders(situation: Situation) -> tuple[tuple[str, set[Target]], ...]:
         if outcome.also_by:
             others.update(outcome.also_by.by)
     return ("wait", waited), ("may", others - waited)
-
-
-def _audiences(process_id: int, situation: Situation, target: Target) -> Iterable[str]:
-    match target.kind:
-        case "group":
-            return (group(process_id, target.key),)
-        case "admins":
-            return (admins(process_id),)
-        case "anyone":
-            return (ANYONE,)
-        case "user":
-            return (user(target.key),)
-        case "manager":
-            return (manager_of(situation.request.requester),)
-    return map(user, situation.named(target, situation.request.data))
 
 
 def search_text(request: Request) -> str:

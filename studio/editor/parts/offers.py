@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from engine.definition.compiled import State
 from engine.definition.design import Design
-from engine.definition.keys import PLAIN_TARGETS, PREVIOUS, fold, fold_for_search, label_from_key
+from engine.definition.keys import PREVIOUS, fold, fold_for_search, label_from_key
 from engine.definition.spec.library import Level
-from engine.definition.spec.process import CLOSING_KINDS
-from engine.definition.targets import WAITING, Target
+from engine.definition.targets import TARGET_KINDS, Anyone, Target
 from engine.definition.time.calendar import timezones
 from engine.definition.time.public_holidays import places
 from engine.definition.words.parts import path_words, target_words
@@ -16,10 +14,6 @@ from engine.scenarios.playing.cast import cast_of
 from studio.inputs.picker import NEW, Offer
 
 SHOWN_AT_ONCE = 100
-
-
-def _is_decided(state: State) -> bool:
-    return bool(state.outcomes) or state.kind not in CLOSING_KINDS
 
 
 class Offers:
@@ -75,14 +69,11 @@ class Offers:
     def qualifiers(self) -> Iterator[Offer]:
         return (offer._replace(group="") for offer in self.from_library("qualifier"))
 
-    def targets(self, plain: Iterable[str] = PLAIN_TARGETS, of_request: bool = True) -> Iterator[Offer]:
+    def targets(self, wanted: Callable[[Target], bool] = bool, for_email: bool = False) -> Iterator[Offer]:
         process = self.process
-        named = [*(Target("group", key) for key in process.groups), *map(Target, plain)]
-        if of_request:
-            named += (Target("field", key) for key, field in process.fields.items() if field.type == "person")
-            named += (Target("decider", key) for key, state in process.states.items() if _is_decided(state))
-        for target in named:
-            yield Offer(str(target), sentence_case(target_words(process, target)), "group" * (target.kind == "group"))
+        for target in (target for kind in TARGET_KINDS.values() for target in kind.offered(process)):
+            if wanted(target) and not target.misfit(process, "", for_email):
+                yield Offer(str(target), sentence_case(target_words(process, target)), "group" if target.group else "")
 
     def fields(self) -> Iterator[Offer]:
         return (Offer(key, field.label) for key, field in self.process.fields.items())
@@ -96,10 +87,10 @@ SOURCES: dict[str, Callable[[Offers], Iterable[Offer]]] = {
     "outcomes": Offers.outcomes,
     "qualifiers": Offers.qualifiers,
     "targets": Offers.targets,
-    "recipients": lambda offers: offers.targets((WAITING, *PLAIN_TARGETS)),
-    "starters": lambda offers: offers.targets(("anyone", "admins"), of_request=False),
+    "recipients": lambda offers: offers.targets(for_email=True),
+    "starters": lambda offers: offers.targets(lambda target: target.is_of_site),
     "fields": Offers.fields,
-    "subjects": lambda offers: (*offers.fields(), *offers.targets(PLAIN_TARGETS[1:])),
+    "subjects": lambda offers: (*offers.fields(), *offers.targets(lambda target: target != Anyone())),
     "requirements": lambda offers: (Offer("note", "A note"), Offer("qualifier", "A qualifier"), *offers.fields()),
     "groups": lambda offers: (Offer(*entry) for entry in offers.process.groups.items()),
     "actions": lambda offers: (Offer(key, each.label) for key, each in offers.process.actions.items()),

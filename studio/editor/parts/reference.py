@@ -8,6 +8,8 @@ from flask import url_for
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.keys import fold
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, check_text
+from engine.definition.targets import Group, as_target
+from engine.messages import say
 from engine.operations.people.members import find_user
 from studio.context import site
 from studio.editor.parts.offers import SHOWN_AT_ONCE, TARGET_SOURCES, Offers
@@ -44,11 +46,12 @@ class Reference(Picker):
             self.url = url_for("editor.offers", key=offers.design.key, source=self.source)
 
     def _stray(self, value: str) -> Offer:
-        if value.startswith("user:") and (user := find_user(site(), value.removeprefix("user:"))):
-            return user_offer(user, "user:")._replace(value=value)
-        if value.startswith((NEW, "user:")):
-            return Offer(value, value.partition(":")[2])
-        return Offer(value, f"{value} (missing)")
+        if value.startswith(NEW):
+            return Offer(value, value.removeprefix(NEW))
+        if (target := as_target(value)) and target.user:
+            user = find_user(site(), target.user)
+            return user_offer(user, "user:")._replace(value=value) if user else Offer(value, target.user)
+        return Offer(value, say("%(key)s (missing)", key=value))
 
     def setting(self, bench: Workbench) -> list[str] | str | None:
         values = [self._created(bench, chosen_name(v, self.name)) if v.startswith(NEW) else v for v in self.data]
@@ -63,7 +66,8 @@ class Reference(Picker):
             case "qualifier":
                 return bench.item_named("qualifier", name)
             case "group":
-                return f"{'group:' if self.names_people else ''}{bench.group_named(name)}"
+                key = bench.group_named(name)
+                return str(Group(key)) if self.names_people else key
         return name
 
 

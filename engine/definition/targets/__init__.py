@@ -1,0 +1,36 @@
+"""Targets name people: `requester`, `group:FINANCE`, `decider:REVIEW`. Each kind is one class, listed here."""
+
+from engine.definition.keys import fold, is_key
+from engine.definition.targets.manager import Manager
+from engine.definition.targets.of_the_request import Decider, InField, Requester, Stakeholders, Waiting
+from engine.definition.targets.of_the_site import Admins, Anyone, Group, User
+from engine.definition.targets.target import Target
+from engine.messages import list_of, say, sentences
+
+__all__ = ["Admins", "Anyone", "Decider", "Group", "InField", "Manager", "Requester", "Stakeholders", "Target", "User"]
+
+# In the order in which a picker offers them.
+TARGET_KINDS: dict[str, type[Target]] = {
+    each.kind: each
+    for each in (Group, Waiting, Anyone, Requester, Manager, Stakeholders, Admins, User, InField, Decider)
+}
+PLAIN_TARGETS = tuple(kind() for kind in TARGET_KINDS.values() if not (kind.refers_to or kind.is_only_for_email))
+
+WAITING = "waiting"  # GOING
+SITE_TARGETS = frozenset({"anyone", "admins", "group", "user"})  # GOING
+
+
+def as_target(text: str) -> Target | None:
+    name, colon, key = text.partition(":")
+    kind, key = TARGET_KINDS.get(fold(name.strip())), key.strip()
+    return kind(key) if kind and (kind.takes_key(key) if kind.refers_to else not colon) else None
+
+
+def read_target(text: str) -> Target:
+    if target := as_target(text):
+        return target
+    keyed = (kind(kind.key_pattern) for kind in TARGET_KINDS.values() if kind.refers_to)
+    patterns = list_of(map(str, (*PLAIN_TARGETS, *keyed)), "or")
+    problem = say("“%(text)s” names nobody. Write %(targets)s.", text=text[:60], targets=patterns)
+    hint = say("If it is a group, write group:%(key)s", key=text) if is_key(text) and len(text) < 50 else None
+    raise ValueError(sentences(problem, hint))
