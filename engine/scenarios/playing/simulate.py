@@ -86,7 +86,7 @@ class _Crowd:
 
     def _take_a_turn(self, run: DryRun) -> None:
         request = run.situation.request
-        timers = (moment for moment in request.deadlines.values() if moment > run.now)
+        timers = (moment for moment in request.visit.deadlines.values() if moment > run.now)
         run.now = min(run.now + self._delay(run.situation), self.end, *timers)
         run.send(Wait())
         if run.now < self.end and run.situation.request.revision == request.revision:

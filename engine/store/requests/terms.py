@@ -83,9 +83,9 @@ def work_terms(process_id: int, situation: Situation) -> set[str]:
     for role, targets in (("see", situation.process.visible_to), *_deciders(situation)):
         for target in targets:
             found.update([f"{role}/{audience}" for audience in target.audiences(process_id, situation, request.data)])
-    found.update([f"wait/{user(heir)}" for heir in request.handed.values()])
+    found.update([f"wait/{user(heir)}" for heir in request.visit.handed.values()])
     found.update([f"may/{user(stand_in)}" for stand_in in request.stood_in])
-    involved = request.past_voters.union(request.stakeholders, request.votes)
+    involved = request.past_voters.union(request.stakeholders, request.visit.votes)
     found.update([f"see/{user(name)}" for name in involved])
     return found
 
