@@ -7,7 +7,19 @@ from engine.definition.targets.of_the_site import Admins, Anyone, Group, User
 from engine.definition.targets.target import Target
 from engine.messages import list_of, say, sentences
 
-__all__ = ["Admins", "Anyone", "Decider", "Group", "InField", "Manager", "Requester", "Stakeholders", "Target", "User"]
+__all__ = [
+    "Admins",
+    "Anyone",
+    "Decider",
+    "Group",
+    "InField",
+    "Manager",
+    "Requester",
+    "Stakeholders",
+    "Target",
+    "User",
+    "Waiting",
+]
 
 # In the order in which a picker offers them.
 TARGET_KINDS: dict[str, type[Target]] = {

@@ -9,8 +9,9 @@ from engine.definition.fields import value_as_text
 from engine.definition.keys import PREVIOUS, label_from_key
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import IntendedSpec, RuleSpec
+from engine.definition.spec.scenario import Status
 from engine.definition.targets import Target, read_target
-from engine.messages import joined, list_of, say, say_count
+from engine.messages import joined, list_of, say, say_count, say_in
 
 # From a user name to what the person is called.
 Display = Callable[[str], str]
@@ -60,6 +61,15 @@ _ENDINGS = {"complete": say("Ends as complete"), "denied": say("Ends as denied")
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def status_words(status: Status) -> str:
+    return {
+        "open": say_in("status", "Open"),
+        "complete": say_in("status", "Complete"),
+        "denied": say_in("status", "Denied"),
+        "cancelled": say_in("status", "Cancelled"),
+    }[status]
 
 
 def field_label(process: Process, key: str) -> str:
