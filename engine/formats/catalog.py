@@ -36,8 +36,8 @@ class _Format(NamedTuple):
     one_process: bool = True  # its writer takes a compiled process, and otherwise the document
 
 
-_TABLE_READER = "tables.reader:read_table"
-_BPMN_READER = "bpmn.reader:read_bpmn"
+_TABLE_READER = "tables.reading.reader:read_table"
+_BPMN_READER = "bpmn.reading.reader:read_bpmn"
 _FORMATS = {
     "svg": _Format("SVG picture", "image/svg+xml", "exporting.pictures:write_svg"),
     "png": _Format("PNG picture", "image/png", "exporting.pictures:write_png"),
@@ -45,9 +45,11 @@ _FORMATS = {
     "mmd": _Format("Mermaid", "text/plain; charset=utf-8", "exporting.mermaid:write_mermaid"),
     "dot": _Format("Graphviz DOT", "text/vnd.graphviz; charset=utf-8", "exporting.pictures:write_dot"),
     "html": _Format("Handbook (HTML)", "text/html; charset=utf-8", "handbook.writer:write_handbook"),
-    "xlsx": _Format("Excel workbook", XLSX_TYPE, "tables.writer:write_workbook", _TABLE_READER, one_process=False),
-    "csv": _Format("Table (CSV)", CSV_TYPE, "tables.writer:write_csv", _TABLE_READER, one_process=False),
-    "bpmn": _Format("BPMN 2.0", "application/xml", "bpmn.writer:write_bpmn", _BPMN_READER, one_process=False),
+    "xlsx": _Format(
+        "Excel workbook", XLSX_TYPE, "tables.writing.writer:write_workbook", _TABLE_READER, one_process=False
+    ),
+    "csv": _Format("Table (CSV)", CSV_TYPE, "tables.writing.writer:write_csv", _TABLE_READER, one_process=False),
+    "bpmn": _Format("BPMN 2.0", "application/xml", "bpmn.writing.writer:write_bpmn", _BPMN_READER, one_process=False),
     "yaml": _Format("Process file (YAML)", "application/yaml", one_process=False),
     "json": _Format("Process file (JSON)", "application/json", one_process=False),
 }

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from engine.formats.errors import FileError, Problem
 from engine.formats.importing.choices import Unclear
 from engine.formats.syntax.text import Text
-from engine.formats.tables.cells import Row, Sheet, column_letter, read_sheets
 from engine.formats.tables.headings import squeezed
+from engine.formats.tables.reading.cells import Row, Sheet, column_letter, read_sheets
 
 MAX_PEOPLE = 20_000
 _ROWS_SEARCHED = 30

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
 from engine.formats.errors import FileError
-from engine.formats.tables import cells
-from engine.formats.tables.cells import read_sheets
+from engine.formats.tables.reading import cells
+from engine.formats.tables.reading.cells import read_sheets
 from engine.formats.tables.spreadsheets import Table, csv_chunks
 from engine.formats.tables.workbooks import xlsx_chunks
 

@@ -1,0 +1,1 @@
+"""From a BPMN model to processes. `reader.py` calls the stages in order."""

@@ -1,0 +1,123 @@
+"""When each flow is taken. A gateway takes the first flow that holds, so no two guards of one gateway overlap."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import NamedTuple
+
+from engine.formats.bpmn.graph import GATEWAYS, Flow, Node, Pool
+from engine.formats.importing.assembly import Remarks
+from engine.formats.importing.expressions import Comparison, Constant, Expression, Logic, comparisons, read_expression
+from engine.formats.importing.regions import EVERYTHING, Box, Listing, Region, Scale, Space, TooIntricateError
+from engine.formats.importing.words import COUNTER, NO, YES
+
+MAX_VARIABLES = 300
+
+_ALWAYS = re.compile(r"(?:[$#]\{\s*true\s*\}|=?\s*true)?")
+_COMPARES = re.compile("[<>≤≥≦≧＜＞]")
+_THOUSANDS = re.compile(r"\d\.\d{3}\b")
+
+
+class Guard(NamedTuple):
+    region: Region = EVERYTHING
+    picked: bool = True  # by a person, where the region allows it
+    fallback: bool = False
+
+
+class Guards:
+    def __init__(self, pool: Pool, remarks: Remarks, read_conditions: bool) -> None:
+        self._remarks = remarks
+        leaving = pool.leaving()
+        found = {flow.id: _expression(flow, pool.nodes[flow.source]) for flow in pool.flows.values() if read_conditions}
+        self.space = Space(_scales([each for each in found.values() if each]))
+        self.expressions = {
+            flow: expression
+            for flow, expression in found.items()
+            if expression and all(each.variable in self.space.scales for each in comparisons(expression))
+        }
+        self._guards: dict[str, Guard] = {}
+        for source, flows in leaving.items():
+            try:
+                self._guards |= self._of_choice(pool.nodes[source], flows)
+            except TooIntricateError:
+                for flow in flows:
+                    self.expressions.pop(flow.id, None)
+
+    def of(self, flow: Flow) -> Guard:
+        return self._guards.get(flow.id, Guard())
+
+    def _of_choice(self, source: Node, flows: list[Flow]) -> dict[str, Guard]:
+        if not any(flow.id in self.expressions for flow in flows):
+            return {}
+        regions = {f.id: self.space.where(self.expressions[f.id]) for f in flows if f.id in self.expressions}
+        bare = [f for f in flows if f.id not in regions and (f.id == source.default or _ALWAYS.fullmatch(f.condition))]
+        if len(regions) == len(flows):
+            self._close_gaps(source, regions)
+        guards, left, unsure = {}, EVERYTHING, False
+        for flow in (flow for flow in flows if flow not in bare):
+            unsure |= flow.id not in regions
+            guards[flow.id] = Guard(self.space.both(left, regions.get(flow.id, EVERYTHING)), unsure)
+            left = self.space.without(left, regions.get(flow.id, []))
+        if not (bare or unsure) and any(self._is_a_gap(box) for box in left):
+            self._remarks.add("For some numbers no flow is taken, so mend the conditions", str(source))
+        for flow in bare:
+            is_extra = not left and flow.id != source.default  # such as Reject, beside "up to 3" and "more than 3"
+            guards[flow.id] = Guard() if is_extra else Guard(left, unsure or len(bare) > 1, fallback=True)
+        for flow in (flow for flow in flows if not guards[flow.id].region):
+            self._remarks.add("Left out, since other conditions always come first", str(flow))
+        return guards
+
+    def _is_a_gap(self, box: Box) -> bool:
+        scales = [(self.space.scales[name], cells) for name, cells in box.items()]
+        is_unlisted = any(isinstance(scale, Listing) and cells == scale.other for scale, cells in scales)
+        return not is_unlisted and any(isinstance(scale, Scale) for scale, _ in scales)
+
+    def _close_gaps(self, source: Node, regions: dict[str, Region]) -> None:
+        """A number field also takes fractions and zero, for which a model that counts days has no flow."""
+        boxes = [box for region in regions.values() for box in region]
+        testing = Counter(name for region in regions.values() for name in {name for box in region for name in box})
+        for name in sorted(name for name, flows in testing.items() if flows > 1):
+            scale, covered = self.space.scales[name], 0
+            for box in boxes:
+                covered |= box.get(name, 0)
+            for cell in scale.overlooked(covered) if isinstance(scale, Scale) else ():
+                for box in (box for box in boxes if box.get(name, 0) >> cell + 1 & 1):
+                    box[name] |= 1 << cell
+                opening = "Fractions and numbers below the first limit had no flow, and go with the next higher number"
+                self._remarks.add(opening, f"{name} at {source}")
+
+
+def _expression(flow: Flow, source: Node) -> Expression | None:
+    if flow.id == source.default:  # BPMN ignores its condition.
+        return None
+    return read_expression(flow.condition) if flow.condition else _drawn(flow, source)
+
+
+def _drawn(flow: Flow, source: Node) -> Expression | None:
+    """A model that was never run has its comparisons in captions: `days > 3`, or `Days > 3?` and then `Yes`."""
+    question = source.name.rstrip("?？ ") if source.tag in GATEWAYS else ""
+    answers = YES.are(flow.name) or NO.are(flow.name)
+    text = question if answers else f"{question} {flow.name}" if _COMPARES.match(flow.name) else flow.name
+    expression = read_expression(text) if _COMPARES.search(text) and not _THOUSANDS.search(text) else None
+    return Logic("not", (expression,)) if expression and NO.are(flow.name) else expression
+
+
+def _scales(expressions: list[Expression]) -> dict[str, Listing | Scale]:
+    uses: dict[str, list[Comparison]] = {}
+    for comparison in (each for expression in expressions for each in comparisons(expression)):
+        uses.setdefault(comparison.variable, []).append(comparison)
+    return dict(_scales_of(uses)) if len(uses) <= MAX_VARIABLES else {}
+
+
+def _scales_of(uses: dict[str, list[Comparison]]) -> Iterator[tuple[str, Listing | Scale]]:
+    """Not for a variable that is a number here and text there, or one that a program counts."""
+    for name, used in uses.items():
+        values: list[Constant] = [each.value for each in used if each.value is not None]
+        numbers = [value for value in values if isinstance(value, Decimal)]
+        if COUNTER.occur_in(name) and numbers:
+            continue
+        if all(each.test in ("eq", "ne") for each in used):
+            yield name, Listing(values)
+        elif len(numbers) == len(values):
+            yield name, Scale(numbers)

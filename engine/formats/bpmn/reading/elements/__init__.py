@@ -1,0 +1,1 @@
+"""From BPMN's XML to nodes and flows."""

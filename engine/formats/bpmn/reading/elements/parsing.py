@@ -1,0 +1,163 @@
+"""From BPMN's XML to pools. Whatever is passed over is named."""
+
+import re
+from xml.etree.ElementTree import Element, ParseError
+from xml.parsers.expat import ErrorString
+
+from defusedxml import DefusedXmlException
+from defusedxml.ElementTree import fromstring
+
+from engine.definition.spec.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH
+from engine.formats.bpmn.graph import (
+    EVENTS,
+    GATEWAYS,
+    HUMAN_TASKS,
+    MODEL,
+    SUB_PROCESSES,
+    TASKS,
+    WAYPOST,
+    Flow,
+    Node,
+    Pool,
+    described,
+)
+from engine.formats.bpmn.reading.elements.forms import declared_in
+from engine.formats.bpmn.reading.elements.performers import Performers
+from engine.formats.bpmn.reading.elements.quorums import quorum_of
+from engine.formats.errors import FileError, Problem
+from engine.formats.importing.assembly import Remarks
+from engine.formats.process_file import MAX_FILE_BYTES
+from engine.formats.syntax.text import text_of
+
+MAX_TAGS = 600_000
+
+# The parser reads no encoding of several bytes but Unicode, and would call wrong UTF-8 bad XML.
+_DECLARED = re.compile(
+    rb"""<\?xml[^>]{0,60}encoding=["'](utf-8|gb\w+|big5|euc-..|shift.jis|(?:cp|ms)9\d\d)["']""", re.I
+)
+_NODES = TASKS | GATEWAYS | EVENTS
+_NOT_WORTH_A_NOTE = frozenset({"documentation", "extensionElements", "laneSet", "association", "participant"})
+_LEFT_OUT = "Left out, since it does not change the flow"
+
+
+def parse(content: bytes, encoding: str | None, remarks: Remarks) -> list[Pool]:
+    root = _root(content, encoding)
+    resources = {each.get("id", ""): _name(each) for each in root.findall(f"{{{MODEL}}}resource")}
+    definitions = {each.get("id", ""): each for each in root if _tag(each).endswith("EventDefinition")}
+    pool_names = {}
+    for element in root.findall(f"{{{MODEL}}}collaboration/*"):
+        if _tag(element) == "participant" and element.get("processRef"):
+            pool_names[_reference(element, "processRef")] = _name(element)
+        elif _tag(element) == "participant":
+            remarks.add("Left out, since it has no steps", described("pool", _name(element), element.get("id", "")))
+        else:
+            _pass_over(element, remarks)
+    pools = []
+    for process in root.findall(f"{{{MODEL}}}process"):
+        pool = Pool(process.get("id", ""), pool_names.get(process.get("id", "")) or _name(process))
+        pool.definition = process.findtext(f"{{{MODEL}}}extensionElements/{{{WAYPOST}}}definition", "")
+        _fill(pool, process, Performers(process, resources, remarks, ours=bool(pool.definition)), definitions, remarks)
+        if pool.nodes or pool.definition:
+            pools.append(pool)
+        else:
+            remarks.add("Left out, since it has no steps", described("process", pool.name, pool.id))
+    return pools
+
+
+def _root(content: bytes, encoding: str | None) -> Element:
+    if len(content) > MAX_FILE_BYTES or content.count(b"<") > MAX_TAGS:
+        raise FileError(Problem(None, f"The file has more than {MAX_FILE_BYTES >> 20} MB or {MAX_TAGS:,} tags."))
+    if not encoding and (declared := _DECLARED.match(content)):
+        encoding = declared[1].decode()
+    source = text_of(content, encoding).text if encoding else content
+    try:
+        root: Element = fromstring(source, forbid_dtd=True)
+    except ParseError as error:
+        raise FileError(
+            Problem(error.position[0], f"This is not well-formed XML: {ErrorString(error.code)}.")
+        ) from None
+    except DefusedXmlException:
+        raise FileError(Problem(None, "The file has a DOCTYPE, which BPMN does not use. Remove it.")) from None
+    except (ValueError, LookupError):
+        raise FileError(Problem(1, "The encoding that the file names cannot be read. Save it as UTF-8.")) from None
+    if root.tag != f"{{{MODEL}}}definitions":
+        raise FileError(Problem(None, f"This is XML, but not BPMN 2.0: it begins with <{_tag(root)[:40]}>."))
+    return root
+
+
+def _tag(element: Element) -> str:
+    return element.tag.rpartition("}")[2]
+
+
+def _name(element: Element) -> str:
+    return " ".join(element.get("name", "").split())[:MAX_LABEL_LENGTH]
+
+
+def _reference(element: Element, attribute: str) -> str:
+    return element.get(attribute, "").strip().rpartition(":")[2]  # It may have a namespace's prefix.
+
+
+def _text(element: Element, tag: str) -> str:
+    lines = (line.strip() for each in element.findall(f"{{{MODEL}}}{tag}") for line in (each.text or "").splitlines())
+    return "\n".join(lines).strip()[:MAX_TEXT_LENGTH]
+
+
+def _pass_over(element: Element, remarks: Remarks) -> None:
+    if _tag(element) not in _NOT_WORTH_A_NOTE:
+        name = _name(element) or " ".join(_text(element, "text").split())
+        remarks.add(_LEFT_OUT, described(_tag(element), name))
+
+
+def _fill(pool: Pool, process: Element, people: Performers, definitions: dict[str, Element], remarks: Remarks) -> None:
+    pool.documentation = _text(process, "documentation")
+    for element in process:
+        tag, identifier = _tag(element), element.get("id", "").strip()
+        if tag not in _NODES and tag != "sequenceFlow":
+            _pass_over(element, remarks)
+            continue
+        identifier = identifier or f"without an id ({len(pool.nodes) + len(pool.flows)})"
+        if identifier in pool.nodes or identifier in pool.flows:
+            raise FileError(Problem(None, f"Two elements have the id {identifier[:80]}. Give each its own."))
+        if tag == "sequenceFlow":
+            ends = _reference(element, "sourceRef"), _reference(element, "targetRef")
+            texts = _text(element, "documentation"), _text(element, "conditionExpression")
+            pool.flows[identifier] = Flow(identifier, *ends, _name(element), *texts)
+        elif element.get("isForCompensation") == "true":
+            remarks.add("Left out, since nothing is compensated", described(tag, _name(element), identifier))
+        else:
+            pool.nodes[identifier] = node = _node(element, identifier, definitions, remarks)
+            node.lane = people.lanes.get(identifier, "")
+            if tag in TASKS:
+                people.assign(element, node)
+                _count_people(element, node, remarks, ours=bool(pool.definition))
+        for extension in element.findall(f"{{{MODEL}}}extensionElements/*"):
+            if _tag(extension) != "assignmentDefinition":
+                remarks.add("Left out, as another tool’s own settings", _tag(extension)[:60])
+
+
+def _node(element: Element, identifier: str, definitions: dict[str, Element], remarks: Remarks) -> Node:
+    node = Node(identifier, _tag(element), _name(element), _text(element, "documentation"))
+    node.attached_to = _reference(element, "attachedToRef") if node.tag == "boundaryEvent" else ""
+    node.sets = declared_in(element)
+    node.default = _reference(element, "default")
+    node.interrupting = element.get("cancelActivity") not in ("false", "0")
+    node.has_content = node.tag in SUB_PROCESSES and any(_tag(child) in _NODES for child in element)
+    for child in element:
+        if _tag(child) == "eventDefinitionRef":
+            child = definitions.get((child.text or "").strip().rpartition(":")[2], child)
+        if _tag(child).endswith("EventDefinition"):
+            node.trigger = _tag(child).removesuffix("EventDefinition")
+            times = (_text(child, tag) for tag in ("timeDuration", "timeCycle", "timeDate"))
+            node.value = (_name(child) or node.name) if node.trigger == "link" else "".join(times)
+    return node
+
+
+def _count_people(element: Element, task: Node, remarks: Remarks, ours: bool) -> None:
+    for loop in (child for child in element if _tag(child).endswith("LoopCharacteristics")):
+        is_for_several = _tag(loop).startswith("multiInstance") and task.tag in HUMAN_TASKS and not ours
+        has_group = any(each.startswith("group:") for each in task.people)
+        if is_for_several and (has_group or len(task.people) != 1):
+            task.quorum = quorum_of(loop, task, remarks)
+            task.people = task.people or (f"group:{task.name or task.id}",)
+        else:
+            remarks.add("Done once, though marked to repeat", str(task))

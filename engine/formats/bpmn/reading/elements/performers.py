@@ -1,0 +1,123 @@
+"""Who does a task, in the several ways in which tools say it."""
+
+import re
+from collections.abc import Iterator, Mapping
+from xml.etree.ElementTree import Element
+
+from engine.definition.keys import fold
+from engine.definition.targets import Target, as_target
+from engine.formats.bpmn.graph import MODEL, Node, attribute
+from engine.formats.importing.assembly import Remarks
+from engine.formats.importing.words import APPROVING, EMPLOYEE, MANAGER, REQUESTER, SOMEBODY, words_of
+
+_ROLES = tuple(f"{{{MODEL}}}{tag}" for tag in ("potentialOwner", "humanPerformer", "performer"))
+_CALL = re.compile(r"(group|user)\((.+)\)")
+_VARIABLE = re.compile(r"[$#]\{(.+)\}|=\s*\[?([^\]]+)\]?|\$(\w+)")
+_PLAIN_NAME = re.compile(r"[^\W\d][\w.]*")
+_OF_A_VARIABLE = re.compile(r"(?: (?:candidate|assignee|user|list|name|email|id|group|task)s?)+$")
+
+
+def as_expression(target: Target) -> str:
+    return f"{target.kind}({target.key})" if target.kind in ("group", "user") else f"${{{target}}}"
+
+
+def named_target(name: str) -> str:
+    return "requester" if fold(name) == "requester" else f"group:{name}"
+
+
+class Performers:
+    def __init__(self, process: Element, resources: Mapping[str, str], remarks: Remarks, ours: bool) -> None:
+        """In our own export nothing is guessed, and a lane only repeats who does the task until that is moved."""
+        self._ours = ours
+        self._resources = resources
+        self._remarks = remarks
+        starts = process.findall(f"{{{MODEL}}}startEvent")
+        self._initiators = {"initiator", *(attribute(start, "initiator") for start in starts)}
+        # A nested lane comes after its parent, and so wins.
+        self.lanes = {
+            (reference.text or "").strip(): name
+            for lane in process.iter(f"{{{MODEL}}}lane")
+            if (name := " ".join(lane.get("name", "").split()))
+            for reference in lane.findall(f"{{{MODEL}}}flowNodeRef")
+        }
+        self._starting_lanes = {self.lanes.get(start.get("id", "")) for start in starts}
+
+    def assign(self, task: Element, node: Node) -> None:
+        """By the first way of saying it that names someone."""
+        statements = [
+            {name: self._target(kind, name) for name in self._names(kind, text)}
+            for kind, text in self._statements(task, self._lane_of(node))
+        ]
+        if not self._ours:  # A lane or a group would shut the requester out of their own task.
+            statements.sort(key=lambda named: set(named.values()) != {"requester"} or node.lane in named)
+        people: tuple[str, ...] = ()
+        for named in statements:
+            people = people or tuple(dict.fromkeys(filter(None, named.values())))
+            for name, target in named.items():
+                if not target:
+                    self._remarks.add("Left out, since expressions are not run", f"{name[:60]} as who does {node}")
+                elif fold(target) not in map(fold, people):
+                    self._remarks.add("Left out, since the task names other people", f"“{name[:60]}” on {node}")
+        node.people = people
+
+    def _lane_of(self, task: Node) -> str:
+        is_the_requesters = EMPLOYEE.are(task.lane) and task.lane in self._starting_lanes
+        return (
+            "" if self._ours else "Requester" if is_the_requesters and not APPROVING.occur_in(task.name) else task.lane
+        )
+
+    def _statements(self, task: Element, lane: str) -> Iterator[tuple[str, str]]:
+        holders = [task, *task.findall(f"{{{MODEL}}}extensionElements/{{*}}assignmentDefinition")]
+        yield "groups", ",".join(attribute(holder, "candidateGroups") for holder in holders)
+        roles = [role for role in task if role.tag in _ROLES]
+        for tag, kind in zip(_ROLES, ("groups", "users", "groups"), strict=True):
+            texts = (
+                role.findtext(f"{{{MODEL}}}resourceAssignmentExpression/*", "") for role in roles if role.tag == tag
+            )
+            yield kind, ",".join(texts)
+        references = (role.findtext(f"{{{MODEL}}}resourceRef", "").strip().rpartition(":")[2] for role in roles)
+        yield "names", "\n".join(self._resources.get(reference, "") for reference in references)
+        yield "names", lane
+        # In a multi-instance task the assignee is each of a collection in turn.
+        loops = task.findall(f"{{{MODEL}}}multiInstanceLoopCharacteristics")
+        loops += task.findall(f"{{{MODEL}}}multiInstanceLoopCharacteristics//{{*}}loopCharacteristics")
+        each_one = {attribute(loop, name) for loop in loops for name in ("elementVariable", "inputElement")} - {""}
+        users = [attribute(each, name) for each in holders for name in ("assignee", "candidateUsers")]
+        yield "users", ",".join(text for text in users if text.strip("$#={} ") not in each_one)
+        collections = (attribute(loop, name) for loop in loops for name in ("collection", "inputCollection"))
+        yield "users", ",".join(f"${{{text.strip('$#={} ')}}}" for text in collections if text)
+
+    @staticmethod
+    def _names(kind: str, text: str) -> Iterator[str]:
+        return filter(None, (" ".join(name.split()) for name in text.split("\n" if kind == "names" else ",")))
+
+    def _target(self, kind: str, name: str) -> str | None:
+        if kind != "names":
+            if variable := _VARIABLE.fullmatch(name):
+                return self._held_by((variable[1] or variable[2] or variable[3]).strip())
+            if "{" in name or "}" in name:
+                return None
+            if call := _CALL.fullmatch(name):
+                kind, name = f"{call[1]}s", call[2].strip()
+        if not self._ours and REQUESTER.are(name):
+            return "requester"
+        if kind == "users" and as_target(f"user:{name}"):
+            return f"user:{name}"
+        return named_target(name)
+
+    def _held_by(self, variable: str) -> str | None:
+        """Whoever a program would put in a variable such as `deptLeader` is a group of that name."""
+        if target := as_target("requester" if variable in self._initiators else variable):
+            return str(target)
+        if re.fullmatch(r"""(["'])[^"']+\1""", variable):
+            return self._target("groups", variable[1:-1])
+        if self._ours or not _PLAIN_NAME.fullmatch(variable) or SOMEBODY.are(variable):
+            return None
+        last = re.sub(r"(?i)(?:\.(?:properties|user_?name|user_?id|id|name|email))+$", "", variable).rpartition(".")[2]
+        if REQUESTER.are(last) or EMPLOYEE.are(last):
+            return "requester"
+        if MANAGER.are(last):
+            return "manager"
+        name = _OF_A_VARIABLE.sub("", words_of(variable)).capitalize()
+        self._remarks.add("No program says who these are, so each became a group", f"“{name}”")
+        return f"group:{name}"

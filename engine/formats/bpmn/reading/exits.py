@@ -1,0 +1,167 @@
+"""The ways out of a step, through any chain of gateways, as its outcomes and their options."""
+
+from collections.abc import Iterator, Mapping
+
+from engine.definition.editing.endings import verdict_in
+from engine.definition.spec.process import Ending
+from engine.definition.spec.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH
+from engine.formats.bpmn.graph import Flow, Node, Origins, Pool, Way
+from engine.formats.bpmn.reading.conditions.answers import Answer, Answers
+from engine.formats.bpmn.reading.simplifying import is_passed_through
+from engine.formats.bpmn.reading.verdicts import VERDICT_LABELS, verdict_of_flow
+from engine.formats.bpmn.timers import from_iso, from_words
+from engine.formats.errors import FileError, Problem
+from engine.formats.importing.assembly import Remarks
+from engine.formats.importing.naming import Names
+from engine.formats.importing.regions import TooIntricateError
+from engine.formats.importing.steps import Exit, ExitKey, Route, Step
+
+# Chained gateways multiply the ways through them.
+MAX_FLOWS_FOLLOWED = 300_000
+MAX_WAYS_OUT = 1_000
+
+QUESTION_MARKS = ("?", "？")
+_EVENT_OUTCOMES = {"timer": "Timed out", "message": "Message received", "": "Interrupted"}
+_NOT_RUN = "Conditions are not run in these cases. Each is in its outcome’s description, and a person chooses"
+
+
+class Exits:
+    """`keys` gives each node's state, and `steps` each state's step."""
+
+    def __init__(
+        self,
+        pool: Pool,
+        remarks: Remarks,
+        origins: Origins,
+        keys: Mapping[str, str],
+        steps: Mapping[str, Step],
+        answers: Answers,
+    ) -> None:
+        self._pool, self._remarks, self._origins = pool, remarks, origins
+        self._keys, self._steps, self._answers = keys, steps, answers
+        self._leaving, self._attached = pool.leaving(), pool.attached()
+        self._followed = 0
+
+    def ways(self, source: Node) -> Iterator[Way]:
+        pending: list[Way] = [(flow,) for flow in reversed(self._leaving[source.id])]
+        while pending:
+            way = pending.pop()
+            self._followed += len(way)
+            if self._followed > MAX_FLOWS_FOLLOWED:
+                raise _too_many_ways(source)
+            reached = way[-1].target
+            if not is_passed_through(self._pool.nodes[reached]) or not self._leaving[reached]:
+                yield way
+            elif all(flow.source != reached for flow in way):  # A loop of gateways leads nowhere new.
+                pending += ((*way, flow) for flow in reversed(self._leaving[reached]))
+
+    def add_to(self, step: Step) -> None:
+        node = step.node
+        outcomes = Names("OUTCOME")
+        for taken in self._origins.keys.get(self._keys[node.id], ()):
+            outcomes.keep(taken, "")
+        for source in (node, *self._attached.get(node.id, ())):
+            answers = self._answers_at(source)
+            after = self._delay(source, answers)
+            optional = source is not node and not after and node.tag != "eventBasedGateway"
+            for answer in answers:
+                routes = list(self._routes(source, answer))
+                key, label = self._outcome(source, answer, routes, alone=len(answers) == 1)
+                blank = Exit(label[:MAX_LABEL_LENGTH], self._description(answer.flows), after, optional, answer.when)
+                way_out = step.exits.setdefault(ExitKey(key or outcomes.new_key(label), source is not node), blank)
+                way_out.routes += routes
+            if source is not node and source.trigger != "timer":
+                self._remarks.add("A person says when this happens, as an outcome", str(source))
+        self._mind_flows_out(step, outcomes)
+
+    def _answers_at(self, source: Node) -> list[Answer]:
+        if len(ways := list(self.ways(source))) > MAX_WAYS_OUT:
+            raise _too_many_ways(source)
+        try:
+            return self._answers.among(ways)
+        except TooIntricateError:
+            raise _too_many_ways(source) from None
+
+    def _routes(self, source: Node, answer: Answer) -> Iterator[Route]:
+        for way, when, otherwise in answer.branches:
+            option = next((self._origins.options[f.id] for f in way if f.id in self._origins.options), None)
+            said = (self._verdict(flow, source) for flow in reversed(way) if self._is_a_branch(flow))
+            event = source.name if source.attached_to and source.trigger != "error" else ""  # An error may be mended.
+            verdict = next(filter(None, said), None) or verdict_in(answer.words or event)
+            yield Route(option, self._keys.get(way[-1].target), when, otherwise, verdict)
+
+    def _is_a_branch(self, flow: Flow) -> bool:
+        return len(self._leaving[flow.source]) > 1
+
+    def _verdict(self, flow: Flow, source: Node) -> Ending | None:
+        if self._answers.is_chosen(flow):
+            return verdict_of_flow(flow, self._pool.nodes[flow.source], source)
+        return verdict_in(flow.name)
+
+    def _mind_flows_out(self, step: Step, outcomes: Names) -> None:
+        node, flows = step.node, self._leaving[step.node.id]
+        if node.tag == "eventBasedGateway":
+            return
+        if not flows:
+            step.exits[ExitKey(outcomes.new_key("Done"), False)] = Exit("Done")
+            self._remarks.add("No flow leaves it, so it completes the request", str(node))
+        elif sum(self._answers.is_chosen(f) for f in flows if not f.condition and f.id != node.default) > 1:
+            self._remarks.add("A person chooses one of its flows, where BPMN would follow them all", str(node))
+
+    def _delay(self, source: Node, answers: list[Answer]) -> str | None:
+        if source.tag == "startEvent":
+            is_routed_by_data = len(answers) == 1 and any(branch.when for branch in answers[0].branches)
+            return "0" if is_routed_by_data else None
+        after = self._time_of(source) if source.trigger == "timer" else None
+        if after and answers[1:]:
+            self._remarks.add("The clock takes the first of the ways that follow", str(source))
+        return after
+
+    def _time_of(self, timer: Node) -> str | None:
+        if after := from_iso(timer.value):
+            return after
+        if not timer.value and (after := from_words(timer.name)):
+            self._remarks.add("The timer has no value, so its name was read as its time", str(timer))
+            return after
+        given = f" ({timer.value[:60]})" if timer.value else ""
+        self._remarks.add("The timer gives no fixed span of time, so a person takes its outcome", f"{timer}{given}")
+        return None
+
+    def _outcome(self, source: Node, answer: Answer, routes: list[Route], alone: bool) -> tuple[str | None, str]:
+        """Its key, if we drew it and nobody has added a choice to it, and its label."""
+        origins = self._origins
+        named = [flow for flow in answer.flows if flow.name]
+        drawn = next((flow for flow in answer.flows if flow.id in origins.outcomes), None)
+        if drawn and all(flow is drawn or flow.id in origins.options for flow in named):
+            return origins.outcomes[drawn.id], drawn.name
+        named = [flow for flow in named if alone or drawn or self._is_a_branch(flow)]
+        if len(named) > 1:
+            return None, " › ".join(f"{self._question(flow)} {flow.name}".strip() for flow in named)
+        if named:
+            return None, named[0].name
+        verdict, *others = {route.verdict for route in routes}
+        if verdict and not (alone or others or verdict_in(answer.words)):
+            return None, VERDICT_LABELS[verdict]
+        if answer.words:
+            return None, answer.words
+        if source.attached_to and alone:
+            return None, source.name or _EVENT_OUTCOMES.get(source.trigger, source.trigger.capitalize())
+        reached = self._steps.get(routes[0].state or "")
+        return None, f"To {reached.label}" if reached and not alone else "Done"
+
+    def _question(self, flow: Flow) -> str:
+        gateway = self._pool.nodes[flow.source]
+        return gateway.name if is_passed_through(gateway) and gateway.name.endswith(QUESTION_MARKS) else ""
+
+    def _description(self, way: Way) -> str:
+        lines = []
+        for flow in way:
+            lines += [flow.documentation, self._question(flow) and f"{self._question(flow)} {flow.name}".strip()]
+            if flow.condition and self._answers.guards.of(flow).picked:
+                lines.append(f"Condition: {flow.condition}")
+                self._remarks.add(_NOT_RUN, f"“{' '.join(flow.condition.split())[:60]}”")
+        return "\n".join(filter(None, lines))[:MAX_TEXT_LENGTH]
+
+
+def _too_many_ways(source: Node) -> FileError:
+    return FileError(Problem(None, f"There are too many ways through the gateways after {source}. Put tasks between."))

@@ -1,0 +1,111 @@
+"""From a simplified pool to states."""
+
+from engine.definition.editing.endings import suggested_kind, verdict_in
+from engine.definition.keys import RESERVED_STATE_KEYS
+from engine.definition.spec.process import Ending
+from engine.definition.spec.settings import MAX_LABEL_LENGTH
+from engine.formats.bpmn.graph import HUMAN_TASKS, TASKS, Node, Origins, Pool
+from engine.formats.bpmn.reading.conditions.answers import Answers
+from engine.formats.bpmn.reading.exits import QUESTION_MARKS, Exits
+from engine.formats.bpmn.reading.simplifying import is_passed_through
+from engine.formats.importing.assembly import Remarks
+from engine.formats.importing.naming import Names, identity
+from engine.formats.importing.steps import Step
+
+_ENDS_AS: dict[str, Ending] = {"error": "denied", "escalation": "denied", "cancel": "cancelled"}
+
+
+def steps_of(pool: Pool, remarks: Remarks, origins: Origins, answers: Answers) -> dict[str, Step]:
+    return _Tracer(pool, remarks, origins, answers).steps()
+
+
+def _lateness(node: Node) -> tuple[bool, bool]:
+    """Ends come last, and a plain one keeps a name that it shares with an error."""
+    return node.tag == "endEvent", node.tag == "endEvent" and node.trigger in _ENDS_AS
+
+
+class _Tracer:
+    def __init__(self, pool: Pool, remarks: Remarks, origins: Origins, answers: Answers) -> None:
+        self._pool = pool
+        self._remarks = remarks
+        self._origins = origins
+        self._leaving, self._attached = pool.leaving(), pool.attached()
+        self._entering = {flow.target: flow for flow in pool.flows.values()}
+        self._names = Names("STATE", RESERVED_STATE_KEYS)
+        for key in (*origins.keys, *origins.shared_ends.values()):
+            self._names.keep(key, "")
+        self._end_keys = {identity(name): key for name, key in origins.shared_ends.items()}
+        self._keys: dict[str, str] = {}  # by a node's id
+        self._steps: dict[str, Step] = {}
+        self._exits = Exits(pool, remarks, origins, self._keys, self._steps, answers)
+
+    def steps(self) -> dict[str, Step]:
+        starts = self._starts()
+        start_ids = {node.id for node in starts}
+        unnamed_ends = sum(node.tag == "endEvent" and not node.name for node in self._pool.nodes.values())
+        for node in self._in_flow_order(starts):
+            if node.tag == "endEvent":
+                self._add_end(node, alone=unnamed_ends == 1)
+            elif node.id in start_ids or not (is_passed_through(node) or node.tag in ("startEvent", "boundaryEvent")):
+                self._add_step(node, node.id in start_ids)
+            elif node.tag == "intermediateThrowEvent" or (node.tag == "startEvent" and node.trigger):
+                self._remarks.add("Passed over, since no event is sent or listened for", str(node))
+            elif node.name and node.tag != "boundaryEvent" and not node.name.endswith(QUESTION_MARKS):
+                self._remarks.add("Their names are not kept, since they become no state", str(node))
+        for step in self._steps.values():
+            if not step.closes_as:
+                self._exits.add_to(step)
+        return self._steps
+
+    def _starts(self) -> list[Node]:
+        """A start event's one task, or else the event itself, where the request has a choice to make."""
+        nodes = self._pool.nodes.values()
+        starts = []
+        for event in (node for node in nodes if node.tag == "startEvent"):
+            ends = [self._pool.nodes[way[-1].target] for way in self._exits.ways(event)]
+            starts.append(ends[0] if len(ends) == 1 and ends[0].tag in TASKS else event)
+        if not starts:
+            starts = [node for node in nodes if node.id not in self._entering and node.tag in TASKS]
+            for node in starts:
+                self._remarks.add("Taken to be the start, since there is no start event", str(node))
+        return starts
+
+    def _in_flow_order(self, starts: list[Node]) -> list[Node]:
+        order, seen = list(starts), {node.id for node in starts}
+        for node in order:
+            following = (self._pool.nodes[flow.target] for flow in self._leaving[node.id])
+            for other in (*following, *self._attached.get(node.id, ())):
+                if other.id not in seen:
+                    seen.add(other.id)
+                    order.append(other)
+        distinct = {node.id: node for node in (*order, *self._pool.nodes.values())}
+        return sorted(distinct.values(), key=_lateness)
+
+    def _add_step(self, node: Node, start: bool) -> None:
+        label = node.name or ("Start" if node.tag == "startEvent" else "Step" if node.tag in TASKS else "Waiting")
+        self._keys[node.id] = key = self._origins.states.get(node.id) or self._names.new_key(label)
+        self._steps[key] = Step(node, label, start)
+        if node.tag not in HUMAN_TASKS and node.tag != "startEvent" and not self._only_waits(node):
+            self._remarks.add("Nothing is run or received here, so a person says when it is done", str(node))
+
+    def _only_waits(self, node: Node) -> bool:
+        return node.trigger == "timer" or node.tag == "eventBasedGateway"
+
+    def _add_end(self, node: Node, alone: bool) -> None:
+        """End events of one name are one closing state, unless only one of them is an error, say."""
+        came_by = self._entering.get(node.id)
+        before = came_by and (came_by.name or self._pool.nodes[came_by.source].name)
+        label = node.name or ("End" if alone or not before else f"End after {before}"[:MAX_LABEL_LENGTH])
+        named = suggested_kind(node.name) if node.name else verdict_in(node.id)
+        closes_as = named or _ENDS_AS.get(node.trigger, "complete")
+        if self._origins.keys and not node.name:  # In our own export, no refusal is followed along the flows.
+            closes_as = suggested_kind(label) or closes_as
+        namesake = self._steps.get(self._end_keys.get(identity(label), ""))
+        if namesake and namesake.closes_as != closes_as and not self._origins.keys:
+            label = f"{label[: MAX_LABEL_LENGTH - 12]} ({closes_as})"
+        key = self._origins.states.get(node.id) or self._end_keys.get(identity(label)) or self._names.new_key(label)
+        self._keys[node.id] = key
+        self._end_keys.setdefault(identity(label), key)
+        self._steps.setdefault(key, Step(node, label, closes_as=closes_as))
+        if node.trigger not in ("", "terminate", *_ENDS_AS):
+            self._remarks.add("Passed over, since no event is sent or listened for", f"the {node.trigger} of {node}")

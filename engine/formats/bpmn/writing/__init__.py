@@ -1,0 +1,1 @@
+"""From a process to a BPMN model with a picture."""

@@ -1,0 +1,166 @@
+"""From a process to BPMN's nodes and flows. The same process always gives the same ids."""
+
+from collections import Counter
+from hashlib import sha256
+from typing import NamedTuple
+
+from engine.definition.compiled import Option, Outcome, Process, State
+from engine.definition.keys import fold
+from engine.definition.time.durations import Duration
+from engine.definition.words import parts as wording
+from engine.diagram.dot.text import plain
+from engine.formats.bpmn.graph import Flow, Node, Origins, Pool
+from engine.formats.bpmn.timers import as_iso
+from engine.formats.bpmn.writing.lanes import add_lanes, performers
+from engine.formats.exporting.responsibilities import taken_in
+
+# An end event that more states than this lead to is repeated beside each, or their flows would bury the picture.
+MAX_FLOWS_INTO_AN_END = 2
+
+
+class _End(NamedTuple):
+    """An end event: of a closing state, of one of a state's endings, or of an ending that any state has."""
+
+    state: str
+    ending: str
+    label: str
+
+
+def model_of(process: Process) -> tuple[Pool, Origins]:
+    return _Modeller(process).model()
+
+
+def _safe(key: str) -> str:
+    """bpmn-js takes only ASCII in an id."""
+    return key if key.isascii() else f"x-{sha256(fold(key).encode()).hexdigest()[:12]}"
+
+
+class _Modeller:
+    def __init__(self, process: Process) -> None:
+        self._process = process
+        self._pool = Pool(f"Process.{_safe(process.key)}", plain(process.label), process.spec.description)
+        self._origins = Origins(keys={key: [*s.outcomes, *process.everywhere] for key, s in process.states.items()})
+        self._states = {key: state for key, state in process.states.items() if not state.disabled}
+        self._taken = {key: taken_in(state) for key, state in self._states.items()}
+        self._senders: dict[str, dict[str, None]] = {key: {} for key in self._states}
+        for key, outcomes in self._taken.items():
+            for option in (option for outcome in outcomes for option in outcome.options):
+                if option.state in self._senders and option.state != key and not option.preset:
+                    self._senders[option.state][key] = None
+        self._own_outcomes: dict[str, list[Outcome]] = {}  # by task
+        self._to_ends: list[tuple[Flow, str, _End]] = []
+
+    def model(self) -> tuple[Pool, Origins]:
+        for state in self._process.starts.values():
+            start = self._node(Node(self._id("Start", state.key), "startEvent"))
+            self._flow(Flow(self._id("Begin", state.key), start.id, ""), state.key, state)
+        for state in self._states.values():
+            if not self._is_end(state):
+                self._add_task(state)
+        self._add_ends()
+        add_lanes(self._pool, self._process, self._own_outcomes)
+        return self._pool, self._origins
+
+    def _id(self, kind: str, *keys: str) -> str:
+        return ".".join((kind, *map(_safe, (self._process.key, *keys))))
+
+    def _node(self, node: Node) -> Node:
+        return self._pool.nodes.setdefault(node.id, node)
+
+    def _is_end(self, state: State) -> bool:
+        return state.status_on_arrival != "open" and not self._taken[state.key]
+
+    def _flow(self, flow: Flow, state_key: str, to: State | _End | Node) -> Flow:
+        if isinstance(to, State) and self._is_end(to):
+            to = _End(to.key, "", to.label)
+        if isinstance(to, _End):
+            self._to_ends.append((flow, state_key, to))
+        else:
+            flow.target = to.id if isinstance(to, Node) else self._id("Task", to.key)
+        return self._pool.flows.setdefault(flow.id, flow)
+
+    def _add_task(self, state: State) -> None:
+        outcomes = self._taken[state.key]
+        own = [outcome for outcome in outcomes if not outcome.everywhere]
+        routing = bool(own) and all(each.is_instant for each in own)
+        tag = "businessRuleTask" if routing else "userTask"
+        task = self._node(Node(self._id("Task", state.key), tag, plain(state.label), state.description))
+        task.people = tuple(map(str, performers(own)))
+        self._origins.states[task.id], self._own_outcomes[task.id] = state.key, own
+        chosen = [outcome for outcome in outcomes if outcome.actions or (routing and outcome.is_instant)]
+        rests = state.status_on_arrival != "open"  # It is closed, and yet can be reopened.
+        source = task
+        if len(chosen) + rests > 1 or any(outcome.when or outcome.stays for outcome in chosen):
+            source = self._node(Node(self._id("Choice", state.key), "exclusiveGateway"))
+            self._flow(Flow(self._id("Decide", state.key), task.id, ""), state.key, source)
+        for outcome in chosen:
+            self._add_outcome(state, outcome, source, "Outcome")
+        if rests:
+            self._flow(Flow(self._id("Rest", state.key), source.id, ""), state.key, _End(state.key, "", state.label))
+        for outcome in outcomes:
+            delay = state.due_in if outcome.after == "due" else outcome.after
+            if isinstance(delay, Duration) and not (routing and outcome.is_instant):
+                timer = Node(self._id("Timer", state.key, outcome.key), "boundaryEvent", wording.timer_words(outcome))
+                timer.trigger, timer.value, timer.attached_to = "timer", as_iso(delay), task.id
+                self._add_outcome(state, outcome, self._node(timer), "Timeout")
+
+    def _add_outcome(self, state: State, outcome: Outcome, source: Node, kind: str) -> None:
+        flow = Flow(self._id(kind, state.key, outcome.key), source.id, "", plain(outcome.label), outcome.description)
+        if source.tag == "exclusiveGateway":
+            flow.condition = plain(wording.condition_words(self._process, outcome.when))
+        self._origins.outcomes[flow.id] = outcome.key
+        if outcome.stays or outcome.ends:
+            self._flow(flow, state.key, state if outcome.stays else self._ending(state, outcome))
+            return
+        routes = [
+            (index, option, to) for index, option in enumerate(outcome.options) for to in self._reached(state, option)
+        ]
+        if len(routes) == 1:
+            index, option, to = routes[0]
+            if not (option.when or (to is state and source.tag != "exclusiveGateway")):
+                self._origins.options[flow.id] = index
+                self._flow(flow, state.key, to)
+                return
+        gateway = self._node(Node(f"Options.{flow.id}", "exclusiveGateway"))
+        self._flow(flow, state.key, gateway)
+        for number, (index, option, to) in enumerate(routes, 1):
+            words = wording.option_condition_words(self._process, option)
+            name = plain(words if option.state else f"{words} back to {to.label}")[:200]
+            leg = Flow(f"Option{number}.{flow.id}", gateway.id, "", name.strip())
+            leg.condition = plain(wording.condition_words(self._process, option.when))
+            if option.otherwise and not option.when:
+                gateway.default = gateway.default or leg.id
+            self._origins.options[leg.id] = index
+            self._flow(leg, state.key, to)
+
+    def _ending(self, state: State, outcome: Outcome) -> _End:
+        if outcome.everywhere:
+            return _End("", outcome.key, outcome.label)
+        return _End(state.key, outcome.key, f"{state.label}: {outcome.label}")
+
+    def _reached(self, state: State, option: Option) -> list[State | _End]:
+        if option.state is None:
+            return [self._states[key] for key in self._senders[state.key]]
+        if option.state not in self._states:
+            return []
+        target = self._states[option.state]
+        ending = target.ending(option.preset)
+        return [self._ending(target, ending) if ending else target]
+
+    def _add_ends(self) -> None:
+        senders = Counter(end for _, end in {(sender, end) for _, sender, end in self._to_ends})
+        for flow, sender, end in self._to_ends:
+            flow.target = self._end_event(end, sender if senders[end] > MAX_FLOWS_INTO_AN_END else "")
+        for state in self._states.values():
+            if self._is_end(state) and (end := _End(state.key, "", state.label)) not in senders:
+                self._end_event(end, "")
+
+    def _end_event(self, end: _End, beside: str) -> str:
+        state = self._states[end.state] if not end.ending and self._is_end(self._states[end.state]) else None
+        identifier = self._id("End", end.state, end.ending, beside).rstrip(".")
+        node = self._node(Node(identifier, "endEvent", plain(end.label)[:400], state.description if state else ""))
+        if state and not beside:
+            self._origins.states[identifier] = state.key
+        else:
+            self._origins.shared_ends.setdefault(node.name, state.key if state else f"{end.state}_{end.ending}"[:90])
+        return identifier

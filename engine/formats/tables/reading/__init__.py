@@ -1,0 +1,1 @@
+"""From cells to processes. `reader.py` calls the stages in order."""

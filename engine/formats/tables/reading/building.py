@@ -1,0 +1,182 @@
+"""From a table's entries to one process's settings. A mistake in the table stays, for the checks to find."""
+
+from collections.abc import Iterator
+
+from engine.definition.compiled import Process
+from engine.definition.keys import PREVIOUS, fold, is_key
+from engine.definition.spec.process import MAX_OUTCOMES, MAX_STATES
+from engine.formats.errors import FileError, Problem
+from engine.formats.importing.assembly import Plain, Roles
+from engine.formats.importing.naming import identity, label_of
+from engine.formats.tables.reading.closing import Closing, drafted
+from engine.formats.tables.reading.columns import NOWHERE, PREVIOUS_STATE, STAYS
+from engine.formats.tables.reading.entries import PATH_SEPARATOR, Entry
+from engine.formats.tables.reading.vocabulary import Vocabulary, adopt
+
+_PLACEHOLDERS = (PREVIOUS_STATE, STAYS, NOWHERE)
+
+
+def _is_bare_ending(entry: Entry) -> bool:
+    return bool(entry.outcome) and not entry.disabled and (bool(entry.ends) or not entry.options)
+
+
+class Builder:
+    """What it builds holds no more than the table says, with what had to be guessed where no draft tells."""
+
+    def __init__(self, table: Vocabulary, closing: Closing, draft: Process | None) -> None:
+        self.roles = Roles()
+        self._table = table
+        self._closing = closing
+        self._draft = draft
+        self._states: dict[str, Plain] = {}
+        self._everywhere: Plain = {}
+        self._endings: dict[tuple[str | None, str], Plain] = {}
+        self._paths: dict[tuple[str | None, str], dict[str, None]] = {}
+        if draft:
+            adopt(self.roles.groups, draft.groups)
+
+    def process(self, entries: list[Entry]) -> Plain:
+        table = self._table
+        for entry in entries:
+            self._add_state(entry)
+        # Rows of states that have an ending go last, when all the other states are known.
+        ending = {table.state_key(entry) for entry in entries if _is_bare_ending(entry)} - {None}
+        for entry in sorted(entries, key=lambda entry: table.state_key(entry) in ending):
+            if entry.outcome or entry.options:
+                self._add_outcome(entry, table.state_key(entry) in ending)
+        self._drop_footers(entries)
+        self._settle_phases(entries)
+        self._closing.settle(self._states, self._everywhere, self._endings)
+        self._note_missing_roles(entries)
+        self._note_joined_roles(entries)
+        if "manager" in self.roles.plain and not self._draft:
+            table.remarks.add(
+                "Read as the requester’s own manager (for a group, write group:MANAGER)", "the role Manager"
+            )
+        return {"states": self._states, "everywhere": self._everywhere}
+
+    def _state(self, key: str, row: int) -> Plain:
+        if key not in self._states and len(self._states) == MAX_STATES:
+            raise FileError(Problem(row, f"A process has at most {MAX_STATES:,} states."))
+        return self._states.setdefault(key, {"outcomes": {}})
+
+    def _add_state(self, entry: Entry) -> None:
+        if (key := self._table.state_key(entry)) is None:
+            return
+        state = self._state(key, entry.row)
+        _set_once(state, "kind", entry.kind, entry, entry.state)
+        _set_once(state, "label", entry.labels.get("state"), entry, entry.state)
+        if not entry.outcome and not entry.options:
+            state["child_disabled"] = entry.disabled or state.get("child_disabled", False)
+            state["by"] = list(dict.fromkeys([*state.get("by", ()), *map(self.roles.target, entry.roles)]))
+
+    def _add_outcome(self, entry: Entry, state_has_ending: bool) -> None:
+        table, state = self._table, self._table.state_key(entry)
+        name = entry.outcome or f"To {label_of(entry.options[0])}"[:200]
+        if not entry.outcome:
+            table.remarks.add("Named after the next state, since the outcome is empty", f"row {entry.row}")
+        key = table.outcomes.key(name)
+        outcomes = self._everywhere if state is None else self._states[state]["outcomes"]
+        roles = list(dict.fromkeys(map(self.roles.target, entry.roles)))
+        outcome = outcomes.setdefault(key, {"by": roles, "next": [], "qualifiers": {}})
+        what = f"{entry.state} › {name}"
+        if roles and set(roles) != set(outcome["by"]):
+            outcome["by"] = list(dict.fromkeys([*outcome["by"], *roles]))
+            table.remarks.add(
+                "An outcome’s rows name different roles, so each of them may take any of its options", what
+            )
+        if max(len(outcomes), len(outcome["by"])) > MAX_OUTCOMES:
+            raise FileError(Problem(entry.row, f"A state has at most {MAX_OUTCOMES:,} outcomes, and as many roles."))
+        _set_once(outcome, "child_disabled", entry.disabled, entry, what)
+        _set_once(outcome, "ends", entry.ends, entry, what)
+        _set_once(outcome, "label", entry.labels.get("outcome"), entry, what)
+        qualifiers, paths = dict(entry.qualifiers), self._paths.setdefault((state, key), {})
+        leads_on = False
+        for option in self._options(entry):
+            if entry.ends or (state_has_ending and not self._is_destination(option)):
+                qualifiers.setdefault(option, False)
+                if not entry.ends:
+                    table.remarks.add("Read as qualifiers of an ending, since they are no states", f"“{option}”")
+                continue
+            leads_on = True
+            if fold(option) == STAYS:
+                outcome["stays"] = True
+            elif fold(option) != NOWHERE:
+                path = self._path(option, entry.row)
+                if self._draft or path not in paths:  # A draft's options to one state can differ in their conditions.
+                    outcome["next"].append(path)
+                paths[path] = None
+        for qualifier, disabled in qualifiers.items():
+            outcome["qualifiers"][table.qualifiers.key(qualifier)] = {"child_disabled": disabled}
+        if not leads_on and not entry.disabled:
+            self._endings[state, key] = outcome
+
+    def _options(self, entry: Entry) -> Iterator[str]:
+        for option in entry.options:
+            yield from [option] if self._table.states.find(option) else filter(None, map(str.strip, option.split(";")))
+
+    def _split(self, option: str) -> tuple[str, str]:
+        """The state, and the ending that is preset there. A name may hold a dot too."""
+        known = self._table.states.find
+        if not known(option):
+            for dot in PATH_SEPARATOR.finditer(option):
+                state, ending = option[: dot.start()].strip(), option[dot.end() :].strip()
+                if known(state) or (is_key(state) and is_key(ending) and option.isupper()):
+                    return state, ending
+        return option, ""
+
+    def _is_destination(self, option: str) -> bool:
+        return fold(option) in (*_PLACEHOLDERS, PREVIOUS) or bool(self._table.states.find(self._split(option)[0]))
+
+    def _path(self, option: str, row: int) -> str:
+        states = self._table.states
+        if fold(option) == PREVIOUS_STATE or (fold(option) == PREVIOUS and not states.find(option)):
+            return PREVIOUS
+        name, ending = self._split(option)
+        key = states.key(name)
+        if key not in self._states:
+            if not (self._draft and key in self._draft.states):
+                self._table.remarks.add("Added as states, though no row begins with them", f"“{name}” (row {row})")
+            self._state(key, row)
+        return f"{key}.{self._table.outcomes.key(ending)}" if ending else key
+
+    def _drop_footers(self, entries: list[Entry]) -> None:
+        """A name alone in its row, such as a total or a date, is a state only if something leads to it."""
+        reached = {path.partition(".")[0] for paths in self._paths.values() for path in paths}
+        for entry in entries[1:]:
+            key = self._table.state_key(entry)
+            if key in self._states and key not in reached and not any(self._states[key].values()):
+                del self._states[key]
+                self._table.remarks.add(
+                    "Left out, since nothing leads to or from it", f"“{entry.state}” (row {entry.row})"
+                )
+
+    def _settle_phases(self, entries: list[Entry]) -> None:
+        spellings: dict[str, str] = {}
+        for entry in entries:
+            if entry.phase and (key := self._table.state_key(entry)) in self._states:
+                phase = spellings.setdefault(identity(entry.phase), " ".join(entry.phase.split()))
+                if self._states[key].setdefault("phase", phase) != phase:
+                    self._table.remarks.add("Put in the first of the phases that its rows name", f"“{entry.state}”")
+
+    def _note_missing_roles(self, entries: list[Entry]) -> None:
+        """In a table that names roles, a gap is more likely forgotten than meant."""
+        for entry in entries if any(entry.roles for entry in entries) else ():
+            if entry.outcome and not entry.disabled and (key := self._table.state_key(entry)):
+                state = self._states[key]
+                outcome = self._table.outcomes.key(entry.outcome)
+                if not (state.get("by") or state["outcomes"][outcome]["by"] or drafted(self._draft, key, outcome)):
+                    what = f"{entry.state} › {entry.outcome}"
+                    self._table.remarks.add("Left to the process admins, since no role is named", what)
+
+    def _note_joined_roles(self, entries: list[Entry]) -> None:
+        """A comma or a slash may mean “or”, mean “and”, or be part of a name, so it is not guessed at."""
+        for role in dict.fromkeys(role for entry in entries for role in entry.roles):
+            if any(sign in role for sign in ",，、/\n") and not (self._draft and role in self._draft.groups.values()):
+                self._table.remarks.add("Read as one role (for several, put ; between them)", f"“{label_of(role)}”")
+
+
+def _set_once(settings: Plain, name: str, value: object, entry: Entry, what: str) -> None:
+    if value is not None and settings.setdefault(name, value) != value:
+        column = {"child_disabled": "Disabled", "ends": "Ends as"}.get(name, name.capitalize())
+        raise FileError(Problem(entry.row, f"This row and an earlier one disagree on {column} for {what}."))

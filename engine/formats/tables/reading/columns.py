@@ -1,0 +1,134 @@
+"""Which column holds what."""
+
+from collections.abc import Container, Mapping, Sequence
+from typing import NamedTuple
+
+from engine.definition.keys import fold
+from engine.formats.errors import FileError, Problem
+from engine.formats.importing.assembly import some_of
+from engine.formats.importing.choices import ImportChoices, Question, Unclear
+from engine.formats.tables.headings import ASIDES, HEADINGS, IGNORED, MEANINGS, squeezed
+from engine.formats.tables.reading.cells import Row, Sheet, column_letter
+
+ROLES_SHEET = "Roles by state"
+# What stands in place of a state's name.
+ANY_STATE, PREVIOUS_STATE, STAYS, NOWHERE = "(any state)", "(previous)", "(stays)", "(nowhere)"
+
+_REPEATABLE = ("next", "role", "qualifiers")
+_ROWS_SEARCHED = 30
+
+
+class Layout(NamedTuple):
+    rows: list[Row]  # below the headings
+    columns: Mapping[str, list[int]]  # by meaning
+    notes: list[str]
+    questions: tuple[Question, ...]
+
+
+def _recognised(row: Row) -> list[str]:
+    """Where two headings mean the same, as State and Status do, the one that we would write wins."""
+    words = [squeezed(cell) for cell in row.cells]
+    meanings = [MEANINGS.get(word, IGNORED) for word in words]
+    if "stage" in words and "nextstage" not in words and {"step", "state"} & set(words[words.index("stage") :]):
+        meanings[words.index("stage")] = "phase"  # It groups the steps that stand to its right.
+    exact = {m for m, word in zip(meanings, words, strict=True) if squeezed(HEADINGS.get(m, "")) == word}
+    return [
+        IGNORED if meaning in exact - {"next"} and squeezed(HEADINGS.get(meaning, "")) != word else meaning
+        for meaning, word in zip(meanings, words, strict=True)
+    ]
+
+
+def _suffices(meanings: Sequence[str]) -> bool:
+    return ("path" in meanings or "state" in meanings) and "next" in meanings
+
+
+def heading_row(sheet: Sheet) -> Row | None:
+    return next((row for row in sheet.rows[:_ROWS_SEARCHED] if _suffices(_recognised(row))), None)
+
+
+def layout_of(sheet: Sheet, choices: ImportChoices) -> Layout:
+    first_rows = sheet.rows[:_ROWS_SEARCHED]
+    header = heading_row(sheet) or max(first_rows, key=lambda row: min(len(row.cells), 2))
+    headless = choices.header == "0"
+    header = next((row for row in first_rows if str(row.number) == choices.header), header)
+    header = sheet.rows[0] if headless else header
+    above = [] if headless else [row for row in first_rows if row.number < header.number]
+    rows = sheet.rows if headless else [row for row in sheet.rows[len(above) :] if row.cells != header.cells]
+    width = max(len(row.cells) for row in (header, *rows))
+    guessed = [*([] if headless else _recognised(header)), *[IGNORED] * width]
+    chosen = _chosen(choices.columns, header)
+    meanings = [chosen.get(column_letter(column), guessed[column]) for column in range(width)]
+    problem = _problem(meanings, header)
+    if problem and not choices.columns and not set(meanings) - {IGNORED, "role"}:
+        meanings = [*(["state", "outcome", "next"] if width > 2 else ["state", "next"]), *meanings[3:]][:width]
+        # The usual order is only offered, unless the importer has said that there are no headings to go by.
+        problem = _problem(meanings, header) if headless else problem
+    if problem:
+        raise Unclear(_questions(first_rows, header, headless, meanings), problem)
+    columns: dict[str, list[int]] = {}
+    for column, meaning in enumerate(meanings):
+        columns.setdefault(meaning, []).append(column)
+    notes = [f"Left out above the headings: {some_of(row.cells[0][:60] or '…' for row in above)}."] if above else []
+    # Without its outcomes or roles a table still reads, but as another process.
+    lacks_something = "role" not in columns or not columns.keys() & {"outcome", "path"}
+    doubtful = set()
+    for column in columns.pop(IGNORED, ()):
+        if row := next((row for row in rows if row.cell(column)), None):
+            heading = "" if headless else header.cell(column)[:60]
+            what = f"“{heading}”" if heading else f"which has no heading and holds something in row {row.number}"
+            notes.append(f"Column {column_letter(column)}, {what}, was left out.")
+            is_known = column_letter(column) in chosen or squeezed(heading) in (*ASIDES, *MEANINGS)
+            if (heading or headless) and not is_known and lacks_something:
+                doubtful.add(column)
+    if not headless and not _suffices(guessed):
+        notes.append(f"Row {header.number} was read as headings, and not as a transition.")
+    if headless and not choices.columns:
+        notes.append(f"The columns were taken to be {some_of(HEADINGS[meaning] for meaning in columns)}.")
+    return Layout(rows, columns, notes, _questions(first_rows, header, headless, meanings, doubtful))
+
+
+def _chosen(answers: Mapping[str, str], header: Row) -> dict[str, str]:
+    """By letter. An answer names its column by letter or by heading, and what it holds by any heading that we know."""
+    letters = {fold(cell): column_letter(column) for column, cell in enumerate(header.cells)}
+    chosen = {}
+    for name, meaning in answers.items():
+        is_letter = name.isascii() and name.isalpha() and len(name) <= 2
+        letter = name if is_letter and name.isupper() else letters.get(fold(name.strip()), name.upper() * is_letter)
+        if not letter:
+            message = f"No column is headed “{name[:60]}”. The headings are {some_of(filter(None, header.cells))}."
+            raise FileError(Problem(header.number, message))
+        chosen[letter] = meaning if meaning in HEADINGS else MEANINGS.get(squeezed(meaning), meaning)
+    return chosen
+
+
+def _problem(meanings: Sequence[str], header: Row) -> Problem | None:
+    if unknown := set(meanings) - {*HEADINGS, IGNORED}:
+        return Problem(None, f"A column cannot hold {some_of(unknown)}. It holds one of {', '.join(HEADINGS)}.")
+    if not _suffices(meanings):
+        missing = "next states" if "path" in meanings or "state" in meanings else "states"
+        return Problem(
+            header.number,
+            f"It is not clear which column holds the {missing}. Say what each column holds, or head the "
+            "columns State, Outcome and Next state, or STATE.OUTCOME and Option 1.",
+        )
+    own = ["state" if meaning == "path" else meaning for meaning in meanings]
+    for meaning in HEADINGS:
+        letters = [column_letter(column) for column, each in enumerate(own) if each == meaning]
+        if len(letters) > 1 and meaning not in _REPEATABLE:
+            both = some_of(letters, quoted=False)
+            return Problem(header.number, f"Columns {both} each seem to be {HEADINGS[meaning]}. Keep one of them.")
+    return None
+
+
+def _questions(
+    first_rows: list[Row], header: Row, headless: bool, meanings: list[str], doubtful: Container[int] = ()
+) -> tuple[Question, ...]:
+    rows = {str(row.number): f"Row {row.number}: {', '.join(row.cells)[:50]}" for row in (*first_rows[:8], header)}
+    answer = "0" if headless else str(header.number)
+    questions = [Question("header", "", "Headings", answer, {**rows, "0": "There are none"})]
+    options = {**HEADINGS, IGNORED: "Leave it out"}
+    for column, meaning in enumerate(meanings):
+        letter, example = column_letter(column), header.cell(column)[:40]
+        label = f"Column {letter}: {example}" if example else f"Column {letter}"
+        questions.append(Question("columns", letter, label, meaning, options, column in doubtful))
+    return tuple(questions)

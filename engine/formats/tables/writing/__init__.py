@@ -1,0 +1,1 @@
+"""From processes to a table."""

@@ -1,0 +1,117 @@
+"""A process as the rows of a table, spelled so that they read back the same."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from engine.definition.compiled import Option, Outcome, Process, State
+from engine.definition.keys import PLAIN_TARGETS, fold
+from engine.definition.spec.library import Level, Library
+from engine.definition.targets import Target, as_target
+from engine.formats.exporting.responsibilities import deciders
+from engine.formats.importing.naming import identity, key_of, label_of
+from engine.formats.tables.reading.columns import ANY_STATE, NOWHERE, PREVIOUS_STATE, STAYS
+
+
+class Line(NamedTuple):
+    """One outcome, or a state that needs a row of its own."""
+
+    cells: dict[str, str]  # by the meanings of `columns.HEADINGS`
+    options: list[str]
+
+
+def spellings(labels: Mapping[str, str]) -> dict[str, str]:
+    """For each key: its label where that gives the key again and could be nothing else, or else the key."""
+    alike = Counter(same for key, label in labels.items() for same in {identity(key), identity(label)})
+
+    def suits(key: str, label: str) -> bool:
+        # A bracket at the front could make a placeholder, such as (stays).
+        plain = not any(sign in label for sign in ".;；›") and not fold(label).startswith("(")
+        plain = plain and label_of(label) == label
+        return plain and fold(key_of(label, "")) == fold(key) and alike[identity(label)] == 1
+
+    return {key: label if suits(key, label) else key for key, label in labels.items()}
+
+
+def path_cell(state: str, outcome: str) -> str:
+    # 1.2 would read as one name, as it does in "Step 1.2".
+    return f"{state} . {outcome}" if state[-1].isdigit() and outcome[0].isdigit() else f"{state}.{outcome}"
+
+
+def role_names(process: Process) -> dict[Target, str]:
+    """Those that differ from how a process file writes the target."""
+    groups = {Target("group", key): name for key, name in spellings(process.groups).items() if not as_target(name)}
+    return groups | {Target(kind): kind.capitalize() for kind in PLAIN_TARGETS}
+
+
+class Rows:
+    def __init__(self, library: Library, wide: bool) -> None:
+        self._wide = wide
+        self._names: dict[Level, dict[str, str]] = {}
+        levels: tuple[Level, ...] = ("qualifier",) if wide else ("state", "outcome", "qualifier")
+        for level in levels:
+            self._names[level] = spellings({key: library.label(level, key) for key in library.items_at(level)})
+        self.lost_labels: list[str] = []
+
+    def lines(self, process: Process, name: str) -> Iterator[Line]:
+        roles = role_names(process)
+        for key, label in process.groups.items():
+            self._check_label(roles.get(Target("group", key), key), label)
+        about_process = {"process": name, "process_label": _unless_implied(process.label, name)}
+        for state in process.states.values():
+            about_state = about_process | self._about(state)
+            if state.disabled or not state.outcomes:
+                yield Line(about_state | {"disabled": "Y" if state.disabled else "N"}, [])
+            spec = process.spec.states[state.key]
+            for key, outcome in state.outcomes.items():
+                stated = spec.by or spec.outcomes[key].by or spec.outcomes[key].needs or outcome.also_by
+                yield self._line(about_state, outcome, roles if stated else None)
+        for key, outcome in process.everywhere.items():
+            stated = process.spec.everywhere[key].by or process.spec.everywhere[key].needs or outcome.also_by
+            yield self._line(about_process | {"state": ANY_STATE}, outcome, roles if stated else None)
+
+    def _name(self, level: Level, key: str) -> str:
+        return self._names.get(level, {}).get(key, key)
+
+    def _about(self, state: State) -> dict[str, str]:
+        name = self._name("state", state.key)
+        label = _unless_implied(state.label, name)
+        return {"state": name, "phase": state.phase, "kind": state.kind, "state_label": label}
+
+    def _line(self, about: dict[str, str], outcome: Outcome, roles: Mapping[Target, str] | None) -> Line:
+        name = self._name("outcome", outcome.key)
+        offered: list[str] = []
+        disabled: list[str] = []
+        for qualifier in outcome.all_qualifiers:
+            spelled = self._name("qualifier", qualifier.key)
+            self._check_label(spelled, qualifier.label)
+            (disabled if qualifier.disabled else offered).append(spelled)
+        options = list(dict.fromkeys(map(self._path, outcome.options)))
+        if outcome.ends and self._wide:
+            options, offered = offered, []
+        elif not (options or outcome.ends or (outcome.disabled and not outcome.stays)):
+            options = [STAYS if outcome.stays else NOWHERE]
+        cells = {
+            "outcome": name,
+            "outcome_label": _unless_implied(outcome.label, name),
+            "role": "; ".join(roles.get(target, str(target)) for target in deciders(outcome)) if roles else "",
+            "disabled": "Y" if outcome.disabled else "N",
+            "ends": outcome.ends or "",
+            "qualifiers": "; ".join(offered),
+            "disabled_qualifiers": "; ".join(disabled),
+        }
+        return Line(about | cells, options)
+
+    def _path(self, option: Option) -> str:
+        if option.state is None:
+            return PREVIOUS_STATE
+        state = self._name("state", option.state)
+        return path_cell(state, self._name("outcome", option.preset)) if option.preset else state
+
+    def _check_label(self, name: str, label: str) -> None:
+        if label_of(name) != label:
+            self.lost_labels.append(label)
+
+
+def _unless_implied(label: str, name: str) -> str:
+    return "" if label_of(name) == label else label
