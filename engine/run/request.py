@@ -25,8 +25,8 @@ class Request:
     entity: str | None = None
     url: str = ""
     status: Status = "open"
-    revision: int = 0
     data: Data = field(default_factory=dict)  # blanks are absent
+    revision: int = 0
     stakeholders: frozenset[str] = NOBODY
     # Of the latest outcome that ended a visit or the request.
     outcome: str | None = None

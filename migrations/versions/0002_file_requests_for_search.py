@@ -3,16 +3,16 @@
 import sqlalchemy as sa
 from alembic import op
 
-from engine.run.request import Request
 from engine.store.requests import terms
-from engine.store.requests.encoding import from_json
+from engine.store.requests.encoding import request_from
 
 revision = "0002"
 down_revision = "0001"
 
 BATCH = 2_000
 _NEXT = sa.text(
-    "SELECT id, requester, title, entity, data, search_text FROM request WHERE id > :after ORDER BY id LIMIT :batch"
+    "SELECT id, search_text, requester, title, state, entity, status, data, snapshot "
+    "FROM request WHERE id > :after ORDER BY id LIMIT :batch"
 )
 _REWORD = sa.text("UPDATE request SET search_text = :text WHERE id = :id")
 _FILE = sa.text("INSERT INTO request_term (term, request_id) VALUES (:term, :id)")
@@ -25,7 +25,7 @@ def upgrade() -> None:
     while rows := connection.execute(_NEXT, {"after": after, "batch": BATCH}).all():
         reworded, filed = [], []
         for row in rows:
-            request = Request(row.requester, row.title, "", row.entity, data=from_json(row.data))
+            request = request_from(row[2:])
             if (text := terms.search_text(request)) != row.search_text:
                 reworded.append({"id": row.id, "text": text})
             filed += [{"id": row.id, "term": term} for term in set(terms.value_terms(request.data))]

@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache, partial
 from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
+from msgspec.structs import replace
 
 from engine.definition.compiled import Process
 from engine.definition.design import Design
@@ -20,8 +20,7 @@ from engine.run.seats.eligibility import pools_of
 from engine.run.seats.people import People
 from engine.run.situation import Situation
 from engine.store.requests import terms
-from engine.store.requests.encoding import events_from_json, from_json
-from engine.store.requests.stored import snapshot_of
+from engine.store.requests.encoding import events_from_json, request_from, snapshot_of
 
 revision = "0006"
 down_revision = "0005"
@@ -29,6 +28,9 @@ down_revision = "0005"
 _ENTRIES = "SELECT request_id, at, events FROM history"
 _WITH_VOTES = sa.text(f"""{_ENTRIES} WHERE events LIKE '%"Voted"%'""").columns(at=sa.DateTime)
 _HISTORY = sa.text(f"{_ENTRIES} WHERE request_id = :id ORDER BY sequence").columns(at=sa.DateTime)
+_REQUEST = sa.text(
+    "SELECT process_id, version, requester, title, state, entity, status, data, snapshot FROM request WHERE id = :id"
+)
 _WITH_HANDED_SEATS = sa.text("""SELECT id FROM request WHERE snapshot LIKE '%"handed"%'""")
 _TELL_OF_COMING_ABSENCES = sa.text(
     "INSERT INTO people_change (kind, person, other, begins, holds, last_request, last_message, tell_at) "
@@ -65,11 +67,9 @@ def upgrade() -> None:
     stood_in = {id_ for id_, vote in every_vote if vote.actor != vote.seat}
     process_of, people_of = cache(partial(_process, connection)), cache(partial(_people, connection))
     for id_ in sorted(stood_in.union(connection.scalars(_WITH_HANDED_SEATS))):
-        row = _run(connection, "SELECT * FROM request WHERE id = :id", id=id_).one()
-        request = Request(row.requester, row.title, row.state, status=row.status, data=from_json(row.data))
-        request = replace(request, **from_json(row.snapshot))
-        situation = Situation(process_of(row.process_id, row.version), request, people_of(row.process_id), now)
-        _mend(connection, id_, row.process_id, situation)
+        process_id, version, *columns = connection.execute(_REQUEST, {"id": id_}).one()
+        situation = Situation(process_of(process_id, version), request_from(columns), people_of(process_id), now)
+        _mend(connection, id_, process_id, situation)
 
 
 def _run(connection: sa.Connection, statement: str, **values: object) -> Any:
@@ -97,7 +97,8 @@ def _mend(connection: sa.Connection, id_: int, process_id: int, situation: Situa
     request = situation.request
     _part_stand_ins_from_voters(request, [vote for _, vote in _votes(connection.execute(_HISTORY, {"id": id_}))])
     pools = [pool for outcome in live_outcomes(situation).values() for pool in pools_of(situation, outcome)]
-    request.handed_as = {holder: frozenset(map(str, held_as(pools, holder))) for holder in request.handed}
+    handed_as = {holder: frozenset(map(str, held_as(pools, holder))) for holder in request.visit.handed}
+    request.visit = replace(request.visit, handed_as=handed_as)
     _run(connection, "UPDATE request SET snapshot = :snapshot WHERE id = :id", id=id_, snapshot=snapshot_of(request))
     kept = terms.work_terms(process_id, situation)
     for term in (f"{role}/{terms.user(name)}" for name in request.stood_in for role in ("see", "may")):
@@ -117,6 +118,6 @@ def _part_stand_ins_from_voters(request: Request, votes: list[Voted]) -> None:
     for vote in votes:
         if vote.actor != vote.seat:
             stood_in.setdefault(vote.actor, {})[vote.seat] = vote.at
-    past = Counter(vote.seat for vote in votes) - Counter(request.votes.keys())
+    past = Counter(vote.seat for vote in votes) - Counter(request.visit.votes.keys())
     request.past_voters -= stood_in.keys() - past.keys()
     request.stood_in = stood_in

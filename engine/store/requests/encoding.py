@@ -1,63 +1,120 @@
-"""Requests and events as JSON. Values carry their own types, so they can be read whatever becomes of their field.
+"""Requests and events as JSON, under their stored names."""
 
-The names of the event classes, and of their fields and the request's, are part of the stored format.
-"""
-
-import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from datetime import date, datetime
 from decimal import Decimal
-from typing import Any
+from operator import attrgetter
+from typing import Any, Literal, NamedTuple, Union, get_origin, get_type_hints
 
-from engine.run.history import events
+from msgspec import Raw, defstruct, json
+from msgspec.structs import astuple
+
+from engine.messages import as_stored, from_stored
 from engine.run.history.events import Event
+from engine.run.request import NOBODY, Data, Request
+from engine.run.visit import Visit
+from engine.store.requests.older_forms import upgraded
+from engine.store.requests.stored_names import EVENTS, SNAPSHOT, VERSION, VISIT
 
-_WRITERS: dict[type, Callable[[Any], dict[str, Any]]] = {
-    frozenset: lambda people: {"$set": sorted(people)},
-    datetime: lambda moment: {"$at": moment.isoformat()},
-    date: lambda day: {"$date": day.isoformat()},
-    Decimal: lambda number: {"$number": f"{number:f}"},
+
+def stored_value(value: Any) -> Any:
+    if isinstance(value, Decimal):
+        return {"$number": f"{value:f}"}
+    return {"$date": value.isoformat()} if isinstance(value, date) else value
+
+
+def value_from_stored(plain: Any) -> Any:
+    if isinstance(plain, dict):
+        return Decimal(plain["$number"]) if "$number" in plain else date.fromisoformat(plain["$date"])
+    return tuple(plain) if isinstance(plain, list) else plain
+
+
+class _Conversion(NamedTuple):
+    """For a member that msgspec cannot store as it is."""
+
+    stored_as: Any
+    write: Callable[[Any], Any]
+    read: Callable[[Any], Any]
+
+
+_VALUES = _Conversion(
+    Mapping[str, Any],
+    lambda data: {key: stored_value(value) for key, value in data.items()},
+    lambda plain: {key: value_from_stored(value) for key, value in plain.items()},
+)
+_MESSAGE = _Conversion(Raw, lambda text: Raw(as_stored(text)), lambda raw: from_stored(bytes(raw).decode()))
+_SORTED = _Conversion(frozenset[str], sorted, frozenset)
+_EMPTY: dict[object, object] = {str: "", int: 0, bool: False, tuple: (), frozenset: NOBODY, Mapping: {}}
+
+
+class _Form:
+    """The last members of a class, as a Struct that has their stored names."""
+
+    def __init__(self, kind: type, names: str, skip: int, tag: str | None = None, **converted: _Conversion) -> None:
+        members = list(get_type_hints(kind).items())[skip:]
+        self._members = attrgetter(*(name for name, _ in members), "__class__")  # With one name it gives no tuple.
+        self._conversions, fields = [], []
+        for index, (name, (_, hint)) in enumerate(zip(names.split(), members, strict=True)):
+            conversion = _SORTED if hint == frozenset[str] else converted.get(name)
+            if conversion:
+                self._conversions.append((index, conversion))
+            fields.append((name, conversion.stored_as if conversion else hint, _EMPTY.get(get_origin(hint) or hint)))
+        self.struct = defstruct(kind.__name__, fields, tag=tag, omit_defaults=True, forbid_unknown_fields=True)
+
+    def write(self, value: object) -> Any:
+        *members, _ = self._members(value)
+        for index, conversion in self._conversions:
+            if members[index]:
+                members[index] = conversion.write(members[index])
+        return self.struct(*members)
+
+    def read(self, stored: Any) -> list[Any]:
+        members = list(astuple(stored))
+        for index, conversion in self._conversions:
+            if members[index]:
+                members[index] = conversion.read(members[index])
+        return members
+
+
+_VISIT = _Form(Visit, VISIT, skip=0)
+_NESTED_VISIT = _Conversion(_VISIT.struct, _VISIT.write, lambda stored: Visit(*_VISIT.read(stored)))
+_SNAPSHOT = _Form(Request, SNAPSHOT, skip=7, visit=_NESTED_VISIT)
+_EVENTS = {
+    kind: _Form(kind, members, skip=1, tag=name, data=_VALUES, changes=_VALUES, reason=_MESSAGE)
+    for kind, (name, members) in EVENTS.items()
 }
-# No key and no user's name can begin with `$`.
-_READERS: dict[str, Callable[[Any], Any]] = {
-    "$set": frozenset,
-    "$at": datetime.fromisoformat,
-    "$date": date.fromisoformat,
-    "$number": Decimal,
-}
-EVENT_TYPES: dict[str, type[Event]] = {
-    name: kind for name, kind in vars(events).items() if isinstance(kind, type) and issubclass(kind, Event)
-}
-_EVENT_FIELDS = {kind: [name for name in kind.__dataclass_fields__ if name != "at"] for kind in EVENT_TYPES.values()}
+_KINDS = {form.struct: (kind, form.read) for kind, form in _EVENTS.items()}
+
+_encode = json.Encoder(enc_hook=str.__str__).encode  # For subclasses of str.
+_decode_snapshot = json.Decoder(tuple[Literal[VERSION], _SNAPSHOT.struct]).decode  # type: ignore
+_decode_events = json.Decoder(tuple[Literal[VERSION], list[Union[*_KINDS]]]).decode  # type: ignore
 
 
-def _typed(plain: dict[str, Any]) -> Any:
-    for key, value in plain.items():
-        if key in _READERS:
-            return _READERS[key](value)
-        if type(value) is list:
-            plain[key] = tuple(value)
-    return plain
+def data_to_json(data: Data) -> str:
+    """Values carry their own types, so they can be read whatever becomes of their field."""
+    return _encode(_VALUES.write(data)).decode()
 
 
-to_json = json.JSONEncoder(
-    ensure_ascii=False, check_circular=False, separators=(",", ":"), default=lambda value: _WRITERS[type(value)](value)
-).encode
-_decode = json.JSONDecoder(object_hook=_typed).raw_decode
+def snapshot_of(request: Request) -> str:
+    return _encode((VERSION, _SNAPSHOT.write(request))).decode()
 
 
-def from_json(text: str) -> Any:
-    return _decode(text)[0]
+def request_from(row: Iterable[Any], url: str = "") -> Request:
+    requester, title, state, entity, status, data, snapshot = row
+    rest = _SNAPSHOT.read(_decode_snapshot(upgraded(snapshot))[1])
+    return Request(requester, title, state, entity, url, status, _VALUES.read(json.decode(data)), *rest)
 
 
 def events_to_json(of_one_instant: Iterable[Event]) -> str:
-    return to_json(
-        [
-            (type(event).__name__, {name: getattr(event, name) for name in _EVENT_FIELDS[type(event)]})
-            for event in of_one_instant
-        ]
-    )
+    return _encode((VERSION, [_EVENTS[type(event)].write(event) for event in of_one_instant])).decode()
 
 
 def events_from_json(text: str, at: datetime) -> list[Event]:
-    return [EVENT_TYPES[kind](at, **fields) for kind, fields in from_json(text)]
+    found = []
+    for stored in _decode_events(upgraded(text))[1]:
+        kind, read = _KINDS[type(stored)]
+        found.append(kind(at, *read(stored)))
+    return found
+
+
+EVENT_TYPES = {kind.__name__: kind for kind in EVENTS}  # TEMPORARY

@@ -4,19 +4,16 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from msgspec.structs import asdict
 from sqlalchemy import select
 
 from engine.definition.compiled import Process
 from engine.run.request import Request
 from engine.run.seats.people import People
 from engine.run.situation import Situation
-from engine.store.requests.encoding import from_json, to_json
+from engine.store.requests.encoding import request_from
 from engine.store.tables.requests import RequestRow
 
 MAX_ID = 2**31 - 1
-
-_NOT_IN_SNAPSHOT = frozenset(("requester", "title", "state", "entity", "url", "status", "data", "visit"))
 
 _request = RequestRow.__table__.c
 # What `read_request` takes, in its order.
@@ -24,7 +21,7 @@ ROWS = select(
     *(_request.id, _request.process_id, _request.version, _request.sequence, _request.path_digest),
     *(_request.started_at, _request.entered_at, _request.changed_at),
     *(_request.requester, _request.title, _request.state, _request.entity, _request.status),
-    *(_request.snapshot, _request.data, _request.closed_at, _request.ending),
+    *(_request.data, _request.snapshot, _request.closed_at, _request.ending),
 )
 
 
@@ -72,12 +69,5 @@ unborn = before_start  # TEMPORARY
 
 def read_request(row: Any, process: Process, people: People, url: str, now: datetime) -> StoredRequest:
     """`row` begins with the columns of `ROWS`."""
-    requester, title, state, entity, status, snapshot, data, closed_at, ending = row[8:17]
-    request = Request(requester, title, state, entity, url, status, data=from_json(data), **from_json(snapshot))
-    return StoredRequest(*row[:8], Situation(process, request, people, now), closed_at, ending)  # type: ignore[call-arg]
-
-
-def snapshot_of(request: Request) -> str:
-    """What is empty is left out, and comes back as the field's default."""
-    members = vars(request) | asdict(request.visit)
-    return to_json({name: value for name, value in members.items() if value and name not in _NOT_IN_SNAPSHOT})
+    situation = Situation(process, request_from(row[8:15], url), people, now)
+    return StoredRequest(*row[:8], situation, *row[15:17])  # type: ignore[call-arg]

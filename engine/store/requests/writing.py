@@ -11,9 +11,9 @@ from engine.run.history.why_closed import ending_of
 from engine.run.situation import Situation
 from engine.store.database.prepared import Prepared
 from engine.store.requests import terms
-from engine.store.requests.encoding import to_json
+from engine.store.requests.encoding import data_to_json, snapshot_of
 from engine.store.requests.history import history_rows
-from engine.store.requests.stored import StoredRequest, snapshot_of
+from engine.store.requests.stored import StoredRequest
 from engine.store.tables.requests import HistoryRow, RequestRow, RequestTerm
 
 _ADD = Prepared(insert(RequestRow))
@@ -90,7 +90,7 @@ def _changed_columns(before: StoredRequest, after: StoredRequest, events: list[E
     if new.due != old.due or new.wake_at != old.wake_at:
         columns.update(due=new.due, wake_at=new.wake_at)
     if is_new or new.data is not old.data:
-        columns.update(data=to_json(new.data), search_text=terms.search_text(new))
+        columns.update(data=data_to_json(new.data), search_text=terms.search_text(new))
     return columns
 
 

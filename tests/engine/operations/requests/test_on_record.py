@@ -15,7 +15,7 @@ from engine.operations.requests import acting
 from engine.operations.requests.opening import get_request
 from engine.run.seats.people import People
 from engine.run.standing.waiting import waiting_for
-from engine.scenarios.replaying import guessed_members as witnesses
+from engine.scenarios.replaying import guessed_members
 from engine.store.database import schema
 from tests.live import Live
 
@@ -46,7 +46,7 @@ def test_verify_needs_no_guess_at_who_was_eligible_and_holds_the_votes_against_t
         stored = live.decide(stored, voter, "APPROVED")
     assert stored.request.status == "complete"
     with_other_people(live, groups={"RED": {"other"}})
-    monkeypatch.setattr(witnesses, "RANDOM_GUESSES", 0)
+    monkeypatch.setattr(guessed_members, "RANDOM_GUESSES", 0)
     assert all_is_well(site)
     with site.database.write_connection() as connection:
         connection.execute(
@@ -56,14 +56,19 @@ def test_verify_needs_no_guess_at_who_was_eligible_and_holds_the_votes_against_t
 
 
 def as_first_released(connection):
-    """A stand-in counted as a voter for good, and a hand-over knew only whose seat it was."""
+    """A stand-in counted as a voter for good, a hand-over knew only whose seat it was, and the form was the first."""
     for id_, snapshot in connection.execute(text("SELECT id, snapshot FROM request")).all():
-        old = json.loads(snapshot)
+        _, old = json.loads(snapshot)
+        old |= old.pop("visit")
         old.pop("handed_as", None)
-        for stand_in in old.pop("stood_in", ()):
-            old["past_voters"]["$set"].append(stand_in)
+        old["past_voters"] = {"$set": [*old.get("past_voters", ()), *old.pop("stood_in", ())]}
         connection.execute(
             text("UPDATE request SET snapshot = :old WHERE id = :id"), {"id": id_, "old": json.dumps(old)}
+        )
+    for row in connection.scalars(text("SELECT events FROM history")).all():
+        old = [[event.pop("type").title().replace("_", ""), event] for event in json.loads(row)[1]]
+        connection.execute(
+            text("UPDATE history SET events = :old WHERE events = :row"), {"row": row, "old": json.dumps(old)}
         )
     connection.execute(text("UPDATE request_term SET term = 'see/user/other' WHERE term = 'may/user/other'"))
     connection.execute(text("DROP TABLE people_change"))
@@ -95,14 +100,13 @@ def test_a_history_in_which_a_stand_in_did_what_is_now_refused_still_verifies(si
         last, snapshot = connection.execute(
             text("SELECT events, snapshot FROM history, request WHERE history.sequence = 2")
         ).one()
-        (_, vote), (_, taken), _ = events = json.loads(last)
+        _, (vote, taken, _) = events = json.loads(last)
         vote["actor"] = taken["actor"] = "other"
-        taken["deciders"]["$set"].append("other")
-        del vote["intervention"], taken["eligible"]
-        stood_in = {"stood_in": {"other": {"requester": {"$at": clock.now.isoformat()}}}}
+        taken["deciders"].append("other")
+        del taken["eligible"]
+        snapshot = json.loads(snapshot)
+        snapshot[1]["stood_in"] = {"other": {"requester": clock.now.isoformat()}}
         connection.execute(text("UPDATE history SET events = :old WHERE sequence = 2"), {"old": json.dumps(events)})
-        connection.execute(
-            text("UPDATE request SET snapshot = :old"), {"old": json.dumps(json.loads(snapshot) | stood_in)}
-        )
+        connection.execute(text("UPDATE request SET snapshot = :old"), {"old": json.dumps(snapshot)})
         connection.execute(text("INSERT INTO request_term VALUES ('may/user/other', 1)"))
     assert all_is_well(site)
