@@ -14,6 +14,7 @@ from engine.run.history.events import Entered, Taken
 from engine.run.moving.routing import offered
 from engine.run.refusal import Refusal
 from engine.run.seats.eligibility import is_eligible
+from engine.run.view.request_view import RequestView
 from engine.scenarios.playing.cast import made_up_people
 from engine.scenarios.playing.dry_run import ScriptError
 from engine.scenarios.playing.recording import step_of, wait_of
@@ -39,7 +40,7 @@ class Bench:
         people = made_up_people(process) if source.run.people is None else source.run.people
         self.replay = Replay(process, source.run.steps, people, until)
         self.run = run = self.replay.run
-        self.standing = Standing(run.situation) if run.request else None
+        self.standing = Standing(RequestView(run.situation)) if run.request else None
         self.person = self._acting(request.values.get("as", "") if does or request.method == "GET" else acting)
         self.refusal: Refusal | None = None
 
@@ -49,7 +50,7 @@ class Bench:
         around = Surroundings(lambda upload: upload.filename or "", [Offer(name, name) for name in run.cast])
         self.form: StartForm | DecisionForm
         if run.request:
-            self.form = DecisionForm.of(run.situation, self.person, around, **sent("act"))
+            self.form = DecisionForm.of(RequestView(run.situation, self.person), around, **sent("act"))
         else:
             self.form = StartForm.of(process, around, **sent("act"))
         self.wait_form, self.people_form = WaitForm(**sent("wait")), PeopleForm(**sent("people"))

@@ -14,7 +14,6 @@ from engine.operations.people.absences import add_absence
 from engine.operations.requests import acting
 from engine.operations.requests.opening import get_request
 from engine.run.seats.people import People
-from engine.run.standing.waiting import waiting_for
 from engine.scenarios.replaying import guessed_members
 from engine.store.database import schema
 from tests.live import Live
@@ -90,7 +89,7 @@ def test_an_upgrade_ends_a_stand_ins_view_with_the_leave_and_makes_hand_overs_ho
     assert live.found("other") == [voted.id]
     clock.advance(days=1)
     assert live.found("other") == []
-    assert waiting_for(get_request(any_site, live["admin"], handed.id).situation) == {"b1"}
+    assert get_request(any_site, live["admin"], handed.id).waiting.people == {"b1"}
 
 
 def test_a_history_in_which_a_stand_in_did_what_is_now_refused_still_verifies(site, clock):
