@@ -56,7 +56,7 @@ def stored(folder, synchronous, keys="with keys"):
 
     def is_closed(request):
         opened = open_request(site, live["admin"], request[0])
-        return has_whole_history(opened.stored.request, opened.history)
+        return has_whole_history(opened.request, opened.history)
 
     return deciding(create, decide, is_closed, NotFound)
 

@@ -7,7 +7,7 @@ from functools import cache
 from sqlalchemy import Connection, select
 
 from engine.definition.compiled import Process
-from engine.definition.targets import Target
+from engine.definition.targets import Target, audiences
 from engine.operations.site import Site
 from engine.run.seats.people import People
 from engine.run.seats.people_changes import Change, Fact, without
@@ -72,14 +72,22 @@ def _holder(fact: Fact) -> str:
 
 def _audiences(fact: Fact) -> tuple[str, ...]:
     if fact.process_id is not None:
-        return (terms.group(fact.process_id, fact.other) if fact.kind == "member" else terms.admins(fact.process_id),)
-    return (terms.manager_of(fact.person),) if fact.kind == "manager" else (terms.user(fact.person), terms.ANYONE)
+        return (
+            audiences.group(fact.process_id, fact.other)
+            if fact.kind == "member"
+            else audiences.admins(fact.process_id),
+        )
+    return (
+        (audiences.manager_of(fact.person),)
+        if fact.kind == "manager"
+        else (audiences.user(fact.person), audiences.ANYONE)
+    )
 
 
 def _asks_about_people(process: Process) -> bool:
     """Then a change can matter in a request that does not wait for the group or the person changed."""
     return any(
-        any(action.site_targets[1] or Target("manager") in action.not_by for action in outcome.actions)
+        any(target.kept_in != "request" for action in outcome.actions for target in action.not_by)
         or any(isinstance(test.subject, Target) for test in sound_tests(outcome.when))
         for _, outcome in enabled_outcomes(process)
     )

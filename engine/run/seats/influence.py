@@ -3,13 +3,11 @@
 from collections.abc import Iterator
 
 from engine.definition.compiled import Outcome
-from engine.definition.targets import Target
+from engine.definition.targets import Anyone
 from engine.run.moving.routing import is_offered, offered, routes
 from engine.run.seats.eligibility import Pool, pools_of, seats_open_to
 from engine.run.situation import Situation
 from engine.run.standing.waiting import is_stuck
-
-_ANYONE = Target("anyone")
 
 
 def _awaited(situation: Situation) -> list[Outcome]:
@@ -20,7 +18,7 @@ def deciding_pools(situation: Situation) -> Iterator[Pool]:
     """Of the awaited outcomes, with those who may complete one alone. What anyone can decide is nobody's to sway."""
     for outcome in _awaited(situation):
         for action in filter(None, (*outcome.actions, outcome.also_by)):
-            if _ANYONE not in action.by or not isinstance(action.count, int):
+            if Anyone() not in action.by or not isinstance(action.count, int):
                 yield Pool(situation, action)
 
 

@@ -22,7 +22,6 @@ from engine.operations.requests.opening import get_request, open_request
 from engine.operations.requests.telling import tell_newly_waited
 from engine.run.history.events import Taken, Voted
 from engine.run.refusal import Refusal
-from engine.run.standing.waiting import waiting_for
 from engine.store.tables.delivery import OutboxRow
 from tests.live import Live
 
@@ -112,7 +111,7 @@ def go_away(live, name, stand_in, begins=timedelta(), by="admin"):
 
 
 def waited_for(live, stored):
-    return waiting_for(get_request(live.site, live["second"], stored.id).situation)
+    return get_request(live.site, live["second"], stored.id).waiting.people
 
 
 def history(live, stored, kind):
