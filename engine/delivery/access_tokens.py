@@ -1,18 +1,18 @@
 """Getting the token with which we sign in to a mail server, by OAuth's client credentials grant."""
 
-import math
 import ssl
 import time
 from http.client import HTTPException
-from typing import NamedTuple
+from threading import Condition
 from urllib.error import HTTPError, URLError
 from urllib.parse import urlencode, urlsplit
 from urllib.request import urlopen
 
+from cachetools import TLRUCache, cached
 from pydantic import BaseModel, Field, ValidationError
 
-from engine.cache import Cache
-from engine.delivery.attempts import NotDelivered, unreachable
+from engine.delivery.attempts import NotDelivered, quoted, unreachable
+from engine.messages import say, sentences
 from engine.store.site.settings import OAuthClient
 
 TIME_LIMIT_SECONDS = 20
@@ -31,28 +31,20 @@ class _Refused(BaseModel):
     error_description: str = ""
 
 
-class _Token(NamedTuple):
-    text: str
-    good_until: float
-
-
-_tokens: Cache[_Token] = Cache(1)
-
-
 def access_token(client: OAuthClient) -> str:
-    token = _tokens.peek(client)
-    if token is None or token.good_until <= time.time():
-        granted = _ask(client)
-        good_until = time.time() + granted.expires_in - MARGIN_SECONDS
-        token = _tokens.put(client, None, _Token(granted.access_token, good_until))
-    return token.text
+    return _ask(client).access_token
 
 
-def forget_token(client: OAuthClient) -> None:
+def forget_token() -> None:
     """Once it has been refused. A permission that an admin then grants is only in a new one."""
-    _tokens.put(client, None, _Token("", -math.inf))
+    _ask.cache_clear()
 
 
+def _good_until(client: object, granted: _Granted, now: float) -> float:
+    return now + granted.expires_in - MARGIN_SECONDS
+
+
+@cached(TLRUCache(1, _good_until, timer=time.time), condition=Condition())
 def _ask(client: OAuthClient) -> _Granted:
     host = urlsplit(client.token_address).hostname or ""
     form = client.model_dump(include={"client_id", "client_secret", "scope"}) | {"grant_type": "client_credentials"}
@@ -65,7 +57,7 @@ def _ask(client: OAuthClient) -> _Granted:
             with answer:
                 raise _refusal(host, answer.code, answer.read(MAX_ANSWER_BYTES)) from None
     except ValidationError:
-        raise NotDelivered(f"The answer of {host} holds no token. Check the token address.") from None
+        raise NotDelivered(say("The answer of %(host)s holds no token. Check the token address.", host=host)) from None
     except (OSError, HTTPException) as error:
         raise unreachable(host, error.reason if isinstance(error, URLError) else error) from None
 
@@ -74,5 +66,7 @@ def _refusal(host: str, status: int, content: bytes) -> NotDelivered:
     try:
         said = _Refused.model_validate_json(content)
     except ValidationError:
-        return NotDelivered(f"{host} gave no token, but answered with the status {status}. Check the token address.")
-    return NotDelivered(f"{host} gave no token: {said.error}. {said.error_description}".strip())
+        problem = say("%(host)s gave no token, but answered with the status %(status)s.", host=host, status=status)
+        return NotDelivered(sentences(problem, say("Check the token address.")))
+    problem = say("%(host)s gave no token: %(code)s.", host=host, code=quoted(said.error))
+    return NotDelivered(sentences(problem, quoted(said.error_description)))

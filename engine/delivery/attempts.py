@@ -6,27 +6,36 @@ from datetime import timedelta
 
 import idna
 
-MAX_REASON_LENGTH = 300
+from engine.messages import say
+
+MAX_QUOTE_LENGTH = 250
 
 
 class NotDelivered(Exception):
-    """The message is a sentence for a site admin. It may quote a server, so it is cut short and made printable."""
+    """The message is a sentence for a site admin."""
 
-    def __init__(self, reason: str, *, final: bool = False, wait: timedelta = timedelta()) -> None:
-        super().__init__("".join(c if c.isprintable() else " " for c in reason[:MAX_REASON_LENGTH]))
+    def __init__(self, message: str, *, final: bool = False, wait: timedelta = timedelta()) -> None:
+        super().__init__(message)
         self.final = final  # Trying again would not help.
         self.wait = wait  # The receiver asked to be left alone for so long.
+
+
+def quoted(said: object) -> str:
+    """What another server said, cut short and made printable."""
+    return "".join(c if c.isprintable() else " " for c in str(said)[:MAX_QUOTE_LENGTH]).strip()
 
 
 def unreachable(host: str, error: BaseException | str) -> NotDelivered:
     match error:
         case TimeoutError():
-            return NotDelivered(f"{host} did not answer in time.")
+            return NotDelivered(say("%(host)s did not answer in time.", host=host))
         case socket.gaierror():
-            return NotDelivered(f"The name {host} could not be found.")
+            return NotDelivered(say("The name %(host)s could not be found.", host=host))
         case ssl.SSLCertVerificationError():
-            return NotDelivered(f"The certificate of {host} is not trusted: {error.verify_message}.")
-    return NotDelivered(f"The connection to {host} failed: {getattr(error, 'strerror', None) or error}.")
+            cause = error.verify_message
+            return NotDelivered(say("The certificate of %(host)s is not trusted: %(cause)s.", host=host, cause=cause))
+    cause = quoted(getattr(error, "strerror", None) or error)
+    return NotDelivered(say("The connection to %(host)s failed: %(cause)s.", host=host, cause=cause))
 
 
 def ascii_host(host: str) -> str:

@@ -16,8 +16,9 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from engine.delivery.access_tokens import access_token, forget_token
-from engine.delivery.attempts import NotDelivered, ascii_host, unreachable
+from engine.delivery.attempts import NotDelivered, ascii_host, quoted, unreachable
 from engine.delivery.mail_refusals import is_final
+from engine.messages import ENGLISH, say, worded
 from engine.store.site.settings import Smtp
 
 # For each answer. RFC 5321 asks for this long after the text, since giving up sooner delivers the mail twice.
@@ -40,6 +41,7 @@ class Mail(NamedTuple):
     to: str
     subject: str
     text: str
+    language: str = ENGLISH  # its reader's
 
 
 def ascii_address(address: str) -> str:
@@ -48,13 +50,13 @@ def ascii_address(address: str) -> str:
         local, _, domain = address.partition("@")
         with suppress(UnicodeError):
             return f"{local}@{ascii_host(domain)}"
-    raise ValueError(f"“{address[:60]}” is not an email address. Write it like name@example.com")
+    raise ValueError(say("“%(text)s” is not an email address. Write it like name@example.com", text=address[:60]))
 
 
 def send_mail(smtp: Smtp, site_address: str, mail: Mail, patience: float = PATIENCE_SECONDS) -> None:
     name, address = parseaddr(smtp.sender)
     sender, recipient = ascii_address(address), ascii_address(mail.to)
-    message = _compose(mail, name or "Waypost", sender, recipient)
+    message = _compose(mail, name or "Waypost", sender, recipient)  # not a message
     token = smtp.oauth and access_token(smtp.oauth)
     try:
         with _connected(smtp, site_address, patience) as client:
@@ -66,18 +68,29 @@ def send_mail(smtp: Smtp, site_address: str, mail: Mail, patience: float = PATIE
                 client.login(smtp.username, smtp.password)
             client.sendmail(sender, [recipient], message)
     except smtplib.SMTPRecipientsRefused as error:
-        raise _refused(recipient, *error.recipients[recipient], may_be_final=True) from None
+        answer, final = _answer(*error.recipients[recipient])
+        problem = say("The mail server refused %(address)s: %(answer)s", address=recipient, answer=answer)
+        raise NotDelivered(problem, final=final) from None
     except smtplib.SMTPAuthenticationError as error:
+        answer, _ = _answer(error.smtp_code, error.smtp_error)
         if smtp.oauth:
-            forget_token(smtp.oauth)
-        what = f"the token for {smtp.username}" if smtp.oauth else "the user name or password"
-        raise _refused(what, error.smtp_code, error.smtp_error) from None
+            forget_token()
+            problem = say(
+                "The mail server refused the token for %(name)s: %(answer)s", name=smtp.username, answer=answer
+            )
+        else:
+            problem = say("The mail server refused the user name or password: %(answer)s", answer=answer)
+        raise NotDelivered(problem) from None
     except smtplib.SMTPResponseException as error:
+        answer, final = _answer(error.smtp_code, error.smtp_error)
         # Refusals before the text is sent come from our settings, which an admin may yet correct.
-        is_of_text = isinstance(error, smtplib.SMTPDataError)
-        raise _refused("the mail", error.smtp_code, error.smtp_error, may_be_final=is_of_text) from None
+        final = final and isinstance(error, smtplib.SMTPDataError)
+        raise NotDelivered(say("The mail server refused the mail: %(answer)s", answer=answer), final=final) from None
     except smtplib.SMTPNotSupportedError as error:
-        raise NotDelivered(f"{smtp.host} does not offer what the mail settings ask for: {error}") from None
+        problem = say(
+            "%(host)s does not offer what the mail settings ask for: %(what)s", host=smtp.host, what=str(error)
+        )
+        raise NotDelivered(problem) from None
     except smtplib.SMTPServerDisconnected as error:  # smtplib says this of a timeout too.
         raise unreachable(smtp.host, error.__context__ or error) from None
     except OSError as error:
@@ -107,7 +120,7 @@ def _connected(smtp: Smtp, site_address: str, patience: float) -> Iterator[smtpl
 def _sign_in_with_token(client: smtplib.SMTP, mailbox: str, token: str) -> None:
     client.ehlo_or_helo_if_needed()
     if "XOAUTH2" not in client.esmtp_features.get("auth", "").upper().split():
-        raise smtplib.SMTPNotSupportedError("signing in by OAuth (XOAUTH2).")
+        raise smtplib.SMTPNotSupportedError(say("signing in by OAuth (XOAUTH2)."))
     proof = f"user={mailbox}\1auth=Bearer {token}\1\1"
     # RFC 4954: what is too long for a command, as Microsoft's tokens are, waits for the server's prompt.
     fits = len(b"AUTH XOAUTH2 " + base64.b64encode(proof.encode())) <= _COMMAND_LENGTH
@@ -123,14 +136,15 @@ def _greeting_name(host: str) -> str:
         return ascii_host(host)
 
 
-def _refused(what: str, code: int, answer: bytes | str, may_be_final: bool = False) -> NotDelivered:
-    text = answer.decode(errors="replace") if isinstance(answer, bytes) else answer
-    return NotDelivered(f"The mail server refused {what}: {code} {text}", final=may_be_final and is_final(code, text))
+def _answer(code: int, words: bytes | str) -> tuple[str, bool]:
+    """A refusal as it is quoted, and whether it will stand."""
+    text = words.decode(errors="replace") if isinstance(words, bytes) else words
+    return quoted(f"{code} {text}"), is_final(code, text)
 
 
-def _compose(mail: Mail, sender_name: str, sender: str, recipient: str) -> bytes:
+def _compose(mail: Mail, sender_name: str, sender: str, recipient: str) -> bytes:  # not a message
     message = EmailMessage(_POLICY)
-    subject = " ".join(mail.subject.split())[:MAX_SUBJECT_LENGTH]
+    subject = " ".join(worded(mail.subject, mail.language).split())[:MAX_SUBJECT_LENGTH]
     # Assigning a header decodes any =?...?= in it, which would let a title add line breaks and headers of its own.
     is_plain = subject.isascii() and subject.isprintable() and "=?" not in subject
     message.set_raw("Subject", Header(subject, "ascii" if is_plain else "utf-8", _LINE_LENGTH, "Subject").encode())
@@ -142,5 +156,5 @@ def _compose(mail: Mail, sender_name: str, sender: str, recipient: str) -> bytes
     message.set_raw("Message-ID", f"<{mail.id}@{sender.partition('@')[2]}>")
     message["Date"] = format_datetime(mail.written_at)
     message["Auto-Submitted"] = "auto-generated"  # Keeps out-of-office replies away.
-    message.set_content(mail.text)
+    message.set_content(worded(mail.text, mail.language))
     return message.as_bytes()

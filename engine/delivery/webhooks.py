@@ -1,14 +1,13 @@
 """Calling a webhook endpoint, signed as https://www.standardwebhooks.com describes."""
 
 import base64
-import hmac
 import secrets
 import socket
 import ssl
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
 from ipaddress import ip_address, ip_network
@@ -16,14 +15,15 @@ from threading import Event, Timer
 from urllib.parse import quote, urlsplit, urlunsplit
 
 from requests_hardened.ip_filter import InvalidIPAddress, get_ip_address
+from standardwebhooks import Webhook
 
 from engine.delivery.attempts import NotDelivered, ascii_host, unreachable
+from engine.messages import say, sentences
 from engine.store.site.settings import Endpoint
 
 TIME_LIMIT_SECONDS = 20
 MAX_ADDRESSES_TRIED = 3
 LONGEST_WAIT_SECONDS = 24 * 3600
-_SECRET_PREFIX = "whsec_"
 
 
 class Gone(NotDelivered):
@@ -31,31 +31,25 @@ class Gone(NotDelivered):
 
 
 def new_secret() -> str:
-    return _SECRET_PREFIX + base64.b64encode(secrets.token_bytes(32)).decode()
+    return "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
 
 
-def _signature(secret: str, signed: bytes) -> str:
-    key = base64.b64decode(secret.removeprefix(_SECRET_PREFIX))
-    return f"v1,{base64.b64encode(hmac.digest(key, signed, 'sha256')).decode()}"
-
-
-def _headers(in_force: Iterable[str], message_id: str, body: bytes) -> dict[str, str]:
+def _headers(in_force: Iterable[str], message_id: str, body: str) -> dict[str, str]:
     # The time of this attempt, and by the real clock: receivers refuse a signature that is minutes old.
-    timestamp = str(int(time.time()))
-    signed = f"{message_id}.{timestamp}.".encode() + body
+    now = datetime.now(UTC)
     return {
         "content-type": "application/json",
-        "user-agent": "Waypost",
+        "user-agent": "Waypost",  # not a message
         "webhook-id": message_id,
-        "webhook-timestamp": timestamp,
-        "webhook-signature": " ".join(_signature(secret, signed) for secret in in_force),
+        "webhook-timestamp": str(int(now.timestamp())),
+        "webhook-signature": " ".join(Webhook(secret).sign(message_id, now, body) for secret in in_force),
     }
 
 
 def call_endpoint(
     endpoint: Endpoint, private_networks: Iterable[str], message_id: str, body: str, now: datetime
 ) -> None:
-    url, content = urlsplit(endpoint.address), body.encode()
+    url = urlsplit(endpoint.address)
     host, tls = ascii_host(url.hostname or ""), ssl.create_default_context() if url.scheme == "https" else None
     port = url.port or (443 if tls else 80)
     target = quote(urlunsplit(("", "", url.path or "/", url.query, "")), safe="%/?:@!$&'()*+,;=")
@@ -65,17 +59,21 @@ def call_endpoint(
         with connection, closing(client), _time_limit(connection, TIME_LIMIT_SECONDS):
             # Handing over a connected socket leaves no second lookup of the name, which might answer differently.
             client.sock = tls.wrap_socket(connection, server_hostname=host) if tls else connection
-            client.request("POST", target, content, _headers(endpoint.secrets(now), f"msg_{message_id}", content))
+            client.request("POST", target, body.encode(), _headers(endpoint.secrets(now), f"msg_{message_id}", body))
             with client.getresponse() as response:
                 status, retry_after = response.status, response.getheader("Retry-After", "")
     except (OSError, HTTPException) as error:
         raise unreachable(host, error) from None
     if 300 <= status < 400:
-        raise NotDelivered(f"{host} answered with a redirect ({status}), which is not followed. Use the new address.")
+        problem = say(
+            "%(host)s answered with a redirect (%(status)s), which is not followed.", host=host, status=status
+        )
+        raise NotDelivered(sentences(problem, say("Use the new address.")))
     if status == 410:
-        raise Gone(f"{host} answered with the status 410, so the endpoint was turned off.", final=True)
+        raise Gone(say("%(host)s answered with the status 410, so the endpoint was turned off.", host=host), final=True)
     if not 200 <= status < 300:
-        raise NotDelivered(f"{host} answered with the status {status}.", wait=_wait_asked(retry_after))
+        problem = say("%(host)s answered with the status %(status)s.", host=host, status=status)
+        raise NotDelivered(problem, wait=_wait_asked(retry_after))
 
 
 def _wait_asked(retry_after: str) -> timedelta:
@@ -94,9 +92,8 @@ def _allowed_addresses(host: str, port: int, private_networks: Iterable[str]) ->
     found = [str(entry[4][0]) for entry in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
     allowed = [ip for ip in found if any(ip_address(ip) in network for network in listed) or _is_public(ip, port)]
     if not allowed:
-        raise NotDelivered(
-            f"{found[0]} is a private address, and is not among those that webhooks may reach.", final=True
-        )
+        problem = say("%(ip)s is a private address, and is not among those that webhooks may reach.", ip=found[0])
+        raise NotDelivered(problem, final=True)
     return allowed[:MAX_ADDRESSES_TRIED]
 
 

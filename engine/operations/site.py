@@ -1,13 +1,16 @@
 """A site: its data folder, its database, and what is cached from it."""
 
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Any
+from threading import Condition, Lock
+from typing import Any, ParamSpec, TypeVar
 
+from cachetools import Cache, FIFOCache, LRUCache, cached
 from sqlalchemy import Connection, select
 from sqlalchemy.orm import Session
 
-from engine.cache import Cache
+from engine.cache import Cache as Old
 from engine.definition.design import Design
 from engine.definition.spec.library import Library
 from engine.definition.spec.process import ProcessSpec
@@ -26,24 +29,53 @@ from engine.store.tables.versions import VersionRow
 
 CACHED_STATES = 6_000
 
+P = ParamSpec("P")
+T = TypeVar("T")
+
 
 def in_process(connection: Connection, everyone: People, process_id: int) -> People:
     groups, admins = load_groups(connection, process_id), load_role(connection, process_id, "admin")
     return replace(everyone, groups=groups, admins=admins)
 
 
+def _load_published(connection: Connection, process_id: int, number: int) -> Design:
+    text = select(VersionRow.document).filter_by(process_id=process_id, number=number)
+    return Design.from_text(connection.scalars(text).one())
+
+
+def _draft_key(session: Session, row: ProcessRow, stamp: int) -> Hashable:
+    return ("draft", row.id), row.revision, stamp
+
+
+def _weight(spec: ProcessSpec) -> int:
+    """A process that is larger than a cache still gets in, alone."""
+    return min(len(spec.states) + 5, CACHED_STATES)
+
+
 class Site:
-    """Load through these methods before a transaction changes what they read, or a rollback would poison a cache."""
+    """Load through its caches before a transaction changes what they read, or a rollback would poison them."""
 
     def __init__(self, home: Home, database: Database) -> None:
         self.home = home
         self.database = database
-        self.libraries: Cache[Library] = Cache(1)
-        self.specs: Cache[ProcessSpec] = Cache(CACHED_STATES, lambda spec: len(spec.states) + 5)
-        self.designs: Cache[Design] = Cache(CACHED_STATES, lambda design: len(design.spec.states) + 5)
-        self._people: Cache[People] = Cache(1_000)
-        self._places: Cache[Places] = Cache(2_000)
-        self._settings: Cache[SiteSettings] = Cache(1)
+        self._lock = Lock()
+        self.libraries = self.specs = Old[Any](1)  # GOING
+        self._libraries: Cache[Any, Library] = FIFOCache(1)
+        self._specs: Cache[Any, ProcessSpec] = LRUCache(CACHED_STATES, _weight)
+        self._designs: Cache[Any, Design] = LRUCache(CACHED_STATES, lambda design: _weight(design.spec))
+        self._people: Cache[Any, People] = FIFOCache(1_000)
+        self._library: Callable[[Session, int], Library]
+        self._library = self._cached(self._libraries, lambda session, stamp: load_library(session))
+        self._spec = self._cached(self._specs, self._load_spec, lambda _, row: (row.id, row.revision))
+        self._draft = self._cached(self._designs, self._load_draft, _draft_key)
+        self.published = self._cached(self._designs, _load_published)
+        # For these, `stamp` is the `people` counter as the transaction read it.
+        self.everyone_at = self._cached(FIFOCache(1), self._load_everyone)
+        self.people_at = self._cached(self._people, self._load_people)
+        self.places_at: Callable[[Connection, int, str], Places]
+        self.places_at = self._cached(LRUCache(2_000), lambda connection, stamp, name: load_places(connection, name))
+        self.settings_at: Callable[[Connection, int], SiteSettings]
+        self.settings_at = self._cached(FIFOCache(1), lambda connection, stamp: load_settings(connection))
 
     @classmethod
     def open(cls, home: Home | None = None) -> "Site":
@@ -57,14 +89,10 @@ class Site:
         return datetime.now(UTC)
 
     def library(self, session: Session) -> Library:
-        return self.libraries.get("library", counters.current(session, "library"), lambda: load_library(session))
+        return self._library(session, counters.current(session, "library"))
 
     def draft(self, session: Session, row: ProcessRow) -> Design:
-        def load() -> Design:
-            spec = self.specs.get(row.id, row.revision, lambda: load_draft(session, row))
-            return Design(row.key, spec, self.library(session))
-
-        return self.designs.get(("draft", row.id), (row.revision, counters.current(session, "library")), load)
+        return self._draft(session, row, counters.current(session, "library"))
 
     def version(self, session: Session, version_id: int) -> Design:
         process_id, number = session.execute(
@@ -72,35 +100,17 @@ class Site:
         ).one()
         return self.published(session.connection(), process_id, number)
 
-    def published(self, connection: Connection, process_id: int, number: int) -> Design:
-        def load() -> Design:
-            text = select(VersionRow.document).filter_by(process_id=process_id, number=number)
-            return Design.from_text(connection.scalars(text).one())
-
-        return self.designs.get((process_id, number), 0, load)
-
     def people(self, session: Session, process_id: int) -> People:
         return self.people_at(session.connection(), counters.current(session, "people"), process_id)
 
-    # In the methods below, `stamp` is the `people` counter as this transaction read it.
-
-    def everyone_at(self, connection: Connection, stamp: int) -> People:
-        def load() -> People:
-            return replace(load_everyone(connection), changed_by=last_requests_by_actor(connection))
-
-        return self._people.get("everyone", stamp, load)
-
-    def people_at(self, connection: Connection, stamp: int, process_id: int) -> People:
-        def load() -> People:
-            return in_process(connection, self.everyone_at(connection, stamp), process_id)
-
-        return self._people.get(process_id, stamp, load)
-
-    def places_at(self, connection: Connection, stamp: int, name: str) -> Places:
-        return self._places.get(name, stamp, lambda: load_places(connection, name))
-
-    def settings_at(self, connection: Connection, stamp: int) -> SiteSettings:
-        return self._settings.get("settings", stamp, lambda: load_settings(connection))
+    def remember(self, library: Library, stamp: int, drafts: Iterable[tuple[ProcessRow, ProcessSpec]]) -> None:
+        """What has just been committed, so that the next page need not load it. `stamp` is the `library` counter."""
+        with self._lock:
+            self._libraries[(stamp,)] = library
+        for row, spec in drafts:
+            self._forget(self._specs, row.id)
+            with self._lock:
+                self._specs[row.id, row.revision] = spec
 
     def stored_request(self, connection: Connection, row: Any, now: datetime) -> StoredRequest:
         """From a row of `engine.store.requests.loading`."""
@@ -108,3 +118,31 @@ class Site:
         process = self.published(connection, process_id, version).process
         url = self.settings_at(connection, stamp).request_url(request_id)
         return read_request(row, process, self.people_at(connection, stamp, process_id), url, now)
+
+    def _cached(
+        self, cache: Cache[Any, Any], load: Callable[P, T], key: Callable[..., Hashable] = lambda _, *others: others
+    ) -> Callable[P, T]:
+        """The first argument, a connection or session, is no part of the key. Threads that miss together load once."""
+        return cached(cache, key, self._lock, Condition(self._lock))(load)
+
+    def _forget(self, cache: Cache[Any, Any], name: Hashable) -> None:
+        """A draft's earlier revisions, which would otherwise crowd out what is still of use."""
+        with self._lock:
+            for key in [key for key in cache if key[0] == name]:
+                del cache[key]
+
+    def _load_spec(self, session: Session, row: ProcessRow) -> ProcessSpec:
+        self._forget(self._specs, row.id)
+        return load_draft(session, row)
+
+    def _load_draft(self, session: Session, row: ProcessRow, stamp: int) -> Design:
+        self._forget(self._designs, ("draft", row.id))
+        return Design(row.key, self._spec(session, row), self._library(session, stamp))
+
+    def _load_everyone(self, connection: Connection, stamp: int) -> People:
+        with self._lock:
+            self._people.clear()  # Each holds on to an earlier everyone.
+        return replace(load_everyone(connection), changed_by=last_requests_by_actor(connection))
+
+    def _load_people(self, connection: Connection, stamp: int, process_id: int) -> People:
+        return in_process(connection, self.everyone_at(connection, stamp), process_id)

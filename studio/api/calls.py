@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import wraps
-from hashlib import file_digest
+from hashlib import file_digest, sha256
 from typing import Any, NamedTuple, TypeVar, get_type_hints
 
 from apiflask import APIBlueprint
@@ -10,7 +10,7 @@ from flask import Response, request
 from msgspec import Struct, json
 
 from engine.operations.access import Actor
-from engine.operations.once import once
+from engine.operations.idempotency import answer_once
 from engine.operations.people.tokens import actor_for_token
 from studio.api.inputs import body_reader, read_file, read_queries
 from studio.api.wire import JSON, Failure, Query, encode
@@ -106,4 +106,5 @@ def answered_once(
     for file in request.files.values():
         sent += [file.filename, file_digest(file.stream, "sha256").hexdigest()]  # type: ignore[call-overload]
         file.seek(0)
-    return json.decode(once(site(), caller, key, encode(sent), lambda: encode(work())), type=kind)
+    details = sha256(encode(sent)).hexdigest()
+    return json.decode(answer_once(site(), caller, key, details, lambda: encode(work())), type=kind)

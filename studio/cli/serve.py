@@ -6,7 +6,7 @@ from threading import Thread
 import click
 from sqlalchemy.exc import IntegrityError
 
-from engine.diagram.layout import layouts
+from engine.diagram.layout import warm_up
 from engine.operations.background import worker_for
 from engine.operations.designs.transfer import install_examples
 from engine.operations.people.accounts import issue_setup_token
@@ -37,7 +37,7 @@ def serve(host: str, port: int, proxies: list[Network]) -> None:
     site = app.extensions["site"]
     server = Server(app, host, port, proxies)
     install_examples(site)
-    Thread(target=layouts.warm_up, daemon=True).start()
+    Thread(target=warm_up, daemon=True).start()
 
     stop = StopSignal()
     shown_host = {"0.0.0.0": "localhost", "::": "localhost"}.get(host, f"[{host}]" if ":" in host else host)

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from graphviz import Digraph
 
-from engine.diagram.layout import layouts
+from engine.diagram.layout import lay_out
 from engine.formats.exporting.schema import json_schema
 from engine.store.tables import Base
 from tests.chromium import running_chromium
@@ -55,7 +55,7 @@ def data_model():
                 cluster.node(table.name, box(table))
                 for other in sorted({key.referred_table.name for key in table.foreign_key_constraints} - set(HUBS)):
                     cluster.edge(table.name, other)
-    return layouts.render(graph.source, "svg")
+    return lay_out(graph.source, "svg")
 
 
 def screenshot(path):

@@ -5,6 +5,8 @@ import time
 from threading import Lock, Thread
 from typing import NamedTuple
 
+from cachetools import LRUCache
+
 from engine.checks.finding import Finding
 from engine.checks.thorough import Report, check, report_of_failure
 from engine.definition.compiled import Process
@@ -48,12 +50,13 @@ class Checker:
 
     def __init__(self) -> None:
         self._lock = Lock()
-        self._verdicts: dict[str, Verdict] = {}
+        self._verdicts: LRUCache[str, Verdict] = LRUCache(KEPT_VERDICTS)
         self._waiting: dict[tuple[str, int | None], Design] = {}
         self._running: str | None = None
 
     def known(self, design: Design) -> Verdict | None:
-        return self._verdicts.get(design.digest)
+        with self._lock:
+            return self._verdicts.get(design.digest)
 
     def ask(self, design: Design, version: int | None = None) -> Verdict | None:
         """The verdict if it is ready. If not, it is on its way: ask again."""
@@ -80,8 +83,6 @@ class Checker:
     def _keep(self, digest: str, verdict: Verdict) -> Verdict:
         with self._lock:
             self._verdicts[digest] = verdict
-            if len(self._verdicts) > KEPT_VERDICTS:
-                del self._verdicts[next(iter(self._verdicts))]
         return verdict
 
     def _next(self) -> Design | None:

@@ -7,11 +7,12 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
 from engine.definition.keys import fold, is_key
+from engine.messages import say
 from engine.operations.access import Actor, no_such_process
 from engine.operations.errors import NotFound
+from engine.operations.idempotency import first_use, receipt_for
 from engine.operations.requests.opening import load_request, no_such_request
 from engine.operations.requests.recording import record, with_request
-from engine.operations.requests.repeats import done_before, receipt_for
 from engine.operations.requests.self_dealing import marked
 from engine.operations.site import Site
 from engine.run.commands import Command, Decide, Start
@@ -22,7 +23,7 @@ from engine.run.standing.waiting import is_visible
 from engine.run.step import step
 from engine.store.requests import attachments, loading
 from engine.store.requests.history import at_revision, load_events
-from engine.store.requests.stored import StoredRequest, unborn
+from engine.store.requests.stored import StoredRequest, before_start
 from engine.store.requests.writing import Receipt
 
 # A refusal is handed out of the transaction, not raised in it, because what was due stays done.
@@ -68,7 +69,7 @@ def carry_out_start(
         if not found or found.archived or found.version is None:
             return no_such_process(process_key)
         if version not in (None, found.version):
-            return Refusal("stale", "This form has changed since you opened it. Look at it again, then send it.")
+            return Refusal("stale", say("This form has changed since you opened it. Look at it again, then send it."))
         now, process = site.now(), site.published(connection, found.process_id, found.version).process
         people = site.people_at(connection, found.people_stamp, found.process_id)
         settings = site.settings_at(connection, found.people_stamp)
@@ -76,16 +77,9 @@ def carry_out_start(
         request, events, refusal = step(process, None, addressed, people, now)
         if refusal:
             return refusal
-        before = unborn(found.request_id, found.process_id, found.version, process, people, now)
-        stored = record(
-            connection,
-            settings,
-            before,
-            with_request(before.situation, request),
-            events,
-            actor=actor.name,
-            receipt=receipt,
-        )
+        before = before_start(found.request_id, found.process_id, found.version, process, people, now)
+        after = with_request(before.situation, request)
+        stored = record(connection, settings, before, after, events, actor=actor.name, receipt=receipt)
         _bind_files(connection, actor, before, events)
         return stored
 
@@ -108,11 +102,11 @@ def _transact(site: Site, attempt: Callable[[Connection], _Outcome], receipt: Re
 
 
 def _repeated(site: Site, connection: Connection, actor: Actor, receipt: Receipt | None) -> _Outcome | None:
-    request_id = done_before(connection, receipt)
-    if request_id is None:
+    earlier = receipt and first_use(connection, receipt, site.now())
+    if earlier is None:
         return None
-    stored = load_request(site, connection, request_id)
-    return stored if is_visible(stored.situation, actor.name) else no_such_request(request_id)
+    stored = load_request(site, connection, earlier.request_id)
+    return stored if is_visible(stored.situation, actor.name) else no_such_request(stored.id)
 
 
 def _if_seen(

@@ -7,11 +7,12 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from engine.children import Children
 from engine.diagram import picture as pictures
 from engine.diagram.dot.looks import COLOURS, MARK_LOOKS
 from engine.diagram.dot.text import plain
 from engine.diagram.drawing import draw
-from engine.diagram.layout import Layouts
+from engine.diagram.layout_job import run_graphviz
 from engine.diagram.overlay import MARKS, Overlay
 from engine.diagram.svg.geometry import Box
 from engine.diagram.svg.markup import page_markup
@@ -67,9 +68,8 @@ def test_a_long_label_wraps_and_an_endless_one_is_cut():
 def test_wide_letters_fit_on_a_server_without_fonts(tmp_path, monkeypatch):
     (tmp_path / "fonts.conf").write_text("<fontconfig/>")
     monkeypatch.setenv("FONTCONFIG_FILE", str(tmp_path / "fonts.conf"))
-    drawing, fontless = draw(labelled("표준데이터등록심사신청")), Layouts()
-    picture = fromstring(page_markup(fontless.render(drawing.dot, "svg"), drawing))
-    fontless.close()
+    drawing, fontless = draw(labelled("표준데이터등록심사신청")), Children()
+    picture = fromstring(page_markup(fontless.call(20, run_graphviz, drawing.dot, "svg"), drawing))
     (state,) = groups(picture, "state", "B")
     box, text = Box.around(state.find("rect")), state.find("text")
     assert box.width > len(text.text) * float(text.get("font-size"))

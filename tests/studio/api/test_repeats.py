@@ -5,7 +5,7 @@ from threading import Barrier
 
 import pytest
 
-from engine.operations import once
+from engine.operations import idempotency
 from engine.operations.access import CONSOLE
 from tests.studio.api.samples import APPROVAL, TABLE
 
@@ -67,18 +67,18 @@ def test_a_late_repeat_of_an_import_does_not_undo_later_work(api):
 
 
 def test_a_running_call_holds_its_key_until_it_is_taken_for_dead(site, clock, monkeypatch):
-    monkeypatch.setattr(once, "WAIT_SECONDS", 0)
+    monkeypatch.setattr(idempotency, "WAIT_SECONDS", 0)
 
     def repeat():
-        return once.once(site, CONSOLE, "key", b"call", lambda: b"second")
+        return idempotency.answer_once(site, CONSOLE, "key", "call", lambda: b"second")
 
     def slow_work():
-        with pytest.raises(once.KeyInUse):
+        with pytest.raises(idempotency.KeyInUse):
             repeat()
         clock.advance(minutes=16)
         assert repeat() == b"second"
         return b"first"
 
-    assert once.once(site, CONSOLE, "key", b"call", slow_work) == repeat() == b"first"
+    assert idempotency.answer_once(site, CONSOLE, "key", "call", slow_work) == repeat() == b"first"
     clock.advance(days=1)
     assert repeat() == b"second"

@@ -9,10 +9,10 @@ from sqlalchemy import select
 from engine.operations.access import CONSOLE
 from engine.operations.designs.processes import set_archived
 from engine.operations.errors import NotFound
+from engine.operations.idempotency import KeyReused
 from engine.operations.requests import acting
 from engine.operations.requests.attachments import upload_file
 from engine.operations.requests.opening import get_request, open_request
-from engine.operations.requests.repeats import KeyReused
 from engine.operations.site import Site
 from engine.run.history.events import Commented, Taken, Voted
 from engine.run.refusal import Refusal
