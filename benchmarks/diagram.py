@@ -4,7 +4,7 @@ from benchmarks.processes import long_process, tangled_process
 from benchmarks.timing import median_seconds, print_table, shown
 from engine.definition.compile import compile_document
 from engine.diagram.drawing import draw
-from engine.diagram.layout import layouts
+from engine.diagram.layout import lay_out
 from engine.diagram.svg.markup import page_markup
 from engine.diagram.view import View
 
@@ -16,7 +16,7 @@ def only_process(document):
 
 def uncached_picture(process, view):
     drawing = draw(process, view)
-    return page_markup(layouts.render(drawing.dot, "svg"), drawing)
+    return page_markup(lay_out(drawing.dot, "svg"), drawing)
 
 
 def times(name, document):

@@ -67,7 +67,7 @@ ROWS = {
     "Any body": of("studio.app", "MAX_BODY_BYTES"),
     "A form, apart from its files": of("studio.security", "MAX_FORM_BYTES", "MAX_FORM_INPUTS"),
     "A JSON body": of("studio.api.inputs", "MAX_JSON_BYTES", "MAX_DEPTH"),
-    "An idempotency key": engine("operations.requests.repeats", "MAX_KEY_LENGTH"),
+    "An idempotency key": engine("operations.idempotency", "MAX_KEY_LENGTH"),
     "Open connections to a server": of("studio.cli.listening", "MAX_CONNECTIONS"),
     "Wrong passwords": engine("operations.people.signing_in", "MAX_FAILURES_PER_NAME", "MAX_FAILURES_PER_ADDRESS")
     + WINDOW,
