@@ -7,7 +7,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from engine.definition.targets import Target
-from engine.definition.words.parts import target_words
+from engine.definition.targets.target import KeptIn
+from engine.definition.words.parts import referent_label
 from engine.operations.access import Actor, label_of, require_site_admin
 from engine.operations.site import Site
 from engine.run.seats.eligibility import tallies
@@ -19,7 +20,7 @@ from engine.store.tables.drafts import ProcessRow
 
 
 class Cause(NamedTuple):
-    kind: Literal["user", "group", "admins", "manager", "other"]
+    kind: KeptIn | Literal["user", "other"]
     name: str = ""  # of the group, or of the user who has no active account
 
 
@@ -63,10 +64,6 @@ def _causes_at(situation: Situation, target: Target) -> list[Cause]:
     request, people = situation.request, situation.people
     named = {request.visit.handed.get(name, name) for name in situation.named(target, request.data)}
     causes = [Cause("user", name) for name in named - people.active]
-    if target.kind == "group":
-        causes.append(Cause("group", target_words(situation.process, target)))
-    elif target.kind == "admins":
-        causes.append(Cause("admins"))
-    elif target.kind == "manager" and not named:
-        causes.append(Cause("manager"))
+    if target.has_members or (target.kept_in == "manager" and not named):
+        causes.append(Cause(target.kept_in, referent_label(situation.process, target)))
     return causes

@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from engine.definition.editing.replacing_users import names_user
-from engine.definition.targets import Target
+from engine.definition.targets import Group
 from engine.definition.words.parts import target_words
 from engine.operations.access import Actor, label_of
 from engine.operations.people.absences import objection_to_stand_in
@@ -72,7 +72,7 @@ def _places(site: Site, session: Session, row: ProcessRow, account: Account) -> 
         yield Dependent("admin", is_last=row in sole_admin_of(session, account))
     groups = select(Member.folded_group).filter_by(process_id=row.id, user_id=account.id).order_by(Member.folded_group)
     for key in session.scalars(groups).all():
-        people, group = site.people(session, row.id), Target("group", key)
+        people, group = site.people(session, row.id), Group(key)
         others = (people.named(group) & people.active) - {account.name}
         yield Dependent(
             "group", key, names=(target_words(site.draft(session, row).process, group),), is_last=not others

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from sqlalchemy import Connection
 
+from engine.definition.targets import audiences
 from engine.operations.access import Actor
 from engine.operations.requests.recording import record, with_request
 from engine.operations.requests.searching import Search
@@ -19,7 +20,7 @@ from engine.run.situation import Situation
 from engine.run.standing.waiting import is_stuck, waiting_for
 from engine.run.step import step
 from engine.store.deliveries.outbox import enqueue_waiting
-from engine.store.requests import loading, terms
+from engine.store.requests import loading
 from engine.store.requests.counting import rows_only_under
 from engine.store.requests.stored import StoredRequest
 from engine.store.tables.people import Account
@@ -36,7 +37,7 @@ def _if(situation: Situation, name: str, *, active: bool) -> Situation:
 
 def requests_seating(site: Site, connection: Connection, process_id: int, account: Account) -> Iterator[StoredRequest]:
     """Those in which the person has a seat, or would have if they were active. What anyone may decide needs nobody."""
-    seats = set(Search(site, connection, Actor.of(account)).seats(process_id, ("wait",))) - {f"wait/{terms.ANYONE}"}
+    seats = set(Search(site, connection, Actor.of(account)).seats(process_id, ("wait",))) - {f"wait/{audiences.ANYONE}"}
     for row in rows_only_under(connection, process_id, sorted(seats), []):
         stored = site.stored_request(connection, row, site.now())
         counts = tallies(_if(stored.situation, account.name, active=True))
