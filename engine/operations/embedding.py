@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self, TypeVar
 from engine.definition.keys import fold
 from engine.definition.spec.scenario import Status
 from engine.formats.process_file import read_file
+from engine.messages import say
 from engine.operations.access import CONSOLE, Actor
 from engine.operations.designs.file_publishing import publish_changed
 from engine.operations.errors import NotFound
@@ -125,6 +126,7 @@ class Waypost:
     def register(self, request_class: RequestClass) -> RequestClass:
         """A class decorator. The requests of that class's `process` then come as that class."""
         if not request_class.process:
+            # not a message: it is for a programmer
             raise ValueError(f"{request_class.__name__} must set `process` to a process's key.")
         self._classes[fold(request_class.process)] = request_class
         return request_class
@@ -147,7 +149,7 @@ class Waypost:
         with self.site.database.read_session() as session:
             account = account_named(session, name)
             if account is None or not account.active:
-                raise NotFound(f"There is no active user called {name[:60]}.")
+                raise NotFound(say("There is no active user called %(name)s.", name=name[:60]))
             return Desk(self.site, Actor.of(account), self._classes)
 
     def fire_due_timers(self, limit: int = 500) -> int:

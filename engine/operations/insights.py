@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from engine.definition.design import Design
 from engine.insights.figures import Figures, figures_of
+from engine.messages import say
 from engine.operations.access import Actor
 from engine.operations.designs.processes import Opened, open_process
 from engine.operations.errors import Invalid
@@ -45,9 +46,9 @@ def scope_of(
     opened = open_process(site, actor, key, version, published=True)
     for name, day in (("first", first), ("last", last)):
         if day and not 1900 <= day.year < 3000:
-            raise Invalid("Give a day between the years 1900 and 2999.", name)
+            raise Invalid(say("Give a day between the years 1900 and 2999."), name)
     if first and last and last < first:
-        raise Invalid("The period ends before it begins.", "last")
+        raise Invalid(say("The period ends before it begins."), "last")
     zone = opened.design.process.calendar.zone
     since = datetime.combine(first, time(), zone) if first else None
     before = datetime.combine(last + timedelta(days=1), time(), zone) if last else None

@@ -10,6 +10,7 @@ from typing import IO, NamedTuple
 from sqlalchemy import delete, func, insert, select, update
 
 from engine.delivery.files import StorageError, chunks_of, file_store
+from engine.messages import say, sentences
 from engine.operations.access import Actor
 from engine.operations.errors import Invalid, NotFound, OperationError, Throttled
 from engine.operations.requests.opening import get_request
@@ -21,6 +22,7 @@ from engine.store.tables.delivery import AttachmentRow
 
 MAX_NAME_LENGTH = 200
 MAX_UNUSED_UPLOADS = 500
+_TOO_MANY = say("You have %(most)s uploads that are in no request. They expire in two days.", most=MAX_UNUSED_UPLOADS)
 
 # They would let report<U+202E>fdp.exe pass for reportexe.pdf.
 _DIRECTION_MARKS = re.compile("[\u202a-\u202e\u2066-\u2069]")
@@ -44,13 +46,17 @@ def upload_cap(site: Site) -> int:
         return site.settings_at(connection, counters.current(connection, "people")).upload_cap
 
 
+def too_large(name: str, cap: int) -> str:
+    return say("“%(name)s” is larger than the limit of %(size)s MB.", name=name, size=f"{cap / MEGABYTE:g}")
+
+
 def upload_file(site: Site, actor: Actor, filename: str, content: IO[bytes]) -> str:
     """The reference to put in a file field. Only this actor can use it, and for one request."""
     file = FileRef(_plain_name(filename), new_key())
     unused = select(func.count()).where(AttachmentRow.request_id.is_(None), AttachmentRow.uploaded_by == actor.id)
     with site.database.write_connection() as connection:
         if connection.execute(unused).scalar_one() >= MAX_UNUSED_UPLOADS:
-            raise Throttled(f"You have {MAX_UNUSED_UPLOADS} uploads that are in no request. They expire in two days.")
+            raise Throttled(_TOO_MANY)
         settings = load_settings(connection)
         row = {**file._asdict(), "place": settings.new_files_in, "uploaded_by": actor.id, "uploaded_at": site.now()}
         connection.execute(insert(AttachmentRow), row)
@@ -61,7 +67,7 @@ def upload_file(site: Site, actor: Actor, filename: str, content: IO[bytes]) -> 
         for chunk in chunks_of(content):
             size += len(chunk)
             if size > settings.upload_cap:
-                raise Invalid(f"“{file.name}” is larger than the limit of {settings.upload_cap / MEGABYTE:g} MB.")
+                raise Invalid(too_large(file.name, settings.upload_cap))
             yield chunk
 
     try:
@@ -72,7 +78,7 @@ def upload_file(site: Site, actor: Actor, filename: str, content: IO[bytes]) -> 
             with site.database.write_connection() as connection:
                 connection.execute(delete(AttachmentRow).filter_by(key=file.key))
         if isinstance(error, StorageError):
-            raise _failed(file, "saved", error) from error
+            raise _failed(file.key, say("“%(name)s” could not be saved.", name=file.name), error) from error
         raise
     with site.database.write_connection() as connection:
         connection.execute(update(AttachmentRow).filter_by(key=file.key).values(size=size))
@@ -85,11 +91,11 @@ def download_file(site: Site, actor: Actor, key: str) -> Download:
         row = session.get(AttachmentRow, key) if re.fullmatch(KEY_PATTERN, key) else None
         settings = load_settings(session.connection())
     if row is None or row.size is None or not _may_see(site, actor, row):
-        raise NotFound("There is no such file that you may see.")
+        raise NotFound(say("There is no such file that you may see."))
     try:
         return Download(row.name, row.size, file_store(site.home, settings, row.place).get(key))
     except StorageError as error:
-        raise _failed(FileRef(row.name, key), "read", error) from error
+        raise _failed(key, say("“%(name)s” could not be read.", name=row.name), error) from error
 
 
 def _may_see(site: Site, actor: Actor, row: AttachmentRow) -> bool:
@@ -105,9 +111,9 @@ def _may_see(site: Site, actor: Actor, row: AttachmentRow) -> bool:
     return any(isinstance(value, tuple) and str(FileRef(row.name, row.key)) in value for value in held)
 
 
-def _failed(file: FileRef, verb: str, error: StorageError) -> StorageFailed:
-    log.error("The file %s could not be %s: %s", file.key, verb, error.detail or error)
-    return StorageFailed(f"“{file.name}” could not be {verb}. {error} Try again, or tell a site admin.")
+def _failed(key: str, what_failed: str, error: StorageError) -> StorageFailed:
+    log.error("The store failed with the file %s: %s", key, error.detail or error)
+    return StorageFailed(sentences(what_failed, str(error), say("Try again, or tell a site admin.")))
 
 
 def _plain_name(filename: str) -> str:

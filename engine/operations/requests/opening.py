@@ -17,6 +17,7 @@ from engine.run.standing.waiting import is_visible
 from engine.store.requests.history import load_events
 from engine.store.requests.loading import load_row
 from engine.store.requests.stored import StoredRequest
+from engine.store.site.liveness import is_live
 
 
 def no_such_request(request_id: int) -> NotFound:
@@ -40,7 +41,8 @@ def caught_up(was: Situation) -> tuple[Situation, list[Event]]:
 def _if_visible(site: Site, connection: Connection, actor: Actor, request_id: int) -> tuple[StoredRequest, list[Event]]:
     stored = load_request(site, connection, request_id)
     was = stored.situation
-    stored.situation, due = caught_up(was)
+    situation, due = caught_up(was)
+    stored.situation, due = (situation, due) if not due or is_live(connection) else (was, [])  # A copy fires no timers.
     # The inbox shows what is stored, so both count.
     if not is_visible(stored.situation, actor.name) and not (due and is_visible(was, actor.name)):
         raise no_such_request(request_id)

@@ -2,20 +2,19 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, cast, get_args
 
 from sqlalchemy import Connection, select
 
 from engine.definition.keys import fold, is_key
 from engine.definition.spec.scenario import Status
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, check_text
+from engine.messages import list_of, say
 from engine.operations.access import Actor
 from engine.operations.errors import Invalid
 from engine.operations.requests.search_words import WholeValue, words_of
 from engine.operations.requests.stored_view import Histories, StoredRequestView
 from engine.operations.site import Site
-from engine.run.situation import Situation
 from engine.store.database import counters
 from engine.store.requests import terms
 from engine.store.requests.finding import Finder, Wanted, Word
@@ -76,9 +75,9 @@ def find_requests(
 ) -> Page:
     """Of the requests that the actor may see: those `waiting` for them, their own, the `overdue`, or `all`."""
     if not 1 <= limit <= MAX_PAGE_SIZE:
-        raise Invalid(f"A page has 1 to {MAX_PAGE_SIZE} requests.", "limit")
+        raise Invalid(say("A page has 1 to %(most)s requests.", most=MAX_PAGE_SIZE), "limit")
     if cursor and not (cursor.isascii() and cursor.isdigit() and len(cursor) <= 10 and 0 < int(cursor) <= MAX_ID):
-        raise Invalid("This cursor is not one that a page gave. Start again from the first page.", "cursor")
+        raise Invalid(say("This cursor is not one that a page gave. Start again from the first page."), "cursor")
     _check(view, filters)
     with site.database.read_connection() as connection:
         return Search(site, connection, actor).page(view, filters, int(cursor) if cursor else None, limit)
@@ -96,7 +95,15 @@ def pages_found(site: Site, actor: Actor, view: View, filters: Filters) -> Itera
 def all_found(
     site: Site, actor: Actor, view: View = "all", filters: Filters = NO_FILTERS
 ) -> Iterator[StoredRequestView]:
-    return chain.from_iterable(pages_found(site, actor, view, filters))
+    """A page at a time, with no transaction open in between. What is refused is refused at once."""
+
+    def pages(page: Page) -> Iterator[StoredRequestView]:
+        yield from page.items
+        while page.next:
+            page = find_requests(site, actor, view, filters, cursor=page.next, limit=MAX_PAGE_SIZE)
+            yield from page.items
+
+    return pages(find_requests(site, actor, view, filters, limit=MAX_PAGE_SIZE))
 
 
 def inbox_counts(site: Site, actor: Actor, views: tuple[View, ...] = ("waiting", "mine", "overdue")) -> dict[View, int]:
@@ -108,11 +115,12 @@ def inbox_counts(site: Site, actor: Actor, views: tuple[View, ...] = ("waiting",
 
 def _check(view: View, filters: Filters) -> None:
     if view not in VIEWS:
-        raise Invalid(f"The view is one of {', '.join(VIEWS)}.", "view")
+        raise Invalid(say("The view is one of %(views)s.", views=list_of(VIEWS, "commas")), "view")
     if filters.status not in (None, *get_args(Status)):
-        raise Invalid(f"The status is one of {', '.join(get_args(Status))}.", "status")
+        raise Invalid(say("The status is one of %(keys)s.", keys=list_of(get_args(Status), "commas")), "status")
     if len(filters.text.split()) > MAX_WORDS or len(filters.fields) > MAX_FIELDS:
-        raise Invalid(f"Search for at most {MAX_WORDS} words and {MAX_FIELDS} fields.", "text")
+        too_many = say("Search for at most %(words)s words and %(fields)s fields.", words=MAX_WORDS, fields=MAX_FIELDS)
+        raise Invalid(too_many, "text")
     texts = [(name, getattr(filters, name)) for name in ("process", "state", "entity", "text")]
     for name, text in (*texts, *(("fields", text) for pair in filters.fields.items() for text in pair)):
         try:
@@ -214,7 +222,7 @@ def _matches(item: StoredRequestView, entity: str, values: list[WholeValue], wor
         return False
     if item.hidden and not all(_has_word(item, word) for word in words):
         return False
-    return all(value.is_in(Situation(item.process, request, item.people, item.now)) for value in values)
+    return all(value.is_in(cast(Any, item)) for value in values)
 
 
 def _has_word(item: StoredRequestView, word: Word) -> bool:

@@ -2,16 +2,22 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import select
+
 from engine.definition.compiled import Process
+from engine.definition.keys import fold
 from engine.operations.site import Site
 from engine.run.history.events import Email, Event, Migrated
 from engine.run.history.past import Then, as_it_was
 from engine.run.history.visits import VisitRecord, visits
 from engine.run.view.hiding import event_without
+from engine.run.view.names import MAX_NAMES
 from engine.run.view.request_view import RequestView
+from engine.store.database import counters
 from engine.store.deliveries.outbox import Unsent, unsent_of
 from engine.store.requests.history import events_so_far
 from engine.store.requests.stored import StoredRequest
+from engine.store.tables.people import Account
 
 
 class Histories:
@@ -77,6 +83,17 @@ class StoredRequestView(RequestView):
             return unsent
         shown = {self.request.title, *(event.subject for event in self.history if isinstance(event, Email))}
         return {each if each.subject in shown else each._replace(subject="") for each in unsent}
+
+    def waiting_without_mail(self) -> set[str]:
+        """Those waited for who have no address, on a site that sends mail."""
+        site, waiting = self._histories.site, self.waiting.people
+        if not 0 < len(waiting) <= MAX_NAMES:  # Among many, someone else is told.
+            return set()
+        with site.database.read_connection() as connection:
+            if not site.settings_at(connection, counters.current(connection, "people")).smtp:
+                return set()
+            theirs = Account.folded_name.in_(map(fold, waiting))
+            return set(connection.scalars(select(Account.name).where(theirs, Account.email == "")))
 
 
 def view_of(site: Site, stored: StoredRequest, reader: str) -> StoredRequestView:

@@ -7,6 +7,7 @@ from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.keys import PREVIOUS, fold
 from engine.definition.spec.places import Place, with_part
 from engine.definition.spec.process import OptionSpec, OutcomeSpec
+from engine.messages import say
 from engine.operations.access import Actor, process_to_test
 from engine.operations.designs.drafts import edit_draft
 from engine.operations.site import Site
@@ -37,7 +38,7 @@ def reorder_by_usage(site: Site, actor: Actor, key: str, state: str) -> None:
 
     def change(bench: Workbench) -> Place:
         if state not in bench.spec.states:
-            raise EditError("This state has been deleted.")
+            raise EditError(say("This state has been deleted."))
         outcomes = bench.spec.states[state].outcomes
         for name, outcome in outcomes.items():
             reordered = outcome.model_copy(update={"next": _by_usage(outcome, usage.options[name])})

@@ -1,11 +1,14 @@
 """No mail says "Waiting for you" of what no longer does."""
 
+from dataclasses import replace
+
 import pytest
 
 from engine.operations.access import CONSOLE
 from engine.operations.administration.deliveries import delivery_counts, retry_deliveries
 from engine.operations.administration.site_setup import turn_off_mail
 from engine.operations.background import worker_for
+from engine.operations.requests import acting
 from engine.store.deliveries.outbox import enqueue_waiting
 from tests.live import Live
 
@@ -88,3 +91,34 @@ def test_a_mail_about_several_lists_those_that_still_wait(live, mail_server, dec
     assert sent(live, mail_server) == [("boss", f"Waiting for you: {subject}") for subject in subjects]
     text = "".join(message.get_content() for message in mail_server.messages)
     assert [f"/requests/{stored.id}" in text for stored in started] == [n >= decided for n in range(3)]
+
+
+def start_without_a_manager(live, *titles):
+    people = live.start(title="First").people
+    worker_for(live.site).run_once()
+    live.set_people(replace(people, managers={}))
+    return [live.start(title=title) for title in titles]
+
+
+def test_the_admins_are_told_of_a_request_that_becomes_stuck(live, mail_server):
+    (stuck,) = start_without_a_manager(live, "Trip")
+    acting.comment(live.site, live["requester"], stuck.id, "Anyone?")
+    assert sent(live, mail_server)[1:] == [("admin", "Stuck: Trip")]
+    text = mail_server.messages[1].get_content()
+    assert "is stuck in Review. Nobody can move it on" in text and f"/requests/{stuck.id}" in text
+
+
+def test_the_admins_are_not_told_once_it_is_no_longer_stuck(live, mail_server):
+    (stuck,) = start_without_a_manager(live, "Trip")
+    live.set_people(replace(stuck.people, managers={"requester": "boss"}))
+    assert sent(live, mail_server)[1:] == []
+
+
+def test_a_mail_about_several_says_which_are_stuck(live, mail_server):
+    turn_off_mail(live.site, CONSOLE)
+    started = start_without_a_manager(live, "A", "B")
+    mail_server.set_up(live.site)
+    with live.site.database.write_connection() as connection:
+        enqueue_waiting(connection, {"admin": [each.id for each in started]}, live.site.now())
+    assert sent(live, mail_server) == [("admin", "Waiting for you: 2 requests")]
+    assert mail_server.messages[0].get_content().count("is stuck in Review") == 2
