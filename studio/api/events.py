@@ -1,7 +1,6 @@
 """Field values and events, as answers. The shape of each event is derived from the engine's."""
 
 import operator
-import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from decimal import Decimal
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
 from msgspec import Raw, Struct, defstruct
 
 from engine.run.history import events
-from engine.store.requests.encoding import EVENT_TYPES
+from engine.store.requests.stored_names import EVENT_NAMES
 from studio.api.wire import Moment, told
 
 _VALUE = {"type": ["string", "number", "boolean", "array", "null"], "items": {"type": "string"}}
@@ -35,11 +34,10 @@ def _shape(kind: type[events.Event]) -> type[Struct]:
         (name, Data if name in ("data", "changes") else _HINTS.get(hint, hint))
         for name, hint in get_type_hints(kind).items()
     ]
-    tag = re.sub("(?<!^)(?=[A-Z])", "_", kind.__name__).lower()
-    return defstruct(f"{kind.__name__}Event", fields, tag=tag, tag_field="type", module=__name__)
+    return defstruct(f"{kind.__name__}Event", fields, tag=EVENT_NAMES[kind], tag_field="type", module=__name__)
 
 
-_SHAPES = {kind: _shape(kind) for kind in EVENT_TYPES.values() if kind is not events.Event}
+_SHAPES = {kind: _shape(kind) for kind in EVENT_NAMES}
 
 if TYPE_CHECKING:
     Event = Struct

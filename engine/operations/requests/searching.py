@@ -9,6 +9,7 @@ from sqlalchemy import Connection, select
 from engine.definition.keys import fold, is_key
 from engine.definition.spec.scenario import Status
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, check_text
+from engine.definition.targets import audiences
 from engine.messages import list_of, say
 from engine.operations.access import Actor
 from engine.operations.errors import Invalid
@@ -200,12 +201,12 @@ class Search:
 
     def involving(self, process_id: int | None) -> list[str]:
         """The terms of requests that the actor may see for certain, as long as their account is active."""
-        audiences = _audiences(self._name, self._places[self._name], process_id)
-        return [terms.started_by(self._name), *(f"see/{audience}" for audience in audiences)]
+        mine = audiences_of(self._name, self._places[self._name], process_id)
+        return [terms.started_by(self._name), *(f"see/{audience}" for audience in mine)]
 
     def seats(self, process_id: int | None, roles: tuple[str, ...] = ("wait", "may")) -> list[str]:
         """The terms of requests in which the actor might be eligible."""
-        seats = {seat for name, places in self._places.items() for seat in _audiences(name, places, process_id)}
+        seats = {seat for name, places in self._places.items() for seat in audiences_of(name, places, process_id)}
         return [f"{role}/{seat}" for role in roles for seat in seats]
 
 
@@ -238,7 +239,7 @@ def _all_of(process_id: int, status: str | None, state: str) -> list[str]:
     return [terms.in_process(process_id, each) for each in ((status,) if status else get_args(Status))]
 
 
-def _audiences(name: str, places: Places, process_id: int | None) -> Iterator[str]:
-    yield from (terms.ANYONE, terms.user(name), *map(terms.manager_of, places.reports))
-    yield from (terms.group(id_, key) for id_, key in places.groups if process_id in (None, id_))
-    yield from (terms.admins(id_) for id_ in places.admin_of if process_id in (None, id_))
+def audiences_of(name: str, places: Places, process_id: int | None) -> Iterator[str]:
+    yield from (audiences.ANYONE, audiences.user(name), *map(audiences.manager_of, places.reports))
+    yield from (audiences.group(id_, key) for id_, key in places.groups if process_id in (None, id_))
+    yield from (audiences.admins(id_) for id_ in places.admin_of if process_id in (None, id_))

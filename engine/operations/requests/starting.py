@@ -6,7 +6,10 @@ from sqlalchemy import func, select
 
 from engine.definition.compiled import Process
 from engine.definition.keys import fold
+from engine.definition.targets import read_target
+from engine.definition.targets.of_the_site import SiteTarget
 from engine.operations.access import Actor, no_such_process, process_row
+from engine.operations.requests.searching import audiences_of
 from engine.operations.site import Site
 from engine.run.handlers.starting import may_start
 from engine.run.seats.people import People
@@ -38,14 +41,14 @@ def startable_processes(site: Site, actor: Actor) -> list[Startable]:
         stamp = counters.current(connection, "people")
         if actor.name not in site.everyone_at(connection, stamp).active:
             return []
-        places = site.places_at(connection, stamp, actor.name)
+        mine = set(audiences_of(actor.name, site.places_at(connection, stamp, actor.name), None))
         rows = connection.execute(versions.where(VersionRow.id.in_(newest), ~ProcessRow.archived)).all()
-    everywhere = {"anyone", fold(f"user:{actor.name}")}
-    here = {*((id_, "admins") for id_ in places.admin_of), *((id_, f"group:{key}") for id_, key in places.groups)}
     found = [
         Startable(*row[:4])
         for row in rows
-        if any(target in everywhere or (row.id, target) in here for target in map(fold, row.started_by))
+        if any(
+            isinstance(each, SiteTarget) and each.audience(row.id) in mine for each in map(read_target, row.started_by)
+        )
     ]
     return sorted(found, key=lambda process: fold(process.label))
 

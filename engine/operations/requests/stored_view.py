@@ -46,10 +46,6 @@ class StoredRequestView(RequestView):
         self.changed_at, self.closed_at = stored.changed_at, stored.closed_at
 
     @property
-    def stored(self) -> "StoredRequestView":
-        return self
-
-    @property
     def situation(self) -> object:
         return self._whole
 

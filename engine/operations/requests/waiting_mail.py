@@ -6,7 +6,7 @@ It holds no field values: mail leaves the site, and a process's own emails can q
 from dataclasses import replace
 
 from engine.definition.words.parts import outcome_label
-from engine.messages import joined, say
+from engine.messages import Message, joined, say
 from engine.run.history.events import Email, Entered, Event, Moved, Taken
 from engine.run.request import NOBODY
 from engine.run.situation import Situation
@@ -24,7 +24,7 @@ def newly_to_be_told(before: Situation, after: Situation) -> frozenset[str]:
     return (to_be_told(after) - to_be_told(before)) | (waiting_for(after) - waiting_for(before))
 
 
-def waiting_subject(title: str) -> str:
+def waiting_subject(title: str) -> Message:
     return say("Waiting for you: %(title)s", title=title)
 
 
@@ -39,7 +39,7 @@ def waiting_mail(before: Situation, after: Situation, events: list[Event], actor
     facts = (
         say("Process: %(label)s", label=after.process.label),
         say("Started by: %(who)s", who=after.people.display(request.requester)),
-        due and say("Due: %(moment)s", moment=due),
+        say("Due: %(moment)s", moment=due) if due else "",
     )
     paragraphs = (_it_waits(after), after.state.description, _how_it_came(after, events), joined("\n", facts))
     return Notice(to, waiting_subject(request.title), joined("\n\n", paragraphs))

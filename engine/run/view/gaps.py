@@ -5,104 +5,98 @@ from typing import Literal, NamedTuple
 
 from engine.definition.compiled import Outcome
 from engine.definition.targets import Target
-from engine.definition.words.parts import counted, field_label, state_label, target_words
-from engine.messages import list_of, sentence_case
+from engine.definition.targets.target import KeptIn
+from engine.definition.words.parts import field_label, referent_label
+from engine.messages import say, say_count
 from engine.run.refusal import Refusal
 from engine.run.seats.eligibility import Pool, tallies, waiting
 from engine.run.situation import Situation
 from engine.run.standing.dead_ends import dead_end
 from engine.run.view.names import names
 
-# Where it is put right: a process's People tab, the requester's account, the site's users, or on the request itself.
-Remedy = Literal["members", "manager", "users", "intervene"]
-
 
 class Gap(NamedTuple):
     sentence: str
-    remedy: Remedy
-    is_of_people: bool = True
+    mended_in: KeptIn = "request"
+    lacks: Literal["people", "a_way", "stand_in"] = "people"
 
 
-def gaps(situation: Situation, stuck: bool) -> list[Gap]:
+def gaps(situation: Situation, stuck: bool, reader: str) -> list[Gap]:
     """Also for a request that is not stuck, where one of its awaited outcomes lacks people."""
-    if situation.request.parked and stuck:
-        return [Gap("A timer was stopped, as it would send the request round in a circle for ever.", "intervene")]
+    if situation.request.visit.parked and stuck:
+        return [Gap(say("A timer was stopped, as it would send the request round in a circle for ever."))]
     if situation.request.status != "open":
         return []
     counts = {outcome: tally for outcome, tally in tallies(situation).items() if not outcome.everywhere}
     wanted = [tally for outcome, tally in counts.items() if outcome.awaited] or list(counts.values()) * stuck
-    short = (pool for tally in wanted for pool in tally.pools if len(pool) < pool.seats)
-    found = list(dict.fromkeys(_gap(situation, pool, target) for pool in short for target in pool.action.by))
+    pools = [pool for tally in wanted for pool in tally.pools]
+    short = ((pool, target) for pool in pools if len(pool) < pool.seats for target in pool.action.by)
+    found = list(dict.fromkeys(Gap(_why_too_few(situation, pool, target), target.kept_in) for pool, target in short))
     for outcome in counts:
         if (refusal := dead_end(situation, outcome)) and (stuck or (outcome.awaited and refusal.code != "no_route")):
             found.append(_dead_end_gap(situation, outcome, refusal))
-    found += _without_stand_ins(situation, [pool for tally in wanted for pool in tally.pools])
+    found += _without_stand_ins(situation, pools, reader)
     if found or not stuck:
         return found
     if not wanted:
-        return [Gap(f"{situation.state.label} has no outcome left that anyone could choose.", "intervene")]
-    if len(set(situation.request.votes.values())) > 1:
-        return [Gap("The votes are split, so no outcome can have enough. A voter can choose again.", "intervene")]
-    return [Gap("Each seat takes a different person, and too few different people are eligible.", "members")]
+        return [Gap(say("%(state)s has no outcome left that anyone could choose.", state=situation.state.label))]
+    if len(set(situation.request.visit.votes.values())) > 1:
+        return [Gap(say("The votes are split, so no outcome can have enough. A voter can choose again."))]
+    return [Gap(say("Each seat takes a different person, and too few different people are eligible."), "group")]
 
 
 def _dead_end_gap(situation: Situation, outcome: Outcome, refusal: Refusal) -> Gap:
     if refusal.about:
-        field = field_label(situation.process, refusal.about)
-        return Gap(
-            f"{outcome.label} needs {field}, which is blank, and nobody can fill it in here.", "intervene", False
-        )
+        parts = {"outcome": outcome.label, "field": field_label(situation.process, refusal.about)}
+        sentence = say("%(outcome)s needs %(field)s, which is blank, and nobody can fill it in here.", **parts)
+        return Gap(sentence, lacks="a_way")
     lacks_manager = refusal.code == "missing_value" and situation.request.requester not in situation.people.managers
-    return Gap(refusal.message, "manager" if lacks_manager else "intervene", False)
+    return Gap(refusal.message, "manager" if lacks_manager else "request", "a_way")
 
 
-def _without_stand_ins(situation: Situation, pools: list[Pool]) -> Iterator[Gap]:
-    """Those waited for who are away, and whose stand-in cannot take their seat here."""
+def _without_stand_ins(situation: Situation, pools: list[Pool], reader: str) -> Iterator[Gap]:
+    """Those waited for who are away, and whose stand-in cannot take their seat here. The reader is here after all."""
     people = situation.people
     away = [each for each in people.absences if each.covers(situation.now) and any(each.person in p for p in pools)]
-    seats = waiting(situation).seats if away else ()
+    seats = waiting(situation).seats - {reader} if away else ()
     for person, stand_in, _, _ in away:
         if person in seats and not any(pool.admits(person, stand_in) for pool in pools):
+            both = {"who": people.display(person), "stand_in": people.display(stand_in)}
             if stand_in not in people.active:
-                sentence = "{} is away, and their stand-in {} is deactivated."
+                sentence = say("%(who)s is away, and their stand-in %(stand_in)s is deactivated.", **both)
             elif stand_in == situation.request.requester:
-                sentence = "{} is away, and their stand-in {} is the requester, who cannot decide their own request."
+                sentence = say(
+                    "%(who)s is away, and their stand-in %(stand_in)s is the requester, "
+                    "who cannot decide their own request.",
+                    **both,
+                )
             else:
-                sentence = "{} is away, and their stand-in {} is excluded from this decision."
-            yield Gap(sentence.format(people.display(person), people.display(stand_in)), "intervene")
+                sentence = say(
+                    "%(who)s is away, and their stand-in %(stand_in)s is excluded from this decision.", **both
+                )
+            yield Gap(sentence, lacks="stand_in")
 
 
-def _gap(situation: Situation, pool: Pool, target: Target) -> Gap:
-    request, people = situation.request, situation.people
-    who = target_words(situation.process, target)
-    who = f"the group {who}" if target.kind == "group" else who
-    remedies: dict[str, Remedy] = {"group": "members", "admins": "members", "manager": "manager"}
-    remedy = remedies.get(target.kind, "users" if target.kind in ("user", "anyone") else "intervene")
-    named = situation.named(target, request.data)
-    active = named & people.active
-    eligible = [person for person in active if person in pool]
+def _why_too_few(situation: Situation, pool: Pool, target: Target) -> str:
+    request, people, label = situation.request, situation.people, referent_label(situation.process, target)
+    named = target.people(situation, request.data)
     if not named:
-        return Gap(_nobody(situation, target, who), remedy)
+        return target.why_nobody(label, people.display(request.requester))
+    active = named & people.active
+    able = [person for person in active if person in pool]
+    barred = active.difference(able)
+    parts = {
+        "target": target.words_in_full(label),
+        "able": names(people, able),
+        "others": names(people, barred or named),
+    }
     if not active:
-        return Gap(f"It needs {who}, but there is no active account for {names(people, named)}.", remedy)
-    if active == {request.requester} and not eligible:
-        requester = people.display(request.requester)
-        return Gap(f"It needs {who}, but that is only {requester}, and nobody decides their own request.", remedy)
-    barred = active.difference(eligible)
-    able = f"only {names(people, eligible)} can decide here" if eligible else ""
-    why = list_of(filter(None, (able, f"{names(people, barred)} may not" if barred else "")))
-    return Gap(f"It needs {counted(pool.seats, 'person', 'people')} from {who}, but {why}.", remedy)
-
-
-def _nobody(situation: Situation, target: Target, who: str) -> str:
-    process = situation.process
-    match target.kind:
-        case "manager":
-            return f"{situation.people.display(situation.request.requester)} has no manager."
-        case "group":
-            return f"{sentence_case(who)} has no members."
-        case "field":
-            return f"It needs {who}, but {field_label(process, target.key)} is blank."
-        case "decider":
-            return f"It needs {who}, but no person decided {state_label(process, target.key)}."
-    return f"It needs {who}, but there are none."
+        return say("It needs %(target)s, but there is no active account for %(others)s.", **parts)
+    if barred == active == {request.requester}:
+        return say("It needs %(target)s, but that is only %(others)s, and nobody decides their own request.", **parts)
+    parts["seats"] = say_count("%(count)s person", "%(count)s people", pool.seats)
+    if not able:
+        return say("It needs %(seats)s from %(target)s, but %(others)s may not.", **parts)
+    if not barred:
+        return say("It needs %(seats)s from %(target)s, but only %(able)s can decide here.", **parts)
+    return say("It needs %(seats)s from %(target)s, but only %(able)s can decide here and %(others)s may not.", **parts)

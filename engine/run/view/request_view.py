@@ -67,7 +67,7 @@ class RequestView:
         return offered(self._whole)
 
     def gaps(self) -> list[Gap]:
-        return gaps(self._whole, self.is_stuck)
+        return gaps(self._whole, self.is_stuck, self.reader)
 
     def progress(self) -> list[Progress]:
         """The awaited outcomes that take several votes, and any other that has one."""
