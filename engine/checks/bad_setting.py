@@ -1,22 +1,22 @@
 """A test does not fit its field, or settings contradict each other."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any
 
 from engine.checks.copied_values import misfit
 from engine.checks.finding import Finding
 from engine.definition.compiled import Action, Activity, Outcome, Process, State
 from engine.definition.conditions import Condition, compile_condition
 from engine.definition.fields import Field
-from engine.definition.keys import fold
+from engine.definition.fields.base import Problems
 from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import ActivityType, OutcomeSpec
 from engine.definition.spec.references import PLACEHOLDER
-from engine.definition.targets import SITE_TARGETS, WAITING, Target, read_target
+from engine.definition.targets import Anyone, Target, read_target
 from engine.definition.words.parts import place_words, target_words
+from engine.messages import say, sentences
 from engine.scenarios.covering.parts import conditions_of, enabled_outcomes, enabled_states, sound_tests, targets_of
-
-# What is wrong, said of the part, and what to do.
-Problems = Iterator[tuple[str, str]]
 
 # For each type of activity: the settings that it reads, of which it cannot do without the first.
 _ACTIVITY_SETTINGS: dict[ActivityType, tuple[str, ...]] = {
@@ -28,150 +28,153 @@ _ACTIVITY_SETTINGS: dict[ActivityType, tuple[str, ...]] = {
     "webhook": ("endpoint",),
 }
 _SETTING_WORDS = {
-    "to": "people",
-    "subject": "subject",
-    "text": "text",
-    "field": "field",
-    "value": "value",
-    "endpoint": "webhook name",
+    "to": say("people"),
+    "subject": say("subject"),
+    "text": say("text"),
+    "field": say("field"),
+    "value": say("value"),
+    "endpoint": say("webhook name"),
 }
 
 
 def findings(process: Process) -> Iterator[Finding]:
-    for place, problems in _parts(process):
-        for problem, fix in dict.fromkeys(problems):
-            yield Finding("bad_setting", "error", place, f"{place_words(process, place)} {problem}.", f"{fix}.")
+    for place, problems_of, part in _parts(process):
+        for problem, fix in dict.fromkeys(problems_of(process, part, place_words(process, place))):
+            yield Finding("bad_setting", "error", place, problem, fix)
 
 
-def _parts(process: Process) -> Iterator[tuple[Place, Problems]]:
-    yield Place(), _process(process)
+def _parts(process: Process) -> Iterator[tuple[Place, Callable[[Process, Any, str], Problems], object]]:
+    yield Place(), _process, process.started_by
     for field in process.fields.values():
-        yield Place("field", field.key), _field(process, field)
+        yield Place("field", field.key), _field, field
     for action in process.actions.values():
-        yield Place("action", action.key), _action(process, action)
+        yield Place("action", action.key), _action, action
     for activity in process.activities.values():
-        yield Place("activity", activity.key), _activity(process, activity)
+        yield Place("activity", activity.key), _activity, activity
     for state in enabled_states(process):
-        yield Place("state", state.key), _state(process, state)
+        yield Place("state", state.key), _state, state
     for place, outcome in enabled_outcomes(process):
-        yield place, _outcome(process, place, outcome)
+        yield place, partial(_outcome, spec=part_at(process.spec, place)), outcome
     for number, rule in enumerate(process.spec.rules, 1):
-        yield Place("rule", str(number)), _condition(process, compile_condition(rule.when, process.fields, read_target))
+        yield Place("rule", str(number)), _condition, compile_condition(rule.when, process.fields, read_target)
 
 
-def _people(process: Process, targets: Iterable[Target]) -> Problems:
-    for target in targets:
-        if target.kind == WAITING:
-            yield "names whoever the request waits for, which only an email can do", "Choose other people"
-        elif target.kind == "field" and (field := process.fields.find(target.key)) and field.type != "person":
-            yield f"looks for a person in {field.label}, which is not a person field", "Choose a person field"
+def _people(process: Process, targets: Iterable[Target], place: str, for_email: bool = False) -> Problems:
+    return filter(None, (target.misfit(process, place, for_email) for target in targets))
 
 
-def _condition(process: Process, condition: Condition) -> Problems:
+def _condition(process: Process, condition: Condition, place: str) -> Problems:
     for test in (test for clause in condition for test in clause):
         if test.fault and (isinstance(test.subject, Target) or test.subject in process.fields):
-            yield f"has a condition that cannot be tested. {test.fault}", "Change that test"
+            problem = say("%(place)s has a condition that cannot be tested.", place=place)
+            yield sentences(problem, test.fault), say("Change that test.")
     for test in sound_tests(condition):
-        yield from _people(process, targets_of(test))
+        yield from _people(process, targets_of(test), place)
 
 
-def _process(process: Process) -> Problems:
-    for target in process.started_by:
-        if target.kind not in SITE_TARGETS:
-            yield (
-                f"is to be started by {target_words(process, target)}, who is not known until a request exists",
-                "Let anyone, the admins, a group or a user start it",
-            )
-    yield from _people(process, process.visible_to)
+def _process(process: Process, starters: Iterable[Target], place: str) -> Problems:
+    for who in (target_words(process, target) for target in starters if not target.is_of_site):
+        problem = say(
+            "%(place)s is to be started by %(who)s, who is not known until a request exists.", place=place, who=who
+        )
+        yield problem, say("Let anyone, the admins, a group or a user start it.")
+    yield from _people(process, process.visible_to, place)
 
 
-def _field(process: Process, field: Field) -> Problems:
+def _field(process: Process, field: Field, place: str) -> Problems:
     spec = process.spec.fields[field.key]
+    stray = {name for name in ("min", "max", "choices", "url") if getattr(spec, name)}.difference(field.settings)
     if field.required and not field.at_start:
-        yield "is required, but cannot be given at the start", "Make it optional, and let an outcome require it"
-    for word, given, read in (("lowest", spec.min, field.min), ("highest", spec.max, field.max)):
-        if given and field.type not in ("number", "date"):
-            yield "has a range, which only numbers and dates can have", "Clear the range, or change the type"
-        elif given and read is None:
-            yield f"has “{given[:40]}” as its {word} value, which is not a {field.type}", f"Give a {field.type}"
-    if field.min is not None and field.max is not None and field.min > field.max:  # type: ignore[operator]
-        yield "has a lowest value above its highest, so nothing fits", "Correct the range"
-    if field.type == "choice" and not field.choices:
-        yield "has no choices", "List what can be chosen"
-    if field.type != "choice" and field.choices:
-        yield "has choices, but is not a choice field", "Clear the choices, or change the type"
-    if len({fold(choice.strip()) for choice in field.choices} - {""}) < len(field.choices):
-        yield "has a choice that is blank or repeated", "Remove that choice"
-    if field.url and field.type != "link":
-        yield "has an address, but is not a link field", "Clear the address, or change the type"
-    elif field.url and ("{value}" not in field.url or field.address("1") is None):
-        yield "has an address that makes no link", "Write it like https://example.org/orders/{value}"
+        problem = say("%(place)s is required, but cannot be given at the start.", place=place)
+        yield problem, say("Make it optional, and let an outcome require it.")
+    if stray & {"min", "max"}:
+        problem = say("%(place)s has a range, which only numbers and dates can have.", place=place)
+        yield problem, say("Clear the range, or change the type.")
+    yield from field.problems(spec, place)
+    if "choices" in stray:
+        problem = say("%(place)s has choices, but is not a choice field.", place=place)
+        yield problem, say("Clear the choices, or change the type.")
+    if "url" in stray:
+        problem = say("%(place)s has an address, but is not a link field.", place=place)
+        yield problem, say("Clear the address, or change the type.")
 
 
-def _action(process: Process, action: Action) -> Problems:
-    yield from _people(process, (*action.by, *action.not_by))
-    if Target("anyone") in action.not_by or set(action.by) <= set(action.not_by):
-        yield "excludes everyone whom it names", "Change who decides, or who is excluded"
+def _action(process: Process, action: Action, place: str) -> Problems:
+    yield from _people(process, (*action.by, *action.not_by), place)
+    if Anyone() in action.not_by or set(action.by) <= set(action.not_by):
+        problem = say("%(place)s excludes everyone whom it names.", place=place)
+        yield problem, say("Change who decides, or who is excluded.")
 
 
-def _activity(process: Process, activity: Activity) -> Problems:
+def _activity(process: Process, activity: Activity, place: str) -> Problems:
     spec, read = process.spec.activities[activity.key], _ACTIVITY_SETTINGS[activity.type]
     if not getattr(spec, read[0]):
-        yield f"has no {_SETTING_WORDS[read[0]]}", f"Give it its {_SETTING_WORDS[read[0]]}"
+        problem = say("%(place)s has no %(setting)s.", place=place, setting=_SETTING_WORDS[read[0]])
+        yield problem, say("Give it its %(setting)s.", setting=_SETTING_WORDS[read[0]])
     for setting, words in _SETTING_WORDS.items():
         if getattr(spec, setting) and setting not in read:
-            yield f"is of a type that takes no {words}", f"Clear the {words}, or change the type"
-    yield from _people(process, (t for t in activity.to if t.kind != WAITING or activity.type != "email"))
+            problem = say("%(place)s is of a type that takes no %(setting)s.", place=place, setting=words)
+            yield problem, say("Clear the %(setting)s, or change the type.", setting=words)
+    yield from _people(process, activity.to, place, for_email=activity.type == "email")
     field, value = activity.field, activity.value or ""
     if field is None or activity.type != "set_field":
         return
     if field.required and not value.strip():
-        yield f"clears {field.label}, which is required", "Give it a value, or make the field optional"
+        problem = say("%(place)s clears %(field)s, which is required.", place=place, field=field.label)
+        yield problem, say("Give it a value, or make the field optional.")
     elif not PLACEHOLDER.search(value):
         try:
             field.read(value)
         except ValueError as error:
-            yield f"gives {field.label} a value that does not fit. {error}", "Change the value"
+            problem = say("%(place)s gives %(field)s a value that does not fit.", place=place, field=field.label)
+            yield sentences(problem, str(error)), say("Change the value.")
     elif (found := misfit(process, activity)) and found.is_certain:
-        yield f"copies into {field.label} what can never fit. {found.reason.removesuffix('.')}", "Change the value"
+        problem = say("%(place)s copies into %(field)s what can never fit.", place=place, field=field.label)
+        yield sentences(problem, found.problem), say("Change the value.")
 
 
-def _state(process: Process, state: State) -> Problems:
+def _state(process: Process, state: State, place: str) -> Problems:
     spec = process.spec.states[state.key]
-    yield from _people(process, map(read_target, spec.by))
+    yield from _people(process, map(read_target, spec.by), place)
     for reminder in spec.reminders:
         if reminder.every == "0":
-            yield "has a reminder that repeats with no time between", "Give the repeat a time above 0, or clear it"
+            problem = say("%(place)s has a reminder that repeats with no time between.", place=place)
+            yield problem, say("Give the repeat a time above 0, or clear it.")
         if not reminder.run:
-            yield "has a reminder that does nothing", "Choose what the reminder runs, or remove it"
-    if state.has_timers and not state.due_in:
-        for outcome in state.while_open.values():
-            if outcome.after == "due" and not outcome.everywhere:
-                yield (
-                    f"has no due time, yet {outcome.label} is to be taken when it is due",
-                    f"Say when {state.label} is due, or give {outcome.label} a time of its own",
-                )
+            problem = say("%(place)s has a reminder that does nothing.", place=place)
+            yield problem, say("Choose what the reminder runs, or remove it.")
+    for outcome in state.while_open.values() if state.has_timers and not state.due_in else ():
+        if outcome.after == "due" and not outcome.everywhere:
+            named = {"place": place, "state": state.label, "outcome": outcome.label}
+            problem = say("%(place)s has no due time, yet %(outcome)s is to be taken when it is due.", **named)
+            yield problem, say("Say when %(state)s is due, or give %(outcome)s a time of its own.", **named)
 
 
-def _outcome(process: Process, place: Place, outcome: Outcome) -> Problems:
-    spec: OutcomeSpec = part_at(process.spec, place)
+def _outcome(process: Process, outcome: Outcome, place: str, spec: OutcomeSpec) -> Problems:
     if bool(spec.next) + bool(spec.ends) + spec.stays > 1:
-        yield "is set to do more than one of moving on, ending and staying", "Keep one of them"
+        problem = say("%(place)s is set to do more than one of moving on, ending and staying.", place=place)
+        yield problem, say("Keep one of them.")
     if spec.by and spec.needs:
-        yield "names both who decides and the actions that it needs", "Keep one of the two"
+        problem = say("%(place)s names both who decides and the actions that it needs.", place=place)
+        yield problem, say("Keep one of the two.")
     if spec.stays and spec.needs:
-        yield "stays in its state, which takes one person, yet it needs actions", "Name who decides instead"
+        problem = say("%(place)s stays in its state, which takes one person, yet it needs actions.", place=place)
+        yield problem, say("Name who decides instead.")
     if spec.stays and spec.after is not None:
-        yield "stays in its state, so the clock cannot take it", "Clear its time, or use a reminder"
+        problem = say("%(place)s stays in its state, so the clock cannot take it.", place=place)
+        yield problem, say("Clear its time, or use a reminder.")
     if spec.also_by and not outcome.actions:
-        yield "is taken only by the clock, yet names people who may decide it alone", "Name who decides it too"
+        problem = say("%(place)s is taken only by the clock, yet names people who may decide it alone.", place=place)
+        yield problem, say("Name who decides it too.")
     if outcome.everywhere and outcome.after == "due" and not any(s.due_in for s in enabled_states(process)):
-        yield "is to be taken when due, but no state has a due time", "Give a state a due time"
+        problem = say("%(place)s is to be taken when due, but no state has a due time.", place=place)
+        yield problem, say("Give a state a due time.")
     if outcome.needs_qualifier and outcome.actions and not outcome.qualifiers:
-        yield "requires a qualifier, but offers none", "Add or enable a qualifier, or do not require one"
+        problem = say("%(place)s requires a qualifier, but offers none.", place=place)
+        yield problem, say("Add or enable a qualifier, or do not require one.")
     if any(option.otherwise and option.when for option in spec.next):
-        yield "has an option that is both for a condition and for all other cases", "Keep one of the two"
-    if spec.by or spec.also_by:
-        yield from _people(process, map(read_target, (*spec.by, *spec.also_by)))
+        problem = say("%(place)s has an option that is both for a condition and for all other cases.", place=place)
+        yield problem, say("Keep one of the two.")
+    yield from _people(process, map(read_target, (*spec.by, *spec.also_by)), place)
     for condition in conditions_of(outcome):
-        yield from _condition(process, condition)
+        yield from _condition(process, condition, place)

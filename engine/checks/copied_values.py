@@ -1,24 +1,22 @@
 """What an activity's placeholders can put into a field, as far as the design tells."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice, product
 from typing import NamedTuple
 
 from engine.definition.compiled import Activity, Outcome, Process, State
-from engine.definition.fields import Field, value_as_text
+from engine.definition.fields import Field
 from engine.definition.keys import PLACEHOLDERS, fold
-from engine.definition.samples import samples
 from engine.definition.spec.references import PLACEHOLDER
+from engine.messages import say
 from engine.scenarios.covering.parts import enabled_states
 
 _MAX_TRIED = 2_000
-_TYPED_FREELY = ("text", "long_text", "link", "file", "person")
-_ANY_TEXT = "any text"
+_ANY_TEXT = "any text"  # not a message
 
 
 class Misfit(NamedTuple):
-    reason: str
+    problem: str
     is_certain: bool  # whether nothing that it copies can fit
 
 
@@ -32,7 +30,7 @@ def misfit(process: Process, activity: Activity) -> Misfit | None:
     if any(source is None and fold(name) not in PLACEHOLDERS for name, source in zip(names, sources, strict=True)):
         return None  # An unknown name has its own finding.
     is_whole = len(names) == 1 and not any(pieces[::2])
-    if field.type == "person":
+    if field.names_people:
         return _no_person(names[0], sources[0], is_whole)
     known = [_texts(process, activity, field, name) for name in names]
     refused, fits = [], None in known or not is_whole
@@ -45,15 +43,17 @@ def misfit(process: Process, activity: Activity) -> Misfit | None:
             refused.append("".join(pieces))
     if not refused:
         return None
-    reason = "What is copied can be any text." if None in known else f"It would not take “{refused[0][:40]}”."
-    return Misfit(reason, not fits and len(refused) < _MAX_TRIED)
+    problem = say("It would not take “%(text)s”.", text=refused[0][:40])
+    if None in known:
+        problem = say("What is copied can be any text.")
+    return Misfit(problem, not fits and len(refused) < _MAX_TRIED)
 
 
 def _no_person(name: str, source: Field | None, is_whole: bool) -> Misfit | None:
-    if is_whole and (source.type == "person" if source else fold(name) in ("actor", "requester")):
+    if is_whole and (source.names_people if source else fold(name) in ("actor", "requester")):
         return None
-    may_be_a_name = is_whole and source is not None and source.type in ("text", "long_text", "choice")
-    return Misfit("It must be the name of a user.", not may_be_a_name)
+    may_be_a_name = is_whole and source is not None and source.may_spell_a_user
+    return Misfit(say("It must be the name of a user."), not may_be_a_name)
 
 
 def _texts(process: Process, activity: Activity, target: Field, name: str) -> list[str] | None:
@@ -68,15 +68,10 @@ def _texts(process: Process, activity: Activity, target: Field, name: str) -> li
         case "url":
             return ["https://example.org/requests/1"]
     source = process.fields.find(name)
-    if source and source.type == "link" and not source.url:
-        return [value_as_text(value) for value in samples(source, [])]
-    if source is None or source.type in _TYPED_FREELY:
+    if source is None or source.can_be_any_text:
         return None
-    named = []
-    for limit in (target.min, target.max, *target.choices):
-        with suppress(ValueError):
-            named.append(source.convert(limit))
-    return [value_as_text(value) for value in samples(source, [each for each in named if each is not None])]
+    named = [source.convert(limit) for limit in (target.min, target.max, *target.choices) if source.fits(limit)]
+    return list(map(source.as_text, source.samples(named)))
 
 
 def _outcomes(process: Process, activity: Activity) -> list[Outcome]:

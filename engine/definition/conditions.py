@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from engine.definition.fields import Field, read_boolean
+from engine.definition.fields import Field
+from engine.definition.fields.base import LIST_TESTS as LIST_TESTS
+from engine.definition.fields.boolean import read_boolean
 from engine.definition.keys import KeyMap
-from engine.definition.targets import WAITING, Target, as_target, read_target
+from engine.definition.targets import Target, as_target, read_target
+from engine.messages import say, sentence_case
 
-ORDER_TESTS = ("lt", "le", "gt", "ge")
-LIST_TESTS = ("in", "not_in")
 TARGET_TESTS = (*LIST_TESTS, "empty")
 
 
@@ -20,15 +21,16 @@ class Test(NamedTuple):
     operand: Any
     fault: str = ""
 
+    @property
+    def operands(self) -> tuple[Any, ...]:
+        """What its subject is compared with."""
+        if self.name == "empty":
+            return ()
+        return tuple(self.operand) if self.name in LIST_TESTS or self.fault else (self.operand,)
+
 
 # One of the clauses must hold, and all the tests of a clause. No clause at all always holds.
 Condition = tuple[tuple[Test, ...], ...]
-
-
-def tests_for(field: Field) -> tuple[str, ...]:
-    if field.type == "file":
-        return ("empty",)
-    return ("eq", "ne", *(ORDER_TESTS if field.type in ("number", "date") else ()), *LIST_TESTS, "empty")
 
 
 def fields_read(condition: Condition) -> set[str]:
@@ -38,8 +40,8 @@ def fields_read(condition: Condition) -> set[str]:
         if isinstance(test.subject, str):
             keys.add(test.subject)
         elif not test.fault:
-            targets = (test.subject, *(test.operand if test.name in LIST_TESTS else ()))
-            keys.update(target.key for target in targets if target.kind == "field")
+            targets = (test.subject, *test.operands)
+            keys.update(target.field for target in targets if target.field)
     return keys
 
 
@@ -52,11 +54,11 @@ def compile_condition(
         about: str | Target = target_of(subject) if as_target(subject) else fields.respell(subject)
         try:
             if name not in LIST_TESTS and len(operands) != 1:
-                raise ValueError(f"The test {name} takes one value")
+                raise ValueError(say("The test %(test)s takes one value.", test=name))
             if isinstance(about, Target):
                 return Test(about, name, _target_operand(about, name, operands, target_of))
             if about not in fields:
-                raise ValueError(f"There is no field {about}")
+                raise ValueError(say("There is no field %(key)s.", key=about))
             return Test(about, name, _field_operand(fields[about], name, operands))
         except ValueError as error:
             return Test(about, name, operands, str(error))
@@ -69,21 +71,19 @@ def compile_condition(
 
 def _target_operand(subject: Target, name: str, operands: tuple[str, ...], target_of: Callable[[str], Target]) -> Any:
     if name not in TARGET_TESTS:
-        raise ValueError(f"People can be tested with in, not_in and empty, but not with {name}")
+        raise ValueError(say("People can be tested with in, not_in and empty, but not with %(test)s.", test=name))
     others = () if name == "empty" else tuple(target_of(str(read_target(text))) for text in operands)
-    if any(target.kind == WAITING for target in (subject, *others)):
-        raise ValueError("Only an email can go to waiting")
+    if any(target.is_only_for_email for target in (subject, *others)):
+        raise ValueError(say("Only an email can go to waiting."))
     return read_boolean(operands[0]) if name == "empty" else others
 
 
 def _field_operand(field: Field, name: str, operands: tuple[str, ...]) -> Any:
-    if name not in tests_for(field):
-        raise ValueError(f"A {field.type.replace('_', ' ')} field cannot be tested with {name}")
+    if name not in field.tests:
+        raise ValueError(sentence_case(say("%(field)s cannot be tested with %(test)s.", field=field.noun, test=name)))
     if name == "empty":
         return read_boolean(operands[0])
-    if field.type == "person" and any(":" in text for text in operands):
-        raise ValueError(f"To compare this person with a target, test field:{field.key}")
-    values = tuple(map(field.convert, operands))
+    values = tuple(map(field.read_operand, operands))
     if None in values:
-        raise ValueError("A test cannot compare with a blank. Use the test empty")
+        raise ValueError(say("A test cannot compare with a blank. Use the test empty."))
     return values if name in LIST_TESTS else values[0]

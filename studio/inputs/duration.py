@@ -5,6 +5,7 @@ from typing import Any
 from wtforms import Field
 
 from engine.definition.time.durations import UNITS, read_duration
+from engine.messages import say
 
 
 class DurationField(Field):
@@ -15,7 +16,7 @@ class DurationField(Field):
 
     def __init__(self, label: str = "", *, may_be_due: bool = False, **more: Any) -> None:
         super().__init__(label, **more)
-        self.units = {unit: f"{name}s" for unit, name in UNITS.items()} | ({"due": "when due"} if may_be_due else {})
+        self.units = UNITS | ({"due": say("when due")} if may_be_due else {})
         self.amount, self.unit = "", "d"
 
     def process_data(self, value: Any) -> None:
@@ -35,4 +36,4 @@ class DurationField(Field):
             try:
                 self.data = str(read_duration(f"{self.amount.strip().replace(',', '.')}{self.unit}"))
             except ValueError:
-                raise ValueError("Type a number such as 3 or 1.5, for a span of up to ten years.") from None
+                raise ValueError(say("Type a number such as 3 or 1.5, for a span of up to ten years.")) from None

@@ -11,7 +11,7 @@ from babel import Locale, UnknownLocaleError
 from babel.numbers import format_decimal, get_decimal_symbol, get_group_symbol, parse_decimal
 from flask import request
 
-from engine.definition.fields import MAX_DIGITS
+from engine.definition.fields.number import MAX_DIGITS
 
 _ENGLISH = Locale("en")
 _MAY_BE_THOUSANDS = re.compile(r"[-+]?(?!0)\d{1,3}([.,])\d{3}")

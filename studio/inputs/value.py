@@ -5,12 +5,11 @@ from typing import Any
 
 from wtforms import Field as FormField
 
-from engine.definition.fields import Field, value_as_text
+from engine.definition.fields import ANY_TEXT as ANY_TEXT
+from engine.definition.fields import Field
 from studio.inputs.base import trimmed
-from studio.inputs.locale import number_for_typing, number_from_typing
 from studio.inputs.picker import NEW, Offer, with_chosen_first
-
-ANY_TEXT = Field("", "", "text")
+from studio.inputs.widgets import Widget, widget_for
 
 
 class ValueInput(FormField):
@@ -25,7 +24,7 @@ class ValueInput(FormField):
         self.offers: list[Offer] = []  # of people, or of targets
         self.url = ""
         self.is_free = False  # whether a picker takes a name that is not on offer
-        self.is_lenient = False  # whether a number may be wrong
+        self.is_lenient = False  # whether it is a search's filter: one line, in which a number may be wrong
         self.marked_required = False
         self.uploads = False  # whether a file field takes files, or only their names
         self._stored: list[object] = []
@@ -49,37 +48,23 @@ class ValueInput(FormField):
     def _for_typing(self, stored: object) -> str:
         text = str(stored).lower() if isinstance(stored, bool) else str(stored)
         with suppress(ValueError):  # What does not fit the field is shown as it is.
-            value = self.field.convert(text)
-            if self.field.type == "boolean":
-                return "true" if value else "false"
-            if self.field.type in ("number", "date", "choice"):
-                return number_for_typing(value_as_text(value)) if self.field.type == "number" else value_as_text(value)
+            return self.type_widget.for_typing(text)
         return text
 
     def values(self) -> list[str]:
         """As a file would say them. Raises ValueError for a number that could be misread."""
-        texts = [text.removeprefix(NEW) for text in self.texts] if self.is_picked else self.texts
+        texts = [text.removeprefix(NEW) for text in self.texts] if self.control == "picker" else self.texts
         try:
-            return list(map(number_from_typing, texts)) if self.field.type == "number" else texts
+            return list(map(self.type_widget.from_typing, texts))
         except ValueError:
             # What a file would take for a number is not the wrong value that was meant.
-            if self.is_lenient and not any(map(self._fits, texts)):
+            if self.is_lenient and not any(map(self.field.fits, texts)):
                 return texts
             raise
 
-    def _fits(self, text: str) -> bool:
-        with suppress(ValueError):
-            return self.field.convert(text) is not None
-        return False
-
-    @property
-    def is_date(self) -> bool:
-        """A browser's date input blanks whatever else it is given."""
-        return self.field.type == "date" and all(text[4:5] == "-" and self._fits(text) for text in self.texts)
-
     def value(self) -> str | list[str] | None:
         values = self.values()
-        return (values if self.many or self.field.type == "file" else values[0]) if values else None
+        return (values if self.many or self.field.holds_files else values[0]) if values else None
 
     def pre_validate(self, form: Any) -> None:
         try:
@@ -88,14 +73,18 @@ class ValueInput(FormField):
             self.errors = [*self.errors, str(error)]
 
     @property
-    def is_picked(self) -> bool:
-        return self.many or self.field.type == "person" or (self.field.type == "file" and not self.uploads)
+    def type_widget(self) -> Widget:
+        return widget_for(self.field)
+
+    @property
+    def control(self) -> str:
+        control = self.type_widget.control
+        if self.many or (control == "files" and not self.uploads):
+            return "picker"
+        return "line" if control == "lines" and self.is_lenient else control
 
     def shown(self) -> list[tuple[Offer, bool]]:
-        offers = {
-            "boolean": [Offer("true", "Yes"), Offer("false", "No")],
-            "choice": [Offer(choice, choice) for choice in self.field.choices],
-        }.get(self.field.type, self.offers)
+        offers = self.type_widget.offers() if self.type_widget.control == "menu" else self.offers
         shown = with_chosen_first(offers, self.texts)
         order = {offer.value: number for number, offer in enumerate(offers)}
-        return shown if self.is_picked else sorted(shown, key=lambda entry: order.get(entry[0].value, -1))
+        return sorted(shown, key=lambda entry: order.get(entry[0].value, -1)) if self.control == "menu" else shown

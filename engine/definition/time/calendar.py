@@ -12,6 +12,7 @@ from engine.definition.time.dates import read_date
 from engine.definition.time.durations import Duration
 from engine.definition.time.public_holidays import countries, read_region, year_of, years_known
 from engine.definition.time.working_hours import check_hours, length_of, read_hours
+from engine.messages import say, sentences
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
@@ -29,21 +30,24 @@ def _check_timezone(name: str) -> str:
     try:
         return ZoneInfo(name).key
     except (KeyError, ValueError, OSError):
-        close = nearest(name, timezones()) or "Europe/London"
+        close = nearest(name, timezones()) or "Europe/London"  # not a message
         if close.lower() == name.lower():
             return close
-        raise ValueError(f"“{name}” is not a time zone. Write one like {close}") from None
+        raise ValueError(
+            say("“%(text)s” is not a time zone. Write one like %(zone)s.", text=name, zone=close)
+        ) from None
 
 
 def _check_country(code: str) -> str:
     if code and code.upper() not in countries():
-        raise ValueError(f"No public holidays are known for “{code}”. Write a two-letter country code, such as KR")
+        problem = say("No public holidays are known for “%(text)s”.", text=code)
+        raise ValueError(sentences(problem, say("Write a two-letter country code, such as KR.")))
     return code.upper()
 
 
 def _check_workdays(days: tuple[Weekday, ...]) -> tuple[Weekday, ...]:
     if not days:
-        raise ValueError("A calendar needs at least one working day")
+        raise ValueError(say("A calendar needs at least one working day."))
     return tuple(day for day in WEEKDAYS if day in days)
 
 
@@ -73,14 +77,14 @@ class CalendarSpec(Settings):
     @classmethod
     def _of_the_country(cls, region: str, info: ValidationInfo) -> str:
         if region and not info.data.get("country"):
-            raise ValueError("A region needs its country")
+            raise ValueError(say("A region needs its country."))
         return region and read_region(info.data["country"], region)
 
     @field_validator("open")
     @classmethod
     def _not_closed_too(cls, days: tuple[str, ...], info: ValidationInfo) -> tuple[str, ...]:
         if both := set(days).intersection(info.data.get("closed", ())):
-            raise ValueError(f"{min(both)} is listed as closed and as open. Keep one of the two")
+            raise ValueError(say("%(day)s is listed as closed and as open. Keep one of the two.", day=min(both)))
         return days
 
 

@@ -4,9 +4,11 @@ import re
 import unicodedata
 from datetime import date, datetime
 
+from engine.messages import say
+
 _MONTHS = (
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
+    *(say("January"), say("February"), say("March"), say("April"), say("May"), say("June")),
+    *(say("July"), say("August"), say("September"), say("October"), say("November"), say("December")),
 )
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.년年] ?(\d\d?) ?[-/.월月] ?(\d\d?) ?[.일日]?")
 _YEAR_LAST = re.compile(r"(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(\d{4})")
@@ -20,7 +22,7 @@ def read_date(text: str) -> date:
     try:
         return date(year, month, day)
     except ValueError:
-        raise ValueError(f"“{text[:40]}” is not a date. Write it like 2024-01-31") from None
+        raise ValueError(say("“%(text)s” is not a date. Write it like 2024-01-31.", text=text[:40])) from None
 
 
 def _date_parts(text: str) -> tuple[int, int, int]:
@@ -29,15 +31,27 @@ def _date_parts(text: str) -> tuple[int, int, int]:
     if match := _YEAR_LAST.fullmatch(text):
         first, second, year = int(match[1]), int(match[3]), int(match[4])
         if first != second and 0 < first <= 12 and 0 < second <= 12:
-            raise ValueError(
-                f"“{text}” could be {first} {_MONTHS[second - 1].title()} or {second} {_MONTHS[first - 1].title()}. "
-                f"Write {year}-{second:02}-{first:02} or {year}-{first:02}-{second:02}"
-            )
+            raise ValueError(_read_two_ways(text, date(year, second, first), date(year, first, second)))
         return year, min(first, second), max(first, second)
     if match := _DAY_THEN_NAME.fullmatch(text) or _NAME_THEN_DAY.fullmatch(text):
-        month = next((number for number, name in enumerate(_MONTHS, 1) if name.startswith(match["month"])), 0)
+        month = next((n for n, name in enumerate(_MONTHS, 1) if name.lower().startswith(match["month"])), 0)
         return int(match["year"]), month, int(match["day"])
     return 0, 0, 0
+
+
+def _read_two_ways(text: str, one: date, other: date) -> str:
+    return say(
+        "“%(text)s” could be %(one)s or %(other)s. Write %(one_written)s or %(other_written)s.",
+        text=text,
+        one=_day_and_month(one),
+        other=_day_and_month(other),
+        one_written=str(one),
+        other_written=str(other),
+    )
+
+
+def _day_and_month(day: date) -> str:
+    return say("%(day)s %(month)s", day=day.day, month=_MONTHS[day.month - 1])
 
 
 def read_moment(text: str) -> datetime:
@@ -45,7 +59,10 @@ def read_moment(text: str) -> datetime:
     try:
         moment = datetime.fromisoformat(text.strip())
     except ValueError:
-        raise ValueError(f"“{text[:40]}” is not a moment. Write it like 2024-01-08T09:00:00+09:00") from None
+        raise ValueError(
+            say("“%(text)s” is not a moment. Write it like 2024-01-08T09:00:00+09:00.", text=text[:40])
+        ) from None
     if moment.year not in _YEARS:
-        raise ValueError(f"“{text}” is out of range. Years run from {_YEARS[0]} to {_YEARS[-1]}")
+        years = {"first": _YEARS[0], "last": _YEARS[-1]}
+        raise ValueError(say("“%(text)s” is out of range. Years run from %(first)s to %(last)s.", text=text, **years))
     return moment

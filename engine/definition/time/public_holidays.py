@@ -7,8 +7,9 @@ from datetime import UTC, date, datetime
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from engine.definition.keys import fold
+from engine.definition.keys import fold, fold_for_search
 from engine.definition.spec.settings import nearest
+from engine.messages import say
 
 if TYPE_CHECKING:
     from holidays import HolidayBase
@@ -20,7 +21,7 @@ _MOST_REGIONS = 0.75
 _DECREED_YEARLY = ("BY", "CN", "RU")
 # The library says so only in a warning.
 _YEARS_KNOWN = {"IN": range(2001, 2036)}
-warnings.filterwarnings("ignore", "Requested Holidays are available only")
+warnings.filterwarnings("ignore", "Requested Holidays are available only")  # not a message
 
 
 class Year(NamedTuple):
@@ -57,7 +58,8 @@ def read_region(country: str, given: str) -> str:
     if code := next((code for name, code in known.items() if fold(name) == wanted), None):
         return code
     close = nearest(given, known) or next(iter(regions(country).values()), NATIONWIDE)
-    raise ValueError(f"“{given[:40]}” is not a known region of {countries()[country]}. Write one like {close}")
+    named = {"text": given[:40], "country": countries()[country], "region": close}
+    raise ValueError(say("“%(text)s” is not a known region of %(country)s. Write one like %(region)s.", **named))
 
 
 @cache
@@ -94,7 +96,8 @@ def places() -> dict[str, str]:
     found: dict[str, str] = {}
     year = datetime.now(UTC).year
     for country in countries():
-        within = (NATIONWIDE, *regions(country)) if regions_differ(country, year) else ()
+        by_name = sorted(regions(country), key=lambda code: fold_for_search(regions(country)[code]))
+        within = (NATIONWIDE, *by_name) if regions_differ(country, year) else ()
         found |= {code: place_name(code) for code in [f"{country}-{region}" for region in within] or [country]}
     return found
 
@@ -104,5 +107,5 @@ def place_name(code: str) -> str:
     if country not in countries():
         return code
     if region == NATIONWIDE:
-        return f"{countries()[country]} (nationwide holidays only)"
+        return say("%(country)s (nationwide holidays only)", country=countries()[country])
     return f"{countries()[country]} ({regions(country).get(region, region)})" if region else countries()[country]

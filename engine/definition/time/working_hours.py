@@ -4,6 +4,8 @@ import re
 import unicodedata
 from datetime import timedelta
 
+from engine.messages import say, sentences
+
 Spans = tuple[tuple[timedelta, timedelta], ...]
 
 _SPAN = re.compile(r"(\d\d?):([0-5]\d)\s*[-–~〜]\s*(\d\d?):([0-5]\d)")
@@ -16,9 +18,8 @@ def _as_written(text: str) -> list[timedelta]:
     times = []
     for span in re.split("[,;、]", unicodedata.normalize("NFKC", text)):
         if not (match := _SPAN.fullmatch(span.strip())):
-            raise ValueError(
-                f"“{text[:60]}” is not a span of hours. Write it like 09:00-17:00, or 09:00-12:00, 13:00-18:00"
-            )
+            problem = say("“%(text)s” is not a span of hours.", text=text[:60])
+            raise ValueError(sentences(problem, say("Write it like 09:00-17:00, or 09:00-12:00, 13:00-18:00.")))
         times += [timedelta(hours=int(match[at]), minutes=int(match[at + 1])) for at in (1, 3)]
     return times
 
@@ -30,15 +31,13 @@ def read_hours(text: str) -> Spans:
         if times[number] < times[number - 1] and times[0] >= _NOON:
             times[number] += _DAY
     if times != sorted(times):
-        raise ValueError(
-            "Working hours must end after they begin. Use the 24-hour clock. "
-            "If they begin before noon and run past midnight, count on, as in 09:00-26:00"
-        )
+        advice = say("If they begin before noon and run past midnight, count on, as in 09:00-26:00.")
+        raise ValueError(sentences(say("Working hours must end after they begin. Use the 24-hour clock."), advice))
     if times[0] >= _DAY or times[-1] - times[0] > _DAY:
-        raise ValueError("Working hours must begin before 24:00, and end within 24 hours")
+        raise ValueError(say("Working hours must begin before 24:00, and end within 24 hours."))
     spans = tuple(zip(times[::2], times[1::2], strict=True))
     if length_of(spans) < _SHORTEST_DAY:
-        raise ValueError("A working day is at least 15 minutes long")
+        raise ValueError(say("A working day is at least 15 minutes long."))
     return spans
 
 

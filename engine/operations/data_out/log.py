@@ -4,34 +4,34 @@ from collections.abc import Iterable, Iterator
 
 from engine.definition.words.parts import state_label
 from engine.formats.exporting.xes import Attributes, Trace
-from engine.operations.data_out.tables import Visited, decision_in, ending_words, plain_value
-from engine.run.history.visits import Visit
-from engine.store.requests.stored import StoredRequest
+from engine.operations.data_out.tables import cell_of, decision_in, ending_words
+from engine.operations.requests.stored_view import StoredRequestView
+from engine.run.history.visits import VisitRecord
 
 
-def traces(found: Iterable[Visited]) -> Iterator[Trace]:
-    for stored, visits in found:
-        request, (outcome, qualifier) = stored.request, ending_words(stored)
+def traces(found: Iterable[StoredRequestView]) -> Iterator[Trace]:
+    for view in found:
+        request, (outcome, qualifier) = view.request, ending_words(view)
         attributes: Attributes = {
-            "concept:name": str(stored.id),
-            "process": stored.process.key,
-            "version": stored.version,
+            "concept:name": str(view.id),
+            "process": view.process.key,
+            "version": view.version,
             "title": request.title,
             "requester": request.requester,
             "entity": request.entity,
             "status": request.status,
             "outcome": outcome,
             "qualifier": qualifier,
-            **{f"field_{key}": plain_value(value) for key, value in request.data.items()},
+            **{f"field_{key}": cell_of(value) for key, value in request.data.items()},
         }
-        yield Trace(attributes, [_event(stored, visit) for visit in visits])
+        yield Trace(attributes, [_event(view, visit) for visit in view.visits])
 
 
-def _event(stored: StoredRequest, visit: Visit) -> Attributes:
+def _event(view: StoredRequestView, visit: VisitRecord) -> Attributes:
     """One event with both moments, as pm4py has intervals. With two, most tools would show each state twice."""
-    outcome, qualifier, deciders, _ = decision_in(stored, visit)
+    outcome, qualifier, deciders, _ = decision_in(view, visit)
     return {
-        "concept:name": state_label(stored.process, visit.state),
+        "concept:name": state_label(view.process, visit.state),
         "lifecycle:transition": "complete" if visit.ended else "start",
         "time:timestamp": visit.ended or visit.began,
         "start_timestamp": visit.began,

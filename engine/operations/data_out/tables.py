@@ -1,30 +1,31 @@
 """A row for each request, or for each visit. Moments are in UTC, since a spreadsheet knows no time zones."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from datetime import UTC, date, datetime
-from decimal import Decimal
+from datetime import UTC, datetime
 
-from engine.definition.fields import FieldValue, value_as_text
+from engine.definition.fields import FieldValue, field_holding, value_as_text
+from engine.definition.fields.base import Cell
 from engine.definition.keys import fold
 from engine.definition.words.parts import field_label, state_label
 from engine.formats.tables.spreadsheets import CellValue
 from engine.insights.words import decision_words, qualifier_words
-from engine.run.history.endings import Ending
+from engine.messages import joined, say
+from engine.operations.requests.stored_view import StoredRequestView
 from engine.run.history.events import Moved
-from engine.run.history.visits import Visit
-from engine.store.requests.attachments import read_reference
-from engine.store.requests.stored import StoredRequest
+from engine.run.history.visits import VisitRecord
+from engine.run.history.why_closed import Ending
 
 Row = list[CellValue]
-Visited = tuple[StoredRequest, list[Visit]]
 
 REQUEST_HEADER = (
-    *("Request", "Process", "Version", "Title", "Requester", "Outside record", "State", "Status", "Outcome"),
-    *("Qualifier", "Started (UTC)", "In state since (UTC)", "Due (UTC)", "Closed (UTC)", "Hours to close"),
+    *(say("Request"), say("Process"), say("Version"), say("Title"), say("Requester"), say("Outside record")),
+    *(say("State"), say("Status"), say("Outcome"), say("Qualifier"), say("Started (UTC)")),
+    *(say("In state since (UTC)"), say("Due (UTC)"), say("Closed (UTC)"), say("Hours to close")),
 )
 VISIT_HEADER = (
-    *("Request", "Process", "Title", "Visit", "State", "Began (UTC)", "Ended (UTC)", "Hours", "Due (UTC)"),
-    *("Outcome", "Qualifier", "Decided by", "Note", "Next state", "Ending before it was reopened"),
+    *(say("Request"), say("Process"), say("Title"), say("Visit"), say("State"), say("Began (UTC)")),
+    *(say("Ended (UTC)"), say("Hours"), say("Due (UTC)"), say("Outcome"), say("Qualifier"), say("Decided by")),
+    *(say("Note"), say("Next state"), say("Ending before it was reopened")),
 )
 
 
@@ -36,45 +37,43 @@ def _hours(began: datetime, ended: datetime | None) -> float | None:
     return round((ended - began).total_seconds() / 3_600, 2) if ended else None
 
 
-def plain_value(value: FieldValue | None) -> str | Decimal | date | bool | None:
-    """Files by their names alone."""
-    if isinstance(value, tuple):
-        return ", ".join(file.name if (file := read_reference(each)) else each for each in value)
-    return value
+def cell_of(value: FieldValue | None) -> Cell | None:
+    return None if value is None else field_holding(value).as_cell(value)
 
 
-def _all_data(stored: StoredRequest) -> str:
-    data = stored.request.data.items()
-    return "\n".join(f"{field_label(stored.process, key)}: {value_as_text(plain_value(value))}" for key, value in data)
+def _all_data(view: StoredRequestView) -> str:
+    data = view.request.data.items()
+    shown = ((field_label(view.process, key), value_as_text(cell_of(value))) for key, value in data)
+    return joined("\n", (joined(": ", pair) for pair in shown))
 
 
-def ending_words(stored: StoredRequest) -> tuple[str, str]:
+def ending_words(view: StoredRequestView) -> tuple[str, str]:
     """The outcome and the qualifier that closed it."""
-    if stored.ending is None:
+    if view.ending is None:
         return "", ""
-    process, state, (outcome, qualifier) = stored.process, stored.request.state, Ending.read(stored.ending)
+    process, state, (outcome, qualifier) = view.process, view.request.state, Ending.read(view.ending)
     return decision_words(process, state, outcome), qualifier_words(process, state, qualifier)
 
 
-def request_rows(found: Iterable[StoredRequest], fields: Mapping[str, str] | None) -> Iterator[Row]:
+def request_rows(found: Iterable[StoredRequestView], fields: Mapping[str, str] | None) -> Iterator[Row]:
     """With a column for each of `fields`, by its folded key, or else with all the data in one."""
-    for stored in found:
-        request, process = stored.request, stored.process
-        row: Row = [stored.id, process.label, stored.version, request.title, request.requester, request.entity]
-        row += [state_label(process, request.state), request.status, *ending_words(stored)]
-        row += map(_moment, (stored.started_at, stored.entered_at, request.due, stored.closed_at))
-        row.append(_hours(stored.started_at, stored.closed_at))
+    for view in found:
+        request, process = view.request, view.process
+        row: Row = [view.id, process.label, view.version, request.title, request.requester, request.entity]
+        row += [state_label(process, request.state), request.status, *ending_words(view)]
+        row += map(_moment, (view.started_at, view.entered_at, request.due, view.closed_at))
+        row.append(_hours(view.started_at, view.closed_at))
         if fields is None:
-            row.append(_all_data(stored))
+            row.append(_all_data(view))
         else:
             data = {fold(key): value for key, value in request.data.items()}
-            row += [plain_value(data.get(key)) for key in fields]
+            row += [cell_of(data.get(key)) for key in fields]
         yield row
 
 
-def decision_in(stored: StoredRequest, visit: Visit) -> tuple[str, str, str, str]:
+def decision_in(view: StoredRequestView, visit: VisitRecord) -> tuple[str, str, str, str]:
     """The outcome, the qualifier, the deciders and the note. Nobody decided if the clock did."""
-    process, last = stored.process, visit.left_by or visit.ending
+    process, last = view.process, visit.left_by or visit.ending
     if last is None:
         return "", "", "", ""
     if isinstance(last, Moved):
@@ -83,16 +82,16 @@ def decision_in(stored: StoredRequest, visit: Visit) -> tuple[str, str, str, str
     return *words, ", ".join(sorted(last.deciders)), last.note
 
 
-def visit_rows(found: Iterable[Visited]) -> Iterator[Row]:
-    for stored, visits in found:
-        process = stored.process
+def visit_rows(found: Iterable[StoredRequestView]) -> Iterator[Row]:
+    for view in found:
+        process, visits = view.process, view.visits
         labels = [state_label(process, visit.state) for visit in visits]
         for number, (visit, following) in enumerate(zip(visits, [*labels[1:], ""], strict=True), 1):
             earlier = visit.ending if visit.left_by else None
             yield [
-                *(stored.id, process.label, stored.request.title, number, labels[number - 1]),
+                *(view.id, process.label, view.request.title, number, labels[number - 1]),
                 *(_moment(visit.began), _moment(visit.ended), _hours(visit.began, visit.ended), _moment(visit.due)),
-                *decision_in(stored, visit),
+                *decision_in(view, visit),
                 following,
                 decision_words(process, visit.state, earlier.outcome) if earlier else "",
             ]

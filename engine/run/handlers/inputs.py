@@ -5,23 +5,20 @@ from collections.abc import Container, Iterable
 from engine.definition.conditions import Condition
 from engine.definition.fields import Field, FieldValue
 from engine.definition.spec.settings import MAX_TEXT_LENGTH, check_text, nearest, with_plain_line_ends
-from engine.definition.targets import Target
+from engine.definition.targets import InField, Target
+from engine.definition.words.parts import referent_label
+from engine.messages import say, sentences
 from engine.run.commands import Changes
 from engine.run.moving.conditions import blank_target, first_unknown
 from engine.run.refusal import Refusal
-from engine.run.request import Data
+from engine.run.request import Data, with_values
 from engine.run.situation import Situation
-from engine.run.turn import with_values
 
 
 def read_value(situation: Situation, field: Field, given: object) -> FieldValue | None:
     value = field.read(given)
-    if field.type != "person" or not isinstance(value, str) or value == situation.request.data.get(field.key):
-        return value
-    person = situation.people.spelling(value)
-    if person is None:
-        raise ValueError(f"There is no active user called “{value[:40]}”")
-    return person
+    is_new = value is not None and value != situation.request.data.get(field.key)
+    return field.among_users(value, situation.people.spelling) if is_new else value
 
 
 def read_changes(situation: Situation, given: Changes, editable: Container[str]) -> tuple[Data, Refusal | None]:
@@ -35,16 +32,19 @@ def read_changes(situation: Situation, given: Changes, editable: Container[str])
     for key, raw in given.items():
         field = fields.find(key)
         if field is None:
-            hint = f"Did you mean {close}?" if (close := nearest(key[:100], fields)) else "Leave it out."
-            invalid = invalid or Refusal("invalid_value", f"There is no field “{key[:40]}”. {hint}", key)
+            close = nearest(key[:100], fields)
+            hint = say("Did you mean %(name)s?", name=close) if close else say("Leave it out.")
+            message = sentences(say("There is no field “%(key)s”.", key=key[:40]), hint)
+            invalid = invalid or Refusal("invalid_value", message, key)
         elif field.key not in editable:
-            message = f"You cannot set {field.label} here. Leave it out."
+            message = say("You cannot set %(field)s here. Leave it out.", field=field.label)
             read_only = read_only or Refusal("read_only", message, field.key)
         else:
             try:
                 values[field.key] = read_value(situation, field, raw)
             except ValueError as error:
-                invalid = invalid or Refusal("invalid_value", f"{field.label}: {error}.", field.key)
+                message = say("%(field)s: %(problem)s", field=field.label, problem=str(error))
+                invalid = invalid or Refusal("invalid_value", message, field.key)
     return with_values(situation.request.data, values), read_only or invalid
 
 
@@ -52,13 +52,14 @@ def read_text(text: str, about: str, longest: int = MAX_TEXT_LENGTH) -> str:
     try:
         return check_text(with_plain_line_ends(text).strip(), longest)
     except ValueError as error:
-        raise Refusal("invalid_value", f"{error}.", about) from None
+        raise Refusal("invalid_value", str(error), about) from None
 
 
 def require_values(situation: Situation, data: Data, keys: Iterable[str]) -> None:
     for key in keys:
         if key not in data:
-            raise Refusal("missing_value", f"{situation.process.fields[key].label} is required. Fill it in.", key)
+            label = situation.process.fields[key].label
+            raise Refusal("missing_value", say("%(field)s is required. Fill it in.", field=label), key)
 
 
 def require_kept(situation: Situation, data: Data) -> None:
@@ -70,11 +71,8 @@ def require_kept(situation: Situation, data: Data) -> None:
 def unknown_refusal(situation: Situation, condition: Condition, data: Data) -> Refusal:
     test = first_unknown(situation, condition, data)
     if test.fault:
-        return Refusal("missing_value", f"A condition here cannot be tested: {test.fault}. The design needs mending.")
-    blank = blank_target(situation, test, data) if isinstance(test.subject, Target) else Target("field", test.subject)
-    field = situation.process.fields.get(blank.key) if blank else None
-    if field is None:
-        return Refusal("missing_value", "The way on depends on the requester’s manager, and there is none. Set one.")
-    return Refusal(
-        "missing_value", f"The way on depends on {field.label}, which is blank. It must be filled in first.", field.key
-    )
+        message = say("A condition here cannot be tested: %(fault)s The design needs mending.", fault=test.fault)
+        return Refusal("missing_value", message)
+    blank = blank_target(situation, test, data) if isinstance(test.subject, Target) else InField(test.subject)
+    assert blank
+    return Refusal("missing_value", blank.why_unknown(referent_label(situation.process, blank)), blank.field)

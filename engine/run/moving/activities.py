@@ -5,45 +5,47 @@ from collections.abc import Iterable
 from typing import Any
 
 from engine.definition.compiled import Activity
-from engine.definition.fields import Field, FieldValue, value_as_text
+from engine.definition.fields import Field, FieldValue, value_as_json
 from engine.definition.keys import fold
 from engine.definition.spec.references import PLACEHOLDER
 from engine.definition.spec.settings import MAX_TEXT_LENGTH
-from engine.definition.targets import WAITING
+from engine.definition.targets import Waiting
+from engine.messages import say
 from engine.run.handlers.inputs import read_value
 from engine.run.history.events import Email, Noted, NotSet, Ran, Webhook
-from engine.run.turn import Cause, Turn, with_values
+from engine.run.request import with_values
+from engine.run.working_copy import Cause, WorkingCopy
 
 MAX_FILLED_LENGTH = 10 * MAX_TEXT_LENGTH
 
 
-def run_activities(turn: Turn, activities: Iterable[Activity], cause: Cause) -> None:
+def run_activities(work: WorkingCopy, activities: Iterable[Activity], cause: Cause) -> None:
     for activity in activities:
-        key, request = activity.key, turn.request
+        key, request = activity.key, work.request
         match activity.type:
             case "email":
-                _email(turn, activity, cause)
+                _email(work, activity, cause)
             case "note":
-                turn.events.append(Noted(turn.now, key, fill(turn, activity.text, cause)))
+                work.events.append(Noted(work.now, key, fill(work, activity.text, cause)))
             case "webhook":
-                turn.events.append(Webhook(turn.now, key, activity.endpoint, _payload(turn, cause)))
+                work.events.append(Webhook(work.now, key, activity.endpoint, _payload(work, cause)))
             case "set_field":
-                _set_field(turn, activity, cause)
+                _set_field(work, activity, cause)
             case "add_stakeholders":
-                turn.events.append(Ran(turn.now, key))
-                turn.set_stakeholders(None, request.stakeholders | turn.active_people(activity.to))
+                work.events.append(Ran(work.now, key))
+                work.set_stakeholders(None, request.stakeholders | work.active_people(activity.to))
             case "remove_stakeholders":
-                turn.events.append(Ran(turn.now, key))
-                turn.set_stakeholders(None, request.stakeholders - turn.all_named(activity.to, request.data))
+                work.events.append(Ran(work.now, key))
+                work.set_stakeholders(None, request.stakeholders - work.all_named(activity.to, request.data))
 
 
-def fill(turn: Turn, text: str, cause: Cause) -> str:
+def fill(work: WorkingCopy, text: str, cause: Cause) -> str:
     """Put values in for placeholders, in one pass, so that a value is never read as a placeholder itself."""
     room = MAX_FILLED_LENGTH
 
     def value_for(match: re.Match[str]) -> str:
         nonlocal room
-        value = _placeholder(turn, match[1], cause)
+        value = _placeholder(work, match[1], cause)
         value = match[0] if value is None else value[:room]
         room = max(0, room - len(value))
         return value
@@ -51,13 +53,13 @@ def fill(turn: Turn, text: str, cause: Cause) -> str:
     return PLACEHOLDER.sub(value_for, text)
 
 
-def _placeholder(turn: Turn, name: str, cause: Cause) -> str | None:
-    request, display = turn.request, turn.people.display
+def _placeholder(work: WorkingCopy, name: str, cause: Cause) -> str | None:
+    request, display = work.request, work.people.display
     match fold(name):
         case "title":
             return request.title
         case "state":
-            return turn.state.label
+            return work.state.label
         case "outcome":
             return cause.outcome.label if cause.outcome else ""
         case "qualifier":
@@ -70,31 +72,30 @@ def _placeholder(turn: Turn, name: str, cause: Cause) -> str | None:
             return display(request.requester)
         case "url":
             return request.url
-    field = turn.process.fields.find(name)
+    field = work.process.fields.find(name)
     if field is None:
         return None
-    value = value_as_text(request.data.get(field.key))
-    return display(value) if field.type == "person" else value
+    value = request.data.get(field.key)
+    return "" if value is None else field.value_words(value, display)
 
 
-def _email(turn: Turn, activity: Activity, cause: Cause) -> None:
+def _email(work: WorkingCopy, activity: Activity, cause: Cause) -> None:
     # One line, whatever was typed into the title, because it becomes a mail header.
-    subject = " ".join(fill(turn, activity.subject or "{title}", cause).split())
-    email = Email(turn.now, activity.key, turn.active_people(activity.to), subject, fill(turn, activity.text, cause))
-    turn.events.append(email)
-    if any(target.kind == WAITING for target in activity.to):
-        turn.for_waiting += (email,)
+    subject = " ".join(fill(work, activity.subject or "{title}", cause).split())
+    email = Email(work.now, activity.key, work.active_people(activity.to), subject, fill(work, activity.text, cause))
+    work.events.append(email)
+    if Waiting() in activity.to:
+        work.for_waiting += (email,)
 
 
 def json_value(value: FieldValue) -> Any:
-    """Numbers go as text, which no reader rounds."""
-    return value if isinstance(value, bool) else list(value) if isinstance(value, tuple) else value_as_text(value)
+    return value_as_json(value)
 
 
-def _payload(turn: Turn, cause: Cause) -> dict[str, Any]:
-    request = turn.request
+def _payload(work: WorkingCopy, cause: Cause) -> dict[str, Any]:
+    request = work.request
     return {
-        "process": turn.process.key,
+        "process": work.process.key,
         "title": request.title,
         "entity": request.entity,
         "url": request.url,
@@ -105,38 +106,37 @@ def _payload(turn: Turn, cause: Cause) -> dict[str, Any]:
         "outcome": cause.outcome and cause.outcome.key,
         "qualifier": cause.qualifier,
         "note": cause.note,
-        "data": {key: json_value(value) for key, value in request.data.items()},
+        "data": {key: value_as_json(value) for key, value in request.data.items()},
     }
 
 
-def _person_meant(turn: Turn, text: str, cause: Cause) -> str | None:
+def _person_meant(work: WorkingCopy, text: str, cause: Cause) -> str | None:
     """A placeholder gives a user name here, where a text would show the display name."""
     match = PLACEHOLDER.fullmatch(text.strip())
     if match is None:
         return text
-    people = {"actor": cause.actor, "requester": turn.request.requester}
-    other_field = turn.request.data.get(turn.process.fields.respell(match[1]))
+    people = {"actor": cause.actor, "requester": work.request.requester}
+    other_field = work.request.data.get(work.process.fields.respell(match[1]))
     return people.get(fold(match[1]), other_field if isinstance(other_field, str) else None)
 
 
-def _set_field(turn: Turn, activity: Activity, cause: Cause) -> None:
-    field, given, data = activity.field, activity.value, turn.request.data
+def _set_field(work: WorkingCopy, activity: Activity, cause: Cause) -> None:
+    field, given, data = activity.field, activity.value, work.request.data
     if field and given:
-        is_person = field.type == "person"
-        given = _person_meant(turn, given, cause) if is_person else fill(turn, given, cause)[:MAX_TEXT_LENGTH]
+        given = _person_meant(work, given, cause) if field.names_people else fill(work, given, cause)[:MAX_TEXT_LENGTH]
     names_nobody = activity.value and given is None
     if field and not names_nobody:
         try:
-            data = with_values(data, {field.key: _fitting(turn, field, given)})
+            data = with_values(data, {field.key: _fitting(work, field, given)})
         except ValueError as error:
-            turn.events.append(NotSet(turn.now, activity.key, field.key, given or "", f"{error}."))
+            work.events.append(NotSet(work.now, activity.key, field.key, given or "", str(error)))
             return
-    turn.events.append(Ran(turn.now, activity.key))
-    turn.change_data(None, data)
+    work.events.append(Ran(work.now, activity.key))
+    work.change_data(None, data)
 
 
-def _fitting(turn: Turn, field: Field, given: str | None) -> FieldValue | None:
-    value = read_value(turn, field, given)
+def _fitting(work: WorkingCopy, field: Field, given: str | None) -> FieldValue | None:
+    value = read_value(work, field, given)
     if value is None and field.required:
-        raise ValueError("A required field cannot be cleared")
+        raise ValueError(say("A required field cannot be cleared."))
     return value

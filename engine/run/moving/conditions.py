@@ -1,20 +1,11 @@
 """Conditions have three answers: true, false, and None for unknown."""
 
-import operator
-from collections.abc import Callable
 from typing import Any
 
-from engine.definition.conditions import LIST_TESTS, Condition, Test
-from engine.definition.keys import fold
+from engine.definition.conditions import Condition, Test
 from engine.definition.targets import Target
 from engine.run.request import Data
 from engine.run.situation import Situation
-
-_COMPARE: dict[str, Callable[[Any, Any], bool]] = {
-    **{name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")},
-    "in": lambda value, values: value in values,
-    "not_in": lambda value, values: value not in values,
-}
 
 
 def holds(situation: Situation, condition: Condition, data: Data) -> bool | None:
@@ -36,10 +27,7 @@ def answer_of(situation: Situation, test: Test, data: Data) -> bool | None:
     value = data.get(test.subject)
     if test.name == "empty":
         return bool((value is None) == test.operand)
-    if type(value) is str and situation.process.fields[test.subject].type == "person":
-        names = test.operand if test.name in LIST_TESTS else (test.operand,)
-        return (fold(value) in map(fold, names)) == (test.name in ("eq", "in"))
-    return None if value is None else _COMPARE[test.name](value, test.operand)
+    return None if value is None else situation.process.fields[test.subject].passes(value, test.name, test.operand)
 
 
 def _people_test(situation: Situation, test: Test, subject: Target, data: Data) -> bool | None:
@@ -55,7 +43,7 @@ def _people_test(situation: Situation, test: Test, subject: Target, data: Data) 
 def blank_target(situation: Situation, test: Test, data: Data) -> Target | None:
     """The blank person field or missing manager that leaves a test between targets unknown."""
     targets: tuple[Any, ...] = (test.subject, *test.operand)
-    return next((t for t in targets if t.kind in ("field", "manager") and not situation.named(t, data)), None)
+    return next((t for t in targets if t.is_unknown_when_empty and not situation.named(t, data)), None)
 
 
 def first_unknown(situation: Situation, condition: Condition, data: Data) -> Test:

@@ -6,9 +6,8 @@ from itertools import product
 from typing import Any
 
 from engine.definition.compiled import Outcome
-from engine.definition.conditions import LIST_TESTS, Test, fields_read
+from engine.definition.conditions import Test, fields_read
 from engine.definition.fields import Field
-from engine.definition.samples import samples
 from engine.definition.targets import Target
 from engine.run.commands import Changes
 from engine.run.moving.routing import overdue_outcomes
@@ -27,9 +26,8 @@ def trial_data(situation: Situation, person: str, outcome: Outcome, editable: fr
 
 
 def _values(situation: Situation, person: str, field: Field, tests: list[Test]) -> list[Any]:
-    own = (test for test in tests if test.subject == field.key)
-    operands = [each for test in own for each in (test.operand if test.name in LIST_TESTS else (test.operand,))]
-    return [*operands, *_people(situation, person, tests)] if field.type == "person" else [*samples(field, operands)]
+    operands = [each for test in tests if test.subject == field.key for each in test.operands]
+    return [*operands, *_people(situation, person, tests)] if field.names_people else field.samples(operands)
 
 
 def _people(situation: Situation, person: str, tests: list[Test]) -> list[str]:

@@ -10,12 +10,11 @@ from engine.run.handlers.editing import editable_with, may_edit
 from engine.run.history.events import Event, Taken
 from engine.run.moving.routing import offered, routes
 from engine.run.refusal import Refusal
-from engine.run.request import NOBODY, Request
+from engine.run.request import NOBODY, Request, with_values
 from engine.run.seats.eligibility import Pool, pools_of
 from engine.run.seats.tally import Tally
 from engine.run.situation import Situation
 from engine.run.step import step
-from engine.run.turn import with_values
 from engine.scenarios.explore.budget import STEP_COST, Budget
 from engine.scenarios.explore.survey import Survey, seats_of
 from engine.scenarios.explore.timing import Timer
@@ -94,7 +93,11 @@ def play(move: Move, situation: Situation, changes: Changes, rank: Rank, budget:
     if move.verb == "start":
         command = Start(move.actor, data=request.data, state=move.state)
     elif move.verb == "wait":
-        moment = request.deadlines.get(move.timer) if isinstance(move.timer, str) else request.reminders[move.timer]
+        moment = (
+            request.visit.deadlines.get(move.timer)
+            if isinstance(move.timer, str)
+            else request.visit.reminders[move.timer]
+        )
         command, now = Wait(), max(moment or now, now)
     budget.spend(STEP_COST)
     after, events, refusal = step(situation.process, request, command, situation.people, now)

@@ -8,10 +8,10 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from engine.definition.compiled import Process
+from engine.definition.fields import value_as_json
 from engine.definition.spec.scenario import ADMIN, REQUESTER, Step, TestPerson
-from engine.definition.targets import Target
+from engine.definition.targets import Group
 from engine.run.commands import Command, Decide, Edit, Start
-from engine.run.moving.activities import json_value
 from engine.run.request import Request
 from engine.run.seats.people import People
 from engine.run.situation import Situation
@@ -117,7 +117,7 @@ class _Staging:
 
     def _regrouped(self, people: People, tidy: bool) -> tuple[People, list[Step]]:
         asked = {dial.group for dial in self._dials}
-        asked.update(key for key in self._process.groups if Target("group", key) in self._graph.survey.tested)
+        asked.update(key for key in self._process.groups if Group(key) in self._graph.survey.tested)
         groups: dict[str, frozenset[str]] = {}
         moves: dict[str, dict[str, list[str]]] = {"leave": {}, "join": {}}
         for key, ideal in self._ideal.groups.items():
@@ -138,7 +138,7 @@ class _Staging:
 
 
 def _timer_order(request: Request, now: datetime) -> tuple[int, ...]:
-    return order_of([now, *(max(moment, now) for moment in request.deadlines.values())])
+    return order_of([now, *(max(moment, now) for moment in request.visit.deadlines.values())])
 
 
 def _steps(situation: Situation, move: Move, played: Played, at: datetime | None) -> Iterator[dict[str, Any]]:
@@ -168,7 +168,7 @@ def _step(process: Process, command: Command, at: datetime | None) -> dict[str, 
 
 
 def _typed_in(data: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: None if value is None else json_value(value) for key, value in data.items()}
+    return {key: None if value is None else value_as_json(value) for key, value in data.items()}
 
 
 def _duration(span: timedelta) -> str:

@@ -11,6 +11,7 @@ from engine.run.moving.conditions import holds
 from engine.run.moving.routing import is_offered, live_outcomes
 from engine.run.request import NOBODY, Request
 from engine.run.situation import Situation
+from engine.run.visit import Visit
 from engine.scenarios.covering.marks import marks_of
 from engine.scenarios.covering.parts import along_the_arrows
 from engine.scenarios.explore.budget import Budget, OutOfBudget
@@ -130,8 +131,8 @@ class _Search:
                 moves += [Move("edit", name, editable=editable) for name in editors(situation, rank)[:1]]
             if request.wake_at:
                 timers: list[tuple[Timer, datetime | None]] = [
-                    *request.deadlines.items(),
-                    *enumerate(request.reminders),
+                    *request.visit.deadlines.items(),
+                    *enumerate(request.visit.reminders),
                 ]
                 moves.append(Move("wait", timer=next(timer for timer, moment in timers if moment == request.wake_at)))
             return reading.guard, moves
@@ -182,7 +183,7 @@ class _Search:
             reading.pin(self._variables.naming(self._process.started_by))
         else:
             state, now = situation.state, played.now if played else situation.now
-            deadlines = situation.request.deadlines.items()
+            deadlines = situation.request.visit.deadlines.items()
             due = [state.while_open[key] for key, moment in deadlines if moment <= now]
         if move.outcome:
             reading.decision(move.outcome)
@@ -209,8 +210,8 @@ class _Search:
         if any(isinstance(event, Entered) for event in played.events):
             schedules = self._schedules.of(self._process.states[request.state])
             return [self._node(request, schedule, EPOCH) for schedule in schedules]
-        reminders = ((number, moment) for number, moment in enumerate(source.request.reminders) if moment)
-        return [self._node(request, dict([*request.deadlines.items(), *reminders]), played.now)]
+        reminders = ((number, moment) for number, moment in enumerate(source.request.visit.reminders) if moment)
+        return [self._node(request, dict([*request.visit.deadlines.items(), *reminders]), played.now)]
 
     def _node(self, request: Request, schedule: Schedule, now: datetime) -> Node:
         state = self._process.states[request.state]
@@ -232,13 +233,16 @@ class _Search:
             schedule, now = {}, EPOCH
         timers = frozenset(item for item in schedule.items() if item[1] > now)
         past = frozenset(sent_from.items()), frozenset(deciders.items()), stakeholders
-        key = request.requester, state.key, request.status, timers, request.parked, past
+        key = request.requester, state.key, request.status, timers, request.visit.parked, past
         if key not in self._nodes:
             bare = Request(request.requester, "", state.key, status=request.status, stakeholders=stakeholders)
-            bare.rested_in, bare.sent_from, bare.deciders, bare.parked = state.key, sent_from, deciders, request.parked
+            bare.rested_in, bare.sent_from, bare.deciders = state.key, sent_from, deciders
+            bare.visit = Visit(
+                deadlines={timer: moment for timer, moment in schedule.items() if isinstance(timer, str)},
+                reminders=tuple(map(dict(timers).get, range(len(state.reminders)))) if schedule else (),
+                parked=request.visit.parked,
+            )
             if schedule:
-                bare.deadlines = {timer: moment for timer, moment in schedule.items() if isinstance(timer, str)}
-                bare.reminders = tuple(dict(timers).get(number) for number in range(len(state.reminders)))
                 bare.wake_at = next_wake(Situation(self._process, bare, self._world.people, now))
             node = self._nodes[key] = Node(bare, now, (self._positions[state.key], len(self._nodes)))
             self._agendas[node] = _Agenda()

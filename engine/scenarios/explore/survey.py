@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from engine.definition.compiled import Action, Activity, Outcome, Process, State
 from engine.definition.conditions import Condition, Test, compile_condition, fields_read
-from engine.definition.keys import KeyMap, fold
+from engine.definition.keys import fold
 from engine.definition.spec.references import PLACEHOLDER
-from engine.definition.targets import Target, read_target
+from engine.definition.targets import Decider, Stakeholders, Target, read_target
 from engine.scenarios.covering.parts import conditions_of, enabled_states, sound_tests, targets_of
 
-STAKEHOLDERS = Target("stakeholders")
+STAKEHOLDERS = Stakeholders()
 
 
 class Rule(NamedTuple):
@@ -54,7 +54,7 @@ class Survey:
         gathered = dict.fromkeys(target for activity in self.gatherers for target in activity.to)
         self.targets |= gathered
         keys = [test.subject for test in self.tests if isinstance(test.subject, str)]
-        keys += (target.key for target in self.targets if target.kind == "field")
+        keys += (target.field for target in self.targets if target.field)
         self.fields = {key: process.fields[key] for key in keys if key in process.fields}
         self.editable = set[str]().union(*(s.edit for s in enabled_states(process)), *(o.edit for o in self.outcomes))
         self.setters = [a for a in activities if a.type == "set_field" and a.field and a.field.key in self.fields]
@@ -64,18 +64,18 @@ class Survey:
 
     def _deciders_needed(self, anywhere: list[Target]) -> dict[str, set[str]]:
         """For each state whose deciders matter, the states from which they may yet be asked about."""
-        asked = {target.key: set[str]() for target in self.targets if target.kind == "decider"}
+        asked = {target.key: set[str]() for target in self.targets if target.state}
         states = list(enabled_states(self.process)) if asked else []
         leading_to: dict[str | None, set[str]] = {None: set()}
         for state in states:
             for outcome in state.while_open.values():
                 for target in (*targets_seated(outcome), *targets_tested(conditions_of(outcome))):
-                    if target.kind == "decider":
+                    if target.state:
                         asked[target.key].add(state.key)
                 for option in outcome.options:
                     leading_to.setdefault(option.state, set()).add(state.key)
         for key, needed in asked.items():
-            if Target("decider", key) in anywhere:
+            if Decider(key) in anywhere:
                 needed.update(state.key for state in states)
             todo = list(needed)
             while todo:
@@ -104,7 +104,7 @@ class Survey:
     def _blind_spots(self) -> Iterator[tuple[str, str]]:
         for activity in self.setters:
             assert activity.field
-            foreseen = ("actor", "requester") if activity.field.type == "person" else ("state", "outcome")
+            foreseen = ("actor", "requester") if activity.field.names_people else ("state", "outcome")
             if any(fold(name) not in foreseen for name in PLACEHOLDER.findall(activity.value or "")):
                 what = f"The search cannot try every value that {activity.label} can copy into {activity.field.label}."
                 yield f"activity:{activity.key}", what
@@ -130,11 +130,6 @@ def is_claim(activity: Activity) -> bool:
 def _rules(process: Process) -> Iterator[Rule]:
     """Those that name what does not exist are left to the quick checks."""
 
-    def target_of(text: str) -> Target:
-        target = read_target(text)
-        known: dict[str, KeyMap[object]] = {"group": process.groups, "field": process.fields, "decider": process.states}  # type: ignore[dict-item]
-        return target._replace(key=known[target.kind].respell(target.key)) if target.kind in known else target
-
     def spelled(path: str) -> str | None:
         key, _, outcome = path.partition(".")
         state = process.states.find(key)
@@ -145,6 +140,6 @@ def _rules(process: Process) -> Iterator[Rule]:
 
     for number, spec in enumerate(process.spec.rules, 1):
         reach, only_after = spelled(spec.reach or spec.never or ""), spelled(spec.only_after or "")
-        when = compile_condition(spec.when, process.fields, target_of)
+        when = compile_condition(spec.when, process.fields, lambda text: read_target(text).respelled(process))
         if reach and (only_after or spec.never) and not any(test.fault for clause in when for test in clause):
             yield Rule(number, reach, only_after, when)

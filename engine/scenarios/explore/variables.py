@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 
 from engine.definition.conditions import LIST_TESTS, Condition, Test, fields_read
 from engine.definition.fields import Field, FieldValue
-from engine.definition.samples import samples
-from engine.definition.targets import Target
+from engine.definition.targets import Group, InField, Target
 from engine.run.moving.conditions import answer_of
 from engine.run.request import Data, Request
 from engine.run.seats.people import People
@@ -52,38 +51,37 @@ class Variables:
         self.number = {key: number for number, key in enumerate(survey.fields)}
         self._dials = dict(enumerate(world.dials, len(self.fields)))
         self.sets = Sets([*(len(variable.classes) for variable in self.fields), *(2 for _ in self._dials)], budget)
-        self._naming = {Target("field", key): [number] for key, number in self.number.items()}
+        self._naming: dict[Target, list[int]] = {InField(key): [number] for key, number in self.number.items()}
         for number, dial in self._dials.items():
-            self._naming.setdefault(Target("group", dial.group), []).append(number)
+            self._naming.setdefault(Group(dial.group), []).append(number)
         required = (f for f in survey.process.fields.values() if f.required and f.at_start and f.key not in self.number)
         self._constants = {field.key: values[0] for field in required if (values := self._samples(field, []))}
         self._answers: dict[Condition, tuple[int, int]] = {}
 
     def _samples(self, field: Field, named: list[Any]) -> list[FieldValue]:
-        return list(self._world.givable(field.key)) if field.type == "person" else samples(field, named)
+        return list(self._world.givable(field.key)) if field.names_people else field.samples(named)
 
     def _variable(self, field: Field) -> Variable:
         tests = [test for test in self._survey.tests if test.subject == field.key]
         setters = [activity for activity in self._survey.setters if activity.field is field]
         for activity in setters:  # A value of its own class shows whether setting it changes anything.
             with suppress(ValueError):
-                if field.type != "person" and (value := field.read(activity.value)) is not None:
+                if not field.names_people and (value := field.read(activity.value)) is not None:
                     tests.append(Test(field.key, "eq", value))
-        compared = (test for test in tests if test.name != "empty")
-        named = [value for t in compared for value in (t.operand if t.name in LIST_TESTS else [t.operand])]
+        named = [value for test in tests for value in test.operands]
         classes: dict[object, list[Value]] = {}
         for sample in self._samples(field, named):
             self._budget.spend(1 + len(tests) // 4)
             classes.setdefault(self._likeness(field, tests, sample), []).append(sample)
         givable = set(range(len(classes)))
-        if field.type == "person" and setters:
+        if field.names_people and setters:
             classes |= {name: [name] for name in self._world.rank}
         if not field.required:
             givable.add(len(classes))
         return Variable(field, [*(values[:2] for values in classes.values()), [None]], frozenset(givable), tests)
 
     def _likeness(self, field: Field, tests: list[Test], value: Value) -> object:
-        if field.type == "person" or value is None:
+        if field.names_people or value is None:
             return value
         return tuple(self._answer(test, value) for test in tests)
 

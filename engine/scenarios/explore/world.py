@@ -5,7 +5,7 @@ which lets them be added to a process without disturbing its other scenarios.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import combinations, product
 from typing import NamedTuple
@@ -13,17 +13,15 @@ from typing import NamedTuple
 from engine.definition.keys import fold
 from engine.definition.spec.process import MAX_COUNT
 from engine.definition.spec.scenario import REQUESTER, TestPerson
-from engine.definition.targets import Target
+from engine.definition.targets import Admins, Anyone, InField, Manager, Requester, Target
 from engine.definition.words.parts import target_words
 from engine.run.seats.people import People
 from engine.scenarios.covering.parts import targets_of
 from engine.scenarios.explore.survey import Survey, is_claim, seats_of
-from engine.scenarios.playing.cast import cast_of, names_for, people_of, role_of
+from engine.scenarios.playing.cast import cast_of, names_for, people_of
 
-ADMINS, ANYONE, MANAGER, THE_REQUESTER = map(Target, ("admins", "anyone", "manager", "requester"))
+ADMINS, ANYONE, MANAGER, THE_REQUESTER = Admins(), Anyone(), Manager(), Requester()
 MAX_CIRCLES = 4
-_ONE_PERSON = ("requester", "manager", "user")
-_FLOATING = ("field", "decider", "stakeholders")
 
 
 class Dial(NamedTuple):
@@ -43,7 +41,7 @@ class World:
         self._names = set(map(fold, self.listed))
         self._unused: dict[str, Iterator[str]] = {}
         self._pairs = dict.fromkeys(self._compared())
-        self._users = [self.listed.respell(t.key) for t in survey.targets if t.kind == "user"]
+        self._users = [self.listed.respell(t.key) for t in survey.targets if t.user]
         managers = (self.listed.respell(person.manager) for person in self.listed.values() if person.manager)
         self._cast_already = {REQUESTER, *self._users, *managers}
         self.dials = self._dials()
@@ -76,13 +74,13 @@ class World:
             for other in others:
                 if other not in (subject, ANYONE) and subject != ANYONE:
                     yield from ((subject, other), (other, subject))
-                    if not self._can_vary({subject.kind, other.kind}):
+                    if not self._can_vary(subject, other) or not self._can_vary(other, subject):
                         self._overlook(subject, other)
 
-    def _can_vary(self, kinds: set[str]) -> bool:
-        if "stakeholders" in kinds or kinds <= {"group", "admins"} or kinds == {"user", "admins"}:
+    def _can_vary(self, one: Target, other: Target) -> bool:
+        if not one.is_varied_by_search or (one.has_members and other.has_members) or (one.user and other == ADMINS):
             return False
-        return not ("decider" in kinds and kinds & {"group", "admins"} and self._whole_groups_vote())
+        return not (one.state and other.has_members and self._whole_groups_vote())
 
     def _whole_groups_vote(self) -> bool:
         return any(not isinstance(a.count, int) for outcome in self._survey.outcomes for a in outcome.actions)
@@ -92,21 +90,21 @@ class World:
         sentence = "The search cannot try every way in which {} and {} can overlap.".format(*words)
         self.blind_spots |= dict.fromkeys(map(str, (one, other)), sentence)
 
-    def _compared_with(self, *kinds: str) -> list[Target]:
-        return list(dict.fromkeys(other for one, other in self._pairs if one.kind in kinds))
+    def _compared_with(self, wanted: Callable[[Target], object]) -> list[Target]:
+        return list(dict.fromkeys(other for one, other in self._pairs if wanted(one)))
 
     def _asked_if_empty(self) -> list[Target]:
         return [t.subject for t in self._survey.tests if t.name == "empty" and isinstance(t.subject, Target)]
 
     def _dials(self) -> list[Dial]:
-        persons = [target for target in self._survey.targets if target.kind in _ONE_PERSON]
-        pairs = [(one, other) for one, other in self._pairs if one.kind in _ONE_PERSON]
-        pairs += product(persons, self._compared_with(*_FLOATING))
+        persons = [target for target in self._survey.targets if target.is_one_person]
+        pairs = [(one, other) for one, other in self._pairs if one.is_one_person]
+        pairs += product(persons, self._compared_with(lambda target: not target.is_known_at_start))
         if ANYONE not in self._process.started_by:
-            starters = [target for target in self._process.started_by if target.kind == "group"]
+            starters = [target for target in self._process.started_by if target.group]
             pairs += product([THE_REQUESTER], starters if THE_REQUESTER in self._survey.tested else starters[:1])
-        dials = [Dial(other.key, one) for one, other in pairs if other.kind == "group"]
-        dials += (Dial(target.key, None) for target in self._asked_if_empty() if target.kind == "group")
+        dials = [Dial(other.key, one) for one, other in pairs if other.group]
+        dials += (Dial(target.key, None) for target in self._asked_if_empty() if target.group)
         return [dial for dial in dict.fromkeys(dials) if dial.group in self.members]
 
     def _add(self, stem: str, circles: Iterable[Target] = (), manager: str | None = None) -> str:
@@ -114,7 +112,7 @@ class World:
         self._names.add(fold(name))
         self.added[name] = TestPerson(admin=ADMINS in circles, manager=manager)
         for circle in circles:
-            if circle.kind == "group":
+            if circle.group:
                 self.members[circle.key].append(name)
         return name
 
@@ -126,10 +124,13 @@ class World:
             if not boss or boss in (REQUESTER, *self._users) or self.listed[boss].admin:
                 managers = [self._add("manager")]
             managers += [None] if MANAGER in self._asked_if_empty() else []
-            for other in self._compared_with("manager"):
+            for other in self._compared_with(lambda target: target == MANAGER):
                 managers += [self._add("manager", [ADMINS])] if other == ADMINS else []
-                managers += [self.listed.respell(other.key)] if other.kind == "user" else []
-        others = [*self._compared_with("requester"), *(() if ANYONE in started_by else started_by)]
+                managers += [self.listed.respell(other.key)] if other.user else []
+        others = [
+            *self._compared_with(lambda target: target == THE_REQUESTER),
+            *(() if ANYONE in started_by else started_by),
+        ]
         requesters = [
             REQUESTER
             if (admin, manager) == (listed.admin, boss)
@@ -137,18 +138,16 @@ class World:
             for admin in ([False, True] if ADMINS in others else [False])
             for manager in managers
         ]
-        for name in (self.listed.respell(other.key) for other in others if other.kind == "user"):
+        for name in (self.listed.respell(other.key) for other in others if other.user):
             if name in self.listed and name not in requesters:
                 requesters.append(name)
                 if MANAGER in self._survey.targets and not self.listed[name].manager:
                     self.added[name] = self.listed[name].model_copy(update={"manager": managers[0]})
         return requesters
 
-    def _mixes(self, *kinds: str) -> list[tuple[Target, ...]]:
+    def _mixes(self, wanted: Callable[[Target], object]) -> list[tuple[Target, ...]]:
         """Each combination of the groups that such people are tested against."""
-        circles = [
-            t for t in self._compared_with(*kinds) if t == ADMINS or (t.key in self.members and t.kind == "group")
-        ]
+        circles = [t for t in self._compared_with(wanted) if t == ADMINS or t.group in self.members]
         sizes = range(1, len(circles) + 1)
         if len(circles) > MAX_CIRCLES:
             sentence = "The search cannot try people who are in several of the groups that conditions ask about."
@@ -167,10 +166,10 @@ class World:
         """For each person field that the search sets, whom it may name."""
         survey, people = self._survey, {}
         for key, field in self._process.fields.items():
-            if field.type == "person" and (key in survey.fields or field.required):
+            if field.names_people and (key in survey.fields or field.required):
                 people[key] = [self._spare(key) for _ in range(1 + (key in survey.watched_by_rules))]
-                if any(one == Target("field", key) for one, _ in self._pairs):
-                    people[key] += (self._add(key, mix) for mix in self._mixes("field"))
+                if any(one == InField(key) for one, _ in self._pairs):
+                    people[key] += (self._add(key, mix) for mix in self._mixes(lambda target: target.field))
         for test in survey.tests:
             if isinstance(test.subject, str) and test.subject in people and test.name != "empty":
                 for name in test.operand if isinstance(test.operand, tuple) else [test.operand]:
@@ -183,10 +182,10 @@ class World:
     def _fill_seats(self) -> list[str]:
         voters: list[str] = []
         claims = any(map(is_claim, self._survey.setters))
-        mixes = self._mixes("decider", *(["field"] if claims else []))
+        mixes = self._mixes(lambda target: target.state or (claims and target.field))
         wanted = self._seats_wanted()
         for home in sorted(wanted, key=lambda home: (home != ANYONE, home == ADMINS)):
-            stem = role_of(home)
+            stem = home.role
             if home == ANYONE:
                 voters += [self._spare(stem) for _ in range(wanted[home])]
             else:
@@ -211,15 +210,15 @@ class World:
         seats = {action: action.count if isinstance(action.count, int) else 2 for each in ballots for action in each}
         largest = max((sum(seats[action] for action in each) for each in ballots), default=1)
         # Deciders and stakeholders come out of groups, and may have to fill several seats later.
-        passed_on = max((n for action, n in seats.items() if any(t.kind in _FLOATING for t in action.by)), default=1)
-        homes = [
-            t for t in self._survey.targets if t in (ADMINS, ANYONE) or (t.kind == "group" and t.key in self.members)
-        ]
+        passed_on = max(
+            (n for action, n in seats.items() if any(not t.is_known_at_start for t in action.by)), default=1
+        )
+        homes = [t for t in self._survey.targets if t in (ADMINS, ANYONE) or t.group in self.members]
         wanted = Counter(dict.fromkeys(homes, min(2 * passed_on - 1, MAX_COUNT)))
         for actions in ballots:
             here: Counter[Target] = Counter()
             for action in actions:
-                excluded = sum(largest if target.kind == "decider" else 1 for target in action.request_not_by)
+                excluded = sum(largest if target.state else 1 for target in action.request_not_by)
                 for target in action.by:
                     if target in wanted:
                         here[target] += 2 * (seats[action] + excluded) - 1 if excluded else seats[action]
@@ -229,11 +228,11 @@ class World:
     def givable(self, key: str) -> list[str]:
         """Whom a person field can be given as: its own people, and whoever a condition compares it with."""
         names = list(self.field_people[key])
-        for other in (other for one, other in self._pairs if one == Target("field", key)):
-            if other.kind == "field":
+        for other in (other for one, other in self._pairs if one == InField(key)):
+            if other.field:
                 names += self.field_people.get(other.key, ())
-            elif other.kind in _FLOATING:
+            elif not other.is_known_at_start:
                 names += self.rank
-            elif other.kind in _ONE_PERSON:
+            elif other.is_one_person:
                 names += (name for requester in self.requesters for name in self._persons(other, requester))
         return list(dict.fromkeys(names))

@@ -2,33 +2,41 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from wtforms import HiddenField, SelectField
 
-from engine.definition.conditions import LIST_TESTS, TARGET_TESTS, tests_for
+from engine.definition.conditions import LIST_TESTS
 from engine.definition.editing.workbench import EditError, Workbench
-from engine.definition.fields import Field, read_boolean
+from engine.definition.fields import ANY_TEXT, FIELD_TYPES, Field
+from engine.definition.fields.boolean import read_boolean
 from engine.definition.spec.process import TESTS
 from engine.definition.targets import as_target
-from engine.definition.words.parts import DATE_TEST_WORDS, TARGET_TEST_WORDS, TEST_WORDS
+from engine.messages import say, say_in, sentences
 from studio.editor.parts.offers import Offers
 from studio.editor.parts.reference import Reference
 from studio.editor.parts.settings import Row, listed
 from studio.inputs.rows import Rows
-from studio.inputs.value import ANY_TEXT, ValueInput
+from studio.inputs.value import ValueInput
 
 _EMPTY_TESTS = {"blank": "true", "filled": "false"}
+_PEOPLE_TESTS = {
+    "in": say("is among"),
+    "not_in": say("is not among"),
+    "blank": say("is nobody"),
+    "filled": say("is somebody"),
+}
+_BLANK_TESTS = {"blank": say("is blank"), "filled": say("is filled in")}
+_JOINS = {"and": say_in("conditions", "and"), "or": say_in("conditions", "or")}
 
 
 class ConditionRow(Row):
-    join = SelectField("And or or", choices={"and": "and", "or": "or"}, default="and", validate_choice=False)
-    subject = Reference("Field", "subjects", placeholder="Field…")
-    test = SelectField("Test", default="")
-    operand = ValueInput("Value")
-    people = Reference("People", "targets", many=True, creates="group")
-    was_number = HiddenField()  # whether the value was drawn in the reader's way of writing numbers
+    join = SelectField(say("And or or"), choices=_JOINS, default="and", validate_choice=False)
+    subject = Reference(say("Field"), "subjects", placeholder=say("Field…"))
+    test = SelectField(say("Test"), default="")
+    operand = ValueInput(say("Value"))
+    people = Reference(say("People"), "targets", many=True, creates="group")
+    drawn_as = HiddenField()  # the field type, if the value was drawn in the reader's own way of writing it
 
     def prepare(self, offers: Offers) -> None:
         super().prepare(offers)
@@ -38,9 +46,15 @@ class ConditionRow(Row):
         self._fitting = self._tests(field)
         self.test.data = chosen = self.test.data or next(iter(self._fitting))
         # The field may have changed under it, and any other test would send requests another way.
-        unfit = {chosen: TEST_WORDS.get(chosen, "is blank")} if chosen in TESTS and chosen not in self._fitting else {}
-        self.test.choices, self.test.description = self._fitting | unfit, "It does not fit the field." * bool(unfit)
+        is_unfit = chosen in TESTS and chosen not in self._fitting
+        unfit = {chosen: Field.test_labels.get(chosen, _BLANK_TESTS["blank"])} if is_unfit else {}
+        self.test.choices = self._fitting | unfit
+        self.test.description = say("It does not fit the field.") if is_unfit else ""
         self._fit_operand(field or ANY_TEXT)
+
+    @property
+    def was_number(self) -> Any:
+        return self.drawn_as
 
     def after_choosing(self, name: str) -> None:
         """A test that fitted the field before is not carried over to one that it does not fit."""
@@ -48,23 +62,22 @@ class ConditionRow(Row):
             self.test.data = ""
 
     def _tests(self, field: Field | None) -> dict[str, str]:
-        is_date = field is not None and field.type == "date"
-        words = TEST_WORDS | (TARGET_TEST_WORDS if self.is_about_people else DATE_TEST_WORDS if is_date else {})
-        empties = ("is nobody", "is somebody") if self.is_about_people else ("is blank", "is filled in")
-        names = TARGET_TESTS if self.is_about_people else tests_for(field) if field else TESTS
-        return {name: words[name] for name in names if name != "empty"} | dict(zip(_EMPTY_TESTS, empties, strict=True))
+        if self.is_about_people:
+            return dict(_PEOPLE_TESTS)
+        labels = (field or Field).test_labels
+        return {name: labels[name] for name in (field.tests if field else TESTS) if name != "empty"} | _BLANK_TESTS
 
     def _fit_operand(self, field: Field) -> None:
         operand = self.operand
-        if self.was_number.data and field.type != "number":
-            operand.field = replace(field, type="number")
+        if (before := FIELD_TYPES.get(self.drawn_as.data or "")) and before is not type(field):
+            operand.field = before()
             with suppress(ValueError):
                 operand.process_formdata(operand.values())
-        self.was_number.data = "1" if field.type == "number" else ""
-        # A file can only be tested for being blank, but a value from before it became one is still shown.
-        operand.field = ANY_TEXT if field.type == "file" else field
+        # Files can only be tested for being blank, but a value from before the field held any is still shown.
+        operand.field = ANY_TEXT if field.holds_files else field
+        self.drawn_as.data = field.type_name if operand.type_widget.is_localised else ""
         operand.many = self.test.data in LIST_TESTS or len(operand.texts) > 1
-        operand.is_free = field.type == "person"
+        operand.is_free = field.names_people
 
     @property
     def value_field(self) -> Any:
@@ -75,15 +88,15 @@ class ConditionRow(Row):
     def validate(self, extra_validators: Any = None) -> bool:
         field = self.value_field
         if super().validate(extra_validators) and field and not (field.data if self.is_about_people else field.texts):
-            field.errors = ["Give a value to compare with."]
+            field.errors = [say("Give a value to compare with.")]
         if not self.subject.one:
-            self.subject.errors = ["Choose a field, or remove this row."]
+            self.subject.errors = [say("Choose a field, or remove this row.")]
         return not self.errors
 
 
 class Condition(Rows):
     def __init__(self, label: str = "", **more: Any) -> None:
-        super().__init__(ConditionRow, label, adds="Condition", **more)
+        super().__init__(ConditionRow, label, adds=say("Condition"), **more)
 
     def setting(self, bench: Workbench) -> list[dict[str, Any]]:
         clauses: list[dict[str, Any]] = []
@@ -96,8 +109,9 @@ class Condition(Rows):
             else:
                 name, operand = row.test.data, row.people.setting(bench) if row.is_about_people else row.operand.value()
             if name in tests:
-                advice = "Keep one of the two, or use “is one of” or “is none of”."
-                raise EditError(f"A row above tests this field in the same way. {advice}", row.test.name)
+                problem = say("A row above tests this field in the same way.")
+                advice = say("Keep one of the two, or use “is one of” or “is none of”.")
+                raise EditError(sentences(problem, advice), row.test.name)
             tests[name] = operand
         return clauses
 

@@ -3,11 +3,11 @@ from decimal import Decimal
 
 import pytest
 
-from engine.definition.fields import Field
+from engine.definition.fields import FIELD_TYPES
 
 
 def field(kind, **settings):
-    return Field("f", "F", kind, **settings)
+    return FIELD_TYPES[kind]("f", "F", **settings)
 
 
 @pytest.mark.parametrize(

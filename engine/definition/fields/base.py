@@ -1,0 +1,219 @@
+"""What every type of field answers. The defaults suit a value that is one piece of text."""
+
+import operator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from engine.definition.keys import fold, fold_for_search
+from engine.definition.spec.settings import MAX_TEXT_LENGTH, check_text, with_plain_line_ends
+from engine.messages import say
+
+if TYPE_CHECKING:
+    from engine.definition.spec.process import FieldSpec
+
+FieldValue = str | Decimal | date | bool | tuple[str, ...]
+Cell = str | Decimal | date | bool
+# What is wrong, and what to do.
+Problems = Iterator[tuple[str, str]]
+
+LIST_TESTS = ("in", "not_in")
+_COMPARE: dict[str, Callable[[Any, Any], bool]] = {
+    **{name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")},
+    "in": lambda value, values: value in values,
+    "not_in": lambda value, values: value not in values,
+}
+
+
+def read_text(given: object) -> str:
+    if isinstance(given, bool) or not isinstance(given, str | int | Decimal):
+        raise ValueError(say("This takes one piece of text."))
+    return check_text(with_plain_line_ends(str(given)).strip(), MAX_TEXT_LENGTH)
+
+
+def with_examples(named: list[str], pattern: str) -> list[str]:
+    """Two at least are none of the named."""
+    return [*named, *map(pattern.format, range(1, len(named) + 3))]
+
+
+@dataclass(frozen=True)
+class Field:
+    """A value is never None here, unless a method says so: a blank is the same in every type."""
+
+    type_name: ClassVar[str]  # in a file
+    type_label: ClassVar[str]  # in the editor
+    noun: ClassVar[str]  # in a sentence
+    settings: ClassVar[tuple[str, ...]] = ()  # beyond those that every type takes
+    tests: ClassVar[tuple[str, ...]] = ("eq", "ne", *LIST_TESTS, "empty")
+    holds: ClassVar[Any] = str
+    json_schema: ClassVar[Mapping[str, Any]] = {"type": "string"}
+    stored_tag: ClassVar[str] = ""  # marks the stored text of a value that JSON has no form for
+    ignores_case: ClassVar[bool] = False
+    names_people: ClassVar[bool] = False
+    may_spell_a_user: ClassVar[bool] = False  # whether a copy of it may fit a field that names people
+    holds_addresses: ClassVar[bool] = False  # to which an email may go
+    holds_files: ClassVar[bool] = False
+    # For the tests that the editor offers, other than `empty`.
+    test_labels: ClassVar[Mapping[str, str]] = {
+        "eq": say("is"),
+        "ne": say("is not"),
+        "lt": say("is less than"),
+        "le": say("is at most"),
+        "gt": say("is more than"),
+        "ge": say("is at least"),
+        "in": say("is one of"),
+        "not_in": say("is none of"),
+    }
+    # The same with a `field` and its `values`, whether the test fits or not.
+    test_phrases: ClassVar[Mapping[str, Callable[..., str]]] = {
+        "eq": lambda **named: say("%(field)s is %(values)s", **named),
+        "ne": lambda **named: say("%(field)s is not %(values)s", **named),
+        "lt": lambda **named: say("%(field)s is less than %(values)s", **named),
+        "le": lambda **named: say("%(field)s is at most %(values)s", **named),
+        "gt": lambda **named: say("%(field)s is more than %(values)s", **named),
+        "ge": lambda **named: say("%(field)s is at least %(values)s", **named),
+        "in": lambda **named: say("%(field)s is one of %(values)s", **named),
+        "not_in": lambda **named: say("%(field)s is none of %(values)s", **named),
+    }
+
+    key: str = ""
+    label: str = ""
+    type: Any = ""
+    help: str = ""
+    required: bool = False
+    at_start: bool = True
+    min: Any = None
+    max: Any = None
+    choices: tuple[str, ...] = ()
+    url: str = ""
+
+    def __new__(cls, *given: Any, **more: Any) -> Any:
+        from engine.definition import fields
+
+        return object.__new__(fields.FIELD_TYPES[given[2]] if cls is Field else cls)
+
+    def with_settings(self, spec: "FieldSpec") -> Self:
+        return replace(self, **{name: getattr(spec, name) for name in self.settings})
+
+    def problems(self, spec: "FieldSpec", place: str) -> Problems:
+        """Of its own settings. `place` is what to call the field."""
+        yield from ()
+
+    # Reading. Each raises ValueError with a sentence.
+
+    def parse(self, given: object) -> FieldValue | None:
+        """What is given is not blank."""
+        raise NotImplementedError
+
+    def convert(self, given: object) -> FieldValue | None:
+        """The value in this type, or None for a blank."""
+        return None if given is None or (isinstance(given, str) and not given.strip()) else self.parse(given)
+
+    def read(self, given: object) -> FieldValue | None:
+        """As `convert`, and within this field's range."""
+        return self.convert(given)
+
+    def fits(self, given: object) -> bool:
+        with suppress(ValueError):
+            return self.convert(given) is not None
+        return False
+
+    def read_operand(self, text: str) -> FieldValue | None:
+        return self.convert(text)
+
+    def among_users(self, value: Any, spelling: Callable[[str], str | None]) -> Any:
+        """With the people in it as `spelling` spells them, which knows only active users."""
+        return value
+
+    # Comparing
+
+    def comparable(self, value: Any) -> Any:
+        return fold(value) if self.ignores_case and value else value
+
+    def passes(self, value: Any, test: str, operand: Any) -> bool:
+        if self.ignores_case:
+            value, operand = fold(value), map(fold, operand) if test in LIST_TESTS else fold(operand)
+        return _COMPARE[test](value, operand)
+
+    # What a value refers to. These take a blank too.
+
+    def people_in(self, value: Any) -> frozenset[str]:
+        return frozenset((value,) if self.names_people and value else ())
+
+    def addresses_in(self, value: Any) -> frozenset[str]:
+        return frozenset((value,) if self.holds_addresses and value else ())
+
+    def files_in(self, value: Any) -> tuple[str, ...]:
+        return value if self.holds_files and value else ()
+
+    # Values to try, for the checks' search and for written tests
+
+    def candidates(self, named: list[Any]) -> Iterable[object]:
+        """Boundaries first. A class that has room for two values gets two, so that a value can change within it."""
+        raise NotImplementedError
+
+    def samples(self, named: Iterable[Any] = ()) -> list[FieldValue]:
+        """Values of each class that tests with these operands tell apart."""
+        fitting: dict[FieldValue, None] = {}
+        for candidate in self.candidates(list(dict.fromkeys(named))):
+            with suppress(ValueError):
+                if (value := self.read(candidate)) is not None:
+                    fitting[value] = None
+        return list(fitting)
+
+    @property
+    def can_be_any_text(self) -> bool:
+        """If so, samples do not tell whether a copy of it fits another field."""
+        return False
+
+    # Writing
+
+    def as_stored(self, value: Any) -> Any:
+        return {self.stored_tag: self.as_text(value)} if self.stored_tag else value
+
+    def from_stored(self, text: str) -> Any:
+        """For a type with a `stored_tag`."""
+        return self.parse(text)
+
+    def as_text(self, value: Any) -> str:
+        return str(value)
+
+    def as_json(self, value: Any) -> Any:
+        """For webhooks and scenarios. Numbers go as text, which no reader rounds."""
+        return self.as_text(value)
+
+    def as_cell(self, value: Any) -> Cell:
+        """For exports."""
+        cell: Cell = value
+        return cell
+
+    # Finding requests. To change what is filed takes a migration that files every request again.
+
+    def search_texts(self, value: Any) -> Iterable[str]:
+        """What a search by words looks through."""
+        return (self.as_text(value),)
+
+    def search_terms(self, value: Any) -> Iterable[str]:
+        """What a filter by this field finds it under. The same for values that a search does not tell apart."""
+        return (fold_for_search(self.as_text(value)),)
+
+    def search_spellings(self, words: Sequence[str], language: str) -> Iterator[tuple[str, str]]:
+        """Each word that is part of a value as the reader writes it, with that value as `search_texts` has it."""
+        yield from ()
+
+    def search_values(self, text: str, language: str) -> Iterator[FieldValue]:
+        """What a filter's whole text may mean, besides itself."""
+        yield from ()
+
+    # Words
+
+    def value_words(self, value: Any, display: Callable[[str], str]) -> str:
+        """`display` gives what a user is called."""
+        return self.as_text(value)
+
+    def given_words(self, text: str) -> str:
+        """For what a scenario gives, which may not fit."""
+        return say("“%(text)s”", text=text)

@@ -1,0 +1,32 @@
+from engine.definition.fields.base import Field, Problems, read_text
+from engine.definition.keys import fold
+from engine.messages import list_of, say, say_in
+
+
+class ChoiceField(Field):
+    type_name = "choice"
+    type_label = say("Choice")
+    noun = say("a choice field")
+    settings = ("choices",)
+    may_spell_a_user = True
+
+    def problems(self, spec: object, place: str) -> Problems:
+        if not self.choices:
+            yield say("%(place)s has no choices.", place=place), say("List what can be chosen.")
+        if len({fold(choice.strip()) for choice in self.choices} - {""}) < len(self.choices):
+            yield say("%(place)s has a choice that is blank or repeated.", place=place), say("Remove that choice.")
+
+    def parse(self, given: object) -> str:
+        if (text := read_text(given)) in self.choices:
+            return text
+        for choice in self.choices:
+            if fold(choice.strip()) == fold(text):
+                return choice
+        choices = list_of(self.choices[:10], "commas") or say_in("choices", "none")
+        raise ValueError(say("“%(text)s” is not one of the choices (%(choices)s).", text=text[:40], choices=choices))
+
+    def candidates(self, named: list[str]) -> tuple[str, ...]:
+        return self.choices
+
+    def given_words(self, text: str) -> str:
+        return text

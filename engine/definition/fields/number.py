@@ -1,0 +1,74 @@
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from decimal import Decimal, localcontext
+from itertools import pairwise
+
+from engine.definition.fields.ordered import OrderedField
+from engine.definition.keys import fold_for_search
+from engine.messages import say
+
+MAX_DIGITS = 40
+
+_IN_A_FILE = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
+_ON_A_PAGE = re.compile(r"-?\d[\d.,' ]{0,60}", re.ASCII)
+
+
+class NumberField(OrderedField):
+    type_name = "number"
+    type_label = say("Number")
+    noun = say("a number field")
+    value_noun = say("a number")
+    holds = Decimal
+    json_schema = {"type": "number"}
+    stored_tag = "$number"
+
+    def parse(self, given: object) -> Decimal:
+        text = str(given).strip()
+        if isinstance(given, bool) or len(text) > 4 * MAX_DIGITS or not _IN_A_FILE.fullmatch(text):
+            raise ValueError(say("“%(text)s” is not a number. Write it like 1234.5.", text=text[:40]))
+        number = Decimal(text)
+        if len(f"{number.copy_abs():f}".replace(".", "")) > MAX_DIGITS:
+            raise ValueError(say("A number has at most %(limit)s digits.", limit=MAX_DIGITS))
+        return Decimal(f"{number:f}")
+
+    def from_stored(self, text: str) -> Decimal:
+        return Decimal(text)
+
+    def candidates(self, named: list[Decimal]) -> list[Decimal]:
+        named, bounds = named or [Decimal(1)], self.bounds
+        with localcontext(prec=3 * MAX_DIGITS):
+            found = [*named, *(number + distance for distance in (1, -1, 2, -2) for number in named)]
+            found += [*bounds, *(number + distance for distance in (1, -1) for number in bounds)]
+            for low, high in pairwise(sorted({*named, *bounds})):
+                found += [(low + high) / 2, (3 * low + high) / 4]
+        return found
+
+    def as_text(self, value: Decimal) -> str:
+        return f"{value:f}"
+
+    def search_texts(self, value: Decimal) -> dict[str, None]:
+        return dict.fromkeys((f"{value:f}", f"{value:,f}"))
+
+    def search_terms(self, value: Decimal) -> tuple[str]:
+        text = f"{value:f}"
+        return (text.rstrip("0").removesuffix(".") if "." in text else text,)
+
+    def search_spellings(self, words: Sequence[str], language: str) -> Iterator[tuple[str, str]]:
+        for word in words:
+            if not word.isdigit() and (number := _as_on_a_page(word, language)) is not None:
+                yield word, f"{number:,f}"
+
+    def search_values(self, text: str, language: str) -> Iterator[Decimal]:
+        with suppress(ValueError):
+            yield self.parse(text) if (number := _as_on_a_page(text, language)) is None else number
+
+
+def _as_on_a_page(text: str, language: str) -> Decimal | None:
+    from babel.numbers import get_group_symbol, parse_decimal  # Slow to import, and only a search needs it.
+
+    if _ON_A_PAGE.fullmatch(text):
+        group = get_group_symbol(language)
+        with suppress(ValueError, ArithmeticError):
+            return parse_decimal(text.replace(fold_for_search(group), group), language, strict=True)
+    return None
