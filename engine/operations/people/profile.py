@@ -7,9 +7,9 @@ from engine.operations.errors import Invalid
 from engine.operations.inputs import checked_email, checked_line
 from engine.operations.people.accounts import own_account
 from engine.operations.people.signing_in import confirm_password
+from engine.operations.requests.reseating import changing_people
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.store.database import counters
 from engine.store.site.password_links import void_links
 from engine.store.tables.people import Account
 
@@ -42,8 +42,7 @@ def update_profile(
         if not password:
             raise Invalid("Give your current password to change your email address.", "current")
         confirm_password(site, actor, password, address)
-    with site.database.write_session() as session:
-        counters.advance(session, "people")
+    with site.database.write_session() as session, changing_people(site, session, None):
         account = own_account(session, actor)
         require_as_seen(fingerprint(before), fingerprint(_profile_of(account)), _CHANGED)
         if account.display_name != display_name:

@@ -15,6 +15,7 @@ from engine.operations.people.claims import email_claim, proven_domain, text_cla
 from engine.operations.people.password_links import audit_use, holder_of
 from engine.operations.people.provider import Identity
 from engine.operations.people.sessions import end_access
+from engine.operations.requests.reseating import changing_people
 from engine.operations.site import Site
 from engine.store.database import counters
 from engine.store.site.password_links import void_links
@@ -110,8 +111,8 @@ def _admit(site: Site, session: Session, account: Account, identity: Identity) -
     email = email_claim(identity.claims)
     # Changing your own address takes a password, so without one it follows the provider.
     if account.password_hash is None and email not in ("", account.email):
-        counters.advance(session, "people")
-        account.email = email
+        with changing_people(site, session, None):
+            account.email = email
         void_links(session.connection(), account.name)
         audit(session, Actor.of(account), "Sign-on set their email address")
     follow_claim(site, session, account, identity.claims)

@@ -1,4 +1,7 @@
-"""Telling whoever a change of people has left a request waiting for. The worker does it, so no change waits."""
+"""Telling whoever a change of people has left a request waiting for, or its admins if it is stuck.
+
+The worker does it, so no change waits.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,11 +11,11 @@ from sqlalchemy import Connection, select
 
 from engine.definition.compiled import Process
 from engine.definition.targets import Target, audiences
+from engine.operations.requests.waiting_mail import newly_to_be_told, to_be_told
 from engine.operations.site import Site
 from engine.run.seats.people import People
 from engine.run.seats.people_changes import Change, Fact, without
 from engine.run.situation import Situation
-from engine.run.standing.waiting import waiting_for
 from engine.scenarios.covering.parts import enabled_outcomes, sound_tests
 from engine.store.deliveries.outbox import enqueue_waiting
 from engine.store.requests import terms
@@ -40,22 +43,25 @@ def _newly_waiting(site: Site, connection: Connection, untold: Untold) -> dict[s
     # Only the latest change of a fact is undone. Someone who left and came back may have missed what began meanwhile.
     changes = [Change(*change) for change in dict(untold.changes).items()]
     people_before = cache(lambda people, process_id: without(people, process_id, changes))
+    reachable_now = {fact.person for fact, holds in changes if holds and fact.kind == "has_email"}
     mailed, waits = mailed_since(connection, untold.last_message), defaultdict(list)
     for row in open_rows_under(connection, list(set(_terms_touched(site, connection, changes)))):
         stored = site.stored_request(connection, row, site.now())
         now = stored.situation
         earlier: People = people_before(now.people, stored.process_id)
-        for name in waiting_for(now) - waiting_for(Situation(now.process, now.request, earlier, now.now)):
+        for name in newly_to_be_told(Situation(now.process, now.request, earlier, now.now), now) - reachable_now:
             mailed_at = mailed.get((stored.id, name))
             if mailed_at is None or mailed_at < stored.entered_at:
                 waits[name].append(stored.id)
+        for name in reachable_now and to_be_told(now) & reachable_now:
+            waits[name].append(stored.id)
     return waits
 
 
 def _terms_touched(site: Site, connection: Connection, changes: list[Change]) -> Iterator[str]:
     """Of every open request that may wait for someone else than it did."""
     changed = {fact for fact, _ in changes}
-    whole_people = {fact.person for fact in changed if fact.kind in ("active", "away")}
+    whole_people = {fact.person for fact in changed if fact.kind in ("active", "away", "has_email")}
     seats = changed.union(fact for fact in load_facts(connection) if _holder(fact) in whole_people)
     yield from (f"wait/{audience}" for fact in seats for audience in _audiences(fact))
     touched = {fact.process_id for fact in changed}

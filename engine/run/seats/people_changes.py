@@ -12,7 +12,7 @@ from engine.run.seats.people import People
 class Fact(NamedTuple):
     """`other` is the person's manager, group or stand-in. Members and admins have a process, and absences begin."""
 
-    kind: Literal["active", "manager", "member", "admin", "away"]
+    kind: Literal["active", "manager", "member", "admin", "away", "has_email"]
     person: str
     other: str = ""
     process_id: int | None = None

@@ -30,14 +30,17 @@ class Untold(NamedTuple):
 
 
 def load_facts(connection: Connection) -> set[Fact]:
-    accounts = connection.execute(select(Account.id, Account.name, Account.active, Account.manager_id)).all()
+    accounts = connection.execute(
+        select(Account.id, Account.name, Account.active, Account.manager_id, Account.email)
+    ).all()
     name = {account.id: account.name for account in accounts}
     members = connection.execute(select(Member.user_id, Member.folded_group, Member.process_id))
     admins = connection.execute(select(ProcessRole.user_id, ProcessRole.process_id).filter_by(role="admin"))
     absences = connection.execute(select(AbsenceRow.user_id, AbsenceRow.stand_in_id, AbsenceRow.begins))
     return {
-        *(Fact("active", person) for _, person, active, _ in accounts if active),
-        *(Fact("manager", person, name[manager]) for _, person, _, manager in accounts if manager),
+        *(Fact("active", each.name) for each in accounts if each.active),
+        *(Fact("has_email", each.name) for each in accounts if each.email),
+        *(Fact("manager", each.name, name[each.manager_id]) for each in accounts if each.manager_id),
         *(Fact("member", name[user], group, process) for user, group, process in members),
         *(Fact("admin", name[user], "", process) for user, process in admins),
         *(Fact("away", name[user], name[stand_in], None, begins) for user, stand_in, begins in absences),

@@ -278,6 +278,28 @@ def test_a_stand_in_hears_on_the_day_and_not_of_an_absence_that_was_called_off(a
     assert [to for to, _ in mails(any_site)] == ["other"]
 
 
+def test_the_admins_hear_once_of_the_requests_that_a_change_leaves_stuck(live, mails):
+    for title in ("Pens", "Chairs"):
+        live.start(state="FINANCE", title=title)
+    mails(live.site)
+    leave(live, "BLUE", "b1")
+    sent = mails(live.site)
+    assert sorted(to for to, _ in sent) == ["admin", "second"]
+    assert all("Pens" in text and "Chairs" in text for _, text in sent)
+
+
+def test_someone_who_gets_an_address_hears_of_what_waits_already(live, mails):
+    def set_address(email):
+        update_user(live.site, CONSOLE, "b1", replace(open_user(live.site, CONSOLE, "b1").details, email=email))
+
+    set_address("")
+    live.start(state="FINANCE", title="Pens")
+    assert mails(live.site) == []
+    set_address("b1@example.org")
+    [(to, text)] = mails(live.site)
+    assert to == "b1" and "Pens" in text
+
+
 def test_someone_reactivated_hears_of_what_began_meanwhile(live, mails):
     live.start(state="VOTE")
     set_active(live.site, CONSOLE, "b1", False)
@@ -319,11 +341,12 @@ def test_the_change_itself_queues_nothing_and_a_second_worker_adds_nothing(live,
 
     mails(live.site)
     live.start(state="NOBODY")
+    for_the_admins = queued()
     join(live, "EMPTY", "other")
-    assert queued() == 0
+    assert queued() == for_the_admins
     tell_newly_waited(live.site)
     tell_newly_waited(live.site)
-    assert queued() == 1
+    assert queued() == for_the_admins + 1
 
 
 def test_a_returned_request_sends_one_mail(live, mails):
