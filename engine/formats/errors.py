@@ -2,18 +2,21 @@
 
 from typing import NamedTuple
 
+from engine.messages import joined, say
+
 
 class Problem(NamedTuple):
     line: int | None
     message: str
 
     def __str__(self) -> str:
-        return f"Line {self.line}: {self.message}" if self.line else self.message
+        return say("Line %(line)s: %(problem)s", line=self.line, problem=self.message) if self.line else self.message
 
 
 class FileError(Exception):
     """A file that cannot be read or written. It lists every problem found, in the file's order."""
 
-    def __init__(self, *problems: Problem) -> None:
-        super().__init__("\n".join(map(str, problems)))
-        self.problems = problems
+    def __init__(self, *problems: Problem | str) -> None:
+        """A sentence alone is a problem with no line."""
+        self.problems = tuple(Problem(None, each) if isinstance(each, str) else each for each in problems)
+        super().__init__(joined("\n", map(str, self.problems)))

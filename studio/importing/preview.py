@@ -12,7 +12,8 @@ from engine.definition.words.parts import counted
 from engine.diagram.drawing import draw
 from engine.diagram.overlay import Mark, Overlay
 from engine.diagram.picture import LayoutError, inline_svg
-from engine.formats.importing.assembly import some_of
+from engine.formats.importing.assembly import MOST_NAMED
+from engine.messages import list_of
 from engine.operations.designs.cut_off import cut_off_states
 from engine.operations.designs.transfer import Imported, ImportReport
 
@@ -37,7 +38,7 @@ def library_additions(report: ImportReport) -> list[str]:
     keys: dict[str, list[str]] = {}
     for level, key in report.new_items:
         keys.setdefault(level, []).append(key)
-    return [f"{counted(len(names), level)}: {some_of(names, quoted=False)}" for level, names in keys.items()]
+    return [f"{counted(len(names), level)}: {list_of(names, most=MOST_NAMED)}" for level, names in keys.items()]
 
 
 def _shown(imported: Imported, drawn: bool) -> Shown:

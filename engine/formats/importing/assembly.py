@@ -10,22 +10,28 @@ from engine.definition.keys import PLAIN_TARGETS
 from engine.definition.spec.document import FORMAT, Document
 from engine.definition.spec.faults import faults
 from engine.definition.spec.process import CLOSING_KINDS
+from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.definition.targets import as_target
 from engine.formats.errors import FileError, Problem
 from engine.formats.importing.choices import Question, Unclear
 from engine.formats.importing.naming import Names
+from engine.formats.importing.words import REQUESTER
 from engine.formats.process_file import MAX_PROBLEMS
-from engine.messages import list_of
+from engine.messages import list_of, say
 
 Plain = dict[str, Any]  # settings as a process file says them
 
 MAX_PROCESSES = 200
-_MOST_NAMED = 12
+MOST_NAMED = 12
 
 
-def some_of(names: Iterable[str], quoted: bool = True) -> str:
+def quoted(name: str) -> str:
+    return say("“%(name)s”", name=" ".join(name.split())[:MAX_LABEL_LENGTH])
+
+
+def some_of(names: Iterable[str]) -> str:
     """For a note, which names the first few and counts the rest."""
-    return list_of((f"“{name}”" if quoted else name for name in dict.fromkeys(names)), most=_MOST_NAMED)
+    return list_of(map(quoted, dict.fromkeys(names)), most=MOST_NAMED)
 
 
 def assembled(library: Plain, processes: Plain) -> Document:
@@ -55,7 +61,9 @@ class Remarks:
                 self.add(opening, name)
 
     def notes(self) -> list[str]:
-        return [f"{opening}: {some_of(names, quoted=False)}." for opening, names in self._names.items()]
+        return [
+            f"{opening}: {list_of(dict.fromkeys(names), most=MOST_NAMED)}." for opening, names in self._names.items()
+        ]
 
 
 class Roles:
@@ -70,7 +78,8 @@ class Roles:
         return f"group:{self.groups.key(name)}"
 
     def target(self, role: str) -> str:
-        target = as_target(role)
+        is_requester = not self.groups.find(role) and REQUESTER.are(role)  # A draft may have a group of that name.
+        target = as_target("requester" if is_requester else role)
         if target is None or target.kind == "waiting":
             return self.group(role)
         if target.kind == "group":
@@ -102,7 +111,7 @@ class Kinds:
     def is_chosen(self, subject: str) -> bool:
         return subject in self._chosen
 
-    def settle(self, subject: str, process: str, name: str, guess: str, *, doubtful: bool = False) -> str:
+    def settle(self, subject: str, process: str, name: str, guess: str, doubtful: bool = False) -> str:
         options = {"normal": "Stays open"} if guess == "normal" else {}
         options |= {kind: kind.capitalize() for kind in CLOSING_KINDS}
         answer = self._chosen.get(subject, guess)

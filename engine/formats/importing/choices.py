@@ -43,6 +43,6 @@ class Reading(NamedTuple):
 class Unclear(FileError):
     """A file that could be read, given other answers to these questions."""
 
-    def __init__(self, questions: tuple[Question, ...], *problems: Problem) -> None:
+    def __init__(self, questions: tuple[Question, ...], *problems: Problem | str) -> None:
         super().__init__(*problems)
         self.questions = questions

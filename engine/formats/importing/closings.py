@@ -1,33 +1,35 @@
-"""How each way through a model closes a request. BPMN has one kind of end, which a yes and a no often share."""
+"""How each way through a model or a table closes a request. A yes and a no often share their end."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import replace
+from typing import Any
 
 from engine.definition.editing.endings import verdict_in
 from engine.definition.keys import RESERVED_STATE_KEYS, unused_key
-from engine.definition.spec.process import Ending
+from engine.definition.spec.process import CLOSING_KINDS, Ending
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
-from engine.formats.bpmn.graph import HUMAN_TASKS
-from engine.formats.bpmn.reading.verdicts import REFUSALS, VERDICT_LABELS
+from engine.formats.importing.expressions import compares
 from engine.formats.importing.naming import key_of
-from engine.formats.importing.steps import Exit, ExitKey, Route, Step, reached_from
+from engine.formats.importing.steps import REFUSALS, Exit, ExitKey, Route, Step, reached_from
 from engine.formats.importing.words import APPROVING, TELLING
 
+Steps = dict[str, Step[Any]]
 Ask = Callable[[str, str, Ending], Ending]  # given STATE.OUTCOME, its name and a guess
 
 
-def settle_closings(steps: dict[str, Step], ask: Ask) -> None:
+def settle_closings(steps: Steps, ask: Ask | None = None) -> None:
     """Changes the steps: a refusal ends as one, through its own copy of any last steps that it shares with a yes."""
     lasts = _last_steps(steps)
-    words = {kind: _words_for(kind, steps) for kind in VERDICT_LABELS}
+    words = {kind: _words_for(kind, steps) for kind in CLOSING_KINDS}
     _hear_next_steps(steps)
-    _ask_where_unclear(steps, lasts, ask)
+    if ask:
+        _ask_where_unclear(steps, lasts, ask)
     _Refusals(steps, lasts, words).follow()
 
 
-def _last_steps(steps: dict[str, Step]) -> dict[str, str]:
+def _last_steps(steps: Steps) -> dict[str, str]:
     """The steps after which nothing is chosen or approved, each with the one in which the request then closes."""
     before: dict[str, list[str]] = {}
     for key, step in steps.items():
@@ -41,19 +43,18 @@ def _last_steps(steps: dict[str, Step]) -> dict[str, str]:
     return lasts
 
 
-def _approves(step: Step) -> bool:
+def _approves(step: Step[Any]) -> bool:
     is_about_approval = APPROVING.occur_in(step.label) and verdict_in(step.label) not in REFUSALS
-    is_a_deciders = step.node.tag in HUMAN_TASKS and "requester" not in step.node.people
-    return is_a_deciders and is_about_approval and not TELLING.occur_in(step.label)
+    return step.by_person and not step.by_requester and is_about_approval and not TELLING.occur_in(step.label)
 
 
-def _branches(steps: dict[str, Step]) -> Iterator[tuple[str, ExitKey, Exit, Route]]:
+def _branches(steps: Steps) -> Iterator[tuple[str, ExitKey, Exit, Route]]:
     for key, step in steps.items():
         if len(step.routes()) > 1:
             yield from ((key, name, way, route) for name, way in step.exits.items() for route in way.routes)
 
 
-def _hear_next_steps(steps: dict[str, Step]) -> None:
+def _hear_next_steps(steps: Steps) -> None:
     """A branch that says nothing itself and leads to "Send rejection" is a refusal."""
     for _, _, _, route in _branches(steps):
         following = steps.get(route.state or "")
@@ -61,12 +62,12 @@ def _hear_next_steps(steps: dict[str, Step]) -> None:
             route.verdict = "denied" if verdict_in(following.label) == "denied" else None
 
 
-def _main_line(steps: dict[str, Step]) -> set[str]:
+def _main_line(steps: Steps) -> set[str]:
     starts = [key for key, step in steps.items() if step.start]
     return reached_from(starts, lambda key: (r.state for r in steps[key].routes() if r.verdict not in REFUSALS))
 
 
-def _ask_where_unclear(steps: dict[str, Step], lasts: dict[str, str], ask: Ask) -> None:
+def _ask_where_unclear(steps: Steps, lasts: dict[str, str], ask: Ask) -> None:
     main_line, places = _main_line(steps), {key: place for place, key in enumerate(steps)}
 
     def may_complete(key: str, route: Route) -> bool:
@@ -74,7 +75,7 @@ def _ask_where_unclear(steps: dict[str, Step], lasts: dict[str, str], ask: Ask) 
             return False
         if route.state in lasts:
             return steps[lasts[route.state]].closes_as not in REFUSALS
-        return places[route.state] > places[key] and "requester" not in steps[route.state].node.people
+        return places[route.state] > places[key] and not steps[route.state].by_requester
 
     branches = [each for each in _branches(steps) if each[0] in main_line]
     rivals = Counter(key for key, name, _, route in branches if not name.by_event and may_complete(key, route))
@@ -83,12 +84,12 @@ def _ask_where_unclear(steps: dict[str, Step], lasts: dict[str, str], ask: Ask) 
     for key, name, way_out, route in branches:
         if route.state not in lasts or (end := steps[lasts[route.state]]).closes_as in REFUSALS:
             continue
+        following = steps[route.state]
+        is_work = not following.closes_as and not TELLING.occur_in(following.label)
         if route.verdict:  # After "Repaired? No", the "Replace" that it shares with another branch may be a success.
-            following = steps[route.state]
-            is_work = not following.closes_as and not TELLING.occur_in(following.label)
             is_unclear = route.verdict in REFUSALS and route.state in main_line and is_work
-        else:
-            is_unclear = rivals[key] > 1 or name.by_event
+        else:  # A comparison that leads to more work only routes.
+            is_unclear = (rivals[key] > 1 or name.by_event) and not (is_work and compares(way_out.label))
         if is_unclear and not route.verdict and end.closes_as and sharers[lasts[route.state]] == 1:
             end.doubtful = not verdict_in(end.label)
         elif is_unclear and len(way_out.routes) == 1:
@@ -96,14 +97,14 @@ def _ask_where_unclear(steps: dict[str, Step], lasts: dict[str, str], ask: Ask) 
             route.verdict = ask(f"{key}.{name.outcome}", place, route.verdict or "complete")
 
 
-def _words_for(kind: str, steps: dict[str, Step]) -> str:
+def _words_for(kind: str, steps: Steps) -> str:
     """The model's own, if it has only one way to say it."""
     first, *others = {way.label for _, _, way, route in _branches(steps) if route.verdict == kind} or {""}
     return first if not others and verdict_in(first) == kind else kind.capitalize()
 
 
 class _Refusals:
-    def __init__(self, steps: dict[str, Step], lasts: dict[str, str], words: dict[Ending, str]) -> None:
+    def __init__(self, steps: Steps, lasts: dict[str, str], words: dict[str, str]) -> None:
         self._steps, self._lasts, self._words = steps, lasts, words
         self._drawn = deepcopy(steps)
         self._main_line = _main_line(steps)
@@ -114,7 +115,7 @@ class _Refusals:
     def follow(self) -> None:
         for key, refusal in self._pending:
             step = self._steps[key]
-            may_try_again = refusal and "requester" in step.node.people and len(step.exits) > 1
+            may_try_again = refusal and step.by_requester and len(step.exits) > 1
             for way_out in step.exits.values():
                 way_out.ends = refusal or way_out.ends
                 for route in (route for route in way_out.routes if route.state):

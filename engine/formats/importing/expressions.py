@@ -34,6 +34,10 @@ _RESPELLINGS = tuple(
         (rf"(?<![\w.])({_NAME}|{_TEXT}|`[^`]+`)\.equals(?:IgnoreCase)?\(([^()]*)\)", r"(\1 == \2)"),
     )
 )
+_SIGN = re.compile("[<>≤≥≦≧＜＞]")
+_THOUSANDS = re.compile(r"\d\.\d{3}\b")  # 1.500 is two different numbers, by country
+_MULTIPLES = {"千": 3, "천": 3, "万": 4, "萬": 4, "만": 4, "亿": 8, "億": 8, "억": 8}  # as powers of ten
+_SUM = re.compile(rf"(?<![\w.])([0-9]{{1,20}}(?:\.[0-9]{{1,12}})?) ?([{''.join(_MULTIPLES)}]?) ?[元円원]?(?![\w.])")
 
 
 class Comparison(NamedTuple):
@@ -76,6 +80,23 @@ def read_expression(text: str) -> Expression | None:
     # `x != null && x > 3` only guards its comparison. By itself it asks what no required field can answer.
     compared = {each.variable for each in comparisons(expression) if each.value is not None}
     return expression if all(each.variable in compared for each in comparisons(expression)) else None
+
+
+def compares(caption: str) -> bool:
+    return bool(_SIGN.search(caption))
+
+
+def read_caption(text: str) -> Expression | None:
+    """A comparison that was written for people, and never run: `days > 3`, `金额 ＞ 1万元`."""
+    if len(text) > _MAX_LENGTH or _THOUSANDS.search(text := unicodedata.normalize("NFKC", text)):
+        return None
+    parts = re.split(f"({_TEXT})", text)
+    parts[::2] = (_SUM.sub(_in_digits, part) for part in parts[::2])
+    return read_expression("".join(parts))
+
+
+def _in_digits(written: re.Match[str]) -> str:
+    return f"{Decimal(written[1]).scaleb(_MULTIPLES.get(written[2], 0)):f} "
 
 
 class _Parser:

@@ -7,9 +7,10 @@ from itertools import groupby, islice, product
 
 from engine.definition.keys import fold
 from engine.formats.importing.assembly import Plain
-from engine.formats.importing.expressions import Comparison, Constant, Expression
+from engine.formats.importing.expressions import Comparison, Constant, Expression, comparisons
 
 MAX_BOXES = 64
+MAX_VARIABLES = 300
 
 Box = dict[str, int]  # for each variable that matters, one bit for each cell of its scale that is allowed
 Region = list[Box]  # any of them
@@ -91,8 +92,22 @@ class Scale:
 
 
 class Space:
-    def __init__(self, scales: Mapping[str, Listing | Scale]) -> None:
-        self.scales = scales
+    def __init__(self, expressions: Iterable[Expression]) -> None:
+        """It has no scale for a variable that is a number here and text there."""
+        uses: dict[str, list[Comparison]] = {}
+        for comparison in (each for expression in expressions for each in comparisons(expression)):
+            uses.setdefault(comparison.variable, []).append(comparison)
+        self.scales: dict[str, Listing | Scale] = {}
+        for name, used in uses.items() if len(uses) <= MAX_VARIABLES else ():
+            values = [each.value for each in used if each.value is not None]
+            numbers = [value for value in values if isinstance(value, Decimal)]
+            if all(each.test in ("eq", "ne") for each in used):
+                self.scales[name] = Listing(values)
+            elif len(numbers) == len(values):
+                self.scales[name] = Scale(numbers)
+
+    def holds(self, expression: Expression) -> bool:
+        return all(each.variable in self.scales for each in comparisons(expression))
 
     def where(self, expression: Expression) -> Region:
         if isinstance(expression, Comparison):

@@ -1,12 +1,14 @@
-"""States and their ways out, as they are read from a picture."""
+"""States and their ways out, as they are read from a picture or a table."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 from engine.definition.spec.process import Ending
-from engine.formats.bpmn.graph import Node
 from engine.formats.importing.assembly import Plain
+
+N = TypeVar("N")
+REFUSALS: tuple[Ending, ...] = ("denied", "cancelled")
 
 
 @dataclass(slots=True, unsafe_hash=True)
@@ -36,10 +38,12 @@ class ExitKey(NamedTuple):
 
 
 @dataclass(slots=True)
-class Step:
-    node: Node
+class Step(Generic[N]):
+    node: N  # what it was read from
     label: str
     start: bool = False
+    by_person: bool = True
+    by_requester: bool = False
     closes_as: Ending | None = None  # a guess
     doubtful: bool = False  # and one to ask about
     exits: dict[ExitKey, Exit] = field(default_factory=dict)

@@ -1,4 +1,4 @@
-"""The words by which modellers tell what a task, a variable or a person is for."""
+"""The words by which authors tell what a task, a variable or a person is for."""
 
 import re
 
@@ -23,6 +23,7 @@ class _Words:
 
 YES = _Words("yes y true ja", "예 네 はい 是 是的")
 NO = _Words("no n false nein", "아니[오요] いいえ 否 不是")
+OTHERWISE = _Words(r"otherwise else default other", r"그\s?외 기타 その他 それ以外 否[则則] 其[他它]")
 APPROVING = _Words(
     r"approv\w+ review\w* verif\w+ check\w* sign\w* authori[sz]\w+ decid\w+ assess\w* audit\w* validat\w+",
     "승인 결재 검토 심사 承認 決裁 審査 [审審][批核查] 批准 核准 [会會][签簽] [签簽]核 [复複覆]核",

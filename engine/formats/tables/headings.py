@@ -10,6 +10,7 @@ HEADINGS = {
     "outcome": "Outcome",
     "next": "Next state",
     "role": "Role",
+    "condition": "Condition",
     "phase": "Phase",
     "kind": "Kind",
     "disabled": "Disabled",
@@ -22,6 +23,7 @@ HEADINGS = {
     "process_label": "Process label",
 }
 IGNORED = "ignored"
+JUDGED = "judged"  # a Condition column, in which whatever is no plain comparison is left to a person
 
 # In English, Korean, Japanese, and simplified and traditional Chinese.
 _OTHER_HEADINGS = {
@@ -47,11 +49,14 @@ _OTHER_HEADINGS = {
         authorized, authorised, authorized role, who can, who may, who can do it, who decides, decided by, decider,
         done by, performed by, approved by, responsible role, responsibility, user role, role name, team, department,
         역할, 담당, 담당자, 담당 부서, 담당 역할, 수행자, 수행 주체, 주체, 행위자, 실행자, 처리자, 승인자, 결재자,
-        결재권자, 책임자, 권한, 권한자, 허용, 허용 역할, 부서, 그룹,
+        결재권자, 승인권자, 전결권자, 승인 부서, 결재 부서, 책임자, 권한, 권한자, 허용, 허용 역할, 부서, 그룹,
         役割, 担当, 担当者, 担当部署, 実行者, 実施者, 処理者, 操作者, 作業者, 承認者, 決裁者, 責任者, ロール, 権限,
+        承認権限者, 決裁権限者, 権限者, 承認部署, 承認部門, 审批部门, 审核部门, 处理部门, 责任部门, 審批部門, 審核部門,
         許可, 部署, グループ, 角色, 执行者, 执行人, 执行角色, 操作人, 操作角色, 处理人, 办理人, 经办人, 审批人,
         审核人, 审批角色, 负责人, 责任人, 权限, 允许, 允许角色, 部门,
         執行者, 執行人, 處理人, 承辦人, 審批人, 審核人, 簽核人, 負責人, 權限, 允許, 部門""",
+    "condition": """guard, when, if, only if, only when, criteria, 조건, 분기 조건, 전이 조건, 승인 조건,
+        条件, 分岐条件, 遷移条件, 承認条件, 分支条件, 流转条件, 审批条件, 判断条件, 條件, 分支條件""",
     "phase": "페이즈, フェーズ, 阶段, 階段",
     "kind": "state kind, state type, 종류, 상태 유형, 種類, 種別, 状态类型, 狀態類型",
     "disabled": "child disabled, is disabled, inactive, 비활성, 無効, 禁用, 停用",

@@ -40,7 +40,7 @@ def with_edits(document: Document, pool: Pool, remarks: Remarks, kinds: Kinds) -
     return assembled(document.library.plain(), {key: settings})
 
 
-def _steps(pool: Pool, remarks: Remarks, origins: Origins) -> dict[str, Step]:
+def _steps(pool: Pool, remarks: Remarks, origins: Origins) -> dict[str, Step[Node]]:
     simplify(pool, remarks)
     return steps_of(pool, remarks, origins, Answers(pool, remarks, read_conditions=False))
 
@@ -101,7 +101,7 @@ class _Editor:
         self._remarks = remarks
         self._reached: set[str] = set()
 
-    def apply(self, before: dict[str, Step], after: dict[str, Step]) -> None:
+    def apply(self, before: dict[str, Step[Node]], after: dict[str, Step[Node]]) -> None:
         for key in before.keys() - after.keys():
             self._states.pop(key, None)
         for key, step in after.items():
@@ -115,7 +115,7 @@ class _Editor:
             if key in self._reached and key not in self._states:
                 self._states[key] = self._writer.state(key, after[key])
 
-    def _edit_state(self, state: Plain, was: Step, now: Step) -> None:
+    def _edit_state(self, state: Plain, was: Step[Node], now: Step[Node]) -> None:
         if _differs(was.label, now.label):
             state["label"] = now.label
         if _differs(was.node.documentation, now.node.documentation):
@@ -145,7 +145,7 @@ class _Editor:
                 outcomes[key.outcome] = outcome(way_out)
                 self._reached |= {route.state or "" for route in way_out.routes}
 
-    def _remove_exit(self, outcomes: Plain, key: ExitKey, now: Step) -> None:
+    def _remove_exit(self, outcomes: Plain, key: ExitKey, now: Step[Node]) -> None:
         if key.outcome in outcomes and key._replace(by_event=not key.by_event) in now.exits:
             for setting in ("after",) if key.by_event else ("by", "needs", "also_by"):
                 outcomes[key.outcome].pop(setting, None)

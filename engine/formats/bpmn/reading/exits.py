@@ -12,6 +12,8 @@ from engine.formats.bpmn.reading.verdicts import VERDICT_LABELS, verdict_of_flow
 from engine.formats.bpmn.timers import from_iso, from_words
 from engine.formats.errors import FileError, Problem
 from engine.formats.importing.assembly import Remarks
+from engine.formats.importing.expressions import compares
+from engine.formats.importing.fields import NOT_COMPARED, NOT_READ
 from engine.formats.importing.naming import Names
 from engine.formats.importing.regions import TooIntricateError
 from engine.formats.importing.steps import Exit, ExitKey, Route, Step
@@ -22,7 +24,6 @@ MAX_WAYS_OUT = 1_000
 
 QUESTION_MARKS = ("?", "？")
 _EVENT_OUTCOMES = {"timer": "Timed out", "message": "Message received", "": "Interrupted"}
-_NOT_RUN = "Conditions are not run in these cases. Each is in its outcome’s description, and a person chooses"
 
 
 class Exits:
@@ -34,7 +35,7 @@ class Exits:
         remarks: Remarks,
         origins: Origins,
         keys: Mapping[str, str],
-        steps: Mapping[str, Step],
+        steps: Mapping[str, Step[Node]],
         answers: Answers,
     ) -> None:
         self._pool, self._remarks, self._origins = pool, remarks, origins
@@ -55,7 +56,7 @@ class Exits:
             elif all(flow.source != reached for flow in way):  # A loop of gateways leads nowhere new.
                 pending += ((*way, flow) for flow in reversed(self._leaving[reached]))
 
-    def add_to(self, step: Step) -> None:
+    def add_to(self, step: Step[Node]) -> None:
         node = step.node
         outcomes = Names("OUTCOME")
         for taken in self._origins.keys.get(self._keys[node.id], ()):
@@ -98,7 +99,7 @@ class Exits:
             return verdict_of_flow(flow, self._pool.nodes[flow.source], source)
         return verdict_in(flow.name)
 
-    def _mind_flows_out(self, step: Step, outcomes: Names) -> None:
+    def _mind_flows_out(self, step: Step[Node], outcomes: Names) -> None:
         node, flows = step.node, self._leaving[step.node.id]
         if node.tag == "eventBasedGateway":
             return
@@ -159,7 +160,10 @@ class Exits:
             lines += [flow.documentation, self._question(flow) and f"{self._question(flow)} {flow.name}".strip()]
             if flow.condition and self._answers.guards.of(flow).picked:
                 lines.append(f"Condition: {flow.condition}")
-                self._remarks.add(_NOT_RUN, f"“{' '.join(flow.condition.split())[:60]}”")
+                self._remarks.add(NOT_READ, f"“{' '.join(flow.condition.split())[:60]}”")
+            elif self._answers.guards.of(flow).picked and self._is_a_branch(flow) and not self._origins.keys:
+                for caption in filter(compares, (self._pool.nodes[flow.source].name, flow.name)):
+                    self._remarks.add(NOT_COMPARED, f"“{caption[:60]}”")
         return "\n".join(filter(None, lines))[:MAX_TEXT_LENGTH]
 
 

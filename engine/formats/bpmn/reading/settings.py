@@ -6,10 +6,9 @@ from engine.definition.keys import fold
 from engine.definition.spec.process import Ending
 from engine.definition.spec.settings import MAX_TEXT_LENGTH
 from engine.formats.bpmn.graph import MACHINE_TASKS, Node, Quorum
-from engine.formats.bpmn.reading.verdicts import REFUSALS
 from engine.formats.importing.assembly import Kinds, Plain, Roles
 from engine.formats.importing.naming import Names
-from engine.formats.importing.steps import Exit, Step
+from engine.formats.importing.steps import REFUSALS, Exit, Step
 
 _MOST_TEST_PEOPLE = 30  # in one group
 
@@ -36,7 +35,7 @@ class SettingsWriter:
         answer = self._kinds.settle(f"{self._key}.{subject}", self._name, label, guess, doubtful=doubtful)
         return next((kind for kind in REFUSALS if kind == answer), "complete")
 
-    def state(self, key: str, step: Step) -> Plain:
+    def state(self, key: str, step: Step[Node]) -> Plain:
         kind = "start" if step.start else "normal"
         if step.closes_as:
             kind = self.kind(key, step.label, step.closes_as, step.doubtful)

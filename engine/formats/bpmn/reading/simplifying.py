@@ -6,14 +6,14 @@ from engine.definition.spec.process import MAX_ACTIONS_PER_OUTCOME
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.formats.bpmn.graph import GATEWAYS, MACHINE_TASKS, TASKS, Flow, Node, Pool
 from engine.formats.errors import FileError, Problem
-from engine.formats.importing.assembly import Remarks, some_of
+from engine.formats.importing.assembly import MOST_NAMED, Remarks
 from engine.messages import list_of
 
 
 def simplify(pool: Pool, remarks: Remarks) -> None:
     """Changes the pool. Afterwards any gateway is a choice, or a wait for one of several events."""
     if loose := [flow for flow in pool.flows.values() if not {flow.source, flow.target} <= pool.nodes.keys()]:
-        names = some_of(map(str, loose), quoted=False)
+        names = list_of(map(str, loose), most=MOST_NAMED)
         raise FileError(Problem(None, f"These are not joined to a step at both ends: {names}. Join or delete them."))
     _join_links(pool)
     _fold_parallel_blocks(pool, remarks)

@@ -15,7 +15,7 @@ from engine.formats.importing.steps import Step
 _ENDS_AS: dict[str, Ending] = {"error": "denied", "escalation": "denied", "cancel": "cancelled"}
 
 
-def steps_of(pool: Pool, remarks: Remarks, origins: Origins, answers: Answers) -> dict[str, Step]:
+def steps_of(pool: Pool, remarks: Remarks, origins: Origins, answers: Answers) -> dict[str, Step[Node]]:
     return _Tracer(pool, remarks, origins, answers).steps()
 
 
@@ -36,10 +36,10 @@ class _Tracer:
             self._names.keep(key, "")
         self._end_keys = {identity(name): key for name, key in origins.shared_ends.items()}
         self._keys: dict[str, str] = {}  # by a node's id
-        self._steps: dict[str, Step] = {}
+        self._steps: dict[str, Step[Node]] = {}
         self._exits = Exits(pool, remarks, origins, self._keys, self._steps, answers)
 
-    def steps(self) -> dict[str, Step]:
+    def steps(self) -> dict[str, Step[Node]]:
         starts = self._starts()
         start_ids = {node.id for node in starts}
         unnamed_ends = sum(node.tag == "endEvent" and not node.name for node in self._pool.nodes.values())
@@ -84,7 +84,7 @@ class _Tracer:
     def _add_step(self, node: Node, start: bool) -> None:
         label = node.name or ("Start" if node.tag == "startEvent" else "Step" if node.tag in TASKS else "Waiting")
         self._keys[node.id] = key = self._origins.states.get(node.id) or self._names.new_key(label)
-        self._steps[key] = Step(node, label, start)
+        self._steps[key] = Step(node, label, start, node.tag in HUMAN_TASKS, "requester" in node.people)
         if node.tag not in HUMAN_TASKS and node.tag != "startEvent" and not self._only_waits(node):
             self._remarks.add("Nothing is run or received here, so a person says when it is done", str(node))
 

@@ -7,9 +7,8 @@ from engine.definition.editing.endings import verdict_in
 from engine.definition.spec.process import Ending
 from engine.formats.bpmn.graph import GATEWAYS, Flow, Node
 from engine.formats.importing.regions import Listing
+from engine.formats.importing.steps import REFUSALS
 from engine.formats.importing.words import AGAIN, APPROVING, NEEDING, NO, VERDICT, YES, words_of
-
-REFUSALS: tuple[Ending, ...] = ("denied", "cancelled")
 
 VERDICT_LABELS: dict[Ending, str] = {"complete": "Approved", "denied": "Rejected", "cancelled": "Withdrawn"}
 _ASKING = re.compile(r"[?？]|是否|可否|여부|[吗嗎か]$")

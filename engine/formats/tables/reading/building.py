@@ -6,11 +6,15 @@ from engine.definition.compiled import Process
 from engine.definition.keys import PREVIOUS, fold, is_key
 from engine.definition.spec.process import MAX_OUTCOMES, MAX_STATES
 from engine.formats.errors import FileError, Problem
-from engine.formats.importing.assembly import Plain, Roles
+from engine.formats.importing.assembly import Plain, Roles, quoted
+from engine.formats.importing.expressions import compares
+from engine.formats.importing.fields import NOT_COMPARED
 from engine.formats.importing.naming import identity, label_of
 from engine.formats.tables.reading.closing import Closing, drafted
 from engine.formats.tables.reading.columns import NOWHERE, PREVIOUS_STATE, STAYS
+from engine.formats.tables.reading.conditions import Arrow
 from engine.formats.tables.reading.entries import PATH_SEPARATOR, Entry
+from engine.formats.tables.reading.roles import with_an_outcome_a_role
 from engine.formats.tables.reading.vocabulary import Vocabulary, adopt
 
 _PLACEHOLDERS = (PREVIOUS_STATE, STAYS, NOWHERE)
@@ -25,6 +29,7 @@ class Builder:
 
     def __init__(self, table: Vocabulary, closing: Closing, draft: Process | None) -> None:
         self.roles = Roles()
+        self.arrows: dict[tuple[str | None, str], list[Arrow]] = {}  # of the outcomes that have a condition
         self._table = table
         self._closing = closing
         self._draft = draft
@@ -36,7 +41,7 @@ class Builder:
             adopt(self.roles.groups, draft.groups)
 
     def process(self, entries: list[Entry]) -> Plain:
-        table = self._table
+        table, entries = self._table, with_an_outcome_a_role(entries, self._table, self.roles, self._draft)
         for entry in entries:
             self._add_state(entry)
         # Rows of states that have an ending go last, when all the other states are known.
@@ -53,6 +58,11 @@ class Builder:
             table.remarks.add(
                 "Read as the requester’s own manager (for a group, write group:MANAGER)", "the role Manager"
             )
+        for state, outcomes in (*((k, each["outcomes"]) for k, each in self._states.items()), (None, self._everywhere)):
+            for key, outcome in outcomes.items():
+                rows = outcome.pop("rows")
+                if any(condition for _, condition in rows):
+                    self.arrows[state, key] = rows
         return {"states": self._states, "everywhere": self._everywhere}
 
     def _state(self, key: str, row: int) -> Plain:
@@ -78,20 +88,18 @@ class Builder:
         key = table.outcomes.key(name)
         outcomes = self._everywhere if state is None else self._states[state]["outcomes"]
         roles = list(dict.fromkeys(map(self.roles.target, entry.roles)))
-        outcome = outcomes.setdefault(key, {"by": roles, "next": [], "qualifiers": {}})
+        outcome = outcomes.setdefault(key, {"by": [], "next": [], "qualifiers": {}, "rows": []})
         what = f"{entry.state} › {name}"
-        if roles and set(roles) != set(outcome["by"]):
-            outcome["by"] = list(dict.fromkeys([*outcome["by"], *roles]))
-            table.remarks.add(
-                "An outcome’s rows name different roles, so each of them may take any of its options", what
-            )
+        outcome["by"] = list(dict.fromkeys([*outcome["by"], *roles]))
+        if compares(name) and not (entry.condition or self._draft):
+            table.remarks.add(NOT_COMPARED, quoted(name))
         if max(len(outcomes), len(outcome["by"])) > MAX_OUTCOMES:
             raise FileError(Problem(entry.row, f"A state has at most {MAX_OUTCOMES:,} outcomes, and as many roles."))
         _set_once(outcome, "child_disabled", entry.disabled, entry, what)
         _set_once(outcome, "ends", entry.ends, entry, what)
         _set_once(outcome, "label", entry.labels.get("outcome"), entry, what)
         qualifiers, paths = dict(entry.qualifiers), self._paths.setdefault((state, key), {})
-        leads_on = False
+        leads_on, reached = False, []
         for option in self._options(entry):
             if entry.ends or (state_has_ending and not self._is_destination(option)):
                 qualifiers.setdefault(option, False)
@@ -106,6 +114,8 @@ class Builder:
                 if self._draft or path not in paths:  # A draft's options to one state can differ in their conditions.
                     outcome["next"].append(path)
                 paths[path] = None
+                reached.append(path)
+        outcome["rows"] += ((path, entry.condition) for path in reached or [""])
         for qualifier, disabled in qualifiers.items():
             outcome["qualifiers"][table.qualifiers.key(qualifier)] = {"child_disabled": disabled}
         if not leads_on and not entry.disabled:

@@ -3,14 +3,19 @@
 from collections.abc import Mapping
 
 from engine.definition.compiled import Outcome, Process
-from engine.definition.editing.endings import says_yes, suggested_kind
-from engine.definition.spec.process import CLOSING_KINDS
+from engine.definition.editing.endings import says_yes, suggested_kind, verdict_in
+from engine.definition.spec.process import CLOSING_KINDS, Ending
 from engine.formats.errors import FileError, Problem
-from engine.formats.importing.assembly import Kinds, Plain
+from engine.formats.importing.assembly import Kinds, Plain, quoted
+from engine.formats.importing.closings import settle_closings
+from engine.formats.importing.steps import REFUSALS, Exit, ExitKey, Route, Step
 from engine.formats.tables.reading.columns import ANY_STATE
 from engine.formats.tables.reading.vocabulary import Vocabulary
+from engine.messages import say
 
 Endings = Mapping[tuple[str | None, str], Plain]  # by state and outcome
+_STILL_COMPLETE = say("Closes a request as complete, since its next state does (give it one of its own)")
+_PARTED = say("Added, so that a refusal does not end as an approval does")
 
 
 def drafted(draft: Process | None, state: str | None, key: str) -> Outcome | None:
@@ -29,6 +34,7 @@ class Closing:
         self._draft = draft
 
     def settle(self, states: dict[str, Plain], everywhere: Plain, endings: Endings) -> None:
+        unsaid = {key for key, state in states.items() if state.get("kind", "closing") == "closing"}
         if self._draft:
             self._take_from(self._draft, states, endings)
         if states and all(state.get("kind") != "start" for state in states.values()):
@@ -36,7 +42,8 @@ class Closing:
             if state.setdefault("kind", "start") == "start":
                 label = self._table.states.labels[first]
                 self._table.remarks.add("Taken to be the start, since it comes first", f"“{label}”")
-        self._settle_states(states, everywhere, endings)
+        refused = self._part_refusals(states, everywhere, unsaid, {state for state, _ in endings})
+        self._settle_states(states, everywhere, endings, refused)
         for (state_key, key), outcome in endings.items():
             self._settle_ending(state_key, states[state_key].get("kind") if state_key else None, key, outcome)
 
@@ -58,7 +65,55 @@ class Closing:
             if ending and ending.ends and not self._kinds.is_chosen(self._subject(*place)):
                 outcome.setdefault("ends", ending.ends)
 
-    def _settle_states(self, states: dict[str, Plain], everywhere: Plain, endings: Endings) -> None:
+    def _part_refusals(
+        self, states: dict[str, Plain], everywhere: Plain, unsaid: set[str], with_ending: set[str | None]
+    ) -> dict[str, Ending | None]:
+        """Adds the states that refusals need of their own, and gives the kind of each in which only refusals end."""
+        steps = {
+            key: self._step(key, state, is_fixed=key in with_ending or (key not in unsaid and not state["outcomes"]))
+            for key, state in states.items()
+        }
+        steps[ANY_STATE] = self._step(None, {"outcomes": everywhere}, is_fixed=True)
+        routes = [route for step in steps.values() for route in step.routes()]
+        for route in routes:
+            route.state = route.state if route.state in steps and not steps[route.state].start else None
+        if all(route.verdict not in REFUSALS for route in routes):
+            return {}
+        settle_closings(steps)
+        for key, step in steps.items():
+            if key not in states and key != ANY_STATE:
+                states[key] = {name: each for name, each in step.node.items() if name not in ("label", "kind")}
+                self._table.states.keep(key, self._table.states.labels.get(key, step.label))
+                self._table.remarks.add(_PARTED, quoted(step.label))
+            for name, way_out in step.exits.items():
+                outcome = step.node["outcomes"][name.outcome]
+                moved = {to: route.state or to for to, route in zip(outcome["next"], way_out.routes, strict=True)}
+                outcome["next"] = [moved[to] for to in outcome["next"]]
+                outcome["rows"] = [(moved.get(to, to), condition) for to, condition in outcome["rows"]]
+        return {key: each.closes_as for key, each in steps.items() if each.closes_as in REFUSALS}
+
+    def _step(self, key: str | None, state: Plain, is_fixed: bool) -> Step[Plain]:
+        """A state that says for itself how it closes `is_fixed`. Like a start, it is never copied."""
+        label = state.get("label") or self._table.states.labels.get(key or "", "")
+        step = Step(state, label, start=is_fixed or state.get("kind") == "start")
+        step.by_requester = any(each.get("by") == ["requester"] for each in (state, *state["outcomes"].values()))
+        if not state["outcomes"]:
+            step.closes_as = next((kind for kind in REFUSALS if kind == suggested_kind(label)), "complete")
+        for name, outcome in state["outcomes"].items():
+            words = outcome.get("label") or self._table.outcomes.labels[name]
+            was = drafted(self._draft, key, name)
+            meant = {each.path for each in was.options if self._closes(each.state)} if was else ()
+            routes = [Route(None, to, verdict=None if to in meant else verdict_in(words)) for to in outcome["next"]]
+            step.exits[ExitKey(name, False)] = Exit(words, routes=routes)
+        return step
+
+    def _closes(self, key: str | None) -> bool:
+        """In the draft, whose owner may mean a refusal to end there."""
+        return bool(self._draft and (state := self._draft.states.get(key or "")) and state.kind in CLOSING_KINDS)
+
+    def _settle_states(
+        self, states: dict[str, Plain], everywhere: Plain, endings: Endings, refused: Mapping[str, Ending | None]
+    ) -> None:
         table, with_ending = self._table, {state for state, _ in endings}
         labels = {key: state.get("label") or table.states.labels[key] for key, state in states.items()}
         choices = [
@@ -73,7 +128,7 @@ class Closing:
             if state.get("kind", "closing") == "closing":
                 way_out = any(not outcome["child_disabled"] for outcome in state["outcomes"].values())
                 if "kind" in state or key in with_ending or not way_out:
-                    guesses[key] = _guess(labels[key], arrivals.get(key, set()))
+                    guesses[key] = _guess(labels[key], arrivals.get(key, set()), refused.get(key))
                 elif suggested_kind(labels[key]):
                     guesses[key] = "normal"
         ends = ({to for _, to in arrows} for arrows in choices)
@@ -83,12 +138,11 @@ class Closing:
         for key, guess in guesses.items():
             names = (labels[key], *arrivals.get(key, ()))
             doubtful = key in alike and not any(suggested_kind(name) or says_yes(name) for name in names)
-            kind = self._kinds.settle(self._subject(key), self._name, labels[key], guess, doubtful=doubtful)
-            states[key]["kind"] = kind
-            for name in sorted(arrivals.get(key, ())) if kind == "complete" and key not in with_ending else ():
-                if suggested_kind(name) in ("denied", "cancelled"):
-                    opening = "Closes a request as complete, since its next state does (give it one of its own)"
-                    table.remarks.add(opening, f"“{name}”")
+            states[key]["kind"] = self._kinds.settle(self._subject(key), self._name, labels[key], guess, doubtful)
+        for key in (key for key in states if states[key].get("kind") == "complete" and key not in with_ending):
+            for name in sorted(arrivals.get(key, ())):
+                if suggested_kind(name) in REFUSALS and not self._closes(key):
+                    table.remarks.add(_STILL_COMPLETE, quoted(name))
 
     def _settle_ending(self, state_key: str | None, kind: str | None, key: str, outcome: Plain) -> None:
         table = self._table
@@ -105,9 +159,11 @@ class Closing:
             del outcome["ends"]
 
 
-def _guess(name: str, arrivals: set[str]) -> str:
+def _guess(name: str, arrivals: set[str], refusal: Ending | None) -> str:
     """By its name. If that tells no more than that it is over, by the outcomes that lead to it."""
     own, kinds = suggested_kind(name), set(map(suggested_kind, arrivals))
-    if own in (None, "complete") and not says_yes(name) and kinds and kinds <= {"denied", "cancelled"}:
+    if own in REFUSALS or says_yes(name):
+        return own or "complete"
+    if kinds and kinds <= set(REFUSALS):
         return "denied" if "denied" in kinds else "cancelled"
-    return own or "complete"
+    return refusal or "complete"

@@ -7,8 +7,10 @@ from engine.definition.keys import fold
 from engine.formats.errors import FileError, Problem
 from engine.formats.importing.assembly import some_of
 from engine.formats.importing.choices import ImportChoices, Question, Unclear
-from engine.formats.tables.headings import ASIDES, HEADINGS, IGNORED, MEANINGS, squeezed
+from engine.formats.importing.expressions import compares
+from engine.formats.tables.headings import ASIDES, HEADINGS, IGNORED, JUDGED, MEANINGS, squeezed
 from engine.formats.tables.reading.cells import Row, Sheet, column_letter
+from engine.messages import list_of, say
 
 ROLES_SHEET = "Roles by state"
 # What stands in place of a state's name.
@@ -67,7 +69,7 @@ def layout_of(sheet: Sheet, choices: ImportChoices) -> Layout:
         raise Unclear(_questions(first_rows, header, headless, meanings), problem)
     columns: dict[str, list[int]] = {}
     for column, meaning in enumerate(meanings):
-        columns.setdefault(meaning, []).append(column)
+        columns.setdefault("condition" if meaning == JUDGED else meaning, []).append(column)
     notes = [f"Left out above the headings: {some_of(row.cells[0][:60] or '…' for row in above)}."] if above else []
     # Without its outcomes or roles a table still reads, but as another process.
     lacks_something = "role" not in columns or not columns.keys() & {"outcome", "path"}
@@ -78,7 +80,8 @@ def layout_of(sheet: Sheet, choices: ImportChoices) -> Layout:
             what = f"“{heading}”" if heading else f"which has no heading and holds something in row {row.number}"
             notes.append(f"Column {column_letter(column)}, {what}, was left out.")
             is_known = column_letter(column) in chosen or squeezed(heading) in (*ASIDES, *MEANINGS)
-            if (heading or headless) and not is_known and lacks_something:
+            may_matter = lacks_something or any(compares(row.cell(column)) for row in rows)
+            if (heading or headless) and not is_known and may_matter:
                 doubtful.add(column)
     if not headless and not _suffices(guessed):
         notes.append(f"Row {header.number} was read as headings, and not as a transition.")
@@ -102,7 +105,7 @@ def _chosen(answers: Mapping[str, str], header: Row) -> dict[str, str]:
 
 
 def _problem(meanings: Sequence[str], header: Row) -> Problem | None:
-    if unknown := set(meanings) - {*HEADINGS, IGNORED}:
+    if unknown := set(meanings) - {*HEADINGS, JUDGED, IGNORED}:
         return Problem(None, f"A column cannot hold {some_of(unknown)}. It holds one of {', '.join(HEADINGS)}.")
     if not _suffices(meanings):
         missing = "next states" if "path" in meanings or "state" in meanings else "states"
@@ -111,11 +114,11 @@ def _problem(meanings: Sequence[str], header: Row) -> Problem | None:
             f"It is not clear which column holds the {missing}. Say what each column holds, or head the "
             "columns State, Outcome and Next state, or STATE.OUTCOME and Option 1.",
         )
-    own = ["state" if meaning == "path" else meaning for meaning in meanings]
+    own = [{"path": "state", JUDGED: "condition"}.get(meaning, meaning) for meaning in meanings]
     for meaning in HEADINGS:
         letters = [column_letter(column) for column, each in enumerate(own) if each == meaning]
         if len(letters) > 1 and meaning not in _REPEATABLE:
-            both = some_of(letters, quoted=False)
+            both = list_of(letters)
             return Problem(header.number, f"Columns {both} each seem to be {HEADINGS[meaning]}. Keep one of them.")
     return None
 
@@ -126,7 +129,7 @@ def _questions(
     rows = {str(row.number): f"Row {row.number}: {', '.join(row.cells)[:50]}" for row in (*first_rows[:8], header)}
     answer = "0" if headless else str(header.number)
     questions = [Question("header", "", "Headings", answer, {**rows, "0": "There are none"})]
-    options = {**HEADINGS, IGNORED: "Leave it out"}
+    options = {**HEADINGS, JUDGED: say("Condition, or else a person’s choice"), IGNORED: say("Leave it out")}
     for column, meaning in enumerate(meanings):
         letter, example = column_letter(column), header.cell(column)[:40]
         label = f"Column {letter}: {example}" if example else f"Column {letter}"

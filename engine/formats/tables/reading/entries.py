@@ -46,6 +46,7 @@ class Entry(NamedTuple):
     outcome: str  # empty in a row about the state itself
     options: tuple[str, ...]
     roles: tuple[str, ...]
+    condition: str
     phase: str
     kind: str | None  # "closing" leaves open which way
     ends: str | None
@@ -131,7 +132,7 @@ class _Cells:
         kind = self._word("kind", _KINDS, "start, normal, complete, denied or cancelled")
         ends = self._word("ends", _ENDINGS, "complete, denied or cancelled")
         disabled = bool(self._word("disabled", _FLAGS, "Y or N"))
-        settings = (roles, phase, kind, ends, disabled, qualifiers, self._labels, self._columns)
+        settings = (roles, self._one("condition"), phase, kind, ends, disabled, qualifiers, self._labels, self._columns)
         return Entry(self._number, process, state, continues, outcome, options, *settings)
 
     def _one(self, meaning: str) -> str:

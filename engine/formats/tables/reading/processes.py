@@ -10,6 +10,7 @@ from engine.formats.importing.choices import Drafts, ImportChoices, Reading
 from engine.formats.importing.naming import Names
 from engine.formats.tables.reading.building import Builder
 from engine.formats.tables.reading.closing import Closing
+from engine.formats.tables.reading.conditions import add_conditions
 from engine.formats.tables.reading.entries import Entry
 from engine.formats.tables.reading.lists import with_lists_spread
 from engine.formats.tables.reading.over_draft.applying import applied
@@ -46,8 +47,10 @@ def processes_from(entries: list[Entry], choices: ImportChoices, drafts: Drafts)
         wording = {"label": label} if (label := _label(rows)) else names.settings(key)
         if draft is None:
             new[key] = {**wording, **builder.roles.settings(), **said}
+            add_conditions(new[key], builder.arrows, None, remarks)
             continue
         settings = applied(draft.process, said, builder.roles, rows[0].columns, remarks)
+        add_conditions(settings, builder.arrows, draft.process, remarks)
         if fold(draft.key) != fold(key):  # It has yet to be given the name that was chosen.
             settings["label"] = label or names.labels[key]
         elif label and label.split() != draft.process.label.split():

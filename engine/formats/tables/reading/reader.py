@@ -1,13 +1,19 @@
 """A transition table as processes."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+
 from engine.formats.errors import FileError, Problem
 from engine.formats.importing.assembly import some_of
 from engine.formats.importing.choices import Drafts, ImportChoices, Question, Reading, Unclear
 from engine.formats.importing.naming import name_from_file
+from engine.formats.tables.headings import JUDGED
 from engine.formats.tables.reading.cells import Sheet, read_sheets
 from engine.formats.tables.reading.columns import ROLES_SHEET, heading_row, layout_of
+from engine.formats.tables.reading.conditions import is_unread
 from engine.formats.tables.reading.entries import Entry, entries_of
 from engine.formats.tables.reading.processes import processes_from
+from engine.messages import say
 
 
 def read_table(content: bytes, filename: str, choices: ImportChoices, drafts: Drafts) -> Reading:
@@ -37,22 +43,38 @@ def _read(content: bytes, filename: str, choices: ImportChoices, drafts: Drafts,
     if unread := {sheet.name: None for sheet in sheets if all(sheet is not table for table in tables)}:
         notes.append(f"Sheets that were not read: {some_of(unread)}.")
     entries: list[Entry] = []
-    if len(tables) == 1:
-        layout = layout_of(tables[0], choices)
-        questions += layout.questions
-        notes += layout.notes
-        entries += entries_of(layout, name_from_file(filename))
-    for sheet in tables if len(tables) > 1 else ():
-        try:
-            layout = layout_of(sheet, ImportChoices(columns=choices.columns))
-            entries += entries_of(layout, sheet.name)
-        except FileError as error:
-            raise FileError(*(Problem(line, f"Sheet {sheet.name}: {text}") for line, text in error.problems)) from None
-        notes += (f"Sheet {sheet.name}: {note}" for note in layout.notes)
+    for sheet in tables:
+        with _naming(sheet) if tables[1:] else nullcontext():
+            layout = layout_of(sheet, ImportChoices(columns=choices.columns) if tables[1:] else choices)
+            questions += () if tables[1:] else layout.questions
+            entries += (rows := entries_of(layout, sheet.name if tables[1:] else name_from_file(filename)))
+        notes += (_in_sheet(sheet, note) if tables[1:] else note for note in layout.notes)
+        unread = any(map(is_unread, {row.condition for row in rows}))
+        for question in layout.questions:
+            if question.open or (unread and question.answer == "condition"):
+                _ask(questions, question if question.open else question._replace(answer=JUDGED, open=True))
     if not entries:
         raise FileError(Problem(None, "The table has headings, but no rows below them."))
     reading = processes_from(entries, choices, drafts)
     return Reading(reading.document, (*notes, *reading.notes), (*questions, *reading.questions))
+
+
+def _ask(questions: list[Question], question: Question) -> None:
+    """In place of any about the same column."""
+    place = next((n for n, each in enumerate(questions) if each[:2] == question[:2]), len(questions))
+    questions[place : place + 1] = [question]
+
+
+def _in_sheet(sheet: Sheet, text: str) -> str:
+    return say("Sheet %(name)s: %(sentence)s", name=sheet.name, sentence=text)
+
+
+@contextmanager
+def _naming(sheet: Sheet) -> Iterator[None]:
+    try:
+        yield
+    except FileError as error:
+        raise FileError(*(Problem(line, _in_sheet(sheet, text)) for line, text in error.problems)) from None
 
 
 def _tables(sheets: list[Sheet], chosen: str | None) -> list[Sheet]:

@@ -10,6 +10,7 @@ from engine.definition.spec.library import Level, Library
 from engine.definition.targets import Target, as_target
 from engine.formats.exporting.responsibilities import deciders
 from engine.formats.importing.naming import identity, key_of, label_of
+from engine.formats.importing.words import REQUESTER
 from engine.formats.tables.reading.columns import ANY_STATE, NOWHERE, PREVIOUS_STATE, STAYS
 
 
@@ -40,7 +41,8 @@ def path_cell(state: str, outcome: str) -> str:
 
 def role_names(process: Process) -> dict[Target, str]:
     """Those that differ from how a process file writes the target."""
-    groups = {Target("group", key): name for key, name in spellings(process.groups).items() if not as_target(name)}
+    names = spellings(process.groups).items()
+    groups = {Target("group", key): name for key, name in names if not (as_target(name) or REQUESTER.are(name))}
     return groups | {Target(kind): kind.capitalize() for kind in PLAIN_TARGETS}
 
 

@@ -53,8 +53,8 @@ def model(*elements, start='<startEvent id="s"/>'):
 
 
 class Imported:
-    def __init__(self, text, **choices):
-        reading = read_any(text.encode() if isinstance(text, str) else text, "a.bpmn", ImportChoices(**choices))
+    def __init__(self, text, filename="a.bpmn", **choices):
+        reading = read_any(text.encode() if isinstance(text, str) else text, filename, ImportChoices(**choices))
         self.process = only_process(reading.document)
         self.notes = " ".join(reading.notes)
         self.asked = [question.subject for question in reading.questions if question.open]

@@ -217,3 +217,24 @@ def test_conditions_that_multiply_stay_with_a_person_or_are_refused():
     chain = [gateway(f"g{n}") + flow(f"g{n}>g{n + 1}", when=f"${{{pair}}}") for n, pair in enumerate(pairs)]
     with pytest.raises(FileError, match="too many ways"):
         read_any(model(REVIEW, *chain, gateway("g12"), flows("lead>g0 g12>e")).encode(), "a.bpmn")
+
+
+def captioned(above, rest):
+    steps = task("Check"), task("Board"), gateway(), end()
+    return Imported(model(*steps, flows("s>Check Check>g Board>e"), flow("g>Board", above), flow("g>e", rest)))
+
+
+@pytest.mark.parametrize(("field", "limit"), [("金额", "1万"), ("金額", "1万円"), ("금액", "1만 원")])
+def test_a_caption_may_count_in_ten_thousands(field, limit):
+    imported = captioned(f"{field} > {limit}", f"{field} <= {limit}")
+    assert [imported.place("Done", **{field: each}) for each in ("10001", "10000")] == ["Board", "End"]
+    assert not imported.asked
+
+
+@pytest.mark.parametrize(
+    ("field", "limit"), [("amount", "budget"), ("金额", "1万5千"), ("金額", "予算"), ("금액", "한도")]
+)
+def test_a_caption_that_compares_and_is_not_read_is_noted_and_its_way_on_is_not_asked_about(field, limit):
+    imported = captioned(f"{field} > {limit}", f"{field} <= {limit}")
+    assert f"not read as conditions, so a person chooses: “{field} > {limit}”" in imported.notes
+    assert imported.asked == [f"P.CHECK.{list(imported.process.states['CHECK'].outcomes)[1]}"]

@@ -39,7 +39,7 @@ def test_a_renamed_task_keeps_its_key_and_all_its_settings():
 
 
 def test_every_setting_comes_back_whether_or_not_the_picture_was_changed():
-    site = read_any((TESTS / "studio" / "parts" / "everything.yaml").read_bytes(), "a.yaml").document
+    site = read_any((TESTS / "studio" / "editor" / "parts" / "everything.yaml").read_bytes(), "a.yaml").document
     key = next(key for key, process in site.processes.items() if process.intended)
     picture, expected = Picture(site.only([key])), site.processes[key].plain()
     assert (picture.read()[0].plain(), picture.read()[1]) == (expected, "")

@@ -141,3 +141,11 @@ def test_parallel_approvers_must_both_agree_and_either_refuses():
     run = both.run()
     assert [decide(run, "Approved", name) and run.request.status for name in ("a_1", "b_1")] == ["open", "complete"]
     assert both.status("Rejected") == "denied"
+
+
+def test_a_collection_beside_candidate_groups_is_left_out_and_not_said_to_be_a_group():
+    sign = task("Sign", inside='<multiInstanceLoopCharacteristics x:collection="signers"/>')
+    imported = Imported(model(sign, end(), flows("s>Sign Sign>e")))
+    assert list(imported.process.groups) == ["SIGN"]
+    assert "the task names other people" in imported.notes
+    assert "became a group" not in imported.notes

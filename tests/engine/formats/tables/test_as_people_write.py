@@ -97,8 +97,8 @@ def test_a_choice_whose_ends_all_complete_by_a_guess_is_asked_about():
     assert not any(question.open for question in read(text, kinds={"A.DRAWER": "denied"}).questions)
 
 
-def test_a_refusal_that_shares_its_end_with_an_approval_is_noted():
-    notes = read("State,Outcome,Next state\nAsked,Approve,Filed\nAsked,Reject,Filed").notes
+def test_a_refusal_that_shares_its_end_with_an_approval_of_a_stated_kind_is_noted():
+    notes = read("State,Outcome,Next state,Kind\nAsked,Approve,Filed\nAsked,Reject,Filed\nFiled,,,complete").notes
     assert "as complete, since its next state does (give it one of its own): “Reject”" in notes[-1]
 
 

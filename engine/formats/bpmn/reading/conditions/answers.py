@@ -9,6 +9,7 @@ from engine.formats.bpmn.reading.conditions.variables import data_among
 from engine.formats.bpmn.reading.verdicts import answer_words
 from engine.formats.importing.assembly import Plain, Remarks
 from engine.formats.importing.expressions import comparisons
+from engine.formats.importing.fields import READ
 from engine.formats.importing.regions import EVERYTHING, Box, Listing, Region, TooIntricateError, overlap
 
 MAX_BOXES_OF_A_STEP = 1_000
@@ -45,7 +46,7 @@ class Answers:
         for flow, expression in self.guards.expressions.items():
             if any(each.variable in self.data for each in comparisons(expression)):
                 text = " ".join((pool.flows[flow].condition or pool.flows[flow].name).split())
-                remarks.add("These became conditions on fields", f"“{text[:60]}”")
+                remarks.add(READ, f"“{text[:60]}”")
         self._answered = {pool.flows[flow].source for flow in self.guards.expressions if self._reads_answer(flow)}
 
     def is_chosen(self, flow: Flow) -> bool:

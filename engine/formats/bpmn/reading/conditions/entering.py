@@ -1,12 +1,13 @@
 """In which states a field that came from a condition is filled in or changed."""
 
+from engine.formats.bpmn.graph import Node
 from engine.formats.bpmn.reading.conditions.variables import Variable
-from engine.formats.bpmn.reading.verdicts import REFUSALS
 from engine.formats.importing.assembly import Remarks
-from engine.formats.importing.steps import Step, reached_from
+from engine.formats.importing.fields import REQUIRED
+from engine.formats.importing.steps import REFUSALS, Step, reached_from
 
 
-def place_field(variable: Variable, steps: dict[str, Step], remarks: Remarks) -> None:
+def place_field(variable: Variable, steps: dict[str, Step[Node]], remarks: Remarks) -> None:
     """Changes the steps. The requester may correct it too, but nobody may where that would get round its condition."""
     settled = _past_its_choice(variable.key, steps)
     at_start, required = variable.settings.get("at_start", True), variable.settings.get("required")
@@ -23,12 +24,12 @@ def place_field(variable: Variable, steps: dict[str, Step], remarks: Remarks) ->
                 if not name.by_event and not all(route.verdict in REFUSALS for route in way_out.routes):
                     way_out.require.append(variable.key)
     if required:
-        remarks.add("Conditions route by these new fields, which the requester fills in", f"“{label}”")
+        remarks.add(REQUIRED, f"“{label}”")
     for step in places:
         remarks.add("Conditions route by these new fields, which are filled in on the way", f"“{label}” in {step.node}")
 
 
-def _past_its_choice(field: str, steps: dict[str, Step]) -> set[str]:
+def _past_its_choice(field: str, steps: dict[str, Step[Node]]) -> set[str]:
     """The steps after the field’s first choice, from which a request can complete without that being made again."""
     following = {key: [route.state for route in step.routes()] for key, step in steps.items()}
     choosing = {key for key, step in steps.items() if any(field in each for r in step.routes() for each in r.when)}

@@ -2,21 +2,23 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
 from engine.formats.bpmn.graph import GATEWAYS, Flow, Node, Pool
 from engine.formats.importing.assembly import Remarks
-from engine.formats.importing.expressions import Comparison, Constant, Expression, Logic, comparisons, read_expression
+from engine.formats.importing.expressions import (
+    Expression,
+    Logic,
+    compares,
+    comparisons,
+    read_caption,
+    read_expression,
+)
 from engine.formats.importing.regions import EVERYTHING, Box, Listing, Region, Scale, Space, TooIntricateError
 from engine.formats.importing.words import COUNTER, NO, YES
 
-MAX_VARIABLES = 300
-
 _ALWAYS = re.compile(r"(?:[$#]\{\s*true\s*\}|=?\s*true)?")
-_COMPARES = re.compile("[<>≤≥≦≧＜＞]")
-_THOUSANDS = re.compile(r"\d\.\d{3}\b")
 
 
 class Guard(NamedTuple):
@@ -30,11 +32,9 @@ class Guards:
         self._remarks = remarks
         leaving = pool.leaving()
         found = {flow.id: _expression(flow, pool.nodes[flow.source]) for flow in pool.flows.values() if read_conditions}
-        self.space = Space(_scales([each for each in found.values() if each]))
+        self.space = Space(filter(None, found.values()))
         self.expressions = {
-            flow: expression
-            for flow, expression in found.items()
-            if expression and all(each.variable in self.space.scales for each in comparisons(expression))
+            flow: each for flow, each in found.items() if each and self.space.holds(each) and not _counts(each)
         }
         self._guards: dict[str, Guard] = {}
         for source, flows in leaving.items():
@@ -98,26 +98,11 @@ def _drawn(flow: Flow, source: Node) -> Expression | None:
     """A model that was never run has its comparisons in captions: `days > 3`, or `Days > 3?` and then `Yes`."""
     question = source.name.rstrip("?？ ") if source.tag in GATEWAYS else ""
     answers = YES.are(flow.name) or NO.are(flow.name)
-    text = question if answers else f"{question} {flow.name}" if _COMPARES.match(flow.name) else flow.name
-    expression = read_expression(text) if _COMPARES.search(text) and not _THOUSANDS.search(text) else None
+    text = question if answers else f"{question} {flow.name}" if compares(flow.name[:1]) else flow.name
+    expression = read_caption(text) if compares(text) else None
     return Logic("not", (expression,)) if expression and NO.are(flow.name) else expression
 
 
-def _scales(expressions: list[Expression]) -> dict[str, Listing | Scale]:
-    uses: dict[str, list[Comparison]] = {}
-    for comparison in (each for expression in expressions for each in comparisons(expression)):
-        uses.setdefault(comparison.variable, []).append(comparison)
-    return dict(_scales_of(uses)) if len(uses) <= MAX_VARIABLES else {}
-
-
-def _scales_of(uses: dict[str, list[Comparison]]) -> Iterator[tuple[str, Listing | Scale]]:
-    """Not for a variable that is a number here and text there, or one that a program counts."""
-    for name, used in uses.items():
-        values: list[Constant] = [each.value for each in used if each.value is not None]
-        numbers = [value for value in values if isinstance(value, Decimal)]
-        if COUNTER.occur_in(name) and numbers:
-            continue
-        if all(each.test in ("eq", "ne") for each in used):
-            yield name, Listing(values)
-        elif len(numbers) == len(values):
-            yield name, Scale(numbers)
+def _counts(expression: Expression) -> bool:
+    """It tests a number that a program keeps, such as of retries."""
+    return any(COUNTER.occur_in(each.variable) and isinstance(each.value, Decimal) for each in comparisons(expression))

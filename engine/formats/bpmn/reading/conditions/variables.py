@@ -4,19 +4,18 @@
 requester could fill it in.
 """
 
-import re
 from dataclasses import dataclass, field
 
 from engine.definition.editing.endings import verdict_in
-from engine.definition.keys import MAX_KEY_LENGTH, RESERVED_FIELD_KEYS, unused_key
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.formats.bpmn.graph import HUMAN_TASKS, Declared, Flow, Node, Pool
 from engine.formats.bpmn.reading.conditions.guards import Guard, Guards
 from engine.formats.bpmn.reading.simplifying import is_passed_through
-from engine.formats.importing.assembly import Plain, some_of
+from engine.formats.importing.assembly import Plain
 from engine.formats.importing.expressions import Comparison, comparisons
+from engine.formats.importing.fields import field_key, field_settings
 from engine.formats.importing.regions import Listing, Scale
-from engine.formats.importing.words import AGAIN, FINDING, MEASURE, NO, SORT, VERDICT, YES, words_of
+from engine.formats.importing.words import AGAIN, FINDING, MEASURE, NO, SORT, VERDICT, YES
 
 
 @dataclass(slots=True)
@@ -44,13 +43,14 @@ def data_among(pool: Pool, guards: Guards) -> dict[str, Variable]:
         scale, choices = guards.space.scales[name], [leaving[source] for source in {f.source for f in use.flows}]
         if isinstance(scale, Listing) and (_is_answer(name, scale, use, opening) or _is_caption(choices, guards)):
             continue
-        wanted = re.sub(r"\W+", "_", name).strip("_")[: MAX_KEY_LENGTH - 10] or "value"
-        key = unused_key(wanted, (each.key for each in data.values()), RESERVED_FIELD_KEYS)
         declared = next((node.sets[name] for node in use.declarers), Declared())
-        label = declared.label or words_of(name).capitalize()
-        kind = _type(name, scale, declared, choices, guards)
+        settings = field_settings(name, scale, not declared.choices and _routes_others(name, choices, guards))
+        if "choices" in settings:
+            settings["choices"] = Listing((*declared.choices, *settings["choices"])).values
+        settings["label"] = declared.label[:MAX_LABEL_LENGTH] or settings["label"]
         setters, source = _source(name, scale, use, opening)
-        data[name] = Variable(key, {"label": label[:MAX_LABEL_LENGTH], **kind, **source}, {n.id for n in setters})
+        key = field_key(name, (each.key for each in data.values()))
+        data[name] = Variable(key, settings | source, {node.id for node in setters})
     return data
 
 
@@ -119,16 +119,11 @@ def _source(name: str, scale: Listing | Scale, use: _Use, opening: set[str]) -> 
     return [], {"required": True}
 
 
-def _type(name: str, scale: Listing | Scale, declared: Declared, choices: list[list[Flow]], guards: Guards) -> Plain:
-    if isinstance(scale, Scale) or scale.is_boolean:
-        return {"type": "number" if isinstance(scale, Scale) else "boolean"}
-    routes_others = all(any(_takes_others(name, scale, guards.of(f)) for f in flows) for flows in choices)
-    if declared.choices or not routes_others:
-        return {"type": "choice", "choices": Listing((*declared.choices, *scale.values)).values}
-    if all(re.fullmatch(r"-?[1-9][0-9]*|0", each) for each in scale.values):
-        return {"type": "number"}
-    return {"type": "text", "help": f"The route depends on whether this is exactly one of: {some_of(scale.values)}."}
+def _routes_others(name: str, choices: list[list[Flow]], guards: Guards) -> bool:
+    """Every choice has a flow for values that no condition names."""
+    other = scale.other if isinstance(scale := guards.space.scales[name], Listing) else 0
 
+    def takes_them(guard: Guard) -> bool:
+        return any(box[name] & other if name in box else guard.fallback for box in guard.region)
 
-def _takes_others(name: str, scale: Listing, guard: Guard) -> bool:
-    return any(box[name] & scale.other if name in box else guard.fallback for box in guard.region)
+    return all(any(takes_them(guards.of(flow)) for flow in flows) for flows in choices)

@@ -30,6 +30,7 @@ class Performers:
         """In our own export nothing is guessed, and a lane only repeats who does the task until that is moved."""
         self._ours = ours
         self._resources = resources
+        self._made_up: set[str] = set()  # groups that are named after variables
         self._remarks = remarks
         starts = process.findall(f"{{{MODEL}}}startEvent")
         self._initiators = {"initiator", *(attribute(start, "initiator") for start in starts)}
@@ -58,6 +59,8 @@ class Performers:
                     self._remarks.add("Left out, since expressions are not run", f"{name[:60]} as who does {node}")
                 elif fold(target) not in map(fold, people):
                     self._remarks.add("Left out, since the task names other people", f"“{name[:60]}” on {node}")
+        for group in filter(self._made_up.__contains__, people):
+            self._remarks.add("No program says who these are, so each became a group", f"“{group.partition(':')[2]}”")
         node.people = people
 
     def _lane_of(self, task: Node) -> str:
@@ -119,5 +122,5 @@ class Performers:
         if MANAGER.are(last):
             return "manager"
         name = _OF_A_VARIABLE.sub("", words_of(variable)).capitalize()
-        self._remarks.add("No program says who these are, so each became a group", f"“{name}”")
+        self._made_up.add(f"group:{name}")
         return f"group:{name}"
