@@ -18,7 +18,7 @@ def deciders(outcome: Outcome) -> list[Target]:
 
 def role_words(process: Process, target: Target) -> str:
     words = target_words(process, target)
-    return words if target.kind in ("group", "user") else sentence_case(words)
+    return words if target.group or target.user else sentence_case(words)
 
 
 def responsibilities(process: Process) -> dict[str, dict[State, list[Outcome]]]:

@@ -6,12 +6,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from engine.definition.editing.merge import completed
-from engine.definition.keys import PLAIN_TARGETS
 from engine.definition.spec.document import FORMAT, Document
 from engine.definition.spec.faults import faults
 from engine.definition.spec.process import CLOSING_KINDS
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
-from engine.definition.targets import as_target
+from engine.definition.targets import Group, as_target
 from engine.formats.errors import FileError, Problem
 from engine.formats.importing.choices import Question, Unclear
 from engine.formats.importing.naming import Names
@@ -71,28 +70,27 @@ class Roles:
 
     def __init__(self) -> None:
         self.groups = Names("GROUP")
-        self.plain: set[str] = set()
+        self.needs_managers = False
         self._person_fields: Plain = {}
 
     def group(self, name: str) -> str:
-        return f"group:{self.groups.key(name)}"
+        return str(Group(self.groups.key(name)))
 
     def target(self, role: str) -> str:
         is_requester = not self.groups.find(role) and REQUESTER.are(role)  # A draft may have a group of that name.
         target = as_target("requester" if is_requester else role)
-        if target is None or target.kind == "waiting":
+        if target is None or target.is_only_for_email:
             return self.group(role)
-        if target.kind == "group":
+        if target.group:
             return self.group(target.key)
-        if target.kind == "field":
+        if target.field:
             self._person_fields[target.key] = {"type": "person"}
-        if target.kind in PLAIN_TARGETS:
-            self.plain.add(target.kind)
+        self.needs_managers |= target.kept_in == "manager"
         return str(target)
 
     def settings(self, but: Container[str] = ()) -> Plain:
         """With test people for each role, so that the process can be tried as it comes."""
-        people: Plain = {"requester": {"manager": "manager"}, "manager": {}} if "manager" in self.plain else {}
+        people: Plain = {"requester": {"manager": "manager"}, "manager": {}} if self.needs_managers else {}
         groups = {key: self.groups.settings(key) for key in self.groups.labels if key not in but}
         for index, key in enumerate(groups):  # Two, as nobody may decide their own request.
             name = key.lower() if len(key) < 90 else f"person_{index}"

@@ -54,7 +54,7 @@ class Builder:
         self._closing.settle(self._states, self._everywhere, self._endings)
         self._note_missing_roles(entries)
         self._note_joined_roles(entries)
-        if "manager" in self.roles.plain and not self._draft:
+        if self.roles.needs_managers and not self._draft:
             table.remarks.add(
                 "Read as the requester’s own manager (for a group, write group:MANAGER)", "the role Manager"
             )

@@ -49,9 +49,9 @@ def _read(content: bytes, filename: str, choices: ImportChoices, drafts: Drafts,
             questions += () if tables[1:] else layout.questions
             entries += (rows := entries_of(layout, sheet.name if tables[1:] else name_from_file(filename)))
         notes += (_in_sheet(sheet, note) if tables[1:] else note for note in layout.notes)
-        unread = any(map(is_unread, {row.condition for row in rows}))
+        has_unread = any(map(is_unread, {row.condition for row in rows}))
         for question in layout.questions:
-            if question.open or (unread and question.answer == "condition"):
+            if question.open or (has_unread and question.answer == "condition"):
                 _ask(questions, question if question.open else question._replace(answer=JUDGED, open=True))
     if not entries:
         raise FileError(Problem(None, "The table has headings, but no rows below them."))

@@ -7,7 +7,7 @@ from engine.definition.spec.scenario import Step
 from engine.formats.catalog import ImportChoices, read_any, write_any
 from engine.formats.errors import FileError
 from engine.run.standing.waiting import waiting_for
-from tests.engine.formats.bpmn.drawing import Imported
+from tests.engine.formats.bpmn.drawing import Imported, decide
 from tests.engine.formats.samples import only_process
 
 HEAD = "State,Action,Next state,Role,Condition\n"
