@@ -7,6 +7,7 @@ from functools import cached_property
 
 from engine.definition.compile import compile_process
 from engine.definition.compiled import Process
+from engine.definition.editing.merge import merge
 from engine.definition.spec.document import Document, excerpt
 from engine.definition.spec.library import Library
 from engine.definition.spec.process import ProcessSpec
@@ -23,6 +24,11 @@ class Design:
         document = Document.model_validate(json.loads(text))
         ((key, spec),) = document.processes.items()
         return cls(key, spec, document.library)
+
+    def over(self, library: Library, key: str = "") -> "Design":
+        """Running and reading as it does, over another library, which gains what it lacks."""
+        merged = merge(library, self.document)
+        return Design(key or self.key, merged.processes[self.key], merged.library)
 
     @cached_property
     def process(self) -> Process:

@@ -8,6 +8,7 @@ from wtforms.validators import InputRequired
 
 from engine.definition.editing.chain import USUAL_ENDING
 from engine.definition.keys import fold
+from engine.messages import say, worded
 from studio.inputs.base import Form, trimmed
 from studio.inputs.picker import Picker
 
@@ -16,29 +17,36 @@ _BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+")
 
 class NewProcessForm(Form):
     label = StringField(
-        "Name", [InputRequired()], filters=[trimmed], render_kw={"autofocus": True, "placeholder": "Leave request"}
+        say("Name"),
+        [InputRequired()],
+        filters=[trimmed],
+        render_kw={"autofocus": True, "placeholder": say("Leave request")},
     )
     steps = TextAreaField(
-        "Steps",
+        say("Steps"),
         filters=[trimmed],
-        description="One a line, from first to last. Ends such as Paid or Rejected may follow. "
-        "Or leave it empty, and add them one by one.",
-        render_kw={"rows": 6, "placeholder": "Manager review\nHR check"},
+        description=say(
+            "One a line, from first to last. Ends such as Paid or Rejected may follow. "
+            "Or leave it empty, and add them one by one."
+        ),
+        render_kw={"rows": 6, "placeholder": say("Manager review\nHR check")},
     )
     ending = StringField(
-        "After the last step, the request is",
+        say("After the last step, the request is"),
         filters=[trimmed],
-        description="Leave it empty if your last line says that already.",
+        description=say("Leave it empty if your last line says that already."),
     )
     approvals = BooleanField(
-        "Each step is an approval",
+        say("Each step is an approval"),
         default=True,
-        description="It gets the buttons Approved and Rejected. If not, it gets one button, Done.",
+        description=say("It gets the buttons Approved and Rejected. If not, it gets one button, Done."),
     )
     timezone = HiddenField(render_kw={"data-own-zone": True})
     once = HiddenField(default=secrets.token_hex)
-    example = SelectField("Example", validate_choice=False)
-    original = Picker("Process to copy", description="The copy shares the library’s states, with settings of its own.")
+    example = SelectField(say("Example"), validate_choice=False)
+    original = Picker(
+        say("Process to copy"), description=say("The copy shares the library’s states, with settings of its own.")
+    )
 
     def step_names(self) -> tuple[str, ...]:
         lines = [name for line in (self.steps.data or "").splitlines() if (name := _BULLET.sub("", line.strip()))]
@@ -48,4 +56,4 @@ class NewProcessForm(Form):
     @property
     def names_the_ending(self) -> bool:
         """The usual one is there unasked, so it gives way to a last line that is an end."""
-        return fold(self.ending.data or "") != fold(USUAL_ENDING)
+        return fold(self.ending.data or "") != fold(worded(USUAL_ENDING))

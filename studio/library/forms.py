@@ -2,6 +2,7 @@
 
 from wtforms import HiddenField
 
+from engine.messages import say
 from studio.inputs.base import Form
 from studio.inputs.checkboxes import CheckboxesField
 from studio.inputs.text import name_field, text_field
@@ -10,7 +11,7 @@ from studio.inputs.text import name_field, text_field
 class WordingForm(Form):
     seen = HiddenField()
     label = name_field()
-    description = text_field("Description", rows=2)
+    description = text_field(say("Description"), rows=2)
 
 
 class ItemForm(Form):
@@ -18,7 +19,9 @@ class ItemForm(Form):
 
 
 class ChildForm(Form):
-    name = name_field("Name of one to add", "From the library, or new")
+    name = name_field(say("Name of one to add"), say("From the library, or new"))
     ticked = CheckboxesField(
-        "Offer it at once in", validate_choice=False, description="Elsewhere it starts disabled, so no process changes."
+        say("Offer it at once in"),
+        validate_choice=False,
+        description=say("Elsewhere it starts disabled, so no process changes."),
     )

@@ -16,10 +16,10 @@ from flask import (
 )
 
 from engine.definition.keys import fold_for_search, label_from_key
-from engine.definition.spec.library import CHILD_LEVEL, Level, Library
+from engine.definition.spec.library import CHILD_LEVEL, LEVEL_WORDS, Level, Library
+from engine.messages import say
 from engine.operations.designs import library as operations
 from engine.operations.designs import library_edits
-from engine.operations.errors import NotFound
 from studio.context import actor, announce, htmx, number_argument, site
 from studio.display import page_of, url_with
 from studio.library.forms import ChildForm, ItemForm, WordingForm
@@ -27,14 +27,15 @@ from studio.library.forms import ChildForm, ItemForm, WordingForm
 blueprint = Blueprint("library", __name__, url_prefix="/library")
 
 ITEMS_A_PAGE = 40
-LEVEL = "<any(state, outcome, qualifier):level>"
+LEVEL = "<any(state,outcome,qualifier):level>"
+PARENT_LEVEL = "<any(state,outcome):level>"
 
 
 def _page(level: Level, key: str | None, status: int = 200, **forms: Any) -> Response:
     library = operations.read_library(site(), actor())
     items, wanted = library.items_at(level), fold_for_search(request.args.get("q", "").strip())
-    if key is not None and key not in items:
-        raise NotFound(f"The library has no {level} {key[:60]}.")
+    if key is not None:
+        operations.require_item(library, level, key)
     labels = ((fold_for_search(item.label or label_from_key(name)), name) for name, item in items.items())
     keys = [name for label, name in sorted(labels) if wanted in label or wanted in fold_for_search(name)]
     page = page_of(keys, ITEMS_A_PAGE, keys.index(key) if key in keys else None)
@@ -45,6 +46,7 @@ def _page(level: Level, key: str | None, status: int = 200, **forms: Any) -> Res
         "redo": redo,
         "library": library,
         "level": level,
+        "level_words": LEVEL_WORDS[level],
         "child_level": CHILD_LEVEL.get(level),
         "key": key,
         "page": page,
@@ -84,8 +86,8 @@ def _item(library: Library, level: Level, key: str) -> dict[str, Any]:
         "disabled_in": disabled_in,
         "usages": [usage for usage in usages if usage.process],
         "hidden": len({usage.process_id for usage in usages if not usage.process}),
-        "is_used": any(usage.standing != "not configured" for usage in usages),
-        "drafts": list(dict.fromkeys(u.process for u in usages if u.process and u.standing != "not configured")),
+        "is_used": any(usage.standing != "inherited" for usage in usages),
+        "drafts": list(dict.fromkeys(u.process for u in usages if u.process and u.standing != "inherited")),
         "parents": list(parents),
         "wording_form": WordingForm(formdata=None, data=wording),
         "child_form": ChildForm(formdata=None),
@@ -111,7 +113,9 @@ def add(level: Level) -> Response:
     form = ItemForm()
     if form.validate():
         with form.showing_errors():
-            return _show(level, library_edits.add_item(site(), actor(), level, form.name.data), "It is in the library.")
+            return _show(
+                level, library_edits.add_item(site(), actor(), level, form.name.data), say("It is in the library.")
+            )
     return _page(level, None, form.status, new_form=form)
 
 
@@ -123,31 +127,32 @@ def reword(level: Level, key: str) -> Response:
             library_edits.reword_item(
                 site(), actor(), level, key, form.label.data, form.description.data, form.seen.data or ""
             )
-            return _show(level, key, "Saved.")
+            return _show(level, key, say("Saved."))
     if form.status == 409:
         library = operations.read_library(site(), actor())
         form.seen.data = library_edits.wording_seen(library, level, key)
-        form.add_error(f"It is now “{library.label(level, key)}”. Save again to replace that with what you typed.")
+        name = library.label(level, key)
+        form.add_error(say("It is now “%(name)s”. Save again to replace that with what you typed.", name=name))
     return _page(level, key, form.status, wording_form=form)
 
 
-@blueprint.post("/<any(state, outcome):level>s/<key>/children")
+@blueprint.post(f"/{PARENT_LEVEL}s/<key>/children")
 def add_child(level: Level, key: str) -> Response:
     form = ChildForm()
     if form.validate():
         with form.showing_errors():
             library_edits.add_child(site(), actor(), level, key, form.name.data, form.ticked.data or ())
-            return _show(level, key, "Added.")
+            return _show(level, key, say("Added."))
     return _page(level, key, form.status, child_form=form)
 
 
-@blueprint.post("/<any(state, outcome):level>s/<key>/remove")
+@blueprint.post(f"/{PARENT_LEVEL}s/<key>/remove")
 def remove_child(level: Level, key: str) -> Response:
     library_edits.remove_child(site(), actor(), level, key, request.values.get("child", ""))
-    return _show(level, key, "Taken out. The item itself stays in the library.")
+    return _show(level, key, say("Taken out. The item itself stays in the library."))
 
 
-@blueprint.post("/<any(state, outcome):level>s/<key>/move")
+@blueprint.post(f"/{PARENT_LEVEL}s/<key>/move")
 def move_child(level: Level, key: str) -> Response:
     library_edits.move_child(
         site(), actor(), level, key, request.form.get("item", ""), number_argument("position") or 0
@@ -158,10 +163,10 @@ def move_child(level: Level, key: str) -> Response:
 @blueprint.post(f"/{LEVEL}s/<key>/delete")
 def delete(level: Level, key: str) -> Response:
     library_edits.delete_item(site(), actor(), level, key)
-    return _show(level, None, "Deleted from the library. Undo brings it back.")
+    return _show(level, None, say("Deleted from the library. Undo brings it back."))
 
 
-@blueprint.post("/<any(undo, redo):verb>")
+@blueprint.post("/<any(undo,redo):verb>")
 def reverse(verb: str) -> Response:
     return _show(
         *library_edits.reverse_library_edit(site(), actor(), number_argument("edit") or 0, redo=verb == "redo")

@@ -6,6 +6,8 @@ from wtforms import HiddenField, RadioField, SelectField
 from wtforms.validators import Optional
 
 from engine.definition.compiled import Process, State
+from engine.definition.spec.process import KIND_WORDS
+from engine.messages import say
 from engine.operations.requests.migration import removed_states
 from engine.operations.requests.migration_report import MigrationReport
 from engine.run.migration.fate import can_return_to, lost_senders
@@ -15,11 +17,13 @@ from studio.inputs.text import text_field
 
 def _as_destination(state: State) -> str:
     status = state.status_on_arrival
-    return state.label if status == "open" else f"{state.label}, which closes them as {status}"
+    if status == "open":
+        return state.label
+    return say("%(state)s, which closes them as %(status)s", state=state.label, status=KIND_WORDS[status])
 
 
 def _choice(label: str, states: dict[str, str]) -> Any:
-    return SelectField(label, choices={"": "Leave them on their version", **states}, default="")
+    return SelectField(label, choices={"": say("Leave them on their version"), **states}, default="")
 
 
 class RestoreForm(Form):
@@ -28,16 +32,16 @@ class RestoreForm(Form):
 
 class PublishForm(Form):
     digest = HiddenField()
-    note = text_field("What is new in this version", "Optional. It stands in the list of versions.")
+    note = text_field(say("What is new in this version"), say("Optional. It stands in the list of versions."))
 
 
 class MigrationForm(Form):
     votes = RadioField(
-        "Votes cast in the current visit",
+        say("Votes cast in the current visit"),
         [Optional()],
-        choices={"keep": "Keep them", "void": "Void them, so people vote again"},
+        choices={"keep": say("Keep them"), "void": say("Void them, so people vote again")},
     )
-    note = text_field("Note", "Optional. It goes into each request’s history.", rows=2)
+    note = text_field(say("Note"), say("Optional. It goes into each request’s history."), rows=2)
     asks_about_votes = False
 
     @classmethod
@@ -45,11 +49,13 @@ class MigrationForm(Form):
         places = {key: _as_destination(state) for key, state in target.states.items() if not state.disabled}
         ways_back = {key: state.label for key, state in target.states.items() if can_return_to(target, key)}
         fields = {
-            f"to-{key}": _choice(f"Requests in {source.states[key].label} go to", places)
+            f"to-{key}": _choice(say("Requests in %(state)s go to", state=source.states[key].label), places)
             for key in removed_states(source, target)
         }
         fields |= {
-            f"back-{key}": _choice(f"Requests that were sent from {source.states[key].label} return to", ways_back)
+            f"back-{key}": _choice(
+                say("Requests that were sent from %(state)s return to", state=source.states[key].label), ways_back
+            )
             for key in lost_senders(source, target)
         }
         form: MigrationForm = type(cls.__name__, (cls,), fields)()

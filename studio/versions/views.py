@@ -7,10 +7,11 @@ from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from engine.checks.quick import findings_with_members
-from engine.definition.changes.designs import changes, losses, without_losses
+from engine.definition.changes.designs import changes
 from engine.definition.design import Design
-from engine.definition.words.parts import counted
+from engine.definition.spec.process import KIND_WORDS
 from engine.diagram.charts.comparison import change_marks, combined
+from engine.messages import list_of, say, say_count, sentences
 from engine.operations.designs import versions as operations
 from engine.operations.designs.checking import checker
 from engine.operations.designs.processes import open_process
@@ -19,6 +20,7 @@ from engine.operations.people.members import roster
 from engine.operations.requests.migration import migrate_requests
 from engine.operations.requests.migration_report import MigrationReport
 from engine.operations.requests.replay import replay_recent
+from engine.scenarios.covering.coverage import Coverage
 from studio.context import actor, go_to, htmx, number_argument, site
 from studio.display import page_of
 from studio.editor.page.opening import ProcessPage
@@ -81,7 +83,7 @@ def diagram(key: str) -> str:
 def review(key: str) -> ResponseReturnValue:
     here = ProcessPage(key)
     if not here.opened.can_edit:
-        raise Forbidden("Only a process’s admins can publish its draft, and not while it is archived.")
+        raise Forbidden(say("Only a process’s admins can publish its draft, and not while it is archived."))
     form = PublishForm(data={"digest": here.design.digest})
     if form.validate_on_submit():
         with form.showing_errors():
@@ -93,7 +95,9 @@ def review(key: str) -> ResponseReturnValue:
                 )
             except operations.NotPublishable as refusal:
                 raise Invalid(refusal.summary) from None  # The page lists the causes in its own words.
-            return go_to(url_for("versions.index", key=here.key), f"Published as version {number}.")
+            return go_to(
+                url_for("versions.index", key=here.key), say("Published as version %(number)s.", number=number)
+            )
         form.digest.data = here.design.digest
     here.verdict = checker.ask(here.design)
     if htmx and here.verdict is None:
@@ -103,12 +107,23 @@ def review(key: str) -> ResponseReturnValue:
     context = {
         "form": form,
         "failures": [FailingTest.of(here.process, each.name, each.failure) for each in failures if each.failure],
-        "coverage": tested(here.design)[1],
+        "obstacles": here.verdict and operations.obstacle_words(len(here.verdict.errors), len(here.verdict.failures)),
+        "coverage": _coverage_words(tested(here.design)[1]),
         "staffing": findings_with_members(here.process, people),
         "staying": [version for version in operations.list_versions(site(), actor(), key) if version.open_requests],
         **_comparison(here, here.opened.latest_version),
     }
     return render_template("versions/review.html", here=here, **context), form.status
+
+
+def _coverage_words(coverage: Coverage) -> str:
+    states, transitions, timers = ({"some": len(share.covered), "all": share.total} for share in coverage)
+    shares = (
+        say("%(some)s of %(all)s states", **states),
+        say("%(some)s of %(all)s transitions", **transitions),
+        say("%(some)s of %(all)s timers", **timers),
+    )
+    return list_of((words for words, share in zip(shares, coverage, strict=True) if share.total), "commas")
 
 
 @blueprint.get("/publish/replay")
@@ -122,11 +137,10 @@ def restore(key: str, number: int) -> ResponseReturnValue:
     if form.validate_on_submit():
         with form.showing_errors():
             operations.restore_version(site(), actor(), key, number, form.seen.data or "")
-            message = f"The draft is now as version {number} was. Publish it to make it live, or press Undo."
+            message = say("The draft is now as version %(n)s was. Publish it to make it live, or press Undo.", n=number)
             return go_to(url_for("editor.tab", key=key, tab="design"), message)
     found, form.seen.data = operations.preview_restoring(site(), actor(), key, number)
-    context = {"number": number, "form": form, "lost": losses(found), "others": without_losses(found)}
-    return render_template("versions/restore.html", here=here, **context), form.status
+    return render_template("versions/restore.html", here=here, number=number, form=form, changes=found), form.status
 
 
 @blueprint.route("/versions/<int(max=1000000):number>/migrate", methods=["GET", "POST"])
@@ -142,19 +156,32 @@ def migrate(key: str, number: int) -> ResponseReturnValue:
     form.ask_only_about(report)
     if "confirm" in request.form and not form.errors:
         if form.lacks_an_answer:
-            form.add_error("Say what happens to the votes.", "votes")
+            form.add_error(say("Say what happens to the votes."), "votes")
         else:
             with form.showing_errors():
                 return _after_moving(here, number, to, run(note=form.note.data, seen=request.form.get("previewed", "")))
-    context = {"number": number, "to": to, "source": source, "target": target, "form": form}
+    context = {"number": number, "to": to, "source": source, "target": target, "form": form, "kinds": KIND_WORDS}
     return render_template("versions/migrate.html", here=here, report=report, **context), form.status
 
 
 def _after_moving(here: ProcessPage, number: int, to: int, report: MigrationReport) -> Response:
-    said = [f"Moved {counted(report.migrated, 'request')} to version {to}."]
-    if report.left_behind:
-        said.append(f"Left {counted(report.left_behind, 'request')} on version {number}.")
-    if not report.changed_meanwhile:
-        return go_to(url_for("versions.index", key=here.key), " ".join(said))
-    said.append(f"Did not move {counted(len(report.changed_meanwhile), 'request')} that changed meanwhile.")
-    return go_to(url_for("versions.migrate", key=here.key, number=number, to=to), " ".join(said))
+    moved, left, changed = report.migrated, report.left_behind, len(report.changed_meanwhile)
+    said = [
+        say_count(
+            "Moved %(count)s request to version %(n)s.", "Moved %(count)s requests to version %(n)s.", moved, n=to
+        )
+    ]
+    if left:
+        said.append(
+            say_count(
+                "Left %(count)s request on version %(n)s.", "Left %(count)s requests on version %(n)s.", left, n=number
+            )
+        )
+    if not changed:
+        return go_to(url_for("versions.index", key=here.key), sentences(*said))
+    not_moved = say_count(
+        "Did not move %(count)s request that changed meanwhile.",
+        "Did not move %(count)s requests that changed meanwhile.",
+        changed,
+    )
+    return go_to(url_for("versions.migrate", key=here.key, number=number, to=to), sentences(*said, not_moved))

@@ -1,24 +1,33 @@
 """What differs between two designs, part by part. Definitions are compared, and only then put into words."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any, Literal, NamedTuple
 
 from engine.definition.changes.settings import Comparer, Difference, content, reordering
-from engine.definition.changes.words import heading, value_words
+from engine.definition.changes.words import value_words
 from engine.definition.compiled import Outcome
 from engine.definition.design import Design
 from engine.definition.keys import KeyMap, label_from_key
-from engine.definition.spec.places import SECTIONS, Place, part_at, siblings
+from engine.definition.spec.declarations import declared
+from engine.definition.spec.places import INNER_PARTS, SECTIONS, Place, part_at, siblings
 from engine.definition.spec.process import OutcomeSpec, QualifierSpec
 from engine.definition.spec.settings import Settings
 from engine.definition.words.parts import place_words, rule_words
 from engine.definition.words.steps import step_words
+from engine.messages import say
 
-ChangeKind = Literal["added", "removed", "changed", "no longer offered", "offered again"]
-
-# The settings that hold parts with places of their own.
-_INNER = {"process": tuple(SECTIONS.values()), "state": ("outcomes",)}
+ChangeKind = Literal["added", "removed", "changed", "no longer offered", "offered again"]  # not a message
+Effect = Literal["added", "removed", "changed"]
+_KINDS: dict[ChangeKind, tuple[str, Effect]] = {  # not a message
+    "added": (say("Added"), "added"),
+    "removed": (say("Removed"), "removed"),
+    "changed": (say("Changed"), "changed"),
+    "no longer offered": (say("No longer offered"), "removed"),
+    "offered again": (say("Offered again"), "added"),
+}
+# Intended findings have no places, so they are listed with the process.
+_INNER = INNER_PARTS | {"process": tuple(SECTIONS.values())}
 _SWITCHED_OFF = content(QualifierSpec(child_disabled=True))
 
 
@@ -31,6 +40,14 @@ class Change(NamedTuple):
     @property
     def details(self) -> list[str]:
         return [*map(str, self.differences)]
+
+    @property
+    def kind_words(self) -> str:
+        return _KINDS[self.kind][0]
+
+    @property
+    def effect(self) -> Effect:
+        return _KINDS[self.kind][1]
 
 
 def changes(before: Design, after: Design) -> list[Change]:
@@ -51,31 +68,26 @@ def losses(found: list[Change]) -> list[Change]:
     ]
 
 
-def without_losses(found: list[Change]) -> list[Change]:
-    """The rest of these changes."""
-    rest = (change._replace(differences=[each for each in change.differences if not each.is_loss]) for change in found)
-    return [change for change in rest if change.kind != "removed" and (change.differences or change.kind != "changed")]
-
-
-def aspects(design: Design, place: Place) -> dict[str, str]:
+def aspects(design: Design, place: Place, without: Container[str] = ()) -> dict[str, str]:
     """What a part sets, under headings. One that is not there has none."""
     part, process = _as_read(design, place), design.process
     if part is None:
         return {}
     if place.section == "rule":
-        return {"Rule": rule_words(process, part)}
+        return {say("Rule"): rule_words(process, part)}
     if place.section == "scenario":
-        return {f"Step {number}": step_words(process, step) for number, step in enumerate(part, 1)}
+        return {say("Step %(number)s", number=n): step_words(process, step) for n, step in enumerate(part, 1)}
+    model: type[Settings] = type(part)
     found = {
-        heading(name): value_words(process, part, name)
-        for name, field in type(part).model_fields.items()
-        if name not in _INNER.get(place.kind, ()) and getattr(part, name) != field.default
+        setting.label: value_words(process, part, name)
+        for name, setting in declared(model).items()
+        if name not in without and name not in _INNER.get(place.kind, ()) and getattr(part, name) != setting.default
     }
     return {title: words for title, words in found.items() if words}
 
 
-def part_lines(design: Design, place: Place) -> list[str]:
-    return [f"{title}: {words}" for title, words in aspects(design, place).items()]
+def part_lines(design: Design, place: Place, without: Container[str] = ()) -> list[str]:
+    return [say("%(setting)s: %(value)s", setting=a, value=b) for a, b in aspects(design, place, without).items()]
 
 
 def _as_read(design: Design, place: Place, other: Design | None = None) -> Any:
@@ -133,7 +145,8 @@ def _unmatched_rules(design: Design, other: Design, kind: ChangeKind) -> Iterato
     for number, rule in enumerate(design.spec.rules, 1):
         unmatched[content(rule)] -= 1
         if unmatched[content(rule)] < 0:
-            yield Change(Place("rule", str(number)), kind, f"Rule: {rule_words(design.process, rule)}", [])
+            place = Place("rule", str(number))
+            yield Change(place, kind, part_lines(design, place)[0], [])
 
 
 def change_at(before: Design, after: Design, place: Place) -> Change | None:
@@ -164,24 +177,34 @@ def _change_of_shared(before: Design, after: Design, change: Change, old: Any, n
     """A state lists an `everywhere` outcome to switch it off or to replace it, and has that one where it does not."""
     was, now = old or shared, new or shared
     if was.child_disabled != now.child_disabled:
-        return change._replace(kind="no longer offered" if now.child_disabled else "offered again")
+        return change._replace(kind="no longer offered" if now.child_disabled else "offered again")  # not a message
     if old and new:
         return change
-    said = "It replaces the one that is offered everywhere" if new else "The one that is offered everywhere replaces it"
+    said = (
+        say("It replaces the one that is offered everywhere")
+        if new
+        else say("The one that is offered everywhere replaces it")
+    )
     differences = Comparer(before.process, after.process).settings(was, now)
     return change._replace(differences=[Difference(said, is_loss=not new), *differences])
 
 
 def _described(design: Design, place: Place) -> list[Difference]:
-    return [Difference(line) for line in part_lines(design, place) if not line.startswith(f"{heading('label')}:")]
+    return [Difference(line) for line in part_lines(design, place, without=["label"])]
+
+
+def _step_line(is_gone: bool, number: int, step: str) -> str:
+    if is_gone:
+        return say("Removed step %(number)s: %(step)s", number=number, step=step)
+    return say("Added step %(number)s: %(step)s", number=number, step=step)
 
 
 def _differences(before: Design, after: Design, place: Place, old: Any, new: Any) -> Iterator[Difference]:
     comparer, inner = Comparer(before.process, after.process), _INNER.get(place.kind, ())
     if not isinstance(new, Settings):
-        yield from comparer.items(old, new, "Removed step {number}: {words}", "Added step {number}: {words}")
+        yield from comparer.items(old, new, _step_line)
         return
     yield from comparer.settings(old, new, without=inner)
     for name in inner:
-        was, now = getattr(old, name), getattr(new, name)
-        yield from reordering(name, *([*map(content, parts)] for parts in (was, now)))
+        was, now = ([*map(content, getattr(part, name))] for part in (old, new))
+        yield from reordering(declared(type(new))[name].label, was, now)

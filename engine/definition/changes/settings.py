@@ -1,15 +1,22 @@
 """What differs between two sets of settings. It follows their declarations, so that it can miss none."""
 
 import json
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
+from functools import partial
 from typing import Any, NamedTuple
 
-from engine.definition.changes.words import heading, is_blank, item_words, plain_words, value_words
+from engine.definition.changes.words import is_blank, item_words, plain_words, value_words
 from engine.definition.compiled import Process
 from engine.definition.editing.library_changes import is_reordered
+from engine.definition.spec.declarations import declared
 from engine.definition.spec.process import OptionSpec
 from engine.definition.spec.settings import Settings
+from engine.messages import joined, say
+
+_NOT_SET = say("not set")
+# From whether an item was removed or added, its number and its words, to the line that says so.
+ItemLine = Callable[[bool, int, str], str]
 
 
 class Difference(NamedTuple):
@@ -23,13 +30,15 @@ class Difference(NamedTuple):
     def __str__(self) -> str:
         if not (self.was or self.now):
             return self.heading
-        return f"{self.heading}: {self.now or 'no longer set'} (was {self.was or 'not set'})"
+        now, was = self.now or say("no longer set"), self.was or _NOT_SET
+        return say("%(setting)s: %(now)s (was %(was)s)", setting=self.heading, now=now, was=was)
 
     @property
     def side_by_side(self) -> str:
         if not (self.was or self.now):
             return self.heading
-        return f"{self.heading}: {self.now or 'not set'} here, {self.was or 'not set'} there"
+        here, there = self.now or _NOT_SET, self.was or _NOT_SET
+        return say("%(setting)s: %(here)s here, %(there)s there", setting=self.heading, here=here, there=there)
 
 
 def content(value: Any) -> str:
@@ -37,9 +46,9 @@ def content(value: Any) -> str:
     return json.dumps(value.plain(), sort_keys=True) if isinstance(value, Settings) else repr(value)
 
 
-def reordering(name: str, was: Sequence[Any], now: Sequence[Any]) -> Iterator[Difference]:
+def reordering(label: str, was: Sequence[Any], now: Sequence[Any]) -> Iterator[Difference]:
     if is_reordered(was, now):
-        yield Difference(f"Its {heading(name).lower()} are in another order")
+        yield Difference(say("%(setting)s: in another order", setting=label))
 
 
 def _is_same(was: Any, now: Any) -> bool:
@@ -64,8 +73,8 @@ def _is_lost(was: Any, now: Any, default: Any = None) -> bool:
     if is_blank(now) or now == default:
         return True
     if isinstance(was, Settings):
-        declared = type(was).model_fields.items()
-        return any(_is_lost(getattr(was, name), getattr(now, name), field.default) for name, field in declared)
+        settings = declared(type(was)).items()
+        return any(_is_lost(getattr(was, name), getattr(now, name), each.default) for name, each in settings)
     if isinstance(was, Mapping):
         return any(_is_lost(each, now.get(key)) for key, each in was.items())
     if not isinstance(was, tuple) or not isinstance(now, tuple):
@@ -75,6 +84,11 @@ def _is_lost(was: Any, now: Any, default: Any = None) -> bool:
     return len(was) > 1 and not {*was} <= {*now}
 
 
+def _entry_line(label: str, is_gone: bool, _number: int, words: str) -> str:
+    line = say("Removed: %(entry)s", entry=words) if is_gone else say("Added: %(entry)s", entry=words)
+    return joined(" › ", (label, line))
+
+
 class Comparer:
     """Each side is worded by its own process."""
 
@@ -82,36 +96,35 @@ class Comparer:
         self.before, self.after = before, after
 
     def settings(self, old: Settings, new: Settings, without: Container[str] = ()) -> Iterator[Difference]:
-        for name, field in type(new).model_fields.items():
+        for name, setting in declared(type(new)).items():
             was, now = getattr(old, name), getattr(new, name)
             if name in without or was is now:
                 continue
             if isinstance(was, Settings) and isinstance(now, Settings):
                 yield from self.settings(was, now)
             elif _holds_settings(was) or _holds_settings(now):
-                yield from self._keyed(name, was or {}, now or {})
+                yield from self._keyed(setting.label, was or {}, now or {})
             elif _is_list_of_entries(was) or _is_list_of_entries(now):
-                title = heading(name)
-                yield from self.items(was or (), now or (), title + " › Removed: {words}", title + " › Added: {words}")
+                yield from self.items(was or (), now or (), partial(_entry_line, setting.label))
             elif not _is_same(was, now):
                 words = value_words(self.before, old, name), value_words(self.after, new, name)
                 if words[0] == words[1]:
                     words = plain_words(was), plain_words(now)
-                yield Difference(heading(name), *words, _is_lost(was, now, field.default))
+                yield Difference(setting.label, *words, _is_lost(was, now, setting.default))
 
-    def _keyed(self, name: str, was: Mapping[str, Settings], now: Mapping[str, Settings]) -> Iterator[Difference]:
+    def _keyed(self, label: str, was: Mapping[str, Settings], now: Mapping[str, Settings]) -> Iterator[Difference]:
         for key in {**now, **was}:
-            title = f"{heading(name)} › {getattr(now.get(key) or was[key], 'label', key)}"
+            title = joined(" › ", (label, getattr(now.get(key) or was[key], "label", "") or key))
             if key not in now:
-                yield Difference(f"{title}: removed", is_loss=True)
+                yield Difference(say("%(part)s: removed", part=title), is_loss=True)
             elif key not in was:
-                yield Difference(f"{title}: added")
+                yield Difference(say("%(part)s: added", part=title))
             else:
                 for each in self.settings(was[key], now[key]):
-                    yield each._replace(heading=f"{title} › {each.heading}")
-        yield from reordering(name, [*was], [*now])
+                    yield each._replace(heading=joined(" › ", (title, each.heading)))
+        yield from reordering(label, [*was], [*now])
 
-    def items(self, was: Sequence[Settings], now: Sequence[Settings], removed: str, added: str) -> Iterator[Difference]:
+    def items(self, was: Sequence[Settings], now: Sequence[Settings], line: ItemLine) -> Iterator[Difference]:
         """Matched by what they say, so that one that goes does not change those after it."""
         old, new = [*map(content, was)], [*map(content, now)]
         for verb, old_from, old_to, new_from, new_to in SequenceMatcher(None, old, new).get_opcodes():
@@ -120,7 +133,8 @@ class Comparer:
             gone = {at: item_words(self.before, was[at]) for at in range(old_from, old_to)}
             come = {at: item_words(self.after, now[at]) for at in range(new_from, new_to)}
             alike = {*gone.values()} & {*come.values()}
-            for items, worded, sentence in ((was, gone, removed), (now, come, added)):
-                for at, words in worded.items():
-                    said = plain_words(items[at]) if words in alike else words
-                    yield Difference(sentence.format(number=at + 1, words=said), is_loss=items is was)
+            for items, said, is_gone in ((was, gone, True), (now, come, False)):
+                for at, words in said.items():
+                    yield Difference(
+                        line(is_gone, at + 1, plain_words(items[at]) if words in alike else words), is_loss=is_gone
+                    )

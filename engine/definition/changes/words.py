@@ -1,25 +1,14 @@
-"""A setting and its value in plain words. One that has no words of its own here reads as its file says it."""
+"""A setting and its value in plain words. Its type says how it reads, or else it reads as its file says it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from engine.definition.compiled import Process
 from engine.definition.conditions import compile_condition
-from engine.definition.keys import label_from_key
-from engine.definition.spec.process import (
-    ActionSpec,
-    ActivitySpec,
-    FieldSpec,
-    IntendedSpec,
-    OptionSpec,
-    OutcomeSpec,
-    ProcessSpec,
-    ReminderSpec,
-    RuleSpec,
-    StateSpec,
-)
-from engine.definition.spec.scenario import Step, TestPerson
-from engine.definition.spec.settings import Settings
+from engine.definition.spec.declarations import Holds, declared
+from engine.definition.spec.process import IntendedSpec, OptionSpec, ReminderSpec, RuleSpec
+from engine.definition.spec.scenario import Step
+from engine.definition.spec.settings import Settings, as_list
 from engine.definition.targets import read_target
 from engine.definition.time.durations import read_duration
 from engine.definition.words.parts import (
@@ -33,67 +22,31 @@ from engine.definition.words.parts import (
     targets_words,
 )
 from engine.definition.words.steps import step_words
-from engine.messages import list_of
+from engine.messages import joined, list_of, say
 
-_HEADINGS = {
-    "label": "Name",
-    "child_disabled": "Disabled",
-    "by": "Decided by",
-    "not_by": "Never by",
-    "also_by": "Also decided alone by",
-    "count": "People needed",
-    "own_requests": "People may decide their own requests",
-    "visible_to": "Also visible to",
-    "edit": "May change",
-    "on_enter": "On arrival",
-    "when": "Offered only if",
-    "optional": "Nobody is waited for",
-    "after": "Taken by the clock",
-    "require": "Requires",
-    "next": "Leads to",
-    "ends": "Ends as",
-    "then": "Afterwards",
-    "at_start": "Asked at the start",
-    "min": "At least",
-    "max": "At most",
-    "url": "Address",
-    "timezone": "Time zone",
-    "country": "Public holidays",
-    "workdays": "Working days",
-    "hours": "Working hours",
-    "closed": "Also closed on",
-    "everywhere": "Outcomes everywhere",
-    "scenarios": "Tests",
-    "intended": "Accepted findings",
-}
+_REQUIREMENTS = {"note": say("a note"), "qualifier": say("a qualifier")}
 
 
-def heading(name: str) -> str:
-    return _HEADINGS.get(name) or label_from_key(name)
+def _fields(process: Process, keys: Sequence[str]) -> str:
+    return list_of(_REQUIREMENTS.get(key) or field_label(process, key) for key in keys)
 
 
-def _any_of(process: Process, texts: tuple[str, ...]) -> str:
-    return targets_words(process, map(read_target, texts))
-
-
-def _all_of(process: Process, texts: tuple[str, ...]) -> str:
-    return targets_words(process, map(read_target, texts), "and")
-
-
-def _fields(process: Process, keys: tuple[str, ...]) -> str:
-    return list_of({"note": "a note", "qualifier": "a qualifier"}.get(k) or field_label(process, k) for k in keys)
-
-
-def _activities(process: Process, keys: tuple[str, ...]) -> str:
-    return ", ".join(found.label if (found := process.activities.find(key)) else key for key in keys)
+def _activities(process: Process, keys: Sequence[str]) -> str:
+    return list_of((found.label if (found := process.activities.find(key)) else key for key in keys), "commas")
 
 
 def _action(process: Process, key: str) -> str:
     action = process.actions.find(key)
     if action is None:
         return key
-    own = ", even in their own requests" if action.own_requests else ""
-    return f"“{action.label}” by {action_words(process, action)}{own}"
+    who = action_words(process, action)
+    if action.own_requests:
+        return say("“%(action)s” by %(who)s, even in their own requests", action=action.label, who=who)
+    return say("“%(action)s” by %(who)s", action=action.label, who=who)
+
+
+def _any_of(process: Process, texts: Sequence[str]) -> str:
+    return targets_words(process, map(read_target, texts))
 
 
 def _condition(process: Process, when: Any) -> str:
@@ -104,20 +57,25 @@ def _duration(text: str) -> str:
     return read_duration(text).in_words()
 
 
-# In these parts, a setting's name says what it holds.
-_WORDED = (ProcessSpec, StateSpec, OutcomeSpec, ActionSpec, ActivitySpec, FieldSpec, TestPerson)
-_WORDS: dict[str, Callable[[Process, Any], str]] = {
-    **dict.fromkeys(("by", "also_by", "not_by", "started_by"), _any_of),
-    **dict.fromkeys(("to", "visible_to"), _all_of),
-    **dict.fromkeys(("edit", "require"), _fields),
-    **dict.fromkeys(("on_enter", "then"), _activities),
-    "field": field_label,
-    "when": _condition,
-    "needs": lambda process, keys: " + ".join(_action(process, key) for key in keys),
-    "groups": lambda process, keys: list_of(group_labels(process, keys)),
-    "due_in": lambda _, text: _duration(text),
-    "after": lambda _, text: {"due": "when due", "0": "at once"}.get(text) or f"after {_duration(text)}",
-    "type": lambda _, text: text.replace("_", " "),
+def _timer(text: str) -> str:
+    return {"due": say("when due"), "0": say("at once")}.get(text) or say("after %(time)s", time=_duration(text))
+
+
+# Each is given a list, also by a setting that takes one value.
+_WORDS: dict[Holds | None, Callable[[Process, Any], str]] = {
+    Holds.FIELD: _fields,
+    Holds.REQUIREMENT: _fields,
+    Holds.GROUP: lambda process, keys: list_of(group_labels(process, keys)),
+    Holds.ACTION: lambda process, keys: joined(" + ", (_action(process, key) for key in keys)),
+    Holds.ACTIVITY: _activities,
+    Holds.STATE: lambda process, keys: list_of(path_words(process, key) for key in keys),
+    Holds.PATH: lambda process, paths: list_of(path_words(process, path) for path in paths),
+    Holds.ANY_OF: _any_of,
+    Holds.NONE_OF: _any_of,
+    Holds.ALL_OF: lambda process, texts: targets_words(process, map(read_target, texts), "and"),
+    Holds.CONDITION: _condition,
+    Holds.DURATION: lambda _, texts: list_of(map(_duration, texts)),
+    Holds.TIMER: lambda _, texts: list_of(map(_timer, texts)),
 }
 
 
@@ -127,34 +85,50 @@ def is_blank(value: Any) -> bool:
 
 def value_words(process: Process, part: Settings, name: str) -> str:
     """Empty for a setting that is not set."""
-    value = getattr(part, name)
+    value, setting = getattr(part, name), declared(type(part))[name]
     if is_blank(value):
         return ""
-    return _WORDS[name](process, value) if name in _WORDS and isinstance(part, _WORDED) else item_words(process, value)
+    if setting.choices:
+        return list_of((setting.choices[each] for each in as_list(value)), "commas")
+    if setting.holds in _WORDS and not isinstance(value, Mapping):
+        return _WORDS[setting.holds](process, as_list(value))
+    return item_words(process, value)
+
+
+def _option(process: Process, option: OptionSpec) -> str:
+    words, condition = path_words(process, option.to), _condition(process, option.when)
+    if option.when and option.otherwise:
+        words = say("%(state)s otherwise if %(condition)s", state=words, condition=condition)
+    elif option.when:
+        words = say("%(state)s if %(condition)s", state=words, condition=condition)
+    elif option.otherwise:
+        words = say("%(state)s otherwise", state=words)
+    runs = _activities(process, option.then)
+    return say("%(option)s (runs %(activities)s)", option=words, activities=runs) if runs else words
 
 
 def item_words(process: Process, value: Any) -> str:
     match value:
         case bool():
-            return "yes" if value else "no"
+            return say("yes") if value else say("no")
         case OptionSpec():
-            when = f"if {_condition(process, value.when)}" if value.when else ""
-            runs = f"(runs {_activities(process, value.then)})" if value.then else ""
-            return " ".join(filter(None, (path_words(process, value.to), "otherwise" * value.otherwise, when, runs)))
+            return _option(process, value)
         case ReminderSpec():
-            every = f" and every {_duration(value.every)}" if value.every else ""
-            return f"{_activities(process, value.run) or 'nothing'} after {_duration(value.after)}{every}"
+            said = {"activities": _activities(process, value.run) or say("nothing"), "time": _duration(value.after)}
+            if value.every:
+                return say("%(activities)s after %(time)s and every %(every)s", every=_duration(value.every), **said)
+            return say("%(activities)s after %(time)s", **said)
         case RuleSpec():
             return rule_words(process, value)
         case IntendedSpec():
-            return f"{intended_words(process, value)}: “{value.why}”"
+            return say("%(finding)s: “%(why)s”", finding=intended_words(process, value), why=value.why)
         case Step():
             return step_words(process, value)
         case Settings():
             return plain_words(value)
         case tuple():
             between = "; " if any(isinstance(item, Settings) for item in value) else ", "
-            return between.join(item_words(process, item) for item in value)
+            return joined(between, (item_words(process, item) for item in value))
         case Mapping():
             return ", ".join(getattr(item, "label", "") or f"{key} {plain_words(item)}" for key, item in value.items())
     return str(value)
@@ -169,4 +143,4 @@ def plain_words(value: Any) -> str:
             return "{" + ", ".join(f"{name}: {plain_words(each)}" for name, each in value.items()) + "}"
         case tuple() | list():
             return "[" + "; ".join(map(plain_words, value)) + "]"
-    return "blank" if value is None else str(value)
+    return say("blank") if value is None else str(value)

@@ -4,14 +4,15 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from engine.definition.editing.endings import says_yes, suggested_kind
+from engine.definition.editing.endings import is_bare_consent, says_yes, suggested_kind
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.keys import fold
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import Ending
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, check_text
+from engine.messages import say, worded
 
-USUAL_ENDING = "Completed"
+USUAL_ENDING = say("Completed")
 # Worded as something that has happened, where a step is something to do.
 _HAS_HAPPENED = re.compile(
     r"(?:(?<!e)ed|\b(?:paid|sent|done|complete|withdrawn|built|bought|sold|taken|given|made|won|lost|closed))$"
@@ -40,7 +41,10 @@ def _sorted_out(lines: Sequence[str], last_closes: bool) -> tuple[list[str], dic
     }
     way = [line for line in lines if line not in others]
     is_closed = (last_closes and lines[-1] not in others) or (len(way) > 1 and _ending_named(way[-1]))
-    return way if is_closed else [*way, USUAL_ENDING], others
+    # Where words have no tense, as in 승인 / 반려, the refusal that follows shows that consent is an end too.
+    refusals = [line for line in lines[lines.index(way[-1]) :] if others.get(line) == "denied"]
+    is_verdict = len(way) > 1 and is_bare_consent(way[-1]) and any(not _HAS_HAPPENED.search(fold(r)) for r in refusals)
+    return way if is_closed or is_verdict else [*way, worded(USUAL_ENDING)], others
 
 
 def add_chain(bench: Workbench, lines: Sequence[str], *, approvals: bool, last_closes: bool) -> None:
@@ -53,19 +57,19 @@ def add_chain(bench: Workbench, lines: Sequence[str], *, approvals: bool, last_c
     try:
         way, ends = _sorted_out([check_text(line, MAX_LABEL_LENGTH) for line in lines], last_closes)
     except ValueError as error:
-        raise EditError(f"{error}.") from None
+        raise EditError(str(error)) from None
     keys = list(map(bench.state_named, way))
     if len(set(keys)) < len(keys):
         repeated = next(step for number, step in enumerate(way) if keys[number] in keys[:number])
-        raise EditError(f"“{repeated}” is there twice. Give each step its own name.")
+        raise EditError(say("“%(step)s” is there twice. Give each step its own name.", step=repeated))
     if len(keys) < 2:
         return
     bench.put(Place("state", keys[-1]), {"kind": "complete"})
-    onward = bench.item_named("outcome", "Approved" if approvals else "Done")
+    onward = bench.item_named("outcome", worded(say("Approved") if approvals else say("Done")))
     for key, following in pairwise(keys):
         bench.put(Place("state", key, onward), {"next": following, "type": "approve" if approvals else None})
     if approvals and "denied" not in ends.values():
-        ends["Rejected"] = "denied"
+        ends[worded(say("Rejected"))] = "denied"
     for name, kind in ends.items():
         _add_end(bench, name, kind, keys[:-1])
 
@@ -74,7 +78,7 @@ def _add_end(bench: Workbench, name: str, kind: Ending, steps: list[str]) -> Non
     """Any step may refuse a request, and its requester may call it off."""
     state, outcome = bench.state_named(name), bench.item_named("outcome", name)
     if state in steps:
-        raise EditError(f"“{name}” ends a request, so it cannot be the first step. Put it last.")
+        raise EditError(say("“%(name)s” ends a request, so it cannot be the first step. Put it last.", name=name))
     bench.put(Place("state", state), {"kind": kind})
     if kind == "cancelled":
         bench.put(Place("everywhere", outcome), {"next": state, "type": "cancel", "by": "requester"})

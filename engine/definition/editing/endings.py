@@ -13,24 +13,24 @@ def _words(english: str, others: str) -> str:
     return rf"(?:(?<![a-z])(?:{'|'.join(english.split())})(?![a-z])|{'|'.join(others.split())})"
 
 
-_CONSENT = _words(
+_CONSENT = _words(  # not a message
     r"approve[ds]? accept(?:ed|s)? agreed? grant(?:ed)? pass(?:ed)? authori[sz]ed? allow(?:ed)? confirm(?:ed)? "
     r"signed success(?:ful(?:ly)?)? succeeded ok(?:ay)? valid eligible genehmigt",
     "승인 동의 통과 합격 허가 가결 수락 적합 적격 채용 찬성 성공 "
     "承認 承諾 許可 可決 採用 採択 受理 適合 "
     "通[过過] 同意 批准 核准 合格 接受 [录錄][用取] 成功 [赞贊賛]成",
 )
-_FINISH = _words(
+_FINISH = _words(  # not a message
     "completed? done closed finished resolved verified final$ archived",
     "완료 종료 종결 完了 終了 完成 [办辦][结結] [归歸][档檔]",
 )
-_REFUSAL = _words(
+_REFUSAL = _words(  # not a message
     r"reject(?:ed|s)? den(?:y|ied|ies) refuse[ds]? decline[ds]? (?:dis|un)approved? disagreed? disallow(?:ed)? "
     r"turn(?:ed)?\sdown dismissed vetoed unsuccessful ineligible unqualified disqualified abgelehnt ablehnen",
-    "반려 거절 거부 기각 부결 각하 불허 탈락 반송 却下 否認 棄却 拒否 否[決决] 差し?戻 見送 お断り 謝絶 "
-    "[驳駁]回 拒[绝絕絶批收] [被婉]拒 退回 打回 退件",
+    "반려 거절 거부 기각 부결 각하 불허 탈락 반송 반대 却下 否認 棄却 拒否 否[決决] 差し?戻 見送 お断り 謝絶 "
+    "[驳駁]回 拒[绝絕絶批收] [被婉]拒 退回 打回 退件 反[对対對]",
 )
-_CANCELLING = _words(
+_CANCELLING = _words(  # not a message
     r"cancel(?:s|l?ed|l?ing|l?ation)? withdr(?:aw[ns]?|ew|awal) abandon(?:ed)? abort(?:ed)? expired? expiration expiry "
     r"timed?\s?out superseded obsolete discard(?:ed)? g[ai]ven?\sup revoked? retract(?:ed)? recalled void(?:ed)? "
     r"lapsed shelved dropped duplicate",
@@ -38,10 +38,10 @@ _CANCELLING = _words(
     "撤回 撤[销銷] 作[废廢] 放[弃棄] [终終]止 [过過]期 超[时時] 失效",
 )
 # These yield to cancelling, as in "Cancelled: no answer".
-_FAILURE = _words(
+_FAILURE = _words(  # not a message
     r"rejection denial refusal disapproval fail(?:ed|s|ure)? invalid nok ng", "실패 불가 失[敗败] 不可 不[准準批]"
 )
-_NEGATIVE = _words(r"error killed lost not cannot never no nein \w+n['’]t", "아니[오요] いいえ ^否$")
+_NEGATIVE = _words(r"error killed lost not cannot never no nein \w+n['’]t", "아니[오요] いいえ ^否$")  # not a message
 _BAD_NEWS = f"(?:{_REFUSAL}|{_CANCELLING}|{_words('rejections? errors? fail(?:ed|ures?) lost', '실패 失[敗败]')})"
 
 
@@ -53,14 +53,14 @@ def _negated(words: str) -> str:
     return f"(?:{before}|{prefix}){words}|{words}(?:{after}|{suffix})"
 
 
-_WORK = _words(
+_WORK = _words(  # not a message
     "review check(?:ing)? request form policy date fee report rate handling",
     "검토 확인 대기 심사 요청 수수료 審査 確認 待ち 依頼 料 [审審][核批]中?$",
 )
 _EITHER = r"\s?(?:/|・|\bor\b|또는|または|或者?)\s?"
 _ASKS = re.compile(rf"\?$|是否|可否|여부|{_CONSENT}{_EITHER}{_REFUSAL}|{_REFUSAL}{_EITHER}{_CONSENT}")
 # Phrases in which the words above say nothing of an ending.
-_BESIDE_THE_POINT = re.compile(
+_BESIDE_THE_POINT = re.compile(  # not a message
     "|".join((
         _negated(_BAD_NEWS),
         rf"(?:pending|awaiting|cash|approve|accept|同意|批准)\s?{_BAD_NEWS}",
@@ -105,6 +105,10 @@ def suggested_kind(name: str) -> Ending | None:
 def verdict_in(name: str) -> Ending | None:
     """For a branch, where a bare No or "Not over 500" refuses nothing. Consent gives complete."""
     return _first(_VERDICTS, name)
+
+
+def is_bare_consent(name: str) -> bool:
+    return bool(re.fullmatch(_CONSENT, _telling_words(name)))
 
 
 def says_yes(name: str) -> bool:

@@ -3,7 +3,7 @@
 from engine.definition.editing.renaming import with_key_changed
 from engine.definition.editing.workbench import Workbench, key_named
 from engine.definition.keys import key_from_label
-from engine.definition.spec.places import Place, part_at, siblings, with_siblings
+from engine.definition.spec.places import Place, part_at, with_key
 from engine.definition.spec.references import references_to
 
 
@@ -13,8 +13,7 @@ def exchange_outcome(bench: Workbench, place: Place, name: str) -> Place:
         return place
     is_unused = bench.can_change_key(place)
     new = bench.new_place(place.named(""), name)
-    outcomes = {new.own_key if key == place.own_key else key: part for key, part in siblings(bench.spec, place).items()}
-    bench.spec = with_siblings(bench.spec, place, outcomes)
+    bench.spec = with_key(bench.spec, place, new.own_key)
     state = bench.library.item("state", place.key)
     children = dict.fromkeys(new.own_key if key == place.own_key else key for key in state.children)
     bench.library.put("state", place.key, state.with_children(tuple(children)))

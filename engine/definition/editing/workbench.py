@@ -16,41 +16,36 @@ from engine.definition.keys import (
     label_from_key,
     unused_key,
 )
+from engine.definition.spec.declarations import declared
 from engine.definition.spec.document import outcome_contexts
 from engine.definition.spec.library import ITEM_TYPES, GrowingLibrary, Level, Library
-from engine.definition.spec.places import SECTIONS, Place, part_at, siblings, with_part, with_siblings
+from engine.definition.spec.places import (
+    INNER_PARTS,
+    SECTIONS,
+    Place,
+    part_at,
+    siblings,
+    with_key,
+    with_part,
+    with_siblings,
+)
 from engine.definition.spec.process import (
     CLOSING_KINDS,
     MAX_EVERYWHERE,
     MAX_OUTCOMES,
     MAX_STATES,
-    ActionSpec,
-    ActivitySpec,
-    FieldSpec,
-    GroupSpec,
     OutcomeSpec,
     ProcessSpec,
-    RuleSpec,
     StateSpec,
 )
 from engine.definition.spec.references import references
-from engine.definition.spec.scenario import Step, TestPerson
+from engine.definition.spec.scenario import Step
 from engine.definition.spec.settings import Settings, check_key
+from engine.messages import say, say_number
 
-PART_TYPES: dict[str, type[Settings]] = {
-    "process": ProcessSpec,
-    "state": StateSpec,
-    "outcome": OutcomeSpec,
-    "field": FieldSpec,
-    "group": GroupSpec,
-    "action": ActionSpec,
-    "activity": ActivitySpec,
-    "rule": RuleSpec,
-    "person": TestPerson,
+PART_TYPES: dict[str, Any] = {"process": ProcessSpec} | {
+    Place(word).kind: declared(ProcessSpec)[section].model for word, section in SECTIONS.items()
 }
-# The parts within a part, which have forms of their own.
-INNER_PARTS = {"process": {*SECTIONS.values(), "intended"}, "state": {"outcomes"}}
-
 _STEPS = TypeAdapter(tuple[Step, ...])
 
 
@@ -67,7 +62,7 @@ def settings_at(process: ProcessSpec, place: Place) -> dict[str, Any] | None:
     part = part_at(process, place)
     if place.section == "scenario" and part is not None:
         return {"steps": [step.plain() for step in part]}
-    return None if part is None else part.plain(without=INNER_PARTS.get(place.kind))
+    return None if part is None else part.plain(without={*INNER_PARTS.get(place.kind, ())})
 
 
 class Workbench:
@@ -119,7 +114,7 @@ class Workbench:
     def _named_among(self, unnamed: Place, name: str) -> str:
         level = unnamed.level
         labels = {
-            key: part.label or self._library_label(level, key) for key, part in siblings(self.spec, unnamed).items()
+            key: part.label or self.library.label(level, key) for key, part in siblings(self.spec, unnamed).items()
         }
         return key_named(labels, name) or self.item_named(level, name, renamed=labels)
 
@@ -156,28 +151,30 @@ class Workbench:
             case kind:
                 key = unused_key(key_from_label(name, kind.upper()), taken)
         if KeyMap(taken).spelling(key) is not None:
-            raise EditError(f"“{name}” is here already. Open that one, or choose another name.", "label")
+            raise EditError(
+                say("“%(name)s” is here already. Open that one, or choose another name.", name=name), "label"
+            )
         return unnamed.named(key)
 
     def put(self, place: Place, settings: Mapping[str, Any]) -> None:
         """Set a part's own settings, adding the part if it is new. Raises ValidationError."""
         if place.outcome is not None and place.key not in self.spec.states:
-            raise EditError("This outcome’s state has been deleted. Undo that, or add the state again.")
+            raise EditError(say("This outcome’s state has been deleted. Undo that, or add the state again."))
         if place.section == "scenario":
             self.spec = with_part(self.spec, place, _STEPS.validate_python(settings["steps"]))
             return
         old = part_at(self.spec, place)
         if old is None and place.own_key != self._spelling(place):
-            raise EditError(f"This is spelled {self._spelling(place)} now. Reload the page.")
+            raise EditError(say("This is spelled %(key)s now. Reload the page.", key=self._spelling(place)))
         if old is None and place.kind == "state" and len(self.spec.states) >= MAX_STATES:
-            raise EditError(f"A process has at most {MAX_STATES:,} states.")
+            raise EditError(say("A process has at most %(most)s states.", most=say_number(MAX_STATES)))
         most = MAX_EVERYWHERE if place.section == "everywhere" else MAX_OUTCOMES
         if old is None and place.kind == "outcome" and len(siblings(self.spec, place)) >= most:
-            raise EditError(f"There can be at most {most:,} outcomes here.")
+            raise EditError(say("There can be at most %(most)s outcomes here.", most=say_number(most)))
         part = PART_TYPES[place.kind].model_validate({**settings, **({} if place.section else {"states": {}})})
         if old is not None:
             part = part.model_copy(update={name: getattr(old, name) for name in INNER_PARTS.get(place.kind, ())})
-        self.spec = with_part(self.spec, place, part) if place.section else ProcessSpec.model_construct(**vars(part))
+        self.spec = with_part(self.spec, place, part)
         self._enter_in_library(place, part)
 
     def _spelling(self, place: Place) -> str:
@@ -194,9 +191,6 @@ class Workbench:
             for key in part.qualifiers:
                 self.library.ensure("qualifier", key)
 
-    def _library_label(self, level: Level, key: str) -> str:
-        return self.library.item(level, key).label or label_from_key(key)
-
     def is_private(self, place: Place) -> bool:
         """Whether this one place is all that uses its library item."""
         contexts = outcome_contexts(self.spec) if place.kind == "outcome" else ()
@@ -209,7 +203,7 @@ class Workbench:
         """What a context must say to show the typed label and description. A private item is itself reworded."""
         level, key, context = place.level, self.library.ensure(place.level, place.own_key), part_at(self.spec, place)
         item, says = self.library.item(level, key), {}
-        inherited = {"label": self._library_label(level, key), "description": item.description}
+        inherited = {"label": self.library.label(level, key), "description": item.description}
         for name, text in typed.items():
             if text == getattr(context, name, None):
                 says[name] = text
@@ -225,8 +219,7 @@ class Workbench:
 
     def rename_scenario(self, place: Place, name: str) -> Place:
         renamed = self.new_place(Place("scenario"), name)
-        scenarios = {name if key == place.key else key: steps for key, steps in self.spec.scenarios.items()}
-        self.spec = with_siblings(self.spec, place, scenarios)
+        self.spec = with_key(self.spec, place, name)
         return renamed
 
     def change_key(self, place: Place, key: str) -> Place:
@@ -234,12 +227,12 @@ class Workbench:
         try:
             check_key(key)
         except ValueError as error:
-            raise EditError(f"{error}.", "key") from None
+            raise EditError(str(error), "key") from None
         if not self.can_change_key(place):
-            raise EditError("This key is fixed, because it is published or used elsewhere too.", "key")
+            raise EditError(say("This key is fixed, because it is published or used elsewhere too."), "key")
         if self.library.spelling(level, key) or (level == "state" and fold(key) in RESERVED_STATE_KEYS):
-            raise EditError(f"The key {key} is taken. Choose another.", "key")
-        label = self._library_label(level, old)
+            raise EditError(say("The key %(key)s is taken. Choose another.", key=key), "key")
+        label = self.library.label(level, old)
         item = self.library.item(level, old).model_copy(update={"label": "" if label == label_from_key(key) else label})
         self.library.remove(level, old)
         self.library.put(level, key, item)
@@ -276,13 +269,13 @@ class Workbench:
     def remove(self, place: Place) -> None:
         """What names the part is left as it is, for the findings to show: dropping it could weaken an approval."""
         if not place.section or part_at(self.spec, place) is None:
-            raise EditError("This has been deleted already.")
+            raise EditError(say("This has been deleted already."))
         self.spec = with_part(self.spec, place, None)
 
     def move(self, place: Place, position: int) -> None:
         parts = siblings(self.spec, place) if place.section else {}
         if place.own_key not in parts:
-            raise EditError("This has been deleted, so it cannot be moved.")
+            raise EditError(say("This has been deleted, so it cannot be moved."))
         keys = [key for key in parts if key != place.own_key]
         keys.insert(max(0, position), place.own_key)
         self.reorder(place, keys)

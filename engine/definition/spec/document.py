@@ -6,23 +6,30 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from engine.definition.keys import KeyMap
+from engine.definition.spec.declarations import Setting
 from engine.definition.spec.library import LEVELS, Library
 from engine.definition.spec.process import OutcomeSpec, ProcessSpec
 from engine.definition.spec.settings import Keyed, Settings
+from engine.messages import say
 
 FORMAT = 1
 
 
 def _check_format(number: Any) -> int:
     if str(number) != str(FORMAT):
-        raise ValueError(f"This version of Waypost reads format {FORMAT}, and the file says {str(number)[:20]}")
+        ours, theirs = FORMAT, str(number)[:20]
+        raise ValueError(
+            say(
+                "This version of Waypost reads format %(ours)s, and the file says %(theirs)s.", ours=ours, theirs=theirs
+            )
+        )
     return FORMAT
 
 
 class Document(Settings):
     format: Annotated[int, BeforeValidator(_check_format)]
-    library: Library = Library()
-    processes: Keyed[ProcessSpec] = {}
+    library: Annotated[Library, Setting(say("Library"))] = Library()
+    processes: Annotated[Keyed[ProcessSpec], Setting(say("Processes"))] = {}
 
     def only(self, keys: Iterable[str]) -> "Document":
         """These processes, with the library items that they use."""

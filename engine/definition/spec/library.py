@@ -2,23 +2,26 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import model_validator
+from pydantic import AfterValidator
 
 from engine.definition.keys import RESERVED_STATE_KEYS, KeyMap, fold, label_from_key
-from engine.definition.spec.settings import Key, Keyed, Label, Listed, SettingError, Settings, Text
+from engine.definition.spec.declarations import Setting, Topic
+from engine.definition.spec.settings import DESCRIPTION, Key, Keyed, Listed, Name, SettingError, Settings, Text
+from engine.messages import say
 
 Level = Literal["state", "outcome", "qualifier"]
 LEVELS: tuple[Level, ...] = ("state", "outcome", "qualifier")
+LEVEL_WORDS = {"state": say("state"), "outcome": say("outcome"), "qualifier": say("qualifier")}
 CHILD_LEVEL: dict[Level, Level] = {"state": "outcome", "outcome": "qualifier"}
 # What an item may list in a file. Wherever an outcome is used, it gets each of its qualifiers.
 MAX_CHILDREN: dict[Level, int] = {"state": 1_000, "outcome": 200}
 
 
 class Item(Settings):
-    label: Label = ""
-    description: Text = ""
+    label: Name = ""
+    description: Annotated[Text, DESCRIPTION] = ""
 
     def description_under(self, own: str | None) -> str:
         """What is shown where a context says `own`."""
@@ -33,7 +36,7 @@ class Item(Settings):
 
 
 class StateItem(Item):
-    outcomes: Listed[Key] = ()
+    outcomes: Annotated[Listed[Key], Setting(say("Outcomes"), Topic.OUTLINE)] = ()
 
     @property
     def children(self) -> tuple[str, ...]:
@@ -44,7 +47,7 @@ class StateItem(Item):
 
 
 class OutcomeItem(Item):
-    qualifiers: Listed[Key] = ()
+    qualifiers: Annotated[Listed[Key], Setting(say("Qualifiers"), Topic.QUALIFIERS)] = ()
 
     @property
     def children(self) -> tuple[str, ...]:
@@ -57,21 +60,27 @@ class OutcomeItem(Item):
 ITEM_TYPES: dict[Level, type[Item]] = {"state": StateItem, "outcome": OutcomeItem, "qualifier": Item}
 
 
-def refuse_reserved(entries: Mapping[str, object], reserved: frozenset[str], what: str) -> None:
-    for key in entries:
-        if fold(key) in reserved:
-            raise SettingError(key, f"{key} has a meaning of its own, so it cannot be the key of a {what}")
+def refusing_reserved(reserved: frozenset[str], kind: str) -> AfterValidator:
+    def check(entries: Mapping[str, object]) -> Mapping[str, object]:
+        for key in (key for key in entries if fold(key) in reserved):
+            if kind == "state":
+                raise SettingError(
+                    key, say("%(key)s has a meaning of its own, so it cannot be the key of a state.", key=key)
+                )
+            raise SettingError(
+                key, say("%(key)s has a meaning of its own, so it cannot be the key of a field.", key=key)
+            )
+        return entries
+
+    return AfterValidator(check)
 
 
 class Library(Settings):
-    states: Keyed[StateItem] = {}
-    outcomes: Keyed[OutcomeItem] = {}
-    qualifiers: Keyed[Item] = {}
-
-    @model_validator(mode="after")
-    def _no_reserved_keys(self) -> Self:
-        refuse_reserved(self.states, RESERVED_STATE_KEYS, "state")
-        return self
+    states: Annotated[
+        Keyed[StateItem], refusing_reserved(RESERVED_STATE_KEYS, "state"), Setting(say("States"), Topic.OUTLINE)
+    ] = {}
+    outcomes: Annotated[Keyed[OutcomeItem], Setting(say("Outcomes"), Topic.OUTLINE)] = {}
+    qualifiers: Annotated[Keyed[Item], Setting(say("Qualifiers"), Topic.QUALIFIERS)] = {}
 
     def items_at(self, level: Level) -> KeyMap[Item]:
         items = getattr(self, f"{level}s")
@@ -103,6 +112,9 @@ class GrowingLibrary:
 
     def item(self, level: Level, key: str) -> Item:
         return self._items[level][key]
+
+    def label(self, level: Level, key: str) -> str:
+        return self.item(level, key).label or label_from_key(key)
 
     def put(self, level: Level, key: str, item: Item) -> None:
         self._items[level][key] = item

@@ -20,6 +20,8 @@ SECTIONS = {
     "person": "test_people",
     "scenario": "scenarios",
 }
+# The settings that are not a part's own, since they are edited apart.
+INNER_PARTS = {"process": (*SECTIONS.values(), "intended"), "state": ("outcomes",)}
 
 
 class Place(NamedTuple):
@@ -103,8 +105,16 @@ def with_siblings(process: ProcessSpec, place: Place, parts: Mapping[str, Any]) 
     return process.model_copy(update={SECTIONS[place.section]: section})
 
 
+def with_key(process: ProcessSpec, place: Place, key: str) -> ProcessSpec:
+    """The part keeps its position. What names it is left as it is."""
+    parts = siblings(process, place).items()
+    return with_siblings(process, place, {key if name == place.own_key else name: part for name, part in parts})
+
+
 def with_part(process: ProcessSpec, place: Place, part: Any) -> ProcessSpec:
     """The process with this part put in its place, or taken out if it is None."""
+    if not place.section:
+        return ProcessSpec.model_construct(**vars(part))
     parts = {**siblings(process, place), place.own_key: part}
     if part is None:
         del parts[place.own_key]

@@ -1,6 +1,6 @@
 """A process as its file says it. Each state, outcome and qualifier here is a context on a library item."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -10,21 +10,25 @@ from pydantic import (
     PlainSerializer,
     SerializerFunctionWrapHandler,
     WrapSerializer,
-    field_validator,
     model_validator,
 )
 
 from engine.definition.keys import PREVIOUS, RESERVED_FIELD_KEYS, RESERVED_STATE_KEYS
-from engine.definition.spec.library import refuse_reserved
+from engine.definition.spec.declarations import Holds, Setting, Topic
+from engine.definition.spec.library import refusing_reserved
 from engine.definition.spec.scenario import Step, TestPerson
 from engine.definition.spec.settings import (
+    DESCRIPTION,
+    ActivityKey,
     AnyCase,
     DurationText,
+    FieldKey,
     Key,
     Keyed,
     Label,
     Listed,
     Many,
+    Name,
     Named,
     Path,
     SettingError,
@@ -33,11 +37,12 @@ from engine.definition.spec.settings import (
     Text,
     Value,
     check_key,
-    nearest,
+    did_you_mean,
 )
 from engine.definition.targets import as_target, read_target
 from engine.definition.time.calendar import CalendarSpec
 from engine.definition.time.durations import read_duration
+from engine.messages import list_of, say, say_in, say_number, sentences
 
 MAX_STATES = 5_000
 MAX_OUTCOMES = 1_000  # of one state
@@ -55,12 +60,34 @@ Intendable = Literal["condition_overlap", "bypass_by_edit", "not_proved"]
 
 CLOSING_KINDS = ("complete", "denied", "cancelled")
 TESTS = ("eq", "ne", "lt", "le", "gt", "ge", "in", "not_in", "empty")
+KIND_WORDS = {
+    "start": say_in("kind", "start"),
+    "normal": say_in("kind", "normal"),
+    "complete": say_in("kind", "complete"),
+    "denied": say_in("kind", "denied"),
+    "cancelled": say_in("kind", "cancelled"),
+}
+ACTION_TYPE_WORDS = {
+    "approve": say("approve"),
+    "deny": say("deny"),
+    "cancel": say("cancel"),
+    "restart": say("restart"),
+    "resolve": say("resolve"),
+}
+ACTIVITY_TYPE_WORDS = {
+    "email": say("email"),
+    "note": say("note"),
+    "add_stakeholders": say("add stakeholders"),
+    "remove_stakeholders": say("remove stakeholders"),
+    "set_field": say("set field"),
+    "webhook": say("webhook"),
+}
 
 
-def _at_most(limit: int, owner: str, parts: str) -> BeforeValidator:
+def _at_most(limit: int, complaint: Callable[[str, str], str]) -> BeforeValidator:
     def check(given: Any) -> Any:
         if isinstance(given, dict | list) and len(given) > limit:
-            raise ValueError(f"This {owner} has {len(given):,} {parts}, and the limit is {limit:,}")
+            raise ValueError(complaint(say_number(len(given)), say_number(limit)))
         return given
 
     return BeforeValidator(check)
@@ -72,32 +99,37 @@ def _check_subject(text: str) -> str:
 
 def check_tests(tests: Any) -> Any:
     if not isinstance(tests, dict) or not tests:
-        raise ValueError("A condition gives each field its tests, like {amount: {gt: 5000}}")
+        raise ValueError(say("A condition gives each field its tests, like {amount: {gt: 5000}}."))
     for name, operand in tests.items():
         if name not in TESTS:
-            hint = (
-                f"Did you mean {close}?"
-                if (close := nearest(name[:60], TESTS))
-                else f"The tests are {', '.join(TESTS)}"
-            )
-            raise SettingError(name, f"“{name[:60]}” is not a test. {hint}")
+            hint = did_you_mean(name, TESTS) or say("The tests are %(tests)s.", tests=list_of(TESTS, "commas"))
+            raise SettingError(name, sentences(say("“%(name)s” is not a test.", name=name[:60]), hint))
         if operand is None:
-            raise SettingError(name, f"{name} needs a value. To test for a blank, write empty: true")
+            raise SettingError(name, say("%(test)s needs a value. To test for a blank, write empty: true.", test=name))
     return tests
 
 
 def _check_clause(clause: Mapping[str, Any]) -> Mapping[str, Any]:
     if not clause:
-        raise ValueError("A condition needs at least one test. Leave it out if it always holds")
+        raise ValueError(say("A condition needs at least one test. Leave it out if it always holds."))
     return clause
 
 
 Tests = Annotated[Mapping[str, Many[Value]], BeforeValidator(check_tests)]
 Clause = Annotated[Mapping[Annotated[Label, AfterValidator(_check_subject)], Tests], AfterValidator(_check_clause)]
-When = Many[Clause]
-TargetList = Annotated[Many[TargetText], Field(max_length=MAX_TARGETS)]
-# None inherits the library's, and empty text blanks it.
-OwnDescription = Text | None
+When = Many[Annotated[Clause, Holds.CONDITION]]
+_Targets = Annotated[Many[TargetText], Field(max_length=MAX_TARGETS)]
+AnyOf = Annotated[_Targets, Holds.ANY_OF]
+AllOf = Annotated[_Targets, Holds.ALL_OF]
+NoneOf = Annotated[_Targets, Holds.NONE_OF]
+
+# Settings that several parts have. A description of None inherits the library's, and empty text blanks it.
+OwnDescription = Annotated[Text | None, DESCRIPTION]
+Disabled = Annotated[bool, Setting(say("Disabled"), Topic.OUTLINE)]
+DecidedBy = Annotated[AnyOf, Setting(say("Decided by"), Topic.OUTLINE)]
+MayChange = Annotated[Many[FieldKey], Setting(say("May change"), Topic.FIELDS)]
+OwnRequests = Annotated[bool, Setting(say("People may decide their own requests"), Topic.AGREEMENT)]
+Button = Annotated[ActionType | None, AnyCase, Setting(say("Type"), Topic.BUTTONS, ACTION_TYPE_WORDS)]
 
 
 def _check_count(count: Any) -> int | str:
@@ -106,7 +138,7 @@ def _check_count(count: Any) -> int | str:
         return text
     if text.isdecimal() and len(text) < 9 and 1 <= int(text) <= MAX_COUNT:
         return int(text)
-    raise ValueError(f"A count is a whole number from 1 to {MAX_COUNT:,}, all or majority")
+    raise ValueError(say("A count is a whole number from 1 to %(most)s, all or majority.", most=say_number(MAX_COUNT)))
 
 
 def _check_after(text: str) -> str:
@@ -115,51 +147,56 @@ def _check_after(text: str) -> str:
 
 def _check_rule_path(path: str) -> str:
     if path == PREVIOUS:
-        raise ValueError("A rule names a STATE or STATE.OUTCOME")
+        raise ValueError(say("A rule names a STATE or STATE.OUTCOME."))
     return path
 
 
+Count = Annotated[int | Literal["all", "majority"], BeforeValidator(_check_count)]
+Timer = Annotated[Label, AfterValidator(_check_after), PlainSerializer(lambda v: 0 if v == "0" else v), Holds.TIMER]
+RulePath = Annotated[Path, AfterValidator(_check_rule_path)]
+
+
 class FieldSpec(Settings):
-    type: Annotated[FieldType, AnyCase] = "text"
-    label: Label = ""
-    help: Text = ""
-    required: bool = False
-    at_start: bool = True
-    min: Value | None = None
-    max: Value | None = None
-    choices: Listed[Label] = ()
-    url: Text = ""
+    type: Annotated[FieldType, AnyCase, Setting(say("Type"))] = "text"
+    label: Name = ""
+    help: Annotated[Text, Setting(say("Help"))] = ""
+    required: Annotated[bool, Setting(say("Required"))] = False
+    at_start: Annotated[bool, Setting(say("Asked at the start"))] = True
+    min: Annotated[Value | None, Setting(say("At least"))] = None
+    max: Annotated[Value | None, Setting(say("At most"))] = None
+    choices: Annotated[Listed[Label], Setting(say("Choices"))] = ()
+    url: Annotated[Text, Setting(say("Address"))] = ""
 
 
 class GroupSpec(Settings):
-    label: Label = ""
+    label: Name = ""
 
 
 class ActionSpec(Settings):
-    label: Label = ""
-    type: Annotated[ActionType, AnyCase] | None = None
-    by: TargetList = ()
-    count: Annotated[int | Literal["all", "majority"], BeforeValidator(_check_count)] = 1
-    not_by: TargetList = ()
-    own_requests: bool = False
+    label: Name = ""
+    type: Button = None
+    by: DecidedBy = ()
+    count: Annotated[Count, Setting(say("People needed"), Topic.AGREEMENT)] = 1
+    not_by: Annotated[NoneOf, Setting(say("Never by"), Topic.AGREEMENT)] = ()
+    own_requests: OwnRequests = False
 
 
 class ActivitySpec(Settings):
-    type: Annotated[ActivityType, AnyCase]
-    label: Label = ""
-    to: TargetList = ()
-    subject: Label = ""
-    text: Text = ""
-    field: Key | None = None
-    value: Value | None = None
-    endpoint: Label = ""
+    type: Annotated[ActivityType, AnyCase, Setting(say("Type"), choices=ACTIVITY_TYPE_WORDS)]
+    label: Name = ""
+    to: Annotated[AllOf, Setting(say("To"))] = ()
+    subject: Annotated[Label, Holds.PLACEHOLDERS, Setting(say("Subject"))] = ""
+    text: Annotated[Text, Holds.PLACEHOLDERS, Setting(say("Text"))] = ""
+    field: Annotated[FieldKey | None, Setting(say("Field"))] = None
+    value: Annotated[Value | None, Holds.PLACEHOLDERS, Setting(say("Value"))] = None
+    endpoint: Annotated[Label, Setting(say("Endpoint"))] = ""
 
 
 class OptionSpec(Settings):
-    to: Path
-    when: When = ()
-    otherwise: bool = False
-    then: Many[Key] = ()
+    to: Annotated[Path, Setting(say("Next state"), Topic.OUTLINE)]
+    when: Annotated[When, Setting(say("Only if"), Topic.CONDITIONS)] = ()
+    otherwise: Annotated[bool, Setting(say("Only if no other option holds"), Topic.CONDITIONS)] = False
+    then: Annotated[Many[ActivityKey], Setting(say("On the way, run"), Topic.ACTIVITIES)] = ()
 
 
 def option_from_path(option: Any) -> Any:
@@ -167,13 +204,13 @@ def option_from_path(option: Any) -> Any:
 
 
 def _option_as_path(option: OptionSpec, write: SerializerFunctionWrapHandler) -> Any:
-    return write(option) if option.when or option.otherwise or option.then else option.to
+    return write(option) if sum(map(bool, vars(option).values())) > 1 else option.to
 
 
 class QualifierSpec(Settings):
-    label: Label = ""
+    label: Name = ""
     description: OwnDescription = None
-    child_disabled: bool = False
+    child_disabled: Disabled = False
 
 
 def _qualifiers_as_list(qualifiers: Mapping[str, QualifierSpec], write: SerializerFunctionWrapHandler) -> Any:
@@ -181,104 +218,118 @@ def _qualifiers_as_list(qualifiers: Mapping[str, QualifierSpec], write: Serializ
     return written if any(written.values()) else list(written)
 
 
+Options = Many[Annotated[OptionSpec, BeforeValidator(option_from_path), WrapSerializer(_option_as_path)]]
+Qualifiers = Annotated[Keyed[QualifierSpec], WrapSerializer(_qualifiers_as_list)]
+Actions = Annotated[Many[Annotated[Key, Holds.ACTION]], Field(max_length=MAX_ACTIONS_PER_OUTCOME)]
+
+
 class OutcomeSpec(Settings):
-    label: Label = ""
+    label: Name = ""
     description: OwnDescription = None
-    type: Annotated[ActionType, AnyCase] | None = None
-    child_disabled: bool = False
-    when: When = ()
-    by: TargetList = ()
-    needs: Many[Key] = Field((), max_length=MAX_ACTIONS_PER_OUTCOME)
-    also_by: TargetList = ()
-    optional: bool = False
-    after: Annotated[Label, AfterValidator(_check_after), PlainSerializer(lambda v: 0 if v == "0" else v)] | None = None
-    edit: Many[Key] = ()
-    require: Many[Key] = ()
-    qualifiers: Annotated[Keyed[QualifierSpec], WrapSerializer(_qualifiers_as_list)] = {}
-    next: Many[Annotated[OptionSpec, BeforeValidator(option_from_path), WrapSerializer(_option_as_path)]] = ()
-    ends: Annotated[Ending, AnyCase] | None = None
-    stays: bool = False
-    then: Many[Key] = ()
+    type: Button = None
+    child_disabled: Disabled = False
+    when: Annotated[When, Setting(say("Offered only if"), Topic.CONDITIONS)] = ()
+    by: DecidedBy = ()
+    needs: Annotated[Actions, Setting(say("Needs"), Topic.OUTLINE)] = ()
+    also_by: Annotated[AnyOf, Setting(say("Also decided alone by"), Topic.AGREEMENT)] = ()
+    optional: Annotated[bool, Setting(say("Nobody is waited for"), Topic.OPTIONAL)] = False
+    after: Annotated[Timer | None, Setting(say("Taken by the clock"), Topic.TIMERS)] = None
+    edit: MayChange = ()
+    require: Annotated[Many[Annotated[Key, Holds.REQUIREMENT]], Setting(say("Requires"), Topic.REQUIREMENTS)] = ()
+    qualifiers: Annotated[Qualifiers, Setting(say("Qualifiers"), Topic.QUALIFIERS)] = {}
+    next: Annotated[Options, Setting(say("Leads to"), Topic.OUTLINE)] = ()
+    ends: Annotated[Ending | None, AnyCase, Setting(say("Ends as"), Topic.OUTLINE, KIND_WORDS)] = None
+    stays: Annotated[bool, Setting(say("Stays"), Topic.OUTLINE)] = False
+    then: Annotated[Many[ActivityKey], Setting(say("Afterwards"), Topic.ACTIVITIES)] = ()
 
 
 class ReminderSpec(Settings):
-    after: DurationText
-    every: DurationText | None = None
-    run: Many[Key] = ()
+    after: Annotated[DurationText, Setting(say("First after"))]
+    every: Annotated[DurationText | None, Setting(say("Then every"))] = None
+    run: Annotated[Many[ActivityKey], Setting(say("Run"))] = ()
+
+
+_NOT_TOO_MANY_OUTCOMES = _at_most(
+    MAX_OUTCOMES, lambda n, most: say("This state has %(n)s outcomes, and the limit is %(most)s.", n=n, most=most)
+)
 
 
 class StateSpec(Settings):
-    kind: Annotated[Kind, AnyCase] = "normal"
-    label: Label = ""
+    kind: Annotated[Kind, AnyCase, Setting(say("Kind"), Topic.OUTLINE, KIND_WORDS)] = "normal"
+    label: Name = ""
     description: OwnDescription = None
-    phase: Label = ""
-    child_disabled: bool = False
-    by: TargetList = ()
-    edit: Many[Key] = ()
-    due_in: DurationText | None = None
-    reminders: Listed[ReminderSpec] = ()
-    on_enter: Many[Key] = ()
-    outcomes: Annotated[Keyed[OutcomeSpec], _at_most(MAX_OUTCOMES, "state", "outcomes")] = {}
-
-
-RulePath = Annotated[Path, AfterValidator(_check_rule_path)]
+    phase: Annotated[Label, Setting(say("Phase"), Topic.PHASES)] = ""
+    child_disabled: Disabled = False
+    by: DecidedBy = ()
+    edit: MayChange = ()
+    due_in: Annotated[DurationText | None, Setting(say("Due in"), Topic.DEADLINES)] = None
+    reminders: Annotated[Listed[ReminderSpec], Setting(say("Reminders"), Topic.DEADLINES)] = ()
+    on_enter: Annotated[Many[ActivityKey], Setting(say("On arrival"), Topic.ACTIVITIES)] = ()
+    outcomes: Annotated[Keyed[OutcomeSpec], _NOT_TOO_MANY_OUTCOMES, Setting(say("Outcomes"), Topic.OUTLINE)] = {}
 
 
 class RuleSpec(Settings):
-    reach: RulePath | None = None
-    only_after: RulePath | None = None
-    never: RulePath | None = None
-    when: When = ()
+    reach: Annotated[RulePath | None, Setting(say("Reach"))] = None
+    only_after: Annotated[RulePath | None, Setting(say("Only after"))] = None
+    never: Annotated[RulePath | None, Setting(say("Never reach"))] = None
+    when: Annotated[When, Setting(say("When"))] = ()
 
     @model_validator(mode="after")
     def _one_of_two_shapes(self) -> Self:
         named = (bool(self.reach), bool(self.only_after), bool(self.never))
         if named not in ((True, True, False), (False, False, True)):
-            raise ValueError("A rule has either reach and only_after, or never")
+            raise ValueError(say("A rule has either reach and only_after, or never."))
         return self
 
 
-def _check_reason(text: str) -> str:
+def _check_why(text: str) -> str:
     if not text.strip():
-        raise ValueError("Say why this is meant")
+        raise ValueError(say("Say why this is meant."))
     return text
 
 
 class IntendedSpec(Settings):
     """A finding that the owner means. Without `about`, it stands for all of that code at that place."""
 
-    finding: Annotated[Intendable, AnyCase]
-    at: Label = ""
-    about: Many[Label] = ()
-    why: Annotated[Text, AfterValidator(_check_reason)]
+    finding: Annotated[Intendable, AnyCase, Setting(say("Finding"))]
+    at: Annotated[Label, Holds.PLACE, Setting(say("Place"))] = ""
+    about: Annotated[Many[Annotated[Label, Holds.PLACE]], Setting(say("About"))] = ()
+    why: Annotated[Text, AfterValidator(_check_why), Setting(say("Why"))]
+
+
+Fields = Annotated[Keyed[FieldSpec], refusing_reserved(RESERVED_FIELD_KEYS, "field")]
+States = Annotated[
+    Keyed[StateSpec],
+    _at_most(
+        MAX_STATES, lambda n, most: say("This process has %(n)s states, and the limit is %(most)s.", n=n, most=most)
+    ),
+    refusing_reserved(RESERVED_STATE_KEYS, "state"),
+]
+Everywhere = Annotated[
+    Keyed[OutcomeSpec],
+    _at_most(
+        MAX_EVERYWHERE,
+        lambda n, most: say(
+            "This process has %(n)s outcomes for every state, and the limit is %(most)s.", n=n, most=most
+        ),
+    ),
+]
 
 
 class ProcessSpec(Settings):
-    label: Label = ""
-    description: Text = ""
-    started_by: TargetList = Field(("anyone",), min_length=1)
-    visible_to: TargetList = ()
-    own_requests: bool = False
-    calendar: CalendarSpec = CalendarSpec()
-    fields: Keyed[FieldSpec] = {}
-    groups: Keyed[GroupSpec] = {}
-    actions: Keyed[ActionSpec] = {}
-    activities: Keyed[ActivitySpec] = {}
-    states: Annotated[Keyed[StateSpec], _at_most(MAX_STATES, "process", "states")]
-    everywhere: Annotated[Keyed[OutcomeSpec], _at_most(MAX_EVERYWHERE, "process", "outcomes for every state")] = {}
-    rules: Listed[RuleSpec] = ()
-    intended: Listed[IntendedSpec] = ()
-    test_people: Named[TestPerson] = {}
-    scenarios: Mapping[Label, Listed[Step]] = {}
-
-    @field_validator("states")
-    @classmethod
-    def _no_reserved_states(cls, states: Mapping[str, StateSpec]) -> Mapping[str, StateSpec]:
-        refuse_reserved(states, RESERVED_STATE_KEYS, "state")
-        return states
-
-    @field_validator("fields")
-    @classmethod
-    def _no_reserved_fields(cls, fields: Mapping[str, FieldSpec]) -> Mapping[str, FieldSpec]:
-        refuse_reserved(fields, RESERVED_FIELD_KEYS, "field")
-        return fields
+    label: Name = ""
+    description: Annotated[Text, DESCRIPTION] = ""
+    started_by: Annotated[AnyOf, Field(min_length=1), Setting(say("Started by"), Topic.ACCESS)] = ("anyone",)
+    visible_to: Annotated[AllOf, Setting(say("Also visible to"), Topic.ACCESS)] = ()
+    own_requests: OwnRequests = False
+    calendar: Annotated[CalendarSpec, Setting(say("Calendar"), Topic.CALENDAR)] = CalendarSpec()
+    fields: Annotated[Fields, Setting(say("Fields"), Topic.FIELDS)] = {}
+    groups: Annotated[Keyed[GroupSpec], Setting(say("Groups"), Topic.OUTLINE)] = {}
+    actions: Annotated[Keyed[ActionSpec], Setting(say("Actions"), Topic.OUTLINE)] = {}
+    activities: Annotated[Keyed[ActivitySpec], Setting(say("Activities"), Topic.ACTIVITIES)] = {}
+    states: Annotated[States, Setting(say("States"), Topic.OUTLINE)]
+    everywhere: Annotated[Everywhere, Setting(say("Outcomes everywhere"), Topic.OUTLINE)] = {}
+    rules: Annotated[Listed[RuleSpec], Setting(say("Rules"), Topic.RULES)] = ()
+    intended: Annotated[Listed[IntendedSpec], Setting(say("Accepted findings"), Topic.INTENDED)] = ()
+    test_people: Annotated[Named[TestPerson], Setting(say("Test people"), Topic.TEST_PEOPLE)] = {}
+    scenarios: Annotated[Mapping[Label, Listed[Step]], Setting(say("Tests"), Topic.TESTS)] = {}

@@ -1,60 +1,36 @@
-"""Everything in a process that names something else, and where it stands."""
+"""What a process's settings name. Finding references and renaming share this, so they cannot disagree."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Container, Iterator, Mapping
+from functools import partial
+from typing import Any, NamedTuple
 
 from engine.definition.keys import PLACEHOLDERS, PREVIOUS, fold
+from engine.definition.spec.declarations import Holds
 from engine.definition.spec.document import outcome_contexts
-from engine.definition.spec.places import Place
-from engine.definition.spec.process import OutcomeSpec, ProcessSpec
+from engine.definition.spec.places import INNER_PARTS, Place, siblings
+from engine.definition.spec.process import ProcessSpec
+from engine.definition.spec.rewriting import S, rewritten
+from engine.definition.spec.settings import Settings
 from engine.definition.targets import as_target
 
 PLACEHOLDER = re.compile(r"\{([^\s{}:,.\"']{1,100})\}")
 
-_TARGET_SECTIONS = {"group": "group", "field": "field", "decider": "state"}
+# From a part that is named, in the spelling that it was written in, to the part that is to be named instead.
+Rename = Callable[[Place], Place]
 
 
 class Reference(NamedTuple):
-    """The `setting` at `source` names `target`, in the spelling that it was written in."""
-
     source: Place
-    setting: str
+    setting: str  # GOING
     target: Place
 
 
 def references(process: ProcessSpec) -> Iterator[Reference]:
-    """Scenarios are left out: what they name wrongly makes them fail, which is their job."""
-    here = Place()
-    yield from _targets(here, "started_by", process.started_by)
-    yield from _targets(here, "visible_to", process.visible_to)
-    for key, action in process.actions.items():
-        yield from _targets(Place("action", key), "by", action.by)
-        yield from _targets(Place("action", key), "not_by", action.not_by)
-    for key, activity in process.activities.items():
-        here = Place("activity", key)
-        yield from _targets(here, "to", activity.to)
-        yield from _keys(here, "field", "field", filter(None, [activity.field]))
-        for setting in ("subject", "text", "value"):
-            names = PLACEHOLDER.findall(getattr(activity, setting) or "")
-            yield from _keys(here, setting, "field", (name for name in names if fold(name) not in PLACEHOLDERS))
-    for key, state in process.states.items():
-        here = Place("state", key)
-        yield from _targets(here, "by", state.by)
-        yield from _keys(here, "edit", "field", state.edit)
-        yield from _keys(here, "on_enter", "activity", state.on_enter)
-        for reminder in state.reminders:
-            yield from _keys(here, "reminders", "activity", reminder.run)
-    for state_key, key, outcome in outcome_contexts(process):
-        yield from _outcome(Place.of_outcome(state_key, key), outcome)
-    for number, rule in enumerate(process.rules, 1):
-        here = Place("rule", str(number))
-        for setting in ("reach", "only_after", "never"):
-            if path := getattr(rule, setting):
-                yield Reference(here, setting, Place.read(path))
-        yield from _condition(here, "when", rule.when)
-    for name, person in process.test_people.items():
-        yield from _keys(Place("person", name), "groups", "group", person.groups)
+    """Scenarios and intended findings are left out: what they name wrongly shows in ways of their own."""
+    for place, part in _parts(process):
+        for target in named_in(part, INNER_PARTS.get(place.kind, ())):
+            yield Reference(place, "", target)
 
 
 def references_to(process: ProcessSpec, place: Place) -> list[Reference]:
@@ -68,42 +44,77 @@ def references_to(process: ProcessSpec, place: Place) -> list[Reference]:
     return [reference for reference in references(process) if names_it(reference.target)]
 
 
-def _outcome(here: Place, outcome: OutcomeSpec) -> Iterator[Reference]:
-    # Each test spares a generator, and most outcomes have few settings.
-    if outcome.when:
-        yield from _condition(here, "when", outcome.when)
-    if outcome.by or outcome.also_by:
-        yield from _targets(here, "by", outcome.by)
-        yield from _targets(here, "also_by", outcome.also_by)
-    if outcome.needs or outcome.then:
-        yield from _keys(here, "needs", "action", outcome.needs)
-        yield from _keys(here, "then", "activity", outcome.then)
-    if outcome.edit or outcome.require:
-        yield from _keys(here, "edit", "field", outcome.edit)
-        yield from _keys(here, "require", "field", (k for k in outcome.require if fold(k) not in ("note", "qualifier")))
-    for option in outcome.next:
-        if option.to != PREVIOUS:
-            yield Reference(here, "next", Place.read(option.to))
-        if option.when or option.then:
-            yield from _condition(here, "next", option.when)
-            yield from _keys(here, "next", "activity", option.then)
+def named_in(settings: Settings, without: Container[str] = ()) -> list[Place]:
+    found = []
+
+    def note(place: Place) -> Place:
+        found.append(place)
+        return place
+
+    renamed(settings, note, without)
+    return found
 
 
-def _keys(source: Place, setting: str, section: str, keys: Iterable[str]) -> Iterator[Reference]:
-    return (Reference(source, setting, Place(section, key)) for key in keys)
+def renamed(settings: S, rename: Rename, without: Container[str] = ()) -> S:
+    return rewritten(settings, lambda holds, value: _NAMES[holds](value, rename) if holds in _NAMES else value, without)
 
 
-def _targets(source: Place, setting: str, texts: Iterable[str]) -> Iterator[Reference]:
-    for target in filter(None, map(as_target, texts)):
-        if target.kind in _TARGET_SECTIONS:
-            yield Reference(source, setting, Place(_TARGET_SECTIONS[target.kind], target.key))
+def _parts(process: ProcessSpec) -> Iterator[tuple[Place, Settings]]:
+    def of(*sections: str) -> Iterator[tuple[Place, Settings]]:
+        return ((Place(each, key), part) for each in sections for key, part in siblings(process, Place(each)).items())
+
+    yield Place(), process
+    yield from of("field", "group", "action", "activity", "state")
+    yield from ((Place.of_outcome(state, key), outcome) for state, key, outcome in outcome_contexts(process))
+    yield from of("rule", "person")
 
 
-def _condition(
-    source: Place, setting: str, when: Iterable[Mapping[str, Mapping[str, tuple[str, ...]]]]
-) -> Iterator[Reference]:
-    for subject, tests in (entry for clause in when for entry in clause.items()):
+def _in_key(section: str, key: str, rename: Rename, own_words: Container[str] = ()) -> str:
+    return key if own_words and fold(key) in own_words else rename(Place(section, key)).key
+
+
+def _in_path(text: str, rename: Rename) -> str:
+    place = Place.read(text)
+    return text if text == PREVIOUS or (new := rename(place)) == place else str(new)
+
+
+def _in_target(text: str, rename: Rename) -> str:
+    target = as_target(text) if ":" in text else None
+    if target is None or target.user:
+        return text
+    key = _in_key(target.refers_to, target.key, rename)
+    return text if key == target.key else str(type(target)(key))
+
+
+def _in_targets(texts: tuple[str, ...], rename: Rename) -> tuple[str, ...]:
+    return tuple([_in_target(text, rename) for text in texts])
+
+
+def _in_clause(clause: Mapping[str, Mapping[str, tuple[str, ...]]], rename: Rename) -> dict[str, Any]:
+    found = {}
+    for subject, tests in clause.items():
         if as_target(subject):
-            yield from _targets(source, setting, [subject, *tests.get("in", ()), *tests.get("not_in", ())])
+            people = _in_target(subject, rename)
+            found[people] = {name: _in_targets(operands, rename) for name, operands in tests.items()}
         else:
-            yield Reference(source, setting, Place("field", subject))
+            found[_in_key("field", subject, rename)] = dict(tests)
+    return found
+
+
+def _in_placeholders(text: str, rename: Rename) -> str:
+    return PLACEHOLDER.sub(lambda match: "{" + _in_key("field", match[1], rename, PLACEHOLDERS) + "}", text)
+
+
+_NAMES: dict[Holds, Callable[[Any, Rename], Any]] = {
+    **{
+        each: partial(_in_key, each.value)
+        for each in (Holds.FIELD, Holds.GROUP, Holds.ACTION, Holds.ACTIVITY, Holds.STATE)
+    },
+    **dict.fromkeys((Holds.ANY_OF, Holds.ALL_OF, Holds.NONE_OF), _in_targets),
+    Holds.OUTCOME: lambda key, rename: rename(Place("state", "", key)).outcome,
+    Holds.PATH: _in_path,
+    Holds.PLACE: lambda text, rename: _in_path(_in_target(text, rename), rename),
+    Holds.REQUIREMENT: partial(_in_key, "field", own_words=("note", "qualifier")),
+    Holds.CONDITION: _in_clause,
+    Holds.PLACEHOLDERS: _in_placeholders,
+}

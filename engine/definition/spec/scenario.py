@@ -5,21 +5,28 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
+from engine.definition.spec.declarations import Setting
 from engine.definition.spec.settings import (
+    ActivityKey,
     AnyCase,
     DurationText,
+    FieldKey,
+    GroupKey,
     Key,
     Label,
     Listed,
     Many,
+    OutcomeKey,
     Path,
     PersonName,
     SettingError,
     Settings,
+    StateKey,
     Text,
     Value,
 )
 from engine.definition.time.dates import read_moment
+from engine.messages import list_of, say
 
 Status = Literal["open", "complete", "denied", "cancelled"]
 RefusalCode = Literal[
@@ -54,38 +61,38 @@ def _check_moment(text: str) -> str:
 
 
 Moment = Annotated[Label, AfterValidator(_check_moment)]
-Data = Mapping[Key, Value | tuple[Value, ...] | None]
+Data = Mapping[FieldKey, Value | tuple[Value, ...] | None]
 
 
 class TestPerson(Settings):
-    groups: Many[Key] = ()
-    manager: PersonName | None = None
-    admin: bool = False
+    groups: Annotated[Many[GroupKey], Setting(say("Groups"))] = ()
+    manager: Annotated[PersonName | None, Setting(say("Manager"))] = None
+    admin: Annotated[bool, Setting(say("Admin"))] = False
 
 
 class StartSpec(Settings):
-    title: Label = ""
-    data: Data = {}
-    state: Key | None = None
-    at: Moment | None = None
+    title: Annotated[Label, Setting(say("Title"))] = ""
+    data: Annotated[Data, Setting(say("Data"))] = {}
+    state: Annotated[StateKey | None, Setting(say("Start in"))] = None
+    at: Annotated[Moment | None, Setting(say("At"))] = None
 
 
 class Expectation(Settings):
     """Only what is named is expected, and null is something that can be expected."""
 
-    state: Key | None = None
-    status: Annotated[Status, AnyCase] | None = None
-    stuck: bool | None = None
-    outcome: Key | None = None
-    qualifier: Key | None = None
-    offered: Listed[Key] | None = None
-    waiting_for: Listed[PersonName] | None = None
-    stakeholders: Listed[PersonName] | None = None
-    data: Data | None = None
-    due: Moment | None = None
-    path: Listed[Key] | None = None
-    ran: Listed[Key] | None = None
-    sent: Mapping[Key, Listed[PersonName]] | None = None
+    state: Annotated[StateKey | None, Setting(say("state"))] = None
+    status: Annotated[Status | None, AnyCase, Setting(say("status"))] = None
+    stuck: Annotated[bool | None, Setting(say("stuck"))] = None
+    outcome: Annotated[OutcomeKey | None, Setting(say("last outcome"))] = None
+    qualifier: Annotated[Key | None, Setting(say("last qualifier"))] = None
+    offered: Annotated[Listed[OutcomeKey] | None, Setting(say("outcomes offered"))] = None
+    waiting_for: Annotated[Listed[PersonName] | None, Setting(say("waiting for"))] = None
+    stakeholders: Annotated[Listed[PersonName] | None, Setting(say("stakeholders"))] = None
+    data: Annotated[Data | None, Setting(say("data"))] = None
+    due: Annotated[Moment | None, Setting(say("due"))] = None
+    path: Annotated[Listed[StateKey] | None, Setting(say("path"))] = None
+    ran: Annotated[Listed[ActivityKey] | None, Setting(say("activities run"))] = None
+    sent: Annotated[Mapping[ActivityKey, Listed[PersonName]] | None, Setting(say("emails sent"))] = None
 
     @model_validator(mode="before")
     @classmethod
@@ -99,21 +106,21 @@ class Expectation(Settings):
 
 
 class Step(Settings):
-    actor: PersonName | None = Field(None, alias="as")
-    start: StartSpec | None = None
-    decide: Key | None = None
-    edit: Data | None = None
-    wait: DurationText | None = None
-    join: Mapping[PersonName, Many[Key]] | None = None
-    leave: Mapping[PersonName, Many[Key]] | None = None
-    away: Mapping[PersonName, PersonName | None] | None = None
-    expect: Expectation | None = None
-    next: Path | None = None
-    qualifier: Key | None = None
-    note: Text = ""
-    data: Data = {}
-    due: DurationText | None = None
-    refused: Annotated[RefusalCode, AnyCase] | None = None
+    actor: Annotated[PersonName | None, Setting(say("As"))] = Field(None, alias="as")
+    start: Annotated[StartSpec | None, Setting(say("Start a request"))] = None
+    decide: Annotated[OutcomeKey | None, Setting(say("Outcome"))] = None
+    edit: Annotated[Data | None, Setting(say("Change data"))] = None
+    wait: Annotated[DurationText | None, Setting(say("Wait"))] = None
+    join: Annotated[Mapping[PersonName, Many[GroupKey]] | None, Setting(say("Join groups"))] = None
+    leave: Annotated[Mapping[PersonName, Many[GroupKey]] | None, Setting(say("Leave groups"))] = None
+    away: Annotated[Mapping[PersonName, PersonName | None] | None, Setting(say("Stand-ins"))] = None
+    expect: Annotated[Expectation | None, Setting(say("Expect"))] = None
+    next: Annotated[Path | None, Setting(say("Going to"))] = None
+    qualifier: Annotated[Key | None, Setting(say("Qualifier"))] = None
+    note: Annotated[Text, Setting(say("Note"))] = ""
+    data: Annotated[Data, Setting(say("Data"))] = {}
+    due: Annotated[DurationText | None, Setting(say("Due in"))] = None
+    refused: Annotated[RefusalCode | None, AnyCase, Setting(say("Refused as"))] = None
 
     @model_validator(mode="before")
     @classmethod
@@ -128,11 +135,13 @@ class Step(Settings):
         named = {"as" if name == "actor" else name for name in self.model_fields_set}
         verbs = [verb for verb in VERBS if verb in named]
         if not verbs:
-            raise ValueError(f"A step needs one of {', '.join(VERBS)}")
+            raise ValueError(say("A step needs one of %(verbs)s.", verbs=list_of(VERBS, "commas")))
         if len(verbs) > 1:
-            raise SettingError(verbs[1], f"A step does one thing. Give {verbs[0]} and {verbs[1]} a step each")
+            raise SettingError(
+                verbs[1], say("A step does one thing. Give %(verbs)s a step each.", verbs=list_of(verbs[:2]))
+            )
         for stray in sorted(named - VERBS[verbs[0]] - {verbs[0]}):
-            raise SettingError(stray, f"{stray} cannot stand beside {verbs[0]}")
+            raise SettingError(stray, say("%(setting)s cannot stand beside %(verb)s.", setting=stray, verb=verbs[0]))
         return self
 
     @property

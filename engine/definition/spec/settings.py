@@ -18,8 +18,10 @@ from pydantic import (
 )
 
 from engine.definition.keys import MAX_KEY_LENGTH, PREVIOUS, KeyMap, fold, is_key, is_person_name, key_from_label
+from engine.definition.spec.declarations import Holds, Setting, Topic
 from engine.definition.targets import read_target
 from engine.definition.time.durations import read_duration
+from engine.messages import say, say_number, sentences
 
 MAX_LABEL_LENGTH = 500
 MAX_TEXT_LENGTH = 20_000
@@ -42,6 +44,11 @@ def nearest(name: str, known: Any) -> str | None:
     by_folded = {fold(item): item for item in known}
     close = get_close_matches(fold(name), by_folded, n=1, cutoff=0.6)
     return by_folded[close[0]] if close else None
+
+
+def did_you_mean(name: str, known: Any) -> str | None:
+    close = nearest(name[:60], known)
+    return close and say("Did you mean %(name)s?", name=close)
 
 
 class Settings(BaseModel):
@@ -70,9 +77,12 @@ class Settings(BaseModel):
 
 def check_text(text: str, longest: int) -> str:
     if len(text) > longest:
-        raise ValueError(f"This text has {len(text):,} characters, and the limit is {longest:,}")
+        length, limit = say_number(len(text)), say_number(longest)
+        raise ValueError(
+            say("This text has %(length)s characters, and the limit is %(limit)s.", length=length, limit=limit)
+        )
     if _UNSTORABLE.search(text):
-        raise ValueError("This text holds a character that cannot be stored (a NUL or half a surrogate pair)")
+        raise ValueError(say("This text holds a character that cannot be stored (a NUL or half a surrogate pair)."))
     return text
 
 
@@ -107,18 +117,19 @@ def _checked(check: Callable[[str], str]) -> BeforeValidator:
 
 def check_key(text: str) -> str:
     if len(text) > MAX_KEY_LENGTH:
-        raise ValueError(f"A key has at most {MAX_KEY_LENGTH} characters")
+        raise ValueError(say("A key has at most %(most)s characters.", most=MAX_KEY_LENGTH))
     if not is_key(text):
-        raise ValueError(
-            f"“{text}” cannot be a key, which has only letters, digits and _. Write {key_from_label(text)}, "
-            "and put the wording in its label"
-        )
+        problem = say("“%(text)s” cannot be a key, which has only letters, digits and _.", text=text)
+        advice = say("Write %(key)s, and put the wording in its label.", key=key_from_label(text))
+        raise ValueError(sentences(problem, advice))
     return text
 
 
 def check_person_name(text: str) -> str:
     if not is_person_name(text) or len(text) > MAX_KEY_LENGTH:
-        raise ValueError(f"A user name has up to {MAX_KEY_LENGTH} letters, digits and _ . @ + -, and no spaces")
+        raise ValueError(
+            say("A user name has up to %(most)s letters, digits and _ . @ + -, and no spaces.", most=MAX_KEY_LENGTH)
+        )
     return text
 
 
@@ -126,7 +137,7 @@ def _check_path(text: str) -> str:
     if fold(text) == PREVIOUS:
         return PREVIOUS
     if len(text) > 2 * MAX_KEY_LENGTH + 1 or not all(map(is_key, text.split(".", 1))):
-        raise ValueError(f"“{text[:60]}” is not a path. Write STATE, STATE.OUTCOME or previous")
+        raise ValueError(say("“%(text)s” is not a path. Write STATE, STATE.OUTCOME or previous.", text=text[:60]))
     return text
 
 
@@ -153,7 +164,8 @@ def _distinct_keys(entries: Mapping[str, T]) -> KeyMap[T]:
     for key in entries:
         first = seen.setdefault(fold(key), key)
         if first != key:
-            raise SettingError(key, f"{key} and {first} are the same key, since case does not count. Rename one")
+            same = say("%(a)s and %(b)s are the same key, since case does not count. Rename one.", a=key, b=first)
+            raise SettingError(key, same)
     return KeyMap(entries)
 
 
@@ -161,12 +173,21 @@ Label = Annotated[str, _checked(lambda text: check_text(text, MAX_LABEL_LENGTH))
 Text = Annotated[str, _checked(lambda text: check_text(with_plain_line_ends(text), MAX_TEXT_LENGTH))]
 Key = Annotated[str, _checked(check_key)]
 PersonName = Annotated[str, _checked(check_person_name)]
-Path = Annotated[str, _checked(_check_path)]
+FieldKey = Annotated[Key, Holds.FIELD]
+GroupKey = Annotated[Key, Holds.GROUP]
+ActivityKey = Annotated[Key, Holds.ACTIVITY]
+StateKey = Annotated[Key, Holds.STATE]
+OutcomeKey = Annotated[Key, Holds.OUTCOME]
+Path = Annotated[str, _checked(_check_path), Holds.PATH]
 TargetText = Annotated[str, _checked(lambda text: str(read_target(text)))]
-DurationText = Annotated[str, _checked(lambda text: str(read_duration(text))), PlainSerializer(_text_as_scalar)]
+DurationText = Annotated[
+    str, _checked(lambda text: str(read_duration(text))), PlainSerializer(_text_as_scalar), Holds.DURATION
+]
 # A field's value stays text here. Only the field's type says whether 007 is a number.
 Value = Annotated[Text, PlainSerializer(_text_as_scalar)]
 AnyCase = _checked(lambda text: fold(text).strip())
+Name = Annotated[Label, Setting(say("Name"), Topic.OUTLINE)]
+DESCRIPTION = Setting(say("Description"), Topic.DESCRIPTIONS)
 
 Many = Annotated[tuple[T, ...], BeforeValidator(as_list), WrapSerializer(_lone_item)]
 Listed = Annotated[tuple[T, ...], BeforeValidator(as_list)]

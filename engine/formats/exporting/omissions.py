@@ -1,38 +1,37 @@
 """What a process has beyond its states and transitions, for the notes of formats that cannot say it."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator, Mapping
+from typing import Any
 
 from engine.definition.compiled import Process
-from engine.definition.spec.process import ProcessSpec
+from engine.definition.spec.declarations import Topic, declared
+from engine.definition.spec.document import excerpt
+from engine.definition.spec.settings import Settings
 from engine.messages import list_of
 
-_BLANK = ProcessSpec(states={})
+
+def omitted(process: Process, *said: Topic) -> str:
+    """As a list in words, or empty if there is nothing. `said` is what this format holds beside the outline."""
+    found = dict.fromkeys(_topics((process.spec, excerpt(process.library, {process.key: process.spec}).library)))
+    outcomes = (process.everywhere, *(state.outcomes for state in process.states.values()))
+    if any(len(outcome.actions) > 1 for each in outcomes for outcome in each.values()):
+        found[Topic.AGREEMENT] = None
+    # An import makes up test people, so nobody misses them.
+    topics = [topic.value for topic in Topic if topic in found and topic not in (*said, Topic.TEST_PEOPLE)]
+    return list_of([*topics, *(label for label in found if isinstance(label, str))])
 
 
 def omission_notes(process: Process, opening: str, said: Container[str] = ()) -> list[str]:
-    """`opening` leads into the list, and `said` names what this format does hold."""
-    spec, states = process.spec, process.states.values()
-    outcomes = [*(outcome for state in states for outcome in state.outcomes.values()), *process.everywhere.values()]
-    actions = [action for outcome in outcomes for action in outcome.actions]
-    present = {
-        "conditions": any(o.when or any(option.when or option.otherwise for option in o.options) for o in outcomes),
-        "timers": any(outcome.after is not None for outcome in outcomes),
-        "due times and reminders": any(state.due_in or state.reminders for state in states),
-        "how many must agree and who may not": any(len(o.actions) > 1 or o.also_by for o in outcomes)
-        or any(action.count != 1 or action.not_by or action.own_requests for action in actions),
-        "which outcomes are optional": any(o.actions and not (o.awaited or o.stays or o.everywhere) for o in outcomes),
-        "what a decision requires": any(o.needs_note or o.needs_qualifier or o.needs_fields for o in outcomes),
-        "qualifiers": any(outcome.all_qualifiers for outcome in outcomes),
-        "fields": spec.fields,
-        "emails and other activities": spec.activities,
-        "descriptions": spec.description or any(s.description for s in states) or any(o.description for o in outcomes),
-        "phases": any(state.phase for state in states),
-        "button styles": any(outcome.type for outcome in outcomes),
-        "who may start and see requests": spec.started_by != _BLANK.started_by or spec.visible_to,
-        "the calendar": spec.calendar != _BLANK.calendar,
-        "rules": spec.rules,
-        "intended findings": spec.intended,
-        "tests": spec.scenarios,
-    }
-    missing = [name for name, found in present.items() if found and name not in said]
-    return [f"{opening} {list_of(missing)}."] if missing else []
+    missing = omitted(process, *(topic for topic in Topic if topic.value in said))
+    return [f"{opening} {missing}."] if missing else []
+
+
+def _topics(value: Any) -> Iterator[Topic | str]:
+    """Of the settings that are given within the outline. One without a topic goes by its label."""
+    if isinstance(value, Settings):
+        for name, setting in declared(type(value)).items():
+            if (given := getattr(value, name)) not in (setting.default, ""):
+                yield from _topics(given) if setting.topic is Topic.OUTLINE else [setting.topic or setting.label]
+    elif isinstance(value, Mapping | tuple):
+        for each in value.values() if isinstance(value, Mapping) else value:
+            yield from _topics(each)

@@ -10,6 +10,7 @@ from engine.definition.spec.process import TESTS, check_tests, option_from_path
 from engine.definition.spec.settings import as_list, as_map
 
 _TEXT = {"type": "string"}
+_TITLE = "Waypost process file"  # not a message
 
 
 class _WithShorthands(GenerateJsonSchema):
@@ -44,4 +45,4 @@ class _WithShorthands(GenerateJsonSchema):
 def json_schema() -> dict[str, Any]:
     schema = Document.model_json_schema(schema_generator=_WithShorthands)
     schema["properties"]["format"] = {"const": FORMAT}
-    return {"$schema": _WithShorthands.schema_dialect, **schema, "title": "Waypost process file", "type": "object"}
+    return {"$schema": _WithShorthands.schema_dialect, **schema, "title": _TITLE, "type": "object"}

@@ -7,6 +7,7 @@ from engine.checks.finding import Finding
 from engine.definition.compiled import Process, State
 from engine.definition.keys import fold, label_from_key
 from engine.definition.spec.places import Place
+from engine.messages import say
 
 _MOST_HINTS = 20  # Each compares one name with all the others.
 # How alike two names must be. A mistyped next state has no way out, so there less will do.
@@ -20,12 +21,12 @@ def cut_off_states(process: Process) -> list[Finding]:
     led_to = {key for state in lost for key in _next_states(state) if key != state.key}
     findings = []
     for number, state in enumerate(sorted(lost, key=lambda state: state.key in led_to) if reached else ()):
-        fix = "Make it the next state of an outcome, or leave it out."
+        fix = say("Make it the next state of an outcome, or leave it out.")
         if number < _MOST_HINTS and (slip := _slip_for(state, process, reached)):
-            fix = f"Is “{slip}” a slip for “{state.label}”, or the other way round? Spell them alike."
+            fix = say("Is “%(a)s” a slip for “%(b)s”, or the other way round? Spell them alike.", a=slip, b=state.label)
         elif state.key in led_to:
-            fix = "Only unreachable states lead to it. Mend those first."
-        message = f"No request can ever reach {state.label}."
+            fix = say("Only unreachable states lead to it. Mend those first.")
+        message = say("No request can ever reach %(state)s.", state=state.label)
         findings.append(Finding("unreachable", "warning", Place("state", state.key), message, fix))
     return findings
 

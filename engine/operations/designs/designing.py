@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -16,6 +17,7 @@ from engine.definition.keys import fold
 from engine.definition.spec.library import Level, Library
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import ProcessSpec
+from engine.messages import say
 from engine.operations.access import Actor, audit, label_of
 from engine.operations.errors import Invalid
 from engine.operations.site import Site
@@ -43,6 +45,11 @@ def reversal(before: Design, after: Library) -> bytes:
     return zlib.compress(f"{json.dumps(plain_changes(before.library, after))}\n{before.text}".encode(), 1)
 
 
+def read_reversal(stored: bytes) -> tuple[Design, list[Any]]:
+    changes, _, text = zlib.decompress(stored).decode().partition("\n")
+    return Design.from_text(text), json.loads(changes)
+
+
 class Designing:
     """Changes are gathered here and written together, the library's first."""
 
@@ -55,7 +62,7 @@ class Designing:
 
     def editable_draft(self, row: ProcessRow) -> Design:
         if row.archived:
-            raise Invalid(f"{label_of(row)} is archived. Restore it before changing it.")
+            raise Invalid(say("%(process)s is archived. Restore it before changing it.", process=label_of(row)))
         return self.site.draft(self.session, row)
 
     def create(self, key: str, spec: ProcessSpec, summary: str) -> ProcessRow:
@@ -74,13 +81,16 @@ class Designing:
         self._drafts.append((row, before, after))
         audit(self.session, self.actor, summary, row.key)
 
-    def edit(self, row: ProcessRow, before: Design, after: ProcessSpec, summary: str, place: Place) -> None:
+    def edit(
+        self, row: ProcessRow, before: Design, after: ProcessSpec, summary: str, place: Place, is_deletion: bool = False
+    ) -> None:
         """A change that can be undone. Set `library` first."""
         Edits(self.session, DraftEdit, process_id=row.id).add(
             user_id=self.actor.id,
             at=self.site.now(),
             summary=summary,
             place=str(place),
+            is_deletion=is_deletion,
             reversal=reversal(before, self.library),
         )
         self.replace(row, before.spec, after, summary)
@@ -101,9 +111,7 @@ class Designing:
 
     def remember(self, library_counter: int) -> None:
         """Only once committed, so that the caches never hold what was rolled back."""
-        self.site.libraries.put("library", library_counter, self.library)
-        for row, _, spec in self._drafts:
-            self.site.specs.put(row.id, row.revision, spec)
+        self.site.remember(self.library, library_counter, [(row, spec) for row, _, spec in self._drafts])
 
 
 @contextmanager

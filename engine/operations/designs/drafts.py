@@ -9,10 +9,10 @@ from sqlalchemy.orm import Session
 
 from engine.definition.design import Design
 from engine.definition.editing.library_changes import changed_items
-from engine.definition.editing.merge import merge
 from engine.definition.editing.workbench import EditError, Workbench, settings_at
 from engine.definition.spec.places import Place, part_at
 from engine.definition.words.parts import place_words
+from engine.messages import say
 from engine.operations.access import Actor, process_to_edit, process_to_test
 from engine.operations.designs.designing import designing, workbench
 from engine.operations.designs.shown import copy_fingerprint, deletion_fingerprint, form_fingerprint
@@ -26,6 +26,7 @@ from engine.store.tables.people import Account
 Change = Callable[[Workbench], Place]
 
 TESTERS_SECTIONS = ("scenario", "person", "rule")
+CHANGED_MEANWHILE = say("Someone changed this while you were editing it.")
 
 
 def _process_for(session: Session, actor: Actor, key: str, section: str) -> ProcessRow:
@@ -43,23 +44,42 @@ def _apply(bench: Workbench, change: Change) -> tuple[Design, Place]:
 
 
 def edit_draft(
-    site: Site, actor: Actor, key: str, at: Place, change: Change, *, seen: str | None = None, verb: str = "Changed"
+    site: Site,
+    actor: Actor,
+    key: str,
+    at: Place,
+    change: Change,
+    *,
+    seen: str | None = None,
+    summary: Callable[[str], str] | None = None,
+    verb: str = "",
 ) -> Place:
-    """`seen` is the fingerprint that the part at `at` had when the person began to change it."""
+    """`seen` is the fingerprint that the part at `at` had when the person began to change it.
+
+    `summary` words the edit from the name of the part, where it is more than adding, changing or deleting that.
+    """
     with designing(site, actor) as work:
         row = _process_for(work.session, actor, key, at.section)
         before = work.editable_draft(row)
         edits = select(DraftEdit).filter_by(process_id=row.id).order_by(DraftEdit.id.desc()).limit(1)
         with _naming_who(work.session, edits.filter_by(place=str(at)), at, before):
-            _require(None if at.is_new else seen, form_fingerprint(before, at))
+            require_as_seen(None if at.is_new else seen, form_fingerprint(before, at), CHANGED_MEANWHILE)
         with _naming_who(work.session, edits, at, before):
             after, place = _apply(workbench(work.session, row.id, before), change)
         if _is_unchanged(before, after, place):
             return place
         work.library = after.library
-        named = before if verb == "Deleted" else after
-        summary = f"{verb} {_name_of(named, at if verb == 'Deleted' else place)}"
-        work.edit(row, before, after.spec, summary, place)
+        is_deletion = part_at(after.spec, place) is None and part_at(before.spec, place) is not None
+        name = _name_of(before if is_deletion else after, place)
+        if is_deletion:
+            said = say("Deleted %(part)s", part=name)
+        else:
+            said = (
+                say("Added %(part)s", part=name)
+                if part_at(before.spec, at) is None
+                else say("Changed %(part)s", part=name)
+            )
+        work.edit(row, before, after.spec, summary(name) if summary else said, place, is_deletion)
     return place
 
 
@@ -77,10 +97,6 @@ def _name_of(design: Design, place: Place) -> str:
     )
 
 
-def _require(seen: str | None, now: str) -> None:
-    require_as_seen(seen, now, "Someone changed this while you were editing it.")
-
-
 @contextmanager
 def _naming_who(session: Session, suspect: Select[DraftEdit], place: Place, design: Design) -> Iterator[None]:
     """Say who has made things outdated, if the `suspect` edit was of this part or of one of its outcomes."""
@@ -88,13 +104,15 @@ def _naming_who(session: Session, suspect: Select[DraftEdit], place: Place, desi
         yield
     except Outdated:
         edit, is_gone = session.scalar(suspect), part_at(design.spec, place) is None
-        if is_gone and not (edit and edit.summary.startswith("Deleted")):
+        if is_gone and not (edit and edit.is_deletion):
             # The edit that took it away is recorded under its new key, or under its state.
-            raise Outdated("Someone renamed or deleted this while you were editing it.") from None
+            raise Outdated(say("Someone renamed or deleted this while you were editing it.")) from None
         if edit is None or place not in (edited := Place.read(edit.place), edited.parent):
             raise
-        who = Actor.of(session.get_one(Account, edit.user_id)).display_name if edit.user_id else "Someone"
-        raise Outdated(f"{who} {'deleted' if is_gone else 'changed'} this while you were editing it.") from None
+        who = Actor.of(session.get_one(Account, edit.user_id)).display_name if edit.user_id else say("Someone")
+        if is_gone:
+            raise Outdated(say("%(who)s deleted this while you were editing it.", who=who)) from None
+        raise Outdated(say("%(who)s changed this while you were editing it.", who=who)) from None
 
 
 def try_change(site: Site, actor: Actor, key: str, at: Place, change: Change) -> tuple[Design, Place]:
@@ -117,11 +135,11 @@ def delete_part(
 
     def change(bench: Workbench) -> Place:
         if asked is not None:
-            _require(asked, deletion_fingerprint(bench.before, place))
+            require_as_seen(asked, deletion_fingerprint(bench.before, place), CHANGED_MEANWHILE)
         bench.remove(place)
         return place
 
-    edit_draft(site, actor, key, place, change, seen=seen, verb="Deleted")
+    edit_draft(site, actor, key, place, change, seen=seen)
 
 
 def move_part(site: Site, actor: Actor, key: str, place: Place, position: int) -> None:
@@ -129,22 +147,23 @@ def move_part(site: Site, actor: Actor, key: str, place: Place, position: int) -
         bench.move(place, position)
         return place
 
-    edit_draft(site, actor, key, place, change, verb="Moved")
+    edit_draft(site, actor, key, place, change, summary=lambda part: say("Moved %(part)s", part=part))
 
 
 def _copy_from(source: Design, place: Place, seen: str | None, bench: Workbench) -> Place:
     if place.key not in source.spec.states:
-        raise EditError(f"{source.process.label} does not use this state.")
-    merged = merge(bench.before.library, source.document)
-    bench.adopt(merged.processes[source.key], merged.library, place)
-    _require(seen, copy_fingerprint(bench.before, bench.result(), place))
+        raise EditError(say("%(process)s does not use this state.", process=source.process.label))
+    theirs = source.over(bench.before.library)
+    bench.adopt(theirs.spec, theirs.library, place)
+    require_as_seen(seen, copy_fingerprint(bench.before, bench.result(), place), CHANGED_MEANWHILE)
     return place
 
 
 def copy_context(site: Site, actor: Actor, key: str, state: str, source: Design, seen: str | None = None) -> None:
     """Give a state the settings that it has in another process, with the parts that those settings name."""
     place = Place("state", state)
-    edit_draft(site, actor, key, place, partial(_copy_from, source, place, seen), verb="Copied the settings of")
+    copy = partial(_copy_from, source, place, seen)
+    edit_draft(site, actor, key, place, copy, summary=lambda part: say("Copied the settings of %(part)s", part=part))
 
 
 def try_copying(site: Site, actor: Actor, key: str, state: str, source: Design) -> Design:

@@ -4,6 +4,7 @@ import secrets
 from typing import Any, NamedTuple
 
 from engine.definition.spec.scenario import Step, TestPerson
+from engine.messages import say, say_number
 from engine.operations.access import Actor
 from engine.operations.designs.processes import Opened
 from engine.operations.errors import Invalid
@@ -46,7 +47,7 @@ def kept_runs(site: Site, actor: Actor, opened: Opened, wanted: str | None) -> t
 def keep_run(site: Site, actor: Actor, opened: Opened, run: KeptRun) -> str:
     """As the latest, in place of the one with its id, or else beside the others. Gives its id."""
     if len(run.steps) > MAX_STEPS:
-        raise Invalid(f"A dry run has at most {MAX_STEPS:,} steps. Step back, or start again.")
+        raise Invalid(say("A dry run has at most %(n)s steps. Step back, or start again.", n=say_number(MAX_STEPS)))
     people = None if run.people is None else {name: person.plain() for name, person in run.people.items()}
     id_ = run.id or _new_id()
     with site.database.write_session() as session:

@@ -9,7 +9,7 @@ from engine.definition.keys import KeyMap
 from engine.definition.spec.document import Document
 from engine.operations.access import CONSOLE, process_row
 from engine.operations.designs.checking import import_and_publish
-from engine.operations.designs.versions import list_versions, over_library
+from engine.operations.designs.versions import list_versions
 from engine.operations.site import Site
 from engine.store.tables.versions import VersionRow
 
@@ -40,6 +40,6 @@ def _published_as(site: Site, session: Session, design: Design) -> int | None:
     if last := next((version for version in versions if version.file_digest), None):
         return last.number if last.file_digest == design.digest else None
     # With no record, as on a site from before there was one, any version that no person published may be the file's.
-    here = over_library(design, site.draft(session, row))
+    here = design.over(site.library(session), row.key)
     unsigned = (version.number for version in versions if version.published_by is None)
     return next((n for n in unsigned if not differs(site.published(session.connection(), row.id, n), here)), None)

@@ -12,6 +12,7 @@ from engine.definition.spec.faults import faults
 from engine.definition.spec.places import Place, with_part
 from engine.definition.spec.process import IntendedSpec, ProcessSpec
 from engine.definition.words.parts import intended_words
+from engine.messages import say
 from engine.operations.access import Actor, process_to_edit
 from engine.operations.designs.checking import checker
 from engine.operations.designs.designing import Designing, designing
@@ -20,7 +21,7 @@ from engine.operations.seen import Outdated, fingerprint, require_as_seen
 from engine.operations.site import Site
 from engine.run.seats.people import People
 
-_CHANGED = "The draft has changed since this finding was shown. Look at its findings again."
+_CHANGED = say("The draft has changed since this finding was shown. Look at its findings again.")
 
 
 def open_finding(site: Site, actor: Actor, key: str, finding_id: str) -> tuple[Design, Finding]:
@@ -42,12 +43,12 @@ def _findings(design: Design, people: People) -> Iterator[Finding]:
 def mend_finding(site: Site, actor: Actor, key: str, finding_id: str) -> Finding:
     design, finding = open_finding(site, actor, key, finding_id)
     if finding.mend is None:
-        raise Invalid("This finding has no ready mend. Follow its advice instead.")
+        raise Invalid(say("This finding has no ready mend. Follow its advice instead."))
     spec = design.spec
     for place, part in finding.mend.parts.items():
-        spec = with_part(spec, place, part) if place.section else ProcessSpec.model_construct(**vars(part))
+        spec = with_part(spec, place, part)
     with designing(site, actor) as work:
-        _edit(work, key, design, spec, f"Mended a finding: {finding.mend.label}", finding.place)
+        _edit(work, key, design, spec, say("Mended a finding: %(mend)s", mend=finding.mend.label), finding.place)
     return finding
 
 
@@ -55,11 +56,11 @@ def accept_finding(site: Site, actor: Actor, key: str, finding_id: str, why: str
     """It replaces an entry for fewer of the same options or choices, which would be left over."""
     design, finding = open_finding(site, actor, key, finding_id)
     if not can_be_intended(finding):
-        raise Invalid("This finding cannot be accepted. Mend it instead.")
+        raise Invalid(say("This finding cannot be accepted. Mend it instead."))
     new = _validated(entry_for(finding, why))
     kept = (old for old in design.spec.intended if not _is_within(old, new))
     with designing(site, actor) as work:
-        summary = f"Accepted: {intended_words(design.process, new)}"
+        summary = say("Accepted: %(finding)s", finding=intended_words(design.process, new))
         _edit(work, key, design, _listing(design, *kept, new), summary, finding.place)
 
 
@@ -69,10 +70,11 @@ def change_intended(site: Site, actor: Actor, key: str, seen: str, why: str | No
         design = work.editable_draft(process_to_edit(work.session, actor, key))
         old = next((entry for entry in design.spec.intended if fingerprint(entry) == seen), None)
         if old is None:
-            raise Outdated("Someone changed or withdrew this meanwhile. The list below is as it is now.")
+            raise Outdated(say("Someone changed or withdrew this meanwhile. The list below is as it is now."))
         new = None if why is None else _validated({**old.plain(), "why": why})
         entries = filter(None, (new if entry == old else entry for entry in design.spec.intended))
-        summary = f"{'Changed the reason' if new else 'Withdrew'}: {intended_words(design.process, old)}"
+        what = intended_words(design.process, old)
+        summary = say("Changed the reason: %(what)s", what=what) if new else say("Withdrew: %(what)s", what=what)
         _edit(work, key, design, _listing(design, *entries), summary, Place())
 
 

@@ -7,13 +7,17 @@ from engine.definition.design import Design
 from engine.definition.editing.library_changes import ChangedSince, plain_changes, reverted
 from engine.definition.editing.workbench import Workbench
 from engine.definition.keys import label_from_key
-from engine.definition.spec.library import CHILD_LEVEL, MAX_CHILDREN, GrowingLibrary, Level, Library
+from engine.definition.spec.library import CHILD_LEVEL, LEVEL_WORDS, MAX_CHILDREN, GrowingLibrary, Level, Library
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH, check_text, with_plain_line_ends
+from engine.messages import say, say_number
 from engine.operations.access import Actor, require_designer
 from engine.operations.designs.designing import EMPTY_PROCESS, Designing, designing
+from engine.operations.designs.drafts import CHANGED_MEANWHILE
+from engine.operations.designs.library import require_item
 from engine.operations.designs.library_effects import refuse_used, require_own, settle
 from engine.operations.designs.undo import edit_shown, mark_reversed
-from engine.operations.errors import Conflict, Invalid, NotFound
+from engine.operations.errors import Conflict, Invalid
+from engine.operations.inputs import checking
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
 from engine.store.designs.edits import Edits
@@ -21,16 +25,14 @@ from engine.store.tables.library import LibraryEdit
 
 
 def _checked(text: str, longest: int, about: str) -> str:
-    try:
+    with checking(about):
         return check_text(with_plain_line_ends(text).strip(), longest)
-    except ValueError as error:
-        raise Invalid(f"{error}.", about) from None
 
 
 def _with_item(library: Library, level: Level, name: str) -> tuple[Library, str]:
     name = _checked(name, MAX_LABEL_LENGTH, "name")
     if not name:
-        raise Invalid("Type a name.", "name")
+        raise Invalid(say("Type a name."), "name")
     bench = Workbench.apart(Design("", EMPTY_PROCESS, library))
     key = bench.item_named(level, name)
     return bench.library.frozen(), key
@@ -49,8 +51,7 @@ def _with_children(library: Library, level: Level, key: str, children: Collectio
 def _label_of(work: Designing, level: Level, key: str) -> str:
     """Of an item that is about to be changed."""
     require_designer(work.actor)
-    if key not in work.library.items_at(level):
-        raise NotFound(f"The library has no {level} {key[:60]}.")
+    require_item(work.library, level, key)
     return work.library.label(level, key)
 
 
@@ -71,7 +72,8 @@ def add_item(site: Site, actor: Actor, level: Level, name: str) -> str:
     require_designer(actor)
     with designing(site, actor) as work:
         after, key = _with_item(work.library, level, name)
-        _edit(work, level, key, after, f"Added the {level} {after.label(level, key)}")
+        summary = say("Added the %(level)s %(item)s", level=LEVEL_WORDS[level], item=after.label(level, key))
+        _edit(work, level, key, after, summary)
     return key
 
 
@@ -81,10 +83,11 @@ def reword_item(site: Site, actor: Actor, level: Level, key: str, label: str, de
     with designing(site, actor) as work:
         old_label = _label_of(work, level, key)
         require_own(work, level, key)
-        require_as_seen(seen, wording_seen(work.library, level, key), "Someone changed this while you were editing it.")
+        require_as_seen(seen, wording_seen(work.library, level, key), CHANGED_MEANWHILE)
         own_label = "" if label == label_from_key(key) else label
         after = _with(work.library, level, key, label=own_label, description=description)
-        summary = f"Changed the description of {label}" if label == old_label else f"Renamed {old_label} to {label}"
+        renamed = say("Renamed %(old)s to %(new)s", old=old_label, new=label)
+        summary = say("Changed the description of %(item)s", item=label) if label == old_label else renamed
         _edit(work, level, key, after, summary)
 
 
@@ -99,10 +102,12 @@ def add_child(site: Site, actor: Actor, level: Level, key: str, name: str, ticke
         label, children = _label_of(work, level, key), work.library.item(level, key).children
         grown, child = _with_item(work.library, CHILD_LEVEL[level], name)
         if child in children:
-            raise Invalid(f"“{name}” is here already.", "name")
+            raise Invalid(say("“%(name)s” is here already.", name=name), "name")
         if len(children) >= MAX_CHILDREN[level]:
-            raise Invalid(f"This lists {MAX_CHILDREN[level]:,} already, which is the limit.", "name")
-        summary = f"Added {grown.label(CHILD_LEVEL[level], child)} to {label}"
+            raise Invalid(
+                say("This lists %(n)s already, which is the limit.", n=say_number(MAX_CHILDREN[level])), "name"
+            )
+        summary = say("Added %(child)s to %(item)s", child=grown.label(CHILD_LEVEL[level], child), item=label)
         _edit(work, level, key, _with_children(grown, level, key, (*children, child)), summary, ticked)
 
 
@@ -110,14 +115,14 @@ def _siblings(work: Designing, level: Level, key: str, child: str) -> list[str]:
     require_own(work, level, key)
     children = work.library.item(level, key).children
     if child not in children:
-        raise Conflict("This has been taken out meanwhile.")
+        raise Conflict(say("This has been taken out meanwhile."))
     return [name for name in children if name != child]
 
 
 def remove_child(site: Site, actor: Actor, level: Level, key: str, child: str) -> None:
     with designing(site, actor) as work:
         label, children = _label_of(work, level, key), _siblings(work, level, key, child)
-        summary = f"Took {work.library.label(CHILD_LEVEL[level], child)} out of {label}"
+        summary = say("Took %(child)s out of %(item)s", child=work.library.label(CHILD_LEVEL[level], child), item=label)
         _edit(work, level, key, _with_children(work.library, level, key, children), summary)
 
 
@@ -125,13 +130,16 @@ def move_child(site: Site, actor: Actor, level: Level, key: str, child: str, pos
     with designing(site, actor) as work:
         label, children = _label_of(work, level, key), _siblings(work, level, key, child)
         children.insert(max(0, position), child)
-        summary = f"Moved {work.library.label(CHILD_LEVEL[level], child)} within {label}"
+        summary = say(
+            "Moved %(child)s within %(item)s", child=work.library.label(CHILD_LEVEL[level], child), item=label
+        )
         _edit(work, level, key, _with_children(work.library, level, key, children), summary)
 
 
 def delete_item(site: Site, actor: Actor, level: Level, key: str) -> None:
     with designing(site, actor) as work:
-        summary, growing = f"Deleted the {level} {_label_of(work, level, key)}", GrowingLibrary(work.library)
+        summary = say("Deleted the %(level)s %(item)s", level=LEVEL_WORDS[level], item=_label_of(work, level, key))
+        growing = GrowingLibrary(work.library)
         refuse_used(work, level, key)
         growing.remove(level, key)
         _edit(work, level, key, growing.frozen(), summary)
@@ -147,9 +155,11 @@ def reverse_library_edit(
         try:
             after = reverted(before, edit.changes)
         except ChangedSince as error:
-            raise Conflict(
-                f"{error} has been changed since, so this cannot be {'redone' if redo else 'undone'}."
-            ) from None
+            if redo:
+                raise Conflict(
+                    say("%(item)s has been changed since, so this cannot be redone.", item=str(error))
+                ) from None
+            raise Conflict(say("%(item)s has been changed since, so this cannot be undone.", item=str(error))) from None
         summary = mark_reversed(edit)
         settle(work, after, summary, edit.ticked)
         edit.changes = plain_changes(before, after)

@@ -5,9 +5,10 @@ from collections.abc import Collection
 from engine.definition.editing.library_changes import changed_items, is_reordered
 from engine.definition.keys import KeyMap
 from engine.definition.spec.document import outcome_contexts
-from engine.definition.spec.library import Item, Level, Library
+from engine.definition.spec.library import LEVEL_WORDS, Item, Level, Library
 from engine.definition.spec.places import Place, with_part
 from engine.definition.spec.process import ProcessSpec, QualifierSpec
+from engine.messages import say
 from engine.operations.access import audit
 from engine.operations.designs.designing import Designing
 from engine.operations.designs.processes import listings
@@ -23,12 +24,14 @@ def _own_processes(work: Designing) -> set[int]:
 
 def require_own(work: Designing, level: Level, key: str) -> None:
     if {use.process_id for use in stored.uses(work.session, level, key)} - _own_processes(work):
-        raise Forbidden("Another owner’s process uses this, so only a site admin can change it.")
+        raise Forbidden(say("Another owner’s process uses this, so only a site admin can change it."))
 
 
 def refuse_used(work: Designing, level: Level, key: str, but_in: Collection[int] = ()) -> None:
     if any(use.process_id not in but_in for use in stored.uses(work.session, level, key)):
-        raise Invalid(f"A process uses the {level} {key}, so it cannot be deleted.")
+        raise Invalid(
+            say("A process uses the %(level)s %(key)s, so it cannot be deleted.", level=LEVEL_WORDS[level], key=key)
+        )
 
 
 def settle(work: Designing, after: Library, summary: str, ticked: Collection[str]) -> None:
@@ -45,21 +48,22 @@ def settle(work: Designing, after: Library, summary: str, ticked: Collection[str
         if level == "outcome" and was and now and {*was.children} ^ {*now.children}
     )
     users = {use.process_id for key in outcomes for use in stored.uses(work.session, "outcome", key)}
+    in_library = say("%(edit)s in the library", edit=summary)
     own, specs, work.library = _own_processes(work), {}, after
     for row in stored.process_rows(work.session, users):
         draft, follows = work.site.draft(work.session, row), row.id in own and row.key in ticked
         specs[row.id] = spec = _requalified(draft.spec, before, after, follows)
         if follows:
-            work.edit(row, draft, spec, f"{summary} in the library", Place())
+            work.edit(row, draft, spec, in_library, Place())
         elif spec is not draft.spec:
             # Not an edit of that draft, which would stop its owners' undo.
-            work.replace(row, draft.spec, spec, f"{summary} in the library")
+            work.replace(row, draft.spec, spec, in_library)
     for level, key, _, now in changes:
         if now is None:
             # The drafts that have just let go of a qualifier are not in their tables yet.
             let_go = [id_ for id_, spec in specs.items() if level == "qualifier" and not _lists(spec, key)]
             refuse_used(work, level, key, let_go)
-    audit(work.session, work.actor, f"In the library: {summary}")
+    audit(work.session, work.actor, say("In the library: %(edit)s", edit=summary))
 
 
 def _wording(item: Item) -> tuple[str, str]:
@@ -70,7 +74,7 @@ def _refuse_configured(work: Designing, state: str, outcomes: set[str]) -> None:
     for key in outcomes:
         if any(use.path == f"{state}.{key}" for use in stored.uses(work.session, "outcome", key)):
             label = work.library.label("outcome", key)
-            raise Invalid(f"A process has set up {label} in this state. Delete it there first.")
+            raise Invalid(say("A process has set up %(outcome)s in this state. Delete it there first.", outcome=label))
 
 
 def _requalified(spec: ProcessSpec, before: Library, after: Library, follows: bool) -> ProcessSpec:
@@ -80,7 +84,9 @@ def _requalified(spec: ProcessSpec, before: Library, after: Library, follows: bo
         contexts = dict(outcome.qualifiers)
         for name in (name for name in was if name not in now):
             if name not in contexts and not follows:
-                raise Invalid(f"A process offers {before.label('qualifier', name)}. Disable it there first.")
+                raise Invalid(
+                    say("A process offers %(name)s. Disable it there first.", name=before.label("qualifier", name))
+                )
             if name in contexts and contexts[name].plain() == _DISABLED.plain():
                 del contexts[name]
         contexts |= {name: _DISABLED for name in now if name not in was and name not in contexts and not follows}

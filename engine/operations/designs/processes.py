@@ -10,12 +10,12 @@ from sqlalchemy.orm import Session
 
 from engine.definition.design import Design
 from engine.definition.editing.chain import add_chain
-from engine.definition.editing.merge import merge
 from engine.definition.editing.workbench import EditError
 from engine.definition.keys import fold_for_search, key_from_label, unused_key
 from engine.definition.spec.places import Place
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, check_text
 from engine.definition.time.calendar import timezones
+from engine.messages import say
 from engine.operations.access import (
     Actor,
     Rights,
@@ -30,6 +30,7 @@ from engine.operations.access import (
 )
 from engine.operations.designs.designing import EMPTY_PROCESS, designing, workbench
 from engine.operations.errors import Invalid, NotFound
+from engine.operations.inputs import checking
 from engine.operations.site import Site
 from engine.store.database import counters
 from engine.store.designs.edits import Edits, Reversible
@@ -116,24 +117,35 @@ def list_processes(site: Site, actor: Actor, search: str = "", archived: bool = 
     return [item for item in shelved_alike if wanted in fold_for_search(f"{item.label} {item.key}")]
 
 
+def newest_version(session: Session, row: ProcessRow) -> VersionRow | None:
+    return session.scalar(select(VersionRow).filter_by(process_id=row.id).order_by(VersionRow.number.desc()).limit(1))
+
+
+def no_such_version(label: str, number: int) -> NotFound:
+    return NotFound(say("%(process)s has no version %(number)s.", process=label, number=number))
+
+
 def open_process(site: Site, actor: Actor, key: str, version: int | None = None, *, published: bool = False) -> Opened:
     """The version asked for; else the draft, unless `published` is set or the actor may not see it; else the latest."""
     with site.database.read_session() as session:
         row = process_row(session, key)
         if row is None:
             raise no_such_process(key)
-        rights = rights_to(session, actor, row.id)
-        versions = select(VersionRow).filter_by(process_id=row.id)
-        latest = session.scalar(versions.order_by(VersionRow.number.desc()).limit(1))
+        rights, latest = rights_to(session, actor, row.id), newest_version(session, row)
         about = (latest.number if latest else None, latest.digest if latest else None, rights, row.archived)
         if version is None and rights.test and not published:
             undo, redo = Edits(session, DraftEdit, process_id=row.id).reversible(actor.id)
             return Opened(row.id, site.draft(session, row), None, *about, undo, redo)
         if latest is None:
-            raise NotFound(f"{label_of(row)} has not been published yet.") if rights.test else no_such_process(key)
+            unpublished = NotFound(say("%(process)s has not been published yet.", process=label_of(row)))
+            raise unpublished if rights.test else no_such_process(key)
         if version is not None and not 1 <= version <= latest.number:
-            raise NotFound(f"{latest.label} has no version {version}.")
-        wanted = latest if version is None else session.scalars(versions.filter_by(number=version)).one()
+            raise no_such_version(latest.label, version)
+        wanted = (
+            latest
+            if version is None
+            else session.scalars(select(VersionRow).filter_by(process_id=row.id, number=version)).one()
+        )
         return Opened(row.id, site.version(session, wanted.id), wanted.number, *about)
 
 
@@ -150,18 +162,14 @@ def create_process(
 ) -> str:
     """A copy of `like`, or else a chain of named steps with its calendar in `timezone`. Gives its key."""
     require_designer(actor)
-    label = label.strip()
-    try:
-        check_text(label, MAX_LABEL_LENGTH)
-    except ValueError as error:
-        raise Invalid(f"{error}.", "label") from None
+    with checking("label"):
+        label = check_text(label.strip(), MAX_LABEL_LENGTH)
     if not label:
-        raise Invalid("Give the process a name.", "label")
+        raise Invalid(say("Give the process a name."), "label")
     with designing(site, actor) as work:
         key = unused_key(key_from_label(label, "PROCESS"), work.session.scalars(select(ProcessRow.key)))
         if like:
-            merged = merge(work.library, like.document)
-            design = Design(key, merged.processes[like.key], merged.library)
+            design = like.over(work.library, key)
         else:
             bench = workbench(work.session, 0, Design(key, EMPTY_PROCESS, work.library))
             if timezone in timezones() - {"UTC"}:
@@ -172,7 +180,7 @@ def create_process(
                 raise Invalid(str(error), "steps") from None
             design = bench.result()
         work.library = design.library
-        work.create(key, design.spec.model_copy(update={"label": label}), "Created the process")
+        work.create(key, design.spec.model_copy(update={"label": label}), say("Created the process"))
     return key
 
 
@@ -181,18 +189,20 @@ def set_archived(site: Site, actor: Actor, key: str, archived: bool) -> None:
     with site.database.write_session() as session:
         row = process_to_edit(session, actor, key)
         row.archived = archived
-        audit(session, actor, "Archived the process" if archived else "Restored the process", row.key)
+        audit(session, actor, say("Archived the process") if archived else say("Restored the process"), row.key)
 
 
 def delete_process(site: Site, actor: Actor, key: str) -> None:
     """Only one that was never published, and so has no requests. What it added to the library stays there."""
     with designing(site, actor) as work:
         row = process_to_edit(work.session, actor, key)
-        if work.session.scalar(select(VersionRow.id).filter_by(process_id=row.id).limit(1)):
-            raise Invalid(f"{label_of(row)} has been published, so it stays on record. Archive it instead.")
+        if newest_version(work.session, row):
+            raise Invalid(
+                say("%(name)s has been published, so it stays on record. Archive it instead.", name=label_of(row))
+            )
         for table in reversed(Base.metadata.sorted_tables):
             if "process_id" in table.c and table.name not in _ONLY_ONCE_PUBLISHED:
                 work.session.execute(delete(table).where(table.c.process_id == row.id))
         work.session.delete(row)
         counters.advance(work.session, "people")
-        audit(work.session, actor, f"Deleted the process {label_of(row)}", row.key)
+        audit(work.session, actor, say("Deleted the process %(process)s", process=label_of(row)), row.key)

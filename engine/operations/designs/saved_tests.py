@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.spec.places import Place
 from engine.definition.spec.scenario import Step
-from engine.definition.words.parts import counted
+from engine.messages import say, say_count, sentences
 from engine.operations.access import Actor
 from engine.operations.designs.child import in_child
 from engine.operations.designs.drafts import edit_draft
@@ -30,9 +30,9 @@ def save_as_test(site: Site, actor: Actor, key: str, steps: Sequence[Step], made
     """
     process = open_process(site, actor, key).design.process
     if not any(step.start for step in steps):
-        raise Invalid("Start a request first.")
+        raise Invalid(say("Start a request first."))
     if failure := first_failure(DryRun(process, made_up), steps):
-        raise Conflict(f"This run does not replay on the draft. {failure}")
+        raise Conflict(sentences(say("This run does not replay on the draft."), str(failure)))
     people = seated(process, made_up, steps)
     people, prelude = joining(process, made_up) if people is None else (people, [])
     run = DryRun(process, people)
@@ -49,7 +49,7 @@ def cover_the_rest(site: Site, actor: Actor, key: str) -> Generated:
     """Write and save tests for what no test covers yet."""
     opened = open_process(site, actor, key)
     if not opened.can_save_tests:
-        raise Invalid("Tests are saved in a draft, by its admins and testers.")
+        raise Invalid(say("Tests are saved in a draft, by its admins and testers."))
     generated = in_child(generate, opened.design)
     if generated.scenarios:
         _add_tests(site, actor, key, generated.scenarios, generated.people)
@@ -65,8 +65,13 @@ def _add_tests(site: Site, actor: Actor, key: str, scenarios: Mapping[str, Seque
             bench.put(place, {"steps": scenarios[place.key]})
         return places[0]
 
-    more = f" {counted(len(scenarios) - 1, 'more test')} and" if len(scenarios) > 1 else ""
-    edit_draft(site, actor, key, Place("scenario"), change, verb=f"Added{more}")
+    def summary(first: str) -> str:
+        more = len(scenarios) - 1
+        return say_count(
+            "Added %(count)s more test and %(test)s", "Added %(count)s more tests and %(test)s", more, test=first
+        )
+
+    edit_draft(site, actor, key, Place("scenario"), change, summary=summary if len(scenarios) > 1 else None)
 
 
 def accept_result(site: Site, actor: Actor, key: str, name: str, failing_step: int, seen: str | None = None) -> None:
@@ -74,19 +79,19 @@ def accept_result(site: Site, actor: Actor, key: str, name: str, failing_step: i
     place = Place("scenario", name)
 
     def change(bench: Workbench) -> Place:
-        changed = "The draft has changed meanwhile. Reload the page, and look at the result again."
+        changed = say("The draft has changed meanwhile. Reload the page, and look at the result again.")
         require_as_seen(seen, bench.before.digest, changed)
         process = bench.before.process
         steps = process.spec.scenarios.get(name, ())
         failure = first_failure(DryRun(process), steps)
         if failure is None or failure.step != failing_step:
-            raise EditError("This test has changed meanwhile. Open it again.")
+            raise EditError(say("This test has changed meanwhile. Open it again."))
         sound, rest = steps[: failing_step - 1], steps[failing_step - 1 :]
         first_failure(run := DryRun(process), sound)
         try:
             bench.put(place, {"steps": [*sound, *(new for _, new in rewrites(run, rest) if new)]})
         except ScriptError as error:
-            raise EditError(f"{error} Mend this step in the test’s form.") from None
+            raise EditError(sentences(str(error), say("Mend this step in the test’s form."))) from None
         return place
 
     edit_draft(site, actor, key, place, change)

@@ -1,6 +1,7 @@
 """Between documents and the site."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from sqlalchemy import select
@@ -15,6 +16,7 @@ from engine.definition.spec.library import Level
 from engine.definition.spec.places import Place
 from engine.examples import examples
 from engine.formats.catalog import ImportChoices, Reading, read_any
+from engine.messages import say
 from engine.operations.access import CONSOLE, Actor, process_row, require_designer, require_site_admin, rights_to
 from engine.operations.designs.designing import Designing, designing
 from engine.operations.designs.processes import open_process
@@ -23,8 +25,10 @@ from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
 from engine.store.tables.drafts import ProcessRow
 
-_CHANGED_MEANWHILE = "Nothing was imported, since someone changed the draft while the file was read. Try again."
-_NOT_AS_PREVIEWED = "Nothing was imported, since it would no longer do what the preview showed. Look at a new preview."
+_CHANGED_MEANWHILE = say("Nothing was imported, since someone changed the draft while the file was read. Try again.")
+_NOT_AS_PREVIEWED = say(
+    "Nothing was imported, since it would no longer do what the preview showed. Look at a new preview."
+)
 
 
 class Imported(NamedTuple):
@@ -77,18 +81,15 @@ def import_document(
     `seen` is the fingerprint of a preview's report.
     """
     document, drafts = (source, {}) if isinstance(source, Document) else (source.reading.document, source.drafts)
-    try:
-        with designing(site, actor) as work:
-            report = _import(work, document)
-            for design, _, replaced in report.processes:
-                if read_over := drafts.get(fold(design.key)):
-                    require_as_seen(read_over.digest, replaced.digest if replaced else "", _CHANGED_MEANWHILE)
-            if seen is not None:
-                require_as_seen(seen, report.fingerprint, _NOT_AS_PREVIEWED)
-            if preview:
-                raise _OnlyLooking
-    except _OnlyLooking:
-        pass
+    with suppress(_OnlyLooking), designing(site, actor) as work:
+        report = _import(work, document)
+        for design, _, replaced in report.processes:
+            if read_over := drafts.get(fold(design.key)):
+                require_as_seen(read_over.digest, replaced.digest if replaced else "", _CHANGED_MEANWHILE)
+        if seen is not None:
+            require_as_seen(seen, report.fingerprint, _NOT_AS_PREVIEWED)
+        if preview:
+            raise _OnlyLooking
     return report
 
 
@@ -103,14 +104,16 @@ def _import(work: Designing, document: Document) -> ImportReport:
         row = process_row(work.session, key)
         if row is None:
             require_designer(work.actor)
-            work.create(key, spec, "Imported the process")
+            work.create(key, spec, say("Imported the process"))
             imported.append(Imported(Design(key, spec, merged.library), "added", None))
             continue
         if not rights_to(work.session, work.actor, row.id).edit:
-            raise Forbidden(f"There is a process {key} already, and you are not its admin. Give yours another key.")
+            raise Forbidden(
+                say("There is a process %(key)s already, and you are not its admin. Give yours another key.", key=key)
+            )
         before, after = work.site.draft(work.session, row), Design(row.key, spec, merged.library)
         if before.text != after.text:
-            work.edit(row, work.editable_draft(row), spec, "Imported a file over the draft", Place())
+            work.edit(row, work.editable_draft(row), spec, say("Imported a file over the draft"), Place())
         imported.append(Imported(after, "unchanged" if before.text == after.text else "replaced", before))
     return ImportReport(imported, new_items)
 

@@ -1,18 +1,16 @@
 """Undo and redo. Each restores a document as a new edit, and never takes back another person's."""
 
-import json
-import zlib
 from typing import Any
 
 from sqlalchemy.orm import Session
 
-from engine.definition.design import Design
 from engine.definition.editing.library_changes import reverted
 from engine.definition.editing.merge import merge
 from engine.definition.spec.library import LEVELS, GrowingLibrary, Level, Library
 from engine.definition.spec.places import Place
+from engine.messages import say
 from engine.operations.access import Actor, process_to_edit, process_to_test
-from engine.operations.designs.designing import designing, reversal
+from engine.operations.designs.designing import designing, read_reversal, reversal
 from engine.operations.designs.drafts import TESTERS_SECTIONS
 from engine.operations.errors import Conflict, Invalid
 from engine.operations.site import Site
@@ -25,18 +23,20 @@ def edit_shown(edits: Edits[E], actor: Actor, edit_id: int, redo: bool) -> E:
     """`edit_id` is the edit that the person was shown, so that a double click takes back only one."""
     edit = edits.next(redo)
     if edit is None:
-        raise Invalid(f"There is nothing to {'redo' if redo else 'undo'}.")
+        raise Invalid(say("There is nothing to redo.") if redo else say("There is nothing to undo."))
     if edit.user_id != actor.id:
-        raise Conflict(f"The latest edit is someone else’s ({edit.summary}), so only they can take it back.")
+        raise Conflict(
+            say("The latest edit is someone else’s (%(edit)s), so only they can take it back.", edit=edit.summary)
+        )
     if edit.id != edit_id:
-        raise Conflict("There have been edits since this page was drawn. Look at it again first.")
+        raise Conflict(say("There have been edits since this page was drawn. Look at it again first."))
     return edit
 
 
 def mark_reversed(edit: Edit) -> str:
     """Gives what has been done, in words."""
     edit.undone = not edit.undone
-    return f"{'Undone' if edit.undone else 'Redone'}: {edit.summary}"
+    return say("Undone: %(edit)s", edit=edit.summary) if edit.undone else say("Redone: %(edit)s", edit=edit.summary)
 
 
 def reverse_edit(site: Site, actor: Actor, key: str, edit_id: int, *, redo: bool = False) -> tuple[Place, str]:
@@ -46,8 +46,7 @@ def reverse_edit(site: Site, actor: Actor, key: str, edit_id: int, *, redo: bool
         if Place.read(edit.place).section not in TESTERS_SECTIONS:
             process_to_edit(work.session, actor, key)
         current = work.editable_draft(row)
-        changes, _, text = zlib.decompress(edit.reversal).decode().partition("\n")
-        earlier, of_library = Design.from_text(text), json.loads(changes)
+        earlier, of_library = read_reversal(edit.reversal)
         library = _reverted(work.session, row.id, work.library, of_library, earlier.library)
         reworded = _reworded(earlier.library, library, of_library)
         merged = merge(library, earlier.document.model_copy(update={"library": reworded}))

@@ -1,32 +1,23 @@
 """Publishing a draft as a version, listing versions, and going back to one."""
 
 from datetime import datetime
+from threading import Condition
 from typing import NamedTuple
 
+from cachetools import LRUCache, cached
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from engine.cache import Cache
 from engine.checks.finding import Finding
 from engine.checks.thorough import Report, check
 from engine.definition.changes.designs import Change, changes, differs
 from engine.definition.design import Design
-from engine.definition.editing.merge import merge
 from engine.definition.spec.places import Place
-from engine.definition.words.parts import counted
-from engine.messages import list_of
-from engine.operations.access import (
-    Actor,
-    audit,
-    label_of,
-    no_such_process,
-    process_row,
-    process_to_edit,
-    rights_to,
-)
+from engine.messages import joined, list_of, say, say_count, sentences
+from engine.operations.access import Actor, audit, label_of, no_such_process, process_row, process_to_edit, rights_to
 from engine.operations.designs.designing import designing
-from engine.operations.designs.processes import Opened
-from engine.operations.errors import Invalid, NotFound
+from engine.operations.designs.processes import Opened, newest_version, no_such_version
+from engine.operations.errors import Invalid
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
 from engine.run.handlers.inputs import read_text
@@ -38,16 +29,23 @@ from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.people import Account
 from engine.store.tables.versions import VersionRow
 
-_MOVED_ON = "The draft has changed since it was checked. Review it again, then publish."
-_sameness: Cache[bool] = Cache(1_000)
+_MOVED_ON = say("The draft has changed since it was checked. Review it again, then publish.")
+
+
+def obstacle_words(errors: int, failures: int) -> str:
+    counts = (
+        errors and say_count("%(count)s error", "%(count)s errors", errors),
+        failures and say_count("%(count)s failing test", "%(count)s failing tests", failures),
+    )
+    return list_of(words for words in counts if words)
 
 
 class NotPublishable(Invalid):
     def __init__(self, label: str, errors: list[Finding], failures: list[ScenarioResult]) -> None:
-        counts = (counted(len(found), noun) for found, noun in ((errors, "error"), (failures, "failing test")) if found)
-        first = errors[0].message if errors else f"{failures[0].name}: {failures[0].message}"
-        self.summary = f"{label} cannot be published, because it has {list_of(counts)}."
-        super().__init__(f"{self.summary} {first}")
+        counts = obstacle_words(len(errors), len(failures))
+        first = errors[0].message if errors else joined(": ", (failures[0].name, failures[0].message))
+        self.summary = say("%(process)s cannot be published, because it has %(faults)s.", process=label, faults=counts)
+        super().__init__(sentences(self.summary, first))
 
 
 class Version(NamedTuple):
@@ -83,11 +81,11 @@ def publish(
     failing scenarios raise NotPublishable. A caller that has checked that digest already may pass its report.
     """
     if own_thorough_report is not None and digest is None:
-        raise ValueError("A report counts only for the digest that it was made for.")
+        raise ValueError("A report counts only for the digest that it was made for.")  # not a message
     note = read_note(note)
     with site.database.read_session() as session:
         row = process_to_edit(session, actor, key)
-        draft, latest = site.draft(session, row), _latest(session, row)
+        draft, latest = site.draft(session, row), newest_version(session, row)
         require_as_seen(digest, draft.digest, _MOVED_ON)
         if latest and not differs(site.published(session.connection(), row.id, latest.number), draft):
             return latest.number
@@ -99,14 +97,14 @@ def publish(
     with designing(site, actor) as work:
         row = process_to_edit(work.session, actor, key)
         require_as_seen(draft.digest, work.editable_draft(row).digest, _MOVED_ON)
-        latest = _latest(work.session, row)
+        latest = newest_version(work.session, row)
         if latest and latest.digest == draft.digest:
             return latest.number
         version = _frozen(draft, row.id, latest.number + 1 if latest else 1)
         version.note, version.published_at, version.published_by = note, site.now(), actor.id
         work.session.add(version)
         mark_published(work.session, draft.document.library)
-        audit(work.session, actor, f"Published version {version.number}", row.key)
+        audit(work.session, actor, say("Published version %(number)s", number=version.number), row.key)
         return version.number
 
 
@@ -115,16 +113,13 @@ def is_as_published(site: Site, opened: Opened) -> bool:
     design, number = opened.design, opened.latest_version
     if number is None or opened.latest_digest == design.digest:
         return number is not None
-
-    def compare() -> bool:
-        with site.database.read_connection() as connection:
-            return not differs(site.published(connection, opened.id, number), design)
-
-    return _sameness.get((opened.latest_digest, design.digest), 0, compare)
+    return _is_same(site, opened, number)
 
 
-def _latest(session: Session, row: ProcessRow) -> VersionRow | None:
-    return session.scalar(select(VersionRow).filter_by(process_id=row.id).order_by(VersionRow.number.desc()).limit(1))
+@cached(LRUCache(1_000), lambda site, opened, n: (opened.latest_digest, opened.design.digest), condition=Condition())
+def _is_same(site: Site, opened: Opened, number: int) -> bool:
+    with site.database.read_connection() as connection:
+        return not differs(site.published(connection, opened.id, number), opened.design)
 
 
 def _frozen(draft: Design, process_id: int, number: int) -> VersionRow:
@@ -142,7 +137,7 @@ def _frozen(draft: Design, process_id: int, number: int) -> VersionRow:
 def published_version(site: Site, session: Session, row: ProcessRow, number: int) -> Design:
     latest = session.scalar(select(func.max(VersionRow.number)).filter_by(process_id=row.id)) or 0
     if not 1 <= number <= latest:
-        raise NotFound(f"{label_of(row)} has no version {number}.")
+        raise no_such_version(label_of(row), number)
     return site.published(session.connection(), row.id, number)
 
 
@@ -183,14 +178,8 @@ def preview_restoring(site: Site, actor: Actor, key: str, number: int) -> Restor
     with site.database.read_session() as session:
         row = process_to_edit(session, actor, key)
         draft, version = site.draft(session, row), published_version(site, session, row, number)
-    restored = over_library(version, draft)
+    restored = version.over(draft.library, draft.key)
     return Restoration(changes(draft, restored), _seen(draft, restored))
-
-
-def over_library(version: Design, draft: Design) -> Design:
-    """The version as it would stand in the draft's place."""
-    merged = merge(draft.library, version.document)
-    return Design(draft.key, merged.processes[version.key], merged.library)
 
 
 def _seen(draft: Design, restored: Design) -> str:
@@ -202,9 +191,9 @@ def restore_version(site: Site, actor: Actor, key: str, number: int, seen: str |
     with designing(site, actor) as work:
         row = process_to_edit(work.session, actor, key)
         before = work.editable_draft(row)
-        after = over_library(published_version(site, work.session, row, number), before)
-        message = "The draft has changed meanwhile, so nothing was restored. Look at the list again."
+        after = published_version(site, work.session, row, number).over(before.library, before.key)
+        message = say("The draft has changed meanwhile, so nothing was restored. Look at the list again.")
         require_as_seen(seen, _seen(before, after), message)
         if after.text != before.text:
             work.library = after.library
-            work.edit(row, before, after.spec, f"Restored version {number}", Place())
+            work.edit(row, before, after.spec, say("Restored version %(number)s", number=number), Place())

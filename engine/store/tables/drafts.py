@@ -3,10 +3,10 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ForeignKey, ForeignKeyConstraint, Index
+from sqlalchemy import ForeignKey, ForeignKeyConstraint, Index, false
 from sqlalchemy.orm import Mapped, mapped_column
 
-from engine.store.tables.base import FRESH_IDS, Base
+from engine.store.tables.base import FRESH_IDS, Base, MessageText
 
 
 class ProcessRow(Base):
@@ -152,7 +152,7 @@ class Edit(Base):
     id: Mapped[int] = mapped_column(primary_key=True, sort_order=-1)
     user_id: Mapped[int | None] = mapped_column(ForeignKey("account.id"))
     at: Mapped[datetime]
-    summary: Mapped[str]
+    summary: Mapped[str] = mapped_column(MessageText)
     undone: Mapped[bool] = mapped_column(default=False)
 
 
@@ -161,6 +161,7 @@ class DraftEdit(Edit):
     __table_args__ = (Index(None, "process_id", "id"), FRESH_IDS)
     process_id: Mapped[int] = mapped_column(ForeignKey("process.id"))
     place: Mapped[str]
+    is_deletion: Mapped[bool] = mapped_column(server_default=false())
     reversal: Mapped[bytes] = mapped_column(deferred=True)
 
 

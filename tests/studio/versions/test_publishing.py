@@ -130,8 +130,10 @@ def test_restoring_lists_what_would_go_and_does_no_more(site, owner, draft):
     draft(f"{LEAVE}label: Leave\nrules: [{{reach: BOOKED, only_after: HR_CHECK}}]")
     url = f"{URL}/versions/1/restore"
     form = owner.page(url).select_one("#restore")
-    gone, changed = (each.get_text(" ", strip=True) for each in form.select(".changes"))
-    assert (gone, changed) == ("Removed Rule: Reach Booked only after HR check", "Changed P Name: P (was Leave)")
+    assert [each.get_text(" ", strip=True) for each in form.select(".changes li")] == [
+        "Changed P Name: P (was Leave)",
+        "Removed Rule: Reach Booked only after HR check",
+    ]
     draft(f"{LEAVE}rules: [{{reach: BOOKED, only_after: MANAGER_REVIEW}}]")
     refused = owner.post(url, data=values_of(form))
     assert (refused.status_code, "only after Manager review" in refused.text) == (409, True)

@@ -1,0 +1,45 @@
+"""Going through every value in some settings whose type says what it holds, however deep it stands."""
+
+from collections.abc import Callable, Container, Mapping
+from functools import cache
+from typing import Annotated, Any, TypeVar, get_args, get_origin
+
+from engine.definition.spec.declarations import Holds
+from engine.definition.spec.settings import Settings
+
+S = TypeVar("S", bound=Settings)
+Change = Callable[[Holds, Any], Any]
+_Rewriter = Callable[[Any, Change], Any]
+
+
+def rewritten(settings: S, change: Change, without: Container[str] = ()) -> S:
+    """With what `change` makes of each such value. Settings in which it changes nothing stay the same object."""
+    values, changed = vars(settings), {}
+    for name, rewrite in _rewriters(type(settings)).items():
+        if (old := values[name]) and name not in without and (new := rewrite(old, change)) is not old and new != old:
+            changed[name] = new
+    return settings.model_copy(update=changed) if changed else settings
+
+
+@cache
+def _rewriters(model: type[Settings]) -> dict[str, _Rewriter]:
+    return {name: found for name, info in model.model_fields.items() if (found := _rewriter(info.rebuild_annotation()))}
+
+
+def _rewriter(annotation: Any) -> _Rewriter | None:
+    """None for a type with no such value in it."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        holds = next((mark for mark in arguments if isinstance(mark, Holds)), None)
+        return (lambda value, change: change(holds, value)) if holds else _rewriter(arguments[0])
+    if isinstance(annotation, type) and issubclass(annotation, Settings):
+        return rewritten
+    found = list(map(_rewriter, arguments))
+    if not any(found):
+        return None
+    first, second = (each or (lambda value, _: value) for each in found[:2])
+    if origin is tuple:
+        return lambda items, change: tuple([first(item, change) for item in items])
+    if origin is Mapping:
+        return lambda items, change: type(items)({first(k, change): second(v, change) for k, v in items.items()})
+    return lambda optional, change: optional and first(optional, change)
