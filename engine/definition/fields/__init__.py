@@ -38,6 +38,10 @@ ANY_TEXT = TextField()
 # For each class of value, a field of the first type that holds it.
 PLAIN_FIELDS = {each.holds: each() for each in reversed(_CLASSES)}
 _TAGGED = {field.stored_tag: field for field in PLAIN_FIELDS.values()}
+# Of any field's value in the API, or a blank.
+VALUE_SCHEMA = {name: value for each in _CLASSES for name, value in each.json_schema.items()} | {
+    "type": [*dict.fromkeys(each.json_schema["type"] for each in _CLASSES), "null"]
+}
 
 if TYPE_CHECKING:
     FieldTypeName = str
