@@ -10,6 +10,7 @@ from sqlalchemy import select
 from engine.delivery.attempts import NotDelivered
 from engine.delivery.mail import Mail, send_mail
 from engine.delivery.webhooks import Gone, call_endpoint
+from engine.messages import joined, say
 from engine.store.database.connections import Database
 from engine.store.database.outages import DatabaseUnavailable
 from engine.store.deliveries import leases, tries
@@ -85,7 +86,8 @@ class Courier:
             raise  # The lease runs out, and it is tried again.
         except Exception as error:
             log.exception("Message %s could not be sent", claim.id)
-            self._fail(claim, NotDelivered(f"Sending broke off with a {type(error).__name__}. The log says more."))
+            problem = say("Sending broke off with a %(error)s. The log says more.", error=type(error).__name__)
+            self._fail(claim, NotDelivered(problem))
         else:
             self._settle(claim, "sent")
 
@@ -94,12 +96,9 @@ class Courier:
             log.warning("Gave up on message %s. It is listed under Admin, Deliveries.", claim.id)
             self._settle(claim, "failed", str(failure))
         else:
-            self._settle(claim, "pending", str(failure), self._wait_after(claim, failure))
-
-    @staticmethod
-    def _wait_after(claim: Claim, failure: NotDelivered) -> timedelta:
-        """A little shorter at random, so that what failed together does not come back together."""
-        return max(BACKOFF[claim.attempts - 1] * random.uniform(0.9, 1), failure.wait)
+            # A little shorter at random, so that what failed together does not come back together.
+            wait = BACKOFF[claim.attempts - 1] * random.uniform(0.9, 1)
+            self._settle(claim, "pending", str(failure), max(wait, failure.wait))
 
     def _settle(self, claim: Claim, status: Status, error: str | None = None, wait: timedelta = timedelta()) -> None:
         with self._database.write_connection() as connection:
@@ -127,9 +126,9 @@ class Courier:
         if settings.smtp is None:
             raise _NotSetUp
         if not account or not account.active:
-            raise NotDelivered(f"{claim.recipient} is not an active user.", final=True)
+            raise NotDelivered(say("%(name)s is not an active user.", name=claim.recipient), final=True)
         if not account.email:
-            raise NotDelivered(f"{claim.recipient} has no email address.", final=True)
+            raise NotDelivered(say("%(name)s has no email address.", name=claim.recipient), final=True)
         text = self._link_text(claim, account, settings) if claim.kind in LIFETIMES else _with_links(claim, settings)
         mail = Mail(claim.message_id, claim.created_at, account.email, claim.subject, text)
         send_mail(settings.smtp, settings.address, mail)
@@ -144,21 +143,20 @@ class Courier:
     def _link_text(self, claim: Claim, account: Account, settings: SiteSettings) -> str:
         with self._database.write_connection() as connection:
             token = issue_link(connection, account.id, claim.kind, self._now())
-        opening = (
-            "You have been given an account on Waypost."
+        paragraphs = (
+            say("You have been given an account on Waypost.")
             if claim.kind == "invitation"
-            else "Someone asked to reset your password on Waypost. If you did not expect this, ignore this mail."
+            else say("Someone asked to reset your password on Waypost. If you did not expect this, ignore this mail."),
+            say("Your user name is %(name)s. Choose a password here:", name=account.name),
+            settings.address + link_path(token),
+            say("The link works once, within %(time)s.", time=LIFETIMES[claim.kind].in_words),
         )
-        return (
-            f"{opening}\n\nYour user name is {account.name}. Choose a password here:\n\n"
-            f"{settings.address}{link_path(token)}\n\n"
-            f"The link works once, within {LIFETIMES[claim.kind].in_words}."
-        )
+        return joined("\n\n", paragraphs)
 
 
 def _with_links(claim: Claim, settings: SiteSettings) -> str:
     url = settings.request_url(claim.request_id) if claim.request_id else ""
     paragraphs = [claim.body, "" if url in claim.body else url]
     if claim.kind == "waiting":
-        paragraphs.append(f"You can turn these mails off at {settings.address}/profile")
-    return "\n\n".join(filter(None, paragraphs))
+        paragraphs.append(say("You can turn these mails off at %(address)s", address=f"{settings.address}/profile"))
+    return joined("\n\n", paragraphs)

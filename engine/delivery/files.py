@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Protocol
 
+from engine.messages import say
 from engine.store.database.copying import sync_folder
 from engine.store.site.home import Home
 from engine.store.site.settings import Bucket, SiteSettings
@@ -55,7 +56,7 @@ def _disk_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise StorageError(f"The server's disk reported: {error.strerror}.", str(error)) from error
+        raise StorageError(say("The server's disk reported: %(cause)s.", cause=error.strerror), str(error)) from error
 
 
 class DiskStore:
@@ -101,7 +102,7 @@ class BucketStore:
         try:
             from obstore.store import S3Store
         except ImportError:
-            raise StorageError("S3 storage needs an extra package. Install waypost[s3].") from None
+            raise StorageError(say("S3 storage needs an extra package. Install waypost[s3].")) from None
         region = bucket.region or "us-east-1"
         key = {"access_key_id": bucket.access_key, "secret_access_key": bucket.secret_key, "expires_at": None}
         with self._errors():
@@ -132,8 +133,8 @@ class BucketStore:
         try:
             yield
         except (BaseError, OSError, ValueError) as error:
-            detail = str(error).partition("\n\nDebug source")[0]
-            raise StorageError("The file storage refused, or could not be reached.", detail) from error
+            detail = str(error).partition("\n\nDebug source")[0]  # not a message
+            raise StorageError(say("The file storage refused, or could not be reached."), detail) from error
 
     def put(self, key: str, chunks: Iterable[bytes]) -> None:
         # Given a stream, obstore starts a multipart upload, whose parts stay behind if the stream is refused midway.

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from engine.definition.compiled import Process
-from engine.definition.words.parts import counted
 from engine.diagram.charts.chart import Chart, Node
 from engine.diagram.charts.charting import chart_of
 from engine.diagram.charts.excerpts import beginning, part_in_view
@@ -18,6 +17,7 @@ from engine.diagram.dot.text import plain
 from engine.diagram.dot.writer import DotWriter
 from engine.diagram.overlay import Overlay
 from engine.diagram.view import View
+from engine.messages import say, say_count, worded
 
 _DEFAULT_VIEW = View()
 
@@ -35,7 +35,8 @@ def draw(process: Process, view: View = _DEFAULT_VIEW, overlay: Overlay | None =
     chart = _shown(process, view)
     writer = DotWriter(view, overlay_on(chart, overlay))
     dot = writer.write(chart)
-    name = plain(f"Diagram of {process.label}, {counted(len(process.states), 'state')}")
+    states = say_count("%(count)s state", "%(count)s states", len(process.states))
+    name = plain(worded(say("Diagram of %(process)s, %(states)s", process=process.label, states=states)))
     digest = sha256(repr((dot, name, writer.parts)).encode()).hexdigest()
     return Drawing(dot, digest, name, writer.parts, clickable=not view.thumbnail)
 
@@ -43,7 +44,7 @@ def draw(process: Process, view: View = _DEFAULT_VIEW, overlay: Overlay | None =
 def _shown(process: Process, view: View) -> Chart:
     chart = chart_of(process, view)
     if all(node.stub or node.look == "anywhere" for node in chart.nodes):
-        return Chart([Node("Every state is disabled" if process.states else "No states yet", "remark")], [])
+        return Chart([Node(say("Every state is disabled") if process.states else say("No states yet"), "remark")], [])
     chart = part_in_view(chart, process, view)
     if view.thumbnail:
         return beginning(chart)

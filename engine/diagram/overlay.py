@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from engine.definition.spec.places import Place
+from engine.messages import worded
 
 # Where one arrow stands for several marked things, the later mark wins.
 Mark = Literal[
@@ -28,7 +29,7 @@ class Overlay:
 
     @property
     def subject(self) -> str:
-        return self.notes.get(SUBJECT, "")[:200]
+        return worded(self.notes.get(SUBJECT, ""))[:200]
 
     def mark_of(self, keys: Iterable[str]) -> Mark | None:
         return max((self.marks[key] for key in keys if key in self.marks), key=MARKS.index, default=None)

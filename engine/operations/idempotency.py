@@ -18,7 +18,8 @@ from engine.messages import say
 from engine.operations.access import Actor
 from engine.operations.errors import Conflict, Invalid
 from engine.operations.site import Site
-from engine.run import commands
+from engine.run.commands import Command
+from engine.store.requests.stored_names import COMMAND_NAMES
 from engine.store.requests.writing import Receipt
 from engine.store.tables.answers import AnswerRow
 from engine.store.tables.requests import HistoryRow
@@ -29,17 +30,6 @@ KEEP_CLAIMS = timedelta(minutes=15)  # After that, the process that made the cla
 WAIT_SECONDS = 5.0
 _POLL_SECONDS = 0.05
 
-# These are in stored digests, so they stay whatever the classes come to be called.
-_NAMES: dict[type, str] = {
-    commands.Start: "Start",
-    commands.Decide: "Decide",
-    commands.Edit: "Edit",
-    commands.HandOver: "HandOver",
-    commands.Move: "Move",
-    commands.AddStakeholders: "AddStakeholders",
-    commands.RemoveStakeholders: "RemoveStakeholders",
-    commands.Comment: "Comment",
-}
 _canonical = json.JSONEncoder(sort_keys=True, default=str).encode
 
 
@@ -73,13 +63,13 @@ def _receipt(actor: Actor, key: str, *details: object) -> Receipt:
     return Receipt(_digest(actor.name, key), _digest(*details))
 
 
-def receipt_for(actor: Actor, key: str | None, subject: int | str, command: commands.Command) -> Receipt | None:
+def receipt_for(actor: Actor, key: str | None, subject: int | str, command: Command) -> Receipt | None:
     """`subject` is the request, or the process of a start."""
     if not key:
         return None
     # Keyword-only members are set by the driver, and are not what the caller sent.
     sent = [getattr(command, name) for name, member in command.__dataclass_fields__.items() if not member.kw_only]
-    return _receipt(actor, key, subject, _NAMES[type(command)], sent)
+    return _receipt(actor, key, subject, COMMAND_NAMES[type(command)], sent)
 
 
 def first_use(connection: Connection, receipt: Receipt, now: datetime) -> Any:

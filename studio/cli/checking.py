@@ -9,9 +9,9 @@ from engine.checks import thorough
 from engine.checks.finding import Finding
 from engine.checks.intended import can_be_intended, entry_for
 from engine.definition.compiled import Process
-from engine.definition.words.parts import counted
 from engine.definition.words.steps import step_words
 from engine.formats.catalog import ImportChoices
+from engine.messages import say_count
 from studio.cli.files import FILE, read_processes, with_choices
 
 
@@ -30,7 +30,8 @@ def check(files: tuple[Path, ...], as_json: bool, choices: ImportChoices) -> Non
     else:
         for process, finding in findings:
             _print_finding(process, finding)
-        click.echo(f"{counted(errors, 'error')}, {counted(len(findings) - errors, 'warning')}")
+        warnings = say_count("%(count)s warning", "%(count)s warnings", len(findings) - errors)
+        click.echo(f"{say_count('%(count)s error', '%(count)s errors', errors)}, {warnings}")
     raise SystemExit(1 if errors else 0)
 
 

@@ -29,13 +29,17 @@ def convert(
     source: Path, target: Path, key: str | None, choices: ImportChoices, scale: float, shape: Shape, **switches: object
 ) -> None:
     """Convert between formats, which go by the files' extensions."""
+    from engine.definition.compile import compile_document
     from engine.diagram.view import View
     from engine.formats.exporting.selecting import selected
+    from engine.operations.designs.cut_off import cut_off_states
 
     document = read_document(source, choices)
     view = View(**switches)  # type: ignore[arg-type]
     with reporting_problems(source):
         document = selected(document, key, view)
+    for process in compile_document(document).values():
+        print_notes(f"{finding.message} {finding.fix}" for finding in cut_off_states(process))
     with reporting_problems(target):
         written = write_any(document, extension(target), ExportOptions(view=view, scale=scale, shape=shape))
         target.write_bytes(written.content)

@@ -107,7 +107,7 @@ def tell_guesses(reading: Reading, choices: ImportChoices) -> None:
     print_notes(reading.notes)
     for question in reading.questions:
         if question.open:
-            example = _option(question, "role" if question.topic == "columns" else None)
+            example = _option(question, "role" if question.answer == "ignored" else None)
             answers = ", ".join(question.options)
             click.echo(f"Not clear: {question.label}. Say it like {example}. The answers are {answers}.", err=True)
 

@@ -24,7 +24,7 @@ def web() -> Response:
 
 @blueprint.get("/worker")
 @public
-def worker() -> Response:
+def worker() -> Response:  # not a message
     if not is_live(site()):
         return Response("This is not the live site, so no worker does anything.", 503, mimetype="text/plain")
     if worker_is_alive(site()):

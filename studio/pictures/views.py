@@ -9,6 +9,7 @@ from engine.diagram.overlay import Overlay
 from engine.diagram.picture import LayoutError, inline_diagram, inline_svg
 from engine.diagram.view import View
 from engine.formats.catalog import ExportOptions, write_any
+from engine.messages import say
 from engine.operations.designs.processes import open_process
 from studio.context import actor, number_argument, site
 from studio.display import share_with_templates
@@ -42,5 +43,6 @@ def thumbnail(key: str) -> str:
 def published(key: str) -> Response:
     """An address that always shows the latest version, for wikis and slides to link to."""
     opened = open_process(site(), actor(), key, published=True)
-    written = write_any(opened.design.document, "svg", ExportOptions(view_asked(), version=f"Version {opened.version}"))
+    options = ExportOptions(view_asked(), version=say("Version %(number)s", number=opened.version))
+    written = write_any(opened.design.document, "svg", options)
     return make_response(written.content, {"Content-Type": written.media_type})

@@ -8,6 +8,7 @@ from engine.definition.words import parts as wording
 from engine.diagram.charts.chart import Arrow, Caption, Chart, Node
 from engine.diagram.overlay import transition_key
 from engine.diagram.view import View
+from engine.messages import say, sentence_case
 
 
 def chart_of(process: Process, view: View) -> Chart:
@@ -32,28 +33,27 @@ class _Charter:
         self._arrows: dict[tuple[Node, Node, str], Arrow] = {}
 
     def chart(self) -> Chart:
-        sources = [(node, key, self._process.states[key].outcomes) for key, node in self._states.items()]
-        for node, key, outcomes in sources:
-            for outcome in outcomes.values():
+        for key, node in self._states.items():
+            for outcome in self._process.states[key].outcomes.values():
                 self._add_outcome(node, Place.of_outcome(key, outcome.key), outcome)
         nodes = [*self._states.values(), *self._everywhere(), *self._stubs.values()]
         return Chart(nodes, list(self._arrows.values()))
 
     def _everywhere(self) -> list[Node]:
-        node = Node("From any open state", "anywhere")
+        node = Node(say("From any open state"), "anywhere")
         arrows_before = len(self._arrows)
         for outcome in self._process.everywhere.values():
             self._add_outcome(node, Place.of_outcome(None, outcome.key), outcome)
         return [node] if node.captions or len(self._arrows) > arrows_before else []
 
     def _state_node(self, state: State) -> Node:
-        place = str(Place("state", state.key))
+        place, due_in = str(Place("state", state.key)), self._view.details and state.due_in
         return Node(
             state.label,
             _look(state),
             place,
             (place,),
-            remarks=(f"due in {state.due_in.in_words()}",) if self._view.details and state.due_in else (),
+            remarks=(say("due in %(time)s", time=due_in.in_words()),) if due_in else (),
             phase=state.phase if self._view.phases or self._view.overview else "",
             disabled=state.disabled,
             closing=state.kind not in ("start", "normal"),
@@ -64,12 +64,12 @@ class _Charter:
             return
         caption = self._caption(tail, place, outcome)
         if outcome.ends:
-            end = self._stub(tail, outcome.ends.capitalize(), outcome.ends)
+            end = self._stub(tail, sentence_case(wording.status_words(outcome.ends)), outcome.ends)
             self._connect(tail, end, replace(caption, closes_as=outcome.ends))
         elif outcome.stays or (caption.disabled and not outcome.options):
             tail.captions.append(caption)
         elif not outcome.options:
-            self._connect(tail, self._stub(tail, "No next step", "missing"), caption)
+            self._connect(tail, self._stub(tail, say("No next step"), "missing"), caption)
         for option in outcome.options:
             if self._view.disabled or option.leads_to != "disabled":
                 self._connect(tail, self._head(tail, option), self._option_caption(tail, place, caption, option))
@@ -77,9 +77,9 @@ class _Charter:
     def _caption(self, tail: Node, place: Place, outcome: Outcome) -> Caption:
         remarks = []
         if self._view.details and (who := wording.who_in_general_words(self._process, outcome)):
-            remarks.append(f"by {who}")
+            remarks.append(say("by %(who)s", who=who))
         if outcome.when and self._shows_conditions(tail):
-            remarks.append(f"if {wording.condition_words(self._process, outcome.when)}")
+            remarks.append(say("if %(condition)s", condition=wording.condition_words(self._process, outcome.when)))
         timer = "" if tail.look == "routing" else wording.timer_words(outcome)
         return Caption(
             outcome.label,
@@ -112,12 +112,12 @@ class _Charter:
             caption.closes_as = state.status_on_arrival
         if option.preset and not ending:
             preset = wording.outcome_label(self._process, option.state, option.preset)
-            caption.remarks += (f"presets {preset}, which is no ending",)
+            caption.remarks += (say("presets %(outcome)s, which is no ending", outcome=preset),)
         return caption
 
     def _head(self, tail: Node, option: Option) -> Node:
         if option.state is None:
-            return self._stub(tail, "Previous state", "previous")
+            return self._stub(tail, say("Previous state"), "previous")
         if option.leads_to == "missing":
             return self._stub(tail, wording.state_label(self._process, option.state), "missing")
         return self._states[option.state]

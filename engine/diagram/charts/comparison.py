@@ -9,6 +9,7 @@ from engine.definition.spec.places import Place, part_at, with_part
 from engine.diagram.overlay import Mark, transition_key
 
 _DRAWN = ("state", "outcome")
+# not a message
 _MARKS: dict[ChangeKind, Mark] = {
     "added": "added",
     "removed": "removed",

@@ -5,13 +5,13 @@ from dataclasses import replace
 from engine.definition.compiled import Process, State
 from engine.definition.keys import fold
 from engine.definition.spec.places import Place
-from engine.definition.words.parts import counted
 from engine.diagram.charts.chart import Arrow, Caption, Chart, Node
 from engine.diagram.charts.flow import arrange
 from engine.diagram.charts.folding import fold_at
 from engine.diagram.charts.overview import overview
 from engine.diagram.charts.stubs import shortened, too_long
 from engine.diagram.view import View
+from engine.messages import say, say_count
 
 THUMBNAIL_STATES = 9
 THUMBNAIL_ARROWS = 24
@@ -42,7 +42,7 @@ def _with_ways_in_and_out(chart: Chart, states: list[Node]) -> Chart:
         if tail in inside:
             arrows.append(arrow if head in inside or head.stub else shortened(arrow))
         elif head in inside:
-            label = tail.label if tail.look == "anywhere" else f"From {tail.label}"
+            label = tail.label if tail.look == "anywhere" else say("From %(state)s", state=tail.label)
             origin = Node(label, "origin", tail.place, disabled=arrow.disabled, stub=True, rank=head.rank - 1)
             arrows.append(Arrow(origin, head, arrow.captions, arrow.main))
     nodes = list(dict.fromkeys([*states, *(end for arrow in arrows for end in (arrow.tail, arrow.head))]))
@@ -91,7 +91,8 @@ def beginning(chart: Chart) -> Chart:
     arrows = [arrow for arrow in arrows if arrow.tail in nodes]
     shown = list({(a.tail, a.head): a for a in reversed(arrows) if a.head in nodes}.values())[::-1][:THUMBNAIL_ARROWS]
     if rest:
-        nodes.append(more := Node(counted(len(rest), "more state"), "remark", rank=nodes[-1].rank + 1))
+        label = say_count("%(count)s more state", "%(count)s more states", len(rest))
+        nodes.append(more := Node(label, "remark", rank=nodes[-1].rank + 1))
         shown += [replace(arrow, head=more) for arrow in arrows if arrow.head in rest][:1]
     return _in_rows(Chart(nodes, shown))
 

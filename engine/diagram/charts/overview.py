@@ -6,6 +6,7 @@ from dataclasses import replace
 from engine.diagram.charts.chart import Arrow, Caption, Chart, Node
 from engine.diagram.charts.flow import arrange
 from engine.diagram.overlay import Overlay
+from engine.messages import say_count
 
 MAX_STATES_LISTED = 8
 MAX_OUTCOMES_LISTED = 3
@@ -80,4 +81,7 @@ def _at_most(most: int, captions: list[Caption]) -> list[Caption]:
     if len(captions) <= most:
         return captions
     rest = captions[most - 1 :]
-    return [*captions[: most - 1], replace(_as_one(rest), text=f"and {len(rest)} more")]
+    return [
+        *captions[: most - 1],
+        replace(_as_one(rest), text=say_count("and %(count)s more", "and %(count)s more", len(rest))),
+    ]

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 from engine.diagram.charts.chart import Arrow, Caption, Chart, Node
+from engine.messages import joined
 
 MAX_SOURCES_OF_CLOSING_STATE = 3
 MAX_SPAN = 8  # ranks
@@ -80,4 +81,4 @@ def shortened(arrow: Arrow) -> Arrow:
 
 
 def _listed(caption: Caption, stub: Node) -> Caption:
-    return replace(caption, text=f"{caption.text} → {' › '.join((*stub.remarks, stub.label))}")
+    return replace(caption, text=joined(" → ", (caption.text, joined(" › ", (*stub.remarks, stub.label)))))

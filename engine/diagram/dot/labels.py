@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from engine.diagram.dot.looks import COLOURS, Look
 from engine.diagram.dot.text import ems, escaped, wrapped
+from engine.messages import worded
 
 LINE_HEIGHT = 1.25
 _BOLD_WIDTH = 1.08
@@ -45,7 +46,8 @@ class Parts(dict[str, Part]):
 
 
 def lines(text: str, size: int, colour: str, width: int, bold: bool = False) -> list[Line]:
-    return [Line(line, size, colour, bold) for line in wrapped(text, width / size)]
+    """In the reader's language."""
+    return [Line(line, size, colour, bold) for line in wrapped(worded(text), width / size)]
 
 
 def _markup(line: Line) -> str:

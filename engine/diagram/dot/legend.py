@@ -4,6 +4,7 @@ from engine.diagram.charts.chart import Caption, Chart, Node
 from engine.diagram.dot.labels import CELL_FILL, Line, Part, Parts, cell, gap, identity, table
 from engine.diagram.dot.looks import ARROW_LOOKS, COLOURS, MARK_LOOKS, NODE_LOOKS, STAYS, Look, text_colour
 from engine.diagram.overlay import Overlay
+from engine.messages import worded
 
 _BESIDE_WORDS = 47  # points of an entry: its sample, gaps and padding
 
@@ -35,7 +36,7 @@ def legend_table(parts: Parts, entries: list[Look], most_columns: int, boxed: bo
 
 
 def _words(look: Look) -> Line:
-    return Line(look.meaning, 11, "muted")
+    return Line(worded(look.meaning), 11, "muted")
 
 
 def _entry(parts: Parts, look: Look, boxed: bool) -> str:

@@ -3,8 +3,9 @@
 from typing import NamedTuple
 
 from engine.diagram.overlay import Mark
+from engine.messages import say, say_in
 
-FONT = "Helvetica,Arial,sans-serif"
+FONT = "Helvetica,Arial,sans-serif"  # not a message
 
 # In a page each becomes the CSS variable `--diagram-NAME`, which is found by its value: no two may be equal.
 COLOURS = {
@@ -50,40 +51,40 @@ class Look(NamedTuple):
 
 
 NODE_LOOKS = {
-    "start": Look("Start", "ellipse", "primary", "primary-tint"),
-    "normal": Look("State", "box", "muted", "card"),
-    "phase": Look("Phase, with its states", "box", "primary", "paper"),
-    "routing": Look("Routes at once", "diamond", "amber", "amber-tint"),
-    "awaiting": Look("Awaits its ending", "hexagon", "muted", "card"),
-    "complete": Look("Complete", "box", "complete", "complete-tint", "✓", borders=2),
-    "denied": Look("Denied", "octagon", "denied", "denied-tint", "✕"),
-    "cancelled": Look("Cancelled", "parallelogram", "cancelled", "cancelled-tint", "⊘"),
-    "jump": Look("Continues at", "box", "off", "paper", "→"),
+    "start": Look(say_in("kind of state", "Start"), "ellipse", "primary", "primary-tint"),
+    "normal": Look(say("State"), "box", "muted", "card"),
+    "phase": Look(say("Phase, with its states"), "box", "primary", "paper"),
+    "routing": Look(say("Routes at once"), "diamond", "amber", "amber-tint"),
+    "awaiting": Look(say("Awaits its ending"), "hexagon", "muted", "card"),
+    "complete": Look(say("Complete"), "box", "complete", "complete-tint", "✓", borders=2),
+    "denied": Look(say("Denied"), "octagon", "denied", "denied-tint", "✕"),
+    "cancelled": Look(say("Cancelled"), "parallelogram", "cancelled", "cancelled-tint", "⊘"),
+    "jump": Look(say("Continues at"), "box", "off", "paper", "→"),
     "origin": Look("", "box", "off", "paper"),
     "previous": Look("", "box", "off", "paper", "↶"),
     "anywhere": Look("", "tab", "off", "paper"),
     "remark": Look("", "box", "canvas", "canvas"),
-    "missing": Look("Missing", "note", "denied", "card", "?", line="dashed"),
-    "disabled": Look("Disabled", "box", "off", "canvas", line="dashed"),
+    "missing": Look(say("Missing"), "note", "denied", "card", "?", line="dashed"),
+    "disabled": Look(say("Disabled"), "box", "off", "canvas", line="dashed"),
 }
 ARROW_LOOKS = {
     "main": Look("", "arrow", "ink", "ink"),
     "plain": Look("", "arrow", "arrow", "arrow"),
-    "timed": Look("Timed", "arrow", "amber", "canvas", line="dotted"),
-    "disabled": Look("Disabled", "arrow", "off", "off", line="dashed"),
+    "timed": Look(say("Timed"), "arrow", "amber", "canvas", line="dotted"),
+    "disabled": Look(say("Disabled"), "arrow", "off", "off", line="dashed"),
 }
-STAYS = Look("Stays in the state", "sign", "muted", "canvas", "↻")
+STAYS = Look(say("Stays in the state"), "sign", "muted", "canvas", "↻")
 MARK_LOOKS: dict[Mark, Look] = {
-    "covered": Look("Tested", "box", "complete", "complete-tint", "✓"),
-    "uncovered": Look("Not tested", "box", "amber", "amber-tint", "○"),
-    "visited": Look("Path so far", "box", "primary", "primary-tint", "•"),
-    "added": Look("Added", "box", "complete", "complete-tint", "+"),
-    "removed": Look("Removed", "box", "denied", "denied-tint", "−", line="dashed"),
-    "changed": Look("Changed", "box", "violet", "violet-tint", "~"),
-    "warning": Look("Warning", "box", "amber", "amber-tint", "!"),
-    "error": Look("Error", "box", "denied", "denied-tint", "×"),
-    "current": Look("Now here", "box", "violet", "violet-tint", "►"),
-    "slowest": Look("Slowest step", "box", "amber", "amber-tint", "▲"),
+    "covered": Look(say("Tested"), "box", "complete", "complete-tint", "✓"),
+    "uncovered": Look(say("Not tested"), "box", "amber", "amber-tint", "○"),
+    "visited": Look(say("Path so far"), "box", "primary", "primary-tint", "•"),
+    "added": Look(say("Added"), "box", "complete", "complete-tint", "+"),
+    "removed": Look(say("Removed"), "box", "denied", "denied-tint", "−", line="dashed"),
+    "changed": Look(say("Changed"), "box", "violet", "violet-tint", "~"),
+    "warning": Look(say("Warning"), "box", "amber", "amber-tint", "!"),
+    "error": Look(say("Error"), "box", "denied", "denied-tint", "×"),
+    "current": Look(say("Now here"), "box", "violet", "violet-tint", "►"),
+    "slowest": Look(say("Slowest step"), "box", "amber", "amber-tint", "▲"),
 }
 
 

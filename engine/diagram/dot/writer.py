@@ -9,6 +9,7 @@ from engine.diagram.dot.looks import ARROW_LOOKS, COLOURS, FONT, MARK_LOOKS, NOD
 from engine.diagram.dot.text import MAX_LINES
 from engine.diagram.overlay import Overlay
 from engine.diagram.view import View
+from engine.messages import say, worded
 
 # Beyond this many nodes and arrows, Graphviz gets fewer rounds to line them up.
 _LARGE = 400
@@ -70,7 +71,7 @@ class DotWriter:
         if self._view.thumbnail:
             return []
         rows = []
-        title, _, subtitle = self._view.title.partition("\n")
+        title, _, subtitle = worded(self._view.title).partition("\n")
         titles = lines(title, 20, "ink", 640, bold=True), lines(subtitle, 12, "muted", 640)
         for words in filter(None, titles):
             rows += [cell(self.parts, Part("words", centred=False), words), gap(height=3)]
@@ -137,7 +138,7 @@ class DotWriter:
         return name
 
     def _node_lines(self, node: Node, look: Look, mark: Look | None) -> list[Line]:
-        label = f"{mark.sign if mark and mark.sign != look.sign else ''} {look.sign} {node.label}"
+        label = f"{mark.sign if mark and mark.sign != look.sign else ''} {look.sign} {worded(node.label)}"
         quiet = node.look in ("anywhere", "remark", "jump", "origin", "previous")
         colour = "off-text" if node.disabled else "muted" if quiet else text_colour(look) if node.stub else "ink"
         if node.stub:
@@ -149,7 +150,7 @@ class DotWriter:
         return content + _remark_lines(node.remarks, 11, 160) + self._note_lines(node.keys)
 
     def _note_lines(self, keys: tuple[str, ...]) -> list[Line]:
-        notes = [part for note in self._overlay.notes_of(keys) for part in note.split("\n", MAX_LINES)]
+        notes = [part for note in self._overlay.notes_of(keys) for part in worded(note).split("\n", MAX_LINES)]
         return [line for note in notes for line in lines(note, 11, "primary", 160, bold=True)]
 
     def _caption_cell(self, caption: Caption, arrow: Arrow | None) -> str:
@@ -157,13 +158,13 @@ class DotWriter:
         size, width = (11, 220) if arrow is None else (12, 170 if self._down else 150)
         centred = arrow is None or not self._down
         mark = self._mark(caption.keys)
-        text = f"{mark.sign if mark else ''} {STAYS.sign if caption.stays else ''} {caption.text}"
-        if caption.disabled and not (arrow and arrow.disabled):
-            text += " (disabled)"
+        needs_saying = caption.disabled and not (arrow and arrow.disabled)
+        label = say("%(label)s (disabled)", label=caption.text) if needs_saying else caption.text
+        text = f"{mark.sign if mark else ''} {STAYS.sign if caption.stays else ''} {worded(label)}"
         colour = "off-text" if caption.disabled else "ink" if arrow and arrow.main else "caption"
         content = lines(text, size, text_colour(mark) if mark else colour, width, bold=bool(mark))
         content += lines(caption.timer, 11, "off-text" if caption.disabled else "amber-text", width)
-        preset = (f"ends as {caption.preset}",) if caption.preset else ()
+        preset = (say("ends as %(ending)s", ending=caption.preset),) if caption.preset else ()
         content += _remark_lines((*caption.remarks, *preset), 11, width) + self._note_lines(caption.keys)
         return cell(self.parts, Part("caption", caption.place, caption.keys, centred=centred), content)
 

@@ -108,6 +108,7 @@ class _Rebuilder:
         group.insert(0, Element(outline.tag, {**geometry, "class": "halo", "fill": "none"}))
         for shape in shapes:
             is_head = part.role == "arrow" and shape.tag == "polygon"
+            # not a message
             shape.set("class", "head" if is_head else "outline" if shape.get("fill") == "none" else "outline body")
         if part.role == "state" and part.look:
             group.append(badge(*Box.around(outline).top_right(part.look.shape)))

@@ -5,14 +5,16 @@ import sqlite3
 from sqlalchemy.exc import DBAPIError, OperationalError, SQLAlchemyError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
-BUSY = "The database is locked by other work, so nothing was saved. Try again in a moment."
-_FULL = "The database’s disk is full, so nothing was saved. Try again once a site admin has made room."
-_NO_MEMORY = "The database is out of memory, so nothing was saved. Try again in a moment."
-_READ_ONLY = "The database is read-only, so nothing was saved. Tell a site admin."
-_FILE = "The database’s file cannot be read or written. Its disk may be full or failing. Tell a site admin."
-_DAMAGED = "The database is damaged. A site admin must restore a backup."
+from engine.messages import say
+
+BUSY = say("The database is locked by other work, so nothing was saved. Try again in a moment.")
+_FULL = say("The database’s disk is full, so nothing was saved. Try again once a site admin has made room.")
+_NO_MEMORY = say("The database is out of memory, so nothing was saved. Try again in a moment.")
+_READ_ONLY = say("The database is read-only, so nothing was saved. Tell a site admin.")
+_FILE = say("The database’s file cannot be read or written. Its disk may be full or failing. Tell a site admin.")
+_DAMAGED = say("The database is damaged. A site admin must restore a backup.")
 # A commit may have gone through although its answer never came.
-_AWAY = "The database cannot be reached. Try again in a moment, and first look whether your change was saved."
+_AWAY = say("The database cannot be reached. Try again in a moment, and first look whether your change was saved.")
 
 _BY_SQLITE_CODE = {
     sqlite3.SQLITE_BUSY: BUSY,
@@ -56,7 +58,7 @@ def sqlite_code(error: BaseException | None) -> int:
 
 def outage(error: SQLAlchemyError) -> DatabaseUnavailable | None:
     if isinstance(error, PoolTimeout):
-        return DatabaseUnavailable(BUSY, "every connection is in use")
+        return DatabaseUnavailable(BUSY, "every connection is in use")  # not a message
     if not isinstance(error, DBAPIError):
         return None
     state = getattr(error.orig, "sqlstate", None)

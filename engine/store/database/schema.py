@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, inspect, text
 
+from engine.messages import say
 from engine.store.database.connections import Database
 from engine.store.database.copying import appearing_whole, copy_database
 
@@ -34,7 +35,7 @@ def _revision(connection: Connection) -> str | None:
 
 def require_known(revision: str | None) -> None:
     if revision is not None and revision not in known_revisions():
-        raise SchemaError("This database was made by a newer Waypost. Upgrade the program, or restore a backup.")
+        raise SchemaError(say("This database was made by a newer Waypost. Upgrade the program, or restore a backup."))
 
 
 def _checked_revision(database: Database) -> str | None:
@@ -50,7 +51,7 @@ def is_current(database: Database) -> bool:
 
 def require_current(database: Database) -> None:
     if not is_current(database):
-        raise SchemaError("The database needs creating or upgrading. Run: waypost upgrade")
+        raise SchemaError(say("The database needs creating or upgrading. Run: waypost upgrade"))
 
 
 def upgrade(database: Database, *, backed_up: bool = False) -> None:
@@ -60,7 +61,7 @@ def upgrade(database: Database, *, backed_up: bool = False) -> None:
         return
     if revision is not None and not database.is_sqlite and not backed_up:
         raise SchemaError(
-            "The database needs upgrading. Back it up with pg_dump, then run: waypost upgrade --backed-up"
+            say("The database needs upgrading. Back it up with pg_dump, then run: waypost upgrade --backed-up")
         )
     from alembic import command
     from alembic.config import Config
@@ -88,7 +89,8 @@ def migrating(database: Database) -> Iterator[Connection]:
             _back_up(database, _revision(connection))
             yield connection
             if broken := connection.exec_driver_sql("PRAGMA foreign_key_check").first():
-                raise SchemaError(f"The migration would break references from {broken[0]}, so nothing was changed.")
+                problem = say("The migration would break references from %(of)s, so nothing was changed.", of=broken[0])
+                raise SchemaError(problem)
             connection.commit()
         finally:
             connection.invalidate()  # It must not go back to the pool with foreign keys off.

@@ -13,6 +13,7 @@ from uuid import uuid4
 from sqlalchemy import Connection, bindparam, insert, select, text
 
 from engine.definition.keys import fold
+from engine.messages import say
 from engine.run.history.events import Email, Event, Webhook
 from engine.store.site.password_links import LinkKind
 from engine.store.site.settings import SiteSettings
@@ -57,7 +58,7 @@ def enqueue(
 
     def add(kind: Kind, notice: Notice, set_up: object, at: datetime) -> None:
         status: Status = "pending" if set_up else "held"
-        rows.extend(_row(kind, name, notice.subject, notice.text, status, request_id, at) for name in sorted(notice.to))
+        rows.extend(_row(kind, name, notice.subject, notice.text, at, request_id, status) for name in sorted(notice.to))
 
     for event in events:
         if isinstance(event, Email):
@@ -67,8 +68,7 @@ def enqueue(
             add("webhook", call, settings.working_endpoint(event.endpoint), event.at)
     if waiting:
         add("waiting", waiting, True, now)
-    if rows:
-        connection.execute(_INSERT, rows)
+    _insert(connection, rows)
 
 
 def unsent_of(connection: Connection, request_id: int) -> set[Unsent]:
@@ -77,25 +77,23 @@ def unsent_of(connection: Connection, request_id: int) -> set[Unsent]:
 
 def enqueue_links(connection: Connection, kind: LinkKind, names: Iterable[str], now: datetime) -> None:
     """The link itself is made when the mail is sent, so that it is never stored."""
-    subject = "Your invitation to Waypost" if kind == "invitation" else "Choose a new password for Waypost"
-    if rows := [_row(kind, name, subject, "", "pending", None, now) for name in names]:
-        connection.execute(_INSERT, rows)
+    subject = say("Your invitation to Waypost") if kind == "invitation" else say("Choose a new password for Waypost")
+    _insert(connection, [_row(kind, name, subject, "", now) for name in names])
 
 
 def enqueue_notice(connection: Connection, notice: Notice, now: datetime) -> None:
-    if rows := [_row("notice", name, notice.subject, notice.text, "pending", None, now) for name in sorted(notice.to)]:
-        connection.execute(_INSERT, rows)
+    _insert(connection, [_row("notice", name, notice.subject, notice.text, now) for name in sorted(notice.to)])
 
 
 def enqueue_waiting(connection: Connection, waits: Mapping[str, Iterable[int]], now: datetime) -> None:
     """One mail to each person, about these requests. It holds only their numbers, and is worded when it is sent."""
     numbers = {name: " ".join(map(str, sorted(ids))) for name, ids in sorted(waits.items())}
-    if rows := [_row("waiting", name, "Waiting for you", ids, "pending", None, now) for name, ids in numbers.items()]:
-        connection.execute(_INSERT, rows)
+    subject = say("Waiting for you")
+    _insert(connection, [_row("waiting", name, subject, ids, now) for name, ids in numbers.items()])
 
 
 def enqueue_test(connection: Connection, recipient: str, subject: str, now: datetime) -> int:
-    row = _row("test", recipient, subject, "", "pending", None, now)
+    row = _row("test", recipient, subject, "", now)
     return connection.execute(_INSERT.returning(OutboxRow.id), row).scalar_one()
 
 
@@ -109,15 +107,20 @@ def webhook_lane(endpoint: str) -> str:
     return f"webhook {fold(endpoint)}"
 
 
+def _insert(connection: Connection, rows: list[dict[str, Any]]) -> None:
+    if rows:
+        connection.execute(_INSERT, rows)
+
+
 def _row(
-    kind: Kind, recipient: str, subject: str, body: str, status: Status, request_id: int | None, now: datetime
+    kind: Kind, to: str, subject: str, body: str, now: datetime, request_id: int | None = None, status: str = "pending"
 ) -> dict[str, Any]:
     return {
         "message_id": uuid4().hex,
         "request_id": request_id,
         "kind": kind,
-        "lane": webhook_lane(recipient) if kind == "webhook" else MAIL_LANE,
-        "recipient": recipient,
+        "lane": webhook_lane(to) if kind == "webhook" else MAIL_LANE,
+        "recipient": to,
         "subject": subject,
         "body": body,
         "created_at": now,

@@ -6,16 +6,11 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, insert, select
 
+from engine.messages import say, sentences
 from engine.store.deliveries.leases import Claim
 from engine.store.deliveries.outbox import Status
 from engine.store.tables.delivery import TryRow
 from engine.store.tables.site import AuditEntry
-
-_SUMMARIES: dict[Status, str] = {
-    "pending": "Try {number} of {message} failed, and it will be tried again. {error}",
-    "failed": "Try {number} of {message} failed, and it was given up on. {error}",
-    "sent": "Try {number} of {message} got through",
-}
 
 
 class Try(NamedTuple):
@@ -26,19 +21,24 @@ class Try(NamedTuple):
 
 def message_name(outbox_id: int, kind: str, recipient: str, request_id: int | None) -> str:
     """It leaves out the subject, which may hold a request's data."""
-    name = "webhook {id} to {recipient}" if kind == "webhook" else "mail {id} to {recipient}"
-    return (f"{name} (request {{request}})" if request_id else name).format(
-        id=outbox_id, recipient=recipient, request=request_id
-    )
+    if kind == "webhook":
+        name = say("webhook %(id)s to %(recipient)s", id=outbox_id, recipient=recipient)
+    else:
+        name = say("mail %(id)s to %(recipient)s", id=outbox_id, recipient=recipient)
+    return say("%(message)s (request %(id)s)", message=name, id=request_id) if request_id else name
 
 
 def record(connection: Connection, claim: Claim, status: Status, error: str | None, now: datetime) -> None:
     number = (connection.scalar(select(func.max(TryRow.number)).filter_by(outbox_id=claim.id)) or 0) + 1
     connection.execute(insert(TryRow), {"outbox_id": claim.id, "number": number, "at": now, "error": error})
     if error or number > 1:
-        message = message_name(claim.id, claim.kind, claim.recipient, claim.request_id)
-        summary = _SUMMARIES[status].format(number=number, message=message, error=error)
-        connection.execute(insert(AuditEntry), {"at": now, "summary": summary})
+        which = {"number": number, "message": message_name(claim.id, claim.kind, claim.recipient, claim.request_id)}
+        summary = {
+            "pending": say("Try %(number)s of %(message)s failed, and it will be tried again.", **which),
+            "failed": say("Try %(number)s of %(message)s failed, and it was given up on.", **which),
+            "sent": say("Try %(number)s of %(message)s got through", **which),
+        }[status]
+        connection.execute(insert(AuditEntry), {"at": now, "summary": sentences(summary, error)})
 
 
 def tries_of(connection: Connection, outbox_ids: Iterable[int]) -> dict[int, list[Try]]:

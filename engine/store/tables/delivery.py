@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import BigInteger, ForeignKey, Index, text
 from sqlalchemy.orm import Mapped, mapped_column
 
-from engine.store.tables.base import FRESH_IDS, Base
+from engine.store.tables.base import FRESH_IDS, Base, MessageText
 
 # A query must spell these the same way, with no parameters, to use their indexes.
 ABOUT_WAITING = "kind = 'waiting'"
@@ -31,8 +31,8 @@ class OutboxRow(Base):
     lane: Mapped[str]
     # A user's name or an endpoint's. Its address is looked up when sending, so a retry uses a corrected one.
     recipient: Mapped[str]
-    subject: Mapped[str]
-    body: Mapped[str]
+    subject: Mapped[str] = mapped_column(MessageText)
+    body: Mapped[str] = mapped_column(MessageText)
     created_at: Mapped[datetime]
     status: Mapped[str]
     # Since it was last queued. Its tries go further back.
@@ -40,7 +40,7 @@ class OutboxRow(Base):
     # While a worker is sending, this is the end of its lease. Once the row is finished, it is when it finished.
     next_attempt_at: Mapped[datetime]
     lease: Mapped[str | None]
-    last_error: Mapped[str | None]
+    last_error: Mapped[str | None] = mapped_column(MessageText)
 
 
 class TryRow(Base):
@@ -52,7 +52,7 @@ class TryRow(Base):
     # None for a try from before their times were kept.
     at: Mapped[datetime | None]
     # None if it got through.
-    error: Mapped[str | None]
+    error: Mapped[str | None] = mapped_column(MessageText)
 
 
 class WorkerRow(Base):
