@@ -22,7 +22,7 @@ def findings(process: Process) -> Iterator[Finding]:
             alike = missing.setdefault((gap.section, fold(gap.key), fold(gap.outcome or "")), [])
             alike.append(reference._replace(target=gap))
     for number, alike in enumerate(missing.values()):
-        source, _, gap = alike[0]
+        source, gap = alike[0].source, alike[0].target
         others = len({reference.source for reference in alike}) - 1
         owner = process.label if gap.outcome is None else state_label(process, gap.key)
         message = f"{place_words(process, source)} names {_missing_words(process, gap)}, which {owner} does not have."

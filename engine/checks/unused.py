@@ -21,9 +21,9 @@ def findings(process: Process) -> Iterator[Finding]:
     if not defined:
         return
     used = {
-        (target.section, fold(target.key))
-        for source, _, target in references(process.spec)
-        if target.section in _USES and source.section != "person"
+        (each.target.section, fold(each.target.key))
+        for each in references(process.spec)
+        if each.target.section in _USES and each.source.section != "person"
     }
     for place in defined:
         if (place.section, fold(place.key)) not in used:

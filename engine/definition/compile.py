@@ -1,9 +1,7 @@
 """From a process's settings to its runnable form. A draft with errors compiles too, and runs as far as it goes."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from dataclasses import replace
-from typing import Any, Literal
+from typing import Literal
 
 from engine.definition.compiled import (
     Action,
@@ -17,7 +15,7 @@ from engine.definition.compiled import (
     Targets,
 )
 from engine.definition.conditions import Condition, compile_condition
-from engine.definition.fields import Field
+from engine.definition.fields import compile_field
 from engine.definition.keys import PREVIOUS, KeyMap, fold, label_from_key
 from engine.definition.spec.document import Document
 from engine.definition.spec.library import Level, Library
@@ -25,7 +23,6 @@ from engine.definition.spec.process import (
     ActionSpec,
     ActivitySpec,
     Ending,
-    FieldSpec,
     OptionSpec,
     OutcomeSpec,
     ProcessSpec,
@@ -48,16 +45,6 @@ def compile_process(key: str, spec: ProcessSpec, library: Library) -> Process:
 
 def compile_document(document: Document) -> KeyMap[Process]:
     return KeyMap({key: compile_process(key, spec, document.library) for key, spec in document.processes.items()})
-
-
-def compile_field(key: str, spec: FieldSpec) -> Field:
-    label = spec.label or label_from_key(key)
-    field = Field(key, label, spec.type, spec.help, spec.required, spec.at_start, choices=spec.choices, url=spec.url)
-    bounds: dict[str, Any] = {}
-    for name in ("min", "max") if spec.type in ("number", "date") else ():
-        with suppress(ValueError):  # The checks report it.
-            bounds[name] = field.convert(getattr(spec, name))
-    return replace(field, **bounds)
 
 
 class _Compiler:

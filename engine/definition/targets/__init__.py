@@ -1,25 +1,18 @@
 """Targets name people: `requester`, `group:FINANCE`, `decider:REVIEW`. Each kind is one class, listed here."""
 
 from engine.definition.keys import fold, is_key
-from engine.definition.targets.manager import Manager
-from engine.definition.targets.of_the_request import Decider, InField, Requester, Stakeholders, Waiting
-from engine.definition.targets.of_the_site import Admins, Anyone, Group, User
-from engine.definition.targets.target import Target
+from engine.definition.targets.manager import Manager as Manager
+from engine.definition.targets.of_the_request import Decider as Decider
+from engine.definition.targets.of_the_request import InField as InField
+from engine.definition.targets.of_the_request import Requester as Requester
+from engine.definition.targets.of_the_request import Stakeholders as Stakeholders
+from engine.definition.targets.of_the_request import Waiting as Waiting
+from engine.definition.targets.of_the_site import Admins as Admins
+from engine.definition.targets.of_the_site import Anyone as Anyone
+from engine.definition.targets.of_the_site import Group as Group
+from engine.definition.targets.of_the_site import User as User
+from engine.definition.targets.target import Target as Target
 from engine.messages import list_of, say, sentences
-
-__all__ = [
-    "Admins",
-    "Anyone",
-    "Decider",
-    "Group",
-    "InField",
-    "Manager",
-    "Requester",
-    "Stakeholders",
-    "Target",
-    "User",
-    "Waiting",
-]
 
 # In the order in which a picker offers them.
 TARGET_KINDS: dict[str, type[Target]] = {

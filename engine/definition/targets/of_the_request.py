@@ -46,12 +46,12 @@ class InField(RequestTarget):
     is_unknown_when_empty = True
 
     def people(self, situation: Situation, data: Data) -> Names:
-        field, person = situation.process.fields.get(self.key), data.get(self.key)
-        return frozenset((person,)) if field and field.type == "person" and isinstance(person, str) else NOBODY
+        field = situation.process.fields.get(self.key)
+        return field.people_in(data.get(self.key)) if field else NOBODY
 
     def misfit(self, process: "Process", place: str, for_email: bool = False) -> Problem | None:
         field = process.fields.find(self.key)
-        if field is None or field.type == "person":
+        if field is None or field.names_people or (for_email and field.holds_addresses):
             return None
         return Problem(
             say(
@@ -64,7 +64,7 @@ class InField(RequestTarget):
 
     @classmethod
     def offered(cls, process: "Process") -> Iterable[Target]:
-        """Also those that only an email can go to: a picker leaves out what is a misfit for it."""
+        """A picker leaves out those that are a misfit for it."""
         return map(cls, process.fields)
 
     def words(self, label: str) -> str:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from engine.definition.compiled import Action, Activity, Option, Outcome, Process
 from engine.definition.conditions import LIST_TESTS, Condition, Test, compile_condition
-from engine.definition.fields import value_as_text
+from engine.definition.fields import ANY_TEXT, value_as_text
 from engine.definition.keys import PREVIOUS, label_from_key
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import IntendedSpec, RuleSpec
@@ -17,45 +17,6 @@ from engine.messages import joined, list_of, say, say_count, say_in
 Display = Callable[[str], str]
 
 NOBODY_WORDS = say("nobody")
-# As a menu names the tests.
-TEST_WORDS = {
-    "eq": say("is"),
-    "ne": say("is not"),
-    "lt": say("is less than"),
-    "le": say("is at most"),
-    "gt": say("is more than"),
-    "ge": say("is at least"),
-    "in": say("is one of"),
-    "not_in": say("is none of"),
-}
-DATE_TEST_WORDS = {
-    "lt": say("is before"),
-    "le": say("is on or before"),
-    "gt": say("is after"),
-    "ge": say("is on or after"),
-}
-TARGET_TEST_WORDS = {"in": say("is among"), "not_in": say("is not among")}
-# As a condition reads, by what is tested. What has no words of its own reads as for any value.
-_TESTS: dict[tuple[str, str], Callable[..., str]] = {
-    ("value", "eq"): lambda **parts: say("%(subject)s is %(value)s", **parts),
-    ("value", "ne"): lambda **parts: say("%(subject)s is not %(value)s", **parts),
-    ("value", "lt"): lambda **parts: say("%(subject)s is less than %(value)s", **parts),
-    ("value", "le"): lambda **parts: say("%(subject)s is at most %(value)s", **parts),
-    ("value", "gt"): lambda **parts: say("%(subject)s is more than %(value)s", **parts),
-    ("value", "ge"): lambda **parts: say("%(subject)s is at least %(value)s", **parts),
-    ("value", "in"): lambda **parts: say("%(subject)s is one of %(value)s", **parts),
-    ("value", "not_in"): lambda **parts: say("%(subject)s is none of %(value)s", **parts),
-    ("date", "lt"): lambda **parts: say("%(subject)s is before %(value)s", **parts),
-    ("date", "le"): lambda **parts: say("%(subject)s is on or before %(value)s", **parts),
-    ("date", "gt"): lambda **parts: say("%(subject)s is after %(value)s", **parts),
-    ("date", "ge"): lambda **parts: say("%(subject)s is on or after %(value)s", **parts),
-    ("people", "in"): lambda **parts: say("%(subject)s is among %(value)s", **parts),
-    ("people", "not_in"): lambda **parts: say("%(subject)s is not among %(value)s", **parts),
-    ("value", "empty"): lambda **parts: say("%(subject)s is blank", **parts),
-    ("value", "filled"): lambda **parts: say("%(subject)s is filled in", **parts),
-    ("people", "empty"): lambda **parts: say("%(subject)s is nobody", **parts),
-    ("people", "filled"): lambda **parts: say("%(subject)s is somebody", **parts),
-}
 _ENDINGS = {"complete": say("Ends as complete"), "denied": say("Ends as denied"), "cancelled": say("Ends as cancelled")}
 
 
@@ -187,17 +148,28 @@ def timer_words(outcome: Outcome) -> str:
 
 def _test_words(process: Process, test: Test) -> str:
     if isinstance(test.subject, Target):
-        subject, about = target_words(process, test.subject), "people"
-    else:
-        field = process.fields.get(test.subject)
-        subject, about = field_label(process, test.subject), "date" if field and field.type == "date" else "value"
+        people = target_words(process, test.subject)
+        if test.name == "empty" and test.operand is False:
+            return say("%(people)s is somebody", people=people)
+        if test.name == "empty":
+            return say("%(people)s is nobody", people=people)
+        others = list_of((target_words(process, each) if not test.fault else each for each in test.operand), "commas")
+        if test.name == "in":
+            return say("%(people)s is among %(others)s", people=people, others=others)
+        if test.name == "not_in":
+            return say("%(people)s is not among %(others)s", people=people, others=others)
+        return ANY_TEXT.test_phrases[test.name](field=people, values=others)
+    label = field_label(process, test.subject)
     if test.name == "empty":
-        return _TESTS[about, "filled" if test.operand is False else "empty"](subject=subject)
-    operands = test.operand if test.name in LIST_TESTS or test.fault else (test.operand,)
-    values = (target_words(process, each) if isinstance(each, Target) else value_as_text(each) for each in operands)
-    return (_TESTS.get((about, test.name)) or _TESTS["value", test.name])(
-        subject=subject, value=list_of(values, "commas")
+        return (
+            say("%(field)s is filled in", field=label)
+            if test.operand is False
+            else say("%(field)s is blank", field=label)
+        )
+    values = list_of(
+        map(value_as_text, test.operand if test.name in LIST_TESTS or test.fault else [test.operand]), "commas"
     )
+    return process.fields.get(test.subject, ANY_TEXT).test_phrases[test.name](field=label, values=values)
 
 
 def condition_words(process: Process, condition: Condition) -> str:

@@ -56,11 +56,7 @@ def _entry_words(process: Process, data: Mapping[str, Any]) -> list[str]:
 
 def _value_words(process: Process, key: str, value: Any) -> str:
     field, text = process.fields.find(key), _listed(value)
-    if not (field and text):
-        return text or say("blank")
-    if field.type == "boolean":
-        return {"true": say("Yes"), "false": say("No")}.get(text.lower(), text)
-    return text if field.type in ("number", "date", "choice") else say("“%(text)s”", text=text)
+    return field.given_words(text) if field and text else text or say("blank")
 
 
 def _activity_label(process: Process, key: str) -> str:

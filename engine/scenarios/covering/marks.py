@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from engine.definition.compiled import Outcome, Process, State
 from engine.definition.spec.places import Place
 from engine.definition.words.parts import path_words, place_words, timer_words
+from engine.messages import joined, list_of, say
 from engine.run.history.events import Entered, Event, Reminded, Stayed, Taken
 from engine.scenarios.covering.parts import enabled_states, place_of
 
@@ -29,7 +30,10 @@ def items(process: Process) -> list[Item]:
             found.update((item.key, item) for item in _of_outcome(process, state, outcome))
         for number, reminder in enumerate(state.reminders):
             key = _reminder_key(state.key, number)
-            found[key] = Item("timer", key, f"{state.label}: the reminder after {reminder.after.in_words()}", place)
+            label = say(
+                "%(state)s: the reminder after %(duration)s", state=state.label, duration=reminder.after.in_words()
+            )
+            found[key] = Item("timer", key, label, place)
     return list(found.values())
 
 
@@ -41,10 +45,11 @@ def _of_outcome(process: Process, state: State, outcome: Outcome) -> Iterator[It
         yield Item("transition", str(place), words, place)
     elif paths:
         yield from (
-            Item("transition", f"{place}>{path}", f"{words} → {path_words(process, path)}", place) for path in paths
+            Item("transition", f"{place}>{path}", joined(" → ", (words, path_words(process, path))), place)
+            for path in paths
         )
     if outcome.after is not None and (paths or outcome.ends):
-        yield Item("timer", f"{place}{_TIMER}", f"{words}, {timer_words(outcome)}", place)
+        yield Item("timer", f"{place}{_TIMER}", list_of((words, timer_words(outcome)), "commas"), place)
 
 
 def _reminder_key(state: str, number: int) -> str:

@@ -43,11 +43,6 @@ def people_of(process: Process, cast: KeyMap[TestPerson]) -> People:
     )
 
 
-def role_of(target: Target) -> str:
-    """What to call someone who is made up to be one of a group, of the admins or of the site."""
-    return target.role  # GOING
-
-
 def names_for(role: str, taken: Container[str]) -> Iterator[str]:
     """`board_member`, `second_board_member` and so on, but for those that are `taken`, folded."""
     role = role.lower()[:80]
@@ -76,7 +71,7 @@ def made_up_people(process: Process, *, with_spares: bool = False) -> dict[str, 
             make(target.role, TestPerson(**target.test_person))
     if cast[REQUESTER].manager is None and any(target.kept_in == "manager" for target in _targets(process)):
         made[REQUESTER] = cast[REQUESTER].model_copy(update={"manager": make("manager", TestPerson())})
-    if len(cast) + len(made) == 2 and any(field.type == "person" for field in process.fields.values()):
+    if len(cast) + len(made) == 2 and any(field.names_people for field in process.fields.values()):
         make(Anyone().role, TestPerson())
     return made
 

@@ -11,6 +11,7 @@ from engine.definition.spec.scenario import ADMIN, REQUESTER, StartSpec, Step
 from engine.definition.spec.settings import nearest
 from engine.definition.time.dates import read_moment
 from engine.definition.time.durations import read_duration
+from engine.messages import say, say_number, sentences
 from engine.run.commands import Command, Decide, Edit, Start, Wait
 from engine.run.history.events import Event
 from engine.run.refusal import Refusal
@@ -54,7 +55,7 @@ class DryRun:
     @property
     def situation(self) -> Situation:
         if self.request is None:
-            raise ScriptError("No request has been started. Begin with a start step.")
+            raise ScriptError(say("No request has been started. Begin with a start step."))
         return Situation(self.process, self.request, self.people, self.now)
 
     def moment(self, text: str) -> datetime:
@@ -64,8 +65,9 @@ class DryRun:
     def person(self, name: str) -> str:
         known = self.cast.spelling(name)
         if known is None:
-            hint = f"Did you mean {close}?" if (close := nearest(name, self.cast)) else "Add them to the test people."
-            raise ScriptError(f"There is no test person called {name}. {hint}")
+            close = nearest(name, self.cast)
+            hint = say("Did you mean %(name)s?", name=close) if close else say("Add them to the test people.")
+            raise ScriptError(sentences(say("There is no test person called %(name)s.", name=name), hint))
         return known
 
     def play(self, scripted: Step) -> Played:
@@ -105,7 +107,7 @@ class DryRun:
     def wait_until(self, moment: datetime) -> Played:
         """Wake for each timer on the way, as a worker that is never late would."""
         if moment.year >= LAST_YEAR:
-            raise ScriptError(f"The clock cannot go past the year {LAST_YEAR}.")
+            raise ScriptError(say("The clock cannot go past the year %(year)s.", year=LAST_YEAR))
         events: list[Event] = []
         for _ in range(MAX_TIMERS_PER_WAIT + 1):
             wake_at = self.request.wake_at if self.request else None
@@ -114,7 +116,12 @@ class DryRun:
                 return Played(events)
             self.now = wake_at
             events += self.send(Wait()).events
-        raise ScriptError(f"This wait sets off more than {MAX_TIMERS_PER_WAIT:,} timers. Wait for a shorter time.")
+        raise ScriptError(
+            say(
+                "This wait sets off more than %(count)s timers. Wait for a shorter time.",
+                count=say_number(MAX_TIMERS_PER_WAIT),
+            )
+        )
 
     def _start(self, actor: str, start: StartSpec) -> Played:
         before = self.now
@@ -130,7 +137,7 @@ class DryRun:
             for key in keys:
                 group = self.process.groups.spelling(key)
                 if group is None:
-                    raise ScriptError(f"There is no group {key}.")
+                    raise ScriptError(say("There is no group %(key)s.", key=key))
                 members, person = groups.get(group, frozenset()), {self.person(name)}
                 groups[group] = members | person if joining else members - person
         self.people = replace(self.people, groups=groups)
@@ -141,7 +148,7 @@ class DryRun:
             person = self.person(name)
             absences.pop(person, None)
             if stand_in and self.person(stand_in) == person:
-                raise ScriptError(f"{person} cannot stand in for themselves.")
+                raise ScriptError(say("%(person)s cannot stand in for themselves.", person=person))
             if stand_in:
                 absences[person] = Absence(person, self.person(stand_in))
         self.people = replace(self.people, absences=tuple(absences.values()))

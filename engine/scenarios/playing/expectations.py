@@ -3,10 +3,11 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from engine.definition.fields import value_as_json
 from engine.definition.keys import fold
 from engine.definition.spec.scenario import Expectation
+from engine.messages import say
 from engine.run.history.events import Email, Entered, Ran
-from engine.run.moving.activities import json_value
 from engine.run.moving.routing import offered
 from engine.run.standing.waiting import is_stuck, waiting_for
 from engine.scenarios.playing.dry_run import DryRun, ScriptError
@@ -18,7 +19,12 @@ class Mismatch(NamedTuple):
     actual: Any
 
     def __str__(self) -> str:
-        return f"expected {self.setting} {_shown(self.expected)}, but it is {_shown(self.actual)}"
+        return say(
+            "expected %(setting)s %(expected)s, but it is %(actual)s",
+            setting=self.setting,
+            expected=_shown(self.expected),
+            actual=_shown(self.actual),
+        )
 
 
 def _shown(value: Any) -> str:
@@ -57,7 +63,7 @@ OBSERVERS: dict[str, Callable[[DryRun], Any]] = {
     "offered": lambda run: [outcome.key for outcome in offered(run.situation)],
     "waiting_for": lambda run: sorted(waiting_for(run.situation)),
     "stakeholders": lambda run: sorted(run.situation.request.stakeholders),
-    "data": lambda run: {key: json_value(value) for key, value in run.situation.request.data.items()},
+    "data": lambda run: {key: value_as_json(value) for key, value in run.situation.request.data.items()},
     "due": _due,
     "path": lambda run: [event.state for event in run.history if isinstance(event, Entered)],
     "ran": lambda run: [event.activity for event in run.latest if isinstance(event, Ran)],
@@ -73,7 +79,11 @@ def mismatches(run: DryRun, expectation: Expectation) -> list[Mismatch]:
             expected = expected or {}
             known = run.process.fields if setting == "data" else run.process.activities
             if unknown := next((key for key in expected if known.spelling(key) is None), None):
-                raise ScriptError(f"There is no {'field' if setting == 'data' else 'activity'} {unknown}.")
+                raise ScriptError(
+                    say("There is no field %(key)s.", key=unknown)
+                    if setting == "data"
+                    else say("There is no activity %(key)s.", key=unknown)
+                )
             actual = {key: actual.get(known.spelling(key), None if setting == "data" else []) for key in expected}
         if _comparable(run, setting, expected) != _comparable(run, setting, actual):
             found.append(Mismatch(setting, expected, actual))
@@ -100,7 +110,6 @@ def _comparable(run: DryRun, setting: str, value: Any) -> Any:
 def _field_value(run: DryRun, key: str, given: Any) -> Any:
     field = run.process.fields[run.process.fields.respell(key)]
     try:
-        value = field.convert(given)
+        return field.comparable(field.convert(given))
     except ValueError as error:
-        raise ScriptError(f"{field.label}: {error}.") from None
-    return fold(value) if field.type == "person" and isinstance(value, str) else value
+        raise ScriptError(say("%(field)s: %(problem)s", field=field.label, problem=str(error))) from None

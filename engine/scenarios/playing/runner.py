@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from engine.definition.compiled import Process
 from engine.definition.spec.scenario import Step
+from engine.messages import joined, say, sentences
 from engine.run.refusal import Refusal
 from engine.scenarios.playing.dry_run import DryRun, ScriptError
 from engine.scenarios.playing.expectations import Mismatch, mismatches
@@ -16,7 +17,7 @@ class Failure(NamedTuple):
     mismatches: tuple[Mismatch, ...] = ()
 
     def __str__(self) -> str:
-        return f"Step {self.step}: {self.problem}"
+        return say("Step %(number)s: %(problem)s", number=self.step, problem=self.problem)
 
 
 class ScenarioResult(NamedTuple):
@@ -54,13 +55,19 @@ def try_step(run: DryRun, scripted: Step, number: int) -> Failure | None:
         found = mismatches(run, scripted.expect)
     except ScriptError as error:
         return Failure(number, str(error))
-    return Failure(number, "; ".join(map(str, found)) + ".", tuple(found)) if found else None
+    return Failure(number, joined("", (joined("; ", map(str, found)), ".")), tuple(found)) if found else None
 
 
 def _surprise(scripted: Step, refusal: Refusal | None) -> str:
-    if refusal is None:
-        return f"expected the refusal {scripted.refused}, but it was accepted." if scripted.refused else ""
-    if refusal.code == scripted.refused:
+    expected = scripted.refused
+    if expected == (refusal and refusal.code):
         return ""
-    wanted = f"expected the refusal {scripted.refused}, but it was " if scripted.refused else "it was "
-    return f"{wanted}refused as {refusal.code}. {refusal.message}"
+    if refusal is None:
+        return say("expected the refusal %(expected)s, but it was accepted.", expected=expected)
+    if expected:
+        surprise = say(
+            "expected the refusal %(expected)s, but it was refused as %(code)s.", expected=expected, code=refusal.code
+        )
+    else:
+        surprise = say("it was refused as %(code)s.", code=refusal.code)
+    return sentences(surprise, refusal.message)

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from engine.definition.compiled import Outcome, Process
 from engine.definition.conditions import LIST_TESTS
-from engine.definition.samples import samples
 from engine.definition.spec.scenario import REQUESTER
+from engine.messages import say
 from engine.run.commands import Changes, Decide, Start, Wait
 from engine.run.handlers.editing import editable_with
 from engine.run.handlers.starting import may_start
@@ -56,7 +56,7 @@ def _values(process: Process, people: list[str]) -> dict[str, list[Any]]:
     for _, outcome in enabled_outcomes(process):
         for test in (test for when in conditions_of(outcome) for test in sound_tests(when) if test.name != "empty"):
             named[test.subject] += test.operand if test.name in LIST_TESTS else [test.operand]
-    return {key: people if each.type == "person" else samples(each, named[key]) for key, each in process.fields.items()}
+    return {key: people if each.names_people else each.samples(named[key]) for key, each in process.fields.items()}
 
 
 class _Crowd:
@@ -120,7 +120,7 @@ class _Crowd:
             for path in (None, *paths):
                 self.work += 1
                 before = len(run.history)
-                refusal = run.send(Decide(voter, outcome.key, path, qualifier, "Simulated", data)).refusal
+                refusal = run.send(Decide(voter, outcome.key, path, qualifier, say("Simulated"), data)).refusal
                 if not refusal or refusal.code not in ("choice_needed", "bad_choice"):
                     break
             has_voted |= not refusal

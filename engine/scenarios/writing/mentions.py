@@ -34,7 +34,7 @@ def _named_by_key(process: Process, step: Step) -> Iterator[Place]:
     start, expect = step.start or StartSpec(), step.expect or Expectation()
     data = {**start.data, **step.data, **(step.edit or {}), **(expect.data or {})}
     groups, away, sent = step.join or step.leave or {}, step.away or {}, expect.sent or {}
-    in_fields = (value for key, value in data.items() if (field := process.fields.find(key)) and field.type == "person")
+    in_fields = (value for key, value in data.items() if (field := process.fields.find(key)) and field.names_people)
     yield from map(Place.read, filter(None, [step.next]))
     yield from _places("state", [start.state, expect.state], expect.path)
     yield from _places("field", data)

@@ -1,35 +1,40 @@
 """A test's name, from what its run does: where it turns off the usual way, and where it ends."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import count
 from typing import NamedTuple
 
 from engine.definition.compiled import Outcome, Process, State
 from engine.definition.keys import fold
-from engine.definition.spec.process import CLOSING_KINDS
 from engine.definition.spec.scenario import ADMIN, Step
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
-from engine.definition.words.parts import condition_words, counted, outcome_label, timer_words
-from engine.messages import list_of, sentence_case
+from engine.definition.words.parts import condition_words, outcome_label, timer_words
+from engine.messages import joined, list_of, say, say_count, sentence_case, worded
 from engine.run.history.events import Entered, Event, Reminded, Stayed, Taken
 from engine.scenarios.covering.marks import marks_of
 from engine.scenarios.explore.timing import at_once
 from engine.scenarios.playing.dry_run import DryRun
 
 MAX_NAMED = 2
+_ENDING_AS: dict[str, Callable[..., str]] = {
+    "complete": lambda moves: say("%(moves)s, ending as complete", moves=moves),
+    "denied": lambda moves: say("%(moves)s, ending as denied", moves=moves),
+    "cancelled": lambda moves: say("%(moves)s, ending as cancelled", moves=moves),
+}
 
 
 class _Move(NamedTuple):
     words: str
     fork: str  # which of several options it took
     is_turn: bool
+    where: tuple[str, str | None]  # its state and outcome
     marks: list[str]
 
 
 def is_usual(state: State, outcome: Outcome) -> bool:
     """The usual way is each state's first outcome, and what routes a request at once. Any other move is a turn."""
     own = (each for each in state.while_open.values() if not (each.everywhere or each.stays))
-    reopens = state.kind in CLOSING_KINDS and not outcome.ends
+    reopens = state.is_closing and not outcome.ends
     return (outcome is next(own, None) and not reopens) or outcome in at_once(state)
 
 
@@ -37,7 +42,8 @@ def name_of(run: DryRun, steps: Iterable[Step], taken: Iterable[str], covered: C
     """`Rejected at Review, ending in Refused`. Turns that other tests have `covered` are not what it is about."""
     last = [step for step in steps if not step.expect][-1]
     story = _refusal(run, last) if last.refused or run.request is None else _story(run, covered)
-    wanted = sentence_case(story)[: MAX_LABEL_LENGTH - 10].rstrip()
+    # From here on it is the owner's own text, which they can change.
+    wanted = worded(sentence_case(story))[: MAX_LABEL_LENGTH - 10].rstrip()
     folded = set(map(fold, taken))
     names = (wanted if number == 1 else f"{wanted} ({number})" for number in count(1))
     return next(name for name in names if fold(name) not in folded)
@@ -45,10 +51,12 @@ def name_of(run: DryRun, steps: Iterable[Step], taken: Iterable[str], covered: C
 
 def _refusal(run: DryRun, step: Step) -> str:
     if step.start is not None or run.request is None:
-        return "a start is refused"
+        return say("a start is refused")
     state = run.situation.state
-    what = outcome_label(run.process, state.key, step.decide) if step.decide else "an edit"
-    return f"{what} by {step.actor or ADMIN} is refused at {state.label}"
+    what = outcome_label(run.process, state.key, step.decide) if step.decide else say("an edit")
+    return say(
+        "%(move)s by %(person)s is refused at %(state)s", move=what, person=step.actor or ADMIN, state=state.label
+    )
 
 
 def _story(run: DryRun, covered: Container[str]) -> str:
@@ -64,14 +72,17 @@ def _story(run: DryRun, covered: Container[str]) -> str:
     named = list(dict.fromkeys(move.words for move in telling))
     if not named:
         forks = list(dict.fromkeys(move.fork for move in moves if move.fork))[-MAX_NAMED:]
-        return f"straight {'to' if is_open else 'through to'} {end} {list_of(forks)}"
-    if isinstance(last, Taken) and named[-1].startswith(f"{end} at {state.label}"):
-        ending = f"ending as {request.status}"
-    else:
-        ending = f"{'reaching' if is_open else 'ending in'} {end}"
+        way = say("straight to %(end)s", end=end) if is_open else say("straight through to %(end)s", end=end)
+        return joined(" ", (way, list_of(forks)))
+    where = next(move.where for move in telling if move.words == named[-1])
+    names_the_end = isinstance(last, Taken) and where == (state.key, last.outcome)
     if len(named) > MAX_NAMED:
-        named[1:] = [counted(len(named) - 1, "more detour")]
-    return f"{list_of(named)}, {ending}"
+        named[1:] = [say_count("%(count)s more detour", "%(count)s more detours", len(named) - 1)]
+    if names_the_end and not is_open:
+        return _ENDING_AS[request.status](moves=list_of(named))
+    if is_open:
+        return say("%(moves)s, reaching %(end)s", moves=list_of(named), end=end)
+    return say("%(moves)s, ending in %(end)s", moves=list_of(named), end=end)
 
 
 def _moves(process: Process, history: list[Event]) -> Iterator[_Move]:
@@ -80,7 +91,13 @@ def _moves(process: Process, history: list[Event]) -> Iterator[_Move]:
         if isinstance(event, Entered):
             state = process.states[event.state]
         elif state and isinstance(event, Reminded):
-            yield _Move(f"a reminder at {state.label}", "", True, list(marks_of(process, state.key, [event])))
+            yield _Move(
+                say("a reminder at %(state)s", state=state.label),
+                "",
+                True,
+                (state.key, None),
+                list(marks_of(process, state.key, [event])),
+            )
         elif state and isinstance(event, Taken | Stayed) and not getattr(event, "preset", False):
             outcome = state.while_open[event.outcome]
             leaves = isinstance(event, Taken) and not event.ends
@@ -89,8 +106,9 @@ def _moves(process: Process, history: list[Event]) -> Iterator[_Move]:
             marks = list(marks_of(process, state.key, filter(None, (event, arrival))))
             fork = _fork_words(process, outcome, arrival)
             by_clock = event.actor is None and outcome not in at_once(state)
-            words = (outcome.label, "at", state.label, timer_words(outcome) if by_clock else "", fork)
-            yield _Move(" ".join(filter(None, words)), fork, by_clock or not is_usual(state, outcome), marks)
+            taken = say("%(outcome)s at %(state)s", outcome=outcome.label, state=state.label)
+            words = joined(" ", (taken, timer_words(outcome) if by_clock else "", fork))
+            yield _Move(words, fork, by_clock or not is_usual(state, outcome), (state.key, outcome.key), marks)
 
 
 def _fork_words(process: Process, outcome: Outcome, arrival: Entered | None) -> str:
@@ -98,6 +116,6 @@ def _fork_words(process: Process, outcome: Outcome, arrival: Entered | None) -> 
     if not arrival or len(taken) != 1 or len(outcome.options) == 1 or taken[0].otherwise:
         return ""
     if taken[0].when:
-        return f"when {condition_words(process, taken[0].when)}"
+        return say("when %(condition)s", condition=condition_words(process, taken[0].when))
     following = process.states[arrival.state]
-    return "" if following.kind in CLOSING_KINDS else f"via {following.label}"
+    return "" if following.is_closing else say("via %(state)s", state=following.label)
