@@ -5,7 +5,8 @@ from typing import Any
 
 from engine.definition.compiled import Process
 from engine.definition.keys import label_from_key
-from engine.definition.spec.scenario import ADMIN, REQUESTER, Step
+from engine.definition.spec.declarations import declared
+from engine.definition.spec.scenario import ADMIN, REQUESTER, Expectation, Step
 from engine.definition.time.durations import read_duration
 from engine.definition.words.parts import (
     NOBODY_WORDS,
@@ -17,21 +18,7 @@ from engine.definition.words.parts import (
 )
 from engine.messages import joined, list_of, say, say_count, say_in
 
-EXPECTATION_WORDS = {
-    "state": say_in("expectation", "state"),
-    "status": say_in("expectation", "status"),
-    "stuck": say_in("expectation", "stuck"),
-    "outcome": say_in("expectation", "last outcome"),
-    "qualifier": say_in("expectation", "last qualifier"),
-    "offered": say_in("expectation", "outcomes offered"),
-    "waiting_for": say_in("expectation", "waiting for"),
-    "stakeholders": say_in("expectation", "stakeholders"),
-    "data": say_in("expectation", "data"),
-    "due": say_in("expectation", "due"),
-    "path": say_in("expectation", "path"),
-    "ran": say_in("expectation", "activities run"),
-    "sent": say_in("expectation", "emails sent"),
-}
+EXPECTATION_WORDS = {name: setting.label for name, setting in declared(Expectation).items()}
 _REFUSALS = {
     "stale": say_in("refusal", "stale"),
     "not_offered": say_in("refusal", "not offered"),

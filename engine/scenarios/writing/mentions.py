@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from engine.definition.compiled import Process
 from engine.definition.keys import fold
 from engine.definition.spec.places import Place
+from engine.definition.spec.references import named_in
 from engine.definition.spec.scenario import Expectation, StartSpec, Step
 from engine.run.history.events import Entered
 from engine.scenarios.playing.dry_run import DryRun
@@ -22,12 +23,12 @@ def tests_mentioning(process: Process, place: Place) -> Iterator[Place]:
         if is_among(by_key) or (place.kind in ("state", "outcome") and is_among(_outcomes_named(process, steps))):
             yield Place("scenario", name)
     for name, person in process.spec.test_people.items():
-        if is_among(_places("person", [person.manager])):
+        if is_among(_people([person.manager])):
             yield Place("person", name)
 
 
-def _places(section: str, *keys: Iterable[object] | None) -> Iterator[Place]:
-    return (Place(section, str(key)) for some in keys for key in some or () if key)
+def _people(*names: Iterable[object] | None) -> Iterator[Place]:
+    return (Place("person", str(name)) for some in names for name in some or () if name)
 
 
 def _named_by_key(process: Process, step: Step) -> Iterator[Place]:
@@ -35,13 +36,9 @@ def _named_by_key(process: Process, step: Step) -> Iterator[Place]:
     data = {**start.data, **step.data, **(step.edit or {}), **(expect.data or {})}
     groups, away, sent = step.join or step.leave or {}, step.away or {}, expect.sent or {}
     in_fields = (value for key, value in data.items() if (field := process.fields.find(key)) and field.names_people)
-    yield from map(Place.read, filter(None, [step.next]))
-    yield from _places("state", [start.state, expect.state], expect.path)
-    yield from _places("field", data)
-    yield from _places("group", *groups.values())
-    yield from _places("activity", expect.ran, sent)
-    yield from _places("person", [step.actor], groups, away, away.values(), in_fields)
-    yield from _places("person", expect.waiting_for, expect.stakeholders, *sent.values())
+    yield from named_in(step)
+    yield from _people([step.actor], groups, away, away.values(), in_fields)
+    yield from _people(expect.waiting_for, expect.stakeholders, *sent.values())
 
 
 def _outcomes_named(process: Process, steps: Sequence[Step]) -> Iterator[Place]:

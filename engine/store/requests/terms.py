@@ -18,7 +18,8 @@ from decimal import Decimal
 
 from engine.definition.fields import FieldValue, value_as_text
 from engine.definition.keys import fold, fold_for_search
-from engine.definition.targets import Target, audiences
+from engine.definition.targets import Target
+from engine.definition.targets.audiences import user
 from engine.run.moving.routing import live_outcomes
 from engine.run.request import Data, Request
 from engine.run.situation import Situation
@@ -26,9 +27,6 @@ from engine.store.requests.attachments import read_reference
 
 # PostgreSQL refuses long index entries.
 MAX_VALUE_LENGTH = 200
-# GOING
-ANYONE, manager_of, group, admins = audiences.ANYONE, audiences.manager_of, audiences.group, audiences.admins
-user = audiences.user
 
 
 def started_by(name: str) -> str:

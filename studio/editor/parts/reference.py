@@ -20,7 +20,7 @@ def chosen_name(value: str, about: str) -> str:
     try:
         return check_text(value.removeprefix(NEW).strip(), MAX_LABEL_LENGTH)
     except ValueError as error:
-        raise EditError(f"{error}.", about) from None
+        raise EditError(str(error), about) from None
 
 
 class Reference(Picker):
