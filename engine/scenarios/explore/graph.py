@@ -121,18 +121,18 @@ class Graph:
     def forward(self, hop: Hop, data: int) -> int:
         edge, sets = hop.edge, self.variables.sets
         self.budget.spend()
-        edited = self.variables.edited(sets.both(data, edge.before), hop.editable, hop.forced)
-        return sets.after_setting(sets.both(edited, edge.guard), edge.writes)
+        edited = self.variables.edited(sets.intersection(data, edge.before), hop.editable, hop.forced)
+        return sets.after_setting(sets.intersection(edited, edge.guard), edge.writes)
 
     def as_edited(self, edge: Edge, data: int) -> int:
         """The data, once edited, that this edge takes into a set."""
         sets = self.variables.sets
-        return sets.both(sets.before_setting(data, edge.writes), edge.guard)
+        return sets.intersection(sets.before_setting(data, edge.writes), edge.guard)
 
     def backward(self, hop: Hop, data: int) -> int:
         self.budget.spend()
         unedited = self.variables.edited(self.as_edited(hop.edge, data), hop.editable, hop.forced, back=True)
-        return self.variables.sets.both(unedited, hop.edge.before)
+        return self.variables.sets.intersection(unedited, hop.edge.before)
 
     def spread(self, region: Region, allowed: Callable[[Edge], bool], *, back: bool = False) -> Region:
         """All that a region leads to by accepted moves, or with `back`, all that leads to it."""
@@ -145,8 +145,8 @@ class Graph:
                 other, hop = edge.source if back else edge.target, Hop.freely(edge)
                 if found.get(other) == other.reached:
                     continue
-                data = sets.both((self.backward if back else self.forward)(hop, found[node]), other.reached)
-                grown = sets.either(found.get(other, NONE), data)
+                data = sets.intersection((self.backward if back else self.forward)(hop, found[node]), other.reached)
+                grown = sets.union(found.get(other, NONE), data)
                 if grown != found.get(other, NONE):
                     found[other] = grown
                     todo.add(other)

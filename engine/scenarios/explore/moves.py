@@ -21,7 +21,7 @@ from engine.scenarios.explore.timing import Timer
 from engine.scenarios.explore.world import THE_REQUESTER
 
 Rank = Mapping[str, int]
-NOTE = "Noted"
+NOTE = "Noted"  # not a message: it is written into a scenario
 
 
 class Move(NamedTuple):
@@ -63,13 +63,13 @@ def decisions(survey: Survey, situation: Situation, outcome: Outcome, rank: Rank
     """The different ways of deciding an offered outcome. People who would lead to the same place count as one."""
     state = situation.state
     remembered = survey.remembers_who_takes(state, outcome)
-    telling = [t for action in seats_of(outcome) for t in action.by] + [*survey.tested, THE_REQUESTER]
-    circles = [situation.named(target, situation.request.data) for target in telling] if remembered else []
+    targets = [t for action in seats_of(outcome) for t in action.by] + [*survey.tested, THE_REQUESTER]
+    named = [situation.named(target, situation.request.data) for target in targets] if remembered else []
     alone = Pool(situation, outcome.also_by) if outcome.also_by else NOBODY
     may_differ = not (outcome.awaited or state.edit.isdisjoint(survey.fields))
     kinds: dict[object, str] = {}
     for name in eligible(situation, outcome, rank):
-        kind = name in alone, may_differ and may_edit(situation, name), *(name in circle for circle in circles)
+        kind = name in alone, may_differ and may_edit(situation, name), *(name in people for people in named)
         kinds.setdefault(kind, name)
     several = not outcome.stays and (len(outcome.actions) > 1 or outcome.actions[0].count != 1)
     personal = len(kinds) > 1 and (remembered or may_differ)
@@ -93,11 +93,8 @@ def play(move: Move, situation: Situation, changes: Changes, rank: Rank, budget:
     if move.verb == "start":
         command = Start(move.actor, data=request.data, state=move.state)
     elif move.verb == "wait":
-        moment = (
-            request.visit.deadlines.get(move.timer)
-            if isinstance(move.timer, str)
-            else request.visit.reminders[move.timer]
-        )
+        visit = request.visit
+        moment = visit.deadlines.get(move.timer) if isinstance(move.timer, str) else visit.reminders[move.timer]
         command, now = Wait(), max(moment or now, now)
     budget.spend(STEP_COST)
     after, events, refusal = step(situation.process, request, command, situation.people, now)

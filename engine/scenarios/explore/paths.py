@@ -59,10 +59,10 @@ def arrivals(
         for key, ways in ahead.pop(steps).items():
             data = NONE
             for _, _, more in ways:
-                data = sets.either(data, more)
+                data = sets.union(data, more)
             if fresh := sets.without(data, seen.get(key, NONE)):
                 graph.budget.spend(KEEPING_COST * (1 + len(ways)))
-                seen[key] = sets.either(seen.get(key, NONE), fresh)
+                seen[key] = sets.union(seen.get(key, NONE), fresh)
                 layer.append(Arrival(*key, fresh, steps, ways))
 
 
@@ -70,17 +70,17 @@ def run_to(graph: Graph, arrival: Arrival, data: int = ALL, then: Edge | None = 
     """One run that arrives with some of this data and then takes one more edge. It edits no more than it must."""
     sets = graph.variables.sets
     hops = [(Hop.freely(then), ALL)] if then else []
-    data = sets.both(data, arrival.data)
+    data = sets.intersection(data, arrival.data)
     while arrival.ways:
-        earlier, hop, brought = next(way for way in arrival.ways if sets.both(way[2], data))
-        hops.append((hop, sets.both(brought, data)))
-        arrival, data = earlier, sets.both(graph.backward(*hops[-1]), earlier.data)
+        earlier, hop, brought = next(way for way in arrival.ways if sets.intersection(way[2], data))
+        hops.append((hop, sets.intersection(brought, data)))
+        arrival, data = earlier, sets.intersection(graph.backward(*hops[-1]), earlier.data)
     legs, valuation = [], sets.pick(data)
     for hop, goal in reversed(hops):
         edited = valuation
         if hop.editable:
             possible = graph.variables.edited(sets.exactly(dict(enumerate(valuation))), hop.editable, hop.forced)
-            edited = sets.pick(sets.both(possible, graph.as_edited(hop.edge, goal)), valuation)
+            edited = sets.pick(sets.intersection(possible, graph.as_edited(hop.edge, goal)), valuation)
         legs.append(Leg(hop, valuation, edited))
         valuation = tuple(hop.edge.writes.get(number, value) for number, value in enumerate(edited))
     return legs
@@ -89,7 +89,7 @@ def run_to(graph: Graph, arrival: Arrival, data: int = ALL, then: Edge | None = 
 def runs_until(graph: Graph, watcher: Watcher, memory: Hashable, goal: Goal) -> Iterator[list[Leg]]:
     if some_run(graph, watcher, memory, goal):
         for arrival in arrivals(graph, watcher, memory):
-            if data := graph.variables.sets.both(arrival.data, goal(arrival.node, arrival.memory)):
+            if data := graph.variables.sets.intersection(arrival.data, goal(arrival.node, arrival.memory)):
                 yield run_to(graph, arrival, data)
 
 
@@ -102,10 +102,10 @@ def some_run(graph: Graph, watcher: Watcher, memory: Hashable, goal: Goal) -> li
             for hop, remembered in watcher(here.memory, edge):
                 there, data = reached.setdefault(edge.target, {}), graph.forward(hop, here.data)
                 known = there.get(remembered) or Arrival(edge.target, remembered, NONE, 0, [])
-                if (grown := sets.either(known.data, data)) != known.data:
+                if (grown := sets.union(known.data, data)) != known.data:
                     graph.budget.spend(2 * KEEPING_COST + len(known.ways) // 8)
                     there[remembered] = replace(known, data=grown, ways=[*known.ways, (here, hop, data)])
-                    if wanted := sets.both(grown, goal(edge.target, remembered)):
+                    if wanted := sets.intersection(grown, goal(edge.target, remembered)):
                         return run_to(graph, there[remembered], wanted)
                     todo.add(edge.target)
     return None
@@ -113,7 +113,7 @@ def some_run(graph: Graph, watcher: Watcher, memory: Hashable, goal: Goal) -> li
 
 def runs_into(graph: Graph, region: Region) -> Iterator[list[Leg]]:
     for arrival in arrivals(graph):
-        if data := graph.variables.sets.both(arrival.data, region.get(arrival.node, NONE)):
+        if data := graph.variables.sets.intersection(arrival.data, region.get(arrival.node, NONE)):
             yield run_to(graph, arrival, data)
 
 
@@ -121,7 +121,7 @@ def runs_through(graph: Graph, edges: Iterable[Edge], within: Region | None = No
     """Runs that end with one of these edges, taken from within a region."""
     sets, wanted = graph.variables.sets, set(edges)
     for arrival in arrivals(graph):
-        here = sets.both(arrival.data, ALL if within is None else within.get(arrival.node, NONE))
+        here = sets.intersection(arrival.data, ALL if within is None else within.get(arrival.node, NONE))
         for edge in sorted(filter(wanted.__contains__, arrival.node.out), key=lambda edge: edge.steps):
-            if data := sets.both(here, graph.backward(Hop.freely(edge), ALL)):
+            if data := sets.intersection(here, graph.backward(Hop.freely(edge), ALL)):
                 yield run_to(graph, arrival, data, edge)

@@ -46,12 +46,12 @@ class Reading:
     def _keep(self, part: int) -> None:
         """Stay on the side of this set that the valuation is on."""
         sets = self._sets
-        side = sets.both if sets.contains(part, self._now) else sets.without
+        side = sets.intersection if sets.contains(part, self._now) else sets.without
         self.guard = side(self.guard, sets.before_setting(part, self.writes))
 
     def pin(self, numbers: Iterable[int]) -> None:
         if values := {number: self._now[number] for number in numbers if number not in self.writes}:
-            self.guard = self._sets.both(self.guard, self._sets.exactly(values))
+            self.guard = self._sets.intersection(self.guard, self._sets.exactly(values))
 
     def _pin_all_of(self, condition: Condition) -> None:
         self.pin(
@@ -107,7 +107,9 @@ class Reading:
                     self.condition(condition)
                 else:
                     self._pin_all_of(condition)
-        self.pin(self._variables.naming(target for activity in self._survey.gatherers for target in activity.to))
+        self.pin(
+            self._variables.naming(target for activity in self._survey.stakeholder_changes for target in activity.to)
+        )
 
     def follow(self, events: list[Event], state: State | None, due: list[Outcome], after: Situation) -> None:
         """`due` are the timed outcomes of the visit in `state` whose time has come."""
@@ -154,7 +156,7 @@ class Reading:
                 keys, alike = fields_read(condition), ALL
                 if not keys.isdisjoint(self._survey.editable):
                     alike = self._answered_alike(condition, after, unknown_matters=condition is not outcome.when)
-                fields |= {key: self._sets.both(fields.get(key, ALL), alike) for key in keys}
+                fields |= {key: self._sets.intersection(fields.get(key, ALL), alike) for key in keys}
         return fields
 
     def _answered_alike(self, condition: Condition, after: Situation, *, unknown_matters: bool) -> int:
@@ -162,7 +164,7 @@ class Reading:
         sets, alike = self._sets, ALL
         true, false = self._variables.answers_among(condition, after)
         for part in (true, false) if unknown_matters else (true,):
-            alike = (sets.both if sets.contains(part, self._now) else sets.without)(alike, part)
+            alike = (sets.intersection if sets.contains(part, self._now) else sets.without)(alike, part)
         return alike
 
     def _usable(self, state: State, outcome: Outcome, after: Situation) -> tuple[Option, ...]:
@@ -181,7 +183,7 @@ class Reading:
                 self.happenings.append(Happening("passed", rule.number))
 
     def _activity(self, activity: Activity, following: list[Event]) -> None:
-        if activity in self._survey.gatherers:
+        if activity in self._survey.stakeholder_changes:
             self.pin(self._variables.naming(activity.to))
         elif activity.field and activity in self._survey.setters:
             key = activity.field.key

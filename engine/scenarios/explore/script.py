@@ -19,7 +19,7 @@ from engine.scenarios.covering.marks import is_reminder, marks_of
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.moves import Move, Played, editors, eligible, play
 from engine.scenarios.explore.paths import Leg
-from engine.scenarios.explore.timing import order_of, telling_moments, timers
+from engine.scenarios.explore.timing import order_of, start_moments, timers
 from engine.scenarios.playing.cast import cast_of, people_of
 
 
@@ -43,15 +43,15 @@ def script_of(
 
     `timers_as_found` wants the last visit's timers in the graph's order. Made-up people who are `present` stay.
     """
-    staging = _Staging(graph, legs, timers_as_found, present)
+    rehearsal = _Rehearsal(graph, legs, timers_as_found, present)
     races = any(_races(graph.process, leg.hop.edge.target.request.state) for leg in legs)
-    for number, begins in enumerate(islice(telling_moments(graph.process), None if races else 1)):
+    for number, begins in enumerate(islice(start_moments(graph.process), None if races else 1)):
         at = begins if number else None
         for tidy in (False, True):
-            if script := staging.play(at, set(), tidy):
+            if script := rehearsal.play(at, set(), tidy):
                 return script
-            if script := staging.play(at, set(graph.world.added), tidy):
-                return staging.play(at, {step.actor for step in script.steps if step.actor}, tidy) or script
+            if script := rehearsal.play(at, set(graph.world.added), tidy):
+                return rehearsal.play(at, {step.actor for step in script.steps if step.actor}, tidy) or script
     return None
 
 
@@ -59,28 +59,28 @@ def _races(process: Process, key: str) -> bool:
     return bool(key) and len({span.is_working_time for span in timers(process.states[key]).values()}) > 1
 
 
-class _Staging:
+class _Rehearsal:
     def __init__(self, graph: Graph, legs: list[Leg], timers_as_found: bool, present: Iterable[str]) -> None:
         self._graph, self._legs, self._timers_as_found = graph, legs, timers_as_found
         self._process, world, variables = graph.process, graph.world, graph.variables
         requester = legs[0].hop.edge.move.actor
-        self._dials = variables.dials(legs[0].before)
+        self._group_facts = variables.group_facts(legs[0].before)
         self._ideal = variables.people(requester, legs[0].before)
-        self._principals = {requester, world.people.managers.get(requester), *present}
-        self._principals.update(leg.hop.edge.move.actor for leg in legs if leg.hop.edge.move.personal)
+        self._needed_people = {requester, world.people.managers.get(requester), *present}
+        self._needed_people.update(leg.hop.edge.move.actor for leg in legs if leg.hop.edge.move.personal)
         for valuation in {leg.edited for leg in legs}:
             data = variables.data(valuation)
-            self._principals.update(str(data[key]) for key in world.field_people if key in data)
-        self._principals.update([world.people.managers.get(name) for name in self._principals if name])
+            self._needed_people.update(str(data[key]) for key in world.field_people if key in data)
+        self._needed_people.update([world.people.managers.get(name) for name in self._needed_people if name])
 
     def play(self, at: datetime | None, helpers: set[str], tidy: bool) -> Script | None:
         """With `tidy`, test people first leave the groups in which the search did not have them."""
         graph = self._graph
-        added = {name: person for name, person in graph.world.added.items() if name in helpers | self._principals}
+        added = {name: person for name, person in graph.world.added.items() if name in helpers | self._needed_people}
         added |= {p.manager: graph.world.added[p.manager] for p in added.values() if p.manager in graph.world.added}
         people, prelude = self._regrouped(people_of(self._process, cast_of(self._process, added)), tidy)
         request = Request("", "", "", data=graph.variables.data(self._legs[0].before))
-        now = at or next(telling_moments(self._process))
+        now = at or next(start_moments(self._process))
         moves: list[list[Step]] = []
         idle_since: Situation | None = None
         for leg in self._legs:
@@ -116,7 +116,7 @@ class _Staging:
         )
 
     def _regrouped(self, people: People, tidy: bool) -> tuple[People, list[Step]]:
-        asked = {dial.group for dial in self._dials}
+        asked = {fact.group for fact in self._group_facts}
         asked.update(key for key in self._process.groups if Group(key) in self._graph.survey.tested)
         groups: dict[str, frozenset[str]] = {}
         moves: dict[str, dict[str, list[str]]] = {"leave": {}, "join": {}}

@@ -27,16 +27,16 @@ from engine.scenarios.explore.world import World
 
 def explore(process: Process, budget: int) -> Graph | None:
     """None if the budget does not even stretch to a beginning. What is done with the graph has a budget of its own."""
-    purse = Budget(budget)
+    remaining = Budget(budget)
     try:
-        search = _Search(process, purse)
+        search = _Search(process, remaining)
     except OutOfBudget:
         return None
     try:
         search.run()
     except OutOfBudget:
         search.graph.cut_short = True
-    purse.left = budget
+    remaining.left = budget
     return search.graph
 
 
@@ -78,7 +78,7 @@ class _Search:
         for node in todo:
             reached = node.reached
             for target, data in self._arrivals(node, reached):
-                grown = sets.either(target.reached, data)
+                grown = sets.union(target.reached, data)
                 if grown != target.reached:
                     target.reached = grown
                     todo.add(target)
@@ -92,16 +92,16 @@ class _Search:
                 before, moves = self._moves(node, outcome, sets.pick(rest))
                 before = sets.without(before, agenda.listed.get(outcome, NONE))
                 agenda.trials += (_Trial(move, before, self._variables.numbers(move.editable)) for move in moves)
-                agenda.listed[outcome] = sets.either(agenda.listed.get(outcome, NONE), before)
+                agenda.listed[outcome] = sets.union(agenda.listed.get(outcome, NONE), before)
         for trial in agenda.trials:
             self._budget.spend(1 + len(trial.edges))
-            data = sets.both(reached, trial.before)
+            data = sets.intersection(reached, trial.before)
             edited = self._variables.edited(data, trial.editable)
             while rest := sets.without(edited, trial.known):
                 self._try(node, trial, data, sets.pick(rest))
             for edge in trial.edges:
                 if not edge.refusal:
-                    yield edge.target, sets.after_setting(sets.both(edited, edge.guard), edge.writes)
+                    yield edge.target, sets.after_setting(sets.intersection(edited, edge.guard), edge.writes)
 
     def _at(self, node: Node) -> Situation:
         return Situation(self._process, node.request, self._world.people, node.now)
@@ -150,7 +150,7 @@ class _Search:
         valuation = edited
         if trial.editable:
             sources = variables.edited(sets.exactly(dict(enumerate(edited))), trial.editable, back=True)
-            valuation = sets.pick(sets.both(data, sources), edited)
+            valuation = sets.pick(sets.intersection(data, sources), edited)
         situation = self._with_data(node, valuation, move.actor)
         changes = variables.changes(situation.request.data, valuation, edited, None) if trial.editable else {}
         played = play(move, situation, changes, self._world.rank, self._budget)
@@ -170,7 +170,7 @@ class _Search:
                 trial.edges.append(edge)
                 node.out.append(edge)
                 target.into.append(edge)
-        trial.known = sets.either(trial.known, guard)
+        trial.known = sets.union(trial.known, guard)
 
     def _read(
         self, move: Move, situation: Situation, edited: Valuation, played: Played | None, circles: bool

@@ -43,19 +43,21 @@ class Sets:
             found = self._node(variable, tuple(children))
         return found
 
-    def both(self, a: int, b: int) -> int:
+    def intersection(self, a: int, b: int) -> int:
         if a > b:
             a, b = b, a
         if a == NONE:
             return NONE
-        return b if a in (ALL, b) else self._combine("both", a, b)
+        return b if a in (ALL, b) else self._combine("intersection", a, b)
 
-    def either(self, a: int, b: int) -> int:
+    def union(self, a: int, b: int) -> int:
         if a > b:
             a, b = b, a
         if a == ALL:
             return ALL
-        return b if a in (NONE, b) else self._combine("either", a, b)
+        return b if a in (NONE, b) else self._combine("union", a, b)
+
+    both, either = intersection, union
 
     def without(self, a: int, b: int) -> int:
         if b == ALL or a in (NONE, b):
@@ -74,34 +76,34 @@ class Sets:
             found = self._known[key] = self._node(first, tuple(map(getattr(self, operation), left, right)))
         return found
 
-    def freed(self, a: int, variables: frozenset[int]) -> int:
-        """The set with these variables let go: whatever differs from a member only in them."""
-        return self._freed(a, variables, max(variables)) if variables else a
+    def ignoring(self, a: int, variables: frozenset[int]) -> int:
+        """Whatever differs from a member only in these variables."""
+        return self._ignoring(a, variables, max(variables)) if variables else a
 
-    def _freed(self, a: int, variables: frozenset[int], last: int) -> int:
+    def _ignoring(self, a: int, variables: frozenset[int], last: int) -> int:
         variable, children = self._nodes[a]
         if variable > last:
             return a
         key = variables, a, last
         found = self._known.get(key)
         if found is None:
-            below = [self._freed(child, variables, last) for child in children]
+            below = [self._ignoring(child, variables, last) for child in children]
             if variable in variables:
                 self._budget.spend()
                 found = NONE
                 for child in below:
-                    found = self.either(found, child)
+                    found = self.union(found, child)
             else:
                 found = self._node(variable, tuple(below))
             self._known[key] = found
         return found
 
     def after_setting(self, a: int, values: Mapping[int, int]) -> int:
-        return self.both(self.freed(a, frozenset(values)), self.exactly(values)) if values else a
+        return self.intersection(self.ignoring(a, frozenset(values)), self.exactly(values)) if values else a
 
     def before_setting(self, a: int, values: Mapping[int, int]) -> int:
         """Whatever is in the set once these values are put in."""
-        return self.freed(self.both(a, self.exactly(values)), frozenset(values)) if values else a
+        return self.ignoring(self.intersection(a, self.exactly(values)), frozenset(values)) if values else a
 
     def contains(self, a: int, valuation: Sequence[int]) -> bool:
         while a > ALL:

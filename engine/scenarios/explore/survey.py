@@ -8,6 +8,7 @@ from engine.definition.conditions import Condition, Test, compile_condition, fie
 from engine.definition.keys import fold
 from engine.definition.spec.references import PLACEHOLDER
 from engine.definition.targets import Decider, Stakeholders, Target, read_target
+from engine.messages import say
 from engine.scenarios.covering.parts import conditions_of, enabled_states, sound_tests, targets_of
 
 STAKEHOLDERS = Stakeholders()
@@ -50,8 +51,10 @@ class Survey:
         self.tested = dict.fromkeys(targets_tested(conditions))
         self.targets = {**self.tested, **dict.fromkeys(t for o in self.outcomes for t in targets_seated(o))}
         activities = list(_activities_run(process, self.outcomes))
-        self.gatherers = [a for a in activities if a.type.endswith("_stakeholders") and STAKEHOLDERS in self.targets]
-        gathered = dict.fromkeys(target for activity in self.gatherers for target in activity.to)
+        self.stakeholder_changes = [
+            a for a in activities if a.type.endswith("_stakeholders") and STAKEHOLDERS in self.targets
+        ]
+        gathered = dict.fromkeys(target for activity in self.stakeholder_changes for target in activity.to)
         self.targets |= gathered
         keys = [test.subject for test in self.tests if isinstance(test.subject, str)]
         keys += (target.field for target in self.targets if target.field)
@@ -87,8 +90,8 @@ class Survey:
     def remembers_who_takes(self, state: State, outcome: Outcome) -> bool:
         if not outcome.stays and state.key in self.deciders_needed:
             return True
-        return any(map(is_claim, self.setters)) and any(
-            activity in self.setters and is_claim(activity) for activity in self._activities_of(outcome)
+        return any(map(stores_the_actor, self.setters)) and any(
+            activity in self.setters and stores_the_actor(activity) for activity in self._activities_of(outcome)
         )
 
     def _activities_of(self, outcome: Outcome) -> Iterator[Activity]:
@@ -106,12 +109,17 @@ class Survey:
             assert activity.field
             foreseen = ("actor", "requester") if activity.field.names_people else ("state", "outcome")
             if any(fold(name) not in foreseen for name in PLACEHOLDER.findall(activity.value or "")):
-                what = f"The search cannot try every value that {activity.label} can copy into {activity.field.label}."
-                yield f"activity:{activity.key}", what
+                named = {"activity": activity.label, "field": activity.field.label}
+                gap = say("The search cannot try every value that %(activity)s can copy into %(field)s.", **named)
+                yield f"activity:{activity.key}", gap
         for state in enabled_states(self.process):
             for reminder in state.reminders:
-                if reminder.every and any(a in self.setters or a in self.gatherers for a in reminder.run):
-                    yield state.key, f"The search cannot follow what the repeats of a reminder in {state.label} change."
+                if reminder.every and any(a in self.setters or a in self.stakeholder_changes for a in reminder.run):
+                    gap = say(
+                        "The search cannot follow what the repeats of a reminder in %(state)s change.",
+                        state=state.label,
+                    )
+                    yield state.key, gap
 
 
 def _activities_run(process: Process, outcomes: list[Outcome]) -> Iterator[Activity]:
@@ -123,7 +131,7 @@ def _activities_run(process: Process, outcomes: list[Outcome]) -> Iterator[Activ
     return (activity for activity in process.activities.values() if activity in run)
 
 
-def is_claim(activity: Activity) -> bool:
+def stores_the_actor(activity: Activity) -> bool:
     return fold(activity.value or "") == "{actor}"
 
 

@@ -36,7 +36,7 @@ def order_of(moments: Iterable[datetime]) -> tuple[int, ...]:
     return tuple(ranks[moment] for moment in moments)
 
 
-def telling_moments(process: Process) -> Iterator[datetime]:
+def start_moments(process: Process) -> Iterator[datetime]:
     """Each hour of a dry run's first week and wherever else work begins or ends, then each day if weeks can differ."""
     first = datetime.fromisoformat(FIRST_MORNING).replace(tzinfo=process.calendar.zone)
     yield from (first + timedelta(hours=hours) for hours in range(7 * 24))
@@ -64,7 +64,7 @@ class Schedules:
     def _orders(self, spans: tuple[Duration, ...]) -> list[list[datetime]]:
         orders: dict[tuple[int, ...], list[datetime]] = {}
         races = len({span.is_working_time for span in spans if span.amount}) > 1
-        for begins in telling_moments(self._process):
+        for begins in start_moments(self._process):
             moments = [EPOCH + (self._process.calendar.add(begins, span) - begins) for span in spans]
             self._budget.spend(sum(1 + (moment - EPOCH).days // 4 for moment in moments) if races else 1)
             orders.setdefault(order_of(moments), moments)

@@ -18,7 +18,7 @@ from engine.scenarios.explore.budget import Budget, OutOfBudget
 from engine.scenarios.explore.sets import ALL, MAX_VARIABLES, NONE, Sets, Valuation
 from engine.scenarios.explore.survey import Survey
 from engine.scenarios.explore.timing import EPOCH
-from engine.scenarios.explore.world import Dial, World
+from engine.scenarios.explore.world import GroupFact, World
 
 Value = FieldValue | None
 
@@ -33,27 +33,29 @@ class Variable(NamedTuple):
 
 
 class Change(NamedTuple):
-    """An edit that must really change a variable. Unless `far`, another value of the same class will do."""
+    """An edit that must really change a variable. Unless `to_other_class`, another value of the same class will do."""
 
     variable: int
-    far: bool
+    to_other_class: bool
 
 
 class Variables:
-    """Fields are numbered first, and the world's dials after them."""
+    """Fields are numbered first, and the world's group facts after them."""
 
     def __init__(self, survey: Survey, world: World, budget: Budget) -> None:
-        if len(survey.fields) + len(world.dials) > MAX_VARIABLES:
+        if len(survey.fields) + len(world.group_facts) > MAX_VARIABLES:
             raise OutOfBudget
         self._survey, self._world, self._budget = survey, world, budget
         self._anywhere = Situation(survey.process, Request("", "", ""), world.people, EPOCH)
         self.fields = [self._variable(field) for field in survey.fields.values()]
         self.number = {key: number for number, key in enumerate(survey.fields)}
-        self._dials = dict(enumerate(world.dials, len(self.fields)))
-        self.sets = Sets([*(len(variable.classes) for variable in self.fields), *(2 for _ in self._dials)], budget)
+        self._group_facts = dict(enumerate(world.group_facts, len(self.fields)))
+        self.sets = Sets(
+            [*(len(variable.classes) for variable in self.fields), *(2 for _ in self._group_facts)], budget
+        )
         self._naming: dict[Target, list[int]] = {InField(key): [number] for key, number in self.number.items()}
-        for number, dial in self._dials.items():
-            self._naming.setdefault(Group(dial.group), []).append(number)
+        for number, fact in self._group_facts.items():
+            self._naming.setdefault(Group(fact.group), []).append(number)
         required = (f for f in survey.process.fields.values() if f.required and f.at_start and f.key not in self.number)
         self._constants = {field.key: values[0] for field in required if (values := self._samples(field, []))}
         self._answers: dict[Condition, tuple[int, int]] = {}
@@ -114,29 +116,33 @@ class Variables:
             if before[n] != after[n] or (forced and forced.variable == n)
         }
 
-    def dials(self, valuation: Valuation) -> tuple[Dial, ...]:
-        return tuple(dial for number, dial in self._dials.items() if valuation[number])
+    def group_facts(self, valuation: Valuation) -> tuple[GroupFact, ...]:
+        return tuple(fact for number, fact in self._group_facts.items() if valuation[number])
 
     def people(self, requester: str, valuation: Valuation) -> People:
-        return self._world.people_for(requester, self.dials(valuation)) if self._dials else self._world.people
+        return (
+            self._world.people_for(requester, self.group_facts(valuation)) if self._group_facts else self._world.people
+        )
 
     def at_start(self) -> int:
         possible = (
             self.sets.where(number, givable if field.at_start else [len(classes) - 1])
             for number, (field, classes, givable, _) in reversed(list(enumerate(self.fields)))
         )
-        return reduce(self.sets.both, possible, ALL)
+        return reduce(self.sets.intersection, possible, ALL)
 
     def with_no_empty_group(self) -> int:
-        return self.sets.exactly({number: 0 for number, dial in self._dials.items() if dial.who is None})
+        return self.sets.exactly({number: 0 for number, fact in self._group_facts.items() if fact.who is None})
 
     def answers(self, condition: Condition) -> tuple[int, int]:
         """Where a condition on fields alone is true, and where it is false. Elsewhere it is unknown."""
         if condition not in self._answers:
             sets, true, false = self.sets, NONE, ALL
             for clause in condition:
-                true = sets.either(true, reduce(sets.both, (self._where(test, True) for test in clause), ALL))
-                false = sets.both(false, reduce(sets.either, (self._where(test, False) for test in clause), NONE))
+                true = sets.union(true, reduce(sets.intersection, (self._where(test, True) for test in clause), ALL))
+                false = sets.intersection(
+                    false, reduce(sets.union, (self._where(test, False) for test in clause), NONE)
+                )
             self._answers[condition] = true, false
         return self._answers[condition]
 
@@ -152,9 +158,9 @@ class Variables:
                     chosen = dict(zip(numbers, classes, strict=True))
                     data = self.data(tuple(chosen.get(number, 0) for number in range(len(self.fields))))
                     answer = answer_of(situation, test, data)
-                    found[answer] = sets.either(found[answer], sets.exactly(chosen))
-                holds, fails = sets.both(holds, found[True]), sets.either(fails, found[False])
-            true, false = sets.either(true, holds), sets.both(false, fails)
+                    found[answer] = sets.union(found[answer], sets.exactly(chosen))
+                holds, fails = sets.intersection(holds, found[True]), sets.union(fails, found[False])
+            true, false = sets.union(true, holds), sets.intersection(false, fails)
         return true, false
 
     def implies(self, narrow: Condition, wide: Condition) -> bool:
@@ -186,19 +192,25 @@ class Variables:
             data, editable = self._really_changed(data, forced, back), editable - {forced.variable}
         for number in sorted(editable):
             givable, only = sets.where(number, self.fields[number].givable), frozenset([number])
-            typed = sets.freed(sets.both(data, givable), only) if back else sets.both(sets.freed(data, only), givable)
-            data = sets.either(data, typed)
+            typed = (
+                sets.ignoring(sets.intersection(data, givable), only)
+                if back
+                else sets.intersection(sets.ignoring(data, only), givable)
+            )
+            data = sets.union(data, typed)
         return data
 
     def _really_changed(self, data: int, change: Change, back: bool) -> int:
         sets, number, found = self.sets, change.variable, NONE
         _, classes, givable, _ = self.fields[number]
         for old, values in enumerate(classes):
-            new = givable - {old} if change.far or len(values) == 1 else givable
+            new = givable - {old} if change.to_other_class or len(values) == 1 else givable
             first, second = sets.where(number, [old]), sets.where(number, new)
             if back:
                 first, second = second, first
-            found = sets.either(found, sets.both(sets.freed(sets.both(data, first), frozenset([number])), second))
+            found = sets.union(
+                found, sets.intersection(sets.ignoring(sets.intersection(data, first), frozenset([number])), second)
+            )
         return found
 
 

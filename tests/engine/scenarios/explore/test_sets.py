@@ -12,7 +12,7 @@ EVERYTHING = list(product(*map(range, SIZES)))
 
 
 def built(sets, members):
-    return reduce(sets.either, (sets.exactly(dict(enumerate(member))) for member in members), NONE)
+    return reduce(sets.union, (sets.exactly(dict(enumerate(member))) for member in members), NONE)
 
 
 def test_operations_agree_with_plain_sets():
@@ -20,7 +20,7 @@ def test_operations_agree_with_plain_sets():
     for _ in range(100):
         left, right = (set(chance.sample(EVERYTHING, chance.randint(1, 20))) for _ in range(2))
         a, b = built(sets, left), built(sets, right)
-        assert sets.both(a, b) == built(sets, left & right)
+        assert sets.intersection(a, b) == built(sets, left & right)
         assert sets.without(a, b) == built(sets, left - right)
         assert sets.after_setting(a, {1: 2}) == built(sets, {(w, 2, y, z) for w, _, y, z in left})
         assert sets.before_setting(a, {3: 0}) == built(sets, [each for each in EVERYTHING if (*each[:3], 0) in left])
