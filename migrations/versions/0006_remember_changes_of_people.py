@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from engine.definition.compiled import Process
 from engine.definition.design import Design
+from engine.definition.targets.audiences import user
 from engine.run.handlers.interventions import held_as
 from engine.run.history.events import Voted
 from engine.run.moving.routing import live_outcomes
@@ -101,7 +102,7 @@ def _mend(connection: sa.Connection, id_: int, process_id: int, situation: Situa
     request.visit = replace(request.visit, handed_as=handed_as)
     _run(connection, "UPDATE request SET snapshot = :snapshot WHERE id = :id", id=id_, snapshot=snapshot_of(request))
     kept = terms.work_terms(process_id, situation)
-    for term in (f"{role}/{terms.user(name)}" for name in request.stood_in for role in ("see", "may")):
+    for term in (f"{role}/{user(name)}" for name in request.stood_in for role in ("see", "may")):
         _run(connection, "DELETE FROM request_term WHERE term = :term AND request_id = :id", term=term, id=id_)
         if term in kept:
             _run(connection, "INSERT INTO request_term (term, request_id) VALUES (:term, :id)", term=term, id=id_)
