@@ -12,6 +12,7 @@ from babel.numbers import format_decimal, get_decimal_symbol, get_group_symbol, 
 from flask import request
 
 from engine.definition.fields.number import MAX_DIGITS
+from engine.messages import say, sentences
 
 _ENGLISH = Locale("en")
 _MAY_BE_THOUSANDS = re.compile(r"[-+]?(?!0)\d{1,3}([.,])\d{3}")
@@ -45,7 +46,8 @@ def number_from_typing(typed: str) -> str:
     locale, text = readers_locale(), unicodedata.normalize("NFKC", typed).strip().replace("−", "-")
     if _is_ambiguous(text, locale):
         whole, part = re.sub("[.,]", "", text), number_for_typing(text.replace(",", ".").rstrip("0").rstrip("."))
-        raise ValueError(f"“{text}” could be read in two ways. Write {whole} or {part}.")
+        named = {"text": text, "whole": whole, "part": part}
+        raise ValueError(say("“%(text)s” could be read in two ways. Write %(whole)s or %(part)s.", **named))
     group = get_group_symbol(locale)
     if group not in ",.":  # A narrow space or a curly apostrophe, which keyboards lack.
         text = text.replace(" " if group.isspace() else "'", group)
@@ -53,7 +55,8 @@ def number_from_typing(typed: str) -> str:
         if len(text) <= 2 * MAX_DIGITS and not any(character.isalpha() for character in text):
             return f"{parse_decimal(text, locale, strict=True):f}"
     example = format_decimal(Decimal("1234.5"), locale=locale)
-    raise ValueError(f"“{typed[:40]}” is not a number, or could be read in two ways. Write it like {example}.")
+    problem = say("“%(text)s” is not a number, or could be read in two ways.", text=typed[:40])
+    raise ValueError(sentences(problem, say("Write it like %(example)s.", example=example)))
 
 
 def number_for_typing(text: str) -> str:

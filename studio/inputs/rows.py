@@ -8,6 +8,8 @@ from werkzeug.exceptions import BadRequest, UnprocessableEntity
 from wtforms import FieldList, FormField
 from wtforms.utils import unset_value
 
+from engine.messages import say, sentences
+
 MAX_ROWS = 500
 
 _ROW_NUMBER = re.compile(r"[0-9]{1,9}")
@@ -18,7 +20,7 @@ class Rows(FieldList):  # type: ignore[type-arg]
 
     kind = "rows"
 
-    def __init__(self, row_form: Any, label: str = "", *, adds: str = "Add", **more: Any) -> None:
+    def __init__(self, row_form: Any, label: str = "", *, adds: str = say("Add"), **more: Any) -> None:
         super().__init__(FormField(row_form), label, **more)
         self.adds = adds
 
@@ -38,9 +40,10 @@ class Rows(FieldList):  # type: ignore[type-arg]
         prefix = f"{self.name}-"
         paths = [name.removeprefix(prefix).split("-", 4) for name in names if name.startswith(prefix)]
         if not all(_ROW_NUMBER.fullmatch(path[0]) for path in paths):
-            raise BadRequest("This form did not arrive as it was drawn. Reload the page.")
+            raise BadRequest(say("This form did not arrive as it was drawn. Reload the page."))
         inner = {tuple(path[:3]) for path in paths if path[2:] and path[2].isdigit()}
         sent = list(dict.fromkeys(int(path[0]) for path in paths))
         if len(sent) + len(inner) > MAX_ROWS:
-            raise UnprocessableEntity(f"A list in a form has at most {MAX_ROWS} rows. Import a longer one from a file.")
+            problem = say("A list in a form has at most %(limit)s rows.", limit=MAX_ROWS)
+            raise UnprocessableEntity(sentences(problem, say("Import a longer one from a file.")))
         return sent

@@ -6,10 +6,14 @@ from typing import Any, Self
 
 from wtforms import HiddenField
 
+from engine.messages import say, sentences
 from engine.operations.errors import Forbidden
 from engine.operations.seen import Outdated, fingerprint
 from studio.errors import status_of
 from studio.inputs.base import Form
+
+_CAUGHT_UP = say("Nothing was saved. The form now shows those changes with yours: check it, and save again.")
+_CHANGED_TOO = say("This was changed meanwhile too. Saving again replaces that with what you see here.")
 
 
 class PeopleForm(Form):
@@ -49,8 +53,7 @@ class StoredForm(PeopleForm):
                 yield
             except Outdated as error:
                 self._catch_up(afresh())
-                advice = "Nothing was saved. The form now shows those changes with yours: check it, and save again."
-                raise Outdated(f"{error} {advice}") from None
+                raise Outdated(sentences(str(error), _CAUGHT_UP)) from None
 
     def _catch_up(self, fresh: Self) -> None:
         shown = (self.shown.data or "").split()
@@ -58,7 +61,5 @@ class StoredForm(PeopleForm):
             if self._mark(name) in shown:
                 self[name].data, self[name].raw_data = fresh[name].data, None
             elif fresh._mark(name) not in (*shown, self._mark(name)):
-                self.add_error(
-                    "This was changed meanwhile too. Saving again replaces that with what you see here.", name
-                )
+                self.add_error(_CHANGED_TOO, name)
         self.seen.data, self.shown.data = fresh.seen.data, fresh.shown.data

@@ -7,6 +7,7 @@ from wtforms import Field, StringField, TextAreaField
 from wtforms.validators import InputRequired, Length
 
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH, check_text
+from engine.messages import say
 from studio.inputs.base import trimmed
 
 
@@ -15,13 +16,14 @@ def storable(longest: int) -> Any:
         try:
             check_text(field.data or "", longest)
         except ValueError as error:
-            raise wtforms.ValidationError(f"{error}.") from None
+            raise wtforms.ValidationError(str(error)) from None
 
     return validate
 
 
-def name_field(label: str = "Name", placeholder: str = "", description: str = "") -> Any:
-    checks = [InputRequired("Type a name."), Length(min=1, message="Type a name."), storable(MAX_LABEL_LENGTH)]
+def name_field(label: str = say("Name"), placeholder: str = "", description: str = "") -> Any:
+    missing = say("Type a name.")
+    checks = [InputRequired(missing), Length(min=1, message=missing), storable(MAX_LABEL_LENGTH)]
     hints = {"placeholder": placeholder, "autocomplete": "off"}
     return StringField(label, checks, filters=[trimmed], description=description, render_kw=hints)
 

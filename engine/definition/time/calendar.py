@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, BeforeValidator, ValidationInfo, field_validator
 
+from engine.definition.spec.declarations import Setting
 from engine.definition.spec.settings import AnyCase, Label, Listed, Settings, nearest
 from engine.definition.time.dates import read_date
 from engine.definition.time.durations import Duration
@@ -16,6 +17,8 @@ from engine.messages import say, sentences
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
+_DAY_WORDS = say("mon"), say("tue"), say("wed"), say("thu"), say("fri"), say("sat"), say("sun")
+WEEKDAY_WORDS = dict[str, str](zip(WEEKDAYS, _DAY_WORDS, strict=True))
 
 _SECONDS = {"m": 60, "h": 3600, "d": 86400, "bh": 3600}
 _DAY = timedelta(days=1)
@@ -59,19 +62,19 @@ def _spans_as_text(spans: object) -> object:
     return ", ".join(map(str, spans)) if isinstance(spans, list | tuple) else spans
 
 
+Workdays = Annotated[Listed[Annotated[Weekday, BeforeValidator(_short_day), AnyCase]], AfterValidator(_check_workdays)]
+Hours = Annotated[Label, BeforeValidator(_spans_as_text), AfterValidator(check_hours)]
 Dates = Listed[Annotated[Label, AfterValidator(lambda text: read_date(text).isoformat())]]
 
 
 class CalendarSpec(Settings):
-    timezone: Annotated[Label, AfterValidator(_check_timezone)] = "UTC"
-    country: Annotated[Label, AfterValidator(_check_country)] = ""
-    region: Label = ""
-    workdays: Annotated[
-        Listed[Annotated[Weekday, BeforeValidator(_short_day), AnyCase]], AfterValidator(_check_workdays)
-    ] = WEEKDAYS[:5]
-    hours: Annotated[Label, BeforeValidator(_spans_as_text), AfterValidator(check_hours)] = "09:00-17:00"
-    closed: Dates = ()
-    open: Dates = ()
+    timezone: Annotated[Label, AfterValidator(_check_timezone), Setting(say("Time zone"))] = "UTC"
+    country: Annotated[Label, AfterValidator(_check_country), Setting(say("Public holidays"))] = ""
+    region: Annotated[Label, Setting(say("Region"))] = ""
+    workdays: Annotated[Workdays, Setting(say("Working days"), choices=WEEKDAY_WORDS)] = WEEKDAYS[:5]
+    hours: Annotated[Hours, Setting(say("Working hours"))] = "09:00-17:00"
+    closed: Annotated[Dates, Setting(say("Also closed on"))] = ()
+    open: Annotated[Dates, Setting(say("Open"))] = ()
 
     @field_validator("region")
     @classmethod
