@@ -90,7 +90,7 @@ def value_words(process: Process, part: Settings, name: str) -> str:
         return ""
     if setting.choices:
         return list_of((setting.choices[each] for each in as_list(value)), "commas")
-    if setting.holds in _WORDS and not isinstance(value, Mapping):
+    if setting.holds in _WORDS and isinstance(value, str | tuple):
         return _WORDS[setting.holds](process, as_list(value))
     return item_words(process, value)
 

@@ -5,7 +5,7 @@ The schema, the change list, references, renaming, the notes of an export and th
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import Enum, StrEnum
 from functools import cache
 from typing import Any, NamedTuple, get_args
 
@@ -15,7 +15,7 @@ from engine.definition.keys import label_from_key
 from engine.messages import say
 
 
-class Holds(Enum):
+class Holds(StrEnum):
     """Marks a type with what its values are. That says what they name, and how they read."""
 
     FIELD = "field"

@@ -1,8 +1,8 @@
 """The library: states, outcomes and qualifiers, defined once and shared by every process."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator
 
@@ -20,6 +20,7 @@ MAX_CHILDREN: dict[Level, int] = {"state": 1_000, "outcome": 200}
 
 
 class Item(Settings):
+    CHILDREN: ClassVar[str] = ""  # the setting that lists them
     label: Name = ""
     description: Annotated[Text, DESCRIPTION] = ""
 
@@ -29,32 +30,20 @@ class Item(Settings):
 
     @property
     def children(self) -> tuple[str, ...]:
-        return ()
+        return tuple(vars(self).get(self.CHILDREN, ()))
 
-    def with_children(self, keys: tuple[str, ...]) -> Self:
-        return self
+    def with_children(self, keys: Iterable[str]) -> Self:
+        return self.model_copy(update={self.CHILDREN: tuple(keys)}) if self.CHILDREN else self
 
 
 class StateItem(Item):
+    CHILDREN = "outcomes"
     outcomes: Annotated[Listed[Key], Setting(say("Outcomes"), Topic.OUTLINE)] = ()
-
-    @property
-    def children(self) -> tuple[str, ...]:
-        return self.outcomes
-
-    def with_children(self, keys: tuple[str, ...]) -> Self:
-        return self.model_copy(update={"outcomes": keys})
 
 
 class OutcomeItem(Item):
+    CHILDREN = "qualifiers"
     qualifiers: Annotated[Listed[Key], Setting(say("Qualifiers"), Topic.QUALIFIERS)] = ()
-
-    @property
-    def children(self) -> tuple[str, ...]:
-        return self.qualifiers
-
-    def with_children(self, keys: tuple[str, ...]) -> Self:
-        return self.model_copy(update={"qualifiers": keys})
 
 
 ITEM_TYPES: dict[Level, type[Item]] = {"state": StateItem, "outcome": OutcomeItem, "qualifier": Item}

@@ -13,6 +13,7 @@ from pydantic import (
     model_validator,
 )
 
+from engine.definition.fields import FIELD_TYPES, FieldTypeName
 from engine.definition.keys import PREVIOUS, RESERVED_FIELD_KEYS, RESERVED_STATE_KEYS
 from engine.definition.spec.declarations import Holds, Setting, Topic
 from engine.definition.spec.library import refusing_reserved
@@ -55,7 +56,6 @@ Ending = Literal["complete", "denied", "cancelled"]
 Kind = Literal["start", "normal", "complete", "denied", "cancelled"]
 ActionType = Literal["approve", "deny", "cancel", "restart", "resolve"]
 ActivityType = Literal["email", "note", "add_stakeholders", "remove_stakeholders", "set_field", "webhook"]
-FieldType = Literal["text", "long_text", "number", "date", "boolean", "choice", "person", "file", "link"]
 Intendable = Literal["condition_overlap", "bypass_by_edit", "not_proved"]
 
 CLOSING_KINDS = ("complete", "denied", "cancelled")
@@ -67,6 +67,7 @@ KIND_WORDS = {
     "denied": say_in("kind", "denied"),
     "cancelled": say_in("kind", "cancelled"),
 }
+FIELD_TYPE_WORDS = {name: each.type_label for name, each in FIELD_TYPES.items()}
 ACTION_TYPE_WORDS = {
     "approve": say("approve"),
     "deny": say("deny"),
@@ -157,7 +158,7 @@ RulePath = Annotated[Path, AfterValidator(_check_rule_path)]
 
 
 class FieldSpec(Settings):
-    type: Annotated[FieldType, AnyCase, Setting(say("Type"))] = "text"
+    type: Annotated[FieldTypeName, AnyCase, Setting(say("Type"), choices=FIELD_TYPE_WORDS)] = "text"
     label: Name = ""
     help: Annotated[Text, Setting(say("Help"))] = ""
     required: Annotated[bool, Setting(say("Required"))] = False

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from engine.definition.keys import PLACEHOLDERS, PREVIOUS, fold
 from engine.definition.spec.declarations import Holds
 from engine.definition.spec.document import outcome_contexts
-from engine.definition.spec.places import INNER_PARTS, Place, siblings
+from engine.definition.spec.places import INNER_PARTS, SECTIONS, Place, siblings
 from engine.definition.spec.process import ProcessSpec
 from engine.definition.spec.rewriting import S, rewritten
 from engine.definition.spec.settings import Settings
@@ -56,7 +56,11 @@ def named_in(settings: Settings, without: Container[str] = ()) -> list[Place]:
 
 
 def renamed(settings: S, rename: Rename, without: Container[str] = ()) -> S:
-    return rewritten(settings, lambda holds, value: _NAMES[holds](value, rename) if holds in _NAMES else value, without)
+    return rewritten(settings, partial(_in_value, rename), without)
+
+
+def _in_value(rename: Rename, holds: Holds, value: Any) -> Any:
+    return _NAMES[holds](value, rename) if holds in _NAMES else value
 
 
 def _parts(process: ProcessSpec) -> Iterator[tuple[Place, Settings]]:
@@ -106,10 +110,7 @@ def _in_placeholders(text: str, rename: Rename) -> str:
 
 
 _NAMES: dict[Holds, Callable[[Any, Rename], Any]] = {
-    **{
-        each: partial(_in_key, each.value)
-        for each in (Holds.FIELD, Holds.GROUP, Holds.ACTION, Holds.ACTIVITY, Holds.STATE)
-    },
+    **{each: partial(_in_key, each.value) for each in Holds if each in SECTIONS},
     **dict.fromkeys((Holds.ANY_OF, Holds.ALL_OF, Holds.NONE_OF), _in_targets),
     Holds.OUTCOME: lambda key, rename: rename(Place("state", "", key)).outcome,
     Holds.PATH: _in_path,

@@ -37,9 +37,15 @@ def _rewriter(annotation: Any) -> _Rewriter | None:
     found = list(map(_rewriter, arguments))
     if not any(found):
         return None
-    first, second = (each or (lambda value, _: value) for each in found[:2])
+    if origin not in (tuple, Mapping):
+        arms = [(_class_of(arm), rewrite) for arm, rewrite in zip(arguments, found, strict=True) if rewrite]
+        return lambda value, change: next((of(value, change) for kind, of in arms if isinstance(value, kind)), value)
+    first, second = (each or (lambda value, _: value) for each in found)
     if origin is tuple:
         return lambda items, change: tuple([first(item, change) for item in items])
-    if origin is Mapping:
-        return lambda items, change: type(items)({first(k, change): second(v, change) for k, v in items.items()})
-    return lambda optional, change: optional and first(optional, change)
+    return lambda items, change: type(items)({first(k, change): second(v, change) for k, v in items.items()})
+
+
+def _class_of(annotation: Any) -> Any:
+    origin = get_origin(annotation)
+    return _class_of(get_args(annotation)[0]) if origin is Annotated else origin or annotation
