@@ -214,11 +214,6 @@ class Field:
         """`display` gives what a user is called."""
         return self.as_text(value)
 
-    @property
-    def target_words(self) -> str:
-        """For `field:KEY`."""
-        return say("the person in %(field)s", field=self.label)
-
     def given_words(self, text: str) -> str:
         """For what a scenario gives, which may not fit."""
         return say("“%(text)s”", text=text)

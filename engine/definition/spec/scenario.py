@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, Field, SerializerFunctionWrapHandler, model_serializer, model_validator
 
+from engine.definition.addresses import is_address
 from engine.definition.spec.declarations import Setting
 from engine.definition.spec.settings import (
     ActivityKey,
@@ -24,6 +25,7 @@ from engine.definition.spec.settings import (
     StateKey,
     Text,
     Value,
+    check_person_name,
 )
 from engine.definition.time.dates import read_moment
 from engine.messages import list_of, say
@@ -60,6 +62,7 @@ def _check_moment(text: str) -> str:
     return text
 
 
+Recipient = Annotated[Label, AfterValidator(lambda text: text if is_address(text) else check_person_name(text))]
 Moment = Annotated[Label, AfterValidator(_check_moment)]
 Data = Mapping[FieldKey, Value | tuple[Value, ...] | None]
 
@@ -92,7 +95,7 @@ class Expectation(Settings):
     due: Annotated[Moment | None, Setting(say("due"))] = None
     path: Annotated[Listed[StateKey] | None, Setting(say("path"))] = None
     ran: Annotated[Listed[ActivityKey] | None, Setting(say("activities run"))] = None
-    sent: Annotated[Mapping[ActivityKey, Listed[PersonName]] | None, Setting(say("emails sent"))] = None
+    sent: Annotated[Mapping[ActivityKey, Listed[Recipient]] | None, Setting(say("emails sent"))] = None
 
     @model_validator(mode="before")
     @classmethod

@@ -49,18 +49,17 @@ class InField(RequestTarget):
         field = situation.process.fields.get(self.key)
         return field.people_in(data.get(self.key)) if field else NOBODY
 
+    def addresses(self, situation: Situation, data: Data) -> frozenset[str]:
+        field = situation.process.fields.get(self.key)
+        return field.addresses_in(data.get(self.key)) if field else NOBODY
+
     def misfit(self, process: "Process", place: str, for_email: bool = False) -> Problem | None:
         field = process.fields.find(self.key)
         if field is None or field.names_people or (for_email and field.holds_addresses):
             return None
-        return Problem(
-            say(
-                "%(place)s looks for a person in %(field)s, which is not a person field.",
-                place=place,
-                field=field.label,
-            ),
-            say("Choose a person field."),
-        )
+        named = {"place": place, "field": field.label}
+        problem = say("%(place)s looks for a person in %(field)s, which is not a person field.", **named)
+        return Problem(problem, say("Choose a person field."))
 
     @classmethod
     def offered(cls, process: "Process") -> Iterable[Target]:

@@ -79,6 +79,10 @@ class Target(tuple[str, str]):
         """Whom it names before there is a request."""
         return NOBODY
 
+    def addresses(self, situation: Situation, data: Data) -> frozenset[str]:
+        """Those outside the site whom an email to it reaches."""
+        return NOBODY
+
     # GOING @abstractmethod
     def audiences(self, process_id: int, situation: Situation, data: Data) -> Iterable[str]:
         """Its terms in the index of requests. They must hold until the request's next command."""

@@ -97,6 +97,8 @@ def referent_label(process: Process, target: Target, display: Display = str) -> 
 
 
 def target_words(process: Process, target: Target, display: Display = str) -> str:
+    if target.field and process.fields.get(process.fields.respell(target.field), ANY_TEXT).holds_addresses:
+        return say("the address in %(field)s", field=field_label(process, target.field))
     return target.words(referent_label(process, target, display))
 
 
