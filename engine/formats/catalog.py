@@ -1,6 +1,6 @@
 """Every format, by extension. A format's module is imported only when it is used."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pkgutil import resolve_name
 from typing import NamedTuple
 
@@ -9,49 +9,35 @@ from engine.definition.keys import KeyMap, fold, key_from_label, label_from_key
 from engine.definition.spec.document import Document
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, check_text
 from engine.formats import process_file
-from engine.formats.errors import FileError, Problem
+from engine.formats.errors import FileError
 from engine.formats.exporting.options import CSV_TYPE, XLSX_TYPE, ExportOptions, Written
 from engine.formats.importing.choices import Drafts, ImportChoices, Question, Reading, Unclear
 from engine.formats.syntax.text import encoding_question
+from engine.messages import list_of, say, sentences
 
-__all__ = [
-    "MEDIA_TYPES",
-    "PICTURES",
-    "READABLE",
-    "WRITABLE",
-    "ExportOptions",
-    "ImportChoices",
-    "Reading",
-    "Written",
-    "read_any",
-    "write_any",
-]
+__all__ = ["ExportOptions", "ImportChoices", "Reading", "Written", "read_any", "write_any"]  # not a message
 
 
 class _Format(NamedTuple):
     label: str
     media_type: str
     writer: str = ""  # none for the process file itself
-    reader: str = ""
-    one_process: bool = True  # its writer takes a compiled process, and otherwise the document
+    reader: str = ""  # With none, the writer takes one compiled process, and otherwise the document.
 
 
 _TABLE_READER = "tables.reading.reader:read_table"
-_BPMN_READER = "bpmn.reading.reader:read_bpmn"
 _FORMATS = {
-    "svg": _Format("SVG picture", "image/svg+xml", "exporting.pictures:write_svg"),
-    "png": _Format("PNG picture", "image/png", "exporting.pictures:write_png"),
-    "pdf": _Format("PDF", "application/pdf", "exporting.pictures:write_pdf"),
-    "mmd": _Format("Mermaid", "text/plain; charset=utf-8", "exporting.mermaid:write_mermaid"),
-    "dot": _Format("Graphviz DOT", "text/vnd.graphviz; charset=utf-8", "exporting.pictures:write_dot"),
-    "html": _Format("Handbook (HTML)", "text/html; charset=utf-8", "handbook.writer:write_handbook"),
-    "xlsx": _Format(
-        "Excel workbook", XLSX_TYPE, "tables.writing.writer:write_workbook", _TABLE_READER, one_process=False
-    ),
-    "csv": _Format("Table (CSV)", CSV_TYPE, "tables.writing.writer:write_csv", _TABLE_READER, one_process=False),
-    "bpmn": _Format("BPMN 2.0", "application/xml", "bpmn.writing.writer:write_bpmn", _BPMN_READER, one_process=False),
-    "yaml": _Format("Process file (YAML)", "application/yaml", one_process=False),
-    "json": _Format("Process file (JSON)", "application/json", one_process=False),
+    "svg": _Format(say("SVG picture"), "image/svg+xml", "exporting.pictures:write_svg"),
+    "png": _Format(say("PNG picture"), "image/png", "exporting.pictures:write_png"),
+    "pdf": _Format(say("PDF"), "application/pdf", "exporting.pictures:write_pdf"),
+    "mmd": _Format(say("Mermaid"), "text/plain; charset=utf-8", "exporting.mermaid:write_mermaid"),
+    "dot": _Format(say("Graphviz DOT"), "text/vnd.graphviz; charset=utf-8", "exporting.pictures:write_dot"),
+    "html": _Format(say("Handbook (HTML)"), "text/html; charset=utf-8", "handbook.writer:write_handbook"),
+    "xlsx": _Format(say("Excel workbook"), XLSX_TYPE, "tables.writing.writer:write_workbook", _TABLE_READER),
+    "csv": _Format(say("Table (CSV)"), CSV_TYPE, "tables.writing.writer:write_csv", _TABLE_READER),
+    "bpmn": _Format("BPMN 2.0", "application/xml", "bpmn.writing.writer:write_bpmn", "bpmn.reading.reader:read_bpmn"),
+    "yaml": _Format(say("Process file (YAML)"), "application/yaml"),
+    "json": _Format(say("Process file (JSON)"), "application/json"),
 }
 _OTHER_SPELLINGS = {"yml": "yaml", "tsv": "csv", "txt": "csv", "md": "csv", "xml": "bpmn"}
 
@@ -75,12 +61,11 @@ def read_any(
     """Raises `FileError`, which is an `Unclear` where other choices might help."""
     extension = process_file.extension(filename)
     if extension not in READABLE:
-        raise _unknown(extension, "read", READABLE)
+        what = _files(extension)
+        raise FileError(say("Waypost cannot read %(what)s. It can read %(known)s.", what=what, known=_dotted(READABLE)))
     reader = _FORMATS[_OTHER_SPELLINGS.get(extension, extension)].reader
-    if reader == _TABLE_READER:
+    if reader:
         reading = resolve_name(f"engine.formats.{reader}")(content, filename, choices, drafts)
-    elif reader:
-        reading = resolve_name(f"engine.formats.{reader}")(content, filename, choices)
     else:
         asked = (encoding_question(choices.encoding),) if choices.encoding else ()
         reading = Reading(process_file.read_document(content, extension, choices.encoding), (), asked)
@@ -91,24 +76,34 @@ def write_any(document: Document, extension: str, options: ExportOptions = _DEFA
     extension = extension.lower().removeprefix(".")
     extension = "yaml" if extension == "yml" else extension
     if extension not in WRITABLE:
-        raise _unknown(extension, "write", WRITABLE)
+        what, known = _files(extension), _dotted(WRITABLE)
+        raise FileError(say("Waypost cannot write %(what)s. It can write %(known)s.", what=what, known=known))
     chosen = _FORMATS[extension]
     if not chosen.writer:
         return Written(process_file.write_document(document, extension), chosen.media_type)
     if not document.processes:
-        raise FileError(Problem(None, "There is no process to write."))
-    if chosen.one_process and len(document.processes) > 1:
-        keys = ", ".join(document.processes)
-        raise FileError(Problem(None, f"A .{extension} file holds one process. Choose one of {keys}."))
+        raise FileError(say("There is no process to write."))
+    if not chosen.reader and len(document.processes) > 1:
+        keys = list_of(document.processes, "commas")
+        raise FileError(
+            say("A .%(extension)s file holds one process. Choose one of %(keys)s.", extension=extension, keys=keys)
+        )
     key, spec = next(iter(document.processes.items()))
-    subject = compile_process(key, spec, document.library) if chosen.one_process else document
+    subject = document if chosen.reader else compile_process(key, spec, document.library)
     content, notes = resolve_name(f"engine.formats.{chosen.writer}")(subject, options)
     return Written(content, chosen.media_type, tuple(notes))
 
 
-def _unknown(extension: str, verb: str, known: Mapping[str, str]) -> FileError:
-    what = f".{extension[:20]} files" if extension else "a file whose name has no extension"
-    return FileError(Problem(None, f"Waypost cannot {verb} {what}. It can {verb} .{', .'.join(known)}."))
+def _files(extension: str) -> str:
+    return (
+        say(".%(extension)s files", extension=extension[:20])
+        if extension
+        else say("a file whose name has no extension")
+    )
+
+
+def _dotted(extensions: Iterable[str]) -> str:
+    return ", ".join(f".{extension}" for extension in extensions)
 
 
 def _named(reading: Reading, names: Mapping[str, str]) -> Reading:
@@ -118,15 +113,17 @@ def _named(reading: Reading, names: Mapping[str, str]) -> Reading:
     for key, spec in reading.document.processes.items():
         label = spec.label or label_from_key(key)
         name = " ".join(names.get(key, "").split()) or label
-        questions.append(Question("names", key, f"Name of {label}" if several else "Name", name))
+        questions.append(
+            Question("names", key, say("Name of %(process)s", process=label) if several else say("Name"), name)
+        )
         if name.split() != label.split():
             try:
                 spec = spec.model_copy(update={"label": check_text(name, MAX_LABEL_LENGTH)})
             except ValueError as error:
-                problems.append(Problem(None, f"{label} cannot have that name. {error}."))
+                problems.append(sentences(say("%(process)s cannot have that name.", process=label), str(error)))
             key = key_from_label(name, key)
         if fold(key) in keys:
-            problems.append(Problem(None, f"Two processes would have the key {key}. Give them different names."))
+            problems.append(say("Two processes would have the key %(key)s. Give them different names.", key=key))
         keys.add(fold(key))
         renamed[key] = spec
     asked = (*questions, *reading.questions)

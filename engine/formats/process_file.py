@@ -12,6 +12,7 @@ from engine.definition.spec.library import CHILD_LEVEL, MAX_CHILDREN
 from engine.formats.errors import FileError, Problem
 from engine.formats.syntax import json_file, yaml_file
 from engine.formats.syntax.text import UNICODE, text_of
+from engine.messages import say, say_number
 
 MAX_FILE_BYTES = 20 * 1024 * 1024
 MAX_PROBLEMS = 20
@@ -26,13 +27,13 @@ def extension(name: str | PurePath) -> str:
 def read_document(content: bytes, syntax: str = "yaml", encoding: str | None = None) -> Document:
     """Both syntaxes prescribe Unicode, so any other encoding has to be named."""
     if syntax not in SYNTAXES:
-        raise FileError(Problem(None, "A process file's name ends in .yaml, .yml or .json."))
+        raise FileError(say("A process file's name ends in .yaml, .yml or .json."))
     if len(content) > MAX_FILE_BYTES:
-        raise FileError(Problem(None, f"The file is larger than {MAX_FILE_BYTES >> 20} MB."))
+        raise FileError(say("The file is larger than %(most)s MB.", most=MAX_FILE_BYTES >> 20))
     text = text_of(content, encoding, among=UNICODE).text
     data = SYNTAXES[syntax].load(text)
     if not isinstance(data, dict):
-        raise FileError(Problem(1, "This is not a process file, which begins with format: 1."))
+        raise FileError(Problem(1, say("This is not a process file, which begins with format: 1.")))
     try:
         return completed(_within_limits(Document.model_validate(data)))
     except ValidationError as error:
@@ -46,7 +47,12 @@ def _within_limits(document: Document) -> Document:
     for level, most in MAX_CHILDREN.items():
         for key, item in document.library.items_at(level).items():
             if len(item.children) > most:
-                raise FileError(Problem(None, f"The library's {key} lists more than {most:,} {CHILD_LEVEL[level]}s."))
+                counts = {"key": key, "most": say_number(most)}
+                raise FileError(
+                    say("The library's %(key)s lists more than %(most)s outcomes.", **counts)
+                    if CHILD_LEVEL[level] == "outcome"
+                    else say("The library's %(key)s lists more than %(most)s qualifiers.", **counts)
+                )
     return document
 
 
@@ -55,7 +61,7 @@ def read_file(path: str | Path, encoding: str | None = None) -> Document:
         with Path(path).open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
-        raise FileError(Problem(None, f"It cannot be opened: {error.strerror}.")) from None
+        raise FileError(say("It cannot be opened: %(problem)s.", problem=error.strerror)) from None
     return read_document(content, extension(path), encoding)
 
 

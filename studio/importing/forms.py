@@ -9,6 +9,7 @@ from wtforms.form import BaseForm
 
 from engine.formats.catalog import READABLE
 from engine.formats.importing.choices import Question
+from engine.messages import say
 from studio.inputs.base import Form
 
 _LAYOUT = ("encoding", "sheet", "header")
@@ -16,13 +17,15 @@ _LAYOUT = ("encoding", "sheet", "header")
 
 class SourceForm(Form):
     file = FileField(
-        "File",
-        description="A process file (YAML or JSON), a table (Excel, CSV or Markdown), or BPMN 2.0 from another tool.",
+        say("File"),
+        description=say(
+            "A process file (YAML or JSON), a table (Excel, CSV or Markdown), or BPMN 2.0 from another tool."
+        ),
         render_kw={"accept": ",".join(f".{extension}" for extension in READABLE), "required": True},
     )
     cells = TextAreaField(
-        "Cells",
-        description="Copy them in your spreadsheet, headings included, and paste them here.",
+        say("Cells"),
+        description=say("Copy them in your spreadsheet, headings included, and paste them here."),
         render_kw={"rows": 12, "wrap": "off", "required": True, "autofocus": True, "spellcheck": "false"},
     )
 
@@ -39,7 +42,7 @@ def question_fields(questions: Iterable[Question]) -> dict[str, list[Field]]:
     """By topic. The encoding, sheet and headings count as columns."""
     topics: dict[str, list[Field]] = {}
     for question in questions:
-        answers = {"": "Choose…", **question.options} if question.open else question.options
+        answers = {"": say("Choose…"), **question.options} if question.open else question.options
         options = [SelectChoice(answer, label) for answer, label in answers.items()]
         marks = {"data-open": question.open}
         unbound: Any = (

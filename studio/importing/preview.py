@@ -8,12 +8,11 @@ from engine.checks.finding import Finding
 from engine.checks.quick import quick_findings
 from engine.definition.changes.designs import Change, losses
 from engine.definition.compiled import Process
-from engine.definition.words.parts import counted
 from engine.diagram.drawing import draw
 from engine.diagram.overlay import Mark, Overlay
 from engine.diagram.picture import LayoutError, inline_svg
-from engine.formats.importing.assembly import MOST_NAMED
-from engine.messages import list_of
+from engine.formats.importing.assembly import MOST_NAMED, headed
+from engine.messages import list_of, say, say_count
 from engine.operations.designs.cut_off import cut_off_states
 from engine.operations.designs.transfer import Imported, ImportReport
 
@@ -38,13 +37,21 @@ def library_additions(report: ImportReport) -> list[str]:
     keys: dict[str, list[str]] = {}
     for level, key in report.new_items:
         keys.setdefault(level, []).append(key)
-    return [f"{counted(len(names), level)}: {list_of(names, most=MOST_NAMED)}" for level, names in keys.items()]
+    return [headed(_counted(level, len(names)), list_of(names, most=MOST_NAMED)) for level, names in keys.items()]
+
+
+def _counted(level: str, count: int) -> str:
+    return {
+        "state": say_count("%(count)s state", "%(count)s states", count),
+        "outcome": say_count("%(count)s outcome", "%(count)s outcomes", count),
+        "qualifier": say_count("%(count)s qualifier", "%(count)s qualifiers", count),
+    }[level]
 
 
 def _shown(imported: Imported, drawn: bool) -> Shown:
     process = imported.design.process
     findings, changes = [*cut_off_states(process), *quick_findings(process)], imported.changes()
-    why = f"Only the first {MAX_DIAGRAMS} are drawn."
+    why = say("Only the first %(most)s are drawn.", most=MAX_DIAGRAMS)
     shown = Shown(process, imported.effect, changes, losses(changes), findings, None, why)
     if not drawn:
         return shown
@@ -56,4 +63,4 @@ def _shown(imported: Imported, drawn: bool) -> Shown:
     try:
         return shown._replace(diagram=Markup(inline_svg(draw(process, overlay=Overlay(marks)))))
     except LayoutError:
-        return shown._replace(why_no_diagram="This one is too tangled to draw whole. It can still be imported.")
+        return shown._replace(why_no_diagram=say("This one is too tangled to draw whole. It can still be imported."))

@@ -4,11 +4,12 @@ import base64
 import zlib
 from typing import NamedTuple, Self
 
-from engine.formats.errors import FileError, Problem
+from engine.formats.errors import FileError
 from engine.formats.process_file import MAX_FILE_BYTES
+from engine.messages import say
 
 MAX_PACKED_BYTES = 7 * 1024 * 1024  # A form's fields may have 8 MB together.
-PASTED_NAME = "Pasted table.tsv"
+PASTED_NAME = "Pasted table.tsv"  # not a message
 
 
 class Source(NamedTuple):
@@ -20,10 +21,10 @@ class Source(NamedTuple):
         try:
             return cls(name, zlib.decompressobj().decompress(base64.urlsafe_b64decode(packed), MAX_FILE_BYTES + 1))
         except (ValueError, zlib.error):
-            raise FileError(Problem(None, "The file was damaged on its way back. Choose it again.")) from None
+            raise FileError(say("The file was damaged on its way back. Choose it again.")) from None
 
     def packed(self) -> str:
         text = base64.urlsafe_b64encode(zlib.compress(self.content)).decode()
         if len(text) > MAX_PACKED_BYTES:
-            raise FileError(Problem(None, "This file is too large to preview. Import it with: waypost import FILE"))
+            raise FileError(say("This file is too large to preview. Import it with: waypost import FILE"))
         return text

@@ -5,10 +5,10 @@ from dataclasses import replace
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from engine.definition.words.parts import counted
-from engine.formats.errors import FileError, Problem
+from engine.formats.errors import FileError
 from engine.formats.importing.choices import Question, Unclear
 from engine.formats.process_file import MAX_FILE_BYTES
+from engine.messages import say, say_count
 from engine.operations.designs.transfer import ImportReport, Proposal, import_document, read_over_drafts
 from engine.operations.errors import OperationError
 from engine.operations.seen import Outdated
@@ -21,7 +21,13 @@ from studio.importing.source import PASTED_NAME, Source
 
 blueprint = Blueprint("importing", __name__)
 
-_OUTDATED = "Nothing was imported, since it would not have done what you saw. This is what it would do now."
+_EXAMPLE = (  # not a message: a table as it is read
+    ("State", "Outcome", "Next state", "Role"),
+    ("Review", "Approve", "Payment", "Manager"),
+    ("Review", "Reject", "Rejected", "Manager"),
+    ("Payment", "Pay", "Paid", "Finance"),
+)
+_OUTDATED = say("Nothing was imported, since it would not have done what you saw. This is what it would do now.")
 
 
 @blueprint.get("/import")
@@ -45,7 +51,7 @@ def _is_pasted() -> bool:
 
 
 def _choosing(form: SourceForm) -> str:
-    return render_template("importing/choose.html", form=form, pasted=_is_pasted())
+    return render_template("importing/choose.html", form=form, pasted=_is_pasted(), example=_EXAMPLE)
 
 
 def _source(form: SourceForm) -> Source:
@@ -54,7 +60,7 @@ def _source(form: SourceForm) -> Source:
     if "packed" in request.form:
         return Source.unpacked(request.form.get("name", ""), request.form["packed"])
     if not form.file.data:
-        raise FileError(Problem(None, "Choose a file."))
+        raise FileError(say("Choose a file."))
     return Source(form.file.data.filename, form.file.data.read(MAX_FILE_BYTES + 1))
 
 
@@ -68,7 +74,7 @@ def _preview_or_import(source: Source) -> ResponseReturnValue:
     warning = ""
     try:
         if "confirm" in request.form and any(question.open for question in read.reading.questions):
-            warning = "Nothing was imported yet, since a choice is still open."
+            warning = say("Nothing was imported yet, since a choice is still open.")
         elif "confirm" in request.form:
             try:
                 return _done(import_document(site(), actor(), read, seen=_seen(source, answers, read)))
@@ -132,7 +138,10 @@ def _preview(
 
 def _done(report: ImportReport) -> ResponseReturnValue:
     if not report.processes:
-        return go_to(url_for("home.processes"), f"Added {counted(len(report.new_items), 'item')} to the library.")
+        count = len(report.new_items)
+        added = say_count("Added %(count)s item to the library.", "Added %(count)s items to the library.", count)
+        return go_to(url_for("home.processes"), added)
     changed = [imported for imported in report.processes if imported.effect != "unchanged"]
-    message = f"Imported {counted(len(changed), 'process', 'processes')}." if changed else "Nothing needed changing."
+    message = say_count("Imported %(count)s process.", "Imported %(count)s processes.", len(changed))
+    message = message if changed else say("Nothing needed changing.")
     return go_to(url_for("process.first_page", key=(changed or report.processes)[0].design.key), message)

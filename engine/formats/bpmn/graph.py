@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from engine.messages import say
+
 MODEL = "http://www.omg.org/spec/BPMN/20100524/MODEL"
 WAYPOST = "urn:waypost:bpmn:1"
 
@@ -17,9 +19,11 @@ EVENTS = frozenset({"startEvent", "endEvent", "boundaryEvent", "intermediateCatc
 
 
 def described(tag: str, name: str, identifier: str = "") -> str:
-    """`parallel gateway “Split”`, by its id if it has no name."""
+    """`parallel gateway “Split”`, by its id if it has no name. An element goes by BPMN's own term."""
     words = re.sub("(?<=[a-z])(?=[A-Z])", " ", tag).lower()
-    return f"{words} “{name[:80]}”" if name else f"{words} {identifier[:80]}".strip()
+    return (
+        say("%(element)s “%(name)s”", element=words, name=name[:80]) if name else f"{words} {identifier[:80]}".strip()
+    )
 
 
 def attribute(element: Element, name: str) -> str:

@@ -5,9 +5,9 @@ import sys
 import unicodedata
 from functools import cache
 
-from engine.formats.errors import FileError, Problem
+from engine.formats.errors import FileError
+from engine.messages import list_of, say, say_count, sentences
 
-_ELSE = "and restart Waypost, or export SVG, which uses the reader’s fonts."
 _SECONDS = 30
 
 
@@ -17,20 +17,30 @@ def check_fonts(text: str) -> list[str]:
         return []
     drawn = _drawable()
     if drawn is None:
-        return [f"The server’s fonts could not be checked. If letters are boxes, install fontconfig and fonts {_ELSE}"]
+        advice = _advice("fontconfig", "fonts-noto-core")
+        return [sentences(say("The server’s fonts could not be checked, so letters may be boxes."), advice)]
     missing = {character for character in text if not character.isascii() and ord(character) not in drawn}
     letters = [character for character in missing if unicodedata.category(character)[0] == "L"]
     east_asian = [letter for letter in letters if unicodedata.east_asian_width(letter) in "WFH"]
     for is_lacking, what, package in (
-        (not drawn, "no fonts", "fonts-dejavu-core"),
-        (east_asian, "no font for Korean, Japanese or Chinese", "fonts-noto-cjk"),
-        (letters, "no font for some letters of this diagram", "fonts-noto-core"),
+        (not drawn, say("This server has no fonts."), "fonts-dejavu-core"),
+        (east_asian, say("This server has no font for Korean, Japanese or Chinese."), "fonts-noto-cjk"),
+        (letters, say("This server has no font for some letters of this diagram."), "fonts-noto-core"),
     ):
         if is_lacking:
-            raise FileError(Problem(None, f"This server has {what}. Install the package {package} {_ELSE}"))
+            raise FileError(sentences(what, _advice(package)))
     if any(unicodedata.category(character)[0] in "SP" for character in missing):
-        return [f"Some symbols came out as boxes. Install the packages fonts-dejavu-core and fonts-symbola {_ELSE}"]
+        return [sentences(say("Some symbols came out as boxes."), _advice("fonts-dejavu-core", "fonts-symbola"))]
     return []
+
+
+def _advice(*packages: str) -> str:
+    return say_count(
+        "Install the package %(names)s and restart Waypost, or export SVG, which uses the reader’s fonts.",
+        "Install the packages %(names)s and restart Waypost, or export SVG, which uses the reader’s fonts.",
+        len(packages),
+        names=list_of(packages),
+    )
 
 
 @cache

@@ -14,6 +14,7 @@ from engine.diagram.dot.text import plain
 from engine.diagram.overlay import Overlay
 from engine.formats.exporting.options import ExportOptions, Output
 from engine.formats.exporting.pictures import titled_view
+from engine.messages import joined, say, worded
 
 # Mermaid's own defaults, beyond which it shows an error in place of the picture.
 MAX_EDGES = 500
@@ -34,18 +35,22 @@ _SPECIAL = re.compile(r"[^A-Za-z0-9 ,?'/\x80-\U0010ffff]|(?<=direction) |[ﬂ¶]
 def write_mermaid(process: Process, options: ExportOptions) -> Output:
     view = titled_view(process, options)
     chart = part_in_view(chart_of(process, view), process, view)
-    title = json.dumps(" · ".join(map(plain, view.title.split("\n"))), ensure_ascii=False).replace("<", "\\u003c")
+    title = json.dumps(" · ".join(map(plain, worded(view.title).split("\n"))), ensure_ascii=False).replace(
+        "<", "\\u003c"
+    )
     body = _Flowchart(chart, overlay_on(chart, options.overlay)).lines()
     lines = ["---", f"title: {title}", "---", f"flowchart {'TB' if view.direction == 'down' else 'LR'}"]
     text = "\n".join([*lines, *(f"    {line}" for line in body), ""])
-    notes = ["Mermaid has no legend, so it is left out."] if view.legend else []
+    notes = [say("Mermaid has no legend, so it is left out.")] if view.legend else []
     if len(chart.arrows) > MAX_EDGES or len(text) > MAX_CHARACTERS:
-        notes.append("Mermaid will draw a diagram this large only if its maxEdges and maxTextSize are raised.")
+        notes.append(say("Mermaid will draw a diagram this large only if its maxEdges and maxTextSize are raised."))
     return text.encode(), notes
 
 
 def _quoted(lines: Iterable[str]) -> str:
-    escaped = (_SPECIAL.sub(lambda match: f"#{ord(match[0])};", text) for line in lines if (text := plain(line)))
+    escaped = (
+        _SPECIAL.sub(lambda match: f"#{ord(match[0])};", text) for line in lines if (text := plain(worded(line)))
+    )
     return f'"{"<br>".join(escaped) or " "}"'
 
 
@@ -68,7 +73,7 @@ class _Flowchart:
             look = self._overlay.mark_of(node.keys) or ("disabled" if node.disabled else node.look)
             classes.setdefault(look, []).append(name)
         yield from map(self._node, phases.pop("", ()))
-        for number, (phase, nodes) in enumerate(phases.items(), 1):
+        for number, (phase, nodes) in enumerate(phases.items(), 1):  # not a message
             yield f"subgraph phase{number} [{_quoted([phase])}]"
             yield from (f"    {self._node(node)}" for node in nodes)
             yield "end"
@@ -92,6 +97,7 @@ class _Flowchart:
         return f"{self._names[node]}{opening}{label}{closing}"
 
     def _words(self, caption: Caption) -> list[str]:
-        text = f"{STAYS.sign if caption.stays else ''} {caption.text}{', disabled' if caption.disabled else ''}"
-        preset = f"ends as {caption.preset}" if caption.preset else ""
+        label = say("%(outcome)s, disabled", outcome=caption.text) if caption.disabled else caption.text
+        text = joined(" ", (STAYS.sign if caption.stays else "", label))
+        preset = say("ends as %(ending)s", ending=caption.preset) if caption.preset else ""
         return [text, caption.timer, *caption.remarks, preset, *self._overlay.notes_of(caption.keys)]

@@ -11,9 +11,10 @@ from engine.diagram import picture
 from engine.diagram.charts.excerpts import states_of_phase
 from engine.diagram.drawing import Drawing, draw
 from engine.diagram.view import View
-from engine.formats.errors import FileError, Problem
+from engine.formats.errors import FileError
 from engine.formats.exporting.fonts import check_fonts
 from engine.formats.exporting.options import ExportOptions, Output
+from engine.messages import joined, say, worded
 
 MIN_SCALE, MAX_SCALE = 0.25, 8
 MAX_PIXELS = 50_000_000  # each takes four bytes while it is drawn
@@ -24,17 +25,17 @@ _DPI = 96
 def part_shown(process: Process, view: View) -> str:
     """In words, or empty for the whole process."""
     if centre := process.states.find(view.around or ""):
-        return f"around {centre.label}"
+        return say("around %(state)s", state=centre.label)
     if view.phase and (states := states_of_phase(process, view.phase)):
         return states[0].phase
-    return "overview" if view.overview and any(state.phase for state in process.states.values()) else ""
+    return say("overview") if view.overview and any(state.phase for state in process.states.values()) else ""
 
 
 def titled_view(process: Process, options: ExportOptions) -> View:
     view = options.view or View()
-    heading = ": ".join(filter(None, (process.label, part_shown(process, view))))
+    heading = worded(joined(": ", (process.label, part_shown(process, view))))
     about = (options.overlay and options.overlay.subject) or options.version
-    return replace(view, title=view.title or f"{' '.join(heading.split())}\n{about}".strip())
+    return replace(view, title=view.title or f"{' '.join(heading.split())}\n{worded(about)}".strip())
 
 
 @contextmanager
@@ -42,7 +43,7 @@ def laying_out() -> Iterator[None]:
     try:
         yield
     except picture.LayoutError as error:
-        raise FileError(Problem(None, str(error))) from error
+        raise FileError(str(error)) from error
 
 
 def write_dot(process: Process, options: ExportOptions) -> Output:
@@ -64,7 +65,7 @@ def write_pdf(process: Process, options: ExportOptions) -> Output:
 
 def write_png(process: Process, options: ExportOptions) -> Output:
     if not MIN_SCALE <= options.scale <= MAX_SCALE:
-        raise FileError(Problem(None, f"The scale is a number from {MIN_SCALE:g} to {MAX_SCALE:g}."))
+        raise FileError(say("The scale is a number from %(least)s to %(most)s.", least=MIN_SCALE, most=MAX_SCALE))
     drawing = _drawing(process, options)
     with laying_out():
         notes = check_fonts(drawing.dot)
@@ -72,7 +73,10 @@ def write_png(process: Process, options: ExportOptions) -> Output:
         width, height = (float(size) * _DPI / 72 for size in points)
         scale = min(options.scale, MAX_SIDE / max(width, height), sqrt(MAX_PIXELS / (width * height)))
         if scale < options.scale:
-            notes.append(f"The picture would be too large, so its scale is {scale:.2f}. SVG has no such limit.")
+            shrunk = f"{scale:.2f}"
+            notes.append(
+                say("The picture would be too large, so its scale is %(shrunk)s. SVG has no such limit.", shrunk=shrunk)
+            )
         return picture.rendered(drawing, "png", _DPI * scale), notes
 
 

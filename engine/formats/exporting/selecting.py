@@ -3,7 +3,8 @@
 from engine.definition.keys import KeyMap, fold
 from engine.definition.spec.document import Document
 from engine.diagram.view import View
-from engine.formats.errors import FileError, Problem
+from engine.formats.errors import FileError
+from engine.messages import list_of, say, sentences
 
 
 def selected(document: Document, process: str | None, view: View) -> Document:
@@ -11,17 +12,16 @@ def selected(document: Document, process: str | None, view: View) -> Document:
     if process:
         key = KeyMap(document.processes).spelling(process)
         if key is None:
-            raise _missing("process", process, list(document.processes))
+            raise _missing(say("There is no process %(name)s.", name=process[:60]), list(document.processes))
         document = document.only([key])
     specs = document.processes.values()
     if view.around and not any(KeyMap(spec.states).spelling(view.around) for spec in specs):
-        raise _missing("state", view.around, [])
+        raise FileError(say("There is no state %(name)s.", name=view.around[:60]))
     phases = list(dict.fromkeys(state.phase for spec in specs for state in spec.states.values() if state.phase))
     if view.phase and fold(view.phase) not in map(fold, phases):
-        raise _missing("phase", view.phase, phases)
+        raise _missing(say("There is no phase %(name)s.", name=view.phase[:60]), phases)
     return document
 
 
-def _missing(kind: str, name: str, known: list[str]) -> FileError:
-    others = f" It has {', '.join(known)}." if known else ""
-    return FileError(Problem(None, f"There is no {kind} {name[:60]}.{others}"))
+def _missing(sentence: str, known: list[str]) -> FileError:
+    return FileError(sentences(sentence, say("It has %(names)s.", names=list_of(known, "commas")) if known else ""))

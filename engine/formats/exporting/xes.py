@@ -11,7 +11,7 @@ MEDIA_TYPE = "application/xml"
 
 Attributes = Mapping[str, str | int | Decimal | bool | date | None]
 
-_EXTENSIONS = {"concept": "Concept", "time": "Time", "org": "Organizational", "lifecycle": "Lifecycle"}
+_EXTENSIONS = {"concept": "Concept", "time": "Time", "org": "Organizational", "lifecycle": "Lifecycle"}  # not a message
 _CHUNK_CHARACTERS = 64_000
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 _SPECIAL = re.compile('[&<>"\x00-\x1f\ufffe\uffff]')
@@ -44,7 +44,7 @@ def _head(name: str) -> str:
         "lifecycle:transition": "complete",
         "time:timestamp": datetime.fromtimestamp(0, UTC),
     }
-    lines = [
+    lines = [  # not a message
         '<?xml version="1.0" encoding="UTF-8"?>',
         '<log xes.version="1849-2016" xmlns="http://www.xes-standard.org/">',
         *(

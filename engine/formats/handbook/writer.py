@@ -14,7 +14,7 @@ from engine.formats.exporting.options import ExportOptions, Output
 from engine.formats.exporting.pictures import laying_out
 from engine.formats.exporting.responsibilities import responsibilities, taken_in
 from engine.formats.handbook import sentences
-from engine.messages import FOR_TEMPLATES
+from engine.messages import FOR_TEMPLATES, say
 
 _MOST_STATES_A_PAGE = 15
 _MOST_CHAPTERS = 30  # Each takes a layout.
@@ -52,7 +52,7 @@ def write_handbook(process: Process, options: ExportOptions) -> Output:
     )
     outcomes = [*(outcome for state in states for outcome in state.outcomes.values()), *process.everywhere.values()]
     hides = len(states) < len(process.states) or any(outcome.disabled for outcome in outcomes)
-    return page.encode(), ["The handbook leaves out what is disabled."] if hides else []
+    return page.encode(), [say("The handbook leaves out what is disabled.")] if hides else []
 
 
 def _chapters(states: list[State]) -> dict[str, list[State]]:

@@ -1,17 +1,19 @@
 """Putting a document together from a file that knows only states, outcomes and roles."""
 
 from collections.abc import Container, Iterable, Mapping
-from typing import Any
+from typing import Any, cast
 
 from pydantic import ValidationError
 
-from engine.definition.editing.merge import completed
+from engine.definition.editing.merge import completed, merge
+from engine.definition.keys import KeyMap
 from engine.definition.spec.document import FORMAT, Document
 from engine.definition.spec.faults import faults
-from engine.definition.spec.process import CLOSING_KINDS
+from engine.definition.spec.process import Ending
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.definition.targets import Group, as_target
-from engine.formats.errors import FileError, Problem
+from engine.definition.words.parts import status_words
+from engine.formats.errors import FileError
 from engine.formats.importing.choices import Question, Unclear
 from engine.formats.importing.naming import Names
 from engine.formats.importing.words import REQUESTER
@@ -20,8 +22,17 @@ from engine.messages import list_of, say
 
 Plain = dict[str, Any]  # settings as a process file says them
 
+_GUESSED: dict[Ending, str] = {
+    "complete": say("Guessed to close a request as complete"),
+    "denied": say("Guessed to close a request as denied"),
+    "cancelled": say("Guessed to close a request as cancelled"),
+}
 MAX_PROCESSES = 200
 MOST_NAMED = 12
+
+
+def headed(heading: str, text: str) -> str:
+    return say("%(heading)s: %(text)s", heading=heading, text=text) if heading else text
 
 
 def quoted(name: str) -> str:
@@ -38,30 +49,34 @@ def assembled(library: Plain, processes: Plain) -> Document:
         document = Document.model_validate({"format": FORMAT, "library": library, "processes": processes})
     except ValidationError as error:
         found = faults(error, Document)[:MAX_PROBLEMS]
-        raise FileError(
-            *(Problem(None, f"{' › '.join(map(str, fault.path[1:]))}: {fault.message}") for fault in found)
-        ) from None
+        raise FileError(*(headed(" › ".join(map(str, each.path[1:])), each.message) for each in found)) from None
     return completed(document).only(document.processes)
 
 
+def together(document: Document, part: Document) -> Document:
+    """The library of the first stays as it is, and gains what it lacks."""
+    part = merge(document.library, part)
+    return part.model_copy(update={"processes": KeyMap({**document.processes, **part.processes})})
+
+
 class Remarks:
-    """Notes that each begin one way and list what they apply to."""
+    """Notes that each have a heading, and list what they apply to."""
 
     def __init__(self) -> None:
         self._names: dict[str, list[str]] = {}
 
-    def add(self, opening: str, name: str) -> None:
-        self._names.setdefault(opening, []).append(name)
+    def add(self, heading: str, name: str) -> None:
+        self._names.setdefault(heading, []).append(name)
 
     def add_all(self, other: "Remarks", but: "Remarks") -> None:
-        for opening, names in other._names.items():
-            known = set(but._names.get(opening, ()))
+        for heading, names in other._names.items():
+            known = set(but._names.get(heading, ()))
             for name in (name for name in names if name not in known):
-                self.add(opening, name)
+                self.add(heading, name)
 
     def notes(self) -> list[str]:
         return [
-            f"{opening}: {list_of(dict.fromkeys(names), most=MOST_NAMED)}." for opening, names in self._names.items()
+            f"{heading}: {list_of(dict.fromkeys(names), most=MOST_NAMED)}." for heading, names in self._names.items()
         ]
 
 
@@ -110,14 +125,16 @@ class Kinds:
         return subject in self._chosen
 
     def settle(self, subject: str, process: str, name: str, guess: str, doubtful: bool = False) -> str:
-        options = {"normal": "Stays open"} if guess == "normal" else {}
-        options |= {kind: kind.capitalize() for kind in CLOSING_KINDS}
+        options: dict[str, str] = {"normal": say("Stays open")} if guess == "normal" else {}
+        options |= {kind: status_words(kind) for kind in _GUESSED}
         answer = self._chosen.get(subject, guess)
         guessed = not self.is_chosen(subject)
-        question = Question("kinds", subject, f"{process}: {name}" if process else name, guess, options)
+        question = Question("kinds", subject, headed(process, name), guess, options)
         if answer not in options:
-            raise Unclear((question,), Problem(None, f"The kind of {name} is {list_of(options, 'or')}."))
+            raise Unclear(
+                (question,), say("The kind of %(name)s is %(names)s.", name=name, names=list_of(options, "or"))
+            )
         self.questions.append(question._replace(answer=answer, open=doubtful and guessed))
         if guessed and guess != "normal":
-            self._remarks.add(f"Guessed to close a request as {guess}", f"“{name}”")
+            self._remarks.add(_GUESSED[cast(Ending, guess)], quoted(name))
         return answer

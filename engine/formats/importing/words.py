@@ -21,9 +21,9 @@ class _Words:
         return bool(self._pattern.fullmatch(words_of(name).strip(" .!。")))
 
 
-YES = _Words("yes y true ja", "예 네 はい 是 是的")
-NO = _Words("no n false nein", "아니[오요] いいえ 否 不是")
-OTHERWISE = _Words(r"otherwise else default other", r"그\s?외 기타 その他 それ以外 否[则則] 其[他它]")
+YES = _Words("yes y true ja", "예 네 はい 是 是的")  # not a message
+NO = _Words("no n false nein", "아니[오요] いいえ 否 不是")  # not a message
+OTHERWISE = _Words(r"otherwise else default other", r"그\s?외 기타 その他 それ以外 否[则則] 其[他它]")  # not a message
 APPROVING = _Words(
     r"approv\w+ review\w* verif\w+ check\w* sign\w* authori[sz]\w+ decid\w+ assess\w* audit\w* validat\w+",
     "승인 결재 검토 심사 承認 決裁 審査 [审審][批核查] 批准 核准 [会會][签簽] [签簽]核 [复複覆]核",
@@ -45,7 +45,7 @@ HANDLING = _Words(
     "처리 접수 확인 受付 確認 [处處処办辦受]理 [确確][认認] 接收 [经經]理 主管 [领領][导導]",
 )
 AGAIN = _Words(r"re\s?(?:appl|submi|sen[dt]|tr[yi])\w*", "재(?:신청|상신|제출) 再(?:申請|提出) 重新")
-TELLING = _Words(
+TELLING = _Words(  # not a message
     r"notif\w+ inform e?\s?mail message notice archiv\w+ record log status close result",
     "결과 [结結]果 통[지보] 알림 메일 기록 通知 連絡 メール [记記][录錄録] [邮郵]件 [归歸存][档檔] 抄送",
 )
@@ -64,24 +64,26 @@ SOMEBODY = _Words(
     r"(?:task\s|candidate\s)?(?:assignee|user|username|group|person|item)s?(?:\s(?:id|name|list|\d+)s?)*", "担当者"
 )
 # Variables that hold what an approver said.
-VERDICT = _Words(
+VERDICT = _Words(  # not a message
     r"approv(?:e|ed|al) reject\w* decision outcome verdict agree\w* accept\w* pass(?:ed)? opinion",
     "승인 결재 반려 承認 却下 [审審][批核] 同意 通[过過] 意[见見]",
 )
 # Variables that hold what was found or chosen in the step before.
-FINDING = _Words(
+FINDING = _Words(  # not a message
     r"result action operation flag audit\w* status choice answer response msg message flow branch ok valid "
     r"correct complete success\w* available sufficient enough eligible \w{3,}ed$",
     "결과 판정 [结結]果 判定 状態 [状狀][态態]",
 )
 # Variables that describe a request, even where their values are codes such as 1 and 2.
-SORT = _Words(
+SORT = _Words(  # not a message
     r"type kind category level grade role priority days? amount",
     "종류 유형 구분 일수 種別 区分 日数 [类類][型别別] [级級][别別] 天[数數]",
 )
-COUNTER = _Words(r"retry retries attempts? counter reminders? loop instances", "재시도 リトライ 重[试試]")
+COUNTER = _Words(
+    r"retry retries attempts? counter reminders? loop instances", "재시도 リトライ 重[试試]"
+)  # not a message
 # Numbers that a step works out.
-MEASURE = _Words(
+MEASURE = _Words(  # not a message
     "score rating risk balance remaining stock votes? (?:approved?|agree|pass|reject)\\scount",
     "점수 スコア 点数 [评評]分 分[数數]",
 )

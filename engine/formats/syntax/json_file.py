@@ -7,8 +7,9 @@ from typing import Any
 
 from engine.formats.errors import FileError, Problem
 from engine.formats.syntax import yaml_file
+from engine.messages import say, sentences
 
-_JSON_RULES = "JSON has double quotes, no comments, no comma before a closing bracket, and nothing around it."
+_JSON_RULES = say("JSON has double quotes, no comments, no comma before a closing bracket, and nothing around it.")
 # An escaped backslash, a whole surrogate pair, or (in the group) half of one.
 _SURROGATE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f])", re.IGNORECASE)
 
@@ -18,14 +19,14 @@ def load(text: str) -> Any:
         data = json.loads(text, parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=_distinct)
         _check_size(data)
     except json.JSONDecodeError as error:
-        message = f"This is not valid JSON: {error.msg.removesuffix(' at')}. {_JSON_RULES}"
-        raise FileError(Problem(error.lineno, message)) from None
+        message = say("This is not valid JSON: %(problem)s.", problem=error.msg.removesuffix(" at"))
+        raise FileError(Problem(error.lineno, sentences(message, _JSON_RULES))) from None
     except (RecursionError, _Refused):
         yaml_file.load(_as_yaml(text))  # It refuses the same things, and knows the line.
-        raise FileError(Problem(None, "A name is given twice, or the file holds too much.")) from None
+        raise FileError(say("A name is given twice, or the file holds too much.")) from None
     if half := next((match for match in _SURROGATE.finditer(text) if match[1]), None):
         line = text.count("\n", 0, half.start()) + 1
-        raise FileError(Problem(line, "This text holds half a character (a lone surrogate). Remove it."))
+        raise FileError(Problem(line, say("This text holds half a character (a lone surrogate). Remove it.")))
     return data
 
 

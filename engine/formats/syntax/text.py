@@ -10,23 +10,23 @@ import chardet
 
 from engine.formats.errors import Problem
 from engine.formats.importing.choices import Question, Unclear
-from engine.messages import list_of
+from engine.messages import list_of, say, sentences
 
 UNICODE = {"utf_8": "UTF-8", "utf_16": "UTF-16", "utf_16_le": "UTF-16 LE", "utf_16_be": "UTF-16 BE", "utf_32": "UTF-32"}
-_GUESSABLE = UNICODE | {
-    "cp949": "Korean (CP949)",
-    "cp932": "Japanese (Shift-JIS)",
-    "gb18030": "Simplified Chinese (GBK)",
-    "big5hkscs": "Traditional Chinese (Big5)",
-    "cp1252": "Western (Windows-1252)",
+_GUESSABLE: dict[str, str] = UNICODE | {
+    "cp949": say("Korean (CP949)"),
+    "cp932": say("Japanese (Shift-JIS)"),
+    "gb18030": say("Simplified Chinese (GBK)"),
+    "big5hkscs": say("Traditional Chinese (Big5)"),
+    "cp1252": say("Western (Windows-1252)"),
 }
 # These read almost any bytes as something, so guessing among them would spoil the guesses above.
 ENCODINGS = _GUESSABLE | {
-    "euc_jp": "Japanese (EUC-JP)",
-    "cp1250": "Central European (Windows-1250)",
-    "cp1251": "Cyrillic (Windows-1251)",
-    "cp1254": "Turkish (Windows-1254)",
-    "mac_roman": "Western (Mac)",
+    "euc_jp": say("Japanese (EUC-JP)"),
+    "cp1250": say("Central European (Windows-1250)"),
+    "cp1251": say("Cyrillic (Windows-1251)"),
+    "cp1254": say("Turkish (Windows-1254)"),
+    "mac_roman": say("Western (Mac)"),
 }
 # What people call an encoding is mostly a part of the one that their programs write.
 _WIDER = {
@@ -58,11 +58,15 @@ class Text(NamedTuple):
         """A guess is told with some of the words that depend on it, so that a wrong one can be seen."""
         if not self.guessed:
             return []
-        words = dict.fromkeys(f"“{word[0]}”" for word in islice(_UNUSUAL_WORD.finditer(self.text), 3))
-        return [
-            f"The encoding was guessed to be {ENCODINGS[self.encoding]}, which gives {list_of(words)}. "
-            "If that looks wrong, choose another encoding."
-        ]
+        words = list_of(
+            dict.fromkeys(say("“%(name)s”", name=word[0]) for word in islice(_UNUSUAL_WORD.finditer(self.text), 3))
+        )
+        guess = say(
+            "The encoding was guessed to be %(encoding)s, which gives %(words)s.",
+            encoding=ENCODINGS[self.encoding],
+            words=words,
+        )
+        return [sentences(guess, say("If that looks wrong, choose another encoding."))]
 
 
 def text_of(content: bytes, encoding: str | None = None, among: Iterable[str] = _GUESSABLE) -> Text:
@@ -82,7 +86,10 @@ def text_of(content: bytes, encoding: str | None = None, among: Iterable[str] = 
         text = content.decode(name).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         line = content[: error.start].decode(name, "replace").count("\n") + 1
-        message = f"This is not {ENCODINGS[name]} text. Save the file as UTF-8, or choose another encoding."
+        message = say(
+            "This is not %(encoding)s text. Save the file as UTF-8, or choose another encoding.",
+            encoding=ENCODINGS[name],
+        )
         raise Unclear((encoding_question(name),), Problem(line, message)) from None
     unusual = len(text) - len(text.encode("ascii", "ignore"))
     is_sure = confidence == 1 or not unusual or (name in UNICODE and unusual >= _ENOUGH_LETTERS)
@@ -95,9 +102,9 @@ def _known(name: str) -> str:
     except (LookupError, ValueError):
         name = ""
     if (name := _WIDER.get(name, name)) not in ENCODINGS:
-        raise Unclear((encoding_question("utf_8"),), Problem(None, f"The encodings are {', '.join(ENCODINGS)}."))
+        raise Unclear((encoding_question("utf_8"),), say("The encodings are %(names)s.", names=", ".join(ENCODINGS)))
     return name
 
 
 def encoding_question(encoding: str) -> Question:
-    return Question("encoding", "", "Encoding", _known(encoding), ENCODINGS)
+    return Question("encoding", "", say("Encoding"), _known(encoding), ENCODINGS)

@@ -6,13 +6,14 @@ from typing import Any, NamedTuple
 import yaml
 
 from engine.formats.errors import FileError, Problem
+from engine.messages import say, say_number, sentences
 
 MAX_DEPTH = 30
 MAX_VALUES = 1_000_000  # names count too
 MAX_ALIASED_VALUES = 200_000
-_TOO_DEEP = f"This is nested more than {MAX_DEPTH} deep."
+_TOO_DEEP = say("This is nested more than %(most)s deep.", most=MAX_DEPTH)
 
-_NULLS = ("", "~", "null", "Null", "NULL")
+_NULLS = ("", "~", "null", "Null", "NULL")  # not a message
 _CORE_TAGS = {f"tag:yaml.org,2002:{name}" for name in ("str", "int", "float", "bool", "timestamp", "map", "seq")}
 # Repeating a long text costs as much as repeating many values.
 _CHARACTERS_PER_VALUE = 100
@@ -26,10 +27,13 @@ def load(text: str) -> Any:
         raise FileError(_syntax_problem(error, text)) from None
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1  # libyaml counts bytes
-        message = f"This is not plain text ({error.reason}). Remove the character, or save the file as UTF-8."
+        message = say(
+            "This is not plain text (%(problem)s). Remove the character, or save the file as UTF-8.",
+            problem=error.reason,
+        )
         raise FileError(Problem(line, message)) from None
     except UnicodeDecodeError:  # Only a tag's %-escapes get past the parser's own check.
-        raise FileError(Problem(None, "A tag (!) is misspelled. Put quotes around text that begins with !.")) from None
+        raise FileError(say("A tag (!) is misspelled. Put quotes around text that begins with !.")) from None
     finally:
         parser.dispose()
 
@@ -63,14 +67,17 @@ def _line_of(node: yaml.Node, path: Sequence[str | int]) -> int:
 
 def _syntax_problem(error: yaml.MarkedYAMLError, text: str) -> Problem:
     line = error.problem_mark.line + 1 if error.problem_mark else None
-    if "nesting depth" in (error.problem or ""):  # libyaml looks ahead, and can meet a limit of its own first.
+    # libyaml looks ahead, and can meet a limit of its own first.
+    if "nesting depth" in (error.problem or ""):  # not a message
         return Problem(line, _TOO_DEEP)
-    message = f"This is not valid YAML: {error.problem}"
-    if error.context and error.context_mark and error.context_mark.line + 1 != line:
-        message += f", {error.context} that begins on line {error.context_mark.line + 1}"
+    message = say("This is not valid YAML: %(problem)s.", problem=error.problem)
+    if error.context and error.context_mark and (first := error.context_mark.line + 1) != line:
+        said = f"{error.problem}, {error.context}"  # libyaml's own words
+        message = say("This is not valid YAML: %(problem)s that begins on line %(line)s.", problem=said, line=first)
+    advice = say("Indent with spaces, close each bracket, and quote text that holds : # or {.")
     if line and any("\xa0" in near for near in text.split("\n", line)[max(0, line - 2) : line]):
-        return Problem(line, f"{message}. There is a no-break space here or just above. Type an ordinary one.")
-    return Problem(line, f"{message}. Indent with spaces, close each bracket, and quote text that holds : # or {{.")
+        advice = say("There is a no-break space here or just above. Type an ordinary one.")
+    return Problem(line, sentences(message, advice))
 
 
 class _Anchored(NamedTuple):
@@ -97,7 +104,9 @@ class _Builder:
         self._next()
         while not isinstance(following := self._next(), yaml.StreamEndEvent):
             if self._value(self._next(), 0) is not None:
-                raise _refusal(following, "A file holds one document. Put all its processes in one list of processes.")
+                raise _refusal(
+                    following, say("A file holds one document. Put all its processes in one list of processes.")
+                )
             self._next()
         return data
 
@@ -105,7 +114,7 @@ class _Builder:
         if type(event) is yaml.AliasEvent:
             return self._alias(event, depth)
         if event.tag and event.tag not in _CORE_TAGS:
-            raise _refusal(event, "Tags are not read. Put quotes around text that begins with !.")
+            raise _refusal(event, say("Tags are not read. Put quotes around text that begins with !."))
         return self._anchored(event, depth) if event.anchor else self._content(event, depth)
 
     def _content(self, event: Any, depth: int) -> Any:
@@ -123,7 +132,7 @@ class _Builder:
     def _count(self, event: Any, values: int, depth: int) -> None:
         self._values += values
         if self._values > MAX_VALUES:
-            raise _refusal(event, f"The file holds more than {MAX_VALUES:,} values.")
+            raise _refusal(event, say("The file holds more than %(most)s values.", most=say_number(MAX_VALUES)))
         if depth > self._deepest:
             self._deepest = depth
             if depth > MAX_DEPTH:
@@ -131,7 +140,7 @@ class _Builder:
 
     def _anchored(self, event: Any, depth: int) -> Any:
         if event.anchor in self._anchors:
-            raise _refusal(event, f"&{event.anchor[:60]} is defined twice. Rename one.")
+            raise _refusal(event, say("&%(anchor)s is defined twice. Rename one.", anchor=event.anchor[:60]))
         self._anchors[event.anchor] = None
         values, deepest, self._deepest = self._values, self._deepest, depth
         value = self._content(event, depth)
@@ -142,10 +151,13 @@ class _Builder:
     def _alias(self, event: Any, depth: int) -> Any:
         anchored = self._anchors.get(event.anchor)
         if anchored is None:
-            raise _refusal(event, f"*{event.anchor[:60]} refers to nothing above it.")
+            raise _refusal(event, say("*%(anchor)s refers to nothing above it.", anchor=event.anchor[:60]))
         self._aliased += anchored.size
         if self._aliased > MAX_ALIASED_VALUES:
-            raise _refusal(event, f"The file's aliases expand to more than {MAX_ALIASED_VALUES:,} values.")
+            raise _refusal(
+                event,
+                say("The file's aliases expand to more than %(most)s values.", most=say_number(MAX_ALIASED_VALUES)),
+            )
         self._count(event, anchored.size, depth + anchored.height)
         return anchored.value
 
@@ -154,16 +166,16 @@ class _Builder:
         merged: dict[str, Any] = {}
         while type(event := self._next()) is not yaml.MappingEndEvent:
             if type(event) is not yaml.ScalarEvent:
-                raise _refusal(event, "A name is expected here. Put quotes around text that begins with { or [.")
+                raise _refusal(event, say("A name is expected here. Put quotes around text that begins with { or [."))
             self._value(event, depth)
             value = self._value(self._next(), depth)
             if event.value == "<<" and not event.style:
                 for source in value if isinstance(value, list) else [value]:
                     if not isinstance(source, dict):
-                        raise _refusal(event, "Only settings can be merged with <<.")
+                        raise _refusal(event, say("Only settings can be merged with <<."))
                     merged = source | merged
             elif event.value in entries:
-                raise _refusal(event, f"“{event.value[:60]}” is given twice. Remove or rename one.")
+                raise _refusal(event, say("“%(value)s” is given twice. Remove or rename one.", value=event.value[:60]))
             else:
                 entries[event.value] = value
         return merged | entries if merged else entries

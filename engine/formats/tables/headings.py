@@ -4,7 +4,7 @@ import re
 
 from engine.definition.keys import fold
 
-HEADINGS = {
+HEADINGS = {  # not a message
     "path": "STATE.OUTCOME",
     "state": "State",
     "outcome": "Outcome",
@@ -26,7 +26,7 @@ IGNORED = "ignored"
 JUDGED = "judged"  # a Condition column, in which whatever is no plain comparison is left to a person
 
 # In English, Korean, Japanese, and simplified and traditional Chinese.
-_OTHER_HEADINGS = {
+_OTHER_HEADINGS = {  # not a message
     "state": """from, from state, from status, current state, current status, status, old status, old state, source,
         source state, source status, step, from step, current step, stage, current stage, state name,
         상태, 현재 상태, 현 상태, 이전 상태, 시작 상태, 출발 상태, 변경 전 상태, 상태명, 단계, 현재 단계,
@@ -63,6 +63,7 @@ _OTHER_HEADINGS = {
     "process": "context, workflow, process name, 프로세스, 워크플로, プロセス, ワークフロー, 流程, 流程名称, 流程名稱",
     "ends": "ends",
 }
+# not a message
 _ASIDES = """no, number, id, row, comment, note, remark, description, detail, 번호, 순번, 비고, 설명, 메모,
     番号, 項番, 備考, 説明, メモ, コメント, 序号, 编号, 备注, 说明, 描述, 序號, 編號, 備註, 說明"""
 

@@ -8,11 +8,12 @@ from engine.formats.importing.choices import Unclear
 from engine.formats.syntax.text import Text
 from engine.formats.tables.headings import squeezed
 from engine.formats.tables.reading.cells import Row, Sheet, column_letter, read_sheets
+from engine.messages import say, say_number
 
 MAX_PEOPLE = 20_000
 _ROWS_SEARCHED = 30
 
-_HEADINGS = {
+_HEADINGS = {  # not a message
     "name": """username, user id, login, login name, login id, account, account name, 아이디, 사용자명, 사용자 이름,
         사용자 ID, 계정, ユーザー名, ユーザ名, ユーザーID, ユーザID, ログインID, アカウント, 用户名, 账号, 帐号, 登录名,
         使用者名稱, 用戶名, 帳號""",
@@ -57,13 +58,11 @@ def read_people(content: bytes, filename: str, encoding: str | None = None) -> P
 def _table(sheet: Sheet) -> PeopleTable:
     headed = [n for n, row in enumerate(sheet.rows[:_ROWS_SEARCHED]) if "name" in _meanings(row)]
     if not headed:
-        raise FileError(
-            Problem(None, "No column is headed “name”. The headings are name, full name, email, manager and groups.")
-        )
+        raise FileError(say("No column is headed “name”. The headings are name, full name, email, manager and groups."))
     heading = sheet.rows[headed[0]]
     body = [row for row in sheet.rows[headed[0] + 1 :] if row.cells != heading.cells]
     if not 0 < len(body) <= MAX_PEOPLE:
-        raise FileError(Problem(None, f"Put from 1 to {MAX_PEOPLE:,} people below the headings."))
+        raise FileError(say("Put from 1 to %(most)s people below the headings.", most=say_number(MAX_PEOPLE)))
     columns = _columns(heading)
     ignored = [
         cell or column_letter(number)
@@ -85,13 +84,18 @@ def _columns(heading: Row) -> dict[str, int]:
     for number, column in enumerate(_meanings(heading)):
         if column and columns.setdefault(column, number) != number:
             first, second = heading.cells[columns[column]], heading.cells[number]
-            raise FileError(Problem(heading.number, f"“{first}” and “{second}” head the same column. Rename one."))
+            raise FileError(
+                Problem(
+                    heading.number,
+                    say("“%(first)s” and “%(second)s” head the same column. Rename one.", first=first, second=second),
+                )
+            )
     return columns
 
 
 def _person(row: Row, columns: dict[str, int], width: int) -> PersonRow:
     if len(row.cells) > width:
-        raise FileError(Problem(row.number, "This row has more cells than there are headings."))
+        raise FileError(Problem(row.number, say("This row has more cells than there are headings.")))
     name, display_name, email, manager, groups = (row.cell(columns.get(column)) for column in _HEADINGS)
     listed = filter(None, map(str.strip, re.split(r"[;,\n；，、]", groups)))
     return PersonRow(row.number, name, display_name.replace("\xa0", " "), email, manager, tuple(listed))

@@ -17,12 +17,13 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from engine.formats.tables.formulas import guarded
 from engine.formats.tables.spreadsheets import CellValue, Table, text_width
+from engine.messages import say, worded
 
 # Excel's limits. A sheet also stays under 2 GB, beyond which it would need ZIP64, which not every reader has.
 ROWS_A_SHEET = 1_048_576
 _SHEET_BYTES = 1_900_000_000
 _LONGEST_TEXT, _MOST_DIGITS = 32_767, 15  # Text is counted in UTF-16 units, of which an emoji takes two.
-_CUT = "… [Cut here, since an Excel cell holds no more. The CSV export has the whole text.]"
+_CUT = say("… [Cut here, since an Excel cell holds no more. The CSV export has the whole text.]")
 _DAY_ZERO, _FIRST_DAY = date(1899, 12, 30), date(1900, 3, 1)
 _WIDTH = 20
 _LINE_POINTS, _MOST_POINTS = 15, 409
@@ -37,6 +38,7 @@ _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 _PART_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
 _PLAIN, _HEADING, _QUOTED, _DAY, _MOMENT, _WRAPPED = range(6)
 _WRAPS = '<alignment vertical="top" wrapText="1"/>'
+# not a message
 _STYLES = f"""<styleSheet xmlns="{_MAIN}">
 <numFmts count="2"><numFmt numFmtId="164" formatCode="yyyy-mm-dd"/>
 <numFmt numFmtId="165" formatCode="yyyy-mm-dd hh:mm:ss"/></numFmts>
@@ -153,17 +155,22 @@ def _cell(value: CellValue) -> str:
     return f"<c><v>{value}</v></c>"
 
 
-@lru_cache(maxsize=128)
 def _text_cell(text: str, style: int = _PLAIN) -> str:
+    return _fitting_cell(_fitting(text), style)
+
+
+@lru_cache(maxsize=128)
+def _fitting_cell(text: str, style: int) -> str:
     style = style or (_QUOTED if guarded(text) != text else _PLAIN)  # It stays text even when someone edits it.
-    content = escape(_ESCAPED.sub(lambda match: f"_x{ord(match[0]):04X}_", _fitting(text)), quote=False)
+    content = escape(_ESCAPED.sub(lambda match: f"_x{ord(match[0]):04X}_", text), quote=False)
     return f'<c t="inlineStr" s="{style}"><is><t xml:space="preserve">{content}</t></is></c>'
 
 
 def _fitting(text: str) -> str:
     if len(text) * 2 <= _LONGEST_TEXT or len(units := text.encode("utf-16-le")) <= 2 * _LONGEST_TEXT:
         return text
-    return units[: 2 * (_LONGEST_TEXT - len(_CUT))].decode("utf-16-le", "ignore") + _CUT  # never half a pair
+    mark = worded(_CUT)
+    return units[: 2 * (_LONGEST_TEXT - len(mark))].decode("utf-16-le", "ignore") + mark  # never half a pair
 
 
 def _relations(targets: Sequence[tuple[str, str]]) -> str:

@@ -5,15 +5,21 @@ from copy import deepcopy
 from engine.definition.compile import compile_document
 from engine.definition.keys import label_from_key
 from engine.definition.spec.document import Document
-from engine.formats.bpmn.graph import Flow, Node, Origins, Pool
+from engine.formats.bpmn.graph import Flow, Node, Origins, Pool, described
 from engine.formats.bpmn.reading.conditions.answers import Answers
 from engine.formats.bpmn.reading.settings import SettingsWriter, outcome
 from engine.formats.bpmn.reading.simplifying import simplify
 from engine.formats.bpmn.reading.tracing import steps_of
 from engine.formats.bpmn.writing.lanes import follow_lanes
 from engine.formats.bpmn.writing.modelling import model_of
-from engine.formats.importing.assembly import Kinds, Plain, Remarks, assembled
+from engine.formats.importing.assembly import Kinds, Plain, Remarks, assembled, quoted
 from engine.formats.importing.steps import Exit, ExitKey, Step
+from engine.messages import say
+
+_ADDED = say("Added in another tool since it was exported")
+_CHANGED = say("Changed in another tool since it was exported")
+_REMOVED = say("Removed in another tool since it was exported")
+_NOT_APPLIED = say("Not applied, since conditions and captions are not read back. Make these changes in the studio")
 
 
 def with_edits(document: Document, pool: Pool, remarks: Remarks, kinds: Kinds) -> Document:
@@ -60,24 +66,23 @@ def _substance(element: Node | Flow) -> tuple[object, ...]:
 def _note_differences(drawn: Pool, pool: Pool, origins: Origins, remarks: Remarks) -> bool:
     ours: dict[str, Node | Flow] = {**drawn.nodes, **drawn.flows}
     theirs: dict[str, Node | Flow] = {**pool.nodes, **pool.flows}
-    changes = [("Added", str(element)) for identifier, element in theirs.items() if identifier not in ours]
+    changes = [(_ADDED, str(element)) for identifier, element in theirs.items() if identifier not in ours]
     if (pool.name and pool.name != drawn.name) or _differs(pool.documentation, drawn.documentation):
-        changes.append(("Changed", f"process “{pool.name}”"))
+        changes.append((_CHANGED, described("process", pool.name)))
     for identifier, was in ours.items():
         now = theirs.get(identifier)
         if now is None or type(now) is not type(was):
-            changes.append(("Removed", str(was)))
+            changes.append((_REMOVED, str(was)))
             continue
         reworded = _differs(now.name, was.name) or _differs(now.documentation, was.documentation)
         stands_for_something = identifier in origins.states or identifier in origins.outcomes
         retyped = isinstance(now, Node) and isinstance(was, Node) and now.tag != was.tag
         if retyped or _substance(now) != _substance(was) or (reworded and (stands_for_something or _is_end(was))):
-            changes.append(("Changed", str(now)))
+            changes.append((_CHANGED, str(now)))
         if (reworded and not stands_for_something and not _is_end(was)) or _condition(now) != _condition(was):
-            opening = "Not applied, since conditions and captions are not read back. Make these changes in the studio"
-            remarks.add(opening, str(now))
-    for verb, name in changes:
-        remarks.add(f"{verb} in another tool since it was exported", name)
+            remarks.add(_NOT_APPLIED, str(now))
+    for heading, name in changes:
+        remarks.add(heading, name)
     return bool(changes)
 
 
@@ -126,11 +131,11 @@ class _Editor:
         if now.node.people and set(was.node.people) != set(now.node.people):
             state["by"] = self._writer.people(now.node.people)
             if any("by" in each or "needs" in each for each in outcomes.values()):
-                opening = "Who does the task was changed, but outcomes that name their own people keep them"
-                self._remarks.add(opening, f"“{now.label}”")
+                heading = say("Who does the task was changed, but outcomes that name their own people keep them")
+                self._remarks.add(heading, quoted(now.label))
         elif was.node.people and not now.node.people:
             self._remarks.add(
-                "The picture no longer says who does it, so the people stay as they were", f"“{now.label}”"
+                say("The picture no longer says who does it, so the people stay as they were"), quoted(now.label)
             )
         for key in (key for key in was.exits if key not in now.exits):
             self._remove_exit(outcomes, key, now)

@@ -10,20 +10,22 @@ from engine.formats.bpmn.reading.conditions.answers import Answer, Answers
 from engine.formats.bpmn.reading.simplifying import is_passed_through
 from engine.formats.bpmn.reading.verdicts import VERDICT_LABELS, verdict_of_flow
 from engine.formats.bpmn.timers import from_iso, from_words
-from engine.formats.errors import FileError, Problem
-from engine.formats.importing.assembly import Remarks
+from engine.formats.errors import FileError
+from engine.formats.importing.assembly import Remarks, quoted
 from engine.formats.importing.expressions import compares
 from engine.formats.importing.fields import NOT_COMPARED, NOT_READ
 from engine.formats.importing.naming import Names
 from engine.formats.importing.regions import TooIntricateError
 from engine.formats.importing.steps import Exit, ExitKey, Route, Step
+from engine.messages import joined, say
 
 # Chained gateways multiply the ways through them.
 MAX_FLOWS_FOLLOWED = 300_000
 MAX_WAYS_OUT = 1_000
 
+_DONE = "Done"  # not a message: a label gives a key, which must not depend on who imports
 QUESTION_MARKS = ("?", "？")
-_EVENT_OUTCOMES = {"timer": "Timed out", "message": "Message received", "": "Interrupted"}
+_EVENT_OUTCOMES = {"timer": "Timed out", "message": "Message received", "": "Interrupted"}  # not a message
 
 
 class Exits:
@@ -72,7 +74,7 @@ class Exits:
                 way_out = step.exits.setdefault(ExitKey(key or outcomes.new_key(label), source is not node), blank)
                 way_out.routes += routes
             if source is not node and source.trigger != "timer":
-                self._remarks.add("A person says when this happens, as an outcome", str(source))
+                self._remarks.add(say("A person says when this happens, as an outcome"), str(source))
         self._mind_flows_out(step, outcomes)
 
     def _answers_at(self, source: Node) -> list[Answer]:
@@ -104,10 +106,10 @@ class Exits:
         if node.tag == "eventBasedGateway":
             return
         if not flows:
-            step.exits[ExitKey(outcomes.new_key("Done"), False)] = Exit("Done")
-            self._remarks.add("No flow leaves it, so it completes the request", str(node))
+            step.exits[ExitKey(outcomes.new_key(_DONE), False)] = Exit(_DONE)
+            self._remarks.add(say("No flow leaves it, so it completes the request"), str(node))
         elif sum(self._answers.is_chosen(f) for f in flows if not f.condition and f.id != node.default) > 1:
-            self._remarks.add("A person chooses one of its flows, where BPMN would follow them all", str(node))
+            self._remarks.add(say("A person chooses one of its flows, where BPMN would follow them all"), str(node))
 
     def _delay(self, source: Node, answers: list[Answer]) -> str | None:
         if source.tag == "startEvent":
@@ -115,17 +117,17 @@ class Exits:
             return "0" if is_routed_by_data else None
         after = self._time_of(source) if source.trigger == "timer" else None
         if after and answers[1:]:
-            self._remarks.add("The clock takes the first of the ways that follow", str(source))
+            self._remarks.add(say("The clock takes the first of the ways that follow"), str(source))
         return after
 
     def _time_of(self, timer: Node) -> str | None:
         if after := from_iso(timer.value):
             return after
         if not timer.value and (after := from_words(timer.name)):
-            self._remarks.add("The timer has no value, so its name was read as its time", str(timer))
+            self._remarks.add(say("The timer has no value, so its name was read as its time"), str(timer))
             return after
-        given = f" ({timer.value[:60]})" if timer.value else ""
-        self._remarks.add("The timer gives no fixed span of time, so a person takes its outcome", f"{timer}{given}")
+        what = joined(" ", (str(timer), timer.value and f"({timer.value[:60]})"))
+        self._remarks.add(say("The timer gives no fixed span of time, so a person takes its outcome"), what)
         return None
 
     def _outcome(self, source: Node, answer: Answer, routes: list[Route], alone: bool) -> tuple[str | None, str]:
@@ -148,7 +150,7 @@ class Exits:
         if source.attached_to and alone:
             return None, source.name or _EVENT_OUTCOMES.get(source.trigger, source.trigger.capitalize())
         reached = self._steps.get(routes[0].state or "")
-        return None, f"To {reached.label}" if reached and not alone else "Done"
+        return None, f"To {reached.label}" if reached and not alone else _DONE  # not a message
 
     def _question(self, flow: Flow) -> str:
         gateway = self._pool.nodes[flow.source]
@@ -159,13 +161,15 @@ class Exits:
         for flow in way:
             lines += [flow.documentation, self._question(flow) and f"{self._question(flow)} {flow.name}".strip()]
             if flow.condition and self._answers.guards.of(flow).picked:
-                lines.append(f"Condition: {flow.condition}")
+                lines.append(f"Condition: {flow.condition}")  # not a message
                 self._remarks.add(NOT_READ, f"“{' '.join(flow.condition.split())[:60]}”")
             elif self._answers.guards.of(flow).picked and self._is_a_branch(flow) and not self._origins.keys:
                 for caption in filter(compares, (self._pool.nodes[flow.source].name, flow.name)):
-                    self._remarks.add(NOT_COMPARED, f"“{caption[:60]}”")
+                    self._remarks.add(NOT_COMPARED, quoted(caption[:60]))
         return "\n".join(filter(None, lines))[:MAX_TEXT_LENGTH]
 
 
 def _too_many_ways(source: Node) -> FileError:
-    return FileError(Problem(None, f"There are too many ways through the gateways after {source}. Put tasks between."))
+    return FileError(
+        say("There are too many ways through the gateways after %(element)s. Put tasks between.", element=str(source))
+    )

@@ -8,6 +8,7 @@ from engine.formats.importing.assembly import Remarks
 from engine.formats.importing.expressions import comparisons, read_expression
 from engine.formats.importing.steps import reached_from
 from engine.formats.importing.words import APPLYING, APPROVING, HANDLING, REVISING, VERDICT
+from engine.messages import say
 
 _MOST_COPIES = 100
 
@@ -23,7 +24,7 @@ def find_requesters_tasks(pool: Pool, remarks: Remarks) -> None:
         is_open = task.tag in HUMAN_TASKS and (task.id in first or not task.people) and not (task.parts or task.quorum)
         if is_named_so and is_open and not judges and "requester" not in task.people:
             task.people += ("requester",)
-            remarks.add("Taken by its name to be a task for the requester", str(task))
+            remarks.add(say("Taken by its name to be a task for the requester"), str(task))
 
 
 def bring_answers_forward(pool: Pool) -> None:

@@ -1,6 +1,5 @@
 """A BPMN file as processes, one for each pool."""
 
-from engine.definition.editing.merge import merge
 from engine.definition.keys import KeyMap, label_from_key
 from engine.definition.spec.document import FORMAT, Document
 from engine.formats.bpmn.graph import Origins, Pool
@@ -13,20 +12,28 @@ from engine.formats.bpmn.reading.settings import SettingsWriter
 from engine.formats.bpmn.reading.simplifying import simplify
 from engine.formats.bpmn.reading.tracing import steps_of
 from engine.formats.errors import FileError, Problem
-from engine.formats.importing.assembly import MAX_PROCESSES, Kinds, Plain, Remarks, assembled
-from engine.formats.importing.choices import ImportChoices, Reading
+from engine.formats.importing.assembly import MAX_PROCESSES, Kinds, Plain, Remarks, assembled, quoted, together
+from engine.formats.importing.choices import Drafts, ImportChoices, Reading
 from engine.formats.importing.closings import settle_closings
 from engine.formats.importing.naming import Names, name_from_file
 from engine.formats.process_file import read_document
+from engine.messages import say, say_number, sentences
 
 
-def read_bpmn(content: bytes, filename: str, choices: ImportChoices) -> Reading:
+def read_bpmn(content: bytes, filename: str, choices: ImportChoices, drafts: Drafts) -> Reading:
+    """A model says all of a process, so `drafts` are not asked."""
     remarks = Remarks()
     pools = parse(content, choices.encoding, remarks)
     if not pools:
-        raise FileError(Problem(None, "The file holds no process that has a step."))
+        raise FileError(say("The file holds no process that has a step."))
     if len(pools) > MAX_PROCESSES:
-        raise FileError(Problem(None, f"The file has {len(pools):,} processes, and the limit is {MAX_PROCESSES}."))
+        raise FileError(
+            say(
+                "The file has %(number)s processes, and the limit is %(most)s.",
+                number=say_number(len(pools)),
+                most=MAX_PROCESSES,
+            )
+        )
     kinds, names = Kinds(choices.kinds, remarks), Names("PROCESS")
     ours = [_definition(pool, names, remarks) for pool in pools]
     document, problems = Document(format=FORMAT), list[Problem]()
@@ -40,8 +47,7 @@ def read_bpmn(content: bytes, filename: str, choices: ImportChoices) -> Reading:
         except FileError as error:
             problems += error.problems
             continue
-        part = merge(document.library, part)
-        document = part.model_copy(update={"processes": KeyMap({**document.processes, **part.processes})})
+        document = together(document, part)
     if problems:
         raise FileError(*problems)
     return Reading(document, tuple(remarks.notes()), tuple(kinds.questions))
@@ -54,15 +60,14 @@ def _definition(pool: Pool, names: Names, remarks: Remarks) -> Document | None:
     try:
         document = read_document(pool.definition.encode(), "json")
         if len(document.processes) != 1:
-            raise FileError(Problem(None, "It must hold one process."))
+            raise FileError(say("It must hold one process."))
     except FileError as error:
-        advice = "Delete waypost:definition to import the picture alone."
-        raise FileError(
-            Problem(None, f"Waypost’s extension element is damaged. {error.problems[0].message} {advice}")
-        ) from None
+        damaged = say("Waypost’s extension element is damaged.")
+        advice = say("Delete waypost:definition to import the picture alone.")
+        raise FileError(sentences(damaged, error.problems[0].message, advice)) from None
     (key,) = document.processes
     if KeyMap(names.labels).spelling(key):
-        remarks.add("Read from its picture alone, since it is a copy of another pool", f"“{pool.name}”")
+        remarks.add(say("Read from its picture alone, since it is a copy of another pool"), quoted(pool.name))
         return None
     names.keep(key, pool.name)
     return document

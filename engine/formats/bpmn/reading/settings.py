@@ -68,7 +68,7 @@ class SettingsWriter:
         return [self._action(task.name, task, quorum.agree) for task, quorum in zip(tasks, quorums, strict=True)]
 
     def _action(self, label: str, task: Node, count: int | str) -> str:
-        key = self.action_names.new_key(label or "Task")
+        key = self.action_names.new_key(label or "Task")  # not a message
         self.actions[key] = {"label": label, "by": self.people(task.people or ("admins",)), "count": count}
         return key
 

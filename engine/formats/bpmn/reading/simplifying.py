@@ -5,46 +5,51 @@ from collections import Counter
 from engine.definition.spec.process import MAX_ACTIONS_PER_OUTCOME
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.formats.bpmn.graph import GATEWAYS, MACHINE_TASKS, TASKS, Flow, Node, Pool
-from engine.formats.errors import FileError, Problem
-from engine.formats.importing.assembly import MOST_NAMED, Remarks
-from engine.messages import list_of
+from engine.formats.errors import FileError
+from engine.formats.importing.assembly import MOST_NAMED, Remarks, headed, quoted
+from engine.messages import list_of, say
 
 
 def simplify(pool: Pool, remarks: Remarks) -> None:
     """Changes the pool. Afterwards any gateway is a choice, or a wait for one of several events."""
     if loose := [flow for flow in pool.flows.values() if not {flow.source, flow.target} <= pool.nodes.keys()]:
         names = list_of(map(str, loose), most=MOST_NAMED)
-        raise FileError(Problem(None, f"These are not joined to a step at both ends: {names}. Join or delete them."))
+        raise FileError(
+            say("These are not joined to a step at both ends: %(names)s. Join or delete them.", names=names)
+        )
     _join_links(pool)
     _fold_parallel_blocks(pool, remarks)
     _attach_awaited_events(pool)
     obstacles = Remarks()
     leaving, entering = pool.leaving(), Counter(flow.target for flow in pool.flows.values())
     for node in list(pool.nodes.values()):
-        if reason := _obstacle(pool, node, len(leaving[node.id]), entering[node.id]):
-            obstacles.add(reason, str(node))
+        if obstacle := _obstacle(pool, node, len(leaving[node.id]), entering[node.id]):
+            obstacles.add(obstacle, str(node))
         elif node.tag == "intermediateThrowEvent" and not leaving[node.id]:
             node.tag = "endEvent"  # BPMN ends wherever no flow goes on.
         elif node.tag == "boundaryEvent" and not leaving[node.id] and not entering[node.id]:
-            remarks.add("Left out, since no flow leaves it", str(pool.nodes.pop(node.id)))
-    if reasons := obstacles.notes():
-        whose = f"{pool.name}: " if pool.name else ""
-        raise FileError(*(Problem(None, f"{whose}{reason}") for reason in reasons))
+            remarks.add(say("Left out, since no flow leaves it"), str(pool.nodes.pop(node.id)))
+    if problems := obstacles.notes():
+        raise FileError(*(headed(pool.name, problem) for problem in problems))
 
 
 def _obstacle(pool: Pool, node: Node, leaving: int, entering: int) -> str | None:
     if node.has_content:
-        return "Waypost has no sub-processes. Move the steps into the main flow, or empty these"
+        return say("Waypost has no sub-processes. Move the steps into the main flow, or empty these")
     if node.tag == "parallelGateway" and max(leaving, entering) > 1:
-        return "A request is in one state at a time, so parallel branches must each be one task and meet again. See"
+        return say(
+            "A request is in one state at a time, so parallel branches must each be one task and meet again. See"
+        )
     if node.tag in ("inclusiveGateway", "complexGateway") and leaving > 1:
-        return "A request is in one state at a time, so it cannot take several branches. Make these exclusive"
+        return say("A request is in one state at a time, so it cannot take several branches. Make these exclusive")
     if node.tag == "boundaryEvent" and leaving and not node.interrupting:
-        return "A request is in one state at a time, so an event cannot start a second branch. Make these interrupt"
+        return say(
+            "A request is in one state at a time, so an event cannot start a second branch. Make these interrupt"
+        )
     host = pool.nodes.get(node.attached_to)
     on_a_task = host is not None and (host.tag in TASKS or host.tag == "eventBasedGateway")
     if node.tag == "boundaryEvent" and (entering or (leaving and not on_a_task)):
-        return "A boundary event belongs on a task, and no flow leads into it. See"
+        return say("A boundary event belongs on a task, and no flow leads into it. See")
     return None
 
 
@@ -84,9 +89,11 @@ def _fold_parallel_blocks(pool: Pool, remarks: Remarks) -> None:
         if all(task.tag in MACHINE_TASKS for task in tasks):
             block.tag, block.people = "serviceTask", tuple(dict.fromkeys(each for t in tasks for each in t.people))
         else:
-            remarks.add("Parallel tasks became one state, which needs someone for each task of a person", f"“{name}”")
+            remarks.add(
+                say("Parallel tasks became one state, which needs someone for each task of a person"), quoted(name)
+            )
             for task in (task for task in tasks if task.tag in MACHINE_TASKS and task.tag != "receiveTask"):
-                remarks.add("Neither run nor waited for, since it is beside a person’s task", str(task))
+                remarks.add(say("Neither run nor waited for, since it is beside a person’s task"), str(task))
 
 
 def _attach_awaited_events(pool: Pool) -> None:

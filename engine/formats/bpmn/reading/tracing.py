@@ -11,7 +11,9 @@ from engine.formats.bpmn.reading.simplifying import is_passed_through
 from engine.formats.importing.assembly import Remarks
 from engine.formats.importing.naming import Names, identity
 from engine.formats.importing.steps import Step
+from engine.messages import say
 
+_PASSED_OVER = say("Passed over, since no event is sent or listened for")
 _ENDS_AS: dict[str, Ending] = {"error": "denied", "escalation": "denied", "cancel": "cancelled"}
 
 
@@ -49,9 +51,9 @@ class _Tracer:
             elif node.id in start_ids or not (is_passed_through(node) or node.tag in ("startEvent", "boundaryEvent")):
                 self._add_step(node, node.id in start_ids)
             elif node.tag == "intermediateThrowEvent" or (node.tag == "startEvent" and node.trigger):
-                self._remarks.add("Passed over, since no event is sent or listened for", str(node))
+                self._remarks.add(_PASSED_OVER, str(node))
             elif node.name and node.tag != "boundaryEvent" and not node.name.endswith(QUESTION_MARKS):
-                self._remarks.add("Their names are not kept, since they become no state", str(node))
+                self._remarks.add(say("Their names are not kept, since they become no state"), str(node))
         for step in self._steps.values():
             if not step.closes_as:
                 self._exits.add_to(step)
@@ -67,7 +69,7 @@ class _Tracer:
         if not starts:
             starts = [node for node in nodes if node.id not in self._entering and node.tag in TASKS]
             for node in starts:
-                self._remarks.add("Taken to be the start, since there is no start event", str(node))
+                self._remarks.add(say("Taken to be the start, since there is no start event"), str(node))
         return starts
 
     def _in_flow_order(self, starts: list[Node]) -> list[Node]:
@@ -82,19 +84,19 @@ class _Tracer:
         return sorted(distinct.values(), key=_lateness)
 
     def _add_step(self, node: Node, start: bool) -> None:
+        # not a message
         label = node.name or ("Start" if node.tag == "startEvent" else "Step" if node.tag in TASKS else "Waiting")
         self._keys[node.id] = key = self._origins.states.get(node.id) or self._names.new_key(label)
         self._steps[key] = Step(node, label, start, node.tag in HUMAN_TASKS, "requester" in node.people)
-        if node.tag not in HUMAN_TASKS and node.tag != "startEvent" and not self._only_waits(node):
-            self._remarks.add("Nothing is run or received here, so a person says when it is done", str(node))
-
-    def _only_waits(self, node: Node) -> bool:
-        return node.trigger == "timer" or node.tag == "eventBasedGateway"
+        only_waits = node.trigger == "timer" or node.tag == "eventBasedGateway"
+        if node.tag not in HUMAN_TASKS and node.tag != "startEvent" and not only_waits:
+            self._remarks.add(say("Nothing is run or received here, so a person says when it is done"), str(node))
 
     def _add_end(self, node: Node, alone: bool) -> None:
         """End events of one name are one closing state, unless only one of them is an error, say."""
         came_by = self._entering.get(node.id)
         before = came_by and (came_by.name or self._pool.nodes[came_by.source].name)
+        # not a message
         label = node.name or ("End" if alone or not before else f"End after {before}"[:MAX_LABEL_LENGTH])
         named = suggested_kind(node.name) if node.name else verdict_in(node.id)
         closes_as = named or _ENDS_AS.get(node.trigger, "complete")
@@ -108,4 +110,5 @@ class _Tracer:
         self._end_keys.setdefault(identity(label), key)
         self._steps.setdefault(key, Step(node, label, closes_as=closes_as))
         if node.trigger not in ("", "terminate", *_ENDS_AS):
-            self._remarks.add("Passed over, since no event is sent or listened for", f"the {node.trigger} of {node}")
+            what = say("the %(trigger)s of %(element)s", trigger=node.trigger, element=str(node))
+            self._remarks.add(_PASSED_OVER, what)

@@ -10,6 +10,7 @@ from engine.formats.importing.regions import Listing
 from engine.formats.importing.steps import REFUSALS
 from engine.formats.importing.words import AGAIN, APPROVING, NEEDING, NO, VERDICT, YES, words_of
 
+# not a message
 VERDICT_LABELS: dict[Ending, str] = {"complete": "Approved", "denied": "Rejected", "cancelled": "Withdrawn"}
 _ASKING = re.compile(r"[?？]|是否|可否|여부|[吗嗎か]$")
 
@@ -44,7 +45,7 @@ def answer_words(given: Mapping[str, tuple[Listing, int]]) -> str:
     return ", ".join(dict.fromkeys(telling or refusing or holding or (words for words, _ in said)))
 
 
-def _words(name: str, scale: Listing, cells: int) -> tuple[str, bool]:
+def _words(name: str, scale: Listing, cells: int) -> tuple[str, bool]:  # not a message
     """And whether they say what is so, rather than what is not."""
     negated = bool(cells & scale.other)
     values, subject = scale.among(~cells if negated else cells), words_of(name).capitalize()

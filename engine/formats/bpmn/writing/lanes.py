@@ -17,6 +17,7 @@ def add_lanes(pool: Pool, process: Process, outcomes_of_tasks: Mapping[str, list
     """A task is in the lane of those whom it waits for. Every other node is in that of a node before it."""
     for identifier, outcomes in outcomes_of_tasks.items():
         people = performers([each for each in outcomes if each.awaited]) or performers(outcomes)
+        # not a message
         name = plain(list_of(role_words(process, target) for target in people)[:_LONGEST_NAME]) or "Automatic"
         pool.nodes[identifier].lane = name
         pool.lanes.setdefault(name, tuple(map(str, people)))

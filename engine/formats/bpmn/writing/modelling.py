@@ -13,6 +13,7 @@ from engine.formats.bpmn.graph import Flow, Node, Origins, Pool
 from engine.formats.bpmn.timers import as_iso
 from engine.formats.bpmn.writing.lanes import add_lanes, performers
 from engine.formats.exporting.responsibilities import taken_in
+from engine.messages import ENGLISH, read_in
 
 # An end event that more states than this lead to is repeated beside each, or their flows would bury the picture.
 MAX_FLOWS_INTO_AN_END = 2
@@ -27,7 +28,8 @@ class _End(NamedTuple):
 
 
 def model_of(process: Process) -> tuple[Pool, Origins]:
-    return _Modeller(process).model()
+    with read_in(ENGLISH):  # An import finds what another tool changed by drawing the same names again.
+        return _Modeller(process).model()
 
 
 def _safe(key: str) -> str:
@@ -35,7 +37,7 @@ def _safe(key: str) -> str:
     return key if key.isascii() else f"x-{sha256(fold(key).encode()).hexdigest()[:12]}"
 
 
-class _Modeller:
+class _Modeller:  # not a message
     def __init__(self, process: Process) -> None:
         self._process = process
         self._pool = Pool(f"Process.{_safe(process.key)}", plain(process.label), process.spec.description)

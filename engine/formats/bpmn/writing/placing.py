@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from engine.formats.bpmn.graph import TASKS, Flow, Node, Pool
 from engine.formats.bpmn.writing.sizes import EVENT_SIZE, ROOM_PER_TIMER, Box, label_size, room_size, shape_size
-from engine.formats.errors import FileError, Problem
+from engine.formats.errors import FileError
+from engine.messages import say
 
 CHANNEL = 30  # between columns, where flows run up and down
 MAX_SLOTS = 100_000
@@ -100,7 +101,9 @@ class _Grid:
         self._lane_numbers = {name: number for number, name in enumerate(pool.lanes or [""])}
         self._taken: defaultdict[tuple[str, int], list[tuple[float, float]]] = defaultdict(list)  # tops and bottoms
         if sum(len(self._crossed(flow)) for flow in pool.flows.values()) > MAX_SLOTS:
-            raise FileError(Problem(None, f"{pool.name} has too many long flows to lay out. Export it as a table."))
+            raise FileError(
+                say("%(process)s has too many long flows to lay out. Export it as a table.", process=pool.name)
+            )
         for identifier in self._following:
             if identifier not in self.rooms:
                 self._add_node(identifier)

@@ -5,6 +5,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from engine.definition.compile import compile_document
 from engine.definition.compiled import Process
+from engine.definition.spec.declarations import Topic
 from engine.definition.spec.document import Document
 from engine.definition.targets import read_target
 from engine.definition.time.durations import Duration
@@ -16,8 +17,9 @@ from engine.formats.bpmn.writing.modelling import model_of
 from engine.formats.bpmn.writing.placing import place
 from engine.formats.bpmn.writing.routing import route
 from engine.formats.bpmn.writing.sizes import Box
-from engine.formats.exporting.omissions import omission_notes
+from engine.formats.exporting.omissions import omitted
 from engine.formats.exporting.options import ExportOptions, Output
+from engine.messages import say
 
 _NAMESPACES = {
     "xmlns": MODEL,
@@ -36,11 +38,12 @@ def write_bpmn(document: Document, options: ExportOptions) -> Output:
     """Each process is a pool."""
     processes = list(compile_document(document).values())
     pools = [model_of(process)[0] for process in processes]
+    # not a message
     root = Element("definitions", _NAMESPACES, id="Definitions", targetNamespace=WAYPOST, exporter="Waypost")
-    collaboration = SubElement(root, "collaboration", id="Collaboration")
+    collaboration = SubElement(root, "collaboration", id="Collaboration")  # not a message
     title = plain(f"{', '.join(pool.name for pool in pools)} {options.version}")
-    diagram = Element("bpmndi:BPMNDiagram", id="Diagram", name=title)
-    plane = SubElement(diagram, "bpmndi:BPMNPlane", id="Plane", bpmnElement="Collaboration")
+    diagram = Element("bpmndi:BPMNDiagram", id="Diagram", name=title)  # not a message
+    plane = SubElement(diagram, "bpmndi:BPMNPlane", id="Plane", bpmnElement="Collaboration")  # not a message
     top, notes = 0.0, []
     for process, pool in zip(processes, pools, strict=True):
         part = document.only([process.key])
@@ -48,6 +51,7 @@ def write_bpmn(document: Document, options: ExportOptions) -> Output:
         part = part.model_copy(update={"library": document.library}) if pool is pools[0] else part
         pool.definition = json.dumps(part.plain(), ensure_ascii=False).translate({0xFFFE: r"\ufffe", 0xFFFF: r"\uffff"})
         root.append(_process(pool, process))
+        # not a message
         SubElement(collaboration, "participant", id=f"Pool.{pool.id}", name=pool.name, processRef=pool.id)
         top = _Picture(plane, top).add(pool)
         notes += _notes(process)
@@ -57,15 +61,26 @@ def write_bpmn(document: Document, options: ExportOptions) -> Output:
 
 
 def _notes(process: Process) -> list[str]:
-    opening = f"BPMN cannot say these of {process.label}, so only Waypost will read them back:"
-    notes = omission_notes(process, opening, said=("timers", "descriptions"))
+    notes: list[str] = []
+    if topics := omitted(process, Topic.TIMERS, Topic.DESCRIPTIONS):
+        notes.append(
+            say(
+                "BPMN cannot say these of %(process)s, so only Waypost will read them back: %(topics)s.",
+                process=process.label,
+                topics=topics,
+            )
+        )
     states = process.states.values()
     outcomes = [(state, outcome) for state in states for outcome in state.outcomes.values()]
     if any(state.disabled for state in states) or any(outcome.disabled for _, outcome in outcomes):
-        notes.append(f"What is disabled in {process.label} is not drawn.")
+        notes.append(say("What is disabled in %(process)s is not drawn.", process=process.label))
     delays = (s.due_in if o.after == "due" else o.after for s in states for o in s.while_open.values())
     if any(isinstance(delay, Duration) and delay.is_working_time for delay in delays):
-        notes.append(f"Other tools will count the working days and hours of {process.label} as plain ones.")
+        notes.append(
+            say(
+                "Other tools will count the working days and hours of %(process)s as plain ones.", process=process.label
+            )
+        )
     return notes
 
 
@@ -80,7 +95,7 @@ def _process(pool: Pool, process: Process) -> Element:
     element = _element(Element(""), "process", pool.documentation, id=pool.id, name=pool.name, isExecutable="false")
     SubElement(SubElement(element, "extensionElements"), "waypost:definition").text = pool.definition
     if pool.lanes:
-        lane_set = SubElement(element, "laneSet", id=f"Lanes.{pool.id}")
+        lane_set = SubElement(element, "laneSet", id=f"Lanes.{pool.id}")  # not a message
         lanes = {name: SubElement(lane_set, "lane", id=each, name=name) for name, each in _lane_ids(pool).items()}
         for node in pool.nodes.values():
             SubElement(lanes[node.lane], "flowNodeRef").text = node.id
@@ -104,7 +119,7 @@ def _process(pool: Pool, process: Process) -> Element:
     return element
 
 
-def _lane_ids(pool: Pool) -> dict[str, str]:
+def _lane_ids(pool: Pool) -> dict[str, str]:  # not a message
     return {name: f"Lane{number}.{pool.id}" for number, name in enumerate(pool.lanes, 1)}
 
 
@@ -118,7 +133,7 @@ def _add_details(element: Element, node: Node, process: Process) -> None:
         SubElement(SubElement(element, "timerEventDefinition"), "timeDuration", _FORMAL).text = node.value
 
 
-class _Picture:
+class _Picture:  # not a message
     """One pool's part of the diagram, which begins at `top`."""
 
     def __init__(self, plane: Element, top: float) -> None:

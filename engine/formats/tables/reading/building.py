@@ -10,12 +10,14 @@ from engine.formats.importing.assembly import Plain, Roles, quoted
 from engine.formats.importing.expressions import compares
 from engine.formats.importing.fields import NOT_COMPARED
 from engine.formats.importing.naming import identity, label_of
+from engine.formats.tables.headings import HEADINGS
 from engine.formats.tables.reading.closing import Closing, drafted
 from engine.formats.tables.reading.columns import NOWHERE, PREVIOUS_STATE, STAYS
 from engine.formats.tables.reading.conditions import Arrow
 from engine.formats.tables.reading.entries import PATH_SEPARATOR, Entry
 from engine.formats.tables.reading.roles import with_an_outcome_a_role
 from engine.formats.tables.reading.vocabulary import Vocabulary, adopt
+from engine.messages import say, say_number
 
 _PLACEHOLDERS = (PREVIOUS_STATE, STAYS, NOWHERE)
 
@@ -56,7 +58,7 @@ class Builder:
         self._note_joined_roles(entries)
         if self.roles.needs_managers and not self._draft:
             table.remarks.add(
-                "Read as the requester’s own manager (for a group, write group:MANAGER)", "the role Manager"
+                say("Read as the requester’s own manager (for a group, write group:MANAGER)"), say("the role Manager")
             )
         for state, outcomes in (*((k, each["outcomes"]) for k, each in self._states.items()), (None, self._everywhere)):
             for key, outcome in outcomes.items():
@@ -67,7 +69,7 @@ class Builder:
 
     def _state(self, key: str, row: int) -> Plain:
         if key not in self._states and len(self._states) == MAX_STATES:
-            raise FileError(Problem(row, f"A process has at most {MAX_STATES:,} states."))
+            raise FileError(Problem(row, say("A process has at most %(most)s states.", most=say_number(MAX_STATES))))
         return self._states.setdefault(key, {"outcomes": {}})
 
     def _add_state(self, entry: Entry) -> None:
@@ -82,9 +84,11 @@ class Builder:
 
     def _add_outcome(self, entry: Entry, state_has_ending: bool) -> None:
         table, state = self._table, self._table.state_key(entry)
-        name = entry.outcome or f"To {label_of(entry.options[0])}"[:200]
+        name = entry.outcome or f"To {label_of(entry.options[0])}"[:200]  # not a message
         if not entry.outcome:
-            table.remarks.add("Named after the next state, since the outcome is empty", f"row {entry.row}")
+            table.remarks.add(
+                "Named after the next state, since the outcome is empty", say("row %(number)s", number=entry.row)
+            )
         key = table.outcomes.key(name)
         outcomes = self._everywhere if state is None else self._states[state]["outcomes"]
         roles = list(dict.fromkeys(map(self.roles.target, entry.roles)))
@@ -94,7 +98,12 @@ class Builder:
         if compares(name) and not (entry.condition or self._draft):
             table.remarks.add(NOT_COMPARED, quoted(name))
         if max(len(outcomes), len(outcome["by"])) > MAX_OUTCOMES:
-            raise FileError(Problem(entry.row, f"A state has at most {MAX_OUTCOMES:,} outcomes, and as many roles."))
+            raise FileError(
+                Problem(
+                    entry.row,
+                    say("A state has at most %(most)s outcomes, and as many roles.", most=say_number(MAX_OUTCOMES)),
+                )
+            )
         _set_once(outcome, "child_disabled", entry.disabled, entry, what)
         _set_once(outcome, "ends", entry.ends, entry, what)
         _set_once(outcome, "label", entry.labels.get("outcome"), entry, what)
@@ -104,7 +113,7 @@ class Builder:
             if entry.ends or (state_has_ending and not self._is_destination(option)):
                 qualifiers.setdefault(option, False)
                 if not entry.ends:
-                    table.remarks.add("Read as qualifiers of an ending, since they are no states", f"“{option}”")
+                    table.remarks.add(say("Read as qualifiers of an ending, since they are no states"), quoted(option))
                 continue
             leads_on = True
             if fold(option) == STAYS:
@@ -146,7 +155,7 @@ class Builder:
         key = states.key(name)
         if key not in self._states:
             if not (self._draft and key in self._draft.states):
-                self._table.remarks.add("Added as states, though no row begins with them", f"“{name}” (row {row})")
+                self._table.remarks.add(say("Added as states, though no row begins with them"), _in_row(name, row))
             self._state(key, row)
         return f"{key}.{self._table.outcomes.key(ending)}" if ending else key
 
@@ -158,7 +167,7 @@ class Builder:
             if key in self._states and key not in reached and not any(self._states[key].values()):
                 del self._states[key]
                 self._table.remarks.add(
-                    "Left out, since nothing leads to or from it", f"“{entry.state}” (row {entry.row})"
+                    say("Left out, since nothing leads to or from it"), _in_row(entry.state, entry.row)
                 )
 
     def _settle_phases(self, entries: list[Entry]) -> None:
@@ -167,7 +176,9 @@ class Builder:
             if entry.phase and (key := self._table.state_key(entry)) in self._states:
                 phase = spellings.setdefault(identity(entry.phase), " ".join(entry.phase.split()))
                 if self._states[key].setdefault("phase", phase) != phase:
-                    self._table.remarks.add("Put in the first of the phases that its rows name", f"“{entry.state}”")
+                    self._table.remarks.add(
+                        say("Put in the first of the phases that its rows name"), quoted(entry.state)
+                    )
 
     def _note_missing_roles(self, entries: list[Entry]) -> None:
         """In a table that names roles, a gap is more likely forgotten than meant."""
@@ -177,16 +188,27 @@ class Builder:
                 outcome = self._table.outcomes.key(entry.outcome)
                 if not (state.get("by") or state["outcomes"][outcome]["by"] or drafted(self._draft, key, outcome)):
                     what = f"{entry.state} › {entry.outcome}"
-                    self._table.remarks.add("Left to the process admins, since no role is named", what)
+                    self._table.remarks.add(say("Left to the process admins, since no role is named"), what)
 
     def _note_joined_roles(self, entries: list[Entry]) -> None:
         """A comma or a slash may mean “or”, mean “and”, or be part of a name, so it is not guessed at."""
         for role in dict.fromkeys(role for entry in entries for role in entry.roles):
             if any(sign in role for sign in ",，、/\n") and not (self._draft and role in self._draft.groups.values()):
-                self._table.remarks.add("Read as one role (for several, put ; between them)", f"“{label_of(role)}”")
+                self._table.remarks.add(
+                    say("Read as one role (for several, put ; between them)"), quoted(label_of(role))
+                )
+
+
+def _in_row(name: str, row: int) -> str:
+    return say("“%(name)s” (row %(number)s)", name=name, number=row)
 
 
 def _set_once(settings: Plain, name: str, value: object, entry: Entry, what: str) -> None:
     if value is not None and settings.setdefault(name, value) != value:
-        column = {"child_disabled": "Disabled", "ends": "Ends as"}.get(name, name.capitalize())
-        raise FileError(Problem(entry.row, f"This row and an earlier one disagree on {column} for {what}."))
+        column = HEADINGS.get(name.removeprefix("child_"), name.capitalize())
+        raise FileError(
+            Problem(
+                entry.row,
+                say("This row and an earlier one disagree on %(column)s for %(place)s.", column=column, place=what),
+            )
+        )

@@ -16,6 +16,7 @@ from engine.formats.errors import FileError, Problem
 from engine.formats.process_file import extension
 from engine.formats.syntax.text import Text, text_of
 from engine.formats.tables.formulas import unguarded
+from engine.messages import say, say_number
 
 MAX_BYTES = 10 * 1024 * 1024
 MAX_UNPACKED_BYTES = 100 * 1024 * 1024
@@ -48,7 +49,7 @@ class Sheet(NamedTuple):
 def read_sheets(content: bytes, filename: str, encoding: str | None = None) -> list[Sheet]:
     """The visible sheets of an .xlsx file. Any other name is read as separated text, which is one sheet."""
     if len(content) > MAX_BYTES:
-        raise _refusal(f"The file is larger than {MAX_BYTES >> 20} MB.")
+        raise FileError(say("The file is larger than %(most)s MB.", most=MAX_BYTES >> 20))
     if extension(filename) == "xlsx" or content.startswith(b"PK\x03\x04"):
         return _workbook_sheets(content)
     source = text_of(content, encoding)
@@ -58,10 +59,6 @@ def read_sheets(content: bytes, filename: str, encoding: str | None = None) -> l
 def column_letter(column: int) -> str:
     """0 is A, and 26 is AA."""
     return (column_letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
-
-
-def _refusal(message: str, line: int | None = None) -> FileError:
-    return FileError(Problem(line, message))
 
 
 def _separator(text: str) -> str:
@@ -77,7 +74,7 @@ def _separator(text: str) -> str:
 
 def _text_rows(text: str) -> list[Row]:
     if "\0" in text:
-        raise _refusal("This is not a text file. Save the table as CSV UTF-8 or as .xlsx.")
+        raise FileError(say("This is not a text file. Save the table as CSV UTF-8 or as .xlsx."))
     told = _SEPARATOR_LINE.match(text)
     separator = told[1] if told and told[1] in _SEPARATORS else _separator(text)
     lines = io.StringIO(text[told.end() if told else 0 :], newline="")
@@ -88,9 +85,11 @@ def _text_rows(text: str) -> list[Row]:
     try:
         *rows, last = _rows([unguarded(cell) for cell in cells] for cells in reader)
     except csv.Error:
-        raise _refusal("A cell is far too long. Look above for a quote that is not closed.", reader.line_num) from None
+        raise FileError(
+            Problem(reader.line_num, say("A cell is far too long. Look above for a quote that is not closed."))
+        ) from None
     if last.cells != ("\0",):
-        raise _refusal("A quote in this row is never closed.", last.number)
+        raise FileError(Problem(last.number, say("A quote in this row is never closed.")))
     return rows
 
 
@@ -108,16 +107,16 @@ def _rows(records: Iterable[Iterable[str]]) -> list[Row]:
     rows = []
     for number, record in enumerate(records, 1):
         if number > _ROWS_OF_A_SHEET + 1:
-            raise _refusal("The file has more lines than a spreadsheet can hold.")
+            raise FileError(say("The file has more lines than a spreadsheet can hold."))
         cells = [cell.strip() for cell in record]
         while cells and not cells[-1]:
             cells.pop()
         if len(cells) > MAX_COLUMNS:
-            raise _refusal(f"This row has more than {MAX_COLUMNS} columns.", number)
+            raise FileError(Problem(number, say("This row has more than %(most)s columns.", most=MAX_COLUMNS)))
         if cells and not _is_rule("|".join(cells)) and not (len(cells) == 1 and cells[0].startswith("```")):
             rows.append(Row(number, tuple(cells)))
         if len(rows) > MAX_ROWS + 1:
-            raise _refusal(f"The table has more than {MAX_ROWS:,} rows.")
+            raise FileError(say("The table has more than %(most)s rows.", most=say_number(MAX_ROWS)))
     return rows
 
 
@@ -131,14 +130,14 @@ def _workbook_sheets(content: bytes) -> list[Sheet]:
                 if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
             ]
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, CalamineError):
-        raise _refusal("This is not an Excel workbook, or it has a password. Save it again as .xlsx.") from None
+        raise FileError(say("This is not an Excel workbook, or it has a password. Save it again as .xlsx.")) from None
 
 
 def _check_extent(content: bytes) -> None:
     """Calamine allocates the whole rectangle, so one cell in a far corner would take gigabytes."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise _refusal(f"The workbook unpacks to more than {MAX_UNPACKED_BYTES >> 20} MB.")
+            raise FileError(say("The workbook unpacks to more than %(most)s MB.", most=MAX_UNPACKED_BYTES >> 20))
         cells = 0
         for member in archive.infolist():
             width = height = 0
@@ -147,7 +146,12 @@ def _check_extent(content: bytes) -> None:
                 width, height = max(width, _column_number(address[1])), max(height, int(address[2][:9]))
             cells += width * height
     if cells > MAX_CELLS:
-        raise _refusal(f"The workbook spans more than {MAX_CELLS:,} cells. Copy the table alone into a new one.")
+        raise FileError(
+            say(
+                "The workbook spans more than %(most)s cells. Copy the table alone into a new one.",
+                most=say_number(MAX_CELLS),
+            )
+        )
 
 
 def _column_number(letters: bytes) -> int:

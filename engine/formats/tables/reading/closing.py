@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from engine.definition.compiled import Outcome, Process
 from engine.definition.editing.endings import says_yes, suggested_kind, verdict_in
 from engine.definition.spec.process import CLOSING_KINDS, Ending
-from engine.formats.errors import FileError, Problem
+from engine.formats.errors import FileError
 from engine.formats.importing.assembly import Kinds, Plain, quoted
 from engine.formats.importing.closings import settle_closings
 from engine.formats.importing.steps import REFUSALS, Exit, ExitKey, Route, Step
@@ -41,7 +41,7 @@ class Closing:
             first, state = next(iter(states.items()))
             if state.setdefault("kind", "start") == "start":
                 label = self._table.states.labels[first]
-                self._table.remarks.add("Taken to be the start, since it comes first", f"“{label}”")
+                self._table.remarks.add(say("Taken to be the start, since it comes first"), quoted(label))
         refused = self._part_refusals(states, everywhere, unsaid, {state for state, _ in endings})
         self._settle_states(states, everywhere, endings, refused)
         for (state_key, key), outcome in endings.items():
@@ -149,7 +149,7 @@ class Closing:
         where = f"{table.states.labels[state_key] if state_key else ANY_STATE} › {table.outcomes.labels[key]}"
         if outcome["next"] or outcome.get("stays"):
             raise FileError(
-                Problem(None, f"{where} has a row that ends the request and a row that leads on. Keep one.")
+                say("%(outcome)s has a row that ends the request and a row that leads on. Keep one.", outcome=where)
             )
         if "ends" not in outcome:
             suggestion = suggested_kind(table.outcomes.labels[key])

@@ -10,11 +10,11 @@ from engine.formats.importing.choices import ImportChoices, Question, Unclear
 from engine.formats.importing.expressions import compares
 from engine.formats.tables.headings import ASIDES, HEADINGS, IGNORED, JUDGED, MEANINGS, squeezed
 from engine.formats.tables.reading.cells import Row, Sheet, column_letter
-from engine.messages import list_of, say
+from engine.messages import joined, list_of, say, sentences
 
-ROLES_SHEET = "Roles by state"
+ROLES_SHEET = "Roles by state"  # not a message
 # What stands in place of a state's name.
-ANY_STATE, PREVIOUS_STATE, STAYS, NOWHERE = "(any state)", "(previous)", "(stays)", "(nowhere)"
+ANY_STATE, PREVIOUS_STATE, STAYS, NOWHERE = "(any state)", "(previous)", "(stays)", "(nowhere)"  # not a message
 
 _REPEATABLE = ("next", "role", "qualifiers")
 _ROWS_SEARCHED = 30
@@ -70,23 +70,37 @@ def layout_of(sheet: Sheet, choices: ImportChoices) -> Layout:
     columns: dict[str, list[int]] = {}
     for column, meaning in enumerate(meanings):
         columns.setdefault("condition" if meaning == JUDGED else meaning, []).append(column)
-    notes = [f"Left out above the headings: {some_of(row.cells[0][:60] or '…' for row in above)}."] if above else []
+    notes = (
+        [say("Left out above the headings: %(names)s.", names=some_of(row.cells[0][:60] or "…" for row in above))]
+        if above
+        else []
+    )
     # Without its outcomes or roles a table still reads, but as another process.
     lacks_something = "role" not in columns or not columns.keys() & {"outcome", "path"}
     doubtful = set()
     for column in columns.pop(IGNORED, ()):
         if row := next((row for row in rows if row.cell(column)), None):
             heading = "" if headless else header.cell(column)[:60]
-            what = f"“{heading}”" if heading else f"which has no heading and holds something in row {row.number}"
-            notes.append(f"Column {column_letter(column)}, {what}, was left out.")
-            is_known = column_letter(column) in chosen or squeezed(heading) in (*ASIDES, *MEANINGS)
+            letter = column_letter(column)
+            notes.append(
+                say("Column %(letter)s, “%(heading)s”, was left out.", letter=letter, heading=heading)
+                if heading
+                else say(
+                    "Column %(letter)s, which has no heading and holds something in row %(number)s, was left out.",
+                    letter=letter,
+                    number=row.number,
+                )
+            )
+            is_known = letter in chosen or squeezed(heading) in (*ASIDES, *MEANINGS)
             may_matter = lacks_something or any(compares(row.cell(column)) for row in rows)
             if (heading or headless) and not is_known and may_matter:
                 doubtful.add(column)
     if not headless and not _suffices(guessed):
-        notes.append(f"Row {header.number} was read as headings, and not as a transition.")
+        notes.append(say("Row %(number)s was read as headings, and not as a transition.", number=header.number))
     if headless and not choices.columns:
-        notes.append(f"The columns were taken to be {some_of(HEADINGS[meaning] for meaning in columns)}.")
+        notes.append(
+            say("The columns were taken to be %(names)s.", names=some_of(HEADINGS[meaning] for meaning in columns))
+        )
     return Layout(rows, columns, notes, _questions(first_rows, header, headless, meanings, doubtful))
 
 
@@ -98,7 +112,11 @@ def _chosen(answers: Mapping[str, str], header: Row) -> dict[str, str]:
         is_letter = name.isascii() and name.isalpha() and len(name) <= 2
         letter = name if is_letter and name.isupper() else letters.get(fold(name.strip()), name.upper() * is_letter)
         if not letter:
-            message = f"No column is headed “{name[:60]}”. The headings are {some_of(filter(None, header.cells))}."
+            message = say(
+                "No column is headed “%(name)s”. The headings are %(names)s.",
+                name=name[:60],
+                names=some_of(filter(None, header.cells)),
+            )
             raise FileError(Problem(header.number, message))
         chosen[letter] = meaning if meaning in HEADINGS else MEANINGS.get(squeezed(meaning), meaning)
     return chosen
@@ -106,32 +124,52 @@ def _chosen(answers: Mapping[str, str], header: Row) -> dict[str, str]:
 
 def _problem(meanings: Sequence[str], header: Row) -> Problem | None:
     if unknown := set(meanings) - {*HEADINGS, JUDGED, IGNORED}:
-        return Problem(None, f"A column cannot hold {some_of(unknown)}. It holds one of {', '.join(HEADINGS)}.")
-    if not _suffices(meanings):
-        missing = "next states" if "path" in meanings or "state" in meanings else "states"
         return Problem(
-            header.number,
-            f"It is not clear which column holds the {missing}. Say what each column holds, or head the "
-            "columns State, Outcome and Next state, or STATE.OUTCOME and Option 1.",
+            None,
+            say(
+                "A column cannot hold %(names)s. It holds one of %(other_names)s.",
+                names=some_of(unknown),
+                other_names=", ".join(HEADINGS),
+            ),
         )
+    if not _suffices(meanings):
+        unclear = (
+            say("It is not clear which column holds the next states.")
+            if "path" in meanings or "state" in meanings
+            else say("It is not clear which column holds the states.")
+        )
+        advice = say(
+            "Say what each column holds, or head the columns State, Outcome and Next state, or STATE.OUTCOME "
+            "and Option 1."
+        )
+        return Problem(header.number, sentences(unclear, advice))
     own = [{"path": "state", JUDGED: "condition"}.get(meaning, meaning) for meaning in meanings]
     for meaning in HEADINGS:
         letters = [column_letter(column) for column, each in enumerate(own) if each == meaning]
         if len(letters) > 1 and meaning not in _REPEATABLE:
-            both = list_of(letters)
-            return Problem(header.number, f"Columns {both} each seem to be {HEADINGS[meaning]}. Keep one of them.")
+            return Problem(
+                header.number,
+                say(
+                    "Columns %(names)s each seem to be %(heading)s. Keep one of them.",
+                    names=list_of(letters),
+                    heading=HEADINGS[meaning],
+                ),
+            )
     return None
 
 
 def _questions(
     first_rows: list[Row], header: Row, headless: bool, meanings: list[str], doubtful: Container[int] = ()
 ) -> tuple[Question, ...]:
-    rows = {str(row.number): f"Row {row.number}: {', '.join(row.cells)[:50]}" for row in (*first_rows[:8], header)}
+    rows: dict[str, str] = {
+        str(row.number): say("Row %(number)s: %(cells)s", number=row.number, cells=", ".join(row.cells)[:50])
+        for row in (*first_rows[:8], header)
+    }
     answer = "0" if headless else str(header.number)
-    questions = [Question("header", "", "Headings", answer, {**rows, "0": "There are none"})]
+    questions = [Question("header", "", say("Headings"), answer, {**rows, "0": say("There are none")})]
     options = {**HEADINGS, JUDGED: say("Condition, or else a person’s choice"), IGNORED: say("Leave it out")}
     for column, meaning in enumerate(meanings):
         letter, example = column_letter(column), header.cell(column)[:40]
-        label = f"Column {letter}: {example}" if example else f"Column {letter}"
+        label = joined(": ", (say("Column %(letter)s", letter=letter), example))
         questions.append(Question("columns", letter, label, meaning, options, column in doubtful))
     return tuple(questions)

@@ -1,7 +1,7 @@
 """The rows of either shape, as one kind of entry."""
 
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import accumulate
 from typing import NamedTuple, TypeVar
 
@@ -13,6 +13,7 @@ from engine.formats.process_file import MAX_PROBLEMS
 from engine.formats.tables.headings import HEADINGS
 from engine.formats.tables.reading.cells import Row
 from engine.formats.tables.reading.columns import Layout
+from engine.messages import list_of, say
 
 T = TypeVar("T")
 
@@ -26,7 +27,7 @@ _FLAGS = dict.fromkeys(
 _FLAGS |= dict.fromkeys(
     ["n", "no", "false", "f", "0", "enabled", "아니오", "아니요", "いいえ", "否", "nein", "falsch", "non"], False
 )
-_KIND_WORDS = {
+_KIND_WORDS = {  # not a message
     "complete": "completed 완료 完了 完成",
     "denied": "rejected 반려 거절 却下 否認 拒绝 拒絕 驳回 駁回",
     "cancelled": "canceled 취소 取消 キャンセル",
@@ -120,7 +121,7 @@ class _Cells:
         continues = not state
         if continues:
             if above is None or above.process != process:
-                raise ValueError("This row names no state, and there is none above it to continue.")
+                raise ValueError(say("This row names no state, and there is none above it to continue."))
             state, outcome = above.state, outcome or (above.outcome if options else "")
         roles = tuple(self._list("role"))
         qualifiers = dict.fromkeys(self._list("qualifiers"), False) | dict.fromkeys(
@@ -128,10 +129,10 @@ class _Cells:
         )
         longest = max(process, phase, state, outcome, *options, *roles, *qualifiers, *self._labels.values(), key=len)
         if len(longest) > MAX_LABEL_LENGTH:
-            raise ValueError(f"A name has more than {MAX_LABEL_LENGTH} characters.")
-        kind = self._word("kind", _KINDS, "start, normal, complete, denied or cancelled")
-        ends = self._word("ends", _ENDINGS, "complete, denied or cancelled")
-        disabled = bool(self._word("disabled", _FLAGS, "Y or N"))
+            raise ValueError(say("A name has more than %(most)s characters.", most=MAX_LABEL_LENGTH))
+        kind = self._word("kind", _KINDS, ("start", "normal", *CLOSING_KINDS))
+        ends = self._word("ends", _ENDINGS, CLOSING_KINDS)
+        disabled = bool(self._word("disabled", _FLAGS, ("Y", "N")))
         settings = (roles, self._one("condition"), phase, kind, ends, disabled, qualifiers, self._labels, self._columns)
         return Entry(self._number, process, state, continues, outcome, options, *settings)
 
@@ -142,8 +143,15 @@ class _Cells:
         for text in self._texts.get(meaning, ()):
             yield from filter(None, map(str.strip, re.split("[;；]", text)))
 
-    def _word(self, meaning: str, words: Mapping[str, T], allowed: str) -> T | None:
+    def _word(self, meaning: str, words: Mapping[str, T], allowed: Iterable[str]) -> T | None:
         text = self._one(meaning)
         if text and fold(text) not in words:
-            raise ValueError(f"{HEADINGS[meaning]} cannot be “{text[:40]}”. Write {allowed}.")
+            raise ValueError(
+                say(
+                    "%(heading)s cannot be “%(text)s”. Write %(names)s.",
+                    heading=HEADINGS[meaning],
+                    text=text[:40],
+                    names=list_of(allowed, "or"),
+                )
+            )
         return words.get(fold(text))

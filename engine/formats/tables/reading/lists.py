@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 
-from engine.formats.importing.assembly import Remarks
+from engine.formats.importing.assembly import Remarks, quoted
 from engine.formats.importing.naming import identity
 from engine.formats.tables.reading.entries import Entry
+from engine.messages import say
 
 _BETWEEN = re.compile(
     r"[,;/|&+\n，；、／・·]|\b(?:or|and|또는|및|혹은)\b|または|又は|および|及び|或者|或|和|及", re.IGNORECASE
@@ -28,9 +29,11 @@ def with_lists_spread(entries: list[Entry], known: Iterable[str], remarks: Remar
         if len(parts) > 1 and identity(cell) not in whole:
             if all(identity(part) in states for part in parts):
                 lists[cell] = parts
-                remarks.add("Read as several states, since each is a state elsewhere in the table", f"“{cell}”")
+                remarks.add(say("Read as several states, since each is a state elsewhere in the table"), quoted(cell))
             elif cell in sources and any(identity(part) in states for part in parts):
-                remarks.add("Read as one state, since only a part of it is a state elsewhere in the table", f"“{cell}”")
+                remarks.add(
+                    say("Read as one state, since only a part of it is a state elsewhere in the table"), quoted(cell)
+                )
     return [
         entry._replace(state=state, options=tuple(part for cell in entry.options for part in lists.get(cell, [cell])))
         for entry in entries

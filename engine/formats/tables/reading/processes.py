@@ -1,11 +1,11 @@
 """From a table's entries to a document: new processes, and drafts with the table applied over them."""
 
+from functools import reduce
+
 from engine.definition.design import Design
-from engine.definition.editing.merge import merge
 from engine.definition.keys import KeyMap, fold, key_from_label
-from engine.definition.spec.document import Document
-from engine.formats.errors import FileError, Problem
-from engine.formats.importing.assembly import MAX_PROCESSES, Kinds, Plain, Remarks, assembled
+from engine.formats.errors import FileError
+from engine.formats.importing.assembly import MAX_PROCESSES, Kinds, Plain, Remarks, assembled, together
 from engine.formats.importing.choices import Drafts, ImportChoices, Reading
 from engine.formats.importing.naming import Names
 from engine.formats.tables.reading.building import Builder
@@ -15,6 +15,7 @@ from engine.formats.tables.reading.entries import Entry
 from engine.formats.tables.reading.lists import with_lists_spread
 from engine.formats.tables.reading.over_draft.applying import applied
 from engine.formats.tables.reading.vocabulary import Vocabulary, note_spellings
+from engine.messages import say, say_number
 
 
 def processes_from(entries: list[Entry], choices: ImportChoices, drafts: Drafts) -> Reading:
@@ -24,7 +25,13 @@ def processes_from(entries: list[Entry], choices: ImportChoices, drafts: Drafts)
     for entry in entries:
         grouped.setdefault(names.key(entry.process), []).append(entry)
     if len(grouped) > MAX_PROCESSES:
-        raise FileError(Problem(None, f"The table has {len(grouped):,} processes, and the limit is {MAX_PROCESSES}."))
+        raise FileError(
+            say(
+                "The table has %(number)s processes, and the limit is %(most)s.",
+                number=say_number(len(grouped)),
+                most=MAX_PROCESSES,
+            )
+        )
     builders: dict[str, tuple[Builder, Vocabulary, Design | None]] = {}
     for key, rows in grouped.items():
         label = _label(rows) or names.labels[key]
@@ -59,7 +66,8 @@ def processes_from(entries: list[Entry], choices: ImportChoices, drafts: Drafts)
         vocabulary.note_spellings()
     note_spellings(names, remarks)
     shared.note_spellings()
-    document = _joined([*parts, assembled(shared.library(), new)], list(grouped))
+    document = reduce(together, [*parts, assembled(shared.library(), new)])
+    document = document.model_copy(update={"processes": KeyMap({key: document.processes[key] for key in grouped})})
     return Reading(document, tuple(remarks.notes()), tuple(kinds.questions))
 
 
@@ -73,13 +81,3 @@ def _draft_for(key: str, label: str, chosen_name: str, drafts: Drafts) -> Design
     if name in ([], (namesake.process.label if namesake else label).split(), label.split()):
         return namesake
     return drafts(key_from_label(chosen_name, key))
-
-
-def _joined(parts: list[Document], order: list[str]) -> Document:
-    """Earlier parts keep their library as it is."""
-    document, *others = parts
-    processes = dict(document.processes)
-    for part in others:
-        document = merge(document.library, part)
-        processes |= document.processes
-    return document.model_copy(update={"processes": KeyMap({key: processes[key] for key in order})})

@@ -31,17 +31,17 @@ def _read(content: bytes, filename: str, choices: ImportChoices, drafts: Drafts,
     """Adds to `questions` as it goes, so that a refusal can ask them too."""
     sheets = [sheet for sheet in read_sheets(content, filename, choices.encoding) if sheet.rows]
     if not sheets:
-        raise FileError(Problem(None, "The table is empty."))
+        raise FileError(say("The table is empty."))
     notes = []
     if (source := sheets[0].source) and (choices.encoding or not source.text.isascii()):
         questions.append(source.question)
         notes += source.notes
     tables = _tables(sheets, choices.sheet)
     if len(sheets) > 1:
-        options = {"": "Every sheet that holds a table"} | {sheet.name: sheet.name for sheet in sheets}
-        questions.append(Question("sheet", "", "Sheet", choices.sheet or "", options))
+        options = {"": say("Every sheet that holds a table")} | {sheet.name: sheet.name for sheet in sheets}
+        questions.append(Question("sheet", "", say("Sheet"), choices.sheet or "", options))
     if unread := {sheet.name: None for sheet in sheets if all(sheet is not table for table in tables)}:
-        notes.append(f"Sheets that were not read: {some_of(unread)}.")
+        notes.append(say("Sheets that were not read: %(names)s.", names=some_of(unread)))
     entries: list[Entry] = []
     for sheet in tables:
         with _naming(sheet) if tables[1:] else nullcontext():
@@ -54,7 +54,7 @@ def _read(content: bytes, filename: str, choices: ImportChoices, drafts: Drafts,
             if question.open or (has_unread and question.answer == "condition"):
                 _ask(questions, question if question.open else question._replace(answer=JUDGED, open=True))
     if not entries:
-        raise FileError(Problem(None, "The table has headings, but no rows below them."))
+        raise FileError(say("The table has headings, but no rows below them."))
     reading = processes_from(entries, choices, drafts)
     return Reading(reading.document, (*notes, *reading.notes), (*questions, *reading.questions))
 
@@ -82,4 +82,4 @@ def _tables(sheets: list[Sheet], chosen: str | None) -> list[Sheet]:
         return [sheet for sheet in sheets if sheet.name != ROLES_SHEET and heading_row(sheet)] or sheets[:1]
     if found := [sheet for sheet in sheets if sheet.name == chosen]:
         return found
-    raise FileError(Problem(None, f"There is no such sheet. The sheets are {some_of(s.name for s in sheets)}."))
+    raise FileError(say("There is no such sheet. The sheets are %(names)s.", names=some_of(s.name for s in sheets)))

@@ -9,6 +9,7 @@ from engine.formats.importing.assembly import Plain, Remarks
 from engine.formats.importing.naming import Names
 from engine.formats.tables.reading.columns import ANY_STATE
 from engine.formats.tables.reading.entries import Entry
+from engine.messages import say
 
 
 def adopt(names: Names, labels: Mapping[str, str]) -> None:
@@ -56,6 +57,5 @@ class Vocabulary:
 
 def note_spellings(names: Names, remarks: Remarks) -> None:
     for spelling, first in names.respelled.items():
-        remarks.add(
-            "Taken to be the same, since only their spacing or punctuation differs", f"“{spelling}” as “{first}”"
-        )
+        what = say("“%(spelling)s” as “%(first)s”", spelling=spelling, first=first)
+        remarks.add(say("Taken to be the same, since only their spacing or punctuation differs"), what)

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from engine.definition.compile import compile_document
 from engine.definition.compiled import Process
+from engine.definition.spec.declarations import Topic
 from engine.definition.spec.document import Document
-from engine.formats.exporting.omissions import omission_notes
+from engine.formats.exporting.omissions import omitted
 from engine.formats.exporting.options import ExportOptions, Output
 from engine.formats.exporting.responsibilities import responsibilities
 from engine.formats.importing.assembly import some_of
@@ -14,9 +15,11 @@ from engine.formats.tables.reading.columns import ROLES_SHEET
 from engine.formats.tables.spreadsheets import Table, csv_chunks, text_width
 from engine.formats.tables.workbooks import xlsx_chunks
 from engine.formats.tables.writing.rows import Line, Rows, path_cell, spellings
+from engine.messages import say, worded
 
+_SHEET = "Transitions"  # not a message
 _LONG = ("state", "outcome", "next", "role", "kind", "disabled", "process")
-_WIDE = {"path": HEADINGS["path"], "process": "Context", "disabled": "Child disabled"}
+_WIDE = {"path": HEADINGS["path"], "process": "Context", "disabled": "Child disabled"}  # not a message
 # In characters.
 _NARROWEST_COLUMN, _WIDEST_COLUMN, _PAGE_WIDTH = 14, 50, 140
 
@@ -37,20 +40,29 @@ def _transitions(document: Document, processes: list[Process], options: ExportOp
     rows = Rows(document.library, wide)
     names = {} if wide else spellings({process.key: process.label for process in processes})
     lines = [line for process in processes for line in rows.lines(process, names.get(process.key, process.key))]
-    notes = []
+    notes: list[str] = []
     for process in processes:
-        notes += omission_notes(process, f"The table of {process.label} leaves out", said=("qualifiers", "phases"))
+        if topics := omitted(process, Topic.QUALIFIERS, Topic.PHASES):
+            notes.append(say("The table of %(process)s leaves out %(topics)s.", process=process.label, topics=topics))
         outcomes = [outcome for state in process.states.values() for outcome in state.outcomes.values()]
         options_of = (option for outcome in (*outcomes, *process.everywhere.values()) for option in outcome.options)
         if missing := [option.path for option in options_of if option.leads_to == "missing"]:
-            notes.append(f"{process.label} leads to {some_of(missing)}, which it lacks. An import would add them.")
+            notes.append(
+                say(
+                    "%(process)s leads to %(names)s, which it lacks. An import would add them.",
+                    process=process.label,
+                    names=some_of(missing),
+                )
+            )
         if not process.states:
-            notes.append(f"{process.label} has no states, so it has no rows.")
+            notes.append(say("%(process)s has no states, so it has no rows.", process=process.label))
     if any(line.cells.get("phase") for line in lines):
         for line in lines:  # An empty cell could be read as continuing the phase above.
             line.cells["phase"] = line.cells.get("phase") or "–"
     if rows.lost_labels:
-        notes.append(f"These groups and qualifiers are written by their keys: {some_of(rows.lost_labels)}.")
+        notes.append(
+            say("These groups and qualifiers are written by their keys: %(names)s.", names=some_of(rows.lost_labels))
+        )
     return (_wide if wide else _long)(lines), notes
 
 
@@ -66,19 +78,20 @@ def _long(lines: list[Line]) -> Table:
         for line in lines
         for option in line.options or [""]
     ]
-    return _fitted("Transitions", [HEADINGS[meaning] for meaning in columns], rows)
+    return _fitted(_SHEET, [HEADINGS[meaning] for meaning in columns], rows)
 
 
 def _wide(lines: list[Line]) -> Table:
     further = _further_columns(lines, ("state", "outcome", *_WIDE))
     count = max([2, *(len(line.options) for line in lines)])
+    # not a message
     header = [*_WIDE.values(), *(f"Option {n}" for n in range(1, count + 1)), *(HEADINGS[each] for each in further)]
     rows = []
     for cells, options in lines:
         path = path_cell(cells["state"], cells["outcome"]) if "outcome" in cells else cells["state"]
         padded = [*options, *[""] * (count - len(options))]
         rows.append([path, cells["process"], cells["disabled"], *padded, *(cells.get(each, "") for each in further)])
-    return _fitted("Transitions", header, rows)
+    return _fitted(_SHEET, header, rows)
 
 
 def _roles_by_state(processes: list[Process]) -> Table:
@@ -91,7 +104,9 @@ def _roles_by_state(processes: list[Process]) -> Table:
             cells = ["; ".join(each.label for each in duties[process].get(role, {}).get(state, ())) for role in roles]
             rows += [[process.label, state.label, *cells]] if any(cells) else []
     first = 0 if len(processes) > 1 else 1
-    table = _fitted(ROLES_SHEET, ["Process", "State", *roles][first:], [row[first:] for row in rows])
+    table = _fitted(
+        ROLES_SHEET, ["Process", "State", *map(worded, roles)][first:], [row[first:] for row in rows]
+    )  # not a message
     names, decisions = table.widths[: 2 - first], table.widths[2 - first :]
     widest = max(_NARROWEST_COLUMN, (_PAGE_WIDTH - sum(names)) // max(len(roles), 1))
     return table._replace(widths=[*names, *(min(width, widest) for width in decisions)], is_grid=True)

@@ -7,10 +7,11 @@ from engine.formats.bpmn.graph import Flow, Pool, Way
 from engine.formats.bpmn.reading.conditions.guards import Guards
 from engine.formats.bpmn.reading.conditions.variables import data_among
 from engine.formats.bpmn.reading.verdicts import answer_words
-from engine.formats.importing.assembly import Plain, Remarks
+from engine.formats.importing.assembly import Plain, Remarks, quoted
 from engine.formats.importing.expressions import comparisons
 from engine.formats.importing.fields import READ
 from engine.formats.importing.regions import EVERYTHING, Box, Listing, Region, TooIntricateError, overlap
+from engine.messages import say
 
 MAX_BOXES_OF_A_STEP = 1_000
 MAX_ANSWERS = 200  # that variables tell apart
@@ -46,7 +47,7 @@ class Answers:
         for flow, expression in self.guards.expressions.items():
             if any(each.variable in self.data for each in comparisons(expression)):
                 text = " ".join((pool.flows[flow].condition or pool.flows[flow].name).split())
-                remarks.add(READ, f"“{text[:60]}”")
+                remarks.add(READ, quoted(text[:60]))
         self._answered = {pool.flows[flow].source for flow in self.guards.expressions if self._reads_answer(flow)}
 
     def is_chosen(self, flow: Flow) -> bool:
@@ -108,7 +109,7 @@ class Answers:
         flows = tuple(flow for flow in routing[0][0] if flow.id in shared and self.is_chosen(flow))
         values = {name: scale for name in given if isinstance(scale := self._space.scales[name], Listing)}
         for name in values:
-            self._remarks.add("Taken to be a decider’s answer, and offered as outcomes", name)
+            self._remarks.add(say("Taken to be a decider’s answer, and offered as outcomes"), name)
         words = answer_words({name: (scale, given[name]) for name, scale in values.items()})
         when = self._space.clauses(covered, self._keys) if self._space.without(routed, covered) else []
         return Answer(words, flows, when, branches)

@@ -2,9 +2,10 @@
 
 from engine.formats.bpmn.graph import Node
 from engine.formats.bpmn.reading.conditions.variables import Variable
-from engine.formats.importing.assembly import Remarks
+from engine.formats.importing.assembly import Remarks, quoted
 from engine.formats.importing.fields import REQUIRED
 from engine.formats.importing.steps import REFUSALS, Step, reached_from
+from engine.messages import say
 
 
 def place_field(variable: Variable, steps: dict[str, Step[Node]], remarks: Remarks) -> None:
@@ -15,7 +16,7 @@ def place_field(variable: Variable, steps: dict[str, Step[Node]], remarks: Remar
     for key, step in steps.items():
         is_setter = step.node.id in variable.setters
         if key in settled and is_setter:
-            remarks.add("Cannot be changed there, since it has chosen the route by then", f"“{label}” in {step.node}")
+            remarks.add(say("Cannot be changed there, since it has chosen the route by then"), _within(label, step))
         elif key not in settled and (is_setter or (at_start and step.node.people == ("requester",))):
             step.edit.append(variable.key)
         if is_setter and key not in settled and not required:
@@ -24,9 +25,13 @@ def place_field(variable: Variable, steps: dict[str, Step[Node]], remarks: Remar
                 if not name.by_event and not all(route.verdict in REFUSALS for route in way_out.routes):
                     way_out.require.append(variable.key)
     if required:
-        remarks.add(REQUIRED, f"“{label}”")
+        remarks.add(REQUIRED, quoted(label))
     for step in places:
-        remarks.add("Conditions route by these new fields, which are filled in on the way", f"“{label}” in {step.node}")
+        remarks.add(say("Conditions route by these new fields, which are filled in on the way"), _within(label, step))
+
+
+def _within(label: str, step: Step[Node]) -> str:
+    return say("“%(field)s” in %(element)s", field=label, element=str(step.node))
 
 
 def _past_its_choice(field: str, steps: dict[str, Step[Node]]) -> set[str]:

@@ -17,7 +17,9 @@ from engine.formats.importing.expressions import (
 )
 from engine.formats.importing.regions import EVERYTHING, Box, Listing, Region, Scale, Space, TooIntricateError
 from engine.formats.importing.words import COUNTER, NO, YES
+from engine.messages import say
 
+_GAP_CLOSED = say("Fractions and numbers below the first limit had no flow, and go with the next higher number")
 _ALWAYS = re.compile(r"(?:[$#]\{\s*true\s*\}|=?\s*true)?")
 
 
@@ -60,12 +62,12 @@ class Guards:
             guards[flow.id] = Guard(self.space.both(left, regions.get(flow.id, EVERYTHING)), unsure)
             left = self.space.without(left, regions.get(flow.id, []))
         if not (bare or unsure) and any(self._is_a_gap(box) for box in left):
-            self._remarks.add("For some numbers no flow is taken, so mend the conditions", str(source))
+            self._remarks.add(say("For some numbers no flow is taken, so mend the conditions"), str(source))
         for flow in bare:
             is_extra = not left and flow.id != source.default  # such as Reject, beside "up to 3" and "more than 3"
             guards[flow.id] = Guard() if is_extra else Guard(left, unsure or len(bare) > 1, fallback=True)
         for flow in (flow for flow in flows if not guards[flow.id].region):
-            self._remarks.add("Left out, since other conditions always come first", str(flow))
+            self._remarks.add(say("Left out, since other conditions always come first"), str(flow))
         return guards
 
     def _is_a_gap(self, box: Box) -> bool:
@@ -84,8 +86,7 @@ class Guards:
             for cell in scale.overlooked(covered) if isinstance(scale, Scale) else ():
                 for box in (box for box in boxes if box.get(name, 0) >> cell + 1 & 1):
                     box[name] |= 1 << cell
-                opening = "Fractions and numbers below the first limit had no flow, and go with the next higher number"
-                self._remarks.add(opening, f"{name} at {source}")
+                self._remarks.add(_GAP_CLOSED, say("%(variable)s at %(element)s", variable=name, element=str(source)))
 
 
 def _expression(flow: Flow, source: Node) -> Expression | None:

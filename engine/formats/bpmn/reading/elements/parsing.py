@@ -28,6 +28,7 @@ from engine.formats.errors import FileError, Problem
 from engine.formats.importing.assembly import Remarks
 from engine.formats.process_file import MAX_FILE_BYTES
 from engine.formats.syntax.text import text_of
+from engine.messages import say, say_number
 
 MAX_TAGS = 600_000
 
@@ -37,7 +38,6 @@ _DECLARED = re.compile(
 )
 _NODES = TASKS | GATEWAYS | EVENTS
 _NOT_WORTH_A_NOTE = frozenset({"documentation", "extensionElements", "laneSet", "association", "participant"})
-_LEFT_OUT = "Left out, since it does not change the flow"
 
 
 def parse(content: bytes, encoding: str | None, remarks: Remarks) -> list[Pool]:
@@ -49,7 +49,9 @@ def parse(content: bytes, encoding: str | None, remarks: Remarks) -> list[Pool]:
         if _tag(element) == "participant" and element.get("processRef"):
             pool_names[_reference(element, "processRef")] = _name(element)
         elif _tag(element) == "participant":
-            remarks.add("Left out, since it has no steps", described("pool", _name(element), element.get("id", "")))
+            remarks.add(
+                say("Left out, since it has no steps"), described("pool", _name(element), element.get("id", ""))
+            )
         else:
             _pass_over(element, remarks)
     pools = []
@@ -60,13 +62,19 @@ def parse(content: bytes, encoding: str | None, remarks: Remarks) -> list[Pool]:
         if pool.nodes or pool.definition:
             pools.append(pool)
         else:
-            remarks.add("Left out, since it has no steps", described("process", pool.name, pool.id))
+            remarks.add(say("Left out, since it has no steps"), described("process", pool.name, pool.id))
     return pools
 
 
 def _root(content: bytes, encoding: str | None) -> Element:
     if len(content) > MAX_FILE_BYTES or content.count(b"<") > MAX_TAGS:
-        raise FileError(Problem(None, f"The file has more than {MAX_FILE_BYTES >> 20} MB or {MAX_TAGS:,} tags."))
+        raise FileError(
+            say(
+                "The file has more than %(most)s MB or %(other_most)s tags.",
+                most=MAX_FILE_BYTES >> 20,
+                other_most=say_number(MAX_TAGS),
+            )
+        )
     if not encoding and (declared := _DECLARED.match(content)):
         encoding = declared[1].decode()
     source = text_of(content, encoding).text if encoding else content
@@ -74,14 +82,16 @@ def _root(content: bytes, encoding: str | None) -> Element:
         root: Element = fromstring(source, forbid_dtd=True)
     except ParseError as error:
         raise FileError(
-            Problem(error.position[0], f"This is not well-formed XML: {ErrorString(error.code)}.")
+            Problem(
+                error.position[0], say("This is not well-formed XML: %(problem)s.", problem=ErrorString(error.code))
+            )
         ) from None
     except DefusedXmlException:
-        raise FileError(Problem(None, "The file has a DOCTYPE, which BPMN does not use. Remove it.")) from None
+        raise FileError(say("The file has a DOCTYPE, which BPMN does not use. Remove it.")) from None
     except (ValueError, LookupError):
-        raise FileError(Problem(1, "The encoding that the file names cannot be read. Save it as UTF-8.")) from None
+        raise FileError(Problem(1, say("The encoding that the file names cannot be read. Save it as UTF-8."))) from None
     if root.tag != f"{{{MODEL}}}definitions":
-        raise FileError(Problem(None, f"This is XML, but not BPMN 2.0: it begins with <{_tag(root)[:40]}>."))
+        raise FileError(say("This is XML, but not BPMN 2.0: it begins with <%(tag)s>.", tag=_tag(root)[:40]))
     return root
 
 
@@ -105,7 +115,7 @@ def _text(element: Element, tag: str) -> str:
 def _pass_over(element: Element, remarks: Remarks) -> None:
     if _tag(element) not in _NOT_WORTH_A_NOTE:
         name = _name(element) or " ".join(_text(element, "text").split())
-        remarks.add(_LEFT_OUT, described(_tag(element), name))
+        remarks.add(say("Left out, since it does not change the flow"), described(_tag(element), name))
 
 
 def _fill(pool: Pool, process: Element, people: Performers, definitions: dict[str, Element], remarks: Remarks) -> None:
@@ -115,7 +125,7 @@ def _fill(pool: Pool, process: Element, people: Performers, definitions: dict[st
         if tag not in _NODES and tag != "sequenceFlow":
             _pass_over(element, remarks)
             continue
-        identifier = identifier or f"without an id ({len(pool.nodes) + len(pool.flows)})"
+        identifier = identifier or f"without an id ({len(pool.nodes) + len(pool.flows)})"  # not a message
         if identifier in pool.nodes or identifier in pool.flows:
             raise FileError(Problem(None, f"Two elements have the id {identifier[:80]}. Give each its own."))
         if tag == "sequenceFlow":
@@ -123,7 +133,7 @@ def _fill(pool: Pool, process: Element, people: Performers, definitions: dict[st
             texts = _text(element, "documentation"), _text(element, "conditionExpression")
             pool.flows[identifier] = Flow(identifier, *ends, _name(element), *texts)
         elif element.get("isForCompensation") == "true":
-            remarks.add("Left out, since nothing is compensated", described(tag, _name(element), identifier))
+            remarks.add(say("Left out, since nothing is compensated"), described(tag, _name(element), identifier))
         else:
             pool.nodes[identifier] = node = _node(element, identifier, definitions, remarks)
             node.lane = people.lanes.get(identifier, "")
@@ -132,7 +142,7 @@ def _fill(pool: Pool, process: Element, people: Performers, definitions: dict[st
                 _count_people(element, node, remarks, ours=bool(pool.definition))
         for extension in element.findall(f"{{{MODEL}}}extensionElements/*"):
             if _tag(extension) != "assignmentDefinition":
-                remarks.add("Left out, as another tool’s own settings", _tag(extension)[:60])
+                remarks.add(say("Left out, as another tool’s own settings"), _tag(extension)[:60])
 
 
 def _node(element: Element, identifier: str, definitions: dict[str, Element], remarks: Remarks) -> Node:
@@ -160,4 +170,4 @@ def _count_people(element: Element, task: Node, remarks: Remarks, ours: bool) ->
             task.quorum = quorum_of(loop, task, remarks)
             task.people = task.people or (f"group:{task.name or task.id}",)
         else:
-            remarks.add("Done once, though marked to repeat", str(task))
+            remarks.add(say("Done once, though marked to repeat"), str(task))

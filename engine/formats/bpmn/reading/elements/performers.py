@@ -7,8 +7,9 @@ from xml.etree.ElementTree import Element
 from engine.definition.keys import fold
 from engine.definition.targets import Target, as_target
 from engine.formats.bpmn.graph import MODEL, Node, attribute
-from engine.formats.importing.assembly import Remarks
+from engine.formats.importing.assembly import Remarks, quoted
 from engine.formats.importing.words import APPROVING, EMPLOYEE, MANAGER, REQUESTER, SOMEBODY, words_of
+from engine.messages import say
 
 _ROLES = tuple(f"{{{MODEL}}}{tag}" for tag in ("potentialOwner", "humanPerformer", "performer"))
 _CALL = re.compile(r"(group|user)\((.+)\)")
@@ -56,18 +57,21 @@ class Performers:
             people = people or tuple(dict.fromkeys(filter(None, named.values())))
             for name, target in named.items():
                 if not target:
-                    self._remarks.add("Left out, since expressions are not run", f"{name[:60]} as who does {node}")
+                    what = say("%(name)s as who does %(element)s", name=name[:60], element=str(node))
+                    self._remarks.add(say("Left out, since expressions are not run"), what)
                 elif fold(target) not in map(fold, people):
-                    self._remarks.add("Left out, since the task names other people", f"“{name[:60]}” on {node}")
+                    what = say("“%(name)s” on %(element)s", name=name[:60], element=str(node))
+                    self._remarks.add(say("Left out, since the task names other people"), what)
         for group in filter(self._made_up.__contains__, people):
-            self._remarks.add("No program says who these are, so each became a group", f"“{group.partition(':')[2]}”")
+            self._remarks.add(
+                say("No program says who these are, so each became a group"), quoted(group.partition(":")[2])
+            )
         node.people = people
 
     def _lane_of(self, task: Node) -> str:
         is_the_requesters = EMPLOYEE.are(task.lane) and task.lane in self._starting_lanes
-        return (
-            "" if self._ours else "Requester" if is_the_requesters and not APPROVING.occur_in(task.name) else task.lane
-        )
+        lane = "requester" if is_the_requesters and not APPROVING.occur_in(task.name) else task.lane
+        return "" if self._ours else lane
 
     def _statements(self, task: Element, lane: str) -> Iterator[tuple[str, str]]:
         holders = [task, *task.findall(f"{{{MODEL}}}extensionElements/{{*}}assignmentDefinition")]

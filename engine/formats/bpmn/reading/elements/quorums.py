@@ -9,6 +9,7 @@ from engine.definition.spec.process import MAX_COUNT
 from engine.formats.bpmn.graph import MODEL, Node, Quorum
 from engine.formats.importing.assembly import Remarks
 from engine.formats.importing.expressions import Comparison, Expression, Logic, read_expression
+from engine.messages import say
 
 _NUMBER = re.compile(r"(?:[$#]\{|=)?\s*([1-9][0-9]{0,4})\s*\}?")
 _DONE, _ALL = r"\b(?:nr|number)OfCompletedInstances", r"\b(?:nr|number)OfInstances\b"
@@ -31,9 +32,9 @@ def quorum_of(loop: Element, task: Node, remarks: Remarks) -> Quorum:
         text = re.sub(pattern, plain, text)
     enough = _enough(read_expression(text))
     if condition and not enough:
-        remarks.add("Everyone has to agree, since the completion condition does not count them", str(task))
+        remarks.add(say("Everyone has to agree, since the completion condition does not count them"), str(task))
     if loop.get("isSequential") == "true":
-        remarks.add("Its people decide in any order, where the model has them take turns", str(task))
+        remarks.add(say("Its people decide in any order, where the model has them take turns"), str(task))
     if enough is None:
         return Quorum(size or "all", 1)
     limit, beyond = Fraction(Decimal(str(enough.value))), enough.test == "gt"
@@ -44,7 +45,9 @@ def quorum_of(loop: Element, task: Node, remarks: Remarks) -> Quorum:
     if limit <= 0 or limit >= 1:
         return Quorum("all" if limit > 0 else 1, 1)
     if (limit, beyond) != (_HALF, True):
-        remarks.add("The share of people that it needs became a majority, or everyone if it is over 60%", str(task))
+        remarks.add(
+            say("The share of people that it needs became a majority, or everyone if it is over 60%%"), str(task)
+        )
     return Quorum("all", 1) if limit > Fraction(3, 5) else Quorum("majority", "majority")
 
 

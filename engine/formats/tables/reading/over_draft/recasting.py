@@ -7,9 +7,10 @@ from engine.definition.keys import KeyMap, fold, unused_key
 from engine.definition.spec.places import Place
 from engine.definition.spec.references import references_to
 from engine.definition.targets import Target, read_target
-from engine.formats.errors import FileError, Problem
+from engine.formats.errors import FileError
 from engine.formats.exporting.responsibilities import deciders
 from engine.formats.importing.assembly import Plain, Remarks, Roles
+from engine.messages import say, sentences
 
 
 def _among(targets: Iterable[object], others: Iterable[object], wanted: bool = True) -> list[str]:
@@ -44,7 +45,7 @@ class Cast:
         before = deciders(was)
         gone, added = _among(before, said, wanted=False), _among(said, before, wanted=False)
         if not said and before not in ([], [Target("admins")]):
-            self._remarks.add("The table names no role, so the people stay as they were", where)
+            self._remarks.add(say("The table names no role, so the people stay as they were"), where)
         if not said or not (gone or added):
             return
         self.welcome(added)
@@ -55,8 +56,11 @@ class Cast:
             return
         seats = seats or list(was.actions)
         if added and len(seats) > 1:
-            message = f"{where} needs several approvals, and a table cannot say which of them a new role gives."
-            raise FileError(Problem(None, f"{message} Replace one role at a time, or change it in the studio."))
+            message = say(
+                "%(outcome)s needs several approvals, and a table cannot say which of them a new role gives.",
+                outcome=where,
+            )
+            raise FileError(sentences(message, say("Replace one role at a time, or change it in the studio.")))
         needs, plain = [], [] if was.actions else added
         for action in was.actions:
             by = [*_among(action.by, gone, wanted=False), *(added if action in seats else ())]
