@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
+from engine.definition.targets import Requester, Target
 from engine.messages import say
 
 MODEL = "http://www.omg.org/spec/BPMN/20100524/MODEL"
@@ -57,11 +58,15 @@ class Node:
     interrupting: bool = True
     has_content: bool = False  # of a sub-process
     default: str = ""  # a flow's id
-    people: tuple[str, ...] = ()  # targets, though a group has its name in place of a key
+    people: tuple[Target, ...] = ()  # a group has its name in place of a key
     quorum: Quorum | None = None
     sets: dict[str, Declared] = field(default_factory=dict)  # variables
     lane: str = ""  # its name
     parts: tuple["Node", ...] = ()  # the tasks of a parallel block that this node stands for
+
+    @property
+    def by_requester(self) -> bool:
+        return Requester() in self.people
 
     def __str__(self) -> str:
         return described(self.tag, self.name, self.id)
@@ -90,7 +95,7 @@ class Pool:
     documentation: str = ""
     nodes: dict[str, Node] = field(default_factory=dict)
     flows: dict[str, Flow] = field(default_factory=dict)
-    lanes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # that we drew: by name, their people
+    lanes: dict[str, tuple[Target, ...]] = field(default_factory=dict)  # that we drew: by name, their people
     definition: str = ""  # our extension element: a process file in JSON
 
     def leaving(self) -> dict[str, list[Flow]]:

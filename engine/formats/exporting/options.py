@@ -1,5 +1,6 @@
 """What an export may be told, and what it gives back."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 if TYPE_CHECKING:
@@ -27,4 +28,4 @@ class Written(NamedTuple):
 
 
 # What each format's writer returns: the content, and the notes.
-Output = tuple[bytes, list[str]]
+Output = tuple[bytes, Sequence[str]]

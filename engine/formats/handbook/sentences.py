@@ -2,125 +2,161 @@
 
 from collections.abc import Iterable, Iterator
 
+from babel.dates import get_day_names
+
 from engine.definition.compiled import Activity, Option, Outcome, Process, State
-from engine.definition.fields import Field, value_as_text
+from engine.definition.fields import Field
+from engine.definition.time.calendar import WEEKDAYS
+from engine.definition.time.durations import Duration
 from engine.definition.time.public_holidays import place_name
 from engine.definition.words import parts as wording
-from engine.messages import list_of, sentence_case
+from engine.messages import list_of, readers_language, say, sentence_case, sentences, worded
 
-FIELD_TYPES = {"long_text": "Long text", "boolean": "Yes or no", "file": "Files"}
+_ENDINGS = {"complete": say("complete"), "denied": say("denied"), "cancelled": say("cancelled")}
+_EVERY_ONE = {
+    "m": say("every minute"),
+    "h": say("every hour"),
+    "d": say("every day"),
+    "bh": say("every working hour"),
+    "bd": say("every working day"),
+}
 
 
-def paragraph(sentences: Iterable[str]) -> str:
+def paragraph(whole: Iterable[str]) -> str:
     """A name that ends in a mark of its own, such as “Paid?”, ends the sentence too."""
-    return " ".join(each[:-1] if each.endswith(("?.", "!.", "..")) else each for each in sentences)
+    return sentences(*(each[:-1] if each.endswith(("?.", "!.", "..")) else each for each in map(worded, whole)))
 
 
 def about_process(process: Process) -> Iterator[str]:
+    yield say("A request can be made by %(people)s.", people=wording.targets_words(process, process.started_by))
     starts = list_of((state.label for state in process.starts.values()), "or")
-    choice = ", as the requester chooses" if len(process.starts) > 1 else ""
-    yield f"A request can be made by {wording.targets_words(process, process.started_by)}."
-    if starts:
-        yield f"It begins in {starts}{choice}."
-    others = f", and to {wording.targets_words(process, process.visible_to, 'and')}" if process.visible_to else ""
-    yield f"It is visible to those who take part in it and to the process admins{others}."
+    if len(process.starts) > 1:
+        yield say("It begins in %(states)s, as the requester chooses.", states=starts)
+    elif starts:
+        yield say("It begins in %(state)s.", state=starts)
+    if process.visible_to:
+        others = wording.targets_words(process, process.visible_to, "and")
+        yield say("It is visible to those who take part in it and to the process admins, and to %(who)s.", who=others)
+    else:
+        yield say("It is visible to those who take part in it and to the process admins.")
     if process.spec.own_requests:
-        yield "People may decide on their own requests."
+        yield say("People may decide on their own requests.")
 
 
 def about_state(process: Process, state: State) -> Iterator[str]:
     if state.kind == "start":
-        yield "A request begins here."
+        yield say("A request begins here.")
     elif state.status_on_arrival != "open":
-        yield f"A request that gets here is closed as {state.status_on_arrival}."
+        yield say("A request that gets here is closed as %(status)s.", status=_ENDINGS[state.status_on_arrival])
     elif state.kind != "normal":
-        yield "A request stays open here until its ending is recorded."
+        yield say("A request stays open here until its ending is recorded.")
     if state.on_enter:
-        yield f"On arrival, Waypost {_doings(process, state.on_enter)}."
+        yield say("On arrival, Waypost %(does)s.", does=_doings(process, state.on_enter))
     if state.due_in:
-        yield f"It is due in {state.due_in.in_words()}."
+        yield say("It is due in %(duration)s.", duration=state.due_in.in_words())
     if state.edit:
-        yield f"Those who decide here may change {_fields(process, state.edit)}."
-    if off := [
-        each.label for key, each in process.everywhere.items() if key not in state.while_open and not each.disabled
-    ]:
-        yield f"{list_of(off)} cannot be chosen here."
+        yield say("Those who decide here may change %(fields)s.", fields=_fields(process, state.edit))
+    enabled = (outcome for outcome in process.everywhere.values() if not outcome.disabled)
+    if off := list_of(outcome.label for outcome in enabled if outcome.key not in state.while_open):
+        yield say("%(outcomes)s cannot be chosen here.", outcomes=off)
 
 
 def about_outcome(process: Process, outcome: Outcome) -> Iterator[str]:
     if outcome.when:
-        yield f"Only if {wording.condition_words(process, outcome.when)}."
+        yield say("Only if %(condition)s.", condition=wording.condition_words(process, outcome.when))
     if outcome.stays:
-        yield "The request stays where it is."
+        yield say("The request stays where it is.")
     elif outcome.ends:
-        yield f"The request is closed as {outcome.ends}."
+        yield say("The request is closed as %(status)s.", status=_ENDINGS[outcome.ends])
     yield from _moves(process, outcome)
-    needed = [*["a note"] * outcome.needs_note, *["a reason"] * outcome.needs_qualifier]
-    if needed := [*needed, *(wording.field_label(process, key) for key in outcome.needs_fields)]:
-        yield f"It needs {list_of(needed)}."
-    if outcome.qualifiers:
-        yield f"The reasons to choose from: {list_of((each.label for each in outcome.qualifiers.values()), 'or')}."
+    given = [*[say("a note")] * outcome.needs_note, *[say("a reason")] * outcome.needs_qualifier]
+    if needed := list_of([*given, *(wording.field_label(process, key) for key in outcome.needs_fields)]):
+        yield say("It needs %(things)s.", things=needed)
+    if qualifiers := list_of((each.label for each in outcome.qualifiers.values()), "or"):
+        yield say("The reasons to choose from: %(qualifiers)s.", qualifiers=qualifiers)
     if outcome.edit:
-        yield f"{_fields(process, outcome.edit)} may be changed with it."
+        yield say("%(fields)s may be changed with it.", fields=_fields(process, outcome.edit))
     if outcome.then:
-        yield f"Waypost then {_doings(process, outcome.then)}."
+        yield say("Waypost then %(does)s.", does=_doings(process, outcome.then))
 
 
 def who_decides(process: Process, outcome: Outcome) -> str:
-    clock = f"automatically, {wording.timer_words(outcome)}" if outcome.after is not None else ""
-    people = wording.who_in_general_words(process, outcome)
-    return sentence_case("; or ".join(filter(None, (people, clock))))
+    people, clock = wording.who_in_general_words(process, outcome), wording.timer_words(outcome)
+    if people and clock:
+        return sentence_case(say("%(people)s; or automatically, %(when)s", people=people, when=clock))
+    return say("Automatically, %(when)s", when=clock) if clock else sentence_case(people)
 
 
 def deadlines(process: Process, state: State) -> Iterator[str]:
     if state.due_in:
-        yield f"Due in {state.due_in.in_words()}."
+        yield say("Due in %(duration)s.", duration=state.due_in.in_words())
     for reminder in state.reminders:
-        repeats = f", and then every {reminder.every.in_words().removeprefix('1 ')}" if reminder.every else ""
-        yield f"After {reminder.after.in_words()}{repeats}, Waypost {_doings(process, reminder.run) or 'does nothing'}."
+        said = {"duration": reminder.after.in_words(), "does": _doings(process, reminder.run) or say("does nothing")}
+        if reminder.every:
+            yield say("After %(duration)s, and then %(often)s, Waypost %(does)s.", often=_every(reminder.every), **said)
+        else:
+            yield say("After %(duration)s, Waypost %(does)s.", **said)
     for outcome in state.while_open.values():
         if outcome.after is not None and not outcome.is_instant:
-            yield f"{sentence_case(wording.timer_words(outcome))}, {outcome.label} is taken automatically."
+            when = sentence_case(wording.timer_words(outcome))
+            yield say("%(when)s, %(outcome)s is taken automatically.", when=when, outcome=outcome.label)
 
 
-def working_time(process: Process) -> str:
-    calendar = process.spec.calendar
-    place = f"{calendar.country}-{calendar.region}".rstrip("-")
-    holidays = [f"public holidays in {place_name(place)}"] if calendar.country else []
-    closed = list_of([*holidays, *map(str, calendar.closed)])
-    days = list_of(day.capitalize() for day in calendar.workdays)
-    usual = f"Working time is {calendar.hours} ({calendar.timezone}) on {days}{closed and f', except {closed}'}."
-    return f"{usual} These are working days too: {list_of(map(str, calendar.open))}." if calendar.open else usual
+def working_time(process: Process) -> Iterator[str]:
+    calendar, names = process.spec.calendar, get_day_names("wide", locale=readers_language.get())
+    days = list_of(names[WEEKDAYS.index(day)] for day in calendar.workdays)
+    yield say(
+        "Working time is %(hours)s (%(zone)s) on %(days)s.", hours=calendar.hours, zone=calendar.timezone, days=days
+    )
+    if calendar.country:
+        place = place_name(f"{calendar.country}-{calendar.region}".rstrip("-"))
+        yield say("Public holidays in %(place)s are days off.", place=place)
+    if calendar.closed:
+        yield say("These are days off: %(days)s.", days=list_of(map(str, calendar.closed)))
+    if calendar.open:
+        yield say("These are working days too: %(days)s.", days=list_of(map(str, calendar.open)))
 
 
 def about_field(field: Field) -> Iterator[str]:
-    yield "Required." if field.required else "Optional." if field.at_start else "Filled in later."
+    yield say("Required.") if field.required else say("Optional.") if field.at_start else say("Filled in later.")
     if field.choices:
-        yield f"One of {list_of(field.choices, 'or')}."
-    for word, bound in (("From", field.min), ("Up to", field.max)):
-        if bound is not None:
-            yield f"{word} {value_as_text(bound)}."
+        yield say("One of %(choices)s.", choices=list_of(field.choices, "or"))
+    if field.min is not None:
+        yield say("From %(least)s.", least=field.as_text(field.min))
+    if field.max is not None:
+        yield say("Up to %(most)s.", most=field.as_text(field.max))
 
 
 def _moves(process: Process, outcome: Outcome) -> Iterator[str]:
     options = [option for option in outcome.options if option.leads_to != "disabled"]
-    if not any(option.when or option.otherwise or option.then for option in options):
-        choice = ", as the decider chooses" if len(options) > 1 and outcome.actions else ""
-        places = [_place(process, option) for option in (options if outcome.actions else options[:1])]
-        yield from [f"The request goes {list_of(places, 'or')}{choice}."] if options else []
-        return
-    for option in options:
-        condition = sentence_case(wording.option_condition_words(process, option)) or "In any case"
-        then = f", and Waypost {_doings(process, option.then)}" if option.then else ""
-        verb = "goes" if option.when or option.otherwise or len(options) == 1 else "may go"
-        yield f"{condition}, it {verb} {_place(process, option)}{then}."
+    if any(option.when or option.otherwise or option.then for option in options):
+        for option in options:
+            case = sentence_case(wording.option_condition_words(process, option)) or say("In any case")
+            if option.when or option.otherwise or len(options) == 1:
+                yield say("%(case)s, it goes %(where)s.", case=case, where=_place(process, option))
+            else:
+                yield say("%(case)s, it may go %(where)s.", case=case, where=_place(process, option))
+            if option.then:
+                yield say("On that way, Waypost %(does)s.", does=_doings(process, option.then))
+    elif len(options) > 1 and outcome.actions:
+        places = list_of((_place(process, option) for option in options), "or")
+        yield say("The request goes %(where)s, as the decider chooses.", where=places)
+    elif options:
+        yield say("The request goes %(where)s.", where=_place(process, options[0]))
 
 
 def _place(process: Process, option: Option) -> str:
     if option.state is None:
-        return "back to where it came from"
-    ending = f" and ends as {wording.outcome_label(process, option.state, option.preset)}" if option.preset else ""
-    return f"to {wording.state_label(process, option.state)}{ending}"
+        return say("back to where it came from")
+    state = wording.state_label(process, option.state)
+    if not option.preset:
+        return say("to %(state)s", state=state)
+    ending = wording.outcome_label(process, option.state, option.preset)
+    return say("to %(state)s and ends as %(ending)s", state=state, ending=ending)
+
+
+def _every(span: Duration) -> str:
+    return _EVERY_ONE[span.unit] if span.amount == 1 else say("every %(duration)s", duration=span.in_words())
 
 
 def _doings(process: Process, activities: Iterable[Activity]) -> str:

@@ -14,7 +14,7 @@ from engine.formats.exporting.options import ExportOptions, Output
 from engine.formats.exporting.pictures import laying_out
 from engine.formats.exporting.responsibilities import responsibilities, taken_in
 from engine.formats.handbook import sentences
-from engine.messages import FOR_TEMPLATES, say
+from engine.messages import FOR_TEMPLATES, readers_language, say
 
 _MOST_STATES_A_PAGE = 15
 _MOST_CHAPTERS = 30  # Each takes a layout.
@@ -24,6 +24,7 @@ _MOST_CHAPTERS = 30  # Each takes a layout.
 def _template() -> Template:
     loader = PackageLoader("engine.formats.handbook", ".")
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    environment.filters["paragraph"] = sentences.paragraph
     return environment.get_template("handbook.html", globals=FOR_TEMPLATES)
 
 
@@ -48,7 +49,8 @@ def write_handbook(process: Process, options: ExportOptions) -> Output:
         rules=[rule_words(process, rule) for rule in process.spec.rules],
         states=states,
         taken_in=taken_in,
-        say=sentences,
+        explain=sentences,
+        language=readers_language.get(),
     )
     outcomes = [*(outcome for state in states for outcome in state.outcomes.values()), *process.everywhere.values()]
     hides = len(states) < len(process.states) or any(outcome.disabled for outcome in outcomes)
@@ -73,4 +75,4 @@ def _duties(by_state: dict[State, list[Outcome]], states: list[State]) -> list[t
         (state.label, [each.label for each in outcomes if not (each.everywhere and each.key in said)])
         for state, outcomes in by_state.items()
     ]
-    return [row for row in (*rows, ("Any open state", [each.label for each in general])) if row[1]]
+    return [row for row in (*rows, (say("Any open state"), [each.label for each in general])) if row[1]]

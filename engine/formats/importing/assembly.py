@@ -75,9 +75,8 @@ class Remarks:
                 self.add(heading, name)
 
     def notes(self) -> list[str]:
-        return [
-            f"{heading}: {list_of(dict.fromkeys(names), most=MOST_NAMED)}." for heading, names in self._names.items()
-        ]
+        lists = {heading: list_of(dict.fromkeys(names), most=MOST_NAMED) for heading, names in self._names.items()}
+        return [say("%(heading)s: %(names)s.", heading=heading, names=names) for heading, names in lists.items()]
 
 
 class Roles:

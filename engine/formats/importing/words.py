@@ -79,9 +79,9 @@ SORT = _Words(  # not a message
     r"type kind category level grade role priority days? amount",
     "종류 유형 구분 일수 種別 区分 日数 [类類][型别別] [级級][别別] 天[数數]",
 )
-COUNTER = _Words(
+COUNTER = _Words(  # not a message
     r"retry retries attempts? counter reminders? loop instances", "재시도 リトライ 重[试試]"
-)  # not a message
+)
 # Numbers that a step works out.
 MEASURE = _Words(  # not a message
     "score rating risk balance remaining stock votes? (?:approved?|agree|pass|reject)\\scount",

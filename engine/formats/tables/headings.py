@@ -3,24 +3,26 @@
 import re
 
 from engine.definition.keys import fold
+from engine.messages import say
 
-HEADINGS = {  # not a message
+# A file gets them in English, so that it reads back whatever its writer's language.
+HEADINGS: dict[str, str] = {
     "path": "STATE.OUTCOME",
-    "state": "State",
-    "outcome": "Outcome",
-    "next": "Next state",
-    "role": "Role",
-    "condition": "Condition",
-    "phase": "Phase",
-    "kind": "Kind",
-    "disabled": "Disabled",
-    "process": "Process",
-    "ends": "Ends as",
-    "qualifiers": "Qualifiers",
-    "disabled_qualifiers": "Disabled qualifiers",
-    "state_label": "State label",
-    "outcome_label": "Outcome label",
-    "process_label": "Process label",
+    "state": say("State"),
+    "outcome": say("Outcome"),
+    "next": say("Next state"),
+    "role": say("Role"),
+    "condition": say("Condition"),
+    "phase": say("Phase"),
+    "kind": say("Kind"),
+    "disabled": say("Disabled"),
+    "process": say("Process"),
+    "ends": say("Ends as"),
+    "qualifiers": say("Qualifiers"),
+    "disabled_qualifiers": say("Disabled qualifiers"),
+    "state_label": say("State label"),
+    "outcome_label": say("Outcome label"),
+    "process_label": say("Process label"),
 }
 IGNORED = "ignored"
 JUDGED = "judged"  # a Condition column, in which whatever is no plain comparison is left to a person

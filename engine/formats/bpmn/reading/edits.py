@@ -59,7 +59,7 @@ def _differs(one: str, other: str) -> bool:
 def _substance(element: Node | Flow) -> tuple[object, ...]:
     if isinstance(element, Flow):
         return element.source, element.target
-    people = {person.casefold() for person in element.people}
+    people = {str(person).casefold() for person in element.people}
     return element.trigger, element.value, element.attached_to, element.interrupting, element.has_content, people
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from engine.definition.editing.endings import verdict_in
+from engine.definition.targets import Requester
 from engine.formats.bpmn.graph import HUMAN_TASKS, MACHINE_TASKS, TASKS, Flow, Node, Pool
 from engine.formats.importing.assembly import Remarks
 from engine.formats.importing.expressions import comparisons, read_expression
@@ -22,8 +23,8 @@ def find_requesters_tasks(pool: Pool, remarks: Remarks) -> None:
         is_named_so = (APPLYING.occur_in(task.name) and task.id in first) or REVISING.occur_in(task.name)
         judges = APPROVING.occur_in(task.name) or HANDLING.occur_in(task.name) or verdict_in(task.name)
         is_open = task.tag in HUMAN_TASKS and (task.id in first or not task.people) and not (task.parts or task.quorum)
-        if is_named_so and is_open and not judges and "requester" not in task.people:
-            task.people += ("requester",)
+        if is_named_so and is_open and not judges and not task.by_requester:
+            task.people += (Requester(),)
             remarks.add(say("Taken by its name to be a task for the requester"), str(task))
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from engine.definition.keys import fold
 from engine.definition.spec.process import Ending
 from engine.definition.spec.settings import MAX_TEXT_LENGTH
+from engine.definition.targets import Admins, Group, Target
 from engine.formats.bpmn.graph import MACHINE_TASKS, Node, Quorum
 from engine.formats.importing.assembly import Kinds, Plain, Roles
 from engine.formats.importing.naming import Names
@@ -26,10 +27,9 @@ class SettingsWriter:
         self._users: set[str] = set()
         self._seats = Counter[str]()  # the most that one state needs of each target
 
-    def people(self, people: tuple[str, ...]) -> list[str]:
-        self._users |= {fold(each.removeprefix("user:")) for each in people if each.startswith("user:")}
-        groups, target = self.roles.group, self.roles.target
-        return [groups(each.removeprefix("group:")) if each.startswith("group:") else target(each) for each in people]
+    def people(self, people: tuple[Target, ...]) -> list[str]:
+        self._users |= {fold(each.user) for each in people if each.user}
+        return [self.roles.group(each.key) if each.group else self.roles.target(str(each)) for each in people]
 
     def kind(self, subject: str, label: str, guess: Ending, doubtful: bool = True) -> Ending:
         answer = self._kinds.settle(f"{self._key}.{subject}", self._name, label, guess, doubtful=doubtful)
@@ -40,7 +40,7 @@ class SettingsWriter:
         if step.closes_as:
             kind = self.kind(key, step.label, step.closes_as, step.doubtful)
         tasks = _tasks_of_people(step.node)
-        everyone = self.people(tuple(dict.fromkeys(each for task in tasks for each in task.people or ("admins",))))
+        everyone = self.people(tuple(dict.fromkeys(each for task in tasks for each in task.people or (Admins(),))))
         to_agree = self._needs(tasks) if tasks[1:] or tasks[0].quorum else []
         to_refuse: list[str] = []
         outcomes = {}
@@ -54,7 +54,7 @@ class SettingsWriter:
             "kind": kind,
             "label": step.label,
             "description": step.node.documentation[:MAX_TEXT_LENGTH] or None,
-            "by": [] if everyone == ["admins"] else everyone,
+            "by": [] if everyone == [Admins.kind] else everyone,
             "edit": step.edit,
             "outcomes": outcomes,
         }
@@ -69,7 +69,7 @@ class SettingsWriter:
 
     def _action(self, label: str, task: Node, count: int | str) -> str:
         key = self.action_names.new_key(label or "Task")  # not a message
-        self.actions[key] = {"label": label, "by": self.people(task.people or ("admins",)), "count": count}
+        self.actions[key] = {"label": label, "by": self.people(task.people or (Admins(),)), "count": count}
         return key
 
     def parties(self) -> Plain:
@@ -77,7 +77,7 @@ class SettingsWriter:
         settings = self.roles.settings()
         settings["test_people"] = {name: {} for name in sorted(self._users - {"admin"})} | settings["test_people"]
         for key in settings["groups"]:
-            for number in range(3, min(self._seats[f"group:{key}"] + 1, _MOST_TEST_PEOPLE) + 1):
+            for number in range(3, min(self._seats[str(Group(key))] + 1, _MOST_TEST_PEOPLE) + 1):
                 settings["test_people"][f"{key.lower()[:90]}_{number}"] = {"groups": key}
         return settings
 
@@ -87,7 +87,7 @@ def _tasks_of_people(node: Node) -> list[Node]:
     tasks: dict[object, Node] = {}
     parts = () if node.tag in MACHINE_TASKS else node.parts
     for task in (task for task in parts if task.tag not in MACHINE_TASKS or task.tag == "receiveTask"):
-        tasks.setdefault(task.id if any(each.startswith("group:") for each in task.people) else task.people, task)
+        tasks.setdefault(task.id if any(each.group for each in task.people) else task.people, task)
     return list(tasks.values()) or [node]
 
 

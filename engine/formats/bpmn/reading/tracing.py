@@ -87,7 +87,7 @@ class _Tracer:
         # not a message
         label = node.name or ("Start" if node.tag == "startEvent" else "Step" if node.tag in TASKS else "Waiting")
         self._keys[node.id] = key = self._origins.states.get(node.id) or self._names.new_key(label)
-        self._steps[key] = Step(node, label, start, node.tag in HUMAN_TASKS, "requester" in node.people)
+        self._steps[key] = Step(node, label, start, node.tag in HUMAN_TASKS, node.by_requester)
         only_waits = node.trigger == "timer" or node.tag == "eventBasedGateway"
         if node.tag not in HUMAN_TASKS and node.tag != "startEvent" and not only_waits:
             self._remarks.add(say("Nothing is run or received here, so a person says when it is done"), str(node))

@@ -20,7 +20,7 @@ def add_lanes(pool: Pool, process: Process, outcomes_of_tasks: Mapping[str, list
         # not a message
         name = plain(list_of(role_words(process, target) for target in people)[:_LONGEST_NAME]) or "Automatic"
         pool.nodes[identifier].lane = name
-        pool.lanes.setdefault(name, tuple(map(str, people)))
+        pool.lanes.setdefault(name, tuple(people))
     following = pool.following()
     for identifier, flows in following.items():
         if pool.nodes[identifier].tag == "startEvent":

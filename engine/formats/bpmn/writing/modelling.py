@@ -87,7 +87,7 @@ class _Modeller:  # not a message
         routing = bool(own) and all(each.is_instant for each in own)
         tag = "businessRuleTask" if routing else "userTask"
         task = self._node(Node(self._id("Task", state.key), tag, plain(state.label), state.description))
-        task.people = tuple(map(str, performers(own)))
+        task.people = tuple(performers(own))
         self._origins.states[task.id], self._own_outcomes[task.id] = state.key, own
         chosen = [outcome for outcome in outcomes if outcome.actions or (routing and outcome.is_instant)]
         rests = state.status_on_arrival != "open"  # It is closed, and yet can be reopened.

@@ -7,7 +7,6 @@ from engine.definition.compile import compile_document
 from engine.definition.compiled import Process
 from engine.definition.spec.declarations import Topic
 from engine.definition.spec.document import Document
-from engine.definition.targets import read_target
 from engine.definition.time.durations import Duration
 from engine.definition.words.parts import targets_words
 from engine.diagram.dot.text import plain
@@ -125,10 +124,9 @@ def _lane_ids(pool: Pool) -> dict[str, str]:  # not a message
 
 def _add_details(element: Element, node: Node, process: Process) -> None:
     if node.people:
-        targets = list(map(read_target, node.people))
-        owner = SubElement(element, "potentialOwner", name=plain(targets_words(process, targets)))
+        owner = SubElement(element, "potentialOwner", name=plain(targets_words(process, node.people)))
         expression = SubElement(SubElement(owner, "resourceAssignmentExpression"), "formalExpression")
-        expression.text = ", ".join(map(as_expression, targets))
+        expression.text = ", ".join(map(as_expression, node.people))
     if node.trigger:
         SubElement(SubElement(element, "timerEventDefinition"), "timeDuration", _FORMAL).text = node.value
 

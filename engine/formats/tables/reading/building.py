@@ -20,6 +20,7 @@ from engine.formats.tables.reading.vocabulary import Vocabulary, adopt
 from engine.messages import say, say_number
 
 _PLACEHOLDERS = (PREVIOUS_STATE, STAYS, NOWHERE)
+_UNNAMED = say("Named after the next state, since the outcome is empty")
 
 
 def _is_bare_ending(entry: Entry) -> bool:
@@ -86,9 +87,7 @@ class Builder:
         table, state = self._table, self._table.state_key(entry)
         name = entry.outcome or f"To {label_of(entry.options[0])}"[:200]  # not a message
         if not entry.outcome:
-            table.remarks.add(
-                "Named after the next state, since the outcome is empty", say("row %(number)s", number=entry.row)
-            )
+            table.remarks.add(_UNNAMED, say("row %(number)s", number=entry.row))
         key = table.outcomes.key(name)
         outcomes = self._everywhere if state is None else self._states[state]["outcomes"]
         roles = list(dict.fromkeys(map(self.roles.target, entry.roles)))

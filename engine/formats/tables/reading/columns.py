@@ -70,11 +70,9 @@ def layout_of(sheet: Sheet, choices: ImportChoices) -> Layout:
     columns: dict[str, list[int]] = {}
     for column, meaning in enumerate(meanings):
         columns.setdefault("condition" if meaning == JUDGED else meaning, []).append(column)
-    notes = (
-        [say("Left out above the headings: %(names)s.", names=some_of(row.cells[0][:60] or "…" for row in above))]
-        if above
-        else []
-    )
+    notes: list[str] = []
+    if titles := [row.cells[0][:60] or "…" for row in above]:
+        notes.append(say("Left out above the headings: %(names)s.", names=some_of(titles)))
     # Without its outcomes or roles a table still reads, but as another process.
     lacks_something = "role" not in columns or not columns.keys() & {"outcome", "path"}
     doubtful = set()

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from engine.definition.compiled import Option, Outcome, Process, State
-from engine.definition.keys import PLAIN_TARGETS, fold
+from engine.definition.keys import fold
 from engine.definition.spec.library import Level, Library
-from engine.definition.targets import Target, as_target
+from engine.definition.targets import PLAIN_TARGETS, Group, Target, as_target
 from engine.formats.exporting.responsibilities import deciders
 from engine.formats.importing.naming import identity, key_of, label_of
 from engine.formats.importing.words import REQUESTER
@@ -42,8 +42,8 @@ def path_cell(state: str, outcome: str) -> str:
 def role_names(process: Process) -> dict[Target, str]:
     """Those that differ from how a process file writes the target."""
     names = spellings(process.groups).items()
-    groups = {Target("group", key): name for key, name in names if not (as_target(name) or REQUESTER.are(name))}
-    return groups | {Target(kind): kind.capitalize() for kind in PLAIN_TARGETS}
+    groups = {Group(key): name for key, name in names if not (as_target(name) or REQUESTER.are(name))}
+    return groups | {target: str(target).capitalize() for target in PLAIN_TARGETS}
 
 
 class Rows:
@@ -58,7 +58,7 @@ class Rows:
     def lines(self, process: Process, name: str) -> Iterator[Line]:
         roles = role_names(process)
         for key, label in process.groups.items():
-            self._check_label(roles.get(Target("group", key), key), label)
+            self._check_label(roles.get(Group(key), key), label)
         about_process = {"process": name, "process_label": _unless_implied(process.label, name)}
         for state in process.states.values():
             about_state = about_process | self._about(state)

@@ -104,9 +104,8 @@ def _roles_by_state(processes: list[Process]) -> Table:
             cells = ["; ".join(each.label for each in duties[process].get(role, {}).get(state, ())) for role in roles]
             rows += [[process.label, state.label, *cells]] if any(cells) else []
     first = 0 if len(processes) > 1 else 1
-    table = _fitted(
-        ROLES_SHEET, ["Process", "State", *map(worded, roles)][first:], [row[first:] for row in rows]
-    )  # not a message
+    header = list(map(worded, (say("Process"), say("State"), *roles)))  # It is never read back.
+    table = _fitted(ROLES_SHEET, header[first:], [row[first:] for row in rows])
     names, decisions = table.widths[: 2 - first], table.widths[2 - first :]
     widest = max(_NARROWEST_COLUMN, (_PAGE_WIDTH - sum(names)) // max(len(roles), 1))
     return table._replace(widths=[*names, *(min(width, widest) for width in decisions)], is_grid=True)

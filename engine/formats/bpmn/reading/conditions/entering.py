@@ -1,5 +1,6 @@
 """In which states a field that came from a condition is filled in or changed."""
 
+from engine.definition.targets import Requester
 from engine.formats.bpmn.graph import Node
 from engine.formats.bpmn.reading.conditions.variables import Variable
 from engine.formats.importing.assembly import Remarks, quoted
@@ -17,7 +18,7 @@ def place_field(variable: Variable, steps: dict[str, Step[Node]], remarks: Remar
         is_setter = step.node.id in variable.setters
         if key in settled and is_setter:
             remarks.add(say("Cannot be changed there, since it has chosen the route by then"), _within(label, step))
-        elif key not in settled and (is_setter or (at_start and step.node.people == ("requester",))):
+        elif key not in settled and (is_setter or (at_start and step.node.people == (Requester(),))):
             step.edit.append(variable.key)
         if is_setter and key not in settled and not required:
             places.append(step)

@@ -78,7 +78,7 @@ def _is_answer(name: str, scale: Listing, use: _Use, opening: set[str]) -> bool:
     follows_the_start = any(node.tag == "startEvent" for node in use.before)
     if VERDICT.occur_in(name) or AGAIN.occur_in(name):
         return bool(_tasks(use.before)) or not any(node.tag == "startEvent" for node in use.declarers)
-    applying = (node for node in (*use.declarers, *use.before) if node.tag == "startEvent" or _applies(node))
+    applying = (node for node in (*use.declarers, *use.before) if node.tag == "startEvent" or node.by_requester)
     if any(node.id in opening for node in applying):  # It is the requester's: data, unless it is "submit" or "cancel".
         return not (use.declarers or follows_the_start) and any(map(verdict_in, scale.values))
     if use.declarers:
@@ -86,10 +86,6 @@ def _is_answer(name: str, scale: Listing, use: _Use, opening: set[str]) -> bool:
     is_a_code = set(scale.values) <= {"-1", "0", "1", "2", "3"} and not SORT.occur_in(name)
     told = (*scale.values, *(flow.name for flow in use.flows))
     return is_a_code or FINDING.occur_in(name) or any(map(verdict_in, told))
-
-
-def _applies(node: Node) -> bool:
-    return "requester" in node.people
 
 
 def _tasks(nodes: list[Node]) -> list[Node]:
@@ -113,7 +109,7 @@ def _source(name: str, scale: Listing | Scale, use: _Use, opening: set[str]) -> 
         return use.declarers, {"at_start": any(node.id in opening for node in use.declarers)}
     is_yes_or_no = isinstance(scale, Listing) and all(YES.are(each) or NO.are(each) for each in scale.values)
     may_be_found = MEASURE.occur_in(name) or (is_yes_or_no and len(use.before) == 1)
-    if may_be_found and all(node.tag != "startEvent" and not _applies(node) for node in use.before):
+    if may_be_found and all(node.tag != "startEvent" and not node.by_requester for node in use.before):
         # A person may be meant to take it from the requester, but has the last word. A machine works it out.
         return use.before, {"at_start": all(node.tag in HUMAN_TASKS for node in use.before)}
     return [], {"required": True}

@@ -8,6 +8,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH
+from engine.definition.targets import Group
 from engine.formats.bpmn.graph import (
     EVENTS,
     GATEWAYS,
@@ -127,7 +128,7 @@ def _fill(pool: Pool, process: Element, people: Performers, definitions: dict[st
             continue
         identifier = identifier or f"without an id ({len(pool.nodes) + len(pool.flows)})"  # not a message
         if identifier in pool.nodes or identifier in pool.flows:
-            raise FileError(Problem(None, f"Two elements have the id {identifier[:80]}. Give each its own."))
+            raise FileError(say("Two elements have the id %(id)s. Give each its own.", id=identifier[:80]))
         if tag == "sequenceFlow":
             ends = _reference(element, "sourceRef"), _reference(element, "targetRef")
             texts = _text(element, "documentation"), _text(element, "conditionExpression")
@@ -165,9 +166,9 @@ def _node(element: Element, identifier: str, definitions: dict[str, Element], re
 def _count_people(element: Element, task: Node, remarks: Remarks, ours: bool) -> None:
     for loop in (child for child in element if _tag(child).endswith("LoopCharacteristics")):
         is_for_several = _tag(loop).startswith("multiInstance") and task.tag in HUMAN_TASKS and not ours
-        has_group = any(each.startswith("group:") for each in task.people)
+        has_group = any(each.group for each in task.people)
         if is_for_several and (has_group or len(task.people) != 1):
             task.quorum = quorum_of(loop, task, remarks)
-            task.people = task.people or (f"group:{task.name or task.id}",)
+            task.people = task.people or (Group(task.name or task.id),)
         else:
             remarks.add(say("Done once, though marked to repeat"), str(task))

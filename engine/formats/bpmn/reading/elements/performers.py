@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from xml.etree.ElementTree import Element
 
 from engine.definition.keys import fold
-from engine.definition.targets import Target, as_target
+from engine.definition.targets import Group, Manager, Requester, Target, User, as_target
 from engine.formats.bpmn.graph import MODEL, Node, attribute
 from engine.formats.importing.assembly import Remarks, quoted
 from engine.formats.importing.words import APPROVING, EMPLOYEE, MANAGER, REQUESTER, SOMEBODY, words_of
@@ -19,11 +19,11 @@ _OF_A_VARIABLE = re.compile(r"(?: (?:candidate|assignee|user|list|name|email|id|
 
 
 def as_expression(target: Target) -> str:
-    return f"{target.kind}({target.key})" if target.kind in ("group", "user") else f"${{{target}}}"
+    return f"{target.kind}({target.key})" if target.group or target.user else f"${{{target}}}"
 
 
-def named_target(name: str) -> str:
-    return "requester" if fold(name) == "requester" else f"group:{name}"
+def named_target(name: str) -> Target:
+    return Requester() if fold(name) == Requester.kind else Group(name)
 
 
 class Performers:
@@ -31,7 +31,7 @@ class Performers:
         """In our own export nothing is guessed, and a lane only repeats who does the task until that is moved."""
         self._ours = ours
         self._resources = resources
-        self._made_up: set[str] = set()  # groups that are named after variables
+        self._made_up: set[Target] = set()  # groups that are named after variables
         self._remarks = remarks
         starts = process.findall(f"{{{MODEL}}}startEvent")
         self._initiators = {"initiator", *(attribute(start, "initiator") for start in starts)}
@@ -51,21 +51,19 @@ class Performers:
             for kind, text in self._statements(task, self._lane_of(node))
         ]
         if not self._ours:  # A lane or a group would shut the requester out of their own task.
-            statements.sort(key=lambda named: set(named.values()) != {"requester"} or node.lane in named)
-        people: tuple[str, ...] = ()
+            statements.sort(key=lambda named: set(named.values()) != {Requester()} or node.lane in named)
+        people: tuple[Target, ...] = ()
         for named in statements:
             people = people or tuple(dict.fromkeys(filter(None, named.values())))
             for name, target in named.items():
                 if not target:
                     what = say("%(name)s as who does %(element)s", name=name[:60], element=str(node))
                     self._remarks.add(say("Left out, since expressions are not run"), what)
-                elif fold(target) not in map(fold, people):
+                elif fold(str(target)) not in (fold(str(each)) for each in people):
                     what = say("“%(name)s” on %(element)s", name=name[:60], element=str(node))
                     self._remarks.add(say("Left out, since the task names other people"), what)
         for group in filter(self._made_up.__contains__, people):
-            self._remarks.add(
-                say("No program says who these are, so each became a group"), quoted(group.partition(":")[2])
-            )
+            self._remarks.add(say("No program says who these are, so each became a group"), quoted(group.key))
         node.people = people
 
     def _lane_of(self, task: Node) -> str:
@@ -98,7 +96,7 @@ class Performers:
     def _names(kind: str, text: str) -> Iterator[str]:
         return filter(None, (" ".join(name.split()) for name in text.split("\n" if kind == "names" else ",")))
 
-    def _target(self, kind: str, name: str) -> str | None:
+    def _target(self, kind: str, name: str) -> Target | None:
         if kind != "names":
             if variable := _VARIABLE.fullmatch(name):
                 return self._held_by((variable[1] or variable[2] or variable[3]).strip())
@@ -107,24 +105,22 @@ class Performers:
             if call := _CALL.fullmatch(name):
                 kind, name = f"{call[1]}s", call[2].strip()
         if not self._ours and REQUESTER.are(name):
-            return "requester"
-        if kind == "users" and as_target(f"user:{name}"):
-            return f"user:{name}"
-        return named_target(name)
+            return Requester()
+        return User(name) if kind == "users" and User.takes_key(name) else named_target(name)
 
-    def _held_by(self, variable: str) -> str | None:
+    def _held_by(self, variable: str) -> Target | None:
         """Whoever a program would put in a variable such as `deptLeader` is a group of that name."""
         if target := as_target("requester" if variable in self._initiators else variable):
-            return str(target)
+            return target
         if re.fullmatch(r"""(["'])[^"']+\1""", variable):
             return self._target("groups", variable[1:-1])
         if self._ours or not _PLAIN_NAME.fullmatch(variable) or SOMEBODY.are(variable):
             return None
         last = re.sub(r"(?i)(?:\.(?:properties|user_?name|user_?id|id|name|email))+$", "", variable).rpartition(".")[2]
         if REQUESTER.are(last) or EMPLOYEE.are(last):
-            return "requester"
+            return Requester()
         if MANAGER.are(last):
-            return "manager"
-        name = _OF_A_VARIABLE.sub("", words_of(variable)).capitalize()
-        self._made_up.add(f"group:{name}")
-        return f"group:{name}"
+            return Manager()
+        group = Group(_OF_A_VARIABLE.sub("", words_of(variable)).capitalize())
+        self._made_up.add(group)
+        return group

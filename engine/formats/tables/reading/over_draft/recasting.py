@@ -6,7 +6,7 @@ from engine.definition.compiled import Action, Outcome, Process
 from engine.definition.keys import KeyMap, fold, unused_key
 from engine.definition.spec.places import Place
 from engine.definition.spec.references import references_to
-from engine.definition.targets import Target, read_target
+from engine.definition.targets import Admins, read_target
 from engine.formats.errors import FileError
 from engine.formats.exporting.responsibilities import deciders
 from engine.formats.importing.assembly import Plain, Remarks, Roles
@@ -30,7 +30,7 @@ class Cast:
 
     def welcome(self, targets: Sequence[str]) -> Sequence[str]:
         for target in map(read_target, targets):
-            if target.kind != "group":
+            if not target.group:
                 self._newcomers.target(str(target))
             elif target.key not in self._draft.groups:
                 self._newcomers.groups.keep(target.key, self._roles.groups.labels[target.key])
@@ -44,7 +44,7 @@ class Cast:
     def recast(self, settings: Plain, was: Outcome, said: list[str], where: str) -> None:
         before = deciders(was)
         gone, added = _among(before, said, wanted=False), _among(said, before, wanted=False)
-        if not said and before not in ([], [Target("admins")]):
+        if not said and before not in ([], [Admins()]):
             self._remarks.add(say("The table names no role, so the people stay as they were"), where)
         if not said or not (gone or added):
             return
