@@ -8,7 +8,7 @@ from engine.definition.compiled import Process
 from engine.definition.editing.exchanging import exchange_outcome
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.spec.places import Place
-from engine.definition.spec.process import CLOSING_KINDS, ActionType
+from engine.definition.spec.process import CLOSING_KINDS, ActionType, StateSpec
 from studio.editor.parts.base import LibraryPartForm
 from studio.editor.parts.conditions import Condition, condition_rows
 from studio.editor.parts.offers import Offers
@@ -16,6 +16,7 @@ from studio.editor.parts.options import Options, option_rows
 from studio.editor.parts.qualifiers import Qualifiers, qualifier_rows
 from studio.editor.parts.reference import Reference, targets_field
 from studio.editor.parts.settings import capitalised, listed
+from studio.editor.parts.state import deciders_of, followers_of
 from studio.inputs.duration import DurationField
 from studio.inputs.text import name_field
 
@@ -67,9 +68,12 @@ class OutcomeForm(LibraryPartForm):
     SHOWN_WHEN = {"next": ("result", ("next",)), "ends": ("result", ("ends",))}
 
     @property
+    def _state(self) -> StateSpec | None:
+        return self.design.spec.states.get(self.place.key) if self.place.section == "state" else None
+
+    @property
     def closes_as(self) -> str | None:
-        state = self.compiled.states.get(self.place.key) if self.place.section == "state" else None
-        return state.kind if state and state.kind in CLOSING_KINDS else None
+        return self._state.kind if self._state and self._state.kind in CLOSING_KINDS else None
 
     def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
         options = option_rows(stored.get("next"))
@@ -120,6 +124,8 @@ class OutcomeForm(LibraryPartForm):
             raise EditError("Choose a next state, or let this outcome end the request.", "result")
         if "after" in settings:
             settings |= self._people_beside_the_clock(settings)
+        elif self.place.outcome in followers_of(self._state) and self.is_kept("by") and "needs" not in settings:
+            del settings["by"]
         return settings | {"stays": self.result.data == "stays"}
 
     def _people_beside_the_clock(self, settings: dict[str, Any]) -> dict[str, Any]:
@@ -130,5 +136,4 @@ class OutcomeForm(LibraryPartForm):
             return {}
         if self.place.section == "everywhere":
             raise EditError("Choose who may take it before the clock does, or tick “Only the clock takes it”.", "by")
-        state = self.design.spec.states.get(self.place.key)
-        return {"by": (state and state.by) or ["admins"]}
+        return {"by": deciders_of(self._state)}

@@ -5,6 +5,8 @@ from typing import Any
 from wtforms import BooleanField, RadioField
 
 from engine.definition.editing.workbench import EditError, Workbench
+from engine.definition.spec.places import Place
+from engine.definition.spec.process import StateSpec
 from studio.editor.parts.base import LibraryPartForm
 from studio.editor.parts.reference import Reference, targets_field
 from studio.editor.parts.settings import Row
@@ -13,6 +15,17 @@ from studio.inputs.rows import Rows
 from studio.inputs.text import name_field, text_field
 
 KINDS = {"start": "Start", "normal": "Step", "complete": "Complete", "denied": "Denied", "cancelled": "Cancelled"}
+
+
+def deciders_of(state: StateSpec | None) -> tuple[str, ...]:
+    """As an outcome would name them. One with a timer must, or it would be the clock's alone."""
+    return state.by if state and state.by else ("admins",)
+
+
+def followers_of(state: StateSpec | None) -> list[str]:
+    """The timed outcomes that name just those deciders, and so change along with the state."""
+    outcomes, deciders = state.outcomes.items() if state else (), set(deciders_of(state))
+    return [key for key, outcome in outcomes if outcome.after is not None and set(outcome.by) == deciders]
 
 
 class ReminderRow(Row):
@@ -47,6 +60,18 @@ class StateForm(LibraryPartForm):
     def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
         is_first = self.part is None and not self.compiled.starts
         return {"kind": "start" if is_first else "normal", **super().shown(stored)}
+
+    @property
+    def followers(self) -> list[str]:
+        return followers_of(self.part)
+
+    def save_to(self, bench: Workbench) -> Place:
+        place = super().save_to(bench)
+        before, state = bench.before.spec.states.get(self.place.key), bench.spec.states[place.key]
+        for key in followers_of(before) if deciders_of(before) != deciders_of(state) else ():
+            outcome = Place("state", place.key, key)
+            bench.put(outcome, state.outcomes[key].plain() | {"by": deciders_of(state)})
+        return place
 
     @property
     def phases(self) -> list[str]:

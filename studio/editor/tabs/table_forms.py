@@ -32,6 +32,7 @@ class RowForm(SettingsForm, Form):
         part = part_at(offers.design.spec, place)
         stored = part and {"child_disabled": part.child_disabled, "options": [option.to for option in part.next]}
         form = cls(data={**(stored or {}), "seen": form_fingerprint(offers.design, place)}, **more)
+        form.options.data = [path for path in form.options.data if path not in (form.agreed.data or "").split()]
         form.options.at_once = 0
         form.prepare(offers)
         return form
@@ -58,6 +59,10 @@ class RowForm(SettingsForm, Form):
         paths = list(dict.fromkeys(option.to for option in removed if option.when or option.otherwise or option.then))
         if paths and self.agreed.data != " ".join(paths):
             self.question = " ".join(paths)
+            # They stay in the row until the question is answered.
+            stored = [path for path in self.options.object_data if path in (*paths, *self.options.data)]
+            self.options.data = list(dict.fromkeys([*stored, *self.options.data]))
+            self.options.fill(Offers(bench.before))
             names = list_of(path_words(bench.before.process, path) for path in paths)
             raise EditError(f"Remove the way to {names}? Its conditions and activities would go with it.")
 

@@ -4,7 +4,8 @@
   const MARKS = [...document.querySelectorAll("[data-explains]")].map((entry) => entry.dataset.explains);
   const MARGIN = 16;
   // A phone is held closer, and a cropped diagram is harder to move about there.
-  const SMALLEST_READABLE = matchMedia("(max-width: 30rem)").matches ? 0.4 : 0.55;
+  const isPhone = matchMedia("(max-width: 30rem)").matches;
+  const SMALLEST_READABLE = isPhone ? 0.4 : 0.55;
 
   const switches = document.getElementById("switches");
 
@@ -48,8 +49,9 @@
     const fit = (smallest) => {
       const [width, height] = [stage.offsetWidth, stage.offsetHeight];
       if (!width || !frame.clientWidth) return;
-      const whole = Math.min((frame.clientWidth - 2 * MARGIN) / width, (frame.clientHeight - 2 * MARGIN) / height, 1.15);
-      const scale = whole > 0.8 * smallest ? whole : smallest;
+      const across = (frame.clientWidth - 2 * MARGIN) / width;
+      const whole = Math.min(across, (frame.clientHeight - 2 * MARGIN) / height, 1.15);
+      const scale = whole > 0.8 * smallest ? whole : isPhone && across > smallest / 2 ? Math.min(across, smallest) : smallest;
       const [x, y] = [(frame.clientWidth - width * scale) / 2, (frame.clientHeight - height * scale) / 2];
       place(scale, Math.max(MARGIN, x), Math.max(MARGIN, y));
     };

@@ -13,6 +13,10 @@
     const [item, view] = [selected.getBoundingClientRect(), list.getBoundingClientRect()];
     if (item.bottom > view.bottom) list.scrollTop += item.top - view.top - view.height / 2;
   }
+  for (const tab of document.querySelectorAll(":is(.side-nav, .tabs) > [aria-current]")) {
+    const [item, view] = [tab.getBoundingClientRect(), tab.parentElement.getBoundingClientRect()];
+    tab.parentElement.scrollLeft += item.left - view.left - (view.width - item.width) / 2;
+  }
 
   for (const input of document.querySelectorAll("input[data-own-zone]")) input.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
 

@@ -57,3 +57,36 @@ def test_a_timer_on_an_outcome_for_every_state_asks_who_keeps_it(site, owner):
     form = Draft(site, owner).form("everywhere:WITHDRAW")
     assert "Choose who may take it" in complaints(form.send(after=["3", "d"]))
     form.save(by="requester")
+
+
+@pytest.mark.parametrize("state", ["CHECK", "FINANCE"])
+def test_an_outcome_with_a_timer_goes_on_following_its_state(site, owner, state):
+    draft = Draft(site, owner)
+    before = draft.outcome(state, "REJECTED")
+    draft.form(f"{state}.REJECTED").save(after=["3", "d"])
+    assert "people of its own" not in draft.form(state).html.text
+    for chosen, named in [("group:ACCOUNTS",) * 2, (None, "admins"), (["requester", "group:LEADS"],) * 2]:
+        draft.form(state).save(by=chosen)
+        assert draft.outcome(state, "REJECTED") == before | {"after": "3d", "by": named}
+    draft.form(f"{state}.REJECTED").save(after=["", "d"])
+    assert draft.outcome(state, "REJECTED") == before
+
+
+@pytest.mark.parametrize(
+    "own",
+    [{"after": "3d", "by": "requester"}, {"after": "3d"}, {"by": "group:LEADS"}],
+)
+def test_an_outcome_that_does_not_follow_its_state_keeps_its_people(site, owner, own):
+    process = claim()
+    process["states"]["CHECK"]["outcomes"]["REJECTED"] |= own
+    draft = Draft(site, owner, process)
+    draft.form("CHECK").save(by="group:ACCOUNTS")
+    draft.form("CHECK.REJECTED").save(after=["", "d"])
+    assert draft.outcome(name="REJECTED").get("by") == own.get("by")
+
+
+def test_removing_a_timer_keeps_the_people_who_sign_beside_an_action(site, owner):
+    draft = Draft(site, owner)
+    draft.form("CHECK.REJECTED").save(after=["3", "d"], by="group:LEADS", needs="TWO")
+    draft.form("CHECK.REJECTED").save(after=["", "d"])
+    assert draft.outcome(name="REJECTED")["by"] == "group:LEADS"

@@ -19,12 +19,11 @@ def test_an_option_with_a_condition_is_removed_only_when_that_is_confirmed(site,
         row.locator(".item[data-value=FINANCE] .remove").click()
         expect(row.get_by_role("alert")).to_contain_text("Remove the way to Finance?")
         visitor.settle()
+        expect(row.locator(".item")).to_have_text(["Finance×", "Paid×"])
 
     remove_finance()
-    visitor.pick(row.locator("select"), "Finance")
-    expect(row.get_by_role("alert")).to_be_hidden()
-    remove_finance()
     visitor.press("Keep it", row)
+    expect(row.get_by_role("alert")).to_be_hidden()
     expect(row.locator(".item")).to_have_count(2)
     assert draft.outcome() == before
     remove_finance()
@@ -90,4 +89,6 @@ def test_on_a_phone_the_options_fit_the_screen(site, owner, browse):
     visitor.go(f"{TABLE}?beside=OTHER")
     edges = visitor.page.locator("#rows td").evaluate_all("all => all.map(cell => cell.getBoundingClientRect().right)")
     assert max(edges) <= 360
+    label, menu = (visitor.page.locator(each).bounding_box() for each in ("[for=beside]", "#beside"))
+    assert 0 < menu["x"] - label["x"] - label["width"] < 20
     assert visitor.accessibility_violations() == []
