@@ -6,7 +6,7 @@ from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from engine.operations.people import users
-from engine.operations.people.leaving import Leaving, deactivate, preview_leaving
+from engine.operations.people.leaving.deactivating import Leaving, deactivate, preview_leaving
 from studio.context import actor, go_to, site
 from studio.inputs.picker import Picker
 from studio.inputs.stored import PeopleForm

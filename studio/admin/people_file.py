@@ -10,7 +10,7 @@ from flask_wtf.file import FileField, FileRequired
 from engine.formats.syntax.text import ENCODINGS
 from engine.operations.administration.site_setup import open_settings
 from engine.operations.errors import OperationError
-from engine.operations.people import people_import
+from engine.operations.people.people_file.importing import import_people, preview_people
 from studio.context import actor, go_to, site
 from studio.errors import status_of
 from studio.inputs.base import Form
@@ -43,7 +43,7 @@ def preview() -> ResponseReturnValue:
 @blueprint.post("/people-file/import")
 def import_file() -> ResponseReturnValue:
     try:
-        plan = people_import.import_people(
+        plan = import_people(
             site(), actor(), *_carried(), invite="invite" in request.form, seen=request.form.get("seen", "")
         )
     except OperationError as error:
@@ -62,7 +62,7 @@ def _carried() -> tuple[bytes, str, str | None]:
 
 
 def _previewing(content: bytes, filename: str, encoding: str | None, refusal: str = "") -> tuple[str, int]:
-    plan = people_import.preview_people(site(), actor(), content, filename, encoding)
+    plan = preview_people(site(), actor(), content, filename, encoding)
     page = render_template(
         "admin/people_file.html",
         form=PeopleFileForm(formdata=None),

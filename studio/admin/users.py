@@ -5,8 +5,8 @@ from flask.typing import ResponseReturnValue
 
 from engine.operations.administration.site_setup import open_settings
 from engine.operations.people import absences, users
-from engine.operations.people.leaving import preview_leaving
-from engine.operations.people.password_links import Link, links_made, new_password_link
+from engine.operations.people.leaving.deactivating import preview_leaving
+from engine.operations.people.signing_in.links import Link, links_made, new_password_link
 from engine.operations.seen import Outdated
 from engine.store.site.password_links import link_path
 from studio.admin import leaving, people_file

@@ -9,8 +9,8 @@ from engine.operations.administration.audit_log import audit_log
 from engine.operations.administration.deliveries import delivery_counts
 from engine.operations.administration.stuck_requests import troubled_processes
 from engine.operations.background import worker_is_alive
-from engine.operations.people.claimed_groups import with_groups_unread
 from engine.operations.people.members import find_user
+from engine.operations.people.sign_on.claimed_groups import with_groups_unread
 from studio.admin import deliveries, mail, sign_on, storage, users, webhooks
 from studio.context import actor, go_to, number_argument, site
 

@@ -7,7 +7,7 @@ from flask import Flask, Response, current_app, request, session, url_for
 from flask_login import LoginManager, current_user, login_user
 
 from engine.operations.access import Actor
-from engine.operations.people.sessions import end_session, open_session, signed_in_actor
+from engine.operations.people.signing_in.sessions import end_session, open_session, signed_in_actor
 from studio.context import go_to, htmx, site
 from studio.errors import failure
 

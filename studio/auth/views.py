@@ -5,7 +5,8 @@ import re
 from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from engine.operations.people import accounts, signing_in
+from engine.operations.people import accounts
+from engine.operations.people.signing_in import passwords
 from studio.auth.forms import SetupForm, SignInForm
 from studio.auth.sessions import begin_session, leave_session, public
 from studio.context import go_to, site
@@ -27,7 +28,7 @@ def sign_in() -> ResponseReturnValue:
     if form.validate_on_submit():
         with form.showing_errors():
             name, password = form.name.data or "", form.password.data or ""
-            begin_session(signing_in.sign_in(site(), name, password, request.remote_addr or ""))
+            begin_session(passwords.sign_in(site(), name, password, request.remote_addr or ""))
             return go_to(local_or_start(request.args.get("next", "")))
     needs_setup = accounts.needs_first_admin(site())
     return render_template("auth/sign_in.html", form=form, needs_setup=needs_setup), form.status

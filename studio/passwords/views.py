@@ -4,7 +4,7 @@ from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from engine.operations.administration.site_setup import current_settings
-from engine.operations.people import password_links
+from engine.operations.people.signing_in import links
 from studio.auth.sessions import begin_session, public
 from studio.context import go_to, site
 from studio.passwords.forms import ChoosePasswordForm, ForgotForm
@@ -17,7 +17,7 @@ blueprint = Blueprint("passwords", __name__)
 def forgot() -> ResponseReturnValue:
     form = ForgotForm()
     if form.validate_on_submit():
-        password_links.ask_for_reset(site(), form.who.data or "", request.remote_addr or "")
+        links.ask_for_reset(site(), form.who.data or "", request.remote_addr or "")
         return go_to(url_for(".forgot", asked=1))
     can_mail, asked = bool(current_settings(site()).smtp), "asked" in request.args
     return render_template("passwords/forgot.html", form=form, can_mail=can_mail, asked=asked), form.status
@@ -26,9 +26,9 @@ def forgot() -> ResponseReturnValue:
 @blueprint.route("/password/<token>", methods=["GET", "POST"])
 @public
 def choose(token: str) -> ResponseReturnValue:
-    holder, form = password_links.link_holder(site(), token), ChoosePasswordForm()
+    holder, form = links.link_holder(site(), token), ChoosePasswordForm()
     if form.validate_on_submit():
         with form.showing_errors():
-            begin_session(password_links.use_link(site(), token, form.password.data or ""))
+            begin_session(links.use_link(site(), token, form.password.data or ""))
             return go_to(url_for("home.start"), "Your password is set.")
     return render_template("passwords/choose.html", form=form, holder=holder), form.status

@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 from engine.operations.administration.site_setup import current_settings
 from engine.operations.people import absences, tokens
 from engine.operations.people.profile import Profile, my_profile, update_profile
-from engine.operations.people.signing_in import change_password
+from engine.operations.people.signing_in.passwords import change_password
 from engine.operations.seen import fingerprint
 from studio.auth.sessions import begin_session
 from studio.context import actor, go_to, site

@@ -6,9 +6,9 @@ from flask_login import current_user
 from engine.operations.administration.sign_on_setup import provider_of, redirect_address
 from engine.operations.administration.site_setup import current_settings
 from engine.operations.errors import Invalid
-from engine.operations.people import provider, sign_on
-from engine.operations.people.password_links import link_holder
-from engine.operations.people.signing_in import confirm_password
+from engine.operations.people.sign_on import linking, provider
+from engine.operations.people.signing_in.links import link_holder
+from engine.operations.people.signing_in.passwords import confirm_password
 from studio.auth.sessions import begin_session, public
 from studio.auth.views import local_or_start
 from studio.context import actor, go_to, site
@@ -27,8 +27,8 @@ def sign_on_offer() -> dict[str, str] | None:
 
 
 @blueprint.app_template_global()
-def my_ways_in() -> sign_on.WaysIn:
-    return sign_on.ways_in(site(), actor())
+def my_ways_in() -> linking.WaysIn:
+    return linking.ways_in(site(), actor())
 
 
 def _begin(**purpose: str) -> str:
@@ -67,7 +67,7 @@ def accept_invitation(token: str) -> Response:
 
 @blueprint.post("/unlink")
 def unlink() -> Response:
-    sign_on.unlink_account(site(), actor())
+    linking.unlink_account(site(), actor())
     return go_to(url_for("profile.show"), "Unlinked. Sign in with your password from now on.")
 
 
@@ -82,10 +82,10 @@ def come_back() -> Response:
     if "link" in purpose:
         if purpose["link"] != current_user.get_id():
             raise Invalid("You are no longer signed in as the person who began this. Sign in and try again.")
-        sign_on.link_account(site(), actor(), identity)
+        linking.link_account(site(), actor(), identity)
         return go_to(url_for("profile.show"), "Your account is linked.")
     if "invitation" in purpose:
-        begin_session(sign_on.link_by_invitation(site(), purpose["invitation"], identity))
+        begin_session(linking.link_by_invitation(site(), purpose["invitation"], identity))
     else:
-        begin_session(sign_on.sign_on(site(), identity))
+        begin_session(linking.sign_on(site(), identity))
     return go_to(local_or_start(purpose.get("next", "")))

@@ -5,7 +5,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from engine.definition.spec.library import MAX_CHILDREN
-from engine.operations.people.signing_in import THROTTLE_WINDOW
+from engine.operations.people.signing_in.passwords import THROTTLE_WINDOW
 from engine.store.site.settings import SiteSettings
 
 UNITS = {"": 1, "MB": 10**6, "MiB": 2**20, "minutes": 60}
@@ -69,18 +69,20 @@ ROWS = {
     "A JSON body": of("studio.api.inputs", "MAX_JSON_BYTES", "MAX_DEPTH"),
     "An idempotency key": engine("operations.idempotency", "MAX_KEY_LENGTH"),
     "Open connections to a server": of("studio.cli.listening", "MAX_CONNECTIONS"),
-    "Wrong passwords": engine("operations.people.signing_in", "MAX_FAILURES_PER_NAME", "MAX_FAILURES_PER_ADDRESS")
+    "Wrong passwords": engine(
+        "operations.people.signing_in.passwords", "MAX_FAILURES_PER_NAME", "MAX_FAILURES_PER_ADDRESS"
+    )
     + WINDOW,
     "Asking for a reset link": engine(
-        "operations.people.password_links", "MAX_RESETS_PER_NAME", "MAX_RESETS_PER_ADDRESS"
+        "operations.people.signing_in.links", "MAX_RESETS_PER_NAME", "MAX_RESETS_PER_ADDRESS"
     )
     + WINDOW,
     "A password": engine("operations.people.accounts", "MIN_PASSWORD_LENGTH", "MAX_PASSWORD_LENGTH"),
     "One person's API tokens and planned absences": engine("operations.people.tokens", "MAX_TOKENS_PER_USER")
     + engine("operations.people.absences", "MAX_ABSENCES_EACH"),
-    "Sign-on": engine("operations.people.provider", "ATTEMPT_SECONDS", "TIME_LIMIT_SECONDS")
+    "Sign-on": engine("operations.people.sign_on.provider", "ATTEMPT_SECONDS", "TIME_LIMIT_SECONDS")
     + engine("operations.administration.sign_on_setup", "MAX_GROUP_RULES", "MAX_DOMAINS"),
-    "One person's signed-in browsers": engine("operations.people.sessions", "MAX_SESSIONS_PER_USER"),
+    "One person's signed-in browsers": engine("operations.people.signing_in.sessions", "MAX_SESSIONS_PER_USER"),
     "Webhook endpoints and private networks": engine(
         "operations.administration.endpoints", "MAX_ENDPOINTS", "MAX_NETWORKS"
     ),

@@ -14,7 +14,7 @@ from engine.operations.administration.going_live import is_live
 from engine.operations.administration.verifying import verify_requests
 from engine.operations.background import worker_for
 from engine.operations.designs.processes import open_process
-from engine.operations.people.signing_in import sign_in
+from engine.operations.people.signing_in.passwords import sign_in
 from engine.operations.requests import acting
 from engine.operations.requests.attachments import download_file
 from engine.operations.requests.searching import find_requests

@@ -4,8 +4,7 @@ import re
 from email.utils import parseaddr
 from urllib.parse import SplitResult, urlsplit
 
-from engine.delivery.attempts import ascii_host
-from engine.delivery.mail import ascii_address
+from engine.definition.addresses import ascii_address, ascii_host
 from engine.operations.errors import Invalid
 from engine.operations.inputs import checked_line, checking
 from engine.store.site.settings import Bucket, OAuthClient, Smtp

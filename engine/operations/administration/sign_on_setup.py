@@ -12,8 +12,8 @@ from engine.operations.administration.setting_checks import MAX_SETTING_LENGTH, 
 from engine.operations.administration.site_setup import open_settings
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.inputs import checked_line
-from engine.operations.people.claims import plain_domain
-from engine.operations.people.provider import discover
+from engine.operations.people.sign_on.claims import plain_domain
+from engine.operations.people.sign_on.provider import discover
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
 from engine.store.requests.people_changes import newest_request

@@ -6,7 +6,7 @@ from engine.operations.access import Actor, audit
 from engine.operations.errors import Invalid
 from engine.operations.inputs import checked_email, checked_line
 from engine.operations.people.accounts import own_account
-from engine.operations.people.signing_in import confirm_password
+from engine.operations.people.signing_in.passwords import confirm_password
 from engine.operations.requests.reseating import changing_people
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site

@@ -12,8 +12,8 @@ from engine.operations.inputs import checked_email, checked_line
 from engine.operations.matching import page_matching
 from engine.operations.paging import Page
 from engine.operations.people.accounts import account_named, create_account, existing_account
-from engine.operations.people.password_links import Link, give_link, readdress_links
-from engine.operations.people.sessions import end_access
+from engine.operations.people.signing_in.links import Link, give_link, readdress_links
+from engine.operations.people.signing_in.sessions import end_access
 from engine.operations.requests.reseating import changing_people
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site

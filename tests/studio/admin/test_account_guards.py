@@ -10,8 +10,8 @@ from engine.operations.administration.audit_log import audit_log
 from engine.operations.administration.site_setup import set_site_address, set_up_mail
 from engine.operations.people.absences import add_absence, list_absences
 from engine.operations.people.accounts import search_users
-from engine.operations.people.password_links import link_holder, new_password_link, use_link
 from engine.operations.people.profile import my_profile
+from engine.operations.people.signing_in.links import link_holder, new_password_link, use_link
 from engine.operations.people.tokens import list_tokens
 from engine.operations.people.users import Details, invite_user, list_users, open_user, set_active, update_user
 from engine.store.site.settings import Smtp

@@ -7,7 +7,7 @@ from engine.operations.access import CONSOLE
 from engine.operations.administration.deliveries import delivery_counts
 from engine.operations.administration.site_setup import current_settings
 from engine.operations.background import worker_for
-from engine.operations.people.people_import import import_people
+from engine.operations.people.people_file.importing import import_people
 from engine.operations.people.users import Details, open_user, update_user
 from tests.accounts import audited, person, statements
 from tests.engine.delivery.test_worker import PROCESS, decided

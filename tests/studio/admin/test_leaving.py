@@ -11,7 +11,7 @@ from engine.operations.administration.stuck_requests import Cause, troubled_proc
 from engine.operations.administration.verifying import verify_requests
 from engine.operations.designs.processes import open_process
 from engine.operations.people.absences import add_absence, list_absences
-from engine.operations.people.leaving import deactivate, preview_leaving
+from engine.operations.people.leaving.deactivating import deactivate, preview_leaving
 from engine.operations.people.members import grant_role, roster
 from engine.operations.people.users import Details, open_user, set_active, update_user
 from engine.operations.requests.telling import tell_newly_waited

@@ -3,7 +3,7 @@ import io
 from bs4 import BeautifulSoup
 
 from engine.operations.access import CONSOLE
-from engine.operations.people.people_import import import_people
+from engine.operations.people.people_file.importing import import_people
 from engine.operations.people.users import open_user
 
 

@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from engine.operations.access import CONSOLE
-from engine.operations.people import sessions
-from engine.operations.people.password_links import new_password_link
+from engine.operations.people.signing_in import sessions
+from engine.operations.people.signing_in.links import new_password_link
 from engine.operations.people.tokens import actor_for_token, create_token
 from tests.accounts import person
 from tests.studio.browsing import PASSWORD

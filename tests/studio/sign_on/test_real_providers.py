@@ -13,8 +13,8 @@ from engine.operations.administration.sign_on_setup import set_group_claim
 from engine.operations.administration.site_setup import current_settings, set_up_mail
 from engine.operations.errors import Forbidden
 from engine.operations.people.members import roster
-from engine.operations.people.provider import Identity
-from engine.operations.people.sign_on import sign_on
+from engine.operations.people.sign_on.linking import sign_on
+from engine.operations.people.sign_on.provider import Identity
 from engine.operations.people.users import list_users
 from engine.store.site.settings import Smtp, change_settings
 from engine.store.tables.delivery import OutboxRow

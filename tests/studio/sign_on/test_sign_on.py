@@ -10,10 +10,10 @@ from engine.operations.access import CONSOLE
 from engine.operations.administration.sign_on_setup import set_group_claim, turn_off_sign_on
 from engine.operations.administration.site_setup import current_settings, set_up_mail
 from engine.operations.people.members import add_members, roster
-from engine.operations.people.password_links import ask_for_reset
-from engine.operations.people.people_import import import_people
-from engine.operations.people.provider import ATTEMPT_SECONDS, Identity
-from engine.operations.people.sign_on import sign_on
+from engine.operations.people.people_file.importing import import_people
+from engine.operations.people.sign_on.linking import sign_on
+from engine.operations.people.sign_on.provider import ATTEMPT_SECONDS, Identity
+from engine.operations.people.signing_in.links import ask_for_reset
 from engine.operations.people.users import Details, invite_user, list_users, open_user, set_active
 from engine.store.site.settings import Smtp
 from engine.store.tables import Base

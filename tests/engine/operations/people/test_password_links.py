@@ -5,16 +5,16 @@ import pytest
 
 from engine.operations.access import CONSOLE
 from engine.operations.errors import Forbidden, NotFound
-from engine.operations.people.password_links import (
+from engine.operations.people.profile import Profile, my_profile, update_profile
+from engine.operations.people.signing_in.links import (
     MAX_RESETS_PER_NAME,
     ask_for_reset,
     link_holder,
     new_password_link,
     use_link,
 )
-from engine.operations.people.profile import Profile, my_profile, update_profile
-from engine.operations.people.sessions import open_session, signed_in_actor
-from engine.operations.people.signing_in import change_password, sign_in
+from engine.operations.people.signing_in.passwords import change_password, sign_in
+from engine.operations.people.signing_in.sessions import open_session, signed_in_actor
 from engine.operations.people.users import Details, invite_user, set_active, update_user
 from tests.accounts import PASSWORD, everything_stored, person, refused, timerless_worker, token_in
 

@@ -6,7 +6,7 @@ from openpyxl import Workbook
 from engine.operations.access import CONSOLE
 from engine.operations.designs.transfer import import_document
 from engine.operations.errors import Forbidden
-from engine.operations.people.people_import import import_people, preview_people
+from engine.operations.people.people_file.importing import import_people, preview_people
 from engine.operations.people.users import Details, list_users, set_active
 from engine.operations.seen import Outdated
 from engine.store.site.people import load_groups

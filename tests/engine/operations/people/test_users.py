@@ -7,9 +7,9 @@ from engine.operations.access import CONSOLE
 from engine.operations.administration.audit_log import audit_log
 from engine.operations.errors import Forbidden, Invalid, NotFound
 from engine.operations.paging import PAGE_SIZE
-from engine.operations.people.people_import import import_people
-from engine.operations.people.sessions import open_session, signed_in_actor
-from engine.operations.people.signing_in import sign_in
+from engine.operations.people.people_file.importing import import_people
+from engine.operations.people.signing_in.passwords import sign_in
+from engine.operations.people.signing_in.sessions import open_session, signed_in_actor
 from engine.operations.people.tokens import actor_for_token, create_token
 from engine.operations.people.users import Details, invite_user, list_users, open_user, set_active, update_user
 from tests.accounts import PASSWORD, audited, person, refused

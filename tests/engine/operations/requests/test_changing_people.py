@@ -14,8 +14,8 @@ from engine.operations.errors import Forbidden, Invalid
 from engine.operations.people import members
 from engine.operations.people.absences import add_absence, remove_absence
 from engine.operations.people.accounts import account_named
-from engine.operations.people.claimed_groups import follow_claim
-from engine.operations.people.people_import import import_people
+from engine.operations.people.people_file.importing import import_people
+from engine.operations.people.sign_on.claimed_groups import follow_claim
 from engine.operations.people.users import open_user, set_active, update_user
 from engine.operations.requests import acting
 from engine.operations.requests.opening import get_request, open_request

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from engine.definition.keys import fold
 from engine.operations.access import Actor, audit, require_site_admin
-from engine.operations.people.claims import Claims, Unread, group_values
+from engine.operations.people.sign_on.claims import Claims, Unread, group_values
 from engine.operations.requests.reseating import changing_people
 from engine.operations.site import Site
 from engine.run.seats.people_changes import Fact

@@ -12,7 +12,7 @@ from engine.definition.targets import Group
 from engine.definition.words.parts import target_words
 from engine.operations.access import Actor, label_of
 from engine.operations.people.absences import objection_to_stand_in
-from engine.operations.people.open_seats import requests_seating, would_be_stuck
+from engine.operations.people.leaving.seats import requests_seating, would_be_stuck
 from engine.operations.site import Site
 from engine.store.site.people import sole_admin_of
 from engine.store.tables.drafts import ProcessRow

@@ -12,8 +12,8 @@ from engine.operations.access import Actor, audit, process_to_edit, require_site
 from engine.operations.designs.designing import Designing, designing
 from engine.operations.errors import Invalid
 from engine.operations.people.accounts import active_account, existing_account
-from engine.operations.people.dependents import Dependent, dependents_of
-from engine.operations.people.open_seats import hand_seats_on
+from engine.operations.people.leaving.dependents import Dependent, dependents_of
+from engine.operations.people.leaving.seats import hand_seats_on
 from engine.operations.people.users import switch_account
 from engine.operations.requests.reseating import changing_people
 from engine.operations.seen import fingerprint, require_as_seen

@@ -12,7 +12,7 @@ from engine.operations.access import Actor, audit
 from engine.operations.errors import Invalid, Throttled
 from engine.operations.inputs import storable
 from engine.operations.people.accounts import account_named, hash_password, own_account
-from engine.operations.people.sessions import end_access
+from engine.operations.people.signing_in.sessions import end_access
 from engine.operations.site import Site
 from engine.store.tables.people import Account, SignInAttempt
 

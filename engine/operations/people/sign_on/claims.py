@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, Literal
 
-from engine.delivery.mail import ascii_address
+from engine.definition.addresses import ascii_address
 from engine.operations.errors import Invalid
 from engine.operations.inputs import checked_email, checked_line
-from engine.operations.people.provider import Identity
+from engine.operations.people.sign_on.provider import Identity
 
 Claims = Mapping[str, Any]
 Unread = Literal["missing", "overage"]

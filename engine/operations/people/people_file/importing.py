@@ -11,8 +11,8 @@ from engine.formats.importing.choices import Unclear
 from engine.formats.tables.people import read_people
 from engine.operations.access import Actor, require_site_admin
 from engine.operations.errors import Invalid
-from engine.operations.people.password_links import readdress_links
-from engine.operations.people.people_plan import Change, Plan, Planner
+from engine.operations.people.people_file.plan import Change, Plan, Planner
+from engine.operations.people.signing_in.links import readdress_links
 from engine.operations.requests.reseating import changing_people
 from engine.operations.seen import require_as_seen
 from engine.operations.site import Site

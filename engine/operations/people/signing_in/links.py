@@ -12,7 +12,7 @@ from engine.operations.access import Actor, audit, require_site_admin
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.inputs import storable
 from engine.operations.people.accounts import existing_account, hash_password
-from engine.operations.people.signing_in import store_password, within_limits
+from engine.operations.people.signing_in.passwords import store_password, within_limits
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
 from engine.store.database import counters

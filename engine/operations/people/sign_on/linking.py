@@ -10,11 +10,11 @@ from engine.operations.access import Actor, audit
 from engine.operations.administration.sign_on_setup import provider_of
 from engine.operations.errors import Conflict, Forbidden, Invalid
 from engine.operations.people.accounts import account_named, create_account, own_account
-from engine.operations.people.claimed_groups import follow_claim, set_claimed_groups
-from engine.operations.people.claims import email_claim, proven_domain, text_claim
-from engine.operations.people.password_links import audit_use, holder_of
-from engine.operations.people.provider import Identity
-from engine.operations.people.sessions import end_access
+from engine.operations.people.sign_on.claimed_groups import follow_claim, set_claimed_groups
+from engine.operations.people.sign_on.claims import email_claim, proven_domain, text_claim
+from engine.operations.people.sign_on.provider import Identity
+from engine.operations.people.signing_in.links import audit_use, holder_of
+from engine.operations.people.signing_in.sessions import end_access
 from engine.operations.requests.reseating import changing_people
 from engine.operations.site import Site
 from engine.store.database import counters

@@ -1,0 +1,1 @@
+"""What depends on someone who leaves, and handing it on."""

@@ -1,0 +1,1 @@
+"""Adding and updating people from a table."""

@@ -1,0 +1,1 @@
+"""Passwords, the links that set them, and the sessions that they open."""
