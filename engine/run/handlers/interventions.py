@@ -51,7 +51,7 @@ def hand_over(work: WorkingCopy, command: HandOver) -> None:
 def held_as(pools: Iterable[Pool], holder: str) -> set[Target]:
     """Of the targets that give someone a seat, those whose people can change with no act in the request."""
     targets = (target for pool in pools for target in pool.targets_naming(holder))
-    return {target for target in targets if target.kind in ("manager", "group", "admins")}
+    return {target for target in targets if target.kept_in in ("manager", "group", "admins")}
 
 
 def move(work: WorkingCopy, command: Move) -> None:

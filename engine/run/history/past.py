@@ -6,6 +6,7 @@ from typing import NamedTuple
 from engine.definition.compiled import Outcome, Process, State
 from engine.definition.editing.endings import says_yes, suggested_kind
 from engine.definition.fields import FieldValue, value_as_text
+from engine.definition.targets import Requester
 from engine.run.history.events import Edited, Entered, Event, Migrated, Started, Voted
 from engine.run.request import Data, with_values
 
@@ -77,7 +78,7 @@ def _approves(process: Process, taken_in: str, outcome: Outcome) -> bool:
 
 
 def _is_requesters(outcome: Outcome) -> bool:
-    return all(target.kind == "requester" for action in outcome.actions for target in action.by)
+    return all(target == Requester() for action in outcome.actions for target in action.by)
 
 
 def _is_rework(process: Process, state: State, sent_from: str) -> bool:

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from engine.definition.compiled import Action, Outcome
-from engine.definition.targets import Target
+from engine.definition.targets import Manager, Requester, Target
 from engine.run.moving.routing import offered
 from engine.run.request import NOBODY, Data
 from engine.run.seats.tally import Tally
 from engine.run.situation import Situation
 
-_REQUESTER, _MANAGER = Target("requester"), Target("manager")
+_REQUESTER, _MANAGER = Requester(), Manager()
 
 
 class Pool:

@@ -12,7 +12,6 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from engine.definition.compiled import Process
-from engine.definition.keys import fold
 from engine.definition.targets import Target
 from engine.definition.words.parts import outcome_label, state_label
 from engine.run.commands import AddStakeholders, Command, Decide, Edit, HandOver, Move, RemoveStakeholders, Start, Wait
@@ -167,14 +166,8 @@ def _with_actor_in_place(run: _Run, people: People, command: Command, events: Se
 
 def _placed(people: People, targets: Sequence[Target], name: str, requester: str) -> People:
     for target in targets:
-        match target.kind:
-            case "group":
-                others = {key: each for key, each in people.groups.items() if fold(key) != fold(target.key)}
-                return replace(people, groups={**others, target.key: people.named(target) | {name}})
-            case "admins":
-                return replace(people, admins=people.admins | {name})
-            case "manager":
-                return replace(people, managers={**people.managers, requester: name})
+        if changes := target.changes_to_name(name, people, requester):
+            return replace(people, **changes)
     return people
 
 
