@@ -5,18 +5,9 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from engine.definition.compiled import Process
-from engine.run.commands import (
-    AddStakeholders,
-    Command,
-    Comment,
-    Decide,
-    Edit,
-    HandOver,
-    Move,
-    RemoveStakeholders,
-    Start,
-    Wait,
-)
+from engine.messages import say
+from engine.run import commands
+from engine.run.commands import Command, Start, Wait
 from engine.run.handlers import interventions
 from engine.run.handlers.commenting import comment
 from engine.run.handlers.deciding import decide
@@ -30,14 +21,14 @@ from engine.run.seats.people import People
 from engine.run.working_copy import WorkingCopy
 
 _HANDLERS: dict[type, Callable[[WorkingCopy, Any], None]] = {
-    Start: start,
-    Decide: decide,
-    Edit: edit,
-    HandOver: interventions.hand_over,
-    Move: interventions.move,
-    AddStakeholders: interventions.add_stakeholders,
-    RemoveStakeholders: interventions.remove_stakeholders,
-    Comment: comment,
+    commands.Start: start,
+    commands.Decide: decide,
+    commands.Edit: edit,
+    commands.HandOver: interventions.hand_over,
+    commands.Move: interventions.move,
+    commands.AddStakeholders: interventions.add_stakeholders,
+    commands.RemoveStakeholders: interventions.remove_stakeholders,
+    commands.Comment: comment,
 }
 
 
@@ -59,14 +50,14 @@ def step(process: Process, request: Request | None, command: Command, people: Pe
     if isinstance(command, Start):
         work = WorkingCopy(process, Request(command.actor, "", "", url=command.url), people, now)
     elif request is None:
-        raise ValueError("Only a start needs no request.")
+        raise ValueError(say("Only a start needs no request."))
     else:
         if request.wake_at is not None:
             request, due = catch_up(process, request, people, now)
         if isinstance(command, Wait):
             return Result(request, due)
         if command.revision is not None and command.revision != request.revision:
-            message = "This request has changed since you opened it. Look at it again, then decide."
+            message = say("This request has changed since you opened it. Look at it again, then decide.")
             return Result(request, due, Refusal("stale", message))
         work = WorkingCopy(process, request, people, now)
     try:

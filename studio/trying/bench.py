@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from engine.definition.spec.faults import faults
 from engine.definition.spec.scenario import REQUESTER, Step
+from engine.messages import list_of, say
 from engine.run.handlers.starting import may_start
 from engine.run.history.events import Entered, Taken
 from engine.run.moving.routing import offered
@@ -76,12 +77,12 @@ class Bench:
             able = chain(able, (n for n in cast if any(is_eligible(self.run.situation, n, o) for o in outcomes)))
         return cast.spelling(wanted) or next(able, REQUESTER)
 
-    def roles_of(self, name: str) -> str:
+    def with_roles(self, name: str) -> str:
         people = self.run.people
         roles = [label for key, label in self.here.process.groups.items() if name in people.groups.get(key, ())]
-        roles += ["manager"] * (name != "manager" and people.managers.get(REQUESTER) == name)
-        roles += ["waited for"] * bool(self.standing and name in self.standing.waiting)
-        return f" ({', '.join(roles)})" if roles else ""
+        roles += [say("manager")] * (name != "manager" and people.managers.get(REQUESTER) == name)
+        roles += [say("waited for")] * bool(self.standing and name in self.standing.waiting)
+        return say("%(name)s (%(roles)s)", name=name, roles=list_of(roles, "commas")) if roles else name
 
     def next_step(self, does: str) -> Step | None:
         """The step that the form asks for, if it is sound and accepted."""

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from engine.definition.compiled import Outcome, Process
 from engine.definition.spec.places import Place
 from engine.definition.spec.scenario import Step
+from engine.definition.words.parts import option_condition_words, path_words
 from engine.definition.words.steps import EXPECTATION_WORDS, observation_words, refusal_words
+from engine.messages import joined, say, say_in, sentences
 from engine.run.history.events import Event, Taken
 from engine.scenarios.covering.parts import place_of
 from engine.scenarios.playing.cast import Cast
@@ -53,8 +55,9 @@ class Replay:
             refusal = self.run.fork().play(step).refusal
         except ScriptError:
             return []
-        expected = f"Refused as {refusal_words(step.refused)}" if step.refused else "Accepted"
-        return [("result", expected, f"Refused. {refusal.message}" if refusal else "Accepted")]
+        expected = say("Refused as %(code)s", code=refusal_words(step.refused)) if step.refused else say("Accepted")
+        actual = sentences(say("Refused."), refusal.message) if refusal else say("Accepted")
+        return [(say_in("expectation", "result"), expected, actual)]
 
     def last_move(self) -> tuple[Place, Outcome] | None:
         """Where the design has the latest outcome that people or the clock took."""
@@ -63,6 +66,12 @@ class Replay:
                 state = self.run.process.states[event.state]
                 return place_of(state, outcome := state.while_open[event.outcome]), outcome
         return None
+
+    def options_of(self, outcome: Outcome) -> str:
+        process, first = self.run.process, outcome.options[:5]
+        return joined(
+            "; ", (joined(" ", (path_words(process, o.path), option_condition_words(process, o))) for o in first)
+        )
 
     def failing_place(self) -> Place | None:
         """The outcome that the failing step chooses, or the right state in which something else is not as expected."""

@@ -9,6 +9,7 @@ from flask import request
 
 from engine.checks.finding import Finding
 from engine.definition.compiled import Process
+from engine.messages import say
 from engine.operations.designs.checking import checker
 from engine.operations.designs.dry_runs import KeptRun, OtherRun, kept_runs
 from engine.operations.errors import NotFound
@@ -45,7 +46,7 @@ def named_run(here: ProcessPage) -> Source | None:
     if "test" in request.args:
         name = request.args["test"]
         if name not in here.design.spec.scenarios:
-            raise NotFound("This test has been deleted or renamed.")
+            raise NotFound(say("This test has been deleted or renamed."))
         return Source(KeptRun(list(here.design.spec.scenarios[name]), {}), test=name)
     if "finding" in request.args:
         here.verdict = checker.ask(here.design, here.opened.version)

@@ -3,6 +3,7 @@
 from flask import Blueprint, Response, request
 
 from engine.definition.words.steps import step_words
+from engine.messages import say
 from engine.operations.designs import dry_runs, saved_tests
 from engine.operations.errors import Invalid
 from studio.context import actor, announce, go_to, htmx, number_argument, site
@@ -14,7 +15,7 @@ from studio.trying.source import Source, named_run, own_run
 blueprint = Blueprint("trying", __name__, url_prefix="/processes/<key>/try")
 share_with_templates(blueprint, step_words=step_words)
 
-_NO_LONGER_KEPT = "That run is no longer kept, since newer ones took its place. Reload the page."
+_NO_LONGER_KEPT = say("That run is no longer kept, since newer ones took its place. Reload the page.")
 
 
 @blueprint.get("")
@@ -22,14 +23,14 @@ def show(key: str) -> Response:
     here = ProcessPage(key)
     if source := named_run(here):
         return Bench(here, source, number_argument("step")).page()
-    checking = "The design is still being checked. Open the finding again from the header."
-    return go_to(here.url("trying.show"), "The design no longer has that finding." if here.verdict else checking)
+    checking = say("The design is still being checked. Open the finding again from the header.")
+    return go_to(here.url("trying.show"), say("The design no longer has that finding.") if here.verdict else checking)
 
 
 def _bench(here: ProcessPage, does: str = "") -> Bench:
     source, step = named_run(here), number_argument("step")
     if source is None:
-        raise Invalid("The draft has changed since this was found. Reload the page.")
+        raise Invalid(say("The draft has changed since this was found. Reload the page."))
     if step and not source.run.steps:
         raise Invalid(_NO_LONGER_KEPT)
     return Bench(here, source, step, does)
@@ -44,7 +45,7 @@ def _moved_to(here: ProcessPage, source: Source, with_header: bool = False, acti
     return response
 
 
-@blueprint.post("/<any(act, wait, timer, people):does>")
+@blueprint.post("/<any(act, wait, timer, people):does>")  # not a message
 def act(key: str, does: str) -> Response:
     """Going another way, or on from a test or a finding, makes a new run and sets aside the one before."""
     bench = _bench(here := ProcessPage(key), does)
@@ -79,7 +80,7 @@ def save(key: str) -> Response:
     bench = _bench(ProcessPage(key))
     name = saved_tests.save_as_test(site(), actor(), key, bench.replay.played, bench.replay.people)
     bench.here = ProcessPage(key)
-    message = f"Saved as the test “{name}”. It now runs after every edit."
+    message = say("Saved as the test “%(name)s”. It now runs after every edit.", name=name)
     return announce(bench.page(with_header=True), "toast", message=message)
 
 
@@ -90,4 +91,4 @@ def accept(key: str) -> Response:
     )
     here = ProcessPage(key)
     response = _moved_to(here, named_run(here) or own_run(here), with_header=True)
-    return announce(response, "toast", message="The test now expects this. Undo takes it back.")
+    return announce(response, "toast", message=say("The test now expects this. Undo takes it back."))

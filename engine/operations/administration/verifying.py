@@ -12,6 +12,7 @@ from sqlalchemy import Connection, select
 
 from engine.definition.compiled import Process
 from engine.delivery.files import StorageError, file_store
+from engine.messages import list_of, say, sentences
 from engine.operations.site import Site
 from engine.run.history.events import Edited, Entered, Event, Migrated, Started
 from engine.scenarios.replaying.rebuilding import NotReproduced, rebuild
@@ -48,7 +49,7 @@ def damage_to_database(site: Site) -> list[str]:
     with site.database.read_connection() as connection:
         found = [line for (line,) in connection.exec_driver_sql("PRAGMA integrity_check(20)") if line != "ok"]
         broken = {(row[0], row[2]) for row in connection.exec_driver_sql("PRAGMA foreign_key_check")}
-    return found + [f"Rows of {table} refer to a missing {parent}." for table, parent in sorted(broken)]
+    return found + [say("Rows of %(one)s refer to a missing %(other)s.", one=a, other=b) for a, b in sorted(broken)]
 
 
 def verify_requests(site: Site) -> Iterator[Verdict]:
@@ -87,12 +88,13 @@ class _Batch:
             stored = self._site.stored_request(self._connection, row, self._site.now())
             entries = load_entries(self._connection, [stored.id])[stored.id]
             if len(entries) != stored.sequence:
+                counts = {"found": len(entries), "expected": stored.sequence}
                 return Verdict(
-                    stored.id, [f"Its history has {len(entries)} entries, and should have {stored.sequence}."]
+                    stored.id, [say("Its history has %(found)s entries, and should have %(expected)s.", **counts)]
                 )
             return self._compare(stored, entries, filed)
         except _DAMAGE as error:
-            return Verdict(row[0], [f"It or its history cannot be read ({type(error).__name__})."])
+            return Verdict(row[0], [say("It or its history cannot be read (%(error)s).", error=type(error).__name__)])
 
     def _compare(self, stored: StoredRequest, entries: list[Entry], filed: set[str]) -> Verdict:
         def version(number: int) -> Process:
@@ -116,10 +118,12 @@ class _Batch:
             ("wake_at", rebuilt.wake_at, columns.wake_at),
             ("search_text", terms.search_text(stored.request), columns.search_text),
         ]
-        differing = dict.fromkeys(name for name, expected, found in pairs if expected != found)
-        differences = [f"What is stored differs from its history in: {', '.join(differing)}."] if differing else []
+        differing = list_of(dict.fromkeys(name for name, expected, found in pairs if expected != found), "commas")
+        differences: list[str] = (
+            [say("What is stored differs from its history in: %(what)s.", what=differing)] if differing else []
+        )
         if filed != terms.terms_of(stored.process_id, stored.situation):
-            differences.append("Its open work and search terms do not fit its state.")
+            differences.append(say("Its open work and search terms do not fit its state."))
         return Verdict(stored.id, differences + list(self._missing_files(stored.id, events)), unproven)
 
     def _missing_files(self, request_id: int, events: list[Event]) -> Iterator[str]:
@@ -127,9 +131,9 @@ class _Batch:
             row = self._files[request_id].get(file)
             try:
                 if row is None or file_store(self._site.home, self._settings, row.place).size(file.key) != row.size:
-                    yield f"The attachment {file.key} is missing or incomplete."
+                    yield say("The attachment %(key)s is missing or incomplete.", key=file.key)
             except StorageError as error:
-                yield f"The attachment {file.key} cannot be read. {error}"
+                yield sentences(say("The attachment %(key)s cannot be read.", key=file.key), str(error))
 
 
 def _attached(events: list[Event]) -> Iterator[FileRef]:

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from engine.definition.compiled import Process
-from engine.definition.words.parts import counted
+from engine.messages import say, say_count, sentences
 from engine.operations.access import Actor, audit, process_to_edit
 from engine.operations.designs.versions import published_version, read_note
 from engine.operations.errors import Invalid
@@ -15,7 +15,7 @@ from engine.operations.requests.migration_report import MigrationReport
 from engine.operations.requests.recording import record, with_request
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.run.migration.carrying import Migration
+from engine.run.migration.carrying import Migration, enabled_state
 from engine.run.migration.fate import Carried, Fate, can_return_to, fate_of, lost_senders
 from engine.run.moving.clock import catch_up
 from engine.store.requests.history import events_of, load_entries
@@ -23,7 +23,9 @@ from engine.store.requests.loading import open_rows
 from engine.store.requests.stored import StoredRequest
 
 BATCH = 50
-_OUTDATED = "Nothing has moved yet, because the last preview no longer holds. Look at this one, then press Move again."
+_OUTDATED = say(
+    "Nothing has moved yet, because the last preview no longer holds. Look at this one, then press Move again."
+)
 
 
 def migrate_requests(
@@ -53,7 +55,7 @@ def migrate_requests(
         row = process_to_edit(session, actor, key)
         source, target = (published_version(site, session, row, n).process for n in (from_version, to_version))
     if from_version == to_version:
-        raise Invalid("These requests are on that version already. Choose another.", "to_version")
+        raise Invalid(say("These requests are on that version already. Choose another."), "to_version")
     mapping = _mapping(source, target, states or {})
     if previous is None:
         previous = {old: new for old, new in mapping.items() if can_return_to(target, new)}
@@ -71,28 +73,30 @@ def migrate_requests(
     report.changed_meanwhile = [id_ for id_ in expected or () if id_ not in report.fates]
     if report.migrated:
         with site.database.write_session() as session:
-            summary = f"Moved {counted(report.migrated, 'open request')} from version {from_version} to {to_version}"
+            summary = say_count(
+                "Moved %(count)s open request from version %(old)s to %(new)s",
+                "Moved %(count)s open requests from version %(old)s to %(new)s",
+                report.migrated,
+                old=from_version,
+                new=to_version,
+            )
             audit(session, actor, summary, row.key)
     return report
 
 
 def removed_states(source: Process, target: Process) -> list[str]:
-    return [key for key in source.states if not _is_enabled(target, key)]
-
-
-def _is_enabled(process: Process, key: str) -> bool:
-    state = process.states.find(key)
-    return state is not None and not state.disabled
+    return [key for key in source.states if not enabled_state(target, key)]
 
 
 def _mapping(source: Process, target: Process, given: Mapping[str, str]) -> dict[str, str]:
     for old, new in given.items():
-        if source.states.find(old) is None or _is_enabled(target, old):
-            raise Invalid(
-                f"“{old[:40]}” is not a state that the new version removes, so it needs no mapping.", "states"
+        if source.states.find(old) is None or enabled_state(target, old):
+            message = say(
+                "“%(name)s” is not a state that the new version removes, so it needs no mapping.", name=old[:40]
             )
-        if not _is_enabled(target, new):
-            raise Invalid(f"“{new[:40]}” is not an enabled state of the new version.", "states")
+            raise Invalid(message, "states")
+        if not enabled_state(target, new):
+            raise Invalid(say("“%(name)s” is not an enabled state of the new version.", name=new[:40]), "states")
     return {source.states.respell(old): target.states.respell(new) for old, new in given.items()}
 
 
@@ -100,10 +104,11 @@ def _ways_back(source: Process, target: Process, given: Mapping[str, str]) -> di
     lost = {*lost_senders(source, target)}
     for old, new in given.items():
         if source.states.respell(old) not in lost:
-            raise Invalid(f"“{old[:40]}” is not a state that the new version removes or makes closing.", "previous")
-        if not can_return_to(target, new):
-            message = f"Requests cannot return to “{new[:40]}”. Choose an enabled state that is not a closing one."
+            message = say("“%(name)s” is not a state that the new version removes or makes closing.", name=old[:40])
             raise Invalid(message, "previous")
+        if not can_return_to(target, new):
+            problem = say("Requests cannot return to “%(name)s”.", name=new[:40])
+            raise Invalid(sentences(problem, say("Choose an enabled state that is not a closing one.")), "previous")
     return {source.states.respell(old): target.states.respell(new) for old, new in given.items()}
 
 

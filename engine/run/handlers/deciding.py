@@ -1,8 +1,10 @@
 """A decision. Its checks stand in the order in which refusals are given."""
 
+from collections.abc import Iterable
+
 from engine.definition.compiled import Outcome
 from engine.definition.words.parts import path_words
-from engine.messages import list_of
+from engine.messages import list_of, say, sentences
 from engine.run.commands import Decide
 from engine.run.handlers.editing import editable_with
 from engine.run.handlers.inputs import read_changes, read_text, require_kept, require_values
@@ -51,30 +53,31 @@ def decide(work: WorkingCopy, command: Decide) -> None:
     if released and any(clock_could_take(work, timed)[0] for timed in released):
         return
     if len(usable) > 1:
-        raise Refusal("choice_needed", f"Choose where it goes next: {_choices(work, usable)}.", "next")
+        message = say("Choose where it goes next: %(choices)s.", choices=list_of(_labels(work, usable), "or"))
+        raise Refusal("choice_needed", message, "next")
     route = usable[0] if usable else None
     work.movers_due = command.due if route else None
     take(work, outcome, route, cause, verdict)
 
 
 def _not_offered(work: WorkingCopy, name: str) -> Refusal:
-    others = list_of((outcome.label for outcome in offered(work)), "or")
-    closed = "This request is closed." if work.request.status != "open" else "Nothing can be chosen here now."
+    closed = say("This request is closed.") if work.request.status != "open" else say("Nothing can be chosen here now.")
     label = work.process.library.label("outcome", name[:100])
-    return Refusal(
-        "not_offered", f"{label} is not offered in {work.state.label}. {f'Choose {others}.' if others else closed}"
-    )
+    problem = say("%(outcome)s is not offered in %(state)s.", outcome=label, state=work.state.label)
+    return Refusal("not_offered", sentences(problem, _choose(each.label for each in offered(work)) or closed))
 
 
-def _reasons(outcome: Outcome) -> str:
-    return list_of((qualifier.label for qualifier in outcome.qualifiers.values()), "or") or "one"
+def _choose(labels: Iterable[str]) -> str:
+    choices = list_of(labels, "or")
+    return choices and say("Choose %(choices)s.", choices=choices)
 
 
 def _qualifier(outcome: Outcome, name: str) -> str:
     key = outcome.qualifiers.spelling(name)
     if key is None:
-        hint = f"Choose {_reasons(outcome)}." if outcome.qualifiers else "It has none."
-        raise Refusal("invalid_value", f"“{name[:40]}” is not a qualifier of {outcome.label}. {hint}", "qualifier")
+        problem = say("“%(name)s” is not a qualifier of %(outcome)s.", name=name[:40], outcome=outcome.label)
+        hint = _choose(each.label for each in outcome.qualifiers.values()) or say("It has none.")
+        raise Refusal("invalid_value", sentences(problem, hint), "qualifier")
     return key
 
 
@@ -84,19 +87,23 @@ def _require(work: WorkingCopy, outcome: Outcome, data: Data, qualifier: str | N
     if outcome.needs_fields:
         require_values(work, data, outcome.needs_fields)
     if outcome.needs_qualifier and qualifier is None:
-        raise Refusal("missing_value", f"{outcome.label} needs a reason. Choose {_reasons(outcome)}.", "qualifier")
+        problem = say("%(outcome)s needs a qualifier.", outcome=outcome.label)
+        hint = _choose(each.label for each in outcome.qualifiers.values()) or say("Choose one.")
+        raise Refusal("missing_value", sentences(problem, hint), "qualifier")
     if outcome.needs_note and not note:
-        raise Refusal("missing_value", f"{outcome.label} needs a note. Say why.", "note")
+        raise Refusal("missing_value", say("%(outcome)s needs a note. Say why.", outcome=outcome.label), "note")
 
 
 def _named(work: WorkingCopy, outcome: Outcome, usable: list[Route], name: str) -> list[Route]:
     named = routes_named(usable, name)
     if len(named) != 1:
-        hint = f"Choose {_choices(work, usable)}." if usable else "Leave it out."
-        problem = "fits several options" if named else "is not an option"
-        raise Refusal("bad_choice", f"“{name[:60]}” {problem} of {outcome.label}. {hint}", "next")
+        if named:
+            problem = say("“%(name)s” fits several options of %(outcome)s.", name=name[:60], outcome=outcome.label)
+        else:
+            problem = say("“%(name)s” is not an option of %(outcome)s.", name=name[:60], outcome=outcome.label)
+        raise Refusal("bad_choice", sentences(problem, _choose(_labels(work, usable)) or say("Leave it out.")), "next")
     return named
 
 
-def _choices(work: WorkingCopy, usable: list[Route]) -> str:
-    return list_of((path_words(work.process, route.destination) for route in usable), "or")
+def _labels(work: WorkingCopy, usable: list[Route]) -> list[str]:
+    return [path_words(work.process, route.destination) for route in usable]

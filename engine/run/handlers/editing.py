@@ -1,6 +1,7 @@
 """Changing a request's data without a decision, and who may change what."""
 
 from engine.definition.compiled import Outcome
+from engine.messages import say
 from engine.run.commands import Edit
 from engine.run.handlers.inputs import read_changes, require_kept
 from engine.run.moving.routing import offered
@@ -23,10 +24,11 @@ def editable_with(situation: Situation, person: str, outcome: Outcome) -> frozen
 
 def edit(work: WorkingCopy, command: Edit) -> None:
     if work.request.status != "open":
-        raise Refusal("not_offered", "This request is closed, so its data cannot be changed.")
+        raise Refusal("not_offered", say("This request is closed, so its data cannot be changed."))
     data, refusal = read_changes(work, command.data, work.state.edit)
     if not may_edit(work, command.actor, data):
-        raise Refusal("not_allowed", f"Only those who decide {work.state.label} can change its data. Ask one of them.")
+        message = say("Only those who decide %(state)s can change its data. Ask one of them.", state=work.state.label)
+        raise Refusal("not_allowed", message)
     if refusal:
         raise refusal
     require_kept(work, data)

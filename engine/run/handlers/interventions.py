@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from engine.definition.keys import fold
 from engine.definition.targets import Target
+from engine.messages import say
 from engine.run.commands import AddStakeholders, HandOver, Move, RemoveStakeholders
 from engine.run.handlers.inputs import read_text
 from engine.run.history.events import HandedOver, Moved
@@ -30,11 +31,14 @@ def hand_over(work: WorkingCopy, command: HandOver) -> None:
     every_pool = (pool for outcome in offered(work) if not outcome.everywhere for pool in pools_of(work, outcome))
     pools = [pool for pool in every_pool if any(map(pool.was_meant_for, holders))]
     if not pools:
-        raise Refusal("invalid_value", f"{display(seat)[:40]} has no seat in {work.state.label}.", "seat")
+        message = say("%(person)s has no seat in %(state)s.", person=display(seat)[:40], state=work.state.label)
+        raise Refusal("invalid_value", message, "seat")
     if to == seat or (to in visit.handed and to not in holders) or any(to in pool for pool in pools):
-        raise Refusal("invalid_value", f"{display(to)} has a seat here already. Choose someone else.", "to")
+        message = say("%(person)s has a seat here already. Choose someone else.", person=display(to))
+        raise Refusal("invalid_value", message, "to")
     if to not in holders and any(pool.bars(to) for pool in pools):
-        raise Refusal("invalid_value", f"{display(to)} is excluded from this decision. Choose someone else.", "to")
+        message = say("%(person)s is excluded from this decision. Choose someone else.", person=display(to))
+        raise Refusal("invalid_value", message, "to")
     note = _required_note(command.note)
     if seat in visit.votes:
         work.withdraw_vote(seat)
@@ -59,7 +63,8 @@ def move(work: WorkingCopy, command: Move) -> None:
     _require_uninvolved(work, command.actor)
     state = work.process.states.find(command.state)
     if state is None or state.disabled:
-        raise Refusal("invalid_value", f"“{command.state[:40]}” is not an enabled state of this process.", "state")
+        message = say("“%(name)s” is not an enabled state of this process.", name=command.state[:40])
+        raise Refusal("invalid_value", message, "state")
     note = _required_note(command.note)
     work.events.append(Moved(work.now, command.actor, state.key, note))
     finish_visit(work, NOBODY)
@@ -80,7 +85,8 @@ def remove_stakeholders(work: WorkingCopy, command: RemoveStakeholders) -> None:
     spellings = {fold(name): name for name in stakeholders}
     for name in command.people:
         if fold(name) not in spellings:
-            raise Refusal("invalid_value", f"“{name[:40]}” is not a stakeholder of this request.", "people")
+            message = say("“%(name)s” is not a stakeholder of this request.", name=name[:40])
+            raise Refusal("invalid_value", message, "people")
     _set_stakeholders(work, command.actor, stakeholders.difference(spellings[fold(name)] for name in command.people))
 
 
@@ -88,28 +94,29 @@ def _set_stakeholders(work: WorkingCopy, actor: str, stakeholders: frozenset[str
     before = Situation(work.process, work.request.copy(), work.people, work.now)
     work.set_stakeholders(actor, stakeholders)
     if actor == work.request.requester and changes_who_decides(before, work):
-        raise Refusal("not_allowed", "That would change who decides your own request. Ask another admin.", "people")
+        message = say("That would change who decides your own request. Ask another admin.")
+        raise Refusal("not_allowed", message, "people")
 
 
 def _require_admin(work: WorkingCopy, actor: str) -> None:
     if actor not in work.people.admins or actor not in work.people.active:
-        raise Refusal("not_allowed", f"Only an admin of {work.process.label} can do this.")
+        raise Refusal("not_allowed", say("Only an admin of %(process)s can do this.", process=work.process.label))
 
 
 def _require_uninvolved(work: WorkingCopy, actor: str) -> None:
     if actor == work.request.requester:
-        raise Refusal("not_allowed", "Nobody intervenes in their own request. Ask another admin.")
+        raise Refusal("not_allowed", say("Nobody intervenes in their own request. Ask another admin."))
 
 
 def _active_person(work: WorkingCopy, name: str, about: str) -> str:
     person = work.people.spelling(name)
     if person is None:
-        raise Refusal("invalid_value", f"There is no active user called “{name[:40]}”.", about)
+        raise Refusal("invalid_value", say("There is no active user called “%(name)s”.", name=name[:40]), about)
     return person
 
 
 def _required_note(text: str) -> str:
     note = read_text(text, "note")
     if not note:
-        raise Refusal("missing_value", "An intervention needs a note. Say why.", "note")
+        raise Refusal("missing_value", say("An intervention needs a note. Say why."), "note")
     return note

@@ -3,7 +3,7 @@
 from engine.definition.compiled import Process, State
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.definition.words.parts import targets_words
-from engine.messages import list_of
+from engine.messages import list_of, say, sentences
 from engine.run.commands import Start
 from engine.run.handlers.inputs import read_changes, read_text, require_values
 from engine.run.history.events import Started
@@ -22,7 +22,8 @@ def start(work: WorkingCopy, command: Start) -> None:
     process, request = work.process, work.request
     if not may_start(process, command.actor, work.people):
         who = targets_words(process, process.started_by)
-        raise Refusal("not_allowed", f"{process.label} can be started by {who}, which does not include you.")
+        message = say("%(name)s can be started by %(who)s, which does not include you.", name=process.label, who=who)
+        raise Refusal("not_allowed", message)
     at_start = [key for key, field in process.fields.items() if field.at_start]
     data, refusal = read_changes(work, command.data or {}, set(at_start))
     if refusal:
@@ -43,7 +44,8 @@ def _start_state(process: Process, named: str | None) -> State:
         return state
     choices = list_of((start.label for start in process.starts.values()), "or")
     if named:
-        raise Refusal("bad_choice", f"“{named[:40]}” is not a start state. Choose {choices or 'one'}.", "state")
+        hint = say("Choose %(choices)s.", choices=choices) if choices else say("Choose one.")
+        raise Refusal("bad_choice", sentences(say("“%(name)s” is not a start state.", name=named[:40]), hint), "state")
     if state:
-        raise Refusal("choice_needed", f"Choose where to start: {choices}.", "state")
-    raise Refusal("no_route", "This process has no start state. Make one of its states the start.")
+        raise Refusal("choice_needed", say("Choose where to start: %(choices)s.", choices=choices), "state")
+    raise Refusal("no_route", say("This process has no start state. Make one of its states the start."))

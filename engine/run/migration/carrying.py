@@ -7,6 +7,7 @@ from datetime import datetime
 from engine.definition.compiled import Process, Reminder, State
 from engine.definition.fields import FieldValue, value_as_text
 from engine.definition.keys import PREVIOUS
+from engine.messages import say
 from engine.run.history.events import DueSet, Entered, Event, Migrated, Moved, Taken
 from engine.run.moving.clock import settle
 from engine.run.moving.moves import enter, new_visit
@@ -28,17 +29,13 @@ class Migration:
     note: str = ""
     previous: Mapping[str, str] = dataclasses.field(default_factory=dict)
 
-    def counterpart(self, key: str) -> State:
-        state = self.target.states.find(self.states.get(key, key))
-        if state is None or state.disabled:
-            raise Unmapped(key)
-        return state
+    def counterpart(self, key: str) -> State | None:
+        return enabled_state(self.target, self.states.get(key, key))
 
 
-class Unmapped(Refusal):
-    def __init__(self, state: str) -> None:
-        super().__init__("bad_choice", f"The new version has no enabled state {state}. Choose what takes its place.")
-        self.state = state
+def enabled_state(process: Process, key: str) -> State | None:
+    state = process.states.find(key)
+    return None if state is None or state.disabled else state
 
 
 def migrate(before: Situation, version: int, history: list[Event], plan: Migration) -> tuple[Request, list[Event]]:
@@ -49,25 +46,18 @@ def migrate(before: Situation, version: int, history: list[Event], plan: Migrati
     """
     old, work = before.request, WorkingCopy(plan.target, before.request, before.people, before.now)
     request, state = work.request, plan.counterpart(old.state)
+    if state is None:
+        raise Refusal("bad_choice", say("The new version has no enabled state %(state)s.", state=old.state))
     request.data = _converted(plan.target, old.data)
-    keeps = plan.keep_votes and state.status_on_arrival == "open"
-    cast = old.visit.votes if keeps else {}
-    votes = {seat: key for seat, vote in cast.items() if (key := state.while_open.spelling(vote))}
+    cast = old.visit.votes if plan.keep_votes and state.status_on_arrival == "open" else {}
+    kept = old.visit.with_only_votes(
+        {seat: key for seat, vote in cast.items() if (key := state.while_open.spelling(vote))}
+    )
     work.clear_votes()
-    request.visit = old.visit.with_only_votes(votes)
-    voided = len(old.visit.votes) - len(votes)
+    voided = len(old.visit.votes) - len(kept.votes)
+    versions = version, plan.to_version
     work.events.append(
-        Migrated(
-            work.now,
-            plan.actor,
-            version,
-            plan.to_version,
-            plan.states,
-            request.data,
-            voided,
-            plan.note,
-            previous=plan.previous,
-        )
+        Migrated(work.now, plan.actor, *versions, plan.states, request.data, voided, plan.note, plan.previous)
     )
     if state.key == old.state and state.status_on_arrival == "open":
         began = next(event.at for event in reversed(history) if isinstance(event, Entered))
@@ -75,7 +65,7 @@ def migrate(before: Situation, version: int, history: list[Event], plan: Migrati
     else:
         work.events.append(Moved(work.now, plan.actor, state.key, plan.note))
         enter(work, state, None)
-        work.change_visit(votes=votes, stand_ins=old.visit.with_only_votes(votes).stand_ins)
+    work.change_visit(votes=kept.votes, stand_ins=kept.stand_ins)
     request.revision = old.revision + 1
     _recall_earlier_visits(work, [*history, *work.events])
     settle(work, work.now)
@@ -93,7 +83,8 @@ def _converted(process: Process, data: Data) -> Data:
             fitted = field.convert(value if isinstance(value, tuple) else value_as_text(value)) if field else None
         except ValueError:
             assert field is not None
-            raise Refusal("invalid_value", f"Its {field.label} does not fit that field in the new version.") from None
+            message = say("Its %(field)s does not fit that field in the new version.", field=field.label)
+            raise Refusal("invalid_value", message) from None
         converted[field.key if field else key] = value if fitted is None else fitted
     return converted
 

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from engine.definition.compiled import Process
+from engine.definition.compiled import Process, State
 from engine.definition.spec.process import CLOSING_KINDS
 from engine.definition.spec.scenario import Status
+from engine.messages import say, sentences
 from engine.run.history.events import Event, Migrated, Reminded, Taken
 from engine.run.migration.blanks import fields_in_the_way, state_stopped_by
-from engine.run.migration.carrying import Migration, Unmapped, earlier_visits, migrate
+from engine.run.migration.carrying import Migration, earlier_visits, enabled_state, migrate
 from engine.run.moving.routing import offered
 from engine.run.refusal import Refusal
 from engine.run.seats.eligibility import tallies
@@ -51,8 +52,8 @@ class _NoWayBack(Exception):
 
 
 def can_return_to(process: Process, key: str) -> bool:
-    state = process.states.find(key)
-    return state is not None and not state.disabled and state.kind not in CLOSING_KINDS
+    state = enabled_state(process, key)
+    return state is not None and state.kind not in CLOSING_KINDS
 
 
 def lost_senders(source: Process, target: Process) -> list[str]:
@@ -61,21 +62,20 @@ def lost_senders(source: Process, target: Process) -> list[str]:
 
 
 def _is_lost(source: Process, target: Process, key: str) -> bool:
-    state = target.states.find(key)
-    return state is None or state.disabled or (can_return_to(source, key) and not can_return_to(target, key))
+    return not enabled_state(target, key) or (can_return_to(source, key) and not can_return_to(target, key))
 
 
 def fate_of(before: Situation, version: int, history: list[Event], plan: Migration) -> tuple[Fate, Carried | None]:
     old, had_votes = before.request, bool(before.request.visit.votes)
     if plan.actor == old.requester:
-        return Stays(False, reason="Nobody moves their own request. Ask another admin."), None
+        return Stays(False, reason=say("Nobody moves their own request. Ask another admin.")), None
+    if (state := plan.counterpart(old.state)) is None:
+        return Stays(had_votes, unmapped=old.state), None
     try:
-        returns = _returns(before, history, plan)
+        returns = _returns(before, state, history, plan)
         request, events = migrate(before, version, history, plan)
         after = Situation(plan.target, request, before.people, before.now)
         _require_a_way_on(before, after)
-    except Unmapped as unmapped:
-        return Stays(had_votes, unmapped=unmapped.state), None
     except _NoWayBack as sender:
         return Stays(had_votes, sender=str(sender)), None
     except Refusal as refusal:
@@ -96,9 +96,9 @@ def fate_of(before: Situation, version: int, history: list[Event], plan: Migrati
     return moves, Carried(after, events)
 
 
-def _returns(before: Situation, history: list[Event], plan: Migration) -> tuple[tuple[str, str], ...]:
+def _returns(before: Situation, state: State, history: list[Event], plan: Migration) -> tuple[tuple[str, str], ...]:
     """Follows `previous` as far as it goes, since the state that it leads to may have been sent from another."""
-    state, seen, returns = plan.counterpart(before.request.state), set(), []
+    seen, returns = set(), []
     senders = {plan.states.get(key, key): sender for key, sender in earlier_visits(history)[1].items()}
     while state.uses_previous and state.key not in seen and (sender := senders.get(state.key)):
         seen.add(state.key)
@@ -106,7 +106,8 @@ def _returns(before: Situation, history: list[Event], plan: Migration) -> tuple[
             if sender not in plan.previous:
                 raise _NoWayBack(sender)
             if plan.previous[sender] == state.key:
-                raise Refusal("bad_choice", f"It would return from {state.label} to that same state. Choose another.")
+                message = say("It would return from %(state)s to that same state. Choose another.", state=state.label)
+                raise Refusal("bad_choice", message)
             returns.append((sender, plan.previous[sender]))
         state = plan.target.states.find(plan.previous.get(sender, sender)) or state
     return tuple(returns)
@@ -120,13 +121,16 @@ def _require_a_way_on(before: Situation, after: Situation) -> None:
         if blank.key not in after.request.data and (state := state_stopped_by(after, blank)):
             known = before.process.fields.find(blank.key)
             if not (known and state_stopped_by(before, known)):
-                raise Refusal(
-                    "missing_value",
-                    f"In the new version, the way on from {state.label} depends on {blank.label}, which is blank "
+                message = say(
+                    "In the new version, the way on from %(state)s depends on %(field)s, which is blank "
                     "and cannot be filled in there.",
+                    state=state.label,
+                    field=blank.label,
                 )
+                raise Refusal("missing_value", message)
     if (refusal := _dead_end_of_all(after)) and not _dead_end_of_all(before):
-        raise Refusal(refusal.code, f"In the new version, it could not leave {after.state.label}. {refusal.message}")
+        problem = say("In the new version, it could not leave %(state)s.", state=after.state.label)
+        raise Refusal(refusal.code, sentences(problem, refusal.message))
 
 
 def _dead_end_of_all(situation: Situation) -> Refusal | None:

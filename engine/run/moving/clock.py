@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 from msgspec.structs import replace
 
 from engine.definition.compiled import Process
+from engine.messages import say, sentences
 from engine.run.history.events import DueSet, Event, Parked, Reminded
 from engine.run.moving.activities import run_activities
 from engine.run.moving.moves import take
@@ -45,11 +46,11 @@ def settle(work: WorkingCopy, real_now: datetime) -> None:
         if _take_a_timed_outcome(work):
             moves += 1
             if moves == MAX_AUTOMATIC_MOVES:
-                raise Refusal(
-                    "automatic_loop",
-                    f"The request would circle through {work.state.label} for ever without waiting for anyone. "
-                    "The design needs a way out of that loop.",
+                problem = say(
+                    "The request would circle through %(state)s for ever without waiting for anyone.",
+                    state=work.state.label,
                 )
+                raise Refusal("automatic_loop", sentences(problem, say("The design needs a way out of that loop.")))
         elif not _run_a_reminder(work, real_now):
             break
     _come_to_rest(work)

@@ -4,6 +4,7 @@ from operator import countOf
 
 from engine.definition.compiled import Outcome
 from engine.definition.words.parts import who_words
+from engine.messages import say, sentences
 from engine.run.history.events import MAX_ELIGIBLE_NAMED, Eligible
 from engine.run.moving.moves import Verdict
 from engine.run.refusal import Refusal
@@ -87,14 +88,15 @@ def _enough_votes(visit: Visit, outcome: Outcome, seats: int) -> bool:
 
 
 def _why_not(situation: Situation, actor: str, outcome: Outcome, pools: list[Pool]) -> str:
-    request, who = situation.request, who_words(situation.process, outcome)
+    request, display, who = situation.request, situation.people.display, who_words(situation.process, outcome)
     if actor in request.visit.handed:
-        return f"Your seat here was handed to {situation.people.display(request.visit.handed[actor])}."
+        return say("Your seat here was handed to %(person)s.", person=display(request.visit.handed[actor]))
     if actor == request.requester and not any(pool.action.own_requests for pool in pools):
         named = (situation.named(target, request.data) for pool in pools for target in pool.action.by)
         if any(actor in people for people in named):
-            return f"Nobody decides their own request. {outcome.label} needs someone else: {who}."
+            needs = say("%(outcome)s needs someone else: %(who)s.", outcome=outcome.label, who=who)
+            return sentences(say("Nobody decides their own request."), needs)
     for seat in situation.people.stood_in_for(actor, situation.now):
         if any(pool.admits(seat, actor) for pool in pools):
-            return f"A stand-in acts only in what waits, and this does not wait for {situation.people.display(seat)}."
-    return f"{outcome.label} is decided by {who}."
+            return say("A stand-in acts only in what waits, and this does not wait for %(name)s.", name=display(seat))
+    return say("%(outcome)s is decided by %(who)s.", outcome=outcome.label, who=who)

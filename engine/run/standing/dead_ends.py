@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from engine.definition.compiled import Outcome
 from engine.definition.words.parts import condition_words
+from engine.messages import say, sentences
 from engine.run.handlers.inputs import read_changes, require_kept, require_values, unknown_refusal
 from engine.run.moving.conditions import holds
 from engine.run.moving.routing import Route, offered, overdue_outcomes, routes, unknown_holding_back
@@ -32,10 +33,11 @@ def usable_routes(situation: Situation, outcome: Outcome, data: Data) -> list[Ro
         raise unknown_refusal(situation, unknown, data)
     if outcome.when and data is not situation.request.data and holds(situation, outcome.when, data) is not True:
         condition = condition_words(situation.process, outcome.when)
-        raise Refusal("no_route", f"{outcome.label} is only possible when {condition}. Choose another outcome.")
+        problem = say("%(outcome)s is only possible when %(condition)s.", outcome=outcome.label, condition=condition)
+        raise Refusal("no_route", sentences(problem, say("Choose another outcome.")))
     if not usable and not outcome.ends and not outcome.stays:
-        why = "None of its options fits this request" if outcome.options else "It has no next state"
-        raise Refusal("no_route", f"{outcome.label} leads nowhere. {why}.")
+        why = say("None of its options fits this request.") if outcome.options else say("It has no next state.")
+        raise Refusal("no_route", sentences(say("%(outcome)s leads nowhere.", outcome=outcome.label), why))
     return usable
 
 

@@ -13,6 +13,7 @@ from msgspec import structs
 
 from engine.definition.compiled import Process
 from engine.definition.time.durations import Duration
+from engine.messages import say
 from engine.run.commands import Command, Comment, Decide, HandOver, Start, Wait
 from engine.run.history.events import Commented, DueSet, Entered, Event, Migrated, Ran, Reminded, Stayed, Taken, Voted
 from engine.run.migration.carrying import Migration, migrate
@@ -30,7 +31,7 @@ from engine.scenarios.replaying.replay import command_of
 
 class NotReproduced(Exception):
     def __init__(self, at: datetime) -> None:
-        super().__init__(f"What happened at {at:%Y-%m-%d %H:%M:%S} UTC could not be reproduced.")
+        super().__init__(say("What happened at %(time)s UTC could not be reproduced.", time=f"{at:%Y-%m-%d %H:%M:%S}"))
 
 
 def rebuild(

@@ -12,8 +12,10 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from engine.definition.compiled import Process
+from engine.definition.spec.scenario import Status
 from engine.definition.targets import Target
-from engine.definition.words.parts import outcome_label, state_label
+from engine.definition.words.parts import outcome_label, state_label, status_words
+from engine.messages import say, sentences
 from engine.run.commands import AddStakeholders, Command, Decide, Edit, HandOver, Move, RemoveStakeholders, Start, Wait
 from engine.run.handlers.starting import may_start
 from engine.run.history.events import (
@@ -42,7 +44,7 @@ _INSTANT = timedelta(microseconds=1)
 
 
 class Difference(NamedTuple):
-    """`state` is where the two part, or empty for the start. `was` follows "It", and `would` "It would"."""
+    """`state` is where the two part, or empty for the start. `was` and `would` are sentences."""
 
     at: datetime
     state: str
@@ -57,7 +59,7 @@ class Unclear(Exception):
 class _Move(NamedTuple):
     state: str
     outcome: str | None  # None for arriving in the state
-    status: str | None
+    status: Status | None
 
 
 def _moves(events: Sequence[Event]) -> Iterator[_Move]:
@@ -188,18 +190,24 @@ def _difference(control: _Run, trial: _Run, at: datetime, refusal: Refusal | Non
     pairs = zip_longest(control.moves, trial.moves)
     parting = next((index for index, (was, would) in enumerate(pairs) if was != would), len(control.moves))
     state = control.moves[parting - 1].state if parting else ""
-    would = f"be refused: {refusal.message}" if refusal else _words(trial, parting, state, ("go", "close", "stay"))
-    return Difference(at, state, _words(control, parting, state, ("went", "closed", "stayed")), would)
+    would = refusal and sentences(say("Now it would be refused."), refusal.message)
+    return Difference(at, state, _words(control, parting, state)[0], would or _words(trial, parting, state)[1])
 
 
-def _words(run: _Run, parting: int, state: str, verbs: tuple[str, str, str]) -> str:
-    go, close, stay = verbs
+def _words(run: _Run, parting: int, state: str) -> tuple[str, str]:
+    """What the run did at the parting: as what happened, and as what would."""
     if parting == len(run.moves):
-        return f"{stay} in {state_label(run.process, state)}."
+        label = state_label(run.process, state)
+        return say("It stayed in %(state)s.", state=label), say("Now it would stay in %(state)s.", state=label)
     first, *later = run.moves[parting : parting + 2]
-    by = f" by {outcome_label(run.process, first.state, first.outcome)}" if first.outcome else ""
-    if first.outcome and first.status:
-        return f"{close} as {first.status}{by}."
-    arrival = later[0] if first.outcome and later else first
-    closing = "" if arrival.status == "open" else f", {arrival.status}"
-    return f"{go} to {state_label(run.process, arrival.state)}{by}{closing}."
+    last = later[0] if later and first.outcome and not first.status else first
+    to, status = state_label(run.process, last.state), status_words(last.status or "open")
+    to = to if last.status == "open" else say("%(state)s (%(status)s)", state=to, status=status)
+    if not first.outcome:
+        return say("It went to %(state)s.", state=to), say("Now it would go to %(state)s.", state=to)
+    by = {"outcome": outcome_label(run.process, first.state, first.outcome), "state": to, "status": status}
+    if first.status:
+        return say("It closed as %(status)s by %(outcome)s.", **by), say(
+            "Now it would close as %(status)s by %(outcome)s.", **by
+        )
+    return say("It went to %(state)s by %(outcome)s.", **by), say("Now it would go to %(state)s by %(outcome)s.", **by)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, and_, or_, update
 
+from engine.messages import say
 from engine.store.tables.delivery import AttachmentRow
 
 KEY_PATTERN = "[0-9a-f]{16}"
@@ -24,9 +25,9 @@ class FileRef(NamedTuple):
 class UnknownAttachment(ValueError):
     def __init__(self, reference: str) -> None:
         found = read_reference(reference)
+        name = found.name if found else reference[:60]
         super().__init__(
-            f"“{found.name if found else reference[:60]}” is not a file that you uploaded for this request. "
-            "Attach it again."
+            say("“%(name)s” is not a file that you uploaded for this request. Attach it again.", name=name)
         )
         self.reference = reference
 

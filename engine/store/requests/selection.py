@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, bindparam, exists
 from sqlalchemy.orm import aliased
 
 from engine.definition.spec.settings import check_text
+from engine.messages import say
 from engine.store.requests.stored import MAX_ID
 from engine.store.tables.requests import HistoryRow
 
@@ -33,12 +34,12 @@ class Selection:
 
     def __post_init__(self) -> None:
         if not 0 <= (self.version or 0) <= MAX_ID or not 0 <= (self.path or 0) < 2**63:
-            raise ValueError("There is no such version or path")
+            raise ValueError(say("There is no such version or path."))
         for value in self.given().values():
             if isinstance(value, str):
                 check_text(value, _LONGEST_TEXT)
             elif isinstance(value, datetime) and (value.tzinfo is None or not 1900 <= value.year <= 3000):
-                raise ValueError("A period lies between the years 1900 and 3000, and has a time zone")
+                raise ValueError(say("A period lies between the years 1900 and 3000, and has a time zone."))
 
     def given(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if value is not None}
