@@ -3,9 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
-
-from msgspec.structs import replace
 
 from engine.definition.fields import FieldValue
 from engine.definition.spec.scenario import Status
@@ -52,31 +49,6 @@ class Request:
         twin.__dict__ = self.__dict__.copy()
         return twin
 
-    if TYPE_CHECKING:  # TEMPORARY, until every caller says `request.visit`.
-        votes: Any = None
-        handed: Any = None
-
-        def __getattr__(self, name: str) -> Any: ...
-        def __setattr__(self, name: str, value: Any) -> None: ...
-
 
 def with_values(data: Data, values: Mapping[str, FieldValue | None]) -> Data:
     return {key: value for key, value in {**data, **values}.items() if value is not None}
-
-
-if not TYPE_CHECKING:  # TEMPORARY, until every caller says `request.visit`.
-
-    def _forward(name):
-        def put(self, value):
-            self.visit = replace(self.visit, **{name: value})
-
-        setattr(Request, name, property(lambda self: getattr(self.visit, name), put))
-
-    def _init(self, *given, _real=Request.__init__, **named):
-        flat = {name: named.pop(name) for name in Visit.__struct_fields__ if name in named}
-        _real(self, *given, **named)
-        self.visit = replace(self.visit, **flat)
-
-    Request.__init__ = _init
-    for _name in Visit.__struct_fields__:
-        _forward(_name)

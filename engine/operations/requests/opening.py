@@ -1,7 +1,5 @@
 """Opening one request. `engine.run.standing.waiting.is_visible` is the only rule on who may."""
 
-from typing import Any
-
 from sqlalchemy import Connection
 
 from engine.messages import say
@@ -63,7 +61,3 @@ def open_request(site: Site, actor: Actor, request_id: int) -> StoredRequestView
         stored, due = _if_visible(site, connection, actor, request_id)
         histories = Histories(site, (stored,), {request_id: load_events(connection, request_id)})
     return StoredRequestView(stored, actor.name, histories, due)
-
-
-def visits_of(site: Site, found: Any) -> Any:
-    return [each.visits for each in found]

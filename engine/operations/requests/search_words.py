@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from engine.definition.fields import PLAIN_FIELDS, FieldValue, field_holding
 from engine.definition.keys import KeyMap, fold, fold_for_search
 from engine.run.seats.people import People
-from engine.run.situation import Situation
 from engine.run.view.request_view import RequestView
 from engine.store.requests import terms
 from engine.store.requests.finding import Word
@@ -49,7 +48,7 @@ class WholeValue:
         yield from (name for name, shown in _shown_names(everyone).items() if shown == folded)
         yield from (value for field in PLAIN_FIELDS.values() for value in field.search_values(folded, language))
 
-    def is_in(self, view: Situation | RequestView) -> bool:
+    def is_in(self, view: RequestView) -> bool:
         """Terms are cut short and lose their accents, so they give only candidates."""
         value, field = KeyMap(view.request.data).find(self._key), view.process.fields.find(self._key)
         if value is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, cast, get_args
+from typing import Literal, NamedTuple, get_args
 
 from sqlalchemy import Connection, select
 
@@ -82,15 +82,6 @@ def find_requests(
     _check(view, filters)
     with site.database.read_connection() as connection:
         return Search(site, connection, actor).page(view, filters, int(cursor) if cursor else None, limit)
-
-
-def pages_found(site: Site, actor: Actor, view: View, filters: Filters) -> Iterator[list[Any]]:
-    """At least one, with no transaction open in between."""
-    page = find_requests(site, actor, view, filters, limit=MAX_PAGE_SIZE)
-    yield page.items
-    while page.next:
-        page = find_requests(site, actor, view, filters, cursor=page.next, limit=MAX_PAGE_SIZE)
-        yield page.items
 
 
 def all_found(
@@ -223,7 +214,7 @@ def _matches(item: StoredRequestView, entity: str, values: list[WholeValue], wor
         return False
     if item.hidden and not all(_has_word(item, word) for word in words):
         return False
-    return all(value.is_in(cast(Any, item)) for value in values)
+    return all(value.is_in(item) for value in values)
 
 
 def _has_word(item: StoredRequestView, word: Word) -> bool:

@@ -24,9 +24,6 @@ class VisitRecord:
         return self.left_by if isinstance(self.left_by, Taken) else self.ending
 
 
-Visit = VisitRecord  # TEMPORARY
-
-
 def visits(events: Iterable[Event]) -> list[VisitRecord]:
     found: list[VisitRecord] = []
     for event in events:

@@ -88,10 +88,6 @@ def _email(work: WorkingCopy, activity: Activity, cause: Cause) -> None:
         work.for_waiting += (email,)
 
 
-def json_value(value: FieldValue) -> Any:
-    return value_as_json(value)
-
-
 def _payload(work: WorkingCopy, cause: Cause) -> dict[str, Any]:
     request = work.request
     return {

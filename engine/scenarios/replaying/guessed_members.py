@@ -63,7 +63,7 @@ def guesses(
 
 
 def _in_request(process: Process, request: Request) -> frozenset[str]:
-    in_fields = (request.data.get(key) for key, field in process.fields.items() if field.type == "person")
+    in_fields = (request.data.get(key) for key, field in process.fields.items() if field.names_people)
     visit = request.visit
     return request.stakeholders.union(
         (name for name in in_fields if isinstance(name, str)),

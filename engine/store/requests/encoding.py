@@ -115,6 +115,3 @@ def events_from_json(text: str, at: datetime) -> list[Event]:
         kind, read = _KINDS[type(stored)]
         found.append(kind(at, *read(stored)))
     return found
-
-
-EVENT_TYPES = {kind.__name__: kind for kind in EVENTS}  # TEMPORARY

@@ -64,9 +64,6 @@ def before_start(
     )
 
 
-unborn = before_start  # TEMPORARY
-
-
 def read_request(row: Any, process: Process, people: People, url: str, now: datetime) -> StoredRequest:
     """`row` begins with the columns of `ROWS`."""
     situation = Situation(process, request_from(row[8:15], url), people, now)

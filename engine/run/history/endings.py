@@ -1,3 +1,0 @@
-"""TEMPORARY."""
-
-from engine.run.history.why_closed import Ending as Ending
