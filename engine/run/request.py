@@ -38,6 +38,7 @@ class Request:
     deciders: Mapping[str, frozenset[str]] = field(default_factory=dict)  # for each state that a target asks about
     past_voters: frozenset[str] = NOBODY  # seat holders
     stood_in: Mapping[str, Mapping[str, datetime]] = field(default_factory=dict)  # stand-in → seat → their last vote
+    migrated_by: frozenset[str] = NOBODY
 
     @property
     def due(self) -> datetime | None:

@@ -1,13 +1,11 @@
 """One instant in a request's life: the working copy that a command or a timer changes, and the events so far."""
 
-from collections.abc import Mapping
 from datetime import datetime
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from engine.definition.compiled import Outcome, Process
-from engine.definition.fields import FieldValue
 from engine.definition.time.durations import Duration
 from engine.run.history.events import Edited, Email, Event, StakeholdersChanged
 from engine.run.request import NOBODY, Data, Request, with_values
@@ -58,7 +56,7 @@ class WorkingCopy(Situation):
         if data is request.data or data == request.data:
             return
         keys = (key for key in {**request.data, **data} if data.get(key) != request.data.get(key))
-        changes: Mapping[str, FieldValue | None] = {key: data.get(key) for key in keys}
+        changes = {key: data.get(key) for key in keys}
         self.events.append(Edited(self.now, actor, changes, len(request.visit.votes)))
         self.clear_votes()
         request.data = with_values(request.data, changes)

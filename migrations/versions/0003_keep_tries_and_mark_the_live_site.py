@@ -12,6 +12,7 @@ PLACES = {
 }
 
 
+# not a message
 def upgrade() -> None:
     op.create_table(
         "outbox_try",

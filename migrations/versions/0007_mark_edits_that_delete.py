@@ -10,4 +10,5 @@ down_revision = "0006"
 def upgrade() -> None:
     op.add_column("draft_edit", sa.Column("is_deletion", sa.Boolean(), nullable=False, server_default=sa.false()))
     edits = sa.table("draft_edit", sa.column("summary", sa.Text()), sa.column("is_deletion", sa.Boolean()))
+    # not a message
     op.execute(edits.update().where(edits.c.summary.startswith("Deleted")).values(is_deletion=True))

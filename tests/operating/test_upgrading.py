@@ -1,3 +1,4 @@
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -118,3 +119,9 @@ def test_a_newer_database_is_refused(any_site, waypost):
     for command in (["upgrade"], ["verify"], ["token", "kim"]):
         result = waypost(any_site.home, *command)
         assert (result.exit_code, "made by a newer Waypost" in result.stderr) == (1, True)
+
+
+def test_no_migration_imports_our_code_which_would_change_under_it():
+    files = list((schema.MIGRATIONS / "versions").glob("*.py"))
+    assert files
+    assert [file.name for file in files if re.search(r"(from|import) (engine|studio)\b", file.read_text())] == []

@@ -9,6 +9,7 @@ from typing import IO, NamedTuple
 
 from sqlalchemy import delete, func, insert, select, update
 
+from engine.definition.fields.file import KEY_PATTERN
 from engine.delivery.files import StorageError, chunks_of, file_store
 from engine.messages import say, sentences
 from engine.operations.access import Actor
@@ -16,7 +17,7 @@ from engine.operations.errors import Invalid, NotFound, OperationError, Throttle
 from engine.operations.requests.opening import get_request
 from engine.operations.site import Site
 from engine.store.database import counters
-from engine.store.requests.attachments import KEY_PATTERN, FileRef, new_key
+from engine.store.requests.attachments import FileRef, new_key
 from engine.store.site.settings import MEGABYTE, load_settings
 from engine.store.tables.delivery import AttachmentRow
 

@@ -1,13 +1,11 @@
 """A decision. Its checks stand in the order in which refusals are given."""
 
-from collections.abc import Iterable
-
 from engine.definition.compiled import Outcome
 from engine.definition.words.parts import path_words
 from engine.messages import list_of, say, sentences
 from engine.run.commands import Decide
 from engine.run.handlers.editing import editable_with
-from engine.run.handlers.inputs import read_changes, read_text, require_kept, require_values
+from engine.run.handlers.inputs import choose_from, read_changes, read_text, require_kept, require_values
 from engine.run.history.events import Stayed, Voted
 from engine.run.moving.activities import run_activities
 from engine.run.moving.moves import take
@@ -64,19 +62,14 @@ def _not_offered(work: WorkingCopy, name: str) -> Refusal:
     closed = say("This request is closed.") if work.request.status != "open" else say("Nothing can be chosen here now.")
     label = work.process.library.label("outcome", name[:100])
     problem = say("%(outcome)s is not offered in %(state)s.", outcome=label, state=work.state.label)
-    return Refusal("not_offered", sentences(problem, _choose(each.label for each in offered(work)) or closed))
-
-
-def _choose(labels: Iterable[str]) -> str:
-    choices = list_of(labels, "or")
-    return choices and say("Choose %(choices)s.", choices=choices)
+    return Refusal("not_offered", sentences(problem, choose_from(each.label for each in offered(work)) or closed))
 
 
 def _qualifier(outcome: Outcome, name: str) -> str:
     key = outcome.qualifiers.spelling(name)
     if key is None:
         problem = say("“%(name)s” is not a qualifier of %(outcome)s.", name=name[:40], outcome=outcome.label)
-        hint = _choose(each.label for each in outcome.qualifiers.values()) or say("It has none.")
+        hint = choose_from(each.label for each in outcome.qualifiers.values()) or say("It has none.")
         raise Refusal("invalid_value", sentences(problem, hint), "qualifier")
     return key
 
@@ -88,7 +81,7 @@ def _require(work: WorkingCopy, outcome: Outcome, data: Data, qualifier: str | N
         require_values(work, data, outcome.needs_fields)
     if outcome.needs_qualifier and qualifier is None:
         problem = say("%(outcome)s needs a qualifier.", outcome=outcome.label)
-        hint = _choose(each.label for each in outcome.qualifiers.values()) or say("Choose one.")
+        hint = choose_from(each.label for each in outcome.qualifiers.values()) or say("Choose one.")
         raise Refusal("missing_value", sentences(problem, hint), "qualifier")
     if outcome.needs_note and not note:
         raise Refusal("missing_value", say("%(outcome)s needs a note. Say why.", outcome=outcome.label), "note")
@@ -101,7 +94,9 @@ def _named(work: WorkingCopy, outcome: Outcome, usable: list[Route], name: str) 
             problem = say("“%(name)s” fits several options of %(outcome)s.", name=name[:60], outcome=outcome.label)
         else:
             problem = say("“%(name)s” is not an option of %(outcome)s.", name=name[:60], outcome=outcome.label)
-        raise Refusal("bad_choice", sentences(problem, _choose(_labels(work, usable)) or say("Leave it out.")), "next")
+        raise Refusal(
+            "bad_choice", sentences(problem, choose_from(_labels(work, usable)) or say("Leave it out.")), "next"
+        )
     return named
 
 

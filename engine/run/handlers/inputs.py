@@ -7,7 +7,7 @@ from engine.definition.fields import Field, FieldValue
 from engine.definition.spec.settings import MAX_TEXT_LENGTH, check_text, nearest, with_plain_line_ends
 from engine.definition.targets import InField, Target
 from engine.definition.words.parts import referent_label
-from engine.messages import say, sentences
+from engine.messages import list_of, say, sentences
 from engine.run.commands import Changes
 from engine.run.moving.conditions import blank_target, first_unknown
 from engine.run.refusal import Refusal
@@ -53,6 +53,12 @@ def read_text(text: str, about: str, longest: int = MAX_TEXT_LENGTH) -> str:
         return check_text(with_plain_line_ends(text).strip(), longest)
     except ValueError as error:
         raise Refusal("invalid_value", str(error), about) from None
+
+
+def choose_from(labels: Iterable[str]) -> str:
+    """A hint after a refusal. Empty if there is nothing to choose."""
+    choices = list_of(labels, "or")
+    return choices and say("Choose %(choices)s.", choices=choices)
 
 
 def require_values(situation: Situation, data: Data, keys: Iterable[str]) -> None:

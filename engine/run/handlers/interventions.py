@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from engine.definition.keys import fold
-from engine.definition.targets import Target
+from engine.definition.targets import read_target
 from engine.messages import say
 from engine.run.commands import AddStakeholders, HandOver, Move, RemoveStakeholders
 from engine.run.handlers.inputs import read_text
@@ -44,18 +44,17 @@ def hand_over(work: WorkingCopy, command: HandOver) -> None:
         work.withdraw_vote(seat)
     handed, handed_as = dict(visit.handed), dict(visit.handed_as)
     for holder in holders:
-        targets = held_as(pools, holder)
-        handed[holder], handed_as[holder] = to, frozenset(map(str, targets))
-        if holder == to and all(holder in work.named(target, work.request.data) for target in targets):
+        handed[holder], handed_as[holder] = to, held_as(pools, holder)
+        if holder == to and all(holder in work.named(read_target(t), work.request.data) for t in handed_as[holder]):
             del handed[holder], handed_as[holder]
     work.change_visit(handed=handed, handed_as=handed_as)
     work.events.append(HandedOver(work.now, command.actor, seat, to, note))
 
 
-def held_as(pools: Iterable[Pool], holder: str) -> set[Target]:
+def held_as(pools: Iterable[Pool], holder: str) -> frozenset[str]:
     """Of the targets that give someone a seat, those whose people can change with no act in the request."""
     targets = (target for pool in pools for target in pool.targets_naming(holder))
-    return {target for target in targets if target.kept_in in ("manager", "group", "admins")}
+    return frozenset(str(target) for target in targets if target.kept_in in ("manager", "group", "admins"))
 
 
 def move(work: WorkingCopy, command: Move) -> None:

@@ -5,7 +5,7 @@ from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.definition.words.parts import targets_words
 from engine.messages import list_of, say, sentences
 from engine.run.commands import Start
-from engine.run.handlers.inputs import read_changes, read_text, require_values
+from engine.run.handlers.inputs import choose_from, read_changes, read_text, require_values
 from engine.run.history.events import Started
 from engine.run.moving.activities import run_activities
 from engine.run.moving.moves import enter
@@ -42,10 +42,12 @@ def _start_state(process: Process, named: str | None) -> State:
     state = process.starts.find(named) if named else next(iter(process.starts.values()), None)
     if state and (named or len(process.starts) == 1):
         return state
-    choices = list_of((start.label for start in process.starts.values()), "or")
+    labels = [start.label for start in process.starts.values()]
     if named:
-        hint = say("Choose %(choices)s.", choices=choices) if choices else say("Choose one.")
+        hint = choose_from(labels) or say("Choose one.")
         raise Refusal("bad_choice", sentences(say("“%(name)s” is not a start state.", name=named[:40]), hint), "state")
     if state:
-        raise Refusal("choice_needed", say("Choose where to start: %(choices)s.", choices=choices), "state")
+        raise Refusal(
+            "choice_needed", say("Choose where to start: %(choices)s.", choices=list_of(labels, "or")), "state"
+        )
     raise Refusal("no_route", say("This process has no start state. Make one of its states the start."))

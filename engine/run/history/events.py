@@ -8,8 +8,8 @@ from typing import Any, Literal, TypedDict
 from engine.definition.fields import FieldValue
 from engine.definition.spec.scenario import Status
 
-# Who, while the request was open, changed people so that this vote could be cast or so that fewer are needed.
-Intervention = Literal["by_voter", "by_requester"]
+# Who, while the request was open, changed people or migrated it so that this vote could be cast or fewer are needed.
+Intervention = Literal["by_voter", "by_requester", "by_earlier_voter"]
 
 MAX_ELIGIBLE_NAMED = 50
 
@@ -169,6 +169,13 @@ class Parked(Event):
 class Commented(Event):
     actor: str
     text: str
+
+
+@dataclass(slots=True)
+class GainedView(Event):
+    """Someone first saw the request who could not have, but for a change of people that they made."""
+
+    actor: str
 
 
 @dataclass(slots=True)

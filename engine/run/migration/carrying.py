@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from engine.definition.compiled import Process, Reminder, State
-from engine.definition.fields import FieldValue, value_as_text
+from engine.definition.fields import FieldValue, carried_over
 from engine.definition.keys import PREVIOUS
 from engine.messages import say
 from engine.run.history.events import DueSet, Entered, Event, Migrated, Moved, Taken
@@ -67,6 +67,7 @@ def migrate(before: Situation, version: int, history: list[Event], plan: Migrati
         enter(work, state, None)
     work.change_visit(votes=kept.votes, stand_ins=kept.stand_ins)
     request.revision = old.revision + 1
+    request.migrated_by |= {plan.actor}
     _recall_earlier_visits(work, [*history, *work.events])
     settle(work, work.now)
     return request, work.events
@@ -78,9 +79,7 @@ def _converted(process: Process, data: Data) -> Data:
     for key, value in data.items():
         field = process.fields.find(key)
         try:
-            if field and isinstance(value, tuple) != (field.type == "file"):
-                raise ValueError
-            fitted = field.convert(value if isinstance(value, tuple) else value_as_text(value)) if field else None
+            fitted = carried_over(value, field) if field else None
         except ValueError:
             assert field is not None
             message = say("Its %(field)s does not fit that field in the new version.", field=field.label)

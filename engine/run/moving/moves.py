@@ -44,20 +44,8 @@ def _record(work: WorkingCopy, outcome: Outcome, cause: Cause, verdict: Verdict,
     if outcome.ends:
         request.status = outcome.ends
         request.revision += 1
-    work.events.append(
-        Taken(
-            work.now,
-            request.state,
-            outcome.key,
-            cause.qualifier,
-            cause.note,
-            cause.actor,
-            verdict.deciders,
-            outcome.ends,
-            preset,
-            verdict.eligible,
-        )
-    )
+    what, who = (request.state, outcome.key, cause.qualifier, cause.note), (cause.actor, verdict.deciders)
+    work.events.append(Taken(work.now, *what, *who, outcome.ends, preset, verdict.eligible))
 
 
 def finish_visit(work: WorkingCopy, deciders: frozenset[str]) -> None:

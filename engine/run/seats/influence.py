@@ -1,6 +1,7 @@
 """What a change of people does to a decision: the same request, held among the people before and after it."""
 
 from collections.abc import Iterator
+from math import inf
 
 from engine.definition.compiled import Outcome
 from engine.definition.targets import Anyone
@@ -48,3 +49,16 @@ def eases_vote(before: Situation, after: Situation, voter: str, outcome: Outcome
         if gained or now.seats < was.seats:
             return True
     return not is_offered(before, outcome)
+
+
+def eases_by_design(before: Situation, after: Situation, voter: str, outcome: Outcome) -> bool:
+    """The same, for the request on two versions. A new outcome is held against those that were awaited."""
+    earlier = [each for each in offered(before) if each.key == outcome.key] or _awaited(before)
+    return all(_votes_needed(after, voter, outcome) < _votes_needed(before, voter, each) for each in earlier)
+
+
+def _votes_needed(situation: Situation, voter: str, outcome: Outcome) -> float:
+    if outcome.also_by and seats_open_to(situation, voter, [Pool(situation, outcome.also_by)]):
+        return 1
+    pools = pools_of(situation, outcome)
+    return sum(pool.seats for pool in pools) if seats_open_to(situation, voter, pools) else inf

@@ -14,8 +14,20 @@ from msgspec import structs
 from engine.definition.compiled import Process
 from engine.definition.time.durations import Duration
 from engine.messages import say
-from engine.run.commands import Command, Comment, Decide, HandOver, Start, Wait
-from engine.run.history.events import Commented, DueSet, Entered, Event, Migrated, Ran, Reminded, Stayed, Taken, Voted
+from engine.run.commands import Command, Comment, Decide, HandOver, OwnView, Start, Wait
+from engine.run.history.events import (
+    Commented,
+    DueSet,
+    Entered,
+    Event,
+    GainedView,
+    Migrated,
+    Ran,
+    Reminded,
+    Stayed,
+    Taken,
+    Voted,
+)
 from engine.run.migration.carrying import Migration, migrate
 from engine.run.moving.clock import next_wake
 from engine.run.moving.routing import live_outcomes
@@ -56,6 +68,8 @@ def _recorded_command(events: Sequence[Event]) -> Command | Migrated | None:
             return event
         if isinstance(event, Commented):
             return Comment(event.actor, event.text)
+        if isinstance(event, GainedView):
+            return OwnView(event.actor)
     return command_of(events)
 
 

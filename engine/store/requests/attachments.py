@@ -1,17 +1,15 @@
-"""Uploaded files as request data. A file field holds references such as `quote.pdf [3f9c0a1b2d4e5f60]`."""
+"""Uploaded files as request data."""
 
-import re
 import secrets
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from sqlalchemy import Connection, and_, or_, update
 
+from engine.definition.fields.file import KEY_PATTERN as KEY_PATTERN
+from engine.definition.fields.file import REFERENCE
 from engine.messages import say
 from engine.store.tables.delivery import AttachmentRow
-
-KEY_PATTERN = "[0-9a-f]{16}"
-_REFERENCE = re.compile(rf"(.+) \[({KEY_PATTERN})\]")
 
 
 class FileRef(NamedTuple):
@@ -38,7 +36,7 @@ def new_key() -> str:
 
 def read_reference(text: str) -> FileRef | None:
     """None for any other text, such as the made-up file names of a dry run."""
-    match = _REFERENCE.fullmatch(text)
+    match = REFERENCE.fullmatch(text)
     return FileRef(match[1], match[2]) if match else None
 
 

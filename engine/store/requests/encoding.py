@@ -1,32 +1,20 @@
 """Requests and events as JSON, under their stored names."""
 
 from collections.abc import Callable, Iterable, Mapping
-from datetime import date, datetime
-from decimal import Decimal
+from datetime import datetime
 from operator import attrgetter
 from typing import Any, Literal, NamedTuple, Union, get_origin, get_type_hints
 
 from msgspec import Raw, defstruct, json
 from msgspec.structs import astuple
 
+from engine.definition.fields import stored_value, value_from_stored
 from engine.messages import as_stored, from_stored
 from engine.run.history.events import Event
 from engine.run.request import NOBODY, Data, Request
 from engine.run.visit import Visit
 from engine.store.requests.older_forms import upgraded
 from engine.store.requests.stored_names import EVENTS, SNAPSHOT, VERSION, VISIT
-
-
-def stored_value(value: Any) -> Any:
-    if isinstance(value, Decimal):
-        return {"$number": f"{value:f}"}
-    return {"$date": value.isoformat()} if isinstance(value, date) else value
-
-
-def value_from_stored(plain: Any) -> Any:
-    if isinstance(plain, dict):
-        return Decimal(plain["$number"]) if "$number" in plain else date.fromisoformat(plain["$date"])
-    return tuple(plain) if isinstance(plain, list) else plain
 
 
 class _Conversion(NamedTuple):

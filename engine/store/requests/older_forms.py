@@ -9,9 +9,13 @@ _OF_THE_VISIT = ("due", "deadlines", "reminders", "parked", "votes", "stand_ins"
 _read_first_form = json.JSONDecoder(object_hook=lambda plain: plain.get("$set", plain.get("$at", plain))).decode
 
 
+def is_first_form(text: str) -> bool:
+    """Of a snapshot or a row of events. Since version 2, each is `[version, content]`."""
+    return not text[1:2].isdigit()
+
+
 def upgraded(text: str) -> str | bytes:
-    """A snapshot or a row of events. Since version 2, each is `[version, content]`."""
-    return text if text[1:2].isdigit() else _from_first_form(text)
+    return _from_first_form(text) if is_first_form(text) else text
 
 
 def _from_first_form(text: str) -> bytes:

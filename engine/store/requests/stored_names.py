@@ -10,11 +10,15 @@ from engine.run.history import events
 VERSION = 2
 
 # The members before these have columns of their own.
-SNAPSHOT = "revision stakeholders outcome qualifier visit wake_at rested_in sent_from deciders past_voters stood_in"
-VISIT = "due deadlines reminders parked votes stand_ins handed handed_as"
+# not a message
+SNAPSHOT = (
+    "revision stakeholders outcome qualifier visit wake_at rested_in sent_from deciders past_voters stood_in "
+    "migrated_by"
+)
+VISIT = "due deadlines reminders parked votes stand_ins handed handed_as"  # not a message
 
 # An event's time is its row's. The keys of an `Eligible` and of a webhook's payload are stored as they are.
-EVENTS: dict[type[events.Event], tuple[str, str]] = {
+EVENTS: dict[type[events.Event], tuple[str, str]] = {  # not a message
     events.Started: ("started", "actor title data"),
     events.Entered: ("entered", "state status due option"),
     events.DueSet: ("due_set", "due"),
@@ -33,12 +37,13 @@ EVENTS: dict[type[events.Event], tuple[str, str]] = {
     events.Moved: ("moved", "actor state note"),
     events.Parked: ("parked", "outcome"),
     events.Commented: ("commented", "actor text"),
+    events.GainedView: ("gained_view", "actor"),
     events.Migrated: ("migrated", "actor from_version to_version states data voided_votes note previous"),
 }
 EVENT_NAMES = {kind: name for kind, (name, _) in EVENTS.items()}
 
 # Only in the digest by which a repeated command is known. A digest cannot be upgraded, so these never change.
-COMMAND_NAMES: dict[type[commands.Command], str] = {
+COMMAND_NAMES: dict[type[commands.Command], str] = {  # not a message
     commands.Start: "Start",
     commands.Decide: "Decide",
     commands.Edit: "Edit",
@@ -48,4 +53,5 @@ COMMAND_NAMES: dict[type[commands.Command], str] = {
     commands.AddStakeholders: "AddStakeholders",
     commands.RemoveStakeholders: "RemoveStakeholders",
     commands.Comment: "Comment",
+    commands.OwnView: "OwnView",
 }

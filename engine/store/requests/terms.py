@@ -10,20 +10,18 @@ candidates: the engine says who is really waited for, and who may see what.
     in/PROCESS/STATUS, closed/PROCESS/STATE, entity/ENTITY, field/KEY/VALUE
 
 A command files the difference between the terms before and after it. So to change what `terms_of` gives for a
-stored request takes a migration that files every request again.
+stored request takes a migration that marks the requests as outdated, as 0002 does.
 """
 
-from collections.abc import Iterable, Iterator
-from decimal import Decimal
+from collections.abc import Iterator
 
-from engine.definition.fields import FieldValue, value_as_text
+from engine.definition.fields import field_holding
 from engine.definition.keys import fold, fold_for_search
 from engine.definition.targets import Target
 from engine.definition.targets.audiences import user
 from engine.run.moving.routing import live_outcomes
 from engine.run.request import Data, Request
 from engine.run.situation import Situation
-from engine.store.requests.attachments import read_reference
 
 # PostgreSQL refuses long index entries.
 MAX_VALUE_LENGTH = 200
@@ -45,31 +43,16 @@ def about(entity: str) -> str:
     return f"entity/{fold(entity)[:MAX_VALUE_LENGTH]}"
 
 
-def with_value(key: str, value: FieldValue) -> str:
-    return f"field/{fold(key)}/{spelling_of(value)[:MAX_VALUE_LENGTH]}"
-
-
-def spelling_of(value: FieldValue) -> str:
-    """The same for values that a search does not tell apart."""
-    text = value_as_text(value)
-    if isinstance(value, Decimal) and "." in text:
-        text = text.rstrip("0").removesuffix(".")
-    return fold_for_search(text)
-
-
 def terms_of(process_id: int, situation: Situation) -> set[str]:
     request = situation.request
     found = work_terms(process_id, situation)
-    found.update(lasting_terms(request), value_terms(request.data))
-    return found
-
-
-def lasting_terms(request: Request) -> list[str]:
-    return [started_by(request.requester), *([about(request.entity)] if request.entity else [])]
+    found.update(value_terms(request.data), [started_by(request.requester)])
+    return found | {about(request.entity)} if request.entity else found
 
 
 def value_terms(data: Data) -> Iterator[str]:
-    return (with_value(key, value) for key, value in data.items() if not isinstance(value, tuple))
+    for key, value in data.items():
+        yield from (f"field/{fold(key)}/{each[:MAX_VALUE_LENGTH]}" for each in field_holding(value).search_terms(value))
 
 
 def work_terms(process_id: int, situation: Situation) -> set[str]:
@@ -102,17 +85,5 @@ def _deciders(situation: Situation) -> tuple[tuple[str, set[Target]], ...]:
 
 
 def search_text(request: Request) -> str:
-    values = (text for value in request.data.values() for text in _as_shown(value))
+    values = (text for value in request.data.values() for text in field_holding(value).search_texts(value))
     return fold_for_search("\n".join((request.title, request.entity or "", request.requester, *values)))
-
-
-def _as_shown(value: FieldValue) -> Iterable[str]:
-    if isinstance(value, Decimal):
-        return dict.fromkeys((value_as_text(value), with_thousands(value)))
-    if isinstance(value, tuple):
-        return (file.name if (file := read_reference(reference)) else reference for reference in value)
-    return () if isinstance(value, bool) else (value_as_text(value),)
-
-
-def with_thousands(number: Decimal) -> str:
-    return f"{number:,f}"

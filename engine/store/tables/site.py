@@ -5,7 +5,7 @@ from datetime import datetime
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
-from engine.store.tables.base import FRESH_IDS, Base
+from engine.store.tables.base import FRESH_IDS, Base, MessageText
 
 
 class Counter(Base):
@@ -29,4 +29,4 @@ class AuditEntry(Base):
     at: Mapped[datetime]
     user_id: Mapped[int | None] = mapped_column(ForeignKey("account.id"))
     process_key: Mapped[str | None]
-    summary: Mapped[str]
+    summary: Mapped[str] = mapped_column(MessageText)

@@ -2,10 +2,7 @@
 
 import json
 from datetime import timedelta
-from importlib import util
 
-from alembic.migration import MigrationContext
-from alembic.operations import Operations
 from sqlalchemy import text
 
 from engine.operations.access import CONSOLE
@@ -15,7 +12,7 @@ from engine.operations.requests import acting
 from engine.operations.requests.opening import get_request
 from engine.run.seats.people import People
 from engine.scenarios.replaying import guessed_members
-from engine.store.database import schema
+from engine.store.requests.upgrading import renew_outdated_requests
 from tests.live import Live
 
 PROCESS = """
@@ -60,6 +57,7 @@ def as_first_released(connection):
         _, old = json.loads(snapshot)
         old |= old.pop("visit")
         old.pop("handed_as", None)
+        old.pop("migrated_by", None)
         old["past_voters"] = {"$set": [*old.get("past_voters", ()), *old.pop("stood_in", ())]}
         connection.execute(
             text("UPDATE request SET snapshot = :old WHERE id = :id"), {"id": id_, "old": json.dumps(old)}
@@ -70,7 +68,7 @@ def as_first_released(connection):
             text("UPDATE history SET events = :old WHERE events = :row"), {"row": row, "old": json.dumps(old)}
         )
     connection.execute(text("UPDATE request_term SET term = 'see/user/other' WHERE term = 'may/user/other'"))
-    connection.execute(text("DROP TABLE people_change"))
+    connection.execute(text("INSERT INTO site_setting VALUES ('requests_outdated', '')"))
 
 
 def test_an_upgrade_ends_a_stand_ins_view_with_the_leave_and_makes_hand_overs_hold(any_site, clock):
@@ -78,12 +76,9 @@ def test_an_upgrade_ends_a_stand_ins_view_with_the_leave_and_makes_hand_overs_ho
     add_absence(any_site, CONSOLE, "boss", "other", clock.now, clock.now + timedelta(days=1))
     voted, handed = live.decide(live.start(), "other", "APPROVED"), live.start()
     acting.hand_over(any_site, live["admin"], handed.id, "boss", "b1", "Away")
-    [file] = (schema.MIGRATIONS / "versions").glob("*_remember_changes_of_people.py")
-    migration = util.module_from_spec(spec := util.spec_from_file_location("migration", file))
-    spec.loader.exec_module(migration)
-    with any_site.database.write_connection() as connection, Operations.context(MigrationContext.configure(connection)):
+    with any_site.database.write_connection() as connection:
         as_first_released(connection)
-        migration.upgrade()
+        renew_outdated_requests(connection)
     assert all_is_well(any_site)
     with_other_people(live, managers={"requester": "r1"})
     assert live.found("other") == [voted.id]

@@ -20,7 +20,7 @@ from engine.operations.requests.timers import fire_due_timers
 from engine.operations.requests.transaction import carry_out
 from engine.run.commands import Start, Wait
 from engine.run.migration.carrying import Migration, migrate
-from engine.run.moving.clock import overdue_outcomes
+from engine.run.moving.routing import overdue_outcomes
 from engine.run.refusal import Refusal
 from engine.run.standing.waiting import is_visible, waiting_for
 from engine.scenarios.playing.dry_run import DryRun
@@ -152,5 +152,7 @@ def test_a_random_life_is_the_same_and_survives_migration_to_its_own_design(site
         # A timer that a change of membership has released is taken by any command, and so by a migration.
         if run.request.status == "open" and not any(overdue_outcomes(run.situation)) and not run.request.visit.parked:
             moved, _ = migrate(run.situation, 1, run.history, Migration("admin", run.process, 2, {}, keep_votes=True))
-            assert replace(moved, revision=0, past_voters=None) == replace(run.request, revision=0, past_voters=None)
+            assert moved.migrated_by == {"admin"}
+            apart = {"revision": 0, "past_voters": None, "migrated_by": None}
+            assert replace(moved, **apart) == replace(run.request, **apart)
     assert replay_recent(site, run.live["admin"], KEY).changed == []

@@ -13,7 +13,7 @@ from msgspec import structs
 from engine.definition.time.durations import read_duration
 from engine.messages import say
 from engine.operations.access import CONSOLE
-from engine.operations.requests.repeats import receipt_for
+from engine.operations.idempotency import receipt_for
 from engine.run import commands
 from engine.run.history import events
 from engine.run.request import Request
@@ -58,6 +58,7 @@ EVENTS = [
     events.Moved(AT, actor="ann", state="A", note="Why"),
     events.Parked(AT, outcome="LATE"),
     events.Commented(AT, actor="ann", text="Words"),
+    events.GainedView(AT, actor="ann"),
     events.Migrated(
         AT,
         actor="ann",
@@ -95,6 +96,7 @@ REQUEST = Request(
     deciders={"C": ONE},
     past_voters=ONE,
     stood_in={"ann": {"bob": AT}},
+    migrated_by=ONE,
 )
 COMMANDS = [
     commands.Start(actor="ann", title="Desk", data={"b": Decimal("1.50"), "a": "é"}, state="A", entity="oid:1"),
@@ -143,9 +145,11 @@ def test_what_the_first_release_stored_is_read_whole():
     assert events_from_json(text_of(FIRST["events"]), AT) == [
         replace(event, **{name: empty for name, empty in added_since.items() if hasattr(event, name)})
         for event in EVENTS
-        if not isinstance(event, events.NotSet)
+        if not isinstance(event, events.NotSet | events.GainedView)
     ]
-    assert request_in(FIRST) == replace(REQUEST, stood_in={}, visit=structs.replace(REQUEST.visit, handed_as={}))
+    assert request_in(FIRST) == replace(
+        REQUEST, stood_in={}, migrated_by=frozenset(), visit=structs.replace(REQUEST.visit, handed_as={})
+    )
     assert events_from_json("[]", AT) == []
 
 
