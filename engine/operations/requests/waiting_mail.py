@@ -52,7 +52,7 @@ def in_one_mail(situation: Situation, events: list[Event], waiting: Notice) -> t
     for event in reversed(events):
         if isinstance(event, Email) and event.at == events[-1].at and (both := event.to & waiting.to & waited_for):
             text = joined("\n\n", (event.text, _it_waits(situation)))
-            to_send += (replace(event, to=both, text=text), replace(event, to=event.to - both))
+            to_send += (replace(event, to=both, text=text, addresses=frozenset()), replace(event, to=event.to - both))
             waiting = waiting._replace(to=waiting.to - both)
         else:
             to_send.append(event)

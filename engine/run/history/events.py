@@ -130,6 +130,7 @@ class Email(Ran):
     to: frozenset[str]
     subject: str
     text: str
+    addresses: frozenset[str] = frozenset()  # outside the site. They are kept apart: a user's name may look like one.
 
 
 @dataclass(slots=True)

@@ -82,7 +82,9 @@ def _placeholder(work: WorkingCopy, name: str, cause: Cause) -> str | None:
 def _email(work: WorkingCopy, activity: Activity, cause: Cause) -> None:
     # One line, whatever was typed into the title, because it becomes a mail header.
     subject = " ".join(fill(work, activity.subject or "{title}", cause).split())
-    email = Email(work.now, activity.key, work.active_people(activity.to), subject, fill(work, activity.text, cause))
+    to, text = work.active_people(activity.to), fill(work, activity.text, cause)
+    addresses = frozenset(each for target in activity.to for each in target.addresses(work, work.request.data))
+    email = Email(work.now, activity.key, to, subject, text, addresses)
     work.events.append(email)
     if Waiting() in activity.to:
         work.for_waiting += (email,)

@@ -49,7 +49,7 @@ def _sent(run: DryRun) -> dict[str, list[str]]:
     recipients: dict[str, set[str]] = {}
     for event in run.latest:
         if isinstance(event, Email):
-            recipients.setdefault(event.activity, set()).update(event.to)
+            recipients.setdefault(event.activity, set()).update(event.to, event.addresses)
     return {key: sorted(people) for key, people in recipients.items()}
 
 

@@ -103,5 +103,6 @@ def mark_told(connection: Connection, ids: Sequence[int]) -> bool:
 def mailed_since(connection: Connection, last_message: int) -> dict[tuple[int | None, str], datetime]:
     """When each person was last mailed about each request."""
     whom = OutboxRow.request_id, OutboxRow.recipient
-    mails = select(*whom, OutboxRow.created_at).where(OutboxRow.id > last_message, OutboxRow.kind != "webhook")
+    to_users = OutboxRow.kind.not_in(("webhook", "outside"))
+    mails = select(*whom, OutboxRow.created_at).where(OutboxRow.id > last_message, to_users)
     return {(request_id, name): at for request_id, name, at in connection.execute(mails.order_by(OutboxRow.id))}

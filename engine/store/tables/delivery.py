@@ -29,7 +29,7 @@ class OutboxRow(Base):
     kind: Mapped[str]
     # Messages for one server share a lane, and a slow lane holds up no other.
     lane: Mapped[str]
-    # A user's name or an endpoint's. Its address is looked up when sending, so a retry uses a corrected one.
+    # An outside address, or else a user's or an endpoint's name, so that a retry uses a corrected address.
     recipient: Mapped[str]
     subject: Mapped[str] = mapped_column(MessageText)
     body: Mapped[str] = mapped_column(MessageText)

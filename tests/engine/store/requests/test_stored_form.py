@@ -51,7 +51,7 @@ EVENTS = [
     events.Ran(AT, activity="DO"),
     events.Noted(AT, activity="DO", text="Words"),
     events.NotSet(AT, activity="DO", field="amount", value="x", reason=say("“%(text)s” does not fit.", text="x")),
-    events.Email(AT, activity="DO", to=TWO, subject="Subject", text="Words"),
+    events.Email(AT, activity="DO", to=TWO, subject="Subject", text="Words", addresses=frozenset({"a@example.org"})),
     events.Webhook(AT, activity="DO", endpoint="ERP", payload={"entity": None, "data": {"quote": ["a"]}}),
     events.StakeholdersChanged(AT, actor="ann", added=TWO, removed=ONE),
     events.HandedOver(AT, actor="ann", seat="bob", to="cy", note="Why"),
@@ -141,7 +141,7 @@ def test_what_is_pinned_is_read_whole():
 
 
 def test_what_the_first_release_stored_is_read_whole():
-    added_since = {"intervention": None, "eligible": (), "previous": {}}
+    added_since = {"intervention": None, "eligible": (), "previous": {}, "addresses": frozenset()}
     assert events_from_json(text_of(FIRST["events"]), AT) == [
         replace(event, **{name: empty for name, empty in added_since.items() if hasattr(event, name)})
         for event in EVENTS
