@@ -47,7 +47,7 @@ def renew_outdated_requests(connection: Connection) -> None:
     connection.execute(delete(RequestTerm))
     while rows := connection.execute(ROWS.where(RequestRow.id > last_id).order_by(RequestRow.id).limit(BATCH)).all():
         histories = load_entries(connection, (row.id for row in rows if is_first_form(row.snapshot)))
-        renewed, filed = [], []
+        renewed, filed = [], list[dict[str, object]]()
         for row in rows:
             situation = read_request(row, *design(row.process_id, row.version), "", now).situation
             if row.id in histories:
