@@ -23,6 +23,7 @@ _OF_A_DECISION = re.compile(
     r"\S\s+(?:reviewed|checked|verified|validated|required|needed)$|검토|결재|확인|確認|審査|决裁|決裁|审[核批]"
 )
 _LONGEST_WORD_WITHOUT_SPACES = 5
+_BETWEEN_NAMES = re.compile("[/／,，、・]")
 
 
 def _ending_named(line: str) -> Ending | None:
@@ -32,6 +33,12 @@ def _ending_named(line: str) -> Ending | None:
         return kind if is_one_word or _HAS_HAPPENED.search(words) else None
     is_a_step = _OF_A_DECISION.search(words) or (says_yes(line) and not is_one_word)
     return "complete" if _HAS_HAPPENED.search(words) and not is_a_step else None
+
+
+def _names_in(line: str) -> list[str]:
+    """Several if it lists both verdicts, as 검토/승인/반려 does. Legal/HR review is one step."""
+    names = [*filter(None, map(str.strip, _BETWEEN_NAMES.split(check_text(line, MAX_LABEL_LENGTH))))]
+    return names if any(map(is_bare_consent, names)) and "denied" in map(_ending_named, names) else [line]
 
 
 def _sorted_out(lines: Sequence[str], last_closes: bool) -> tuple[list[str], dict[str, Ending]]:
@@ -55,7 +62,7 @@ def add_chain(bench: Workbench, lines: Sequence[str], *, approvals: bool, last_c
     if not lines:
         return
     try:
-        way, ends = _sorted_out([check_text(line, MAX_LABEL_LENGTH) for line in lines], last_closes)
+        way, ends = _sorted_out([name for line in lines for name in _names_in(line)], last_closes)
     except ValueError as error:
         raise EditError(str(error)) from None
     keys = list(map(bench.state_named, way))

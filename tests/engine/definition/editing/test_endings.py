@@ -8,7 +8,7 @@ NAMES = {
         Rejection completed, No budget, Rejected by approver, Not completed, 반려, 반려됨, 반려 완료, 승인 거부,
         부결, 불승인, 미승인, 승인되지 않음, 승인 안 됨, 승인 불가, 불합격, 아니오, 却下, 否認, 不承認, 非承認,
         承認しない, 承認されず, 差し戻し, 不採用, いいえ, 驳回, 駁回, 已拒绝, 拒絕, 不同意, 审批不通过,
-        審核未通過, 不予批准, 没有通过, 否决, 不批准, 否, 拒绝申请""",
+        審核未通過, 不予批准, 没有通过, 否决, 不批准, 否, 拒绝申请, 반대, 反对, 反対""",
     "cancelled": """Cancelled, Canceled, Withdrawn, Cancel request, Timed out, Expired, Cancelled: no answer,
         Duplicate, 취소, 취소 완료, 승인 취소, 철회됨, 取り下げ, 取消, キャンセル完了, 中止, 已撤回, 撤销, 撤銷,
         作废, 作廢, 取消申请""",
