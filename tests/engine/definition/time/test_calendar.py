@@ -102,6 +102,17 @@ def test_the_bank_holidays_of_the_uk_hold_without_a_region():
     assert [result.passed for result in run_scenarios(process)] == [True, True]
 
 
+def test_regions_are_offered_by_name_after_the_whole_country():
+    assert [code for code in places() if code.startswith("GB")] == [
+        "GB-nationwide",
+        "GB-ENG",
+        "GB-NIR",
+        "GB-SCT",
+        "GB-WLS",
+    ]
+    assert [code for code in places() if code.startswith("US")][:3] == ["US-nationwide", "US-AL", "US-AK"]
+
+
 def test_a_country_whose_regions_differ_is_offered_only_by_region():
     assert {"KR", "PL", "GB-SCT", "US-nationwide"} <= places().keys()
     assert "GB" not in places()
