@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from engine.definition.changes.designs import change_at
+from engine.definition.compiled import Outcome, Process
 from engine.definition.design import Design
 from engine.definition.keys import KeyMap
 from engine.definition.spec.places import Place, part_at, siblings
@@ -11,18 +12,28 @@ from engine.definition.words.parts import path_words
 from engine.messages import joined, say
 
 
+def outcome_in_force(process: Process, place: Place) -> Outcome | None:
+    """A state that does not list an outcome has the one that is set up everywhere, even if that is disabled."""
+    shared = process.everywhere.find(place.own_key)
+    if place.section == "everywhere":
+        return shared
+    state = process.states.find(place.key)
+    return state.outcomes.find(place.own_key) or shared if state else None
+
+
 def differences_beside(theirs: Design, ours: Design, place: Place) -> list[str]:
     """Those of the outcome, of its state, and of what it uses. Empty if neither process has it."""
     here, there = part_at(ours.spec, place), part_at(theirs.spec, place)
     if here is None and there is None:
         return []
-    own = change_at(theirs, ours, place)
-    if own and own.kind == "no longer offered":  # not a message
-        return [say("Switched off only here")]
-    if own and own.kind == "offered again":  # not a message
-        return [say("Switched off only there")]
     if here is None or there is None:
+        one, other = (outcome_in_force(design.process, place) for design in (ours, theirs))
+        if one and other and one.disabled != other.disabled:
+            return [say("Switched off only here") if one.disabled else say("Switched off only there")]
+        if one and other and one.disabled:
+            return []
         return [say("Only this process sets it up") if here else say("Only the other process sets this outcome up")]
+    own = change_at(theirs, ours, place)
     lines = [each.side_by_side for each in own.differences] if own else []
     for used in dict.fromkeys(_used(ours, place)):
         if (change := change_at(theirs, ours, used)) and change.kind != "added":

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from flask import request
 
-from engine.definition.changes.beside import differences_beside
+from engine.definition.changes.beside import differences_beside, outcome_in_force
 from engine.definition.changes.designs import Change, changes
 from engine.definition.compiled import Outcome, Process
 from engine.definition.design import Design
@@ -45,7 +45,7 @@ def _places(design: Design, with_inherited: bool) -> Iterator[Place]:
 
 def row_at(here: ProcessPage, other: Design | None, place: Place) -> TableRow:
     is_in_process = place.section == "everywhere" or place.key in here.process.states
-    theirs = outcome_at(other.process, place) if other else None
+    theirs = outcome_in_force(other.process, place) if other else None
     differences = differences_beside(other, here.design, place) if other else []
     return TableRow(place, outcome_at(here.process, place), theirs, is_in_process, differences)
 

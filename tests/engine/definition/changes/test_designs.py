@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from pydantic import create_model
 
-from engine.definition.changes.beside import differences_beside
+from engine.definition.changes.beside import differences_beside, outcome_in_force
 from engine.definition.changes.designs import changes, differs, losses
 from engine.definition.changes.settings import Comparer
 from engine.definition.design import Design
@@ -151,6 +151,15 @@ def test_a_row_beside_another_process_shows_what_bears_on_it(old, new, marked, s
     found = {row: differences_beside(design(LEAVE), edited(old, new), Place.read(row)) for row in rows}
     assert [row for row in rows if found[row]] == marked
     assert all(saying in found[row][0] for row in marked)
+
+
+def test_an_outcome_that_a_state_switches_off_is_compared_with_the_one_set_up_everywhere():
+    row, ours = Place.read("ASK.WITHDRAW"), edited("NO: {ends: denied}", "WITHDRAW: {child_disabled: true}")
+    offering, disabling = design(LEAVE), edited("by: requester,", "by: requester, child_disabled: true,")
+    assert [outcome_in_force(each.process, row).disabled for each in (offering, disabling)] == [False, True]
+    assert differences_beside(offering, ours, row) == ["Switched off only here"]
+    assert differences_beside(ours, offering, row) == ["Switched off only there"]
+    assert differences_beside(disabling, ours, row) == []
 
 
 def test_a_setting_that_the_model_gains_is_listed_with_no_further_code():
