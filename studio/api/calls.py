@@ -1,6 +1,6 @@
 """Declaring a call. A view's signature says what is read and answered, both when it runs and in the OpenAPI."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from functools import wraps
 from hashlib import file_digest, sha256
 from typing import Any, NamedTuple, TypeVar, get_type_hints
@@ -19,14 +19,15 @@ from studio.context import site
 from studio.security import csrf
 
 View = TypeVar("View", bound=Callable[..., Any])
+Answer = TypeVar("Answer", bound=Struct)
 
 
 class Call(NamedTuple):
     hints: dict[str, Any]
-    queries: tuple[type[Query], ...]
+    queries: Collection[type[Query]]
     status: int
-    failures: tuple[int, ...]
-    media_types: tuple[str, ...]
+    failures: Collection[int]
+    media_types: Collection[str]
     headers: dict[str, str]
 
 
@@ -40,8 +41,8 @@ class Resource(APIBlueprint):
         route: str,
         status: int = 200,
         *,
-        failures: Iterable[int] = (),
-        media_types: Iterable[str] = (),
+        failures: Collection[int] = (),
+        media_types: Collection[str] = (),
         headers: dict[str, str] | None = None,
     ) -> Callable[[View], View]:
         """`route` is like `GET /requests/<int:id>`, and `failures` are statuses beside those that any such call has.
@@ -63,9 +64,7 @@ class Resource(APIBlueprint):
                 result = view(caller, **path, **asked, **{name: read() for name, read in readers.items()})
                 return result if isinstance(result, Response) else Response(encode(result), status, content_type=JSON)
 
-            vars(answer)["call"] = Call(
-                hints, tuple(queries.values()), status, tuple(failures), tuple(media_types), headers or {}
-            )
+            vars(answer)["call"] = Call(hints, queries.values(), status, failures, media_types, headers or {})
             self.add_url_rule(rule, view_func=public(answer), methods=[method], provide_automatic_options=False)
             return view
 
@@ -91,9 +90,6 @@ def _caller() -> Actor:
     if caller is None:
         raise Failure(401, "This token is unknown or revoked, or its owner is deactivated.")
     return caller
-
-
-Answer = TypeVar("Answer", bound=Struct)
 
 
 def answered_once(

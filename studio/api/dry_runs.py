@@ -15,10 +15,9 @@ from engine.run.view.request_view import RequestView
 from engine.scenarios.playing.cast import made_up_people
 from engine.scenarios.playing.dry_run import DryRun, Played
 from engine.scenarios.playing.runner import try_step
+from studio.api.answers import Effect, Event, Standing, event_answers, standing_of
 from studio.api.calls import Resource
-from studio.api.events import Effect, Event, event_answers
 from studio.api.processes import Versioned, VersionNumber
-from studio.api.standing import Standing, standing_of
 from studio.api.wire import Failure, Input, Problem, told
 
 resource = Resource("dry_runs", "Dry runs", "The engine that runs real requests, with nothing stored and nothing sent.")

@@ -1,6 +1,6 @@
-"""Definitions and their versions."""
+"""Definitions, their versions, and what the checks find in them."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Struct
 
@@ -16,6 +16,7 @@ from studio.context import site
 resource = Resource(
     "processes", "Processes", "Anyone may read a published version. A draft is for its process's admins and testers."
 )
+findings = Resource("findings", "Findings", "They are for whoever may read the version or the draft.")
 
 VersionNumber = Annotated[int | None, told("Null for the draft.")]
 
@@ -53,7 +54,7 @@ class Processes(Struct):
     items: list[ProcessSummary]
 
 
-class Process(Struct):
+class Definition(Struct):
     """A version, or the draft."""
 
     key: str
@@ -62,6 +63,9 @@ class Process(Struct):
     latest_version: int | None
     digest: Annotated[str, told("It changes whenever the definition does.")]
     definition: Annotated[dict[str, Any], told("A process file, with the library items that it uses.")]
+
+
+Definition.__name__ = "Process"  # What the OpenAPI document has always called it.
 
 
 class Version(Struct):
@@ -95,6 +99,27 @@ class Published(Struct):
     version: int
 
 
+class Finding(Struct):
+    """One thing that is wrong, or may be."""
+
+    code: str
+    severity: Annotated[Literal["error", "warning"], told("Errors block publishing.")]
+    where: str
+    about: Annotated[list[str], told("What tells it from others of its code at its place.")]
+    message: str
+    fix: str
+    why: Annotated[str | None, told("The owner's reason, if the process lists it as intended.")]
+    scenario: Annotated[list[dict[str, Any]] | None, told("The steps of a run that shows it.")]
+    people: Annotated[dict[str, Any], told("The test people whom that run adds.")]
+
+
+class Findings(Struct):
+    """Errors first."""
+
+    complete: Annotated[bool, told("Whether every run was explored.")]
+    findings: list[Finding]
+
+
 @resource.call("GET /processes")
 def get_processes(caller: Actor, query: Listing) -> Processes:
     """List processes"""
@@ -103,12 +128,12 @@ def get_processes(caller: Actor, query: Listing) -> Processes:
 
 
 @resource.call("GET /processes/<key>")
-def get_process(caller: Actor, key: str, query: Versioned) -> Process:
+def get_process(caller: Actor, key: str, query: Versioned) -> Definition:
     """Read a definition"""
     opened = query.opened(caller, key)
     design = opened.design
     versions = (opened.version, opened.latest_version)
-    return Process(design.key, design.process.label, *versions, design.digest, design.document.plain())
+    return Definition(design.key, design.process.label, *versions, design.digest, design.document.plain())
 
 
 @resource.call("GET /processes/<key>/versions")
@@ -131,3 +156,13 @@ def publish_draft(caller: Actor, key: str, body: Publication, idempotency_key: s
         return Published(publish(site(), caller, key, body.digest, body.note, report))
 
     return answered_once(caller, idempotency_key, Published, freeze, body)
+
+
+@findings.call("GET /processes/<key>/findings")
+def get_findings(caller: Actor, key: str, query: Versioned) -> Findings:
+    """Check a process
+
+    It answers once the search has ended.
+    """
+    report = checker.wait_for(query.opened(caller, key).design).report
+    return Findings(report.complete, [Finding(**finding.plain()) for finding in report.findings])

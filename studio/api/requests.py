@@ -1,4 +1,4 @@
-"""Starting, reading, deciding and editing one request."""
+"""One request: starting, reading, deciding and editing it, and what its process's admins can do to it."""
 
 from datetime import datetime
 from typing import Annotated
@@ -8,17 +8,19 @@ from msgspec import Struct
 from engine.definition.time.dates import read_moment
 from engine.definition.time.durations import Duration, read_duration
 from engine.operations.access import Actor
-from engine.operations.requests import acting
+from engine.operations.requests.acting import send, send_start
 from engine.operations.requests.opening import open_request
+from engine.run import commands
+from studio.api.answers import Data, Event, Request, event_answers, request_answer
 from studio.api.calls import Resource
-from studio.api.events import Data, Event, event_answers
-from studio.api.standing import Request, request_answer
 from studio.api.wire import Failure, Input, told
 from studio.context import site
 
 resource = Resource("requests", "Requests", "Real requests, on published versions.")
+interventions = Resource("interventions", "Interventions", "For the admins of a request's process.")
 
 Revision = Annotated[int, told("The revision that you saw. If it is no longer the current one, the answer is `stale`.")]
+Reason = Annotated[str, told("Why. It cannot be empty.")]
 
 
 class Start(Input):
@@ -56,6 +58,29 @@ class Note(Input):
     text: str
 
 
+class Handover(Input):
+    """One person's seat, for another."""
+
+    revision: Revision
+    seat: Annotated[str, told("The user whose seat it is.")]
+    to: Annotated[str, told("The user who takes it.")]
+    note: Reason
+
+
+class Move(Input):
+    """Where a request is to go."""
+
+    revision: Revision
+    state: str
+    note: Reason
+
+
+class Stakeholders(Input):
+    """People who are to see a request."""
+
+    people: Annotated[list[str], told("User names.", max_length=1_000)]
+
+
 class History(Struct):
     """Oldest first."""
 
@@ -68,17 +93,8 @@ def start_request(caller: Actor, body: Start, idempotency_key: str | None) -> Re
 
     It runs on the process's latest version.
     """
-    view = acting.start(
-        site(),
-        caller,
-        body.process,
-        title=body.title or "",
-        data=body.data,
-        state=body.state,
-        entity=body.entity,
-        idempotency_key=idempotency_key,
-    )
-    return request_answer(view)
+    command = commands.Start(caller.name, body.title or "", body.data, body.state, body.entity)
+    return request_answer(send_start(site(), caller, body.process, command, None, idempotency_key))
 
 
 @resource.call("GET /requests/<int:id>")
@@ -99,20 +115,9 @@ def decide(caller: Actor, id: int, body: Decision, idempotency_key: str | None) 
 
     A decision is a vote. The request moves once the outcome has all the votes that it needs.
     """
-    view = acting.decide(
-        site(),
-        caller,
-        id,
-        body.outcome,
-        revision=body.revision,
-        next=body.next,
-        qualifier=body.qualifier,
-        note=body.note or "",
-        data=body.data,
-        due=_due(body.due) if body.due else None,
-        idempotency_key=idempotency_key,
-    )
-    return request_answer(view)
+    note, due = body.note or "", _due(body.due) if body.due else None
+    vote = commands.Decide(caller.name, body.outcome, body.next, body.qualifier, note, body.data, due, body.revision)
+    return _send(caller, id, vote, idempotency_key)
 
 
 @resource.call("POST /requests/<int:id>/edits", failures=[403, 409])
@@ -121,8 +126,7 @@ def edit(caller: Actor, id: int, body: Edit, idempotency_key: str | None) -> Req
 
     A real change voids the visit's votes.
     """
-    view = acting.edit(site(), caller, id, body.data, revision=body.revision, idempotency_key=idempotency_key)
-    return request_answer(view)
+    return _send(caller, id, commands.Edit(caller.name, body.data, body.revision), idempotency_key)
 
 
 @resource.call("POST /requests/<int:id>/notes")
@@ -131,7 +135,45 @@ def add_note(caller: Actor, id: int, body: Note, idempotency_key: str | None) ->
 
     Anyone who may see the request can, even once it is closed.
     """
-    return request_answer(acting.comment(site(), caller, id, body.text, idempotency_key=idempotency_key))
+    return _send(caller, id, commands.Comment(caller.name, body.text), idempotency_key)
+
+
+@interventions.call("POST /requests/<int:id>/handovers", failures=[403, 409])
+def hand_over(caller: Actor, id: int, body: Handover, idempotency_key: str | None) -> Request:
+    """Hand a seat to someone else
+
+    It lasts for this visit. Nobody can do it in their own request.
+    """
+    command = commands.HandOver(caller.name, body.seat, body.to, body.note, body.revision)
+    return _send(caller, id, command, idempotency_key)
+
+
+@interventions.call("POST /requests/<int:id>/moves", failures=[403, 409])
+def move(caller: Actor, id: int, body: Move, idempotency_key: str | None) -> Request:
+    """Move a request to a state
+
+    The history shows an intervention, and no approval. Nobody can do it in their own request.
+    """
+    return _send(caller, id, commands.Move(caller.name, body.state, body.note, body.revision), idempotency_key)
+
+
+@interventions.call("POST /requests/<int:id>/stakeholders", failures=[403])
+def add_stakeholders(caller: Actor, id: int, body: Stakeholders, idempotency_key: str | None) -> Request:
+    """Add stakeholders"""
+    return _send(caller, id, commands.AddStakeholders(caller.name, tuple(body.people)), idempotency_key)
+
+
+@interventions.call("DELETE /requests/<int:id>/stakeholders/<name>", failures=[403, 422])
+def remove_stakeholder(caller: Actor, id: int, name: str, idempotency_key: str | None) -> Request:
+    """Remove a stakeholder
+
+    They still see the request if they have another reason to, such as a vote.
+    """
+    return _send(caller, id, commands.RemoveStakeholders(caller.name, (name,)), idempotency_key)
+
+
+def _send(caller: Actor, id: int, command: commands.Command, key: str | None) -> Request:
+    return request_answer(send(site(), caller, id, command, key))
 
 
 def _due(text: str) -> datetime | Duration:

@@ -6,16 +6,16 @@ from msgspec import Struct
 
 from engine.definition.spec.scenario import Status
 from engine.operations.access import Actor
-from engine.operations.requests.searching import MAX_PAGE_SIZE, PAGE_SIZE, Filters, View, find_requests
+from engine.operations.requests.searching import MAX_PAGE_SIZE, NO_FILTERS, PAGE_SIZE, Filters, View, find_requests
+from studio.api.answers import Request, request_answer
 from studio.api.calls import Resource
-from studio.api.standing import Request, request_answer
 from studio.api.wire import Query, told
 from studio.context import site
 
 resource = Resource("search", "Inbox and search", "Only requests that you may see, newest first.")
 
 
-class Filtering(Query):
+class Paging(Query):
     process: Annotated[str, told("A process's key.")] = ""
     state: Annotated[str, told("A state's key, in its own case.")] = ""
     status: Literal[Status, ""] = ""
@@ -24,13 +24,6 @@ class Filtering(Query):
     text: Annotated[str, told("Words in the title, entity, requester or data.")] = ""
     overdue: bool = False
     stuck: bool = False
-
-    def filters(self) -> Filters:
-        given = {name: getattr(self, name) for name in Filtering.__struct_fields__}
-        return Filters(**{name: value for name, value in given.items() if value})
-
-
-class Paging(Filtering):
     cursor: Annotated[str, told("The `next` of the page before.")] = ""
     limit: Annotated[int, told("The most requests on a page.", ge=1, le=MAX_PAGE_SIZE)] = PAGE_SIZE
 
@@ -47,7 +40,8 @@ class Page(Struct):
 
 
 def _page(caller: Actor, view: View, query: Paging) -> Page:
-    page = find_requests(site(), caller, view, query.filters(), cursor=query.cursor, limit=query.limit)
+    filters = Filters(**{name: given for name in vars(NO_FILTERS) if (given := getattr(query, name, None))})
+    page = find_requests(site(), caller, view, filters, cursor=query.cursor, limit=query.limit)
     return Page(list(map(request_answer, page.items)), page.next)
 
 

@@ -11,27 +11,19 @@ from werkzeug.datastructures import FileStorage
 from engine.definition.changes.designs import ChangeKind, losses
 from engine.definition.spec.document import Document
 from engine.diagram.view import View
-from engine.formats.catalog import (
-    MEDIA_TYPES,
-    READABLE,
-    WRITABLE,
-    ExportOptions,
-    ImportChoices,
-    read_any,
-    write_any,
-)
+from engine.formats.catalog import MEDIA_TYPES, READABLE, WRITABLE, ExportOptions, ImportChoices, read_any, write_any
 from engine.formats.errors import FileError
 from engine.formats.exporting.options import Shape
 from engine.formats.exporting.pictures import MAX_SCALE, MIN_SCALE
 from engine.formats.exporting.selecting import selected
+from engine.formats.importing import choices
 from engine.formats.process_file import MAX_FILE_BYTES
 from engine.operations.access import Actor
 from engine.operations.designs.cut_off import cut_off_states
 from engine.operations.designs.transfer import Imported, import_document, read_over_drafts
 from studio.api.calls import Resource, answered_once
-from studio.api.failures import parameter_of
 from studio.api.processes import Versioned
-from studio.api.wire import Failure, Query, told
+from studio.api.wire import Failure, Query, problem, told
 from studio.context import download, site
 
 resource = Resource(
@@ -43,6 +35,7 @@ resource = Resource(
 NOTES = "Waypost-Notes"
 MAX_NOTES_LENGTH = 3_000  # Proxies refuse a response whose headers pass 4 kB.
 _NOTES_HEADER = {NOTES: "A JSON list of sentences: each guess, and what the format cannot say."}
+_MOST_QUESTIONS = 30
 
 Format = Literal[*WRITABLE]  # type: ignore[valid-type]
 
@@ -166,7 +159,7 @@ def import_file(caller: Actor, query: Importing, file: FileStorage, idempotency_
             list(map(_imported, report.processes)),
             [LibraryItem(*item) for item in report.new_items],
             list(proposal.reading.notes),
-            [Question(parameter_of(q), q.label, q.answer, dict(q.options), q.open) for q in proposal.reading.questions],
+            [Question(_parameter(q), q.label, q.answer, dict(q.options), q.open) for q in proposal.reading.questions],
             report.fingerprint,
         )
 
@@ -181,6 +174,17 @@ def convert(caller: Actor, query: Converting, choosing: Choosing, file: FileStor
     """
     document, notes, _ = read_any(*_content_and_name(file), choosing.choices())
     return query.file(document, query.process, notes=notes)
+
+
+@resource.errorhandler(choices.Unclear)
+def _unclear(error: choices.Unclear) -> Response:
+    used = ", ".join(f"{_parameter(question)}={question.answer}" for question in error.questions[:_MOST_QUESTIONS])
+    hint = f"\nIt was read with these parameters, which you can change: {used}." if used else ""
+    return problem(422, f"{error}{hint}", "invalid_file")
+
+
+def _parameter(question: choices.Question) -> str:
+    return f"{question.topic}[{question.subject}]" if question.subject else question.topic
 
 
 def _content_and_name(file: FileStorage) -> tuple[bytes, str]:

@@ -10,7 +10,7 @@ import pytest
 from engine.operations.access import CONSOLE
 from engine.operations.people.accounts import add_user
 from engine.operations.people.tokens import create_token
-from studio.api.spec import openapi
+from studio.api.reference import openapi
 from studio.api.wire import Problem
 from studio.app import create_app
 from tests.live import Live

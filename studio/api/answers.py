@@ -1,15 +1,65 @@
-"""A request as an answer, stored or in a dry run."""
+"""A request and its events as answers, stored or in a dry run. The shape of each event is derived from the engine's."""
 
-from typing import Annotated, Any
+import operator
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from decimal import Decimal
+from functools import reduce
+from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
 
-from msgspec import Struct
+from msgspec import Raw, Struct, defstruct
 
+from engine.definition.fields import VALUE_SCHEMA
 from engine.definition.spec.scenario import Status
 from engine.operations.requests.stored_view import StoredRequestView
+from engine.run.history import events
 from engine.run.history.visits import VisitRecord
 from engine.run.view.request_view import RequestView
-from studio.api.events import Data, data_answer
+from engine.store.requests.stored_names import EVENT_NAMES
 from studio.api.wire import Moment, told
+
+_HINTS: dict[object, object] = {frozenset[str]: list[str], datetime: Moment, datetime | None: Moment | None}
+
+Data = Annotated[
+    dict[str, Any],
+    told(
+        "Values by field key. Numbers are exact, dates are like `2024-01-31`, and a file field lists references.",
+        extra_json_schema={"additionalProperties": VALUE_SCHEMA},
+    ),
+]
+
+
+def _shape(kind: type[events.Event]) -> type[Struct]:
+    fields = [
+        (name, Data if name in ("data", "changes") else _HINTS.get(hint, hint))
+        for name, hint in get_type_hints(kind).items()
+    ]
+    return defstruct(f"{kind.__name__}Event", fields, tag=EVENT_NAMES[kind], tag_field="type", module=__name__)
+
+
+_SHAPES = {kind: _shape(kind) for kind in EVENT_NAMES}
+
+if TYPE_CHECKING:
+    Event = Struct
+    Effect = Struct
+else:
+    Event = reduce(operator.or_, _SHAPES.values())
+    Effect = _SHAPES[events.Email] | _SHAPES[events.Webhook]
+
+
+def _plain(value: object) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _plain(each) for key, each in value.items()}
+    if isinstance(value, frozenset):
+        return sorted(value)
+    return Raw(f"{value:f}") if isinstance(value, Decimal) else value
+
+
+def event_answers(happened: Iterable[events.Event]) -> list[Event]:
+    return [
+        _SHAPES[type(event)](*(_plain(getattr(event, name)) for name in event.__dataclass_fields__))
+        for event in happened
+    ]
 
 
 class Visit(Struct):
@@ -64,7 +114,7 @@ def standing_of(view: RequestView, visits: list[VisitRecord]) -> dict[str, Any]:
         "state": request.state,
         "status": request.status,
         "revision": request.revision,
-        "data": data_answer(request.data),
+        "data": _plain(request.data),
         "offered": [outcome.key for outcome in view.offered],
         "waiting_for": sorted(view.waiting.people),
         "visits": list(map(_visit, visits)),
