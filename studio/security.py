@@ -27,6 +27,7 @@ class _Sessions(SecureCookieSessionInterface):
 
 
 def install(app: Flask) -> None:
+    # not a message
     app.config.update(SESSION_COOKIE_NAME="waypost", SESSION_COOKIE_SAMESITE="Lax", WTF_CSRF_TIME_LIMIT=None)
     app.session_interface = _Sessions()
     app.config.update(MAX_FORM_MEMORY_SIZE=MAX_FORM_BYTES, MAX_FORM_PARTS=MAX_FORM_INPUTS)

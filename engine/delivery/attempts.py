@@ -4,8 +4,6 @@ import socket
 import ssl
 from datetime import timedelta
 
-import idna
-
 from engine.messages import say
 
 MAX_QUOTE_LENGTH = 250
@@ -36,8 +34,3 @@ def unreachable(host: str, error: BaseException | str) -> NotDelivered:
             return NotDelivered(say("The certificate of %(host)s is not trusted: %(cause)s.", host=host, cause=cause))
     cause = quoted(getattr(error, "strerror", None) or error)
     return NotDelivered(say("The connection to %(host)s failed: %(cause)s.", host=host, cause=cause))
-
-
-def ascii_host(host: str) -> str:
-    """Or a UnicodeError. Python's own codec is the old IDNA, which makes strasse.de of straße.de: someone else."""
-    return (host.encode("idna") if host.isascii() else idna.encode(host, uts46=True)).decode()

@@ -2,7 +2,6 @@
 
 import base64
 import ipaddress
-import re
 import smtplib
 import ssl
 from collections.abc import Iterator
@@ -15,8 +14,9 @@ from email.utils import format_datetime, formataddr, parseaddr
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
+from engine.definition.addresses import ascii_address, ascii_host
 from engine.delivery.access_tokens import access_token, forget_token
-from engine.delivery.attempts import NotDelivered, ascii_host, quoted, unreachable
+from engine.delivery.attempts import NotDelivered, quoted, unreachable
 from engine.delivery.mail_refusals import is_final
 from engine.messages import ENGLISH, say, worded
 from engine.store.site.settings import Smtp
@@ -25,12 +25,9 @@ from engine.store.site.settings import Smtp
 PATIENCE_SECONDS = 600
 GOODBYE_SECONDS = 5
 MAX_SUBJECT_LENGTH = 250
-MAX_ADDRESS_LENGTH = 254
 
 _LINE_LENGTH = 76  # RFC 2047's limit for a line with an encoded word. The library's default is 78.
 _COMMAND_LENGTH = 510  # RFC 5321's limit, less the line's end.
-_ATOM = r"[A-Za-z0-9!#$%&'*+/=?^_`{|}~-]+"
-_ADDRESS = re.compile(rf"{_ATOM}(\.{_ATOM})*@[\w-]+(\.[\w-]+)*")
 # Seven bits pass through every server. Raw headers go out as we encoded them.
 _POLICY = policy.SMTP.clone(cte_type="7bit", refold_source="none")
 
@@ -42,15 +39,6 @@ class Mail(NamedTuple):
     subject: str
     text: str
     language: str = ENGLISH  # its reader's
-
-
-def ascii_address(address: str) -> str:
-    """The address as SMTP takes it, or a ValueError."""
-    if len(address) <= MAX_ADDRESS_LENGTH and _ADDRESS.fullmatch(address):
-        local, _, domain = address.partition("@")
-        with suppress(UnicodeError):
-            return f"{local}@{ascii_host(domain)}"
-    raise ValueError(say("“%(text)s” is not an email address. Write it like name@example.com", text=address[:60]))
 
 
 def send_mail(smtp: Smtp, site_address: str, mail: Mail, patience: float = PATIENCE_SECONDS) -> None:

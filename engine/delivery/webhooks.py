@@ -17,7 +17,8 @@ from urllib.parse import quote, urlsplit, urlunsplit
 from requests_hardened.ip_filter import InvalidIPAddress, get_ip_address
 from standardwebhooks import Webhook
 
-from engine.delivery.attempts import NotDelivered, ascii_host, unreachable
+from engine.definition.addresses import ascii_host
+from engine.delivery.attempts import NotDelivered, unreachable
 from engine.messages import say, sentences
 from engine.store.site.settings import Endpoint
 

@@ -39,7 +39,3 @@ def lay_out(dot: str, output_format: Format) -> bytes:
 def warm_up() -> None:
     """Spares the first diagram the start of a child."""
     lay_out('digraph { node [fontname="Helvetica"] warm }', "svg")  # not a message
-
-
-class layouts:  # GOING
-    render = staticmethod(lambda dot, output_format, timeout=0: lay_out(dot, output_format))

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from engine.definition.keys import fold, is_key, label_from_key
+from engine.messages import say
 from engine.operations.errors import Forbidden, NotFound
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.people import Account, ProcessRole
@@ -30,7 +31,7 @@ class Actor:
 
 
 # Whoever runs commands on the server holds its database already.
-CONSOLE = Actor(None, "", "The command line", is_admin=True, is_designer=True)
+CONSOLE = Actor(None, "", say("The command line"), is_admin=True, is_designer=True)
 
 
 class Rights(NamedTuple):
@@ -53,7 +54,7 @@ def process_row(session: Session, key: str) -> ProcessRow | None:
 
 
 def no_such_process(key: str) -> NotFound:
-    return NotFound(f"There is no process {key[:60]} that you may see.")
+    return NotFound(say("There is no process %(key)s that you may see.", key=key[:60]))
 
 
 def process_to_test(session: Session, actor: Actor, key: str) -> tuple[ProcessRow, Rights]:
@@ -67,7 +68,7 @@ def process_to_test(session: Session, actor: Actor, key: str) -> tuple[ProcessRo
 def process_to_edit(session: Session, actor: Actor, key: str) -> ProcessRow:
     row, rights = process_to_test(session, actor, key)
     if not rights.edit:
-        raise Forbidden(f"Only an admin of {label_of(row)} can do this.")
+        raise Forbidden(say("Only an admin of %(process)s can do this.", process=label_of(row)))
     return row
 
 
@@ -77,12 +78,12 @@ def label_of(row: ProcessRow) -> str:
 
 def require_site_admin(actor: Actor) -> None:
     if not actor.is_admin:
-        raise Forbidden("Only a site admin can do this.")
+        raise Forbidden(say("Only a site admin can do this."))
 
 
 def require_designer(actor: Actor) -> None:
     if not actor.is_designer:
-        raise Forbidden("Only a designer can do this. A site admin can give you that role.")
+        raise Forbidden(say("Only a designer can do this. A site admin can give you that role."))
 
 
 def audit(session: Session, actor: Actor, summary: str, process_key: str | None = None) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from engine.definition.addresses import MAX_ADDRESS_LENGTH, ascii_address
 from engine.definition.keys import MAX_KEY_LENGTH
 from engine.definition.spec.settings import check_text
-from engine.delivery.mail import MAX_ADDRESS_LENGTH, ascii_address
 from engine.operations.errors import Invalid
 
 
@@ -15,7 +15,7 @@ def checking(about: str) -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise Invalid(f"{error}.", about) from None
+        raise Invalid(str(error), about) from None
 
 
 def checked_line(text: str, about: str, longest: int = MAX_KEY_LENGTH) -> str:

@@ -10,7 +10,6 @@ from cachetools import Cache, FIFOCache, LRUCache, cached
 from sqlalchemy import Connection, select
 from sqlalchemy.orm import Session
 
-from engine.cache import Cache as Old
 from engine.definition.design import Design
 from engine.definition.spec.library import Library
 from engine.definition.spec.process import ProcessSpec
@@ -59,7 +58,6 @@ class Site:
         self.home = home
         self.database = database
         self._lock = Lock()
-        self.libraries = self.specs = Old[Any](1)  # GOING
         self._libraries: Cache[Any, Library] = FIFOCache(1)
         self._specs: Cache[Any, ProcessSpec] = LRUCache(CACHED_STATES, _weight)
         self._designs: Cache[Any, Design] = LRUCache(CACHED_STATES, lambda design: _weight(design.spec))

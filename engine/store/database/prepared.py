@@ -53,8 +53,7 @@ class Prepared:
     def run(self, connection: Connection, *each: Values) -> Sequence[Any]:
         """Once for each set of values, which all have the same names. Gives the rows of a query."""
         driver = connection.connection.dbapi_connection
-        # Whoever listens for statements, to log or to count them, must hear these too.
-        if not isinstance(driver, sqlite3.Connection) or connection.dispatch.before_cursor_execute:
+        if not isinstance(driver, sqlite3.Connection):
             result = connection.execute(self._statement, each)
             return result.all() if isinstance(self._statement, Select) else ()
         names = tuple(each[0])

@@ -1,7 +1,6 @@
 """Starting, deciding, editing, searching, and files."""
 
-from sqlalchemy import event
-
+from tests.accounts import statements
 from tests.studio.api.samples import APPROVAL
 
 
@@ -132,15 +131,14 @@ def test_search_filters_and_pages(api, clock):
 
 
 def test_an_inbox_takes_no_more_queries_for_more_requests(api, app):
-    boss, statements, counts = api["boss"], [], []
-    event.listen(app.extensions["site"].database.engine, "before_cursor_execute", lambda *_: statements.append(1))
+    boss, counts = api["boss"], []
     for more in (1, 10):
         for _ in range(more):
             api.start()
         boss.get("/inbox")
-        statements.clear()
-        boss.get("/inbox")
-        counts.append(len(statements))
+        with statements(app.extensions["site"]) as seen:
+            boss.get("/inbox")
+        counts.append(len(seen))
     assert counts[0] == counts[1] > 0
 
 
