@@ -11,7 +11,11 @@ from engine.operations.site import Site
 
 def worker_for(site: Site, poll_seconds: float = POLL_SECONDS) -> Worker:
     """Not started yet. Use it in a `with`, or call `run_once`."""
-    fire_timers, reword, tell = (partial(job, site) for job in (fire_due_timers, reworded, tell_newly_waited))
+    fire_timers, reword, tell = (
+        partial(fire_due_timers, site),
+        partial(reworded, site),
+        partial(tell_newly_waited, site),
+    )
     return Worker(site.database, site.home, site.now, fire_timers, poll_seconds, reword, tell)
 
 
