@@ -7,6 +7,7 @@ from sqlalchemy import Select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from engine.definition.keys import fold_for_search
+from engine.messages import worded
 from engine.operations.inputs import storable
 from engine.operations.paging import PAGE_SIZE, Page, page_among, page_of
 
@@ -18,7 +19,7 @@ def ids_matching(session: Session, query: Query, text: str) -> Iterator[int]:
     """Of the rows that hold every word. The query gives an id, and then the texts."""
     words = fold_for_search(storable(text)).split()
     for row_id, *texts in session.connection().execute(query).all():
-        held = fold_for_search(" ".join(filter(None, texts)))
+        held = fold_for_search(" ".join(map(worded, filter(None, texts))))
         if all(word in held for word in words):
             yield row_id
 
