@@ -19,7 +19,7 @@ COMMANDS = {
     "data": "data:data",
     "user": "people:user",
     "member": "people:member",
-    "token": "token:token",
+    "token": "people:token",
     "upgrade": "database:upgrade",
     "verify": "verifying:verify",
     "backup": "backups:backup",

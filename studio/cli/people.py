@@ -1,11 +1,11 @@
-"""waypost user, waypost member"""
+"""waypost user, waypost member, waypost token"""
 
 import sys
 
 import click
 
 from engine.operations.access import CONSOLE
-from engine.operations.people import accounts, members
+from engine.operations.people import accounts, members, tokens
 from studio.cli.database import open_site
 
 
@@ -46,3 +46,11 @@ def add_member(process: str, group: str, name: str) -> None:
     else:
         members.add_members(site, CONSOLE, process, group, [name])
     click.echo(f"Added {name} to {group}.")
+
+
+@click.command()
+@click.argument("name")
+@click.option("--label", default="Made on the command line", help="What it is for, as their profile will list it.")
+def token(name: str, label: str) -> None:
+    """Print a new API token for a user."""
+    click.echo(tokens.create_token(open_site(), CONSOLE, label, owner=name))
