@@ -7,6 +7,7 @@ from babel.messages.catalog import Catalog
 from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 from babel.messages.mofile import write_mo
 
+from studio.language import script_sentences
 from tests.english import ROOT
 
 LANGUAGE = "de"
@@ -22,7 +23,8 @@ _KEPT = re.compile(r"(%\(\w+\)s|%%|<[^>]*>|&\w+;)")
 def extracted():
     """Each message's id, or its two forms, and its context."""
     found = extract_from_dir(ROOT, _SOURCES, _OPTIONS, KEYWORDS)
-    return {(message, context): file for file, _, message, _, context in found}
+    in_scripts = {(sentence, None): "studio/static/js" for sentence in script_sentences()}
+    return in_scripts | {(message, context): file for file, _, message, _, context in found}
 
 
 def _translated(text):

@@ -7,7 +7,7 @@
     const note = Object.assign(document.createElement("div"), { className: "toast-note", textContent: message });
     note.classList.toggle("is-error", Boolean(isError));
     if (stays) {
-      const close = Object.assign(document.createElement("button"), { textContent: "×", ariaLabel: "Dismiss" });
+      const close = Object.assign(document.createElement("button"), { textContent: "×", ariaLabel: say("Dismiss") });
       close.addEventListener("click", () => note.remove());
       note.append(close);
     } else fade(note);
@@ -56,9 +56,9 @@
     // An earlier "Saved." must not stand beside a form that was not.
     if (isFormAgain) toasts.replaceChildren();
     if (xhr.status < 400 || isFormAgain) return;
-    toast(type.startsWith("text/plain") ? xhr.responseText : `The server answered ${xhr.status}. Try again.`, true);
+    toast(type.startsWith("text/plain") ? xhr.responseText : say("The server answered with error %(status)s. Try again.", { status: xhr.status }), true);
   });
   document.addEventListener("htmx:sendError", () => {
-    toast("The server cannot be reached. What you typed is still here: try again in a moment.", true);
+    toast(say("The server cannot be reached. What you typed is still here: try again in a moment."), true);
   });
 }

@@ -21,7 +21,7 @@ if (document.getElementById("panel")) {
   });
   dialog.addEventListener("cancel", (event) => {
     event.preventDefault();
-    if (!host.querySelector(".is-changed") || confirm("Close this without saving it?")) close();
+    if (!host.querySelector(".is-changed") || confirm(say("Close this without saving it?"))) close();
   });
 
   // It closes once it is saved, so what is typed from here on is for the form behind it.

@@ -39,13 +39,13 @@
     Object.assign(document.createElement("a"), { href, download }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
     const notes = JSON.parse(answer.headers.get("Waypost-Notes"));
-    toast({ message: [`Downloaded ${download}.`, ...notes].join("\n"), stays: notes.length > 0 });
+    toast({ message: [say("Downloaded %(file)s.", { file: download }), ...notes].join("\n"), stays: notes.length > 0 });
   };
 
   const copy = async (url) => {
-    if (!navigator.clipboard) throw new Error("Browsers let only HTTPS sites copy images. Download the PNG instead.");
+    if (!navigator.clipboard) throw new Error(say("Browsers let only HTTPS sites copy images. Download the PNG instead."));
     await navigator.clipboard.write([new ClipboardItem({ "image/png": fetchExport(url).then(picture) })]);
-    toast({ message: "The diagram is on the clipboard." });
+    toast({ message: say("The diagram is on the clipboard.") });
   };
 
   document.addEventListener("click", (event) => {

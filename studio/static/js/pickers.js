@@ -14,11 +14,18 @@
     };
   };
 
+  const addingWords = (creates, name) => ({
+    state: say("Add state “%(name)s”", { name }),
+    group: say("Add group “%(name)s”", { name }),
+    qualifier: say("Add qualifier “%(name)s”", { name }),
+    person: say("Add person “%(name)s”", { name }),
+  })[creates] ?? say("Add “%(name)s”", { name });
+
   const enhance = (select) => {
     const { creates, url, placeholder } = select.dataset;
     const named = (text) => Object.values(picker.options).find((option) => [option.text, option.alias || option.text].some((name) => name.toLowerCase() === text.trim().toLowerCase()));
     const picker = new TomSelect(select, {
-      plugins: select.multiple ? { remove_button: { title: "Remove" } } : {},
+      plugins: select.multiple ? { remove_button: { title: say("Remove") } } : {},
       placeholder,
       hidePlaceholder: true,
       maxOptions: 100,
@@ -51,7 +58,7 @@
           })
           .catch(() => {
             found();
-            htmx.trigger(document.body, "toast", { message: "The matches could not be fetched.", isError: true });
+            htmx.trigger(document.body, "toast", { message: say("The matches could not be fetched."), isError: true });
           });
       },
       onItemAdd(value) {
@@ -62,9 +69,9 @@
       render: {
         option: ({ text, group, alias }, escape) =>
           `<div>${alias || group ? `<span class="offer-group">${escape(alias || group)}</span>` : ""}${escape(text)}</div>`,
-        option_create: ({ input }, escape) => `<div class="create">Add ${escape(creates)} “${escape(input)}”</div>`,
-        no_results: () => '<div class="no-results">No match</div>',
-        loading: () => '<div class="no-results">Looking…</div>',
+        option_create: ({ input }, escape) => `<div class="create">${escape(addingWords(creates, input))}</div>`,
+        no_results: (_, escape) => `<div class="no-results">${escape(say("No match"))}</div>`,
+        loading: (_, escape) => `<div class="no-results">${escape(say("Looking…"))}</div>`,
       },
     });
     // On opening, it would focus itself once more a moment later, and so open again after a quick choice.

@@ -6,7 +6,7 @@ const unsaved = (() => {
   const boxesOf = (form) => [...form.querySelectorAll(TEXT_BOX)].filter((box) => box.name && !/hidden|password/.test(box.type));
   const guarded = () => [...document.querySelectorAll("[data-guarded]")];
   const isAny = () => Boolean(document.querySelector("[data-unsaved], .editor.is-changed")) || typedBeside().length > 0;
-  const mayLeave = () => !isAny() || confirm("You have changes that are not saved. Leave them?");
+  const mayLeave = () => !isAny() || confirm(say("You have changes that are not saved. Leave them?"));
 
   const typedBeside = (sender) =>
     guarded().filter((form) => form !== sender).flatMap((form) =>
@@ -16,7 +16,7 @@ const unsaved = (() => {
       const box = guarded().filter((each) => each.dataset.guarded === form).flatMap(boxesOf).find((each) => each.name === name);
       if (box && !isTypedInto(box)) box.value = value;
       for (let fold = box; (fold = fold?.parentElement.closest("details")); ) fold.open = true;
-      if (!box && value) htmx.trigger(document.body, "toast", { message: `What you typed was not saved: ${value}`, stays: true, adds: true });
+      if (!box && value) htmx.trigger(document.body, "toast", { message: say("What you typed was not saved: %(text)s", { text: value }), stays: true, adds: true });
     }
   };
 
