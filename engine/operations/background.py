@@ -3,8 +3,8 @@
 from functools import partial
 
 from engine.delivery.worker import POLL_SECONDS, Worker, any_alive
-from engine.operations.requests.still_waiting import reworded
-from engine.operations.requests.telling import tell_newly_waited
+from engine.operations.requests.mail.still_waiting import reworded
+from engine.operations.requests.mail.telling import tell_newly_waited
 from engine.operations.requests.timers import fire_due_timers
 from engine.operations.site import Site
 

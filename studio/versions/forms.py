@@ -8,8 +8,8 @@ from wtforms.validators import Optional
 from engine.definition.compiled import Process, State
 from engine.definition.spec.process import KIND_WORDS
 from engine.messages import say
-from engine.operations.requests.migration import removed_states
-from engine.operations.requests.migration_report import MigrationReport
+from engine.operations.requests.redesigning.migration import removed_states
+from engine.operations.requests.redesigning.migration_report import MigrationReport
 from engine.run.migration.fate import can_return_to, lost_senders
 from studio.inputs.base import Form
 from studio.inputs.text import text_field

@@ -17,9 +17,9 @@ from engine.operations.designs.checking import checker
 from engine.operations.designs.processes import open_process
 from engine.operations.errors import Forbidden, Invalid
 from engine.operations.people.members import roster
-from engine.operations.requests.migration import migrate_requests
-from engine.operations.requests.migration_report import MigrationReport
-from engine.operations.requests.replay import replay_recent
+from engine.operations.requests.redesigning.migration import migrate_requests
+from engine.operations.requests.redesigning.migration_report import MigrationReport
+from engine.operations.requests.redesigning.replay import replay_recent
 from engine.scenarios.covering.coverage import Coverage
 from studio.context import actor, go_to, htmx, number_argument, site
 from studio.display import page_of

@@ -25,7 +25,7 @@ from engine.operations.people.absences import add_absence
 from engine.operations.people.accounts import add_user
 from engine.operations.requests import acting
 from engine.operations.requests.attachments import upload_file
-from engine.operations.requests.migration import migrate_requests
+from engine.operations.requests.redesigning.migration import migrate_requests
 from engine.operations.requests.timers import fire_due_timers
 from engine.operations.site import Site
 from engine.store.database import schema

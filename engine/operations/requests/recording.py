@@ -2,7 +2,7 @@
 
 from sqlalchemy import Connection
 
-from engine.operations.requests.waiting_mail import in_one_mail, waiting_mail
+from engine.operations.requests.mail.waiting_mail import in_one_mail, waiting_mail
 from engine.run.history.events import Event
 from engine.run.request import Request
 from engine.run.situation import Situation

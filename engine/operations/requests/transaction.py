@@ -13,7 +13,7 @@ from engine.operations.errors import NotFound
 from engine.operations.idempotency import first_use, receipt_for
 from engine.operations.requests.opening import load_request, no_such_request
 from engine.operations.requests.recording import record, with_request
-from engine.operations.requests.self_dealing import marked
+from engine.operations.requests.self_dealing.votes import marked
 from engine.operations.site import Site
 from engine.run.commands import Command, Decide, Start
 from engine.run.history.events import Edited, Event, Started

@@ -14,7 +14,7 @@ from engine.operations.designs.processes import open_process
 from engine.operations.designs.shown import copy_fingerprint, form_fingerprint
 from engine.operations.errors import NotFound
 from engine.operations.people.accounts import search_users
-from engine.operations.requests.usage import reorder_by_usage
+from engine.operations.requests.redesigning.usage import reorder_by_usage
 from engine.operations.seen import Outdated
 from studio.context import actor, announce, htmx, number_argument, site
 from studio.display import url_with

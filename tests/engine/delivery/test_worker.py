@@ -19,7 +19,7 @@ from engine.operations.background import worker_for, worker_is_alive
 from engine.operations.errors import Forbidden
 from engine.operations.people.profile import Profile, update_profile
 from engine.operations.people.users import Details, update_user
-from engine.operations.requests.migration import migrate_requests
+from engine.operations.requests.redesigning.migration import migrate_requests
 from engine.store.deliveries import leases
 from engine.store.deliveries.outbox import enqueue, webhook_lane
 from engine.store.site.settings import SiteSettings

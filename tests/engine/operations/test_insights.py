@@ -12,7 +12,7 @@ from engine.operations.errors import Invalid, NotFound
 from engine.operations.insights import insights_of, scope_of, simulated_figures
 from engine.operations.people.users import set_active
 from engine.operations.requests import acting
-from engine.operations.requests.migration import migrate_requests
+from engine.operations.requests.redesigning.migration import migrate_requests
 from engine.run.refusal import Refusal
 from engine.store.requests.selection import Selection
 from tests.engine.harness import one_state

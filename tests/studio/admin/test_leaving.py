@@ -14,7 +14,7 @@ from engine.operations.people.absences import add_absence, list_absences
 from engine.operations.people.leaving.deactivating import deactivate, preview_leaving
 from engine.operations.people.members import grant_role, roster
 from engine.operations.people.users import Details, open_user, set_active, update_user
-from engine.operations.requests.telling import tell_newly_waited
+from engine.operations.requests.mail.telling import tell_newly_waited
 from engine.run.history.events import HandedOver
 from engine.run.seats.people import People
 from engine.store.requests.history import load_events

@@ -7,7 +7,8 @@ from engine.operations.access import CONSOLE
 from engine.operations.administration.deliveries import discard_deliveries
 from engine.operations.background import worker_for
 from engine.operations.people.users import Details, set_active, update_user
-from engine.operations.requests import acting, migration
+from engine.operations.requests import acting
+from engine.operations.requests.redesigning import migration
 from tests.accounts import statements
 from tests.engine.harness import one_state
 from tests.studio.requests.office import is_sent_to_sign_in, words

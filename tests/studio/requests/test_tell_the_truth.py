@@ -13,7 +13,7 @@ from engine.operations.people.tokens import create_token
 from engine.operations.people.users import set_active
 from engine.operations.requests import acting
 from engine.operations.requests.attachments import upload_file
-from engine.operations.requests.migration import migrate_requests
+from engine.operations.requests.redesigning.migration import migrate_requests
 from tests.engine.harness import one_state
 from tests.studio.requests.office import html, words
 

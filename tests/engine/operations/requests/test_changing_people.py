@@ -18,8 +18,8 @@ from engine.operations.people.people_file.importing import import_people
 from engine.operations.people.sign_on.claimed_groups import follow_claim
 from engine.operations.people.users import open_user, set_active, update_user
 from engine.operations.requests import acting
+from engine.operations.requests.mail.telling import tell_newly_waited
 from engine.operations.requests.opening import get_request, open_request
-from engine.operations.requests.telling import tell_newly_waited
 from engine.run.history.events import Taken, Voted
 from engine.run.refusal import Refusal
 from engine.store.tables.delivery import OutboxRow

@@ -14,7 +14,7 @@ from engine.formats.process_file import read_document
 from engine.operations.errors import NotFound
 from engine.operations.requests.attachments import upload_file
 from engine.operations.requests.opening import load_request
-from engine.operations.requests.replay import replay_recent
+from engine.operations.requests.redesigning.replay import replay_recent
 from engine.operations.requests.searching import find_requests
 from engine.operations.requests.timers import fire_due_timers
 from engine.operations.requests.transaction import carry_out

@@ -3,8 +3,8 @@
 from sqlalchemy import Connection
 
 from engine.messages import joined, say, say_count
+from engine.operations.requests.mail.waiting_mail import to_be_told, waiting_subject
 from engine.operations.requests.opening import caught_up, load_request
-from engine.operations.requests.waiting_mail import to_be_told, waiting_subject
 from engine.operations.site import Site
 from engine.run.history.events import Entered
 from engine.run.situation import Situation

@@ -4,8 +4,8 @@ from decimal import Decimal
 import pytest
 
 from engine.operations.errors import Invalid, NotFound
-from engine.operations.requests.migration import migrate_requests
 from engine.operations.requests.opening import open_request
+from engine.operations.requests.redesigning.migration import migrate_requests
 from engine.operations.requests.timers import fire_due_timers
 from engine.run.history.events import Noted
 from engine.run.refusal import Refusal

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, select
 
 from engine.definition.compiled import Process
 from engine.definition.targets import Target, audiences
-from engine.operations.requests.waiting_mail import newly_to_be_told, to_be_told
+from engine.operations.requests.mail.waiting_mail import newly_to_be_told, to_be_told
 from engine.operations.site import Site
 from engine.run.seats.people import People
 from engine.run.seats.people_changes import Change, Fact, without

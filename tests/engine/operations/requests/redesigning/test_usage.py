@@ -1,5 +1,5 @@
 from engine.operations.designs.processes import open_process
-from engine.operations.requests.usage import reorder_by_usage, usage_of
+from engine.operations.requests.redesigning.usage import reorder_by_usage, usage_of
 from tests.engine.harness import one_state
 from tests.live import Live
 

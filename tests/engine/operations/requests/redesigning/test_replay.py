@@ -4,7 +4,7 @@ from engine.operations.access import CONSOLE
 from engine.operations.people.members import add_members, grant_role, remove_member
 from engine.operations.people.users import set_active
 from engine.operations.requests import acting
-from engine.operations.requests.replay import replay_recent
+from engine.operations.requests.redesigning.replay import replay_recent
 from tests.live import Live
 
 DESIGN = """

@@ -11,8 +11,8 @@ from engine.messages import say, say_count, sentences
 from engine.operations.access import Actor, audit, process_to_edit
 from engine.operations.designs.versions import published_version, read_note
 from engine.operations.errors import Invalid
-from engine.operations.requests.migration_report import MigrationReport
 from engine.operations.requests.recording import record, with_request
+from engine.operations.requests.redesigning.migration_report import MigrationReport
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
 from engine.run.migration.carrying import Migration, enabled_state

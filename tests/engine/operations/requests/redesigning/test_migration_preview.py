@@ -7,8 +7,8 @@ import pytest
 
 from engine.operations.administration.verifying import verify_requests
 from engine.operations.errors import Invalid, NotFound
-from engine.operations.requests import migration
 from engine.operations.requests.opening import open_request
+from engine.operations.requests.redesigning import migration
 from engine.operations.seen import Outdated
 from engine.run.history.events import Migrated
 from engine.run.migration.fate import Stays
