@@ -117,10 +117,7 @@ def figures_of(facts: Facts) -> Figures:
 
 def _times(groups: Iterable[Sequence[int]]) -> Times | None:
     ordered = sorted(chain.from_iterable(groups))
-    count = len(ordered)
-    if not count:
-        return None
-    return Times((ordered[(count - 1) // 2] + ordered[count // 2]) / 2, ordered[(9 * count - 1) // 10])
+    return Times(float(median(ordered)), ordered[(9 * len(ordered) - 1) // 10]) if ordered else None
 
 
 def _waits(facts: Facts) -> dict[str, list[int]]:
@@ -184,12 +181,11 @@ def _rework(requests: list[Alike]) -> tuple[int, list[Loop]]:
     affected: Counter[tuple[str, ...]] = Counter()
     rounds: Counter[tuple[str, ...]] = Counter()
     for alike in requests:
-        loops, count = list(loops_in(alike.path)), len(alike.started)
+        loops, count = Counter(loops_in(alike.path)), len(alike.started)
         reworked += count if loops else 0
-        for loop in set(loops):
+        for loop, times in loops.items():
             affected[loop] += count
-        for loop in loops:
-            rounds[loop] += count
+            rounds[loop] += count * times
     commonest = sorted(affected, key=lambda loop: (-affected[loop], -rounds[loop], loop))[:MOST_LISTED]
     return reworked, [Loop(loop, affected[loop], rounds[loop]) for loop in commonest]
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from engine.definition.compiled import Process
 from engine.definition.spec.places import Place
-from engine.definition.words.parts import counted
 from engine.diagram.overlay import SUBJECT, Overlay, transition_key
 from engine.insights.facts import Move
 from engine.insights.figures import FEWEST_TO_COMPARE, Figures, StateFigures
 from engine.insights.words import span_words
+from engine.messages import joined, say, say_count
 
 
 def arrow_key(process: Process, move: Move) -> str | None:
@@ -27,19 +27,22 @@ def overlay_of(process: Process, figures: Figures, subject: str = "", simulated:
     for move, times in figures.traffic:
         if key := arrow_key(process, move):
             traffic[key] += times
-    notes = {key: counted(times, "time") for key, times in traffic.items()}
+    notes: dict[str, str] = {
+        key: say_count("%(count)s time", "%(count)s times", times) for key, times in traffic.items()
+    }
     for key, state in figures.states.items():
         if lines := list(_lines(state)):
-            notes[key] = "\n".join(["Simulated:"] * simulated + lines)
+            notes[key] = joined("\n", [say("Simulated:") if simulated else "", *lines])
     return Overlay({figures.slowest: "slowest"} if figures.slowest else {}, notes | {SUBJECT: subject})
 
 
 def _lines(state: StateFigures) -> Iterator[str]:
     if state.times:
-        yield f"median {span_words(state.times.median)}"
-        is_few = state.stays < FEWEST_TO_COMPARE
-        yield f"of only {counted(state.stays, 'stay')}" if is_few else f"90% within {span_words(state.times.p90)}"
+        yield say("median %(time)s", time=span_words(state.times.median))
+        few = say_count("of only %(count)s stay", "of only %(count)s stays", state.stays)
+        yield few if state.stays < FEWEST_TO_COMPARE else say("90%% within %(time)s", time=span_words(state.times.p90))
     if state.open:
-        yield f"{state.open:,} open" + (f", {state.overdue:,} overdue" if state.overdue else "")
+        overdue = say_count("%(count)s overdue", "%(count)s overdue", state.overdue) if state.overdue else ""
+        yield joined(", ", (say_count("%(count)s open", "%(count)s open", state.open), overdue))
     if state.closed:
-        yield f"{state.closed:,} closed"
+        yield say_count("%(count)s closed", "%(count)s closed", state.closed)

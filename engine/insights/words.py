@@ -5,18 +5,18 @@ from collections.abc import Iterator
 from engine.definition.compiled import Outcome, Process
 from engine.definition.words.parts import path_words, state_label
 from engine.insights.facts import Move
-
-MOVED_BY_AN_ADMIN = "Moved by an admin"
-# Each unit serves up to its limit, in seconds.
-_UNITS = ((60, 1, "s"), (3_600, 60, "min"), (86_400, 3_600, "h"))
+from engine.messages import say, say_count
 
 
 def span_words(seconds: float) -> str:
     """`45 min`, `7.5 h`, `12 days`."""
-    size, unit = next(((size, unit) for limit, size, unit in _UNITS if seconds < limit), (86_400, "days"))
-    amount = seconds / size
-    text = f"{round(amount, 1):g}" if amount < 10 else f"{amount:,.0f}"
-    return "1 day" if (text, unit) == ("1", "days") else f"{text} {unit}"
+    unit = max(size for size in (1, 60, 3_600, 86_400) if size <= max(seconds, 1))
+    amount = round(seconds / unit, 1 if seconds < 10 * unit else None)
+    if unit == 86_400 and amount % 1 == 0:
+        return say_count("%(count)s day", "%(count)s days", int(amount))
+    text = f"{amount:g}"
+    short = {1: say("%(n)s s", n=text), 60: say("%(n)s min", n=text), 3_600: say("%(n)s h", n=text)}
+    return short.get(unit) or say("%(n)s days", n=text)
 
 
 def _outcomes_from(process: Process, state: str) -> Iterator[Outcome]:
@@ -30,7 +30,7 @@ def _outcomes_from(process: Process, state: str) -> Iterator[Outcome]:
 
 def decision_words(process: Process, state: str, outcome: str | None) -> str:
     if not outcome:
-        return MOVED_BY_AN_ADMIN
+        return say("Moved by an admin")
     labels = (each.label for each in _outcomes_from(process, state) if each.key == outcome)
     return next(labels, "") or process.library.label("outcome", outcome)
 

@@ -13,8 +13,8 @@ from engine.operations.access import Actor
 from engine.operations.designs.processes import Opened, open_process
 from engine.operations.errors import Invalid
 from engine.operations.requests.searching import Filters, Search
+from engine.operations.requests.stored_view import view_of
 from engine.operations.site import Site
-from engine.run.standing.waiting import is_visible
 from engine.scenarios.playing.simulate import simulate
 from engine.store.requests.counting import Among, count_facts, rows_only_under
 from engine.store.requests.scratch import count_in_memory
@@ -72,8 +72,8 @@ def _visible(site: Site, connection: Connection, actor: Actor, process_id: int, 
         return None
     certain = search.involving(process_id)
     rows = rows_only_under(connection, process_id, search.seats(process_id), certain)
-    candidates = (site.stored_request(connection, row, now) for row in rows)
-    return Among(certain, [stored.id for stored in candidates if is_visible(stored.situation, actor.name)])
+    candidates = (view_of(site, site.stored_request(connection, row, now), actor.name) for row in rows)
+    return Among(certain, [view.id for view in candidates if view.is_visible])
 
 
 def simulated_figures(design: Design) -> Figures:

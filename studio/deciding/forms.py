@@ -5,13 +5,13 @@ from typing import Any, NamedTuple, Self
 
 from flask import request
 from werkzeug.datastructures import FileStorage
-from wtforms import SelectChoice, SelectField, StringField, TextAreaField
+from wtforms import SelectField, StringField, TextAreaField
 
 from engine.definition.compiled import Process
 from engine.definition.fields import Field
 from engine.definition.time.durations import read_duration
 from engine.definition.words.parts import path_words
-from engine.messages import list_of
+from engine.messages import list_of, say
 from engine.run.commands import Decide, Edit, Start
 from engine.run.refusal import Refusal
 from engine.run.standing.choices import Choice
@@ -31,8 +31,9 @@ class Surroundings(NamedTuple):
     file_limits: Callable[[], dict[str, Any]] = dict  # attributes for a file's input
 
 
-def _choices(blank: str, labels: Iterable[tuple[str, str]]) -> list[SelectChoice]:
-    return [SelectChoice(value, label) for value, label in (("", blank), *labels)]
+def menu(label: str, **more: Any) -> SelectField:
+    """The step or the operation judges what is chosen, and says more than that it is not on offer."""
+    return SelectField(label, validate_choice=False, default="", **more)
 
 
 def _value_inputs(fields: Iterable[Field]) -> dict[str, Any]:
@@ -53,15 +54,15 @@ class _RequestForm(RefusableForm):
         self.inputs = [field for field in self if isinstance(field, ValueInput)]
         for each in self.inputs:
             each.uploads, each.marked_required = True, each.field.required
-            if each.field.type == "person":
+            if each.field.names_people:
                 each.offers, each.url = surroundings.people, surroundings.people_url
-            elif each.field.type == "file":
+            elif each.field.holds_files:
                 each.render_kw = surroundings.file_limits()
 
     def validate(self, extra_validators: Any = None) -> bool:
         """Uploads are kept whatever else is wrong, so that they stay in the form when it comes back."""
         super().validate(extra_validators)
-        for each in (each for each in self.inputs if each.field.type == "file"):
+        for each in (each for each in self.inputs if each.field.holds_files):
             for upload in (upload for upload in request.files.getlist(each.name) if upload.filename):
                 with self.showing_errors(about=each.name):
                     each.add_text(self._surroundings.keep_file(upload))
@@ -72,15 +73,15 @@ class _RequestForm(RefusableForm):
 
 
 class StartForm(_RequestForm):
-    title = StringField("Title", filters=[trimmed], description="What people will see in their inbox.")
-    state = SelectField("Start in", validate_choice=False, default="")
+    title = StringField(say("Title"), filters=[trimmed], description=say("What people will see in their inbox."))
+    state = menu(say("Start in"))
 
     @classmethod
     def of(cls, process: Process, surroundings: Surroundings, **more: Any) -> Self:
         inputs = _value_inputs(field for field in process.fields.values() if field.at_start)
         form: Self = type(cls.__name__, (cls,), inputs)(surroundings, **more)
         form.title.render_kw = {"placeholder": process.label}
-        form.state.choices = _choices("", ((key, state.label) for key, state in process.starts.items()))
+        form.state.choices = {"": ""} | {key: state.label for key, state in process.starts.items()}
         return form
 
     def command(self, person: str) -> Start:
@@ -91,44 +92,35 @@ class StartForm(_RequestForm):
 class DecisionForm(_RequestForm):
     """The button that was pressed is `outcome`. With none, the data is saved alone."""
 
-    note = TextAreaField("Note", filters=[trimmed], render_kw={"rows": 2})
-    due = DurationField("Next step is due in")
+    note = TextAreaField(say("Note"), filters=[trimmed], render_kw={"rows": 2})
+    due = DurationField(say("Next step is due in"))
 
     @classmethod
-    def of(cls, view: Any, *rest: Any, **more: Any) -> "DecisionForm":
-        view, surroundings = (view if isinstance(view, RequestView) else RequestView(view, rest[0])), rest[-1]
+    def of(cls, view: RequestView, surroundings: Surroundings, **more: Any) -> Self:
         offered, alone = view.choices(), view.editable_alone()
         editable = alone.union(*(choice.editable for choice in offered if choice.available))
         fields = _value_inputs(field for field in view.process.fields.values() if field.key in editable)
         for outcome in (choice.outcome for choice in offered if choice.available):
             if outcome.options:
-                label = f"Where {outcome.label} leads"
-                fields[f"next-{outcome.key}"] = SelectField(label, validate_choice=False, default="")
+                fields[f"next-{outcome.key}"] = menu(say("Where %(outcome)s leads", outcome=outcome.label))
             if outcome.qualifiers:
-                blank = "Choose a reason…" if outcome.needs_qualifier else "No reason given"
-                reasons = _choices(blank, ((key, each.label) for key, each in outcome.qualifiers.items()))
-                fields[f"qualifier-{outcome.key}"] = SelectField(
-                    f"Reason for {outcome.label}", choices=reasons, validate_choice=False, default=""
-                )
+                blank = say("Choose why…") if outcome.needs_qualifier else say("Choose why (optional)")
+                qualifiers = {"": blank} | {key: each.label for key, each in outcome.qualifiers.items()}
+                label = say("Why %(outcome)s", outcome=outcome.label)
+                fields[f"qualifier-{outcome.key}"] = menu(label, choices=qualifiers)
         current = {f"data-{key}": value for key, value in view.request.data.items()}
-        built: DecisionForm = type(cls.__name__, (cls,), fields)(view, surroundings, data=current, **more)
-        built.choices, built.can_save_alone = offered, bool(alone)
-        built._offer_routes()
-        built._offer_due_date()
-        return built
+        form: Self = type(cls.__name__, (cls,), fields)(view, offered, surroundings, data=current, **more)
+        return form
 
-    def __init__(self, view: RequestView, surroundings: Surroundings, **more: Any) -> None:
+    def __init__(self, view: RequestView, choices: list[Choice], surroundings: Surroundings, **more: Any) -> None:
         super().__init__(surroundings, **more)
-        self.view = view
-        self.choices: list[Choice] = []
-        self.can_save_alone = self.can_set_due = False
-
-    def _offer_due_date(self) -> None:
-        labels = [each.outcome.label for each in self.choices if self.view.takes_a_due_date(each)]
-        self.can_set_due = bool(labels)
-        self.due.description = (
-            f"It applies if you choose {list_of(labels, 'or')}, and the next state has no deadline of its own."
+        self.view, self.choices, self.can_save_alone = view, choices, bool(view.editable_alone())
+        self.with_due_date = [each.outcome.label for each in choices if view.takes_a_due_date(each)]
+        self.due.description = say(
+            "It applies if you choose %(outcomes)s, and the next step has no deadline of its own.",
+            outcomes=list_of(self.with_due_date, "or"),
         )
+        self._offer_routes()
 
     def _offer_routes(self) -> None:
         """By the data as typed, since a change can open or close a way."""
@@ -139,8 +131,8 @@ class DecisionForm(_RequestForm):
         for choice in self.choices:
             if field := self._fields.get(f"next-{choice.outcome.key}"):
                 usable = self.view.routes(choice.outcome, typed)
-                ways = [(route.option.path, path_words(self.view.process, route.destination)) for route in usable]
-                field.choices = _choices("Choose where next…", ways) if len(ways) > 1 else []
+                ways = {route.option.path: path_words(self.view.process, route.destination) for route in usable}
+                field.choices = {"": say("Choose where next…"), **ways} if len(ways) > 1 else {}
                 field.data = field.data if field.choices else ""
 
     def extras(self, choice: Choice) -> list[Any]:

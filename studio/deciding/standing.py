@@ -1,22 +1,30 @@
 """Where a request stands, ready for a page."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Any
+from collections.abc import Iterable, Iterator
 
 from engine.definition.compiled import Process
+from engine.definition.fields import FieldValue, field_holding
 from engine.diagram.overlay import Mark
-from engine.messages import list_of, say
+from engine.messages import say
 from engine.run.history.events import Entered, Event
-from engine.run.view.names import MAX_NAMES, in_order, name_of
+from engine.run.seats.people import People
+from engine.run.view.names import name_of, names
 from engine.run.view.request_view import RequestView
 from engine.scenarios.covering.marks import marks_of
-from studio.deciding.timeline import value_words
+from studio.inputs.widgets import Widget, widget_for
+
+
+def value_words(process: Process, people: People, key: str, value: FieldValue | None) -> str:
+    return say("(blank)") if value is None else _widget(process, key, value).for_reading(value, people.display)
+
+
+def _widget(process: Process, key: str, value: FieldValue | None) -> Widget:
+    return widget_for(field_holding(value, process.fields.get(key)))
 
 
 class Standing:
-    def __init__(self, view: Any) -> None:
-        self.view: RequestView = view if isinstance(view, RequestView) else RequestView(view)
-        self.request, self.waiting = view.request, self.view.waiting.people
+    def __init__(self, view: RequestView) -> None:
+        self.view, self.request, self.waiting = view, view.request, view.waiting.people
 
     @property
     def label(self) -> str:
@@ -32,34 +40,34 @@ class Standing:
         covered = {person: stand_in for person, stand_in in away.items() if {person, stand_in} <= self.waiting}
         only_stand_in = set(covered.values()) - view.waiting.seats
 
-        def with_stand_in(who: str, stand_in: str) -> str:
-            if stand_in == view.reader:
-                return say("%(who)s (or you, as stand-in)", who=who)
-            return say("%(who)s (or stand-in %(stand_in)s)", who=who, stand_in=view.people.display(stand_in))
+        def words(seat: str) -> str:
+            who = name_of(view.people, seat, view.reader)
+            if seat not in covered:
+                return who
+            other = say("%(who)s (or stand-in %(stand_in)s)", who=who, stand_in=view.people.display(covered[seat]))
+            return say("%(who)s (or you, as stand-in)", who=who) if covered[seat] == view.reader else other
 
-        return self._seats((self.waiting - only_stand_in).union(covered), covered, with_stand_in)
+        return names(view.people, (self.waiting - only_stand_in).union(covered), reader=view.reader, words=words)
 
     def voter_names(self, voters: Iterable[str]) -> str:
-        def by_stand_in(who: str, stand_in: str) -> str:
-            if stand_in == self.view.reader:
-                return say("%(who)s (by you, as stand-in)", who=who)
-            return say("%(who)s (by stand-in %(stand_in)s)", who=who, stand_in=self.view.people.display(stand_in))
+        people, reader, stand_ins = self.view.people, self.view.reader, self.request.visit.stand_ins
 
-        return self._seats(voters, self.request.visit.stand_ins, by_stand_in)
+        def words(seat: str) -> str:
+            who = name_of(people, seat, reader)
+            if seat not in stand_ins:
+                return who
+            other = say("%(who)s (by stand-in %(stand_in)s)", who=who, stand_in=people.display(stand_ins[seat]))
+            return say("%(who)s (by you, as stand-in)", who=who) if stand_ins[seat] == reader else other
 
-    def _seats(self, seats: Iterable[str], stand_ins: Mapping[str, str], both: Callable[[str, str], str]) -> str:
-        people, reader = self.view.people, self.view.reader
-        holders = ((seat, name_of(people, seat, reader)) for seat in in_order(people, seats, reader))
-        shown = (both(who, stand_ins[seat]) if seat in stand_ins else who for seat, who in holders)
-        return list_of(shown, most=MAX_NAMES) or say("nobody")
+        return names(people, voters, reader=reader, words=words)
 
     def year_without_holidays(self) -> int | None:
         """One that a deadline of this visit reaches into."""
         last = self.request.due or self.request.wake_at
         return self.view.process.calendar.year_without_data(self.view.now, last) if last else None
 
-    def value(self, key: str) -> str:
-        return value_words(self.view.process, self.view.people, key, self.request.data.get(key))
+    def widget(self, key: str) -> Widget:
+        return _widget(self.view.process, key, self.request.data.get(key))
 
 
 def path_marks(process: Process, events: Iterable[Event], state: str) -> dict[str, Mark]:

@@ -1,38 +1,21 @@
-"""A request's events as lines that people can read."""
+"""A request's events as lines that people can read, who have never seen how a process is built."""
 
 import json
-from collections import ChainMap
 from collections.abc import Container, Iterable, Iterator, Mapping
-from dataclasses import replace
-from datetime import date, datetime
-from decimal import Decimal
-from typing import Literal, NamedTuple, cast
-
-from babel.dates import format_date
+from datetime import datetime
+from typing import NamedTuple
 
 from engine.definition.compiled import Process
-from engine.definition.fields import FieldValue, value_as_text
+from engine.definition.fields import FieldValue
 from engine.definition.keys import label_from_key
-from engine.definition.words.parts import counted, field_label, outcome_label, state_label
-from engine.messages import list_of
+from engine.definition.words.parts import field_label, outcome_label, state_label
+from engine.insights.words import qualifier_words
+from engine.messages import joined, say, say_count, say_number
 from engine.run.history import events as ev
 from engine.run.seats.people import People
+from engine.run.view.names import names
 from engine.store.deliveries.outbox import Unsent
-from studio.display import file_name
-from studio.inputs.locale import number_for_reading, readers_locale
-
-MAX_NAMES = 12
-YOU = "you"
-
-_INTERVENTIONS = {
-    "by_voter": "Intervention: {}, after changing who decides this",
-    "by_requester": "Intervention: {}, after the requester changed who decides this",
-}
-_TAKES: dict[int | str, str] = {
-    "all": "All of {count:,}",
-    "majority": "A majority of {count:,}",
-    "alone": "Alone, any of {count:,}",
-}
+from studio.deciding.standing import value_words
 
 
 class Line(NamedTuple):
@@ -43,37 +26,12 @@ class Line(NamedTuple):
     detail: str = ""  # folded away
     tone: str = ""  # a visit's line has the request's status
     due: datetime | None = None
-    detail_label: str = "Its content"
+    detail_label: str = say("Its content")
 
 
-def some_of(texts: Iterable[str], most: int = MAX_NAMES, conjunction: Literal["and", "or"] = "and") -> str:
-    shown = sorted(texts, key=lambda text: (text.partition(" ")[0] != YOU, text))
-    return list_of(shown, conjunction, most) or "nobody"
-
-
-def as_read_by(people: People, reader: str) -> People:
-    """Only for naming them."""
-    return replace(people, display_names=ChainMap({reader: YOU}, cast(dict[str, str], people.display_names)))
-
-
-def names(people: People, who: Iterable[str], most: int = MAX_NAMES, conjunction: Literal["and", "or"] = "and") -> str:
-    return some_of(map(people.display, who), most, conjunction)
-
-
-def value_words(process: Process, people: People, key: str, value: FieldValue | None) -> str:
-    field = process.fields.get(key)
-    if isinstance(value, Decimal):
-        return number_for_reading(value)
-    if isinstance(value, date):
-        return format_date(value, "long", readers_locale())
-    if isinstance(value, tuple):
-        return ", ".join(map(file_name, value))
-    text = value_as_text(value)
-    return people.display(text) if field and field.type == "person" else text
-
-
-def _voiding(votes: int) -> str:
-    return f", which voided {counted(votes, 'vote')}" if votes else ""
+def _voiding(text: str, votes: int) -> str:
+    voided = say_count("%(count)s earlier vote no longer counts", "%(count)s earlier votes no longer count", votes)
+    return joined(" · ", (text, voided)) if votes else text
 
 
 class Narrator:
@@ -83,136 +41,157 @@ class Narrator:
         self,
         process: Process,
         people: People,
-        reader: str | None = None,
+        reader: str = "",
         unsent: Container[Unsent] = (),
         title: str = "",
         versions: Mapping[int, Process] | None = None,
     ) -> None:
         """`title` is the request's, under which its webhooks are `unsent`. `versions` are those it migrates to."""
-        self._versions = versions or {}
-        self.process, self.people, self._unsent, self._title = process, people, unsent, title
-        self._addressed = as_read_by(people, reader) if reader else people
+        self.process, self._people, self._reader = process, people, reader
+        self._unsent, self._title, self._versions = unsent, title, versions or {}
         self.state: str | None = None
 
     def lines(self, events: Iterable[ev.Event]) -> Iterator[Line]:
         earlier = None
         for event in events:
-            if isinstance(event, ev.Taken) and (quorum := self._quorum(event)):
-                yield quorum
+            if isinstance(event, ev.Taken) and [each["takes"] for each in event.eligible] not in ([], [1]):
+                text = say("%(outcome)s had the votes that it needed", outcome=self._outcome(event.outcome))
+                detail = joined("\n", map(self._eligible, event.eligible))
+                yield Line(event.at, "people", text, detail=detail, detail_label=say("Who could vote"))
             is_part_of_migration = isinstance(event, ev.Moved) and isinstance(earlier, ev.Migrated)
-            line, earlier = None if is_part_of_migration else self._line(event), event
-            if line:
-                yield line._replace(text=f"Y{line.text[1:]}") if line.text.startswith((f"{YOU} ", f"{YOU},")) else line
+            if not is_part_of_migration and (line := self._by_a_person(event) or self._by_itself(event)):
+                yield line
+            earlier = event
 
-    def _line(self, event: ev.Event) -> Line | None:
-        at, who = event.at, self._addressed.display
+    def _by_a_person(self, event: ev.Event) -> Line | None:
+        at, actor = event.at, getattr(event, "actor", None)
+        who, is_reader = self._people.display(actor or ""), bool(actor) and actor == self._reader
         match event:
             case ev.Started():
-                text, values = f"{who(event.actor)} started the request", self._values(event.data.items())
-                return Line(at, "flag", text, detail=values, detail_label="What was entered")
-            case ev.Entered():
-                self.state = event.state
-                return Line(
-                    at, "geo-alt-fill", state_label(self.process, event.state), tone=event.status, due=event.due
-                )
-            case ev.DueSet():
-                return Line(at, "calendar-event", "A due date was set", due=event.due)
+                text = say("You started the request") if is_reader else say("%(who)s started the request", who=who)
+                return Line(at, "flag", text, detail=self._values(event.data), detail_label=say("What was entered"))
             case ev.Voted() | ev.Stayed():
-                return self._vote(event)
-            case ev.Taken():
-                return self._taken(event)
+                return self._vote(event, who, is_reader)
             case ev.Edited():
-                text = f"{who(event.actor)} changed the data" if event.actor else "The data was changed"
-                return Line(at, "pencil", text + _voiding(event.voided_votes), self._values(event.changes.items()))
-            case ev.Reminded():
-                return Line(at, "alarm", "A reminder came due")
-            case ev.Noted():
-                return Line(at, "sticky", "A note was added", event.text)
+                text = say("You changed the data") if is_reader else say("%(who)s changed the data", who=who)
+                text = text if actor else say("The data was changed automatically")
+                return Line(at, "pencil", _voiding(text, event.voided_votes), self._values(event.changes))
             case ev.Commented():
-                return Line(at, "chat-left-text", f"{who(event.actor)} added a note", event.text)
+                text = say("You added a note") if is_reader else say("%(who)s added a note", who=who)
+                return Line(at, "chat-left-text", text, event.text)
             case ev.Migrated():
                 self.process = self._versions.get(event.to_version, self.process)
-                by = who(event.actor) or "The command line"
-                text = f"{by} carried it over from version {event.from_version} to version {event.to_version}"
-                return Line(at, "arrow-up-circle", text + _voiding(event.voided_votes), event.note)
+                span = {"old": event.from_version, "new": event.to_version}
+                text = say("%(who)s carried it over from version %(old)s to version %(new)s", who=who, **span)
+                mine = say("You carried it over from version %(old)s to version %(new)s", **span)
+                text = text if actor else say("It was carried over from version %(old)s to version %(new)s", **span)
+                return Line(
+                    at, "arrow-up-circle", _voiding(mine if is_reader else text, event.voided_votes), event.note
+                )
+            case ev.StakeholdersChanged():
+                added = say("Stakeholders added: %(people)s", people=self._names(event.added))
+                removed = say("Stakeholders removed: %(people)s", people=self._names(event.removed))
+                by = say("by %(who)s", who=self._names([actor])) if actor else ""
+                text = joined(" · ", (added if event.added else "", removed if event.removed else "", by))
+                return Line(at, "people", text)
+            case ev.GainedView():
+                mine = say("You saw this request through a change of people that you made")
+                text = say("%(who)s saw this request through a change of people that they made", who=who)
+                return Line(at, "shield-exclamation", mine if is_reader else text)
+            case ev.HandedOver():
+                parts = {"who": who, "seat": self._people.display(event.seat), "to": self._names([event.to])}
+                text = say("Intervention: %(who)s handed the seat of %(seat)s to %(to)s", **parts)
+                mine = say("Intervention: you handed the seat of %(seat)s to %(to)s", **parts)
+                return Line(at, "shield-exclamation", mine if is_reader else text, event.note)
+            case ev.Moved():
+                parts = {"who": who, "state": state_label(self.process, event.state)}
+                text = say("Intervention: %(who)s moved it to %(state)s", **parts)
+                mine = say("Intervention: you moved it to %(state)s", **parts)
+                return Line(at, "shield-exclamation", mine if is_reader else text, event.note)
+        return None
+
+    def _by_itself(self, event: ev.Event) -> Line | None:
+        at = event.at
+        match event:
+            case ev.Entered():
+                self.state, label = event.state, state_label(self.process, event.state)
+                return Line(at, "geo-alt-fill", label, tone=event.status, due=event.due)
+            case ev.DueSet():
+                return Line(at, "calendar-event", say("A due date was set"), due=event.due)
+            case ev.Taken(actor=None, preset=False):
+                text = say("%(outcome)s automatically", outcome=self._outcome(event.outcome, event.qualifier))
+                return Line(at, "flag-fill" if event.ends else "clock-history", text, tone=event.ends or "")
+            case ev.Taken() if event.ends:
+                return Line(at, "flag-fill", self._outcome(event.outcome, event.qualifier), tone=event.ends)
+            case ev.Reminded():
+                return Line(at, "alarm", say("A reminder was due"))
+            case ev.Noted():
+                return Line(at, "sticky", say("A note was added"), event.text)
             case ev.Email():
                 return Line(at, "envelope", self._email(event), event.subject, event.text)
             case ev.Webhook():
-                payload = json.dumps(event.payload, ensure_ascii=False, indent=2)
-                fate = " (not sent)" if Unsent(at, event.endpoint, self._title) in self._unsent else ""
-                return Line(at, "plug", f"Webhook to {event.endpoint}{fate}", detail=payload)
+                text = say("Message to another system: %(name)s", name=event.endpoint)
+                if Unsent(at, event.endpoint, self._title) in self._unsent:
+                    text = say("Message to another system: %(name)s (not sent)", name=event.endpoint)
+                return Line(at, "plug", text, detail=json.dumps(event.payload, ensure_ascii=False, indent=2))
             case ev.NotSet():
-                activity, field = self._activity(event), field_label(self.process, event.field)
-                tried = f"could not set {field} to “{event.value[:80]}”" if event.value else f"could not clear {field}"
-                return Line(at, "exclamation-triangle", f"{activity} {tried}, and left it as it was", event.reason)
+                parts = {"field": field_label(self.process, event.field), "value": event.value[:80]}
+                unset = say("%(field)s could not be set to “%(value)s” automatically, and stays as it was", **parts)
+                kept = say("%(field)s could not be cleared automatically, and stays as it was", **parts)
+                return Line(at, "exclamation-triangle", unset if event.value else kept, event.reason)
             case ev.Ran():
-                return Line(at, "lightning", f"{self._activity(event)} ran")
-            case ev.StakeholdersChanged():
-                changes = (("added", event.added), ("removed", event.removed))
-                text = "; ".join(f"{verb} {names(self._addressed, people)}" for verb, people in changes if people)
-                return Line(at, "people", f"Stakeholders{f', by {who(event.actor)}' if event.actor else ''}: {text}")
-            case ev.HandedOver():
-                seat = "your seat" if who(event.seat) == YOU else f"the seat of {who(event.seat)}"
-                text = f"Intervention: {who(event.actor)} handed {seat} to {who(event.to)}"
-                return Line(at, "shield-exclamation", text, event.note)
-            case ev.Moved():
-                text = f"Intervention: {who(event.actor)} moved it to {state_label(self.process, event.state)}"
-                return Line(at, "shield-exclamation", text, event.note)
+                activity = self.process.activities.get(event.activity)
+                label = activity.label if activity else label_from_key(event.activity)
+                return Line(at, "lightning", say("Done automatically: %(activity)s", activity=label))
             case ev.Parked():
-                text = f"The timer of {self._outcome(event.outcome)} was stopped, as it would circle for ever"
+                label = self._outcome(event.outcome)
+                text = say("%(outcome)s was stopped, as it would send the request round for ever", outcome=label)
                 return Line(at, "exclamation-triangle", text)
         return None
 
-    def _vote(self, event: ev.Voted | ev.Stayed) -> Line:
-        who = self._addressed.display
-        seat = f", standing in for {who(event.seat)}," if event.seat != event.actor else ""
-        text = f"{who(event.actor)}{seat} chose {self._outcome(event.outcome, event.qualifier)}"
-        if event.intervention:
-            return Line(event.at, "shield-exclamation", _INTERVENTIONS[event.intervention].format(text), event.note)
-        return Line(event.at, "person-check", text, event.note)
-
-    def _quorum(self, event: ev.Taken) -> Line | None:
-        """Who could vote, for an outcome that does not simply take one person."""
-        if [each["takes"] for each in event.eligible] in ([], [1]):
-            return None
-        text = f"{self._outcome(event.outcome)} had the votes that it needed"
-        detail = "\n".join(map(self._eligible, event.eligible))
-        return Line(event.at, "people", text, detail=detail, detail_label="Who was eligible")
+    def _vote(self, event: ev.Voted | ev.Stayed, who: str, is_reader: bool) -> Line:
+        parts = {"who": who, "seat": self._names([event.seat]), "choice": self._outcome(event.outcome, event.qualifier)}
+        if event.seat == event.actor:
+            text = say("You chose %(choice)s", **parts) if is_reader else say("%(who)s chose %(choice)s", **parts)
+        elif is_reader:
+            text = say("You, standing in for %(seat)s, chose %(choice)s", **parts)
+        else:
+            text = say("%(who)s, standing in for %(seat)s, chose %(choice)s", **parts)
+        if event.intervention == "by_voter":
+            text = say("Intervention: %(vote)s, after changing who decides this", vote=text)
+        elif event.intervention == "by_earlier_voter":
+            text = say("Intervention: %(vote)s, after an earlier voter changed who decides this", vote=text)
+        elif event.intervention:
+            text = say("Intervention: %(vote)s, after the requester changed who decides this", vote=text)
+        return Line(event.at, "shield-exclamation" if event.intervention else "person-check", text, event.note)
 
     def _eligible(self, each: ev.Eligible) -> str:
-        action, takes = self.process.actions.get(each["action"]), each["takes"]
-        needed = _TAKES.get(takes, "{takes} of {count:,}").format(takes=takes, count=each["count"])
-        who = names(self.people, each["people"], ev.MAX_ELIGIBLE_NAMED)
-        among = f"{needed}: {who}" if len(each["people"]) == each["count"] else f"{needed}, among them {who}"
-        return f"{action.label} · {among}" if action else among
-
-    def _activity(self, event: ev.Ran) -> str:
-        activity = self.process.activities.get(event.activity)
-        return activity.label if activity else label_from_key(event.activity)
+        action, count = self.process.actions.get(each["action"]), say_number(each["count"])
+        needed = {
+            "all": say("All of %(count)s", count=count),
+            "majority": say("A majority of %(count)s", count=count),
+            "alone": say("Any one of %(count)s, alone", count=count),
+        }.get(str(each["takes"])) or say("%(needed)s of %(count)s", needed=each["takes"], count=count)
+        who = names(self._people, each["people"], ev.MAX_ELIGIBLE_NAMED)
+        some = say("%(needed)s, among them %(people)s", needed=needed, people=who)
+        among = joined(": ", (needed, who)) if len(each["people"]) == each["count"] else some
+        return joined(" · ", (action.label if action else "", among))
 
     def _email(self, event: ev.Email) -> str:
         missed = {name for name in event.to if Unsent(event.at, name, event.subject) in self._unsent}
-        fate = " (not sent)" if missed == event.to else f" (not sent to {names(self._addressed, missed)})"
-        return f"Email to {names(self._addressed, event.to)}{fate if missed else ''}"
+        parts = {"people": self._names(event.to), "missed": self._names(missed)}
+        if not missed:
+            return say("Email to %(people)s", **parts)
+        to_some = say("Email to %(people)s (not sent to %(missed)s)", **parts)
+        return say("Email to %(people)s (not sent)", **parts) if missed == event.to else to_some
 
-    def _taken(self, event: ev.Taken) -> Line | None:
-        outcome = self._outcome(event.outcome, event.qualifier)
-        by_clock = event.actor is None and not event.preset
-        if event.ends:
-            return Line(event.at, "flag-fill", f"{outcome}{', by the clock' if by_clock else ''}", tone=event.ends)
-        return Line(event.at, "clock-history", f"The clock took {outcome}") if by_clock else None
+    def _names(self, who: Iterable[str]) -> str:
+        return names(self._people, who, reader=self._reader)
 
-    def _outcome(self, key: str, qualifier_key: str | None = None) -> str:
+    def _outcome(self, key: str, qualifier: str | None = None) -> str:
         label = outcome_label(self.process, self.state, key)
-        if not qualifier_key:
-            return label
-        state = self.process.states.get(self.state or "")
-        outcome = state and state.while_open.get(key)
-        qualifier = outcome and outcome.qualifiers.get(qualifier_key)
-        return f"{label} ({qualifier.label if qualifier else label_from_key(qualifier_key)})"
+        return f"{label} ({qualifier_words(self.process, self.state or '', qualifier)})" if qualifier else label
 
-    def _values(self, values: Iterable[tuple[str, FieldValue | None]]) -> str:
-        return "\n".join(
-            f"{field_label(self.process, key)}: {value_words(self.process, self.people, key, value) or '(blank)'}"
-            for key, value in values
-        )
+    def _values(self, values: Mapping[str, FieldValue | None]) -> str:
+        shown = ((key, value_words(self.process, self._people, key, value)) for key, value in values.items())
+        return joined("\n", (joined(": ", (field_label(self.process, key), text)) for key, text in shown))

@@ -1,7 +1,6 @@
 """Figures as the Insights page shows them, each with the address of its requests."""
 
 from dataclasses import replace
-from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
@@ -12,8 +11,9 @@ from engine.definition.spec.places import Place
 from engine.insights.facts import Move
 from engine.insights.figures import FEWEST_TO_COMPARE, Figures, StateFigures
 from engine.insights.overlay import arrow_key, overlay_of
+from engine.messages import joined, say, worded
 from engine.store.requests.selection import Selection
-from studio.insights.selection import as_arguments
+from studio.insights.selection import as_arguments, selection_words
 from studio.insights.trend import Trend, trend_of
 
 
@@ -27,16 +27,14 @@ class Board:
 
     def _what_is_counted(self) -> str:
         if self.selection is None:
-            return "Simulated requests"
-        version, since, before = self.selection.version, self.selection.since, self.selection.before
-        parts = [f"Version {version}" if version else "All versions"]
-        if since:
-            parts.append(f"Started from {since.date()}")
-        if before:
-            parts.append(f"Started up to {before.date() - timedelta(days=1)}")
-        if not self.sees_all:
-            parts.append("Only the requests that one person may see")
-        return " · ".join(parts)
+            return say("Simulated requests")
+        versions = "" if self.selection.version else say("All versions")
+        whose = "" if self.sees_all else say("Only the requests that one person may see")
+        return joined(" · ", (versions, selection_words(self.selection, self.process), whose))
+
+    @property
+    def notes(self) -> dict[str, str]:
+        return {key: worded(note) for key, note in self.overlay.notes.items()}
 
     @cached_property
     def timed(self) -> list[tuple[str, StateFigures]]:
@@ -57,10 +55,8 @@ class Board:
     def url(self, state: str | None = None, status: str | None = None, overdue: int | None = None, **more: Any) -> str:
         if self.selection is None:
             return ""
-        arguments = as_arguments(replace(self.selection, **more))
-        return url_for(
-            "requests.inbox", process=self.process.key, state=state, status=status, overdue=overdue, **arguments
-        )
+        filters: dict[str, Any] = {"process": self.process.key, "state": state, "status": status, "overdue": overdue}
+        return url_for("requests.inbox", **filters, **as_arguments(replace(self.selection, **more)))
 
     def move_url(self, move: Move) -> str:
         return self.url(left=move.state, by=move.outcome, option=move.option, to=move.next_state)

@@ -1,17 +1,19 @@
 """A selection of requests in an address, which is how a figure leads to its requests in the inbox."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 import msgspec
 from flask import request
-from markupsafe import Markup
 
+from engine.definition.compiled import Process
 from engine.definition.keys import label_from_key
+from engine.definition.words.parts import state_label
+from engine.insights.words import decision_words, qualifier_words
+from engine.messages import joined, say
 from engine.operations.errors import Invalid
 from engine.run.history.why_closed import Ending
 from engine.store.requests.selection import Selection
-from studio.display import moment
 
 
 def as_arguments(selection: Selection) -> dict[str, Any]:
@@ -23,20 +25,31 @@ def selection_asked() -> Selection:
     try:
         return msgspec.convert({name: text for name, text in request.args.items() if text}, Selection, strict=False)
     except msgspec.ValidationError as error:
-        raise Invalid(f"This link from Insights has been changed or cut short. {str(error)[:200]}.") from None
+        cause = str(error)[:200]
+        raise Invalid(say("This link from Insights has been changed or cut short. %(cause)s.", cause=cause)) from None
 
 
-def selection_words(selection: Selection) -> Markup:
-    """To follow "requests that"."""
-    parts: list[str] = [f"are on version {selection.version}"] if selection.version else []
-    for words, when in (("on or after", selection.since), ("before", selection.before)):
-        parts += [Markup("were started {} {}").format(words, moment(when))] if when else []
+def selection_words(selection: Selection, process: Process | None) -> str:
+    """Only an address that was changed by hand names no process."""
+
+    def state(key: str) -> str:
+        return state_label(process, key) if process else label_from_key(key)
+
+    def outcome(key: str) -> str:
+        return decision_words(process, selection.left or "", key) if process else label_from_key(key)
+
+    parts: list[str] = [say("Version %(number)s", number=selection.version)] if selection.version else []
+    if selection.since:
+        parts.append(say("Started from %(day)s", day=selection.since.date()))
+    if selection.before:
+        parts.append(say("Started up to %(day)s", day=(selection.before - timedelta.resolution).date()))
     if selection.path is not None:
-        parts.append("took the chosen path")
+        parts.append(say("Took the chosen path"))
     if selection.ending is not None:
-        why = ": ".join(label_from_key(key) for key in Ending.read(selection.ending) if key)
-        parts.append(f"ended with {why}" if why else "were closed by an admin’s move")
-    move = (("from", selection.left), ("by", selection.by), ("to", selection.to))
-    if steps := [f"{word} {label_from_key(key)}" for word, key in move if key]:
-        parts.append(f"moved on {' '.join(steps)}")
-    return Markup(", and ").join(parts)
+        key, qualifier = Ending.read(selection.ending)
+        why = joined(": ", (outcome(key), qualifier_words(process, "", qualifier) if process else ""))
+        parts.append(say("Ended with %(outcome)s", outcome=why) if key else say("Closed by an admin’s move"))
+    parts += [say("Left %(state)s", state=state(selection.left))] if selection.left else []
+    parts += [say("Moved on by %(outcome)s", outcome=outcome(selection.by))] if selection.by else []
+    parts += [say("Went to %(state)s", state=state(selection.to))] if selection.to else []
+    return joined(" · ", parts)

@@ -1,9 +1,12 @@
 """The Insights tab, its diagram and its downloads."""
 
 from flask import Blueprint, Response, render_template, request
+from wtforms import DateField, SelectField
+from wtforms.validators import Optional
 
 from engine.insights import words
 from engine.insights.figures import FEWEST_TO_COMPARE
+from engine.messages import say
 from engine.operations.data_out.exporting import export_data
 from engine.operations.designs.processes import open_process
 from engine.operations.errors import Invalid
@@ -12,13 +15,19 @@ from engine.store.requests.selection import EVERY_REQUEST
 from studio.context import actor, number_argument, site, streamed
 from studio.display import share_with_templates
 from studio.editor.page.opening import ProcessPage
+from studio.inputs.base import Form
 from studio.insights.board import Board
-from studio.insights.forms import ScopeForm
 from studio.pictures.switches import overlay_asked, view_asked
 from studio.pictures.views import diagram_markup
 
 blueprint = Blueprint("insights", __name__, url_prefix="/processes/<key>/insights")
-share_with_templates(blueprint, fewest_to_compare=FEWEST_TO_COMPARE)
+share_with_templates(blueprint, figure_words=words, fewest_to_compare=FEWEST_TO_COMPARE)
+
+
+class ScopeForm(Form):
+    version = SelectField(say("Version"), validate_choice=False, default="")
+    first = DateField(say("Started from"), [Optional()])
+    last = DateField(say("Started up to"), [Optional()])
 
 
 def _scope(key: str, form: ScopeForm) -> Scope:
@@ -45,11 +54,12 @@ def _board(here: ProcessPage, form: ScopeForm) -> Board:
 @blueprint.get("")
 def show(key: str) -> tuple[str, int]:
     here, form, board = _page(key), ScopeForm(request.args), None
-    form.offer(here.opened.latest_version or 0)
+    numbers = range(here.opened.latest_version or 0, 0, -1)
+    form.version.choices = {"": say("All versions")} | {str(n): say("Version %(number)s", number=n) for n in numbers}
     if form.validate():
         with form.showing_errors():
             board = _board(here, form)
-    return render_template("insights/page.html", here=here, form=form, board=board, say=words), form.status
+    return render_template("insights/page.html", here=here, form=form, board=board), form.status
 
 
 @blueprint.post("/diagram")
@@ -62,7 +72,6 @@ def diagram(key: str) -> str:
 @blueprint.get("/data/<file>")
 def data(key: str, file: str) -> Response:
     form = ScopeForm(request.args)
-    form.offer(0)
     if not form.validate():
-        raise Invalid("Write the days of the period like 2024-01-31.")
+        raise Invalid(say("Write the days of the period like 2024-01-31."))
     return streamed(*export_data(site(), actor(), file, _scope(key, form).filters))

@@ -6,10 +6,11 @@ from typing import Literal
 from flask import Response, make_response, render_template, request, url_for
 
 from engine.definition.words.parts import outcome_label
+from engine.messages import say, sentences
 from engine.operations.errors import NotFound
+from engine.operations.idempotency import KeyReused
 from engine.operations.requests.acting import edit, send
 from engine.operations.requests.opening import get_request
-from engine.operations.requests.repeats import KeyReused
 from engine.operations.requests.stored_view import StoredRequestView
 from engine.run.commands import Command
 from engine.run.refusal import Refusal
@@ -18,12 +19,12 @@ from studio.requests.page import CHANGES_SHOWN, RequestPage
 from studio.requests.sending import Typed, repeat_key
 
 _DONE = {
-    "note": "Your note is added.",
-    "stakeholders": "They can now see this request.",
-    "hand_over": "The seat is handed on.",
-    "move": "The request is moved.",
+    "note": say("Your note is added."),
+    "stakeholders": say("They can now see this request."),
+    "hand_over": say("The seat is handed on."),
+    "move": say("The request is moved."),
 }
-_REPEATED = "That was done already, and only once."
+_REPEATED = say("That was done already, and only once.")
 # These leave the rest of the page as it is, with whatever is half typed there.
 _IN_PLACE = ("note", "stakeholders")
 _WHOLE_PAGE = {"HX-Retarget": "#main", "HX-Reselect": "#main", "HX-Reswap": "outerHTML"}
@@ -93,24 +94,24 @@ def _stale(before: RequestPage, typed: Typed) -> Response:
 
 def _news(page: RequestPage, after: StoredRequestView, outcome: str) -> str:
     if page.sent == "stakeholders" and request.form.get("removed"):
-        return "They are no longer a stakeholder."
+        return say("They are no longer a stakeholder.")
     if page.sent != "decide":
         return _DONE[page.sent]
     if after.sequence == page.view.sequence:
         return _REPEATED
     if not outcome:
-        return "Saved."
+        return say("Saved.")
     label = outcome_label(page.process, page.request.state, outcome)
     if outcome in after.request.visit.votes.values():
-        return f"Your vote for {label} is counted."
-    return f"You chose {label}."
+        return say("Your vote for %(outcome)s is counted.", outcome=label)
+    return say("You chose %(outcome)s.", outcome=label)
 
 
 def _done(page: RequestPage, after: StoredRequestView, news: str) -> Response:
     if page.sent == "decide" and not request.form.get("outcome") and page.typed and page.typed.drop_data():
         return _saved_beside(page.typed, after)
     if not after.is_visible:
-        return go_to(url_for("requests.inbox"), f"{news} The request is now with other people.")
+        return go_to(url_for("requests.inbox"), sentences(news, say("The request is now with other people.")))
     if htmx and page.sent in _IN_PLACE:
         return announce(make_response(RequestPage(after.id).html()), "toast", message=news)
     return go_to(url_for("requests.show", request_id=after.id), news)
@@ -121,4 +122,4 @@ def _saved_beside(typed: Typed, after: StoredRequestView) -> Response:
     if not after.is_visible:
         return make_response(out_of_sight(after.id, "saved", typed), 200, _WHOLE_PAGE)
     response = make_response(RequestPage(after.id, "decide", typed).html())
-    return announce(response, "toast", message="The data is saved. The rest is sent when you decide.")
+    return announce(response, "toast", message=say("The data is saved. The rest is sent when you decide."))

@@ -5,17 +5,21 @@ from contextlib import suppress
 from typing import cast, get_args
 
 from flask import Response, render_template, request, url_for
-from wtforms import BooleanField, SearchField, SelectChoice, SelectField, StringField
+from wtforms import BooleanField, SearchField, SelectField, StringField
 
+from engine.definition.compiled import Process
 from engine.definition.fields import Field
 from engine.definition.keys import KeyMap, fold, label_from_key
 from engine.definition.spec.scenario import Status
+from engine.definition.words.parts import status_words
+from engine.messages import say
 from engine.operations.data_out.exporting import export_data
 from engine.operations.designs.processes import Listing, list_processes, open_process
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.people.accounts import search_users
 from engine.operations.requests.searching import NO_FILTERS, Filters, Page, View, find_requests, inbox_counts
 from studio.context import actor, site, streamed
+from studio.deciding.forms import menu
 from studio.deciding.standing import Standing
 from studio.inputs.base import Form, trimmed
 from studio.inputs.locale import readers_locale
@@ -23,51 +27,49 @@ from studio.inputs.picker import user_offer
 from studio.inputs.value import ValueInput
 from studio.insights.selection import as_arguments, selection_asked, selection_words
 
-VIEW_LABELS = {"waiting": "Waiting for me", "mine": "Mine", "overdue": "Overdue", "all": "All"}
+VIEW_LABELS = {"waiting": say("Waiting for me"), "mine": say("Mine"), "overdue": say("Overdue"), "all": say("All")}
+_ANY = say("Any")
 _INPUT_OF = {"text": "q", "process": "process_key", "status": "with_status", "fields": "value"}
 
 
-def _choice(label: str, name: str | None = None) -> SelectField:
-    return SelectField(label, name=name, validate_choice=False, default="")
-
-
-def _offer(field: SelectField, choices: Iterable[tuple[str, str]], blank: str = "Any") -> None:
+def _offer(field: SelectField, choices: Iterable[tuple[str, str]], blank: str = _ANY) -> None:
     """What the address names is always on offer, even a state that the latest version no longer has."""
     labels = {"": blank, **dict(choices)}
     field.data = next((key for key in labels if fold(key) == fold(field.data)), field.data)
-    labels.setdefault(field.data, label_from_key(field.data[:100]))
-    field.choices = [SelectChoice(key, label) for key, label in labels.items()]
+    field.choices = labels | {field.data: labels.get(field.data) or label_from_key(field.data[:100])}
 
 
 class FilterForm(Form):
     """A form has a `process` and a `status` of its own, so those two inputs go by other names here."""
 
-    q = SearchField("Search requests", filters=[trimmed])
-    process_key = _choice("Process", name="process")
-    state = _choice("State")
-    with_status = _choice("Status", name="status")
-    entity = StringField("Outside record", filters=[trimmed])
-    field = _choice("Field")
-    value = ValueInput("Field’s value")
-    overdue = BooleanField("Only overdue", false_values=("", "0", "false"))
-    stuck = BooleanField("Only stuck", false_values=("", "0", "false"))
+    q = SearchField(say("Search requests"), filters=[trimmed])
+    process_key = menu(say("Process"), name="process")
+    state = menu(say("State"))
+    with_status = menu(say("Status"), name="status")
+    entity = StringField(say("Outside record"), filters=[trimmed])
+    field = menu(say("Field"))
+    value = ValueInput(say("Field’s value"))
+    overdue = BooleanField(say("Only overdue"), false_values=("", "0", "false"))
+    stuck = BooleanField(say("Only stuck"), false_values=("", "0", "false"))
 
-    def offer(self, published: list[Listing]) -> None:
+    def offer(self, published: list[Listing]) -> Process | None:
+        """Gives the process that is chosen."""
         _offer(self.process_key, sorted(((item.key, item.label) for item in published), key=lambda each: fold(each[1])))
-        _offer(self.with_status, ((status, status.capitalize()) for status in get_args(Status)))
-        states, fields = [], KeyMap[Field]()
+        _offer(self.with_status, ((status, status_words(status)) for status in get_args(Status)))
+        process, states, fields = None, [], KeyMap[Field]()
         with suppress(NotFound):
             if self.process_key.data:
                 process = open_process(site(), actor(), self.process_key.data, published=True).design.process
                 states = [(key, state.label) for key, state in process.states.items()]
-                fields = KeyMap({key: field for key, field in process.fields.items() if field.type != "file"})
-        blank = "Any" if self.process_key.data else "Choose a process first"
+                fields = KeyMap({key: field for key, field in process.fields.items() if not field.holds_files})
+        blank = _ANY if self.process_key.data else say("Choose a process first")
         _offer(self.state, states, blank)
         _offer(self.field, ((key, field.label) for key, field in fields.items()), blank)
-        if (field := fields.find(self.field.data)) and field.type != "long_text":
+        if field := fields.find(self.field.data):
             self.value.field, self.value.is_lenient = field, True
             self.value.url = url_for("people.search")
             self.value.offers = [user_offer(user) for name in self.value.texts for user in search_users(site(), name)]
+        return process
 
     def asked(self) -> Filters:
         return Filters(
@@ -89,15 +91,15 @@ def _view_asked(filters: Filters) -> View:
     return cast(View, request.args.get("view") or ("waiting" if filters == NO_FILTERS else "all"))
 
 
-def inbox_file(file: str) -> Response:
+def data(file: str) -> Response:
     """Every page of the search that is in the address."""
     filters = FilterForm(request.args).asked()
     return streamed(*export_data(site(), actor(), file, filters, _view_asked(filters)))
 
 
-def inbox_page() -> tuple[str, int]:
+def inbox() -> tuple[str, int]:
     form, listings = FilterForm(request.args), list_processes(site(), actor())
-    form.offer([item for item in listings if item.latest_version])
+    process = form.offer([item for item in listings if item.latest_version])
     filters = form.asked()
     view = _view_asked(filters)
     found = Page([], None)
@@ -115,7 +117,7 @@ def inbox_page() -> tuple[str, int]:
         cursor=found.next,
         is_filtered=filters != NO_FILTERS,
         selected=as_arguments(filters.selection),
-        selected_words=selection_words(filters.selection),
+        selected_words=selection_words(filters.selection, process),
         administers=actor().is_admin or any(item.rights.edit for item in listings),
     )
     return html, form.status

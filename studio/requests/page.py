@@ -1,22 +1,21 @@
 """One request as one person sees it."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from flask import render_template, url_for
-from wtforms import SelectChoice
 
-from engine.definition.compiled import Process
 from engine.definition.words.parts import state_label
-from engine.diagram.overlay import Mark
+from engine.messages import say
 from engine.operations.requests.opening import open_request
 from engine.run.history.events import Effect, Entered, Moved, Voted
-from engine.run.history.past import LateChange, Then, as_it_was, late_changes
+from engine.run.history.past import LateChange, late_changes
 from engine.store.requests.attachments import read_reference
 from studio.context import actor, site
 from studio.deciding.forms import DecisionForm
-from studio.deciding.standing import Standing, path_marks
-from studio.deciding.timeline import Line, Narrator, as_read_by, value_words
+from studio.deciding.standing import Standing, path_marks, value_words
+from studio.deciding.timeline import Line, Narrator
 from studio.inputs.picker import Offer
 from studio.requests.forms import HandOverForm, MoveForm, NoteForm, StakeholdersForm
 from studio.requests.sending import Typed, fingerprint, surroundings
@@ -47,18 +46,7 @@ class RequestPage:
         self.sent, self.typed = sent, typed
         self.is_admin = self.me in self.people.admins
         self.changes: Story | None = None  # set when the form that was sent is stale
-
-    @cached_property
-    def standing(self) -> Standing:
-        return Standing(self.view)
-
-    @cached_property
-    def _versions(self) -> dict[int, Process]:
-        return self.view.versions()
-
-    @cached_property
-    def _past(self) -> list[Then]:
-        return list(as_it_was(self.history, self._versions))
+        self.standing, self._versions, self._past = Standing(view), view.versions(), view.past()
 
     def field_labels(self) -> dict[str, str]:
         """The value of a field that a later version removed stays, under its last name."""
@@ -68,12 +56,15 @@ class RequestPage:
         """By field, a remark on each value that is not the one that was approved."""
 
         def remark(key: str, late: LateChange) -> str:
-            who, chosen = as_read_by(self.people, self.me).display(late.approval.actor), late.outcome.label
+            parts = {"who": self.people.display(late.approval.actor), "outcome": late.outcome.label}
+            is_mine = late.approval.actor == self.me
             if late.was is None:
-                return f"Added after {who} chose {chosen}."
+                mine = say("Added after you chose %(outcome)s.", **parts)
+                return mine if is_mine else say("Added after %(who)s chose %(outcome)s.", **parts)
             was = value_words(self.process, self.people, key, late.was)
-            shown = was if len(was) <= VALUE_SHOWN else f"{was[:VALUE_SHOWN]}…"
-            return f"Changed after {who} chose {chosen}. It was “{shown}” then."
+            parts["was"] = was if len(was) <= VALUE_SHOWN else f"{was[:VALUE_SHOWN]}…"
+            mine = say("Changed after you chose %(outcome)s. It was “%(was)s” then.", **parts)
+            return mine if is_mine else say("Changed after %(who)s chose %(outcome)s. It was “%(was)s” then.", **parts)
 
         return {key: remark(key, late) for key, late in sorted(late_changes(self._past, self.request.data).items())}
 
@@ -88,10 +79,10 @@ class RequestPage:
         return self._untouched
 
     def _decision_form(self, formdata: Any) -> DecisionForm:
-        fields = self.process.fields
-        named = {value for key, value in self.request.data.items() if key in fields and fields[key].type == "person"}
-        around = surroundings(self._offers(frozenset(map(str, named))))
-        return DecisionForm.of(self.view, around, formdata=formdata)
+        named = (
+            name for key, field in self.process.fields.items() for name in field.people_in(self.request.data.get(key))
+        )
+        return DecisionForm.of(self.view, surroundings(self._offers(named)), formdata=formdata)
 
     def fingerprints(self) -> list[str]:
         return [fingerprint(each.name, each.texts) for each in self._untouched.inputs]
@@ -113,18 +104,19 @@ class RequestPage:
         stakeholders, hand_over = StakeholdersForm(**filled("stakeholders")), HandOverForm(**filled("hand_over"))
         move = MoveForm(**filled("move"))
         stakeholders.people.url = hand_over.to.url = url_for("people.search")
-        stakeholders.people.offers = self._offers(frozenset(stakeholders.people.data))
-        hand_over.to.offers = self._offers(frozenset(hand_over.to.data))
+        stakeholders.people.offers = self._offers(stakeholders.people.data)
+        hand_over.to.offers = self._offers(hand_over.to.data)
         if self.is_admin:
             seats = self.view.seat_holders()
             hand_over.seat.offers = self._offers(seats)[:SEATS_LISTED]
             hand_over.seat.url = hand_over.to.url if len(seats) > SEATS_LISTED else ""
-        states = (SelectChoice(key, state.label) for key, state in self.process.states.items() if not state.disabled)
-        move.state.choices = [SelectChoice("", ""), *states]
+        move.state.choices = {"": ""} | {
+            key: each.label for key, each in self.process.states.items() if not each.disabled
+        }
         return {"note": NoteForm(**filled("note")), "stakeholders": stakeholders, "hand_over": hand_over, "move": move}
 
-    def _offers(self, people: frozenset[str]) -> list[Offer]:
-        return sorted((Offer(name, self.people.display(name)) for name in people), key=lambda offer: offer.label)
+    def _offers(self, people: Iterable[str]) -> list[Offer]:
+        return sorted((Offer(name, self.people.display(name)) for name in set(people)), key=lambda offer: offer.label)
 
     def story(self, before: int | None = None, since: int = 0, most: int = EVENTS_A_PAGE) -> Story:
         """Only the events shown are put into words, so a long history costs little more than reading it."""
@@ -153,11 +145,9 @@ class RequestPage:
         shown = [state_label(*visit) for visit in visits[-VISITS_SHOWN:-1]]
         return ["…"] * (len(visits) > VISITS_SHOWN) + [*shown, self.view.state.label]
 
-    def marks(self) -> dict[str, Mark]:
-        return path_marks(self.process, self.history, self.request.state)
-
     def html(self, before: int | None = None) -> str:
-        return render_template("requests/page.html", page=self, story=self.story(before), gaps=self.view.gaps())
+        marks = path_marks(self.process, self.history, self.request.state)
+        return render_template("requests/page.html", page=self, story=self.story(before), marks=marks)
 
 
 def file_url(reference: str) -> str:

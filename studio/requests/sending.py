@@ -1,7 +1,6 @@
 """What a sent form holds: a key that makes it safe to repeat, and what the person really typed."""
 
 import json
-import secrets
 from collections.abc import Container, Iterable, Iterator
 from hashlib import blake2b
 from typing import Any
@@ -12,7 +11,9 @@ from werkzeug.datastructures import MultiDict
 from engine.definition.compiled import Process
 from engine.definition.keys import label_from_key
 from engine.definition.words.parts import field_label, path_words
-from engine.operations.requests.attachments import upload_cap, upload_file
+from engine.insights.words import qualifier_words
+from engine.messages import say, sentences
+from engine.operations.requests.attachments import too_large, upload_cap, upload_file
 from engine.store.site.settings import MEGABYTE
 from studio.context import actor, site
 from studio.deciding.forms import Surroundings
@@ -34,20 +35,17 @@ def surroundings(people: Iterable[Offer] = ()) -> Surroundings:
 def _file_limits() -> dict[str, Any]:
     """So that the browser refuses a file before it has sent it. The rest of the form needs room too."""
     each, together = upload_cap(site()), current_app.config["MAX_CONTENT_LENGTH"] - MEGABYTE
+    too_many = say("Files sent together can have at most %(size)s MB. Choose fewer.", size=f"{together / MEGABYTE:g}")
     return {
         "data-most-each": each,
         "data-most-together": together,
-        "data-too-large": f"“{{name}}” is larger than the limit of {each / MEGABYTE:g} MB. Choose a smaller file.",
-        "data-too-many": f"Files sent together can have at most {together / MEGABYTE:g} MB. Choose fewer.",
+        "data-too-large": sentences(too_large("{name}", each), say("Choose a smaller file.")),
+        "data-too-many": too_many,
     }
 
 
 def _digest(value: object) -> str:
     return blake2b(json.dumps(value).encode(), digest_size=12).hexdigest()
-
-
-def form_token() -> str:
-    return secrets.token_urlsafe(12)
 
 
 def repeat_key() -> str | None:
@@ -115,8 +113,8 @@ class Typed:
         if kind == "data":
             yield field_label(process, key) if process else label_from_key(key), text
         elif kind in ("note", "text"):
-            yield "Note", text
+            yield say("Note"), text
         elif kind == "qualifier":
-            yield "Reason", label_from_key(text)
+            yield say("Why"), qualifier_words(process, "", text) if process else label_from_key(text)
         elif kind == "next":
-            yield "Where next", path_words(process, text) if process else label_from_key(text)
+            yield say("Where next"), path_words(process, text) if process else label_from_key(text)

@@ -1,36 +1,35 @@
 """The addresses of real requests."""
 
-from flask import Blueprint, Response, render_template
+import secrets
 
-from engine.operations.errors import NotFound
+from flask import Blueprint, Response, make_response, render_template, request, url_for
+
+from engine.definition.words.parts import targets_words
+from engine.messages import say
+from engine.operations.errors import Forbidden, NotFound
+from engine.operations.idempotency import KeyReused
+from engine.operations.requests.acting import send_start
 from engine.operations.requests.attachments import download_file
 from engine.operations.requests.once_waiting import once_waited_for
 from engine.operations.requests.opening import get_request
 from engine.operations.requests.searching import MAX_COUNT, Filters, find_requests, inbox_counts
-from engine.operations.requests.starting import startable_processes
-from studio.context import actor, htmx, number_argument, site, streamed
-from studio.deciding.timeline import names
+from engine.operations.requests.starting import start_form, startable_processes
+from engine.run.refusal import Refusal
+from engine.run.view.names import names
+from studio.context import actor, go_to, htmx, number_argument, site, streamed
 from studio.display import share_with_templates
 from studio.pictures.switches import view_asked
 from studio.pictures.views import diagram_markup
-from studio.requests import acting
-from studio.requests.inbox import inbox_file, inbox_page
+from studio.requests import acting, inbox
+from studio.requests.forms import NewRequestForm
 from studio.requests.page import RequestPage, file_url
-from studio.requests.sending import form_token
-from studio.requests.starting import start_page
+from studio.requests.sending import Typed, repeat_key, surroundings
 
 blueprint = Blueprint("requests", __name__, url_prefix="/requests")
-share_with_templates(blueprint, form_token=form_token, file_url=file_url, names=names, most_counted=MAX_COUNT)
-
-
-@blueprint.get("")
-def inbox() -> tuple[str, int]:
-    return inbox_page()
-
-
-@blueprint.get("/data/<file>")
-def data(file: str) -> Response:
-    return inbox_file(file)
+share_with_templates(blueprint, form_token=secrets.token_hex, file_url=file_url, names=names, most_counted=MAX_COUNT)
+blueprint.get("")(inbox.inbox)
+blueprint.get("/data/<file>")(inbox.data)
+blueprint.post("/<int:request_id>/<any(decide,note,stakeholders,hand_over,move):does>")(acting.act)
 
 
 @blueprint.get("/count")
@@ -53,7 +52,28 @@ def choose() -> str:
 
 @blueprint.route("/new/<key>", methods=["GET", "POST"])
 def new(key: str) -> Response:
-    return start_page(key)
+    process, version, _, may_start = start_form(site(), actor(), key)
+    if not may_start:
+        parts = {"process": process.label, "people": targets_words(process, process.started_by)}
+        raise Forbidden(say("%(process)s is started by %(people)s, not by you.", **parts))
+    form = NewRequestForm.of(process, surroundings(), data={"entity": request.args.get("entity")})
+    if form.validate_on_submit():
+        command = form.command(actor().name)
+        command.entity = form.entity.data
+        try:
+            filled_in = number_argument("version") or 0
+            return _started(send_start(site(), actor(), key, command, filled_in, repeat_key()).id)
+        except KeyReused as repeat:  # Its files were uploaded twice, so the commands differ.
+            return _started(repeat.request_id)
+        except Refusal as refusal:
+            form.refuse(refusal)
+    unplaced = Typed().without_place({each.name for each in form}, process)
+    html = render_template("requests/new.html", process=process, version=version, form=form, unplaced=unplaced)
+    return make_response(html, form.status)
+
+
+def _started(request_id: int) -> Response:
+    return go_to(url_for("requests.show", request_id=request_id), say("Your request is started."))
 
 
 @blueprint.get("/<int:request_id>")
@@ -67,11 +87,6 @@ def show(request_id: int) -> str | tuple[str, int]:
     if htmx and before:
         return render_template("requests/story.html", page=page, story=page.story(before))
     return page.html(before)
-
-
-@blueprint.post("/<int:request_id>/<any(decide, note, stakeholders, hand_over, move):does>")
-def act(request_id: int, does: str) -> Response:
-    return acting.act(request_id, does)
 
 
 @blueprint.get("/<int:request_id>/diagram")

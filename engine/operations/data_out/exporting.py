@@ -1,6 +1,6 @@
 """Exporting what a search finds, a page at a time, so that memory does not grow and no transaction stays open."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple, get_args
 
 from sqlalchemy import select
@@ -12,18 +12,15 @@ from engine.formats.tables.spreadsheets import Table, csv_chunks
 from engine.formats.tables.workbooks import xlsx_chunks
 from engine.messages import list_of, readers_language, say, worded
 from engine.operations.access import Actor, process_row
-from engine.operations.data_out.log import traces
-from engine.operations.data_out.tables import REQUEST_HEADER, VISIT_HEADER, Row, request_rows, visit_rows
+from engine.operations.data_out.contents import REQUEST_HEADER, VISIT_HEADER, request_rows, traces, visit_rows
 from engine.operations.errors import Invalid
 from engine.operations.requests.searching import Filters, View, all_found
-from engine.operations.requests.stored_view import StoredRequestView
 from engine.operations.site import Site
 from engine.store.tables.versions import VersionRow
 
 FileName = Literal["requests.csv", "requests.xlsx", "visits.csv", "visits.xlsx", "history.xes"]
 FILE_NAMES: tuple[FileName, ...] = get_args(FileName)
 MEDIA_TYPES = {"csv": CSV_TYPE, "xlsx": XLSX_TYPE, "xes": xes.MEDIA_TYPE}
-_SHEETS = {"requests": say("Requests"), "visits": say("Visits")}
 
 
 class Export(NamedTuple):
@@ -38,30 +35,26 @@ def export_data(site: Site, actor: Actor, file: str, filters: Filters, view: Vie
         raise Invalid(say("The file is one of %(names)s.", names=list_of(FILE_NAMES, "commas")), "file")
     content, extension = file.split(".")
     found = all_found(site, actor, view, filters)
-    language = readers_language.get()  # The chunks are made after the reader's call has returned.
+    title = worded(say("Visits") if content == "visits" else say("Requests"))
     if content == "history":
-        chunks = xes.xes_chunks(filters.process or worded(_SHEETS["requests"]), traces(found))
+        chunks = xes.xes_chunks(filters.process or title, traces(found))
     else:
-        header, rows = (
-            _requests(site, filters.process, found) if content == "requests" else (VISIT_HEADER, visit_rows(found))
-        )
-        header = list(map(worded, header))
+        header, rows = list(map(worded, VISIT_HEADER)), visit_rows(found)
+        if content == "requests":
+            fields = _field_labels(site, filters.process) if filters.process else None
+            header, rows = _request_header(fields), request_rows(found, fields)
+        language = readers_language.get()  # The chunks are made after the reader's call has returned.
         rows = ([worded(cell, language) if isinstance(cell, str) else cell for cell in row] for row in rows)
-        chunks = (
-            csv_chunks(header, rows)
-            if extension == "csv"
-            else xlsx_chunks(Table(worded(_SHEETS[content]), header, rows))
-        )
+        chunks = csv_chunks(header, rows) if extension == "csv" else xlsx_chunks(Table(title, header, rows))
     process = filters.process.lower() + "-" if is_key(filters.process) else ""
     return Export(process + file, MEDIA_TYPES[extension], chunks)
 
 
-def _requests(site: Site, key: str, found: Iterable[StoredRequestView]) -> tuple[Sequence[str], Iterator[Row]]:
-    fields = _field_labels(site, key) if key else None
-    header: list[str] = [*REQUEST_HEADER]
-    for folded, label in ({"data": say("Data")} if fields is None else fields).items():
+def _request_header(fields: Mapping[str, str] | None) -> list[str]:
+    header = list(map(worded, REQUEST_HEADER))
+    for folded, label in ({"data": worded(say("Data"))} if fields is None else fields).items():
         header.append(f"{label} ({folded})" if label in header else label)
-    return header, request_rows(found, fields)
+    return header
 
 
 def _field_labels(site: Site, key: str) -> dict[str, str]:

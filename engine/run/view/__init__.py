@@ -1,1 +1,1 @@
-"""A request as one reader may see it. Pages, the API and exports get nothing else."""
+"""A request as one reader may see it. Pages, the API, exports and mail get nothing else."""

@@ -24,7 +24,7 @@ class Gap(NamedTuple):
 def gaps(situation: Situation, stuck: bool, reader: str) -> list[Gap]:
     """Also for a request that is not stuck, where one of its awaited outcomes lacks people."""
     if situation.request.visit.parked and stuck:
-        return [Gap(say("A timer was stopped, as it would send the request round in a circle for ever."))]
+        return [Gap(say("An automatic step was stopped, as it would send the request round for ever."))]
     if situation.request.status != "open":
         return []
     counts = {outcome: tally for outcome, tally in tallies(situation).items() if not outcome.everywhere}
@@ -42,7 +42,7 @@ def gaps(situation: Situation, stuck: bool, reader: str) -> list[Gap]:
         return [Gap(say("%(state)s has no outcome left that anyone could choose.", state=situation.state.label))]
     if len(set(situation.request.visit.votes.values())) > 1:
         return [Gap(say("The votes are split, so no outcome can have enough. A voter can choose again."))]
-    return [Gap(say("Each seat takes a different person, and too few different people are eligible."), "group")]
+    return [Gap(say("Each vote must come from a different person, and too few people may vote."), "group")]
 
 
 def _dead_end_gap(situation: Situation, outcome: Outcome, refusal: Refusal) -> Gap:

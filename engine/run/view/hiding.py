@@ -1,8 +1,9 @@
 """Which fields are kept from a reader, and taking them out of data and events."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from engine.definition.keys import fold
 from engine.definition.spec.references import PLACEHOLDER
@@ -26,11 +27,9 @@ def event_without(hidden: frozenset[str], then: Then) -> Event:
     """Every event stays, so that a place in the history means the same to each reader."""
     event = then.event
 
-    def quotes_hidden(ran: Ran) -> bool:
-        activity = then.process.activities[ran.activity]
-        return not hidden.isdisjoint(
-            map(fold, PLACEHOLDER.findall(f"{activity.subject} {activity.text} {activity.value}"))
-        )
+    def quotes_hidden(ran: Ran, setting: str) -> bool:
+        text = getattr(then.process.activities[ran.activity], setting) or ""
+        return any(fold(key) in hidden for key in PLACEHOLDER.findall(text))
 
     match event:
         case Started() | Migrated():
@@ -39,10 +38,25 @@ def event_without(hidden: frozenset[str], then: Then) -> Event:
             return replace(event, changes=data_without(hidden, event.changes))
         case Webhook():
             return replace(event, payload={**event.payload, "data": data_without(hidden, event.payload["data"])})
-        case Email() if quotes_hidden(event):
-            return replace(event, subject="", text="")
-        case Noted() | NotSet() if quotes_hidden(event):
+        case Email():
+            subject = "" if quotes_hidden(event, "subject") else event.subject
+            return replace(event, subject=subject, text="" if quotes_hidden(event, "text") else event.text)
+        case Noted() if quotes_hidden(event, "text"):
             return Ran(event.at, event.activity)
-        case NotSet() if fold(event.field) in hidden:
+        case NotSet() if fold(event.field) in hidden or quotes_hidden(event, "value"):
             return Ran(event.at, event.activity)
     return event
+
+
+def as_mailed(situation: Situation, events: Iterable[Event]) -> Iterator[Event]:
+    """With each email as its recipients may read it, so perhaps as several."""
+    for event in events:
+        if not isinstance(event, Email):
+            yield event
+            continue
+        readers = defaultdict(set)
+        for name in event.to:
+            readers[hidden_fields(situation, name)].add(name)
+        for hidden, to in readers.items():
+            email = cast(Email, event_without(hidden, Then(event, situation.process, "", {}))) if hidden else event
+            yield replace(email, to=frozenset(to), subject=email.subject or situation.request.title)

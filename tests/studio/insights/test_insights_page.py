@@ -63,7 +63,7 @@ def test_the_filters_carry_over_to_the_inbox_and_the_downloads(admin):
     url = page.select_one("a.tile-value")["href"]
     assert listed(admin, url) == [6, 5, 4]
     inbox = admin.page(url)
-    assert "are on version 1, and were started on or after Tue 09 Jan 2024" in words(inbox.select_one("#found .notice"))
+    assert "Version 1 · Started from 2024-01-09" in words(inbox.select_one("#found .notice"))
     assert len(listed(admin, inbox.select_one("#found .notice a")["href"])) == 7
     for source in (page, inbox):
         answer = admin.get(source.select_one("a[href*='requests.csv']")["href"])

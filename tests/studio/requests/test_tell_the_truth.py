@@ -180,7 +180,7 @@ def test_a_stakeholder_is_removed_on_the_page_and_by_the_api(reviewed):
     assert reviewed["other"].get(f"/requests/{stored.id}").status_code == 404
     assert api(reviewed, "b1", "DELETE", f"{stored.id}/stakeholders/b1").status_code == 403
     assert api(reviewed, "admin", "DELETE", f"{stored.id}/stakeholders/b1").json["stakeholders"] == []
-    assert "removed other" in words(reviewed.page("admin", stored), "#story")
+    assert "Stakeholders removed: other · by you" in words(reviewed.page("admin", stored), "#story")
 
 
 def test_a_value_that_did_not_fit_has_a_line_in_the_history(office_for):
@@ -190,7 +190,7 @@ def test_a_value_that_did_not_fit_has_a_line_in_the_history(office_for):
     """
     office = office_for(one_state("GO: {next: B}", settings, "on_enter: SET"))
     story = words(office.page("requester", office.live.start()), "#story")
-    assert ("Set could not set Amount to “20000”" in story, "Set ran" in story) == (True, False)
+    assert ("Amount could not be set to “20000”" in story, "Done automatically" in story) == (True, False)
 
 
 def test_after_a_migration_the_history_uses_the_names_of_the_time(office_for):

@@ -63,4 +63,4 @@ def test_the_clock_and_stand_ins(owner, import_case):
     assert "fin" in page.select_one("#waiting-for").text
     timeline = html_of(act(owner, does="wait", data={"span": ["7", "d"]})).select_one(".timeline").text
     assert timeline.count("Still waiting") == 4
-    assert "The clock took Expired" in timeline
+    assert "Expired automatically" in timeline
