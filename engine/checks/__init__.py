@@ -1,1 +1,1 @@
-"""What is wrong with a process, and how to mend it. Each check is the file named by its code."""
+"""What is wrong with a process, and how to mend it."""

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from typing import get_args
 
-from engine.checks.evidence import MAX_FINDINGS
 from engine.checks.finding import Finding, Mend
+from engine.checks.support.evidence import MAX_FINDINGS
 from engine.definition.compiled import Process
 from engine.definition.keys import fold
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import Intendable, IntendedSpec
 from engine.definition.words.parts import intended_words
+from engine.messages import say
 
 
 def can_be_intended(finding: Finding) -> bool:
@@ -21,14 +22,11 @@ def entry_for(finding: Finding, why: str) -> dict[str, object]:
     return {"finding": finding.code, "at": str(finding.place), "about": finding.about, "why": why}
 
 
-def is_at(entry: IntendedSpec, finding: Finding) -> bool:
-    """Whether it has the finding's code and place. The process's own place is written `process`, or left out."""
-    return entry.finding == finding.code and fold(entry.at or "process") == fold(str(finding.place) or "process")
-
-
 def accepts(entry: IntendedSpec, finding: Finding) -> bool:
+    """The process's own place is written `process`, or left out."""
+    is_there = entry.finding == finding.code and fold(entry.at or "process") == fold(str(finding.place) or "process")
     named = set(map(fold, entry.about))
-    return is_at(entry, finding) and (not named or named.issuperset(map(fold, finding.about)))
+    return is_there and (not named or named.issuperset(map(fold, finding.about)))
 
 
 def judged(process: Process, findings: Iterable[Finding]) -> Iterator[Finding]:
@@ -52,12 +50,8 @@ def leftovers(process: Process, findings: list[Finding]) -> Iterator[Finding]:
     for entry in dict.fromkeys(entries):
         if not any(accepts(entry, finding) for finding in findings):
             rest = process.spec.model_copy(update={"intended": tuple(each for each in entries if each != entry)})
-            yield Finding(
-                "unused",
-                "warning",
-                Place(),
-                f"“{intended_words(process, entry)}” is listed as intended, but the checks no longer find that.",
-                "Withdraw it, so that it cannot accept a later mistake.",
-                about=entry.about,
-                mend=Mend("Withdraw it", {Place(): rest}),
-            )
+            what = intended_words(process, entry)
+            message = say("“%(finding)s” is listed as intended, but the checks no longer find that.", finding=what)
+            fix = say("Withdraw it, so that it cannot accept a later mistake.")
+            mend = Mend(say("Withdraw it"), {Place(): rest})
+            yield Finding("unused", "warning", Place(), message, fix, about=entry.about, mend=mend)

@@ -1,6 +1,7 @@
 """The checks that read a process without running it. They are fast enough for every keystroke."""
 
-from engine.checks import (
+from engine.checks.finding import Finding
+from engine.checks.reading import (
     bad_setting,
     calendar_gap,
     never_closes,
@@ -15,8 +16,7 @@ from engine.checks import (
     unused,
     value_may_not_fit,
 )
-from engine.checks.finding import Finding
-from engine.checks.staffing import Staffing
+from engine.checks.support.staffing import Staffing
 from engine.definition.compiled import Process
 from engine.run.seats.people import People
 

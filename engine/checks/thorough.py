@@ -3,7 +3,7 @@
 import logging
 from typing import NamedTuple
 
-from engine.checks import (
+from engine.checks.exploring import (
     automatic_loop,
     bypass_by_edit,
     condition_gap,
@@ -13,13 +13,13 @@ from engine.checks import (
     stuck,
     unreachable,
 )
-from engine.checks.evidence import Evidence
+from engine.checks.exploring.not_proved import BUDGET, DOUBT, FAILURE, unexplored
 from engine.checks.finding import Finding
 from engine.checks.intended import judged, leftovers
-from engine.checks.not_proved import BUDGET, DOUBT, FAILURE, unexplored
 from engine.checks.quick import quick_findings
+from engine.checks.support.evidence import Evidence
 from engine.definition.compiled import Process
-from engine.messages import list_of
+from engine.messages import list_of, say
 from engine.run.seats.people import People
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, OutOfBudget
 from engine.scenarios.explore.search import explore
@@ -28,21 +28,25 @@ log = logging.getLogger(__name__)
 
 # With what each looks for, to say so if it runs out of budget.
 _EXPLORING_CHECKS = {
-    automatic_loop.findings: "automatic loops",
-    stuck.findings: "stuck requests",
-    rule_broken.findings: "broken rules",
-    unreachable.findings: "unreachable parts",
-    condition_gap.findings: "gaps between conditions",
-    condition_overlap.findings: "overlapping conditions",
-    bypass_by_edit.findings: "routes bypassed by an edit",
+    automatic_loop.findings: say("automatic loops"),
+    stuck.findings: say("stuck requests"),
+    rule_broken.findings: say("broken rules"),
+    unreachable.findings: say("unreachable parts"),
+    condition_gap.findings: say("gaps between conditions"),
+    condition_overlap.findings: say("overlapping conditions"),
+    bypass_by_edit.findings: say("routes bypassed by an edit"),
 }
-_FAILED = {FAILURE: "The search failed, or was stopped before it could finish."}
+_FAILED: dict[str, str] = {FAILURE: say("The search failed, or was stopped before it could finish.")}
 
 
 class Report(NamedTuple):
     """Errors come first. What is found is real, whether or not the search was complete."""
 
     findings: list[Finding]
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
 
     @property
     def complete(self) -> bool:
@@ -60,7 +64,7 @@ def check(process: Process, people: People | None = None, budget: int = DEFAULT_
     findings = quick_findings(process, people)
     if not process.starts:
         return Report(findings)
-    is_sound = all(finding.severity != "error" for finding in findings)
+    is_sound = not Report(findings).errors
     try:
         gaps = _explore(process, budget, findings)
     except Exception:
@@ -80,8 +84,8 @@ def _explore(process: Process, budget: int, findings: list[Finding]) -> dict[str
     """Add to the findings, and say what was not covered."""
     graph = explore(process, budget)
     if graph is None:
-        return {BUDGET: "Its conditions read more fields and values than the search’s budget allows."}
-    evidence = Evidence(graph, [finding for finding in findings if finding.severity == "error"])
+        return {BUDGET: say("Its conditions read more fields and values than the search’s budget allows.")}
+    evidence = Evidence(graph, Report(findings).errors)
     unfinished = []
     left = budget
     for find, subject in _EXPLORING_CHECKS.items():
@@ -96,9 +100,11 @@ def _explore(process: Process, budget: int, findings: list[Finding]) -> dict[str
     if graph.cut_short:
         gaps[BUDGET] = unexplored(graph)
     elif unfinished:
-        gaps[BUDGET] = f"The search’s budget ran out before it had ruled out {list_of(unfinished)}."
+        gaps[BUDGET] = say(
+            "The search’s budget ran out before it had ruled out %(faults)s.", faults=list_of(unfinished)
+        )
     if evidence.has_doubts:
-        gaps[DOUBT] = "The search met a possible fault that no dry run could be made to show."
+        gaps[DOUBT] = say("The search met a possible fault that no dry run could be made to show.")
     return gaps | graph.blind_spots
 
 

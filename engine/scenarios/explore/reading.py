@@ -7,7 +7,7 @@ from engine.definition.compiled import Activity, Option, Outcome, State
 from engine.definition.conditions import Condition, fields_read
 from engine.run.history.events import Edited, Entered, Event, Ran, Reminded, Stayed, Taken
 from engine.run.moving.conditions import holds
-from engine.run.moving.routing import routes
+from engine.run.moving.routing import Route, clock_could_take, routes
 from engine.run.situation import Situation
 from engine.scenarios.covering.parts import conditions_of
 from engine.scenarios.explore.sets import ALL, Valuation
@@ -30,6 +30,7 @@ class Departure(NamedTuple):
     outcome: Outcome
     fields: Mapping[str, int]
     open_to_clock: tuple[Option, ...]  # of which it took the first
+    due_together: tuple[tuple[Outcome, Route | None], ...] = ()  # that it could take, of which it took the first
 
 
 class Reading:
@@ -145,8 +146,17 @@ class Reading:
         if not (by_clock and outcome.is_instant):
             # What the clock did not take on arrival has routed the request too, by keeping it here.
             passed_over += (other for other in due if other.is_instant and other is not outcome)
-        usable = self._usable(state, outcome, after) if by_clock and len(outcome.options) > 1 else ()
-        self.departures.append(Departure(state.key, outcome, self._choice([*passed_over, outcome], after), usable))
+        fields, usable, together = self._choice([*passed_over, outcome], after), list[Route](), []
+        if by_clock and len(outcome.options) > 1:
+            there = self._in(state, after)
+            usable = routes(there, outcome, there.request.data)[0]
+        if by_clock and outcome in due[:-1]:
+            live = state.while_open if state.status_on_arrival == "open" else state.once_closed
+            rivals, there = [each for each in due[due.index(outcome) :] if each.key in live], self._in(state, after)
+            self.timers(rivals)
+            together = [(each, way[1]) for each in rivals if (way := clock_could_take(there, each))[0]]
+        options = tuple(route.option for route in usable)
+        self.departures.append(Departure(state.key, outcome, fields, options, tuple(together)))
 
     def _choice(self, outcomes: list[Outcome], after: Situation) -> dict[str, int]:
         fields: dict[str, int] = {}
@@ -167,11 +177,10 @@ class Reading:
             alike = (sets.intersection if sets.contains(part, self._now) else sets.without)(alike, part)
         return alike
 
-    def _usable(self, state: State, outcome: Outcome, after: Situation) -> tuple[Option, ...]:
+    def _in(self, state: State, after: Situation) -> Situation:
         request = after.request.copy()
-        request.state = state.key
-        there = Situation(after.process, request, after.people, after.now)
-        return tuple(route.option for route in routes(there, outcome, self._variables.data(tuple(self._now)))[0])
+        request.state, request.data = state.key, self._variables.data(tuple(self._now))
+        return Situation(after.process, request, after.people, after.now)
 
     def _rules(self, path: str, after: Situation, *, reached: bool = True, passed: bool = True) -> None:
         for rule in self._survey.rules:

@@ -19,10 +19,10 @@ OVER_1_OR_ELSE = "{to: A, when: {amount: {gt: 1}}}, {to: A, otherwise: true}"
 @pytest.mark.parametrize(
     ("field", "options", "fix"),
     [
-        ("", OVER_1_OR_ELSE, "Make Amount required on the form, let the decider fill it in"),
-        ("at_start: false", OVER_1_OR_ELSE, "Let an earlier outcome require Amount, "),
-        ("", "{to: A, when: {amount: {empty: false}}}", "Make Amount required on the form, or add an option"),
-        ("required: true", "{to: A, when: {amount: {gt: 1}}}", "Widen a condition, or add an option"),
+        ("", OVER_1_OR_ELSE, "Make Amount required on the form. Or let the decider fill it in"),
+        ("at_start: false", OVER_1_OR_ELSE, "Let an earlier outcome require Amount. Or"),
+        ("", "{to: A, when: {amount: {empty: false}}}", "Make Amount required on the form. Or add an option"),
+        ("required: true", "{to: A, when: {amount: {gt: 1}}}", "Widen a condition. Or add an option"),
     ],
 )
 def test_the_fix_names_a_field_that_is_blank(field, options, fix):

@@ -18,7 +18,7 @@ def routing(options, more=""):
 
 def test_the_one_amount_that_fits_two_options_is_named():
     [finding] = found(routing("{to: Y, when: {n: {ge: 9}}}, {to: Z, when: {n: {le: 9}}}"), "condition_overlap")
-    assert "choose Y or Z when N is 9" in finding.message
+    assert finding.message == "The decider can choose Y or Z. This happens when N is 9."
     assert finding.mend is None
 
 
@@ -35,6 +35,7 @@ def test_the_clock_passes_over_the_director():
     [finding] = found(process, "condition_overlap")
     request = replayed(process, finding).request
     assert (request.state, 100 <= request.data["amount"] <= 500) == ("PAID", True)
+    assert "So Director can be skipped." in finding.message
 
 
 @pytest.mark.parametrize("after", ["0", "2d"])
@@ -72,3 +73,61 @@ def test_each_overlap_at_one_place_has_its_own_finding():
         "{to: X, when: {n: {le: 10}}}, {to: Y, when: {n: {ge: 10, le: 50}}}, {to: Z, when: {n: {ge: 50}}}"
     )
     assert {finding.about for finding in found(process, "condition_overlap")} == {("X", "Y"), ("Y", "Z")}
+
+
+def test_only_a_state_that_the_other_way_does_not_come_to_can_be_skipped():
+    process = design("""
+        fields: {n: {type: number, required: true}}
+        states:
+          A: {kind: start, outcomes: {GO: {next: [ORDER, {to: BOARD, when: {n: {eq: 9}}}]}}}
+          BOARD: {outcomes: {GO: {next: ORDER}, NO: {ends: denied}}}
+          ORDER: {outcomes: {GO: {ends: complete}, BACK: {next: A}}}
+    """)
+    [finding] = found(process, "condition_overlap")
+    assert (
+        finding.message == "The decider can choose Order or Board. So Board can be skipped. This happens when N is 9."
+    )
+
+
+def timed(first, second, after, later=None, rest=""):
+    return design(f"""
+        fields: {{n: {{type: number, required: true}}}}
+        states:
+          A:
+            kind: start
+            outcomes: {{ONE: {{after: {after}, {first}}}, TWO: {{after: {later or after}, {second}}}, GO: {{next: Z}}}}
+          BOARD: {{outcomes: {{GO: {{next: Z}}}}}}
+          Z: {{kind: complete}}
+        {rest}
+    """)
+
+
+SMALL, LARGE = "when: {n: {le: 500}}, next: Z", "when: {n: {ge: 100}}, next: BOARD"
+
+
+@pytest.mark.parametrize("after", ["0", "2d"])
+@pytest.mark.parametrize(
+    ("first", "second", "overlaps"),
+    [
+        (SMALL, LARGE, True),
+        ("next: Z", LARGE, True),
+        ("when: {n: {le: 500}}, ends: complete", LARGE, True),
+        ("next: [{to: Z, when: {n: {le: 500}}}]", "next: [{to: BOARD, when: {n: {ge: 100}}}]", True),
+        ("when: {n: {lt: 100}}, next: Z", LARGE, False),
+        ("when: {n: {ge: 900}}, next: Z", LARGE, False),
+        ("when: {n: {ge: 0}}, next: [{to: Z, when: {n: {ge: 900}}}]", LARGE, False),
+        (SMALL, "next: BOARD", False),
+        (SMALL, LARGE.replace("BOARD", "Z"), False),
+    ],
+)
+def test_timed_outcomes_that_are_due_together_are_judged_as_options_are(first, second, overlaps, after):
+    findings = found(timed(first, second, after), "condition_overlap")
+    assert [(str(each.place), each.about) for each in findings] == [("A", ("A.ONE", "A.TWO"))] * overlaps
+    assert all("passes over A › Two, whose condition holds too. So Board can be" in each.message for each in findings)
+
+
+def test_timed_outcomes_may_overlap_at_different_times_or_by_intent():
+    assert not found(timed(SMALL, LARGE, "1d", "2d"), "condition_overlap")
+    assert found(timed(SMALL, LARGE, "1d", "24h"), "condition_overlap")
+    intended = "intended: [{finding: condition_overlap, at: A, about: [A.ONE, A.TWO], why: Meant}]"
+    assert [each.why for each in found(timed(SMALL, LARGE, "1d", rest=intended), "condition_overlap")] == ["Meant"]

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.checks.evidence import MAX_FINDINGS
+from engine.checks.support.evidence import MAX_FINDINGS
 from engine.checks.thorough import check
 from engine.definition.editing.renaming import with_key_changed
 from engine.definition.spec.places import Place

@@ -1,20 +1,20 @@
 """Each check's entry in the manual holds its wrong and its right example."""
 
+import pickle
 import pkgutil
 import re
-from importlib import import_module
 from pathlib import Path
 
 import pytest
 
-import engine.checks
+from engine.checks import exploring, reading
 from engine.checks.thorough import check
+from engine.messages import Message
 from engine.run.seats.people import People
 from tests.engine.checks.designs import design, replayed
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "checks.md").read_text(encoding="utf-8")
-MODULES = (module.name for module in pkgutil.iter_modules(engine.checks.__path__))
-CODES = [name for name in MODULES if hasattr(import_module(f"engine.checks.{name}"), "findings")]
+CODES = [module.name for module in pkgutil.iter_modules([*reading.__path__, *exploring.__path__])]
 
 
 # For the one check that goes only by real members.
@@ -49,6 +49,7 @@ def test_the_wrong_example_is_found(code):
         assert f"| [{code}](#{code}) | {finding.severity} |" in MANUAL
         assert finding.message.endswith(".")
         assert finding.fix[-1] in ".?"
+        assert all(isinstance(words, Message) for words in pickle.loads(pickle.dumps(finding))[3:5])
 
 
 @pytest.mark.parametrize("code", CODES)

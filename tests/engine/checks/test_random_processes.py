@@ -139,6 +139,16 @@ def open_together(run):
             yield event, place_of(state, outcome), [option for option in holding if option.leads_to == "enabled"]
 
 
+def due_together(run):
+    """For each move of the clock, the timed outcomes that held and whose time had come."""
+    for event, state, _, data, _ in departures(run):
+        if not (event.actor or event.preset):
+            entered = [each for each in run.history[: run.history.index(event)] if isinstance(each, Entered)][-1]
+            spans = {each: state.due_in if each.after == "due" else each.after for each in state.while_open.values()}
+            due = [o for o, span in spans.items() if span and run.process.calendar.add(entered.at, span) <= event.at]
+            yield {f"{state.key}.{each.key}" for each in due if holds(run.situation, each.when, data)}
+
+
 @pytest.mark.parametrize("people", [False, True])
 def test_every_counter_example_replays_and_shows_its_fault(people):
     shown = set()
@@ -155,6 +165,8 @@ def test_every_counter_example_replays_and_shows_its_fault(people):
                     assert breaks(run, Survey(process).rules[0]), seed
                 case "condition_gap":
                     assert last.refused in ("no_route", "missing_value"), seed
+                case "condition_overlap" if finding.place.kind == "state":
+                    assert any(each >= set(finding.about) for each in due_together(run)), seed
                 case "condition_overlap":
                     held = (options for _, place, options in open_together(run) if place == finding.place)
                     assert any({option.path for option in each} >= set(finding.about) for each in held), seed

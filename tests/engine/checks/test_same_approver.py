@@ -59,3 +59,28 @@ def test_a_manager_who_is_in_the_next_group():
 def test_nothing_is_said_of_separate_groups_or_of_one_teams_own_work():
     assert not warnings(two_steps(), replace(PEOPLE, active=PEOPLE.active - {"c"}))
     assert not warnings(two_steps(second='by: "group:G"', name="WORKED"))
+
+
+@pytest.mark.parametrize("first", ["label: Approved", 'by: "group:G"'])
+def test_an_admin_who_decides_by_default(first):
+    process = design(f"""
+        groups: [G]
+        states:
+          A: {{kind: start, outcomes: {{APPROVED: {{{first}, next: B}}}}}}
+          B: {{outcomes: {{APPROVED: {{ends: complete}}}}}}
+    """)
+    people = replace(PEOPLE, admins=frozenset("ad"))
+    [finding] = warnings(process, people)
+    assert warnings(mended(process, finding), people) == []
+
+
+@pytest.mark.parametrize(("between", "warned"), [("by: requester", True), ("after: 2d", True), ("by: user:x", False)])
+def test_the_requester_or_the_clock_between_two_approvals_is_no_second_look(between, warned):
+    process = design(f"""
+        groups: [G, H]
+        states:
+          A: {{kind: start, by: "group:G", outcomes: {{APPROVED: {{next: TRIP}}}}}}
+          TRIP: {{outcomes: {{SUBMITTED: {{{between}, next: B}}}}}}
+          B: {{by: "group:H", outcomes: {{APPROVED: {{ends: complete}}}}}}
+    """)
+    assert [str(finding.place) for finding in warnings(process)] == ["B.APPROVED"] * warned

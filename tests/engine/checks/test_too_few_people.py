@@ -24,9 +24,9 @@ test_people: {both: {groups: [LEGAL, FINANCE]}}"""
     )
     [finding] = quick_findings(design(text))
     assert finding.message.endswith(
-        "among the test people nobody can do it, as nobody gives two of the votes that it needs."
+        "Yet nobody can do it. Nobody gives two of the votes that it needs. This goes by the test people."
     )
-    assert finding.fix == "Add test people to Finance, or ask for fewer."
+    assert finding.fix == "Add test people to Finance. Or ask for fewer."
 
 
 def test_a_requester_who_is_routed_elsewhere_is_not_missed():
@@ -44,13 +44,40 @@ def test_a_requester_who_is_routed_elsewhere_is_not_missed():
     assert codes(text.replace("{in:", "{not_in:"), site([7], admins=admins)) == [("too_few_people", "B.GO")]
 
 
+IN_G = "when: {requester: {in: group:G}}"
+
+
+@pytest.mark.parametrize(
+    ("first", "beside", "warned"),
+    [
+        (f"after: 0, next: [{{to: Z, {IN_G}}}, B]", "", False),
+        (f"by: admins, next: [{{to: Z, {IN_G}}}, B]", "", True),
+        ("by: admins, next: B", f"SKIP: {{after: 0, {IN_G}, next: Z}}", False),
+        ("by: admins, next: B", f"SKIP: {{after: 1d, {IN_G}, next: Z}}", True),
+        ("by: admins, next: B", "SKIP: {after: 0, when: {requester: {in: group:G}, n: {empty: true}}, next: Z}", True),
+        ("by: admins, next: [{to: B, when: {requester: {not_in: group:G}, n: {gt: 1}}}, Z]", "", False),
+        ("by: admins, next: [{to: B, when: {requester: {in: group:G}, n: {gt: 1}}}, Z]", "", True),
+    ],
+)
+def test_a_requester_goes_where_the_step_would_send_them(first, beside, warned):
+    text = f"""
+        groups: [G]
+        fields: {{n: {{type: number}}}}
+        states:
+          A: {{kind: start, outcomes: {{GO: {{{first}}}}}}}
+          B: {{by: group:G, outcomes: {{GO: {{next: Z}}, {beside}}}}}
+          Z: {{kind: complete}}
+    """
+    assert codes(text, site([7], admins=frozenset(["u1", "u2"]))) == [("too_few_people", "B.GO")] * warned
+
+
 def test_a_file_without_test_people_is_taken_to_have_enough():
     assert codes(QUORUM) == codes(one_state(state="by: manager")) == codes(one_state()) == []
 
 
 def test_a_named_user_needs_someone_named_beside_them():
     [finding] = quick_findings(design(one_state(state="by: user:boss")))
-    assert finding.fix == "Nobody decides their own request, so name someone else as well."
+    assert finding.fix == "Nobody decides their own request. Name someone else as well."
     assert codes(one_state(state='by: ["user:boss", "user:deputy"]')) == []
 
 

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from engine.checks.evidence import Evidence, Shown
 from engine.checks.finding import Finding, Mend
 from engine.checks.intended import judged
-from engine.checks.stale_choices import StaleChoices, edited_in
+from engine.checks.support.evidence import Evidence, Shown
+from engine.checks.support.stale_choices import StaleChoices, edited_in
 from engine.definition.compiled import Process
 from engine.definition.keys import KeyMap, fold
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import OutcomeSpec, StateSpec
 from engine.definition.words.parts import field_label, state_label
-from engine.messages import list_of
+from engine.messages import list_of, say
 from engine.scenarios.explore.budget import OutOfBudget
 
 
@@ -37,25 +37,25 @@ def _bypasses(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _finding(process: Process, key: str, state: str, runs: dict[str, Shown]) -> Finding:
-    field, here = field_label(process, key), state_label(process, state)
-    there = list_of((state_label(process, chooser) for chooser in runs), most=5)
     first, shown = next(iter(runs.items()))
-    return Finding(
-        "bypass_by_edit",
-        "error",
-        Place("state", state),
-        f"{field} chooses the route in {there}, but can be changed later in {here}, and the request then "
+    named = {"field": field_label(process, key), "state": state_label(process, state)}
+    message = say(
+        "%(field)s chooses the route in %(choosers)s, but can be changed later in %(state)s, and the request then "
         "completes without that choice being made again.",
-        f"Do not let {field} be changed in {here}, or send the request back through {state_label(process, first)} "
-        "afterwards.",
-        shown.steps,
-        shown.people,
-        (str(Place("field", key)), *runs),
-        mend=_read_only(process, key, state),
+        choosers=list_of((state_label(process, chooser) for chooser in runs), most=5),
+        **named,
     )
+    fix = say(
+        "Do not let %(field)s be changed in %(state)s, or send the request back through %(chooser)s afterwards.",
+        chooser=state_label(process, first),
+        **named,
+    )
+    place, about = Place("state", state), (str(Place("field", key)), *runs)
+    mend = _read_only(process, key, state, say("Make %(field)s read-only in %(state)s", **named))
+    return Finding("bypass_by_edit", "error", place, message, fix, shown.steps, shown.people, about, mend=mend)
 
 
-def _read_only(process: Process, key: str, state: str) -> Mend | None:
+def _read_only(process: Process, key: str, state: str, label: str) -> Mend | None:
     """None if an outcome for every state opens the field, since changing that would reach further."""
     if any(outcome.everywhere and key in outcome.edit for outcome in process.states[state].while_open.values()):
         return None
@@ -65,5 +65,4 @@ def _read_only(process: Process, key: str, state: str) -> Mend | None:
 
     spec = process.spec.states[state]
     outcomes = KeyMap({name: outcome.model_copy(update=others(outcome)) for name, outcome in spec.outcomes.items()})
-    label = f"Make {field_label(process, key)} read-only in {state_label(process, state)}"
     return Mend(label, {Place("state", state): spec.model_copy(update=others(spec) | {"outcomes": outcomes})})

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from engine.definition.compiled import Activity, Outcome, Process, State
 from engine.definition.conditions import Condition, Test
-from engine.definition.targets import Target
+from engine.definition.targets import Decider, InField, Target
 from engine.scenarios.covering.parts import sound_tests, targets_of
 
 Present = frozenset[Target]
@@ -24,7 +24,7 @@ def surely_present(process: Process) -> dict[str, Present]:
             if by_people:
                 leaving |= _fields(outcome.needs_fields)
             if state.key in process.remembers_deciders_of:
-                decider = {Target("decider", state.key)}
+                decider = {Decider(state.key)}
                 leaving = leaving | decider if by_people else leaving - decider
             for option in (option for option in outcome.options if option.leads_to == "enabled"):
                 for key in [option.state] if option.state else list(senders.get(state.key, ())):
@@ -52,7 +52,7 @@ def when_deciding(process: Process, state: State, outcome: Outcome, on_arrival: 
 
 
 def _fields(keys: Iterable[str]) -> Present:
-    return frozenset(Target("field", key) for key in keys)
+    return frozenset(InField(key) for key in keys)
 
 
 def _after(activities: Iterable[Activity], present: Present, by_people: bool) -> Present:
@@ -77,4 +77,4 @@ def _needed(test: Test) -> Iterable[Target]:
         return ()
     if isinstance(test.subject, str):
         return _fields([test.subject])
-    return (target for target in targets_of(test) if target.kind == "field" or test.name == "empty")
+    return (target for target in targets_of(test) if target.field or test.name == "empty")

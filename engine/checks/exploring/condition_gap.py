@@ -3,17 +3,18 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from engine.checks.evidence import MAX_FINDINGS, Evidence, Shown
 from engine.checks.finding import Finding
+from engine.checks.support.evidence import MAX_FINDINGS, Evidence, Shown
 from engine.definition.compiled import Process
 from engine.definition.conditions import fields_read
 from engine.definition.spec.places import Place
 from engine.definition.words.parts import place_words
+from engine.messages import say, sentences
 from engine.run.moving.clock import overdue_outcomes
 from engine.scenarios.covering.parts import conditions_of, place_of
-from engine.scenarios.explore.graph import Edge, Graph, Hop, Region
+from engine.scenarios.explore.graph import Edge
 from engine.scenarios.explore.paths import runs_through
-from engine.scenarios.explore.sets import ALL, NONE
+from engine.scenarios.explore.sets import NONE
 
 
 def findings(evidence: Evidence) -> Iterator[Finding]:
@@ -32,12 +33,12 @@ def _gaps(evidence: Evidence) -> Iterator[Finding]:
         refused = [edge for edge in edges if edge.refusal and not edge.circles]
         if not refused or evidence.is_faulty(place):
             continue
-        possible = _sources(graph, [edge for edge in edges if not edge.refusal or edge.circles])
+        possible = evidence.taking(edge for edge in edges if not edge.refusal or edge.circles)
         for node in {edge.source: None for edge in refused}:
             for near in graph.spread({node: node.reached}, _stays):
                 untried = graph.variables.sets.without(near.reached, near.tried)
-                possible[near] = graph.variables.sets.either(possible.get(near, NONE), untried)
-        gap = graph.outside(_sources(graph, refused), graph.spread(possible, _stays, back=True))
+                possible[near] = graph.variables.sets.union(possible.get(near, NONE), untried)
+        gap = graph.outside(evidence.taking(refused), graph.spread(possible, _stays, back=True))
         if gap and (shown := evidence.show(runs_through(graph, refused, gap))):
             yield _finding(process, place, shown)
 
@@ -48,24 +49,19 @@ def _finding(process: Process, place: Place, shown: Shown) -> Finding:
     outcomes = (last.move.outcome, *overdue_outcomes(shown.run.situation))
     keys = {key for outcome in outcomes for when in conditions_of(outcome) for key in fields_read(when)}
     keys -= shown.steps[-2].data.keys()
-    require = shown.advice_on_blanks(keys)
+    here, require = place_words(process, place), shown.advice_on_blanks(keys)
     if last.refusal == "missing_value":
-        why = "a condition cannot be tested on a blank"
-        fix = f"{require or 'See that it is given'}, let the decider fill it in, or add an option for a blank."
+        gap = say(
+            "%(place)s is offered but cannot be taken, because a condition cannot be tested on a blank.", place=here
+        )
+        fix = require or say("See that it is given.")
+        other = say("Or let the decider fill it in, or add an option for a blank.")
     else:
-        why = "none of its options fits"
-        fix = f"{require or 'Widen a condition'}, or add an option for all other cases."
-    message = f"{place_words(process, place)} is offered but cannot be taken{shown.example(keys)}, because {why}."
-    return Finding("condition_gap", "warning", place, message, fix, shown.steps, shown.people)
+        gap = say("%(place)s is offered but cannot be taken, because none of its options fits.", place=here)
+        fix, other = require or say("Widen a condition."), say("Or add an option for all other cases.")
+    message = sentences(gap, shown.example(keys))
+    return Finding("condition_gap", "warning", place, message, sentences(fix, other), shown.steps, shown.people)
 
 
 def _stays(edge: Edge) -> bool:
     return not edge.moves_on and edge.move.verb != "wait"
-
-
-def _sources(graph: Graph, edges: list[Edge]) -> Region:
-    sets, region = graph.variables.sets, Region()
-    for edge in edges:
-        data = sets.both(edge.source.reached, graph.backward(Hop.freely(edge), ALL))
-        region[edge.source] = sets.either(region.get(edge.source, NONE), data)
-    return region

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import combinations, islice, product
 
 from engine.checks.finding import Finding
-from engine.checks.staffing import Staffing
+from engine.checks.support.staffing import Staffing
 from engine.definition.compiled import Action, Outcome
 from engine.definition.spec.places import Place
-from engine.messages import list_of
+from engine.messages import list_of, say
 from engine.run.request import NOBODY
 from engine.run.seats.eligibility import Pool, pools_of
 from engine.run.situation import Situation
@@ -29,15 +29,14 @@ def findings(staffing: Staffing) -> Iterator[Finding]:
             continue
         requesters = staffing.requesters(action for outcome in rivals for action in outcome.actions)
         if any(_can_split(staffing.situation(name, state), rivals, awaited) for name in requesters):
-            labels = list_of(outcome.label for outcome in rivals)
-            yield Finding(
-                "split_vote",
-                "warning",
-                Place("state", state.key),
-                f"In {state.label} the votes can be split between {labels}, so that everyone has voted and nothing "
+            message = say(
+                "In %(state)s the votes can be split between %(outcomes)s, so that everyone has voted and nothing "
                 "is decided until somebody changes their vote.",
-                "Let one of those outcomes take fewer votes, or add an outcome for someone else to decide.",
+                state=state.label,
+                outcomes=list_of(outcome.label for outcome in rivals),
             )
+            fix = say("Let one of those outcomes take fewer votes, or add an outcome for someone else to decide.")
+            yield Finding("split_vote", "warning", Place("state", state.key), message, fix)
         else:
             sound.add(key)
 

@@ -4,20 +4,23 @@ from collections.abc import Iterator
 from itertools import islice
 
 from engine.checks.finding import Finding
-from engine.checks.presence import Present, surely_present, when_deciding
-from engine.checks.staffing import MANAGER, Staffing
+from engine.checks.support.presence import Present, surely_present, when_deciding
+from engine.checks.support.staffing import Staffing
 from engine.definition.compiled import Action, Outcome, Process, State
 from engine.definition.spec.places import Place
-from engine.definition.targets import Target
-from engine.definition.words.parts import action_words, counted, field_label, group_labels, place_words, state_label
-from engine.messages import list_of
+from engine.definition.targets import Admins, Manager, Stakeholders
+from engine.definition.words.parts import (
+    action_words,
+    place_words,
+    referent_label,
+    target_words,
+)
+from engine.messages import say, say_count, sentences
 from engine.run.request import NOBODY
 from engine.run.seats.eligibility import Pool, pools_of
 from engine.run.seats.tally import Tally
 from engine.run.situation import Situation
 from engine.scenarios.covering.parts import enabled_states, place_of
-
-_OF_THE_REQUEST = ("field", "decider")
 
 
 def findings(staffing: Staffing) -> Iterator[Finding]:
@@ -30,7 +33,7 @@ def findings(staffing: Staffing) -> Iterator[Finding]:
         for outcome in state.while_open.values():
             if outcome.actions in reported:
                 continue
-            sure = frozenset(t for action in outcome.actions for t in action.request_by if t.kind in _OF_THE_REQUEST)
+            sure = frozenset(t for action in outcome.actions for t in action.request_by if t.refers_to)
             if sure:
                 present = surely_present(process) if present is None else present
                 sure &= when_deciding(process, state, outcome, present.get(state.key, sure))
@@ -47,21 +50,15 @@ def findings(staffing: Staffing) -> Iterator[Finding]:
 
 def _is_defined(process: Process, action: Action) -> bool:
     """What is unknown or wrong has its own finding."""
-    known = {"group": process.groups, "field": process.fields, "decider": process.states}
-    return bool(action.by) and all(
-        target.kind != "waiting"
-        and target not in action.not_by
-        and (target.kind not in known or target.key in known[target.kind])  # type: ignore[operator]
-        and (target.kind != "field" or process.fields[target.key].type == "person")
-        for target in action.by
-    )
+    wrong = (not each.is_defined(process) or each.misfit(process, "") or each in action.not_by for each in action.by)
+    return bool(action.by) and not any(wrong)
 
 
 def _shortages(
     staffing: Staffing, state: State, outcome: Outcome, sure: Present
 ) -> Iterator[tuple[Situation, Pool, int]]:
     """For each kind of requester who runs short: the pool, and how many of its seats can be filled."""
-    if [action.by for action in outcome.actions if not action.key] == [(Target("admins"),)] and staffing.people.admins:
+    if [action.by for action in outcome.actions if not action.key] == [(Admins(),)] and staffing.people.admins:
         return  # A process that names nobody is being tried out by its one admin.
     for requester in staffing.requesters(outcome.actions):
         situation = staffing.situation(requester, state)
@@ -83,12 +80,10 @@ def _exclude_the_most(situation: Situation, outcome: Outcome) -> None:
     request, process = situation.request, situation.process
     for action in outcome.actions:
         for target in action.request_not_by:
-            if target.kind not in _OF_THE_REQUEST:
-                continue
             needed = Pool(situation, action)
-            if target.kind == "field" and len(needed):
+            if target.field and len(needed):
                 request.data = {target.key: min(needed), **request.data}
-            elif target.key in process.states:
+            elif target.state and target.is_defined(process):
                 ways = (_deciders_among(needed, situation, o) for o in process.states[target.key].outcomes.values())
                 request.deciders = {target.key: max(ways, key=len, default=NOBODY), **request.deciders}
 
@@ -101,12 +96,12 @@ def _deciders_among(needed: Pool, situation: Situation, outcome: Outcome) -> fro
 def _brought_by_the_request(situation: Situation, action: Action, sure: Present) -> int:
     process, count = situation.process, 0
     for target in action.request_by:
-        if target in sure and target.kind == "field":
+        if target in sure and target.field:
             count += 1
         elif target in sure:
             ways = (o for o in process.states[target.key].outcomes.values() if o.options and not o.disabled)
             count += min((max(1, sum(pool.seats for pool in pools_of(situation, o))) for o in ways), default=1)
-        elif target.kind == "stakeholders":
+        elif target == Stakeholders():
             added = (activity.to for activity in process.activities.values() if activity.type == "add_stakeholders")
             count += sum(len(situation.named(t, {})) or 1 for targets in added for t in targets)
     return count
@@ -115,28 +110,35 @@ def _brought_by_the_request(situation: Situation, action: Action, sure: Present)
 def _finding(
     staffing: Staffing, place: Place, situation: Situation, pool: Pool, filled: int, for_all: bool, sure: Present
 ) -> Finding:
-    process, action, requester = staffing.process, pool.action, situation.request.requester
-    absent = next((t for t in action.request_by if t.kind in _OF_THE_REQUEST and t not in sure), None)
-    people = staffing.people
-    name = people.display(requester)
-    if absent and absent.kind == "field":
-        why = f"{field_label(process, absent.key)} may be blank by then"
-        fix = "Require that field earlier, or name someone else as well."
-    elif absent:
-        why = f"a request can get there without anybody having decided {state_label(process, absent.key)}"
-        fix = "Name someone else as well."
-    elif MANAGER in action.by and not situation.active_people((MANAGER,)):
-        why = f"{name}, who can start a request, has no manager"
-        fix = "Give everyone who can start a request a manager, or name someone else as well."
-    else:
-        why = f"only {counted(filled, 'person', 'people')} can do it" if filled else "nobody can do it"
-        why = why if staffing.is_real else f"among the test people {why}"
-        why += "" if for_all else f" when {name} is the requester"
-        why += ", as nobody gives two of the votes that it needs" if len(pool) >= pool.seats else ""
-        groups = list_of(group_labels(process, [target.key for target in action.by if target.kind == "group"][:1]))
-        add = f"{'people' if staffing.is_real else 'test people'}{groups and f' to {groups}'}"
-        mend = "name someone else as well" if all(target.kind == "user" for target in action.by) else f"add {add}"
-        fix = f"Add {add}, or ask for fewer." if for_all else f"Nobody decides their own request, so {mend}."
+    process, people, action = staffing.process, staffing.people, pool.action
+    name = people.display(situation.request.requester)
+    absent = [target for target in action.request_by if target.refers_to and target not in sure]
+    absent += (target for target in action.by if target == Manager() and not situation.active_people((target,)))
+    why, fix = next(filter(None, (t.possible_absence(referent_label(process, t), name) for t in absent)), ("", ""))
+    if not why:
+        only = say_count("Yet only %(count)s person can do it.", "Yet only %(count)s people can do it.", filled)
+        why = sentences(
+            only if filled else say("Yet nobody can do it."),
+            "" if for_all else say("This happens when %(name)s is the requester.", name=name),
+            say("Nobody gives two of the votes that it needs.") if len(pool) >= pool.seats else "",
+            "" if staffing.is_real else say("This goes by the test people."),
+        )
+        fix = sentences(
+            "" if for_all else say("Nobody decides their own request."),
+            _more_people(staffing, action),
+            say("Or ask for fewer.") if pool.seats > 1 or len(pool) >= pool.seats else "",
+        )
     needed = action_words(process, action, lambda user: people.display(people.spelling(user) or user))
-    message = f"{place_words(process, place)} needs {needed}. Yet {why}."
-    return Finding("too_few_people", "warning", place, message, fix)
+    need = say("%(place)s needs %(people)s.", place=place_words(process, place), people=needed)
+    return Finding("too_few_people", "warning", place, sentences(need, why), fix)
+
+
+def _more_people(staffing: Staffing, action: Action) -> str:
+    team = next((target_words(staffing.process, target) for target in action.by if target.has_members), None)
+    if team is None:
+        return say("Name someone else as well.")
+    return (
+        say("Add people to %(team)s.", team=team)
+        if staffing.is_real
+        else say("Add test people to %(team)s.", team=team)
+    )

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterator
 
-from engine.checks.evidence import Evidence
 from engine.checks.finding import Finding
+from engine.checks.support.arrows import next_states
+from engine.checks.support.evidence import Evidence
+from engine.messages import say
 from engine.scenarios.covering.marks import items
+from engine.scenarios.covering.parts import enabled_states
 
 
 def findings(evidence: Evidence) -> Iterator[Finding]:
@@ -17,26 +20,23 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
     missed = [item for item in items(process) if item.kind != "timer" and item.key not in reached]
     if not missed:
         return
-    live = [
-        (key, outcome)
-        for key, state in process.states.items()
-        if not state.disabled
-        for outcome in state.while_open.values()
-    ]
-    arrows = {(key, option.state) for key, outcome in live for option in outcome.options if option.state != key}
+    arrows = {(s.key, to) for s in enabled_states(process) for to in next_states(*s.while_open.values()) if to != s.key}
     led_to = {to for _, to in arrows}
     led_to_in_vain = {to for key, to in arrows if key in reached}
     for item in missed:
         if item.kind == "transition":
             if (item.place.section != "state" or item.place.key in reached) and not evidence.is_faulty(item.place):
-                message = f"No request can ever take {item.label}."
-                fix = "Check its conditions, who decides it and what the clock does first, or remove it."
+                message = say("No request can ever take %(transition)s.", transition=item.label)
+                fix = say("Check its conditions, who decides it and what the clock does first, or remove it.")
                 yield Finding("unreachable", "warning", item.place, message, fix)
             continue
         if item.key not in led_to:
-            why, fix = "no outcome leads to it", "Make it the next state of an outcome, or disable it."
+            message = say("No request can ever reach %(state)s: no outcome leads to it.", state=item.label)
+            fix = say("Make it the next state of an outcome, or disable it.")
         elif item.key in led_to_in_vain:
-            why, fix = "no way into it can be taken", "Check the conditions on the way to it, or disable it."
+            message = say("No request can ever reach %(state)s: no way into it can be taken.", state=item.label)
+            fix = say("Check the conditions on the way to it, or disable it.")
         else:
-            why, fix = "only unreachable states lead to it", "Mend those first, or disable it."
-        yield Finding("unreachable", "warning", item.place, f"No request can ever reach {item.label}: {why}.", fix)
+            message = say("No request can ever reach %(state)s: only unreachable states lead to it.", state=item.label)
+            fix = say("Mend those first, or disable it.")
+        yield Finding("unreachable", "warning", item.place, message, fix)

@@ -1,10 +1,11 @@
 """Runs that complete on a route which their data, edited since, would no longer choose."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from engine.checks.evidence import Evidence, Shown
+from engine.checks.support.arrows import reachable
+from engine.checks.support.evidence import Evidence, Shown
 from engine.scenarios.explore.graph import Edge, Graph, Hop, Node
 from engine.scenarios.explore.paths import Leg, runs_until, some_run
 from engine.scenarios.explore.sets import ALL, NONE
@@ -118,14 +119,15 @@ class StaleChoices:
     def _conceivable_places(self, makers: list[Edge], key: str, undoing: frozenset[str]) -> set[str]:
         """Where the arrows alone allow such an edit, which spares most processes the search with data."""
 
-        def keeps(edge: Edge) -> bool:
-            self._graph.budget.spend()
-            return not edge.refusal and undoing.isdisjoint(left.state for left in edge.departures)
+        def kept(node: Node) -> list[Edge]:
+            self._graph.budget.spend(len(node.out))
+            return [e for e in node.out if not e.refusal and undoing.isdisjoint(left.state for left in e.departures)]
 
-        chosen = _beyond((edge.target for edge in makers), keeps)
-        edits = [edge for node in chosen for edge in node.out if key in edge.move.editable and keeps(edge)]
-        completes = any(node.request.status == "complete" for node in _beyond((edge.target for edge in edits), keeps))
-        return set(map(_source, edits)) if completes else set()
+        def beyond(edges: list[Edge]) -> Iterable[Node]:
+            return reachable((edge.target for edge in edges), lambda node: (edge.target for edge in kept(node)))
+
+        edits = [edge for node in beyond(makers) for edge in kept(node) if key in edge.move.editable]
+        return set(map(_source, edits)) if any(node.request.status == "complete" for node in beyond(edits)) else set()
 
 
 def edited_in(legs: list[Leg]) -> str:
@@ -134,13 +136,3 @@ def edited_in(legs: list[Leg]) -> str:
 
 def _source(edge: Edge) -> str:
     return edge.source.request.state
-
-
-def _beyond(nodes: Iterable[Node], allowed: Callable[[Edge], bool]) -> set[Node]:
-    found = set(nodes)
-    todo = list(found)
-    while todo:
-        new = {edge.target for edge in todo.pop().out if allowed(edge)} - found
-        found |= new
-        todo += new
-    return found

@@ -8,7 +8,8 @@ from engine.definition.keys import KeyMap, fold
 from engine.definition.spec.places import SECTIONS, Place
 from engine.definition.spec.references import Reference, references
 from engine.definition.spec.settings import nearest
-from engine.definition.words.parts import counted, place_words, state_label
+from engine.definition.words.parts import place_words, state_label
+from engine.messages import say, say_count, sentences
 
 # Looking for a near name walks every name, so only the first few findings get one.
 MAX_HINTS = 5
@@ -25,20 +26,30 @@ def findings(process: Process) -> Iterator[Finding]:
         source, gap = alike[0].source, alike[0].target
         others = len({reference.source for reference in alike}) - 1
         owner = process.label if gap.outcome is None else state_label(process, gap.key)
-        message = f"{place_words(process, source)} names {_missing_words(process, gap)}, which {owner} does not have."
-        if others:
-            message += f" It is named in {counted(others, 'other place')} too."
+        here, name = place_words(process, source), _missing_words(process, gap)
+        message = sentences(
+            say("%(place)s names %(part)s, which %(owner)s does not have.", place=here, part=name, owner=owner),
+            say_count("It is named in %(count)s other place too.", "It is named in %(count)s other places too.", others)
+            if others
+            else "",
+        )
         close = nearest(gap.own_key, _known(process, gap)) if number < MAX_HINTS else None
-        hint = f" Did you mean {place_words(process, gap.named(close))}?" if close else ""
-        fix = f"Add that {gap.kind}, or choose another.{hint}"
+        hint = close and say("Did you mean %(name)s?", name=place_words(process, gap.named(close)))
+        fix = sentences(say("Add it, or choose another."), hint)
         yield Finding("unknown_reference", "error", source, message, fix, about=(str(gap),))
 
 
 def _missing_words(process: Process, gap: Place) -> str:
     """A key was made from a part's first name. The library keeps the last, but only of states and outcomes."""
-    if gap.kind in ("state", "outcome"):
-        return f"the {gap.kind} “{process.library.label(gap.level, gap.own_key)}”"
-    return f"the {gap.kind} with the key {gap.own_key}"
+    key, label = gap.own_key, process.library.label(gap.level, gap.own_key)
+    return {
+        "state": say("the state “%(name)s”", name=label),
+        "outcome": say("the outcome “%(name)s”", name=label),
+        "field": say("the field with the key %(key)s", key=key),
+        "group": say("the group with the key %(key)s", key=key),
+        "action": say("the action with the key %(key)s", key=key),
+        "activity": say("the activity with the key %(key)s", key=key),
+    }[gap.kind]
 
 
 def _known(process: Process, place: Place) -> Mapping[str, object]:

@@ -5,14 +5,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from engine.checks.finding import Finding
-from engine.definition.fields import value_as_text
 from engine.definition.spec.places import Place
 from engine.definition.spec.scenario import Step, TestPerson
-from engine.definition.words.parts import field_label
-from engine.messages import list_of
-from engine.scenarios.explore.graph import Graph
+from engine.messages import list_of, say
+from engine.scenarios.explore.graph import Edge, Graph, Hop, Region
 from engine.scenarios.explore.paths import Leg
 from engine.scenarios.explore.script import script_of
+from engine.scenarios.explore.sets import ALL, NONE
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.expectations import OBSERVERS
 from engine.scenarios.playing.recording import observed
@@ -32,26 +31,25 @@ class Shown(NamedTuple):
     legs: list[Leg]
 
     def example(self, keys: Container[str]) -> str:
-        """` when Amount is 5000`, or nothing if there are no such fields."""
-        process = self.run.process
+        """`This happens when Amount is 5000.`, or nothing if there are no such fields."""
         data = self.run.request.data if self.run.request else {}
         facts = [
-            f"{field_label(process, key)} is {value_as_text(data.get(key)) or 'blank'}"
-            for key in process.fields
+            say("%(field)s is %(value)s", field=field.label, value=field.as_text(data[key]))
+            if key in data
+            else say("%(field)s is blank", field=field.label)
+            for key, field in self.run.process.fields.items()
             if key in keys
         ]
-        return f" when {list_of(facts[:5])}" if facts else ""
+        return say("This happens when %(facts)s.", facts=list_of(facts[:5])) if facts else ""
 
     def advice_on_blanks(self, keys: Container[str]) -> str:
-        """`Make Amount required`, or nothing if none of these fields is blank."""
+        """Nothing if none of these fields is blank."""
         data = self.run.situation.request.data
         blanks = [field for key, field in self.run.process.fields.items() if key in keys and key not in data][:5]
-        if not blanks:
-            return ""
         labels = list_of(field.label for field in blanks)
-        if all(field.at_start for field in blanks):
-            return f"Make {labels} required on the form"
-        return f"Let an earlier outcome require {labels}"
+        if any(not field.at_start for field in blanks):
+            return say("Let an earlier outcome require %(fields)s.", fields=labels)
+        return say("Make %(fields)s required on the form.", fields=labels) if blanks else ""
 
 
 class Evidence:
@@ -65,6 +63,14 @@ class Evidence:
         """Whether an outcome has an error, or may depend on a part that has."""
         shared = any(each.section in ("action", "field") for each in self.faulty)
         return shared or place in self.faulty or place._replace(outcome=None) in self.faulty
+
+    def taking(self, edges: Iterable[Edge]) -> Region:
+        """The requests that can take one of these edges."""
+        sets, region = self.graph.variables.sets, Region()
+        for edge in edges:
+            data = sets.intersection(edge.source.reached, self.graph.backward(Hop.freely(edge), ALL))
+            region[edge.source] = sets.union(region.get(edge.source, NONE), data)
+        return region
 
     def show(self, runs: Iterable[list[Leg]], *, timers_as_found: bool = False) -> Shown | None:
         """The first of these runs that a dry run bears out. Nothing is reported on the graph's word alone."""

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from engine.checks.copied_values import misfit
 from engine.checks.finding import Finding
+from engine.checks.reading.value_may_not_fit import misfit
 from engine.definition.compiled import Action, Activity, Outcome, Process, State
 from engine.definition.conditions import Condition, compile_condition
 from engine.definition.fields import Field

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from engine.checks.evidence import MAX_FINDINGS, Evidence
 from engine.checks.finding import Finding
+from engine.checks.support.arrows import next_states, reachable
+from engine.checks.support.evidence import MAX_FINDINGS, Evidence
 from engine.definition.compiled import Process
 from engine.definition.spec.places import Place
 from engine.definition.words.parts import state_label
-from engine.messages import list_of
+from engine.messages import list_of, say
 from engine.run.moving.clock import MAX_AUTOMATIC_MOVES
 from engine.scenarios.explore.graph import Edge
 from engine.scenarios.explore.paths import runs_through
@@ -23,17 +24,16 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
             loops.setdefault(_loop_after(process, edge), []).append(edge)
     for states, edges in islice(loops.items(), MAX_FINDINGS):
         if shown := evidence.show(runs_through(evidence.graph, edges)):
-            labels = list_of(state_label(process, key) for key in states[:5])
-            yield Finding(
-                "automatic_loop",
-                "error",
-                Place("state", states[0]),
-                f"A request can be moved on automatically through {labels} without ever waiting for anyone, "
-                f"and is stopped after {MAX_AUTOMATIC_MOVES} moves.",
-                "Let a person take one of those outcomes, give it a time above 0, or end the loop by a condition.",
-                shown.steps,
-                shown.people,
+            message = say(
+                "A request can be moved on automatically through %(states)s without ever waiting for anyone, "
+                "and is stopped after %(most)s moves.",
+                states=list_of(state_label(process, key) for key in states[:5]),
+                most=MAX_AUTOMATIC_MOVES,
             )
+            fix = say(
+                "Let a person take one of those outcomes, give it a time above 0, or end the loop by a condition."
+            )
+            yield Finding("automatic_loop", "error", Place("state", states[0]), message, fix, shown.steps, shown.people)
 
 
 def _loop_after(process: Process, edge: Edge) -> tuple[str, ...]:
@@ -43,16 +43,13 @@ def _loop_after(process: Process, edge: Edge) -> tuple[str, ...]:
         first = [edge.usable[edge.move.choice].state or edge.source.request.sent_from[here]]
     else:
         timed = (outcome for outcome in process.states[here].while_open.values() if outcome.after is not None)
-        first = [here, *(o.state for outcome in timed for o in outcome.options if o.state and o.leads_to == "enabled")]
-    following: dict[str, set[str]] = {}
-    todo = list(first)
-    while todo:
-        if (key := todo.pop()) not in following:
-            options = (
-                o for outcome in at_once(process.states[key]) for o in outcome.options if o.leads_to == "enabled"
-            )
-            following[key] = {option.state or here for option in options}
-            todo += following[key]
+        first = [here, *next_states(*timed)]
+
+    def after(key: str) -> set[str]:
+        options = (option for outcome in at_once(process.states[key]) for option in outcome.options)
+        return {option.state or here for option in options if option.leads_to == "enabled"}
+
+    following = {key: after(key) for key in reachable(first, after)}
     circling = set(following)
     while circling != (
         inner := {to for key in circling for to in following[key] & circling if following[to] & circling}

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 
-from engine.checks.evidence import MAX_FINDINGS, Evidence, Shown
 from engine.checks.finding import Finding
+from engine.checks.support.arrows import next_states
+from engine.checks.support.evidence import MAX_FINDINGS, Evidence, Shown
 from engine.definition.compiled import Outcome, Process
 from engine.definition.conditions import fields_read
 from engine.definition.spec.places import Place
-from engine.definition.spec.process import CLOSING_KINDS
+from engine.definition.targets import Manager
 from engine.definition.words.parts import state_label
-from engine.messages import list_of
+from engine.messages import list_of, say, sentences
 from engine.scenarios.covering.parts import conditions_of, place_of
 from engine.scenarios.explore.graph import Edge, Graph, Hop, Node, Region
 from engine.scenarios.explore.paths import runs_into
-from engine.scenarios.explore.sets import ALL
+from engine.scenarios.explore.sets import ALL, NONE
 from engine.scenarios.explore.survey import targets_seated
-from engine.scenarios.explore.world import MANAGER
 
 
 def findings(evidence: Evidence) -> Iterator[Finding]:
@@ -39,9 +39,9 @@ def _counts(edge: Edge) -> bool:
 
 def _staffed(graph: Graph) -> Region:
     """A missing manager or an empty group is explored for the conditions that ask, but is no fault of the design."""
-    both, full = graph.variables.sets.both, graph.variables.with_no_empty_group()
-    managers, needs_one = graph.world.people.managers, MANAGER in graph.survey.targets
-    return {n: both(n.reached, full) for n in graph.nodes if not needs_one or n.request.requester in managers}
+    within, full = graph.variables.sets.intersection, graph.variables.with_no_empty_group()
+    managers, needs_one = graph.world.people.managers, Manager() in graph.survey.targets
+    return {n: within(n.reached, full) for n in graph.nodes if not needs_one or n.request.requester in managers}
 
 
 def _safe(evidence: Evidence) -> Region:
@@ -56,23 +56,17 @@ def _safe(evidence: Evidence) -> Region:
         if evidence.is_faulty(Place("state", state.key))
         or any(place_of(state, o) in evidence.faulty for o in state.outcomes.values())
     }
-    safe = {}
+    ways_out = (edge for node in graph.nodes for edge in node.out if _counts(edge))
+    safe = evidence.taking(edge for edge in ways_out if edge.circles or (edge.moves_on and not should_close))
     for node in graph.nodes:
-        if node.request.status != "open" or node.request.state in faulty:
-            safe[node] = node.reached
-            continue
-        data = sets.without(node.reached, node.tried)
-        for edge in node.out:
-            if _counts(edge) and (edge.circles or (edge.moves_on and not should_close)):
-                data = sets.either(data, sets.both(node.reached, graph.backward(Hop.freely(edge), ALL)))
-        if data:
-            safe[node] = data
-    return safe
+        is_done = node.request.status != "open" or node.request.state in faulty
+        untried = sets.without(node.reached, node.tried)
+        safe[node] = node.reached if is_done else sets.union(safe.get(node, NONE), untried)
+    return {node: data for node, data in safe.items() if data}
 
 
 def _closes(process: Process, outcome: Outcome) -> bool:
-    following = (process.states[o.state] for o in outcome.options if o.state and o.leads_to == "enabled")
-    return bool(outcome.ends) or any(state.kind in CLOSING_KINDS for state in following)
+    return bool(outcome.ends) or any(process.states[key].is_closing for key in next_states(outcome))
 
 
 def _trap(graph: Graph, doomed: Region) -> Region:
@@ -96,8 +90,8 @@ def _deepest(graph: Graph, trapped: Region) -> Region:
     sets, leaving = graph.variables.sets, dict[Node, int]()
     for edge in (edge for node in trapped for edge in node.out):
         if _counts(edge) and edge.target not in trapped:
-            data = sets.both(trapped[edge.source], graph.backward(Hop.freely(edge), ALL))
-            leaving[edge.source] = sets.either(leaving.get(edge.source, 0), data)
+            data = sets.intersection(trapped[edge.source], graph.backward(Hop.freely(edge), ALL))
+            leaving[edge.source] = sets.union(leaving.get(edge.source, 0), data)
     return graph.outside(trapped, _leading_to(graph, leaving, trapped)) or trapped
 
 
@@ -106,18 +100,21 @@ def _finding(process: Process, states: list[str], shown: Shown) -> Finding:
     outcomes = [o for key in states for o in process.states[key].while_open.values() if not o.everywhere]
     keys = {key for outcome in outcomes for condition in conditions_of(outcome) for key in fields_read(condition)}
     needed = {key for outcome in outcomes for key in outcome.needs_fields}
-    needed.update(target.key for outcome in outcomes for target in targets_seated(outcome) if target.kind == "field")
+    needed.update(target.field for outcome in outcomes for target in targets_seated(outcome) if target.field)
     example = shown.example(keys | (needed - shown.run.situation.request.data.keys()))
+    trap = say(
+        "A request can get stuck in %(state)s: nothing that anyone does or waits for gets it out.", state=state.label
+    )
     if len(states) > 1:
         labels = list_of(state_label(process, key) for key in process.states if key in states[:6])
-        message = f"A request can go round {labels} for ever{example}: nothing leads from there to an end."
-    else:
-        message = (
-            f"A request can get stuck in {state.label}{example}: nothing that anyone does or waits for gets it out."
-        )
-    fix = "Add an outcome that leads on from there, or keep such requests from getting there."
+        trap = say("A request can go round %(states)s for ever: nothing leads from there to an end.", states=labels)
+    fix = say("Add an outcome that leads on from there, or keep such requests from getting there.")
     if require := shown.advice_on_blanks(keys | needed):
-        fix = f"{require}, let it be filled in at {state.label}, or add an outcome or option for that case."
+        other = say(
+            "Or let it be filled in at %(state)s, or add an outcome or option for that case.", state=state.label
+        )
+        fix = sentences(require, other)
     elif example:
-        fix = "Add an outcome or option for that case, or let those fields be filled in or corrected there."
+        fix = say("Add an outcome or option for that case, or let those fields be filled in or corrected there.")
+    message = sentences(trap, example)
     return Finding("stuck", "error", Place("state", state.key), message, fix, shown.steps, shown.people)

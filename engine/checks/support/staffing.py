@@ -3,31 +3,32 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import cached_property
+from functools import cached_property, partial
 
-from engine.definition.compiled import Action, Outcome, Process, State
+from engine.checks.support.arrows import reachable
+from engine.definition.compiled import Action, Option, Outcome, Process, State
 from engine.definition.conditions import Condition, Test
 from engine.definition.spec.process import MAX_COUNT
 from engine.definition.spec.scenario import ADMIN, REQUESTER
-from engine.definition.targets import SITE_TARGETS, Target
-from engine.run.moving.conditions import answer_of
+from engine.definition.targets import Anyone, Manager, Target
+from engine.run.moving.conditions import answer_of, holds
+from engine.run.moving.routing import clock_could_take, routes
 from engine.run.request import NOBODY, Request
 from engine.run.seats.people import People
 from engine.run.situation import Situation
 from engine.scenarios.covering.parts import conditions_of, enabled_outcomes, sound_tests, targets_of
+from engine.scenarios.explore.timing import at_once
 from engine.scenarios.playing.cast import cast_of, people_of
 
-MANAGER = Target("manager")
 _ANY_TIME = datetime(2024, 1, 1, tzinfo=UTC)
-_KNOWN_AT_START = SITE_TARGETS | {"requester", "manager"}
 
 
 class Staffing:
     def __init__(self, process: Process, people: People | None) -> None:
         self.process = process
         self.is_real = people is not None
-        self.people, self._starters = _site(process, people) if people else _filled_out_cast(process)
-        self._reach: dict[tuple[bool | None, ...], set[str]] = {}
+        self.people, self._starters = (people, _starters(process, people)) if people else _filled_out_cast(process)
+        self._reach: dict[tuple[bool | None, ...], dict[str, None]] = {}
         self._requesters: dict[tuple[tuple[Target, ...], bool], list[str]] = {}
 
     def situation(self, requester: str, state: State) -> Situation:
@@ -37,7 +38,7 @@ class Staffing:
         """The first is an outsider to these seats, if there is one."""
         targets = dict.fromkeys(target for action in actions for target in (*action.by, *action.not_by))
         targets.update(dict.fromkeys(target for test in self._tests for target in targets_of(test)))
-        key = tuple(t for t in targets if t.kind in SITE_TARGETS and t.kind != "anyone"), MANAGER in targets
+        key = tuple(t for t in targets if t.is_of_site and t != Anyone()), Manager() in targets
         if key not in self._requesters:
             self._requesters[key] = self._one_of_each_kind(*key)
         return self._requesters[key]
@@ -77,44 +78,51 @@ class Staffing:
             for _, outcome in enabled_outcomes(self.process)
             for condition in conditions_of(outcome)
             for test in sound_tests(condition)
-            if targets_of(test) and all(target.kind in _KNOWN_AT_START for target in targets_of(test))
+            if targets_of(test) and all(target.is_known_at_start for target in targets_of(test))
         )
 
     def may_meet(self, situation: Situation, outcome: Outcome) -> bool:
         """False if conditions on people keep this requester's requests away from an outcome."""
         if not self._tests:
             return True
-        answers = {test: answer_of(situation, test, {}) for test in self._tests}
-        key = tuple(answers.values())
+        key = tuple(answer_of(situation, test, {}) for test in self._tests)
         if key not in self._reach:
-            self._reach[key] = self._states_reached(answers)
-        return situation.request.state in self._reach[key] and _may_hold(outcome.when, answers)
+            self._reach[key] = reachable(self.process.starts, partial(self._next_states, situation.request.requester))
+        return situation.request.state in self._reach[key] and outcome in self._open_outcomes(situation)
 
-    def _states_reached(self, answers: dict[Test, bool | None]) -> set[str]:
-        todo = list(self.process.starts)
-        reached = set(todo)
-        while todo:
-            for outcome in self.process.states[todo.pop()].while_open.values():
-                new = set(_destinations(outcome, answers)) - reached
-                reached |= new
-                todo += new
-        return reached
+    def _open_outcomes(self, situation: Situation) -> list[Outcome]:
+        """If the clock surely moves the request on as it arrives, nobody gets to decide."""
+        outcomes, instant = list(situation.state.while_open.values()), at_once(situation.state)
+        for number, outcome in enumerate(instant, 1):
+            is_settled = all(self._at_best(when) == when for when in conditions_of(outcome))
+            if is_settled and clock_could_take(situation, outcome)[0]:
+                outcomes = instant[:number]
+                break
+        return [outcome for outcome in outcomes if holds(situation, self._at_best(outcome.when), {})]
+
+    def _next_states(self, requester: str, key: str) -> Iterator[str]:
+        """The step is asked about each option, with whatever is not settled in that option's favour."""
+        situation = self.situation(requester, self.process.states[key])
+        for outcome in self._open_outcomes(situation):
+            for option in outcome.options:
+                favoured = replace(outcome, when=(), options=tuple(self._favouring(option, outcome.options)))
+                if outcome.actions:
+                    yield from (route.state for route in routes(situation, favoured, {})[0])
+                elif route := clock_could_take(situation, favoured)[1]:
+                    yield route.state
+
+    def _favouring(self, option: Option, options: Iterable[Option]) -> Iterator[Option]:
+        for each in options:
+            settled = tuple(clause for clause in each.when if all(test in self._tests for test in clause))
+            if each is option or settled or not each.when:
+                yield replace(each, when=self._at_best(each.when) if each is option else settled)
+
+    def _at_best(self, condition: Condition) -> Condition:
+        return tuple(tuple(test for test in clause if test in self._tests) for clause in condition)
 
 
-def _may_hold(condition: Condition, answers: dict[Test, bool | None]) -> bool:
-    return not condition or any(all(answers.get(test, True) for test in clause) for clause in condition)
-
-
-def _destinations(outcome: Outcome, answers: dict[Test, bool | None]) -> Iterator[str]:
-    settled = any(all(map(answers.get, clause)) for option in outcome.options for clause in option.when)
-    for option in outcome.options if _may_hold(outcome.when, answers) else ():
-        possible = not settled if option.otherwise else _may_hold(option.when, answers)
-        if possible and option.state and option.leads_to == "enabled":
-            yield option.state
-
-
-def _site(process: Process, people: People) -> tuple[People, frozenset[str]]:
-    return people, people.site_pool((process.started_by, ()))[0]
+def _starters(process: Process, people: People) -> frozenset[str]:
+    return people.site_pool((process.started_by, ()))[0]
 
 
 def _filled_out_cast(process: Process) -> tuple[People, frozenset[str]]:
@@ -128,10 +136,9 @@ def _filled_out_cast(process: Process) -> tuple[People, frozenset[str]]:
         return frozenset(f"{name} {number}" for number in range(plenty))
 
     groups = {key: listed.groups.get(key) or crowd(key) for key in process.groups}
-    admins = listed.admins if listed.admins != {ADMIN} else listed.admins | crowd("an admin") - {"an admin 0"}
+    admins = listed.admins if listed.admins != {ADMIN} else listed.admins | crowd(ADMIN) - {f"{ADMIN} 0"}
     boss = "a manager"
     active = listed.active.union(admins, crowd("a colleague"), [boss], *groups.values())
     people = replace(listed, active=active, groups=groups, admins=admins)
-    starters = people.site_pool((process.started_by, ()))[0]
-    starters = (starters & listed.active) - {ADMIN} or frozenset([REQUESTER])
+    starters = (_starters(process, people) & listed.active) - {ADMIN} or frozenset([REQUESTER])
     return replace(people, managers={**dict.fromkeys(starters, boss), **listed.managers}), starters

@@ -2,13 +2,13 @@
 
 from collections.abc import Hashable, Iterator
 
-from engine.checks.evidence import Evidence
 from engine.checks.finding import Finding
+from engine.checks.support.evidence import Evidence
 from engine.definition.compiled import Process
 from engine.definition.conditions import fields_read
 from engine.definition.spec.places import Place
 from engine.definition.words.parts import condition_words, field_label, path_words
-from engine.messages import list_of
+from engine.messages import list_of, say, sentences
 from engine.scenarios.explore.graph import Edge, Graph, Hop, Node
 from engine.scenarios.explore.paths import Watcher, runs_until
 from engine.scenarios.explore.reading import Happening
@@ -66,21 +66,19 @@ def _watcher(graph: Graph, rule: Rule) -> Watcher:
 
 
 def _words(process: Process, rule: Rule, changed: bool) -> tuple[str, str]:
-    goal = path_words(process, rule.reach)
-    when = f" when {condition_words(process, rule.when)}" if rule.when else ""
+    named = {"goal": path_words(process, rule.reach), "gate": path_words(process, rule.only_after or "")}
+    fix = say("Follow the dry run, and remove or redirect the option that skips %(gate)s.", **named)
     if rule.only_after is None:
-        return (
-            f"A request can get to {goal}{when}, which a rule says must never happen.",
-            "Follow the dry run, and remove or add a condition to the option that lets it through.",
-        )
-    gate = path_words(process, rule.only_after)
-    if changed:
+        run = say("A request can get to %(goal)s.", **named)
+        fix = say("Follow the dry run, and remove or add a condition to the option that lets it through.")
+    elif changed:
         fields = list_of((field_label(process, key) for key in sorted(fields_read(rule.when))), "or")
-        return (
-            f"{fields} can be changed after {gate}, and the request still gets to {goal}{when}. A rule forbids that.",
-            f"Do not let it be changed there, or send the changed request through {gate} again.",
+        run = say(
+            "%(fields)s can be changed after %(gate)s, and the request still gets to %(goal)s.", fields=fields, **named
         )
-    return (
-        f"A request can get to {goal}{when} without going through {gate}. A rule forbids that.",
-        f"Follow the dry run, and remove or redirect the option that skips {gate}.",
-    )
+        fix = say("Do not let it be changed there, or send the changed request through %(gate)s again.", **named)
+    else:
+        run = say("A request can get to %(goal)s without going through %(gate)s.", **named)
+    when = condition_words(process, rule.when)
+    ban = say("A rule forbids that when %(condition)s.", condition=when) if when else say("A rule forbids that.")
+    return sentences(run, ban), fix

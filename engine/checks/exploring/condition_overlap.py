@@ -1,0 +1,143 @@
+"""Ways on hold together, so that a person could take the easier one, or the clock passes over one that was meant."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import product
+from typing import NamedTuple
+
+from engine.checks.finding import Finding, Mend
+from engine.checks.intended import judged
+from engine.checks.support.arrows import next_states, reachable
+from engine.checks.support.evidence import Evidence, Shown
+from engine.definition.compiled import Option, Process
+from engine.definition.conditions import fields_read
+from engine.definition.spec.places import Place, part_at
+from engine.definition.spec.process import OutcomeSpec
+from engine.definition.words.parts import path_words, state_label
+from engine.messages import list_of, say, sentences
+from engine.scenarios.covering.parts import place_of
+from engine.scenarios.explore.graph import Edge, Graph
+from engine.scenarios.explore.paths import runs_through
+from engine.scenarios.explore.reading import Departure
+
+_ENDING = Option("", None, None, (), False, (), "enabled")
+
+
+class _Overlap(NamedTuple):
+    """At a state, each option stands for one of its timed outcomes."""
+
+    place: Place
+    options: tuple[Option, ...]
+    by_clock: bool
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        return tuple(option.path for option in self.options)
+
+
+def findings(evidence: Evidence) -> Iterator[Finding]:
+    return judged(evidence.process, _overlaps(evidence))
+
+
+def _overlaps(evidence: Evidence) -> Iterator[Finding]:
+    """One finding for each set of options that are open together and are not part of a larger one."""
+    graph = evidence.graph
+    found: dict[Place, dict[_Overlap, list[Edge]]] = {}
+    for edge in graph.edges():
+        for overlap in _overlaps_on(graph, edge):
+            found.setdefault(overlap.place, {}).setdefault(overlap, []).append(edge)
+    for overlaps in found.values():
+        reported: list[set[str]] = []
+        for overlap in sorted(overlaps, key=lambda each: (-len(each.options), each.by_clock)):
+            if any(larger.issuperset(overlap.paths) for larger in reported):
+                continue
+            if shown := evidence.show(runs_through(graph, overlaps[overlap])):
+                reported.append(set(overlap.paths))
+                yield _finding(evidence.process, overlap, shown)
+
+
+def _overlaps_on(graph: Graph, edge: Edge) -> Iterator[_Overlap]:
+    states, outcome = graph.process.states, edge.move.outcome
+    is_taken = edge.departures and edge.departures[0].outcome is outcome
+    if outcome and is_taken and len(edge.usable) > 1 and any(option.when for option in edge.usable):
+        yield _Overlap(place_of(states[edge.source.request.state], outcome), edge.usable, by_clock=False)
+    for departure in edge.departures:
+        rivals = {
+            place_of(states[departure.state], departure.outcome): departure.open_to_clock,
+            Place("state", departure.state): _as_options(departure),
+        }
+        for place, options in rivals.items():
+            if missed := [later for later in options[1:] if not _is_a_special_case(graph, options[0], later)]:
+                yield _Overlap(place, (options[0], *missed), by_clock=True)
+
+
+def _as_options(departure: Departure) -> list[Option]:
+    """Timed outcomes that hold together, each with all its conditions. Like options, those that lead alike are one."""
+    options: dict[str | None, Option] = {}
+    for outcome, route in departure.due_together:
+        way = route.option if route else _ENDING
+        both = tuple(a + b for a, b in product(outcome.when, way.when)) or outcome.when or way.when
+        option = replace(way, path=f"{departure.state}.{outcome.key}", when=both)
+        options.setdefault(route.destination if route else outcome.ends, option)
+    return list(options.values())
+
+
+def _is_a_special_case(graph: Graph, earlier: Option, later: Option) -> bool:
+    """Listing the narrower case first is a way to say which is meant. Two equal conditions say nothing."""
+    implies = graph.variables.implies
+    return not later.when or (implies(earlier.when, later.when) and not implies(later.when, earlier.when))
+
+
+def _finding(process: Process, overlap: _Overlap, shown: Shown) -> Finding:
+    place, options, by_clock = overlap
+    ways = [path_words(process, path) for path in overlap.paths]
+    if by_clock:
+        choice = say(
+            "The clock takes %(first)s, and passes over %(later)s, whose condition holds too.",
+            first=ways[0],
+            later=list_of(ways[1:], most=5),
+        )
+    else:
+        choice = say("The decider can choose %(options)s.", options=list_of(ways, "or", most=5))
+    skipped = list_of((state_label(process, key) for key in _skippable(process, overlap)), "or", most=5)
+    message = sentences(
+        choice,
+        skipped and say("So %(states)s can be skipped.", states=skipped),
+        shown.example({key for option in options for key in fields_read(option.when)}),
+    )
+    fix, mend = (
+        say("Change the conditions so that only one holds, or make one option the one for all other cases."),
+        None,
+    )
+    if place.kind == "state":
+        fix = say("Change the conditions so that only one holds, or give the outcomes different times.")
+    elif not all(option.when for option in options):
+        fix = say("An option without a condition is open in every case. Keep it for all other cases, or give it one.")
+        mend = _for_all_other_cases(process, place)
+    about = overlap.paths
+    return Finding("condition_overlap", "error", place, message, fix, shown.steps, shown.people, about, mend=mend)
+
+
+def _skippable(process: Process, overlap: _Overlap) -> Iterator[str]:
+    """The states that one option leads to, and that a request can complete without by taking another."""
+    states, taken = process.states, overlap.options[:1] if overlap.by_clock else overlap.options
+
+    def completes_without(avoided: str) -> bool:
+        def following(key: str) -> list[str]:
+            return [] if key == avoided else next_states(*states[key].while_open.values())
+
+        beyond = reachable((option.state for option in taken if option.state), following).keys() - {avoided}
+        endings = (outcome.ends for key in beyond for outcome in states[key].outcomes.values() if not outcome.disabled)
+        leads_nowhere = overlap.by_clock and not taken[0].state  # It ends, or goes back.
+        return leads_nowhere or "complete" in (*endings, *(states[key].kind for key in beyond))
+
+    led_to = dict.fromkeys(option.state for option in overlap.options if option.state)
+    return (key for key in led_to if not states[key].is_closing and completes_without(key))
+
+
+def _for_all_other_cases(process: Process, place: Place) -> Mend:
+    spec: OutcomeSpec = part_at(process.spec, place)
+    ways = list_of((path_words(process, o.to) for o in spec.next if not o.when and not o.otherwise), most=3)
+    options = tuple(option.model_copy(update={"otherwise": not option.when}) for option in spec.next)
+    label = say("Keep %(options)s for all other cases", options=ways)
+    return Mend(label, {place: spec.model_copy(update={"next": options})})

@@ -1,0 +1,1 @@
+"""What checks work out on the way to a finding."""
