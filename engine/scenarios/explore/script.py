@@ -16,7 +16,7 @@ from engine.run.request import Request
 from engine.run.seats.people import People
 from engine.run.situation import Situation
 from engine.scenarios.covering.marks import is_reminder, marks_of
-from engine.scenarios.explore.graph import Graph
+from engine.scenarios.explore.graph import Edge, Graph
 from engine.scenarios.explore.moves import Move, Played, editors, eligible, play
 from engine.scenarios.explore.paths import Leg
 from engine.scenarios.explore.timing import order_of, start_moments, timers
@@ -93,6 +93,8 @@ class _Rehearsal:
             marks = marks_of(self._process, request.state, played.events)
             if [m for m in marks if not is_reminder(m)] != [m for m in edge.marks if not is_reminder(m)]:
                 return None
+            if leg is self._legs[-1] and not _ties_as_found(edge, request, played.now):
+                return None
             if idle_since and edge.move.verb == "wait":  # Waits in a row are one wait.
                 situation = idle_since
                 moves.pop()
@@ -135,6 +137,13 @@ class _Rehearsal:
         rank = self._graph.world.rank
         able = eligible(situation, move.outcome, rank) if move.outcome else editors(situation, rank)
         return move if move.actor in able else move._replace(actor=able[0]) if able else None
+
+
+def _ties_as_found(edge: Edge, request: Request, now: datetime) -> bool:
+    """Working time and plain time run out together only if the visit begins at the right moment."""
+    tied = edge.departures[0].due_together if edge.departures and edge.move.verb != "start" else ()
+    deadlines = (request.visit.deadlines.get(outcome.key, now) for outcome, _ in tied if not outcome.is_instant)
+    return all(deadline <= now for deadline in deadlines)
 
 
 def _timer_order(request: Request, now: datetime) -> tuple[int, ...]:
