@@ -178,6 +178,7 @@ class _Compiler:
             not_by = tuple(target for action in actions for target in action.not_by)
             also_by = self._seats("", ActionSpec(), self._targets(spec.also_by), not_by)
         qualifiers = self._qualifiers(key, spec)
+        timer = None if spec.stays else spec.after
         required = [fold(name) for name in spec.require]
         label, description = self._wording("outcome", key, spec)
         return Outcome(
@@ -191,11 +192,7 @@ class _Compiler:
             actions=actions,
             also_by=also_by,
             awaited=bool(actions) and not (spec.optional or spec.stays or everywhere),
-            after=None
-            if spec.after is None or spec.stays
-            else "due"
-            if spec.after == "due"
-            else read_duration(spec.after),
+            after=None if timer is None else "due" if timer == "due" else read_duration(timer),
             edit=frozenset(self._field_keys(spec.edit)),
             needs_note="note" in required,
             needs_qualifier="qualifier" in required,

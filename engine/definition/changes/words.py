@@ -13,6 +13,7 @@ from engine.definition.targets import read_target
 from engine.definition.time.durations import read_duration
 from engine.definition.words.parts import (
     action_words,
+    activity_label,
     condition_words,
     field_label,
     group_labels,
@@ -32,7 +33,7 @@ def _fields(process: Process, keys: Sequence[str]) -> str:
 
 
 def _activities(process: Process, keys: Sequence[str]) -> str:
-    return list_of((found.label if (found := process.activities.find(key)) else key for key in keys), "commas")
+    return list_of((activity_label(process, key) for key in keys), "commas")
 
 
 def _action(process: Process, key: str) -> str:

@@ -5,17 +5,13 @@ from typing import TYPE_CHECKING, Any, Literal
 from engine.definition.fields.base import Field as Field
 from engine.definition.fields.base import FieldValue as FieldValue
 from engine.definition.fields.boolean import BooleanField
-from engine.definition.fields.boolean import read_boolean as read_boolean
 from engine.definition.fields.choice import ChoiceField
 from engine.definition.fields.date import DateField
-from engine.definition.fields.file import MAX_FILES as MAX_FILES
 from engine.definition.fields.file import FileField
 from engine.definition.fields.link import LinkField
-from engine.definition.fields.long_text import LongTextField
-from engine.definition.fields.number import MAX_DIGITS as MAX_DIGITS
 from engine.definition.fields.number import NumberField
 from engine.definition.fields.person import PersonField
-from engine.definition.fields.text import TextField
+from engine.definition.fields.text import LongTextField, TextField
 from engine.definition.keys import label_from_key
 
 if TYPE_CHECKING:

@@ -1,12 +1,13 @@
 """What every type of field answers. The defaults suit a value that is one piece of text."""
 
 import operator
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from engine.definition.keys import fold, fold_for_search
 from engine.definition.spec.settings import MAX_TEXT_LENGTH, check_text, with_plain_line_ends
@@ -40,7 +41,7 @@ def with_examples(named: list[str], pattern: str) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Field:
+class Field(ABC):
     """A value is never None here, unless a method says so: a blank is the same in every type."""
 
     type_name: ClassVar[str]  # in a file
@@ -95,7 +96,8 @@ class Field:
 
         return object.__new__(fields.FIELD_TYPES[given[2]] if cls is Field else cls)
 
-    def with_settings(self, spec: "FieldSpec") -> Self:
+    def with_settings(self, spec: "FieldSpec") -> "Field":
+        """It may be of another class, where a setting changes what the field holds."""
         return replace(self, **{name: getattr(spec, name) for name in self.settings})
 
     def problems(self, spec: "FieldSpec", place: str) -> Problems:
@@ -104,9 +106,9 @@ class Field:
 
     # Reading. Each raises ValueError with a sentence.
 
+    @abstractmethod
     def parse(self, given: object) -> FieldValue | None:
         """What is given is not blank."""
-        raise NotImplementedError
 
     def convert(self, given: object) -> FieldValue | None:
         """The value in this type, or None for a blank."""
@@ -151,9 +153,9 @@ class Field:
 
     # Values to try, for the checks' search and for written tests
 
+    @abstractmethod
     def candidates(self, named: list[Any]) -> Iterable[object]:
         """Boundaries first. A class that has room for two values gets two, so that a value can change within it."""
-        raise NotImplementedError
 
     def samples(self, named: Iterable[Any] = ()) -> list[FieldValue]:
         """Values of each class that tests with these operands tell apart."""

@@ -14,3 +14,9 @@ class TextField(Field):
 
     def candidates(self, named: list[str]) -> list[str]:  # not a message
         return with_examples(named, "Example {}")
+
+
+class LongTextField(TextField):
+    type_name = "long_text"
+    type_label = say("Long text")
+    noun = say("a long text field")

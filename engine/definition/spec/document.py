@@ -17,12 +17,8 @@ FORMAT = 1
 
 def _check_format(number: Any) -> int:
     if str(number) != str(FORMAT):
-        ours, theirs = FORMAT, str(number)[:20]
-        raise ValueError(
-            say(
-                "This version of Waypost reads format %(ours)s, and the file says %(theirs)s.", ours=ours, theirs=theirs
-            )
-        )
+        named = {"ours": FORMAT, "theirs": str(number)[:20]}
+        raise ValueError(say("This version of Waypost reads format %(ours)s, and the file says %(theirs)s.", **named))
     return FORMAT
 
 
@@ -58,6 +54,6 @@ def excerpt(library: Library, processes: dict[str, ProcessSpec]) -> Document:
                 used["qualifier"][qualifier] = library.item("qualifier", qualifier)
     for key, outcomes in configured.items():
         item = library.item("state", key)
-        used["state"][key] = item.with_children(tuple(child for child in item.children if child in outcomes))
+        used["state"][key] = item.with_children(child for child in item.children if child in outcomes)
     trimmed = Library().model_copy(update={f"{level}s": KeyMap(items) for level, items in used.items()})
     return Document(format=FORMAT).model_copy(update={"library": trimmed, "processes": KeyMap(processes)})

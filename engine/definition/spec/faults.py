@@ -36,11 +36,7 @@ def _fault(details: ErrorDetails, model: type[Settings]) -> Fault:
     cause = details.get("ctx", {}).get("error")
     if isinstance(cause, SettingError):
         return Fault((*path, cause.name), str(cause))
-    return Fault(path, _with_full_stop(str(cause)) if cause else _explained(details, path, model))
-
-
-def _with_full_stop(message: str) -> str:
-    return message if message.endswith((".", "?")) else f"{message}."
+    return Fault(path, str(cause) if cause else _explained(details, path, model))
 
 
 def _explained(details: ErrorDetails, path: tuple[str | int, ...], model: type[Settings]) -> str:

@@ -49,25 +49,20 @@ class OutcomeItem(Item):
 ITEM_TYPES: dict[Level, type[Item]] = {"state": StateItem, "outcome": OutcomeItem, "qualifier": Item}
 
 
-def refusing_reserved(reserved: frozenset[str], kind: str) -> AfterValidator:
+def refusing_reserved(reserved: frozenset[str]) -> AfterValidator:
     def check(entries: Mapping[str, object]) -> Mapping[str, object]:
         for key in (key for key in entries if fold(key) in reserved):
-            if kind == "state":
-                raise SettingError(
-                    key, say("%(key)s has a meaning of its own, so it cannot be the key of a state.", key=key)
-                )
-            raise SettingError(
-                key, say("%(key)s has a meaning of its own, so it cannot be the key of a field.", key=key)
-            )
+            raise SettingError(key, say("%(key)s has a meaning of its own here. Choose another key.", key=key))
         return entries
 
     return AfterValidator(check)
 
 
+NO_RESERVED_STATES = refusing_reserved(RESERVED_STATE_KEYS)
+
+
 class Library(Settings):
-    states: Annotated[
-        Keyed[StateItem], refusing_reserved(RESERVED_STATE_KEYS, "state"), Setting(say("States"), Topic.OUTLINE)
-    ] = {}
+    states: Annotated[Keyed[StateItem], NO_RESERVED_STATES, Setting(say("States"), Topic.OUTLINE)] = {}
     outcomes: Annotated[Keyed[OutcomeItem], Setting(say("Outcomes"), Topic.OUTLINE)] = {}
     qualifiers: Annotated[Keyed[Item], Setting(say("Qualifiers"), Topic.QUALIFIERS)] = {}
 

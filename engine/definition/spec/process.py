@@ -14,9 +14,9 @@ from pydantic import (
 )
 
 from engine.definition.fields import FIELD_TYPES, FieldTypeName
-from engine.definition.keys import PREVIOUS, RESERVED_FIELD_KEYS, RESERVED_STATE_KEYS
+from engine.definition.keys import PREVIOUS, RESERVED_FIELD_KEYS
 from engine.definition.spec.declarations import Holds, Setting, Topic
-from engine.definition.spec.library import refusing_reserved
+from engine.definition.spec.library import NO_RESERVED_STATES, refusing_reserved
 from engine.definition.spec.scenario import Step, TestPerson
 from engine.definition.spec.settings import (
     DESCRIPTION,
@@ -85,10 +85,10 @@ ACTIVITY_TYPE_WORDS = {
 }
 
 
-def _at_most(limit: int, complaint: Callable[[str, str], str]) -> BeforeValidator:
+def _at_most(limit: int, complaint: Callable[..., str]) -> BeforeValidator:
     def check(given: Any) -> Any:
         if isinstance(given, dict | list) and len(given) > limit:
-            raise ValueError(complaint(say_number(len(given)), say_number(limit)))
+            raise ValueError(complaint(n=say_number(len(given)), most=say_number(limit)))
         return given
 
     return BeforeValidator(check)
@@ -250,8 +250,8 @@ class ReminderSpec(Settings):
     run: Annotated[Many[ActivityKey], Setting(say("Run"))] = ()
 
 
-_NOT_TOO_MANY_OUTCOMES = _at_most(
-    MAX_OUTCOMES, lambda n, most: say("This state has %(n)s outcomes, and the limit is %(most)s.", n=n, most=most)
+_FEW_OUTCOMES = _at_most(
+    MAX_OUTCOMES, lambda **n: say("This state has %(n)s outcomes, and the limit is %(most)s.", **n)
 )
 
 
@@ -266,7 +266,7 @@ class StateSpec(Settings):
     due_in: Annotated[DurationText | None, Setting(say("Due in"), Topic.DEADLINES)] = None
     reminders: Annotated[Listed[ReminderSpec], Setting(say("Reminders"), Topic.DEADLINES)] = ()
     on_enter: Annotated[Many[ActivityKey], Setting(say("On arrival"), Topic.ACTIVITIES)] = ()
-    outcomes: Annotated[Keyed[OutcomeSpec], _NOT_TOO_MANY_OUTCOMES, Setting(say("Outcomes"), Topic.OUTLINE)] = {}
+    outcomes: Annotated[Keyed[OutcomeSpec], _FEW_OUTCOMES, Setting(say("Outcomes"), Topic.OUTLINE)] = {}
 
 
 class RuleSpec(Settings):
@@ -298,23 +298,12 @@ class IntendedSpec(Settings):
     why: Annotated[Text, AfterValidator(_check_why), Setting(say("Why"))]
 
 
-Fields = Annotated[Keyed[FieldSpec], refusing_reserved(RESERVED_FIELD_KEYS, "field")]
-States = Annotated[
-    Keyed[StateSpec],
-    _at_most(
-        MAX_STATES, lambda n, most: say("This process has %(n)s states, and the limit is %(most)s.", n=n, most=most)
-    ),
-    refusing_reserved(RESERVED_STATE_KEYS, "state"),
-]
-Everywhere = Annotated[
-    Keyed[OutcomeSpec],
-    _at_most(
-        MAX_EVERYWHERE,
-        lambda n, most: say(
-            "This process has %(n)s outcomes for every state, and the limit is %(most)s.", n=n, most=most
-        ),
-    ),
-]
+_FEW_STATES = _at_most(MAX_STATES, lambda **n: say("This process has %(n)s states, and the limit is %(most)s.", **n))
+_FEW_EVERYWHERE = _at_most(
+    MAX_EVERYWHERE, lambda **n: say("This process has %(n)s outcomes for every state, and the limit is %(most)s.", **n)
+)
+Fields = Annotated[Keyed[FieldSpec], refusing_reserved(RESERVED_FIELD_KEYS)]
+Everywhere = Annotated[Keyed[OutcomeSpec], _FEW_EVERYWHERE]
 
 
 class ProcessSpec(Settings):
@@ -328,7 +317,7 @@ class ProcessSpec(Settings):
     groups: Annotated[Keyed[GroupSpec], Setting(say("Groups"), Topic.OUTLINE)] = {}
     actions: Annotated[Keyed[ActionSpec], Setting(say("Actions"), Topic.OUTLINE)] = {}
     activities: Annotated[Keyed[ActivitySpec], Setting(say("Activities"), Topic.ACTIVITIES)] = {}
-    states: Annotated[States, Setting(say("States"), Topic.OUTLINE)]
+    states: Annotated[Keyed[StateSpec], _FEW_STATES, NO_RESERVED_STATES, Setting(say("States"), Topic.OUTLINE)]
     everywhere: Annotated[Everywhere, Setting(say("Outcomes everywhere"), Topic.OUTLINE)] = {}
     rules: Annotated[Listed[RuleSpec], Setting(say("Rules"), Topic.RULES)] = ()
     intended: Annotated[Listed[IntendedSpec], Setting(say("Accepted findings"), Topic.INTENDED)] = ()

@@ -37,5 +37,5 @@ def read_target(text: str) -> Target:
     keyed = (kind(kind.key_pattern) for kind in TARGET_KINDS.values() if kind.refers_to)
     patterns = list_of(map(str, (*PLAIN_TARGETS, *keyed)), "or")
     problem = say("“%(text)s” names nobody. Write %(targets)s.", text=text[:60], targets=patterns)
-    hint = say("If it is a group, write group:%(key)s", key=text) if is_key(text) and len(text) < 50 else None
+    hint = say("If it is a group, write group:%(key)s.", key=text) if is_key(text) and len(text) < 50 else None
     raise ValueError(sentences(problem, hint))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Literal
 
 from engine.definition.compiled import Action, Activity, Option, Outcome, Process
-from engine.definition.conditions import LIST_TESTS, Condition, Test, compile_condition
+from engine.definition.conditions import Condition, Test, compile_condition
 from engine.definition.fields import ANY_TEXT, value_as_text
 from engine.definition.keys import PREVIOUS, label_from_key
 from engine.definition.spec.places import Place
@@ -42,6 +42,11 @@ def group_labels(process: Process, keys: Iterable[str]) -> list[str]:
     return [process.groups.find(key) or key for key in keys]
 
 
+def activity_label(process: Process, key: str) -> str:
+    activity = process.activities.find(key)
+    return activity.label if activity else label_from_key(key)
+
+
 def state_label(process: Process, key: str) -> str:
     state = process.states.find(key)
     return state.label if state else process.library.label("state", key)
@@ -77,7 +82,7 @@ def place_words(process: Process, place: Place) -> str:
         case "action":
             return say("Action %(label)s", label=getattr(process.actions.get(place.key), "label", place.key))
         case "activity":
-            return say("Activity %(label)s", label=getattr(process.activities.get(place.key), "label", place.key))
+            return say("Activity %(label)s", label=activity_label(process, place.key))
         case "person":
             return say("Test person %(name)s", name=place.key)
         case "rule":
@@ -119,9 +124,8 @@ def action_words(process: Process, action: Action, display: Display = str) -> st
         people = say_count("%(count)s of %(people)s", "%(count)s of %(people)s", action.count, people=people)
     if not action.not_by:
         return people
-    return say(
-        "%(people)s, but not %(others)s", people=people, others=targets_words(process, action.not_by, "or", display)
-    )
+    others = targets_words(process, action.not_by, "or", display)
+    return say("%(people)s, but not %(others)s", people=people, others=others)
 
 
 def who_words(process: Process, outcome: Outcome) -> str:
@@ -163,14 +167,9 @@ def _test_words(process: Process, test: Test) -> str:
         return ANY_TEXT.test_phrases[test.name](field=people, values=others)
     label = field_label(process, test.subject)
     if test.name == "empty":
-        return (
-            say("%(field)s is filled in", field=label)
-            if test.operand is False
-            else say("%(field)s is blank", field=label)
-        )
-    values = list_of(
-        map(value_as_text, test.operand if test.name in LIST_TESTS or test.fault else [test.operand]), "commas"
-    )
+        is_filled = test.operand is False
+        return say("%(field)s is filled in", field=label) if is_filled else say("%(field)s is blank", field=label)
+    values = list_of(map(value_as_text, test.operands), "commas")
     return process.fields.get(test.subject, ANY_TEXT).test_phrases[test.name](field=label, values=values)
 
 
@@ -217,17 +216,15 @@ def activity_words(process: Process, activity: Activity) -> str:
 
 def rule_words(process: Process, rule: RuleSpec) -> str:
     when = condition_words(process, compile_condition(rule.when, process.fields, read_target))
-    place = path_words(process, rule.never or rule.reach or "")
+    place, earlier = (path_words(process, path or "") for path in (rule.never or rule.reach, rule.only_after))
+    named = {"place": place, "earlier": earlier, "condition": when}
     if rule.never and when:
-        return say("Never reach %(place)s when %(condition)s", place=place, condition=when)
+        return say("Never reach %(place)s when %(condition)s", **named)
     if rule.never:
-        return say("Never reach %(place)s", place=place)
-    earlier = path_words(process, rule.only_after or "")
+        return say("Never reach %(place)s", **named)
     if when:
-        return say(
-            "Reach %(place)s only after %(earlier)s when %(condition)s", place=place, earlier=earlier, condition=when
-        )
-    return say("Reach %(place)s only after %(earlier)s", place=place, earlier=earlier)
+        return say("Reach %(place)s only after %(earlier)s when %(condition)s", **named)
+    return say("Reach %(place)s only after %(earlier)s", **named)
 
 
 def intended_words(process: Process, entry: IntendedSpec) -> str:

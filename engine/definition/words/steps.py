@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.definition.compiled import Process
-from engine.definition.keys import label_from_key
 from engine.definition.spec.declarations import declared
 from engine.definition.spec.scenario import ADMIN, REQUESTER, Expectation, Step
 from engine.definition.time.durations import read_duration
 from engine.definition.words.parts import (
     NOBODY_WORDS,
+    activity_label,
     field_label,
     group_labels,
     outcome_label,
@@ -33,10 +33,6 @@ _REFUSALS = {
 }
 
 
-def _data_words(process: Process, data: Mapping[str, Any]) -> str:
-    return list_of(_entry_words(process, data))
-
-
 def _entry_words(process: Process, data: Mapping[str, Any]) -> list[str]:
     return [joined(" ", (field_label(process, key), _value_words(process, key, value))) for key, value in data.items()]
 
@@ -44,11 +40,6 @@ def _entry_words(process: Process, data: Mapping[str, Any]) -> list[str]:
 def _value_words(process: Process, key: str, value: Any) -> str:
     field, text = process.fields.find(key), _listed(value)
     return field.given_words(text) if field and text else text or say("blank")
-
-
-def _activity_label(process: Process, key: str) -> str:
-    activity = process.activities.find(key)
-    return activity.label if activity else label_from_key(key)
 
 
 def _listed(value: Any) -> str:
@@ -73,11 +64,11 @@ def observation_words(process: Process, setting: str, value: Any) -> str:
         case "path":
             return " → ".join(state_label(process, key) for key in value)
         case "ran":
-            return ", ".join(_activity_label(process, key) for key in value)
+            return ", ".join(activity_label(process, key) for key in value)
         case "data":
-            return _data_words(process, value)
+            return list_of(_entry_words(process, value))
         case "sent":
-            mails = ((_activity_label(process, key), _listed(to) or NOBODY_WORDS) for key, to in value.items())
+            mails = ((activity_label(process, key), _listed(to) or NOBODY_WORDS) for key, to in value.items())
             return joined("; ", (say("“%(mail)s” to %(people)s", mail=mail, people=to) for mail, to in mails))
     return _listed(value)
 
@@ -96,11 +87,11 @@ def step_words(process: Process, step: Step) -> str:
 def _deed_words(process: Process, step: Step) -> str:
     if step.start is not None:
         state = step.start.state and state_label(process, step.start.state)
-        return _start_words(step.actor or REQUESTER, state, _data_words(process, step.start.data))
+        return _start_words(step.actor or REQUESTER, state, list_of(_entry_words(process, step.start.data)))
     if step.decide is not None:
         return _decision_words(process, step, outcome_label(process, None, step.decide))
     if step.edit is not None:
-        data = _data_words(process, step.edit) or say("nothing")
+        data = list_of(_entry_words(process, step.edit)) or say("nothing")
         return say("%(person)s sets %(data)s", person=step.actor or ADMIN, data=data)
     if step.wait is not None:
         return say("Wait %(duration)s", duration=read_duration(step.wait).in_words())
