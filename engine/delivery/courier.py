@@ -125,13 +125,17 @@ class Courier:
             claim = self._as_it_stands(claim, account)
         if settings.smtp is None:
             raise _NotSetUp
+        # Someone outside could not open the request, so gets no link to it.
+        to, text = (claim.recipient, claim.body) if claim.kind == "outside" else self._to_user(claim, account, settings)
+        send_mail(settings.smtp, settings.address, Mail(claim.message_id, claim.created_at, to, claim.subject, text))
+
+    def _to_user(self, claim: Claim, account: Account | None, settings: SiteSettings) -> tuple[str, str]:
         if not account or not account.active:
             raise NotDelivered(say("%(name)s is not an active user.", name=claim.recipient), final=True)
         if not account.email:
             raise NotDelivered(say("%(name)s has no email address.", name=claim.recipient), final=True)
         text = self._link_text(claim, account, settings) if claim.kind in LIFETIMES else _with_links(claim, settings)
-        mail = Mail(claim.message_id, claim.created_at, account.email, claim.subject, text)
-        send_mail(settings.smtp, settings.address, mail)
+        return account.email, text
 
     def _as_it_stands(self, claim: Claim, account: Account | None) -> Claim:
         is_wanted = account and account.active and account.email and account.wants_waiting_mail

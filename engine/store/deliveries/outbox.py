@@ -19,8 +19,9 @@ from engine.store.site.password_links import LinkKind
 from engine.store.site.settings import SiteSettings
 from engine.store.tables.delivery import ABOUT_WAITING, GOING_NOWHERE, OutboxRow
 
-# `email` and `webhook` come from activities. A `notice` is the site's own, and about no request.
-Kind = Literal["email", "webhook", "waiting", "notice", "invitation", "reset", "test"]
+# `email`, `outside` (to an address) and `webhook` come from activities.
+# A `notice` is the site's own, and about no request.
+Kind = Literal["email", "outside", "webhook", "waiting", "notice", "invitation", "reset", "test"]
 Status = Literal["pending", "held", "failed", "discarded", "sent"]
 
 MAIL_LANE = "mail"
@@ -63,6 +64,7 @@ def enqueue(
     for event in events:
         if isinstance(event, Email):
             add("email", Notice(event.to, event.subject, event.text), settings.smtp, event.at)
+            add("outside", Notice(event.addresses, event.subject, event.text), settings.smtp, event.at)
         elif isinstance(event, Webhook):
             call = Notice(frozenset((event.endpoint,)), title, _webhook_body(request_id, event))
             add("webhook", call, settings.working_endpoint(event.endpoint), event.at)
