@@ -5,7 +5,7 @@ from typing import Any
 from flask import url_for
 
 from engine.definition.editing.workbench import EditError, Workbench
-from engine.definition.fields import Field
+from engine.definition.fields.date import DateField
 from engine.definition.time.calendar import WEEKDAYS, CalendarSpec
 from engine.definition.time.public_holidays import place_name
 from studio.editor.parts.offers import Offers
@@ -23,7 +23,7 @@ class OnePicker(Picker):
 
 
 class DayRow(Row):
-    day = ValueInput("Day", field=Field("", "", "date"))
+    day = ValueInput("Day", field=DateField())
 
     def setting(self, bench: Workbench) -> Any:
         return self.day.value()
