@@ -85,9 +85,7 @@ def write_any(document: Document, extension: str, options: ExportOptions = _DEFA
         raise FileError(say("There is no process to write."))
     if not chosen.reader and len(document.processes) > 1:
         keys = list_of(document.processes, "commas")
-        raise FileError(
-            say("A .%(extension)s file holds one process. Choose one of %(keys)s.", extension=extension, keys=keys)
-        )
+        raise FileError(say("A .%(type)s file holds one process. Choose one of %(keys)s.", type=extension, keys=keys))
     key, spec = next(iter(document.processes.items()))
     subject = document if chosen.reader else compile_process(key, spec, document.library)
     content, notes = resolve_name(f"engine.formats.{chosen.writer}")(subject, options)
@@ -95,11 +93,9 @@ def write_any(document: Document, extension: str, options: ExportOptions = _DEFA
 
 
 def _files(extension: str) -> str:
-    return (
-        say(".%(extension)s files", extension=extension[:20])
-        if extension
-        else say("a file whose name has no extension")
-    )
+    if not extension:
+        return say("a file whose name has no extension")
+    return say(".%(extension)s files", extension=extension[:20])
 
 
 def _dotted(extensions: Iterable[str]) -> str:
@@ -113,9 +109,8 @@ def _named(reading: Reading, names: Mapping[str, str]) -> Reading:
     for key, spec in reading.document.processes.items():
         label = spec.label or label_from_key(key)
         name = " ".join(names.get(key, "").split()) or label
-        questions.append(
-            Question("names", key, say("Name of %(process)s", process=label) if several else say("Name"), name)
-        )
+        asking = say("Name of %(process)s", process=label) if several else say("Name")
+        questions.append(Question("names", key, asking, name))
         if name.split() != label.split():
             try:
                 spec = spec.model_copy(update={"label": check_text(name, MAX_LABEL_LENGTH)})

@@ -16,7 +16,7 @@ class Problem(NamedTuple):
 class FileError(Exception):
     """A file that cannot be read or written. It lists every problem found, in the file's order."""
 
-    def __init__(self, *problems: Problem | str) -> None:
-        """A sentence alone is a problem with no line."""
-        self.problems = tuple(Problem(None, each) if isinstance(each, str) else each for each in problems)
+    def __init__(self, *problems: Problem | str, line: int | None = None) -> None:
+        """A sentence alone is a problem on `line`."""
+        self.problems = tuple(Problem(line, each) if isinstance(each, str) else each for each in problems)
         super().__init__(joined("\n", map(str, self.problems)))

@@ -12,7 +12,7 @@ from engine.definition.spec.library import CHILD_LEVEL, MAX_CHILDREN
 from engine.formats.errors import FileError, Problem
 from engine.formats.syntax import json_file, yaml_file
 from engine.formats.syntax.text import UNICODE, text_of
-from engine.messages import say, say_number
+from engine.messages import say, say_count
 
 MAX_FILE_BYTES = 20 * 1024 * 1024
 MAX_PROBLEMS = 20
@@ -24,16 +24,20 @@ def extension(name: str | PurePath) -> str:
     return PurePath(name).suffix.lower().removeprefix(".")
 
 
+def check_size(content: bytes, most: int = MAX_FILE_BYTES) -> None:
+    if len(content) > most:
+        raise FileError(say("The file is larger than %(most)s MB.", most=most >> 20))
+
+
 def read_document(content: bytes, syntax: str = "yaml", encoding: str | None = None) -> Document:
     """Both syntaxes prescribe Unicode, so any other encoding has to be named."""
     if syntax not in SYNTAXES:
         raise FileError(say("A process file's name ends in .yaml, .yml or .json."))
-    if len(content) > MAX_FILE_BYTES:
-        raise FileError(say("The file is larger than %(most)s MB.", most=MAX_FILE_BYTES >> 20))
+    check_size(content)
     text = text_of(content, encoding, among=UNICODE).text
     data = SYNTAXES[syntax].load(text)
     if not isinstance(data, dict):
-        raise FileError(Problem(1, say("This is not a process file, which begins with format: 1.")))
+        raise FileError(say("This is not a process file, which begins with format: 1."), line=1)
     try:
         return completed(_within_limits(Document.model_validate(data)))
     except ValidationError as error:
@@ -43,16 +47,19 @@ def read_document(content: bytes, syntax: str = "yaml", encoding: str | None = N
         raise FileError(*sorted(problems, key=lambda problem: problem.line or 0)) from None
 
 
+def counted_items(level: str, count: int) -> str:
+    return {
+        "state": say_count("%(count)s state", "%(count)s states", count),
+        "outcome": say_count("%(count)s outcome", "%(count)s outcomes", count),
+        "qualifier": say_count("%(count)s qualifier", "%(count)s qualifiers", count),
+    }[level]
+
+
 def _within_limits(document: Document) -> Document:
     for level, most in MAX_CHILDREN.items():
-        for key, item in document.library.items_at(level).items():
-            if len(item.children) > most:
-                counts = {"key": key, "most": say_number(most)}
-                raise FileError(
-                    say("The library's %(key)s lists more than %(most)s outcomes.", **counts)
-                    if CHILD_LEVEL[level] == "outcome"
-                    else say("The library's %(key)s lists more than %(most)s qualifiers.", **counts)
-                )
+        for key in (key for key, item in document.library.items_at(level).items() if len(item.children) > most):
+            children = counted_items(CHILD_LEVEL[level], most)
+            raise FileError(say("The library's %(key)s lists more than %(children)s.", key=key, children=children))
     return document
 
 

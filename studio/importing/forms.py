@@ -18,9 +18,7 @@ _LAYOUT = ("encoding", "sheet", "header")
 class SourceForm(Form):
     file = FileField(
         say("File"),
-        description=say(
-            "A process file (YAML or JSON), a table (Excel, CSV or Markdown), or BPMN 2.0 from another tool."
-        ),
+        description=say("A process file (YAML or JSON), a table (Excel, CSV or Markdown), or another tool’s BPMN 2.0."),
         render_kw={"accept": ",".join(f".{extension}" for extension in READABLE), "required": True},
     )
     cells = TextAreaField(
@@ -44,10 +42,9 @@ def question_fields(questions: Iterable[Question]) -> dict[str, list[Field]]:
     for question in questions:
         answers = {"": say("Choose…"), **question.options} if question.open else question.options
         options = [SelectChoice(answer, label) for answer, label in answers.items()]
-        marks = {"data-open": question.open}
-        unbound: Any = (
-            SelectField(question.label, choices=options, render_kw=marks) if options else StringField(question.label)
-        )
+        unbound: Any = StringField(question.label)
+        if options:
+            unbound = SelectField(question.label, choices=options, render_kw={"data-open": question.open})
         form = BaseForm({(name := field_name(question)): unbound})
         form.process(data={name: shown_answer(question)})
         topics.setdefault("columns" if question.topic in _LAYOUT else question.topic, []).append(form[name])

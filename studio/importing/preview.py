@@ -11,8 +11,9 @@ from engine.definition.compiled import Process
 from engine.diagram.drawing import draw
 from engine.diagram.overlay import Mark, Overlay
 from engine.diagram.picture import LayoutError, inline_svg
-from engine.formats.importing.assembly import MOST_NAMED, headed
-from engine.messages import list_of, say, say_count
+from engine.formats.importing.assembly import MOST_NAMED, grouped, headed
+from engine.formats.process_file import counted_items
+from engine.messages import list_of, say
 from engine.operations.designs.cut_off import cut_off_states
 from engine.operations.designs.transfer import Imported, ImportReport
 
@@ -34,18 +35,8 @@ def shown_processes(report: ImportReport) -> list[Shown]:
 
 
 def library_additions(report: ImportReport) -> list[str]:
-    keys: dict[str, list[str]] = {}
-    for level, key in report.new_items:
-        keys.setdefault(level, []).append(key)
-    return [headed(_counted(level, len(names)), list_of(names, most=MOST_NAMED)) for level, names in keys.items()]
-
-
-def _counted(level: str, count: int) -> str:
-    return {
-        "state": say_count("%(count)s state", "%(count)s states", count),
-        "outcome": say_count("%(count)s outcome", "%(count)s outcomes", count),
-        "qualifier": say_count("%(count)s qualifier", "%(count)s qualifiers", count),
-    }[level]
+    added = grouped(report.new_items).items()
+    return [headed(counted_items(level, len(keys)), list_of(keys, most=MOST_NAMED)) for level, keys in added]
 
 
 def _shown(imported: Imported, drawn: bool) -> Shown:
@@ -55,11 +46,8 @@ def _shown(imported: Imported, drawn: bool) -> Shown:
     shown = Shown(process, imported.effect, changes, losses(changes), findings, None, why)
     if not drawn:
         return shown
-    marks: dict[str, Mark] = {
-        str(finding.place): finding.severity
-        for finding in findings
-        if finding.severity == "error" or finding.code == "unreachable"
-    }
+    marked = (finding for finding in findings if finding.severity == "error" or finding.code == "unreachable")
+    marks: dict[str, Mark] = {str(finding.place): finding.severity for finding in marked}
     try:
         return shown._replace(diagram=Markup(inline_svg(draw(process, overlay=Overlay(marks)))))
     except LayoutError:

@@ -1,6 +1,7 @@
 """Choosing a file, previewing it, and importing it."""
 
 from dataclasses import replace
+from functools import partial
 
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -69,8 +70,19 @@ def _preview_or_import(source: Source) -> ResponseReturnValue:
     read = _read(source, answers)
     if (current := answers.still_meant(_questions(read))) != answers:
         answers, read = current, _read(source, current)
+    questions = _questions(read)
+    preview = partial(
+        render_template,
+        "importing/preview.html",
+        source=source,
+        pasted=_is_pasted(),
+        form=SourceForm(),
+        fields=question_fields(questions),
+        open_questions=[question for question in questions if question.open],
+        answers=answers.carried(questions, proposed=isinstance(read, Unclear)),
+    )
     if isinstance(read, Unclear):
-        return _preview(source, answers, read, problem=str(read)), 422
+        return preview(problem=str(read)), 422
     warning = ""
     try:
         if "confirm" in request.form and any(question.open for question in read.reading.questions):
@@ -82,8 +94,9 @@ def _preview_or_import(source: Source) -> ResponseReturnValue:
                 warning = _OUTDATED
         report = import_document(site(), actor(), read, preview=True)
     except OperationError as error:
-        return _preview(source, answers, read, problem=str(error)), status_of(error)
-    return _preview(source, answers, read, warning=warning, report=report), 409 if warning else 200
+        return preview(problem=str(error), notes=read.reading.notes), status_of(error)
+    shown = {"processes": shown_processes(report), "additions": library_additions(report), "seen": report.fingerprint}
+    return preview(warning=warning, notes=read.reading.notes, **shown), 409 if warning else 200
 
 
 def _seen(source: Source, answers: Answers, proposal: Proposal) -> str:
@@ -108,32 +121,6 @@ def _read(source: Source, answers: Answers) -> Proposal | Unclear:
 def _questions(read: Proposal | Unclear) -> list[Question]:
     asked = read.questions if isinstance(read, Unclear) else read.reading.questions
     return [question for question in asked if not (_is_pasted() and question.topic == "encoding")]
-
-
-def _preview(
-    source: Source,
-    answers: Answers,
-    read: Proposal | Unclear,
-    problem: str = "",
-    warning: str = "",
-    report: ImportReport | None = None,
-) -> str:
-    questions = _questions(read)
-    return render_template(
-        "importing/preview.html",
-        source=source,
-        pasted=_is_pasted(),
-        form=SourceForm(),
-        fields=question_fields(questions),
-        open_questions=[question for question in questions if question.open],
-        answers=answers.carried(questions, proposed=isinstance(read, Unclear)),
-        problem=problem,
-        warning=warning,
-        notes=() if isinstance(read, Unclear) else read.reading.notes,
-        processes=shown_processes(report) if report else [],
-        additions=library_additions(report) if report else [],
-        seen=report.fingerprint if report else "",
-    )
 
 
 def _done(report: ImportReport) -> ResponseReturnValue:

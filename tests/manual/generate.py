@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 from graphviz import Digraph
 
 from engine.diagram.layout import lay_out
-from engine.formats.exporting.schema import json_schema
 from engine.store.tables import Base
 from tests.chromium import running_chromium
+from tests.manual.schema import json_schema
 from tests.studio.browsing import PASSWORD
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -8,9 +8,9 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
-from engine.formats.exporting.schema import json_schema
 from engine.formats.process_file import read_file
 from engine.store.tables import Base
+from tests.manual.schema import json_schema
 from tests.random_processes import random_document
 
 SCHEMA = json.loads(Path("docs/process.schema.json").read_text())

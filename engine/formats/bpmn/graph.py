@@ -1,11 +1,13 @@
 """A BPMN process as plain nodes and flows: what a file is parsed into, and what an export is written from."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from engine.definition.targets import Requester, Target
+from engine.formats.importing.assembly import grouped
 from engine.messages import say
 
 MODEL = "http://www.omg.org/spec/BPMN/20100524/MODEL"
@@ -17,14 +19,15 @@ MACHINE_TASKS = frozenset({"serviceTask", "scriptTask", "sendTask", "receiveTask
 TASKS = HUMAN_TASKS | SUB_PROCESSES | MACHINE_TASKS | {"callActivity"}
 GATEWAYS = frozenset({"exclusiveGateway", "parallelGateway", "inclusiveGateway", "complexGateway", "eventBasedGateway"})
 EVENTS = frozenset({"startEvent", "endEvent", "boundaryEvent", "intermediateCatchEvent", "intermediateThrowEvent"})
+NODES = TASKS | GATEWAYS | EVENTS
 
 
 def described(tag: str, name: str, identifier: str = "") -> str:
     """`parallel gateway “Split”`, by its id if it has no name. An element goes by BPMN's own term."""
     words = re.sub("(?<=[a-z])(?=[A-Z])", " ", tag).lower()
-    return (
-        say("%(element)s “%(name)s”", element=words, name=name[:80]) if name else f"{words} {identifier[:80]}".strip()
-    )
+    if name:
+        return say("%(element)s “%(name)s”", element=words, name=name[:80])
+    return f"{words} {identifier[:80]}".strip()
 
 
 def attribute(element: Element, name: str) -> str:
@@ -99,16 +102,13 @@ class Pool:
     definition: str = ""  # our extension element: a process file in JSON
 
     def leaving(self) -> dict[str, list[Flow]]:
-        flows: dict[str, list[Flow]] = {identifier: [] for identifier in self.nodes}
-        for flow in self.flows.values():
-            flows[flow.source].append(flow)
-        return flows
+        return self._flows_by(lambda flow: flow.source)
 
     def entering(self) -> dict[str, list[Flow]]:
-        flows: dict[str, list[Flow]] = {identifier: [] for identifier in self.nodes}
-        for flow in self.flows.values():
-            flows[flow.target].append(flow)
-        return flows
+        return self._flows_by(lambda flow: flow.target)
+
+    def _flows_by(self, end: Callable[[Flow], str]) -> dict[str, list[Flow]]:
+        return {identifier: [] for identifier in self.nodes} | grouped((end(f), f) for f in self.flows.values())
 
     def host(self, identifier: str) -> str:
         """The task that a boundary event is on, or else the node itself."""
@@ -116,17 +116,14 @@ class Pool:
 
     def following(self) -> dict[str, list[Flow]]:
         """As `leaving`, but a boundary event's flows count as its task's."""
-        flows: dict[str, list[Flow]] = {node.id: [] for node in self.nodes.values() if not node.attached_to}
-        for flow in self.flows.values():
-            flows[self.host(flow.source)].append(flow)
-        return flows
+        flows = self._flows_by(lambda flow: self.host(flow.source))
+        return {node.id: flows[node.id] for node in self.nodes.values() if not node.attached_to}
 
     def attached(self) -> dict[str, list[Node]]:
-        events: dict[str, list[Node]] = {}
-        for node in self.nodes.values():
-            if node.attached_to:
-                events.setdefault(node.attached_to, []).append(node)
-        return events
+        return grouped((node.attached_to, node) for node in self.nodes.values() if node.attached_to)
+
+    def tagged(self, *tags: str) -> list[Node]:
+        return [node for node in self.nodes.values() if node.tag in tags]
 
 
 @dataclass(slots=True)

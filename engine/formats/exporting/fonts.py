@@ -6,7 +6,7 @@ import unicodedata
 from functools import cache
 
 from engine.formats.errors import FileError
-from engine.messages import list_of, say, say_count, sentences
+from engine.messages import list_of, say, sentences
 
 _SECONDS = 30
 
@@ -15,32 +15,25 @@ def check_fonts(text: str) -> list[str]:
     """Refuses if letters would be boxes. For mere symbols it gives a note."""
     if sys.platform in ("darwin", "win32"):  # Their own fonts cover every script.
         return []
-    drawn = _drawable()
-    if drawn is None:
-        advice = _advice("fontconfig", "fonts-noto-core")
-        return [sentences(say("The server’s fonts could not be checked, so letters may be boxes."), advice)]
+    if (drawn := _drawable()) is None:
+        return [_advice(say("The server’s fonts could not be checked, so letters may be boxes."), "fontconfig")]
     missing = {character for character in text if not character.isascii() and ord(character) not in drawn}
     letters = [character for character in missing if unicodedata.category(character)[0] == "L"]
-    east_asian = [letter for letter in letters if unicodedata.east_asian_width(letter) in "WFH"]
-    for is_lacking, what, package in (
-        (not drawn, say("This server has no fonts."), "fonts-dejavu-core"),
-        (east_asian, say("This server has no font for Korean, Japanese or Chinese."), "fonts-noto-cjk"),
-        (letters, say("This server has no font for some letters of this diagram."), "fonts-noto-core"),
-    ):
-        if is_lacking:
-            raise FileError(sentences(what, _advice(package)))
+    if not drawn:
+        raise FileError(_advice(say("This server has no fonts."), "fonts-dejavu-core"))
+    if any(unicodedata.east_asian_width(letter) in "WFH" for letter in letters):
+        raise FileError(_advice(say("This server has no font for Korean, Japanese or Chinese."), "fonts-noto-cjk"))
+    if letters:
+        raise FileError(_advice(say("This server has no font for some letters of this diagram."), "fonts-noto-core"))
     if any(unicodedata.category(character)[0] in "SP" for character in missing):
-        return [sentences(say("Some symbols came out as boxes."), _advice("fonts-dejavu-core", "fonts-symbola"))]
+        return [_advice(say("Some symbols came out as boxes."), "fonts-dejavu-core", "fonts-symbola")]
     return []
 
 
-def _advice(*packages: str) -> str:
-    return say_count(
-        "Install the package %(names)s and restart Waypost, or export SVG, which uses the reader’s fonts.",
-        "Install the packages %(names)s and restart Waypost, or export SVG, which uses the reader’s fonts.",
-        len(packages),
-        names=list_of(packages),
-    )
+def _advice(problem: str, *packages: str) -> str:
+    names = list_of(packages)
+    fix = say("Install %(names)s and restart Waypost, or export SVG, which uses the reader’s fonts.", names=names)
+    return sentences(problem, fix)
 
 
 @cache

@@ -14,6 +14,7 @@ from engine.diagram.dot.text import plain
 from engine.diagram.overlay import Overlay
 from engine.formats.exporting.options import ExportOptions, Output
 from engine.formats.exporting.pictures import titled_view
+from engine.formats.importing.assembly import grouped
 from engine.messages import joined, say, worded
 
 # Mermaid's own defaults, beyond which it shows an error in place of the picture.
@@ -35,9 +36,8 @@ _SPECIAL = re.compile(r"[^A-Za-z0-9 ,?'/\x80-\U0010ffff]|(?<=direction) |[ﬂ¶]
 def write_mermaid(process: Process, options: ExportOptions) -> Output:
     view = titled_view(process, options)
     chart = part_in_view(chart_of(process, view), process, view)
-    title = json.dumps(" · ".join(map(plain, worded(view.title).split("\n"))), ensure_ascii=False).replace(
-        "<", "\\u003c"
-    )
+    heading = " · ".join(map(plain, worded(view.title).split("\n")))
+    title = json.dumps(heading, ensure_ascii=False).replace("<", "\\u003c")
     body = _Flowchart(chart, overlay_on(chart, options.overlay)).lines()
     lines = ["---", f"title: {title}", "---", f"flowchart {'TB' if view.direction == 'down' else 'LR'}"]
     text = "\n".join([*lines, *(f"    {line}" for line in body), ""])
@@ -48,9 +48,8 @@ def write_mermaid(process: Process, options: ExportOptions) -> Output:
 
 
 def _quoted(lines: Iterable[str]) -> str:
-    escaped = (
-        _SPECIAL.sub(lambda match: f"#{ord(match[0])};", text) for line in lines if (text := plain(worded(line)))
-    )
+    texts = filter(None, (plain(worded(line)) for line in lines))
+    escaped = (_SPECIAL.sub(lambda match: f"#{ord(match[0])};", text) for text in texts)
     return f'"{"<br>".join(escaped) or " "}"'
 
 
@@ -66,12 +65,7 @@ class _Flowchart:
         self._names = {node: f"s{number}" for number, node in enumerate(chart.nodes, 1)}
 
     def lines(self) -> Iterator[str]:
-        phases: dict[str, list[Node]] = {}
-        classes: dict[str, list[str]] = {}
-        for node, name in self._names.items():
-            phases.setdefault(node.phase, []).append(node)
-            look = self._overlay.mark_of(node.keys) or ("disabled" if node.disabled else node.look)
-            classes.setdefault(look, []).append(name)
+        phases = grouped((node.phase, node) for node in self._names)
         yield from map(self._node, phases.pop("", ()))
         for number, (phase, nodes) in enumerate(phases.items(), 1):  # not a message
             yield f"subgraph phase{number} [{_quoted([phase])}]"
@@ -85,9 +79,12 @@ class _Flowchart:
             if mark := self._overlay.mark_of(arrow.keys):
                 yield f"linkStyle {index} stroke:{COLOURS[MARK_LOOKS[mark].stroke]},stroke-width:3px"
         looks: dict[str, Look] = {**NODE_LOOKS, **{str(mark): look for mark, look in MARK_LOOKS.items()}}
-        for look, names in classes.items():
+        for look, names in grouped((self._look(node), name) for node, name in self._names.items()).items():
             yield f"classDef is_{look} {_style(looks[look])}"
             yield f"class {','.join(names)} is_{look}"
+
+    def _look(self, node: Node) -> str:
+        return self._overlay.mark_of(node.keys) or ("disabled" if node.disabled else node.look)
 
     def _node(self, node: Node) -> str:
         opening, closing = _BRACKETS.get(node.look, ("(", ")"))

@@ -1,29 +1,24 @@
 """What a process has beyond its states and transitions, for the notes of formats that cannot say it."""
 
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from engine.definition.compiled import Process
 from engine.definition.spec.declarations import Topic, declared
 from engine.definition.spec.document import excerpt
 from engine.definition.spec.settings import Settings
+from engine.formats.exporting.responsibilities import outcomes_of
 from engine.messages import list_of
 
 
 def omitted(process: Process, *said: Topic) -> str:
     """As a list in words, or empty if there is nothing. `said` is what this format holds beside the outline."""
     found = dict.fromkeys(_topics((process.spec, excerpt(process.library, {process.key: process.spec}).library)))
-    outcomes = (process.everywhere, *(state.outcomes for state in process.states.values()))
-    if any(len(outcome.actions) > 1 for each in outcomes for outcome in each.values()):
+    if any(len(outcome.actions) > 1 for outcome in outcomes_of(process)):
         found[Topic.AGREEMENT] = None
     # An import makes up test people, so nobody misses them.
     topics = [topic.value for topic in Topic if topic in found and topic not in (*said, Topic.TEST_PEOPLE)]
     return list_of([*topics, *(label for label in found if isinstance(label, str))])
-
-
-def omission_notes(process: Process, opening: str, said: Container[str] = ()) -> list[str]:
-    missing = omitted(process, *(topic for topic in Topic if topic.value in said))
-    return [f"{opening} {missing}."] if missing else []
 
 
 def _topics(value: Any) -> Iterator[Topic | str]:

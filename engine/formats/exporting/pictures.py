@@ -51,33 +51,30 @@ def write_dot(process: Process, options: ExportOptions) -> Output:
     return draw(process, view, options.overlay).dot.encode(), []
 
 
+@laying_out()
 def write_svg(process: Process, options: ExportOptions) -> Output:
-    with laying_out():
-        return picture.svg(_drawing(process, options)).encode(), []
+    return picture.svg(_drawing(process, options)).encode(), []
 
 
+@laying_out()
 def write_pdf(process: Process, options: ExportOptions) -> Output:
     drawing = _drawing(process, options)
-    with laying_out():
-        notes = check_fonts(drawing.dot)
-        return picture.rendered(drawing, "pdf"), notes
+    return picture.rendered(drawing, "pdf"), check_fonts(drawing.dot)
 
 
+@laying_out()
 def write_png(process: Process, options: ExportOptions) -> Output:
     if not MIN_SCALE <= options.scale <= MAX_SCALE:
         raise FileError(say("The scale is a number from %(least)s to %(most)s.", least=MIN_SCALE, most=MAX_SCALE))
     drawing = _drawing(process, options)
-    with laying_out():
-        notes = check_fonts(drawing.dot)
-        points = fromstring(picture.rendered(drawing, "svg")).attrib["viewBox"].split()[2:]
-        width, height = (float(size) * _DPI / 72 for size in points)
-        scale = min(options.scale, MAX_SIDE / max(width, height), sqrt(MAX_PIXELS / (width * height)))
-        if scale < options.scale:
-            shrunk = f"{scale:.2f}"
-            notes.append(
-                say("The picture would be too large, so its scale is %(shrunk)s. SVG has no such limit.", shrunk=shrunk)
-            )
-        return picture.rendered(drawing, "png", _DPI * scale), notes
+    notes = check_fonts(drawing.dot)
+    points = fromstring(picture.rendered(drawing, "svg")).attrib["viewBox"].split()[2:]
+    width, height = (float(size) * _DPI / 72 for size in points)
+    scale = min(options.scale, MAX_SIDE / max(width, height), sqrt(MAX_PIXELS / (width * height)))
+    if scale < options.scale:
+        used = f"{scale:.2f}"
+        notes += [say("The picture would be too large, so its scale is %(used)s. SVG has no such limit.", used=used)]
+    return picture.rendered(drawing, "png", _DPI * scale), notes
 
 
 def _drawing(process: Process, options: ExportOptions) -> Drawing:

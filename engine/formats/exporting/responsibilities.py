@@ -6,6 +6,12 @@ from engine.definition.words.parts import target_words
 from engine.messages import sentence_case
 
 
+def outcomes_of(process: Process) -> list[Outcome]:
+    """Disabled ones too."""
+    own = (outcome for state in process.states.values() for outcome in state.outcomes.values())
+    return [*own, *process.everywhere.values()]
+
+
 def taken_in(state: State) -> list[Outcome]:
     """What a person or the clock may take once a request has arrived."""
     return list((state.while_open if state.status_on_arrival == "open" else state.once_closed).values())

@@ -5,14 +5,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
+
+from engine.formats.tables.spreadsheets import in_chunks
 
 MEDIA_TYPE = "application/xml"
 
 Attributes = Mapping[str, str | int | Decimal | bool | date | None]
 
 _EXTENSIONS = {"concept": "Concept", "time": "Time", "org": "Organizational", "lifecycle": "Lifecycle"}  # not a message
-_CHUNK_CHARACTERS = 64_000
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 _SPECIAL = re.compile('[&<>"\x00-\x1f\ufffe\uffff]')
 
@@ -25,17 +27,12 @@ class Trace(NamedTuple):
 
 
 def xes_chunks(name: str, traces: Iterable[Trace]) -> Iterator[bytes]:
-    yield _head(name).encode()
-    pending: list[str] = []
-    size = 0
-    for attributes, events in traces:
-        written = "".join([f"<event>{_attributes(event)}</event>\n" for event in events])
-        pending.append(f"<trace>{_attributes(attributes)}\n{written}</trace>\n")
-        size += len(pending[-1])
-        if size > _CHUNK_CHARACTERS:
-            yield "".join(pending).encode()
-            pending, size = [], 0
-    yield "".join([*pending, "</log>\n"]).encode()
+    return in_chunks(chain([_head(name)], map(_trace, traces), ["</log>\n"]))
+
+
+def _trace(trace: Trace) -> str:
+    events = "".join([f"<event>{_attributes(event)}</event>\n" for event in trace.events])
+    return f"<trace>{_attributes(trace.attributes)}\n{events}</trace>\n"
 
 
 def _head(name: str) -> str:

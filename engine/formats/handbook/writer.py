@@ -12,8 +12,9 @@ from engine.diagram.picture import svg
 from engine.diagram.view import View
 from engine.formats.exporting.options import ExportOptions, Output
 from engine.formats.exporting.pictures import laying_out
-from engine.formats.exporting.responsibilities import responsibilities, taken_in
+from engine.formats.exporting.responsibilities import outcomes_of, responsibilities, taken_in
 from engine.formats.handbook import sentences
+from engine.formats.importing.assembly import grouped
 from engine.messages import FOR_TEMPLATES, readers_language, say
 
 _MOST_STATES_A_PAGE = 15
@@ -28,14 +29,14 @@ def _template() -> Template:
     return environment.get_template("handbook.html", globals=FOR_TEMPLATES)
 
 
+@laying_out()
 def write_handbook(process: Process, options: ExportOptions) -> Output:
     # The text covers every enabled state, and so must the pictures.
     view = replace(options.view or View(), title="", around=None, phase=None, overview=False, disabled=False)
     view = replace(view, direction="down")  # A page is upright, and would shrink a wide picture past reading.
 
     def picture(view: View) -> str:
-        with laying_out():
-            return svg(draw(process, view, options.overlay)).partition("?>")[2]
+        return svg(draw(process, view, options.overlay)).partition("?>")[2]
 
     states = [state for state in process.states.values() if not state.disabled]
     chapters = _chapters(states) if view.phases else {"": states}
@@ -52,16 +53,13 @@ def write_handbook(process: Process, options: ExportOptions) -> Output:
         explain=sentences,
         language=readers_language.get(),
     )
-    outcomes = [*(outcome for state in states for outcome in state.outcomes.values()), *process.everywhere.values()]
-    hides = len(states) < len(process.states) or any(outcome.disabled for outcome in outcomes)
+    hides = len(states) < len(process.states) or any(outcome.disabled for outcome in outcomes_of(process))
     return page.encode(), [say("The handbook leaves out what is disabled.")] if hides else []
 
 
 def _chapters(states: list[State]) -> dict[str, list[State]]:
     """By phase, if one picture of all the states would be too small to read. Those with no phase come last."""
-    chapters: dict[str, list[State]] = {}
-    for state in sorted(states, key=lambda state: not state.phase):
-        chapters.setdefault(state.phase, []).append(state)
+    chapters = grouped((state.phase, state) for state in sorted(states, key=lambda state: not state.phase))
     return chapters if len(states) > _MOST_STATES_A_PAGE and 1 < len(chapters) <= _MOST_CHAPTERS else {"": states}
 
 

@@ -1,7 +1,7 @@
 """Putting a document together from a file that knows only states, outcomes and roles."""
 
 from collections.abc import Container, Iterable, Mapping
-from typing import Any, cast
+from typing import Any, TypeVar, get_args
 
 from pydantic import ValidationError
 
@@ -18,17 +18,26 @@ from engine.formats.importing.choices import Question, Unclear
 from engine.formats.importing.naming import Names
 from engine.formats.importing.words import REQUESTER
 from engine.formats.process_file import MAX_PROBLEMS
-from engine.messages import list_of, say
+from engine.messages import list_of, say, say_number
 
+K = TypeVar("K")
+V = TypeVar("V")
 Plain = dict[str, Any]  # settings as a process file says them
 
-_GUESSED: dict[Ending, str] = {
+_GUESSED = {
     "complete": say("Guessed to close a request as complete"),
     "denied": say("Guessed to close a request as denied"),
     "cancelled": say("Guessed to close a request as cancelled"),
 }
 MAX_PROCESSES = 200
 MOST_NAMED = 12
+
+
+def grouped(pairs: Iterable[tuple[K, V]]) -> dict[K, list[V]]:
+    groups: dict[K, list[V]] = {}
+    for key, value in pairs:
+        groups.setdefault(key, []).append(value)
+    return groups
 
 
 def headed(heading: str, text: str) -> str:
@@ -42,6 +51,12 @@ def quoted(name: str) -> str:
 def some_of(names: Iterable[str]) -> str:
     """For a note, which names the first few and counts the rest."""
     return list_of(map(quoted, dict.fromkeys(names)), most=MOST_NAMED)
+
+
+def check_count(processes: int) -> None:
+    if processes > MAX_PROCESSES:
+        counts = {"number": say_number(processes), "most": MAX_PROCESSES}
+        raise FileError(say("The file has %(number)s processes, and the limit is %(most)s.", **counts))
 
 
 def assembled(library: Plain, processes: Plain) -> Document:
@@ -63,20 +78,14 @@ class Remarks:
     """Notes that each have a heading, and list what they apply to."""
 
     def __init__(self) -> None:
-        self._names: dict[str, list[str]] = {}
+        self.made: dict[tuple[str, str], None] = {}
 
     def add(self, heading: str, name: str) -> None:
-        self._names.setdefault(heading, []).append(name)
-
-    def add_all(self, other: "Remarks", but: "Remarks") -> None:
-        for heading, names in other._names.items():
-            known = set(but._names.get(heading, ()))
-            for name in (name for name in names if name not in known):
-                self.add(heading, name)
+        self.made[heading, name] = None
 
     def notes(self) -> list[str]:
-        lists = {heading: list_of(dict.fromkeys(names), most=MOST_NAMED) for heading, names in self._names.items()}
-        return [say("%(heading)s: %(names)s.", heading=heading, names=names) for heading, names in lists.items()]
+        named = grouped(self.made)
+        return [say("%(heading)s: %(names)s.", heading=h, names=list_of(named[h], most=MOST_NAMED)) for h in named]
 
 
 class Roles:
@@ -125,15 +134,12 @@ class Kinds:
 
     def settle(self, subject: str, process: str, name: str, guess: str, doubtful: bool = False) -> str:
         options: dict[str, str] = {"normal": say("Stays open")} if guess == "normal" else {}
-        options |= {kind: status_words(kind) for kind in _GUESSED}
-        answer = self._chosen.get(subject, guess)
-        guessed = not self.is_chosen(subject)
+        options |= {kind: status_words(kind) for kind in get_args(Ending)}
         question = Question("kinds", subject, headed(process, name), guess, options)
-        if answer not in options:
-            raise Unclear(
-                (question,), say("The kind of %(name)s is %(names)s.", name=name, names=list_of(options, "or"))
-            )
-        self.questions.append(question._replace(answer=answer, open=doubtful and guessed))
-        if guessed and guess != "normal":
-            self._remarks.add(_GUESSED[cast(Ending, guess)], quoted(name))
+        if (answer := self._chosen.get(subject, guess)) not in options:
+            names = list_of(options, "or")
+            raise Unclear((question,), say("The kind of %(name)s is %(names)s.", name=name, names=names))
+        self.questions.append(question._replace(answer=answer, open=doubtful and not self.is_chosen(subject)))
+        if guess in _GUESSED and not self.is_chosen(subject):
+            self._remarks.add(_GUESSED[guess], quoted(name))
         return answer

@@ -10,6 +10,7 @@ from engine.definition.editing.endings import verdict_in
 from engine.definition.keys import RESERVED_STATE_KEYS, unused_key
 from engine.definition.spec.process import CLOSING_KINDS, Ending
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
+from engine.formats.importing.assembly import grouped
 from engine.formats.importing.expressions import compares
 from engine.formats.importing.naming import key_of
 from engine.formats.importing.steps import REFUSALS, Exit, ExitKey, Route, Step, reached_from
@@ -31,16 +32,10 @@ def settle_closings(steps: Steps, ask: Ask | None = None) -> None:
 
 def _last_steps(steps: Steps) -> dict[str, str]:
     """The steps after which nothing is chosen or approved, each with the one in which the request then closes."""
-    before: dict[str, list[str]] = {}
-    for key, step in steps.items():
-        if len(routes := step.routes(events=False)) == 1 and routes[0].state and not _approves(step):
-            before.setdefault(routes[0].state, []).append(key)
-    lasts = {key: key for key, step in steps.items() if not step.routes(events=False) and not _approves(step)}
-    pending = list(lasts)
-    for key in pending:
-        lasts |= dict.fromkeys(before.get(key, ()), lasts[key])
-        pending += before.get(key, ())
-    return lasts
+    ways = {key: step.routes(events=False) for key, step in steps.items() if not _approves(step)}
+    before = grouped((routes[0].state, key) for key, routes in ways.items() if len(routes) == 1)
+    ends = (key for key, routes in ways.items() if not routes)
+    return {key: end for end in ends for key in reached_from([end], lambda key: before.get(key, ()))}
 
 
 def _approves(step: Step[Any]) -> bool:
@@ -64,7 +59,7 @@ def _hear_next_steps(steps: Steps) -> None:
 
 def _main_line(steps: Steps) -> set[str]:
     starts = [key for key, step in steps.items() if step.start]
-    return reached_from(starts, lambda key: (r.state for r in steps[key].routes() if r.verdict not in REFUSALS))
+    return set(reached_from(starts, lambda key: (r.state for r in steps[key].routes() if r.verdict not in REFUSALS)))
 
 
 def _ask_where_unclear(steps: Steps, lasts: dict[str, str], ask: Ask) -> None:
@@ -150,10 +145,8 @@ class _Refusals:
         words = self._words[refusal or "complete"]
         label = words if step.closes_as else f"{step.label} ({words})"[:MAX_LABEL_LENGTH]
         closes_as = step.closes_as and (refusal or "complete")
-        same = (
-            k for k, each in self._steps.items() if closes_as and (each.label, each.closes_as) == (label, closes_as)
-        )
-        if not (own := next(same, "")):
+        alike = (other for other, each in self._steps.items() if (each.label, each.closes_as) == (label, closes_as))
+        if not (own := next(alike, "") if closes_as else ""):
             own = unused_key(key_of(label, "STATE"), self._steps, RESERVED_STATE_KEYS)
             self._steps[own] = replace(step, label=label, start=False, doubtful=False, closes_as=closes_as)
         return own

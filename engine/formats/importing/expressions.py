@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
@@ -121,16 +121,13 @@ class _Parser:
         raise _NotPlainError
 
     def _any(self) -> Expression:
-        parts = [self._all()]
-        while self._takes("||", "or"):
-            parts.append(self._all())
-        return Logic("or", tuple(parts)) if parts[1:] else parts[0]
+        return self._joined("or", "||", lambda: self._joined("and", "&&", self._one))
 
-    def _all(self) -> Expression:
-        parts = [self._one()]
-        while self._takes("&&", "and"):
-            parts.append(self._one())
-        return Logic("and", tuple(parts)) if parts[1:] else parts[0]
+    def _joined(self, joint: Literal["and", "or"], sign: str, part: Callable[[], Expression]) -> Expression:
+        parts = [part()]
+        while self._takes(sign, joint):
+            parts.append(part())
+        return Logic(joint, tuple(parts)) if parts[1:] else parts[0]
 
     def _one(self) -> Expression:
         if self._takes("!", "not"):

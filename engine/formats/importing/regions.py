@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import groupby, islice, product
 
 from engine.definition.keys import fold
-from engine.formats.importing.assembly import Plain
+from engine.formats.importing.assembly import Plain, grouped
 from engine.formats.importing.expressions import Comparison, Constant, Expression, comparisons
 
 MAX_BOXES = 64
@@ -65,9 +65,8 @@ class Scale:
     def cells(self, test: str, value: Constant) -> int:
         same = 0 if value is None else 1 << self._places[value]
         below = same - 1
-        return {"eq": same, "ne": ~same, "lt": below, "le": below | same, "gt": ~(below | same), "ge": ~below}[
-            test
-        ] & self.whole
+        cells = {"eq": same, "ne": ~same, "lt": below, "le": below | same, "gt": ~(below | same), "ge": ~below}
+        return cells[test] & self.whole
 
     def tests(self, cells: int) -> Iterator[Plain]:
         """One for each unbroken stretch."""
@@ -94,9 +93,7 @@ class Scale:
 class Space:
     def __init__(self, expressions: Iterable[Expression]) -> None:
         """It has no scale for a variable that is a number here and text there."""
-        uses: dict[str, list[Comparison]] = {}
-        for comparison in (each for expression in expressions for each in comparisons(expression)):
-            uses.setdefault(comparison.variable, []).append(comparison)
+        uses = grouped((each.variable, each) for expression in expressions for each in comparisons(expression))
         self.scales: dict[str, Listing | Scale] = {}
         for name, used in uses.items() if len(uses) <= MAX_VARIABLES else ():
             values = [each.value for each in used if each.value is not None]

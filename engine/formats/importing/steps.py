@@ -1,6 +1,6 @@
 """States and their ways out, as they are read from a picture or a table."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, KeysView
 from dataclasses import dataclass, field
 from typing import Generic, NamedTuple, TypeVar
 
@@ -53,11 +53,12 @@ class Step(Generic[N]):
         return [route for key, way_out in self.exits.items() if events or not key.by_event for route in way_out.routes]
 
 
-def reached_from(keys: Iterable[str], following: Callable[[str], Iterable[str | None]]) -> set[str]:
-    reached = set(keys)
+def reached_from(keys: Iterable[str], following: Callable[[str], Iterable[str | None]]) -> KeysView[str]:
+    """The nearest come first."""
+    reached = dict.fromkeys(keys)
     pending = list(reached)
-    while pending:
-        new = {key for key in following(pending.pop()) if key and key not in reached}
+    for key in pending:
+        new = dict.fromkeys(each for each in following(key) if each and each not in reached)
         reached |= new
         pending += new
-    return reached
+    return reached.keys()

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from engine.formats.errors import FileError, Problem
+from engine.formats.errors import FileError
 from engine.formats.syntax import yaml_file
 from engine.messages import say, sentences
 
@@ -20,13 +20,13 @@ def load(text: str) -> Any:
         _check_size(data)
     except json.JSONDecodeError as error:
         message = say("This is not valid JSON: %(problem)s.", problem=error.msg.removesuffix(" at"))
-        raise FileError(Problem(error.lineno, sentences(message, _JSON_RULES))) from None
+        raise FileError(sentences(message, _JSON_RULES), line=error.lineno) from None
     except (RecursionError, _Refused):
         yaml_file.load(_as_yaml(text))  # It refuses the same things, and knows the line.
         raise FileError(say("A name is given twice, or the file holds too much.")) from None
     if half := next((match for match in _SURROGATE.finditer(text) if match[1]), None):
         line = text.count("\n", 0, half.start()) + 1
-        raise FileError(Problem(line, say("This text holds half a character (a lone surrogate). Remove it.")))
+        raise FileError(say("This text holds half a character (a lone surrogate). Remove it."), line=line)
     return data
 
 

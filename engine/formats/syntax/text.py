@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Iterable
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import chardet
 
@@ -50,49 +50,34 @@ class Text(NamedTuple):
     guessed: bool  # it was not chosen, and the bytes leave room for doubt
 
     @property
-    def question(self) -> Question:
-        return encoding_question(self.encoding)
-
-    @property
     def notes(self) -> list[str]:
         """A guess is told with some of the words that depend on it, so that a wrong one can be seen."""
         if not self.guessed:
             return []
-        words = list_of(
-            dict.fromkeys(say("“%(name)s”", name=word[0]) for word in islice(_UNUSUAL_WORD.finditer(self.text), 3))
-        )
-        guess = say(
-            "The encoding was guessed to be %(encoding)s, which gives %(words)s.",
-            encoding=ENCODINGS[self.encoding],
-            words=words,
-        )
+        samples = (say("“%(name)s”", name=word[0]) for word in islice(_UNUSUAL_WORD.finditer(self.text), 3))
+        name, words = ENCODINGS[self.encoding], list_of(dict.fromkeys(samples))
+        guess = say("The encoding was guessed to be %(name)s, which gives %(words)s.", name=name, words=words)
         return [sentences(guess, say("If that looks wrong, choose another encoding."))]
 
 
 def text_of(content: bytes, encoding: str | None = None, among: Iterable[str] = _GUESSABLE) -> Text:
     """With no `encoding`, it is guessed from `among`."""
-    confidence = 1.0
+    found: Any = {"encoding": encoding, "confidence": 1}
     if not encoding:
+        allowed = (*among, "ascii", "utf_8_sig")
         found = chardet.detect(
-            content,
-            max_bytes=len(content) + 1,
-            include_encodings=(*among, "ascii", "utf_8_sig"),
-            no_match_encoding=None,
-            compat_names=False,
+            content, max_bytes=len(content) + 1, include_encodings=allowed, no_match_encoding=None, compat_names=False
         )
-        encoding, confidence = found["encoding"], found["confidence"]
-    name = _known(encoding or "utf_8")
+    name = _known(found["encoding"] or "utf_8")
     try:
         text = content.decode(name).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         line = content[: error.start].decode(name, "replace").count("\n") + 1
-        message = say(
-            "This is not %(encoding)s text. Save the file as UTF-8, or choose another encoding.",
-            encoding=ENCODINGS[name],
-        )
+        problem = say("This is not %(encoding)s text.", encoding=ENCODINGS[name])
+        message = sentences(problem, say("Save the file as UTF-8, or choose another encoding."))
         raise Unclear((encoding_question(name),), Problem(line, message)) from None
     unusual = len(text) - len(text.encode("ascii", "ignore"))
-    is_sure = confidence == 1 or not unusual or (name in UNICODE and unusual >= _ENOUGH_LETTERS)
+    is_sure = found["confidence"] == 1 or not unusual or (name in UNICODE and unusual >= _ENOUGH_LETTERS)
     return Text(text, name, not is_sure)
 
 

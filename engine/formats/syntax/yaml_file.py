@@ -27,11 +27,9 @@ def load(text: str) -> Any:
         raise FileError(_syntax_problem(error, text)) from None
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1  # libyaml counts bytes
-        message = say(
-            "This is not plain text (%(problem)s). Remove the character, or save the file as UTF-8.",
-            problem=error.reason,
-        )
-        raise FileError(Problem(line, message)) from None
+        problem = say("This is not plain text (%(problem)s).", problem=error.reason)
+        advice = say("Remove the character, or save the file as UTF-8.")
+        raise FileError(sentences(problem, advice), line=line) from None
     except UnicodeDecodeError:  # Only a tag's %-escapes get past the parser's own check.
         raise FileError(say("A tag (!) is misspelled. Put quotes around text that begins with !.")) from None
     finally:
@@ -104,9 +102,8 @@ class _Builder:
         self._next()
         while not isinstance(following := self._next(), yaml.StreamEndEvent):
             if self._value(self._next(), 0) is not None:
-                raise _refusal(
-                    following, say("A file holds one document. Put all its processes in one list of processes.")
-                )
+                message = say("A file holds one document. Put all its processes in one list of processes.")
+                raise _refusal(following, message)
             self._next()
         return data
 
@@ -154,10 +151,8 @@ class _Builder:
             raise _refusal(event, say("*%(anchor)s refers to nothing above it.", anchor=event.anchor[:60]))
         self._aliased += anchored.size
         if self._aliased > MAX_ALIASED_VALUES:
-            raise _refusal(
-                event,
-                say("The file's aliases expand to more than %(most)s values.", most=say_number(MAX_ALIASED_VALUES)),
-            )
+            most = say_number(MAX_ALIASED_VALUES)
+            raise _refusal(event, say("The file's aliases expand to more than %(most)s values.", most=most))
         self._count(event, anchored.size, depth + anchored.height)
         return anchored.value
 
@@ -182,7 +177,7 @@ class _Builder:
 
 
 def _refusal(event: Any, message: str) -> FileError:
-    return FileError(Problem(event.start_mark.line + 1, message))
+    return FileError(message, line=event.start_mark.line + 1)
 
 
 class _Dumper(yaml.CSafeDumper):

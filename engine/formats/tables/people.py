@@ -3,15 +3,14 @@
 import re
 from typing import NamedTuple
 
-from engine.formats.errors import FileError, Problem
+from engine.formats.errors import FileError
 from engine.formats.importing.choices import Unclear
-from engine.formats.syntax.text import Text
+from engine.formats.syntax.text import Text, encoding_question
 from engine.formats.tables.headings import squeezed
-from engine.formats.tables.reading.cells import Row, Sheet, column_letter, read_sheets
+from engine.formats.tables.reading.cells import ROWS_SEARCHED, Row, Sheet, column_letter, read_sheets
 from engine.messages import say, say_number
 
 MAX_PEOPLE = 20_000
-_ROWS_SEARCHED = 30
 
 _HEADINGS = {  # not a message
     "name": """username, user id, login, login name, login id, account, account name, 아이디, 사용자명, 사용자 이름,
@@ -51,12 +50,12 @@ def read_people(content: bytes, filename: str, encoding: str | None = None) -> P
         return _table(sheet)._replace(unread_sheets=tuple(each.name for each in unread))
     except FileError as error:  # A wrong encoding garbles the headings.
         if sheet.source and (encoding or sheet.source.guessed):
-            raise Unclear((sheet.source.question,), *error.problems) from None
+            raise Unclear((encoding_question(sheet.source.encoding),), *error.problems) from None
         raise
 
 
 def _table(sheet: Sheet) -> PeopleTable:
-    headed = [n for n, row in enumerate(sheet.rows[:_ROWS_SEARCHED]) if "name" in _meanings(row)]
+    headed = [n for n, row in enumerate(sheet.rows[:ROWS_SEARCHED]) if "name" in _meanings(row)]
     if not headed:
         raise FileError(say("No column is headed “name”. The headings are name, full name, email, manager and groups."))
     heading = sheet.rows[headed[0]]
@@ -84,18 +83,14 @@ def _columns(heading: Row) -> dict[str, int]:
     for number, column in enumerate(_meanings(heading)):
         if column and columns.setdefault(column, number) != number:
             first, second = heading.cells[columns[column]], heading.cells[number]
-            raise FileError(
-                Problem(
-                    heading.number,
-                    say("“%(first)s” and “%(second)s” head the same column. Rename one.", first=first, second=second),
-                )
-            )
+            message = say("“%(first)s” and “%(second)s” head the same column. Rename one.", first=first, second=second)
+            raise FileError(message, line=heading.number)
     return columns
 
 
 def _person(row: Row, columns: dict[str, int], width: int) -> PersonRow:
     if len(row.cells) > width:
-        raise FileError(Problem(row.number, say("This row has more cells than there are headings.")))
+        raise FileError(say("This row has more cells than there are headings."), line=row.number)
     name, display_name, email, manager, groups = (row.cell(columns.get(column)) for column in _HEADINGS)
     listed = filter(None, map(str.strip, re.split(r"[;,\n；，、]", groups)))
     return PersonRow(row.number, name, display_name.replace("\xa0", " "), email, manager, tuple(listed))

@@ -15,8 +15,7 @@ from textwrap import wrap
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from engine.formats.tables.formulas import guarded
-from engine.formats.tables.spreadsheets import CellValue, Table, text_width
+from engine.formats.tables.spreadsheets import CellValue, Table, guarded, text_width
 from engine.messages import say, worded
 
 # Excel's limits. A sheet also stays under 2 GB, beyond which it would need ZIP64, which not every reader has.

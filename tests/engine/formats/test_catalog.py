@@ -4,9 +4,10 @@ import sys
 import pytest
 
 from engine.examples import examples
-from engine.formats.catalog import PICTURES, READABLE, WRITABLE, ImportChoices, read_any, write_any
+from engine.formats.catalog import PICTURES, READABLE, WRITABLE, ExportOptions, ImportChoices, read_any, write_any
 from engine.formats.errors import FileError
 from engine.formats.importing.choices import Unclear
+from engine.messages import read_in, worded
 from tests.engine.formats.samples import EXAMPLES, TESTS, document_of, only_process, transitions
 
 PURCHASE = EXAMPLES["PURCHASE_REQUEST"]
@@ -56,3 +57,19 @@ def test_reading_yaml_loads_no_other_format():
     others = {"graphviz", "jinja2", "python_calamine", "engine.diagram", "engine.formats.bpmn"}
     assert "yaml" in loaded
     assert others.isdisjoint(loaded)
+
+
+@pytest.mark.parametrize(("extension", "shape"), [("csv", "long"), ("csv", "wide"), ("xlsx", "long"), ("bpmn", "long")])
+def test_a_file_reads_back_whatever_the_languages_of_its_writer_and_reader(other_language, extension, shape):
+    def written():
+        return write_any(EXAMPLES["PURCHASE_REQUEST"], extension, ExportOptions(shape=shape))
+
+    def read(file):
+        return read_any(file.content, f"a.{extension}")
+
+    english = written()
+    with read_in(other_language):
+        other, read_by_other = written(), read(english)
+    assert read(other) == read_by_other == read(english)
+    assert other.notes
+    assert all(worded(note, other_language).startswith("⟦") for note in (*other.notes, *read_by_other.notes))

@@ -6,6 +6,7 @@ from bs4 import BeautifulSoup
 from engine.diagram.view import View
 from engine.formats.catalog import ExportOptions, write_any
 from engine.formats.process_file import read_file
+from engine.messages import read_in
 from tests.engine.formats.samples import AWKWARD, EXAMPLES, TESTS, awkward_document, only_process
 from tests.random_processes import random_document
 
@@ -76,3 +77,12 @@ def test_what_is_disabled_is_left_out_with_a_note():
 def test_its_pictures_are_upright_like_the_page_whatever_the_screen_shows():
     sideways = write_any(EXAMPLES["PURCHASE_REQUEST"], "html", ExportOptions(View(direction="right")))
     assert sideways.content == write_any(EXAMPLES["PURCHASE_REQUEST"], "html").content
+
+
+def test_it_is_worded_for_its_reader(other_language):
+    with read_in(other_language):
+        page = handbook(EXAMPLES["PURCHASE_REQUEST"])
+    assert page.html["lang"] == other_language
+    worded = page.select("h2, thead th, nav a, main > p:not(.prose), section > p:not(.prose), section td:last-child")
+    assert [text for each in worded if (text := each.text.strip()) and "⟦" not in text] == []
+    assert "Montag" in page.text

@@ -5,11 +5,12 @@ from copy import deepcopy
 from engine.definition.compile import compile_document
 from engine.definition.keys import label_from_key
 from engine.definition.spec.document import Document
+from engine.definition.spec.settings import as_list
 from engine.formats.bpmn.graph import Flow, Node, Origins, Pool, described
 from engine.formats.bpmn.reading.conditions.answers import Answers
 from engine.formats.bpmn.reading.settings import SettingsWriter, outcome
 from engine.formats.bpmn.reading.simplifying import simplify
-from engine.formats.bpmn.reading.tracing import steps_of
+from engine.formats.bpmn.reading.tracing import Tracer
 from engine.formats.bpmn.writing.lanes import follow_lanes
 from engine.formats.bpmn.writing.modelling import model_of
 from engine.formats.importing.assembly import Kinds, Plain, Remarks, assembled, quoted
@@ -31,7 +32,7 @@ def with_edits(document: Document, pool: Pool, remarks: Remarks, kinds: Kinds) -
         return document
     expected, found = Remarks(), Remarks()
     before, after = _steps(drawn, expected, origins), _steps(deepcopy(pool), found, origins)
-    remarks.add_all(found, but=expected)
+    remarks.made |= {remark: None for remark in found.made if remark not in expected.made}
     settings = process.spec.plain()
     if pool.name and pool.name != drawn.name:
         settings["label"] = pool.name
@@ -48,7 +49,7 @@ def with_edits(document: Document, pool: Pool, remarks: Remarks, kinds: Kinds) -
 
 def _steps(pool: Pool, remarks: Remarks, origins: Origins) -> dict[str, Step[Node]]:
     simplify(pool, remarks)
-    return steps_of(pool, remarks, origins, Answers(pool, remarks, read_conditions=False))
+    return Tracer(pool, remarks, origins, Answers(pool, remarks, read_conditions=False)).trace()
 
 
 def _differs(one: str, other: str) -> bool:
@@ -94,10 +95,6 @@ def _condition(element: Node | Flow) -> list[str]:
     return (element.condition if isinstance(element, Flow) else element.default).split()
 
 
-def _listed(setting: object) -> list[object]:
-    return setting if isinstance(setting, list) else [setting]
-
-
 class _Editor:
     def __init__(self, settings: Plain, writer: SettingsWriter, remarks: Remarks) -> None:
         self._states: Plain = settings["states"]
@@ -112,7 +109,7 @@ class _Editor:
         for key, step in after.items():
             if key not in before or bool(step.closes_as) != bool(before[key].closes_as) or step.node.parts:
                 self._states[key] = self._writer.state(key, step)
-                self._reached |= {route.state or "" for way in step.exits.values() for route in way.routes}
+                self._reached |= {route.state or "" for route in step.routes()}
             elif key in self._states:
                 self._edit_state(self._states[key], before[key], step)
         # The end event of an ending is no state, until a new flow leads to it.
@@ -134,9 +131,8 @@ class _Editor:
                 heading = say("Who does the task was changed, but outcomes that name their own people keep them")
                 self._remarks.add(heading, quoted(now.label))
         elif was.node.people and not now.node.people:
-            self._remarks.add(
-                say("The picture no longer says who does it, so the people stay as they were"), quoted(now.label)
-            )
+            heading = say("The picture no longer says who does it, so the people stay as they were")
+            self._remarks.add(heading, quoted(now.label))
         for key in (key for key in was.exits if key not in now.exits):
             self._remove_exit(outcomes, key, now)
         for key, way_out in now.exits.items():
@@ -169,7 +165,7 @@ class _Editor:
         if set(was.routes) == set(now.routes):
             return
         options: list[object] = []
-        for index, option in enumerate(_listed(settings.get("next", []))):
+        for index, option in enumerate(as_list(settings.get("next", []))):
             old, new = ([route.state for route in way.routes if route.option == index] for way in (was, now))
             rest = option if isinstance(option, dict) else {}  # Its condition goes wherever the flow now does.
             options += [option] if set(old) == set(new) else [{**rest, "to": state} for state in new if state]

@@ -1,6 +1,6 @@
 """The ways out of a step, through any chain of gateways, as its outcomes and their options."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from engine.definition.editing.endings import verdict_in
 from engine.definition.spec.process import Ending
@@ -29,23 +29,14 @@ _EVENT_OUTCOMES = {"timer": "Timed out", "message": "Message received", "": "Int
 
 
 class Exits:
-    """`keys` gives each node's state, and `steps` each state's step."""
-
-    def __init__(
-        self,
-        pool: Pool,
-        remarks: Remarks,
-        origins: Origins,
-        keys: Mapping[str, str],
-        steps: Mapping[str, Step[Node]],
-        answers: Answers,
-    ) -> None:
-        self._pool, self._remarks, self._origins = pool, remarks, origins
-        self._keys, self._steps, self._answers = keys, steps, answers
+    def __init__(self, pool: Pool, remarks: Remarks, origins: Origins, answers: Answers) -> None:
+        self._pool, self._remarks, self._origins, self._answers = pool, remarks, origins, answers
+        self._keys: dict[str, str] = {}  # each node's state
+        self._steps: dict[str, Step[Node]] = {}  # by state
         self._leaving, self._attached = pool.leaving(), pool.attached()
         self._followed = 0
 
-    def ways(self, source: Node) -> Iterator[Way]:
+    def _ways(self, source: Node) -> Iterator[Way]:
         pending: list[Way] = [(flow,) for flow in reversed(self._leaving[source.id])]
         while pending:
             way = pending.pop()
@@ -58,7 +49,7 @@ class Exits:
             elif all(flow.source != reached for flow in way):  # A loop of gateways leads nowhere new.
                 pending += ((*way, flow) for flow in reversed(self._leaving[reached]))
 
-    def add_to(self, step: Step[Node]) -> None:
+    def _add_exits(self, step: Step[Node]) -> None:
         node = step.node
         outcomes = Names("OUTCOME")
         for taken in self._origins.keys.get(self._keys[node.id], ()):
@@ -78,7 +69,7 @@ class Exits:
         self._mind_flows_out(step, outcomes)
 
     def _answers_at(self, source: Node) -> list[Answer]:
-        if len(ways := list(self.ways(source))) > MAX_WAYS_OUT:
+        if len(ways := list(self._ways(source))) > MAX_WAYS_OUT:
             raise _too_many_ways(source)
         try:
             return self._answers.among(ways)
@@ -162,7 +153,7 @@ class Exits:
             lines += [flow.documentation, self._question(flow) and f"{self._question(flow)} {flow.name}".strip()]
             if flow.condition and self._answers.guards.of(flow).picked:
                 lines.append(f"Condition: {flow.condition}")  # not a message
-                self._remarks.add(NOT_READ, f"“{' '.join(flow.condition.split())[:60]}”")
+                self._remarks.add(NOT_READ, quoted(" ".join(flow.condition.split())[:60]))
             elif self._answers.guards.of(flow).picked and self._is_a_branch(flow) and not self._origins.keys:
                 for caption in filter(compares, (self._pool.nodes[flow.source].name, flow.name)):
                     self._remarks.add(NOT_COMPARED, quoted(caption[:60]))
@@ -170,6 +161,5 @@ class Exits:
 
 
 def _too_many_ways(source: Node) -> FileError:
-    return FileError(
-        say("There are too many ways through the gateways after %(element)s. Put tasks between.", element=str(source))
-    )
+    problem = say("There are too many ways through the gateways after %(node)s. Put tasks between.", node=str(source))
+    return FileError(problem)

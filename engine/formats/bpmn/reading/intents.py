@@ -17,7 +17,7 @@ _MOST_COPIES = 100
 def find_requesters_tasks(pool: Pool, remarks: Remarks) -> None:
     """Nobody decides in their own request, so "Fill in the request" would otherwise be for anyone but its author."""
     leaving = pool.leaving()
-    starts = [node.id for node in pool.nodes.values() if node.tag == "startEvent"]
+    starts = [node.id for node in pool.tagged("startEvent")]
     first = reached_from(starts, lambda at: () if pool.nodes[at].tag in TASKS else (f.target for f in leaving[at]))
     for task in pool.nodes.values():
         is_named_so = (APPLYING.occur_in(task.name) and task.id in first) or REVISING.occur_in(task.name)
@@ -31,7 +31,7 @@ def find_requesters_tasks(pool: Pool, remarks: Remarks) -> None:
 def bring_answers_forward(pool: Pool) -> None:
     """In review → record → "approved?", the reviewer answers. So the choice moves up before the record."""
     leaving, entering, attached = pool.leaving(), pool.entering(), pool.attached()
-    for gateway in [node for node in pool.nodes.values() if node.tag == "exclusiveGateway"]:
+    for gateway in pool.tagged("exclusiveGateway"):
         chain: list[Node] = []
         node = gateway
         while len(entering[node.id]) == 1 and len(chain) < _MOST_COPIES:
@@ -51,13 +51,9 @@ def bring_answers_forward(pool: Pool) -> None:
 
 def _answers(decider: Node, branches: list[Flow], chain: list[Node]) -> bool:
     expressions = filter(None, (read_expression(flow.condition) for flow in branches))
-    names = {
-        each.variable for expression in expressions for each in comparisons(expression) if each.test in ("eq", "ne")
-    }
-    is_theirs = any(
-        name in decider.sets or (VERDICT.occur_in(name) and APPROVING.occur_in(decider.name)) for name in names
-    )
-    return decider.tag in HUMAN_TASKS and is_theirs and not any(name in task.sets for task in chain for name in names)
+    names = {each.variable for tested in expressions for each in comparisons(tested) if each.test in ("eq", "ne")}
+    is_theirs = names & decider.sets.keys() or (APPROVING.occur_in(decider.name) and any(map(VERDICT.occur_in, names)))
+    return decider.tag in HUMAN_TASKS and bool(is_theirs) and not any(names & task.sets.keys() for task in chain)
 
 
 def _lead_through(pool: Pool, branch: Flow, chain: list[Node]) -> None:

@@ -4,20 +4,20 @@ from engine.definition.keys import KeyMap, label_from_key
 from engine.definition.spec.document import FORMAT, Document
 from engine.formats.bpmn.graph import Origins, Pool
 from engine.formats.bpmn.reading.conditions.answers import Answers
-from engine.formats.bpmn.reading.conditions.entering import place_field
+from engine.formats.bpmn.reading.conditions.variables import place_field
 from engine.formats.bpmn.reading.edits import with_edits
 from engine.formats.bpmn.reading.elements.parsing import parse
 from engine.formats.bpmn.reading.intents import bring_answers_forward, find_requesters_tasks
 from engine.formats.bpmn.reading.settings import SettingsWriter
 from engine.formats.bpmn.reading.simplifying import simplify
-from engine.formats.bpmn.reading.tracing import steps_of
+from engine.formats.bpmn.reading.tracing import Tracer
 from engine.formats.errors import FileError, Problem
-from engine.formats.importing.assembly import MAX_PROCESSES, Kinds, Plain, Remarks, assembled, quoted, together
+from engine.formats.importing.assembly import Kinds, Plain, Remarks, assembled, check_count, quoted, together
 from engine.formats.importing.choices import Drafts, ImportChoices, Reading
 from engine.formats.importing.closings import settle_closings
 from engine.formats.importing.naming import Names, name_from_file
 from engine.formats.process_file import read_document
-from engine.messages import say, say_number, sentences
+from engine.messages import say, sentences
 
 
 def read_bpmn(content: bytes, filename: str, choices: ImportChoices, drafts: Drafts) -> Reading:
@@ -26,14 +26,7 @@ def read_bpmn(content: bytes, filename: str, choices: ImportChoices, drafts: Dra
     pools = parse(content, choices.encoding, remarks)
     if not pools:
         raise FileError(say("The file holds no process that has a step."))
-    if len(pools) > MAX_PROCESSES:
-        raise FileError(
-            say(
-                "The file has %(number)s processes, and the limit is %(most)s.",
-                number=say_number(len(pools)),
-                most=MAX_PROCESSES,
-            )
-        )
+    check_count(len(pools))
     kinds, names = Kinds(choices.kinds, remarks), Names("PROCESS")
     ours = [_definition(pool, names, remarks) for pool in pools]
     document, problems = Document(format=FORMAT), list[Problem]()
@@ -79,7 +72,7 @@ def _foreign(pool: Pool, key: str, names: Names, remarks: Remarks, kinds: Kinds,
     find_requesters_tasks(pool, remarks)
     bring_answers_forward(pool)
     answers = Answers(pool, remarks, read_conditions=True)
-    steps = steps_of(pool, remarks, Origins(), answers)
+    steps = Tracer(pool, remarks, Origins(), answers).trace()
     settle_closings(steps, writer.kind)
     for variable in answers.data.values():
         place_field(variable, steps, remarks)

@@ -1,7 +1,5 @@
 """Reducing a pool to what one request in one state at a time can do, or refusing it by naming what is beyond that."""
 
-from collections import Counter
-
 from engine.definition.spec.process import MAX_ACTIONS_PER_OUTCOME
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.formats.bpmn.graph import GATEWAYS, MACHINE_TASKS, TASKS, Flow, Node, Pool
@@ -14,16 +12,14 @@ def simplify(pool: Pool, remarks: Remarks) -> None:
     """Changes the pool. Afterwards any gateway is a choice, or a wait for one of several events."""
     if loose := [flow for flow in pool.flows.values() if not {flow.source, flow.target} <= pool.nodes.keys()]:
         names = list_of(map(str, loose), most=MOST_NAMED)
-        raise FileError(
-            say("These are not joined to a step at both ends: %(names)s. Join or delete them.", names=names)
-        )
+        raise FileError(say("These are not joined to a step at both ends: %(all)s. Join or delete them.", all=names))
     _join_links(pool)
     _fold_parallel_blocks(pool, remarks)
     _attach_awaited_events(pool)
     obstacles = Remarks()
-    leaving, entering = pool.leaving(), Counter(flow.target for flow in pool.flows.values())
+    leaving, entering = pool.leaving(), pool.entering()
     for node in list(pool.nodes.values()):
-        if obstacle := _obstacle(pool, node, len(leaving[node.id]), entering[node.id]):
+        if obstacle := _obstacle(pool, node, len(leaving[node.id]), len(entering[node.id])):
             obstacles.add(obstacle, str(node))
         elif node.tag == "intermediateThrowEvent" and not leaving[node.id]:
             node.tag = "endEvent"  # BPMN ends wherever no flow goes on.
@@ -43,9 +39,7 @@ def _obstacle(pool: Pool, node: Node, leaving: int, entering: int) -> str | None
     if node.tag in ("inclusiveGateway", "complexGateway") and leaving > 1:
         return say("A request is in one state at a time, so it cannot take several branches. Make these exclusive")
     if node.tag == "boundaryEvent" and leaving and not node.interrupting:
-        return say(
-            "A request is in one state at a time, so an event cannot start a second branch. Make these interrupt"
-        )
+        return say("A request is in one state at a time, so no event can start a second branch. Make these interrupt")
     host = pool.nodes.get(node.attached_to)
     on_a_task = host is not None and (host.tag in TASKS or host.tag == "eventBasedGateway")
     if node.tag == "boundaryEvent" and (entering or (leaving and not on_a_task)):
@@ -63,20 +57,19 @@ def _join_links(pool: Pool) -> None:
 
 
 def _fold_parallel_blocks(pool: Pool, remarks: Remarks) -> None:
-    leaving, attached = pool.leaving(), pool.attached()
-    entering = Counter(flow.target for flow in pool.flows.values())
-    for split in [node for node in pool.nodes.values() if node.tag == "parallelGateway"]:
+    leaving, entering, attached = pool.leaving(), pool.entering(), pool.attached()
+    for split in pool.tagged("parallelGateway"):
         branches = leaving[split.id]
         tasks = [pool.nodes[flow.target] for flow in branches]
         if not 1 < len(tasks) <= MAX_ACTIONS_PER_OUTCOME or not all(
             task.tag in TASKS
             and not (task.has_content or task.parts or task.id in attached)
-            and entering[task.id] == len(leaving[task.id]) == 1
+            and len(entering[task.id]) == len(leaving[task.id]) == 1
             for task in tasks
         ):
             continue
         join, *others = {leaving[task.id][0].target for task in tasks}
-        if others or join == split.id or pool.nodes[join].tag != "parallelGateway" or entering[join] != len(tasks):
+        if others or join == split.id or pool.nodes[join].tag != split.tag or len(entering[join]) != len(tasks):
             continue
         for flow in (*branches[1:], *(leaving[task.id][0] for task in tasks[1:])):
             del pool.flows[flow.id]
@@ -89,20 +82,19 @@ def _fold_parallel_blocks(pool: Pool, remarks: Remarks) -> None:
         if all(task.tag in MACHINE_TASKS for task in tasks):
             block.tag, block.people = "serviceTask", tuple(dict.fromkeys(each for t in tasks for each in t.people))
         else:
-            remarks.add(
-                say("Parallel tasks became one state, which needs someone for each task of a person"), quoted(name)
-            )
+            heading = say("Parallel tasks became one state, which needs someone for each task of a person")
+            remarks.add(heading, quoted(name))
             for task in (task for task in tasks if task.tag in MACHINE_TASKS and task.tag != "receiveTask"):
                 remarks.add(say("Neither run nor waited for, since it is beside a person’s task"), str(task))
 
 
 def _attach_awaited_events(pool: Pool) -> None:
     """The events after an event-based gateway race each other, as those on a task's boundary do."""
-    entering = Counter(flow.target for flow in pool.flows.values())
+    entering = pool.entering()
     for flow in list(pool.flows.values()):
         event = pool.nodes[flow.target]
         waits = pool.nodes[flow.source].tag == "eventBasedGateway"
-        if waits and event.tag == "intermediateCatchEvent" and entering[event.id] == 1:
+        if waits and event.tag == "intermediateCatchEvent" and len(entering[event.id]) == 1:
             event.tag, event.attached_to = "boundaryEvent", flow.source
             del pool.flows[flow.id]
 

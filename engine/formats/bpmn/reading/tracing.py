@@ -10,15 +10,11 @@ from engine.formats.bpmn.reading.exits import QUESTION_MARKS, Exits
 from engine.formats.bpmn.reading.simplifying import is_passed_through
 from engine.formats.importing.assembly import Remarks
 from engine.formats.importing.naming import Names, identity
-from engine.formats.importing.steps import Step
+from engine.formats.importing.steps import Step, reached_from
 from engine.messages import say
 
 _PASSED_OVER = say("Passed over, since no event is sent or listened for")
 _ENDS_AS: dict[str, Ending] = {"error": "denied", "escalation": "denied", "cancel": "cancelled"}
-
-
-def steps_of(pool: Pool, remarks: Remarks, origins: Origins, answers: Answers) -> dict[str, Step[Node]]:
-    return _Tracer(pool, remarks, origins, answers).steps()
 
 
 def _lateness(node: Node) -> tuple[bool, bool]:
@@ -26,25 +22,21 @@ def _lateness(node: Node) -> tuple[bool, bool]:
     return node.tag == "endEvent", node.tag == "endEvent" and node.trigger in _ENDS_AS
 
 
-class _Tracer:
+class Tracer(Exits):
+    """Makes the steps, and then their exits."""
+
     def __init__(self, pool: Pool, remarks: Remarks, origins: Origins, answers: Answers) -> None:
-        self._pool = pool
-        self._remarks = remarks
-        self._origins = origins
-        self._leaving, self._attached = pool.leaving(), pool.attached()
+        super().__init__(pool, remarks, origins, answers)
         self._entering = {flow.target: flow for flow in pool.flows.values()}
         self._names = Names("STATE", RESERVED_STATE_KEYS)
         for key in (*origins.keys, *origins.shared_ends.values()):
             self._names.keep(key, "")
         self._end_keys = {identity(name): key for name, key in origins.shared_ends.items()}
-        self._keys: dict[str, str] = {}  # by a node's id
-        self._steps: dict[str, Step[Node]] = {}
-        self._exits = Exits(pool, remarks, origins, self._keys, self._steps, answers)
 
-    def steps(self) -> dict[str, Step[Node]]:
+    def trace(self) -> dict[str, Step[Node]]:
         starts = self._starts()
         start_ids = {node.id for node in starts}
-        unnamed_ends = sum(node.tag == "endEvent" and not node.name for node in self._pool.nodes.values())
+        unnamed_ends = sum(not node.name for node in self._pool.tagged("endEvent"))
         for node in self._in_flow_order(starts):
             if node.tag == "endEvent":
                 self._add_end(node, alone=unnamed_ends == 1)
@@ -56,32 +48,27 @@ class _Tracer:
                 self._remarks.add(say("Their names are not kept, since they become no state"), str(node))
         for step in self._steps.values():
             if not step.closes_as:
-                self._exits.add_to(step)
+                self._add_exits(step)
         return self._steps
 
     def _starts(self) -> list[Node]:
         """A start event's one task, or else the event itself, where the request has a choice to make."""
-        nodes = self._pool.nodes.values()
         starts = []
-        for event in (node for node in nodes if node.tag == "startEvent"):
-            ends = [self._pool.nodes[way[-1].target] for way in self._exits.ways(event)]
+        for event in self._pool.tagged("startEvent"):
+            ends = [self._pool.nodes[way[-1].target] for way in self._ways(event)]
             starts.append(ends[0] if len(ends) == 1 and ends[0].tag in TASKS else event)
         if not starts:
-            starts = [node for node in nodes if node.id not in self._entering and node.tag in TASKS]
+            starts = [node for node in self._pool.tagged(*TASKS) if node.id not in self._entering]
             for node in starts:
                 self._remarks.add(say("Taken to be the start, since there is no start event"), str(node))
         return starts
 
     def _in_flow_order(self, starts: list[Node]) -> list[Node]:
-        order, seen = list(starts), {node.id for node in starts}
-        for node in order:
-            following = (self._pool.nodes[flow.target] for flow in self._leaving[node.id])
-            for other in (*following, *self._attached.get(node.id, ())):
-                if other.id not in seen:
-                    seen.add(other.id)
-                    order.append(other)
-        distinct = {node.id: node for node in (*order, *self._pool.nodes.values())}
-        return sorted(distinct.values(), key=_lateness)
+        def following(at: str) -> list[str]:
+            return [*(flow.target for flow in self._leaving[at]), *(each.id for each in self._attached.get(at, ()))]
+
+        order = dict.fromkeys([*reached_from((node.id for node in starts), following), *self._pool.nodes])
+        return sorted((self._pool.nodes[identifier] for identifier in order), key=_lateness)
 
     def _add_step(self, node: Node, start: bool) -> None:
         # not a message

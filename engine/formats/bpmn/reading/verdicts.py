@@ -1,4 +1,4 @@
-"""Whether a way out of a step is a yes, a refusal or a withdrawal."""
+"""What the words on a way out of a step say: a comparison, a yes, a refusal or a withdrawal."""
 
 import re
 from collections.abc import Mapping
@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from engine.definition.editing.endings import verdict_in
 from engine.definition.spec.process import Ending
 from engine.formats.bpmn.graph import GATEWAYS, Flow, Node
+from engine.formats.importing.expressions import Expression, Logic, compares, read_caption
 from engine.formats.importing.regions import Listing
 from engine.formats.importing.steps import REFUSALS
 from engine.formats.importing.words import AGAIN, APPROVING, NEEDING, NO, VERDICT, YES, words_of
@@ -13,6 +14,15 @@ from engine.formats.importing.words import AGAIN, APPROVING, NEEDING, NO, VERDIC
 # not a message
 VERDICT_LABELS: dict[Ending, str] = {"complete": "Approved", "denied": "Rejected", "cancelled": "Withdrawn"}
 _ASKING = re.compile(r"[?？]|是否|可否|여부|[吗嗎か]$")
+
+
+def read_drawn(flow: Flow, source: Node) -> Expression | None:
+    """A model that was never run has its comparisons in captions: `days > 3`, or `Days > 3?` and then `Yes`."""
+    question = source.name.rstrip("?？ ") if source.tag in GATEWAYS else ""
+    answers = YES.are(flow.name) or NO.are(flow.name)
+    text = question if answers else f"{question} {flow.name}" if compares(flow.name[:1]) else flow.name
+    expression = read_caption(text) if compares(text) else None
+    return Logic("not", (expression,)) if expression and NO.are(flow.name) else expression
 
 
 def verdict_of_flow(flow: Flow, source: Node, step: Node) -> Ending | None:

@@ -22,9 +22,8 @@ def add_lanes(pool: Pool, process: Process, outcomes_of_tasks: Mapping[str, list
         pool.nodes[identifier].lane = name
         pool.lanes.setdefault(name, tuple(people))
     following = pool.following()
-    for identifier, flows in following.items():
-        if pool.nodes[identifier].tag == "startEvent":
-            pool.nodes[identifier].lane = pool.nodes[flows[0].target].lane
+    for start in pool.tagged("startEvent"):
+        start.lane = pool.nodes[following[start.id][0].target].lane
     pending = [node for node in pool.nodes.values() if node.lane]
     while pending:
         node = pending.pop()

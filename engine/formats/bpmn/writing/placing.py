@@ -101,9 +101,7 @@ class _Grid:
         self._lane_numbers = {name: number for number, name in enumerate(pool.lanes or [""])}
         self._taken: defaultdict[tuple[str, int], list[tuple[float, float]]] = defaultdict(list)  # tops and bottoms
         if sum(len(self._crossed(flow)) for flow in pool.flows.values()) > MAX_SLOTS:
-            raise FileError(
-                say("%(process)s has too many long flows to lay out. Export it as a table.", process=pool.name)
-            )
+            raise FileError(say("%(name)s has too many long flows to lay out. Export it as a table.", name=pool.name))
         for identifier in self._following:
             if identifier not in self.rooms:
                 self._add_node(identifier)

@@ -1,10 +1,11 @@
 """Flows as level and upright lines, through the slots that were kept free for them."""
 
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from engine.formats.bpmn.graph import GATEWAYS, TASKS, Flow, Pool
 from engine.formats.bpmn.writing.placing import CHANNEL, Placing
 from engine.formats.bpmn.writing.sizes import Box
+from engine.formats.importing.assembly import grouped
 
 Point = tuple[float, float]
 
@@ -29,12 +30,10 @@ class _Router:
     def __init__(self, pool: Pool, placing: Placing) -> None:
         self._pool = pool
         self._placing = placing
-        self._widths: dict[float, float] = {}  # of each column, by its middle
-        self._rooms: dict[float, list[Box]] = {}
-        for box in (*placing.rooms.values(), *(slot for slots in placing.slots.values() for slot in slots)):
-            self._widths[box.x] = max(self._widths.get(box.x, 0), box.width)
-        for room in placing.rooms.values():
-            self._rooms.setdefault(room.x, []).append(room)
+        self._rooms = grouped((room.x, room) for room in placing.rooms.values())
+        boxes = chain(placing.rooms.values(), *placing.slots.values())
+        # Of each column, by its middle.
+        self._widths = {x: max(widths) for x, widths in grouped((box.x, box.width) for box in boxes).items()}
         self._tracks: dict[float, list[tuple[str, int, float, float]]] = {}
 
     def points(self, flow: Flow) -> list[Point]:
@@ -48,11 +47,8 @@ class _Router:
 
     def _end(self, identifier: str, slot: Box, forward: bool) -> list[Point]:
         """From a node's edge to the slot beside it: by its top or bottom where that suits, or else by its side."""
-        node, shape, room = (
-            self._pool.nodes[identifier],
-            self._placing.shapes[identifier],
-            self._placing.rooms[identifier],
-        )
+        node = self._pool.nodes[identifier]
+        shape, room = self._placing.shapes[identifier], self._placing.rooms[identifier]
         side, down = (1 if slot.x > shape.x else -1), (1 if slot.y > shape.y else -1)
         suits = node.tag in GATEWAYS or (node.tag in TASKS and not forward)
         if suits and abs(slot.y - shape.y) > shape.height / 2 + _CLEARANCE and self._is_clear(room, slot.y):

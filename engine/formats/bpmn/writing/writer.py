@@ -1,6 +1,8 @@
 """Processes as BPMN 2.0, with a picture, and with the whole definition in an extension element."""
 
 import json
+from collections.abc import Iterator
+from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from engine.definition.compile import compile_document
@@ -33,24 +35,22 @@ _MARGIN = 60
 _HEADING = 30  # of a pool, left of its lanes
 
 
-def write_bpmn(document: Document, options: ExportOptions) -> Output:
+def write_bpmn(document: Document, options: ExportOptions) -> Output:  # not a message
     """Each process is a pool."""
     processes = list(compile_document(document).values())
     pools = [model_of(process)[0] for process in processes]
-    # not a message
     root = Element("definitions", _NAMESPACES, id="Definitions", targetNamespace=WAYPOST, exporter="Waypost")
-    collaboration = SubElement(root, "collaboration", id="Collaboration")  # not a message
+    collaboration = SubElement(root, "collaboration", id="Collaboration")
     title = plain(f"{', '.join(pool.name for pool in pools)} {options.version}")
-    diagram = Element("bpmndi:BPMNDiagram", id="Diagram", name=title)  # not a message
-    plane = SubElement(diagram, "bpmndi:BPMNPlane", id="Plane", bpmnElement="Collaboration")  # not a message
-    top, notes = 0.0, []
+    diagram = Element("bpmndi:BPMNDiagram", id="Diagram", name=title)
+    plane = SubElement(diagram, "bpmndi:BPMNPlane", id="Plane", bpmnElement="Collaboration")
+    top, notes = 0.0, list[str]()
     for process, pool in zip(processes, pools, strict=True):
         part = document.only([process.key])
         # The first carries the whole library, so that the file reads back the same.
         part = part.model_copy(update={"library": document.library}) if pool is pools[0] else part
         pool.definition = json.dumps(part.plain(), ensure_ascii=False).translate({0xFFFE: r"\ufffe", 0xFFFF: r"\uffff"})
         root.append(_process(pool, process))
-        # not a message
         SubElement(collaboration, "participant", id=f"Pool.{pool.id}", name=pool.name, processRef=pool.id)
         top = _Picture(plane, top).add(pool)
         notes += _notes(process)
@@ -59,28 +59,17 @@ def write_bpmn(document: Document, options: ExportOptions) -> Output:
     return tostring(root, "UTF-8", xml_declaration=True) + b"\n", notes
 
 
-def _notes(process: Process) -> list[str]:
-    notes: list[str] = []
-    if topics := omitted(process, Topic.TIMERS, Topic.DESCRIPTIONS):
-        notes.append(
-            say(
-                "BPMN cannot say these of %(process)s, so only Waypost will read them back: %(topics)s.",
-                process=process.label,
-                topics=topics,
-            )
+def _notes(process: Process) -> Iterator[str]:
+    name, states = process.label, process.states.values()
+    if lost := omitted(process, Topic.TIMERS, Topic.DESCRIPTIONS):
+        yield say(
+            "BPMN cannot say these of %(name)s, so only Waypost will read them back: %(lost)s.", name=name, lost=lost
         )
-    states = process.states.values()
-    outcomes = [(state, outcome) for state in states for outcome in state.outcomes.values()]
-    if any(state.disabled for state in states) or any(outcome.disabled for _, outcome in outcomes):
-        notes.append(say("What is disabled in %(process)s is not drawn.", process=process.label))
+    if any(state.disabled or any(each.disabled for each in state.outcomes.values()) for state in states):
+        yield say("What is disabled in %(name)s is not drawn.", name=name)
     delays = (s.due_in if o.after == "due" else o.after for s in states for o in s.while_open.values())
     if any(isinstance(delay, Duration) and delay.is_working_time for delay in delays):
-        notes.append(
-            say(
-                "Other tools will count the working days and hours of %(process)s as plain ones.", process=process.label
-            )
-        )
-    return notes
+        yield say("Other tools will count the working days and hours of %(name)s as plain ones.", name=name)
 
 
 def _element(parent: Element, tag: str, documentation: str, **attributes: str) -> Element:
@@ -98,15 +87,13 @@ def _process(pool: Pool, process: Process) -> Element:
         lanes = {name: SubElement(lane_set, "lane", id=each, name=name) for name, each in _lane_ids(pool).items()}
         for node in pool.nodes.values():
             SubElement(lanes[node.lane], "flowNodeRef").text = node.id
-    entering: dict[str, list[str]] = {}
-    for flow in pool.flows.values():
-        entering.setdefault(flow.target, []).append(flow.id)
+    entering = pool.entering()
     for identifier, leaving in pool.leaving().items():
         node = pool.nodes[identifier]
         attributes = {"id": node.id, "name": node.name, "attachedToRef": node.attached_to, "default": node.default}
         child = _element(element, node.tag, node.documentation, **attributes)
-        for flow_id in entering.get(identifier, ()):
-            SubElement(child, "incoming").text = flow_id
+        for flow in entering[identifier]:
+            SubElement(child, "incoming").text = flow.id
         for flow in leaving:
             SubElement(child, "outgoing").text = flow.id
         _add_details(child, node, process)
@@ -131,12 +118,11 @@ def _add_details(element: Element, node: Node, process: Process) -> None:
         SubElement(SubElement(element, "timerEventDefinition"), "timeDuration", _FORMAL).text = node.value
 
 
-class _Picture:  # not a message
-    """One pool's part of the diagram, which begins at `top`."""
+class _Picture(NamedTuple):  # not a message
+    """One pool's part of the diagram."""
 
-    def __init__(self, plane: Element, top: float) -> None:
-        self._plane = plane
-        self._top = top
+    plane: Element
+    top: float
 
     def add(self, pool: Pool) -> float:
         """Gives the top for the next pool."""
@@ -156,13 +142,13 @@ class _Picture:  # not a message
             for x, y in points:
                 SubElement(edge, "di:waypoint", self._point(x, y))
             self._label(edge, placing.labels.get(identifier))
-        return self._top + height + _MARGIN
+        return self.top + height + _MARGIN
 
     def _figure(self, kind: str, identifier: str, **attributes: str) -> Element:
-        return SubElement(self._plane, f"bpmndi:BPMN{kind}", attributes, id=f"Di.{identifier}", bpmnElement=identifier)
+        return SubElement(self.plane, f"bpmndi:BPMN{kind}", attributes, id=f"Di.{identifier}", bpmnElement=identifier)
 
     def _point(self, x: float, y: float) -> dict[str, str]:
-        return {"x": str(round(x + 2 * _MARGIN)), "y": str(round(y + self._top + _MARGIN))}
+        return {"x": str(round(x + 2 * _MARGIN)), "y": str(round(y + self.top + _MARGIN))}
 
     def _bounds(self, parent: Element, box: Box) -> None:
         corner = self._point(box.x - box.width / 2, box.y - box.height / 2)

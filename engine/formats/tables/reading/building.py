@@ -2,16 +2,15 @@
 
 from collections.abc import Iterator
 
-from engine.definition.compiled import Process
 from engine.definition.keys import PREVIOUS, fold, is_key
 from engine.definition.spec.process import MAX_OUTCOMES, MAX_STATES
-from engine.formats.errors import FileError, Problem
+from engine.formats.errors import FileError
 from engine.formats.importing.assembly import Plain, Roles, quoted
 from engine.formats.importing.expressions import compares
 from engine.formats.importing.fields import NOT_COMPARED
 from engine.formats.importing.naming import identity, label_of
 from engine.formats.tables.headings import HEADINGS
-from engine.formats.tables.reading.closing import Closing, drafted
+from engine.formats.tables.reading.closing import Closing
 from engine.formats.tables.reading.columns import NOWHERE, PREVIOUS_STATE, STAYS
 from engine.formats.tables.reading.conditions import Arrow
 from engine.formats.tables.reading.entries import PATH_SEPARATOR, Entry
@@ -30,21 +29,20 @@ def _is_bare_ending(entry: Entry) -> bool:
 class Builder:
     """What it builds holds no more than the table says, with what had to be guessed where no draft tells."""
 
-    def __init__(self, table: Vocabulary, closing: Closing, draft: Process | None) -> None:
+    def __init__(self, table: Vocabulary, closing: Closing) -> None:
         self.roles = Roles()
         self.arrows: dict[tuple[str | None, str], list[Arrow]] = {}  # of the outcomes that have a condition
-        self._table = table
+        self._table, self._draft, self._note = table, table.draft, table.remarks.add
         self._closing = closing
-        self._draft = draft
         self._states: dict[str, Plain] = {}
         self._everywhere: Plain = {}
         self._endings: dict[tuple[str | None, str], Plain] = {}
         self._paths: dict[tuple[str | None, str], dict[str, None]] = {}
-        if draft:
-            adopt(self.roles.groups, draft.groups)
+        if table.draft:
+            adopt(self.roles.groups, table.draft.groups)
 
     def process(self, entries: list[Entry]) -> Plain:
-        table, entries = self._table, with_an_outcome_a_role(entries, self._table, self.roles, self._draft)
+        table, entries = self._table, with_an_outcome_a_role(entries, self._table, self.roles)
         for entry in entries:
             self._add_state(entry)
         # Rows of states that have an ending go last, when all the other states are known.
@@ -58,9 +56,8 @@ class Builder:
         self._note_missing_roles(entries)
         self._note_joined_roles(entries)
         if self.roles.needs_managers and not self._draft:
-            table.remarks.add(
-                say("Read as the requester’s own manager (for a group, write group:MANAGER)"), say("the role Manager")
-            )
+            heading = say("Read as the requester’s own manager (for a group, write group:MANAGER)")
+            self._note(heading, say("the role Manager"))
         for state, outcomes in (*((k, each["outcomes"]) for k, each in self._states.items()), (None, self._everywhere)):
             for key, outcome in outcomes.items():
                 rows = outcome.pop("rows")
@@ -70,7 +67,7 @@ class Builder:
 
     def _state(self, key: str, row: int) -> Plain:
         if key not in self._states and len(self._states) == MAX_STATES:
-            raise FileError(Problem(row, say("A process has at most %(most)s states.", most=say_number(MAX_STATES))))
+            raise FileError(say("A process has at most %(most)s states.", most=say_number(MAX_STATES)), line=row)
         return self._states.setdefault(key, {"outcomes": {}})
 
     def _add_state(self, entry: Entry) -> None:
@@ -87,7 +84,7 @@ class Builder:
         table, state = self._table, self._table.state_key(entry)
         name = entry.outcome or f"To {label_of(entry.options[0])}"[:200]  # not a message
         if not entry.outcome:
-            table.remarks.add(_UNNAMED, say("row %(number)s", number=entry.row))
+            self._note(_UNNAMED, say("row %(number)s", number=entry.row))
         key = table.outcomes.key(name)
         outcomes = self._everywhere if state is None else self._states[state]["outcomes"]
         roles = list(dict.fromkeys(map(self.roles.target, entry.roles)))
@@ -95,14 +92,10 @@ class Builder:
         what = f"{entry.state} › {name}"
         outcome["by"] = list(dict.fromkeys([*outcome["by"], *roles]))
         if compares(name) and not (entry.condition or self._draft):
-            table.remarks.add(NOT_COMPARED, quoted(name))
+            self._note(NOT_COMPARED, quoted(name))
         if max(len(outcomes), len(outcome["by"])) > MAX_OUTCOMES:
-            raise FileError(
-                Problem(
-                    entry.row,
-                    say("A state has at most %(most)s outcomes, and as many roles.", most=say_number(MAX_OUTCOMES)),
-                )
-            )
+            problem = say("A state has at most %(most)s outcomes, and as many roles.", most=say_number(MAX_OUTCOMES))
+            raise FileError(problem, line=entry.row)
         _set_once(outcome, "child_disabled", entry.disabled, entry, what)
         _set_once(outcome, "ends", entry.ends, entry, what)
         _set_once(outcome, "label", entry.labels.get("outcome"), entry, what)
@@ -112,7 +105,7 @@ class Builder:
             if entry.ends or (state_has_ending and not self._is_destination(option)):
                 qualifiers.setdefault(option, False)
                 if not entry.ends:
-                    table.remarks.add(say("Read as qualifiers of an ending, since they are no states"), quoted(option))
+                    self._note(say("Read as qualifiers of an ending, since they are no states"), quoted(option))
                 continue
             leads_on = True
             if fold(option) == STAYS:
@@ -154,7 +147,7 @@ class Builder:
         key = states.key(name)
         if key not in self._states:
             if not (self._draft and key in self._draft.states):
-                self._table.remarks.add(say("Added as states, though no row begins with them"), _in_row(name, row))
+                self._note(say("Added as states, though no row begins with them"), _in_row(name, row))
             self._state(key, row)
         return f"{key}.{self._table.outcomes.key(ending)}" if ending else key
 
@@ -165,9 +158,7 @@ class Builder:
             key = self._table.state_key(entry)
             if key in self._states and key not in reached and not any(self._states[key].values()):
                 del self._states[key]
-                self._table.remarks.add(
-                    say("Left out, since nothing leads to or from it"), _in_row(entry.state, entry.row)
-                )
+                self._note(say("Left out, since nothing leads to or from it"), _in_row(entry.state, entry.row))
 
     def _settle_phases(self, entries: list[Entry]) -> None:
         spellings: dict[str, str] = {}
@@ -175,9 +166,7 @@ class Builder:
             if entry.phase and (key := self._table.state_key(entry)) in self._states:
                 phase = spellings.setdefault(identity(entry.phase), " ".join(entry.phase.split()))
                 if self._states[key].setdefault("phase", phase) != phase:
-                    self._table.remarks.add(
-                        say("Put in the first of the phases that its rows name"), quoted(entry.state)
-                    )
+                    self._note(say("Put in the first of the phases that its rows name"), quoted(entry.state))
 
     def _note_missing_roles(self, entries: list[Entry]) -> None:
         """In a table that names roles, a gap is more likely forgotten than meant."""
@@ -185,17 +174,15 @@ class Builder:
             if entry.outcome and not entry.disabled and (key := self._table.state_key(entry)):
                 state = self._states[key]
                 outcome = self._table.outcomes.key(entry.outcome)
-                if not (state.get("by") or state["outcomes"][outcome]["by"] or drafted(self._draft, key, outcome)):
+                if not (state.get("by") or state["outcomes"][outcome]["by"] or self._table.drafted(key, outcome)):
                     what = f"{entry.state} › {entry.outcome}"
-                    self._table.remarks.add(say("Left to the process admins, since no role is named"), what)
+                    self._note(say("Left to the process admins, since no role is named"), what)
 
     def _note_joined_roles(self, entries: list[Entry]) -> None:
         """A comma or a slash may mean “or”, mean “and”, or be part of a name, so it is not guessed at."""
         for role in dict.fromkeys(role for entry in entries for role in entry.roles):
             if any(sign in role for sign in ",，、/\n") and not (self._draft and role in self._draft.groups.values()):
-                self._table.remarks.add(
-                    say("Read as one role (for several, put ; between them)"), quoted(label_of(role))
-                )
+                self._note(say("Read as one role (for several, put ; between them)"), quoted(label_of(role)))
 
 
 def _in_row(name: str, row: int) -> str:
@@ -204,10 +191,6 @@ def _in_row(name: str, row: int) -> str:
 
 def _set_once(settings: Plain, name: str, value: object, entry: Entry, what: str) -> None:
     if value is not None and settings.setdefault(name, value) != value:
-        column = HEADINGS.get(name.removeprefix("child_"), name.capitalize())
-        raise FileError(
-            Problem(
-                entry.row,
-                say("This row and an earlier one disagree on %(column)s for %(place)s.", column=column, place=what),
-            )
-        )
+        said = {"column": HEADINGS.get(name.removeprefix("child_"), say("Label")), "place": what}
+        problem = say("This row and an earlier one disagree on %(column)s for %(place)s.", **said)
+        raise FileError(problem, line=entry.row)

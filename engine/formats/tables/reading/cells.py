@@ -7,15 +7,15 @@ import zipfile
 import zlib
 from collections.abc import Iterable
 from datetime import datetime, time
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from engine.formats.errors import FileError, Problem
-from engine.formats.process_file import extension
+from engine.formats.errors import FileError
+from engine.formats.process_file import check_size, extension
 from engine.formats.syntax.text import Text, text_of
-from engine.formats.tables.formulas import unguarded
+from engine.formats.tables.spreadsheets import unguarded
 from engine.messages import say, say_number
 
 MAX_BYTES = 10 * 1024 * 1024
@@ -23,6 +23,7 @@ MAX_UNPACKED_BYTES = 100 * 1024 * 1024
 MAX_ROWS = 100_000
 MAX_COLUMNS = 256
 MAX_CELLS = 5_000_000
+ROWS_SEARCHED = 30  # for the headings
 
 _ROWS_OF_A_SHEET = 1_048_576
 _SEPARATORS = "\t,;|"
@@ -48,8 +49,7 @@ class Sheet(NamedTuple):
 
 def read_sheets(content: bytes, filename: str, encoding: str | None = None) -> list[Sheet]:
     """The visible sheets of an .xlsx file. Any other name is read as separated text, which is one sheet."""
-    if len(content) > MAX_BYTES:
-        raise FileError(say("The file is larger than %(most)s MB.", most=MAX_BYTES >> 20))
+    check_size(content, MAX_BYTES)
     if extension(filename) == "xlsx" or content.startswith(b"PK\x03\x04"):
         return _workbook_sheets(content)
     source = text_of(content, encoding)
@@ -85,11 +85,10 @@ def _text_rows(text: str) -> list[Row]:
     try:
         *rows, last = _rows([unguarded(cell) for cell in cells] for cells in reader)
     except csv.Error:
-        raise FileError(
-            Problem(reader.line_num, say("A cell is far too long. Look above for a quote that is not closed."))
-        ) from None
+        message = say("A cell is far too long. Look above for a quote that is not closed.")
+        raise FileError(message, line=reader.line_num) from None
     if last.cells != ("\0",):
-        raise FileError(Problem(last.number, say("A quote in this row is never closed.")))
+        raise FileError(say("A quote in this row is never closed."), line=last.number)
     return rows
 
 
@@ -112,7 +111,7 @@ def _rows(records: Iterable[Iterable[str]]) -> list[Row]:
         while cells and not cells[-1]:
             cells.pop()
         if len(cells) > MAX_COLUMNS:
-            raise FileError(Problem(number, say("This row has more than %(most)s columns.", most=MAX_COLUMNS)))
+            raise FileError(say("This row has more than %(most)s columns.", most=MAX_COLUMNS), line=number)
         if cells and not _is_rule("|".join(cells)) and not (len(cells) == 1 and cells[0].startswith("```")):
             rows.append(Row(number, tuple(cells)))
         if len(rows) > MAX_ROWS + 1:
@@ -146,19 +145,13 @@ def _check_extent(content: bytes) -> None:
                 width, height = max(width, _column_number(address[1])), max(height, int(address[2][:9]))
             cells += width * height
     if cells > MAX_CELLS:
-        raise FileError(
-            say(
-                "The workbook spans more than %(most)s cells. Copy the table alone into a new one.",
-                most=say_number(MAX_CELLS),
-            )
-        )
+        most = say_number(MAX_CELLS)
+        message = say("The workbook spans more than %(most)s cells. Copy the table alone into a new one.", most=most)
+        raise FileError(message)
 
 
 def _column_number(letters: bytes) -> int:
-    number = 0
-    for letter in islice(letters.upper(), 4):
-        number = number * 26 + letter - ord("A") + 1
-    return number
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters.upper()[:4])))
 
 
 def _workbook_sheet(workbook: CalamineWorkbook, name: str) -> Sheet:

@@ -1,12 +1,13 @@
 """Where a table's process starts, and how its states and endings close a request, where the table is silent."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from engine.definition.compiled import Outcome, Process
+from engine.definition.compiled import Process
 from engine.definition.editing.endings import says_yes, suggested_kind, verdict_in
 from engine.definition.spec.process import CLOSING_KINDS, Ending
 from engine.formats.errors import FileError
-from engine.formats.importing.assembly import Kinds, Plain, quoted
+from engine.formats.importing.assembly import Kinds, Plain, grouped, quoted
 from engine.formats.importing.closings import settle_closings
 from engine.formats.importing.steps import REFUSALS, Exit, ExitKey, Route, Step
 from engine.formats.tables.reading.columns import ANY_STATE
@@ -18,51 +19,42 @@ _STILL_COMPLETE = say("Closes a request as complete, since its next state does (
 _PARTED = say("Added, so that a refusal does not end as an approval does")
 
 
-def drafted(draft: Process | None, state: str | None, key: str) -> Outcome | None:
-    if draft and state:
-        return draft.states[state].outcomes.get(key) if state in draft.states else None
-    return draft.everywhere.get(key) if draft else None
-
-
-class Closing:
-    def __init__(self, table: Vocabulary, kinds: Kinds, key: str, name: str, draft: Process | None) -> None:
-        """`name` tells this process's questions from another's."""
-        self._table = table
-        self._kinds = kinds
-        self._key = key
-        self._name = name
-        self._draft = draft
+class Closing(NamedTuple):
+    table: Vocabulary
+    kinds: Kinds
+    key: str
+    name: str  # tells this process's questions from another's
 
     def settle(self, states: dict[str, Plain], everywhere: Plain, endings: Endings) -> None:
         unsaid = {key for key, state in states.items() if state.get("kind", "closing") == "closing"}
-        if self._draft:
-            self._take_from(self._draft, states, endings)
+        if self.table.draft:
+            self._take_from(self.table.draft, states, endings)
         if states and all(state.get("kind") != "start" for state in states.values()):
             first, state = next(iter(states.items()))
             if state.setdefault("kind", "start") == "start":
-                label = self._table.states.labels[first]
-                self._table.remarks.add(say("Taken to be the start, since it comes first"), quoted(label))
+                label = self.table.states.labels[first]
+                self.table.remarks.add(say("Taken to be the start, since it comes first"), quoted(label))
         refused = self._part_refusals(states, everywhere, unsaid, {state for state, _ in endings})
         self._settle_states(states, everywhere, endings, refused)
         for (state_key, key), outcome in endings.items():
             self._settle_ending(state_key, states[state_key].get("kind") if state_key else None, key, outcome)
 
     def _subject(self, state: str | None, *ending: str) -> str:
-        return ".".join((self._key, state or "*", *ending))
+        return ".".join((self.key, state or "*", *ending))
 
     def _take_from(self, draft: Process, states: dict[str, Plain], endings: Endings) -> None:
         """Unless the table says them, or gives cause to guess again: a new first state, a first or last way out."""
         starts_anew = next(iter(states), "") not in draft.states
         starts_anew |= any(state.get("kind") == "start" for state in states.values())
         for key, state in states.items():
-            if (was := draft.states.get(key)) is None or self._kinds.is_chosen(self._subject(key)):
+            if (was := draft.states.get(key)) is None or self.kinds.is_chosen(self._subject(key)):
                 continue
             is_alike = not starts_anew if was.kind == "start" else bool(was.outcomes) == bool(state["outcomes"])
             if ("kind" not in state and is_alike) or (state.get("kind") == "closing" and was.kind in CLOSING_KINDS):
                 state["kind"] = was.kind
         for place, outcome in endings.items():
-            ending = drafted(draft, *place)
-            if ending and ending.ends and not self._kinds.is_chosen(self._subject(*place)):
+            ending = self.table.drafted(*place)
+            if ending and ending.ends and not self.kinds.is_chosen(self._subject(*place)):
                 outcome.setdefault("ends", ending.ends)
 
     def _part_refusals(
@@ -83,8 +75,8 @@ class Closing:
         for key, step in steps.items():
             if key not in states and key != ANY_STATE:
                 states[key] = {name: each for name, each in step.node.items() if name not in ("label", "kind")}
-                self._table.states.keep(key, self._table.states.labels.get(key, step.label))
-                self._table.remarks.add(_PARTED, quoted(step.label))
+                self.table.states.keep(key, self.table.states.labels.get(key, step.label))
+                self.table.remarks.add(_PARTED, quoted(step.label))
             for name, way_out in step.exits.items():
                 outcome = step.node["outcomes"][name.outcome]
                 moved = {to: route.state or to for to, route in zip(outcome["next"], way_out.routes, strict=True)}
@@ -94,14 +86,14 @@ class Closing:
 
     def _step(self, key: str | None, state: Plain, is_fixed: bool) -> Step[Plain]:
         """A state that says for itself how it closes `is_fixed`. Like a start, it is never copied."""
-        label = state.get("label") or self._table.states.labels.get(key or "", "")
+        label = state.get("label") or self.table.states.labels.get(key or "", "")
         step = Step(state, label, start=is_fixed or state.get("kind") == "start")
         step.by_requester = any(each.get("by") == ["requester"] for each in (state, *state["outcomes"].values()))
         if not state["outcomes"]:
             step.closes_as = next((kind for kind in REFUSALS if kind == suggested_kind(label)), "complete")
         for name, outcome in state["outcomes"].items():
-            words = outcome.get("label") or self._table.outcomes.labels[name]
-            was = drafted(self._draft, key, name)
+            words = outcome.get("label") or self.table.outcomes.labels[name]
+            was = self.table.drafted(key, name)
             meant = {each.path for each in was.options if self._closes(each.state)} if was else ()
             routes = [Route(None, to, verdict=None if to in meant else verdict_in(words)) for to in outcome["next"]]
             step.exits[ExitKey(name, False)] = Exit(words, routes=routes)
@@ -109,57 +101,52 @@ class Closing:
 
     def _closes(self, key: str | None) -> bool:
         """In the draft, whose owner may mean a refusal to end there."""
-        return bool(self._draft and (state := self._draft.states.get(key or "")) and state.kind in CLOSING_KINDS)
+        return bool((draft := self.table.draft) and (state := draft.states.get(key or "")) and state.is_closing)
 
     def _settle_states(
         self, states: dict[str, Plain], everywhere: Plain, endings: Endings, refused: Mapping[str, Ending | None]
     ) -> None:
-        table, with_ending = self._table, {state for state, _ in endings}
+        table, with_ending = self.table, {state for state, _ in endings}
         labels = {key: state.get("label") or table.states.labels[key] for key, state in states.items()}
         choices = [
             [(each.get("label") or table.outcomes.labels[key], to) for key, each in own.items() for to in each["next"]]
             for own in (*(state["outcomes"] for state in states.values()), everywhere)
         ]
-        arrivals: dict[str, set[str]] = {}
-        for outcome, destination in (arrow for arrows in choices for arrow in arrows):
-            arrivals.setdefault(destination, set()).add(outcome)
+        arrivals = grouped(dict.fromkeys((to, outcome) for arrows in choices for outcome, to in arrows))
         guesses = {}
         for key, state in states.items():
             if state.get("kind", "closing") == "closing":
                 way_out = any(not outcome["child_disabled"] for outcome in state["outcomes"].values())
                 if "kind" in state or key in with_ending or not way_out:
-                    guesses[key] = _guess(labels[key], arrivals.get(key, set()), refused.get(key))
+                    guesses[key] = _guess(labels[key], arrivals.get(key, []), refused.get(key))
                 elif suggested_kind(labels[key]):
                     guesses[key] = "normal"
-        ends = ({to for _, to in arrows} for arrows in choices)
-        alike = {
-            to for each in ends if len(each) > 1 and {guesses.get(to) for to in each} == {"complete"} for to in each
-        }
+        forks = (ends for arrows in choices if len(ends := {to for _, to in arrows}) > 1)
+        alike = {to for ends in forks if set(map(guesses.get, ends)) == {"complete"} for to in ends}
         for key, guess in guesses.items():
             names = (labels[key], *arrivals.get(key, ()))
             doubtful = key in alike and not any(suggested_kind(name) or says_yes(name) for name in names)
-            states[key]["kind"] = self._kinds.settle(self._subject(key), self._name, labels[key], guess, doubtful)
+            states[key]["kind"] = self.kinds.settle(self._subject(key), self.name, labels[key], guess, doubtful)
         for key in (key for key in states if states[key].get("kind") == "complete" and key not in with_ending):
             for name in sorted(arrivals.get(key, ())):
                 if suggested_kind(name) in REFUSALS and not self._closes(key):
                     table.remarks.add(_STILL_COMPLETE, quoted(name))
 
     def _settle_ending(self, state_key: str | None, kind: str | None, key: str, outcome: Plain) -> None:
-        table = self._table
+        table = self.table
         where = f"{table.states.labels[state_key] if state_key else ANY_STATE} › {table.outcomes.labels[key]}"
         if outcome["next"] or outcome.get("stays"):
-            raise FileError(
-                say("%(outcome)s has a row that ends the request and a row that leads on. Keep one.", outcome=where)
-            )
+            problem = say("%(name)s has a row that ends the request and a row that leads on. Keep one.", name=where)
+            raise FileError(problem)
         if "ends" not in outcome:
             suggestion = suggested_kind(table.outcomes.labels[key])
             guess = kind if kind in CLOSING_KINDS and suggestion in (None, "complete") else suggestion or "complete"
-            outcome["ends"] = self._kinds.settle(self._subject(state_key, key), self._name, where, str(guess))
-        if outcome["ends"] == kind and not self._draft:
+            outcome["ends"] = self.kinds.settle(self._subject(state_key, key), self.name, where, str(guess))
+        if outcome["ends"] == kind and not self.table.draft:
             del outcome["ends"]
 
 
-def _guess(name: str, arrivals: set[str], refusal: Ending | None) -> str:
+def _guess(name: str, arrivals: list[str], refusal: Ending | None) -> str:
     """By its name. If that tells no more than that it is over, by the outcomes that lead to it."""
     own, kinds = suggested_kind(name), set(map(suggested_kind, arrivals))
     if own in REFUSALS or says_yes(name):

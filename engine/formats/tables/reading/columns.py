@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from engine.definition.keys import fold
 from engine.formats.errors import FileError, Problem
-from engine.formats.importing.assembly import some_of
+from engine.formats.importing.assembly import grouped, some_of
 from engine.formats.importing.choices import ImportChoices, Question, Unclear
 from engine.formats.importing.expressions import compares
 from engine.formats.tables.headings import ASIDES, HEADINGS, IGNORED, JUDGED, MEANINGS, squeezed
-from engine.formats.tables.reading.cells import Row, Sheet, column_letter
+from engine.formats.tables.reading.cells import ROWS_SEARCHED, Row, Sheet, column_letter
 from engine.messages import joined, list_of, say, sentences
 
 ROLES_SHEET = "Roles by state"  # not a message
@@ -17,7 +17,7 @@ ROLES_SHEET = "Roles by state"  # not a message
 ANY_STATE, PREVIOUS_STATE, STAYS, NOWHERE = "(any state)", "(previous)", "(stays)", "(nowhere)"  # not a message
 
 _REPEATABLE = ("next", "role", "qualifiers")
-_ROWS_SEARCHED = 30
+_ADVICE = say("Say what each column holds, or head them State, Outcome and Next state, or STATE.OUTCOME and Option 1.")
 
 
 class Layout(NamedTuple):
@@ -45,11 +45,11 @@ def _suffices(meanings: Sequence[str]) -> bool:
 
 
 def heading_row(sheet: Sheet) -> Row | None:
-    return next((row for row in sheet.rows[:_ROWS_SEARCHED] if _suffices(_recognised(row))), None)
+    return next((row for row in sheet.rows[:ROWS_SEARCHED] if _suffices(_recognised(row))), None)
 
 
 def layout_of(sheet: Sheet, choices: ImportChoices) -> Layout:
-    first_rows = sheet.rows[:_ROWS_SEARCHED]
+    first_rows = sheet.rows[:ROWS_SEARCHED]
     header = heading_row(sheet) or max(first_rows, key=lambda row: min(len(row.cells), 2))
     headless = choices.header == "0"
     header = next((row for row in first_rows if str(row.number) == choices.header), header)
@@ -67,9 +67,7 @@ def layout_of(sheet: Sheet, choices: ImportChoices) -> Layout:
         problem = _problem(meanings, header) if headless else problem
     if problem:
         raise Unclear(_questions(first_rows, header, headless, meanings), problem)
-    columns: dict[str, list[int]] = {}
-    for column, meaning in enumerate(meanings):
-        columns.setdefault("condition" if meaning == JUDGED else meaning, []).append(column)
+    columns = grouped(("condition" if meaning == JUDGED else meaning, n) for n, meaning in enumerate(meanings))
     notes: list[str] = []
     if titles := [row.cells[0][:60] or "…" for row in above]:
         notes.append(say("Left out above the headings: %(names)s.", names=some_of(titles)))
@@ -78,17 +76,8 @@ def layout_of(sheet: Sheet, choices: ImportChoices) -> Layout:
     doubtful = set()
     for column in columns.pop(IGNORED, ()):
         if row := next((row for row in rows if row.cell(column)), None):
-            heading = "" if headless else header.cell(column)[:60]
-            letter = column_letter(column)
-            notes.append(
-                say("Column %(letter)s, “%(heading)s”, was left out.", letter=letter, heading=heading)
-                if heading
-                else say(
-                    "Column %(letter)s, which has no heading and holds something in row %(number)s, was left out.",
-                    letter=letter,
-                    number=row.number,
-                )
-            )
+            letter, heading = column_letter(column), "" if headless else header.cell(column)[:60]
+            notes.append(_left_out(letter, heading, row.number))
             is_known = letter in chosen or squeezed(heading) in (*ASIDES, *MEANINGS)
             may_matter = lacks_something or any(compares(row.cell(column)) for row in rows)
             if (heading or headless) and not is_known and may_matter:
@@ -96,10 +85,15 @@ def layout_of(sheet: Sheet, choices: ImportChoices) -> Layout:
     if not headless and not _suffices(guessed):
         notes.append(say("Row %(number)s was read as headings, and not as a transition.", number=header.number))
     if headless and not choices.columns:
-        notes.append(
-            say("The columns were taken to be %(names)s.", names=some_of(HEADINGS[meaning] for meaning in columns))
-        )
+        notes.append(say("The columns were taken to be %(names)s.", names=some_of(map(HEADINGS.__getitem__, columns))))
     return Layout(rows, columns, notes, _questions(first_rows, header, headless, meanings, doubtful))
+
+
+def _left_out(letter: str, heading: str, row: int) -> str:
+    if heading:
+        return say("Column %(letter)s, “%(heading)s”, was left out.", letter=letter, heading=heading)
+    cell = {"letter": letter, "row": row}
+    return say("Column %(letter)s, which has no heading and holds something in row %(row)s, was left out.", **cell)
 
 
 def _chosen(answers: Mapping[str, str], header: Row) -> dict[str, str]:
@@ -110,49 +104,28 @@ def _chosen(answers: Mapping[str, str], header: Row) -> dict[str, str]:
         is_letter = name.isascii() and name.isalpha() and len(name) <= 2
         letter = name if is_letter and name.isupper() else letters.get(fold(name.strip()), name.upper() * is_letter)
         if not letter:
-            message = say(
-                "No column is headed “%(name)s”. The headings are %(names)s.",
-                name=name[:60],
-                names=some_of(filter(None, header.cells)),
-            )
-            raise FileError(Problem(header.number, message))
+            names = some_of(filter(None, header.cells))
+            message = say("No column is headed “%(name)s”. The headings are %(names)s.", name=name[:60], names=names)
+            raise FileError(message, line=header.number)
         chosen[letter] = meaning if meaning in HEADINGS else MEANINGS.get(squeezed(meaning), meaning)
     return chosen
 
 
 def _problem(meanings: Sequence[str], header: Row) -> Problem | None:
     if unknown := set(meanings) - {*HEADINGS, JUDGED, IGNORED}:
-        return Problem(
-            None,
-            say(
-                "A column cannot hold %(names)s. It holds one of %(other_names)s.",
-                names=some_of(unknown),
-                other_names=", ".join(HEADINGS),
-            ),
-        )
-    if not _suffices(meanings):
-        unclear = (
-            say("It is not clear which column holds the next states.")
-            if "path" in meanings or "state" in meanings
-            else say("It is not clear which column holds the states.")
-        )
-        advice = say(
-            "Say what each column holds, or head the columns State, Outcome and Next state, or STATE.OUTCOME "
-            "and Option 1."
-        )
-        return Problem(header.number, sentences(unclear, advice))
+        names = {"unknown": some_of(unknown), "known": list_of(HEADINGS, "commas")}
+        return Problem(None, say("A column cannot hold %(unknown)s. It holds one of %(known)s.", **names))
+    if "path" not in meanings and "state" not in meanings:
+        return Problem(header.number, sentences(say("It is not clear which column holds the states."), _ADVICE))
+    if "next" not in meanings:
+        return Problem(header.number, sentences(say("It is not clear which column holds the next states."), _ADVICE))
     own = [{"path": "state", JUDGED: "condition"}.get(meaning, meaning) for meaning in meanings]
     for meaning in HEADINGS:
         letters = [column_letter(column) for column, each in enumerate(own) if each == meaning]
         if len(letters) > 1 and meaning not in _REPEATABLE:
-            return Problem(
-                header.number,
-                say(
-                    "Columns %(names)s each seem to be %(heading)s. Keep one of them.",
-                    names=list_of(letters),
-                    heading=HEADINGS[meaning],
-                ),
-            )
+            names = {"letters": list_of(letters), "heading": HEADINGS[meaning]}
+            message = say("Columns %(letters)s each seem to be %(heading)s. Keep one of them.", **names)
+            return Problem(header.number, message)
     return None
 
 

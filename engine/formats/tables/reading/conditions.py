@@ -13,7 +13,9 @@ from engine.formats.importing.fields import NOT_READ, READ, REQUIRED, field_key,
 from engine.formats.importing.naming import identity
 from engine.formats.importing.regions import Listing, Space, TooIntricateError
 from engine.formats.importing.words import OTHERWISE, VERDICT
-from engine.messages import say
+from engine.messages import say, sentences
+
+_CAUSES = say("It always or never holds, has too many parts, or tests one thing both as a number and as text.")
 
 Arrow = tuple[str, str]  # a row's path, which is empty if it leads to no state, and its condition
 Arrows = Mapping[tuple[str | None, str], list[Arrow]]  # by state and outcome
@@ -80,12 +82,6 @@ def _clauses(
         except TooIntricateError:
             clauses = []
         if not clauses:
-            raise FileError(
-                say(
-                    "%(condition)s cannot be a condition: it always or never holds, has too many parts, or tests "
-                    "something that is a number in one place and text in another.",
-                    condition=quoted(cell),
-                )
-            )
+            raise FileError(sentences(say("%(cell)s cannot be a condition.", cell=quoted(cell)), _CAUSES))
         remarks.add(READ, quoted(cell))
         yield cell, clauses

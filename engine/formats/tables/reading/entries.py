@@ -21,12 +21,9 @@ EMPTY = frozenset({"", "-", "–", "—"})
 # A dot that ends an abbreviation or stands within a number belongs to the name.
 PATH_SEPARATOR = re.compile(r"›|(?<!\d)\.(?=\S)|\.(?=[^\d\s])| \. ")
 
-_FLAGS = dict.fromkeys(
-    ["y", "yes", "true", "t", "1", "x", "✓", "disabled", "예", "はい", "是", "ja", "wahr", "oui"], True
-)
-_FLAGS |= dict.fromkeys(
-    ["n", "no", "false", "f", "0", "enabled", "아니오", "아니요", "いいえ", "否", "nein", "falsch", "non"], False
-)
+_YES = "y yes true t 1 x ✓ disabled 예 はい 是 ja wahr oui"  # not a message
+_NO = "n no false f 0 enabled 아니오 아니요 いいえ 否 nein falsch non"  # not a message
+_FLAGS = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False)
 _KIND_WORDS = {  # not a message
     "complete": "completed 완료 完了 完成",
     "denied": "rejected 반려 거절 却下 否認 拒绝 拒絕 驳回 駁回",
@@ -124,9 +121,8 @@ class _Cells:
                 raise ValueError(say("This row names no state, and there is none above it to continue."))
             state, outcome = above.state, outcome or (above.outcome if options else "")
         roles = tuple(self._list("role"))
-        qualifiers = dict.fromkeys(self._list("qualifiers"), False) | dict.fromkeys(
-            self._list("disabled_qualifiers"), True
-        )
+        qualifiers = dict.fromkeys(self._list("qualifiers"), False)
+        qualifiers |= dict.fromkeys(self._list("disabled_qualifiers"), True)
         longest = max(process, phase, state, outcome, *options, *roles, *qualifiers, *self._labels.values(), key=len)
         if len(longest) > MAX_LABEL_LENGTH:
             raise ValueError(say("A name has more than %(most)s characters.", most=MAX_LABEL_LENGTH))
@@ -146,12 +142,6 @@ class _Cells:
     def _word(self, meaning: str, words: Mapping[str, T], allowed: Iterable[str]) -> T | None:
         text = self._one(meaning)
         if text and fold(text) not in words:
-            raise ValueError(
-                say(
-                    "%(heading)s cannot be “%(text)s”. Write %(names)s.",
-                    heading=HEADINGS[meaning],
-                    text=text[:40],
-                    names=list_of(allowed, "or"),
-                )
-            )
+            said = {"heading": HEADINGS[meaning], "text": text[:40], "words": list_of(allowed, "or")}
+            raise ValueError(say("%(heading)s cannot be “%(text)s”. Write %(words)s.", **said))
         return words.get(fold(text))

@@ -1,12 +1,10 @@
 """A transition table as processes."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-
 from engine.formats.errors import FileError, Problem
 from engine.formats.importing.assembly import some_of
 from engine.formats.importing.choices import Drafts, ImportChoices, Question, Reading, Unclear
 from engine.formats.importing.naming import name_from_file
+from engine.formats.syntax.text import encoding_question
 from engine.formats.tables.headings import JUDGED
 from engine.formats.tables.reading.cells import Sheet, read_sheets
 from engine.formats.tables.reading.columns import ROLES_SHEET, heading_row, layout_of
@@ -34,7 +32,7 @@ def _read(content: bytes, filename: str, choices: ImportChoices, drafts: Drafts,
         raise FileError(say("The table is empty."))
     notes = []
     if (source := sheets[0].source) and (choices.encoding or not source.text.isascii()):
-        questions.append(source.question)
+        questions.append(encoding_question(source.encoding))
         notes += source.notes
     tables = _tables(sheets, choices.sheet)
     if len(sheets) > 1:
@@ -42,13 +40,17 @@ def _read(content: bytes, filename: str, choices: ImportChoices, drafts: Drafts,
         questions.append(Question("sheet", "", say("Sheet"), choices.sheet or "", options))
     if unread := {sheet.name: None for sheet in sheets if all(sheet is not table for table in tables)}:
         notes.append(say("Sheets that were not read: %(names)s.", names=some_of(unread)))
-    entries: list[Entry] = []
+    entries, alone = list[Entry](), len(tables) == 1
     for sheet in tables:
-        with _naming(sheet) if tables[1:] else nullcontext():
-            layout = layout_of(sheet, ImportChoices(columns=choices.columns) if tables[1:] else choices)
-            questions += () if tables[1:] else layout.questions
-            entries += (rows := entries_of(layout, sheet.name if tables[1:] else name_from_file(filename)))
-        notes += (_in_sheet(sheet, note) if tables[1:] else note for note in layout.notes)
+        try:
+            layout = layout_of(sheet, choices if alone else ImportChoices(columns=choices.columns))
+            questions += layout.questions if alone else ()
+            entries += (rows := entries_of(layout, name_from_file(filename) if alone else sheet.name))
+        except FileError as error:
+            if alone:
+                raise
+            raise FileError(*(Problem(line, _in_sheet(sheet, text)) for line, text in error.problems)) from None
+        notes += (note if alone else _in_sheet(sheet, note) for note in layout.notes)
         has_unread = any(map(is_unread, {row.condition for row in rows}))
         for question in layout.questions:
             if question.open or (has_unread and question.answer == "condition"):
@@ -67,14 +69,6 @@ def _ask(questions: list[Question], question: Question) -> None:
 
 def _in_sheet(sheet: Sheet, text: str) -> str:
     return say("Sheet %(name)s: %(sentence)s", name=sheet.name, sentence=text)
-
-
-@contextmanager
-def _naming(sheet: Sheet) -> Iterator[None]:
-    try:
-        yield
-    except FileError as error:
-        raise FileError(*(Problem(line, _in_sheet(sheet, text)) for line, text in error.problems)) from None
 
 
 def _tables(sheets: list[Sheet], chosen: str | None) -> list[Sheet]:

@@ -1,11 +1,9 @@
 """Rows of one outcome that give different options to different roles. Whoever takes an outcome may take any option."""
 
-from engine.definition.compiled import Process
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
-from engine.formats.errors import FileError, Problem
-from engine.formats.importing.assembly import Roles
+from engine.formats.errors import FileError
+from engine.formats.importing.assembly import Roles, grouped
 from engine.formats.importing.naming import identity, label_of
-from engine.formats.tables.reading.closing import drafted
 from engine.formats.tables.reading.entries import Entry
 from engine.formats.tables.reading.vocabulary import Vocabulary
 from engine.messages import say
@@ -13,22 +11,19 @@ from engine.messages import say
 _SPLIT = say("An outcome’s rows name different roles, so these became outcomes of their own")
 
 
-def with_an_outcome_a_role(entries: list[Entry], table: Vocabulary, roles: Roles, draft: Process | None) -> list[Entry]:
+def with_an_outcome_a_role(entries: list[Entry], table: Vocabulary, roles: Roles) -> list[Entry]:
     """The first row's roles keep the outcome's name. A row that names no role goes with the one above."""
-    outcomes: dict[tuple[str | None, str], list[int]] = {}
-    for place, entry in enumerate(entries):
-        if entry.outcome:
-            outcomes.setdefault((table.state_key(entry), identity(entry.outcome)), []).append(place)
+    outcomes = grouped(((table.state_key(e), identity(e.outcome)), n) for n, e in enumerate(entries) if e.outcome)
     entries = list(entries)
     for (state, _), places in outcomes.items():
         if len({entries[place].roles for place in places} - {()}) > 1:
             rows = _split([entries[place] for place in places], roles)
-            was = drafted(draft, state, table.outcomes.key(rows[0].outcome))
+            was = table.drafted(state, table.outcomes.key(rows[0].outcome))
             for place, row in zip(places, rows, strict=True):
                 if row.outcome != entries[place].outcome:
                     if was and any(option.when for option in was.options) and not row.condition:
                         message = say("Conditions choose among this outcome’s rows, so give them all the same roles.")
-                        raise FileError(Problem(row.row, message))
+                        raise FileError(message, line=row.row)
                     table.remarks.add(_SPLIT, f"{row.state} › {row.outcome}")
                 entries[place] = row
     return entries

@@ -1,6 +1,6 @@
 """Processes as a transition table, in the long or the wide shape."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from engine.definition.compile import compile_document
 from engine.definition.compiled import Process
@@ -8,7 +8,7 @@ from engine.definition.spec.declarations import Topic
 from engine.definition.spec.document import Document
 from engine.formats.exporting.omissions import omitted
 from engine.formats.exporting.options import ExportOptions, Output
-from engine.formats.exporting.responsibilities import responsibilities
+from engine.formats.exporting.responsibilities import outcomes_of, responsibilities
 from engine.formats.importing.assembly import some_of
 from engine.formats.tables.headings import HEADINGS
 from engine.formats.tables.reading.columns import ROLES_SHEET
@@ -40,30 +40,23 @@ def _transitions(document: Document, processes: list[Process], options: ExportOp
     rows = Rows(document.library, wide)
     names = {} if wide else spellings({process.key: process.label for process in processes})
     lines = [line for process in processes for line in rows.lines(process, names.get(process.key, process.key))]
-    notes: list[str] = []
-    for process in processes:
-        if topics := omitted(process, Topic.QUALIFIERS, Topic.PHASES):
-            notes.append(say("The table of %(process)s leaves out %(topics)s.", process=process.label, topics=topics))
-        outcomes = [outcome for state in process.states.values() for outcome in state.outcomes.values()]
-        options_of = (option for outcome in (*outcomes, *process.everywhere.values()) for option in outcome.options)
-        if missing := [option.path for option in options_of if option.leads_to == "missing"]:
-            notes.append(
-                say(
-                    "%(process)s leads to %(names)s, which it lacks. An import would add them.",
-                    process=process.label,
-                    names=some_of(missing),
-                )
-            )
-        if not process.states:
-            notes.append(say("%(process)s has no states, so it has no rows.", process=process.label))
+    notes = [note for process in processes for note in _notes(process)]
     if any(line.cells.get("phase") for line in lines):
         for line in lines:  # An empty cell could be read as continuing the phase above.
             line.cells["phase"] = line.cells.get("phase") or "–"
-    if rows.lost_labels:
-        notes.append(
-            say("These groups and qualifiers are written by their keys: %(names)s.", names=some_of(rows.lost_labels))
-        )
+    if lost := some_of(rows.lost_labels):
+        notes.append(say("These groups and qualifiers are written by their keys: %(names)s.", names=lost))
     return (_wide if wide else _long)(lines), notes
+
+
+def _notes(process: Process) -> Iterator[str]:
+    name, options = process.label, (option for outcome in outcomes_of(process) for option in outcome.options)
+    if topics := omitted(process, Topic.QUALIFIERS, Topic.PHASES):
+        yield say("The table of %(name)s leaves out %(topics)s.", name=name, topics=topics)
+    if missing := some_of(option.path for option in options if option.leads_to == "missing"):
+        yield say("%(name)s leads to %(states)s, which it lacks. An import would add them.", name=name, states=missing)
+    if not process.states:
+        yield say("%(name)s has no states, so it has no rows.", name=name)
 
 
 def _further_columns(lines: list[Line], written: Iterable[str]) -> list[str]:

@@ -42,7 +42,7 @@ from engine.definition.spec.places import Place
 from engine.definition.spec.process import ProcessSpec
 from engine.definition.spec.references import references
 from engine.formats.exporting.omissions import omitted
-from engine.formats.exporting.schema import json_schema
+from tests.manual.schema import json_schema
 
 
 def design(outcome={}, fields={"paid": {"label": "Paid on"}, "sum": {}}, **state):

@@ -5,18 +5,12 @@ from collections import Counter
 from decimal import Decimal
 from typing import NamedTuple
 
-from engine.formats.bpmn.graph import GATEWAYS, Flow, Node, Pool
+from engine.formats.bpmn.graph import Flow, Node, Pool
+from engine.formats.bpmn.reading.verdicts import read_drawn
 from engine.formats.importing.assembly import Remarks
-from engine.formats.importing.expressions import (
-    Expression,
-    Logic,
-    compares,
-    comparisons,
-    read_caption,
-    read_expression,
-)
+from engine.formats.importing.expressions import Expression, comparisons, read_expression
 from engine.formats.importing.regions import EVERYTHING, Box, Listing, Region, Scale, Space, TooIntricateError
-from engine.formats.importing.words import COUNTER, NO, YES
+from engine.formats.importing.words import COUNTER
 from engine.messages import say
 
 _GAP_CLOSED = say("Fractions and numbers below the first limit had no flow, and go with the next higher number")
@@ -32,14 +26,13 @@ class Guard(NamedTuple):
 class Guards:
     def __init__(self, pool: Pool, remarks: Remarks, read_conditions: bool) -> None:
         self._remarks = remarks
-        leaving = pool.leaving()
         found = {flow.id: _expression(flow, pool.nodes[flow.source]) for flow in pool.flows.values() if read_conditions}
         self.space = Space(filter(None, found.values()))
         self.expressions = {
             flow: each for flow, each in found.items() if each and self.space.holds(each) and not _counts(each)
         }
         self._guards: dict[str, Guard] = {}
-        for source, flows in leaving.items():
+        for source, flows in pool.leaving().items():
             try:
                 self._guards |= self._of_choice(pool.nodes[source], flows)
             except TooIntricateError:
@@ -92,16 +85,7 @@ class Guards:
 def _expression(flow: Flow, source: Node) -> Expression | None:
     if flow.id == source.default:  # BPMN ignores its condition.
         return None
-    return read_expression(flow.condition) if flow.condition else _drawn(flow, source)
-
-
-def _drawn(flow: Flow, source: Node) -> Expression | None:
-    """A model that was never run has its comparisons in captions: `days > 3`, or `Days > 3?` and then `Yes`."""
-    question = source.name.rstrip("?？ ") if source.tag in GATEWAYS else ""
-    answers = YES.are(flow.name) or NO.are(flow.name)
-    text = question if answers else f"{question} {flow.name}" if compares(flow.name[:1]) else flow.name
-    expression = read_caption(text) if compares(text) else None
-    return Logic("not", (expression,)) if expression and NO.are(flow.name) else expression
+    return read_expression(flow.condition) if flow.condition else read_drawn(flow, source)
 
 
 def _counts(expression: Expression) -> bool:

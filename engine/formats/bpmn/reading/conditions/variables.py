@@ -1,25 +1,28 @@
-"""What the variables in conditions stand for.
+"""What the variables in conditions stand for, and in which states each is given.
 
 `days` is data, and becomes a field. `approved` is what a decider answers, and becomes buttons: as a field, the
 requester could fill it in.
 """
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from engine.definition.editing.endings import verdict_in
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
+from engine.definition.targets import Requester
 from engine.formats.bpmn.graph import HUMAN_TASKS, Declared, Flow, Node, Pool
 from engine.formats.bpmn.reading.conditions.guards import Guard, Guards
 from engine.formats.bpmn.reading.simplifying import is_passed_through
-from engine.formats.importing.assembly import Plain
+from engine.formats.importing.assembly import Plain, Remarks, grouped, quoted
 from engine.formats.importing.expressions import Comparison, comparisons
-from engine.formats.importing.fields import field_key, field_settings
+from engine.formats.importing.fields import REQUIRED, field_key, field_settings
 from engine.formats.importing.regions import Listing, Scale
+from engine.formats.importing.steps import REFUSALS, Step, reached_from
 from engine.formats.importing.words import AGAIN, FINDING, MEASURE, NO, SORT, VERDICT, YES
+from engine.messages import say
 
 
-@dataclass(slots=True)
-class Variable:
+class Variable(NamedTuple):
     """One that is data."""
 
     key: str
@@ -27,19 +30,18 @@ class Variable:
     setters: set[str]  # the ids of the tasks in which it is given
 
 
-@dataclass(slots=True)
-class _Use:
-    flows: list[Flow] = field(default_factory=list)  # whose conditions read it
-    before: list[Node] = field(default_factory=list)  # the tasks and events that come just before those
-    declarers: list[Node] = field(default_factory=list)
+class _Use(NamedTuple):
+    flows: list[Flow]  # whose conditions read it
+    before: list[Node]  # the tasks and events that come just before those
+    declarers: list[Node]
 
 
 def data_among(pool: Pool, guards: Guards) -> dict[str, Variable]:
     """Every other variable is an answer."""
     leaving, data = pool.leaving(), dict[str, Variable]()
-    starts = [node for node in pool.nodes.values() if node.tag == "startEvent"]
+    starts = pool.tagged("startEvent")
     opening = {node.id for node in starts} | {flow.target for node in starts for flow in leaving[node.id]}
-    for name, use in _uses(pool, guards).items():
+    for name, use in _uses(pool, guards):
         scale, choices = guards.space.scales[name], [leaving[source] for source in {f.source for f in use.flows}]
         if isinstance(scale, Listing) and (_is_answer(name, scale, use, opening) or _is_caption(choices, guards)):
             continue
@@ -54,23 +56,14 @@ def data_among(pool: Pool, guards: Guards) -> dict[str, Variable]:
     return data
 
 
-def _uses(pool: Pool, guards: Guards) -> dict[str, _Use]:
-    uses: dict[str, _Use] = {}
-    for flow, expression in guards.expressions.items():
-        for name in dict.fromkeys(each.variable for each in comparisons(expression)):
-            uses.setdefault(name, _Use()).flows.append(pool.flows[flow])
-    entering = pool.entering()
-    for name, use in uses.items():
-        use.declarers = [node for node in pool.nodes.values() if name in node.sets]
-        pending = list(dict.fromkeys(flow.source for flow in use.flows))
-        seen = set(pending)
-        for identifier in pending:
-            if is_passed_through(pool.nodes[identifier]):
-                pending += (new := {flow.source for flow in entering[identifier]} - seen)
-                seen |= new
-            else:
-                use.before.append(pool.nodes[pool.host(identifier)])
-    return uses
+def _uses(pool: Pool, guards: Guards) -> Iterator[tuple[str, _Use]]:
+    entering = {key: flows for key, flows in pool.entering().items() if is_passed_through(pool.nodes[key])}
+    tests = ((each.variable, flow) for flow, tested in guards.expressions.items() for each in comparisons(tested))
+    for name, identifiers in grouped(dict.fromkeys(tests)).items():
+        flows = [pool.flows[identifier] for identifier in identifiers]
+        earlier = reached_from((flow.source for flow in flows), lambda at: (f.source for f in entering.get(at, ())))
+        before = [pool.nodes[pool.host(each)] for each in earlier if each not in entering]
+        yield name, _Use(flows, before, [node for node in pool.nodes.values() if name in node.sets])
 
 
 def _is_answer(name: str, scale: Listing, use: _Use, opening: set[str]) -> bool:
@@ -94,11 +87,8 @@ def _tasks(nodes: list[Node]) -> list[Node]:
 
 def _is_caption(choices: list[list[Flow]], guards: Guards) -> bool:
     """Conditions such as `small` and `large`, one word to a flow, name the branches of a choice."""
-    for flows in choices:
-        read = [guards.expressions.get(flow.id) for flow in flows]
-        if read[1:] and all(isinstance(each, Comparison) and each.test == "eq" and each.value is True for each in read):
-            return True
-    return False
+    read = ([guards.expressions.get(flow.id) for flow in flows] for flows in choices if flows[1:])
+    return any(all(isinstance(e, Comparison) and e.test == "eq" and e.value is True for e in each) for each in read)
 
 
 def _source(name: str, scale: Listing | Scale, use: _Use, opening: set[str]) -> tuple[list[Node], Plain]:
@@ -123,3 +113,35 @@ def _routes_others(name: str, choices: list[list[Flow]], guards: Guards) -> bool
         return any(box[name] & other if name in box else guard.fallback for box in guard.region)
 
     return all(any(takes_them(guards.of(flow)) for flow in flows) for flows in choices)
+
+
+def place_field(variable: Variable, steps: dict[str, Step[Node]], remarks: Remarks) -> None:
+    """Changes the steps. The requester may correct it too, but nobody may where that would get round its condition."""
+    settled = _past_its_choice(variable.key, steps)
+    at_start, required = variable.settings.get("at_start", True), variable.settings.get("required")
+    label = variable.settings["label"]
+    if required:
+        remarks.add(REQUIRED, quoted(label))
+    for key, step in steps.items():
+        place = say("“%(field)s” in %(element)s", field=label, element=str(step.node))
+        is_setter = step.node.id in variable.setters
+        if key in settled and is_setter:
+            remarks.add(say("Cannot be changed there, since it has chosen the route by then"), place)
+        elif key not in settled and (is_setter or (at_start and step.node.people == (Requester(),))):
+            step.edit.append(variable.key)
+        if is_setter and key not in settled and not required:
+            remarks.add(say("Conditions route by these new fields, which are filled in on the way"), place)
+            for name, way_out in step.exits.items():
+                if not name.by_event and not all(route.verdict in REFUSALS for route in way_out.routes):
+                    way_out.require.append(variable.key)
+
+
+def _past_its_choice(field: str, steps: dict[str, Step[Node]]) -> set[str]:
+    """The steps after the field’s first choice, from which a request can complete without that being made again."""
+    following = {key: [route.state for route in step.routes()] for key, step in steps.items()}
+    choosing = {key for key, step in steps.items() if any(field in each for r in step.routes() for each in r.when)}
+    starts = (key for key, step in steps.items() if step.start)
+    first = choosing & reached_from(starts, lambda key: () if key in choosing else following[key])
+    before = grouped((state, key) for key in steps.keys() - first for state in following[key])
+    ends = (key for key, step in steps.items() if not following[key] and step.closes_as not in REFUSALS)
+    return reached_from(first, following.__getitem__) & reached_from(ends, lambda key: before.get(key, ()))

@@ -8,26 +8,13 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH
-from engine.definition.targets import Group
-from engine.formats.bpmn.graph import (
-    EVENTS,
-    GATEWAYS,
-    HUMAN_TASKS,
-    MODEL,
-    SUB_PROCESSES,
-    TASKS,
-    WAYPOST,
-    Flow,
-    Node,
-    Pool,
-    described,
-)
+from engine.formats.bpmn.graph import MODEL, NODES, SUB_PROCESSES, TASKS, WAYPOST, Flow, Node, Pool, described
 from engine.formats.bpmn.reading.elements.forms import declared_in
 from engine.formats.bpmn.reading.elements.performers import Performers
-from engine.formats.bpmn.reading.elements.quorums import quorum_of
-from engine.formats.errors import FileError, Problem
+from engine.formats.bpmn.reading.elements.quorums import count_people
+from engine.formats.errors import FileError
 from engine.formats.importing.assembly import Remarks
-from engine.formats.process_file import MAX_FILE_BYTES
+from engine.formats.process_file import check_size
 from engine.formats.syntax.text import text_of
 from engine.messages import say, say_number
 
@@ -37,7 +24,7 @@ MAX_TAGS = 600_000
 _DECLARED = re.compile(
     rb"""<\?xml[^>]{0,60}encoding=["'](utf-8|gb\w+|big5|euc-..|shift.jis|(?:cp|ms)9\d\d)["']""", re.I
 )
-_NODES = TASKS | GATEWAYS | EVENTS
+_NO_STEPS = say("Left out, since it has no steps")
 _NOT_WORTH_A_NOTE = frozenset({"documentation", "extensionElements", "laneSet", "association", "participant"})
 
 
@@ -50,9 +37,7 @@ def parse(content: bytes, encoding: str | None, remarks: Remarks) -> list[Pool]:
         if _tag(element) == "participant" and element.get("processRef"):
             pool_names[_reference(element, "processRef")] = _name(element)
         elif _tag(element) == "participant":
-            remarks.add(
-                say("Left out, since it has no steps"), described("pool", _name(element), element.get("id", ""))
-            )
+            remarks.add(_NO_STEPS, described("pool", _name(element), element.get("id", "")))
         else:
             _pass_over(element, remarks)
     pools = []
@@ -63,34 +48,26 @@ def parse(content: bytes, encoding: str | None, remarks: Remarks) -> list[Pool]:
         if pool.nodes or pool.definition:
             pools.append(pool)
         else:
-            remarks.add(say("Left out, since it has no steps"), described("process", pool.name, pool.id))
+            remarks.add(_NO_STEPS, described("process", pool.name, pool.id))
     return pools
 
 
 def _root(content: bytes, encoding: str | None) -> Element:
-    if len(content) > MAX_FILE_BYTES or content.count(b"<") > MAX_TAGS:
-        raise FileError(
-            say(
-                "The file has more than %(most)s MB or %(other_most)s tags.",
-                most=MAX_FILE_BYTES >> 20,
-                other_most=say_number(MAX_TAGS),
-            )
-        )
+    check_size(content)
+    if content.count(b"<") > MAX_TAGS:
+        raise FileError(say("The file has more than %(most)s tags.", most=say_number(MAX_TAGS)))
     if not encoding and (declared := _DECLARED.match(content)):
         encoding = declared[1].decode()
     source = text_of(content, encoding).text if encoding else content
     try:
         root: Element = fromstring(source, forbid_dtd=True)
     except ParseError as error:
-        raise FileError(
-            Problem(
-                error.position[0], say("This is not well-formed XML: %(problem)s.", problem=ErrorString(error.code))
-            )
-        ) from None
+        message = say("This is not well-formed XML: %(problem)s.", problem=ErrorString(error.code))
+        raise FileError(message, line=error.position[0]) from None
     except DefusedXmlException:
         raise FileError(say("The file has a DOCTYPE, which BPMN does not use. Remove it.")) from None
     except (ValueError, LookupError):
-        raise FileError(Problem(1, say("The encoding that the file names cannot be read. Save it as UTF-8."))) from None
+        raise FileError(say("The encoding that the file names cannot be read. Save it as UTF-8."), line=1) from None
     if root.tag != f"{{{MODEL}}}definitions":
         raise FileError(say("This is XML, but not BPMN 2.0: it begins with <%(tag)s>.", tag=_tag(root)[:40]))
     return root
@@ -123,7 +100,7 @@ def _fill(pool: Pool, process: Element, people: Performers, definitions: dict[st
     pool.documentation = _text(process, "documentation")
     for element in process:
         tag, identifier = _tag(element), element.get("id", "").strip()
-        if tag not in _NODES and tag != "sequenceFlow":
+        if tag not in NODES and tag != "sequenceFlow":
             _pass_over(element, remarks)
             continue
         identifier = identifier or f"without an id ({len(pool.nodes) + len(pool.flows)})"  # not a message
@@ -140,7 +117,7 @@ def _fill(pool: Pool, process: Element, people: Performers, definitions: dict[st
             node.lane = people.lanes.get(identifier, "")
             if tag in TASKS:
                 people.assign(element, node)
-                _count_people(element, node, remarks, ours=bool(pool.definition))
+                count_people(element, node, remarks, ours=bool(pool.definition))
         for extension in element.findall(f"{{{MODEL}}}extensionElements/*"):
             if _tag(extension) != "assignmentDefinition":
                 remarks.add(say("Left out, as another tool’s own settings"), _tag(extension)[:60])
@@ -152,7 +129,7 @@ def _node(element: Element, identifier: str, definitions: dict[str, Element], re
     node.sets = declared_in(element)
     node.default = _reference(element, "default")
     node.interrupting = element.get("cancelActivity") not in ("false", "0")
-    node.has_content = node.tag in SUB_PROCESSES and any(_tag(child) in _NODES for child in element)
+    node.has_content = node.tag in SUB_PROCESSES and any(_tag(child) in NODES for child in element)
     for child in element:
         if _tag(child) == "eventDefinitionRef":
             child = definitions.get((child.text or "").strip().rpartition(":")[2], child)
@@ -161,14 +138,3 @@ def _node(element: Element, identifier: str, definitions: dict[str, Element], re
             times = (_text(child, tag) for tag in ("timeDuration", "timeCycle", "timeDate"))
             node.value = (_name(child) or node.name) if node.trigger == "link" else "".join(times)
     return node
-
-
-def _count_people(element: Element, task: Node, remarks: Remarks, ours: bool) -> None:
-    for loop in (child for child in element if _tag(child).endswith("LoopCharacteristics")):
-        is_for_several = _tag(loop).startswith("multiInstance") and task.tag in HUMAN_TASKS and not ours
-        has_group = any(each.group for each in task.people)
-        if is_for_several and (has_group or len(task.people) != 1):
-            task.quorum = quorum_of(loop, task, remarks)
-            task.people = task.people or (Group(task.name or task.id),)
-        else:
-            remarks.add(say("Done once, though marked to repeat"), str(task))

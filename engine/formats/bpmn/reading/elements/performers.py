@@ -26,6 +26,10 @@ def named_target(name: str) -> Target:
     return Requester() if fold(name) == Requester.kind else Group(name)
 
 
+def _names(kind: str, text: str) -> Iterator[str]:
+    return filter(None, (" ".join(name.split()) for name in text.split("\n" if kind == "names" else ",")))
+
+
 class Performers:
     def __init__(self, process: Element, resources: Mapping[str, str], remarks: Remarks, ours: bool) -> None:
         """In our own export nothing is guessed, and a lane only repeats who does the task until that is moved."""
@@ -47,7 +51,7 @@ class Performers:
     def assign(self, task: Element, node: Node) -> None:
         """By the first way of saying it that names someone."""
         statements = [
-            {name: self._target(kind, name) for name in self._names(kind, text)}
+            {name: self._target(kind, name) for name in _names(kind, text)}
             for kind, text in self._statements(task, self._lane_of(node))
         ]
         if not self._ours:  # A lane or a group would shut the requester out of their own task.
@@ -76,10 +80,8 @@ class Performers:
         yield "groups", ",".join(attribute(holder, "candidateGroups") for holder in holders)
         roles = [role for role in task if role.tag in _ROLES]
         for tag, kind in zip(_ROLES, ("groups", "users", "groups"), strict=True):
-            texts = (
-                role.findtext(f"{{{MODEL}}}resourceAssignmentExpression/*", "") for role in roles if role.tag == tag
-            )
-            yield kind, ",".join(texts)
+            path = f"{{{MODEL}}}resourceAssignmentExpression/*"
+            yield kind, ",".join(role.findtext(path, "") for role in roles if role.tag == tag)
         references = (role.findtext(f"{{{MODEL}}}resourceRef", "").strip().rpartition(":")[2] for role in roles)
         yield "names", "\n".join(self._resources.get(reference, "") for reference in references)
         yield "names", lane
@@ -91,10 +93,6 @@ class Performers:
         yield "users", ",".join(text for text in users if text.strip("$#={} ") not in each_one)
         collections = (attribute(loop, name) for loop in loops for name in ("collection", "inputCollection"))
         yield "users", ",".join(f"${{{text.strip('$#={} ')}}}" for text in collections if text)
-
-    @staticmethod
-    def _names(kind: str, text: str) -> Iterator[str]:
-        return filter(None, (" ".join(name.split()) for name in text.split("\n" if kind == "names" else ",")))
 
     def _target(self, kind: str, name: str) -> Target | None:
         if kind != "names":

@@ -6,7 +6,8 @@ from fractions import Fraction
 from xml.etree.ElementTree import Element
 
 from engine.definition.spec.process import MAX_COUNT
-from engine.formats.bpmn.graph import MODEL, Node, Quorum
+from engine.definition.targets import Group
+from engine.formats.bpmn.graph import HUMAN_TASKS, MODEL, Node, Quorum
 from engine.formats.importing.assembly import Remarks
 from engine.formats.importing.expressions import Comparison, Expression, Logic, read_expression
 from engine.messages import say
@@ -24,7 +25,17 @@ _RESPELLINGS = (
 _HALF = Fraction(1, 2)
 
 
-def quorum_of(loop: Element, task: Node, remarks: Remarks) -> Quorum:
+def count_people(element: Element, task: Node, remarks: Remarks, ours: bool) -> None:
+    for loop in (child for child in element if child.tag.endswith("LoopCharacteristics")):
+        is_for_several = "multiInstance" in loop.tag and task.tag in HUMAN_TASKS and not ours
+        if is_for_several and (len(task.people) != 1 or task.people[0].group):
+            task.quorum = _quorum(loop, task, remarks)
+            task.people = task.people or (Group(task.name or task.id),)
+        else:
+            remarks.add(say("Done once, though marked to repeat"), str(task))
+
+
+def _quorum(loop: Element, task: Node, remarks: Remarks) -> Quorum:
     number = _NUMBER.fullmatch(loop.findtext(f"{{{MODEL}}}loopCardinality", "").strip())
     size = min(int(number[1]), MAX_COUNT) if number else None
     condition = text = loop.findtext(f"{{{MODEL}}}completionCondition", "").strip()
@@ -45,19 +56,13 @@ def quorum_of(loop: Element, task: Node, remarks: Remarks) -> Quorum:
     if limit <= 0 or limit >= 1:
         return Quorum("all" if limit > 0 else 1, 1)
     if (limit, beyond) != (_HALF, True):
-        remarks.add(
-            say("The share of people that it needs became a majority, or everyone if it is over 60%%"), str(task)
-        )
+        heading = say("The share of people that it needs became a majority, or everyone if it is over 60%%")
+        remarks.add(heading, str(task))
     return Quorum("all", 1) if limit > Fraction(3, 5) else Quorum("majority", "majority")
 
 
 def _enough(expression: Expression | None) -> Comparison | None:
     """The part that counts. Any other part, as in `share >= 1 || rejected`, ends the vote early with a refusal."""
     parts = expression.parts if isinstance(expression, Logic) and expression.joint == "or" else (expression,)
-    for part in parts:
-        is_count = (
-            isinstance(part, Comparison) and part.variable in ("done", "share") and isinstance(part.value, Decimal)
-        )
-        if isinstance(part, Comparison) and is_count and part.test in ("eq", "ge", "gt"):
-            return part
-    return None
+    counts = (part for part in parts if isinstance(part, Comparison) and part.variable in ("done", "share"))
+    return next((each for each in counts if isinstance(each.value, Decimal) and each.test in ("eq", "ge", "gt")), None)

@@ -1,16 +1,17 @@
 """A table applied over a draft: what the table says differently changes, and everything else stays."""
 
 from collections.abc import Container
+from typing import NamedTuple
 
 from engine.definition.compiled import Outcome, Process, State
 from engine.definition.keys import fold
-from engine.definition.spec.process import CLOSING_KINDS, OutcomeSpec
+from engine.definition.spec.process import CLOSING_KINDS, OptionSpec, OutcomeSpec
+from engine.formats.exporting.responsibilities import outcomes_of
 from engine.formats.importing.assembly import Plain, Remarks, Roles
 from engine.formats.importing.naming import identity
 from engine.formats.tables.reading.columns import ANY_STATE
 from engine.formats.tables.reading.entries import EMPTY
 from engine.formats.tables.reading.over_draft.recasting import Cast
-from engine.formats.tables.reading.over_draft.rerouting import rerouted
 
 
 def applied(draft: Process, said: Plain, roles: Roles, columns: Container[str], remarks: Remarks) -> Plain:
@@ -18,13 +19,8 @@ def applied(draft: Process, said: Plain, roles: Roles, columns: Container[str], 
     settings = draft.spec.plain()
     cast = Cast(draft, settings, roles, remarks)
     editor = _Editor(draft, columns, cast)
-    lacking = {
-        fold(option.state or "")
-        for outcomes in (*(state.outcomes for state in draft.states.values()), draft.everywhere)
-        for outcome in outcomes.values()
-        for option in outcome.options
-        if option.leads_to == "missing"
-    }
+    options = (option for outcome in outcomes_of(draft) for option in outcome.options)
+    lacking = {fold(option.state or "") for option in options if option.leads_to == "missing"}
     settings["states"] = {
         key: editor.state(key, state)
         for key, state in said["states"].items()
@@ -35,32 +31,31 @@ def applied(draft: Process, said: Plain, roles: Roles, columns: Container[str], 
     return settings
 
 
-class _Editor:
-    def __init__(self, draft: Process, columns: Container[str], cast: Cast) -> None:
-        self._draft = draft
-        self._columns = columns
-        self._cast = cast
+class _Editor(NamedTuple):
+    draft: Process
+    columns: Container[str]
+    cast: Cast
 
     def state(self, key: str, said: Plain) -> Plain:
-        was, kind = self._draft.states.get(key), said.get("kind", "normal")
+        was, kind = self.draft.states.get(key), said.get("kind", "normal")
         outcomes = self.outcomes(key, said["outcomes"], kind, bool(said.get("by")))
         if was is None:
-            self._cast.welcome(said.get("by", ()))
+            self.cast.welcome(said.get("by", ()))
             return said | {"outcomes": outcomes}
-        settings = self._draft.spec.states[key].plain(without={"outcomes"}) | {"kind": kind, "outcomes": outcomes}
-        self._relabel(settings, said, was)
-        if "disabled" in self._columns:
+        settings = self.draft.spec.states[key].plain(without={"outcomes"}) | {"kind": kind, "outcomes": outcomes}
+        _relabel(settings, said, was)
+        if "disabled" in self.columns:
             settings["child_disabled"] = said.get("child_disabled", False)
         phase = said.get("phase", "")
-        if "phase" in self._columns and identity(phase) != identity("" if was.phase in EMPTY else was.phase):
+        if "phase" in self.columns and identity(phase) != identity("" if was.phase in EMPTY else was.phase):
             settings["phase"] = phase
         if said.get("by"):
-            settings["by"] = self._cast.welcome(said["by"])
+            settings["by"] = self.cast.welcome(said["by"])
         return settings
 
     def outcomes(self, state: str | None, said: Plain, kind: str, has_people: bool) -> Plain:
         """`has_people` says that the table names roles for the whole state."""
-        draft, name = self._draft, ANY_STATE
+        draft, name = self.draft, ANY_STATE
         drafted, specs = (draft.everywhere, draft.spec.everywhere) if state is None else ({}, {})
         if state and state in draft.states:
             drafted, specs = draft.states[state].outcomes, draft.spec.states[state].outcomes
@@ -69,20 +64,20 @@ class _Editor:
         for key, outcome in said.items():
             if key in drafted:
                 outcomes[key] = self._outcome(drafted[key], specs[key], outcome, kind)
-                if "role" in self._columns and (outcome["by"] or not has_people):
-                    self._cast.recast(outcomes[key], drafted[key], outcome["by"], f"{name} › {drafted[key].label}")
+                if "role" in self.columns and (outcome["by"] or not has_people):
+                    self.cast.recast(outcomes[key], drafted[key], outcome["by"], f"{name} › {drafted[key].label}")
             else:
-                self._cast.welcome(outcome["by"])
+                self.cast.welcome(outcome["by"])
                 outcomes[key] = outcome | {"next": list(dict.fromkeys(outcome["next"]))}
         return outcomes
 
     def _outcome(self, was: Outcome, spec: OutcomeSpec, said: Plain, kind: str) -> Plain:
         settings = spec.plain()
-        self._relabel(settings, said, was)
-        if "disabled" in self._columns:
+        _relabel(settings, said, was)
+        if "disabled" in self.columns:
             settings["child_disabled"] = said["child_disabled"]
         stays, ends = said.get("stays", False), said.get("ends")
-        options = rerouted(list(zip((option.path for option in was.options), spec.next, strict=False)), said["next"])
+        options = _rerouted(list(zip((option.path for option in was.options), spec.next, strict=False)), said["next"])
         if stays != was.stays or (not stays and options != list(spec.next)):
             settings |= {"stays": stays, "next": [option.plain() for option in options], "ends": None}
         implied = settings.get("ends") or (kind if kind in CLOSING_KINDS else None)
@@ -99,14 +94,44 @@ class _Editor:
         """New settings for each that changes, and empty ones for each that goes."""
         disabled = {each.key: {"child_disabled": each.disabled} for each in was.all_qualifiers}
         changes = {key: flag for key, flag in said["qualifiers"].items() if flag != disabled.get(key)}
-        lists_offered = "qualifiers" in self._columns or ("path" in self._columns and "ends" in said)
+        lists_offered = "qualifiers" in self.columns or ("path" in self.columns and "ends" in said)
         for each in was.all_qualifiers:
-            would_be_listed = "disabled_qualifiers" in self._columns if each.disabled else lists_offered
+            would_be_listed = "disabled_qualifiers" in self.columns if each.disabled else lists_offered
             if would_be_listed and each.key not in said["qualifiers"]:
                 changes[each.key] = {"child_disabled": True} if each.inherited else {}
         return changes
 
-    @staticmethod
-    def _relabel(settings: Plain, said: Plain, was: State | Outcome) -> None:
-        if said.get("label", was.label).split() != was.label.split():
-            settings["label"] = said["label"]
+
+def _relabel(settings: Plain, said: Plain, was: State | Outcome) -> None:
+    if said.get("label", was.label).split() != was.label.split():
+        settings["label"] = said["label"]
+
+
+def _rerouted(options: list[tuple[str, OptionSpec]], paths: list[str]) -> list[OptionSpec]:
+    """A condition goes wherever its arrow now does. A table has one cell for all the options with one path."""
+    old, new = list(dict.fromkeys(fold(path) for path, _ in options)), list(map(fold, paths))
+    cells = _cells_of(old, new)
+    placed = [
+        (cell, option if new[cell] == fold(path) else option.model_copy(update={"to": paths[cell]}))
+        for path, option in options
+        if (cell := cells.get(fold(path))) is not None
+    ]
+    reached = {new[cell] for cell in cells.values()}
+    for cell, path in enumerate(new):
+        if path not in reached:
+            reached.add(path)
+            placed.append((cell, OptionSpec(to=paths[cell])))
+    first_cells = list(dict.fromkeys(cell for cell, _ in placed))
+    if first_cells != sorted(first_cells):
+        placed.sort(key=lambda each: each[0])
+    return [option for _, option in placed]
+
+
+def _cells_of(old: list[str], new: list[str]) -> dict[str, int]:
+    """For each old path, the cell that still names it, or else the one that took its place."""
+    anywhere = {path: cell for cell, path in reversed(list(enumerate(new)))}
+    in_place = {path: cell for cell, path in enumerate(old) if new[cell : cell + 1] == [path]}
+    cells = {path: anywhere[path] for path in old if path in anywhere} | in_place
+    gone = [path for path in old if path not in cells]
+    spare = sorted(set(range(len(new))) - set(cells.values()))
+    return cells | dict(zip(gone, spare, strict=False))

@@ -56,11 +56,11 @@ class Cast:
             return
         seats = seats or list(was.actions)
         if added and len(seats) > 1:
-            message = say(
+            problem = say(
                 "%(outcome)s needs several approvals, and a table cannot say which of them a new role gives.",
                 outcome=where,
             )
-            raise FileError(sentences(message, say("Replace one role at a time, or change it in the studio.")))
+            raise FileError(sentences(problem, say("Replace one role at a time, or change it in the studio.")))
         needs, plain = [], [] if was.actions else added
         for action in was.actions:
             by = [*_among(action.by, gone, wanted=False), *(added if action in seats else ())]

@@ -10,7 +10,7 @@ from engine.definition.spec.process import TESTS, check_tests, option_from_path
 from engine.definition.spec.settings import as_list, as_map
 
 _TEXT = {"type": "string"}
-_TITLE = "Waypost process file"  # not a message
+_TITLE = "Waypost process file"
 
 
 class _WithShorthands(GenerateJsonSchema):
