@@ -9,6 +9,7 @@ from benchmarks.timing import median_seconds, print_table, shown
 from engine.operations.requests import acting
 from engine.operations.requests.opening import open_request
 from engine.operations.requests.searching import Filters, find_requests, inbox_counts
+from engine.run.commands import Move
 
 
 def decision_cost(live, batches=15, keyed=False):
@@ -56,7 +57,7 @@ def long_history_cost(live):
         acting.comment(live.site, live["admin"], old.id, "Any news?")
 
     def cost(stored):
-        return median_seconds(lambda: acting.move(live.site, live["admin"], stored.id, "REVIEW", "Again"), 51)
+        return median_seconds(lambda: live.send(stored, Move("admin", "REVIEW", "Again")), 51)
 
     def opening(stored):
         return median_seconds(lambda: open_request(live.site, live["admin"], stored.id))

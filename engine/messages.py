@@ -9,6 +9,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
@@ -63,6 +64,11 @@ def say_count(one: str, several: str, count: int, /, **parameters: object) -> Me
 def say_number(amount: int) -> Message:
     """With separators for thousands."""
     return Message("number", amount)
+
+
+def say_moment(local: datetime) -> Message:
+    """`Tue 09 Jan 2024, 18:00 KST`, for a mail, whose reader's time zone is not known."""
+    return Message("moment", f"{local:%Y-%m-%dT%H:%M}", local.tzname())
 
 
 def list_of(items: Iterable[str], style: Literal["and", "or", "commas"] = "and", most: int | None = None) -> Message:
@@ -155,6 +161,12 @@ def _number(language: str, amount: int) -> str:
     return str(amount) if abs(amount) < 1_000 else format_decimal(amount, locale=_locale(language))
 
 
+def _moment(language: str, local: str, zone: str) -> str:
+    from babel.dates import format_datetime
+
+    return f"{format_datetime(datetime.fromisoformat(local), 'EEE dd MMM y, HH:mm', locale=_locale(language))} {zone}"
+
+
 def _list(language: str, style: str, items: list[str]) -> str:
     words = [worded(item, language) for item in items]
     if style == "commas" or len(words) < 2:
@@ -173,6 +185,7 @@ _RECIPES: dict[str, Callable[..., str]] = {
     "say": _say,
     "count": _count,
     "number": _number,
+    "moment": _moment,
     "list": _list,
     "joined": lambda language, separator, parts: separator.join([worded(part, language) for part in parts]),
     "sentence_case": _sentence_case,

@@ -68,5 +68,8 @@ class Live:
     def decide(self, stored, by, outcome, **settings):
         return acting.decide(self.site, self[by], stored.id, outcome, **settings)
 
+    def send(self, stored, command):
+        return acting.send(self.site, self[command.actor], stored.id, command)
+
     def found(self, by, view="all", **filters):
         return [stored.id for stored in all_found(self.site, self[by], view, Filters(**filters))]

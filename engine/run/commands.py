@@ -89,12 +89,4 @@ class Comment:
     revision: int | None = None
 
 
-@dataclass(slots=True)
-class OwnView:
-    """The actor is shown the request only because they changed people. Only a driver knows that."""
-
-    actor: str
-    revision: int | None = None
-
-
-Command = Start | Decide | Edit | Wait | HandOver | Move | AddStakeholders | RemoveStakeholders | Comment | OwnView
+Command = Start | Decide | Edit | Wait | HandOver | Move | AddStakeholders | RemoveStakeholders | Comment

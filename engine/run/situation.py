@@ -21,6 +21,11 @@ class Situation:
     def state(self) -> State:
         return self.process.states[self.request.state]
 
+    def with_request(self, request: Request | None) -> "Situation":
+        """As a step gave it, which has none only after a refused start."""
+        assert request is not None
+        return Situation(self.process, request, self.people, self.now)
+
     def named(self, target: Target, data: Data) -> frozenset[str]:
         """Whom a target names, deactivated people included."""
         return target.people(self, data)

@@ -8,7 +8,8 @@ from engine.definition.compiled import Process
 from engine.messages import say
 from engine.run import commands
 from engine.run.commands import Command, Start, Wait
-from engine.run.handlers import interventions, remarks
+from engine.run.handlers import interventions
+from engine.run.handlers.commenting import comment
 from engine.run.handlers.deciding import decide
 from engine.run.handlers.editing import edit
 from engine.run.handlers.starting import start
@@ -27,8 +28,7 @@ _HANDLERS: dict[type, Callable[[WorkingCopy, Any], None]] = {
     commands.Move: interventions.move,
     commands.AddStakeholders: interventions.add_stakeholders,
     commands.RemoveStakeholders: interventions.remove_stakeholders,
-    commands.Comment: remarks.comment,
-    commands.OwnView: remarks.note_own_view,
+    commands.Comment: comment,
 }
 
 

@@ -28,6 +28,7 @@ from engine.operations.requests.attachments import upload_file
 from engine.operations.requests.redesigning.migration import migrate_requests
 from engine.operations.requests.timers import fire_due_timers
 from engine.operations.site import Site
+from engine.run.commands import HandOver
 from engine.store.database import schema
 from engine.store.database.connections import Database
 from engine.store.site.home import Home
@@ -92,7 +93,7 @@ def fill(site):
         live.publish(_labelled("Purchase orders"))
         migrate_requests(site, CONSOLE, "P", 1, 2, keep_votes=True)
         handed = live.start(title="Lamps", data={"amount": 30})
-        acting.hand_over(site, live["admin"], handed.id, "boss", "b1", "On leave")
+        live.send(handed, HandOver("admin", "boss", "b1", "On leave"))
         live.draft(_labelled("Not published yet"))
         now.return_value = ENDED
         fire_due_timers(site)

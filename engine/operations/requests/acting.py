@@ -8,30 +8,21 @@ out again: the repeat gives the request as it is now, and the same key with othe
 A refusal does not use a key up.
 """
 
-from collections.abc import Iterable
 from datetime import datetime
 
 from engine.definition.time.durations import Duration
 from engine.operations.access import Actor
+from engine.operations.requests.self_dealing.views import note_own_views
 from engine.operations.requests.stored_view import StoredRequestView, view_of
 from engine.operations.requests.transaction import carry_out, carry_out_start
 from engine.operations.site import Site
-from engine.run.commands import (
-    AddStakeholders,
-    Changes,
-    Command,
-    Comment,
-    Decide,
-    Edit,
-    HandOver,
-    Move,
-    RemoveStakeholders,
-    Start,
-)
+from engine.run.commands import Changes, Command, Comment, Decide, Edit, Start
 
 
-def send(site: Site, actor: Actor, request_id: int, command: Command, key: str | None) -> StoredRequestView:
-    return view_of(site, carry_out(site, actor, request_id, command, key), actor.name)
+def send(site: Site, actor: Actor, request_id: int, command: Command, key: str | None = None) -> StoredRequestView:
+    stored = carry_out(site, actor, request_id, command, key)
+    note_own_views(site, actor.name, (stored,))
+    return view_of(site, stored, actor.name)
 
 
 def send_start(
@@ -93,46 +84,3 @@ def comment(
 ) -> StoredRequestView:
     """Add a note to the history. Anyone who may see the request can, even once it is closed."""
     return send(site, actor, request_id, Comment(actor.name, text), idempotency_key)
-
-
-def hand_over(
-    site: Site,
-    actor: Actor,
-    request_id: int,
-    seat: str,
-    to: str,
-    note: str,
-    *,
-    revision: int | None = None,
-    idempotency_key: str | None = None,
-) -> StoredRequestView:
-    """A process admin gives the seat of the person named `seat` to someone else, for this visit."""
-    return send(site, actor, request_id, HandOver(actor.name, seat, to, note, revision), idempotency_key)
-
-
-def move(
-    site: Site,
-    actor: Actor,
-    request_id: int,
-    state: str,
-    note: str,
-    *,
-    revision: int | None = None,
-    idempotency_key: str | None = None,
-) -> StoredRequestView:
-    """A process admin puts the request in a state."""
-    return send(site, actor, request_id, Move(actor.name, state, note, revision), idempotency_key)
-
-
-def add_stakeholders(
-    site: Site, actor: Actor, request_id: int, names: Iterable[str], *, idempotency_key: str | None = None
-) -> StoredRequestView:
-    """A process admin lets more people see the request."""
-    return send(site, actor, request_id, AddStakeholders(actor.name, tuple(names)), idempotency_key)
-
-
-def remove_stakeholders(
-    site: Site, actor: Actor, request_id: int, names: Iterable[str], *, idempotency_key: str | None = None
-) -> StoredRequestView:
-    """They still see the request if they have another reason to, such as a vote."""
-    return send(site, actor, request_id, RemoveStakeholders(actor.name, tuple(names)), idempotency_key)

@@ -5,12 +5,11 @@ from sqlalchemy import Connection
 from engine.messages import say
 from engine.operations.access import Actor
 from engine.operations.errors import NotFound
-from engine.operations.requests.recording import with_request
+from engine.operations.requests.self_dealing.views import note_own_views
 from engine.operations.requests.stored_view import Histories, StoredRequestView
 from engine.operations.site import Site
 from engine.run.history.events import Entered, Event
-from engine.run.moving.clock import catch_up
-from engine.run.situation import Situation
+from engine.run.moving.clock import caught_up
 from engine.run.standing.waiting import is_visible
 from engine.store.requests.history import load_events
 from engine.store.requests.loading import load_row
@@ -30,12 +29,6 @@ def load_request(site: Site, connection: Connection, request_id: int) -> StoredR
     return site.stored_request(connection, row, site.now())
 
 
-def caught_up(was: Situation) -> tuple[Situation, list[Event]]:
-    """With whatever is due taken in memory, just as the next command will take it, however late the worker is."""
-    request, due = catch_up(was.process, was.request, was.people, was.now)
-    return with_request(was, request), due
-
-
 def _if_visible(site: Site, connection: Connection, actor: Actor, request_id: int) -> tuple[StoredRequest, list[Event]]:
     stored = load_request(site, connection, request_id)
     was = stored.situation
@@ -48,16 +41,16 @@ def _if_visible(site: Site, connection: Connection, actor: Actor, request_id: in
     return stored, due
 
 
-def get_request(site: Site, actor: Actor, request_id: int) -> StoredRequestView:
+def get_request(site: Site, actor: Actor, request_id: int, *, with_history: bool = False) -> StoredRequestView:
     """In one query, leaving its history until that is asked for. Raises NotFound if the actor may not see it."""
     with site.database.read_connection() as connection:
         stored, due = _if_visible(site, connection, actor, request_id)
-    return StoredRequestView(stored, actor.name, Histories(site, (stored,)), due)
+        history = {request_id: load_events(connection, request_id)} if with_history else None
+    if note_own_views(site, actor.name, (stored,)):
+        return get_request(site, actor, request_id, with_history=with_history)
+    return StoredRequestView(stored, actor.name, Histories(site, (stored,), history), due)
 
 
 def open_request(site: Site, actor: Actor, request_id: int) -> StoredRequestView:
     """As `get_request`, with its history read at once."""
-    with site.database.read_connection() as connection:
-        stored, due = _if_visible(site, connection, actor, request_id)
-        histories = Histories(site, (stored,), {request_id: load_events(connection, request_id)})
-    return StoredRequestView(stored, actor.name, histories, due)
+    return get_request(site, actor, request_id, with_history=True)

@@ -11,7 +11,7 @@ from engine.messages import say
 from engine.operations.access import Actor
 from engine.operations.errors import Forbidden
 from engine.operations.site import Site, in_process
-from engine.run.moving.clock import catch_up
+from engine.run.moving.clock import caught_up
 from engine.run.seats.influence import changes_who_decides, deciding_pools
 from engine.run.seats.people import People
 from engine.run.seats.people_changes import Change, Fact, without
@@ -60,15 +60,15 @@ def _refuse_in_own_request(site: Site, connection: Connection, actor: str, chang
     for row in open_rows_under(connection, [terms.started_by(actor)]).all():
         process, now = site.published(connection, row.process_id, row.version).process, site.now()
         earlier, later = before_and_after(row.process_id)
-        request, _ = catch_up(process, read_request(row, process, earlier, "", now).request, earlier, now)
-        before, after = (Situation(process, request, people, now) for people in (earlier, later))
+        before, _ = caught_up(read_request(row, process, earlier, "", now).situation)
+        after = Situation(process, before.request, later, now)
         stands_in = any(seat in pool for pool in deciding_pools(after) for seat in given_stand_ins)
         if stands_in or changes_who_decides(before, after):
             message = say(
                 "This would change who decides your own request #%(id)s, “%(title)s”, while it waits in %(state)s. "
                 "Ask another admin, or try again once it has moved on.",
                 id=row.id,
-                title=request.title,
+                title=before.request.title,
                 state=before.state.label,
             )
             raise Forbidden(message)

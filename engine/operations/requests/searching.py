@@ -14,6 +14,7 @@ from engine.messages import list_of, say
 from engine.operations.access import Actor
 from engine.operations.errors import Invalid
 from engine.operations.requests.search_words import WholeValue, words_of
+from engine.operations.requests.self_dealing.views import note_own_views
 from engine.operations.requests.stored_view import Histories, StoredRequestView
 from engine.operations.site import Site
 from engine.store.database import counters
@@ -81,7 +82,10 @@ def find_requests(
         raise Invalid(say("This cursor is not one that a page gave. Start again from the first page."), "cursor")
     _check(view, filters)
     with site.database.read_connection() as connection:
-        return Search(site, connection, actor).page(view, filters, int(cursor) if cursor else None, limit)
+        search = Search(site, connection, actor)
+        page = search.page(view, filters, int(cursor) if cursor else None, limit)
+    note_own_views(site, actor.name, search.found)
+    return page
 
 
 def all_found(
@@ -118,7 +122,7 @@ def _check(view: View, filters: Filters) -> None:
         try:
             check_text(text, MAX_LABEL_LENGTH)
         except ValueError as error:
-            raise Invalid(f"{error}.", name) from None
+            raise Invalid(str(error), name) from None
 
 
 class Search:
@@ -128,6 +132,7 @@ class Search:
         everyone = site.everyone_at(connection, stamp)
         self.is_active = actor.name in everyone.active
         self._everyone = everyone
+        self.found: list[StoredRequest] = []  # those of the latest page
         absent = everyone.stood_in_for(actor.name, self._now)
         self._places = {name: site.places_at(connection, stamp, name) for name in (actor.name, *absent)}
 
@@ -138,8 +143,8 @@ class Search:
             return Page([], None)
         finder, examined, batch = Finder(self._connection, wanted), 0, limit + 1
         items: list[StoredRequestView] = []
-        found: list[StoredRequest] = []
-        histories = Histories(self._site, found)
+        self.found = []
+        histories = Histories(self._site, self.found)
         while examined < MAX_EXAMINED:
             rows = finder.rows(before, batch)
             for row in rows:
@@ -149,7 +154,7 @@ class Search:
                     if len(items) == limit:
                         return Page(items, str(before))
                     items.append(item)
-                    found.append(stored)
+                    self.found.append(stored)
                 before = stored.id
             if len(rows) < batch:
                 return Page(items, None)

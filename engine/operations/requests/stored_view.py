@@ -46,10 +46,6 @@ class StoredRequestView(RequestView):
         self.changed_at, self.closed_at = stored.changed_at, stored.closed_at
 
     @property
-    def situation(self) -> object:
-        return self._whole
-
-    @property
     def history(self) -> list[Event]:
         whole = [*self._histories.of(self.id), *self._due]
         if not self.hidden:

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from engine.operations.requests.recording import record, with_request
+from engine.operations.requests.recording import record
 from engine.operations.site import Site
 from engine.run.commands import Wait
 from engine.run.step import step
@@ -52,4 +52,4 @@ def _wake(site: Site, connection: Connection, row: Any) -> None:
         _log.error("The timers of request %d failed with %s, and will be tried again.", row[0], type(error).__name__)
         put_off(connection, row[0], now + RETRY_AFTER)
     else:
-        record(connection, site.settings_at(connection, row[-1]), before, with_request(was, request), events)
+        record(connection, site.settings_at(connection, row[-1]), before, was.with_request(request), events)

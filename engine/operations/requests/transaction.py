@@ -12,7 +12,7 @@ from engine.operations.access import Actor, no_such_process
 from engine.operations.errors import NotFound
 from engine.operations.idempotency import first_use, receipt_for
 from engine.operations.requests.opening import load_request, no_such_request
-from engine.operations.requests.recording import record, with_request
+from engine.operations.requests.recording import record
 from engine.operations.requests.self_dealing.votes import marked
 from engine.operations.site import Site
 from engine.run.commands import Command, Decide, Start
@@ -41,9 +41,9 @@ def carry_out(site: Site, actor: Actor, request_id: int, command: Command, key: 
             return repeated
         before = site.stored_request(connection, row, site.now())
         was, settings = before.situation, site.settings_at(connection, row[-1])
-        sent = marked(connection, before, command) if isinstance(command, Decide) else command
+        sent = marked(site, connection, before, command) if isinstance(command, Decide) else command
         request, events, refusal = step(was.process, was.request, sent, was.people, was.now)
-        after = with_request(was, request)
+        after = was.with_request(request)
         if refusal:
             if events:
                 record(connection, settings, before, after, events)
@@ -78,7 +78,7 @@ def carry_out_start(
         if refusal:
             return refusal
         before = before_start(found.request_id, found.process_id, found.version, process, people, now)
-        after = with_request(before.situation, request)
+        after = before.situation.with_request(request)
         stored = record(connection, settings, before, after, events, actor=actor.name, receipt=receipt)
         _bind_files(connection, actor, before, events)
         return stored
@@ -118,7 +118,7 @@ def _if_seen(
         return refusal
     if refusal.code == "stale" and revision is not None:
         earlier = at_revision(before.request, load_events(connection, before.id), revision)
-        if earlier.state in after.process.states and is_visible(with_request(after, earlier), actor):
+        if earlier.state in after.process.states and is_visible(after.with_request(earlier), actor):
             return refusal
     return no_such_request(before.id)
 

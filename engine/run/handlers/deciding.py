@@ -80,7 +80,7 @@ def _require(work: WorkingCopy, outcome: Outcome, data: Data, qualifier: str | N
     if outcome.needs_fields:
         require_values(work, data, outcome.needs_fields)
     if outcome.needs_qualifier and qualifier is None:
-        problem = say("%(outcome)s needs a qualifier.", outcome=outcome.label)
+        problem = say("For %(outcome)s, say why.", outcome=outcome.label)
         hint = choose_from(each.label for each in outcome.qualifiers.values()) or say("Choose one.")
         raise Refusal("missing_value", sentences(problem, hint), "qualifier")
     if outcome.needs_note and not note:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from engine.definition.keys import fold
 from engine.definition.targets import read_target
-from engine.messages import say
+from engine.messages import Message, say
 from engine.run.commands import AddStakeholders, HandOver, Move, RemoveStakeholders
 from engine.run.handlers.inputs import read_text
 from engine.run.history.events import HandedOver, Moved
@@ -15,7 +15,6 @@ from engine.run.refusal import Refusal
 from engine.run.request import NOBODY
 from engine.run.seats.eligibility import Pool, pools_of
 from engine.run.seats.influence import changes_who_decides
-from engine.run.situation import Situation
 from engine.run.working_copy import Cause, WorkingCopy
 
 
@@ -39,7 +38,7 @@ def hand_over(work: WorkingCopy, command: HandOver) -> None:
     if to not in holders and any(pool.bars(to) for pool in pools):
         message = say("%(person)s is excluded from this decision. Choose someone else.", person=display(to))
         raise Refusal("invalid_value", message, "to")
-    note = _required_note(command.note)
+    note = command.note if isinstance(command.note, Message) else _required_note(command.note)
     if seat in visit.votes:
         work.withdraw_vote(seat)
     handed, handed_as = dict(visit.handed), dict(visit.handed_as)
@@ -90,7 +89,7 @@ def remove_stakeholders(work: WorkingCopy, command: RemoveStakeholders) -> None:
 
 
 def _set_stakeholders(work: WorkingCopy, actor: str, stakeholders: frozenset[str]) -> None:
-    before = Situation(work.process, work.request.copy(), work.people, work.now)
+    before = work.with_request(work.request.copy())
     work.set_stakeholders(actor, stakeholders)
     if actor == work.request.requester and changes_who_decides(before, work):
         message = say("That would change who decides your own request. Ask another admin.")

@@ -174,7 +174,10 @@ class Commented(Event):
 
 @dataclass(slots=True)
 class GainedView(Event):
-    """Someone first saw the request who could not have, but for a change of people that they made."""
+    """Someone first saw the request who could not have, but for a change of people that they made.
+
+    It is the one event that the step does not give, since it changes nothing.
+    """
 
     actor: str
 

@@ -39,6 +39,12 @@ def catch_up(process: Process, request: Request, people: People, now: datetime) 
     return request, events
 
 
+def caught_up(was: Situation) -> tuple[Situation, list[Event]]:
+    """Just as the next command will find it, however late the worker is."""
+    request, due = catch_up(was.process, was.request, was.people, was.now)
+    return was.with_request(request), due
+
+
 def settle(work: WorkingCopy, real_now: datetime) -> None:
     """Make every automatic move of this instant. `real_now` is later than `work.now` when the clock is catching up."""
     request, moves = work.request, 0

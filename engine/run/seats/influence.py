@@ -51,10 +51,13 @@ def eases_vote(before: Situation, after: Situation, voter: str, outcome: Outcome
     return not is_offered(before, outcome)
 
 
-def eases_by_design(before: Situation, after: Situation, voter: str, outcome: Outcome) -> bool:
+def eases_by_design(before: list[Situation], after: Situation, voter: str, outcome: Outcome) -> bool:
     """The same, for the request on two versions. A new outcome is held against those that were awaited."""
-    earlier = [each for each in offered(before) if each.key == outcome.key] or _awaited(before)
-    return all(_votes_needed(after, voter, outcome) < _votes_needed(before, voter, each) for each in earlier)
+    return all(
+        _votes_needed(after, voter, outcome) < _votes_needed(was, voter, each)
+        for was in before
+        for each in [each for each in offered(was) if each.key == outcome.key] or _awaited(was)
+    )
 
 
 def _votes_needed(situation: Situation, voter: str, outcome: Outcome) -> float:

@@ -6,9 +6,9 @@ from datetime import datetime
 
 from engine.definition.compiled import Outcome, Process
 from engine.run.history.events import Entered, Parked, Taken
-from engine.run.moving.clock import next_wake, overdue_outcomes
+from engine.run.moving.clock import next_wake
 from engine.run.moving.conditions import holds
-from engine.run.moving.routing import is_offered, live_outcomes
+from engine.run.moving.routing import is_offered, live_outcomes, overdue_outcomes
 from engine.run.request import NOBODY, Request
 from engine.run.situation import Situation
 from engine.run.visit import Visit

@@ -14,7 +14,7 @@ from msgspec import structs
 from engine.definition.compiled import Process
 from engine.definition.time.durations import Duration
 from engine.messages import say
-from engine.run.commands import Command, Comment, Decide, HandOver, OwnView, Start, Wait
+from engine.run.commands import Command, Comment, Decide, HandOver, Start, Wait
 from engine.run.history.events import (
     Commented,
     DueSet,
@@ -54,6 +54,7 @@ def rebuild(
     `stored` gives today's people, and the little that history does not hold: the entity, the address, as what a seat
     was handed on, and when a repeating reminder is next due. Raises NotReproduced.
     """
+    history = [[event for event in events if not isinstance(event, GainedView)] for events in history]
     run = _Rebuilding(version, first_version, [event for events in history for event in events], stored)
     for end in _ends_of_commands([events for events in history if events]):
         while run.done < end:
@@ -68,8 +69,6 @@ def _recorded_command(events: Sequence[Event]) -> Command | Migrated | None:
             return event
         if isinstance(event, Commented):
             return Comment(event.actor, event.text)
-        if isinstance(event, GainedView):
-            return OwnView(event.actor)
     return command_of(events)
 
 

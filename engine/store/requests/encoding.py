@@ -10,7 +10,7 @@ from msgspec.structs import astuple
 
 from engine.definition.fields import stored_value, value_from_stored
 from engine.messages import as_stored, from_stored
-from engine.run.history.events import Event
+from engine.run.history.events import Event, HandedOver, NotSet
 from engine.run.request import NOBODY, Data, Request
 from engine.run.visit import Visit
 from engine.store.requests.older_forms import upgraded
@@ -67,8 +67,9 @@ class _Form:
 _VISIT = _Form(Visit, VISIT, skip=0)
 _NESTED_VISIT = _Conversion(_VISIT.struct, _VISIT.write, lambda stored: Visit(*_VISIT.read(stored)))
 _SNAPSHOT = _Form(Request, SNAPSHOT, skip=7, visit=_NESTED_VISIT)
+_OUR_WORDS: dict[type, dict[str, _Conversion]] = {NotSet: {"reason": _MESSAGE}, HandedOver: {"note": _MESSAGE}}
 _EVENTS = {
-    kind: _Form(kind, members, skip=1, tag=name, data=_VALUES, changes=_VALUES, reason=_MESSAGE)
+    kind: _Form(kind, members, skip=1, tag=name, data=_VALUES, changes=_VALUES, **_OUR_WORDS.get(kind, {}))
     for kind, (name, members) in EVENTS.items()
 }
 _KINDS = {form.struct: (kind, form.read) for kind, form in _EVENTS.items()}

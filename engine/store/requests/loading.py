@@ -21,7 +21,6 @@ STAMPED_ROWS = ROWS.add_columns(_PEOPLE)
 _ONE = STAMPED_ROWS.where(RequestRow.id == bindparam("id"))
 _ONE_BY_KEY = ROWS.add_columns(_KEY_IS_USED, _PEOPLE).where(RequestRow.id == bindparam("id"))
 _LOCKED = Prepared(_ONE_BY_KEY.with_for_update(of=RequestRow, key_share=True))
-_RECEIPT = select(HistoryRow.request_id, HistoryRow.command_digest).where(_HAS_KEY)
 _DUE = STAMPED_ROWS.where(RequestRow.wake_at <= bindparam("now")).order_by(RequestRow.wake_at).limit(bindparam("limit"))
 _CLAIM_DUE = _DUE.with_for_update(of=RequestRow, key_share=True, skip_locked=True)
 
@@ -67,12 +66,6 @@ def lock_row(connection: Connection, request_id: int, key_digest: bytes | None) 
     if not 0 < request_id <= MAX_ID:
         return None
     return next(iter(_LOCKED.run(connection, {"id": request_id, "key": key_digest})), None)
-
-
-def used_for(connection: Connection, key_digest: bytes) -> tuple[int, bytes] | None:
-    """The request and the command's digest."""
-    row = connection.execute(_RECEIPT, {"key": key_digest}).first()
-    return None if row is None else (row.request_id, row.command_digest)
 
 
 def is_any_due(connection: Connection, now: datetime) -> bool:

@@ -1,6 +1,6 @@
 """The record of changes of people."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -69,8 +69,8 @@ def save_changes(connection: Connection, changes: Mapping[Change, Author | None]
         connection.execute(insert(PeopleChangeRow), rows)
 
 
-def _changes(rows: Iterable[Sequence[Any]]) -> list[Change]:
-    return [Change(Fact(*row[:5]), row[5]) for row in rows]
+def _change(row: Sequence[Any]) -> Change:
+    return Change(Fact(*row[:5]), row[5])
 
 
 def last_requests_by_actor(connection: Connection) -> dict[str, int]:
@@ -81,14 +81,21 @@ def last_requests_by_actor(connection: Connection) -> dict[str, int]:
 
 def changes_by(connection: Connection, actor: str, request_id: int) -> list[Change]:
     """Since that request was started."""
-    return _changes(connection.execute(_CHANGES.where(_row.actor == actor, _row.last_request >= request_id)))
+    return [*map(_change, connection.execute(_CHANGES.where(_row.actor == actor, _row.last_request >= request_id)))]
+
+
+def changes_to_self(connection: Connection, actor: str) -> list[tuple[int, Change]]:
+    """Each with the newest request that there was when it was made."""
+    own = _CHANGES.where(_row.actor == actor, (_row.person == actor) | (_row.other == actor))
+    return [(row.last_request, _change(row)) for row in connection.execute(own.add_columns(_row.last_request))]
 
 
 def load_untold(connection: Connection, now: datetime) -> Untold | None:
     query = _CHANGES.add_columns(_row.id, _row.last_message).where(_row.tell_at <= now)
     # Sorted here, or SQLite would read the whole table in the order of its ids.
     rows = sorted(connection.execute(query.order_by(None)), key=lambda row: row.id)
-    return Untold([row.id for row in rows], _changes(rows), min(row.last_message for row in rows)) if rows else None
+    ids, changes = [row.id for row in rows], [*map(_change, rows)]
+    return Untold(ids, changes, min(row.last_message for row in rows)) if rows else None
 
 
 def mark_told(connection: Connection, ids: Sequence[int]) -> bool:

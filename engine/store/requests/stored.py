@@ -49,11 +49,6 @@ class StoredRequest:
     def process(self) -> Process:
         return self.situation.process
 
-    @property
-    def is_overdue(self) -> bool:
-        due = self.situation.request.due
-        return due is not None and due < self.situation.now
-
 
 def before_start(
     id_: int, process_id: int, version: int, process: Process, people: People, now: datetime

@@ -53,5 +53,4 @@ COMMAND_NAMES: dict[type[commands.Command], str] = {  # not a message
     commands.AddStakeholders: "AddStakeholders",
     commands.RemoveStakeholders: "RemoveStakeholders",
     commands.Comment: "Comment",
-    commands.OwnView: "OwnView",
 }

@@ -11,8 +11,8 @@ from engine.operations.designs.processes import open_process
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.insights import insights_of, scope_of, simulated_figures
 from engine.operations.people.users import set_active
-from engine.operations.requests import acting
 from engine.operations.requests.redesigning.migration import migrate_requests
+from engine.run.commands import Move
 from engine.run.refusal import Refusal
 from engine.store.requests.selection import Selection
 from tests.engine.harness import one_state
@@ -128,7 +128,7 @@ def test_reopening_moving_and_migrating(site, clock):
     for outcome in ("GO", "AGAIN"):
         clock.advance(hours=2)
         live.decide(reopened, "admin", outcome)
-    acting.move(site, live["admin"], moved.id, "END", "Done by phone")
+    live.send(moved, Move("admin", "END", "Done by phone"))
     live.publish(states.replace("BACK", "RETURN"))
     migrate_requests(site, CONSOLE, "P", 1, 2, keep_votes=True)
     found = figures(live)

@@ -4,9 +4,10 @@ from sqlalchemy import Connection
 
 from engine.messages import joined, say, say_count
 from engine.operations.requests.mail.waiting_mail import to_be_told, waiting_subject
-from engine.operations.requests.opening import caught_up, load_request
+from engine.operations.requests.opening import load_request
 from engine.operations.site import Site
 from engine.run.history.events import Entered
+from engine.run.moving.clock import caught_up
 from engine.run.situation import Situation
 from engine.run.standing.waiting import waiting_for
 from engine.store.deliveries.leases import Claim

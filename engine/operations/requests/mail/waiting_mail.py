@@ -6,7 +6,7 @@ It holds no field values: mail leaves the site, and a process's own emails can q
 from dataclasses import replace
 
 from engine.definition.words.parts import outcome_label
-from engine.messages import Message, joined, say
+from engine.messages import Message, joined, say, say_moment
 from engine.run.history.events import Email, Entered, Event, Moved, Taken
 from engine.run.request import NOBODY
 from engine.run.situation import Situation
@@ -35,7 +35,7 @@ def waiting_mail(before: Situation, after: Situation, events: list[Event], actor
     if not to:
         return None
     request = after.request
-    due = request.due and f"{request.due.astimezone(after.process.calendar.zone):%a %d %b %Y, %H:%M %Z}"
+    due = request.due and say_moment(request.due.astimezone(after.process.calendar.zone))
     facts = (
         say("Process: %(label)s", label=after.process.label),
         say("Started by: %(who)s", who=after.people.display(request.requester)),

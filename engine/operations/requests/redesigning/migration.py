@@ -1,5 +1,6 @@
 """Moving a version's open requests to another version."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -11,13 +12,14 @@ from engine.messages import say, say_count, sentences
 from engine.operations.access import Actor, audit, process_to_edit
 from engine.operations.designs.versions import published_version, read_note
 from engine.operations.errors import Invalid
-from engine.operations.requests.recording import record, with_request
+from engine.operations.requests.recording import record
 from engine.operations.requests.redesigning.migration_report import MigrationReport
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
 from engine.run.migration.carrying import Migration, enabled_state
 from engine.run.migration.fate import Carried, Fate, can_return_to, fate_of, lost_senders
-from engine.run.moving.clock import catch_up
+from engine.run.moving.clock import caught_up
+from engine.store.deliveries.outbox import enqueue_waiting
 from engine.store.requests.history import events_of, load_entries
 from engine.store.requests.loading import open_rows
 from engine.store.requests.stored import StoredRequest
@@ -117,18 +119,25 @@ def _walk(
 ) -> dict[int, Fate]:
     """Each open request's fate, leaving out those for which another was expected."""
     fates, last_id = {}, 0
-    while True:
-        with site.database.batch_connection() if writes else site.database.read_connection() as connection:
-            rows = open_rows(connection, process_id, version, last_id, BATCH, lock=writes)
-            for before, stamp, fate, carried in _fates(site, connection, rows, plan):
-                if expected is not None and expected.get(before.id) != fate:
-                    continue
-                fates[before.id] = fate
-                if writes and carried:
-                    record(connection, site.settings_at(connection, stamp), before, *carried, version=plan.to_version)
-        if not rows:
-            return fates
-        last_id = rows[-1][0]
+    waits: defaultdict[str, list[int]] = defaultdict(list)
+    try:
+        while True:
+            with site.database.batch_connection() if writes else site.database.read_connection() as connection:
+                rows = open_rows(connection, process_id, version, last_id, BATCH, lock=writes)
+                for before, stamp, fate, carried in _fates(site, connection, rows, plan):
+                    if expected is not None and expected.get(before.id) != fate:
+                        continue
+                    fates[before.id] = fate
+                    if writes and carried:
+                        settings = site.settings_at(connection, stamp)
+                        record(connection, settings, before, *carried, version=plan.to_version, gathered=waits)
+            if not rows:
+                return fates
+            last_id = rows[-1][0]
+    finally:
+        if waits:  # One mail to each person, even if a later batch failed.
+            with site.database.write_connection() as connection:
+                enqueue_waiting(connection, waits, site.now())
 
 
 def _fates(
@@ -137,9 +146,7 @@ def _fates(
     histories = load_entries(connection, (row[0] for row in rows))
     for row in rows:
         before = site.stored_request(connection, row, site.now())
-        was = before.situation
-        request, due = catch_up(was.process, was.request, was.people, was.now)
-        if request.status == "open":  # Otherwise the worker will close it, on its own version.
-            history = events_of(histories[before.id]) + due
-            fate, carried = fate_of(with_request(was, request), before.version, history, plan)
+        now, due = caught_up(before.situation)
+        if now.request.status == "open":  # Otherwise the worker will close it, on its own version.
+            fate, carried = fate_of(now, before.version, events_of(histories[before.id]) + due, plan)
             yield before, row[-1], fate, carried and carried._replace(events=due + carried.events)

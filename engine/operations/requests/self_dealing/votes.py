@@ -1,16 +1,20 @@
-"""Whether a vote is an intervention: one that the voter or the requester made possible while the request was open."""
+"""Whether a vote is an intervention: one that a party to it made possible while the request was open."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from msgspec import structs
 from sqlalchemy import Connection
 
+from engine.definition.compiled import Process
+from engine.definition.fields import field_holding
+from engine.operations.site import Site
 from engine.run.commands import Decide
-from engine.run.history.events import Entered, Event, HandedOver, Intervention, StakeholdersChanged
-from engine.run.moving.clock import catch_up
+from engine.run.history.events import Entered, Event, HandedOver, Intervention, Migrated, StakeholdersChanged
+from engine.run.moving.clock import caught_up
 from engine.run.moving.routing import live_outcomes
 from engine.run.request import Request
-from engine.run.seats.influence import eases_vote
+from engine.run.seats.influence import eases_by_design, eases_vote
 from engine.run.seats.people_changes import without
 from engine.run.situation import Situation
 from engine.store.requests.history import load_events
@@ -18,24 +22,47 @@ from engine.store.requests.people_changes import changes_by
 from engine.store.requests.stored import StoredRequest
 
 
-def marked(connection: Connection, stored: StoredRequest, vote: Decide) -> Decide:
-    """It reads nothing unless one of the two has changed people since the start, or an admin has a seat by a gift."""
-    was = stored.situation
-    has_gift = vote.actor in was.request.stakeholders or vote.actor in was.request.visit.handed.values()
-    suspects: tuple[tuple[str, Intervention], ...] = ((vote.actor, "by_voter"), (was.request.requester, "by_requester"))
-    for name, intervention in suspects:
-        has_changed = was.people.changed_by.get(name, 0) >= stored.id
-        if not has_changed and not (has_gift and name in was.people.admins):
+def marked(site: Site, connection: Connection, stored: StoredRequest, vote: Decide) -> Decide:
+    """It reads nothing unless a party has changed people or migrated the request, or the voter's seat may be a gift."""
+    was, request = stored.situation, stored.request
+    has_gift = vote.actor in request.stakeholders or vote.actor in request.visit.handed.values()
+    for name, intervention in _parties(was, vote.actor):
+        has_acted = name in request.migrated_by or (has_gift and name in was.people.admins)
+        if not has_acted and was.people.changed_by.get(name, 0) < stored.id:
             continue
-        request, due = catch_up(was.process, was.request, was.people, was.now)
-        after = Situation(was.process, request, was.people, was.now)
-        if has_gift:
-            request = _without_gifts(request, load_events(connection, stored.id) + due, name)
+        after, due = caught_up(was)
+        if (outcome := live_outcomes(after).find(vote.outcome)) is None:
+            break
+        history = load_events(connection, stored.id) + due if has_acted or has_gift else []
         people = without(was.people, stored.process_id, changes_by(connection, name, stored.id))
-        outcome = live_outcomes(after).find(vote.outcome)
-        if outcome and eases_vote(Situation(was.process, request, people, was.now), after, vote.actor, outcome):
+        before = Situation(was.process, _without_gifts(after.request, history, name), people, was.now)
+        is_eased = eases_vote(before, after, vote.actor, outcome)
+        for event in history:
+            if isinstance(event, Migrated) and event.actor == name:
+                earlier = site.published(connection, stored.process_id, event.from_version).process
+                is_eased |= eases_by_design(_on_version(earlier, after, event), after, vote.actor, outcome)
+        if is_eased:
             return replace(vote, intervention=intervention)
     return vote
+
+
+def _parties(situation: Situation, voter: str) -> Iterator[tuple[str, Intervention]]:
+    request, people = situation.request, situation.people
+    yield voter, "by_voter"
+    yield request.requester, "by_requester"
+    if votes := request.visit.votes:
+        # Those who can have changed anything are few, and a ballot may be large.
+        for name in {*people.changed_by, *people.admins, *request.migrated_by} - {voter, request.requester}:
+            if name in votes or name in request.visit.stand_ins.values():
+                yield name, "by_earlier_voter"
+
+
+def _on_version(process: Process, today: Situation, migration: Migrated) -> list[Situation]:
+    """In each state that stood for today's, with the values that the earlier fields can take."""
+    request = today.request
+    data = {k: v for k, v in request.data.items() if field_holding(v, process.fields.get(k)) is process.fields.get(k)}
+    states = (key for key in process.states if migration.states.get(key, key) == request.state)
+    return [Situation(process, replace(request, state=key, data=data), today.people, today.now) for key in states]
 
 
 def _without_gifts(request: Request, history: list[Event], giver: str) -> Request:
@@ -50,6 +77,5 @@ def _without_gifts(request: Request, history: list[Event], giver: str) -> Reques
         elif isinstance(event, Entered):
             heirs = set()
     handed = {holder: heir for holder, heir in request.visit.handed.items() if heir not in heirs}
-    return replace(
-        request, stakeholders=request.stakeholders - added, visit=structs.replace(request.visit, handed=handed)
-    )
+    visit = structs.replace(request.visit, handed=handed)
+    return replace(request, stakeholders=request.stakeholders - added, visit=visit)

@@ -14,6 +14,7 @@ from engine.operations.requests import acting
 from engine.operations.requests.attachments import upload_file
 from engine.operations.requests.opening import get_request, open_request
 from engine.operations.site import Site
+from engine.run.commands import AddStakeholders, HandOver, Move
 from engine.run.history.events import Commented, Taken, Voted
 from engine.run.refusal import Refusal
 from engine.store.site.settings import Smtp, change_settings
@@ -155,8 +156,8 @@ def test_an_outsider_learns_nothing_from_any_command(any_site):
             lambda *about: acting.decide(*about, "OK", revision=1),
             lambda *about: acting.edit(*about, {"memo": "Mine"}),
             lambda *about: acting.comment(*about, "Hello"),
-            lambda *about: acting.move(*about, "B", "Because"),
-            lambda *about: acting.add_stakeholders(*about, ["other"]),
+            lambda *about: acting.send(*about, Move("other", "B", "Because")),
+            lambda *about: acting.send(*about, AddStakeholders("other", ["other"])),
             open_request,
         ):
             with pytest.raises(NotFound, match=f"no request {request_id} that you may see"):
@@ -167,10 +168,10 @@ def test_interventions_notes_and_stakeholders_reach_inboxes_and_history(any_site
     live = Live(any_site, one_state("OK: {next: B}", state="by: manager"))
     stored = live.start()
     about = (any_site, live["admin"], stored.id)
-    acting.hand_over(*about, "boss", "other", "On leave")
+    live.send(stored, HandOver("admin", "boss", "other", "On leave"))
     assert (live.found("other", "waiting"), live.found("boss", "waiting")) == ([stored.id], [])
-    acting.add_stakeholders(*about, ["B1"])
-    acting.move(*about, "END", "Done by phone")
+    live.send(stored, AddStakeholders("admin", ["B1"]))
+    live.send(stored, Move("admin", "END", "Done by phone"))
     assert (live.found("b1"), live.found("other")) == ([stored.id], [])
     acting.comment(any_site, live["b1"], stored.id, " 고맙습니다 ")
     assert [(note.actor, note.text) for note in happened(live, stored, Commented)] == [("b1", "고맙습니다")]

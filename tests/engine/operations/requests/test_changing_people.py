@@ -20,8 +20,11 @@ from engine.operations.people.users import open_user, set_active, update_user
 from engine.operations.requests import acting
 from engine.operations.requests.mail.telling import tell_newly_waited
 from engine.operations.requests.opening import get_request, open_request
-from engine.run.history.events import Taken, Voted
+from engine.operations.requests.redesigning import migration
+from engine.run.commands import AddStakeholders, HandOver, Move, RemoveStakeholders
+from engine.run.history.events import GainedView, Taken, Voted
 from engine.run.refusal import Refusal
+from engine.scenarios.playing.cast import cast_of, people_of
 from engine.store.tables.delivery import OutboxRow
 from tests.live import Live
 
@@ -144,7 +147,7 @@ def test_nobody_changes_who_decides_their_own_waiting_request(live, state, chang
     with pytest.raises(Forbidden, match=f"your own request #{own.id}, “My laptop”"):
         change(live)
     assert waited_for(live, own) == before
-    acting.move(live.site, live["second"], own.id, "DONE", "Settled")
+    live.send(own, Move("second", "DONE", "Settled"))
     change(live)
 
 
@@ -179,17 +182,17 @@ def test_a_board_that_the_requester_thinned_beforehand_is_marked_and_on_record(l
 
 def test_an_admin_changes_no_deciding_stakeholder_of_their_own_request(live):
     own = live.start("admin", state="INTERESTED")
-    acting.add_stakeholders(live.site, live["second"], own.id, ["r1"])
-    for change, name in ((acting.add_stakeholders, "other"), (acting.remove_stakeholders, "r1")):
+    live.send(own, AddStakeholders("second", ["r1"]))
+    for change, name in ((AddStakeholders, "other"), (RemoveStakeholders, "r1")):
         with pytest.raises(Refusal, match="your own request"):
-            change(live.site, live["admin"], own.id, [name])
+            live.send(own, change("admin", [name]))
 
 
 SEATS = {
     "a group": ("FINANCE", lambda live, stored: join(live, "BLUE", "admin")),
     "as manager": ("REVIEW", lambda live, stored: set_manager(live, "requester", "admin")),
-    "a hand-over": ("REVIEW", lambda live, to: acting.hand_over(live.site, live["admin"], to.id, "boss", "admin", "!")),
-    "a stake": ("INTERESTED", lambda live, to: acting.add_stakeholders(live.site, live["admin"], to.id, ["admin"])),
+    "a hand-over": ("REVIEW", lambda live, to: live.send(to, HandOver("admin", "boss", "admin", "!"))),
+    "a stake": ("INTERESTED", lambda live, to: live.send(to, AddStakeholders("admin", ["admin"]))),
 }
 
 
@@ -219,6 +222,81 @@ def test_a_seat_from_before_the_request_or_from_someone_else_is_ordinary(live):
     for stored, voter in ((later, "admin"), (earlier, "second")):
         live.decide(stored, voter, "APPROVED")
         assert [vote.intervention for vote in history(live, stored, Voted)] == [None]
+
+
+def test_a_board_that_an_earlier_voter_shrank_is_marked_on_the_vote_that_completes(live):
+    join(live, "RED", "admin")
+    shrunk, by_another = live.start(state="VOTE"), live.start(state="VOTE")
+    live.decide(shrunk, "admin", "APPROVED")
+    live.decide(shrunk, "r1", "APPROVED")
+    leave(live, "RED", "r3")
+    assert live.decide(shrunk, "r2", "APPROVED").request.status == "complete"
+    assert [vote.intervention for vote in history(live, shrunk, Voted)] == [None, None, "by_earlier_voter"]
+    assert last_mark(live, live.decide(by_another, "r1", "APPROVED")) is None
+    assert_verifies(live.site)
+
+
+def migrate(live, old, new, by="admin", **settings):
+    live.publish(PROCESS.replace(old, new))
+    assert migration.migrate_requests(live.site, live[by], "P", 1, 2, keep_votes=True, **settings).migrated
+
+
+@pytest.mark.parametrize(
+    ("state", "old", "new", "states", "by", "mark"),
+    [
+        ("FINANCE", 'by: "group:BLUE", out', "by: admins, out", {}, "admin", "by_voter"),
+        ("FINANCE", 'by: "group:BLUE", out', "by: admins, out", {}, "second", None),
+        ("VOTE", "needs: BOARD", "needs: BOARD, also_by: admins", {}, "admin", "by_voter"),
+        ("NOBODY", "NOBODY:", "OTHER:", {"NOBODY": "ADMINS"}, "admin", "by_voter"),
+        ("ADMINS", "ADMINS:", "OTHER:", {"ADMINS": "OTHER"}, "admin", None),
+        ("ADMINS", "count: all", "count: 2", {}, "admin", None),
+    ],
+)
+def test_a_seat_from_ones_own_migration_is_marked(live, state, old, new, states, by, mark):
+    stored = live.start(state=state)
+    migrate(live, old, new, by, states=states)
+    assert last_mark(live, live.decide(stored, "admin", "APPROVED")) == mark
+    assert_verifies(live.site)
+
+
+VIEWS = {
+    "a group": ("FINANCE", lambda live: join(live, "BLUE", "root", by="root")),
+    "a role": ("VOTE", lambda live: members.grant_role(live.site, live["root"], "P", "admin", ["root"])),
+    "as stand-in": ("REVIEW", lambda live: go_away(live, "boss", "root", by="root")),
+}
+LOOKS = {
+    "opening": lambda live, stored: open_request(live.site, live["root"], stored.id),
+    "searching": lambda live, stored: live.found("root"),
+    "adding a note": lambda live, stored: acting.comment(live.site, live["root"], stored.id, "Hello"),
+}
+
+
+def with_a_site_admin(live):
+    live.set_people(replace(people := people_of(live.process, cast_of(live.process)), active=people.active | {"root"}))
+    live.actors["root"] = replace(live["root"], is_admin=True)
+
+
+@pytest.mark.parametrize("look", LOOKS.values(), ids=LOOKS)
+@pytest.mark.parametrize(("state", "let_in"), VIEWS.values(), ids=VIEWS)
+def test_a_view_from_ones_own_change_of_people_is_in_the_history_once(live, state, let_in, look):
+    with_a_site_admin(live)
+    earlier = live.start(state=state)
+    let_in(live)
+    later = live.start(state=state)
+    for stored in (earlier, earlier, later):
+        look(live, stored)
+    assert [[view.actor for view in history(live, each, GainedView)] for each in (earlier, later)] == [["root"], []]
+    assert_verifies(live.site)
+
+
+def test_a_view_is_noted_where_the_request_arrives_later_and_not_if_it_was_had_anyway(any_site):
+    with_a_site_admin(live := at_work(any_site))
+    stored = live.start(state="REVIEW")
+    join(live, "RED", "root", by="root")
+    join(live, "RED", "admin")
+    live.decide(stored, "boss", "APPROVED")
+    assert not isinstance(open_request(any_site, live["admin"], stored.id).history[-1], GainedView)
+    assert isinstance(open_request(any_site, live["root"], stored.id).history[-1], GainedView)
 
 
 def test_the_last_active_admin_stays_and_nobody_deactivated_joins(live):
@@ -264,6 +342,19 @@ def test_whoever_begins_to_be_waited_for_hears_once_in_one_mail(live, mails, sta
     change(live)
     [(to, text)] = mails(live.site)
     assert (to, [title for title in (*titles, "Elsewhere") if title in text]) == ("other", list(titles))
+    assert mails(live.site) == []
+
+
+def test_a_migration_tells_each_newcomer_once_and_nobody_who_knew(live, mails, monkeypatch):
+    monkeypatch.setattr(migration, "BATCH", 2)
+    titles = ("Pens", "Chairs", "노트북")
+    for title in titles:
+        live.start(state="FINANCE", title=title)
+    mails(live.site)
+    migrate(live, 'by: "group:BLUE", out', 'by: ["group:BLUE", "user:other", manager], out')
+    sent = mails(live.site)
+    assert sorted(to for to, _ in sent) == ["boss", "other"]
+    assert all(title in text for _, text in sent for title in titles)
     assert mails(live.site) == []
 
 

@@ -8,8 +8,8 @@ from sqlalchemy import text
 from engine.operations.access import CONSOLE
 from engine.operations.administration.verifying import verify_requests
 from engine.operations.people.absences import add_absence
-from engine.operations.requests import acting
 from engine.operations.requests.opening import get_request
+from engine.run.commands import AddStakeholders, HandOver, RemoveStakeholders
 from engine.run.seats.people import People
 from engine.scenarios.replaying import guessed_members
 from engine.store.requests.upgrading import renew_outdated_requests
@@ -35,8 +35,8 @@ def with_other_people(live, **people):
 def test_verify_needs_no_guess_at_who_was_eligible_and_holds_the_votes_against_the_record(site, monkeypatch):
     live = Live(site, PROCESS)
     stored = live.start()
-    acting.add_stakeholders(site, live["admin"], stored.id, ["other"])
-    acting.remove_stakeholders(site, live["admin"], stored.id, ["other"])
+    live.send(stored, AddStakeholders("admin", ["other"]))
+    live.send(stored, RemoveStakeholders("admin", ["other"]))
     live.decide(stored, "boss", "APPROVED")
     for voter in ("r1", "b1", "r2", "both", "boss", "r3"):
         stored = live.decide(stored, voter, "APPROVED")
@@ -75,7 +75,7 @@ def test_an_upgrade_ends_a_stand_ins_view_with_the_leave_and_makes_hand_overs_ho
     live = Live(any_site, PROCESS)
     add_absence(any_site, CONSOLE, "boss", "other", clock.now, clock.now + timedelta(days=1))
     voted, handed = live.decide(live.start(), "other", "APPROVED"), live.start()
-    acting.hand_over(any_site, live["admin"], handed.id, "boss", "b1", "Away")
+    live.send(handed, HandOver("admin", "boss", "b1", "Away"))
     with any_site.database.write_connection() as connection:
         as_first_released(connection)
         renew_outdated_requests(connection)

@@ -3,8 +3,8 @@ import pytest
 from engine.operations.access import CONSOLE
 from engine.operations.people.members import add_members, grant_role, remove_member
 from engine.operations.people.users import set_active
-from engine.operations.requests import acting
 from engine.operations.requests.redesigning.replay import replay_recent
+from engine.run.commands import Move
 from tests.live import Live
 
 DESIGN = """
@@ -62,7 +62,7 @@ def test_todays_membership_and_a_removed_field_raise_no_alarm(live):
     big = live.decide(live.start(data={"amount": 9000}), "r1", "OK")
     for name in ("b1", "both"):
         live.decide(big, name, "OK")
-    acting.move(live.site, live["admin"], live.start().id, "BOARD", "Urgent")
+    live.send(live.start(), Move("admin", "BOARD", "Urgent"))
     remove_member(live.site, CONSOLE, "P", "RED", "r1")
     set_active(live.site, CONSOLE, "r1", False)
     add_members(live.site, CONSOLE, "P", "BLUE", ["other"])
