@@ -8,9 +8,8 @@ from functools import lru_cache
 from sqlalchemy import Connection
 
 from engine.definition.targets import audiences
-from engine.messages import say
 from engine.operations.access import Actor
-from engine.operations.requests.recording import record
+from engine.operations.requests.recording import record, with_request
 from engine.operations.requests.searching import Search
 from engine.operations.site import Site
 from engine.run.commands import HandOver
@@ -48,11 +47,9 @@ def requests_seating(site: Site, connection: Connection, process_id: int, accoun
 
 def _handed_on(was: Situation, actor: Actor, account: Account, successor: Account) -> tuple[Situation, list[Event]]:
     """If the step refuses, as it does a successor who is excluded, the seat stays where it is."""
-    command = HandOver(
-        actor.name, account.name, successor.name, say("Their account is deactivated."), by_site_admin=True
-    )
+    command = HandOver(actor.name, account.name, successor.name, "Their account is deactivated.", by_site_admin=True)
     request, events, _ = step(was.process, was.request, command, was.people, was.now)
-    return was.with_request(request), events
+    return with_request(was, request), events
 
 
 def would_be_stuck(situation: Situation, actor: Actor, account: Account, successor: Account | None) -> bool:

@@ -1,6 +1,6 @@
 """Whether a vote is an intervention: one that a party to it made possible while the request was open."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from msgspec import structs
@@ -11,6 +11,7 @@ from engine.definition.fields import field_holding
 from engine.operations.site import Site
 from engine.run.commands import Decide
 from engine.run.history.events import Entered, Event, HandedOver, Intervention, Migrated, StakeholdersChanged
+from engine.run.history.visits import visits
 from engine.run.moving.clock import caught_up
 from engine.run.moving.routing import live_outcomes
 from engine.run.request import Request
@@ -37,10 +38,11 @@ def marked(site: Site, connection: Connection, stored: StoredRequest, vote: Deci
         people = without(was.people, stored.process_id, changes_by(connection, name, stored.id))
         before = Situation(was.process, _without_gifts(after.request, history, name), people, was.now)
         is_eased = eases_vote(before, after, vote.actor, outcome)
-        for event in history:
+        for index, event in enumerate(history):
             if isinstance(event, Migrated) and event.actor == name:
                 earlier = site.published(connection, stored.process_id, event.from_version).process
-                is_eased |= eases_by_design(_on_version(earlier, after, event), after, vote.actor, outcome)
+                unmigrated = _on_version(earlier, after, event.states, visits(history[:index])[-1].state)
+                is_eased |= eases_by_design(unmigrated, after, vote.actor, outcome)
         if is_eased:
             return replace(vote, intervention=intervention)
     return vote
@@ -57,11 +59,12 @@ def _parties(situation: Situation, voter: str) -> Iterator[tuple[str, Interventi
                 yield name, "by_earlier_voter"
 
 
-def _on_version(process: Process, today: Situation, migration: Migrated) -> list[Situation]:
-    """In each state that stood for today's, with the values that the earlier fields can take."""
+def _on_version(process: Process, today: Situation, mapping: Mapping[str, str], was_in: str) -> list[Situation]:
+    """In the states that stood for today's, with the values that the earlier fields can take."""
     request = today.request
     data = {k: v for k, v in request.data.items() if field_holding(v, process.fields.get(k)) is process.fields.get(k)}
-    states = (key for key in process.states if migration.states.get(key, key) == request.state)
+    states = [key for key in process.states if mapping.get(key, key) == request.state]
+    states = [was_in] if was_in in states else states
     return [Situation(process, replace(request, state=key, data=data), today.people, today.now) for key in states]
 
 

@@ -69,9 +69,9 @@ def leave(live, group, name, by="admin"):
     members.remove_member(live.site, live[by], "P", group, name)
 
 
-def set_manager(live, name, manager):
+def set_manager(live, name, manager, by="admin"):
     details = replace(open_user(live.site, CONSOLE, name).details, manager=manager)
-    update_user(live.site, live["admin"], name, details)
+    update_user(live.site, live[by], name, details)
 
 
 def fill_by_rules(live, rules, by):
@@ -262,7 +262,7 @@ def test_a_seat_from_ones_own_migration_is_marked(live, state, old, new, states,
 VIEWS = {
     "a group": ("FINANCE", lambda live: join(live, "BLUE", "root", by="root")),
     "a role": ("VOTE", lambda live: members.grant_role(live.site, live["root"], "P", "admin", ["root"])),
-    "as stand-in": ("REVIEW", lambda live: go_away(live, "boss", "root", by="root")),
+    "as manager": ("REVIEW", lambda live: set_manager(live, "requester", "root", by="root")),
 }
 LOOKS = {
     "opening": lambda live, stored: open_request(live.site, live["root"], stored.id),
