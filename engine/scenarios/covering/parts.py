@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.definition.compiled import Outcome, Process, State
-from engine.definition.conditions import LIST_TESTS, Condition, Test
+from engine.definition.conditions import Condition, Test
 from engine.definition.spec.places import Place
 from engine.definition.targets import Target
 
@@ -37,9 +37,7 @@ def sound_tests(condition: Condition) -> Iterator[Test]:
 
 def targets_of(test: Test) -> tuple[Target, ...]:
     """The people whom a sound test asks about."""
-    if not isinstance(test.subject, Target):
-        return ()
-    return (test.subject, *(test.operand if test.name in LIST_TESTS else ()))
+    return (test.subject, *test.operands) if isinstance(test.subject, Target) else ()
 
 
 def along_the_arrows(process: Process) -> dict[str, int]:

@@ -116,12 +116,8 @@ class DryRun:
                 return Played(events)
             self.now = wake_at
             events += self.send(Wait()).events
-        raise ScriptError(
-            say(
-                "This wait sets off more than %(count)s timers. Wait for a shorter time.",
-                count=say_number(MAX_TIMERS_PER_WAIT),
-            )
-        )
+        most = say_number(MAX_TIMERS_PER_WAIT)
+        raise ScriptError(say("This wait sets off more than %(count)s timers. Wait for a shorter time.", count=most))
 
     def _start(self, actor: str, start: StartSpec) -> Played:
         before = self.now

@@ -79,11 +79,8 @@ def mismatches(run: DryRun, expectation: Expectation) -> list[Mismatch]:
             expected = expected or {}
             known = run.process.fields if setting == "data" else run.process.activities
             if unknown := next((key for key in expected if known.spelling(key) is None), None):
-                raise ScriptError(
-                    say("There is no field %(key)s.", key=unknown)
-                    if setting == "data"
-                    else say("There is no activity %(key)s.", key=unknown)
-                )
+                no_field = say("There is no field %(key)s.", key=unknown)
+                raise ScriptError(no_field if setting == "data" else say("There is no activity %(key)s.", key=unknown))
             actual = {key: actual.get(known.spelling(key), None if setting == "data" else []) for key in expected}
         if _comparable(run, setting, expected) != _comparable(run, setting, actual):
             found.append(Mismatch(setting, expected, actual))

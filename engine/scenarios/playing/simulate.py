@@ -6,7 +6,6 @@ from random import Random
 from typing import Any, NamedTuple
 
 from engine.definition.compiled import Outcome, Process
-from engine.definition.conditions import LIST_TESTS
 from engine.definition.spec.scenario import REQUESTER
 from engine.messages import say
 from engine.run.commands import Changes, Decide, Start, Wait
@@ -54,8 +53,8 @@ def _values(process: Process, people: list[str]) -> dict[str, list[Any]]:
     """For each field, some that lie on each side of its conditions."""
     named: defaultdict[object, list[Any]] = defaultdict(list)
     for _, outcome in enabled_outcomes(process):
-        for test in (test for when in conditions_of(outcome) for test in sound_tests(when) if test.name != "empty"):
-            named[test.subject] += test.operand if test.name in LIST_TESTS else [test.operand]
+        for test in (test for when in conditions_of(outcome) for test in sound_tests(when)):
+            named[test.subject] += test.operands
     return {key: people if each.names_people else each.samples(named[key]) for key, each in process.fields.items()}
 
 

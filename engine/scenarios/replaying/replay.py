@@ -207,7 +207,6 @@ def _words(run: _Run, parting: int, state: str) -> tuple[str, str]:
         return say("It went to %(state)s.", state=to), say("Now it would go to %(state)s.", state=to)
     by = {"outcome": outcome_label(run.process, first.state, first.outcome), "state": to, "status": status}
     if first.status:
-        return say("It closed as %(status)s by %(outcome)s.", **by), say(
-            "Now it would close as %(status)s by %(outcome)s.", **by
-        )
+        was = say("It closed as %(status)s by %(outcome)s.", **by)
+        return was, say("Now it would close as %(status)s by %(outcome)s.", **by)
     return say("It went to %(state)s by %(outcome)s.", **by), say("Now it would go to %(state)s by %(outcome)s.", **by)

@@ -91,13 +91,8 @@ def _moves(process: Process, history: list[Event]) -> Iterator[_Move]:
         if isinstance(event, Entered):
             state = process.states[event.state]
         elif state and isinstance(event, Reminded):
-            yield _Move(
-                say("a reminder at %(state)s", state=state.label),
-                "",
-                True,
-                (state.key, None),
-                list(marks_of(process, state.key, [event])),
-            )
+            marks = list(marks_of(process, state.key, [event]))
+            yield _Move(say("a reminder at %(state)s", state=state.label), "", True, (state.key, None), marks)
         elif state and isinstance(event, Taken | Stayed) and not getattr(event, "preset", False):
             outcome = state.while_open[event.outcome]
             leaves = isinstance(event, Taken) and not event.ends

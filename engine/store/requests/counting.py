@@ -7,25 +7,10 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from msgspec.json import decode
-from sqlalchemy import (
-    ARRAY,
-    JSON,
-    BigInteger,
-    ColumnElement,
-    Connection,
-    Integer,
-    Select,
-    Text,
-    case,
-    cast,
-    extract,
-    func,
-    literal,
-    select,
-)
+from sqlalchemy import BigInteger, ColumnElement, Connection, Integer, Select, Text, case, cast, extract, func, select
 
 from engine.insights.facts import Alike, Facts, Move, Moves
-from engine.store.requests.loading import STAMPED_ROWS
+from engine.store.requests.loading import STAMPED_ROWS, as_table
 from engine.store.requests.selection import EVERY_REQUEST, Selection, selection_tests
 from engine.store.tables.requests import HistoryRow, RequestRow, RequestTerm
 
@@ -70,10 +55,7 @@ def open_rows_under(connection: Connection, terms: Sequence[str]) -> Any:
 
 
 def listed(connection: Connection, values: Sequence[Any], kind: Any) -> Select[Any]:
-    """As one parameter, because there may be more values than a query may have parameters."""
-    if connection.dialect.name == "sqlite":
-        return select(func.json_each(literal(list(values), JSON)).table_valued("value").c.value)
-    return select(func.unnest(literal(list(values), ARRAY(kind))))
+    return select(as_table(connection.dialect.name == "sqlite", None, kind, list(values)).c.value)
 
 
 def _filed_under(connection: Connection, terms: Sequence[str]) -> Select[Any]:

@@ -12,7 +12,6 @@ from sqlalchemy import (
     ColumnElement,
     Connection,
     Select,
-    TableValuedAlias,
     Text,
     any_,
     bindparam,
@@ -25,7 +24,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.orm import aliased
 
-from engine.store.requests.loading import STAMPED_ROWS
+from engine.store.requests.loading import STAMPED_ROWS, as_table
 from engine.store.requests.selection import EVERY_REQUEST, Selection, selection_tests
 from engine.store.requests.stored import MAX_ID
 from engine.store.tables.requests import RequestRow, RequestTerm
@@ -169,16 +168,9 @@ def _row_passes(shape: _Shape, request_id: Any) -> list[ColumnElement[bool]]:
     return [select(request.id).where(request.id == request_id, *tests).scalar_subquery().is_not(None)] if tests else []
 
 
-def _listed(shape: _Shape, name: str) -> TableValuedAlias:
-    """As one parameter, because someone who manages thousands has more terms than a query may have parameters."""
-    if shape.is_sqlite:
-        return func.json_each(bindparam(name, type_=JSON)).table_valued("value")
-    return func.unnest(bindparam(name, type_=ARRAY(Text))).table_valued("value").render_derived()
-
-
 def _is_among(shape: _Shape, column: Any, name: str) -> Any:
     if shape.is_sqlite:
-        return column.in_(select(_listed(shape, name).c.value))
+        return column.in_(select(as_table(shape.is_sqlite, name).c.value))
     return column == any_(bindparam(name, type_=ARRAY(Text)))
 
 
@@ -196,7 +188,7 @@ def _led_by_condition(shape: _Shape, leader: int) -> Select[Any]:
 @lru_cache(maxsize=256)
 def _led_by_viewer(shape: _Shape) -> Select[Any]:
     """Each term gives its own newest few, and those are merged."""
-    terms = _listed(shape, "any_of")
+    terms = as_table(shape.is_sqlite, "any_of")
     filed = aliased(RequestTerm)
     of_term = select(filed.request_id).where(filed.term == terms.c.value, filed.request_id < bindparam("before"))
     of_term = _newest(of_term.where(*_row_passes(shape, filed.request_id)), filed.request_id).correlate(terms)

@@ -125,9 +125,9 @@ def at_revision(request: Request, history: list[Event], revision: int) -> Reques
             earlier.state, earlier.status = event.state, event.status
         elif isinstance(event, Taken) and event.ends:
             earlier.status = event.ends
-        earlier.revision += isinstance(event, Edited | Entered | Migrated) or bool(
-            isinstance(event, Taken) and event.ends
-        )
+        else:
+            continue
+        earlier.revision += not isinstance(event, Started)
     return earlier
 
 

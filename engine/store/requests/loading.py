@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Executable, bindparam, func, select
+from sqlalchemy import ARRAY, JSON, Connection, Executable, TableValuedAlias, Text, bindparam, func, select
 
 from engine.store.database.prepared import Prepared
 from engine.store.requests.stored import MAX_ID, ROWS
@@ -47,6 +47,13 @@ _OPENINGS = {
     "sqlite": _opening(select(func.coalesce(func.max(RequestRow.id), 0) + 1).scalar_subquery()),
     "postgresql": _opening(func.nextval("request_id_seq")),
 }
+
+
+def as_table(is_sqlite: bool, name: str | None, kind: Any = Text, values: list[Any] | None = None) -> TableValuedAlias:
+    """A list as one parameter, because it may have more values than a query may have parameters."""
+    if is_sqlite:
+        return func.json_each(bindparam(name, values, JSON)).table_valued("value")
+    return func.unnest(bindparam(name, values, ARRAY(kind))).table_valued("value").render_derived()
 
 
 def opening(connection: Connection, folded_key: str, key_digest: bytes | None) -> Opening | None:

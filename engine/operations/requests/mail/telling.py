@@ -77,17 +77,13 @@ def _holder(fact: Fact) -> str:
 
 
 def _audiences(fact: Fact) -> tuple[str, ...]:
-    if fact.process_id is not None:
-        return (
-            audiences.group(fact.process_id, fact.other)
-            if fact.kind == "member"
-            else audiences.admins(fact.process_id),
-        )
-    return (
-        (audiences.manager_of(fact.person),)
-        if fact.kind == "manager"
-        else (audiences.user(fact.person), audiences.ANYONE)
-    )
+    if fact.process_id and fact.kind == "member":
+        return (audiences.group(fact.process_id, fact.other),)
+    if fact.process_id:
+        return (audiences.admins(fact.process_id),)
+    if fact.kind == "manager":
+        return (audiences.manager_of(fact.person),)
+    return audiences.user(fact.person), audiences.ANYONE
 
 
 def _asks_about_people(process: Process) -> bool:

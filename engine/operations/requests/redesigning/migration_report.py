@@ -39,12 +39,8 @@ class MigrationReport:
         return len(self.staying)
 
     @property
-    def moves(self) -> Counter[tuple[str, str]]:
-        """By old state, and the state in which they come to rest."""
-        return Counter((fate.state, fate.rests_in) for fate in self.moved.values())
-
-    @property
     def moves_by_status(self) -> Counter[tuple[str, str, Status]]:
+        """By old state, the state in which they come to rest, and their status there."""
         return Counter((fate.state, fate.rests_in, fate.status) for fate in self.moved.values())
 
     @property

@@ -36,7 +36,11 @@ def test_a_preview_says_what_would_happen_and_a_removed_state_needs_a_mapping(an
         live.decide(stored, "r1", "OK")
     live.publish(CHAIN.replace("next: B", "next: C").replace("B: {by: group:RED", "C: {by: group:BLUE"))
     unmapped = migrate(live, preview=True)
-    assert (unmapped.removed_states, unmapped.unmapped, unmapped.moves) == (["B"], {"B": 1}, {("A", "A"): 1})
+    assert (unmapped.removed_states, unmapped.unmapped, unmapped.moves_by_status) == (
+        ["B"],
+        {"B": 1},
+        {("A", "A", "open"): 1},
+    )
     preview = migrate(live, states={"b": "c"}, preview=True)
     assert opened(live, in_a).version == 1
     assert migrate(live, states={"B": "C"}) == preview
@@ -86,7 +90,7 @@ def test_the_preview_warns_of_a_new_timer_that_is_due_already(site, clock):
     clock.advance(days=2)
     live.publish(one_state("OK: {next: B}, LATE: {after: 1d, next: END}"))
     preview = migrate(live, preview=True)
-    assert (preview.timers_fired, preview.moves) == (1, {("A", "END"): 1})
+    assert (preview.timers_fired, preview.moves_by_status) == (1, {("A", "END", "complete"): 1})
 
 
 def test_deciders_and_previous_are_rebuilt_through_renamed_states(any_site, clock):

@@ -38,24 +38,28 @@ def differences(live, design):
 
 
 def test_a_lower_threshold_lists_the_request_that_would_go_another_way(live):
-    assert differences(live, DESIGN.replace("5000", "2000")) == {2: ("A", "went to End, complete.", "go to Board.")}
+    assert differences(live, DESIGN.replace("5000", "2000")) == {
+        2: ("A", "It went to End (Complete).", "Now it would go to Board.")
+    }
     asking_more = "fields: {amount: {type: number}, site: {required: true}}" + DESIGN.replace("5000", "2000")
-    assert differences(live, asking_more) == {2: ("A", "went to End, complete.", "go to Board.")}
+    assert differences(live, asking_more) == {2: ("A", "It went to End (Complete).", "Now it would go to Board.")}
 
 
 def test_another_start_state_is_a_difference_and_no_refusal(live):
     design = DESIGN.replace("    kind: start\n", "").replace("  BOARD: {", "  BOARD: {kind: start, ")
-    assert differences(live, design)[1] == ("", "went to A.", "go to Board.")
+    assert differences(live, design)[1] == ("", "It went to A.", "Now it would go to Board.")
 
 
 def test_a_change_of_decider_is_found(live):
     found = differences(live, DESIGN.replace("by: group:RED", "by: manager"))
-    assert found[1][:2] == ("A", "went to End by Ok, complete.") and found[1][2].startswith("be refused")
+    assert found[1][:2] == ("A", "It went to End (Complete) by Ok.") and found[1][2].startswith(
+        "Now it would be refused."
+    )
 
 
 def test_a_shorter_timer_is_found_even_if_it_circles(live):
     found = differences(live, DESIGN.replace("7d, next: END", "1m, next: A"))
-    assert found[1] == ("A", "stayed in A.", "go to A by Late.")
+    assert found[1] == ("A", "It stayed in A.", "Now it would go to A by Late.")
 
 
 def test_todays_membership_and_a_removed_field_raise_no_alarm(live):
