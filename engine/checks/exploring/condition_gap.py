@@ -10,7 +10,7 @@ from engine.definition.conditions import fields_read
 from engine.definition.spec.places import Place
 from engine.definition.words.parts import place_words
 from engine.messages import say, sentences
-from engine.run.moving.clock import overdue_outcomes
+from engine.run.moving.routing import overdue_outcomes
 from engine.scenarios.covering.parts import conditions_of, place_of
 from engine.scenarios.explore.graph import Edge
 from engine.scenarios.explore.paths import runs_through

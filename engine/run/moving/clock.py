@@ -9,8 +9,7 @@ from engine.messages import say, sentences
 from engine.run.history.events import DueSet, Event, Parked, Reminded
 from engine.run.moving.activities import run_activities
 from engine.run.moving.moves import take
-from engine.run.moving.routing import clock_could_take, live_outcomes
-from engine.run.moving.routing import overdue_outcomes as overdue_outcomes
+from engine.run.moving.routing import clock_could_take, live_outcomes, overdue_outcomes
 from engine.run.refusal import Refusal
 from engine.run.request import Request
 from engine.run.seats.people import People

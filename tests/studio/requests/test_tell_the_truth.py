@@ -14,7 +14,6 @@ from engine.operations.people.users import set_active
 from engine.operations.requests import acting
 from engine.operations.requests.attachments import upload_file
 from engine.operations.requests.redesigning.migration import migrate_requests
-from engine.run.commands import AddStakeholders
 from tests.engine.harness import one_state
 from tests.studio.requests.office import html, words
 
@@ -175,7 +174,7 @@ def test_a_due_date_is_offered_only_where_it_can_apply(office_for, outcome, is_o
 
 def test_a_stakeholder_is_removed_on_the_page_and_by_the_api(reviewed):
     stored = reviewed.live.start()
-    reviewed.live.send(stored, AddStakeholders("admin", ["other", "b1"]))
+    acting.add_stakeholders(reviewed.site, reviewed.live["admin"], stored.id, ["other", "b1"])
     button = reviewed.page("admin", stored).select_one("#stakeholders-form [value=other]")
     reviewed.form("admin", stored, "stakeholders").send(**{button["name"]: "other"})
     assert reviewed["other"].get(f"/requests/{stored.id}").status_code == 404
