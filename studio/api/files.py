@@ -9,7 +9,7 @@ from werkzeug.datastructures import FileStorage
 from engine.operations.access import Actor
 from engine.operations.requests.attachments import download_file, upload_file
 from engine.store.requests.attachments import read_reference
-from studio.api.calls import Resource, answered_once
+from studio.api.calls import Resource
 from studio.api.wire import told
 from studio.context import site, streamed
 
@@ -26,20 +26,16 @@ class Upload(Struct):
     key: str
 
 
-@resource.call("POST /files", 201, failures=[409, 429, 503])
-def upload(caller: Actor, file: FileStorage, idempotency_key: str | None) -> Upload:
+@resource.call("POST /files", 201, failures=[409, 429, 503], once=True)
+def upload(caller: Actor, file: FileStorage) -> Upload:
     """Upload a file
 
     Only you can use the reference, and for one request. A file that joins no request is removed after two days.
     """
-
-    def store() -> Upload:
-        reference = upload_file(site(), caller, file.filename or "", file.stream)
-        stored = read_reference(reference)
-        assert stored is not None
-        return Upload(reference, stored.name, stored.key)
-
-    return answered_once(caller, idempotency_key, Upload, store)
+    reference = upload_file(site(), caller, file.filename or "", file.stream)
+    stored = read_reference(reference)
+    assert stored is not None
+    return Upload(reference, stored.name, stored.key)
 
 
 @resource.call("GET /files/<key>", failures=[503], media_types=[BYTES])

@@ -1,9 +1,7 @@
 """Reading a call's body, query and file."""
 
 import re
-from collections.abc import Callable
 from decimal import Decimal
-from typing import Any
 
 import msgspec
 from flask import request
@@ -18,23 +16,18 @@ _TOO_DEEP = f"The body is nested more than {MAX_DEPTH} deep."
 _ENTRY = re.compile(r"(\w+)\[(.+)\]")
 
 
-def body_reader(kind: type[Input]) -> Callable[[], Any]:
-    decode = msgspec.json.Decoder(kind, float_hook=Decimal).decode
-
-    def read() -> Any:
-        request.max_content_length = MAX_JSON_BYTES
-        try:
-            return _shallow(decode(request.get_data(cache=False)))
-        except msgspec.ValidationError as error:
-            raise _unfit("body", error) from None
-        except (msgspec.DecodeError, UnicodeError) as error:
-            raise Failure(400, f"The body must be JSON in UTF-8. {str(error)[:200]}.") from None
-        except RecursionError:
-            raise Failure(400, _TOO_DEEP) from None
-        except ArithmeticError:
-            raise Failure(400, "The body holds a number with far too large an exponent.") from None
-
-    return read
+def read_body(kind: type[Input]) -> Input:
+    request.max_content_length = MAX_JSON_BYTES
+    try:
+        return _shallow(msgspec.json.Decoder(kind, float_hook=Decimal).decode(request.get_data(cache=False)))
+    except msgspec.ValidationError as error:
+        raise _unfit("body", error) from None
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise Failure(400, f"The body must be JSON in UTF-8. {str(error)[:200]}.") from None
+    except RecursionError:
+        raise Failure(400, _TOO_DEEP) from None
+    except ArithmeticError:
+        raise Failure(400, "The body holds a number with far too large an exponent.") from None
 
 
 def _shallow(body: Input) -> Input:

@@ -9,7 +9,7 @@ from engine.operations.designs.checking import checker
 from engine.operations.designs.processes import Opened, list_processes, open_process
 from engine.operations.designs.versions import list_versions, publish
 from engine.operations.errors import NotFound
-from studio.api.calls import Resource, answered_once
+from studio.api.calls import Resource
 from studio.api.wire import Input, Moment, Query, told
 from studio.context import site
 
@@ -142,20 +142,16 @@ def get_versions(caller: Actor, key: str) -> Versions:
     return Versions([Version(**version._asdict()) for version in list_versions(site(), caller, key)])
 
 
-@resource.call("POST /processes/<key>/versions", 201, failures=[403, 409])
-def publish_draft(caller: Actor, key: str, body: Publication, idempotency_key: str | None) -> Published:
+@resource.call("POST /processes/<key>/versions", 201, failures=[403, 409], once=True)
+def publish_draft(caller: Actor, key: str, body: Publication) -> Published:
     """Publish the draft
 
     For the process's admins. An error finding or a failing test gives `not_publishable`.
     """
-
-    def freeze() -> Published:
-        opened = open_process(site(), caller, key)
-        is_current = opened.rights.edit and opened.design.digest == body.digest
-        report = checker.wait_for(opened.design).report if is_current else None
-        return Published(publish(site(), caller, key, body.digest, body.note, report))
-
-    return answered_once(caller, idempotency_key, Published, freeze, body)
+    opened = open_process(site(), caller, key)
+    is_current = opened.rights.edit and opened.design.digest == body.digest
+    report = checker.wait_for(opened.design).report if is_current else None
+    return Published(publish(site(), caller, key, body.digest, body.note, report))
 
 
 @findings.call("GET /processes/<key>/findings")

@@ -88,7 +88,7 @@ def _completed(app: Flask, spec: Json) -> Json:
             operation.update({"operationId": views[name].__name__, "x-order": order[name]})
             operation["responses"] = _responses(call, bool(operation["parameters"]), reference_to)
             operation["parameters"] += [each for query in call.queries for each in _parameters(queries[query])]
-            operation["parameters"] += [_IDEMPOTENCY_KEY] if "idempotency_key" in call.hints else []
+            operation["parameters"] += [_IDEMPOTENCY_KEY] if call.takes_a_key else []
             if "body" in call.hints:
                 content = {JSON: {"schema": reference_to[call.hints["body"]]}}
                 operation["requestBody"] = {"required": True, "content": content}

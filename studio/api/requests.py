@@ -88,7 +88,7 @@ class History(Struct):
 
 
 @resource.call("POST /requests", 201, failures=[403, 404])
-def start_request(caller: Actor, body: Start, idempotency_key: str | None) -> Request:
+def start_request(caller: Actor, body: Start, idempotency_key: str) -> Request:
     """Start a request
 
     It runs on the process's latest version.
@@ -110,7 +110,7 @@ def get_history(caller: Actor, id: int) -> History:
 
 
 @resource.call("POST /requests/<int:id>/decisions", failures=[403, 409])
-def decide(caller: Actor, id: int, body: Decision, idempotency_key: str | None) -> Request:
+def decide(caller: Actor, id: int, body: Decision, idempotency_key: str) -> Request:
     """Decide
 
     A decision is a vote. The request moves once the outcome has all the votes that it needs.
@@ -121,7 +121,7 @@ def decide(caller: Actor, id: int, body: Decision, idempotency_key: str | None) 
 
 
 @resource.call("POST /requests/<int:id>/edits", failures=[403, 409])
-def edit(caller: Actor, id: int, body: Edit, idempotency_key: str | None) -> Request:
+def edit(caller: Actor, id: int, body: Edit, idempotency_key: str) -> Request:
     """Change data without deciding
 
     A real change voids the visit's votes.
@@ -130,7 +130,7 @@ def edit(caller: Actor, id: int, body: Edit, idempotency_key: str | None) -> Req
 
 
 @resource.call("POST /requests/<int:id>/notes")
-def add_note(caller: Actor, id: int, body: Note, idempotency_key: str | None) -> Request:
+def add_note(caller: Actor, id: int, body: Note, idempotency_key: str) -> Request:
     """Add a note
 
     Anyone who may see the request can, even once it is closed.
@@ -139,7 +139,7 @@ def add_note(caller: Actor, id: int, body: Note, idempotency_key: str | None) ->
 
 
 @interventions.call("POST /requests/<int:id>/handovers", failures=[403, 409])
-def hand_over(caller: Actor, id: int, body: Handover, idempotency_key: str | None) -> Request:
+def hand_over(caller: Actor, id: int, body: Handover, idempotency_key: str) -> Request:
     """Hand a seat to someone else
 
     It lasts for this visit. Nobody can do it in their own request.
@@ -149,7 +149,7 @@ def hand_over(caller: Actor, id: int, body: Handover, idempotency_key: str | Non
 
 
 @interventions.call("POST /requests/<int:id>/moves", failures=[403, 409])
-def move(caller: Actor, id: int, body: Move, idempotency_key: str | None) -> Request:
+def move(caller: Actor, id: int, body: Move, idempotency_key: str) -> Request:
     """Move a request to a state
 
     The history shows an intervention, and no approval. Nobody can do it in their own request.
@@ -158,13 +158,13 @@ def move(caller: Actor, id: int, body: Move, idempotency_key: str | None) -> Req
 
 
 @interventions.call("POST /requests/<int:id>/stakeholders", failures=[403])
-def add_stakeholders(caller: Actor, id: int, body: Stakeholders, idempotency_key: str | None) -> Request:
+def add_stakeholders(caller: Actor, id: int, body: Stakeholders, idempotency_key: str) -> Request:
     """Add stakeholders"""
     return _send(caller, id, commands.AddStakeholders(caller.name, tuple(body.people)), idempotency_key)
 
 
 @interventions.call("DELETE /requests/<int:id>/stakeholders/<name>", failures=[403, 422])
-def remove_stakeholder(caller: Actor, id: int, name: str, idempotency_key: str | None) -> Request:
+def remove_stakeholder(caller: Actor, id: int, name: str, idempotency_key: str) -> Request:
     """Remove a stakeholder
 
     They still see the request if they have another reason to, such as a vote.
@@ -172,7 +172,7 @@ def remove_stakeholder(caller: Actor, id: int, name: str, idempotency_key: str |
     return _send(caller, id, commands.RemoveStakeholders(caller.name, (name,)), idempotency_key)
 
 
-def _send(caller: Actor, id: int, command: commands.Command, key: str | None) -> Request:
+def _send(caller: Actor, id: int, command: commands.Command, key: str) -> Request:
     return request_answer(send(site(), caller, id, command, key))
 
 

@@ -21,7 +21,7 @@ from engine.formats.process_file import MAX_FILE_BYTES
 from engine.operations.access import Actor
 from engine.operations.designs.cut_off import cut_off_states
 from engine.operations.designs.transfer import Imported, import_document, read_over_drafts
-from studio.api.calls import Resource, answered_once
+from studio.api.calls import Resource
 from studio.api.processes import Versioned
 from studio.api.wire import Failure, Query, problem, told
 from studio.context import download, site
@@ -143,27 +143,23 @@ def export(caller: Actor, key: str, query: Writing, versioned: Versioned) -> Res
     return query.file(opened.design.document, opened.key, f"Version {opened.version}" if opened.version else "Draft")
 
 
-@resource.call("POST /imports", failures=[403, 409])
-def import_file(caller: Actor, query: Importing, file: FileStorage, idempotency_key: str | None) -> Import:
+@resource.call("POST /imports", failures=[403, 409], once=True)
+def import_file(caller: Actor, query: Importing, file: FileStorage) -> Import:
     """Import a file
 
     All or nothing. Its processes become drafts, and one whose key is here already replaces that draft.
     A table changes only what it says differently from the draft.
     """
-
-    def bring_in() -> Import:
-        proposal = read_over_drafts(site(), caller, *_content_and_name(file), query.choices())
-        report = import_document(site(), caller, proposal, preview=query.preview, seen=query.seen or None)
-        return Import(
-            query.preview,
-            list(map(_imported, report.processes)),
-            [LibraryItem(*item) for item in report.new_items],
-            list(proposal.reading.notes),
-            [Question(_parameter(q), q.label, q.answer, dict(q.options), q.open) for q in proposal.reading.questions],
-            report.fingerprint,
-        )
-
-    return answered_once(caller, None if query.preview else idempotency_key, Import, bring_in)
+    proposal = read_over_drafts(site(), caller, *_content_and_name(file), query.choices())
+    report = import_document(site(), caller, proposal, preview=query.preview, seen=query.seen or None)
+    return Import(
+        query.preview,
+        list(map(_imported, report.processes)),
+        [LibraryItem(*item) for item in report.new_items],
+        list(proposal.reading.notes),
+        [Question(_parameter(q), q.label, q.answer, dict(q.options), q.open) for q in proposal.reading.questions],
+        report.fingerprint,
+    )
 
 
 @resource.call("POST /conversions", media_types=MEDIA_TYPES, headers=_NOTES_HEADER)

@@ -31,9 +31,9 @@ class Surroundings(NamedTuple):
     file_limits: Callable[[], dict[str, Any]] = dict  # attributes for a file's input
 
 
-def menu(label: str, **more: Any) -> SelectField:
+def menu(label: str, *validators: Any, **more: Any) -> SelectField:
     """The step or the operation judges what is chosen, and says more than that it is not on offer."""
-    return SelectField(label, validate_choice=False, default="", **more)
+    return SelectField(label, validators, validate_choice=False, default="", **more)
 
 
 def _value_inputs(fields: Iterable[Field]) -> dict[str, Any]:

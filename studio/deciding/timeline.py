@@ -1,8 +1,9 @@
 """A request's events as lines that people can read, who have never seen how a process is built."""
 
 import json
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
+from functools import cached_property
 from typing import NamedTuple
 
 from engine.definition.compiled import Process
@@ -11,9 +12,10 @@ from engine.definition.keys import label_from_key
 from engine.definition.words.parts import field_label, outcome_label, state_label
 from engine.insights.words import qualifier_words
 from engine.messages import joined, say, say_count, say_number
+from engine.operations.requests.stored_view import StoredRequestView
 from engine.run.history import events as ev
 from engine.run.seats.people import People
-from engine.run.view.names import names
+from engine.run.view.names import name_of, names
 from engine.store.deliveries.outbox import Unsent
 from studio.deciding.standing import value_words
 
@@ -37,19 +39,14 @@ def _voiding(text: str, votes: int) -> str:
 class Narrator:
     """It is fed a history in order, because an outcome's label depends on the state that the request was in."""
 
-    def __init__(
-        self,
-        process: Process,
-        people: People,
-        reader: str = "",
-        unsent: Container[Unsent] = (),
-        title: str = "",
-        versions: Mapping[int, Process] | None = None,
-    ) -> None:
-        """`title` is the request's, under which its webhooks are `unsent`. `versions` are those it migrates to."""
-        self.process, self._people, self._reader = process, people, reader
-        self._unsent, self._title, self._versions = unsent, title, versions or {}
+    def __init__(self, process: Process, people: People, view: StoredRequestView | None = None) -> None:
+        """A dry run has no `view`: it has no reader, never migrates, and sends nothing."""
+        self.process, self._people, self._view, self._reader = process, people, view, view.reader if view else ""
         self.state: str | None = None
+
+    @cached_property
+    def _unsent(self) -> set[Unsent]:
+        return self._view.unsent() if self._view else set()
 
     def lines(self, events: Iterable[ev.Event]) -> Iterator[Line]:
         earlier = None
@@ -80,14 +77,13 @@ class Narrator:
                 text = say("You added a note") if is_reader else say("%(who)s added a note", who=who)
                 return Line(at, "chat-left-text", text, event.text)
             case ev.Migrated():
-                self.process = self._versions.get(event.to_version, self.process)
+                self.process = self._view.versions()[event.to_version] if self._view else self.process
                 span = {"old": event.from_version, "new": event.to_version}
                 text = say("%(who)s carried it over from version %(old)s to version %(new)s", who=who, **span)
                 mine = say("You carried it over from version %(old)s to version %(new)s", **span)
-                text = text if actor else say("It was carried over from version %(old)s to version %(new)s", **span)
-                return Line(
-                    at, "arrow-up-circle", _voiding(mine if is_reader else text, event.voided_votes), event.note
-                )
+                unnamed = say("It was carried over from version %(old)s to version %(new)s", **span)
+                text = mine if is_reader else text if actor else unnamed
+                return Line(at, "arrow-up-circle", _voiding(text, event.voided_votes), event.note)
             case ev.StakeholdersChanged():
                 added = say("Stakeholders added: %(people)s", people=self._names(event.added))
                 removed = say("Stakeholders removed: %(people)s", people=self._names(event.removed))
@@ -131,7 +127,7 @@ class Narrator:
                 return Line(at, "envelope", self._email(event), event.subject, event.text)
             case ev.Webhook():
                 text = say("Message to another system: %(name)s", name=event.endpoint)
-                if Unsent(at, event.endpoint, self._title) in self._unsent:
+                if self._view and Unsent(at, event.endpoint, self._view.request.title) in self._unsent:
                     text = say("Message to another system: %(name)s (not sent)", name=event.endpoint)
                 return Line(at, "plug", text, detail=json.dumps(event.payload, ensure_ascii=False, indent=2))
             case ev.NotSet():
@@ -178,12 +174,15 @@ class Narrator:
         return joined(" · ", (action.label if action else "", among))
 
     def _email(self, event: ev.Email) -> str:
-        missed = {name for name in event.to if Unsent(event.at, name, event.subject) in self._unsent}
-        parts = {"people": self._names(event.to), "missed": self._names(missed)}
-        if not missed:
-            return say("Email to %(people)s", **parts)
-        to_some = say("Email to %(people)s (not sent to %(missed)s)", **parts)
-        return say("Email to %(people)s (not sent)", **parts) if missed == event.to else to_some
+        def words(name: str) -> str:
+            return name if name in event.addresses else name_of(self._people, name, self._reader)
+
+        to = event.to | event.addresses
+        missed = {name for name in to if Unsent(event.at, name, event.subject) in self._unsent}
+        everyone, some = (names(self._people, who, reader=self._reader, words=words) for who in (to, missed))
+        if missed and missed != to:
+            return say("Email to %(people)s (not sent to %(missed)s)", people=everyone, missed=some)
+        return say("Email to %(all)s (not sent)", all=everyone) if missed else say("Email to %(all)s", all=everyone)
 
     def _names(self, who: Iterable[str]) -> str:
         return names(self._people, who, reader=self._reader)

@@ -1,20 +1,26 @@
 """Figures as the Insights page shows them, each with the address of its requests."""
 
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from datetime import date, datetime, time, timedelta, tzinfo
+from itertools import pairwise
+from math import inf
 from typing import Any
 
 from flask import url_for
 
 from engine.definition.compiled import Process
 from engine.definition.spec.places import Place
-from engine.insights.facts import Move
-from engine.insights.figures import FEWEST_TO_COMPARE, Figures, StateFigures
+from engine.definition.spec.scenario import Status
+from engine.insights.figures import FEWEST_TO_COMPARE, Figures
 from engine.insights.overlay import arrow_key, overlay_of
 from engine.messages import joined, say, worded
 from engine.store.requests.selection import Selection
 from studio.insights.selection import as_arguments, selection_words
-from studio.insights.trend import Trend, trend_of
+
+# For each unit of the trend, the most days that it serves, and enough days to reach the next one.
+_UNITS = {"day": (45, 1), "week": (400, 7), "month": (2_000, 31), "year": (inf, 366)}
 
 
 class Board:
@@ -23,7 +29,13 @@ class Board:
     def __init__(self, process: Process, figures: Figures, selection: Selection | None, sees_all: bool = True) -> None:
         self.process, self.figures, self.selection, self.sees_all = process, figures, selection, sees_all
         self.simulated = selection is None
-        self.overlay = overlay_of(process, figures, self._what_is_counted(), self.simulated)
+        overlay = overlay_of(process, figures, self._what_is_counted(), self.simulated)
+        self.marks, self.notes = overlay.marks, {key: worded(note) for key, note in overlay.notes.items()}
+        states = sorted(figures.states.items())
+        self.waiting = sorted(((key, state) for key, state in states if state.open), key=lambda item: -item[1].open)
+        # Slowest first, and those with too few stays to compare last.
+        self.timed = [(key, state) for key, state in states if state.times]
+        self.timed.sort(key=lambda item: (item[1].stays >= FEWEST_TO_COMPARE, item[1].times), reverse=True)
 
     def _what_is_counted(self) -> str:
         if self.selection is None:
@@ -32,34 +44,11 @@ class Board:
         whose = "" if self.sees_all else say("Only the requests that one person may see")
         return joined(" · ", (versions, selection_words(self.selection, self.process), whose))
 
-    @property
-    def notes(self) -> dict[str, str]:
-        return {key: worded(note) for key, note in self.overlay.notes.items()}
-
-    @cached_property
-    def timed(self) -> list[tuple[str, StateFigures]]:
-        """Slowest first, and those with too few stays to compare last."""
-        timed = [(key, state) for key, state in sorted(self.figures.states.items()) if state.times]
-        return sorted(timed, key=lambda item: (item[1].stays >= FEWEST_TO_COMPARE, item[1].times), reverse=True)
-
-    @cached_property
-    def waiting(self) -> list[tuple[str, StateFigures]]:
-        """Fullest first."""
-        waiting = [(key, state) for key, state in self.figures.states.items() if state.open]
-        return sorted(waiting, key=lambda item: (-item[1].open, item[0]))
-
-    @cached_property
-    def trend(self) -> Trend:
-        return trend_of(self.figures.started, self.process.calendar.zone)
-
     def url(self, state: str | None = None, status: str | None = None, overdue: int | None = None, **more: Any) -> str:
         if self.selection is None:
             return ""
         filters: dict[str, Any] = {"process": self.process.key, "state": state, "status": status, "overdue": overdue}
         return url_for("requests.inbox", **filters, **as_arguments(replace(self.selection, **more)))
-
-    def move_url(self, move: Move) -> str:
-        return self.url(left=move.state, by=move.outcome, option=move.option, to=move.next_state)
 
     def urls_by_place(self) -> dict[str, str]:
         """Where a click on the diagram leads: to the requests in a state, or to those that took an outcome."""
@@ -69,7 +58,27 @@ class Board:
         for move, _ in self.figures.traffic:
             if key := arrow_key(self.process, move):
                 place = key.partition(">")[0]
-                urls[place] = self.url(
-                    left=move.state if Place.read(place).section == "state" else None, by=move.outcome
-                )
+                left = move.state if Place.read(place).section == "state" else None
+                urls[place] = self.url(left=left, by=move.outcome)
         return urls
+
+
+def trend_of(started: Mapping[Status, Sequence[int]], zone: tzinfo) -> tuple[str, dict[date, dict[Status, int]]]:
+    """The unit, and each column's counts by its first day. `started` has sorted moments, and at least one."""
+    ends = [moment for moments in started.values() for moment in (moments[0], moments[-1])]
+    first, last = (datetime.fromtimestamp(moment, zone).date() for moment in (min(ends), max(ends)))
+    unit, stride = next((unit, stride) for unit, (most, stride) in _UNITS.items() if (last - first).days < most)
+    days = [_beginning(first, unit)]
+    while days[-1] <= last:
+        days.append(_beginning(days[-1] + timedelta(stride), unit))
+
+    def before(day: date, status: Status) -> int:
+        return bisect_left(started[status], datetime.combine(day, time(), zone).timestamp())
+
+    return unit, {day: {each: before(end, each) - before(day, each) for each in started} for day, end in pairwise(days)}
+
+
+def _beginning(day: date, unit: str) -> date:
+    if unit == "week":
+        return day - timedelta(day.weekday())
+    return day if unit == "day" else day.replace(day=1, month=day.month if unit == "month" else 1)

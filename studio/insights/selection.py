@@ -7,7 +7,6 @@ import msgspec
 from flask import request
 
 from engine.definition.compiled import Process
-from engine.definition.keys import label_from_key
 from engine.definition.words.parts import state_label
 from engine.insights.words import decision_words, qualifier_words
 from engine.messages import joined, say
@@ -29,15 +28,7 @@ def selection_asked() -> Selection:
         raise Invalid(say("This link from Insights has been changed or cut short. %(cause)s.", cause=cause)) from None
 
 
-def selection_words(selection: Selection, process: Process | None) -> str:
-    """Only an address that was changed by hand names no process."""
-
-    def state(key: str) -> str:
-        return state_label(process, key) if process else label_from_key(key)
-
-    def outcome(key: str) -> str:
-        return decision_words(process, selection.left or "", key) if process else label_from_key(key)
-
+def selection_words(selection: Selection, process: Process) -> str:
     parts: list[str] = [say("Version %(number)s", number=selection.version)] if selection.version else []
     if selection.since:
         parts.append(say("Started from %(day)s", day=selection.since.date()))
@@ -47,9 +38,10 @@ def selection_words(selection: Selection, process: Process | None) -> str:
         parts.append(say("Took the chosen path"))
     if selection.ending is not None:
         key, qualifier = Ending.read(selection.ending)
-        why = joined(": ", (outcome(key), qualifier_words(process, "", qualifier) if process else ""))
+        why = joined(": ", (decision_words(process, "", key), qualifier_words(process, "", qualifier)))
         parts.append(say("Ended with %(outcome)s", outcome=why) if key else say("Closed by an admin’s move"))
-    parts += [say("Left %(state)s", state=state(selection.left))] if selection.left else []
-    parts += [say("Moved on by %(outcome)s", outcome=outcome(selection.by))] if selection.by else []
-    parts += [say("Went to %(state)s", state=state(selection.to))] if selection.to else []
+    parts += [say("Left %(state)s", state=state_label(process, selection.left))] if selection.left else []
+    if selection.by:
+        parts.append(say("Outcome: %(label)s", label=decision_words(process, selection.left or "", selection.by)))
+    parts += [say("Went to %(state)s", state=state_label(process, selection.to))] if selection.to else []
     return joined(" · ", parts)

@@ -16,12 +16,12 @@ from studio.context import actor, number_argument, site, streamed
 from studio.display import share_with_templates
 from studio.editor.page.opening import ProcessPage
 from studio.inputs.base import Form
-from studio.insights.board import Board
+from studio.insights.board import Board, trend_of
 from studio.pictures.switches import overlay_asked, view_asked
 from studio.pictures.views import diagram_markup
 
 blueprint = Blueprint("insights", __name__, url_prefix="/processes/<key>/insights")
-share_with_templates(blueprint, figure_words=words, fewest_to_compare=FEWEST_TO_COMPARE)
+share_with_templates(blueprint, figure_words=words, trend_of=trend_of, fewest_to_compare=FEWEST_TO_COMPARE)
 
 
 class ScopeForm(Form):

@@ -12,7 +12,6 @@ from engine.operations.idempotency import KeyReused
 from engine.operations.requests.acting import edit, send
 from engine.operations.requests.opening import get_request
 from engine.operations.requests.stored_view import StoredRequestView
-from engine.run.commands import Command
 from engine.run.refusal import Refusal
 from studio.context import actor, announce, go_to, htmx, number_argument, site
 from studio.requests.page import CHANGES_SHOWN, RequestPage
@@ -62,7 +61,11 @@ def _attempt(page: RequestPage, typed: Typed, revision: int) -> Response:
     outcome = request.form.get("outcome", "")
     try:
         if form.validate():
-            after = send(site(), actor(), page.view.id, _command(page, typed, revision), repeat_key())
+            command = form.command(revision)
+            if page.sent == "decide":
+                # A change to a field that has closed meanwhile is for the step to refuse, not for us to drop.
+                command.data = typed.data_beside(form.inputs) | dict(command.data or {})
+            after = send(site(), actor(), page.view.id, command, repeat_key())
             return _done(page, after, _news(page, after, outcome))
     except KeyReused:
         return _done(page, get_request(site(), actor(), page.view.id), _REPEATED)
@@ -73,15 +76,6 @@ def _attempt(page: RequestPage, typed: Typed, revision: int) -> Response:
     if page.sent not in _IN_PLACE and revision != page.request.revision:
         return _stale(page, typed)
     return make_response(page.html(), form.status)
-
-
-def _command(page: RequestPage, typed: Typed, revision: int) -> Command:
-    if page.sent != "decide":
-        return page.forms[page.sent].command(page.me, revision)
-    command = page.decision.command(revision)
-    # A change to a field that has closed meanwhile is for the step to refuse, not for us to drop.
-    command.data = {**typed.data_beside(page.decision.inputs), **(command.data or {})}
-    return command
 
 
 def _stale(before: RequestPage, typed: Typed) -> Response:

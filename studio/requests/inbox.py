@@ -117,7 +117,7 @@ def inbox() -> tuple[str, int]:
         cursor=found.next,
         is_filtered=filters != NO_FILTERS,
         selected=as_arguments(filters.selection),
-        selected_words=selection_words(filters.selection, process),
+        selected_words=process and selection_words(filters.selection, process),
         administers=actor().is_admin or any(item.rights.edit for item in listings),
     )
     return html, form.status

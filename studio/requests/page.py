@@ -9,7 +9,7 @@ from flask import render_template, url_for
 from engine.definition.words.parts import state_label
 from engine.messages import say
 from engine.operations.requests.opening import open_request
-from engine.run.history.events import Effect, Entered, Moved, Voted
+from engine.run.history.events import Entered, Moved, Voted
 from engine.run.history.past import LateChange, late_changes
 from engine.store.requests.attachments import read_reference
 from studio.context import actor, site
@@ -17,7 +17,7 @@ from studio.deciding.forms import DecisionForm
 from studio.deciding.standing import Standing, path_marks, value_words
 from studio.deciding.timeline import Line, Narrator
 from studio.inputs.picker import Offer
-from studio.requests.forms import HandOverForm, MoveForm, NoteForm, StakeholdersForm
+from studio.requests.forms import SIDE_FORMS
 from studio.requests.sending import Typed, fingerprint, surroundings
 
 EVENTS_A_PAGE = 60
@@ -25,8 +25,6 @@ CHANGES_SHOWN = 8
 VISITS_SHOWN = 8
 SEATS_LISTED = 200
 VALUE_SHOWN = 120
-
-SideForm = NoteForm | StakeholdersForm | HandOverForm | MoveForm
 
 
 class Story(NamedTuple):
@@ -79,13 +77,9 @@ class RequestPage:
         return self._untouched
 
     def _decision_form(self, formdata: Any) -> DecisionForm:
-        named = (
-            name for key, field in self.process.fields.items() for name in field.people_in(self.request.data.get(key))
-        )
+        data = self.request.data
+        named = (name for key, field in self.process.fields.items() for name in field.people_in(data.get(key)))
         return DecisionForm.of(self.view, surroundings(self._offers(named)), formdata=formdata)
-
-    def fingerprints(self) -> list[str]:
-        return [fingerprint(each.name, each.texts) for each in self._untouched.inputs]
 
     def unplaced(self) -> list[tuple[str, str]]:
         """What was typed into a decision that has no input now."""
@@ -97,23 +91,17 @@ class RequestPage:
         return self.typed.without_place(shown, self.process)
 
     @cached_property
-    def forms(self) -> dict[str, SideForm]:
-        def filled(name: str) -> dict[str, Any]:
-            return {"formdata": self.typed.values if self.typed and self.sent == name else None}
-
-        stakeholders, hand_over = StakeholdersForm(**filled("stakeholders")), HandOverForm(**filled("hand_over"))
-        move = MoveForm(**filled("move"))
-        stakeholders.people.url = hand_over.to.url = url_for("people.search")
-        stakeholders.people.offers = self._offers(stakeholders.people.data)
-        hand_over.to.offers = self._offers(hand_over.to.data)
-        if self.is_admin:
-            seats = self.view.seat_holders()
-            hand_over.seat.offers = self._offers(seats)[:SEATS_LISTED]
-            hand_over.seat.url = hand_over.to.url if len(seats) > SEATS_LISTED else ""
-        move.state.choices = {"": ""} | {
-            key: each.label for key, each in self.process.states.items() if not each.disabled
-        }
-        return {"note": NoteForm(**filled("note")), "stakeholders": stakeholders, "hand_over": hand_over, "move": move}
+    def forms(self) -> dict[str, Any]:
+        typed = {self.sent: self.typed.values} if self.typed else {}
+        forms = {name: kind(formdata=typed.get(name)) for name, kind in SIDE_FORMS.items()}
+        search, seat = url_for("people.search"), forms["hand_over"].seat
+        for picker in (forms["stakeholders"].people, forms["hand_over"].to):
+            picker.url, picker.offers = search, self._offers(picker.data)
+        seats = self._offers(self.view.seat_holders()) if self.is_admin else []
+        seat.url, seat.offers = search if len(seats) > SEATS_LISTED else "", seats[:SEATS_LISTED]
+        states = {key: state.label for key, state in self.process.states.items() if not state.disabled}
+        forms["move"].state.choices = {"": "", **states}
+        return forms
 
     def _offers(self, people: Iterable[str]) -> list[Offer]:
         return sorted((Offer(name, self.people.display(name)) for name in set(people)), key=lambda offer: offer.label)
@@ -122,22 +110,18 @@ class RequestPage:
         """Only the events shown are put into words, so a long history costs little more than reading it."""
         end = min(before or len(self.history), len(self.history))
         start = min(max(since, end - most), end)
-        has_sent = any(isinstance(event, Effect) for event in self.history[start:end])
-        unsent = self.view.unsent() if has_sent else ()
         _, process, state, _ = self._past[min(start, len(self._past) - 1)]
-        narrator = Narrator(process, self.people, self.me, unsent, self.request.title, self._versions)
+        narrator = Narrator(process, self.people, self.view)
         narrator.state = state
         return Story(list(narrator.lines(self.history[start:end]))[::-1], max(0, start - since))
 
     def why_here(self) -> Line | None:
         """The decision that sent the request to where it is, if it came with a note."""
         entered = max(number for number, event in enumerate(self.history) if isinstance(event, Entered))
-        arrival = self.history[entered].at
-        for number in range(entered - 1, -1, -1):
-            if (event := self.history[number]).at != arrival:
-                break
+        for number, event in reversed(list(enumerate(self.history[:entered], 1))):
             if isinstance(event, Voted | Moved):
-                return self.story(number + 1, most=1).lines[0] if event.note else None
+                sent_it_here = event.at == self.history[entered].at
+                return self.story(number, most=1).lines[0] if sent_it_here and event.note else None
         return None
 
     def path(self) -> list[str]:
@@ -147,7 +131,8 @@ class RequestPage:
 
     def html(self, before: int | None = None) -> str:
         marks = path_marks(self.process, self.history, self.request.state)
-        return render_template("requests/page.html", page=self, story=self.story(before), marks=marks)
+        drawn = [fingerprint(each.name, each.texts) for each in self._untouched.inputs]
+        return render_template("requests/page.html", page=self, story=self.story(before), marks=marks, drawn=drawn)
 
 
 def file_url(reference: str) -> str:

@@ -1,8 +1,6 @@
 """What a sent form holds: a key that makes it safe to repeat, and what the person really typed."""
 
-import json
 from collections.abc import Container, Iterable, Iterator
-from hashlib import blake2b
 from typing import Any
 
 from flask import current_app, request, url_for
@@ -13,6 +11,7 @@ from engine.definition.keys import label_from_key
 from engine.definition.words.parts import field_label, path_words
 from engine.insights.words import qualifier_words
 from engine.messages import say, sentences
+from engine.operations import seen
 from engine.operations.requests.attachments import too_large, upload_cap, upload_file
 from engine.store.site.settings import MEGABYTE
 from studio.context import actor, site
@@ -44,21 +43,17 @@ def _file_limits() -> dict[str, Any]:
     }
 
 
-def _digest(value: object) -> str:
-    return blake2b(json.dumps(value).encode(), digest_size=12).hexdigest()
-
-
 def repeat_key() -> str | None:
     """The same only when the very same form is sent again. Each form that we draw has a token of its own."""
     if not request.form.get("once"):
         return None
     files = [(name, upload.filename) for name, upload in request.files.items(multi=True)]
-    return _digest([request.path, list(request.form.items(multi=True)), files])
+    return seen.fingerprint([request.path, list(request.form.items(multi=True)), files])
 
 
 def fingerprint(name: str, texts: Iterable[str]) -> str:
     """A form sends one for each value that it was drawn with, which tells what was typed from what was left alone."""
-    return f"{name} {_digest([text for text in map(trimmed, texts) if text])}"
+    return f"{name} {seen.fingerprint([text for text in map(trimmed, texts) if text])}"
 
 
 class Typed:

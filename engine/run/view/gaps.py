@@ -7,7 +7,7 @@ from engine.definition.compiled import Outcome
 from engine.definition.targets import Target
 from engine.definition.targets.target import KeptIn
 from engine.definition.words.parts import field_label, referent_label
-from engine.messages import say, say_count
+from engine.messages import say, say_count, sentences
 from engine.run.refusal import Refusal
 from engine.run.seats.eligibility import Pool, tallies, waiting
 from engine.run.situation import Situation
@@ -61,20 +61,14 @@ def _without_stand_ins(situation: Situation, pools: list[Pool], reader: str) -> 
     seats = waiting(situation).seats - {reader} if away else ()
     for person, stand_in, _, _ in away:
         if person in seats and not any(pool.admits(person, stand_in) for pool in pools):
-            both = {"who": people.display(person), "stand_in": people.display(stand_in)}
+            name = people.display(stand_in)
             if stand_in not in people.active:
-                sentence = say("%(who)s is away, and their stand-in %(stand_in)s is deactivated.", **both)
+                why = say("Their stand-in %(name)s is deactivated.", name=name)
             elif stand_in == situation.request.requester:
-                sentence = say(
-                    "%(who)s is away, and their stand-in %(stand_in)s is the requester, "
-                    "who cannot decide their own request.",
-                    **both,
-                )
+                why = say("Their stand-in %(name)s is the requester, who cannot decide their own request.", name=name)
             else:
-                sentence = say(
-                    "%(who)s is away, and their stand-in %(stand_in)s is excluded from this decision.", **both
-                )
-            yield Gap(sentence, lacks="stand_in")
+                why = say("Their stand-in %(name)s is excluded from this decision.", name=name)
+            yield Gap(sentences(say("%(who)s is away.", who=people.display(person)), why), lacks="stand_in")
 
 
 def _why_too_few(situation: Situation, pool: Pool, target: Target) -> str:

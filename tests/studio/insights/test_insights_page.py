@@ -11,7 +11,7 @@ from engine.operations.access import CONSOLE
 from engine.operations.people.accounts import add_user
 from engine.operations.people.tokens import create_token
 from studio.cli import main
-from studio.insights.trend import trend_of
+from studio.insights.board import trend_of
 from tests.small_history import PROCESS, pay_more, small_history
 from tests.studio.browsing import PASSWORD
 
@@ -157,9 +157,9 @@ def test_the_api_and_the_command_line(admin, app, site, monkeypatch, tmp_path):
 )
 def test_the_trend_takes_a_unit_that_fits(last, unit, first, columns):
     began, ended = (int(datetime.fromisoformat(f"{day}T00:00Z").timestamp()) for day in ("2024-01-31", last))
-    trend = trend_of({"complete": [began, began], "open": [ended]}, UTC)
-    assert (trend.unit, trend.columns[0].first) == (unit, first)
-    assert [column.total for column in trend.columns] == [2, *[0] * (columns - 2), 1]
+    chosen, counts = trend_of({"complete": [began, began], "open": [ended]}, UTC)
+    assert (chosen, min(counts)) == (unit, first)
+    assert [sum(each.values()) for each in counts.values()] == [2, *[0] * (columns - 2), 1]
 
 
 def test_in_a_browser(site, clock, browse):
