@@ -26,7 +26,7 @@ def test_only_the_approver_can_approve(office):
 def test_a_refusal_stands_beside_its_field_and_keeps_the_note(office):
     response = office.form("manager", office.purchase()).send(outcome="REJECTED", note="Too <b>dear</b>")
     assert response.status_code == 422
-    assert "needs a reason. Choose Over budget, Not needed or Duplicate." in words(
+    assert "For Rejected, say why. Choose Over budget, Not needed or Duplicate." in words(
         html(response), "#qualifier-REJECTED-error"
     )
     assert words(html(response), "#note") == "Too <b>dear</b>"

@@ -9,13 +9,18 @@ from engine.operations.access import CONSOLE
 from engine.operations.insights import insights_of, scope_of
 from engine.operations.people import members
 from engine.operations.people.absences import add_absence
+from engine.operations.people.accounts import account_named
 from engine.operations.people.tokens import create_token
 from engine.operations.people.users import set_active
 from engine.operations.requests import acting
 from engine.operations.requests.attachments import upload_file
 from engine.operations.requests.redesigning.migration import migrate_requests
+from engine.run.commands import AddStakeholders
+from engine.store.site.liveness import set_live
 from tests.engine.harness import one_state
 from tests.studio.requests.office import html, words
+
+pytest_plugins = ["tests.servers"]
 
 REVIEWED = """
 actions: {TWO: {by: "group:RED", count: 2}}
@@ -174,7 +179,7 @@ def test_a_due_date_is_offered_only_where_it_can_apply(office_for, outcome, is_o
 
 def test_a_stakeholder_is_removed_on_the_page_and_by_the_api(reviewed):
     stored = reviewed.live.start()
-    acting.add_stakeholders(reviewed.site, reviewed.live["admin"], stored.id, ["other", "b1"])
+    reviewed.live.send(stored, AddStakeholders("admin", ("other", "b1")))
     button = reviewed.page("admin", stored).select_one("#stakeholders-form [value=other]")
     reviewed.form("admin", stored, "stakeholders").send(**{button["name"]: "other"})
     assert reviewed["other"].get(f"/requests/{stored.id}").status_code == 404
@@ -208,3 +213,37 @@ def test_after_a_migration_the_history_uses_the_names_of_the_time(office_for):
     for said in ("法務確認", "boss chose 同意", "계좌 번호: 123", "Old name", "admin chose Again", "New name"):
         assert said in words(page, "#story")
     assert (words(page, "#path li"), words(page, "#details dt")) == ("法務確認 Old name New name", "계좌 번호")
+
+
+def test_the_heading_for_a_stand_in_who_cannot_act_speaks_of_the_absence(reviewed):
+    go_away(reviewed, "boss", "requester")
+    notice = words(reviewed.page("requester", reviewed.live.start()), "#standing .notice")
+    assert notice.startswith("It waits for someone who is away. boss is away")
+
+
+def test_the_page_says_who_is_waited_for_and_gets_no_email(reviewed, mail_server):
+    stored = reviewed.live.start()
+
+    def warning(name="requester"):
+        return words(reviewed.page(name, stored), "#without-mail")
+
+    mail_server.set_up(reviewed.site, "http://localhost")
+    assert warning() == ""
+    with reviewed.site.database.write_session() as session:
+        account_named(session, "boss").email = ""
+    assert (warning().startswith("boss has no email address"), warning("boss")) == (True, "")
+
+
+def test_a_copy_that_is_not_live_shows_no_timer_as_taken(office_for, clock):
+    office = office_for(one_state("GO: {next: B}, LATE: {after: 1d, next: END}"))
+    stored = office.live.start()
+    clock.advance(days=2)
+
+    def shown():
+        page, answer = office.page("admin", stored), api(office, "admin", "GET", str(stored.id))
+        return words(page, ".standing h2"), "Late automatically" in words(page, "#story"), answer.json["state"]
+
+    assert shown() == ("End", True, "END")
+    with office.site.database.write_connection() as connection:
+        set_live(connection, False)
+    assert shown() == ("A", False, "A")
