@@ -92,12 +92,6 @@ class Site:
     def draft(self, session: Session, row: ProcessRow) -> Design:
         return self._draft(session, row, counters.current(session, "library"))
 
-    def version(self, session: Session, version_id: int) -> Design:
-        process_id, number = session.execute(
-            select(VersionRow.process_id, VersionRow.number).filter_by(id=version_id)
-        ).one()
-        return self.published(session.connection(), process_id, number)
-
     def people(self, session: Session, process_id: int) -> People:
         return self.people_at(session.connection(), counters.current(session, "people"), process_id)
 

@@ -32,7 +32,7 @@ def import_file(file: Path, publish: bool, preview: bool, choices: ImportChoices
     for imported in report.processes:
         _tell_effects(imported)
     if publish and not preview:
-        from engine.operations.designs.checking import import_and_publish
+        from engine.operations.designs.file_publishing import import_and_publish
 
         if any(question.open for question in proposal.reading.questions):
             raise click.ClickException("Nothing was imported. Say what is not clear before you publish it.")

@@ -3,21 +3,11 @@
 from collections import defaultdict
 from typing import Any
 
-from flask import (
-    Blueprint,
-    Response,
-    flash,
-    get_flashed_messages,
-    make_response,
-    redirect,
-    render_template,
-    request,
-    url_for,
-)
+from flask import Blueprint, Response, flash, get_flashed_messages, make_response, render_template, request, url_for
 
 from engine.definition.keys import fold_for_search, label_from_key
 from engine.definition.spec.library import CHILD_LEVEL, LEVEL_WORDS, Level, Library
-from engine.messages import say
+from engine.messages import say, worded
 from engine.operations.designs import library as operations
 from engine.operations.designs import library_edits
 from studio.context import actor, announce, htmx, number_argument, site
@@ -97,8 +87,8 @@ def _item(library: Library, level: Level, key: str) -> dict[str, Any]:
 def _show(level: Level, key: str | None, message: str = "") -> Response:
     """htmx follows the redirect too, and keeps the focus where it is."""
     if message:
-        flash(message)
-    return make_response(redirect(url_for("library.show", level=level, key=key, q=request.args.get("q")), 303))
+        flash(worded(message))
+    return make_response("", 303, {"Location": url_for("library.show", level=level, key=key, q=request.args.get("q"))})
 
 
 @blueprint.get("/")
@@ -113,9 +103,8 @@ def add(level: Level) -> Response:
     form = ItemForm()
     if form.validate():
         with form.showing_errors():
-            return _show(
-                level, library_edits.add_item(site(), actor(), level, form.name.data), say("It is in the library.")
-            )
+            key = library_edits.add_item(site(), actor(), level, form.name.data)
+            return _show(level, key, say("It is in the library."))
     return _page(level, None, form.status, new_form=form)
 
 
@@ -124,9 +113,8 @@ def reword(level: Level, key: str) -> Response:
     form = WordingForm()
     if form.validate():
         with form.showing_errors():
-            library_edits.reword_item(
-                site(), actor(), level, key, form.label.data, form.description.data, form.seen.data or ""
-            )
+            wording = form.label.data, form.description.data
+            library_edits.reword_item(site(), actor(), level, key, *wording, form.seen.data or "")
             return _show(level, key, say("Saved."))
     if form.status == 409:
         library = operations.read_library(site(), actor())
@@ -148,15 +136,14 @@ def add_child(level: Level, key: str) -> Response:
 
 @blueprint.post(f"/{PARENT_LEVEL}s/<key>/remove")
 def remove_child(level: Level, key: str) -> Response:
-    library_edits.remove_child(site(), actor(), level, key, request.values.get("child", ""))
+    library_edits.move_child(site(), actor(), level, key, request.values.get("child", ""), None)
     return _show(level, key, say("Taken out. The item itself stays in the library."))
 
 
 @blueprint.post(f"/{PARENT_LEVEL}s/<key>/move")
 def move_child(level: Level, key: str) -> Response:
-    library_edits.move_child(
-        site(), actor(), level, key, request.form.get("item", ""), number_argument("position") or 0
-    )
+    child, position = request.form.get("item", ""), number_argument("position") or 0
+    library_edits.move_child(site(), actor(), level, key, child, position)
     return _show(level, key)
 
 
@@ -168,6 +155,5 @@ def delete(level: Level, key: str) -> Response:
 
 @blueprint.post("/<any(undo,redo):verb>")
 def reverse(verb: str) -> Response:
-    return _show(
-        *library_edits.reverse_library_edit(site(), actor(), number_argument("edit") or 0, redo=verb == "redo")
-    )
+    edit = number_argument("edit") or 0
+    return _show(*library_edits.reverse_library_edit(site(), actor(), edit, redo=verb == "redo"))

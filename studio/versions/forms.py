@@ -1,5 +1,6 @@
 """The forms for publishing, and for moving open requests to another version."""
 
+from functools import partial
 from typing import Any
 
 from wtforms import HiddenField, RadioField, SelectField
@@ -7,6 +8,7 @@ from wtforms.validators import Optional
 
 from engine.definition.compiled import Process, State
 from engine.definition.spec.process import KIND_WORDS
+from engine.definition.words.parts import state_label
 from engine.messages import say
 from engine.operations.requests.redesigning.migration import removed_states
 from engine.operations.requests.redesigning.migration_report import MigrationReport
@@ -48,16 +50,12 @@ class MigrationForm(Form):
     def of(cls, source: Process, target: Process) -> "MigrationForm":
         places = {key: _as_destination(state) for key, state in target.states.items() if not state.disabled}
         ways_back = {key: state.label for key, state in target.states.items() if can_return_to(target, key)}
-        fields = {
-            f"to-{key}": _choice(say("Requests in %(state)s go to", state=source.states[key].label), places)
-            for key in removed_states(source, target)
-        }
-        fields |= {
-            f"back-{key}": _choice(
-                say("Requests that were sent from %(state)s return to", state=source.states[key].label), ways_back
-            )
-            for key in lost_senders(source, target)
-        }
+        fields, label = {}, partial(state_label, source)
+        for key in removed_states(source, target):
+            fields[f"to-{key}"] = _choice(say("Requests in %(state)s go to", state=label(key)), places)
+        for key in lost_senders(source, target):
+            question = say("Requests that were sent from %(state)s return to", state=label(key))
+            fields[f"back-{key}"] = _choice(question, ways_back)
         form: MigrationForm = type(cls.__name__, (cls,), fields)()
         return form
 

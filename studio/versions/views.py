@@ -8,8 +8,10 @@ from flask.typing import ResponseReturnValue
 
 from engine.checks.quick import findings_with_members
 from engine.definition.changes.designs import changes
+from engine.definition.compiled import Process
 from engine.definition.design import Design
 from engine.definition.spec.process import KIND_WORDS
+from engine.definition.words.steps import step_words
 from engine.diagram.charts.comparison import change_marks, combined
 from engine.messages import list_of, say, say_count, sentences
 from engine.operations.designs import versions as operations
@@ -21,13 +23,14 @@ from engine.operations.requests.redesigning.migration import migrate_requests
 from engine.operations.requests.redesigning.migration_report import MigrationReport
 from engine.operations.requests.redesigning.replay import replay_recent
 from engine.scenarios.covering.coverage import Coverage
+from engine.scenarios.playing.runner import Failure
 from studio.context import actor, go_to, htmx, number_argument, site
 from studio.display import page_of
 from studio.editor.page.opening import ProcessPage
 from studio.editor.tabs.boards import tested
 from studio.pictures.switches import view_asked
 from studio.pictures.views import diagram_markup
-from studio.versions.failures import FailingTest
+from studio.trying.replay import Replay
 from studio.versions.forms import MigrationForm, PublishForm, RestoreForm
 
 blueprint = Blueprint("versions", __name__, url_prefix="/processes/<key>")
@@ -87,17 +90,13 @@ def review(key: str) -> ResponseReturnValue:
     form = PublishForm(data={"digest": here.design.digest})
     if form.validate_on_submit():
         with form.showing_errors():
-            report = here.verdict.report if here.verdict else None
             digest = form.digest.data or ""
+            report = here.verdict.report if here.verdict and digest == here.design.digest else None
             try:
-                number = operations.publish(
-                    site(), actor(), key, digest, form.note.data, report if digest == here.design.digest else None
-                )
+                number = operations.publish(site(), actor(), key, digest, form.note.data, report)
             except operations.NotPublishable as refusal:
                 raise Invalid(refusal.summary) from None  # The page lists the causes in its own words.
-            return go_to(
-                url_for("versions.index", key=here.key), say("Published as version %(number)s.", number=number)
-            )
+            return go_to(url_for("versions.index", key=here.key), say("Published as version %(n)s.", n=number))
         form.digest.data = here.design.digest
     here.verdict = checker.ask(here.design)
     if htmx and here.verdict is None:
@@ -106,14 +105,20 @@ def review(key: str) -> ResponseReturnValue:
     failures = here.verdict.failures[:FAILURES_SHOWN] if here.verdict else []
     context = {
         "form": form,
-        "failures": [FailingTest.of(here.process, each.name, each.failure) for each in failures if each.failure],
-        "obstacles": here.verdict and operations.obstacle_words(len(here.verdict.errors), len(here.verdict.failures)),
+        "failures": [_failing_test(here.process, each.name, each.failure) for each in failures if each.failure],
         "coverage": _coverage_words(tested(here.design)[1]),
         "staffing": findings_with_members(here.process, people),
         "staying": [version for version in operations.list_versions(site(), actor(), key) if version.open_requests],
         **_comparison(here, here.opened.latest_version),
     }
     return render_template("versions/review.html", here=here, **context), form.status
+
+
+def _failing_test(process: Process, name: str, failure: Failure) -> dict[str, Any]:
+    """In the words of the process. A step that cannot be played has no differences."""
+    steps = process.spec.scenarios[name]
+    step, differences = step_words(process, steps[failure.step - 1]), Replay(process, steps, {}, None).differences()
+    return {"name": name, "failure": failure, "step": step, "differences": differences}
 
 
 def _coverage_words(coverage: Coverage) -> str:
@@ -165,23 +170,19 @@ def migrate(key: str, number: int) -> ResponseReturnValue:
 
 
 def _after_moving(here: ProcessPage, number: int, to: int, report: MigrationReport) -> Response:
-    moved, left, changed = report.migrated, report.left_behind, len(report.changed_meanwhile)
-    said = [
-        say_count(
-            "Moved %(count)s request to version %(n)s.", "Moved %(count)s requests to version %(n)s.", moved, n=to
-        )
-    ]
-    if left:
-        said.append(
-            say_count(
-                "Left %(count)s request on version %(n)s.", "Left %(count)s requests on version %(n)s.", left, n=number
-            )
-        )
+    count, rest, changed = report.migrated, report.left_behind, len(report.changed_meanwhile)
+    moved = say_count(
+        "Moved %(count)s request to version %(n)s.", "Moved %(count)s requests to version %(n)s.", count, n=to
+    )
+    left = say_count(
+        "Left %(count)s request on version %(n)s.", "Left %(count)s requests on version %(n)s.", rest, n=number
+    )
+    said = sentences(moved, left if rest else "")
     if not changed:
-        return go_to(url_for("versions.index", key=here.key), sentences(*said))
+        return go_to(url_for("versions.index", key=here.key), said)
     not_moved = say_count(
         "Did not move %(count)s request that changed meanwhile.",
         "Did not move %(count)s requests that changed meanwhile.",
         changed,
     )
-    return go_to(url_for("versions.migrate", key=here.key, number=number, to=to), sentences(*said, not_moved))
+    return go_to(url_for("versions.migrate", key=here.key, number=number, to=to), sentences(said, not_moved))

@@ -3,21 +3,13 @@
 import logging
 import time
 from threading import Lock, Thread
-from typing import NamedTuple
 
 from cachetools import LRUCache
 
-from engine.checks.finding import Finding
-from engine.checks.thorough import Report, check, report_of_failure
-from engine.definition.compiled import Process
+from engine.checks.thorough import check, report_of_failure
 from engine.definition.design import Design
-from engine.definition.spec.document import Document
-from engine.operations.access import Actor
 from engine.operations.designs.child import in_child
-from engine.operations.designs.transfer import import_document
-from engine.operations.designs.versions import NotPublishable, publish
-from engine.operations.site import Site
-from engine.scenarios.playing.runner import ScenarioResult, run_scenarios
+from engine.operations.designs.versions import Verdict, verdict_of
 
 log = logging.getLogger(__name__)
 
@@ -26,23 +18,6 @@ SMALL_BUDGET = 40_000
 SMALL_PROCESS = 30
 KEPT_VERDICTS = 200
 _POLL_SECONDS = 0.1
-
-
-class Verdict(NamedTuple):
-    report: Report
-    results: list[ScenarioResult]
-
-    @property
-    def errors(self) -> list[Finding]:
-        return [finding for finding in self.report.findings if finding.severity == "error"]
-
-    @property
-    def failures(self) -> list[ScenarioResult]:
-        return [result for result in self.results if not result.passed]
-
-
-def verdict_of(process: Process) -> Verdict:
-    return Verdict(check(process), run_scenarios(process))
 
 
 class Checker:
@@ -67,7 +42,7 @@ class Checker:
                 return self._verdicts.get(digest)
         report = check(design.process, budget=SMALL_BUDGET) if len(design.spec.states) <= SMALL_PROCESS else None
         if report and not report.was_cut_short:
-            return self._keep(digest, Verdict(report, run_scenarios(design.process)))
+            return self._keep(digest, verdict_of(design.process, report))
         with self._lock:
             self._waiting[slot] = design
             if self._running is None:
@@ -103,15 +78,3 @@ class Checker:
 
 # Verdicts go by a design's digest, so one checker serves every site in the process.
 checker = Checker()
-
-
-def import_and_publish(site: Site, actor: Actor, document: Document, seen: str | None = None) -> dict[str, int]:
-    """Every process is checked first, so that nothing is imported unless all can be published. Gives the numbers."""
-    reports = {}
-    for imported in import_document(site, actor, document, preview=True, seen=seen).processes:
-        verdict = verdict_of(imported.design.process)
-        if verdict.errors or verdict.failures:
-            raise NotPublishable(imported.design.process.label, verdict.errors, verdict.failures)
-        reports[imported.design.key] = verdict.report
-    designs = (imported.design for imported in import_document(site, actor, document, seen=seen).processes)
-    return {d.key: publish(site, actor, d.key, d.digest, own_thorough_report=reports[d.key]) for d in designs}

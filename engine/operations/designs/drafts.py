@@ -29,10 +29,11 @@ TESTERS_SECTIONS = ("scenario", "person", "rule")
 CHANGED_MEANWHILE = say("Someone changed this while you were editing it.")
 
 
-def _process_for(session: Session, actor: Actor, key: str, section: str) -> ProcessRow:
-    return (
-        process_to_test(session, actor, key)[0] if section in TESTERS_SECTIONS else process_to_edit(session, actor, key)
-    )
+def process_for(session: Session, actor: Actor, key: str, at: Place) -> ProcessRow:
+    """If the actor may change the part at this place."""
+    if at.section in TESTERS_SECTIONS:
+        return process_to_test(session, actor, key)[0]
+    return process_to_edit(session, actor, key)
 
 
 def _apply(bench: Workbench, change: Change) -> tuple[Design, Place]:
@@ -59,7 +60,7 @@ def edit_draft(
     `summary` words the edit from the name of the part, where it is more than adding, changing or deleting that.
     """
     with designing(site, actor) as work:
-        row = _process_for(work.session, actor, key, at.section)
+        row = process_for(work.session, actor, key, at)
         before = work.editable_draft(row)
         edits = select(DraftEdit).filter_by(process_id=row.id).order_by(DraftEdit.id.desc()).limit(1)
         with _naming_who(work.session, edits.filter_by(place=str(at)), at, before):
@@ -71,14 +72,9 @@ def edit_draft(
         work.library = after.library
         is_deletion = part_at(after.spec, place) is None and part_at(before.spec, place) is not None
         name = _name_of(before if is_deletion else after, place)
-        if is_deletion:
-            said = say("Deleted %(part)s", part=name)
-        else:
-            said = (
-                say("Added %(part)s", part=name)
-                if part_at(before.spec, at) is None
-                else say("Changed %(part)s", part=name)
-            )
+        said = say("Changed %(part)s", part=name)
+        if is_deletion or part_at(before.spec, at) is None:
+            said = say("Deleted %(part)s", part=name) if is_deletion else say("Added %(part)s", part=name)
         work.edit(row, before, after.spec, summary(name) if summary else said, place, is_deletion)
     return place
 
@@ -92,9 +88,8 @@ def _is_unchanged(before: Design, after: Design, place: Place) -> bool:
 def _name_of(design: Design, place: Place) -> str:
     """Compiling a large process for one label would hold the write lock too long, so compile just that part."""
     states = {key: state for key in (place.key,) if place.section == "state" and (state := design.spec.states.get(key))}
-    return place_words(
-        Design(design.key, design.spec.model_copy(update={"states": states}), design.library).process, place
-    )
+    alone = Design(design.key, design.spec.model_copy(update={"states": states}), design.library)
+    return place_words(alone.process, place)
 
 
 @contextmanager
@@ -118,7 +113,7 @@ def _naming_who(session: Session, suspect: Select[DraftEdit], place: Place, desi
 def try_change(site: Site, actor: Actor, key: str, at: Place, change: Change) -> tuple[Design, Place]:
     """The draft as a change would leave it. Nothing is saved."""
     with site.database.read_session() as session:
-        row = _process_for(session, actor, key, at.section)
+        row = process_for(session, actor, key, at)
         return _apply(workbench(session, row.id, site.draft(session, row)), change)
 
 

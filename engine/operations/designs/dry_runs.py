@@ -54,9 +54,8 @@ def keep_run(site: Site, actor: Actor, opened: Opened, run: KeptRun) -> str:
         runs = _runs_in(session.get(DryRunRow, (opened.id, actor.id)))
         others = [each | {"id": other} for other, each in runs.items() if each["steps"] and other != id_]
         latest = {"id": id_, "steps": [step.plain() for step in run.steps], "people": people}
-        session.merge(
-            DryRunRow(process_id=opened.id, user_id=actor.id, run={"runs": [latest, *others[:MAX_EARLIER_RUNS]]})
-        )
+        kept = {"runs": [latest, *others[:MAX_EARLIER_RUNS]]}
+        session.merge(DryRunRow(process_id=opened.id, user_id=actor.id, run=kept))
     return id_
 
 

@@ -1,4 +1,4 @@
-"""Publishing a host application's file each time it starts, without undoing what was done in the studio."""
+"""Publishing straight from a file."""
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
@@ -7,14 +7,27 @@ from engine.definition.changes.designs import differs
 from engine.definition.design import Design
 from engine.definition.keys import KeyMap
 from engine.definition.spec.document import Document
-from engine.operations.access import CONSOLE, process_row
-from engine.operations.designs.checking import import_and_publish
-from engine.operations.designs.versions import list_versions
+from engine.operations.access import CONSOLE, Actor, process_row
+from engine.operations.designs.transfer import import_document
+from engine.operations.designs.versions import NotPublishable, list_versions, publish, verdict_of
 from engine.operations.site import Site
 from engine.store.tables.versions import VersionRow
 
 
+def import_and_publish(site: Site, actor: Actor, document: Document, seen: str | None = None) -> dict[str, int]:
+    """Every process is checked first, so that nothing is imported unless all can be published. Gives the numbers."""
+    reports = {}
+    for imported in import_document(site, actor, document, preview=True, seen=seen).processes:
+        verdict = verdict_of(imported.design.process)
+        if verdict.obstacles:
+            raise NotPublishable(imported.design.process.label, verdict)
+        reports[imported.design.key] = verdict.report
+    designs = (imported.design for imported in import_document(site, actor, document, seen=seen).processes)
+    return {d.key: publish(site, actor, d.key, d.digest, own_thorough_report=reports[d.key]) for d in designs}
+
+
 def publish_changed(site: Site, document: Document) -> dict[str, int]:
+    """A host application's file, each time that it starts, without undoing what was done in the studio."""
     designs = {key: Design(key, spec, document.library) for key, spec in document.processes.items()}
     with site.database.read_session() as session:
         numbers = {key: _published_as(site, session, design) for key, design in designs.items()}

@@ -1,7 +1,5 @@
 """Acting on a finding: mending it, accepting it with a reason, and withdrawing that."""
 
-from collections.abc import Iterator
-
 from pydantic import ValidationError
 
 from engine.checks.finding import Finding
@@ -15,11 +13,10 @@ from engine.definition.words.parts import intended_words
 from engine.messages import say
 from engine.operations.access import Actor, process_to_edit
 from engine.operations.designs.checking import checker
-from engine.operations.designs.designing import Designing, designing
+from engine.operations.designs.designing import designing
 from engine.operations.errors import Invalid
 from engine.operations.seen import Outdated, fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.run.seats.people import People
 
 _CHANGED = say("The draft has changed since this finding was shown. Look at its findings again.")
 
@@ -29,15 +26,14 @@ def open_finding(site: Site, actor: Actor, key: str, finding_id: str) -> tuple[D
     with site.database.read_session() as session:
         row = process_to_edit(session, actor, key)
         design, people = site.draft(session, row), site.people(session, row.id)
-    for finding in _findings(design, people):
-        if finding.id == finding_id:
-            return design, finding
+    finding = _with_id(findings_with_members(design.process, people), finding_id)
+    if finding := finding or _with_id(checker.wait_for(design).report.findings, finding_id):
+        return design, finding
     raise Outdated(_CHANGED)
 
 
-def _findings(design: Design, people: People) -> Iterator[Finding]:
-    yield from findings_with_members(design.process, people)
-    yield from checker.wait_for(design).report.findings
+def _with_id(findings: list[Finding], finding_id: str) -> Finding | None:
+    return next((finding for finding in findings if finding.id == finding_id), None)
 
 
 def mend_finding(site: Site, actor: Actor, key: str, finding_id: str) -> Finding:
@@ -47,8 +43,7 @@ def mend_finding(site: Site, actor: Actor, key: str, finding_id: str) -> Finding
     spec = design.spec
     for place, part in finding.mend.parts.items():
         spec = with_part(spec, place, part)
-    with designing(site, actor) as work:
-        _edit(work, key, design, spec, say("Mended a finding: %(mend)s", mend=finding.mend.label), finding.place)
+    _edit(site, actor, design, spec, say("Mended a finding: %(mend)s", mend=finding.mend.label), finding.place)
     return finding
 
 
@@ -59,23 +54,22 @@ def accept_finding(site: Site, actor: Actor, key: str, finding_id: str, why: str
         raise Invalid(say("This finding cannot be accepted. Mend it instead."))
     new = _validated(entry_for(finding, why))
     kept = (old for old in design.spec.intended if not _is_within(old, new))
-    with designing(site, actor) as work:
-        summary = say("Accepted: %(finding)s", finding=intended_words(design.process, new))
-        _edit(work, key, design, _listing(design, *kept, new), summary, finding.place)
+    summary = say("Accepted: %(finding)s", finding=intended_words(design.process, new))
+    _edit(site, actor, design, _listing(design, *kept, new), summary, finding.place)
 
 
 def change_intended(site: Site, actor: Actor, key: str, seen: str, why: str | None) -> None:
     """Give another reason for the entry with the fingerprint `seen`, or with no `why`, withdraw it."""
-    with designing(site, actor) as work:
-        design = work.editable_draft(process_to_edit(work.session, actor, key))
-        old = next((entry for entry in design.spec.intended if fingerprint(entry) == seen), None)
-        if old is None:
-            raise Outdated(say("Someone changed or withdrew this meanwhile. The list below is as it is now."))
-        new = None if why is None else _validated({**old.plain(), "why": why})
-        entries = filter(None, (new if entry == old else entry for entry in design.spec.intended))
-        what = intended_words(design.process, old)
-        summary = say("Changed the reason: %(what)s", what=what) if new else say("Withdrew: %(what)s", what=what)
-        _edit(work, key, design, _listing(design, *entries), summary, Place())
+    with site.database.read_session() as session:
+        design = site.draft(session, process_to_edit(session, actor, key))
+    old = next((entry for entry in design.spec.intended if fingerprint(entry) == seen), None)
+    if old is None:
+        raise Outdated(say("Someone changed or withdrew this meanwhile. The list below is as it is now."))
+    new = None if why is None else _validated({**old.plain(), "why": why})
+    entries = filter(None, (new if entry == old else entry for entry in design.spec.intended))
+    what = intended_words(design.process, old)
+    summary = say("Changed the reason: %(what)s", what=what) if new else say("Withdrew: %(what)s", what=what)
+    _edit(site, actor, design, _listing(design, *entries), summary, Place())
 
 
 def _is_within(old: IntendedSpec, new: IntendedSpec) -> bool:
@@ -93,9 +87,10 @@ def _listing(design: Design, *entries: IntendedSpec) -> ProcessSpec:
     return design.spec.model_copy(update={"intended": entries})
 
 
-def _edit(work: Designing, key: str, seen: Design, after: ProcessSpec, summary: str, place: Place) -> None:
-    row = process_to_edit(work.session, work.actor, key)
-    before = work.editable_draft(row)
-    require_as_seen(seen.digest, before.digest, _CHANGED)
-    if after != before.spec:
-        work.edit(row, before, after, summary, place)
+def _edit(site: Site, actor: Actor, seen: Design, after: ProcessSpec, summary: str, place: Place) -> None:
+    with designing(site, actor) as work:
+        row = process_to_edit(work.session, actor, seen.key)
+        before = work.editable_draft(row)
+        require_as_seen(seen.digest, before.digest, _CHANGED)
+        if after != before.spec:
+            work.edit(row, before, after, summary, place)

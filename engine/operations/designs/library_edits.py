@@ -1,13 +1,12 @@
 """Changing the library itself, and taking such a change back."""
 
 from collections.abc import Collection
-from typing import Any
 
 from engine.definition.design import Design
 from engine.definition.editing.library_changes import ChangedSince, plain_changes, reverted
 from engine.definition.editing.workbench import Workbench
 from engine.definition.keys import label_from_key
-from engine.definition.spec.library import CHILD_LEVEL, LEVEL_WORDS, MAX_CHILDREN, GrowingLibrary, Level, Library
+from engine.definition.spec.library import CHILD_LEVEL, LEVEL_WORDS, MAX_CHILDREN, GrowingLibrary, Item, Level, Library
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH, check_text, with_plain_line_ends
 from engine.messages import say, say_number
 from engine.operations.access import Actor, require_designer
@@ -38,33 +37,24 @@ def _with_item(library: Library, level: Level, name: str) -> tuple[Library, str]
     return bench.library.frozen(), key
 
 
-def _with(library: Library, level: Level, key: str, **settings: Any) -> Library:
+def _with(library: Library, level: Level, key: str, item: Item) -> Library:
     growing = GrowingLibrary(library)
-    growing.put(level, key, growing.item(level, key).model_copy(update=settings))
+    growing.put(level, key, item)
     return growing.frozen()
 
 
-def _with_children(library: Library, level: Level, key: str, children: Collection[str]) -> Library:
-    return _with(library, level, key, **{f"{CHILD_LEVEL[level]}s": tuple(children)})
-
-
-def _label_of(work: Designing, level: Level, key: str) -> str:
-    """Of an item that is about to be changed."""
+def _to_change(work: Designing, level: Level, key: str) -> tuple[Item, str]:
+    """The item, and its label."""
     require_designer(work.actor)
     require_item(work.library, level, key)
-    return work.library.label(level, key)
-
-
-def _edits(work: Designing) -> Edits[LibraryEdit]:
-    return Edits(work.session, LibraryEdit, user_id=work.actor.id)
+    return work.library.item(level, key), work.library.label(level, key)
 
 
 def _edit(work: Designing, level: Level, key: str, after: Library, summary: str, ticked: Collection[str] = ()) -> None:
     if changes := plain_changes(work.library, after):
         settle(work, after, summary, ticked)
-        _edits(work).add(
-            at=work.site.now(), summary=summary, level=level, key=key, changes=changes, ticked=list(ticked)
-        )
+        edits = Edits(work.session, LibraryEdit, user_id=work.actor.id)
+        edits.add(at=work.site.now(), summary=summary, level=level, key=key, changes=changes, ticked=list(ticked))
 
 
 def add_item(site: Site, actor: Actor, level: Level, name: str) -> str:
@@ -81,11 +71,13 @@ def reword_item(site: Site, actor: Actor, level: Level, key: str, label: str, de
     label = _checked(label, MAX_LABEL_LENGTH, "label")
     description = _checked(description, MAX_TEXT_LENGTH, "description")
     with designing(site, actor) as work:
-        old_label = _label_of(work, level, key)
+        item, old_label = _to_change(work, level, key)
         require_own(work, level, key)
         require_as_seen(seen, wording_seen(work.library, level, key), CHANGED_MEANWHILE)
         own_label = "" if label == label_from_key(key) else label
-        after = _with(work.library, level, key, label=own_label, description=description)
+        after = _with(
+            work.library, level, key, item.model_copy(update={"label": own_label, "description": description})
+        )
         renamed = say("Renamed %(old)s to %(new)s", old=old_label, new=label)
         summary = say("Changed the description of %(item)s", item=label) if label == old_label else renamed
         _edit(work, level, key, after, summary)
@@ -99,46 +91,35 @@ def wording_seen(library: Library, level: Level, key: str) -> str:
 def add_child(site: Site, actor: Actor, level: Level, key: str, name: str, ticked: Collection[str] = ()) -> None:
     """A new qualifier is offered only in the actor's own drafts whose keys are `ticked`."""
     with designing(site, actor) as work:
-        label, children = _label_of(work, level, key), work.library.item(level, key).children
+        (item, label), most = _to_change(work, level, key), MAX_CHILDREN[level]
         grown, child = _with_item(work.library, CHILD_LEVEL[level], name)
-        if child in children:
+        if child in item.children:
             raise Invalid(say("“%(name)s” is here already.", name=name), "name")
-        if len(children) >= MAX_CHILDREN[level]:
-            raise Invalid(
-                say("This lists %(n)s already, which is the limit.", n=say_number(MAX_CHILDREN[level])), "name"
-            )
+        if len(item.children) >= most:
+            raise Invalid(say("This lists %(n)s already, which is the limit.", n=say_number(most)), "name")
         summary = say("Added %(child)s to %(item)s", child=grown.label(CHILD_LEVEL[level], child), item=label)
-        _edit(work, level, key, _with_children(grown, level, key, (*children, child)), summary, ticked)
+        _edit(work, level, key, _with(grown, level, key, item.with_children((*item.children, child))), summary, ticked)
 
 
-def _siblings(work: Designing, level: Level, key: str, child: str) -> list[str]:
-    require_own(work, level, key)
-    children = work.library.item(level, key).children
-    if child not in children:
-        raise Conflict(say("This has been taken out meanwhile."))
-    return [name for name in children if name != child]
-
-
-def remove_child(site: Site, actor: Actor, level: Level, key: str, child: str) -> None:
+def move_child(site: Site, actor: Actor, level: Level, key: str, child: str, position: int | None) -> None:
+    """With no position, it is taken out."""
     with designing(site, actor) as work:
-        label, children = _label_of(work, level, key), _siblings(work, level, key, child)
-        summary = say("Took %(child)s out of %(item)s", child=work.library.label(CHILD_LEVEL[level], child), item=label)
-        _edit(work, level, key, _with_children(work.library, level, key, children), summary)
-
-
-def move_child(site: Site, actor: Actor, level: Level, key: str, child: str, position: int) -> None:
-    with designing(site, actor) as work:
-        label, children = _label_of(work, level, key), _siblings(work, level, key, child)
-        children.insert(max(0, position), child)
-        summary = say(
-            "Moved %(child)s within %(item)s", child=work.library.label(CHILD_LEVEL[level], child), item=label
-        )
-        _edit(work, level, key, _with_children(work.library, level, key, children), summary)
+        item, label = _to_change(work, level, key)
+        require_own(work, level, key)
+        if child not in item.children:
+            raise Conflict(say("This has been taken out meanwhile."))
+        children = [name for name in item.children if name != child]
+        named = {"child": work.library.label(CHILD_LEVEL[level], child), "item": label}
+        summary = say("Took %(child)s out of %(item)s", **named)
+        if position is not None:
+            children.insert(max(0, position), child)
+            summary = say("Moved %(child)s within %(item)s", **named)
+        _edit(work, level, key, _with(work.library, level, key, item.with_children(children)), summary)
 
 
 def delete_item(site: Site, actor: Actor, level: Level, key: str) -> None:
     with designing(site, actor) as work:
-        summary = say("Deleted the %(level)s %(item)s", level=LEVEL_WORDS[level], item=_label_of(work, level, key))
+        summary = say("Deleted the %(level)s %(item)s", level=LEVEL_WORDS[level], item=_to_change(work, level, key)[1])
         growing = GrowingLibrary(work.library)
         refuse_used(work, level, key)
         growing.remove(level, key)
@@ -151,15 +132,14 @@ def reverse_library_edit(
     """The actor's own latest edit. Gives its item's level, its key unless it is gone now, and what was done."""
     require_designer(actor)
     with designing(site, actor) as work:
-        edit, before = edit_shown(_edits(work), actor, edit_id, redo), work.library
+        edit = edit_shown(Edits(work.session, LibraryEdit, user_id=actor.id), actor, edit_id, redo)
+        before = work.library
         try:
             after = reverted(before, edit.changes)
         except ChangedSince as error:
-            if redo:
-                raise Conflict(
-                    say("%(item)s has been changed since, so this cannot be redone.", item=str(error))
-                ) from None
-            raise Conflict(say("%(item)s has been changed since, so this cannot be undone.", item=str(error))) from None
+            no_redo = say("%(item)s has been changed since, so this cannot be redone.", item=str(error))
+            no_undo = say("%(item)s has been changed since, so this cannot be undone.", item=str(error))
+            raise Conflict(no_redo if redo else no_undo) from None
         summary = mark_reversed(edit)
         settle(work, after, summary, edit.ticked)
         edit.changes = plain_changes(before, after)

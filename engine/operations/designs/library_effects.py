@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 
+from sqlalchemy import select
+
 from engine.definition.editing.library_changes import changed_items, is_reordered
 from engine.definition.keys import KeyMap
 from engine.definition.spec.document import outcome_contexts
-from engine.definition.spec.library import LEVEL_WORDS, Item, Level, Library
+from engine.definition.spec.library import LEVEL_WORDS, Level, Library
 from engine.definition.spec.places import Place, with_part
 from engine.definition.spec.process import ProcessSpec, QualifierSpec
 from engine.messages import say
@@ -14,6 +16,7 @@ from engine.operations.designs.designing import Designing
 from engine.operations.designs.processes import listings
 from engine.operations.errors import Forbidden, Invalid
 from engine.store.designs import library as stored
+from engine.store.tables.drafts import ProcessRow
 
 _DISABLED = QualifierSpec(child_disabled=True)
 
@@ -37,20 +40,18 @@ def refuse_used(work: Designing, level: Level, key: str, but_in: Collection[int]
 def settle(work: Designing, after: Library, summary: str, ticked: Collection[str]) -> None:
     """Make `after` the library. Only the actor's own `ticked` drafts gain or lose a qualifier, and the rest run on."""
     before, changes = work.library, changed_items(work.library, after)
+    users: set[int] = set()
     for level, key, was, now in changes:
-        if was and now and (_wording(was) != _wording(now) or is_reordered(was.children, now.children)):
-            require_own(work, level, key)
-        if was and now and level == "state":
-            _refuse_configured(work, key, {*was.children} - {*now.children})
-    outcomes = (
-        key
-        for level, key, was, now in changes
-        if level == "outcome" and was and now and {*was.children} ^ {*now.children}
-    )
-    users = {use.process_id for key in outcomes for use in stored.uses(work.session, "outcome", key)}
+        if was and now:
+            if (was.label, was.description) != (now.label, now.description) or is_reordered(was.children, now.children):
+                require_own(work, level, key)
+            if level == "state":
+                _refuse_configured(work, key, {*was.children} - {*now.children})
+            elif {*was.children} != {*now.children}:
+                users.update(use.process_id for use in stored.uses(work.session, level, key))
     in_library = say("%(edit)s in the library", edit=summary)
     own, specs, work.library = _own_processes(work), {}, after
-    for row in stored.process_rows(work.session, users):
+    for row in work.session.scalars(select(ProcessRow).where(ProcessRow.id.in_(users)).order_by(ProcessRow.id)).all():
         draft, follows = work.site.draft(work.session, row), row.id in own and row.key in ticked
         specs[row.id] = spec = _requalified(draft.spec, before, after, follows)
         if follows:
@@ -64,10 +65,6 @@ def settle(work: Designing, after: Library, summary: str, ticked: Collection[str
             let_go = [id_ for id_, spec in specs.items() if level == "qualifier" and not _lists(spec, key)]
             refuse_used(work, level, key, let_go)
     audit(work.session, work.actor, say("In the library: %(edit)s", edit=summary))
-
-
-def _wording(item: Item) -> tuple[str, str]:
-    return item.label, item.description
 
 
 def _refuse_configured(work: Designing, state: str, outcomes: set[str]) -> None:
@@ -84,9 +81,8 @@ def _requalified(spec: ProcessSpec, before: Library, after: Library, follows: bo
         contexts = dict(outcome.qualifiers)
         for name in (name for name in was if name not in now):
             if name not in contexts and not follows:
-                raise Invalid(
-                    say("A process offers %(name)s. Disable it there first.", name=before.label("qualifier", name))
-                )
+                label = before.label("qualifier", name)
+                raise Invalid(say("A process offers %(name)s. Disable it there first.", name=label))
             if name in contexts and contexts[name].plain() == _DISABLED.plain():
                 del contexts[name]
         contexts |= {name: _DISABLED for name in now if name not in was and name not in contexts and not follows}

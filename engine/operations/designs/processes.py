@@ -16,18 +16,8 @@ from engine.definition.spec.places import Place
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, check_text
 from engine.definition.time.calendar import timezones
 from engine.messages import say
-from engine.operations.access import (
-    Actor,
-    Rights,
-    audit,
-    label_of,
-    no_such_process,
-    process_row,
-    process_to_edit,
-    require_designer,
-    rights_from,
-    rights_to,
-)
+from engine.operations import access
+from engine.operations.access import Actor, Rights, audit, label_of, no_such_process, process_to_edit, require_designer
 from engine.operations.designs.designing import EMPTY_PROCESS, designing, workbench
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.inputs import checking
@@ -91,14 +81,13 @@ class Opened:
 def listings(session: Session, actor: Actor) -> list[Listing]:
     """Someone who may not see a draft is shown the published wording, never the draft's."""
     roles: defaultdict[int, set[str]] = defaultdict(set)
-    for process_id, role in session.execute(
-        select(ProcessRole.process_id, ProcessRole.role).filter_by(user_id=actor.id)
-    ):
+    own_roles = select(ProcessRole.process_id, ProcessRole.role).filter_by(user_id=actor.id)
+    for process_id, role in session.execute(own_roles):
         roles[process_id].add(role)
     versions = {version.process_id: version for version in session.execute(_NEWEST_VERSIONS)}
     found = []
     for row in session.execute(_LISTED):
-        rights, version = rights_from(actor, roles[row.id]), versions.get(row.id)
+        rights, version = access.rights_from(actor, roles[row.id]), versions.get(row.id)
         if rights.test:
             shown = (label_of(cast(ProcessRow, row)), row.description, row.archived, row.edited_at)
         elif version and not row.archived:
@@ -121,32 +110,34 @@ def newest_version(session: Session, row: ProcessRow) -> VersionRow | None:
     return session.scalar(select(VersionRow).filter_by(process_id=row.id).order_by(VersionRow.number.desc()).limit(1))
 
 
-def no_such_version(label: str, number: int) -> NotFound:
-    return NotFound(say("%(process)s has no version %(number)s.", process=label, number=number))
+def visible_process(session: Session, actor: Actor, key: str) -> tuple[ProcessRow, Rights, VersionRow | None]:
+    """With its newest version. One that has none is seen only by its admins and testers."""
+    if row := access.process_row(session, key):
+        rights, latest = access.rights_to(session, actor, row.id), newest_version(session, row)
+        if latest or rights.test:
+            return row, rights, latest
+    raise no_such_process(key)
+
+
+def published_version(site: Site, session: Session, row: ProcessRow, number: int) -> Design:
+    latest = newest_version(session, row)
+    if latest is None:
+        raise NotFound(say("%(process)s has not been published yet.", process=label_of(row)))
+    if not 1 <= number <= latest.number:
+        raise NotFound(say("%(process)s has no version %(number)s.", process=latest.label, number=number))
+    return site.published(session.connection(), row.id, number)
 
 
 def open_process(site: Site, actor: Actor, key: str, version: int | None = None, *, published: bool = False) -> Opened:
     """The version asked for; else the draft, unless `published` is set or the actor may not see it; else the latest."""
     with site.database.read_session() as session:
-        row = process_row(session, key)
-        if row is None:
-            raise no_such_process(key)
-        rights, latest = rights_to(session, actor, row.id), newest_version(session, row)
+        row, rights, latest = visible_process(session, actor, key)
         about = (latest.number if latest else None, latest.digest if latest else None, rights, row.archived)
         if version is None and rights.test and not published:
             undo, redo = Edits(session, DraftEdit, process_id=row.id).reversible(actor.id)
             return Opened(row.id, site.draft(session, row), None, *about, undo, redo)
-        if latest is None:
-            unpublished = NotFound(say("%(process)s has not been published yet.", process=label_of(row)))
-            raise unpublished if rights.test else no_such_process(key)
-        if version is not None and not 1 <= version <= latest.number:
-            raise no_such_version(latest.label, version)
-        wanted = (
-            latest
-            if version is None
-            else session.scalars(select(VersionRow).filter_by(process_id=row.id, number=version)).one()
-        )
-        return Opened(row.id, site.version(session, wanted.id), wanted.number, *about)
+        number = latest.number if latest and version is None else version or 0
+        return Opened(row.id, published_version(site, session, row, number), number, *about)
 
 
 def create_process(
@@ -197,9 +188,8 @@ def delete_process(site: Site, actor: Actor, key: str) -> None:
     with designing(site, actor) as work:
         row = process_to_edit(work.session, actor, key)
         if newest_version(work.session, row):
-            raise Invalid(
-                say("%(name)s has been published, so it stays on record. Archive it instead.", name=label_of(row))
-            )
+            stays = say("%(name)s has been published, so it stays on record. Archive it instead.", name=label_of(row))
+            raise Invalid(stays)
         for table in reversed(Base.metadata.sorted_tables):
             if "process_id" in table.c and table.name not in _ONLY_ONCE_PUBLISHED:
                 work.session.execute(delete(table).where(table.c.process_id == row.id))

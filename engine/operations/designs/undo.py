@@ -9,9 +9,9 @@ from engine.definition.editing.merge import merge
 from engine.definition.spec.library import LEVELS, GrowingLibrary, Level, Library
 from engine.definition.spec.places import Place
 from engine.messages import say
-from engine.operations.access import Actor, process_to_edit, process_to_test
+from engine.operations.access import Actor, process_to_test
 from engine.operations.designs.designing import designing, read_reversal, reversal
-from engine.operations.designs.drafts import TESTERS_SECTIONS
+from engine.operations.designs.drafts import process_for
 from engine.operations.errors import Conflict, Invalid
 from engine.operations.site import Site
 from engine.store.designs.edits import E, Edits
@@ -25,9 +25,8 @@ def edit_shown(edits: Edits[E], actor: Actor, edit_id: int, redo: bool) -> E:
     if edit is None:
         raise Invalid(say("There is nothing to redo.") if redo else say("There is nothing to undo."))
     if edit.user_id != actor.id:
-        raise Conflict(
-            say("The latest edit is someone else’s (%(edit)s), so only they can take it back.", edit=edit.summary)
-        )
+        theirs = say("The latest edit is someone else’s (%(edit)s), so only they can take it back.", edit=edit.summary)
+        raise Conflict(theirs)
     if edit.id != edit_id:
         raise Conflict(say("There have been edits since this page was drawn. Look at it again first."))
     return edit
@@ -43,8 +42,7 @@ def reverse_edit(site: Site, actor: Actor, key: str, edit_id: int, *, redo: bool
     with designing(site, actor) as work:
         row, _ = process_to_test(work.session, actor, key)
         edit = edit_shown(Edits(work.session, DraftEdit, process_id=row.id), actor, edit_id, redo)
-        if Place.read(edit.place).section not in TESTERS_SECTIONS:
-            process_to_edit(work.session, actor, key)
+        process_for(work.session, actor, key, place := Place.read(edit.place))
         current = work.editable_draft(row)
         earlier, of_library = read_reversal(edit.reversal)
         library = _reverted(work.session, row.id, work.library, of_library, earlier.library)
@@ -53,7 +51,7 @@ def reverse_edit(site: Site, actor: Actor, key: str, edit_id: int, *, redo: bool
         work.library = merged.library
         edit.reversal, summary = reversal(current, work.library), mark_reversed(edit)
         work.replace(row, current.spec, merged.processes[earlier.key], summary)
-        return Place.read(edit.place), summary
+        return place, summary
 
 
 def _reverted(session: Session, process_id: int, library: Library, changes: list[Any], needed: Library) -> Library:

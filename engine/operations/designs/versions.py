@@ -5,18 +5,18 @@ from threading import Condition
 from typing import NamedTuple
 
 from cachetools import LRUCache, cached
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from engine.checks.finding import Finding
 from engine.checks.thorough import Report, check
 from engine.definition.changes.designs import Change, changes, differs
+from engine.definition.compiled import Process
 from engine.definition.design import Design
 from engine.definition.spec.places import Place
 from engine.messages import joined, list_of, say, say_count, sentences
-from engine.operations.access import Actor, audit, label_of, no_such_process, process_row, process_to_edit, rights_to
+from engine.operations.access import Actor, audit, label_of, process_to_edit
 from engine.operations.designs.designing import designing
-from engine.operations.designs.processes import Opened, newest_version, no_such_version
+from engine.operations.designs.processes import Opened, newest_version, published_version, visible_process
 from engine.operations.errors import Invalid
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
@@ -32,17 +32,33 @@ from engine.store.tables.versions import VersionRow
 _MOVED_ON = say("The draft has changed since it was checked. Review it again, then publish.")
 
 
-def obstacle_words(errors: int, failures: int) -> str:
-    counts = (
-        errors and say_count("%(count)s error", "%(count)s errors", errors),
-        failures and say_count("%(count)s failing test", "%(count)s failing tests", failures),
-    )
-    return list_of(words for words in counts if words)
+class Verdict(NamedTuple):
+    """What all the checks and tests say of a design."""
+
+    report: Report
+    results: list[ScenarioResult]
+
+    @property
+    def failures(self) -> list[ScenarioResult]:
+        return [result for result in self.results if not result.passed]
+
+    @property
+    def obstacles(self) -> str:
+        """`2 errors and 1 failing test`. Blank if it can be published."""
+        counts = {
+            say_count("%(count)s error", "%(count)s errors", len(self.report.errors)): self.report.errors,
+            say_count("%(count)s failing test", "%(count)s failing tests", len(self.failures)): self.failures,
+        }
+        return list_of(words for words, found in counts.items() if found)
+
+
+def verdict_of(process: Process, report: Report | None = None) -> Verdict:
+    return Verdict(check(process) if report is None else report, run_scenarios(process))
 
 
 class NotPublishable(Invalid):
-    def __init__(self, label: str, errors: list[Finding], failures: list[ScenarioResult]) -> None:
-        counts = obstacle_words(len(errors), len(failures))
+    def __init__(self, label: str, verdict: Verdict) -> None:
+        errors, failures, counts = verdict.report.errors, verdict.failures, verdict.obstacles
         first = errors[0].message if errors else joined(": ", (failures[0].name, failures[0].message))
         self.summary = say("%(process)s cannot be published, because it has %(faults)s.", process=label, faults=counts)
         super().__init__(sentences(self.summary, first))
@@ -89,19 +105,26 @@ def publish(
         require_as_seen(digest, draft.digest, _MOVED_ON)
         if latest and not differs(site.published(session.connection(), row.id, latest.number), draft):
             return latest.number
-    report = check(draft.process) if own_thorough_report is None else own_thorough_report
-    errors = [finding for finding in report.findings if finding.severity == "error"]
-    failures = [result for result in run_scenarios(draft.process) if not result.passed]
-    if errors or failures:
-        raise NotPublishable(label_of(row), errors, failures)
+    if (verdict := verdict_of(draft.process, own_thorough_report)).obstacles:
+        raise NotPublishable(label_of(row), verdict)
     with designing(site, actor) as work:
         row = process_to_edit(work.session, actor, key)
         require_as_seen(draft.digest, work.editable_draft(row).digest, _MOVED_ON)
         latest = newest_version(work.session, row)
         if latest and latest.digest == draft.digest:
             return latest.number
-        version = _frozen(draft, row.id, latest.number + 1 if latest else 1)
-        version.note, version.published_at, version.published_by = note, site.now(), actor.id
+        version = VersionRow(
+            process_id=row.id,
+            number=latest.number + 1 if latest else 1,
+            label=draft.process.label,
+            description=draft.spec.description,
+            started_by=[str(target) for target in draft.process.started_by],
+            document=draft.text,
+            digest=draft.digest,
+            note=note,
+            published_at=site.now(),
+            published_by=actor.id,
+        )
         work.session.add(version)
         mark_published(work.session, draft.document.library)
         audit(work.session, actor, say("Published version %(number)s", number=version.number), row.key)
@@ -122,37 +145,13 @@ def _is_same(site: Site, opened: Opened, number: int) -> bool:
         return not differs(site.published(connection, opened.id, number), opened.design)
 
 
-def _frozen(draft: Design, process_id: int, number: int) -> VersionRow:
-    return VersionRow(
-        process_id=process_id,
-        number=number,
-        label=draft.process.label,
-        description=draft.spec.description,
-        started_by=[str(target) for target in draft.process.started_by],
-        document=draft.text,
-        digest=draft.digest,
-    )
-
-
-def published_version(site: Site, session: Session, row: ProcessRow, number: int) -> Design:
-    latest = session.scalar(select(func.max(VersionRow.number)).filter_by(process_id=row.id)) or 0
-    if not 1 <= number <= latest:
-        raise no_such_version(label_of(row), number)
-    return site.published(session.connection(), row.id, number)
-
-
 def list_versions(site: Site, actor: Actor, key: str) -> list[Version]:
     """Newest first."""
     with site.database.read_session() as session:
-        row = process_row(session, key)
-        if row is None:
-            raise no_such_process(key)
+        row, rights, _ = visible_process(session, actor, key)
         versions = select(VersionRow, Account).outerjoin(Account).where(VersionRow.process_id == row.id)
         found = session.execute(versions.order_by(VersionRow.number.desc())).all()
-        rights = rights_to(session, actor, row.id)
         counts = open_counts(session.connection(), row.id) if rights.edit else None
-        if not found and not rights.test:
-            raise no_such_process(key)
         return [
             Version(
                 version.number,
@@ -167,33 +166,28 @@ def list_versions(site: Site, actor: Actor, key: str) -> list[Version]:
         ]
 
 
-class Restoration(NamedTuple):
-    """What restoring a version would do to the draft."""
+def _restoring(site: Site, session: Session, row: ProcessRow, number: int) -> tuple[Design, Design, str]:
+    """The draft as it is and as it would be, and the fingerprint of both."""
+    draft = site.draft(session, row)
+    restored = published_version(site, session, row, number).over(draft.library, draft.key)
+    return draft, restored, fingerprint(draft.digest, restored.digest)
 
-    changes: list[Change]
-    seen: str
 
-
-def preview_restoring(site: Site, actor: Actor, key: str, number: int) -> Restoration:
+def preview_restoring(site: Site, actor: Actor, key: str, number: int) -> tuple[list[Change], str]:
+    """What restoring a version would do to the draft, and what `restore_version` takes as `seen`."""
     with site.database.read_session() as session:
-        row = process_to_edit(session, actor, key)
-        draft, version = site.draft(session, row), published_version(site, session, row, number)
-    restored = version.over(draft.library, draft.key)
-    return Restoration(changes(draft, restored), _seen(draft, restored))
-
-
-def _seen(draft: Design, restored: Design) -> str:
-    return fingerprint(draft.digest, restored.digest)
+        draft, restored, seen = _restoring(site, session, process_to_edit(session, actor, key), number)
+    return changes(draft, restored), seen
 
 
 def restore_version(site: Site, actor: Actor, key: str, number: int, seen: str | None = None) -> None:
     """Make the draft what that version was, as an edit that can be undone. Nothing is published."""
     with designing(site, actor) as work:
         row = process_to_edit(work.session, actor, key)
-        before = work.editable_draft(row)
-        after = published_version(site, work.session, row, number).over(before.library, before.key)
+        work.editable_draft(row)
+        before, after, now = _restoring(site, work.session, row, number)
         message = say("The draft has changed meanwhile, so nothing was restored. Look at the list again.")
-        require_as_seen(seen, _seen(before, after), message)
+        require_as_seen(seen, now, message)
         if after.text != before.text:
             work.library = after.library
             work.edit(row, before, after.spec, say("Restored version %(number)s", number=number), Place())

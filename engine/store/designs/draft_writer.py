@@ -50,7 +50,9 @@ def _add_part(rows: RowSet, place: Place, number: int, part: Any, with_children:
     if place.section == "state":
         _add_context(rows, "state", place.key, number, part, {"kind", "on_enter", "outcomes"})
         if with_children:
-            _add_state_children(rows, place.key, part)
+            rows.add_each(tables.ContextActivity, "activity_key", part.on_enter, path=place.key)
+            for position, (key, outcome) in enumerate(part.outcomes.items()):
+                _add_outcome(rows, f"{place.key}.{key}", position, outcome)
     elif place.section == "everywhere":
         _add_outcome(rows, f"{EVERYWHERE}.{place.key}", number, part)
     else:
@@ -62,8 +64,7 @@ def _add_keyed(rows: RowSet, place: Place, number: int, part: Settings | tuple[S
     settings = part.plain(without=set(lists)) if isinstance(part, Settings) else {"steps": [s.plain() for s in part]}
     rows.add(KEYED_TABLES[place.section], key=place.key, alt_sequence=number, settings=settings)
     for setting in lists:
-        for sequence, target in enumerate(getattr(part, setting)):
-            rows.add(target_table, key=place.key, setting=setting, alt_sequence=sequence, target=target)
+        rows.add_each(target_table, "target", getattr(part, setting), key=place.key, setting=setting)
 
 
 def _add_context(
@@ -81,33 +82,14 @@ def _add_context(
     )
 
 
-def _add_state_children(rows: RowSet, path: str, state: StateSpec) -> None:
-    for number, activity in enumerate(state.on_enter):
-        rows.add(tables.ContextActivity, path=path, alt_sequence=number, activity_key=activity)
-    for number, (key, outcome) in enumerate(state.outcomes.items()):
-        _add_outcome(rows, f"{path}.{key}", number, outcome)
-
-
 def _add_outcome(rows: RowSet, path: str, position: int, outcome: OutcomeSpec) -> None:
     _add_context(rows, "outcome", path, position, outcome, {"needs", "then", "next", "qualifiers"})
-    for number, action in enumerate(outcome.needs):
-        rows.add(tables.ContextAction, path=path, alt_sequence=number, action_key=action)
-    for number, activity in enumerate(outcome.then):
-        rows.add(tables.ContextActivity, path=path, alt_sequence=number, activity_key=activity)
+    rows.add_each(tables.ContextAction, "action_key", outcome.needs, path=path)
+    rows.add_each(tables.ContextActivity, "activity_key", outcome.then, path=path)
     for number, (key, qualifier) in enumerate(outcome.qualifiers.items()):
         _add_context(rows, "qualifier", f"{path}.{key}", number, qualifier, set())
     for number, option in enumerate(outcome.next):
         state, _, ending = option.to.partition(".")
-        settings = option.plain(without={"to", "then"})
-        rows.add(
-            tables.OptionRow,
-            path=path,
-            alt_sequence=number,
-            state_key=state,
-            ending_key=ending or None,
-            settings=settings,
-        )
-        for sequence, activity in enumerate(option.then):
-            rows.add(
-                tables.OptionActivity, path=path, option_sequence=number, alt_sequence=sequence, activity_key=activity
-            )
+        way = {"state_key": state, "ending_key": ending or None, "settings": option.plain(without={"to", "then"})}
+        rows.add(tables.OptionRow, path=path, alt_sequence=number, **way)
+        rows.add_each(tables.OptionActivity, "activity_key", option.then, path=path, option_sequence=number)

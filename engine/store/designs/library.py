@@ -11,7 +11,7 @@ from engine.definition.editing.library_changes import changed_items
 from engine.definition.keys import KeyMap, fold
 from engine.definition.spec.library import CHILD_LEVEL, ITEM_TYPES, LEVELS, Item, Level, Library
 from engine.store.designs.row_sets import RowSet, save_difference
-from engine.store.tables.drafts import Context, ProcessRow
+from engine.store.tables.drafts import Context
 from engine.store.tables.library import Hierarchy, LibraryItem
 
 _ON_THE_PARENT = (Context.level == Hierarchy.parent_level) & (Context.item_key == Hierarchy.parent_key)
@@ -61,20 +61,14 @@ def delete_items(session: Session, before: Library, after: Library) -> None:
 def _add_item(rows: RowSet, level: Level, key: str, item: Item, **more: int) -> None:
     wording = {"label": item.label, "description": item.description}
     rows.add(LibraryItem, level=level, key=key, folded_key=fold(key), **wording, **more)
-    for number, child in enumerate(item.children):
-        link = {"parent_level": level, "parent_key": key, "child_level": CHILD_LEVEL[level], "child_key": child}
-        rows.add(Hierarchy, **link, alt_sequence=number)
+    link = {"parent_level": level, "parent_key": key, "child_level": CHILD_LEVEL.get(level)}
+    rows.add_each(Hierarchy, "child_key", item.children, **link)
 
 
 def uses(session: Session, level: Level, key: str) -> list[Use]:
     """Every context on the item. An outcome's contexts count for the qualifiers that it passes on."""
-    columns = select(Context.process_id, Context.path, Context.child_disabled).order_by(
-        Context.process_id, Context.path
-    )
-    found = {
-        (id_, path): Use(id_, path, disabled)
-        for id_, path, disabled in session.execute(columns.where(Context.level == level, Context.item_key == key))
-    }
+    contexts = select(Context.process_id, Context.path, Context.child_disabled).filter_by(level=level, item_key=key)
+    found = {(id_, path): Use(id_, path, disabled) for id_, path, disabled in session.execute(contexts)}
     for id_, path in heirs(session, level, key) if level == "qualifier" else ():
         found.setdefault((id_, f"{path}.{key}"), Use(id_, f"{path}.{key}", False))
     return list(found.values())
@@ -110,17 +104,11 @@ def disabled_children(session: Session, level: Level, key: str) -> set[tuple[str
     return {(child, process_id) for child, process_id, path in found if path.split(".")[-2] == key}
 
 
-def process_rows(session: Session, ids: Iterable[int]) -> Iterable[ProcessRow]:
-    return session.scalars(select(ProcessRow).where(ProcessRow.id.in_(ids)).order_by(ProcessRow.id)).all()
-
-
 def is_published(session: Session, level: Level, key: str) -> bool:
     return bool(session.scalar(select(LibraryItem.published).filter_by(level=level, key=key)))
 
 
 def mark_published(session: Session, library: Library) -> None:
     for level in LEVELS:
-        keys = list(library.items_at(level))
-        session.execute(
-            update(LibraryItem).filter_by(level=level).where(LibraryItem.key.in_(keys)).values(published=True)
-        )
+        items = update(LibraryItem).filter_by(level=level).where(LibraryItem.key.in_(list(library.items_at(level))))
+        session.execute(items.values(published=True))

@@ -9,7 +9,7 @@ import pytest
 
 from engine.formats.process_file import read_file
 from engine.operations.access import CONSOLE
-from engine.operations.designs.checking import import_and_publish
+from engine.operations.designs.file_publishing import import_and_publish
 from engine.operations.designs.processes import open_process
 from engine.operations.embedding import LiveRequest, Waypost
 from engine.operations.errors import NotFound

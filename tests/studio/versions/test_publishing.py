@@ -78,7 +78,7 @@ def test_the_review_says_what_changed_and_which_requests_would_go_differently(ow
     replay = owner.page(f"{URL}/publish/replay").text
     assert "1 of the last 1 request would go differently" in replay
     assert "A week off" in replay
-    assert ".." not in replay
+    assert ": It went to HR check by Done. Now it would go to Booked by Done." in " ".join(replay.split())
 
 
 def test_requests_move_only_after_a_preview_of_the_same_choices(site, owner, in_hr_check):
@@ -147,6 +147,7 @@ def test_a_move_goes_to_the_version_that_was_previewed(site, owner, draft, in_hr
     url = f"{URL}/versions/1/migrate"
     form = html_of(owner.post(url, data={"to-HR_CHECK": "BOOKED"})).select_one("form.two-up")
     assert form.select_one("tbody tr").get_text(" ", strip=True) == "HR check Booked Closed as complete 1"
+    assert form.select_one(".notice a")["href"] == f"/requests/{in_hr_check.id}"
     draft(f"label: Third{WITHOUT_HR_CHECK}")
     publish(site, owner.actor, "P")
     confirmed = {**values_of(form).to_dict(), "confirm": "1"}
@@ -205,6 +206,8 @@ def test_the_review_gives_the_reason_of_an_intended_finding_and_warns_of_one_app
     page = owner.page(f"{URL}/publish")
     assert "Intended: The lead may skip it" in page.select_one("#review").get_text(" ", strip=True)
     assert page.select_one("form.sheet button").text == "Publish version 1"
+    assert not page.select_one("form.sheet button").find_next(class_="finding")
+    assert "No findings" not in page.text
     exclude = "#review button:-soup-contains('Exclude whoever decided First')"
     assert owner.post(page.select_one(exclude)["hx-post"]).status_code < 400
     assert not owner.page(f"{URL}/publish").select(exclude)

@@ -50,7 +50,7 @@ def reorder_by_usage(site: Site, actor: Actor, key: str, state: str) -> None:
         bench.reorder(Place("state", state, ""), order)
         return place
 
-    edit_draft(site, actor, key, place, change, verb="Reordered by use")
+    edit_draft(site, actor, key, place, change, summary=lambda part: say("Reordered by use: %(part)s", part=part))
 
 
 def _by_usage(outcome: OutcomeSpec, counts: Counter[str]) -> tuple[OptionSpec, ...]:

@@ -12,5 +12,5 @@ def test_a_large_process_is_checked_in_the_background_and_can_be_waited_for(site
     checker, design = Checker(), open_process(site, CONSOLE, "P").design
     assert checker.ask(design) is None
     verdict = checker.wait_for(design)
-    assert (verdict.report.complete, {finding.code for finding in verdict.errors}) == (True, {"stuck"})
+    assert (verdict.report.complete, {finding.code for finding in verdict.report.errors}) == (True, {"stuck"})
     assert checker.ask(design) is verdict

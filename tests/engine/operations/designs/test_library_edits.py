@@ -120,7 +120,7 @@ def test_undo_changes_nothing_that_a_process_has_come_to_use(site, ann, bob):
 
 def test_a_qualifier_is_taken_out_only_where_no_process_inherits_it(site, ann):
     with pytest.raises(Invalid, match="offers Cost"):
-        library_edits.remove_child(site, ann, "outcome", "NO", "COST")
-    library_edits.remove_child(site, ann, "outcome", "NO", "RISK")
+        library_edits.move_child(site, ann, "outcome", "NO", "COST", None)
+    library_edits.move_child(site, ann, "outcome", "NO", "RISK", None)
     library_edits.delete_item(site, ann, "qualifier", "RISK")
     assert (offered(site), stored(site)[1]["NO"]) == (["COST"], {"next": "END"})
