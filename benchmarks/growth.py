@@ -11,10 +11,10 @@ from engine import read_document, write_document
 from engine.definition.spec.places import Place
 from engine.garbage_collection import collect_rarely
 from engine.operations.access import CONSOLE
-from engine.operations.designs.versions import verdict_of
 from engine.operations.designs.drafts import move_part
 from engine.operations.designs.processes import open_process
 from engine.operations.designs.transfer import export_processes, import_document
+from engine.operations.designs.versions import verdict_of
 from engine.operations.site import Site
 
 SIZES = (10, 100, 1_000)

@@ -16,7 +16,7 @@ from engine.definition.spec.process import ProcessSpec
 from engine.run.seats.people import People
 from engine.store.database import counters, schema
 from engine.store.database.connections import Database
-from engine.store.designs.draft_loader import load_draft
+from engine.store.designs.drafts import load_draft
 from engine.store.designs.library import load_library
 from engine.store.requests.people_changes import last_requests_by_actor
 from engine.store.requests.stored import StoredRequest, read_request

@@ -4,6 +4,7 @@ import unicodedata
 from difflib import get_close_matches
 
 from engine.checks.finding import Finding
+from engine.checks.support.arrows import reachable
 from engine.definition.compiled import Process, State
 from engine.definition.keys import fold, label_from_key
 from engine.definition.spec.places import Place
@@ -38,14 +39,9 @@ def _next_states(state: State) -> list[str]:
 
 def _reached(process: Process) -> dict[str, None]:
     """With the names of missing states that arrows lead to."""
-    reached, waiting = dict.fromkeys(process.starts), list(process.starts.values())
-    while waiting:
-        for key in _next_states(waiting.pop()):
-            state = process.states.get(key)
-            if key not in reached and not (state and state.disabled):
-                reached[key] = None
-                waiting += [state] if state else []
-    return reached
+    off = {key for key, state in process.states.items() if state.disabled}
+    arrows = {key: [to for to in _next_states(state) if to not in off] for key, state in process.states.items()}
+    return reachable(process.starts, lambda key: arrows.get(key, ()))
 
 
 def _letters(name: str) -> str:

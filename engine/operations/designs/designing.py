@@ -23,7 +23,7 @@ from engine.operations.errors import Invalid
 from engine.operations.site import Site
 from engine.store.database import counters
 from engine.store.designs import library
-from engine.store.designs.draft_writer import save_draft
+from engine.store.designs.drafts import save_draft
 from engine.store.designs.edits import Edits
 from engine.store.tables.drafts import DraftEdit, ProcessRow
 from engine.store.tables.people import Account, ProcessRole

@@ -13,7 +13,7 @@ from engine.operations.designs.processes import Listing, listings
 from engine.operations.errors import Forbidden, NotFound
 from engine.operations.site import Site
 from engine.store.designs import library as stored
-from engine.store.designs.draft_writer import EVERYWHERE
+from engine.store.designs.drafts import EVERYWHERE
 from engine.store.designs.edits import Edits, Reversible
 from engine.store.tables.library import LibraryEdit
 

@@ -62,7 +62,7 @@ def edit_at_random(site, chance):
     if level in CHILD_LEVEL:
         edits += [(library_edits.add_child, key, name, chance.choice([[], ["P"]]))] * 2
     for child in library.item(level, key).children:
-        edits += [(library_edits.remove_child, key, child), (library_edits.move_child, key, child, 0)]
+        edits += [(library_edits.move_child, key, child, None), (library_edits.move_child, key, child, 0)]
     edit, *arguments = chance.choice(edits)
     with suppress(Invalid):
         edit(site, CONSOLE, level, *arguments)

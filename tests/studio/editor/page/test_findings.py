@@ -117,7 +117,9 @@ def test_a_search_that_dies_in_the_background_is_no_proof(site, draft, monkeypat
     monkeypatch.setattr(checking, "SMALL_PROCESS", 0)
     monkeypatch.setattr("engine.operations.designs.child.TIMEOUT_SECONDS", 0)
     draft(SOUND)
-    assert [finding.code for finding in checking.Checker().wait_for(opened(site).design).report.errors] == ["not_proved"]
+    assert [finding.code for finding in checking.Checker().wait_for(opened(site).design).report.errors] == [
+        "not_proved"
+    ]
 
 
 def test_a_reason_is_changed_withdrawn_and_brought_back(site, owner, draft):

@@ -1,8 +1,9 @@
-"""Saving a draft to its tables. Parts are immutable, so one that is the same object as before is skipped."""
+"""A draft in its tables: one loader, and one writer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from sqlalchemy import RowMapping, select
 from sqlalchemy.orm import Session
 
 from engine.definition.spec.places import SECTIONS, Place, siblings
@@ -27,7 +28,51 @@ TARGET_TABLES: dict[str, tuple[type[tables.TargetRow], tuple[str, ...]]] = {
 }
 
 
+def load_draft(session: Session, process: tables.ProcessRow) -> ProcessSpec:
+    def rows(model: type[tables.OfProcess]) -> Sequence[RowMapping]:
+        table = model.__table__
+        query = select(table).where(table.c.process_id == process.id).order_by(table.c.alt_sequence)
+        return session.connection().execute(query).mappings().all()
+
+    data: dict[str, Any] = {**process.settings, "label": process.label, "description": process.description}
+    for section, table in KEYED_TABLES.items():
+        data[SECTIONS[section]] = {row["key"]: row["settings"] for row in rows(table)}
+    for section, (target_table, _) in TARGET_TABLES.items():
+        for row in rows(target_table):
+            data[SECTIONS[section]][row["key"]].setdefault(row["setting"], []).append(row["target"])
+    data["rules"] = list(data["rules"].values())
+    data["scenarios"] = {name: scenario["steps"] for name, scenario in data["scenarios"].items()}
+
+    contexts = _contexts(rows(tables.Context))
+    for row in rows(tables.ContextAction):
+        contexts[row["path"]].setdefault("needs", []).append(row["action_key"])
+    for row in rows(tables.ContextActivity):
+        setting = "then" if "." in row["path"] else "on_enter"
+        contexts[row["path"]].setdefault(setting, []).append(row["activity_key"])
+    for row in rows(tables.OptionRow):
+        to = f"{row['state_key']}.{row['ending_key']}" if row["ending_key"] else row["state_key"]
+        contexts[row["path"]].setdefault("next", []).append({**row["settings"], "to": to})
+    for row in rows(tables.OptionActivity):
+        contexts[row["path"]]["next"][row["option_sequence"]].setdefault("then", []).append(row["activity_key"])
+    data["states"] = contexts[""].get("states", {})
+    data["everywhere"] = contexts[EVERYWHERE].get("outcomes", {})
+    return ProcessSpec.model_validate(data)
+
+
+def _contexts(rows: Sequence[RowMapping]) -> dict[str, dict[str, Any]]:
+    """Each context's settings by its path, with its children nested inside it."""
+    contexts: dict[str, dict[str, Any]] = {"": {}, EVERYWHERE: {}}
+    for row in rows:
+        kind = {"kind": row["state_type"]} if row["state_type"] else {}
+        contexts[row["path"]] = {**row["settings"], **kind, "child_disabled": row["child_disabled"]}
+    for row in rows:
+        parent = contexts[row["path"].rpartition(".")[0]]
+        parent.setdefault(f"{row['level']}s", {})[row["item_key"]] = contexts[row["path"]]
+    return contexts
+
+
 def save_draft(session: Session, row: tables.ProcessRow, before: ProcessSpec, after: ProcessSpec) -> None:
+    """Parts are immutable, so one that is the same object as before is skipped."""
     row.label, row.description = after.label, after.description
     row.settings = after.plain(without={"label", "description", *SECTIONS.values()})
     old_rows, new_rows = RowSet(process_id=row.id), RowSet(process_id=row.id)
