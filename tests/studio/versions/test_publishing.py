@@ -76,9 +76,9 @@ def test_the_review_says_what_changed_and_which_requests_would_go_differently(ow
     assert '"MANAGER_REVIEW.DONE\\u003eBOOKED": "added"' in page.select_one("#marks")["data-marks"]
     assert "HR check" in owner.get(f"{URL}/compare/diagram?against=1").text
     replay = owner.page(f"{URL}/publish/replay").text
-    assert "1 of the last 1 request would go differently" in replay
+    assert "The last request would go differently" in replay
     assert "A week off" in replay
-    assert ": It went to HR check by Done. Now it would go to Booked by Done." in " ".join(replay.split())
+    assert ": It went to HR check. Now it would go to Booked (Complete)." in " ".join(replay.split())
 
 
 def test_requests_move_only_after_a_preview_of_the_same_choices(site, owner, in_hr_check):
@@ -206,7 +206,7 @@ def test_the_review_gives_the_reason_of_an_intended_finding_and_warns_of_one_app
     page = owner.page(f"{URL}/publish")
     assert "Intended: The lead may skip it" in page.select_one("#review").get_text(" ", strip=True)
     assert page.select_one("form.sheet button").text == "Publish version 1"
-    assert not page.select_one("form.sheet button").find_next(class_="finding")
+    assert not page.select_one(".btn:-soup-contains('Publish')").find_next(class_="finding")
     assert "No findings" not in page.text
     exclude = "#review button:-soup-contains('Exclude whoever decided First')"
     assert owner.post(page.select_one(exclude)["hx-post"]).status_code < 400

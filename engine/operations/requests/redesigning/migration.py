@@ -10,7 +10,8 @@ from sqlalchemy import Connection
 from engine.definition.compiled import Process
 from engine.messages import say, say_count, sentences
 from engine.operations.access import Actor, audit, process_to_edit
-from engine.operations.designs.versions import published_version, read_note
+from engine.operations.designs.processes import published_version
+from engine.operations.designs.versions import read_note
 from engine.operations.errors import Invalid
 from engine.operations.requests.recording import record
 from engine.operations.requests.redesigning.migration_report import MigrationReport
