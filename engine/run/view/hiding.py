@@ -9,9 +9,11 @@ from engine.definition.keys import fold
 from engine.definition.spec.references import PLACEHOLDER
 from engine.run.history.events import Edited, Email, Event, Migrated, Noted, NotSet, Ran, Started, Webhook
 from engine.run.history.past import Then
+from engine.run.request import NOBODY
 from engine.run.situation import Situation
 
 Value = TypeVar("Value")
+OUTSIDER = ""  # the reader of an email to an outside address
 
 
 def hidden_fields(situation: Situation, reader: str) -> frozenset[str]:
@@ -40,7 +42,9 @@ def event_without(hidden: frozenset[str], then: Then) -> Event:
             return replace(event, payload={**event.payload, "data": data_without(hidden, event.payload["data"])})
         case Email():
             subject = "" if quotes_hidden(event, "subject") else event.subject
-            return replace(event, subject=subject, text="" if quotes_hidden(event, "text") else event.text)
+            text = "" if quotes_hidden(event, "text") else event.text
+            shows_to = all(fold(each.field or "") not in hidden for each in then.process.activities[event.activity].to)
+            return replace(event, subject=subject, text=text, addresses=event.addresses if shows_to else NOBODY)
         case Noted() if quotes_hidden(event, "text"):
             return Ran(event.at, event.activity)
         case NotSet() if fold(event.field) in hidden or quotes_hidden(event, "value"):
@@ -58,5 +62,12 @@ def as_mailed(situation: Situation, events: Iterable[Event]) -> Iterator[Event]:
         for name in event.to:
             readers[hidden_fields(situation, name)].add(name)
         for hidden, to in readers.items():
-            email = cast(Email, event_without(hidden, Then(event, situation.process, "", {}))) if hidden else event
-            yield replace(email, to=frozenset(to), subject=email.subject or situation.request.title)
+            yield replace(_read_without(hidden, situation, event), to=frozenset(to), addresses=NOBODY)
+        if event.addresses:
+            email = _read_without(hidden_fields(situation, OUTSIDER), situation, event)
+            yield replace(email, to=NOBODY, addresses=event.addresses)
+
+
+def _read_without(hidden: frozenset[str], situation: Situation, email: Email) -> Email:
+    email = cast(Email, event_without(hidden, Then(email, situation.process, "", {}))) if hidden else email
+    return replace(email, subject=email.subject or situation.request.title)
