@@ -63,8 +63,7 @@ def read_any(
     if extension not in READABLE:
         what = _files(extension)
         raise FileError(say("Waypost cannot read %(what)s. It can read %(known)s.", what=what, known=_dotted(READABLE)))
-    reader = _FORMATS[_OTHER_SPELLINGS.get(extension, extension)].reader
-    if reader:
+    if reader := _FORMATS[_OTHER_SPELLINGS.get(extension, extension)].reader:
         reading = resolve_name(f"engine.formats.{reader}")(content, filename, choices, drafts)
     else:
         asked = (encoding_question(choices.encoding),) if choices.encoding else ()

@@ -32,8 +32,8 @@ _OUTDATED = say("Nothing was imported, since it would not have done what you saw
 
 
 @blueprint.get("/import")
-def choose() -> str:
-    return _choosing(SourceForm())
+def choose(form: SourceForm | None = None) -> str:
+    return render_template("importing/choose.html", form=form or SourceForm(), pasted=_is_pasted(), example=_EXAMPLE)
 
 
 @blueprint.post("/import")
@@ -44,15 +44,11 @@ def submit() -> ResponseReturnValue:
         return _preview_or_import(_source(form))
     except FileError as error:
         form.add_error(str(error), "cells" if _is_pasted() else "file")
-        return _choosing(form), 422
+        return choose(form), 422
 
 
 def _is_pasted() -> bool:
     return request.args.get("from") == "paste"
-
-
-def _choosing(form: SourceForm) -> str:
-    return render_template("importing/choose.html", form=form, pasted=_is_pasted(), example=_EXAMPLE)
 
 
 def _source(form: SourceForm) -> Source:

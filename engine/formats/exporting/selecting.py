@@ -10,8 +10,7 @@ from engine.messages import list_of, say, sentences
 def selected(document: Document, process: str | None, view: View) -> Document:
     """Only `process`, if one is named. A name that the file lacks is refused, where a page would draw the whole."""
     if process:
-        key = KeyMap(document.processes).spelling(process)
-        if key is None:
+        if (key := KeyMap(document.processes).spelling(process)) is None:
             raise _missing(say("There is no process %(name)s.", name=process[:60]), list(document.processes))
         document = document.only([key])
     specs = document.processes.values()

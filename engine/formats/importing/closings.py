@@ -44,9 +44,8 @@ def _approves(step: Step[Any]) -> bool:
 
 
 def _branches(steps: Steps) -> Iterator[tuple[str, ExitKey, Exit, Route]]:
-    for key, step in steps.items():
-        if len(step.routes()) > 1:
-            yield from ((key, name, way, route) for name, way in step.exits.items() for route in way.routes)
+    forks = ((key, step) for key, step in steps.items() if len(step.routes()) > 1)
+    return ((key, name, way, route) for key, step in forks for name, way in step.exits.items() for route in way.routes)
 
 
 def _hear_next_steps(steps: Steps) -> None:

@@ -6,17 +6,14 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
+from engine.formats.importing.words import COMPARING
+
 Constant = Decimal | str | bool | None
 
 _MAX_LENGTH = 2_000
 _MAX_TOKENS = 200
-_TESTS = {
-    spelling: test
-    for test, spellings in {
-        "eq": "== = ===", "ne": "!= <> !== ≠", "lt": "<", "le": "<= ≤ ≦", "gt": ">", "ge": ">= ≥ ≧",
-    }.items()
-    for spelling in (test, *spellings.split())
-}  # fmt: skip
+_SIGNS = {"eq": "== = ===", "ne": "!= <> !== ≠", "lt": "<", "le": "<= ≤ ≦", "gt": ">", "ge": ">= ≥ ≧"}
+_TESTS = {spelling: test for test, signs in _SIGNS.items() for spelling in (test, *signs.split())}
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 _WORDS: dict[str, Constant] = {"true": True, "false": False, "null": None}
 _KEYWORDS = {"and", "or", "not", "in", "between", "empty", *_TESTS, *_WORDS}
@@ -24,15 +21,12 @@ _TEXT = r"""(?:"[^"\\]*"|'[^'\\]*')"""
 _NAME = r"[^\W\d]\w*(?:\.[^\W\d]\w*)*"
 _TOKEN = re.compile(rf"{_TEXT}|-?[0-9]+(?:\.[0-9]+)?[LlDdFf]?\b|{_NAME}|`[^`]+`|[=!]==?|[<>]=|<>|&&|\|\||\.\.|\S")
 _NUMBER = re.compile(r"(-?[0-9]{1,20}(?:\.[0-9]{1,12})?)[LlDdFf]?")
-_RESPELLINGS = tuple(
-    (re.compile(pattern, re.DOTALL), plain)
-    for pattern, plain in (
-        (r"^[$#]\{([^{}]*)\}$|^=(.*)$|^return\s(.*?);?$", r"\1\2\3"),
-        (r"""(?:bpmn:getDataObject|\bexecution\.getVariable|\bvar(?:iable)?s?:get)\(['"]?([\w ]+)['"]?\)""", r"`\1`"),
-        (r"\[([^\W\d][\w ]*)\]", r"`\1`"),
-        (r"\.(?:toString|toLowerCase|toUpperCase|intValue|longValue|doubleValue|booleanValue)\(\)", ""),
-        (rf"(?<![\w.])({_NAME}|{_TEXT}|`[^`]+`)\.equals(?:IgnoreCase)?\(([^()]*)\)", r"(\1 == \2)"),
-    )
+_RESPELLINGS = (
+    (r"^[$#]\{([^{}]*)\}$|^=(.*)$|^return\s(.*?);?$", r"\1\2\3"),
+    (r"""(?:bpmn:getDataObject|\bexecution\.getVariable|\bvar(?:iable)?s?:get)\(['"]?([\w ]+)['"]?\)""", r"`\1`"),
+    (r"\[([^\W\d][\w ]*)\]", r"`\1`"),
+    (r"\.(?:toString|toLowerCase|toUpperCase|intValue|longValue|doubleValue|booleanValue)\(\)", ""),
+    (rf"(?<![\w.])({_NAME}|{_TEXT}|`[^`]+`)\.equals(?:IgnoreCase)?\(([^()]*)\)", r"(\1 == \2)"),
 )
 _SIGN = re.compile("[<>≤≥≦≧＜＞]")
 _THOUSANDS = re.compile(r"\d\.\d{3}\b")  # 1.500 is two different numbers, by country
@@ -71,10 +65,9 @@ def read_expression(text: str) -> Expression | None:
     if len(text) > _MAX_LENGTH:
         return None
     for pattern, plain in _RESPELLINGS:
-        text = pattern.sub(plain, text.strip())
-    tokens = _TOKEN.findall(text)
+        text = re.sub(pattern, plain, text.strip(), flags=re.DOTALL)
     try:
-        expression = _Parser(tokens).whole()
+        expression = _Parser(_TOKEN.findall(text)).whole()
     except _NotPlainError:
         return None
     # `x != null && x > 3` only guards its comparison. By itself it asks what no required field can answer.
@@ -84,6 +77,10 @@ def read_expression(text: str) -> Expression | None:
 
 def compares(caption: str) -> bool:
     return bool(_SIGN.search(caption))
+
+
+def seems_to_compare(caption: str) -> bool:
+    return compares(caption) or COMPARING.occur_in(caption)
 
 
 def read_caption(text: str) -> Expression | None:

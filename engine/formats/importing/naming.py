@@ -75,11 +75,11 @@ class Names:
         self.labels[key] = label
 
     def adopt(self, labels: Mapping[str, str]) -> None:
-        """Things that exist already, which their keys and their labels both name."""
-        for key, label in labels.items():
-            self.keep(key, label)
+        """Things that exist already. Where a name could be one's key or another's label, it is the key."""
+        for key, name in (*zip(labels, labels, strict=True), *labels.items()):
+            self.keep(key, name)
             self._keys[key] = key
-            self._first.setdefault(identity(label), (key, label))
+            self._first.setdefault(identity(name), (key, name))
 
     def settings(self, key: str) -> dict[str, str]:
         return {} if self.labels[key] == label_from_key(key) else {"label": self.labels[key]}

@@ -30,10 +30,8 @@ class Listing:
     """A variable that is only matched: a cell for each value, and one for any other."""
 
     def __init__(self, values: Iterable[Constant]) -> None:
-        first_spellings: dict[str, str] = {}
-        for text in map(spelled, values):
-            first_spellings.setdefault(fold(text), text)  # A choice field takes Y for y.
-        self.values = list(first_spellings.values())
+        alike = grouped((fold(text), text) for text in map(spelled, values))  # A choice field takes Y for y.
+        self.values = [spellings[0] for spellings in alike.values()]
         self.is_boolean = set(self.values) <= {"true", "false"}
         if self.is_boolean:
             self.values = ["true", "false"]

@@ -29,6 +29,9 @@ APPROVING = _Words(
     "승인 결재 검토 심사 承認 決裁 審査 [审審][批核查] 批准 核准 [会會][签簽] [签簽]核 [复複覆]核",
 )
 NEEDING = _Words(r"need\w* requir\w+ necessary", "필요 必要 要否 需")
+COMPARING = _Words(
+    r"(?:more|less)\sthan\s\d+", r"(?:[大小][于於]|超[过過])\s?\d \d.{0,4}(?:以[上下]|未満|이[상하]|초과|미만)"
+)
 # As the first task of a process.
 APPLYING = _Words(
     r"^(?:submit|apply|fill|request|new) ^(?:create|enter|write|draft|complete)\s.*(?:request|application|claim|form)",

@@ -59,6 +59,8 @@ applyAlignment="1">{_WRAPS}</xf>
 
 
 class _Pipe(RawIOBase):
+    """It cannot seek, so the package never goes back to what has been sent."""
+
     def __init__(self) -> None:
         self.held = bytearray()
 
@@ -66,21 +68,17 @@ class _Pipe(RawIOBase):
         self.held += data
         return len(data)
 
-    def drained(self) -> bytes:
-        held, self.held = self.held, bytearray()
-        return bytes(held)
-
 
 def xlsx_chunks(*tables: Table) -> Iterator[bytes]:
     pipe, names = _Pipe(), list[str]()
     with ZipFile(pipe, "w", ZIP_DEFLATED, compresslevel=3) as package:
-        for table in tables:
-            for _ in _write_sheets(package, table, names):
-                if len(pipe.held) > _CHUNK_BYTES:
-                    yield pipe.drained()
+        for _ in (pause for table in tables for pause in _write_sheets(package, table, names)):
+            if len(pipe.held) > _CHUNK_BYTES:
+                yield bytes(pipe.held)
+                pipe.held.clear()
         for name, content in _other_parts(names).items():
             package.writestr(name, _DECLARATION + content)
-    yield pipe.drained()
+    yield bytes(pipe.held)
 
 
 def _write_sheets(package: ZipFile, table: Table, names: list[str]) -> Iterator[None]:

@@ -66,6 +66,11 @@ def test_a_broken_file_is_refused_with_its_line_and_nothing_is_imported(waypost,
     assert "No such file" in waypost(command, tmp_path / "absent.yaml").stderr
 
 
+def test_convert_tells_of_states_that_a_typo_cuts_off(waypost, tmp_path):
+    (table := tmp_path / "a.csv").write_text("State,Outcome,Next state\nReview,Approve,Paymnet\nPayment,Pay,Paid")
+    assert "Is “Paymnet” a slip for “Payment”" in waypost("convert", table, tmp_path / "a.yaml").stderr
+
+
 def test_convert_goes_by_extension(waypost, tmp_path):
     waypost("convert", JOBS, tmp_path / "a.json")
     waypost("convert", tmp_path / "a.json", tmp_path / "a.yaml")

@@ -82,8 +82,7 @@ def _note_differences(drawn: Pool, pool: Pool, origins: Origins, remarks: Remark
             changes.append((_CHANGED, str(now)))
         if (reworded and not stands_for_something and not _is_end(was)) or _condition(now) != _condition(was):
             remarks.add(_NOT_APPLIED, str(now))
-    for heading, name in changes:
-        remarks.add(heading, name)
+    remarks.made |= dict.fromkeys(changes)
     return bool(changes)
 
 

@@ -12,7 +12,7 @@ from engine.formats.bpmn.reading.verdicts import VERDICT_LABELS, verdict_of_flow
 from engine.formats.bpmn.timers import from_iso, from_words
 from engine.formats.errors import FileError
 from engine.formats.importing.assembly import Remarks, quoted
-from engine.formats.importing.expressions import compares
+from engine.formats.importing.expressions import seems_to_compare
 from engine.formats.importing.fields import NOT_COMPARED, NOT_READ
 from engine.formats.importing.naming import Names
 from engine.formats.importing.regions import TooIntricateError
@@ -77,12 +77,12 @@ class Exits:
             raise _too_many_ways(source) from None
 
     def _routes(self, source: Node, answer: Answer) -> Iterator[Route]:
-        for way, when, otherwise in answer.branches:
+        for way, when in answer.branches:
             option = next((self._origins.options[f.id] for f in way if f.id in self._origins.options), None)
             said = (self._verdict(flow, source) for flow in reversed(way) if self._is_a_branch(flow))
             event = source.name if source.attached_to and source.trigger != "error" else ""  # An error may be mended.
             verdict = next(filter(None, said), None) or verdict_in(answer.words or event)
-            yield Route(option, self._keys.get(way[-1].target), when, otherwise, verdict)
+            yield Route(option, self._keys.get(way[-1].target), when or [], when is None, verdict)
 
     def _is_a_branch(self, flow: Flow) -> bool:
         return len(self._leaving[flow.source]) > 1
@@ -104,7 +104,7 @@ class Exits:
 
     def _delay(self, source: Node, answers: list[Answer]) -> str | None:
         if source.tag == "startEvent":
-            is_routed_by_data = len(answers) == 1 and any(branch.when for branch in answers[0].branches)
+            is_routed_by_data = len(answers) == 1 and any(when for _, when in answers[0].branches)
             return "0" if is_routed_by_data else None
         after = self._time_of(source) if source.trigger == "timer" else None
         if after and answers[1:]:
@@ -155,7 +155,7 @@ class Exits:
                 lines.append(f"Condition: {flow.condition}")  # not a message
                 self._remarks.add(NOT_READ, quoted(" ".join(flow.condition.split())[:60]))
             elif self._answers.guards.of(flow).picked and self._is_a_branch(flow) and not self._origins.keys:
-                for caption in filter(compares, (self._pool.nodes[flow.source].name, flow.name)):
+                for caption in filter(seems_to_compare, (self._pool.nodes[flow.source].name, flow.name)):
                     self._remarks.add(NOT_COMPARED, quoted(caption[:60]))
         return "\n".join(filter(None, lines))[:MAX_TEXT_LENGTH]
 

@@ -70,8 +70,7 @@ class Tracer(Exits):
         order = dict.fromkeys([*reached_from((node.id for node in starts), following), *self._pool.nodes])
         return sorted((self._pool.nodes[identifier] for identifier in order), key=_lateness)
 
-    def _add_step(self, node: Node, start: bool) -> None:
-        # not a message
+    def _add_step(self, node: Node, start: bool) -> None:  # not a message
         label = node.name or ("Start" if node.tag == "startEvent" else "Step" if node.tag in TASKS else "Waiting")
         self._keys[node.id] = key = self._origins.states.get(node.id) or self._names.new_key(label)
         self._steps[key] = Step(node, label, start, node.tag in HUMAN_TASKS, node.by_requester)

@@ -11,8 +11,7 @@ from engine.formats.importing.regions import Listing
 from engine.formats.importing.steps import REFUSALS
 from engine.formats.importing.words import AGAIN, APPROVING, NEEDING, NO, VERDICT, YES, words_of
 
-# not a message
-VERDICT_LABELS: dict[Ending, str] = {"complete": "Approved", "denied": "Rejected", "cancelled": "Withdrawn"}
+VERDICT_LABELS = {"complete": "Approved", "denied": "Rejected", "cancelled": "Withdrawn"}  # not a message
 _ASKING = re.compile(r"[?？]|是否|可否|여부|[吗嗎か]$")
 
 

@@ -44,7 +44,7 @@ def write_bpmn(document: Document, options: ExportOptions) -> Output:  # not a m
     title = plain(f"{', '.join(pool.name for pool in pools)} {options.version}")
     diagram = Element("bpmndi:BPMNDiagram", id="Diagram", name=title)
     plane = SubElement(diagram, "bpmndi:BPMNPlane", id="Plane", bpmnElement="Collaboration")
-    top, notes = 0.0, list[str]()
+    top = 0.0
     for process, pool in zip(processes, pools, strict=True):
         part = document.only([process.key])
         # The first carries the whole library, so that the file reads back the same.
@@ -53,10 +53,9 @@ def write_bpmn(document: Document, options: ExportOptions) -> Output:  # not a m
         root.append(_process(pool, process))
         SubElement(collaboration, "participant", id=f"Pool.{pool.id}", name=pool.name, processRef=pool.id)
         top = _Picture(plane, top).add(pool)
-        notes += _notes(process)
     root.append(diagram)
     indent(root)
-    return tostring(root, "UTF-8", xml_declaration=True) + b"\n", notes
+    return tostring(root, "UTF-8", xml_declaration=True) + b"\n", [note for each in processes for note in _notes(each)]
 
 
 def _notes(process: Process) -> Iterator[str]:

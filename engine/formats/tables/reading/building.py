@@ -6,7 +6,7 @@ from engine.definition.keys import PREVIOUS, fold, is_key
 from engine.definition.spec.process import MAX_OUTCOMES, MAX_STATES
 from engine.formats.errors import FileError
 from engine.formats.importing.assembly import Plain, Roles, quoted
-from engine.formats.importing.expressions import compares
+from engine.formats.importing.expressions import seems_to_compare
 from engine.formats.importing.fields import NOT_COMPARED
 from engine.formats.importing.naming import identity, label_of
 from engine.formats.tables.headings import HEADINGS
@@ -15,15 +15,11 @@ from engine.formats.tables.reading.columns import NOWHERE, PREVIOUS_STATE, STAYS
 from engine.formats.tables.reading.conditions import Arrow
 from engine.formats.tables.reading.entries import PATH_SEPARATOR, Entry
 from engine.formats.tables.reading.roles import with_an_outcome_a_role
-from engine.formats.tables.reading.vocabulary import Vocabulary, adopt
+from engine.formats.tables.reading.vocabulary import Vocabulary
 from engine.messages import say, say_number
 
 _PLACEHOLDERS = (PREVIOUS_STATE, STAYS, NOWHERE)
 _UNNAMED = say("Named after the next state, since the outcome is empty")
-
-
-def _is_bare_ending(entry: Entry) -> bool:
-    return bool(entry.outcome) and not entry.disabled and (bool(entry.ends) or not entry.options)
 
 
 class Builder:
@@ -39,14 +35,15 @@ class Builder:
         self._endings: dict[tuple[str | None, str], Plain] = {}
         self._paths: dict[tuple[str | None, str], dict[str, None]] = {}
         if table.draft:
-            adopt(self.roles.groups, table.draft.groups)
+            self.roles.groups.adopt(table.draft.groups)
 
     def process(self, entries: list[Entry]) -> Plain:
         table, entries = self._table, with_an_outcome_a_role(entries, self._table, self.roles)
         for entry in entries:
             self._add_state(entry)
         # Rows of states that have an ending go last, when all the other states are known.
-        ending = {table.state_key(entry) for entry in entries if _is_bare_ending(entry)} - {None}
+        endings = (each for each in entries if each.outcome and not each.disabled and (each.ends or not each.options))
+        ending = set(map(table.state_key, endings)) - {None}
         for entry in sorted(entries, key=lambda entry: table.state_key(entry) in ending):
             if entry.outcome or entry.options:
                 self._add_outcome(entry, table.state_key(entry) in ending)
@@ -91,7 +88,7 @@ class Builder:
         outcome = outcomes.setdefault(key, {"by": [], "next": [], "qualifiers": {}, "rows": []})
         what = f"{entry.state} › {name}"
         outcome["by"] = list(dict.fromkeys([*outcome["by"], *roles]))
-        if compares(name) and not (entry.condition or self._draft):
+        if seems_to_compare(name) and not (entry.condition or self._draft):
             self._note(NOT_COMPARED, quoted(name))
         if max(len(outcomes), len(outcome["by"])) > MAX_OUTCOMES:
             problem = say("A state has at most %(most)s outcomes, and as many roles.", most=say_number(MAX_OUTCOMES))

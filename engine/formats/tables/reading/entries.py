@@ -136,8 +136,7 @@ class _Cells:
         return self._texts[meaning][0] if meaning in self._texts else ""
 
     def _list(self, meaning: str) -> Iterator[str]:
-        for text in self._texts.get(meaning, ()):
-            yield from filter(None, map(str.strip, re.split("[;；]", text)))
+        return filter(None, map(str.strip, re.split("[;；]", ";".join(self._texts.get(meaning, ())))))
 
     def _word(self, meaning: str, words: Mapping[str, T], allowed: Iterable[str]) -> T | None:
         text = self._one(meaning)

@@ -1,7 +1,6 @@
 """The names in a table, and the keys that they stand for."""
 
 import re
-from collections.abc import Mapping
 
 from engine.definition.compiled import Outcome
 from engine.definition.design import Design
@@ -20,12 +19,6 @@ _BETWEEN = re.compile(
 )
 
 
-def adopt(names: Names, labels: Mapping[str, str]) -> None:
-    """Where a name could be one thing's key or another's label, it is the key."""
-    names.adopt({key: key for key in labels})
-    names.adopt(labels)
-
-
 class Vocabulary:
     """Of all the new processes of a table, or of one that has a draft, whose own labels name things too."""
 
@@ -38,7 +31,7 @@ class Vocabulary:
         self._known = design.document.library if design else Library()
         self._levels = dict(zip(LEVELS, (self.states, self.outcomes, self.qualifiers), strict=True))
         for level, names in self._levels.items():
-            adopt(names, {key: self._known.label(level, key) for key in self._known.items_at(level)})
+            names.adopt({key: self._known.label(level, key) for key in self._known.items_at(level)})
         if self.draft:
             self.states.adopt({key: state.label for key, state in self.draft.states.items()})
             for outcome in outcomes_of(self.draft):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.definition.compiled import Option, Outcome, Process, State
 from engine.definition.keys import fold
-from engine.definition.spec.library import Level, Library
+from engine.definition.spec.library import LEVELS, Level, Library
 from engine.definition.targets import PLAIN_TARGETS, Group, Target, as_target
 from engine.formats.exporting.responsibilities import deciders
 from engine.formats.importing.naming import identity, key_of, label_of
@@ -49,16 +49,13 @@ def role_names(process: Process) -> dict[Target, str]:
 class Rows:
     def __init__(self, library: Library, wide: bool) -> None:
         self._wide = wide
-        self._names: dict[Level, dict[str, str]] = {}
-        levels: tuple[Level, ...] = ("qualifier",) if wide else ("state", "outcome", "qualifier")
-        for level in levels:
-            self._names[level] = spellings({key: library.label(level, key) for key in library.items_at(level)})
+        labels = {level: {key: library.label(level, key) for key in library.items_at(level)} for level in LEVELS}
+        self._names = {level: spellings(labels[level]) for level in LEVELS if level == "qualifier" or not wide}
         self.lost_labels: list[str] = []
 
     def lines(self, process: Process, name: str) -> Iterator[Line]:
         roles = role_names(process)
-        for key, label in process.groups.items():
-            self._check_label(roles.get(Group(key), key), label)
+        self.lost_labels += (label for k, label in process.groups.items() if label_of(roles.get(Group(k), k)) != label)
         about_process = {"process": name, "process_label": _unless_implied(process.label, name)}
         for state in process.states.values():
             about_state = about_process | self._about(state)
@@ -82,12 +79,9 @@ class Rows:
 
     def _line(self, about: dict[str, str], outcome: Outcome, roles: Mapping[Target, str] | None) -> Line:
         name = self._name("outcome", outcome.key)
-        offered: list[str] = []
-        disabled: list[str] = []
-        for qualifier in outcome.all_qualifiers:
-            spelled = self._name("qualifier", qualifier.key)
-            self._check_label(spelled, qualifier.label)
-            (disabled if qualifier.disabled else offered).append(spelled)
+        spelled = {each: self._name("qualifier", each.key) for each in outcome.all_qualifiers}
+        self.lost_labels += (each.label for each, name in spelled.items() if label_of(name) != each.label)
+        offered = [name for each, name in spelled.items() if not each.disabled]
         options = list(dict.fromkeys(map(self._path, outcome.options)))
         if outcome.ends and self._wide:
             options, offered = offered, []
@@ -100,7 +94,7 @@ class Rows:
             "disabled": "Y" if outcome.disabled else "N",
             "ends": outcome.ends or "",
             "qualifiers": "; ".join(offered),
-            "disabled_qualifiers": "; ".join(disabled),
+            "disabled_qualifiers": "; ".join(name for each, name in spelled.items() if each.disabled),
         }
         return Line(about | cells, options)
 
@@ -109,10 +103,6 @@ class Rows:
             return PREVIOUS_STATE
         state = self._name("state", option.state)
         return path_cell(state, self._name("outcome", option.preset)) if option.preset else state
-
-    def _check_label(self, name: str, label: str) -> None:
-        if label_of(name) != label:
-            self.lost_labels.append(label)
 
 
 def _unless_implied(label: str, name: str) -> str:

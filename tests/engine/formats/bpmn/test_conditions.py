@@ -238,3 +238,10 @@ def test_a_caption_that_compares_and_is_not_read_is_noted_and_its_way_on_is_not_
     imported = captioned(f"{field} > {limit}", f"{field} <= {limit}")
     assert f"not read as conditions, so a person chooses: “{field} > {limit}”" in imported.notes
     assert imported.asked == [f"P.CHECK.{list(imported.process.states['CHECK'].outcomes)[1]}"]
+
+
+@pytest.mark.parametrize("caption", ["金额大于1万", "10万円以上", "100만 원 초과", "More than 3 days"])
+def test_a_comparison_in_words_is_left_to_a_person_with_a_note(caption):
+    choice = gateway() + flow("g>b", caption) + flow("g>e", "Otherwise")
+    imported = Imported(model(task("a"), choice, task("b"), end(), flows("s>a a>g b>e")))
+    assert f"not read as conditions, so a person chooses: “{caption}”" in imported.notes

@@ -61,6 +61,12 @@ def test_each_of_a_collection_is_a_group_that_must_all_agree():
     ]
 
 
+def test_a_vote_of_people_whom_a_program_finds_gets_a_group_with_a_note():
+    board = vote(repeated(x_collection="${people.of(request)}", x_elementVariable="each"), x_assignee="${each}")
+    assert list(board.process.groups) == ["VOTE"]
+    assert "became a group that is named after it" in board.notes
+
+
 def test_a_timer_on_a_vote_stays_the_clocks():
     timer = "<timerEventDefinition><timeDuration>P1D</timeDuration></timerEventDefinition>"
     late = node("boundaryEvent", "t", "Expired", timer, attachedToRef="a")

@@ -19,17 +19,11 @@ MAX_ANSWERS = 200  # that variables tell apart
 _Routing = list[tuple[Way, Region]]
 
 
-class Branch(NamedTuple):
-    way: Way
-    when: list[Plain]
-    otherwise: bool
-
-
 class Answer(NamedTuple):
     words: str  # made from the variables, for where no flow has a name
     flows: Way  # those that the person chooses, and no data
     when: list[Plain]
-    branches: list[Branch]
+    branches: list[tuple[Way, list[Plain] | None]]  # each with its condition, or None for `otherwise`
 
 
 class Answers:
@@ -101,10 +95,7 @@ class Answers:
         covered = self._space.union(*(region for _, region in routing))
         fallbacks = [way for way, _ in routing if any(self._is_default_of_data(flow) for flow in way)]
         rest = fallbacks[-1] if fallbacks and routing[1:] and covered == EVERYTHING else None
-        branches = [
-            Branch(way, [] if way is rest else self._space.clauses(region, self._keys), way is rest)
-            for way, region in routing
-        ]
+        branches = [(way, None if way is rest else self._space.clauses(each, self._keys)) for way, each in routing]
         shared = set.intersection(*({flow.id for flow in way} for way, _ in routing))
         flows = tuple(flow for flow in routing[0][0] if flow.id in shared and self.is_chosen(flow))
         values = {name: scale for name in given if isinstance(scale := self._space.scales[name], Listing)}

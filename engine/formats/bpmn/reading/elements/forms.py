@@ -1,5 +1,6 @@
 """The variables that an element sets, as its form or its output mapping declares them."""
 
+from itertools import product, starmap
 from xml.etree.ElementTree import Element
 
 from engine.formats.bpmn.graph import MODEL, Declared, attribute
@@ -14,10 +15,8 @@ _NAMED_BY = {
 
 def declared_in(element: Element) -> dict[str, Declared]:
     extensions = element.findall(f"{{{MODEL}}}extensionElements//*")
-    results = (
-        attribute(each, name) for each in (element, *extensions) for name in ("resultVariable", "resultVariableName")
-    )
-    declared = {name: Declared() for name in results if name}
+    results = product((element, *extensions), ("resultVariable", "resultVariableName"))
+    declared = {name: Declared() for name in starmap(attribute, results) if name}
     for each in extensions:
         names = filter(None, map(each.get, _NAMED_BY.get(each.tag.rpartition("}")[2], ())))
         read_only = each.get("writable") == "false" or each.find(".//{*}constraint[@name='readonly']") is not None

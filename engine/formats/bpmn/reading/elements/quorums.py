@@ -30,7 +30,9 @@ def count_people(element: Element, task: Node, remarks: Remarks, ours: bool) -> 
         is_for_several = "multiInstance" in loop.tag and task.tag in HUMAN_TASKS and not ours
         if is_for_several and (len(task.people) != 1 or task.people[0].group):
             task.quorum = _quorum(loop, task, remarks)
-            task.people = task.people or (Group(task.name or task.id),)
+            if not task.people:
+                task.people = (Group(task.name or task.id),)
+                remarks.add(say("Its people became a group that is named after it"), str(task))
         else:
             remarks.add(say("Done once, though marked to repeat"), str(task))
 

@@ -56,11 +56,9 @@ class Cast:
             return
         seats = seats or list(was.actions)
         if added and len(seats) > 1:
-            problem = say(
-                "%(outcome)s needs several approvals, and a table cannot say which of them a new role gives.",
-                outcome=where,
-            )
-            raise FileError(sentences(problem, say("Replace one role at a time, or change it in the studio.")))
+            problem = say("%(outcome)s needs several approvals.", outcome=where)
+            why = say("A table cannot say which of them a new role gives.")
+            raise FileError(sentences(problem, why, say("Replace one role at a time, or change it in the studio.")))
         needs, plain = [], [] if was.actions else added
         for action in was.actions:
             by = [*_among(action.by, gone, wanted=False), *(added if action in seats else ())]
