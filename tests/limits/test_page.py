@@ -37,13 +37,14 @@ ROWS = {
     "Rows of a list in a form, with their conditions": of("studio.inputs.rows", "MAX_ROWS"),
     "A process file": engine("formats.process_file", "MAX_FILE_BYTES", "yaml_file.MAX_VALUES", "yaml_file.MAX_DEPTH"),
     "What YAML aliases expand to": engine("formats.syntax.yaml_file", "MAX_ALIASED_VALUES"),
-    "A table": engine("formats.tables.cells", "MAX_BYTES", "MAX_ROWS", "MAX_COLUMNS"),
-    "A workbook": engine("formats.tables.cells", "MAX_UNPACKED_BYTES", "MAX_CELLS"),
-    "A BPMN file": engine("formats.bpmn.parsing", "MAX_FILE_BYTES", "MAX_TAGS"),
-    "Flows in BPMN": engine("formats.bpmn.exits", "MAX_WAYS_OUT", "MAX_FLOWS_FOLLOWED"),
-    "Conditions in BPMN": engine("formats.bpmn.guards", "MAX_VARIABLES")
-    + engine("formats.bpmn.expressions", "_MAX_LENGTH", "_MAX_TOKENS")
-    + engine("formats.bpmn.regions", "MAX_BOXES"),
+    "A table": engine("formats.tables.reading.cells", "MAX_BYTES", "MAX_ROWS", "MAX_COLUMNS"),
+    "A workbook": engine("formats.tables.reading.cells", "MAX_UNPACKED_BYTES", "MAX_CELLS"),
+    "A BPMN file": engine("formats.process_file", "MAX_FILE_BYTES")
+    + engine("formats.bpmn.reading.elements.parsing", "MAX_TAGS"),
+    "Flows in BPMN": engine("formats.bpmn.reading.exits", "MAX_WAYS_OUT", "MAX_FLOWS_FOLLOWED"),
+    "Conditions in BPMN": engine("formats.importing.regions", "MAX_VARIABLES")
+    + engine("formats.importing.expressions", "_MAX_LENGTH", "_MAX_TOKENS")
+    + engine("formats.importing.regions", "MAX_BOXES"),
     "Processes in a table or BPMN file": engine("formats.importing.assembly", "MAX_PROCESSES"),
     "A file in the import preview": of("studio.importing.source", "MAX_PACKED_BYTES"),
     "A table of people": engine("formats.tables.people", "MAX_PEOPLE")
