@@ -7,8 +7,9 @@ from flask.typing import ResponseReturnValue
 
 from engine.delivery.courier import BACKOFF
 from engine.delivery.tidying import KEEP_SENT
+from engine.messages import say, say_count
 from engine.operations.administration import deliveries
-from engine.operations.seen import Outdated
+from engine.operations.errors import Conflict
 from engine.store.deliveries.outbox import Status
 from studio.context import actor, go_to, number_argument, site
 
@@ -16,7 +17,7 @@ blueprint = Blueprint("deliveries", __name__, url_prefix="/deliveries")
 
 
 @blueprint.get("")
-@blueprint.get("/<any(held, pending, sent, failed):status>")
+@blueprint.get(say("/<any(held, pending, sent, failed):status>"))
 def index(status: Status = "failed", complaint: str = "") -> str:
     return render_template(
         "admin/deliveries.html",
@@ -30,19 +31,22 @@ def index(status: Status = "failed", complaint: str = "") -> str:
     )
 
 
-@blueprint.post("/<any(failed, held, pending):status>/retry")
-@blueprint.post("/<any(failed, held, pending):status>/<int:number>/retry")
+@blueprint.errorhandler(Conflict)
+def _refused(error: Conflict) -> ResponseReturnValue:
+    return index((request.view_args or {})["status"], str(error)), 409
+
+
+@blueprint.post(say("/<any(failed, held, pending):status>/retry"))
+@blueprint.post(say("/<any(failed, held, pending):status>/<int:number>/retry"))
 def retry(status: Status, number: int | None = None) -> Response:
     count = deliveries.retry_deliveries(site(), actor(), status, number)
-    nothing = "Nothing was queued. Either it has gone out meanwhile, or mail or its endpoint must be set up first."
-    return go_to(url_for(".index", status=status), f"Queued {count:,} for sending now." if count else nothing)
+    queued = say_count("Queued %(count)s for sending now.", "Queued %(count)s for sending now.", count)
+    nothing = say("Nothing was queued. Either it has gone out meanwhile, or mail or its endpoint must be set up first.")
+    return go_to(url_for(".index", status=status), queued if count else nothing)
 
 
-@blueprint.post("/<any(failed, held, pending):status>/discard")
-@blueprint.post("/<any(failed, held, pending):status>/<int:number>/discard")
-def discard(status: Status, number: int | None = None) -> ResponseReturnValue:
-    try:
-        count = deliveries.discard_deliveries(site(), actor(), status, number, request.form.get("seen"))
-    except Outdated as error:
-        return index(status, str(error)), 409
-    return go_to(url_for(".index", status=status), f"Discarded {count:,}.")
+@blueprint.post(say("/<any(failed, held, pending):status>/discard"))
+@blueprint.post(say("/<any(failed, held, pending):status>/<int:number>/discard"))
+def discard(status: Status, number: int | None = None) -> Response:
+    count = deliveries.discard_deliveries(site(), actor(), status, number, request.form.get("seen"))
+    return go_to(url_for(".index", status=status), say_count("Discarded %(count)s.", "Discarded %(count)s.", count))

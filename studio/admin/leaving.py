@@ -1,25 +1,20 @@
 """Deactivating a user, and handing on what depends on them."""
 
-from typing import Any
-
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from engine.messages import say
 from engine.operations.people import users
 from engine.operations.people.leaving.deactivating import Leaving, deactivate, preview_leaving
 from studio.context import actor, go_to, site
-from studio.inputs.picker import Picker
+from studio.inputs.picker import UserPicker
 from studio.inputs.stored import PeopleForm
 
 blueprint = Blueprint("leaving", __name__)
 
 
 class LeavingForm(PeopleForm):
-    successor = Picker("Successor", description="Takes over what is ticked. Without one, nothing is handed on.")
-
-    def __init__(self, **more: Any) -> None:
-        super().__init__(**more)
-        self.successor.url = url_for("people.search")
+    successor = UserPicker(say("Successor"), description=say("Takes over what is ticked."))
 
 
 @blueprint.route("/user/deactivate", methods=["GET", "POST"])
@@ -30,7 +25,8 @@ def confirm() -> ResponseReturnValue:
         with form.showing_errors():
             # Whoever sends no fingerprint has been shown nothing.
             deactivate(site(), actor(), user.name, successor, chosen, request.form.get("seen", Leaving([]).seen))
-            message = f"Deactivated {user.name}." if user.active else "Handed on." if successor else ""
+            done = say("Deactivated %(name)s.", name=user.label)
+            message = done if user.active else say("Handed on.") if chosen else ""
             return go_to(url_for("admin.users.edit", name=user.name), message)
     leaving = preview_leaving(site(), actor(), user.name, None if form.successor.errors else successor)
     unticked = set(request.form.getlist("listed")).difference(chosen)

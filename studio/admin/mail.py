@@ -1,63 +1,85 @@
 """The site's address and its mail server."""
 
-from flask import Blueprint, render_template, request, url_for
-from flask.typing import ResponseReturnValue
+from typing import Any
 
+from flask import Response, request, url_for
+from flask.typing import ResponseReturnValue
+from wtforms import IntegerField, RadioField
+from wtforms.validators import InputRequired
+
+from engine.messages import say, say_in, sentences
 from engine.operations.administration import site_setup
+from engine.operations.administration.trial_mail import send_test_mail
 from engine.operations.errors import Invalid
-from engine.operations.seen import Outdated
-from studio.admin.forms import saved
-from studio.admin.mail_forms import AddressForm, MailForm
+from engine.store.site.settings import OAuthClient, SiteSettings, Smtp
+from studio.admin.forms import SettingsForm, SettingsPage, line, secret
 from studio.context import actor, go_to, site
 
-blueprint = Blueprint("mail", __name__, url_prefix="/mail")
+
+class AddressForm(SettingsForm):
+    changes = ("address",)
+    address = line(say("Address"), say("Links in mail and webhooks begin with it."), required=True)
+
+    @staticmethod
+    def values(settings: SiteSettings) -> dict[str, Any]:
+        return {"address": settings.address or request.url_root.rstrip("/")}
+
+    def save(self) -> str:
+        site_setup.set_site_address(site(), actor(), self.data["address"], self.seen.data)
+        return say("Saved the site’s address.")
 
 
-@blueprint.get("")
-def index(address: AddressForm | None = None, server: MailForm | None = None, failure: str = "") -> str:
-    settings = site_setup.open_settings(site(), actor())
-    return render_template(
-        "admin/mail.html",
-        settings=settings,
-        seen=site_setup.mail_shown(settings),
-        address=address or AddressForm.showing(settings),
-        server=server or MailForm.showing(settings),
-        failure=failure,
+class ServerForm(SettingsForm):
+    changes = ("smtp",)
+    host = line(say("Server"), required=True, example="smtp.example.com")
+    port = IntegerField(say("Port"), [InputRequired()])
+    security = RadioField(
+        say("Encryption"),
+        choices={"starttls": "STARTTLS", "tls": "TLS", "none": say_in("encryption", "None")},
+        default="starttls",
+        description=say("Usually STARTTLS on port 587, or TLS on port 465."),
     )
+    method = RadioField(
+        say("Sign in with"),
+        choices={"password": say("A password"), "oauth": say("OAuth, as Microsoft 365 needs")},
+        default="password",
+    )
+    username = line(say("User name"))
+    password = secret(say("Password"), say("Leave the user name and password blank if the server asks for none."))
+    token_address = line(
+        say("Token address"), say("For Microsoft 365: https://login.microsoftonline.com/TENANT-ID/oauth2/v2.0/token")
+    )
+    client_id = line(say("Client ID"))
+    client_secret = secret(say("Client secret"))
+    scope = line(say("Scope"))
+    sender = line(say("Sent from"), required=True, example=say("Waypost <waypost@example.com>"))
+
+    @staticmethod
+    def values(settings: SiteSettings) -> dict[str, Any]:
+        smtp = settings.smtp or Smtp(host="", sender="")
+        client = smtp.oauth or OAuthClient(token_address="", client_id="", client_secret="")
+        server = smtp.model_dump(exclude={"password", "oauth"}) | {"method": "oauth" if smtp.oauth else "password"}
+        return server | client.model_dump(exclude={"client_secret"})
+
+    def save(self) -> str:
+        smtp = Smtp(**self.data, oauth=OAuthClient(**self.data) if self.method.data == "oauth" else None)
+        site_setup.set_up_mail(site(), actor(), smtp, self.seen.data)
+        return say("Saved. Send a test to be sure.")
 
 
-@blueprint.post("/address")
-def save_address() -> ResponseReturnValue:
-    form = AddressForm()
-    if form.validate():
-        with form.saving(lambda: AddressForm.showing(site_setup.open_settings(site(), actor()))):
-            site_setup.set_site_address(site(), actor(), form.address.data or "", form.seen.data)
-            return saved(index, "Saved the site’s address.")
-    return index(address=form), form.status
-
-
-@blueprint.post("/server")
-def save_server() -> ResponseReturnValue:
-    form = MailForm()
-    if form.validate():
-        with form.saving(lambda: MailForm.showing(site_setup.open_settings(site(), actor()))):
-            site_setup.set_up_mail(site(), actor(), form.smtp(), form.seen.data)
-            return saved(index, "Saved. Send a test to be sure.")
-    return index(server=form), form.status
+blueprint = SettingsPage("mail", "/mail", address=AddressForm, server=ServerForm)
 
 
 @blueprint.post("/test")
 def test() -> ResponseReturnValue:
     try:
-        return saved(index, f"The server accepted a test mail for {site_setup.send_test_mail(site(), actor())}.")
+        email = send_test_mail(site(), actor())
     except Invalid as error:
-        return index(failure=f"The test failed. {error}"), 422
+        return blueprint.draw(complaint=sentences(say("The test failed."), str(error))), 422
+    return blueprint.saved(say("The server accepted a test mail for %(address)s.", address=email))
 
 
 @blueprint.post("/off")
-def turn_off() -> ResponseReturnValue:
-    try:
-        site_setup.turn_off_mail(site(), actor(), request.form.get("seen"))
-    except Outdated as error:
-        return index(failure=f"{error} Look at them again."), 409
-    return go_to(url_for(".index"), "Mail is off.")
+def turn_off() -> Response:
+    site_setup.turn_off_mail(site(), actor(), request.form.get("seen"))
+    return go_to(url_for(".index"), say("Mail is off."))

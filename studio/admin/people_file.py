@@ -8,9 +8,10 @@ from flask.typing import ResponseReturnValue
 from flask_wtf.file import FileField, FileRequired
 
 from engine.formats.syntax.text import ENCODINGS
+from engine.messages import say, say_number
 from engine.operations.administration.site_setup import open_settings
 from engine.operations.errors import OperationError
-from engine.operations.people.people_file.importing import import_people, preview_people
+from engine.operations.people.people_file.importing import import_people, preview_people, problem_words
 from studio.context import actor, go_to, site
 from studio.errors import status_of
 from studio.inputs.base import Form
@@ -22,9 +23,7 @@ MAX_PEOPLE_FILE_BYTES = 4_000_000
 
 
 class PeopleFileForm(Form):
-    file = FileField(
-        "CSV or Excel file", [FileRequired("Choose a file.")], render_kw={"accept": ".csv,.tsv,.txt,.xlsx"}
-    )
+    file = FileField(say("CSV or Excel file"), [FileRequired(say("Choose a file."))])
 
 
 @blueprint.route("/people-file", methods=["GET", "POST"])
@@ -36,28 +35,28 @@ def preview() -> ResponseReturnValue:
         content, filename = form.file.data.read(MAX_PEOPLE_FILE_BYTES + 1), form.file.data.filename
         if len(content) <= MAX_PEOPLE_FILE_BYTES:
             return _previewing(content, filename, request.form.get("encoding") or None)
-        form.add_error(f"The file is larger than {MAX_PEOPLE_FILE_BYTES // 10**6} MB. Split it.", "file")
+        form.add_error(say("The file is over %(most)s MB. Split it.", most=MAX_PEOPLE_FILE_BYTES // 10**6), "file")
     return render_template("admin/people_file.html", form=form, plan=None), form.status
 
 
 @blueprint.post("/people-file/import")
 def import_file() -> ResponseReturnValue:
     try:
-        plan = import_people(
-            site(), actor(), *_carried(), invite="invite" in request.form, seen=request.form.get("seen", "")
-        )
+        invite, seen = "invite" in request.form, request.form.get("seen", "")
+        plan = import_people(site(), actor(), *_carried(), invite=invite, seen=seen)
     except OperationError as error:
         page, _ = _previewing(*_carried(), refusal=str(error))
         return page, status_of(error)
     new = sum(change.is_new for change in plan.changes)
-    return go_to(url_for("admin.users.index"), f"Imported: {new:,} added, {len(plan.changes) - new:,} changed.")
+    counts = {"added": say_number(new), "changed": say_number(len(plan.changes) - new)}
+    return go_to(url_for("admin.users.index"), say("Imported: %(added)s added, %(changed)s changed.", **counts))
 
 
 def _carried() -> tuple[bytes, str, str | None]:
     try:
         content = base64.urlsafe_b64decode(request.form["content"].encode())
     except binascii.Error:
-        abort(400, "The file did not arrive whole. Choose it again.")
+        abort(400, say("The file did not arrive whole. Choose it again."))
     return content, request.form["filename"], request.form.get("encoding") or None
 
 
@@ -67,7 +66,8 @@ def _previewing(content: bytes, filename: str, encoding: str | None, refusal: st
         "admin/people_file.html",
         form=PeopleFileForm(formdata=None),
         plan=plan,
-        refusal=refusal,
+        problems=list(map(problem_words, plan.problems)),
+        complaint="" if plan.problems else refusal,
         carried={"content": base64.urlsafe_b64encode(content).decode(), "filename": filename},
         encodings=ENCODINGS,
         can_mail=bool(open_settings(site(), actor()).smtp),

@@ -1,7 +1,5 @@
 """What the admin pages share, stuck requests, and the audit log."""
 
-from functools import partial
-
 from flask import Blueprint, Response, render_template, request, url_for
 
 from engine.operations.access import require_site_admin
@@ -9,7 +7,6 @@ from engine.operations.administration.audit_log import audit_log
 from engine.operations.administration.deliveries import delivery_counts
 from engine.operations.administration.stuck_requests import troubled_processes
 from engine.operations.background import worker_is_alive
-from engine.operations.people.members import find_user
 from engine.operations.people.sign_on.claimed_groups import with_groups_unread
 from studio.admin import deliveries, mail, sign_on, storage, users, webhooks
 from studio.context import actor, go_to, number_argument, site
@@ -44,8 +41,7 @@ def start() -> Response:
 
 @blueprint.get("/stuck")
 def stuck() -> str:
-    troubles = troubled_processes(site(), actor())
-    return render_template("admin/stuck.html", troubles=troubles, is_user=partial(find_user, site()))
+    return render_template("admin/stuck.html", troubles=troubled_processes(site(), actor()))
 
 
 @blueprint.get("/audit")

@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from flask import Flask, Response, current_app, request, session, url_for
+from flask import Flask, Response, current_app, make_response, render_template, request, session, url_for
 from flask_login import LoginManager, current_user, login_user
 
+from engine.messages import say
 from engine.operations.access import Actor
 from engine.operations.people.signing_in.sessions import end_session, open_session, signed_in_actor
 from studio.context import go_to, htmx, site
@@ -58,7 +59,10 @@ def _require_session() -> Response | None:
     if current_user.is_authenticated:
         return None
     if htmx:
-        return failure(401, "You have been signed out. Sign in in another tab, then try again: nothing here is lost.")
+        return failure(401, say("You are signed out. Sign in in another tab, then try again: nothing here is lost."))
+    # Only our own pages' forms are offered again, or another site could have us put a good CSRF token on its form.
+    if request.origin in (f"http://{request.host}", f"https://{request.host}") and request.form.keys() - {"csrf_token"}:
+        return make_response(render_template("auth/signed_out.html"), 401)
     wanted = request.script_root + request.full_path.rstrip("?")
     return go_to(url_for("auth.sign_in", next=wanted if request.method == "GET" and request.path != "/" else None))
 

@@ -4,17 +4,41 @@ import re
 
 from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from wtforms import PasswordField, StringField
+from wtforms.validators import InputRequired
 
+from engine.messages import say
 from engine.operations.people import accounts
 from engine.operations.people.signing_in import passwords
-from studio.auth.forms import SetupForm, SignInForm
 from studio.auth.sessions import begin_session, leave_session, public
 from studio.context import go_to, site
+from studio.inputs.base import Form, trimmed
 
 blueprint = Blueprint("auth", __name__)
 
 # Browsers read `//host` and `/\host` as another site, and drop tabs and newlines before they look.
 _LOCAL_PATH = re.compile(r"/(?![/\\])[^\x00-\x1f\\]*")
+
+
+def user_name(label: str) -> StringField:
+    attributes = {"autocomplete": "username", "autocapitalize": "none", "autofocus": True}
+    return StringField(label, [InputRequired()], filters=[trimmed], render_kw=attributes)
+
+
+def new_password(label: str) -> PasswordField:
+    least = accounts.MIN_PASSWORD_LENGTH
+    advice = say("At least %(least)s characters.", least=least)
+    attributes = {"autocomplete": "new-password", "minlength": least}
+    return PasswordField(label, [InputRequired()], description=advice, render_kw=attributes)
+
+
+class SignInForm(Form):
+    name = user_name(say("User name"))
+    password = PasswordField(say("Password"), [InputRequired()], render_kw={"autocomplete": "current-password"})
+
+
+class SetupForm(SignInForm):
+    password = new_password(say("Password"))
 
 
 def local_or_start(wanted: str) -> str:

@@ -2,6 +2,7 @@
 
 from flask import Blueprint, Response, current_app, url_for
 
+from engine.messages import say
 from engine.operations.administration import going_live
 from studio.context import actor, go_to, site
 
@@ -19,4 +20,4 @@ def is_a_copy() -> bool:
 @blueprint.post("/admin/go-live")
 def go_live() -> Response:
     going_live.go_live(site(), actor())
-    return go_to(url_for("admin.deliveries.index", status="pending"), "This is now the live site.")
+    return go_to(url_for("admin.deliveries.index", status="pending"), say("This is now the live site."))

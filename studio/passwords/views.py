@@ -3,13 +3,23 @@
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from engine.messages import say
 from engine.operations.administration.site_setup import current_settings
 from engine.operations.people.signing_in import links
 from studio.auth.sessions import begin_session, public
+from studio.auth.views import new_password, user_name
 from studio.context import go_to, site
-from studio.passwords.forms import ChoosePasswordForm, ForgotForm
+from studio.inputs.base import Form
 
 blueprint = Blueprint("passwords", __name__)
+
+
+class ForgotForm(Form):
+    who = user_name(say("User name or email address"))
+
+
+class ChoosePasswordForm(Form):
+    password = new_password(say("New password"))
 
 
 @blueprint.route("/forgot-password", methods=["GET", "POST"])
@@ -30,5 +40,5 @@ def choose(token: str) -> ResponseReturnValue:
     if form.validate_on_submit():
         with form.showing_errors():
             begin_session(links.use_link(site(), token, form.password.data or ""))
-            return go_to(url_for("home.start"), "Your password is set.")
+            return go_to(url_for("home.start"), say("Your password is set."))
     return render_template("passwords/choose.html", form=form, holder=holder), form.status

@@ -10,7 +10,7 @@ from engine.definition.keys import fold
 from engine.definition.spec.places import Place
 from engine.definition.words.parts import timer_words, who_words
 from engine.formats.exporting.responsibilities import taken_in
-from engine.messages import sentence_case
+from engine.messages import say, sentence_case
 from engine.operations.people.members import roster
 from engine.scenarios.playing.cast import cast_of
 from studio.context import actor, site
@@ -56,7 +56,8 @@ def teams_of(here: ProcessPage, removed: Removed | None = None) -> list[Team]:
         team(label, people.groups.get(fold(key), frozenset()), Place("group", key), group=key)
         for key, label in here.process.groups.items()
     )
-    return [*groups, team("Process admins", people.admins, role="admin"), team("Testers", testers, role="tester")]
+    admins = team(say("Process admins"), people.admins, role="admin")
+    return [*groups, admins, team(say("Testers"), testers, role="tester")]
 
 
 def people_board(here: ProcessPage, _selected: Place | None) -> dict[str, Any]:
@@ -70,7 +71,7 @@ def _rights_in(process: Process, state: State) -> dict[str, list[str]]:
     """The outcomes of a state, by who takes them."""
     rights: dict[str, list[str]] = {}
     for outcome in taken_in(state):
-        clock = timer_words(outcome) and f"the clock, {timer_words(outcome)}"
+        clock = timer_words(outcome) and say("the clock, %(when)s", when=timer_words(outcome))
         for who in filter(None, (who_words(process, outcome), clock)):
             rights.setdefault(sentence_case(who), []).append(outcome.label)
     return rights

@@ -2,6 +2,7 @@
 
 from flask import Blueprint, Response, jsonify, request, url_for
 
+from engine.messages import say
 from engine.operations.people import members
 from engine.operations.people.accounts import search_users
 from studio.context import actor, go_to, site
@@ -19,7 +20,7 @@ def search() -> Response:
     return jsonify([user_offer(user)._asdict() for user in users])
 
 
-@blueprint.post("/processes/<key>/people/<any(add, remove):verb>")
+@blueprint.post(say("/processes/<key>/people/<any(add, remove):verb>"))
 def change(key: str, verb: str) -> Response:
     name, group = request.values.get("name", ""), request.args.get("group")
     role: members.Role = "admin" if request.args.get("role") == "admin" else "tester"
@@ -33,7 +34,7 @@ def change(key: str, verb: str) -> Response:
     else:
         members.revoke_role(site(), actor(), key, role, name)
         if role == "admin" and name == actor().name and not actor().is_admin:
-            return go_to(url_for("home.processes"), "You are no longer an admin of that process.")
+            return go_to(url_for("home.processes"), say("You are no longer an admin of that process."))
         removed = Removed({"role": role}, name)
     here = ProcessPage(key)
     return screen(here, "people", None, with_panel=False, teams=teams_of(here, removed))

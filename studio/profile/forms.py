@@ -1,51 +1,48 @@
 """The forms of the profile page."""
 
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from typing import Any
 from zoneinfo import ZoneInfo
 
-from flask import url_for
 from wtforms import BooleanField, DateField, HiddenField, PasswordField, StringField
 from wtforms.validators import InputRequired
 
+from engine.messages import say
 from engine.operations.errors import Invalid
 from engine.operations.people.absences import add_absence
 from studio.context import actor, site
 from studio.inputs.base import Form, trimmed
-from studio.inputs.picker import Picker
+from studio.inputs.picker import UserPicker
 from studio.inputs.stored import PeopleForm, StoredForm
-from studio.passwords.forms import ChoosePasswordForm
+from studio.passwords.views import ChoosePasswordForm
 
 _CURRENT = {"autocomplete": "current-password"}
 
 
 class ProfileForm(StoredForm):
-    display_name = StringField("Full name", filters=[trimmed], render_kw={"autocomplete": "name"})
-    email = StringField("Email address", filters=[trimmed], render_kw={"autocomplete": "email", "inputmode": "email"})
-    current = PasswordField("Your password", description="To confirm the new email address.", render_kw=_CURRENT)
-    wants_waiting_mail = BooleanField("Mail me when a request begins to wait for me")
+    display_name = StringField(say("Full name"), filters=[trimmed], render_kw={"autocomplete": "name"})
+    email = StringField(say("Email address"), filters=[trimmed], render_kw={"autocomplete": "email"})
+    current = PasswordField(say("Your password"), description=say("To confirm the new address."), render_kw=_CURRENT)
+    wants_waiting_mail = BooleanField(say("Mail me when a request begins to wait for me"))
 
 
 class ChangePasswordForm(ChoosePasswordForm):
-    current = PasswordField("Current password", [InputRequired()], render_kw=_CURRENT)
-    keep_tokens = BooleanField("Keep my API tokens working", description="Not if someone else may know your password.")
+    current = PasswordField(say("Current password"), [InputRequired()], render_kw=_CURRENT)
+    keep_tokens = BooleanField(
+        say("Keep my API tokens working"), description=say("Not if others may know your password.")
+    )
 
 
 class AbsenceForm(PeopleForm):
-    stand_in = Picker("Who stands in")
-    begins = DateField("First day away", [InputRequired()])
-    ends = DateField("Last day away", [InputRequired()])
-    zone = HiddenField()
-
-    def __init__(self, **more: Any) -> None:
-        super().__init__(**more)
-        self.stand_in.url = url_for("people.search")
+    stand_in = UserPicker(say("Who stands in"))
+    begins = DateField(say("First day away"), [InputRequired()])
+    ends = DateField(say("Last day away"), [InputRequired()])
+    zone = HiddenField(render_kw={"data-own-zone": True})
 
     def saved_for(self, person: str) -> bool:
         if self.validate():
             with self.showing_errors():
                 if not self.stand_in.one:
-                    raise Invalid("Choose who stands in.", "stand_in")
+                    raise Invalid(say("Choose who stands in."), "stand_in")
                 add_absence(site(), actor(), person, self.stand_in.one, *self._span())
                 return True
         return False
@@ -54,7 +51,7 @@ class AbsenceForm(PeopleForm):
         """From the start of the first day to the end of the last."""
         first, last, zone = self.data["begins"], self.data["ends"], self._readers_zone()
         if not first <= last < date.max:
-            raise Invalid("The last day cannot come before the first.", "ends")
+            raise Invalid(say("The last day cannot come before the first."), "ends")
         return datetime.combine(first, time(), zone), datetime.combine(last + timedelta(days=1), time(), zone)
 
     def _readers_zone(self) -> tzinfo:
@@ -66,6 +63,4 @@ class AbsenceForm(PeopleForm):
 
 class TokenForm(Form):
     seen = HiddenField()
-    label = StringField(
-        "What a new token is for", [InputRequired()], filters=[trimmed], render_kw={"autocomplete": "off"}
-    )
+    label = StringField(say("What a new token is for"), [InputRequired()], filters=[trimmed])

@@ -5,6 +5,7 @@ from typing import Any
 from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from engine.messages import say
 from engine.operations.administration.site_setup import current_settings
 from engine.operations.people import absences, tokens
 from engine.operations.people.profile import Profile, my_profile, update_profile
@@ -52,7 +53,7 @@ def save() -> ResponseReturnValue:
     with form.saving(_details):
         profile = Profile(*(form.data[name] for name in Profile._fields))
         update_profile(site(), actor(), profile, form.current.data or "", request.remote_addr or "", form.seen.data)
-        return go_to(url_for(".show"), "Saved.")
+        return go_to(url_for(".show"), say("Saved."))
     return _page(details=form), form.status
 
 
@@ -64,7 +65,7 @@ def set_password() -> ResponseReturnValue:
             current, new = form.current.data or "", form.password.data or ""
             address = request.remote_addr or ""
             begin_session(change_password(site(), actor(), current, new, address, keep_tokens=form.keep_tokens.data))
-            return go_to(url_for(".show"), "Your password is changed, and you are signed out everywhere else.")
+            return go_to(url_for(".show"), say("Your password is changed, and you are signed out everywhere else."))
     return _page(password=form), form.status
 
 
@@ -72,14 +73,14 @@ def set_password() -> ResponseReturnValue:
 def add_stand_in() -> ResponseReturnValue:
     form = AbsenceForm()
     if form.saved_for(actor().name):
-        return go_to(url_for(".show", _anchor="stand-in"), "Your stand-in is set.")
+        return go_to(url_for(".show", _anchor="stand-in"), say("Your stand-in is set."))
     return _page(absence=form), form.status
 
 
 @blueprint.post("/stand-ins/<int:number>/remove")
 def remove_stand_in(number: int) -> Response:
     absences.remove_absence(site(), actor(), number)
-    return go_to(url_for(".show", _anchor="stand-in"), "Removed.")
+    return go_to(url_for(".show", _anchor="stand-in"), say("Removed."))
 
 
 @blueprint.post("/tokens")
@@ -95,4 +96,4 @@ def create_token() -> ResponseReturnValue:
 @blueprint.post("/tokens/<int:number>/revoke")
 def revoke_token(number: int) -> Response:
     tokens.revoke_token(site(), actor(), number)
-    return go_to(url_for(".show", _anchor="tokens"), "Revoked.")
+    return go_to(url_for(".show", _anchor="tokens"), say("Revoked."))

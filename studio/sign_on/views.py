@@ -3,6 +3,7 @@
 from flask import Blueprint, Response, make_response, render_template, request, session, url_for
 from flask_login import current_user
 
+from engine.messages import say
 from engine.operations.administration.sign_on_setup import provider_of, redirect_address
 from engine.operations.administration.site_setup import current_settings
 from engine.operations.errors import Invalid
@@ -41,7 +42,8 @@ def _begin(**purpose: str) -> str:
 def _leave_after_a_form(**purpose: str) -> Response:
     """Our content policy lets no form lead to another site, even by a redirect. So a page of ours goes on from here."""
     url = _begin(**purpose)
-    return make_response(render_template("sign_on/leaving.html", url=url), {"Refresh": f"0; url={url}"})
+    onward = {"Refresh": f"0; url={url}"}  # not a message
+    return make_response(render_template("sign_on/leaving.html", url=url), onward)
 
 
 @blueprint.get("")
@@ -68,7 +70,7 @@ def accept_invitation(token: str) -> Response:
 @blueprint.post("/unlink")
 def unlink() -> Response:
     linking.unlink_account(site(), actor())
-    return go_to(url_for("profile.show"), "Unlinked. Sign in with your password from now on.")
+    return go_to(url_for("profile.show"), say("Unlinked. Sign in with your password from now on."))
 
 
 @blueprint.get("/return")
@@ -81,9 +83,9 @@ def come_back() -> Response:
     )
     if "link" in purpose:
         if purpose["link"] != current_user.get_id():
-            raise Invalid("You are no longer signed in as the person who began this. Sign in and try again.")
+            raise Invalid(say("You are no longer signed in as the person who began this. Sign in and try again."))
         linking.link_account(site(), actor(), identity)
-        return go_to(url_for("profile.show"), "Your account is linked.")
+        return go_to(url_for("profile.show"), say("Your account is linked."))
     if "invitation" in purpose:
         begin_session(linking.link_by_invitation(site(), purpose["invitation"], identity))
     else:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from engine.delivery.files import DiskStore, StorageError, chunks_of
+from engine.messages import say, sentences
 from engine.operations.errors import Conflict, Invalid
 from engine.store.database import schema
 from engine.store.database.connections import Database
@@ -39,9 +40,9 @@ def back_up(home: Home, target: Path) -> BackedUp:
     _database_file(home)
     require_site(home)
     if target.exists():
-        raise Conflict(f"{target} exists already. Choose another name.")
+        raise Conflict(say("%(target)s exists already. Choose another name.", target=target))
     if not target.parent.is_dir():
-        raise Invalid(f"There is no folder {target.parent}.")
+        raise Invalid(say("There is no folder %(folder)s.", folder=target.parent))
     database = Database.open(home.database_url())
     with appearing_whole(target) as whole, scratch_beside(target) as snapshot, ZipFile(whole, "w") as archive:
         try:
@@ -51,8 +52,8 @@ def back_up(home: Home, target: Path) -> BackedUp:
         archive.write(snapshot, _DATABASE, ZIP_DEFLATED, compresslevel=1)
         # A request's files never change or go, so those that the snapshot names are still there.
         with closing(sqlite3.connect(snapshot)) as copy:
-            stored = copy.execute("SELECT key, place, request_id FROM attachment WHERE size IS NOT NULL")
-            return _add_files(archive, DiskStore(home.files), stored)
+            stored = "SELECT key, place, request_id FROM attachment WHERE size IS NOT NULL"  # not a message
+            return _add_files(archive, DiskStore(home.files), copy.execute(stored))
 
 
 def _add_files(archive: ZipFile, disk: DiskStore, stored: Iterator[tuple[str, str, int | None]]) -> BackedUp:
@@ -81,7 +82,8 @@ def restore(home: Home, backup: Path, *, replace: bool = False) -> Path | None:
         is_bare = file.read(len(_SQLITE_HEADER)) == _SQLITE_HEADER
     is_occupied = _holds_a_site(target) or (not is_bare and home.files.exists())
     if is_occupied and not replace:
-        raise Conflict(f"There is a site in {home.folder} already. Restore to an empty folder, or add --replace.")
+        taken = say("There is a site in %(folder)s already.", folder=home.folder)
+        raise Conflict(sentences(taken, say("Restore to an empty folder, or add --replace.")))
     with TemporaryDirectory(prefix=".restoring-", dir=home.created()) as folder, scratch_beside(target) as database:
         files = Path(folder, "files")
         if is_bare:
@@ -105,7 +107,7 @@ def restore(home: Home, backup: Path, *, replace: bool = False) -> Path | None:
 def _database_file(home: Home) -> Path:
     file = home.sqlite_file()
     if file is None:
-        raise Invalid("This site is on PostgreSQL. Use pg_dump and pg_restore, as the manual shows under Operations.")
+        raise Invalid(say("This site is on PostgreSQL. Use pg_dump and pg_restore, as Operations in the manual shows."))
     return file
 
 
@@ -113,7 +115,7 @@ def require_site(home: Home) -> None:
     """For commands that must not make an empty one where the folder is mistyped."""
     file = home.sqlite_file()
     if file and not _holds_a_site(file):
-        raise Invalid(f"There is no site at {file}. Set WAYPOST_HOME to its data folder.")
+        raise Invalid(say("There is no site at %(file)s. Set WAYPOST_HOME to its data folder.", file=file))
 
 
 def _holds_a_site(file: Path) -> bool:
@@ -132,9 +134,10 @@ def _read_as_backup(backup: Path) -> Iterator[None]:
     try:
         yield
     except (BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, sqlite3.DatabaseError):
-        raise Invalid(f"{backup} is damaged, or is not a backup of Waypost. Nothing was changed.") from None
+        damaged = say("%(file)s is damaged, or is not a backup of Waypost.", file=backup)
+        raise Invalid(sentences(damaged, say("Nothing was changed."))) from None
     except StorageError as error:
-        raise Invalid(f"{error} Nothing was changed.") from None
+        raise Invalid(sentences(str(error), say("Nothing was changed."))) from None
 
 
 def _unpack(backup: Path, database: Path, disk: DiskStore) -> None:
@@ -158,6 +161,7 @@ def _check(database: Path, backup: Path) -> None:
 def _mark_as_copy(database: Path, backup: Path) -> None:
     """In plain SQL, since the backup may be of any earlier release."""
     with _read_as_backup(backup), closing(sqlite3.connect(database)) as copy, copy:
+        # not a message
         copy.execute("REPLACE INTO site_setting (name, value) VALUES (?, ?)", (liveness.NAME, liveness.NOWHERE))
         if copy.execute("SELECT 1 FROM sqlite_master WHERE name = 'browser_session'").fetchone():
             copy.execute("DELETE FROM browser_session")
@@ -174,7 +178,7 @@ def _require_stopped(database: Path) -> None:
             connection.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
         except sqlite3.DatabaseError as error:  # Damage is no obstacle: it is why people restore.
             if sqlite_code(error) == sqlite3.SQLITE_BUSY:
-                raise Conflict("The site is in use. Stop its servers and workers, then restore.") from None
+                raise Conflict(say("The site is in use. Stop its servers and workers, then restore.")) from None
 
 
 def _move_aside(home: Home, paths: list[Path]) -> Path:

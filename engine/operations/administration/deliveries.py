@@ -7,8 +7,10 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, and_, case, func, select, update
 from sqlalchemy.orm import Session
 
+from engine.messages import say, say_count
 from engine.operations.access import Actor, audit, require_site_admin
-from engine.operations.errors import Invalid
+from engine.operations.administration.going_live import NOT_LIVE
+from engine.operations.errors import Conflict, Invalid
 from engine.operations.paging import Page, page_of
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
@@ -16,6 +18,7 @@ from engine.store.deliveries.leases import not_under_way
 from engine.store.deliveries.outbox import MAIL_LANE, Kind, Status, webhook_lane
 from engine.store.deliveries.tries import Try, message_name, tries_of
 from engine.store.requests.stored import MAX_ID
+from engine.store.site.liveness import is_live
 from engine.store.site.settings import load_settings
 from engine.store.tables.delivery import OutboxRow
 
@@ -68,7 +71,7 @@ def _fingerprint(connection: Connection, status: Status) -> str:
 
 def _chosen(status: Status, delivery_id: int | None, now: datetime) -> ColumnElement[bool]:
     if status not in UNSENT:
-        raise Invalid("Only what has not been sent can be sent or discarded.")
+        raise Invalid(say("Only what has not been sent can be sent or discarded."))
     chosen = and_(OutboxRow.status == status, not_under_way(now))
     if delivery_id is None:
         return chosen
@@ -82,6 +85,8 @@ def retry_deliveries(site: Site, actor: Actor, status: Status, delivery_id: int 
     """
     require_site_admin(actor)
     with site.database.write_session() as session:
+        if not is_live(session.connection()):
+            raise Conflict(NOT_LIVE)
         settings, now = load_settings(session.connection()), site.now()
         lanes = [webhook_lane(endpoint.name) for endpoint in settings.endpoints if not endpoint.is_gone]
         lanes += [MAIL_LANE] if settings.smtp else []
@@ -89,7 +94,7 @@ def retry_deliveries(site: Site, actor: Actor, status: Status, delivery_id: int 
         attempts = OutboxRow.attempts if status == "pending" else 0
         due = again.values(status="pending", attempts=attempts, next_attempt_at=now, lease=None)
         if count := session.connection().execute(due).rowcount:
-            audit(session, actor, f"Asked for a retry now of {_named(session, status, delivery_id, count)}")
+            audit(session, actor, say("Asked to send %(what)s now", what=_named(session, status, delivery_id, count)))
         return count
 
 
@@ -98,17 +103,21 @@ def discard_deliveries(
 ) -> int:
     require_site_admin(actor)
     with site.database.write_session() as session:
-        changed = "The list has changed since you opened it, so nothing was discarded. Look at it again."
+        changed = say("The list has changed since you opened it, so nothing was discarded. Look at it again.")
         require_as_seen(seen, _fingerprint(session.connection(), status), changed)
         # The row stays, so that its request's history does not pass it off as sent.
         discard = update(OutboxRow).where(_chosen(status, delivery_id, site.now()))
         if count := session.connection().execute(discard.values(status="discarded", body="", lease=None)).rowcount:
-            audit(session, actor, f"Discarded {_named(session, status, delivery_id, count)}")
+            audit(session, actor, say("Discarded %(what)s", what=_named(session, status, delivery_id, count)))
         return count
 
 
 def _named(session: Session, status: Status, delivery_id: int | None, count: int) -> str:
     if delivery_id is None:
-        return f"{count:,} of the {status} deliveries"
+        return {
+            "failed": say_count("%(count)s failed delivery", "%(count)s failed deliveries", count),
+            "held": say_count("%(count)s held delivery", "%(count)s held deliveries", count),
+            "pending": say_count("%(count)s delivery on its way", "%(count)s deliveries on their way", count),
+        }[status]
     columns = select(OutboxRow.id, OutboxRow.kind, OutboxRow.recipient, OutboxRow.request_id)
     return message_name(*session.execute(columns.filter_by(id=delivery_id)).one())

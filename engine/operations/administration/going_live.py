@@ -1,8 +1,11 @@
 """Saying whether this site is the live one. Any other sends nothing, fires no timers and deletes no files."""
 
+from engine.messages import say
 from engine.operations.access import Actor, audit, require_site_admin
 from engine.operations.site import Site
 from engine.store.site import liveness
+
+NOT_LIVE = say("This is a restored copy, which sends nothing until it is made the live site.")
 
 
 def is_live(site: Site) -> bool:
@@ -12,12 +15,12 @@ def is_live(site: Site) -> bool:
 
 def go_live(site: Site, actor: Actor) -> bool:
     """False if it was live already."""
-    return _change(site, actor, "Made this the live site", live=True)
+    return _change(site, actor, say("Made this the live site"), live=True)
 
 
 def stand_by(site: Site, actor: Actor) -> bool:
     """For a copy that was made behind our back, such as a disk's snapshot. False if it was not live anyway."""
-    return _change(site, actor, "Said that this is not the live site", live=False)
+    return _change(site, actor, say("Said that this is not the live site"), live=False)
 
 
 def _change(site: Site, actor: Actor, summary: str, *, live: bool) -> bool:

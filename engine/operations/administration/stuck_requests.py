@@ -1,6 +1,7 @@
 """How many requests are stuck in each process, and what would free them. A site admin sees none of their content."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from sqlalchemy import select
@@ -17,11 +18,13 @@ from engine.run.standing.waiting import is_stuck
 from engine.store.requests import terms
 from engine.store.requests.counting import open_rows_under
 from engine.store.tables.drafts import ProcessRow
+from engine.store.tables.people import Account
 
 
 class Cause(NamedTuple):
-    kind: KeptIn | Literal["user", "other"]
-    name: str = ""  # of the group, or of the user who has no active account
+    kind: KeptIn | Literal["deactivated", "unknown", "other"]
+    name: str = ""  # a group's label, or the user name of whoever has no active account or no manager
+    label: str = ""  # that person's full name
 
 
 class Trouble(NamedTuple):
@@ -29,7 +32,7 @@ class Trouble(NamedTuple):
 
     process: str
     label: str
-    admins: list[str]  # who are active
+    admins: list[str]  # the full names of those who are active
     stuck: int
     causes: list[tuple[Cause, int]]
 
@@ -39,31 +42,35 @@ def troubled_processes(site: Site, actor: Actor) -> list[Trouble]:
     require_site_admin(actor)
     with site.database.read_session() as session:
         rows = session.scalars(select(ProcessRow).order_by(ProcessRow.folded_key)).all()
-        found = ((row, _trouble(site, session, row)) for row in rows)
+        accounts = set(session.scalars(select(Account.name)))
+        found = ((row, _trouble(site, session, row, accounts)) for row in rows)
         return [trouble for row, trouble in found if trouble.stuck or not (trouble.admins or row.archived)]
 
 
-def _trouble(site: Site, session: Session, process: ProcessRow) -> Trouble:
+def _trouble(site: Site, session: Session, process: ProcessRow, accounts: set[str]) -> Trouble:
     connection, now, people = session.connection(), site.now(), site.people(session, process.id)
     stuck, causes = 0, Counter[Cause]()
     for row in open_rows_under(connection, [terms.in_process(process.id, "open")]):
         situation = site.stored_request(connection, row, now).situation
         if is_stuck(situation):
             stuck += 1
-            causes.update(_causes(situation))
-    return Trouble(process.key, label_of(process), sorted(people.admins & people.active), stuck, sorted(causes.items()))
+            causes.update(_causes(situation, accounts))
+    admins = sorted(map(people.display, people.admins & people.active))
+    return Trouble(process.key, label_of(process), admins, stuck, sorted(causes.items()))
 
 
-def _causes(situation: Situation) -> set[Cause]:
+def _causes(situation: Situation, accounts: set[str]) -> set[Cause]:
     pools = (pool for outcome, tally in tallies(situation).items() if outcome.awaited for pool in tally.pools)
     short = {target for pool in pools if len(pool) < pool.seats for target in pool.action.by}
-    return {cause for target in short for cause in _causes_at(situation, target)} or {Cause("other")}
+    return {cause for target in short for cause in _causes_at(situation, target, accounts)} or {Cause("other")}
 
 
-def _causes_at(situation: Situation, target: Target) -> list[Cause]:
+def _causes_at(situation: Situation, target: Target, accounts: set[str]) -> Iterator[Cause]:
     request, people = situation.request, situation.people
     named = {request.visit.handed.get(name, name) for name in situation.named(target, request.data)}
-    causes = [Cause("user", name) for name in named - people.active]
-    if target.has_members or (target.kept_in == "manager" and not named):
-        causes.append(Cause(target.kept_in, referent_label(situation.process, target)))
-    return causes
+    for name in named - people.active:
+        yield Cause("deactivated" if name in accounts else "unknown", name, people.display(name))
+    if target.has_members:
+        yield Cause(target.kept_in, referent_label(situation.process, target))
+    elif target.kept_in == "manager" and not named:
+        yield Cause("manager", request.requester, people.display(request.requester))

@@ -7,6 +7,7 @@ from sqlalchemy import delete, or_, select
 from sqlalchemy.orm import aliased
 
 from engine.definition.keys import fold
+from engine.messages import say
 from engine.operations.access import Actor, audit, require_site_admin
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.people.accounts import active_account
@@ -35,9 +36,7 @@ def _require_self_or_admin(actor: Actor, person: str) -> None:
 
 def objection_to_stand_in(actor: Actor, away: Account, stand_in: Account) -> str | None:
     if away is stand_in:
-        return "Nobody stands in for themselves. Choose someone else."
-    if stand_in.id == actor.id:
-        return f"You cannot make yourself a stand-in. {away.name} or another site admin can choose you."
+        return say("You cannot make yourself a stand-in. %(name)s or another site admin can do that.", name=away.name)
     return None
 
 
@@ -45,9 +44,9 @@ def add_absence(site: Site, actor: Actor, person: str, stand_in: str, begins: da
     """From `begins` up to but not including `ends`, which both have a time zone. Gives the absence's id."""
     _require_self_or_admin(actor, person)
     if begins.tzinfo is None or ends.tzinfo is None or not 2000 <= begins.year <= ends.year < 3000 or ends <= begins:
-        raise Invalid("An absence ends after it begins, and both times have a time zone. Check the dates.", "ends")
+        raise Invalid(say("An absence ends after it begins, and both times have a time zone. Check the dates."), "ends")
     if ends <= site.now():
-        raise Invalid("That absence is over already. Check the dates.", "ends")
+        raise Invalid(say("That absence is over already. Check the dates."), "ends")
     with site.database.write_session() as session, changing_people(site, session, actor):
         away, other = active_account(session, person, "person"), active_account(session, stand_in, "stand_in")
         if objection := objection_to_stand_in(actor, away, other):
@@ -56,14 +55,17 @@ def add_absence(site: Site, actor: Actor, person: str, stand_in: str, begins: da
         session.execute(delete(AbsenceRow).where(AbsenceRow.ends <= site.now()))
         planned = session.scalars(select(AbsenceRow).filter_by(user_id=away.id)).all()
         if any(row.begins < ends and begins < row.ends for row in planned):
-            raise Invalid(f"{away.name} has a stand-in for part of that time. Remove that one first.", "begins")
+            taken = say("%(name)s has a stand-in for part of that time. Remove that one first.", name=away.name)
+            raise Invalid(taken, "begins")
         if len(planned) >= MAX_ABSENCES_EACH:
-            raise Invalid(f"A person has at most {MAX_ABSENCES_EACH} absences planned. Remove one first.", "begins")
+            full = say("A person has at most %(most)s absences planned. Remove one first.", most=MAX_ABSENCES_EACH)
+            raise Invalid(full, "begins")
         row = AbsenceRow(user_id=away.id, stand_in_id=other.id, begins=begins, ends=ends)
         session.add(row)
         session.flush()
-        span = f"from {begins:%Y-%m-%d %H:%M %Z} to {ends:%Y-%m-%d %H:%M %Z}"
-        audit(session, actor, f"Made {other.name} the stand-in of {away.name} {span}")
+        first, last = (f"{moment:%Y-%m-%d %H:%M %Z}" for moment in (begins, ends))
+        who = {"stand_in": other.name, "name": away.name, "begins": first, "ends": last}
+        audit(session, actor, say("Made %(stand_in)s the stand-in of %(name)s from %(begins)s to %(ends)s", **who))
         return row.id
 
 
@@ -71,10 +73,10 @@ def remove_absence(site: Site, actor: Actor, absence_id: int) -> None:
     with site.database.write_session() as session, changing_people(site, session, actor):
         row = session.get(AbsenceRow, absence_id) if 0 < absence_id <= MAX_ID else None
         if row is None or not (actor.is_admin or row.user_id == actor.id):
-            raise NotFound("There is no such absence that you may remove.")
+            raise NotFound(say("There is no such stand-in that you may remove."))
         away, other = session.get_one(Account, row.user_id), session.get_one(Account, row.stand_in_id)
         session.delete(row)
-        audit(session, actor, f"{other.name} no longer stands in for {away.name}")
+        audit(session, actor, say("%(stand_in)s no longer stands in for %(name)s", stand_in=other.name, name=away.name))
 
 
 def list_absences(site: Site, actor: Actor, person: str) -> list[PlannedAbsence]:

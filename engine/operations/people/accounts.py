@@ -10,6 +10,7 @@ from werkzeug.security import generate_password_hash
 
 from engine.definition.keys import fold, is_person_name
 from engine.definition.spec.settings import check_person_name
+from engine.messages import say, say_number
 from engine.operations.access import CONSOLE, Actor, audit, require_site_admin
 from engine.operations.errors import Forbidden, Invalid, NotFound
 from engine.operations.inputs import checked_line, checking, storable
@@ -29,7 +30,8 @@ _SETUP_TOKEN = "setup_token"
 def hash_password(password: str) -> str:
     """Slow on purpose, so call it outside any transaction."""
     if not MIN_PASSWORD_LENGTH <= len(password) <= MAX_PASSWORD_LENGTH:
-        raise Invalid(f"A password has {MIN_PASSWORD_LENGTH} to {MAX_PASSWORD_LENGTH:,} characters.", "password")
+        limits = {"least": MIN_PASSWORD_LENGTH, "most": say_number(MAX_PASSWORD_LENGTH)}
+        raise Invalid(say("A password has %(least)s to %(most)s characters.", **limits), "password")
     return generate_password_hash(password)
 
 
@@ -37,23 +39,24 @@ def account_named(session: Session, name: str) -> Account | None:
     return session.scalar(select(Account).filter_by(folded_name=fold(name))) if is_person_name(name) else None
 
 
-def existing_account(session: Session, name: str) -> Account:
+def existing_account(session: Session, name: str, about: str | None = None) -> Account:
+    """`about` is the input in which the name was typed, if it was."""
     account = account_named(session, name)
     if account is None:
-        raise NotFound(f"There is no user called {name[:60]}.")
+        raise (Invalid if about else NotFound)(say("There is no user called %(name)s.", name=name[:60]), about)
     return account
 
 
-def active_account(session: Session, name: str, about: str) -> Account:
-    account = account_named(session, name)
-    if account is None or not account.active:
-        raise Invalid(f"There is no active user called {name[:60]}.", about)
+def active_account(session: Session, name: str, about: str | None = None) -> Account:
+    account = existing_account(session, name, about)
+    if not account.active:
+        raise Invalid(say("%(name)s is deactivated. A site admin can reactivate them.", name=account.name), about)
     return account
 
 
 def own_account(session: Session, actor: Actor) -> Account:
     if actor.id is None:
-        raise Forbidden("The command line has no account of its own.")
+        raise Forbidden(say("The command line has no account of its own."))
     return session.get_one(Account, actor.id)
 
 
@@ -88,7 +91,7 @@ def create_account(
     display_name = checked_line(display_name, "display_name")
     counters.advance(session, "people")
     if account_named(session, name):
-        raise Invalid(f"There is a user called {name} already.", "name")
+        raise Invalid(say("There is a user called %(name)s already.", name=name), "name")
     is_first_admin = admin and not _has_admin(session)
     account = Account(name=name, folded_name=fold(name), display_name=display_name, password_hash=password_hash)
     account.is_admin, account.is_designer = admin, designer
@@ -98,8 +101,13 @@ def create_account(
         session.execute(delete(SiteSetting).filter_by(name=_SETUP_TOKEN))
         for process_id in session.scalars(select(ProcessRow.id)).all():
             session.add(ProcessRole(process_id=process_id, user_id=account.id, role="admin"))
-    role = "site admin" if admin else "designer" if designer else "user"
-    audit(session, actor or Actor.of(account), f"Added the {role} {name}")
+    if admin:
+        summary = say("Added the site admin %(name)s", name=name)
+    else:
+        summary = (
+            say("Added the designer %(name)s", name=name) if designer else say("Added the user %(name)s", name=name)
+        )
+    audit(session, actor or Actor.of(account), summary)
     return account
 
 
@@ -130,7 +138,7 @@ def check_setup_token(site: Site, token: str) -> None:
 def _check_setup_token(session: Session, token: str) -> None:
     expected = session.scalar(select(SiteSetting.value).filter_by(name=_SETUP_TOKEN).with_for_update())
     if not expected or not hmac.compare_digest(expected, hash_token(token)):
-        raise NotFound("This setup link has been used or replaced. Sign in, or use the newest link on the console.")
+        raise NotFound(say("This setup link has been used or replaced. Sign in, or use the console's newest link."))
 
 
 def create_first_admin(site: Site, token: str, name: str, password: str, display_name: str = "") -> Actor:

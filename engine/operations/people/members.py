@@ -3,20 +3,24 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
-from engine.definition.keys import fold, is_key
+from engine.definition.keys import KeyMap, fold
+from engine.messages import list_of, say, sentences
 from engine.operations.access import Actor, audit, label_of, process_to_edit, process_to_test
 from engine.operations.errors import Invalid
-from engine.operations.people.accounts import account_named
+from engine.operations.people.accounts import account_named, active_account, existing_account
+from engine.operations.people.users import role_change
 from engine.operations.requests.reseating import changing_people
 from engine.operations.site import Site
 from engine.run.seats.people import People
-from engine.store.site.people import load_role
-from engine.store.tables.people import Account, Member, ProcessRole
+from engine.store.site.people import load_role, sole_admin_of
+from engine.store.tables.drafts import ProcessRow
+from engine.store.tables.people import Member, ProcessRole
 
 Role = Literal["admin", "tester"]
+_ROLES = {"admin": say("a process admin"), "tester": say("a process tester")}
 
 
 class Roster(NamedTuple):
@@ -36,18 +40,14 @@ def find_user(site: Site, name: str) -> Actor | None:
         return Actor.of(account) if account else None
 
 
-def _account(session: Session, name: str) -> Account:
-    account = account_named(session, name)
-    if account is None:
-        raise Invalid(f"There is no user called {name[:60]}.", "name")
-    return account
-
-
-def _active_account(session: Session, name: str) -> Account:
-    account = _account(session, name)
-    if not account.active:
-        raise Invalid(f"{account.name} is deactivated. A site admin can reactivate them.", "name")
-    return account
+def group_in(site: Site, session: Session, row: ProcessRow, key: str, about: str) -> str:
+    """Its key, as the draft spells it."""
+    groups = KeyMap(site.draft(session, row).spec.groups)
+    if spelling := groups.spelling(key):
+        return spelling
+    missing = say("%(process)s has no group %(group)s.", process=label_of(row), group=key[:60])
+    known = say("Its groups are %(groups)s.", groups=list_of(groups)) if groups else say("It has no groups.")
+    raise Invalid(sentences(missing, known), about)
 
 
 def has_group(site: Site, actor: Actor, key: str, group: str) -> bool:
@@ -61,46 +61,26 @@ def add_members(
     """`by_claim` puts back someone whom sign-on had added, and may remove again."""
     with site.database.write_session() as session, changing_people(site, session, actor):
         row = process_to_edit(session, actor, key)
-        groups = site.draft(session, row).spec.groups
-        if fold(group) not in map(fold, groups):
-            known = f"Its groups are {', '.join(groups)}." if groups else "It has no groups."
-            raise Invalid(f"{label_of(row)} has no group {group[:60]}. {known}", "group")
-        for account in (_active_account(session, name) for name in names):
+        group_in(site, session, row, group, "group")
+        for account in (active_account(session, name, "name") for name in names):
             session.merge(Member(process_id=row.id, folded_group=fold(group), user_id=account.id, by_claim=by_claim))
-            audit(session, actor, f"Added {account.name} to the group {group}", row.key)
-
-
-def remove_member(site: Site, actor: Actor, key: str, group: str, name: str) -> bool:
-    """Gives whether it was sign-on that had added them."""
-    with site.database.write_session() as session, changing_people(site, session, actor):
-        row, account = process_to_edit(session, actor, key), _account(session, name)
-        if not is_key(group):
-            raise Invalid(f"{label_of(row)} has no such group.", "group")
-        removal = delete(Member).filter_by(process_id=row.id, folded_group=fold(group), user_id=account.id)
-        by_claim = session.scalar(removal.returning(Member.by_claim))
-        if by_claim is not None:
-            audit(session, actor, f"Removed {account.name} from the group {group}", row.key)
+            summary = say("Removed %(name)s from the group %(group)s", name=account.name, group=group)
+            audit(session, actor, summary, row.key)
         return bool(by_claim)
 
 
 def grant_role(site: Site, actor: Actor, key: str, role: Role, names: Iterable[str]) -> None:
     with site.database.write_session() as session, changing_people(site, session, actor):
         row = process_to_edit(session, actor, key)
-        for account in (_active_account(session, name) for name in names):
+        for account in (active_account(session, name, "name") for name in names):
             session.merge(ProcessRole(process_id=row.id, role=role, user_id=account.id))
-            audit(session, actor, f"Made {account.name} a process {role}", row.key)
+            audit(session, actor, role_change(account.name, _ROLES[role], given=True), row.key)
 
 
 def revoke_role(site: Site, actor: Actor, key: str, role: Role, name: str) -> None:
     with site.database.write_session() as session, changing_people(site, session, actor):
-        row, account = process_to_edit(session, actor, key), _account(session, name)
-        if role == "admin" and _is_last_admin(session, row.id, account):
-            raise Invalid("A process keeps at least one admin who is active. Add another first.")
+        row, account = process_to_edit(session, actor, key), existing_account(session, name, "name")
+        if role == "admin" and row in sole_admin_of(session, account):
+            raise Invalid(say("A process keeps at least one admin who is active. Add another first."))
         session.execute(delete(ProcessRole).filter_by(process_id=row.id, role=role, user_id=account.id))
-        audit(session, actor, f"{account.name} is no longer a process {role}", row.key)
-
-
-def _is_last_admin(session: Session, process_id: int, account: Account) -> bool:
-    admins = select(Account).join(ProcessRole).filter_by(process_id=process_id, role="admin")
-    holders = session.scalars(admins).all()
-    return account in holders and not any(other.active for other in holders if other is not account)
+        audit(session, actor, role_change(account.name, _ROLES[role], given=False), row.key)

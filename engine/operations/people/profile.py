@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from engine.messages import say
 from engine.operations.access import Actor, audit
 from engine.operations.errors import Invalid
 from engine.operations.inputs import checked_email, checked_line
@@ -13,7 +14,7 @@ from engine.operations.site import Site
 from engine.store.site.password_links import void_links
 from engine.store.tables.people import Account
 
-_CHANGED = "Your profile was changed while this page was open."
+_CHANGED = say("Your profile was changed while this page was open.")
 
 
 class Profile(NamedTuple):
@@ -40,15 +41,15 @@ def update_profile(
     require_as_seen(seen, fingerprint(before), _CHANGED)
     if email != before.email:
         if not password:
-            raise Invalid("Give your current password to change your email address.", "current")
+            raise Invalid(say("Give your current password to change your email address."), "current")
         confirm_password(site, actor, password, address)
     with site.database.write_session() as session, changing_people(site, session, None):
         account = own_account(session, actor)
         require_as_seen(fingerprint(before), fingerprint(_profile_of(account)), _CHANGED)
         if account.display_name != display_name:
-            audit(session, actor, f"Changed their full name to “{display_name}”")
+            audit(session, actor, say("Changed their full name to “%(display_name)s”", display_name=display_name))
         account.display_name, account.wants_waiting_mail = display_name, profile.wants_waiting_mail
         if email != before.email:
             account.email = email
             void_links(session.connection(), account.name)
-            audit(session, actor, "Changed their email address")
+            audit(session, actor, say("Changed their email address"))

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from sqlalchemy import select
 from sqlalchemy.orm import Session, aliased
 
+from engine.messages import say, say_in
 from engine.operations.access import Actor, audit, label_of, require_site_admin
 from engine.operations.errors import Invalid
 from engine.operations.inputs import checked_email, checked_line
 from engine.operations.matching import page_matching
 from engine.operations.paging import Page
-from engine.operations.people.accounts import account_named, create_account, existing_account
+from engine.operations.people.accounts import active_account, create_account, existing_account
 from engine.operations.people.signing_in.links import Link, give_link, readdress_links
 from engine.operations.people.signing_in.sessions import end_access
 from engine.operations.requests.reseating import changing_people
@@ -38,6 +39,10 @@ class User(NamedTuple):
     signs_on: bool
     manager_is_gone: bool
     groups_unread: str | None
+
+    @property
+    def label(self) -> str:
+        return self.details.display_name or self.name
 
 
 def _user(account: Account, manager: Account | None) -> User:
@@ -85,7 +90,8 @@ def update_user(site: Site, actor: Actor, name: str, details: Details, seen: str
     with site.database.write_session() as session, changing_people(site, session, actor):
         account = existing_account(session, name)
         before = _stored(session, account).details
-        require_as_seen(seen, fingerprint(before), f"Someone changed {account.name} while this page was open.")
+        changed = say("Someone changed %(name)s while this page was open.", name=account.name)
+        require_as_seen(seen, fingerprint(before), changed)
         _change(session, actor, account, details)
         return account.email != before.email and bool(readdress_links(session, [account.name], site.now()))
 
@@ -95,34 +101,33 @@ def _change(session: Session, actor: Actor, account: Account, details: Details) 
         _keep_an_admin(session, account, "is_admin")
     display_name, email = checked_line(details.display_name, "display_name"), checked_email(details.email)
     manager = _manager_for(session, account, details.manager.strip())
-    name = account.name
+    name, blank = account.name, say_in("an email address", "none")
+    addresses = {"name": name, "old": account.email or blank, "new": email or blank}
+    managed = {"name": name, "manager": manager.name if manager else say("nobody")}
     for attribute, value, summary in (
-        ("display_name", display_name, f"Changed the full name of {name}"),
-        ("email", email, f"Changed the email address of {name} from {account.email or 'none'} to {email or 'none'}"),
-        ("manager_id", manager and manager.id, f"Made {manager.name if manager else 'nobody'} the manager of {name}"),
-        ("is_admin", details.is_admin, _role_change(name, "site admin", details.is_admin)),
-        ("is_designer", details.is_designer, _role_change(name, "designer", details.is_designer)),
+        ("display_name", display_name, say("Changed the full name of %(name)s", name=name)),
+        ("email", email, say("Changed the email address of %(name)s from %(old)s to %(new)s", **addresses)),
+        ("manager_id", manager and manager.id, say("Made %(manager)s the manager of %(name)s", **managed)),
+        ("is_admin", details.is_admin, role_change(name, say("a site admin"), details.is_admin)),
+        ("is_designer", details.is_designer, role_change(name, say("a designer"), details.is_designer)),
     ):
         if getattr(account, attribute) != value:
             setattr(account, attribute, value)
             audit(session, actor, summary)
 
 
-def _role_change(name: str, role: str, given: bool) -> str:
-    return f"Made {name} a {role}" if given else f"{name} is no longer a {role}"
+def role_change(name: str, role: str, given: bool) -> str:
+    who = {"name": name, "role": role}
+    return say("Made %(name)s %(role)s", **who) if given else say("%(name)s is no longer %(role)s", **who)
 
 
 def _manager_for(session: Session, account: Account, name: str) -> Account | None:
     if not name:
         return None
-    manager = account_named(session, name)
-    if manager is None:
-        raise Invalid(f"There is no user called {name[:60]}.", "manager")
+    manager = existing_account(session, name, "manager")
     if manager is account:
-        raise Invalid("Nobody is their own manager.", "manager")
-    if not manager.active and manager.id != account.manager_id:
-        raise Invalid(f"{manager.name} is deactivated, and so can decide nothing. Choose someone else.", "manager")
-    return manager
+        raise Invalid(say("Nobody is their own manager."), "manager")
+    return manager if manager.id == account.manager_id else active_account(session, name, "manager")
 
 
 def _keep_an_admin(session: Session, leaving: Account, about: str | None = None) -> None:
@@ -130,7 +135,8 @@ def _keep_an_admin(session: Session, leaving: Account, about: str | None = None)
     # An admin who has not taken up their invitation cannot sign in, and so does not count.
     others = select(Account.id).where(Account.is_admin, Account.active, Account.password_hash.is_not(None))
     if session.scalar(others.where(Account.id != leaving.id).limit(1)) is None:
-        raise Invalid(f"{leaving.name} is the last site admin who can sign in. Make someone else one first.", about)
+        last = say("%(name)s is the last site admin who can sign in. Make someone else one first.", name=leaving.name)
+        raise Invalid(last, about)
 
 
 def set_active(site: Site, actor: Actor, name: str, active: bool) -> None:
@@ -147,8 +153,12 @@ def switch_account(session: Session, actor: Actor, account: Account, *, active: 
         if account.is_admin:
             _keep_an_admin(session, account)
         if orphans := sole_admin_of(session, account):
-            message = f"{account.name} is the last active admin of {label_of(orphans[0])}. Hand that on to someone."
-            raise Invalid(message, "successor")
+            who = {"name": account.name, "process": label_of(orphans[0])}
+            last = say("%(name)s is the last active admin of %(process)s. Hand that on to someone.", **who)
+            raise Invalid(last, "successor")
         end_access(session, account)
     account.active = active
-    audit(session, actor, f"{'Reactivated' if active else 'Deactivated'} {account.name}")
+    summary = (
+        say("Reactivated %(name)s", name=account.name) if active else say("Deactivated %(name)s", name=account.name)
+    )
+    audit(session, actor, summary)

@@ -12,6 +12,7 @@ from platformdirs import user_data_path
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
+from engine.messages import say, sentences
 from engine.store.database.copying import scratch_beside
 
 _DATABASE = "waypost.db"
@@ -24,7 +25,7 @@ class HomeError(Exception):
 
 def _read_url(text: str) -> URL:
     # The text is never repeated in a message, because it may hold a password.
-    expected = "WAYPOST_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/DATABASE or sqlite:///PATH."
+    expected = say("WAYPOST_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/DATABASE or sqlite:///PATH.")
     try:
         url = make_url(text)
     except (ArgumentError, ValueError):
@@ -34,7 +35,7 @@ def _read_url(text: str) -> URL:
     if url.drivername not in ("postgres", "postgresql", "postgresql+psycopg"):
         raise HomeError(expected)
     if find_spec("psycopg") is None:
-        raise HomeError("PostgreSQL needs its driver. Install it with: pip install 'waypost[postgresql]'")
+        raise HomeError(say("PostgreSQL needs its driver. Install it with: pip install 'waypost[postgresql]'"))
     return url.set(drivername="postgresql+psycopg")
 
 
@@ -65,10 +66,8 @@ class Home:
 
     def database_url(self) -> URL:
         if sqlite3.sqlite_version_info < _OLDEST_SQLITE and self.sqlite_file():
-            raise HomeError(
-                f"This Python has SQLite {sqlite3.sqlite_version}, and Waypost needs 3.35 or newer. "
-                "Use another Python, or PostgreSQL."
-            )
+            old = say("This Python has SQLite %(has)s, and Waypost needs 3.35 or newer.", has=sqlite3.sqlite_version)
+            raise HomeError(sentences(old, say("Use another Python, or PostgreSQL.")))
         if self.other_database:
             return _read_url(self.other_database)
         file = self.created() / _DATABASE

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select
 
+from engine.messages import say
 from engine.store.tables.delivery import OutboxRow
 from engine.store.tables.people import Account, PasswordLink
 
@@ -19,8 +20,8 @@ class Lifetime(NamedTuple):
 
 
 LIFETIMES: dict[str, Lifetime] = {
-    "invitation": Lifetime(timedelta(days=7), "7 days"),
-    "reset": Lifetime(timedelta(hours=2), "2 hours"),
+    "invitation": Lifetime(timedelta(days=7), say("7 days")),
+    "reset": Lifetime(timedelta(hours=2), say("2 hours")),
 }
 
 

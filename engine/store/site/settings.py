@@ -69,7 +69,7 @@ class Provider(_Frozen):
     issuer: str
     client_id: str
     client_secret: str = Field(repr=False)
-    scopes: str = "openid profile email"
+    scopes: str = "openid profile email"  # not a message
     creates_accounts: bool = False
     domains: tuple[str, ...] = ()  # Whose people get an account. With none, nobody does.
 

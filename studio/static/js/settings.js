@@ -4,11 +4,8 @@ document.addEventListener("click", async ({ target }) => {
   if (!input) return;
   input.select();
   const copied = await navigator.clipboard?.writeText(input.value).then(() => true, () => false);
-  htmx.trigger(document.body, "toast", { message: copied ? "Copied." : "Selected. Copy it with the keyboard." });
+  htmx.trigger(document.body, "toast", { message: copied ? say("Copied.") : say("Selected. Copy it with the keyboard.") });
 });
-
-// A day means the reader's day.
-for (const input of document.querySelectorAll("input[name=zone]")) input.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 // The password is asked for only once the email address is being changed.
 document.getElementById("details-email")?.addEventListener("input", () => (document.getElementById("confirming").hidden = false));

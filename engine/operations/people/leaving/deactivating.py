@@ -1,6 +1,7 @@
 """Deactivating someone, and handing what depends on them to a successor."""
 
 from collections.abc import Collection
+from functools import partial
 from typing import NamedTuple
 
 from sqlalchemy import delete, select
@@ -8,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from engine.definition.editing.replacing_users import with_user_replaced
 from engine.definition.spec.places import Place
+from engine.messages import say
 from engine.operations.access import Actor, audit, process_to_edit, require_site_admin
 from engine.operations.designs.designing import Designing, designing
 from engine.operations.errors import Invalid
@@ -22,7 +24,7 @@ from engine.store.database import counters
 from engine.store.tables.people import Account, Member, ProcessRole
 from engine.store.tables.requests import AbsenceRow
 
-_CHANGED = "Nothing was done yet: the list has changed, or the successor cannot take all of it. Check it, then confirm."
+_CHANGED = say("Nothing was done yet: the list has changed, or the successor cannot take all of it. Check it again.")
 
 
 class Leaving(NamedTuple):
@@ -35,19 +37,20 @@ class Leaving(NamedTuple):
         return fingerprint(self)
 
 
-def _successor(session: Session, account: Account, name: str | None) -> Account | None:
-    successor = active_account(session, name, "successor") if name else None
-    if successor is account:
-        raise Invalid("Nobody is their own successor. Choose someone else.", "successor")
-    return successor
+def _leaving(
+    site: Site, session: Session, actor: Actor, name: str, successor: str | None
+) -> tuple[Leaving, Account, Account | None]:
+    account = existing_account(session, name)
+    heir = active_account(session, successor, "successor") if successor else None
+    if heir is account:
+        raise Invalid(say("Nobody is their own successor. Choose someone else."), "successor")
+    return Leaving(dependents_of(site, session, actor, account, heir), account.active), account, heir
 
 
 def preview_leaving(site: Site, actor: Actor, name: str, successor: str | None = None) -> Leaving:
     require_site_admin(actor)
     with site.database.read_session() as session:
-        account = existing_account(session, name)
-        heir = _successor(session, account, successor)
-        return Leaving(dependents_of(site, session, actor, account, heir), account.active)
+        return _leaving(site, session, actor, name, successor)[0]
 
 
 def deactivate(
@@ -58,11 +61,11 @@ def deactivate(
     with designing(site, actor) as work:
         session = work.session
         counters.lock(session, "people")
-        account = existing_account(session, name)
-        heir = _successor(session, account, successor)
-        leaving = Leaving(dependents_of(site, session, actor, account, heir), account.active)
+        leaving, account, heir = _leaving(site, session, actor, name, successor)
         require_as_seen(seen, leaving.seen, _CHANGED)
         handed = [dependent for dependent in leaving.dependents if dependent.id in chosen]
+        if handed and not heir:
+            raise Invalid(say("Choose who takes over what is ticked, or untick it."), "successor")
         if heir:
             # While the person still has them, so that each request's history says where the seat came from.
             seats = (request_id for dependent in handed for request_id in dependent.requests)
@@ -75,39 +78,29 @@ def deactivate(
 
 
 def _hand_on(work: Designing, dependent: Dependent, account: Account, heir: Account) -> None:
-    if dependent.kind == "reports":
-        _hand_on_reports(work.session, work.actor, account, heir)
-    elif dependent.kind == "absence" and not dependent.refused:
-        work.session.get_one(AbsenceRow, int(dependent.key)).stand_in_id = heir.id
-        summary = f"Made {heir.name} the stand-in of {dependent.names[0]} in place of {account.name}"
-        audit(work.session, work.actor, summary)
-    elif dependent.process:
-        _hand_on_in_process(work, dependent, account, heir)
-
-
-def _hand_on_reports(session: Session, actor: Actor, account: Account, heir: Account) -> None:
-    reports = select(Account).filter_by(manager_id=account.id, active=True).where(Account.id != heir.id)
-    for report in session.scalars(reports).all():
-        report.manager_id = heir.id
-        audit(session, actor, f"Made {heir.name} the manager of {report.name} in place of {account.name}")
-
-
-def _hand_on_in_process(work: Designing, dependent: Dependent, account: Account, heir: Account) -> None:
-    session, actor = work.session, work.actor
-    row = process_to_edit(session, actor, dependent.process)
+    session, actor, who = work.session, work.actor, {"heir": heir.name, "name": account.name}
+    log = partial(audit, session, actor, process_key=dependent.process or None)
+    row = process_to_edit(session, actor, dependent.process) if dependent.process else None
     match dependent.kind:
+        case "reports":
+            reports = select(Account).filter_by(manager_id=account.id, active=True).where(Account.id != heir.id)
+            for report in session.scalars(reports).all():
+                report.manager_id = heir.id
+                log(say("Made %(heir)s the manager of %(report)s in place of %(name)s", report=report.name, **who))
+        case "absence" if not dependent.refused:
+            session.get_one(AbsenceRow, int(dependent.key)).stand_in_id = heir.id
+            log(say("Made %(heir)s the stand-in of %(away)s in place of %(name)s", away=dependent.names[0], **who))
         case "requests":
-            audit(session, actor, f"Handed the seats of {account.name} in open requests to {heir.name}", row.key)
-        case "admin":
+            log(say("Handed the seats of %(name)s in open requests to %(heir)s", **who))
+        case "admin" if row:
             session.execute(delete(ProcessRole).filter_by(process_id=row.id, role="admin", user_id=account.id))
             session.merge(ProcessRole(process_id=row.id, role="admin", user_id=heir.id))
-            audit(session, actor, f"Made {heir.name} a process admin in place of {account.name}", row.key)
-        case "group":
+            log(say("Made %(heir)s a process admin in place of %(name)s", **who))
+        case "group" if row:
             session.execute(delete(Member).filter_by(process_id=row.id, folded_group=dependent.key, user_id=account.id))
             session.merge(Member(process_id=row.id, folded_group=dependent.key, user_id=heir.id))
-            summary = f"Added {heir.name} to the group {dependent.key.upper()} in place of {account.name}"
-            audit(session, actor, summary, row.key)
-        case "draft":
+            log(say("Added %(heir)s to the group %(group)s in place of %(name)s", group=dependent.key.upper(), **who))
+        case "draft" if row:
             before = work.editable_draft(row)
             after = with_user_replaced(before.spec, account.name, heir.name)
-            work.edit(row, before, after, f"Named {heir.name} in place of {account.name}", Place())
+            work.edit(row, before, after, say("Named %(heir)s in place of %(name)s", **who), Place())

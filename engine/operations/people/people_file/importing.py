@@ -9,6 +9,7 @@ from engine.definition.keys import fold
 from engine.formats.errors import FileError, Problem
 from engine.formats.importing.choices import Unclear
 from engine.formats.tables.people import read_people
+from engine.messages import joined, list_of, say, sentences
 from engine.operations.access import Actor, require_site_admin
 from engine.operations.errors import Invalid
 from engine.operations.people.people_file.plan import Change, Plan, Planner
@@ -21,7 +22,7 @@ from engine.store.site.settings import load_settings
 from engine.store.tables.people import Account, Member
 from engine.store.tables.site import AuditEntry
 
-_NOT_AS_PREVIEWED = "Nothing was imported, since it would not have done what you saw. This is what it would do now."
+_NOT_AS_PREVIEWED = say("Nothing was imported: it would not have done what you saw. This is what it would do now.")
 
 
 def preview_people(site: Site, actor: Actor, content: bytes, filename: str, encoding: str | None = None) -> Plan:
@@ -67,7 +68,13 @@ def import_people(
 
 
 def _refusal(problem: Problem) -> Invalid:
-    return Invalid(f"Nothing was imported. {f'Row {problem.line}: ' if problem.line else ''}{problem.message}")
+    return Invalid(sentences(say("Nothing was imported."), problem_words(problem)))
+
+
+def problem_words(problem: Problem) -> str:
+    if problem.line:
+        return say("Row %(row)s: %(problem)s", row=problem.line, problem=problem.message)
+    return problem.message
 
 
 def _apply(session: Session, actor: Actor, changes: list[Change], now: datetime) -> None:
@@ -96,12 +103,17 @@ def _apply(session: Session, actor: Actor, changes: list[Change], now: datetime)
 
 
 def _summary(change: Change) -> str:
-    _, was, _ = change.replaces
+    name, email, was = change.name, change.email, change.replaces[1]
+    address = say("%(new)s (was %(old)s)", new=email, old=was) if was else email
     parts = [
-        change.display_name and "full name",
-        change.email and f"email address {change.email}{was and f' (was {was})'}",
-        change.manager and f"manager {change.manager}",
-        *(f"group {group}" for group in change.joins),
+        change.display_name and say("full name"),
+        email and say("email address %(address)s", address=address),
+        change.manager and say("manager %(name)s", name=change.manager),
+        *(say("group %(group)s", group=str(group)) for group in change.joins),
     ]
-    what = ", ".join(filter(None, parts))
-    return f"{'Added' if change.is_new else 'Changed'} {change.name} from a table{what and f': {what}'}"
+    done = (
+        say("Added %(name)s from a table", name=name)
+        if change.is_new
+        else say("Changed %(name)s from a table", name=name)
+    )
+    return joined(": ", [done, list_of(filter(None, parts), "commas")])

@@ -14,6 +14,7 @@ from engine.formats.errors import Problem
 from engine.formats.importing.assembly import some_of
 from engine.formats.importing.naming import identity
 from engine.formats.tables.people import PeopleTable, PersonRow
+from engine.messages import say, sentences
 from engine.operations.errors import Invalid
 from engine.operations.inputs import checked_email, checked_line, checking
 from engine.operations.seen import fingerprint
@@ -102,22 +103,23 @@ class Planner:
 
     def _remarks(self, changes: list[Change]) -> Iterator[str]:
         if self._table.unread_sheets:
-            yield f"Only the first sheet is read, and not {some_of(self._table.unread_sheets)}."
+            yield say("Only the first sheet is read, and not %(names)s.", names=some_of(self._table.unread_sheets))
         inactive = {account.name for account in self._accounts.values() if not account.active}
         if names := [change.name for change in changes if change.name in inactive]:
-            yield f"These people are deactivated, and stay so: {some_of(names)}."
+            yield say("These people are deactivated, and stay so: %(names)s.", names=some_of(names))
         if names := [change.manager for change in changes if change.manager in inactive]:
-            yield f"These managers are deactivated, so requests that need them will be stuck: {some_of(names)}."
+            yield say("Requests that need these deactivated managers will be stuck: %(names)s.", names=some_of(names))
         managers = {each.name: self._names[each.manager_id] for each in self._accounts.values() if each.manager_id}
         given = {change.name: change.manager for change in changes if change.manager}
         for circle in _circles(managers | given, given):
-            yield f"These people would manage each other in a circle: {some_of(circle)}."
+            yield say("These people would manage each other in a circle: %(names)s.", names=some_of(circle))
 
     def _change(self, row: PersonRow) -> Change:
         with checking("name"):
             check_person_name(row.name)
         if (first := self._first_rows[fold(row.name)]) is not row:
-            raise Invalid(f"{row.name} is in row {first.line} already. Put all of a person's groups in one cell.")
+            twice = say("%(name)s is in row %(row)s already.", name=row.name, row=first.line)
+            raise Invalid(sentences(twice, say("Put all of a person's groups in one cell.")))
         display_name, email = checked_line(row.display_name, "display_name"), checked_email(row.email)
         manager = self._manager(row)
         groups = tuple(dict.fromkeys(group for text in row.groups for group in self._groups(text)))
@@ -136,12 +138,13 @@ class Planner:
             return ""
         folded = fold(row.manager)
         found = [folded] if folded in self._accounts or folded in self._first_rows else self._addresses.get(folded, [])
-        if not found:
-            raise Invalid(f"The manager “{row.manager[:60]}” is not a user name or address, here or in this file.")
-        if len(found) > 1:
-            raise Invalid(f"{some_of(found)} share the address {row.manager}. Write the manager's user name.")
+        if len(found) != 1:
+            who = {"manager": row.manager[:60], "names": some_of(found)}
+            shared = say("%(names)s share the address %(manager)s. Write the manager's user name.", **who)
+            unknown = say("The manager “%(manager)s” is not a user name or address, here or in this file.", **who)
+            raise Invalid(shared if found else unknown)
         if found == [fold(row.name)]:
-            raise Invalid(f"{row.name} cannot be their own manager.")
+            raise Invalid(say("%(name)s cannot be their own manager.", name=row.name))
         return (self._accounts.get(found[0]) or self._first_rows[found[0]]).name
 
     def _groups(self, text: str) -> list[Group]:
@@ -153,9 +156,11 @@ class Planner:
             case [] if len(words) > 1 and all(fold(word) in self._keys for word in words):
                 return [group for word in words for group in self._groups(word)]
             case []:
-                raise Invalid(f"No process has a group “{text[:60]}”. Write its name or key, or PROCESS.GROUP.")
+                why = say("No process has a group “%(text)s”. Write its name or key, or PROCESS.GROUP.", text=text[:60])
             case several:
-                raise Invalid(f"Several processes have the group {text}. Say which, like {several[0]}.")
+                named = {"text": text, "example": str(several[0])}
+                why = say("Several processes have the group %(text)s. Say which, like %(example)s.", **named)
+        raise Invalid(why)
 
 
 def _circles(managers: dict[str, str], given: dict[str, str]) -> Iterator[list[str]]:

@@ -6,6 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from engine.definition.keys import fold
+from engine.messages import joined, say, sentences
 from engine.operations.access import Actor, audit, require_site_admin
 from engine.operations.people.sign_on.claims import Claims, Unread, group_values
 from engine.operations.requests.reseating import changing_people
@@ -17,11 +18,6 @@ from engine.store.site.settings import SiteSettings, load_settings
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.people import Account, Member
 
-_UNREAD: dict[Unread, str] = {
-    "missing": "The sign-on of {name} came without the claim “{claim}”, so their groups were left as they are",
-    "overage": "{name} is in too many groups for the provider to send the claim “{claim}”, "
-    "so their groups were left as they are",
-}
 # Providers also leave the claim out for someone who is in no group, which is no cause for alarm.
 _MATTERS = (Account.groups_unread == "overage") | Account.id.in_(select(Member.user_id).filter_by(by_claim=True))
 
@@ -68,19 +64,27 @@ def set_claimed_groups(
     with changing_people(site, session, chooser, by_rule):
         for process_id, group in joins:
             session.add(Member(process_id=process_id, folded_group=group, user_id=account.id, by_claim=True))
-            audit(session, actor, f"Sign-on added {account.name} to the group {group.upper()}", keys[process_id])
+            summary = say("Sign-on added %(name)s to the group %(group)s", name=account.name, group=group.upper())
+            audit(session, actor, summary, keys[process_id])
         for process_id, group in leaves:
             session.delete(held[process_id, group])
-            audit(session, actor, f"Sign-on removed {account.name} from the group {group.upper()}", keys[process_id])
+            summary = say("Sign-on removed %(name)s from the group %(group)s", name=account.name, group=group.upper())
+            audit(session, actor, summary, keys[process_id])
 
 
 def _tell_admins(site: Site, session: Session, settings: SiteSettings, account: Account, why: Unread) -> None:
-    summary = _UNREAD[why].format(name=account.name, claim=settings.group_claim.name)
+    who = {"name": account.name, "claim": settings.group_claim.name}
+    if why == "missing":
+        cause = say("The sign-on of %(name)s came without the claim “%(claim)s”.", **who)
+    else:
+        cause = say("%(name)s is in too many groups for the provider to send the claim “%(claim)s”.", **who)
+    summary = sentences(cause, say("Their groups were left as they are."))
     audit(session, Actor.of(account), summary)
     if settings.smtp and session.scalar(select(_MATTERS).select_from(Account).filter_by(id=account.id)):
         admins = select(Account.name).filter_by(is_admin=True, active=True).where(Account.email != "")
-        text = f"{summary}. Check that those groups are still right.\n\n{settings.address}/admin/sign-on"
-        subject = f"Sign-on could not read the groups of {account.name}"
+        advice = sentences(summary, say("Check that those groups are still right."))
+        text = joined("\n\n", [advice, f"{settings.address}/admin/sign-on"])
+        subject = say("Sign-on could not read the groups of %(name)s", name=account.name)
         enqueue_notice(session.connection(), Notice(frozenset(session.scalars(admins)), subject, text), site.now())
 
 

@@ -6,6 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from engine.definition.keys import MAX_KEY_LENGTH, is_person_name
+from engine.messages import say, sentences
 from engine.operations.access import Actor, audit
 from engine.operations.administration.sign_on_setup import provider_of
 from engine.operations.errors import Conflict, Forbidden, Invalid
@@ -13,7 +14,7 @@ from engine.operations.people.accounts import account_named, create_account, own
 from engine.operations.people.sign_on.claimed_groups import follow_claim, set_claimed_groups
 from engine.operations.people.sign_on.claims import email_claim, proven_domain, text_claim
 from engine.operations.people.sign_on.provider import Identity
-from engine.operations.people.signing_in.links import audit_use, holder_of
+from engine.operations.people.signing_in.links import follow_link
 from engine.operations.people.signing_in.sessions import end_access
 from engine.operations.requests.reseating import changing_people
 from engine.operations.site import Site
@@ -39,7 +40,7 @@ def sign_on(site: Site, identity: Identity) -> Actor:
         counters.lock(session, "people")
         account = _linked_to(session, identity) or _newcomer(session, identity)
         if not account.active:
-            raise Forbidden("Your account here is deactivated. A site admin can reactivate it.")
+            raise Forbidden(say("Your account here is deactivated. A site admin can reactivate it."))
         return _admit(site, session, account, identity)
 
 
@@ -53,8 +54,7 @@ def link_by_invitation(site: Site, token: str, identity: Identity) -> Actor:
     """A link that would set a password is used up for this instead, and ends sessions and tokens likewise."""
     with site.database.write_session() as session:
         counters.lock(session, "people")
-        account = holder_of(session, token, site.now(), lock=True)
-        audit_use(session, token, account)
+        account = follow_link(session, token, site.now())
         end_access(session, account)
         return _link(site, session, account, identity)
 
@@ -64,9 +64,9 @@ def unlink_account(site: Site, actor: Actor) -> None:
         counters.lock(session, "people")
         account = own_account(session, actor)
         if account.password_hash is None:
-            raise Invalid("You have no password, so this is your only way in.")
+            raise Invalid(say("You have no password, so this is your only way in."))
         if account.issuer is not None:
-            audit(session, actor, f"Unlinked their account from {account.issuer}")
+            audit(session, actor, say("Unlinked their account from %(issuer)s", issuer=account.issuer))
         account.issuer = account.subject = None
         set_claimed_groups(site, session, actor, account, set())
 
@@ -77,33 +77,36 @@ def _linked_to(session: Session, identity: Identity) -> Account | None:
 
 def _link(site: Site, session: Session, account: Account, identity: Identity) -> Actor:
     if _linked_to(session, identity) not in (None, account):
-        raise Conflict("This sign-on is linked to another account here already.")
+        raise Conflict(say("This sign-on is linked to another account here already."))
     account.issuer, account.subject = identity.issuer, identity.subject
-    audit(session, Actor.of(account), f"Linked their account to {identity.subject} at {identity.issuer}")
+    summary = say("Linked their account to %(subject)s at %(issuer)s", subject=identity.subject, issuer=identity.issuer)
+    audit(session, Actor.of(account), summary)
     return _admit(site, session, account, identity)
 
 
 def _newcomer(session: Session, identity: Identity) -> Account:
     provider = provider_of(load_settings(session.connection()))
-    advice = f"sign in with your password and link {provider.label} on your profile, or ask a site admin for a link."
+    advice = say(
+        "If you have an account here, sign in with your password and link %(provider)s on your profile, "
+        "or ask a site admin for a link.",
+        provider=provider.label,
+    )
     if not provider.creates_accounts:
-        raise Forbidden(f"No account here is linked to this sign-on. If you have one, {advice}")
+        raise Forbidden(sentences(say("No account here is linked to this sign-on."), advice))
     if proven_domain(identity) not in provider.domains:
-        raise Forbidden(
-            f"{provider.label} did not confirm that you belong to a domain whose people get an account here. "
-            f"If you have one already, {advice}"
-        )
+        stranger = say("Your sign-on did not confirm that you belong to a domain whose people get an account here.")
+        raise Forbidden(sentences(stranger, advice))
     offered = (text_claim(identity.claims, "preferred_username"), email_claim(identity.claims), identity.subject)
     name = next((name for name in offered if len(name) <= MAX_KEY_LENGTH and is_person_name(name)), None)
     if name is None:
-        raise Forbidden(f"{provider.label} gave nothing that can be your user name. Ask a site admin to invite you.")
+        raise Forbidden(say("Your sign-on gave nothing that can be your user name. Ask a site admin to invite you."))
     if account_named(session, name):
-        raise Conflict(f"There is an account called {name} already. If it is yours, {advice}")
-    account = create_account(
-        session, None, name, None, text_claim(identity.claims, "name"), admin=False, designer=False
-    )
+        raise Conflict(sentences(say("There is an account called %(name)s already.", name=name), advice))
+    full_name = text_claim(identity.claims, "name")
+    account = create_account(session, None, name, None, full_name, admin=False, designer=False)
     account.issuer, account.subject = identity.issuer, identity.subject
-    audit(session, Actor.of(account), f"Signed on for the first time, as {identity.subject} at {identity.issuer}")
+    summary = say("Signed on for the first time, as %(who)s at %(issuer)s", who=account.subject, issuer=account.issuer)
+    audit(session, Actor.of(account), summary)
     return account
 
 
@@ -114,6 +117,6 @@ def _admit(site: Site, session: Session, account: Account, identity: Identity) -
         with changing_people(site, session, None):
             account.email = email
         void_links(session.connection(), account.name)
-        audit(session, Actor.of(account), "Sign-on set their email address")
+        audit(session, Actor.of(account), say("Sign-on set their email address"))
     follow_claim(site, session, account, identity.claims)
     return Actor.of(account)

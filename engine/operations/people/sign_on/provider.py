@@ -4,23 +4,23 @@ import hmac
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from functools import lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from authlib.common.errors import AuthlibBaseError
 from authlib.integrations.base_client import BaseApp, FrameworkIntegration, OAuth2Mixin, OpenIDMixin
 from authlib.integrations.requests_client import OAuth2Session
+from cachetools.func import ttl_cache
 from requests import RequestException
 from requests.exceptions import SSLError
 
+from engine.messages import say
 from engine.operations.errors import Invalid
 from engine.store.site.settings import Provider
 
 TIME_LIMIT_SECONDS = 10
 ATTEMPT_SECONDS = 900
 MAX_SUBJECT_LENGTH = 255
-_DISCOVERY_SECONDS = 3_600
 _ENDPOINTS = ("authorization_endpoint", "token_endpoint", "jwks_uri")
 
 
@@ -47,19 +47,25 @@ class _Client(OAuth2Mixin, OpenIDMixin, BaseApp):
 def _asking(provider: Provider) -> Iterator[None]:
     try:
         yield
-    except AuthlibBaseError as error:
-        raise Invalid(f"Sign-on with {provider.label} failed: {str(error)[:300]}") from None
-    except (ValueError, TypeError, KeyError, AttributeError):
-        raise Invalid(f"{provider.issuer} did not answer as an OpenID Connect provider does.", "issuer") from None
-    except SSLError:
-        raise Invalid(
-            f"No secure connection to {provider.issuer} could be made. Check that its certificate is valid for that "
+    except (AuthlibBaseError, RequestException, ValueError, TypeError, KeyError, AttributeError) as error:
+        raise Invalid(_failure(provider, error), None if isinstance(error, AuthlibBaseError) else "issuer") from None
+
+
+def _failure(provider: Provider, error: Exception) -> str:
+    issuer = provider.issuer
+    if isinstance(error, AuthlibBaseError):
+        return say("Sign-on with %(provider)s failed: %(why)s", provider=provider.label, why=str(error)[:300])
+    if isinstance(error, SSLError):
+        return say(
+            "No secure connection to %(issuer)s could be made. Check that its certificate is valid for that "
             "name, and from an authority that this server trusts.",
-            "issuer",
-        ) from None
-    except RequestException as error:
-        said = "cannot be reached" if error.response is None else f"answered {error.response.status_code}"
-        raise Invalid(f"{provider.issuer} {said}.", "issuer") from None
+            issuer=issuer,
+        )
+    if isinstance(error, ValueError) or not isinstance(error, RequestException):
+        return say("%(issuer)s did not answer as an OpenID Connect provider does.", issuer=issuer)
+    if error.response is None:
+        return say("%(issuer)s cannot be reached.", issuer=issuer)
+    return say("%(issuer)s answered %(status)s.", issuer=issuer, status=error.response.status_code)
 
 
 def discover(provider: Provider) -> _Client:
@@ -89,17 +95,11 @@ def discover(provider: Provider) -> _Client:
 def _require_https(url: str) -> None:
     parts = urlsplit(url)
     if parts.scheme != "https" and not (parts.scheme == "http" and parts.hostname in ("localhost", "127.0.0.1", "::1")):
-        raise Invalid(f"{url[:200]} is not an https:// address.", "issuer")
+        raise Invalid(say("%(url)s is not an https:// address.", url=url[:200]), "issuer")
 
 
-@lru_cache(maxsize=1)
-def _discovered(provider: Provider, _period: float) -> _Client:
-    return discover(provider)
-
-
-def _client(provider: Provider) -> _Client:
-    """Fresh every hour, so that a key which the provider has withdrawn stops being trusted."""
-    return _discovered(provider, time.monotonic() // _DISCOVERY_SECONDS)
+# Fresh every hour, so that a key which the provider has withdrawn stops being trusted.
+_client = ttl_cache(maxsize=1, ttl=3_600)(discover)
 
 
 def begin(provider: Provider, redirect_address: str) -> tuple[str, Attempt]:
@@ -117,16 +117,17 @@ def finish(provider: Provider, redirect_address: str, attempt: Attempt | None, a
         or not hmac.compare_digest(attempt.state.encode(), answer.get("state", "").encode())
         or answer.get("iss", provider.issuer) != provider.issuer
     ):
-        raise Invalid("This sign-on has expired, or was begun in another browser. Try again.")
+        raise Invalid(say("This sign-on has expired, or was begun in another browser. Try again."))
     if "error" in answer or not answer.get("code"):
-        raise Invalid(f"{provider.label} did not sign you in ({answer.get('error', 'it gave no code')[:60]}).")
+        why = answer.get("error", "")[:60] or say("it gave no code")
+        raise Invalid(say("%(provider)s did not sign you in (%(why)s).", provider=provider.label, why=why))
     client = _client(provider)
     with _asking(provider):
         token = client.fetch_access_token(redirect_address, code=answer["code"], code_verifier=attempt.code_verifier)
         claims = token["userinfo"] = client.parse_id_token(token, attempt.nonce)
         subject = claims and claims["sub"]
         if not claims or not isinstance(subject, str) or not _is_subject(subject):
-            raise Invalid(f"{provider.label} did not say who you are.")
+            raise Invalid(say("%(provider)s did not say who you are.", provider=provider.label))
         return Identity(provider.issuer, subject, {**_user_info(client, token), **claims})
 
 

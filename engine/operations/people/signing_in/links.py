@@ -8,10 +8,11 @@ from sqlalchemy import func, or_, select
 from sqlalchemy.orm import Session
 
 from engine.definition.keys import fold
+from engine.messages import say
 from engine.operations.access import Actor, audit, require_site_admin
-from engine.operations.errors import Invalid, NotFound
+from engine.operations.errors import NotFound
 from engine.operations.inputs import storable
-from engine.operations.people.accounts import existing_account, hash_password
+from engine.operations.people.accounts import active_account, existing_account, hash_password
 from engine.operations.people.signing_in.passwords import store_password, within_limits
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
@@ -24,6 +25,10 @@ from engine.store.tables.people import Account, PasswordLink
 
 MAX_RESETS_PER_NAME = 3
 MAX_RESETS_PER_ADDRESS = 20
+_CHANGED = say(
+    "No new link was made: since that page was opened, one has been made or the account has changed. "
+    "A link is shown only once, and a new one replaces it."
+)
 
 
 class Link(NamedTuple):
@@ -62,16 +67,9 @@ def new_password_link(site: Site, actor: Actor, name: str, seen: str | None = No
     require_site_admin(actor)
     with site.database.write_session() as session:
         counters.lock(session, "people")
-        account = existing_account(session, name)
-        if not account.active:
-            raise Invalid(f"{account.name} is deactivated. Reactivate the account first.")
-        require_as_seen(
-            seen,
-            _links_made(session, account),
-            "No new link was made: since that page was opened, one has been made or the account has changed. "
-            "A link is shown only once, and a new one replaces it.",
-        )
-        audit(session, actor, f"Made a password link for {account.name}")
+        account = active_account(session, name)
+        require_as_seen(seen, _links_made(session, account), _CHANGED)
+        audit(session, actor, say("Made a password link for %(name)s", name=account.name))
         return give_link(session, actor, account, site.now())
 
 
@@ -108,35 +106,38 @@ def ask_for_reset(site: Site, name_or_email: str, address: str) -> None:
                 enqueue_links(session.connection(), "reset", names, now)
 
 
-def holder_of(session: Session, token: str, now: datetime, *, lock: bool = False) -> Account:
+def _holder(session: Session, token: str, now: datetime, *, lock: bool = False) -> Account:
     query = select(Account).join(PasswordLink).filter_by(token_hash=hash_token(token))
     query = query.where(PasswordLink.expires_at > now, Account.active)
     account = session.scalar(query.with_for_update() if lock else query)
     if account is None:
-        raise NotFound("This link has been used, has been replaced or has expired. Ask for a new one.")
+        raise NotFound(say("This link has been used, has been replaced or has expired. Ask for a new one."))
     return account
 
 
 def link_holder(site: Site, token: str) -> Actor:
     """Looking does not use the link up, since mail scanners open links too."""
     with site.database.read_session() as session:
-        return Actor.of(holder_of(session, token, site.now()))
+        return Actor.of(_holder(session, token, site.now()))
 
 
-def audit_use(session: Session, token: str, account: Account) -> None:
-    """Nobody can tell who follows a link, so the log names the admin who also had it."""
+def follow_link(session: Session, token: str, now: datetime) -> Account:
+    """The caller voids the link. Nobody can tell who follows one, so the log names the admin who also had it."""
+    account = _holder(session, token, now, lock=True)
     admin = session.get_one(PasswordLink, hash_token(token)).shown_to
     if admin not in (None, account.name):
-        audit(session, Actor.of(account), f"The account {account.name} was opened by a link that {admin} made and saw")
+        who = {"name": account.name, "admin": admin}
+        summary = say("The account %(name)s was opened by a link that %(admin)s made and saw", **who)
+        audit(session, Actor.of(account), summary)
+    return account
 
 
 def use_link(site: Site, token: str, password: str) -> Actor:
     link_holder(site, token)  # Before the slow hash, which a stranger could otherwise make us compute.
     password_hash = hash_password(password)
     with site.database.write_session() as session:
-        account = holder_of(session, token, site.now(), lock=True)
-        audit_use(session, token, account)
+        account = follow_link(session, token, site.now())
         store_password(session, account, password_hash)
         actor = Actor.of(account)
-        audit(session, actor, "Set their password by a link")
+        audit(session, actor, say("Set their password by a link"))
         return actor

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from werkzeug.security import check_password_hash, generate_password_hash
 
 from engine.definition.keys import MAX_KEY_LENGTH, fold
+from engine.messages import say
 from engine.operations.access import Actor, audit
 from engine.operations.errors import Invalid, Throttled
 from engine.operations.inputs import storable
@@ -44,12 +45,12 @@ def sign_in(site: Site, name: str, password: str, address: str) -> Actor:
     # The attempt counts before the password is checked, so that parallel guesses cannot outrun the count.
     with site.database.write_session() as session:
         if not within_limits(session, site.now(), name, address, MAX_FAILURES_PER_NAME, MAX_FAILURES_PER_ADDRESS):
-            raise Throttled("There have been too many wrong passwords. Try again in ten minutes.")
+            raise Throttled(say("There have been too many wrong passwords. Try again in ten minutes."))
         account = account_named(session, name)
         password_hash = account.password_hash if account and account.active else None
         actor = account and Actor.of(account)
     if not check_password_hash(password_hash or _decoy_hash(), password) or not password_hash or not actor:
-        raise Invalid("The name or the password is wrong.")
+        raise Invalid(say("The name or the password is wrong."))
     with site.database.write_session() as session:
         session.execute(delete(SignInAttempt).filter_by(folded_name=fold(name)))
     return actor
@@ -59,7 +60,7 @@ def confirm_password(site: Site, actor: Actor, current: str, address: str) -> No
     try:
         sign_in(site, actor.name, current, address)
     except Invalid:
-        raise Invalid("This is not your current password.", "current") from None
+        raise Invalid(say("This is not your current password."), "current") from None
 
 
 def store_password(session: Session, account: Account, password_hash: str, *, keep_tokens: bool = False) -> None:
@@ -78,5 +79,5 @@ def change_password(
     with site.database.write_session() as session:
         account = own_account(session, actor)
         store_password(session, account, password_hash, keep_tokens=keep_tokens)
-        audit(session, actor, "Changed their password")
+        audit(session, actor, say("Changed their password"))
         return Actor.of(account)
