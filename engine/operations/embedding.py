@@ -139,7 +139,7 @@ class Waypost:
         """A new account has no password, so the host can act as it but nobody can sign in to it."""
         with self.site.database.write_session() as session:
             if account_named(session, name) is None:
-                create_account(session, CONSOLE, name, None, display_name, admin=False, designer=False)
+                create_account(session, CONSOLE, name, display_name)
 
     def add_members(self, process: str, group: str, *names: str) -> None:
         add_members(self.site, CONSOLE, process, group, names)

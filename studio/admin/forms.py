@@ -15,15 +15,12 @@ from studio.context import actor, announce, go_to, htmx, site
 from studio.inputs.base import trimmed
 from studio.inputs.stored import StoredForm
 
+# Browsers would otherwise fill in the admin's own name.
+_NOT_MINE = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}
+
 
 def line(label: str, description: str = "", *, required: bool = False, example: str = "") -> StringField:
-    """Browsers would otherwise fill it with the admin's own name."""
-    attributes = {
-        "autocomplete": "off",
-        "autocapitalize": "none",
-        "spellcheck": "false",
-        "placeholder": example or False,
-    }
+    attributes = _NOT_MINE | {"placeholder": example or False}
     validators = [InputRequired()] if required else []
     return StringField(label, validators, filters=[trimmed], description=description, render_kw=attributes)
 

@@ -1,4 +1,4 @@
-"""Listing, inviting and changing users."""
+"""Listing, inviting, changing and deactivating users."""
 
 from dataclasses import asdict, fields
 from typing import Any, Self
@@ -10,20 +10,19 @@ from wtforms import BooleanField
 from engine.messages import say, sentences
 from engine.operations.administration.site_setup import open_settings
 from engine.operations.people import absences, users
-from engine.operations.people.leaving.deactivating import preview_leaving
+from engine.operations.people.leaving.deactivating import Leaving, deactivate, preview_leaving
 from engine.operations.people.signing_in.links import Link, links_made, new_password_link
 from engine.operations.seen import Outdated, fingerprint
 from engine.store.site.password_links import link_path
-from studio.admin import leaving, people_file
+from studio.admin import people_file
 from studio.admin.forms import line
 from studio.context import actor, go_to, number_argument, site
 from studio.inputs.picker import UserPicker
-from studio.inputs.stored import StoredForm
+from studio.inputs.stored import PeopleForm, StoredForm
 from studio.profile.forms import AbsenceForm
 
 blueprint = Blueprint("users", __name__)
 blueprint.register_blueprint(people_file.blueprint)
-blueprint.register_blueprint(leaving.blueprint)
 
 
 class UserForm(StoredForm):
@@ -44,6 +43,10 @@ class UserForm(StoredForm):
 
 class NewUserForm(UserForm):
     name = line(say("User name"), say("For signing in. It has no spaces, and cannot be changed later."), required=True)
+
+
+class LeavingForm(PeopleForm):
+    successor = UserPicker(say("Successor"), description=say("Takes over what is ticked."))
 
 
 @blueprint.get("/users")
@@ -120,6 +123,22 @@ def link() -> ResponseReturnValue:
         return _show_link(new_password_link(site(), actor(), request.form["name"], request.form.get("seen")))
     except Outdated as error:
         return _user_page(complaint=str(error)), 409
+
+
+@blueprint.route("/user/deactivate", methods=["GET", "POST"])
+def leave() -> ResponseReturnValue:
+    user, form = _user_asked(), LeavingForm()
+    chosen, successor = request.form.getlist("chosen"), form.successor.one
+    if form.is_submitted():
+        with form.showing_errors():
+            # Whoever sends no fingerprint has been shown nothing.
+            deactivate(site(), actor(), user.name, successor, chosen, request.form.get("seen", Leaving([]).seen))
+            done = say("Deactivated %(name)s.", name=user.label)
+            message = done if user.active else say("Handed on.") if chosen else ""
+            return go_to(url_for(".edit", name=user.name), message)
+    leaving = preview_leaving(site(), actor(), user.name, None if form.successor.errors else successor)
+    unticked = set(request.form.getlist("listed")).difference(chosen)
+    return render_template("admin/leaving.html", user=user, form=form, leaving=leaving, unticked=unticked), form.status
 
 
 @blueprint.post("/user/reactivate")

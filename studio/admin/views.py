@@ -1,8 +1,10 @@
-"""What the admin pages share, stuck requests, and the audit log."""
+"""What the admin pages share, stuck requests, the audit log, and making a restored copy live."""
 
-from flask import Blueprint, Response, render_template, request, url_for
+from flask import Blueprint, Response, current_app, render_template, request, url_for
 
+from engine.messages import say
 from engine.operations.access import require_site_admin
+from engine.operations.administration import going_live
 from engine.operations.administration.audit_log import audit_log
 from engine.operations.administration.deliveries import delivery_counts
 from engine.operations.administration.stuck_requests import troubled_processes
@@ -49,3 +51,17 @@ def audit() -> str:
     search = request.args.get("q", "")
     page = audit_log(site(), actor(), search, number_argument("page") or 1)
     return render_template("admin/audit.html", page=page, search=search)
+
+
+@blueprint.app_template_global()
+def is_a_copy() -> bool:
+    """Once the site has been seen live, only the pages of site admins spend a statement on asking again."""
+    if actor().is_admin or not current_app.extensions.get("seen_live"):
+        current_app.extensions["seen_live"] = going_live.is_live(site())
+    return not current_app.extensions["seen_live"]
+
+
+@blueprint.post("/go-live")
+def go_live() -> Response:
+    going_live.go_live(site(), actor())
+    return go_to(url_for("admin.deliveries.index", status="pending"), say("This is now the live site."))

@@ -1,1 +1,1 @@
-"""Signing in and out, and the first admin."""
+"""Sessions, and the pages that need none."""

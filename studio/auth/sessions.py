@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from flask import Flask, Response, current_app, make_response, render_template, request, session, url_for
-from flask_login import LoginManager, current_user, login_user
+from flask_login import LoginManager, UserMixin, current_user, login_user
 
 from engine.messages import say
 from engine.operations.access import Actor
@@ -17,15 +17,9 @@ View = TypeVar("View", bound=Callable[..., Any])
 _PUBLIC: set[Callable[..., Any]] = set()
 
 
-class SignedIn:
-    is_active = is_authenticated = True
-    is_anonymous = False
-
+class SignedIn(UserMixin):  # type: ignore[misc]
     def __init__(self, actor: Actor, token: str) -> None:
-        self.actor, self._token = actor, token
-
-    def get_id(self) -> str:
-        return self._token
+        self.actor, self.id = actor, token
 
 
 def public(view: View) -> View:

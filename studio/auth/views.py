@@ -1,4 +1,4 @@
-"""Signing in and out, and the one-time setup link."""
+"""Signing in and out, and the one-time links that make the first admin or set a password."""
 
 import re
 
@@ -8,8 +8,9 @@ from wtforms import PasswordField, StringField
 from wtforms.validators import InputRequired
 
 from engine.messages import say
+from engine.operations.administration.site_setup import current_settings
 from engine.operations.people import accounts
-from engine.operations.people.signing_in import passwords
+from engine.operations.people.signing_in import links, passwords
 from studio.auth.sessions import begin_session, leave_session, public
 from studio.context import go_to, site
 from studio.inputs.base import Form, trimmed
@@ -39,6 +40,14 @@ class SignInForm(Form):
 
 class SetupForm(SignInForm):
     password = new_password(say("Password"))
+
+
+class ForgotForm(Form):
+    who = user_name(say("User name or email address"))
+
+
+class ChoosePasswordForm(Form):
+    password = new_password(say("New password"))
 
 
 def local_or_start(wanted: str) -> str:
@@ -74,3 +83,25 @@ def setup(token: str) -> ResponseReturnValue:
             begin_session(accounts.create_first_admin(site(), token, form.name.data or "", form.password.data or ""))
             return go_to(url_for("home.processes"))
     return render_template("auth/setup.html", form=form), form.status
+
+
+@blueprint.route("/forgot-password", methods=["GET", "POST"])
+@public
+def forgot() -> ResponseReturnValue:
+    form = ForgotForm()
+    if form.validate_on_submit():
+        links.ask_for_reset(site(), form.who.data or "", request.remote_addr or "")
+        return go_to(url_for(".forgot", asked=1))
+    can_mail, asked = bool(current_settings(site()).smtp), "asked" in request.args
+    return render_template("auth/forgot.html", form=form, can_mail=can_mail, asked=asked), form.status
+
+
+@blueprint.route("/password/<token>", methods=["GET", "POST"])
+@public
+def choose(token: str) -> ResponseReturnValue:
+    holder, form = links.link_holder(site(), token), ChoosePasswordForm()
+    if form.validate_on_submit():
+        with form.showing_errors():
+            begin_session(links.use_link(site(), token, form.password.data or ""))
+            return go_to(url_for("home.start"), say("Your password is set."))
+    return render_template("auth/choose.html", form=form, holder=holder), form.status

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+from flask import url_for
 from wtforms import Field
 
 from engine.operations.access import Actor
@@ -58,6 +59,13 @@ class Picker(Field):
     def shown(self) -> list[tuple[Offer, bool]]:
         """What is chosen, in its order, and then the rest."""
         return with_chosen_first(self.offers, self.data)
+
+
+class UserPicker(Picker):
+    """It offers the site's active users."""
+
+    def __init__(self, label: str = "", **more: Any) -> None:
+        super().__init__(label, url=url_for("people.search"), **more)
 
 
 def with_chosen_first(offers: Iterable[Offer], chosen: list[str]) -> list[tuple[Offer, bool]]:

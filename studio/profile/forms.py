@@ -9,11 +9,11 @@ from wtforms.validators import InputRequired
 from engine.messages import say
 from engine.operations.errors import Invalid
 from engine.operations.people.absences import add_absence
+from studio.auth.views import ChoosePasswordForm
 from studio.context import actor, site
 from studio.inputs.base import Form, trimmed
 from studio.inputs.picker import UserPicker
 from studio.inputs.stored import PeopleForm, StoredForm
-from studio.passwords.views import ChoosePasswordForm
 
 _CURRENT = {"autocomplete": "current-password"}
 
@@ -27,9 +27,7 @@ class ProfileForm(StoredForm):
 
 class ChangePasswordForm(ChoosePasswordForm):
     current = PasswordField(say("Current password"), [InputRequired()], render_kw=_CURRENT)
-    keep_tokens = BooleanField(
-        say("Keep my API tokens working"), description=say("Not if others may know your password.")
-    )
+    keep_tokens = BooleanField(say("Keep my API tokens working"), description=say("Not if your password leaked."))
 
 
 class AbsenceForm(PeopleForm):

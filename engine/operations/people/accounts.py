@@ -71,20 +71,12 @@ def add_user(
     designer: bool = False,
 ) -> Actor:
     require_site_admin(actor)
-    password_hash = hash_password(password)
+    columns = {"password_hash": hash_password(password), "is_admin": admin, "is_designer": designer}
     with site.database.write_session() as session:
-        return Actor.of(create_account(session, actor, name, password_hash, display_name, admin, designer))
+        return Actor.of(create_account(session, actor, name, display_name, **columns))
 
 
-def create_account(
-    session: Session,
-    actor: Actor | None,
-    name: str,
-    password_hash: str | None,
-    display_name: str,
-    admin: bool,
-    designer: bool,
-) -> Account:
+def create_account(session: Session, actor: Actor | None, name: str, display_name: str, **columns: object) -> Account:
     """With no `actor`, the account is its owner's own doing."""
     with checking("name"):
         check_person_name(name)
@@ -92,21 +84,19 @@ def create_account(
     counters.advance(session, "people")
     if account_named(session, name):
         raise Invalid(say("There is a user called %(name)s already.", name=name), "name")
-    is_first_admin = admin and not _has_admin(session)
-    account = Account(name=name, folded_name=fold(name), display_name=display_name, password_hash=password_hash)
-    account.is_admin, account.is_designer = admin, designer
+    account = Account(name=name, folded_name=fold(name), display_name=display_name, **columns)
+    is_first_admin = account.is_admin and not _has_admin(session)
     session.add(account)
     session.flush()
     if is_first_admin:
         session.execute(delete(SiteSetting).filter_by(name=_SETUP_TOKEN))
         for process_id in session.scalars(select(ProcessRow.id)).all():
             session.add(ProcessRole(process_id=process_id, user_id=account.id, role="admin"))
-    if admin:
+    if account.is_admin:
         summary = say("Added the site admin %(name)s", name=name)
     else:
-        summary = (
-            say("Added the designer %(name)s", name=name) if designer else say("Added the user %(name)s", name=name)
-        )
+        designer = say("Added the designer %(name)s", name=name)
+        summary = designer if account.is_designer else say("Added the user %(name)s", name=name)
     audit(session, actor or Actor.of(account), summary)
     return account
 
@@ -141,11 +131,11 @@ def _check_setup_token(session: Session, token: str) -> None:
         raise NotFound(say("This setup link has been used or replaced. Sign in, or use the console's newest link."))
 
 
-def create_first_admin(site: Site, token: str, name: str, password: str, display_name: str = "") -> Actor:
-    password_hash = hash_password(password)
+def create_first_admin(site: Site, token: str, name: str, password: str) -> Actor:
+    columns = {"password_hash": hash_password(password), "is_admin": True, "is_designer": True}
     with site.database.write_session() as session:
         _check_setup_token(session, token)
-        return Actor.of(create_account(session, CONSOLE, name, password_hash, display_name, admin=True, designer=True))
+        return Actor.of(create_account(session, CONSOLE, name, "", **columns))
 
 
 def search_users(site: Site, text: str, limit: int = 20) -> list[Actor]:

@@ -46,9 +46,8 @@ class User(NamedTuple):
 
 
 def _user(account: Account, manager: Account | None) -> User:
-    details = Details(
-        account.display_name, account.email, manager.name if manager else "", account.is_admin, account.is_designer
-    )
+    roles = (account.is_admin, account.is_designer)
+    details = Details(account.display_name, account.email, manager.name if manager else "", *roles)
     ways_in = (account.password_hash is not None, account.issuer is not None)
     is_gone = manager is not None and not manager.active
     return User(account.name, details, account.active, *ways_in, is_gone, account.groups_unread)
@@ -77,9 +76,8 @@ def invite_user(site: Site, actor: Actor, name: str, details: Details) -> Link:
     """The account has no password until its owner follows the link."""
     require_site_admin(actor)
     with site.database.write_session() as session, changing_people(site, session, actor):
-        account = create_account(
-            session, actor, name.strip(), None, details.display_name, details.is_admin, details.is_designer
-        )
+        roles = {"is_admin": details.is_admin, "is_designer": details.is_designer}
+        account = create_account(session, actor, name.strip(), details.display_name, **roles)
         _change(session, actor, account, details)
         return give_link(session, actor, account, site.now())
 

@@ -22,10 +22,10 @@ class Try(NamedTuple):
 def message_name(outbox_id: int, kind: str, recipient: str, request_id: int | None) -> str:
     """It leaves out the subject, which may hold a request's data."""
     if kind == "webhook":
-        name = say("webhook %(id)s to %(recipient)s", id=outbox_id, recipient=recipient)
+        name = say("webhook #%(id)s to %(recipient)s", id=outbox_id, recipient=recipient)
     else:
-        name = say("mail %(id)s to %(recipient)s", id=outbox_id, recipient=recipient)
-    return say("%(message)s (request %(id)s)", message=name, id=request_id) if request_id else name
+        name = say("mail #%(id)s to %(recipient)s", id=outbox_id, recipient=recipient)
+    return say("%(message)s (request #%(id)s)", message=name, id=request_id) if request_id else name
 
 
 def record(connection: Connection, claim: Claim, status: Status, error: str | None, now: datetime) -> None:

@@ -14,7 +14,7 @@ from engine.operations.access import Actor, audit, process_to_edit, require_site
 from engine.operations.designs.designing import Designing, designing
 from engine.operations.errors import Invalid
 from engine.operations.people.accounts import active_account, existing_account
-from engine.operations.people.leaving.dependents import Dependent, dependents_of
+from engine.operations.people.leaving.dependents import Dependent, Succession
 from engine.operations.people.leaving.seats import hand_seats_on
 from engine.operations.people.users import switch_account
 from engine.operations.requests.reseating import changing_people
@@ -37,20 +37,19 @@ class Leaving(NamedTuple):
         return fingerprint(self)
 
 
-def _leaving(
-    site: Site, session: Session, actor: Actor, name: str, successor: str | None
-) -> tuple[Leaving, Account, Account | None]:
+def _succession(site: Site, session: Session, actor: Actor, name: str, successor: str | None) -> Succession:
     account = existing_account(session, name)
     heir = active_account(session, successor, "successor") if successor else None
     if heir is account:
         raise Invalid(say("Nobody is their own successor. Choose someone else."), "successor")
-    return Leaving(dependents_of(site, session, actor, account, heir), account.active), account, heir
+    return Succession(site, session, actor, account, heir)
 
 
 def preview_leaving(site: Site, actor: Actor, name: str, successor: str | None = None) -> Leaving:
     require_site_admin(actor)
     with site.database.read_session() as session:
-        return _leaving(site, session, actor, name, successor)[0]
+        succession = _succession(site, session, actor, name, successor)
+        return Leaving(succession.dependents(), succession.account.active)
 
 
 def deactivate(
@@ -61,7 +60,8 @@ def deactivate(
     with designing(site, actor) as work:
         session = work.session
         counters.lock(session, "people")
-        leaving, account, heir = _leaving(site, session, actor, name, successor)
+        *_, account, heir = succession = _succession(site, session, actor, name, successor)
+        leaving = Leaving(succession.dependents(), account.active)
         require_as_seen(seen, leaving.seen, _CHANGED)
         handed = [dependent for dependent in leaving.dependents if dependent.id in chosen]
         if handed and not heir:

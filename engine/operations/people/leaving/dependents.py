@@ -14,9 +14,8 @@ from engine.operations.access import Actor, label_of
 from engine.operations.people.absences import objection_to_stand_in
 from engine.operations.people.leaving.seats import requests_seating, would_be_stuck
 from engine.operations.site import Site
-from engine.store.site.people import sole_admin_of
 from engine.store.tables.drafts import ProcessRow
-from engine.store.tables.people import Account, Member, ProcessRole
+from engine.store.tables.people import Account
 from engine.store.tables.requests import AbsenceRow
 from engine.store.tables.versions import VersionRow
 
@@ -40,66 +39,62 @@ class Dependent(NamedTuple):
         return f"{self.kind}/{self.process}/{self.key}"
 
 
-def dependents_of(
-    site: Site, session: Session, actor: Actor, account: Account, successor: Account | None
-) -> list[Dependent]:
-    found = []
-    for row in session.scalars(select(ProcessRow).order_by(ProcessRow.folded_key)).all():
-        in_process = (
-            *_requests(site, session, actor, row, account, successor),
-            *_places(site, session, row, account),
-            *_designs(site, session, row, account),
-        )
-        found += [each._replace(process=row.key, process_label=label_of(row)) for each in in_process]
-    return [*found, *_reports(session, account, successor), *_absences(site, session, actor, account, successor)]
+class Succession(NamedTuple):
+    """The `actor` looks into `account` leaving, perhaps with a successor."""
 
+    site: Site
+    session: Session
+    actor: Actor
+    account: Account
+    heir: Account | None
 
-def _requests(
-    site: Site, session: Session, actor: Actor, row: ProcessRow, account: Account, successor: Account | None
-) -> Iterator[Dependent]:
-    ids, stranded, refused = [], 0, 0
-    for stored in requests_seating(site, session.connection(), row.id, account):
-        ids.append(stored.id)
-        if would_be_stuck(stored.situation, actor, account, None):
-            stranded += 1
-            refused += successor is not None and would_be_stuck(stored.situation, actor, account, successor)
-    if ids:
-        yield Dependent("requests", requests=tuple(sorted(ids)), stranded=stranded, refused=refused)
+    def dependents(self) -> list[Dependent]:
+        found = []
+        for row in self.session.scalars(select(ProcessRow).order_by(ProcessRow.folded_key)).all():
+            in_process = (*self._requests(row), *self._places(row), *self._designs(row))
+            found += [each._replace(process=row.key, process_label=label_of(row)) for each in in_process]
+        return [*found, *self._reports(), *self._absences()]
 
+    def _requests(self, row: ProcessRow) -> Iterator[Dependent]:
+        site, session, actor, account, heir = self
+        ids, stranded, refused = [], 0, 0
+        for stored in requests_seating(site, session.connection(), row.id, account):
+            ids.append(stored.id)
+            if would_be_stuck(stored.situation, actor, account, None):
+                stranded += 1
+                refused += heir is not None and would_be_stuck(stored.situation, actor, account, heir)
+        if ids:
+            yield Dependent("requests", requests=tuple(sorted(ids)), stranded=stranded, refused=refused)
 
-def _places(site: Site, session: Session, row: ProcessRow, account: Account) -> Iterator[Dependent]:
-    if session.get(ProcessRole, (row.id, "admin", account.id)):
-        yield Dependent("admin", is_last=row in sole_admin_of(session, account))
-    groups = select(Member.folded_group).filter_by(process_id=row.id, user_id=account.id).order_by(Member.folded_group)
-    for key in session.scalars(groups).all():
-        people, group = site.people(session, row.id), Group(key)
-        others = (people.named(group) & people.active) - {account.name}
-        yield Dependent(
-            "group", key, names=(target_words(site.draft(session, row).process, group),), is_last=not others
-        )
+    def _places(self, row: ProcessRow) -> Iterator[Dependent]:
+        people, name = self.site.people(self.session, row.id), self.account.name
+        others = people.active - {name}
+        if name in people.admins:
+            yield Dependent("admin", is_last=not people.admins & others)
+        for key, members in sorted(people.groups.items()):
+            if name in members:
+                label = target_words(self.site.draft(self.session, row).process, Group(key))
+                yield Dependent("group", key, names=(label,), is_last=not members & others)
 
+    def _designs(self, row: ProcessRow) -> Iterator[Dependent]:
+        if row.archived:
+            return
+        site, session, name = self.site, self.session, self.account.name
+        if names_user(site.draft(session, row).spec, name):
+            yield Dependent("draft")
+        latest = session.scalar(select(func.max(VersionRow.number)).filter_by(process_id=row.id))
+        if latest and names_user(site.published(session.connection(), row.id, latest).spec, name):
+            yield Dependent("version", str(latest))
 
-def _designs(site: Site, session: Session, row: ProcessRow, account: Account) -> Iterator[Dependent]:
-    if row.archived:
-        return
-    if names_user(site.draft(session, row).spec, account.name):
-        yield Dependent("draft")
-    latest = session.scalar(select(func.max(VersionRow.number)).filter_by(process_id=row.id))
-    if latest and names_user(site.published(session.connection(), row.id, latest).spec, account.name):
-        yield Dependent("version", str(latest))
+    def _reports(self) -> Iterator[Dependent]:
+        reports = select(Account.name).filter_by(manager_id=self.account.id, active=True).order_by(Account.folded_name)
+        if names := tuple(self.session.scalars(reports)):
+            yield Dependent("reports", names=names, refused=int(self.heir is not None and self.heir.name in names))
 
-
-def _reports(session: Session, account: Account, successor: Account | None) -> Iterator[Dependent]:
-    reports = select(Account.name).filter_by(manager_id=account.id, active=True).order_by(Account.folded_name)
-    if names := tuple(session.scalars(reports)):
-        yield Dependent("reports", names=names, refused=int(successor is not None and successor.name in names))
-
-
-def _absences(
-    site: Site, session: Session, actor: Actor, account: Account, successor: Account | None
-) -> Iterator[Dependent]:
-    covered = select(AbsenceRow, Account).join(Account, AbsenceRow.user_id == Account.id)
-    covered = covered.where(AbsenceRow.stand_in_id == account.id, AbsenceRow.ends > site.now(), Account.active)
-    for row, away in session.execute(covered.order_by(AbsenceRow.id)):
-        refused = int(bool(successor and objection_to_stand_in(actor, away, successor)))
-        yield Dependent("absence", str(row.id), names=(away.name,), span=(row.begins, row.ends), refused=refused)
+    def _absences(self) -> Iterator[Dependent]:
+        site, session, actor, account, heir = self
+        covered = select(AbsenceRow, Account).join(Account, AbsenceRow.user_id == Account.id)
+        covered = covered.where(AbsenceRow.stand_in_id == account.id, AbsenceRow.ends > site.now(), Account.active)
+        for row, away in session.execute(covered.order_by(AbsenceRow.id)):
+            refused = int(bool(heir and objection_to_stand_in(actor, away, heir)))
+            yield Dependent("absence", str(row.id), names=(away.name,), span=(row.begins, row.ends), refused=refused)

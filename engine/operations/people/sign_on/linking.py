@@ -102,8 +102,7 @@ def _newcomer(session: Session, identity: Identity) -> Account:
         raise Forbidden(say("Your sign-on gave nothing that can be your user name. Ask a site admin to invite you."))
     if account_named(session, name):
         raise Conflict(sentences(say("There is an account called %(name)s already.", name=name), advice))
-    full_name = text_claim(identity.claims, "name")
-    account = create_account(session, None, name, None, full_name, admin=False, designer=False)
+    account = create_account(session, None, name, text_claim(identity.claims, "name"))
     account.issuer, account.subject = identity.issuer, identity.subject
     summary = say("Signed on for the first time, as %(who)s at %(issuer)s", who=account.subject, issuer=account.issuer)
     audit(session, Actor.of(account), summary)

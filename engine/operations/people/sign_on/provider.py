@@ -14,7 +14,7 @@ from cachetools.func import ttl_cache
 from requests import RequestException
 from requests.exceptions import SSLError
 
-from engine.messages import say
+from engine.messages import say, sentences
 from engine.operations.errors import Invalid
 from engine.store.site.settings import Provider
 
@@ -45,27 +45,23 @@ class _Client(OAuth2Mixin, OpenIDMixin, BaseApp):
 
 @contextmanager
 def _asking(provider: Provider) -> Iterator[None]:
+    issuer = provider.issuer
     try:
         yield
-    except (AuthlibBaseError, RequestException, ValueError, TypeError, KeyError, AttributeError) as error:
-        raise Invalid(_failure(provider, error), None if isinstance(error, AuthlibBaseError) else "issuer") from None
-
-
-def _failure(provider: Provider, error: Exception) -> str:
-    issuer = provider.issuer
-    if isinstance(error, AuthlibBaseError):
-        return say("Sign-on with %(provider)s failed: %(why)s", provider=provider.label, why=str(error)[:300])
-    if isinstance(error, SSLError):
-        return say(
-            "No secure connection to %(issuer)s could be made. Check that its certificate is valid for that "
-            "name, and from an authority that this server trusts.",
-            issuer=issuer,
-        )
-    if isinstance(error, ValueError) or not isinstance(error, RequestException):
-        return say("%(issuer)s did not answer as an OpenID Connect provider does.", issuer=issuer)
-    if error.response is None:
-        return say("%(issuer)s cannot be reached.", issuer=issuer)
-    return say("%(issuer)s answered %(status)s.", issuer=issuer, status=error.response.status_code)
+    except AuthlibBaseError as error:
+        raise Invalid(say("Sign-on with %(name)s failed: %(why)s", name=provider.label, why=str(error)[:300])) from None
+    except (ValueError, TypeError, KeyError, AttributeError):
+        why = say("%(issuer)s did not answer as an OpenID Connect provider does.", issuer=issuer)
+        raise Invalid(why, "issuer") from None
+    except SSLError:
+        why = say("No secure connection to %(issuer)s could be made.", issuer=issuer)
+        advice = say("Its certificate must be valid for that name, and from an authority that this server trusts.")
+        raise Invalid(sentences(why, advice), "issuer") from None
+    except RequestException as error:
+        if error.response is None:
+            raise Invalid(say("%(issuer)s cannot be reached.", issuer=issuer), "issuer") from None
+        why = say("%(issuer)s answered %(status)s.", issuer=issuer, status=error.response.status_code)
+        raise Invalid(why, "issuer") from None
 
 
 def discover(provider: Provider) -> _Client:
