@@ -49,8 +49,8 @@ class SettingsForm(StoredForm):
 class SettingsPage(Blueprint):
     """Each of its forms has the same name in the page's template, in its own address and as an endpoint."""
 
-    def __init__(self, name: str, address: str, **forms: type[SettingsForm]) -> None:
-        super().__init__(name, __name__, url_prefix=address)
+    def __init__(self, name: str, **forms: type[SettingsForm]) -> None:
+        super().__init__(name, __name__, url_prefix=f"/{name.replace('_', '-')}")
         self._forms = forms
         self.add_url_rule("", "index", self.draw)
         self.register_error_handler(Outdated, lambda error: (self.draw(complaint=str(error)), 409))

@@ -67,7 +67,7 @@ class ServerForm(SettingsForm):
         return say("Saved. Send a test to be sure.")
 
 
-blueprint = SettingsPage("mail", "/mail", address=AddressForm, server=ServerForm)
+blueprint = SettingsPage("mail", address=AddressForm, server=ServerForm)
 
 
 @blueprint.post("/test")

@@ -55,7 +55,7 @@ class GroupsForm(SettingsForm):
         return say("Saved. Each person’s groups follow at their next sign-on.")
 
 
-blueprint = SettingsPage("sign_on", "/sign-on", provider=ProviderForm, groups=GroupsForm)
+blueprint = SettingsPage("sign_on", provider=ProviderForm, groups=GroupsForm)
 blueprint.context_processor(lambda: {"redirect_address": sign_on_setup.redirect_address})
 
 

@@ -45,7 +45,7 @@ class BucketForm(SettingsForm):
         return say("The bucket works, and new files go there.")
 
 
-blueprint = SettingsPage("storage", "/storage", cap=UploadCapForm, bucket=BucketForm)
+blueprint = SettingsPage("storage", cap=UploadCapForm, bucket=BucketForm)
 blueprint.context_processor(lambda: {"folder": site().home.files})
 
 

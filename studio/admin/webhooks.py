@@ -52,7 +52,7 @@ class NetworksForm(SettingsForm):
         return say("Saved the private addresses.")
 
 
-blueprint = SettingsPage("webhooks", "/webhooks", add=NewEndpointForm, private=NetworksForm)
+blueprint = SettingsPage("webhooks", add=NewEndpointForm, private=NetworksForm)
 blueprint.register_error_handler(Outdated, lambda error: (_endpoint_page(complaint=str(error)), 409))
 
 

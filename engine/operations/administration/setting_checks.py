@@ -79,11 +79,6 @@ def checked_texts(setting: BaseModel, before: BaseModel | None, secret: str, *go
     return given
 
 
-def require_filled(given: dict[str, str], *needed: str) -> None:
-    if missing := next((about for about in needed if not given[about]), None):
-        raise Invalid(say("This is needed."), missing)
-
-
 def _checked_client(client: OAuthClient, before: OAuthClient | None) -> OAuthClient:
     given = checked_texts(client, before, "client_secret", "token_address", "client_id")
     url = checked_url(given["token_address"], "token_address")
@@ -91,7 +86,8 @@ def _checked_client(client: OAuthClient, before: OAuthClient | None) -> OAuthCli
         raise Invalid(say("Write the token address in plain ASCII characters."), "token_address")
     if url.scheme != "https" and url.hostname not in ("localhost", "127.0.0.1", "::1"):
         raise Invalid(say("The client secret would travel unencrypted. Give an https:// address."), "token_address")
-    require_filled(given, *given)
+    if missing := next((about for about, text in given.items() if not text), None):
+        raise Invalid(say("This is needed."), missing)
     return OAuthClient(**given)
 
 

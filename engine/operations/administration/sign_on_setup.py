@@ -9,12 +9,7 @@ from sqlalchemy.orm import Session
 from engine.definition.keys import fold
 from engine.messages import joined, list_of, say, say_number
 from engine.operations.access import Actor, audit, process_row, require_site_admin
-from engine.operations.administration.setting_checks import (
-    MAX_SETTING_LENGTH,
-    checked_texts,
-    checked_url,
-    require_filled,
-)
+from engine.operations.administration.setting_checks import MAX_SETTING_LENGTH, checked_texts, checked_url
 from engine.operations.administration.site_setup import CHANGED, open_settings, save_settings, settings_shown
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.inputs import checked_line
@@ -51,7 +46,9 @@ def set_up_sign_on(site: Site, actor: Actor, provider: Provider, seen: str | Non
     url = checked_url(given["issuer"], "issuer")
     if url.query or url.fragment or "/.well-known/" in url.path:
         raise Invalid(say("Give the issuer alone, with no /.well-known, ? or # after it."), "issuer")
-    require_filled(given, "label", "client_id", "client_secret")
+    for about in ("label", "client_id", "client_secret"):
+        if not given[about]:
+            raise Invalid(say("This is needed."), about)
     given["scopes"] = " ".join(dict.fromkeys(["openid", *given["scopes"].split()]))
     provider = provider.model_copy(update={**given, "domains": _domains(provider)})
     discover(provider)

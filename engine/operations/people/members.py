@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
-from engine.definition.keys import KeyMap, fold
+from engine.definition.keys import KeyMap, fold, is_key
 from engine.messages import list_of, say, sentences
 from engine.operations.access import Actor, audit, label_of, process_to_edit, process_to_test
 from engine.operations.errors import Invalid
@@ -64,6 +64,19 @@ def add_members(
         group_in(site, session, row, group, "group")
         for account in (active_account(session, name, "name") for name in names):
             session.merge(Member(process_id=row.id, folded_group=fold(group), user_id=account.id, by_claim=by_claim))
+            summary = say("Added %(name)s to the group %(group)s", name=account.name, group=group)
+            audit(session, actor, summary, row.key)
+
+
+def remove_member(site: Site, actor: Actor, key: str, group: str, name: str) -> bool:
+    """Gives whether it was sign-on that had added them."""
+    with site.database.write_session() as session, changing_people(site, session, actor):
+        row, account = process_to_edit(session, actor, key), existing_account(session, name, "name")
+        if not is_key(group):
+            raise Invalid(say("%(process)s has no such group.", process=label_of(row)), "group")
+        removal = delete(Member).filter_by(process_id=row.id, folded_group=fold(group), user_id=account.id)
+        by_claim = session.scalar(removal.returning(Member.by_claim))
+        if by_claim is not None:
             summary = say("Removed %(name)s from the group %(group)s", name=account.name, group=group)
             audit(session, actor, summary, row.key)
         return bool(by_claim)

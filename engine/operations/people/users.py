@@ -145,18 +145,17 @@ def set_active(site: Site, actor: Actor, name: str, active: bool) -> None:
 
 def switch_account(session: Session, actor: Actor, account: Account, *, active: bool) -> None:
     """Deactivating ends the person's sessions, links and API tokens for good. Call it within `changing_people`."""
+    name = account.name
     if account.active == active:
         return
     if not active:
         if account.is_admin:
             _keep_an_admin(session, account)
         if orphans := sole_admin_of(session, account):
-            who = {"name": account.name, "process": label_of(orphans[0])}
+            who = {"name": name, "process": label_of(orphans[0])}
             last = say("%(name)s is the last active admin of %(process)s. Hand that on to someone.", **who)
             raise Invalid(last, "successor")
         end_access(session, account)
     account.active = active
-    summary = (
-        say("Reactivated %(name)s", name=account.name) if active else say("Deactivated %(name)s", name=account.name)
-    )
+    summary = say("Reactivated %(name)s", name=name) if active else say("Deactivated %(name)s", name=name)
     audit(session, actor, summary)

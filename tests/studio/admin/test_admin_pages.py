@@ -117,7 +117,7 @@ def test_a_webhook_that_failed_is_retried_once_its_address_is_listed(site, admin
     assert admin.post("/admin/webhooks/private", data={"networks": "everything"}).status_code == 422
     admin.post("/admin/webhooks/private", data={"networks": "127.0.0.1\r\n"})
     admin.post(failures.select_one("form[action$=retry]")["action"])
-    assert "Request 1" in admin.page("/admin/deliveries/pending").text
+    assert "Request #1" in admin.page("/admin/deliveries/pending").text
     worker_for(site).run_once()
     assert len(receiver.calls) == len(admin.page("/admin/deliveries/sent").select("tbody tr")) == 1
 

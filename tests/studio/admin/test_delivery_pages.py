@@ -49,12 +49,12 @@ def test_a_webhook_that_answers_500_is_sent_now_and_each_try_is_named(site, cloc
     worker_for(site).run_once()
     tries = [item.text for item in admin.page("/admin/deliveries/sent").select(".tries li")]
     assert all(said in text for said, text in zip(("500", "502", "got through"), tries, strict=True))
-    name = "webhook 1 to erp (request 1)"
+    name = "webhook #1 to erp (request #1)"
     assert audited(site)[:5] == [
         f"Try 3 of {name} got through",
-        f"Asked for a retry now of {name}",
+        f"Asked to send {name} now",
         f"Try 2 of {name} failed, and it will be tried again. 127.0.0.1 answered with the status 502.",
-        f"Asked for a retry now of {name}",
+        f"Asked to send {name} now",
         f"Try 1 of {name} failed, and it will be tried again. 127.0.0.1 answered with the status 500.",
     ]
 
@@ -142,6 +142,16 @@ def test_a_copy_says_so_to_everyone_and_only_an_admin_makes_it_live(site, admin,
     assert is_live(site) and not kim.page("/profile").select(".site-banner")
 
 
+def test_a_copy_refuses_to_send_now_and_says_why(site, admin, receiver):
+    receiver.set_up(site, "erp")
+    decided(Live(site, PROCESS), "ORDERED")
+    stand_by(site, CONSOLE)
+    before = audited(site)
+    answer = submit(admin, form_to(admin.page("/admin/deliveries/pending"), "/retry"))
+    assert (answer.status_code, audited(site)) == (409, before)
+    assert "sends nothing until it is made the live site" in html_of(answer).select_one("#head [role=alert]").text
+
+
 def test_a_cookie_from_before_a_restore_signs_nobody_in(app, site, admin, tmp_path):
     backups.back_up(site.home, tmp_path / "site.zip")
     assert admin.get("/profile").status_code == 200
@@ -157,7 +167,10 @@ def test_oauth_is_set_up_in_a_browser_and_nothing_typed_is_lost(site, admin, bro
     receiver.statuses, receiver.bodies = [200], [json.dumps({"access_token": "good"}).encode()]
     root = browse("root")
     root.go("/admin/mail")
+    mailbox_help = root.page.get_by_text("address of the mailbox")
+    expect(mailbox_help).to_be_hidden()
     root.page.get_by_role("radio", name="OAuth").check()
+    expect(mailbox_help).to_be_visible()
     with running_mail_server("starttls", authority.server_context(), ("box@example.com", "")) as server:
         server.tokens.add(("box@example.com", "good"))
         typed = {"Server": "127.0.0.1", "Port": str(server.smtp.port), "User name": "box@example.com"}

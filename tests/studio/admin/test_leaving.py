@@ -104,9 +104,29 @@ def test_the_last_active_admin_of_a_process_stays(site, root, live):
     set_active(site, CONSOLE, "lee", False)
     with refused("successor", "last active admin of P"):
         set_active(site, CONSOLE, "kim", False)
-    assert "last active admin" in complaints(confirm(root, form_in(root.page(PAGE)), ""))
-    assert "no active user" in complaints(confirm(root, form_in(root.page(PAGE)), "lee"))
+    nothing_ticked = form_in(root.page(PAGE))
+    del nothing_ticked["chosen"]
+    assert "last active admin" in complaints(confirm(root, nothing_ticked, ""))
+    assert "lee is deactivated" in complaints(confirm(root, form_in(root.page(PAGE)), "lee"))
     assert open_user(site, CONSOLE, "kim").active
+
+
+def test_what_is_ticked_needs_a_successor(site, root, live):
+    grant_role(site, CONSOLE, "P", "admin", ["lee"])
+    update_user(site, CONSOLE, "kim", Details("Kim Minji"))
+    again = html_of(confirm(root, form_in(root.page(PAGE)), ""))
+    assert again.h1.text.strip() == "Deactivate Kim Minji"
+    assert "Choose who takes over" in again.select_one("#successor-error").text
+    assert open_user(site, CONSOLE, "kim").active
+
+
+def test_the_stuck_page_names_whoever_has_no_manager(site, root, live):
+    update_user(site, CONSOLE, "kim", Details("Kim Minji"))
+    update_user(site, CONSOLE, "requester", Details("First Buyer"))
+    page = root.page("/admin/stuck")
+    [cause] = page.select(".entries li")
+    assert "First Buyer has no manager" in cause.text and cause.a["href"] == "/admin/user?name=requester"
+    assert "Kim Minji" in page.text and TITLE not in page.text
 
 
 def test_nothing_is_done_unless_the_list_is_the_one_that_was_shown(site, root, live):
@@ -116,7 +136,7 @@ def test_nothing_is_done_unless_the_list_is_the_one_that_was_shown(site, root, l
     update_user(site, CONSOLE, "rival", Details(manager="kim"))
     again = confirm(root, form, "lee")
     assert (again.status_code, open_user(site, CONSOLE, "kim").active) == (409, True)
-    assert "manager of requester, rival" in again.text and TITLE not in again.text
+    assert "manager of requester and rival" in again.text and TITLE not in again.text
     assert root.post(PAGE, data=form_in(html_of(again))).status_code == 303
     people = roster(site, CONSOLE, "P").people
     assert (people.managers["rival"], people.groups["finance"]) == ("lee", {"kim"})
@@ -158,7 +178,7 @@ def test_deactivating_in_a_browser(site, live, browse):
     assert root.accessibility_violations() == []
     root.press("Deactivate")
     root.press("Users", role="link")
-    root.press("1 request is stuck.", role="link")
+    root.press("Stuck requests 1", role="link")
     assert root.accessibility_violations() == []
 
 

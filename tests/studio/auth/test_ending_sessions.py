@@ -1,5 +1,7 @@
 """What signing out and a new password end, and going on after signing in again."""
 
+from io import BytesIO
+
 import pytest
 from playwright.sync_api import expect
 
@@ -7,8 +9,10 @@ from engine.operations.access import CONSOLE
 from engine.operations.people.signing_in import sessions
 from engine.operations.people.signing_in.links import new_password_link
 from engine.operations.people.tokens import actor_for_token, create_token
+from engine.operations.people.users import set_active
 from tests.accounts import person
 from tests.studio.browsing import PASSWORD
+from tests.studio.forms import html_of
 
 KIM = {"name": "kim", "password": PASSWORD}
 
@@ -64,3 +68,36 @@ def test_it_works_too_when_the_browser_lost_its_cookie(signed_in, browse):
     other_tab.sign_in("kim")
     kim.press("Save")
     expect(kim.page.locator(".who")).to_have_text("Typed before")
+
+
+@pytest.mark.parametrize("loses_cookie", [False, True])
+def test_a_plain_form_sent_after_the_session_ended_is_kept_and_sent_again(site, signed_in, browse, loses_cookie):
+    signed_in("kim")
+    kim = browse("kim")
+    kim.go("/profile")
+    kim.page.get_by_label("Full name").fill('"Typed" <before>')
+    kim.page.get_by_label("Email address").fill("kim@example.com")
+    kim.page.get_by_label("Your password").fill(PASSWORD)
+    if loses_cookie:
+        kim.page.context.clear_cookies()
+    else:
+        set_active(site, CONSOLE, "kim", False), set_active(site, CONSOLE, "kim", True)
+    kim.press("Save")
+    assert "status of 401" in kim.errors.pop()
+    assert PASSWORD not in kim.page.content() and kim.accessibility_violations() == []
+    type(kim)(kim.page.context.new_page()).sign_in("kim")
+    kim.page.get_by_label("Current password").fill(PASSWORD)
+    kim.press("Send it again")
+    expect(kim.page.locator(".who")).to_have_text('"Typed" <before>')
+    expect(kim.page.get_by_label("Email address")).to_have_value("kim@example.com")
+
+
+def test_a_kept_form_asks_for_its_files_again_and_another_sites_form_is_not_kept(visitor):
+    def sent_from(origin):
+        form = {"note": "Typed", "file": (BytesIO(b"name"), "people.csv")}
+        return visitor().post("/admin/people-file", data=form, headers={"Origin": origin})
+
+    kept = html_of(sent_from("http://localhost"))
+    assert kept.select_one("[name=note]")["value"] == "Typed"
+    assert "people.csv" in kept.select_one("[type=file][name=file]").parent.text
+    assert sent_from("http://elsewhere.test").location == "/sign-in"

@@ -111,9 +111,5 @@ def _summary(change: Change) -> str:
         change.manager and say("manager %(name)s", name=change.manager),
         *(say("group %(group)s", group=str(group)) for group in change.joins),
     ]
-    done = (
-        say("Added %(name)s from a table", name=name)
-        if change.is_new
-        else say("Changed %(name)s from a table", name=name)
-    )
-    return joined(": ", [done, list_of(filter(None, parts), "commas")])
+    added, changed = say("Added %(name)s from a table", name=name), say("Changed %(name)s from a table", name=name)
+    return joined(": ", [added if change.is_new else changed, list_of(filter(None, parts), "commas")])

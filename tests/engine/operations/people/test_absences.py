@@ -48,7 +48,7 @@ def test_an_absence_that_makes_no_sense_is_refused(live, clock):
     add_absence(live.site, CONSOLE, "boss", "other", clock.now, clock.now + 2 * DAY)
     for stand_in, begins, ends, saying in (
         ("boss", 5, 6, "themselves"),
-        ("nobody", 5, 6, "no active user"),
+        ("nobody", 5, 6, "no user called nobody"),
         ("r1", 6, 5, "ends after"),
         ("r1", -3, -2, "over already"),
         ("r1", 1, 3, "part of that time"),
