@@ -1,6 +1,5 @@
 """Pages of settings, and their forms. What is typed is checked by the operations."""
 
-from functools import partial
 from typing import Any, ClassVar, Self
 
 from flask import Blueprint, Response, make_response, render_template, url_for
@@ -55,7 +54,7 @@ class SettingsPage(Blueprint):
         self.add_url_rule("", "index", self.draw)
         self.register_error_handler(Outdated, lambda error: (self.draw(complaint=str(error)), 409))
         for each in forms:
-            self.add_url_rule(f"/{each}", each, partial(self._save, each), methods=["POST"])
+            self.add_url_rule(f"/{each}", each, self._save, defaults={"name": each}, methods=["POST"])
 
     def draw(self, **given: Any) -> str:
         settings = open_settings(site(), actor())

@@ -7,7 +7,8 @@ import pytest
 
 from engine.operations.access import CONSOLE
 from engine.operations.administration.going_live import go_live, is_live
-from engine.operations.administration.site_setup import keep_files_in_bucket, send_test_mail
+from engine.operations.administration.site_setup import keep_files_in_bucket
+from engine.operations.administration.trial_mail import send_test_mail
 from engine.operations.background import worker_for
 from engine.operations.errors import Forbidden
 from engine.operations.requests.attachments import download_file, upload_file

@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory, mkdtemp
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
+from engine.definition.fields.file import KEY_PATTERN
 from engine.delivery.files import DiskStore, StorageError, chunks_of
 from engine.messages import say, sentences
 from engine.operations.errors import Conflict, Invalid
@@ -20,7 +21,6 @@ from engine.store.database import schema
 from engine.store.database.connections import Database
 from engine.store.database.copying import appearing_whole, copy_database, scratch_beside, sync_folder
 from engine.store.database.outages import sqlite_code
-from engine.store.requests.attachments import KEY_PATTERN
 from engine.store.site import liveness
 from engine.store.site.home import Home
 

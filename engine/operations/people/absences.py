@@ -36,6 +36,8 @@ def _require_self_or_admin(actor: Actor, person: str) -> None:
 
 def objection_to_stand_in(actor: Actor, away: Account, stand_in: Account) -> str | None:
     if away is stand_in:
+        return say("Nobody stands in for themselves. Choose someone else.")
+    if stand_in.id == actor.id:
         return say("You cannot make yourself a stand-in. %(name)s or another site admin can do that.", name=away.name)
     return None
 

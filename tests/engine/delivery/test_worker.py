@@ -14,7 +14,8 @@ from engine.operations.administration.deliveries import (
     retry_deliveries,
 )
 from engine.operations.administration.endpoints import SECRETS_OVERLAP, move_endpoint, renew_secret
-from engine.operations.administration.site_setup import current_settings, send_test_mail, set_up_mail, turn_off_mail
+from engine.operations.administration.site_setup import current_settings, set_up_mail, turn_off_mail
+from engine.operations.administration.trial_mail import send_test_mail
 from engine.operations.background import worker_for, worker_is_alive
 from engine.operations.errors import Forbidden
 from engine.operations.people.profile import Profile, update_profile

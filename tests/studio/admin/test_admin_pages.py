@@ -34,7 +34,7 @@ def test_every_admin_route_refuses_users_and_visitors(app, site, signed_in, visi
     for rule in rules:
         values = {"status": "held", "number": 1}
         for method in rule.methods & {"GET", "POST"}:
-            url = urls.build(rule.endpoint, {name: values[name] for name in rule.arguments}, method)
+            url = urls.build(rule.endpoint, {name: values[name] for name in rule.arguments & {*values}}, method)
             assert getattr(designer, method.lower())(url, data={"name": "kim"}).status_code == 403, url
             assert getattr(stranger, method.lower())(url).location.startswith("/sign-in"), url
     assert audited(site) == before

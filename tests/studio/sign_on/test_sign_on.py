@@ -243,3 +243,21 @@ def test_linking_and_signing_on_in_a_browser(site, provider, server, signed_in, 
     authorize(root.page)
     assert root.page.url == f"{server}/admin/sign-on"
     assert root.accessibility_violations() == []
+
+
+def test_saving_one_form_of_the_page_keeps_what_is_typed_in_the_other(site, provider, signed_in, browse):
+    turn_off_sign_on(site, CONSOLE)
+    signed_in("root", admin=True)
+    root = browse("root")
+    root.go("/admin/sign-on")
+    for label, text in {"Issuer": provider.issuer, "Client ID": "a", "Client secret": "b", "Name": "First"}.items():
+        root.page.get_by_label(label, exact=True).fill(text)
+    root.press("Test and turn on")
+    name, claim = (root.page.get_by_label(label, exact=True) for label in ("Name", "Claim"))
+    claim.fill("roles")
+    root.press("Test and save")
+    name.fill("Second")
+    root.press("Save the groups")
+    settings = current_settings(site)
+    assert (name.input_value(), settings.provider.label, settings.group_claim.name) == ("Second", "First", "roles")
+    assert root.page.get_by_role("button", name="Turn off").is_visible()

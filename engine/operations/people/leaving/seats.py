@@ -8,9 +8,9 @@ from functools import lru_cache
 from sqlalchemy import Connection
 
 from engine.definition.targets import audiences
-from engine.messages import say, worded
+from engine.messages import say
 from engine.operations.access import Actor
-from engine.operations.requests.recording import record, with_request
+from engine.operations.requests.recording import record
 from engine.operations.requests.searching import Search
 from engine.operations.site import Site
 from engine.run.commands import HandOver
@@ -48,10 +48,10 @@ def requests_seating(site: Site, connection: Connection, process_id: int, accoun
 
 def _handed_on(was: Situation, actor: Actor, account: Account, successor: Account) -> tuple[Situation, list[Event]]:
     """If the step refuses, as it does a successor who is excluded, the seat stays where it is."""
-    note = worded(say("Their account is deactivated."))  # A note is its author's, and so in the admin's language.
+    note = say("Their account is deactivated.")
     command = HandOver(actor.name, account.name, successor.name, note, by_site_admin=True)
     request, events, _ = step(was.process, was.request, command, was.people, was.now)
-    return with_request(was, request), events
+    return was.with_request(request), events
 
 
 def would_be_stuck(situation: Situation, actor: Actor, account: Account, successor: Account | None) -> bool:

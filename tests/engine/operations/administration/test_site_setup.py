@@ -2,7 +2,8 @@ import pytest
 
 from engine.operations.access import CONSOLE
 from engine.operations.administration import endpoints, site_setup
-from engine.operations.administration.site_setup import current_settings, send_test_mail, set_site_address, set_up_mail
+from engine.operations.administration.site_setup import current_settings, set_site_address, set_up_mail
+from engine.operations.administration.trial_mail import send_test_mail
 from engine.operations.errors import Forbidden
 from engine.store.database import counters
 from engine.store.site.settings import Bucket, Smtp
