@@ -78,12 +78,12 @@ def test_a_missing_claim_changes_no_group_and_the_admins_are_told_once(site, pro
 
     assert is_member_after({"groups": ["board"]}) and is_member_after(instead) and is_member_after(instead)
     assert sum("left as they are" in line for line in audited(site)) == 1
-    assert "Groups unread" in root.page("/admin/users").text
+    assert "Check groups" in root.page("/admin/users").text
     assert root.page("/admin/sign-on").select_one(".notice li a").text == "cfo"
     with site.database.read_connection() as connection:
         assert connection.scalars(select(OutboxRow.recipient).filter_by(kind="notice")).all() == ["chief"]
     assert not is_member_after({"groups": []})
-    assert "Groups unread" not in root.page("/admin/users").text
+    assert "Check groups" not in root.page("/admin/users").text
 
 
 @pytest.mark.parametrize("status", [401, 403, 500])
