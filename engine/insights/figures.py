@@ -90,20 +90,21 @@ class Figures:
 
 
 def figures_of(facts: Facts) -> Figures:
-    statuses: Counter[Status] = Counter()
+    started: defaultdict[Status, list[int]] = defaultdict(list)
     closings: Counter[Closing] = Counter()
     traffic: Counter[Move] = Counter()
+    waits: defaultdict[str, list[int]] = defaultdict(list)  # how long each open request has been in its state
     closed = [alike for alike in facts.requests if alike.status != "open"]
     for alike in facts.requests:
-        statuses[alike.status] += len(alike.started)
+        started[alike.status] += alike.started
+        waits[alike.path[-1]] += (facts.now - moment for moment in alike.entered)
     for alike in closed:
         closings[Closing(alike.status, alike.path[-1], Ending.read(alike.ending))] += len(alike.started)
     for moves in facts.moves:
         traffic[moves.move] += moves.times
-    waits = _waits(facts)
     states = _states(facts, waits)
     return Figures(
-        statuses,
+        Counter({status: len(moments) for status, moments in started.items()}),
         _times(alike.seconds_to_close for alike in closed),
         states,
         *_slowest(states, waits),
@@ -111,21 +112,13 @@ def figures_of(facts: Facts) -> Figures:
         sorted(closings.items(), key=lambda item: (-item[1], item[0])),
         *_rework(facts.requests),
         _commonest_paths(closed),
-        {status: sorted(chain(*(a.started for a in facts.requests if a.status == status))) for status in statuses},
+        {status: sorted(moments) for status, moments in started.items()},
     )
 
 
 def _times(groups: Iterable[Sequence[int]]) -> Times | None:
     ordered = sorted(chain.from_iterable(groups))
     return Times(float(median(ordered)), ordered[(9 * len(ordered) - 1) // 10]) if ordered else None
-
-
-def _waits(facts: Facts) -> dict[str, list[int]]:
-    """How long each open request has been in its state."""
-    waits: defaultdict[str, list[int]] = defaultdict(list)
-    for alike in facts.requests:
-        waits[alike.path[-1]] += (facts.now - moment for moment in alike.entered)
-    return waits
 
 
 def _states(facts: Facts, waits: dict[str, list[int]]) -> dict[str, StateFigures]:

@@ -13,24 +13,13 @@ from msgspec.json import schema_components
 
 from engine.operations.idempotency import MAX_KEY_LENGTH
 from studio.api.calls import Call
-from studio.api.wire import JSON, Problem, encode
+from studio.api.wire import JSON, STATUSES, Problem, encode
 from studio.auth.sessions import public
 
 blueprint = Blueprint("reference", __name__)
 
 Json = dict[str, Any]
 
-_FAILURES = {
-    400: "The body is not JSON.",
-    401: "The token is missing, unknown or revoked, or its owner is deactivated.",
-    403: "You may not do this.",
-    404: "There is no such thing that you may see.",
-    409: "It has changed since you saw it, or a call with this key is still running.",
-    413: "The body is too large.",
-    422: "Refused. The code and the message say why.",
-    429: "You have too many uploads that are in no request.",
-    503: "The file store failed.",
-}
 _IDEMPOTENCY_KEY = {
     "name": "Idempotency-Key",
     "in": "header",
@@ -58,7 +47,6 @@ def page() -> str:
         for path, operations in spec["paths"].items()
         for method, operation in operations.items()
     ]
-    calls.sort(key=lambda call: call["x-order"])
     return render_template(
         "api/reference.html", spec=spec, calls=calls, inline=lambda text: Markup(_markdown.renderInline(text))
     )
@@ -126,5 +114,5 @@ def _responses(call: Call, has_path_parameters: bool, reference_to: dict[type, J
     statuses = {401, 422, *call.failures, *[404] * has_path_parameters}
     statuses |= {400, 413} if "body" in call.hints else {413} if "file" in call.hints else set()
     problem = {JSON: {"schema": reference_to[Problem]}}
-    failures = {str(status): {"description": _FAILURES[status], "content": problem} for status in sorted(statuses)}
+    failures = {str(status): {"description": STATUSES[status][1], "content": problem} for status in sorted(statuses)}
     return {str(call.status): success, **failures}

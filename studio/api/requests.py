@@ -182,7 +182,7 @@ def _due(text: str) -> datetime | Duration:
             return read_duration(text)
         moment = read_moment(text)
     except ValueError as error:
-        raise Failure(422, f"due: {error}.") from None
+        raise Failure(422, f"due: {error}") from None
     if moment.tzinfo is None:
         raise Failure(422, "due: Give the time and its offset, like 2024-01-08T09:00:00+09:00.")
     return moment

@@ -9,19 +9,19 @@ from msgspec import Meta, Struct, json
 PREFIX = "/api/v1/"
 JSON = "application/json"
 
-# The code of a failure that has none of its own.
-CODES = {
-    400: "bad_request",
-    401: "bad_token",
-    403: "not_allowed",
-    404: "not_found",
-    405: "bad_method",
-    409: "stale",
-    413: "too_large",
-    422: "invalid_value",
-    429: "too_many",
-    500: "server_error",
-    503: "unavailable",
+# For each status, the code of a failure that has none of its own, and what the OpenAPI document says of it.
+STATUSES = {
+    400: ("bad_request", "The body is not JSON."),
+    401: ("bad_token", "The token is missing, unknown or revoked, or its owner is deactivated."),
+    403: ("not_allowed", "You may not do this."),
+    404: ("not_found", "There is no such thing that you may see."),
+    405: ("bad_method", ""),
+    409: ("stale", "It has changed since you saw it, or a call with this key is still running."),
+    413: ("too_large", "The body is too large."),
+    422: ("invalid_value", "Refused. The code and the message say why."),
+    429: ("too_many", "You have too many uploads that are in no request."),
+    500: ("server_error", ""),
+    503: ("unavailable", "The file store failed."),
 }
 
 Moment = Annotated[datetime, Meta(tz=True)]
@@ -59,5 +59,5 @@ def is_api_call() -> bool:
 
 
 def problem(status: int, message: str, code: str = "") -> Response:
-    content = encode(Problem(code or CODES.get(status, CODES[400]), message))
+    content = encode(Problem(code or STATUSES.get(status, STATUSES[400])[0], message))
     return Response(content, status, {"WWW-Authenticate": "Bearer"} if status == 401 else None, content_type=JSON)

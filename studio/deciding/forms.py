@@ -97,8 +97,8 @@ class DecisionForm(_RequestForm):
 
     @classmethod
     def of(cls, view: RequestView, surroundings: Surroundings, **more: Any) -> Self:
-        offered, alone = view.choices(), view.editable_alone()
-        editable = alone.union(*(choice.editable for choice in offered if choice.available))
+        offered = view.choices()
+        editable = view.editable_alone().union(*(choice.editable for choice in offered if choice.available))
         fields = _value_inputs(field for field in view.process.fields.values() if field.key in editable)
         for outcome in (choice.outcome for choice in offered if choice.available):
             if outcome.options:

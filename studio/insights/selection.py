@@ -9,7 +9,7 @@ from flask import request
 from engine.definition.compiled import Process
 from engine.definition.words.parts import state_label
 from engine.insights.words import decision_words, qualifier_words
-from engine.messages import joined, say
+from engine.messages import joined, say, sentences
 from engine.operations.errors import Invalid
 from engine.run.history.why_closed import Ending
 from engine.store.requests.selection import Selection
@@ -24,8 +24,8 @@ def selection_asked() -> Selection:
     try:
         return msgspec.convert({name: text for name, text in request.args.items() if text}, Selection, strict=False)
     except msgspec.ValidationError as error:
-        cause = str(error)[:200]
-        raise Invalid(say("This link from Insights has been changed or cut short. %(cause)s.", cause=cause)) from None
+        cause = str(error.__cause__ or "")
+        raise Invalid(sentences(say("This link from Insights has been changed or cut short."), cause)) from None
 
 
 def selection_words(selection: Selection, process: Process) -> str:

@@ -1,6 +1,5 @@
 """Carrying out a form of the request page. Whatever goes wrong, what was typed comes back."""
 
-from contextlib import suppress
 from typing import Literal
 
 from flask import Response, make_response, render_template, request, url_for
@@ -49,10 +48,9 @@ def out_of_sight(request_id: int, reason: Literal["refused", "saved", "opened"],
 def _was_seen_at(request_id: int, revision: int) -> bool:
     """Whether someone who cannot see a request only lost a race. An edit of nothing asks the engine just that."""
     try:
-        with suppress(NotFound):
-            edit(site(), actor(), request_id, {}, revision=revision)
-    except Refusal as refusal:
-        return refusal.code == "stale"
+        edit(site(), actor(), request_id, {}, revision=revision)
+    except (NotFound, Refusal) as error:
+        return isinstance(error, Refusal) and error.code == "stale"
     return False
 
 
