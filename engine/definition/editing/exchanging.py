@@ -16,7 +16,7 @@ def exchange_outcome(bench: Workbench, place: Place, name: str) -> Place:
     bench.spec = with_key(bench.spec, place, new.own_key)
     state = bench.library.item("state", place.key)
     children = dict.fromkeys(new.own_key if key == place.own_key else key for key in state.children)
-    bench.library.put("state", place.key, state.with_children(tuple(children)))
+    bench.library.put("state", place.key, state.with_children(children))
     if is_unused and not any(place.own_key in item.children for item in bench.library.frozen().states.values()):
         bench.library.remove("outcome", place.own_key)
     return new

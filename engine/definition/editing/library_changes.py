@@ -67,4 +67,4 @@ def _earlier(was: Item, now: Item, current: Item) -> Item | None:
 
 
 def _with_known_children(library: GrowingLibrary, level: Level, item: Item) -> Item:
-    return item.with_children(tuple(key for key in item.children if library.spelling(CHILD_LEVEL[level], key) == key))
+    return item.with_children(key for key in item.children if library.spelling(CHILD_LEVEL[level], key) == key)

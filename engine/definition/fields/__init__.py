@@ -65,6 +65,10 @@ def value_as_json(value: FieldValue) -> Any:
     return field_holding(value).as_json(value)
 
 
+def files_in(value: FieldValue | None) -> tuple[str, ...]:
+    return field_holding(value).files_in(value)
+
+
 def stored_value(value: FieldValue) -> Any:
     return value if type(value) is str else field_holding(value).as_stored(value)
 

@@ -113,7 +113,7 @@ class GrowingLibrary:
         for parent_level in (parent for parent, child in CHILD_LEVEL.items() if child == level):
             for parent, item in self._items[parent_level].items():
                 if key in item.children:
-                    self._items[parent_level][parent] = item.with_children(tuple(k for k in item.children if k != key))
+                    self._items[parent_level][parent] = item.with_children(k for k in item.children if k != key)
 
     def ensure(self, level: Level, key: str, like: Item | None = None) -> str:
         """Add the item unless it is there, and give its key as the library spells it."""

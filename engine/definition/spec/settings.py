@@ -77,10 +77,8 @@ class Settings(BaseModel):
 
 def check_text(text: str, longest: int) -> str:
     if len(text) > longest:
-        length, limit = say_number(len(text)), say_number(longest)
-        raise ValueError(
-            say("This text has %(length)s characters, and the limit is %(limit)s.", length=length, limit=limit)
-        )
+        named = {"length": say_number(len(text)), "limit": say_number(longest)}
+        raise ValueError(say("This text has %(length)s characters, and the limit is %(limit)s.", **named))
     if _UNSTORABLE.search(text):
         raise ValueError(say("This text holds a character that cannot be stored (a NUL or half a surrogate pair)."))
     return text

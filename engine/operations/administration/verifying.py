@@ -11,6 +11,7 @@ from msgspec.structs import asdict
 from sqlalchemy import Connection, select
 
 from engine.definition.compiled import Process
+from engine.definition.fields import files_in
 from engine.delivery.files import StorageError, file_store
 from engine.messages import list_of, say, sentences
 from engine.operations.site import Site
@@ -141,5 +142,4 @@ def _attached(events: list[Event]) -> Iterator[FileRef]:
     for event in events:
         if isinstance(event, Started | Edited) and event.actor:
             for value in (event.data if isinstance(event, Started) else event.changes).values():
-                if isinstance(value, tuple):
-                    yield from filter(None, map(read_reference, value))
+                yield from filter(None, map(read_reference, files_in(value)))

@@ -9,6 +9,7 @@ from typing import IO, NamedTuple
 
 from sqlalchemy import delete, func, insert, select, update
 
+from engine.definition.fields import files_in
 from engine.definition.fields.file import KEY_PATTERN
 from engine.delivery.files import StorageError, chunks_of, file_store
 from engine.messages import say, sentences
@@ -109,7 +110,7 @@ def _may_see(site: Site, actor: Actor, row: AttachmentRow) -> bool:
     if not view.hidden:
         return True
     held = (value for data in (view.request.data, *(then.data for then in view.past())) for value in data.values())
-    return any(isinstance(value, tuple) and str(FileRef(row.name, row.key)) in value for value in held)
+    return any(str(FileRef(row.name, row.key)) in files_in(value) for value in held)
 
 
 def _failed(key: str, what_failed: str, error: StorageError) -> StorageFailed:

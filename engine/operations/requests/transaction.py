@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlalchemy import Connection
 from sqlalchemy.exc import IntegrityError
 
+from engine.definition.fields import files_in
 from engine.definition.keys import fold, is_key
 from engine.messages import say
 from engine.operations.access import Actor, no_such_process
@@ -128,9 +129,8 @@ def _bind_files(connection: Connection, actor: Actor, before: StoredRequest, eve
     for event in events:
         if isinstance(event, Started | Edited) and event.actor:
             for key, value in (event.data if isinstance(event, Started) else event.changes).items():
-                had = before.request.data.get(key)
-                if isinstance(value, tuple):
-                    fields.update((file, key) for file in value if not isinstance(had, tuple) or file not in had)
+                had = files_in(before.request.data.get(key))
+                fields.update((file, key) for file in files_in(value) if file not in had)
     try:
         attachments.bind(connection, before.id, actor.id, fields)
     except attachments.UnknownAttachment as error:

@@ -63,9 +63,8 @@ def guesses(
 
 
 def _in_request(process: Process, request: Request) -> frozenset[str]:
-    in_fields = (request.data.get(key) for key, field in process.fields.items() if field.names_people)
     visit = request.visit
     return request.stakeholders.union(
-        (name for name in in_fields if isinstance(name, str)),
+        *(field.people_in(request.data.get(key)) for key, field in process.fields.items()),
         *(visit.stand_ins.values(), visit.handed, visit.handed.values(), *request.deciders.values()),
     )

@@ -180,7 +180,7 @@ def everyone_in(process: Process, history: Sequence[Sequence[Event]]) -> set[str
         names.update(getattr(event, name, None) for name in ("actor", "seat"))
         if isinstance(event, Started | Edited):
             data = event.data if isinstance(event, Started) else event.changes
-            names.update(data.get(key) for key, field in process.fields.items() if field.names_people)
+            names.update(*(field.people_in(data.get(key)) for key, field in process.fields.items()))
         elif isinstance(event, HandedOver | StakeholdersChanged):
             names.update(event.added if isinstance(event, StakeholdersChanged) else [event.to])
     return {name for name in names if isinstance(name, str)}
