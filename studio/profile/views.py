@@ -9,6 +9,7 @@ from engine.messages import say
 from engine.operations.administration.site_setup import current_settings
 from engine.operations.people import absences, tokens
 from engine.operations.people.profile import Profile, my_profile, update_profile
+from engine.operations.people.sign_on.linking import ways_in
 from engine.operations.people.signing_in.passwords import change_password
 from engine.operations.seen import fingerprint
 from studio.auth.sessions import begin_session
@@ -38,6 +39,7 @@ def _page(**given: Any) -> str:
         **forms,
         absences=absences.list_absences(site(), actor(), actor().name),
         tokens=held,
+        ways=ways_in(site(), actor()),
         mail_is_on=bool(current_settings(site()).smtp),
     )
 

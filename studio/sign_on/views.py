@@ -27,11 +27,6 @@ def sign_on_offer() -> dict[str, str] | None:
     return {"label": settings.provider.label, "url": f"{settings.address}/sign-on"} if settings.provider else None
 
 
-@blueprint.app_template_global()
-def my_ways_in() -> linking.WaysIn:
-    return linking.ways_in(site(), actor())
-
-
 def _begin(**purpose: str) -> str:
     settings = current_settings(site())
     url, attempt = provider.begin(provider_of(settings), redirect_address(settings))

@@ -87,7 +87,7 @@ ROWS = {
     "Webhook endpoints and private networks": engine(
         "operations.administration.endpoints", "MAX_ENDPOINTS", "MAX_NETWORKS"
     ),
-    "An email address, and any other setting": engine("delivery.mail", "MAX_ADDRESS_LENGTH")
+    "An email address, and any other setting": engine("definition.addresses", "MAX_ADDRESS_LENGTH")
     + engine("operations.administration.setting_checks", "MAX_SETTING_LENGTH"),
     "Connections to the mail server, and requests listed in one mail": engine(
         "store.deliveries.leases", "MAIL_CONNECTIONS"

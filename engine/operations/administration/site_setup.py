@@ -79,7 +79,7 @@ def set_upload_cap(site: Site, actor: Actor, size: int, seen: str | None = None)
     if not 0 < size <= MAX_UPLOAD_CAP:
         most = MAX_UPLOAD_CAP // MEGABYTE
         raise Invalid(say("The largest file can be from 1 to %(most)s MB.", most=most), "megabytes")
-    summary = say("Limited uploads to %(size)s MB", size=f"{size / MEGABYTE:g}")
+    summary = say("Limited uploads to %(size)s MB", size=format(size / MEGABYTE, "g"))
     save_settings(site, actor, summary, seen, upload_cap=size)
 
 

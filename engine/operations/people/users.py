@@ -101,11 +101,11 @@ def _change(session: Session, actor: Actor, account: Account, details: Details) 
     manager = _manager_for(session, account, details.manager.strip())
     name, blank = account.name, say_in("an email address", "none")
     addresses = {"name": name, "old": account.email or blank, "new": email or blank}
-    managed = {"name": name, "manager": manager.name if manager else say("nobody")}
+    managed = manager and say("Made %(manager)s the manager of %(name)s", manager=manager.name, name=name)
     for attribute, value, summary in (
         ("display_name", display_name, say("Changed the full name of %(name)s", name=name)),
         ("email", email, say("Changed the email address of %(name)s from %(old)s to %(new)s", **addresses)),
-        ("manager_id", manager and manager.id, say("Made %(manager)s the manager of %(name)s", **managed)),
+        ("manager_id", manager and manager.id, managed or say("%(name)s no longer has a manager", name=name)),
         ("is_admin", details.is_admin, role_change(name, say("a site admin"), details.is_admin)),
         ("is_designer", details.is_designer, role_change(name, say("a designer"), details.is_designer)),
     ):

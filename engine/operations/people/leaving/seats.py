@@ -18,7 +18,7 @@ from engine.run.history.events import Event
 from engine.run.seats.eligibility import tallies
 from engine.run.seats.people import People
 from engine.run.situation import Situation
-from engine.run.standing.waiting import is_stuck, waiting_for
+from engine.run.standing.waiting import is_stuck
 from engine.run.step import step
 from engine.store.deliveries.outbox import enqueue_waiting
 from engine.store.requests import loading
@@ -69,7 +69,5 @@ def hand_seats_on(
         before, settings = site.stored_request(connection, row, site.now()), site.settings_at(connection, row[-1])
         after, events = _handed_on(before.situation, actor, account, successor)
         if events:
-            record(connection, settings, before, after, events, actor=successor.name)
-            if settings.smtp and successor.name in waiting_for(after):
-                waits[successor.name].append(request_id)
+            record(connection, settings, before, after, events, gathered=waits)
     enqueue_waiting(connection, waits, site.now())
