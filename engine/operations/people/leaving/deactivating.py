@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from engine.definition.editing.replacing_users import with_user_replaced
+from engine.definition.editing.renaming import with_user_replaced
 from engine.definition.spec.places import Place
 from engine.messages import say
 from engine.operations.access import Actor, audit, process_to_edit, require_site_admin

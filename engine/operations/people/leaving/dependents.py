@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from engine.definition.editing.replacing_users import names_user
+from engine.definition.editing.renaming import names_user
 from engine.definition.targets import Group
 from engine.definition.words.parts import target_words
 from engine.operations.access import Actor, label_of

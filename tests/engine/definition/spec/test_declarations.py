@@ -34,8 +34,7 @@ import json
 from engine.definition.changes.beside import differences_beside
 from engine.definition.changes.designs import changes, losses
 from engine.definition.design import Design
-from engine.definition.editing.renaming import with_key_changed
-from engine.definition.editing.replacing_users import with_user_replaced
+from engine.definition.editing.renaming import with_key_changed, with_user_replaced
 from engine.definition.editing.workbench import Workbench
 from engine.definition.spec.library import Library
 from engine.definition.spec.places import Place
