@@ -58,7 +58,7 @@ class Designing:
         # One designer at a time, because the library is shared. An edit takes milliseconds.
         self._revision = counters.advance(session, "designs")
         self.library = self._library_before = site.library(session)
-        self._drafts: list[tuple[ProcessRow, ProcessSpec, ProcessSpec]] = []
+        self.drafts: list[tuple[ProcessRow, ProcessSpec, ProcessSpec]] = []
 
     def editable_draft(self, row: ProcessRow) -> Design:
         if row.archived:
@@ -78,7 +78,7 @@ class Designing:
         return row
 
     def replace(self, row: ProcessRow, before: ProcessSpec, after: ProcessSpec, summary: str) -> None:
-        self._drafts.append((row, before, after))
+        self.drafts.append((row, before, after))
         audit(self.session, self.actor, summary, row.key)
 
     def edit(
@@ -101,17 +101,13 @@ class Designing:
         library_changed = bool(changed_items(before, after))
         if library_changed:
             library.save_library(session, before, after)
-        for row, old, new in self._drafts:
+        for row, old, new in self.drafts:
             row.revision, row.edited_at = self._revision, self.site.now()
             save_draft(session, row, old, new)
         if not library_changed:
             return counters.current(session, "library")
         library.delete_items(session, before, after)
         return counters.advance(session, "library")
-
-    def remember(self, library_counter: int) -> None:
-        """Only once committed, so that the caches never hold what was rolled back."""
-        self.site.remember(self.library, library_counter, [(row, spec) for row, _, spec in self._drafts])
 
 
 @contextmanager
@@ -120,4 +116,5 @@ def designing(site: Site, actor: Actor) -> Iterator[Designing]:
         work = Designing(site, session, actor)
         yield work
         library_counter = work.write()
-    work.remember(library_counter)
+    # Only once committed, so that the caches never hold what was rolled back.
+    site.remember(work.library, library_counter, [(row, spec) for row, _, spec in work.drafts])
