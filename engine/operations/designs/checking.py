@@ -1,15 +1,22 @@
 """A design's verdict: all its checks and tests. It is worked out in the background, and never holds up an edit."""
 
 import logging
+import os
 import time
+from collections.abc import Callable
 from threading import Lock, Thread
+from typing import TypeVar
 
 from cachetools import LRUCache
 
 from engine.checks.thorough import check, report_of_failure
+from engine.children import ChildEnded, Children
+from engine.definition.compiled import Process
 from engine.definition.design import Design
-from engine.operations.designs.child import in_child
+from engine.garbage_collection import collect_rarely
+from engine.messages import say
 from engine.operations.designs.versions import Verdict, verdict_of
+from engine.operations.errors import Invalid
 
 log = logging.getLogger(__name__)
 
@@ -17,7 +24,27 @@ log = logging.getLogger(__name__)
 SMALL_BUDGET = 40_000
 SMALL_PROCESS = 30
 KEPT_VERDICTS = 200
+TIMEOUT_SECONDS = 300
 _POLL_SECONDS = 0.1
+
+T = TypeVar("T")
+_children = Children()
+
+
+def in_child(work: Callable[[Process], T], design: Design) -> T:
+    """So that heavy work takes neither the web server's GIL nor its memory. `work` is a top-level function."""
+    try:
+        result: T = _children.call(TIMEOUT_SECONDS, _at_low_priority, work, design.text)
+    except ChildEnded:
+        raise Invalid(say("The search was stopped before it could finish. The server’s log may say why.")) from None
+    return result
+
+
+def _at_low_priority(work: Callable[[Process], T], design_text: str) -> T:
+    if hasattr(os, "nice"):
+        os.nice(10)
+    collect_rarely()
+    return work(Design.from_text(design_text).process)
 
 
 class Checker:

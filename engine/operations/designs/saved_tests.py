@@ -7,7 +7,7 @@ from engine.definition.spec.places import Place
 from engine.definition.spec.scenario import Step
 from engine.messages import say, say_count, sentences
 from engine.operations.access import Actor
-from engine.operations.designs.child import in_child
+from engine.operations.designs.checking import in_child
 from engine.operations.designs.drafts import edit_draft
 from engine.operations.designs.processes import open_process
 from engine.operations.errors import Conflict, Invalid

@@ -115,7 +115,7 @@ def test_the_entry_that_the_command_prints_accepts_the_finding(tmp_path):
 
 def test_a_search_that_dies_in_the_background_is_no_proof(site, draft, monkeypatch):
     monkeypatch.setattr(checking, "SMALL_PROCESS", 0)
-    monkeypatch.setattr("engine.operations.designs.child.TIMEOUT_SECONDS", 0)
+    monkeypatch.setattr("engine.operations.designs.checking.TIMEOUT_SECONDS", 0)
     draft(SOUND)
     assert [finding.code for finding in checking.Checker().wait_for(opened(site).design).report.errors] == [
         "not_proved"
