@@ -58,6 +58,8 @@ def in_template(source):
             children = [each for each in children if not isinstance(each, nodes.Const)]
         if isinstance(node, nodes.Keyword) and node.key in ("class", "id"):
             return
+        if isinstance(node, nodes.Pair) and getattr(node.key, "value", "") == "hx-trigger":
+            return
         if isinstance(node, nodes.Const) and isinstance(node.value, str) and PROSE.search(node.value):
             yield node.lineno, node.value
         for child in children:
@@ -68,13 +70,13 @@ def in_template(source):
     yield from walk(environment.parse(source))
     markup = source
     for gap in (
-        r"\{% block \w+_class %\}.*?%\}|\{% trans.*?endtrans %\}|\{#.*?#\}|\{\{.*?\}\}|\{%.*?%\}",
+        r"\{% block \w+_(class|id) %\}.*?%\}|\{% trans.*?endtrans %\}|\{#.*?#\}|\{\{.*?\}\}|\{%.*?%\}",
         r"<(code|kbd|script|style|pre)\b.*?</\1>|&\w+;|Waypost",
     ):
         markup = re.sub(gap, lambda match: "\n" * match[0].count("\n"), markup, flags=re.DOTALL)
     shown = r'(?:aria-label|title|placeholder|alt|confirm)="([^"]*)"|(?:^|>)((?:[^<>"]|"[^"<>=]*")*)(?=<|$)'
     for match in re.finditer(shown, markup):
-        if ANY_WORD.search(text := match[1] or match[2] or ""):
+        if ANY_WORD.search(text := match[1] or match[2] or "") and '="' not in text:
             yield markup.count("\n", 0, match.start()) + 1, text.strip()
 
 

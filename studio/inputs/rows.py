@@ -6,6 +6,7 @@ from typing import Any
 
 from werkzeug.exceptions import BadRequest, UnprocessableEntity
 from wtforms import FieldList, FormField
+from wtforms.form import BaseForm
 from wtforms.utils import unset_value
 
 from engine.messages import say, sentences
@@ -20,9 +21,17 @@ class Rows(FieldList):  # type: ignore[type-arg]
 
     kind = "rows"
 
-    def __init__(self, row_form: Any, label: str = "", *, adds: str = say("Add"), **more: Any) -> None:
+    def __init__(
+        self, row_form: Any, label: str = "", *, adds: str, removes: str = say("Remove this row"), **more: Any
+    ) -> None:
         super().__init__(FormField(row_form), label, **more)
-        self.adds = adds
+        self.adds, self.removes = adds, removes
+
+    def blank(self) -> Any:
+        """The row that a script copies to add one, with a number in place of the end of its name."""
+        entry = self.unbound_field.bind(BaseForm(()), f"{self.name}-NUMBER", _meta=self.meta)
+        entry.process(None)
+        return entry
 
     def process(self, formdata: Any, data: Any = unset_value, extra_filters: Any = None) -> None:
         sent = self._rows_sent(formdata or ())

@@ -71,7 +71,7 @@ def _rights_in(process: Process, state: State) -> dict[str, list[str]]:
     """The outcomes of a state, by who takes them."""
     rights: dict[str, list[str]] = {}
     for outcome in taken_in(state):
-        clock = timer_words(outcome) and say("the clock, %(when)s", when=timer_words(outcome))
+        clock = timer_words(outcome) and say("automatically, %(when)s", when=timer_words(outcome))
         for who in filter(None, (who_words(process, outcome), clock)):
             rights.setdefault(sentence_case(who), []).append(outcome.label)
     return rights

@@ -10,7 +10,9 @@ PASSWORD = "correct horse"
 
 # Chromium logs these answers as errors, though they are how a form comes back with its complaints.
 _FORM_REFUSED = re.compile(r"status of (409|422)")
-_BUSY = ".htmx-request:not([data-in-background]), .htmx-settling, .htmx-swapping, #typed-ahead"
+_BUSY = (
+    ".htmx-request:not([data-in-background]), .htmx-settling, .htmx-swapping, #early-name, [data-choosing], .is-unsent"
+)
 _IS_IDLE = f"() => document.readyState === 'complete' && !document.querySelector('{_BUSY}')"
 
 # A loaded machine is slow, and what holds is seen at once all the same.

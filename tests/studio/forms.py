@@ -10,6 +10,8 @@ def values_of(form):
     """What a browser would send for this form as it stands, but for the CSRF token, which the client adds."""
     sent = MultiDict()
     for field in form.select("input[name]:not([name=csrf_token]), select[name], textarea[name]"):
+        if field.find_parent("template"):
+            continue
         if field.name == "select":
             chosen = field.select("option[selected]") or (
                 [] if field.has_attr("multiple") else field.select("option")[:1]
@@ -45,6 +47,13 @@ class Panel:
         response = client.get(f"/processes/{key}/{tab}", query_string={"at": at}, headers=HTMX)
         assert response.status_code == 200, response.text
         self.html = _editor_in(response)
+
+    def add_row(self, name):
+        """As the script does."""
+        rows = self.html.select_one(f'[data-rows="{name}"]')
+        blank = rows.find_next_sibling("template").decode_contents()
+        number = len(rows.find_all("li", recursive=False))
+        rows.append(BeautifulSoup(blank.replace(f"{name}-NUMBER", f"{name}-{number}"), "html.parser"))
 
     def send(self, do="save", headers=None, **changes):
         """A change of None unticks or removes. `__` in a name stands for `-`."""

@@ -27,7 +27,7 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
         if item.kind == "transition":
             if (item.place.section != "state" or item.place.key in reached) and not evidence.is_faulty(item.place):
                 message = say("No request can ever take %(transition)s.", transition=item.label)
-                fix = say("Check its conditions, who decides it and what the clock does first, or remove it.")
+                fix = say("Check its conditions, who decides it and which timer runs out first, or remove it.")
                 yield Finding("unreachable", "warning", item.place, message, fix)
             continue
         if item.key not in led_to:

@@ -161,10 +161,10 @@ def _outcome(process: Process, outcome: Outcome, place: str, spec: OutcomeSpec) 
         problem = say("%(place)s stays in its state, which takes one person, yet it needs actions.", place=place)
         yield problem, say("Name who decides instead.")
     if spec.stays and spec.after is not None:
-        problem = say("%(place)s stays in its state, so the clock cannot take it.", place=place)
+        problem = say("%(place)s stays in its state, so it cannot have a timer.", place=place)
         yield problem, say("Clear its time, or use a reminder.")
     if spec.also_by and not outcome.actions:
-        problem = say("%(place)s is taken only by the clock, yet names people who may decide it alone.", place=place)
+        problem = say("%(place)s is taken only automatically, yet names people who may decide it alone.", place=place)
         yield problem, say("Name who decides it too.")
     if outcome.everywhere and outcome.after == "due" and not any(s.due_in for s in enabled_states(process)):
         problem = say("%(place)s is to be taken when due, but no state has a due time.", place=place)

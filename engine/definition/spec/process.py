@@ -234,7 +234,7 @@ class OutcomeSpec(Settings):
     needs: Annotated[Actions, Setting(say("Needs"), Topic.OUTLINE)] = ()
     also_by: Annotated[AnyOf, Setting(say("Also decided alone by"), Topic.AGREEMENT)] = ()
     optional: Annotated[bool, Setting(say("Nobody is waited for"), Topic.OPTIONAL)] = False
-    after: Annotated[Timer | None, Setting(say("Taken by the clock"), Topic.TIMERS)] = None
+    after: Annotated[Timer | None, Setting(say("Taken automatically"), Topic.TIMERS)] = None
     edit: MayChange = ()
     require: Annotated[Many[Annotated[Key, Holds.REQUIREMENT]], Setting(say("Requires"), Topic.REQUIREMENTS)] = ()
     qualifiers: Annotated[Qualifiers, Setting(say("Qualifiers"), Topic.QUALIFIERS)] = {}

@@ -20,16 +20,16 @@ from engine.messages import joined, list_of, say, say_count, say_in
 
 EXPECTATION_WORDS = {name: setting.label for name, setting in declared(Expectation).items()}
 _REFUSALS = {
-    "stale": say_in("refusal", "stale"),
+    "stale": say_in("refusal", "the request has changed"),
     "not_offered": say_in("refusal", "not offered"),
     "not_allowed": say_in("refusal", "not allowed"),
-    "read_only": say_in("refusal", "read only"),
+    "read_only": say_in("refusal", "may not be changed"),
     "invalid_value": say_in("refusal", "invalid value"),
     "missing_value": say_in("refusal", "missing value"),
-    "no_route": say_in("refusal", "no route"),
-    "bad_choice": say_in("refusal", "bad choice"),
-    "choice_needed": say_in("refusal", "choice needed"),
-    "automatic_loop": say_in("refusal", "automatic loop"),
+    "no_route": say_in("refusal", "no next state fits"),
+    "bad_choice": say_in("refusal", "not one of the choices"),
+    "choice_needed": say_in("refusal", "a choice is missing"),
+    "automatic_loop": say_in("refusal", "automatic steps without end"),
 }
 
 

@@ -15,7 +15,7 @@ from engine.operations.designs.deleted_names import last_names
 from engine.operations.designs.processes import open_process
 from engine.operations.designs.versions import is_as_published
 from studio.context import actor, number_argument, site
-from studio.editor.parts.offers import Offers
+from studio.editor.forms.offers import Offers
 
 _TAB_OF_SECTION = {"field": "form", "group": "people", "person": "people", "rule": "tests", "scenario": "tests"}
 _QUICK_FINDINGS: WeakKeyDictionary[Design, list[Finding]] = WeakKeyDictionary()
@@ -25,6 +25,11 @@ _MAX_DELETED_NAMES = 5  # Each takes reading an earlier draft.
 
 def tab_of(place: Place) -> str:
     return _TAB_OF_SECTION.get(place.section, "design")
+
+
+def address_of(place: Place | None) -> str | None:
+    """The process itself has an empty place, which an address would take for none."""
+    return None if place is None else str(place) or "process:"
 
 
 class ProcessPage:
@@ -72,5 +77,8 @@ class ProcessPage:
     def url(self, endpoint: str, **values: Any) -> str:
         return url_for(endpoint, **{"key": self.key, "version": self.opened.version, **values})
 
+    def tab_url(self, tab: str, place: Place | None, **values: Any) -> str:
+        return self.url("editor.tab", tab=tab, at=address_of(place), **values)
+
     def place_url(self, place: Place) -> str:
-        return self.url("editor.tab", tab=tab_of(place), at=str(place) or "process:")
+        return self.tab_url(tab_of(place), place)

@@ -9,6 +9,7 @@ from engine.definition.keys import key_from_label
 from engine.definition.spec.places import Place, part_at
 from engine.formats.catalog import PICTURES, WRITABLE, ExportOptions, write_any
 from engine.formats.exporting.pictures import part_shown
+from engine.messages import say, say_count, worded
 from engine.operations.designs.checking import checker
 from engine.operations.designs.undo import reverse_edit
 from studio.context import actor, announce, download, go_to, number_argument, site
@@ -17,8 +18,15 @@ from studio.editor.page import findings
 from studio.editor.page.opening import ProcessPage
 from studio.pictures.switches import overlay_asked, view_asked
 
+
+def and_more(count: int) -> str:
+    return say_count("…and %(count)s more", "…and %(count)s more", count)
+
+
 blueprint = Blueprint("process", __name__, url_prefix="/processes/<key>")
-share_with_templates(blueprint, export_formats=WRITABLE, Place=Place, can_be_intended=can_be_intended)
+share_with_templates(
+    blueprint, export_formats=WRITABLE, Place=Place, can_be_intended=can_be_intended, and_more=and_more
+)
 blueprint.add_url_rule("/findings/<finding>/mend", view_func=findings.mend, methods=["POST"])
 blueprint.add_url_rule("/findings/<finding>/accept", view_func=findings.accept, methods=["GET", "POST"])
 blueprint.add_url_rule("/intended", view_func=findings.intended, methods=["GET", "POST"])
@@ -42,7 +50,7 @@ def status(key: str) -> Response:
     return announce(response, "verdict", has_news=bool(has_news))
 
 
-@blueprint.post("/<any(undo, redo):verb>")
+@blueprint.post("/<any(undo,redo):verb>")
 def reverse(key: str, verb: str) -> Response:
     place, summary = reverse_edit(site(), actor(), key, number_argument("edit") or 0, redo=verb == "redo")
     if part_at(ProcessPage(key).design.spec, place) is None:
@@ -63,13 +71,13 @@ def export(key: str, extension: str) -> Response:
         overlay=overlay_asked(),
         scale=min(number_argument("scale") or 2, 8),
         shape="wide" if request.values.get("shape") == "wide" else "long",
-        version=f"Version {same_as}" if same_as else "Draft",
+        version=say("Version %(number)s", number=same_as) if same_as else say("Draft"),
     )
     written = write_any(here.design.document, extension, options)
     part = part_shown(here.design.process, view) if extension.lower() in PICTURES else ""
     name = "-".join(filter(None, (here.key, f"v{version}" if version else "", key_from_label(part, ""))))
     response = download(written.content, f"{name}.{extension}".lower(), written.media_type)
     more = len(written.notes) - MAX_NOTES_SHOWN
-    notes = [note[:300] for note in written.notes[:MAX_NOTES_SHOWN]] + [f"…and {more} more."] * (more > 0)
-    response.headers["Waypost-Notes"] = json.dumps(notes)
+    notes = [*written.notes[:MAX_NOTES_SHOWN], *[and_more(more)] * (more > 0)]
+    response.headers["Waypost-Notes"] = json.dumps([worded(note)[:300] for note in notes])
     return response

@@ -2,36 +2,39 @@
 
 from wtforms import SelectField
 
+from engine.definition.fields import ANY_TEXT
 from engine.definition.keys import PLACEHOLDERS
-from studio.editor.parts.base import PartForm
-from studio.editor.parts.offers import Offers
-from studio.editor.parts.reference import Reference, targets_field
+from engine.definition.spec.process import ActivitySpec
+from engine.messages import say
+from studio.editor.forms.declared import as_declared, editing
+from studio.editor.forms.offers import Offers
+from studio.editor.forms.part import PartForm
 from studio.inputs.picker import Offer
-from studio.inputs.text import name_field, text_field
-from studio.inputs.value import ANY_TEXT, ValueInput
+from studio.inputs.text import name_field
+from studio.inputs.value import ValueInput
 
 TYPES = {
-    "email": "Send an email",
-    "note": "Add a note",
-    "add_stakeholders": "Add stakeholders",
-    "remove_stakeholders": "Remove stakeholders",
-    "set_field": "Set a field",
-    "webhook": "Call a webhook",
+    "email": say("Send an email"),
+    "note": say("Add a note"),
+    "add_stakeholders": say("Add stakeholders"),
+    "remove_stakeholders": say("Remove stakeholders"),
+    "set_field": say("Set a field"),
+    "webhook": say("Call a webhook"),
 }
 
 
+@editing(ActivitySpec)
 class ActivityForm(PartForm):
-    label = name_field(placeholder="Tell the requester")
-    type = SelectField("What it does", choices=TYPES, default="email")
-    to = targets_field("People", "Who gets the email, or is added or removed.", source="recipients")
-    subject = text_field("Subject", placeholder="{title} is now {state}")
-    text = text_field("Text", rows=4)
-    field = Reference("Field", "fields")
-    value = ValueInput("Value", description="Leave it blank to clear the field.")
-    endpoint = text_field(
-        "Endpoint", "Only a name. A site admin gives it an address and a secret, which no file holds."
-    )
+    label = name_field(placeholder=say("Tell the requester"))
+    type = SelectField(say("What it does"), choices=TYPES, default="email")
+    to = as_declared(say("Who gets the email, or is added or removed."), label=say("People"), source="recipients")
+    subject = as_declared(placeholder=say("{title} is now {state}"))
+    text = as_declared(rows=4)
+    field = as_declared()
+    value = ValueInput(say("Value"), description=say("Leave it blank to clear the field."))
+    endpoint = as_declared(say("Only a name. A site admin gives it an address and a secret, which no file holds."))
 
+    STEERING = ("field",)
     SHOWN_WHEN = {
         "to": ("type", ("email", "add_stakeholders", "remove_stakeholders")),
         "subject": ("type", ("email",)),
@@ -44,9 +47,9 @@ class ActivityForm(PartForm):
     def prepare(self, offers: Offers) -> None:
         super().prepare(offers)
         field = self.compiled.fields.get(self.field.one or "", ANY_TEXT)
-        self.value.field = ANY_TEXT if field.type == "file" else field
-        if field.type == "person":
-            self.value.offers = [Offer("{actor}", "Whoever acted"), Offer("{requester}", "The requester")]
+        self.value.field = ANY_TEXT if field.holds_files else field
+        if field.names_people:
+            self.value.offers = [Offer("{actor}", say("Whoever acted")), Offer("{requester}", say("The requester"))]
             self.value.is_free = True
         elif any("{" in text for text in self.value.texts):
             self.value.field = ANY_TEXT

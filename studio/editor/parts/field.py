@@ -2,18 +2,17 @@
 
 from typing import Any
 
-from wtforms import BooleanField, SelectField, TextAreaField
+from wtforms import TextAreaField
 
 from engine.definition.editing.workbench import Workbench
-from engine.definition.fields import ANY_TEXT
-from engine.definition.fields import FIELD_TYPES as FIELD_CLASSES
+from engine.definition.fields import ANY_TEXT, FIELD_TYPES
+from engine.definition.spec.process import FieldSpec
 from engine.messages import say
-from studio.editor.parts.base import PartForm
-from studio.editor.parts.offers import Offers
-from studio.inputs.text import name_field, text_field
+from studio.editor.forms.declared import as_declared, editing
+from studio.editor.forms.offers import Offers
+from studio.editor.forms.part import PartForm
+from studio.inputs.text import name_field
 from studio.inputs.value import ValueInput
-
-FIELD_TYPES = {name: each.type_label for name, each in FIELD_CLASSES.items()}
 
 
 class Lines(TextAreaField):
@@ -23,30 +22,31 @@ class Lines(TextAreaField):
         return list(dict.fromkeys(filter(None, map(str.strip, (self.data or "").split("\n")))))
 
 
+@editing(FieldSpec)
 class FieldForm(PartForm):
     label = name_field(placeholder=say("Amount"))
-    type = SelectField(say("Type"), choices=FIELD_TYPES, default="text")
+    type = as_declared()
     choices = Lines(say("Choices"), description=say("One a line."), render_kw={"rows": 4})
     min = ValueInput(say("At least"))
     max = ValueInput(say("At most"))
-    url = text_field(
-        say("Address"),
+    url = as_declared(
         say("{value} stands for what is typed. Without it, people type a whole address."),
         placeholder="https://example.org/records/{value}",
     )
-    required = BooleanField(say("Required"), description=say("It must be given at the start, and cannot be cleared."))
-    at_start = BooleanField(say("Asked at the start"), description=say("If not, let a state or an outcome change it."))
-    help = text_field(say("Help"), say("A line below the field."))
+    required = as_declared(say("It must be given at the start, and cannot be cleared."))
+    at_start = as_declared(say("If not, let a state or an outcome change it."))
+    help = as_declared(say("A line below the field."))
 
+    STEERING = ("type",)
     SHOWN_WHEN = {
-        setting: ("type", tuple(name for name, each in FIELD_CLASSES.items() if setting in each.settings))
+        setting: ("type", tuple(name for name, each in FIELD_TYPES.items() if setting in each.settings))
         for setting in ("choices", "min", "max", "url")
     }
 
     def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
-        return {"at_start": True, **super().shown(stored), "choices": "\n".join(stored.get("choices", ()))}
+        return {**super().shown(stored), "choices": "\n".join(stored.get("choices", ()))}
 
     def prepare(self, offers: Offers) -> None:
         super().prepare(offers)
-        chosen = FIELD_CLASSES.get(self.type.data)
+        chosen = FIELD_TYPES.get(self.type.data)
         self.min.field = self.max.field = chosen() if chosen and "min" in chosen.settings else ANY_TEXT

@@ -8,19 +8,18 @@ from engine.definition.compiled import Process
 from engine.definition.editing.exchanging import exchange_outcome
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.spec.places import Place
-from engine.definition.spec.process import CLOSING_KINDS, ActionType, StateSpec
-from studio.editor.parts.base import LibraryPartForm
-from studio.editor.parts.conditions import Condition, condition_rows
-from studio.editor.parts.offers import Offers
-from studio.editor.parts.options import Options, option_rows
-from studio.editor.parts.qualifiers import Qualifiers, qualifier_rows
-from studio.editor.parts.reference import Reference, targets_field
-from studio.editor.parts.settings import capitalised, listed
+from engine.definition.spec.process import CLOSING_KINDS, Ending, OutcomeSpec, StateSpec
+from engine.definition.words.parts import status_words
+from engine.messages import say
+from studio.editor.forms.declared import as_declared, editing
+from studio.editor.forms.offers import Offers
+from studio.editor.forms.part import LibraryPartForm
+from studio.editor.forms.settings import listed
+from studio.editor.parts.outcome_rows import Options, Qualifiers, option_rows, qualifier_rows
 from studio.editor.parts.state import deciders_of, followers_of
-from studio.inputs.duration import DurationField
 from studio.inputs.text import name_field
 
-ACTION_TYPES = {"": "Plain", **capitalised(get_args(ActionType))}
+_RESULTS = {"next": say("Moves on"), "ends": say("Ends the request"), "stays": say("Stays")}
 _KIND_SUGGESTED = {"deny": "denied", "cancel": "cancelled", "restart": "start", "resolve": "complete"}
 
 
@@ -37,34 +36,34 @@ def suggested_state(process: Process, state: str, outcome_type: str) -> str | No
     return next((key for key in keys if process.states[key].kind == _KIND_SUGGESTED.get(outcome_type)), None)
 
 
+@editing(OutcomeSpec)
 class OutcomeForm(LibraryPartForm):
-    label = name_field(placeholder="Approved")
-    type = SelectField("Button", choices=ACTION_TYPES, default="")
-    child_disabled = BooleanField("Disabled here", description="Not offered in this process. Its settings are kept.")
-    result = RadioField("What happens", choices={"next": "Moves on", "ends": "Ends the request", "stays": "Stays"})
-    next = Options("Options", description="With several, conditions choose, or else whoever decides.")
+    label = name_field(placeholder=say("Approved"))
+    type = as_declared(label=say("Button"), unset=say("Plain"))
+    child_disabled = as_declared(say("Not offered in this process. Its settings are kept."), label=say("Disabled here"))
+    result = RadioField(say("What happens"), choices=_RESULTS)
+    next = Options(say("Options"), description=say("With several, conditions choose, or else whoever decides."))
     suggested_next = HiddenField()
-    ends = SelectField("Ends as", choices=capitalised(CLOSING_KINDS), default="complete")
-    by = targets_field(
-        "Decided by",
-        "Any one of them. The requester counts only if named as “The requester”.",
-        placeholder="As the state says",
+    ends = SelectField(
+        say("Ends as"), choices={kind: status_words(kind) for kind in get_args(Ending)}, default="complete"
     )
-    needs = Reference(
-        "Needs all of", "actions", many=True, description="For several signatures or a vote, use actions."
+    stays = None  # one of the results
+    by = as_declared(
+        say("Any one of them. The requester counts only if named as “The requester”."),
+        placeholder=say("As the state says"),
     )
-    also_by = targets_field("Or alone by", "They can complete it on their own, but are not waited for.")
-    optional = BooleanField("Nobody is waited for", description="It is offered, but puts the request in no inbox.")
-    when = Condition("Offered only if")
-    require = Reference("Requires", "requirements", many=True, description="What must be given with each vote.")
-    edit = Reference("May change", "fields", many=True, description="Fields that can be changed with this outcome.")
-    qualifiers = Qualifiers("Qualifiers", description="Reasons to choose from, such as “Over budget”.")
-    after = DurationField(
-        "Taken by the clock after", may_be_due=True, description="From the start of the visit. 0 routes at once."
-    )
-    only_clock = BooleanField("Only the clock takes it", description="People then get no button for it.")
-    then = Reference("Afterwards, run", "activities", many=True)
+    needs = as_declared(say("For several signatures or a vote, use actions."), label=say("Needs all of"))
+    also_by = as_declared(say("They can complete it on their own, but are not waited for."), label=say("Or alone by"))
+    optional = as_declared(say("It is offered, but puts the request in no inbox."))
+    when = as_declared()
+    require = as_declared(say("What must be given with each vote."))
+    edit = as_declared(say("Fields that can be changed with this outcome."))
+    qualifiers = Qualifiers(say("Qualifiers"), description=say("Reasons to choose from, such as “Over budget”."))
+    after = as_declared(say("From arriving in the state. 0 moves on at once."), label=say("Taken automatically after"))
+    only_clock = BooleanField(say("Only automatically"), description=say("People then get no button for it."))
+    then = as_declared(label=say("Afterwards, run"))
 
+    STEERING = ("type",)
     SHOWN_WHEN = {"next": ("result", ("next",)), "ends": ("result", ("ends",))}
 
     @property
@@ -84,7 +83,6 @@ class OutcomeForm(LibraryPartForm):
             "result": "stays" if stored.get("stays") else "ends" if is_ending else "next",
             "next": options or [{}],
             "ends": ends or _suggested_ending(stored.get("type")) or "complete",
-            "when": list(condition_rows(stored.get("when"))),
             "qualifiers": qualifier_rows(self.design.library, self.place.own_key, stored.get("qualifiers")),
             "only_clock": "after" in stored and not stored.keys() & {"by", "needs"},
             "child_disabled": stored.get("child_disabled", replaces_shared),
@@ -94,7 +92,7 @@ class OutcomeForm(LibraryPartForm):
         super().prepare(offers)
         self.qualifiers.inherited = self.design.library.item("outcome", self.place.own_key).children
         self.qualifiers.own = tuple(self.part.qualifiers) if self.part else ()
-        self.next.follow_conditions()
+        self.next.follow_conditions(self.next.entries)
         for entry in self.next.entries:
             entry.form.to.suggested_kind = _KIND_SUGGESTED.get(self.type.data)
 
@@ -121,7 +119,7 @@ class OutcomeForm(LibraryPartForm):
         if settings.get("ends") == self.closes_as and not getattr(self.part, "ends", None):
             settings.pop("ends", None)
         if self.result.data == "next" and self.closes_as and not settings.get("next") and not self.child_disabled.data:
-            raise EditError("Choose a next state, or let this outcome end the request.", "result")
+            raise EditError(say("Choose a next state, or let this outcome end the request."), "result")
         if "after" in settings:
             settings |= self._people_beside_the_clock(settings)
         elif self.place.outcome in followers_of(self._state) and self.is_kept("by") and "needs" not in settings:
@@ -135,5 +133,5 @@ class OutcomeForm(LibraryPartForm):
         if settings.keys() & {"by", "needs"}:
             return {}
         if self.place.section == "everywhere":
-            raise EditError("Choose who may take it before the clock does, or tick “Only the clock takes it”.", "by")
+            raise EditError(say("Choose who may take it before the time is up, or tick “Only automatically”."), "by")
         return {"by": deciders_of(self._state)}

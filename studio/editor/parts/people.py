@@ -1,26 +1,56 @@
-"""The forms of a group and of a test person."""
+"""The forms of a group, an action and a test person."""
 
 from typing import Any
 
-from wtforms import BooleanField
+from wtforms import RadioField
 
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.spec.places import Place
+from engine.definition.spec.process import ActionSpec, GroupSpec
+from engine.definition.spec.scenario import TestPerson
 from engine.definition.spec.settings import check_person_name
-from studio.editor.parts.base import PartForm
-from studio.editor.parts.reference import Reference
+from engine.messages import say
+from studio.editor.forms.declared import as_declared, editing
+from studio.editor.forms.part import PartForm
 from studio.inputs.text import name_field
 
+_SHARES = {"number": say("A number"), "majority": say("A majority"), "all": say("All")}
 
+
+@editing(GroupSpec)
 class GroupForm(PartForm):
-    label = name_field(placeholder="Finance")
+    label = name_field(placeholder=say("Finance"))
 
 
+@editing(ActionSpec)
+class ActionForm(PartForm):
+    label = name_field(placeholder=say("Board approves"))
+    by = as_declared(placeholder=say("The process admins"))
+    share = RadioField(say("How many of them"), choices=_SHARES)
+    count = as_declared(say("Each must be a different person, also across the outcome’s actions."), inputmode="numeric")
+    not_by = as_declared(say("For four eyes, choose whoever decided an earlier state."))
+    own_requests = as_declared(label=say("The requester counts too, if among them"))
+    type = as_declared(say("It only sets the button’s look."), label=say("Button"), unset=say("Plain"))
+
+    SHOWN_WHEN = {"count": ("share", ("number",))}
+
+    def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
+        count = stored.get("count", 1)
+        counted = {"share": "number", "count": str(count)} if isinstance(count, int) else {"share": count, "count": "1"}
+        return super().shown(stored) | counted
+
+    def part_settings(self, bench: Workbench, place: Place) -> dict[str, Any]:
+        return super().part_settings(bench, place) | ({} if self.share.data == "number" else {"count": self.share.data})
+
+
+@editing(TestPerson)
 class TestPersonForm(PartForm):
-    label = name_field(placeholder="finance_1", description="One word. Test people exist only in dry runs and tests.")
-    groups = Reference("Groups", "groups", many=True)
-    manager = Reference("Manager", "test_people", creates="person")
-    admin = BooleanField("A process admin")
+    label = name_field(
+        placeholder="finance_1", description=say("One word. Test people exist only in dry runs and tests.")
+    )
+    groups = as_declared()
+    manager = as_declared(source="test_people", creates="person")
+    admin = as_declared(label=say("A process admin"))
 
     def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
         return stored | {"label": self.place.key}
@@ -29,5 +59,5 @@ class TestPersonForm(PartForm):
         try:
             check_person_name(self.typed_name)
         except ValueError as error:
-            raise EditError(f"{error}.", "label") from None
+            raise EditError(str(error), "label") from None
         return super().save_to(bench)

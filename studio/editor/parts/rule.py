@@ -6,26 +6,31 @@ from wtforms import RadioField
 
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.spec.places import Place
-from studio.editor.parts.base import PartForm
-from studio.editor.parts.conditions import Condition, condition_rows
-from studio.editor.parts.offers import Offers
-from studio.editor.parts.reference import Reference
+from engine.definition.spec.process import RuleSpec
+from engine.messages import say
+from studio.editor.forms.declared import as_declared, editing
+from studio.editor.forms.offers import Offers
+from studio.editor.forms.part import PartForm
+
+_PATH = say("A state, or one of its outcomes")
 
 
+@editing(RuleSpec)
 class RuleForm(PartForm):
-    shape = RadioField("A request must", choices={"reach": "Reach it only after", "never": "Never reach it"})
-    reach = Reference("Reach", "paths", placeholder="A state, or one of its outcomes")
-    only_after = Reference("Only after", "paths", placeholder="A state, or one of its outcomes")
-    never = Reference("Never reach", "paths", placeholder="A state, or one of its outcomes")
-    when = Condition("When", description="Read on getting there. A blank counts as true.")
+    shape = RadioField(
+        say("A request must"),
+        choices={"reach": say("Reach it only after"), "never": say("Never reach it")},
+        description=say("Every possible run is searched for one that breaks this rule."),
+    )
+    reach = as_declared(placeholder=_PATH)
+    only_after = as_declared(placeholder=_PATH)
+    never = as_declared(placeholder=_PATH)
+    when = as_declared(say("Tested when the request gets there. A test of a blank field counts as true."))
 
     SHOWN_WHEN = {"reach": ("shape", ("reach",)), "only_after": ("shape", ("reach",)), "never": ("shape", ("never",))}
 
     def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
-        return stored | {
-            "shape": "never" if "never" in stored else "reach",
-            "when": list(condition_rows(stored.get("when"))),
-        }
+        return stored | {"shape": "never" if "never" in stored else "reach"}
 
     def prepare(self, offers: Offers) -> None:
         super().prepare(offers)
@@ -35,5 +40,5 @@ class RuleForm(PartForm):
     def part_settings(self, bench: Workbench, place: Place) -> dict[str, Any]:
         for name in self.SHOWN_WHEN:
             if self.is_shown(name) and not self[name].data:
-                raise EditError("Choose a state or an outcome.", name)
+                raise EditError(say("Choose a state or an outcome."), name)
         return super().part_settings(bench, place)

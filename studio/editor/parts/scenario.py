@@ -10,8 +10,8 @@ from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.spec.faults import faults
 from engine.definition.spec.places import Place
 from engine.definition.spec.scenario import Expectation, Step
-from studio.editor.parts.base import PartForm
-from studio.editor.parts.entered import all_entered
+from engine.messages import say
+from studio.editor.forms.part import PartForm, all_entered
 from studio.editor.parts.step import StepForm
 from studio.inputs.text import name_field
 
@@ -20,7 +20,7 @@ _STEP_COMMANDS = ("open", "close", "insert", "drop", "raise")
 
 
 class ScenarioForm(PartForm):
-    label = name_field(placeholder="A large order goes to the board")
+    label = name_field(placeholder=say("A large order goes to the board"))
     steps = HiddenField()
     opened = HiddenField()
     step = FormField(StepForm)

@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from wtforms import BooleanField, RadioField
+from wtforms import RadioField
 
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.spec.places import Place
-from engine.definition.spec.process import StateSpec
-from studio.editor.parts.base import LibraryPartForm
-from studio.editor.parts.reference import Reference, targets_field
-from studio.editor.parts.settings import Row
-from studio.inputs.duration import DurationField
+from engine.definition.spec.process import KIND_WORDS, ReminderSpec, StateSpec
+from engine.messages import say, say_in, sentence_case
+from studio.editor.forms.declared import as_declared, editing
+from studio.editor.forms.part import LibraryPartForm
+from studio.editor.forms.settings import Row
 from studio.inputs.rows import Rows
-from studio.inputs.text import name_field, text_field
+from studio.inputs.text import name_field
 
-KINDS = {"start": "Start", "normal": "Step", "complete": "Complete", "denied": "Denied", "cancelled": "Cancelled"}
+_KINDS = {kind: sentence_case(words) for kind, words in KIND_WORDS.items()} | {"normal": say_in("kind", "Step")}
 
 
 def deciders_of(state: StateSpec | None) -> tuple[str, ...]:
@@ -28,34 +28,35 @@ def followers_of(state: StateSpec | None) -> list[str]:
     return [key for key, outcome in outcomes if outcome.after is not None and set(outcome.by) == deciders]
 
 
+@editing(ReminderSpec)
 class ReminderRow(Row):
-    after = DurationField("First after")
-    every = DurationField("Then every")
-    run = Reference("Run", "activities", many=True)
+    after = as_declared()
 
     def setting(self, bench: Workbench) -> Any:
         settings = super().setting(bench)
         if settings and "after" not in settings:
-            raise EditError("Say after how long the reminder first runs, or remove it.", self.after.name)
+            raise EditError(say("Say after how long the reminder first runs, or remove it."), self.after.name)
         return settings
 
 
+@editing(StateSpec)
 class StateForm(LibraryPartForm):
-    label = name_field(placeholder="Manager review")
-    kind = RadioField("Kind", choices=KINDS, description="A request begins in a start state. The last three close it.")
-    child_disabled = BooleanField(
-        "Disabled here", description="No request enters it in this process. Its settings are kept."
+    label = name_field(placeholder=say("Manager review"))
+    kind = RadioField(
+        say("Kind"), choices=_KINDS, description=say("A request begins in a start state. The last three close it.")
     )
-    by = targets_field(
-        "Decided by",
-        "Any one of them. Type a user’s name, or a new name to make a group.",
-        placeholder="The process admins",
+    child_disabled = as_declared(
+        say("No request enters it in this process. Its settings are kept."), label=say("Disabled here")
     )
-    edit = Reference("May change", "fields", many=True, description="Fields that those who decide here can change.")
-    due_in = DurationField("Due in", description="After this, the request shows as overdue.")
-    reminders = Rows(ReminderRow, "Reminders", adds="Reminder")
-    on_enter = Reference("On arrival, run", "activities", many=True)
-    phase = text_field("Phase", "States of one phase share a box in the diagram.", list="phases")
+    by = as_declared(
+        say("Any one of them. Type a user’s name, or a new name to make a group."),
+        placeholder=say("The process admins"),
+    )
+    edit = as_declared(say("Fields that those who decide here can change."))
+    due_in = as_declared(say("After this, the request shows as overdue."))
+    reminders = Rows(ReminderRow, say("Reminders"), adds=say("Add reminder"), removes=say("Remove this reminder"))
+    on_enter = as_declared(label=say("On arrival, run"))
+    phase = as_declared(say("States of one phase share a box in the diagram."), list="phases")
 
     def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
         is_first = self.part is None and not self.compiled.starts

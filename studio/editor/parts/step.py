@@ -1,115 +1,123 @@
 """The form of one step of a test."""
 
-from typing import Any
+from typing import Any, get_args
 
 from wtforms import Field, FormField, SelectField
+from wtforms.utils import unset_value
 
 from engine.definition.editing.workbench import EditError, Workbench
-from engine.definition.spec.process import CLOSING_KINDS
-from engine.definition.spec.scenario import REFUSAL_CODES
-from engine.definition.words.steps import EXPECTATION_WORDS
-from studio.editor.parts.offers import Offers
-from studio.editor.parts.reference import Reference
-from studio.editor.parts.settings import Row, SettingsForm, capitalised, listed, setting_of
+from engine.definition.fields import ANY_TEXT
+from engine.definition.spec.scenario import ADMIN, REFUSAL_CODES, REQUESTER, Expectation, StartSpec, Status, Step
+from engine.definition.words.parts import status_words
+from engine.definition.words.steps import EXPECTATION_WORDS, refusal_words
+from engine.messages import say, sentence_case
+from studio.editor.forms.declared import as_declared, editing
+from studio.editor.forms.offers import Offers
+from studio.editor.forms.reference import Reference
+from studio.editor.forms.settings import Row, SettingsForm, listed, setting_of
 from studio.inputs.checkboxes import CheckboxesField
-from studio.inputs.duration import DurationField
 from studio.inputs.rows import Rows
-from studio.inputs.text import text_field
-from studio.inputs.value import ANY_TEXT, ValueInput
+from studio.inputs.value import ValueInput
 
 VERB_WORDS = {
-    "start": "Start a request",
-    "decide": "Choose an outcome",
-    "edit": "Change the data",
-    "wait": "Wait",
-    "join": "Join a group",
-    "leave": "Leave a group",
-    "away": "Go away or come back",
-    "expect": "Expect",
+    "start": say("Start a request"),
+    "decide": say("Choose an outcome"),
+    "edit": say("Change the data"),
+    "wait": say("Wait"),
+    "join": say("Join a group"),
+    "leave": say("Leave a group"),
+    "away": say("Go away or come back"),
+    "expect": say("Expect"),
 }
-REFUSAL_WORDS: dict[str, str] = {code: f"Be refused: {code.replace('_', ' ')}" for code in REFUSAL_CODES}
+_REFUSALS: dict[str, str] = {code: say("Be refused: %(why)s", why=refusal_words(code)) for code in REFUSAL_CODES}
+_NONE, _NOBODY = say("None"), say("Nobody")
 
 
 class Entries(Rows):
     """Rows of a `key` and its `value`, for a map."""
+
+    def process(self, formdata: Any, data: Any = unset_value, extra_filters: Any = None) -> None:
+        super().process(formdata, [{"key": key, "value": value} for key, value in (data or {}).items()], extra_filters)
 
     def setting(self, bench: Workbench) -> dict[str, Any]:
         entries: dict[str, Any] = {}
         for row in (entry.form for entry in self.entries):
             value = setting_of(row.value, bench)
             if row.key.one in entries:
-                raise EditError("A row above is about this already. Keep one of the two.", row.key.name)
+                raise EditError(say("A row above is about this already. Keep one of the two."), row.key.name)
             if row.key.one:
                 entries[row.key.one] = value
             elif value:
-                raise EditError("Choose what this row is about, or remove it.", row.key.name)
+                raise EditError(say("Choose what this row is about, or remove it."), row.key.name)
         return entries
 
 
-class DataRow(Row):
-    key = Reference("Field", "fields")
-    value = ValueInput("Value")
+class KeyRow(Row):
+    IS_ONE_LINE = True
+
+    def setting(self, bench: Workbench) -> Any:
+        return self["key"].data and self["key"].data[0]
+
+
+class DataRow(KeyRow):
+    key = Reference(say("Field"), "fields")
+    value = ValueInput(say("Value"))
+    STEERING = ("key",)
 
     def prepare(self, offers: Offers) -> None:
         super().prepare(offers)
         self.value.field = offers.process.fields.get(self.key.one or "", ANY_TEXT)
         self.value.many = len(self.value.texts) > 1
-        self.value.offers = list(offers.of("test_people").values()) if self.value.field.type == "person" else []
+        self.value.offers = list(offers.of("test_people").values()) if self.value.field.names_people else []
 
 
-class GroupsRow(Row):
-    key = Reference("Person", "test_people")
-    value = Reference("Groups", "groups", many=True)
+class GroupsRow(KeyRow):
+    key = Reference(say("Person"), "test_people")
+    value = Reference(say("Groups"), "groups", many=True)
 
 
-class AwayRow(Row):
-    key = Reference("Person", "test_people")
-    value = Reference("Stand-in", "test_people", placeholder="Nobody: they are back")
+class AwayRow(GroupsRow):
+    value = Reference(say("Stand-in"), "test_people", placeholder=say("Nobody: they are back"))
 
 
-class SentRow(Row):
-    key = Reference("Email", "activities")
-    value = Reference("To", "test_people", many=True, placeholder="Nobody")
+class SentRow(KeyRow):
+    key = Reference(say("Email"), "activities")
+    value = Reference(say("To"), "test_people", many=True, creates="address", placeholder=_NOBODY)
 
 
-class StateRow(Row):
-    key = Reference("State", "states")
-
-    def setting(self, bench: Workbench) -> Any:
-        return self.key.one
+class StateRow(KeyRow):
+    key = Reference(say("State"), "states")
 
 
-class ActivityRow(StateRow):
-    key = Reference("Activity", "activities")
+class ActivityRow(KeyRow):
+    key = Reference(say("Activity"), "activities")
 
 
-def _entries(mapping: Any) -> list[dict[str, Any]]:
-    return [{"key": key, "value": value} for key, value in (mapping or {}).items()]
-
-
+@editing(Expectation)
 class ExpectationForm(SettingsForm):
-    named = CheckboxesField("Check", choices={name: words.capitalize() for name, words in EXPECTATION_WORDS.items()})
-    state = Reference("State", "states")
-    status = SelectField("Status", choices=capitalised(("open", *CLOSING_KINDS)), default="open")
-    stuck = SelectField("Stuck", choices={"false": "No", "true": "Yes"}, default="false")
-    outcome = Reference("Last outcome", "outcomes", placeholder="None")
-    qualifier = Reference("Last qualifier", "qualifiers", placeholder="None")
-    offered = Reference("Outcomes offered, in order", "outcomes", many=True, placeholder="None")
-    waiting_for = Reference("Waiting for", "test_people", many=True, placeholder="Nobody")
-    stakeholders = Reference("Stakeholders", "test_people", many=True, placeholder="Nobody")
-    values = Entries(DataRow, "Data", adds="Field")
-    due = text_field("Due", "Such as 2024-01-10 17:00, in the process’s time zone. Blank for none.")
-    path = Rows(StateRow, "Path", adds="State")
-    ran = Rows(ActivityRow, "Activities run", adds="Activity")
-    sent = Entries(SentRow, "Emails sent", adds="Email")
+    named = CheckboxesField(say("Check"), choices={key: sentence_case(each) for key, each in EXPECTATION_WORDS.items()})
+    state = as_declared()
+    status = SelectField(say("Status"), choices={each: status_words(each) for each in get_args(Status)}, default="open")
+    stuck = SelectField(say("Stuck"), choices={"false": say("No"), "true": say("Yes")}, default="false")
+    outcome = as_declared(placeholder=_NONE)
+    qualifier = as_declared(source="qualifiers", placeholder=_NONE)
+    offered = as_declared(label=say("Outcomes offered, in order"), many=True, placeholder=_NONE)
+    waiting_for = as_declared(source="test_people", many=True, placeholder=_NOBODY)
+    stakeholders = as_declared(source="test_people", many=True, placeholder=_NOBODY)
+    values = Entries(DataRow, say("Data"), adds=say("Add field"))
+    due = as_declared(say("Such as 2024-01-10 17:00, in the process’s time zone. Blank for none."))
+    path = Rows(StateRow, say("Path"), adds=say("Add state"))
+    ran = Rows(ActivityRow, say("Activities run"), adds=say("Add activity"))
+    sent = Entries(SentRow, say("Emails sent"), adds=say("Add email"))
+
+    STEERING = ("named",)
 
     @staticmethod
     def shown(expected: dict[str, Any]) -> dict[str, Any]:
         return {name: value for name, value in expected.items() if name != "data" and value is not None} | {
             "named": list(expected),
             "stuck": "true" if expected.get("stuck") else "false",
-            "values": _entries(expected.get("data")),
-            "sent": _entries(expected.get("sent")),
+            "values": expected.get("data"),
             **{name: [{"key": key} for key in listed(expected.get(name))] for name in ("path", "ran")},
         }
 
@@ -128,28 +136,28 @@ class ExpectationForm(SettingsForm):
     def setting(self, bench: Workbench) -> dict[str, Any]:
         values = {name: setting_of(field, bench) for name, field in self.checked().items()}
         if "state" in values and not values["state"]:
-            raise EditError("Choose the state to expect.")
+            raise EditError(say("Choose the state to expect."))
         return {name: None if value == "" else value for name, value in values.items()}
 
 
+@editing(Step, StartSpec)
 class StepForm(SettingsForm):
-    verb = SelectField("Step", choices=VERB_WORDS, default="decide")
-    actor = Reference("As", "test_people")
-    title = text_field("Title")
-    state = Reference("Start in", "states", placeholder="The only start state")
-    at = text_field("At", "Such as 2024-02-08 07:30. Blank for Monday 8 January 2024 at 09:00.")
-    decide = Reference("Outcome", "outcomes")
-    next = Reference("Going to", "destinations", placeholder="The only option")
-    qualifier = Reference("Qualifier", "qualifiers")
-    note = text_field("Note", rows=2)
-    values = Entries(DataRow, "Data", adds="Field")
-    due = DurationField("Due in")
-    refused = SelectField("It must", choices={"": "Be accepted", **REFUSAL_WORDS}, default="")
-    wait = DurationField("For")
-    groups = Entries(GroupsRow, "People", adds="Person")
-    away = Entries(AwayRow, "People", adds="Person")
+    verb = SelectField(say("Step"), choices=VERB_WORDS, default="decide")
+    actor = as_declared(source="test_people")
+    state = as_declared(placeholder=say("The only start state"))
+    at = as_declared(say("Such as 2024-02-08 07:30. Blank for Monday 8 January 2024 at 09:00."))
+    next = as_declared(source="destinations", placeholder=say("The only option"))
+    qualifier = as_declared(source="qualifiers")
+    note = as_declared(rows=2)
+    values = Entries(DataRow, say("Data"), adds=say("Add field"))
+    refused = SelectField(say("It must"), choices={"": say("Be accepted"), **_REFUSALS}, default="")
+    wait = as_declared(label=say("For"))
+    groups = Entries(GroupsRow, say("People"), adds=say("Add person"))
+    away = Entries(AwayRow, say("People"), adds=say("Add person"))
     expect = FormField(ExpectationForm)
+    edit = join = leave = None  # given by `values` and `groups`
 
+    STEERING = ("verb", "refused")
     FIELDS_OF_VERB = {
         "start": ("actor", "title", "state", "at", "values", "refused"),
         "decide": ("actor", "decide", "next", "qualifier", "note", "values", "due", "refused"),
@@ -167,15 +175,15 @@ class StepForm(SettingsForm):
         return {name: value for name, value in (step | start).items() if name != "data"} | {
             "verb": next((verb for verb in VERB_WORDS if verb in step), "decide"),
             "actor": step.get("as"),
-            "values": _entries(start.get("data") or step.get("edit") or step.get("data")),
-            "groups": _entries(step.get("join") or step.get("leave")) or [{}],
-            "away": _entries(step.get("away")) or [{}],
+            "values": start.get("data") or step.get("edit") or step.get("data"),
+            "groups": step.get("join") or step.get("leave") or {None: None},
+            "away": step.get("away") or {None: None},
             "expect": ExpectationForm.shown(step.get("expect", {})),
         }
 
     def prepare(self, offers: Offers) -> None:
         super().prepare(offers)
-        self.actor.placeholder = "requester" if self.verb.data == "start" else "admin"
+        self.actor.placeholder = REQUESTER if self.verb.data == "start" else ADMIN
         for entry in self.values.entries:
             # A step that must be refused may well give a value that is wrong.
             entry.form.value.is_lenient = bool(self.refused.data)
@@ -194,7 +202,9 @@ class StepForm(SettingsForm):
         if values := said.pop("values", {}):
             said["data"] = values
         if verb in ("decide", "wait") and verb not in said:
-            raise EditError("Choose the step’s outcome." if verb == "decide" else "Say how long the step waits.")
+            raise EditError(
+                say("Choose the step’s outcome.") if verb == "decide" else say("Say how long the step waits.")
+            )
         match verb:
             case "start":
                 return step | {verb: said}

@@ -12,7 +12,6 @@ from engine.scenarios.playing.runner import ScenarioResult, run_scenarios
 from studio.deciding.forms import StartForm, Surroundings
 from studio.display import page_of
 from studio.editor.page.opening import ProcessPage
-from studio.editor.parts.field import FIELD_TYPES
 from studio.editor.tabs.outline import outline
 from studio.editor.tabs.table import table
 from studio.people.board import people_board
@@ -32,10 +31,6 @@ def tested(design: Design) -> tuple[list[ScenarioResult], Coverage]:
     return _TESTED[design]
 
 
-def _form(here: ProcessPage, _selected: Place | None) -> dict[str, Any]:
-    return {"preview": start_preview(here.process), "field_types": FIELD_TYPES}
-
-
 def _tests(here: ProcessPage, selected: Place | None) -> dict[str, Any]:
     results, covered = tested(here.design)
     showing = next((n for n, result in enumerate(results) if selected == Place("scenario", result.name)), None)
@@ -45,7 +40,7 @@ def _tests(here: ProcessPage, selected: Place | None) -> dict[str, Any]:
 BOARDS: dict[str, Callable[[ProcessPage, Place | None], dict[str, Any]]] = {
     "design": outline,
     "table": table,
-    "form": _form,
+    "form": lambda here, _: {"preview": start_preview(here.process)},
     "people": people_board,
     "tests": _tests,
 }

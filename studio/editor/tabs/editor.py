@@ -13,10 +13,10 @@ from engine.definition.compiled import Outcome, Process
 from engine.definition.conditions import compile_condition
 from engine.definition.design import Design
 from engine.definition.spec.places import Place, part_at
-from engine.definition.spec.process import OutcomeSpec
+from engine.definition.spec.process import OutcomeSpec, When
 from engine.definition.targets import read_target
 from engine.definition.words.parts import condition_words, path_words
-from engine.messages import list_of
+from engine.messages import list_of, say, sentences
 from engine.operations.designs import drafts, library
 from engine.operations.designs.shown import deletion_fingerprint, form_fingerprint, users_of
 from engine.operations.errors import Invalid
@@ -25,9 +25,9 @@ from engine.scenarios.playing.cast import cast_of
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.runner import Failure, first_failure
 from studio.context import actor, site
+from studio.editor.forms.part import PartForm
 from studio.editor.page.opening import ProcessPage, tab_of
-from studio.editor.parts.base import PartForm
-from studio.editor.parts.forms import FORMS
+from studio.editor.parts.catalog import FORMS
 from studio.editor.parts.outcome import OutcomeForm
 from studio.editor.tabs.outline import Branch, branch_of
 from studio.editor.tabs.table import outcome_at
@@ -49,33 +49,40 @@ def _way_round(process: Process, outcome: OutcomeSpec) -> str:
     always = [path_words(process, option.to) for option in outcome.next if not option.when and not option.otherwise]
     if not always or not any(option.when for option in outcome.next):
         return ""
-    return (
-        f"{always[0]} has no condition, so it stays open even when another option’s condition holds. "
-        "To keep it for all other cases, tick “Only if no other option holds” under it."
+    return sentences(
+        say(
+            "%(option)s has no condition, so it stays open even when another option’s condition holds.",
+            option=always[0],
+        ),
+        say("To keep it for all other cases, tick “Only if no other option holds” under it."),
     )
+
+
+def _read_back(process: Process, when: When) -> str:
+    condition = compile_condition(when, process.fields, read_target)
+    return say("If %(condition)s.", condition=condition_words(process, condition)) if condition else ""
 
 
 class Editor:
     def __init__(self, here: ProcessPage, place: Place, in_dialog: bool = False, **form_arguments: Any) -> None:
         self.here, self.place, self.in_dialog = here, place, in_dialog
         self.form: PartForm = FORMS[place.kind](here.offers, place, **form_arguments)
+        self._tab = (request.view_args or {}).get("tab") or tab_of(place)
         self.scope = "dialog" if in_dialog else "part"
         # A late answer about an earlier form must find nothing of this one to fill.
         self.nonce = uuid4().hex[:8]
         self.is_changed = self.asks_to_delete = False
         self.theirs: list[str] | None = None  # after a conflict, the part as it now is
 
-    def _address(self, place: Place, **more: str | None) -> str:
-        tab = (request.view_args or {}).get("tab") or tab_of(self.place)
-        return self.here.url("editor.tab", tab=tab, at=str(place) or "process:", **more)
-
     @cached_property
     def url(self) -> str:
         """In a dialog, `in_dialog` is the selection behind it."""
-        return self._address(self.place, q=request.args.get("q") or None, in_dialog=request.args.get("in_dialog"))
+        return self.here.tab_url(
+            self._tab, self.place, q=request.args.get("q") or None, in_dialog=request.args.get("in_dialog")
+        )
 
     def dialog_url(self, place: Place) -> str:
-        return self._address(place, in_dialog=str(self.place))
+        return self.here.tab_url(self._tab, place, in_dialog=str(self.place))
 
     @property
     def title(self) -> str:
@@ -95,7 +102,7 @@ class Editor:
 
     @cached_property
     def saved_sentences(self) -> dict[str, str]:
-        return {} if self.is_changed else self.sentences(self.here.design, self.place)
+        return {} if self.is_changed else self.read_back(self.here.design, self.place)
 
     @property
     def can_change(self) -> bool:
@@ -132,18 +139,17 @@ class Editor:
         form = self.form
         if not form.validate():
             return None
-        verb = "Added" if form.part is None else "Changed"
         with form.showing_errors():
             try:
                 return drafts.edit_draft(
-                    site(), actor(), self.here.key, self.place, form.save_to, seen=form.seen.data or "", verb=verb
+                    site(), actor(), self.here.key, self.place, form.save_to, seen=form.seen.data or ""
                 )
             except Outdated as outdated:
                 if self._catch_up():
-                    advice = "What you typed is still below. Save again to replace theirs with it."
+                    advice = say("What you typed is still below. Save again to replace theirs with it.")
                 else:
-                    advice = "What you typed is still below. Saving again adds it anew, beside what is there now."
-                raise Outdated(f"{outdated} {advice}") from None
+                    advice = say("What you typed is still below. Saving again adds it anew, beside what is there now.")
+                raise Outdated(sentences(str(outdated), advice)) from None
         return None
 
     def delete(self, asked: str | None) -> bool:
@@ -153,8 +159,8 @@ class Editor:
             self.asks_to_delete = self._catch_up(with_outcomes=self.place.kind == "state")
             if self.asks_to_delete and not self.is_changed:
                 self.form = FORMS[self.place.kind](self.here.offers, self.place, formdata=None)
-            advice = "Nothing has been deleted. Look at it again first." if self.asks_to_delete else ""
-            self.form.complain(Outdated(f"{outdated} {advice}".strip()))
+            advice = say("Nothing has been deleted. Look at it again first.") if self.asks_to_delete else ""
+            self.form.complain(Outdated(sentences(str(outdated), advice)))
         except Invalid as error:
             self.form.complain(error)
         else:
@@ -169,10 +175,11 @@ class Editor:
         is_there, self.theirs = self.form.part is not None, part_lines(design, place)
         state = design.process.states.get(place.key) if place.section == "state" else None
         if state and state.outcomes and (with_outcomes or not is_there):
-            self.theirs.append(f"Outcomes of {state.label}: {list_of(o.label for o in state.outcomes.values())}")
+            labels = list_of(outcome.label for outcome in state.outcomes.values())
+            self.theirs.append(say("Outcomes of %(state)s: %(outcomes)s", state=state.label, outcomes=labels))
         return is_there
 
-    def sentences(self, design: Design, place: Place) -> dict[str, str]:
+    def read_back(self, design: Design, place: Place) -> dict[str, str]:
         """Each condition in the form, read back, by the name of its field."""
         process, part = design.process, part_at(design.spec, place)
         if part is None or place.kind not in ("outcome", "rule"):
@@ -182,9 +189,7 @@ class Editor:
             rows = (entry.form for entry in self.form.next.entries if entry.form.to.one)
             conditions |= {row.when.name: option.when for row, option in zip(rows, part.next, strict=False)}
             cautions = {"next": _way_round(process, part)}
-        compiled = {name: compile_condition(when, process.fields, read_target) for name, when in conditions.items()}
-        said = {name: f"If {condition_words(process, each)}." if each else "" for name, each in compiled.items()}
-        return said | cautions
+        return {name: _read_back(process, when) for name, when in conditions.items()} | cautions
 
     def trial(self) -> tuple[Design, Place, list[Finding]] | None:
         """The draft as saving would leave it, and the findings of this part and those that are new elsewhere."""

@@ -4,13 +4,14 @@ from typing import Any, NamedTuple
 
 from flask import request
 
-from engine.definition.compiled import Outcome, State
+from engine.definition.compiled import State
 from engine.definition.design import Design
 from engine.definition.keys import fold_for_search
 from engine.definition.spec.library import Library
 from engine.definition.spec.places import Place
 from engine.definition.targets import read_target
 from engine.definition.words.parts import targets_words
+from engine.messages import say
 from studio.display import page_of
 from studio.editor.page.opening import ProcessPage
 
@@ -19,19 +20,13 @@ STATES_A_PAGE = 50
 
 class Branch(NamedTuple):
     state: State
-    outcomes: list[Outcome]
     not_configured: dict[str, str]  # labels by key
 
 
 def branch_of(state: State, library: Library) -> Branch:
     inherited = library.item("state", state.key).children
     unset = {key: library.label("outcome", key) for key in inherited if key not in state.outcomes}
-    return Branch(state, list(state.outcomes.values()), unset)
-
-
-def states_found(here: ProcessPage) -> list[State]:
-    wanted = fold_for_search(request.args.get("q", "").strip())
-    return [state for state in here.process.states.values() if wanted in fold_for_search(f"{state.key} {state.label}")]
+    return Branch(state, unset)
 
 
 def _deciders(design: Design, state: State) -> str:
@@ -41,12 +36,13 @@ def _deciders(design: Design, state: State) -> str:
         not (each.by or each.needs or each.child_disabled) and each.after is None for each in spec.outcomes.values()
     )
     if not spec.by:
-        return "admins" if is_left_open else ""  # One word, since it may stand beside every state.
+        return say("admins") if is_left_open else ""  # One word, since it may stand beside every state.
     return targets_words(design.process, map(read_target, spec.by))
 
 
 def outline(here: ProcessPage, selected: Place | None) -> dict[str, Any]:
-    states = states_found(here)
+    wanted = fold_for_search(request.args.get("q", "").strip())
+    states = [each for each in here.process.states.values() if wanted in fold_for_search(f"{each.key} {each.label}")]
     key = selected.key if selected and selected.section == "state" else None
     page = page_of(states, STATES_A_PAGE, next((n for n, state in enumerate(states) if state.key == key), None))
     return {

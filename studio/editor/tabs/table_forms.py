@@ -11,19 +11,19 @@ from engine.definition.spec.faults import faults
 from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import OptionSpec, OutcomeSpec
 from engine.definition.words.parts import path_words
-from engine.messages import list_of
+from engine.messages import list_of, say
 from engine.operations.designs.shown import form_fingerprint
-from studio.editor.parts.offers import Offers
-from studio.editor.parts.reference import Reference, chosen_name
-from studio.editor.parts.settings import SettingsForm, listed
+from studio.editor.forms.offers import Offers
+from studio.editor.forms.reference import Reference, chosen_name
+from studio.editor.forms.settings import SettingsForm, listed
 from studio.inputs.base import Form
 from studio.inputs.text import text_field
 
 
 class RowForm(SettingsForm, Form):
     seen = HiddenField()
-    child_disabled = BooleanField("Disabled")
-    options = Reference("Options", "destinations", many=True, creates="state")
+    child_disabled = BooleanField(say("Disabled"))
+    options = Reference(say("Options"), "destinations", many=True, creates="state")
     agreed = HiddenField()  # the question about removing options, as it was answered
     question = ""
 
@@ -33,7 +33,8 @@ class RowForm(SettingsForm, Form):
         stored = part and {"child_disabled": part.child_disabled, "options": [option.to for option in part.next]}
         form = cls(data={**(stored or {}), "seen": form_fingerprint(offers.design, place)}, **more)
         form.options.data = [path for path in form.options.data if path not in (form.agreed.data or "").split()]
-        form.options.at_once = 0
+        if not place.is_new:
+            form.options.at_once = 0  # A page has many rows.
         form.prepare(offers)
         return form
 
@@ -64,16 +65,19 @@ class RowForm(SettingsForm, Form):
             self.options.data = list(dict.fromkeys([*stored, *self.options.data]))
             self.options.fill(Offers(bench.before))
             names = list_of(path_words(bench.before.process, path) for path in paths)
-            raise EditError(f"Remove the way to {names}? Its conditions and activities would go with it.")
+            question = say(
+                "Remove the way to %(states)s? Its conditions and activities would go with it.", states=names
+            )
+            raise EditError(question)
 
 
 class NewRowForm(RowForm):
-    state = Reference("State", "sources", creates="state", placeholder="State")
-    outcome = text_field("Outcome", placeholder="Outcome")
+    state = Reference(say("State"), "sources", creates="state", placeholder=say("State"))
+    outcome = text_field(say("Outcome"), placeholder=say("Outcome"))
 
     def add_to(self, bench: Workbench) -> Place:
         if not self.state.one or not self.outcome.data:
-            raise EditError("Give a state and an outcome.", "outcome" if self.state.one else "state")
+            raise EditError(say("Give a state and an outcome."), "outcome" if self.state.one else "state")
         (state,) = listed(self.state.setting(bench))
         try:
             place = bench.new_place(Place("state", state, ""), chosen_name(self.outcome.data, "outcome"))

@@ -7,8 +7,8 @@ from flask import Blueprint, Response, abort, jsonify, make_response, render_tem
 from engine.definition.changes.designs import changes
 from engine.definition.compiled import Process
 from engine.definition.spec.places import Place
-from engine.definition.spec.process import CLOSING_KINDS
-from engine.definition.words.parts import counted, place_words
+from engine.definition.words.parts import place_words
+from engine.messages import say, say_count, sentences, worded
 from engine.operations.designs import drafts, library, saved_tests
 from engine.operations.designs.processes import open_process
 from engine.operations.designs.shown import copy_fingerprint, form_fingerprint
@@ -18,8 +18,8 @@ from engine.operations.requests.redesigning.usage import reorder_by_usage
 from engine.operations.seen import Outdated
 from studio.context import actor, announce, htmx, number_argument, site
 from studio.display import url_with
-from studio.editor.page.opening import ProcessPage
-from studio.editor.parts.offers import SOURCES, TARGET_SOURCES
+from studio.editor.forms.offers import SOURCES, TARGET_SOURCES
+from studio.editor.page.opening import ProcessPage, address_of
 from studio.editor.tabs.boards import BOARDS, start_preview
 from studio.editor.tabs.editor import Editor, can_show
 from studio.editor.tabs.table import other_design, row_at
@@ -28,7 +28,7 @@ from studio.inputs.picker import user_offer
 
 blueprint = Blueprint("editor", __name__, url_prefix="/processes/<key>")
 
-TAB = "<any(design, table, form, people, tests):tab>"
+TAB = "<any(design,table,form,people,tests):tab>"
 
 
 def _selection(here: ProcessPage, tab: str) -> Place | None:
@@ -40,23 +40,19 @@ def _selection(here: ProcessPage, tab: str) -> Place | None:
     return Place("state") if here.opened.can_edit and not here.process.states else Place()
 
 
-def screen(here: ProcessPage, tab: str, place: Place | None, editor: Editor | None = None, **more: Any) -> Response:
+def screen(here: ProcessPage, tab: str, place: Place | None, **more: Any) -> Response:
     """`more` may hold `with_panel=False`, which leaves the panel as it is, and things for the board."""
     more.setdefault("with_panel", htmx.target != "board")
-    if editor is None and place is not None and tab != "table" and more["with_panel"]:
-        editor = Editor(here, place, formdata=None)
-    context = {"here": here, "tab": tab, "selected": place, "at": _at(place), "editor": editor}
+    has_form = tab != "table" and more["with_panel"]
+    editor = Editor(here, place, formdata=None) if place is not None and has_form else None
+    context = {"here": here, "tab": tab, "selected": place, "at": address_of(place), "editor": editor}
     template = "editor/tabs/update.html" if htmx else "editor/tabs/page.html"
     return make_response(render_template(template, **context | BOARDS[tab](here, place) | more))
 
 
-def _at(place: Place | None) -> str | None:
-    return None if place is None else str(place) or "process:"
-
-
 def _moved_to(here: ProcessPage, tab: str, place: Place | None, message: str) -> Response:
     response = screen(here, tab, place)
-    response.headers["HX-Replace-Url"] = here.url("editor.tab", tab=tab, at=_at(place), q=request.args.get("q"))
+    response.headers["HX-Replace-Url"] = here.tab_url(tab, place, q=request.args.get("q"))
     return announce(response, "toast", message=message)
 
 
@@ -73,7 +69,7 @@ def tab(key: str, tab: str) -> Response:
         return _panel(Editor(here, place, in_dialog=True, formdata=None), tab)
     response = screen(here, tab, place)
     if htmx:
-        response.headers["HX-Replace-Url" if htmx.target == "board" else "HX-Push-Url"] = url_with(at=_at(place))
+        response.headers["HX-Replace-Url" if htmx.target == "board" else "HX-Push-Url"] = url_with(at=address_of(place))
     return response
 
 
@@ -90,7 +86,7 @@ def submit(key: str, tab: str) -> Response:
     if command == "save" and (saved := editor.save()) is not None:
         return _after_saving(ProcessPage(key), tab, saved, editor)
     if command == "delete" and editor.delete(request.form.get("asked")):
-        message = f"Deleted {place_words(here.process, place)}. Undo brings it back."
+        message = say("Deleted %(part)s. Undo brings it back.", part=place_words(here.process, place))
         return _moved_to(ProcessPage(key), tab, place.parent if tab == "design" else None, message)
     if command not in ("save", "delete"):
         editor.form.obey(command, argument)
@@ -100,15 +96,22 @@ def submit(key: str, tab: str) -> Response:
 
 def _saved_message(before: Process, after: Process, saved: Place) -> str:
     """A mistyped name makes something new, so say what."""
-    sentences = ["Saved."]
+    said: list[str] = [say("Saved.")]
     for key, state in after.states.items():
         if key not in before.states and Place("state", key) != saved:
-            closes = f", which closes the request as {state.kind}" if state.kind in CLOSING_KINDS else ""
-            sentences.append(f"Added the state {state.label}{closes}.")
+            said.append(_state_added(state.label, state.kind))
     for key, label in after.groups.items():
         if key not in before.groups and Place("group", key) != saved:
-            sentences.append(f"Added the group {label}: give it members under People.")
-    return " ".join(sentences)
+            said.append(say("Added the group %(group)s: give it members under People.", group=label))
+    return sentences(*said)
+
+
+def _state_added(state: str, kind: str) -> str:
+    return {
+        "complete": say("Added the state %(state)s, which closes the request as complete.", state=state),
+        "denied": say("Added the state %(state)s, which closes the request as denied.", state=state),
+        "cancelled": say("Added the state %(state)s, which closes the request as cancelled.", state=state),
+    }.get(kind, say("Added the state %(state)s.", state=state))
 
 
 def _after_saving(here: ProcessPage, tab: str, saved: Place, editor: Editor) -> Response:
@@ -125,7 +128,7 @@ def _trial(editor: Editor) -> Response:
     context: dict[str, Any] = {"editor": editor, "here": editor.here, "findings": []}
     if tried := editor.trial():
         design, place, context["findings"] = tried
-        context["sentences"] = editor.sentences(design, place)
+        context["read_back"] = editor.read_back(design, place)
         context["preview"] = start_preview(design.process) if place.kind == "field" else None
     return make_response(render_template("editor/tabs/trial.html", **context))
 
@@ -143,7 +146,7 @@ def save_row(key: str) -> Response:
     if place.kind != "outcome" or not place.is_well_formed:
         abort(404)
     if not can_show(here, place):
-        raise NotFound("This row has been deleted or renamed. Reload the page.")
+        raise NotFound(say("This row has been deleted or renamed. Reload the page."))
     if "discard" in request.form:
         return _row(here, place, RowForm.of(here.offers, place, formdata=None))
     form = RowForm.of(here.offers, place)
@@ -166,15 +169,15 @@ def _row(here: ProcessPage, place: Place, form: RowForm) -> Response:
 
 @blueprint.post("/table/rows")
 def add_row(key: str) -> Response:
+    """The form stays as it is in the browser, where the next row may be being typed."""
     before, unnamed = ProcessPage(key), Place("state", "", "")
     form = NewRowForm.of(before.offers, unnamed)
     with form.showing_errors():
-        added = drafts.edit_draft(site(), actor(), key, unnamed, form.add_to, verb="Added")
+        added = drafts.edit_draft(site(), actor(), key, unnamed, form.add_to)
         here = ProcessPage(key)
-        next_row = NewRowForm.of(here.offers, unnamed, formdata=None, state=added.key)
-        response = announce(screen(here, "table", None, with_panel=False, new_row=next_row), "row-added")
+        response = screen(here, "table", None, with_panel=False)
         return announce(response, "toast", message=_saved_message(before.process, here.process, added))
-    return make_response(screen(before, "table", None, with_panel=False, new_row=form), form.status)
+    return make_response(render_template("editor/tabs/row_refused.html", form=form), form.status)
 
 
 @blueprint.get("/offers/<source>")
@@ -187,7 +190,7 @@ def offers(key: str, source: str) -> Response:
         found += (user_offer(user, "user:") for user in search_users(site(), text, 8))
     if htmx:
         return make_response(render_template("editor/tabs/suggestions.html", offers=found))
-    return jsonify([offer._asdict() for offer in found])
+    return jsonify([{name: worded(text) for name, text in offer._asdict().items()} for offer in found])
 
 
 @blueprint.get("/states/<state>/elsewhere")
@@ -210,9 +213,10 @@ def copy_context(key: str, state: str) -> Response:
     try:
         drafts.copy_context(site(), actor(), key, state, source, request.args.get("seen"))
     except Outdated as outdated:
-        notice = f"{outdated} Nothing has been copied. Look at it again first."
+        notice = sentences(str(outdated), say("Nothing has been copied. Look at it again first."))
         return make_response(elsewhere(key, state, notice), 409, {"HX-Retarget": "#elsewhere"})
-    return _moved_to(ProcessPage(key), "design", Place("state", state), f"Copied from {source.process.label}.")
+    message = say("Copied from %(process)s.", process=source.process.label)
+    return _moved_to(ProcessPage(key), "design", Place("state", state), message)
 
 
 @blueprint.post("/states/<state>/order-by-use")
@@ -220,13 +224,18 @@ def order_by_use(key: str, state: str) -> Response:
     before = ProcessPage(key).design.digest
     reorder_by_usage(site(), actor(), key, state)
     here = ProcessPage(key)
-    message = "The order already follows real use." if here.design.digest == before else "The most used now come first."
+    is_same = here.design.digest == before
+    message = say("The order already follows real use.") if is_same else say("The most used now come first.")
     return _moved_to(here, "design", Place("state", state), message)
 
 
 @blueprint.post("/tests/cover")
 def cover(key: str) -> Response:
     generated = saved_tests.cover_the_rest(site(), actor(), key)
-    reach = "No run reaches" if generated.complete else "The search did not get to"
-    left = f" {reach} the {len(generated.left)} left." if generated.left else ""
-    return _moved_to(ProcessPage(key), "tests", None, f"Wrote {counted(len(generated.scenarios), 'test')}.{left}")
+    written, left = len(generated.scenarios), len(generated.left)
+    if generated.complete:
+        rest = say_count("No run reaches the %(count)s left.", "No run reaches the %(count)s left.", left)
+    else:
+        rest = say_count("Time ran out with %(count)s left.", "Time ran out with %(count)s left.", left)
+    message = sentences(say_count("Wrote %(count)s test.", "Wrote %(count)s tests.", written), rest if left else "")
+    return _moved_to(ProcessPage(key), "tests", None, message)

@@ -2,8 +2,8 @@
 // never replaces a form that has changed since it was sent: the form is sent again instead.
 const answers = (() => {
   // Commands that still mean the same once the form has been drawn again.
-  const CAN_WAIT = /^(save|ask|keep|add|refresh)\b/;
-  const MID_GESTURE = ".is-composing, .dropdown-active, .btn:active, summary:active";
+  const CAN_WAIT = /^(save|ask|keep|refresh)\b/;
+  const MID_GESTURE = ".is-composing, .dropdown-active, [data-choosing], .btn:active, summary:active";
 
   const valuesOf = (form) => JSON.stringify(
     [...form.querySelectorAll("[name]:not([name=seen])")].map(({ name, value, checked, selectedOptions }) =>

@@ -1,9 +1,13 @@
 // Every htmx call carries the CSRF token, shows that it is under way, and shows its failure.
+const toast = (message, options) => htmx.trigger(document.body, "toast", { message, ...options });
+// For text that has lost its place.
+const handBack = (text) => text && toast(say("What you typed was not saved: %(text)s", { text }), { stays: true, adds: true });
+const isLoading = () => Boolean(document.querySelector(".htmx-request:not([data-in-background], #stage)"));
 {
   const toasts = document.getElementById("toasts");
   const fade = (note) => setTimeout(() => note.remove(), Math.max(3500, 70 * note.textContent.length));
 
-  const toast = (message, isError, stays = isError, adds = false) => {
+  document.addEventListener("toast", ({ detail: { message, isError, stays = isError, adds } }) => {
     const note = Object.assign(document.createElement("div"), { className: "toast-note", textContent: message });
     note.classList.toggle("is-error", Boolean(isError));
     if (stays) {
@@ -12,9 +16,8 @@
       note.append(close);
     } else fade(note);
     toasts[adds ? "append" : "replaceChildren"](note);
-  };
+  });
   [...toasts.children].forEach(fade);
-  document.addEventListener("toast", ({ detail }) => toast(detail.message, detail.isError, detail.stays, detail.adds));
 
   // A browser that has lost its cookie gets a new token on signing in again, and its other tabs need that too.
   const token = document.querySelector("[name=csrf-token]");
@@ -56,9 +59,9 @@
     // An earlier "Saved." must not stand beside a form that was not.
     if (isFormAgain) toasts.replaceChildren();
     if (xhr.status < 400 || isFormAgain) return;
-    toast(type.startsWith("text/plain") ? xhr.responseText : say("The server answered with error %(status)s. Try again.", { status: xhr.status }), true);
+    toast(type.startsWith("text/plain") ? xhr.responseText : say("The server answered with error %(status)s. Try again.", { status: xhr.status }), { isError: true });
   });
   document.addEventListener("htmx:sendError", () => {
-    toast(say("The server cannot be reached. What you typed is still here: try again in a moment."), true);
+    toast(say("The server cannot be reached. What you typed is still here: try again in a moment."), { isError: true });
   });
 }

@@ -15,7 +15,7 @@ if (document.getElementById("panel")) {
     opener = target.closest("[data-opens]");
     host.replaceChildren();
     dialog.showModal();
-    typeAhead.hold({ from: opener });
+    if (opener.dataset.for) naming.begin(host, opener);
     await htmx.ajax("GET", opener.dataset.opens, { source: host, target: host, swap: "innerHTML" }).catch(() => {});
     if (!host.firstElementChild) close();
   });
@@ -24,9 +24,9 @@ if (document.getElementById("panel")) {
     if (!host.querySelector(".is-changed") || confirm(say("Close this without saving it?"))) close();
   });
 
-  // It closes once it is saved, so what is typed from here on is for the form behind it.
-  host.addEventListener("htmx:beforeSend", ({ detail: { requestConfig: { verb, parameters } } }) => {
-    if (verb === "post" && (parameters.do ?? "save") === "save") typeAhead.hold({ freezes: host });
+  // It closes once it is saved, and so takes no more input meanwhile.
+  host.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig: { verb, parameters } } }) => {
+    if (verb === "post" && (parameters.do ?? "save") === "save") freeze(host, xhr);
   });
   document.addEventListener("part-saved", ({ detail }) => {
     close();

@@ -11,17 +11,6 @@ if (document.getElementById("panel")) {
   document.addEventListener("change", ({ target }) => {
     if (target.matches("[data-refreshes]")) answers.send(target.form.parentElement, `refresh:${target.name}`);
   });
-  // What Tab leads to from there may not have been drawn yet.
-  document.addEventListener("keydown", (event) => {
-    const field = event.key === "Tab" && !event.shiftKey && !event.isComposing && event.target.closest(".field");
-    const steering = field && field.querySelector(":scope > [data-refreshes]");
-    if (!steering) return;
-    steering.tomselect?.takeTyped();
-    if (answers.isAwaited()) typeAhead.hold({ key: event });
-  }, true);
-  document.addEventListener("htmx:confirm", ({ target }) => {
-    if (target.matches(".editor button[hx-vals]:is(:focus-visible, [id*=-add-])")) typeAhead.hold({ from: target });
-  });
   document.addEventListener("keydown", (event) => {
     const form = event.target.closest(".editor");
     if (!form?.querySelector("[data-sender]") || event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
@@ -52,7 +41,7 @@ if (document.getElementById("panel")) {
   // A form that is drawn again keeps its folds, scroll and focus. Another one starts at its top.
   let before;
   document.addEventListener("htmx:beforeSwap", ({ detail: { target, requestConfig } }) => {
-    const focused = typeAhead.focused();
+    const focused = document.activeElement;
     if (target !== panel && target !== dialog) return;
     before = {
       form: target.querySelector(".editor"),
@@ -60,12 +49,9 @@ if (document.getElementById("panel")) {
       scroll: target.scrollTop,
       focused: target.contains(focused) && focused,
       takesFocus: requestConfig.elt.dataset.takesFocus,
-      added: String(requestConfig.parameters.do).match(/^add:(.+)/)?.[1],
       wasSave: requestConfig.verb === "post",
     };
   });
-  const firstInputOfNewRow = (form, list) =>
-    form.querySelector(`[data-rows="${list}"] > :last-child .row-body :is(input, select):not([type=hidden], [name$=join], .tomselected)`);
   const sameAgain = (focused) => {
     if (focused.matches("summary")) return document.getElementById(focused.parentElement.id)?.firstElementChild;
     return document.getElementById(focused.id);
@@ -73,7 +59,7 @@ if (document.getElementById("panel")) {
   document.addEventListener("htmx:afterSettle", ({ target }) => {
     const form = (target === panel || target === dialog) && target.querySelector(".editor");
     if (!form || !before || form === before.form) return;
-    const { focused, added, takesFocus, wasSave, open, scroll } = before;
+    const { focused, takesFocus, wasSave, open, scroll } = before;
     const isSame = form.dataset.place === before.form?.dataset.place;
     before = undefined;
     for (const id of isSame || wasSave ? open : []) document.getElementById(id)?.setAttribute("open", "");
@@ -82,12 +68,9 @@ if (document.getElementById("panel")) {
     target.scrollTop = isSame || wasSave ? scroll : 0;
     // In a narrow window the panel lies below the diagram.
     if (!isSame && target.getBoundingClientRect().top > innerHeight) target.scrollIntoView();
-    // Someone who has gone on to another field meanwhile stays there.
-    const newInput = added && (!focused || focused.matches("button")) && firstInputOfNewRow(form, added);
     const fallback = form.querySelector(".step.is-open select") || (isSame && focused && form.querySelector("[id$=-save]")) || form.querySelector("h2");
     const next = form.querySelector("[data-focus-first]") || (focused && sameAgain(focused)) || ((takesFocus || focused) && fallback);
-    if (newInput) typeAhead.focus(newInput);
-    else if (next) typeAhead.focus(next, focusQuietly);
+    if (next && !naming.isUnderWay()) focusQuietly(next);
   });
   panel.querySelector("[data-focus-first]")?.focus();
 }

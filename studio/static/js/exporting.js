@@ -2,7 +2,6 @@
 {
   const [MAX_SIDE, MAX_PIXELS] = [16_000, 50_000_000];
   const PIXELS_A_POINT = 96 / 72;
-  const toast = (detail) => htmx.trigger(document.body, "toast", detail);
 
   const fetchExport = async (url) => {
     const switches = document.getElementById("switches");
@@ -39,19 +38,19 @@
     Object.assign(document.createElement("a"), { href, download }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
     const notes = JSON.parse(answer.headers.get("Waypost-Notes"));
-    toast({ message: [say("Downloaded %(file)s.", { file: download }), ...notes].join("\n"), stays: notes.length > 0 });
+    toast([say("Downloaded %(file)s.", { file: download }), ...notes].join("\n"), { stays: notes.length > 0 });
   };
 
   const copy = async (url) => {
     if (!navigator.clipboard) throw new Error(say("Browsers let only HTTPS sites copy images. Download the PNG instead."));
     await navigator.clipboard.write([new ClipboardItem({ "image/png": fetchExport(url).then(picture) })]);
-    toast({ message: say("The diagram is on the clipboard.") });
+    toast(say("The diagram is on the clipboard."));
   };
 
   document.addEventListener("click", (event) => {
     const chosen = event.target.closest("[data-exports], [data-copies]");
     if (!chosen) return;
     event.preventDefault();
-    (chosen.dataset.copies ? copy(chosen.dataset.copies) : save(chosen)).catch(({ message }) => toast({ message, isError: true }));
+    (chosen.dataset.copies ? copy(chosen.dataset.copies) : save(chosen)).catch(({ message }) => toast(message, { isError: true }));
   });
 }

@@ -18,11 +18,21 @@ const insertText = (box, text) => {
   box.dispatchEvent(new Event("input", { bubbles: true }));
 };
 
-const recoverFocus = (() => {
+// It takes no input until this call is answered, unless a later one freezes it again.
+const freeze = (element, xhr) => {
+  Object.assign(element, { inert: true, frozenBy: xhr });
+  xhr.addEventListener("readystatechange", () => xhr.readyState === xhr.DONE && element.frozenBy === xhr && (element.inert = false));
+};
+
+const unfoldAround = (element) => {
+  for (let fold = element; (fold = fold?.parentElement.closest("details")); ) fold.open = true;
+};
+
+{
   // What has the focus, and what lies around it. After a click, only the very same thing gets it back.
   let trail = [];
   document.addEventListener("focusin", (event) => {
-    if (event.target.id !== "typed-ahead") trail = event.target.matches(":focus-visible") ? event.composedPath().slice(0, -3) : [event.target];
+    if (event.target.id !== "early-name") trail = event.target.matches(":focus-visible") ? event.composedPath().slice(0, -3) : [event.target];
   });
   document.addEventListener("pointerdown", () => (trail = []));
 
@@ -36,5 +46,4 @@ const recoverFocus = (() => {
     }
   };
   document.addEventListener("htmx:beforeSend", ({ detail }) => detail.xhr.addEventListener("loadend", recover));
-  return recover;
-})();
+}

@@ -21,6 +21,22 @@
     person: say("Add person “%(name)s”", { name }),
   })[creates] ?? say("Add “%(name)s”", { name });
 
+  const matchesOf = async (url, query) => {
+    const address = new URL(url, location.href);
+    address.searchParams.set("q", query);
+    const offers = await fetch(address).then((answer) => answer.json()).catch(() => void toast(say("The matches could not be fetched."), { isError: true }));
+    return offers?.map(({ label, ...more }) => ({ text: label, ...more }));
+  };
+
+  // A form is sent only once the choices that wait for their matches are made.
+  let choices;
+  addEventListener("submit", (event) => {
+    if (!event.target.querySelector("[data-choosing]")) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    choices.then(() => event.target.requestSubmit(event.submitter));
+  }, true);
+
   const enhance = (select) => {
     const { creates, url, placeholder } = select.dataset;
     const named = (text) => Object.values(picker.options).find((option) => [option.text, option.alias || option.text].some((name) => name.toLowerCase() === text.trim().toLowerCase()));
@@ -44,25 +60,16 @@
       onFocus() {
         if (url) this.load(this.inputValue());
       },
-      load(query, found) {
-        const address = new URL(url, location.href);
-        address.searchParams.set("q", query);
-        fetch(address)
-          .then((answer) => answer.json())
-          .then((offers) => {
-            // Matches open a picker that has the focus, which late ones must not do once the choice is made.
-            const { isFocused } = picker;
-            picker.isFocused &&= picker.isOpen || Boolean(picker.control_input.value);
-            found(offers.map(({ label, ...more }) => ({ text: label, ...more })));
-            picker.isFocused = isFocused;
-          })
-          .catch(() => {
-            found();
-            htmx.trigger(document.body, "toast", { message: say("The matches could not be fetched."), isError: true });
-          });
+      async load(query, found) {
+        const options = await matchesOf(url, query);
+        // Matches open a picker that has the focus, which late ones must not do once the choice is made.
+        const { isFocused } = picker;
+        picker.isFocused &&= picker.isOpen || Boolean(picker.control_input.value);
+        found(options);
+        picker.isFocused = isFocused;
       },
       onItemAdd(value) {
-        this.setTextboxValue("");
+        if (!this.control.dataset.choosing) this.setTextboxValue("");
         // Beside Anyone, a narrower choice would change nothing. Only the requester is not among them.
         if (!["anyone", "requester"].includes(value) && "narrows" in select.dataset) this.removeItem("anyone");
       },
@@ -78,32 +85,38 @@
     const focus = picker.focus.bind(picker);
     picker.focus = () => (picker.isOpen && picker.isFocused) || focus();
     // "HR" and Enter means a new group, though "Whoever decided HR check" matches too.
-    const matchesInPassing = ({ id }) => id.startsWith("decider:") && !picker.options[id].text.toLowerCase().startsWith(picker.inputValue().toLowerCase());
-    Object.defineProperty(picker.settings, "addPrecedence", { get: () => picker.currentResults.items.every(matchesInPassing) });
-    picker.control_input.addEventListener("keydown", (event) => {
-      if (event.key === "Enter") event.preventDefault();
-    });
+    const matchesInPassing = (id, text) => id.startsWith("decider:") && !picker.options[id].text.toLowerCase().startsWith(text.toLowerCase());
+    Object.defineProperty(picker.settings, "addPrecedence", { get: () => picker.currentResults.items.every(({ id }) => matchesInPassing(id, picker.inputValue())) });
+    // Without its matches, a user's name would be taken for a new group's, or for nothing. So the text waits for them.
+    const isEarly = () => picker.loading && picker.inputValue() && !named(picker.inputValue());
+    const chooseLater = (takesBest) => {
+      const [text, { dataset }] = [picker.inputValue(), picker.control];
+      dataset.choosing = text;
+      picker.close();
+      choices = Promise.all([matchesOf(url, text), choices]).then(([options]) => {
+        picker.addOptions(options ?? []);
+        const best = takesBest && picker.search(text).items.find(({ id }) => !picker.items.includes(id) && !matchesInPassing(id, text));
+        const value = named(text)?.value ?? (best ? best.id : creates && options && picker.addOption({ value: NEW + text, text }));
+        if (value) picker.addItem(value);
+        else handBack(text);
+        if (dataset.choosing === text) delete dataset.choosing;
+      });
+    };
     // A name that is typed in full counts as chosen, whether or not Enter follows.
-    picker.takeTyped = () => {
+    picker.wrapper.addEventListener("blur", () => {
       const option = picker.inputValue() && named(picker.inputValue());
       if (option) picker.addItem(option.value);
-    };
-    picker.wrapper.addEventListener("blur", (event) => {
-      // To a picker, the focus has not left while keys wait for its matches.
-      if (event.relatedTarget?.id === "typed-ahead" && picker.loading && picker.inputValue()) event.stopPropagation();
-      else picker.takeTyped();
+      else if (isEarly()) chooseLater(false);
     }, true);
-    // Without its matches, a user's name would be taken for a new group's, or for nothing.
     picker.wrapper.addEventListener("keydown", (event) => {
-      const isEarly = picker.loading && picker.inputValue() && !named(picker.inputValue());
-      if (isEarly && /^(Enter|Tab)$/.test(event.key) && !event.isComposing) typeAhead.hold({ key: event });
+      // Keys that belong to an input method must not choose an option.
+      if (event.isComposing) return event.stopPropagation();
+      if (event.key !== "Enter") return;
+      if (isEarly()) chooseLater(true);
+      // Ctrl+Enter saves the form, and must not take the first offer of a list that merely opened on focus.
+      else if ((event.ctrlKey || event.metaKey) && !picker.inputValue()) picker.close();
     }, true);
-    // Ctrl+Enter saves the form, and must not take the first offer of a list that merely opened on focus.
-    picker.wrapper.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
-      if (key === "Enter" && (ctrlKey || metaKey) && !picker.inputValue()) picker.close();
-    }, true);
-    // Keys that belong to an input method must not choose an option.
-    picker.wrapper.addEventListener("keydown", (event) => event.isComposing && event.stopPropagation(), true);
+    picker.control_input.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
     for (const name of ["aria-describedby", "aria-invalid"]) {
       if (select.hasAttribute(name)) picker.control_input.setAttribute(name, select.getAttribute(name));
     }
@@ -112,20 +125,21 @@
 
   const enhanceAll = () => document.querySelectorAll("select[data-picker]:not(.tomselected)").forEach(enhance);
   enhanceAll();
-  document.addEventListener("htmx:afterSwap", enhanceAll);
+  for (const name of ["htmx:afterSwap", "rows-changed"]) document.addEventListener(name, enhanceAll);
   // That event is lost if the answer takes away the call's own target.
   document.addEventListener("htmx:beforeSend", ({ detail }) => detail.xhr.addEventListener("load", enhanceAll));
   document.addEventListener("htmx:beforeCleanupElement", ({ target }) => target.tomselect?.destroy());
 
   // Morphing leaves alone what is in use: a picker, a list in which something is dragged, and a row of the table that
-  // is being typed or is not saved yet. Other pickers are made anew.
+  // is new or is not saved yet. Other pickers are made anew.
   const chosenIn = (field) => String([...field.querySelectorAll("option[selected]")].map((option) => option.value));
   Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) => {
     if (old.matches?.("tr:is(.htmx-request, [data-unsaved])") && fresh.parentElement?.matches("tbody")) return false;
-    if (old.matches?.("[data-sortable]:has(.sortable-chosen), [data-keeps-input] > .field")) return false;
     const picker = old.matches?.(".field") && old.querySelector(":scope > .tomselected")?.tomselect;
-    const isInUse = picker && old.contains(typeAhead.focused()) && !old.closest("#new-row");
-    if (isInUse && (picker.inputValue() || chosenIn(fresh) === String(picker.items))) return false;
+    if (picker && old.closest("#new-row")) picker.addOptions([...fresh.querySelectorAll("option:not([value=''])")].map(({ value, text, dataset }) => ({ value, text, ...dataset })));
+    if (old.matches?.("[data-sortable]:has(.sortable-chosen), #new-row > *")) return false;
+    const isInUse = picker && old.contains(document.activeElement);
+    if (isInUse && (picker.inputValue() || picker.control.dataset.choosing || chosenIn(fresh) === String(picker.items))) return false;
     if (picker) picker.destroy();
     return true;
   };

@@ -15,8 +15,8 @@ const unsaved = (() => {
     for (const { form, name, value } of texts) {
       const box = guarded().filter((each) => each.dataset.guarded === form).flatMap(boxesOf).find((each) => each.name === name);
       if (box && !isTypedInto(box)) box.value = value;
-      for (let fold = box; (fold = fold?.parentElement.closest("details")); ) fold.open = true;
-      if (!box && value) htmx.trigger(document.body, "toast", { message: say("What you typed was not saved: %(text)s", { text: value }), stays: true, adds: true });
+      unfoldAround(box);
+      if (!box) handBack(value);
     }
   };
 

@@ -3,6 +3,7 @@ if (document.getElementById("board")) {
   const panel = document.getElementById("panel");
   const board = document.getElementById("board");
   const LEAVES = "[data-leaves], #undo, #redo";
+  const TO_BE_NAMED = /^(?!process:|rule:)(\w+:|[^:]+\.)$/;
 
   const { mayLeave } = unsaved;
   const urlOf = (place) => {
@@ -25,18 +26,12 @@ if (document.getElementById("board")) {
   });
 
   // A form that is about to be replaced takes no more input, which would be lost or go to the wrong part.
-  let replacing;
-  const thaw = (xhr) => xhr === replacing && (panel.inert = false);
   document.addEventListener("htmx:beforeSend", ({ target: asker, detail: { xhr, target } }) => {
-    if (!panel || !(asker === loader ? target === panel : asker.matches(LEAVES))) return;
-    [replacing, panel.inert] = [xhr, true];
-    xhr.addEventListener("loadend", () => thaw(xhr));
+    if (panel && (asker === loader ? target === panel : asker.matches(LEAVES))) freeze(panel, xhr);
   });
-  document.addEventListener("htmx:beforeSwap", ({ detail }) => thaw(detail.xhr));
 
   const select = (url, dataset) => {
-    const isNew = /^(?!process:).*[.:]$/.test(new URL(url).searchParams.get("at"));
-    if (isNew || dataset?.takesFocus) typeAhead.hold();
+    if (TO_BE_NAMED.test(new URL(url).searchParams.get("at"))) naming.begin(panel);
     answers.whenIn(() => {
       if (!mayLeave()) return;
       document.getElementById("dialog").close();
@@ -81,8 +76,7 @@ if (document.getElementById("board")) {
   });
   document.addEventListener("verdict", ({ detail }) => {
     // A call that is under way brings the news along by itself.
-    const isBusy = document.querySelector(".htmx-request:not([data-in-background], #stage)");
-    if (!detail.has_news || isBusy) return;
+    if (!detail.has_news || isLoading()) return;
     if (document.querySelector(".canvas")) load(location.href, board);
     panel?.querySelector(".editor:not(.is-changed)")?.dispatchEvent(new Event("findings-changed"));
   });
@@ -99,9 +93,6 @@ if (document.getElementById("board")) {
       (board.querySelector("[aria-current]") ?? focusablesIn(board)[0])?.focus();
     }
   });
-
-  board.addEventListener("htmx:beforeSend", ({ target }) => target.id === "new-row" && typeAhead.hold({ freezes: target }));
-  document.addEventListener("row-added", () => typeAhead.focus(document.getElementById("new-outcome")));
 } else {
   document.addEventListener("draft-reversed", () => location.reload());
 }

@@ -15,7 +15,7 @@ activities: {TELL: {label: Tell them, type: email, to: requester}}
     ("step", "words"),
     [
         ("edit: {amount: 5, urgent: true, why: Late}", "admin sets Amount 5, Urgent Yes and Why “Late”"),
-        ("edit: {why: null}, refused: read_only", "admin sets Why blank, and is refused (read only)"),
+        ("edit: {why: null}, refused: read_only", "admin sets Why blank, and is refused (may not be changed)"),
         ("decide: GO, data: {amount: 5}, note: Fine", "admin chooses Go with Amount 5 and a note"),
         ("leave: {chair: BOARD}", "chair leaves Board"),
         (

@@ -24,7 +24,7 @@ def test_it_shows_who_can_do_what(owner, import_case):
     ]
     assert ["The requester’s manager", "Approved, Returned, Rejected"] in rows
     assert ["Finance + 2 of Board, but not whoever decided Review", "Approved"] in rows
-    assert ["The clock, after 7 days", "Expired"] in rows
+    assert ["Automatically, after 7 days", "Expired"] in rows
 
 
 def test_only_its_admins_manage_people_and_one_always_stays(owner, signed_in, import_case):

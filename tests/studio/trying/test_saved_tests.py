@@ -84,8 +84,8 @@ def test_a_testers_rule_adds_no_group(site, owner, signed_in, import_case):
     tester = signed_in("tester")
     grant_role(site, owner.actor, "PURCHASE", "tester", ["tester"])
     panel = Panel(tester, "PURCHASE", "rule:", "tests")
-    panel.send("add:when", shape="never", never="ORDERED")
-    panel.send("refresh:", when__0__subject="requester")
+    panel.add_row("when")
+    panel.send("refresh:", shape="never", never="ORDERED", when__0__subject="requester")
     assert not panel.html.select_one("[name=when-0-people]")["data-creates"]
     panel.save(when__0__test="in", when__0__people="new:Friends")
     spec = open_process(site, owner.actor, "PURCHASE").design.spec

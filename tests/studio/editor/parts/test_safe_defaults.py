@@ -29,7 +29,7 @@ def test_the_form_shows_that_before_saving_and_the_owner_may_untick_it(site, own
 def test_an_option_added_beside_a_condition_is_for_other_cases_until_it_gets_one_of_its_own(site, owner):
     draft = Draft(site, owner, claim("{to: FINANCE, when: {amount: {gt: 1000}}}"))
     form = draft.form("CHECK.APPROVED")
-    form.send("add:next")
+    form.add_row("next")
     form.save(**{"next-1-to": "PAID"})
     assert draft.outcome()["next"] == [LARGE, OTHERWISE]
     form.save(**{"next-1-when-0-subject": "amount", "next-1-when-0-test": "le", "next-1-when-0-operand": "1000"})

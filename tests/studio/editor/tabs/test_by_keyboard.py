@@ -16,7 +16,7 @@ def test_an_outcome_is_made_undone_and_staffed_by_keyboard(site, designer, saved
     page.keyboard.type("Escalated")
     keys.reach("#part-next-0-to-ts-control")
     keys.enter("Interview")
-    keys.reach("#part-fold-who-decides > summary")
+    keys.reach("#part-fold-by > summary")
     keys.press("Enter")
     keys.reach("[data-for=part-needs]")
     keys.press("Enter")
@@ -29,7 +29,7 @@ def test_an_outcome_is_made_undone_and_staffed_by_keyboard(site, designer, saved
     keys.press("Shift+Tab", "Enter")
     expect(page.locator("#dialog-label")).to_be_focused()
     keys.press("Escape")
-    keys.reach("#part-fold-description-and-key > summary")
+    keys.reach("#part-fold-description > summary")
     keys.press("Enter", "Tab")
     keys.reach("#part-also_by-ts-control", "Shift+Tab")
     keys.press("Control+Enter")  # with its list open, of which nothing is taken

@@ -1,4 +1,4 @@
-"""Keys that are pressed before the form that they are for has arrived do what they would have done in it."""
+"""Nobody waits for the server before typing on, and what they type is kept."""
 
 from playwright.sync_api import expect
 
@@ -14,7 +14,7 @@ TYPE_BEFORE_IT_KNOWS_OF_THE_FOCUS = """({ tomselect }, text) => {
 }"""
 
 
-def test_new_rows_and_dialogs_take_what_was_typed_before_they_came(site, owner, designer, stored):
+def test_a_new_row_is_there_before_the_server_has_answered(site, owner, designer, stored):
     page, keyboard, slow = designer.page, designer.page.keyboard, designer.visitor.slow_network
     Panel(owner, JOB, "field:", "form").save(label="Score", type="number")
     add_user(site, CONSOLE, "hana", "correct horse", display_name="Kim Ha-na")
@@ -25,14 +25,16 @@ def test_new_rows_and_dialogs_take_what_was_typed_before_they_came(site, owner, 
         designer.visitor.type("Keep on file\n\t \tx")
         keyboard.press("Backspace")
         designer.visitor.type("\nScore\n\tis more\t7")
+        expect(designer.field("next-1-when-0-operand")).to_have_value("7")
     expect(designer.form.locator(".sentence:visible")).to_have_text("If Score is more than 7.")
 
     with slow():
         page.locator("[data-for=part-next-1-then]").click()
-        designer.visitor.type("Tell Hana\t\than\n\tKept")
+        designer.visitor.type("Tell Hana")
+    with slow():
+        designer.visitor.type("\t\than\n\tKept")
         keyboard.press("Control+Enter")
-        keyboard.press("Shift+Tab")
-    expect(page.locator("#part-next-1-then-edit-TELL_HANA")).to_be_focused()
+    expect(page.locator("[data-for=part-next-1-then]")).to_be_focused()
 
     with slow():
         page.get_by_role("button", name="Add option").click()
@@ -46,12 +48,23 @@ def test_new_rows_and_dialogs_take_what_was_typed_before_they_came(site, owner, 
     ]
     assert (activity.to, activity.subject) == (("user:hana",), "Kept")
 
-    # What has no place to go is handed back.
     designer.visitor.press("Edit Tell Hana")
     expect(page.locator('#dialog-to [data-alias="hana"]')).to_have_text("Kim Ha-na")
+    designer.visitor.press("Cancel")
+
     with slow():
-        designer.visitor.type("\nan afterthought")
-    expect(page.locator("#toasts")).to_contain_text("an afterthought")
+        page.get_by_role("button", name="Add option").click()
+        designer.visitor.type("Interview\n\t\t\nThe requester\n\t\tAnyone")
+    expect(designer.field("next-3-when-0-people")).to_have_values(["anyone"])
+
+    # A name whose form never comes is handed back.
+    designer.save()
+    held = []
+    page.route("**/design?at=state*", lambda route: held.append(route))
+    page.locator('[id="node-state%3A"]').click()
+    keyboard.type("An afterthought")
+    held[0].fulfill(status=204)
+    expect(page.locator("#toasts")).to_contain_text("An afterthought")
 
     designer.select("INTERVIEW")
     designer.field("by").evaluate(TYPE_BEFORE_IT_KNOWS_OF_THE_FOCUS, "han")
@@ -65,6 +78,7 @@ def test_rows_of_the_table_are_typed_without_a_pause(designer, stored):
     with designer.visitor.slow_network():
         page.locator("#new-outcome").focus()
         designer.visitor.type("Late\tMake offer\n\t\nIll\nHeld up\nHalf a na")
+        expect(page.locator(".is-unsent")).to_have_count(3)
     expect(page.locator("#new-outcome")).to_have_value("Half a na")
     outcomes = stored().states["INTERVIEW"].outcomes
     assert [(key, outcomes[key].plain()) for key in list(outcomes)[-3:]] == [
@@ -78,3 +92,4 @@ def test_rows_of_the_table_are_typed_without_a_pause(designer, stored):
         designer.visitor.type("\nLost?")
     expect(page.locator("#new-row")).to_contain_text("is here already")
     expect(page.locator("#toasts")).to_contain_text("Lost?")
+    expect(page.locator("#new-outcome")).to_have_value("Late")

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from wtforms import HiddenField, SelectField
+from wtforms.utils import unset_value
 
 from engine.definition.conditions import LIST_TESTS
 from engine.definition.editing.workbench import EditError, Workbench
@@ -13,9 +14,10 @@ from engine.definition.fields.boolean import read_boolean
 from engine.definition.spec.process import TESTS
 from engine.definition.targets import as_target
 from engine.messages import say, say_in, sentences
-from studio.editor.parts.offers import Offers
-from studio.editor.parts.reference import Reference
-from studio.editor.parts.settings import Row, listed
+from studio.editor.forms.offers import Offers
+from studio.editor.forms.reference import Reference
+from studio.editor.forms.settings import Row, listed
+from studio.inputs.picker import NEW
 from studio.inputs.rows import Rows
 from studio.inputs.value import ValueInput
 
@@ -28,6 +30,7 @@ _PEOPLE_TESTS = {
 }
 _BLANK_TESTS = {"blank": say("is blank"), "filled": say("is filled in")}
 _JOINS = {"and": say_in("conditions", "and"), "or": say_in("conditions", "or")}
+_NO_SUBJECT = "no_subject"
 
 
 class ConditionRow(Row):
@@ -38,11 +41,15 @@ class ConditionRow(Row):
     people = Reference(say("People"), "targets", many=True, creates="group")
     drawn_as = HiddenField()  # the field type, if the value was drawn in the reader's own way of writing it
 
+    STEERING = ("subject", "test")
+
     def prepare(self, offers: Offers) -> None:
+        self.is_about_people = as_target(self.subject.one or "") is not None
+        if self.is_about_people and self.drawn_as.data == _NO_SUBJECT:
+            # A name that was typed before the row had its picker.
+            self.people.data += [NEW + text for text in self.operand.texts]
         super().prepare(offers)
-        subject = self.subject.one or ""
-        self.is_about_people = as_target(subject) is not None
-        field = offers.process.fields.get(subject)
+        field = offers.process.fields.get(self.subject.one or "")
         self._fitting = self._tests(field)
         self.test.data = chosen = self.test.data or next(iter(self._fitting))
         # The field may have changed under it, and any other test would send requests another way.
@@ -51,10 +58,6 @@ class ConditionRow(Row):
         self.test.choices = self._fitting | unfit
         self.test.description = say("It does not fit the field.") if is_unfit else ""
         self._fit_operand(field or ANY_TEXT)
-
-    @property
-    def was_number(self) -> Any:
-        return self.drawn_as
 
     def after_choosing(self, name: str) -> None:
         """A test that fitted the field before is not carried over to one that it does not fit."""
@@ -76,17 +79,19 @@ class ConditionRow(Row):
         # Files can only be tested for being blank, but a value from before the field held any is still shown.
         operand.field = ANY_TEXT if field.holds_files else field
         self.drawn_as.data = field.type_name if operand.type_widget.is_localised else ""
+        if not self.subject.one:
+            self.drawn_as.data = _NO_SUBJECT
         operand.many = self.test.data in LIST_TESTS or len(operand.texts) > 1
         operand.is_free = field.names_people
 
     @property
     def value_field(self) -> Any:
-        if not self.subject.one or self.test.data in _EMPTY_TESTS:
+        if self.test.data in _EMPTY_TESTS:
             return None
         return self.people if self.is_about_people else self.operand
 
     def validate(self, extra_validators: Any = None) -> bool:
-        field = self.value_field
+        field = self.subject.one and self.value_field
         if super().validate(extra_validators) and field and not (field.data if self.is_about_people else field.texts):
             field.errors = [say("Give a value to compare with.")]
         if not self.subject.one:
@@ -95,8 +100,13 @@ class ConditionRow(Row):
 
 
 class Condition(Rows):
+    is_condition = True
+
     def __init__(self, label: str = "", **more: Any) -> None:
-        super().__init__(ConditionRow, label, adds=say("Condition"), **more)
+        super().__init__(ConditionRow, label, adds=say("Add condition"), removes=say("Remove this condition"), **more)
+
+    def process(self, formdata: Any, data: Any = unset_value, extra_filters: Any = None) -> None:
+        super().process(formdata, list(condition_rows(data or None)), extra_filters)
 
     def setting(self, bench: Workbench) -> list[dict[str, Any]]:
         clauses: list[dict[str, Any]] = []

@@ -1,11 +1,10 @@
 """Which form edits which kind of part. Its template has the kind's name."""
 
-from studio.editor.parts.action import ActionForm
+from studio.editor.forms.part import PartForm
 from studio.editor.parts.activity import ActivityForm
-from studio.editor.parts.base import PartForm
 from studio.editor.parts.field import FieldForm
 from studio.editor.parts.outcome import OutcomeForm
-from studio.editor.parts.people import GroupForm, TestPersonForm
+from studio.editor.parts.people import ActionForm, GroupForm, TestPersonForm
 from studio.editor.parts.process import ProcessForm
 from studio.editor.parts.rule import RuleForm
 from studio.editor.parts.scenario import ScenarioForm

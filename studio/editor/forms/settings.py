@@ -7,8 +7,8 @@ import wtforms
 from wtforms import Field, FormField, HiddenField
 
 from engine.definition.editing.workbench import Workbench
-from studio.editor.parts.offers import Offers
-from studio.editor.parts.reference import Reference
+from studio.editor.forms.offers import Offers
+from studio.editor.forms.reference import Reference
 from studio.inputs.rows import Rows
 from studio.inputs.value import ValueInput
 
@@ -18,21 +18,23 @@ def listed(value: Any) -> list[Any]:
     return [] if value is None else list(value) if isinstance(value, list | tuple) else [value]
 
 
-def capitalised(values: Iterable[str]) -> dict[str, str]:
-    return {value: value.capitalize() for value in values}
-
-
 class SettingsForm(wtforms.Form):
     """A whole form, or one of its rows."""
 
     # Fields that count only while another field has one of some values.
     SHOWN_WHEN: ClassVar[dict[str, tuple[str, tuple[str, ...]]]] = {}
 
+    # Changing one of these draws the form again, since what follows depends on it.
+    STEERING: ClassVar[tuple[str, ...]] = ()
+    # Settings that have no place of their own in the form, and come last.
+    FURTHER: ClassVar[tuple[str, ...]] = ()
+
     def prepare(self, offers: Offers) -> None:
-        """Once filled, and again after a row is added."""
+        """Once filled, and again after a command."""
         for name, (by, _) in self.SHOWN_WHEN.items():
             vars(self[name]).update(shown_when=(self[by].name, self.shown_for(name)), is_shown=self.is_shown(name))
         for field in self:
+            vars(field)["steers"] = field.short_name in self.STEERING
             if isinstance(field, Reference):
                 field.fill(offers)
         for form in self.inner_forms():
@@ -105,6 +107,7 @@ def setting_of(field: Any, bench: Workbench) -> Any:
 class Row(SettingsForm):
     # Sent even when all else in the row is blank, so that the row is not lost.
     row = HiddenField(default="1")
+    IS_ONE_LINE = False  # with its inputs side by side, and their labels hidden
 
     def setting(self, bench: Workbench) -> Any:
         return self.settings_of((field.short_name for field in self if field.type != "HiddenField"), bench)

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from pydantic import ValidationError
-from wtforms import HiddenField
+from wtforms import Field, FormField, HiddenField, StringField, TextAreaField
 
 from engine.definition.design import Design
 from engine.definition.editing.workbench import PART_TYPES, EditError, Workbench, settings_at
@@ -13,13 +13,16 @@ from engine.definition.keys import label_from_key
 from engine.definition.spec.faults import faults
 from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.scenario import Step
+from engine.definition.spec.settings import with_plain_line_ends
+from engine.messages import say
 from engine.operations.designs.shown import form_fingerprint
-from studio.editor.parts.entered import entered
-from studio.editor.parts.offers import Offers
-from studio.editor.parts.settings import SettingsForm
+from studio.editor.forms.offers import Offers
+from studio.editor.forms.settings import SettingsForm
 from studio.inputs.base import Form
+from studio.inputs.picker import Picker
 from studio.inputs.rows import Rows
 from studio.inputs.text import text_field
+from studio.inputs.value import ValueInput
 
 
 class PartForm(SettingsForm, Form):
@@ -64,13 +67,14 @@ class PartForm(SettingsForm, Form):
 
     def obey(self, command: str, argument: str) -> None:
         """Change the form without saving it."""
-        for field in list(self.all_fields()):
-            if command == "add" and isinstance(field, Rows) and field.name == argument:
-                field.append_entry()
-        for form in self.all_forms():
-            if command == "refresh":
-                form.after_choosing(argument)
+        for form in self.all_forms() if command == "refresh" else ():
+            form.after_choosing(argument)
         self.prepare(self.offers)
+
+    def blank_row(self, rows: Rows) -> Any:
+        entry = rows.blank()
+        entry.form.prepare(self.offers)
+        return entry
 
     def part_settings(self, bench: Workbench, place: Place) -> dict[str, Any]:
         settings = self.settings_of(PART_TYPES[place.kind].setting_names(), bench)
@@ -98,8 +102,10 @@ class PartForm(SettingsForm, Form):
 class LibraryPartForm(PartForm):
     """For a state or an outcome, whose label and description come from the library unless it has its own."""
 
-    description = text_field("Description", "Shown to the people who work on a request here.", rows=2)
-    key = text_field("Key", "What files and the API call it. It is fixed once it is published or used elsewhere too.")
+    description = text_field(say("Description"), say("Shown to the people who work on a request here."), rows=2)
+    key = text_field(
+        say("Key"), say("What files and the API call it. It is fixed once it is published or used elsewhere too.")
+    )
 
     def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
         level, key = self.place.level, self.place.own_key
@@ -123,3 +129,28 @@ class LibraryPartForm(PartForm):
     def save_to(self, bench: Workbench) -> Place:
         place = super().save_to(bench)
         return bench.change_key(place, self.key.data) if self.key.data not in ("", self.place.own_key) else place
+
+
+def entered(field: Any) -> object:
+    """What an input holds, in one shape whether it was just drawn or a browser has sent it back."""
+    match field:
+        case Rows():
+            return [all_entered(entry.form) for entry in field.entries]
+        case FormField():
+            return all_entered(field.form)
+        case ValueInput() | Picker():
+            texts = field.data if isinstance(field, Picker) else field.texts
+            return list(dict.fromkeys(filter(None, map(_text, texts))))
+        case TextAreaField():
+            return _text(field.data)
+        case StringField():
+            return _text(field.data).replace("\n", "")  # A browser takes them out of a box of one line.
+    return (set(field.data) if isinstance(field.data, list | tuple) else field.data) or None
+
+
+def all_entered(fields: Iterable[Field]) -> list[object]:
+    return [entered(field) for field in fields if field.type != "HiddenField"]
+
+
+def _text(text: str | None) -> str:
+    return with_plain_line_ends(text or "").strip()

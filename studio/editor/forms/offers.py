@@ -9,11 +9,13 @@ from engine.definition.targets import TARGET_KINDS, Anyone, Target
 from engine.definition.time.calendar import timezones
 from engine.definition.time.public_holidays import places
 from engine.definition.words.parts import path_words, target_words
-from engine.messages import sentence_case
+from engine.messages import say, sentence_case, worded
 from engine.scenarios.playing.cast import cast_of
 from studio.inputs.picker import NEW, Offer
 
 SHOWN_AT_ONCE = 100
+_ENDING, _GROUP, _LIBRARY = say("ending"), say("group"), say("library")
+_BESIDE_FIELDS = Offer("note", say("A note")), Offer("qualifier", say("A qualifier"))
 
 
 class Offers:
@@ -32,9 +34,9 @@ class Offers:
         found = [
             offer
             for offer in self.of(source).values()
-            if wanted in fold_for_search(offer.label) or wanted in fold_for_search(offer.value.removeprefix(NEW))
+            if any(wanted in fold_for_search(text) for text in (worded(offer.label), offer.value.removeprefix(NEW)))
         ]
-        return sorted(found, key=lambda offer: fold_for_search(offer.label) != wanted)[:SHOWN_AT_ONCE]
+        return sorted(found, key=lambda offer: fold_for_search(worded(offer.label)) != wanted)[:SHOWN_AT_ONCE]
 
     def states(self) -> Iterator[Offer]:
         return (Offer(key, state.label) for key, state in self.process.states.items())
@@ -44,7 +46,7 @@ class Offers:
             yield Offer(key, state.label)
             for name, outcome in state.outcomes.items():
                 if outcome.ends or not only_endings:
-                    yield Offer(f"{key}.{name}", f"{state.label} › {outcome.label}", "ending" if outcome.ends else "")
+                    yield Offer(f"{key}.{name}", f"{state.label} › {outcome.label}", _ENDING if outcome.ends else "")
 
     def destinations(self) -> Iterator[Offer]:
         yield from self.paths(only_endings=True)
@@ -55,7 +57,7 @@ class Offers:
         taken = set(unless)
         for key, item in self.design.library.items_at(level).items():
             if key not in taken:
-                yield Offer(key, item.label or label_from_key(key), "library")
+                yield Offer(key, item.label or label_from_key(key), _LIBRARY)
 
     def states_to_add(self) -> Iterator[Offer]:
         """Choosing one is the same as typing its name."""
@@ -73,7 +75,7 @@ class Offers:
         process = self.process
         for target in (target for kind in TARGET_KINDS.values() for target in kind.offered(process)):
             if wanted(target) and not target.misfit(process, "", for_email):
-                yield Offer(str(target), sentence_case(target_words(process, target)), "group" if target.group else "")
+                yield Offer(str(target), sentence_case(target_words(process, target)), _GROUP if target.group else "")
 
     def fields(self) -> Iterator[Offer]:
         return (Offer(key, field.label) for key, field in self.process.fields.items())
@@ -91,7 +93,7 @@ SOURCES: dict[str, Callable[[Offers], Iterable[Offer]]] = {
     "starters": lambda offers: offers.targets(lambda target: target.is_of_site),
     "fields": Offers.fields,
     "subjects": lambda offers: (*offers.fields(), *offers.targets(lambda target: target != Anyone())),
-    "requirements": lambda offers: (Offer("note", "A note"), Offer("qualifier", "A qualifier"), *offers.fields()),
+    "requirements": lambda offers: (*_BESIDE_FIELDS, *offers.fields()),
     "groups": lambda offers: (Offer(*entry) for entry in offers.process.groups.items()),
     "actions": lambda offers: (Offer(key, each.label) for key, each in offers.process.actions.items()),
     "activities": lambda offers: (Offer(key, each.label) for key, each in offers.process.activities.items()),

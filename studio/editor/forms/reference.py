@@ -5,14 +5,15 @@ from typing import Any
 
 from flask import url_for
 
+from engine.definition.addresses import is_address
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.keys import fold
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, check_text
 from engine.definition.targets import Group, as_target
-from engine.messages import say
+from engine.messages import say, worded
 from engine.operations.people.members import find_user
 from studio.context import site
-from studio.editor.parts.offers import SHOWN_AT_ONCE, TARGET_SOURCES, Offers
+from studio.editor.forms.offers import SHOWN_AT_ONCE, TARGET_SOURCES, Offers
 from studio.inputs.picker import NEW, Offer, Picker, user_offer
 
 
@@ -37,7 +38,7 @@ class Reference(Picker):
         known = offers.of(self.source)
         if any(value.startswith(NEW) for value in self.data):
             # A name can be typed in full before its match has been fetched.
-            named = {fold(NEW + offer.label): offer.value for offer in reversed(known.values())}
+            named = {fold(NEW + worded(offer.label)): offer.value for offer in reversed(known.values())}
             self.data = [value if fold(value) in known else named.get(fold(value), value) for value in self.data]
         self.data = [known[fold(value)].value if fold(value) in known else value for value in self.data]
         chosen = (known.get(fold(value)) or self._stray(value) for value in self.data)
@@ -46,7 +47,7 @@ class Reference(Picker):
             self.url = url_for("editor.offers", key=offers.design.key, source=self.source)
 
     def _stray(self, value: str) -> Offer:
-        if value.startswith(NEW):
+        if value.startswith(NEW) or (self.creates == "address" and is_address(value)):
             return Offer(value, value.removeprefix(NEW))
         if (target := as_target(value)) and target.user:
             user = find_user(site(), target.user)
@@ -69,7 +70,3 @@ class Reference(Picker):
                 key = bench.group_named(name)
                 return str(Group(key)) if self.names_people else key
         return name
-
-
-def targets_field(label: str, description: str = "", source: str = "targets", placeholder: str = "") -> Any:
-    return Reference(label, source, many=True, creates="group", description=description, placeholder=placeholder)
