@@ -3,7 +3,17 @@
 from collections import defaultdict
 from typing import Any
 
-from flask import Blueprint, Response, flash, get_flashed_messages, make_response, render_template, request, url_for
+from flask import (
+    Blueprint,
+    Response,
+    flash,
+    get_flashed_messages,
+    make_response,
+    redirect,
+    render_template,
+    request,
+    url_for,
+)
 
 from engine.definition.keys import fold_for_search, label_from_key
 from engine.definition.spec.library import CHILD_LEVEL, LEVEL_WORDS, Level, Library
@@ -88,7 +98,7 @@ def _show(level: Level, key: str | None, message: str = "") -> Response:
     """htmx follows the redirect too, and keeps the focus where it is."""
     if message:
         flash(worded(message))
-    return make_response("", 303, {"Location": url_for("library.show", level=level, key=key, q=request.args.get("q"))})
+    return make_response(redirect(url_for("library.show", level=level, key=key, q=request.args.get("q")), 303))
 
 
 @blueprint.get("/")
