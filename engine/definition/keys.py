@@ -9,10 +9,9 @@ from typing import TypeVar
 MAX_KEY_LENGTH = 100
 PREVIOUS = "previous"
 PLACEHOLDERS = ("title", "state", "outcome", "qualifier", "note", "actor", "requester", "url")
-PLAIN_TARGETS = ("anyone", "requester", "manager", "stakeholders", "admins")
 RESERVED_STATE_KEYS = frozenset({PREVIOUS})
-# A field's key also stands in texts, conditions and `require`, beside these words.
-RESERVED_FIELD_KEYS = frozenset({*PLACEHOLDERS, *PLAIN_TARGETS, "waiting"})
+# A field's key also stands in texts, conditions and `require`, beside these words. More would refuse old files.
+RESERVED_FIELD_KEYS = frozenset({*PLACEHOLDERS, "anyone", "manager", "stakeholders", "admins", "waiting"})
 
 _ASCII_KEY = re.compile(r"\w+", re.ASCII)
 

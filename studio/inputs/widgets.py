@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal
 
 from babel.dates import format_date
 
-from engine.definition.fields import Field, value_as_text
+from engine.definition.fields import FIELD_TYPES, Field, value_as_text
 from engine.definition.fields.link import LinkField
 from studio.inputs.locale import number_for_reading, number_for_typing, number_from_typing, readers_locale
 from studio.inputs.picker import Offer
@@ -131,6 +131,8 @@ WIDGETS: dict[str, type[Widget]] = {
     "file": FileWidget,
     "link": LinkWidget,
 }
+if _lacking := FIELD_TYPES.keys() - WIDGETS.keys():
+    raise TypeError(f"No widget for {_lacking}")  # not a message
 
 
 def widget_for(field: Field) -> Widget:

@@ -46,9 +46,7 @@ else:
 
 
 def compile_field(key: str, spec: "FieldSpec") -> Field:
-    field = FIELD_TYPES[spec.type](
-        key, spec.label or label_from_key(key), spec.type, spec.help, spec.required, spec.at_start
-    )
+    field = FIELD_TYPES[spec.type](key, spec.label or label_from_key(key), spec.help, spec.required, spec.at_start)
     return field.with_settings(spec)
 
 

@@ -82,7 +82,6 @@ class Field(ABC):
 
     key: str = ""
     label: str = ""
-    type: Any = ""
     help: str = ""
     required: bool = False
     at_start: bool = True
@@ -90,11 +89,6 @@ class Field(ABC):
     max: Any = None
     choices: tuple[str, ...] = ()
     url: str = ""
-
-    def __new__(cls, *given: Any, **more: Any) -> Any:
-        from engine.definition import fields
-
-        return object.__new__(fields.FIELD_TYPES[given[2]] if cls is Field else cls)
 
     def with_settings(self, spec: "FieldSpec") -> "Field":
         """It may be of another class, where a setting changes what the field holds."""

@@ -22,7 +22,6 @@ Rename = Callable[[Place], Place]
 
 class Reference(NamedTuple):
     source: Place
-    setting: str  # GOING
     target: Place
 
 
@@ -30,7 +29,7 @@ def references(process: ProcessSpec) -> Iterator[Reference]:
     """Scenarios and intended findings are left out: what they name wrongly shows in ways of their own."""
     for place, part in _parts(process):
         for target in named_in(part, INNER_PARTS.get(place.kind, ())):
-            yield Reference(place, "", target)
+            yield Reference(place, target)
 
 
 def references_to(process: ProcessSpec, place: Place) -> list[Reference]:

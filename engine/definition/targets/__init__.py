@@ -21,9 +21,6 @@ TARGET_KINDS: dict[str, type[Target]] = {
 }
 PLAIN_TARGETS = tuple(kind() for kind in TARGET_KINDS.values() if not (kind.refers_to or kind.is_only_for_email))
 
-WAITING = "waiting"  # GOING
-SITE_TARGETS = frozenset({"anyone", "admins", "group", "user"})  # GOING
-
 
 def as_target(text: str) -> Target | None:
     name, colon, key = text.partition(":")

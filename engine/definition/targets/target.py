@@ -1,6 +1,6 @@
 """Everything that may be asked of a target. No code but a kind's own class tells it from the others by name."""
 
-# GOING from abc import abstractmethod
+from abc import abstractmethod
 from collections.abc import Iterable
 from inspect import getmembers
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
@@ -50,17 +50,10 @@ class Target(tuple[str, str]):
         if hasattr(cls, "kind") and (missing := missing + ["kept_in"] * (not hasattr(cls, "kept_in"))):
             raise TypeError(f"{cls.__name__} lacks {', '.join(missing)}")
 
-    def __new__(cls, key: str = "", old_key: str = "") -> Self:
-        if cls is Target:  # GOING
-            from engine.definition.targets import TARGET_KINDS  # GOING
-
-            return TARGET_KINDS[key](old_key)  # type: ignore[return-value]  # GOING
+    def __new__(cls, key: str = "") -> Self:
         target = super().__new__(cls, (cls.kind, key))
         target.key = key
         return target
-
-    def _replace(self, key: str) -> Self:  # GOING
-        return type(self)(key)  # GOING
 
     def __getnewargs__(self) -> tuple[str]:
         return (self.key,)
@@ -70,10 +63,9 @@ class Target(tuple[str, str]):
 
     # Its people.
 
-    # GOING @abstractmethod
+    @abstractmethod
     def people(self, situation: Situation, data: Data) -> Names:
         """Whom it names in a request with this data, deactivated people included."""
-        raise NotImplementedError  # GOING
 
     def people_among(self, people: People) -> Names:
         """Whom it names before there is a request."""
@@ -83,10 +75,9 @@ class Target(tuple[str, str]):
         """Those outside the site whom an email to it reaches."""
         return NOBODY
 
-    # GOING @abstractmethod
+    @abstractmethod
     def audiences(self, process_id: int, situation: Situation, data: Data) -> Iterable[str]:
         """Its terms in the index of requests. They must hold until the request's next command."""
-        raise NotImplementedError  # GOING
 
     # What it refers to.
 
@@ -132,10 +123,9 @@ class Target(tuple[str, str]):
 
     # Its words. `label` is that of what it refers to.
 
-    # GOING @abstractmethod
+    @abstractmethod
     def words(self, label: str) -> str:
         """A noun phrase."""
-        raise NotImplementedError  # GOING
 
     def words_in_full(self, label: str) -> str:
         """For a reader who may not know what sort of thing a label stands for."""

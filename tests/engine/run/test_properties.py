@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 from itertools import permutations, product
 
-from engine.definition.targets import Target
+from engine.definition.targets import Requester
 from engine.run.commands import Decide, Wait
 from engine.run.history.events import Entered, Reminded, Taken, Voted
 from engine.run.standing.choices import choices
@@ -110,7 +110,7 @@ def test_a_requester_never_counts_through_a_group_by_default():
     for run, _ in moments():
         for outcome in run.situation.state.while_open.values():
             actions = filter(None, (*outcome.actions, outcome.also_by))
-            if not any(action.own_requests or Target("requester") in action.by for action in actions):
+            if not any(action.own_requests or Requester() in action.by for action in actions):
                 refusal = apply(run, Decide("requester", outcome.key)).refusal
                 assert refusal.code in ("not_allowed", "not_offered")
                 tried += refusal.code == "not_allowed"

@@ -52,7 +52,7 @@ class HttpRun(DryRun):
 
     def uploaded(self, actor, key, value):
         field = self.process.fields.find(key)
-        if not (value and field and field.type == "file"):
+        if not (value and field and field.holds_files):
             return value
         return [self.api[actor].post("/files", file=(name, b"-")).json["reference"] for name in field.convert(value)]
 

@@ -79,7 +79,7 @@ class TwinRun(DryRun):
 
     def uploaded(self, command, key):
         field, value = self.process.fields.find(key), command.data[key]
-        if not field or field.type != "file" or not value:
+        if not field or not field.holds_files or not value:
             return value
         for name in field.convert(value):
             if name not in self.files:
