@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from engine.definition.fields import Field
-from engine.definition.fields.base import LIST_TESTS as LIST_TESTS
+from engine.definition.fields.base import LIST_TESTS
 from engine.definition.fields.boolean import read_boolean
 from engine.definition.keys import KeyMap
 from engine.definition.targets import Target, as_target, read_target

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from flask import url_for
 from wtforms import Field
 
+from engine.messages import say
 from engine.operations.access import Actor
 
 # What the browser puts before a typed name that matches nothing on offer.
@@ -17,12 +18,12 @@ class Offer(NamedTuple):
     label: str
     group: str = ""
     alias: str = ""  # another name that finds it, shown in place of the group
+    about: str = ""  # for a target, the sort of thing that it refers to
 
 
 def user_offer(user: Actor, prefix: str = "") -> Offer:
-    return Offer(
-        prefix + user.name, user.display_name, "user" if prefix else "", user.name * (user.name != user.display_name)
-    )
+    alias = "" if user.name == user.display_name else user.name
+    return Offer(prefix + user.name, user.display_name, say("user") if prefix else "", alias)
 
 
 class Picker(Field):

@@ -5,8 +5,7 @@ from typing import Any
 
 from wtforms import Field as FormField
 
-from engine.definition.fields import ANY_TEXT as ANY_TEXT
-from engine.definition.fields import Field
+from engine.definition.fields import ANY_TEXT, Field
 from studio.inputs.base import trimmed
 from studio.inputs.picker import NEW, Offer, with_chosen_first
 from studio.inputs.widgets import Widget, widget_for

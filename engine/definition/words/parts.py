@@ -20,10 +20,6 @@ NOBODY_WORDS = say("nobody")
 _ENDINGS = {"complete": say("Ends as complete"), "denied": say("Ends as denied"), "cancelled": say("Ends as cancelled")}
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def status_words(status: Status) -> str:
     return {
         "open": say_in("status", "Open"),

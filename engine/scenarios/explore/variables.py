@@ -6,8 +6,9 @@ from functools import reduce
 from itertools import product
 from typing import Any, NamedTuple
 
-from engine.definition.conditions import LIST_TESTS, Condition, Test, fields_read
+from engine.definition.conditions import Condition, Test, fields_read
 from engine.definition.fields import Field, FieldValue
+from engine.definition.fields.base import LIST_TESTS
 from engine.definition.targets import Group, InField, Target
 from engine.run.moving.conditions import answer_of
 from engine.run.request import Data, Request

@@ -7,9 +7,9 @@ from typing import Any
 from wtforms import HiddenField, SelectField
 from wtforms.utils import unset_value
 
-from engine.definition.conditions import LIST_TESTS
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.fields import ANY_TEXT, FIELD_TYPES, Field
+from engine.definition.fields.base import LIST_TESTS
 from engine.definition.fields.boolean import read_boolean
 from engine.definition.spec.process import TESTS
 from engine.definition.targets import as_target

@@ -75,7 +75,8 @@ class Offers:
         process = self.process
         for target in (target for kind in TARGET_KINDS.values() for target in kind.offered(process)):
             if wanted(target) and not target.misfit(process, "", for_email):
-                yield Offer(str(target), sentence_case(target_words(process, target)), _GROUP if target.group else "")
+                label = sentence_case(target_words(process, target))
+                yield Offer(str(target), label, _GROUP if target.group else "", about=target.refers_to)
 
     def fields(self) -> Iterator[Offer]:
         return (Offer(key, field.label) for key, field in self.process.fields.items())

@@ -85,7 +85,7 @@
     const focus = picker.focus.bind(picker);
     picker.focus = () => (picker.isOpen && picker.isFocused) || focus();
     // "HR" and Enter means a new group, though "Whoever decided HR check" matches too.
-    const matchesInPassing = (id, text) => id.startsWith("decider:") && !picker.options[id].text.toLowerCase().startsWith(text.toLowerCase());
+    const matchesInPassing = (id, text) => picker.options[id].about === "state" && !picker.options[id].text.toLowerCase().startsWith(text.toLowerCase());
     Object.defineProperty(picker.settings, "addPrecedence", { get: () => picker.currentResults.items.every(({ id }) => matchesInPassing(id, picker.inputValue())) });
     // Without its matches, a user's name would be taken for a new group's, or for nothing. So the text waits for them.
     const isEarly = () => picker.loading && picker.inputValue() && !named(picker.inputValue());
