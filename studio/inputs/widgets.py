@@ -4,6 +4,7 @@ from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
 from typing import Any, ClassVar, Literal
+from urllib.parse import quote
 
 from babel.dates import format_date
 
@@ -120,6 +121,17 @@ class LinkWidget(Widget):
         return self.field.address(value)
 
 
+class EmailWidget(Widget):
+    is_long = True
+
+    def attributes(self, text: str) -> dict[str, str]:
+        """Not `type=email`, with which a browser respells a domain, and refuses a placeholder."""
+        return {"inputmode": "email", "autocapitalize": "none", "spellcheck": "false"}
+
+    def link(self, value: str) -> str:
+        return f"mailto:{quote(value, safe='@')}"
+
+
 WIDGETS: dict[str, type[Widget]] = {
     "text": Widget,
     "long_text": LongTextWidget,
@@ -130,6 +142,7 @@ WIDGETS: dict[str, type[Widget]] = {
     "person": PersonWidget,
     "file": FileWidget,
     "link": LinkWidget,
+    "email": EmailWidget,
 }
 if _lacking := FIELD_TYPES.keys() - WIDGETS.keys():
     raise TypeError(f"No widget for {_lacking}")  # not a message

@@ -7,6 +7,7 @@ from engine.definition.fields.base import FieldValue as FieldValue
 from engine.definition.fields.boolean import BooleanField
 from engine.definition.fields.choice import ChoiceField
 from engine.definition.fields.date import DateField
+from engine.definition.fields.email import EmailField
 from engine.definition.fields.file import FileField
 from engine.definition.fields.link import LinkField
 from engine.definition.fields.number import NumberField
@@ -28,6 +29,7 @@ _CLASSES: tuple[type[Field], ...] = (
     PersonField,
     FileField,
     LinkField,
+    EmailField,
 )
 FIELD_TYPES = {each.type_name: each for each in _CLASSES}
 ANY_TEXT = TextField()

@@ -22,12 +22,13 @@ processes:
       record: {type: link, url: "https://example.org/{value}"}
       papers: {type: file}
       story: {type: long_text}
+      contact: {type: email}
     groups: {STAFF: {label: The staff}, BOARD: {}}
     actions:
       TWO: {label: Two sign, type: approve, by: ["group:BOARD", manager], count: 2, not_by: "decider:ASK", own_requests: true}
       MOST: {by: "group:STAFF", count: majority}
     activities:
-      MAIL: {type: email, label: Mail them, to: [waiting, "field:owner"], subject: "{title}", text: "Dear\n{requester}"}
+      MAIL: {type: email, label: Mail them, to: [waiting, "field:owner", "field:contact"], subject: "{title}", text: "Dear\n{requester}"}
       WRITE: {type: note, text: Noted}
       ADD: {type: add_stakeholders, to: manager}
       DROP: {type: remove_stakeholders, to: stakeholders}
