@@ -19,6 +19,7 @@ _TELL_OF_COMING_ABSENCES = sa.text(
 ).bindparams(sa.bindparam("now", type_=sa.DateTime))
 
 
+# not a message
 def upgrade() -> None:
     _keep_tries_and_mark_the_live_site()
     _keep_sessions()
@@ -26,7 +27,6 @@ def upgrade() -> None:
     op.add_column("version", sa.Column("file_digest", sa.Text(), nullable=True))
     op.add_column("draft_edit", sa.Column("is_deletion", sa.Boolean(), nullable=False, server_default=sa.false()))
     edits = sa.table("draft_edit", sa.column("summary", sa.Text()), sa.column("is_deletion", sa.Boolean()))
-    # not a message
     op.execute(edits.update().where(edits.c.summary.startswith("Deleted")).values(is_deletion=True))
     # Every request is then stored and filed again, once the last migration has run.
     op.execute("INSERT INTO site_setting (name, value) VALUES ('requests_outdated', '') ON CONFLICT DO NOTHING")

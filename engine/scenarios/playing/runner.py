@@ -55,7 +55,10 @@ def try_step(run: DryRun, scripted: Step, number: int) -> Failure | None:
         found = mismatches(run, scripted.expect)
     except ScriptError as error:
         return Failure(number, str(error))
-    return Failure(number, joined("", (joined("; ", map(str, found)), ".")), tuple(found)) if found else None
+    if not found:
+        return None
+    problem = say("%(mismatches)s.", mismatches=joined("; ", map(str, found)))
+    return Failure(number, problem, tuple(found))
 
 
 def _surprise(scripted: Step, refusal: Refusal | None) -> str:

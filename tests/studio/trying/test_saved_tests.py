@@ -22,7 +22,7 @@ def test_after_an_edit_the_run_replays_and_its_test_is_accepted_in_one_go(site, 
     assert [cell.text for cell in page.select(".notice-error tbody td")] == ["Invited to interview", "Interview"]
     assert page.select_one("#last-move a").text == "Application review › Passed"
     assert not page.select("#failing-place")
-    assert page.select_one("#later-rewrites summary").text == "Accepting also removes 2 later steps"
+    assert page.select_one("#later-rewrites summary").text == "Accepting also removes 2 later steps."
     accept = page.select_one("#accept")["hx-post"]
     page = html_of(owner.post(accept, headers=IN_RUN))
     assert "passes" in page.select_one(".notice-good").text
