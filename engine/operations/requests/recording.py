@@ -38,6 +38,3 @@ def record(
         events, waiting = in_one_mail(after, events, waiting)
     outbox.enqueue(connection, stored.id, after.request.title, events, waiting, settings, after.now)
     return stored
-
-
-with_request = Situation.with_request  # TEMPORARY

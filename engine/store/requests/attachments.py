@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, and_, or_, update
 
-from engine.definition.fields.file import KEY_PATTERN as KEY_PATTERN
 from engine.definition.fields.file import REFERENCE
 from engine.messages import say
 from engine.store.tables.delivery import AttachmentRow

@@ -164,6 +164,8 @@ def test_what_is_empty_is_left_out_and_comes_back():
 def test_a_sentence_is_stored_as_a_message_and_not_as_its_english():
     [read] = [each for each in events_from_json(events_to_json(EVENTS), AT) if isinstance(each, events.NotSet)]
     assert read.reason.recipe == say("“%(text)s” does not fit.", text="x").recipe
+    handed = events.HandedOver(AT, "ann", "bob", "cy", say("Their account is deactivated."))
+    assert events_from_json(events_to_json([handed]), AT)[0].note.recipe == handed.note.recipe
 
 
 @pytest.mark.parametrize("text", [f"[{VERSION + 1},[]]", '[2,[{"type":"sang"}]]', '[2,[{"type":"ran","far":1}]]'])
