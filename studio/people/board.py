@@ -22,14 +22,14 @@ MEMBERS_SHOWN = 30
 
 
 class Removed(NamedTuple):
-    """Someone who has just been taken out of the team at `address`, and whom one press puts back."""
+    """Someone who has just been taken out of the group or role at `address`, and whom one press puts back."""
 
     address: dict[str, str]
     name: str
     by_claim: bool = False
 
 
-class Team(NamedTuple):
+class Membership(NamedTuple):
     """A group, or the holders of a role. `address` says which, to the views that change it."""
 
     label: str
@@ -41,30 +41,30 @@ class Team(NamedTuple):
     removed: Removed | None
 
 
-def teams_of(here: ProcessPage, removed: Removed | None = None) -> list[Team]:
+def memberships_of(here: ProcessPage, removed: Removed | None = None) -> list[Membership]:
     people, testers = roster(site(), actor(), here.key)
     wanted = fold(request.args.get("q", "").strip())
 
-    def team(label: str, names: frozenset[str], place: Place | None = None, **address: str) -> Team:
+    def membership(label: str, names: frozenset[str], place: Place | None = None, **address: str) -> Membership:
         gone = removed if removed and removed.address == address else None
         everyone = sorted(names | {gone.name} if gone else names)
         found = [name for name in everyone if wanted in fold(f"{name} {people.display(name)}")]
         shown = [(name, people.display(name), name in people.active) for name in found[:MEMBERS_SHOWN]]
-        return Team(label, address, place, shown, len(names), len(everyone) - len(shown), gone)
+        return Membership(label, address, place, shown, len(names), len(everyone) - len(shown), gone)
 
     groups = (
-        team(label, people.groups.get(fold(key), frozenset()), Place("group", key), group=key)
+        membership(label, people.groups.get(fold(key), frozenset()), Place("group", key), group=key)
         for key, label in here.process.groups.items()
     )
-    admins = team(say("Process admins"), people.admins, role="admin")
-    return [*groups, admins, team(say("Testers"), testers, role="tester")]
+    admins = membership(say("Process admins"), people.admins, role="admin")
+    return [*groups, admins, membership(say("Testers"), testers, role="tester")]
 
 
 def people_board(here: ProcessPage, _selected: Place | None) -> dict[str, Any]:
-    process, teams = here.process, teams_of(here) if here.opened.rights.test else []
+    process, memberships = here.process, memberships_of(here) if here.opened.rights.test else []
     page = page_of([state for state in process.states.values() if not state.disabled], STATES_A_PAGE)
     page = replace(page, items=[(state, rights) for state in page.items if (rights := _rights_in(process, state))])
-    return {"teams": teams, "cast": cast_of(process), "page": page}
+    return {"memberships": memberships, "cast": cast_of(process), "page": page}
 
 
 def _rights_in(process: Process, state: State) -> dict[str, list[str]]:

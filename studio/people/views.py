@@ -9,7 +9,7 @@ from studio.context import actor, go_to, site
 from studio.editor.page.opening import ProcessPage
 from studio.editor.tabs.views import screen
 from studio.inputs.picker import user_offer
-from studio.people.board import Removed, teams_of
+from studio.people.board import Removed, memberships_of
 
 blueprint = Blueprint("people", __name__)
 
@@ -37,4 +37,4 @@ def change(key: str, verb: str) -> Response:
             return go_to(url_for("home.processes"), say("You are no longer an admin of that process."))
         removed = Removed({"role": role}, name)
     here = ProcessPage(key)
-    return screen(here, "people", None, with_panel=False, teams=teams_of(here, removed))
+    return screen(here, "people", None, with_panel=False, memberships=memberships_of(here, removed))

@@ -53,7 +53,6 @@ def edit_draft(
     *,
     seen: str | None = None,
     summary: Callable[[str], str] | None = None,
-    verb: str = "",
 ) -> Place:
     """`seen` is the fingerprint that the part at `at` had when the person began to change it.
 

@@ -41,7 +41,10 @@ class PartForm(SettingsForm, Form):
 
     def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
         """What fills the fields."""
-        return {**stored, "label": stored.get("label") or label_from_key(self.place.own_key)}
+        return {**stored, "label": stored.get("label") or self._label_by_default(self.place)}
+
+    def _label_by_default(self, place: Place) -> str:
+        return label_from_key(place.own_key if place.section else self.design.key)
 
     def shown_for(self, name: str) -> tuple[str, ...]:
         """A stored setting that does not go with the stored choice is shown too, so that it can be cleared."""
@@ -78,7 +81,7 @@ class PartForm(SettingsForm, Form):
 
     def part_settings(self, bench: Workbench, place: Place) -> dict[str, Any]:
         settings = self.settings_of(PART_TYPES[place.kind].setting_names(), bench)
-        if settings.get("label") == label_from_key(place.own_key) and not getattr(self.part, "label", ""):
+        if settings.get("label") == self._label_by_default(place) and not getattr(self.part, "label", ""):
             del settings["label"]
         return settings
 

@@ -9,6 +9,7 @@ from wtforms import Field, FormField, HiddenField
 from engine.definition.editing.workbench import Workbench
 from studio.editor.forms.offers import Offers
 from studio.editor.forms.reference import Reference
+from studio.inputs.picker import Picker
 from studio.inputs.rows import Rows
 from studio.inputs.value import ValueInput
 
@@ -101,7 +102,7 @@ def setting_of(field: Any, bench: Workbench) -> Any:
         return field.setting(bench)
     if isinstance(field, Rows):
         return [setting for entry in field.entries if (setting := entry.form.setting(bench))]
-    return field.value() if isinstance(field, ValueInput) else field.data
+    return field.value() if isinstance(field, ValueInput) else field.one if isinstance(field, Picker) else field.data
 
 
 class Row(SettingsForm):

@@ -1,14 +1,15 @@
 """The process that a page is about, and the addresses of its other pages."""
 
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from cachetools import cached
 from flask import url_for
 
 from engine.checks.finding import Finding
 from engine.checks.quick import quick_findings
-from engine.definition.design import Design
 from engine.definition.spec.places import Place
 from engine.operations.designs.checking import checker
 from engine.operations.designs.deleted_names import last_names
@@ -18,8 +19,6 @@ from studio.context import actor, number_argument, site
 from studio.editor.forms.offers import Offers
 
 _TAB_OF_SECTION = {"field": "form", "group": "people", "person": "people", "rule": "tests", "scenario": "tests"}
-_QUICK_FINDINGS: WeakKeyDictionary[Design, list[Finding]] = WeakKeyDictionary()
-_DELETED_NAMES: WeakKeyDictionary[Design, dict[str, str]] = WeakKeyDictionary()
 _MAX_DELETED_NAMES = 5  # Each takes reading an earlier draft.
 
 
@@ -45,21 +44,17 @@ class ProcessPage:
     @cached_property
     def findings(self) -> list[Finding]:
         """Only the quick ones, until the search has finished."""
-        if self.verdict:
-            return self.verdict.report.findings
-        if self.design not in _QUICK_FINDINGS:
-            _QUICK_FINDINGS[self.design] = quick_findings(self.process)
-        return _QUICK_FINDINGS[self.design]
+        return self.verdict.report.findings if self.verdict else self._quick_findings()
 
-    @cached_property
+    @cached(WeakKeyDictionary(), key=attrgetter("design"))
+    def _quick_findings(self) -> list[Finding]:
+        return quick_findings(self.process)
+
+    @cached(WeakKeyDictionary(), key=attrgetter("design"))
     def deleted_names(self) -> dict[str, str]:
         """By place, for the first few parts that findings miss."""
         missing = [finding.about[0] for finding in self.findings if finding.code == "unknown_reference"]
-        if not missing or self.opened.version:
-            return {}
-        if self.design not in _DELETED_NAMES:
-            _DELETED_NAMES[self.design] = last_names(site(), self.opened, missing[:_MAX_DELETED_NAMES])
-        return _DELETED_NAMES[self.design]
+        return last_names(site(), self.opened, missing[:_MAX_DELETED_NAMES])
 
     @cached_property
     def severities(self) -> dict[str, str]:

@@ -7,8 +7,6 @@ from wtforms import FormField
 
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.fields.date import DateField
-from engine.definition.keys import label_from_key
-from engine.definition.spec.places import Place
 from engine.definition.spec.process import ProcessSpec
 from engine.definition.time.calendar import CalendarSpec
 from engine.definition.time.public_holidays import place_name
@@ -23,11 +21,6 @@ from studio.inputs.text import name_field
 from studio.inputs.value import ValueInput
 
 
-class OnePicker(Picker):
-    def setting(self, _bench: Workbench) -> str | None:
-        return self.one
-
-
 class DayRow(Row):
     day = ValueInput(say("Day"), field=DateField())
     IS_ONE_LINE = True
@@ -38,12 +31,12 @@ class DayRow(Row):
 
 @editing(CalendarSpec)
 class CalendarForm(SettingsForm):
-    timezone = OnePicker(say("Time zone"))
+    timezone = Picker(say("Time zone"))
     workdays = as_declared()
     hours = as_declared(
         say("With a break: 09:00-12:00, 13:00-18:00. A night shift: 22:00-06:00."), placeholder="09:00-17:00"
     )
-    country = OnePicker(
+    country = Picker(
         say("Public holidays of"),
         description=say("Days that are officially worked in place of a holiday count as working days."),
         placeholder=say("No country"),
@@ -82,11 +75,4 @@ class ProcessForm(PartForm):
     calendar = FormField(CalendarForm)
 
     def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
-        calendar = CalendarForm.shown(self.design.spec.calendar)
-        return stored | {"label": self.compiled.label, "calendar": calendar}
-
-    def part_settings(self, bench: Workbench, place: Place) -> dict[str, Any]:
-        settings = super().part_settings(bench, place)
-        if settings.get("label") == label_from_key(self.design.key) and not self.design.spec.label:
-            del settings["label"]
-        return settings
+        return super().shown(stored) | {"calendar": CalendarForm.shown(self.design.spec.calendar)}

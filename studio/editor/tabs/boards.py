@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from cachetools import cached
+
 from engine.definition.compiled import Process
 from engine.definition.design import Design
 from engine.definition.spec.places import Place
@@ -18,17 +20,14 @@ from studio.people.board import people_board
 
 TESTS_A_PAGE = 50
 
-_TESTED: WeakKeyDictionary[Design, tuple[list[ScenarioResult], Coverage]] = WeakKeyDictionary()
-
 
 def start_preview(process: Process) -> StartForm:
     return StartForm.of(process, Surroundings(lambda _: "", []), formdata=None)
 
 
+@cached(WeakKeyDictionary(), key=lambda design: design)
 def tested(design: Design) -> tuple[list[ScenarioResult], Coverage]:
-    if design not in _TESTED:
-        _TESTED[design] = run_scenarios(design.process), coverage(design.process)
-    return _TESTED[design]
+    return run_scenarios(design.process), coverage(design.process)
 
 
 def _tests(here: ProcessPage, selected: Place | None) -> dict[str, Any]:

@@ -22,8 +22,7 @@ from studio.editor.forms.offers import SOURCES, TARGET_SOURCES
 from studio.editor.page.opening import ProcessPage, address_of
 from studio.editor.tabs.boards import BOARDS, start_preview
 from studio.editor.tabs.editor import Editor, can_show
-from studio.editor.tabs.table import other_design, row_at
-from studio.editor.tabs.table_forms import NewRowForm, RowForm
+from studio.editor.tabs.table import NewRowForm, RowForm, other_design, row_at
 from studio.inputs.picker import user_offer
 
 blueprint = Blueprint("editor", __name__, url_prefix="/processes/<key>")

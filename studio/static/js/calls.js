@@ -1,5 +1,10 @@
 // Every htmx call carries the CSRF token, shows that it is under way, and shows its failure.
 const toast = (message, options) => htmx.trigger(document.body, "toast", { message, ...options });
+// For what is on the page now or comes later. The handler gets the element that matches, and the event.
+const on = (name, selector, handler) => document.addEventListener(name, (event) => {
+  const element = event.target.closest?.(selector);
+  if (element) handler(element, event);
+});
 // For text that has lost its place.
 const handBack = (text) => text && toast(say("What you typed was not saved: %(text)s", { text }), { stays: true, adds: true });
 const isLoading = () => Boolean(document.querySelector(".htmx-request:not([data-in-background], #stage)"));

@@ -9,10 +9,9 @@ if (document.getElementById("panel")) {
     host.replaceChildren();
     (document.getElementById(opener.id) ?? document.getElementById("part-heading")).focus();
   };
-  document.addEventListener("click", async ({ target }) => {
-    if (target.closest("[data-closes]")) close();
-    if (!target.closest("[data-opens]")) return;
-    opener = target.closest("[data-opens]");
+  on("click", "[data-closes]", close);
+  on("click", "[data-opens]", async (button) => {
+    opener = button;
     host.replaceChildren();
     dialog.showModal();
     if (opener.dataset.for) naming.begin(host, opener);
@@ -28,6 +27,7 @@ if (document.getElementById("panel")) {
   host.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig: { verb, parameters } } }) => {
     if (verb === "post" && (parameters.do ?? "save") === "save") freeze(host, xhr);
   });
+  host.addEventListener("htmx:sendError", () => document.getElementById("dialog-save")?.focus());
   document.addEventListener("part-saved", ({ detail }) => {
     close();
     if (detail.is_new) {

@@ -8,12 +8,9 @@ if (document.getElementById("panel")) {
       if (target.name || name === "rows-changed") target.closest(".editor")?.classList.add("is-changed");
     });
   }
-  document.addEventListener("change", ({ target }) => {
-    if (target.matches("[data-refreshes]")) answers.send(target.form.parentElement, `refresh:${target.name}`);
-  });
-  document.addEventListener("keydown", (event) => {
-    const form = event.target.closest(".editor");
-    if (!form?.querySelector("[data-sender]") || event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  on("change", "[data-refreshes]", ({ form, name }) => answers.send(form.parentElement, `refresh:${name}`));
+  on("keydown", ".editor:has([data-sender])", (form, event) => {
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     form.requestSubmit();
   });
@@ -26,28 +23,25 @@ if (document.getElementById("panel")) {
   });
 
   // Tab scrolls only as far as a text area's caret, which can be behind the form's foot.
-  document.addEventListener("keyup", ({ key, target }) => key === "Tab" && target.matches(".editor textarea") && target.scrollIntoView({ block: "nearest" }));
+  on("keyup", ".editor textarea", (box, { key }) => key === "Tab" && box.scrollIntoView({ block: "nearest" }));
 
   let lastText;
-  document.addEventListener("focusin", ({ target }) => target.matches(".editor :is([name=subject], [name=text])") && (lastText = target));
-  document.addEventListener("click", ({ target }) => {
-    const placeholder = target.closest("[data-inserts]")?.dataset.inserts;
-    if (!placeholder) return;
-    const box = lastText?.form === target.form && lastText.offsetParent ? lastText : target.form.elements.text;
+  on("focusin", ".editor :is([name=subject], [name=text])", (box) => (lastText = box));
+  on("click", "[data-inserts]", ({ form, dataset }) => {
+    const box = lastText?.form === form && lastText.offsetParent ? lastText : form.elements.text;
     box.focus();
-    insertText(box, placeholder);
+    insertText(box, dataset.inserts);
   });
 
   // A form that is drawn again keeps its folds, scroll and focus. Another one starts at its top.
   let before;
   document.addEventListener("htmx:beforeSwap", ({ detail: { target, requestConfig } }) => {
-    const focused = document.activeElement;
     if (target !== panel && target !== dialog) return;
     before = {
       form: target.querySelector(".editor"),
       open: [...target.querySelectorAll(".fold[open]")].map((fold) => fold.id),
       scroll: target.scrollTop,
-      focused: target.contains(focused) && focused,
+      focused: target.contains(document.activeElement) && document.activeElement,
       takesFocus: requestConfig.elt.dataset.takesFocus,
       wasSave: requestConfig.verb === "post",
     };

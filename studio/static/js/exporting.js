@@ -47,9 +47,7 @@
     toast(say("The diagram is on the clipboard."));
   };
 
-  document.addEventListener("click", (event) => {
-    const chosen = event.target.closest("[data-exports], [data-copies]");
-    if (!chosen) return;
+  on("click", "[data-exports], [data-copies]", (chosen, event) => {
     event.preventDefault();
     (chosen.dataset.copies ? copy(chosen.dataset.copies) : save(chosen)).catch(({ message }) => toast(message, { isError: true }));
   });

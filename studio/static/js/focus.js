@@ -24,6 +24,18 @@ const freeze = (element, xhr) => {
   xhr.addEventListener("readystatechange", () => xhr.readyState === xhr.DONE && element.frozenBy === xhr && (element.inert = false));
 };
 
+// `step` is -1 for up and 1 for down.
+const onArrowKeys = (selector, handler) => on("keydown", selector, (element, event) => {
+  const step = !event.isComposing && { ArrowUp: -1, ArrowDown: 1 }[event.key];
+  if (!step) return;
+  event.preventDefault();
+  handler(element, step);
+});
+const walkByArrowKeys = (selector) => onArrowKeys(selector, (element, step) => {
+  const stops = [...document.querySelectorAll(selector)];
+  stops[stops.indexOf(element) + step]?.focus();
+});
+
 const unfoldAround = (element) => {
   for (let fold = element; (fold = fold?.parentElement.closest("details")); ) fold.open = true;
 };

@@ -6,19 +6,15 @@
     }
   });
 
-  document.addEventListener("click", ({ target }) => {
-    const row = target.closest("[data-removes-row]")?.closest(".row-item");
-    if (!row) return;
-    const list = row.parentElement;
-    row.remove();
+  on("click", "[data-removes-row]", (button) => {
+    const list = button.closest("[data-rows]");
+    button.parentElement.remove();
     list.nextElementSibling?.focus();
     list.dispatchEvent(new Event("rows-changed", { bubbles: true }));
   });
 
   // A row is copied from the blank one after its button, so it is there at once however slow the link.
-  document.addEventListener("click", ({ target }) => {
-    const button = target.closest("[data-adds-row]");
-    if (!button) return;
+  on("click", "[data-adds-row]", (button) => {
     const list = button.previousElementSibling;
     const number = Math.max(-1, ...[...list.children].map((row) => Number(row.dataset.item.split("-").at(-1)))) + 1;
     list.insertAdjacentHTML("beforeend", button.nextElementSibling.innerHTML.replaceAll(`${list.dataset.rows}-NUMBER`, `${list.dataset.rows}-${number}`));

@@ -3,17 +3,9 @@
 {
   const first = (...selectors) => selectors.map((selector) => document.querySelector(selector)).find(Boolean);
 
-  document.addEventListener("keydown", (event) => {
-    const { key, target } = event;
-    const step = target.matches("#found a, #find") && { ArrowUp: -1, ArrowDown: 1 }[key];
-    if (event.isComposing) return;
-    if (step) {
-      const stops = [...document.querySelectorAll("#find, #found a")];
-      event.preventDefault();
-      stops[stops.indexOf(target) + step]?.focus();
-    } else if (key === "Escape" && target.closest("#item, #found")) {
-      (target.closest("#item") ? first("#found [aria-current]", "#find") : first("#find")).focus();
-    }
+  walkByArrowKeys("#find, #found a");
+  on("keydown", "#item, #found", ({ id }, { key, isComposing }) => {
+    if (key === "Escape" && !isComposing) (id === "item" ? first("#found [aria-current]", "#find") : first("#find")).focus();
   });
 
   const showSelected = () => {

@@ -31,11 +31,8 @@
   enhanceAll();
   document.addEventListener("htmx:afterSettle", enhanceAll);
 
-  document.addEventListener("keydown", (event) => {
-    const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-    const item = step && event.target.closest(".grip")?.closest("[data-item]");
-    if (!item) return;
-    event.preventDefault();
+  onArrowKeys("[data-item] .grip", (grip, step) => {
+    const item = grip.closest("[data-item]");
     const items = itemsOf(item.parentElement);
     const neighbour = items[items.indexOf(item) + step];
     if (!neighbour) return;

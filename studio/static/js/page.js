@@ -32,10 +32,7 @@
     }
   });
 
-  document.addEventListener("submit", (event) => {
-    const question = event.target.dataset.confirm;
-    if (question && !confirm(question)) event.preventDefault();
-  });
+  on("submit", "form[data-confirm]", ({ dataset }, event) => confirm(dataset.confirm) || event.preventDefault());
 
   // In a box with text, and in a form that is not saved, these keys are the browser's.
   document.addEventListener("keydown", (event) => {

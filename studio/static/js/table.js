@@ -1,6 +1,5 @@
 // A row that is added to the Table shows at once, and its form is free for the next. Rows are sent in turn.
 {
-  const refusal = () => document.getElementById("row-refused");
   const unsent = [];
   const wordsOf = ({ outcome, options }) => [outcome.value, ...[...options.selectedOptions].map((option) => option.text)].join(" → ").replace(/^ → /, "");
 
@@ -10,7 +9,7 @@
       const { row, values } = unsent[0];
       let isSaved;
       row.addEventListener("htmx:afterRequest", ({ detail }) => (isSaved = detail.xhr.status === 200));
-      await htmx.ajax("POST", form.dataset.url, { source: row, target: refusal(), values }).catch(() => {});
+      await htmx.ajax("POST", form.dataset.url, { source: row, target: "#row-refused", values }).catch(() => {});
       unsent.shift().row.remove();
       if (isSaved) continue;
       // The refused row goes back into the form, and what was typed after it is handed back.
@@ -22,9 +21,7 @@
     }
   };
 
-  document.addEventListener("submit", (event) => {
-    const form = event.target;
-    if (form.id !== "new-row") return;
+  on("submit", "#new-row", (form, event) => {
     event.preventDefault();
     const { state, outcome, options } = form.elements;
     const values = { state: state.value, outcome: outcome.value, options: [...options.tomselect.items] };

@@ -82,16 +82,10 @@ if (document.getElementById("board")) {
   });
 
   // The arrow keys walk the outline, and Escape leads to it from anywhere.
-  document.addEventListener("keydown", (event) => {
-    const { key, target } = event;
-    const step = target.matches("#board .node > a") && { ArrowUp: -1, ArrowDown: 1 }[key];
-    if (step) {
-      const nodes = [...board.querySelectorAll(".node > a")];
-      event.preventDefault();
-      nodes[nodes.indexOf(target) + step]?.focus();
-    } else if (key === "Escape" && !event.isComposing && !event.defaultPrevented && !target.closest("dialog, .menu, #board")) {
-      (board.querySelector("[aria-current]") ?? focusablesIn(board)[0])?.focus();
-    }
+  walkByArrowKeys("#board .node > a");
+  document.addEventListener("keydown", ({ key, target, isComposing, defaultPrevented }) => {
+    if (key !== "Escape" || isComposing || defaultPrevented || target.closest("dialog, .menu, #board")) return;
+    (board.querySelector("[aria-current]") ?? focusablesIn(board)[0])?.focus();
   });
 } else {
   document.addEventListener("draft-reversed", () => location.reload());

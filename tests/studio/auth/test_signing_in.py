@@ -19,7 +19,7 @@ def test_the_one_time_link_creates_the_admin_of_the_examples(site, visitor):
     assert "8 to" in complaints(client.post(link, data={"name": "dana", "password": "short"}))
     assert client.post(link, data={"name": "dana", "password": PASSWORD}).status_code == 303
     assert len(client.page("/processes").select(".process-card")) == 6
-    assert "dana" in client.page("/processes/PURCHASE_REQUEST/people").select_one("#team-admin-role").text
+    assert "dana" in client.page("/processes/PURCHASE_REQUEST/people").select_one("#members-admin-role").text
     assert visitor().post(link, data={"name": "late", "password": PASSWORD}).status_code == 404
     assert issue_setup_token(site) is None
 

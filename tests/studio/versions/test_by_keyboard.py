@@ -55,7 +55,7 @@ def test_an_owner_undoes_slips_publishes_migrates_and_goes_back_by_keyboard(site
     expect(page.locator("#listed a")).to_have_text(["Ok", "Tpyo"])
 
     visitor.go("/processes/P/people")
-    visitor.tab_to(page.locator("#add-team-EMPTY-group-ts-control"))
+    visitor.tab_to(page.locator("#add-members-EMPTY-group-ts-control"))
     keys.insert_text("김민준")
     page.locator(".option.active", has_text="김민준").wait_for()
     press("Enter")
@@ -63,7 +63,7 @@ def test_an_owner_undoes_slips_publishes_migrates_and_goes_back_by_keyboard(site
     press("Shift+Tab")
     press("Enter", "#put-back")
     expect(page.locator("#put-back")).to_have_text("Put back")  # redrawn, though it had the focus
-    expect(page.locator("#add-team-EMPTY-group-ts-control")).to_be_visible()
+    expect(page.locator("#add-members-EMPTY-group-ts-control")).to_be_visible()
     assert "empty" not in roster(site, CONSOLE, "P").people.groups
     press("Enter", "[aria-label='Remove 김민준 from Empty']")
     assert roster(site, CONSOLE, "P").people.groups["empty"] == {"김민준"}

@@ -53,12 +53,12 @@ def test_an_outcome_is_made_undone_and_staffed_by_keyboard(site, designer, saved
     with page.expect_navigation():
         page.keyboard.press("Enter")
     designer.visitor.settle()
-    team = page.locator("#team-OFFER-group")
-    keys.reach("#team-OFFER-group input")
+    membership = page.locator("#members-OFFER-group")
+    keys.reach("#members-OFFER-group input")
     for name, shown in {"hana": "Kim Ha-na", "owner": "owner"}.items():
         page.keyboard.type(name)
-        expect(team.locator(".option.active")).to_contain_text(shown)
+        expect(membership.locator(".option.active")).to_contain_text(shown)
         keys.press("Enter")
-    expect(team.locator(".chips li")).to_have_text(["Kim Ha-na", "owner"])
+    expect(membership.locator(".chips li")).to_have_text(["Kim Ha-na", "owner"])
     keys.press("Shift+Tab", "Enter")
-    expect(team.locator(".chips li:not(.is-off)")).to_have_text(["Kim Ha-na"])
+    expect(membership.locator(".chips li:not(.is-off)")).to_have_text(["Kim Ha-na"])
