@@ -38,3 +38,14 @@ def test_the_preview_of_a_form_with_a_picker_can_be_drawn_again_and_again(site, 
         expect(preview.locator(".ts-wrapper")).to_have_count(1)
     designer.add("field:buyer", type="Text")
     expect(preview.locator(".ts-wrapper")).to_have_count(0)
+
+
+def test_a_countrys_regions_keep_their_order_as_its_name_is_typed(import_case, browse):
+    import_case("purchase")
+    visitor = browse("owner")
+    visitor.go("/processes/PURCHASE/design")
+    picker = visitor.page.locator("select[name$=country] + .ts-wrapper")
+    picker.evaluate("box => { box.closest('details').open = true }")
+    picker.locator(".ts-control input").press_sequentially("United Kingdom")
+    regions = ("nationwide holidays only", "England", "Northern Ireland", "Scotland", "Wales")
+    expect(picker.locator(".option")).to_have_text([f"United Kingdom ({region})" for region in regions])

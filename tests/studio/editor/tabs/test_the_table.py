@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from engine.operations.designs.transfer import import_document
+from tests.engine.harness import document
 from tests.studio.editor.parts.claims import Draft, claim
 from tests.studio.forms import HTMX, values_of
 
@@ -74,6 +76,16 @@ def test_beside_marks_the_rows_that_run_differently(site, owner, at, change, mar
     Draft(site, owner, key="OTHER").form(at).save(**change)
     rows = owner.page(f"{TABLE}?beside=OTHER").select("tr.differs")
     assert {row["id"].removeprefix("row-") for row in rows} == marked
+
+
+def test_beside_shows_an_outcome_that_the_other_process_disables_everywhere(site, owner):
+    ours = "states: {A: {kind: start, outcomes: {STOP: {ends: cancelled}}}}"
+    theirs = "states: {A: {kind: start}}\neverywhere: {STOP: {ends: cancelled, child_disabled: true}}"
+    for key, settings in (("CLAIM", ours), ("OTHER", theirs)):
+        found = document(settings)
+        import_document(site, owner.actor, found.model_copy(update={"processes": {key: found.processes["P"]}}))
+    cell = owner.page(f"{TABLE}?beside=OTHER").select_one("#row-A-STOP .theirs")
+    assert [*cell.stripped_strings] == ["disabled", "Ends as cancelled", "Switched off only there"]
 
 
 def test_beside_lists_the_differences_that_belong_to_no_row(site, owner):
