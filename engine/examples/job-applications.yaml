@@ -104,7 +104,7 @@ processes:
             path: [APPLICATION_RECEIVED, APPLICATION_REVIEW, INVITED_TO_INTERVIEW, INTERVIEW,
                    INVITED_TO_INTERVIEW, INTERVIEW, APPLICATION_CLOSED]
   TECHNICAL_JOB_APPLICATION:
-    description: The standard application with an aptitude test added, and a reason recorded for not hiring.
+    description: The standard application with an aptitude test added, and qualifiers that say why someone was not hired.
     own_requests: true
     states:
       APPLICATION_RECEIVED:

@@ -138,7 +138,7 @@ processes:
         - {as: 심사자, decide: 승인, refused: missing_value}
         - {as: 심사자, decide: 승인, data: {oid: 2.999.1}}
         - expect: {status: complete, data: {oid: 2.999.1}, sent: {등록_알림: [requester]}}
-      반려 사유는 이 절차의 것만 고른다:  # Only this process's reasons can be given
+      반려 사유는 이 절차의 것만 고른다:  # Only this process's qualifiers can be given
         - start: {title: 인증서 OID 신청, data: {기관명: 예시 협회, 첨부_파일: [신청서.pdf]}}
         - {as: requester, decide: 제출}
         - {as: 심사자, decide: 등록_불가, qualifier: 명명_규칙_위반, refused: invalid_value}

@@ -5,6 +5,7 @@ from markupsafe import escape
 
 from engine.messages import as_stored, from_stored, list_of, read_in, say, sentence_case, sentences, worded
 from engine.store.tables.base import MessageText
+from tests.english import ROOT, loose_english
 
 
 def message():
@@ -34,3 +35,7 @@ def test_a_template_words_it_and_keeps_what_users_typed_as_text(other_language):
 def test_other_text_comes_out_of_a_column_of_messages_as_it_went_in(text):
     column = MessageText()
     assert column.process_result_value(column.process_bind_param(text, None), None) == text
+
+
+def test_the_source_has_no_english_outside_messages():
+    assert list(loose_english(ROOT / "engine", ROOT / "studio")) == []

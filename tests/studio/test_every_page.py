@@ -1,8 +1,10 @@
 """Every page, in light and dark and on a phone. `browse` fails the test on any error in the console."""
 
+import re
 from urllib.parse import urlsplit
 
 import pytest
+from bs4 import BeautifulSoup
 
 from tests.studio.furnished import Furnished
 from tests.studio.routes import CALLS
@@ -17,6 +19,15 @@ MORE = [
     ("owner", "/new"),
 ]
 PHONE, DESK = {"width": 375, "height": 720}, {"width": 1440, "height": 900}
+ENGLISH_ONLY = ("/manual/", "/api/docs")
+# What was typed into the furnished site, and the German with which Babel joins a list.
+NOT_OURS = re.compile(
+    r"zqx\w+|waypost|und|oder|txt|erp|other"
+    r"|root|owner|rival|tester|requester|approver|outsider|spare|invited|admin|boss|both|red|blue|empty"
+    r"|orders|purchases|review|vote|done|refused|asked|answered|approved|rejected|expired|agreed|too|dear|unused"
+    r"|amount|memo|day|size|buyer|quotes|two|tell|call|test",
+    re.IGNORECASE,
+)
 
 
 @pytest.fixture
@@ -67,3 +78,24 @@ def test_no_page_has_an_accessibility_violation_or_scrolls_sideways(furnished, b
         if page.locator("html, .site-bar nav").evaluate_all("all => all.some(e => e.scrollWidth > e.clientWidth)"):
             faults.append((url, "scrolls sideways on a phone"))
     assert not faults, "\n".join(map(str, faults))
+
+
+def english_in(content):
+    """The made-up language is in capitals. Addresses, and samples of a file's syntax, are in no language."""
+    page = BeautifulSoup(content, "html.parser")
+    for unworded in page.select("script, style, code, pre, kbd, time, [translate=no]"):
+        unworded.decompose()
+    spoken = ("aria-label", "title", "placeholder", "alt", "hx-confirm")
+    text = " ".join([page.get_text(" "), *(each[name] for name in spoken for each in page.select(f"[{name}]"))])
+    words = re.findall(r"[A-Za-z]*[a-z]{2,}", re.sub(r"\S*(://|example\.|us-east)\S*", "", text))
+    return {word for word in words if not NOT_OURS.fullmatch(word)}
+
+
+def test_no_page_has_untranslated_text(other_language, furnished):
+    left = {
+        url: english_in(furnished.send(role, "GET", url, {"Accept-Language": other_language}).text)
+        for role, url in [*whole_pages(furnished), *MORE]
+        if not url.startswith(ENGLISH_ONLY)
+    }
+    assert len(left) > 40
+    assert {url: words for url, words in left.items() if words} == {}

@@ -15,6 +15,7 @@ from engine.definition.words.parts import (
     outcome_label,
     path_words,
     state_label,
+    status_words,
 )
 from engine.messages import joined, list_of, say, say_count, say_in
 
@@ -55,6 +56,8 @@ def observation_words(process: Process, setting: str, value: Any) -> str:
     match setting:
         case "state":
             return state_label(process, value)
+        case "status":
+            return status_words(value)
         case "outcome":
             return outcome_label(process, None, value)
         case "qualifier":

@@ -69,11 +69,11 @@ def about_outcome(process: Process, outcome: Outcome) -> Iterator[str]:
     elif outcome.ends:
         yield say("The request is closed as %(status)s.", status=_ENDINGS[outcome.ends])
     yield from _moves(process, outcome)
-    given = [*[say("a note")] * outcome.needs_note, *[say("a reason")] * outcome.needs_qualifier]
+    given = [*[say("a note")] * outcome.needs_note, *[say("a qualifier")] * outcome.needs_qualifier]
     if needed := list_of([*given, *(wording.field_label(process, key) for key in outcome.needs_fields)]):
         yield say("It needs %(things)s.", things=needed)
     if qualifiers := list_of((each.label for each in outcome.qualifiers.values()), "or"):
-        yield say("The reasons to choose from: %(qualifiers)s.", qualifiers=qualifiers)
+        yield say("The qualifiers to choose from: %(qualifiers)s.", qualifiers=qualifiers)
     if outcome.edit:
         yield say("%(fields)s may be changed with it.", fields=_fields(process, outcome.edit))
     if outcome.then:
