@@ -284,10 +284,11 @@ def test_what_was_queued_goes_out_after_its_request_moves_to_another_version(any
     [call] = receiver.calls
     assert json.loads(call.body)["data"]["outcome"] == "NOTED"
     assert sorted(sent(mail_server)) == [
-        ("admin@example.org", "Waiting for you: Desk"),
-        ("admin@example.org", "Waiting for you: 노트북"),
+        ("admin@example.org", "Waiting for you: 2 requests"),
         ("requester@example.org", "Approved: 노트북"),
     ]
+    [waiting] = [mail.get_content() for mail in mail_server.messages if mail["To"] == "admin@example.org"]
+    assert "Desk" in waiting and "노트북" in waiting
 
 
 def test_a_slow_receiver_holds_up_nothing_else(site, clock, mail_server, receiver):
