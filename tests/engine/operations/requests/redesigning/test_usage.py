@@ -15,4 +15,4 @@ def test_the_most_used_come_first_but_what_the_clock_takes_keeps_its_order(any_s
     draft = open_process(any_site, live["admin"], "P")
     order = [(key, [o.to for o in outcome.next]) for key, outcome in draft.design.spec.states["A"].outcomes.items()]
     assert order == [("USUAL", ["END", "B"]), ("FIRST", ["B"]), ("SECOND", ["B", "END"]), ("RARE", ["B"])]
-    assert draft.undo.summary == "Reordered by use A"
+    assert draft.undo.summary == "Reordered by use: A"
