@@ -63,8 +63,9 @@ def create_app(home: Home | None = None) -> Flask:
     Migrate(app, db, directory=str(MIGRATIONS))
     Bootstrap5(app)
     HTMX(app)
-    for module in (language, errors, sessions, security, display):
+    for module in (language, errors, sessions, security):
         module.install(app)
     for feature in FEATURES:
         app.register_blueprint(import_module(f"studio.{feature}.views").blueprint)
+    display.install(app)
     return app

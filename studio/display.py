@@ -8,9 +8,9 @@ from typing import Any
 from flask import Blueprint, Flask, current_app, request, url_for
 from markupsafe import Markup
 
+from engine.definition.fields.file import file_name
 from engine.definition.words import parts as wording
 from engine.operations.paging import Page, page_among
-from engine.store.requests.attachments import read_reference
 from studio.context import number_argument
 
 
@@ -30,11 +30,6 @@ def moment(when: datetime, zone: tzinfo | None = None) -> Markup:
 
 def icon(name: str) -> Markup:
     return Markup('<i class="bi bi-{}" aria-hidden="true"></i>').format(name)
-
-
-def file_name(reference: str) -> str:
-    stored = read_reference(reference)
-    return stored.name if stored else reference
 
 
 def share_with_templates(blueprint: Blueprint, **values: Any) -> None:
@@ -64,3 +59,7 @@ def install(app: Flask) -> None:
     app.jinja_env.globals.update(icon=icon, moment=moment, url_with=url_with, words=wording)
     app.jinja_env.filters["file_name"] = file_name
     app.url_defaults(_stamp_static_urls)
+    # A macro sees only the globals that there are by now, so this module is installed last.
+    for name in ("macros/page.html", "macros/forms.html"):
+        macros = vars(app.jinja_env.get_template(name).module)
+        app.jinja_env.globals.update({key: macro for key, macro in macros.items() if not key.startswith("_")})

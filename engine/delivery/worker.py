@@ -8,14 +8,14 @@ from datetime import datetime, timedelta
 from threading import Event, Thread
 from uuid import uuid4
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete
 
 from engine.delivery.courier import Courier, Rewording
 from engine.delivery.tidying import tidy
 from engine.store.database.connections import Database
 from engine.store.database.outages import DatabaseUnavailable
-from engine.store.deliveries.leases import MAIL_CONNECTIONS, Claim
-from engine.store.deliveries.outbox import MAIL_LANE, Notice
+from engine.store.deliveries.leases import MAIL_CONNECTIONS
+from engine.store.deliveries.outbox import MAIL_LANE
 from engine.store.site.home import Home
 from engine.store.tables.delivery import WorkerRow
 
@@ -31,16 +31,6 @@ SENDERS_PER_LANE = 4
 log = logging.getLogger(__name__)
 
 
-def any_alive(database: Database, now: datetime) -> bool:
-    with database.read_session() as session:
-        recent = select(WorkerRow.name).where(WorkerRow.seen_at > now - PRESUMED_DEAD_AFTER)
-        return session.scalar(recent.limit(1)) is not None
-
-
-def _as_written(claim: Claim) -> Notice:
-    return Notice(frozenset((claim.recipient,)), claim.subject, claim.body)
-
-
 class Worker:
     """`fire_timers(limit)` fires up to that many due timers, and says how many it fired.
 
@@ -53,9 +43,9 @@ class Worker:
         home: Home,
         now: Callable[[], datetime],
         fire_timers: Callable[[int], int],
-        poll_seconds: float = POLL_SECONDS,
-        reword: Rewording = _as_written,
-        tell: Callable[[], None] = lambda: None,
+        reword: Rewording,
+        tell: Callable[[], None],
+        poll_seconds: float,
     ) -> None:
         self._database = database
         self._home = home

@@ -18,13 +18,13 @@ blueprint = Blueprint("deliveries", __name__, url_prefix="/deliveries")
 
 @blueprint.get("")
 @blueprint.get(say("/<any(held, pending, sent, failed):status>"))
-def index(status: Status = "failed", complaint: str = "") -> str:
+def index(status: Status = "failed", failure: str = "") -> str:
     return render_template(
         "admin/deliveries.html",
         seen=deliveries.deliveries_seen(site(), actor(), status),
         page=deliveries.list_deliveries(site(), actor(), status, number_argument("page") or 1),
         status=status,
-        complaint=complaint,
+        failure=failure,
         most_tries=len(BACKOFF) + 1,
         days_tried=sum(BACKOFF, timedelta()).days,
         days_listed=KEEP_SENT.days,

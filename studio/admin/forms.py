@@ -52,7 +52,7 @@ class SettingsPage(Blueprint):
         super().__init__(name, __name__, url_prefix=f"/{name.replace('_', '-')}")
         self._forms = forms
         self.add_url_rule("", "index", self.draw)
-        self.register_error_handler(Outdated, lambda error: (self.draw(complaint=str(error)), 409))
+        self.register_error_handler(Outdated, lambda error: (self.draw(failure=str(error)), 409))
         for each in forms:
             self.add_url_rule(f"/{each}", each, self._save, defaults={"name": each}, methods=["POST"])
 

@@ -75,7 +75,7 @@ def test() -> ResponseReturnValue:
     try:
         email = send_test_mail(site(), actor())
     except Invalid as error:
-        return blueprint.draw(complaint=sentences(say("The test failed."), str(error))), 422
+        return blueprint.draw(failure=sentences(say("The test failed."), str(error))), 422
     return blueprint.saved(say("The server accepted a test mail for %(address)s.", address=email))
 
 

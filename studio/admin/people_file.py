@@ -67,7 +67,7 @@ def _previewing(content: bytes, filename: str, encoding: str | None, refusal: st
         form=PeopleFileForm(formdata=None),
         plan=plan,
         problems=list(map(problem_words, plan.problems)),
-        complaint="" if plan.problems else refusal,
+        failure="" if plan.problems else refusal,
         carried={"content": base64.urlsafe_b64encode(content).decode(), "filename": filename},
         encodings=ENCODINGS,
         can_mail=bool(open_settings(site(), actor()).smtp),

@@ -122,7 +122,7 @@ def link() -> ResponseReturnValue:
     try:
         return _show_link(new_password_link(site(), actor(), request.form["name"], request.form.get("seen")))
     except Outdated as error:
-        return _user_page(complaint=str(error)), 409
+        return _user_page(failure=str(error)), 409
 
 
 @blueprint.route("/user/deactivate", methods=["GET", "POST"])

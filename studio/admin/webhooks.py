@@ -53,7 +53,7 @@ class NetworksForm(SettingsForm):
 
 
 blueprint = SettingsPage("webhooks", add=NewEndpointForm, private=NetworksForm)
-blueprint.register_error_handler(Outdated, lambda error: (_endpoint_page(complaint=str(error)), 409))
+blueprint.register_error_handler(Outdated, lambda error: (_endpoint_page(failure=str(error)), 409))
 
 
 def _endpoint() -> Endpoint:

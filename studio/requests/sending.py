@@ -7,6 +7,7 @@ from flask import current_app, request, url_for
 from werkzeug.datastructures import MultiDict
 
 from engine.definition.compiled import Process
+from engine.definition.fields.file import file_name
 from engine.definition.keys import label_from_key
 from engine.definition.words.parts import field_label, path_words
 from engine.insights.words import qualifier_words
@@ -16,7 +17,6 @@ from engine.operations.requests.attachments import too_large, upload_cap, upload
 from engine.store.site.settings import MEGABYTE
 from studio.context import actor, site
 from studio.deciding.forms import Surroundings
-from studio.display import file_name
 from studio.inputs.base import trimmed
 from studio.inputs.picker import Offer
 from studio.inputs.value import ValueInput
