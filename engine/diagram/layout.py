@@ -1,12 +1,14 @@
 """Running Graphviz in child processes: it holds the GIL, has no time limit and can crash."""
 
-from typing import Literal
+from collections.abc import Callable
+from typing import Literal, TypeVar
 
 from engine.children import ChildEnded, Children, TimedOut
-from engine.diagram.layout_job import run_graphviz
+from engine.diagram.layout_job import positions_across, run_graphviz
 from engine.messages import say, say_count, sentences
 
 Format = Literal["svg", "png", "pdf", "json"]
+T = TypeVar("T")
 
 TIMEOUT_SECONDS = 20
 MAX_IDLE_CHILDREN = 2
@@ -20,8 +22,12 @@ class LayoutError(Exception):
 
 
 def lay_out(dot: str, output_format: Format) -> bytes:
+    return in_child(run_graphviz, dot, output_format)
+
+
+def in_child(job: Callable[..., T], *arguments: object) -> T:
     try:
-        return children.call(TIMEOUT_SECONDS, run_graphviz, dot, output_format)
+        return children.call(TIMEOUT_SECONDS, job, *arguments)
     except TimedOut:
         too_slow = say_count(
             "The diagram took more than %(count)s second to lay out.",
@@ -38,4 +44,4 @@ def lay_out(dot: str, output_format: Format) -> bytes:
 
 def warm_up() -> None:
     """Spares the first diagram the start of a child."""
-    lay_out('digraph { node [fontname="Helvetica"] warm }', "svg")  # not a message
+    in_child(positions_across, ["digraph { 0 }"])

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Literal, get_args
+from typing import get_args
 
 from engine.definition.spec.places import Place
+from engine.diagram.looks import MARK_LOOKS, Look
+from engine.diagram.looks import Mark as Mark
 from engine.messages import worded
 
-# Where one arrow stands for several marked things, the later mark wins.
-Mark = Literal[
-    "covered", "uncovered", "visited", "added", "removed", "changed", "warning", "error", "current", "slowest"
-]
 MARKS: tuple[Mark, ...] = get_args(Mark)
 # The key of the note on the whole picture, which says what its figures count.
 SUBJECT = "subject:"
@@ -33,6 +31,10 @@ class Overlay:
 
     def mark_of(self, keys: Iterable[str]) -> Mark | None:
         return max((self.marks[key] for key in keys if key in self.marks), key=MARKS.index, default=None)
+
+    def look_of(self, keys: Iterable[str]) -> Look | None:
+        mark = self.marks and self.mark_of(keys)
+        return MARK_LOOKS[mark] if mark else None
 
     def notes_of(self, keys: Iterable[str]) -> list[str]:
         return [self.notes[key] for key in keys if key in self.notes]

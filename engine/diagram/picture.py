@@ -3,20 +3,23 @@
 import math
 import sys
 from collections.abc import Callable, Hashable
+from hashlib import sha256
 from threading import Condition
 from weakref import ref
 
 from cachetools import TLRUCache, cached
 
 from engine.definition.compiled import Process
+from engine.diagram.arranging.scene import scene_of
 from engine.diagram.drawing import Drawing, draw
 from engine.diagram.layout import Format, LayoutError, lay_out
-from engine.diagram.svg.markup import file_markup, page_markup
-from engine.diagram.svg.swatches import swatches_as_background
+from engine.diagram.output.pages import on_sheets, parts_of
+from engine.diagram.output.svg import file_markup, page_markup
+from engine.diagram.output.xdot import as_xdot
 from engine.diagram.view import View
 from engine.messages import readers_language
 
-__all__ = ["LayoutError", "inline_diagram", "inline_svg", "rendered", "svg"]
+__all__ = ["LayoutError", "inline_diagram", "inline_svg", "rendered", "svg", "svg_for_print"]
 
 CACHED_BYTES = 16_000_000
 # Long enough for those who waited for a layout to share its failure, instead of each trying it in turn.
@@ -45,27 +48,35 @@ def _picture(key: Hashable, make: Callable[[], bytes]) -> bytes:
 
 
 def rendered(drawing: Drawing, output_format: Format, dpi: float = 96) -> bytes:
-    """Graphviz's own output. PNG and PDF use the server's fonts, and `dpi` is a PNG's."""
+    """PNG and PDF use the server's fonts, and `dpi` is a PNG's. JSON is Graphviz's own layout of `drawing.dot`."""
+    if output_format == "svg":
+        return svg(drawing).encode()
+    if output_format == "json":
+        return _laid_out(drawing.dot, "json")
+    if output_format == "png":
+        return _laid_out(as_xdot(scene_of(drawing), dpi), "png")
+    return on_sheets(scene_of(drawing), lambda part: _laid_out(as_xdot(part, 72), "pdf"))
 
-    def render() -> bytes:
-        more = f"dpi={dpi:.2f} " if output_format == "png" else ""
-        if output_format in ("png", "pdf"):
-            more += f'_background="{swatches_as_background(rendered(drawing, "svg"), drawing.parts)}"'
-        return lay_out(f"{drawing.dot.rstrip().removesuffix('}')}{more}}}", output_format)
 
-    return _picture((drawing.digest, output_format, dpi), render)
+def _laid_out(dot: str, output_format: Format) -> bytes:
+    return _picture((sha256(dot.encode()).digest(), output_format), lambda: lay_out(dot, output_format))
 
 
 def svg(drawing: Drawing) -> str:
-    return file_markup(rendered(drawing, "svg"), drawing)
+    return f'<?xml version="1.0" encoding="UTF-8"?>\n{file_markup(scene_of(drawing), drawing.name)}\n'
+
+
+def svg_for_print(drawing: Drawing, room: complex) -> list[str]:
+    """Elements for an HTML file. Each is readable when it is shrunk to `room`, a page's width and height in points."""
+    return [file_markup(part, drawing.name) for part in parts_of(scene_of(drawing), room)]
 
 
 def inline_svg(drawing: Drawing) -> str:
     """Markup that is safe in a page as it is. It has no ids, styles, scripts or links."""
-    return _picture((drawing.digest, "page"), lambda: page_markup(rendered(drawing, "svg"), drawing).encode()).decode()
+    return page_markup(scene_of(drawing), drawing.name, clickable=not drawing.view.thumbnail)
 
 
 def inline_diagram(process: Process, view: View) -> str:
-    """The same, with no overlay. Asked again for the same compiled process, it does not even write the DOT."""
+    """The same, with no overlay. It is kept for as long as the compiled process is the same."""
     key = ref(process), view, readers_language.get()
     return _picture(key, lambda: inline_svg(draw(process, view)).encode()).decode()

@@ -7,7 +7,7 @@ from typing import Literal
 @dataclass(frozen=True, slots=True)
 class View:
     direction: Literal["down", "right"] = "down"
-    details: bool = False  # who and when on the arrows
+    details: bool = True  # who decides and by when on the cards, and conditions on the arrows
     phases: bool = True
     disabled: bool = True  # show disabled things dashed and grey, or else hide them
     around: str | None = None  # only this state and its neighbours
@@ -15,5 +15,5 @@ class View:
     phase: str | None = None  # only this phase, with the ways into and out of it
     overview: bool = False  # one box for each phase
     title: str = ""  # its first line is the heading, and the rest is set smaller
-    boxed_legend: bool = False  # plain boxes as its samples, for a DOT file, in which we cannot draw their shapes
     thumbnail: bool = False  # only the first states, with no legend and no words on the arrows
+    lanes: bool = False  # a band for each party, in place of the phases' boxes

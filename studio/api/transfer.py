@@ -43,7 +43,8 @@ Format = Literal[*WRITABLE]  # type: ignore[valid-type]
 class Writing(Query):
     format: Format
     direction: Annotated[Literal["down", "right"], told("Of a diagram.")] = "down"
-    details: Annotated[bool, told("Put who and when on the arrows.")] = False
+    details: Annotated[bool, told("Show who decides and by when, and conditions.")] = True
+    lanes: Annotated[bool, told("Draw a band for each party.")] = False
     phases: Annotated[bool, told("Draw phases as boxes.")] = True
     disabled: Annotated[bool, told("Draw what is disabled, dashed and grey.")] = True
     legend: bool = True

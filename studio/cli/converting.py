@@ -16,7 +16,8 @@ from studio.cli.files import FILE, print_notes, read_document, reporting_problem
 @click.option("--process", "key", metavar="KEY", help="Only this process.")
 @with_choices
 @click.option("--direction", type=click.Choice(["down", "right"]), default="down", help="Of a diagram.")
-@click.option("--details", is_flag=True, help="Put who and when on a diagram's arrows.")
+@click.option("--details/--no-details", default=True, help="Show who decides and by when, and conditions.")
+@click.option("--lanes", is_flag=True, help="Draw a band for each party.")
 @click.option("--phases/--no-phases", default=True, help="Draw phases as boxes.")
 @click.option("--disabled/--no-disabled", default=True, help="Draw what is disabled, dashed and grey.")
 @click.option("--legend/--no-legend", default=True)

@@ -21,6 +21,7 @@ def view_asked() -> View:
     return View(
         direction="right" if asked["direction"] == "right" else "down",
         details="details" in asked,
+        lanes="lanes" in asked,
         phases="phases" in asked,
         disabled="disabled" in asked,
         legend="legend" in asked,

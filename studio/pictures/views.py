@@ -3,8 +3,9 @@
 from flask import Blueprint, Response, make_response, render_template
 
 from engine.definition.compiled import Process
-from engine.diagram.dot.looks import MARK_LOOKS
+from engine.diagram.charts.overview import MAX_STRETCHES
 from engine.diagram.drawing import draw
+from engine.diagram.looks import MARK_LOOKS
 from engine.diagram.overlay import Overlay
 from engine.diagram.picture import LayoutError, inline_diagram, inline_svg
 from engine.diagram.view import View
@@ -22,11 +23,12 @@ share_with_templates(blueprint, mark_looks=MARK_LOOKS)
 def diagram_markup(process: Process, view: View, overlay: Overlay | None = None) -> str:
     """It ends with the process's phases, which the canvas offers."""
     phases = [] if view.thumbnail else list(dict.fromkeys(s.phase for s in process.states.values() if s.phase))
+    has_parts = phases or (len(process.states) > MAX_STRETCHES + 2 and not view.thumbnail)
     try:
         picture = inline_svg(draw(process, view, overlay)) if overlay else inline_diagram(process, view)
     except LayoutError as error:
         picture = render_template("editor/page/no_diagram.html", message=str(error))
-    return picture + (render_template("editor/page/phases.html", phases=phases, overview=OVERVIEW) if phases else "")
+    return picture + (render_template("editor/page/phases.html", phases=phases, overview=OVERVIEW) if has_parts else "")
 
 
 @blueprint.get("/diagram")

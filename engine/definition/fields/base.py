@@ -177,6 +177,10 @@ class Field(ABC):
     def as_text(self, value: Any) -> str:
         return str(value)
 
+    def in_words(self, value: Any) -> str:
+        """For people to read, where `as_text` must also be read back."""
+        return self.as_text(value)
+
     def as_json(self, value: Any) -> Any:
         """For webhooks and scenarios. Numbers go as text, which no reader rounds."""
         return self.as_text(value)

@@ -47,6 +47,9 @@ class NumberField(OrderedField):
     def as_text(self, value: Decimal) -> str:
         return f"{value:f}"
 
+    def in_words(self, value: Decimal) -> str:
+        return f"{value:,f}"
+
     def search_texts(self, value: Decimal) -> dict[str, None]:
         return dict.fromkeys((f"{value:f}", f"{value:,f}"))
 

@@ -5,18 +5,19 @@ from typing import Literal
 
 from engine.definition.compiled import Action, Activity, Option, Outcome, Process
 from engine.definition.conditions import Condition, Test, compile_condition
-from engine.definition.fields import ANY_TEXT, value_as_text
+from engine.definition.fields import ANY_TEXT, field_holding, value_as_text
 from engine.definition.keys import PREVIOUS, label_from_key
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import IntendedSpec, RuleSpec
 from engine.definition.spec.scenario import Status
 from engine.definition.targets import Target, read_target
-from engine.messages import joined, list_of, say, say_count, say_in
+from engine.messages import joined, list_of, say, say_count, say_in, sentence_case
 
 # From a user name to what the person is called.
 Display = Callable[[str], str]
 
 NOBODY_WORDS = say("nobody")
+_SIGNS = {"eq": "=", "ne": "≠", "lt": "<", "le": "≤", "gt": ">", "ge": "≥"}
 _ENDINGS = {"complete": say("Ends as complete"), "denied": say("Ends as denied"), "cancelled": say("Ends as cancelled")}
 
 
@@ -103,6 +104,12 @@ def target_words(process: Process, target: Target, display: Display = str) -> st
     return target.words(referent_label(process, target, display))
 
 
+def role_words(process: Process, target: Target) -> str:
+    """As a heading."""
+    words = target_words(process, target)
+    return words if target.group or target.user else sentence_case(words)
+
+
 def targets_words(
     process: Process, targets: Iterable[Target], conjunction: Literal["and", "or"] = "or", display: Display = str
 ) -> str:
@@ -148,7 +155,7 @@ def timer_words(outcome: Outcome) -> str:
     return say("after %(duration)s", duration=outcome.after.in_words()) if outcome.after.amount else say("at once")
 
 
-def _test_words(process: Process, test: Test) -> str:
+def _test_words(process: Process, test: Test, brief: bool) -> str:
     if isinstance(test.subject, Target):
         people = target_words(process, test.subject)
         if test.name == "empty" and test.operand is False:
@@ -165,15 +172,17 @@ def _test_words(process: Process, test: Test) -> str:
     if test.name == "empty":
         is_filled = test.operand is False
         return say("%(field)s is filled in", field=label) if is_filled else say("%(field)s is blank", field=label)
+    if brief and test.name in _SIGNS and not test.fault:
+        return joined(f" {_SIGNS[test.name]} ", (label, field_holding(test.operand).in_words(test.operand)))
     values = list_of(map(value_as_text, test.operands), "commas")
     return process.fields.get(test.subject, ANY_TEXT).test_phrases[test.name](field=label, values=values)
 
 
-def condition_words(process: Process, condition: Condition) -> str:
-    """`Amount is more than 5000 and Category is IT, or Urgent is Yes`."""
+def condition_words(process: Process, condition: Condition, brief: bool = False) -> str:
+    """`Amount is more than 5000 and Category is IT, or Urgent is Yes`, or in brief `Amount > 5,000`."""
     clauses = []
     for clause in condition:
-        tests = [_test_words(process, test) for test in clause]
+        tests = [_test_words(process, test, brief) for test in clause]
         clauses.append(joined(" ", [*tests[:1], *(say("and %(test)s", test=test) for test in tests[1:])]))
     return list_of([*clauses[:1], *(say("or %(tests)s", tests=tests) for tests in clauses[1:])], "commas")
 

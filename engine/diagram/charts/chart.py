@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from engine.messages import say
+
 
 @dataclass(slots=True, eq=False)
 class Caption:
@@ -10,6 +12,7 @@ class Caption:
     text: str
     place: str
     keys: tuple[str, ...]  # those of an overlay that it stands for
+    condition: str = ""
     timer: str = ""
     remarks: tuple[str, ...] = ()
     preset: str = ""  # the label of the ending that it presets
@@ -18,6 +21,10 @@ class Caption:
     detour: bool = False  # a refusal or a timeout, which the main path avoids
     stays: bool = False
 
+    @property
+    def asides(self) -> tuple[str, ...]:
+        return (*self.remarks, say("ends as %(ending)s", ending=self.preset)) if self.preset else self.remarks
+
 
 @dataclass(slots=True, eq=False)
 class Node:
@@ -25,9 +32,12 @@ class Node:
     look: str
     place: str = ""
     keys: tuple[str, ...] = ()
+    who: str = ""
+    due: str = ""
     remarks: tuple[str, ...] = ()
     captions: list[Caption] = field(default_factory=list)  # outcomes that have no arrow
     phase: str = ""
+    lane: str = ""
     disabled: bool = False
     closing: bool = False
     stub: bool = False  # a small end to one arrow, and no state
@@ -68,6 +78,12 @@ class Arrow:
 class Chart:
     nodes: list[Node]
     arrows: list[Arrow]
+
+    @property
+    def lanes(self) -> list[str]:
+        """In the order in which work reaches them."""
+        nodes = sorted(self.nodes, key=lambda node: (node.look != "start", node.look == "anywhere", node.rank))
+        return list(dict.fromkeys(node.lane for node in nodes))
 
     def leaving(self) -> dict[Node, list[Arrow]]:
         arrows: dict[Node, list[Arrow]] = {node: [] for node in self.nodes}

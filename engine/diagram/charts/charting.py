@@ -3,12 +3,15 @@
 from dataclasses import replace
 
 from engine.definition.compiled import Option, Outcome, Process, State
+from engine.definition.conditions import Condition
 from engine.definition.spec.places import Place
 from engine.definition.words import parts as wording
 from engine.diagram.charts.chart import Arrow, Caption, Chart, Node
 from engine.diagram.overlay import transition_key
 from engine.diagram.view import View
-from engine.messages import say, sentence_case
+from engine.messages import joined, say, sentence_case
+
+_DETOURS = ("deny", "cancel", "restart")
 
 
 def chart_of(process: Process, view: View) -> Chart:
@@ -26,6 +29,7 @@ class _Charter:
     def __init__(self, process: Process, view: View) -> None:
         self._process = process
         self._view = view
+        self._usual: dict[str, str] = {}
         self._states = {
             key: self._state_node(state) for key, state in process.states.items() if view.disabled or not state.disabled
         }
@@ -53,11 +57,19 @@ class _Charter:
             _look(state),
             place,
             (place,),
-            remarks=(say("due in %(time)s", time=due_in.in_words()),) if due_in else (),
+            who=sentence_case(who) if self._view.details and (who := self._who(state)) else "",
+            due=say("Within %(time)s", time=due_in.in_words()) if due_in else "",
             phase=state.phase if self._view.phases or self._view.overview else "",
             disabled=state.disabled,
             closing=state.kind not in ("start", "normal"),
         )
+
+    def _who(self, state: State) -> str:
+        """Who takes its way on. An arrow names the people of any other outcome."""
+        taken = [outcome for outcome in state.outcomes.values() if outcome.actions and not outcome.disabled]
+        usual = min(taken, key=lambda outcome: (not outcome.awaited, outcome.type in _DETOURS), default=None)
+        self._usual[state.key] = wording.who_words(self._process, usual) if usual else ""
+        return self._usual[state.key]
 
     def _add_outcome(self, tail: Node, place: Place, outcome: Outcome) -> None:
         if outcome.disabled and not self._view.disabled:
@@ -75,33 +87,33 @@ class _Charter:
                 self._connect(tail, self._head(tail, option), self._option_caption(tail, place, caption, option))
 
     def _caption(self, tail: Node, place: Place, outcome: Outcome) -> Caption:
-        remarks = []
-        if self._view.details and (who := wording.who_in_general_words(self._process, outcome)):
-            remarks.append(say("by %(who)s", who=who))
-        if outcome.when and self._shows_conditions(tail):
-            remarks.append(say("if %(condition)s", condition=wording.condition_words(self._process, outcome.when)))
+        who = wording.who_in_general_words(self._process, outcome) if self._view.details else ""
         timer = "" if tail.look == "routing" else wording.timer_words(outcome)
         return Caption(
             outcome.label,
             str(place),
             (str(place),),
+            condition=self._condition(tail, outcome.when),
             timer=timer,
-            remarks=tuple(remarks),
+            remarks=(say("by %(who)s", who=who),) if who and who != self._usual.get(tail.place) else (),
             disabled=outcome.disabled or tail.disabled,
-            detour=outcome.type in ("deny", "cancel", "restart") or bool(timer and not outcome.is_instant),
+            detour=outcome.type in _DETOURS or bool(timer and not outcome.is_instant),
             stays=outcome.stays,
         )
 
-    def _shows_conditions(self, tail: Node) -> bool:
+    def _condition(self, tail: Node, when: Condition, otherwise: bool = False) -> str:
         # Without its conditions, a routing state says nothing.
-        return self._view.details or tail.look == "routing"
+        if not ((when or otherwise) and (self._view.details or tail.look == "routing")):
+            return ""
+        words = wording.condition_words(self._process, when, brief=True)
+        return joined(": ", (say("otherwise"), words)) if otherwise else words
 
     def _option_caption(self, tail: Node, place: Place, outcome: Caption, option: Option) -> Caption:
-        condition = wording.option_condition_words(self._process, option) if self._shows_conditions(tail) else ""
+        condition = self._condition(tail, option.when, option.otherwise)
         caption = replace(
             outcome,
             keys=(*outcome.keys, transition_key(place, option.path)),
-            remarks=(*outcome.remarks, condition) if condition else outcome.remarks,
+            condition=joined("; ", (outcome.condition, condition)) if outcome.condition else condition,
             disabled=outcome.disabled or option.leads_to == "disabled",
         )
         state = self._process.states.get(option.state or "")
@@ -120,7 +132,8 @@ class _Charter:
             return self._stub(tail, say("Previous state"), "previous")
         if option.leads_to == "missing":
             return self._stub(tail, wording.state_label(self._process, option.state), "missing")
-        return self._states[option.state]
+        head = self._states[option.state]
+        return self._stub(tail, say("This state again"), "again") if head is tail else head
 
     def _stub(self, tail: Node, label: str, look: str) -> Node:
         return self._stubs.setdefault((tail, label, look), Node(label, look, stub=True))

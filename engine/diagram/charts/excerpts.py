@@ -9,6 +9,7 @@ from engine.diagram.charts.chart import Arrow, Caption, Chart, Node
 from engine.diagram.charts.flow import arrange
 from engine.diagram.charts.folding import fold_at
 from engine.diagram.charts.overview import overview
+from engine.diagram.charts.parties import into_lanes
 from engine.diagram.charts.stubs import shortened, too_long
 from engine.diagram.view import View
 from engine.messages import say, say_count
@@ -25,9 +26,11 @@ def part_in_view(chart: Chart, process: Process, view: View) -> Chart:
     arrange(chart)
     keys = {state.key for state in states_of_phase(process, view.phase)} if view.phase and not centre else ()
     inside = [node for node in chart.nodes if node.place in keys and not node.stub]
-    if inside:
-        return _with_ways_in_and_out(chart, inside)
-    return overview(chart) if view.overview and not centre else chart
+    if view.overview and not (centre or inside):
+        return overview(chart)
+    if view.lanes:
+        into_lanes(chart, process)
+    return _with_ways_in_and_out(chart, inside) if inside else chart
 
 
 def states_of_phase(process: Process, phase: str) -> list[State]:
@@ -44,6 +47,7 @@ def _with_ways_in_and_out(chart: Chart, states: list[Node]) -> Chart:
         elif head in inside:
             label = tail.label if tail.look == "anywhere" else say("From %(state)s", state=tail.label)
             origin = Node(label, "origin", tail.place, disabled=arrow.disabled, stub=True, rank=head.rank - 1)
+            origin.lane = head.lane
             arrows.append(Arrow(origin, head, arrow.captions, arrow.main))
     nodes = list(dict.fromkeys([*states, *(end for arrow in arrows for end in (arrow.tail, arrow.head))]))
     first = min(node.rank for node in states)
@@ -87,7 +91,8 @@ def beginning(chart: Chart) -> Chart:
     states = sorted((node for node in states if node in joined or not joined), key=lambda node: node.rank)
     nodes, rest = states[:THUMBNAIL_STATES], set(states[THUMBNAIL_STATES:])
     for node in nodes:
-        node.captions, node.remarks, node.phase = [], (), ""
+        node.captions = []
+        node.who = node.due = node.phase = node.lane = ""
     arrows = [arrow for arrow in arrows if arrow.tail in nodes]
     shown = list({(a.tail, a.head): a for a in reversed(arrows) if a.head in nodes}.values())[::-1][:THUMBNAIL_ARROWS]
     if rest:
@@ -106,6 +111,6 @@ def _in_rows(chart: Chart) -> Chart:
         if arrow.tail.strip == arrow.head.strip:
             arrows.append(arrow)
         elif arrow.main:
-            nodes.append(row_end := Node("…", "remark", stub=True, strip=arrow.tail.strip))
+            nodes.append(row_end := Node("…", "remark", stub=True, rank=length, strip=arrow.tail.strip))
             arrows.append(replace(arrow, head=row_end))
     return Chart(nodes, arrows)

@@ -31,7 +31,7 @@ def arrange(chart: Chart) -> None:
 
 def _keep_rework_near(node: Node, arriving: list[Arrow], leaving: list[Arrow]) -> None:
     """A state that only leads back stays by the steps that it repeats, though a much later one sends there too."""
-    ways_on = [arrow for arrow in leaving if not (arrow.head.closing or arrow.head.stub or arrow.head is node)]
+    ways_on = [arrow for arrow in leaving if not (arrow.head.closing or arrow.head.stub)]
     if not ways_on or not all(arrow.backward for arrow in ways_on) or any(arrow.main for arrow in arriving):
         return
     repeated = max(arrow.head.rank for arrow in ways_on)

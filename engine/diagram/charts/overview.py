@@ -1,19 +1,26 @@
 """A chart with one box for each phase, which is what a slide holds of a large process."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import replace
+from math import ceil
 
 from engine.diagram.charts.chart import Arrow, Caption, Chart, Node
 from engine.diagram.charts.flow import arrange
+from engine.diagram.charts.folding import even_folds
 from engine.diagram.overlay import Overlay
-from engine.messages import say_count
+from engine.messages import say, say_count
 
 MAX_STATES_LISTED = 8
 MAX_OUTCOMES_LISTED = 3
+MAX_STRETCHES = 6
+_STATES_A_STRETCH = 4
 
 
 def overview(chart: Chart) -> Chart:
     """Of an arranged chart. Closing states and those with no phase stay as they are, so the ends are in sight."""
+    if not any(node.phase for node in chart.nodes):
+        _name_stretches(chart)
     members: defaultdict[str, list[Node]] = defaultdict(list)
     for node in sorted(chart.nodes, key=lambda node: node.look != "start"):
         if node.phase and not node.closing:
@@ -28,6 +35,25 @@ def overview(chart: Chart) -> Chart:
     collapsed = Chart([*boxes.values(), *others], arrows)
     arrange(collapsed)
     return collapsed
+
+
+def _name_stretches(chart: Chart) -> None:
+    """Where there are no phases, stretches of the flow that few arrows leave stand in for them."""
+    states = [node for node in chart.nodes if not (node.stub or node.closing or node.look == "anywhere")]
+    if len(states) <= MAX_STRETCHES:
+        return
+    length = 1 + max(node.rank for node in states)
+    ends = even_folds(chart, length, min(MAX_STRETCHES, length, ceil(len(states) / _STATES_A_STRETCH)))
+    on_main_path = {arrow.tail for arrow in chart.arrows if arrow.main}
+    stretches: defaultdict[int, list[Node]] = defaultdict(list)
+    for node in sorted(states, key=lambda node: node.rank):
+        stretches[bisect_right(ends, node.rank)].append(node)
+    for members in (members for members in stretches.values() if members[1:]):
+        named = [node for node in members if node in on_main_path]
+        named = named if named[1:] else members
+        name = say("%(first)s to %(last)s", first=named[0].label, last=named[-1].label)
+        for node in members:
+            node.phase = name
 
 
 def overlay_on(chart: Chart, overlay: Overlay | None) -> Overlay:
@@ -72,6 +98,7 @@ def _as_one(captions: list[Caption]) -> Caption:
         captions[0],
         keys=tuple(key for caption in captions for key in caption.keys),
         timer=captions[0].timer if len({caption.timer for caption in captions}) == 1 else "",
+        condition="",
         remarks=(),
         disabled=all(caption.disabled for caption in captions),
     )

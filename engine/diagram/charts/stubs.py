@@ -49,7 +49,7 @@ def too_long(chart: Chart) -> set[Arrow]:
 
 
 def _is_better_as_an_exit(arrow: Arrow, sources: int) -> bool:
-    if not arrow.head.closing or arrow.head is arrow.tail:
+    if not arrow.head.closing:
         return False
     longest = 1 if arrow.tail.look == "phase" else MAX_SPAN_TO_CLOSING_STATE
     return sources > MAX_SOURCES_OF_CLOSING_STATE or arrow.span > longest
@@ -72,6 +72,7 @@ def shortened(arrow: Arrow) -> Arrow:
         state.place,
         arrow.keys,
         remarks=(state.label,) if first.preset else (),
+        lane=arrow.tail.lane,
         disabled=arrow.disabled,
         stub=True,
         rank=arrow.tail.rank + 1,

@@ -9,9 +9,9 @@ from engine.diagram.charts.chart import Caption, Chart, Node
 from engine.diagram.charts.charting import chart_of
 from engine.diagram.charts.excerpts import part_in_view
 from engine.diagram.charts.overview import overlay_on
-from engine.diagram.dot.looks import COLOURS, MARK_LOOKS, NODE_LOOKS, STAYS, Look
-from engine.diagram.dot.text import plain
+from engine.diagram.looks import COLOURS, MARK_LOOKS, NODE_LOOKS, STAYS, Look
 from engine.diagram.overlay import Overlay
+from engine.diagram.text import plain
 from engine.formats.exporting.options import ExportOptions, Output
 from engine.formats.exporting.pictures import titled_view
 from engine.formats.importing.assembly import grouped
@@ -21,14 +21,6 @@ from engine.messages import joined, say, worded
 MAX_EDGES = 500
 MAX_CHARACTERS = 50_000
 
-_BRACKETS = {
-    "start": ("([", "])"),
-    "routing": ("{", "}"),
-    "awaiting": ("{{", "}}"),
-    "complete": ("[[", "]]"),
-    "denied": ("[", "]"),
-    "cancelled": ("[/", "/]"),
-}
 # All but what is plain in both Mermaid and Markdown. Its parser also finds `direction TB` within quotes.
 _SPECIAL = re.compile(r"[^A-Za-z0-9 ,?'/\x80-\U0010ffff]|(?<=direction) |[ﬂ¶]")
 
@@ -65,7 +57,7 @@ class _Flowchart:
         self._names = {node: f"s{number}" for number, node in enumerate(chart.nodes, 1)}
 
     def lines(self) -> Iterator[str]:
-        phases = grouped((node.phase, node) for node in self._names)
+        phases = grouped((node.lane or node.phase, node) for node in self._names)
         yield from map(self._node, phases.pop("", ()))
         for number, (phase, nodes) in enumerate(phases.items(), 1):  # not a message
             yield f"subgraph phase{number} [{_quoted([phase])}]"
@@ -87,14 +79,14 @@ class _Flowchart:
         return self._overlay.mark_of(node.keys) or ("disabled" if node.disabled else node.look)
 
     def _node(self, node: Node) -> str:
-        opening, closing = _BRACKETS.get(node.look, ("(", ")"))
+        opening, closing = ("([", "])") if node.stub else ("(", ")")
         inside = (line for caption in node.captions for line in self._words(caption))
         notes = () if node.stub or node.look == "phase" else self._overlay.notes_of(node.keys)
-        label = _quoted([f"{NODE_LOOKS[node.look].sign} {node.label}", *node.remarks, *notes, *inside])
+        name = joined(" ", (NODE_LOOKS[node.look].sign, node.label))
+        label = _quoted([name, node.who, node.due, *node.remarks, *notes, *inside])
         return f"{self._names[node]}{opening}{label}{closing}"
 
     def _words(self, caption: Caption) -> list[str]:
         label = say("%(outcome)s, disabled", outcome=caption.text) if caption.disabled else caption.text
         text = joined(" ", (STAYS.sign if caption.stays else "", label))
-        preset = say("ends as %(ending)s", ending=caption.preset) if caption.preset else ""
-        return [text, caption.timer, *caption.remarks, preset, *self._overlay.notes_of(caption.keys)]
+        return [text, caption.condition, caption.timer, *caption.asides, *self._overlay.notes_of(caption.keys)]

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from math import sqrt
-from xml.etree.ElementTree import fromstring
 
 from engine.definition.compiled import Process
 from engine.diagram import picture
+from engine.diagram.arranging.scene import scene_of
 from engine.diagram.charts.excerpts import states_of_phase
 from engine.diagram.drawing import Drawing, draw
+from engine.diagram.figures.shapes import Text
 from engine.diagram.view import View
 from engine.formats.errors import FileError
 from engine.formats.exporting.fonts import check_fonts
@@ -28,7 +29,7 @@ def part_shown(process: Process, view: View) -> str:
         return say("around %(state)s", state=centre.label)
     if view.phase and (states := states_of_phase(process, view.phase)):
         return states[0].phase
-    return say("overview") if view.overview and any(state.phase for state in process.states.values()) else ""
+    return say("overview") if view.overview else ""
 
 
 def titled_view(process: Process, options: ExportOptions) -> View:
@@ -47,8 +48,7 @@ def laying_out() -> Iterator[None]:
 
 
 def write_dot(process: Process, options: ExportOptions) -> Output:
-    view = replace(titled_view(process, options), boxed_legend=True)
-    return draw(process, view, options.overlay).dot.encode(), []
+    return _drawing(process, options).dot.encode(), []
 
 
 @laying_out()
@@ -59,7 +59,7 @@ def write_svg(process: Process, options: ExportOptions) -> Output:
 @laying_out()
 def write_pdf(process: Process, options: ExportOptions) -> Output:
     drawing = _drawing(process, options)
-    return picture.rendered(drawing, "pdf"), check_fonts(drawing.dot)
+    return picture.rendered(drawing, "pdf"), check_fonts(_words_in(drawing))
 
 
 @laying_out()
@@ -67,14 +67,18 @@ def write_png(process: Process, options: ExportOptions) -> Output:
     if not MIN_SCALE <= options.scale <= MAX_SCALE:
         raise FileError(say("The scale is a number from %(least)s to %(most)s.", least=MIN_SCALE, most=MAX_SCALE))
     drawing = _drawing(process, options)
-    notes = check_fonts(drawing.dot)
-    points = fromstring(picture.rendered(drawing, "svg")).attrib["viewBox"].split()[2:]
-    width, height = (float(size) * _DPI / 72 for size in points)
+    notes = check_fonts(_words_in(drawing))
+    size = scene_of(drawing).size * _DPI / 72
+    width, height = size.real, size.imag
     scale = min(options.scale, MAX_SIDE / max(width, height), sqrt(MAX_PIXELS / (width * height)))
     if scale < options.scale:
         used = f"{scale:.2f}"
         notes += [say("The picture would be too large, so its scale is %(used)s. SVG has no such limit.", used=used)]
     return picture.rendered(drawing, "png", _DPI * scale), notes
+
+
+def _words_in(drawing: Drawing) -> str:
+    return "".join(shape.text for _, shape in scene_of(drawing).within() if isinstance(shape, Text))
 
 
 def _drawing(process: Process, options: ExportOptions) -> Drawing:

@@ -2,8 +2,7 @@
 
 from engine.definition.compiled import Outcome, Process, State
 from engine.definition.targets import Target
-from engine.definition.words.parts import target_words
-from engine.messages import sentence_case
+from engine.definition.words.parts import role_words
 
 
 def outcomes_of(process: Process) -> list[Outcome]:
@@ -20,11 +19,6 @@ def taken_in(state: State) -> list[Outcome]:
 def deciders(outcome: Outcome) -> list[Target]:
     actions = (*outcome.actions, outcome.also_by) if outcome.also_by else outcome.actions
     return list(dict.fromkeys(target for action in actions for target in action.by))
-
-
-def role_words(process: Process, target: Target) -> str:
-    words = target_words(process, target)
-    return words if target.group or target.user else sentence_case(words)
 
 
 def responsibilities(process: Process) -> dict[str, dict[State, list[Outcome]]]:

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from engine.definition.compiled import Outcome, Process, State
 from engine.definition.words.parts import rule_words
 from engine.diagram.drawing import draw
-from engine.diagram.picture import svg
+from engine.diagram.picture import svg_for_print
 from engine.diagram.view import View
 from engine.formats.exporting.options import ExportOptions, Output
 from engine.formats.exporting.pictures import laying_out
@@ -17,6 +17,7 @@ from engine.formats.handbook import sentences
 from engine.formats.importing.assembly import grouped
 from engine.messages import FOR_TEMPLATES, readers_language, say
 
+_PRINTED_PAGE = 500 + 605j  # points that handbook.css leaves a picture, on A4 and on Letter
 _MOST_STATES_A_PAGE = 15
 _MOST_CHAPTERS = 30  # Each takes a layout.
 
@@ -35,8 +36,8 @@ def write_handbook(process: Process, options: ExportOptions) -> Output:
     view = replace(options.view or View(), title="", around=None, phase=None, overview=False, disabled=False)
     view = replace(view, direction="down")  # A page is upright, and would shrink a wide picture past reading.
 
-    def picture(view: View) -> str:
-        return svg(draw(process, view, options.overlay)).partition("?>")[2]
+    def picture(view: View) -> list[str]:
+        return svg_for_print(draw(process, view, options.overlay), _PRINTED_PAGE)
 
     states = [state for state in process.states.values() if not state.disabled]
     chapters = _chapters(states) if view.phases else {"": states}

@@ -1,6 +1,7 @@
 """Processes to draw, and ways to read a picture."""
 
 import random
+import re
 from pathlib import Path
 from xml.etree.ElementTree import fromstring
 
@@ -55,7 +56,17 @@ def random_process(seed):
 
 
 def page(process, overlay=None, **switches):
-    return fromstring(inline_svg(draw(process, View(**switches), overlay)))
+    """Each element also says where its corner is in the whole picture."""
+
+    def place(element, origin):
+        moved = re.findall(r"-?[\d.]+", element.get("transform", "0 0"))
+        element.set("origin", str(origin := origin + complex(*map(float, moved))))
+        for child in element:
+            place(child, origin)
+
+    picture = fromstring(inline_svg(draw(process, View(**switches), overlay)))
+    place(picture, 0j)
+    return picture
 
 
 def groups(picture, role, place=None):
@@ -70,9 +81,21 @@ def words(element):
 
 def heading(picture):
     """The title and the legend."""
-    return words(picture.find("g"))
+    return words(groups(picture, "heading")[0])
+
+
+def box(group):
+    """Left, top, right and bottom."""
+    corner, outline = complex(group.get("origin")), group.findall("rect")[-1]
+    return (
+        corner.real,
+        corner.imag,
+        corner.real + float(outline.get("width")),
+        corner.imag + float(outline.get("height")),
+    )
 
 
 def position(group):
-    text = group.find("text")
-    return float(text.get("x")), float(text.get("y"))
+    """Of its middle."""
+    left, top, right, bottom = box(group)
+    return (left + right) / 2, (top + bottom) / 2

@@ -3,12 +3,12 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier, Event
+from types import SimpleNamespace
 from uuid import uuid4
 
 import pytest
 
 from engine.diagram import picture
-from engine.diagram.drawing import Drawing
 from engine.diagram.picture import CACHED_BYTES, LayoutError, rendered
 
 
@@ -16,11 +16,11 @@ from engine.diagram.picture import CACHED_BYTES, LayoutError, rendered
 def ask(monkeypatch):
     """For a named drawing, which `lay_out` makes if it is not kept."""
     makers, own = {}, uuid4().hex
-    monkeypatch.setattr(picture, "lay_out", lambda dot, _: makers[dot.removesuffix("}")]())
+    monkeypatch.setattr(picture, "lay_out", lambda dot, _: makers[dot.removeprefix(own)]())
 
     def ask(name, lay_out):
         makers[name] = lay_out
-        return rendered(Drawing(name, own + name, name, {}, clickable=False), "svg")
+        return rendered(SimpleNamespace(dot=own + name), "json")
 
     return ask
 

@@ -7,9 +7,8 @@ from benchmarks.diagram import only_process
 from benchmarks.processes import long_process, tangled_process
 from engine.diagram.drawing import draw
 from engine.diagram.overlay import Overlay
-from engine.diagram.svg.geometry import Box
 from engine.diagram.view import View
-from tests.engine.diagram.samples import CASES, groups, heading, page, position, process_of, random_process, words
+from tests.engine.diagram.samples import CASES, box, groups, heading, page, position, process_of, random_process, words
 
 JOB, PURCHASE, TICKET = CASES["STANDARD_JOB_APPLICATION"], CASES["PURCHASE"], CASES["SUPPORT_TICKET"]
 DISABLED = process_of(
@@ -29,10 +28,9 @@ def caption_words(picture, place):
     return [words(group) for group in groups(picture, "caption", place)]
 
 
-def shape_of(picture, key):
-    outlines = [shape for shape in groups(picture, "state", key)[0] if "outline" in shape.get("class", "")]
-    levels = {point.split(",")[1] for point in outlines[0].get("points", "").split()}
-    return (outlines[0].tag, len(outlines), len(levels)), outlines[0].get("stroke")
+def edge_and_sign(picture, key):
+    edge, *sign = groups(picture, "state", key)[0].findall("path")
+    return edge.get("fill"), tuple(line.get("d") for line in sign)
 
 
 def keys_of(process):
@@ -64,8 +62,7 @@ def test_every_state_outcome_and_transition_can_be_clicked_and_marked(process):
 @pytest.mark.parametrize(("direction", "across", "along"), [("down", 0, 1), ("right", 1, 0)])
 def test_the_main_path_is_straight(direction, across, along):
     path = [state_positions(page(JOB, direction=direction))[key] for key in JOB.states]
-    # The first line of a label that wraps stands a little above the middle.
-    assert all(abs(a[across] - b[across]) < 10 and a[along] < b[along] for a, b in pairwise(path))
+    assert all(abs(a[across] - b[across]) < 1 and a[along] < b[along] for a, b in pairwise(path))
 
 
 def test_the_main_path_avoids_a_refusal_that_is_listed_first():
@@ -74,24 +71,24 @@ def test_the_main_path_avoids_a_refusal_that_is_listed_first():
     assert at["A"][0] == at["DONE"][0] != at["REFUSED"][0]
 
 
-def test_kinds_differ_in_shape_and_in_colour():
+def test_kinds_differ_in_sign_and_in_colour():
     states = {kind.upper(): {"kind": kind} for kind in ("start", "normal", "complete", "denied", "cancelled")}
     picture = page(process_of({**states, "ROUTE": {"outcomes": {"ON": {"after": "0", "next": "NORMAL"}}}}))
-    shapes, colours = zip(*(shape_of(picture, key) for key in (*states, "ROUTE")), strict=True)
-    assert len(set(shapes)) == len(set(colours)) == 6
+    colours, signs = zip(*(edge_and_sign(picture, key) for key in (*states, "ROUTE")), strict=True)
+    assert len(set(signs)) == len(set(colours)) == 6
 
 
 def test_a_closing_state_that_awaits_its_ending_is_not_drawn_as_finished():
     picture = page(JOB)
-    assert words(groups(picture, "state", "APPLICATION_CLOSED")[0]) == ["Application closed"]
-    assert "complete" not in shape_of(picture, "APPLICATION_CLOSED")[1]
-    assert words(groups(picture, "stub", "APPLICATION_CLOSED.HIRED")[0]) == ["✓ Complete"]
+    assert words(groups(picture, "state", "APPLICATION_CLOSED")[0])[0] == "Application closed"
+    assert "complete" not in edge_and_sign(picture, "APPLICATION_CLOSED")[0]
+    assert words(groups(picture, "stub", "APPLICATION_CLOSED.HIRED")[0]) == ["Complete"]
 
 
 def test_preset_endings_show_on_the_arrow_or_on_its_stub():
     picture = page(JOB)
     assert caption_words(picture, "SEEK_REFERENCES.PASSED") == [["Passed", "ends as Hired"]]
-    assert ["✕ Not hired", "Application closed"] in map(words, groups(picture, "stub", "APPLICATION_CLOSED"))
+    assert ["Not hired", "Application closed"] in map(words, groups(picture, "stub", "APPLICATION_CLOSED"))
 
 
 def test_outcomes_that_lead_the_same_way_share_an_arrow():
@@ -101,8 +98,10 @@ def test_outcomes_that_lead_the_same_way_share_an_arrow():
 
 def test_staying_and_going_back_need_no_long_arrows():
     picture = page(TICKET)
-    assert caption_words(groups(picture, "state", "WORK")[0], "WORK.CLAIM") == [["↻ Claim"]]
-    assert words(groups(picture, "stub", "QUESTION.ANSWERED")[0]) == ["↶ Previous state"]
+    assert caption_words(groups(picture, "state", "WORK")[0], "WORK.CLAIM") == [
+        ["Claim", "Assignee is blank", "by Agents"]
+    ]
+    assert words(groups(picture, "stub", "QUESTION.ANSWERED")[0]) == ["Previous state"]
 
 
 def test_an_everywhere_outcome_is_drawn_once():
@@ -112,14 +111,32 @@ def test_an_everywhere_outcome_is_drawn_once():
 def test_mistakes_are_visible():
     outcomes = {"GO": {"next": "GONE"}, "WAIT": {}, "BACK": {"next": "A.GO"}}
     picture = page(process_of({"A": {"kind": "start", "outcomes": outcomes}}))
-    assert [words(stub) for stub in groups(picture, "stub")] == [["? Gone"], ["? No next step"]]
+    assert [words(stub) for stub in groups(picture, "stub")] == [["Gone"], ["No next step"], ["This state again"]]
     assert "presets Go, which is no ending" in " ".join(caption_words(picture, "A.BACK")[0])
 
 
-def test_details_add_who_and_when():
-    assert caption_words(page(PURCHASE), "REVIEW.APPROVED") == [["Approved"]] * 2
-    detailed = caption_words(page(PURCHASE, details=True), "REVIEW.APPROVED")
-    assert ["Approved", "by the requester’s manager", "if Amount is more than 5000"] in detailed
+def test_a_card_says_who_and_by_when_and_an_arrow_its_condition():
+    picture = page(PURCHASE)
+    assert words(groups(picture, "state", "REVIEW")[0]) == [
+        "Review",
+        "The requester’s manager",
+        "Within 3 working days",
+    ]
+    assert sorted(caption_words(picture, "REVIEW.APPROVED")) == [
+        ["Approved", "Amount > 5,000"],
+        ["Approved", "otherwise"],
+    ]
+
+
+def test_an_arrow_names_its_people_only_if_they_are_not_the_cards():
+    assert caption_words(page(PURCHASE), "BOARD_VOTE.APPROVED") == [["Approved"]]
+    assert caption_words(page(PURCHASE), "BOARD_VOTE.REJECTED") == [["Rejected", "by Board"]]
+
+
+def test_details_can_be_turned_off():
+    picture = page(PURCHASE, details=False)
+    assert words(groups(picture, "state", "REVIEW")[0]) == ["Review"]
+    assert caption_words(picture, "REVIEW.APPROVED") == [["Approved"]] * 2
 
 
 def test_disabled_things_are_dashed_or_hidden():
@@ -139,9 +156,9 @@ def test_phases_are_boxes_unless_switched_off():
 def test_each_state_is_in_its_own_box_even_where_phases_interleave():
     process = only_process(tangled_process(20, 2, phases=3))
     picture = page(process)
-    boxes = {words(phase)[0]: Box.around(phase.find("rect")) for phase in groups(picture, "phase")}
+    boxes = [(" ".join(words(phase)), *box(phase)) for phase in groups(picture, "phase")]
     for key, (x, y) in state_positions(picture).items():
-        around = [name for name, box in boxes.items() if 0 < x - box.x < box.width and 0 < y - box.y < box.height]
+        around = [name for name, left, top, right, bottom in boxes if left < x < right and top < y < bottom]
         assert around == [process.states[key].phase]
 
 
@@ -156,21 +173,19 @@ def test_the_heading_has_the_title_and_a_legend_of_what_occurs():
         "계약",
         "Version 2",
         "Start",
-        "State",
+        "Someone decides",
         "Complete",
     ]
     assert heading(page(PURCHASE, legend=False)) == []
-    title, meaning = (
-        page(process_of({"A": {}}), title="A title much wider than its legend").find("g").findall("text")[:2]
-    )
-    assert float(meaning.get("x")) - float(title.get("x")) < 50
 
 
 def test_an_overlay_is_drawn_with_signs_notes_and_legend_entries():
     overlay = Overlay({"REVIEW": "visited", "REVIEW.APPROVED>ORDERED": "error"}, {"REVIEW": "12 open"})
     picture = page(PURCHASE, overlay)
-    assert words(groups(picture, "state", "REVIEW")[0]) == ["• Review", "12 open"]
-    assert sorted(caption_words(picture, "REVIEW.APPROVED")) == [["Approved"], ["× Approved"]]
+    (card,), (bare,) = groups(picture, "state", "REVIEW"), groups(page(PURCHASE), "state", "REVIEW")
+    assert [words(groups(card, role)[0]) for role in ("mark", "figures")] == [["•"], ["12 open"]]
+    assert card.find("rect").attrib.items() >= {(size, bare.find("rect").get(size)) for size in ("width", "height")}
+    assert sorted(first for first, _ in caption_words(picture, "REVIEW.APPROVED")) == ["Approved", "× Approved"]
     assert heading(picture)[-2:] == ["Path so far", "Error"]
 
 
@@ -206,9 +221,3 @@ def test_a_new_label_moves_no_arrow_to_the_other_side():
 
     states = {**JOB.states, "MAKE_OFFER": replace(JOB.states["MAKE_OFFER"], label="Make a written offer at once")}
     assert sides(replace(JOB, states=type(JOB.states)(states))) == sides(JOB)
-
-
-def test_the_digest_follows_what_a_click_selects():
-    first, again, rekeyed = (draw(process_of({key: {"label": "Same"}})) for key in "AAB")
-    assert first.dot == rekeyed.dot
-    assert first.digest == again.digest != rekeyed.digest

@@ -7,11 +7,10 @@ from engine.diagram.view import View
 from engine.messages import read_in
 from tests.engine.diagram.samples import process_of
 
-PROCESS = """
-states:
-  ASKED: {kind: start, label: Asked, due_in: 2d, outcomes: {SENT: {label: Sent, next: DONE}, LOST: {label: Lost}}}
-  DONE: {kind: complete, label: Done}
-"""
+STATES = {
+    "ASKED": {"kind": "start", "label": "Asked", "due_in": "2d", "outcomes": {"SENT": {"next": "DONE"}, "LOST": {}}},
+    "DONE": {"kind": "complete"},
+}
 
 
 def test_each_language_has_a_picture_of_its_own(other_language):
@@ -19,14 +18,14 @@ def test_each_language_has_a_picture_of_its_own(other_language):
         picture = fromstring(inline_diagram(process, View(details=True)))
         return picture.get("aria-label"), " ".join(picture.itertext())
 
-    process = process_of(PROCESS)
+    process = process_of(STATES)
     name, words = english = shown()
     with read_in(other_language):
         other_name, other_words = shown()
     assert shown() == english
     assert name.startswith("Diagram of")
     assert other_name.startswith("⟦DIAGRAM OF")
-    for ours in ("Start", "No next step", "due in"):
+    for ours in ("Start", "No next step", "Within"):
         assert ours in words
         assert ours not in other_words
         assert f"⟦{ours.upper()}" in other_words

@@ -1,10 +1,13 @@
 """A large process, whole and in parts."""
 
+import re
 from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
+from benchmarks.diagram import only_process
+from benchmarks.processes import long_process
 from engine.definition.compile import compile_document
 from engine.diagram.drawing import draw
 from engine.diagram.overlay import Overlay
@@ -18,7 +21,7 @@ MORTGAGE = compile_document(read_file(Path(__file__).with_name("mortgage.yaml"))
 
 @pytest.mark.parametrize("direction", ["down", "right"])
 def test_folds_fall_between_phases(direction):
-    boxes = [words(box)[0] for box in groups(page(MORTGAGE, direction=direction), "phase")]
+    boxes = [" ".join(words(box)) for box in groups(page(MORTGAGE, direction=direction), "phase")]
     assert len(boxes) == len(set(boxes)) == 7
 
 
@@ -26,7 +29,7 @@ def test_folds_fall_between_phases(direction):
 def test_no_side_state_is_parted_from_its_phase(direction):
     table = Path(__file__).with_name("new_product.csv")
     process = compile_document(read_any(table.read_bytes(), table.name).document)["NEW_PRODUCT"]
-    assert draw(process, View(direction=direction)).dot.count("subgraph cluster") == 5
+    assert len(groups(page(process, direction=direction), "phase")) == 5
 
 
 def test_a_fold_leaves_no_closing_state_on_its_own():
@@ -43,7 +46,7 @@ def test_a_rework_state_stays_by_the_step_that_it_repeats():
     states |= {"S14": {"kind": "complete"}, "REWORK": {"outcomes": {"DONE": {"next": "S0"}}}}
     picture = page(process_of(states))
     assert position(groups(picture, "state", "REWORK")[0])[1] == position(groups(picture, "state", "S2")[0])[1]
-    assert [words(stub) for stub in groups(picture, "stub")] == [["→ Rework"]]
+    assert [words(stub) for stub in groups(picture, "stub")] == [["Rework"]]
 
 
 def test_the_main_path_stays_straight_past_side_branches():
@@ -70,7 +73,7 @@ def test_an_overview_has_a_box_for_each_phase_and_only_the_arrows_between_them()
     overlay = Overlay({"PRICING": "slowest"}, {"PRICING": "median 9 days", "OFFER_SENT": "median 1 day"})
     picture = page(MORTGAGE, overlay, overview=True, direction="right", phases=False)
     boxes = sorted((box for box in groups(picture, "state") if groups(box, "caption")), key=position)
-    names = ["Intake", "Assessment", "Valuation", "Underwriting", "▲ Offer", "Legal", "Completion"]
+    names = ["Intake", "Assessment", "Valuation", "Underwriting", "Offer", "Legal", "Completion"]
     assert [words(box)[0] for box in boxes] == names
     listed = [words(caption) for caption in groups(boxes[4], "caption")]
     assert listed == [["▲ Pricing", "median 9 days"], ["Offer drafted"], ["Offer check"], ["Offer sent"]]
@@ -86,13 +89,22 @@ def test_an_overview_counts_what_it_has_no_room_for_and_can_still_mark_it():
     assert (counts["and 6 more"], "S10.O10>END" in counts["and 10 more"]) == ("S7 S8 S9 S10 S11 S12", True)
 
 
+def test_a_process_without_phases_has_an_overview_of_its_stretches():
+    picture = page(only_process(long_process(40)), overview=True)
+    boxes = sorted(
+        (box for box in groups(picture, "state") if groups(box, "caption")), key=lambda box: position(box)[1]
+    )
+    assert len(boxes) == 6
+    assert re.fullmatch(r"Step 1 to Step \d", " ".join(words(boxes[0])))
+
+
 def test_one_phase_is_drawn_with_its_ways_in_and_out():
     picture = page(MORTGAGE, phase="offer")
     assert {state.get("data-place") for state in groups(picture, "state")} == {
         key for key, state in MORTGAGE.states.items() if state.phase == "Offer"
     }
     stubs = {" ".join(words(stub)) for stub in groups(picture, "stub")}
-    assert stubs >= {"From Underwriting", "From Credit committee", "→ Solicitor instructed", "⊘ Lapsed"}
+    assert stubs >= {"From Underwriting", "From Credit committee", "Solicitor instructed", "Lapsed"}
     assert draw(MORTGAGE, View(phase="Deleted")).dot == draw(MORTGAGE).dot
 
 
@@ -103,5 +115,6 @@ def test_any_phase_overview_and_thumbnail_can_be_drawn(seed):
     drawn = {state.get("data-place") for state in groups(page(process, phase="a"), "state")} - {None}
     assert drawn == (inside or set(process.states))
     named = {element.get("data-place") for element in page(process, overview=True).iterfind(".//*[@data-place]")}
-    assert named >= {key for key, state in process.states.items() if not state.phase}
+    marked = " ".join(each.get("data-marks", "") for each in page(process, overview=True).iter()).split()
+    assert named | set(marked) >= set(process.states)
     assert list(page(process, thumbnail=True, direction="right").itertext())

@@ -55,7 +55,9 @@ def test_a_large_process_has_an_overview_and_a_chapter_with_a_picture_for_each_p
     assert ("Offer drafted" in drawn, "Title search" in drawn) == (True, False)
     assert offer.find_next("h3").text == "Pricing"
     assert "Phase, with its states" in page.figure.text
-    assert (len(page.select("figure")), len(page.select("h3"))) == (8, 40)
+    assert (len(page.select("h2 + figure")), len(page.select("h3"))) == (7, 40)
+    # At the least scale that keeps 7 points, each still fits the printed page.
+    assert all(int(each["width"]) <= 790 and int(each["height"]) <= 955 for each in page.select("figure > svg"))
 
 
 def test_names_stay_text():

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from engine.definition.compiled import Outcome, Process
 from engine.definition.targets import Target
-from engine.diagram.dot.text import plain
+from engine.definition.words.parts import role_words
+from engine.diagram.text import plain
 from engine.formats.bpmn.graph import TASKS, Pool
 from engine.formats.bpmn.reading.elements.performers import named_target
-from engine.formats.exporting.responsibilities import role_words
 from engine.messages import list_of
 
 _LONGEST_NAME = 100

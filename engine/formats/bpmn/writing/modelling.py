@@ -8,7 +8,7 @@ from engine.definition.compiled import Option, Outcome, Process, State
 from engine.definition.keys import fold
 from engine.definition.time.durations import Duration
 from engine.definition.words import parts as wording
-from engine.diagram.dot.text import plain
+from engine.diagram.text import plain
 from engine.formats.bpmn.graph import Flow, Node, Origins, Pool
 from engine.formats.bpmn.timers import as_iso
 from engine.formats.bpmn.writing.lanes import add_lanes, performers

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from engine.diagram.dot.text import ems
+from engine.diagram.text import ems
 from engine.formats.bpmn.graph import GATEWAYS, TASKS, Node
 
 EVENT_SIZE = 36

@@ -11,7 +11,7 @@ from engine.definition.spec.declarations import Topic
 from engine.definition.spec.document import Document
 from engine.definition.time.durations import Duration
 from engine.definition.words.parts import targets_words
-from engine.diagram.dot.text import plain
+from engine.diagram.text import plain
 from engine.formats.bpmn.graph import GATEWAYS, MODEL, WAYPOST, Node, Pool
 from engine.formats.bpmn.reading.elements.performers import as_expression
 from engine.formats.bpmn.writing.modelling import model_of

@@ -1,12 +1,12 @@
 import os
-import re
 import struct
 import subprocess
 import sys
-import zlib
+from io import BytesIO
 from pathlib import Path
 
 import pytest
+from pypdf import PdfReader
 
 from engine.diagram.overlay import Overlay
 from engine.diagram.view import View
@@ -27,7 +27,7 @@ def png_size(**options):
 def test_a_picture_carries_the_title_version_legend_switches_and_overlay(extension):
     options = ExportOptions(View(details=True), Overlay(notes={"REVIEW": "12 open"}), version="Version 3")
     text = write_any(PURCHASE, extension, options).content.decode()
-    for words in ("Purchase request", "Version 3", "Cancelled", "due in 3 working days", "12 open"):
+    for words in ("Purchase request", "Version 3", "Cancelled", "Within 3 working days", "12 open"):
         assert words in text
 
 
@@ -49,13 +49,15 @@ def test_a_scale_out_of_range_is_refused(scale):
         png_size(scale=scale)
 
 
-def test_a_pdf_legend_has_the_shapes_of_the_states():
-    def octagons(**switches):
-        content = write_any(PURCHASE, "pdf", ExportOptions(View(**switches))).content
-        page = zlib.decompressobj().decompress(content.partition(b"stream\n")[2])
-        return len(re.findall(rb" m(?:\s+\S+\s+\S+\s+l){7}\s+h", page))
+@pytest.mark.parametrize("extension", ["svg", "dot", "mmd", "html", "pdf"])
+def test_every_picture_can_have_lanes(extension):
+    def lanes_named(**switches):
+        content = write_any(PURCHASE, extension, ExportOptions(View(details=False, **switches))).content
+        if extension == "pdf":
+            content = "".join(sheet.extract_text() for sheet in PdfReader(BytesIO(content)).pages).encode()
+        return content.count(b"Finance and Board")
 
-    assert octagons() == 2 * octagons(legend=False) > 0
+    assert lanes_named(lanes=True) > lanes_named()
 
 
 def test_a_pdf_has_its_fonts_inside():

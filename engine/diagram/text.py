@@ -1,12 +1,9 @@
 """Measuring and wrapping text without fonts, because the server may lack those that the reader has."""
 
-import html
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
-
-import graphviz
 
 MAX_LINES = 5
 _MAX_CHARACTERS = 400
@@ -34,11 +31,6 @@ def plain(text: str) -> str:
     return " ".join(_UNPRINTABLE.sub(" ", text).split())
 
 
-def escaped(text: str) -> str:
-    """For an HTML-like label, in which Graphviz still reads `\\N` and the like."""
-    return html.escape(graphviz.escape(text))
-
-
 @lru_cache(maxsize=4096)
 def _character_width(character: str) -> float:
     category = unicodedata.category(character)
@@ -50,6 +42,7 @@ def _character_width(character: str) -> float:
     return _LATIN_WIDTHS.get(base) or {"Ll": 0.66, "Lu": 0.82, "Lo": 0.8}.get(category, 0.95)
 
 
+@lru_cache(maxsize=4096)
 def ems(text: str) -> float:
     return sum(map(_character_width, text))
 
@@ -57,7 +50,7 @@ def ems(text: str) -> float:
 def _pieces(text: str, limit: float) -> Iterator[str]:
     """Words, each with its space before it. One that no line can hold comes letter by letter."""
     for word in text.split():
-        if ems(word) <= limit * 1.3:
+        if ems(word) <= limit:
             yield f" {word}"
         else:
             yield f" {word[0]}"
@@ -68,7 +61,7 @@ def _filled(pieces: list[str], limit: float) -> list[str]:
     lines, used = [""], 0.0
     for piece in pieces:
         width = ems(piece)
-        if used and width and used + width > limit:
+        if used and width and used + width > limit + ems(" "):
             lines.append("")
             used = 0
         lines[-1] += piece
@@ -76,9 +69,14 @@ def _filled(pieces: list[str], limit: float) -> list[str]:
     return [line.strip() for line in lines]
 
 
-def wrapped(text: str, limit: float) -> list[str]:
-    """Lines of about `limit` ems at most, and of like length. What exceeds `MAX_LINES` becomes an ellipsis."""
-    text = plain(text[:_MAX_CHARACTERS])
+def wrapped(text: str, limit: float) -> Sequence[str]:
+    """Lines of `limit` ems at most, and of like length. What exceeds `MAX_LINES` becomes an ellipsis."""
+    return _wrapped(text[:_MAX_CHARACTERS], limit)
+
+
+@lru_cache(maxsize=4096)
+def _wrapped(text: str, limit: float) -> list[str]:
+    text = plain(text)
     width = ems(text)
     if width <= limit:
         return [text] if text else []

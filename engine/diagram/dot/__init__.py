@@ -1,1 +1,0 @@
-"""Writing a chart in Graphviz's language."""

@@ -1,0 +1,1 @@
+"""What each part of a chart looks like, as shapes of a known size."""

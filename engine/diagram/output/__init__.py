@@ -1,0 +1,1 @@
+"""Writing a picture as a file, or for a page."""

@@ -1,1 +1,0 @@
-"""Making Graphviz's SVG our own."""
