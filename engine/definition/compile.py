@@ -57,6 +57,7 @@ class _Compiler:
         self._shared_outcomes: dict[tuple[str, ...], KeyMap[Outcome]] = {}
         self.groups = KeyMap({key: group.label or label_from_key(key) for key, group in spec.groups.items()})
         self.fields = KeyMap({key: compile_field(key, field) for key, field in spec.fields.items()})
+        self.per = {key: tuple(map(self.fields.respell, group.per)) for key, group in spec.groups.items() if group.per}
         self._actions = KeyMap({key: self._action(key, action) for key, action in spec.actions.items()})
         self._activities = KeyMap({key: self._activity(key, activity) for key, activity in spec.activities.items()})
 
@@ -74,6 +75,7 @@ class _Compiler:
             visible_to=self._targets(self._spec.visible_to),
             fields=self.fields,
             groups=self.groups,
+            per=self.per,
             actions=self._actions,
             activities=self._activities,
             states=states,

@@ -142,6 +142,7 @@ class Process:
     visible_to: Targets
     fields: KeyMap[Field]
     groups: KeyMap[str]  # their labels
+    per: dict[str, tuple[str, ...]]  # the fields of the groups that have some
     actions: KeyMap[Action]
     activities: KeyMap[Activity]
     states: KeyMap[State]  # disabled ones too

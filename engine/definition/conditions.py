@@ -41,7 +41,7 @@ def fields_read(condition: Condition) -> set[str]:
             keys.add(test.subject)
         elif not test.fault:
             targets = (test.subject, *test.operands)
-            keys.update(target.field for target in targets if target.field)
+            keys.update(key for target in targets for key in target.fields_read)
     return keys
 
 

@@ -16,7 +16,7 @@ from engine.run.moving.routing import offered
 from engine.run.refusal import Refusal
 from engine.run.seats.eligibility import is_eligible
 from engine.run.view.request_view import RequestView
-from engine.scenarios.playing.cast import made_up_people
+from engine.scenarios.playing.cast import groups_of, made_up_people
 from engine.scenarios.playing.dry_run import ScriptError
 from engine.scenarios.playing.recording import step_of, wait_of
 from engine.scenarios.playing.runner import run_scenarios
@@ -79,7 +79,7 @@ class Bench:
 
     def with_roles(self, name: str) -> str:
         people = self.run.people
-        roles = [label for key, label in self.here.process.groups.items() if name in people.groups.get(key, ())]
+        roles = groups_of(self.here.process, people, name)
         roles += [say("manager")] * (name != "manager" and people.managers.get(REQUESTER) == name)
         roles += [say("waited for")] * bool(self.standing and name in self.standing.waiting)
         return say("%(name)s (%(roles)s)", name=name, roles=list_of(roles, "commas")) if roles else name

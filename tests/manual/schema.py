@@ -7,6 +7,7 @@ from pydantic_core import core_schema
 
 from engine.definition.spec.document import FORMAT, Document
 from engine.definition.spec.process import TESTS, check_tests, option_from_path
+from engine.definition.spec.scenario import blank_as_map
 from engine.definition.spec.settings import as_list, as_map
 
 _TEXT = {"type": "string"}
@@ -22,6 +23,8 @@ class _WithShorthands(GenerateJsonSchema):
             return {"anyOf": [full, full["items"]]}
         if reader is as_map:
             return {"anyOf": [full, {"type": "array", "items": _TEXT}, _TEXT]}
+        if reader is blank_as_map:
+            return {**full, "type": ["object", "null"]}
         if reader is option_from_path:
             return {"anyOf": [_TEXT, full]}
         if reader is check_tests:

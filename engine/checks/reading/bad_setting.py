@@ -10,9 +10,11 @@ from engine.definition.compiled import Action, Activity, Outcome, Process, State
 from engine.definition.conditions import Condition, compile_condition
 from engine.definition.fields import Field
 from engine.definition.fields.base import Problems
+from engine.definition.matrix import Matrix
 from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import ActivityType, OutcomeSpec
 from engine.definition.spec.references import PLACEHOLDER
+from engine.definition.spec.scenario import Memberships
 from engine.definition.targets import Anyone, Target, read_target
 from engine.definition.words.parts import place_words, target_words
 from engine.messages import say, sentences
@@ -47,6 +49,11 @@ def _parts(process: Process) -> Iterator[tuple[Place, Callable[[Process, Any, st
     yield Place(), _process, process.started_by
     for field in process.fields.values():
         yield Place("field", field.key), _field, field
+    for key in process.per:
+        yield Place("group", key), _group, key
+    for name, person in process.spec.test_people.items():
+        if any(person.groups.values()):
+            yield Place("person", name), _test_person, person.groups
     for action in process.actions.values():
         yield Place("action", action.key), _action, action
     for activity in process.activities.values():
@@ -79,6 +86,26 @@ def _process(process: Process, starters: Iterable[Target], place: str) -> Proble
         )
         yield problem, say("Let anyone, the admins, a group or a user start it.")
     yield from _people(process, process.visible_to, place)
+
+
+def _group(process: Process, key: str, place: str) -> Problems:
+    fields = [process.fields[each] for each in process.per[key] if each in process.fields]
+    for field in (field for field in fields if not field.is_single_choice):
+        named = {"place": place, "field": field.label}
+        problem = say("%(place)s has members per %(field)s, which is not a field with a single choice.", **named)
+        yield problem, say("Choose a choice field.")
+    if len({field.key for field in fields}) < len(fields):
+        yield say("%(place)s has members per the same field twice.", place=place), say("Name it once.")
+
+
+def _test_person(process: Process, groups: Memberships, place: str) -> Problems:
+    for key, scope in groups.items():
+        try:
+            if process.groups.spelling(key) and all(map(process.fields.spelling, scope)):
+                Matrix(process, key).cells(scope)
+        except ValueError as error:
+            problem = say("%(place)s is in a group for values that it does not have.", place=place)
+            yield sentences(problem, str(error)), say("Change that test person’s groups.")
 
 
 def _field(process: Process, field: Field, place: str) -> Problems:

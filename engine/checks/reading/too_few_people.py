@@ -1,22 +1,24 @@
 """For some requester an action has fewer eligible people than it needs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from engine.checks.finding import Finding
 from engine.checks.support.presence import Present, surely_present, when_deciding
 from engine.checks.support.staffing import Staffing
+from engine.checks.support.value_cases import Case, case_words, cases
 from engine.definition.compiled import Action, Outcome, Process, State
+from engine.definition.matrix import Matrix
 from engine.definition.spec.places import Place
-from engine.definition.targets import Admins, Manager, Stakeholders
+from engine.definition.targets import Admins, InField, Manager, Stakeholders
 from engine.definition.words.parts import (
     action_words,
     place_words,
     referent_label,
     target_words,
 )
-from engine.messages import say, say_count, sentences
-from engine.run.request import NOBODY
+from engine.messages import list_of, say, say_count, sentences
+from engine.run.request import NOBODY, Data
 from engine.run.seats.eligibility import Pool, pools_of
 from engine.run.seats.tally import Tally
 from engine.run.situation import Situation
@@ -29,17 +31,27 @@ def findings(staffing: Staffing) -> Iterator[Finding]:
     present: dict[str, Present] | None = None
     settled: set[tuple[tuple[Action, ...], Present]] = set()
     reported: set[tuple[Action, ...]] = set()
+    yield from _strays(staffing) if staffing.is_real else ()
     for state in enabled_states(process):
         for outcome in state.while_open.values():
             if outcome.actions in reported:
                 continue
-            sure = frozenset(t for action in outcome.actions for t in action.request_by if t.refers_to)
+            by = [target for action in outcome.actions for target in action.request_by if target.refers_to]
+            sure = frozenset([*(t for t in by if not t.per), *(InField(key) for t in by for key in t.per)])
             if sure:
                 present = surely_present(process) if present is None else present
                 sure &= when_deciding(process, state, outcome, present.get(state.key, sure))
             if (outcome.actions, sure) in settled or not all(_is_defined(process, a) for a in outcome.actions):
                 continue
-            short = list(_shortages(staffing, state, outcome, sure))
+            if any(target.per for target in by):
+                unmet: list[Situation] = []
+                if finding := _for_some_values(staffing, state, outcome, sure, unmet):
+                    reported.add(outcome.actions)
+                    yield finding
+                elif not unmet:
+                    settled.add((outcome.actions, sure))
+                continue
+            short = list(_shortages(staffing, state, outcome, sure, staffing.requesters(outcome.actions), {}))
             if met := next((each for each in short if staffing.may_meet(each[0], outcome)), None):
                 reported.add(outcome.actions)
                 for_all = len(short) == len(staffing.requesters(outcome.actions))
@@ -55,13 +67,13 @@ def _is_defined(process: Process, action: Action) -> bool:
 
 
 def _shortages(
-    staffing: Staffing, state: State, outcome: Outcome, sure: Present
+    staffing: Staffing, state: State, outcome: Outcome, sure: Present, requesters: Iterable[str], data: Data
 ) -> Iterator[tuple[Situation, Pool, int]]:
     """For each kind of requester who runs short: the pool, and how many of its seats can be filled."""
     if [action.by for action in outcome.actions if not action.key] == [(Admins(),)] and staffing.people.admins:
         return  # A process that names nobody is being tried out by its one admin.
-    for requester in staffing.requesters(outcome.actions):
-        situation = staffing.situation(requester, state)
+    for requester in requesters:
+        situation = staffing.situation(requester, state, data)
         _exclude_the_most(situation, outcome)
         pools = pools_of(situation, outcome)
         numbered = [pool for pool in pools if isinstance(pool.action.count, int)]
@@ -73,6 +85,63 @@ def _shortages(
             if lacking > 0:
                 yield situation, pool, pool.seats - lacking
                 break
+
+
+def _for_some_values(
+    staffing: Staffing, state: State, outcome: Outcome, sure: Present, unmet: list[Situation]
+) -> Finding | None:
+    """For an outcome that needs a group with `per`. It tells of the gravest kind of shortage.
+
+    `unmet` gets the requests that would be short of people, but never get here.
+    """
+    process = staffing.process
+    targets = list(dict.fromkeys(target for action in outcome.actions for target in action.by if target.per))
+    keys = list(dict.fromkeys(key for target in targets for key in target.per))
+    if not all(key in process.fields and process.fields[key].is_single_choice for key in keys):
+        return None
+    staffing, usual = staffing.knowing(keys), staffing.requesters(outcome.actions)
+
+    def first(data: Data, requesters: Iterable[str]) -> tuple[Situation, Pool, int] | None:
+        for short in _shortages(staffing, state, outcome, sure, requesters, data):
+            if staffing.may_meet(short[0], outcome):
+                return short
+            unmet.append(short[0])
+        return None
+
+    found: dict[int, tuple[Pool, list[Case]]] = {}
+    every = list(cases(process, staffing.people, targets, staffing.tests))
+    for case in every:
+        members = staffing.situation("", state).all_named(tuple(targets), case.data)
+        if met := first(case.data, [*usual, *sorted(staffing.starters_among(members))[:1]]):
+            situation, pool, filled = met
+            kind = 1 + (situation.request.requester in members) if members & staffing.people.active or filled else 0
+            if not any(target.per for target in pool.action.by):
+                return _finding(staffing, place_of(state, outcome), *met, False, sure)
+            found.setdefault(kind, (pool, []))[1].append(case)
+    for key in (key for key in keys if InField(key) not in sure and every and not (found.keys() - {2})):
+        if met := first({other: value for other, value in every[0].data.items() if other != key}, usual):
+            why, fix = InField(key).possible_absence(process.fields[key].label, "")
+            return _shortage(staffing, place_of(state, outcome), met[1].action, why, fix)
+    if not found:
+        return None
+    pool, lacking = found[min(found)]
+    values = {"values": case_words(lacking)}
+    why = (
+        say("Yet nobody can do it for %(values)s.", **values),
+        say("Yet too few people can do it for %(values)s.", **values),
+        say("Yet too few people can do it for %(values)s when one of them is the requester.", **values),
+    )[min(found)]
+    why = sentences(why, "" if staffing.is_real else say("This goes by the test people."))
+    return _shortage(staffing, place_of(state, outcome), pool.action, why, _more_people(staffing, pool.action))
+
+
+def _strays(staffing: Staffing) -> Iterator[Finding]:
+    for matrix in (Matrix(staffing.process, key) for key in staffing.process.groups):
+        if strays := sorted(map(matrix.words, filter(matrix.is_stray, matrix.own(staffing.people.groups)))):
+            parts = {"group": matrix.label, "values": list_of(strays, most=10)}
+            why = say("%(group)s has members for values that it is no longer kept per: %(values)s.", **parts)
+            fix = say("Under People, give them the values that took their place, or remove them.")
+            yield Finding("too_few_people", "warning", Place("group", matrix.key), why, fix)
 
 
 def _exclude_the_most(situation: Situation, outcome: Outcome) -> None:
@@ -128,6 +197,11 @@ def _finding(
             _more_people(staffing, action),
             say("Or ask for fewer.") if pool.seats > 1 or len(pool) >= pool.seats else "",
         )
+    return _shortage(staffing, place, action, why, fix)
+
+
+def _shortage(staffing: Staffing, place: Place, action: Action, why: str, fix: str) -> Finding:
+    process, people = staffing.process, staffing.people
     needed = action_words(process, action, lambda user: people.display(people.spelling(user) or user))
     need = say("%(place)s needs %(people)s.", place=place_words(process, place), people=needed)
     return Finding("too_few_people", "warning", place, sentences(need, why), fix)

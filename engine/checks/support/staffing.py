@@ -1,6 +1,7 @@
 """The people by whom seats are judged, and one requester of each kind that the seats tell apart."""
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property, partial
@@ -8,12 +9,14 @@ from functools import cached_property, partial
 from engine.checks.support.arrows import reachable
 from engine.definition.compiled import Action, Option, Outcome, Process, State
 from engine.definition.conditions import Condition, Test
+from engine.definition.keys import fold
 from engine.definition.spec.process import MAX_COUNT
 from engine.definition.spec.scenario import ADMIN, REQUESTER
 from engine.definition.targets import Anyone, Manager, Target
+from engine.definition.targets.cells import group_of
 from engine.run.moving.conditions import answer_of, holds
 from engine.run.moving.routing import clock_could_take, routes
-from engine.run.request import NOBODY, Request
+from engine.run.request import NOBODY, Data, Request
 from engine.run.seats.people import People
 from engine.run.situation import Situation
 from engine.scenarios.covering.parts import conditions_of, enabled_outcomes, sound_tests, targets_of
@@ -28,16 +31,29 @@ class Staffing:
         self.process = process
         self.is_real = people is not None
         self.people, self._starters = (people, _starters(process, people)) if people else _filled_out_cast(process)
+        self._known = frozenset[str]()
         self._reach: dict[tuple[bool | None, ...], dict[str, None]] = {}
         self._requesters: dict[tuple[tuple[Target, ...], bool], list[str]] = {}
 
-    def situation(self, requester: str, state: State) -> Situation:
-        return Situation(self.process, Request(requester, "", state.key), self.people, _ANY_TIME)
+    def situation(self, requester: str, state: State, data: Data | None = None) -> Situation:
+        request = Request(requester, "", state.key)
+        request.data = data or {}
+        return Situation(self.process, request, self.people, _ANY_TIME)
+
+    def knowing(self, keys: Iterable[str]) -> "Staffing":
+        """For situations that have values for these fields, which then settle the tests of them too."""
+        twin = copy(self)
+        twin._known, twin._reach = frozenset(keys), {}
+        vars(twin).pop("tests", None)
+        return twin
+
+    def starters_among(self, names: frozenset[str]) -> frozenset[str]:
+        return names & self._starters
 
     def requesters(self, actions: Iterable[Action]) -> list[str]:
         """The first is an outsider to these seats, if there is one."""
         targets = dict.fromkeys(target for action in actions for target in (*action.by, *action.not_by))
-        targets.update(dict.fromkeys(target for test in self._tests for target in targets_of(test)))
+        targets.update(dict.fromkeys(target for test in self.tests for target in targets_of(test)))
         key = tuple(t for t in targets if t.is_of_site and t != Anyone()), Manager() in targets
         if key not in self._requesters:
             self._requesters[key] = self._one_of_each_kind(*key)
@@ -71,23 +87,23 @@ class Staffing:
         return self._starters.difference(*(self._reports[name] for name in self._reports.keys() & self.people.active))
 
     @cached_property
-    def _tests(self) -> dict[Test, None]:
+    def tests(self) -> dict[Test, None]:
         """Those whose answer is settled by who the requester is."""
         return dict.fromkeys(
             test
             for _, outcome in enabled_outcomes(self.process)
             for condition in conditions_of(outcome)
             for test in sound_tests(condition)
-            if targets_of(test) and all(target.is_known_at_start for target in targets_of(test))
+            if test.subject in self._known or (targets_of(test) and all(t.is_known_at_start for t in targets_of(test)))
         )
 
     def may_meet(self, situation: Situation, outcome: Outcome) -> bool:
         """False if conditions on people keep this requester's requests away from an outcome."""
-        if not self._tests:
+        if not self.tests:
             return True
-        key = tuple(answer_of(situation, test, {}) for test in self._tests)
+        key = tuple(answer_of(situation, test, situation.request.data) for test in self.tests)
         if key not in self._reach:
-            self._reach[key] = reachable(self.process.starts, partial(self._next_states, situation.request.requester))
+            self._reach[key] = reachable(self.process.starts, partial(self._next_states, situation.request))
         return situation.request.state in self._reach[key] and outcome in self._open_outcomes(situation)
 
     def _open_outcomes(self, situation: Situation) -> list[Outcome]:
@@ -98,27 +114,29 @@ class Staffing:
             if is_settled and clock_could_take(situation, outcome)[0]:
                 outcomes = instant[:number]
                 break
-        return [outcome for outcome in outcomes if holds(situation, self._at_best(outcome.when), {})]
+        return [
+            outcome for outcome in outcomes if holds(situation, self._at_best(outcome.when), situation.request.data)
+        ]
 
-    def _next_states(self, requester: str, key: str) -> Iterator[str]:
+    def _next_states(self, request: Request, key: str) -> Iterator[str]:
         """The step is asked about each option, with whatever is not settled in that option's favour."""
-        situation = self.situation(requester, self.process.states[key])
+        situation = self.situation(request.requester, self.process.states[key], request.data)
         for outcome in self._open_outcomes(situation):
             for option in outcome.options:
                 favoured = replace(outcome, when=(), options=tuple(self._favouring(option, outcome.options)))
                 if outcome.actions:
-                    yield from (route.state for route in routes(situation, favoured, {})[0])
+                    yield from (route.state for route in routes(situation, favoured, request.data)[0])
                 elif route := clock_could_take(situation, favoured)[1]:
                     yield route.state
 
     def _favouring(self, option: Option, options: Iterable[Option]) -> Iterator[Option]:
         for each in options:
-            settled = tuple(clause for clause in each.when if all(test in self._tests for test in clause))
+            settled = tuple(clause for clause in each.when if all(test in self.tests for test in clause))
             if each is option or settled or not each.when:
                 yield replace(each, when=self._at_best(each.when) if each is option else settled)
 
     def _at_best(self, condition: Condition) -> Condition:
-        return tuple(tuple(test for test in clause if test in self._tests) for clause in condition)
+        return tuple(tuple(test for test in clause if test in self.tests) for clause in condition)
 
 
 def _starters(process: Process, people: People) -> frozenset[str]:
@@ -135,7 +153,8 @@ def _filled_out_cast(process: Process) -> tuple[People, frozenset[str]]:
     def crowd(name: str) -> frozenset[str]:
         return frozenset(f"{name} {number}" for number in range(plenty))
 
-    groups = {key: listed.groups.get(key) or crowd(key) for key in process.groups}
+    staffed = {fold(group_of(cell)) for cell in listed.groups}
+    groups = {**listed.groups, **{key: crowd(key) for key in process.groups if fold(key) not in staffed}}
     admins = listed.admins if listed.admins != {ADMIN} else listed.admins | crowd(ADMIN) - {f"{ADMIN} 0"}
     boss = "a manager"
     active = listed.active.union(admins, crowd("a colleague"), [boss], *groups.values())

@@ -7,7 +7,7 @@ from engine.definition.compiled import Process
 from engine.definition.conditions import compile_condition
 from engine.definition.spec.declarations import Holds, declared
 from engine.definition.spec.process import IntendedSpec, OptionSpec, ReminderSpec, RuleSpec
-from engine.definition.spec.scenario import Step
+from engine.definition.spec.scenario import Step, TestPerson
 from engine.definition.spec.settings import Settings, as_list
 from engine.definition.targets import read_target
 from engine.definition.time.durations import read_duration
@@ -93,6 +93,8 @@ def value_words(process: Process, part: Settings, name: str) -> str:
         return list_of((setting.choices[each] for each in as_list(value)), "commas")
     if setting.holds in _WORDS and isinstance(value, str | tuple):
         return _WORDS[setting.holds](process, as_list(value))
+    if setting.holds is Holds.GROUP and isinstance(part, TestPerson):
+        return _WORDS[setting.holds](process, value)
     return item_words(process, value)
 
 

@@ -54,6 +54,7 @@ class Field(ABC):
     stored_tag: ClassVar[str] = ""  # marks the stored text of a value that JSON has no form for
     ignores_case: ClassVar[bool] = False
     names_people: ClassVar[bool] = False
+    is_single_choice: ClassVar[bool] = False  # so that a group can have members for each of its values
     may_spell_a_user: ClassVar[bool] = False  # whether a copy of it may fit a field that names people
     holds_addresses: ClassVar[bool] = False  # to which an email may go
     holds_files: ClassVar[bool] = False

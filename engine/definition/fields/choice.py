@@ -8,7 +8,7 @@ class ChoiceField(Field):
     type_label = say("Choice")
     noun = say("a choice field")
     settings = ("choices",)
-    may_spell_a_user = True
+    may_spell_a_user = is_single_choice = True
 
     def problems(self, spec: object, place: str) -> Problems:
         if not self.choices:

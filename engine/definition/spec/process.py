@@ -51,6 +51,7 @@ MAX_EVERYWHERE = 100  # Every state gets each of them.
 MAX_COUNT = 10_000
 MAX_ACTIONS_PER_OUTCOME = 100
 MAX_TARGETS = 200
+MAX_PER = 2
 
 Ending = Literal["complete", "denied", "cancelled"]
 Kind = Literal["start", "normal", "complete", "denied", "cancelled"]
@@ -169,8 +170,12 @@ class FieldSpec(Settings):
     url: Annotated[Text, Setting(say("Address"))] = ""
 
 
+_FEW_PER = _at_most(MAX_PER, lambda **n: say("A group is kept per %(most)s fields at most, not %(n)s.", **n))
+
+
 class GroupSpec(Settings):
     label: Name = ""
+    per: Annotated[Many[FieldKey], _FEW_PER, Setting(say("Members per"))] = ()
 
 
 class ActionSpec(Settings):

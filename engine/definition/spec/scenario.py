@@ -3,7 +3,15 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import AfterValidator, Field, SerializerFunctionWrapHandler, model_serializer, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    SerializerFunctionWrapHandler,
+    WrapSerializer,
+    model_serializer,
+    model_validator,
+)
 
 from engine.definition.addresses import is_address
 from engine.definition.spec.declarations import Setting
@@ -25,6 +33,7 @@ from engine.definition.spec.settings import (
     StateKey,
     Text,
     Value,
+    as_map,
     check_person_name,
 )
 from engine.definition.time.dates import read_moment
@@ -67,8 +76,22 @@ Moment = Annotated[Label, AfterValidator(_check_moment)]
 Data = Mapping[FieldKey, Value | tuple[Value, ...] | None]
 
 
+def blank_as_map(given: Any) -> Any:
+    return {} if given is None else given
+
+
+def _as_keys(groups: Mapping[str, Any], write: SerializerFunctionWrapHandler) -> Any:
+    written = write(groups)
+    return written if any(written.values()) else next(iter(written)) if len(written) == 1 else list(written)
+
+
+# Each group, with the values for which someone belongs to it. A list of keys means for every value.
+_Scope = Annotated[Mapping[FieldKey, Many[Label]], BeforeValidator(blank_as_map)]
+Memberships = Annotated[Mapping[GroupKey, _Scope], BeforeValidator(as_map), WrapSerializer(_as_keys)]
+
+
 class TestPerson(Settings):
-    groups: Annotated[Many[GroupKey], Setting(say("Groups"))] = ()
+    groups: Annotated[Memberships, Setting(say("Groups"))] = {}
     manager: Annotated[PersonName | None, Setting(say("Manager"))] = None
     admin: Annotated[bool, Setting(say("Admin"))] = False
 
@@ -114,7 +137,7 @@ class Step(Settings):
     decide: Annotated[OutcomeKey | None, Setting(say("Outcome"))] = None
     edit: Annotated[Data | None, Setting(say("Change data"))] = None
     wait: Annotated[DurationText | None, Setting(say("Wait"))] = None
-    join: Annotated[Mapping[PersonName, Many[GroupKey]] | None, Setting(say("Join groups"))] = None
+    join: Annotated[Mapping[PersonName, Memberships] | None, Setting(say("Join groups"))] = None
     leave: Annotated[Mapping[PersonName, Many[GroupKey]] | None, Setting(say("Leave groups"))] = None
     away: Annotated[Mapping[PersonName, PersonName | None] | None, Setting(say("Stand-ins"))] = None
     expect: Annotated[Expectation | None, Setting(say("Expect"))] = None

@@ -16,6 +16,7 @@ class Parts(Protocol):
     """Of a process, which may still be being compiled."""
 
     groups: KeyMap[Any]
+    per: dict[str, tuple[str, ...]]
     fields: KeyMap[Any]
     states: KeyMap[Any]
 

@@ -25,6 +25,8 @@ class Target(tuple[str, str]):
     """A tuple and no ABC, because every decision hashes, compares and recognises targets, and that must stay quick."""
 
     key: str
+    # The choice fields whose values say which of its people it names.
+    per: tuple[str, ...] = ()
     kind: ClassVar[str]
     # Where its people are kept, and so where a lack of them is mended.
     kept_in: ClassVar[KeptIn]
@@ -100,6 +102,14 @@ class Target(tuple[str, str]):
     @property
     def user(self) -> str | None:
         return self.key if self.refers_to == "user" else None
+
+    @property
+    def fields_read(self) -> tuple[str, ...]:
+        return (self.key,) if self.field else self.per
+
+    def blank_field(self, data: Data) -> str | None:
+        """One of `per`. While there is one it names nobody, and `in` and `not_in` with it are unknown."""
+        return next((key for key in self.per if key not in data), None)
 
     def _defined(self, parts: Parts) -> KeyMap[Any] | None:
         return {"group": parts.groups, "field": parts.fields, "state": parts.states}.get(self.refers_to)

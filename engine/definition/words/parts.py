@@ -1,6 +1,6 @@
 """Parts of a process in plain words, for refusals, findings, diagrams and pages."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Literal
 
 from engine.definition.compiled import Action, Activity, Option, Outcome, Process
@@ -36,7 +36,14 @@ def field_label(process: Process, key: str) -> str:
 
 
 def group_labels(process: Process, keys: Iterable[str]) -> list[str]:
-    return [process.groups.find(key) or key for key in keys]
+    """With the values for which someone belongs, if `keys` are memberships."""
+
+    def words(key: str) -> str:
+        label, scope = process.groups.find(key) or key, keys[key] if isinstance(keys, Mapping) else {}
+        values = joined(" · ", (list_of(each, "commas") for each in scope.values()))
+        return say("%(group)s (%(values)s)", group=label, values=values) if values else label
+
+    return list(map(words, keys))
 
 
 def activity_label(process: Process, key: str) -> str:

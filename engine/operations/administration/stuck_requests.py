@@ -70,7 +70,7 @@ def _causes_at(situation: Situation, target: Target, accounts: set[str]) -> Iter
     named = {request.visit.handed.get(name, name) for name in situation.named(target, request.data)}
     for name in named - people.active:
         yield Cause("deactivated" if name in accounts else "unknown", name, people.display(name))
-    if target.has_members:
+    if target.has_members and not target.blank_field(request.data):
         yield Cause(target.kept_in, referent_label(situation.process, target))
     elif target.kept_in == "manager" and not named:
         yield Cause("manager", request.requester, people.display(request.requester))

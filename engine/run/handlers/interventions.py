@@ -44,7 +44,8 @@ def hand_over(work: WorkingCopy, command: HandOver) -> None:
     handed, handed_as = dict(visit.handed), dict(visit.handed_as)
     for holder in holders:
         handed[holder], handed_as[holder] = to, held_as(pools, holder)
-        if holder == to and all(holder in work.named(read_target(t), work.request.data) for t in handed_as[holder]):
+        targets = (read_target(text).respelled(work.process) for text in handed_as[holder])
+        if holder == to and all(holder in work.named(target, work.request.data) for target in targets):
             del handed[holder], handed_as[holder]
     work.change_visit(handed=handed, handed_as=handed_as)
     work.events.append(HandedOver(work.now, command.actor, seat, to, note))

@@ -6,7 +6,6 @@ from functools import lru_cache
 from engine.definition.compiled import Activity, Outcome, Process, State
 from engine.definition.conditions import Condition, fields_read
 from engine.definition.fields import Field
-from engine.definition.targets import InField
 from engine.run.moving.conditions import holds
 from engine.run.situation import Situation
 
@@ -17,7 +16,7 @@ def fields_in_the_way(process: Process) -> list[Field]:
     keys: set[str] = set()
     for outcome in (each for state in process.states.values() for each in state.while_open.values()):
         keys.update(outcome.needs_fields, fields_read(outcome.when), *(fields_read(o.when) for o in outcome.options))
-        keys.update(target.field for action in outcome.actions for target in action.by if target.field)
+        keys.update(key for action in outcome.actions for target in action.by for key in target.fields_read)
     return [field for key, field in process.fields.items() if key in keys]
 
 
@@ -59,7 +58,7 @@ def _needs(situation: Situation, outcome: Outcome, blank: Field) -> bool:
     data = situation.request.data
     return (
         blank.key in outcome.needs_fields
-        or any(action.by == (InField(blank.key),) for action in outcome.actions)
+        or any(action.by and all(blank.key in each.fields_read for each in action.by) for action in outcome.actions)
         or any(blank.key in fields_read(when) and holds(situation, when, data) is None for when in conditions)
     )
 

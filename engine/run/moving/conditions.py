@@ -3,7 +3,7 @@
 from typing import Any
 
 from engine.definition.conditions import Condition, Test
-from engine.definition.targets import Target
+from engine.definition.targets import InField, Target
 from engine.run.request import Data
 from engine.run.situation import Situation
 
@@ -41,8 +41,11 @@ def _people_test(situation: Situation, test: Test, subject: Target, data: Data) 
 
 
 def blank_target(situation: Situation, test: Test, data: Data) -> Target | None:
-    """The blank person field or missing manager that leaves a test between targets unknown."""
+    """The blank field or missing manager that leaves a test between targets unknown."""
     targets: tuple[Any, ...] = (test.subject, *test.operand)
+    for target in targets:
+        if target.per and (key := target.blank_field(data)):
+            return InField(key)
     return next((t for t in targets if t.is_unknown_when_empty and not situation.named(t, data)), None)
 
 

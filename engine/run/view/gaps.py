@@ -31,7 +31,7 @@ def gaps(situation: Situation, stuck: bool, reader: str) -> list[Gap]:
     wanted = [tally for outcome, tally in counts.items() if outcome.awaited] or list(counts.values()) * stuck
     pools = [pool for tally in wanted for pool in tally.pools]
     short = ((pool, target) for pool in pools if len(pool) < pool.seats for target in pool.action.by)
-    found = list(dict.fromkeys(Gap(_why_too_few(situation, pool, target), target.kept_in) for pool, target in short))
+    found = list(dict.fromkeys(_lack_of_people(situation, pool, target) for pool, target in short))
     for outcome in counts:
         if (refusal := dead_end(situation, outcome)) and (stuck or (outcome.awaited and refusal.code != "no_route")):
             found.append(_dead_end_gap(situation, outcome, refusal))
@@ -43,6 +43,14 @@ def gaps(situation: Situation, stuck: bool, reader: str) -> list[Gap]:
     if len(set(situation.request.visit.votes.values())) > 1:
         return [Gap(say("The votes are split, so no outcome can have enough. A voter can choose again."))]
     return [Gap(say("Each vote must come from a different person, and too few people may vote."), "group")]
+
+
+def _lack_of_people(situation: Situation, pool: Pool, target: Target) -> Gap:
+    process = situation.process
+    if blank := target.blank_field(situation.request.data):
+        parts = {"group": referent_label(process, target), "field": field_label(process, blank)}
+        return Gap(say("Who in %(group)s decides depends on %(field)s, which is blank.", **parts))
+    return Gap(_why_too_few(situation, pool, target), target.kept_in)
 
 
 def _dead_end_gap(situation: Situation, outcome: Outcome, refusal: Refusal) -> Gap:

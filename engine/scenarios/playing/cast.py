@@ -2,12 +2,16 @@
 
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping
-from itertools import chain, count
+from itertools import chain, count, product
+from math import prod
 
 from engine.definition.compiled import Action, Outcome, Process
 from engine.definition.keys import KeyMap, fold
+from engine.definition.matrix import MAX_CELLS, Matrix, Values
 from engine.definition.spec.scenario import ADMIN, REQUESTER, TestPerson
 from engine.definition.targets import Anyone, Group, Target
+from engine.definition.targets.cells import Scope, cells_fitting, cells_within, group_of
+from engine.messages import list_of, say
 from engine.run.seats.people import People
 from engine.scenarios.covering.parts import conditions_of, enabled_states, sound_tests, targets_of
 
@@ -33,14 +37,32 @@ def cast_of(process: Process, extra: Cast | None = None) -> KeyMap[TestPerson]:
 def people_of(process: Process, cast: KeyMap[TestPerson]) -> People:
     groups: dict[str, set[str]] = {}
     for name, person in cast.items():
-        for group in person.groups:
-            groups.setdefault(process.groups.respell(group), set()).add(name)
+        for group, scope in person.groups.items():
+            for cell in cells_joined(process, group, scope):
+                groups.setdefault(cell, set()).add(name)
     return People(
         active=frozenset(cast),
         groups={key: frozenset(members) for key, members in groups.items()},
         admins=frozenset(name for name, person in cast.items() if person.admin),
         managers={name: cast.respell(person.manager) for name, person in cast.items() if person.manager},
     )
+
+
+def cells_joined(process: Process, group: str, scope: Scope) -> list[str]:
+    """The keys of `People.groups` under which a test person is kept. Too many of them have their own finding."""
+    if not scope:
+        return [process.groups.respell(group)]
+    return cells_within(group, scope) if prod(len([*values]) for values in scope.values()) <= MAX_CELLS else []
+
+
+def groups_of(process: Process, people: People, name: str) -> list[str]:
+    """In words, with the values for which the person belongs."""
+    found: list[str] = []
+    for matrix in (Matrix(process, key) for key in process.groups):
+        if values := sorted(matrix.words(cell) for cell, names in matrix.own(people.groups).items() if name in names):
+            some = say("%(group)s for %(values)s", group=matrix.label, values=list_of(values, most=3))
+            found.append(some if all(values) else matrix.label)
+    return found
 
 
 def names_for(role: str, taken: Container[str]) -> Iterator[str]:
@@ -65,8 +87,13 @@ def made_up_people(process: Process, *, with_spares: bool = False) -> dict[str, 
         made[name] = person
         return name
 
-    unstaffed = {Group(key) for key in process.groups if with_spares and key not in people.groups}
+    staffed = {fold(group_of(cell)) for cell in people.groups}
+    unstaffed = {Group(key) for key in process.groups if with_spares and fold(key) not in staffed}
     for target, wanted in _seats_wanted(process, unstaffed).items():
+        if target.per:
+            for person in _for_thin_values(Matrix(process, target.key), people, min(wanted, MAX_MADE_UP_PER_GROUP)):
+                make(target.role, person)
+            continue
         for _ in range(len(people.named(target) - {REQUESTER}), min(wanted, MAX_MADE_UP_PER_GROUP)):
             make(target.role, TestPerson(**target.test_person))
     if cast[REQUESTER].manager is None and any(target.kept_in == "manager" for target in _targets(process)):
@@ -74,6 +101,20 @@ def made_up_people(process: Process, *, with_spares: bool = False) -> dict[str, 
     if len(cast) + len(made) == 2 and any(field.names_people for field in process.fields.values()):
         make(Anyone().role, TestPerson())
     return made
+
+
+def _for_thin_values(matrix: Matrix, people: People, wanted: int) -> Iterator[TestPerson]:
+    """They belong only for the values that lack people, so that those who are listed keep theirs to themselves."""
+    sizes: dict[Values, int] = {(): len(people.members(matrix.key) - {REQUESTER})} if matrix.size > MAX_CELLS else {}
+    for values in () if sizes else product(*(field.choices for field in matrix.fields.values())):
+        cells = cells_fitting(matrix.key, tuple(zip(matrix.fields, values, strict=True)))
+        sizes[values] = len(frozenset[str]().union(*map(people.members, cells)) - {REQUESTER})
+    for present in range(wanted):
+        if thin := [values for values, size in sizes.items() if size <= present]:
+            lines = (list(dict.fromkeys(line)) for line in zip(*thin, strict=True))
+            scope = zip(matrix.fields.values(), lines, strict=False)
+            narrowed = {field.key: line for field, line in scope if len(line) < len(field.choices)}
+            yield TestPerson.model_validate({"groups": {matrix.key: narrowed}})
 
 
 def _outcomes(process: Process) -> dict[Outcome, None]:

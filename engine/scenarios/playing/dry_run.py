@@ -7,8 +7,11 @@ from datetime import UTC, datetime
 from typing import NamedTuple, Self
 
 from engine.definition.compiled import Process
-from engine.definition.spec.scenario import ADMIN, REQUESTER, StartSpec, Step
+from engine.definition.keys import fold
+from engine.definition.matrix import Matrix
+from engine.definition.spec.scenario import ADMIN, REQUESTER, Memberships, StartSpec, Step
 from engine.definition.spec.settings import nearest
+from engine.definition.targets.cells import Scope, group_of
 from engine.definition.time.dates import read_moment
 from engine.definition.time.durations import read_duration
 from engine.messages import say, say_number, sentences
@@ -19,7 +22,7 @@ from engine.run.request import Request
 from engine.run.seats.people import Absence
 from engine.run.situation import Situation
 from engine.run.step import step
-from engine.scenarios.playing.cast import Cast, cast_of, people_of
+from engine.scenarios.playing.cast import Cast, cast_of, cells_joined, people_of
 
 FIRST_MORNING = "2024-01-08T09:00:00"
 LAST_YEAR = 3000
@@ -90,7 +93,7 @@ class DryRun:
         elif scripted.away is not None:
             self._go_away(scripted.away)
         else:
-            self._regroup(scripted.join or scripted.leave or {}, joining=scripted.join is not None)
+            self._regroup(scripted.join or {}, scripted.leave or {})
         self.latest = played.events
         return played
 
@@ -127,16 +130,28 @@ class DryRun:
             self.now = before
         return played
 
-    def _regroup(self, changes: Mapping[str, tuple[str, ...]], joining: bool) -> None:
+    def _regroup(self, joining: Mapping[str, Memberships], leaving: Mapping[str, tuple[str, ...]]) -> None:
         groups = dict(self.people.groups)
-        for name, keys in changes.items():
-            for key in keys:
-                group = self.process.groups.spelling(key)
-                if group is None:
-                    raise ScriptError(say("There is no group %(key)s.", key=key))
-                members, person = groups.get(group, frozenset()), {self.person(name)}
-                groups[group] = members | person if joining else members - person
+        for name, memberships in joining.items():
+            for key, scope in memberships.items():
+                group, person = self._group(key, scope), self.person(name)
+                for cell in cells_joined(self.process, group, scope):
+                    groups[cell] = groups.get(cell, frozenset()) | {person}
+        for name, keys in leaving.items():
+            left, person = {fold(self._group(key, {})) for key in keys}, self.person(name)
+            groups |= {cell: names - {person} for cell, names in groups.items() if fold(group_of(cell)) in left}
         self.people = replace(self.people, groups=groups)
+
+    def _group(self, key: str, scope: Scope) -> str:
+        group = self.process.groups.spelling(key)
+        if group is None:
+            raise ScriptError(say("There is no group %(key)s.", key=key))
+        try:
+            if scope:
+                Matrix(self.process, group).cells(scope)
+        except ValueError as error:
+            raise ScriptError(str(error)) from None
+        return group
 
     def _go_away(self, stand_ins: Mapping[str, str | None]) -> None:
         absences = {absence.person: absence for absence in self.people.absences}

@@ -15,7 +15,7 @@ def seated(process: Process, made_up: Cast, steps: Sequence[Step] = ()) -> Cast 
 
     Each group gets one more where that is harmless: nobody decides their own request, so it would be found too small.
     """
-    needed, staffed = made_up_people(process), {person.groups for person in made_up.values()}
+    needed, staffed = made_up_people(process), [person.groups for person in made_up.values()]
     roomy = made_up_people(process, with_spares=True)
     spares = {name: person for name, person in roomy.items() if name not in needed and person.groups in staffed}
     passing = [steps, *(process.spec.scenarios[result.name] for result in run_scenarios(process) if result.passed)]
@@ -34,7 +34,7 @@ def joining(process: Process, made_up: Cast) -> tuple[Cast, list[Step]]:
         for name, person in made_up.items()
         if person.groups and not (name in listed and listed[name].groups)
     }
-    unseated = {name: made_up[name].model_copy(update={"groups": ()}) for name in joins}
+    unseated = {name: made_up[name].model_copy(update={"groups": {}}) for name in joins}
     return {**made_up, **unseated}, [Step(join=joins)] if joins else []
 
 

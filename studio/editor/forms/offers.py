@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable, Iterator
 
 from engine.definition.design import Design
 from engine.definition.keys import PREVIOUS, fold, fold_for_search, label_from_key
+from engine.definition.matrix import Matrix
 from engine.definition.spec.library import Level
 from engine.definition.targets import TARGET_KINDS, Anyone, Target
 from engine.definition.time.calendar import timezones
 from engine.definition.time.public_holidays import places
 from engine.definition.words.parts import path_words, target_words
-from engine.messages import say, sentence_case, worded
+from engine.messages import joined, say, sentence_case, worded
 from engine.scenarios.playing.cast import cast_of
 from studio.inputs.picker import NEW, Offer
 
@@ -81,6 +82,11 @@ class Offers:
     def fields(self) -> Iterator[Offer]:
         return (Offer(key, field.label) for key, field in self.process.fields.items())
 
+    def group_fields(self) -> Iterator[Offer]:
+        for matrix in (Matrix(self.process, key) for key in self.process.per):
+            for key, field in matrix.fields.items():
+                yield Offer(f"{matrix.key}.{key}", joined(" › ", (matrix.label, field.label)))
+
 
 SOURCES: dict[str, Callable[[Offers], Iterable[Offer]]] = {
     "states": Offers.states,
@@ -96,6 +102,8 @@ SOURCES: dict[str, Callable[[Offers], Iterable[Offer]]] = {
     "subjects": lambda offers: (*offers.fields(), *offers.targets(lambda target: target != Anyone())),
     "requirements": lambda offers: (*_BESIDE_FIELDS, *offers.fields()),
     "groups": lambda offers: (Offer(*entry) for entry in offers.process.groups.items()),
+    "group_fields": Offers.group_fields,
+    "single_choices": lambda offers: (o for o in offers.fields() if offers.process.fields[o.value].is_single_choice),
     "actions": lambda offers: (Offer(key, each.label) for key, each in offers.process.actions.items()),
     "activities": lambda offers: (Offer(key, each.label) for key, each in offers.process.activities.items()),
     "test_people": lambda offers: (Offer(name, name) for name in cast_of(offers.process)),

@@ -12,6 +12,7 @@ from engine.definition.spec.settings import check_person_name
 from engine.messages import say
 from studio.editor.forms.declared import as_declared, editing
 from studio.editor.forms.part import PartForm
+from studio.editor.parts.memberships import ScopeRow, groups_shown, memberships, rows_shown, scope_rows
 from studio.inputs.text import name_field
 
 _SHARES = {"number": say("A number"), "majority": say("A majority"), "all": say("All")}
@@ -20,6 +21,11 @@ _SHARES = {"number": say("A number"), "majority": say("A majority"), "all": say(
 @editing(GroupSpec)
 class GroupForm(PartForm):
     label = name_field(placeholder=say("Finance"))
+    per = as_declared(
+        say("One or two choice fields, such as the cost centre. A request then goes to the members for its values."),
+        source="single_choices",
+        placeholder=say("The same members for every request"),
+    )
 
 
 @editing(ActionSpec)
@@ -48,12 +54,20 @@ class TestPersonForm(PartForm):
     label = name_field(
         placeholder="finance_1", description=say("One word. Test people exist only in dry runs and tests.")
     )
-    groups = as_declared()
+    groups = as_declared(many=True)
+    only = scope_rows(ScopeRow)
     manager = as_declared(source="test_people", creates="person")
     admin = as_declared(label=say("A process admin"))
 
     def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
-        return stored | {"label": self.place.key}
+        groups = stored.get("groups")
+        return stored | {"label": self.place.key, "groups": groups_shown(groups), "only": list(rows_shown(groups))}
+
+    def part_settings(self, bench: Workbench, place: Place) -> dict[str, Any]:
+        settings = super().part_settings(bench, place)
+        if self.is_kept("groups") and self.is_kept("only"):
+            return settings
+        return settings | {"groups": memberships(self.groups.data, (entry.form for entry in self.only.entries))}
 
     def save_to(self, bench: Workbench) -> Place:
         try:

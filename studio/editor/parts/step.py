@@ -15,6 +15,7 @@ from studio.editor.forms.declared import as_declared, editing
 from studio.editor.forms.offers import Offers
 from studio.editor.forms.reference import Reference
 from studio.editor.forms.settings import Row, SettingsForm, listed, setting_of
+from studio.editor.parts.memberships import ScopeRow, groups_shown, memberships, rows_shown, scope_rows
 from studio.inputs.checkboxes import CheckboxesField
 from studio.inputs.rows import Rows
 from studio.inputs.value import ValueInput
@@ -74,6 +75,10 @@ class DataRow(KeyRow):
 class GroupsRow(KeyRow):
     key = Reference(say("Person"), "test_people")
     value = Reference(say("Groups"), "groups", many=True)
+
+
+class JoinScopeRow(ScopeRow):
+    person = Reference(say("Person"), "test_people")
 
 
 class AwayRow(GroupsRow):
@@ -153,6 +158,7 @@ class StepForm(SettingsForm):
     refused = SelectField(say("It must"), choices={"": say("Be accepted"), **_REFUSALS}, default="")
     wait = as_declared(label=say("For"))
     groups = Entries(GroupsRow, say("People"), adds=say("Add person"))
+    only = scope_rows(JoinScopeRow)
     away = Entries(AwayRow, say("People"), adds=say("Add person"))
     expect = FormField(ExpectationForm)
     edit = join = leave = None  # given by `values` and `groups`
@@ -163,7 +169,7 @@ class StepForm(SettingsForm):
         "decide": ("actor", "decide", "next", "qualifier", "note", "values", "due", "refused"),
         "edit": ("actor", "values", "refused"),
         "wait": ("wait",),
-        "join": ("groups",),
+        "join": ("groups", "only"),
         "leave": ("groups",),
         "away": ("away",),
         "expect": (),
@@ -171,18 +177,20 @@ class StepForm(SettingsForm):
 
     @staticmethod
     def shown(step: dict[str, Any]) -> dict[str, Any]:
-        start = step.get("start", {})
+        start, joining = step.get("start", {}), step.get("join", {})
         return {name: value for name, value in (step | start).items() if name != "data"} | {
             "verb": next((verb for verb in VERB_WORDS if verb in step), "decide"),
             "actor": step.get("as"),
             "values": start.get("data") or step.get("edit") or step.get("data"),
-            "groups": step.get("join") or step.get("leave") or {None: None},
+            "groups": {who: groups_shown(each) for who, each in joining.items()} or step.get("leave") or {None: None},
+            "only": [row | {"person": who} for who, each in joining.items() for row in rows_shown(each)],
             "away": step.get("away") or {None: None},
             "expect": ExpectationForm.shown(step.get("expect", {})),
         }
 
     def prepare(self, offers: Offers) -> None:
         super().prepare(offers)
+        self._has_scopes = bool(offers.process.per or self.only.entries)
         self.actor.placeholder = REQUESTER if self.verb.data == "start" else ADMIN
         for entry in self.values.entries:
             # A step that must be refused may well give a value that is wrong.
@@ -191,12 +199,15 @@ class StepForm(SettingsForm):
     def inputs(self) -> list[Field]:
         """Those that the step's verb calls for."""
         expected = [self.expect.form.named, *self.expect.form.checked().values()] if self.verb.data == "expect" else []
-        return [self.verb, *(self[name] for name in self.FIELDS_OF_VERB.get(self.verb.data, ())), *expected]
+        names = (name for name in self.FIELDS_OF_VERB.get(self.verb.data, ()) if name != "only" or self._has_scopes)
+        return [self.verb, *(self[name] for name in names), *expected]
 
     def setting(self, bench: Workbench) -> dict[str, Any]:
         verb = self.verb.data
         if verb == "expect":
             return {verb: self.expect.form.setting(bench)}
+        if verb == "join":
+            return {verb: self._joining(bench)}
         said = self.settings_of(self.FIELDS_OF_VERB[verb], bench)
         step = {"as": said.pop("actor", None), "refused": said.pop("refused", None)}
         if values := said.pop("values", {}):
@@ -210,6 +221,13 @@ class StepForm(SettingsForm):
                 return step | {verb: said}
             case "edit":
                 return step | {verb: values}
-            case "join" | "leave" | "away":
+            case "leave" | "away":
                 return {verb: said.get("groups") or said.get("away") or {}}
         return step | said
+
+    def _joining(self, bench: Workbench) -> dict[str, Any]:
+        groups, rows = self.groups.setting(bench), [entry.form for entry in self.only.entries]
+        if nameless := next((row for row in rows if row.per.one and not row.person.one), None):
+            raise EditError(say("Choose what this row is about, or remove it."), nameless.person.name)
+        people = dict.fromkeys([*groups, *(row.person.one for row in rows if row.person.one)])
+        return {who: memberships(groups.get(who, ()), (row for row in rows if row.person.one == who)) for who in people}

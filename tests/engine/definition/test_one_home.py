@@ -90,7 +90,7 @@ def test_a_branch_is_recognised(line):
 def test_each_class_is_listed_under_a_name_of_its_own(package, base, name, listed):
     modules = [import_module(f"{package.__name__}.{each.name}") for each in pkgutil.iter_modules(package.__path__)]
     classes = {each for module in modules for each in vars(module).values() if base in getattr(each, "__mro__", ())}
-    assert {each for each in classes if hasattr(each, name)} == set(listed.values())
+    assert {each for each in classes if name in vars(each)} == set(listed.values())
 
 
 @pytest.mark.parametrize("name", FIELD_TYPES)

@@ -19,11 +19,11 @@ def test_people_who_would_upset_a_saved_test_join_in_their_own():
     made_up = made_up_people(process)
     assert seated(process, made_up) is None
     people, [step] = joining(process, made_up)
-    assert (people["g_member"].groups, step.join) == ((), {"g_member": ("G",)})
+    assert (people["g_member"].groups, step.join) == ({}, {"g_member": {"G": {}}})
 
 
 def test_only_those_named_after_their_group_start_in_it():
     made_up = dict.fromkeys(["g_member", "employee"], scenario.TestPerson())
     rest, people = already_joined(steps("join: {g_member: G, employee: G}\nstart: {}"), made_up)
     assert [step.plain() for step in rest] == [{"join": {"employee": "G"}}, {"start": {}}]
-    assert [person.groups for person in people.values()] == [("G",), ()]
+    assert [person.groups for person in people.values()] == [{"G": {}}, {}]

@@ -23,7 +23,7 @@ processes:
       papers: {type: file}
       story: {type: long_text}
       contact: {type: email}
-    groups: {STAFF: {label: The staff}, BOARD: {}}
+    groups: {STAFF: {label: The staff}, BOARD: {}, OWNERS: {per: kind}}
     actions:
       TWO: {label: Two sign, type: approve, by: ["group:BOARD", manager], count: 2, not_by: "decider:ASK", own_requests: true}
       MOST: {by: "group:STAFF", count: majority}
@@ -82,7 +82,7 @@ processes:
       - {finding: not_proved, why: Tried by hand}
     test_people:
       requester: {manager: boss}
-      boss: {groups: [STAFF, BOARD], admin: true}
+      boss: {groups: {STAFF: {}, BOARD: {}, OWNERS: {kind: ["A, b", "<c>"]}}, admin: true}
     scenarios:
       "A/b: <c>.":
         - {as: boss, start: {title: T, state: ASK, at: "2024-02-08T07:30:00+09:00", data: {amount: 2.5, papers: [a.pdf, b.pdf]}}}
@@ -90,7 +90,7 @@ processes:
         - {as: boss, decide: NO, next: END.DONE, qualifier: LATE, note: Why, data: {urgent: true, day: null}, due: 2d, refused: bad_choice}
         - {edit: {owner: boss, kind: "<c>"}}
         - wait: 4bh
-        - join: {requester: [STAFF, BOARD]}
+        - join: {requester: [STAFF, BOARD], admin: {OWNERS: {kind: "<c>"}}}
         - leave: {boss: STAFF}
         - away: {boss: admin, admin: null}
         - expect:
