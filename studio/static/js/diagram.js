@@ -5,7 +5,7 @@
   const MARGIN = 16;
   // A phone is held closer, and a cropped diagram is harder to move about there.
   const isPhone = matchMedia("(max-width: 30rem)").matches;
-  const SMALLEST_READABLE = isPhone ? 0.4 : 0.55;
+  const SMALLEST_READABLE = isPhone ? 0.5 : 0.75;
 
   const switches = document.getElementById("switches");
 
@@ -96,6 +96,14 @@
         fit(0);
         steered = stage.offsetHeight * SMALLEST_READABLE > frame.clientHeight;
       } else if (zoom) zoomAt(Number(zoom));
+    });
+
+    // `x` and `y` are in the window. What is to be read is also made large enough.
+    canvas.addEventListener("look-at", ({ detail: { x, y, isRead } }) => {
+      const whole = stage.getBoundingClientRect();
+      const [before, scale] = [whole.width / stage.offsetWidth, Math.max(panzoom.getScale(), isRead ? SMALLEST_READABLE : 0)];
+      steered = true;
+      place(scale, frame.clientWidth / 2 - ((x - whole.x) * scale) / before, frame.clientHeight / 2 - ((y - whole.y) * scale) / before);
     });
 
     let pressedAt;

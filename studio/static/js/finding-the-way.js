@@ -1,0 +1,86 @@
+// Search and a small map, for a diagram that is larger than its frame.
+for (const canvas of document.querySelectorAll(".canvas")) {
+  const [frame, stage, search, count, map] = ["frame", "stage", "search", "found", "map"].map((name) => canvas.querySelector(`.canvas-${name}`));
+  const [FEWEST_TO_SEARCH, MAP_WIDTH, MAP_HEIGHT] = [10, 170, 130];
+  const lookAt = (x, y, isRead = false) => htmx.trigger(canvas, "look-at", { x, y, isRead });
+  const folded = (text) => text.normalize("NFKD").replace(/\p{Diacritic}|\s/gu, "").normalize("NFC").toLowerCase();
+  let [found, shown] = [[], -1];
+
+  const mark = () => {
+    const words = search.value.split(/\s+/).map(folded).filter(Boolean);
+    const parts = [...stage.querySelectorAll(".state[data-place], .caption[data-place]")];
+    found = words.length ? parts.filter((part) => {
+      const text = folded([...part.querySelectorAll(":scope > text")].map((line) => line.textContent).join(""));
+      return words.every((word) => text.includes(word));
+    }).sort((a, b) => b.classList.contains("state") - a.classList.contains("state")) : [];
+    const hits = new Set(found);
+    for (const part of parts) part.classList.toggle("is-found", hits.has(part));
+    stage.classList.toggle("is-searched", words.length > 0);
+    count.textContent = words.length ? say("%(count)s found", { count: found.length }) : "";
+    drawMap();
+  };
+
+  const show = (index) => {
+    if (!found.length) return;
+    shown = (index + found.length) % found.length;
+    const { x, y, width, height } = found[shown].getBoundingClientRect();
+    lookAt(x + width / 2, y + height / 2, true);
+    count.textContent = say("%(number)s of %(count)s", { number: shown + 1, count: found.length });
+  };
+
+  // The search is no switch of the diagram, though it stands among them.
+  search.addEventListener("change", (event) => event.stopPropagation());
+  search.addEventListener("input", () => {
+    mark();
+    show(0);
+    shown = -1;
+  });
+  search.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    show(event.shiftKey ? Math.max(shown, 0) - 1 : shown + 1);
+    if (found.length) htmx.trigger(canvas, "place-chosen", { place: found[shown].dataset.place });
+  });
+
+  const [boxes, inView] = map.children;
+  const drawMap = () => {
+    const picture = stage.querySelector("svg");
+    if (!picture) return;
+    const { width, height } = picture.viewBox.baseVal;
+    const scale = Math.min(MAP_WIDTH / width, MAP_HEIGHT / height);
+    map.setAttribute("viewBox", `0 0 ${width} ${height}`);
+    Object.assign(map.style, { width: `${width * scale}px`, height: `${height * scale}px` });
+    boxes.replaceChildren(...[...picture.querySelectorAll(".state")].map((state) => {
+      const box = state.querySelector(".body").cloneNode();
+      const { e, f } = state.getCTM();
+      for (const name of ["fill", "stroke"]) box.removeAttribute(name);
+      box.setAttribute("transform", `translate(${e} ${f})`);
+      box.setAttribute("class", state.classList.contains("is-found") ? "is-found" : "");
+      return box;
+    }));
+    search.hidden = !search.value && boxes.children.length < FEWEST_TO_SEARCH;
+    frameMap();
+  };
+
+  const frameMap = () => {
+    const [whole, view] = [stage, frame].map((each) => each.getBoundingClientRect());
+    const scale = stage.offsetWidth / whole.width;
+    map.classList.toggle("is-needed", !search.hidden && (whole.width > view.width || whole.height > view.height));
+    if (!scale) return;
+    const sides = { x: view.x - whole.x, y: view.y - whole.y, width: view.width, height: view.height };
+    for (const [name, size] of Object.entries(sides)) inView.setAttribute(name, size * scale);
+  };
+
+  const steer = (event) => {
+    if (!event.buttons) return;
+    map.setPointerCapture(event.pointerId);
+    const [small, whole] = [map, stage].map((each) => each.getBoundingClientRect());
+    const share = (at, start, size) => Math.min(1, Math.max(0, (at - start) / size));
+    lookAt(whole.x + whole.width * share(event.clientX, small.x, small.width), whole.y + whole.height * share(event.clientY, small.y, small.height));
+  };
+  map.addEventListener("pointerdown", steer);
+  map.addEventListener("pointermove", steer);
+  stage.addEventListener("panzoomchange", frameMap);
+  // Whatever puts a new picture there.
+  new MutationObserver(() => requestAnimationFrame(mark)).observe(stage, { childList: true, subtree: true });
+}
