@@ -36,6 +36,7 @@ FEATURES = [
     "people",
     "library",
     "versions",
+    "reviewing",
     "profile",
     "requests",
     "insights",

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -29,6 +30,11 @@ class Design:
         """Running and reading as it does, over another library, which gains what it lacks."""
         merged = merge(library, self.document)
         return Design(key or self.key, merged.processes[self.key], merged.library)
+
+    def only(self, states: Iterable[str]) -> "Design":
+        """Without its other states. Compiling a large process for a few labels would hold the write lock too long."""
+        kept = {key: self.spec.states[key] for key in states if key in self.spec.states}
+        return Design(self.key, self.spec.model_copy(update={"states": kept}), self.library)
 
     @cached_property
     def process(self) -> Process:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from engine.definition.addresses import MAX_ADDRESS_LENGTH, ascii_address
 from engine.definition.keys import MAX_KEY_LENGTH
-from engine.definition.spec.settings import check_text
+from engine.definition.spec.settings import MAX_TEXT_LENGTH, check_text, with_plain_line_ends
 from engine.operations.errors import Invalid
 
 
@@ -21,6 +21,11 @@ def checking(about: str) -> Iterator[None]:
 def checked_line(text: str, about: str, longest: int = MAX_KEY_LENGTH) -> str:
     with checking(about):
         return " ".join(check_text(text, longest).split())
+
+
+def checked_text(text: str, about: str, longest: int = MAX_TEXT_LENGTH) -> str:
+    with checking(about):
+        return check_text(with_plain_line_ends(text).strip(), longest)
 
 
 def checked_email(text: str) -> str:

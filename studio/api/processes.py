@@ -77,6 +77,7 @@ class Version(Struct):
     digest: str
     published_at: Moment
     published_by: Annotated[str | None, told("A display name, or null for the command line.")]
+    approved_by: Annotated[str | None, told("A display name, or null if no approval was needed.")]
     open_requests: Annotated[int | None, told("Null unless you are the process's admin.")]
 
 
@@ -146,7 +147,8 @@ def get_versions(caller: Actor, key: str) -> Versions:
 def publish_draft(caller: Actor, key: str, body: Publication) -> Published:
     """Publish the draft
 
-    For the process's admins. An error finding or a failing test gives `not_publishable`.
+    For the process's admins. An error finding or a failing test gives `not_publishable`, and a missing
+    approval `approval_needed`.
     """
     opened = open_process(site(), caller, key)
     is_current = opened.rights.edit and opened.design.digest == body.digest

@@ -3,18 +3,21 @@
 from flask import Blueprint, Response
 
 from engine.formats.errors import FileError
+from engine.operations.designs.reviewing.approvals import ApprovalNeeded
 from engine.operations.designs.versions import NotPublishable
 from engine.operations.idempotency import KeyInUse, KeyReused
 from engine.run.refusal import Refusal
-from studio.api import dry_runs, files, insights, processes, reference, requests, search, transfer
+from studio.api import dry_runs, files, insights, processes, reference, requests, reviewing, search, transfer
 from studio.api.wire import Failure, problem
 
 # In their order in the reference.
 _RESOURCES = (
     *(requests.resource, search.resource, requests.interventions, files.resource),
-    *(processes.resource, processes.findings, transfer.resource, dry_runs.resource, insights.resource),
+    *(processes.resource, processes.findings, reviewing.resource),
+    *(transfer.resource, dry_runs.resource, insights.resource),
 )
 _FAILURES: dict[type[Exception], tuple[int, str]] = {
+    ApprovalNeeded: (422, "approval_needed"),
     FileError: (422, "invalid_file"),
     KeyInUse: (409, "in_progress"),
     KeyReused: (422, "key_reused"),

@@ -17,6 +17,8 @@ from engine.messages import list_of, say, say_count, sentences
 from engine.operations.designs import versions as operations
 from engine.operations.designs.checking import checker
 from engine.operations.designs.processes import open_process
+from engine.operations.designs.reviewing.approvals import approval_standing
+from engine.operations.designs.reviewing.authors import authored_changes
 from engine.operations.errors import Forbidden, Invalid
 from engine.operations.people.members import roster
 from engine.operations.requests.redesigning.migration import migrate_requests
@@ -48,8 +50,12 @@ def _comparison(here: ProcessPage, against: int | None) -> dict[str, Any]:
     if against is None:
         return {"against": None, "changes": [], "marks": {}}
     before = _version(here.key, against)
-    found = changes(before, here.design)
-    return {"against": against, "changes": found, "marks": change_marks(before, here.design, found)}
+    if here.opened.version is None and against == here.opened.latest_version:
+        authored = authored_changes(site(), actor(), here.key)
+        found, authors = [each.change for each in authored], [each.authors for each in authored]
+    else:
+        found, authors = changes(before, here.design), []
+    return {"against": against, "changes": found, "authors": authors, "marks": change_marks(before, here.design, found)}
 
 
 @blueprint.get("/versions")
@@ -105,6 +111,7 @@ def review(key: str) -> ResponseReturnValue:
     failures = here.verdict.failures[:FAILURES_SHOWN] if here.verdict else []
     context = {
         "form": form,
+        "approval": approval_standing(site(), actor(), key),
         "failures": [_failing_test(here.process, each.name, each.failure) for each in failures if each.failure],
         "coverage": _coverage_words(tested(here.design)[1]),
         "staffing": findings_with_members(here.process, people),

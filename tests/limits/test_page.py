@@ -34,6 +34,9 @@ ROWS = {
         "definition.spec.settings", "MAX_KEY_LENGTH", "MAX_LABEL_LENGTH", "MAX_TEXT_LENGTH"
     ),
     "A duration": [engine("definition.time.durations", "_LONGEST")[0]["d"]],
+    "Open comments on a draft, and comments in one thread": engine(
+        "operations.designs.reviewing.comments", "MAX_OPEN_THREADS", "MAX_COMMENTS_IN_A_THREAD"
+    ),
     "Rows of a list in a form, with their conditions": of("studio.inputs.rows", "MAX_ROWS"),
     "A process file": engine("formats.process_file", "MAX_FILE_BYTES", "yaml_file.MAX_VALUES", "yaml_file.MAX_DEPTH"),
     "What YAML aliases expand to": engine("formats.syntax.yaml_file", "MAX_ALIASED_VALUES"),

@@ -20,7 +20,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 HUBS = ("process", "account")
 AREAS = {
     "library": "The library, and a process's contexts on it",
-    "drafts": "The rest of a draft",
+    **dict.fromkeys(("drafts", "reviews"), "The rest of a draft, and its review"),
     **dict.fromkeys(("versions", "requests", "delivery"), "Versions, requests and delivery"),
     **dict.fromkeys(("people", "site", "answers"), "People and the site"),
 }

@@ -12,6 +12,7 @@ from engine.operations.administration.endpoints import add_endpoint
 from engine.operations.administration.site_setup import set_site_address
 from engine.operations.designs import dry_runs, library, library_edits
 from engine.operations.designs.processes import create_process, open_process
+from engine.operations.designs.reviewing.comments import start_thread
 from engine.operations.designs.shown import form_fingerprint
 from engine.operations.designs.transfer import import_document
 from engine.operations.designs.versions import publish
@@ -101,6 +102,7 @@ class Furnished:
             publish(site, owner, "P", open_process(site, owner, "P").design.digest, own_thorough_report=Report([]))
         import_document(site, owner, document(ORDERS.replace("LABEL", f"{MARK}draft")))
         members.grant_role(site, owner, "P", "tester", ["tester"])
+        start_thread(site, owner, "P", Place("state", "REVIEW"), f"{MARK}draft")
         members.add_members(site, owner, "P", "RED", ["approver", "spare"])
         hidden = document(ORDERS.replace("LABEL", f"{MARK}hidden"))
         import_document(site, owner, hidden.model_copy(update={"processes": {"HIDDEN": hidden.processes["P"]}}))

@@ -19,6 +19,7 @@ from engine.definition.spec.places import Place
 from engine.definition.spec.process import ProcessSpec
 from engine.messages import say
 from engine.operations.access import Actor, audit, label_of
+from engine.operations.designs.reviewing.tracking import Tracker
 from engine.operations.errors import Invalid
 from engine.operations.site import Site
 from engine.store.database import counters
@@ -59,6 +60,7 @@ class Designing:
         self._revision = counters.advance(session, "designs")
         self.library = self._library_before = site.library(session)
         self.drafts: list[tuple[ProcessRow, ProcessSpec, ProcessSpec]] = []
+        self.tracker = Tracker(site, session, actor)
 
     def editable_draft(self, row: ProcessRow) -> Design:
         if row.archived:
@@ -74,6 +76,7 @@ class Designing:
         for user_id in [self.actor.id] if self.actor.id else self.session.scalars(site_admins).all():
             self.session.add(ProcessRole(process_id=row.id, user_id=user_id, role="admin"))
         counters.advance(self.session, "people")
+        self.tracker.contribute(row.id, set())
         self.replace(row, EMPTY_PROCESS, spec, summary)
         return row
 
@@ -85,7 +88,7 @@ class Designing:
         self, row: ProcessRow, before: Design, after: ProcessSpec, summary: str, place: Place, is_deletion: bool = False
     ) -> None:
         """A change that can be undone. Set `library` first."""
-        Edits(self.session, DraftEdit, process_id=row.id).add(
+        edit_id = Edits(self.session, DraftEdit, process_id=row.id).add(
             user_id=self.actor.id,
             at=self.site.now(),
             summary=summary,
@@ -93,6 +96,7 @@ class Designing:
             is_deletion=is_deletion,
             reversal=reversal(before, self.library),
         )
+        self.tracker.edited(row.id, edit_id, before.spec, after, place)
         self.replace(row, before.spec, after, summary)
 
     def write(self) -> int:
@@ -100,6 +104,7 @@ class Designing:
         session, before, after = self.session, self._library_before, self.library
         library_changed = bool(changed_items(before, after))
         if library_changed:
+            self.tracker.library_changed(before, after, {row.id: spec for row, _, spec in self.drafts})
             library.save_library(session, before, after)
         for row, old, new in self.drafts:
             row.revision, row.edited_at = self._revision, self.site.now()

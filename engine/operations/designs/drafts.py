@@ -70,7 +70,7 @@ def edit_draft(
             return place
         work.library = after.library
         is_deletion = part_at(after.spec, place) is None and part_at(before.spec, place) is not None
-        name = _name_of(before if is_deletion else after, place)
+        name = place_words((before if is_deletion else after).only([place.key]).process, place)
         said = say("Changed %(part)s", part=name)
         if is_deletion or part_at(before.spec, at) is None:
             said = say("Deleted %(part)s", part=name) if is_deletion else say("Added %(part)s", part=name)
@@ -82,13 +82,6 @@ def _is_unchanged(before: Design, after: Design, place: Place) -> bool:
     """The cheap tests come first, since nearly every edit fails one of them."""
     same_part = settings_at(before.spec, place) == settings_at(after.spec, place)
     return same_part and not changed_items(before.library, after.library) and before.text == after.text
-
-
-def _name_of(design: Design, place: Place) -> str:
-    """Compiling a large process for one label would hold the write lock too long, so compile just that part."""
-    states = {key: state for key in (place.key,) if place.section == "state" and (state := design.spec.states.get(key))}
-    alone = Design(design.key, design.spec.model_copy(update={"states": states}), design.library)
-    return place_words(alone.process, place)
 
 
 @contextmanager

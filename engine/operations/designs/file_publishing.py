@@ -8,6 +8,8 @@ from engine.definition.design import Design
 from engine.definition.keys import KeyMap
 from engine.definition.spec.document import Document
 from engine.operations.access import CONSOLE, Actor, process_row
+from engine.operations.designs.processes import newest_version
+from engine.operations.designs.reviewing.approvals import approver_of
 from engine.operations.designs.transfer import import_document
 from engine.operations.designs.versions import NotPublishable, list_versions, publish, verdict_of
 from engine.operations.site import Site
@@ -21,9 +23,18 @@ def import_and_publish(site: Site, actor: Actor, document: Document, seen: str |
         verdict = verdict_of(imported.design.process)
         if verdict.obstacles:
             raise NotPublishable(imported.design.process.label, verdict)
+        _require_approved(site, imported.design)
         reports[imported.design.key] = verdict.report
     designs = (imported.design for imported in import_document(site, actor, document, seen=seen).processes)
     return {d.key: publish(site, actor, d.key, d.digest, own_thorough_report=reports[d.key]) for d in designs}
+
+
+def _require_approved(site: Site, design: Design) -> None:
+    with site.database.read_session() as session:
+        if (row := process_row(session, design.key)) and row.needs_approval:
+            latest = newest_version(session, row)
+            if not latest or differs(site.published(session.connection(), row.id, latest.number), design):
+                approver_of(session, row, design)
 
 
 def publish_changed(site: Site, document: Document) -> dict[str, int]:

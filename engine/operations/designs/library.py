@@ -13,7 +13,6 @@ from engine.operations.designs.processes import Listing, listings
 from engine.operations.errors import Forbidden, NotFound
 from engine.operations.site import Site
 from engine.store.designs import library as stored
-from engine.store.designs.drafts import EVERYWHERE
 from engine.store.designs.edits import Edits, Reversible
 from engine.store.tables.library import LibraryEdit
 
@@ -69,11 +68,7 @@ def usages(site: Site, actor: Actor, level: Level, key: str) -> list[Usage]:
         visible = {item.id: item for item in listings(session, actor) if item.rights.test}
         found: dict[tuple[int, Place], Standing] = {}
         for use in stored.uses(session, level, key):
-            state, *below = use.path.split(".")
-            place = (
-                Place.of_outcome(None if state == EVERYWHERE else state, below[0]) if below else Place("state", state)
-            )
-            found[use.process_id, place] = "disabled" if use.disabled else "used"
+            found[use.process_id, use.place] = "disabled" if use.disabled else "used"
         for process_id, state in stored.heirs(session, level, key) if level == "outcome" else ():
             found.setdefault((process_id, Place("state", state, key)), "inherited")
     return [Usage(id_, visible.get(id_), place, standing) for (id_, place), standing in sorted(found.items())]

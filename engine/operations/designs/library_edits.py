@@ -7,7 +7,7 @@ from engine.definition.editing.library_changes import ChangedSince, plain_change
 from engine.definition.editing.workbench import Workbench
 from engine.definition.keys import label_from_key
 from engine.definition.spec.library import CHILD_LEVEL, LEVEL_WORDS, MAX_CHILDREN, GrowingLibrary, Item, Level, Library
-from engine.definition.spec.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH, check_text, with_plain_line_ends
+from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.messages import say, say_number
 from engine.operations.access import Actor, require_designer
 from engine.operations.designs.designing import EMPTY_PROCESS, Designing, designing
@@ -16,20 +16,15 @@ from engine.operations.designs.library import require_item
 from engine.operations.designs.library_effects import refuse_used, require_own, settle
 from engine.operations.designs.undo import edit_shown, mark_reversed
 from engine.operations.errors import Conflict, Invalid
-from engine.operations.inputs import checking
+from engine.operations.inputs import checked_text
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
 from engine.store.designs.edits import Edits
 from engine.store.tables.library import LibraryEdit
 
 
-def _checked(text: str, longest: int, about: str) -> str:
-    with checking(about):
-        return check_text(with_plain_line_ends(text).strip(), longest)
-
-
 def _with_item(library: Library, level: Level, name: str) -> tuple[Library, str]:
-    name = _checked(name, MAX_LABEL_LENGTH, "name")
+    name = checked_text(name, "name", MAX_LABEL_LENGTH)
     if not name:
         raise Invalid(say("Type a name."), "name")
     bench = Workbench.apart(Design("", EMPTY_PROCESS, library))
@@ -68,8 +63,8 @@ def add_item(site: Site, actor: Actor, level: Level, name: str) -> str:
 
 
 def reword_item(site: Site, actor: Actor, level: Level, key: str, label: str, description: str, seen: str) -> None:
-    label = _checked(label, MAX_LABEL_LENGTH, "label")
-    description = _checked(description, MAX_TEXT_LENGTH, "description")
+    label = checked_text(label, "label", MAX_LABEL_LENGTH)
+    description = checked_text(description, "description")
     with designing(site, actor) as work:
         item, old_label = _to_change(work, level, key)
         require_own(work, level, key)

@@ -190,6 +190,9 @@ def delete_process(site: Site, actor: Actor, key: str) -> None:
         if newest_version(work.session, row):
             stays = say("%(name)s has been published, so it stays on record. Archive it instead.", name=label_of(row))
             raise Invalid(stays)
+        if row.needs_approval:
+            # It could be imported again without the requirement.
+            raise Invalid(say("%(name)s needs a second admin’s approval. Turn that off first.", name=label_of(row)))
         for table in reversed(Base.metadata.sorted_tables):
             if "process_id" in table.c and table.name not in _ONLY_ONCE_PUBLISHED:
                 work.session.execute(delete(table).where(table.c.process_id == row.id))

@@ -50,6 +50,7 @@ def reverse_edit(site: Site, actor: Actor, key: str, edit_id: int, *, redo: bool
         merged = merge(library, earlier.document.model_copy(update={"library": reworded}))
         work.library = merged.library
         edit.reversal, summary = reversal(current, work.library), mark_reversed(edit)
+        work.tracker.reversed(row.id, edit.id, current.spec, merged.processes[earlier.key], place)
         work.replace(row, current.spec, merged.processes[earlier.key], summary)
         return place, summary
 

@@ -5,7 +5,7 @@ from threading import Condition
 from typing import NamedTuple
 
 from cachetools import LRUCache, cached
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from engine.checks.thorough import Report, check
@@ -17,6 +17,7 @@ from engine.messages import joined, list_of, say, say_count, sentences
 from engine.operations.access import Actor, audit, label_of, process_to_edit
 from engine.operations.designs.designing import designing
 from engine.operations.designs.processes import Opened, newest_version, published_version, visible_process
+from engine.operations.designs.reviewing.approvals import approver_of
 from engine.operations.errors import Invalid
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
@@ -27,6 +28,7 @@ from engine.store.designs.library import mark_published
 from engine.store.requests.loading import open_counts
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.people import Account
+from engine.store.tables.reviews import ApprovalRow, Contribution
 from engine.store.tables.versions import VersionRow
 
 _MOVED_ON = say("The draft has changed since it was checked. Review it again, then publish.")
@@ -73,6 +75,7 @@ class Version(NamedTuple):
     digest: str
     published_at: datetime
     published_by: str | None  # a display name, or None for the command line
+    approved_by: str | None  # a display name, if approval was needed
     open_requests: int | None
 
 
@@ -94,7 +97,8 @@ def publish(
     """Freeze the draft, and give the version's number. If it equals the latest version, that is the number.
 
     `digest` names the draft that was reviewed: if it has changed since, this raises Conflict. Error findings and
-    failing scenarios raise NotPublishable. A caller that has checked that digest already may pass its report.
+    failing scenarios raise NotPublishable, and a missing approval raises ApprovalNeeded. A caller that has checked
+    that digest already may pass its report.
     """
     if own_thorough_report is not None and digest is None:
         raise ValueError("A report counts only for the digest that it was made for.")  # not a message
@@ -124,8 +128,11 @@ def publish(
             note=note,
             published_at=site.now(),
             published_by=actor.id,
+            approved_by=approver_of(work.session, row, draft),
         )
         work.session.add(version)
+        for spent in (ApprovalRow, Contribution):
+            work.session.execute(delete(spent).filter_by(process_id=row.id))
         mark_published(work.session, draft.document.library)
         audit(work.session, actor, say("Published version %(number)s", number=version.number), row.key)
         return version.number
@@ -152,6 +159,7 @@ def list_versions(site: Site, actor: Actor, key: str) -> list[Version]:
         versions = select(VersionRow, Account).outerjoin(Account).where(VersionRow.process_id == row.id)
         found = session.execute(versions.order_by(VersionRow.number.desc())).all()
         counts = open_counts(session.connection(), row.id) if rights.edit else None
+        names = site.people(session, row.id).display_names
         return [
             Version(
                 version.number,
@@ -160,6 +168,7 @@ def list_versions(site: Site, actor: Actor, key: str) -> list[Version]:
                 version.digest,
                 version.published_at,
                 Actor.of(account).display_name if account else None,
+                version.approved_by and names.get(version.approved_by, version.approved_by),
                 None if counts is None else counts.get(version.number, 0),
             )
             for version, account in found
@@ -191,3 +200,6 @@ def restore_version(site: Site, actor: Actor, key: str, number: int, seen: str |
         if after.text != before.text:
             work.library = after.library
             work.edit(row, before, after.spec, say("Restored version %(number)s", number=number), Place())
+            latest = newest_version(work.session, row)
+            assert latest is not None
+            work.tracker.restored(row.id, published_version(site, work.session, row, latest.number), after)

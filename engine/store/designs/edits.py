@@ -22,12 +22,14 @@ class Edits(Generic[E]):
     def __init__(self, session: Session, table: type[E], **scope: int | None) -> None:
         self._session, self._table, self._scope = session, table, scope
 
-    def add(self, **columns: Any) -> None:
-        """What was undone can no longer be redone, and the oldest edits are forgotten."""
+    def add(self, **columns: Any) -> int:
+        """What was undone can no longer be redone, and the oldest edits are forgotten. Gives its id."""
         table = self._table
         kept = select(table.id).filter_by(**self._scope, undone=False).order_by(table.id.desc()).limit(UNDO_DEPTH - 1)
         self._session.execute(delete(table).filter_by(**self._scope).where(table.id.not_in(kept)))
-        self._session.add(table(**self._scope, **columns))
+        self._session.add(edit := table(**self._scope, **columns))
+        self._session.flush()
+        return edit.id
 
     def next(self, redo: bool) -> E | None:
         """The edit that undo would take back, or that redo would make again."""

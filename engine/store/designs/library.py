@@ -10,6 +10,8 @@ from sqlalchemy.orm import Session
 from engine.definition.editing.library_changes import changed_items
 from engine.definition.keys import KeyMap, fold
 from engine.definition.spec.library import CHILD_LEVEL, ITEM_TYPES, LEVELS, Item, Level, Library
+from engine.definition.spec.places import Place
+from engine.store.designs.drafts import EVERYWHERE
 from engine.store.designs.row_sets import RowSet, save_difference
 from engine.store.tables.drafts import Context
 from engine.store.tables.library import Hierarchy, LibraryItem
@@ -21,6 +23,12 @@ class Use(NamedTuple):
     process_id: int
     path: str
     disabled: bool
+
+    @property
+    def place(self) -> Place:
+        """A qualifier stands at its outcome."""
+        state, *below = self.path.split(".")
+        return Place.of_outcome(None if state == EVERYWHERE else state, below[0]) if below else Place("state", state)
 
 
 def load_library(session: Session) -> Library:

@@ -19,6 +19,7 @@ class ProcessRow(Base):
     description: Mapped[str] = mapped_column(default="")
     settings: Mapped[dict[str, Any]] = mapped_column(default=dict)
     archived: Mapped[bool] = mapped_column(default=False)
+    needs_approval: Mapped[bool] = mapped_column(server_default=false())
     revision: Mapped[int] = mapped_column(default=0)
     edited_at: Mapped[datetime]
 

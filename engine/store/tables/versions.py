@@ -25,4 +25,5 @@ class VersionRow(Base):
     note: Mapped[str]
     published_at: Mapped[datetime]
     published_by: Mapped[int | None] = mapped_column(ForeignKey("account.id"))
+    approved_by: Mapped[str | None]  # a user name
     file_digest: Mapped[str | None]  # of the process in a host application's file, if that is what this version is

@@ -2,6 +2,7 @@
 
 from engine.operations.access import CONSOLE
 from engine.operations.people.accounts import add_user
+from engine.operations.people.members import grant_role
 from engine.operations.people.tokens import list_tokens, revoke_token
 from engine.operations.people.users import set_active
 from tests.studio.api.samples import APPROVAL, TABLE
@@ -12,6 +13,7 @@ def every_call(api):
     upload = api["requester"].post("/files", file=("a.txt", b"a")).json
     at = api.start(data={"quotes": [upload["reference"]]})
     digest = api["admin"].get("/processes/P", version="draft").json["digest"]
+    grant_role(api.site, CONSOLE, "P", "admin", ["designer"])
     handover = {"revision": 3, "seat": "r1", "to": "b1", "note": "Away"}
     return [
         ("requester", ("GET", at), 200, 404),
@@ -33,6 +35,15 @@ def every_call(api):
         ("boss", ("GET", "/processes/P/versions"), 200, 200),
         ("admin", ("GET", "/processes/P/findings?version=draft"), 200, 404),
         ("admin", ("POST", "/processes/P/versions", {"digest": digest}), 201, 404),
+        ("admin", ("GET", "/processes/P/changes"), 200, 404),
+        ("admin", ("POST", "/processes/P/comments", {"where": "VOTE", "text": "Why?"}), 201, 404),
+        ("admin", ("POST", "/processes/P/comments/1", {"resolved": True}), 200, 404),
+        ("admin", ("GET", "/processes/P/comments"), 200, 404),
+        ("admin", ("GET", "/processes/P/approval"), 200, 404),
+        ("admin", ("POST", "/processes/P/approval/require"), 200, 404),
+        ("admin", ("POST", "/processes/P/approval/ask", {"digest": digest}), 200, 404),
+        ("designer", ("POST", "/processes/P/approval/approve", {"digest": digest}), 200, 404),
+        ("designer", ("POST", "/processes/P/approval/decline", {}), 200, 404),
         ("admin", ("GET", "/processes/P/export?format=dot&version=draft"), 200, 404),
         ("admin", ("POST", "/processes/P/dry-runs?version=draft", {"steps": []}), 200, 404),
         ("admin", ("GET", "/processes/P/insights"), 200, 200),

@@ -1,3 +1,9 @@
+from engine.operations.access import CONSOLE
+from engine.operations.designs.reviewing import approvals
+from engine.operations.people.accounts import add_user
+from engine.operations.site import Site
+from engine.store.site.home import Home
+from tests.studio.browsing import PASSWORD
 from tests.studio.cli.test_commands import PURCHASE, changed, waypost  # noqa: F401
 
 
@@ -29,3 +35,18 @@ def test_a_kind_for_no_state_is_refused(waypost, tmp_path):  # noqa: F811
     (table := tmp_path / "a.csv").write_text("State,Next state\nAsked,Granted\n")
     refused = waypost("convert", table, tmp_path / "a.yaml", "--kind", "GRANTED=denied")
     assert (refused.exit_code, "It can name “A.GRANTED”" in refused.stderr) == (2, True)
+
+
+def test_publishing_waits_for_an_approval_that_the_process_requires(waypost, tmp_path):  # noqa: F811
+    waypost("import", PURCHASE, "--publish")
+    site = Site.open(Home(tmp_path / "home"))
+    asker, approver = (add_user(site, CONSOLE, name, PASSWORD, admin=True) for name in ("asker", "approver"))
+    approvals.require_approval(site, asker, "PURCHASE")
+    (file := tmp_path / "p.yaml").write_text(waypost("export", "PURCHASE").stdout.replace("after: 7d", "after: 168h"))
+    waypost("import", file)
+    assert "needs a second admin’s approval" in waypost("import", file, "--publish").stderr
+    digest = approvals.approval_standing(site, asker, "PURCHASE").digest
+    approvals.ask_for_approval(site, asker, "PURCHASE", digest)
+    approvals.approve(site, approver, "PURCHASE", digest)
+    assert waypost("import", file, "--publish").stdout == "PURCHASE: published as version 2\n"
+    site.database.engine.dispose()

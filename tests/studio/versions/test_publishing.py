@@ -69,8 +69,8 @@ def test_errors_block_publishing(owner, draft):
 def test_the_review_says_what_changed_and_which_requests_would_go_differently(owner, in_hr_check):
     page = owner.page(f"{URL}/publish")
     assert [item.get_text(" ", strip=True) for item in page.select(".changes > li")] == [
-        "Changed Manager review › Done Leads to: Booked (was HR check)",
-        "Removed HR check",
+        "Changed Manager review › Done by owner Leads to: Booked (was HR check)",
+        "Removed HR check by owner",
     ]
     assert "1 open request will stay on version 1" in page.text
     assert '"MANAGER_REVIEW.DONE\\u003eBOOKED": "added"' in page.select_one("#marks")["data-marks"]

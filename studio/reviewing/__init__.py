@@ -1,0 +1,1 @@
+"""Reviewing a draft: comments, and approval by a second admin."""
