@@ -14,8 +14,8 @@ from studio.api.wire import is_api_call
 @cache
 def script_sentences() -> frozenset[str]:
     """Whatever the scripts give to `say`."""
-    scripts, within_templates = Path(__file__).with_name("static") / "js", {"*.js": {"parse_template_string": True}}
-    found = extract_from_dir(scripts, [("*.js", "javascript")], within_templates, {"say": None})
+    scripts, within_templates = Path(__file__).with_name("static") / "js", {"**.js": {"parse_template_string": True}}
+    found = extract_from_dir(scripts, [("**.js", "javascript")], within_templates, {"say": None})
     return frozenset(str(sentence) for _, _, sentence, _, _ in found)
 
 

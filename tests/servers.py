@@ -91,7 +91,7 @@ class MailServer:
 
     def __init__(self):
         self.messages, self.raw, self.recipients, self.refusals = [], [], [], []
-        self.smtp, self.pause, self.goodbyes = None, 0, 0
+        self.smtp, self.pause, self.goodbyes, self.holds_until_connections = None, 0, 0, 0
         self.text_refusals, self.tokens, self.connections, self.most_connections = [], set(), 0, 0
 
     async def auth_XOAUTH2(self, server, words):
@@ -109,6 +109,8 @@ class MailServer:
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         await asyncio.sleep(self.pause)
+        while self.most_connections < self.holds_until_connections:
+            await asyncio.sleep(0.01)
         if self.refusals:
             return self.refusals.pop(0)
         envelope.rcpt_tos.append(address)

@@ -26,7 +26,7 @@ ON_THE_LOWEST = [
     "tests/studio/manual",
     "tests/studio/requests/test_attach_a_file.py",
     "tests/studio/sign_on",
-    "tests/studio/widgets",
+    "tests/studio/inputs",
 ]
 
 

@@ -7,7 +7,7 @@ from tests.english import ROOT
 
 
 def test_every_sentence_of_a_script_is_found():
-    source = "".join(file.read_text("utf-8") for file in (ROOT / "studio/static/js").glob("*.js"))
+    source = "".join(file.read_text("utf-8") for file in (ROOT / "studio/static/js").rglob("*.js"))
     said = re.findall(r'\bsay\((?:"([^"]+)")?', source)
     assert set(said) == script_sentences() != set()
 

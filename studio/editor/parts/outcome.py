@@ -58,7 +58,7 @@ class OutcomeForm(LibraryPartForm):
     when = as_declared()
     require = as_declared(say("What must be given with each vote."))
     edit = as_declared(say("Fields that can be changed with this outcome."))
-    qualifiers = Qualifiers(say("Qualifiers"), description=say("Reasons to choose from, such as “Over budget”."))
+    qualifiers = Qualifiers(say("Qualifiers"), description=say("Answers to “Why?”, such as “Over budget”."))
     after = as_declared(say("From arriving in the state. 0 moves on at once."), label=say("Taken automatically after"))
     only_clock = BooleanField(say("Only automatically"), description=say("People then get no button for it."))
     then = as_declared(label=say("Afterwards, run"))

@@ -232,13 +232,13 @@ def test_three_workers_send_each_message_once(any_site, receiver):
 def test_all_workers_and_a_test_mail_together_open_three_connections(any_site, mail_server):
     live, admin = Live(any_site, PROCESS), person(any_site, "root", admin=True)
     mail_server.set_up(any_site)
-    mail_server.pause = 0.1
+    mail_server.pause, mail_server.holds_until_connections = 0.1, 3
     for _ in range(18):
         live.start(title="Desk")
     with ExitStack() as workers:
         for _ in range(3):
             workers.enter_context(worker_for(any_site, poll_seconds=0.01))
-        eventually(lambda: mail_server.connections == 3)
+        eventually(lambda: mail_server.most_connections >= 3)
         send_test_mail(any_site, admin)
         eventually(lambda: not delivery_counts(any_site, CONSOLE))
     assert (len(mail_server.messages), mail_server.most_connections) == (19, 3)

@@ -97,7 +97,7 @@ def test_accounts_members_and_publishing(waypost, tmp_path):
     assert (refused.exit_code, waypost("export").stdout) == (1, "{format: 1}\n")
     assert waypost("import", PURCHASE, "--publish").stdout == "PURCHASE: published as version 1\n"
     assert waypost("member", "add", "PURCHASE", "board", "dana").exit_code == 0
-    assert "Its groups are FINANCE, BOARD" in waypost("member", "add", "PURCHASE", "BORED", "dana").stderr
+    assert "Its groups are FINANCE and BOARD." in waypost("member", "add", "PURCHASE", "BORED", "dana").stderr
 
 
 def test_commands_for_files_load_neither_flask_nor_sqlalchemy():
