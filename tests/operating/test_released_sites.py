@@ -14,6 +14,7 @@ from engine.operations.administration.going_live import is_live
 from engine.operations.administration.verifying import verify_requests
 from engine.operations.background import worker_for
 from engine.operations.designs.processes import open_process
+from engine.operations.designs.reviewing.approvals import approval_standing
 from engine.operations.people.signing_in.passwords import sign_in
 from engine.operations.requests import acting
 from engine.operations.requests.attachments import download_file
@@ -123,3 +124,12 @@ def test_a_released_site_is_never_written_again(monkeypatch, tmp_path):
     with pytest.raises(SystemExit, match="never written again"):
         released_site.main()
     assert list((tmp_path / "0.1.0").iterdir()) == []
+
+
+def test_whoever_edited_a_draft_before_the_upgrade_is_its_editor(upgraded):
+    edited = (
+        "UPDATE draft_edit SET user_id = 2, at = '2024-01-07 09:00:00.000000' WHERE id = 1;"
+        "UPDATE draft_edit SET user_id = 1, at = '2024-01-09 09:00:00.000000' WHERE id = 2;"
+    )
+    with opened(upgraded(RELEASES[0], edited)) as site:
+        assert [each.name for each in approval_standing(site, CONSOLE, "P").editors] == ["owner"]
