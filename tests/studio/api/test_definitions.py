@@ -62,7 +62,7 @@ def test_an_export_follows_the_switches(api):
     assert "Version 1" in export(format="svg").text
     assert "rankdir=LR" in export(direction="right").text and "rankdir=LR" not in export().text
     assert "Refused" in export().text and export(around="VOTE").text != export().text
-    assert len({export(format="svg", **switch).text for switch in ({}, {"details": "true"}, {"legend": "false"})}) == 3
+    assert len({export(format="svg", **switch).text for switch in ({}, {"details": "false"}, {"legend": "false"})}) == 3
     for bad in ({"format": "exe"}, {"around": "NOWHERE"}, {"scale": "nan"}, {"scale": 99}, {"version": "draft\n"}):
         assert export(**bad).refusal == (422, "invalid_value")
 
