@@ -1,14 +1,13 @@
 """A BPMN process as plain nodes and flows: what a file is parsed into, and what an export is written from."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from engine.definition.targets import Requester, Target
+from engine.formats.bpmn.terms import described
 from engine.formats.importing.assembly import grouped
-from engine.messages import say
 
 MODEL = "http://www.omg.org/spec/BPMN/20100524/MODEL"
 WAYPOST = "urn:waypost:bpmn:1"
@@ -21,13 +20,11 @@ GATEWAYS = frozenset({"exclusiveGateway", "parallelGateway", "inclusiveGateway",
 EVENTS = frozenset({"startEvent", "endEvent", "boundaryEvent", "intermediateCatchEvent", "intermediateThrowEvent"})
 NODES = TASKS | GATEWAYS | EVENTS
 
+OPTIONS = "Options."  # not a message: before the id of an outcome's flow, it is that of the gateway to its options
+MAX_INTERRUPTIONS = 5  # event sub-processes in a pool
 
-def described(tag: str, name: str, identifier: str = "") -> str:
-    """`parallel gateway “Split”`, by its id if it has no name. An element goes by BPMN's own term."""
-    words = re.sub("(?<=[a-z])(?=[A-Z])", " ", tag).lower()
-    if name:
-        return say("%(element)s “%(name)s”", element=words, name=name[:80])
-    return f"{words} {identifier[:80]}".strip()
+_BEFORE_CONDITION = " [if "  # not a message
+_LONGEST_CONDITION = 90
 
 
 def attribute(element: Element, name: str) -> str:
@@ -60,6 +57,9 @@ class Node:
     attached_to: str = ""
     interrupting: bool = True
     has_content: bool = False  # of a sub-process
+    by_event: bool = False  # of a sub-process that an event starts, and no flow
+    inside: "Pool | None" = None  # of a sub-process, if it is drawn or read
+    closes_as: str = ""  # of an end event that we draw
     default: str = ""  # a flow's id
     people: tuple[Target, ...] = ()  # a group has its name in place of a key
     quorum: Quorum | None = None
@@ -83,9 +83,24 @@ class Flow:
     name: str = ""
     documentation: str = ""
     condition: str = ""
+    shows_condition: bool = False  # since its name does not say it
+
+    @property
+    def caption(self) -> str:
+        """`Approve [if Amount is at most 500]`, as a file names it."""
+        if not (self.shows_condition and self.condition):
+            return self.name
+        words = self.condition.replace("[", "(")
+        words = words if len(words) <= _LONGEST_CONDITION else f"{words[:_LONGEST_CONDITION].rstrip()}…"
+        return f"{self.name}{_BEFORE_CONDITION}{words}]"
 
     def __str__(self) -> str:
         return described("flow", self.name, self.id)
+
+
+def name_in(caption: str) -> str:
+    """Without the condition that a flow's caption shows."""
+    return (caption.endswith("]") and caption.rpartition(_BEFORE_CONDITION)[0]) or caption
 
 
 Way = tuple[Flow, ...]  # from a step, through gateways, to the next
@@ -134,4 +149,5 @@ class Origins:
     shared_ends: dict[str, str] = field(default_factory=dict)  # by name: end events that are no state's only node
     outcomes: dict[str, str] = field(default_factory=dict)  # by a flow's id
     options: dict[str, int] = field(default_factory=dict)  # by a flow's id, the option's place in its outcome
+    interruptions: dict[str, str] = field(default_factory=dict)  # by an event sub-process's id, its outcome
     keys: dict[str, list[str]] = field(default_factory=dict)  # every state's key, with its outcomes' keys

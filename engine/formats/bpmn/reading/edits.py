@@ -6,13 +6,15 @@ from engine.definition.compile import compile_document
 from engine.definition.keys import label_from_key
 from engine.definition.spec.document import Document
 from engine.definition.spec.settings import as_list
-from engine.formats.bpmn.graph import Flow, Node, Origins, Pool, described
+from engine.formats.bpmn.graph import Flow, Node, Origins, Pool
 from engine.formats.bpmn.reading.conditions.answers import Answers
 from engine.formats.bpmn.reading.settings import SettingsWriter, outcome
 from engine.formats.bpmn.reading.simplifying import simplify
 from engine.formats.bpmn.reading.tracing import Tracer
+from engine.formats.bpmn.terms import described
 from engine.formats.bpmn.writing.lanes import follow_lanes
 from engine.formats.bpmn.writing.modelling import model_of
+from engine.formats.bpmn.writing.shortcuts import remove_shortcuts
 from engine.formats.importing.assembly import Kinds, Plain, Remarks, assembled, quoted
 from engine.formats.importing.steps import Exit, ExitKey, Step
 from engine.messages import say
@@ -26,14 +28,16 @@ _NOT_APPLIED = say("Not applied, since conditions and captions are not read back
 def with_edits(document: Document, pool: Pool, remarks: Remarks, kinds: Kinds) -> Document:
     """`document` is the one process that the pool's extension element holds."""
     ((key, process),) = compile_document(document).items()
-    drawn, origins = model_of(process)
+    drawn, origins = model_of(process, flows_drawn=pool.flows)
+    remove_shortcuts(pool, drawn)
     follow_lanes(pool, drawn)
     if not _note_differences(drawn, pool, origins, remarks):
         return document
+    settings = process.spec.plain()
+    _edit_interruptions(settings, drawn, pool, origins, remarks)
     expected, found = Remarks(), Remarks()
     before, after = _steps(drawn, expected, origins), _steps(deepcopy(pool), found, origins)
     remarks.made |= {remark: None for remark in found.made if remark not in expected.made}
-    settings = process.spec.plain()
     if pool.name and pool.name != drawn.name:
         settings["label"] = pool.name
     if _differs(pool.documentation, drawn.documentation):
@@ -45,6 +49,22 @@ def with_edits(document: Document, pool: Pool, remarks: Remarks, kinds: Kinds) -
     for section, added in {**writer.roles.settings(but=process.groups), "actions": writer.actions}.items():
         settings[section] = {**added, **settings.get(section, {})}
     return assembled(document.library.plain(), {key: settings})
+
+
+def _edit_interruptions(settings: Plain, drawn: Pool, pool: Pool, origins: Origins, remarks: Remarks) -> None:
+    """Takes the event sub-processes that we drew out of both pools. Each is an outcome of `everywhere`."""
+    for identifier, key in origins.interruptions.items():
+        was, now = drawn.nodes.pop(identifier), pool.nodes.pop(identifier, None)
+        if not now:
+            del settings["everywhere"][key]
+        elif _contents(now) != _contents(was):
+            remarks.add(say("Not applied, since it is read back only as a whole. Change it in the studio"), str(now))
+
+
+def _contents(sub_process: Node) -> dict[str, object]:
+    inside = sub_process.inside or Pool("", "")
+    elements: dict[str, Node | Flow] = {**inside.nodes, **inside.flows}
+    return {identifier: (each.name.split(), _substance(each)) for identifier, each in elements.items()}
 
 
 def _steps(pool: Pool, remarks: Remarks, origins: Origins) -> dict[str, Step[Node]]:
@@ -78,7 +98,13 @@ def _note_differences(drawn: Pool, pool: Pool, origins: Origins, remarks: Remark
         reworded = _differs(now.name, was.name) or _differs(now.documentation, was.documentation)
         stands_for_something = identifier in origins.states or identifier in origins.outcomes
         retyped = isinstance(now, Node) and isinstance(was, Node) and now.tag != was.tag
-        if retyped or _substance(now) != _substance(was) or (reworded and (stands_for_something or _is_end(was))):
+        refilled = isinstance(now, Node) and isinstance(was, Node) and _contents(now) != _contents(was)
+        if (
+            retyped
+            or refilled
+            or _substance(now) != _substance(was)
+            or (reworded and (stands_for_something or _is_end(was)))
+        ):
             changes.append((_CHANGED, str(now)))
         if (reworded and not stands_for_something and not _is_end(was)) or _condition(now) != _condition(was):
             remarks.add(_NOT_APPLIED, str(now))

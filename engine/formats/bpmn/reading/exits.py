@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from engine.definition.editing.endings import verdict_in
 from engine.definition.spec.process import Ending
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH
-from engine.formats.bpmn.graph import Flow, Node, Origins, Pool, Way
+from engine.formats.bpmn.graph import OPTIONS, Flow, Node, Origins, Pool, Way
 from engine.formats.bpmn.reading.conditions.answers import Answer, Answers
 from engine.formats.bpmn.reading.simplifying import is_passed_through
 from engine.formats.bpmn.reading.verdicts import VERDICT_LABELS, verdict_of_flow
@@ -128,7 +128,8 @@ class Exits:
         drawn = next((flow for flow in answer.flows if flow.id in origins.outcomes), None)
         if drawn and all(flow is drawn or flow.id in origins.options for flow in named):
             return origins.outcomes[drawn.id], drawn.name
-        named = [flow for flow in named if alone or drawn or self._is_a_branch(flow)]
+        ours = [flow for flow in named[:-1] if flow.target == OPTIONS + flow.id]  # It names the options after it.
+        named = [flow for flow in named if alone or drawn or self._is_a_branch(flow) or flow in ours]
         if len(named) > 1:
             return None, " › ".join(f"{self._question(flow)} {flow.name}".strip() for flow in named)
         if named:

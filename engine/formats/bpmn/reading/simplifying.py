@@ -1,8 +1,10 @@
 """Reducing a pool to what one request in one state at a time can do, or refusing it by naming what is beyond that."""
 
+from dataclasses import replace
+
 from engine.definition.spec.process import MAX_ACTIONS_PER_OUTCOME
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
-from engine.formats.bpmn.graph import GATEWAYS, MACHINE_TASKS, TASKS, Flow, Node, Pool
+from engine.formats.bpmn.graph import GATEWAYS, MACHINE_TASKS, MAX_INTERRUPTIONS, TASKS, Flow, Node, Pool
 from engine.formats.errors import FileError
 from engine.formats.importing.assembly import MOST_NAMED, Remarks, headed, quoted
 from engine.messages import list_of, say
@@ -16,6 +18,7 @@ def simplify(pool: Pool, remarks: Remarks) -> None:
     _join_links(pool)
     _fold_parallel_blocks(pool, remarks)
     _attach_awaited_events(pool)
+    _attach_interruptions(pool)
     obstacles = Remarks()
     leaving, entering = pool.leaving(), pool.entering()
     for node in list(pool.nodes.values()):
@@ -97,6 +100,31 @@ def _attach_awaited_events(pool: Pool) -> None:
         if waits and event.tag == "intermediateCatchEvent" and len(entering[event.id]) == 1:
             event.tag, event.attached_to = "boundaryEvent", flow.source
             del pool.flows[flow.id]
+
+
+def _attach_interruptions(pool: Pool) -> None:
+    """An event sub-process that only ends the request is the same as its event on the boundary of every task."""
+    tasks = [node for node in pool.tagged(*TASKS) if not node.by_event]
+    interruptions = [node for node in pool.nodes.values() if node.by_event]
+    if pool.tagged("intermediateCatchEvent", "eventBasedGateway") or len(interruptions) > MAX_INTERRUPTIONS:
+        return
+    for node in interruptions:
+        if not (inside := node.inside) or len(inside.nodes) != 2 or len(inside.flows) != 1:
+            continue
+        (flow,) = inside.flows.values()
+        start, end = inside.nodes.get(flow.source), inside.nodes.get(flow.target)
+        if not (start and end and (start.tag, end.tag) == ("startEvent", "endEvent") and start.interrupting):
+            continue
+        if start.trigger in ("message", "signal"):
+            del pool.nodes[node.id]
+            end = replace(end, id=f"{node.id} {end.id}")
+            pool.nodes[end.id] = end
+            for task in tasks:
+                event = replace(start, id=f"{node.id} {task.id}", tag="boundaryEvent", attached_to=task.id)
+                pool.nodes[event.id] = event
+                pool.flows[f"{event.id} {end.id}"] = replace(
+                    flow, id=f"{event.id} {end.id}", source=event.id, target=end.id
+                )
 
 
 def is_passed_through(node: Node) -> bool:

@@ -8,6 +8,7 @@ from engine.formats.bpmn.graph import HUMAN_TASKS, TASKS, Node, Origins, Pool
 from engine.formats.bpmn.reading.conditions.answers import Answers
 from engine.formats.bpmn.reading.exits import QUESTION_MARKS, Exits
 from engine.formats.bpmn.reading.simplifying import is_passed_through
+from engine.formats.bpmn.terms import term
 from engine.formats.importing.assembly import Remarks
 from engine.formats.importing.naming import Names, identity
 from engine.formats.importing.steps import Step, reached_from
@@ -96,5 +97,5 @@ class Tracer(Exits):
         self._end_keys.setdefault(identity(label), key)
         self._steps.setdefault(key, Step(node, label, closes_as=closes_as))
         if node.trigger not in ("", "terminate", *_ENDS_AS):
-            what = say("the %(trigger)s of %(element)s", trigger=node.trigger, element=str(node))
+            what = say("the %(trigger)s of %(element)s", trigger=term(node.trigger), element=str(node))
             self._remarks.add(_PASSED_OVER, what)

@@ -3,12 +3,10 @@
 from collections.abc import Mapping
 
 from engine.definition.compiled import Outcome, Process
-from engine.definition.targets import Target
-from engine.definition.words.parts import role_words
+from engine.diagram.charts.parties import party_words, performers
 from engine.diagram.text import plain
 from engine.formats.bpmn.graph import TASKS, Pool
 from engine.formats.bpmn.reading.elements.performers import named_target
-from engine.messages import list_of
 
 _LONGEST_NAME = 100
 
@@ -16,9 +14,8 @@ _LONGEST_NAME = 100
 def add_lanes(pool: Pool, process: Process, outcomes_of_tasks: Mapping[str, list[Outcome]]) -> None:
     """A task is in the lane of those whom it waits for. Every other node is in that of a node before it."""
     for identifier, outcomes in outcomes_of_tasks.items():
-        people = performers([each for each in outcomes if each.awaited]) or performers(outcomes)
-        # not a message
-        name = plain(list_of(role_words(process, target) for target in people)[:_LONGEST_NAME]) or "Automatic"
+        people = performers(outcomes)
+        name = plain(party_words(process, people)[:_LONGEST_NAME]) or "Automatic"  # not a message
         pool.nodes[identifier].lane = name
         pool.lanes.setdefault(name, tuple(people))
     following = pool.following()
@@ -33,11 +30,6 @@ def add_lanes(pool: Pool, process: Process, outcomes_of_tasks: Mapping[str, list
                 pending.append(target)
     for node in pool.nodes.values():
         node.lane = pool.nodes[node.attached_to or node.id].lane or next(iter(pool.lanes), "")
-
-
-def performers(outcomes: list[Outcome]) -> list[Target]:
-    """Without those who may only step in, by `also_by`."""
-    return list(dict.fromkeys(target for outcome in outcomes for action in outcome.actions for target in action.by))
 
 
 def follow_lanes(pool: Pool, drawn: Pool) -> None:

@@ -1,6 +1,7 @@
 """From a process to BPMN's nodes and flows. The same process always gives the same ids."""
 
 from collections import Counter
+from collections.abc import Container
 from hashlib import sha256
 from typing import NamedTuple
 
@@ -9,13 +10,13 @@ from engine.definition.keys import fold
 from engine.definition.time.durations import Duration
 from engine.definition.words import parts as wording
 from engine.diagram.text import plain
-from engine.formats.bpmn.graph import Flow, Node, Origins, Pool
+from engine.formats.bpmn.graph import MAX_INTERRUPTIONS, OPTIONS, Flow, Node, Origins, Pool
 from engine.formats.bpmn.timers import as_iso
-from engine.formats.bpmn.writing.lanes import add_lanes, performers
+from engine.formats.bpmn.writing.lanes import add_lanes
 from engine.formats.exporting.responsibilities import taken_in
 from engine.messages import ENGLISH, read_in
 
-# An end event that more states than this lead to is repeated beside each, or their flows would bury the picture.
+# An end event that more states than this lead to stands for its state by name, and not by id.
 MAX_FLOWS_INTO_AN_END = 2
 
 
@@ -27,9 +28,10 @@ class _End(NamedTuple):
     label: str
 
 
-def model_of(process: Process) -> tuple[Pool, Origins]:
+def model_of(process: Process, flows_drawn: Container[str] = ()) -> tuple[Pool, Origins]:
+    """An import gives the ids of its file's flows, since 0.1.0 drew every outcome of `everywhere` as flows."""
     with read_in(ENGLISH):  # An import finds what another tool changed by drawing the same names again.
-        return _Modeller(process).model()
+        return _Modeller(process).model(flows_drawn)
 
 
 def _safe(key: str) -> str:
@@ -51,14 +53,18 @@ class _Modeller:  # not a message
                     self._senders[option.state][key] = None
         self._own_outcomes: dict[str, list[Outcome]] = {}  # by task
         self._to_ends: list[tuple[Flow, str, _End]] = []
+        self._interruptions: dict[str, tuple[Outcome, _End]] = {}  # by the outcome's key
 
-    def model(self) -> tuple[Pool, Origins]:
+    def model(self, flows_drawn: Container[str]) -> tuple[Pool, Origins]:
+        self._interruptions = self._found_interruptions(flows_drawn)
         for state in self._process.starts.values():
             start = self._node(Node(self._id("Start", state.key), "startEvent"))
             self._flow(Flow(self._id("Begin", state.key), start.id, ""), state.key, state)
         for state in self._states.values():
             if not self._is_end(state):
                 self._add_task(state)
+        for outcome, end in self._interruptions.values():
+            self._add_interruption(outcome, end)
         self._add_ends()
         add_lanes(self._pool, self._process, self._own_outcomes)
         return self._pool, self._origins
@@ -81,13 +87,55 @@ class _Modeller:  # not a message
             flow.target = to.id if isinstance(to, Node) else self._id("Task", to.key)
         return self._pool.flows.setdefault(flow.id, flow)
 
+    def _found_interruptions(self, flows_drawn: Container[str]) -> dict[str, tuple[Outcome, _End]]:
+        """Outcomes by which a person can end the request in every state. Each is drawn once, and not at each task."""
+        tasks = [state for state in self._states.values() if not self._is_end(state)]
+        if len(tasks) <= MAX_FLOWS_INTO_AN_END or not all(map(self._has_a_flow_of_its_own, tasks)):
+            return {}
+        found = {}
+        for outcome in self._taken[tasks[0].key]:
+            is_plain = outcome.everywhere and outcome.actions and not (outcome.when or outcome.after or outcome.stays)
+            if (
+                is_plain
+                and (end := self._only_end(tasks[0], outcome))
+                and all(
+                    any(each.everywhere and each.key == outcome.key for each in self._taken[state.key])
+                    and self._id("Outcome", state.key, outcome.key) not in flows_drawn
+                    for state in tasks
+                )
+            ):
+                found[outcome.key] = outcome, end
+        return found if len(found) <= MAX_INTERRUPTIONS else {}
+
+    def _has_a_flow_of_its_own(self, state: State) -> bool:
+        """BPMN ends at a task that no flow leaves."""
+        own = [outcome for outcome in self._taken[state.key] if not outcome.everywhere]
+        return any(each.actions for each in own) or (bool(own) and all(each.is_instant for each in own))
+
+    def _only_end(self, state: State, outcome: Outcome) -> _End | None:
+        if outcome.ends:
+            return self._ending(state, outcome)
+        if len(outcome.options) != 1 or (option := outcome.options[0]).when or option.state not in self._states:
+            return None
+        (to,) = self._reached(state, option)
+        return to if isinstance(to, _End) else _End(to.key, "", to.label) if self._is_end(to) else None
+
+    def _add_interruption(self, outcome: Outcome, end: _End) -> None:
+        identifier = self._id("Anytime", outcome.key)
+        start = Node(f"Start.{identifier}", "startEvent", plain(outcome.label), trigger="message")
+        last = Node(f"End.{identifier}", "endEvent", plain(end.label))
+        flow = Flow(f"Flow.{identifier}", start.id, last.id)
+        inside = Pool(identifier, "", nodes={start.id: start, last.id: last}, flows={flow.id: flow})
+        self._node(Node(identifier, "subProcess", "At any step", has_content=True, by_event=True, inside=inside))
+        self._origins.interruptions[identifier], self._own_outcomes[identifier] = outcome.key, [outcome]
+
     def _add_task(self, state: State) -> None:
-        outcomes = self._taken[state.key]
+        outcomes = [each for each in self._taken[state.key] if each.key not in self._interruptions]
         own = [outcome for outcome in outcomes if not outcome.everywhere]
         routing = bool(own) and all(each.is_instant for each in own)
         tag = "businessRuleTask" if routing else "userTask"
         task = self._node(Node(self._id("Task", state.key), tag, plain(state.label), state.description))
-        task.people = tuple(performers(own))
+        task.people = tuple(dict.fromkeys(who for each in own for action in each.actions for who in action.by))
         self._origins.states[task.id], self._own_outcomes[task.id] = state.key, own
         chosen = [outcome for outcome in outcomes if outcome.actions or (routing and outcome.is_instant)]
         rests = state.status_on_arrival != "open"  # It is closed, and yet can be reopened.
@@ -110,6 +158,7 @@ class _Modeller:  # not a message
         flow = Flow(self._id(kind, state.key, outcome.key), source.id, "", plain(outcome.label), outcome.description)
         if source.tag == "exclusiveGateway":
             flow.condition = plain(wording.condition_words(self._process, outcome.when))
+            flow.shows_condition = True
         self._origins.outcomes[flow.id] = outcome.key
         if outcome.stays or outcome.ends:
             self._flow(flow, state.key, state if outcome.stays else self._ending(state, outcome))
@@ -123,7 +172,7 @@ class _Modeller:  # not a message
                 self._origins.options[flow.id] = index
                 self._flow(flow, state.key, to)
                 return
-        gateway = self._node(Node(f"Options.{flow.id}", "exclusiveGateway"))
+        gateway = self._node(Node(OPTIONS + flow.id, "exclusiveGateway"))
         self._flow(flow, state.key, gateway)
         for number, (index, option, to) in enumerate(routes, 1):
             words = wording.option_condition_words(self._process, option)
@@ -153,14 +202,22 @@ class _Modeller:  # not a message
         senders = Counter(end for _, end in {(sender, end) for _, sender, end in self._to_ends})
         for flow, sender, end in self._to_ends:
             flow.target = self._end_event(end, sender if senders[end] > MAX_FLOWS_INTO_AN_END else "")
+        reached = {*senders, *(end for _, end in self._interruptions.values())}
         for state in self._states.values():
-            if self._is_end(state) and (end := _End(state.key, "", state.label)) not in senders:
+            if self._is_end(state) and (end := _End(state.key, "", state.label)) not in reached:
                 self._end_event(end, "")
+
+    def _closes_as(self, end: _End) -> str:
+        if not end.ending:
+            return self._states[end.state].status_on_arrival
+        outcomes = self._states[end.state].outcomes if end.state else self._process.everywhere
+        return outcomes[end.ending].ends or ""
 
     def _end_event(self, end: _End, beside: str) -> str:
         state = self._states[end.state] if not end.ending and self._is_end(self._states[end.state]) else None
         identifier = self._id("End", end.state, end.ending, beside).rstrip(".")
         node = self._node(Node(identifier, "endEvent", plain(end.label)[:400], state.description if state else ""))
+        node.closes_as = self._closes_as(end)
         if state and not beside:
             self._origins.states[identifier] = state.key
         else:

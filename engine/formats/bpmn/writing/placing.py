@@ -1,202 +1,180 @@
-"""Where a pool's nodes stand: left to right in their lanes, with a slot kept free for each flow in every column.
+"""Where the nodes and flows of a pool go on the grids of its strips."""
 
-Graphviz has no lanes. Nodes take the even columns, and the labels of flows the odd ones.
-"""
+from collections import Counter
+from collections.abc import Callable
+from itertools import accumulate, chain, count
 
-from collections import defaultdict
-from itertools import accumulate
-from typing import NamedTuple
+from engine.formats.bpmn.graph import GATEWAYS, TASKS, Flow, Node, Pool
+from engine.formats.bpmn.writing.grid import CROSSING, STRIDE, Grid, Port, Route
+from engine.formats.bpmn.writing.ordering import Step, order_of
+from engine.formats.bpmn.writing.shortcuts import Shortcuts
 
-from engine.formats.bpmn.graph import TASKS, Flow, Node, Pool
-from engine.formats.bpmn.writing.sizes import EVENT_SIZE, ROOM_PER_TIMER, Box, label_size, room_size, shape_size
-from engine.formats.errors import FileError
-from engine.messages import say
-
-CHANNEL = 30  # between columns, where flows run up and down
-MAX_SLOTS = 100_000
-
-_GAP = 10
-_BRANCH = 56  # how far from its node's level a flow runs when it cannot go straight on
-_PADDING = 24
-_LOWEST_LANE = 130
-
-
-class Placing(NamedTuple):
-    shapes: dict[str, Box]
-    labels: dict[str, Box]  # of nodes and flows
-    rooms: dict[str, Box]  # what is kept free for each node, with its label and events
-    slots: dict[str, list[Box]]  # of each flow, from its source to its target
-    lanes: dict[str, Box]  # from the top, with no gaps. A pool without lanes has one with no name.
+_HEADROOM = 4 * STRIDE  # rows above a lane's main line
+_NEAR = 2 * STRIDE - 1  # rows from its ends in which a flow looks for a way
+_LONGEST_FLOW = 12 * STRIDE  # in columns
+_DEAREST_FLOW = 2 * CROSSING + 4
+# Where an event may stand: columns and rows of nodes from the other end of its flow, and the cost.
+_BESIDE = [
+    (columns, rows, cost + 3 * (columns - 1))
+    for columns in (1, 2)
+    for rows, cost in ((0, 0), (1, 0), (-1, 1), (2, 1.5), (-2, 2.5), (3, 3))
+]
+_BEHIND = (-1, 1, 2.0)
 
 
-class _Spot(NamedTuple):
-    lane: str
-    column: int
-    width: float
-    height: float
-    level: float = 0  # below the main line of its lane
+class Strip:
+    def __init__(self, pool: Pool, steps: list[Step], apart: list[Node]) -> None:
+        self.grid = Grid()
+        # Rows that stay empty take no room, so each lane has more than its nodes and flows could fill.
+        needs = Counter(pool.nodes[identifier].lane for step in steps for identifier in step.columns)
+        needs.update(pool.nodes[flow.source].lane for step in steps for flow in step.flows)
+        needs.update(node.lane for node in apart)
+        names = list(needs)  # in the order in which work reaches them
+        tops = list(accumulate((2 * _HEADROOM + 3 * STRIDE * needs[name] for name in names), initial=0))
+        self.lanes = dict(zip(names, map(range, tops, tops[1:]), strict=False))  # their rows
+        self._lowest = {name: rows.start + _HEADROOM for name, rows in self.lanes.items()}
+        self._under_events: set[tuple[int, int]] = set()  # cells that their flows need
+
+    def add_node(self, port: Port, events: list[Node]) -> None:
+        self.grid.add_node(port, events)
+        if events:
+            self._under_events.add((port.column, port.row + STRIDE))
+        self._lowest[port.node.lane] = max(self._lowest[port.node.lane], port.row)
+
+    def add_route(self, flow: Flow, route: Route) -> None:
+        self.grid.add_route(flow, route)
+        for lane in (route.source.node.lane, route.target.node.lane):
+            if route.row in self.lanes[lane]:
+                self._lowest[lane] = max(self._lowest[lane], route.row)
+
+    def add_step(self, step: Step, pool: Pool, attached: dict[str, list[Node]], before: Port | None) -> None:
+        """In one row if it can be, and level with the node before it if that is in its lane."""
+        placed: dict[str, Port] = {}
+        sources = {flow.target: flow.source for flow in step.flows}
+        for identifier, column in step.columns.items():
+            node = pool.nodes[identifier]
+            before = self.grid.ports[sources[identifier]] if placed else before
+            row = self.lanes[node.lane].start + _HEADROOM
+            last = STRIDE * (column if placed else max(step.columns.values()))
+            way = range(STRIDE * column, last + 1)
+            if before and before.node.lane == node.lane and (placed or not step.is_main):
+                row = before.row + STRIDE * bool(before.node.attached_to)
+                way = range(min(before.column + 1, way.start), last + 1)
+            placed[identifier] = next(
+                port
+                for port in (Port(node, STRIDE * column, lower) for lower in count(row, STRIDE))
+                if self.grid.has_room(port) and self.grid.is_free(way, port.row) and port[1:3] not in self._under_events
+            )
+            self.add_node(placed[identifier], attached.get(identifier, []))
+
+    def add_apart(self, node: Node) -> None:
+        """A node that no flow joins, where it makes the picture least larger."""
+        ports = [port for port in self.grid.ports.values() if not port.node.attached_to]
+        wide = sorted({port.column for port in ports if port.node.tag in TASKS})
+        rows = range(self.lanes[node.lane].start + _HEADROOM, self._lowest[node.lane] + STRIDE + 1, STRIDE)
+        inside = (Port(node, column, row) for row in rows for column in wide)
+        beyond = Port(node, STRIDE + max(port.column for port in ports), rows.start)
+        self.add_node(next(filter(self.grid.has_room, inside), beyond), [])
+
+    def way(self, source: Port, target: Port) -> Route | None:
+        def along(rows: set[int]) -> list[Route]:
+            usable = sorted(row for row in rows if not barred >> row & 1)
+            return [route for row in usable for route in self.grid.routes_along(source, target, row)]
+
+        barred, used = self.grid.barred(source, target), self.grid.rows
+        direct = self.grid.cheapest(along({source.row, target.row}))
+        if direct and direct.cost < CROSSING:
+            return direct
+        rows = {self._lowest[source.node.lane] + 1}
+        for port in (source, target):
+            # Of several empty rows together, one is as good as another.
+            above = range(max(port.row - _NEAR, self.lanes[port.node.lane].start), port.row)
+            rows.update(row for row in above if row in used or row + 1 in used)
+            rows.update(row for row in range(port.row, port.row + _NEAR + 1) if row in used or row - 1 in used)
+        return self.grid.cheapest(along(rows))
+
+    def add_beside(self, port: Port, event: Node, flow: Flow) -> None:
+        """An event that has only this flow, near the node at its other end."""
+        after = flow.target == event.id
+
+        def routes(columns: int, row: int, cost: float) -> list[Route]:
+            spot = Port(event, port.column + STRIDE * (columns if after else -columns), row)
+            if row not in self.lanes[event.lane] or not self.grid.has_room(spot):
+                return []
+            return self.grid.routes_along(*((port, spot) if after else (spot, port)), row, cost)
+
+        def near(places: list[tuple[int, int, float]]) -> Route | None:
+            found = (routes(columns, port.row + STRIDE * rows, cost) for columns, rows, cost in places)
+            return self.grid.cheapest(chain.from_iterable(found))
+
+        route = near(_BESIDE[:1]) or near(_BESIDE[1:3])
+        if not route or route.cost > CROSSING:
+            route = near([*_BESIDE, _BEHIND] if port.node.attached_to else _BESIDE)
+        under_all = (self._lowest[event.lane] // STRIDE + 1) * STRIDE
+        route = route or next(filter(None, (self.grid.cheapest(routes(each, under_all, 0)) for each in count(1))))
+        self.add_node(route.target if after else route.source, [])
+        self.add_route(flow, route)
 
 
-def place(pool: Pool) -> Placing:
-    grid = _Grid(pool)
-    spots = [*grid.rooms.values(), *(slot for slots in grid.slots.values() for slot in slots)]
-    widths = [0.0] * (1 + max((spot.column for spot in spots), default=0))
-    reaches = dict.fromkeys(pool.lanes or [""], (0.0, 0.0))
-    for spot in spots:
-        widths[spot.column] = max(widths[spot.column], spot.width)
-        above, below = reaches[spot.lane]
-        reaches[spot.lane] = max(above, spot.height / 2 - spot.level), max(below, spot.height / 2 + spot.level)
-    lefts = list(accumulate((width + CHANNEL for width in widths), initial=2.0 * CHANNEL))
-    lanes, main_lines, top = {}, {}, 0.0
-    for name, (above, below) in reaches.items():
-        height = 2 * round(max(above + below + 2 * _PADDING, _LOWEST_LANE) / 2)
-        lanes[name] = Box(round(lefts[-1] / 2), top + height / 2, 2 * round(lefts[-1] / 2), height)
-        main_lines[name] = top + (height + above - below) / 2
-        top += height
-
-    def box_at(spot: _Spot) -> Box:
-        x, y = lefts[spot.column] + widths[spot.column] / 2, main_lines[spot.lane] + spot.level
-        return Box(round(x), round(y), spot.width, spot.height)
-
-    slots = {identifier: list(map(box_at, each)) for identifier, each in grid.slots.items()}
-    placing = Placing({}, {}, {identifier: box_at(spot) for identifier, spot in grid.rooms.items()}, slots, lanes)
-    for identifier, room in placing.rooms.items():
-        _place_node(placing, pool.nodes[identifier], room, grid.attached.get(identifier, []))
-    for flow in (flow for flow in pool.flows.values() if flow.name):
-        slot, size = slots[flow.id][0], label_size(flow.name)
-        placing.labels[flow.id] = Box(slot.x, slot.y - size[1] / 2 - 3, *size)
-    return placing
+def place(pool: Pool) -> list[Strip]:
+    """Changes the pool: it gains the end events and links that spare the picture its long flows."""
+    order, shortcuts = order_of(pool), Shortcuts(pool)
+    attached, entering = pool.attached(), pool.entering()
+    apart = [node for node in pool.nodes.values() if node.by_event]
+    strips = [Strip(pool, steps, [] if number else apart) for number, steps in enumerate(order.strips)]
+    homes: dict[str, Strip] = {}
+    waiting = dict(pool.flows)
+    for strip, steps in zip(strips, order.strips, strict=True):
+        ports = strip.grid.ports
+        for step in sorted(steps, key=lambda step: not step.is_main):
+            first, column = next(iter(step.columns.items()))
+            sources = [ports[flow.source] for flow in entering[first] if flow.source in ports]
+            earlier = [port for port in sources if port.column < STRIDE * column]
+            strip.add_step(step, pool, attached, max(earlier, key=lambda port: port.column, default=None))
+            homes |= dict.fromkeys(step.columns, strip)
+            flows = [flow for identifier in step.columns for flow in entering[identifier] if flow.source in ports]
+            for flow in sorted(flows, key=lambda flow: flow.id not in order.main):
+                source, target = ports[flow.source], ports[flow.target]
+                is_straight = source.row == target.row and 0 < target.column - source.column <= _LONGEST_FLOW
+                if is_straight and (route := strip.grid.cheapest(strip.grid.routes_along(source, target, source.row))):
+                    strip.add_route(waiting.pop(flow.id), route)
+    for flow in sorted(waiting.values(), key=_urgency(pool, homes, order.main)):
+        _add_flow(flow, pool, homes, shortcuts, by_link=order.is_tangled and flow.id not in order.main)
+    for node in apart:
+        strips[0].add_apart(node)
+    return strips
 
 
-def _ranks(following: dict[str, list[Flow]]) -> dict[str, int]:
-    """Steps from a start by the longest way, leaving out the flows that close a loop."""
-    finished: list[str] = []
-    seen: set[str] = set()
-    stack = [("", iter(following))]
-    while stack:
-        if target := next((each for each in stack[-1][1] if each not in seen), None):
-            seen.add(target)
-            stack.append((target, (flow.target for flow in following[target])))
-        else:
-            finished.append(stack.pop()[0])
-    position = {identifier: index for index, identifier in enumerate(reversed(finished[:-1]))}
-    ranks = dict.fromkeys(position, 0)
-    for source in position:
-        for flow in following[source]:
-            if position[flow.target] > position[source]:
-                ranks[flow.target] = max(ranks[flow.target], ranks[source] + 1)
-    return ranks
+def _urgency(pool: Pool, homes: dict[str, Strip], main: set[str]) -> Callable[[Flow], tuple[int, ...]]:
+    """The main path has the first choice of ways, then short flows, and long ones have what is left."""
+
+    def urgency(flow: Flow) -> tuple[int, ...]:
+        here, there = homes.get(pool.host(flow.source)), homes.get(flow.target)
+        if not here or pool.nodes[flow.target].tag in GATEWAYS:
+            return (0,)
+        span = here.grid.ports[flow.target].column - here.grid.ports[flow.source].column if here is there else STRIDE
+        return 1, flow.id not in main, abs(span), here is not there, bool(pool.nodes[flow.source].attached_to)
+
+    return urgency
 
 
-class _Grid:
-    """Filled depth first, so the main path has the main lines, and what branches off sooner runs further out."""
-
-    def __init__(self, pool: Pool) -> None:
-        self.attached = pool.attached()
-        self.rooms: dict[str, _Spot] = {}
-        self.slots: dict[str, list[_Spot]] = {}
-        self._pool = pool
-        self._following = pool.following()
-        self._columns = {identifier: 2 * rank for identifier, rank in _ranks(self._following).items()}
-        self._lane_numbers = {name: number for number, name in enumerate(pool.lanes or [""])}
-        self._taken: defaultdict[tuple[str, int], list[tuple[float, float]]] = defaultdict(list)  # tops and bottoms
-        if sum(len(self._crossed(flow)) for flow in pool.flows.values()) > MAX_SLOTS:
-            raise FileError(say("%(name)s has too many long flows to lay out. Export it as a table.", name=pool.name))
-        for identifier in self._following:
-            if identifier not in self.rooms:
-                self._add_node(identifier)
-                self._follow(identifier)
-
-    def _follow(self, first: str) -> None:
-        pending = self._in_turn(first)
-        while pending:
-            flow = pending.pop()
-            is_new = flow.target not in self.rooms
-            self._add_flow(flow)
-            pending += self._in_turn(flow.target) if is_new else ()
-
-    def _in_turn(self, identifier: str) -> list[Flow]:
-        """Last is the flow that goes straight on. One that soon turns into another lane runs outside the others."""
-
-        def reluctance(flow: Flow) -> tuple[bool, ...]:
-            goes_back = self._columns[flow.target] <= self._columns[identifier]
-            return flow.source != identifier, goes_back, self._pool.nodes[flow.target].tag == "endEvent"
-
-        def outwardness(flow: Flow) -> tuple[int, ...]:
-            turns = self._pool.nodes[flow.target].lane != self._pool.nodes[identifier].lane
-            return flow.source != identifier, turns, -self._columns[flow.target] if turns else 0
-
-        flows = sorted(self._following[identifier], key=reluctance)
-        return [*flows[:1], *sorted(flows[1:], key=outwardness)][::-1]
-
-    def _crossed(self, flow: Flow) -> range:
-        here, there = self._columns[self._pool.host(flow.source)], self._columns[flow.target]
-        return range(here + 1, there) if here < there else range(here - 1, there, -1)
-
-    def _room(self, identifier: str) -> _Spot:
-        node = self._pool.nodes[identifier]
-        return _Spot(node.lane, self._columns[identifier], *room_size(node, self.attached.get(identifier, [])))
-
-    def _add_node(self, identifier: str) -> None:
-        (self.rooms[identifier],) = self._take([self._room(identifier)], 0, 1)
-
-    def _add_flow(self, flow: Flow) -> None:
-        """It runs level in its source's lane, on the side of its target's. Within a lane, loops run above."""
-        source, target = self.rooms[self._pool.host(flow.source)], self._room(flow.target)
-        (width, height), (first, *rest) = label_size(flow.name), self._crossed(flow)
-        goes_back = target.column < source.column
-        least = 2 * _GAP if goes_back else _GAP
-        spots = [_Spot(source.lane, first, max(width, 1), max(2 * height + 8, least))]
-        spots += [_Spot(source.lane, column, 1, least) for column in rest]
-        lanes_down = self._lane_numbers[target.lane] - self._lane_numbers[source.lane]
-        level, side = source.level, -1 if lanes_down < 0 or (goes_back and not lanes_down) else 1
-        with_target = flow.target not in self.rooms and not lanes_down
-        wanted = [*spots, target] if with_target else spots
-        if self._pool.nodes[flow.source].attached_to:
-            level, side = level + source.height / 2, 1
-        elif goes_back or self._blocked(wanted, level, side) is not None:
-            level += side * _BRANCH
-        taken = self._take(wanted, level, side)
-        self.slots[flow.id] = taken[: len(spots)]
-        if with_target:
-            self.rooms[flow.target] = taken[-1]
-        elif flow.target not in self.rooms:
-            self._add_node(flow.target)
-
-    def _take(self, spots: list[_Spot], level: float, side: int) -> list[_Spot]:
-        """All at the first level that is free, going down (1) or up (-1)."""
-        while (beyond := self._blocked(spots, level, side)) is not None:
-            level = beyond
-        for spot in spots:
-            # Near neighbours count as one stretch, so that a crowded column is passed in a few steps.
-            top, bottom, apart = level - spot.height / 2, level + spot.height / 2, []
-            for other in self._taken[spot.lane, spot.column]:
-                if other[0] < bottom + _BRANCH and top - _BRANCH < other[1]:
-                    top, bottom = min(top, other[0]), max(bottom, other[1])
-                else:
-                    apart.append(other)
-            self._taken[spot.lane, spot.column] = [*apart, (top, bottom)]
-        return [spot._replace(level=level) for spot in spots]
-
-    def _blocked(self, spots: list[_Spot], level: float, side: int) -> float | None:
-        """If something is in the way, the next level to try."""
-        tried = level
-        for spot in spots:
-            clearance = spot.height / 2 + _GAP
-            for top, bottom in self._taken[spot.lane, spot.column]:
-                if top - clearance < level < bottom + clearance:
-                    level = bottom + clearance if side > 0 else top - clearance
-        return None if level == tried else level
-
-
-def _place_node(placing: Placing, node: Node, room: Box, events: list[Node]) -> None:
-    placing.shapes[node.id] = shape = Box(room.x, room.y, *shape_size(node, len(events)))
-    bottom = shape.y + shape.height / 2
-    if node.name and node.tag not in TASKS:
-        width, height = label_size(node.name)
-        placing.labels[node.id] = Box(shape.x, bottom + 5 + height / 2, width, height)
-    for index, event in enumerate(events):
-        x = shape.x + shape.width / 2 - 24 - index * ROOM_PER_TIMER
-        placing.shapes[event.id] = Box(x, bottom, EVENT_SIZE, EVENT_SIZE)
-        width, height = label_size(event.name)
-        placing.labels[event.id] = Box(x - 5 - width / 2, bottom + EVENT_SIZE / 2 + height / 2, width, height)
+def _add_flow(flow: Flow, pool: Pool, homes: dict[str, Strip], shortcuts: Shortcuts, by_link: bool) -> None:
+    here, there = homes.get(pool.host(flow.source)), homes.get(flow.target)
+    if not here:
+        strip = homes[flow.target]
+        strip.add_beside(strip.grid.ports[flow.target], pool.nodes[flow.source], flow)
+        return
+    source = here.grid.ports[flow.source]._replace(alone=pool.nodes[flow.source].default == flow.id)
+    if not there:
+        here.add_beside(source, shortcuts.own_end(flow), flow)
+        return
+    target = there.grid.ports[flow.target]
+    can_link = target.node.tag not in GATEWAYS
+    if not can_link or (here is there and not by_link and abs(target.column - source.column) <= _LONGEST_FLOW):
+        route = here.way(source, target)
+        if route and (route.cost < _DEAREST_FLOW or not can_link):
+            here.add_route(flow, route)
+            return
+    if onward := shortcuts.new_catch(target.node):
+        there.add_beside(target, pool.nodes[onward.source], onward)
+    here.add_beside(source, shortcuts.throw(flow), flow)

@@ -1,5 +1,9 @@
 """How much room BPMN's shapes and labels take in a modelling tool."""
 
+import re
+from functools import lru_cache
+from itertools import accumulate, takewhile
+from math import ceil
 from typing import NamedTuple
 
 from engine.diagram.text import ems
@@ -9,38 +13,62 @@ EVENT_SIZE = 36
 ROOM_PER_TIMER = 96
 
 _LABEL_WIDTH = 90  # at which modelling tools wrap
-_FONT_SIZE, _LINE_HEIGHT = 11.5, 14
+_FONT_SIZE, _LABEL_FONT_SIZE, _LINE_HEIGHT = 12, 11, 14
+_TASK_WIDTH, _WIDEST_TASK, _TASK_HEIGHT = 110, 190, 80
+_TEXT_MARGIN, _ICON_ROOM = 14, 50  # in a task
+_LONGEST_IN_ONE_LINE = 13  # ems of a heading
 
 
 class Box(NamedTuple):
     """By its centre."""
 
-    x: float
-    y: float
-    width: float
-    height: float
+    x: int
+    y: int
+    width: int
+    height: int
 
 
-def label_size(text: str) -> tuple[float, float]:
-    """With as many lines as breaking between words may take."""
-    lines, used = 0, float(_LABEL_WIDTH)
-    for word in text.split():
-        width = ems(f" {word}") * _FONT_SIZE
-        if used + width > _LABEL_WIDTH:
-            lines, used = lines + 1 + int(width // (_LABEL_WIDTH + 4)), 0
-        used += width
-    return min(_LABEL_WIDTH, ems(text) * _FONT_SIZE + 4) if text else 0, lines * _LINE_HEIGHT
+def _even(length: float) -> int:
+    """So that a box's edges are whole pixels."""
+    return 2 * ceil(length / 2)
 
 
-def shape_size(node: Node, events: int) -> tuple[float, float]:
-    if node.tag in TASKS:
-        return max(120, events * ROOM_PER_TIMER + 24), max(80, 30 + ems(node.name) // 7 * _LINE_HEIGHT)
-    return (50, 50) if node.tag in GATEWAYS else (EVENT_SIZE, EVENT_SIZE)
+def _broken(text: str, limit: float) -> list[str]:
+    """As bpmn-js breaks it: by taking all letters to be equally wide, which often leaves a line short."""
+    lines = []
+    while line := text:
+        while (width := ems(line)) > limit and len(line) > 1:
+            letters = len(line) * limit / width
+            pieces = takewhile(bool, re.split("([ -])", line))  # It also stops between two places to break.
+            fitting = max((length for length in accumulate(map(len, pieces)) if length < letters), default=0)
+            line = line[: fitting or max(round(letters - 1), 1)].rstrip()
+        lines.append(line)
+        text = text[len(line) :].strip()
+    return lines
 
 
-def room_size(node: Node, events: list[Node]) -> tuple[float, float]:
-    width, height = shape_size(node, len(events))
-    if node.tag in TASKS:
-        return width, height + 2 * max((EVENT_SIZE / 2 + 8 + label_size(each.name)[1] for each in events), default=0)
-    label_width, label_height = label_size(node.name)
-    return max(width, label_width), height + 2 * (label_height + 4)
+@lru_cache(maxsize=1024)
+def label_size(text: str) -> tuple[int, int]:
+    if not text:
+        return 0, 0
+    lines = _broken(text, _LABEL_WIDTH / _LABEL_FONT_SIZE)
+    if len(lines) == 1:
+        return min(_even(ems(text) * _LABEL_FONT_SIZE + 2), _LABEL_WIDTH), _LINE_HEIGHT
+    again = _broken(text, max(map(ems, lines)))  # It narrows the label to its longest line, and breaks it anew.
+    return _LABEL_WIDTH, max(len(lines), len(again)) * _LINE_HEIGHT
+
+
+def heading_length(name: str) -> int:
+    """How high a lane or pool must be for its name to take one line, or two if it is long."""
+    longest_word = max(map(ems, name.split()), default=0)
+    halved = (ems(name) + longest_word) / 2
+    return _even((ems(name) if ems(name) < _LONGEST_IN_ONE_LINE else halved) * _FONT_SIZE + 2 * _TEXT_MARGIN)
+
+
+def shape_size(node: Node, events: int) -> tuple[int, int]:
+    if node.tag not in TASKS:
+        return (50, 50) if node.tag in GATEWAYS else (EVENT_SIZE, EVENT_SIZE)
+    longest = max([ems(node.name) / 3, *map(ems, node.name.split())]) * _FONT_SIZE + _TEXT_MARGIN
+    width = max(_TASK_WIDTH, events and events * ROOM_PER_TIMER + 24, min(_even(longest), _WIDEST_TASK))
+    lines = len(_broken(node.name, (width - _TEXT_MARGIN) / _FONT_SIZE))
+    return width, max(_TASK_HEIGHT, lines * _LINE_HEIGHT + _ICON_ROOM)

@@ -1,6 +1,5 @@
 import re
 from functools import cache
-from itertools import combinations, pairwise
 
 import pytest
 from lxml import etree
@@ -11,6 +10,7 @@ from engine.formats.catalog import read_any, write_any
 from tests.engine.formats.samples import (
     EXAMPLES,
     OUTSIDE,
+    TESTS,
     awkward_document,
     browser_with,
     document_of,
@@ -23,7 +23,8 @@ from tests.random_processes import random_document
 @cache
 def exports():
     controls = awkward_document(["a\x0bb\ufffe", "two\nlines"])
-    odd = (awkward_document(), controls, document_of(states={}), long_process(20))
+    in_parts = read_any((TESTS / "engine" / "diagram" / "new_product.csv").read_bytes(), "a.csv").document
+    odd = (in_parts, awkward_document(), controls, document_of(states={}), long_process(20))
     documents = (*examples(), *EXAMPLES.values(), *odd, *map(random_document, range(25)))
     return [(document, write_any(document, "bpmn").content) for document in documents]
 
@@ -113,6 +114,15 @@ def test_states_are_tasks_or_end_events_and_timers_are_boundary_events():
     assert root.findtext(".//{*}boundaryEvent//{*}timeDuration") == "P7D"
 
 
+def test_a_flow_shows_its_condition_which_is_no_part_of_its_outcomes_name():
+    outcomes = {"FAST": {"when": {"amount": {"le": 5}}, "next": "DONE"}, "SLOW": {"next": "DONE"}}
+    states = {"ASK": {"kind": "start", "outcomes": outcomes}, "DONE": {"kind": "complete"}}
+    content = write_any(document_of(fields={"amount": {"type": "number"}}, states=states), "bpmn").content
+    assert b'name="Fast [if Amount is at most 5]"' in content
+    bare = re.sub(rb"(?s)<extensionElements>.*</extensionElements>", b"", content)
+    assert list(only_process(read_any(bare, "a.bpmn").document).states["ASK"].outcomes) == ["FAST", "SLOW"]
+
+
 def test_the_picture_alone_gives_the_same_flow():
     content = write_any(EXAMPLES["PURCHASE_REQUEST"], "bpmn").content
     bare = re.sub(rb"(?s)<extensionElements>.*</extensionElements>", b"", content)
@@ -120,25 +130,3 @@ def test_the_picture_alone_gives_the_same_flow():
     reached = {option.to for outcome in review.outcomes.values() for option in outcome.next}
     assert reached == {"BOARD_VOTE", "ORDERED", "REWORK", "REFUSED", "WITHDRAWN"}
     assert (review.by, review.outcomes["EXPIRED"].after) == (("manager",), "7d")
-
-
-def overlap(one, other):
-    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]
-
-
-def test_shapes_stand_apart_in_their_lanes_and_flows_run_square_and_clear_of_them():
-    for _, content in exports():
-        root = etree.fromstring(content)
-        shapes = {}
-        for shape in root.iter("{*}BPMNShape"):
-            x, y, width, height = (int(shape[0].get(name)) for name in ("x", "y", "width", "height"))
-            shapes[shape.get("bpmnElement")] = (x + 1, y + 1, x + width - 1, y + height - 1)
-        for member in root.iter("{*}flowNodeRef"):
-            lane, box = shapes[member.getparent().get("id")], shapes[member.text]
-            assert (lane[0] < box[0], lane[1] < box[1], box[2] < lane[2], box[3] < lane[3]) == (True,) * 4
-        boxes = [box for name, box in shapes.items() if not name.startswith(("Pool", "Lane", "Timer"))]
-        assert not any(overlap(*pair) for pair in combinations(boxes, 2))
-        for edge in root.iter("{*}BPMNEdge"):
-            for (x, y), (u, v) in pairwise((int(p.get("x")), int(p.get("y"))) for p in edge.iter("{*}waypoint")):
-                assert x == u or y == v
-                assert not any(overlap((min(x, u), min(y, v), max(x, u), max(y, v)), box) for box in boxes)

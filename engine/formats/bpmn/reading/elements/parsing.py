@@ -8,10 +8,11 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH
-from engine.formats.bpmn.graph import MODEL, NODES, SUB_PROCESSES, TASKS, WAYPOST, Flow, Node, Pool, described
+from engine.formats.bpmn.graph import MODEL, NODES, SUB_PROCESSES, TASKS, WAYPOST, Flow, Node, Pool, name_in
 from engine.formats.bpmn.reading.elements.forms import declared_in
 from engine.formats.bpmn.reading.elements.performers import Performers
 from engine.formats.bpmn.reading.elements.quorums import count_people
+from engine.formats.bpmn.terms import described
 from engine.formats.errors import FileError
 from engine.formats.importing.assembly import Remarks
 from engine.formats.process_file import check_size
@@ -109,13 +110,18 @@ def _fill(pool: Pool, process: Element, people: Performers, definitions: dict[st
         if tag == "sequenceFlow":
             ends = _reference(element, "sourceRef"), _reference(element, "targetRef")
             texts = _text(element, "documentation"), _text(element, "conditionExpression")
-            pool.flows[identifier] = Flow(identifier, *ends, _name(element), *texts)
+            caption = " ".join(element.get("name", "").split())
+            name = name_in(caption) if texts[1] else caption
+            pool.flows[identifier] = Flow(identifier, *ends, name[:MAX_LABEL_LENGTH], *texts)
         elif element.get("isForCompensation") == "true":
             remarks.add(say("Left out, since nothing is compensated"), described(tag, _name(element), identifier))
         else:
             pool.nodes[identifier] = node = _node(element, identifier, definitions, remarks)
             node.lane = people.lanes.get(identifier, "")
-            if tag in TASKS:
+            if node.by_event and element.find(f"{{{MODEL}}}subProcess") is None:
+                node.inside = Pool(identifier, node.name)
+                _fill(node.inside, element, people, definitions, remarks)
+            elif tag in TASKS:
                 people.assign(element, node)
                 count_people(element, node, remarks, ours=bool(pool.definition))
         for extension in element.findall(f"{{{MODEL}}}extensionElements/*"):
@@ -128,7 +134,8 @@ def _node(element: Element, identifier: str, definitions: dict[str, Element], re
     node.attached_to = _reference(element, "attachedToRef") if node.tag == "boundaryEvent" else ""
     node.sets = declared_in(element)
     node.default = _reference(element, "default")
-    node.interrupting = element.get("cancelActivity") not in ("false", "0")
+    node.interrupting = element.get("cancelActivity", element.get("isInterrupting")) not in ("false", "0")
+    node.by_event = node.tag == "subProcess" and element.get("triggeredByEvent") in ("true", "1")
     node.has_content = node.tag in SUB_PROCESSES and any(_tag(child) in NODES for child in element)
     for child in element:
         if _tag(child) == "eventDefinitionRef":
