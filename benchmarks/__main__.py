@@ -19,10 +19,11 @@ SUITES = {
     "api": (),
     "growth": (),
     "large_site": ((10_000, 1_000_000),),
+    "matrix": (),
     "load": (60, 100_000),
     "insights": (100_000,),
 }
-ON_EITHER_DATABASE = {"studio", "requests", "growth", "large_site", "load", "insights"}
+ON_EITHER_DATABASE = {"studio", "requests", "growth", "large_site", "matrix", "load", "insights"}
 
 
 @click.command()

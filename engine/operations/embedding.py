@@ -1,18 +1,22 @@
 """Stored requests for a host application. See docs/embedding.md."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 
 from engine.definition.keys import fold
 from engine.definition.spec.scenario import Status
+from engine.definition.spec.settings import as_list
+from engine.definition.targets.cells import Scope
 from engine.formats.process_file import read_file
 from engine.messages import say
 from engine.operations.access import CONSOLE, Actor
 from engine.operations.designs.file_publishing import publish_changed
 from engine.operations.errors import NotFound
 from engine.operations.people.accounts import account_named, create_account
-from engine.operations.people.members import add_members
+from engine.operations.people.members import Membership, add_members, change_members
+from engine.operations.people.teams.keeping import change_team, create_team
+from engine.operations.people.teams.naming import team_named
 from engine.operations.requests import acting
 from engine.operations.requests.opening import get_request, open_request
 from engine.operations.requests.searching import Filters, View, all_found
@@ -23,6 +27,8 @@ from engine.run.commands import Changes
 from engine.run.history.events import Event
 from engine.run.request import Data
 from engine.store.site.home import Home
+
+Values = Mapping[str, str | Sequence[str]]
 
 
 class LiveRequest:
@@ -114,6 +120,10 @@ class Desk:
         return self._classes.get(fold(view.process.key), LiveRequest)(self.site, self.actor, view)
 
 
+def _as_scope(values: Values | None) -> Scope | None:
+    return values and {field: as_list(each) for field, each in values.items()}
+
+
 class Waypost:
     """A site, opened by a program that is trusted as the command line is. Threads may share it."""
 
@@ -141,8 +151,22 @@ class Waypost:
             if account_named(session, name) is None:
                 create_account(session, CONSOLE, name, display_name)
 
-    def add_members(self, process: str, group: str, *names: str) -> None:
-        add_members(self.site, CONSOLE, process, group, names)
+    def add_members(self, process: str, group: str, *names: str, values: Values | None = None) -> None:
+        """User names, or `team:NAME`. `values` narrows a group that has `per`, like `{"cost_centre": "Sales"}`."""
+        add_members(self.site, CONSOLE, process, group, names, _as_scope(values))
+
+    def remove_members(self, process: str, group: str, *names: str, values: Values | None = None) -> None:
+        """Without `values`, from the whole group."""
+        change_members(self.site, CONSOLE, process, group, remove=[Membership(n, _as_scope(values)) for n in names])
+
+    def set_team(self, name: str, *members: str) -> None:
+        """It is created if it is new. Anyone else leaves, unless sign-on added them."""
+        with self.site.database.read_session() as session:
+            is_new = team_named(session, name) is None
+        if is_new:
+            create_team(self.site, CONSOLE, name, members)
+        else:
+            change_team(self.site, CONSOLE, name, add=members, only=True)
 
     def as_user(self, name: str) -> Desk:
         """The host answers for who the user is."""

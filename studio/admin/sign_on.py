@@ -44,7 +44,9 @@ class ProviderForm(SettingsForm):
 class GroupsForm(SettingsForm):
     changes = ("group_claim",)
     claim = line(say("Claim"), say("The one that lists a person’s groups or roles."))
-    rules = TextAreaField(say("Rules"), filters=[trimmed], description=say("One a line: value = PROCESS.GROUP."))
+    rules = TextAreaField(
+        say("Rules"), filters=[trimmed], description=say("One a line: value = PROCESS.GROUP, or value = team:NAME.")
+    )
 
     @staticmethod
     def values(settings: SiteSettings) -> dict[str, Any]:

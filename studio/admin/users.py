@@ -12,6 +12,7 @@ from engine.operations.administration.site_setup import open_settings
 from engine.operations.people import absences, users
 from engine.operations.people.leaving.deactivating import Leaving, deactivate, preview_leaving
 from engine.operations.people.signing_in.links import Link, links_made, new_password_link
+from engine.operations.people.teams.showing import all_teams
 from engine.operations.seen import Outdated, fingerprint
 from engine.store.site.password_links import link_path
 from studio.admin import people_file
@@ -78,6 +79,7 @@ def _user_page(**given: Any) -> str:
         **{"form": UserForm.showing(user.details), "absence": AbsenceForm(formdata=None)} | given,
         user=user,
         absences=absences.list_absences(site(), actor(), user.name),
+        teams=all_teams(site(), actor(), of=user.name),
         links_made=links_made(site(), actor(), user.name),
         dependents=[] if user.active else preview_leaving(site(), actor(), user.name).dependents,
     )

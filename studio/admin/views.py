@@ -10,11 +10,11 @@ from engine.operations.administration.deliveries import delivery_counts
 from engine.operations.administration.stuck_requests import troubled_processes
 from engine.operations.background import worker_is_alive
 from engine.operations.people.sign_on.claimed_groups import with_groups_unread
-from studio.admin import deliveries, mail, sign_on, storage, users, webhooks
+from studio.admin import deliveries, mail, sign_on, storage, teams, users, webhooks
 from studio.context import actor, go_to, number_argument, site
 
 blueprint = Blueprint("admin", __name__, url_prefix="/admin")
-for section in (users, sign_on, mail, webhooks, storage, deliveries):
+for section in (users, teams, sign_on, mail, webhooks, storage, deliveries):
     blueprint.register_blueprint(section.blueprint)
 
 

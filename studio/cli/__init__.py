@@ -19,6 +19,7 @@ COMMANDS = {
     "data": "data:data",
     "user": "people:user",
     "member": "people:member",
+    "team": "teams:team",
     "token": "people:token",
     "upgrade": "database:upgrade",
     "verify": "verifying:verify",

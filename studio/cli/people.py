@@ -1,11 +1,17 @@
 """waypost user, waypost member, waypost token"""
 
+import csv
 import sys
+from typing import TextIO
 
 import click
 
+from engine.definition.keys import fold
+from engine.definition.targets.cells import Scope
+from engine.formats.tables.member_grid import EVERY_VALUE, MAX_LENGTH
 from engine.operations.access import CONSOLE
 from engine.operations.people import accounts, members, tokens
+from engine.operations.people.groups.pasting import paste_members
 from studio.cli.database import open_site
 
 
@@ -34,18 +40,87 @@ def member() -> None:
     """Manage the members of a process's groups."""
 
 
+def _read_values(_context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]) -> Scope | None:
+    values: dict[str, list[str]] = {}
+    for field, equals, value in (pair.partition("=") for pair in pairs):
+        if not equals:
+            raise click.BadParameter("Write it as FIELD=VALUE.")
+        values.setdefault(field.strip(), []).append(value)
+    return values or None
+
+
+_FOR = click.option(
+    "--for",
+    "values",
+    multiple=True,
+    callback=_read_values,
+    metavar="FIELD=VALUE",
+    help="Only for this value. Repeat it for more.",
+)
+
+
 @member.command("add")
 @click.argument("process")
 @click.argument("group")
 @click.argument("name")
-def add_member(process: str, group: str, name: str) -> None:
-    """Put a user in a group. The group `admins` is the process's admins, unless it has a group of that name."""
+@_FOR
+def add_member(process: str, group: str, name: str, values: Scope | None) -> None:
+    """Put a user, or team:NAME, in a group.
+
+    The group `admins` is the process's admins, unless it has a group of that name.
+    """
     site = open_site()
-    if group == "admins" and not members.has_group(site, CONSOLE, process, group):
+    if group == "admins" and not values and not members.has_group(site, CONSOLE, process, group):
         members.grant_role(site, CONSOLE, process, "admin", [name])
     else:
-        members.add_members(site, CONSOLE, process, group, [name])
+        members.add_members(site, CONSOLE, process, group, [name], values)
     click.echo(f"Added {name} to {group}.")
+
+
+@member.command("remove")
+@click.argument("process")
+@click.argument("group")
+@click.argument("name")
+@_FOR
+def remove_member(process: str, group: str, name: str, values: Scope | None) -> None:
+    """Take a user, or team:NAME, out of a group."""
+    site = open_site()
+    before = members.placed_in(site, CONSOLE, process)
+    members.change_members(site, CONSOLE, process, group, remove=[members.Membership(name, values)])
+    if members.placed_in(site, CONSOLE, process) == before:
+        raise click.ClickException(f"{name} is not in {group} in that way. `waypost member list` shows who is.")
+    click.echo(f"Removed {name} from {group}.")
+
+
+@member.command("list")
+@click.argument("process")
+@click.argument("group")
+def list_members(process: str, group: str) -> None:
+    """Print a group's members, with their values, in rows that `load` and the People tab take."""
+    site = open_site()
+    matrix, rows = (
+        members.open_matrix(site, CONSOLE, process, group),
+        csv.writer(sys.stdout, "excel-tab", lineterminator="\n"),
+    )
+    for cell, holder in members.placed_in(site, CONSOLE, process)[fold(matrix.key)]:
+        values = dict.fromkeys(matrix.fields, EVERY_VALUE) | matrix.values_of(cell)
+        rows.writerow([*values.values(), holder])
+
+
+@member.command("load")
+@click.argument("process")
+@click.argument("group")
+@click.argument("file", type=click.File(encoding="utf-8-sig"))
+@click.option("--replace", is_flag=True, help="Whoever else is there for these values leaves.")
+@click.option("--add-choices", is_flag=True, help="Add new values to the choices of the draft's fields.")
+def load_members(process: str, group: str, file: TextIO, replace: bool, add_choices: bool) -> None:
+    """Fill a group that has `per` from rows with tabs between their cells: values first, and then members."""
+    try:
+        text = file.read(MAX_LENGTH + 1)
+    except UnicodeError:
+        raise click.ClickException("The file must be text in UTF-8.") from None
+    done = paste_members(open_site(), CONSOLE, process, group, text, replace=replace, add_choices=add_choices)
+    click.echo(f"{done.added} added, {done.removed} removed.")
 
 
 @click.command()

@@ -19,6 +19,7 @@ from engine.operations.designs.versions import publish
 from engine.operations.people import members
 from engine.operations.people.absences import add_absence
 from engine.operations.people.accounts import add_user
+from engine.operations.people.teams.keeping import create_team
 from engine.operations.people.tokens import create_token, list_tokens
 from engine.operations.people.users import Details, invite_user, update_user
 from engine.operations.requests import acting
@@ -42,6 +43,7 @@ fields:
   size: {type: choice, choices: [S, L]}
   buyer: {type: person}
   quotes: {type: file}
+groups: {RED: {}, BLUE: {per: size}, EMPTY: {}}
 actions: {TWO: {by: "group:RED", count: 2}}
 activities:
   TELL: {type: email, to: requester, subject: "{title}: {memo}"}
@@ -104,6 +106,8 @@ class Furnished:
         members.grant_role(site, owner, "P", "tester", ["tester"])
         start_thread(site, owner, "P", Place("state", "REVIEW"), f"{MARK}draft")
         members.add_members(site, owner, "P", "RED", ["approver", "spare"])
+        create_team(site, CONSOLE, "Spare", ["spare"])
+        members.add_members(site, owner, "P", "BLUE", ["team:Spare"], {"size": ["S"]})
         hidden = document(ORDERS.replace("LABEL", f"{MARK}hidden"))
         import_document(site, owner, hidden.model_copy(update={"processes": {"HIDDEN": hidden.processes["P"]}}))
         create_process(site, self.actors["rival"], "Q", steps=("Asked", "Answered"))

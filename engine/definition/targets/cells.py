@@ -23,7 +23,7 @@ def spelled(value: str) -> str:
     """Equal for two values that a choice field takes for the same."""
     text = fold(value.strip())
     if len(text) > _LONGEST_VALUE:
-        return f"{text[: _LONGEST_VALUE - 20]}#{blake2b(text.encode(), digest_size=8).hexdigest()}"
+        return f"{text[: _LONGEST_VALUE - 20]}#{blake2b(text.encode(errors='replace'), digest_size=8).hexdigest()}"
     return text
 
 

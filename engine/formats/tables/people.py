@@ -11,6 +11,7 @@ from engine.formats.tables.reading.cells import ROWS_SEARCHED, Row, Sheet, colum
 from engine.messages import say, say_number
 
 MAX_PEOPLE = 20_000
+SEPARATORS = ";,\n；，、"
 
 _HEADINGS = {  # not a message
     "name": """username, user id, login, login name, login id, account, account name, 아이디, 사용자명, 사용자 이름,
@@ -22,6 +23,7 @@ _HEADINGS = {  # not a message
     "manager": """manager, manager email, manager username, line manager, supervisor, reports to, 상사, 상급자, 매니저,
         上司, 上長, マネージャー, 上级, 直属上级, 经理, 主管, 上級, 經理""",
     "groups": "group, 그룹, グループ, 组, 群组, 用户组, 群組",
+    "teams": "team, 팀, チーム, 团队, 團隊",
 }
 _COLUMNS = {squeezed(heading): column for column, headings in _HEADINGS.items() for heading in headings.split(",")}
 # The user name, unless another column is that: then the full name.
@@ -34,7 +36,8 @@ class PersonRow(NamedTuple):
     display_name: str
     email: str
     manager: str
-    groups: tuple[str, ...]  # as they stand between semicolons or commas
+    groups: tuple[str, ...]  # as they stand between semicolons or commas, with any values in brackets
+    teams: tuple[str, ...] = ()
 
 
 class PeopleTable(NamedTuple):
@@ -57,7 +60,9 @@ def read_people(content: bytes, filename: str, encoding: str | None = None) -> P
 def _table(sheet: Sheet) -> PeopleTable:
     headed = [n for n, row in enumerate(sheet.rows[:ROWS_SEARCHED]) if "name" in _meanings(row)]
     if not headed:
-        raise FileError(say("No column is headed “name”. The headings are name, full name, email, manager and groups."))
+        raise FileError(
+            say("No column is headed “name”. The headings are name, full name, email, manager, groups and teams.")
+        )
     heading = sheet.rows[headed[0]]
     body = [row for row in sheet.rows[headed[0] + 1 :] if row.cells != heading.cells]
     if not 0 < len(body) <= MAX_PEOPLE:
@@ -91,6 +96,12 @@ def _columns(heading: Row) -> dict[str, int]:
 def _person(row: Row, columns: dict[str, int], width: int) -> PersonRow:
     if len(row.cells) > width:
         raise FileError(say("This row has more cells than there are headings."), line=row.number)
-    name, display_name, email, manager, groups = (row.cell(columns.get(column)) for column in _HEADINGS)
-    listed = filter(None, map(str.strip, re.split(r"[;,\n；，、]", groups)))
-    return PersonRow(row.number, name, display_name.replace("\xa0", " "), email, manager, tuple(listed))
+    name, display_name, email, manager, groups, teams = (row.cell(columns.get(column)) for column in _HEADINGS)
+    listed = filter(None, map(str.strip, re.findall(rf"(?:\[[^][]*\]|[^{SEPARATORS}])+", groups)))
+    return PersonRow(
+        row.number, name, display_name.replace("\xa0", " "), email, manager, tuple(listed), split_list(teams)
+    )
+
+
+def split_list(text: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, re.split(f"[{SEPARATORS}]", text))))

@@ -13,9 +13,10 @@ from engine.operations.administration.setting_checks import MAX_SETTING_LENGTH, 
 from engine.operations.administration.site_setup import CHANGED, open_settings, save_settings, settings_shown
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.inputs import checked_line
-from engine.operations.people.members import group_in
+from engine.operations.people.members import matrix_in
 from engine.operations.people.sign_on.claims import plain_domain
 from engine.operations.people.sign_on.provider import discover
+from engine.operations.people.teams.naming import existing_team, team_in
 from engine.operations.seen import require_as_seen
 from engine.operations.site import Site
 from engine.store.requests.people_changes import newest_request
@@ -79,7 +80,7 @@ def turn_off_sign_on(site: Site, actor: Actor) -> None:
 
 
 def set_group_claim(site: Site, actor: Actor, name: str, rules: str, seen: str | None = None) -> None:
-    """`rules` has a line for each, like `finance = PURCHASE.FINANCE`."""
+    """`rules` has a line for each, like `finance = PURCHASE.FINANCE` or `finance = team:Finance`."""
     require_site_admin(actor)
     name, lines = checked_line(name, "claim"), [line for line in rules.splitlines() if line.strip()]
     if len(lines) > MAX_GROUP_RULES:
@@ -109,10 +110,15 @@ def _rule(site: Site, session: Session, line: str) -> GroupRule:
     # A directory's names hold `=` too, and keys never do.
     value, _, target = (part.strip() for part in line.rpartition("="))
     checked_line(value, "rules", MAX_SETTING_LENGTH)
+    if value and (team := team_in(target)) is not None:
+        return GroupRule(value=value, process="", group=existing_team(session, team, "rules").name)
     key, _, group = target.partition(".")
     if not value or not group:
-        raise Invalid(say("Write “%(line)s” as: the claim's value = PROCESS.GROUP.", line=line.strip()[:60]), "rules")
+        raise Invalid(
+            say("Write “%(line)s” as: the claim's value = PROCESS.GROUP, or = team:NAME.", line=line.strip()[:60]),
+            "rules",
+        )
     row = process_row(session, key)
     if row is None:
         raise Invalid(say("There is no process %(key)s.", key=key[:60]), "rules")
-    return GroupRule(value=value, process=row.key, group=group_in(site, session, row, group, "rules"))
+    return GroupRule(value=value, process=row.key, group=matrix_in(site, session, row, group, "rules").key)

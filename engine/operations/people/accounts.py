@@ -2,9 +2,10 @@
 
 import hmac
 import secrets
+from collections.abc import Iterable
 from itertools import islice
 
-from sqlalchemy import delete, select
+from sqlalchemy import Text, delete, select
 from sqlalchemy.orm import Session
 from werkzeug.security import generate_password_hash
 
@@ -17,6 +18,7 @@ from engine.operations.inputs import checked_line, checking, storable
 from engine.operations.matching import ids_matching
 from engine.operations.site import Site
 from engine.store.database import counters
+from engine.store.requests.counting import listed
 from engine.store.site.password_links import hash_token
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.people import Account, ProcessRole
@@ -43,12 +45,29 @@ def existing_account(session: Session, name: str, about: str | None = None) -> A
     """`about` is the input in which the name was typed, if it was."""
     account = account_named(session, name)
     if account is None:
-        raise (Invalid if about else NotFound)(say("There is no user called %(name)s.", name=name[:60]), about)
+        raise no_such_user(name, about)
     return account
 
 
+def no_such_user(name: str, about: str | None) -> Invalid | NotFound:
+    return (Invalid if about else NotFound)(say("There is no user called %(name)s.", name=name[:60]), about)
+
+
+def accounts_named(session: Session, names: Iterable[str], about: str) -> list[Account]:
+    """In one statement, however many."""
+    wanted = {fold(name): name for name in names}
+    among = listed(session.connection(), [fold(name) for name in wanted.values() if is_person_name(name)], Text)
+    found = {each.folded_name: each for each in session.scalars(select(Account).where(Account.folded_name.in_(among)))}
+    for folded in (folded for folded in wanted if folded not in found):
+        raise no_such_user(wanted[folded], about)
+    return [found[folded] for folded in wanted]
+
+
 def active_account(session: Session, name: str, about: str | None = None) -> Account:
-    account = existing_account(session, name, about)
+    return require_active(existing_account(session, name, about), about)
+
+
+def require_active(account: Account, about: str | None) -> Account:
     if not account.active:
         raise Invalid(say("%(name)s is deactivated. A site admin can reactivate them.", name=account.name), about)
     return account

@@ -6,6 +6,8 @@ from dataclasses import replace
 from datetime import timedelta
 
 from engine.definition.compiled import Process
+from engine.definition.keys import fold
+from engine.definition.targets.cells import group_of
 from engine.run.history.events import Event, Stayed, Taken, Voted
 from engine.run.request import NOBODY, Request
 from engine.run.seats.people import Absence, People
@@ -42,7 +44,8 @@ def guesses(
         everyone = known[0].active | involved | crowd
         yield replace(base, active=everyone, admins=members)
         for key in process.groups:
-            yield replace(base, active=everyone, groups={**base.groups, key: members})
+            others = {cell: names for cell, names in base.groups.items() if fold(group_of(cell)) != fold(key)}
+            yield replace(base, active=everyone, groups={**others, key: members})
         yield replace(base, active=members | named, groups=dict.fromkeys(process.groups, members), admins=members)
 
     chance, cast, present = random.Random(0), sorted(base.active), named | {vote.seat for vote in votes}

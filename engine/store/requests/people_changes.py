@@ -8,8 +8,9 @@ from sqlalchemy import Connection, func, insert, select, update
 
 from engine.run.seats.people_changes import Change, Fact
 from engine.store.requests.counting import listed
+from engine.store.site.memberships import memberships
 from engine.store.tables.delivery import OutboxRow
-from engine.store.tables.people import Account, Member, ProcessRole
+from engine.store.tables.people import Account, ProcessRole
 from engine.store.tables.requests import AbsenceRow, PeopleChangeRow, RequestRow
 
 _row = PeopleChangeRow.__table__.c
@@ -34,14 +35,14 @@ def load_facts(connection: Connection) -> set[Fact]:
         select(Account.id, Account.name, Account.active, Account.manager_id, Account.email)
     ).all()
     name = {account.id: account.name for account in accounts}
-    members = connection.execute(select(Member.user_id, Member.folded_group, Member.process_id))
+    members = connection.execute(memberships())
     admins = connection.execute(select(ProcessRole.user_id, ProcessRole.process_id).filter_by(role="admin"))
     absences = connection.execute(select(AbsenceRow.user_id, AbsenceRow.stand_in_id, AbsenceRow.begins))
     return {
         *(Fact("active", each.name) for each in accounts if each.active),
         *(Fact("has_email", each.name) for each in accounts if each.email),
         *(Fact("manager", each.name, name[each.manager_id]) for each in accounts if each.manager_id),
-        *(Fact("member", name[user], group, process) for user, group, process in members),
+        *(Fact("member", name[user], group, process) for process, group, user in members),
         *(Fact("admin", name[user], "", process) for user, process in admins),
         *(Fact("away", name[user], name[stand_in], None, begins) for user, stand_in, begins in absences),
     }

@@ -9,8 +9,9 @@ from sqlalchemy.orm import Session
 
 from engine.definition.keys import fold
 from engine.run.seats.people import Absence, People
+from engine.store.site.memberships import memberships
 from engine.store.tables.drafts import ProcessRow
-from engine.store.tables.people import Account, Member, ProcessRole
+from engine.store.tables.people import Account, ProcessRole
 from engine.store.tables.requests import AbsenceRow
 
 
@@ -34,8 +35,10 @@ def load_everyone(connection: Connection) -> People:
 
 def load_groups(connection: Connection, process_id: int) -> dict[str, frozenset[str]]:
     groups: defaultdict[str, set[str]] = defaultdict(set)
-    members = select(Member.folded_group, Account.name).join(Account).where(Member.process_id == process_id)
-    for group, name in connection.execute(members):
+    members = memberships(process_id=process_id).subquery()
+    for group, name in connection.execute(
+        select(members.c.folded_group, Account.name).join(Account, Account.id == members.c.user_id)
+    ):
         groups[group].add(name)
     return {group: frozenset(names) for group, names in groups.items()}
 
@@ -54,7 +57,7 @@ def sole_admin_of(session: Session, account: Account) -> Sequence[ProcessRow]:
 
 
 class Places(NamedTuple):
-    """One person's groups, as (process, key), the processes that they are an admin of, and whom they manage."""
+    """One person's groups, as (process, cell), the processes that they are an admin of, and whom they manage."""
 
     groups: list[tuple[int, str]]
     admin_of: list[int]
@@ -63,9 +66,8 @@ class Places(NamedTuple):
 
 def load_places(connection: Connection, name: str) -> Places:
     user = select(Account.id).filter_by(folded_name=fold(name)).correlate(None).scalar_subquery()
-    groups = connection.execute(select(Member.process_id, Member.folded_group).filter_by(user_id=user))
     return Places(
-        [(process_id, key) for process_id, key in groups],
+        list({(process_id, cell) for process_id, cell, _ in connection.execute(memberships(user_id=user))}),
         list(connection.scalars(select(ProcessRole.process_id).filter_by(user_id=user, role="admin"))),
         list(connection.scalars(select(Account.name).filter_by(manager_id=user))),
     )

@@ -1,5 +1,6 @@
 """What a site admin sets up: the site's address, sign-on, mail, webhook endpoints and where files are kept."""
 
+from copy import deepcopy
 from datetime import datetime
 from typing import Literal
 
@@ -12,6 +13,8 @@ from engine.store.database import counters
 from engine.store.tables.site import SiteSetting
 
 MEGABYTE = 1_000_000
+# Wherever a user or a group may be named, this comes before a team's name.
+TEAM = "team:"
 _NAME = "settings"
 _LOAD = select(SiteSetting.value).filter_by(name=_NAME)
 
@@ -75,12 +78,18 @@ class Provider(_Frozen):
 
 
 class GroupRule(_Frozen):
+    """Without a process, `group` is a team's name."""
+
     value: str
     process: str
     group: str
 
+    @property
+    def team(self) -> str | None:
+        return None if self.process else self.group
+
     def __str__(self) -> str:
-        return f"{self.value} = {self.process}.{self.group}"
+        return f"{self.value} = {TEAM}{self.team}" if self.team else f"{self.value} = {self.process}.{self.group}"
 
 
 class GroupClaim(_Frozen):
@@ -88,6 +97,15 @@ class GroupClaim(_Frozen):
     rules: tuple[GroupRule, ...] = ()
     # By process and folded group: the admin who last changed its rules, and the newest request at the time.
     authors: dict[str, dict[str, tuple[str, int]]] = {}
+
+    def with_team_renamed(self, old: str, new: str | None) -> "GroupClaim":
+        """Without a new name, its rules go."""
+        kept = (rule for rule in self.rules if new or rule.team != old)
+        rules = tuple(rule.model_copy(update={"group": new}) if rule.team == old else rule for rule in kept)
+        authors = deepcopy(self.authors)
+        if (author := authors.get("", {}).pop(fold(old), None)) and new:
+            authors[""][fold(new)] = author
+        return self.model_copy(update={"rules": rules, "authors": authors})
 
 
 class SiteSettings(_Frozen):

@@ -73,11 +73,37 @@ class ProcessRole(Base):
 
 
 class Member(Base):
+    """`folded_group` is a group's key, or one of its cells as `engine.definition.targets.cells` spells them."""
+
     __tablename__ = "member"
     process_id: Mapped[int] = mapped_column(ForeignKey("process.id"), primary_key=True)
     folded_group: Mapped[str] = mapped_column(primary_key=True)
     user_id: Mapped[int] = mapped_column(ForeignKey("account.id"), primary_key=True, index=True)
     by_claim: Mapped[bool] = mapped_column(default=False)  # Sign-on removes only those whom it added.
+
+
+class Team(Base):
+    __tablename__ = "team"
+    __table_args__ = FRESH_IDS
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    folded_name: Mapped[str] = mapped_column(unique=True)
+
+
+class TeamMember(Base):
+    __tablename__ = "team_member"
+    team_id: Mapped[int] = mapped_column(ForeignKey("team.id"), primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("account.id"), primary_key=True, index=True)
+    by_claim: Mapped[bool] = mapped_column(default=False)
+
+
+class GroupTeam(Base):
+    """As `Member`, for a whole team."""
+
+    __tablename__ = "group_team"
+    process_id: Mapped[int] = mapped_column(ForeignKey("process.id"), primary_key=True)
+    folded_group: Mapped[str] = mapped_column(primary_key=True)
+    team_id: Mapped[int] = mapped_column(ForeignKey("team.id"), primary_key=True, index=True)
 
 
 class SignInAttempt(Base):

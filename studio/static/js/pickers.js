@@ -123,6 +123,7 @@
       if (select.hasAttribute(name)) picker.control_input.setAttribute(name, select.getAttribute(name));
     }
     select.setAttribute("aria-hidden", "true");
+    if ("opens" in select.dataset) picker.focus();
   };
 
   const enhanceAll = () => document.querySelectorAll("select[data-picker]:not(.tomselected)").forEach(enhance);

@@ -6,10 +6,12 @@ from engine.operations.people.members import grant_role
 from engine.operations.people.tokens import list_tokens, revoke_token
 from engine.operations.people.users import set_active
 from tests.studio.api.samples import APPROVAL, TABLE
+from tests.studio.browsing import PASSWORD
 
 
 def every_call(api):
     """Who may make it, the call, its status, and an outsider's. They work in this order."""
+    add_user(api.site, CONSOLE, "keeper", PASSWORD, admin=True)
     upload = api["requester"].post("/files", file=("a.txt", b"a")).json
     at = api.start(data={"quotes": [upload["reference"]]})
     digest = api["admin"].get("/processes/P", version="draft").json["digest"]
@@ -48,6 +50,13 @@ def every_call(api):
         ("admin", ("POST", "/processes/P/dry-runs?version=draft", {"steps": []}), 200, 404),
         ("admin", ("GET", "/processes/P/insights"), 200, 200),
         ("admin", ("GET", "/processes/P/data?file=requests.csv"), 200, 200),
+        ("admin", ("GET", "/processes/P/groups/RED/members"), 200, 404),
+        ("admin", ("POST", "/processes/P/groups/RED/members", {"add": [{"name": "boss"}]}), 200, 404),
+        ("keeper", ("POST", "/teams", {"name": "Finance"}), 201, 403),
+        ("keeper", ("GET", "/teams"), 200, 403),
+        ("keeper", ("GET", "/teams/1"), 200, 403),
+        ("keeper", ("POST", "/teams/1", {"add": ["boss"]}), 200, 403),
+        ("keeper", ("DELETE", "/teams/1"), 200, 403),
         ("designer", ("POST", "/imports?names[LEAVE]=Time off", None, TABLE), 200, 403),
         ("boss", ("POST", "/conversions?format=yaml", None, TABLE), 200, 200),
     ]

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from engine.definition.editing.renaming import with_user_replaced
 from engine.definition.spec.places import Place
+from engine.definition.targets.cells import group_of
 from engine.messages import say
 from engine.operations.access import Actor, audit, process_to_edit, require_site_admin
 from engine.operations.designs.designing import Designing, designing
@@ -21,7 +22,7 @@ from engine.operations.requests.reseating import changing_people
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
 from engine.store.database import counters
-from engine.store.tables.people import Account, Member, ProcessRole
+from engine.store.tables.people import Account, Member, ProcessRole, TeamMember
 from engine.store.tables.requests import AbsenceRow
 
 _CHANGED = say("Nothing was done yet: the list has changed, or the successor cannot take all of it. Check it again.")
@@ -90,6 +91,10 @@ def _hand_on(work: Designing, dependent: Dependent, account: Account, heir: Acco
         case "absence" if not dependent.refused:
             session.get_one(AbsenceRow, int(dependent.key)).stand_in_id = heir.id
             log(say("Made %(heir)s the stand-in of %(away)s in place of %(name)s", away=dependent.names[0], **who))
+        case "team":
+            session.execute(delete(TeamMember).filter_by(team_id=int(dependent.key), user_id=account.id))
+            session.merge(TeamMember(team_id=int(dependent.key), user_id=heir.id))
+            log(say("Added %(heir)s to the team %(team)s in place of %(name)s", team=dependent.names[0], **who))
         case "requests":
             log(say("Handed the seats of %(name)s in open requests to %(heir)s", **who))
         case "admin" if row:
@@ -97,8 +102,10 @@ def _hand_on(work: Designing, dependent: Dependent, account: Account, heir: Acco
             session.merge(ProcessRole(process_id=row.id, role="admin", user_id=heir.id))
             log(say("Made %(heir)s a process admin in place of %(name)s", **who))
         case "group" if row:
-            session.execute(delete(Member).filter_by(process_id=row.id, folded_group=dependent.key, user_id=account.id))
-            session.merge(Member(process_id=row.id, folded_group=dependent.key, user_id=heir.id))
+            for member in session.scalars(select(Member).filter_by(process_id=row.id, user_id=account.id)).all():
+                if group_of(member.folded_group) == dependent.key:
+                    session.delete(member)
+                    session.merge(Member(process_id=row.id, folded_group=member.folded_group, user_id=heir.id))
             log(say("Added %(heir)s to the group %(group)s in place of %(name)s", group=dependent.key.upper(), **who))
         case "draft" if row:
             before = work.editable_draft(row)

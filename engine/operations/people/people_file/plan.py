@@ -3,32 +3,43 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from engine.definition.keys import fold
+from engine.definition.matrix import Matrix
 from engine.definition.spec.settings import check_person_name
+from engine.definition.targets.cells import cell_of
 from engine.formats.errors import Problem
 from engine.formats.importing.assembly import some_of
 from engine.formats.importing.naming import identity
+from engine.formats.tables.member_grid import EVERY_VALUE
 from engine.formats.tables.people import PeopleTable, PersonRow
 from engine.messages import say, sentences
 from engine.operations.errors import Invalid
 from engine.operations.inputs import checked_email, checked_line, checking
+from engine.operations.people.teams.naming import checked_name, folded_name, team_in
 from engine.operations.seen import fingerprint
+from engine.operations.site import Site
 from engine.store.tables.drafts import GroupRow, ProcessRow
-from engine.store.tables.people import Account, Member
+from engine.store.tables.people import Account, Member, Team, TeamMember
 
 
 class Group(NamedTuple):
     process_id: int
     process_key: str
     key: str
+    values: tuple[tuple[str, str], ...] = ()  # for a group with `per`, a field and its value
+
+    @property
+    def cell(self) -> str:
+        return cell_of(self.key, self.values)
 
     def __str__(self) -> str:
-        return f"{self.process_key}.{self.key}"
+        return f"{self.process_key}.{self.key}" + "".join(f"[{value}]" for _, value in self.values)
 
 
 class Change(NamedTuple):
@@ -41,6 +52,7 @@ class Change(NamedTuple):
     manager: str
     joins: tuple[Group, ...]
     replaces: tuple[str, ...] = ("", "", "")  # the full name, address and manager that it overwrites
+    teams: tuple[str, ...] = ()  # that they join
 
 
 @dataclass
@@ -50,17 +62,25 @@ class Plan:
     problems: list[Problem] = field(default_factory=list)
     ignored_columns: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # guesses, and what is allowed but seldom meant
+    new_teams: list[str] = field(default_factory=list)
     encoding: str = ""  # empty where it cannot matter
 
     @property
     def fingerprint(self) -> str:
-        return fingerprint(self.changes)
+        return fingerprint(self.changes, self.new_teams)
 
 
 class Planner:
-    def __init__(self, session: Session, table: PeopleTable) -> None:
+    def __init__(self, site: Site, session: Session, table: PeopleTable) -> None:
         connection = session.connection()
         self._table = table
+        self._matrix = cache(
+            lambda id_, key: Matrix(site.draft(session, session.get_one(ProcessRow, id_)).process, key)
+        )
+        self._teams = dict(connection.execute(select(Team.folded_name, Team.name)).all())
+        self._new_teams: dict[str, str] = {}
+        teammates = select(TeamMember.user_id, Team.name).join(Team).where(~TeamMember.by_claim)
+        self._teammates = {tuple(row) for row in connection.execute(teammates)}
         self._accounts = {row.folded_name: row for row in connection.execute(select(Account.__table__))}
         self._members = {
             tuple(row)
@@ -94,16 +114,19 @@ class Planner:
             except Invalid as error:
                 plan.problems.append(Problem(row.line, str(error)))
                 continue
-            if change.is_new or change.display_name or change.email or change.manager or change.joins:
+            if change.is_new or change.display_name or change.email or change.manager or change.joins or change.teams:
                 plan.changes.append(change)
             else:
                 plan.unchanged += 1
+        plan.new_teams = list(self._new_teams.values())
         plan.notes += self._remarks(plan.changes)
         return plan
 
     def _remarks(self, changes: list[Change]) -> Iterator[str]:
         if self._table.unread_sheets:
             yield say("Only the first sheet is read, and not %(names)s.", names=some_of(self._table.unread_sheets))
+        if self._new_teams:
+            yield say("These teams are new: %(names)s.", names=some_of(list(self._new_teams.values())))
         inactive = {account.name for account in self._accounts.values() if not account.active}
         if names := [change.name for change in changes if change.name in inactive]:
             yield say("These people are deactivated, and stay so: %(names)s.", names=some_of(names))
@@ -122,16 +145,43 @@ class Planner:
             raise Invalid(sentences(twice, say("Put all of a person's groups in one cell.")))
         display_name, email = checked_line(row.display_name, "display_name"), checked_email(row.email)
         manager = self._manager(row)
-        groups = tuple(dict.fromkeys(group for text in row.groups for group in self._groups(text)))
+        groups = tuple(dict.fromkeys(group for text in row.groups for group in self._cells(text)))
+        teams = tuple(dict.fromkeys(map(self._team, row.teams)))
         account = self._accounts.get(fold(row.name))
         if account is None:
-            return Change(row.name, True, display_name, email, manager, groups)
+            return Change(row.name, True, display_name, email, manager, groups, teams=teams)
         stored = account.display_name, account.email, self._names.get(account.manager_id, "")
         pairs = list(zip((display_name, email, manager), stored, strict=True))
         display_name, email, manager = ("" if new == old else new for new, old in pairs)
-        joins = tuple(group for group in groups if (account.id, group.process_id, fold(group.key)) not in self._members)
+        joins = tuple(group for group in groups if (account.id, group.process_id, group.cell) not in self._members)
         replaced = tuple(old if new not in ("", old) else "" for new, old in pairs)
-        return Change(account.name, False, display_name, email, manager, joins, replaced)
+        teams = tuple(team for team in teams if (account.id, team) not in self._teammates)
+        return Change(account.name, False, display_name, email, manager, joins, replaced, teams)
+
+    def _team(self, text: str) -> str:
+        name = checked_name(team_in(text) or text)
+        return self._teams.get(folded_name(name)) or self._new_teams.setdefault(folded_name(name), name)
+
+    def _cells(self, text: str) -> list[Group]:
+        """`OWNERS[Sales|Legal][*]` has a pair of brackets for each field that the group is kept per."""
+        name, bracket, rest = text.partition("[")
+        if not bracket or not rest.endswith("]"):
+            return self._groups(text)
+        if not (fold(name.strip()) in self._keys or identity(name) in self._labels) and identity(text) in self._labels:
+            return self._groups(text)
+        *others, group = self._groups(name.strip())
+        matrix, given = self._matrix(group.process_id, group.key), rest[:-1].split("][")
+        if len(given) > len(matrix.fields):
+            raise Invalid(
+                say("“%(text)s” has more brackets than %(group)s has fields.", text=text[:60], group=matrix.label)
+            )
+        scope = {
+            key: [values] if matrix.choice(key, values) else values.split("|")
+            for key, values in zip(matrix.fields, given, strict=False)
+            if values.strip() != EVERY_VALUE
+        }
+        with checking("groups"):
+            return [*others, *(group._replace(values=tuple(matrix.values_of(c).items())) for c in matrix.cells(scope))]
 
     def _manager(self, row: PersonRow) -> str:
         if not row.manager:

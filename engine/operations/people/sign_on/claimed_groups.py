@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import select, union
 from sqlalchemy.orm import Session
 
 from engine.definition.keys import fold
@@ -16,10 +16,11 @@ from engine.store.deliveries.outbox import Notice, enqueue_notice
 from engine.store.requests.people_changes import Author
 from engine.store.site.settings import SiteSettings, load_settings
 from engine.store.tables.drafts import ProcessRow
-from engine.store.tables.people import Account, Member
+from engine.store.tables.people import Account, GroupTeam, Member, Team, TeamMember
 
 # Providers also leave the claim out for someone who is in no group, which is no cause for alarm.
-_MATTERS = (Account.groups_unread == "overage") | Account.id.in_(select(Member.user_id).filter_by(by_claim=True))
+_BY_CLAIM = union(*(select(table.user_id).filter_by(by_claim=True) for table in (Member, TeamMember)))
+_MATTERS = (Account.groups_unread == "overage") | Account.id.in_(_BY_CLAIM)
 
 
 class UnreadGroups(NamedTuple):
@@ -43,7 +44,7 @@ def follow_claim(site: Site, session: Session, account: Account, claims: Claims)
 def set_claimed_groups(
     site: Site, session: Session, chooser: Actor | None, account: Account, groups: set[tuple[str, str]]
 ) -> None:
-    """`groups` are keys, of the process and the group. Members who were added by hand stay."""
+    """`groups` are keys of a process and its group, or a blank and a team's name. Members added by hand stay."""
     account.groups_unread = None
     ids = dict(session.execute(select(ProcessRow.key, ProcessRow.id)).all())
     keys = {process_id: key for key, process_id in ids.items()}
@@ -52,16 +53,35 @@ def set_claimed_groups(
     held = {(member.process_id, member.folded_group): member for member in members}
     joins = sorted(wanted - held.keys())
     leaves = sorted(place for place, member in held.items() if member.by_claim and place not in wanted)
-    if not joins and not leaves:
+    teams = _teams_to_change(session, account, {fold(name) for process, name in groups if not process})
+    if not joins and not leaves and not teams:
         return
     actor = Actor.of(account)
     authors = load_settings(session.connection()).group_claim.authors
 
     def by_rule(fact: Fact) -> Author | None:
-        author = authors.get(keys.get(fact.process_id or 0, ""), {}).get(fact.other)
+        place = fact.process_id or 0, fact.other
+        if place in joins or place in leaves:
+            author = authors.get(keys[place[0]], {}).get(fact.other)
+        else:
+            author = through_teams.get(place)
         return Author(*author) if author else None
 
+    through_teams = {
+        (placed.process_id, placed.folded_group): author
+        for team in teams
+        if (author := authors.get("", {}).get(team.folded_name))
+        for placed in session.scalars(select(GroupTeam).filter_by(team_id=team.id))
+    }
     with changing_people(site, session, chooser, by_rule):
+        for team, member in teams.items():
+            named = {"name": account.name, "team": team.name}
+            if member:
+                session.delete(member)
+                audit(session, actor, say("Sign-on removed %(name)s from the team %(team)s", **named))
+            else:
+                session.add(TeamMember(team_id=team.id, user_id=account.id, by_claim=True))
+                audit(session, actor, say("Sign-on added %(name)s to the team %(team)s", **named))
         for process_id, group in joins:
             session.add(Member(process_id=process_id, folded_group=group, user_id=account.id, by_claim=True))
             summary = say("Sign-on added %(name)s to the group %(group)s", name=account.name, group=group.upper())
@@ -70,6 +90,14 @@ def set_claimed_groups(
             session.delete(held[process_id, group])
             summary = say("Sign-on removed %(name)s from the group %(group)s", name=account.name, group=group.upper())
             audit(session, actor, summary, keys[process_id])
+
+
+def _teams_to_change(session: Session, account: Account, wanted: set[str]) -> dict[Team, TeamMember | None]:
+    """Those to join, and those to leave with their rows."""
+    own = (TeamMember.team_id == Team.id) & (TeamMember.user_id == account.id)
+    teams = select(Team, TeamMember).outerjoin(TeamMember, own).order_by(Team.id)
+    rows = session.execute(teams.where(Team.folded_name.in_(wanted) | TeamMember.by_claim))
+    return {team: member for team, member in rows if not member or team.folded_name not in wanted}
 
 
 def _tell_admins(site: Site, session: Session, settings: SiteSettings, account: Account, why: Unread) -> None:
