@@ -24,7 +24,7 @@ TARGETS = {
     "full_viewflow": 5,
     "memory_spiff": 10,
     "inbox_viewflow": 5,
-    "explore_woflan": 20,
+    "explore_woflan": 40,
 }
 
 

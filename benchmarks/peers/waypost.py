@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from uuid import uuid4
 
-from benchmarks import explore
+from benchmarks import explore, shapes
 from benchmarks.hiring import grow
 from benchmarks.peers.work import CLOSED, HAPPY_PATH, INBOX_OWNER, MEMBERS, OPEN_REQUESTS, deciding, listing, timed
 from benchmarks.processes import job_application
@@ -73,7 +73,7 @@ def inbox(folder):
 
 
 def exploring(_folder, size):
-    process = explore.chain(int(size))
+    process = explore.compiled(shapes.chain(int(size)))
 
     def all_checks():
         report = check(process)

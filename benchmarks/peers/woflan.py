@@ -1,4 +1,4 @@
-"""pm4py's WOFLAN soundness check, on the nets that `benchmarks.explore` builds as processes."""
+"""pm4py's WOFLAN soundness check, on the nets that `benchmarks.shapes` builds as processes."""
 
 import pm4py
 from pm4py.objects.petri_net.obj import Marking, PetriNet

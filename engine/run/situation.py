@@ -4,18 +4,25 @@ from datetime import datetime
 
 from engine.definition.compiled import Process, State, Targets
 from engine.definition.targets import Target
+from engine.run.recorder import Recorder
 from engine.run.request import NOBODY, Data, Request
 from engine.run.seats.people import People
 
 
 class Situation:
-    __slots__ = ("now", "people", "process", "request")
+    __slots__ = ("now", "people", "process", "recorder", "request")
 
-    def __init__(self, process: Process, request: Request, people: People, now: datetime) -> None:
+    def __init__(
+        self, process: Process, request: Request, people: People, now: datetime, recorder: Recorder | None = None
+    ) -> None:
         self.process = process
         self.request = request
         self.people = people
         self.now = now
+        self.recorder = recorder
+
+    def unrecorded(self) -> "Situation":
+        return Situation(self.process, self.request, self.people, self.now)
 
     @property
     def state(self) -> State:
@@ -28,9 +35,13 @@ class Situation:
 
     def named(self, target: Target, data: Data) -> frozenset[str]:
         """Whom a target names, deactivated people included."""
+        if self.recorder:
+            self.recorder.read_people((target,), data)
         return target.people(self, data)
 
     def all_named(self, targets: Targets, data: Data) -> frozenset[str]:
+        if self.recorder:
+            self.recorder.read_people(targets, data)
         if len(targets) == 1:
             return targets[0].people(self, data)
         return NOBODY.union(*(target.people(self, data) for target in targets))

@@ -15,6 +15,7 @@ from engine.run.handlers.editing import edit
 from engine.run.handlers.starting import start
 from engine.run.history.events import Effect, Event
 from engine.run.moving.clock import catch_up, settle
+from engine.run.recorder import Recorder
 from engine.run.refusal import Refusal
 from engine.run.request import Request
 from engine.run.seats.people import People
@@ -44,22 +45,29 @@ class Result(NamedTuple):
         return [event for event in self.events if isinstance(event, Effect)]
 
 
-def step(process: Process, request: Request | None, command: Command, people: People, now: datetime) -> Result:
+def step(
+    process: Process,
+    request: Request | None,
+    command: Command,
+    people: People,
+    now: datetime,
+    recorder: Recorder | None = None,
+) -> Result:
     """Apply one command at `now`, which has a time zone. `request` is None for a start, and only then."""
     due: list[Event] = []
     if isinstance(command, Start):
-        work = WorkingCopy(process, Request(command.actor, "", "", url=command.url), people, now)
+        work = WorkingCopy(process, Request(command.actor, "", "", url=command.url), people, now, recorder)
     elif request is None:
         raise ValueError(say("Only a start needs no request."))
     else:
         if request.wake_at is not None:
-            request, due = catch_up(process, request, people, now)
+            request, due = catch_up(process, request, people, now, recorder)
         if isinstance(command, Wait):
             return Result(request, due)
         if command.revision is not None and command.revision != request.revision:
             message = say("This request has changed since you opened it. Look at it again, then decide.")
             return Result(request, due, Refusal("stale", message))
-        work = WorkingCopy(process, request, people, now)
+        work = WorkingCopy(process, request, people, now, recorder)
     try:
         _HANDLERS[type(command)](work, command)
         settle(work, now)

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from engine.definition.compiled import Outcome, Process
 from engine.definition.time.durations import Duration
 from engine.run.history.events import Edited, Email, Event, StakeholdersChanged
+from engine.run.recorder import Recorder
 from engine.run.request import NOBODY, Data, Request, with_values
 from engine.run.seats.people import People
 from engine.run.situation import Situation
@@ -25,11 +26,14 @@ class Cause(NamedTuple):
 class WorkingCopy(Situation):
     __slots__ = ("events", "first_timer", "for_waiting", "movers_due")
 
-    def __init__(self, process: Process, request: Request, people: People, now: datetime) -> None:
+    def __init__(
+        self, process: Process, request: Request, people: People, now: datetime, recorder: Recorder | None = None
+    ) -> None:
         self.process = process
         self.request = request.copy()
         self.people = people
         self.now = now
+        self.recorder = recorder
         self.events: list[Event] = []
         # These two can only be settled once the request has come to rest.
         self.for_waiting: tuple[Email, ...] = ()
@@ -53,6 +57,8 @@ class WorkingCopy(Situation):
     def change_data(self, actor: str | None, data: Data) -> None:
         """Only a real change is recorded, raises the revision and voids votes."""
         request = self.request
+        if self.recorder and actor is not None:
+            self.recorder.edited(self)
         if data is request.data or data == request.data:
             return
         keys = (key for key in {**request.data, **data} if data.get(key) != request.data.get(key))

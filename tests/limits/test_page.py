@@ -62,7 +62,6 @@ ROWS = {
     "A search": engine("operations.requests.searching", "MAX_WORDS", "MAX_FIELDS"),
     "A page of requests": engine("operations.requests.searching", "MAX_PAGE_SIZE", "MAX_EXAMINED"),
     "The search through every run": engine("scenarios.explore.budget", "DEFAULT_BUDGET")
-    + engine("scenarios.explore.sets", "MAX_VARIABLES")
     + engine("operations.designs.checking", "TIMEOUT_SECONDS"),
     "A dry run in the studio": engine("operations.designs.dry_runs", "MAX_STEPS"),
     "A dry run through the API": of("studio.api.dry_runs", "MAX_STEPS", "MAX_PEOPLE", "MAX_EVENTS"),

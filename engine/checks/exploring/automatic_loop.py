@@ -11,7 +11,7 @@ from engine.definition.spec.places import Place
 from engine.definition.words.parts import state_label
 from engine.messages import list_of, say
 from engine.run.moving.clock import MAX_AUTOMATIC_MOVES
-from engine.scenarios.explore.graph import Edge
+from engine.scenarios.explore.nodes import Edge, Hop
 from engine.scenarios.explore.paths import runs_through
 from engine.scenarios.explore.timing import at_once
 
@@ -20,10 +20,10 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
     process = evidence.process
     loops: dict[tuple[str, ...], list[Edge]] = {}
     for edge in evidence.graph.edges():
-        if edge.circles:
+        if edge.circles_from:
             loops.setdefault(_loop_after(process, edge), []).append(edge)
     for states, edges in islice(loops.items(), MAX_FINDINGS):
-        if shown := evidence.show(runs_through(evidence.graph, edges)):
+        if shown := evidence.show(runs_through(evidence.graph, map(Hop.freely, edges))):
             message = say(
                 "A request can be moved on automatically through %(states)s without ever waiting for anyone, "
                 "and is stopped after %(most)s moves.",
@@ -38,12 +38,12 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
 
 def _loop_after(process: Process, edge: Edge) -> tuple[str, ...]:
     """The states that automatic arrows join in a circle, beyond this move. A refused step leaves no trail to go by."""
-    here = edge.source.request.state or edge.move.state
-    if edge.move.outcome and edge.usable:
-        first = [edge.usable[edge.move.choice].state or edge.source.request.sent_from[here]]
-    else:
-        timed = (outcome for outcome in process.states[here].while_open.values() if outcome.after is not None)
-        first = [here, *next_states(*timed)]
+    assert edge.circles_from
+    here, request = edge.source.request.state or edge.move.state, edge.circles_from.request
+    first = [
+        request.state,
+        *next_states(*map(process.states[request.state].while_open.__getitem__, request.visit.deadlines)),
+    ]
 
     def after(key: str) -> set[str]:
         options = (option for outcome in at_once(process.states[key]) for option in outcome.options)

@@ -12,7 +12,7 @@ from engine.definition.words.parts import place_words
 from engine.messages import say, sentences
 from engine.run.moving.routing import overdue_outcomes
 from engine.scenarios.covering.parts import conditions_of, place_of
-from engine.scenarios.explore.graph import Edge
+from engine.scenarios.explore.nodes import Edge, Hop
 from engine.scenarios.explore.paths import runs_through
 from engine.scenarios.explore.sets import NONE
 
@@ -30,16 +30,18 @@ def _gaps(evidence: Evidence) -> Iterator[Finding]:
             place = place_of(process.states[edge.source.request.state], edge.move.outcome)
             decisions.setdefault(place, []).append(edge)
     for place, edges in decisions.items():
-        refused = [edge for edge in edges if edge.refusal and not edge.circles]
+        refused = [edge for edge in edges if edge.refusal and not edge.circles_from]
         if not refused or evidence.is_faulty(place):
             continue
-        possible = evidence.taking(edge for edge in edges if not edge.refusal or edge.circles)
+        possible = evidence.taking(edge for edge in edges if not edge.refusal or edge.circles_from)
         for node in {edge.source: None for edge in refused}:
             for near in graph.spread({node: node.reached}, _stays):
                 untried = graph.variables.sets.without(near.reached, near.tried)
                 possible[near] = graph.variables.sets.union(possible.get(near, NONE), untried)
         gap = graph.outside(evidence.taking(refused), graph.spread(possible, _stays, back=True))
-        if gap and (shown := evidence.show(runs_through(graph, refused, gap))):
+        within = graph.variables.sets.intersection
+        hops = (Hop.freely(e)._replace(before=within(e.before, gap[e.source])) for e in refused if e.source in gap)
+        if gap and (shown := evidence.show(runs_through(graph, hops))):
             yield _finding(process, place, shown)
 
 
@@ -64,4 +66,4 @@ def _finding(process: Process, place: Place, shown: Shown) -> Finding:
 
 
 def _stays(edge: Edge) -> bool:
-    return not edge.moves_on and edge.move.verb != "wait"
+    return not edge.moves_on and edge.move.verb != "wait" and edge.target.phase == "resting"

@@ -1,38 +1,19 @@
 """Ways on hold together, so that a person could take the easier one, or the clock passes over one that was meant."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import product
-from typing import NamedTuple
 
 from engine.checks.finding import Finding, Mend
 from engine.checks.intended import judged
 from engine.checks.support.arrows import next_states, reachable
 from engine.checks.support.evidence import Evidence, Shown
-from engine.definition.compiled import Option, Process
+from engine.checks.support.overlaps import Overlap, overlaps_in
+from engine.definition.compiled import Process
 from engine.definition.conditions import fields_read
 from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import OutcomeSpec
 from engine.definition.words.parts import path_words, state_label
 from engine.messages import list_of, say, sentences
-from engine.scenarios.covering.parts import place_of
-from engine.scenarios.explore.graph import Edge, Graph
 from engine.scenarios.explore.paths import runs_through
-from engine.scenarios.explore.reading import Departure
-
-_ENDING = Option("", None, None, (), False, (), "enabled")
-
-
-class _Overlap(NamedTuple):
-    """At a state, each option stands for one of its timed outcomes."""
-
-    place: Place
-    options: tuple[Option, ...]
-    by_clock: bool
-
-    @property
-    def paths(self) -> tuple[str, ...]:
-        return tuple(option.path for option in self.options)
 
 
 def findings(evidence: Evidence) -> Iterator[Finding]:
@@ -42,11 +23,7 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
 def _overlaps(evidence: Evidence) -> Iterator[Finding]:
     """One finding for each set of options that are open together and are not part of a larger one."""
     graph = evidence.graph
-    found: dict[Place, dict[_Overlap, list[Edge]]] = {}
-    for edge in graph.edges():
-        for overlap in _overlaps_on(graph, edge):
-            found.setdefault(overlap.place, {}).setdefault(overlap, []).append(edge)
-    for overlaps in found.values():
+    for overlaps in overlaps_in(graph).values():
         reported: list[set[str]] = []
         for overlap in sorted(overlaps, key=lambda each: (-len(each.options), each.by_clock)):
             if any(larger.issuperset(overlap.paths) for larger in reported):
@@ -56,39 +33,7 @@ def _overlaps(evidence: Evidence) -> Iterator[Finding]:
                 yield _finding(evidence.process, overlap, shown)
 
 
-def _overlaps_on(graph: Graph, edge: Edge) -> Iterator[_Overlap]:
-    states, outcome = graph.process.states, edge.move.outcome
-    is_taken = edge.departures and edge.departures[0].outcome is outcome
-    if outcome and is_taken and len(edge.usable) > 1 and any(option.when for option in edge.usable):
-        yield _Overlap(place_of(states[edge.source.request.state], outcome), edge.usable, by_clock=False)
-    for departure in edge.departures:
-        rivals = {
-            place_of(states[departure.state], departure.outcome): departure.open_to_clock,
-            Place("state", departure.state): _as_options(departure),
-        }
-        for place, options in rivals.items():
-            if missed := [later for later in options[1:] if not _is_a_special_case(graph, options[0], later)]:
-                yield _Overlap(place, (options[0], *missed), by_clock=True)
-
-
-def _as_options(departure: Departure) -> list[Option]:
-    """Timed outcomes that hold together, each with all its conditions. Like options, those that lead alike are one."""
-    options: dict[str | None, Option] = {}
-    for outcome, route in departure.due_together:
-        way = route.option if route else _ENDING
-        both = tuple(a + b for a, b in product(outcome.when, way.when)) or outcome.when or way.when
-        option = replace(way, path=f"{departure.state}.{outcome.key}", when=both)
-        options.setdefault(route.destination if route else outcome.ends, option)
-    return list(options.values())
-
-
-def _is_a_special_case(graph: Graph, earlier: Option, later: Option) -> bool:
-    """Listing the narrower case first is a way to say which is meant. Two equal conditions say nothing."""
-    implies = graph.variables.implies
-    return not later.when or (implies(earlier.when, later.when) and not implies(later.when, earlier.when))
-
-
-def _finding(process: Process, overlap: _Overlap, shown: Shown) -> Finding:
+def _finding(process: Process, overlap: Overlap, shown: Shown) -> Finding:
     place, options, by_clock = overlap
     ways = [path_words(process, path) for path in overlap.paths]
     if by_clock:
@@ -118,7 +63,7 @@ def _finding(process: Process, overlap: _Overlap, shown: Shown) -> Finding:
     return Finding("condition_overlap", "error", place, message, fix, shown.steps, shown.people, about, mend=mend)
 
 
-def _skippable(process: Process, overlap: _Overlap) -> Iterator[str]:
+def _skippable(process: Process, overlap: Overlap) -> Iterator[str]:
     """The states that one option leads to, and that a request can complete without by taking another."""
     states, taken = process.states, overlap.options[:1] if overlap.by_clock else overlap.options
 

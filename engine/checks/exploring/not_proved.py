@@ -15,7 +15,7 @@ _MAX_STATES_NAMED = 3
 _MAX_GAPS_NAMED = 5
 
 _FIXES = {
-    BUDGET: say("Use fewer rules, conditions or ways back, or split the process."),
+    BUDGET: say("Let fewer conditions depend on one another, or split the process."),
     FAILURE: say("Any change to the draft starts a new search. If that fails too, the server’s log may say why."),
     DOUBT: say("Simplify who decides and what the conditions ask about people."),
 }

@@ -1,6 +1,8 @@
 """A run breaks one of the process's rules."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
+from itertools import product
+from typing import Literal, NamedTuple
 
 from engine.checks.finding import Finding
 from engine.checks.support.evidence import Evidence
@@ -9,60 +11,102 @@ from engine.definition.conditions import fields_read
 from engine.definition.spec.places import Place
 from engine.definition.words.parts import condition_words, field_label, path_words
 from engine.messages import list_of, say, sentences
-from engine.scenarios.explore.graph import Edge, Graph, Hop, Node
-from engine.scenarios.explore.paths import Watcher, runs_until
-from engine.scenarios.explore.reading import Happening
-from engine.scenarios.explore.sets import ALL, NONE
+from engine.run.history.events import Entered, Stayed, Taken
+from engine.scenarios.explore.graph import Graph
+from engine.scenarios.explore.nodes import Edge, Hop, Node
+from engine.scenarios.explore.paths import runs_until
+from engine.scenarios.explore.sets import ALL, NONE, numbers_in
 from engine.scenarios.explore.survey import Rule
 from engine.scenarios.explore.variables import Change
 
 _NOT_YET, _PASSED, _BROKEN = range(3)
 
 
+class _Happening(NamedTuple):
+    """A request gets to a path or has been through it, or an activity sets a variable. `values` are set by then."""
+
+    what: Literal["reached", "passed", "set"]
+    about: str | int
+    values: int
+    value: int = 0
+
+
 def findings(evidence: Evidence) -> Iterator[Finding]:
     graph = evidence.graph
-    happenings = {happening for edge in graph.edges() for happening in edge.happenings} if graph.survey.rules else set()
-    for rule in graph.survey.rules:
-        if Happening("reached", rule.number) in happenings:
-            runs = runs_until(graph, _watcher(graph, rule), _NOT_YET, _is_broken)
-            if shown := evidence.show(runs):
-                changed = any(leg.hop.forced for leg in shown.legs)
-                message, fix = _words(evidence.process, rule, changed)
-                place = Place("rule", str(rule.number))
-                yield Finding("rule_broken", "error", place, message, fix, shown.steps, shown.people)
+    happenings = {edge: list(_happenings(graph, edge)) for edge in graph.edges()} if graph.survey.rules else {}
+    concerning: dict[str | int, list[Edge]] = {}
+    for edge, each in happenings.items():
+        for about in {happening.about for happening in each}:
+            concerning.setdefault(about, []).append(edge)
+    for rule in (rule for rule in graph.survey.rules if rule.reach in concerning):
+        watched = graph.variables.numbers(fields_read(rule.when))
+        subjects: list[str | int] = [rule.reach, rule.only_after or "", *numbers_in(watched)]
+        telling = {edge: happenings[edge] for about in subjects for edge in concerning.get(about, ())}
+        watcher = _Watcher(graph, rule, watched, telling)
+        if shown := evidence.show(runs_until(graph, watcher.hops, _NOT_YET, _is_broken, watched)):
+            changed = any(leg.hop.forced for leg in shown.legs)
+            message, fix = _words(evidence.process, rule, changed)
+            place = Place("rule", str(rule.number))
+            yield Finding("rule_broken", "error", place, message, fix, shown.steps, shown.people)
+
+
+def _happenings(graph: Graph, edge: Edge) -> Iterator[_Happening]:
+    sets, state, writes, values = graph.variables.sets, edge.source.request.state, list(edge.writes), ALL
+    for place, event in enumerate((*edge.events, None)):
+        while writes and writes[0].events_before <= place:
+            _, variable, value = writes.pop(0)
+            yield _Happening("set", variable, values, value)
+            values = sets.after_setting(values, sets.exactly({variable: value}))
+        if isinstance(event, Entered):
+            state = event.state
+            yield _Happening("reached", state, values)
+            yield from [_Happening("passed", state, values)] if event.status != "open" else ()
+        elif isinstance(event, Taken | Stayed):
+            yield from [_Happening("passed", state, values)] if isinstance(event, Taken) else ()
+            yield _Happening("reached", f"{state}.{event.outcome}", values)
+            yield _Happening("passed", f"{state}.{event.outcome}", values)
 
 
 def _is_broken(_: Node, standing: int) -> int:
     return ALL if standing == _BROKEN else NONE
 
 
-def _watcher(graph: Graph, rule: Rule) -> Watcher:
-    keys = fields_read(rule.when)
-    watched = graph.variables.numbers(keys)
+class _Watcher(NamedTuple):
+    graph: Graph
+    rule: Rule
+    watched: int
+    happenings: dict[Edge, list[_Happening]]
 
-    def after(standing: int, edge: Edge) -> int:
-        for what, about in edge.happenings:
-            if what == "reached" and about == rule.number and standing == _NOT_YET:
-                return _BROKEN
-            if what == "passed" and about == rule.number:
-                standing = _PASSED
-            elif what == "changed" and about in keys:
-                standing = _NOT_YET
-        return standing
-
-    def watch(standing: int, edge: Edge) -> Iterator[tuple[Hop, Hashable]]:
+    def hops(self, standing: int, edge: Edge) -> Iterator[tuple[Hop, int]]:
         if edge.refusal or standing == _BROKEN:
             return
-        if standing == _NOT_YET:
-            yield Hop.freely(edge), after(standing, edge)
+        hop, editable = Hop.freely(edge), edge.editable & self.watched
+        if standing == _NOT_YET or not editable:
+            yield from self._after(hop, standing) if edge in self.happenings else [(hop, standing)]
             return
-        yield Hop(edge, edge.editable - watched), after(standing, edge)
+        yield from self._after(hop._replace(editable=edge.editable & ~editable), standing)
         # A change that conditions can see makes the better example, so it comes first.
-        for far in (True, False):
-            for number in sorted(edge.editable & watched):
-                yield Hop(edge, edge.editable, Change(number, far)), after(_NOT_YET, edge)
+        for far, number in product((True, False), numbers_in(editable)):
+            yield from self._after(hop._replace(forced=Change(number, far)), _NOT_YET)
 
-    return watch
+    def _after(self, hop: Hop, standing: int) -> Iterator[tuple[Hop, int]]:
+        """The hop, in parts by how the rule then stands."""
+        sets, rule, edge = self.graph.variables.sets, self.rule, hop.edge
+        guards = [hop.guard if each == standing else NONE for each in range(3)]
+
+        def shift(was: int, becomes: int, where: int) -> None:
+            shifted = sets.intersection(guards[was], where)
+            guards[was], guards[becomes] = sets.without(guards[was], shifted), sets.union(guards[becomes], shifted)
+
+        for what, about, values, value in self.happenings.get(edge, ()):
+            if what == "reached" and about == rule.reach:
+                false = self.graph.answers(edge.target.request.requester).to(rule.when)[False]
+                shift(_NOT_YET, _BROKEN, sets.before_setting(sets.without(ALL, false), values))
+            elif what == "passed" and about == rule.only_after:
+                shift(_NOT_YET, _PASSED, ALL)
+            elif isinstance(about, int) and self.watched >> about & 1:
+                shift(_PASSED, _NOT_YET, sets.before_setting(sets.without(ALL, sets.exactly({about: value})), values))
+        return ((hop._replace(guard=guard), each) for each, guard in enumerate(guards) if guard)
 
 
 def _words(process: Process, rule: Rule, changed: bool) -> tuple[str, str]:

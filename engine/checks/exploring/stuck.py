@@ -12,9 +12,10 @@ from engine.definition.targets import Manager
 from engine.definition.words.parts import state_label
 from engine.messages import list_of, say, sentences
 from engine.scenarios.covering.parts import conditions_of, place_of
-from engine.scenarios.explore.graph import Edge, Graph, Hop, Node, Region
+from engine.scenarios.explore.graph import Graph
+from engine.scenarios.explore.nodes import Edge, Region
 from engine.scenarios.explore.paths import runs_into
-from engine.scenarios.explore.sets import ALL, NONE
+from engine.scenarios.explore.sets import NONE
 from engine.scenarios.explore.survey import targets_seated
 
 
@@ -22,15 +23,28 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
     graph = evidence.graph
     if graph.blind_spots:
         return
-    doomed = graph.outside(_staffed(graph), graph.spread(_safe(evidence), _counts, back=True))
+    safe = _safe(evidence)
+    doomed = unsure = graph.outside(_staffed(graph), graph.spread(safe, _surely_counts, back=True))
+    if guesses := [edge for edge in graph.edges() if edge.is_a_guess] if unsure else []:
+        doomed = graph.outside(unsure, graph.spread(safe, _counts, back=True))
+        unsure = graph.outside(unsure, doomed)
+        evidence.to_remember.update(edge.source.request.state for edge in guesses if edge.source in unsure)
     for _ in range(MAX_FINDINGS):
-        if not doomed:
+        if not (resting := _resting(doomed)):
             return
-        states = dict.fromkeys(node.request.state for node in _trap(graph, doomed))
-        trapped = {node: data for node, data in doomed.items() if node.request.state in states}
+        states = dict.fromkeys(node.request.state for node in _resting(_trap(graph, resting)))
+        trapped = {node: data for node, data in resting.items() if node.request.state in states}
         if shown := evidence.show(runs_into(graph, _deepest(graph, trapped)), timers_as_found=True):
             yield _finding(evidence.process, list(states), shown)
         doomed = graph.outside(doomed, graph.spread(trapped, _counts, back=True))
+
+
+def _resting(region: Region) -> Region:
+    return {node: data for node, data in region.items() if node.phase == "resting"}
+
+
+def _surely_counts(edge: Edge) -> bool:
+    return _counts(edge) and not edge.is_a_guess
 
 
 def _counts(edge: Edge) -> bool:
@@ -57,9 +71,9 @@ def _safe(evidence: Evidence) -> Region:
         or any(place_of(state, o) in evidence.faulty for o in state.outcomes.values())
     }
     ways_out = (edge for node in graph.nodes for edge in node.out if _counts(edge))
-    safe = evidence.taking(edge for edge in ways_out if edge.circles or (edge.moves_on and not should_close))
+    safe = evidence.taking(edge for edge in ways_out if edge.circles_from or (edge.moves_on and not should_close))
     for node in graph.nodes:
-        is_done = node.request.status != "open" or node.request.state in faulty
+        is_done = node.status != "open" or node.request.state in faulty or (graph.cut_short and node.phase != "resting")
         untried = sets.without(node.reached, node.tried)
         safe[node] = node.reached if is_done else sets.union(safe.get(node, NONE), untried)
     return {node: data for node, data in safe.items() if data}
@@ -74,9 +88,9 @@ def _trap(graph: Graph, doomed: Region) -> Region:
     sets = graph.variables.sets
     while True:
         node = next(reversed(doomed))
-        point = {node: sets.exactly(dict(enumerate(sets.pick(doomed[node]))))}
+        point = {node: sets.only(sets.pick(doomed[node]), node.needed)}
         ahead = graph.spread(point, _counts)
-        doomed = graph.outside(ahead, _leading_to(graph, point, ahead))
+        doomed = _resting(graph.outside(ahead, _leading_to(graph, point, ahead)))
         if not doomed:
             return ahead
 
@@ -87,12 +101,9 @@ def _leading_to(graph: Graph, region: Region, among: Region) -> Region:
 
 def _deepest(graph: Graph, trapped: Region) -> Region:
     """Leave out the requests that are only passing through on their way to another trap."""
-    sets, leaving = graph.variables.sets, dict[Node, int]()
-    for edge in (edge for node in trapped for edge in node.out):
-        if _counts(edge) and edge.target not in trapped:
-            data = sets.intersection(trapped[edge.source], graph.backward(Hop.freely(edge), ALL))
-            leaving[edge.source] = sets.union(leaving.get(edge.source, 0), data)
-    return graph.outside(trapped, _leading_to(graph, leaving, trapped)) or trapped
+    ahead = graph.spread(trapped, _counts)
+    elsewhere = {node: data for node, data in _resting(ahead).items() if node not in trapped}
+    return graph.outside(trapped, _leading_to(graph, elsewhere, ahead)) or trapped
 
 
 def _finding(process: Process, states: list[str], shown: Shown) -> Finding:

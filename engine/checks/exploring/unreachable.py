@@ -14,10 +14,10 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
     """The ways out of an unreachable state are not reported, nor is what lies beyond another error."""
     graph, process = evidence.graph, evidence.process
     edges = graph.edges()
-    if graph.cut_short or graph.blind_spots or not graph.nodes or any(edge.circles for edge in edges):
+    if graph.cut_short or graph.blind_spots or not graph.nodes or any(edge.circles_from for edge in edges):
         return
     reached = {mark for edge in edges for mark in edge.marks}
-    missed = [item for item in items(process) if item.kind != "timer" and item.key not in reached]
+    missed = [item for item in items(process, leaving_out=reached) if item.kind != "timer"]
     if not missed:
         return
     arrows = {(s.key, to) for s in enabled_states(process) for to in next_states(*s.while_open.values()) if to != s.key}

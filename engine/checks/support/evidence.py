@@ -8,7 +8,8 @@ from engine.checks.finding import Finding
 from engine.definition.spec.places import Place
 from engine.definition.spec.scenario import Step, TestPerson
 from engine.messages import list_of, say
-from engine.scenarios.explore.graph import Edge, Graph, Hop, Region
+from engine.scenarios.explore.graph import Graph
+from engine.scenarios.explore.nodes import Edge, Hop, Region
 from engine.scenarios.explore.paths import Leg
 from engine.scenarios.explore.script import script_of
 from engine.scenarios.explore.sets import ALL, NONE
@@ -58,6 +59,8 @@ class Evidence:
         self.graph, self.process = graph, graph.process
         self.faulty = {finding.place for finding in errors}
         self.has_doubts = False
+        # The states in which the search has guessed what `previous` means, where that was not good enough.
+        self.to_remember: set[str] = set()
 
     def is_faulty(self, place: Place) -> bool:
         """Whether an outcome has an error, or may depend on a part that has."""
@@ -74,12 +77,14 @@ class Evidence:
 
     def show(self, runs: Iterable[list[Leg]], *, timers_as_found: bool = False) -> Shown | None:
         """The first of these runs that a dry run bears out. Nothing is reported on the graph's word alone."""
-        tried = False
+        tried, guessed = False, set[str]()
         for legs in islice(runs, MAX_RUNS_TRIED):
             tried = True
+            guessed.update(leg.hop.edge.source.request.state for leg in legs if leg.hop.edge.is_a_guess)
             if shown := self.played(legs, timers_as_found=timers_as_found):
                 return shown
         self.has_doubts |= tried
+        self.to_remember |= guessed
         return None
 
     def played(self, legs: list[Leg], *, timers_as_found: bool = False) -> Shown | None:

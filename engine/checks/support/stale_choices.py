@@ -1,18 +1,18 @@
 """Runs that complete on a route which their data, edited since, would no longer choose."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import chain, islice
 from typing import NamedTuple
 
 from engine.checks.support.arrows import reachable
-from engine.checks.support.evidence import Evidence, Shown
-from engine.scenarios.explore.graph import Edge, Graph, Hop, Node
-from engine.scenarios.explore.paths import Leg, runs_until, some_run
+from engine.checks.support.departures import Departure, Departures
+from engine.checks.support.evidence import MAX_RUNS_TRIED, Evidence, Shown
+from engine.scenarios.explore.graph import Graph
+from engine.scenarios.explore.nodes import Edge, Hop, Node
+from engine.scenarios.explore.paths import Leg, is_reached, runs_until
 from engine.scenarios.explore.sets import ALL, NONE
-from engine.scenarios.explore.variables import Change
-
-# With more condition fields, finding the very shortest example for each of them would use up the budget.
-_MOST_FIELDS_FOR_SHORTEST = 5
+from engine.scenarios.explore.variables import PREVIOUS, Change
 
 
 class _Memory(NamedTuple):
@@ -23,93 +23,137 @@ class _Memory(NamedTuple):
     changed: bool = False
 
 
-class _Watch(NamedTuple):
+class _Watch:
     """Follows the choice that a field makes in a state, and the field's last change, made in one of `places`.
 
     With `undoing`, those choices are taken to be the ones that stand before it, and none is remembered.
     """
 
-    graph: Graph
-    key: str
-    state: str
-    places: set[str]
-    undoing: frozenset[str] | None
+    def __init__(
+        self, search: "StaleChoices", key: str, state: str, places: set[str], undoing: frozenset[str] | None
+    ) -> None:
+        self._graph, self._departures, self._sets = search.graph, search.departures, search.graph.variables.sets
+        self._key, self._state, self._places, self._undoing = key, state, places, undoing
+        self._number = search.graph.variables.number[key]
+        self._ways: dict[tuple[Departure, int], list[tuple[int, int]]] = {}
 
-    def after(self, memory: _Memory, edge: Edge) -> _Memory:
-        if memory.changed and self.graph.variables.number[self.key] in edge.writes:
-            memory = memory._replace(changed=False)  # An activity has overwritten the edit.
-        for left in edge.departures:
-            standing = memory.choices
-            if left.state in (self.undoing or standing) or (left.fields and not memory.alike):
-                earlier = standing[: standing.index(left.state)] if left.state in standing else standing
-                alike = left.fields.get(self.key, NONE) if left.state == self.state else NONE
-                memory = _Memory(() if self.undoing else (*earlier, left.state), alike)
-        return memory
+    def runs(self) -> Iterator[list[Leg]]:
+        return runs_until(self._graph, self._hops, _Memory(), self._goal, 1 << self._number)
 
-    def hops(self, memory: _Memory, edge: Edge) -> Iterator[tuple[Hop, Hashable]]:
+    def may_follow(self, makers: list[Edge]) -> bool:
+        """A quick look at only what comes after the choice."""
+
+        def while_it_stands(memory: _Memory, edge: Edge) -> Iterator[tuple[Hop, _Memory]]:
+            return (each for each in self._hops(memory, edge) if each[1].alike)
+
+        starts = {edge.source: edge.source.reached for edge in makers}
+        return is_reached(self._graph, starts, while_it_stands, _Memory(), self._goal, 1 << self._number | PREVIOUS)
+
+    def _hops(self, memory: _Memory, edge: Edge) -> Iterator[tuple[Hop, _Memory]]:
         if edge.refusal:
             return
-        number = self.graph.variables.number[self.key]
-        yield Hop(edge, edge.editable - {number}) if memory.changed else Hop.freely(edge), self.after(memory, edge)
-        if memory.alike and not memory.changed and number in edge.editable and _source(edge) in self.places:
-            yield Hop(edge, edge.editable, Change(number, True)), self.after(memory._replace(changed=True), edge)
+        hop, is_editable = Hop.freely(edge), edge.editable >> self._number & 1
+        if memory.changed and is_editable:
+            yield from self._after(memory, hop._replace(editable=edge.editable & ~(1 << self._number)))
+            return
+        yield from self._after(memory, hop)
+        if memory.alike and is_editable and _source(edge) in self._places:
+            yield from self._after(memory._replace(changed=True), hop._replace(forced=Change(self._number, True)))
 
-    def goal(self, node: Node, memory: _Memory) -> int:
-        is_done = memory.changed and node.request.status == "complete"
-        return self.graph.variables.sets.without(ALL, memory.alike) if is_done else NONE
+    def _after(self, memory: _Memory, hop: Hop) -> list[tuple[Hop, _Memory]]:
+        if memory.changed and self._sets.variables_of(hop.edge.values) >> self._number & 1:
+            memory = memory._replace(changed=False)  # An activity has overwritten the edit.
+        parts = [(hop, memory)]
+        for left in self._departures[hop.edge]:
+            parts = [part for each in parts for part in self._leaving(left, *each)]
+        return parts
+
+    def _leaving(self, left: Departure, hop: Hop, memory: _Memory) -> Iterator[tuple[Hop, _Memory]]:
+        sets, standing, guard = self._sets, memory.choices, hop.guard
+        is_made_again = left.state in (self._undoing or standing)
+        if not is_made_again:
+            is_new = NONE if memory.alike or self._undoing else sets.any_of(each.within for each in left.choosers)
+            if rest := sets.without(guard, is_new):
+                yield hop if rest == guard else hop._replace(guard=rest), memory
+            guard = sets.intersection(guard, is_new)
+        if guard:
+            earlier = standing[: standing.index(left.state)] if left.state in standing else standing
+            choices = () if self._undoing else (*earlier, left.state)
+            for part, alike in self._answered(left, guard) if left.state == self._state else [(guard, NONE)]:
+                yield hop._replace(guard=part), _Memory(choices, alike)
+
+    def _answered(self, left: Departure, guard: int) -> list[tuple[int, int]]:
+        """Parts of the guard, each with the data that one of the field's conditions answers as it does that part.
+
+        Those that read only this field go as one, since they can be hundreds and have few answers between them.
+        """
+        if (left, guard) not in self._ways:
+            sets, ways, joint = self._sets, [], [(guard, ALL)]
+            for keys, answers, within in left.choosers:
+                if keys == {self._key} and within == ALL and sets.variables_of(answers[0]) <= 1 << self._number:
+                    split = ((sets.intersection(part, each), alike, each) for part, alike in joint for each in answers)
+                    joint = [(part, sets.intersection(alike, each)) for part, alike, each in split if part]
+                elif self._key in keys:
+                    ways += [(sets.all_of([guard, within, each]), each) for each in answers]
+            self._ways[left, guard] = [(part, NONE if alike == ALL else alike) for part, alike in joint + ways if part]
+        return self._ways[left, guard]
+
+    def _goal(self, node: Node, memory: _Memory) -> int:
+        return self._sets.without(ALL, memory.alike) if memory.changed and node.status == "complete" else NONE
 
     def bears_out(self, legs: list[Leg]) -> bool:
-        memory = _Memory()
-        for hop, _, _ in legs:
-            memory = self.after(memory._replace(changed=memory.changed or bool(hop.forced)), hop.edge)
-        return bool(memory.alike) and memory.changed
+        memories = {_Memory()}
+        for leg in legs:
+            before = (each._replace(changed=True) if each.alike and leg.hop.forced else each for each in memories)
+            parts = (part for memory in before for part in self._after(memory, Hop.freely(leg.hop.edge)))
+            memories = {memory for hop, memory in parts if self._sets.contains(hop.guard, leg.edited)}
+        last = legs[-1]
+        return any(self._sets.contains(self._goal(last.hop.edge.target, each), last.after) for each in memories)
 
 
 class StaleChoices:
     def __init__(self, evidence: Evidence) -> None:
-        self._evidence, self._graph = evidence, evidence.graph
-        edges = [edge for edge in self._graph.edges() if not edge.refusal]
-        editable = {key for edge in edges for key in edge.move.editable}
+        self._evidence = evidence
+        self.graph: Graph = evidence.graph
+        edges = self.graph.edges()
+        editable = {key for edge in edges for key in edge.move.editable if not edge.refusal}
+        departures = Departures(self.graph)
+        self.departures = {edge: tuple(departures.on(edge)) for edge in edges} if editable else {}
+        self._left = {edge: [left.state for left in each] for edge, each in self.departures.items()}
         # For each field that can be edited, the states in which it chooses a route, and the edges that do so.
         self.choosers: dict[str, dict[str, list[Edge]]] = {}
-        for edge in edges if editable else ():
-            for left in edge.departures:
-                for key in sorted(editable.intersection(left.fields)):
+        for edge, each in self.departures.items():
+            for left in each:
+                for key in sorted(editable.intersection(key for chooser in left.choosers for key in chooser.keys)):
                     self.choosers.setdefault(key, {}).setdefault(left.state, []).append(edge)
 
     def runs(self, key: str, state: str) -> Iterator[Shown]:
         """One for each state in which the field can be changed without its choice in `state` being made again."""
-        graph, makers = self._graph, self.choosers[key][state]
+        makers = self.choosers[key][state]
         undoing = frozenset.intersection(*(self._always_chosen_before[_source(edge)] for edge in makers)) | {state}
         places = self._conceivable_places(makers, key, undoing)
-        guess, exact = _Watch(graph, key, state, places, undoing), _Watch(graph, key, state, places, None)
-        # Remembering every choice is costly, so it waits until a guess turns out wrong.
-        while places and (legs := self._guessed(guess)):
-            shown = self._evidence.played(legs) if exact.bears_out(legs) else None
-            shown = shown or self._evidence.show(runs_until(graph, exact.hops, _Memory(), exact.goal))
+        guess, exact = _Watch(self, key, state, places, undoing), _Watch(self, key, state, places, None)
+        # Remembering every choice is costly, so it waits until the guesses turn out wrong.
+        while places and guess.may_follow(makers) and (first := next(guesses := guess.runs(), None)):
+            borne_out = filter(exact.bears_out, chain([first], islice(guesses, MAX_RUNS_TRIED)))
+            shown = next(filter(None, map(self._evidence.played, borne_out)), None) or self._evidence.show(exact.runs())
             if shown is None:
                 return
             places.remove(edited_in(shown.legs))
             yield shown
 
-    def _guessed(self, watch: _Watch) -> list[Leg] | None:
-        search = self._graph, watch.hops, _Memory(), watch.goal
-        if len(self._graph.variables.fields) <= _MOST_FIELDS_FOR_SHORTEST:
-            return next(runs_until(*search), None)
-        return some_run(*search)
-
     @cached_property
     def _always_chosen_before(self) -> dict[str, frozenset[str]]:
         """For each state, the choices that every way to it has made."""
         leaving: dict[str, set[tuple[str, frozenset[str]]]] = {}
-        for edge in self._graph.edges():
-            choices = frozenset(left.state for left in edge.departures if left.fields)
+        for edge, each in self.departures.items():
+            choices = frozenset(left.state for left in each if any(c.within == ALL for c in left.choosers))
             leaving.setdefault(_source(edge), set()).add((edge.target.request.state, choices))
         made, todo = {"": frozenset[str]()}, [""]
         while todo:
             state = todo.pop()
             for following, choices in leaving.get(state, ()):
-                self._graph.budget.spend()
+                self.graph.budget.spend()
                 arriving = made[state] | choices
                 if following not in made or not made[following] <= arriving:
                     made[following] = made.get(following, arriving) & arriving
@@ -120,14 +164,14 @@ class StaleChoices:
         """Where the arrows alone allow such an edit, which spares most processes the search with data."""
 
         def kept(node: Node) -> list[Edge]:
-            self._graph.budget.spend(len(node.out))
-            return [e for e in node.out if not e.refusal and undoing.isdisjoint(left.state for left in e.departures)]
+            self.graph.budget.spend(len(node.out))
+            return [edge for edge in node.out if not edge.refusal and undoing.isdisjoint(self._left[edge])]
 
         def beyond(edges: list[Edge]) -> Iterable[Node]:
             return reachable((edge.target for edge in edges), lambda node: (edge.target for edge in kept(node)))
 
         edits = [edge for node in beyond(makers) for edge in kept(node) if key in edge.move.editable]
-        return set(map(_source, edits)) if any(node.request.status == "complete" for node in beyond(edits)) else set()
+        return set(map(_source, edits)) if any(node.status == "complete" for node in beyond(edits)) else set()
 
 
 def edited_in(legs: list[Leg]) -> str:

@@ -1,3 +1,5 @@
+from functools import cached_property
+
 from engine.definition.fields.base import Field, Problems, read_text
 from engine.definition.keys import fold
 from engine.messages import list_of, say, say_in
@@ -16,12 +18,15 @@ class ChoiceField(Field):
         if len({fold(choice.strip()) for choice in self.choices} - {""}) < len(self.choices):
             yield say("%(place)s has a choice that is blank or repeated.", place=place), say("Remove that choice.")
 
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        folded = {fold(choice.strip()): choice for choice in reversed(self.choices)}
+        return folded | {choice: choice for choice in self.choices}
+
     def parse(self, given: object) -> str:
-        if (text := read_text(given)) in self.choices:
-            return text
-        for choice in self.choices:
-            if fold(choice.strip()) == fold(text):
-                return choice
+        text = read_text(given)
+        if (choice := self._spellings.get(text, self._spellings.get(fold(text)))) is not None:
+            return choice
         choices = list_of(self.choices[:10], "commas") or say_in("choices", "none")
         raise ValueError(say("“%(text)s” is not one of the choices (%(choices)s).", text=text[:40], choices=choices))
 

@@ -123,19 +123,20 @@ class Calendar:
         return next((year for year in years if year not in years_known(self._country) and year not in listed), None)
 
     def add(self, moment: datetime, duration: Duration) -> datetime:
-        moment, span = moment.astimezone(UTC), self._span(duration)
+        moment, span = moment.astimezone(UTC), self.length(duration)
         return self._add_working_time(moment, span) if span and duration.is_working_time else moment + span
 
     def next_repeat(self, last: datetime, every: Duration, after: datetime) -> datetime:
         """The first of `last + every`, `last + 2 * every`... that lies beyond `after`."""
         if not every.is_working_time:
-            span = self._span(every)
+            span = self.length(every)
             return last + ((after - last) // span + 1) * span
         while last <= after:
             last = self.add(last, every)
         return last
 
-    def _span(self, duration: Duration) -> timedelta:
+    def length(self, duration: Duration) -> timedelta:
+        """In plain time or in working time, as the duration is."""
         seconds = _SECONDS.get(duration.unit) or int(length_of(self._spans).total_seconds())
         return timedelta(milliseconds=int(duration.amount * seconds * 1000))
 

@@ -32,7 +32,7 @@ def decide(work: WorkingCopy, command: Decide) -> None:
     note = read_text(command.note, "note") if command.note else ""
     _require(work, outcome, data, qualifier, note)
     released = timers_released(work, outcome, data)
-    usable = usable_routes(work, outcome, data)
+    usable = usable_routes(work, outcome, data, command.next)
     if command.next:
         usable = _named(work, outcome, usable, command.next)
 

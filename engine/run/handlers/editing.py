@@ -4,7 +4,7 @@ from engine.definition.compiled import Outcome
 from engine.messages import say
 from engine.run.commands import Edit
 from engine.run.handlers.inputs import read_changes, require_kept
-from engine.run.moving.routing import offered
+from engine.run.moving.routing import is_offered, live_outcomes
 from engine.run.refusal import Refusal
 from engine.run.request import Data
 from engine.run.seats.eligibility import is_eligible
@@ -14,7 +14,8 @@ from engine.run.working_copy import WorkingCopy
 
 def may_edit(situation: Situation, person: str, changed: Data | None = None) -> bool:
     """Whether the state's `edit` fields are open to this person."""
-    return any(outcome.awaited and is_eligible(situation, person, outcome, changed) for outcome in offered(situation))
+    awaited = (outcome for outcome in live_outcomes(situation).values() if outcome.awaited)
+    return any(is_offered(situation, each) and is_eligible(situation, person, each, changed) for each in awaited)
 
 
 def editable_with(situation: Situation, person: str, outcome: Outcome) -> frozenset[str]:

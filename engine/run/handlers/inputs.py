@@ -63,6 +63,8 @@ def choose_from(labels: Iterable[str]) -> str:
 
 def require_values(situation: Situation, data: Data, keys: Iterable[str]) -> None:
     for key in keys:
+        if situation.recorder:
+            situation.recorder.read_whether_blank(key, data)
         if key not in data:
             label = situation.process.fields[key].label
             raise Refusal("missing_value", say("%(field)s is required. Fill it in.", field=label), key)
@@ -75,6 +77,7 @@ def require_kept(situation: Situation, data: Data) -> None:
 
 
 def unknown_refusal(situation: Situation, condition: Condition, data: Data) -> Refusal:
+    situation = situation.unrecorded()
     test = first_unknown(situation, condition, data)
     if test.fault:
         message = say("A condition here cannot be tested: %(fault)s The design needs mending.", fault=test.fault)

@@ -20,6 +20,8 @@ def may_start(process: Process, person: str, people: People) -> bool:
 
 def start(work: WorkingCopy, command: Start) -> None:
     process, request = work.process, work.request
+    if work.recorder:
+        work.recorder.read_people(process.started_by, request.data, command.actor)
     if not may_start(process, command.actor, work.people):
         who = targets_words(process, process.started_by)
         message = say("%(name)s can be started by %(who)s, which does not include you.", name=process.label, who=who)

@@ -9,11 +9,12 @@ from engine.definition.fields import Field, FieldValue, value_as_json
 from engine.definition.keys import fold
 from engine.definition.spec.references import PLACEHOLDER
 from engine.definition.spec.settings import MAX_TEXT_LENGTH
-from engine.definition.targets import Waiting
+from engine.definition.targets import Stakeholders, Waiting
 from engine.messages import say
 from engine.run.handlers.inputs import read_value
 from engine.run.history.events import Email, Noted, NotSet, Ran, Webhook
-from engine.run.request import with_values
+from engine.run.recorder import TITLE
+from engine.run.request import NOBODY, with_values
 from engine.run.working_copy import Cause, WorkingCopy
 
 MAX_FILLED_LENGTH = 10 * MAX_TEXT_LENGTH
@@ -22,6 +23,8 @@ MAX_FILLED_LENGTH = 10 * MAX_TEXT_LENGTH
 def run_activities(work: WorkingCopy, activities: Iterable[Activity], cause: Cause) -> None:
     for activity in activities:
         key, request = activity.key, work.request
+        if work.recorder and not work.recorder.follows(activity):
+            continue
         match activity.type:
             case "email":
                 _email(work, activity, cause)
@@ -33,10 +36,16 @@ def run_activities(work: WorkingCopy, activities: Iterable[Activity], cause: Cau
                 _set_field(work, activity, cause)
             case "add_stakeholders":
                 work.events.append(Ran(work.now, key))
-                work.set_stakeholders(None, request.stakeholders | work.active_people(activity.to))
+                _change_stakeholders(work, work.active_people(activity.to), NOBODY)
             case "remove_stakeholders":
                 work.events.append(Ran(work.now, key))
-                work.set_stakeholders(None, request.stakeholders - work.all_named(activity.to, request.data))
+                _change_stakeholders(work, NOBODY, work.all_named(activity.to, request.data))
+
+
+def _change_stakeholders(work: WorkingCopy, added: frozenset[str], removed: frozenset[str]) -> None:
+    if work.recorder:
+        work.recorder.wrote_people(work, Stakeholders(), added, removed)
+    work.set_stakeholders(None, (work.request.stakeholders | added) - removed)
 
 
 def fill(work: WorkingCopy, text: str, cause: Cause) -> str:
@@ -57,6 +66,8 @@ def _placeholder(work: WorkingCopy, name: str, cause: Cause) -> str | None:
     request, display = work.request, work.people.display
     match fold(name):
         case "title":
+            if work.recorder:
+                work.recorder.read_value(TITLE)
             return request.title
         case "state":
             return work.state.label
@@ -75,8 +86,14 @@ def _placeholder(work: WorkingCopy, name: str, cause: Cause) -> str | None:
     field = work.process.fields.find(name)
     if field is None:
         return None
-    value = request.data.get(field.key)
+    value = _value_of(work, field.key)
     return "" if value is None else field.value_words(value, display)
+
+
+def _value_of(work: WorkingCopy, key: str) -> FieldValue | None:
+    if work.recorder:
+        work.recorder.read_value(key)
+    return work.request.data.get(key)
 
 
 def _email(work: WorkingCopy, activity: Activity, cause: Cause) -> None:
@@ -114,7 +131,7 @@ def _person_meant(work: WorkingCopy, text: str, cause: Cause) -> str | None:
     if match is None:
         return text
     people = {"actor": cause.actor, "requester": work.request.requester}
-    other_field = work.request.data.get(work.process.fields.respell(match[1]))
+    other_field = _value_of(work, work.process.fields.respell(match[1]))
     return people.get(fold(match[1]), other_field if isinstance(other_field, str) else None)
 
 
@@ -129,6 +146,8 @@ def _set_field(work: WorkingCopy, activity: Activity, cause: Cause) -> None:
         except ValueError as error:
             work.events.append(NotSet(work.now, activity.key, field.key, given or "", str(error)))
             return
+        if work.recorder:
+            work.recorder.wrote_value(work, field.key, data.get(field.key))
     work.events.append(Ran(work.now, activity.key))
     work.change_data(None, data)
 

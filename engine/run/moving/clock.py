@@ -10,6 +10,7 @@ from engine.run.history.events import DueSet, Event, Parked, Reminded
 from engine.run.moving.activities import run_activities
 from engine.run.moving.moves import take
 from engine.run.moving.routing import clock_could_take, live_outcomes, overdue_outcomes
+from engine.run.recorder import Recorder
 from engine.run.refusal import Refusal
 from engine.run.request import Request
 from engine.run.seats.people import People
@@ -20,11 +21,13 @@ from engine.run.working_copy import Cause, WorkingCopy
 MAX_AUTOMATIC_MOVES = 100
 
 
-def catch_up(process: Process, request: Request, people: People, now: datetime) -> tuple[Request, list[Event]]:
+def catch_up(
+    process: Process, request: Request, people: People, now: datetime, recorder: Recorder | None = None
+) -> tuple[Request, list[Event]]:
     """Take everything that is due, in time order and each at its own time."""
     events: list[Event] = []
     while request.wake_at is not None and request.wake_at <= now:
-        work = WorkingCopy(process, request, people, request.wake_at)
+        work = WorkingCopy(process, request, people, request.wake_at, recorder)
         try:
             settle(work, now)
         except Refusal:
@@ -63,8 +66,12 @@ def settle(work: WorkingCopy, real_now: datetime) -> None:
 
 def _take_a_timed_outcome(work: WorkingCopy) -> bool:
     for outcome in overdue_outcomes(work):
+        if work.recorder:
+            work.recorder.before_looking(work)
         possible, route = clock_could_take(work, outcome)
         if possible:
+            if work.recorder:
+                work.recorder.before_moving(work)
             work.first_timer = work.first_timer or outcome.key
             take(work, outcome, route, Cause(outcome=outcome))
             return True
@@ -75,6 +82,8 @@ def _run_a_reminder(work: WorkingCopy, real_now: datetime) -> bool:
     request = work.request
     for number, moment in enumerate(request.visit.reminders if request.status == "open" else ()):
         if moment is not None and moment <= work.now:
+            if work.recorder:
+                work.recorder.before_moving(work)
             reminder = work.state.reminders[number]
             # Repeats that were missed during downtime are skipped.
             again = work.process.calendar.next_repeat(moment, reminder.every, real_now) if reminder.every else None

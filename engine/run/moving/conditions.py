@@ -1,7 +1,9 @@
 """Conditions have three answers: true, false, and None for unknown."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from engine.definition.compiled import Option
 from engine.definition.conditions import Condition, Test
 from engine.definition.targets import InField, Target
 from engine.run.request import Data
@@ -9,14 +11,34 @@ from engine.run.situation import Situation
 
 
 def holds(situation: Situation, condition: Condition, data: Data) -> bool | None:
+    if situation.recorder:
+        return situation.recorder.holds(situation, condition, data)
     answer: bool | None = not condition
     for clause in condition:
-        answers = [answer_of(situation, test, data) for test in clause]
-        if False not in answers:
-            if None not in answers:
+        is_known = True
+        for test in clause:
+            if (passes := answer_of(situation, test, data)) is None:
+                is_known = False
+            elif not passes:
+                break
+        else:
+            if is_known:
                 return True
             answer = None
     return answer
+
+
+def has_answer(situation: Situation, condition: Condition, data: Data, answer: bool | None) -> bool:
+    """Reads less than `holds`."""
+    if situation.recorder:
+        return situation.recorder.has_answer(situation, condition, data, answer)
+    return holds(situation, condition, data) is answer
+
+
+def answers_to(situation: Situation, options: Sequence[Option], data: Data) -> Sequence[bool | None]:
+    if situation.recorder:
+        return situation.recorder.answers(situation, options, data)
+    return [holds(situation, option.when, data) if option.when else True for option in options]
 
 
 def answer_of(situation: Situation, test: Test, data: Data) -> bool | None:

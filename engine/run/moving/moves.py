@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from engine.definition.compiled import Option, Outcome, Process, State
+from engine.definition.targets import Decider
 from engine.run.history.events import Eligible, Entered, Taken
 from engine.run.moving.activities import run_activities
 from engine.run.moving.routing import Route
@@ -52,6 +53,8 @@ def finish_visit(work: WorkingCopy, deciders: frozenset[str]) -> None:
     request = work.request
     if request.state in work.process.remembers_deciders_of:
         request.deciders = {**request.deciders, request.state: deciders}
+        if work.recorder:
+            work.recorder.wrote_people(work, Decider(request.state), deciders, None)
     work.clear_votes()
     if request.visit.due:
         work.change_visit(due=None)
@@ -62,6 +65,8 @@ def enter(work: WorkingCopy, state: State, option: Option | None) -> None:
     came_back = option is not None and option.state is None
     if state.uses_previous and not came_back and request.rested_in and request.rested_in != state.key:
         request.sent_from = {**request.sent_from, state.key: request.rested_in}
+        if work.recorder:
+            work.recorder.wrote_previous(state.key, request.rested_in)
     request.state = state.key
     request.status = state.status_on_arrival
     request.revision += 1

@@ -1,12 +1,12 @@
 """Which outcomes are offered, and where each can lead."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from engine.definition.compiled import Option, Outcome
 from engine.definition.conditions import Condition
 from engine.definition.keys import KeyMap, fold
-from engine.run.moving.conditions import holds
+from engine.run.moving.conditions import answers_to, has_answer
 from engine.run.request import Data
 from engine.run.situation import Situation
 
@@ -32,7 +32,7 @@ def live_outcomes(situation: Situation) -> KeyMap[Outcome]:
 def is_offered(situation: Situation, outcome: Outcome) -> bool:
     """For one of the live outcomes."""
     return bool(outcome.actions) and (
-        not outcome.when or holds(situation, outcome.when, situation.request.data) is True
+        not outcome.when or has_answer(situation, outcome.when, situation.request.data, True)
     )
 
 
@@ -42,23 +42,54 @@ def offered(situation: Situation) -> list[Outcome]:
 
 def routes(situation: Situation, outcome: Outcome, data: Data) -> tuple[list[Route], Condition]:
     """The usable options, and the `when` of an option that is unknown, if there is one."""
-    holding: list[tuple[Option, str]] = []
-    fallbacks: list[tuple[Option, str]] = []
-    for option in outcome.options:
-        answer = holds(situation, option.when, data) if option.when else True
-        if answer is None:
-            return [], option.when
-        state = option.state or situation.request.sent_from.get(situation.request.state)
-        if answer and state:
-            (fallbacks if option.otherwise else holding).append((option, state))
+    options = outcome.options
+    if len(options) == 1 and not (only := options[0]).when and only.state and only.leads_to == "enabled":
+        return [Route(only, only.state, (only.path,))], ()  # The usual case, which is worth a short cut.
+    answers = answers_to(situation, options, data)
+    if None in answers:
+        return [], options[answers.index(None)].when
     found: dict[tuple[str, str | None], Route] = {}
-    for option, state in holding or fallbacks:
-        if option.leads_to == "enabled":
-            first = found.get((state, option.preset))
-            found[state, option.preset] = (
-                first._replace(paths=(*first.paths, option.path)) if first else Route(option, state, (option.path,))
-            )
+    for route in _usable(situation, options, answers, None):
+        found[route.state, route.option.preset] = route
     return list(found.values()), ()
+
+
+def first_route(situation: Situation, outcome: Outcome, data: Data, path: str | None = None) -> Route | None:
+    """The first of `routes`, or the one with this path. It reads no more conditions than it must."""
+    answers = answers_to(situation, outcome.options, data)
+    if None not in answers:
+        for route in _usable(situation, outcome.options, answers, path):
+            if path is None or path in route.paths:
+                return route
+    return None
+
+
+def _usable(
+    situation: Situation, options: Sequence[Option], answers: Sequence[bool | None], beside: str | None
+) -> Iterator[Route]:
+    """The route of each usable option, so far as it is known by then. A path limits them to those to its state."""
+    if situation.recorder and not all(option.state for option in options):
+        situation.recorder.read_previous(situation.request.state)
+    previous = situation.request.sent_from.get(situation.request.state)
+    wanted = beside and next((option.state or previous for option in options if option.path == beside), None)
+    found: dict[tuple[str, str | None], Route] = {}
+    for number, option in enumerate(options):
+        state = option.state or previous
+        if not state or (beside and state != wanted) or option.leads_to != "enabled" or not answers[number]:
+            continue
+        if option.otherwise and _another_holds(options, answers, previous):
+            continue
+        first = found.get((state, option.preset))
+        route = first._replace(paths=(*first.paths, option.path)) if first else Route(option, state, (option.path,))
+        found[state, option.preset] = route
+        yield route
+
+
+def _another_holds(options: Sequence[Option], answers: Sequence[bool | None], previous: str | None) -> bool:
+    for number, option in enumerate(options):
+        if not option.otherwise and (option.state or previous) and answers[number]:
+            return True
+    return False
 
 
 def routes_named(usable: list[Route], name: str) -> list[Route]:
@@ -71,10 +102,10 @@ def routes_named(usable: list[Route], name: str) -> list[Route]:
 def clock_could_take(situation: Situation, outcome: Outcome) -> tuple[bool, Route | None]:
     """Whether the clock would take a timed outcome with today's data, and by which route."""
     data = situation.request.data
-    if holds(situation, outcome.when, data) is not True:
+    if outcome.when and not has_answer(situation, outcome.when, data, True):
         return False, None
-    usable, _ = routes(situation, outcome, data)
-    return bool(usable or outcome.ends), usable[0] if usable else None
+    route = first_route(situation, outcome, data)
+    return bool(route or outcome.ends), route
 
 
 def overdue_outcomes(situation: Situation) -> Iterator[Outcome]:
@@ -87,7 +118,9 @@ def overdue_outcomes(situation: Situation) -> Iterator[Outcome]:
 
 def unknown_holding_back(situation: Situation, outcome: Outcome, data: Data) -> Condition:
     """The unknown `when` that keeps the clock from taking an outcome, if there is one."""
-    answer = holds(situation, outcome.when, data)
-    if answer is None:
+    if has_answer(situation, outcome.when, data, None):
         return outcome.when
-    return routes(situation, outcome, data)[1] if answer else ()
+    answers = answers_to(situation, outcome.options, data)
+    if None in answers and has_answer(situation, outcome.when, data, True):
+        return outcome.options[answers.index(None)].when
+    return ()

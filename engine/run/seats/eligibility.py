@@ -1,6 +1,6 @@
 """Who may fill an action's seats, and which seats a request waits for."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from engine.definition.compiled import Action, Outcome
@@ -19,11 +19,14 @@ class Pool:
     Nothing here walks the large set but iteration, so a vote costs the same in a group of any size.
     """
 
-    __slots__ = ("_added", "_barred", "_removed", "_shared", "_site_barred", "_situation", "action")
+    __slots__ = ("_added", "_asked", "_barred", "_removed", "_shared", "_site_barred", "_situation", "action")
 
     def __init__(self, situation: Situation, action: Action, changed: Data | None = None) -> None:
         """`changed` is the data after a command's own changes, which only `not_by` reads."""
         request, people = situation.request, situation.people
+        self._asked: Callable[[str | None], None] | None = None
+        if recorder := situation.recorder:
+            situation = situation.unrecorded()
         self.action = action
         self._situation = situation
         self._shared, self._site_barred = people.site_pool(action.site_targets)
@@ -41,6 +44,8 @@ class Pool:
             self._removed |= {request.requester}
         if request.visit.handed and not on_record:
             self._hand_over()
+        if recorder:
+            self._asked = recorder.pool(action, request.data, changed)
 
     def _hand_over(self) -> None:
         request, people = self._situation.request, self._situation.people
@@ -79,12 +84,18 @@ class Pool:
         return seat in self and (actor == seat or not self.bars(actor))
 
     def __contains__(self, person: object) -> bool:
+        if self._asked:
+            self._asked(str(person))
         return (person in self._shared or person in self._added) and person not in self._removed
 
     def __len__(self) -> int:
+        if self._asked:
+            self._asked(None)
         return len(self._shared) - len(self._removed & self._shared) + len(self._added - self._shared - self._removed)
 
     def __iter__(self) -> Iterator[str]:
+        if self._asked:
+            self._asked(None)
         return iter((self._shared | self._added) - self._removed)
 
     @property

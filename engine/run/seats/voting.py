@@ -40,7 +40,7 @@ class Ballot:
         if not request.visit.votes and (alone or (len(pools) == 1 and pools[0].seats == 1)):
             request.past_voters |= {self.seat}
             self._note_stand_in(work)
-            return self._verdict(frozenset((self.seat,)), frozenset((actor, self.seat)))
+            return self._verdict(work, frozenset((self.seat,)), frozenset((actor, self.seat)))
         for seat in [seat for seat, person in request.visit.stand_ins.items() if person == actor]:
             work.withdraw_vote(seat)
         if actor in request.visit.votes and actor not in request.visit.stand_ins:
@@ -58,14 +58,17 @@ class Ballot:
         if not (alone or tally.complete):
             return None
         seats = tally.counted | {self.seat}
-        return self._verdict(seats, seats.union(person for seat, person in visit.stand_ins.items() if seat in seats))
+        stand_ins = (person for seat, person in visit.stand_ins.items() if seat in seats)
+        return self._verdict(work, seats, seats.union(stand_ins))
 
     def _note_stand_in(self, work: WorkingCopy) -> None:
         if self.seat != self._actor:
             before = work.request.stood_in
             work.request.stood_in = {**before, self._actor: {**before.get(self._actor, {}), self.seat: work.now}}
 
-    def _verdict(self, seats: frozenset[str], deciders: frozenset[str]) -> Verdict:
+    def _verdict(self, work: WorkingCopy, seats: frozenset[str], deciders: frozenset[str]) -> Verdict:
+        if work.recorder:  # Who else could have voted is only for the history.
+            return Verdict(deciders)
         eligible = [_eligible(pool, seats) for pool in self._pools]
         if self._alone is not None:
             eligible.append({**_eligible(self._alone, seats), "takes": "alone"})

@@ -6,8 +6,8 @@ from engine.definition.compiled import Outcome
 from engine.definition.words.parts import condition_words
 from engine.messages import say, sentences
 from engine.run.handlers.inputs import read_changes, require_kept, require_values, unknown_refusal
-from engine.run.moving.conditions import holds
-from engine.run.moving.routing import Route, offered, overdue_outcomes, routes, unknown_holding_back
+from engine.run.moving.conditions import has_answer
+from engine.run.moving.routing import Route, first_route, offered, overdue_outcomes, routes, unknown_holding_back
 from engine.run.refusal import Refusal
 from engine.run.request import Data
 from engine.run.seats.eligibility import Pool
@@ -26,12 +26,13 @@ def timers_released(situation: Situation, outcome: Outcome, data: Data) -> tuple
     return tuple(timed for timed in overdue if unknown_holding_back(situation, timed, situation.request.data))
 
 
-def usable_routes(situation: Situation, outcome: Outcome, data: Data) -> list[Route]:
-    """Refuses if the outcome leads nowhere with this data."""
-    usable, unknown = routes(situation, outcome, data)
+def usable_routes(situation: Situation, outcome: Outcome, data: Data, path: str | None = None) -> list[Route]:
+    """Refuses if the outcome leads nowhere with this data. If the option with this path is usable, it is enough."""
+    chosen = path and first_route(situation, outcome, data, path)
+    usable, unknown = ([chosen], ()) if chosen else routes(situation, outcome, data)
     if unknown:
         raise unknown_refusal(situation, unknown, data)
-    if outcome.when and data is not situation.request.data and holds(situation, outcome.when, data) is not True:
+    if outcome.when and data is not situation.request.data and not has_answer(situation, outcome.when, data, True):
         condition = condition_words(situation.process, outcome.when)
         problem = say("%(outcome)s is only possible when %(condition)s.", outcome=outcome.label, condition=condition)
         raise Refusal("no_route", sentences(problem, say("Choose another outcome.")))

@@ -1,6 +1,6 @@
 """The states, transitions and timers that a run can cover, and the keys by which a diagram marks them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from engine.definition.compiled import Outcome, Process, State
@@ -20,36 +20,36 @@ class Item(NamedTuple):
     place: Place
 
 
-def items(process: Process) -> list[Item]:
-    """Whatever is disabled, or leads only to what is disabled or missing, is left out."""
+def items(process: Process, leaving_out: Container[str] = ()) -> list[Item]:
+    """Whatever is disabled, or leads only to what is disabled or missing, is left out too."""
     found: dict[str, Item] = {}
     for state in enabled_states(process):
         place = Place("state", state.key)
         found[state.key] = Item("state", state.key, state.label, place)
         for outcome in state.while_open.values():
-            found.update((item.key, item) for item in _of_outcome(process, state, outcome))
+            found.update((item.key, item) for item in _of_outcome(process, state, outcome, leaving_out))
         for number, reminder in enumerate(state.reminders):
             key = _reminder_key(state.key, number)
             label = say(
                 "%(state)s: the reminder after %(duration)s", state=state.label, duration=reminder.after.in_words()
             )
             found[key] = Item("timer", key, label, place)
-    return list(found.values())
+    return [item for key, item in found.items() if key not in leaving_out]
 
 
-def _of_outcome(process: Process, state: State, outcome: Outcome) -> Iterator[Item]:
+def _of_outcome(process: Process, state: State, outcome: Outcome, leaving_out: Container[str]) -> Iterator[Item]:
+    """Wording takes most of the time, so nothing is worded that is left out."""
     place = place_of(state, outcome)
-    words = place_words(process, place)
-    paths = [option.path for option in outcome.options if option.leads_to == "enabled"]
+    key, paths = str(place), [option.path for option in outcome.options if option.leads_to == "enabled"]
     if outcome.ends or outcome.stays or (paths and outcome.everywhere):
-        yield Item("transition", str(place), words, place)
-    elif paths:
-        yield from (
-            Item("transition", f"{place}>{path}", joined(" → ", (words, path_words(process, path))), place)
-            for path in paths
-        )
-    if outcome.after is not None and (paths or outcome.ends):
-        yield Item("timer", f"{place}{_TIMER}", list_of((words, timer_words(outcome)), "commas"), place)
+        yield from () if key in leaving_out else [Item("transition", key, place_words(process, place), place)]
+    else:
+        for path in (path for path in paths if f"{key}>{path}" not in leaving_out):
+            label = joined(" → ", (place_words(process, place), path_words(process, path)))
+            yield Item("transition", f"{key}>{path}", label, place)
+    if outcome.after is not None and (paths or outcome.ends) and key + _TIMER not in leaving_out:
+        label = list_of((place_words(process, place), timer_words(outcome)), "commas")
+        yield Item("timer", key + _TIMER, label, place)
 
 
 def _reminder_key(state: str, number: int) -> str:

@@ -1,9 +1,12 @@
 """A limit on work, counted rather than timed, so that a search ends the same way on every machine."""
 
+from collections.abc import Callable
+
 # One unit is about a microsecond or two. Whatever is kept is paid for, so the limit bounds memory too.
-DEFAULT_BUDGET = 5_000_000
-STEP_COST = 80
+DEFAULT_BUDGET = 20_000_000
+STEP_COST = 60
 KEEPING_COST = 4
+_BETWEEN_PULSES = 100_000
 
 
 class OutOfBudget(Exception):
@@ -11,12 +14,24 @@ class OutOfBudget(Exception):
 
 
 class Budget:
-    __slots__ = ("left",)
+    """`pulse` is called several times a second while work goes on. What it raises ends the work."""
 
-    def __init__(self, units: int) -> None:
-        self.left = units
+    __slots__ = ("_next_stop", "_pulse", "limit", "spent")
+
+    def __init__(self, units: int, pulse: Callable[[], None] | None = None) -> None:
+        self.spent, self._pulse = 0, pulse
+        self.allow(units)
+
+    def allow(self, units: int) -> None:
+        """So many from now on."""
+        self.limit = self.spent + units
+        self._next_stop = min(self.limit, self.spent + _BETWEEN_PULSES)
 
     def spend(self, units: int = 1) -> None:
-        self.left -= units
-        if self.left < 0:
-            raise OutOfBudget
+        self.spent += units
+        if self.spent > self._next_stop:
+            if self.spent > self.limit:
+                raise OutOfBudget
+            self.allow(self.limit - self.spent)
+            if self._pulse:
+                self._pulse()

@@ -1,70 +1,23 @@
-"""What a search found: the places where a request can rest, the data it can have there, and the moves between."""
+"""What a search found: the places where a request can be, the data it can have there, and the moves between."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
 from heapq import heappop, heappush
-from typing import NamedTuple
+from typing import TypeVar
 
-from engine.definition.compiled import Option, Process
-from engine.definition.spec.scenario import RefusalCode
-from engine.run.request import Request
+from engine.definition.compiled import Process
+from engine.run.situation import Situation
+from engine.scenarios.explore.answers import Answers
 from engine.scenarios.explore.budget import Budget
-from engine.scenarios.explore.moves import Move
-from engine.scenarios.explore.reading import Departure, Happening
-from engine.scenarios.explore.sets import NONE
+from engine.scenarios.explore.nodes import Edge, Hop, Node, Region
+from engine.scenarios.explore.recording import Recording
+from engine.scenarios.explore.sets import ALL, EVERY_VARIABLE, NONE, Valuation
 from engine.scenarios.explore.survey import Survey
+from engine.scenarios.explore.timing import NOW, Timetables
 from engine.scenarios.explore.variables import Change, Variables
 from engine.scenarios.explore.world import World
 
-
-@dataclass(slots=True, eq=False)
-class Node:
-    """`request` stands for all that rest here. It has no data, and nothing else that its future does not depend on."""
-
-    request: Request
-    now: datetime
-    position: tuple[int, int]  # along the arrows
-    reached: int = NONE
-    tried: int = NONE  # the part of `reached` from which every move is known
-    out: list["Edge"] = field(default_factory=list)
-    into: list["Edge"] = field(default_factory=list)
-
-
-@dataclass(slots=True, eq=False)
-class Edge:
-    """Data in `before` may be edited in `editable`. If it is then in `guard`, the move goes this way and `writes`."""
-
-    source: Node
-    move: Move
-    before: int
-    editable: frozenset[int]
-    guard: int
-    writes: Mapping[int, int]
-    target: Node  # the source, if the move is refused
-    steps: int
-    marks: tuple[str, ...]  # what it covers
-    happenings: tuple[Happening, ...]
-    departures: tuple[Departure, ...]
-    usable: tuple[Option, ...]
-    refusal: RefusalCode | None  # only a loop or conditions: other refusals make no edge
-    circles: bool
-    moves_on: bool  # whether it ends the visit
-
-
-class Hop(NamedTuple):
-    """An edge, with its edit held to some variables or made to change one."""
-
-    edge: Edge
-    editable: frozenset[int]
-    forced: Change | None = None
-
-    @classmethod
-    def freely(cls, edge: Edge) -> "Hop":
-        return cls(edge, edge.editable)
-
-
-Region = dict[Node, int]
+T = TypeVar("T")
 
 
 class Sweeps:
@@ -101,10 +54,12 @@ class Graph:
     survey: Survey
     world: World
     variables: Variables
+    timetables: Timetables
     budget: Budget
     origin: Node  # where a request is before it starts
-    nodes: list[Node]
-    cut_short: bool = False
+    nodes: list[Node] = field(default_factory=list)
+    cut_short: bool = True
+    _answers: dict[str, Answers] = field(default_factory=dict)
 
     @property
     def process(self) -> Process:
@@ -113,26 +68,64 @@ class Graph:
     @property
     def blind_spots(self) -> dict[str, str]:
         """A sentence for each thing that the search leaves out, by what it is about."""
-        return self.survey.blind_spots | self.world.blind_spots
+        return self.variables.classes.blind_spots | self.timetables.blind_spots
 
     def edges(self) -> list[Edge]:
         return [edge for node in (self.origin, *self.nodes) for edge in node.out]
 
-    def forward(self, hop: Hop, data: int) -> int:
-        edge, sets = hop.edge, self.variables.sets
-        self.budget.spend()
-        edited = self.variables.edited(sets.intersection(data, edge.before), hop.editable, hop.forced)
-        return sets.after_setting(sets.intersection(edited, edge.guard), edge.writes)
+    def answers(self, requester: str) -> Answers:
+        if requester not in self._answers:
+            self._answers[requester] = Answers(self.survey, self.world, self.variables, requester, self.budget)
+        return self._answers[requester]
 
-    def as_edited(self, edge: Edge, data: int) -> int:
-        """The data, once edited, that this edge takes into a set."""
+    def situation(self, node: Node, valuation: Valuation, recording: Recording | None = None) -> Situation:
+        request = node.request.copy()
+        return Situation(self.process, request, self.variables.fill_in(request, valuation), NOW, recording)
+
+    def cases(self, node: Node, data: int, ask: Callable[[Situation], T]) -> Iterator[tuple[int, T]]:
+        """The parts of a set for which one of the step's own functions gives one answer, each with that answer."""
         sets = self.variables.sets
-        return sets.intersection(sets.before_setting(data, edge.writes), edge.guard)
+        while data:
+            valuation = sets.pick(data)
+            recording = Recording(self.variables, self.answers(node.request.requester), valuation, valuation)
+            self.budget.spend(20)
+            answer = ask(self.situation(node, valuation, recording))
+            yield sets.intersection(data, guard := recording.guard), answer
+            data = sets.without(data, guard)
 
-    def backward(self, hop: Hop, data: int) -> int:
-        self.budget.spend()
-        unedited = self.variables.edited(self.as_edited(hop.edge, data), hop.editable, hop.forced, back=True)
-        return self.variables.sets.intersection(unedited, hop.edge.before)
+    def _sliced(self, hop: Hop, kept: int) -> tuple[int, int, int, Change | None, int]:
+        """Variables that are not `kept` are taken to be whatever suits the hop, which can only let more through."""
+        edge, before, editable, guard, forced = hop
+        self.budget.spend(3)
+        if kept == EVERY_VARIABLE:
+            return before, editable, guard, forced, edge.values
+        ignoring, others = self.variables.sets.ignoring, ~kept
+        forced = forced if forced and kept >> forced.variable & 1 else None
+        return ignoring(before, others), editable & kept, ignoring(guard, others), forced, ignoring(edge.values, others)
+
+    def forward(self, hop: Hop, data: int, kept: int = EVERY_VARIABLE) -> int:
+        sets = self.variables.sets
+        before, editable, guard, forced, values = self._sliced(hop, kept)
+        if editable or before != ALL:
+            data = self.variables.edited(sets.intersection(data, before), editable, forced)
+        return sets.after_setting(sets.intersection(data, guard), values)
+
+    def backward(self, hop: Hop, data: int, kept: int = EVERY_VARIABLE) -> int:
+        sets = self.variables.sets
+        before, editable, guard, forced, values = self._sliced(hop, kept)
+        edited = sets.intersection(sets.before_setting(data, values), guard)
+        return sets.intersection(self.variables.edited(edited, editable, forced, back=True), before)
+
+    def as_edited(self, hop: Hop, data: int) -> int:
+        """The data, once edited, that this hop takes into a set."""
+        sets = self.variables.sets
+        return sets.intersection(sets.before_setting(data, hop.edge.values), hop.guard)
+
+    def when_taking(self, edge: Edge) -> int:
+        """The data, once edited, with which requests take an edge."""
+        sets = self.variables.sets
+        edited = self.variables.edited(sets.intersection(edge.source.reached, edge.before), edge.editable)
+        return sets.intersection(edited, edge.guard)
 
     def spread(self, region: Region, allowed: Callable[[Edge], bool], *, back: bool = False) -> Region:
         """All that a region leads to by accepted moves, or with `back`, all that leads to it."""
@@ -140,12 +133,11 @@ class Graph:
         todo = Sweeps(found, back=back)
         for node in todo:
             for edge in node.into if back else node.out:
-                if edge.refusal or not allowed(edge):
+                other = edge.source if back else edge.target
+                if edge.refusal or found.get(other) == other.reached or not allowed(edge):
                     continue
-                other, hop = edge.source if back else edge.target, Hop.freely(edge)
-                if found.get(other) == other.reached:
-                    continue
-                data = sets.intersection((self.backward if back else self.forward)(hop, found[node]), other.reached)
+                data = (self.backward if back else self.forward)(Hop.freely(edge), found[node])
+                data = sets.intersection(sets.ignoring(data, ~other.needed), other.reached)
                 grown = sets.union(found.get(other, NONE), data)
                 if grown != found.get(other, NONE):
                     found[other] = grown

@@ -1,139 +1,215 @@
 """A move is one thing that people or the clock do, however many votes it takes."""
 
-from collections.abc import Iterator, Mapping
-from datetime import datetime
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import product
 from typing import Literal, NamedTuple
 
-from engine.definition.compiled import Option, Outcome
+from engine.definition.compiled import Action, Outcome, State
 from engine.run.commands import Changes, Command, Decide, Edit, Start, Wait
-from engine.run.handlers.editing import editable_with, may_edit
-from engine.run.history.events import Event, Taken
-from engine.run.moving.routing import offered, routes
+from engine.run.handlers.editing import may_edit
+from engine.run.history.events import Event, Stayed, Taken
+from engine.run.moving.routing import first_route, is_offered, live_outcomes
 from engine.run.refusal import Refusal
-from engine.run.request import NOBODY, Request, with_values
+from engine.run.request import Data, Request, with_values
 from engine.run.seats.eligibility import Pool, pools_of
 from engine.run.seats.tally import Tally
 from engine.run.situation import Situation
 from engine.run.step import step
 from engine.scenarios.explore.budget import STEP_COST, Budget
-from engine.scenarios.explore.survey import Survey, seats_of
-from engine.scenarios.explore.timing import Timer
-from engine.scenarios.explore.world import THE_REQUESTER
+from engine.scenarios.explore.copies import NOTE
+from engine.scenarios.explore.recording import Paused, Recording
+from engine.scenarios.explore.remembering import Remembered
+from engine.scenarios.explore.variables import Variables
+from engine.scenarios.playing.dry_run import REQUEST_URL
 
-Rank = Mapping[str, int]
-NOTE = "Noted"  # not a message: it is written into a scenario
+A_NOTE = "Noted"  # not a message: it is written into a scenario
+# Whom to ask for a pool's votes, in order.
+Candidates = Callable[[Pool], Iterable[str]]
 
 
 class Move(NamedTuple):
-    """`vote` is one vote that changes data and leaves the outcome open. `decide` gathers all that it needs."""
+    """`decide` gathers all the votes that it needs. `vote` is one that changes data and leaves the outcome open.
 
-    verb: Literal["start", "decide", "vote", "edit", "wait"]
-    actor: str = ""
+    `wait` lets the next timers fall due, and `go_on` is the clock's next move at the same instant. `recall` is none of
+    the request's: it is the search's guess at what `previous` means, where it has forgotten.
+    """
+
+    verb: Literal["start", "decide", "vote", "edit", "wait", "go_on", "recall"]
     outcome: Outcome | None = None
-    choice: int = 0  # among the usable options
+    path: str | None = None  # of the option. With none, an outcome that has several is tried only where none is usable
     editable: frozenset[str] = frozenset()
-    personal: bool = False  # someone else in the actor's place could lead elsewhere
+    actor: str = ""  # blank for the first who is able
+    alone: bool = False
     actor_last: bool = False
+    note: str = ""
+    qualifier: str | None = None
     state: str = ""
-    timer: Timer = ""
 
 
 class Played(NamedTuple):
     commands: list[Command]
     request: Request | None
-    now: datetime
     events: list[Event]
-    refusal: Refusal | None
-    usable: tuple[Option, ...] = ()
+    refusal: Refusal | None = None
+    is_paused: bool = False
 
 
-def eligible(situation: Situation, outcome: Outcome, rank: Rank) -> list[str]:
-    """Those who decide alone come last."""
-    people = sorted(NOBODY.union(*pools_of(situation, outcome)), key=rank.__getitem__)
-    if outcome.also_by:
-        people += sorted(set(Pool(situation, outcome.also_by)).difference(people), key=rank.__getitem__)
-    return people
+def moves_of_people(variables: Variables, remembered: Remembered, state: State, is_open: bool) -> Iterator[Move]:
+    """Whatever the data. Those that it rules out are found out by trying."""
+    fields = variables.survey.fields
+    of_state = frozenset(filter(fields.__contains__, state.edit))
+    for outcome in (state.while_open if is_open else state.once_closed).values():
+        if not outcome.actions:
+            continue
+        own = frozenset(filter(fields.__contains__, outcome.edit))
+        # Whoever is eligible for an awaited outcome may change the state's fields too.
+        editables = [own | of_state] if outcome.awaited or of_state <= own else [own, own | of_state]
+        voters, words = _voters(remembered, state, outcome), _notes_and_qualifiers(variables, outcome)
+        for (actor, alone, is_last), path, editable, said in product(voters, _paths(outcome), editables, words):
+            yield (move := Move("decide", outcome, path, editable, actor, alone, is_last, *said))
+            if editable and _takes_several(outcome) and not (alone or is_last):
+                yield move._replace(verb="vote")
+    if of_state and is_open:
+        yield Move("edit", editable=of_state)
 
 
-def editors(situation: Situation, rank: Rank) -> list[str]:
-    return [name for outcome in offered(situation) if outcome.awaited for name in eligible(situation, outcome, rank)]
+def _takes_several(outcome: Outcome) -> bool:
+    return not outcome.stays and (len(outcome.actions) > 1 or outcome.actions[0].count != 1)
 
 
-def decisions(survey: Survey, situation: Situation, outcome: Outcome, rank: Rank) -> Iterator[Move]:
-    """The different ways of deciding an offered outcome. People who would lead to the same place count as one."""
-    state = situation.state
-    remembered = survey.remembers_who_takes(state, outcome)
-    targets = [t for action in seats_of(outcome) for t in action.by] + [*survey.tested, THE_REQUESTER]
-    named = [situation.named(target, situation.request.data) for target in targets] if remembered else []
-    alone = Pool(situation, outcome.also_by) if outcome.also_by else NOBODY
-    may_differ = not (outcome.awaited or state.edit.isdisjoint(survey.fields))
-    kinds: dict[object, str] = {}
-    for name in eligible(situation, outcome, rank):
-        kind = name in alone, may_differ and may_edit(situation, name), *(name in people for people in named)
-        kinds.setdefault(kind, name)
-    several = not outcome.stays and (len(outcome.actions) > 1 or outcome.actions[0].count != 1)
-    personal = len(kinds) > 1 and (remembered or may_differ)
-    for name in kinds.values():
-        editable = editable_with(situation, name, outcome).intersection(survey.fields)
-        move = Move("decide", name, outcome, 0, editable, personal)
-        for choice in range(len(outcome.options) or 1):
-            yield move._replace(choice=choice) if choice else move
-            if several and personal and name not in alone:
-                yield move._replace(choice=choice, actor_last=True)
-        if several and editable and name not in alone:
-            yield move._replace(verb="vote")
+def _voters(remembered: Remembered, state: State, outcome: Outcome) -> Iterator[tuple[str, bool, bool]]:
+    for alone in (False, True) if outcome.also_by else (False,):
+        for actor in remembered.voters_to_try(state, outcome, _actions(outcome, alone)):
+            yield actor, alone, False
+            if actor and not alone and _takes_several(outcome):
+                yield actor, alone, True
 
 
-def play(move: Move, situation: Situation, changes: Changes, rank: Rank, budget: Budget) -> Played | None:
-    """None if the move does not exist with this data."""
+def _paths(outcome: Outcome) -> list[str | None]:
+    if len(outcome.options) < 2:
+        return [None]
+    return [*dict.fromkeys(option.path for option in outcome.options if option.leads_to == "enabled"), None]
+
+
+def _notes_and_qualifiers(variables: Variables, outcome: Outcome) -> Iterable[tuple[str, str | None]]:
+    """One will do, unless an activity copies it."""
+    survey, notes = variables.survey, [A_NOTE if outcome.needs_note else ""]
+    qualifiers = [*outcome.qualifiers, None] if outcome.needs_qualifier else [None, *outcome.qualifiers]
+    if not survey.copies:
+        return [(notes[0], qualifiers[0])]
+    if survey.copies_of(outcome, "note"):
+        notes = [str(values[0] or "") for values in variables.classes.values[NOTE.key]]
+    return product(notes, qualifiers if survey.copies_of(outcome, "qualifier") else qualifiers[:1])
+
+
+def _actions(outcome: Outcome, alone: bool) -> tuple[Action, ...]:
+    return (outcome.also_by,) if alone and outcome.also_by else outcome.actions
+
+
+def play(move: Move, situation: Situation, changes: Changes, candidates: Candidates, budget: Budget) -> Played | None:
+    """None if this request has no such move."""
+    request = situation.request
+    data: Data = with_values(request.data, changes) if changes else request.data  # type: ignore[arg-type]
     if move.outcome:
-        return _decide(move, move.outcome, situation, changes, rank, budget)
-    request, now = situation.request, situation.now
-    command: Command = Edit(move.actor, changes)
+        return _decide(move, move.outcome, situation, changes, data, candidates, budget)
+    command: Command = Wait()
     if move.verb == "start":
-        command = Start(move.actor, data=request.data, state=move.state)
-    elif move.verb == "wait":
-        visit = request.visit
-        moment = visit.deadlines.get(move.timer) if isinstance(move.timer, str) else visit.reminders[move.timer]
-        command, now = Wait(), max(moment or now, now)
-    budget.spend(STEP_COST)
-    after, events, refusal = step(situation.process, request, command, situation.people, now)
-    return Played([command], after, now, events, refusal)
+        command = Start(move.actor, request.title, request.data, move.state, url=REQUEST_URL)
+    elif move.verb == "edit":
+        awaited = (o for o in live_outcomes(situation).values() if o.awaited and is_offered(situation, o))
+        pools = (Pool(situation, a, data) for o in awaited for a in filter(None, (*o.actions, o.also_by)))
+        editor = _first_in(pools, candidates)
+        if editor is None:
+            return None
+        command = Edit(editor, changes)
+    budget.spend(STEP_COST + len(data) // 2)
+    return _stepped(situation, command)
+
+
+def _stepped(situation: Situation, command: Command) -> Played:
+    try:
+        result = step(
+            situation.process, situation.request, command, situation.people, situation.now, situation.recorder
+        )
+    except Paused as paused:
+        return Played([command], paused.work.request, paused.work.events, None, True)
+    return Played([command], *result)
+
+
+def _first_in(pools: Iterable[Pool], candidates: Candidates, fits: Callable[[str], bool] = bool) -> str | None:
+    for pool in pools:
+        for name in candidates(pool):
+            if fits(name) and name in pool:
+                return name
+    return None
 
 
 def _decide(
-    move: Move, outcome: Outcome, situation: Situation, changes: Changes, rank: Rank, budget: Budget
+    move: Move,
+    outcome: Outcome,
+    situation: Situation,
+    changes: Changes,
+    data: Data,
+    candidates: Candidates,
+    budget: Budget,
 ) -> Played | None:
-    process, people, now, request = situation.process, situation.people, situation.now, situation.request
-    usable, _ = routes(situation, outcome, with_values(request.data, changes) if changes else request.data)  # type: ignore[arg-type]
-    if move.choice >= max(len(usable), 1):
+    budget.spend(STEP_COST + len(data) // 2 + len(outcome.options) // 4)
+    if not is_offered(situation, outcome):
         return None
-    path = usable[move.choice].option.path if len(usable) > 1 else None
-    qualifier = next(iter(outcome.qualifiers), None) if outcome.needs_qualifier else None
-    commands: list[Command] = []
-    events: list[Event] = []
-    voters: list[str] = []
-    voter = (move.actor_last and _next_voter(situation, outcome, [move.actor], rank)) or move.actor
-    while True:
+    if len(outcome.options) > 1 and bool(first_route(situation, outcome, data, move.path)) != bool(move.path):
+        return None
+    pools = [Pool(situation, action, data if changes else None) for action in _actions(outcome, move.alone)]
+    voter = _first_voter(move, outcome, situation, pools, candidates)
+    played, voters = None, list[str]()
+    while voter:
+        latest = _stepped(situation, Decide(voter, outcome.key, move.path, move.qualifier, move.note, changes))
+        if played and latest.refusal:
+            return latest._replace(commands=played.commands + latest.commands) if _circles(latest) else played
+        if played:
+            latest = latest._replace(commands=played.commands + latest.commands, events=played.events + latest.events)
+        played, request = latest, latest.request
+        if not (request and request.visit.votes) or played.refusal or played.is_paused or _is_over(move, played):
+            break
         budget.spend(STEP_COST + len(voters) * len(outcome.actions) // 16)
-        command = Decide(voter, outcome.key, path, qualifier, NOTE if outcome.needs_note else "", changes)
-        after, happened, refusal = step(process, request, command, people, now)
-        assert after is not None
-        if refusal and commands and refusal.code != "automatic_loop":
-            break
-        commands.append(command)
-        events += happened
         voters.append(voter)
-        request, changes = after, {}
-        if refusal or move.verb == "vote" or outcome.stays or any(isinstance(event, Taken) for event in happened):
-            return Played(commands, request, now, events, refusal, tuple(route.option for route in usable))
-        following = _next_voter(Situation(process, request, people, now), outcome, [move.actor, *voters], rank)
-        if following is None and move.actor in voters:
-            break
-        voter = following or move.actor
-    return Played(commands, request, now, events, None)
+        situation, changes = (
+            Situation(situation.process, request, situation.people, situation.now, situation.recorder),
+            {},
+        )
+        if isinstance(situation.recorder, Recording):
+            situation.recorder.events_so_far = len(played.events)
+        voter = _next_voter(pools_of(situation, outcome), [*filter(None, [move.actor]), *voters], candidates)
+        voter = voter or (move.actor if move.actor not in voters else None)
+    return played
 
 
-def _next_voter(situation: Situation, outcome: Outcome, voters: list[str], rank: Rank) -> str | None:
-    tally = Tally(pools_of(situation, outcome), dict.fromkeys(voters), {})
-    return min(NOBODY.union(*tally.pools_with_room()).difference(voters), key=rank.__getitem__, default=None)
+def _circles(played: Played) -> bool:
+    return played.refusal is not None and played.refusal.code == "automatic_loop"
+
+
+def _is_over(move: Move, played: Played) -> bool:
+    return move.verb == "vote" or any(isinstance(event, Taken | Stayed) for event in played.events)
+
+
+def _first_voter(
+    move: Move, outcome: Outcome, situation: Situation, pools: list[Pool], candidates: Candidates
+) -> str | None:
+    if not move.actor:
+        must_edit_the_states = not outcome.awaited and not move.editable <= outcome.edit
+        return _first_in(pools, candidates, partial(may_edit, situation) if must_edit_the_states else bool)
+    if not any(move.actor in pool for pool in pools):
+        return None
+    return (move.actor_last and _next_voter(pools, [move.actor], candidates)) or move.actor
+
+
+def _next_voter(pools: list[Pool], voters: list[str], candidates: Candidates) -> str | None:
+    """Those after the first voter come first, so that another first voter brings other people."""
+
+    def from_the_first_on(pool: Pool) -> list[str]:
+        names = list(candidates(pool))
+        place = names.index(voters[0]) if voters[0] in names else 0
+        return names[place:] + names[:place]
+
+    seated = dict.fromkeys(voters)
+    return _first_in(Tally(pools, seated, {}).pools_with_room(), from_the_first_on, lambda name: name not in seated)

@@ -1,25 +1,30 @@
 """From a run in the graph to a scenario, by playing it with a real request, a real clock and few made-up people."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from datetime import datetime, timedelta
-from decimal import ROUND_UP, Decimal
+from datetime import datetime
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from engine.definition.compiled import Process
-from engine.definition.fields import value_as_json
-from engine.definition.spec.scenario import ADMIN, REQUESTER, Step, TestPerson
+from engine.definition.spec.scenario import Step, TestPerson
 from engine.definition.targets import Group
-from engine.run.commands import Command, Decide, Edit, Start
-from engine.run.request import Request
+from engine.run.commands import Decide
+from engine.run.history.events import Parked, Taken
+from engine.run.moving.routing import routes
+from engine.run.recorder import TITLE
+from engine.run.request import Request, with_values
+from engine.run.seats.eligibility import Pool
 from engine.run.seats.people import People
 from engine.run.situation import Situation
 from engine.scenarios.covering.marks import is_reminder, marks_of
-from engine.scenarios.explore.graph import Edge, Graph
-from engine.scenarios.explore.moves import Move, Played, editors, eligible, play
+from engine.scenarios.explore.graph import Graph
+from engine.scenarios.explore.moves import Played, play
 from engine.scenarios.explore.paths import Leg
-from engine.scenarios.explore.timing import order_of, start_moments, timers
+from engine.scenarios.explore.steps import steps_of, wait_of
+from engine.scenarios.explore.survey import STAKEHOLDERS
+from engine.scenarios.explore.timing import Timer, rounds_of, start_moments, timers
+from engine.scenarios.explore.variables import FORGOTTEN, NOWHERE, SHARED
 from engine.scenarios.playing.cast import cast_of, people_of
 
 
@@ -44,7 +49,9 @@ def script_of(
     `timers_as_found` wants the last visit's timers in the graph's order. Made-up people who are `present` stay.
     """
     rehearsal = _Rehearsal(graph, legs, timers_as_found, present)
-    races = any(_races(graph.process, leg.hop.edge.target.request.state) for leg in legs)
+    if not rehearsal.guesses_are_right():
+        return None
+    races = any(_races(graph.process, key) for key in {leg.hop.edge.target.request.state for leg in legs})
     for number, begins in enumerate(islice(start_moments(graph.process), None if races else 1)):
         at = begins if number else None
         for tidy in (False, True):
@@ -56,133 +63,143 @@ def script_of(
 
 
 def _races(process: Process, key: str) -> bool:
-    return bool(key) and len({span.is_working_time for span in timers(process.states[key]).values()}) > 1
+    return bool(key) and len({span.is_working_time for span in timers(process.states[key]).values() if span.amount}) > 1
+
+
+def _real_moves(legs: list[Leg]) -> Iterator[list[Leg]]:
+    """Each with what the clock then does at once."""
+    move: list[Leg] = []
+    for leg in legs:
+        if move and leg.hop.edge.source.phase == "resting":
+            yield move
+            move = []
+        move += [] if leg.hop.edge.is_a_guess else [leg]
+    yield from filter(None, [move])
 
 
 class _Rehearsal:
     def __init__(self, graph: Graph, legs: list[Leg], timers_as_found: bool, present: Iterable[str]) -> None:
         self._graph, self._legs, self._timers_as_found = graph, legs, timers_as_found
         self._process, world, variables = graph.process, graph.world, graph.variables
-        requester = legs[0].hop.edge.move.actor
-        self._group_facts = variables.group_facts(legs[0].before)
-        self._ideal = variables.people(requester, legs[0].before)
-        self._needed_people = {requester, world.people.managers.get(requester), *present}
-        self._needed_people.update(leg.hop.edge.move.actor for leg in legs if leg.hop.edge.move.personal)
-        for valuation in {leg.edited for leg in legs}:
-            data = variables.data(valuation)
-            self._needed_people.update(str(data[key]) for key in world.field_people if key in data)
-        self._needed_people.update([world.people.managers.get(name) for name in self._needed_people if name])
+        self._first = graph.situation(graph.origin, legs[0].before)
+        facts = [fact for fact in world.facts if legs[0].before.get(variables.number[fact])]
+        self._asked = {*(fact.target for fact in facts), *graph.survey.tested}
+        needed = {*present, *(fact.person for fact in facts), *(leg.hop.edge.move.actor for leg in legs)}
+        needed.update(voter for leg in legs if leg.hop.edge.writes for voter in leg.hop.edge.voters)
+        for valuation in (legs[0].before, *(v for leg in legs for v in leg[2:] if v != leg.before)):
+            request = graph.situation(graph.origin, valuation).request
+            needed.update(str(request.data[key]) for key in world.field_people if key in request.data)
+            needed.update(request.stakeholders if STAKEHOLDERS in graph.survey.tested else ())
+        for _ in range(2):
+            needed.update([world.people.managers.get(name) for name in needed if name])
+        self._needed_people = needed
+
+    def guesses_are_right(self) -> bool:
+        variables, known = self._graph.variables, dict[str, int]()
+        for leg in self._legs:
+            state, value = leg.hop.edge.target.request.state, leg.after.get(SHARED, NOWHERE)
+            if leg.hop.edge.is_a_guess and known.get(state, value) != value:
+                return False
+            if variables.previous.get(state) == SHARED and value != FORGOTTEN:
+                known[state] = value
+        return True
 
     def play(self, at: datetime | None, helpers: set[str], tidy: bool) -> Script | None:
         """With `tidy`, test people first leave the groups in which the search did not have them."""
-        graph = self._graph
-        added = {name: person for name, person in graph.world.added.items() if name in helpers | self._needed_people}
-        added |= {p.manager: graph.world.added[p.manager] for p in added.values() if p.manager in graph.world.added}
+        graph, world = self._graph, self._graph.world
+        added = {name: person for name, person in world.added.items() if name in helpers or name in self._needed_people}
+        added |= {p.manager: world.added[p.manager] for p in added.values() if p.manager in world.added}
+        for name in sorted(self._first.people.admins - world.people.admins):
+            added[name] = (world.added.get(name) or world.listed[name]).model_copy(update={"admin": True})
         people, prelude = self._regrouped(people_of(self._process, cast_of(self._process, added)), tidy)
-        request = Request("", "", "", data=graph.variables.data(self._legs[0].before))
-        now = at or next(start_moments(self._process))
+        graph.budget.spend(len(people.active))
+        situation = Situation(self._process, self._first.request, people, at or next(start_moments(self._process)))
         moves: list[list[Step]] = []
         idle_since: Situation | None = None
-        for leg in self._legs:
-            situation, edge = Situation(self._process, request, people, now), leg.hop.edge
-            changes = graph.variables.changes(request.data, leg.before, leg.edited, leg.hop.forced)
-            move = self._recast(edge.move, situation)
-            played = move and play(move, situation, changes, graph.world.rank, graph.budget)
-            if not played or (played.refusal and played.refusal.code) != edge.refusal:
+        for legs in _real_moves(self._legs):
+            edge, before = legs[0].hop.edge, situation
+            timer, now = self._next_timer(legs[0], situation) if edge.move.verb == "wait" else (None, situation.now)
+            played = self._played(legs[0], Situation(self._process, before.request, people, now))
+            if not (played and self._went_as_found(legs, before.request, played)):
                 return None
-            marks = marks_of(self._process, request.state, played.events)
-            if [m for m in marks if not is_reminder(m)] != [m for m in edge.marks if not is_reminder(m)]:
-                return None
-            if leg is self._legs[-1] and not _ties_as_found(edge, request, played.now):
-                return None
-            if idle_since and edge.move.verb == "wait":  # Waits in a row are one wait.
-                situation = idle_since
-                moves.pop()
-            idle_since = situation if edge.move.verb == "wait" and not edge.moves_on else None
-            moves.append([Step.model_validate(step) for step in _steps(situation, edge.move, played, at)])
-            request, now = played.request or request, played.now
-            if not played.refusal and not self._rules_see_the_same(leg, request):
-                return None
-        last = self._legs[-1].hop.edge.target
-        if self._timers_as_found and _timer_order(request, now) != _timer_order(last.request, last.now):
-            return None
-        return Script(self._legs, prelude, moves, added)
+            situation = Situation(self._process, played.request or before.request, people, now)
+            if timer is None:
+                moves.append(steps_of(self._process, played, at))
+            else:
+                moves[len(moves) - bool(idle_since) :] = [wait_of(idle_since or before, timer, now)]
+            # Waits in a row are one wait.
+            is_idle = timer is not None and not any(leg.hop.edge.moves_on for leg in legs)
+            idle_since = (idle_since or before) if is_idle else None
+        return Script(self._legs, prelude, moves, added) if self._ends_as_found(situation, before, played) else None
 
-    def _rules_see_the_same(self, leg: Leg, request: Request) -> bool:
-        """Another voter than the search's may have put another name in a field."""
+    def _next_timer(self, leg: Leg, situation: Situation) -> tuple[Timer, datetime]:
+        timetable, visit = leg.hop.edge.source.timetable, situation.request.visit
+        assert timetable
+        moments: dict[Timer, datetime | None] = dict([*visit.deadlines.items(), *enumerate(visit.reminders)])
+        timer = max(sorted(timetable.advanced()[0], key=str), key=lambda timer: moments[timer] or situation.now)
+        return timer, max(moments[timer] or situation.now, situation.now)
+
+    def _played(self, leg: Leg, situation: Situation) -> Played | None:
+        graph, data, edge, forced = self._graph, situation.request.data, leg.hop.edge, leg.hop.forced
+        changes = graph.variables.changes(data, leg.before, leg.edited, 1 << forced.variable if forced else 0)
+
+        def candidates(pool: Pool) -> list[str]:
+            return sorted(pool, key=lambda name: (not (edge.writes and name in edge.voters), graph.world.rank[name]))
+
+        played = play(edge.move, situation, changes, candidates, graph.budget)
+        outcome = edge.move.outcome
+        if (
+            played
+            and outcome
+            and edge.move.path
+            and len(routes(situation, outcome, with_values(data, changes))[0]) == 1
+        ):
+            return played._replace(commands=[replace(c, next=None) for c in played.commands if isinstance(c, Decide)])
+        return played
+
+    def _went_as_found(self, legs: list[Leg], before: Request, played: Played) -> bool:
+        edges = [leg.hop.edge for leg in legs]
+        if (played.refusal and played.refusal.code) != edges[0].refusal:
+            return False
+        is_parked = any(isinstance(event, Parked) for event in played.events)
+        found = [mark for edge in edges for mark in edge.marks if not is_reminder(mark)]
+        marks = [mark for mark in marks_of(self._process, before.state, played.events) if not is_reminder(mark)]
+        if edges[-1].target.phase != "resting":
+            return marks[: len(found)] == found and (is_parked or not edges[-1].circles_from or bool(played.refusal))
+        return marks == found and bool(played.refusal or (played.request and self._holds(legs[-1], played.request)))
+
+    def _holds(self, leg: Leg, request: Request) -> bool:
+        """Whether a request has the values that the graph has. Another voter may have put another name in a field."""
         variables = self._graph.variables
+        values = {**request.data, TITLE: request.title}
         return all(
-            variables.class_of(n, request.data.get(variables.fields[n].field.key))
-            == leg.hop.edge.writes.get(n, leg.edited[n])
-            for n in variables.numbers(self._graph.survey.watched_by_rules)
+            variables.classes.is_in(key, values.get(key), leg.after.get(number, 0))
+            for key, number in variables.number.items()
+            if isinstance(key, str)
         )
 
+    def _ends_as_found(self, situation: Situation, before_last_move: Situation, played: Played | None) -> bool:
+        """Working time and plain time run out in one order only if the visit begins at the right moment."""
+        last = self._legs[-1].hop.edge
+        if last.source.phase == "passing" and last.source.timetable:
+            deadlines = before_last_move.request.visit.deadlines
+            taken_at = next((e.at for e in (played.events if played else ()) if isinstance(e, Taken)), situation.now)
+            return all(deadlines[key] <= taken_at for key in last.source.request.visit.deadlines)
+        if not (self._timers_as_found and last.target.timetable):
+            return True
+        moments: dict[datetime, set[Timer]] = {}
+        for key, moment in situation.request.visit.deadlines.items():
+            moments.setdefault(moment, set()).add(key)
+        found = (frozenset(timer for timer in due if isinstance(timer, str)) for due in last.target.timetable.ahead)
+        return rounds_of(moments, situation.now) == tuple(filter(None, found))
+
     def _regrouped(self, people: People, tidy: bool) -> tuple[People, list[Step]]:
-        asked = {fact.group for fact in self._group_facts}
-        asked.update(key for key in self._process.groups if Group(key) in self._graph.survey.tested)
         groups: dict[str, frozenset[str]] = {}
         moves: dict[str, dict[str, list[str]]] = {"leave": {}, "join": {}}
-        for key, ideal in self._ideal.groups.items():
-            present = people.groups.get(key, frozenset())
-            groups[key] = ideal & people.active if tidy or key in asked else present | (ideal & people.active)
+        for key, ideal in self._first.people.groups.items():
+            present, wanted = people.groups.get(key, frozenset()), ideal & people.active
+            groups[key] = wanted if tidy or Group(key) in self._asked else present | wanted
             for verb, names in (("leave", present - groups[key]), ("join", groups[key] - present)):
                 for name in sorted(names):
                     moves[verb].setdefault(name, []).append(key)
         return replace(people, groups=groups), [Step.model_validate({v: who}) for v, who in moves.items() if who]
-
-    def _recast(self, move: Move, situation: Situation) -> Move | None:
-        """The same move by someone who is there."""
-        if move.personal or move.verb in ("start", "wait"):
-            return move
-        rank = self._graph.world.rank
-        able = eligible(situation, move.outcome, rank) if move.outcome else editors(situation, rank)
-        return move if move.actor in able else move._replace(actor=able[0]) if able else None
-
-
-def _ties_as_found(edge: Edge, request: Request, now: datetime) -> bool:
-    """Working time and plain time run out together only if the visit begins at the right moment."""
-    tied = edge.departures[0].due_together if edge.departures and edge.move.verb != "start" else ()
-    deadlines = (request.visit.deadlines.get(outcome.key, now) for outcome, _ in tied if not outcome.is_instant)
-    return all(deadline <= now for deadline in deadlines)
-
-
-def _timer_order(request: Request, now: datetime) -> tuple[int, ...]:
-    return order_of([now, *(max(moment, now) for moment in request.visit.deadlines.values())])
-
-
-def _steps(situation: Situation, move: Move, played: Played, at: datetime | None) -> Iterator[dict[str, Any]]:
-    if move.verb == "wait":
-        if played.now > situation.now:
-            span = timers(situation.state)[move.timer]
-            whole = situation.process.calendar.add(situation.now, span) == played.now
-            yield {"wait": str(span) if whole else _duration(played.now - situation.now)}
-        return
-    for command in played.commands:
-        refused = played.refusal.code if played.refusal and command is played.commands[-1] else None
-        yield {**_step(situation.process, command, at), "refused": refused}
-
-
-def _step(process: Process, command: Command, at: datetime | None) -> dict[str, Any]:
-    assert isinstance(command, Start | Decide | Edit)
-    data = _typed_in(command.data or {})
-    if isinstance(command, Start):
-        state = command.state if len(process.starts) > 1 else None
-        start = {"data": data or None, "state": state, "at": at and at.isoformat()}
-        return {"as": None if command.actor == REQUESTER else command.actor, "start": start}
-    actor = None if command.actor == ADMIN else command.actor
-    if isinstance(command, Edit):
-        return {"as": actor, "edit": data}
-    details = {"next": command.next, "qualifier": command.qualifier, "note": command.note, "data": data}
-    return {"as": actor, "decide": command.outcome, **{name: value for name, value in details.items() if value}}
-
-
-def _typed_in(data: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: None if value is None else value_as_json(value) for key, value in data.items()}
-
-
-def _duration(span: timedelta) -> str:
-    for unit, length in (("d", timedelta(days=1)), ("h", timedelta(hours=1))):
-        if not span % length:
-            return f"{span // length}{unit}"
-    minutes = Decimal(span // timedelta(milliseconds=1)) / 60_000
-    return f"{minutes.quantize(Decimal('0.01'), ROUND_UP)}m"

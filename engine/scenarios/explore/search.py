@@ -1,256 +1,170 @@
 """Trying every move from everywhere that a request can get."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
 
-from engine.definition.compiled import Outcome, Process
-from engine.run.history.events import Entered, Parked, Taken
-from engine.run.moving.clock import next_wake
-from engine.run.moving.conditions import holds
-from engine.run.moving.routing import is_offered, live_outcomes, overdue_outcomes
-from engine.run.request import NOBODY, Request
-from engine.run.situation import Situation
-from engine.run.visit import Visit
-from engine.scenarios.covering.marks import marks_of
-from engine.scenarios.covering.parts import along_the_arrows
+from engine.definition.compiled import Process
+from engine.run.request import Request
 from engine.scenarios.explore.budget import Budget, OutOfBudget
-from engine.scenarios.explore.graph import Edge, Graph, Node, Sweeps
-from engine.scenarios.explore.moves import Move, Played, decisions, editors, play
-from engine.scenarios.explore.reading import Reading
-from engine.scenarios.explore.sets import NONE, Valuation
-from engine.scenarios.explore.survey import STAKEHOLDERS, Survey, requirement
-from engine.scenarios.explore.timing import EPOCH, Schedule, Schedules, Timer
-from engine.scenarios.explore.variables import Variables
+from engine.scenarios.explore.circles import circling
+from engine.scenarios.explore.graph import Graph, Sweeps
+from engine.scenarios.explore.moves import Move, moves_of_people
+from engine.scenarios.explore.nodes import Edge, Hop, Node
+from engine.scenarios.explore.remembering import Remembered
+from engine.scenarios.explore.sets import ALL, EVERY_VARIABLE, NONE
+from engine.scenarios.explore.survey import Survey
+from engine.scenarios.explore.timing import NO_TIMERS, Timetables
+from engine.scenarios.explore.trying import Trying
+from engine.scenarios.explore.variables import FORGOTTEN, SHARED, Variables
 from engine.scenarios.explore.world import World
 
 
-def explore(process: Process, budget: int) -> Graph | None:
-    """None if the budget does not even stretch to a beginning. What is done with the graph has a budget of its own."""
-    remaining = Budget(budget)
+def explore(
+    process: Process,
+    budget: Budget,
+    remembering: frozenset[str] = frozenset(),
+    *,
+    every_reminder: bool = False,
+    meanwhile: Callable[[Graph], None] | None = None,
+) -> Graph | None:
+    """None if the budget does not even stretch to a beginning. `meanwhile` is shown the graph as it grows.
+
+    What `previous` means in a state is forgotten on leaving it, unless that is one of `remembering`, or the guesses
+    that take its place would let a request do something that it otherwise cannot.
+    """
+    graph = None
     try:
-        search = _Search(process, remaining)
+        while True:
+            search = _Search(process, budget, remembering, every_reminder)
+            graph = search.graph
+            search.run(meanwhile)
+            if not (more := _guessed_to_get_further(graph)):
+                graph.cut_short = False
+                return graph
+            remembering |= more
     except OutOfBudget:
-        return None
-    try:
-        search.run()
-    except OutOfBudget:
-        search.graph.cut_short = True
-    remaining.left = budget
-    return search.graph
+        return graph
+
+
+def _guessed_to_get_further(graph: Graph) -> frozenset[str]:
+    edges = graph.edges()
+    guesses = [edge for edge in edges if edge.is_a_guess]
+    if not guesses:
+        return frozenset()
+    sure = graph.spread({graph.origin: graph.origin.reached}, lambda edge: not edge.is_a_guess)
+    taken = (edge for edge in edges if graph.forward(Hop.freely(edge), sure.get(edge.source, NONE)))
+    if {mark for edge in taken for mark in edge.marks} == {mark for edge in edges for mark in edge.marks}:
+        return frozenset()
+    return frozenset(edge.source.request.state for edge in guesses)
 
 
 @dataclass(slots=True)
 class _Trial:
-    """One move, for the data in `before`, and the edited data for which its result is known."""
+    """A move at a node. For each part of the data as it was, the edited data for which the move's result is known."""
 
     move: Move
-    before: int
-    editable: frozenset[int]
-    known: int = NONE
-    edges: list[Edge] = field(default_factory=list)
-
-
-@dataclass(slots=True)
-class _Agenda:
-    """A node's trials, and the data for which those of each outcome (or with None, the rest) have been listed."""
-
-    listed: dict[Outcome | None, int] = field(default_factory=dict)
-    trials: list[_Trial] = field(default_factory=list)
+    editable: int
+    known: list[list[int]] = field(default_factory=lambda: [[ALL, NONE]])
 
 
 class _Search:
-    def __init__(self, process: Process, budget: Budget) -> None:
-        self._process, self._budget = process, budget
-        self._survey = survey = Survey(process)
-        self._world = World(survey)
-        self._variables = Variables(survey, self._world, budget)
-        self._sets = self._variables.sets
-        self._schedules = Schedules(process, budget)
-        origin = Node(Request("", "", ""), EPOCH, (-1, 0), self._variables.at_start())
-        self.graph = Graph(survey, self._world, self._variables, budget, origin, [])
-        self._positions = along_the_arrows(process)
-        self._nodes: dict[object, Node] = {}
-        self._agendas = {origin: _Agenda()}
+    def __init__(self, process: Process, budget: Budget, remembering: frozenset[str], every_reminder: bool) -> None:
+        survey = Survey(process)
+        world = World(survey)
+        self._remembered = Remembered(survey, world)
+        self._variables = variables = Variables(survey, world, self._remembered.facts, remembering, budget)
+        self._sets = variables.sets
+        origin = Node(Request("", "", ""), "resting", NO_TIMERS, (-1, 0), EVERY_VARIABLE, variables.at_start())
+        timetables = Timetables(process, survey.matters, budget, every_reminder)
+        self.graph = Graph(survey, world, variables, timetables, budget, origin)
+        self._trying = Trying(self.graph, self._remembered)
+        self._trials: dict[Node, list[_Trial]] = {}
+        self._moves: dict[tuple[str, bool], list[tuple[Move, int]]] = {}
+        self._guessed: dict[Node, int] = {}
 
-    def run(self) -> None:
-        sets, todo = self._sets, Sweeps([self.graph.origin])
-        for node in todo:
-            reached = node.reached
-            for target, data in self._arrivals(node, reached):
-                grown = sets.union(target.reached, data)
-                if grown != target.reached:
-                    target.reached = grown
-                    todo.add(target)
-            node.tried = reached
+    def run(self, meanwhile: Callable[[Graph], None] | None) -> None:
+        """The clock's moves are followed as if there were no limit to them. If that is wrong, all is done again."""
+        graph, known = self.graph, self._trying.circling
+        self._spread(meanwhile)
+        while more := graph.outside(circling(graph), known):
+            known.update({node: self._sets.union(known.get(node, NONE), data) for node, data in more.items()})
+            self._trials, self._guessed, self._trying.senders = {}, {}, {}
+            for node in (graph.origin, *graph.nodes):
+                node.out, node.into, node.tried = [], [], NONE
+                node.reached = node.reached if node is graph.origin else NONE
+            self._spread(meanwhile)
+        graph.nodes[:] = (node for node in graph.nodes if node.reached)
 
-    def _arrivals(self, node: Node, reached: int) -> Iterator[tuple[Node, int]]:
-        sets, agenda = self._sets, self._agendas[node]
-        outcomes = live_outcomes(self._at(node)).values() if node.request.state else ()
-        for outcome in (*(outcome for outcome in outcomes if outcome.actions), None):
-            while rest := sets.without(reached, agenda.listed.get(outcome, NONE)):
-                before, moves = self._moves(node, outcome, sets.pick(rest))
-                before = sets.without(before, agenda.listed.get(outcome, NONE))
-                agenda.trials += (_Trial(move, before, self._variables.numbers(move.editable)) for move in moves)
-                agenda.listed[outcome] = sets.union(agenda.listed.get(outcome, NONE), before)
-        for trial in agenda.trials:
-            self._budget.spend(1 + len(trial.edges))
-            data = sets.intersection(reached, trial.before)
-            edited = self._variables.edited(data, trial.editable)
-            while rest := sets.without(edited, trial.known):
-                self._try(node, trial, data, sets.pick(rest))
-            for edge in trial.edges:
-                if not edge.refusal:
-                    yield edge.target, sets.after_setting(sets.intersection(edited, edge.guard), edge.writes)
+    def _spread(self, meanwhile: Callable[[Graph], None] | None) -> None:
+        graph, sets, todo = self.graph, self._sets, Sweeps([self.graph.origin])
+        while True:
+            for node in todo:
+                reached = node.reached
+                self._learn(node)
+                for edge in node.out:
+                    if not edge.refusal and (target := edge.target).reached != ALL:
+                        data = sets.ignoring(graph.forward(Hop.freely(edge), reached), ~target.needed)
+                        if (grown := sets.union(target.reached, data)) != target.reached:
+                            target.reached = grown
+                            todo.add(target)
+                node.tried = reached
+                if meanwhile:
+                    meanwhile(graph)
+            if not (guessing := [node for node in graph.nodes if self._add_guesses(node)]):
+                return
+            todo = Sweeps(guessing)
 
-    def _at(self, node: Node) -> Situation:
-        return Situation(self._process, node.request, self._world.people, node.now)
+    def _learn(self, node: Node) -> None:
+        """Try each move until its result is known for all that is here."""
+        sets, variables = self._sets, self._variables
+        if node not in self._trials:
+            self._trials[node] = [_Trial(move, editable) for move, editable in self._moves_at(node)]
+        self.graph.budget.spend(len(self._trials[node]))
+        for trial in self._trials[node]:
+            for part in trial.known:
+                while (data := sets.intersection(node.reached, part[0])) and (
+                    rest := sets.without(variables.edited(data, trial.editable), part[1])
+                ):
+                    new = sets.pick(rest)
+                    old = variables.one_edited(new, trial.editable, data, None, True) if trial.editable else new
+                    before, guard, edges = self._trying.move(node, trial.move, trial.editable, old, new)
+                    if other := sets.without(part[0], before):
+                        trial.known.append([other, part[1]])
+                    part[:] = sets.intersection(part[0], before), sets.union(part[1], guard)
+                    for edge in edges:
+                        _link(edge)
 
-    def _with_data(self, node: Node, valuation: Valuation, requester: str = "") -> Situation:
-        request = node.request.copy()
-        request.data = self._variables.data(valuation)
-        people = self._variables.people(request.requester or requester, valuation)
-        return Situation(self._process, request, people, node.now)
-
-    def _moves(self, node: Node, outcome: Outcome | None, valuation: Valuation) -> tuple[int, list[Move]]:
-        """The moves that there are with this data, and all the data for which they are the same."""
-        reading, rank = Reading(self._survey, self._variables, valuation), self._world.rank
-        if not node.request.state:
-            starts = [(name, key) for name in self._world.requesters for key in self._process.starts]
-            return reading.guard, [Move("start", name, state=key) for name, key in starts]
-        situation = self._with_data(node, valuation)
-        state, request = situation.state, situation.request
-        editable = state.edit.intersection(self._survey.fields)
-        if editable and not (outcome and outcome.awaited):
-            for other in live_outcomes(situation).values():
-                if other.awaited:
-                    reading.seats(other)
-        if outcome is None:
-            moves = []
-            if editable and request.status == "open":
-                moves += [Move("edit", name, editable=editable) for name in editors(situation, rank)[:1]]
-            if request.wake_at:
-                timers: list[tuple[Timer, datetime | None]] = [
-                    *request.visit.deadlines.items(),
-                    *enumerate(request.visit.reminders),
-                ]
-                moves.append(Move("wait", timer=next(timer for timer, moment in timers if moment == request.wake_at)))
-            return reading.guard, moves
-        reading.seats(outcome)
-        if not is_offered(situation, outcome):
-            return reading.guard, []
-        if self._survey.tested and self._survey.remembers_who_takes(state, outcome):
-            reading.pin(self._variables.naming(self._survey.tested))
-        if editable or outcome.edit:
-            reading.timers(overdue_outcomes(situation), unknown_matters=True)
-        return reading.guard, list(decisions(self._survey, situation, outcome, rank))
-
-    def _try(self, node: Node, trial: _Trial, data: int, edited: Valuation) -> None:
-        variables, sets, move = self._variables, self._sets, trial.move
-        valuation = edited
-        if trial.editable:
-            sources = variables.edited(sets.exactly(dict(enumerate(edited))), trial.editable, back=True)
-            valuation = sets.pick(sets.intersection(data, sources), edited)
-        situation = self._with_data(node, valuation, move.actor)
-        changes = variables.changes(situation.request.data, valuation, edited, None) if trial.editable else {}
-        played = play(move, situation, changes, self._world.rank, self._budget)
-        circles = played is not None and _circles(played)
-        reading = self._read(move, situation, edited, played, circles)
-        guard = sets.without(reading.guard, trial.known)
-        if played and (circles or played.refusal is None or self._for_conditions(move, situation, edited, played)):
-            marks = tuple(marks_of(self._process, node.request.state, played.events))
-            moves_on = any(isinstance(event, Taken | Entered) for event in played.events)
-            code = played.refusal.code if played.refusal else None
-            for target in [node] if code else self._resting_places(node, played):
-                self._budget.spend(len(marks) + len(played.usable))
-                edge = Edge(
-                    node, move, trial.before, trial.editable, guard, reading.writes, target, len(played.commands),
-                    marks, tuple(reading.happenings), tuple(reading.departures), played.usable, code, circles, moves_on,
-                )  # fmt: skip
-                trial.edges.append(edge)
-                node.out.append(edge)
-                target.into.append(edge)
-        trial.known = sets.union(trial.known, guard)
-
-    def _read(
-        self, move: Move, situation: Situation, edited: Valuation, played: Played | None, circles: bool
-    ) -> Reading:
-        reading = Reading(self._survey, self._variables, edited)
-        if not (edited or self._survey.tests or self._survey.rules):
-            return reading
-        state, due = None, []
-        if move.verb == "start":
-            reading.pin(self._variables.naming(self._process.started_by))
+    def _moves_at(self, node: Node) -> Iterator[tuple[Move, int]]:
+        process, request = self.graph.process, node.request
+        if node is self.graph.origin:
+            for name in self.graph.world.requesters:
+                yield from ((Move("start", actor=name, state=key), 0) for key in process.starts)
+        elif node.phase != "resting":
+            yield Move("go_on"), 0
         else:
-            state, now = situation.state, played.now if played else situation.now
-            deadlines = situation.request.visit.deadlines.items()
-            due = [state.while_open[key] for key, moment in deadlines if moment <= now]
-        if move.outcome:
-            reading.decision(move.outcome)
-            reading.timers(due, unknown_matters=True)
-        elif move.verb == "edit":
-            for outcome in live_outcomes(situation).values():
-                reading.pin(self._variables.naming(t for action in outcome.actions for t in action.not_by))
-        if circles:
-            reading.all_that_is_automatic()
-        if played and played.request and not played.refusal:
-            after = Situation(self._process, played.request, situation.people, played.now)
-            reading.follow(played.events, state, due, after)
-        return reading
+            key = state, is_open = request.state, request.status == "open"
+            if key not in self._moves:
+                moves = moves_of_people(self._variables, self._remembered, process.states[state], is_open)
+                self._moves[key] = [(m, self._variables.numbers(m.editable) if m.editable else 0) for m in moves]
+            yield from self._moves[key]
+            if node.timetable != NO_TIMERS:
+                yield Move("wait"), 0
 
-    def _for_conditions(self, move: Move, situation: Situation, edited: Valuation, played: Played) -> bool:
-        outcome, data = move.outcome, self._variables.data(edited)
-        if not (outcome and played.refusal and played.refusal.code in ("missing_value", "no_route")):
+    def _add_guesses(self, node: Node) -> bool:
+        """Where `previous` is forgotten, it may mean any state from which a request is ever sent here."""
+        sets, state = self._sets, node.request.state
+        if self._variables.previous.get(state) != SHARED or node.phase != "resting" or not node.needed:
             return False
-        return all(holds(situation, condition, data) for condition in (outcome.when, requirement(outcome)))
-
-    def _resting_places(self, source: Node, played: Played) -> list[Node]:
-        request = played.request
-        assert request is not None
-        if any(isinstance(event, Entered) for event in played.events):
-            schedules = self._schedules.of(self._process.states[request.state])
-            return [self._node(request, schedule, EPOCH) for schedule in schedules]
-        reminders = ((number, moment) for number, moment in enumerate(source.request.visit.reminders) if moment)
-        return [self._node(request, dict([*request.visit.deadlines.items(), *reminders]), played.now)]
-
-    def _node(self, request: Request, schedule: Schedule, now: datetime) -> Node:
-        state = self._process.states[request.state]
-        sent_from: dict[str, str] = {}
-        deciders: dict[str, frozenset[str]] = {}
-        stakeholders = NOBODY
-        if request.status == "open" or state.once_closed:
-            # Any other state is sent to afresh before it can ask where from.
-            here = request.state
-            while here in request.sent_from and here not in sent_from:
-                sent_from[here] = request.sent_from[here]
-                here = sent_from[here]
-            needed = self._survey.deciders_needed
-            deciders = {
-                k: people for k, people in request.deciders.items() if people and state.key in needed.get(k, ())
-            }
-            stakeholders = request.stakeholders if STAKEHOLDERS in self._survey.targets else NOBODY
-        else:
-            schedule, now = {}, EPOCH
-        timers = frozenset(item for item in schedule.items() if item[1] > now)
-        past = frozenset(sent_from.items()), frozenset(deciders.items()), stakeholders
-        key = request.requester, state.key, request.status, timers, request.visit.parked, past
-        if key not in self._nodes:
-            bare = Request(request.requester, "", state.key, status=request.status, stakeholders=stakeholders)
-            bare.rested_in, bare.sent_from, bare.deciders = state.key, sent_from, deciders
-            bare.visit = Visit(
-                deadlines={timer: moment for timer, moment in schedule.items() if isinstance(timer, str)},
-                reminders=tuple(map(dict(timers).get, range(len(state.reminders)))) if schedule else (),
-                parked=request.visit.parked,
-            )
-            if schedule:
-                bare.wake_at = next_wake(Situation(self._process, bare, self._world.people, now))
-            node = self._nodes[key] = Node(bare, now, (self._positions[state.key], len(self._nodes)))
-            self._agendas[node] = _Agenda()
-            self.graph.nodes.append(node)
-        return self._nodes[key]
+        forgotten = sets.exactly({SHARED: FORGOTTEN})
+        senders = list(self._trying.senders.get(state, ()))[self._guessed.get(node, 0) :]
+        if not (senders and sets.intersection(node.reached, forgotten)):
+            return False
+        self._guessed[node] = len(self._trying.senders[state])
+        for sender in senders:
+            _link(Edge(node, node, Move("recall"), ALL, 0, forgotten, sets.exactly({SHARED: sender})))
+        return True
 
 
-def _circles(played: Played) -> bool:
-    if played.refusal:
-        return played.refusal.code == "automatic_loop"
-    return any(isinstance(event, Parked) for event in played.events)
+def _link(edge: Edge) -> None:
+    edge.source.out.append(edge)
+    edge.target.into.append(edge)

@@ -1,15 +1,15 @@
-"""What a process's future can depend on. Whatever is not listed here is left out of the search."""
+"""The parts of a process that its runs can depend on. Whatever is not listed here is left out of the search."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from engine.definition.compiled import Action, Activity, Outcome, Process, State
 from engine.definition.conditions import Condition, Test, compile_condition, fields_read
-from engine.definition.keys import fold
-from engine.definition.spec.references import PLACEHOLDER
-from engine.definition.targets import Decider, Stakeholders, Target, read_target
-from engine.messages import say
+from engine.definition.fields import Field
+from engine.definition.targets import InField, Requester, Stakeholders, Target, read_target
 from engine.scenarios.covering.parts import conditions_of, enabled_states, sound_tests, targets_of
+from engine.scenarios.explore.copies import NOTE, Copy, copy_of
 
 STAKEHOLDERS = Stakeholders()
 
@@ -35,64 +35,51 @@ def targets_tested(conditions: Iterable[Condition]) -> Iterator[Target]:
     return (target for condition in conditions for test in sound_tests(condition) for target in targets_of(test))
 
 
-def requirement(outcome: Outcome) -> Condition:
-    """The fields that an outcome requires, as a condition."""
-    return (tuple(Test(key, "empty", False) for key in outcome.needs_fields),) if outcome.needs_fields else ()
-
-
 class Survey:
     def __init__(self, process: Process) -> None:
         self.process = process
         self.outcomes = list(dict.fromkeys(o for state in enabled_states(process) for o in state.while_open.values()))
+        self.actions = list(dict.fromkeys(action for outcome in self.outcomes for action in seats_of(outcome)))
         self.rules = list(_rules(process))
         conditions = [*(c for o in self.outcomes for c in conditions_of(o)), *(rule.when for rule in self.rules)]
-        required = (requirement(outcome) for outcome in self.outcomes if outcome.needs_fields)
-        self.tests = list(dict.fromkeys(test for each in (*conditions, *required) for test in sound_tests(each)))
+        required = (Test(key, "empty", False) for outcome in self.outcomes for key in outcome.needs_fields)
+        self.tests = list(dict.fromkeys([*(test for each in conditions for test in sound_tests(each)), *required]))
         self.tested = dict.fromkeys(targets_tested(conditions))
-        self.targets = {**self.tested, **dict.fromkeys(t for o in self.outcomes for t in targets_seated(o))}
-        activities = list(_activities_run(process, self.outcomes))
+        self.targets = self.tested | dict.fromkeys(t for action in self.actions for t in (*action.by, *action.not_by))
+        activities = list(_activities_run(process))
         self.stakeholder_changes = [
             a for a in activities if a.type.endswith("_stakeholders") and STAKEHOLDERS in self.targets
         ]
-        gathered = dict.fromkeys(target for activity in self.stakeholder_changes for target in activity.to)
-        self.targets |= gathered
+        self.gathered = dict.fromkeys(target for activity in self.stakeholder_changes for target in activity.to)
+        self.targets |= self.gathered
         keys = [test.subject for test in self.tests if isinstance(test.subject, str)]
         keys += (target.field for target in self.targets if target.field)
-        self.fields = {key: process.fields[key] for key in keys if key in process.fields}
-        self.editable = set[str]().union(*(s.edit for s in enabled_states(process)), *(o.edit for o in self.outcomes))
-        self.setters = [a for a in activities if a.type == "set_field" and a.field and a.field.key in self.fields]
+        # With all that is copied into them, the title and a decision's note too.
+        self.fields: dict[str, Field] = {key: process.fields[key] for key in keys if key in process.fields}
+        self.copies: dict[Activity, Copy] = {}
+        setters = [(a, a.field) for a in activities if a.type == "set_field" and a.field]
+        while new := {a: copy_of(process, a, f) for a, f in setters if f.key in self.fields and a not in self.copies}:
+            self.copies |= new
+            self.fields |= {source.key: source for copy in new.values() for source in copy.sources}
+        self._sources: dict[tuple[Target, bool], list[Target]] = {}
         self.watched_by_rules = {key for rule in self.rules for key in fields_read(rule.when)}
-        self.deciders_needed = self._deciders_needed([*gathered, *targets_tested(rule.when for rule in self.rules)])
-        self.blind_spots = dict(self._blind_spots())
 
-    def _deciders_needed(self, anywhere: list[Target]) -> dict[str, set[str]]:
-        """For each state whose deciders matter, the states from which they may yet be asked about."""
-        asked = {target.key: set[str]() for target in self.targets if target.state}
-        states = list(enabled_states(self.process)) if asked else []
-        leading_to: dict[str | None, set[str]] = {None: set()}
-        for state in states:
-            for outcome in state.while_open.values():
-                for target in (*targets_seated(outcome), *targets_tested(conditions_of(outcome))):
-                    if target.state:
-                        asked[target.key].add(state.key)
-                for option in outcome.options:
-                    leading_to.setdefault(option.state, set()).add(state.key)
-        for key, needed in asked.items():
-            if Decider(key) in anywhere:
-                needed.update(state.key for state in states)
-            todo = list(needed)
-            while todo:
-                earlier = (leading_to.get(todo.pop(), set()) | leading_to[None]) - needed - {key}
-                needed |= earlier
-                todo += earlier
-        return asked
+    def matters(self, activity: Activity) -> bool:
+        return activity in self.copies or activity in self.stakeholder_changes
 
-    def remembers_who_takes(self, state: State, outcome: Outcome) -> bool:
-        if not outcome.stays and state.key in self.deciders_needed:
-            return True
-        return any(map(stores_the_actor, self.setters)) and any(
-            activity in self.setters and stores_the_actor(activity) for activity in self._activities_of(outcome)
-        )
+    def copies_of(self, outcome: Outcome, placeholder: str) -> bool:
+        """Whether the `actor`, `note` or `qualifier` of a decision may be put into a field that matters."""
+        copying = self._copying.get(placeholder)
+        return bool(copying and not copying.isdisjoint(self._activities_of(outcome)))
+
+    @cached_property
+    def _copying(self) -> dict[str, set[Activity]]:
+        copying: dict[str, set[Activity]] = {}
+        for activity, copy in self.copies.items():
+            for source in copy.placeholders:
+                if isinstance(source, str) or source is NOTE:
+                    copying.setdefault(source if isinstance(source, str) else "note", set()).add(activity)
+        return copying
 
     def _activities_of(self, outcome: Outcome) -> Iterator[Activity]:
         yield from outcome.then
@@ -104,35 +91,79 @@ class Survey:
                     yield from state.on_enter
                     yield from ending.then if (ending := state.ending(option.preset)) else ()
 
-    def _blind_spots(self) -> Iterator[tuple[str, str]]:
-        for activity in self.setters:
-            assert activity.field
-            foreseen = ("actor", "requester") if activity.field.names_people else ("state", "outcome")
-            if any(fold(name) not in foreseen for name in PLACEHOLDER.findall(activity.value or "")):
-                named = {"activity": activity.label, "field": activity.field.label}
-                gap = say("The search cannot try every value that %(activity)s can copy into %(field)s.", **named)
-                yield f"activity:{activity.key}", gap
-        for state in enabled_states(self.process):
-            for reminder in state.reminders:
-                if reminder.every and any(a in self.setters or a in self.stakeholder_changes for a in reminder.run):
-                    gap = say(
-                        "The search cannot follow what the repeats of a reminder in %(state)s change.",
-                        state=state.label,
-                    )
-                    yield state.key, gap
+    def sources(self, target: Target, *, by_vote: bool = True) -> list[Target]:
+        """The target, and those whose people can come to be its own: by an activity, or by voting."""
+        if target.is_known_at_start:
+            return [target]
+        if (target, by_vote) not in self._sources:
+            found = self._sources[target, by_vote] = [target]
+            for each in found:
+                voters = (t for o in self._decided_by(each) for action in seats_of(o) for t in action.by)
+                found += [
+                    t for t in dict.fromkeys([*self._put_in(each), *(voters if by_vote else ())]) if t not in found
+                ]
+        return self._sources[target, by_vote]
+
+    def _put_in(self, target: Target) -> Iterator[Target]:
+        yield from self.gathered if target == STAKEHOLDERS else ()
+        for copy in self.copies_into(target.field):
+            yield from (InField(source.key) for source in copy.sources if source.names_people)
+            yield from [Requester()] if "requester" in copy.placeholders else ()
+        for activity in (activity for state in self.process.starts.values() for activity in state.on_enter):
+            if (
+                (first := self.copies.get(activity))
+                and first.field.key == target.field
+                and "actor" in first.placeholders
+            ):
+                yield Requester()
+
+    def _decided_by(self, target: Target) -> Iterable[Outcome]:
+        """The outcomes whose voters it comes to name."""
+        if target.state in self.process.states:
+            return self.process.states[target.key].while_open.values()
+        if any("actor" in copy.placeholders for copy in self.copies_into(target.field)):
+            return [outcome for outcome in self.outcomes if self.copies_of(outcome, "actor")]
+        return ()
+
+    def copies_into(self, key: str | None) -> list[Copy]:
+        return [copy for copy in self.copies.values() if copy.field.key == key]
+
+    @cached_property
+    def voters_told_apart(self) -> int:
+        """How many people of one kind it takes to try every way in which voters can be the same or differ."""
+        meetings = [targets_of(test) for test in self.tests]
+        meetings += (tuple(targets_seated(o)) for o in self.outcomes if _has_a_seat_from_the_request(o))
+        if any(activity.type == "remove_stakeholders" for activity in self.stakeholder_changes):
+            meetings.append(tuple(self.gathered))
+        rivals = set[Target]()
+        for targets in meetings:
+            voted_in = {s for target in targets for s in self.sources(target, by_vote=False) if self._decided_by(s)}
+            rivals |= voted_in if len(voted_in) > 1 else set()
+        seats = sum(max(map(seats_wanted, self._decided_by(target))) for target in rivals)
+        return max(seats, 1 + any(self._decided_by(InField(key)) for key in self.watched_by_rules))
 
 
-def _activities_run(process: Process, outcomes: list[Outcome]) -> Iterator[Activity]:
+def seats_wanted(outcome: Outcome) -> int:
+    return sum(action.count if isinstance(action.count, int) else 2 for action in outcome.actions)
+
+
+def _has_a_seat_from_the_request(outcome: Outcome) -> bool:
+    return any(not target.is_known_at_start for action in seats_of(outcome) for target in action.by)
+
+
+def activities_in(state: State) -> Iterator[Activity]:
+    """Those that are run on entering it, while there, or on leaving it."""
+    yield from state.on_enter
+    yield from (activity for reminder in state.reminders for activity in reminder.run)
+    for outcome in state.while_open.values():
+        yield from outcome.then
+        yield from (activity for option in outcome.options for activity in option.then)
+
+
+def _activities_run(process: Process) -> Iterator[Activity]:
     """One that nothing runs changes nothing, and leaves no gap in a proof."""
-    lists = [*(o.then for o in outcomes), *(option.then for o in outcomes for option in o.options)]
-    for state in enabled_states(process) if process.activities else ():
-        lists += [state.on_enter, *(reminder.run for reminder in state.reminders)]
-    run = set[Activity]().union(*lists)
+    run = {each for state in enabled_states(process) for each in activities_in(state)} if process.activities else ()
     return (activity for activity in process.activities.values() if activity in run)
-
-
-def stores_the_actor(activity: Activity) -> bool:
-    return fold(activity.value or "") == "{actor}"
 
 
 def _rules(process: Process) -> Iterator[Rule]:

@@ -1,36 +1,26 @@
-"""What varies from one request to another: the fields that matter, and the facts about people that conditions ask."""
+"""All in which requests at one place can differ, as numbered variables, and the request that a valuation stands for."""
 
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from functools import reduce
-from itertools import product
-from typing import Any, NamedTuple
+from collections.abc import Container, Iterable, Mapping
+from typing import NamedTuple
 
-from engine.definition.conditions import Condition, Test, fields_read
-from engine.definition.fields import Field, FieldValue
-from engine.definition.fields.base import LIST_TESTS
-from engine.definition.targets import Group, InField, Target
-from engine.run.moving.conditions import answer_of
-from engine.run.request import Data, Request
+from engine.definition.compiled import State
+from engine.definition.fields import FieldValue
+from engine.run.recorder import TITLE
+from engine.run.request import NOBODY, Request
 from engine.run.seats.people import People
-from engine.run.situation import Situation
-from engine.scenarios.covering.parts import targets_of
-from engine.scenarios.explore.budget import Budget, OutOfBudget
-from engine.scenarios.explore.sets import ALL, MAX_VARIABLES, NONE, Sets, Valuation
+from engine.scenarios.covering.parts import enabled_states
+from engine.scenarios.explore.budget import Budget
+from engine.scenarios.explore.classes import Classes, Value
+from engine.scenarios.explore.copies import NOTE
+from engine.scenarios.explore.layout import Layout, Subject
+from engine.scenarios.explore.sets import ALL, NONE, Sets, Valuation, bits, numbers_in
 from engine.scenarios.explore.survey import Survey
-from engine.scenarios.explore.timing import EPOCH
-from engine.scenarios.explore.world import GroupFact, World
+from engine.scenarios.explore.world import Fact, World
 
-Value = FieldValue | None
-
-
-class Variable(NamedTuple):
-    """A field's values, in classes that its tests cannot tell apart. The last class is the blank."""
-
-    field: Field
-    classes: list[list[Value]]
-    givable: frozenset[int]  # the classes that a person may type in
-    tests: list[Test]
+# The first values of a variable for `previous`. The states follow.
+NOWHERE, FORGOTTEN = 0, 1
+# The variable for it that states share, by its number and as a bit.
+SHARED, PREVIOUS = 0, 1
 
 
 class Change(NamedTuple):
@@ -41,158 +31,113 @@ class Change(NamedTuple):
 
 
 class Variables:
-    """Fields are numbered first, and the world's group facts after them."""
+    """Those for `previous` come first: one for each state in `remembering`, and one that the other states share."""
 
-    def __init__(self, survey: Survey, world: World, budget: Budget) -> None:
-        if len(survey.fields) + len(world.group_facts) > MAX_VARIABLES:
-            raise OutOfBudget
-        self._survey, self._world, self._budget = survey, world, budget
-        self._anywhere = Situation(survey.process, Request("", "", ""), world.people, EPOCH)
-        self.fields = [self._variable(field) for field in survey.fields.values()]
-        self.number = {key: number for number, key in enumerate(survey.fields)}
-        self._group_facts = dict(enumerate(world.group_facts, len(self.fields)))
-        self.sets = Sets(
-            [*(len(variable.classes) for variable in self.fields), *(2 for _ in self._group_facts)], budget
-        )
-        self._naming: dict[Target, list[int]] = {InField(key): [number] for key, number in self.number.items()}
-        for number, fact in self._group_facts.items():
-            self._naming.setdefault(Group(fact.group), []).append(number)
-        required = (f for f in survey.process.fields.values() if f.required and f.at_start and f.key not in self.number)
-        self._constants = {field.key: values[0] for field in required if (values := self._samples(field, []))}
-        self._answers: dict[Condition, tuple[int, int]] = {}
+    def __init__(
+        self, survey: Survey, world: World, remembered: Iterable[Fact], remembering: Container[str], budget: Budget
+    ) -> None:
+        self.survey, self._world = survey, world
+        self.classes = classes = Classes(survey, world, budget)
+        self.states = [state.key for state in enabled_states(survey.process)]
+        returning = [state for state in enabled_states(survey.process) if state.uses_previous]
+        own = [state.key for state in returning if state.key in remembering or _is_sent_back_by_the_clock(state)]
+        self.previous = {state.key: own.index(state.key) + 1 if state.key in own else SHARED for state in returning}
+        facts = [*world.facts, *remembered]
+        subjects: list[Subject] = [*(key for key in survey.fields if key != NOTE.key), *facts]
+        layout, first = Layout(survey, world, facts), 1 + len(own)
+        self._subjects = dict(enumerate(layout.in_order(subjects) if subjects else (), first))
+        self.number = {subject: number for number, subject in self._subjects.items()}
+        sizes = [2 if isinstance(each, Fact) else len(classes.values[each]) for each in self._subjects.values()]
+        self.sets = Sets([len(self.states) + 2] * first + sizes, budget)
+        self.facts: dict[object, dict[str | None, int]] = {}  # by target and person
+        for fact in facts:
+            self.facts.setdefault(fact.target, {})[fact.person] = self.number[fact]
+        self._fields = {n: key for n, key in self._subjects.items() if isinstance(key, str)}
+        self._givable = {n: self.sets.where(n, bits(classes.givable[key])) for n, key in self._fields.items()}
+        self._always_givable = bits(number for number, givable in self._givable.items() if givable == ALL)
+        self._first_data = self._constants() | {key: classes.values[key][0][0] for key in self._fields.values()}
+        self._needed = layout.needed_from(self.numbers) if subjects else {}
+        self._edited: dict[tuple[int, int, Change | None, bool], int] = {}
+        self._own_previous = (1 << first) - 2
 
-    def _samples(self, field: Field, named: list[Any]) -> list[FieldValue]:
-        return list(self._world.givable(field.key)) if field.names_people else field.samples(named)
+    def _constants(self) -> dict[str, Value]:
+        """For the required fields that do not matter."""
+        fields = (f for f in self.survey.process.fields.values() if f.required and f.at_start)
+        samples = {
+            f.key: self._world.field_people.get(f.key) or f.samples() for f in fields if f.key not in self.number
+        }
+        return {key: values[0] for key, values in samples.items() if values}
 
-    def _variable(self, field: Field) -> Variable:
-        tests = [test for test in self._survey.tests if test.subject == field.key]
-        setters = [activity for activity in self._survey.setters if activity.field is field]
-        for activity in setters:  # A value of its own class shows whether setting it changes anything.
-            with suppress(ValueError):
-                if not field.names_people and (value := field.read(activity.value)) is not None:
-                    tests.append(Test(field.key, "eq", value))
-        named = [value for test in tests for value in test.operands]
-        classes: dict[object, list[Value]] = {}
-        for sample in self._samples(field, named):
-            self._budget.spend(1 + len(tests) // 4)
-            classes.setdefault(self._likeness(field, tests, sample), []).append(sample)
-        givable = set(range(len(classes)))
-        if field.names_people and setters:
-            classes |= {name: [name] for name in self._world.rank}
-        if not field.required:
-            givable.add(len(classes))
-        return Variable(field, [*(values[:2] for values in classes.values()), [None]], frozenset(givable), tests)
+    def numbers(self, subjects: Iterable[Subject]) -> int:
+        return bits(self.number[subject] for subject in subjects if subject in self.number)
 
-    def _likeness(self, field: Field, tests: list[Test], value: Value) -> object:
-        if field.names_people or value is None:
-            return value
-        return tuple(self._answer(test, value) for test in tests)
+    def needed_in(self, state: str) -> int:
+        return self._needed.get(state, 0) | self._own_previous | (PREVIOUS if self.previous.get(state) == SHARED else 0)
 
-    def _answer(self, test: Test, value: Value) -> bool | None:
-        return answer_of(self._anywhere, test, {} if value is None else {str(test.subject): value})
+    def fill_in(self, request: Request, valuation: Valuation) -> People:
+        """Gives the site's people."""
+        values, of_site = dict(self._first_data), list[Fact]()
+        for number, value in valuation.items():
+            subject = self._subjects.get(number) if value else None
+            if isinstance(subject, str):
+                values[subject] = self.classes.values[subject][value][0]
+            elif subject and subject.target.is_of_site:
+                of_site.append(subject)
+            elif subject and subject.target.state:
+                deciders = request.deciders.get(subject.target.key, NOBODY) | {str(subject.person)}
+                request.deciders = {**request.deciders, subject.target.key: deciders}
+            elif subject:
+                request.stakeholders |= {str(subject.person)}
+        request.title = str(values.pop(TITLE, ""))
+        request.data = {key: value for key, value in values.items() if value is not None}
+        if request.state in self.previous and (value := valuation.get(self.previous[request.state], 0)) > FORGOTTEN:
+            request.sent_from = {request.state: self.states[value - 2]}
+        return self._world.site_where(frozenset(of_site))
 
-    def class_of(self, number: int, value: Value) -> int:
-        field, classes, _, tests = self.fields[number]
-        likeness = self._likeness(field, tests, value)
-        return next((n for n, values in enumerate(classes) if self._likeness(field, tests, values[0]) == likeness), 0)
+    def as_previous(self, state: str) -> int:
+        return self.states.index(state) + 2
 
-    def numbers(self, keys: Iterable[str]) -> frozenset[int]:
-        return frozenset(self.number[key] for key in keys if key in self.number)
-
-    def naming(self, targets: Iterable[Target]) -> list[int]:
-        """The variables that say whom these targets name."""
-        return [number for target in targets for number in self._naming.get(target, ())] if self._naming else []
-
-    def data(self, valuation: Valuation) -> Data:
-        values = (
-            (variable.field.key, variable.classes[n][0]) for variable, n in zip(self.fields, valuation, strict=False)
-        )
-        return {**self._constants, **{key: value for key, value in values if value is not None}}
-
-    def changes(self, data: Data, before: Valuation, after: Valuation, forced: Change | None) -> Mapping[str, Value]:
-        """What to type to get from one valuation to the other."""
+    def changes(
+        self, data: Mapping[str, FieldValue], before: Valuation, after: Valuation, forced: int = 0
+    ) -> dict[str, Value]:
+        """What to type to get from one valuation to the other. The `forced` variables get another value if they can."""
+        differing = bits(n for n in (*before, *after) if before.get(n, 0) != after.get(n, 0)) | forced
+        keys = {self._fields[number]: after.get(number, 0) for number in numbers_in(differing)}
         return {
-            field.key: min(classes[after[n]], key=lambda value: value == data.get(field.key))
-            for n, (field, classes, _, _) in enumerate(self.fields)
-            if before[n] != after[n] or (forced and forced.variable == n)
+            key: min(self.classes.values[key][number], key=lambda value: value == data.get(key))
+            for key, number in keys.items()
         }
 
-    def group_facts(self, valuation: Valuation) -> tuple[GroupFact, ...]:
-        return tuple(fact for number, fact in self._group_facts.items() if valuation[number])
-
-    def people(self, requester: str, valuation: Valuation) -> People:
-        return (
-            self._world.people_for(requester, self.group_facts(valuation)) if self._group_facts else self._world.people
-        )
-
     def at_start(self) -> int:
-        possible = (
-            self.sets.where(number, givable if field.at_start else [len(classes) - 1])
-            for number, (field, classes, givable, _) in reversed(list(enumerate(self.fields)))
-        )
-        return reduce(self.sets.intersection, possible, ALL)
+        fields, sets = self.survey.fields, self.sets
+        parts = [
+            self._givable[number] if fields[key].at_start else self.blank(key) for number, key in self._fields.items()
+        ]
+        unset = [n for n, fact in self._subjects.items() if isinstance(fact, Fact) and not fact.target.is_of_site]
+        return sets.all_of([*parts, sets.only({}, bits([*unset, *self.previous.values()]))])
+
+    def blank(self, key: str) -> int:
+        values = self.classes.values[key]
+        return self.sets.where(self.number[key], 1 << len(values) - 1) if values[-1] == [None] else NONE
 
     def with_no_empty_group(self) -> int:
-        return self.sets.exactly({number: 0 for number, fact in self._group_facts.items() if fact.who is None})
+        return self.sets.only({}, self.numbers(fact for fact in self._world.facts if fact.person is None))
 
-    def answers(self, condition: Condition) -> tuple[int, int]:
-        """Where a condition on fields alone is true, and where it is false. Elsewhere it is unknown."""
-        if condition not in self._answers:
-            sets, true, false = self.sets, NONE, ALL
-            for clause in condition:
-                true = sets.union(true, reduce(sets.intersection, (self._where(test, True) for test in clause), ALL))
-                false = sets.intersection(
-                    false, reduce(sets.union, (self._where(test, False) for test in clause), NONE)
-                )
-            self._answers[condition] = true, false
-        return self._answers[condition]
-
-    def answers_among(self, condition: Condition, situation: Situation) -> tuple[int, int]:
-        """The same for any condition, with its tests on people answered as in this situation."""
-        sets, true, false = self.sets, NONE, ALL
-        for clause in condition:
-            holds, fails = self.answers((_on_fields(clause),))
-            for test in filter(targets_of, clause):
-                numbers = sorted(self.numbers(fields_read(((test,),))))
-                found = {True: NONE, False: NONE, None: NONE}
-                for classes in product(*(range(len(self.fields[number].classes)) for number in numbers)):
-                    chosen = dict(zip(numbers, classes, strict=True))
-                    data = self.data(tuple(chosen.get(number, 0) for number in range(len(self.fields))))
-                    answer = answer_of(situation, test, data)
-                    found[answer] = sets.union(found[answer], sets.exactly(chosen))
-                holds, fails = sets.intersection(holds, found[True]), sets.union(fails, found[False])
-            true, false = sets.union(true, holds), sets.intersection(false, fails)
-        return true, false
-
-    def implies(self, narrow: Condition, wide: Condition) -> bool:
-        """Whether the second holds wherever the first does. Tests on people are compared as they are written."""
-        for clause in narrow or ((),):
-            asked = [test for test in clause if targets_of(test)]
-            fitting = tuple(
-                _on_fields(other)
-                for other in wide or ((),)
-                if all(any(_follows(test, given) for given in asked) for test in other if targets_of(test))
-            )
-            if self.sets.without(self.answers((_on_fields(clause),))[0], self.answers(fitting)[0]):
-                return False
-        return True
-
-    def _where(self, test: Test, answer: bool) -> int:
-        if test.fault:
-            return NONE
-        number = self.number[str(test.subject)]
-        classes = enumerate(self.fields[number].classes)
-        return self.sets.where(number, {n for n, values in classes if self._answer(test, values[0]) is answer})
-
-    def edited(self, data: int, editable: frozenset[int], forced: Change | None = None, *, back: bool = False) -> int:
+    def edited(self, data: int, editable: int, forced: Change | None = None, *, back: bool = False) -> int:
         """What editing can make of a set, or with `back`, what can be edited into it."""
         if not editable or data == NONE:
             return data
+        if (key := (data, editable, forced, back)) not in self._edited:
+            self._edited[key] = self._after_edits(*key)
+        return self._edited[key]
+
+    def _after_edits(self, data: int, editable: int, forced: Change | None, back: bool) -> int:
         sets = self.sets
         if forced:
-            data, editable = self._really_changed(data, forced, back), editable - {forced.variable}
-        for number in sorted(editable):
-            givable, only = sets.where(number, self.fields[number].givable), frozenset([number])
+            data, editable = self._really_changed(data, forced, back), editable & ~(1 << forced.variable)
+        data = sets.ignoring(data, editable & self._always_givable)
+        for number in numbers_in(editable & ~self._always_givable & sets.variables_of(data)):
+            givable, only = self._givable[number], 1 << number
             typed = (
                 sets.ignoring(sets.intersection(data, givable), only)
                 if back
@@ -203,25 +148,28 @@ class Variables:
 
     def _really_changed(self, data: int, change: Change, back: bool) -> int:
         sets, number, found = self.sets, change.variable, NONE
-        _, classes, givable, _ = self.fields[number]
-        for old, values in enumerate(classes):
-            new = givable - {old} if change.to_other_class or len(values) == 1 else givable
-            first, second = sets.where(number, [old]), sets.where(number, new)
+        key = self._fields[number]
+        givable = bits(self.classes.givable[key])
+        for old, values in enumerate(self.classes.values[key]):
+            new = givable & ~(1 << old) if change.to_other_class or len(values) == 1 else givable
+            first, second = sets.where(number, 1 << old), sets.where(number, new)
             if back:
                 first, second = second, first
-            found = sets.union(
-                found, sets.intersection(sets.ignoring(sets.intersection(data, first), frozenset([number])), second)
-            )
+            changed = sets.intersection(sets.ignoring(sets.intersection(data, first), 1 << number), second)
+            found = sets.union(found, changed)
         return found
 
+    def one_edited(
+        self, valuation: Valuation, editable: int, into: int, forced: Change | None, back: bool
+    ) -> Valuation:
+        """A member of a set that the valuation can be edited into, or out of. It differs as little as it can."""
+        sets = self.sets
+        if not forced and sets.contains(into, valuation):
+            return valuation
+        itself = sets.only(valuation, sets.variables_of(into) | (1 << forced.variable if forced else 0))
+        return sets.pick(sets.intersection(into, self.edited(itself, editable, forced, back=back)), valuation)
 
-def _on_fields(clause: tuple[Test, ...]) -> tuple[Test, ...]:
-    return tuple(test for test in clause if not targets_of(test))
 
-
-def _follows(test: Test, given: Test) -> bool:
-    """For two tests on people."""
-    if test[:2] != given[:2] or test.name not in LIST_TESTS:
-        return test == given
-    fewer, more = (given, test) if test.name == "in" else (test, given)
-    return set(fewer.operand) <= set(more.operand)
+def _is_sent_back_by_the_clock(state: State) -> bool:
+    """Nobody is there to ask when the search has forgotten where to."""
+    return any(not option.state for o in state.while_open.values() if o.after is not None for option in o.options)

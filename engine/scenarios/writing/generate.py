@@ -10,8 +10,9 @@ from engine.definition.compiled import Process
 from engine.definition.spec.scenario import Step, TestPerson
 from engine.scenarios.covering.coverage import coverage, covered_by
 from engine.scenarios.covering.marks import Item
-from engine.scenarios.explore.budget import DEFAULT_BUDGET, OutOfBudget
-from engine.scenarios.explore.graph import Edge, Graph, Hop
+from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget, OutOfBudget
+from engine.scenarios.explore.graph import Graph
+from engine.scenarios.explore.nodes import Edge, Hop
 from engine.scenarios.explore.paths import Arrival, arrivals, run_to
 from engine.scenarios.explore.script import Script, script_of
 from engine.scenarios.explore.search import explore
@@ -49,11 +50,12 @@ def generate(process: Process, budget: int = DEFAULT_BUDGET) -> Generated:
 def _among_test_people(process: Process, budget: int) -> Generated:
     before = coverage(process)
     wanted = {item.key: item for item in before.uncovered}
-    graph = explore(process, budget) if wanted else None
+    graph = explore(process, Budget(budget), every_reminder=True) if wanted else None
     if graph is None:
         return Generated({}, {}, list(wanted.values()), not wanted)
     reachable = {mark for edge in graph.edges() for mark in edge.marks}
     scripts: list[Script] = []
+    graph.budget.allow(budget)
     with suppress(OutOfBudget):
         scripts.extend(_scripts(graph, reachable.intersection(wanted)))
         _share_one_cast(graph, scripts)
@@ -103,8 +105,10 @@ def _scripts(graph: Graph, wanted: set[str]) -> Iterator[Script]:
 
 
 def _is_turn(process: Process, edge: Edge) -> bool:
-    outcome = edge.move.outcome
-    return not is_usual(process.states[edge.source.request.state], outcome) if outcome else edge.move.verb == "wait"
+    if outcome := edge.move.outcome:
+        return not is_usual(process.states[edge.source.request.state], outcome)
+    is_after_a_wait = edge.source.phase == "passing" and edge.source.timetable is not None
+    return edge.move.verb == "wait" or is_after_a_wait
 
 
 def _tour(graph: Graph, untried: set[str], turns: set[Edge], most_turns: int) -> Arrival | None:
@@ -123,12 +127,16 @@ def _tour(graph: Graph, untried: set[str], turns: set[Edge], most_turns: int) ->
 
 
 def _is_closed(arrival: Arrival) -> bool:
-    return arrival.node.request.status != "open"
+    return arrival.node.status != "open"
+
+
+def _is_no_way(edge: Edge) -> bool:
+    return bool(edge.refusal or edge.circles_from or edge.is_a_guess)
 
 
 def _onwards(graph: Graph, since: Arrival, barred: Container[Edge]) -> Iterator[Arrival]:
     def watcher(_: Hashable, edge: Edge) -> Iterable[tuple[Hop, Hashable]]:
-        return () if edge.refusal or edge.circles or edge in barred else ((Hop.freely(edge), None),)
+        return () if _is_no_way(edge) or edge in barred else ((Hop.freely(edge), None),)
 
     return arrivals(graph, watcher, since=since)
 
@@ -139,7 +147,7 @@ def _nearest_news(
     """An arrival that remembers the edge that covered something. One that closes the request is the last resort."""
 
     def watcher(news: Edge | None, edge: Edge) -> Iterable[tuple[Hop, Hashable]]:
-        if news or edge.refusal or edge.circles or edge in barred:
+        if news or _is_no_way(edge) or edge in barred:
             return ()
         return ((Hop.freely(edge), None if untried.isdisjoint(edge.marks) else edge),)
 

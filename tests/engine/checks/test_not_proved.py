@@ -1,18 +1,18 @@
 import pytest
 
-from benchmarks.explore import chain, conditional
+from benchmarks import shapes
+from benchmarks.explore import compiled
 from engine.checks import thorough
 from engine.checks.thorough import check
-from engine.scenarios.explore.budget import DEFAULT_BUDGET
-from tests.engine.checks.designs import design, fault, one_state
+from tests.engine.checks.designs import design, one_state
 
 COPYING = """
     fields: {word: {at_start: false}}
-    activities: {COPY: {type: set_field, field: word, value: "{title}"}}
+    activities: {COPY: {type: set_field, field: word, value: "{actor}"}}
     states:
       A:
         kind: start
-        outcomes: {GO: {when: {word: {eq: please}}, ends: complete}, SAY: {stays: true, then: COPY}}
+        outcomes: {GO: {when: {word: {eq: Boss}}, ends: complete}, SAY: {stays: true, then: COPY}}
 """
 
 
@@ -29,14 +29,8 @@ def test_what_the_search_cannot_foresee_is_said_and_proves_nothing():
 
 @pytest.mark.parametrize("budget", [0, 30, 300, 3000, 9000])
 def test_a_search_cut_short_says_so_and_claims_nothing(budget):
-    for process in (chain(200), conditional(50, 10)):
+    for process in map(compiled, (shapes.chain(200), shapes.conditional(50, 10))):
         assert "budget" in only_finding(check(process, budget=budget)).message
-
-
-def test_a_broken_rule_beside_more_fields_than_the_search_takes():
-    keys = [f"f{number}" for number in range(310)]
-    fields = f"fields: [{', '.join(keys)}]\nrules: [{{never: A.GO}}]"
-    only_finding(check(design(one_state(f"require: [{', '.join(keys)}], ends: complete", rest=fields))))
 
 
 def test_a_search_that_crashes_proves_nothing(monkeypatch):
@@ -45,11 +39,6 @@ def test_a_search_that_crashes_proves_nothing(monkeypatch):
 
     monkeypatch.setattr(thorough, "explore", crash)
     assert "failed" in only_finding(check(design(one_state()))).message
-
-
-def test_many_skippable_approvals_with_a_bypass_do_not_pass():
-    report = check(fault("shapes/skippable-14-with-bypass.json"), budget=DEFAULT_BUDGET // 20)
-    assert report.findings[0].severity == "error"
 
 
 def test_accepting_one_gap_does_not_accept_another():

@@ -19,7 +19,7 @@ from engine.run.request import with_values
 from engine.run.seats.eligibility import is_eligible
 from engine.scenarios.covering.marks import marks_of
 from engine.scenarios.covering.parts import conditions_of, place_of
-from engine.scenarios.explore.budget import DEFAULT_BUDGET
+from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget
 from engine.scenarios.explore.search import explore
 from engine.scenarios.explore.survey import Survey
 from engine.scenarios.playing.dry_run import DryRun
@@ -188,7 +188,7 @@ def test_random_runs_hit_nothing_that_a_complete_search_missed(people):
             continue
         complete += 1
         codes, chance = {finding.code for finding in report.findings}, random.Random(seed)
-        graph = explore(process, BUDGET)
+        graph = explore(process, Budget(BUDGET), every_reminder=True)
         reachable = {mark for edge in graph.edges() for mark in edge.marks}
         for _ in range(8):
             run = DryRun(process)

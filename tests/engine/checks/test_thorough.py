@@ -1,4 +1,5 @@
-from benchmarks.explore import conditional
+from benchmarks import shapes
+from benchmarks.explore import compiled
 from engine.checks.thorough import check
 from engine.definition.compile import compile_document
 from engine.examples import examples
@@ -15,4 +16,4 @@ def test_no_error_in_the_examples_and_cases():
 
 
 def test_50_states_with_10_condition_fields_fit_the_default_budget():
-    assert check(conditional(50, 10)).findings == []
+    assert check(compiled(shapes.conditional(50, 10))).findings == []

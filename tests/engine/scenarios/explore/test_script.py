@@ -1,5 +1,6 @@
 from engine.definition.words.steps import step_words
-from engine.scenarios.explore.budget import DEFAULT_BUDGET
+from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget
+from engine.scenarios.explore.nodes import Hop
 from engine.scenarios.explore.paths import runs_through
 from engine.scenarios.explore.script import script_of
 from engine.scenarios.explore.search import explore
@@ -18,8 +19,8 @@ VOTE = design("""
 
 
 def steps_to(mark):
-    graph = explore(VOTE, DEFAULT_BUDGET)
-    legs = next(runs_through(graph, [edge for edge in graph.edges() if mark in edge.marks]))
+    graph = explore(VOTE, Budget(DEFAULT_BUDGET), every_reminder=True)
+    legs = next(runs_through(graph, [Hop.freely(edge) for edge in graph.edges() if mark in edge.marks]))
     return [step_words(VOTE, step) for step in script_of(graph, legs).steps]
 
 

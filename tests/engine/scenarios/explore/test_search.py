@@ -1,5 +1,6 @@
-from benchmarks.explore import parallel
-from engine.scenarios.explore.budget import DEFAULT_BUDGET
+from benchmarks import shapes
+from benchmarks.explore import compiled
+from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget
 from engine.scenarios.explore.search import explore
 from tests.engine.checks.designs import design
 
@@ -9,5 +10,5 @@ def test_voters_and_unread_fields_add_no_states():
     unread = design(
         f"fields: [{fields}]\nstates: {{A: {{kind: start, edit: [{fields}], outcomes: {{GO: {{ends: complete}}}}}}}}"
     )
-    for process in (parallel(12), unread):
-        assert len(explore(process, DEFAULT_BUDGET).edges()) == 2
+    for process in (compiled(shapes.parallel(12)), unread):
+        assert len(explore(process, Budget(DEFAULT_BUDGET)).edges()) == 2

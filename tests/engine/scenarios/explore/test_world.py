@@ -14,16 +14,27 @@ from tests.engine.checks.designs import design, found
         "{field:owner: {in: requester}}",
         "{field:owner: {in: group:G}}",
         "{decider:A: {in: group:G}}",
+        "{group:G: {in: group:H}}",
+        "{group:G: {in: admins}}",
+        "{user:kim: {in: admins}}",
+        "{stakeholders: {in: group:G}}",
+        "{manager: {in: stakeholders}}",
+        "{decider:A: {in: manager}}",
+        "{field:owner: {in: [group:G, group:H], not_in: [group:I, group:J, group:K]}}",
+        "{field:owner: {in: group:G, not_in: [group:I, group:J, group:K]}, group:H: {in: field:owner}}",
         "{owner: {eq: someone}}",
         "{day: {gt: 2030-01-01, lt: 2030-01-03}}",
     ],
 )
-def test_both_answers_to_a_condition_are_explored(when):
+@pytest.mark.parametrize("count", ["1", "all"])
+def test_both_answers_to_a_condition_are_explored(when, count):
     process = design(f"""
-        groups: [G]
+        groups: [G, H, I, J, K, VOTERS]
+        actions: {{VOTE: {{by: group:VOTERS, count: {count}}}}}
+        activities: {{ADD: {{type: add_stakeholders, to: group:H}}}}
         fields: {{owner: {{type: person, required: true}}, day: {{type: date, required: true}}}}
         states:
-          A: {{kind: start, outcomes: {{GO: {{next: B}}}}}}
+          A: {{kind: start, outcomes: {{GO: {{needs: VOTE, then: ADD, next: B}}}}}}
           B: {{outcomes: {{GO: {{next: [{{to: Y, when: {when}}}, {{to: Z, otherwise: true}}]}}}}}}
           Y: {{kind: complete}}
           Z: {{kind: complete}}

@@ -7,7 +7,7 @@ from engine.checks.quick import quick_findings
 from engine.definition.compile import compile_document, compile_process
 from engine.examples import examples
 from engine.scenarios.covering.coverage import coverage
-from engine.scenarios.explore.budget import DEFAULT_BUDGET
+from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget
 from engine.scenarios.explore.search import explore
 from engine.scenarios.playing.runner import run_scenarios
 from engine.scenarios.writing.generate import generate
@@ -41,9 +41,9 @@ def test_the_examples_end_up_wholly_covered_and_need_nothing_more(process):
 def test_scenarios_of_random_processes_pass_and_cover_all_that_can_be_reached(people):
     for seed in range(10, 10 + int(os.environ.get("WAYPOST_TEST_SEEDS", "15"))):
         process = random_process(seed, people=people)
-        generated, graph = generate(process), explore(process, DEFAULT_BUDGET)
+        generated, graph = generate(process), explore(process, Budget(DEFAULT_BUDGET))
         assert coverage(with_generated(process, generated)).uncovered == generated.left, seed
-        reachable = {mark for edge in graph.edges() if not edge.circles for mark in edge.marks}
+        reachable = {mark for edge in graph.edges() if not edge.circles_from for mark in edge.marks}
         assert reachable.isdisjoint(item.key for item in generated.left if item.kind != "timer"), seed
 
 
@@ -90,8 +90,8 @@ def test_tests_read_as_a_tester_would_write_them_and_bring_no_finding():
         "A reminder at Review, ending in Ordered",
         "Rejected at Review, ending in Refused",
         "Withdraw at Review, ending in Withdrawn",
-        "Rejected at Board vote, ending in Refused",
         "Expired at Review after 7 days, ending in Refused",
+        "Rejected at Board vote, ending in Refused",
     ]
     assert all(steps[0].start and not steps[0].actor for steps in generated.scenarios.values())
     assert quick_findings(with_generated(process, generated)) == []

@@ -1,0 +1,59 @@
+"""The ends of visits, and the conditions that chose where a request went from there."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from engine.definition.compiled import Outcome
+from engine.definition.conditions import Condition, fields_read
+from engine.run.history.events import Taken
+from engine.scenarios.covering.parts import conditions_of
+from engine.scenarios.explore.graph import Graph
+from engine.scenarios.explore.nodes import Edge
+from engine.scenarios.explore.sets import ALL
+
+
+class Chooser(NamedTuple):
+    """A condition that reads these fields, and has a say for the data in `within`."""
+
+    keys: frozenset[str]
+    answers: tuple[int, ...]  # the data for each answer that makes a difference
+    within: int
+
+
+class Departure(NamedTuple):
+    state: str
+    choosers: tuple[Chooser, ...] = ()
+
+
+class Departures:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._choosers: dict[tuple[str, Outcome, bool], list[Chooser]] = {}
+
+    def on(self, edge: Edge) -> Iterator[Departure]:
+        request = edge.source.request
+        for event in (event for event in edge.events if isinstance(event, Taken)):
+            if event.preset:
+                yield Departure(event.state)
+                continue
+            outcomes = self._graph.process.states[event.state].while_open
+            outcome, due = outcomes[event.outcome], [outcomes[key] for key in request.visit.deadlines]
+            passed_over = due[: due.index(outcome)] if event.actor is None else []
+            if event.actor or not outcome.is_instant:
+                # What the clock did not take on arrival has routed the request too, by keeping it here.
+                passed_over += (other for other in due if other.is_instant and other is not outcome)
+            choosers = [c for other in dict.fromkeys(passed_over) for c in self._of(request.requester, other, False)]
+            yield Departure(event.state, (*choosers, *self._of(request.requester, outcome, True)))
+
+    def _of(self, requester: str, outcome: Outcome, is_taken: bool) -> list[Chooser]:
+        if (requester, outcome, is_taken) not in self._choosers:
+            found = (self._chooser(requester, outcome, when, is_taken) for when in conditions_of(outcome))
+            self._choosers[requester, outcome, is_taken] = [chooser for chooser in found if chooser.keys]
+        return self._choosers[requester, outcome, is_taken]
+
+    def _chooser(self, requester: str, outcome: Outcome, when: Condition, is_taken: bool) -> Chooser:
+        answers, keys = self._graph.answers(requester), frozenset(fields_read(when))
+        if when is outcome.when:
+            true = answers.to(when)[True]
+            return Chooser(keys, (true, self._graph.variables.sets.without(ALL, true)), ALL)
+        return Chooser(keys, tuple(answers.to(when).values()), ALL if is_taken else answers.to(outcome.when)[True])

@@ -1,0 +1,106 @@
+"""The questions that the step asks, each as the set of valuations for which the answer is yes."""
+
+from collections.abc import Iterable, Sequence
+
+from engine.definition.compiled import Action, Option, Targets
+from engine.definition.conditions import Condition, Test
+from engine.definition.fields.base import LIST_TESTS
+from engine.definition.targets import Target
+from engine.run.moving.conditions import answer_of
+from engine.run.request import Request
+from engine.run.situation import Situation
+from engine.scenarios.explore.budget import Budget
+from engine.scenarios.explore.sets import ALL, NONE, bits
+from engine.scenarios.explore.survey import Survey
+from engine.scenarios.explore.timing import NOW
+from engine.scenarios.explore.variables import Variables
+from engine.scenarios.explore.world import World
+
+
+class Answers:
+    """For the requests of one requester. A recording holds each answer of the step against these."""
+
+    def __init__(self, survey: Survey, world: World, variables: Variables, requester: str, budget: Budget) -> None:
+        self._variables, self._sets, self._budget = variables, variables.sets, budget
+        self._plain = Situation(survey.process, Request(requester, "", ""), world.people, NOW)
+        # Conditions are slow to hash, so they go by identity, and are kept so that it stays theirs.
+        self._conditions: dict[int, tuple[object, dict[bool | None, int]]] = {}
+        self._unknown: dict[int, tuple[object, int]] = {}
+        self._varying: dict[Action, bool] = {}
+        self._people: dict[Targets, dict[str, int]] = {}
+
+    def to(self, condition: Condition) -> dict[bool | None, int]:
+        """Where it is true, where it is false and where it is unknown."""
+        if id(condition) not in self._conditions:
+            sets, clauses = self._sets, [list(map(self._to_test, clause)) for clause in condition or ((),)]
+            true = sets.any_of(sets.all_of(passes for passes, _ in clause) for clause in clauses)
+            false = sets.all_of(sets.any_of(fails for _, fails in clause) for clause in clauses)
+            unknown = sets.without(sets.without(ALL, true), false)
+            self._conditions[id(condition)] = condition, {True: true, False: false, None: unknown}
+        return self._conditions[id(condition)][1]
+
+    def any_unknown(self, options: Sequence[Option]) -> int:
+        if id(options) not in self._unknown:
+            self._unknown[id(options)] = options, self._sets.any_of(self.to(option.when)[None] for option in options)
+        return self._unknown[id(options)][1]
+
+    def _to_test(self, test: Test) -> tuple[int, int]:
+        """Where it passes, and where it fails."""
+        if test.fault:
+            return NONE, NONE
+        if isinstance(test.subject, Target):
+            return self._to_test_of_people(test, test.subject)
+        key, found = test.subject, {True: 0, False: 0, None: 0}
+        classes = self._variables.classes.values[key]
+        self._budget.spend(1 + len(classes) // 2)
+        if test.name in LIST_TESTS:
+            test = test._replace(operand=frozenset(test.operand))
+        for number, values in enumerate(classes):
+            found[answer_of(self._plain, test, {} if values[0] is None else {key: values[0]})] |= 1 << number
+        variable = self._variables.number[key]
+        return self._sets.where(variable, found[True]), self._sets.where(variable, found[False])
+
+    def _to_test_of_people(self, test: Test, subject: Target) -> tuple[int, int]:
+        sets, known, people = self._sets, ALL, self.people((subject,))
+        if test.name == "empty":
+            yes, is_asked = sets.any_of(people.values()), not test.operand
+        else:
+            others = self.people(test.operand)
+            yes = sets.any_of(sets.intersection(there, others.get(name, NONE)) for name, there in people.items())
+            blankable = (target for target in (subject, *test.operand) if target.is_unknown_when_empty)
+            known = sets.all_of(sets.any_of(self.people((target,)).values()) for target in blankable)
+            is_asked = test.name == "in"
+        yes, no = sets.intersection(known, yes), sets.without(known, yes)
+        return (yes, no) if is_asked else (no, yes)
+
+    def varies(self, action: Action) -> bool:
+        """Whether it can be open to other people in one request than in another."""
+        if action not in self._varying:
+            named = (*self.people(action.by).values(), *self.people(action.not_by).values())
+            self._varying[action] = any(there != ALL for there in named)
+        return self._varying[action]
+
+    def people(self, targets: Targets) -> dict[str, int]:
+        """Everyone whom these targets can name, and where they do."""
+        if targets not in self._people:
+            parts: dict[str, list[int]] = {}
+            for target in targets:
+                for name, there in self._named_by(target):
+                    parts.setdefault(name, []).append(there)
+            self._budget.spend(len(parts))
+            self._people[targets] = {name: self._sets.any_of(each) for name, each in parts.items()}
+        return self._people[targets]
+
+    def _named_by(self, target: Target) -> Iterable[tuple[str, int]]:
+        sets, variables = self._sets, self._variables
+        if target.field in variables.number:
+            for number, values in enumerate(variables.classes.values[target.key]):
+                there = sets.where(variables.number[target.key], 1 << number)
+                yield from ((name, there) for name in self._plain.named(target, {target.key: values[0]}))  # type: ignore[dict-item]
+            return
+        facts = variables.facts.get(target, {})
+        is_staffed = sets.where(facts[None], bits([0])) if None in facts else ALL
+        yield from ((name, is_staffed) for name in sorted(self._plain.named(target, {})))
+        for person, number in facts.items():
+            if person:
+                yield person, sets.intersection(sets.where(number, bits([1])), is_staffed)

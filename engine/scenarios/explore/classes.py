@@ -1,0 +1,188 @@
+"""The values of each field that matters, in classes that nothing in the process tells apart."""
+
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
+from itertools import islice, product
+from typing import Any
+
+from engine.definition.conditions import Test
+from engine.definition.fields import Field, FieldValue
+from engine.definition.fields.base import LIST_TESTS
+from engine.definition.targets import InField
+from engine.messages import say
+from engine.scenarios.covering.parts import enabled_states
+from engine.scenarios.explore.budget import Budget
+from engine.scenarios.explore.copies import Copy, as_copied
+from engine.scenarios.explore.survey import Survey
+from engine.scenarios.explore.world import World
+
+Value = FieldValue | None
+_BY_NAME = ("eq", "ne", *LIST_TESTS)
+_MAX_COPIED_VALUES = 500
+_MISFIT = object()
+
+
+class Classes:
+    """Each has one value, or two so that a field can change within it. A blank is the last, if it can be blank."""
+
+    def __init__(self, survey: Survey, world: World, budget: Budget) -> None:
+        self._survey, self._world, self._budget = survey, world, budget
+        self.blind_spots: dict[str, str] = {}
+        self._named: dict[str, dict[Any, None]] = {key: {} for key in survey.fields}
+        self._naming_tests: dict[str, dict[Any, list[int]]] = {key: {} for key in survey.fields}
+        self._other_tests: dict[str, list[Test]] = {key: [] for key in survey.fields}
+        self._copied_by: dict[str, list[Copy]] = {key: [] for key in survey.fields}
+        self._parts: set[tuple[str, str]] = set()
+        for number, test in enumerate(survey.tests):
+            if isinstance(test.subject, str):
+                self._add_test(survey.fields[test.subject], number, test)
+        self._follow_copies()
+        self.values: dict[str, list[list[Value]]] = {}
+        self.givable: dict[str, list[int]] = {}  # the classes that a person may type in
+        self._exact = self._copied_into_watched()
+        self._by_likeness: dict[str, dict[Hashable, int]] = {}
+        for field in survey.fields.values():
+            self._sort(field)
+        self._add_copied_values()
+        for key, field in survey.fields.items():
+            self.givable[key] += [] if field.required else [len(self.values[key])]
+            self.values[key] += [] if field.required and field.at_start and self.values[key] else [[None]]
+        self._by_value = {key: {v: n for n, each in enumerate(self.values[key]) for v in each} for key in self.values}
+
+    def number_of(self, key: str, value: Value) -> int:
+        if value in self._by_value[key]:
+            return self._by_value[key][value]
+        number = self._by_likeness[key].get(self._likeness(self._survey.fields[key], value))
+        if number is None or key in self._exact:
+            self._leave_out(copy for copy in self._survey.copies.values() if copy.field.key == key)
+        return number or 0
+
+    def is_in(self, key: str, value: Value, number: int) -> bool:
+        field, known = self._survey.fields[key], self.values[key][number]
+        return value in known or (
+            key not in self._exact and self._likeness(field, value) == self._likeness(field, known[0])
+        )
+
+    def _add_test(self, field: Field, number: int, test: Test) -> None:
+        self._named[field.key] |= dict.fromkeys(test.operands)
+        if test.name in _BY_NAME:  # Such tests can be thousands, and see only whether they name the value.
+            for operand in test.operands:
+                self._naming_tests[field.key].setdefault(field.comparable(operand), []).append(number)
+        elif test.name != "empty":
+            self._other_tests[field.key].append(test)
+
+    def _samples(self, field: Field) -> list[FieldValue]:
+        self._budget.spend(4 * len(self._named[field.key]) + len(field.choices))
+        return list(self._world.givable(field.key)) if field.names_people else field.samples(self._named[field.key])
+
+    def _follow_copies(self) -> None:
+        """Whatever is told apart in a field is told apart in those that are copied into it."""
+        copies = self._survey.copies.values()
+        for copy in copies:
+            if not copy.placeholders and (value := _read(copy.field, copy.literals[0])) not in (None, _MISFIT):
+                self._named[copy.field.key][value] = None
+            for source in copy.sources:
+                self._copied_by[source.key].append(copy)
+            if self._is_unforeseeable(copy):
+                self._leave_out([copy])
+        for _ in {copy.field.key for copy in copies if copy.sources}:
+            before = sum(map(len, self._named.values()))
+            for copy in copies:
+                for source in copy.sources:
+                    texts = self._telling_texts(copy, source)
+                    self._parts.update((source.key, text) for text in texts if not copy.is_whole)
+                    self._named[source.key] |= {source.convert(text): None for text in texts if source.fits(text)}
+            if before == sum(map(len, self._named.values())):
+                break
+
+    def _telling_texts(self, copy: Copy, source: Field) -> list[str]:
+        field = copy.field
+        values = [*self._named[field.key], *(bound for bound in (field.min, field.max) if bound is not None)]
+        if field.names_people or not (field.can_be_any_text or type(field) is type(source)):
+            values += self._samples(field)
+        texts = list(map(field.as_text, values))
+        return texts if copy.is_whole else [part for text in texts for part in copy.parts_of(text)]
+
+    def _is_unforeseeable(self, copy: Copy) -> bool:
+        """Names and addresses differ from site to site. Numbers and dates can be pieced together in endless ways."""
+        field, sources = copy.field, copy.placeholders
+        is_tested = bool(self._naming_tests[field.key] or self._other_tests[field.key])
+        if field.names_people or (field.can_be_any_text and not is_tested):
+            return False
+        if any(s in ("actor", "requester", "url") if isinstance(s, str) else s.names_people for s in sources):
+            return True
+        return not (copy.is_whole or field.can_be_any_text or field.choices or all(s.choices for s in copy.sources))
+
+    def _leave_out(self, copies: Iterable[Copy]) -> None:
+        left_out = [copy for copy in copies if copy.placeholders]
+        for activity, copy in self._survey.copies.items():
+            if copy in left_out:
+                named = {"activity": activity.label, "field": copy.field.label}
+                gap = say("The search cannot try every value that %(activity)s can copy into %(field)s.", **named)
+                self.blind_spots[f"activity:{activity.key}"] = gap
+
+    def _copied_into_watched(self) -> set[str]:
+        """A rule asks whether a field really changes. So an activity's values there, and their sources, stand alone."""
+        copies = self._survey.copies.values()
+        keys = {copy.field.key for copy in copies} & self._survey.watched_by_rules
+        while more := {source.key for copy in copies if copy.field.key in keys for source in copy.sources} - keys:
+            keys |= more
+        return keys
+
+    def _likeness(self, field: Field, value: Any, copied_from: tuple[str, ...] = ()) -> Hashable:
+        if field.names_people or value is None or value is _MISFIT:
+            return (value,)
+        key = field.key
+        self._budget.spend(1 + len(self._other_tests[key]) // 4)
+        likeness: list[Hashable] = [field.passes(value, test.name, test.operand) for test in self._other_tests[key]]
+        for copy in self._copied_by[key] if key not in copied_from else ():
+            text = as_copied(field, value)
+            if copy.is_whole:
+                likeness.append(self._likeness(copy.field, _read(copy.field, text), (*copied_from, key)))
+            else:
+                likeness.append(text if (key, text) in self._parts or field.choices else None)
+        return tuple(self._naming_tests[key].get(field.comparable(value), ())), *likeness
+
+    def _sort(self, field: Field) -> None:
+        alike: dict[Hashable, list[Value]] = {}
+        for sample in self._samples(field):
+            alike.setdefault(self._likeness(field, sample), []).append(sample)
+        classes, self._by_likeness[field.key] = list[list[Value]](), {}
+        for likeness, values in alike.items():
+            self._by_likeness[field.key][likeness] = len(classes)
+            classes += ([value] for value in values[:2]) if field.key in self._exact else [values[:2]]
+        self.values[field.key], self.givable[field.key] = classes, list(range(len(classes)))
+        if field.names_people:
+            classes += ([name] for name in self._world.may_name(InField(field.key)) if (name,) not in alike)
+
+    def _add_copied_values(self) -> None:
+        copies = [c for c in self._survey.copies.values() if c.field.key in self._exact and not c.field.names_people]
+        for _ in self._exact:
+            before = sum(map(len, self.values.values()))
+            for copy in copies:
+                known = self.values[copy.field.key]
+                for parts in islice(product(*map(self._texts, copy.placeholders)), _MAX_COPIED_VALUES):
+                    self._budget.spend(1 + len(known) // 8)
+                    value = _read(copy.field, copy.text(parts))
+                    known += [] if value in (None, _MISFIT) or [value] in known else [[value]]
+            if before == sum(map(len, self.values.values())):
+                break
+
+    def _texts(self, placeholder: Field | str) -> Iterator[str]:
+        yield ""
+        if isinstance(placeholder, Field):
+            yield from (as_copied(placeholder, values[0]) for values in self.values[placeholder.key])
+        elif placeholder == "state":
+            yield from (state.label for state in enabled_states(self._survey.process))
+        elif placeholder == "outcome":
+            yield from dict.fromkeys(outcome.label for outcome in self._survey.outcomes)
+        elif placeholder == "qualifier":
+            yield from dict.fromkeys(each.label for o in self._survey.outcomes for each in o.qualifiers.values())
+        else:
+            yield from self._world.rank
+
+
+def _read(field: Field, text: str) -> Any:
+    with suppress(ValueError):
+        return field.read(text)
+    return _MISFIT

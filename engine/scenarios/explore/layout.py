@@ -1,0 +1,97 @@
+"""Which variables belong side by side, and which are still needed from each state on.
+
+Both come from what the design mentions where. A poor guess costs time, and never a finding.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from engine.definition.compiled import Activity, Outcome, State
+from engine.definition.conditions import Condition
+from engine.definition.targets import Decider, Target
+from engine.scenarios.covering.parts import along_the_arrows, conditions_of, enabled_states, sound_tests, targets_of
+from engine.scenarios.explore.survey import STAKEHOLDERS, Survey, activities_in, targets_seated
+from engine.scenarios.explore.world import Fact, World
+
+# A field's key, or a fact.
+Subject = str | Fact
+# A larger set says little about which of its members go together.
+_MOST_THAT_GO_TOGETHER = 8
+
+
+class Layout:
+    def __init__(self, survey: Survey, world: World, facts: Iterable[Fact]) -> None:
+        self._survey, self._world = survey, world
+        self._facts: dict[Target, list[Fact]] = {}
+        for fact in facts:
+            self._facts.setdefault(fact.target, []).append(fact)
+
+    def in_order(self, subjects: list[Subject]) -> list[Subject]:
+        """Each follows those that it is first mentioned with. Related variables far apart make sets large."""
+        sets = [list(dict.fromkeys(filter(set(subjects).__contains__, each))) for each in self._sets_mentioned()]
+        places: dict[Subject, tuple[int, ...]] = {}
+        for together in sorted([*sets, subjects], key=lambda each: not 1 < len(each) <= _MOST_THAT_GO_TOGETHER):
+            is_close = len(together) <= _MOST_THAT_GO_TOGETHER
+            beside = max((places[each] for each in together if is_close and each in places), default=())
+            for subject in together:
+                places.setdefault(subject, (*beside, len(places)))
+        # A person field picks whose facts count, so it comes before them.
+        choosers = {t.field for t in self._survey.tested if len(self._world.facts) > _MOST_THAT_GO_TOGETHER}
+        return sorted(subjects, key=lambda subject: (subject not in choosers, places[subject]))
+
+    def _sets_mentioned(self) -> Iterator[list[Subject]]:
+        states = self._survey.process.states
+        leading_to: dict[str | None, list[Subject]] = {}
+        for outcome in self._survey.outcomes:
+            for option in outcome.options:
+                leading_to.setdefault(option.state, []).extend(self._tested(option.when + outcome.when))
+        for state in (states[key] for key in along_the_arrows(self._survey.process) if key):
+            written = [subject for activity in activities_in(state) for subject in self._touched(activity)]
+            written += self._facts.get(Decider(state.key), ())
+            for outcome in state.while_open.values():
+                yield from (self._tested((clause,)) for when in conditions_of(outcome) for clause in when)
+                yield [*self._read_by(outcome), *(s for activity in outcome.then for s in self._touched(activity))]
+            tested = (s for o in state.while_open.values() for when in conditions_of(o) for s in self._tested(when))
+            yield [*leading_to.get(state.key, ()), *written]
+            yield [*tested, *written]
+
+    def _tested(self, condition: Condition) -> list[Subject]:
+        tests = list(sound_tests(condition))
+        keys = (test.subject for test in tests if isinstance(test.subject, str))
+        return [*keys, *self._naming(target for test in tests for target in targets_of(test))]
+
+    def _naming(self, targets: Iterable[Target]) -> Iterator[Subject]:
+        for target in targets:
+            yield from [target.field] if target.field else self._facts.get(target, ())
+
+    def _read_by(self, outcome: Outcome) -> Iterator[Subject]:
+        yield from (subject for when in conditions_of(outcome) for subject in self._tested(when))
+        yield from outcome.needs_fields
+        yield from self._naming(targets_seated(outcome))
+
+    def _touched(self, activity: Activity) -> Iterator[Subject]:
+        if copy := self._survey.copies.get(activity):
+            yield from (field.key for field in (*copy.sources, copy.field))
+        elif activity in self._survey.stakeholder_changes:
+            yield from self._naming(activity.to)
+            yield from (Fact(STAKEHOLDERS, name) for target in activity.to for name in self._world.may_name(target))
+
+    def needed_from(self, as_bits: Callable[[Iterable[Subject]], int]) -> dict[str, int]:
+        """For each state, what is mentioned in it or beyond."""
+        needed: dict[str, int] = {}
+        leading_to: dict[str | None, set[str]] = {None: set()}
+        for state in enabled_states(self._survey.process):
+            needed[state.key] = as_bits(self._mentioned_in(state))
+            for option in (option for outcome in state.while_open.values() for option in outcome.options):
+                leading_to.setdefault(option.state, set()).add(state.key)
+        todo = dict.fromkeys(needed)
+        while todo:
+            key, _ = todo.popitem()
+            for earlier in leading_to.get(key, set()) | leading_to[None]:
+                if needed[key] & ~needed[earlier]:
+                    needed[earlier] |= needed[key]
+                    todo[earlier] = None
+        return needed
+
+    def _mentioned_in(self, state: State) -> Iterator[Subject]:
+        yield from (subject for outcome in state.while_open.values() for subject in self._read_by(outcome))
+        yield from (subject for activity in activities_in(state) for subject in self._touched(activity))

@@ -1,0 +1,84 @@
+"""The places where a request can be, and the moves between them."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from engine.definition.spec.scenario import RefusalCode
+from engine.run.history.events import Event
+from engine.run.request import Request
+from engine.scenarios.explore.moves import Move
+from engine.scenarios.explore.recording import Write
+from engine.scenarios.explore.sets import NONE
+from engine.scenarios.explore.timing import Timetable
+from engine.scenarios.explore.variables import Change
+
+# `passing` is between two of the clock's moves at one instant. `waking` is after a timer was parked, before the next.
+Phase = Literal["resting", "passing", "waking"]
+# A run that rests on a guess counts as so many steps longer, so that any sure one comes before it.
+_GUESSING = 1000
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    """`request` stands for all that are here. It has nothing that a variable holds, and only the due timers."""
+
+    request: Request
+    phase: Phase
+    timetable: Timetable | None  # None until the visit comes to rest
+    position: tuple[int, int]  # along the arrows
+    needed: int  # the variables that can still be read. `reached` says nothing of the others
+    reached: int = NONE
+    tried: int = NONE  # the part of `reached` from which every move is known
+    out: list["Edge"] = field(default_factory=list)
+    into: list["Edge"] = field(default_factory=list)
+
+    @property
+    def status(self) -> str:
+        """A request that is passing is not done yet."""
+        return self.request.status if self.phase == "resting" else "open"
+
+
+@dataclass(slots=True, eq=False)
+class Edge:
+    """Data in `before` may be edited in `editable`. If it is then in `guard`, the move goes this way, to `values`."""
+
+    source: Node
+    target: Node  # the source, if the move is refused
+    move: Move
+    before: int
+    editable: int
+    guard: int
+    values: int
+    voters: tuple[str, ...] = ()
+    events: tuple[Event, ...] = ()
+    writes: tuple[Write, ...] = ()  # the step's part of `values`, in order
+    marks: tuple[str, ...] = ()  # what it covers
+    moves_on: bool = False  # whether it ends the visit
+    refusal: RefusalCode | None = None  # only a loop or conditions: other refusals make no edge
+    circles_from: Node | None = None  # where the clock would begin to move it on for ever
+
+    @property
+    def steps(self) -> int:
+        """Of a scenario."""
+        return _GUESSING if self.is_a_guess else len(self.voters) or int(self.source.phase == "resting")
+
+    @property
+    def is_a_guess(self) -> bool:
+        return self.move.verb == "recall"
+
+
+class Hop(NamedTuple):
+    """An edge, perhaps held to less data, to fewer editable variables, or made to change one."""
+
+    edge: Edge
+    before: int
+    editable: int
+    guard: int
+    forced: Change | None = None
+
+    @classmethod
+    def freely(cls, edge: Edge) -> "Hop":
+        return cls(edge, edge.before, edge.editable, edge.guard)
+
+
+Region = dict[Node, int]

@@ -1,0 +1,185 @@
+"""From one try of the step to all the valuations for which it would have gone the same way."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from engine.definition.compiled import Action, Activity, Option, Targets
+from engine.definition.conditions import Condition
+from engine.definition.fields import FieldValue
+from engine.definition.targets import Target
+from engine.run.history.events import Entered, Reminded, Taken
+from engine.run.moving.conditions import holds
+from engine.run.request import Data
+from engine.run.situation import Situation
+from engine.run.working_copy import WorkingCopy
+from engine.scenarios.explore.answers import Answers
+from engine.scenarios.explore.sets import ALL, NONE, Valuation
+from engine.scenarios.explore.variables import FORGOTTEN, Variables
+
+
+class Paused(Exception):
+    """The clock has more to do at this instant."""
+
+    def __init__(self, work: WorkingCopy) -> None:
+        self.work = work
+
+
+class Forgotten(Exception):
+    """The step asked what `previous` means, and the valuation does not say."""
+
+
+class Write(NamedTuple):
+    events_before: int
+    variable: int
+    value: int
+
+
+class Recording:
+    """A `Recorder`. The request has the valuation `old`, and the command's changes make that `new`."""
+
+    def __init__(
+        self, variables: Variables, answers: Answers, old: Valuation, new: Valuation, editable: int = 0
+    ) -> None:
+        self._variables, self._sets, self._answers = variables, variables.sets, answers
+        self._old, self._now, self._editable = old, new, editable
+        self._read_before: list[int] = []
+        self._read_after: list[int] = []
+        self._written = ALL
+        self.unedited: Data | None = None  # the request's own data, until the changes are in
+        self.may_move = False  # whether the clock may make one move
+        self.events_so_far = 0  # of earlier commands
+        self.writes: list[Write] = []
+        self.previous: dict[str, str] = {}
+
+    @property
+    def before(self) -> int:
+        """Where all that was read of the data before the changes is the same."""
+        return self._sets.all_of(self._read_before) if self._read_before else ALL
+
+    @property
+    def guard(self) -> int:
+        """The same for all else that was read, of the data with the changes."""
+        return self._sets.all_of(set(self._read_after)) if self._read_after else ALL
+
+    def _reader(self, data: Data | None) -> Callable[[int], bool]:
+        return self._read_unedited if self._editable and data is not None and data is self.unedited else self._read
+
+    def _read(self, part: int) -> bool:
+        """Whether the request is in this set. Only those on the same side of it are like this one."""
+        if part in (NONE, ALL):
+            return part == ALL
+        sets = self._sets
+        is_in = sets.contains(part, self._now)
+        self._read_after.append(sets.before_setting(part if is_in else sets.without(ALL, part), self._written))
+        return is_in
+
+    def _read_unedited(self, part: int) -> bool:
+        sets = self._sets
+        if not sets.variables_of(part) & self._editable:
+            return self._read(part)
+        is_in = sets.contains(part, self._old)
+        self._read_before.append(part if is_in else sets.without(ALL, part))
+        return is_in
+
+    def _write(self, work: WorkingCopy, values: dict[int, int]) -> None:
+        self.writes += (Write(self.events_so_far + len(work.events), *each) for each in values.items())
+        self._now = {**self._now, **values}
+        self._written = self._sets.after_setting(self._written, self._sets.exactly(values))
+
+    def holds(self, situation: Situation, condition: Condition, data: Data) -> bool | None:
+        return next(answer for answer in (True, False, None) if self.has_answer(situation, condition, data, answer))
+
+    def has_answer(self, situation: Situation, condition: Condition, data: Data, answer: bool | None) -> bool:
+        if not condition:
+            return answer is True
+        is_so = holds(situation.unrecorded(), condition, data) is answer
+        if self._reader(data)(self._answers.to(condition)[answer]) != is_so:
+            raise AssertionError(condition)  # The search would go on with another process than the step's.
+        return is_so
+
+    def answers(self, situation: Situation, options: Sequence[Option], data: Data) -> Sequence[bool | None]:
+        return _Answers(self, situation, options, data)
+
+    def any_unknown(self, options: Sequence[Option], data: Data) -> bool:
+        return self._reader(data)(self._answers.any_unknown(options))
+
+    def pool(self, action: Action, data: Data, changed: Data | None) -> Callable[[str | None], None] | None:
+        if not self._answers.varies(action):
+            return None
+        read, people, sets = self._reader(data), self._answers.people, self._sets
+        allowed, barred = people(action.by), people(action.not_by)
+
+        def asked(person: str | None) -> None:
+            for name in [person] if person else allowed:
+                if read(sets.without(allowed.get(name, NONE), barred.get(name, NONE))) and changed is not None:
+                    self._read(barred.get(name, NONE))
+
+        return asked
+
+    def read_people(self, targets: Targets, data: Data, person: str | None = None) -> None:
+        read, people = self._reader(data), self._answers.people(targets)
+        for name in [person] if person else people:
+            read(people.get(name, NONE))
+
+    def read_whether_blank(self, key: str, data: Data) -> None:
+        if key in self._variables.number:
+            self._reader(data)(self._variables.blank(key))
+
+    def read_value(self, key: str) -> None:
+        self._read(self._sets.only(self._now, self._variables.numbers([key])))
+
+    def read_previous(self, state: str) -> None:
+        number = self._variables.previous[state]
+        self._read(self._sets.only(self._now, 1 << number))
+        if self._now.get(number) == FORGOTTEN:
+            raise Forgotten
+
+    def edited(self, work: WorkingCopy) -> None:
+        if work.request.visit.parked and self.unedited is not None:  # A real change sets those timers going again.
+            self._read_unedited(self._sets.only(self._old, self._editable))
+            self._read(self._sets.only(self._now, self._editable))
+        self.unedited = None
+
+    def follows(self, activity: Activity) -> bool:
+        return self._variables.survey.matters(activity)
+
+    def wrote_value(self, work: WorkingCopy, key: str, value: FieldValue | None) -> None:
+        self._write(work, {self._variables.number[key]: self._variables.classes.number_of(key, value)})
+
+    def wrote_people(self, work: WorkingCopy, target: Target, ins: Iterable[str], outs: Iterable[str] | None) -> None:
+        if facts := self._variables.facts.get(target):
+            values = dict.fromkeys(facts if outs is None else outs, 0) | dict.fromkeys(ins, 1)
+            self._write(work, {facts[name]: value for name, value in values.items() if name in facts})
+
+    def wrote_previous(self, state: str, previous: str) -> None:
+        self.previous[state] = previous
+
+    def before_looking(self, work: WorkingCopy) -> None:
+        if any(isinstance(event, Entered | Taken | Reminded) for event in work.events):
+            raise Paused(work)
+
+    def before_moving(self, work: WorkingCopy) -> None:
+        if not self.may_move:
+            raise Paused(work)
+        self.may_move = False
+
+
+class _Answers(Sequence[bool | None]):
+    """Each is worked out when it is looked at."""
+
+    def __init__(self, recording: Recording, situation: Situation, options: Sequence[Option], data: Data) -> None:
+        self._recording, self._situation, self._options, self._data = recording, situation, options, data
+
+    def __len__(self) -> int:
+        return len(self._options)
+
+    def __getitem__(self, number: Any) -> Any:
+        return self._recording.holds(self._situation, self._options[number].when, self._data)
+
+    def __contains__(self, answer: object) -> bool:
+        return self._recording.any_unknown(self._options, self._data) if answer is None else answer in list(self)
+
+    def index(self, answer: Any, *_: int) -> int:
+        """Only to word a refusal, so it is not recorded."""
+        plain = self._situation.unrecorded()
+        return [holds(plain, option.when, self._data) for option in self._options].index(answer)

@@ -1,0 +1,136 @@
+"""One try of a move on one request, and the edges that it stands for."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from msgspec.structs import replace as replace_in
+
+from engine.run.commands import Decide, Wait
+from engine.run.history.events import Entered, Parked, Taken
+from engine.run.moving.conditions import has_answer
+from engine.run.request import Data, with_values
+from engine.run.seats.eligibility import Pool
+from engine.run.situation import Situation
+from engine.run.step import step
+from engine.scenarios.covering.marks import marks_of
+from engine.scenarios.explore.budget import KEEPING_COST
+from engine.scenarios.explore.graph import Graph
+from engine.scenarios.explore.moves import Move, Played, play
+from engine.scenarios.explore.nodes import Edge, Node, Region
+from engine.scenarios.explore.places import Places, with_due
+from engine.scenarios.explore.recording import Forgotten, Recording
+from engine.scenarios.explore.remembering import Remembered
+from engine.scenarios.explore.sets import ALL, Valuation
+from engine.scenarios.explore.timing import NOW, Timetable
+from engine.scenarios.explore.variables import FORGOTTEN, NOWHERE, SHARED
+
+
+class Result(NamedTuple):
+    """For the data that is in `before`, and in `guard` once edited. There are no edges if the move is not possible."""
+
+    before: int
+    guard: int
+    edges: list[Edge]
+
+
+class Trying:
+    def __init__(self, graph: Graph, remembered: Remembered) -> None:
+        self._graph, self._variables, self._sets = graph, graph.variables, graph.variables.sets
+        self._remembered, self._places = remembered, Places(graph)
+        self.circling = Region()
+        # For each state that shares its variable for `previous`, the values that it is known to have there.
+        self.senders: dict[str, dict[int, None]] = {}
+
+    def _candidates(self, pool: Pool) -> list[str]:
+        return self._remembered.candidates(pool.action)
+
+    def move(self, node: Node, move: Move, editable: int, old: Valuation, new: Valuation) -> Result:
+        graph, variables = self._graph, self._variables
+        recording = Recording(variables, graph.answers(node.request.requester or move.actor), old, new, editable)
+        situation, timetable = graph.situation(node, old, recording), node.timetable
+        if move.verb == "wait" and timetable:
+            due, timetable = timetable.advanced()
+            situation.request = with_due(graph.process, situation.request, due)
+        data = recording.unedited = situation.request.data
+        recording.may_move = node.phase == "passing"
+        changes = {}
+        if editable:  # With no change at all, the step would read the old data in place of the new.
+            changes = {(key := min(move.editable)): data.get(key), **variables.changes(data, old, new)}
+        try:
+            played = play(move, situation, changes, self._candidates, graph.budget)
+        except Forgotten:
+            played = None
+        if played and played.refusal and not _is_for_conditions(move, situation, with_values(data, changes), played):
+            played = None
+        edge = Edge(node, node, move, recording.before, editable, recording.guard, ALL)
+        if played is None:
+            return Result(edge.before, edge.guard, [])
+        edge.voters = tuple([command.actor for command in played.commands if isinstance(command, Decide)])
+        if played.refusal or not played.request:
+            edge.refusal = played.refusal.code if played.refusal else None
+            return Result(edge.before, edge.guard, [edge])
+        entered = self._describe(edge, played, recording)
+        phase = "passing" if played.is_paused else "resting"
+        edge.target, *others = self._places.of(played.request, phase, None if entered else timetable)  # type: ignore[arg-type]
+        if node.phase != "passing" and edge.target in self.circling:
+            circles = self._sets.before_setting(self.circling[edge.target], edge.values)
+            if self._sets.contains(circles, new):
+                edge = self._stopped(edge, self._sets.intersection(edge.guard, circles), situation, timetable)
+            else:
+                edge.guard = self._sets.without(edge.guard, circles)
+        return Result(edge.before, edge.guard, [edge, *(replace(edge, target=other) for other in others)])
+
+    def _describe(self, edge: Edge, played: Played, recording: Recording) -> Entered | None:
+        entered = None
+        for event in played.events:
+            if isinstance(event, Taken):
+                edge.moves_on = True
+            elif isinstance(event, Entered):
+                edge.moves_on, entered = True, event
+        edge.events, edge.writes = tuple(played.events), tuple(recording.writes)
+        edge.marks = tuple(marks_of(self._graph.process, edge.source.request.state, edge.events))
+        self._graph.budget.spend(KEEPING_COST * len(edge.events))
+        values = {write.variable: write.value for write in edge.writes}
+        if entered and self._variables.previous:
+            values.update(self._previous_in(entered.state, edge.source, recording.previous.get(entered.state)))
+        edge.values = self._sets.exactly(values) if values else ALL
+        return entered
+
+    def _previous_in(self, state: str, source: Node, sent_from: str | None) -> Iterator[tuple[int, int]]:
+        """A shared variable has been used by other states since, so a request that comes back has forgotten."""
+        number = self._variables.previous.get(state)
+        if number != SHARED and self._variables.previous.get(source.request.state) == SHARED:
+            yield SHARED, NOWHERE
+        if number is None:
+            return
+        if sent_from or (number == SHARED and not source.request.rested_in):
+            value = self._variables.as_previous(sent_from) if sent_from else NOWHERE
+            self.senders.setdefault(state, {})[value] = None
+            yield number, value
+        elif number == SHARED and source.request.state != state:
+            yield number, FORGOTTEN
+
+    def _stopped(self, edge: Edge, guard: int, situation: Situation, timetable: Timetable | None) -> Edge:
+        """What becomes of a move that would set off a circle: a command is refused, and a timer is parked."""
+        node = edge.source
+        stopped = Edge(node, node, edge.move, edge.before, edge.editable, guard, ALL, edge.voters)
+        stopped.circles_from = edge.target
+        if edge.move.verb in ("wait", "go_on"):
+            request = situation.request.copy()
+            events = step(situation.process, request, Wait(), situation.people, NOW).events
+            stopped.events = (parked,) = (next(event for event in events if isinstance(event, Parked)),)
+            request.visit = replace_in(request.visit, parked=request.visit.parked | {parked.outcome})
+            [stopped.target] = self._places.of(request, "waking", timetable)
+        else:
+            stopped.refusal = "automatic_loop"
+        return stopped
+
+
+def _is_for_conditions(move: Move, situation: Situation, data: Data, played: Played) -> bool:
+    """Whether a refusal is for a condition, and not for the decider's own changes or omissions."""
+    outcome, refusal = move.outcome, played.refusal
+    if not (outcome and refusal and refusal.code in ("missing_value", "no_route")):
+        return False
+    is_given = all(key in data for key in outcome.needs_fields) and refusal.about not in ("note", "qualifier")
+    return is_given and has_answer(situation, outcome.when, data, True)
