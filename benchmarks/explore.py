@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 from time import process_time
 
 from benchmarks import shapes
+from benchmarks.owners_shapes import OWNERS_SHAPES
 from benchmarks.processes import document_of, long_process
 from benchmarks.timing import median_seconds, print_table, shown
 from engine.checks.quick import quick_findings
@@ -78,6 +79,8 @@ def run():
     base = min(_command_seconds(shapes.chain(200)) for _ in range(3))
     columns = "process", "checks", "waypost check", "ratio to the chain of 200", "peak memory", "errors"
     print_table("Checks", columns, list(_rows(SHAPES, base)))
+    more = {name: (settings, ()) for name, settings in OWNERS_SHAPES.items()}
+    print_table("Shapes that the search was not tuned on", columns, list(_rows(more, base)))
     long = compile_document(long_process(1000))["LONG"]
     print_table(
         "Quick checks only",

@@ -4,7 +4,7 @@ DONE = {"DONE": {"kind": "complete"}}
 DENY = {"ends": "denied"}
 
 
-def _numbered(stem, size):
+def numbered(stem, size):
     return [f"{stem}{number}" for number in range(size)]
 
 
@@ -22,15 +22,15 @@ def chain(size):
 
 def parallel(size):
     """One state that needs an approval from each of so many groups."""
-    keys = _numbered("G", size)
+    keys = numbered("G", size)
     states = {"SIGN": {"kind": "start", "outcomes": {"SIGNED": {"needs": keys, "next": "DONE"}}}}
     return {"groups": keys, "actions": {key: {"by": f"group:{key}"} for key in keys}, "states": states | DONE}
 
 
 def conditional(size, fields):
     """Each state routes on two numbers and may send the request back, so no field is ever finished with."""
-    keys = _numbered("f", fields)
-    steps = [*_numbered("S", size - 3), "DONE", "DONE"]
+    keys = numbered("f", fields)
+    steps = [*numbered("S", size - 3), "DONE", "DONE"]
     states = {}
     for number, step in enumerate(steps[:-2]):
         when = {
@@ -50,7 +50,7 @@ def conditional(size, fields):
 
 def skippable(size, rework_leads_to="START"):
     """Approvals that each apply by their own field, with a rework loop and a rule for each."""
-    fields, rules, steps = {}, [], [*_numbered("A", size), "DONE"]
+    fields, rules, steps = {}, [], [*numbered("A", size), "DONE"]
     states = {"START": {"kind": "start", "by": "manager", "outcomes": {"APPROVED": {"next": "A0"}}}}
     for number in range(size):
         key, following = f"need{number}", steps[number + 1]
@@ -61,21 +61,21 @@ def skippable(size, rework_leads_to="START"):
         states[f"A{number}"] = {"by": f"group:G{number}", "outcomes": outcomes}
         rules.append({"reach": "DONE", "only_after": f"A{number}.APPROVED", "when": {key: applies}})
     states["REWORK"] = {"by": "requester", "edit": list(fields), "outcomes": {"RESUBMITTED": {"next": rework_leads_to}}}
-    return {"fields": fields, "groups": _numbered("G", size), "states": states | DONE, "rules": rules}
+    return {"fields": fields, "groups": numbered("G", size), "states": states | DONE, "rules": rules}
 
 
 def different_signers(size, one_group=False):
     """The same, and each signer differs from all before."""
     process, actions = skippable(size), {}
     for number in range(size):
-        earlier = [f"decider:{key}" for key in ("START", *_numbered("A", number))]
+        earlier = [f"decider:{key}" for key in ("START", *numbered("A", number))]
         actions[f"SIGN{number}"] = {"by": f"group:G{0 if one_group else number}", "not_by": earlier}
         process["states"][f"A{number}"]["outcomes"]["APPROVED"]["needs"] = f"SIGN{number}"
     return process | {"actions": actions}
 
 
 def any_to_any(size, back=True):
-    keys, states = _numbered("S", size), {}
+    keys, states = numbered("S", size), {}
     for key in keys:
         outcomes = {f"TO_{other}": {"next": other} for other in keys if other != key}
         outcomes |= {"FINISHED": {"next": "DONE"}, "HOLD": {"next": "HOLD"}}
@@ -87,7 +87,7 @@ def any_to_any(size, back=True):
 
 def timers(size):
     """Conditional timers in mixed units, with reminders."""
-    steps, states = [*_numbered("S", size), "DONE"], {}
+    steps, states = [*numbered("S", size), "DONE"], {}
     reminders = [{"after": "4h", "every": "1d"}, {"after": "2bd", "every": "4bh"}, {"after": "3bd"}]
     for number in range(size):
         outcomes = {"OK": {"next": steps[number + 1]}, "NO": DENY}
@@ -103,7 +103,7 @@ def timers(size):
         }
     return {
         "calendar": {"timezone": "Europe/Berlin", "country": "DE"},
-        "fields": {"priority": {"type": "choice", "choices": _numbered("P", 4), "required": True}},
+        "fields": {"priority": {"type": "choice", "choices": numbered("P", 4), "required": True}},
         "activities": {"NUDGE": {"type": "email", "to": "waiting"}},
         "states": states | DONE | {"ESC": {"outcomes": {"BACK": {"next": "previous"}, "NO": DENY}}},
     }
@@ -111,13 +111,13 @@ def timers(size):
 
 def centres(size, approvers):
     """Each cost centre goes to its approver."""
-    names = _numbered("CC", size)
+    names = numbered("CC", size)
     options = [{"to": f"A{n}", "when": {"centre": {"in": names[n::approvers]}}} for n in range(approvers)]
     states = {"SUBMIT": {"kind": "start", "by": "manager", "outcomes": {"OK": {"next": options}}}}
     for number in range(approvers):
         states[f"A{number}"] = {"by": f"group:G{number}", "outcomes": {"APPROVED": {"next": "DONE"}, "REJECTED": DENY}}
     fields = {"centre": {"type": "choice", "choices": names, "required": True}}
-    return {"fields": fields, "groups": _numbered("G", approvers), "states": states | DONE}
+    return {"fields": fields, "groups": numbered("G", approvers), "states": states | DONE}
 
 
 def trap_form(size):
@@ -126,15 +126,15 @@ def trap_form(size):
 
 def trap(size):
     """Each answer is marked as the request arrives. Only one way to fill in the form gets no mark, and no way out."""
-    steps, states = [*_numbered("Q", size), "DESK"], {}
+    steps, states = [*numbered("Q", size), "DESK"], {}
     for number, (key, answer) in enumerate(trap_form(size).items()):
         marking = {"to": steps[number + 1], "when": {key: {"ne": answer}}, "then": f"MARK{number}"}
         outcomes = {"SORTED": {"after": 0, "next": [marking, {"to": steps[number + 1], "otherwise": True}]}}
         states[steps[number]] = {"kind": "normal" if number else "start", "outcomes": outcomes}
-    marked = [{key: {"empty": False}} for key in _numbered("mark", size)]
+    marked = [{key: {"empty": False}} for key in numbered("mark", size)]
     return {
         "fields": {key: {"type": "boolean", "required": True} for key in trap_form(size)}
-        | {key: {"at_start": False} for key in _numbered("mark", size)},
+        | {key: {"at_start": False} for key in numbered("mark", size)},
         "activities": {f"MARK{n}": {"type": "set_field", "field": f"mark{n}", "value": "x"} for n in range(size)},
         "states": states | DONE | {"DESK": {"outcomes": {"HANDLED": {"when": marked, "next": "DONE"}}}},
     }

@@ -69,6 +69,7 @@ class Answers:
             yes = sets.any_of(sets.intersection(there, others.get(name, NONE)) for name, there in people.items())
             blankable = (target for target in (subject, *test.operand) if target.is_unknown_when_empty)
             known = sets.all_of(sets.any_of(self.people((target,)).values()) for target in blankable)
+            known = sets.all_of([known, *map(self._with_values_for, (subject, *test.operand))])
             is_asked = test.name == "in"
         yes, no = sets.intersection(known, yes), sets.without(known, yes)
         return (yes, no) if is_asked else (no, yes)
@@ -91,6 +92,11 @@ class Answers:
             self._people[targets] = {name: self._sets.any_of(each) for name, each in parts.items()}
         return self._people[targets]
 
+    def _with_values_for(self, target: Target) -> int:
+        """A group that has `per` names nobody while one of those fields is blank. Here its members are for all."""
+        blank = (self._variables.blank(key) if key in self._variables.number else ALL for key in target.per)
+        return self._sets.without(ALL, self._sets.any_of(blank))
+
     def _named_by(self, target: Target) -> Iterable[tuple[str, int]]:
         sets, variables = self._sets, self._variables
         if target.field in variables.number:
@@ -100,7 +106,9 @@ class Answers:
             return
         facts = variables.facts.get(target, {})
         is_staffed = sets.where(facts[None], bits([0])) if None in facts else ALL
-        yield from ((name, is_staffed) for name in sorted(self._plain.named(target, {})))
+        is_staffed = sets.intersection(is_staffed, self._with_values_for(target))
+        named = self._plain.people.members(target.key) if target.group else self._plain.named(target, {})
+        yield from ((name, is_staffed) for name in sorted(named))
         for person, number in facts.items():
             if person:
                 yield person, sets.intersection(sets.where(number, bits([1])), is_staffed)

@@ -61,7 +61,7 @@ class Layout:
 
     def _naming(self, targets: Iterable[Target]) -> Iterator[Subject]:
         for target in targets:
-            yield from [target.field] if target.field else self._facts.get(target, ())
+            yield from (*target.fields_read, *self._facts.get(target, ()))
 
     def _read_by(self, outcome: Outcome) -> Iterator[Subject]:
         yield from (subject for when in conditions_of(outcome) for subject in self._tested(when))

@@ -53,7 +53,7 @@ class Survey:
         self.gathered = dict.fromkeys(target for activity in self.stakeholder_changes for target in activity.to)
         self.targets |= self.gathered
         keys = [test.subject for test in self.tests if isinstance(test.subject, str)]
-        keys += (target.field for target in self.targets if target.field)
+        keys += (key for target in self.targets for key in target.fields_read)
         # With all that is copied into them, the title and a decision's note too.
         self.fields: dict[str, Field] = {key: process.fields[key] for key in keys if key in process.fields}
         self.copies: dict[Activity, Copy] = {}

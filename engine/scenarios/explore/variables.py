@@ -81,7 +81,7 @@ class Variables:
             subject = self._subjects.get(number) if value else None
             if isinstance(subject, str):
                 values[subject] = self.classes.values[subject][value][0]
-            elif subject and subject.target.is_of_site:
+            elif subject and subject.target.has_members:
                 of_site.append(subject)
             elif subject and subject.target.state:
                 deciders = request.deciders.get(subject.target.key, NOBODY) | {str(subject.person)}
@@ -113,7 +113,7 @@ class Variables:
         parts = [
             self._givable[number] if fields[key].at_start else self.blank(key) for number, key in self._fields.items()
         ]
-        unset = [n for n, fact in self._subjects.items() if isinstance(fact, Fact) and not fact.target.is_of_site]
+        unset = [n for n, fact in self._subjects.items() if isinstance(fact, Fact) and not fact.target.has_members]
         return sets.all_of([*parts, sets.only({}, bits([*unset, *self.previous.values()]))])
 
     def blank(self, key: str) -> int:

@@ -81,7 +81,7 @@ class World:
         if target.field in self.field_people:
             return self.givable(target.key)
         joining = (person for group, person in self.facts if person and group == target)
-        return [*sorted(self.people.named(target)), *joining]
+        return [*sorted(self.people.members(target.key) if target.group else self.people.named(target)), *joining]
 
     def givable(self, key: str) -> list[str]:
         """Whom a person field can be given as: its own people, and whoever a condition compares it with."""
@@ -91,7 +91,7 @@ class World:
                 names += self.field_people.get(other.key, ())
             elif other.is_one_person:
                 names += self._own_people(other)
-            elif not other.is_known_at_start:
+            elif not (other.is_known_at_start or other.has_members):
                 names += (name for t in self._survey.sources(other) if not t.field for name in self._own_people(t))
         return list(dict.fromkeys(names))
 

@@ -41,3 +41,21 @@ def test_both_answers_to_a_condition_are_explored(when, count):
         rules: [never: Y, never: Z]
     """)
     assert len(found(process, "rule_broken")) == 2
+
+
+def test_a_group_per_field_names_nobody_while_that_field_is_blank():
+    text = """
+        fields: {centre: {type: choice, choices: [Sales, IT], required: REQUIRED}}
+        groups: {OWNERS: {per: centre}}
+        states:
+          A:
+            kind: start
+            by: group:OWNERS
+            outcomes: {GO: {next: [{to: Y, when: {requester: {in: group:OWNERS}}}, {to: Z, otherwise: true}]}}
+          Y: {kind: complete}
+          Z: {kind: complete}
+        rules: [never: Y, never: Z]
+    """
+    required, optional = (design(text.replace("REQUIRED", each)) for each in ("true", "false"))
+    assert (len(found(required, "rule_broken")), found(required, "stuck")) == (2, [])
+    assert "Centre is blank" in found(optional, "stuck")[0].message
