@@ -1,6 +1,6 @@
 """The ends of visits, and the conditions that chose where a request went from there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from engine.definition.compiled import Outcome
@@ -10,6 +10,7 @@ from engine.scenarios.covering.parts import conditions_of
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.nodes import Edge
 from engine.scenarios.explore.sets import ALL
+from engine.scenarios.explore.survey import seats_of, targets_tested
 
 
 class Chooser(NamedTuple):
@@ -23,6 +24,8 @@ class Chooser(NamedTuple):
 class Departure(NamedTuple):
     state: str
     choosers: tuple[Chooser, ...] = ()
+    # The fields that chose who decided, as they were before the changes that came with that one vote.
+    read_before_edit: frozenset[str] = frozenset()
 
 
 class Departures:
@@ -43,11 +46,26 @@ class Departures:
                 # What the clock did not take on arrival has routed the request too, by keeping it here.
                 passed_over += (other for other in due if other.is_instant and other is not outcome)
             choosers = [c for other in dict.fromkeys(passed_over) for c in self._of(request.requester, other, False)]
-            yield Departure(event.state, (*choosers, *self._of(request.requester, outcome, True)))
+            choosers += self._of(request.requester, outcome, True)
+            actions = seats_of(outcome) if event.actor else ()
+            seating = [key for action in actions for target in action.by for key in target.per]
+            is_one_vote = edge.move.alone or [action.count for action in outcome.actions] == [1]
+            yield Departure(event.state, (*choosers, *self._by_value(seating)), frozenset(seating * is_one_vote))
+
+    def _by_value(self, keys: Iterable[str], within: int = ALL) -> Iterator[Chooser]:
+        """Of fields that a group is kept per. The search's members are for every value, but a site's need not be."""
+        variables = self._graph.variables
+        for key in filter(variables.number.__contains__, dict.fromkeys(keys)):
+            values = range(len(variables.classes.values[key]))
+            answers = tuple(variables.sets.where(variables.number[key], 1 << value) for value in values)
+            yield Chooser(frozenset([key]), answers, within)
 
     def _of(self, requester: str, outcome: Outcome, is_taken: bool) -> list[Chooser]:
         if (requester, outcome, is_taken) not in self._choosers:
-            found = (self._chooser(requester, outcome, when, is_taken) for when in conditions_of(outcome))
+            found = []
+            for when in conditions_of(outcome):
+                found.append(chooser := self._chooser(requester, outcome, when, is_taken))
+                found += self._by_value((key for each in targets_tested([when]) for key in each.per), chooser.within)
             self._choosers[requester, outcome, is_taken] = [chooser for chooser in found if chooser.keys]
         return self._choosers[requester, outcome, is_taken]
 

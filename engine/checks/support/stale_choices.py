@@ -53,12 +53,21 @@ class _Watch:
         if edge.refusal:
             return
         hop, is_editable = Hop.freely(edge), edge.editable >> self._number & 1
+        if is_editable and _source(edge) in self._places:
+            yield from self._changed_by_the_vote(memory, hop._replace(forced=Change(self._number, True)))
         if memory.changed and is_editable:
             yield from self._after(memory, hop._replace(editable=edge.editable & ~(1 << self._number)))
             return
         yield from self._after(memory, hop)
         if memory.alike and is_editable and _source(edge) in self._places:
             yield from self._after(memory._replace(changed=True), hop._replace(forced=Change(self._number, True)))
+
+    def _changed_by_the_vote(self, memory: _Memory, hop: Hop) -> Iterator[tuple[Hop, _Memory]]:
+        """Whoever decides for one value can give another with that very vote, so the choice is stale as it is made."""
+        if any(left.state == self._state and self._key in left.read_before_edit for left in self._departures[hop.edge]):
+            for part, after in self._after(memory, hop):
+                if after.alike:
+                    yield part, after._replace(alike=self._sets.without(ALL, after.alike), changed=True)
 
     def _after(self, memory: _Memory, hop: Hop) -> list[tuple[Hop, _Memory]]:
         if memory.changed and self._sets.variables_of(hop.edge.values) >> self._number & 1:
@@ -105,7 +114,10 @@ class _Watch:
         memories = {_Memory()}
         for leg in legs:
             before = (each._replace(changed=True) if each.alike and leg.hop.forced else each for each in memories)
-            parts = (part for memory in before for part in self._after(memory, Hop.freely(leg.hop.edge)))
+            parts = [part for memory in before for part in self._after(memory, Hop.freely(leg.hop.edge))]
+            if leg.hop.forced:
+                at_once = (self._changed_by_the_vote(each, Hop.freely(leg.hop.edge)) for each in memories)
+                parts = [*parts, *chain.from_iterable(at_once)]
             memories = {memory for hop, memory in parts if self._sets.contains(hop.guard, leg.edited)}
         last = legs[-1]
         return any(self._sets.contains(self._goal(last.hop.edge.target, each), last.after) for each in memories)
@@ -171,6 +183,8 @@ class StaleChoices:
             return reachable((edge.target for edge in edges), lambda node: (edge.target for edge in kept(node)))
 
         edits = [edge for node in beyond(makers) for edge in kept(node) if key in edge.move.editable]
+        with_the_vote = (edge for edge in makers if any(key in left.read_before_edit for left in self.departures[edge]))
+        edits += (edge for edge in with_the_vote if key in edge.move.editable and not edge.refusal)
         return set(map(_source, edits)) if any(node.status == "complete" for node in beyond(edits)) else set()
 
 

@@ -122,9 +122,13 @@ class Classes:
                 self.blind_spots[f"activity:{activity.key}"] = gap
 
     def _copied_into_watched(self) -> set[str]:
-        """A rule asks whether a field really changes. So an activity's values there, and their sources, stand alone."""
+        """A rule asks whether a field really changes. So an activity's values there, and their sources, stand alone.
+
+        So do those of a field that a group is kept per, since any other value may have other members.
+        """
         copies = self._survey.copies.values()
         keys = {copy.field.key for copy in copies} & self._survey.watched_by_rules
+        keys |= {key for target in self._survey.targets for key in target.per} & self._survey.fields.keys()
         while more := {source.key for copy in copies if copy.field.key in keys for source in copy.sources} - keys:
             keys |= more
         return keys

@@ -7,13 +7,15 @@ from itertools import islice
 from typing import NamedTuple
 
 from engine.definition.compiled import Process
+from engine.definition.keys import fold
+from engine.definition.matrix import Matrix
 from engine.definition.spec.scenario import Step, TestPerson
 from engine.definition.targets import Group
 from engine.run.commands import Decide
 from engine.run.history.events import Parked, Taken
 from engine.run.moving.routing import routes
 from engine.run.recorder import TITLE
-from engine.run.request import Request, with_values
+from engine.run.request import NOBODY, Request, with_values
 from engine.run.seats.eligibility import Pool
 from engine.run.seats.people import People
 from engine.run.situation import Situation
@@ -198,8 +200,14 @@ class _Rehearsal:
         moves: dict[str, dict[str, list[str]]] = {"leave": {}, "join": {}}
         for key, ideal in self._first.people.groups.items():
             present, wanted = people.groups.get(key, frozenset()), ideal & people.active
-            groups[key] = wanted if tidy or Group(key) in self._asked else present | wanted
-            for verb, names in (("leave", present - groups[key]), ("join", groups[key] - present)):
+            is_exact, cells = tidy or Group(key) in self._asked, Matrix(self._process, key).own(people.groups)
+            cells.pop(fold(key), None)  # The rest are members for some values, which the search does not have.
+            partly = NOBODY.union(*cells.values()) if is_exact else NOBODY
+            groups |= {key: wanted} if is_exact else {key: present | wanted, **cells}
+            for verb, names in (
+                ("leave", (present - groups[key]) | partly),
+                ("join", groups[key] - (present - partly)),
+            ):
                 for name in sorted(names):
                     moves[verb].setdefault(name, []).append(key)
         return replace(people, groups=groups), [Step.model_validate({v: who}) for v, who in moves.items() if who]

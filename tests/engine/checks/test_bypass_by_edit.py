@@ -1,5 +1,7 @@
 from decimal import Decimal
 
+import pytest
+
 from engine.checks.thorough import check
 from tests.engine.checks.designs import RAISED, design, fault, found, mended, replayed
 
@@ -72,3 +74,45 @@ def test_each_field_and_each_state_that_changes_it_has_its_own_finding():
         ("C", "field:b", "A"),
         ("D", "field:b", "A"),
     }
+
+
+OWNED = """
+    fields: {centre: {type: choice, choices: [Sales, Labs, Legal], required: true}}
+    groups: {OWNERS: {per: centre}}
+    actions: {SIGN: {by: "group:OWNERS"}}
+    states:
+      BUDGET: {kind: start, outcomes: {OK: {needs: SIGN, next: PAY}}}
+      PAY: {outcomes: {PAID: {ends: complete}, BACK: {next: REWORK}}}
+      REWORK: {by: requester, edit: centre, outcomes: {AGAIN: {next: PAY}}}
+    test_people: {sales: {groups: {OWNERS: {centre: Sales}}}, labs: {groups: {OWNERS: {centre: [Sales, Labs]}}}}
+"""
+REAPPROVED = OWNED.replace("AGAIN: {next: PAY}", "AGAIN: {next: BUDGET}")
+
+
+@pytest.mark.parametrize("count", ["1", "2", "all"])
+def test_a_cost_centre_changed_after_its_owner_approved(count):
+    counted = ('"group:OWNERS"}', f'"group:OWNERS", count: {count}}}')
+    process = design(OWNED.replace(*counted))
+    [finding] = found(process, "bypass_by_edit")
+    [start] = (step.start for step in finding.scenario if step.start)
+    run = replayed(process, finding)
+    assert (finding.place.key, finding.about, run.request.status) == ("REWORK", ("field:centre", "BUDGET"), "complete")
+    assert run.request.data["centre"] != start.data["centre"]
+    assert found(design(REAPPROVED.replace(*counted)), "bypass_by_edit") == []
+
+
+def test_a_cost_centre_changed_by_its_owner_with_the_approval():
+    text = REAPPROVED.replace("kind: start,", "kind: start, edit: centre,")
+    process = design(text)
+    [finding] = found(process, "bypass_by_edit")
+    assert finding.place.key == "BUDGET"
+    assert [list(step.data) for step in finding.scenario if step.decide == "OK"] == [["centre"]]
+    assert found(mended(process, finding), "bypass_by_edit") == []
+    passed_on = "OK: {needs: SIGN, next: PAY}, NOT_MINE: {needs: SIGN, edit: centre, next: BUDGET}"
+    assert found(design(REAPPROVED.replace("OK: {needs: SIGN, next: PAY}", passed_on)), "bypass_by_edit") == []
+
+
+def test_a_cost_centre_changed_after_its_owner_skipped_the_approval():
+    skip = 'SKIP: {after: 0, when: {requester: {in: "group:OWNERS"}}, next: PAY}, OK: {by: admins, next: PAY}'
+    process = design(OWNED.replace("OK: {needs: SIGN, next: PAY}", skip))
+    assert [finding.place.key for finding in found(process, "bypass_by_edit")] == ["REWORK"]
