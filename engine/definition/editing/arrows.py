@@ -1,0 +1,128 @@
+"""Changing where a process's arrows lead."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from engine.definition.editing.amending import amend, existing
+from engine.definition.editing.endings import says_yes, verdict_in
+from engine.definition.editing.workbench import EditError, Workbench, key_named
+from engine.definition.keys import PREVIOUS, fold
+from engine.definition.spec.document import outcome_contexts
+from engine.definition.spec.places import Place
+from engine.definition.spec.process import CLOSING_KINDS, OptionSpec, OutcomeSpec, ProcessSpec, StateSpec
+from engine.messages import say
+
+# An outcome's `next` or its `ends`. It is empty while the outcome leads nowhere.
+Way = Mapping[str, Any]
+
+_BUTTON_OF_ENDING: dict[str | None, str] = {"denied": "deny", "cancelled": "cancel"}
+_DETOURS = ("deny", "cancel", "restart")
+
+
+class Arrow(NamedTuple):
+    """One option of an outcome, or the whole of one that has none."""
+
+    outcome: Place
+    option: int = 0
+
+
+def _options(bench: Workbench, arrow: Arrow) -> list[OptionSpec]:
+    options = list(existing(bench, arrow.outcome).next)
+    if arrow.option >= max(len(options), 1):
+        raise EditError(say("This has been deleted already."))
+    return options
+
+
+def way_of(bench: Workbench, arrow: Arrow) -> Way:
+    """Where a step that is put on this arrow has to lead."""
+    if options := _options(bench, arrow):
+        if options[arrow.option].to == PREVIOUS:
+            raise EditError(say("This arrow leads back to the previous state, which a step in between would change."))
+        return {"next": options[arrow.option].to}
+    state = bench.spec.states.get(arrow.outcome.key) if arrow.outcome.outcome else None
+    ends = existing(bench, arrow.outcome).ends or (state and state.kind in CLOSING_KINDS and state.kind)
+    return {"ends": ends} if ends else {}
+
+
+def lead(bench: Workbench, arrow: Arrow, path: str) -> Place:
+    """It keeps its condition and activities."""
+    options = _options(bench, arrow) or [OptionSpec(to=path)]
+    options[arrow.option] = options[arrow.option].model_copy(update={"to": path})
+    return amend(bench, arrow.outcome, next=options, ends=None, stays=False)
+
+
+def outcome_named(bench: Workbench, state: Place, name: str) -> Place | None:
+    outcomes = existing(bench, state).outcomes.items()
+    key = key_named({key: each.label or bench.library.label("outcome", key) for key, each in outcomes}, name)
+    return None if key is None else state._replace(outcome=key)
+
+
+def connect(bench: Workbench, state: Place, name: str, to: str) -> Place:
+    """A new outcome, whose button suits its name or its end. One that the state has already gains an option."""
+    if place := outcome_named(bench, state, name):
+        options = existing(bench, place).next
+        if any(fold(option.to) == fold(to) for option in options):
+            raise EditError(say("“%(name)s” leads there already.", name=name), "outcome")
+        added = {"to": to, "otherwise": any(option.when for option in options)}
+        return amend(bench, place, next=[*options, added], ends=None, stays=False)
+    place = bench.new_place(state._replace(outcome=""), name)
+    button = _BUTTON_OF_ENDING.get(verdict_in(name)) or _BUTTON_OF_ENDING.get(bench.spec.states[to].kind)
+    bench.put(place, {"next": to, "type": button or ("approve" if says_yes(name) else None)})
+    return place
+
+
+def set_condition(bench: Workbench, arrow: Arrow, when: list[Any]) -> Place:
+    """Beside a new condition, an option that has none is for all other cases."""
+    if not (options := _options(bench, arrow)):
+        return amend(bench, arrow.outcome, when=when)
+    settings = [dict(vars(option)) for option in options]
+    settings[arrow.option]["when"] = when
+    if when and not options[arrow.option].when:
+        settings = [each | {"otherwise": not each["when"]} for each in settings]
+    return amend(bench, arrow.outcome, next=settings)
+
+
+def remove_arrow(bench: Workbench, arrow: Arrow) -> Place:
+    """Its outcome goes with its last option."""
+    options = _options(bench, arrow)
+    if len(options) > 1:
+        return amend(bench, arrow.outcome, next=options[: arrow.option] + options[arrow.option + 1 :])
+    bench.remove(arrow.outcome)
+    return arrow.outcome
+
+
+def way_on(state: StateSpec) -> str | None:
+    """The outcome by which a request usually leaves."""
+    usable = {key: each for key, each in state.outcomes.items() if not (each.child_disabled or each.stays)}
+    onward = [key for key, each in usable.items() if each.type not in _DETOURS]
+    return min(onward, key=lambda key: usable[key].after is not None, default=None)
+
+
+def successor(spec: ProcessSpec, key: str) -> str | None:
+    """The path to which what leads to this state could be led instead."""
+    outcome = way_on(spec.states[key])
+    options = sorted(spec.states[key].outcomes[outcome].next if outcome else (), key=lambda option: bool(option.when))
+    leads_on = options and spec.states.spelling(options[0].to.partition(".")[0]) not in (None, key)
+    return options[0].to if leads_on else None
+
+
+def remove_state(bench: Workbench, place: Place, joins: bool) -> Place:
+    """If it `joins`, what led here leads on, and what follows a start is a start."""
+    kind = existing(bench, place).kind
+    path = successor(bench.spec, place.key) if joins else None
+    bench.remove(place)
+    if path is None:
+        return place
+    following = bench.spec.states.respell(path.partition(".")[0])
+    for state, key, outcome in list(outcome_contexts(bench.spec)):
+        # A way back from the next state would only circle, so it is left for the findings to show.
+        for number in _options_to(outcome, place.key) if state != following else ():
+            lead(bench, Arrow(Place.of_outcome(state, key), number), path)
+    if kind == "start" and bench.spec.states[following].kind == "normal":
+        amend(bench, Place("state", following), kind="start")
+    return place
+
+
+def _options_to(outcome: OutcomeSpec, state: str) -> list[int]:
+    """Those that preset an ending are left out, since a refusal must not come to lead onward."""
+    return [number for number, option in enumerate(outcome.next) if fold(option.to) == fold(state)]

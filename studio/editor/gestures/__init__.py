@@ -1,0 +1,1 @@
+"""Designing on the diagram."""

@@ -1,0 +1,54 @@
+"""What the scripts must know of each part to begin a gesture without asking the server."""
+
+from typing import Any
+
+from engine.definition.compiled import Outcome, Process, State
+from engine.definition.design import Design
+from engine.definition.editing.arrows import way_on
+from engine.definition.spec.places import Place, part_at
+from engine.definition.spec.process import OutcomeSpec
+from engine.definition.targets import read_target
+from engine.definition.words.parts import role_words
+from engine.messages import worded
+from engine.operations.designs.shown import form_fingerprint
+from studio.editor.gestures.conditions import as_typed, field_facts
+
+
+def facts_of(design: Design) -> dict[str, Any]:
+    process, parts = design.process, {}
+
+    def note(place: Place, part: State | Outcome) -> None:
+        spec = part_at(design.spec, place)
+        own = _of_state(process, part) if isinstance(part, State) else _of_outcome(process, spec)
+        by = [(text, worded(role_words(process, read_target(text)))) for text in spec.by]
+        seen = form_fingerprint(design, place)
+        parts[str(place)] = {"name": part.label, "seen": seen, "off": spec.child_disabled, "by": by, **own}
+
+    for key, state in process.states.items():
+        note(Place("state", key), state)
+        for name, outcome in state.outcomes.items():
+            note(Place("state", key, name), outcome)
+    for key, outcome in process.everywhere.items():
+        note(Place("everywhere", key), outcome)
+    return {"parts": parts, "fields": field_facts(process)}
+
+
+def _of_state(process: Process, state: State) -> dict[str, Any]:
+    """A next step usually goes on the `onward` outcome."""
+    onward = state.outcomes.get(way_on(process.spec.states[state.key]) or "")
+    return {
+        "isState": True,
+        "closes": state.is_closing,
+        "due": (f"{state.due_in.amount.normalize():f}", state.due_in.unit) if state.due_in else None,
+        "onward": onward.label if onward and len(onward.options) < 2 else "",
+    }
+
+
+def _of_outcome(process: Process, spec: OutcomeSpec) -> dict[str, Any]:
+    whens = [option.when for option in spec.next] or [spec.when]
+    return {
+        "paths": [option.to for option in spec.next],
+        "conditions": [as_typed(process, when) for when in whens],
+        "stays": spec.stays,
+        "hasOwnRules": bool(spec.needs) or spec.after is not None,
+    }
