@@ -38,8 +38,11 @@
     const place = (scale, x, y) => {
       panzoom.zoom(scale, { animate: false });
       panzoom.pan(x / scale, y / scale, { animate: false });
+      // Panzoom draws on the next frame, and things are measured before that.
+      stage.style.transform = `scale(${scale}) translate(${x / scale}px, ${y / scale}px)`;
     };
     const offset = () => Object.values(panzoom.getPan()).map((distance) => distance * panzoom.getScale());
+    const panBy = (dx, dy) => place(panzoom.getScale(), offset()[0] + dx, offset()[1] + dy);
     const zoomAt = (factor, x = frame.clientWidth / 2, y = frame.clientHeight / 2) => {
       const [before, [left, top]] = [panzoom.getScale(), offset()];
       const scale = Math.min(4, Math.max(0.01, before * factor));
@@ -55,8 +58,8 @@
       const [x, y] = [(frame.clientWidth - width * scale) / 2, (frame.clientHeight - height * scale) / 2];
       place(scale, Math.max(MARGIN, x), Math.max(MARGIN, y));
     };
-    // Bring what matters into view, unless it is there already. Panzoom draws on the next frame.
-    const reveal = () => requestAnimationFrame(() => {
+    // Bring what matters into view, unless it is there already.
+    const reveal = () => {
       const first = steered ? null : (stage.querySelector("[data-start]") ?? stage.querySelector(".state[data-place]"));
       const part = (stage.querySelector(".is-selected, .mark-current, .mark-slowest") ?? first)?.getBoundingClientRect();
       const view = frame.getBoundingClientRect();
@@ -67,7 +70,22 @@
       // No further than the diagram's edge, beyond which there is nothing to see.
       const within = (wanted, room) => (room > 2 * MARGIN ? room / 2 : Math.min(MARGIN, Math.max(room - MARGIN, wanted)));
       place(scale, within(left + dx / 2, view.width - stage.offsetWidth * scale), within(top + dy / 2, view.height - stage.offsetHeight * scale));
-    });
+    };
+    // By the shortest way, as far as it fits. Across and along are settled apart.
+    const bringIn = (element, margin) => {
+      const [part, view] = [element, frame].map((each) => each.getBoundingClientRect());
+      const shift = (from, to) => (part[to] - part[from] > view[to] - view[from] - 2 * margin ? 0 : Math.max(0, view[from] + margin - part[from]) + Math.min(0, view[to] - margin - part[to]));
+      const [dx, dy] = [shift("left", "right"), shift("top", "bottom")];
+      if (dx || dy) panBy(dx, dy);
+    };
+    // The part that was touched stays where it was, and a growing picture shrinks for as long as it can be read.
+    const hold = (part, was) => {
+      const whole = Math.min((frame.clientWidth - 2 * MARGIN) / stage.offsetWidth, (frame.clientHeight - 2 * MARGIN) / stage.offsetHeight);
+      if (!steered) place(Math.min(panzoom.getScale(), Math.max(whole, SMALLEST_READABLE)), ...offset());
+      const [now, then] = [middleOf(part.getBoundingClientRect()), middleOf(was)];
+      panBy(then.x - now.x, then.y - now.y);
+      if (!steered) bringIn(stage, MARGIN);
+    };
     const refit = () => {
       if (!steered) fit(SMALLEST_READABLE);
       paint();
@@ -83,11 +101,12 @@
     frame.addEventListener("keydown", (event) => {
       const step = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60], ArrowDown: [0, -60] }[event.key];
       const factor = { "+": 1.25, "=": 1.25, "-": 0.8 }[event.key];
-      if (event.ctrlKey || event.metaKey || !(step || factor)) return;
+      // On a state or an arrow, the arrow keys walk unless Shift is held.
+      if (event.ctrlKey || event.metaKey || !(factor || (step && (event.target === frame || event.shiftKey)))) return;
       event.preventDefault();
       steered = true;
       if (factor) zoomAt(factor);
-      else place(panzoom.getScale(), offset()[0] + step[0], offset()[1] + step[1]);
+      else panBy(...step);
     });
 
     canvas.addEventListener("click", ({ target }) => {
@@ -106,18 +125,43 @@
       place(scale, frame.clientWidth / 2 - ((x - whole.x) * scale) / before, frame.clientHeight / 2 - ((y - whole.y) * scale) / before);
     });
 
+    canvas.addEventListener("bring-in", ({ target }) => bringIn(target, MARGIN));
+    canvas.addEventListener("pan-by", ({ detail: { x, y } }) => {
+      steered = true;
+      panBy(x, y);
+    });
+
     let pressedAt;
     frame.addEventListener("pointerdown", ({ clientX, clientY }) => (pressedAt = [clientX, clientY]), true);
-    frame.addEventListener("click", ({ target, clientX, clientY }) => {
-      const chosen = target.closest("[data-place]")?.dataset.place;
+    frame.addEventListener("click", ({ target, clientX, clientY, detail: clicks }) => {
+      const chosen = target.closest("[data-place]:not(.sketch)")?.dataset.place;
       if (pressedAt && Math.hypot(clientX - pressedAt[0], clientY - pressedAt[1]) > 4) steered = true;
-      else if (chosen) htmx.trigger(canvas, "place-chosen", { place: chosen });
+      else {
+        parts.focus(parts.at(target));
+        if (chosen && clicks < 2) htmx.trigger(canvas, "place-chosen", { place: chosen });
+      }
     });
 
     canvas.addEventListener("change", () => (steered = false));
-    stage.addEventListener("htmx:afterSwap", offerPhases);
-    stage.addEventListener("htmx:afterSwap", refit);
-    document.addEventListener("marks-changed", reveal);
+    // `held` is the place that stays under the eye, and `touched` one that must be seen too.
+    const show = ({ markup, held, touched }) => {
+      const [before, was] = [gliding.note(), parts.find(held)?.getBoundingClientRect()];
+      htmx.trigger(stage, "picture-leaving");
+      stage.innerHTML = markup;
+      offerPhases();
+      paint();
+      if (was && parts.find(held)) hold(parts.find(held), was);
+      else refit();
+      if (parts.find(touched)) bringIn(parts.find(touched), 3 * MARGIN);
+      htmx.trigger(stage, "picture-shown", { markup });
+      gliding.play(before);
+    };
+    stage.addEventListener("show-picture", ({ detail }) => show(detail));
+    stage.addEventListener("htmx:beforeSwap", ({ detail }) => {
+      if (detail.xhr.status === 200) show({ markup: detail.serverResponse });
+      detail.shouldSwap = false;
+    });
+    document.addEventListener("marks-changed", () => gliding.afterwards(reveal));
     new ResizeObserver(refit).observe(frame);
   };
 
@@ -127,19 +171,21 @@
   const remembered = () => [...switches.querySelectorAll("input:not([name=around], [name=marked])")];
   const keyOf = (input) => `diagram-${input.name}-${input.value}`;
 
-  let [drawn, painted] = [];
+  let drawn = {};
   const update = () => {
     const marks = document.getElementById("marks")?.dataset ?? {};
     if (switches.elements.around) switches.elements.around.value = marks.state ?? "";
     const asked = new URLSearchParams(new FormData(switches));
     asked.delete("marked");
-    const [toDraw, toPaint] = [`${marks.digest} ${asked}`, JSON.stringify(marks)];
-    if (toDraw !== drawn) htmx.trigger(document.body, "redraw");
-    else if (toPaint !== painted) {
+    const wanted = { digest: marks.digest, view: String(asked), marks: JSON.stringify(marks) };
+    // A gesture's picture comes before the rest of the page.
+    const isOutdated = wanted.digest !== drawn.digest && wanted.digest !== document.querySelector("#stage [data-digest]")?.dataset.digest;
+    if (isOutdated || wanted.view !== drawn.view) htmx.trigger(document.body, "redraw");
+    else if (wanted.marks !== drawn.marks) {
       paint();
       htmx.trigger(document.body, "marks-changed");
     }
-    [drawn, painted] = [toDraw, toPaint];
+    drawn = wanted;
   };
 
   if (switches) {
@@ -157,6 +203,6 @@
       update();
     });
     document.addEventListener("htmx:afterSettle", update);
-    htmx.onLoad(() => drawn ?? update());
+    htmx.onLoad(() => drawn.view ?? update());
   }
 }

@@ -1,0 +1,23 @@
+// The states and arrows of the picture. An arrow that several outcomes share is a part for each, known by its caption.
+const middleOf = ({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 });
+const parts = (() => {
+  const all = (selector) => [...document.querySelectorAll(`#stage ${selector}`)];
+  const withPlace = (place) => (place ? all(`:is(.state, .caption)[data-place="${CSS.escape(place)}"]`) : []);
+  // A card holds captions, and a button may hold nothing, so its outline takes the focus.
+  const faceOf = (part) => part.querySelector(":scope > :is(.body, .plate)");
+
+  return {
+    all,
+    withPlace,
+    faceOf,
+    find: (place) => withPlace(place)[0],
+    isState: (part) => part.classList.contains("state"),
+    runsRight: () => document.getElementById("switches").elements.direction.value === "right",
+    at(element) {
+      const hit = element.closest("#stage :is(.state, .caption, .arrow, .stub)[data-place]");
+      if (hit?.matches(".stub")) return all(`.caption[data-marks~="${CSS.escape(hit.dataset.marks.split(" ").findLast(Boolean))}"]`)[0];
+      return hit?.matches(".arrow") ? hit.querySelector(".caption") : hit;
+    },
+    focus: (part) => part && faceOf(part).focus({ preventScroll: true }),
+  };
+})();
