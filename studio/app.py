@@ -33,6 +33,7 @@ FEATURES = [
     "editor.page",
     "trying",
     "editor.tabs",
+    "editor.gestures",
     "people",
     "library",
     "versions",

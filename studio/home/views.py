@@ -41,7 +41,7 @@ class NewProcessForm(Form):
         filters=[trimmed],
         description=say(
             "One a line, from first to last. Ends such as Paid or Rejected may follow. "
-            "Or leave it empty, and add them one by one."
+            "Or leave it empty, and draw them on the diagram."
         ),
         render_kw={"rows": 6, "placeholder": say("Manager review\nHR check")},
     )

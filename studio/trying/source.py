@@ -3,17 +3,19 @@
 Looking at a test or a finding stores nothing, so it leaves the person's own run as it is.
 """
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from flask import request
 
 from engine.checks.finding import Finding
 from engine.definition.compiled import Process
+from engine.definition.spec.scenario import Step
 from engine.messages import say
 from engine.operations.designs.checking import checker
 from engine.operations.designs.dry_runs import KeptRun, OtherRun, kept_runs
 from engine.operations.errors import NotFound
-from engine.scenarios.playing.cast import made_up_people
+from engine.scenarios.playing.cast import Cast, made_up_people
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.runner import first_failure
 from engine.scenarios.writing.accepting import as_it_goes
@@ -56,8 +58,12 @@ def named_run(here: ProcessPage) -> Source | None:
 
 
 def run_showing(process: Process, finding: Finding) -> KeptRun:
-    """A finding seats only those who act. Other groups get people too, or the request would look stuck."""
-    steps, people = already_joined(finding.scenario or (), finding.people or {})
+    return staffed_run(process, finding.scenario or (), finding.people or {})
+
+
+def staffed_run(process: Process, found: Sequence[Step], acting: Cast) -> KeptRun:
+    """The search seats only those who act. Other groups get people too, or the request would look stuck."""
+    steps, people = already_joined(found, acting)
     first_failure(run := DryRun(process, people), steps)
     filled = dict(people)
     for name, person in made_up_people(process).items():

@@ -1,16 +1,20 @@
 """Try it. The address names the run and how many of its steps to play, and acting carries on from there."""
 
+from functools import partial
+
 from flask import Blueprint, Response, request
 
 from engine.definition.words.steps import step_words
 from engine.messages import say
 from engine.operations.designs import dry_runs, saved_tests
+from engine.operations.designs.checking import in_child
 from engine.operations.errors import Invalid
+from engine.scenarios.writing.reaching import run_reaching
 from studio.context import actor, announce, go_to, htmx, number_argument, site
 from studio.display import share_with_templates
 from studio.editor.page.opening import ProcessPage
 from studio.trying.bench import Bench
-from studio.trying.source import Source, named_run, own_run
+from studio.trying.source import Source, named_run, own_run, staffed_run
 
 blueprint = Blueprint("trying", __name__, url_prefix="/processes/<key>/try")
 share_with_templates(blueprint, step_words=step_words)
@@ -63,6 +67,17 @@ def act(key: str, does: str) -> Response:
 def again(key: str) -> Response:
     here = ProcessPage(key)
     return _moved_to(here, own_run(here, dry_runs.keep_run(site(), actor(), here.opened, dry_runs.KeptRun([]))))
+
+
+@blueprint.post("/from")
+def from_state(key: str) -> Response:
+    """A run that has come this far by the shortest way."""
+    here, state = ProcessPage(key), request.form.get("state", "")
+    found = state in here.process.states and in_child(partial(run_reaching, state), here.design)
+    if not found:
+        raise Invalid(say("No run was found in which a request stops at this state."))
+    run = staffed_run(here.process, *found)
+    return _moved_to(here, own_run(here, dry_runs.keep_run(site(), actor(), here.opened, run)))
 
 
 @blueprint.post("/resume")

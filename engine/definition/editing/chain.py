@@ -26,7 +26,7 @@ _LONGEST_WORD_WITHOUT_SPACES = 5
 _BETWEEN_NAMES = re.compile("[/／,，、・]")
 
 
-def _ending_named(line: str) -> Ending | None:
+def ending_named(line: str) -> Ending | None:
     words, kind = fold(line), suggested_kind(line)
     is_one_word = " " not in words and (words.isascii() or len(words) <= _LONGEST_WORD_WITHOUT_SPACES)
     if kind in ("denied", "cancelled"):
@@ -38,16 +38,16 @@ def _ending_named(line: str) -> Ending | None:
 def _names_in(line: str) -> list[str]:
     """Several if it lists both verdicts, as 검토/승인/반려 does. Legal/HR review is one step."""
     names = [*filter(None, map(str.strip, _BETWEEN_NAMES.split(check_text(line, MAX_LABEL_LENGTH))))]
-    return names if any(map(is_bare_consent, names)) and "denied" in map(_ending_named, names) else [line]
+    return names if any(map(is_bare_consent, names)) and "denied" in map(ending_named, names) else [line]
 
 
 def _sorted_out(lines: Sequence[str], last_closes: bool) -> tuple[list[str], dict[str, Ending]]:
     """The way to a good end, that end included, and the other ends."""
     others: dict[str, Ending] = {
-        line: kind for line in lines[1:] if (kind := _ending_named(line)) and kind != "complete"
+        line: kind for line in lines[1:] if (kind := ending_named(line)) and kind != "complete"
     }
     way = [line for line in lines if line not in others]
-    is_closed = (last_closes and lines[-1] not in others) or (len(way) > 1 and _ending_named(way[-1]))
+    is_closed = (last_closes and lines[-1] not in others) or (len(way) > 1 and ending_named(way[-1]))
     # Where words have no tense, as in 승인 / 반려, the refusal that follows shows that consent is an end too.
     refusals = [line for line in lines[lines.index(way[-1]) :] if others.get(line) == "denied"]
     is_verdict = len(way) > 1 and is_bare_consent(way[-1]) and any(not _HAS_HAPPENED.search(fold(r)) for r in refusals)

@@ -69,7 +69,10 @@ class Add(Gesture, OneTest):
     kind = RadioField(say("Kind"), choices={kind: words for kind, (words, _) in STEP_KINDS.items()}, default="approval")
     label = name_field(placeholder=say("Manager review"))
     outcome = text_field(
-        say("After the outcome"), longest=MAX_LABEL_LENGTH, placeholder=say("Named like the step"), list="gesture-outcomes"
+        say("After the outcome"),
+        longest=MAX_LABEL_LENGTH,
+        placeholder=say("Named like the step"),
+        list="gesture-outcomes",
     )
     ends = SelectField(
         say("Ends as"),

@@ -5,6 +5,7 @@ from typing import Any, get_args
 from wtforms import BooleanField, HiddenField, RadioField, SelectField
 
 from engine.definition.compiled import Process
+from engine.definition.editing.amending import deciders_of, followers_of
 from engine.definition.editing.exchanging import exchange_outcome
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.spec.places import Place
@@ -16,7 +17,6 @@ from studio.editor.forms.offers import Offers
 from studio.editor.forms.part import LibraryPartForm
 from studio.editor.forms.settings import listed
 from studio.editor.parts.outcome_rows import Options, Qualifiers, option_rows, qualifier_rows
-from studio.editor.parts.state import deciders_of, followers_of
 from studio.inputs.text import name_field
 
 _RESULTS = {"next": say("Moves on"), "ends": say("Ends the request"), "stays": say("Stays")}

@@ -4,6 +4,7 @@ from typing import Any
 
 from wtforms import RadioField
 
+from engine.definition.editing.amending import bring_followers_along, followers_of
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import KIND_WORDS, ReminderSpec, StateSpec
@@ -15,17 +16,6 @@ from studio.inputs.rows import Rows
 from studio.inputs.text import name_field
 
 _KINDS = {kind: sentence_case(words) for kind, words in KIND_WORDS.items()} | {"normal": say_in("kind", "Step")}
-
-
-def deciders_of(state: StateSpec | None) -> tuple[str, ...]:
-    """As an outcome would name them. One with a timer must, or it would be the clock's alone."""
-    return state.by if state and state.by else ("admins",)
-
-
-def followers_of(state: StateSpec | None) -> list[str]:
-    """The timed outcomes that name just those deciders, and so change along with the state."""
-    outcomes, deciders = state.outcomes.items() if state else (), set(deciders_of(state))
-    return [key for key, outcome in outcomes if outcome.after is not None and set(outcome.by) == deciders]
 
 
 @editing(ReminderSpec)
@@ -68,10 +58,7 @@ class StateForm(LibraryPartForm):
 
     def save_to(self, bench: Workbench) -> Place:
         place = super().save_to(bench)
-        before, state = bench.before.spec.states.get(self.place.key), bench.spec.states[place.key]
-        for key in followers_of(before) if deciders_of(before) != deciders_of(state) else ():
-            outcome = Place("state", place.key, key)
-            bench.put(outcome, state.outcomes[key].plain() | {"by": deciders_of(state)})
+        bring_followers_along(bench, place, bench.before.spec.states.get(self.place.key))
         return place
 
     @property

@@ -18,6 +18,7 @@ from engine.operations.requests.redesigning.usage import reorder_by_usage
 from engine.operations.seen import Outdated
 from studio.context import actor, announce, htmx, number_argument, site
 from studio.display import url_with
+from studio.editor.forms.news import side_effects
 from studio.editor.forms.offers import SOURCES, TARGET_SOURCES
 from studio.editor.page.opening import ProcessPage, address_of
 from studio.editor.tabs.boards import BOARDS, start_preview
@@ -31,12 +32,10 @@ TAB = "<any(design,table,form,people,tests):tab>"
 
 
 def _selection(here: ProcessPage, tab: str) -> Place | None:
-    """The place in the address. Without one, the Design tab shows the process itself, or asks for its first state."""
+    """The place in the address. Without one, the Design tab shows the process itself."""
     if "at" in request.args and can_show(here, place := Place.read(request.args["at"])):
         return place
-    if tab != "design":
-        return None
-    return Place("state") if here.opened.can_edit and not here.process.states else Place()
+    return Place() if tab == "design" else None
 
 
 def screen(here: ProcessPage, tab: str, place: Place | None, **more: Any) -> Response:
@@ -94,23 +93,7 @@ def submit(key: str, tab: str) -> Response:
 
 
 def _saved_message(before: Process, after: Process, saved: Place) -> str:
-    """A mistyped name makes something new, so say what."""
-    said: list[str] = [say("Saved.")]
-    for key, state in after.states.items():
-        if key not in before.states and Place("state", key) != saved:
-            said.append(_state_added(state.label, state.kind))
-    for key, label in after.groups.items():
-        if key not in before.groups and Place("group", key) != saved:
-            said.append(say("Added the group %(group)s: give it members under People.", group=label))
-    return sentences(*said)
-
-
-def _state_added(state: str, kind: str) -> str:
-    return {
-        "complete": say("Added the state %(state)s, which closes the request as complete.", state=state),
-        "denied": say("Added the state %(state)s, which closes the request as denied.", state=state),
-        "cancelled": say("Added the state %(state)s, which closes the request as cancelled.", state=state),
-    }.get(kind, say("Added the state %(state)s.", state=state))
+    return sentences(say("Saved."), *side_effects(before.spec, after, saved))
 
 
 def _after_saving(here: ProcessPage, tab: str, saved: Place, editor: Editor) -> Response:

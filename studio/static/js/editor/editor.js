@@ -43,9 +43,12 @@ if (document.getElementById("panel")) {
       scroll: target.scrollTop,
       focused: target.contains(document.activeElement) && document.activeElement,
       takesFocus: requestConfig.elt.dataset.takesFocus,
+      staysPut: requestConfig.elt.dataset.staysPut,
       wasSave: requestConfig.verb === "post",
     };
   });
+  // In a narrow window the panel lies below the diagram, which must not scroll away from someone who works on it.
+  const isStacked = () => getComputedStyle(panel.parentElement).display === "flex";
   const sameAgain = (focused) => {
     if (focused.matches("summary")) return document.getElementById(focused.parentElement.id)?.firstElementChild;
     return document.getElementById(focused.id);
@@ -53,15 +56,14 @@ if (document.getElementById("panel")) {
   document.addEventListener("htmx:afterSettle", ({ target }) => {
     const form = (target === panel || target === dialog) && target.querySelector(".editor");
     if (!form || !before || form === before.form) return;
-    const { focused, takesFocus, wasSave, open, scroll } = before;
+    const { focused, takesFocus, staysPut, wasSave, open, scroll } = before;
     const isSame = form.dataset.place === before.form?.dataset.place;
     before = undefined;
     for (const id of isSame || wasSave ? open : []) document.getElementById(id)?.setAttribute("open", "");
-    if (!isSame) document.querySelector("#board [aria-current]")?.scrollIntoView({ block: "nearest" });
+    if (!isSame && !(staysPut && isStacked())) document.querySelector("#board [aria-current]")?.scrollIntoView({ block: "nearest" });
     if (form.querySelector("[aria-invalid], [role=alert]")) return;
     target.scrollTop = isSame || wasSave ? scroll : 0;
-    // In a narrow window the panel lies below the diagram.
-    if (!isSame && target.getBoundingClientRect().top > innerHeight) target.scrollIntoView();
+    if (!isSame && !staysPut && target.getBoundingClientRect().top > innerHeight) target.scrollIntoView();
     const fallback = form.querySelector(".step.is-open select") || (isSame && focused && form.querySelector("[id$=-save]")) || form.querySelector("h2");
     const next = form.querySelector("[data-focus-first]") || (focused && sameAgain(focused)) || ((takesFocus || focused) && fallback);
     if (next && !naming.isUnderWay()) focusQuietly(next);

@@ -51,7 +51,7 @@ if (document.getElementById("board")) {
     }
   }, true);
   document.addEventListener("place-chosen", ({ detail }) => {
-    if (document.querySelector(".workspace-design")) select(urlOf(detail.place));
+    if (document.querySelector(".workspace-design")) select(urlOf(detail.place), detail.takesFocus ? { takesFocus: true } : { staysPut: true });
     else location.href = urlOf(detail.place).replace(/\/tests\?/, "/design?");
   });
   document.addEventListener("htmx:confirm", (event) => event.target.matches(LEAVES) && !mayLeave() && event.preventDefault());
@@ -74,6 +74,12 @@ if (document.getElementById("board")) {
     const staysHere = !detail.place.includes(":") === Boolean(document.querySelector(".workspace-design"));
     load(panel && staysHere ? urlOf(detail.place) : location.href, panel ?? board);
   });
+  // After a gesture the rest of the page catches up. A form that is being filled in stays.
+  document.addEventListener("draft-changed", ({ detail: { place } }) => {
+    const isInUse = panel.querySelector(".is-changed") || panel.contains(document.activeElement) || answers.isAwaited();
+    if (isInUse) load(location.href, board);
+    else load(place === undefined ? location.href : urlOf(place), panel, { isReturn: true, staysPut: true });
+  });
   document.addEventListener("verdict", ({ detail }) => {
     // A call that is under way brings the news along by itself.
     if (!detail.has_news || isLoading()) return;
@@ -81,11 +87,23 @@ if (document.getElementById("board")) {
     panel?.querySelector(".editor:not(.is-changed)")?.dispatchEvent(new Event("findings-changed"));
   });
 
-  // The arrow keys walk the outline, and Escape leads to it from anywhere.
+  // A narrow window shows the outline only when it is asked for.
+  const unfolder = document.getElementById("unfold-outline");
+  const unfold = (isOpen) => unfolder?.setAttribute("aria-expanded", isOpen);
+  const enterOutline = () => {
+    unfold(true);
+    (board.querySelector("[aria-current]") ?? focusablesIn(board)[0])?.focus();
+  };
+  unfolder?.addEventListener("click", () => (unfolder.ariaExpanded === "true" ? unfold(false) : enterOutline()));
+
+  // The arrow keys walk the outline. Escape leads to it from anywhere, and from there to the diagram.
   walkByArrowKeys("#board .node > a");
   document.addEventListener("keydown", ({ key, target, isComposing, defaultPrevented }) => {
-    if (key !== "Escape" || isComposing || defaultPrevented || target.closest("dialog, .menu, #board")) return;
-    (board.querySelector("[aria-current]") ?? focusablesIn(board)[0])?.focus();
+    if (key !== "Escape" || isComposing || defaultPrevented || target.closest("dialog, .menu, #board input")) return;
+    if (!board.contains(target)) return enterOutline();
+    const entry = unfolder && document.querySelector(".first-step:not([hidden]) input, #stage [tabindex='0']");
+    entry?.focus();
+    if (entry) unfold(false);
   });
 } else {
   document.addEventListener("draft-reversed", () => location.reload());
