@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from engine.definition.editing.amending import amend, existing
 from engine.definition.editing.endings import says_yes, verdict_in
 from engine.definition.editing.workbench import EditError, Workbench, key_named
-from engine.definition.keys import PREVIOUS, fold
+from engine.definition.keys import PREVIOUS, KeyMap, fold
 from engine.definition.spec.document import outcome_contexts
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import CLOSING_KINDS, OptionSpec, OutcomeSpec, ProcessSpec, StateSpec
@@ -102,7 +102,7 @@ def successor(spec: ProcessSpec, key: str) -> str | None:
     """The path to which what leads to this state could be led instead."""
     outcome = way_on(spec.states[key])
     options = sorted(spec.states[key].outcomes[outcome].next if outcome else (), key=lambda option: bool(option.when))
-    leads_on = options and spec.states.spelling(options[0].to.partition(".")[0]) not in (None, key)
+    leads_on = options and KeyMap(spec.states).spelling(options[0].to.partition(".")[0]) not in (None, key)
     return options[0].to if leads_on else None
 
 
@@ -113,7 +113,7 @@ def remove_state(bench: Workbench, place: Place, joins: bool) -> Place:
     bench.remove(place)
     if path is None:
         return place
-    following = bench.spec.states.respell(path.partition(".")[0])
+    following = KeyMap(bench.spec.states).respell(path.partition(".")[0])
     for state, key, outcome in list(outcome_contexts(bench.spec)):
         # A way back from the next state would only circle, so it is left for the findings to show.
         for number in _options_to(outcome, place.key) if state != following else ():

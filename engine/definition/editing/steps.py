@@ -24,7 +24,7 @@ def state_called(bench: Workbench, name: str) -> str | None:
 def _new_state(bench: Workbench, name: str, kind: str = "normal") -> Place:
     if state_called(bench, name):
         raise EditError(
-            say("“%(name)s” is here already. Drag an arrow to it, or choose another name.", name=name), "label"
+            say("“%(name)s” is here already. Draw an arrow to it, or choose another name.", name=name), "label"
         )
     place = bench.new_place(Place("state"), name)
     bench.put(place, {"kind": kind if bench.spec.states else "start"})

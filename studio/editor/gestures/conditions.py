@@ -1,6 +1,5 @@
 """A condition of one test, which is all that the diagram asks for. A field that it names is made if it is new."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from wtforms import SelectField
@@ -27,8 +26,8 @@ def _tests(field: Field) -> dict[str, str]:
     return {name: worded(field.test_labels[name]) for name in simple}
 
 
-def _testable(process: Process) -> Iterable[Field]:
-    return (field for field in process.fields.values() if widget_for(field).control in ("line", "lines", "menu"))
+def _testable(process: Process) -> list[Field]:
+    return [field for field in process.fields.values() if widget_for(field).control in ("line", "lines", "menu")]
 
 
 def field_facts(process: Process) -> list[dict[str, Any]]:
@@ -49,8 +48,9 @@ def as_typed(process: Process, when: When) -> dict[str, str] | None:
     match [(key, *test) for clause in when for key, tests in clause.items() for test in tests.items()]:
         case []:
             return {}
-        case [(key, test, (operand,))] if (field := process.fields.find(key)) in _testable(process):
-            if field and test in _tests(field) and field.fits(operand):
+        case [(key, test, (operand,))]:
+            field = process.fields.find(key)
+            if field and field in _testable(process) and test in _tests(field) and field.fits(operand):
                 text, offers = widget_for(field).for_typing(operand), widget_for(field).offers()
                 value = next((worded(offer.label) for offer in offers if offer.value == text), text)
                 return {"subject": field.label, "test": test, "value": value}

@@ -52,21 +52,13 @@ class Gesture(Form):
         raise NotImplementedError
 
 
-STEP_KINDS: dict[str, tuple[str, Callable[["Add", Workbench], steps.Step]]] = {
-    "approval": (say("Approval"), lambda form, _: partial(steps.approval, form.label.data)),
-    "task": (say("Task"), lambda form, _: partial(steps.task, form.label.data)),
-    "branch": (
-        say("Branch by data"),
-        lambda form, bench: partial(steps.branch, form.subject.data, form.when(bench), form.label.data),
-    ),
-    "end": (say("End"), lambda form, _: partial(steps.end, form.label.data, form.ends.data)),
-}
+STEP_KINDS = {"approval": say("Approval"), "task": say("Task"), "branch": say("Branch by data"), "end": say("End")}
 
 
 class Add(Gesture, OneTest):
     """A step after a state, on an arrow, or as the process's first."""
 
-    kind = RadioField(say("Kind"), choices={kind: words for kind, (words, _) in STEP_KINDS.items()}, default="approval")
+    kind = RadioField(say("Kind"), choices=STEP_KINDS, default="approval")
     label = name_field(placeholder=say("Manager review"))
     outcome = text_field(
         say("After the outcome"),
@@ -87,8 +79,18 @@ class Add(Gesture, OneTest):
     def edited(self) -> Place:
         return self.place if self.place.kind == "outcome" else Place("state")
 
+    def _step(self, bench: Workbench) -> steps.Step:
+        match self.kind.data:
+            case "task":
+                return partial(steps.task, self.label.data)
+            case "branch":
+                return partial(steps.branch, self.subject.data, self.when(bench), self.label.data)
+            case "end":
+                return partial(steps.end, self.label.data, self.ends.data)
+        return partial(steps.approval, self.label.data)
+
     def change(self, bench: Workbench) -> Place:
-        step = STEP_KINDS[self.kind.data][1](self, bench)
+        step = self._step(bench)
         if self.place.kind == "process":
             return steps.add_first(bench, step)
         if self.place.kind == "outcome":

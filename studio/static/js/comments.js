@@ -43,7 +43,7 @@
     }
   };
   if (document.querySelector("#board, #comments")) {
-    document.addEventListener("htmx:afterSettle", paint);
+    for (const name of ["htmx:afterSettle", "picture-shown"]) document.addEventListener(name, paint);
     paint();
   }
 

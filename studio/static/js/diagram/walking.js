@@ -1,12 +1,15 @@
 // The picture for a keyboard and a screen reader: Tab enters it once, and the arrow keys follow its arrows.
 if (document.getElementById("stage")) {
   const stage = document.getElementById("stage");
+  const isDesigned = Boolean(stage.closest(".workspace-design"));
+  // Elsewhere it is one image to a screen reader, until someone enters it.
+  let isEntered = isDesigned;
   const linesOf = (part) => [...part.querySelectorAll(":scope > text")].map((line) => line.textContent).join(" ");
   const nameOf = (part) => [...part.querySelectorAll(":scope > text[font-weight]")].map((line) => line.textContent).join(" ");
   const states = () => parts.all(".state[data-place]");
 
   const describe = () => {
-    const role = document.querySelector(".workspace-design") ? "button" : "img";
+    const role = isDesigned ? "button" : "img";
     const names = new Map(parts.all(":is(.stub, .state)[data-place]").reverse().sort((a, b) => parts.isState(a) - parts.isState(b)).map((each) => [each.dataset.place, nameOf(each) || linesOf(each)]));
     stage.querySelector("svg")?.setAttribute("role", "application");
     for (const part of parts.all(":is(.state, .caption)[data-place]")) {
@@ -15,6 +18,7 @@ if (document.getElementById("stage")) {
       const label = parts.isState(part) ? say("State: %(state)s", { state: words }) : to ? say("Arrow: %(outcome)s, from %(from)s to %(to)s", ends) : say("Outcome: %(outcome)s", ends);
       for (const [name, value] of Object.entries({ role, tabindex: -1, "aria-label": label })) parts.faceOf(part).setAttribute(name, value);
     }
+    enterAt(usualEntry());
   };
 
   const enterAt = (part) => {
@@ -26,15 +30,18 @@ if (document.getElementById("stage")) {
   let left;
   stage.addEventListener("picture-leaving", () => (left = stage.contains(document.activeElement) && parts.at(document.activeElement)?.dataset));
   stage.addEventListener("picture-shown", () => {
-    describe();
-    enterAt(usualEntry());
+    if (isEntered) describe();
     if (!left) return;
     const same = parts.withPlace(left.place);
     const next = same.find((each) => each.dataset.marks === left.marks) ?? same[0] ?? usualEntry();
     if (next) parts.focus(next);
     else stage.parentElement.focus();
   });
-  document.addEventListener("marks-changed", () => stage.contains(document.activeElement) || enterAt(usualEntry()));
+  document.addEventListener("marks-changed", () => isEntered && !stage.contains(document.activeElement) && enterAt(usualEntry()));
+  stage.parentElement.addEventListener("focus", () => {
+    if (!isEntered) describe();
+    isEntered = true;
+  });
 
   // Not on the picture itself, which a listener for focus would make a stop of its own.
   on("focusin", "#stage :is(.body, .plate)", (face) => {

@@ -95,8 +95,10 @@ const asking = (() => {
     const { key, target } = event;
     const picker = target.closest(".ts-wrapper")?.previousElementSibling.tomselect;
     if (belongsToInputMethod(event)) return key === "Enter" && event.preventDefault();
+    // A picker's list opens by itself, so its first offer is no choice until someone has typed or walked.
+    if (picker && key !== "Enter") picker.wrapper.classList.toggle("is-walked", key.startsWith("Arrow"));
     if (!box.contains(target) || !(key === "Escape" || (key === "Enter" && target.matches("input, select")))) return;
-    if (picker && key === "Enter" && (picker.isOpen || picker.inputValue())) return;
+    if (picker && key === "Enter" && (picker.inputValue() || (picker.isOpen && picker.wrapper.matches(".is-walked")))) return;
     event.preventDefault();
     event.stopPropagation();
     if (key === "Escape") close();

@@ -154,7 +154,7 @@ const commands = (() => {
     addFirst,
     suits({ dataset }, subject) {
       const facts = subjects.factsOf(subject);
-      return dataset.on.includes(facts.isState ? "state" : "arrow") && (ENTRIES[dataset.gesture].suits?.(facts) ?? true);
+      return ["both", facts.isState ? "state" : "arrow"].includes(dataset.on) && (ENTRIES[dataset.gesture].suits?.(facts) ?? true);
     },
     begin: (name, subject, more) => ENTRIES[name].begin({ name, subject: { ...subject }, ...more }),
   };
