@@ -15,7 +15,7 @@ def test_an_owner_mends_a_way_round_the_board_from_its_finding(site, owner, sign
     designer.tab("Form")
     designer.add("field:", label="Amount", type="Number", required=True)
     designer.tab("Design")
-    designer.save(label="Review", by="Finance")
+    designer.add("state:", label="Review", by="Finance")
     designer.add("state:", label="Ordered", kind="complete")
     designer.add("state:", label="Board vote", by="Board")
     designer.outcome("BOARD_VOTE", "Approved", "Ordered")

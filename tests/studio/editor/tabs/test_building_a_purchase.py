@@ -50,6 +50,7 @@ def build_purchase(designer, owner):
     expect(designer.page.locator("#form-preview label")).to_have_text(["Title", "Amount required", "Category"])
 
     designer.tab("Design")
+    designer.select("state:")
     designer.fill(label="Review", by="The requester’s manager", due_in=("3", "working days"))
     designer.add_row("reminders")
     designer.fill(**{"reminders-0-after": ("2", "working days"), "reminders-0-every": ("1", "working days")})

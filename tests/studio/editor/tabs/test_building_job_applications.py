@@ -11,7 +11,7 @@ CLOSED, NOT_HIRED = "Application closed", "Application closed › Not hired"
 
 def build_standard(designer, owner):
     designer.create("Standard job application")
-    designer.save(label="Application received")
+    designer.add("state:", label="Application received")
     designer.add("state:", label=CLOSED, kind="complete")
     designer.outcome("APPLICATION_CLOSED", "Hired")
     designer.outcome("APPLICATION_CLOSED", "Not hired", ends="Denied")

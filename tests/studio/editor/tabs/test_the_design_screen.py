@@ -138,5 +138,6 @@ def test_back_returns_to_the_last_selection_unless_that_would_lose_changes(desig
     assert page.evaluate("window.sameDocument")
 
     page.set_viewport_size({"width": 800, "height": 600})
+    designer.visitor.press("Outline")
     designer.select("MAKE_OFFER")
     expect(designer.field("label")).to_be_in_viewport()
