@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from engine.definition.compiled import Process
 from engine.definition.spec.scenario import Step, TestPerson
-from engine.scenarios.explore.budget import DEFAULT_BUDGET, OutOfBudget
+from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget, OutOfBudget
 from engine.scenarios.explore.paths import arrivals, run_to
 from engine.scenarios.explore.script import script_of
 from engine.scenarios.explore.search import explore
@@ -12,7 +12,7 @@ from engine.scenarios.explore.search import explore
 
 def run_reaching(state: str, process: Process) -> tuple[list[Step], dict[str, TestPerson]] | None:
     """Its steps and its people, if the search finds one that comes to rest there."""
-    if graph := explore(process, DEFAULT_BUDGET):
+    if graph := explore(process, Budget(DEFAULT_BUDGET)):
         with suppress(OutOfBudget):
             for arrival in arrivals(graph):
                 is_there = arrival.steps and arrival.node.request.state == state
