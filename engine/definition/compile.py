@@ -16,6 +16,8 @@ from engine.definition.compiled import (
 )
 from engine.definition.conditions import Condition, compile_condition
 from engine.definition.fields import compile_field
+from engine.definition.form.form import compile_form
+from engine.definition.form.linking import linked_fields
 from engine.definition.keys import PREVIOUS, KeyMap, fold, label_from_key
 from engine.definition.spec.document import Document
 from engine.definition.spec.library import Level, Library
@@ -58,6 +60,7 @@ class _Compiler:
         self.groups = KeyMap({key: group.label or label_from_key(key) for key, group in spec.groups.items()})
         self.fields = KeyMap({key: compile_field(key, field) for key, field in spec.fields.items()})
         self.per = {key: tuple(map(self.fields.respell, group.per)) for key, group in spec.groups.items() if group.per}
+        self.fields = linked_fields(self.fields, spec.fields, self._targets)
         self._actions = KeyMap({key: self._action(key, action) for key, action in spec.actions.items()})
         self._activities = KeyMap({key: self._activity(key, activity) for key, activity in spec.activities.items()})
 
@@ -74,6 +77,7 @@ class _Compiler:
             started_by=self._targets(self._spec.started_by),
             visible_to=self._targets(self._spec.visible_to),
             fields=self.fields,
+            form=compile_form(self.fields),
             groups=self.groups,
             per=self.per,
             actions=self._actions,

@@ -5,6 +5,7 @@ from typing import Literal
 
 from engine.definition.conditions import Condition
 from engine.definition.fields import Field
+from engine.definition.form.form import Form
 from engine.definition.keys import KeyMap
 from engine.definition.spec.library import Library
 from engine.definition.spec.process import CLOSING_KINDS, ActionType, ActivityType, Ending, Kind, ProcessSpec
@@ -141,6 +142,7 @@ class Process:
     started_by: Targets
     visible_to: Targets
     fields: KeyMap[Field]
+    form: Form
     groups: KeyMap[str]  # their labels
     per: dict[str, tuple[str, ...]]  # the fields of the groups that have some
     actions: KeyMap[Action]

@@ -69,6 +69,17 @@ def compile_condition(
     )
 
 
+def compile_field_condition(
+    when: tuple[Mapping[str, Mapping[str, tuple[str, ...]]], ...], fields: KeyMap[Field]
+) -> Condition:
+    """One that may test only these fields, or these columns."""
+    fault = say("Only fields can be tested here, and not people.")
+    return tuple(
+        tuple(test._replace(fault=fault) if isinstance(test.subject, Target) else test for test in clause)
+        for clause in compile_condition(when, fields, read_target)
+    )
+
+
 def _target_operand(subject: Target, name: str, operands: tuple[str, ...], target_of: Callable[[str], Target]) -> Any:
     if name not in TARGET_TESTS:
         raise ValueError(say("People can be tested with in, not_in and empty, but not with %(test)s.", test=name))

@@ -4,13 +4,19 @@ from engine.definition.spec.scenario import RefusalCode
 
 
 class Refusal(Exception):
-    """A code, a sentence that says what to do, and the input at fault: a field's key, `note`, `qualifier`..."""
+    """A code, a sentence that says what to do, and the input at fault: a field's key, `note`, `qualifier`...
 
-    def __init__(self, code: RefusalCode, message: str, about: str | None = None) -> None:
+    In a table, `cell` is the row as it was given, from 0, and the column's key.
+    """
+
+    def __init__(
+        self, code: RefusalCode, message: str, about: str | None = None, cell: tuple[int, str] | None = None
+    ) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
         self.about = about
+        self.cell = cell
 
     def __repr__(self) -> str:
         return f"Refusal({self.code!r}, {self.message!r})"

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 
 from engine.definition.fields import FieldValue
 from engine.definition.spec.scenario import Status
@@ -39,6 +39,8 @@ class Request:
     past_voters: frozenset[str] = NOBODY  # seat holders
     stood_in: Mapping[str, Mapping[str, datetime]] = field(default_factory=dict)  # stand-in → seat → their last vote
     migrated_by: frozenset[str] = NOBODY
+
+    started_on: date | None = None  # in the calendar's zone. It is kept only where a calculation reads it.
 
     @property
     def due(self) -> datetime | None:

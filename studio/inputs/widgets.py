@@ -132,6 +132,11 @@ class EmailWidget(Widget):
         return f"mailto:{quote(value, safe='@')}"
 
 
+class TableWidget(Widget):
+    control = "lines"
+    is_long = True
+
+
 WIDGETS: dict[str, type[Widget]] = {
     "text": Widget,
     "long_text": LongTextWidget,
@@ -143,6 +148,7 @@ WIDGETS: dict[str, type[Widget]] = {
     "file": FileWidget,
     "link": LinkWidget,
     "email": EmailWidget,
+    "table": TableWidget,
 }
 if _lacking := FIELD_TYPES.keys() - WIDGETS.keys():
     raise TypeError(f"No widget for {_lacking}")  # not a message

@@ -6,9 +6,10 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core import core_schema
 
 from engine.definition.spec.document import FORMAT, Document
-from engine.definition.spec.process import TESTS, check_tests, option_from_path
+from engine.definition.spec.process import option_from_path
 from engine.definition.spec.scenario import blank_as_map
 from engine.definition.spec.settings import as_list, as_map
+from engine.definition.spec.when import TESTS, check_tests
 
 _TEXT = {"type": "string"}
 _TITLE = "Waypost process file"

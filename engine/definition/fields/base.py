@@ -4,19 +4,23 @@ import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from engine.definition.keys import fold, fold_for_search
+from engine.definition.fields.values import FieldValue as FieldValue
+from engine.definition.keys import KeyMap, fold, fold_for_search
 from engine.definition.spec.settings import MAX_TEXT_LENGTH, check_text, with_plain_line_ends
 from engine.messages import say
 
 if TYPE_CHECKING:
-    from engine.definition.spec.process import FieldSpec
+    from engine.definition.conditions import Condition
+    from engine.definition.form.calculations import Calculation
+    from engine.definition.form.operands import Operand
+    from engine.definition.spec.process import ColumnSpec
+    from engine.definition.targets import Target
 
-FieldValue = str | Decimal | date | bool | tuple[str, ...]
 Cell = str | Decimal | date | bool
 # What is wrong, and what to do.
 Problems = Iterator[tuple[str, str]]
@@ -58,6 +62,10 @@ class Field(ABC):
     may_spell_a_user: ClassVar[bool] = False  # whether a copy of it may fit a field that names people
     holds_addresses: ClassVar[bool] = False  # to which an email may go
     holds_files: ClassVar[bool] = False
+    is_ordered: ClassVar[bool] = False  # so that it can be calculated with, and bounded by another field
+    holds_rows: ClassVar[bool] = False
+    holds_several: ClassVar[bool] = False  # choices or people
+    words_for_now: ClassVar[tuple[str, ...]] = ()  # that stand for a value which only a run knows
     # For the tests that the editor offers, other than `empty`.
     test_labels: ClassVar[Mapping[str, str]] = {
         "eq": say("is"),
@@ -84,18 +92,38 @@ class Field(ABC):
     key: str = ""
     label: str = ""
     help: str = ""
-    required: bool = False
-    at_start: bool = True
+    required: bool = False  # whatever the other fields hold, so never of one that may not be shown
+    at_start: bool = True  # never of a computed one
     min: Any = None
     max: Any = None
     choices: tuple[str, ...] = ()
     url: str = ""
+    unit: str = ""
+    decimals: int | None = None
+    section: str = ""
+    columns: KeyMap["Field"] = field(default_factory=KeyMap, hash=False)
+    # What ties it to the rest of the form. `form/linking.py` fills these in.
+    required_when: "Condition | None" = None  # while it is shown. None is never, and no clause is always.
+    shown_when: "Condition" = ()
+    computed: "Calculation | None" = None
+    min_from: "Operand | None" = None
+    max_from: "Operand | None" = None
+    default: "Operand | None" = field(default=None, hash=False)
+    visible_to: "tuple[Target, ...]" = ()
 
-    def with_settings(self, spec: "FieldSpec") -> "Field":
-        """It may be of another class, where a setting changes what the field holds."""
-        return replace(self, **{name: getattr(spec, name) for name in self.settings})
+    def with_settings(self, spec: "ColumnSpec") -> "Field":
+        plain: set[str] = {"choices", "url", "unit", "decimals"}
+        own = {name: getattr(spec, name) for name in plain.intersection(self.settings)}
+        for name in ("min", "max"):
+            if name in self.settings and isinstance(text := getattr(spec, name), str):
+                with suppress(ValueError):  # `problems` tells of it.
+                    own[name] = self.read_bound(text)
+        return replace(self, **own)
 
-    def problems(self, spec: "FieldSpec", place: str) -> Problems:
+    def read_bound(self, text: str) -> Any:
+        return self.convert(text)
+
+    def problems(self, spec: "ColumnSpec", place: str) -> Problems:
         """Of its own settings. `place` is what to call the field."""
         yield from ()
 
@@ -110,8 +138,19 @@ class Field(ABC):
         return None if given is None or (isinstance(given, str) and not given.strip()) else self.parse(given)
 
     def read(self, given: object) -> FieldValue | None:
-        """As `convert`, and within this field's range."""
-        return self.convert(given)
+        """As `convert`, and within this field's own limits."""
+        if (value := self.convert(given)) is not None:
+            self.check(value)
+        return value
+
+    def check(self, value: Any) -> None:  # noqa: B027
+        """Against the limits that depend on nothing else."""
+
+    def carried_over(self, value: Any, holder: "Field") -> FieldValue | None:
+        """A value of `holder`'s type as one of this field, whatever its range."""
+        if holder.holds_files != self.holds_files or holder.holds_rows:
+            raise ValueError
+        return self.convert(value if self.holds_files else holder.as_text(value))
 
     def fits(self, given: object) -> bool:
         with suppress(ValueError):
@@ -138,7 +177,10 @@ class Field(ABC):
     # What a value refers to. These take a blank too.
 
     def people_in(self, value: Any) -> frozenset[str]:
-        return frozenset((value,) if self.names_people and value else ())
+        return frozenset(self.people_in_order(value))
+
+    def people_in_order(self, value: Any) -> tuple[str, ...]:
+        return (value,) if self.names_people and value else ()
 
     def addresses_in(self, value: Any) -> frozenset[str]:
         return frozenset((value,) if self.holds_addresses and value else ())
@@ -171,7 +213,7 @@ class Field(ABC):
     def as_stored(self, value: Any) -> Any:
         return {self.stored_tag: self.as_text(value)} if self.stored_tag else value
 
-    def from_stored(self, text: str) -> Any:
+    def from_stored(self, text: Any) -> Any:
         """For a type with a `stored_tag`."""
         return self.parse(text)
 

@@ -1,4 +1,5 @@
 from functools import cached_property
+from typing import Any, ClassVar
 
 from engine.definition.fields.base import Field, Problems, read_text
 from engine.definition.keys import fold
@@ -9,10 +10,11 @@ class ChoiceField(Field):
     type_name = "choice"
     type_label = say("Choice")
     noun = say("a choice field")
-    settings = ("choices",)
-    may_spell_a_user = is_single_choice = True
+    settings: ClassVar[tuple[str, ...]] = ("choices", "multiple")
+    may_spell_a_user = True
+    is_single_choice = True
 
-    def problems(self, spec: object, place: str) -> Problems:
+    def problems(self, spec: Any, place: str) -> Problems:
         if not self.choices:
             yield say("%(place)s has no choices.", place=place), say("List what can be chosen.")
         if len({fold(choice.strip()) for choice in self.choices} - {""}) < len(self.choices):

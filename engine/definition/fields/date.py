@@ -9,6 +9,8 @@ from engine.definition.keys import fold_for_search
 from engine.definition.time.dates import read_date
 from engine.messages import say
 
+TODAY = "today"
+
 _PLAIN_DAY = date(2024, 2, 1)
 _WORDS_IN_A_DATE = (1, 3)
 
@@ -17,7 +19,8 @@ class DateField(OrderedField):
     type_name = "date"
     type_label = say("Date")
     noun = say("a date field")
-    value_noun = say("a date")
+    bound_noun = say("a date")
+    words_for_now = (TODAY,)
     holds = date
     stored_tag = "$date"
     test_labels = {

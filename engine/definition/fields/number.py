@@ -1,14 +1,15 @@
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from decimal import Decimal, localcontext
+from decimal import ROUND_FLOOR, Decimal, localcontext
 from itertools import pairwise
 
 from engine.definition.fields.ordered import OrderedField
 from engine.definition.keys import fold_for_search
-from engine.messages import say
+from engine.messages import say, say_count
 
 MAX_DIGITS = 40
+MAX_DECIMALS = 20
 
 _IN_A_FILE = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
 _ON_A_PAGE = re.compile(r"-?\d[\d.,' ]{0,60}", re.ASCII)
@@ -18,7 +19,8 @@ class NumberField(OrderedField):
     type_name = "number"
     type_label = say("Number")
     noun = say("a number field")
-    value_noun = say("a number")
+    bound_noun = say("a number")
+    settings = ("min", "max", "unit", "decimals")
     holds = Decimal
     json_schema = {"type": "number"}
     stored_tag = "$number"
@@ -32,6 +34,14 @@ class NumberField(OrderedField):
             raise ValueError(say("A number has at most %(limit)s digits.", limit=MAX_DIGITS))
         return Decimal(f"{number:f}")
 
+    def check(self, value: Decimal) -> None:
+        if self.decimals is not None and len(f"{value:f}".partition(".")[2].rstrip("0")) > self.decimals:
+            few = say_count(
+                "It takes at most %(count)s decimal.", "It takes at most %(count)s decimals.", self.decimals
+            )
+            raise ValueError(few if self.decimals else say("It must be a whole number."))
+        super().check(value)
+
     def from_stored(self, text: str) -> Decimal:
         return Decimal(text)
 
@@ -42,7 +52,22 @@ class NumberField(OrderedField):
             found += [*bounds, *(number + distance for distance in (1, -1) for number in bounds)]
             for low, high in pairwise(sorted({*named, *bounds})):
                 found += [(low + high) / 2, (3 * low + high) / 4]
+            if self.decimals is not None:
+                least = Decimal(1).scaleb(-self.decimals)
+                for number in [*named, *bounds]:
+                    found += [number.quantize(least, ROUND_FLOOR) + least * steps for steps in (0, 1, -1, 2, -2)]
         return found
+
+    def padded(self, value: Decimal) -> Decimal:
+        """With as many decimals as the field has."""
+        whole, _, decimals = f"{value:f}".partition(".")
+        return value if self.decimals is None else Decimal(f"{whole}.{decimals.rstrip('0'):0<{self.decimals or ''}}")
+
+    def with_unit(self, amount: str) -> str:
+        return say("%(amount)s %(unit)s", amount=amount, unit=self.unit) if self.unit else amount
+
+    def value_words(self, value: Decimal, display: Callable[[str], str]) -> str:
+        return self.with_unit(self.as_text(self.padded(value)))
 
     def as_text(self, value: Decimal) -> str:
         return f"{value:f}"

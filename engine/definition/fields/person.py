@@ -1,8 +1,11 @@
 from collections.abc import Callable
+from typing import ClassVar
 
 from engine.definition.fields.base import FieldValue
 from engine.definition.fields.text import TextField
 from engine.messages import say
+
+REQUESTER = "requester"
 
 
 class PersonField(TextField):
@@ -11,6 +14,8 @@ class PersonField(TextField):
     type_name = "person"
     type_label = say("Person")
     noun = say("a person field")
+    settings: ClassVar[tuple[str, ...]] = ("multiple",)
+    words_for_now = (REQUESTER,)
     ignores_case = True
     names_people = True
 

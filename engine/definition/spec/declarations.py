@@ -31,6 +31,8 @@ class Holds(StrEnum):
     ALL_OF = "all_of"
     NONE_OF = "none_of"
     CONDITION = "condition"
+    CALCULATION = "calculation"
+    COLUMNS = "columns"
     PLACEHOLDERS = "placeholders"
     DURATION = "duration"
     TIMER = "timer"

@@ -13,17 +13,24 @@ from pydantic import (
     model_validator,
 )
 
-from engine.definition.fields import FIELD_TYPES, FieldTypeName
+from engine.definition.fields import FIELD_TYPES, ColumnTypeName, FieldTypeName
+from engine.definition.fields.number import MAX_DECIMALS
+from engine.definition.fields.table import MAX_COLUMNS
 from engine.definition.keys import PREVIOUS, RESERVED_FIELD_KEYS
+from engine.definition.spec.calculation import CalculationSpec
 from engine.definition.spec.declarations import Holds, Setting, Topic
 from engine.definition.spec.library import NO_RESERVED_STATES, refusing_reserved
 from engine.definition.spec.scenario import Step, TestPerson
 from engine.definition.spec.settings import (
+    BY_SHAPE,
+    COMPOUND,
     DESCRIPTION,
+    SCALAR,
     ActivityKey,
     AnyCase,
     DurationText,
     FieldKey,
+    Given,
     Key,
     Keyed,
     Label,
@@ -32,18 +39,15 @@ from engine.definition.spec.settings import (
     Name,
     Named,
     Path,
-    SettingError,
     Settings,
     TargetText,
     Text,
     Value,
-    check_key,
-    did_you_mean,
 )
-from engine.definition.targets import as_target, read_target
+from engine.definition.spec.when import When
 from engine.definition.time.calendar import CalendarSpec
 from engine.definition.time.durations import read_duration
-from engine.messages import list_of, say, say_in, say_number, sentences
+from engine.messages import say, say_in, say_number
 
 MAX_STATES = 5_000
 MAX_OUTCOMES = 1_000  # of one state
@@ -60,7 +64,6 @@ ActivityType = Literal["email", "note", "add_stakeholders", "remove_stakeholders
 Intendable = Literal["condition_overlap", "bypass_by_edit", "not_proved"]
 
 CLOSING_KINDS = ("complete", "denied", "cancelled")
-TESTS = ("eq", "ne", "lt", "le", "gt", "ge", "in", "not_in", "empty")
 KIND_WORDS = {
     "start": say_in("kind", "start"),
     "normal": say_in("kind", "normal"),
@@ -95,31 +98,6 @@ def _at_most(limit: int, complaint: Callable[..., str]) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-def _check_subject(text: str) -> str:
-    return str(read_target(text)) if ":" in text or as_target(text) else check_key(text)
-
-
-def check_tests(tests: Any) -> Any:
-    if not isinstance(tests, dict) or not tests:
-        raise ValueError(say("A condition gives each field its tests, like {amount: {gt: 5000}}."))
-    for name, operand in tests.items():
-        if name not in TESTS:
-            hint = did_you_mean(name, TESTS) or say("The tests are %(tests)s.", tests=list_of(TESTS, "commas"))
-            raise SettingError(name, sentences(say("“%(name)s” is not a test.", name=name[:60]), hint))
-        if operand is None:
-            raise SettingError(name, say("%(test)s needs a value. To test for a blank, write empty: true.", test=name))
-    return tests
-
-
-def _check_clause(clause: Mapping[str, Any]) -> Mapping[str, Any]:
-    if not clause:
-        raise ValueError(say("A condition needs at least one test. Leave it out if it always holds."))
-    return clause
-
-
-Tests = Annotated[Mapping[str, Many[Value]], BeforeValidator(check_tests)]
-Clause = Annotated[Mapping[Annotated[Label, AfterValidator(_check_subject)], Tests], AfterValidator(_check_clause)]
-When = Many[Annotated[Clause, Holds.CONDITION]]
 _Targets = Annotated[Many[TargetText], Field(max_length=MAX_TARGETS)]
 AnyOf = Annotated[_Targets, Holds.ANY_OF]
 AllOf = Annotated[_Targets, Holds.ALL_OF]
@@ -158,16 +136,44 @@ Timer = Annotated[Label, AfterValidator(_check_after), PlainSerializer(lambda v:
 RulePath = Annotated[Path, AfterValidator(_check_rule_path)]
 
 
-class FieldSpec(Settings):
-    type: Annotated[FieldTypeName, AnyCase, Setting(say("Type"), choices=FIELD_TYPE_WORDS)] = "text"
+class FieldBound(Settings):
+    field: Annotated[FieldKey, Setting(say("Field"))]
+
+
+_FEW_COLUMNS = _at_most(MAX_COLUMNS, lambda **n: say("This table has %(n)s columns, and the limit is %(most)s.", **n))
+Bound = Annotated[Annotated[Value, SCALAR] | Annotated[FieldBound, COMPOUND], BY_SHAPE]
+Required = Annotated[Annotated[bool, SCALAR] | Annotated[When, COMPOUND], BY_SHAPE]
+
+
+def _check_decimals(given: Any) -> int:
+    if (text := str(given).strip()).isdecimal() and len(text) < 9 and int(text) <= MAX_DECIMALS:
+        return int(text)
+    raise ValueError(say("Decimals are a whole number from 0 to %(most)s.", most=MAX_DECIMALS))
+
+
+class ColumnSpec(Settings):
+    type: Annotated[ColumnTypeName, AnyCase, Setting(say("Type"), choices=FIELD_TYPE_WORDS)] = "text"
     label: Name = ""
     help: Annotated[Text, Setting(say("Help"))] = ""
-    required: Annotated[bool, Setting(say("Required"))] = False
-    at_start: Annotated[bool, Setting(say("Asked at the start"))] = True
-    min: Annotated[Value | None, Setting(say("At least"))] = None
-    max: Annotated[Value | None, Setting(say("At most"))] = None
+    required: Annotated[Required, Setting(say("Required"))] = False
+    multiple: Annotated[bool, Setting(say("Takes several"))] = False
+    min: Annotated[Bound | None, Setting(say("At least"))] = None
+    max: Annotated[Bound | None, Setting(say("At most"))] = None
     choices: Annotated[Listed[Label], Setting(say("Choices"))] = ()
     url: Annotated[Text, Setting(say("Address"))] = ""
+    unit: Annotated[Label, Setting(say("Unit"))] = ""
+    decimals: Annotated[Annotated[int, BeforeValidator(_check_decimals)] | None, Setting(say("Decimals"))] = None
+    default: Annotated[Given | None, Setting(say("Default"))] = None
+    computed: Annotated[Annotated[CalculationSpec, Holds.CALCULATION] | None, Setting(say("Calculation"))] = None
+    section: Annotated[Label, Setting(say("Section"))] = ""
+
+
+class FieldSpec(ColumnSpec):
+    type: Annotated[FieldTypeName, AnyCase, Setting(say("Type"), choices=FIELD_TYPE_WORDS)] = "text"
+    at_start: Annotated[bool, Setting(say("Asked at the start"))] = True
+    shown_when: Annotated[When, Setting(say("Shown only if"))] = ()
+    visible_to: Annotated[AllOf, Setting(say("Visible only to"))] = ()
+    columns: Annotated[Annotated[Keyed[ColumnSpec], Holds.COLUMNS], _FEW_COLUMNS, Setting(say("Columns"))] = {}
 
 
 _FEW_PER = _at_most(MAX_PER, lambda **n: say("A group is kept per %(most)s fields at most, not %(n)s.", **n))

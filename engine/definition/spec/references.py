@@ -5,11 +5,12 @@ from collections.abc import Callable, Container, Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from engine.definition.keys import PLACEHOLDERS, PREVIOUS, fold
+from engine.definition.keys import PLACEHOLDERS, PREVIOUS, KeyMap, fold
+from engine.definition.spec.calculation import NUMBER, STARTED, CalculationSpec
 from engine.definition.spec.declarations import Holds
 from engine.definition.spec.document import outcome_contexts
 from engine.definition.spec.places import INNER_PARTS, SECTIONS, Place, siblings
-from engine.definition.spec.process import ProcessSpec
+from engine.definition.spec.process import ColumnSpec, ProcessSpec
 from engine.definition.spec.rewriting import S, rewritten
 from engine.definition.spec.settings import Settings
 from engine.definition.targets import as_target
@@ -18,6 +19,14 @@ PLACEHOLDER = re.compile(r"\{([^\s{}:,.\"']{1,100})\}")
 
 # From a part that is named, in the spelling that it was written in, to the part that is to be named instead.
 Rename = Callable[[Place], Place]
+
+
+class Word(str):
+    """One of the format's newer words, which names a part only if the process has one of that key."""
+
+
+class _Table(str):
+    pass
 
 
 class Reference(NamedTuple):
@@ -29,7 +38,8 @@ def references(process: ProcessSpec) -> Iterator[Reference]:
     """Scenarios and intended findings are left out: what they name wrongly shows in ways of their own."""
     for place, part in _parts(process):
         for target in named_in(part, INNER_PARTS.get(place.kind, ())):
-            yield Reference(place, target)
+            if not isinstance(target.key, Word) or KeyMap(siblings(process, target)).spelling(target.key):
+                yield Reference(place, target)
 
 
 def references_to(process: ProcessSpec, place: Place) -> list[Reference]:
@@ -108,6 +118,31 @@ def _in_placeholders(text: str, rename: Rename) -> str:
     return PLACEHOLDER.sub(lambda match: "{" + _in_key("field", match[1], rename, PLACEHOLDERS) + "}", text)
 
 
+def _in_operand(text: str, rename: Rename) -> str:
+    if NUMBER.fullmatch(text):
+        return text
+    key, dot, column = text.partition(".")
+    if dot:  # A column is never a table, so none hides this name.
+        return _in_key("field", _Table(key), rename) + dot + column
+    return str(_in_key("field", Word(key) if fold(key) == STARTED else key, rename))
+
+
+def _in_calculation(spec: CalculationSpec, rename: Rename) -> CalculationSpec:
+    """Its `where` names only columns."""
+    changed: dict[str, Any] = {"values": {choice: _in_operand(text, rename) for choice, text in spec.values.items()}}
+    for kind, operands in spec.kinds.items():
+        texts = tuple(_in_operand(text, rename) for text in operands)
+        changed[kind] = texts[0] if isinstance(getattr(spec, kind), str) else texts
+    return spec.model_copy(update=changed)
+
+
+def _in_columns(columns: KeyMap[ColumnSpec], rename: Rename) -> KeyMap[ColumnSpec]:
+    def unless_a_column(place: Place) -> Place:
+        return place if columns.spelling(place.key) and not isinstance(place.key, _Table) else rename(place)
+
+    return KeyMap({key: renamed(column, unless_a_column, without=("required",)) for key, column in columns.items()})
+
+
 _NAMES: dict[Holds, Callable[[Any, Rename], Any]] = {
     **{each: partial(_in_key, each.value) for each in Holds if each in SECTIONS},
     **dict.fromkeys((Holds.ANY_OF, Holds.ALL_OF, Holds.NONE_OF), _in_targets),
@@ -116,5 +151,7 @@ _NAMES: dict[Holds, Callable[[Any, Rename], Any]] = {
     Holds.PLACE: lambda text, rename: _in_path(_in_target(text, rename), rename),
     Holds.REQUIREMENT: partial(_in_key, "field", own_words=("note", "qualifier")),
     Holds.CONDITION: _in_clause,
+    Holds.CALCULATION: _in_calculation,
+    Holds.COLUMNS: _in_columns,
     Holds.PLACEHOLDERS: _in_placeholders,
 }

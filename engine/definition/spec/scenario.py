@@ -20,6 +20,7 @@ from engine.definition.spec.settings import (
     AnyCase,
     DurationText,
     FieldKey,
+    Given,
     GroupKey,
     Key,
     Label,
@@ -32,7 +33,6 @@ from engine.definition.spec.settings import (
     Settings,
     StateKey,
     Text,
-    Value,
     as_map,
     check_person_name,
 )
@@ -73,7 +73,7 @@ def _check_moment(text: str) -> str:
 
 Recipient = Annotated[Label, AfterValidator(lambda text: text if is_address(text) else check_person_name(text))]
 Moment = Annotated[Label, AfterValidator(_check_moment)]
-Data = Mapping[FieldKey, Value | tuple[Value, ...] | None]
+Data = Mapping[FieldKey, Given | None]
 
 
 def blank_as_map(given: Any) -> Any:

@@ -11,8 +11,10 @@ from pydantic import (
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    Discriminator,
     PlainSerializer,
     SerializerFunctionWrapHandler,
+    Tag,
     WrapSerializer,
     model_validator,
 )
@@ -191,3 +193,12 @@ Many = Annotated[tuple[T, ...], BeforeValidator(as_list), WrapSerializer(_lone_i
 Listed = Annotated[tuple[T, ...], BeforeValidator(as_list)]
 Keyed = Annotated[Mapping[Key, T], BeforeValidator(as_map), AfterValidator(_distinct_keys)]
 Named = Annotated[Mapping[PersonName, T], BeforeValidator(as_map), AfterValidator(_distinct_keys)]
+
+# For a setting that takes one value or something larger, so that only the shape that was meant can be found fault with.
+# `faults.py` knows these tags from the names of settings by their brackets.
+SCALAR, COMPOUND = Tag("[scalar]"), Tag("[compound]")
+BY_SHAPE = Discriminator(lambda v: (COMPOUND if isinstance(v, Mapping | list | tuple | Settings) else SCALAR).tag)
+_Cell = Annotated[Annotated[Value, SCALAR] | Annotated[tuple[Value, ...], COMPOUND], BY_SHAPE]
+_Item = Annotated[Annotated[Value, SCALAR] | Annotated[Mapping[Key, _Cell | None], COMPOUND], BY_SHAPE]
+# What is given to a field: a value, several, or rows.
+Given = Annotated[Annotated[Value, SCALAR] | Annotated[Listed[_Item], COMPOUND], BY_SHAPE]

@@ -83,6 +83,12 @@ def regions_differ(country: str, year: int) -> bool:
     return any(year_of(country, code, year).days_off != nationwide for code in regions(country))
 
 
+def years_listed(country: str) -> range:
+    """Those in which it has any holiday, whether all are known or not."""
+    listed = _listed(country)
+    return range(listed.start_year, listed.end_year + 1)
+
+
 @cache
 def years_known(country: str) -> range:
     listed = _listed(country)

@@ -4,8 +4,9 @@ from engine.definition.compiled import Outcome
 from engine.definition.words.parts import path_words
 from engine.messages import list_of, say, sentences
 from engine.run.commands import Decide
+from engine.run.form.filling import Filling, require_values
 from engine.run.handlers.editing import editable_with
-from engine.run.handlers.inputs import choose_from, read_changes, read_text, require_kept, require_values
+from engine.run.handlers.inputs import choose_from, read_text
 from engine.run.history.events import Stayed, Voted
 from engine.run.moving.activities import run_activities
 from engine.run.moving.moves import take
@@ -22,14 +23,17 @@ def decide(work: WorkingCopy, command: Decide) -> None:
     outcome = live_outcomes(work).find(command.outcome)
     if outcome is None or not is_offered(work, outcome):
         raise _not_offered(work, command.outcome)
-    refusal = None
+    filling = None
     if command.data:
-        data, refusal = read_changes(work, command.data, editable_with(work, actor, outcome))
+        filling = Filling(work, command.data, editable_with(work, actor, outcome))
+        data = filling.data
     ballot = Ballot(work, actor, outcome, data if command.data else None)
-    if refusal:
+    if filling and (refusal := filling.refusal):
         raise refusal
     qualifier = _qualifier(outcome, command.qualifier) if command.qualifier else None
     note = read_text(command.note, "note") if command.note else ""
+    if filling:
+        filling.require_filled()
     _require(work, outcome, data, qualifier, note)
     released = timers_released(work, outcome, data)
     usable = usable_routes(work, outcome, data, command.next)
@@ -75,8 +79,6 @@ def _qualifier(outcome: Outcome, name: str) -> str:
 
 
 def _require(work: WorkingCopy, outcome: Outcome, data: Data, qualifier: str | None, note: str) -> None:
-    if data is not work.request.data:
-        require_kept(work, data)
     if outcome.needs_fields:
         require_values(work, data, outcome.needs_fields)
     if outcome.needs_qualifier and qualifier is None:

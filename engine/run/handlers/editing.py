@@ -3,7 +3,7 @@
 from engine.definition.compiled import Outcome
 from engine.messages import say
 from engine.run.commands import Edit
-from engine.run.handlers.inputs import read_changes, require_kept
+from engine.run.form.filling import Filling
 from engine.run.moving.routing import is_offered, live_outcomes
 from engine.run.refusal import Refusal
 from engine.run.request import Data
@@ -23,14 +23,19 @@ def editable_with(situation: Situation, person: str, outcome: Outcome) -> frozen
     return outcome.edit | of_state if of_state and may_edit(situation, person) else outcome.edit
 
 
+def editable_alone(situation: Situation, person: str) -> frozenset[str]:
+    fields = situation.state.edit
+    return fields if fields and situation.request.status == "open" and may_edit(situation, person) else frozenset()
+
+
 def edit(work: WorkingCopy, command: Edit) -> None:
     if work.request.status != "open":
         raise Refusal("not_offered", say("This request is closed, so its data cannot be changed."))
-    data, refusal = read_changes(work, command.data, work.state.edit)
-    if not may_edit(work, command.actor, data):
+    filling = Filling(work, command.data, work.state.edit)
+    if not may_edit(work, command.actor, filling.data):
         message = say("Only those who decide %(state)s can change its data. Ask one of them.", state=work.state.label)
         raise Refusal("not_allowed", message)
-    if refusal:
+    if refusal := filling.refusal:
         raise refusal
-    require_kept(work, data)
-    work.change_data(command.actor, data)
+    filling.require_filled()
+    work.change_data(command.actor, filling.data)

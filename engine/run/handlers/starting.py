@@ -5,7 +5,8 @@ from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.definition.words.parts import targets_words
 from engine.messages import list_of, say, sentences
 from engine.run.commands import Start
-from engine.run.handlers.inputs import choose_from, read_changes, read_text, require_values
+from engine.run.form.filling import Filling
+from engine.run.handlers.inputs import choose_from, read_text
 from engine.run.history.events import Started
 from engine.run.moving.activities import run_activities
 from engine.run.moving.moves import enter
@@ -18,6 +19,10 @@ def may_start(process: Process, person: str, people: People) -> bool:
     return person in people.active and any(person in people.named(target) for target in process.started_by)
 
 
+def asked_at_start(process: Process) -> frozenset[str]:
+    return frozenset(key for key, field in process.fields.items() if field.at_start)
+
+
 def start(work: WorkingCopy, command: Start) -> None:
     process, request = work.process, work.request
     if work.recorder:
@@ -26,13 +31,15 @@ def start(work: WorkingCopy, command: Start) -> None:
         who = targets_words(process, process.started_by)
         message = say("%(name)s can be started by %(who)s, which does not include you.", name=process.label, who=who)
         raise Refusal("not_allowed", message)
-    at_start = [key for key, field in process.fields.items() if field.at_start]
-    data, refusal = read_changes(work, command.data or {}, set(at_start))
-    if refusal:
+    if process.form.reads_start:
+        request.started_on = work.now.astimezone(process.calendar.zone).date()
+    filling = Filling(work, command.data or {}, asked_at_start(process))
+    data = filling.data
+    if refusal := filling.refusal:
         raise refusal
     request.title = read_text(command.title, "title", MAX_LABEL_LENGTH) or process.label
     request.entity = read_text(command.entity or "", "entity", MAX_LABEL_LENGTH) or None
-    require_values(work, data, (key for key in at_start if process.fields[key].required))
+    filling.require_filled()
     state = _start_state(process, command.state)
     request.data = data
     work.events.append(Started(work.now, command.actor, request.title, data))

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from engine.definition.compiled import Process, Reminder, State
-from engine.definition.fields import FieldValue, carried_over
+from engine.definition.fields import all_carried_over
 from engine.definition.keys import PREVIOUS
 from engine.messages import say
+from engine.run.form.working_out import worked_out
 from engine.run.history.events import DueSet, Entered, Event, Migrated, Moved, Taken
 from engine.run.moving.clock import settle
 from engine.run.moving.moves import enter, new_visit
@@ -48,7 +49,9 @@ def migrate(before: Situation, version: int, history: list[Event], plan: Migrati
     request, state = work.request, plan.counterpart(old.state)
     if state is None:
         raise Refusal("bad_choice", say("The new version has no enabled state %(state)s.", state=old.state))
-    request.data = _converted(plan.target, old.data)
+    started_on = history[0].at.astimezone(plan.target.calendar.zone).date()
+    request.started_on = started_on if plan.target.form.reads_start else None
+    request.data = _converted(work)
     cast = old.visit.votes if plan.keep_votes and state.status_on_arrival == "open" else {}
     kept = old.visit.with_only_votes(
         {seat: key for seat, vote in cast.items() if (key := state.while_open.spelling(vote))}
@@ -73,19 +76,14 @@ def migrate(before: Situation, version: int, history: list[Event], plan: Migrati
     return request, work.events
 
 
-def _converted(process: Process, data: Data) -> Data:
-    """The value of a field that is gone stays with the request."""
-    converted: dict[str, FieldValue] = {}
-    for key, value in data.items():
-        field = process.fields.find(key)
-        try:
-            fitted = carried_over(value, field) if field else None
-        except ValueError:
-            assert field is not None
-            message = say("Its %(field)s does not fit that field in the new version.", field=field.label)
-            raise Refusal("invalid_value", message) from None
-        converted[field.key if field else key] = value if fitted is None else fitted
-    return converted
+def _converted(work: WorkingCopy) -> Data:
+    """By the new version's types and calculations. The value of a field that is gone stays with the request."""
+    try:
+        data = all_carried_over(work.request.data, work.process.fields)
+    except ValueError as error:
+        message = say("Its %(field)s does not fit that field in the new version.", field=str(error))
+        raise Refusal("invalid_value", message) from None
+    return worked_out(work, data)
 
 
 def _go_on_with_visit(work: WorkingCopy, before: Situation, began: datetime) -> None:

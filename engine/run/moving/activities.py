@@ -5,16 +5,20 @@ from collections.abc import Iterable
 from typing import Any
 
 from engine.definition.compiled import Activity
-from engine.definition.fields import Field, FieldValue, value_as_json
+from engine.definition.fields import Field, value_as_json, value_as_text
+from engine.definition.form.operands import Scope
 from engine.definition.keys import fold
 from engine.definition.spec.references import PLACEHOLDER
 from engine.definition.spec.settings import MAX_TEXT_LENGTH
 from engine.definition.targets import Stakeholders, Waiting
 from engine.messages import say
-from engine.run.handlers.inputs import read_value
+from engine.run.form.calculating import value_of
+from engine.run.form.ranges import out_of_range
+from engine.run.form.reading import read_value
+from engine.run.form.working_out import is_required, is_shown, worked_out
 from engine.run.history.events import Email, Noted, NotSet, Ran, Webhook
 from engine.run.recorder import TITLE
-from engine.run.request import NOBODY, with_values
+from engine.run.request import NOBODY, Data, with_values
 from engine.run.working_copy import Cause, WorkingCopy
 
 MAX_FILLED_LENGTH = 10 * MAX_TEXT_LENGTH
@@ -135,16 +139,28 @@ def _person_meant(work: WorkingCopy, text: str, cause: Cause) -> str | None:
     return people.get(fold(match[1]), other_field if isinstance(other_field, str) else None)
 
 
+def _to_set(work: WorkingCopy, field: Field, text: str, cause: Cause) -> Any:
+    """What is given to the field. None if it is to name a person, and there is none."""
+    fields, match = work.process.fields, PLACEHOLDER.fullmatch(text.strip())
+    source = fields.find(match[1]) if match else None
+    if field.is_ordered and (word := Scope(fields).word(text, field)):
+        return value_of(word, work, work.request.data) or ""
+    # Of the same type it is the value itself, without the words round it, such as a unit.
+    if source and source.holds is field.holds and (field.is_ordered or field.holds_several):
+        if work.recorder:
+            work.recorder.read_value(source.key)
+        return work.request.data.get(source.key, None if field.names_people else "")
+    return _person_meant(work, text, cause) if field.names_people else fill(work, text, cause)[:MAX_TEXT_LENGTH]
+
+
 def _set_field(work: WorkingCopy, activity: Activity, cause: Cause) -> None:
-    field, given, data = activity.field, activity.value, work.request.data
-    if field and given:
-        given = _person_meant(work, given, cause) if field.names_people else fill(work, given, cause)[:MAX_TEXT_LENGTH]
-    names_nobody = activity.value and given is None
-    if field and not names_nobody:
+    field, data = activity.field, work.request.data
+    given = _to_set(work, field, activity.value, cause) if field and activity.value else ""
+    if field and given is not None:
         try:
-            data = with_values(data, {field.key: _fitting(work, field, given)})
+            data = _with_value_set(work, field, given)
         except ValueError as error:
-            work.events.append(NotSet(work.now, activity.key, field.key, given or "", str(error)))
+            work.events.append(NotSet(work.now, activity.key, field.key, value_as_text(given), str(error)))
             return
         if work.recorder:
             work.recorder.wrote_value(work, field.key, data.get(field.key))
@@ -152,8 +168,16 @@ def _set_field(work: WorkingCopy, activity: Activity, cause: Cause) -> None:
     work.change_data(None, data)
 
 
-def _fitting(work: WorkingCopy, field: Field, given: str | None) -> FieldValue | None:
+def _with_value_set(work: WorkingCopy, field: Field, given: object) -> Data:
+    """Only the field's own rules can stop it, whatever it does to others."""
+    if field.computed:
+        raise ValueError(say("A calculated field cannot be set."))
+    if not is_shown(work, field, work.request.data):
+        raise ValueError(say("That field does not apply to this request."))
     value = read_value(work, field, given)
-    if value is None and field.required:
+    data = worked_out(work, with_values(work.request.data, {field.key: value}))
+    if value is None and is_required(work, field, data):
         raise ValueError(say("A required field cannot be cleared."))
-    return value
+    for misfit in out_of_range(work, field, data):
+        raise ValueError(misfit.problem)
+    return data

@@ -5,19 +5,22 @@ from typing import Any
 
 from engine.definition.compiled import Option
 from engine.definition.conditions import Condition, Test
+from engine.definition.fields import Field
+from engine.definition.keys import KeyMap
 from engine.definition.targets import InField, Target
 from engine.run.request import Data
 from engine.run.situation import Situation
 
 
-def holds(situation: Situation, condition: Condition, data: Data) -> bool | None:
-    if situation.recorder:
+def holds(situation: Situation, condition: Condition, data: Data, columns: KeyMap[Field] | None = None) -> bool | None:
+    """With `columns`, the data is one row of their table."""
+    if situation.recorder and columns is None:
         return situation.recorder.holds(situation, condition, data)
     answer: bool | None = not condition
     for clause in condition:
         is_known = True
         for test in clause:
-            if (passes := answer_of(situation, test, data)) is None:
+            if (passes := answer_of(situation, test, data, columns)) is None:
                 is_known = False
             elif not passes:
                 break
@@ -41,7 +44,7 @@ def answers_to(situation: Situation, options: Sequence[Option], data: Data) -> S
     return [holds(situation, option.when, data) if option.when else True for option in options]
 
 
-def answer_of(situation: Situation, test: Test, data: Data) -> bool | None:
+def answer_of(situation: Situation, test: Test, data: Data, columns: KeyMap[Field] | None = None) -> bool | None:
     if test.fault:
         return None
     if isinstance(test.subject, Target):
@@ -49,7 +52,8 @@ def answer_of(situation: Situation, test: Test, data: Data) -> bool | None:
     value = data.get(test.subject)
     if test.name == "empty":
         return bool((value is None) == test.operand)
-    return None if value is None else situation.process.fields[test.subject].passes(value, test.name, test.operand)
+    fields = columns or situation.process.fields
+    return None if value is None else fields[test.subject].passes(value, test.name, test.operand)
 
 
 def _people_test(situation: Situation, test: Test, subject: Target, data: Data) -> bool | None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.definition.compiled import Outcome
 from engine.run.commands import Changes, Decide
-from engine.run.handlers.editing import editable_with, may_edit
+from engine.run.handlers.editing import editable_with
 from engine.run.history.events import DueSet, Stayed, Taken, Voted
 from engine.run.moving.routing import Route, offered, routes
 from engine.run.refusal import Refusal
@@ -29,11 +29,6 @@ class Choice(NamedTuple):
 
 def choices(situation: Situation, person: str) -> list[Choice]:
     return [_choice(situation, person, outcome) for outcome in offered(situation)]
-
-
-def editable_alone(situation: Situation, person: str) -> frozenset[str]:
-    fields = situation.state.edit
-    return fields if fields and situation.request.status == "open" and may_edit(situation, person) else frozenset()
 
 
 def _choice(situation: Situation, person: str, outcome: Outcome) -> Choice:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from engine.definition.compiled import Outcome
 from engine.definition.words.parts import condition_words
 from engine.messages import say, sentences
-from engine.run.handlers.inputs import read_changes, require_kept, require_values, unknown_refusal
+from engine.run.form.filling import Filling, require_values
+from engine.run.handlers.inputs import unknown_refusal
 from engine.run.moving.conditions import has_answer
 from engine.run.moving.routing import Route, first_route, offered, overdue_outcomes, routes, unknown_holding_back
 from engine.run.refusal import Refusal
@@ -53,16 +54,15 @@ def dead_end(situation: Situation, outcome: Outcome) -> Refusal | None:
     if not (refusal := _obstacle(situation, outcome, data, changeable)):
         return None
     for number, changes in enumerate(trial_data(situation, situation.request.requester, outcome, changeable), 1):
-        changed, misfit = read_changes(situation, changes, changeable)
-        if number == MAX_TRIALS or not (misfit or _obstacle(situation, outcome, changed, changeable)):
+        filling = Filling(situation, changes, changeable)
+        misfit = filling.refusal or next(filling.blanks(), None)
+        if number == MAX_TRIALS or not (misfit or _obstacle(situation, outcome, filling.data, changeable)):
             return None
     return refusal
 
 
 def _obstacle(situation: Situation, outcome: Outcome, data: Data, changeable: frozenset[str]) -> Refusal | None:
     try:
-        if data is not situation.request.data:
-            require_kept(situation, data)
         require_values(situation, data, (key for key in outcome.needs_fields if key not in changeable))
         timers_released(situation, outcome, data)
         usable_routes(situation, outcome, data)

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from engine.definition.compiled import Action, Outcome, State
 from engine.definition.keys import fold
 from engine.run.commands import Changes
-from engine.run.handlers.inputs import read_changes
+from engine.run.form.filling import Filling
+from engine.run.handlers.editing import editable_alone
 from engine.run.moving.routing import Route, offered, routes
 from engine.run.request import NOBODY
 from engine.run.seats.eligibility import Waiting, pools_of, seats_open_to, tallies, waiting
 from engine.run.situation import Situation
-from engine.run.standing.choices import Choice, choices, editable_alone, takes_a_due_date
+from engine.run.standing.choices import Choice, choices, takes_a_due_date
 from engine.run.standing.waiting import is_stuck, is_visible
 from engine.run.view import hiding
 from engine.run.view.gaps import Gap, gaps
@@ -100,7 +101,7 @@ class RequestView:
 
     def routes(self, outcome: Outcome, typed: Changes) -> list[Route]:
         """The usable ones, were these changes made."""
-        return routes(self._whole, outcome, read_changes(self._whole, typed, typed)[0])[0]
+        return routes(self._whole, outcome, Filling(self._whole, typed, typed).data)[0]
 
     def stands_in_for(self) -> list[str]:
         pools = [pool for outcome in self.offered for pool in pools_of(self._whole, outcome)]

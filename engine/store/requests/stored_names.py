@@ -13,7 +13,7 @@ VERSION = 2
 # not a message
 SNAPSHOT = (
     "revision stakeholders outcome qualifier visit wake_at rested_in sent_from deciders past_voters stood_in "
-    "migrated_by"
+    "migrated_by started_on"
 )
 VISIT = "due deadlines reminders parked votes stand_ins handed handed_as"  # not a message
 

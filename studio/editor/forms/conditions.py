@@ -11,7 +11,7 @@ from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.fields import ANY_TEXT, FIELD_TYPES, Field
 from engine.definition.fields.base import LIST_TESTS
 from engine.definition.fields.boolean import read_boolean
-from engine.definition.spec.process import TESTS
+from engine.definition.spec.when import TESTS
 from engine.definition.targets import as_target
 from engine.messages import say, say_in, sentences
 from studio.editor.forms.offers import Offers

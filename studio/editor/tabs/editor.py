@@ -13,7 +13,8 @@ from engine.definition.compiled import Outcome, Process
 from engine.definition.conditions import compile_condition
 from engine.definition.design import Design
 from engine.definition.spec.places import Place, part_at
-from engine.definition.spec.process import OutcomeSpec, When
+from engine.definition.spec.process import OutcomeSpec
+from engine.definition.spec.when import When
 from engine.definition.targets import read_target
 from engine.definition.words.parts import condition_words, path_words
 from engine.messages import list_of, say, sentences

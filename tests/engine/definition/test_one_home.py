@@ -9,6 +9,7 @@ import pytest
 
 from engine.definition import fields, targets
 from engine.definition.fields import FIELD_TYPES, Field
+from engine.definition.keys import KeyMap
 from engine.definition.targets import TARGET_KINDS, Target
 from studio.inputs.widgets import WIDGETS
 
@@ -97,7 +98,7 @@ def test_each_class_is_listed_under_a_name_of_its_own(package, base, name, liste
 def test_a_type_has_its_words_and_widget_and_reads_back_what_it_writes(name):
     assert {"type_label", "noun"} <= vars(FIELD_TYPES[name]).keys()
     assert name in WIDGETS
-    field = FIELD_TYPES[name](choices=("S", "L"))
+    field = FIELD_TYPES[name](choices=("S", "L"), columns=KeyMap(day=FIELD_TYPES["date"]("day")))
     samples = field.samples()
     assert len(samples) >= 2
     for value in samples:

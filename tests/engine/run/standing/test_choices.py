@@ -2,7 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from engine.run.standing.choices import choices, editable_alone
+from engine.run.handlers.editing import editable_alone
+from engine.run.standing.choices import choices
 from tests.engine.harness import one_state, play
 
 FIELDS = """

@@ -6,8 +6,9 @@ from werkzeug.datastructures import MultiDict
 
 from engine.definition.editing.workbench import Workbench
 from engine.definition.spec.declarations import Setting
-from engine.definition.spec.process import AnyOf, Button, When
+from engine.definition.spec.process import AnyOf, Button
 from engine.definition.spec.settings import DurationText, FieldKey, Settings, Text
+from engine.definition.spec.when import When
 from studio.editor.forms.declared import editing
 from studio.editor.forms.offers import Offers
 from studio.editor.forms.settings import SettingsForm

@@ -1,0 +1,70 @@
+"""A form as it is being typed, by the code that will judge it when it is sent."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from itertools import chain
+from typing import Any, NamedTuple
+
+from engine.definition.compiled import Outcome, Process
+from engine.definition.fields import Field, FieldValue
+from engine.run.commands import Changes
+from engine.run.form.filling import Filling, require_values
+from engine.run.form.working_out import is_cell_required, is_required, is_shown
+from engine.run.handlers.editing import editable_alone, editable_with
+from engine.run.handlers.starting import asked_at_start
+from engine.run.refusal import Refusal
+from engine.run.request import Request
+from engine.run.seats.people import People
+from engine.run.situation import Situation
+
+
+class LiveField(NamedTuple):
+    """A field or a cell. `problem` is what the step would say of it, so one that is not shown must not be sent."""
+
+    value: FieldValue | None
+    shown: bool
+    required: bool
+    editable: bool
+    problem: Refusal | None
+    # A table's cells by column, under the place where each row was typed, from 0. A row without a value has none.
+    rows: Mapping[int, Mapping[str, "LiveField"]] = {}
+
+
+def before_start(process: Process, person: str, people: People, now: datetime) -> Situation:
+    return Situation(process, Request(person, "", ""), people, now)
+
+
+def live_form(
+    situation: Situation, person: str, typed: Changes, outcome: Outcome | None = None
+) -> dict[str, LiveField]:
+    """Every field, for a start, for a decision for this outcome, or else for an edit."""
+    if not situation.request.state:
+        editable = asked_at_start(situation.process)
+    else:
+        editable = editable_with(situation, person, outcome) if outcome else editable_alone(situation, person)
+    filling, asked = Filling(situation, typed, editable), outcome.needs_fields if outcome else ()
+    data, problems = filling.data, dict[tuple[str | None, object], Refusal]()
+    for refusal in chain(filling.faults(), filling.blanks()):
+        problems.setdefault((refusal.about, refusal.cell), refusal)
+    for key in asked:
+        try:
+            require_values(situation, data, (key,))
+        except Refusal as refusal:
+            problems.setdefault((key, None), refusal)
+
+    def cell(table: Field, column: Field, place: int, row: Any) -> LiveField:
+        required = is_cell_required(situation, table, column, row)
+        may_edit = table.key in editable and not column.computed
+        return LiveField(row.get(column.key), True, required, may_edit, problems.get((table.key, (place, column.key))))
+
+    def whole(field: Field) -> LiveField:
+        key, shown, is_given = field.key, is_shown(situation, field, data), not field.computed
+        required = is_required(situation, field, data) or (shown and is_given and key in asked)
+        rows: Any = data.get(key, ()) if field.holds_rows else ()
+        cells = {
+            place: {name: cell(field, column, place, row) for name, column in field.columns.items()}
+            for place, row in zip(filling.places.get(key, range(len(rows))), rows, strict=False)
+        }
+        return LiveField(data.get(key), shown, required, is_given and key in editable, problems.get((key, None)), cells)
+
+    return {key: whole(field) for key, field in situation.process.fields.items()}
