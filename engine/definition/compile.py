@@ -77,7 +77,7 @@ class _Compiler:
             started_by=self._targets(self._spec.started_by),
             visible_to=self._targets(self._spec.visible_to),
             fields=self.fields,
-            form=compile_form(self.fields),
+            form=compile_form(self.fields, self._spec.calendar),
             groups=self.groups,
             per=self.per,
             actions=self._actions,

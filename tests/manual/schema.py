@@ -32,6 +32,10 @@ class _WithShorthands(GenerateJsonSchema):
             return {**full, "propertyNames": {"enum": list(TESTS)}}
         return full
 
+    def tagged_union_schema(self, schema: core_schema.TaggedUnionSchema) -> JsonSchemaValue:
+        """A lone item fits the list's shape too."""
+        return {"anyOf": super().tagged_union_schema(schema)["oneOf"]}
+
     def str_schema(self, schema: core_schema.StringSchema) -> JsonSchemaValue:
         """Any scalar is read as text."""
         return {"type": ["string", "number", "boolean"]}

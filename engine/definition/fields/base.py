@@ -16,6 +16,7 @@ from engine.messages import say
 
 if TYPE_CHECKING:
     from engine.definition.conditions import Condition
+    from engine.definition.fields.table import TableField
     from engine.definition.form.calculations import Calculation
     from engine.definition.form.operands import Operand
     from engine.definition.spec.process import ColumnSpec
@@ -119,6 +120,10 @@ class Field(ABC):
                 with suppress(ValueError):  # `problems` tells of it.
                     own[name] = self.read_bound(text)
         return replace(self, **own)
+
+    @property
+    def as_table(self) -> "TableField | None":
+        return None
 
     def read_bound(self, text: str) -> Any:
         return self.convert(text)

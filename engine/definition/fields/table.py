@@ -33,6 +33,10 @@ class TableField(CountedField):
             problem = say("%(place)s asks for more than %(most)s rows.", place=place, most=say_number(MAX_ROWS))
             yield problem, say("Correct the range.")
 
+    @property
+    def as_table(self) -> "TableField":
+        return self
+
     def too_few(self, least: int) -> str:
         return say_count("It needs at least %(count)s row.", "It needs at least %(count)s rows.", least)
 

@@ -8,10 +8,12 @@ from engine.definition.conditions import fields_read
 from engine.definition.fields import Field
 from engine.definition.form.operands import Operand, Part
 from engine.definition.keys import KeyMap
+from engine.definition.time.calendar import CalendarSpec
+from engine.definition.time.working_days import WorkingDays
 
 
 class Form(NamedTuple):
-    """All of it is empty where no field depends on another, and then costs a step nothing."""
+    """Where no field depends on another there is no order and no follower, and a step pays nothing."""
 
     order: tuple[Part, ...]  # what is computed or may not be shown, each after all that it reads
     reads: dict[Part, frozenset[Part]]  # directly, for each of those
@@ -20,9 +22,10 @@ class Form(NamedTuple):
         str, ...
     ]  # fields that a command can change, put out of range or make required without giving them
     reads_start: bool
+    working_days: WorkingDays
 
 
-def compile_form(fields: KeyMap[Field]) -> Form:
+def compile_form(fields: KeyMap[Field], calendar: CalendarSpec) -> Form:
     reads = dict(_dependences(fields))
     order, circles = _in_order(reads)
     calculations = (each.computed for _, each in parts_of(fields) if each.computed)
@@ -32,6 +35,7 @@ def compile_form(fields: KeyMap[Field]) -> Form:
         circles,
         tuple(key for key, field in fields.items() if any(map(_follows, (field, *field.columns.values())))),
         any(Operand("started") in each.all_operands for each in calculations),
+        WorkingDays(calendar),
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Mapping
 from functools import cache
-from typing import Annotated, Any, TypeVar, get_args, get_origin
+from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
 
 from engine.definition.spec.declarations import Holds
 from engine.definition.spec.settings import Settings
@@ -48,4 +48,6 @@ def _rewriter(annotation: Any) -> _Rewriter | None:
 
 def _class_of(annotation: Any) -> Any:
     origin = get_origin(annotation)
+    if origin is Union:
+        return tuple(map(_class_of, get_args(annotation)))
     return _class_of(get_args(annotation)[0]) if origin is Annotated else origin or annotation

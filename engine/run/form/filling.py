@@ -4,6 +4,7 @@ from collections.abc import Container, Iterable, Iterator
 from typing import Any
 
 from engine.definition.fields import Field, FieldValue
+from engine.definition.fields.table import TableField
 from engine.definition.spec.scenario import RefusalCode
 from engine.definition.spec.settings import did_you_mean
 from engine.messages import say, sentences
@@ -49,16 +50,15 @@ class Filling:
             self._read_only.append(Refusal("read_only", message, field.key))
         else:
             try:
-                read = self._read_rows if field.holds_rows else self._read_one
-                self._values[field.key] = read(field, raw)
+                table = field.as_table
+                self._values[field.key] = (
+                    self._read_rows(table, raw) if table else read_value(self._situation, field, raw)
+                )
             except ValueError as error:
                 self._values[field.key] = self._situation.request.data.get(field.key)
                 self._cannot_read(Misfit(field, str(error)))
 
-    def _read_one(self, field: Field, raw: object) -> Any:
-        return read_value(self._situation, field, raw)
-
-    def _read_rows(self, field: Field, raw: object) -> Any:
+    def _read_rows(self, field: TableField, raw: object) -> Any:
         table = read_table(self._situation, field, raw, with_values(self._situation.request.data, self._values))
         self.places[field.key] = table.places
         self._read_only += map(_is_computed, table.computed)

@@ -25,8 +25,8 @@ def read_value(situation: Situation, field: Field, given: object, held: Containe
 def default_of(situation: Situation, field: Field, data: Data, row: Data = NO_ROW) -> FieldValue | None:
     """One that does not fit, such as a user who has left, is no fault of whoever gives the command."""
     with suppress(ValueError):
-        if field.default and field.holds_rows:
-            return read_table(situation, field, field.default.value, data).value
+        if field.default and field.as_table:
+            return read_table(situation, field.as_table, field.default.value, data).value
         if field.default:
             return cast(FieldValue, read_value(situation, field, value_of(field.default, situation, data, row), ()))
     return None
@@ -41,9 +41,9 @@ class Table(NamedTuple):
     unreadable: list[Misfit]
 
 
-def read_table(situation: Situation, field: Field, given: object, data: Data) -> Table:
+def read_table(situation: Situation, table: TableField, given: object, data: Data) -> Table:
     """Raises ValueError if it is no list of rows, or too long."""
-    table, found, rows = cast(TableField, field), Table(None, [], [], []), []
+    found, rows = Table(None, [], [], []), []
     old_rows: Any = situation.request.data.get(table.key, ())
     people = (column for column in table.columns.values() if column.names_people)
     held = {each.key: {name for row in old_rows for name in each.people_in(row.get(each.key))} for each in people}

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from engine.definition.compiled import Activity
-from engine.definition.fields import Field, value_as_json, value_as_text
+from engine.definition.fields import Field, FieldValue, value_as_json, value_as_text
 from engine.definition.form.operands import Scope
 from engine.definition.keys import fold
 from engine.definition.spec.references import PLACEHOLDER
@@ -147,9 +147,8 @@ def _to_set(work: WorkingCopy, field: Field, text: str, cause: Cause) -> Any:
         return value_of(word, work, work.request.data) or ""
     # Of the same type it is the value itself, without the words round it, such as a unit.
     if source and source.holds is field.holds and (field.is_ordered or field.holds_several):
-        if work.recorder:
-            work.recorder.read_value(source.key)
-        return work.request.data.get(source.key, None if field.names_people else "")
+        value = _value_of(work, source.key)
+        return "" if value is None and not field.names_people else value
     return _person_meant(work, text, cause) if field.names_people else fill(work, text, cause)[:MAX_TEXT_LENGTH]
 
 

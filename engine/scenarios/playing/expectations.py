@@ -3,7 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from engine.definition.fields import value_as_json
+from engine.definition.fields import Field, value_as_json
+from engine.definition.fields.table import is_blank
 from engine.definition.keys import fold
 from engine.definition.spec.scenario import Expectation
 from engine.messages import say
@@ -82,6 +83,8 @@ def mismatches(run: DryRun, expectation: Expectation) -> list[Mismatch]:
                 no_field = say("There is no field %(key)s.", key=unknown)
                 raise ScriptError(no_field if setting == "data" else say("There is no activity %(key)s.", key=unknown))
             actual = {key: actual.get(known.spelling(key), None if setting == "data" else []) for key in expected}
+        if setting == "data":
+            actual = {key: _named_cells(run, key, expected[key], value) for key, value in actual.items()}
         if _comparable(run, setting, expected) != _comparable(run, setting, actual):
             found.append(Mismatch(setting, expected, actual))
     return found
@@ -104,9 +107,26 @@ def _comparable(run: DryRun, setting: str, value: Any) -> Any:
     return value and fold(value)
 
 
+def _named_cells(run: DryRun, key: str, expected: Any, actual: Any) -> Any:
+    """Of a table's rows, only the columns that are named for each. A row too many is left whole."""
+    columns = run.process.fields[run.process.fields.respell(key)].columns
+    if not columns or not actual:
+        return actual
+    named = _field_value(run, key, expected)
+    compared = zip(named, actual, strict=False)
+    return [{name: row.get(columns.respell(name)) for name in names} for names, row in compared] + actual[len(named) :]
+
+
+def _typed(field: Field, given: Any) -> Any:
+    return field.comparable(field.convert(given))
+
+
 def _field_value(run: DryRun, key: str, given: Any) -> Any:
     field = run.process.fields[run.process.fields.respell(key)]
     try:
-        return field.comparable(field.convert(given))
+        if table := field.as_table:
+            rows = () if is_blank(given) else table.given_rows(given)
+            return [{name: _typed(table.column(name), cell) for name, cell in row.items()} for row in rows]
+        return _typed(field, given)
     except ValueError as error:
         raise ScriptError(say("%(field)s: %(problem)s", field=field.label, problem=str(error))) from None

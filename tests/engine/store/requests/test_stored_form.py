@@ -10,6 +10,7 @@ from typing import get_args
 import pytest
 from msgspec import structs
 
+from engine.definition.fields.values import Row, Rows, Several
 from engine.definition.time.durations import read_duration
 from engine.messages import say
 from engine.operations.access import CONSOLE
@@ -97,6 +98,7 @@ REQUEST = Request(
     past_voters=ONE,
     stood_in={"ann": {"bob": AT}},
     migrated_by=ONE,
+    started_on=date(2024, 1, 8),
 )
 COMMANDS = [
     commands.Start(actor="ann", title="Desk", data={"b": Decimal("1.50"), "a": "é"}, state="A", entity="oid:1"),
@@ -140,6 +142,15 @@ def test_what_is_pinned_is_read_whole():
     assert list(read.visit.deadlines) == ["LATE", "EARLY"]
 
 
+def test_rows_and_several_values_are_as_pinned_and_keep_their_classes():
+    data = {"people": Several(("bob", "ann")), "items": Rows((Row(DATA), Row(tags=Several(("a",)))))}
+    assert data_to_json(data) == text_of(TODAY["compound_data"])
+    read = request_in({**TODAY, "data": TODAY["compound_data"]}).data
+    assert read == data
+    first, second = read["items"]
+    assert [*map(type, (*read.values(), first, first["quote"], second["tags"]))] == [Several, Rows, Row, tuple, Several]
+
+
 def test_what_the_first_release_stored_is_read_whole():
     added_since = {"intervention": None, "eligible": (), "previous": {}, "addresses": frozenset()}
     assert events_from_json(text_of(FIRST["events"]), AT) == [
@@ -148,7 +159,11 @@ def test_what_the_first_release_stored_is_read_whole():
         if not isinstance(event, events.NotSet | events.GainedView)
     ]
     assert request_in(FIRST) == replace(
-        REQUEST, stood_in={}, migrated_by=frozenset(), visit=structs.replace(REQUEST.visit, handed_as={})
+        REQUEST,
+        stood_in={},
+        migrated_by=frozenset(),
+        started_on=None,
+        visit=structs.replace(REQUEST.visit, handed_as={}),
     )
     assert events_from_json("[]", AT) == []
 
