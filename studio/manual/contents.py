@@ -7,7 +7,7 @@ from engine.messages import say
 # As in the README.
 CHAPTERS = {
     say("Begin"): ("tutorial", "model", "glossary"),
-    say("Guides"): ("designing", "testing", "checks", "diagram", "exchange", "bpmn", "insights", "requests"),
+    say("Guides"): ("designing", "forms", "testing", "checks", "diagram", "exchange", "bpmn", "insights", "requests"),
     say("Developers"): ("file-format", "command-line", "api", "python", "embedding"),
     say("Running a site"): ("administration", "operations", "security", "limits"),
     say("Inside"): ("performance", "architecture"),
