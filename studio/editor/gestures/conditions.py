@@ -11,8 +11,8 @@ from engine.definition.fields.base import LIST_TESTS
 from engine.definition.fields.number import NumberField
 from engine.definition.keys import label_from_key
 from engine.definition.spec.places import Place
-from engine.definition.spec.process import When
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
+from engine.definition.spec.when import When
 from engine.messages import say, worded
 from studio.inputs.base import Form
 from studio.inputs.text import text_field
