@@ -126,6 +126,29 @@ class Calendar:
         moment, span = moment.astimezone(UTC), self.length(duration)
         return self._add_working_time(moment, span) if span and duration.is_working_time else moment + span
 
+    def subtract(self, moment: datetime, duration: Duration, earliest: datetime) -> datetime:
+        """Never before `earliest`. Working time counted back to an opening time ends at the closing time before."""
+        moment, left = moment.astimezone(UTC), self.length(duration)
+        if not left or not duration.is_working_time:
+            return max(moment - left, earliest)
+        day = self.day_of(moment)
+        while self.closing_time(day) > earliest:
+            for opens, closes in reversed(self._spans) if self.is_workday(day) else ():
+                ends = min(moment, self._at(day, closes))
+                available = ends - self._at(day, opens)
+                if left < available:
+                    return max(ends - left, earliest)
+                left -= max(available, timedelta())
+            day -= _DAY
+        return earliest
+
+    def closing_time(self, day: date) -> datetime:
+        """Also of a day off."""
+        return self._at(day, self._spans[-1][1])
+
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(self.zone).date()
+
     def next_repeat(self, last: datetime, every: Duration, after: datetime) -> datetime:
         """The first of `last + every`, `last + 2 * every`... that lies beyond `after`."""
         if not every.is_working_time:
@@ -140,16 +163,18 @@ class Calendar:
         seconds = _SECONDS.get(duration.unit) or int(length_of(self._spans).total_seconds())
         return timedelta(milliseconds=int(duration.amount * seconds * 1000))
 
+    def _at(self, day: date, since_midnight: timedelta) -> datetime:
+        """Opening hours follow the wall clock; the time between them is measured in UTC."""
+        return (datetime.combine(day, time(), self.zone) + since_midnight).astimezone(UTC)
+
     def _add_working_time(self, moment: datetime, left: timedelta) -> datetime:
-        day = moment.astimezone(self.zone).date()
+        day = self.day_of(moment)
         if self._spans[-1][1] > _DAY:  # Yesterday's shift may still be running.
             day -= _DAY
         while True:
             for opens, closes in self._spans if self.is_workday(day) else ():
-                # Opening hours follow the wall clock; the time between them is measured in UTC.
-                midnight = datetime.combine(day, time(), self.zone)
-                begins = max(moment, (midnight + opens).astimezone(UTC))
-                available = (midnight + closes).astimezone(UTC) - begins
+                begins = max(moment, self._at(day, opens))
+                available = self._at(day, closes) - begins
                 if left <= available:
                     return begins + left
                 left -= max(available, timedelta())
