@@ -2,6 +2,7 @@
 
 import csv
 from io import StringIO
+from itertools import takewhile
 from typing import NamedTuple
 
 from engine.definition.keys import fold
@@ -25,6 +26,13 @@ def read_grid(text: str, matrix: Matrix) -> list[GridRow]:
         raise FileError(say("Paste at most %(most)s characters at once.", most=say_number(MAX_LENGTH)))
     rows, width = _rows(text), len(matrix.fields)
     names = [{fold(key), fold(field.label)} for key, field in matrix.fields.items()]
+    if "\t" not in text and rows and all(_is_in_one_cell(cells[0], matrix) for _, cells in rows):
+        raise FileError(
+            say("These cells have no tabs between them. Open the file in a spreadsheet, and copy them there.")
+        )
+    titles = takewhile(lambda row: not any(row[1][1:]) and not _is_choice(row[1][0], matrix), rows)
+    if (rest := rows[len(list(titles)) :]) and fold(rest[0][1][0]) in names[0]:
+        rows = rest
     heading = [fold(cell) for cell in rows[0][1]] if rows else []
     is_headed = bool(heading) and (not heading[0] or heading[0] in names[0])
     if is_headed and width == 2 and heading[1:] and heading[1] not in names[1]:
@@ -36,6 +44,14 @@ def read_grid(text: str, matrix: Matrix) -> list[GridRow]:
     if not 0 < len(found) <= MAX_CELLS:
         raise FileError(say("Paste from 1 to %(most)s cells of the grid.", most=say_number(MAX_CELLS)))
     return found
+
+
+def _is_choice(text: str, matrix: Matrix) -> bool:
+    return matrix.choice(next(iter(matrix.fields)), text) is not None
+
+
+def _is_in_one_cell(text: str, matrix: Matrix) -> bool:
+    return ("," in text or ";" in text) and not _is_choice(text, matrix)
 
 
 def _rows(text: str) -> list[tuple[int, list[str]]]:

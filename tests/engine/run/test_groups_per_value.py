@@ -15,6 +15,8 @@ from engine.run.seats.people import People
 from engine.run.view.gaps import gaps
 from engine.scenarios.playing.cast import made_up_people
 from engine.scenarios.playing.dry_run import DryRun, ScriptError
+from engine.scenarios.playing.runner import first_failure
+from engine.scenarios.writing.generate import generate
 from tests.engine.harness import play, process, steps
 
 MATRIX = """
@@ -205,3 +207,12 @@ def test_a_value_that_never_gets_there_needs_nobody():
 def test_members_for_a_choice_that_is_gone_are_reported():
     (found,) = shortages(ONE_STEP, Sales="a", Labs="a", Legal="b", Marketing="b")
     assert found == "Owners has members for values that it is no longer kept per: marketing."
+
+
+def test_the_tests_that_are_written_for_it_pass():
+    design = process(MATRIX)
+    written = generate(design)
+    assert len(written.scenarios) > 2
+    assert [first_failure(DryRun(design, written.people), each) for each in written.scenarios.values()] == [None] * len(
+        written.scenarios
+    )

@@ -131,6 +131,22 @@ def test_the_editor_gives_a_group_its_field_and_a_test_person_their_values(site,
     expect(page.locator('[id="node-person%3Ahead"]')).to_contain_text("Owners (Legal)")
 
 
+def test_a_dry_run_makes_up_an_owner_and_someone_joins_for_the_requests_value(design, browse):
+    design(PROCESS.replace("test_people: {}", "test_people: {head: {groups: {OWNERS: {centre: Sales}}}}"))
+    root = browse("root")
+    page = root.page
+    root.go("/processes/P/try")
+    page.get_by_label("Cost centre").select_option("Legal")
+    page.get_by_label("Site required").select_option("Seoul")
+    page.get_by_role("button", name="Start").last.click()
+    expect(page.locator("main")).to_contain_text("owners_member (Owners for Legal, waited for)")
+    page.get_by_text("Change people").click()
+    page.locator("select[name$=person]").select_option("head")
+    page.locator("select[name$=change]").select_option(label="joins Owners for Legal")
+    page.locator("form:has(select[name$=change]) button").last.click()
+    expect(page.locator("main")).to_contain_text("head (Owners for Legal and Sales, waited for)")
+
+
 def test_on_the_command_line(site, design, tmp_path):
     def run(*words, fails=False):
         result = CliRunner().invoke(main, words, env={"WAYPOST_HOME": str(site.home.folder)})

@@ -7,6 +7,7 @@ import pytest
 from sqlalchemy import select
 
 from engine.operations.access import CONSOLE
+from engine.operations.administration.backups import back_up, restore
 from engine.operations.administration.sign_on_setup import set_group_claim
 from engine.operations.administration.site_setup import open_settings
 from engine.operations.administration.stuck_requests import troubled_processes
@@ -22,8 +23,10 @@ from engine.operations.people.teams.keeping import change_team, create_team, del
 from engine.operations.people.teams.showing import all_teams, open_team
 from engine.operations.requests import acting
 from engine.operations.requests.opening import get_request
+from engine.store.site.home import Home
 from engine.store.tables.people import Account
 from engine.store.tables.requests import HistoryRow, RequestRow, RequestTerm
+from tests.conftest import opened
 from tests.engine.operations.requests.test_changing_people import last_mark, mails, sign_on_with  # noqa: F401
 from tests.live import Live
 
@@ -242,6 +245,7 @@ def test_a_paste_takes_what_a_spreadsheet_calls_people(any_site):
         "\tSeoul\t*\nSales\ta\nLegal\t\tb",
         "Centre\tSeoul\t*\nSales\ta\t\nLegal\t\tb",
         "centre\tsite\twho\nSales\tSeoul\ta\nLegal\t*\tb",
+        "Owners in 2024\t\t\n\nCentre\tSite\tOwner\nSales\tSeoul\ta\nLegal\t*\tb",
         "Sales\tSeoul\ta\nLegal\t*\tb",
     ],
 )
@@ -259,6 +263,7 @@ def test_two_fields_are_pasted_as_a_grid_or_as_rows(live, text):
         ("\ta\nLegal\tb", "Row 1: A value is missing"),
         ("Legal\tteam:None", "no team None"),
         (" \n", "from 1 to"),
+        ("Centre,Owner\nLegal,a", "no tabs"),
     ],
 )
 def test_a_bad_paste_changes_nothing(live, text, problem):
@@ -269,9 +274,9 @@ def test_a_bad_paste_changes_nothing(live, text, problem):
 
 def test_a_paste_can_add_choices_to_the_draft(live):
     done = paste_members(live.site, CONSOLE, "P", "OWNERS", "영업\ta\nNew\nnew\tb", add_choices=True)
-    opened = open_process(live.site, CONSOLE, "P")
-    assert (done, opened.design.process.fields["centre"].choices[3:]) == ((2, 0, 2), ("영업", "New"))
-    assert opened.undo.summary == "Added pasted choices to Centre"
+    draft = open_process(live.site, CONSOLE, "P")
+    assert (done, draft.design.process.fields["centre"].choices[3:]) == ((2, 0, 2), ("영업", "New"))
+    assert draft.undo.summary == "Added pasted choices to Centre"
 
 
 def test_the_members_of_a_renamed_choice_keep_earlier_requests_and_can_be_given_the_new_one(live):
@@ -308,3 +313,13 @@ def test_from_python(live):
     waypost.remove_members("P", "OWNERS", "sales")
     waypost.close()
     assert (teammates(live, "T"), cells(live)) == (["b", "c"], {("Legal", "team:T")})
+
+
+def test_a_backup_holds_teams_and_values(live, tmp_path):
+    create_team(live.site, CONSOLE, "T", ["a"])
+    add(live, "OWNERS", "team:T", centre="Legal")
+    stored = for_centre(live, "Legal")
+    back_up(live.site.home, tmp_path / "backup")
+    restore(home := Home(tmp_path / "restored"), tmp_path / "backup")
+    with opened(home) as site:
+        assert get_request(site, live["a"], stored.id).waiting.people == {"a"}
