@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from flask import render_template, url_for
 
-from engine.definition.words.parts import state_label
 from engine.messages import say
 from engine.operations.requests.opening import open_request
 from engine.run.history.events import Entered, Moved, Voted
@@ -19,10 +18,10 @@ from studio.deciding.timeline import Line, Narrator
 from studio.inputs.picker import Offer
 from studio.requests.forms import SIDE_FORMS
 from studio.requests.sending import Typed, fingerprint, surroundings
+from studio.requests.steps import Step, steps_ahead, steps_so_far
 
 EVENTS_A_PAGE = 60
 CHANGES_SHOWN = 8
-VISITS_SHOWN = 8
 SEATS_LISTED = 200
 VALUE_SHOWN = 120
 
@@ -50,12 +49,12 @@ class RequestPage:
         """The value of a field that a later version removed stays, under its last name."""
         return {key: field.label for process in self._versions.values() for key, field in process.fields.items()}
 
-    def late_changes(self) -> dict[str, str]:
-        """By field, a remark on each value that is not the one that was approved."""
+    def late_changes(self, of_reader: bool = True) -> dict[str, str]:
+        """By field, a remark on each value that is not the one that was approved. Paper has no "you"."""
 
         def remark(key: str, late: LateChange) -> str:
             parts = {"who": self.people.display(late.approval.actor), "outcome": late.outcome.label}
-            is_mine = late.approval.actor == self.me
+            is_mine = of_reader and late.approval.actor == self.me
             if late.was is None:
                 mine = say("Added after you chose %(outcome)s.", **parts)
                 return mine if is_mine else say("Added after %(who)s chose %(outcome)s.", **parts)
@@ -124,10 +123,11 @@ class RequestPage:
                 return self.story(number, most=1).lines[0] if sent_it_here and event.note else None
         return None
 
-    def path(self) -> list[str]:
-        visits = [(then.process, then.event.state) for then in self._past if isinstance(then.event, Entered)]
-        shown = [state_label(*visit) for visit in visits[-VISITS_SHOWN:-1]]
-        return ["…"] * (len(visits) > VISITS_SHOWN) + [*shown, self.view.state.label]
+    def steps_so_far(self) -> list[Step]:
+        return steps_so_far(self.view, self._past)
+
+    def steps_ahead(self) -> list[Step]:
+        return steps_ahead(self.view)
 
     def html(self, before: int | None = None) -> str:
         marks = path_marks(self.process, self.history, self.request.state)

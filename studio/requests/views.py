@@ -89,6 +89,11 @@ def show(request_id: int) -> str | tuple[str, int]:
     return page.html(before)
 
 
+@blueprint.get("/<int:request_id>/record")
+def record(request_id: int) -> str:
+    return render_template("requests/record.html", page=RequestPage(request_id))
+
+
 @blueprint.get("/<int:request_id>/diagram")
 def diagram(request_id: int) -> str:
     return diagram_markup(get_request(site(), actor(), request_id).process, view_asked())

@@ -53,7 +53,7 @@ def late_changes(past: Sequence[Then], data: Data) -> dict[str, LateChange]:
             edited.update(event.changes)
         elif isinstance(event, Voted):
             outcome = process.states[state].while_open.get(event.outcome)
-            if outcome and _approves(process, state, outcome):
+            if outcome and approves(process, state, outcome):
                 approvals.pop(state, None)
                 approvals[state] = event, outcome, seen
     return {
@@ -64,7 +64,7 @@ def late_changes(past: Sequence[Then], data: Data) -> dict[str, LateChange]:
     }
 
 
-def _approves(process: Process, taken_in: str, outcome: Outcome) -> bool:
+def approves(process: Process, taken_in: str, outcome: Outcome) -> bool:
     """By its type or name. Failing those, if others than the requester take it and it sends the request onward."""
     if outcome.type:
         return outcome.type in ("approve", "resolve") and not _is_requesters(outcome)

@@ -6,6 +6,8 @@
     for (const name of DEPENDENTS[target.name] ?? []) target.form.elements[name].value = "";
   });
 
+  document.querySelector("[data-prints]")?.addEventListener("click", () => print());
+
   // A file that the server would refuse is not sent, so the rest of the form stays as it is.
   const faultOf = ({ files, form, dataset }) => {
     const large = [...files].find((file) => file.size > dataset.mostEach);

@@ -171,5 +171,8 @@ def test_an_approver_on_a_phone_follows_the_mail_signs_in_and_returns_it_with_a_
     press_and_load(phone, "Returned")
     expect(phone.page.locator("#why-here")).to_have_text("Get a second quote")
     assert office.now(stored).state == "REWORK"
+    phone.page.locator("#fold-diagram > summary").click()
+    expect(phone.page.locator("#stage .mark-current").first).to_be_visible()
+    phone.page.wait_for_function("() => document.querySelector('#stage').getBoundingClientRect().width < innerWidth")
     frame, diagram = (phone.page.locator(part).bounding_box() for part in (".canvas-frame", "#stage svg.diagram"))
     assert frame["x"] <= diagram["x"] < diagram["x"] + diagram["width"] <= frame["x"] + frame["width"]

@@ -26,6 +26,7 @@ def test_notes_outlive_saving_deciding_and_a_lost_race_and_a_large_file_is_stopp
     page.get_by_label("Quote").set_input_files(large)
     expect(page.locator("#decide-form .field-error")).to_contain_text("“scan.pdf” is larger than the limit")
 
+    page.locator("#fold-diagram > summary").click()
     page.get_by_label("Amount").fill("12")
     person.press("Save the data without deciding")
     expect(page.locator("#details")).to_contain_text("12")

@@ -21,7 +21,7 @@ def test_the_page_says_where_it_is_who_is_waited_for_and_what_each_person_can_do
     mine, theirs = office.page("requester", stored), office.page("chair", stored)
     assert words(mine, ".standing h2") == "Board vote"
     assert words(mine, "#waiting-for") == "accountant, chair, controller, director and treasurer"
-    assert words(mine, "#path li") == "Review Board vote"
+    assert words(mine, "#path strong") == "Started Review Board vote Ordered"
     assert words(mine, ".choices button:not([disabled])") == "Withdraw"
     assert words(theirs, ".choices button:not([disabled])") == "Approved Rejected"
     assert "Withdraw is decided by the requester" in words(office.page("manager", stored), ".why-not")

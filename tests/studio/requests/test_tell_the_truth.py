@@ -212,7 +212,8 @@ def test_after_a_migration_the_history_uses_the_names_of_the_time(office_for):
     page = office.page("requester", stored)
     for said in ("法務確認", "boss chose 同意", "계좌 번호: 123", "Old name", "admin chose Again", "New name"):
         assert said in words(page, "#story")
-    assert (words(page, "#path li"), words(page, "#details dt")) == ("法務確認 Old name New name", "계좌 번호")
+    assert words(page, "#path .step-done strong") == "Started 法務確認 New name"
+    assert words(page, "#details dt") == "계좌 번호"
 
 
 def test_the_heading_for_a_stand_in_who_cannot_act_speaks_of_the_absence(reviewed):

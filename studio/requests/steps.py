@@ -1,0 +1,82 @@
+"""A request's steps in words: who signed and when, and what follows."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from engine.definition.fields import FieldValue, value_as_text
+from engine.definition.words.parts import field_label, outcome_label, state_label, who_words
+from engine.insights.words import qualifier_words
+from engine.messages import list_of, say, sentence_case
+from engine.operations.requests.stored_view import StoredRequestView
+from engine.run.history import events as ev
+from engine.run.history.past import Then
+from engine.run.history.signatures import signed_steps
+from engine.run.view.ahead import states_ahead
+
+
+class Step(NamedTuple):
+    state: str
+    did: str = ""
+    who: str = ""
+    at: datetime | None = None
+    symbol: str = "circle"
+    note: str = ""
+    remarks: tuple[str, ...] = ()  # what a reader of a signature must know
+
+
+def steps_so_far(view: StoredRequestView, past: list[Then]) -> list[Step]:
+    changed = {key for event, *_ in past if isinstance(event, ev.Edited) for key in event.changes}
+    return [_step(view, then, changed) for then in signed_steps(past, view.request.visit)]
+
+
+def _step(view: StoredRequestView, then: Then, changed: set[str]) -> Step:
+    event, process, state, data = then
+    label, name = state_label(process, state), view.people.display
+    match event:
+        case ev.Voted():
+            did = _outcome(then, event)
+            remarks = tuple(_remarks(view, event, [key for key in changed if _differs(view, key, data.get(key))]))
+            symbol = "shield-exclamation" if event.intervention else "check-circle-fill"
+            return Step(label, did, name(event.actor), event.at, symbol, event.note, remarks)
+        case ev.Taken():
+            did = say("%(outcome)s automatically", outcome=_outcome(then, event))
+            return Step(label, did, "", event.at, "clock-history")
+        case ev.Moved():
+            did = say("Moved to %(state)s", state=state_label(process, event.state))
+        case ev.HandedOver():
+            did = say("Handed from %(seat)s to %(to)s", seat=name(event.seat), to=name(event.to))
+        case _:
+            return Step(say("Started"), "", name(view.request.requester), event.at, "flag")
+    remark = say("An admin’s intervention, and no approval")
+    return Step(label, did, name(event.actor), event.at, "shield-exclamation", event.note, (remark,))
+
+
+def _outcome(then: Then, event: ev.Voted | ev.Taken) -> str:
+    outcome = outcome_label(then.process, then.state, event.outcome)
+    why = qualifier_words(then.process, then.state, event.qualifier)
+    return say("%(outcome)s (%(why)s)", outcome=outcome, why=why) if why else outcome
+
+
+def _differs(view: StoredRequestView, key: str, signed: FieldValue | None) -> bool:
+    now = view.request.data.get(key)
+    return now != signed and value_as_text(now) != value_as_text(signed)
+
+
+def _remarks(view: StoredRequestView, vote: ev.Voted, changed: list[str]) -> Iterator[str]:
+    if vote.seat != vote.actor:
+        yield say("As stand-in for %(who)s", who=view.people.display(vote.seat))
+    if vote.intervention:
+        yield say("An intervention: someone in this request had changed who decides it")
+    if changed:
+        labels = sorted(field_label(view.process, key) for key in changed)
+        yield say("Changed since: %(fields)s", fields=list_of(labels, "commas", most=6))
+
+
+def steps_ahead(view: StoredRequestView) -> list[Step]:
+    return [
+        Step(state.label, who=sentence_case(who_words(view.process, way_on)) if way_on else "")
+        if state
+        else Step(say("What follows depends on what is decided"), symbol="three-dots")
+        for state, way_on in states_ahead(view)
+    ]
