@@ -70,8 +70,8 @@ def _safe(evidence: Evidence) -> Region:
         if evidence.is_faulty(Place("state", state.key))
         or any(place_of(state, o) in evidence.faulty for o in state.outcomes.values())
     }
-    ways_out = (edge for node in graph.nodes for edge in node.out if _counts(edge))
-    safe = evidence.taking(edge for edge in ways_out if edge.circles_from or (edge.moves_on and not should_close))
+    edges = (edge for node in graph.nodes for edge in node.out)
+    safe = evidence.taking(filter(_counts, (e for e in edges if e.circles_from or (e.moves_on and not should_close))))
     for node in graph.nodes:
         is_done = node.status != "open" or node.request.state in faulty or (graph.cut_short and node.phase != "resting")
         untried = sets.without(node.reached, node.tried)

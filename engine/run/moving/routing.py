@@ -40,49 +40,41 @@ def offered(situation: Situation) -> list[Outcome]:
     return [outcome for outcome in live_outcomes(situation).values() if is_offered(situation, outcome)]
 
 
-def routes(situation: Situation, outcome: Outcome, data: Data) -> tuple[list[Route], Condition]:
+def routes(
+    situation: Situation, outcome: Outcome, data: Data, only_first: bool = False, path: str | None = None
+) -> tuple[list[Route], Condition]:
     """The usable options, and the `when` of an option that is unknown, if there is one."""
     options = outcome.options
-    if len(options) == 1 and not (only := options[0]).when and only.state and only.leads_to == "enabled":
+    if len(options) == 1 and not (path or (only := options[0]).when) and only.state and only.leads_to == "enabled":
         return [Route(only, only.state, (only.path,))], ()  # The usual case, which is worth a short cut.
+    request, recorder = situation.request, situation.recorder
     answers = answers_to(situation, options, data)
     if None in answers:
-        return [], options[answers.index(None)].when
+        return [], options[answers.index(None)].when if not only_first else ()
+    if recorder and not all(option.state for option in options):
+        recorder.read_previous(request.state)
+    previous = request.sent_from.get(request.state)
+    wanted = path and next((option.state or previous for option in options if option.path == path), None)
     found: dict[tuple[str, str | None], Route] = {}
-    for route in _usable(situation, options, answers, None):
-        found[route.state, route.option.preset] = route
-    return list(found.values()), ()
+    for number, option in enumerate(options):
+        state = option.state or previous
+        if not state or (path and state != wanted) or not answers[number] or option.leads_to != "enabled":
+            continue
+        if option.otherwise and _another_holds(options, answers, previous):
+            continue
+        first = found.get(key := (state, option.preset))
+        found[key] = (
+            first._replace(paths=(*first.paths, option.path)) if first else Route(option, state, (option.path,))
+        )
+        if only_first and path in (None, option.path):
+            return [found[key]], ()
+    return [] if only_first else list(found.values()), ()
 
 
 def first_route(situation: Situation, outcome: Outcome, data: Data, path: str | None = None) -> Route | None:
     """The first of `routes`, or the one with this path. It reads no more conditions than it must."""
-    answers = answers_to(situation, outcome.options, data)
-    if None not in answers:
-        for route in _usable(situation, outcome.options, answers, path):
-            if path is None or path in route.paths:
-                return route
-    return None
-
-
-def _usable(
-    situation: Situation, options: Sequence[Option], answers: Sequence[bool | None], beside: str | None
-) -> Iterator[Route]:
-    """The route of each usable option, so far as it is known by then. A path limits them to those to its state."""
-    if situation.recorder and not all(option.state for option in options):
-        situation.recorder.read_previous(situation.request.state)
-    previous = situation.request.sent_from.get(situation.request.state)
-    wanted = beside and next((option.state or previous for option in options if option.path == beside), None)
-    found: dict[tuple[str, str | None], Route] = {}
-    for number, option in enumerate(options):
-        state = option.state or previous
-        if not state or (beside and state != wanted) or option.leads_to != "enabled" or not answers[number]:
-            continue
-        if option.otherwise and _another_holds(options, answers, previous):
-            continue
-        first = found.get((state, option.preset))
-        route = first._replace(paths=(*first.paths, option.path)) if first else Route(option, state, (option.path,))
-        found[state, option.preset] = route
-        yield route
+    usable, _ = routes(situation, outcome, data, True, path)
+    return usable[0] if usable else None
 
 
 def _another_holds(options: Sequence[Option], answers: Sequence[bool | None], previous: str | None) -> bool:

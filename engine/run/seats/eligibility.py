@@ -91,12 +91,14 @@ class Pool:
     def __len__(self) -> int:
         if self._asked:
             self._asked(None)
+        if not (self._added or self._removed):
+            return len(self._shared)
         return len(self._shared) - len(self._removed & self._shared) + len(self._added - self._shared - self._removed)
 
     def __iter__(self) -> Iterator[str]:
         if self._asked:
             self._asked(None)
-        return iter((self._shared | self._added) - self._removed)
+        return iter((self._shared | self._added) - self._removed if self._added or self._removed else self._shared)
 
     @property
     def seats(self) -> int:
@@ -108,6 +110,8 @@ class Pool:
 
 
 def pools_of(situation: Situation, outcome: Outcome, changed: Data | None = None) -> list[Pool]:
+    if len(outcome.actions) == 1:
+        return [Pool(situation, outcome.actions[0], changed)]
     return [Pool(situation, action, changed) for action in outcome.actions]
 
 

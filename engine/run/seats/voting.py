@@ -1,5 +1,6 @@
 """Casting a vote: in whose seat, and whether it completes the outcome."""
 
+from itertools import repeat
 from operator import countOf
 
 from engine.definition.compiled import Outcome
@@ -69,7 +70,7 @@ class Ballot:
     def _verdict(self, work: WorkingCopy, seats: frozenset[str], deciders: frozenset[str]) -> Verdict:
         if work.recorder:  # Who else could have voted is only for the history.
             return Verdict(deciders)
-        eligible = [_eligible(pool, seats) for pool in self._pools]
+        eligible = list(map(_eligible, self._pools, repeat(seats)))
         if self._alone is not None:
             eligible.append({**_eligible(self._alone, seats), "takes": "alone"})
         return Verdict(deciders, tuple(eligible))

@@ -27,7 +27,8 @@ def items(process: Process, leaving_out: Container[str] = ()) -> list[Item]:
         place = Place("state", state.key)
         found[state.key] = Item("state", state.key, state.label, place)
         for outcome in state.while_open.values():
-            found.update((item.key, item) for item in _of_outcome(process, state, outcome, leaving_out))
+            for item in _of_outcome(process, state, outcome, leaving_out):
+                found[item.key] = item
         for number, reminder in enumerate(state.reminders):
             key = _reminder_key(state.key, number)
             label = say(
@@ -72,7 +73,7 @@ def marks_of(process: Process, state: str, events: Iterable[Event]) -> Iterator[
             yield state
         elif isinstance(event, Taken | Stayed):
             is_own = event.outcome in process.states[state].outcomes
-            place = str(Place.of_outcome(state if is_own else None, event.outcome))
+            place = f"{state}.{event.outcome}" if is_own else str(Place.of_outcome(None, event.outcome))
             if isinstance(event, Taken) and event.actor is None and not event.preset:
                 yield f"{place}{_TIMER}"
             if isinstance(event, Taken) and is_own and not event.ends:

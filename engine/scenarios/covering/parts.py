@@ -28,7 +28,11 @@ def enabled_outcomes(process: Process) -> Iterator[tuple[Place, Outcome]]:
 
 
 def conditions_of(outcome: Outcome) -> list[Condition]:
-    return [when for when in (outcome.when, *(option.when for option in outcome.options)) if when]
+    found = [outcome.when] if outcome.when else []
+    for option in outcome.options:
+        if option.when:
+            found.append(option.when)
+    return found
 
 
 def sound_tests(condition: Condition) -> Iterator[Test]:

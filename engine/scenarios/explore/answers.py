@@ -26,6 +26,8 @@ class Answers:
         # Conditions are slow to hash, so they go by identity, and are kept so that it stays theirs.
         self._conditions: dict[int, tuple[object, dict[bool | None, int]]] = {}
         self._unknown: dict[int, tuple[object, int]] = {}
+        # Kept by `moves`, for seats that are open to the same people in every request.
+        self.first_voters: dict[tuple[Action, ...], str | None] = {}
         self._varying: dict[Action, bool] = {}
         self._people: dict[Targets, dict[str, int]] = {}
 

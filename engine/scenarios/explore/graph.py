@@ -6,6 +6,8 @@ from heapq import heappop, heappush
 from typing import TypeVar
 
 from engine.definition.compiled import Process
+from engine.run.request import Request
+from engine.run.seats.people import People
 from engine.run.situation import Situation
 from engine.scenarios.explore.answers import Answers
 from engine.scenarios.explore.budget import Budget
@@ -60,6 +62,7 @@ class Graph:
     nodes: list[Node] = field(default_factory=list)
     cut_short: bool = True
     _answers: dict[str, Answers] = field(default_factory=dict)
+    _latest: tuple[Node, Valuation, Request, People] | None = None
 
     @property
     def process(self) -> Process:
@@ -79,8 +82,10 @@ class Graph:
         return self._answers[requester]
 
     def situation(self, node: Node, valuation: Valuation, recording: Recording | None = None) -> Situation:
-        request = node.request.copy()
-        return Situation(self.process, request, self.variables.fill_in(request, valuation), NOW, recording)
+        if self._latest is None or self._latest[:2] != (node, valuation):  # Most tries at a node begin alike.
+            request = node.request.copy()
+            self._latest = node, valuation, request, self.variables.fill_in(request, valuation)
+        return Situation(self.survey.process, self._latest[2], self._latest[3], NOW, recording)
 
     def cases(self, node: Node, data: int, ask: Callable[[Situation], T]) -> Iterator[tuple[int, T]]:
         """The parts of a set for which one of the step's own functions gives one answer, each with that answer."""
@@ -136,7 +141,9 @@ class Graph:
                 other = edge.source if back else edge.target
                 if edge.refusal or found.get(other) == other.reached or not allowed(edge):
                     continue
-                data = (self.backward if back else self.forward)(Hop.freely(edge), found[node])
+                data = found[node]
+                if not edge.is_for_all:
+                    data = (self.backward if back else self.forward)(Hop.freely(edge), data)
                 data = sets.intersection(sets.ignoring(data, ~other.needed), other.reached)
                 grown = sets.union(found.get(other, NONE), data)
                 if grown != found.get(other, NONE):

@@ -59,8 +59,12 @@ def moves_of_people(variables: Variables, remembered: Remembered, state: State, 
     """Whatever the data. Those that it rules out are found out by trying."""
     fields = variables.survey.fields
     of_state = frozenset(filter(fields.__contains__, state.edit))
+    is_simple = not (of_state or variables.survey.copies or remembered.facts)
     for outcome in (state.while_open if is_open else state.once_closed).values():
         if not outcome.actions:
+            continue
+        if is_simple and len(outcome.options) < 2 and not (outcome.edit or outcome.also_by or outcome.needs_qualifier):
+            yield Move("decide", outcome, note=A_NOTE if outcome.needs_note else "")
             continue
         own = frozenset(filter(fields.__contains__, outcome.edit))
         # Whoever is eligible for an awaited outcome may change the state's fields too.
@@ -159,8 +163,7 @@ def _decide(
         return None
     if len(outcome.options) > 1 and bool(first_route(situation, outcome, data, move.path)) != bool(move.path):
         return None
-    pools = [Pool(situation, action, data if changes else None) for action in _actions(outcome, move.alone)]
-    voter = _first_voter(move, outcome, situation, pools, candidates)
+    voter = _first_voter(move, outcome, situation, data if changes else None, candidates)
     played, voters = None, list[str]()
     while voter:
         latest = _stepped(situation, Decide(voter, outcome.key, move.path, move.qualifier, move.note, changes))
@@ -193,14 +196,24 @@ def _is_over(move: Move, played: Played) -> bool:
 
 
 def _first_voter(
-    move: Move, outcome: Outcome, situation: Situation, pools: list[Pool], candidates: Candidates
+    move: Move, outcome: Outcome, situation: Situation, changed: Data | None, candidates: Candidates
 ) -> str | None:
-    if not move.actor:
-        must_edit_the_states = not outcome.awaited and not move.editable <= outcome.edit
-        return _first_in(pools, candidates, partial(may_edit, situation) if must_edit_the_states else bool)
-    if not any(move.actor in pool for pool in pools):
-        return None
-    return (move.actor_last and _next_voter(pools, [move.actor], candidates)) or move.actor
+    actions, recorder = _actions(outcome, move.alone), situation.recorder
+    must_edit_the_states = not outcome.awaited and not move.editable <= outcome.edit
+    known = recorder.answers_for_all.first_voters if isinstance(recorder, Recording) else {}
+    if not (move.actor or must_edit_the_states) and actions in known:
+        return known[actions]
+    pools = [Pool(situation, action, changed) for action in actions]
+    if move.actor:
+        if not any(move.actor in pool for pool in pools):
+            return None
+        return (move.actor_last and _next_voter(pools, [move.actor], candidates)) or move.actor
+    if must_edit_the_states:
+        return _first_in(pools, candidates, partial(may_edit, situation))
+    voter = _first_in(pools, candidates)
+    if isinstance(recorder, Recording) and not any(map(recorder.answers_for_all.varies, actions)):
+        known[actions] = voter
+    return voter
 
 
 def _next_voter(pools: list[Pool], voters: list[str], candidates: Candidates) -> str | None:

@@ -8,7 +8,7 @@ from engine.run.history.events import Event
 from engine.run.request import Request
 from engine.scenarios.explore.moves import Move
 from engine.scenarios.explore.recording import Write
-from engine.scenarios.explore.sets import NONE
+from engine.scenarios.explore.sets import ALL, NONE
 from engine.scenarios.explore.timing import Timetable
 from engine.scenarios.explore.variables import Change
 
@@ -61,6 +61,11 @@ class Edge:
     def steps(self) -> int:
         """Of a scenario."""
         return _GUESSING if self.is_a_guess else len(self.voters) or int(self.source.phase == "resting")
+
+    @property
+    def is_for_all(self) -> bool:
+        """Whether it takes any data, and leaves it as it is."""
+        return self.before == self.guard == self.values == ALL and not self.editable
 
     @property
     def is_a_guess(self) -> bool:

@@ -24,18 +24,17 @@ class Places:
         visit, needed = request.visit, self._graph.variables.needed_in(state.key)
         if visit is not EMPTY_VISIT:
             is_due = (moment is not None and moment <= NOW and request.status == "open" for moment in visit.reminders)
-            visit = Visit(
-                deadlines={key: NOW for key, moment in visit.deadlines.items() if moment <= NOW},
-                reminders=tuple(NOW if each else None for each in is_due),
-                parked=visit.parked,
-            )
+            deadlines = {key: NOW for key, moment in visit.deadlines.items() if moment <= NOW}
+            reminders = tuple(NOW if each else None for each in is_due)
+            visit = Visit(None, deadlines, reminders if any(reminders) else (), visit.parked)
+            visit = EMPTY_VISIT if visit == EMPTY_VISIT else visit
         timetables = [timetable] if timetable or phase != "resting" else self._graph.timetables.of(state)
         return [self._node(request, phase, each, visit, needed) for each in timetables]
 
     def _node(self, request: Request, phase: Phase, timetable: Timetable | None, visit: Visit, needed: int) -> Node:
         state = request.state
         rested_in = request.rested_in if phase != "passing" or state in self._rest_matters_in else None
-        due = tuple(visit.deadlines), tuple(n for n, moment in enumerate(visit.reminders) if moment), visit.parked
+        due = visit is not EMPTY_VISIT and (tuple(visit.deadlines), visit.reminders, visit.parked)
         key = request.requester, state, request.status, phase, timetable, due, rested_in
         if key not in self._nodes:
             bare = Request(request.requester, "", state, url=request.url, status=request.status, visit=visit)

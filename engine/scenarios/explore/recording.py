@@ -40,7 +40,7 @@ class Recording:
     def __init__(
         self, variables: Variables, answers: Answers, old: Valuation, new: Valuation, editable: int = 0
     ) -> None:
-        self._variables, self._sets, self._answers = variables, variables.sets, answers
+        self._variables, self._sets, self.answers_for_all = variables, variables.sets, answers
         self._old, self._now, self._editable = old, new, editable
         self._read_before: list[int] = []
         self._read_after: list[int] = []
@@ -93,7 +93,7 @@ class Recording:
         if not condition:
             return answer is True
         is_so = holds(situation.unrecorded(), condition, data) is answer
-        if self._reader(data)(self._answers.to(condition)[answer]) != is_so:
+        if self._reader(data)(self.answers_for_all.to(condition)[answer]) != is_so:
             raise AssertionError(condition)  # The search would go on with another process than the step's.
         return is_so
 
@@ -101,12 +101,12 @@ class Recording:
         return _Answers(self, situation, options, data)
 
     def any_unknown(self, options: Sequence[Option], data: Data) -> bool:
-        return self._reader(data)(self._answers.any_unknown(options))
+        return self._reader(data)(self.answers_for_all.any_unknown(options))
 
     def pool(self, action: Action, data: Data, changed: Data | None) -> Callable[[str | None], None] | None:
-        if not self._answers.varies(action):
+        if not self.answers_for_all.varies(action):
             return None
-        read, people, sets = self._reader(data), self._answers.people, self._sets
+        read, people, sets = self._reader(data), self.answers_for_all.people, self._sets
         allowed, barred = people(action.by), people(action.not_by)
 
         def asked(person: str | None) -> None:
@@ -117,7 +117,7 @@ class Recording:
         return asked
 
     def read_people(self, targets: Targets, data: Data, person: str | None = None) -> None:
-        read, people = self._reader(data), self._answers.people(targets)
+        read, people = self._reader(data), self.answers_for_all.people(targets)
         for name in [person] if person else people:
             read(people.get(name, NONE))
 

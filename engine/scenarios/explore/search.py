@@ -1,7 +1,7 @@
 """Trying every move from everywhere that a request can get."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from engine.definition.compiled import Process
 from engine.run.request import Request
@@ -64,7 +64,7 @@ class _Trial:
 
     move: Move
     editable: int
-    known: list[list[int]] = field(default_factory=lambda: [[ALL, NONE]])
+    known: list[list[int]]
 
 
 class _Search:
@@ -103,7 +103,8 @@ class _Search:
                 self._learn(node)
                 for edge in node.out:
                     if not edge.refusal and (target := edge.target).reached != ALL:
-                        data = sets.ignoring(graph.forward(Hop.freely(edge), reached), ~target.needed)
+                        data = reached if edge.is_for_all else graph.forward(Hop.freely(edge), reached)
+                        data = sets.ignoring(data, ~target.needed)
                         if (grown := sets.union(target.reached, data)) != target.reached:
                             target.reached = grown
                             todo.add(target)
@@ -118,19 +119,22 @@ class _Search:
         """Try each move until its result is known for all that is here."""
         sets, variables = self._sets, self._variables
         if node not in self._trials:
-            self._trials[node] = [_Trial(move, editable) for move, editable in self._moves_at(node)]
+            self._trials[node] = [_Trial(move, editable, [[ALL, NONE]]) for move, editable in self._moves_at(node)]
         self.graph.budget.spend(len(self._trials[node]))
         for trial in self._trials[node]:
             for part in trial.known:
-                while (data := sets.intersection(node.reached, part[0])) and (
-                    rest := sets.without(variables.edited(data, trial.editable), part[1])
-                ):
-                    new = sets.pick(rest)
-                    old = variables.one_edited(new, trial.editable, data, None, True) if trial.editable else new
+                while part[1] != ALL and (data := sets.intersection(node.reached, part[0])):
+                    rest = sets.without(variables.edited(data, trial.editable) if trial.editable else data, part[1])
+                    if not rest:
+                        break
+                    old = new = sets.pick(rest)
+                    if trial.editable:
+                        old = variables.one_edited(new, trial.editable, data, None, True)
                     before, guard, edges = self._trying.move(node, trial.move, trial.editable, old, new)
-                    if other := sets.without(part[0], before):
+                    if before != ALL and (other := sets.without(part[0], before)):
                         trial.known.append([other, part[1]])
-                    part[:] = sets.intersection(part[0], before), sets.union(part[1], guard)
+                        part[0] = sets.intersection(part[0], before)
+                    part[1] = sets.union(part[1], guard)
                     for edge in edges:
                         _link(edge)
 

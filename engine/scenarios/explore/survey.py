@@ -131,6 +131,8 @@ class Survey:
     @cached_property
     def voters_told_apart(self) -> int:
         """How many people of one kind it takes to try every way in which voters can be the same or differ."""
+        if all(target.is_known_at_start for target in self.targets) and not self.copies:
+            return 1
         meetings = [targets_of(test) for test in self.tests]
         meetings += (tuple(targets_seated(o)) for o in self.outcomes if _has_a_seat_from_the_request(o))
         if any(activity.type == "remove_stakeholders" for activity in self.stakeholder_changes):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
 from msgspec.structs import replace as replace_in
 
@@ -25,13 +24,8 @@ from engine.scenarios.explore.sets import ALL, Valuation
 from engine.scenarios.explore.timing import NOW, Timetable
 from engine.scenarios.explore.variables import FORGOTTEN, NOWHERE, SHARED
 
-
-class Result(NamedTuple):
-    """For the data that is in `before`, and in `guard` once edited. There are no edges if the move is not possible."""
-
-    before: int
-    guard: int
-    edges: list[Edge]
+# The data before and once edited for which a try stands, and its edges. It has none if the move is not possible.
+Result = tuple[int, int, list[Edge]]
 
 
 class Trying:
@@ -65,11 +59,11 @@ class Trying:
             played = None
         edge = Edge(node, node, move, recording.before, editable, recording.guard, ALL)
         if played is None:
-            return Result(edge.before, edge.guard, [])
+            return edge.before, edge.guard, []
         edge.voters = tuple([command.actor for command in played.commands if isinstance(command, Decide)])
         if played.refusal or not played.request:
             edge.refusal = played.refusal.code if played.refusal else None
-            return Result(edge.before, edge.guard, [edge])
+            return edge.before, edge.guard, [edge]
         entered = self._describe(edge, played, recording)
         phase = "passing" if played.is_paused else "resting"
         edge.target, *others = self._places.of(played.request, phase, None if entered else timetable)  # type: ignore[arg-type]
@@ -79,7 +73,7 @@ class Trying:
                 edge = self._stopped(edge, self._sets.intersection(edge.guard, circles), situation, timetable)
             else:
                 edge.guard = self._sets.without(edge.guard, circles)
-        return Result(edge.before, edge.guard, [edge, *(replace(edge, target=other) for other in others)])
+        return edge.before, edge.guard, [edge, *[replace(edge, target=each) for each in others]] if others else [edge]
 
     def _describe(self, edge: Edge, played: Played, recording: Recording) -> Entered | None:
         entered = None
@@ -91,7 +85,7 @@ class Trying:
         edge.events, edge.writes = tuple(played.events), tuple(recording.writes)
         edge.marks = tuple(marks_of(self._graph.process, edge.source.request.state, edge.events))
         self._graph.budget.spend(KEEPING_COST * len(edge.events))
-        values = {write.variable: write.value for write in edge.writes}
+        values = {write.variable: write.value for write in edge.writes} if edge.writes else {}
         if entered and self._variables.previous:
             values.update(self._previous_in(entered.state, edge.source, recording.previous.get(entered.state)))
         edge.values = self._sets.exactly(values) if values else ALL

@@ -193,12 +193,13 @@ class World:
         """How many people each group, the admins and the site need, so that none of them ever runs short."""
         survey = self._survey
         seats = {action: action.count if isinstance(action.count, int) else 2 for action in survey.actions}
-        largest = max(map(seats_wanted, survey.outcomes), default=1)
+        ballots = {seats_of(outcome): outcome for outcome in survey.outcomes}
+        largest = max(map(seats_wanted, ballots.values()), default=1)
         # Deciders and stakeholders come out of groups, and may have to fill several seats later.
         passed_on = max((n for a, n in seats.items() if any(not t.is_known_at_start for t in a.by)), default=1)
         sources = [t for t in survey.targets if t in (ADMINS, ANYONE) or t.group in self._members]
         wanted = Counter(dict.fromkeys(sources, max(min(2 * passed_on - 1, MAX_COUNT), survey.voters_told_apart)))
-        for actions in dict.fromkeys(map(seats_of, survey.outcomes)):
+        for actions in ballots:
             here: Counter[Target] = Counter()
             for action in actions:
                 for target in filter(wanted.__contains__, action.by):

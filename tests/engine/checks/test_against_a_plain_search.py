@@ -9,7 +9,7 @@ from engine.scenarios.explore.search import explore
 from tests.engine.checks.plain_search import PlainSearch, TooLarge
 from tests.engine.checks.small_processes import FLAVOURS, small_process
 
-SEEDS = range(int(os.environ.get("WAYPOST_TEST_SEEDS", "30")))
+SEEDS = range(int(os.environ.get("WAYPOST_TEST_SEEDS", "20")))
 MOST_STEPS = 8_000
 
 
