@@ -41,6 +41,8 @@ _SETTING_WORDS = {
 
 def findings(process: Process) -> Iterator[Finding]:
     for place, problems_of, part in _parts(process):
+        if not any(problems_of(process, part, "")):  # Wording the place takes as long as looking.
+            continue
         for problem, fix in dict.fromkeys(problems_of(process, part, place_words(process, place))):
             yield Finding("bad_setting", "error", place, problem, fix)
 
