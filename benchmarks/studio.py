@@ -42,7 +42,7 @@ def drawn(browser, key):
 
 
 def checked(browser, key):
-    while browser.get(f"/processes/{key}/status").status_code == 204:
+    while browser.get(f"/processes/{key}/status").status_code != 200:
         sleep(0.02)
 
 

@@ -143,7 +143,7 @@ def get_versions(caller: Actor, key: str) -> Versions:
     return Versions([Version(**version._asdict()) for version in list_versions(site(), caller, key)])
 
 
-@resource.call("POST /processes/<key>/versions", 201, failures=[403, 409], once=True)
+@resource.call("POST /processes/<key>/versions", 201, failures=[403, 409, 429], once=True)
 def publish_draft(caller: Actor, key: str, body: Publication) -> Published:
     """Publish the draft
 
@@ -156,11 +156,12 @@ def publish_draft(caller: Actor, key: str, body: Publication) -> Published:
     return Published(publish(site(), caller, key, body.digest, body.note, report))
 
 
-@findings.call("GET /processes/<key>/findings")
+@findings.call("GET /processes/<key>/findings", failures=[429])
 def get_findings(caller: Actor, key: str, query: Versioned) -> Findings:
     """Check a process
 
-    It answers once the search has ended.
+    It answers once the search has ended. If too many calls wait for long searches, it gives `too_many`: ask again.
     """
-    report = checker.wait_for(query.opened(caller, key).design).report
+    opened = query.opened(caller, key)
+    report = checker.wait_for(opened.design, opened.version).report
     return Findings(report.complete, [Finding(**finding.plain()) for finding in report.findings])

@@ -19,7 +19,7 @@ STATUSES = {
     409: ("stale", "It has changed since you saw it, or a call with this key is still running."),
     413: ("too_large", "The body is too large."),
     422: ("invalid_value", "Refused. The code and the message say why."),
-    429: ("too_many", "You have too many uploads that are in no request."),
+    429: ("too_many", "You have too many uploads that are in no request, or too many calls wait for long searches."),
     500: ("server_error", ""),
     503: ("unavailable", "The file store failed."),
 }

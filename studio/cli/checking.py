@@ -1,7 +1,10 @@
 """waypost check"""
 
 import json
+import shutil
+import sys
 from pathlib import Path
+from time import monotonic
 
 import click
 
@@ -21,7 +24,7 @@ from studio.cli.files import FILE, read_processes, with_choices
 @with_choices
 def check(files: tuple[Path, ...], as_json: bool, choices: ImportChoices) -> None:
     """Check process files, exploring every run."""
-    reports = [(process, thorough.check(process)) for process in read_processes(files, choices)]
+    reports = [(process, _checked(process)) for process in read_processes(files, choices)]
     findings = [(process, finding) for process, report in reports for finding in report.findings]
     errors = sum(finding.severity == "error" for _, finding in findings)
     if as_json:
@@ -33,6 +36,24 @@ def check(files: tuple[Path, ...], as_json: bool, choices: ImportChoices) -> Non
         warnings = say_count("%(count)s warning", "%(count)s warnings", len(findings) - errors)
         click.echo(f"{say_count('%(count)s error', '%(count)s errors', errors)}, {warnings}")
     raise SystemExit(1 if errors else 0)
+
+
+def _checked(process: Process) -> thorough.Report:
+    """On a terminal, one line says how far the search has come, and is wiped when it ends."""
+    if not sys.stderr.isatty():
+        return thorough.check(process)
+    began, width = monotonic(), shutil.get_terminal_size().columns - 1
+    states = sum(not state.disabled for state in process.states.values())
+
+    def show(progress: thorough.Progress) -> None:
+        errors = say_count("%(count)s error", "%(count)s errors", len(thorough.Report(progress.findings).errors))
+        line = f"{monotonic() - began:.0f} s, {progress.states_reached} of {states} states, {errors} so far"
+        click.echo(f"\r{f'Checking {process.key}: {line}':{width}.{width}}", nl=False, err=True)
+
+    try:
+        return thorough.check(process, on_progress=show)
+    finally:
+        click.echo(f"\r{' ' * width}\r", nl=False, err=True)
 
 
 def _print_finding(process: Process, finding: Finding) -> None:

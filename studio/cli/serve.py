@@ -8,6 +8,7 @@ from sqlalchemy.exc import IntegrityError
 
 from engine.diagram.layout import warm_up
 from engine.operations.background import worker_for
+from engine.operations.designs import checking
 from engine.operations.designs.transfer import install_examples
 from engine.operations.people.accounts import issue_setup_token
 from studio.app import create_app
@@ -38,6 +39,7 @@ def serve(host: str, port: int, proxies: list[Network]) -> None:
     server = Server(app, host, port, proxies)
     install_examples(site)
     Thread(target=warm_up, daemon=True).start()
+    checking.children.warm_up()
 
     stop = StopSignal()
     shown_host = {"0.0.0.0": "localhost", "::": "localhost"}.get(host, f"[{host}]" if ":" in host else host)

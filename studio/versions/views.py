@@ -97,7 +97,7 @@ def review(key: str) -> ResponseReturnValue:
     if form.validate_on_submit():
         with form.showing_errors():
             digest = form.digest.data or ""
-            report = here.verdict.report if here.verdict and digest == here.design.digest else None
+            report = checker.wait_for(here.design).report if digest == here.design.digest else None
             try:
                 number = operations.publish(site(), actor(), key, digest, form.note.data, report)
             except operations.NotPublishable as refusal:
@@ -106,7 +106,7 @@ def review(key: str) -> ResponseReturnValue:
         form.digest.data = here.design.digest
     here.verdict = checker.ask(here.design)
     if htmx and here.verdict is None:
-        return "", 204
+        return render_template("versions/exploring.html", here=here, is_update=True), 202, {"HX-Reswap": "none"}
     people = roster(site(), actor(), key).people
     failures = here.verdict.failures[:FAILURES_SHOWN] if here.verdict else []
     context = {

@@ -41,3 +41,24 @@ def test_a_job_that_fails_ends_only_its_child():
         children.call(60, int, "no number")
     assert children.call(60, os.getpid) != first
     children.close()
+
+
+def count(parent):
+    number = 0
+    while parent.tell(number):
+        number += 1
+    return os.getpid()
+
+
+def test_a_job_tells_news_until_it_is_called_off_and_its_child_lives_on():
+    children, heard = Children(max_idle=1), []
+    child = children.converse(60, lambda number: heard.append(number) or number < 2, count)
+    assert (heard, children.call(60, os.getpid)) == ([0, 1, 2], child)
+    children.close()
+
+
+def test_a_spare_child_has_imported_its_module():
+    children = Children(max_idle=2, warm_with="colorsys")
+    children.warm_up()
+    assert children.call(60, eval, "'colorsys' in __import__('sys').modules")
+    children.close()

@@ -22,11 +22,12 @@ _CHANGED = say("The draft has changed since this finding was shown. Look at its 
 
 
 def open_finding(site: Site, actor: Actor, key: str, finding_id: str) -> tuple[Design, Finding]:
-    """The draft, and its finding of this id. It waits for the search, if that is still running."""
+    """The draft, and its finding of this id. It waits for the search, if that has yet to find it."""
     with site.database.read_session() as session:
         row = process_to_edit(session, actor, key)
         design, people = site.draft(session, row), site.people(session, row.id)
-    finding = _with_id(findings_with_members(design.process, people), finding_id)
+    so_far = underway.findings if (underway := checker.underway(design)) else []
+    finding = _with_id([*findings_with_members(design.process, people), *so_far], finding_id)
     if finding := finding or _with_id(checker.wait_for(design).report.findings, finding_id):
         return design, finding
     raise Outdated(_CHANGED)

@@ -11,7 +11,7 @@ from flask import url_for
 from engine.checks.finding import Finding
 from engine.checks.quick import quick_findings
 from engine.definition.spec.places import Place
-from engine.operations.designs.checking import checker
+from engine.operations.designs.checking import Underway, checker
 from engine.operations.designs.deleted_names import last_names
 from engine.operations.designs.processes import open_process
 from engine.operations.designs.versions import is_as_published
@@ -43,8 +43,14 @@ class ProcessPage:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        """Only the quick ones, until the search has finished."""
-        return self.verdict.report.findings if self.verdict else self._quick_findings()
+        """Until the search has finished, the quick ones and what it has found so far."""
+        if self.verdict:
+            return self.verdict.report.findings
+        return (self.underway and self.underway.findings) or self._quick_findings()
+
+    @cached_property
+    def underway(self) -> Underway | None:
+        return checker.underway(self.design)
 
     @cached(WeakKeyDictionary(), key=attrgetter("design"))
     def _quick_findings(self) -> list[Finding]:

@@ -43,10 +43,8 @@ def first_page(key: str) -> Response:
 def status(key: str) -> Response:
     here = ProcessPage(key)
     here.verdict = checker.ask(here.design, here.opened.version)
-    if here.verdict is None:
-        return make_response("", 204)
-    response = make_response(render_template("editor/page/status.html", here=here))
-    has_news = here.verdict.failures or str(len(here.findings)) != request.args.get("shown")
+    response = make_response(render_template("editor/page/status.html", here=here), 200 if here.verdict else 202)
+    has_news = (here.verdict and here.verdict.failures) or str(len(here.findings)) != request.args.get("shown")
     return announce(response, "verdict", has_news=bool(has_news))
 
 
