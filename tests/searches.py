@@ -20,8 +20,10 @@ def quick(size=40):
 
 
 def slow(size=200):
-    """It has hundreds of errors, of which the first is soon found."""
-    return skippable(size, "previous")
+    """Its first error, an overlap, is found long before the search ends."""
+    settings = skippable(size, "previous")
+    settings["states"]["START"]["outcomes"]["APPROVED"]["next"] = [{"to": "A0", "when": {"need0": {"gt": 1000}}}, "A1"]
+    return settings
 
 
 def design_of(settings, key="P"):

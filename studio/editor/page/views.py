@@ -43,8 +43,11 @@ def first_page(key: str) -> Response:
 def status(key: str) -> Response:
     here = ProcessPage(key)
     here.verdict = checker.ask(here.design, here.opened.version)
-    response = make_response(render_template("editor/page/status.html", here=here), 200 if here.verdict else 202)
-    has_news = (here.verdict and here.verdict.failures) or str(len(here.findings)) != request.args.get("shown")
+    shown = request.args.get("shown")  # How many findings the rest of the page has. It is renewed only at the end.
+    response = make_response(render_template("editor/page/status.html", here=here, shown=shown))
+    if here.verdict is None:
+        return make_response(response, 202)
+    has_news = here.verdict.failures or str(len(here.findings)) != shown
     return announce(response, "verdict", has_news=bool(has_news))
 
 

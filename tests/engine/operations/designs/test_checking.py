@@ -41,8 +41,10 @@ def test_a_large_process_is_checked_by_children_that_stay(checker):
 
 
 def test_a_slow_search_tells_its_errors_holds_up_no_other_and_ends_when_out_of_date(checker):
-    assert checker.ask(design := design_of(slow())) is None
-    until(lambda: "rule_broken" in {finding.code for finding in checker.underway(design).findings} and long_ones())
+    design = design_of(slow())
+    assert checker.ask(design) is None
+    until(lambda: checker.underway(design).findings and long_ones())
+    assert checker.underway(design).findings[0].code == "condition_overlap"
     assert checker.underway(design).states_reached > 100
     assert checker.wait_for(design_of(quick(), "OTHER")).report.complete
     assert checker.wait_for(design_of(quick()), version=1).report.complete

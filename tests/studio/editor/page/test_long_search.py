@@ -34,14 +34,12 @@ def draft(site, owner):
 
 def test_errors_show_as_they_are_found_and_a_change_calls_the_search_off(draft, browse, owner):
     design, visitor = draft(slow()), browse(owner.actor.name)
-    page, so_far = visitor.page, re.compile(r"So far: \d+ of 203 states")
+    page, so_far = visitor.page, re.compile(r"has reached (every state|\d+ of 203 states)")
     page.goto("/processes/P/people")
     page.locator("#findings-menu summary").click()
     expect(page.locator("#findings-menu .finding-error").first).to_be_visible(timeout=90_000)
     expect(page.locator("#status")).to_contain_text(re.compile(r"Checking… \d+ s"))
     expect(page.locator("#findings-menu")).to_contain_text(so_far)
-    page.screenshot(path="/tmp/scratch/quick/a.png")  # SHOT
-    page.set_viewport_size({"width": 390, "height": 800}); page.screenshot(path="/tmp/scratch/quick/b.png"); page.set_viewport_size({"width": 1440, "height": 900})  # SHOT
 
     page.goto("/processes/P/publish")
     notice = page.locator("#exploring .notice")
@@ -49,8 +47,6 @@ def test_errors_show_as_they_are_found_and_a_change_calls_the_search_off(draft, 
     expect(notice).not_to_have_text(notice.inner_text())
     expect(page.locator("#exploring .finding-error").first).to_be_visible()
     expect(page.get_by_role("button", name="Publish version 1")).to_have_count(0)
-    page.screenshot(path="/tmp/scratch/quick/c.png")  # SHOT
-    page.set_viewport_size({"width": 390, "height": 800}); page.screenshot(path="/tmp/scratch/quick/d.png")  # SHOT
 
     draft(tiny())
     expect(page.get_by_role("button", name="Publish version 1")).to_be_visible()
