@@ -19,6 +19,7 @@ from engine.definition.fields import compile_field
 from engine.definition.form.form import compile_form
 from engine.definition.form.linking import linked_fields
 from engine.definition.keys import PREVIOUS, KeyMap, fold, label_from_key
+from engine.definition.numbering import Numbering
 from engine.definition.spec.document import Document
 from engine.definition.spec.library import Level, Library
 from engine.definition.spec.process import (
@@ -34,6 +35,7 @@ from engine.definition.spec.process import (
 )
 from engine.definition.targets import Target, read_target
 from engine.definition.time.calendar import Calendar
+from engine.definition.time.due_dates import DueDate, DueDateSpec
 from engine.definition.time.durations import read_duration
 
 _ADMINS = ("admins",)
@@ -74,6 +76,7 @@ class _Compiler:
             spec=self._spec,
             library=self._library,
             calendar=Calendar(self._spec.calendar),
+            numbering=Numbering(self._spec.numbering) if self._spec.numbering.strip() else None,
             started_by=self._targets(self._spec.started_by),
             visible_to=self._targets(self._spec.visible_to),
             fields=self.fields,
@@ -219,8 +222,13 @@ class _Compiler:
         return self._shared_outcomes[state_by]
 
     def _reminder(self, spec: ReminderSpec) -> Reminder:
+        if spec.before_due:
+            return Reminder(None, read_duration(spec.before_due), None, self._run(spec.run))
         every = read_duration(spec.every) if spec.every and spec.every != "0" else None
-        return Reminder(read_duration(spec.after), every, self._run(spec.run))
+        return Reminder(read_duration(spec.after or "0"), None, every, self._run(spec.run))
+
+    def _due_date(self, spec: DueDateSpec) -> DueDate:
+        return DueDate.of(spec)._replace(field=self.fields.respell(spec.field))
 
     def _state(self, key: str, spec: StateSpec) -> State:
         closes_as = None if spec.kind == "start" or spec.kind == "normal" else spec.kind
@@ -237,7 +245,8 @@ class _Compiler:
             phase=spec.phase,
             disabled=spec.child_disabled,
             edit=frozenset(self._field_keys(spec.edit)),
-            due_in=read_duration(spec.due_in) if spec.due_in else None,
+            due_in=read_duration(spec.due_in) if isinstance(spec.due_in, str) else None,
+            due_date=self._due_date(spec.due_in) if isinstance(spec.due_in, DueDateSpec) else None,
             reminders=tuple(map(self._reminder, spec.reminders)),
             on_enter=self._run(spec.on_enter),
             outcomes=own,

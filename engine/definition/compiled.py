@@ -7,11 +7,13 @@ from engine.definition.conditions import Condition
 from engine.definition.fields import Field
 from engine.definition.form.form import Form
 from engine.definition.keys import KeyMap
+from engine.definition.numbering import Numbering
 from engine.definition.spec.library import Library
 from engine.definition.spec.process import CLOSING_KINDS, ActionType, ActivityType, Ending, Kind, ProcessSpec
 from engine.definition.spec.scenario import Status
 from engine.definition.targets import Target
 from engine.definition.time.calendar import Calendar
+from engine.definition.time.due_dates import DueDate
 from engine.definition.time.durations import Duration
 
 Targets = tuple[Target, ...]
@@ -98,7 +100,10 @@ class Outcome:
 
 @dataclass(slots=True, eq=False)
 class Reminder:
-    after: Duration
+    """It has one of the first two."""
+
+    after: Duration | None
+    before_due: Duration | None
     every: Duration | None
     run: tuple[Activity, ...]
 
@@ -112,7 +117,8 @@ class State:
     phase: str
     disabled: bool
     edit: frozenset[str]
-    due_in: Duration | None
+    due_in: Duration | None  # from the start of the visit
+    due_date: DueDate | None  # in place of that
     reminders: tuple[Reminder, ...]
     on_enter: tuple[Activity, ...]
     outcomes: KeyMap[Outcome]  # its own, disabled ones too
@@ -139,6 +145,7 @@ class Process:
     spec: ProcessSpec
     library: Library
     calendar: Calendar
+    numbering: Numbering | None
     started_by: Targets
     visible_to: Targets
     fields: KeyMap[Field]

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 MAX_KEY_LENGTH = 100
 PREVIOUS = "previous"
+REFERENCE = "reference"  # a placeholder too, unless a field has that key
 PLACEHOLDERS = ("title", "state", "outcome", "qualifier", "note", "actor", "requester", "url")
 RESERVED_STATE_KEYS = frozenset({PREVIOUS})
 # A field's key also stands in texts, conditions and `require`, beside these words. More would refuse old files.

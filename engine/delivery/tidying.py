@@ -1,4 +1,4 @@
-"""Removing what is no longer needed: uploads that never reached a request, old sent messages and expired links."""
+"""Removing what is no longer needed: unused uploads, and old unfinished requests, sent messages and links."""
 
 from datetime import datetime, timedelta
 
@@ -6,6 +6,7 @@ from sqlalchemy import delete, select, update
 
 from engine.delivery.files import file_store
 from engine.store.database.connections import Database
+from engine.store.requests.unfinished import IS_IN_NO_UNFINISHED, remove_expired
 from engine.store.site.home import Home
 from engine.store.site.liveness import is_live
 from engine.store.site.settings import load_settings
@@ -17,13 +18,18 @@ KEEP_SENT = timedelta(days=30)
 
 
 def tidy(database: Database, home: Home, now: datetime) -> None:
-    unused = (AttachmentRow.request_id.is_(None), AttachmentRow.uploaded_at < now - KEEP_UNUSED_UPLOADS)
+    unused = (
+        AttachmentRow.request_id.is_(None),
+        AttachmentRow.uploaded_at < now - KEEP_UNUSED_UPLOADS,
+        IS_IN_NO_UNFINISHED,
+    )
     with database.write_connection() as connection:
         if not is_live(connection):  # What is unused in a copy may be in use on the live site, in the same bucket.
             return
         connection.execute(delete(OutboxRow).filter_by(status="sent").where(OutboxRow.created_at < now - KEEP_SENT))
         connection.execute(delete(PasswordLink).where(PasswordLink.expires_at < now))
         connection.execute(delete(WorkerRow).where(WorkerRow.seen_at < now - timedelta(days=1)))
+        remove_expired(connection, now)
         # Without a size an upload cannot be bound, so no request can gain a file whose bytes are about to go.
         connection.execute(update(AttachmentRow).where(*unused).values(size=None))
         doomed = connection.execute(select(AttachmentRow.key, AttachmentRow.place).where(*unused)).all()

@@ -18,6 +18,10 @@ class Start:
     state: str | None = None
     entity: str | None = None
     url: str = ""
+    # Only a driver can count requests. Without one, a numbered process gives its first.
+    reference: str = field(default="", kw_only=True)
+    # A replay gives the title that was filled in at the time, since people's names change.
+    keeps_title: bool = field(default=False, kw_only=True)
 
 
 @dataclass(slots=True)

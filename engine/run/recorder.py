@@ -5,12 +5,14 @@ or writes something in which requests at one place can differ, it says so here. 
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
 from typing import TYPE_CHECKING, Protocol
 
 from engine.definition.compiled import Action, Activity, Option, Targets
 from engine.definition.conditions import Condition
 from engine.definition.fields import FieldValue
 from engine.definition.targets import Target
+from engine.definition.time.due_dates import DueDate
 from engine.run.request import Data
 
 if TYPE_CHECKING:
@@ -44,6 +46,9 @@ class Recorder(Protocol):
     def read_whether_blank(self, key: str, data: Data) -> None: ...
 
     def read_value(self, key: str) -> None: ...
+
+    def due_by(self, rule: DueDate) -> datetime | None:
+        """In place of the real moment, one that has passed or one that is far off. None while the date is blank."""
 
     def read_previous(self, state: str) -> None: ...
 

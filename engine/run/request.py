@@ -41,6 +41,12 @@ class Request:
     migrated_by: frozenset[str] = NOBODY
 
     started_on: date | None = None  # in the calendar's zone. It is kept only where a calculation reads it.
+    reference: str = ""  # if its process had numbering when it started
+
+    @property
+    def full_title(self) -> str:
+        """With the reference, once."""
+        return self.title if self.reference in self.title else f"{self.reference} {self.title}"
 
     @property
     def due(self) -> datetime | None:

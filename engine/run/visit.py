@@ -18,6 +18,7 @@ class Visit(Struct, frozen=True, gc=False):
     stand_ins: Mapping[str, str] = {}  # seat holder → who cast that vote for them
     handed: Mapping[str, str] = {}  # seat holder → who was handed the seat
     handed_as: Mapping[str, frozenset[str]] = {}  # seat holder → the targets that named them
+    reminded_for: tuple[tuple[int, datetime], ...] = ()  # each `before_due` reminder that ran, and for which due date
 
     def with_vote(self, seat: str, voter: str, outcome: str) -> "Visit":
         stand_ins = self.stand_ins if voter == seat else {**self.stand_ins, seat: voter}

@@ -87,6 +87,7 @@ class Standing(Struct, kw_only=True):
     waiting_for: Annotated[list[str], told("User names.")]
     visits: list[Visit]
     title: str
+    reference: Annotated[str | None, told("What the process's numbering gave it at the start.")]
     entity: str | None
     requester: str
     stakeholders: list[str]
@@ -119,6 +120,7 @@ def standing_of(view: RequestView, visits: list[VisitRecord]) -> dict[str, Any]:
         "waiting_for": sorted(view.waiting.people),
         "visits": list(map(_visit, visits)),
         "title": request.title,
+        "reference": request.reference or None,
         "entity": request.entity,
         "requester": request.requester,
         "stakeholders": sorted(request.stakeholders),

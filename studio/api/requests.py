@@ -23,14 +23,20 @@ Revision = Annotated[int, told("The revision that you saw. If it is no longer th
 Reason = Annotated[str, told("Why. It cannot be empty.")]
 
 
-class Start(Input):
-    """A new request."""
+class Entries(Input):
+    """What a start form holds."""
 
     process: Annotated[str, told("The key of a published process.")]
-    title: str | None = None
+    title: Annotated[str | None, told("Not used where the process fills in the title.")] = None
     data: Data | None = None
     state: Annotated[str | None, told("Needed where the process has several start states.")] = None
     entity: Annotated[str | None, told("A searchable reference to an outside record.")] = None
+
+
+class Start(Entries):
+    """A new request."""
+
+    unfinished: Annotated[int | None, told("An unfinished request of yours, which is removed as this starts.")] = None
 
 
 class Decision(Input):
@@ -94,7 +100,7 @@ def start_request(caller: Actor, body: Start, idempotency_key: str) -> Request:
     It runs on the process's latest version.
     """
     command = commands.Start(caller.name, body.title or "", body.data, body.state, body.entity)
-    return request_answer(send_start(site(), caller, body.process, command, None, idempotency_key))
+    return request_answer(send_start(site(), caller, body.process, command, None, idempotency_key, body.unfinished))
 
 
 @resource.call("GET /requests/<int:id>")

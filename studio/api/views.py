@@ -7,12 +7,24 @@ from engine.operations.designs.reviewing.approvals import ApprovalNeeded
 from engine.operations.designs.versions import NotPublishable
 from engine.operations.idempotency import KeyInUse, KeyReused
 from engine.run.refusal import Refusal
-from studio.api import dry_runs, files, insights, people, processes, reference, requests, reviewing, search, transfer
+from studio.api import (
+    dry_runs,
+    files,
+    insights,
+    people,
+    processes,
+    reference,
+    requests,
+    reviewing,
+    search,
+    transfer,
+    unfinished,
+)
 from studio.api.wire import Failure, problem
 
 # In their order in the reference.
 _RESOURCES = (
-    *(requests.resource, search.resource, requests.interventions, files.resource),
+    *(requests.resource, search.resource, unfinished.resource, requests.interventions, files.resource),
     *(processes.resource, processes.findings, reviewing.resource),
     *(transfer.resource, dry_runs.resource, insights.resource),
     *(people.groups, people.teams),

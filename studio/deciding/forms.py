@@ -75,12 +75,14 @@ class _RequestForm(RefusableForm):
 class StartForm(_RequestForm):
     title = StringField(say("Title"), filters=[trimmed], description=say("What people will see in their inbox."))
     state = menu(say("Start in"))
+    asks_for_title = True
 
     @classmethod
     def of(cls, process: Process, surroundings: Surroundings, **more: Any) -> Self:
         inputs = _value_inputs(field for field in process.fields.values() if field.at_start)
         form: Self = type(cls.__name__, (cls,), inputs)(surroundings, **more)
         form.title.render_kw = {"placeholder": process.label}
+        form.asks_for_title = not process.spec.title.strip()
         form.state.choices = {"": ""} | {key: state.label for key, state in process.starts.items()}
         return form
 

@@ -114,6 +114,9 @@ class Narrator:
                 return Line(at, "geo-alt-fill", label, tone=event.status, due=event.due)
             case ev.DueSet():
                 return Line(at, "calendar-event", say("A due date was set"), due=event.due)
+            case ev.DueMoved():
+                text = say("The due date moved") if event.due else say("There is no longer a due date")
+                return Line(at, "calendar-event", text, due=event.due)
             case ev.Taken(actor=None, preset=False):
                 text = say("%(outcome)s automatically", outcome=self._outcome(event.outcome, event.qualifier))
                 return Line(at, "flag-fill" if event.ends else "clock-history", text, tone=event.ends or "")

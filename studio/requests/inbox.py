@@ -18,6 +18,7 @@ from engine.operations.designs.processes import Listing, list_processes, open_pr
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.people.accounts import search_users
 from engine.operations.requests.searching import NO_FILTERS, Filters, Page, View, find_requests, inbox_counts
+from engine.operations.requests.unfinished import count_unfinished
 from studio.context import actor, site, streamed
 from studio.deciding.forms import menu
 from studio.deciding.standing import Standing
@@ -113,6 +114,7 @@ def inbox() -> tuple[str, int]:
         view=view if view in VIEW_LABELS else "all",
         views=VIEW_LABELS,
         counts=inbox_counts(site(), actor()),
+        unfinished=count_unfinished(site(), actor()),
         rows=list(map(Standing, found.items)),
         cursor=found.next,
         is_filtered=filters != NO_FILTERS,

@@ -8,6 +8,7 @@ from flask import render_template, url_for
 
 from engine.messages import say
 from engine.operations.requests.opening import open_request
+from engine.operations.requests.starting import startable_processes
 from engine.run.history.events import Entered, Moved, Voted
 from engine.run.history.past import LateChange, late_changes
 from engine.store.requests.attachments import read_reference
@@ -44,6 +45,10 @@ class RequestPage:
         self.is_admin = self.me in self.people.admins
         self.changes: Story | None = None  # set when the form that was sent is stale
         self.standing, self._versions, self._past = Standing(view), view.versions(), view.past()
+
+    @property
+    def may_copy(self) -> bool:
+        return any(each.key == self.process.key for each in startable_processes(site(), actor()))
 
     def field_labels(self) -> dict[str, str]:
         """The value of a field that a later version removed stays, under its last name."""

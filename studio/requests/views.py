@@ -2,33 +2,29 @@
 
 import secrets
 
-from flask import Blueprint, Response, make_response, render_template, request, url_for
+from flask import Blueprint, Response, render_template
 
-from engine.definition.words.parts import targets_words
-from engine.messages import say
-from engine.operations.errors import Forbidden, NotFound
-from engine.operations.idempotency import KeyReused
-from engine.operations.requests.acting import send_start
+from engine.operations.errors import NotFound
 from engine.operations.requests.attachments import download_file
 from engine.operations.requests.once_waiting import once_waited_for
 from engine.operations.requests.opening import get_request
 from engine.operations.requests.searching import MAX_COUNT, Filters, find_requests, inbox_counts
-from engine.operations.requests.starting import start_form, startable_processes
-from engine.run.refusal import Refusal
 from engine.run.view.names import names
-from studio.context import actor, go_to, htmx, number_argument, site, streamed
+from studio.context import actor, htmx, number_argument, site, streamed
 from studio.display import share_with_templates
 from studio.pictures.switches import view_asked
 from studio.pictures.views import diagram_markup
-from studio.requests import acting, inbox
-from studio.requests.forms import NewRequestForm
+from studio.requests import acting, inbox, starting
 from studio.requests.page import RequestPage, file_url
-from studio.requests.sending import Typed, repeat_key, surroundings
 
 blueprint = Blueprint("requests", __name__, url_prefix="/requests")
 share_with_templates(blueprint, form_token=secrets.token_hex, file_url=file_url, names=names, most_counted=MAX_COUNT)
 blueprint.get("")(inbox.inbox)
 blueprint.get("/data/<file>")(inbox.data)
+blueprint.get("/new")(starting.choose)
+blueprint.route("/new/<key>", methods=["GET", "POST"])(starting.new)
+blueprint.post("/unfinished/<int:unfinished_id>/discard")(starting.discard)
+blueprint.post("/<int:request_id>/copy")(starting.copy)
 blueprint.post("/<int:request_id>/<any(decide,note,stakeholders,hand_over,move):does>")(acting.act)
 
 
@@ -43,37 +39,6 @@ def stuck() -> str:
     """For the inbox of an admin. It judges open requests one by one, so it too is loaded apart."""
     found = find_requests(site(), actor(), "all", Filters(stuck=True), limit=MAX_COUNT + 1)
     return render_template("requests/stuck.html", count=len(found.items))
-
-
-@blueprint.get("/new")
-def choose() -> str:
-    return render_template("requests/choose.html", processes=startable_processes(site(), actor()))
-
-
-@blueprint.route("/new/<key>", methods=["GET", "POST"])
-def new(key: str) -> Response:
-    process, version, _, may_start = start_form(site(), actor(), key)
-    if not may_start:
-        parts = {"process": process.label, "people": targets_words(process, process.started_by)}
-        raise Forbidden(say("%(process)s is started by %(people)s, not by you.", **parts))
-    form = NewRequestForm.of(process, surroundings(), data={"entity": request.args.get("entity")})
-    if form.validate_on_submit():
-        command = form.command(actor().name)
-        command.entity = form.entity.data
-        try:
-            filled_in = number_argument("version") or 0
-            return _started(send_start(site(), actor(), key, command, filled_in, repeat_key()).id)
-        except KeyReused as repeat:  # Its files were uploaded twice, so the commands differ.
-            return _started(repeat.request_id)
-        except Refusal as refusal:
-            form.refuse(refusal)
-    unplaced = Typed().without_place({each.name for each in form}, process)
-    html = render_template("requests/new.html", process=process, version=version, form=form, unplaced=unplaced)
-    return make_response(html, form.status)
-
-
-def _started(request_id: int) -> Response:
-    return go_to(url_for("requests.show", request_id=request_id), say("Your request is started."))
 
 
 @blueprint.get("/<int:request_id>")

@@ -6,6 +6,7 @@ from typing import Any
 
 from engine.checks.finding import Finding
 from engine.checks.reading.value_may_not_fit import misfit
+from engine.checks.support.naming_and_timing import naming_problems, reference_problems, timing_problems
 from engine.definition.compiled import Action, Activity, Outcome, Process, State
 from engine.definition.conditions import Condition, compile_condition
 from engine.definition.fields import Field
@@ -88,6 +89,7 @@ def _process(process: Process, starters: Iterable[Target], place: str) -> Proble
         )
         yield problem, say("Let anyone, the admins, a group or a user start it.")
     yield from _people(process, process.visible_to, place)
+    yield from naming_problems(process, place)
 
 
 def _group(process: Process, key: str, place: str) -> Problems:
@@ -145,6 +147,7 @@ def _activity(process: Process, activity: Activity, place: str) -> Problems:
             problem = say("%(place)s is of a type that takes no %(setting)s.", place=place, setting=words)
             yield problem, say("Clear the %(setting)s, or change the type.", setting=words)
     yield from _people(process, activity.to, place, for_email=activity.type == "email")
+    yield from reference_problems(process, place, activity.subject, activity.text, activity.value or "")
     field, value = activity.field, activity.value or ""
     if field is None or activity.type != "set_field":
         return
@@ -165,6 +168,7 @@ def _activity(process: Process, activity: Activity, place: str) -> Problems:
 def _state(process: Process, state: State, place: str) -> Problems:
     spec = process.spec.states[state.key]
     yield from _people(process, map(read_target, spec.by), place)
+    yield from timing_problems(process, spec, place)
     for reminder in spec.reminders:
         if reminder.every == "0":
             problem = say("%(place)s has a reminder that repeats with no time between.", place=place)
@@ -172,7 +176,7 @@ def _state(process: Process, state: State, place: str) -> Problems:
         if not reminder.run:
             problem = say("%(place)s has a reminder that does nothing.", place=place)
             yield problem, say("Choose what the reminder runs, or remove it.")
-    for outcome in state.while_open.values() if state.has_timers and not state.due_in else ():
+    for outcome in state.while_open.values() if state.has_timers and not spec.due_in else ():
         if outcome.after == "due" and not outcome.everywhere:
             named = {"place": place, "state": state.label, "outcome": outcome.label}
             problem = say("%(place)s has no due time, yet %(outcome)s is to be taken when it is due.", **named)
@@ -195,7 +199,11 @@ def _outcome(process: Process, outcome: Outcome, place: str, spec: OutcomeSpec) 
     if spec.also_by and not outcome.actions:
         problem = say("%(place)s is taken only automatically, yet names people who may decide it alone.", place=place)
         yield problem, say("Name who decides it too.")
-    if outcome.everywhere and outcome.after == "due" and not any(s.due_in for s in enabled_states(process)):
+    if (
+        outcome.everywhere
+        and outcome.after == "due"
+        and not any(s.due_in or s.due_date for s in enabled_states(process))
+    ):
         problem = say("%(place)s is to be taken when due, but no state has a due time.", place=place)
         yield problem, say("Give a state a due time.")
     if outcome.needs_qualifier and outcome.actions and not outcome.qualifiers:

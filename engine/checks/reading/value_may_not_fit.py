@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.checks.finding import Finding
 from engine.definition.compiled import Activity, Outcome, Process, State
 from engine.definition.fields import Field
-from engine.definition.keys import PLACEHOLDERS, fold
+from engine.definition.keys import PLACEHOLDERS, REFERENCE, fold
 from engine.definition.spec.places import Place
 from engine.definition.spec.references import PLACEHOLDER
 from engine.messages import say, sentences
@@ -46,7 +46,10 @@ def misfit(process: Process, activity: Activity) -> Misfit | None:
     if field is None or activity.type != "set_field" or not names:
         return None
     sources = [process.fields.find(name) for name in names]
-    if any(source is None and fold(name) not in PLACEHOLDERS for name, source in zip(names, sources, strict=True)):
+    if any(
+        source is None and fold(name) not in (*PLACEHOLDERS, REFERENCE)
+        for name, source in zip(names, sources, strict=True)
+    ):
         return None  # An unknown name has its own finding.
     is_whole = len(names) == 1 and not any(pieces[::2])
     if field.names_people:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from engine.definition.changes.words import is_blank, item_words, plain_words, value_words
 from engine.definition.compiled import Process
 from engine.definition.editing.library_changes import is_reordered
-from engine.definition.spec.declarations import declared
+from engine.definition.spec.declarations import Holds, declared
 from engine.definition.spec.process import OptionSpec
 from engine.definition.spec.settings import Settings
 from engine.messages import joined, say
@@ -72,7 +72,7 @@ def _is_lost(was: Any, now: Any, default: Any = None) -> bool:
         return False
     if is_blank(now) or now == default:
         return True
-    if isinstance(was, Settings):
+    if isinstance(was, Settings) and isinstance(now, Settings):
         settings = declared(type(was)).items()
         return any(_is_lost(getattr(was, name), getattr(now, name), each.default) for name, each in settings)
     if isinstance(was, Mapping):
@@ -100,7 +100,7 @@ class Comparer:
             was, now = getattr(old, name), getattr(new, name)
             if name in without or was is now:
                 continue
-            if isinstance(was, Settings) and isinstance(now, Settings):
+            if isinstance(was, Settings) and isinstance(now, Settings) and setting.holds is not Holds.DURATION:
                 yield from self.settings(was, now)
             elif _holds_settings(was) or _holds_settings(now):
                 yield from self._keyed(setting.label, was or {}, now or {})

@@ -10,7 +10,9 @@ from engine.definition.spec.process import IntendedSpec, OptionSpec, ReminderSpe
 from engine.definition.spec.scenario import Step, TestPerson
 from engine.definition.spec.settings import Settings, as_list
 from engine.definition.targets import read_target
+from engine.definition.time.due_dates import DueDate, DueDateSpec
 from engine.definition.time.durations import read_duration
+from engine.definition.words.deadlines import due_date_words
 from engine.definition.words.parts import (
     action_words,
     activity_label,
@@ -110,6 +112,16 @@ def _option(process: Process, option: OptionSpec) -> str:
     return say("%(option)s (runs %(activities)s)", option=words, activities=runs) if runs else words
 
 
+def _reminder(process: Process, reminder: ReminderSpec) -> str:
+    time = _duration(reminder.before_due or reminder.after or "0")
+    said = {"activities": _activities(process, reminder.run) or say("nothing"), "time": time}
+    if reminder.before_due:
+        return say("%(activities)s %(time)s before it is due", **said)
+    if reminder.every:
+        return say("%(activities)s after %(time)s and every %(every)s", every=_duration(reminder.every), **said)
+    return say("%(activities)s after %(time)s", **said)
+
+
 def item_words(process: Process, value: Any) -> str:
     match value:
         case bool():
@@ -117,10 +129,9 @@ def item_words(process: Process, value: Any) -> str:
         case OptionSpec():
             return _option(process, value)
         case ReminderSpec():
-            said = {"activities": _activities(process, value.run) or say("nothing"), "time": _duration(value.after)}
-            if value.every:
-                return say("%(activities)s after %(time)s and every %(every)s", every=_duration(value.every), **said)
-            return say("%(activities)s after %(time)s", **said)
+            return _reminder(process, value)
+        case DueDateSpec():
+            return due_date_words(process, DueDate.of(value))
         case RuleSpec():
             return rule_words(process, value)
         case IntendedSpec():

@@ -1,4 +1,4 @@
-"""What a setting's declaration says: `due_in: Annotated[DurationText, Setting(say("Due in"), Topic.DEADLINES)]`.
+"""What a setting's declaration says: `due_in: Annotated[DueIn, Setting(say("Due in"), Topic.DEADLINES)]`.
 
 The schema, the change list, references, renaming, the notes of an export and the labels of forms follow from it.
 """
@@ -44,6 +44,7 @@ class Topic(Enum):
     OUTLINE = say("states and transitions")
     CONDITIONS = say("conditions")
     TIMERS = say("timers")
+    NAMING = say("numbering and titles")
     DEADLINES = say("due times and reminders")
     AGREEMENT = say("how many must agree and who may not")
     OPTIONAL = say("which outcomes are optional")

@@ -46,6 +46,7 @@ from engine.definition.spec.settings import (
 )
 from engine.definition.spec.when import When
 from engine.definition.time.calendar import CalendarSpec
+from engine.definition.time.due_dates import DueIn
 from engine.definition.time.durations import read_duration
 from engine.messages import say, say_in, say_number
 
@@ -256,9 +257,16 @@ class OutcomeSpec(Settings):
 
 
 class ReminderSpec(Settings):
-    after: Annotated[DurationText, Setting(say("First after"))]
+    after: Annotated[DurationText | None, Setting(say("First after"))] = None
+    before_due: Annotated[DurationText | None, Setting(say("Before it is due"))] = None
     every: Annotated[DurationText | None, Setting(say("Then every"))] = None
     run: Annotated[Many[ActivityKey], Setting(say("Run"))] = ()
+
+    @model_validator(mode="after")
+    def _has_a_time(self) -> Self:
+        if not (self.after or self.before_due):
+            raise ValueError(say("A reminder needs after or before_due."))
+        return self
 
 
 _FEW_OUTCOMES = _at_most(
@@ -274,7 +282,7 @@ class StateSpec(Settings):
     child_disabled: Disabled = False
     by: DecidedBy = ()
     edit: MayChange = ()
-    due_in: Annotated[DurationText | None, Setting(say("Due in"), Topic.DEADLINES)] = None
+    due_in: Annotated[DueIn | None, Setting(say("Due in"), Topic.DEADLINES)] = None
     reminders: Annotated[Listed[ReminderSpec], Setting(say("Reminders"), Topic.DEADLINES)] = ()
     on_enter: Annotated[Many[ActivityKey], Setting(say("On arrival"), Topic.ACTIVITIES)] = ()
     outcomes: Annotated[Keyed[OutcomeSpec], _FEW_OUTCOMES, Setting(say("Outcomes"), Topic.OUTLINE)] = {}
@@ -323,6 +331,8 @@ class ProcessSpec(Settings):
     started_by: Annotated[AnyOf, Field(min_length=1), Setting(say("Started by"), Topic.ACCESS)] = ("anyone",)
     visible_to: Annotated[AllOf, Setting(say("Also visible to"), Topic.ACCESS)] = ()
     own_requests: OwnRequests = False
+    numbering: Annotated[Label, Setting(say("Numbering"), Topic.NAMING)] = ""
+    title: Annotated[Label, Holds.PLACEHOLDERS, Setting(say("Title"), Topic.NAMING)] = ""
     calendar: Annotated[CalendarSpec, Setting(say("Calendar"), Topic.CALENDAR)] = CalendarSpec()
     fields: Annotated[Fields, Setting(say("Fields"), Topic.FIELDS)] = {}
     groups: Annotated[Keyed[GroupSpec], Setting(say("Groups"), Topic.OUTLINE)] = {}

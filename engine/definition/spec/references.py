@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from engine.definition.keys import PLACEHOLDERS, PREVIOUS, KeyMap, fold
+from engine.definition.keys import PLACEHOLDERS, PREVIOUS, REFERENCE, KeyMap, fold
 from engine.definition.spec.calculation import NUMBER, STARTED, CalculationSpec
 from engine.definition.spec.declarations import Holds
 from engine.definition.spec.document import outcome_contexts
@@ -115,7 +115,10 @@ def _in_clause(clause: Mapping[str, Mapping[str, tuple[str, ...]]], rename: Rena
 
 
 def _in_placeholders(text: str, rename: Rename) -> str:
-    return PLACEHOLDER.sub(lambda match: "{" + _in_key("field", match[1], rename, PLACEHOLDERS) + "}", text)
+    def key_for(name: str) -> str:
+        return _in_key("field", Word(name) if fold(name) == REFERENCE else name, rename, PLACEHOLDERS)
+
+    return PLACEHOLDER.sub(lambda match: "{" + key_for(match[1]) + "}", text)
 
 
 def _in_operand(text: str, rename: Rename) -> str:

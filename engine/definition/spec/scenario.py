@@ -107,6 +107,8 @@ class Expectation(Settings):
     """Only what is named is expected, and null is something that can be expected."""
 
     state: Annotated[StateKey | None, Setting(say("state"))] = None
+    title: Annotated[Label | None, Setting(say("title"))] = None
+    reference: Annotated[Label | None, Setting(say("reference"))] = None
     status: Annotated[Status | None, AnyCase, Setting(say("status"))] = None
     stuck: Annotated[bool | None, Setting(say("stuck"))] = None
     outcome: Annotated[OutcomeKey | None, Setting(say("last outcome"))] = None

@@ -6,6 +6,7 @@ from engine.definition.compiled import Option, Outcome, Process, State
 from engine.definition.conditions import Condition
 from engine.definition.spec.places import Place
 from engine.definition.words import parts as wording
+from engine.definition.words.deadlines import deadline_words
 from engine.diagram.charts.chart import Arrow, Caption, Chart, Node
 from engine.diagram.overlay import transition_key
 from engine.diagram.view import View
@@ -51,14 +52,14 @@ class _Charter:
         return [node] if node.captions or len(self._arrows) > arrows_before else []
 
     def _state_node(self, state: State) -> Node:
-        place, due_in = str(Place("state", state.key)), self._view.details and state.due_in
+        place, due = str(Place("state", state.key)), self._view.details and deadline_words(self._process, state)
         return Node(
             state.label,
             _look(state),
             place,
             (place,),
             who=sentence_case(who) if self._view.details and (who := self._who(state)) else "",
-            due=say("Within %(time)s", time=due_in.in_words()) if due_in else "",
+            due=sentence_case(due) if due else "",
             phase=state.phase if self._view.phases or self._view.overview else "",
             disabled=state.disabled,
             closing=state.kind not in ("start", "normal"),

@@ -10,6 +10,7 @@ from engine.definition.time.calendar import WEEKDAYS
 from engine.definition.time.durations import Duration
 from engine.definition.time.public_holidays import place_name
 from engine.definition.words import parts as wording
+from engine.definition.words.deadlines import due_date_words
 from engine.messages import list_of, readers_language, say, sentence_case, sentences, worded
 
 _ENDINGS = {"complete": say("complete"), "denied": say("denied"), "cancelled": say("cancelled")}
@@ -34,6 +35,10 @@ def about_process(process: Process) -> Iterator[str]:
         yield say("It begins in %(states)s, as the requester chooses.", states=starts)
     elif starts:
         yield say("It begins in %(state)s.", state=starts)
+    if process.numbering:
+        yield say("Requests are numbered like this: %(pattern)s.", pattern=process.numbering.pattern)
+    if process.spec.title:
+        yield say("Each is given the title “%(title)s”.", title=process.spec.title)
     if process.visible_to:
         others = wording.targets_words(process, process.visible_to, "and")
         yield say("It is visible to those who take part in it and to the process admins, and to %(who)s.", who=others)
@@ -54,6 +59,8 @@ def about_state(process: Process, state: State) -> Iterator[str]:
         yield say("On arrival, Waypost %(does)s.", does=_doings(process, state.on_enter))
     if state.due_in:
         yield say("It is due in %(duration)s.", duration=state.due_in.in_words())
+    elif state.due_date:
+        yield say("It is due %(by_when)s, at closing time.", by_when=due_date_words(process, state.due_date))
     if state.edit:
         yield say("Those who decide here may change %(fields)s.", fields=_fields(process, state.edit))
     enabled = (outcome for outcome in process.everywhere.values() if not outcome.disabled)
@@ -90,9 +97,14 @@ def who_decides(process: Process, outcome: Outcome) -> str:
 def deadlines(process: Process, state: State) -> Iterator[str]:
     if state.due_in:
         yield say("Due in %(duration)s.", duration=state.due_in.in_words())
+    elif state.due_date:
+        yield say("Due %(by_when)s, at closing time.", by_when=due_date_words(process, state.due_date))
     for reminder in state.reminders:
-        said = {"duration": reminder.after.in_words(), "does": _doings(process, reminder.run) or say("does nothing")}
-        if reminder.every:
+        span = reminder.before_due or reminder.after
+        said = {"duration": span and span.in_words(), "does": _doings(process, reminder.run) or say("does nothing")}
+        if reminder.before_due:
+            yield say("%(duration)s before it is due, Waypost %(does)s.", **said)
+        elif reminder.every:
             yield say("After %(duration)s, and then %(often)s, Waypost %(does)s.", often=_every(reminder.every), **said)
         else:
             yield say("After %(duration)s, Waypost %(does)s.", **said)

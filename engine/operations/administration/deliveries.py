@@ -17,6 +17,7 @@ from engine.operations.site import Site
 from engine.store.deliveries.leases import not_under_way
 from engine.store.deliveries.outbox import MAIL_LANE, Kind, Status, webhook_lane
 from engine.store.deliveries.tries import Try, message_name, tries_of
+from engine.store.requests.numbers import references_of
 from engine.store.requests.stored import MAX_ID
 from engine.store.site.liveness import is_live
 from engine.store.site.settings import load_settings
@@ -37,6 +38,7 @@ class Delivery(NamedTuple):
     last_error: str | None
     is_under_way: bool
     tries: list[Try]
+    reference: str  # of its request
 
 
 def delivery_counts(site: Site, actor: Actor) -> dict[str, int]:
@@ -50,12 +52,14 @@ def delivery_counts(site: Site, actor: Actor) -> dict[str, int]:
 def list_deliveries(site: Site, actor: Actor, status: Status, page: int = 1) -> Page[Delivery]:
     require_site_admin(actor)
     subject = case((OutboxRow.request_id.is_(None), OutboxRow.subject), else_="")
-    stored = (subject if name == "subject" else getattr(OutboxRow, name) for name in Delivery._fields[:-2])
+    stored = (subject if name == "subject" else getattr(OutboxRow, name) for name in Delivery._fields[:-3])
     query = select(*stored, ~not_under_way(site.now())).where(OutboxRow.status == status)
     with site.database.read_session() as session:
-        found = page_of(session, query.order_by(OutboxRow.id.desc()), page, lambda *row: Delivery._make((*row, [])))
+        found = page_of(session, query.order_by(OutboxRow.id.desc()), page, lambda *row: Delivery._make((*row, [], "")))
         tries = tries_of(session.connection(), (delivery.id for delivery in found.items))
-    return replace(found, items=[delivery._replace(tries=tries[delivery.id]) for delivery in found.items])
+        known = references_of(session.connection(), filter(None, (each.request_id for each in found.items)))
+    items = [each._replace(tries=tries[each.id], reference=known.get(each.request_id or 0, "")) for each in found.items]
+    return replace(found, items=items)
 
 
 def deliveries_seen(site: Site, actor: Actor, status: Status) -> str:

@@ -21,12 +21,12 @@ Row = list[CellValue]
 REQUEST_HEADER = (
     *(say("Request"), say("Process"), say("Version"), say("Title"), say("Requester"), say("Outside record")),
     *(say("State"), say("Status"), say("Outcome"), say("Qualifier"), say("Started (UTC)")),
-    *(say("In state since (UTC)"), say("Due (UTC)"), say("Closed (UTC)"), say("Hours to close")),
+    *(say("In state since (UTC)"), say("Due (UTC)"), say("Closed (UTC)"), say("Hours to close"), say("Reference")),
 )
 VISIT_HEADER = (
     *(say("Request"), say("Process"), say("Title"), say("Visit"), say("State"), say("Began (UTC)")),
     *(say("Ended (UTC)"), say("Hours"), say("Due (UTC)"), say("Outcome"), say("Qualifier"), say("Decided by")),
-    *(say("Note"), say("Next state"), say("Ending before it was reopened")),
+    *(say("Note"), say("Next state"), say("Ending before it was reopened"), say("Reference")),
 )
 
 
@@ -64,7 +64,7 @@ def request_rows(found: Iterable[StoredRequestView], fields: Mapping[str, str] |
         row: Row = [view.id, process.label, view.version, request.title, request.requester, request.entity]
         row += [state_label(process, request.state), request.status, *_ending_words(view)]
         row += map(_moment, (view.started_at, view.entered_at, request.due, view.closed_at))
-        row.append(_hours(view.started_at, view.closed_at))
+        row += _hours(view.started_at, view.closed_at), request.reference
         if fields is None:
             row.append(_all_data(view))
         else:
@@ -96,6 +96,7 @@ def visit_rows(found: Iterable[StoredRequestView]) -> Iterator[Row]:
                 *_decision_in(view, visit),
                 following,
                 decision_words(process, visit.state, earlier.outcome) if earlier else "",
+                view.request.reference,
             ]
 
 
@@ -107,6 +108,7 @@ def traces(found: Iterable[StoredRequestView]) -> Iterator[Trace]:
             "process": view.process.key,
             "version": view.version,
             "title": request.title,
+            "reference": request.reference or None,
             "requester": request.requester,
             "entity": request.entity,
             "status": request.status,

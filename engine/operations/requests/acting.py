@@ -26,9 +26,16 @@ def send(site: Site, actor: Actor, request_id: int, command: Command, key: str |
 
 
 def send_start(
-    site: Site, actor: Actor, process: str, command: Start, version: int | None, key: str | None
+    site: Site,
+    actor: Actor,
+    process: str,
+    command: Start,
+    version: int | None,
+    key: str | None,
+    saved_as: int | None = None,
 ) -> StoredRequestView:
-    return view_of(site, carry_out_start(site, actor, process, command, version, key), actor.name)
+    """`saved_as` is the actor's unfinished request that this one finishes."""
+    return view_of(site, carry_out_start(site, actor, process, command, version, key, saved_as), actor.name)
 
 
 def start(

@@ -19,6 +19,7 @@ from engine.operations.requests.opening import get_request
 from engine.operations.site import Site
 from engine.store.database import counters
 from engine.store.requests.attachments import FileRef, new_key
+from engine.store.requests.unfinished import IS_IN_NO_UNFINISHED
 from engine.store.site.settings import MEGABYTE, load_settings
 from engine.store.tables.delivery import AttachmentRow
 
@@ -54,10 +55,20 @@ def too_large(name: str, cap: int) -> str:
 
 def upload_file(site: Site, actor: Actor, filename: str, content: IO[bytes]) -> str:
     """The reference to put in a file field. Only this actor can use it, and for one request."""
+    return _keep(site, actor, filename, chunks_of(content))
+
+
+def copy_file(site: Site, actor: Actor, key: str) -> str:
+    """As a new upload of the actor's, since a file belongs to one request."""
+    file = download_file(site, actor, key)
+    return _keep(site, actor, file.name, file.chunks)
+
+
+def _keep(site: Site, actor: Actor, filename: str, chunks: Iterator[bytes]) -> str:
     file = FileRef(_plain_name(filename), new_key())
     unused = select(func.count()).where(AttachmentRow.request_id.is_(None), AttachmentRow.uploaded_by == actor.id)
     with site.database.write_connection() as connection:
-        if connection.execute(unused).scalar_one() >= MAX_UNUSED_UPLOADS:
+        if connection.execute(unused.where(IS_IN_NO_UNFINISHED)).scalar_one() >= MAX_UNUSED_UPLOADS:
             raise Throttled(_TOO_MANY)
         settings = load_settings(connection)
         row = {**file._asdict(), "place": settings.new_files_in, "uploaded_by": actor.id, "uploaded_at": site.now()}
@@ -66,7 +77,7 @@ def upload_file(site: Site, actor: Actor, filename: str, content: IO[bytes]) -> 
 
     def within_cap() -> Iterator[bytes]:
         nonlocal size
-        for chunk in chunks_of(content):
+        for chunk in chunks:
             size += len(chunk)
             if size > settings.upload_cap:
                 raise Invalid(too_large(file.name, settings.upload_cap))

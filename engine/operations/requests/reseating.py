@@ -68,7 +68,7 @@ def _refuse_in_own_request(site: Site, connection: Connection, actor: str, chang
                 "This would change who decides your own request #%(id)s, “%(title)s”, while it waits in %(state)s. "
                 "Ask another admin, or try again once it has moved on.",
                 id=row.id,
-                title=before.request.title,
+                title=before.request.full_title,
                 state=before.state.label,
             )
             raise Forbidden(message)

@@ -8,7 +8,10 @@ from engine.definition.compiled import Process
 from engine.definition.keys import fold
 from engine.definition.targets import read_target
 from engine.definition.targets.of_the_site import SiteTarget
+from engine.definition.words.parts import targets_words
+from engine.messages import say
 from engine.operations.access import Actor, no_such_process, process_row
+from engine.operations.errors import Forbidden
 from engine.operations.requests.searching import audiences_of
 from engine.operations.site import Site
 from engine.run.handlers.starting import may_start
@@ -30,6 +33,7 @@ class StartForm(NamedTuple):
     version: int
     people: People
     may_start: bool
+    process_id: int
 
 
 def startable_processes(site: Site, actor: Actor) -> list[Startable]:
@@ -61,4 +65,13 @@ def start_form(site: Site, actor: Actor, key: str) -> StartForm:
         if not row or not number or row.archived:
             raise no_such_process(key)
         process, people = site.published(session.connection(), row.id, number).process, site.people(session, row.id)
-    return StartForm(process, number, people, may_start(process, actor.name, people))
+    return StartForm(process, number, people, may_start(process, actor.name, people), row.id)
+
+
+def own_start_form(site: Site, actor: Actor, key: str) -> StartForm:
+    """As `start_form`, and raises Forbidden if the actor may not start the process."""
+    form = start_form(site, actor, key)
+    if not form.may_start:
+        parts = {"process": form.process.label, "people": targets_words(form.process, form.process.started_by)}
+        raise Forbidden(say("%(process)s is started by %(people)s, not by you.", **parts))
+    return form

@@ -22,7 +22,7 @@ from engine.run.refusal import Refusal
 from engine.run.situation import Situation
 from engine.run.standing.waiting import is_visible
 from engine.run.step import step
-from engine.store.requests import attachments, loading
+from engine.store.requests import attachments, loading, numbers, unfinished
 from engine.store.requests.history import at_revision, load_events
 from engine.store.requests.stored import StoredRequest, before_start
 from engine.store.requests.writing import Receipt
@@ -59,7 +59,13 @@ def carry_out(site: Site, actor: Actor, request_id: int, command: Command, key: 
 
 
 def carry_out_start(
-    site: Site, actor: Actor, process_key: str, command: Start, version: int | None, key: str | None
+    site: Site,
+    actor: Actor,
+    process_key: str,
+    command: Start,
+    version: int | None,
+    key: str | None,
+    saved_as: int | None,
 ) -> StoredRequest:
     receipt = receipt_for(actor, key, fold(process_key), command)
 
@@ -74,14 +80,17 @@ def carry_out_start(
         now, process = site.now(), site.published(connection, found.process_id, found.version).process
         people = site.people_at(connection, found.people_stamp, found.process_id)
         settings = site.settings_at(connection, found.people_stamp)
-        addressed = replace(command, url=settings.request_url(found.request_id))
+        reference = numbers.next_reference(connection, found.process_id, process, now)
+        addressed = replace(command, url=settings.request_url(found.request_id), reference=reference)
         request, events, refusal = step(process, None, addressed, people, now)
         if refusal:
-            return refusal
+            raise refusal  # Nothing was due, and rolling back gives the number back.
         before = before_start(found.request_id, found.process_id, found.version, process, people, now)
         after = before.situation.with_request(request)
         stored = record(connection, settings, before, after, events, actor=actor.name, receipt=receipt)
         _bind_files(connection, actor, before, events)
+        if saved_as:
+            unfinished.remove(connection, actor.id, saved_as, found.process_id)
         return stored
 
     return _transact(site, attempt, receipt)

@@ -37,7 +37,7 @@ def value_of(operand: Operand, situation: Situation, data: Data, row: Data = NO_
             return situation.request.requester
         case "started" if situation.request.started_on:
             return situation.request.started_on
-    return situation.now.astimezone(situation.process.calendar.zone).date()
+    return situation.process.calendar.day_of(situation.now)
 
 
 def calculated(field: Field, situation: Situation, data: Data, row: Data = NO_ROW) -> Any:

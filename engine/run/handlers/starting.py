@@ -8,7 +8,7 @@ from engine.run.commands import Start
 from engine.run.form.filling import Filling
 from engine.run.handlers.inputs import choose_from, read_text
 from engine.run.history.events import Started
-from engine.run.moving.activities import run_activities
+from engine.run.moving.activities import fill, run_activities
 from engine.run.moving.moves import enter
 from engine.run.refusal import Refusal
 from engine.run.seats.people import People
@@ -32,19 +32,30 @@ def start(work: WorkingCopy, command: Start) -> None:
         message = say("%(name)s can be started by %(who)s, which does not include you.", name=process.label, who=who)
         raise Refusal("not_allowed", message)
     if process.form.reads_start:
-        request.started_on = work.now.astimezone(process.calendar.zone).date()
+        request.started_on = process.calendar.day_of(work.now)
     filling = Filling(work, command.data or {}, asked_at_start(process))
     data = filling.data
     if refusal := filling.refusal:
         raise refusal
-    request.title = read_text(command.title, "title", MAX_LABEL_LENGTH) or process.label
+    fills_title = bool(process.spec.title.strip()) and not command.keeps_title
+    request.title = "" if fills_title else read_text(command.title, "title", MAX_LABEL_LENGTH) or process.label
     request.entity = read_text(command.entity or "", "entity", MAX_LABEL_LENGTH) or None
     filling.require_filled()
     state = _start_state(process, command.state)
     request.data = data
-    work.events.append(Started(work.now, command.actor, request.title, data))
+    if process.numbering:
+        request.reference = command.reference or process.numbering.reference(process.calendar.day_of(work.now))
+    if fills_title:
+        request.state = state.key
+        request.title = _filled_title(work) or process.label
+    work.events.append(Started(work.now, command.actor, request.title, data, request.reference))
     enter(work, state, None)
     run_activities(work, state.on_enter, Cause(command.actor))
+
+
+def _filled_title(work: WorkingCopy) -> str:
+    title = " ".join(fill(work, work.process.spec.title, Cause(work.request.requester)).split())
+    return title if len(title) <= MAX_LABEL_LENGTH else f"{title[: MAX_LABEL_LENGTH - 1]}…"
 
 
 def _start_state(process: Process, named: str | None) -> State:

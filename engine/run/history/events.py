@@ -33,6 +33,7 @@ class Started(Event):
     actor: str
     title: str
     data: Mapping[str, FieldValue]
+    reference: str = ""
 
 
 @dataclass(slots=True)
@@ -50,6 +51,13 @@ class DueSet(Event):
     """The mover gave this visit its due date."""
 
     due: datetime
+
+
+@dataclass(slots=True)
+class DueMoved(Event):
+    """The date that this visit's deadline is counted from has changed."""
+
+    due: datetime | None
 
 
 @dataclass(slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from engine.run.history.events import DueSet, Entered, Event, Moved, Taken
+from engine.run.history.events import DueMoved, DueSet, Entered, Event, Moved, Taken
 
 
 @dataclass(slots=True)
@@ -31,7 +31,7 @@ def visits(events: Iterable[Event]) -> list[VisitRecord]:
             found.append(VisitRecord(event.state, event.at, event.due, event.option))
             if event.status != "open":
                 found[-1].ended = event.at
-        elif isinstance(event, DueSet):
+        elif isinstance(event, DueSet | DueMoved):
             found[-1].due = event.due
         elif isinstance(event, Taken | Moved):
             found[-1].ended = event.at

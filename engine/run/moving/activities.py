@@ -7,7 +7,7 @@ from typing import Any
 from engine.definition.compiled import Activity
 from engine.definition.fields import Field, FieldValue, value_as_json, value_as_text
 from engine.definition.form.operands import Scope
-from engine.definition.keys import fold
+from engine.definition.keys import REFERENCE, fold
 from engine.definition.spec.references import PLACEHOLDER
 from engine.definition.spec.settings import MAX_TEXT_LENGTH
 from engine.definition.targets import Stakeholders, Waiting
@@ -89,7 +89,8 @@ def _placeholder(work: WorkingCopy, name: str, cause: Cause) -> str | None:
             return request.url
     field = work.process.fields.find(name)
     if field is None:
-        return None
+        # A request from before its process had numbering goes by its title.
+        return (request.reference or request.title) if fold(name) == REFERENCE else None
     value = _value_of(work, field.key)
     return "" if value is None else field.value_words(value, display)
 
@@ -116,6 +117,7 @@ def _payload(work: WorkingCopy, cause: Cause) -> dict[str, Any]:
     return {
         "process": work.process.key,
         "title": request.title,
+        "reference": request.reference or None,
         "entity": request.entity,
         "url": request.url,
         "requester": request.requester,

@@ -1,13 +1,14 @@
 """What the clock does: timed outcomes and reminders, until the request comes to rest."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 
 from msgspec.structs import replace
 
 from engine.definition.compiled import Process
 from engine.messages import say, sentences
-from engine.run.history.events import DueSet, Event, Parked, Reminded
+from engine.run.history.events import Event, Parked, Reminded
 from engine.run.moving.activities import run_activities
+from engine.run.moving.deadlines import follow_the_date, take_movers_due
 from engine.run.moving.moves import take
 from engine.run.moving.routing import clock_could_take, live_outcomes, overdue_outcomes
 from engine.run.recorder import Recorder
@@ -50,8 +51,11 @@ def caught_up(was: Situation) -> tuple[Situation, list[Event]]:
 def settle(work: WorkingCopy, real_now: datetime) -> None:
     """Make every automatic move of this instant. `real_now` is later than `work.now` when the clock is catching up."""
     request, moves = work.request, 0
-    while request.visit.deadlines or request.visit.reminders:
-        if _take_a_timed_outcome(work):
+    while True:
+        if work.state.due_date:
+            follow_the_date(work)
+        is_timed = request.visit.deadlines or request.visit.reminders
+        if is_timed and _take_a_timed_outcome(work):
             moves += 1
             if moves == MAX_AUTOMATIC_MOVES:
                 problem = say(
@@ -59,7 +63,7 @@ def settle(work: WorkingCopy, real_now: datetime) -> None:
                     state=work.state.label,
                 )
                 raise Refusal("automatic_loop", sentences(problem, say("The design needs a way out of that loop.")))
-        elif not _run_a_reminder(work, real_now):
+        elif not ((is_timed and _run_a_reminder(work, real_now)) or take_movers_due(work)):
             break
     _come_to_rest(work)
 
@@ -88,6 +92,8 @@ def _run_a_reminder(work: WorkingCopy, real_now: datetime) -> bool:
             # Repeats that were missed during downtime are skipped.
             again = work.process.calendar.next_repeat(moment, reminder.every, real_now) if reminder.every else None
             request.visit = request.visit.with_reminder(number, again)
+            if reminder.before_due:
+                work.change_visit(reminded_for=(*request.visit.reminded_for, (number, request.due)))
             work.events.append(Reminded(work.now, number))
             run_activities(work, reminder.run, Cause())
             return True
@@ -95,13 +101,9 @@ def _run_a_reminder(work: WorkingCopy, real_now: datetime) -> bool:
 
 
 def _come_to_rest(work: WorkingCopy) -> None:
-    request, due = work.request, work.movers_due
+    request = work.request
     request.rested_in = request.state
     request.wake_at = next_wake(work) if request.visit.deadlines or request.visit.reminders else None
-    if due is not None and request.status == "open" and request.due is None:
-        due = due.astimezone(UTC) if isinstance(due, datetime) else work.process.calendar.add(work.now, due)
-        work.change_visit(due=due)
-        work.events.append(DueSet(work.now, due))
     if work.for_waiting:
         waiting = waiting_for(work)
         for email in work.for_waiting:

@@ -1,15 +1,15 @@
 """Taking an outcome: ending the visit, opening the next, and running the activities on the way."""
 
-from datetime import datetime
 from typing import NamedTuple
 
-from engine.definition.compiled import Option, Outcome, Process, State
+from engine.definition.compiled import Option, Outcome, State
 from engine.definition.targets import Decider
 from engine.run.history.events import Eligible, Entered, Taken
 from engine.run.moving.activities import run_activities
+from engine.run.moving.deadlines import new_visit
 from engine.run.moving.routing import Route
 from engine.run.request import NOBODY
-from engine.run.visit import EMPTY_VISIT, Visit
+from engine.run.visit import EMPTY_VISIT
 from engine.run.working_copy import Cause, WorkingCopy
 
 
@@ -70,18 +70,6 @@ def enter(work: WorkingCopy, state: State, option: Option | None) -> None:
     request.state = state.key
     request.status = state.status_on_arrival
     request.revision += 1
-    request.visit = visit = new_visit(work.process, state, now) if state.due_in or state.has_timers else EMPTY_VISIT
+    is_timed = state.due_in or state.has_timers or state.due_date
+    request.visit = visit = new_visit(work, state, now) if is_timed else EMPTY_VISIT
     work.events.append(Entered(now, state.key, request.status, visit.due, option.path if option else None))
-
-
-def new_visit(process: Process, state: State, began: datetime) -> Visit:
-    add = process.calendar.add
-    due = add(began, state.due_in) if state.due_in else None
-    deadlines = {
-        key: moment
-        for key, outcome in state.while_open.items()
-        if outcome.after is not None
-        and (moment := due if isinstance(outcome.after, str) else add(began, outcome.after))
-    }
-    reminders = tuple([add(began, reminder.after) for reminder in state.reminders])
-    return Visit(due if state.status_on_arrival == "open" else None, deadlines, reminders)

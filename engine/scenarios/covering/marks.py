@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from engine.definition.compiled import Outcome, Process, State
+from engine.definition.compiled import Outcome, Process, Reminder, State
 from engine.definition.spec.places import Place
 from engine.definition.words.parts import path_words, place_words, timer_words
 from engine.messages import joined, list_of, say
@@ -31,10 +31,7 @@ def items(process: Process, leaving_out: Container[str] = ()) -> list[Item]:
                 found[item.key] = item
         for number, reminder in enumerate(state.reminders):
             key = _reminder_key(state.key, number)
-            label = say(
-                "%(state)s: the reminder after %(duration)s", state=state.label, duration=reminder.after.in_words()
-            )
-            found[key] = Item("timer", key, label, place)
+            found[key] = Item("timer", key, _reminder_words(state, reminder), place)
     return [item for key, item in found.items() if key not in leaving_out]
 
 
@@ -51,6 +48,14 @@ def _of_outcome(process: Process, state: State, outcome: Outcome, leaving_out: C
     if outcome.after is not None and (paths or outcome.ends) and key + _TIMER not in leaving_out:
         label = list_of((place_words(process, place), timer_words(outcome)), "commas")
         yield Item("timer", key + _TIMER, label, place)
+
+
+def _reminder_words(state: State, reminder: Reminder) -> str:
+    if reminder.after:
+        return say("%(state)s: the reminder after %(duration)s", state=state.label, duration=reminder.after.in_words())
+    assert reminder.before_due
+    named = {"state": state.label, "duration": reminder.before_due.in_words()}
+    return say("%(state)s: the reminder %(duration)s before it is due", **named)
 
 
 def _reminder_key(state: str, number: int) -> str:

@@ -128,6 +128,9 @@ class Recording:
     def read_value(self, key: str) -> None:
         self._read(self._sets.only(self._now, self._variables.numbers([key])))
 
+    def due_by(self, rule: object) -> None:
+        """Such a deadline is one of the search's blind spots."""
+
     def read_previous(self, state: str) -> None:
         number = self._variables.previous[state]
         self._read(self._sets.only(self._now, 1 << number))

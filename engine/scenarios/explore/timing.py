@@ -85,6 +85,13 @@ class Timetables:
     def _of(self, state: State) -> list[Timetable]:
         settings: list[_Setting] = []
         idle: list[_Setting] = []
+        acts = any(
+            map(self._matters, (activity for each in state.reminders if each.before_due for activity in each.run))
+        )
+        if acts or (state.due_date and any(outcome.after == "due" for outcome in state.while_open.values())):
+            self.blind_spots[state.key] = say(
+                "The search cannot follow what goes by the due date of %(state)s.", state=state.label
+            )
         for timer, span in timers(state).items():
             if isinstance(timer, str):
                 settings.append((timer, span, None))

@@ -57,6 +57,8 @@ def _sent(run: DryRun) -> dict[str, list[str]]:
 # Each thing that can be expected, as a file would say it.
 OBSERVERS: dict[str, Callable[[DryRun], Any]] = {
     "state": lambda run: run.situation.request.state,
+    "title": lambda run: run.situation.request.title,
+    "reference": lambda run: run.situation.request.reference or None,
     "status": lambda run: run.situation.request.status,
     "stuck": lambda run: is_stuck(run.situation),
     "outcome": lambda run: run.situation.request.outcome,
@@ -94,6 +96,8 @@ def _comparable(run: DryRun, setting: str, value: Any) -> Any:
     match setting:
         case "stuck":
             return bool(value)
+        case "title" | "reference":
+            return value or None
         case "due":
             return value and run.moment(value)
         case "data":

@@ -7,7 +7,7 @@ from typing import Any
 from engine.definition.spec.scenario import Expectation, Step
 from engine.definition.time.durations import Duration
 from engine.run.commands import Decide, Edit, Start
-from engine.run.history.events import DueSet, Edited, Entered, StakeholdersChanged, Stayed, Taken
+from engine.run.history.events import DueMoved, DueSet, Edited, Entered, StakeholdersChanged, Started, Stayed, Taken
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.expectations import OBSERVERS
 
@@ -41,14 +41,16 @@ def observed(run: DryRun, settings: Iterable[str]) -> Step:
 def checkpoint(run: DryRun, *, closely: bool = True) -> Step:
     """What is worth expecting after a move: where the request is, whom it waits for, and what ran.
 
-    `closely` adds a new due date, what activities changed, and that none ran.
+    `closely` adds a new due date, a given title and reference, what activities changed, and that none ran.
     """
     settings = ["state", "waiting_for"] if run.situation.request.status == "open" else ["state", "status", "outcome"]
     settings += [name for name in ("ran", "sent") if OBSERVERS[name](run)]
     if not closely:
         return observed(run, settings)
     kinds = set(map(type, run.latest))
-    settings += ["due"] * bool(run.situation.request.due and kinds & {Entered, DueSet})
+    settings += ["due"] * bool(DueMoved in kinds or (run.situation.request.due and kinds & {Entered, DueSet}))
+    if Started in kinds:
+        settings += ["title"] * bool(run.process.spec.title) + ["reference"] * bool(run.process.numbering)
     settings += ["stakeholders"] * (StakeholdersChanged in kinds)
     settings += ["ran"] * bool(run.process.activities and kinds & {Entered, Taken, Stayed})
     seen = {name: OBSERVERS[name](run) for name in settings}

@@ -128,7 +128,7 @@ def command_of(events: Sequence[Event]) -> Command | None:
         match event:
             case Started():
                 state = next(entered.state for entered in events if isinstance(entered, Entered))
-                return Start(event.actor, event.title, event.data, state)
+                return Start(event.actor, event.title, event.data, state, reference=event.reference, keeps_title=True)
             case Voted() | Stayed():
                 path = event.next if isinstance(event, Voted) else None
                 data = edit.changes if edit else None

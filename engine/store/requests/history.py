@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from msgspec import structs
 from sqlalchemy import Connection, bindparam, func, select
 
-from engine.run.history.events import DueSet, Edited, Entered, Event, Migrated, Moved, Started, Stayed, Taken
+from engine.run.history.events import DueMoved, DueSet, Edited, Entered, Event, Migrated, Moved, Started, Stayed, Taken
 from engine.run.request import Request, with_values
 from engine.store.database.prepared import Prepared
 from engine.store.requests.encoding import events_from_json, events_to_json
@@ -68,7 +68,7 @@ def history_rows(before: StoredRequest, events: list[Event]) -> list[dict[str, A
                 state, status, due, entered_at = event.state, event.status, event.due, at
                 if row["state"]:
                     row["option"], row["next_state"], row["status"] = event.option, state, status
-            elif isinstance(event, DueSet):
+            elif isinstance(event, (DueSet, DueMoved)):
                 due = event.due
         rows.append(row)
     return rows

@@ -13,15 +13,16 @@ VERSION = 2
 # not a message
 SNAPSHOT = (
     "revision stakeholders outcome qualifier visit wake_at rested_in sent_from deciders past_voters stood_in "
-    "migrated_by started_on"
+    "migrated_by started_on reference"
 )
-VISIT = "due deadlines reminders parked votes stand_ins handed handed_as"  # not a message
+VISIT = "due deadlines reminders parked votes stand_ins handed handed_as reminded_for"  # not a message
 
 # An event's time is its row's. The keys of an `Eligible` and of a webhook's payload are stored as they are.
 EVENTS: dict[type[events.Event], tuple[str, str]] = {  # not a message
-    events.Started: ("started", "actor title data"),
+    events.Started: ("started", "actor title data reference"),
     events.Entered: ("entered", "state status due option"),
     events.DueSet: ("due_set", "due"),
+    events.DueMoved: ("due_moved", "due"),
     events.Voted: ("voted", "actor seat outcome next qualifier note intervention"),
     events.Stayed: ("stayed", "actor seat outcome qualifier note intervention"),
     events.Taken: ("taken", "state outcome qualifier note actor deciders ends preset eligible"),

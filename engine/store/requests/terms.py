@@ -86,4 +86,4 @@ def _deciders(situation: Situation) -> tuple[tuple[str, set[Target]], ...]:
 
 def search_text(request: Request) -> str:
     values = (text for value in request.data.values() for text in field_holding(value).search_texts(value))
-    return fold_for_search("\n".join((request.title, request.entity or "", request.requester, *values)))
+    return fold_for_search("\n".join((request.full_title, request.entity or "", request.requester, *values)))

@@ -73,4 +73,5 @@ class AttachmentRow(Base):
     size: Mapped[int | None] = mapped_column(BigInteger)
     uploaded_by: Mapped[int | None] = mapped_column(ForeignKey("account.id"))
     uploaded_at: Mapped[datetime]
+    unfinished_id: Mapped[int | None]  # It is kept for as long as that exists.
     request_id: Mapped[int | None] = mapped_column(ForeignKey("request.id"))

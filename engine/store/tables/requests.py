@@ -100,6 +100,27 @@ class RequestTerm(Base):
     request_id: Mapped[int] = mapped_column(ForeignKey("request.id"), primary_key=True)
 
 
+class NumberRow(Base):
+    """The last number that a process gave in a period: a year, a month, or for ever."""
+
+    __tablename__ = "last_number"
+    process_id: Mapped[int] = mapped_column(ForeignKey("process.id"), primary_key=True)
+    period: Mapped[str] = mapped_column(primary_key=True)
+    number: Mapped[int]
+
+
+class UnfinishedRow(Base):
+    """A start form that its author saved for later. It belongs to no version."""
+
+    __tablename__ = "unfinished"
+    __table_args__ = FRESH_IDS
+    id: Mapped[int] = mapped_column(primary_key=True)
+    user_id: Mapped[int] = mapped_column(ForeignKey("account.id"), index=True)
+    process_id: Mapped[int] = mapped_column(ForeignKey("process.id"))
+    saved_at: Mapped[datetime]
+    entered: Mapped[str]  # as JSON
+
+
 class AbsenceRow(Base):
     __tablename__ = "absence"
     __table_args__ = FRESH_IDS

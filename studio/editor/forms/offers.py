@@ -1,6 +1,7 @@
 """What the pickers of a process's forms offer."""
 
 from collections.abc import Callable, Iterable, Iterator
+from datetime import date
 
 from engine.definition.design import Design
 from engine.definition.keys import PREVIOUS, fold, fold_for_search, label_from_key
@@ -104,6 +105,7 @@ SOURCES: dict[str, Callable[[Offers], Iterable[Offer]]] = {
     "groups": lambda offers: (Offer(*entry) for entry in offers.process.groups.items()),
     "group_fields": Offers.group_fields,
     "single_choices": lambda offers: (o for o in offers.fields() if offers.process.fields[o.value].is_single_choice),
+    "dates": lambda offers: (o for o in offers.fields() if offers.process.fields[o.value].holds is date),
     "actions": lambda offers: (Offer(key, each.label) for key, each in offers.process.actions.items()),
     "activities": lambda offers: (Offer(key, each.label) for key, each in offers.process.activities.items()),
     "test_people": lambda offers: (Offer(name, name) for name in cast_of(offers.process)),

@@ -3,7 +3,7 @@
 from wtforms import SelectField
 
 from engine.definition.fields import ANY_TEXT
-from engine.definition.keys import PLACEHOLDERS
+from engine.definition.keys import PLACEHOLDERS, REFERENCE
 from engine.definition.spec.process import ActivitySpec
 from engine.messages import say
 from studio.editor.forms.declared import as_declared, editing
@@ -56,4 +56,5 @@ class ActivityForm(PartForm):
 
     @property
     def placeholders(self) -> list[str]:
-        return [f"{{{name}}}" for name in (*PLACEHOLDERS, *self.compiled.fields)]
+        names = (*PLACEHOLDERS, *[REFERENCE] * bool(self.compiled.numbering), *self.compiled.fields)
+        return [f"{{{name}}}" for name in dict.fromkeys(names)]

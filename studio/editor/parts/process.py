@@ -11,6 +11,7 @@ from engine.definition.spec.process import ProcessSpec
 from engine.definition.time.calendar import CalendarSpec
 from engine.definition.time.public_holidays import place_name
 from engine.messages import say
+from studio.context import site
 from studio.editor.forms.declared import as_declared, editing
 from studio.editor.forms.offers import Offers
 from studio.editor.forms.part import PartForm
@@ -72,7 +73,21 @@ class ProcessForm(PartForm):
         say("A request is always visible to its requester, stakeholders, deciders and the process’s admins.")
     )
     own_requests = as_declared(say("For processes that one person runs."))
+    numbering = as_declared(
+        say("Gives each request a reference. The count starts afresh with each year or month that you put in."),
+        placeholder="EXP-{year}-{number:4}",
+    )
+    title = as_declared(say("Filled in from the form, so that nobody is asked for a title."))
     calendar = FormField(CalendarForm)
+
+    @property
+    def first_reference(self) -> str:
+        numbering, calendar = self.compiled.numbering, self.compiled.calendar
+        return numbering.reference(calendar.day_of(site().now())) if numbering else ""
+
+    @property
+    def title_placeholders(self) -> list[str]:
+        return [f"{{{name}}}" for name in (*self.compiled.fields, "requester")]
 
     def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
         return super().shown(stored) | {"calendar": CalendarForm.shown(self.design.spec.calendar)}

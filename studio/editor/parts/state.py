@@ -2,31 +2,20 @@
 
 from typing import Any
 
-from wtforms import RadioField
+from wtforms import FormField, RadioField
 
 from engine.definition.editing.amending import bring_followers_along, followers_of
-from engine.definition.editing.workbench import EditError, Workbench
+from engine.definition.editing.workbench import Workbench
 from engine.definition.spec.places import Place
-from engine.definition.spec.process import KIND_WORDS, ReminderSpec, StateSpec
+from engine.definition.spec.process import KIND_WORDS, StateSpec
 from engine.messages import say, say_in, sentence_case
 from studio.editor.forms.declared import as_declared, editing
 from studio.editor.forms.part import LibraryPartForm
-from studio.editor.forms.settings import Row
+from studio.editor.parts.deadline import DeadlineForm, ReminderRow
 from studio.inputs.rows import Rows
 from studio.inputs.text import name_field
 
 _KINDS = {kind: sentence_case(words) for kind, words in KIND_WORDS.items()} | {"normal": say_in("kind", "Step")}
-
-
-@editing(ReminderSpec)
-class ReminderRow(Row):
-    after = as_declared()
-
-    def setting(self, bench: Workbench) -> Any:
-        settings = super().setting(bench)
-        if settings and "after" not in settings:
-            raise EditError(say("Say after how long the reminder first runs, or remove it."), self.after.name)
-        return settings
 
 
 @editing(StateSpec)
@@ -43,14 +32,16 @@ class StateForm(LibraryPartForm):
         placeholder=say("The process admins"),
     )
     edit = as_declared(say("Fields that those who decide here can change."))
-    due_in = as_declared(say("After this, the request shows as overdue."))
+    due_in = FormField(DeadlineForm)
     reminders = Rows(ReminderRow, say("Reminders"), adds=say("Add reminder"), removes=say("Remove this reminder"))
     on_enter = as_declared(label=say("On arrival, run"))
     phase = as_declared(say("States of one phase share a box in the diagram."), list="phases")
 
     def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
         is_first = self.part is None and not self.compiled.starts
-        return {"kind": "start" if is_first else "normal", **super().shown(stored)}
+        reminders = list(map(ReminderRow.shown, stored.get("reminders", ())))
+        timing = {"due_in": DeadlineForm.shown(stored.get("due_in")), "reminders": reminders}
+        return {"kind": "start" if is_first else "normal", **super().shown(stored), **timing}
 
     @property
     def followers(self) -> list[str]:

@@ -9,6 +9,7 @@ from engine.definition.compiled import Option, Outcome, Process, State
 from engine.definition.keys import fold
 from engine.definition.time.durations import Duration
 from engine.definition.words import parts as wording
+from engine.definition.words.deadlines import deadline_words
 from engine.diagram.text import plain
 from engine.formats.bpmn.graph import MAX_INTERRUPTIONS, OPTIONS, Flow, Node, Origins, Pool
 from engine.formats.bpmn.timers import as_iso
@@ -148,10 +149,14 @@ class _Modeller:  # not a message
         if rests:
             self._flow(Flow(self._id("Rest", state.key), source.id, ""), state.key, _End(state.key, "", state.label))
         for outcome in outcomes:
-            delay = state.due_in if outcome.after == "due" else outcome.after
-            if isinstance(delay, Duration) and not (routing and outcome.is_instant):
-                timer = Node(self._id("Timer", state.key, outcome.key), "boundaryEvent", wording.timer_words(outcome))
-                timer.trigger, timer.value, timer.attached_to = "timer", as_iso(delay), task.id
+            delay = (state.due_in or state.due_date) if outcome.after == "due" else outcome.after
+            if delay and not (routing and outcome.is_instant):
+                words = (
+                    deadline_words(self._process, state) if delay is state.due_date else wording.timer_words(outcome)
+                )
+                timer = Node(self._id("Timer", state.key, outcome.key), "boundaryEvent", words)
+                timer.trigger, timer.attached_to = "timer", task.id
+                timer.value = as_iso(delay) if isinstance(delay, Duration) else ""
                 self._add_outcome(state, outcome, self._node(timer), "Timeout")
 
     def _add_outcome(self, state: State, outcome: Outcome, source: Node, kind: str) -> None:

@@ -71,6 +71,8 @@ def _notes(process: Process) -> Iterator[str]:
         )
     if any(state.disabled or any(each.disabled for each in state.outcomes.values()) for state in states):
         yield say("What is disabled in %(name)s is not drawn.", name=name)
+    if any(state.due_date and outcome.after == "due" for state in states for outcome in state.while_open.values()):
+        yield say("The timers of %(name)s that go by a date in the request are drawn, but have no time.", name=name)
     delays = (s.due_in if o.after == "due" else o.after for s in states for o in s.while_open.values())
     if any(isinstance(delay, Duration) and delay.is_working_time for delay in delays):
         yield say("Other tools will count the working days and hours of %(name)s as plain ones.", name=name)
@@ -124,7 +126,7 @@ def _add_details(element: Element, node: Node, process: Process) -> None:
         owner = SubElement(element, "potentialOwner", name=plain(targets_words(process, node.people)))
         expression = SubElement(SubElement(owner, "resourceAssignmentExpression"), "formalExpression")
         expression.text = ", ".join(map(as_expression, node.people))
-    if node.trigger == "timer":
+    if node.trigger == "timer" and node.value:
         SubElement(SubElement(element, "timerEventDefinition"), "timeDuration", _FORMAL).text = node.value
     elif node.trigger:
         _element(element, f"{node.trigger}EventDefinition", "", name=node.value)

@@ -33,7 +33,8 @@ def reworded(site: Site, mail: Claim) -> Notice | None:
     if not found:
         return None
     request, is_waited_for = found[0].request, name in waiting_for(found[0])
-    subject = waiting_subject(request.title) if is_waited_for else say("Stuck: %(title)s", title=request.title)
+    title = request.full_title
+    subject = waiting_subject(title) if is_waited_for else say("Stuck: %(title)s", title=title)
     if mail.request_id:  # The courier adds the link.
         return Notice(to, subject, mail.body if is_waited_for else _news(found[0], name))
     return Notice(to, subject, joined("\n", (_news(found[0], name), request.url)))
@@ -48,7 +49,7 @@ def _still_to_tell(site: Site, connection: Connection, mail: Claim, request_id: 
 
 
 def _news(situation: Situation, name: str) -> str:
-    parts = {"title": situation.request.title, "process": situation.process.label, "state": situation.state.label}
+    parts = {"title": situation.request.full_title, "process": situation.process.label, "state": situation.state.label}
     if name in waiting_for(situation):
         return say("“%(title)s” (%(process)s) is waiting for you in %(state)s.", **parts)
     return say("“%(title)s” (%(process)s) is stuck in %(state)s. Nobody can move it on until an admin helps.", **parts)

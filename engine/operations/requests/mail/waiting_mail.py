@@ -42,7 +42,7 @@ def waiting_mail(before: Situation, after: Situation, events: list[Event], actor
         say("Due: %(moment)s", moment=due) if due else "",
     )
     paragraphs = (_it_waits(after), after.state.description, _how_it_came(after, events), joined("\n", facts))
-    return Notice(to, waiting_subject(request.title), joined("\n\n", paragraphs))
+    return Notice(to, waiting_subject(request.full_title), joined("\n\n", paragraphs))
 
 
 def in_one_mail(situation: Situation, events: list[Event], waiting: Notice) -> tuple[list[Event], Notice]:
@@ -61,7 +61,7 @@ def in_one_mail(situation: Situation, events: list[Event], waiting: Notice) -> t
 
 def _it_waits(situation: Situation) -> str:
     return say(
-        "“%(title)s” is waiting for you in %(state)s.", title=situation.request.title, state=situation.state.label
+        "“%(title)s” is waiting for you in %(state)s.", title=situation.request.full_title, state=situation.state.label
     )
 
 

@@ -23,6 +23,7 @@ from engine.run.moving.clock import caught_up
 from engine.store.deliveries.outbox import enqueue_waiting
 from engine.store.requests.history import events_of, load_entries
 from engine.store.requests.loading import open_rows
+from engine.store.requests.numbers import references_of
 from engine.store.requests.stored import StoredRequest
 
 BATCH = 50
@@ -69,7 +70,7 @@ def migrate_requests(
     if preview or seen is not None:
         previewed = replace(report, fates=_walk(site, row.id, from_version, plan, writes=False))
         if preview:
-            return previewed
+            return _with_references(site, previewed)
         require_as_seen(seen, previewed.seen, _OUTDATED)
         expected = previewed.fates
     report.fates = _walk(site, row.id, from_version, plan, writes=True, expected=expected)
@@ -84,7 +85,12 @@ def migrate_requests(
                 new=to_version,
             )
             audit(session, actor, summary, row.key)
-    return report
+    return _with_references(site, report)
+
+
+def _with_references(site: Site, report: MigrationReport) -> MigrationReport:
+    with site.database.read_connection() as connection:
+        return replace(report, references=references_of(connection, report.fates))
 
 
 def removed_states(source: Process, target: Process) -> list[str]:

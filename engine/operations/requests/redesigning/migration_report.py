@@ -15,6 +15,7 @@ class MigrationReport:
     removed_states: list[str]  # that the new version lacks or disables
     choices: str  # a fingerprint of the versions, and of what was chosen
     fates: dict[int, Fate] = field(default_factory=dict)  # by id
+    references: dict[int, str] = field(default_factory=dict)  # of the numbered ones
     changed_meanwhile: list[int] = field(default_factory=list)  # since the preview, so they were not moved
 
     @property

@@ -28,7 +28,7 @@ if (document.getElementById("panel")) {
   let lastText;
   on("focusin", ".editor :is([name=subject], [name=text])", (box) => (lastText = box));
   on("click", "[data-inserts]", ({ form, dataset }) => {
-    const box = lastText?.form === form && lastText.offsetParent ? lastText : form.elements.text;
+    const box = form.elements[dataset.into] ?? (lastText?.form === form && lastText.offsetParent ? lastText : form.elements.text);
     box.focus();
     insertText(box, dataset.inserts);
   });

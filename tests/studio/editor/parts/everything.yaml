@@ -12,6 +12,8 @@ processes:
     started_by: [admins, "group:STAFF", "user:kim"]
     visible_to: group:STAFF
     own_requests: true
+    numbering: "ALL-{year}{month}-{number:3}"
+    title: "From {requester}"
     calendar: {timezone: Europe/London, country: GB, region: SCT, workdays: [tue, sat], hours: "08:30-12:00, 13:00-15:00", closed: [2024-05-01, 2024-12-24], open: [2024-05-02]}
     fields:
       amount: {type: number, label: Sum, help: In won, required: true, min: 0.5, max: 1000000}
@@ -45,7 +47,7 @@ processes:
         by: manager
         edit: [amount, day]
         due_in: 1.5bd
-        reminders: [{after: 2h, every: 30m, run: [MAIL, WRITE]}, {after: 0, run: CALL}]
+        reminders: [{after: 2h, every: 30m, run: [MAIL, WRITE]}, {after: 0, run: CALL}, {before_due: 4bh, run: MAIL}]
         on_enter: [ADD, WRITE]
         outcomes:
           YES:
@@ -70,8 +72,8 @@ processes:
           CLAIM: {stays: true, then: TAKE}
           LAPSE: {after: due, next: END}
           ROUTE: {after: 0, when: {amount: {not_in: [1, 2.5]}}, next: END, child_disabled: true}
-      OFF: {child_disabled: true}
-      END: {kind: complete, outcomes: {DONE: {}, REOPEN: {next: ASK}}}
+      OFF: {child_disabled: true, due_in: {field: day, before: 3bd}}
+      END: {kind: complete, due_in: {field: day, after: 2d}, outcomes: {DONE: {}, REOPEN: {next: ASK}}}
     everywhere:
       QUIT: {by: requester, ends: cancelled}
     rules:
@@ -94,5 +96,5 @@ processes:
         - leave: {boss: STAFF}
         - away: {boss: admin, admin: null}
         - expect:
-            {state: ASK, status: open, stuck: false, outcome: null, qualifier: LATE, offered: [NO, YES], waiting_for: [],
+            {state: ASK, title: T, reference: null, status: open, stuck: false, outcome: null, qualifier: LATE, offered: [NO, YES], waiting_for: [],
              stakeholders: [boss], data: {amount: 2.5, day: null}, due: null, path: [ASK, ASK], ran: [MAIL, MAIL], sent: {MAIL: [boss]}}
