@@ -1,21 +1,24 @@
 """A form as it is being typed, by the code that will judge it when it is sent."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from datetime import datetime
 from itertools import chain
 from typing import Any, NamedTuple
 
 from engine.definition.compiled import Outcome, Process
 from engine.definition.fields import Field, FieldValue
+from engine.definition.keys import fold
 from engine.run.commands import Changes
 from engine.run.form.filling import Filling, require_values
 from engine.run.form.working_out import is_cell_required, is_required, is_shown
 from engine.run.handlers.editing import editable_alone, editable_with
 from engine.run.handlers.starting import asked_at_start
 from engine.run.refusal import Refusal
-from engine.run.request import Request
+from engine.run.request import Data, Request
 from engine.run.seats.people import People
 from engine.run.situation import Situation
+from engine.run.view.hiding import hidden_fields
 
 
 class LiveField(NamedTuple):
@@ -35,13 +38,17 @@ def before_start(process: Process, person: str, people: People, now: datetime) -
 
 
 def live_form(
-    situation: Situation, person: str, typed: Changes, outcome: Outcome | None = None
+    situation: Situation, person: str, typed: Changes, outcome: Outcome | None = None, *, also: Iterable[str] = ()
 ) -> dict[str, LiveField]:
-    """Every field, for a start, for a decision for this outcome, or else for an edit."""
+    """Every field that the person may see or gives at the start.
+
+    It is for a start, for a decision for this outcome, or else for an edit. `also` are open with other outcomes.
+    """
     if not situation.request.state:
         editable = asked_at_start(situation.process)
     else:
         editable = editable_with(situation, person, outcome) if outcome else editable_alone(situation, person)
+    editable = editable.union(also)
     filling, asked = Filling(situation, typed, editable), outcome.needs_fields if outcome else ()
     data, problems = filling.data, dict[tuple[str | None, object], Refusal]()
     for refusal in chain(filling.faults(), filling.blanks()):
@@ -67,4 +74,13 @@ def live_form(
         }
         return LiveField(data.get(key), shown, required, is_given and key in editable, problems.get((key, None)), cells)
 
-    return {key: whole(field) for key, field in situation.process.fields.items()}
+    hidden = hidden_fields(situation, person) if situation.request.state else _hidden_at_start(situation, person, data)
+    return {key: whole(field) for key, field in situation.process.fields.items() if fold(key) not in hidden}
+
+
+def _hidden_at_start(situation: Situation, person: str, data: Data) -> frozenset[str]:
+    """Nobody stands in for another before there is a request."""
+    request, people = replace(situation.request, data=data), situation.people
+    people = replace(people, absences=()) if people.stood_in_for(person, situation.now) else people
+    hidden = hidden_fields(Situation(situation.process, request, people, situation.now), person)
+    return hidden.difference(map(fold, asked_at_start(situation.process)))
