@@ -26,12 +26,10 @@ class ValueInput(FormField):
         self.is_lenient = False  # whether it is a search's filter: one line, in which a number may be wrong
         self.marked_required = False
         self.uploads = False  # whether a file field takes files, or only their names
-        self._stored: list[object] = []
         self._typed: list[str] | None = None
 
     def process_data(self, value: Any) -> None:
         self.data = value
-        self._stored = [] if value is None else list(value) if isinstance(value, list | tuple) else [value]
 
     def process_formdata(self, valuelist: list[Any]) -> None:
         self._typed = [text for value in valuelist if isinstance(value, str) and (text := trimmed(value))]
@@ -42,7 +40,9 @@ class ValueInput(FormField):
     @property
     def texts(self) -> list[str]:
         """What the input shows."""
-        return self._typed if self._typed is not None else [self._for_typing(value) for value in self._stored]
+        if self._typed is not None or self.data is None:
+            return self._typed or []
+        return list(map(self._for_typing, self.type_widget.texts_of(self.data)))
 
     def _for_typing(self, stored: object) -> str:
         text = str(stored).lower() if isinstance(stored, bool) else str(stored)
@@ -63,7 +63,11 @@ class ValueInput(FormField):
 
     def value(self) -> str | list[str] | None:
         values = self.values()
-        return (values if self.many or self.field.holds_files else values[0]) if values else None
+        return (values if self.takes_several else values[0]) if values else None
+
+    @property
+    def takes_several(self) -> bool:
+        return self.many or self.field.holds_files or (self.field.holds_several and not self.is_lenient)
 
     def pre_validate(self, form: Any) -> None:
         try:
@@ -78,7 +82,7 @@ class ValueInput(FormField):
     @property
     def control(self) -> str:
         control = self.type_widget.control
-        if self.many or (control == "files" and not self.uploads):
+        if self.many or (self.takes_several and (control != "files" or not self.uploads)):
             return "picker"
         return "line" if control == "lines" and self.is_lenient else control
 

@@ -1,5 +1,6 @@
 """How each type of field is typed and read on a page."""
 
+import json
 from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
@@ -10,6 +11,9 @@ from babel.dates import format_date
 
 from engine.definition.fields import FIELD_TYPES, Field, value_as_text
 from engine.definition.fields.link import LinkField
+from engine.definition.fields.number import NumberField
+from engine.messages import say
+from engine.run.form.giving import without_computed
 from studio.inputs.locale import number_for_reading, number_for_typing, number_from_typing, readers_locale
 from studio.inputs.picker import Offer
 
@@ -23,6 +27,10 @@ class Widget:
 
     def __init__(self, field: Field) -> None:
         self.field = field
+
+    def texts_of(self, value: Any) -> list[object]:
+        """What a stored or given value puts in the input."""
+        return list(value) if isinstance(value, list | tuple) else [value]
 
     def for_typing(self, text: str) -> str:
         """From what a file would say. Raises ValueError if that does not fit."""
@@ -53,6 +61,7 @@ class LongTextWidget(Widget):
 
 
 class NumberWidget(Widget):
+    field: NumberField
     is_localised = True
 
     def for_typing(self, text: str) -> str:
@@ -66,7 +75,7 @@ class NumberWidget(Widget):
         return {"inputmode": "decimal"} if self.field.min is not None and self.field.min >= 0 else {}
 
     def for_reading(self, value: Decimal, display: Callable[[str], str]) -> str:
-        return number_for_reading(value)
+        return self.field.with_unit(number_for_reading(self.field.padded(value)))
 
 
 class DateWidget(Widget):
@@ -133,8 +142,19 @@ class EmailWidget(Widget):
 
 
 class TableWidget(Widget):
+    """Its rows are typed as a file says them."""
+
     control = "lines"
     is_long = True
+
+    def texts_of(self, value: Any) -> list[object]:
+        return [json.dumps(without_computed(self.field, value), default=str, ensure_ascii=False)]
+
+    def from_typing(self, text: str) -> Any:
+        try:
+            return json.loads(text, parse_float=str, parse_int=str, parse_constant=str)
+        except (ValueError, RecursionError):
+            raise ValueError(say("This takes a list of rows, each with a value for its columns.")) from None
 
 
 WIDGETS: dict[str, type[Widget]] = {

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from engine.checks.finding import Finding
 from engine.definition.compiled import Process
+from engine.definition.form.problems import unknown_columns
 from engine.definition.keys import KeyMap, fold
 from engine.definition.spec.places import SECTIONS, Place
 from engine.definition.spec.references import Reference, references
@@ -37,6 +38,21 @@ def findings(process: Process) -> Iterator[Finding]:
         hint = close and say("Did you mean %(name)s?", name=place_words(process, gap.named(close)))
         fix = sentences(say("Add it, or choose another."), hint)
         yield Finding("unknown_reference", "error", source, message, fix, about=(str(gap),))
+    yield from _unknown_columns(process)
+
+
+def _unknown_columns(process: Process) -> Iterator[Finding]:
+    first = {(table.key, fold(name)): (field, table, name) for field, table, name in [*unknown_columns(process)][::-1]}
+    for number, (field, table, name) in enumerate(reversed(first.values())):
+        source, part = Place("field", field.key), say("the column with the key %(key)s", key=name)
+        here = place_words(process, source)
+        message = say(
+            "%(place)s names %(part)s, which %(owner)s does not have.", place=here, part=part, owner=table.label
+        )
+        close = nearest(name, table.columns) if number < MAX_HINTS else None
+        hint = close and say("Did you mean %(name)s?", name=table.columns[close].label)
+        fix = sentences(say("Add it, or choose another."), hint)
+        yield Finding("unknown_reference", "error", source, message, fix, about=(f"field:{table.key}.{name}",))
 
 
 def _missing_words(process: Process, gap: Place) -> str:

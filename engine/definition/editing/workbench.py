@@ -7,6 +7,7 @@ from pydantic import TypeAdapter
 
 from engine.definition.design import Design
 from engine.definition.editing.renaming import with_key_changed
+from engine.definition.fields.date import TODAY
 from engine.definition.keys import (
     RESERVED_FIELD_KEYS,
     RESERVED_STATE_KEYS,
@@ -16,6 +17,7 @@ from engine.definition.keys import (
     label_from_key,
     unused_key,
 )
+from engine.definition.spec.calculation import STARTED
 from engine.definition.spec.declarations import declared
 from engine.definition.spec.document import outcome_contexts
 from engine.definition.spec.library import ITEM_TYPES, GrowingLibrary, Level, Library
@@ -47,6 +49,9 @@ PART_TYPES: dict[str, Any] = {"process": ProcessSpec} | {
     Place(word).kind: declared(ProcessSpec)[section].model for word, section in SECTIONS.items()
 }
 _STEPS = TypeAdapter(tuple[Step, ...])
+
+# A field with one of the last two keys would change what that word means wherever it stands.
+_NOT_FOR_NEW_FIELDS = RESERVED_FIELD_KEYS | {STARTED, TODAY}
 
 
 class EditError(Exception):
@@ -147,7 +152,7 @@ class Workbench:
             case "person" | "scenario":
                 key = name
             case "field":
-                key = unused_key(key_from_label(name, "field").lower(), taken, RESERVED_FIELD_KEYS)
+                key = unused_key(key_from_label(name, "field").lower(), taken, _NOT_FOR_NEW_FIELDS)
             case kind:
                 key = unused_key(key_from_label(name, kind.upper()), taken)
         if KeyMap(taken).spelling(key) is not None:

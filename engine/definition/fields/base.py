@@ -125,6 +125,11 @@ class Field(ABC):
     def as_table(self) -> "TableField | None":
         return None
 
+    @property
+    def one(self) -> "Field":
+        """What each of its values is a value of, where it takes several."""
+        return self
+
     def read_bound(self, text: str) -> Any:
         return self.convert(text)
 
@@ -186,6 +191,10 @@ class Field(ABC):
 
     def people_in_order(self, value: Any) -> tuple[str, ...]:
         return (value,) if self.names_people and value else ()
+
+    def users_in(self, value: Any) -> frozenset[str]:
+        """Also those in a table's cells, whom no target names."""
+        return self.people_in(value)
 
     def addresses_in(self, value: Any) -> frozenset[str]:
         return frozenset((value,) if self.holds_addresses and value else ())

@@ -34,7 +34,6 @@ class MultipleField(CountedField):
 
     @cached_property
     def one(self) -> Field:
-        """What each of its values is a value of."""
         return self.single(self.key, self.label, choices=self.choices)
 
     def parse(self, given: object) -> Any:

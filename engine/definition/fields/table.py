@@ -78,11 +78,20 @@ class TableField(CountedField):
             raise ValueError
         return Rows(Row(fields.all_carried_over(row, self.columns)) for row in value)
 
+    def among_users(self, value: Rows, spelling: Callable[[str], str | None]) -> Rows:
+        return Rows(Row({key: of.among_users(cell, spelling) for key, of, cell in self.cells(row)}) for row in value)
+
+    def users_in(self, value: Any) -> frozenset[str]:
+        cells = (each for row in value or () for each in self.cells(row))
+        return frozenset(name for _, column, cell in cells for name in column.people_in(cell))
+
     def files_in(self, value: Any) -> tuple[str, ...]:
         return tuple(file for row in value or () for cell in row.values() for file in fields.files_in(cell))
 
     def candidates(self, named: list[Any]) -> Iterator[object]:
-        given = {key: column.samples()[:2] for key, column in self.columns.items() if not column.computed}
+        """Defaults are left to fill their cells, since they suit the day."""
+        typed = [column for column in self.columns.values() if not column.computed]
+        given = {each.key: each.samples()[:2] for each in [each for each in typed if not each.default] or typed}
         for which in (0, -1):
             yield [{key: samples[which] for key, samples in given.items() if samples}] * (self.min or 1)
 

@@ -45,6 +45,16 @@ def parts_of(fields: KeyMap[Field]) -> Iterator[tuple[Part, Field]]:
         yield from ((Part(key, name), column) for name, column in field.columns.items())
 
 
+def sources_of(form: Form, key: str) -> set[str]:
+    """The fields whose change can change this one, itself among them."""
+    found = [Part(key), *(part for part in form.reads if part.field == key and part.column)]
+    seen = set(found)
+    for part in found:
+        found += (new := form.reads.get(part, frozenset()) - seen)
+        seen |= new
+    return {part.field for part in seen}
+
+
 def _follows(field: Field) -> bool:
     return bool(field.computed or field.shown_when or field.required_when or field.min_from or field.max_from)
 

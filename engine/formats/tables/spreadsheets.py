@@ -23,6 +23,7 @@ class Table(NamedTuple):
     rows: Iterable[Sequence[CellValue]]
     widths: Sequence[int] = ()  # in characters
     is_grid: bool = False  # its text wraps, and its lines are printed
+    is_optional: bool = False  # without a row it gets no sheet
 
 
 def text_width(text: str) -> int:

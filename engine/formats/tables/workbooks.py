@@ -85,6 +85,8 @@ def _write_sheets(package: ZipFile, table: Table, names: list[str]) -> Iterator[
     """What one sheet cannot hold goes on in the next. It adds their names, and pauses after each row."""
     rows = iter(table.rows)
     row = next(rows, None)
+    if row is None and table.is_optional:
+        return
     cell = _wrapped_cell if table.is_grid else _cell
     for part in count(1):
         names.append(f"{table.name} {part}" if part > 1 else table.name)

@@ -55,5 +55,5 @@ class WholeValue:
             return False
         # What was picked from a list is meant to the letter, though another entry may differ only by an accent.
         if field and self._text in (view.people.active if field.names_people else field.choices):
-            return fold(str(value)) == fold(self._text)
+            return fold(self._text) in map(fold, field_holding(value).search_texts(value))
         return not self._spellings.isdisjoint(field_holding(value).search_terms(value))

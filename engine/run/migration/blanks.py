@@ -6,6 +6,8 @@ from functools import lru_cache
 from engine.definition.compiled import Activity, Outcome, Process, State
 from engine.definition.conditions import Condition, fields_read
 from engine.definition.fields import Field
+from engine.definition.form.form import sources_of
+from engine.run.form.working_out import is_shown
 from engine.run.moving.conditions import holds
 from engine.run.situation import Situation
 
@@ -23,10 +25,12 @@ def fields_in_the_way(process: Process) -> list[Field]:
 def state_stopped_by(situation: Situation, blank: Field) -> State | None:
     """The first state, from where the request is, whose way on needs this field and does not let it be filled in."""
     states = situation.process.states
+    sources = sources_of(situation.process.form, blank.key) if blank.computed else {blank.key}
+    fields = list(filter(None, map(situation.process.fields.get, sources)))
     ahead, seen = [situation.state], {situation.state.key}
     for state in ahead:
         for outcome in state.while_open.values():
-            can_fill = _can_fill(state, outcome, blank)
+            can_fill = any(_can_fill(state, outcome, each) for each in fields)
             if _needs(situation, outcome, blank):
                 if not (can_fill or outcome.everywhere or (outcome.actions and not outcome.awaited)):
                     return state
@@ -57,7 +61,7 @@ def _needs(situation: Situation, outcome: Outcome, blank: Field) -> bool:
         conditions.append(outcome.when)
     data = situation.request.data
     return (
-        blank.key in outcome.needs_fields
+        (blank.key in outcome.needs_fields and not blank.computed and is_shown(situation, blank, data))
         or any(action.by and all(blank.key in each.fields_read for each in action.by) for action in outcome.actions)
         or any(blank.key in fields_read(when) and holds(situation, when, data) is None for when in conditions)
     )

@@ -1,16 +1,21 @@
 """Made-up traffic: test people start and decide requests at random, through the step. The same each time."""
 
 from collections import defaultdict
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
+from itertools import cycle
 from random import Random
 from typing import Any, NamedTuple
 
 from engine.definition.compiled import Outcome, Process
+from engine.definition.fields import Field
 from engine.definition.spec.scenario import REQUESTER
 from engine.messages import say
 from engine.run.commands import Changes, Decide, Start, Wait
+from engine.run.form.filling import Filling
+from engine.run.form.giving import as_asked
+from engine.run.form.live import before_start
 from engine.run.handlers.editing import editable_with
-from engine.run.handlers.starting import may_start
+from engine.run.handlers.starting import asked_at_start, may_start
 from engine.run.history.events import Event, Stayed, Taken
 from engine.run.moving.routing import offered
 from engine.run.seats.eligibility import pools_of
@@ -23,7 +28,7 @@ REQUESTS = 300
 PERIOD = timedelta(weeks=8, days=4)
 # No request is begun once the commands and their events come to this many, so a huge process gets fewer.
 MAX_WORK = 30_000
-_MAX_ROUNDS, _TRIES = 100, 4
+_MAX_ROUNDS, _TRIES, _FORM_TRIES = 100, 4, 20
 
 
 class Simulation(NamedTuple):
@@ -55,7 +60,14 @@ def _values(process: Process, people: list[str]) -> dict[str, list[Any]]:
     for _, outcome in enabled_outcomes(process):
         for test in (test for when in conditions_of(outcome) for test in sound_tests(when)):
             named[test.subject] += test.operands
-    return {key: people if each.names_people else each.samples(named[key]) for key, each in process.fields.items()}
+    return {key: _samples(field, named[key], people) for key, field in process.fields.items() if not field.computed}
+
+
+def _samples(field: Field, named: list[Any], people: list[str]) -> list[Any]:
+    if field.names_people and not field.holds_several:
+        return people
+    in_turn = cycle(people or [REQUESTER])
+    return [field.among_users(value, lambda _: next(in_turn)) for value in field.samples(named)]
 
 
 class _Crowd:
@@ -73,7 +85,9 @@ class _Crowd:
             return None
         run = self._unstarted.fork()
         run.now += timedelta(minutes=self._random.randrange(PERIOD // timedelta(minutes=1)))
-        data = self._data(frozenset(key for key, field in self._process.fields.items() if field.at_start))
+        data = self._data(
+            before_start(self._process, self._starters[0], run.people, run.now), asked_at_start(self._process)
+        )
         if run.send(Start(self._starters[0], data=data, state=self._random.choice(list(self._process.starts)))).refusal:
             return None
         for _ in range(_MAX_ROUNDS):
@@ -103,8 +117,25 @@ class _Crowd:
             usual = timedelta(hours=pace.uniform(4, 60))
         return timedelta(minutes=1 + round(usual / timedelta(minutes=1) * self._random.lognormvariate(0, 0.7)))
 
-    def _data(self, keys: frozenset[str]) -> Changes:
-        return {key: self._random.choice(values) for key, values in self._values.items() if key in keys and values}
+    def _data(self, situation: Situation, keys: frozenset[str]) -> Changes:
+        """Where fields depend on each other, values are drawn until they go together."""
+        offered = {key: values for key, values in self._values.items() if key in keys and values}
+        for _ in range(_FORM_TRIES):
+            drawn = {key: self._random.choice(values) for key, values in offered.items()}
+            if not self._process.form.followers:
+                break
+            drawn = as_asked(situation, {key: self._near_now(situation, key, value) for key, value in drawn.items()})
+            self.work += 1
+            filling = Filling(situation, drawn, keys)
+            if not (filling.refusal or next(filling.blanks(), None)):
+                break
+        return drawn
+
+    def _near_now(self, situation: Situation, key: str, value: Any) -> Any:
+        """A date may have to suit the day."""
+        if self._process.fields[key].holds is not date or self._random.random() < 0.2:
+            return value
+        return situation.now.date() + timedelta(self._random.randint(-10, 30))
 
     def _vote_for(self, run: DryRun, outcome: Outcome) -> bool:
         """People vote until it is taken. Only the first fills in the form, or each would void the votes before."""
@@ -115,7 +146,7 @@ class _Crowd:
         self._random.shuffle(paths)
         has_voted = False
         for voter in voters:
-            data = None if has_voted else self._data(editable_with(run.situation, voter, outcome))
+            data = None if has_voted else self._data(run.situation, editable_with(run.situation, voter, outcome))
             for path in (None, *paths):
                 self.work += 1
                 before = len(run.history)

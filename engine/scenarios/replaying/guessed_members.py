@@ -68,6 +68,6 @@ def guesses(
 def _in_request(process: Process, request: Request) -> frozenset[str]:
     visit = request.visit
     return request.stakeholders.union(
-        *(field.people_in(request.data.get(key)) for key, field in process.fields.items()),
+        *(field.users_in(request.data.get(key)) for key, field in process.fields.items()),
         *(visit.stand_ins.values(), visit.handed, visit.handed.values(), *request.deciders.values()),
     )

@@ -1,8 +1,10 @@
 """Which saved tests and test people name a part of the process."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
 from engine.definition.compiled import Process
+from engine.definition.fields import Field
 from engine.definition.keys import fold
 from engine.definition.spec.places import Place
 from engine.definition.spec.references import named_in
@@ -35,10 +37,16 @@ def _named_by_key(process: Process, step: Step) -> Iterator[Place]:
     start, expect = step.start or StartSpec(), step.expect or Expectation()
     data = {**start.data, **step.data, **(step.edit or {}), **(expect.data or {})}
     groups, away, sent = step.join or step.leave or {}, step.away or {}, expect.sent or {}
-    in_fields = (value for key, value in data.items() if (field := process.fields.find(key)) and field.names_people)
+    in_fields = (name for key, given in data.items() for name in _users_given(process.fields.find(key), given))
     yield from named_in(step)
     yield from _people([step.actor], groups, away, away.values(), in_fields)
     yield from _people(expect.waiting_for, expect.stakeholders, *sent.values())
+
+
+def _users_given(field: Field | None, given: object) -> frozenset[str]:
+    with suppress(ValueError):
+        return field.users_in(field.convert(given)) if field else frozenset()
+    return frozenset()
 
 
 def _outcomes_named(process: Process, steps: Sequence[Step]) -> Iterator[Place]:
