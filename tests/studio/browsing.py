@@ -31,10 +31,10 @@ class Visitor:
         if message.type == "error" and not _FORM_REFUSED.search(message.text):
             self.errors.append(message.text)
 
-    def sign_in(self, name):
+    def sign_in(self, name, password=PASSWORD):
         self.page.goto("/sign-in")
         self.page.get_by_label("User name").fill(name)
-        self.page.get_by_label("Password").fill(PASSWORD)
+        self.page.get_by_label("Password").fill(password)
         self.page.get_by_role("button", name="Sign in").click()
         self.page.wait_for_selector("nav[aria-label=Site]")
 

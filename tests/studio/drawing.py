@@ -1,8 +1,14 @@
 """A process owner at the diagram. Each click, drag, key and typed name is counted."""
 
+import json
 import re
 
 from playwright.sync_api import expect
+
+
+def facts_in(picture):
+    """By place, as the scripts read them."""
+    return json.loads(re.search("data-facts='([^']*)'", picture)[1])["parts"]
 
 
 class Drawer:

@@ -52,7 +52,7 @@ def make(key: str, name: str) -> Response:
         with form.showing_errors():
             seen = form.seen.data or ""
             place = drafts.edit_draft(site(), actor(), key, form.edited, change, seen=seen, summary=form.summary)
-    design = open_process(site(), actor(), key).design
+    design = open_process(site(), actor(), key).design if place is None else benches[0].result()
     answer: dict[str, Any] = {"picture": _picture(design)}
     if place is None:
         answer["errors"] = {name or "": worded(sentences(*errors)) for name, errors in form.errors.items()}

@@ -89,7 +89,7 @@ if (document.getElementById("board")) {
 
   // A narrow window shows the outline only when it is asked for.
   const unfolder = document.getElementById("unfold-outline");
-  const unfold = (isOpen) => unfolder?.setAttribute("aria-expanded", isOpen);
+  const unfold = (isOpen) => unfolder?.setAttribute("aria-expanded", board.parentElement.classList.toggle("shows-outline", isOpen));
   const enterOutline = () => {
     unfold(true);
     (board.querySelector("[aria-current]") ?? focusablesIn(board)[0])?.focus();

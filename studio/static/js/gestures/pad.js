@@ -39,6 +39,7 @@ const pad = (() => {
     const focused = stage.contains(document.activeElement) && parts.at(document.activeElement);
     const part = (pointedAt?.isConnected && pointedAt) || focused || parts.all(":is(.state, .caption).is-selected")[0];
     shown = subjects.of(part);
+    layer.classList.toggle("is-open", Boolean(asking.current()) || !menu.hidden);
     if (asking.current()) placeQuestion(asking.current());
     buttons.hidden = !shown || Boolean(asking.current()) || !menu.hidden || !isInView(boxOf(part));
     const head = !buttons.hidden && part.closest(".arrow")?.querySelector(".head").getBoundingClientRect();

@@ -43,6 +43,7 @@ const sketches = (() => {
       const [middle, isAfter] = [point ? inPicture(point) : middleOf(box), !point && near && parts.isState(near)];
       if (isAfter && parts.runsRight()) middle.x = box.right + 60 + CARD.width / 2;
       else if (isAfter) middle.y = box.bottom + 50 + CARD.height / 2;
+      picture().querySelector(".remark")?.remove();
       const card = drawn(picture(), "g", { class: "state sketch", "data-place": place, transform: `translate(${middle.x - CARD.width / 2} ${middle.y - CARD.height / 2})` });
       drawn(card, "rect", { class: "body", ...CARD, rx: 6, tabindex: -1, role: "button", "aria-label": say("State: %(state)s", { state: name }) });
       drawn(card, "text", { x: 32, y: 25, "font-weight": "bold" }, shortened(name));

@@ -1,0 +1,48 @@
+"""Release 0.1.0, checked out and serving, so that one run can compare today's times with its own."""
+
+import os
+import subprocess
+import sys
+import tarfile
+import tempfile
+from contextlib import contextmanager
+from io import BytesIO
+from pathlib import Path
+
+COMMIT = "6973aff"
+ROOT = Path(__file__).parent.parent
+
+# It runs in that checkout, and so uses that release's own benchmark. Each line that it reads is a number of states.
+_SAVING = """
+import sys
+from functools import partial
+from benchmarks.processes import long_process
+from benchmarks.sites import empty_site, serving
+from benchmarks.studio import designer, drawn, renaming
+from benchmarks.timing import seconds_of
+
+with empty_site() as site, serving(site) as (_, address):
+    browsers = {}
+    for size in map(int, sys.stdin):
+        key = f"LONG_{size}"
+        if key not in browsers:
+            browsers[key] = designer(site, address, key.lower(), long_process(size, key=key))
+        print(seconds_of(renaming(browsers[key], key)) + seconds_of(partial(drawn, browsers[key], key)), flush=True)
+"""
+
+
+@contextmanager
+def released_save():
+    """A call that gives the seconds of one save with its diagram, for a process of so many states."""
+    archive = subprocess.run(["git", "archive", COMMIT], cwd=ROOT, check=True, capture_output=True).stdout
+    with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=BytesIO(archive)) as files:
+        files.extractall(folder, filter="data")
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        environment = {**os.environ, "PYTHONPATH": folder}
+        with subprocess.Popen([sys.executable, "-c", _SAVING], cwd=folder, env=environment, **pipes) as release:
+
+            def seconds(size):
+                print(size, file=release.stdin, flush=True)
+                return float(release.stdout.readline())
+
+            yield seconds
