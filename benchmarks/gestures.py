@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from itertools import count
-from statistics import median
+from statistics import mean, median
 from time import perf_counter
 
 from benchmarks.processes import long_process
 from benchmarks.released import released_save
-from benchmarks.sites import PASSWORD, empty_site, serving
+from benchmarks.sites import PASSWORD, cpu_seconds, empty_site, serving
 from benchmarks.studio import designer
 from benchmarks.timing import print_table, shown
 from tests.chromium import running_chromium
@@ -37,6 +37,15 @@ def wakings(server):
     return sum(child.num_ctx_switches().voluntary for child in server.children(recursive=True))
 
 
+def spent(server):
+    return sum(map(cpu_seconds, [server, *server.children(recursive=True)]))
+
+
+def summed_up(times):
+    """The system counts CPU time in coarse ticks, which a mean evens out."""
+    return median(clock for clock, _ in times[1:]), mean(cpu for _, cpu in times[1:])
+
+
 def answer_times(server, browser, key, released, size):
     """In turns, so that a busy machine slows all alike. The first turn warms up."""
     url, times, layouts = f"/processes/{key}/gestures", defaultdict(list), defaultdict(int)
@@ -47,18 +56,19 @@ def answer_times(server, browser, key, released, size):
         arrow = f"STEP_{1 + turn % (size - 1)}.{'PASSED' if turn < size - 1 else 'FAILED'}"
         for name, gesture, at in (("Rename", "rename", "STEP_2"), ("Insert a step", "add", arrow)):
             values = {"at": at, "seen": facts_in(picture)[at]["seen"], "label": f"New {next(_numbers)}"}
-            woken, began = wakings(server), perf_counter()
+            woken, before, began = wakings(server), spent(server), perf_counter()
             answer = browser.post(f"{url}/{gesture}", values)
-            times[name].append(perf_counter() - began)
+            times[name].append((perf_counter() - began, spent(server) - before))
+            assert values["label"] in answer.json()["picture"]
             layouts[name] += turn > 0 and wakings(server) > woken
         undo = browser.page(f"/processes/{key}/people").select_one("#undo")["hx-post"]
         browser.post(undo)
         picture = browser.get(f"{url}/picture").text
-        assert "<svg" in answer.json()["picture"]
-    before = median(times.pop(RELEASED)[1:])
-    column = {RELEASED: shown(before)}
+    then = summed_up(times.pop(RELEASED))
+    column = {RELEASED: shown(then[0]), "  of CPU": shown(then[1])}
     for name, each in times.items():
-        column[f"{name}, with its picture"] = f"{shown(median(each[1:]))} ({median(each[1:]) / before:.2f})"
+        for row, now, was in zip((f"{name}, with its picture", f"{name}: CPU"), summed_up(each), then, strict=True):
+            column[row] = f"{shown(now)} ({now / was:.2f})"
         column[f"{name}: layouts"] = f"{layouts[name]} of {REPEATS}"
     return column
 

@@ -17,23 +17,25 @@ _SAVING = """
 import sys
 from functools import partial
 from benchmarks.processes import long_process
-from benchmarks.sites import empty_site, serving
+from benchmarks.sites import cpu_seconds, empty_site, serving
 from benchmarks.studio import designer, drawn, renaming
 from benchmarks.timing import seconds_of
 
-with empty_site() as site, serving(site) as (_, address):
+with empty_site() as site, serving(site) as (server, address):
     browsers = {}
     for size in map(int, sys.stdin):
         key = f"LONG_{size}"
         if key not in browsers:
             browsers[key] = designer(site, address, key.lower(), long_process(size, key=key))
-        print(seconds_of(renaming(browsers[key], key)) + seconds_of(partial(drawn, browsers[key], key)), flush=True)
+        save, spent = renaming(browsers[key], key), lambda: sum(map(cpu_seconds, [server, *server.children(True)]))
+        before = spent()
+        print(seconds_of(save) + seconds_of(partial(drawn, browsers[key], key)), spent() - before, flush=True)
 """
 
 
 @contextmanager
 def released_save():
-    """A call that gives the seconds of one save with its diagram, for a process of so many states."""
+    """A call that gives the seconds of one save with its diagram at so many states: on the clock, and of the server's CPU."""
     archive = subprocess.run(["git", "archive", COMMIT], cwd=ROOT, check=True, capture_output=True).stdout
     with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=BytesIO(archive)) as files:
         files.extractall(folder, filter="data")
@@ -43,6 +45,6 @@ def released_save():
 
             def seconds(size):
                 print(size, file=release.stdin, flush=True)
-                return float(release.stdout.readline())
+                return tuple(map(float, release.stdout.readline().split()))
 
             yield seconds

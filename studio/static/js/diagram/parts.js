@@ -1,8 +1,8 @@
 // The states and arrows of the picture. An arrow that several outcomes share is a part for each, known by its caption.
 const middleOf = ({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 });
 const parts = (() => {
-  const all = (selector) => [...document.querySelectorAll(`#stage ${selector}`)];
-  const withPlace = (place) => (place ? all(`:is(.state, .caption)[data-place="${CSS.escape(place)}"]`) : []);
+  const all = (selector) => [...document.getElementById("stage").querySelectorAll(selector)];
+  const withPlace = (place) => (place ? all(`[data-place="${CSS.escape(place)}"]`).filter((each) => each.matches(".state, .caption")) : []);
   // A card holds captions, and a button may hold nothing, so its outline takes the focus.
   const faceOf = (part) => part.querySelector(":scope > :is(.body, .plate)");
 

@@ -30,7 +30,7 @@ const commands = (() => {
     sketches.arrow(from, head ?? sketches.card("", name, from, gesture.point), text);
   };
 
-  const add = (gesture) => ask(gesture, ({ kind, label, outcome, subject, value }, form) => {
+  const add = (gesture, chosen) => ask(gesture, ({ kind, label, outcome, subject, value }, form) => {
     const [facts, caption] = [factsOf(gesture), form.querySelector("[for=ask-label]")];
     const [usualCaption, usualExample] = [caption.textContent, label.placeholder];
     const follow = () => {
@@ -44,7 +44,8 @@ const commands = (() => {
     };
     if (!facts?.isState) inputs.hide(outcome);
     inputs.oneTest(form);
-    inputs.startAt(label);
+    if (chosen) kind.value = chosen;
+    inputs.startAt(chosen === "branch" ? subject : label);
     follow();
     form.addEventListener("change", ({ target }) => target.name === "kind" && follow());
     // After a click, typing goes on. The arrow keys click too, but with no pointer.
@@ -136,8 +137,10 @@ const commands = (() => {
   const tryFromHere = ({ subject }) => sending.whenIn(() => unsaved.mayLeave() && htmx.ajax("POST", layer.dataset.tryUrl, { source: layer, swap: "none", values: { state: subject.place } }));
 
   const isOpen = ({ closes }) => !closes;
+  const leadsOn = ({ closes, stays }) => !closes && !stays;
   const ENTRIES = {
-    add: { begin: add, suits: (facts) => isOpen(facts) && !facts.stays },
+    add: { begin: add, suits: leadsOn },
+    branch: { begin: (gesture) => add({ ...gesture, name: "add" }, "branch"), suits: leadsOn },
     connect: { begin: connect, suits: isOpen },
     lead: { begin: lead },
     condition: { begin: condition },

@@ -10,6 +10,7 @@ const subjects = (() => {
     const { place, marks = "" } = part.dataset;
     const path = marks.split(">")[1]?.toLowerCase();
     const alike = (facts.parts[place].paths ?? []).flatMap((each, option) => (each.toLowerCase() === path ? option : []));
+    if (alike.length < 2) return alike[0] ?? 0;
     return alike[parts.withPlace(place).filter((each) => each.dataset.marks === marks).indexOf(part)] ?? 0;
   };
 
@@ -18,6 +19,9 @@ const subjects = (() => {
     fields: () => facts.fields,
     factsOf: ({ place }) => facts.parts[place],
     of: (part) => part && facts.parts[part.dataset.place] && { place: part.dataset.place, option: optionOf(part), seen: facts.parts[part.dataset.place].seen },
-    partOf: ({ place, option }) => parts.withPlace(place).find((part) => facts.parts[place] && optionOf(part) === option) ?? parts.find(place),
+    partOf: ({ place, option }) => {
+      const drawn = facts.parts[place] ? parts.withPlace(place) : [];
+      return drawn.find((part) => optionOf(part) === option) ?? drawn[0];
+    },
   };
 })();
