@@ -35,7 +35,7 @@ with empty_site() as site, serving(site) as (server, address):
 
 @contextmanager
 def released_save():
-    """A call that gives the seconds of one save with its diagram at so many states: on the clock, and of the server's CPU."""
+    """A call that gives the seconds of a save with its diagram at so many states: elapsed, and of CPU."""
     archive = subprocess.run(["git", "archive", COMMIT], cwd=ROOT, check=True, capture_output=True).stdout
     with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=BytesIO(archive)) as files:
         files.extractall(folder, filter="data")

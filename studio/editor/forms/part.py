@@ -19,6 +19,7 @@ from engine.operations.designs.shown import form_fingerprint
 from studio.editor.forms.offers import Offers
 from studio.editor.forms.settings import SettingsForm
 from studio.inputs.base import Form
+from studio.inputs.duration import DurationField
 from studio.inputs.picker import Picker
 from studio.inputs.rows import Rows
 from studio.inputs.text import text_field
@@ -144,6 +145,8 @@ def entered(field: Any) -> object:
         case ValueInput() | Picker():
             texts = field.data if isinstance(field, Picker) else field.texts
             return list(dict.fromkeys(filter(None, map(_text, texts))))
+        case DurationField():
+            return field.data or field.amount.strip() or None  # What cannot be read has been entered too.
         case TextAreaField():
             return _text(field.data)
         case StringField():

@@ -40,6 +40,7 @@ def _of_state(process: Process, state: State) -> dict[str, Any]:
         "isState": True,
         "closes": state.is_closing,
         "due": (f"{state.due_in.amount.normalize():f}", state.due_in.unit) if state.due_in else None,
+        "isDueByDate": state.due_date is not None,
         "onward": onward.label if onward and len(onward.options) < 2 else "",
     }
 

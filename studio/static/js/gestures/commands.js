@@ -89,7 +89,7 @@ const commands = (() => {
     });
   }));
 
-  const due = (gesture) => ask(gesture, ({ due_in: [amount, unit] }) => {
+  const due = (gesture) => (factsOf(gesture).isDueByDate ? openSettings(gesture) : ask(gesture, ({ due_in: [amount, unit] }) => {
     const stored = factsOf(gesture).due ?? ["", unit.value];
     inputs.preset(amount, stored[0]);
     unit.value = stored[1];
@@ -97,7 +97,7 @@ const commands = (() => {
       facts.due = [amount.value, unit.value];
       sketches.note(part, amount.value ? [amount.value, unit.selectedOptions[0].text].join(" ") : "–");
     });
-  });
+  }));
 
   const condition = (gesture) => {
     const stored = factsOf(gesture).conditions[gesture.subject.option];

@@ -54,8 +54,8 @@ class Twice:
         return ("who", at, {"by": by}), lambda: self.form(at).save(by=by)
 
     def due(self):
-        at, due_in = self.state(), self.chance.choice([["", "d"], ["1,5", "h"], ["3", "wd"]])
-        return ("due", at, {"due_in": due_in}), lambda: self.form(at).save(due_in=due_in)
+        at, due_in = self.state(), self.chance.choice([["", "d"], ["1,5", "h"], ["3", "bd"]])
+        return ("due", at, {"due_in": due_in}), lambda: self.form(at).save(due_in__time=due_in)
 
     def disable(self):
         at = self.part()

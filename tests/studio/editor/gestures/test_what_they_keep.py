@@ -4,7 +4,7 @@ import pytest
 
 from engine.checks.thorough import check
 from engine.diagram import layout
-from tests.studio.forms import Panel
+from tests.studio.forms import Panel, complaints
 
 
 def ways(hand, state):
@@ -71,6 +71,10 @@ def test_a_refusal_names_its_cause_and_changes_nothing(hand, gesture, at, values
     before = hand.design.text
     assert complaint in hand.attempt(gesture, at, **values).json["errors"][about]
     assert hand.design.text == before
+
+
+def test_the_form_too_refuses_a_first_deadline_that_cannot_be_read(hand, owner):
+    assert "Type a number" in complaints(Panel(owner, hand.key, "REVIEW").send(due_in__time=["soon", "d"]))
 
 
 def test_a_change_that_moves_no_box_needs_no_layout(hand, monkeypatch):
