@@ -41,7 +41,7 @@ FAULTY = {
     "condition_overlap": SOUND.replace("{to: ORDER, otherwise: true}", "ORDER"),
     "bypass_by_edit": SOUND.replace("ORDER: {", "ORDER: {edit: amount, "),
     "not_proved": SOUND.replace(
-        "{}\nstates", '{COPY: {type: set_field, field: amount, value: "{title}"}}\nstates'
+        "{}\nstates", '{COPY: {type: set_field, field: amount, value: "{title}{title}"}}\nstates'
     ).replace("kind: start", "kind: start\n    on_enter: COPY"),
 }
 
