@@ -36,7 +36,7 @@ _TAKES = {
 
 
 class Calculation(NamedTuple):
-    """It is over `operands`, or else over a table's rows. One that has a `fault` is always blank."""
+    """It is over `operands`, or else over a table's rows. One that is not sound is always blank."""
 
     kind: str
     operands: tuple[Operand, ...] = ()  # of a lookup, its choice
@@ -45,6 +45,7 @@ class Calculation(NamedTuple):
     values: tuple[tuple[str, Operand], ...] = ()  # of a lookup, by choice
     reads: frozenset[Part] = frozenset()  # directly
     fault: str = ""
+    is_sound: bool = False  # it has no fault, and all that it names exists
 
     @property
     def all_operands(self) -> tuple[Operand, ...]:
@@ -65,7 +66,7 @@ def compile_calculation(spec: CalculationSpec, field: Field, scope: Scope) -> Ca
     )
     try:
         calculation = calculation._replace(values=tuple(_values(spec, calculation, scope)))
-        _check(spec, calculation, field, scope)
+        calculation = calculation._replace(is_sound=_is_sound(spec, calculation, field, scope))
     except ValueError as error:
         calculation = calculation._replace(fault=str(error))
     reads = set(filter(None, map(scope.part, calculation.all_operands)))
@@ -97,8 +98,8 @@ def _values(spec: CalculationSpec, calculation: Calculation, scope: Scope) -> It
         yield str(choice.convert(text)) if choice and choice.is_single_choice else text, scope.operand(operand)
 
 
-def _check(spec: CalculationSpec, calculation: Calculation, field: Field, scope: Scope) -> None:
-    """What names nothing has a finding of its own, and is blank."""
+def _is_sound(spec: CalculationSpec, calculation: Calculation, field: Field, scope: Scope) -> bool:
+    """Raises ValueError for a fault. What names nothing has a finding of its own."""
     kind, over = calculation.kind, calculation.over
     if not over and any(map(_is_column, (*spec.kinds[kind], *spec.values.values()))):
         raise ValueError(say("A table’s column stands alone, in a sum, a product, the largest or the smallest."))
@@ -109,7 +110,7 @@ def _check(spec: CalculationSpec, calculation: Calculation, field: Field, scope:
             raise ValueError(say("%(field)s is not a table.", field=table.label))
         holders = [table.columns.get(over.column) if table and over.column else table]
     if None in holders:
-        return
+        return False
     if spec.where and not over:
         raise ValueError(say("Only a calculation over a table can leave out rows."))
     gives = _result_of(kind, list(filter(None, holders)))
@@ -122,6 +123,7 @@ def _check(spec: CalculationSpec, calculation: Calculation, field: Field, scope:
         raise ValueError(say("A quotient needs the number of decimals to round to."))
     if len(dict(calculation.values)) < len(calculation.values):
         raise ValueError(say("It lists one choice twice."))
+    return True
 
 
 def _result_of(kind: str, holders: list[Field]) -> Any:

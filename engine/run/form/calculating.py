@@ -43,7 +43,7 @@ def value_of(operand: Operand, situation: Situation, data: Data, row: Data = NO_
 def calculated(field: Field, situation: Situation, data: Data, row: Data = NO_ROW) -> Any:
     """A computed field's value, or None. Raises ValueError if no number or date can hold it."""
     calculation = field.computed
-    if calculation is None or calculation.fault:
+    if calculation is None or not calculation.is_sound:
         return None
     if calculation.over:
         result = _over_rows(calculation, situation, data)
@@ -54,9 +54,7 @@ def calculated(field: Field, situation: Situation, data: Data, row: Data = NO_RO
 
 def _over_rows(calculation: Calculation, situation: Situation, data: Data) -> Any:
     assert calculation.over
-    table, column = situation.process.fields.get(calculation.over.field), calculation.over.column
-    if table is None or (column and column not in table.columns):
-        return None
+    table, column = situation.process.fields[calculation.over.field], calculation.over.column
     rows: Any = data.get(table.key, ())
     if calculation.where:
         answers = [holds(situation, calculation.where, row, table.columns) for row in rows]
