@@ -62,7 +62,9 @@ class FilterForm(Form):
             if self.process_key.data:
                 process = open_process(site(), actor(), self.process_key.data, published=True).design.process
                 states = [(key, state.label) for key, state in process.states.items()]
-                fields = KeyMap({key: field for key, field in process.fields.items() if not field.holds_files})
+                fields = KeyMap(
+                    {key: field for key, field in process.fields.items() if not (field.holds_files or field.holds_rows)}
+                )
         blank = _ANY if self.process_key.data else say("Choose a process first")
         _offer(self.state, states, blank)
         _offer(self.field, ((key, field.label) for key, field in fields.items()), blank)

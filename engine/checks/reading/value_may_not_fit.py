@@ -52,6 +52,8 @@ def misfit(process: Process, activity: Activity) -> Misfit | None:
     ):
         return None  # An unknown name has its own finding.
     is_whole = len(names) == 1 and not any(pieces[::2])
+    if is_whole and sources[0] and sources[0].holds_several and field.holds_several:
+        return _not_all_among(sources[0], field)
     if field.names_people:
         return _no_person(names[0], sources[0], is_whole)
     known = [_texts(process, activity, field, name) for name in names]
@@ -71,8 +73,22 @@ def misfit(process: Process, activity: Activity) -> Misfit | None:
     return Misfit(problem, not fits and len(refused) < _MAX_TRIED)
 
 
+def _not_all_among(source: Field, field: Field) -> Misfit | None:
+    """For a copy of several values, which are copied as they are."""
+    if field.names_people and not source.names_people:
+        return Misfit(say("It must be the name of a user."), False)
+    for value in source.samples(source.choices):
+        try:
+            field.read(value)
+        except ValueError:
+            return Misfit(say("It would not take “%(text)s”.", text=source.as_text(value)[:40]), False)
+    return None
+
+
 def _no_person(name: str, source: Field | None, is_whole: bool) -> Misfit | None:
-    if is_whole and (source.names_people if source else fold(name) in ("actor", "requester")):
+    if is_whole and (
+        source.names_people and not source.holds_several if source else fold(name) in ("actor", "requester")
+    ):
         return None
     may_be_a_name = is_whole and source is not None and source.may_spell_a_user
     return Misfit(say("It must be the name of a user."), not may_be_a_name)

@@ -22,7 +22,7 @@ def surely_present(process: Process) -> dict[str, Present]:
             leaving = when_deciding(process, state, outcome, present[state.key]) - _fields(outcome.edit) | required
             by_people = outcome.after is None
             if by_people:
-                leaving |= _fields(outcome.needs_fields)
+                leaving |= _fields(key for key in outcome.needs_fields if not process.fields[key].shown_when)
             if state.key in process.remembers_deciders_of:
                 decider = {Decider(state.key)}
                 leaving = leaving | decider if by_people else leaving - decider
@@ -61,7 +61,7 @@ def _after(activities: Iterable[Activity], present: Present, by_people: bool) ->
             field = _fields([activity.field.key])
             if activity.value is None:
                 present -= field
-            elif by_people or activity.value != "{actor}":
+            elif not activity.field.shown_when and (by_people or activity.value != "{actor}"):
                 present |= field
     return present
 

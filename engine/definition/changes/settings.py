@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from engine.definition.changes.words import is_blank, item_words, plain_words, value_words
 from engine.definition.compiled import Process
 from engine.definition.editing.library_changes import is_reordered
-from engine.definition.spec.declarations import Holds, declared
-from engine.definition.spec.process import OptionSpec
+from engine.definition.spec.declarations import Declared, declared
+from engine.definition.spec.process import FieldBound, OptionSpec
 from engine.definition.spec.settings import Settings
 from engine.messages import joined, say
 
@@ -57,6 +57,10 @@ def _is_same(was: Any, now: Any) -> bool:
     return bool(was == now)
 
 
+def _is_read_whole(setting: Declared, value: Settings) -> bool:
+    return setting.holds is not None or isinstance(value, FieldBound)
+
+
 def _holds_settings(value: Any) -> bool:
     return isinstance(value, Mapping) and any(isinstance(each, Settings) for each in value.values())
 
@@ -75,7 +79,7 @@ def _is_lost(was: Any, now: Any, default: Any = None) -> bool:
     if isinstance(was, Settings) and isinstance(now, Settings):
         settings = declared(type(was)).items()
         return any(_is_lost(getattr(was, name), getattr(now, name), each.default) for name, each in settings)
-    if isinstance(was, Mapping):
+    if isinstance(was, Mapping) and isinstance(now, Mapping):
         return any(_is_lost(each, now.get(key)) for key, each in was.items())
     if not isinstance(was, tuple) or not isinstance(now, tuple):
         return False
@@ -100,7 +104,7 @@ class Comparer:
             was, now = getattr(old, name), getattr(new, name)
             if name in without or was is now:
                 continue
-            if isinstance(was, Settings) and isinstance(now, Settings) and setting.holds is not Holds.DURATION:
+            if isinstance(was, Settings) and isinstance(now, Settings) and not _is_read_whole(setting, now):
                 yield from self.settings(was, now)
             elif _holds_settings(was) or _holds_settings(now):
                 yield from self._keyed(setting.label, was or {}, now or {})

@@ -5,7 +5,7 @@ same people, one on the request's own version and one on the other design. They 
 first still does what really happened.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import zip_longest
@@ -16,7 +16,20 @@ from engine.definition.spec.scenario import Status
 from engine.definition.targets import Target
 from engine.definition.words.parts import outcome_label, state_label, status_words
 from engine.messages import say, sentences
-from engine.run.commands import AddStakeholders, Command, Decide, Edit, HandOver, Move, RemoveStakeholders, Start, Wait
+from engine.run.commands import (
+    AddStakeholders,
+    Changes,
+    Command,
+    Decide,
+    Edit,
+    HandOver,
+    Move,
+    RemoveStakeholders,
+    Start,
+    Wait,
+)
+from engine.run.form.giving import as_asked, as_given
+from engine.run.form.live import before_start
 from engine.run.handlers.starting import may_start
 from engine.run.history.events import (
     Edited,
@@ -77,9 +90,7 @@ class _Run:
         self.moves: list[_Move] = []
 
     def send(self, command: Command, people: People, at: datetime) -> Refusal | None:
-        if isinstance(command, Start | Decide | Edit) and command.data:
-            # A field that is gone would not have been on the form.
-            command = replace(command, data={k: v for k, v in command.data.items() if self.process.fields.find(k)})
+        command = _with_data(as_asked, command, self.process, self.request, people, at)
         if isinstance(command, Start) and len(self.process.starts) == 1:
             command = replace(command, state=None)  # The form would not have asked.
         self.request, events, refusal = step(self.process, self.request, command, people, at)
@@ -110,6 +121,7 @@ def first_difference(
         happened += len(list(_moves(events))) if alike else 0
         if command and alike:
             people = _with_actor_in_place(control, people, command, events, at)
+            command = as_sent(command, own, control.request, people, at)
             if control.send(command, people, at):
                 raise Unclear
             refusal = trial.send(command, people, at)
@@ -140,6 +152,25 @@ def command_of(events: Sequence[Event]) -> Command | None:
             case StakeholdersChanged(actor=str(actor)):
                 return (AddStakeholders if event.added else RemoveStakeholders)(actor, (*event.added, *event.removed))
     return Edit(edit.actor, edit.changes) if edit and edit.actor else None
+
+
+def as_sent(command: Command, process: Process, request: Request | None, people: People, at: datetime) -> Command:
+    """History holds the data that came of a command, with what the step added to it."""
+    return _with_data(as_given, command, process, request, people, at)
+
+
+def _with_data(
+    change: Callable[[Situation, Changes], Changes],
+    command: Command,
+    process: Process,
+    request: Request | None,
+    people: People,
+    at: datetime,
+) -> Command:
+    if not isinstance(command, Start | Decide | Edit) or command.data is None:
+        return command
+    situation = Situation(process, request, people, at) if request else before_start(process, command.actor, people, at)
+    return replace(command, data=change(situation, command.data))
 
 
 def _with_actor_in_place(run: _Run, people: People, command: Command, events: Sequence[Event], at: datetime) -> People:
@@ -180,7 +211,7 @@ def everyone_in(process: Process, history: Sequence[Sequence[Event]]) -> set[str
         names.update(getattr(event, name, None) for name in ("actor", "seat"))
         if isinstance(event, Started | Edited):
             data = event.data if isinstance(event, Started) else event.changes
-            names.update(*(field.people_in(data.get(key)) for key, field in process.fields.items()))
+            names.update(*(field.users_in(data.get(key)) for key, field in process.fields.items()))
         elif isinstance(event, HandedOver | StakeholdersChanged):
             names.update(event.added if isinstance(event, StakeholdersChanged) else [event.to])
     return {name for name in names if isinstance(name, str)}
