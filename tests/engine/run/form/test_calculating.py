@@ -66,7 +66,9 @@ def test_a_column_may_read_the_total_of_another_and_its_own_row_comes_first():
     play(
         with_fields("""
             n: {type: number}
-            t: {type: table, columns: {share: {type: number, decimals: 2, computed: {quotient: [n, total]}}, n: {type: number}}}
+            t:
+              type: table
+              columns: {share: {type: number, decimals: 2, computed: {quotient: [n, total]}}, n: {type: number}}
             total: {type: number, computed: {sum: t.n}}
         """),
         "start: {data: {n: 100, t: [{n: 1}, {n: 3}]}}\nexpect: {data: {t: [{share: 0.25}, {share: 0.75}]}}",

@@ -61,7 +61,9 @@ def test_in_a_column_a_bound_is_a_column_of_the_row_or_else_a_field():
         with_fields("""
             floor: {type: number}
             cap: {type: number}
-            t: {type: table, columns: {floor: {type: number}, n: {type: number, min: {field: floor}, max: {field: cap}}}}
+            t:
+              type: table
+              columns: {floor: {type: number}, n: {type: number, min: {field: floor}, max: {field: cap}}}
         """),
         """
         start: {data: {floor: 100, cap: 9, t: [{floor: 1, n: 1}, {floor: 5, n: 5}, {n: -3}]}}
@@ -76,7 +78,9 @@ def test_a_command_may_not_take_a_computed_value_out_of_its_range():
     play(
         with_fields("""
             rate: {type: number}
-            t: {type: table, columns: {n: {type: number}, cost: {type: number, max: 10, computed: {product: [n, rate]}}}}
+            t:
+              type: table
+              columns: {n: {type: number}, cost: {type: number, max: 10, computed: {product: [n, rate]}}}
             total: {type: number, max: 15, computed: {sum: t.cost}}
         """),
         """
