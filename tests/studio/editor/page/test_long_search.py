@@ -81,3 +81,15 @@ def test_the_command_shows_progress_only_on_a_terminal(tmp_path):
     assert re.search(rb"\rChecking P: \d+ s, 8 of 8 states, 1 error so far +\r.* \r$", shown)
     piped = subprocess.run(command, capture_output=True, check=False)
     assert (piped.stdout, piped.stderr) == (watched.stdout, b"")
+
+
+def test_a_save_brings_what_a_child_finds_to_the_header_and_the_outline(draft, browse, owner):
+    draft(quick())
+    visitor = browse(owner.actor.name)
+    visitor.go("/processes/P/design?at=TRAP")
+    page = visitor.page
+    expect(page.locator("#board .flag-error").first).to_be_attached()
+    page.locator("#panel [name=label]").fill("Limbo")
+    visitor.press("Save", page.locator("#panel"))
+    expect(page.locator("#findings-menu .finding-error").first).to_contain_text("Limbo")
+    expect(page.locator("#board .flag-error").first).to_be_attached()
