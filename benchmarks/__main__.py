@@ -15,6 +15,7 @@ SUITES = {
     "diagram": ((10, 50, 200, 1000),),
     "formats": (),
     "studio": (),
+    "findings": (),
     "gestures": (),
     "requests": ((10_000, 1_000_000),),
     "api": (),

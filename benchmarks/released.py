@@ -16,11 +16,13 @@ ROOT = Path(__file__).parent.parent
 _SAVING = """
 import sys
 from functools import partial
+from benchmarks import studio
 from benchmarks.processes import long_process
 from benchmarks.sites import cpu_seconds, empty_site, serving
-from benchmarks.studio import designer, drawn, renaming
+from benchmarks.studio import designer, renaming
 from benchmarks.timing import seconds_of
 
+then = getattr(studio, sys.argv[1])
 with empty_site() as site, serving(site) as (server, address):
     browsers = {}
     for size in map(int, sys.stdin):
@@ -29,19 +31,19 @@ with empty_site() as site, serving(site) as (server, address):
             browsers[key] = designer(site, address, key.lower(), long_process(size, key=key))
         save, spent = renaming(browsers[key], key), lambda: sum(map(cpu_seconds, [server, *server.children(True)]))
         before = spent()
-        print(seconds_of(save) + seconds_of(partial(drawn, browsers[key], key)), spent() - before, flush=True)
+        print(seconds_of(save) + seconds_of(partial(then, browsers[key], key)), spent() - before, flush=True)
 """
 
 
 @contextmanager
-def released_save():
-    """A call that gives the seconds of a save with its diagram at so many states: elapsed, and of CPU."""
+def released_save(then="drawn"):
+    """A call that gives the seconds until a save is `drawn` or `checked`, at so many states: elapsed, and of CPU."""
     archive = subprocess.run(["git", "archive", COMMIT], cwd=ROOT, check=True, capture_output=True).stdout
     with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=BytesIO(archive)) as files:
         files.extractall(folder, filter="data")
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         environment = {**os.environ, "PYTHONPATH": folder}
-        with subprocess.Popen([sys.executable, "-c", _SAVING], cwd=folder, env=environment, **pipes) as release:
+        with subprocess.Popen([sys.executable, "-c", _SAVING, then], cwd=folder, env=environment, **pipes) as release:
 
             def seconds(size):
                 print(size, file=release.stdin, flush=True)
