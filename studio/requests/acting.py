@@ -5,11 +5,12 @@ from typing import Literal
 from flask import Response, make_response, render_template, request, url_for
 
 from engine.definition.words.parts import outcome_label
-from engine.messages import say, sentences
+from engine.messages import joined, say, sentences
 from engine.operations.errors import NotFound
 from engine.operations.idempotency import KeyReused
 from engine.operations.requests.acting import edit, send
 from engine.operations.requests.opening import get_request
+from engine.operations.requests.searching import all_found
 from engine.operations.requests.stored_view import StoredRequestView
 from engine.run.refusal import Refusal
 from studio.context import actor, announce, go_to, htmx, number_argument, site
@@ -102,11 +103,21 @@ def _news(page: RequestPage, after: StoredRequestView, outcome: str) -> str:
 def _done(page: RequestPage, after: StoredRequestView, news: str) -> Response:
     if page.sent == "decide" and not request.form.get("outcome") and page.typed and page.typed.drop_data():
         return _saved_beside(page.typed, after)
+    if request.form.get("opens-next") and request.form.get("outcome"):
+        return _on_to_the_next(after, news)
     if not after.is_visible:
         return go_to(url_for("requests.inbox"), sentences(news, say("The request is now with other people.")))
     if htmx and page.sent in _IN_PLACE:
         return announce(make_response(RequestPage(after.id).html()), "toast", message=news)
     return go_to(url_for("requests.show", request_id=after.id), news)
+
+
+def _on_to_the_next(decided: StoredRequestView, news: str) -> Response:
+    news = joined(": ", (decided.request.title, news))
+    following = next((each for each in all_found(site(), actor(), "waiting") if each.id != decided.id), None)
+    if following is None:
+        return go_to(url_for("requests.inbox"), news)
+    return go_to(url_for("requests.show", request_id=following.id), sentences(news, say("This is the next one.")))
 
 
 def _saved_beside(typed: Typed, after: StoredRequestView) -> Response:

@@ -17,7 +17,16 @@ from engine.operations.data_out.exporting import export_data
 from engine.operations.designs.processes import Listing, list_processes, open_process
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.people.accounts import search_users
-from engine.operations.requests.searching import NO_FILTERS, Filters, Page, View, find_requests, inbox_counts
+from engine.operations.requests.searching import (
+    MAX_PAGE_SIZE,
+    NO_FILTERS,
+    PAGE_SIZE,
+    Filters,
+    Page,
+    View,
+    find_requests,
+    inbox_counts,
+)
 from engine.operations.requests.unfinished import count_unfinished
 from studio.context import actor, site, streamed
 from studio.deciding.forms import menu
@@ -27,6 +36,8 @@ from studio.inputs.locale import readers_locale
 from studio.inputs.picker import user_offer
 from studio.inputs.value import ValueInput
 from studio.insights.selection import as_arguments, selection_asked, selection_words
+from studio.requests import several
+from studio.requests.board import columns
 
 VIEW_LABELS = {"waiting": say("Waiting for me"), "mine": say("Mine"), "overdue": say("Overdue"), "all": say("All")}
 _ANY = say("Any")
@@ -105,11 +116,15 @@ def inbox() -> tuple[str, int]:
     process = form.offer([item for item in listings if item.latest_version])
     filters = form.asked()
     view = _view_asked(filters)
-    found = Page([], None)
+    found, is_board = Page([], None), request.args.get("layout") == "board"
+    decided = several.decide_ticked() if request.method == "POST" else []
     try:
-        found = find_requests(site(), actor(), view, filters, cursor=request.args.get("cursor"))
+        limit = MAX_PAGE_SIZE if is_board else PAGE_SIZE
+        found = find_requests(site(), actor(), view, filters, cursor=request.args.get("cursor"), limit=limit)
     except Invalid as error:
         form.add_error(str(error), _INPUT_OF.get(error.about or "", error.about))
+    rows = list(map(Standing, found.items))
+    asked = {item.id: several.asked_of_reader(item) for item in found.items if view == "waiting" and not is_board}
     html = render_template(
         "requests/inbox.html",
         form=form,
@@ -117,7 +132,12 @@ def inbox() -> tuple[str, int]:
         views=VIEW_LABELS,
         counts=inbox_counts(site(), actor()),
         unfinished=count_unfinished(site(), actor()),
-        rows=list(map(Standing, found.items)),
+        rows=rows,
+        board=columns(rows, process) if is_board else None,
+        asked=asked,
+        buttons=several.shared_buttons(asked.values()),
+        decided=decided,
+        kept_note=request.form.get("note", "") if any(each.left_because for each in decided) else "",
         cursor=found.next,
         is_filtered=filters != NO_FILTERS,
         selected=as_arguments(filters.selection),

@@ -19,7 +19,7 @@ from studio.requests.page import RequestPage, file_url
 
 blueprint = Blueprint("requests", __name__, url_prefix="/requests")
 share_with_templates(blueprint, form_token=secrets.token_hex, file_url=file_url, names=names, most_counted=MAX_COUNT)
-blueprint.get("")(inbox.inbox)
+blueprint.route("", methods=["GET", "POST"])(inbox.inbox)
 blueprint.get("/data/<file>")(inbox.data)
 blueprint.get("/new")(starting.choose)
 blueprint.route("/new/<key>", methods=["GET", "POST"])(starting.new)

@@ -8,6 +8,29 @@
 
   document.querySelector("[data-prints]")?.addEventListener("click", () => print());
 
+  // Each button of the inbox's bar counts the ticked requests that offer its outcome.
+  const countTicks = () => {
+    const bar = document.getElementById("several");
+    if (!bar) return;
+    const ticks = [...document.querySelectorAll(".request-tick")];
+    const ticked = ticks.filter((tick) => tick.checked);
+    for (const button of bar.querySelectorAll("[name=outcome]")) {
+      const count = ticked.filter((tick) => tick.dataset.outcomes.split(" ").includes(button.value)).length;
+      button.disabled = !count;
+      button.lastElementChild.textContent = count ? `(${count})` : "";
+    }
+    Object.assign(bar.querySelector("[data-ticks-all]"), { checked: ticked.length === ticks.length, indeterminate: ticked.length % ticks.length > 0 });
+  };
+  on("change", "[data-ticks-all]", ({ checked }) => document.querySelectorAll(".request-tick").forEach((tick) => (tick.checked = checked)));
+  on("change", "[data-ticks-all], .request-tick", countTicks);
+
+  on("change", "#opens-next", ({ checked }) => localStorage.setItem("opens-next", checked));
+  htmx.onLoad(() => {
+    countTicks();
+    const box = document.getElementById("opens-next");
+    if (box) box.checked = box.defaultChecked = localStorage.getItem("opens-next") === "true";
+  });
+
   // A file that the server would refuse is not sent, so the rest of the form stays as it is.
   const faultOf = ({ files, form, dataset }) => {
     const large = [...files].find((file) => file.size > dataset.mostEach);

@@ -57,7 +57,9 @@ class Filled:
     def __init__(self, client, page, form_id):
         form = page.select_one(f"form#{form_id}")
         self.client, self.action, self.values = client, form["action"], MultiDict()
-        for each in form.select("input[name]:not([type=file]), textarea, select"):
+        for each in form.select(
+            "input[name]:not([type=file], [type=checkbox]), :checked[type=checkbox], textarea, select"
+        ):
             if each.name == "select":
                 self.values.update({each["name"]: [option["value"] for option in each.select("[selected]")]})
             else:

@@ -1,0 +1,30 @@
+"""The inbox's requests in a column for each state."""
+
+from typing import NamedTuple
+
+from engine.definition.compiled import Process
+from engine.messages import joined
+from studio.deciding.standing import Standing
+
+MOST_EMPTY_SHOWN = 12
+
+
+class Column(NamedTuple):
+    label: str
+    rows: list[Standing]
+
+
+def columns(rows: list[Standing], chosen: Process | None) -> list[Column]:
+    """In each process's own order. A small process that is chosen shows its open states even when they are empty."""
+    processes = {row.view.process.key: row.view.process for row in reversed(rows)}
+    processes |= {chosen.key: chosen} if chosen else {}
+    found: dict[tuple[str, str], Column] = {}
+    if chosen and len(chosen.states) <= MOST_EMPTY_SHOWN:
+        waits = (state for state in chosen.states.values() if state.status_on_arrival == "open" and not state.disabled)
+        found = {(chosen.key, state.key): Column(state.label, []) for state in waits}
+    for row in rows:
+        process, state = row.view.process, row.view.state
+        label = state.label if len(processes) == 1 else joined(" › ", (process.label, state.label))
+        found.setdefault((process.key, state.key), Column(label, [])).rows.append(row)
+    order = {(key, state): number for key, each in processes.items() for number, state in enumerate(each.states)}
+    return [found[key] for key in sorted(found, key=lambda key: (key[0], order.get(key, len(order))))]

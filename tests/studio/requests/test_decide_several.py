@@ -1,0 +1,76 @@
+"""A day's work in the inbox."""
+
+from playwright.sync_api import expect
+
+from tests.studio.requests.office import html, words
+
+PROCESS = """
+fields: {amount: {type: number}}
+states:
+  REVIEW:
+    kind: start
+    by: manager
+    outcomes:
+      APPROVED: {type: approve, next: PAY}
+      REJECTED: {type: deny, ends: denied, require: note}
+      CORRECTED: {by: requester, stays: true, edit: amount}
+  PAY: {outcomes: {PAID: {ends: complete}}}
+test_people: {requester: {manager: boss}, boss: {}}
+"""
+
+
+def started(office, count):
+    return [office.live.start(title=f"Order {number}", data={"amount": 5}) for number in range(count)]
+
+
+def test_thirty_are_cleared_in_four_clicks_and_one_that_changed_is_left(office_for, browse):
+    office = office_for(PROCESS)
+    *others, last = started(office, 30)
+    page = browse("boss").page
+    page.goto("/requests")
+    office.live.decide(last, "requester", "CORRECTED", data={"amount": 5000})
+    page.get_by_label("All on this page").check()
+    page.get_by_role("button", name="Approved (25)").click()
+    expect(page.locator("#decided")).to_contain_text("Order 29: It changed after this list was drawn.")
+    expect(page.locator("#decided")).to_contain_text("recorded for 24 requests")
+    assert office.now(last).state == "REVIEW"
+    page.get_by_label("All on this page").check()
+    page.get_by_role("button", name="Approved (6)").click()
+    expect(page.get_by_text("Nothing is waiting for you")).to_be_visible()
+    assert {office.now(each).state for each in (*others, last)} == {"PAY"}
+    page.goto("/requests?view=all&layout=board&process=P")
+
+
+def test_what_needs_a_note_is_left_without_one_and_sending_twice_decides_once(office_for):
+    office = office_for(PROCESS)
+    first, _ = started(office, 2)
+    sent = {"ticked": f"{first.id}:{first.request.revision}", "outcome": "REJECTED", "once": "x"}
+    assert "1 request was left" in words(html(office["boss"].post("/requests", data=sent)), "#decided")
+    for _ in range(2):
+        page = html(office["boss"].post("/requests", data=sent | {"note": "Too dear"}))
+        assert "recorded for 1 request" in words(page, "#decided")
+    assert office.votes_cast(first) == [("boss", "REJECTED")]
+
+
+def test_a_request_of_others_is_neither_decided_nor_named(office_for):
+    office = office_for(PROCESS)
+    (only,) = started(office, 1)
+    page = html(office["stranger"].post("/requests", data={"ticked": f"{only.id}:1", "outcome": "APPROVED"}))
+    assert (words(page, "#decided li"), office.now(only).state) == ("#1: It no longer waits for you.", "REVIEW")
+
+
+def test_deciding_can_open_the_next(office_for):
+    office = office_for(PROCESS)
+    first, second = started(office, 2)
+    places = [office.form("boss", each).send(outcome="APPROVED", opens_next="on") for each in (second, first)]
+    assert [answer.location for answer in places] == [f"/requests/{first.id}", "/requests"]
+
+
+def test_the_board_has_a_column_for_each_state_in_order(office_for):
+    office = office_for(PROCESS)
+    office.live.decide(started(office, 3)[2], "boss", "APPROVED")
+    page = office["requester"].page("/requests?view=mine&layout=board")
+    assert [words(each, "h2, a") for each in page.select(".state-board section")] == [
+        "Review 2 Order 1 Order 0",
+        "Pay 1 Order 2",
+    ]
