@@ -18,6 +18,7 @@ from engine.definition.conditions import Condition, compile_condition
 from engine.definition.fields import compile_field
 from engine.definition.form.form import compile_form
 from engine.definition.form.linking import linked_fields
+from engine.definition.form.readers import restricted_fields
 from engine.definition.keys import PREVIOUS, KeyMap, fold, label_from_key
 from engine.definition.numbering import Numbering
 from engine.definition.spec.document import Document
@@ -81,6 +82,7 @@ class _Compiler:
             visible_to=self._targets(self._spec.visible_to),
             fields=self.fields,
             form=compile_form(self.fields, self._spec.calendar),
+            restricted=restricted_fields(self.fields),
             groups=self.groups,
             per=self.per,
             actions=self._actions,
@@ -150,8 +152,8 @@ class _Compiler:
     def _activity(self, key: str, spec: ActivitySpec) -> Activity:
         field = self.fields.find(spec.field) if spec.field else None
         label = spec.label or label_from_key(key)
-        to = self._targets(spec.to)
-        return Activity(key, label, spec.type, to, spec.subject, spec.text, field, spec.value, spec.endpoint)
+        to, fields = self._targets(spec.to), self._field_keys(spec.fields)
+        return Activity(key, label, spec.type, to, spec.subject, spec.text, field, spec.value, spec.endpoint, fields)
 
     def _option(self, spec: OptionSpec) -> Option:
         when, then = self._condition(spec.when), self._run(spec.then)

@@ -6,6 +6,7 @@ from typing import Literal
 from engine.definition.conditions import Condition
 from engine.definition.fields import Field
 from engine.definition.form.form import Form
+from engine.definition.form.readers import Readers
 from engine.definition.keys import KeyMap
 from engine.definition.numbering import Numbering
 from engine.definition.spec.library import Library
@@ -47,6 +48,7 @@ class Activity:
     field: Field | None
     value: str | None
     endpoint: str
+    fields: tuple[str, ...]  # the restricted ones that a webhook carries
 
 
 @dataclass(slots=True, eq=False)
@@ -150,6 +152,7 @@ class Process:
     visible_to: Targets
     fields: KeyMap[Field]
     form: Form
+    restricted: dict[str, Readers]  # by folded key, the fields that not everyone sees
     groups: KeyMap[str]  # their labels
     per: dict[str, tuple[str, ...]]  # the fields of the groups that have some
     actions: KeyMap[Action]

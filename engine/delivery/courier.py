@@ -92,13 +92,16 @@ class Courier:
             self._settle(claim, "sent")
 
     def _fail(self, claim: Claim, failure: NotDelivered) -> None:
+        problem = str(failure)
+        if claim.is_discreet and ("@" in problem or claim.recipient in problem):
+            problem = say("Its recipient could not be reached. Their account or address may be at fault.")
         if failure.final or claim.attempts > len(BACKOFF):
             log.warning("Gave up on message %s. It is listed under Admin, Deliveries.", claim.id)
-            self._settle(claim, "failed", str(failure))
+            self._settle(claim, "failed", problem)
         else:
             # A little shorter at random, so that what failed together does not come back together.
             wait = BACKOFF[claim.attempts - 1] * random.uniform(0.9, 1)
-            self._settle(claim, "pending", str(failure), max(wait, failure.wait))
+            self._settle(claim, "pending", problem, max(wait, failure.wait))
 
     def _settle(self, claim: Claim, status: Status, error: str | None = None, wait: timedelta = timedelta()) -> None:
         with self._database.write_connection() as connection:

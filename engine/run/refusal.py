@@ -9,6 +9,8 @@ class Refusal(Exception):
     In a table, `cell` is the row as it was given, from 0, and the column's key.
     """
 
+    reads: tuple[str, ...] = ()  # other fields of which its sentence speaks
+
     def __init__(
         self, code: RefusalCode, message: str, about: str | None = None, cell: tuple[int, str] | None = None
     ) -> None:

@@ -19,6 +19,8 @@ from engine.run.recorder import Recorder
 from engine.run.refusal import Refusal
 from engine.run.request import Request
 from engine.run.seats.people import People
+from engine.run.situation import Situation
+from engine.run.view.hiding import hidden_fields, refusal_without
 from engine.run.working_copy import WorkingCopy
 
 _HANDLERS: dict[type, Callable[[WorkingCopy, Any], None]] = {
@@ -72,5 +74,8 @@ def step(
         _HANDLERS[type(command)](work, command)
         settle(work, now)
     except Refusal as refusal:
+        if process.restricted and request and not recorder:  # At the start, all the data is the actor's own.
+            hidden = hidden_fields(Situation(process, request, people, now), command.actor)
+            return Result(request, due, refusal_without(hidden, refusal).with_traceback(None))
         return Result(request, due, refusal.with_traceback(None))
     return Result(work.request, due + work.events if due else work.events)

@@ -23,7 +23,8 @@ _HINTS: dict[object, object] = {frozenset[str]: list[str], datetime: Moment, dat
 Data = Annotated[
     dict[str, Any],
     told(
-        "Values by field key. Numbers are exact, dates are like `2024-01-31`, and a file field lists references.",
+        "Values by field key. Numbers are exact, dates are like `2024-01-31`, and a file field lists references. "
+        "A field that `visible_to` keeps from the caller is absent, as a blank one is.",
         extra_json_schema={"additionalProperties": VALUE_SCHEMA},
     ),
 ]
@@ -33,6 +34,7 @@ def _shape(kind: type[events.Event]) -> type[Struct]:
     fields = [
         (name, Data if name in ("data", "changes") else _HINTS.get(hint, hint))
         for name, hint in get_type_hints(kind).items()
+        if name != "quoted"
     ]
     return defstruct(f"{kind.__name__}Event", fields, tag=EVENT_NAMES[kind], tag_field="type", module=__name__)
 
@@ -57,7 +59,7 @@ def _plain(value: object) -> Any:
 
 def event_answers(happened: Iterable[events.Event]) -> list[Event]:
     return [
-        _SHAPES[type(event)](*(_plain(getattr(event, name)) for name in event.__dataclass_fields__))
+        _SHAPES[type(event)](*(_plain(getattr(event, name)) for name in _SHAPES[type(event)].__struct_fields__))
         for event in happened
     ]
 
@@ -84,7 +86,7 @@ class Standing(Struct, kw_only=True):
     revision: Annotated[int, told("Send it with a decision, an edit or an intervention.")]
     data: Data
     offered: Annotated[list[str], told("The outcomes on offer, in order, whoever may take them.")]
-    waiting_for: Annotated[list[str], told("User names.")]
+    waiting_for: Annotated[list[str], told("User names. Only the caller's, if a hidden field says who decides.")]
     visits: list[Visit]
     title: str
     reference: Annotated[str | None, told("What the process's numbering gave it at the start.")]

@@ -36,6 +36,7 @@ class Script(Input):
         dict[str, dict[str, Any]], told("More test people, as in a file's `test_people`.", max_length=MAX_PEOPLE)
     ] = {}
     fill_seats: Annotated[bool, told("Make up test people for seats that have none.")] = False
+    seen_by: Annotated[str, told("A test person. The answer then lacks what `visible_to` keeps from them.")] = ""
 
 
 class _Scenario(Settings):
@@ -79,17 +80,22 @@ def dry_run(caller: Actor, key: str, query: Versioned, body: Script) -> Run:
     opened = query.opened(caller, key)
     process, scenario = opened.design.process, _scenario(body)
     run = _WatchedRun(process, {**(made_up_people(process) if body.fill_seats else {}), **scenario.people})
-    results, failure, event_count = [], None, 0
+    if body.seen_by and not run.cast.spelling(body.seen_by):
+        raise Failure(422, f"There is no test person called {body.seen_by[:100]}.")
+    played, failure, event_count = [], None, 0
     for number, step in enumerate(scenario.steps, 1):
         run.played = Played([])
         failure = try_step(run, step, number)
         event_count += len(run.played.events)
         if event_count > MAX_EVENTS:
             raise Failure(422, f"By step {number} this run has over {MAX_EVENTS:,} events. Wait for a shorter time.")
-        results.append(_result(run.played))
+        played.append(run.played)
         if failure:
             break
-    request = Standing(**standing_of(RequestView(run.situation), visits(run.history))) if run.request else None
+    view = RequestView(run.situation, run.cast.respell(body.seen_by)) if run.request else None
+    request = Standing(**standing_of(view, visits(run.history))) if view else None
+    seen = view.as_seen([each.events for each in played]) if view else [each.events for each in played]
+    results = [_result(each._replace(events=shown)) for each, shown in zip(played, seen, strict=True)]
     return Run(opened.version, failure is None, str(failure or ""), list(run.cast), results, request)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from engine.definition.compiled import Process
 from engine.definition.fields import FieldValue, field_holding
 from engine.diagram.overlay import Mark
-from engine.messages import say
+from engine.messages import list_of, say
 from engine.run.history.events import Entered, Event
 from engine.run.seats.people import People
 from engine.run.view.names import name_of, names
@@ -23,8 +23,10 @@ def _widget(process: Process, key: str, value: FieldValue | None) -> Widget:
 
 
 class Standing:
-    def __init__(self, view: RequestView) -> None:
+    def __init__(self, view: RequestView, names_reader: bool = False) -> None:
+        """In a dry run the reader is a test person, and so is not “you”."""
         self.view, self.request, self.waiting = view, view.request, view.waiting.people
+        self._you = "" if names_reader else view.reader
 
     @property
     def label(self) -> str:
@@ -36,21 +38,24 @@ class Standing:
     @property
     def waiting_names(self) -> str:
         view = self.view
+        if view.waits_for_others_unnamed:
+            named = (name_of(view.people, name, self._you) for name in self.waiting)
+            return list_of([*named, say("people who are not shown")])
         away = {each.person: each.stand_in for each in view.people.absences if each.covers(view.now)}
         covered = {person: stand_in for person, stand_in in away.items() if {person, stand_in} <= self.waiting}
         only_stand_in = set(covered.values()) - view.waiting.seats
 
         def words(seat: str) -> str:
-            who = name_of(view.people, seat, view.reader)
+            who = name_of(view.people, seat, self._you)
             if seat not in covered:
                 return who
             other = say("%(who)s (or stand-in %(stand_in)s)", who=who, stand_in=view.people.display(covered[seat]))
-            return say("%(who)s (or you, as stand-in)", who=who) if covered[seat] == view.reader else other
+            return say("%(who)s (or you, as stand-in)", who=who) if covered[seat] == self._you else other
 
-        return names(view.people, (self.waiting - only_stand_in).union(covered), reader=view.reader, words=words)
+        return names(view.people, (self.waiting - only_stand_in).union(covered), reader=self._you, words=words)
 
     def voter_names(self, voters: Iterable[str]) -> str:
-        people, reader, stand_ins = self.view.people, self.view.reader, self.request.visit.stand_ins
+        people, reader, stand_ins = self.view.people, self._you, self.request.visit.stand_ins
 
         def words(seat: str) -> str:
             who = name_of(people, seat, reader)

@@ -88,12 +88,16 @@ class Narrator:
                 added = say("Stakeholders added: %(people)s", people=self._names(event.added))
                 removed = say("Stakeholders removed: %(people)s", people=self._names(event.removed))
                 by = say("by %(who)s", who=self._names([actor])) if actor else ""
-                text = joined(" · ", (added if event.added else "", removed if event.removed else "", by))
+                news = joined(" · ", (added if event.added else "", removed if event.removed else ""))
+                text = joined(" · ", (news or say("The stakeholders changed"), by))
                 return Line(at, "people", text)
             case ev.GainedView():
                 mine = say("You saw this request through a change of people that you made")
                 text = say("%(who)s saw this request through a change of people that they made", who=who)
                 return Line(at, "shield-exclamation", mine if is_reader else text)
+            case ev.HandedOver(seat=""):
+                text = say("Intervention: %(who)s handed a seat to %(to)s", who=who, to=self._names([event.to]))
+                return Line(at, "shield-exclamation", text, event.note)
             case ev.HandedOver():
                 parts = {"who": who, "seat": self._people.display(event.seat), "to": self._names([event.to])}
                 text = say("Intervention: %(who)s handed the seat of %(seat)s to %(to)s", **parts)

@@ -44,6 +44,8 @@ def _step(view: StoredRequestView, then: Then, changed: set[str]) -> Step:
             return Step(label, did, "", event.at, "clock-history")
         case ev.Moved():
             did = say("Moved to %(state)s", state=state_label(process, event.state))
+        case ev.HandedOver(seat=""):
+            did = say("Handed to %(to)s", to=name(event.to))
         case ev.HandedOver():
             did = say("Handed from %(seat)s to %(to)s", seat=name(event.seat), to=name(event.to))
         case _:

@@ -7,6 +7,7 @@ from typing import Any
 from flask import Response, make_response, render_template, request
 from pydantic import ValidationError
 
+from engine.definition.keys import fold
 from engine.definition.spec.faults import faults
 from engine.definition.spec.scenario import REQUESTER, Step
 from engine.messages import list_of, say
@@ -41,8 +42,9 @@ class Bench:
         people = made_up_people(process) if source.run.people is None else source.run.people
         self.replay = Replay(process, source.run.steps, people, until)
         self.run = run = self.replay.run
-        self.standing = Standing(RequestView(run.situation)) if run.request else None
+        self._waited_for = RequestView(run.situation).waiting.people if run.request else frozenset()
         self.person = self._acting(request.values.get("as", "") if does or request.method == "GET" else acting)
+        self.standing = Standing(RequestView(run.situation, self.person), names_reader=True) if run.request else None
         self.refusal: Refusal | None = None
 
         def sent(name: str) -> dict[str, Any]:
@@ -69,10 +71,10 @@ class Bench:
         """Whoever was asked for, or else someone who can move things on."""
         cast = self.run.cast
         able: Iterator[str]
-        if self.standing is None:
+        if self.run.request is None:
             able = (name for name in cast if may_start(self.here.process, name, self.run.people))
         else:
-            able = (name for name in cast if name in self.standing.waiting)
+            able = (name for name in cast if name in self._waited_for)
             outcomes = offered(self.run.situation)
             able = chain(able, (n for n in cast if any(is_eligible(self.run.situation, n, o) for o in outcomes)))
         return cast.spelling(wanted) or next(able, REQUESTER)
@@ -81,8 +83,13 @@ class Bench:
         people = self.run.people
         roles = groups_of(self.here.process, people, name)
         roles += [say("manager")] * (name != "manager" and people.managers.get(REQUESTER) == name)
-        roles += [say("waited for")] * bool(self.standing and name in self.standing.waiting)
+        roles += [say("waited for")] * (name in self._waited_for)
         return say("%(name)s (%(roles)s)", name=name, roles=list_of(roles, "commas")) if roles else name
+
+    @property
+    def hidden_labels(self) -> list[str]:
+        hidden = self.standing.view.hidden if self.standing else ()
+        return [field.label for key, field in self.here.process.fields.items() if fold(key) in hidden]
 
     def next_step(self, does: str) -> Step | None:
         """The step that the form asks for, if it is sound and accepted."""
@@ -122,6 +129,8 @@ class Bench:
         shown = self.replay.moments if "all" in request.args else self.replay.moments[-MOMENTS_SHOWN:]
         earlier = (event for moment in self.replay.moments[: -len(shown) or None] for event in moment.events)
         narrator.state = next((e.state for e in reversed(list(earlier)) if isinstance(e, Entered)), None)
+        events = [moment.events for moment in self.replay.moments]
+        seen = (self.standing.view.as_seen(events) if self.standing else events)[len(events) - len(shown) :]
         html = render_template(
             "trying/run.html" if htmx else "trying/page.html",
             here=self.here,
@@ -129,7 +138,7 @@ class Bench:
             with_header=with_header and bool(htmx),
             # Whoever only chose another person stays in that box, and a refusal takes the focus to its field.
             takes_focus=bool(htmx) and status == 200 and (request.method == "POST" or "as" not in request.args),
-            told=[(moment, list(narrator.lines(moment.events))) for moment in shown],
+            told=[(moment, list(narrator.lines(each))) for moment, each in zip(shown, seen, strict=True)],
             marks=path_marks(process, run.history, run.request.state) if run.request else {},
         )
         return make_response(html, status)

@@ -6,6 +6,7 @@ from typing import Any
 
 from engine.checks.finding import Finding
 from engine.checks.reading.value_may_not_fit import misfit
+from engine.checks.support import leaks
 from engine.checks.support.naming_and_timing import naming_problems, reference_problems, timing_problems
 from engine.definition.compiled import Action, Activity, Outcome, Process, State
 from engine.definition.conditions import Condition, compile_condition
@@ -28,7 +29,7 @@ _ACTIVITY_SETTINGS: dict[ActivityType, tuple[str, ...]] = {
     "add_stakeholders": ("to",),
     "remove_stakeholders": ("to",),
     "set_field": ("field", "value"),
-    "webhook": ("endpoint",),
+    "webhook": ("endpoint", "fields"),
 }
 _SETTING_WORDS = {
     "to": say("people"),
@@ -37,6 +38,7 @@ _SETTING_WORDS = {
     "field": say("field"),
     "value": say("value"),
     "endpoint": say("webhook name"),
+    "fields": say("fields to carry"),
 }
 
 
@@ -50,6 +52,8 @@ def findings(process: Process) -> Iterator[Finding]:
 
 def _parts(process: Process) -> Iterator[tuple[Place, Callable[[Process, Any, str], Problems], object]]:
     yield Place(), _process, process.started_by
+    if process.restricted:
+        yield from leaks.parts(process)
     for field in process.fields.values():
         yield Place("field", field.key), _field, field
     for key in process.per:

@@ -203,6 +203,7 @@ class ActivitySpec(Settings):
     field: Annotated[FieldKey | None, Setting(say("Field"))] = None
     value: Annotated[Value | None, Holds.PLACEHOLDERS, Setting(say("Value"))] = None
     endpoint: Annotated[Label, Setting(say("Endpoint"))] = ""
+    fields: Annotated[Many[FieldKey], Setting(say("Restricted fields that it carries"))] = ()
 
 
 class OptionSpec(Settings):

@@ -121,6 +121,7 @@ class Expectation(Settings):
     path: Annotated[Listed[StateKey] | None, Setting(say("path"))] = None
     ran: Annotated[Listed[ActivityKey] | None, Setting(say("activities run"))] = None
     sent: Annotated[Mapping[ActivityKey, Listed[Recipient]] | None, Setting(say("emails sent"))] = None
+    hidden: Annotated[Mapping[PersonName, Listed[FieldKey]] | None, Setting(say("hidden fields"))] = None
 
     @model_validator(mode="before")
     @classmethod

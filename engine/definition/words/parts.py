@@ -212,6 +212,9 @@ def destination_words(process: Process, outcome: Outcome) -> str:
 
 
 def activity_words(process: Process, activity: Activity) -> str:
+    if activity.type == "webhook" and activity.fields:
+        fields = list_of(field_label(process, key) for key in activity.fields)
+        return say("calls the webhook %(endpoint)s, sending %(fields)s too", endpoint=activity.endpoint, fields=fields)
     people = targets_words(process, activity.to, "and")
     field = activity.field.label if activity.field else say("a field")
     return {

@@ -70,10 +70,19 @@ def observation_words(process: Process, setting: str, value: Any) -> str:
             return ", ".join(activity_label(process, key) for key in value)
         case "data":
             return list_of(_entry_words(process, value))
+        case "hidden":
+            kept = ((who, list_of(field_label(process, key) for key in keys)) for who, keys in value.items())
+            return joined("; ", (_hidden_words(*each) for each in kept))
         case "sent":
             mails = ((activity_label(process, key), _listed(to) or NOBODY_WORDS) for key, to in value.items())
             return joined("; ", (say("“%(mail)s” to %(people)s", mail=mail, people=to) for mail, to in mails))
     return _listed(value)
+
+
+def _hidden_words(person: str, fields: str) -> str:
+    if fields:
+        return say("%(fields)s from %(person)s", fields=fields, person=person)
+    return say("none from %(person)s", person=person)
 
 
 def refusal_words(code: str) -> str:

@@ -6,6 +6,7 @@ from babel.dates import get_day_names
 
 from engine.definition.compiled import Activity, Option, Outcome, Process, State
 from engine.definition.fields import Field
+from engine.definition.form.readers import readers_of
 from engine.definition.time.calendar import WEEKDAYS
 from engine.definition.time.durations import Duration
 from engine.definition.time.public_holidays import place_name
@@ -137,6 +138,13 @@ def about_field(field: Field) -> Iterator[str]:
         yield say("From %(least)s.", least=field.as_text(field.min))
     if field.max is not None:
         yield say("Up to %(most)s.", most=field.as_text(field.max))
+
+
+def who_sees(process: Process, field: Field) -> str:
+    if field.visible_to:
+        return say("Seen only by %(people)s.", people=wording.targets_words(process, field.visible_to, "and"))
+    hidden = readers_of(process.restricted, field.key)
+    return say("Seen only by those who see all that it is calculated from.") if hidden else ""
 
 
 def _moves(process: Process, outcome: Outcome) -> Iterator[str]:

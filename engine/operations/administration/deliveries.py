@@ -29,7 +29,7 @@ UNSENT: tuple[Status, ...] = ("failed", "held", "pending")
 class Delivery(NamedTuple):
     id: int
     kind: Kind
-    recipient: str
+    recipient: str  # Blank if it may tell of a restricted field.
     subject: str  # Blank for a request's: its subject holds data, which a site admin has no right to as such.
     request_id: int | None
     created_at: datetime
@@ -52,7 +52,8 @@ def delivery_counts(site: Site, actor: Actor) -> dict[str, int]:
 def list_deliveries(site: Site, actor: Actor, status: Status, page: int = 1) -> Page[Delivery]:
     require_site_admin(actor)
     subject = case((OutboxRow.request_id.is_(None), OutboxRow.subject), else_="")
-    stored = (subject if name == "subject" else getattr(OutboxRow, name) for name in Delivery._fields[:-3])
+    guarded = {"subject": subject, "recipient": case((OutboxRow.is_discreet, ""), else_=OutboxRow.recipient)}
+    stored = (guarded.get(name, getattr(OutboxRow, name)) for name in Delivery._fields[:-3])
     query = select(*stored, ~not_under_way(site.now())).where(OutboxRow.status == status)
     with site.database.read_session() as session:
         found = page_of(session, query.order_by(OutboxRow.id.desc()), page, lambda *row: Delivery._make((*row, [], "")))
@@ -123,5 +124,5 @@ def _named(session: Session, status: Status, delivery_id: int | None, count: int
             "held": say_count("%(count)s held delivery", "%(count)s held deliveries", count),
             "pending": say_count("%(count)s delivery on its way", "%(count)s deliveries on their way", count),
         }[status]
-    columns = select(OutboxRow.id, OutboxRow.kind, OutboxRow.recipient, OutboxRow.request_id)
+    columns = select(OutboxRow.id, OutboxRow.kind, OutboxRow.recipient, OutboxRow.request_id, OutboxRow.is_discreet)
     return message_name(*session.execute(columns.filter_by(id=delivery_id)).one())

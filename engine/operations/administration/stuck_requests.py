@@ -15,6 +15,7 @@ from engine.operations.site import Site
 from engine.run.seats.eligibility import tallies
 from engine.run.situation import Situation
 from engine.run.standing.waiting import is_stuck
+from engine.run.view.hiding import gives_away
 from engine.store.requests import terms
 from engine.store.requests.counting import open_rows_under
 from engine.store.tables.drafts import ProcessRow
@@ -66,7 +67,9 @@ def _causes(situation: Situation, accounts: set[str]) -> set[Cause]:
 
 
 def _causes_at(situation: Situation, target: Target, accounts: set[str]) -> Iterator[Cause]:
-    request, people = situation.request, situation.people
+    request, people, process = situation.request, situation.people, situation.process
+    if gives_away(frozenset(process.restricted), process, [target]):
+        return
     named = {request.visit.handed.get(name, name) for name in situation.named(target, request.data)}
     for name in named - people.active:
         yield Cause("deactivated" if name in accounts else "unknown", name, people.display(name))

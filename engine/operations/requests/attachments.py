@@ -118,7 +118,7 @@ def _may_see(site: Site, actor: Actor, row: AttachmentRow) -> bool:
         view = get_request(site, actor, row.request_id)
     except NotFound:
         return False
-    if not view.hidden:
+    if not view.withholds:
         return True
     held = (value for data in (view.request.data, *(then.data for then in view.past())) for value in data.values())
     return any(str(FileRef(row.name, row.key)) in files_in(value) for value in held)

@@ -141,25 +141,28 @@ class Search:
         wanted = self._wanted(view, filters, values)
         if wanted is None:
             return Page([], None)
-        finder, examined, batch = Finder(self._connection, wanted), 0, limit + 1
+        finder, examined, cursor, batch = Finder(self._connection, wanted), 0, before, limit + 1
         items: list[StoredRequestView] = []
         self.found = []
         histories = Histories(self._site, self.found)
-        while examined < MAX_EXAMINED:
+        while True:
             rows = finder.rows(before, batch)
             for row in rows:
                 stored = self._site.stored_request(self._connection, row, self._now)
                 item = StoredRequestView(stored, self._name, histories)
-                if _matches(item, filters.entity, values, wanted.words) and _belongs(item, view, filters):
-                    if len(items) == limit:
-                        return Page(items, str(before))
+                matches = _matches(item, filters.entity, values, wanted.words)
+                if item.hidden and not matches:
+                    continue  # A hidden value made it a candidate, so it must move neither the count nor the cursor.
+                is_found = matches and _belongs(item, view, filters)
+                if examined == MAX_EXAMINED or (is_found and len(items) == limit):
+                    return Page(items, str(cursor))
+                if is_found:
                     items.append(item)
                     self.found.append(stored)
-                before = stored.id
+                examined, cursor = examined + 1, stored.id
             if len(rows) < batch:
                 return Page(items, None)
-            examined, batch = examined + batch, min(4 * batch, _LATER_BATCH)
-        return Page(items, str(before))
+            before, batch = rows[-1][0], min(4 * batch, _LATER_BATCH)
 
     def _wanted(self, view: View, filters: Filters, values: list[WholeValue]) -> Wanted | None:
         process_id = None

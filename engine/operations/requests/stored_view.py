@@ -10,7 +10,8 @@ from engine.operations.site import Site
 from engine.run.history.events import Email, Event, Migrated
 from engine.run.history.past import Then, as_it_was
 from engine.run.history.visits import VisitRecord, visits
-from engine.run.view.hiding import event_without
+from engine.run.view.events import history_for
+from engine.run.view.hiding import hidden_fields
 from engine.run.view.names import MAX_NAMES
 from engine.run.view.request_view import RequestView
 from engine.store.database import counters
@@ -47,10 +48,16 @@ class StoredRequestView(RequestView):
 
     @property
     def history(self) -> list[Event]:
-        whole = [*self._histories.of(self.id), *self._due]
-        if not self.hidden:
-            return whole
-        return [event_without(self.hidden, then) for then in as_it_was(whole, self.versions())]
+        return history_for(self._whole, self.reader, self._whole_history, self.versions())
+
+    @property
+    def _whole_history(self) -> list[Event]:
+        return [*self._histories.of(self.id), *self._due]
+
+    @property
+    def withholds(self) -> bool:
+        """Anything, in its history too."""
+        return any(hidden_fields(self._whole, self.reader, version) for version in self.versions().values())
 
     @property
     def visits(self) -> list[VisitRecord]:
@@ -71,10 +78,18 @@ class StoredRequestView(RequestView):
     def unsent(self) -> set[Unsent]:
         with self._histories.site.database.connected() as connection:
             unsent = unsent_of(connection, self.id)
-        if not self.hidden:
+        if not unsent or not any(version.restricted for version in self.versions().values()):
             return unsent
-        shown = {self.request.title, *(event.subject for event in self.history if isinstance(event, Email))}
-        return {each if each.subject in shown else each._replace(subject="") for each in unsent}
+        # Each reader of a mail has a subject of their own, and comparing two would tell of a value.
+        missed = {each[:2] for each in unsent}
+        pairs = zip(self._whole_history, self.history, strict=True)
+        emails = [(whole, shown) for whole, shown in pairs if isinstance(whole, Email) and isinstance(shown, Email)]
+        return {each for each in unsent if each.subject == self.request.title} | {
+            Unsent(shown.at, name, shown.subject)
+            for whole, shown in emails
+            for name in shown.to | shown.addresses
+            if (whole.at, name, whole.subject) in unsent or (whole.quoted and (whole.at, name) in missed)
+        }
 
     def waiting_without_mail(self) -> set[str]:
         """Those waited for who have no address, on a site that sends mail."""

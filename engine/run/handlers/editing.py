@@ -9,6 +9,7 @@ from engine.run.refusal import Refusal
 from engine.run.request import Data
 from engine.run.seats.eligibility import is_eligible
 from engine.run.situation import Situation
+from engine.run.view.hiding import visible_among
 from engine.run.working_copy import WorkingCopy
 
 
@@ -20,18 +21,19 @@ def may_edit(situation: Situation, person: str, changed: Data | None = None) -> 
 
 def editable_with(situation: Situation, person: str, outcome: Outcome) -> frozenset[str]:
     of_state = situation.state.edit
-    return outcome.edit | of_state if of_state and may_edit(situation, person) else outcome.edit
+    keys = outcome.edit | of_state if of_state and may_edit(situation, person) else outcome.edit
+    return visible_among(situation, person, keys)
 
 
 def editable_alone(situation: Situation, person: str) -> frozenset[str]:
-    fields = situation.state.edit
+    fields = visible_among(situation, person, situation.state.edit)
     return fields if fields and situation.request.status == "open" and may_edit(situation, person) else frozenset()
 
 
 def edit(work: WorkingCopy, command: Edit) -> None:
     if work.request.status != "open":
         raise Refusal("not_offered", say("This request is closed, so its data cannot be changed."))
-    filling = Filling(work, command.data, work.state.edit)
+    filling = Filling(work, command.data, visible_among(work, command.actor, work.state.edit))
     if not may_edit(work, command.actor, filling.data):
         message = say("Only those who decide %(state)s can change its data. Ask one of them.", state=work.state.label)
         raise Refusal("not_allowed", message)

@@ -139,6 +139,8 @@ class Email(Ran):
     subject: str
     text: str
     addresses: frozenset[str] = frozenset()  # outside the site. They are kept apart: a user's name may look like one.
+    # If it quotes a restricted field: the words for each placeholder, so that it can be worded for each reader.
+    quoted: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(slots=True)

@@ -16,6 +16,7 @@ from engine.run.moving.moves import enter
 from engine.run.refusal import Refusal
 from engine.run.request import NOBODY, Data, Request
 from engine.run.situation import Situation
+from engine.run.view.hiding import data_without
 from engine.run.working_copy import WorkingCopy
 
 
@@ -52,6 +53,9 @@ def migrate(before: Situation, version: int, history: list[Event], plan: Migrati
         raise Refusal("bad_choice", say("The new version has no enabled state %(state)s.", state=old.state))
     started_on = plan.target.calendar.day_of(history[0].at)
     request.started_on = started_on if plan.target.form.reads_start else None
+    # No field would guard the value of a restricted one that is gone, so only the history keeps it.
+    unguarded = frozenset(key for key in before.process.restricted if not plan.target.fields.find(key))
+    request.data = data_without(unguarded, old.data)
     request.data = _converted(work)
     cast = old.visit.votes if plan.keep_votes and state.status_on_arrival == "open" else {}
     kept = old.visit.with_only_votes(
@@ -82,8 +86,12 @@ def _converted(work: WorkingCopy) -> Data:
     try:
         data = all_carried_over(work.request.data, work.process.fields)
     except ValueError as error:
-        message = say("Its %(field)s does not fit that field in the new version.", field=str(error))
-        raise Refusal("invalid_value", message) from None
+        label = str(error)
+        refusal = Refusal(
+            "invalid_value", say("Its %(field)s does not fit that field in the new version.", field=label)
+        )
+        refusal.reads = tuple(key for key, field in work.process.fields.items() if field.label == label)
+        raise refusal from None
     return worked_out(work, data)
 
 

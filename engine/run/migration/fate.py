@@ -9,12 +9,14 @@ from engine.messages import say, sentences
 from engine.run.history.events import Event, Migrated, Reminded, Taken
 from engine.run.migration.blanks import fields_in_the_way, state_stopped_by
 from engine.run.migration.carrying import Migration, earlier_visits, enabled_state, migrate
+from engine.run.migration.widening import first_widened
 from engine.run.moving.routing import offered
 from engine.run.refusal import Refusal
 from engine.run.seats.eligibility import tallies
 from engine.run.situation import Situation
 from engine.run.standing.dead_ends import dead_end
 from engine.run.standing.waiting import is_stuck
+from engine.run.view.hiding import hidden_fields, refusal_without
 
 
 class Moves(NamedTuple):
@@ -71,6 +73,10 @@ def fate_of(before: Situation, version: int, history: list[Event], plan: Migrati
         return Stays(False, reason=say("Nobody moves their own request. Ask another admin.")), None
     if (state := plan.counterpart(old.state)) is None:
         return Stays(had_votes, unmapped=old.state), None
+    hidden = hidden_fields(before, plan.actor)
+    if plan.actor and (field := first_widened(before.process, plan.target, hidden)):
+        problem = say("The new version shows %(field)s to more readers, and you may not see it.", field=field.label)
+        return Stays(had_votes, reason=sentences(problem, say("An admin who may see it can move this request."))), None
     try:
         returns = _returns(before, state, history, plan)
         request, events = migrate(before, version, history, plan)
@@ -79,7 +85,7 @@ def fate_of(before: Situation, version: int, history: list[Event], plan: Migrati
     except _NoWayBack as sender:
         return Stays(had_votes, sender=str(sender)), None
     except Refusal as refusal:
-        return Stays(had_votes, reason=refusal.message), None
+        return Stays(had_votes, reason=refusal_without(hidden, refusal).message), None
     counts = tallies(after).values() if request.visit.votes else ()
     moves = Moves(
         state=old.state,
@@ -127,10 +133,10 @@ def _require_a_way_on(before: Situation, after: Situation) -> None:
                     state=state.label,
                     field=blank.label,
                 )
-                raise Refusal("missing_value", message)
+                raise Refusal("missing_value", message, blank.key)
     if (refusal := _dead_end_of_all(after)) and not _dead_end_of_all(before):
         problem = say("In the new version, it could not leave %(state)s.", state=after.state.label)
-        raise Refusal(refusal.code, sentences(problem, refusal.message))
+        raise Refusal(refusal.code, sentences(problem, refusal.message), refusal.about)
 
 
 def _dead_end_of_all(situation: Situation) -> Refusal | None:

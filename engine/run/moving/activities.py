@@ -1,6 +1,5 @@
 """Running activities. Emails and webhooks only become events: sending them is the driver's business."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -17,11 +16,11 @@ from engine.run.form.ranges import out_of_range
 from engine.run.form.reading import read_value
 from engine.run.form.working_out import is_required, is_shown, worked_out
 from engine.run.history.events import Email, Noted, NotSet, Ran, Webhook
+from engine.run.moving.wording import USUAL_SUBJECT, email_words, filled, quoted_in
 from engine.run.recorder import TITLE
 from engine.run.request import NOBODY, Data, with_values
+from engine.run.view.hiding import data_without
 from engine.run.working_copy import Cause, WorkingCopy
-
-MAX_FILLED_LENGTH = 10 * MAX_TEXT_LENGTH
 
 
 def run_activities(work: WorkingCopy, activities: Iterable[Activity], cause: Cause) -> None:
@@ -35,7 +34,7 @@ def run_activities(work: WorkingCopy, activities: Iterable[Activity], cause: Cau
             case "note":
                 work.events.append(Noted(work.now, key, fill(work, activity.text, cause)))
             case "webhook":
-                work.events.append(Webhook(work.now, key, activity.endpoint, _payload(work, cause)))
+                work.events.append(Webhook(work.now, key, activity.endpoint, _payload(work, activity, cause)))
             case "set_field":
                 _set_field(work, activity, cause)
             case "add_stakeholders":
@@ -53,17 +52,7 @@ def _change_stakeholders(work: WorkingCopy, added: frozenset[str], removed: froz
 
 
 def fill(work: WorkingCopy, text: str, cause: Cause) -> str:
-    """Put values in for placeholders, in one pass, so that a value is never read as a placeholder itself."""
-    room = MAX_FILLED_LENGTH
-
-    def value_for(match: re.Match[str]) -> str:
-        nonlocal room
-        value = _placeholder(work, match[1], cause)
-        value = match[0] if value is None else value[:room]
-        room = max(0, room - len(value))
-        return value
-
-    return PLACEHOLDER.sub(value_for, text)
+    return filled(text, lambda name: _placeholder(work, name, cause))
 
 
 def _placeholder(work: WorkingCopy, name: str, cause: Cause) -> str | None:
@@ -102,18 +91,20 @@ def _value_of(work: WorkingCopy, key: str) -> FieldValue | None:
 
 
 def _email(work: WorkingCopy, activity: Activity, cause: Cause) -> None:
-    # One line, whatever was typed into the title, because it becomes a mail header.
-    subject = " ".join(fill(work, activity.subject or "{title}", cause).split())
-    to, text = work.active_people(activity.to), fill(work, activity.text, cause)
+    names = {*quoted_in(activity.subject or USUAL_SUBJECT), *quoted_in(activity.text)}
+    quoted = {name: words for name in sorted(names) if (words := _placeholder(work, name, cause)) is not None}
+    to, (subject, text) = work.active_people(activity.to), email_words(activity, quoted)
     addresses = frozenset(each for target in activity.to for each in target.addresses(work, work.request.data))
     email = Email(work.now, activity.key, to, subject, text, addresses)
+    if not names.isdisjoint(work.process.restricted):
+        email.quoted = quoted
     work.events.append(email)
     if Waiting() in activity.to:
         work.for_waiting += (email,)
 
 
-def _payload(work: WorkingCopy, cause: Cause) -> dict[str, Any]:
-    request = work.request
+def _payload(work: WorkingCopy, activity: Activity, cause: Cause) -> dict[str, Any]:
+    request, kept = work.request, frozenset(work.process.restricted).difference(map(fold, activity.fields))
     return {
         "process": work.process.key,
         "title": request.title,
@@ -127,7 +118,7 @@ def _payload(work: WorkingCopy, cause: Cause) -> dict[str, Any]:
         "outcome": cause.outcome and cause.outcome.key,
         "qualifier": cause.qualifier,
         "note": cause.note,
-        "data": {key: value_as_json(value) for key, value in request.data.items()},
+        "data": {key: value_as_json(value) for key, value in data_without(kept, request.data).items()},
     }
 
 

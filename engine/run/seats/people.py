@@ -36,6 +36,8 @@ class People:
     changed_by: Mapping[str, int] = field(default_factory=dict)
     # Where a history says who was eligible for an action, that takes the place of its `by`.
     on_record: Mapping[Action, frozenset[str]] = field(default_factory=dict)
+    # A history shows that whoever gave a field could see it then, in whichever groups they are today.
+    saw_what_they_gave: bool = False
 
     @cached_property
     def _spellings(self) -> dict[str, str]:

@@ -13,6 +13,7 @@ from engine.run.request import Data
 from engine.run.seats.eligibility import Pool, pools_of, seats_open_to
 from engine.run.seats.tally import Tally
 from engine.run.situation import Situation
+from engine.run.view.hiding import hidden_fields, seats_give_away
 from engine.run.visit import Visit
 from engine.run.working_copy import WorkingCopy
 
@@ -95,6 +96,8 @@ def _why_not(situation: Situation, actor: str, outcome: Outcome, pools: list[Poo
     request, display, who = situation.request, situation.people.display, who_words(situation.process, outcome)
     if actor in request.visit.handed:
         return say("Your seat here was handed to %(person)s.", person=display(request.visit.handed[actor]))
+    if seats_give_away(hidden_fields(situation.unrecorded(), actor), situation.process, [outcome]):
+        pools = []
     if actor == request.requester and not any(pool.action.own_requests for pool in pools):
         named = (situation.named(target, request.data) for pool in pools for target in pool.action.by)
         if any(actor in people for people in named):

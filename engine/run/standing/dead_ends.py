@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from engine.definition.compiled import Outcome
+from engine.definition.conditions import fields_read
 from engine.definition.words.parts import condition_words
 from engine.messages import say, sentences
 from engine.run.form.filling import Filling, require_values
@@ -36,7 +37,9 @@ def usable_routes(situation: Situation, outcome: Outcome, data: Data, path: str 
     if outcome.when and data is not situation.request.data and not has_answer(situation, outcome.when, data, True):
         condition = condition_words(situation.process, outcome.when)
         problem = say("%(outcome)s is only possible when %(condition)s.", outcome=outcome.label, condition=condition)
-        raise Refusal("no_route", sentences(problem, say("Choose another outcome.")))
+        refusal = Refusal("no_route", sentences(problem, say("Choose another outcome.")))
+        refusal.reads = tuple(fields_read(outcome.when))
+        raise refusal
     if not usable and not outcome.ends and not outcome.stays:
         why = say("None of its options fits this request.") if outcome.options else say("It has no next state.")
         raise Refusal("no_route", sentences(say("%(outcome)s leads nowhere.", outcome=outcome.label), why))

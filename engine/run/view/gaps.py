@@ -12,6 +12,7 @@ from engine.run.refusal import Refusal
 from engine.run.seats.eligibility import Pool, tallies, waiting
 from engine.run.situation import Situation
 from engine.run.standing.dead_ends import dead_end
+from engine.run.view.hiding import IN_THE_WAY, NOTHING, Hidden, refusal_without
 from engine.run.view.names import names
 
 
@@ -21,7 +22,7 @@ class Gap(NamedTuple):
     lacks: Literal["people", "a_way", "stand_in"] = "people"
 
 
-def gaps(situation: Situation, stuck: bool, reader: str) -> list[Gap]:
+def gaps(situation: Situation, stuck: bool, reader: str, hidden: Hidden = NOTHING) -> list[Gap]:
     """Also for a request that is not stuck, where one of its awaited outcomes lacks people."""
     if situation.request.visit.parked and stuck:
         return [Gap(say("An automatic step was stopped, as it would send the request round for ever."))]
@@ -34,7 +35,7 @@ def gaps(situation: Situation, stuck: bool, reader: str) -> list[Gap]:
     found = list(dict.fromkeys(_lack_of_people(situation, pool, target) for pool, target in short))
     for outcome in counts:
         if (refusal := dead_end(situation, outcome)) and (stuck or (outcome.awaited and refusal.code != "no_route")):
-            found.append(_dead_end_gap(situation, outcome, refusal))
+            found.append(_dead_end_gap(situation, outcome, refusal_without(hidden, refusal)))
     found += _without_stand_ins(situation, pools, reader)
     if found or not stuck:
         return found
@@ -58,6 +59,8 @@ def _dead_end_gap(situation: Situation, outcome: Outcome, refusal: Refusal) -> G
         parts = {"outcome": outcome.label, "field": field_label(situation.process, refusal.about)}
         sentence = say("%(outcome)s needs %(field)s, which is blank, and nobody can fill it in here.", **parts)
         return Gap(sentence, lacks="a_way")
+    if refusal.message is IN_THE_WAY:
+        return Gap(refusal.message, lacks="a_way")
     lacks_manager = refusal.code == "missing_value" and situation.request.requester not in situation.people.managers
     return Gap(refusal.message, "manager" if lacks_manager else "request", "a_way")
 

@@ -1,73 +1,90 @@
-"""Which fields are kept from a reader, and taking them out of data and events."""
+"""Which fields are kept from a reader, and which lists of people would give them away."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
-from typing import TypeVar, cast
+from collections.abc import Iterable, Mapping
+from typing import TypeVar
 
+from engine.definition.compiled import Outcome, Process
 from engine.definition.keys import fold
-from engine.definition.spec.references import PLACEHOLDER
-from engine.run.history.events import Edited, Email, Event, Migrated, Noted, NotSet, Ran, Started, Webhook
-from engine.run.history.past import Then
-from engine.run.request import NOBODY
+from engine.definition.targets import Stakeholders, Target
+from engine.messages import say
+from engine.run.moving.routing import offered
+from engine.run.refusal import Refusal
+from engine.run.seats.eligibility import Pool, pools_of, seats_open_to, stood_in_this_absence
 from engine.run.situation import Situation
 
 Value = TypeVar("Value")
-OUTSIDER = ""  # the reader of an email to an outside address
+Hidden = frozenset[str]  # folded keys, since versions may spell one differently
+NOTHING: Hidden = frozenset()
+IN_THE_WAY = say("A field that you may not see stands in the way.")
 
 
-def hidden_fields(situation: Situation, reader: str) -> frozenset[str]:
-    """By folded key, since versions may spell one differently. Today whoever sees a request sees all its fields."""
-    return frozenset()
+def hidden_fields(situation: Situation, reader: str, version: Process | None = None) -> Hidden:
+    """Shown or not. With an earlier `version` of the request's, those that it keeps from the reader today."""
+    restricted, people = (version or situation.process).restricted, situation.people
+    if not restricted or reader not in people.active:
+        return frozenset(restricted)
+    seats, data = {reader, *_acted_for(situation, reader)}, situation.request.data
+    under = Situation(version, situation.request, people, situation.now) if version else situation
+    lists = {targets for readers in restricted.values() for targets in readers}
+    theirs = {each for each in lists if any(not seats.isdisjoint(under.named(target, data)) for target in each)}
+    return frozenset(key for key, readers in restricted.items() if not theirs.issuperset(readers))
 
 
-def data_without(hidden: frozenset[str], data: Mapping[str, Value]) -> dict[str, Value]:
+def _acted_for(situation: Situation, stand_in: str) -> list[str]:
+    """In this request, and only for as long as that lets them see it."""
+    if not situation.people.stood_in_for(stand_in, situation.now):
+        return []
+    outcomes = offered(situation)
+    pools = [pool for outcome in outcomes for pool in pools_of(situation, outcome)]
+    pools += [Pool(situation, outcome.also_by) for outcome in outcomes if outcome.also_by]
+    seats = (*seats_open_to(situation, stand_in, pools), *stood_in_this_absence(situation, stand_in))
+    return [seat for seat in seats if seat in situation.people.active]
+
+
+def visible_among(situation: Situation, person: str, keys: frozenset[str]) -> frozenset[str]:
+    """The search takes everyone to see every field, which can only add runs."""
+    if not situation.process.restricted or not keys or situation.recorder or situation.people.saw_what_they_gave:
+        return keys
+    hidden = hidden_fields(situation, person)
+    return frozenset(key for key in keys if fold(key) not in hidden)
+
+
+def data_without(hidden: Hidden, data: Mapping[str, Value]) -> dict[str, Value]:
     return {key: value for key, value in data.items() if fold(key) not in hidden}
 
 
-def event_without(hidden: frozenset[str], then: Then) -> Event:
-    """Every event stays, so that a place in the history means the same to each reader."""
-    event = then.event
-
-    def quotes_hidden(ran: Ran, setting: str) -> bool:
-        text = getattr(then.process.activities[ran.activity], setting) or ""
-        return any(fold(key) in hidden for key in PLACEHOLDER.findall(text))
-
-    match event:
-        case Started() | Migrated():
-            return replace(event, data=data_without(hidden, event.data))
-        case Edited():
-            return replace(event, changes=data_without(hidden, event.changes))
-        case Webhook():
-            return replace(event, payload={**event.payload, "data": data_without(hidden, event.payload["data"])})
-        case Email():
-            subject = "" if quotes_hidden(event, "subject") else event.subject
-            text = "" if quotes_hidden(event, "text") else event.text
-            shows_to = all(fold(each.field or "") not in hidden for each in then.process.activities[event.activity].to)
-            return replace(event, subject=subject, text=text, addresses=event.addresses if shows_to else NOBODY)
-        case Noted() if quotes_hidden(event, "text"):
-            return Ran(event.at, event.activity)
-        case NotSet() if fold(event.field) in hidden or quotes_hidden(event, "value"):
-            return Ran(event.at, event.activity)
-    return event
+def refusal_without(hidden: Hidden, refusal: Refusal) -> Refusal:
+    """A `read_only` only says back what was given."""
+    if refusal.code == "read_only" or hidden.isdisjoint(map(fold, (refusal.about or "", *refusal.reads))):
+        return refusal
+    return Refusal(refusal.code, IN_THE_WAY)
 
 
-def as_mailed(situation: Situation, events: Iterable[Event]) -> Iterator[Event]:
-    """With each email as its recipients may read it, so perhaps as several."""
-    for event in events:
-        if not isinstance(event, Email):
-            yield event
-            continue
-        readers = defaultdict(set)
-        for name in event.to:
-            readers[hidden_fields(situation, name)].add(name)
-        for hidden, to in readers.items():
-            yield replace(_read_without(hidden, situation, event), to=frozenset(to), addresses=NOBODY)
-        if event.addresses:
-            email = _read_without(hidden_fields(situation, OUTSIDER), situation, event)
-            yield replace(email, to=NOBODY, addresses=event.addresses)
+def gives_away(hidden: Hidden, process: Process, targets: Iterable[Target]) -> bool:
+    """Whether the people whom these name would tell of a hidden field."""
+
+    def reads(some: Iterable[Target]) -> bool:
+        return any(fold(key) in hidden for target in some for key in target.fields_read)
+
+    targets = tuple(targets) if hidden else ()
+    if Stakeholders() in targets:
+        targets += tuple(t for each in process.activities.values() if each.type != "email" for t in each.to)
+    return reads(targets)
 
 
-def _read_without(hidden: frozenset[str], situation: Situation, email: Email) -> Email:
-    email = cast(Email, event_without(hidden, Then(email, situation.process, "", {}))) if hidden else email
-    return replace(email, subject=email.subject or situation.request.title)
+def seats_give_away(hidden: Hidden, process: Process, outcomes: Iterable[Outcome]) -> bool:
+    """Someone who is excluded shows too, by being missed."""
+    actions = (action for outcome in outcomes for action in (*outcome.actions, outcome.also_by) if action)
+    return gives_away(hidden, process, (target for action in actions for target in (*action.by, *action.not_by)))
+
+
+def any_seats_give_away(hidden: Hidden, process: Process) -> bool:
+    return seats_give_away(hidden, process, (o for state in process.states.values() for o in state.while_open.values()))
+
+
+def names_people_in_secret(process: Process) -> bool:
+    """Whether it may tell of a restricted field who gets a mail."""
+    if not process.restricted:
+        return False
+    hidden, mailed = frozenset(process.restricted), (t for each in process.activities.values() for t in each.to)
+    return gives_away(hidden, process, mailed) or any_seats_give_away(hidden, process)

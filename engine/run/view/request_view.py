@@ -1,14 +1,18 @@
 """Where a request stands and what its reader can do: worked out from all its data, and told without what is hidden."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain, islice
 from typing import NamedTuple
 
 from engine.definition.compiled import Action, Outcome, State
-from engine.definition.keys import fold
+from engine.definition.targets import Stakeholders
 from engine.run.commands import Changes
 from engine.run.form.filling import Filling
+from engine.run.form.live import LiveField, live_form
 from engine.run.handlers.editing import editable_alone
+from engine.run.history.events import Event
 from engine.run.moving.routing import Route, offered, routes
 from engine.run.request import NOBODY
 from engine.run.seats.eligibility import Waiting, pools_of, seats_open_to, tallies, waiting
@@ -16,6 +20,7 @@ from engine.run.situation import Situation
 from engine.run.standing.choices import Choice, choices, takes_a_due_date
 from engine.run.standing.waiting import is_stuck, is_visible
 from engine.run.view import hiding
+from engine.run.view.events import history_for
 from engine.run.view.gaps import Gap, gaps
 
 
@@ -41,6 +46,8 @@ class RequestView:
         self.request = situation.request
         if self.hidden:
             self.request = replace(self.request, data=hiding.data_without(self.hidden, self.request.data))
+            if hiding.gives_away(self.hidden, self.process, [Stakeholders()]):
+                self.request.stakeholders &= {reader}
 
     @property
     def state(self) -> State:
@@ -61,14 +68,28 @@ class RequestView:
 
     @cached_property
     def waiting(self) -> Waiting:
-        return waiting(self._whole)
+        """Where they would tell of a hidden field, only the reader."""
+        found = waiting(self._whole)
+        return Waiting(*(each & {self.reader} for each in found)) if self._hides_seats else found
+
+    @property
+    def waits_for_others_unnamed(self) -> bool:
+        return self._hides_seats and bool(waiting(self._whole).people - {self.reader})
+
+    @cached_property
+    def _hides_seats(self) -> bool:
+        if not self.hidden:
+            return False
+        return hiding.seats_give_away(self.hidden, self.process, (each for each in self.offered if not each.everywhere))
 
     @property
     def offered(self) -> list[Outcome]:
         return offered(self._whole)
 
     def gaps(self) -> list[Gap]:
-        return gaps(self._whole, self.is_stuck, self.reader)
+        if self._hides_seats:
+            return [Gap(hiding.IN_THE_WAY)] * self.is_stuck
+        return gaps(self._whole, self.is_stuck, self.reader, self.hidden)
 
     def progress(self) -> list[Progress]:
         """The awaited outcomes that take several votes, and any other that has one."""
@@ -76,6 +97,7 @@ class RequestView:
         for outcome, tally in tallies(self._whole).items():
             pools = zip(tally.pools, tally.missing, strict=True)
             seats = [Seats(pool.action, pool.seats - missing, pool.seats) for pool, missing in pools]
+            seats = [] if self._hides_seats else seats
             if tally.counted or (outcome.awaited and sum(each.needed for each in seats) > 1):
                 found.append(Progress(outcome, tally.counted, seats))
         return found
@@ -83,18 +105,25 @@ class RequestView:
     def seat_holders(self) -> frozenset[str]:
         """Deactivated people too, since theirs are the seats that most need handing on."""
         whole, found = self._whole, NOBODY
-        for outcome in (outcome for outcome in self.offered if not outcome.everywhere):
+        for outcome in (outcome for outcome in self.offered if not (outcome.everywhere or self._hides_seats)):
             for pool in pools_of(whole, outcome):
                 found = found.union(filter(pool.was_meant_for, whole.all_named(pool.action.by, whole.request.data)))
         return frozenset(self.request.visit.handed.get(seat, seat) for seat in found)
 
+    def as_seen(self, steps: Sequence[list[Event]]) -> Sequence[list[Event]]:
+        """The events of each step of a dry run, which has one version."""
+        if not self.reader:
+            return steps
+        seen = iter(history_for(self._whole, self.reader, list(chain(*steps)), {0: self.process}))
+        return [list(islice(seen, len(events))) for events in steps]
+
     # What the reader can do.
 
     def choices(self) -> list[Choice]:
-        return [each._replace(editable=self._shown(each.editable)) for each in choices(self._whole, self.reader)]
+        return choices(self._whole, self.reader)
 
     def editable_alone(self) -> frozenset[str]:
-        return self._shown(editable_alone(self._whole, self.reader))
+        return editable_alone(self._whole, self.reader)
 
     def takes_a_due_date(self, choice: Choice) -> bool:
         return takes_a_due_date(self._whole, self.reader, choice)
@@ -103,6 +132,9 @@ class RequestView:
         """The usable ones, were these changes made."""
         return routes(self._whole, outcome, Filling(self._whole, typed, typed).data)[0]
 
+    def live(self, typed: Changes, also: frozenset[str]) -> dict[str, LiveField]:
+        return live_form(self._whole, self.reader, typed, also=also)
+
     def stands_in_for(self) -> list[str]:
         pools = [pool for outcome in self.offered for pool in pools_of(self._whole, outcome)]
         return [seat for seat in seats_open_to(self._whole, self.reader, pools) if seat != self.reader]
@@ -110,6 +142,3 @@ class RequestView:
     def own_vote(self) -> str | None:
         votes, stand_ins = self.request.visit.votes, self.request.visit.stand_ins
         return next((vote for seat, vote in votes.items() if stand_ins.get(seat, seat) == self.reader), None)
-
-    def _shown(self, keys: frozenset[str]) -> frozenset[str]:
-        return frozenset(key for key in keys if fold(key) not in self.hidden)

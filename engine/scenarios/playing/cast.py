@@ -123,6 +123,7 @@ def _outcomes(process: Process) -> dict[Outcome, None]:
 
 def _targets(process: Process) -> list[Target]:
     targets = [*process.started_by, *(target for activity in process.activities.values() for target in activity.to)]
+    targets += (target for field in process.fields.values() for target in field.visible_to)
     actions: dict[Action, None] = {}
     for outcome in _outcomes(process):
         actions.update(dict.fromkeys(filter(None, (*outcome.actions, outcome.also_by))))

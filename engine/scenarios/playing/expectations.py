@@ -1,6 +1,6 @@
 """Comparing what a scenario expects with what a dry run shows."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from engine.definition.fields import Field, value_as_json
@@ -11,6 +11,7 @@ from engine.messages import say
 from engine.run.history.events import Email, Entered, Ran
 from engine.run.moving.routing import offered
 from engine.run.standing.waiting import is_stuck, waiting_for
+from engine.run.view.hiding import hidden_fields
 from engine.scenarios.playing.dry_run import DryRun, ScriptError
 
 
@@ -54,6 +55,11 @@ def _sent(run: DryRun) -> dict[str, list[str]]:
     return {key: sorted(people) for key, people in recipients.items()}
 
 
+def _hidden(run: DryRun, people: Iterable[str]) -> dict[str, list[str]]:
+    kept = {name: hidden_fields(run.situation, run.person(name)) for name in people}
+    return {name: [key for key in run.process.fields if fold(key) in hidden] for name, hidden in kept.items()}
+
+
 # Each thing that can be expected, as a file would say it.
 OBSERVERS: dict[str, Callable[[DryRun], Any]] = {
     "state": lambda run: run.situation.request.state,
@@ -71,6 +77,7 @@ OBSERVERS: dict[str, Callable[[DryRun], Any]] = {
     "path": lambda run: [event.state for event in run.history if isinstance(event, Entered)],
     "ran": lambda run: [event.activity for event in run.latest if isinstance(event, Ran)],
     "sent": _sent,
+    "hidden": lambda run: _hidden(run, run.cast),
 }
 
 
@@ -87,6 +94,11 @@ def mismatches(run: DryRun, expectation: Expectation) -> list[Mismatch]:
             actual = {key: actual.get(known.spelling(key), None if setting == "data" else []) for key in expected}
         if setting == "data":
             actual = {key: _named_cells(run, key, expected[key], value) for key, value in actual.items()}
+        elif setting == "hidden":
+            expected = expected or {}
+            if unknown := next((k for keys in expected.values() for k in keys if not run.process.fields.find(k)), None):
+                raise ScriptError(say("There is no field %(key)s.", key=unknown))
+            actual = _hidden(run, expected)
         if _comparable(run, setting, expected) != _comparable(run, setting, actual):
             found.append(Mismatch(setting, expected, actual))
     return found
@@ -102,8 +114,8 @@ def _comparable(run: DryRun, setting: str, value: Any) -> Any:
             return value and run.moment(value)
         case "data":
             return {key: _field_value(run, key, given) for key, given in value.items()}
-        case "sent":
-            return {key: set(map(fold, people)) for key, people in value.items()}
+        case "sent" | "hidden":
+            return {key: set(map(fold, names)) for key, names in value.items()}
         case "waiting_for" | "stakeholders":
             return set(map(fold, value or ()))
         case "offered" | "path" | "ran":

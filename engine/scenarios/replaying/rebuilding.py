@@ -123,6 +123,7 @@ class _Rebuilding:
             live = live_outcomes(Situation(self._process, request, self._stored.people, events[0].at))
             records += eligible_by(live[command.outcome], request, events) if command.outcome in live else ()
         for people in guesses(self._process, request, events, self._known):
+            people = replace(people, saw_what_they_gave=True) if self._process.restricted else people
             yield people
             yield from (replace(people, on_record=record) for record in records)
 

@@ -28,6 +28,7 @@ class Claim(NamedTuple):
     body: str
     created_at: datetime
     attempts: int  # This one included.
+    is_discreet: bool = False
 
 
 def _due(now: datetime) -> ColumnElement[bool]:

@@ -53,8 +53,9 @@ def enqueue(
     waiting: Notice | None,
     settings: SiteSettings,
     now: datetime,
+    is_discreet: bool = False,
 ) -> None:
-    """One statement, or none if there is nothing to send."""
+    """One statement, or none if there is nothing to send. `is_discreet` says whether to leave recipients unnamed."""
     rows: list[dict[str, Any]] = []
 
     def add(kind: Kind, notice: Notice, set_up: object, at: datetime) -> None:
@@ -70,6 +71,8 @@ def enqueue(
             add("webhook", call, settings.working_endpoint(event.endpoint), event.at)
     if waiting:
         add("waiting", waiting, True, now)
+    if is_discreet:
+        rows = [row | {"is_discreet": row["kind"] != "webhook"} for row in rows]
     _insert(connection, rows)
 
 

@@ -19,10 +19,12 @@ class Try(NamedTuple):
     error: str | None  # None if it got through.
 
 
-def message_name(outbox_id: int, kind: str, recipient: str, request_id: int | None) -> str:
+def message_name(outbox_id: int, kind: str, recipient: str, request_id: int | None, is_discreet: bool) -> str:
     """It leaves out the subject, which may hold a request's data."""
     if kind == "webhook":
         name = say("webhook #%(id)s to %(recipient)s", id=outbox_id, recipient=recipient)
+    elif is_discreet:
+        name = say("mail #%(id)s", id=outbox_id)
     else:
         name = say("mail #%(id)s to %(recipient)s", id=outbox_id, recipient=recipient)
     return say("%(message)s (request #%(id)s)", message=name, id=request_id) if request_id else name
@@ -32,7 +34,8 @@ def record(connection: Connection, claim: Claim, status: Status, error: str | No
     number = (connection.scalar(select(func.max(TryRow.number)).filter_by(outbox_id=claim.id)) or 0) + 1
     connection.execute(insert(TryRow), {"outbox_id": claim.id, "number": number, "at": now, "error": error})
     if error or number > 1:
-        which = {"number": number, "message": message_name(claim.id, claim.kind, claim.recipient, claim.request_id)}
+        name = message_name(claim.id, claim.kind, claim.recipient, claim.request_id, claim.is_discreet)
+        which = {"number": number, "message": name}
         summary = {
             "pending": say("Try %(number)s of %(message)s failed, and it will be tried again.", **which),
             "failed": say("Try %(number)s of %(message)s failed, and it was given up on.", **which),

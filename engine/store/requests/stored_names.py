@@ -31,7 +31,7 @@ EVENTS: dict[type[events.Event], tuple[str, str]] = {  # not a message
     events.Ran: ("ran", "activity"),
     events.Noted: ("noted", "activity text"),
     events.NotSet: ("not_set", "activity field value reason"),
-    events.Email: ("email", "activity to subject text addresses"),
+    events.Email: ("email", "activity to subject text addresses quoted"),
     events.Webhook: ("webhook", "activity endpoint payload"),
     events.StakeholdersChanged: ("stakeholders_changed", "actor added removed"),
     events.HandedOver: ("handed_over", "actor seat to note"),

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import BigInteger, ForeignKey, Index, text
+from sqlalchemy import BigInteger, ForeignKey, Index, false, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from engine.store.tables.base import FRESH_IDS, Base, MessageText
@@ -41,6 +41,8 @@ class OutboxRow(Base):
     next_attempt_at: Mapped[datetime]
     lease: Mapped[str | None]
     last_error: Mapped[str | None] = mapped_column(MessageText)
+    # Its recipient may tell of a restricted field, so no page, error or audit entry names them.
+    is_discreet: Mapped[bool] = mapped_column(server_default=false())
 
 
 class TryRow(Base):

@@ -33,6 +33,7 @@ class ActivityForm(PartForm):
     field = as_declared()
     value = ValueInput(say("Value"), description=say("Leave it blank to clear the field."))
     endpoint = as_declared(say("Only a name. A site admin gives it an address and a secret, which no file holds."))
+    fields = as_declared(say("It always carries the fields that everyone sees."), placeholder=say("None"))
 
     STEERING = ("field",)
     SHOWN_WHEN = {
@@ -42,6 +43,7 @@ class ActivityForm(PartForm):
         "field": ("type", ("set_field",)),
         "value": ("type", ("set_field",)),
         "endpoint": ("type", ("webhook",)),
+        "fields": ("type", ("webhook",)),
     }
 
     def prepare(self, offers: Offers) -> None:

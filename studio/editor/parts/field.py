@@ -36,6 +36,13 @@ class FieldForm(PartForm):
     )
     required = BooleanField(say("Required"), description=say("It must be given at the start, and cannot be cleared."))
     at_start = as_declared(say("If not, let a state or an outcome change it."))
+    visible_to = as_declared(
+        say(
+            "Nobody else does, not even the requester or an admin. Earlier requests follow this once they are migrated."
+        ),
+        label=say("Who sees it"),
+        placeholder=say("Everyone who sees the request"),
+    )
     help = as_declared(say("A line below the field."))
 
     STEERING = ("type",)

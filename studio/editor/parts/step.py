@@ -90,6 +90,10 @@ class SentRow(KeyRow):
     value = Reference(say("To"), "test_people", many=True, creates="address", placeholder=_NOBODY)
 
 
+class HiddenRow(GroupsRow):
+    value = Reference(say("Fields"), "fields", many=True, placeholder=_NONE)
+
+
 class StateRow(KeyRow):
     key = Reference(say("State"), "states")
 
@@ -114,6 +118,7 @@ class ExpectationForm(SettingsForm):
     path = Rows(StateRow, say("Path"), adds=say("Add state"))
     ran = Rows(ActivityRow, say("Activities run"), adds=say("Add activity"))
     sent = Entries(SentRow, say("Emails sent"), adds=say("Add email"))
+    hidden = Entries(HiddenRow, say("Hidden fields"), adds=say("Add person"))
 
     STEERING = ("named",)
 

@@ -11,7 +11,7 @@ from engine.operations.data_out.exporting import FILE_NAMES
 from engine.operations.people.tokens import create_token
 from engine.operations.requests import acting
 from engine.operations.requests.attachments import upload_file
-from engine.run.view import hiding
+from engine.operations.requests.opening import get_request
 from engine.store.requests.attachments import read_reference
 from tests.english import ROOT
 from tests.servers import eventually
@@ -21,7 +21,12 @@ pytest_plugins = ["tests.servers"]
 
 SECRET = "zx99"
 PAYROLL = """
-fields: {memo: {}, account: {}, slip: {type: file}, amount: {type: number}}
+visible_to: "user:r2"
+fields:
+  memo: {}
+  account: {visible_to: ["user:r2", "user:r3"]}
+  slip: {type: file, visible_to: ["user:r2", "user:r3"]}
+  amount: {type: number}
 activities:
   TELL: {type: email, to: "group:RED", subject: "Pay {account}", text: "To {account}"}
   PLAIN: {type: email, to: "group:RED", subject: "Plain news", text: "About {memo}"}
@@ -37,10 +42,8 @@ states:
 
 
 @pytest.fixture
-def payroll(office_for, monkeypatch, mail_server):
-    """Two fields are kept from r1, and from nobody else."""
-    kept = frozenset(("account", "slip"))
-    monkeypatch.setattr(hiding, "hidden_fields", lambda _, reader: kept if reader == "r1" else frozenset())
+def payroll(office_for, mail_server):
+    """Two fields are kept from r1, and not from r2 or r3."""
     office = office_for(PAYROLL)
     site, live = office.site, office.live
     mail_server.set_up(site, "http://localhost")
@@ -103,7 +106,7 @@ def test_a_search_does_not_tell_what_it_holds(payroll, filters):
 
 def test_deciding_leaves_it_as_it_is(payroll):
     payroll.form("r1", payroll.request).send(outcome="PAID")
-    request = payroll.now(payroll.request)
+    request = get_request(payroll.site, payroll.live["r2"], payroll.request.id).request
     assert (request.status, request.data["account"], len(request.data["slip"])) == ("complete", f"{SECRET}-new", 1)
 
 

@@ -11,6 +11,7 @@ from engine.run.history.events import Email, Entered, Event, Moved, Taken
 from engine.run.request import NOBODY
 from engine.run.situation import Situation
 from engine.run.standing.waiting import is_stuck, waiting_for
+from engine.run.view.hiding import data_without
 from engine.store.deliveries.outbox import Notice
 
 
@@ -34,7 +35,9 @@ def waiting_mail(before: Situation, after: Situation, events: list[Event], actor
     to = (to_be_told(after) if is_new_visit else newly_to_be_told(before, after)) - {actor}
     if not to:
         return None
-    request = after.request
+    # All its readers get the same words.
+    request = replace(after.request, data=data_without(frozenset(after.process.restricted), after.request.data))
+    after = after.with_request(request)
     due = request.due and say_moment(request.due.astimezone(after.process.calendar.zone))
     facts = (
         say("Process: %(label)s", label=after.process.label),

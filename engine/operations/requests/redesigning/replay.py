@@ -43,7 +43,7 @@ def replay_recent(site: Site, actor: Actor, key: str, limit: int = 50) -> Replay
         draft = site.draft(session, row)
     found = find_requests(site, actor, "all", Filters(process=key), limit=min(limit, MAX_PAGE_SIZE)).items
     # By trying drafts with other conditions, the actor could work out a value that is hidden from them.
-    recent = [view for view in found if not view.hidden]
+    recent = [view for view in found if not view.withholds]
     with site.database.read_connection() as connection:
         histories = load_entries(connection, (view.id for view in recent))
         first_versions = {entries[0].version for entries in histories.values()}

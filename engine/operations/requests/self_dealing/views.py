@@ -1,4 +1,4 @@
-"""Noting in a history that someone saw the request only because they changed their own place among the people.
+"""Noting in a history that someone saw the request or a field only by changing their own place among the people.
 
 It is noted when they are first shown it, since one change may open a million requests to them, or those yet to come.
 """
@@ -15,6 +15,7 @@ from engine.run.moving.clock import caught_up
 from engine.run.seats.people_changes import without
 from engine.run.situation import Situation
 from engine.run.standing.waiting import is_visible
+from engine.run.view.hiding import hidden_fields
 from engine.store.requests.history import events_of, load_entries
 from engine.store.requests.loading import lock_row
 from engine.store.requests.people_changes import changes_to_self
@@ -32,7 +33,8 @@ def note_own_views(site: Site, reader: str, shown: Iterable[StoredRequest]) -> b
             now = stored.situation
             if changes := tuple(change for last_request, change in own if last_request >= stored.id):
                 before = Situation(now.process, now.request, undone(now.people, stored.process_id, changes), now.now)
-                if is_visible(now, reader) and not is_visible(before, reader):
+                sees_more = not hidden_fields(before, reader) <= hidden_fields(now, reader)
+                if is_visible(now, reader) and (sees_more or not is_visible(before, reader)):
                     gained.append(stored.id)
         if not gained or not _unnoted(connection, reader, gained):
             return False

@@ -52,7 +52,15 @@ EVENTS = [
     events.Ran(AT, activity="DO"),
     events.Noted(AT, activity="DO", text="Words"),
     events.NotSet(AT, activity="DO", field="amount", value="x", reason=say("“%(text)s” does not fit.", text="x")),
-    events.Email(AT, activity="DO", to=TWO, subject="Subject", text="Words", addresses=frozenset({"a@example.org"})),
+    events.Email(
+        AT,
+        activity="DO",
+        to=TWO,
+        subject="Subject",
+        text="Words",
+        addresses=frozenset({"a@example.org"}),
+        quoted={"memo": "Words"},
+    ),
     events.Webhook(AT, activity="DO", endpoint="ERP", payload={"entity": None, "data": {"quote": ["a"]}}),
     events.StakeholdersChanged(AT, actor="ann", added=TWO, removed=ONE),
     events.HandedOver(AT, actor="ann", seat="bob", to="cy", note="Why"),
@@ -152,7 +160,7 @@ def test_rows_and_several_values_are_as_pinned_and_keep_their_classes():
 
 
 def test_what_the_first_release_stored_is_read_whole():
-    added_since = {"intervention": None, "eligible": (), "previous": {}, "addresses": frozenset()}
+    added_since = {"intervention": None, "eligible": (), "previous": {}, "addresses": frozenset(), "quoted": {}}
     assert events_from_json(text_of(FIRST["events"]), AT) == [
         replace(event, **{name: empty for name, empty in added_since.items() if hasattr(event, name)})
         for event in EVENTS

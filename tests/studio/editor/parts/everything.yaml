@@ -23,7 +23,7 @@ processes:
       owner: {type: person, at_start: false}
       record: {type: link, url: "https://example.org/{value}"}
       papers: {type: file}
-      story: {type: long_text}
+      story: {type: long_text, visible_to: [requester, "group:BOARD"]}
       contact: {type: email}
     groups: {STAFF: {label: The staff}, BOARD: {}, OWNERS: {per: kind}}
     actions:
@@ -37,7 +37,7 @@ processes:
       TAKE: {type: set_field, field: owner, value: "{actor}"}
       RAISE: {type: set_field, field: amount, value: 1234.5}
       CLEAR: {type: set_field, field: day}
-      CALL: {type: webhook, endpoint: shop}
+      CALL: {type: webhook, endpoint: shop, fields: story}
     states:
       ASK:
         kind: start
@@ -97,4 +97,5 @@ processes:
         - away: {boss: admin, admin: null}
         - expect:
             {state: ASK, title: T, reference: null, status: open, stuck: false, outcome: null, qualifier: LATE, offered: [NO, YES], waiting_for: [],
-             stakeholders: [boss], data: {amount: 2.5, day: null}, due: null, path: [ASK, ASK], ran: [MAIL, MAIL], sent: {MAIL: [boss]}}
+             stakeholders: [boss], data: {amount: 2.5, day: null}, due: null, path: [ASK, ASK], ran: [MAIL, MAIL], sent: {MAIL: [boss]},
+             hidden: {admin: [story], requester: []}}
