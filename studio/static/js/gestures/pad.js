@@ -103,6 +103,7 @@ const pad = (() => {
   const items = () => [...menu.children].filter((each) => !each.hidden);
   const openMenu = (subject, point) => {
     [inMenu, menu.hidden] = [subject, false];
+    sending.beingAsked.add(subject);
     offer(menu, subject);
     menu.querySelector("[data-gesture=disable]").ariaChecked = Boolean(subjects.factsOf(subject).off);
     const at = boxOf(subjects.partOf(subject));
@@ -114,6 +115,7 @@ const pad = (() => {
   const closeMenu = () => {
     if (menu.hidden) return;
     parts.focus(subjects.partOf(inMenu));
+    sending.beingAsked.delete(inMenu);
     menu.hidden = true;
     update();
   };

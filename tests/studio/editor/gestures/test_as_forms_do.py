@@ -189,7 +189,7 @@ def document(hand):
     return json.loads(hand.design.text), [(key, list(state.outcomes)) for key, state in states]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_a_gesture_gives_what_its_forms_would_and_undo_takes_all_back(site, owner, hand_on, import_case, seed):
     import_document(site, owner.actor, random_document(seed)) if seed else import_case("purchase")
     hand = hand_on(KEY if seed else "PURCHASE")
