@@ -11,6 +11,7 @@ from tests.databases import running_postgresql
 # Each suite's module has a `run`. These are its arguments under --large.
 SUITES = {
     "engine": (),
+    "forms": (),
     "explore": (),
     "diagram": ((10, 50, 200, 1000),),
     "formats": (),

@@ -23,6 +23,7 @@ class MultipleField(CountedField):
     holds = Several
     holds_several = True
     is_single_choice = False
+    may_spell_a_user = False
     json_schema = {"type": "array", "items": {"type": "string"}}
     stored_tag = "$several"
     test_labels = {**Field.test_labels, "in": say("has one of"), "not_in": say("has none of")}

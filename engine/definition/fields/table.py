@@ -12,6 +12,7 @@ from engine.messages import say, say_count, say_number, sentences
 
 MAX_ROWS = 1_000
 MAX_COLUMNS = 50
+_MOST_WITH_BLANK_ROWS = 10 * MAX_ROWS
 
 
 class TableField(CountedField):
@@ -50,7 +51,10 @@ class TableField(CountedField):
         ]
         if not all(isinstance(row, Mapping) for row in rows):
             raise ValueError(say("This takes a list of rows, each with a value for its columns."))
-        if len(rows) > MAX_ROWS and (count := sum(not all(map(is_blank, row.values())) for row in rows)) > MAX_ROWS:
+        count = len(rows)
+        if MAX_ROWS < count <= _MOST_WITH_BLANK_ROWS:
+            count = sum(not all(map(is_blank, row.values())) for row in rows)
+        if count > MAX_ROWS:
             named = {"count": say_number(count), "most": say_number(MAX_ROWS)}
             raise ValueError(say("It has %(count)s rows, and the limit is %(most)s.", **named))
         return rows
