@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from engine.definition.compiled import Process
+from engine.definition.fields import Field
 from engine.definition.spec.declarations import declared
 from engine.definition.spec.scenario import ADMIN, REQUESTER, Expectation, Step
 from engine.definition.time.durations import read_duration
@@ -19,6 +20,7 @@ from engine.definition.words.parts import (
 )
 from engine.messages import joined, list_of, say, say_count, say_in
 
+_MOST_ROWS = 10
 EXPECTATION_WORDS = {name: setting.label for name, setting in declared(Expectation).items()}
 _REFUSALS = {
     "stale": say_in("refusal", "the request has changed"),
@@ -39,8 +41,23 @@ def _entry_words(process: Process, data: Mapping[str, Any]) -> list[str]:
 
 
 def _value_words(process: Process, key: str, value: Any) -> str:
-    field, text = process.fields.find(key), _listed(value)
+    return _given_words(process.fields.find(key), value)
+
+
+def _given_words(field: Field | None, value: Any) -> str:
+    if isinstance(value, list | tuple) and any(isinstance(row, Mapping) for row in value):
+        rows = [_row_words(field, row) if isinstance(row, Mapping) else row for row in value[:_MOST_ROWS]]
+        return list_of([*rows, *[""] * (len(value) - len(rows))], "commas", most=_MOST_ROWS)
+    text = _listed(value)
     return field.given_words(text) if field and text else text or say("blank")
+
+
+def _row_words(table: Field | None, row: Mapping[str, Any]) -> str:
+    cells = ((table.columns.find(name) if table else None, name, cell) for name, cell in row.items())
+    words = (
+        joined(" ", (column.label if column else name, _given_words(column, cell))) for column, name, cell in cells
+    )
+    return say("(%(cells)s)", cells=list_of(words, "commas"))
 
 
 def _listed(value: Any) -> str:

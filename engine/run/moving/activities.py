@@ -138,11 +138,19 @@ def _to_set(work: WorkingCopy, field: Field, text: str, cause: Cause) -> Any:
     source = fields.find(match[1]) if match else None
     if field.is_ordered and (word := Scope(fields).word(text, field)):
         return value_of(word, work, work.request.data) or ""
-    # Of the same type it is the value itself, without the words round it, such as a unit.
-    if source and source.holds is field.holds and (field.is_ordered or field.holds_several):
+    if source and source.holds_several and field.holds_several:
         value = _value_of(work, source.key)
         return "" if value is None and not field.names_people else value
-    return _person_meant(work, text, cause) if field.names_people else fill(work, text, cause)[:MAX_TEXT_LENGTH]
+    if field.names_people:
+        return _person_meant(work, text, cause)
+
+    def piece(name: str) -> str | None:
+        """A number has its unit and its decimals only in a text."""
+        if not field.can_be_any_text and (copied := fields.find(name)) and copied.is_ordered:
+            return value_as_text(_value_of(work, copied.key))
+        return _placeholder(work, name, cause)
+
+    return filled(text, piece)[:MAX_TEXT_LENGTH]
 
 
 def _set_field(work: WorkingCopy, activity: Activity, cause: Cause) -> None:

@@ -38,7 +38,7 @@ from engine.run.situation import Situation
 from engine.run.step import Result, step
 from engine.scenarios.replaying.guessed_members import guesses
 from engine.scenarios.replaying.on_record import OnRecord, eligible_by
-from engine.scenarios.replaying.replay import command_of
+from engine.scenarios.replaying.replay import as_sent, command_of
 
 
 class NotReproduced(Exception):
@@ -142,7 +142,7 @@ class _Rebuilding:
             command = replace(command, due=due, intervention=vote.intervention)
         elif isinstance(command, HandOver):
             command = replace(command, by_site_admin=True)
-        yield step(process, request, command or Wait(), people, at)
+        yield step(process, request, as_sent(command or Wait(), process, request, people, at), people, at)
         if command is None and request:
             # A save that changed nothing leaves no event, but takes a timer that a change of membership released.
             yield step(process, replace(request, wake_at=at), Wait(), people, at)

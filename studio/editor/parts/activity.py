@@ -49,7 +49,7 @@ class ActivityForm(PartForm):
     def prepare(self, offers: Offers) -> None:
         super().prepare(offers)
         field = self.compiled.fields.get(self.field.one or "", ANY_TEXT)
-        self.value.field = ANY_TEXT if field.holds_files else field
+        self.value.field = ANY_TEXT if field.holds_files or field.holds_rows else field.one
         if field.names_people:
             self.value.offers = [Offer("{actor}", say("Whoever acted")), Offer("{requester}", say("The requester"))]
             self.value.is_free = True

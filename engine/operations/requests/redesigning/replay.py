@@ -1,15 +1,20 @@
 """Recent real requests, replayed against the draft for the publish review."""
 
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from engine.definition.design import Design
+from engine.definition.fields import Field
+from engine.definition.keys import KeyMap
+from engine.definition.spec.process import ColumnSpec
 from engine.operations.access import Actor, process_to_test
 from engine.operations.requests.searching import MAX_PAGE_SIZE, Filters, find_requests
 from engine.operations.requests.stored_view import StoredRequestView
 from engine.operations.site import Site
 from engine.scenarios.replaying.replay import Difference, Unclear, first_difference
 from engine.store.requests.history import load_entries
+
+Spec = TypeVar("Spec", bound=ColumnSpec)
 
 
 class Changed(NamedTuple):
@@ -25,12 +30,16 @@ class Replay(NamedTuple):
     unclear: int
 
 
+def _as_demanding(spec: Spec, known: Field | None) -> Spec:
+    if known is None:
+        return spec.model_copy(update={"required": False})
+    columns = {key: _as_demanding(each, known.columns.find(key)) for key, each in vars(spec).get("columns", {}).items()}
+    return spec.model_copy(update={"columns": KeyMap(columns)}) if columns else spec
+
+
 def _without_new_demands(draft: Design, version: Design) -> Design:
     """A new required field would have been on the form. Refusing each start would hide all other differences."""
-    fields = {
-        key: field if version.process.fields.find(key) else field.model_copy(update={"required": False})
-        for key, field in draft.spec.fields.items()
-    }
+    fields = {key: _as_demanding(field, version.process.fields.find(key)) for key, field in draft.spec.fields.items()}
     return (
         draft if fields == draft.spec.fields else replace(draft, spec=draft.spec.model_copy(update={"fields": fields}))
     )
