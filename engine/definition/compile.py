@@ -19,7 +19,8 @@ from engine.definition.fields import compile_field
 from engine.definition.form.form import compile_form
 from engine.definition.form.linking import linked_fields
 from engine.definition.form.readers import restricted_fields
-from engine.definition.keys import PREVIOUS, KeyMap, fold, label_from_key
+from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, KeyMap, fold, label_from_key
+from engine.definition.line import Line
 from engine.definition.numbering import Numbering
 from engine.definition.spec.document import Document
 from engine.definition.spec.library import Level, Library
@@ -34,7 +35,7 @@ from engine.definition.spec.process import (
     ReminderSpec,
     StateSpec,
 )
-from engine.definition.targets import Target, read_target
+from engine.definition.targets import Target, Turn, read_target
 from engine.definition.time.calendar import Calendar
 from engine.definition.time.due_dates import DueDate, DueDateSpec
 from engine.definition.time.durations import read_duration
@@ -59,7 +60,7 @@ class _Compiler:
         self.states = KeyMap(spec.states)
         self._deciders: set[str] = set()
         self._plain_actions: dict[tuple[str, ...], Action] = {}
-        self._shared_outcomes: dict[tuple[str, ...], KeyMap[Outcome]] = {}
+        self._shared_outcomes: dict[tuple[tuple[str, ...], str], KeyMap[Outcome]] = {}
         self.groups = KeyMap({key: group.label or label_from_key(key) for key, group in spec.groups.items()})
         self.fields = KeyMap({key: compile_field(key, field) for key, field in spec.fields.items()})
         self.per = {key: tuple(map(self.fields.respell, group.per)) for key, group in spec.groups.items() if group.per}
@@ -88,9 +89,10 @@ class _Compiler:
             actions=self._actions,
             activities=self._activities,
             states=states,
-            everywhere=self._everywhere(()),
+            everywhere=self._everywhere((), ""),
             starts=KeyMap({name: s for name, s in states.items() if s.kind == "start" and not s.disabled}),
             remembers_deciders_of=frozenset(self._deciders),
+            has_lines=any(state.line for state in states.values()),
         )
 
     def _wording(self, level: Level, key: str, context: StateSpec | OutcomeSpec | QualifierSpec) -> tuple[str, str]:
@@ -155,10 +157,14 @@ class _Compiler:
         to, fields = self._targets(spec.to), self._field_keys(spec.fields)
         return Activity(key, label, spec.type, to, spec.subject, spec.text, field, spec.value, spec.endpoint, fields)
 
-    def _option(self, spec: OptionSpec) -> Option:
+    def _option(self, spec: OptionSpec, line_of: str) -> Option:
+        """`line_of` is the key of its state, if that has a line."""
         when, then = self._condition(spec.when), self._run(spec.then)
         if spec.to == PREVIOUS:
             return Option(PREVIOUS, None, None, when, spec.otherwise, then, "enabled")
+        if fold(spec.to) == NEXT_IN_LINE and not self.states.spelling(spec.to):
+            onward = (line_of or NEXT_IN_LINE, None, when, spec.otherwise, then)
+            return Option(NEXT_IN_LINE, *onward, "enabled" if line_of else "missing", passes=True)
         key, _, preset = spec.to.partition(".")
         key = self.states.respell(key)
         state = self.states.get(key)
@@ -181,7 +187,13 @@ class _Compiler:
         )
 
     def _outcome(
-        self, key: str, spec: OutcomeSpec, state_by: tuple[str, ...], closes_as: Ending | None, everywhere: bool
+        self,
+        key: str,
+        spec: OutcomeSpec,
+        state_by: tuple[str, ...],
+        line_of: str,
+        closes_as: Ending | None,
+        everywhere: bool,
     ) -> Outcome:
         actions = self._actions_of(spec, state_by)
         also_by = None
@@ -189,6 +201,7 @@ class _Compiler:
             not_by = tuple(target for action in actions for target in action.not_by)
             also_by = self._seats("", ActionSpec(), self._targets(spec.also_by), not_by)
         qualifiers = self._qualifiers(key, spec)
+        options = () if spec.stays else tuple([self._option(option, line_of) for option in spec.next])
         timer = None if spec.stays else spec.after
         required = [fold(name) for name in spec.require]
         label, description = self._wording("outcome", key, spec)
@@ -210,18 +223,22 @@ class _Compiler:
             needs_fields=self._field_keys(spec.require),
             all_qualifiers=qualifiers,
             qualifiers=KeyMap({q.key: q for q in qualifiers if not q.disabled}) if qualifiers else _NO_QUALIFIERS,
-            options=() if spec.stays else tuple(map(self._option, spec.next)),
+            options=options,
             ends=None if spec.stays or spec.next else spec.ends or closes_as,
             stays=spec.stays,
             then=self._run(spec.then),
+            may_pass=any(option.passes for option in options),
         )
 
-    def _everywhere(self, state_by: tuple[str, ...]) -> KeyMap[Outcome]:
-        if state_by not in self._shared_outcomes:
-            self._shared_outcomes[state_by] = KeyMap(
-                {key: self._outcome(key, spec, state_by, None, True) for key, spec in self._spec.everywhere.items()}
+    def _everywhere(self, state_by: tuple[str, ...], line_of: str) -> KeyMap[Outcome]:
+        if (state_by, line_of) not in self._shared_outcomes:
+            self._shared_outcomes[state_by, line_of] = KeyMap(
+                {
+                    key: self._outcome(key, spec, state_by, line_of, None, True)
+                    for key, spec in self._spec.everywhere.items()
+                }
             )
-        return self._shared_outcomes[state_by]
+        return self._shared_outcomes[state_by, line_of]
 
     def _reminder(self, spec: ReminderSpec) -> Reminder:
         if spec.before_due:
@@ -234,8 +251,10 @@ class _Compiler:
 
     def _state(self, key: str, spec: StateSpec) -> State:
         closes_as = None if spec.kind == "start" or spec.kind == "normal" else spec.kind
-        own = KeyMap({name: self._outcome(name, o, spec.by, closes_as, False) for name, o in spec.outcomes.items()})
-        shared = [outcome for name, outcome in self._everywhere(spec.by).items() if name not in own]
+        by, line_of = (spec.by or (str(Turn()),), key) if spec.line else (spec.by, "")
+        in_line = tuple(target for target in self._targets(spec.line) if target.stands_in_line)
+        own = KeyMap({name: self._outcome(name, o, by, line_of, closes_as, False) for name, o in spec.outcomes.items()})
+        shared = [outcome for name, outcome in self._everywhere(by, line_of).items() if name not in own]
         live = KeyMap({outcome.key: outcome for outcome in (*own.values(), *shared) if _can_be_taken(outcome)})
         has_ending = any(outcome.ends and not outcome.disabled for outcome in own.values())
         label, description = self._wording("state", key, spec)
@@ -257,6 +276,7 @@ class _Compiler:
             status_on_arrival=closes_as if closes_as and not has_ending else "open",
             has_timers=bool(spec.reminders) or any(outcome.after is not None for outcome in live.values()),
             uses_previous=any(option.state is None for outcome in live.values() for option in outcome.options),
+            line=Line(in_line, self._spec.own_requests) if spec.line else None,
         )
 
 

@@ -8,6 +8,7 @@ from engine.definition.fields import Field
 from engine.definition.form.form import Form
 from engine.definition.form.readers import Readers
 from engine.definition.keys import KeyMap
+from engine.definition.line import Line
 from engine.definition.numbering import Numbering
 from engine.definition.spec.library import Library
 from engine.definition.spec.process import CLOSING_KINDS, ActionType, ActivityType, Ending, Kind, ProcessSpec
@@ -69,6 +70,7 @@ class Option:
     otherwise: bool
     then: tuple[Activity, ...]
     leads_to: Literal["enabled", "disabled", "missing"]
+    passes: bool = False  # It is `next_in_line`. Its state is its own, or missing if that has no line.
 
 
 @dataclass(slots=True, eq=False)
@@ -94,6 +96,7 @@ class Outcome:
     ends: Ending | None
     stays: bool
     then: tuple[Activity, ...]
+    may_pass: bool  # One of its options is `next_in_line`.
 
     @property
     def is_instant(self) -> bool:
@@ -129,6 +132,7 @@ class State:
     status_on_arrival: Status
     has_timers: bool
     uses_previous: bool
+    line: Line | None
 
     @property
     def is_closing(self) -> bool:
@@ -161,3 +165,4 @@ class Process:
     everywhere: KeyMap[Outcome]
     starts: KeyMap[State]
     remembers_deciders_of: frozenset[str]
+    has_lines: bool

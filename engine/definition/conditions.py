@@ -7,7 +7,7 @@ from engine.definition.fields import Field
 from engine.definition.fields.base import LIST_TESTS
 from engine.definition.fields.boolean import read_boolean
 from engine.definition.keys import KeyMap
-from engine.definition.targets import Target, as_target, read_target
+from engine.definition.targets import Target, read_target, subject_target
 from engine.messages import say, sentence_case
 
 TARGET_TESTS = (*LIST_TESTS, "empty")
@@ -51,7 +51,7 @@ def compile_condition(
     target_of: Callable[[str], Target],
 ) -> Condition:
     def compile_test(subject: str, name: str, operands: tuple[str, ...]) -> Test:
-        about: str | Target = target_of(subject) if as_target(subject) else fields.respell(subject)
+        about: str | Target = target_of(subject) if subject_target(subject, fields) else fields.respell(subject)
         try:
             if name not in LIST_TESTS and len(operands) != 1:
                 raise ValueError(say("The test %(test)s takes one value.", test=name))

@@ -9,8 +9,11 @@ from typing import TypeVar
 MAX_KEY_LENGTH = 100
 PREVIOUS = "previous"
 REFERENCE = "reference"  # a placeholder too, unless a field has that key
+NEXT_IN_LINE = "next_in_line"  # unless the process has a state of that key
 PLACEHOLDERS = ("title", "state", "outcome", "qualifier", "note", "actor", "requester", "url")
 RESERVED_STATE_KEYS = frozenset({PREVIOUS})
+# The studio gives these to no new state, which would take the word from the process's lines.
+UNWISE_STATE_KEYS = RESERVED_STATE_KEYS | {NEXT_IN_LINE}
 # A field's key also stands in texts, conditions and `require`, beside these words. More would refuse old files.
 RESERVED_FIELD_KEYS = frozenset({*PLACEHOLDERS, "anyone", "manager", "stakeholders", "admins", "waiting"})
 

@@ -6,6 +6,7 @@ from datetime import date, datetime
 
 from engine.definition.fields import FieldValue
 from engine.definition.spec.scenario import Status
+from engine.run.line_progress import LineProgress
 from engine.run.visit import EMPTY_VISIT, Visit
 
 Data = Mapping[str, FieldValue]
@@ -42,6 +43,7 @@ class Request:
 
     started_on: date | None = None  # in the calendar's zone. It is kept only where a calculation reads it.
     reference: str = ""  # if its process had numbering when it started
+    lines: Mapping[str, LineProgress] = field(default_factory=dict)  # for each line's state that it has entered
 
     @property
     def full_title(self) -> str:

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from engine.definition.compiled import Process, State, Targets
 from engine.definition.targets import Target
+from engine.run.line_progress import AFRESH
 from engine.run.recorder import Recorder
 from engine.run.request import NOBODY, Data, Request
 from engine.run.seats.people import People
@@ -32,6 +33,17 @@ class Situation:
         """As a step gave it, which has none only after a refused start."""
         assert request is not None
         return Situation(self.process, request, self.people, self.now)
+
+    def passed(self) -> frozenset[str]:
+        return self.request.lines.get(self.request.state, AFRESH).passed
+
+    def turn(self) -> frozenset[str]:
+        """The first person of today's line who has not been passed, or nobody."""
+        state = self.process.states.get(self.request.state)
+        if state is None or state.line is None:
+            return NOBODY
+        first = next(state.line.people(self, self.request.data, self.passed()), None)
+        return frozenset((first,)) if first else NOBODY
 
     def named(self, target: Target, data: Data) -> frozenset[str]:
         """Whom a target names, deactivated people included."""

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from engine.definition.compiled import Outcome, Process
 from engine.definition.time.durations import Duration
 from engine.run.history.events import Edited, Email, Event, StakeholdersChanged
+from engine.run.lines import progress_with
 from engine.run.recorder import Recorder
 from engine.run.request import NOBODY, Data, Request, with_values
 from engine.run.seats.people import People
@@ -24,7 +25,7 @@ class Cause(NamedTuple):
 
 
 class WorkingCopy(Situation):
-    __slots__ = ("events", "first_timer", "for_waiting", "movers_due")
+    __slots__ = ("ended_turn", "events", "first_timer", "for_waiting", "movers_due")
 
     def __init__(
         self, process: Process, request: Request, people: People, now: datetime, recorder: Recorder | None = None
@@ -39,6 +40,10 @@ class WorkingCopy(Situation):
         self.for_waiting: tuple[Email, ...] = ()
         self.movers_due: datetime | Duration | None = None
         self.first_timer: str | None = None
+        self.ended_turn: frozenset[str] | None = None  # while an outcome's activities run
+
+    def turn(self) -> frozenset[str]:
+        return super().turn() if self.ended_turn is None else self.ended_turn
 
     def change_visit(self, **members: object) -> None:
         self.request.visit = replace(self.request.visit, **members)
@@ -55,7 +60,7 @@ class WorkingCopy(Situation):
         request.visit = visit.with_only_votes({holder: vote for holder, vote in visit.votes.items() if holder != seat})
 
     def change_data(self, actor: str | None, data: Data) -> None:
-        """Only a real change is recorded, raises the revision and voids votes."""
+        """Only a real change is recorded, raises the revision and voids votes. A person's also voids signatures."""
         request = self.request
         if self.recorder and actor is not None:
             self.recorder.edited(self)
@@ -65,6 +70,8 @@ class WorkingCopy(Situation):
         changes = {key: data.get(key) for key in keys}
         self.events.append(Edited(self.now, actor, changes, len(request.visit.votes)))
         self.clear_votes()
+        if request.lines and actor is not None:
+            request.lines = {key: progress_with(self, key, data) for key in request.lines}
         request.data = with_values(request.data, changes)
         request.revision += 1
         if actor is not None and request.visit.parked:

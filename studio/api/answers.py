@@ -13,7 +13,8 @@ from engine.definition.fields import VALUE_SCHEMA
 from engine.definition.spec.scenario import Status
 from engine.operations.requests.stored_view import StoredRequestView
 from engine.run.history import events
-from engine.run.history.visits import VisitRecord
+from engine.run.history.visits import VisitRecord, visits
+from engine.run.standing import lines
 from engine.run.view.request_view import RequestView
 from engine.store.requests.stored_names import EVENT_NAMES
 from studio.api.wire import Moment, told
@@ -77,6 +78,21 @@ class Visit(Struct):
     ending: Annotated[str | None, told("The outcome that closed the request here, even if it was then reopened.")]
 
 
+class LinePlace(Struct):
+    """One person's place in an approval line."""
+
+    person: str
+    standing: Annotated[
+        lines.Standing,
+        told("`decided` took the request out of the line. `passed_over` is a turn that the clock or another ended."),
+    ]
+    handed_to: Annotated[str | None, told("Whom an admin handed the seat to.")]
+    outcome: str | None
+    actor: Annotated[str | None, told("Who took that outcome, perhaps as a stand-in. Null for the clock.")]
+    at: Moment | None
+    note: str
+
+
 class Standing(Struct, kw_only=True):
     """Where a request stands."""
 
@@ -87,6 +103,7 @@ class Standing(Struct, kw_only=True):
     data: Data
     offered: Annotated[list[str], told("The outcomes on offer, in order, whoever may take them.")]
     waiting_for: Annotated[list[str], told("User names. Only the caller's, if a hidden field says who decides.")]
+    lines: Annotated[dict[str, list[LinePlace]], told("By state: who has signed, whose turn it is and who follows.")]
     visits: list[Visit]
     title: str
     reference: Annotated[str | None, told("What the process's numbering gave it at the start.")]
@@ -110,7 +127,7 @@ def _visit(visit: VisitRecord) -> Visit:
     return Visit(visit.state, visit.began, visit.ended, visit.due, outcome, qualifier, note, ending)
 
 
-def standing_of(view: RequestView, visits: list[VisitRecord]) -> dict[str, Any]:
+def standing_of(view: RequestView, history: list[events.Event]) -> dict[str, Any]:
     request = view.request
     return {
         "process": view.process.key,
@@ -120,7 +137,8 @@ def standing_of(view: RequestView, visits: list[VisitRecord]) -> dict[str, Any]:
         "data": _plain(request.data),
         "offered": [outcome.key for outcome in view.offered],
         "waiting_for": sorted(view.waiting.people),
-        "visits": list(map(_visit, visits)),
+        "lines": {row.state.key: [LinePlace(*place) for place in row.places] for row in view.lines(history)},
+        "visits": list(map(_visit, visits(history))),
         "title": request.title,
         "reference": request.reference or None,
         "entity": request.entity,
@@ -131,4 +149,4 @@ def standing_of(view: RequestView, visits: list[VisitRecord]) -> dict[str, Any]:
 
 
 def request_answer(view: StoredRequestView) -> Request:
-    return Request(id=view.id, version=view.version, **standing_of(view, view.visits))
+    return Request(id=view.id, version=view.version, **standing_of(view, view.history))

@@ -10,7 +10,6 @@ from engine.definition.spec.scenario import Step, TestPerson
 from engine.definition.spec.settings import Named, Settings
 from engine.operations.access import Actor
 from engine.run.history import events
-from engine.run.history.visits import visits
 from engine.run.view.request_view import RequestView
 from engine.scenarios.playing.cast import made_up_people
 from engine.scenarios.playing.dry_run import DryRun, Played
@@ -93,7 +92,7 @@ def dry_run(caller: Actor, key: str, query: Versioned, body: Script) -> Run:
         if failure:
             break
     view = RequestView(run.situation, run.cast.respell(body.seen_by)) if run.request else None
-    request = Standing(**standing_of(view, visits(run.history))) if view else None
+    request = Standing(**standing_of(view, run.history)) if view else None
     seen = view.as_seen([each.events for each in played]) if view else [each.events for each in played]
     results = [_result(each._replace(events=shown)) for each, shown in zip(played, seen, strict=True)]
     return Run(opened.version, failure is None, str(failure or ""), list(run.cast), results, request)

@@ -116,6 +116,9 @@ class Narrator:
             case ev.Entered():
                 self.state, label = event.state, state_label(self.process, event.state)
                 return Line(at, "geo-alt-fill", label, tone=event.status, due=event.due)
+            case ev.TurnChanged():
+                text = say("The change gave the turn to %(who)s", who=self._names([event.to]))
+                return Line(at, "people", text if event.to else say("The change gave the turn to someone else"))
             case ev.DueSet():
                 return Line(at, "calendar-event", say("A due date was set"), due=event.due)
             case ev.DueMoved():

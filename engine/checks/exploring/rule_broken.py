@@ -12,6 +12,7 @@ from engine.definition.spec.places import Place
 from engine.definition.words.parts import condition_words, field_label, path_words
 from engine.messages import list_of, say, sentences
 from engine.run.history.events import Entered, Stayed, Taken
+from engine.run.lines import goes_on_in_line
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.nodes import Edge, Hop, Node
 from engine.scenarios.explore.paths import runs_until
@@ -62,9 +63,10 @@ def _happenings(graph: Graph, edge: Edge) -> Iterator[_Happening]:
             yield _Happening("reached", state, values)
             yield from [_Happening("passed", state, values)] if event.status != "open" else ()
         elif isinstance(event, Taken | Stayed):
-            yield from [_Happening("passed", state, values)] if isinstance(event, Taken) else ()
+            is_through = not goes_on_in_line(graph.process, edge.events, place)
+            yield from [_Happening("passed", state, values)] if isinstance(event, Taken) and is_through else ()
             yield _Happening("reached", f"{state}.{event.outcome}", values)
-            yield _Happening("passed", f"{state}.{event.outcome}", values)
+            yield from [_Happening("passed", f"{state}.{event.outcome}", values)] if is_through else ()
 
 
 def _is_broken(_: Node, standing: int) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 
 from engine.checks.finding import Finding
 from engine.checks.reading.value_may_not_fit import misfit
-from engine.checks.support import leaks
+from engine.checks.support import leaks, lines
 from engine.checks.support.naming_and_timing import naming_problems, reference_problems, timing_problems
 from engine.definition.compiled import Action, Activity, Outcome, Process, State
 from engine.definition.conditions import Condition, compile_condition
@@ -67,8 +67,10 @@ def _parts(process: Process) -> Iterator[tuple[Place, Callable[[Process, Any, st
         yield Place("activity", activity.key), _activity, activity
     for state in enabled_states(process):
         yield Place("state", state.key), _state, state
+        yield Place("state", state.key), lines.of_state, state
     for place, outcome in enabled_outcomes(process):
         yield place, partial(_outcome, spec=part_at(process.spec, place)), outcome
+        yield place, partial(lines.of_outcome, state=None if outcome.everywhere else process.states[place.key]), outcome
     for number, rule in enumerate(process.spec.rules, 1):
         yield Place("rule", str(number)), _condition, compile_condition(rule.when, process.fields, read_target)
 

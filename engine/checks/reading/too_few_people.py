@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from engine.checks.finding import Finding
+from engine.checks.support import lines
 from engine.checks.support.presence import Present, surely_present, when_deciding
 from engine.checks.support.staffing import Staffing
 from engine.checks.support.value_cases import Case, case_words, cases
 from engine.definition.compiled import Action, Outcome, Process, State
 from engine.definition.matrix import Matrix
 from engine.definition.spec.places import Place
-from engine.definition.targets import Admins, InField, Manager, Stakeholders
+from engine.definition.targets import Admins, InField, Stakeholders, Turn
 from engine.definition.words.parts import (
     action_words,
     place_words,
@@ -32,9 +33,10 @@ def findings(staffing: Staffing) -> Iterator[Finding]:
     settled: set[tuple[tuple[Action, ...], Present]] = set()
     reported: set[tuple[Action, ...]] = set()
     yield from _strays(staffing) if staffing.is_real else ()
+    yield from lines.shortages(staffing) if process.has_lines else ()
     for state in enabled_states(process):
         for outcome in state.while_open.values():
-            if outcome.actions in reported:
+            if outcome.actions in reported or any(Turn() in action.by for action in outcome.actions):
                 continue
             by = [target for action in outcome.actions for target in action.request_by if target.refers_to]
             sure = frozenset([*(t for t in by if not t.per), *(InField(key) for t in by for key in t.per)])
@@ -182,7 +184,7 @@ def _finding(
     process, people, action = staffing.process, staffing.people, pool.action
     name = people.display(situation.request.requester)
     absent = [target for target in action.request_by if target.refers_to and target not in sure]
-    absent += (target for target in action.by if target == Manager() and not situation.active_people((target,)))
+    absent += (target for target in action.by if target.kept_in == "manager" and not situation.active_people((target,)))
     why, fix = next(filter(None, (t.possible_absence(referent_label(process, t), name) for t in absent)), ("", ""))
     if not why:
         only = say_count("Yet only %(count)s person can do it.", "Yet only %(count)s people can do it.", filled)

@@ -12,7 +12,7 @@ from engine.definition.conditions import Condition, Test
 from engine.definition.keys import fold
 from engine.definition.spec.process import MAX_COUNT
 from engine.definition.spec.scenario import ADMIN, REQUESTER
-from engine.definition.targets import Anyone, Manager, Target
+from engine.definition.targets import Anyone, Target
 from engine.definition.targets.cells import group_of
 from engine.run.moving.conditions import answer_of, holds
 from engine.run.moving.routing import clock_could_take, routes
@@ -54,7 +54,7 @@ class Staffing:
         """The first is an outsider to these seats, if there is one."""
         targets = dict.fromkeys(target for action in actions for target in (*action.by, *action.not_by))
         targets.update(dict.fromkeys(target for test in self.tests for target in targets_of(test)))
-        key = tuple(t for t in targets if t.is_of_site and t != Anyone()), Manager() in targets
+        key = tuple(t for t in targets if t.is_of_site and t != Anyone()), any(t.kept_in == "manager" for t in targets)
         if key not in self._requesters:
             self._requesters[key] = self._one_of_each_kind(*key)
         return self._requesters[key]
@@ -62,7 +62,7 @@ class Staffing:
     def _one_of_each_kind(self, targets: tuple[Target, ...], by_manager: bool) -> list[str]:
         circles = [self.people.named(target) for target in targets]
         if by_manager:
-            circles += [NOBODY.union(*(self._reports.get(name, ()) for name in circle)) for circle in circles]
+            circles += [NOBODY.union(*(self.people.reports.get(name, ()) for name in circle)) for circle in circles]
             circles.append(self._without_manager)
         insiders = NOBODY.union(*circles) & self._starters
         kinds = [insiders] if insiders else []
@@ -76,15 +76,9 @@ class Staffing:
         return sorted(self._starters)
 
     @cached_property
-    def _reports(self) -> dict[str, list[str]]:
-        reports: dict[str, list[str]] = {}
-        for name, manager in self.people.managers.items():
-            reports.setdefault(manager, []).append(name)
-        return reports
-
-    @cached_property
     def _without_manager(self) -> frozenset[str]:
-        return self._starters.difference(*(self._reports[name] for name in self._reports.keys() & self.people.active))
+        reports = self.people.reports
+        return self._starters.difference(*(reports[name] for name in reports.keys() & self.people.active))
 
     @cached_property
     def tests(self) -> dict[Test, None]:

@@ -32,7 +32,7 @@ def with_user_replaced(spec: ProcessSpec, name: str, successor: str) -> ProcessS
 
     def replace(holds: Holds, value: Any) -> Any:
         # An exclusion or a condition is about the person, and not about their job.
-        if holds not in (Holds.ANY_OF, Holds.ALL_OF):
+        if holds not in (Holds.IN_ORDER, Holds.ANY_OF, Holds.ALL_OF):
             return value
         texts = [other if fold(read_target(text).user or "") == fold(name) else text for text in value]
         return tuple(text for at, text in enumerate(texts) if text != other or other not in texts[:at])  # Named once.

@@ -10,7 +10,7 @@ from engine.definition.editing.renaming import with_key_changed
 from engine.definition.fields.date import TODAY
 from engine.definition.keys import (
     RESERVED_FIELD_KEYS,
-    RESERVED_STATE_KEYS,
+    UNWISE_STATE_KEYS,
     KeyMap,
     fold,
     key_from_label,
@@ -43,6 +43,7 @@ from engine.definition.spec.process import (
 from engine.definition.spec.references import references
 from engine.definition.spec.scenario import Step
 from engine.definition.spec.settings import Settings, check_key
+from engine.definition.targets import NEWER_WORDS
 from engine.messages import say, say_number
 
 PART_TYPES: dict[str, Any] = {"process": ProcessSpec} | {
@@ -51,7 +52,7 @@ PART_TYPES: dict[str, Any] = {"process": ProcessSpec} | {
 _STEPS = TypeAdapter(tuple[Step, ...])
 
 # A field with one of the last two keys would change what that word means wherever it stands.
-_NOT_FOR_NEW_FIELDS = RESERVED_FIELD_KEYS | {STARTED, TODAY}
+_NOT_FOR_NEW_FIELDS = RESERVED_FIELD_KEYS | NEWER_WORDS | {STARTED, TODAY}
 
 
 class EditError(Exception):
@@ -102,9 +103,7 @@ class Workbench:
         items = self.library.frozen().items_at(level)
         key = key_named({key: item.label for key, item in items.items() if key not in renamed}, name)
         if key is None:
-            key = unused_key(
-                key_from_label(name, level.upper()), items, RESERVED_STATE_KEYS if level == "state" else ()
-            )
+            key = unused_key(key_from_label(name, level.upper()), items, UNWISE_STATE_KEYS if level == "state" else ())
             label = "" if name in (key, label_from_key(key)) else name
             self.library.put(level, key, ITEM_TYPES[level](label=label))
         return key
@@ -235,7 +234,7 @@ class Workbench:
             raise EditError(str(error), "key") from None
         if not self.can_change_key(place):
             raise EditError(say("This key is fixed, because it is published or used elsewhere too."), "key")
-        if self.library.spelling(level, key) or (level == "state" and fold(key) in RESERVED_STATE_KEYS):
+        if self.library.spelling(level, key) or (level == "state" and fold(key) in UNWISE_STATE_KEYS):
             raise EditError(say("The key %(key)s is taken. Choose another.", key=key), "key")
         label = self.library.label(level, old)
         item = self.library.item(level, old).model_copy(update={"label": "" if label == label_from_key(key) else label})

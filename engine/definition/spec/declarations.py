@@ -27,7 +27,8 @@ class Holds(StrEnum):
     PATH = "path"
     PLACE = "place"
     REQUIREMENT = "requirement"  # a field, a note or a qualifier
-    ANY_OF = "any_of"  # this and the next two are lists of targets
+    IN_ORDER = "in_order"  # this and the next three are lists of targets
+    ANY_OF = "any_of"
     ALL_OF = "all_of"
     NONE_OF = "none_of"
     CONDITION = "condition"
@@ -47,6 +48,7 @@ class Topic(Enum):
     NAMING = say("numbering and titles")
     DEADLINES = say("due times and reminders")
     AGREEMENT = say("how many must agree and who may not")
+    LINES = say("approval lines")
     OPTIONAL = say("which outcomes are optional")
     REQUIREMENTS = say("what a decision requires")
     QUALIFIERS = say("qualifiers")

@@ -281,6 +281,7 @@ class StateSpec(Settings):
     description: OwnDescription = None
     phase: Annotated[Label, Setting(say("Phase"), Topic.PHASES)] = ""
     child_disabled: Disabled = False
+    line: Annotated[_Targets, Holds.IN_ORDER, Setting(say("Approval line"), Topic.LINES)] = ()
     by: DecidedBy = ()
     edit: MayChange = ()
     due_in: Annotated[DueIn | None, Setting(say("Due in"), Topic.DEADLINES)] = None

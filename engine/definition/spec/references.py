@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple
 
-from engine.definition.keys import PLACEHOLDERS, PREVIOUS, REFERENCE, KeyMap, fold
+from engine.definition.keys import NEXT_IN_LINE, PLACEHOLDERS, PREVIOUS, REFERENCE, KeyMap, fold
 from engine.definition.spec.calculation import NUMBER, STARTED, CalculationSpec
 from engine.definition.spec.declarations import Holds
 from engine.definition.spec.document import outcome_contexts
@@ -13,7 +13,7 @@ from engine.definition.spec.places import INNER_PARTS, SECTIONS, Place, siblings
 from engine.definition.spec.process import ColumnSpec, ProcessSpec
 from engine.definition.spec.rewriting import S, rewritten
 from engine.definition.spec.settings import Settings
-from engine.definition.targets import as_target
+from engine.definition.targets import NEWER_WORDS, as_target
 
 PLACEHOLDER = re.compile(r"\{([^\s{}:,.\"']{1,100})\}")
 
@@ -38,7 +38,9 @@ def references(process: ProcessSpec) -> Iterator[Reference]:
     """Scenarios and intended findings are left out: what they name wrongly shows in ways of their own."""
     for place, part in _parts(process):
         for target in named_in(part, INNER_PARTS.get(place.kind, ())):
-            if not isinstance(target.key, Word) or KeyMap(siblings(process, target)).spelling(target.key):
+            # A rule has no use for the word of an option.
+            is_word = isinstance(target.key, Word) and (place.section, target.section) != ("rule", "state")
+            if not is_word or KeyMap(siblings(process, target)).spelling(target.key):
                 yield Reference(place, target)
 
 
@@ -87,7 +89,7 @@ def _in_key(section: str, key: str, rename: Rename, own_words: Container[str] = 
 
 
 def _in_path(text: str, rename: Rename) -> str:
-    place = Place.read(text)
+    place = Place("state", Word(text)) if fold(text) == NEXT_IN_LINE else Place.read(text)
     return text if text == PREVIOUS or (new := rename(place)) == place else str(new)
 
 
@@ -107,7 +109,8 @@ def _in_clause(clause: Mapping[str, Mapping[str, tuple[str, ...]]], rename: Rena
     found = {}
     for subject, tests in clause.items():
         if as_target(subject):
-            people = _in_target(subject, rename)
+            is_newer = fold(subject) in NEWER_WORDS
+            people = str(_in_key("field", Word(subject), rename)) if is_newer else _in_target(subject, rename)
             found[people] = {name: _in_targets(operands, rename) for name, operands in tests.items()}
         else:
             found[_in_key("field", subject, rename)] = dict(tests)
@@ -148,7 +151,7 @@ def _in_columns(columns: KeyMap[ColumnSpec], rename: Rename) -> KeyMap[ColumnSpe
 
 _NAMES: dict[Holds, Callable[[Any, Rename], Any]] = {
     **{each: partial(_in_key, each.value) for each in Holds if each in SECTIONS},
-    **dict.fromkeys((Holds.ANY_OF, Holds.ALL_OF, Holds.NONE_OF), _in_targets),
+    **dict.fromkeys((Holds.IN_ORDER, Holds.ANY_OF, Holds.ALL_OF, Holds.NONE_OF), _in_targets),
     Holds.OUTCOME: lambda key, rename: rename(Place("state", "", key)).outcome,
     Holds.PATH: _in_path,
     Holds.PLACE: lambda text, rename: _in_path(_in_target(text, rename), rename),

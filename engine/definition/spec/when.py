@@ -7,14 +7,14 @@ from pydantic import AfterValidator, BeforeValidator
 
 from engine.definition.spec.declarations import Holds
 from engine.definition.spec.settings import Label, Many, SettingError, Value, check_key, did_you_mean
-from engine.definition.targets import as_target, read_target
+from engine.definition.targets import as_older_target, read_target
 from engine.messages import list_of, say, sentences
 
 TESTS = ("eq", "ne", "lt", "le", "gt", "ge", "in", "not_in", "empty")
 
 
 def _check_subject(text: str) -> str:
-    return str(read_target(text)) if ":" in text or as_target(text) else check_key(text)
+    return str(read_target(text)) if ":" in text or as_older_target(text) else check_key(text)
 
 
 def check_tests(tests: Any) -> Any:

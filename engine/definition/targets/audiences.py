@@ -3,6 +3,8 @@
 from engine.definition.keys import fold
 
 ANYONE = "anyone"
+# Stands beside each `managers_of`, so that one look tells whether there are any.
+SOME_MANAGERS = "managers"
 
 
 def user(name: str) -> str:
@@ -11,6 +13,10 @@ def user(name: str) -> str:
 
 def manager_of(name: str) -> str:
     return f"manager/{fold(name)}"
+
+
+def managers_of(name: str) -> str:
+    return f"managers/{fold(name)}"
 
 
 def group(process_id: int, key: str) -> str:

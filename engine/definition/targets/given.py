@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 from engine.definition.keys import KeyMap
 
 if TYPE_CHECKING:
-    from engine.definition.compiled import Process
+    from engine.definition.compiled import Process, State
 
 Data = Mapping[str, Any]
 Names = frozenset[str]
@@ -36,6 +36,7 @@ class People(Protocol):
 
 class Request(Protocol):
     requester: str
+    data: Data
     stakeholders: Names
     deciders: Mapping[str, Names]
 
@@ -47,3 +48,7 @@ class Situation(Protocol):
     def request(self) -> Request: ...
     @property
     def people(self) -> People: ...
+    @property
+    def state(self) -> "State": ...
+    def passed(self) -> Names: ...
+    def turn(self) -> Names: ...

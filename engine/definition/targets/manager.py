@@ -11,7 +11,7 @@ from engine.messages import say
 
 class Manager(Target):
     kind, kept_in = "manager", "manager"
-    is_known_at_start = is_one_person = is_unknown_when_empty = True
+    is_known_at_start = is_one_person = is_unknown_when_empty = stands_in_line = True
 
     def people(self, situation: Situation, data: Data) -> Names:
         manager = situation.people.managers.get(situation.request.requester)
@@ -19,6 +19,9 @@ class Manager(Target):
 
     def audiences(self, process_id: int, situation: Situation, data: Data) -> Iterable[str]:
         return (audiences.manager_of(situation.request.requester),)
+
+    def audiences_in_line(self, situation: Situation, left_out: Names) -> tuple[Iterable[str], bool]:
+        return (audiences.manager_of(situation.request.requester),), False
 
     def words(self, label: str) -> str:
         return say("the requester’s manager")

@@ -43,11 +43,15 @@ class Stakeholders(RequestTarget):
 
 class InField(RequestTarget):
     kind, refers_to = "field", "field"
-    is_unknown_when_empty = True
+    is_unknown_when_empty = stands_in_line = True
 
     def people(self, situation: Situation, data: Data) -> Names:
         field = situation.process.fields.get(self.key)
         return field.people_in(data.get(self.key)) if field else NOBODY
+
+    def people_in_order(self, situation: Situation, data: Data) -> Iterable[str]:
+        field = situation.process.fields.get(self.key)
+        return field.people_in_order(data.get(self.key)) if field else ()
 
     def addresses(self, situation: Situation, data: Data) -> frozenset[str]:
         field = situation.process.fields.get(self.key)

@@ -145,7 +145,7 @@ class GroupPer(Group):
 
 class User(SiteTarget):
     kind, kept_in, refers_to, key_pattern = "user", "users", "user", "NAME"
-    is_one_person = True
+    is_one_person = stands_in_line = True
     takes_key = staticmethod(is_person_name)
 
     def people_among(self, people: People) -> Names:

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from inspect import getmembers
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, Self
 
-from engine.definition.keys import KeyMap, is_key
+from engine.definition.keys import KeyMap, fold, is_key
+from engine.definition.targets import audiences
 from engine.definition.targets.given import Data, Names, Parts, People, Situation
 from engine.messages import say
 
@@ -43,7 +44,13 @@ class Target(tuple[str, str]):
     has_members: ClassVar[bool] = False
     # While it names nobody, `in` and `not_in` with it are unknown.
     is_unknown_when_empty: ClassVar[bool] = False
+    # A deactivated person whom it names is still somebody, so that no condition lets a request slip past them.
+    keeps_deactivated: ClassVar[bool] = False
     is_only_for_email: ClassVar[bool] = False
+    # Its people have an order, so a state's `line` may list it.
+    stands_in_line: ClassVar[bool] = False
+    # Older files may use its word for a field or a role, and then that is what it means.
+    is_newer_word: ClassVar[bool] = False
     # The search can try every way in which its people overlap with another target's.
     is_varied_by_search: ClassVar[bool] = True
 
@@ -80,6 +87,15 @@ class Target(tuple[str, str]):
     @abstractmethod
     def audiences(self, process_id: int, situation: Situation, data: Data) -> Iterable[str]:
         """Its terms in the index of requests. They must hold until the request's next command."""
+
+    def people_in_order(self, situation: Situation, data: Data) -> Iterable[str]:
+        return sorted(self.people(situation, data))
+
+    def audiences_in_line(self, situation: Situation, left_out: Names) -> tuple[Iterable[str], bool]:
+        """The terms of the first of its people who is not left out, and whether there is certain to be one."""
+        names = self.people_in_order(situation, situation.request.data)
+        first = next((name for name in names if fold(name) not in left_out), None)
+        return ((audiences.user(first),), True) if first else ((), False)
 
     # What it refers to.
 

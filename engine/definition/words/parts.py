@@ -6,7 +6,7 @@ from typing import Literal
 from engine.definition.compiled import Action, Activity, Option, Outcome, Process
 from engine.definition.conditions import Condition, Test, compile_condition
 from engine.definition.fields import ANY_TEXT, field_holding, value_as_text
-from engine.definition.keys import PREVIOUS, label_from_key
+from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, fold, label_from_key
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import IntendedSpec, RuleSpec
 from engine.definition.spec.scenario import Status
@@ -66,6 +66,8 @@ def path_words(process: Process, path: str) -> str:
     """`APPLICATION_CLOSED.HIRED` reads `Application closed › Hired`."""
     if path == PREVIOUS:
         return say("Back to the previous state")
+    if fold(path) == NEXT_IN_LINE and not process.states.spelling(path):
+        return say("Next in line")
     state, _, outcome = path.partition(".")
     label = state_label(process, state)
     return f"{label} › {outcome_label(process, state, outcome)}" if outcome else label
@@ -108,6 +110,8 @@ def referent_label(process: Process, target: Target, display: Display = str) -> 
 def target_words(process: Process, target: Target, display: Display = str) -> str:
     if target.field and process.fields.get(process.fields.respell(target.field), ANY_TEXT).holds_addresses:
         return say("the address in %(field)s", field=field_label(process, target.field))
+    if target.field and process.fields.get(process.fields.respell(target.field), ANY_TEXT).holds_several:
+        return say("the people in %(field)s", field=field_label(process, target.field))
     return target.words(referent_label(process, target, display))
 
 
@@ -121,6 +125,12 @@ def targets_words(
     process: Process, targets: Iterable[Target], conjunction: Literal["and", "or"] = "or", display: Display = str
 ) -> str:
     return list_of((target_words(process, target, display) for target in targets), conjunction) or NOBODY_WORDS
+
+
+def line_words(process: Process, targets: Iterable[Target], display: Display = str) -> str:
+    """`the requester’s manager, then the people in Approvers`."""
+    words = [target_words(process, target, display) for target in targets]
+    return list_of([*words[:1], *(say("then %(people)s", people=each) for each in words[1:])], "commas")
 
 
 def action_words(process: Process, action: Action, display: Display = str) -> str:

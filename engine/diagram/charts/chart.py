@@ -40,6 +40,7 @@ class Node:
     lane: str = ""
     disabled: bool = False
     closing: bool = False
+    is_line: bool = False
     stub: bool = False  # a small end to one arrow, and no state
     rank: int = 0  # steps from the start, by the longest way
     strip: int = 0  # its column or row in a folded chart

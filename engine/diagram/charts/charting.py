@@ -5,6 +5,7 @@ from dataclasses import replace
 from engine.definition.compiled import Option, Outcome, Process, State
 from engine.definition.conditions import Condition
 from engine.definition.spec.places import Place
+from engine.definition.targets import Turn
 from engine.definition.words import parts as wording
 from engine.definition.words.deadlines import deadline_words
 from engine.diagram.charts.chart import Arrow, Caption, Chart, Node
@@ -58,12 +59,20 @@ class _Charter:
             _look(state),
             place,
             (place,),
-            who=sentence_case(who) if self._view.details and (who := self._who(state)) else "",
+            who=self._who_words(state) if self._view.details else "",
             due=sentence_case(due) if due else "",
             phase=state.phase if self._view.phases or self._view.overview else "",
             disabled=state.disabled,
             closing=state.kind not in ("start", "normal"),
+            is_line=bool(state.line),
         )
+
+    def _who_words(self, state: State) -> str:
+        who = self._who(state)
+        if state.line is None:
+            return who and sentence_case(who)
+        self._usual[state.key] = wording.target_words(self._process, Turn())
+        return say("In turn: %(people)s", people=wording.line_words(self._process, state.line.targets))
 
     def _who(self, state: State) -> str:
         """Who takes its way on. An arrow names the people of any other outcome."""
@@ -84,8 +93,15 @@ class _Charter:
         elif not outcome.options:
             self._connect(tail, self._stub(tail, say("No next step"), "missing"), caption)
         for option in outcome.options:
-            if self._view.disabled or option.leads_to != "disabled":
-                self._connect(tail, self._head(tail, option), self._option_caption(tail, place, caption, option))
+            if option.passes:
+                onward = self._option_caption(tail, place, caption, option)
+                text = joined(" → ", (caption.text, say("next in line")))
+                condition = caption.condition if option.otherwise else onward.condition
+                tail.captions.append(replace(onward, text=text, condition=condition, closes_as="", stays=True))
+            elif self._view.disabled or option.leads_to != "disabled":
+                self._connect(
+                    tail, self._head(tail, option), self._option_caption(tail, place, caption, option, outcome.may_pass)
+                )
 
     def _caption(self, tail: Node, place: Place, outcome: Outcome) -> Caption:
         who = wording.who_in_general_words(self._process, outcome) if self._view.details else ""
@@ -109,8 +125,12 @@ class _Charter:
         words = wording.condition_words(self._process, when, brief=True)
         return joined(": ", (say("otherwise"), words)) if otherwise else words
 
-    def _option_caption(self, tail: Node, place: Place, outcome: Caption, option: Option) -> Caption:
+    def _option_caption(
+        self, tail: Node, place: Place, outcome: Caption, option: Option, after_line: bool = False
+    ) -> Caption:
         condition = self._condition(tail, option.when, option.otherwise)
+        if after_line and option.otherwise and not option.when and self._view.details:
+            condition = say("after the last in line")
         caption = replace(
             outcome,
             keys=(*outcome.keys, transition_key(place, option.path)),

@@ -11,6 +11,7 @@ from engine.diagram.view import View
 from engine.messages import joined, say, worded
 
 _RADIUS, _EDGE, _PADDING = 6, 5, 9
+_SHEET = 4  # how far each sheet of a line's stack shows
 _INDENT = 32  # the edge and the sign
 _SMALL = SMALLEST_PRINT
 
@@ -52,6 +53,17 @@ class Cards:
         outline = Paint((mark or own).fill, mark.stroke if mark else "off", 2 if mark else 1, (mark or own).line)
         edge = Path((_EDGE, 0, size.imag * 1j, _EDGE + size.imag * 1j), _RADIUS, Paint(own.stroke))
         shapes = [Box(0, size, _RADIUS, outline._replace(role="outline body")), edge, *inside]  # not a message
+        if node.is_line:
+            shapes[:0] = (
+                Box(
+                    complex(2 * _SHEET * n, size.imag - 20 + _SHEET * n),
+                    complex(size.real - 4 * _SHEET * n, 20),
+                    _RADIUS,
+                    outline,
+                )
+                for n in (2, 1)
+            )
+            size += 2j * _SHEET
         facts = {"kind": node.look} | ({"start": ""} if node.look == "start" else {})
         card = Figure("state", size, shapes, node.place, node.keys, facts)
         if node.look != "phase":

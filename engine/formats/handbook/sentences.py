@@ -56,6 +56,11 @@ def about_state(process: Process, state: State) -> Iterator[str]:
         yield say("A request that gets here is closed as %(status)s.", status=_ENDINGS[state.status_on_arrival])
     elif state.kind != "normal":
         yield say("A request stays open here until its ending is recorded.")
+    if state.line:
+        yield say(
+            "It goes to one person after another: %(people)s.", people=wording.line_words(process, state.line.targets)
+        )
+        yield say("If someone changes the data, those who have signed are asked again.")
     if state.on_enter:
         yield say("On arrival, Waypost %(does)s.", does=_doings(process, state.on_enter))
     if state.due_in:
@@ -166,6 +171,8 @@ def _moves(process: Process, outcome: Outcome) -> Iterator[str]:
 
 
 def _place(process: Process, option: Option) -> str:
+    if option.passes:
+        return say("to the next in line, if there is one")
     if option.state is None:
         return say("back to where it came from")
     state = wording.state_label(process, option.state)

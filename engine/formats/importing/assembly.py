@@ -6,12 +6,12 @@ from typing import Any, TypeVar, get_args
 from pydantic import ValidationError
 
 from engine.definition.editing.merge import completed, merge
-from engine.definition.keys import KeyMap
+from engine.definition.keys import KeyMap, fold
 from engine.definition.spec.document import FORMAT, Document
 from engine.definition.spec.faults import faults
 from engine.definition.spec.process import Ending
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
-from engine.definition.targets import Group, as_target
+from engine.definition.targets import NEWER_WORDS, Group, Target, as_older_target, as_target
 from engine.definition.words.parts import status_words
 from engine.formats.errors import FileError
 from engine.formats.importing.choices import Question, Unclear
@@ -88,6 +88,11 @@ class Remarks:
         return [say("%(heading)s: %(names)s.", heading=h, names=list_of(named[h], most=MOST_NAMED)) for h in named]
 
 
+def role_of(target: Target) -> str:
+    """A newer word stands in brackets, since a role called Managers has always been a group."""
+    return f"({target})" if target.is_newer_word else str(target)
+
+
 class Roles:
     """One process's roles. Each becomes a group, unless it is a word such as Requester."""
 
@@ -101,7 +106,9 @@ class Roles:
 
     def target(self, role: str) -> str:
         is_requester = not self.groups.find(role) and REQUESTER.are(role)  # A draft may have a group of that name.
-        target = as_target("requester" if is_requester else role)
+        target = as_older_target("requester" if is_requester else role)
+        if fold(role) in (f"({word})" for word in NEWER_WORDS):
+            target = as_target(role[1:-1])
         if target is None or target.is_only_for_email:
             return self.group(role)
         if target.group:

@@ -7,12 +7,13 @@ from typing import Literal, NamedTuple
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from engine.definition.targets import Target
+from engine.definition.targets import Managers, Target
 from engine.definition.targets.target import KeptIn
 from engine.definition.words.parts import referent_label
 from engine.operations.access import Actor, label_of, require_site_admin
 from engine.operations.site import Site
 from engine.run.seats.eligibility import tallies
+from engine.run.seats.people import manager_circles
 from engine.run.situation import Situation
 from engine.run.standing.waiting import is_stuck
 from engine.run.view.hiding import gives_away
@@ -23,8 +24,10 @@ from engine.store.tables.people import Account
 
 
 class Cause(NamedTuple):
-    kind: KeptIn | Literal["deactivated", "unknown", "other"]
-    name: str = ""  # a group's label, or the user name of whoever has no active account or no manager
+    kind: KeptIn | Literal["deactivated", "unknown", "circle", "other"]
+    name: str = (
+        ""  # a group's label, or the user name of whoever has no active account or no manager, or is in a circle
+    )
     label: str = ""  # that person's full name
 
 
@@ -63,7 +66,16 @@ def _trouble(site: Site, session: Session, process: ProcessRow, accounts: set[st
 def _causes(situation: Situation, accounts: set[str]) -> set[Cause]:
     pools = (pool for outcome, tally in tallies(situation).items() if outcome.awaited for pool in tally.pools)
     short = {target for pool in pools if len(pool) < pool.seats for target in pool.action.by}
-    return {cause for target in short for cause in _causes_at(situation, target, accounts)} or {Cause("other")}
+    causes = {cause for target in short for cause in _causes_at(situation, target, accounts)}
+    line, people, requester = situation.state.line, situation.people, situation.request.requester
+    if line and not situation.turn() and requester not in people.managers:
+        causes.update(
+            Cause("manager", requester, people.display(requester)) for t in line.targets if t.kept_in == "manager"
+        )
+    if line and Managers() in line.targets:
+        firsts = map(min, manager_circles(people.managers, [requester]))
+        causes.update(Cause("circle", name, people.display(name)) for name in firsts)
+    return causes or {Cause("other")}
 
 
 def _causes_at(situation: Situation, target: Target, accounts: set[str]) -> Iterator[Cause]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
 from sqlalchemy import Connection, select
@@ -19,7 +20,7 @@ from engine.operations.requests.stored_view import Histories, StoredRequestView
 from engine.operations.site import Site
 from engine.store.database import counters
 from engine.store.requests import terms
-from engine.store.requests.finding import Finder, Wanted, Word
+from engine.store.requests.finding import Finder, Wanted, Word, is_any_filed
 from engine.store.requests.selection import EVERY_REQUEST, Selection
 from engine.store.requests.stored import MAX_ID, StoredRequest
 from engine.store.site.people import Places
@@ -184,7 +185,23 @@ class Search:
             self._now if overdue else None,
             words_of(filters.text, filters.language, self._everyone),
             filters.selection,
+            terms.passed(self._name) if view == "waiting" and self._is_only_a_manager else None,
         )
+
+    @property
+    def _is_only_a_manager(self) -> bool:
+        """A request in a line stays filed for every manager who has signed. A stand-in may be asked again."""
+        return len(self._places) == 1 and bool(self._places[self._name].reports)
+
+    @cached_property
+    def _chains_are_named(self) -> bool:
+        return is_any_filed(self._connection, [f"{role}/{audiences.SOME_MANAGERS}" for role in ("wait", "may", "see")])
+
+    def _audiences(self, name: str, process_id: int | None) -> Iterator[str]:
+        places = self._places[name]
+        yield from audiences_of(name, places, process_id)
+        if places.reports and self._chains_are_named:
+            yield from map(audiences.managers_of, self._everyone.everyone_below(name))
 
     def _terms(self, view: View, process_id: int | None, status: str | None, state: str) -> list[str]:
         if view == "mine":
@@ -200,12 +217,12 @@ class Search:
 
     def involving(self, process_id: int | None) -> list[str]:
         """The terms of requests that the actor may see for certain, as long as their account is active."""
-        mine = audiences_of(self._name, self._places[self._name], process_id)
+        mine = self._audiences(self._name, process_id)
         return [terms.started_by(self._name), *(f"see/{audience}" for audience in mine)]
 
     def seats(self, process_id: int | None, roles: tuple[str, ...] = ("wait", "may")) -> list[str]:
         """The terms of requests in which the actor might be eligible."""
-        seats = {seat for name, places in self._places.items() for seat in audiences_of(name, places, process_id)}
+        seats = {seat for name in self._places for seat in self._audiences(name, process_id)}
         return [f"{role}/{seat}" for role in roles for seat in seats]
 
 

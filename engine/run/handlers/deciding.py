@@ -8,8 +8,7 @@ from engine.run.form.filling import Filling, require_values
 from engine.run.handlers.editing import editable_with
 from engine.run.handlers.inputs import choose_from, read_text
 from engine.run.history.events import Stayed, Voted
-from engine.run.moving.activities import run_activities
-from engine.run.moving.moves import take
+from engine.run.moving.moves import follow_turn, run_seeing, take
 from engine.run.moving.routing import Route, clock_could_take, is_offered, live_outcomes, offered, routes_named
 from engine.run.refusal import Refusal
 from engine.run.request import Data
@@ -40,26 +39,27 @@ def decide(work: WorkingCopy, command: Decide) -> None:
     if command.next:
         usable = _named(work, outcome, usable, command.next)
 
+    turn = work.turn() if work.process.has_lines else None
     work.change_data(actor, data)
     cause = Cause(actor, outcome, qualifier, note)
     if outcome.stays:
         work.events.append(Stayed(work.now, actor, ballot.seat, outcome.key, qualifier, note, command.intervention))
-        run_activities(work, outcome.then, cause)
+        run_seeing(work, turn, outcome.then, cause)
+        follow_turn(work, turn, cause)
         return
     verdict = ballot.cast(work)
     vote = Voted(work.now, actor, ballot.seat, outcome.key, command.next, qualifier, note, command.intervention)
     work.events.append(vote)
-    if verdict is None:
-        return
     # Filling in the blank that held a timer back must not be a way to get ahead of that timer.
-    if released and any(clock_could_take(work, timed)[0] for timed in released):
+    if verdict is None or (released and any(clock_could_take(work, timed)[0] for timed in released)):
+        follow_turn(work, turn, cause)
         return
     if len(usable) > 1:
         message = say("Choose where it goes next: %(choices)s.", choices=list_of(_labels(work, usable), "or"))
         raise Refusal("choice_needed", message, "next")
     route = usable[0] if usable else None
     work.movers_due = command.due if route else None
-    take(work, outcome, route, cause, verdict)
+    take(work, outcome, route, cause, verdict, turn)
 
 
 def _not_offered(work: WorkingCopy, name: str) -> Refusal:

@@ -4,13 +4,14 @@ from engine.definition.compiled import Outcome
 from engine.messages import say
 from engine.run.commands import Edit
 from engine.run.form.filling import Filling
+from engine.run.moving.moves import follow_turn
 from engine.run.moving.routing import is_offered, live_outcomes
 from engine.run.refusal import Refusal
 from engine.run.request import Data
 from engine.run.seats.eligibility import is_eligible
 from engine.run.situation import Situation
 from engine.run.view.hiding import visible_among
-from engine.run.working_copy import WorkingCopy
+from engine.run.working_copy import Cause, WorkingCopy
 
 
 def may_edit(situation: Situation, person: str, changed: Data | None = None) -> bool:
@@ -40,4 +41,6 @@ def edit(work: WorkingCopy, command: Edit) -> None:
     if refusal := filling.refusal:
         raise refusal
     filling.require_filled()
+    turn = work.turn() if work.process.has_lines else None
     work.change_data(command.actor, filling.data)
+    follow_turn(work, turn, Cause(command.actor))

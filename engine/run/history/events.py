@@ -96,6 +96,14 @@ class Taken(Event):
     ends: Status | None
     preset: bool = False
     eligible: tuple[Eligible, ...] = ()
+    turn: str | None = None  # whose turn it ended, in a line
+
+
+@dataclass(slots=True)
+class TurnChanged(Event):
+    """A change of data gave the turn to someone else, and so ended the visit."""
+
+    to: str
 
 
 @dataclass(slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from engine.run.history.events import DueMoved, DueSet, Entered, Event, Moved, Taken
+from engine.run.history.events import DueMoved, DueSet, Entered, Event, Moved, Taken, TurnChanged
 
 
 @dataclass(slots=True)
@@ -33,6 +33,8 @@ def visits(events: Iterable[Event]) -> list[VisitRecord]:
                 found[-1].ended = event.at
         elif isinstance(event, DueSet | DueMoved):
             found[-1].due = event.due
+        elif isinstance(event, TurnChanged):
+            found[-1].ended = event.at
         elif isinstance(event, Taken | Moved):
             found[-1].ended = event.at
             if isinstance(event, Taken) and event.ends:

@@ -4,12 +4,15 @@ import dataclasses
 from collections.abc import Mapping
 from datetime import datetime
 
+from msgspec.structs import replace
+
 from engine.definition.compiled import Process, Reminder, State
 from engine.definition.fields import all_carried_over
 from engine.definition.keys import PREVIOUS
 from engine.messages import say
 from engine.run.form.working_out import worked_out
 from engine.run.history.events import DueMoved, DueSet, Entered, Event, Migrated, Moved, Taken
+from engine.run.line_progress import AFRESH, LineProgress
 from engine.run.moving.clock import settle
 from engine.run.moving.deadlines import new_visit, with_reminders_before_due
 from engine.run.moving.moves import enter
@@ -57,6 +60,7 @@ def migrate(before: Situation, version: int, history: list[Event], plan: Migrati
     unguarded = frozenset(key for key in before.process.restricted if not plan.target.fields.find(key))
     request.data = data_without(unguarded, old.data)
     request.data = _converted(work)
+    request.lines = _lines_carried(old, plan)
     cast = old.visit.votes if plan.keep_votes and state.status_on_arrival == "open" else {}
     kept = old.visit.with_only_votes(
         {seat: key for seat, vote in cast.items() if (key := state.while_open.spelling(vote))}
@@ -67,18 +71,33 @@ def migrate(before: Situation, version: int, history: list[Event], plan: Migrati
     work.events.append(
         Migrated(work.now, plan.actor, *versions, plan.states, request.data, voided, plan.note, plan.previous)
     )
-    if state.key == old.state and state.status_on_arrival == "open":
+    stays = state.key == old.state and state.status_on_arrival == "open"
+    if stays and state.line:
+        request.lines = {state.key: AFRESH, **request.lines}
+    # Nobody inherits another's deadline.
+    if stays and not (before.turn() and work.turn() - before.turn()):
         began = next(event.at for event in reversed(history) if isinstance(event, Entered))
         _go_on_with_visit(work, before, began)
     else:
         work.events.append(Moved(work.now, plan.actor, state.key, plan.note))
-        enter(work, state, None)
+        enter(work, state, None, resumes=stays)
     work.change_visit(votes=kept.votes, stand_ins=kept.stand_ins)
     request.revision = old.revision + 1
     request.migrated_by |= {plan.actor}
     _recall_earlier_visits(work, [*history, *work.events])
     settle(work, work.now)
     return request, work.events
+
+
+def _lines_carried(old: Request, plan: Migration) -> dict[str, LineProgress]:
+    """A line goes on where both versions have it. One that takes the place of a removed line is signed again."""
+    lines: dict[str, LineProgress] = {}
+    for key, progress in old.lines.items():
+        if (state := plan.counterpart(key)) and state.line:
+            kept = progress if state.key == key else lines.get(state.key, AFRESH)
+            deciders = progress.deciders | lines.get(state.key, AFRESH).deciders
+            lines[state.key] = replace(kept, deciders=deciders)
+    return lines
 
 
 def _converted(work: WorkingCopy) -> Data:
@@ -178,6 +197,7 @@ def _recall_earlier_visits(work: WorkingCopy, history: list[Event]) -> None:
     deciders, sent_from = earlier_visits(history)
     request, states = work.request, work.process.states
     request.rested_in = request.state
+    deciders |= {key: progress.deciders for key, progress in request.lines.items()}
     request.deciders = {key: people for key, people in deciders.items() if key in work.process.remembers_deciders_of}
     request.sent_from = {
         key: sender

@@ -1,6 +1,7 @@
 """What the clock does: timed outcomes and reminders, until the request comes to rest."""
 
 from datetime import datetime
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -9,7 +10,7 @@ from engine.messages import say, sentences
 from engine.run.history.events import Event, Parked, Reminded
 from engine.run.moving.activities import run_activities
 from engine.run.moving.deadlines import follow_the_date, take_movers_due
-from engine.run.moving.moves import take
+from engine.run.moving.moves import follow_turn, take
 from engine.run.moving.routing import clock_could_take, live_outcomes, overdue_outcomes
 from engine.run.recorder import Recorder
 from engine.run.refusal import Refusal
@@ -55,8 +56,8 @@ def settle(work: WorkingCopy, real_now: datetime) -> None:
         if work.state.due_date:
             follow_the_date(work)
         is_timed = request.visit.deadlines or request.visit.reminders
-        if is_timed and _take_a_timed_outcome(work):
-            moves += 1
+        if is_timed and (taken := _take_a_timed_outcome(work)):
+            moves += taken != "along_a_line"  # A line has an end, however long it is.
             if moves == MAX_AUTOMATIC_MOVES:
                 problem = say(
                     "The request would circle through %(state)s for ever without waiting for anyone.",
@@ -68,7 +69,7 @@ def settle(work: WorkingCopy, real_now: datetime) -> None:
     _come_to_rest(work)
 
 
-def _take_a_timed_outcome(work: WorkingCopy) -> bool:
+def _take_a_timed_outcome(work: WorkingCopy) -> Literal["along_a_line", "onward"] | None:
     for outcome in overdue_outcomes(work):
         if work.recorder:
             work.recorder.before_looking(work)
@@ -78,8 +79,8 @@ def _take_a_timed_outcome(work: WorkingCopy) -> bool:
                 work.recorder.before_moving(work)
             work.first_timer = work.first_timer or outcome.key
             take(work, outcome, route, Cause(outcome=outcome))
-            return True
-    return False
+            return "along_a_line" if route and route.option.passes else "onward"
+    return None
 
 
 def _run_a_reminder(work: WorkingCopy, real_now: datetime) -> bool:
@@ -95,7 +96,9 @@ def _run_a_reminder(work: WorkingCopy, real_now: datetime) -> bool:
             if reminder.before_due:
                 work.change_visit(reminded_for=(*request.visit.reminded_for, (number, request.due)))
             work.events.append(Reminded(work.now, number))
+            turn = work.turn() if work.process.has_lines else None
             run_activities(work, reminder.run, Cause())
+            follow_turn(work, turn, Cause())
             return True
     return False
 

@@ -59,7 +59,8 @@ def answer_of(situation: Situation, test: Test, data: Data, columns: KeyMap[Fiel
 def _people_test(situation: Situation, test: Test, subject: Target, data: Data) -> bool | None:
     people = situation.named(subject, data)
     if test.name == "empty":
-        return bool(people.isdisjoint(situation.people.active) == test.operand)
+        is_empty = not people if subject.keeps_deactivated else people.isdisjoint(situation.people.active)
+        return bool(is_empty == test.operand)
     if blank_target(situation, test, data):
         return None
     shared = any(not people.isdisjoint(situation.named(target, data)) for target in test.operand)

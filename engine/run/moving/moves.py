@@ -1,10 +1,15 @@
 """Taking an outcome: ending the visit, opening the next, and running the activities on the way."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from engine.definition.compiled import Option, Outcome, State
+from msgspec.structs import replace
+
+from engine.definition.compiled import Activity, Option, Outcome, State
 from engine.definition.targets import Decider
-from engine.run.history.events import Eligible, Entered, Taken
+from engine.run.history.events import Eligible, Entered, Taken, TurnChanged
+from engine.run.line_progress import AFRESH
+from engine.run.lines import progress_after
 from engine.run.moving.activities import run_activities
 from engine.run.moving.deadlines import new_visit
 from engine.run.moving.routing import Route
@@ -23,22 +28,57 @@ class Verdict(NamedTuple):
 NO_VOTES = Verdict()
 
 
-def take(work: WorkingCopy, outcome: Outcome, route: Route | None, cause: Cause, verdict: Verdict = NO_VOTES) -> None:
-    """With no route, the outcome is an ending."""
-    _record(work, outcome, cause, verdict)
+def take(
+    work: WorkingCopy,
+    outcome: Outcome,
+    route: Route | None,
+    cause: Cause,
+    verdict: Verdict = NO_VOTES,
+    turn: frozenset[str] | None = None,
+) -> None:
+    """With no route, the outcome is an ending. `turn` is whose it was before the command's changes of data."""
+    if turn is None and work.process.has_lines:
+        turn = work.turn()
+    _record(work, outcome, cause, verdict, turn=min(turn) if turn else None)
+    if turn and work.state.line:
+        request, passes = work.request, bool(route and route.option.passes)
+        request.lines = {**request.lines, request.state: progress_after(work, min(turn), passes)}
     if route is None:
-        run_activities(work, outcome.then, cause)
+        run_seeing(work, turn, outcome.then, cause)
         return
     state, option = work.process.states[route.state], route.option
     enter(work, state, option)
-    if outcome.then or option.then or state.on_enter:
-        run_activities(work, (*outcome.then, *option.then, *state.on_enter), cause)
+    if outcome.then or option.then:
+        run_seeing(work, turn, (*outcome.then, *option.then), cause)
+    if state.on_enter:
+        run_activities(work, state.on_enter, cause)
     if option.preset and (ending := state.ending(option.preset)):
         _record(work, ending, Cause(), NO_VOTES, preset=True)
         run_activities(work, ending.then, cause)
 
 
-def _record(work: WorkingCopy, outcome: Outcome, cause: Cause, verdict: Verdict, preset: bool = False) -> None:
+def run_seeing(work: WorkingCopy, turn: frozenset[str] | None, activities: Iterable[Activity], cause: Cause) -> None:
+    """An outcome's activities still see the turn that it was taken in."""
+    work.ended_turn = turn
+    run_activities(work, activities, cause)
+    work.ended_turn = None
+
+
+def follow_turn(work: WorkingCopy, was: frozenset[str] | None, cause: Cause) -> None:
+    """Where the visit would go on. If the turn is now someone else's, they get a visit and a deadline of their own."""
+    request = work.request
+    if was is None or request.status != "open" or not (turn := work.turn() - was):
+        return
+    if not any(isinstance(event, Entered) for event in work.events):  # One that began this instant is theirs already.
+        work.events.append(TurnChanged(work.now, min(turn)))
+        work.clear_votes()
+        enter(work, work.state, None, resumes=True)
+        run_activities(work, work.state.on_enter, cause)
+
+
+def _record(
+    work: WorkingCopy, outcome: Outcome, cause: Cause, verdict: Verdict, preset: bool = False, turn: str | None = None
+) -> None:
     request = work.request
     finish_visit(work, verdict.deciders)
     request.outcome, request.qualifier = outcome.key, cause.qualifier
@@ -46,11 +86,14 @@ def _record(work: WorkingCopy, outcome: Outcome, cause: Cause, verdict: Verdict,
         request.status = outcome.ends
         request.revision += 1
     what, who = (request.state, outcome.key, cause.qualifier, cause.note), (cause.actor, verdict.deciders)
-    work.events.append(Taken(work.now, *what, *who, outcome.ends, preset, verdict.eligible))
+    work.events.append(Taken(work.now, *what, *who, outcome.ends, preset, verdict.eligible, turn))
 
 
 def finish_visit(work: WorkingCopy, deciders: frozenset[str]) -> None:
     request = work.request
+    if request.lines and (progress := request.lines.get(request.state)):
+        deciders |= progress.deciders
+        request.lines = {**request.lines, request.state: replace(progress, deciders=deciders)}
     if request.state in work.process.remembers_deciders_of:
         request.deciders = {**request.deciders, request.state: deciders}
         if work.recorder:
@@ -60,16 +103,26 @@ def finish_visit(work: WorkingCopy, deciders: frozenset[str]) -> None:
         work.change_visit(due=None)
 
 
-def enter(work: WorkingCopy, state: State, option: Option | None) -> None:
+def enter(work: WorkingCopy, state: State, option: Option | None, *, resumes: bool = False) -> None:
     request, now = work.request, work.now
     came_back = option is not None and option.state is None
     if state.uses_previous and not came_back and request.rested_in and request.rested_in != state.key:
         request.sent_from = {**request.sent_from, state.key: request.rested_in}
         if work.recorder:
             work.recorder.wrote_previous(state.key, request.rested_in)
+    if state.line:
+        _enter_line(work, state.key, resumes or came_back or bool(option and option.passes))
     request.state = state.key
     request.status = state.status_on_arrival
     request.revision += 1
     is_timed = state.due_in or state.has_timers or state.due_date
     request.visit = visit = new_visit(work, state, now) if is_timed else EMPTY_VISIT
     work.events.append(Entered(now, state.key, request.status, visit.due, option.path if option else None))
+
+
+def _enter_line(work: WorkingCopy, key: str, resumes: bool) -> None:
+    request = work.request
+    progress = replace(request.lines.get(key, AFRESH), left_with=None) if resumes else AFRESH
+    request.lines = {**request.lines, key: progress}
+    if not resumes and key in request.deciders:
+        request.deciders = {state: people for state, people in request.deciders.items() if state != key}

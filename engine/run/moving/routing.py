@@ -6,6 +6,7 @@ from typing import NamedTuple
 from engine.definition.compiled import Option, Outcome
 from engine.definition.conditions import Condition
 from engine.definition.keys import KeyMap, fold
+from engine.run.lines import someone_follows
 from engine.run.moving.conditions import answers_to, has_answer
 from engine.run.request import Data
 from engine.run.situation import Situation
@@ -45,7 +46,8 @@ def routes(
 ) -> tuple[list[Route], Condition]:
     """The usable options, and the `when` of an option that is unknown, if there is one."""
     options = outcome.options
-    if len(options) == 1 and not (path or (only := options[0]).when) and only.state and only.leads_to == "enabled":
+    only = options[0] if len(options) == 1 and not (path or outcome.may_pass) else None
+    if only and not only.when and only.state and only.leads_to == "enabled":
         return [Route(only, only.state, (only.path,))], ()  # The usual case, which is worth a short cut.
     request, recorder = situation.request, situation.recorder
     answers = answers_to(situation, options, data)
@@ -53,16 +55,18 @@ def routes(
         return [], options[answers.index(None)].when if not only_first else ()
     if recorder and not all(option.state for option in options):
         recorder.read_previous(request.state)
+    if outcome.may_pass:
+        answers = _in_line(situation, options, answers, data)
     previous = request.sent_from.get(request.state)
     wanted = path and next((option.state or previous for option in options if option.path == path), None)
-    found: dict[tuple[str, str | None], Route] = {}
+    found: dict[tuple[str, str | None, bool], Route] = {}
     for number, option in enumerate(options):
         state = option.state or previous
         if not state or (path and state != wanted) or not answers[number] or option.leads_to != "enabled":
             continue
         if option.otherwise and _another_holds(options, answers, previous):
             continue
-        first = found.get(key := (state, option.preset))
+        first = found.get(key := (state, option.preset, option.passes))
         found[key] = (
             first._replace(paths=(*first.paths, option.path)) if first else Route(option, state, (option.path,))
         )
@@ -75,6 +79,17 @@ def first_route(situation: Situation, outcome: Outcome, data: Data, path: str | 
     """The first of `routes`, or the one with this path. It reads no more conditions than it must."""
     usable, _ = routes(situation, outcome, data, True, path)
     return usable[0] if usable else None
+
+
+def _in_line(
+    situation: Situation, options: Sequence[Option], answers: Sequence[bool | None], data: Data
+) -> list[bool | None]:
+    """`next_in_line` holds only if someone follows. As an `otherwise` option, it then leaves no other one usable."""
+    goes_on, pairs = someone_follows(situation, data), list(zip(options, answers, strict=True))
+    comes_first = goes_on and any(option.passes and option.otherwise and answer for option, answer in pairs)
+    return [
+        answer and (goes_on if option.passes else not (comes_first and option.otherwise)) for option, answer in pairs
+    ]
 
 
 def _another_holds(options: Sequence[Option], answers: Sequence[bool | None], previous: str | None) -> bool:

@@ -1,6 +1,6 @@
 """Who there is today. Membership is not versioned, so every step is handed this afresh."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -51,6 +51,22 @@ class People:
     def _site_pools(self) -> dict[tuple[Targets, Targets], tuple[frozenset[str], frozenset[str]]]:
         return {}
 
+    @cached_property
+    def reports(self) -> dict[str, list[str]]:
+        """By manager."""
+        reports: dict[str, list[str]] = {}
+        for name, manager in self.managers.items():
+            reports.setdefault(manager, []).append(name)
+        return reports
+
+    def everyone_below(self, name: str) -> set[str]:
+        found, todo = set[str](), [name]
+        while todo:
+            below = [each for each in self.reports.get(todo.pop(), ()) if each not in found]
+            found.update(below)
+            todo += below
+        return found
+
     def spelling(self, name: str) -> str | None:
         """An active person's name as it is spelled here."""
         return name if name in self.active else self._spellings.get(fold(name))
@@ -75,3 +91,16 @@ class People:
 
     def stood_in_for(self, stand_in: str, now: datetime) -> list[str]:
         return sorted({a.person for a in self.absences if a.stand_in == stand_in and a.covers(now)})
+
+
+def manager_circles(managers: Mapping[str, str], names: Iterable[str]) -> Iterator[list[str]]:
+    """Those that the chains above these people run into, each once."""
+    seen: set[str] = set()
+    for name in names:
+        chain = []
+        while name and name not in seen:
+            seen.add(name)
+            chain.append(name)
+            name = managers.get(name, "")
+        if name in chain:
+            yield chain[chain.index(name) :]

@@ -8,6 +8,7 @@ from engine.definition.words.parts import condition_words
 from engine.messages import say, sentences
 from engine.run.form.filling import Filling, require_values
 from engine.run.handlers.inputs import unknown_refusal
+from engine.run.lines import someone_follows
 from engine.run.moving.conditions import has_answer
 from engine.run.moving.routing import Route, first_route, offered, overdue_outcomes, routes, unknown_holding_back
 from engine.run.refusal import Refusal
@@ -42,6 +43,8 @@ def usable_routes(situation: Situation, outcome: Outcome, data: Data, path: str 
         raise refusal
     if not usable and not outcome.ends and not outcome.stays:
         why = say("None of its options fits this request.") if outcome.options else say("It has no next state.")
+        if outcome.may_pass and not someone_follows(situation, data):
+            why = say("Nobody follows in the line, and no other option fits this request.")
         raise Refusal("no_route", sentences(say("%(outcome)s leads nowhere.", outcome=outcome.label), why))
     return usable
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from engine.definition.compiled import Process
 from engine.definition.keys import fold
-from engine.definition.targets import Stakeholders, Waiting
+from engine.definition.targets import Stakeholders, Turn, Waiting
 from engine.run.history import events as ev
 from engine.run.history.past import Then, as_it_was
 from engine.run.moving.wording import email_words, quoted_in
@@ -62,6 +62,10 @@ def _event_without(hidden: Hidden, reader: str, then: Then) -> ev.Event:
             process.activities[event.activity].value
         ):
             return ev.Ran(event.at, event.activity)
+        case ev.Taken() as event if event.turn and gives_away(hidden, process, [Turn()]):
+            return replace(event, eligible=(), turn=event.turn if event.turn in {reader, *event.deciders} else None)
+        case ev.TurnChanged() as event if event.to != reader and gives_away(hidden, process, [Turn()]):
+            return replace(event, to="")
         case ev.Taken() as event if _seats_tell(hidden, process, event.state):
             return replace(event, eligible=())
         case ev.HandedOver() as event if _seats_tell(hidden, process, then.state) and event.seat != reader:

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from engine.definition.compiled import Outcome
-from engine.definition.targets import Target
+from engine.definition.targets import Manager, Managers, Target
 from engine.definition.targets.target import KeptIn
 from engine.definition.words.parts import field_label, referent_label
 from engine.messages import say, say_count, sentences
 from engine.run.refusal import Refusal
 from engine.run.seats.eligibility import Pool, tallies, waiting
+from engine.run.seats.people import manager_circles
 from engine.run.situation import Situation
 from engine.run.standing.dead_ends import dead_end
 from engine.run.view.hiding import IN_THE_WAY, NOTHING, Hidden, refusal_without
@@ -33,6 +34,7 @@ def gaps(situation: Situation, stuck: bool, reader: str, hidden: Hidden = NOTHIN
     pools = [pool for tally in wanted for pool in tally.pools]
     short = ((pool, target) for pool in pools if len(pool) < pool.seats for target in pool.action.by)
     found = list(dict.fromkeys(_lack_of_people(situation, pool, target) for pool, target in short))
+    found += _in_the_line(situation) if stuck else ()
     for outcome in counts:
         if (refusal := dead_end(situation, outcome)) and (stuck or (outcome.awaited and refusal.code != "no_route")):
             found.append(_dead_end_gap(situation, outcome, refusal_without(hidden, refusal)))
@@ -52,6 +54,21 @@ def _lack_of_people(situation: Situation, pool: Pool, target: Target) -> Gap:
         parts = {"group": referent_label(process, target), "field": field_label(process, blank)}
         return Gap(say("Who in %(group)s decides depends on %(field)s, which is blank.", **parts))
     return Gap(_why_too_few(situation, pool, target), target.kept_in)
+
+
+def _in_the_line(situation: Situation) -> Iterator[Gap]:
+    """Why the managers in a line run out."""
+    request, people, line = situation.request, situation.people, situation.state.line
+    if line is None or not any(target.kept_in == "manager" for target in line.targets):
+        return
+    if request.requester not in people.managers:
+        yield Gap(Manager().why_nobody("", people.display(request.requester)), "manager")
+    elif Managers() in line.targets:
+        for circle in manager_circles(people.managers, [request.requester]):
+            sentence = say(
+                "The line ends where the managers go round in a circle: %(names)s.", names=names(people, circle)
+            )
+            yield Gap(sentence, "manager")
 
 
 def _dead_end_gap(situation: Situation, outcome: Outcome, refusal: Refusal) -> Gap:

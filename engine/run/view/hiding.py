@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from engine.definition.compiled import Outcome, Process
 from engine.definition.keys import fold
-from engine.definition.targets import Stakeholders, Target
+from engine.definition.targets import Stakeholders, Target, Turn
 from engine.messages import say
 from engine.run.moving.routing import offered
 from engine.run.refusal import Refusal
@@ -69,6 +69,8 @@ def gives_away(hidden: Hidden, process: Process, targets: Iterable[Target]) -> b
     targets = tuple(targets) if hidden else ()
     if Stakeholders() in targets:
         targets += tuple(t for each in process.activities.values() if each.type != "email" for t in each.to)
+    if Turn() in targets:
+        targets += tuple(t for state in process.states.values() if state.line for t in state.line.targets)
     return reads(targets)
 
 

@@ -1,13 +1,13 @@
 """Where a request stands and what its reader can do: worked out from all its data, and told without what is hidden."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
 from engine.definition.compiled import Action, Outcome, State
-from engine.definition.targets import Stakeholders
+from engine.definition.targets import Stakeholders, Turn
 from engine.run.commands import Changes
 from engine.run.form.filling import Filling
 from engine.run.form.live import LiveField, live_form
@@ -18,6 +18,7 @@ from engine.run.request import NOBODY
 from engine.run.seats.eligibility import Waiting, pools_of, seats_open_to, tallies, waiting
 from engine.run.situation import Situation
 from engine.run.standing.choices import Choice, choices, takes_a_due_date
+from engine.run.standing.lines import LinePlace, LineRow, line_rows
 from engine.run.standing.waiting import is_stuck, is_visible
 from engine.run.view import hiding
 from engine.run.view.events import history_for
@@ -101,6 +102,18 @@ class RequestView:
             if tally.counted or (outcome.awaited and sum(each.needed for each in seats) > 1):
                 found.append(Progress(outcome, tally.counted, seats))
         return found
+
+    def lines(self, history: Iterable[Event]) -> list[LineRow]:
+        """Where a hidden field names people in a line, only those who voted, and the reader in their turn."""
+        rows = line_rows(self._whole, history) if self.request.lines else []
+        if not (rows and hiding.gives_away(self.hidden, self.process, [Turn()])):
+            return rows
+
+        def is_known(place: LinePlace) -> bool:
+            has_voted = place.standing in ("signed", "decided") and not place.handed_to
+            return has_voted or (place.standing == "turn" and place.person == self.reader)
+
+        return [row._replace(places=list(filter(is_known, row.places))) for row in rows]
 
     def seat_holders(self) -> frozenset[str]:
         """Deactivated people too, since theirs are the seats that most need handing on."""

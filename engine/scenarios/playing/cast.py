@@ -9,7 +9,7 @@ from engine.definition.compiled import Action, Outcome, Process
 from engine.definition.keys import KeyMap, fold
 from engine.definition.matrix import MAX_CELLS, Matrix, Values
 from engine.definition.spec.scenario import ADMIN, REQUESTER, TestPerson
-from engine.definition.targets import Anyone, Group, Target
+from engine.definition.targets import Anyone, Group, Managers, Target
 from engine.definition.targets.cells import Scope, cells_fitting, cells_within, group_of
 from engine.messages import list_of, say
 from engine.run.seats.people import People
@@ -97,7 +97,8 @@ def made_up_people(process: Process, *, with_spares: bool = False) -> dict[str, 
         for _ in range(len(people.named(target) - {REQUESTER}), min(wanted, MAX_MADE_UP_PER_GROUP)):
             make(target.role, TestPerson(**target.test_person))
     if cast[REQUESTER].manager is None and any(target.kept_in == "manager" for target in _targets(process)):
-        made[REQUESTER] = cast[REQUESTER].model_copy(update={"manager": make("manager", TestPerson())})
+        above = make("director", TestPerson()) if Managers() in _targets(process) else None
+        made[REQUESTER] = cast[REQUESTER].model_copy(update={"manager": make("manager", TestPerson(manager=above))})
     if len(cast) + len(made) == 2 and any(field.names_people for field in process.fields.values()):
         make(Anyone().role, TestPerson())
     return made
@@ -124,6 +125,7 @@ def _outcomes(process: Process) -> dict[Outcome, None]:
 def _targets(process: Process) -> list[Target]:
     targets = [*process.started_by, *(target for activity in process.activities.values() for target in activity.to)]
     targets += (target for field in process.fields.values() for target in field.visible_to)
+    targets += (target for state in enabled_states(process) if state.line for target in state.line.targets)
     actions: dict[Action, None] = {}
     for outcome in _outcomes(process):
         actions.update(dict.fromkeys(filter(None, (*outcome.actions, outcome.also_by))))

@@ -11,10 +11,11 @@ from msgspec.structs import astuple
 from engine.definition.fields import stored_value, value_from_stored
 from engine.messages import as_stored, from_stored
 from engine.run.history.events import Event, HandedOver, NotSet
+from engine.run.line_progress import LineProgress
 from engine.run.request import NOBODY, Data, Request
 from engine.run.visit import Visit
 from engine.store.requests.older_forms import upgraded
-from engine.store.requests.stored_names import EVENTS, SNAPSHOT, VERSION, VISIT
+from engine.store.requests.stored_names import EVENTS, LINE, SNAPSHOT, VERSION, VISIT
 
 
 class _Conversion(NamedTuple):
@@ -66,7 +67,13 @@ class _Form:
 
 _VISIT = _Form(Visit, VISIT, skip=0)
 _NESTED_VISIT = _Conversion(_VISIT.struct, _VISIT.write, lambda stored: Visit(*_VISIT.read(stored)))
-_SNAPSHOT = _Form(Request, SNAPSHOT, skip=7, visit=_NESTED_VISIT)
+_LINE = _Form(LineProgress, LINE, skip=0)
+_LINES = _Conversion(
+    Mapping[str, _LINE.struct],  # type: ignore
+    lambda lines: {key: _LINE.write(progress) for key, progress in lines.items()},
+    lambda stored: {key: LineProgress(*_LINE.read(each)) for key, each in stored.items()},
+)
+_SNAPSHOT = _Form(Request, SNAPSHOT, skip=7, visit=_NESTED_VISIT, lines=_LINES)
 _OUR_WORDS: dict[type, dict[str, _Conversion]] = {NotSet: {"reason": _MESSAGE}, HandedOver: {"note": _MESSAGE}}
 _EVENTS = {
     kind: _Form(kind, members, skip=1, tag=name, data=_VALUES, changes=_VALUES, **_OUR_WORDS.get(kind, {}))

@@ -61,6 +61,7 @@ class Wanted:
     due_before: datetime | None = None
     words: Sequence[Word] = ()
     selection: Selection = EVERY_REQUEST
+    without: str | None = None  # a term
 
 
 class _Shape(NamedTuple):
@@ -72,6 +73,7 @@ class _Shape(NamedTuple):
     overdue: bool
     words: tuple[_WordShape, ...]
     selected: tuple[str, ...]
+    excludes: bool
 
 
 class Finder:
@@ -80,12 +82,13 @@ class Finder:
         is_sqlite, overdue = connection.dialect.name == "sqlite", wanted.due_before is not None
         selected = tuple(wanted.selection.given())
         words = tuple(_WordShape(len(w.texts), bool(w.people), w.request_id is not None) for w in wanted.words)
-        shape = _Shape(is_sqlite, len(wanted.each_of), tuple(equals), overdue, words, selected)
+        shape = _Shape(is_sqlite, len(wanted.each_of), tuple(equals), overdue, words, selected, bool(wanted.without))
         self._connection = connection
         self._values = {
             **equals,
             **wanted.selection.parameters(),
             "any_of": list(wanted.any_of),
+            "without": [wanted.without],
             "due_before": wanted.due_before,
             **{f"list_{number}": list(terms) for number, terms in enumerate(wanted.each_of)},
         }
@@ -165,7 +168,8 @@ def _row_passes(shape: _Shape, request_id: Any) -> list[ColumnElement[bool]]:
     """As a scalar subquery, which no planner turns into a join that it might begin at the wrong end."""
     request = aliased(RequestRow)
     tests = [*_row_tests(shape, request), *_list_tests(shape, request.id)]
-    return [select(request.id).where(request.id == request_id, *tests).scalar_subquery().is_not(None)] if tests else []
+    found = select(request.id).where(request.id == request_id, *tests).scalar_subquery().is_not(None)
+    return [*([~_has_term("without", request_id)] if shape.excludes else []), *([found] if tests else [])]
 
 
 def _is_among(shape: _Shape, column: Any, name: str) -> Any:
@@ -200,3 +204,10 @@ def _led_by_viewer(shape: _Shape) -> Select[Any]:
         ids = select(lateral.c.request_id).select_from(terms).join(lateral, true())
     (found,) = ids.subquery().c
     return _rows_of(_newest(select(found).distinct(), found))
+
+
+_ANY_FILED = select(exists().where(RequestTerm.term.in_(bindparam("terms", expanding=True))))
+
+
+def is_any_filed(connection: Connection, terms: Sequence[str]) -> bool:
+    return bool(connection.scalar(_ANY_FILED, {"terms": terms}))

@@ -13,9 +13,10 @@ VERSION = 2
 # not a message
 SNAPSHOT = (
     "revision stakeholders outcome qualifier visit wake_at rested_in sent_from deciders past_voters stood_in "
-    "migrated_by started_on reference"
+    "migrated_by started_on reference lines"
 )
 VISIT = "due deadlines reminders parked votes stand_ins handed handed_as reminded_for"  # not a message
+LINE = "passed deciders left_with"  # not a message
 
 # An event's time is its row's. The keys of an `Eligible` and of a webhook's payload are stored as they are.
 EVENTS: dict[type[events.Event], tuple[str, str]] = {  # not a message
@@ -25,7 +26,8 @@ EVENTS: dict[type[events.Event], tuple[str, str]] = {  # not a message
     events.DueMoved: ("due_moved", "due"),
     events.Voted: ("voted", "actor seat outcome next qualifier note intervention"),
     events.Stayed: ("stayed", "actor seat outcome qualifier note intervention"),
-    events.Taken: ("taken", "state outcome qualifier note actor deciders ends preset eligible"),
+    events.Taken: ("taken", "state outcome qualifier note actor deciders ends preset eligible turn"),
+    events.TurnChanged: ("turn_changed", "to"),
     events.Edited: ("edited", "actor changes voided_votes"),
     events.Reminded: ("reminded", "number"),
     events.Ran: ("ran", "activity"),

@@ -6,6 +6,7 @@ candidates: the engine says who is really waited for, and who may see what.
     wait/AUDIENCE    may decide an awaited outcome: this is the open work
     may/AUDIENCE     may decide some other outcome, or has voted as a stand-in
     see/AUDIENCE     has voted, is a stakeholder, or is in `visible_to`
+    passed/NAME      is passed in the running line, and so is not waited for, whatever wait/ says
     from/NAME        the requester
     in/PROCESS/STATUS, closed/PROCESS/STATE, entity/ENTITY, field/KEY/VALUE
 
@@ -17,7 +18,7 @@ from collections.abc import Iterator
 
 from engine.definition.fields import field_holding
 from engine.definition.keys import fold, fold_for_search
-from engine.definition.targets import Target
+from engine.definition.targets import Target, Turn
 from engine.definition.targets.audiences import user
 from engine.run.moving.routing import live_outcomes
 from engine.run.request import Data, Request
@@ -29,6 +30,10 @@ MAX_VALUE_LENGTH = 200
 
 def started_by(name: str) -> str:
     return f"from/{fold(name)}"
+
+
+def passed(name: str) -> str:
+    return f"passed/{fold(name)}"
 
 
 def in_process(process_id: int, status: str) -> str:
@@ -61,7 +66,10 @@ def work_terms(process_id: int, situation: Situation) -> set[str]:
     found = {in_process(process_id, request.status)}
     if request.status != "open":
         found.add(closed_in(process_id, request.state))
-    for role, targets in (("see", situation.process.visible_to), *_deciders(situation)):
+    waited, others = _deciders(situation)
+    if request.lines and waited == {Turn()}:
+        found.update(map(passed, situation.passed().difference(map(fold, request.visit.handed.values()))))
+    for role, targets in (("see", situation.process.visible_to), ("wait", waited), ("may", others - waited)):
         for target in targets:
             found.update([f"{role}/{audience}" for audience in target.audiences(process_id, situation, request.data)])
     found.update([f"wait/{user(heir)}" for heir in request.visit.handed.values()])
@@ -71,8 +79,8 @@ def work_terms(process_id: int, situation: Situation) -> set[str]:
     return found
 
 
-def _deciders(situation: Situation) -> tuple[tuple[str, set[Target]], ...]:
-    """Conditions are left aside, because they may depend on membership."""
+def _deciders(situation: Situation) -> tuple[set[Target], set[Target]]:
+    """Those waited for, and the others. Conditions are left aside, because they may depend on membership."""
     waited: set[Target] = set()
     others: set[Target] = set()
     is_open = situation.request.status == "open"
@@ -81,7 +89,7 @@ def _deciders(situation: Situation) -> tuple[tuple[str, set[Target]], ...]:
             (waited if outcome.awaited and is_open else others).update(action.by)
         if outcome.also_by:
             others.update(outcome.also_by.by)
-    return ("wait", waited), ("may", others - waited)
+    return waited, others
 
 
 def search_text(request: Request) -> str:

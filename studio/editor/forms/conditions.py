@@ -12,7 +12,7 @@ from engine.definition.fields import ANY_TEXT, FIELD_TYPES, Field
 from engine.definition.fields.base import LIST_TESTS
 from engine.definition.fields.boolean import read_boolean
 from engine.definition.spec.when import TESTS
-from engine.definition.targets import as_target
+from engine.definition.targets import as_older_target, as_target, subject_target
 from engine.messages import say, say_in, sentences
 from studio.editor.forms.offers import Offers
 from studio.editor.forms.reference import Reference
@@ -44,7 +44,7 @@ class ConditionRow(Row):
     STEERING = ("subject", "test")
 
     def prepare(self, offers: Offers) -> None:
-        self.is_about_people = as_target(self.subject.one or "") is not None
+        self.is_about_people = subject_target(self.subject.one or "", offers.process.fields) is not None
         if self.is_about_people and self.drawn_as.data == _NO_SUBJECT:
             # A name that was typed before the row had its picker.
             self.people.data += [NEW + text for text in self.operand.texts]
@@ -135,7 +135,9 @@ def condition_rows(when: Any) -> Iterator[dict[str, Any]]:
                 if name == "empty" and (test := _empty_test(operand)):
                     row["test"] = test
                 else:
-                    row["people" if as_target(subject) else "operand"] = listed(operand)
+                    # A newer word may be a field's key, which only the row can tell.
+                    row |= {"people": listed(operand)} if as_target(subject) else {}
+                    row |= {} if as_older_target(subject) else {"operand": listed(operand)}
                 yield row
                 join = "and"
 

@@ -25,6 +25,7 @@ _PICKERS: dict[Holds | None, dict[str, str]] = {
     Holds.STATE: {"source": "states"},
     Holds.OUTCOME: {"source": "outcomes"},
     Holds.PATH: {"source": "paths"},
+    Holds.IN_ORDER: {"source": "in_line"},
     Holds.REQUIREMENT: {"source": "requirements"},
     **{each: {"source": "targets", "creates": "group"} for each in (Holds.ANY_OF, Holds.ALL_OF, Holds.NONE_OF)},
 }

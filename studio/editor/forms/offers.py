@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 
 from engine.definition.design import Design
-from engine.definition.keys import PREVIOUS, fold, fold_for_search, label_from_key
+from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, fold, fold_for_search, label_from_key
 from engine.definition.matrix import Matrix
 from engine.definition.spec.library import Level
 from engine.definition.targets import TARGET_KINDS, Anyone, Target
@@ -53,6 +53,8 @@ class Offers:
     def destinations(self) -> Iterator[Offer]:
         yield from self.paths(only_endings=True)
         yield Offer(PREVIOUS, path_words(self.process, PREVIOUS))
+        if self.process.has_lines and not self.process.states.spelling(NEXT_IN_LINE):
+            yield Offer(NEXT_IN_LINE, path_words(self.process, NEXT_IN_LINE))
         yield from self.states_to_add()
 
     def from_library(self, level: Level, unless: Iterable[str] = ()) -> Iterator[Offer]:
@@ -83,6 +85,11 @@ class Offers:
     def fields(self) -> Iterator[Offer]:
         return (Offer(key, field.label) for key, field in self.process.fields.items())
 
+    def subjects(self) -> Iterator[Offer]:
+        """A field that has a target's word for its key keeps it."""
+        yield from self.fields()
+        yield from self.targets(lambda target: target != Anyone() and not self.process.fields.spelling(str(target)))
+
     def group_fields(self) -> Iterator[Offer]:
         for matrix in (Matrix(self.process, key) for key in self.process.per):
             for key, field in matrix.fields.items():
@@ -98,9 +105,10 @@ SOURCES: dict[str, Callable[[Offers], Iterable[Offer]]] = {
     "qualifiers": Offers.qualifiers,
     "targets": Offers.targets,
     "recipients": lambda offers: offers.targets(for_email=True),
+    "in_line": lambda offers: offers.targets(lambda target: target.stands_in_line),
     "starters": lambda offers: offers.targets(lambda target: target.is_of_site),
     "fields": Offers.fields,
-    "subjects": lambda offers: (*offers.fields(), *offers.targets(lambda target: target != Anyone())),
+    "subjects": Offers.subjects,
     "requirements": lambda offers: (*_BESIDE_FIELDS, *offers.fields()),
     "groups": lambda offers: (Offer(*entry) for entry in offers.process.groups.items()),
     "group_fields": Offers.group_fields,
@@ -115,4 +123,4 @@ SOURCES: dict[str, Callable[[Offers], Iterable[Offer]]] = {
     "outcome_names": lambda offers: offers.from_library("outcome"),
 }
 # These also offer the site's users, who are too many to send with a form.
-TARGET_SOURCES = ("targets", "recipients", "starters")
+TARGET_SOURCES = ("targets", "recipients", "starters", "in_line")

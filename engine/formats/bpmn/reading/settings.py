@@ -7,7 +7,7 @@ from engine.definition.spec.process import Ending
 from engine.definition.spec.settings import MAX_TEXT_LENGTH
 from engine.definition.targets import Admins, Group, Target
 from engine.formats.bpmn.graph import MACHINE_TASKS, Node, Quorum
-from engine.formats.importing.assembly import Kinds, Plain, Roles
+from engine.formats.importing.assembly import Kinds, Plain, Roles, role_of
 from engine.formats.importing.naming import Names
 from engine.formats.importing.steps import REFUSALS, Exit, Step
 
@@ -29,7 +29,7 @@ class SettingsWriter:
 
     def people(self, people: tuple[Target, ...]) -> list[str]:
         self._users |= {fold(each.user) for each in people if each.user}
-        return [self.roles.group(each.key) if each.group else self.roles.target(str(each)) for each in people]
+        return [self.roles.group(each.key) if each.group else self.roles.target(role_of(each)) for each in people]
 
     def kind(self, subject: str, label: str, guess: Ending, doubtful: bool = True) -> Ending:
         answer = self._kinds.settle(f"{self._key}.{subject}", self._name, label, guess, doubtful=doubtful)

@@ -181,6 +181,7 @@ class _Modeller:  # not a message
         self._flow(flow, state.key, gateway)
         for number, (index, option, to) in enumerate(routes, 1):
             words = wording.option_condition_words(self._process, option)
+            words = f"{words} next in line" if option.passes else words
             name = plain(words if option.state else f"{words} back to {to.label}")[:200]
             leg = Flow(f"Option{number}.{flow.id}", gateway.id, "", name.strip())
             leg.condition = plain(wording.condition_words(self._process, option.when))

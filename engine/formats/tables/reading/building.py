@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from engine.definition.keys import PREVIOUS, fold, is_key
+from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, fold, is_key
 from engine.definition.spec.process import MAX_OUTCOMES, MAX_STATES
 from engine.formats.errors import FileError
 from engine.formats.importing.assembly import Plain, Roles, quoted
@@ -11,14 +11,14 @@ from engine.formats.importing.fields import NOT_COMPARED
 from engine.formats.importing.naming import identity, label_of
 from engine.formats.tables.headings import HEADINGS
 from engine.formats.tables.reading.closing import Closing
-from engine.formats.tables.reading.columns import NOWHERE, PREVIOUS_STATE, STAYS
+from engine.formats.tables.reading.columns import ALONG_THE_LINE, NOWHERE, PREVIOUS_STATE, STAYS
 from engine.formats.tables.reading.conditions import Arrow
 from engine.formats.tables.reading.entries import PATH_SEPARATOR, Entry
 from engine.formats.tables.reading.roles import with_an_outcome_a_role
 from engine.formats.tables.reading.vocabulary import Vocabulary
 from engine.messages import say, say_number
 
-_PLACEHOLDERS = (PREVIOUS_STATE, STAYS, NOWHERE)
+_PLACEHOLDERS = (ALONG_THE_LINE, PREVIOUS_STATE, STAYS, NOWHERE)
 _UNNAMED = say("Named after the next state, since the outcome is empty")
 
 
@@ -140,6 +140,8 @@ class Builder:
         states = self._table.states
         if fold(option) == PREVIOUS_STATE or (fold(option) == PREVIOUS and not states.find(option)):
             return PREVIOUS
+        if fold(option) == ALONG_THE_LINE:
+            return NEXT_IN_LINE
         name, ending = self._split(option)
         key = states.key(name)
         if key not in self._states:

@@ -14,6 +14,7 @@ from engine.messages import joined, list_of, say, sentences
 
 ROLES_SHEET = "Roles by state"  # not a message
 # What stands in place of a state's name.
+ALONG_THE_LINE = "(next in line)"  # not a message
 ANY_STATE, PREVIOUS_STATE, STAYS, NOWHERE = "(any state)", "(previous)", "(stays)", "(nowhere)"  # not a message
 
 _REPEATABLE = ("next", "role", "qualifiers")

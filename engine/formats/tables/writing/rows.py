@@ -7,11 +7,12 @@ from typing import NamedTuple
 from engine.definition.compiled import Option, Outcome, Process, State
 from engine.definition.keys import fold
 from engine.definition.spec.library import LEVELS, Level, Library
-from engine.definition.targets import PLAIN_TARGETS, Group, Target, as_target
+from engine.definition.targets import PLAIN_TARGETS, Group, Target, as_older_target
 from engine.formats.exporting.responsibilities import deciders
+from engine.formats.importing.assembly import role_of
 from engine.formats.importing.naming import identity, key_of, label_of
 from engine.formats.importing.words import REQUESTER
-from engine.formats.tables.reading.columns import ANY_STATE, NOWHERE, PREVIOUS_STATE, STAYS
+from engine.formats.tables.reading.columns import ALONG_THE_LINE, ANY_STATE, NOWHERE, PREVIOUS_STATE, STAYS
 
 
 class Line(NamedTuple):
@@ -42,8 +43,8 @@ def path_cell(state: str, outcome: str) -> str:
 def role_names(process: Process) -> dict[Target, str]:
     """Those that differ from how a process file writes the target."""
     names = spellings(process.groups).items()
-    groups = {Group(key): name for key, name in names if not (as_target(name) or REQUESTER.are(name))}
-    return groups | {target: str(target).capitalize() for target in PLAIN_TARGETS}
+    groups = {Group(key): name for key, name in names if not (as_older_target(name) or REQUESTER.are(name))}
+    return groups | {target: role_of(target).capitalize() for target in PLAIN_TARGETS}
 
 
 class Rows:
@@ -99,6 +100,8 @@ class Rows:
         return Line(about | cells, options)
 
     def _path(self, option: Option) -> str:
+        if option.passes:
+            return ALONG_THE_LINE
         if option.state is None:
             return PREVIOUS_STATE
         state = self._name("state", option.state)

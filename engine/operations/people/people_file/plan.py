@@ -24,6 +24,7 @@ from engine.operations.inputs import checked_email, checked_line, checking
 from engine.operations.people.teams.naming import checked_name, folded_name, team_in
 from engine.operations.seen import fingerprint
 from engine.operations.site import Site
+from engine.run.seats.people import manager_circles
 from engine.store.tables.drafts import GroupRow, ProcessRow
 from engine.store.tables.people import Account, Member, Team, TeamMember
 
@@ -134,7 +135,7 @@ class Planner:
             yield say("Requests that need these deactivated managers will be stuck: %(names)s.", names=some_of(names))
         managers = {each.name: self._names[each.manager_id] for each in self._accounts.values() if each.manager_id}
         given = {change.name: change.manager for change in changes if change.manager}
-        for circle in _circles(managers | given, given):
+        for circle in (each for each in manager_circles(managers | given, given) if given.keys() & each):
             yield say("These people would manage each other in a circle: %(names)s.", names=some_of(circle))
 
     def _change(self, row: PersonRow) -> Change:
@@ -211,16 +212,3 @@ class Planner:
                 named = {"text": text, "example": str(several[0])}
                 why = say("Several processes have the group %(text)s. Say which, like %(example)s.", **named)
         raise Invalid(why)
-
-
-def _circles(managers: dict[str, str], given: dict[str, str]) -> Iterator[list[str]]:
-    """Those that a given manager closes."""
-    visited: set[str] = set()
-    for name in given:
-        chain = []
-        while name in managers and name not in visited:
-            visited.add(name)
-            chain.append(name)
-            name = managers[name]
-        if name in chain and given.keys() & (circle := chain[chain.index(name) :]):
-            yield circle

@@ -10,13 +10,13 @@ from functools import cache
 from sqlalchemy import Connection, select
 
 from engine.definition.compiled import Process
-from engine.definition.targets import Target, audiences
+from engine.definition.targets import Managers, Target, audiences
 from engine.operations.requests.mail.waiting_mail import newly_to_be_told, to_be_told
 from engine.operations.site import Site
 from engine.run.seats.people import People
 from engine.run.seats.people_changes import Change, Fact, without
 from engine.run.situation import Situation
-from engine.scenarios.covering.parts import enabled_outcomes, sound_tests
+from engine.scenarios.covering.parts import enabled_outcomes, enabled_states, sound_tests
 from engine.store.deliveries.outbox import enqueue_waiting
 from engine.store.requests import terms
 from engine.store.requests.counting import open_rows_under
@@ -88,8 +88,10 @@ def _audiences(fact: Fact) -> tuple[str, ...]:
 
 def _asks_about_people(process: Process) -> bool:
     """Then a change can matter in a request that does not wait for the group or the person changed."""
-    return any(
+    lines = (state.line for state in enabled_states(process) if state.line)
+    return any(target.kept_in == "manager" for line in lines for target in line.targets) or any(
         any(target.kept_in != "request" for action in outcome.actions for target in action.not_by)
+        or any(Managers() in action.by for action in outcome.actions)
         or any(isinstance(test.subject, Target) for test in sound_tests(outcome.when))
         for _, outcome in enabled_outcomes(process)
     )

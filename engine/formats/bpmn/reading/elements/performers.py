@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from xml.etree.ElementTree import Element
 
 from engine.definition.keys import fold
-from engine.definition.targets import Group, Manager, Requester, Target, User, as_target
+from engine.definition.targets import Group, Manager, Requester, Target, User, as_older_target, as_target
 from engine.formats.bpmn.graph import MODEL, Node, attribute
 from engine.formats.importing.assembly import Remarks, quoted
 from engine.formats.importing.words import APPROVING, EMPLOYEE, MANAGER, REQUESTER, SOMEBODY, words_of
@@ -108,7 +108,9 @@ class Performers:
 
     def _held_by(self, variable: str) -> Target | None:
         """Whoever a program would put in a variable such as `deptLeader` is a group of that name."""
-        if target := as_target("requester" if variable in self._initiators else variable):
+        if target := (as_target if self._ours else as_older_target)(
+            "requester" if variable in self._initiators else variable
+        ):
             return target
         if re.fullmatch(r"""(["'])[^"']+\1""", variable):
             return self._target("groups", variable[1:-1])

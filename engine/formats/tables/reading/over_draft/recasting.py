@@ -9,7 +9,7 @@ from engine.definition.spec.references import references_to
 from engine.definition.targets import Admins, read_target
 from engine.formats.errors import FileError
 from engine.formats.exporting.responsibilities import deciders
-from engine.formats.importing.assembly import Plain, Remarks, Roles
+from engine.formats.importing.assembly import Plain, Remarks, Roles, role_of
 from engine.messages import say, sentences
 
 
@@ -31,7 +31,7 @@ class Cast:
     def welcome(self, targets: Sequence[str]) -> Sequence[str]:
         for target in map(read_target, targets):
             if not target.group:
-                self._newcomers.target(str(target))
+                self._newcomers.target(role_of(target))
             elif target.key not in self._draft.groups:
                 self._newcomers.groups.keep(target.key, self._roles.groups.labels[target.key])
         return targets
