@@ -28,6 +28,8 @@ BACKOFF += tuple(timedelta(hours=hours) for hours in (2, 5, 10, 14, 20, 24, 24, 
 # What a "waiting" mail says now, or None if nothing that it is about waits for its recipient any more.
 Rewording = Callable[[Claim], Notice | None]
 
+_WORDED_LATE = ("waiting", "digest")
+
 log = logging.getLogger(__name__)
 
 
@@ -124,7 +126,7 @@ class Courier:
             account = session.scalar(select(Account).filter_by(name=claim.recipient))
         if claim.kind == "test":  # The server that was sending it has died, and nobody waits for the answer.
             raise _Unwanted
-        if claim.kind == "waiting":
+        if claim.kind in _WORDED_LATE:
             claim = self._as_it_stands(claim, account)
         if settings.smtp is None:
             raise _NotSetUp
@@ -141,7 +143,8 @@ class Courier:
         return account.email, text
 
     def _as_it_stands(self, claim: Claim, account: Account | None) -> Claim:
-        is_wanted = account and account.active and account.email and account.wants_waiting_mail
+        is_reached = account and account.active and account.email
+        is_wanted = is_reached and account and (account.wants_waiting_mail or claim.kind == "digest")
         notice = self._reword(claim) if is_wanted else None
         if notice is None:
             raise _Unwanted
@@ -164,6 +167,6 @@ class Courier:
 def _with_links(claim: Claim, settings: SiteSettings) -> str:
     url = settings.request_url(claim.request_id) if claim.request_id else ""
     paragraphs = [claim.body, "" if url in claim.body else url]
-    if claim.kind == "waiting":
+    if claim.kind in _WORDED_LATE:
         paragraphs.append(say("You can turn these mails off at %(address)s", address=f"{settings.address}/profile"))
     return joined("\n\n", paragraphs)

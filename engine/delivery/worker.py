@@ -34,7 +34,7 @@ log = logging.getLogger(__name__)
 class Worker:
     """`fire_timers(limit)` fires up to that many due timers, and says how many it fired.
 
-    `tell()` queues mail for those who have begun to be waited for because people have changed.
+    `tell()` queues mail for those who have begun to be waited for because people have changed, and digests.
     """
 
     def __init__(

@@ -5,6 +5,7 @@ from functools import partial
 from sqlalchemy import select
 
 from engine.delivery.worker import POLL_SECONDS, PRESUMED_DEAD_AFTER, Worker
+from engine.operations.requests.mail.digest import queue_digests
 from engine.operations.requests.mail.still_waiting import reworded
 from engine.operations.requests.mail.telling import tell_newly_waited
 from engine.operations.requests.timers import fire_due_timers
@@ -14,7 +15,12 @@ from engine.store.tables.delivery import WorkerRow
 
 def worker_for(site: Site, poll_seconds: float = POLL_SECONDS) -> Worker:
     """Not started yet. Use it in a `with`, or call `run_once`."""
-    fire_timers, tell = partial(fire_due_timers, site), partial(tell_newly_waited, site)
+
+    def tell() -> None:
+        tell_newly_waited(site)
+        queue_digests(site)
+
+    fire_timers = partial(fire_due_timers, site)
     return Worker(site.database, site.home, site.now, fire_timers, partial(reworded, site), tell, poll_seconds)
 
 

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from wtforms import BooleanField, DateField, HiddenField, PasswordField, StringField
 from wtforms.validators import InputRequired
 
+from engine.definition.time.calendar import timezones
 from engine.messages import say
 from engine.operations.errors import Invalid
 from engine.operations.people.absences import add_absence
@@ -23,6 +24,13 @@ class ProfileForm(StoredForm):
     email = StringField(say("Email address"), filters=[trimmed], render_kw={"autocomplete": "email"})
     current = PasswordField(say("Your password"), description=say("To confirm the new address."), render_kw=_CURRENT)
     wants_waiting_mail = BooleanField(say("Mail me when a request begins to wait for me"))
+    wants_digest = BooleanField(say("Mail me a list of all that waits, at 8 each morning"))
+    zone = HiddenField(render_kw={"data-own-zone": True})
+
+    def digest_zone(self, before: str) -> str:
+        """The browser's, when it is turned on."""
+        asked = self.zone.data if self.zone.data in timezones() else None
+        return (before or asked or "UTC") if self.wants_digest.data else ""
 
 
 class ChangePasswordForm(ChoosePasswordForm):

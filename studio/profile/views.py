@@ -17,11 +17,13 @@ from studio.context import actor, go_to, site
 from studio.profile.forms import AbsenceForm, ChangePasswordForm, ProfileForm, TokenForm
 
 blueprint = Blueprint("profile", __name__, url_prefix="/profile")
+_TYPED = ("display_name", "email", "wants_waiting_mail")
 
 
 def _details() -> ProfileForm:
     profile = my_profile(site(), actor())
-    return ProfileForm.of(fingerprint(profile), profile._asdict())
+    typed = {name: getattr(profile, name) for name in _TYPED}
+    return ProfileForm.of(fingerprint(profile), typed | {"wants_digest": bool(profile.digest_zone)})
 
 
 def _page(**given: Any) -> str:
@@ -53,7 +55,8 @@ def show() -> str:
 def save() -> ResponseReturnValue:
     form = ProfileForm()
     with form.saving(_details):
-        profile = Profile(*(form.data[name] for name in Profile._fields))
+        profile = Profile(*(form.data[name] for name in _TYPED))
+        profile = profile._replace(digest_zone=form.digest_zone(my_profile(site(), actor()).digest_zone))
         update_profile(site(), actor(), profile, form.current.data or "", request.remote_addr or "", form.seen.data)
         return go_to(url_for(".show"), say("Saved."))
     return _page(details=form), form.status

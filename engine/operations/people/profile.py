@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
+from engine.definition.time.calendar import timezones
 from engine.messages import say
 from engine.operations.access import Actor, audit
 from engine.operations.errors import Invalid
 from engine.operations.inputs import checked_email, checked_line
 from engine.operations.people.accounts import own_account
 from engine.operations.people.signing_in.passwords import confirm_password
+from engine.operations.requests.mail.digest import next_morning
 from engine.operations.requests.reseating import changing_people
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
@@ -21,10 +23,11 @@ class Profile(NamedTuple):
     display_name: str
     email: str
     wants_waiting_mail: bool
+    digest_zone: str = ""  # of a morning mail, or empty for none
 
 
 def _profile_of(account: Account) -> Profile:
-    return Profile(account.display_name, account.email, account.wants_waiting_mail)
+    return Profile(account.display_name, account.email, account.wants_waiting_mail, account.digest_zone or "")
 
 
 def my_profile(site: Site, actor: Actor) -> Profile:
@@ -37,6 +40,8 @@ def update_profile(
 ) -> None:
     """A new email address takes the current password, because reset links go there."""
     display_name, email = checked_line(profile.display_name, "display_name"), checked_email(profile.email)
+    if profile.digest_zone and profile.digest_zone not in timezones():
+        raise Invalid(say("Choose a time zone from the list."), "digest_zone")
     before = my_profile(site, actor)
     require_as_seen(seen, fingerprint(before), _CHANGED)
     if email != before.email:
@@ -49,6 +54,9 @@ def update_profile(
         if account.display_name != display_name:
             audit(session, actor, say("Changed their full name to “%(display_name)s”", display_name=display_name))
         account.display_name, account.wants_waiting_mail = display_name, profile.wants_waiting_mail
+        if profile.digest_zone != before.digest_zone:
+            account.digest_zone = zone = profile.digest_zone or None
+            account.digest_due = next_morning(site.now(), zone) if zone else None
         if email != before.email:
             account.email = email
             void_links(session.connection(), account.name)

@@ -21,7 +21,7 @@ from engine.store.tables.delivery import ABOUT_WAITING, GOING_NOWHERE, OutboxRow
 
 # `email`, `outside` (to an address) and `webhook` come from activities.
 # A `notice` is the site's own, and about no request.
-Kind = Literal["email", "outside", "webhook", "waiting", "notice", "invitation", "reset", "test"]
+Kind = Literal["email", "outside", "webhook", "waiting", "digest", "notice", "invitation", "reset", "test"]
 Status = Literal["pending", "held", "failed", "discarded", "sent"]
 
 MAIL_LANE = "mail"
@@ -95,6 +95,11 @@ def enqueue_waiting(connection: Connection, waits: Mapping[str, Iterable[int]], 
     numbers = {name: " ".join(map(str, sorted(ids))) for name, ids in sorted(waits.items())}
     subject = say("Waiting for you")
     _insert(connection, [_row("waiting", name, subject, ids, now) for name, ids in numbers.items()])
+
+
+def enqueue_digest(connection: Connection, name: str, now: datetime) -> None:
+    """It is worded when it is sent."""
+    _insert(connection, [_row("digest", name, say("Waiting for you"), "", now)])
 
 
 def enqueue_test(connection: Connection, recipient: str, subject: str, now: datetime) -> int:

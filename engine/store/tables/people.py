@@ -29,6 +29,9 @@ class Account(Base):
     # Part of every session's identity, so raising it ends them all.
     session_epoch: Mapped[int] = mapped_column(default=0)
     wants_waiting_mail: Mapped[bool] = mapped_column(default=True)
+    # The time zone of their morning mail, if they want one, and when the next is due.
+    digest_zone: Mapped[str | None]
+    digest_due: Mapped[datetime | None] = mapped_column(index=True)
     # Why their last sign-on did not tell their groups: missing or overage.
     groups_unread: Mapped[str | None]
 

@@ -29,7 +29,7 @@ def test_details_are_saved_and_a_new_address_takes_the_password(site, kim):
     refused = kim.post("/profile", data=typed)
     assert (refused.status_code, "김민지" in refused.text) == (422, True)
     kim.post("/profile", data=typed | {"current": PASSWORD})
-    assert my_profile(site, kim.actor) == ("김민지", "kim@example.com", False)
+    assert my_profile(site, kim.actor) == ("김민지", "kim@example.com", False, "")
 
 
 def test_a_new_password_ends_only_the_other_sessions(kim, visitor):
@@ -92,3 +92,9 @@ def test_days_away_are_whole_days_in_the_browsers_zone(site, signed_in, browse):
     [absence] = list_absences(site, actor, "kim")
     assert (absence.begins, absence.ends) == tuple(datetime(2090, 1, day, 15, tzinfo=UTC) for day in (6, 11))
     assert kim.accessibility_violations() == []
+
+
+def test_a_digest_takes_the_zone_of_the_browser_that_turns_it_on(site, kim):
+    for typed, zone in (("Asia/Tokyo", "Asia/Tokyo"), ("Europe/Paris", "Asia/Tokyo"), (None, ""), ("Nowhere", "UTC")):
+        kim.post("/profile", data={"wants_digest": "y", "zone": typed} if typed else {})
+        assert my_profile(site, kim.actor).digest_zone == zone

@@ -3,6 +3,7 @@
 from sqlalchemy import Connection
 
 from engine.messages import joined, say, say_count
+from engine.operations.requests.mail.digest import digest_for
 from engine.operations.requests.mail.waiting_mail import to_be_told, waiting_subject
 from engine.operations.requests.opening import load_request
 from engine.operations.site import Site
@@ -19,6 +20,8 @@ MAX_LISTED = 50
 
 def reworded(site: Site, mail: Claim) -> Notice | None:
     """None if none of its requests needs its recipient any more."""
+    if mail.kind == "digest":
+        return digest_for(site, mail.recipient)
     name, to = mail.recipient, frozenset((mail.recipient,))
     with site.database.read_connection() as connection:
         if mail.request_id and is_superseded(connection, mail.id, mail.request_id, name):
