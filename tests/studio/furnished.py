@@ -24,8 +24,10 @@ from engine.operations.people.tokens import create_token, list_tokens
 from engine.operations.people.users import Details, invite_user, update_user
 from engine.operations.requests import acting
 from engine.operations.requests.attachments import upload_file
+from engine.operations.requests.unfinished import save_unfinished
 from engine.operations.site import Site
 from engine.store.requests.attachments import read_reference
+from engine.store.requests.unfinished import Entered
 from studio.app import create_app
 from tests.engine.harness import document, steps
 from tests.studio.browsing import PASSWORD
@@ -135,6 +137,7 @@ class Furnished:
             started = acting.start(site, requester, "P", title=f"{MARK}request", data=given, entity=f"{MARK}request")
             acting.comment(site, approver, started.id, f"{MARK}request")
         acting.decide(site, approver, started.id, "APPROVED", note=f"{MARK}request")
+        save_unfinished(site, requester, "P", Entered(f"{MARK}request"))
         self.known["file"] = read_reference(file).key
 
     def sign_in(self, role):

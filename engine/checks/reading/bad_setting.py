@@ -12,6 +12,7 @@ from engine.definition.compiled import Action, Activity, Outcome, Process, State
 from engine.definition.conditions import Condition, compile_condition
 from engine.definition.fields import Field
 from engine.definition.fields.base import Problems
+from engine.definition.keys import fold
 from engine.definition.matrix import Matrix
 from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import ActivityType, OutcomeSpec
@@ -160,6 +161,8 @@ def _activity(process: Process, activity: Activity, place: str) -> Problems:
     if field.required and not value.strip():
         problem = say("%(place)s clears %(field)s, which is required.", place=place, field=field.label)
         yield problem, say("Give it a value, or make the field optional.")
+    elif fold(value.strip()) in field.words_for_now:
+        return
     elif not PLACEHOLDER.search(value):
         try:
             field.read(value)

@@ -109,7 +109,9 @@ class Classes:
         is_tested = bool(self._naming_tests[field.key] or self._other_tests[field.key])
         if field.names_people or (field.can_be_any_text and not is_tested):
             return False
-        if any(s in ("actor", "requester", "url") if isinstance(s, str) else s.names_people for s in sources):
+        if any(
+            s in ("actor", "requester", "url", "reference") if isinstance(s, str) else s.names_people for s in sources
+        ):
             return True
         return not (copy.is_whole or field.can_be_any_text or field.choices or all(s.choices for s in copy.sources))
 

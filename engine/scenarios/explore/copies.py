@@ -54,7 +54,7 @@ def copy_of(process: Process, activity: Activity, field: Field) -> Copy:
     pieces = PLACEHOLDER.split(activity.value or "")
     typed = {"title": THE_TITLE, "note": NOTE}
     placeholders = [
-        typed.get(fold(name), fold(name)) if fold(name) in PLACEHOLDERS else process.fields.find(name) or name
+        typed.get(fold(name), fold(name)) if fold(name) in PLACEHOLDERS else process.fields.find(name) or fold(name)
         for name in pieces[1::2]
     ]
     return Copy(field, pieces[::2], placeholders)

@@ -71,7 +71,7 @@ class Graph:
     @property
     def blind_spots(self) -> dict[str, str]:
         """A sentence for each thing that the search leaves out, by what it is about."""
-        return self.variables.classes.blind_spots | self.timetables.blind_spots
+        return self.variables.classes.blind_spots | self.timetables.blind_spots | self.survey.blind_spots
 
     def edges(self) -> list[Edge]:
         return [edge for node in (self.origin, *self.nodes) for edge in node.out]

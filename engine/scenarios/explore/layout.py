@@ -93,5 +93,6 @@ class Layout:
         return needed
 
     def _mentioned_in(self, state: State) -> Iterator[Subject]:
+        yield from self._survey.with_counts([state.due_date.field]) if state.due_date else ()
         yield from (subject for outcome in state.while_open.values() for subject in self._read_by(outcome))
         yield from (subject for activity in activities_in(state) for subject in self._touched(activity))

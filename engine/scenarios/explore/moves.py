@@ -45,6 +45,7 @@ class Move(NamedTuple):
     note: str = ""
     qualifier: str | None = None
     state: str = ""
+    date: str = ""  # of a wait that is not for the visit's own timers, but until the next deadline from this field
 
 
 class Played(NamedTuple):
@@ -119,7 +120,7 @@ def play(move: Move, situation: Situation, changes: Changes, candidates: Candida
         return _decide(move, move.outcome, situation, changes, data, candidates, budget)
     command: Command = Wait()
     if move.verb == "start":
-        command = Start(move.actor, request.title, request.data, move.state, url=REQUEST_URL)
+        command = Start(move.actor, request.title, request.data, move.state, url=REQUEST_URL, keeps_title=True)
     elif move.verb == "edit":
         awaited = (o for o in live_outcomes(situation).values() if o.awaited and is_offered(situation, o))
         pools = (Pool(situation, a, data) for o in awaited for a in filter(None, (*o.actions, o.also_by)))

@@ -1,20 +1,25 @@
 """From one try of the step to all the valuations for which it would have gone the same way."""
 
 from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from engine.definition.compiled import Action, Activity, Option, Targets
 from engine.definition.conditions import Condition
 from engine.definition.fields import FieldValue
 from engine.definition.targets import Target
+from engine.definition.time.due_dates import DueDate
 from engine.run.history.events import Entered, Reminded, Taken
 from engine.run.moving.conditions import holds
 from engine.run.request import Data
 from engine.run.situation import Situation
 from engine.run.working_copy import WorkingCopy
 from engine.scenarios.explore.answers import Answers
-from engine.scenarios.explore.sets import ALL, NONE, Valuation
+from engine.scenarios.explore.sets import ALL, NONE, Valuation, bits
+from engine.scenarios.explore.timing import NOW
 from engine.scenarios.explore.variables import FORGOTTEN, Variables
+
+_FAR_OFF = NOW.replace(year=9000)
 
 
 class Paused(Exception):
@@ -81,8 +86,8 @@ class Recording:
         self._read_before.append(part if is_in else sets.without(ALL, part))
         return is_in
 
-    def _write(self, work: WorkingCopy, values: dict[int, int]) -> None:
-        self.writes += (Write(self.events_so_far + len(work.events), *each) for each in values.items())
+    def _write(self, work: WorkingCopy | None, values: dict[int, int]) -> None:
+        self.writes += (Write(self.events_so_far + (len(work.events) if work else 0), *each) for each in values.items())
         self._now = {**self._now, **values}
         self._written = self._sets.after_setting(self._written, self._sets.exactly(values))
 
@@ -128,8 +133,27 @@ class Recording:
     def read_value(self, key: str) -> None:
         self._read(self._sets.only(self._now, self._variables.numbers([key])))
 
-    def due_by(self, rule: object) -> None:
-        """Such a deadline is one of the search's blind spots."""
+    def _is_blank(self, key: str) -> bool:
+        return key in self._variables.number and self._read(self._variables.blank(key))
+
+    def due_by(self, rule: DueDate) -> datetime | None:
+        survey = self._variables.survey
+        dated = survey.dates.get(rule.field)
+        if not dated or rule not in dated.rules or self._is_blank(rule.field):
+            return None
+        counts = bits(range(dated.rules.index(rule) + 1, len(dated.rules) + 1))
+        has_passed = self._read(self._sets.where(self._variables.number[survey.counts[rule.field]], counts))
+        return NOW - timedelta(days=1) if has_passed else _FAR_OFF
+
+    def pass_a_deadline(self, key: str) -> bool:
+        """The next one from this date. False if there is none."""
+        survey = self._variables.survey
+        number = self._variables.number[survey.counts[key]]
+        self._read(self._sets.only(self._now, 1 << number))
+        if (passed := self._now.get(number, 0)) == len(survey.dates[key].rules) or self._is_blank(key):
+            return False
+        self._write(None, {number: passed + 1})
+        return True
 
     def read_previous(self, state: str) -> None:
         number = self._variables.previous[state]
@@ -148,6 +172,8 @@ class Recording:
 
     def wrote_value(self, work: WorkingCopy, key: str, value: FieldValue | None) -> None:
         self._write(work, {self._variables.number[key]: self._variables.classes.number_of(key, value)})
+        if dated := self._variables.survey.dates.get(key):
+            self._write(work, {self._variables.number[dated.variable.key]: dated.passed(value, NOW)})
 
     def wrote_people(self, work: WorkingCopy, target: Target, ins: Iterable[str], outs: Iterable[str] | None) -> None:
         if facts := self._variables.facts.get(target):

@@ -1,9 +1,9 @@
 """From a run in the graph to a scenario, by playing it with a real request, a real clock and few made-up people."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 from engine.definition.compiled import Process
@@ -15,14 +15,17 @@ from engine.run.commands import Decide
 from engine.run.history.events import Parked, Taken
 from engine.run.moving.routing import routes
 from engine.run.recorder import TITLE
-from engine.run.request import NOBODY, Request, with_values
+from engine.run.request import NOBODY, Data, Request, with_values
 from engine.run.seats.eligibility import Pool
 from engine.run.seats.people import People
 from engine.run.situation import Situation
 from engine.scenarios.covering.marks import is_reminder, marks_of
+from engine.scenarios.explore.classes import Value
+from engine.scenarios.explore.dates import LEADS
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.moves import Played, play
 from engine.scenarios.explore.paths import Leg
+from engine.scenarios.explore.sets import Valuation
 from engine.scenarios.explore.steps import steps_of, wait_of
 from engine.scenarios.explore.survey import STAKEHOLDERS
 from engine.scenarios.explore.timing import Timer, rounds_of, start_moments, timers
@@ -56,7 +59,7 @@ def script_of(
     races = any(_races(graph.process, key) for key in {leg.hop.edge.target.request.state for leg in legs})
     for number, begins in enumerate(islice(start_moments(graph.process), None if races else 1)):
         at = begins if number else None
-        for tidy in (False, True):
+        for rehearsal.lead, tidy in product(LEADS if graph.survey.dates else LEADS[:1], (False, True)):
             if script := rehearsal.play(at, set(), tidy):
                 return script
             if script := rehearsal.play(at, set(graph.world.added), tidy):
@@ -95,6 +98,7 @@ class _Rehearsal:
         for _ in range(2):
             needed.update([world.people.managers.get(name) for name in needed if name])
         self._needed_people = needed
+        self.lead = LEADS[0]
 
     def guesses_are_right(self) -> bool:
         variables, known = self._graph.variables, dict[str, int]()
@@ -122,7 +126,7 @@ class _Rehearsal:
             edge, before = legs[0].hop.edge, situation
             timer, now = self._next_timer(legs[0], situation) if edge.move.verb == "wait" else (None, situation.now)
             played = self._played(legs[0], Situation(self._process, before.request, people, now))
-            if not (played and self._went_as_found(legs, before.request, played)):
+            if not (played and self._went_as_found(legs, before.request, played, now)):
                 return None
             situation = Situation(self._process, played.request or before.request, people, now)
             if timer is None:
@@ -135,6 +139,10 @@ class _Rehearsal:
         return Script(self._legs, prelude, moves, added) if self._ends_as_found(situation, before, played) else None
 
     def _next_timer(self, leg: Leg, situation: Situation) -> tuple[Timer, datetime]:
+        if key := leg.hop.edge.move.date:
+            dated = self._graph.survey.dates[key]
+            due = dated.rules[self._passed(key, leg.before)].moment(dated.calendar, situation.request.data.get(key))
+            return "", max(due or situation.now, situation.now)
         timetable, visit = leg.hop.edge.source.timetable, situation.request.visit
         assert timetable
         moments: dict[Timer, datetime | None] = dict([*visit.deadlines.items(), *enumerate(visit.reminders)])
@@ -144,6 +152,11 @@ class _Rehearsal:
     def _played(self, leg: Leg, situation: Situation) -> Played | None:
         graph, data, edge, forced = self._graph, situation.request.data, leg.hop.edge, leg.hop.forced
         changes = graph.variables.changes(data, leg.before, leg.edited, 1 << forced.variable if forced else 0)
+        if edge.move.verb == "start":
+            data = with_values(data, self._dates(leg, graph.survey.dates, data, {}, situation.now))
+            situation = situation.with_request(replace(situation.request, data=data))
+        else:
+            changes |= self._dates(leg, edge.move.editable, changes, data, situation.now)
 
         def candidates(pool: Pool) -> list[str]:
             return sorted(pool, key=lambda name: (not (edge.writes and name in edge.voters), graph.world.rank[name]))
@@ -159,7 +172,28 @@ class _Rehearsal:
             return played._replace(commands=[replace(c, next=None) for c in played.commands if isinstance(c, Decide)])
         return played
 
-    def _went_as_found(self, legs: list[Leg], before: Request, played: Played) -> bool:
+    def _passed(self, key: str, valuation: Valuation) -> int:
+        return valuation.get(self._graph.variables.number[self._graph.survey.counts[key]], 0)
+
+    def _dates(
+        self, leg: Leg, editable: Container[str], given: Mapping[str, Value], had: Data, now: datetime
+    ) -> dict[str, Value]:
+        """Real ones, of which as many deadlines have passed as the run has it."""
+        variables, found = self._graph.variables, dict[str, Value]()
+        for key, dated in self._graph.survey.dates.items():
+            passed, value = self._passed(key, leg.edited), given.get(key, had.get(key))
+            if (
+                key in editable
+                and key in variables.number
+                and value
+                and (key in given or dated.passed(value, now) != passed)
+            ):
+                days = (day for day in dated.days_with(passed, now, self.lead) if day != had.get(key))
+                own_class = leg.edited.get(variables.number[key], 0)
+                found[key] = next((day for day in days if variables.classes.is_in(key, day, own_class)), value)
+        return found
+
+    def _went_as_found(self, legs: list[Leg], before: Request, played: Played, now: datetime) -> bool:
         edges = [leg.hop.edge for leg in legs]
         if (played.refusal and played.refusal.code) != edges[0].refusal:
             return False
@@ -168,12 +202,18 @@ class _Rehearsal:
         marks = [mark for mark in marks_of(self._process, before.state, played.events) if not is_reminder(mark)]
         if edges[-1].target.phase != "resting":
             return marks[: len(found)] == found and (is_parked or not edges[-1].circles_from or bool(played.refusal))
-        return marks == found and bool(played.refusal or (played.request and self._holds(legs[-1], played.request)))
+        return marks == found and bool(
+            played.refusal or (played.request and self._holds(legs[-1], played.request, now))
+        )
 
-    def _holds(self, leg: Leg, request: Request) -> bool:
+    def _holds(self, leg: Leg, request: Request, now: datetime) -> bool:
         """Whether a request has the values that the graph has. Another voter may have put another name in a field."""
         variables = self._graph.variables
         values = {**request.data, TITLE: request.title}
+        for key, dated in self._graph.survey.dates.items():
+            count = dated.variable.key
+            matters = key in values and leg.hop.edge.target.needed & variables.numbers([count])
+            values[count] = str(dated.passed(values[key], now) if matters else self._passed(key, leg.after))
         return all(
             variables.classes.is_in(key, values.get(key), leg.after.get(number, 0))
             for key, number in variables.number.items()
@@ -191,7 +231,8 @@ class _Rehearsal:
             return True
         moments: dict[datetime, set[Timer]] = {}
         for key, moment in situation.request.visit.deadlines.items():
-            moments.setdefault(moment, set()).add(key)
+            if key in timers(situation.state):
+                moments.setdefault(moment, set()).add(key)
         found = (frozenset(timer for timer in due if isinstance(timer, str)) for due in last.target.timetable.ahead)
         return rounds_of(moments, situation.now) == tuple(filter(None, found))
 

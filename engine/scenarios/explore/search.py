@@ -149,10 +149,16 @@ class _Search:
             key = state, is_open = request.state, request.status == "open"
             if key not in self._moves:
                 moves = moves_of_people(self._variables, self._remembered, process.states[state], is_open)
-                self._moves[key] = [(m, self._variables.numbers(m.editable) if m.editable else 0) for m in moves]
+                self._moves[key] = [(m, self._editable_by(m)) for m in moves]
             yield from self._moves[key]
             if node.timetable != NO_TIMERS:
                 yield Move("wait"), 0
+            for date, count in self.graph.survey.counts.items():
+                if node.needed & self._variables.numbers([count]):
+                    yield Move("wait", date=date), 0
+
+    def _editable_by(self, move: Move) -> int:
+        return self._variables.numbers(self.graph.survey.with_counts(move.editable)) if move.editable else 0
 
     def _add_guesses(self, node: Node) -> bool:
         """Where `previous` is forgotten, it may mean any state from which a request is ever sent here."""

@@ -22,8 +22,8 @@ def steps_of(process: Process, played: Played, at: datetime | None) -> list[Step
 
 def wait_of(situation: Situation, timer: Timer, until: datetime) -> list[Step]:
     """In the timer's own words, if it waits for the whole of it."""
-    span = timers(situation.state)[timer]
-    is_whole = situation.process.calendar.add(situation.now, span) == until
+    span = timers(situation.state).get(timer)
+    is_whole = span and situation.process.calendar.add(situation.now, span) == until
     return [Step(wait=str(span) if is_whole else _duration(until - situation.now))] if until > situation.now else []
 
 

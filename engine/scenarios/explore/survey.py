@@ -10,6 +10,7 @@ from engine.definition.fields import Field
 from engine.definition.targets import InField, Requester, Stakeholders, Target, read_target
 from engine.scenarios.covering.parts import conditions_of, enabled_states, sound_tests, targets_of
 from engine.scenarios.explore.copies import NOTE, Copy, copy_of
+from engine.scenarios.explore.dates import dates_of
 
 STAKEHOLDERS = Stakeholders()
 
@@ -54,8 +55,13 @@ class Survey:
         self.targets |= self.gathered
         keys = [test.subject for test in self.tests if isinstance(test.subject, str)]
         keys += (key for target in self.targets for key in target.fields_read)
+        self.dates = dates_of(process)
+        self.counts = {key: dated.variable.key for key, dated in self.dates.items()}
+        keys += (key for key, dated in self.dates.items() if not dated.field.computed)
         # With all that is copied into them, the title and a decision's note too.
         self.fields: dict[str, Field] = {key: process.fields[key] for key in keys if key in process.fields}
+        self.fields |= {dated.variable.key: dated.variable for dated in self.dates.values()}
+        self.tests += (Test(d.variable.key, "eq", count) for d in self.dates.values() for count in d.variable.choices)
         self.copies: dict[Activity, Copy] = {}
         setters = [(a, a.field) for a in activities if a.type == "set_field" and a.field]
         while new := {a: copy_of(process, a, f) for a, f in setters if f.key in self.fields and a not in self.copies}:
@@ -63,6 +69,14 @@ class Survey:
             self.fields |= {source.key: source for copy in new.values() for source in copy.sources}
         self._sources: dict[tuple[Target, bool], list[Target]] = {}
         self.watched_by_rules = {key for rule in self.rules for key in fields_read(rule.when)}
+
+    def with_counts(self, keys: Iterable[str]) -> list[str]:
+        """Fields, and beside each date the count of its deadlines that have passed."""
+        return [each for key in keys for each in (key, self.counts.get(key)) if each]
+
+    @cached_property
+    def blind_spots(self) -> dict[str, str]:
+        return {f"field:{key}": gap for key, dated in self.dates.items() if (gap := dated.blind_spot(self.process))}
 
     def matters(self, activity: Activity) -> bool:
         return activity in self.copies or activity in self.stakeholder_changes

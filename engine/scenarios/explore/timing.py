@@ -6,7 +6,7 @@ from math import lcm
 from typing import NamedTuple
 
 from engine.definition.compiled import Activity, Outcome, Process, State
-from engine.definition.time.durations import Duration
+from engine.definition.time.durations import Duration, read_duration
 from engine.definition.time.working_hours import read_hours
 from engine.messages import say
 from engine.scenarios.explore.budget import Budget
@@ -14,6 +14,8 @@ from engine.scenarios.playing.dry_run import FIRST_MORNING
 
 # It is always this moment in a search. A timer that falls due is moved to it.
 NOW = datetime(2024, 1, 8, tzinfo=UTC)
+# When a reminder before the due date is taken to run. A script waits for its real time.
+_SOON = read_duration("1m")
 
 # A timed outcome's key, or a reminder's number.
 Timer = str | int
@@ -85,13 +87,14 @@ class Timetables:
     def _of(self, state: State) -> list[Timetable]:
         settings: list[_Setting] = []
         idle: list[_Setting] = []
-        acts = any(
-            map(self._matters, (activity for each in state.reminders if each.before_due for activity in each.run))
-        )
-        if acts or (state.due_date and any(outcome.after == "due" for outcome in state.while_open.values())):
-            self.blind_spots[state.key] = say(
-                "The search cannot follow what goes by the due date of %(state)s.", state=state.label
-            )
+        for number, reminder in enumerate(state.reminders):
+            if reminder.before_due and any(map(self._matters, reminder.run)):
+                self.blind_spots[state.key] = say(
+                    "The search cannot follow what a reminder before the due date changes in %(state)s.",
+                    state=state.label,
+                )
+            elif reminder.before_due and self._every_reminder and (state.due_in or state.due_date):
+                idle.append((number, _SOON, None))
         for timer, span in timers(state).items():
             if isinstance(timer, str):
                 settings.append((timer, span, None))

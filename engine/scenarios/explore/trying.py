@@ -43,7 +43,11 @@ class Trying:
         graph, variables = self._graph, self._variables
         recording = Recording(variables, graph.answers(node.request.requester or move.actor), old, new, editable)
         situation, timetable = graph.situation(node, old, recording), node.timetable
-        if move.verb == "wait" and timetable:
+        if move.date:
+            if not recording.pass_a_deadline(move.date):
+                return ALL, recording.guard, []
+            situation.request.wake_at = NOW
+        elif move.verb == "wait" and timetable:
             due, timetable = timetable.advanced()
             situation.request = with_due(graph.process, situation.request, due)
         data = recording.unedited = situation.request.data
@@ -70,6 +74,7 @@ class Trying:
         if node.phase != "passing" and edge.target in self.circling:
             circles = self._sets.before_setting(self.circling[edge.target], edge.values)
             if self._sets.contains(circles, new):
+                situation = self._with_real_dates(situation, self._sets.pick(edge.values, new))
                 edge = self._stopped(edge, self._sets.intersection(edge.guard, circles), situation, timetable)
             else:
                 edge.guard = self._sets.without(edge.guard, circles)
@@ -105,6 +110,15 @@ class Trying:
         elif number == SHARED and source.request.state != state:
             yield number, FORGOTTEN
 
+    def _with_real_dates(self, situation: Situation, valuation: Valuation) -> Situation:
+        """For a step that is not recorded, and so counts its deadlines itself."""
+        request = situation.request.copy()
+        for key, dated in self._graph.survey.dates.items():
+            if key in request.data:
+                passed = valuation.get(self._variables.number[dated.variable.key], 0)
+                request.data = {**request.data, key: next(dated.days_with(passed, NOW, 1))}
+        return situation.with_request(request)
+
     def _stopped(self, edge: Edge, guard: int, situation: Situation, timetable: Timetable | None) -> Edge:
         """What becomes of a move that would set off a circle: a command is refused, and a timer is parked."""
         node = edge.source
@@ -112,6 +126,8 @@ class Trying:
         stopped.circles_from = edge.target
         if edge.move.verb in ("wait", "go_on"):
             request = situation.request.copy()
+            if edge.move.date:
+                request.visit, stopped.values, stopped.writes = edge.target.request.visit, edge.values, edge.writes
             events = step(situation.process, request, Wait(), situation.people, NOW).events
             stopped.events = (parked,) = (next(event for event in events if isinstance(event, Parked)),)
             request.visit = replace_in(request.visit, parked=request.visit.parked | {parked.outcome})

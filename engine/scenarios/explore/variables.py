@@ -89,6 +89,8 @@ class Variables:
             elif subject:
                 request.stakeholders |= {str(subject.person)}
         request.title = str(values.pop(TITLE, ""))
+        for count in self.survey.counts.values():
+            del values[count]
         request.data = {key: value for key, value in values.items() if value is not None}
         if request.state in self.previous and (value := valuation.get(self.previous[request.state], 0)) > FORGOTTEN:
             request.sent_from = {request.state: self.states[value - 2]}
@@ -106,6 +108,7 @@ class Variables:
         return {
             key: min(self.classes.values[key][number], key=lambda value: value == data.get(key))
             for key, number in keys.items()
+            if key not in self.survey.counts.values()
         }
 
     def at_start(self) -> int:

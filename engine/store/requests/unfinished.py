@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from datetime import datetime, timedelta
+from itertools import islice
 from typing import Any, NamedTuple
 
 from msgspec import Struct, json
 from sqlalchemy import Connection, delete, func, insert, or_, select, update
 
+from engine.definition.fields.file import file_name
 from engine.store.requests.attachments import FileRef, read_reference
 from engine.store.requests.stored import MAX_ID
 from engine.store.tables.delivery import AttachmentRow
@@ -35,6 +37,11 @@ class Unfinished(NamedTuple):
     label: str  # of the process
     saved_at: datetime
     entered: Entered
+
+    @property
+    def gist(self) -> str:
+        """Its first values, which tell it from others that have no title."""
+        return " · ".join(file_name(text)[:40] for text in islice(filter(None, texts_among(self.entered.data)), 3))
 
     @property
     def kept_until(self) -> datetime:

@@ -21,6 +21,7 @@ def test_a_request_is_answered_whole(api, clock):
         "revision": 2,
         "data": data,
         "title": "Chairs",
+        "reference": None,
         "entity": "oid:1",
         "requester": "requester",
         "stakeholders": [],

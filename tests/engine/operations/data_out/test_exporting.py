@@ -36,7 +36,7 @@ def test_a_row_for_each_request_with_the_fields_of_every_version(any_site, clock
     assert (rows[0]["Project"], rows[0]["Due (UTC)"], rows[0]["Closed (UTC)"]) == ("Apollo", "2024-01-12 20:00:00", "")
     assert list(rows[4].values()) == [
         *("3", "Expenses", "1", "Claim 3", "requester", "", "Refused", "denied", "Rejected", "Far too dear"),
-        *("2024-01-08 09:00:00", "2024-01-08 10:00:00", "", "2024-01-08 10:00:00", "1.0", "30.50", "", ""),
+        *("2024-01-08 09:00:00", "2024-01-08 10:00:00", "", "2024-01-08 10:00:00", "1.0", "", "30.50", "", ""),
     ]
     assert list(rows[0])[-3:] == ["Amount", "Project", "Memo"]
 

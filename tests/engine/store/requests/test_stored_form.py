@@ -33,9 +33,10 @@ ELIGIBLE = events.Eligible(action="AGREE", takes="all", count=2, people=("ann", 
 
 # No member is empty, and each is named, so that two which change places are found out.
 EVENTS = [
-    events.Started(AT, actor="ann", title="Desk", data=DATA),
+    events.Started(AT, actor="ann", title="Desk", data=DATA, reference="R-1"),
     events.Entered(AT, state="A", status="open", due=DUE, option="A.YES"),
     events.DueSet(AT, due=DUE),
+    events.DueMoved(AT, due=LATER),
     events.Voted(AT, **VOTE, next="B", intervention="by_voter"),
     events.Stayed(AT, **VOTE, intervention="by_requester"),
     events.Taken(
@@ -98,6 +99,7 @@ REQUEST = Request(
         stand_ins={"bob": "ann"},
         handed={"cy": "bob"},
         handed_as={"cy": frozenset({"manager"})},
+        reminded_for=((0, DUE),),
     ),
     wake_at=LATER,
     rested_in="B",
@@ -107,6 +109,7 @@ REQUEST = Request(
     stood_in={"ann": {"bob": AT}},
     migrated_by=ONE,
     started_on=date(2024, 1, 8),
+    reference="R-1",
 )
 COMMANDS = [
     commands.Start(actor="ann", title="Desk", data={"b": Decimal("1.50"), "a": "é"}, state="A", entity="oid:1"),
@@ -161,17 +164,19 @@ def test_rows_and_several_values_are_as_pinned_and_keep_their_classes():
 
 def test_what_the_first_release_stored_is_read_whole():
     added_since = {"intervention": None, "eligible": (), "previous": {}, "addresses": frozenset(), "quoted": {}}
+    added_since |= {"reference": ""}
     assert events_from_json(text_of(FIRST["events"]), AT) == [
         replace(event, **{name: empty for name, empty in added_since.items() if hasattr(event, name)})
         for event in EVENTS
-        if not isinstance(event, events.NotSet | events.GainedView)
+        if not isinstance(event, events.NotSet | events.GainedView | events.DueMoved)
     ]
     assert request_in(FIRST) == replace(
         REQUEST,
         stood_in={},
         migrated_by=frozenset(),
         started_on=None,
-        visit=structs.replace(REQUEST.visit, handed_as={}),
+        reference="",
+        visit=structs.replace(REQUEST.visit, handed_as={}, reminded_for=()),
     )
     assert events_from_json("[]", AT) == []
 

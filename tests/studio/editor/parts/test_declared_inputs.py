@@ -12,7 +12,7 @@ from engine.definition.spec.when import When
 from studio.editor.forms.declared import editing
 from studio.editor.forms.offers import Offers
 from studio.editor.forms.settings import SettingsForm
-from studio.editor.parts.state import ReminderRow
+from studio.editor.parts.deadline import ReminderRow
 from tests.studio.editor.parts.claims import Draft
 
 
@@ -43,6 +43,7 @@ def test_each_kind_of_setting_is_labelled_and_read(app, site, owner):
 def test_such_inputs_are_drawn(site, owner):
     form = Draft(site, owner).form("CHECK")
     form.add_row("reminders")
-    assert "every" in ReminderRow.FURTHER
+    assert "run" in ReminderRow.FURTHER
     form.save(reminders__0__after=["1", "d"], reminders__0__every=["2", "d"])
+    assert form.html.select_one("select[name=reminders-0-run]")
     assert form.html.select_one("input[name=reminders-0-every]")["value"] == "2"

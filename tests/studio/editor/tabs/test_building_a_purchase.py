@@ -51,7 +51,7 @@ def build_purchase(designer, owner):
 
     designer.tab("Design")
     designer.select("state:")
-    designer.fill(label="Review", by="The requester’s manager", due_in=("3", "working days"))
+    designer.fill(label="Review", by="The requester’s manager", due_in__time=("3", "working days"))
     designer.add_row("reminders")
     designer.fill(**{"reminders-0-after": ("2", "working days"), "reminders-0-every": ("1", "working days")})
     designer.new_part_for(
