@@ -16,6 +16,7 @@ from engine.operations.requests.opening import open_request
 from engine.operations.requests.redesigning.migration import migrate_requests
 from engine.operations.requests.redesigning.replay import replay_recent
 from engine.operations.requests.searching import Filters, find_requests
+from engine.operations.requests.unfinished import copy_request
 from engine.run.history.events import GainedView
 from engine.scenarios.playing.cast import cast_of, people_of
 from engine.store.requests.attachments import read_reference
@@ -130,6 +131,12 @@ def test_verifying_follows_an_edit_by_someone_who_is_no_reader_any_more(site):
         replace(people := people_of(live.process, cast_of(live.process)), active=people.active - {"r1"}), True
     )
     assert [verdict[1:] for verdict in verify_requests(site)] == [([], "")]
+
+
+def test_a_copy_has_only_what_its_maker_sees(site):
+    live = started(site, design())
+    copies = [str(copy_request(site, live[name], live.id)) for name in ("requester", "r2")]
+    assert [each.count("zx99") for each in copies] == [0, 2]
 
 
 def test_a_replay_leaves_out_requests_that_hide_something(site):
