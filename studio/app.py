@@ -28,6 +28,7 @@ FEATURES = [
     "health",
     "home",
     "importing",
+    "inputs",
     "manual",
     "pictures",
     "editor.page",

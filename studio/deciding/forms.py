@@ -1,97 +1,56 @@
 """Starting and deciding. Each form is built for one process, request and person."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple, Self
+from collections.abc import Mapping
+from typing import Any, Self
 
 from flask import request
-from werkzeug.datastructures import FileStorage
-from wtforms import SelectField, StringField, TextAreaField
+from wtforms import StringField, TextAreaField
 
-from engine.definition.compiled import Process
-from engine.definition.fields import Field
 from engine.definition.time.durations import read_duration
 from engine.definition.words.parts import path_words
 from engine.messages import list_of, say
-from engine.run.commands import Decide, Edit, Start
-from engine.run.refusal import Refusal
+from engine.run.commands import Changes, Decide, Edit, Start
+from engine.run.form.giving import without_computed
+from engine.run.form.live import LiveField
+from engine.run.form.start_view import StartView
 from engine.run.standing.choices import Choice
 from engine.run.view.request_view import RequestView
-from studio.inputs.base import Form, trimmed
+from studio.deciding.request_form import RequestForm, Surroundings, menu, value_inputs
+from studio.inputs.base import trimmed
 from studio.inputs.duration import DurationField
-from studio.inputs.picker import Offer
-from studio.inputs.value import ValueInput
 
 
-class Surroundings(NamedTuple):
-    """What differs between a dry run and a real request."""
-
-    keep_file: Callable[[FileStorage], str]  # gives the text that the field holds for it
-    people: list[Offer]
-    people_url: str = ""
-    file_limits: Callable[[], dict[str, Any]] = dict  # attributes for a file's input
-
-
-def menu(label: str, *validators: Any, **more: Any) -> SelectField:
-    """The step or the operation judges what is chosen, and says more than that it is not on offer."""
-    return SelectField(label, validators, validate_choice=False, default="", **more)
-
-
-def _value_inputs(fields: Iterable[Field]) -> dict[str, Any]:
-    return {f"data-{field.key}": ValueInput(field.label, field=field, description=field.help) for field in fields}
-
-
-class RefusableForm(Form):
-    def refuse(self, refusal: Refusal, outcome: str = "") -> None:
-        names = (f"data-{refusal.about}", f"{refusal.about}-{outcome}", refusal.about)
-        self.add_error(refusal.message, next((name for name in names if name in self._fields), None))
-        self._status = 409 if refusal.code == "stale" else 422
-
-
-class _RequestForm(RefusableForm):
-    def __init__(self, surroundings: Surroundings, **more: Any) -> None:
-        super().__init__(**more)
-        self._surroundings = surroundings
-        self.inputs = [field for field in self if isinstance(field, ValueInput)]
-        for each in self.inputs:
-            each.uploads, each.marked_required = True, each.field.required
-            if each.field.names_people:
-                each.offers, each.url = surroundings.people, surroundings.people_url
-            elif each.field.holds_files:
-                each.render_kw = surroundings.file_limits()
-
-    def validate(self, extra_validators: Any = None) -> bool:
-        """Uploads are kept whatever else is wrong, so that they stay in the form when it comes back."""
-        super().validate(extra_validators)
-        for each in (each for each in self.inputs if each.field.holds_files):
-            for upload in (upload for upload in request.files.getlist(each.name) if upload.filename):
-                with self.showing_errors(about=each.name):
-                    each.add_text(self._surroundings.keep_file(upload))
-        return not self.errors
-
-    def given(self) -> dict[str, Any]:
-        return {each.field.key: each.value() for each in self.inputs}
-
-
-class StartForm(_RequestForm):
+class StartForm(RequestForm):
     title = StringField(say("Title"), filters=[trimmed], description=say("What people will see in their inbox."))
     state = menu(say("Start in"))
     asks_for_title = True
+    _view: StartView
 
     @classmethod
-    def of(cls, process: Process, surroundings: Surroundings, **more: Any) -> Self:
-        inputs = _value_inputs(field for field in process.fields.values() if field.at_start)
-        form: Self = type(cls.__name__, (cls,), inputs)(surroundings, **more)
+    def of(cls, view: StartView, surroundings: Surroundings, data: Changes | None = None, **more: Any) -> Self:
+        process = view.process
+        asked = [field for field in process.fields.values() if field.at_start]
+        shown = {f"data-{key}": value for key, value in view.defaults(asked).items()} | dict(data or {})
+        kind = type(cls.__name__, (cls,), value_inputs(asked))
+        form: Self = kind(process, view.people, surroundings, data=shown, **more)
+        form._view = view
+        form._offer_defaults(view)
         form.title.render_kw = {"placeholder": process.label}
         form.asks_for_title = not process.spec.title.strip()
         form.state.choices = {"": ""} | {key: state.label for key, state in process.starts.items()}
         return form
 
+    def _work_out(self, typed: Changes) -> Mapping[str, LiveField]:
+        return self._view.live(typed)
+
     def command(self, person: str) -> Start:
-        data = {key: value for key, value in self.given().items() if value is not None}
+        """A default that was cleared is given as a blank."""
+        given = ((each.field, each.value()) for each in self._asked())
+        data = {field.key: value for field, value in given if value is not None or field.default}
         return Start(person, self.title.data or "", data, self.state.data or None)
 
 
-class DecisionForm(_RequestForm):
+class DecisionForm(RequestForm):
     """The button that was pressed is `outcome`. With none, the data is saved alone."""
 
     note = TextAreaField(say("Note"), filters=[trimmed], render_kw={"rows": 2})
@@ -101,7 +60,7 @@ class DecisionForm(_RequestForm):
     def of(cls, view: RequestView, surroundings: Surroundings, **more: Any) -> Self:
         offered = view.choices()
         editable = view.editable_alone().union(*(choice.editable for choice in offered if choice.available))
-        fields = _value_inputs(field for field in view.process.fields.values() if field.key in editable)
+        fields = value_inputs(field for field in view.process.fields.values() if field.key in editable)
         for outcome in (choice.outcome for choice in offered if choice.available):
             if outcome.options:
                 fields[f"next-{outcome.key}"] = menu(say("Where %(outcome)s leads", outcome=outcome.label))
@@ -115,7 +74,8 @@ class DecisionForm(_RequestForm):
         return form
 
     def __init__(self, view: RequestView, choices: list[Choice], surroundings: Surroundings, **more: Any) -> None:
-        super().__init__(surroundings, **more)
+        super().__init__(view.process, view.people, surroundings, **more)
+        self._offer_defaults(StartView(view.process, view.request.requester, view.people, view.now))
         self.view, self.choices, self.can_save_alone = view, choices, bool(view.editable_alone())
         self.with_due_date = [each.outcome.label for each in choices if view.takes_a_due_date(each)]
         self.due.description = say(
@@ -126,16 +86,16 @@ class DecisionForm(_RequestForm):
 
     def _offer_routes(self) -> None:
         """By the data as typed, since a change can open or close a way."""
-        try:
-            typed = self.given()
-        except ValueError:
-            typed = {}
+        typed = self.given()
         for choice in self.choices:
             if field := self._fields.get(f"next-{choice.outcome.key}"):
                 usable = self.view.routes(choice.outcome, typed)
                 ways = {route.option.path: path_words(self.view.process, route.destination) for route in usable}
                 field.choices = {"": say("Choose where next…"), **ways} if len(ways) > 1 else {}
                 field.data = field.data if field.choices else ""
+
+    def _work_out(self, typed: Changes) -> Mapping[str, LiveField]:
+        return self.view.live(typed, frozenset(typed))
 
     def extras(self, choice: Choice) -> list[Any]:
         """The inputs that belong to one outcome."""
@@ -153,15 +113,19 @@ class DecisionForm(_RequestForm):
 
     def _changes(self) -> dict[str, Any]:
         """Only what differs, since some of these fields are open with one outcome and not with another."""
+        typed = {each.field.key: each.value() for each in self._asked()}
         fields, before = self.view.process.fields, self.view.request.data
 
         def differs(key: str, given: Any) -> bool:
             try:
-                return fields[key].convert(given) != before.get(key)
+                field, was = fields[key], before.get(key)
+                return field.convert(given) != (
+                    field.convert(without_computed(field, was)) if field.holds_rows else was
+                )
             except ValueError:
                 return True
 
-        return {key: given for key, given in self.given().items() if differs(key, given)}
+        return {key: given for key, given in typed.items() if differs(key, given)}
 
     def command(self, revision: int | None = None) -> Decide | Edit:
         outcome = request.form.get("outcome")

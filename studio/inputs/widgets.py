@@ -1,6 +1,5 @@
 """How each type of field is typed and read on a page."""
 
-import json
 from collections.abc import Callable
 from datetime import date
 from decimal import Decimal
@@ -10,27 +9,33 @@ from urllib.parse import quote
 from babel.dates import format_date
 
 from engine.definition.fields import FIELD_TYPES, Field, value_as_text
+from engine.definition.fields.counted import CountedField
 from engine.definition.fields.link import LinkField
 from engine.definition.fields.number import NumberField
-from engine.messages import say
-from engine.run.form.giving import without_computed
+from engine.definition.form.operands import Operand
+from engine.messages import say, sentences
 from studio.inputs.locale import number_for_reading, number_for_typing, number_from_typing, readers_locale
 from studio.inputs.picker import Offer
+from studio.inputs.sheets import bare_number, date_reader
+
+
+def _range_words(least: str | None, most: str | None) -> str:
+    if least and most:
+        return say("From %(least)s to %(most)s.", least=least, most=most)
+    return say("From %(least)s.", least=least) if least else say("Up to %(most)s.", most=most) if most else ""
 
 
 class Widget:
     """A line of text. `control` picks what macros/forms.html draws."""
 
-    control: ClassVar[Literal["line", "lines", "menu", "picker", "files"]] = "line"
+    control: ClassVar[Literal["line", "lines", "menu", "picker", "files", "table"]] = "line"
+    size: ClassVar[Literal["short", "medium", "long"]] = "long"  # as a table's column
+    is_figure: ClassVar[bool] = False  # whether a column of it is read by its right edge
     is_long: ClassVar[bool] = False  # whether a value wants the whole width of a list
     is_localised: ClassVar[bool] = False  # whether it is typed in the reader's own way
 
     def __init__(self, field: Field) -> None:
         self.field = field
-
-    def texts_of(self, value: Any) -> list[object]:
-        """What a stored or given value puts in the input."""
-        return list(value) if isinstance(value, list | tuple) else [value]
 
     def for_typing(self, text: str) -> str:
         """From what a file would say. Raises ValueError if that does not fit."""
@@ -39,6 +44,18 @@ class Widget:
     def from_typing(self, text: str) -> str:
         """As a file would say it. Raises ValueError if it could be misread."""
         return text
+
+    def sheet_reader(self, column: list[str]) -> Callable[[str], str]:
+        """From a cell of this pasted column to what would be typed. It raises ValueError for one that does not fit."""
+        return self.for_typing
+
+    def hint(self) -> str:
+        """The limits that are known before anything is typed."""
+        field = self.field
+        if not isinstance(field, CountedField):
+            return ""
+        least, most = field.min or 0, field.max
+        return sentences(field.too_few(least) if least > 1 else "", field.too_many(most) if most else "")
 
     def attributes(self, text: str) -> dict[str, str]:
         """Of a line that holds this text."""
@@ -62,13 +79,24 @@ class LongTextWidget(Widget):
 
 class NumberWidget(Widget):
     field: NumberField
-    is_localised = True
+    size = "short"
+    is_figure = is_localised = True
 
     def for_typing(self, text: str) -> str:
         return number_for_typing(value_as_text(self.field.convert(text)))
 
     def from_typing(self, text: str) -> str:
         return number_from_typing(text)
+
+    def sheet_reader(self, column: list[str]) -> Callable[[str], str]:
+        return lambda text: number_for_typing(number_from_typing(bare_number(text, self.field.unit)))
+
+    def hint(self) -> str:
+        """That an amount is not negative goes without saying."""
+        least, most = (
+            None if each is None else self.for_reading(each, str) for each in (self.field.min, self.field.max)
+        )
+        return _range_words(least if most or self.field.min else None, most)
 
     def attributes(self, text: str) -> dict[str, str]:
         """A phone's keys for decimals have no minus."""
@@ -79,6 +107,19 @@ class NumberWidget(Widget):
 
 
 class DateWidget(Widget):
+    size = "medium"
+
+    def sheet_reader(self, column: list[str]) -> Callable[[str], str]:
+        return date_reader(column)
+
+    def hint(self) -> str:
+        ends = (self.field.min, self.field.min_from), (self.field.max, self.field.max_from)
+        today = say("today")
+        least, most = (
+            self.for_reading(day, str) if day else today if by == Operand("today") else None for day, by in ends
+        )
+        return _range_words(least, most)
+
     def for_typing(self, text: str) -> str:
         return value_as_text(self.field.convert(text))
 
@@ -92,6 +133,7 @@ class DateWidget(Widget):
 
 class BooleanWidget(Widget):
     control = "menu"
+    size = "short"
 
     def for_typing(self, text: str) -> str:
         return "true" if self.field.convert(text) else "false"
@@ -102,6 +144,7 @@ class BooleanWidget(Widget):
 
 class ChoiceWidget(Widget):
     control = "menu"
+    size = "medium"
 
     def for_typing(self, text: str) -> str:
         return value_as_text(self.field.convert(text))
@@ -142,19 +185,10 @@ class EmailWidget(Widget):
 
 
 class TableWidget(Widget):
-    """Its rows are typed as a file says them."""
+    """Each of its cells has the widget of its column."""
 
-    control = "lines"
+    control = "table"
     is_long = True
-
-    def texts_of(self, value: Any) -> list[object]:
-        return [json.dumps(without_computed(self.field, value), default=str, ensure_ascii=False)]
-
-    def from_typing(self, text: str) -> Any:
-        try:
-            return json.loads(text, parse_float=str, parse_int=str, parse_constant=str)
-        except (ValueError, RecursionError):
-            raise ValueError(say("This takes a list of rows, each with a value for its columns.")) from None
 
 
 WIDGETS: dict[str, type[Widget]] = {

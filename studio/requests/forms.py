@@ -7,7 +7,8 @@ from engine.messages import say
 from engine.run.commands import AddStakeholders, Comment, HandOver, Move, RemoveStakeholders
 from engine.run.refusal import Refusal
 from studio.context import actor
-from studio.deciding.forms import RefusableForm, StartForm, menu
+from studio.deciding.forms import StartForm
+from studio.deciding.request_form import RefusableForm, menu
 from studio.inputs.base import trimmed
 from studio.inputs.picker import Picker
 

@@ -29,7 +29,7 @@ from engine.operations.requests.searching import (
 )
 from engine.operations.requests.unfinished import count_unfinished
 from studio.context import actor, site, streamed
-from studio.deciding.forms import menu
+from studio.deciding.request_form import menu
 from studio.deciding.standing import Standing
 from studio.inputs.base import Form, trimmed
 from studio.inputs.locale import readers_locale

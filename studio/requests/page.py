@@ -82,8 +82,9 @@ class RequestPage:
 
     def _decision_form(self, formdata: Any) -> DecisionForm:
         data = self.request.data
-        named = (name for key, field in self.process.fields.items() for name in field.people_in(data.get(key)))
-        return DecisionForm.of(self.view, surroundings(self._offers(named)), formdata=formdata)
+        named = (name for key, field in self.process.fields.items() for name in field.users_in(data.get(key)))
+        live_url = url_for("requests.live", request_id=self.view.id)
+        return DecisionForm.of(self.view, surroundings(live_url, self._offers(named)), formdata=formdata)
 
     def unplaced(self) -> list[tuple[str, str]]:
         """What was typed into a decision that has no input now."""

@@ -16,18 +16,20 @@ from engine.operations import seen
 from engine.operations.requests.attachments import too_large, upload_cap, upload_file
 from engine.store.site.settings import MEGABYTE
 from studio.context import actor, site
-from studio.deciding.forms import Surroundings
+from studio.deciding.request_form import Surroundings
 from studio.inputs.base import trimmed
 from studio.inputs.picker import Offer
+from studio.inputs.table import typed_rows
 from studio.inputs.value import ValueInput
 
 
-def surroundings(people: Iterable[Offer] = ()) -> Surroundings:
+def surroundings(live_url: str, people: Iterable[Offer] = ()) -> Surroundings:
     return Surroundings(
         lambda upload: upload_file(site(), actor(), upload.filename or "", upload.stream),
         list(people),
         url_for("people.search"),
         _file_limits,
+        live_url,
     )
 
 
@@ -54,6 +56,16 @@ def repeat_key() -> str | None:
 def fingerprint(name: str, texts: Iterable[str]) -> str:
     """A form sends one for each value that it was drawn with, which tells what was typed from what was left alone."""
     return f"{name} {seen.fingerprint([text for text in map(trimmed, texts) if text])}"
+
+
+def _plain(text: str) -> str:
+    """A table's rows as a spreadsheet takes them, and a file by its name."""
+    try:
+        rows = typed_rows([text])
+    except ValueError:
+        return file_name(text)
+    keys = dict.fromkeys(key for row in rows for key in row)
+    return "\n".join("\t".join(", ".join(map(file_name, row.get(key, ()))) for key in keys) for row in rows) or text
 
 
 class Typed:
@@ -101,7 +113,7 @@ class Typed:
 
     def _in_words(self, name: str, process: Process | None) -> Iterator[tuple[str, str]]:
         kind, _, key = name.partition("-")
-        texts = [*map(file_name, self.values.getlist(name)), *self._uploads(name)]
+        texts = [*map(_plain, self.values.getlist(name)), *self._uploads(name)]
         text = ", ".join(dict.fromkeys(filter(None, map(trimmed, texts))))
         if not text:
             return

@@ -13,9 +13,12 @@ from engine.operations.idempotency import KeyReused
 from engine.operations.requests import unfinished
 from engine.operations.requests.acting import send_start
 from engine.operations.requests.starting import own_start_form, startable_processes
+from engine.run.form.start_view import StartView
 from engine.run.refusal import Refusal
+from engine.run.seats.people import People
 from engine.store.requests.unfinished import Entered, Unfinished, texts_among
 from studio.context import actor, go_to, number_argument, site
+from studio.inputs.picker import Offer
 from studio.requests.forms import NewRequestForm
 from studio.requests.sending import Typed, repeat_key, surroundings
 
@@ -26,14 +29,14 @@ def choose() -> str:
 
 
 def new(key: str) -> Response:
-    process, version, *_ = own_start_form(site(), actor(), key)
+    process, version, people, *_ = own_start_form(site(), actor(), key)
     saved_as, shown, unplaced = number_argument("unfinished"), {"entity": request.args.get("entity")}, []
     if saved_as and request.method == "GET":
         saved = unfinished.get_unfinished(site(), actor(), saved_as)
         if saved.process != process.key:
             return _go_on_with(saved)
         shown, unplaced = _inputs_of(process, saved.entered), list(_without_place(process, saved.entered))
-    form = NewRequestForm.of(process, surroundings(), data=shown)
+    form = _form(process, people, shown)
     if form.validate_on_submit():
         try:
             with form.showing_errors():
@@ -43,6 +46,19 @@ def new(key: str) -> Response:
     unplaced += Typed().without_place({each.name for each in form}, process)
     named = {"process": process, "version": version, "form": form, "unplaced": unplaced, "saved_as": saved_as}
     return make_response(render_template("requests/new.html", **named), form.status)
+
+
+def _form(process: Process, people: People, shown: dict[str, Any]) -> NewRequestForm:
+    around = surroundings(url_for("requests.new_live", key=process.key))
+    form = NewRequestForm.of(StartView(process, actor().name, people, site().now()), around, shown)
+    named = (name for each in form.inputs if each.field.names_people for name in each.texts)
+    around.people.extend(Offer(name, people.display(name)) for name in dict.fromkeys((*named, actor().name)))
+    return form
+
+
+def live(key: str) -> dict[str, Any]:
+    process, _, people, *_ = own_start_form(site(), actor(), key)
+    return _form(process, people, {}).live_answer()
 
 
 def _start(form: NewRequestForm, key: str, saved_as: int | None) -> Response:

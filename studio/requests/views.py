@@ -1,6 +1,7 @@
 """The addresses of real requests."""
 
 import secrets
+from typing import Any
 
 from flask import Blueprint, Response, render_template
 
@@ -11,11 +12,13 @@ from engine.operations.requests.opening import get_request
 from engine.operations.requests.searching import MAX_COUNT, Filters, find_requests, inbox_counts
 from engine.run.view.names import names
 from studio.context import actor, htmx, number_argument, site, streamed
+from studio.deciding.forms import DecisionForm
 from studio.display import share_with_templates
 from studio.pictures.switches import view_asked
 from studio.pictures.views import diagram_markup
 from studio.requests import acting, inbox, starting
 from studio.requests.page import RequestPage, file_url
+from studio.requests.sending import surroundings
 
 blueprint = Blueprint("requests", __name__, url_prefix="/requests")
 share_with_templates(blueprint, form_token=secrets.token_hex, file_url=file_url, names=names, most_counted=MAX_COUNT)
@@ -23,6 +26,7 @@ blueprint.route("", methods=["GET", "POST"])(inbox.inbox)
 blueprint.get("/data/<file>")(inbox.data)
 blueprint.get("/new")(starting.choose)
 blueprint.route("/new/<key>", methods=["GET", "POST"])(starting.new)
+blueprint.post("/new/<key>/live", endpoint="new_live")(starting.live)
 blueprint.post("/unfinished/<int:unfinished_id>/discard")(starting.discard)
 blueprint.post("/<int:request_id>/copy")(starting.copy)
 blueprint.post("/<int:request_id>/<any(decide,note,stakeholders,hand_over,move):does>")(acting.act)
@@ -52,6 +56,11 @@ def show(request_id: int) -> str | tuple[str, int]:
     if htmx and before:
         return render_template("requests/story.html", page=page, story=page.story(before))
     return page.html(before)
+
+
+@blueprint.post("/<int:request_id>/live")
+def live(request_id: int) -> dict[str, Any]:
+    return DecisionForm.of(get_request(site(), actor(), request_id), surroundings("")).live_answer()
 
 
 @blueprint.get("/<int:request_id>/record")

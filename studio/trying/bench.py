@@ -11,6 +11,7 @@ from engine.definition.keys import fold
 from engine.definition.spec.faults import faults
 from engine.definition.spec.scenario import REQUESTER, Step
 from engine.messages import list_of, say
+from engine.run.form.start_view import StartView
 from engine.run.handlers.starting import may_start
 from engine.run.history.events import Entered, Taken
 from engine.run.moving.routing import offered
@@ -22,11 +23,11 @@ from engine.scenarios.playing.dry_run import ScriptError
 from engine.scenarios.playing.recording import step_of, wait_of
 from engine.scenarios.playing.runner import run_scenarios
 from studio.context import htmx
-from studio.deciding.forms import DecisionForm, StartForm, Surroundings
+from studio.deciding.forms import DecisionForm, StartForm
+from studio.deciding.preview import among_test_people
 from studio.deciding.standing import Standing, path_marks
 from studio.deciding.timeline import Narrator
 from studio.editor.page.opening import ProcessPage
-from studio.inputs.picker import Offer
 from studio.trying.forms import PeopleForm, WaitForm
 from studio.trying.replay import Replay
 from studio.trying.source import Source
@@ -50,12 +51,12 @@ class Bench:
         def sent(name: str) -> dict[str, Any]:
             return {} if does == name else {"formdata": None}
 
-        around = Surroundings(lambda upload: upload.filename or "", [Offer(name, name) for name in run.cast])
+        around = among_test_people(run, self.url("live", **{"as": self.person}))
         self.form: StartForm | DecisionForm
         if run.request:
             self.form = DecisionForm.of(RequestView(run.situation, self.person), around, **sent("act"))
         else:
-            self.form = StartForm.of(process, around, **sent("act"))
+            self.form = StartForm.of(StartView(process, self.person, run.people, run.now), around, **sent("act"))
         self.wait_form, self.people_form = WaitForm(**sent("wait")), PeopleForm(**sent("people"))
         self.people_form.offer(run)
 

@@ -1,6 +1,7 @@
 """Try it. The address names the run and how many of its steps to play, and acting carries on from there."""
 
 from functools import partial
+from typing import Any
 
 from flask import Blueprint, Response, request
 
@@ -11,6 +12,7 @@ from engine.operations.designs.checking import in_child
 from engine.operations.errors import Invalid
 from engine.scenarios.writing.reaching import run_reaching
 from studio.context import actor, announce, go_to, htmx, number_argument, site
+from studio.deciding.preview import preview_form
 from studio.display import share_with_templates
 from studio.editor.page.opening import ProcessPage
 from studio.trying.bench import Bench
@@ -61,6 +63,18 @@ def act(key: str, does: str) -> Response:
     kept = own_run(here, dry_runs.keep_run(site(), actor(), here.opened, run))
     # What was typed outlasts a wait in which the request stays put, so the person who typed it must too.
     return _moved_to(here, kept, acting=bench.person if bench.stays_put(step) else "")
+
+
+@blueprint.post("/live")
+def live(key: str) -> dict[str, Any]:
+    return _bench(ProcessPage(key), "act").form.live_answer()
+
+
+@blueprint.post("/preview")
+def preview(key: str) -> dict[str, Any]:
+    """The live answer of a `preview_form`."""
+    state, person = request.args.get("state", ""), request.args.get("as", "")
+    return preview_form(ProcessPage(key).process, state, person, is_sent=True).live_answer()
 
 
 @blueprint.post("/again")

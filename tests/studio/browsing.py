@@ -11,7 +11,8 @@ PASSWORD = "correct horse"
 # Chromium logs these answers as errors, though they are how a form comes back with its complaints.
 _FORM_REFUSED = re.compile(r"status of (409|422)")
 _BUSY = (
-    ".htmx-request:not([data-in-background]), .htmx-settling, .htmx-swapping, #early-name, [data-choosing], .is-unsent"
+    ".htmx-request:not([data-in-background]), .htmx-settling, .htmx-swapping, #early-name, [data-choosing], "
+    ".is-unsent, .is-behind"
 )
 _IS_IDLE = f"() => document.readyState === 'complete' && !document.querySelector('{_BUSY}')"
 

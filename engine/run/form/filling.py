@@ -136,7 +136,7 @@ def require_values(situation: Situation, data: Data, keys: Iterable[str]) -> Non
             raise _is_missing(Misfit(field, ""))
 
 
-def _place(misfit: Misfit) -> str:
+def place_words(misfit: Misfit) -> str:
     if misfit.row is None:
         return misfit.field.label
     named = {"table": misfit.field.label, "row": misfit.row + 1}
@@ -146,14 +146,14 @@ def _place(misfit: Misfit) -> str:
 
 
 def _refusal(code: RefusalCode, misfit: Misfit, message: str = "") -> Refusal:
-    message = message or say("%(field)s: %(problem)s", field=_place(misfit), problem=misfit.problem)
+    message = message or say("%(field)s: %(problem)s", field=place_words(misfit), problem=misfit.problem)
     cell = (misfit.row, misfit.column.key) if misfit.row is not None and misfit.column else None
     return Refusal(code, message, misfit.field.key, cell)
 
 
 def _is_missing(misfit: Misfit) -> Refusal:
-    return _refusal("missing_value", misfit, say("%(field)s is required. Fill it in.", field=_place(misfit)))
+    return _refusal("missing_value", misfit, say("%(field)s is required. Fill it in.", field=place_words(misfit)))
 
 
 def _is_computed(misfit: Misfit) -> Refusal:
-    return _refusal("read_only", misfit, say("%(field)s is calculated. Leave it out.", field=_place(misfit)))
+    return _refusal("read_only", misfit, say("%(field)s is calculated. Leave it out.", field=place_words(misfit)))

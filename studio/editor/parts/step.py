@@ -69,7 +69,8 @@ class DataRow(KeyRow):
         super().prepare(offers)
         self.value.field = offers.process.fields.get(self.key.one or "", ANY_TEXT)
         self.value.many = len(self.value.texts) > 1
-        self.value.offers = list(offers.of("test_people").values()) if self.value.field.names_people else []
+        names_people = any(each.names_people for each in (self.value.field, *self.value.field.columns.values()))
+        self.value.offers = list(offers.of("test_people").values()) if names_people else []
 
 
 class GroupsRow(KeyRow):
@@ -134,6 +135,8 @@ class ExpectationForm(SettingsForm):
     def prepare(self, offers: Offers) -> None:
         super().prepare(offers)
         self.named.data = self.named.data or ["state"]
+        for entry in self.values.entries:
+            entry.form.value.types_computed = True
 
     def checked(self) -> dict[str, Any]:
         """The field of each thing that is expected. WTForms keeps the name `data` for itself."""
@@ -199,7 +202,7 @@ class StepForm(SettingsForm):
         self.actor.placeholder = REQUESTER if self.verb.data == "start" else ADMIN
         for entry in self.values.entries:
             # A step that must be refused may well give a value that is wrong.
-            entry.form.value.is_lenient = bool(self.refused.data)
+            entry.form.value.is_lenient = entry.form.value.types_computed = bool(self.refused.data)
 
     def inputs(self) -> list[Field]:
         """Those that the step's verb calls for."""

@@ -6,12 +6,11 @@ from weakref import WeakKeyDictionary
 
 from cachetools import cached
 
-from engine.definition.compiled import Process
 from engine.definition.design import Design
 from engine.definition.spec.places import Place
 from engine.scenarios.covering.coverage import Coverage, coverage
 from engine.scenarios.playing.runner import ScenarioResult, run_scenarios
-from studio.deciding.forms import StartForm, Surroundings
+from studio.deciding.preview import preview_form
 from studio.display import page_of
 from studio.editor.page.opening import ProcessPage
 from studio.editor.tabs.outline import outline
@@ -19,10 +18,6 @@ from studio.editor.tabs.table import table
 from studio.people.board import people_board
 
 TESTS_A_PAGE = 50
-
-
-def start_preview(process: Process) -> StartForm:
-    return StartForm.of(process, Surroundings(lambda _: "", []), formdata=None)
 
 
 @cached(WeakKeyDictionary(), key=lambda design: design)
@@ -39,7 +34,7 @@ def _tests(here: ProcessPage, selected: Place | None) -> dict[str, Any]:
 BOARDS: dict[str, Callable[[ProcessPage, Place | None], dict[str, Any]]] = {
     "design": outline,
     "table": table,
-    "form": lambda here, _: {"preview": start_preview(here.process)},
+    "form": lambda here, _: {"preview": preview_form(here.process)},
     "people": people_board,
     "tests": _tests,
 }

@@ -123,12 +123,13 @@
       if (select.hasAttribute(name)) picker.control_input.setAttribute(name, select.getAttribute(name));
     }
     select.setAttribute("aria-hidden", "true");
+    select.dispatchEvent(new Event("picker-made", { bubbles: true }));
     if ("opens" in select.dataset) picker.focus();
   };
 
   const enhanceAll = () => document.querySelectorAll("select[data-picker]:not(.tomselected)").forEach(enhance);
   enhanceAll();
-  for (const name of ["htmx:afterSwap", "rows-changed"]) document.addEventListener(name, enhanceAll);
+  for (const name of ["htmx:afterSwap", "rows-changed", "pickers-added"]) document.addEventListener(name, enhanceAll);
   // That event is lost if the answer takes away the call's own target.
   document.addEventListener("htmx:beforeSend", ({ detail }) => detail.xhr.addEventListener("load", enhanceAll));
   document.addEventListener("htmx:beforeCleanupElement", ({ target }) => target.tomselect?.destroy());

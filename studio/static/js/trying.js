@@ -3,19 +3,19 @@
   const run = document.getElementById("run");
   const typed = new Map();
   const revision = () => document.getElementById("run-head").dataset.revision;
-  const inputs = () => [...(document.getElementById("decision")?.elements ?? [])].filter((input) => input.name && input.type !== "submit");
-  // The amount and the unit of a duration share a name.
-  const keyOf = (input) => `${input.name} ${input.type}`;
+  const inputs = () => [...(document.getElementById("decision")?.elements ?? [])].filter((input) => input.name && input.type !== "submit" && !input.closest(".cell"));
+  // The amount and the unit of a duration share a name, and so do checkboxes.
+  const keyOf = (input) => `${input.name} ${input.type} ${input.type === "checkbox" ? input.value : ""}`;
 
   for (const name of ["input", "change"]) {
     run.addEventListener(name, ({ target }) => {
       if (!inputs().includes(target)) return;
-      typed.set(keyOf(target), { value: target.tomselect?.getValue() ?? target.value, checked: target.checked, files: target.files });
+      typed.set(keyOf(target), { value: structuredClone(target.tomselect?.getValue() ?? target.value), checked: target.checked, files: target.files });
     });
   }
 
   const restore = (input, { value, checked, files }) => {
-    if (input.tomselect) input.tomselect.setValue(value, true);
+    if (input.tomselect) input.tomselect.setValue(value);
     else Object.assign(input, { file: { files }, checkbox: { checked } }[input.type] ?? { value });
   };
 
@@ -37,5 +37,6 @@
     if (revision() !== before.revision) return typed.clear();
     for (const id of before.open) document.getElementById(id)?.setAttribute("open", "");
     for (const input of inputs()) if (typed.has(keyOf(input))) restore(input, typed.get(keyOf(input)));
+    if (typed.size) document.getElementById("decision")?.dispatchEvent(new Event("restored", { bubbles: true }));
   });
 }
