@@ -15,7 +15,7 @@ from engine.run.refusal import Refusal
 from engine.run.request import NOBODY
 from engine.run.seats.eligibility import Pool, pools_of
 from engine.run.seats.influence import changes_who_decides
-from engine.run.view.hiding import hidden_fields, seats_give_away
+from engine.run.view.hiding import NOTHING, hidden_fields, seats_give_away
 from engine.run.working_copy import Cause, WorkingCopy
 
 
@@ -29,10 +29,11 @@ def hand_over(work: WorkingCopy, command: HandOver) -> None:
     holders = [holder for holder, heir in visit.handed.items() if heir == seat]
     holders += [seat] if seat not in visit.handed else []
     outcomes = [outcome for outcome in offered(work) if not outcome.everywhere]
-    if not command.by_site_admin and seats_give_away(hidden_fields(work, command.actor), work.process, outcomes):
+    hidden = NOTHING if command.by_site_admin else hidden_fields(work, command.actor)
+    known = [outcome for outcome in outcomes if not seats_give_away(hidden, work.process, [outcome])]
+    pools = [pool for outcome in known for pool in pools_of(work, outcome) if any(map(pool.was_meant_for, holders))]
+    if not pools and known != outcomes:
         raise Refusal("not_allowed", say("Who decides here depends on a field that you may not see. Move it instead."))
-    every_pool = (pool for outcome in outcomes for pool in pools_of(work, outcome))
-    pools = [pool for pool in every_pool if any(map(pool.was_meant_for, holders))]
     if not pools:
         message = say("%(person)s has no seat in %(state)s.", person=display(seat)[:40], state=work.state.label)
         raise Refusal("invalid_value", message, "seat")

@@ -79,16 +79,17 @@ class RequestView:
 
     @cached_property
     def _hides_seats(self) -> bool:
-        if not self.hidden:
-            return False
-        return hiding.seats_give_away(self.hidden, self.process, (each for each in self.offered if not each.everywhere))
+        return bool(self.hidden) and self._gives_away(*(outcome for outcome in self.offered if outcome.awaited))
+
+    def _gives_away(self, *outcomes: Outcome) -> bool:
+        return hiding.seats_give_away(self.hidden, self.process, outcomes)
 
     @property
     def offered(self) -> list[Outcome]:
         return offered(self._whole)
 
     def gaps(self) -> list[Gap]:
-        if self._hides_seats:
+        if self._hides_seats or (self.is_stuck and self._gives_away(*self.offered)):
             return [Gap(hiding.IN_THE_WAY)] * self.is_stuck
         return gaps(self._whole, self.is_stuck, self.reader, self.hidden)
 
@@ -98,7 +99,7 @@ class RequestView:
         for outcome, tally in tallies(self._whole).items():
             pools = zip(tally.pools, tally.missing, strict=True)
             seats = [Seats(pool.action, pool.seats - missing, pool.seats) for pool, missing in pools]
-            seats = [] if self._hides_seats else seats
+            seats = [] if self._gives_away(outcome) else seats
             if tally.counted or (outcome.awaited and sum(each.needed for each in seats) > 1):
                 found.append(Progress(outcome, tally.counted, seats))
         return found
@@ -118,7 +119,7 @@ class RequestView:
     def seat_holders(self) -> frozenset[str]:
         """Deactivated people too, since theirs are the seats that most need handing on."""
         whole, found = self._whole, NOBODY
-        for outcome in (outcome for outcome in self.offered if not (outcome.everywhere or self._hides_seats)):
+        for outcome in (outcome for outcome in self.offered if not (outcome.everywhere or self._gives_away(outcome))):
             for pool in pools_of(whole, outcome):
                 found = found.union(filter(pool.was_meant_for, whole.all_named(pool.action.by, whole.request.data)))
         return frozenset(self.request.visit.handed.get(seat, seat) for seat in found)

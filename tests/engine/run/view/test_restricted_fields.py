@@ -200,6 +200,14 @@ def test_a_seat_from_a_hidden_field_is_handed_on_only_by_its_readers_and_stays_u
     assert (handed.seat, taken.eligible) == ("", ())
 
 
+def test_other_seats_beside_one_from_a_hidden_field_are_shown_and_can_be_handed_on():
+    outcomes = 'OK: {by: manager, next: B}, NO: {by: "field:reviewer", optional: true, next: B}'
+    run = play(one_state(outcomes, REVIEWED.replace(", admins]", "]")), "start: {data: {reviewer: r1}}")
+    view = RequestView(run.situation, "admin")
+    assert view.waiting.people == view.seat_holders() == {"boss"}
+    assert not run.send(HandOver("admin", "boss", "r3", "Ill")).refusal
+
+
 def test_an_edit_of_nothing_but_hidden_fields_shows_only_that_there_was_one():
     run = paying()
     run.send(Edit("r1", {"salary": 2400}))
