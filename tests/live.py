@@ -73,3 +73,14 @@ class Live:
 
     def found(self, by, view="all", **filters):
         return [stored.id for stored in all_found(self.site, self[by], view, Filters(**filters))]
+
+
+def with_uploads(fields, given, upload):
+    """A scenario's data, with what `upload` makes of each file's name, in a table's cells too."""
+
+    def uploaded(field, value):
+        if value and field and field.holds_rows:
+            return [with_uploads(field.columns, row, upload) for row in value]
+        return list(map(upload, field.convert(value))) if value and field and field.holds_files else value
+
+    return {key: uploaded(fields.find(key), value) for key, value in given.items()}

@@ -25,6 +25,8 @@ Data = Annotated[
     dict[str, Any],
     told(
         "Values by field key. Numbers are exact, dates are like `2024-01-31`, and a file field lists references. "
+        "A multiple field is a list. A table is a list of objects by column key, and is sent whole. "
+        "Computed fields and cells are in answers, and must not be sent. "
         "A field that `visible_to` keeps from the caller is absent, as a blank one is.",
         extra_json_schema={"additionalProperties": VALUE_SCHEMA},
     ),
@@ -53,6 +55,8 @@ else:
 def _plain(value: object) -> Any:
     if isinstance(value, Mapping):
         return {key: _plain(each) for key, each in value.items()}
+    if isinstance(value, tuple):
+        return list(map(_plain, value))
     if isinstance(value, frozenset):
         return sorted(value)
     return Raw(f"{value:f}") if isinstance(value, Decimal) else value

@@ -168,7 +168,7 @@ def _brought_by_the_request(situation: Situation, action: Action, sure: Present)
     process, count = situation.process, 0
     for target in action.request_by:
         if target in sure and target.field:
-            count += 1
+            count += process.fields[target.field].min or 1
         elif target in sure:
             ways = (o for o in process.states[target.key].outcomes.values() if o.options and not o.disabled)
             count += min((max(1, sum(pool.seats for pool in pools_of(situation, o))) for o in ways), default=1)

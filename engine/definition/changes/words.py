@@ -4,15 +4,29 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from engine.definition.compiled import Process
-from engine.definition.conditions import compile_condition
+from engine.definition.conditions import compile_condition, compile_field_condition
+from engine.definition.fields import ANY_TEXT
+from engine.definition.form.calculations import compile_calculation
+from engine.definition.form.operands import Scope
+from engine.definition.keys import label_from_key
+from engine.definition.spec.calculation import CalculationSpec
 from engine.definition.spec.declarations import Holds, declared
-from engine.definition.spec.process import IntendedSpec, OptionSpec, ReminderSpec, RuleSpec
+from engine.definition.spec.process import (
+    ColumnSpec,
+    FieldBound,
+    FieldSpec,
+    IntendedSpec,
+    OptionSpec,
+    ReminderSpec,
+    RuleSpec,
+)
 from engine.definition.spec.scenario import Step, TestPerson
 from engine.definition.spec.settings import Settings, as_list
 from engine.definition.targets import read_target
 from engine.definition.time.due_dates import DueDate, DueDateSpec
 from engine.definition.time.durations import read_duration
 from engine.definition.words.deadlines import due_date_words
+from engine.definition.words.fields import calculation_words, operand_words, row_condition_words
 from engine.definition.words.parts import (
     action_words,
     activity_label,
@@ -93,6 +107,8 @@ def value_words(process: Process, part: Settings, name: str) -> str:
     value, setting = getattr(part, name), declared(type(part))[name]
     if is_blank(value):
         return ""
+    if isinstance(part, ColumnSpec) and (words := _form_words(process, part, value, setting.holds)):
+        return words
     if setting.choices:
         return list_of((setting.choices[each] for each in as_list(value)), "commas")
     if setting.holds in _WORDS and isinstance(value, str | tuple):
@@ -100,6 +116,38 @@ def value_words(process: Process, part: Settings, name: str) -> str:
     if setting.holds is Holds.GROUP and isinstance(part, TestPerson):
         return _WORDS[setting.holds](process, value)
     return item_words(process, value)
+
+
+def _form_words(process: Process, part: ColumnSpec, value: Any, holds: Holds | None) -> str:
+    """For the settings of a field in which a name may be that of a column. Empty for the others."""
+    if holds is Holds.COLUMNS:
+        return joined("; ", (_column(process, key, column) for key, column in value.items()))
+    if not isinstance(value, CalculationSpec | FieldBound) and not (
+        holds is Holds.CONDITION and isinstance(value, tuple)
+    ):
+        return ""
+    holders = (
+        key for key, field in process.spec.fields.items() if any(part is each for each in field.columns.values())
+    )
+    table = None if isinstance(part, FieldSpec) else next(map(process.fields.get, holders), None)
+    scope = Scope(process.fields, table)
+    if isinstance(value, FieldBound):
+        return operand_words(process, scope.named(value.field), table)
+    if isinstance(value, CalculationSpec):
+        return calculation_words(process, compile_calculation(value, ANY_TEXT, scope), table)
+    condition = compile_field_condition(value, table.columns if table else process.fields)
+    words = row_condition_words(process, condition, table)
+    return say("if %(condition)s", condition=words) if value is part.required else words
+
+
+def _column(process: Process, key: str, column: ColumnSpec) -> str:
+    settings = (
+        say("%(setting)s: %(value)s", setting=each.label, value=value_words(process, column, name))
+        for name, each in declared(ColumnSpec).items()
+        if name == "type" or (name != "label" and getattr(column, name) != each.default)
+    )
+    label = column.label or label_from_key(key)
+    return say("%(column)s (%(settings)s)", column=label, settings=list_of(settings, "commas"))
 
 
 def _option(process: Process, option: OptionSpec) -> str:

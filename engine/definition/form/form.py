@@ -21,6 +21,7 @@ class Form(NamedTuple):
     followers: tuple[
         str, ...
     ]  # fields that a command can change, put out of range or make required without giving them
+    tied: frozenset[str]  # those, and the fields that they follow
     reads_start: bool
     working_days: WorkingDays
 
@@ -29,11 +30,13 @@ def compile_form(fields: KeyMap[Field], calendar: CalendarSpec) -> Form:
     reads = dict(_dependences(fields))
     order, circles = _in_order(reads)
     calculations = (each.computed for _, each in parts_of(fields) if each.computed)
+    followers = tuple(key for key, field in fields.items() if any(map(_follows, (field, *field.columns.values()))))
     return Form(
         order,
         reads,
         circles,
-        tuple(key for key, field in fields.items() if any(map(_follows, (field, *field.columns.values())))),
+        followers,
+        frozenset(followers).union((part.field for read in reads.values() for part in read), _limiting(fields)),
         any(Operand("started") in each.all_operands for each in calculations),
         WorkingDays(calendar),
     )
@@ -57,6 +60,13 @@ def sources_of(form: Form, key: str) -> set[str]:
 
 def _follows(field: Field) -> bool:
     return bool(field.computed or field.shown_when or field.required_when or field.min_from or field.max_from)
+
+
+def _limiting(fields: KeyMap[Field]) -> Iterator[str]:
+    """Those that bound another, or make it required."""
+    for part, field in parts_of(fields):
+        yield from (bound.value for bound in (field.min_from, field.max_from) if bound and bound.source == "field")
+        yield from fields_read(field.required_when or ()) if part.column is None else ()
 
 
 def _dependences(fields: KeyMap[Field]) -> Iterator[tuple[Part, frozenset[Part]]]:

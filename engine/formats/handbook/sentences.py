@@ -135,16 +135,6 @@ def working_time(process: Process) -> Iterator[str]:
         yield say("These are working days too: %(days)s.", days=list_of(map(str, calendar.open)))
 
 
-def about_field(field: Field) -> Iterator[str]:
-    yield say("Required.") if field.required else say("Optional.") if field.at_start else say("Filled in later.")
-    if field.choices:
-        yield say("One of %(choices)s.", choices=list_of(field.choices, "or"))
-    if field.min is not None:
-        yield say("From %(least)s.", least=field.as_text(field.min))
-    if field.max is not None:
-        yield say("Up to %(most)s.", most=field.as_text(field.max))
-
-
 def who_sees(process: Process, field: Field) -> str:
     if field.visible_to:
         return say("Seen only by %(people)s.", people=wording.targets_words(process, field.visible_to, "and"))

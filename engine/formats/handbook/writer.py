@@ -6,6 +6,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from engine.definition.compiled import Outcome, Process, State
+from engine.definition.words.fields import about_field
 from engine.definition.words.parts import rule_words
 from engine.diagram.drawing import draw
 from engine.diagram.picture import svg_for_print
@@ -51,6 +52,7 @@ def write_handbook(process: Process, options: ExportOptions) -> Output:
         rules=[rule_words(process, rule) for rule in process.spec.rules],
         states=states,
         taken_in=taken_in,
+        about_field=about_field,
         explain=sentences,
         language=readers_language.get(),
     )

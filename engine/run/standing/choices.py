@@ -11,7 +11,7 @@ from engine.run.history.events import DueSet, Stayed, Taken, Voted
 from engine.run.moving.routing import Route, offered, routes
 from engine.run.refusal import Refusal
 from engine.run.situation import Situation
-from engine.run.standing.trial_data import MAX_TRIALS, trial_data
+from engine.run.standing.trial_data import MAX_TRIALS, is_beyond_trials, trial_data
 from engine.run.step import Result, step
 
 
@@ -42,6 +42,7 @@ def _choice(situation: Situation, person: str, outcome: Outcome) -> Choice:
             # In doubt the person may try: a refusal then says why, where a missing button would not.
             if available := refusal is None or number == MAX_TRIALS:
                 break
+        available = available or is_beyond_trials(situation, outcome, editable)
     completes = any(isinstance(event, Taken) and event.actor == person for event in events)
     seat = next((event.seat for event in events if isinstance(event, Voted | Stayed)), None)
     return Choice(outcome, usable, editable, obstacle, available, completes, seat)

@@ -15,7 +15,7 @@ from engine.run.refusal import Refusal
 from engine.run.request import Data
 from engine.run.seats.eligibility import Pool
 from engine.run.situation import Situation
-from engine.run.standing.trial_data import MAX_TRIALS, trial_data
+from engine.run.standing.trial_data import MAX_TRIALS, is_beyond_trials, trial_data
 
 
 def timers_released(situation: Situation, outcome: Outcome, data: Data) -> tuple[Outcome, ...]:
@@ -64,7 +64,7 @@ def dead_end(situation: Situation, outcome: Outcome) -> Refusal | None:
         misfit = filling.refusal or next(filling.blanks(), None)
         if number == MAX_TRIALS or not (misfit or _obstacle(situation, outcome, filling.data, changeable)):
             return None
-    return refusal
+    return None if is_beyond_trials(situation, outcome, changeable) else refusal
 
 
 def _obstacle(situation: Situation, outcome: Outcome, data: Data, changeable: frozenset[str]) -> Refusal | None:

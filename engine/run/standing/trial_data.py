@@ -6,8 +6,9 @@ from itertools import product
 from typing import Any
 
 from engine.definition.compiled import Outcome
-from engine.definition.conditions import Test, fields_read
+from engine.definition.conditions import Condition, Test, fields_read
 from engine.definition.fields import Field
+from engine.definition.form.form import sources_of
 from engine.definition.targets import Target
 from engine.run.commands import Changes
 from engine.run.moving.routing import overdue_outcomes
@@ -17,12 +18,24 @@ MAX_TRIALS = 200
 
 
 def trial_data(situation: Situation, person: str, outcome: Outcome, editable: frozenset[str]) -> Iterator[Changes]:
-    outcomes = (outcome, *overdue_outcomes(situation))
-    clauses = tuple(c for each in outcomes for when in (each.when, *(o.when for o in each.options)) for c in when)
+    clauses = _clauses(situation, outcome)
     tests = [test for clause in clauses for test in clause if not test.fault and test.name != "empty"]
     keys = sorted(editable & {*outcome.needs_fields, *fields_read(clauses)})
     values = [(*_values(situation, person, situation.process.fields[key], tests), None) for key in keys]
     return (dict(zip(keys, each, strict=True)) for each in product(*values)) if keys else iter(())
+
+
+def is_beyond_trials(situation: Situation, outcome: Outcome, editable: frozenset[str]) -> bool:
+    """Whether values that no trial has may be accepted: those that go with other fields, rows, or several people."""
+    form, fields = situation.process.form, situation.process.fields
+    asked = {*outcome.needs_fields, *fields_read(_clauses(situation, outcome))}
+    keys = editable.intersection(source for key in asked for source in sources_of(form, key))
+    return any(key in form.tied or fields[key].holds_rows or fields[key].holds_several for key in keys)
+
+
+def _clauses(situation: Situation, outcome: Outcome) -> Condition:
+    outcomes = (outcome, *overdue_outcomes(situation))
+    return tuple(c for each in outcomes for when in (each.when, *(o.when for o in each.options)) for c in when)
 
 
 def _values(situation: Situation, person: str, field: Field, tests: list[Test]) -> list[Any]:

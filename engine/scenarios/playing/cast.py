@@ -6,6 +6,7 @@ from itertools import chain, count, product
 from math import prod
 
 from engine.definition.compiled import Action, Outcome, Process
+from engine.definition.form.form import parts_of
 from engine.definition.keys import KeyMap, fold
 from engine.definition.matrix import MAX_CELLS, Matrix, Values
 from engine.definition.spec.scenario import ADMIN, REQUESTER, TestPerson
@@ -99,7 +100,7 @@ def made_up_people(process: Process, *, with_spares: bool = False) -> dict[str, 
     if cast[REQUESTER].manager is None and any(target.kept_in == "manager" for target in _targets(process)):
         above = make("director", TestPerson()) if Managers() in _targets(process) else None
         made[REQUESTER] = cast[REQUESTER].model_copy(update={"manager": make("manager", TestPerson(manager=above))})
-    if len(cast) + len(made) == 2 and any(field.names_people for field in process.fields.values()):
+    if len(cast) + len(made) == 2 and any(field.names_people for _, field in parts_of(process.fields)):
         make(Anyone().role, TestPerson())
     return made
 

@@ -88,3 +88,9 @@ def test_it_is_worded_for_its_reader(other_language):
     worded = page.select("h2, thead th, nav a, main > p:not(.prose), section > p:not(.prose), section td:last-child")
     assert [text for each in worded if (text := each.text.strip()) and "⟦" not in text] == []
     assert "Montag" in page.text
+
+
+def test_the_form_has_its_sections_columns_and_calculations():
+    text = handbook(read_file(TESTS / "cases/expense-items.yaml")).get_text(" ", strip=True)
+    assert "Items Table Required. Up to 50 rows. Items › Date Date Required. Up to today. By default today." in text
+    assert "Totals Total Number Calculated as the sum of Cost in Items. In EUR." in text

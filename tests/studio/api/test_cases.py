@@ -1,6 +1,7 @@
 """The scenarios of tests/cases, through HTTP."""
 
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -8,10 +9,11 @@ import pytest
 from engine.formats.process_file import read_file
 from engine.run.commands import Decide, Start
 from engine.run.standing.waiting import is_visible
+from engine.run.view.hiding import data_without, hidden_fields
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.expectations import OBSERVERS
 from engine.scenarios.playing.runner import first_failure
-from tests.live import Live
+from tests.live import Live, with_uploads
 
 CASES = sorted((Path(__file__).parents[2] / "cases").glob("*.yaml"))
 
@@ -33,7 +35,7 @@ class HttpRun(DryRun):
         if played.refusal is None:
             assert answer.status_code == (201 if isinstance(command, Start) else 200), answer.text
             self.at = f"/requests/{answer.json['id']}"
-            self.compare(answer.exact)
+            self.compare(answer.exact, command.actor)
         elif isinstance(command, Start) or is_visible(self.situation, command.actor):
             assert answer.refusal == (403 if played.refusal.code == "not_allowed" else 422, played.refusal.code)
         else:
@@ -41,7 +43,7 @@ class HttpRun(DryRun):
         return played
 
     def call_for(self, command):
-        data = {key: self.uploaded(command.actor, key, value) for key, value in (command.data or {}).items()}
+        data = with_uploads(self.process.fields, command.data or {}, partial(self.uploaded, command.actor))
         if isinstance(command, Start):
             return "/requests", {"process": self.process.key, "data": data, "state": command.state}
         body = {"revision": self.request.revision, "data": data}
@@ -50,18 +52,16 @@ class HttpRun(DryRun):
         chosen = {name: getattr(command, name) for name in ("outcome", "next", "qualifier", "note")}
         return f"{self.at}/decisions", body | chosen | {"due": command.due and str(command.due)}
 
-    def uploaded(self, actor, key, value):
-        field = self.process.fields.find(key)
-        if not (value and field and field.holds_files):
-            return value
-        return [self.api[actor].post("/files", file=(name, b"-")).json["reference"] for name in field.convert(value)]
+    def uploaded(self, actor, name):
+        return self.api[actor].post("/files", file=(name, b"-")).json["reference"]
 
-    def compare(self, answered):
+    def compare(self, answered, reader):
         for name in ("state", "status", "offered", "waiting_for", "stakeholders"):
             assert answered[name] == OBSERVERS[name](self)
         assert [visit["state"] for visit in answered["visits"]] == OBSERVERS["path"](self)
-        assert answered["data"].keys() == self.request.data.keys()
-        assert all(answered["data"][key] == v for key, v in self.request.data.items() if isinstance(v, Decimal | str))
+        seen = data_without(hidden_fields(self.situation, reader), self.request.data)
+        assert answered["data"].keys() == seen.keys()
+        assert all(answered["data"][key] == v for key, v in seen.items() if isinstance(v, Decimal | str))
 
 
 @pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)

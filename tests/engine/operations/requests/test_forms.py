@@ -80,7 +80,7 @@ def test_a_replay_works_totals_out_by_the_draft(site, clock):
     assert replay_recent(site, live["admin"], "P") == (1, [], 0)
     live.draft(CLAIM.replace("[price, rate]", "[price, rate, 2]"))
     [changed] = replay_recent(site, live["admin"], "P").changed
-    assert changed.difference.would == "Now it would go to Audit by Go."
+    assert changed.difference.would == "Now it would go to Audit."
 
 
 def test_a_file_in_a_cell_belongs_to_its_request(site):

@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 from datetime import timedelta
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 
@@ -30,7 +31,7 @@ from engine.store.requests.encoding import events_to_json
 from engine.store.requests.history import load_events
 from engine.store.requests.terms import terms_of
 from engine.store.tables.requests import AbsenceRow, RequestTerm
-from tests.live import Live
+from tests.live import Live, with_uploads
 from tests.random_processes import KEY, change_surroundings, random_command, random_document, random_start
 
 CASES = [read_document(path.read_bytes()) for path in sorted((Path(__file__).parents[3] / "cases").glob("*.yaml"))]
@@ -45,13 +46,14 @@ class TwinRun(DryRun):
         super().__init__(live.process)
         self.live, self.site, self.clock = live, live.site, clock
         self.id = self.people_stored = None
-        self.files = {}
+        self.files, self.reference = {}, ""
 
     def send(self, command):
         self.clock.now = self.now
         self.store_people()
         if getattr(command, "data", None):
-            command = replace(command, data={key: self.uploaded(command, key) for key in command.data})
+            upload = partial(self.uploaded, command.actor)
+            command = replace(command, data=with_uploads(self.process.fields, command.data, upload))
         try:
             code = self.send_live(command)
         except Refusal as refusal:
@@ -59,7 +61,7 @@ class TwinRun(DryRun):
         except NotFound:
             code = "unseen"
         if isinstance(command, Start):
-            command = replace(command, url=f"/requests/{self.id}")
+            command = replace(command, url=f"/requests/{self.id}", reference=self.reference)
         played = super().send(command)
         if code == "unseen":
             assert played.refusal and not is_visible(self.situation, command.actor)
@@ -71,20 +73,17 @@ class TwinRun(DryRun):
 
     def send_live(self, command):
         if isinstance(command, Start):
-            self.id = self.live.start(command.actor, title=command.title, data=command.data, state=command.state).id
+            stored = self.live.start(command.actor, title=command.title, data=command.data, state=command.state)
+            self.id, self.reference = stored.id, stored.request.reference
         elif isinstance(command, Wait):
             fire_due_timers(self.site)
         else:
             carry_out(self.site, self.live[command.actor], self.id, command, None)
 
-    def uploaded(self, command, key):
-        field, value = self.process.fields.find(key), command.data[key]
-        if not field or not field.holds_files or not value:
-            return value
-        for name in field.convert(value):
-            if name not in self.files:
-                self.files[name] = upload_file(self.site, self.live[command.actor], name, BytesIO(b"-"))
-        return [self.files[name] for name in field.convert(value)]
+    def uploaded(self, actor, name):
+        if name not in self.files:
+            self.files[name] = upload_file(self.site, self.live[actor], name, BytesIO(b"-"))
+        return self.files[name]
 
     def store_people(self):
         if self.people is not self.people_stored:

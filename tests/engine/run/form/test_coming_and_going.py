@@ -1,6 +1,8 @@
 import pytest
 
 from engine.run.history.events import Edited, NotSet
+from engine.run.standing.choices import choices
+from engine.run.standing.dead_ends import dead_end
 from tests.engine.harness import events, play
 from tests.engine.run.form.forms import with_fields
 
@@ -167,3 +169,21 @@ def test_what_an_activity_can_set(field, value, expected):
     """
     script = "start: {data: {price: 5, people: [r2, r1]}}\nwait: 2d\ndecide: DO\n"
     play(setting(field, value, fields), script + f"expect: {{data: {{{field}: {expected}}}}}")
+
+
+@pytest.mark.parametrize(
+    ("fields", "outcome"),
+    [
+        ("n: {type: number}\nx: {type: number, computed: {sum: n}}", "next: {to: B, when: {x: {gt: 1000}}}"),
+        ("n: {type: boolean}\nx: {shown_when: {n: {eq: true}}}", "next: {to: B, when: {x: {eq: a}}}"),
+        ("x: {type: date, max: today}", "require: x, next: B"),
+        ("x: {type: person, multiple: true, min: 2}", "require: x, next: B"),
+        ("x: {type: table, columns: {who: {type: person}}}", "require: x, next: B"),
+    ],
+)
+def test_an_outcome_that_the_form_can_open_is_available_and_no_dead_end(fields, outcome):
+    situation = play(with_fields(fields, outcomes=f"ON: {{{outcome}}}")).situation
+    _, choice = choices(situation, "admin")
+    assert choice.obstacle.code == "missing_value"
+    assert choice.available
+    assert dead_end(situation, choice.outcome) is None
