@@ -95,11 +95,11 @@ def add_requests(furnished, mail_server, word=CANARY, pay=7001, witness="rival")
     files = {"quotes": [furnished.plain], "slip": [slip], "rows": [{"what": word, "proof": [proof]}]}
     first = acting.start(site, requester, "P", data=data | files)
     acting.decide(site, furnished.actors[READER], first.id, "CORRECTED", data={"account": f"{word}-new"})
-    mail_server.refusals = []
     timerless_worker(site).run_once()
     acting.decide(site, furnished.actors["approver"], acting.start(site, requester, "P", data=data).id, "APPROVED")
     mail_server.refusals = [f"550 5.1.1 No {word}@example.org here"] * 20
     timerless_worker(site).run_once()
+    mail_server.refusals = []
 
 
 def is_about_requests(call):
