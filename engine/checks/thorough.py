@@ -8,6 +8,7 @@ from typing import NamedTuple
 from engine.checks.exploring import (
     automatic_loop,
     bypass_by_edit,
+    cannot_fill,
     condition_gap,
     condition_overlap,
     not_proved,
@@ -39,6 +40,7 @@ _EXPLORING_CHECKS = {
     condition_gap.findings: say("gaps between conditions"),
     condition_overlap.findings: say("overlapping conditions"),
     bypass_by_edit.findings: say("routes bypassed by an edit"),
+    cannot_fill.findings: say("fields that cannot be filled in"),
 }
 _FAILED: dict[str, str] = {FAILURE: say("The search failed, or was stopped before it could finish.")}
 _FIRST_GLIMPSE = 300_000
@@ -185,7 +187,7 @@ def _gaps(evidence: Evidence, unfinished: list[str]) -> dict[str, str]:
         )
     if evidence.has_doubts:
         gaps[DOUBT] = say("The search met a possible fault that no dry run could be made to show.")
-    return gaps | evidence.graph.blind_spots
+    return gaps | evidence.gaps | evidence.graph.blind_spots
 
 
 def _errors_first(findings: list[Finding]) -> list[Finding]:

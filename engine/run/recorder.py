@@ -26,6 +26,10 @@ TITLE = "{title}"
 class Recorder(Protocol):
     """A `data` is the request's, before or after a command's changes."""
 
+    @property
+    def typed(self) -> frozenset[str] | None:
+        """The fields that a command types in, if its form is to be taken as given, with all that follows from it."""
+
     def follows(self, activity: Activity) -> bool:
         """Whether it changes anything that is ever read. If not, it is skipped, as it may read a great deal."""
 
@@ -56,6 +60,9 @@ class Recorder(Protocol):
         """A command's changes are put in, if it has any."""
 
     def wrote_value(self, work: "WorkingCopy", key: str, value: FieldValue | None) -> None: ...
+
+    def worked_out(self, work: "WorkingCopy", key: str, data: Data) -> Data:
+        """In place of the step's own, once an activity has written this field."""
 
     def wrote_people(self, work: "WorkingCopy", target: Target, ins: Iterable[str], outs: Iterable[str] | None) -> None:
         """With None, everyone else is out."""

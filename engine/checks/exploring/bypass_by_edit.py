@@ -6,7 +6,8 @@ from engine.checks.finding import Finding, Mend
 from engine.checks.intended import judged
 from engine.checks.support.evidence import Evidence, Shown
 from engine.checks.support.stale_choices import StaleChoices, edited_in
-from engine.definition.compiled import Process
+from engine.definition.compiled import Process, State
+from engine.definition.form.ties import changers_of, with_all
 from engine.definition.keys import KeyMap, fold
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import OutcomeSpec, StateSpec
@@ -45,23 +46,35 @@ def _finding(process: Process, key: str, state: str, runs: dict[str, Shown]) -> 
         choosers=list_of((state_label(process, chooser) for chooser in runs), most=5),
         **named,
     )
+    typed = [each for each in _changing(process, key) if each in _open_in(process.states[state])]
+    named["field"] = list_of((field_label(process, each) for each in typed), most=5)
     fix = say(
         "Do not let %(field)s be changed in %(state)s, or send the request back through %(chooser)s afterwards.",
         chooser=state_label(process, first),
         **named,
     )
     place, about = Place("state", state), (str(Place("field", key)), *runs)
-    mend = _read_only(process, key, state, say("Make %(field)s read-only in %(state)s", **named))
+    mend = _read_only(process, typed, state, say("Make %(field)s read-only in %(state)s", **named))
     return Finding("bypass_by_edit", "error", place, message, fix, shown.steps, shown.people, about, mend=mend)
 
 
-def _read_only(process: Process, key: str, state: str, label: str) -> Mend | None:
+def _changing(process: Process, key: str) -> list[str]:
+    """The field, and those that it follows."""
+    keys = with_all([key], lambda each: changers_of(process.fields[each]) & process.fields.keys())
+    return [each for each in keys if not process.fields[each].computed]
+
+
+def _open_in(state: State) -> frozenset[str]:
+    return state.edit.union(*(outcome.edit for outcome in state.while_open.values()))
+
+
+def _read_only(process: Process, keys: list[str], state: str, label: str) -> Mend | None:
     """None if an outcome for every state opens the field, since changing that would reach further."""
-    if any(outcome.everywhere and key in outcome.edit for outcome in process.states[state].while_open.values()):
+    if any(outcome.everywhere and outcome.edit & {*keys} for outcome in process.states[state].while_open.values()):
         return None
 
     def others(part: StateSpec | OutcomeSpec) -> dict[str, object]:
-        return {"edit": tuple(each for each in part.edit if fold(each) != fold(key))}
+        return {"edit": tuple(each for each in part.edit if fold(each) not in map(fold, keys))}
 
     spec = process.spec.states[state]
     outcomes = KeyMap({name: outcome.model_copy(update=others(outcome)) for name, outcome in spec.outcomes.items()})

@@ -41,7 +41,7 @@ def _gaps(evidence: Evidence) -> Iterator[Finding]:
         gap = graph.outside(evidence.taking(refused), graph.spread(possible, _stays, back=True))
         within = graph.variables.sets.intersection
         hops = (Hop.freely(e)._replace(before=within(e.before, gap[e.source])) for e in refused if e.source in gap)
-        if gap and (shown := evidence.show(runs_through(graph, hops))):
+        if gap and (shown := evidence.show(runs_through(graph, hops), is_a_warning=True)):
             yield _finding(process, place, shown)
 
 

@@ -11,13 +11,15 @@ from engine.scenarios.explore.graph import Graph
 
 # What a gap is about, where it is no part of the process.
 BUDGET, FAILURE, DOUBT = "search:budget", "search:failure", "search:doubt"
+WAY_OUT = "search:way_out"
 _MAX_STATES_NAMED = 3
 _MAX_GAPS_NAMED = 5
 
 _FIXES = {
     BUDGET: say("Let fewer conditions depend on one another, or split the process."),
     FAILURE: say("Any change to the draft starts a new search. If that fails too, the server’s log may say why."),
-    DOUBT: say("Simplify who decides and what the conditions ask about people."),
+    DOUBT: say("Simplify who decides, and what the conditions ask about people and calculations."),
+    WAY_OUT: say("Add an outcome there that does not depend on that, such as one that refuses the request."),
 }
 
 

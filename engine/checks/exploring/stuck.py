@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from engine.checks.exploring.not_proved import WAY_OUT
 from engine.checks.finding import Finding
 from engine.checks.support.arrows import next_states
 from engine.checks.support.evidence import MAX_FINDINGS, Evidence, Shown
+from engine.checks.support.ways_out import WaysOut
 from engine.definition.compiled import Outcome, Process
 from engine.definition.conditions import fields_read
 from engine.definition.spec.places import Place
@@ -29,6 +31,8 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
         doomed = graph.outside(unsure, graph.spread(safe, _counts, back=True))
         unsure = graph.outside(unsure, doomed)
         evidence.to_remember.update(edge.source.request.state for edge in guesses if edge.source in unsure)
+    if not doomed and (graph.survey.ties.inexact or graph.process.restricted):
+        _doubt_ways_out(evidence, safe)
     for _ in range(MAX_FINDINGS):
         if not (resting := _resting(doomed)):
             return
@@ -37,6 +41,17 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
         if shown := evidence.show(runs_into(graph, _deepest(graph, trapped)), timers_as_found=True):
             yield _finding(evidence.process, list(states), shown)
         doomed = graph.outside(doomed, graph.spread(trapped, _counts, back=True))
+
+
+def _doubt_ways_out(evidence: Evidence, safe: Region) -> None:
+    graph = evidence.graph
+    unsure = _resting(graph.outside(_staffed(graph), WaysOut(graph, _counts).surely_leading_to(safe)))
+    if states := [node.request.state for node in unsure if any(edge.editable for edge in node.out)]:
+        evidence.gaps[WAY_OUT] = say(
+            "The only way on from %(states)s can be a change of data, and the search cannot tell that someone there "
+            "can always make it.",
+            states=list_of((state_label(graph.process, key) for key in dict.fromkeys(states)), most=3),
+        )
 
 
 def _resting(region: Region) -> Region:

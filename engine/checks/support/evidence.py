@@ -59,6 +59,7 @@ class Evidence:
         self.graph, self.process = graph, graph.process
         self.faulty = {finding.place for finding in errors}
         self.has_doubts = False
+        self.gaps: dict[str, str] = {}  # what a check could not settle, as `not_proved` takes it
         # The states in which the search has guessed what `previous` means, where that was not good enough.
         self.to_remember: set[str] = set()
 
@@ -75,7 +76,9 @@ class Evidence:
             region[edge.source] = sets.union(region.get(edge.source, NONE), data)
         return region
 
-    def show(self, runs: Iterable[list[Leg]], *, timers_as_found: bool = False) -> Shown | None:
+    def show(
+        self, runs: Iterable[list[Leg]], *, timers_as_found: bool = False, is_a_warning: bool = False
+    ) -> Shown | None:
         """The first of these runs that a dry run bears out. Nothing is reported on the graph's word alone."""
         tried, guessed = False, set[str]()
         for legs in islice(runs, MAX_RUNS_TRIED):
@@ -83,12 +86,13 @@ class Evidence:
             guessed.update(leg.hop.edge.source.request.state for leg in legs if leg.hop.edge.is_a_guess)
             if shown := self.played(legs, timers_as_found=timers_as_found):
                 return shown
-        self.has_doubts |= tried
+        # With computed fields the graph has runs that no data gives, so a warning that none shows is dropped.
+        self.has_doubts |= tried and not (is_a_warning and self.graph.survey.ties.inexact)
         self.to_remember |= guessed
         return None
 
-    def played(self, legs: list[Leg], *, timers_as_found: bool = False) -> Shown | None:
-        script = script_of(self.graph, legs, timers_as_found=timers_as_found)
+    def played(self, legs: list[Leg], *, timers_as_found: bool = False, present: Iterable[str] = ()) -> Shown | None:
+        script = script_of(self.graph, legs, timers_as_found=timers_as_found, present=present)
         if script is None or first_failure(run := DryRun(self.process, script.people), script.steps):
             return None
         steps = script.steps

@@ -128,7 +128,8 @@ class StaleChoices:
         self._evidence = evidence
         self.graph: Graph = evidence.graph
         edges = self.graph.edges()
-        editable = {key for edge in edges for key in edge.move.editable if not edge.refusal}
+        typed = {key for edge in edges for key in edge.move.editable if not edge.refusal}
+        editable = set(self.graph.survey.ties.changed_with(typed))
         departures = Departures(self.graph)
         self.departures = {edge: tuple(departures.on(edge)) for edge in edges} if editable else {}
         self._left = {edge: [left.state for left in each] for edge, each in self.departures.items()}
@@ -182,9 +183,10 @@ class StaleChoices:
         def beyond(edges: list[Edge]) -> Iterable[Node]:
             return reachable((edge.target for edge in edges), lambda node: (edge.target for edge in kept(node)))
 
-        edits = [edge for node in beyond(makers) for edge in kept(node) if key in edge.move.editable]
+        variable = self.graph.variables.numbers([key])
+        edits = [edge for node in beyond(makers) for edge in kept(node) if edge.editable & variable]
         with_the_vote = (edge for edge in makers if any(key in left.read_before_edit for left in self.departures[edge]))
-        edits += (edge for edge in with_the_vote if key in edge.move.editable and not edge.refusal)
+        edits += (edge for edge in with_the_vote if edge.editable & variable and not edge.refusal)
         return set(map(_source, edits)) if any(node.status == "complete" for node in beyond(edits)) else set()
 
 

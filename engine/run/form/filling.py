@@ -29,13 +29,22 @@ class Filling:
         self._overflows: list[Misfit] = []
         self._is_readable = True
         self.places: dict[str, list[int]] = {}  # for each table that was given, where each of its rows stood
+        self._is_taken_as_given = False
+        if situation.recorder and (typed := situation.recorder.typed) is not None:
+            self._take_as_given(given, typed, editable)
+            return
         for key, raw in given.items():
             self._read(key, raw, editable)
         data = with_values(situation.request.data, self._values)
         if self._is_start:
             unmentioned = (each for each in self._fields.values() if each.default and each.key not in self._values)
             data = with_values(data, {each.key: default_of(situation, each, data) for each in unmentioned})
-        self.data = worked_out(situation, data, self._overflows)
+        self.data: Data = worked_out(situation, data, self._overflows)
+
+    def _take_as_given(self, given: Any, typed: Iterable[str], editable: Container[str]) -> None:
+        """A search has worked it all out by classes, so its values need not add up."""
+        self._is_taken_as_given, self.data = True, with_values(self._situation.request.data, given)
+        self._read_only += (_is_not_editable(self._fields[key]) for key in typed if key not in editable)
 
     def _read(self, key: str, raw: object, editable: Container[str]) -> None:
         field = self._fields.find(key)
@@ -46,8 +55,7 @@ class Filling:
         elif field.computed:
             self._read_only.append(_is_computed(Misfit(field, "")))
         elif field.key not in editable:
-            message = say("You cannot set %(field)s here. Leave it out.", field=field.label)
-            self._read_only.append(Refusal("read_only", message, field.key))
+            self._read_only.append(_is_not_editable(field))
         else:
             try:
                 table = field.as_table
@@ -118,6 +126,8 @@ class Filling:
         return blank.key in before or not is_required(self._situation, blank, before)
 
     def _touched(self) -> Iterable[Field]:
+        if self._is_taken_as_given:
+            return ()
         if self._is_start:
             return self._fields.values()
         return map(self._fields.__getitem__, dict.fromkeys((*self._values, *self._situation.process.form.followers)))
@@ -153,6 +163,10 @@ def _refusal(code: RefusalCode, misfit: Misfit, message: str = "") -> Refusal:
 
 def _is_missing(misfit: Misfit) -> Refusal:
     return _refusal("missing_value", misfit, say("%(field)s is required. Fill it in.", field=place_words(misfit)))
+
+
+def _is_not_editable(field: Field) -> Refusal:
+    return Refusal("read_only", say("You cannot set %(field)s here. Leave it out.", field=field.label), field.key)
 
 
 def _is_computed(misfit: Misfit) -> Refusal:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from engine.definition.fields import Field, FieldValue
 from engine.definition.fields.values import Row, Rows
 from engine.run.form.calculating import NO_ROW, calculated
-from engine.run.moving.conditions import holds
+from engine.run.moving.conditions import has_answer, holds
 from engine.run.request import Data
 from engine.run.situation import Situation
 
@@ -20,13 +20,13 @@ class Misfit(NamedTuple):
 
 
 def is_shown(situation: Situation, field: Field, data: Data) -> bool:
-    return not field.shown_when or holds(situation.unrecorded(), field.shown_when, data) is True
+    return not field.shown_when or has_answer(situation, field.shown_when, data, True)
 
 
 def is_required(situation: Situation, field: Field, data: Data) -> bool:
     if field.required or field.required_when is None:
         return field.required
-    return is_shown(situation, field, data) and holds(situation.unrecorded(), field.required_when, data) is not False
+    return is_shown(situation, field, data) and not has_answer(situation, field.required_when, data, False)
 
 
 def is_cell_required(situation: Situation, table: Field, column: Field, row: Data) -> bool:

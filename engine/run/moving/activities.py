@@ -164,6 +164,7 @@ def _set_field(work: WorkingCopy, activity: Activity, cause: Cause) -> None:
             return
         if work.recorder:
             work.recorder.wrote_value(work, field.key, data.get(field.key))
+            data = work.recorder.worked_out(work, field.key, data)
     work.events.append(Ran(work.now, activity.key))
     work.change_data(None, data)
 
@@ -175,8 +176,9 @@ def _with_value_set(work: WorkingCopy, field: Field, given: object) -> Data:
     if not is_shown(work, field, work.request.data):
         raise ValueError(say("That field does not apply to this request."))
     value = read_value(work, field, given)
-    data = worked_out(work, with_values(work.request.data, {field.key: value}))
-    if value is None and is_required(work, field, data):
+    data = with_values(work.request.data, {field.key: value})
+    data = data if work.recorder else worked_out(work, data)
+    if value is None and is_required(work, field, work.request.data if work.recorder else data):
         raise ValueError(say("A required field cannot be cleared."))
     for misfit in out_of_range(work, field, data):
         raise ValueError(misfit.problem)

@@ -3,7 +3,8 @@
 A node (`nodes`, `places`) is a request at one place: its state, its status and its timers (`timing`). All else in which
 requests can differ is a variable (`variables`, `layout`): the class of a field's value (`classes`, `copies`), whom a
 target names (`world`, `comparisons`, `remembering`), how many deadlines from a date have passed (`dates`), and what
-`previous` means. The requests at a node are a set of valuations (`sets`).
+`previous` means. The requests at a node are a set of valuations (`sets`). Fields that follow one another
+are in `forms`.
 
 The `search` tries a move (`moves`, `trying`) on one of them, and the step says what it read (`recording`, `answers`).
 The result is an edge of the `graph`, which stands for all the requests that would have read the same. The step is

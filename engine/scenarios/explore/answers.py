@@ -22,7 +22,7 @@ class Answers:
 
     def __init__(self, survey: Survey, world: World, variables: Variables, requester: str, budget: Budget) -> None:
         self._variables, self._sets, self._budget = variables, variables.sets, budget
-        self._plain = Situation(survey.process, Request(requester, "", ""), world.people, NOW)
+        self.plain = Situation(survey.process, Request(requester, "", ""), world.people, NOW)
         # Conditions are slow to hash, so they go by identity, and are kept so that it stays theirs.
         self._conditions: dict[int, tuple[object, dict[bool | None, int]]] = {}
         self._unknown: dict[int, tuple[object, int]] = {}
@@ -58,7 +58,7 @@ class Answers:
         if test.name in LIST_TESTS:
             test = test._replace(operand=frozenset(test.operand))
         for number, values in enumerate(classes):
-            found[answer_of(self._plain, test, {} if values[0] is None else {key: values[0]})] |= 1 << number
+            found[answer_of(self.plain, test, {} if values[0] is None else {key: values[0]})] |= 1 << number
         variable = self._variables.number[key]
         return self._sets.where(variable, found[True]), self._sets.where(variable, found[False])
 
@@ -104,12 +104,12 @@ class Answers:
         if target.field in variables.number:
             for number, values in enumerate(variables.classes.values[target.key]):
                 there = sets.where(variables.number[target.key], 1 << number)
-                yield from ((name, there) for name in self._plain.named(target, {target.key: values[0]}))  # type: ignore[dict-item]
+                yield from ((name, there) for name in self.plain.named(target, {target.key: values[0]}))  # type: ignore[dict-item]
             return
         facts = variables.facts.get(target, {})
         is_staffed = sets.where(facts[None], bits([0])) if None in facts else ALL
         is_staffed = sets.intersection(is_staffed, self._with_values_for(target))
-        named = self._plain.people.members(target.key) if target.group else self._plain.named(target, {})
+        named = self.plain.people.members(target.key) if target.group else self.plain.named(target, {})
         yield from ((name, is_staffed) for name in sorted(named))
         for person, number in facts.items():
             if person:

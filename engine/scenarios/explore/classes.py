@@ -1,18 +1,20 @@
 """The values of each field that matters, in classes that nothing in the process tells apart."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
-from itertools import islice, product
+from itertools import chain, combinations, islice, product
 from typing import Any
 
 from engine.definition.conditions import Test
 from engine.definition.fields import Field, FieldValue
 from engine.definition.fields.base import LIST_TESTS
+from engine.definition.fields.multiple import MAX_SAMPLES
 from engine.definition.targets import InField
 from engine.messages import say
 from engine.scenarios.covering.parts import enabled_states
 from engine.scenarios.explore.budget import Budget
-from engine.scenarios.explore.copies import Copy, as_copied
+from engine.scenarios.explore.copies import Copy
 from engine.scenarios.explore.survey import Survey
 from engine.scenarios.explore.world import World
 
@@ -36,6 +38,11 @@ class Classes:
         for number, test in enumerate(survey.tests):
             if isinstance(test.subject, str):
                 self._add_test(survey.fields[test.subject], number, test)
+        for field in survey.fields.values():
+            if not field.at_start and field.default and field.default.source == "constant":
+                self._name(field, _read(field, field.default.value))
+            for _, operand in field.computed.values if field.computed else ():
+                self._name(field, operand.value if operand.source == "constant" else None)
         self._follow_copies()
         self.values: dict[str, list[list[Value]]] = {}
         self.givable: dict[str, list[int]] = {}  # the classes that a person may type in
@@ -49,11 +56,15 @@ class Classes:
             self.values[key] += [] if field.required and field.at_start and self.values[key] else [[None]]
         self._by_value = {key: {v: n for n, each in enumerate(self.values[key]) for v in each} for key in self.values}
 
-    def number_of(self, key: str, value: Value) -> int:
+    def class_of(self, key: str, value: Any) -> int | None:
         if value in self._by_value[key]:
             return self._by_value[key][value]
-        number = self._by_likeness[key].get(self._likeness(self._survey.fields[key], value))
-        if number is None or key in self._exact:
+        return self._by_likeness[key].get(self._likeness(self._survey.fields[key], value))
+
+    def number_of(self, key: str, value: Value) -> int:
+        """For what an activity has set."""
+        number = self.class_of(key, value)
+        if number is None or (key in self._exact and value not in self._by_value[key]):
             self._leave_out(copy for copy in self._survey.copies.values() if copy.field.key == key)
         return number or 0
 
@@ -63,9 +74,25 @@ class Classes:
             key not in self._exact and self._likeness(field, value) == self._likeness(field, known[0])
         )
 
+    def wholly_above(self, key: str, other: str) -> Iterator[tuple[int, list[int]]]:
+        """Each class of a field, with those of another that lie below it. Both are cut at the same values."""
+        cuts = sorted({test.operand for test in self._other_tests[key]})
+
+        def ranks(of: str) -> dict[int, int]:
+            firsts = {number: values[0] for number, values in enumerate(self.values[of]) if values[0] is not None}
+            return {n: bisect_left(cuts, value) + bisect_right(cuts, value) for n, value in firsts.items()}
+
+        others = ranks(other)
+        return ((number, [n for n in others if others[n] < rank]) for number, rank in ranks(key).items())
+
+    def _name(self, field: Field, value: Any) -> None:
+        if value not in (None, _MISFIT) and not field.holds_rows:
+            self._named[field.key] |= dict.fromkeys(value if field.holds_several else [value])
+
     def _add_test(self, field: Field, number: int, test: Test) -> None:
         self._named[field.key] |= dict.fromkeys(test.operands)
-        if test.name in _BY_NAME:  # Such tests can be thousands, and see only whether they name the value.
+        # Such tests can be thousands, and see only whether they name the value.
+        if test.name in _BY_NAME and not field.holds_several:
             for operand in test.operands:
                 self._naming_tests[field.key].setdefault(field.comparable(operand), []).append(number)
         elif test.name != "empty":
@@ -73,14 +100,25 @@ class Classes:
 
     def _samples(self, field: Field) -> list[FieldValue]:
         self._budget.spend(4 * len(self._named[field.key]) + len(field.choices))
-        return list(self._world.givable(field.key)) if field.names_people else field.samples(self._named[field.key])
+        named = self._world.givable(field.key) if field.names_people else list(self._named[field.key])
+        if field.holds_several and 2 ** len(named) > MAX_SAMPLES:
+            gap = say("The search cannot try every mix of values in %(field)s.", field=field.label)
+            self.blind_spots[f"field:{field.key}"] = gap
+        if not field.names_people:
+            return field.samples(named)
+        if not field.holds_several:
+            return list(named)
+        mixes = chain.from_iterable(combinations(named, size + 1) for size in range((field.min or 1) - 1, len(named)))
+        return [value for mix in islice(mixes, MAX_SAMPLES) if (value := _read(field, mix)) is not _MISFIT]
 
     def _follow_copies(self) -> None:
         """Whatever is told apart in a field is told apart in those that are copied into it."""
         copies = self._survey.copies.values()
         for copy in copies:
-            if not copy.placeholders and (value := _read(copy.field, copy.literals[0])) not in (None, _MISFIT):
-                self._named[copy.field.key][value] = None
+            if not copy.placeholders:
+                self._name(copy.field, _read(copy.field, copy.literals[0]))
+            if gap := self._survey.ties.cannot_follow(copy, self._survey.tests):
+                self.blind_spots[f"field:{copy.field.key}"] = gap
             for source in copy.sources:
                 self._copied_by[source.key].append(copy)
             if self._is_unforeseeable(copy):
@@ -88,7 +126,7 @@ class Classes:
         for _ in {copy.field.key for copy in copies if copy.sources}:
             before = sum(map(len, self._named.values()))
             for copy in copies:
-                for source in copy.sources:
+                for source in () if _is_made_of_values(copy) else copy.sources:
                     texts = self._telling_texts(copy, source)
                     self._parts.update((source.key, text) for text in texts if not copy.is_whole)
                     self._named[source.key] |= {source.convert(text): None for text in texts if source.fits(text)}
@@ -142,7 +180,7 @@ class Classes:
         self._budget.spend(1 + len(self._other_tests[key]) // 4)
         likeness: list[Hashable] = [field.passes(value, test.name, test.operand) for test in self._other_tests[key]]
         for copy in self._copied_by[key] if key not in copied_from else ():
-            text = as_copied(field, value)
+            text = copy.as_text(field, value)
             if copy.is_whole:
                 likeness.append(self._likeness(copy.field, _read(copy.field, text), (*copied_from, key)))
             else:
@@ -159,7 +197,8 @@ class Classes:
             classes += ([value] for value in values[:2]) if field.key in self._exact else [values[:2]]
         self.values[field.key], self.givable[field.key] = classes, list(range(len(classes)))
         if field.names_people:
-            classes += ([name] for name in self._world.may_name(InField(field.key)) if (name,) not in alike)
+            others = map(field.convert, self._world.may_name(InField(field.key)))
+            classes += ([value] for value in others if (value,) not in alike)
 
     def _add_copied_values(self) -> None:
         copies = [c for c in self._survey.copies.values() if c.field.key in self._exact and not c.field.names_people]
@@ -167,17 +206,19 @@ class Classes:
             before = sum(map(len, self.values.values()))
             for copy in copies:
                 known = self.values[copy.field.key]
-                for parts in islice(product(*map(self._texts, copy.placeholders)), _MAX_COPIED_VALUES):
+                for parts in islice(
+                    product(*(self._texts(copy, each) for each in copy.placeholders)), _MAX_COPIED_VALUES
+                ):
                     self._budget.spend(1 + len(known) // 8)
                     value = _read(copy.field, copy.text(parts))
                     known += [] if value in (None, _MISFIT) or [value] in known else [[value]]
             if before == sum(map(len, self.values.values())):
                 break
 
-    def _texts(self, placeholder: Field | str) -> Iterator[str]:
+    def _texts(self, copy: Copy, placeholder: Field | str) -> Iterator[str]:
         yield ""
         if isinstance(placeholder, Field):
-            yield from (as_copied(placeholder, values[0]) for values in self.values[placeholder.key])
+            yield from (copy.as_text(placeholder, values[0]) for values in self.values[placeholder.key])
         elif placeholder == "state":
             yield from (state.label for state in enabled_states(self._survey.process))
         elif placeholder == "outcome":
@@ -188,7 +229,11 @@ class Classes:
             yield from self._world.rank
 
 
-def _read(field: Field, text: str) -> Any:
+def _is_made_of_values(copy: Copy) -> bool:
+    return any(each.holds_rows or each.holds_several for each in (copy.field, *copy.sources))
+
+
+def _read(field: Field, given: object) -> Any:
     with suppress(ValueError):
-        return field.read(text)
+        return field.read(given)
     return _MISFIT

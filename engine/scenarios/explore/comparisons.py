@@ -1,6 +1,7 @@
 """Which targets the conditions compare, and so must be able to have people in common."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import product
 
 from engine.definition.targets import Admins, Anyone, InField, Manager, Requester, Target
@@ -71,6 +72,10 @@ class Comparisons:
         for test in survey.tests:
             if isinstance(test.subject, str) and InField(key) in self._put_into(InField(test.subject)):
                 yield from test.operands
+        field = survey.process.fields[key]
+        if field.default and field.default.source == "constant" and not field.at_start:
+            with suppress(ValueError):
+                yield from field.people_in_order(field.convert(field.default.value))
         for copy in survey.copies_into(key):
             yield from () if copy.placeholders else [copy.literals[0].strip()]
             yield from (choice for source in copy.sources for choice in source.choices)

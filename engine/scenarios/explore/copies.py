@@ -31,6 +31,13 @@ class Copy(NamedTuple):
         """Whether it is one placeholder and nothing else."""
         return len(self.placeholders) == 1 and not "".join(self.literals).strip()
 
+    def as_text(self, source: Field, value: FieldValue | None) -> str:
+        """A number that is copied into a number leaves its unit behind."""
+        if value is None:
+            return ""
+        is_itself = self.is_whole and source.is_ordered and source.holds is self.field.holds
+        return source.as_text(value) if is_itself else str(source.value_words(value, str))
+
     def text(self, parts: Sequence[str]) -> str:
         return "".join(literal + part for literal, part in zip(self.literals, (*parts, ""), strict=True))
 
@@ -58,7 +65,3 @@ def copy_of(process: Process, activity: Activity, field: Field) -> Copy:
         for name in pieces[1::2]
     ]
     return Copy(field, pieces[::2], placeholders)
-
-
-def as_copied(field: Field, value: FieldValue | None) -> str:
-    return "" if value is None else str(field.value_words(value, str))

@@ -132,7 +132,14 @@ class Graph:
         edited = self.variables.edited(sets.intersection(edge.source.reached, edge.before), edge.editable)
         return sets.intersection(edited, edge.guard)
 
-    def spread(self, region: Region, allowed: Callable[[Edge], bool], *, back: bool = False) -> Region:
+    def spread(
+        self,
+        region: Region,
+        allowed: Callable[[Edge], bool],
+        *,
+        back: bool = False,
+        hop_of: Callable[[Edge], Hop] = Hop.freely,
+    ) -> Region:
         """All that a region leads to by accepted moves, or with `back`, all that leads to it."""
         sets, found = self.variables.sets, dict(region)
         todo = Sweeps(found, back=back)
@@ -143,7 +150,7 @@ class Graph:
                     continue
                 data = found[node]
                 if not edge.is_for_all:
-                    data = (self.backward if back else self.forward)(Hop.freely(edge), data)
+                    data = (self.backward if back else self.forward)(hop_of(edge), data)
                 data = sets.intersection(sets.ignoring(data, ~other.needed), other.reached)
                 grown = sets.union(found.get(other, NONE), data)
                 if grown != found.get(other, NONE):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from engine.definition.compiled import Activity, Outcome, State
 from engine.definition.conditions import Condition
+from engine.definition.form.ties import ties_of
 from engine.definition.targets import Decider, Target
 from engine.scenarios.covering.parts import along_the_arrows, conditions_of, enabled_states, sound_tests, targets_of
 from engine.scenarios.explore.survey import STAKEHOLDERS, Survey, activities_in, targets_seated
@@ -40,6 +41,8 @@ class Layout:
 
     def _sets_mentioned(self) -> Iterator[list[Subject]]:
         states = self._survey.process.states
+        for key in self._survey.ties.keys:
+            yield [*sorted(ties_of(self._survey.fields[key])), key]
         leading_to: dict[str | None, list[Subject]] = {}
         for outcome in self._survey.outcomes:
             for option in outcome.options:

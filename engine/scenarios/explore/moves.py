@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from engine.definition.compiled import Action, Outcome, State
 from engine.run.commands import Changes, Command, Decide, Edit, Start, Wait
+from engine.run.form.filling import Filling
 from engine.run.handlers.editing import may_edit
 from engine.run.history.events import Event, Stayed, Taken
 from engine.run.moving.routing import first_route, is_offered, live_outcomes
@@ -58,7 +59,7 @@ class Played(NamedTuple):
 
 def moves_of_people(variables: Variables, remembered: Remembered, state: State, is_open: bool) -> Iterator[Move]:
     """Whatever the data. Those that it rules out are found out by trying."""
-    fields = variables.survey.fields
+    fields = variables.survey.typed
     of_state = frozenset(filter(fields.__contains__, state.edit))
     is_simple = not (of_state or variables.survey.copies or remembered.facts)
     for outcome in (state.while_open if is_open else state.once_closed).values():
@@ -116,11 +117,15 @@ def play(move: Move, situation: Situation, changes: Changes, candidates: Candida
     """None if this request has no such move."""
     request = situation.request
     data: Data = with_values(request.data, changes) if changes else request.data  # type: ignore[arg-type]
+    if changes and move.verb != "start" and not situation.recorder and situation.process.form.order:
+        data = Filling(situation, changes, changes).data
     if move.outcome:
         return _decide(move, move.outcome, situation, changes, data, candidates, budget)
     command: Command = Wait()
     if move.verb == "start":
-        command = Start(move.actor, request.title, request.data, move.state, url=REQUEST_URL, keeps_title=True)
+        command = Start(
+            move.actor, request.title, changes or request.data, move.state, url=REQUEST_URL, keeps_title=True
+        )
     elif move.verb == "edit":
         awaited = (o for o in live_outcomes(situation).values() if o.awaited and is_offered(situation, o))
         pools = (Pool(situation, a, data) for o in awaited for a in filter(None, (*o.actions, o.also_by)))

@@ -34,6 +34,9 @@ class Leg(NamedTuple):
     before: Valuation
     edited: Valuation
     after: Valuation
+    # What will do for the tied variables, once edited and after the hop. Real data may not give the valuations' own.
+    aim: int = ALL
+    need: int = ALL
 
 
 def accepted(memory: Hashable, edge: Edge) -> Iterable[tuple[Hop, Hashable]]:
@@ -49,7 +52,7 @@ def runs_until(graph: Graph, watcher: Watcher, memory: Hashable, goal: Goal, abo
     sets, seen = graph.variables.sets, set[tuple[Hop, ...]]()
     about |= PREVIOUS  # Where `previous` leads is cheap to keep, and most runs are impossible without it.
     for widenings in range(_MAX_WIDENINGS + 1):
-        kept = about if widenings < _MAX_WIDENINGS else EVERY_VARIABLE
+        kept = graph.variables.with_ties(about) if widenings < _MAX_WIDENINGS else EVERY_VARIABLE
         if not is_reached(graph, {graph.origin: graph.origin.reached}, watcher, memory, goal, kept):
             return
         for arrival in arrivals(graph, watcher, memory, kept=kept):
@@ -69,7 +72,7 @@ def runs_until(graph: Graph, watcher: Watcher, memory: Hashable, goal: Goal, abo
 
 def is_reached(graph: Graph, starts: Region, watcher: Watcher, memory: Hashable, goal: Goal, kept: int) -> bool:
     """Much cheaper than `arrivals`, since data that arrives after different numbers of steps is merged."""
-    sets, todo = graph.variables.sets, Sweeps(starts)
+    sets, todo, kept = graph.variables.sets, Sweeps(starts), graph.variables.with_ties(kept)
     reached = {node: {memory: sets.ignoring(data, ~kept)} for node, data in starts.items()}
     grown = {node: {memory: None} for node in starts}
     for node in todo:
@@ -169,7 +172,22 @@ def _legs(graph: Graph, hops: tuple[Hop, ...], needs: list[int]) -> list[Leg]:
             edited = variables.one_edited(valuation, hop.editable, graph.as_edited(hop, need), hop.forced, False)
         legs.append(Leg(hop, valuation, edited, variables.sets.pick(hop.edge.values, edited)))
         valuation = legs[-1].after
-    return legs
+    return _with_aims(graph, legs, needs[-1]) if variables.tied else legs
+
+
+def _with_aims(graph: Graph, legs: list[Leg], need: int) -> list[Leg]:
+    variables, sets, aimed = graph.variables, graph.variables.sets, []
+
+    def of_tied(data: int, valuation: Valuation) -> int:
+        return sets.before_setting(data, sets.only(valuation, sets.variables_of(data) & ~variables.tied))
+
+    for leg in reversed(legs):
+        hop, need = leg.hop, of_tied(need, leg.after)
+        aim = graph.as_edited(hop, need)
+        aim = of_tied(sets.intersection(aim, graph.origin.reached) if leg is legs[0] else aim, leg.edited)
+        aimed.append(leg._replace(aim=aim, need=need))
+        need = sets.intersection(variables.edited(aim, hop.editable, hop.forced, back=True), hop.before)
+    return aimed[::-1]
 
 
 def runs_into(graph: Graph, region: Region) -> Iterator[list[Leg]]:

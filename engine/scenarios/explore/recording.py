@@ -9,9 +9,10 @@ from engine.definition.conditions import Condition
 from engine.definition.fields import FieldValue
 from engine.definition.targets import Target
 from engine.definition.time.due_dates import DueDate
+from engine.run.form.working_out import is_shown
 from engine.run.history.events import Entered, Reminded, Taken
 from engine.run.moving.conditions import holds
-from engine.run.request import Data
+from engine.run.request import Data, with_values
 from engine.run.situation import Situation
 from engine.run.working_copy import WorkingCopy
 from engine.scenarios.explore.answers import Answers
@@ -46,7 +47,8 @@ class Recording:
         self, variables: Variables, answers: Answers, old: Valuation, new: Valuation, editable: int = 0
     ) -> None:
         self._variables, self._sets, self.answers_for_all = variables, variables.sets, answers
-        self._old, self._now, self._editable = old, new, editable
+        self._old, self._now, self._editable = old, new, editable & ~(variables.tied << 1)
+        self.typed: frozenset[str] | None = None
         self._read_before: list[int] = []
         self._read_after: list[int] = []
         self._written = ALL
@@ -174,6 +176,15 @@ class Recording:
         self._write(work, {self._variables.number[key]: self._variables.classes.number_of(key, value)})
         if dated := self._variables.survey.dates.get(key):
             self._write(work, {self._variables.number[dated.variable.key]: dated.passed(value, NOW)})
+
+    def worked_out(self, work: WorkingCopy, key: str, data: Data) -> Data:
+        survey = self._variables.survey
+        changed = set(survey.ties.changed_with([key])[1:])
+        for field in (survey.fields[each] for each in survey.ties.keys if each in changed):
+            if not (self._read(self._variables.blank(field.key)) or is_shown(work, field, data)):
+                self.wrote_value(work, field.key, None)
+                data = with_values(data, {field.key: None})
+        return data
 
     def wrote_people(self, work: WorkingCopy, target: Target, ins: Iterable[str], outs: Iterable[str] | None) -> None:
         if facts := self._variables.facts.get(target):

@@ -1,10 +1,10 @@
 """From a run in the graph to a scenario, by playing it with a real request, a real clock and few made-up people."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
 from itertools import islice, product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.definition.compiled import Process
 from engine.definition.keys import fold
@@ -12,6 +12,7 @@ from engine.definition.matrix import Matrix
 from engine.definition.spec.scenario import Step, TestPerson
 from engine.definition.targets import Group
 from engine.run.commands import Decide
+from engine.run.form.filling import Filling
 from engine.run.history.events import Parked, Taken
 from engine.run.moving.routing import routes
 from engine.run.recorder import TITLE
@@ -19,9 +20,11 @@ from engine.run.request import NOBODY, Data, Request, with_values
 from engine.run.seats.eligibility import Pool
 from engine.run.seats.people import People
 from engine.run.situation import Situation
+from engine.run.view.hiding import hidden_fields
 from engine.scenarios.covering.marks import is_reminder, marks_of
 from engine.scenarios.explore.classes import Value
 from engine.scenarios.explore.dates import LEADS
+from engine.scenarios.explore.forms.real_data import typed_on, valuation_of
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.moves import Played, play
 from engine.scenarios.explore.paths import Leg
@@ -31,6 +34,8 @@ from engine.scenarios.explore.survey import STAKEHOLDERS
 from engine.scenarios.explore.timing import Timer, rounds_of, start_moments, timers
 from engine.scenarios.explore.variables import FORGOTTEN, NOWHERE, SHARED
 from engine.scenarios.playing.cast import cast_of, people_of
+
+_MAX_SEEDS = 4
 
 
 class Script(NamedTuple):
@@ -64,6 +69,12 @@ def script_of(
                 return script
             if script := rehearsal.play(at, set(graph.world.added), tidy):
                 return rehearsal.play(at, {step.actor for step in script.steps if step.actor}, tidy) or script
+    rehearsal.lead = LEADS[0]
+    # Other values early on may leave room for a later edit, and only someone in two groups may see what they edit.
+    seeds, restricted = range(1, _MAX_SEEDS) if graph.variables.tied else (), bool(graph.process.restricted)
+    for rehearsal.seed, rehearsal.all_see in [*[(0, True)] * restricted, *((seed, False) for seed in seeds)]:
+        if script := rehearsal.play(None, set(), False) or rehearsal.play(None, set(graph.world.added), True):
+            return script
     return None
 
 
@@ -91,14 +102,16 @@ class _Rehearsal:
         self._asked = {*(fact.target for fact in facts), *graph.survey.tested}
         needed = {*present, *(fact.person for fact in facts), *(leg.hop.edge.move.actor for leg in legs)}
         needed.update(voter for leg in legs if leg.hop.edge.writes for voter in leg.hop.edge.voters)
-        for valuation in (legs[0].before, *(v for leg in legs for v in leg[2:] if v != leg.before)):
+        for valuation in (legs[0].before, *(v for leg in legs for v in (leg.edited, leg.after) if v != leg.before)):
             request = graph.situation(graph.origin, valuation).request
-            needed.update(str(request.data[key]) for key in world.field_people if key in request.data)
+            fields = (graph.process.fields[key] for key in world.field_people)
+            needed.update(name for field in fields for name in field.people_in(request.data.get(field.key)))
             needed.update(request.stakeholders if STAKEHOLDERS in graph.survey.tested else ())
         for _ in range(2):
             needed.update([world.people.managers.get(name) for name in needed if name])
         self._needed_people = needed
-        self.lead = LEADS[0]
+        self.lead, self.seed, self.all_see = LEADS[0], 0, False
+        self._typed: dict[Hashable, dict[str, Any] | None] = {}
 
     def guesses_are_right(self) -> bool:
         variables, known = self._graph.variables, dict[str, int]()
@@ -157,9 +170,22 @@ class _Rehearsal:
             situation = situation.with_request(replace(situation.request, data=data))
         else:
             changes |= self._dates(leg, edge.move.editable, changes, data, situation.now)
+        if graph.survey.ties.has_a_form and (edge.move.verb == "start" or edge.editable):
+            asked = leg.hop, leg.aim, situation.now, situation.people.active, self.seed, *data.items(), *changes.items()
+            if asked not in self._typed:
+                self._typed[asked] = typed_on(graph, leg, situation, changes, self.lead, self.seed)
+            if (typed := self._typed[asked]) is None:
+                return None
+            changes = typed
+            if edge.move.verb == "start":
+                situation = situation.with_request(replace(situation.request, data={}))
 
         def candidates(pool: Pool) -> list[str]:
-            return sorted(pool, key=lambda name: (not (edge.writes and name in edge.voters), graph.world.rank[name]))
+            def place(name: str) -> tuple[bool, bool, int]:
+                is_blind = bool(changes) and not hidden_fields(situation, name).isdisjoint(map(fold, changes))
+                return is_blind, not (edge.writes and name in edge.voters), graph.world.rank[name]
+
+            return sorted(pool, key=place)
 
         played = play(edge.move, situation, changes, candidates, graph.budget)
         outcome = edge.move.outcome
@@ -167,7 +193,7 @@ class _Rehearsal:
             played
             and outcome
             and edge.move.path
-            and len(routes(situation, outcome, with_values(data, changes))[0]) == 1
+            and len(routes(situation, outcome, Filling(situation, changes, changes).data)[0]) == 1
         ):
             return played._replace(commands=[replace(c, next=None) for c in played.commands if isinstance(c, Decide)])
         return played
@@ -200,6 +226,8 @@ class _Rehearsal:
         is_parked = any(isinstance(event, Parked) for event in played.events)
         found = [mark for edge in edges for mark in edge.marks if not is_reminder(mark)]
         marks = [mark for mark in marks_of(self._process, before.state, played.events) if not is_reminder(mark)]
+        if self._graph.variables.tied and self._graph.blind_spots and edges[-1].target.phase != "resting":
+            return False  # Where the search has lost track of the data, nothing here could tell.
         if edges[-1].target.phase != "resting":
             return marks[: len(found)] == found and (is_parked or not edges[-1].circles_from or bool(played.refusal))
         return marks == found and bool(
@@ -217,8 +245,8 @@ class _Rehearsal:
         return all(
             variables.classes.is_in(key, values.get(key), leg.after.get(number, 0))
             for key, number in variables.number.items()
-            if isinstance(key, str)
-        )
+            if isinstance(key, str) and not variables.tied >> number & 1
+        ) and variables.sets.contains(leg.need, valuation_of(self._graph, request.data))
 
     def _ends_as_found(self, situation: Situation, before_last_move: Situation, played: Played | None) -> bool:
         """Working time and plain time run out in one order only if the visit begins at the right moment."""
@@ -241,6 +269,9 @@ class _Rehearsal:
         moves: dict[str, dict[str, list[str]]] = {"leave": {}, "join": {}}
         for key, ideal in self._first.people.groups.items():
             present, wanted = people.groups.get(key, frozenset()), ideal & people.active
+            readers = (targets for each in self._process.restricted.values() for targets in each)
+            if self.all_see and any(Group(key) in targets for targets in readers):
+                wanted = people.active - {self._legs[0].hop.edge.move.actor}
             is_exact, cells = tidy or Group(key) in self._asked, Matrix(self._process, key).own(people.groups)
             cells.pop(fold(key), None)  # The rest are members for some values, which the search does not have.
             partly = NOBODY.union(*cells.values()) if is_exact else NOBODY

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from engine.definition.compiled import Process
 from engine.run.request import Request
+from engine.scenarios.explore.answers import Answers
 from engine.scenarios.explore.budget import Budget, OutOfBudget
 from engine.scenarios.explore.circles import circling
+from engine.scenarios.explore.forms.relation import Relation
 from engine.scenarios.explore.graph import Graph, Sweeps
 from engine.scenarios.explore.moves import Move, moves_of_people
 from engine.scenarios.explore.nodes import Edge, Hop, Node
@@ -74,6 +76,8 @@ class _Search:
         self._remembered = Remembered(survey, world)
         self._variables = variables = Variables(survey, world, self._remembered.facts, remembering, budget)
         self._sets = variables.sets
+        if variables.tied:
+            variables.relation = Relation(variables, Answers(survey, world, variables, world.requesters[0], budget))
         origin = Node(Request("", "", ""), "resting", NO_TIMERS, (-1, 0), EVERY_VARIABLE, variables.at_start())
         timetables = Timetables(process, survey.matters, budget, every_reminder)
         self.graph = Graph(survey, world, variables, timetables, budget, origin)
@@ -158,7 +162,7 @@ class _Search:
                     yield Move("wait", date=date), 0
 
     def _editable_by(self, move: Move) -> int:
-        return self._variables.numbers(self.graph.survey.with_counts(move.editable)) if move.editable else 0
+        return self._variables.editable(move.editable) if move.editable else 0
 
     def _add_guesses(self, node: Node) -> bool:
         """Where `previous` is forgotten, it may mean any state from which a request is ever sent here."""

@@ -41,6 +41,9 @@ class Sets:
         self._numbers: dict[tuple[int, tuple[tuple[int, int], ...]], int] = {}
         self._known: dict[tuple[int, int, int], int] = {}
 
+    def size_of(self, variable: int) -> int:
+        return self._every_value[variable].bit_length()
+
     def variables_of(self, a: int) -> int:
         """Those on which it depends."""
         return self._support[a]

@@ -29,7 +29,7 @@ def wait_of(situation: Situation, timer: Timer, until: datetime) -> list[Step]:
 
 def _step(process: Process, command: Command, at: datetime | None) -> dict[str, Any]:
     assert isinstance(command, Start | Decide | Edit)
-    data = _typed_in(command.data or {})
+    data = typed_in(command.data or {})
     if isinstance(command, Start):
         state = command.state if len(process.starts) > 1 else None
         start = {"title": command.title or None, "data": data or None, "state": state, "at": at and at.isoformat()}
@@ -41,8 +41,13 @@ def _step(process: Process, command: Command, at: datetime | None) -> dict[str, 
     return {"as": actor, "decide": command.outcome, **{name: value for name, value in details.items() if value}}
 
 
-def _typed_in(data: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: None if value is None else value_as_json(value) for key, value in data.items()}
+def typed_in(data: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: _as_typed(value) for key, value in data.items()}
+
+
+def _as_typed(value: Any) -> Any:
+    """Rows that are yet to be read are a list."""
+    return list(map(typed_in, value)) if isinstance(value, list) else None if value is None else value_as_json(value)
 
 
 def _duration(span: timedelta) -> str:

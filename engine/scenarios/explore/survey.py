@@ -11,6 +11,8 @@ from engine.definition.targets import InField, Requester, Stakeholders, Target, 
 from engine.scenarios.covering.parts import conditions_of, enabled_states, sound_tests, targets_of
 from engine.scenarios.explore.copies import NOTE, Copy, copy_of
 from engine.scenarios.explore.dates import dates_of
+from engine.scenarios.explore.forms.results import Results
+from engine.scenarios.explore.forms.tied import Ties
 
 STAKEHOLDERS = Stakeholders()
 
@@ -64,9 +66,13 @@ class Survey:
         self.tests += (Test(d.variable.key, "eq", count) for d in self.dates.values() for count in d.variable.choices)
         self.copies: dict[Activity, Copy] = {}
         setters = [(a, a.field) for a in activities if a.type == "set_field" and a.field]
+        self.ties, self.results = Ties(process), Results(process)
+        self._take_in(self.ties.made_required_by_edits())
         while new := {a: copy_of(process, a, f) for a, f in setters if f.key in self.fields and a not in self.copies}:
             self.copies |= new
             self.fields |= {source.key: source for copy in new.values() for source in copy.sources}
+            self._take_in(())
+        self.tests = list(dict.fromkeys([*self.tests, *self.ties.tests(self.tests)])) if self.ties.keys else self.tests
         self._sources: dict[tuple[Target, bool], list[Target]] = {}
         self.watched_by_rules = {key for rule in self.rules for key in fields_read(rule.when)}
 
@@ -77,6 +83,17 @@ class Survey:
     @cached_property
     def blind_spots(self) -> dict[str, str]:
         return {f"field:{key}": gap for key, dated in self.dates.items() if (gap := dated.blind_spot(self.process))}
+
+    def _take_in(self, keys: Iterable[str]) -> None:
+        """These fields, and all that are tied to those that matter."""
+        if self.ties.has_a_form:
+            tied = self.ties.follow([*self.fields, *keys])
+            self.fields |= {key: self.results.narrowed(self.process.fields[key]) for key in tied}
+
+    @cached_property
+    def typed(self) -> frozenset[str]:
+        """The fields that matter and that people can give."""
+        return frozenset(key for key, field in self.fields.items() if not field.computed)
 
     def matters(self, activity: Activity) -> bool:
         return activity in self.copies or activity in self.stakeholder_changes
@@ -120,6 +137,9 @@ class Survey:
 
     def _put_in(self, target: Target) -> Iterator[Target]:
         yield from self.gathered if target == STAKEHOLDERS else ()
+        field = self.process.fields.get(target.field or "")
+        if field and field.default and field.default.source == "requester" and not field.at_start:
+            yield Requester()
         for copy in self.copies_into(target.field):
             yield from (InField(source.key) for source in copy.sources if source.names_people)
             yield from [Requester()] if "requester" in copy.placeholders else ()

@@ -6,6 +6,7 @@ from dataclasses import replace
 from msgspec.structs import replace as replace_in
 
 from engine.run.commands import Decide, Wait
+from engine.run.form.working_out import is_shown
 from engine.run.history.events import Entered, Parked, Taken
 from engine.run.moving.conditions import has_answer
 from engine.run.request import Data, with_values
@@ -51,6 +52,7 @@ class Trying:
             due, timetable = timetable.advanced()
             situation.request = with_due(graph.process, situation.request, due)
         data = recording.unedited = situation.request.data
+        recording.typed = move.editable if graph.survey.ties.has_a_form else None
         recording.may_move = node.phase == "passing"
         changes = {}
         if editable:  # With no change at all, the step would read the old data in place of the new.
@@ -142,5 +144,6 @@ def _is_for_conditions(move: Move, situation: Situation, data: Data, played: Pla
     outcome, refusal = move.outcome, played.refusal
     if not (outcome and refusal and refusal.code in ("missing_value", "no_route")):
         return False
-    is_given = all(key in data for key in outcome.needs_fields) and refusal.about not in ("note", "qualifier")
-    return is_given and has_answer(situation, outcome.when, data, True)
+    asked = (situation.process.fields[key] for key in outcome.needs_fields if key not in data)
+    is_given = not any(not field.computed and is_shown(situation, field, data) for field in asked)
+    return is_given and refusal.about not in ("note", "qualifier") and has_answer(situation, outcome.when, data, True)

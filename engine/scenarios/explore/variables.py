@@ -1,7 +1,7 @@
 """All in which requests at one place can differ, as numbered variables, and the request that a valuation stands for."""
 
-from collections.abc import Container, Iterable, Mapping
-from typing import NamedTuple
+from collections.abc import Collection, Container, Iterable, Mapping
+from typing import Any, NamedTuple
 
 from engine.definition.compiled import State
 from engine.definition.fields import FieldValue
@@ -12,6 +12,7 @@ from engine.scenarios.covering.parts import enabled_states
 from engine.scenarios.explore.budget import Budget
 from engine.scenarios.explore.classes import Classes, Value
 from engine.scenarios.explore.copies import NOTE
+from engine.scenarios.explore.forms.relation import Relation
 from engine.scenarios.explore.layout import Layout, Subject
 from engine.scenarios.explore.sets import ALL, NONE, Sets, Valuation, bits, numbers_in
 from engine.scenarios.explore.survey import Survey
@@ -33,6 +34,8 @@ class Change(NamedTuple):
 class Variables:
     """Those for `previous` come first: one for each state in `remembering`, and one that the other states share."""
 
+    relation: Relation  # which a search sets, if any are `tied`
+
     def __init__(
         self, survey: Survey, world: World, remembered: Iterable[Fact], remembering: Container[str], budget: Budget
     ) -> None:
@@ -45,9 +48,13 @@ class Variables:
         facts = [*world.facts, *remembered]
         subjects: list[Subject] = [*(key for key in survey.fields if key != NOTE.key), *facts]
         layout, first = Layout(survey, world, facts), 1 + len(own)
-        self._subjects = dict(enumerate(layout.in_order(subjects) if subjects else (), first))
-        self.number = {subject: number for number, subject in self._subjects.items()}
-        sizes = [2 if isinstance(each, Fact) else len(classes.values[each]) for each in self._subjects.values()]
+        self.number: dict[Subject, int] = {}
+        sizes, tied = list[int](), set(survey.ties.keys)
+        for subject in layout.in_order(subjects) if subjects else ():
+            self.number[subject] = first + len(sizes)
+            sizes += [2] if isinstance(subject, Fact) else [len(classes.values[subject])] * (1 + (subject in tied))
+        self._subjects = {number: subject for subject, number in self.number.items()}
+        self.tied = self.numbers(tied)
         self.sets = Sets([len(self.states) + 2] * first + sizes, budget)
         self.facts: dict[object, dict[str | None, int]] = {}  # by target and person
         for fact in facts:
@@ -63,16 +70,31 @@ class Variables:
     def _constants(self) -> dict[str, Value]:
         """For the required fields that do not matter."""
         fields = (f for f in self.survey.process.fields.values() if f.required and f.at_start)
-        samples = {
-            f.key: self._world.field_people.get(f.key) or f.samples() for f in fields if f.key not in self.number
+        plain = (f for f in fields if not (f.key in self.number or f.default or f.holds_rows))
+        people = self._world.field_people
+        samples: dict[str, Any] = {
+            f.key: [f.convert(people[f.key][: f.min or 1] if f.holds_several else people[f.key][0])]
+            if f.names_people
+            else f.samples()
+            for f in plain
         }
         return {key: values[0] for key, values in samples.items() if values}
 
     def numbers(self, subjects: Iterable[Subject]) -> int:
         return bits(self.number[subject] for subject in subjects if subject in self.number)
 
+    def editable(self, keys: Collection[str]) -> int:
+        """What typing in these fields can change. A tied one that is typed in has the next bit too."""
+        own = self.numbers(self.survey.with_counts(keys))
+        return own | (own & self.tied) << 1 | self.numbers(self.survey.ties.changed_with(keys))
+
+    def with_ties(self, variables: int) -> int:
+        """Tied variables are kept all together, or not at all."""
+        return variables | self.tied | self.tied << 1 if variables & self.tied else variables
+
     def needed_in(self, state: str) -> int:
-        return self._needed.get(state, 0) | self._own_previous | (PREVIOUS if self.previous.get(state) == SHARED else 0)
+        previous = self._own_previous | (PREVIOUS if self.previous.get(state) == SHARED else 0)
+        return self._needed.get(state, 0) | previous | self.tied
 
     def fill_in(self, request: Request, valuation: Valuation) -> People:
         """Gives the site's people."""
@@ -112,12 +134,25 @@ class Variables:
         }
 
     def at_start(self) -> int:
-        fields, sets = self.survey.fields, self.sets
-        parts = [
-            self._givable[number] if fields[key].at_start else self.blank(key) for number, key in self._fields.items()
-        ]
+        sets = self.sets
+        parts = [self.first_held(key) for number, key in self._fields.items() if not self.tied >> number & 1]
+        parts += [self.relation.at_start()] if self.tied else []
         unset = [n for n, fact in self._subjects.items() if isinstance(fact, Fact) and not fact.target.has_members]
         return sets.all_of([*parts, sets.only({}, bits([*unset, *self.previous.values()]))])
+
+    def first_held(self, key: str) -> int:
+        """What a field that is shown can start with. One that is not asked for has its default, if that fits."""
+        field, number = self.survey.fields[key], self.number[key]
+        if field.at_start or not field.default:
+            return self._givable[number] if field.at_start else self.blank(key)
+        if field.holds_rows or field.default.source not in ("constant", "requester"):
+            return ALL if field.default.source == "field" else self.sets.without(ALL, self.blank(key))
+        defaults = self._world.requesters if field.default.source == "requester" else [field.default.value]
+        try:
+            values = [field.among_users(field.convert(each), self._world.people.spelling) for each in defaults]
+        except (ValueError, TypeError):
+            return self.blank(key)
+        return self.sets.where(number, bits(self.classes.class_of(key, value) or 0 for value in values))
 
     def blank(self, key: str) -> int:
         values = self.classes.values[key]
@@ -136,6 +171,11 @@ class Variables:
 
     def _after_edits(self, data: int, editable: int, forced: Change | None, back: bool) -> int:
         sets = self.sets
+        if editable & self.tied:
+            own = forced if forced and self.tied >> forced.variable & 1 else None
+            data = self.relation.edited(data, editable & self.with_ties(self.tied), own, back)
+            forced = None if own else forced
+        editable &= ~self.with_ties(self.tied)
         if forced:
             data, editable = self._really_changed(data, forced, back), editable & ~(1 << forced.variable)
         data = sets.ignoring(data, editable & self._always_givable)
@@ -169,7 +209,7 @@ class Variables:
         sets = self.sets
         if not forced and sets.contains(into, valuation):
             return valuation
-        itself = sets.only(valuation, sets.variables_of(into) | (1 << forced.variable if forced else 0))
+        itself = sets.only(valuation, sets.variables_of(into) | self.tied | (1 << forced.variable if forced else 0))
         return sets.pick(sets.intersection(into, self.edited(itself, editable, forced, back=back)), valuation)
 
 

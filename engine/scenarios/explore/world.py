@@ -16,7 +16,7 @@ from engine.definition.spec.scenario import REQUESTER, TestPerson
 from engine.definition.targets import InField, Target
 from engine.run.seats.people import People
 from engine.scenarios.explore.comparisons import ADMINS, ANYONE, MANAGER, THE_REQUESTER, Comparisons
-from engine.scenarios.explore.survey import Survey, seats_of, seats_wanted
+from engine.scenarios.explore.survey import Survey, seats_of, seats_wanted, targets_seated
 from engine.scenarios.playing.cast import cast_of, names_for, people_of
 
 _MAX_GROUPS_IN_EVERY_MIX = 4
@@ -159,7 +159,11 @@ class World:
         return [key for key, field in fields if field.names_people and (key in self._survey.fields or field.required)]
 
     def _people_for(self, key: str) -> list[str]:
-        people = [self._spare(key) for _ in range(1 + (key in self._compared.watched_by_rules))]
+        field, wanted = self._process.fields[key], 1 + (key in self._compared.watched_by_rules)
+        if field.holds_several:
+            seats = (seats_wanted(o) for o in self._survey.outcomes if InField(key) in targets_seated(o))
+            wanted = max(2, min(field.min or 0, MAX_COUNT), *seats)
+        people = [self._spare(key) for _ in range(wanted)]
         people += self._mixed_people(key, self._compared.groups_with([InField(key)]))
         for name in filter(is_person_name, self._compared.names_for(key)):
             if fold(name) not in self._names:

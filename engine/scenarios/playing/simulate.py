@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from engine.definition.compiled import Outcome, Process
 from engine.definition.fields import Field
+from engine.definition.form.form import sources_of
 from engine.definition.spec.scenario import REQUESTER
 from engine.messages import say
 from engine.run.commands import Changes, Decide, Start, Wait
-from engine.run.form.filling import Filling
 from engine.run.form.giving import as_asked
 from engine.run.form.live import before_start
 from engine.run.handlers.editing import editable_with
@@ -23,12 +23,15 @@ from engine.run.situation import Situation
 from engine.scenarios.covering.parts import conditions_of, enabled_outcomes, sound_tests
 from engine.scenarios.playing.cast import made_up_people
 from engine.scenarios.playing.dry_run import DryRun
+from engine.scenarios.playing.solving import Aim, Solver, anything
+from engine.scenarios.playing.typing_in import Typist
 
 REQUESTS = 300
 PERIOD = timedelta(weeks=8, days=4)
 # No request is begun once the commands and their events come to this many, so a huge process gets fewer.
 MAX_WORK = 30_000
-_MAX_ROUNDS, _TRIES, _FORM_TRIES = 100, 4, 20
+_MAX_ROUNDS, _TRIES, _FORM_TRIES = 100, 4, 40
+_UNITS_IN_A_COMMAND = 300
 
 
 class Simulation(NamedTuple):
@@ -54,12 +57,18 @@ def _likelihoods(outcomes: list[Outcome]) -> list[float]:
     return [6 if each in onward else 1 if each.awaited or each.stays else 0.2 for each in outcomes]
 
 
-def _values(process: Process, people: list[str]) -> dict[str, list[Any]]:
-    """For each field, some that lie on each side of its conditions."""
+def _named(process: Process) -> defaultdict[object, list[Any]]:
+    """What the conditions compare each field with."""
     named: defaultdict[object, list[Any]] = defaultdict(list)
     for _, outcome in enabled_outcomes(process):
         for test in (test for when in conditions_of(outcome) for test in sound_tests(when)):
             named[test.subject] += test.operands
+    return named
+
+
+def _values(process: Process, people: list[str]) -> dict[str, list[Any]]:
+    """For each field, some that lie on each side of its conditions."""
+    named = _named(process)
     return {key: _samples(field, named[key], people) for key, field in process.fields.items() if not field.computed}
 
 
@@ -76,6 +85,14 @@ class _Crowd:
         self._unstarted = DryRun(process, made_up_people(process))
         people = self._unstarted.people
         self._values = _values(process, sorted(people.active - {REQUESTER}))
+        self._thresholds = [
+            (key, least, goal)
+            for key, values in _named(process).items()
+            if isinstance(key, str) and process.fields[key].computed
+            for least in values
+            for goal in process.fields[key].samples([least])
+            if goal > least
+        ]
         self._starters = [name for name in (REQUESTER, *sorted(people.active)) if may_start(process, name, people)]
         self.end = self._unstarted.now + PERIOD
         self.work = 0
@@ -118,18 +135,39 @@ class _Crowd:
         return timedelta(minutes=1 + round(usual / timedelta(minutes=1) * self._random.lognormvariate(0, 0.7)))
 
     def _data(self, situation: Situation, keys: frozenset[str]) -> Changes:
-        """Where fields depend on each other, values are drawn until they go together."""
+        """Where fields depend on each other, what is drawn is mended until it goes together."""
         offered = {key: values for key, values in self._values.items() if key in keys and values}
-        for _ in range(_FORM_TRIES):
-            drawn = {key: self._random.choice(values) for key, values in offered.items()}
-            if not self._process.form.followers:
-                break
-            drawn = as_asked(situation, {key: self._near_now(situation, key, value) for key, value in drawn.items()})
-            self.work += 1
-            filling = Filling(situation, drawn, keys)
-            if not (filling.refusal or next(filling.blanks(), None)):
-                break
+        drawn = {key: self._random.choice(values) for key, values in offered.items()}
+        if not (drawn and self._process.form.followers):
+            return drawn
+        typist, fields = Typist(situation), self._process.fields
+        for key, value in drawn.items():
+            is_table = fields[key].holds_rows
+            drawn[key] = self._rows(typist, fields[key]) if is_table else self._near_now(situation, key, value)
+        drawn = as_asked(situation, drawn)
+        for aim in (self._aim(keys), anything):
+            solver = Solver(situation, keys, aim, self._spend, attempts=_FORM_TRIES)
+            if (solved := solver.solve(drawn)) is not None:
+                return solved
         return drawn
+
+    def _spend(self, units: int) -> None:
+        self.work += units // _UNITS_IN_A_COMMAND
+
+    def _rows(self, typist: Typist, table: Field) -> list[dict[str, Any]]:
+        typed = [column for column in table.columns.values() if not column.computed]
+        least = table.min or 1
+        count = self._random.randint(least, max(least, min(least + 2, table.max or least + 2)))
+        return [{each.key: self._random.choice(typist.samples(each) or [None]) for each in typed} for _ in range(count)]
+
+    def _aim(self, keys: frozenset[str]) -> Aim:
+        """Half of the time, that a computed field is above a value that a condition names."""
+        if not self._thresholds or self._random.random() < 0.5:
+            return anything
+        key, least, goal = self._random.choice(self._thresholds)
+        if keys.isdisjoint(sources_of(self._process.form, key)):
+            return anything
+        return lambda data: {} if key in data and data[key] > least else {key: [goal]}
 
     def _near_now(self, situation: Situation, key: str, value: Any) -> Any:
         """A date may have to suit the day."""

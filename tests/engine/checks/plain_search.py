@@ -13,7 +13,10 @@ from engine.definition.conditions import fields_read
 from engine.definition.spec.places import Place
 from engine.definition.targets import InField, Manager
 from engine.run.commands import Decide, Edit, Start, Wait
+from engine.run.form.filling import Filling
+from engine.run.form.working_out import is_shown
 from engine.run.handlers.editing import editable_with, may_edit
+from engine.run.handlers.starting import asked_at_start
 from engine.run.history.events import Edited, Entered, Parked, Ran, StakeholdersChanged, Started, Stayed, Taken
 from engine.run.moving.conditions import holds
 from engine.run.moving.routing import clock_could_take, live_outcomes, offered, routes
@@ -57,7 +60,8 @@ class PlainSearch:
         self.process, self.survey, self.steps_left = process, Survey(process), most_steps
         self.world = world = World(self.survey)
         self.values = {
-            key: VALUES.get(key) or (*world.field_people.get(key, ["admin"]), None) for key in process.fields
+            key: VALUES.get("amount" if key == "total" else key) or (*world.field_people.get(key, ["admin"]), None)
+            for key in process.fields
         }
         if "owner" in self.survey.fields:
             self.values["owner"] = (*world.givable("owner"), None)
@@ -65,7 +69,7 @@ class PlainSearch:
         if len(world.facts) > 3:
             raise TooLarge
         for facts in (frozenset(some) for size in range(4) for some in combinations(world.facts, size)):
-            for requester, data in product(world.requesters, self.fillings(process.fields)):
+            for requester, data in product(world.requesters, self.fillings(asked_at_start(process))):
                 nothing = Situation(process, Request(requester, "", ""), world.site_where(facts), NOW)
                 self.send(None, facts, nothing, Start(requester, data=data))
         while self.todo:
@@ -218,12 +222,11 @@ class PlainSearch:
         for key, situation in self.situations.items():
             for command, _, _, refusal, outcome in self.arrows[key]:
                 if outcome and refusal and refusal.code in ("no_route", "missing_value"):
-                    data, place = with_values(situation.request.data, command.data), place_of(situation.state, outcome)
-                    required = {
-                        *outcome.needs_fields,
-                        *(k for k, field in self.process.fields.items() if field.required),
-                    }
-                    is_complete = required <= data.keys() and holds(situation, outcome.when, data)
+                    filling, place = Filling(situation, command.data, command.data), place_of(situation.state, outcome)
+                    data, fields = filling.data, self.process.fields
+                    required = {k for k in outcome.needs_fields if is_shown(situation, fields[k], data)}
+                    is_complete = required <= data.keys() and not any(filling.blanks())
+                    is_complete = is_complete and holds(situation, outcome.when, data)
                     if is_complete and place not in found and not is_possible(key, outcome):
                         found.add(place)
         return found
@@ -255,7 +258,11 @@ class PlainSearch:
         if any(not isinstance(test.subject, str) for clause in narrow + wide for test in clause):
             return True
         anywhere = next(iter(self.situations.values()))
-        everything = [with_values({}, data) for data in self.fillings(self.process.fields)]
+        fields = self.process.fields
+        everything = [
+            with_values({}, {key: fields[key].convert(value) for key, value in data.items()})
+            for data in self.fillings(fields)
+        ]
         everything = [d for d in everything if all(k in d for k, f in self.process.fields.items() if f.required)]
         first, second = ({n for n, d in enumerate(everything) if holds(anywhere, when, d)} for when in (narrow, wide))
         return first < second

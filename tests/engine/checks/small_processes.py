@@ -7,16 +7,21 @@ from engine.definition.compile import compile_document
 
 # Two of each kind that the conditions below tell apart, so that a value can change unnoticed.
 VALUES = {"amount": (1, 2, 20, 21, None), "agreed": (1, 2, 20, 21, None), "flag": (True, False, None)}
+VALUES |= {
+    "rows": ([{"cost": 1}], [{"cost": 1}, {"cost": 2}], [{"cost": 20}], [{"cost": 1}, {"cost": 21}], None),
+    "tags": (["A"], ["B"], ["C"], ["A", "B"], ["A", "C"], ["B", "C"], None),
+    "size": ("A", "B", "C", None),
+}
 FLAVOURS = ("data", "ways back", "timers", "people")
 
 
 def small_process(seed, flavour):
-    return compile_document(document_of("SMALL", **_Designer(random.Random(f"{flavour}{seed}"), flavour).process()))[
+    return compile_document(document_of("SMALL", **Designer(random.Random(f"{flavour}{seed}"), flavour).process()))[
         "SMALL"
     ]
 
 
-class _Designer:
+class Designer:
     def __init__(self, chance, flavour):
         self.chance, self.pick, self.flavour = chance, chance.choice, flavour
         self.keys = [f"S{number}" for number in range(chance.randint(2, 4 if flavour == "ways back" else 3))]

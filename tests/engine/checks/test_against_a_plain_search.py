@@ -6,7 +6,9 @@ from engine.checks.thorough import check
 from engine.scenarios.covering.marks import is_reminder
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget
 from engine.scenarios.explore.search import explore
+from tests.engine.checks.designs import replayed
 from tests.engine.checks.plain_search import PlainSearch, TooLarge
+from tests.engine.checks.small_forms import small_form
 from tests.engine.checks.small_processes import FLAVOURS, small_process
 
 SEEDS = range(int(os.environ.get("WAYPOST_TEST_SEEDS", "20")))
@@ -53,3 +55,45 @@ def test_the_findings_are_those_of_a_plain_search(flavour):
         codes.update(finding.code for finding in report.findings)
     assert compared > len(SEEDS) / 3
     assert codes >= {"stuck", "rule_broken", "condition_gap", "condition_overlap", "unreachable"}
+
+
+def compare_form(process, plain, report):
+    """The search may add runs where a field is computed or bounded, but shows each error or says it is unsure."""
+    if not plain.survey.ties.inexact:
+        return compare(process, plain, report)
+
+    def places(code):
+        return {finding.place for finding in report.findings if finding.code == code}
+
+    marks = {mark for edge in explore(process, Budget(DEFAULT_BUDGET)).edges() for mark in edge.marks}
+    assert marks >= plain.marks()
+    for finding in filter(lambda finding: finding.scenario, report.findings):
+        replayed(process, finding)
+    if report.complete:
+        assert places("automatic_loop") or not plain.has_a_loop()
+        assert {int(p.key) for p in places("rule_broken")} >= {r.number for r in plain.survey.rules if plain.breaks(r)}
+        assert places("stuck") or not plain.stuck_states()
+        assert plain.overlaps()[0] <= places("condition_overlap")
+        for key in process.fields:
+            bypasses = (f for f in report.findings if f.code == "bypass_by_edit" and f"field:{key}" in f.about)
+            assert plain.bypasses(key, True) <= {finding.place.key for finding in bypasses}
+    return None
+
+
+def test_the_findings_about_a_form_are_those_of_a_plain_search():
+    compared, proved = 0, 0
+    for seed in range(2 * len(SEEDS)):
+        process = small_form(seed)
+        report = check(process)
+        if any(not finding.scenario and finding.code != "not_proved" for finding in report.errors):
+            continue
+        try:
+            compare_form(process, PlainSearch(process, MOST_STEPS), report)
+        except TooLarge:
+            continue
+        except AssertionError as error:
+            error.add_note(f"Seed {seed}")
+            raise
+        compared += 1
+        proved += report.complete
+    assert compared > len(SEEDS) and proved > 0.8 * compared

@@ -1,0 +1,36 @@
+"""Which other fields a field's settings read directly. A table reads whatever its columns do."""
+
+from collections.abc import Callable, Iterable
+
+from engine.definition.conditions import fields_read
+from engine.definition.fields import Field
+
+
+def operands_of(field: Field) -> set[str]:
+    calculations = filter(None, (each.computed for each in (field, *field.columns.values())))
+    return {part.field for each in calculations for part in each.reads} - {field.key}
+
+
+def bounds_of(field: Field) -> set[str]:
+    bounds = (bound for each in (field, *field.columns.values()) for bound in (each.min_from, each.max_from))
+    return {bound.value for bound in bounds if bound and bound.source == "field"}
+
+
+def changers_of(field: Field) -> set[str]:
+    """Those whose change can change its value."""
+    return operands_of(field) | fields_read(field.shown_when)
+
+
+def ties_of(field: Field) -> set[str]:
+    """Those too whose change can put it out of range, or make it required."""
+    return changers_of(field) | bounds_of(field) | fields_read(field.required_when or ())
+
+
+def with_all(keys: Iterable[str], following: Callable[[str], Iterable[str]]) -> list[str]:
+    """These, and whatever follows from them in any number of steps."""
+    found = list(seen := dict.fromkeys(keys))
+    for key in found:
+        new = sorted(set(following(key)).difference(seen))
+        seen.update(dict.fromkeys(new))
+        found += new
+    return found
