@@ -281,5 +281,5 @@ def prepared(call, known):
     }
     if "file" in body:
         body["file"] = (BytesIO(body["file"].encode()), "Leave.csv")
-    as_json = call.url.startswith("/api/") and "file" not in body and call.method == "POST"
+    as_json = call.url.startswith("/api/") and "file" not in body and call.method in ("POST", "PUT")
     return call.method, call.url.format(**known), {"json" if as_json else "data": body}
