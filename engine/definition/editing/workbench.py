@@ -1,6 +1,6 @@
 """The changes that a designer makes to one process, and what they add to the library on the way."""
 
-from collections.abc import Callable, Collection, Container, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -151,7 +151,7 @@ class Workbench:
             case "person" | "scenario":
                 key = name
             case "field":
-                key = unused_key(key_from_label(name, "field").lower(), taken, _NOT_FOR_NEW_FIELDS)
+                key = new_field_key(name, taken)
             case kind:
                 key = unused_key(key_from_label(name, kind.upper()), taken)
         if KeyMap(taken).spelling(key) is not None:
@@ -288,6 +288,11 @@ class Workbench:
         """Put these siblings of a place first, in this order."""
         parts = siblings(self.spec, place)
         self.spec = with_siblings(self.spec, place, {key: parts[key] for key in (*keys, *parts) if key in parts})
+
+
+def new_field_key(name: str, taken: Iterable[str]) -> str:
+    """Also for a table's column."""
+    return unused_key(key_from_label(name, "field").lower(), taken, _NOT_FOR_NEW_FIELDS)
 
 
 def key_named(labels: Mapping[str, str], name: str) -> str | None:

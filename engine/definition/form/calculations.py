@@ -13,7 +13,7 @@ from engine.messages import say
 
 OF_MANY = ("sum", "product", "largest", "smallest")
 # For the kinds that take two operands: what those may hold, and what then comes of them.
-_OF_TWO: dict[str, dict[tuple[type, ...], type]] = {
+OF_TWO: dict[str, dict[tuple[type, ...], type]] = {
     "difference": {(Decimal, Decimal): Decimal, (date, date): Decimal},
     "quotient": {(Decimal, Decimal): Decimal},
     "days_after": {(date, Decimal): date},
@@ -128,8 +128,8 @@ def _is_sound(spec: CalculationSpec, calculation: Calculation, field: Field, sco
 
 def _result_of(kind: str, holders: list[Field]) -> Any:
     """The class of what it gives, or None if it cannot take these."""
-    if kind in _OF_TWO:
-        return _OF_TWO[kind].get(tuple(each.holds for each in holders))
+    if kind in OF_TWO:
+        return OF_TWO[kind].get(tuple(each.holds for each in holders))
     if kind == "count":
         return Decimal if holders[0].holds_rows or holders[0].holds_several else None
     if kind == "lookup" and not holders.pop(0).is_single_choice:

@@ -101,9 +101,10 @@ class ConditionRow(Row):
 
 class Condition(Rows):
     is_condition = True
+    ROW: type[ConditionRow] = ConditionRow
 
     def __init__(self, label: str = "", **more: Any) -> None:
-        super().__init__(ConditionRow, label, adds=say("Add condition"), removes=say("Remove this condition"), **more)
+        super().__init__(self.ROW, label, adds=say("Add condition"), removes=say("Remove this condition"), **more)
 
     def process(self, formdata: Any, data: Any = unset_value, extra_filters: Any = None) -> None:
         super().process(formdata, list(condition_rows(data or None)), extra_filters)

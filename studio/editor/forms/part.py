@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import ValidationError
 from wtforms import Field, FormField, HiddenField, StringField, TextAreaField
@@ -26,9 +26,38 @@ from studio.inputs.text import text_field
 from studio.inputs.value import ValueInput
 
 
-class PartForm(SettingsForm, Form):
+class StoredForm(SettingsForm):
     """A setting whose inputs come back as they were drawn stays as it is stored, whatever they could not show of it."""
 
+    # Further inputs on which a setting depends.
+    GOES_WITH: ClassVar[dict[str, tuple[str, ...]]] = {}
+
+    stored: dict[str, Any]
+    drawn: Any  # the same form as the stored settings fill it, or no inputs if there are none
+
+    def shown_for(self, name: str) -> tuple[str, ...]:
+        """A stored setting that does not go with the stored choice is shown too, so that it can be cleared."""
+        choice = self[self.SHOWN_WHEN[name][0]].object_data
+        is_stored = self.stored.get(name, choice) != choice
+        return (*super().shown_for(name), *[choice] * is_stored)
+
+    @cached_property
+    def _untouched(self) -> set[str]:
+        return {field.short_name for field in self.drawn if entered(field) == entered(self[field.short_name])}
+
+    def is_kept(self, name: str) -> bool:
+        return self._untouched.issuperset([name, *self.SHOWN_WHEN.get(name, ())[:1], *self.GOES_WITH.get(name, ())])
+
+    def is_read(self, name: str) -> bool:
+        return super().is_read(name) and not self.is_kept(name)
+
+    def settings_of(self, names: Iterable[str], bench: Workbench) -> dict[str, Any]:
+        names = list(names)
+        kept = {name: self.stored[name] for name in names if name in self.stored and self.is_kept(name)}
+        return kept | super().settings_of(names, bench)
+
+
+class PartForm(StoredForm, Form):
     seen = HiddenField()
 
     def __init__(self, offers: Offers, place: Place, **more: Any) -> None:
@@ -47,27 +76,9 @@ class PartForm(SettingsForm, Form):
     def _label_by_default(self, place: Place) -> str:
         return label_from_key(place.own_key if place.section else self.design.key)
 
-    def shown_for(self, name: str) -> tuple[str, ...]:
-        """A stored setting that does not go with the stored choice is shown too, so that it can be cleared."""
-        choice = self[self.SHOWN_WHEN[name][0]].object_data
-        is_stored = self.stored.get(name, choice) != choice
-        return (*super().shown_for(name), *[choice] * is_stored)
-
     @cached_property
-    def _untouched(self) -> set[str]:
-        drawn = () if self.part is None else type(self)(self.offers, self.place, formdata=None)
-        return {field.short_name for field in drawn if entered(field) == entered(self[field.short_name])}
-
-    def is_kept(self, name: str) -> bool:
-        return self._untouched.issuperset([name, *self.SHOWN_WHEN.get(name, ())[:1]])
-
-    def is_read(self, name: str) -> bool:
-        return super().is_read(name) and not self.is_kept(name)
-
-    def settings_of(self, names: Iterable[str], bench: Workbench) -> dict[str, Any]:
-        names = list(names)
-        kept = {name: self.stored[name] for name in names if name in self.stored and self.is_kept(name)}
-        return kept | super().settings_of(names, bench)
+    def drawn(self) -> Any:
+        return () if self.part is None else type(self)(self.offers, self.place, formdata=None)
 
     def obey(self, command: str, argument: str) -> None:
         """Change the form without saving it."""
@@ -77,7 +88,7 @@ class PartForm(SettingsForm, Form):
 
     def blank_row(self, rows: Rows) -> Any:
         entry = rows.blank()
-        entry.form.prepare(self.offers)
+        entry.form.prepare(vars(rows)["offers"])
         return entry
 
     def part_settings(self, bench: Workbench, place: Place) -> dict[str, Any]:

@@ -38,8 +38,15 @@ class SettingsForm(wtforms.Form):
             vars(field)["steers"] = field.short_name in self.STEERING
             if isinstance(field, Reference):
                 field.fill(offers)
-        for form in self.inner_forms():
-            form.prepare(offers)
+        for field in self:
+            if isinstance(field, Rows | FormField):
+                within = vars(field)["offers"] = self.offers_within(field.short_name, offers)
+                for form in forms_in(field):
+                    form.prepare(within)
+
+    def offers_within(self, name: str, offers: Offers) -> Offers:
+        """For the rows, or the inner form, of this name."""
+        return offers
 
     def after_choosing(self, name: str) -> None:
         """The person has just changed the input of this name, on which others depend."""
@@ -62,9 +69,7 @@ class SettingsForm(wtforms.Form):
         return not self.errors
 
     def inner_forms(self) -> Iterator["SettingsForm"]:
-        for field in self:
-            entries = field.entries if isinstance(field, Rows) else [field] if isinstance(field, FormField) else []
-            yield from (entry.form for entry in entries)
+        return (form for field in self for form in forms_in(field))
 
     def all_forms(self) -> Iterator["SettingsForm"]:
         yield self
@@ -95,6 +100,11 @@ class SettingsForm(wtforms.Form):
             return None
         first = next(each for each in rows[path[1]] if each.type != "HiddenField" and each.short_name != "join")
         return str(rows[path[1]].input_at(path[2:], bench) or first.name)
+
+
+def forms_in(field: Field) -> list[Any]:
+    entries = field.entries if isinstance(field, Rows) else [field] if isinstance(field, FormField) else []
+    return [entry.form for entry in entries]
 
 
 def setting_of(field: Any, bench: Workbench) -> Any:

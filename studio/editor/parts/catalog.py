@@ -2,7 +2,7 @@
 
 from studio.editor.forms.part import PartForm
 from studio.editor.parts.activity import ActivityForm
-from studio.editor.parts.field import FieldForm
+from studio.editor.parts.field.form import FieldForm
 from studio.editor.parts.outcome import OutcomeForm
 from studio.editor.parts.people import ActionForm, GroupForm, TestPersonForm
 from studio.editor.parts.process import ProcessForm

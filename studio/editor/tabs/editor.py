@@ -29,6 +29,7 @@ from studio.context import actor, site
 from studio.editor.forms.part import PartForm
 from studio.editor.page.opening import ProcessPage, tab_of
 from studio.editor.parts.catalog import FORMS
+from studio.editor.parts.field.form import FieldForm
 from studio.editor.parts.outcome import OutcomeForm
 from studio.editor.tabs.outline import Branch, branch_of
 from studio.editor.tabs.table import outcome_at
@@ -183,6 +184,8 @@ class Editor:
     def read_back(self, design: Design, place: Place) -> dict[str, str]:
         """Each condition in the form, read back, by the name of its field."""
         process, part = design.process, part_at(design.spec, place)
+        if part is not None and isinstance(self.form, FieldForm):
+            return self.form.read_back(process, process.fields[place.key])
         if part is None or place.kind not in ("outcome", "rule"):
             return {}
         conditions, cautions = {"when": part.when}, {}

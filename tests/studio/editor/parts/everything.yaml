@@ -24,7 +24,33 @@ processes:
       record: {type: link, url: "https://example.org/{value}"}
       papers: {type: file}
       story: {type: long_text, visible_to: [requester, "group:BOARD"]}
-      contact: {type: email}
+      contact: {type: email, section: More, shown_when: [{urgent: {eq: true}}, {kind: {in: ["A, b", "<c>"]}}], required: {amount: {gt: 2.5}}}
+      until: {type: date, min: {field: day}, max: today, default: today}
+      tags: {type: choice, multiple: true, choices: [x, y, z], min: 1, max: 2, default: [x, z]}
+      helper: {type: person, default: requester}
+      lines:
+        type: table
+        min: 1
+        max: 9
+        default: [{sort: big, price: 1.5}, {many: 2, who: [kim, lee]}]
+        columns:
+          sort: {type: choice, label: Sort of thing, choices: [big, small], required: true, help: Pick one, section: What}
+          many: {type: number, default: 1, min: 0.5, max: {field: amount}, decimals: 0}
+          price: {type: number, unit: EUR, decimals: 2, required: {sort: {eq: big}}}
+          rate: {type: number, computed: {lookup: sort, values: {big: price, small: 0.25}}}
+          cost: {type: number, computed: {product: [many, rate, 1.1]}}
+          who: {type: person, multiple: true}
+          page: {type: link, url: "https://example.org/{value}"}
+          when: {type: date, default: today, min: {field: day}}
+      total: {type: number, unit: EUR, computed: {sum: lines.cost, where: {sort: {ne: small}, price: {ge: 0.5}}}}
+      last: {type: date, computed: {largest: lines.when}}
+      least: {type: number, computed: {smallest: [amount, total, -3]}}
+      rows: {type: number, computed: {count: lines, where: {who: {empty: false}}}}
+      notice: {type: number, computed: {difference: [day, started]}}
+      mean: {type: number, decimals: 1, computed: {quotient: [total, rows]}}
+      ends: {type: date, computed: {days_after: [day, 30]}}
+      span: {type: number, computed: {days: [day, until]}}
+      worked: {type: number, computed: {working_days: [day, until]}}
     groups: {STAFF: {label: The staff}, BOARD: {}, OWNERS: {per: kind}}
     actions:
       TWO: {label: Two sign, type: approve, by: ["group:BOARD", manager], count: 2, not_by: "decider:ASK", own_requests: true}
