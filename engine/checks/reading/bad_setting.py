@@ -10,8 +10,9 @@ from engine.checks.support import leaks, lines
 from engine.checks.support.naming_and_timing import naming_problems, reference_problems, timing_problems
 from engine.definition.compiled import Action, Activity, Outcome, Process, State
 from engine.definition.conditions import Condition, compile_condition
-from engine.definition.fields import Field
 from engine.definition.fields.base import Problems
+from engine.definition.form.operands import Scope
+from engine.definition.form.problems import asking_for_computed, field_problems
 from engine.definition.keys import fold
 from engine.definition.matrix import Matrix
 from engine.definition.spec.places import Place, part_at
@@ -56,7 +57,7 @@ def _parts(process: Process) -> Iterator[tuple[Place, Callable[[Process, Any, st
     if process.restricted:
         yield from leaks.parts(process)
     for field in process.fields.values():
-        yield Place("field", field.key), _field, field
+        yield Place("field", field.key), field_problems, field
     for key in process.per:
         yield Place("group", key), _group, key
     for name, person in process.spec.test_people.items():
@@ -119,24 +120,6 @@ def _test_person(process: Process, groups: Memberships, place: str) -> Problems:
             yield sentences(problem, str(error)), say("Change that test person’s groups.")
 
 
-def _field(process: Process, field: Field, place: str) -> Problems:
-    spec = process.spec.fields[field.key]
-    stray = {name for name in ("min", "max", "choices", "url") if getattr(spec, name)}.difference(field.settings)
-    if field.required and not field.at_start:
-        problem = say("%(place)s is required, but cannot be given at the start.", place=place)
-        yield problem, say("Make it optional, and let an outcome require it.")
-    if stray & {"min", "max"}:
-        problem = say("%(place)s has a range, which only numbers and dates can have.", place=place)
-        yield problem, say("Clear the range, or change the type.")
-    yield from field.problems(spec, place)
-    if "choices" in stray:
-        problem = say("%(place)s has choices, but is not a choice field.", place=place)
-        yield problem, say("Clear the choices, or change the type.")
-    if "url" in stray:
-        problem = say("%(place)s has an address, but is not a link field.", place=place)
-        yield problem, say("Clear the address, or change the type.")
-
-
 def _action(process: Process, action: Action, place: str) -> Problems:
     yield from _people(process, (*action.by, *action.not_by), place)
     if Anyone() in action.not_by or set(action.by) <= set(action.not_by):
@@ -158,10 +141,13 @@ def _activity(process: Process, activity: Activity, place: str) -> Problems:
     field, value = activity.field, activity.value or ""
     if field is None or activity.type != "set_field":
         return
-    if field.required and not value.strip():
+    if field.computed:
+        problem = say("%(place)s sets %(field)s, which is calculated.", place=place, field=field.label)
+        yield problem, say("Set a field that it is calculated from.")
+    elif field.required_when == () and not value.strip():
         problem = say("%(place)s clears %(field)s, which is required.", place=place, field=field.label)
         yield problem, say("Give it a value, or make the field optional.")
-    elif fold(value.strip()) in field.words_for_now:
+    elif fold(value.strip()) in field.words_for_now or (field.is_ordered and Scope(process.fields).word(value, field)):
         return
     elif not PLACEHOLDER.search(value):
         try:
@@ -178,6 +164,7 @@ def _state(process: Process, state: State, place: str) -> Problems:
     spec = process.spec.states[state.key]
     yield from _people(process, map(read_target, spec.by), place)
     yield from timing_problems(process, spec, place)
+    yield from asking_for_computed(process, spec.edit, place)
     for reminder in spec.reminders:
         if reminder.every == "0":
             problem = say("%(place)s has a reminder that repeats with no time between.", place=place)
@@ -222,5 +209,6 @@ def _outcome(process: Process, outcome: Outcome, place: str, spec: OutcomeSpec) 
         problem = say("%(place)s has an option that is both for a condition and for all other cases.", place=place)
         yield problem, say("Keep one of the two.")
     yield from _people(process, map(read_target, (*spec.by, *spec.also_by)), place)
+    yield from asking_for_computed(process, (*spec.edit, *spec.require), place)
     for condition in conditions_of(outcome):
         yield from _condition(process, condition, place)
