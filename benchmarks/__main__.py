@@ -23,10 +23,11 @@ SUITES = {
     "growth": (),
     "large_site": ((10_000, 1_000_000),),
     "matrix": (),
+    "sorting": ((10_000, 1_000_000),),
     "load": (60, 100_000),
     "insights": (100_000,),
 }
-ON_EITHER_DATABASE = {"studio", "requests", "growth", "large_site", "matrix", "load", "insights"}
+ON_EITHER_DATABASE = {"studio", "requests", "growth", "large_site", "matrix", "sorting", "load", "insights"}
 
 
 @click.command()

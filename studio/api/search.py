@@ -24,6 +24,7 @@ class Paging(Query):
     text: Annotated[str, told("Words in the title, entity, requester or data.")] = ""
     overdue: bool = False
     stuck: bool = False
+    sort: Annotated[str, told("A field's key, with `-` before it for the largest first. Blanks come last.")] = ""
     cursor: Annotated[str, told("The `next` of the page before.")] = ""
     limit: Annotated[int, told("The most requests on a page.", ge=1, le=MAX_PAGE_SIZE)] = PAGE_SIZE
 

@@ -14,7 +14,7 @@ class Column(NamedTuple):
     rows: list[Standing]
 
 
-def columns(rows: list[Standing], chosen: Process | None) -> list[Column]:
+def by_state(rows: list[Standing], chosen: Process | None) -> list[Column]:
     """In each process's own order. A small process that is chosen shows its open states even when they are empty."""
     processes = {row.view.process.key: row.view.process for row in reversed(rows)}
     processes |= {chosen.key: chosen} if chosen else {}

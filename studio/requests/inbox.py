@@ -17,6 +17,7 @@ from engine.operations.data_out.exporting import export_data
 from engine.operations.designs.processes import Listing, list_processes, open_process
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.people.accounts import search_users
+from engine.operations.requests.saved_filters import saved_filters
 from engine.operations.requests.searching import (
     MAX_PAGE_SIZE,
     NO_FILTERS,
@@ -37,7 +38,8 @@ from studio.inputs.picker import user_offer
 from studio.inputs.value import ValueInput
 from studio.insights.selection import as_arguments, selection_asked, selection_words
 from studio.requests import several
-from studio.requests.board import columns
+from studio.requests.board import by_state
+from studio.requests.columns import Columns, own_query
 
 VIEW_LABELS = {"waiting": say("Waiting for me"), "mine": say("Mine"), "overdue": say("Overdue"), "all": say("All")}
 _ANY = say("Any")
@@ -95,6 +97,7 @@ class FilterForm(Form):
             text=self.q.data or "",
             overdue=self.overdue.data,
             stuck=self.stuck.data,
+            sort=request.args.get("sort", ""),
             selection=selection_asked(),
             language=str(readers_locale()),
         )
@@ -133,7 +136,10 @@ def inbox() -> tuple[str, int]:
         counts=inbox_counts(site(), actor()),
         unfinished=count_unfinished(site(), actor()),
         rows=rows,
-        board=columns(rows, process) if is_board else None,
+        board=by_state(rows, process) if is_board else None,
+        columns=Columns(process, rows),
+        saved=saved_filters(site(), actor()),
+        own_query=own_query(),
         asked=asked,
         buttons=several.shared_buttons(asked.values()),
         decided=decided,

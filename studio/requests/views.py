@@ -16,13 +16,14 @@ from studio.deciding.forms import DecisionForm
 from studio.display import share_with_templates
 from studio.pictures.switches import view_asked
 from studio.pictures.views import diagram_markup
-from studio.requests import acting, inbox, starting
+from studio.requests import acting, columns, inbox, starting
 from studio.requests.page import RequestPage, file_url
 from studio.requests.sending import surroundings
 
 blueprint = Blueprint("requests", __name__, url_prefix="/requests")
 share_with_templates(blueprint, form_token=secrets.token_hex, file_url=file_url, names=names, most_counted=MAX_COUNT)
 blueprint.route("", methods=["GET", "POST"])(inbox.inbox)
+blueprint.post("/filters")(columns.change_saved)
 blueprint.get("/data/<file>")(inbox.data)
 blueprint.get("/new")(starting.choose)
 blueprint.route("/new/<key>", methods=["GET", "POST"])(starting.new)

@@ -11,6 +11,7 @@ from engine.messages import say, say_count
 MAX_DIGITS = 40
 MAX_DECIMALS = 20
 
+_COUNTING_DOWN = str.maketrans("0123456789", "9876543210")
 _IN_A_FILE = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
 _ON_A_PAGE = re.compile(r"-?\d[\d.,' ]{0,60}", re.ASCII)
 
@@ -79,8 +80,11 @@ class NumberField(OrderedField):
         return dict.fromkeys((f"{value:f}", f"{value:,f}"))
 
     def search_terms(self, value: Decimal) -> tuple[str]:
-        text = f"{value:f}"
-        return (text.rstrip("0").removesuffix(".") if "." in text else text,)
+        """Its sign, size and digits, so that terms sort as their numbers do."""
+        digits = "".join(map(str, value.as_tuple().digits)).strip("0")
+        if value < 0:
+            return (f"-{500 - value.adjusted():03}{digits.translate(_COUNTING_DOWN)}~",)
+        return (f"1{500 + value.adjusted():03}{digits}" if digits else "0",)
 
     def search_spellings(self, words: Sequence[str], language: str) -> Iterator[tuple[str, str]]:
         for word in words:

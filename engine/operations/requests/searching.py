@@ -14,6 +14,7 @@ from engine.definition.targets import audiences
 from engine.messages import list_of, say
 from engine.operations.access import Actor
 from engine.operations.errors import Invalid
+from engine.operations.requests.ordering import Order, Position
 from engine.operations.requests.search_words import WholeValue, words_of
 from engine.operations.requests.self_dealing.views import note_own_views
 from engine.operations.requests.stored_view import Histories, StoredRequestView
@@ -22,7 +23,7 @@ from engine.store.database import counters
 from engine.store.requests import terms
 from engine.store.requests.finding import Finder, Wanted, Word, is_any_filed
 from engine.store.requests.selection import EVERY_REQUEST, Selection
-from engine.store.requests.stored import MAX_ID, StoredRequest
+from engine.store.requests.stored import StoredRequest
 from engine.store.site.people import Places
 from engine.store.tables.drafts import ProcessRow
 
@@ -34,7 +35,6 @@ MAX_COUNT = 99
 MAX_WORDS = MAX_FIELDS = 8
 # A page judges no more candidates than this, so one that finds few still comes back soon.
 MAX_EXAMINED = 5_000
-_LATER_BATCH = 1_000
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,7 @@ class Filters:
     text: str = ""
     overdue: bool = False
     stuck: bool = False
+    sort: str = ""  # a field's key, with - before it for the largest first
     selection: Selection = EVERY_REQUEST
     language: str = field(default="en", compare=False)
 
@@ -61,7 +62,7 @@ NO_FILTERS = Filters()
 
 
 class Page(NamedTuple):
-    """Newest first. `next` is the cursor to go on from. A page can be short, or empty, and still have one."""
+    """`next` is the cursor to go on from. A page can be short, or empty, and still have one."""
 
     items: list[StoredRequestView]
     next: str | None
@@ -79,12 +80,11 @@ def find_requests(
     """Of the requests that the actor may see: those `waiting` for them, their own, the `overdue`, or `all`."""
     if not 1 <= limit <= MAX_PAGE_SIZE:
         raise Invalid(say("A page has 1 to %(most)s requests.", most=MAX_PAGE_SIZE), "limit")
-    if cursor and not (cursor.isascii() and cursor.isdigit() and len(cursor) <= 10 and 0 < int(cursor) <= MAX_ID):
-        raise Invalid(say("This cursor is not one that a page gave. Start again from the first page."), "cursor")
+    after = Position.of_cursor(cursor) if cursor else None
     _check(view, filters)
     with site.database.read_connection() as connection:
         search = Search(site, connection, actor)
-        page = search.page(view, filters, int(cursor) if cursor else None, limit)
+        page = search.page(view, filters, after, limit)
     note_own_views(site, actor.name, search.found)
     return page
 
@@ -118,7 +118,7 @@ def _check(view: View, filters: Filters) -> None:
     if len(filters.text.split()) > MAX_WORDS or len(filters.fields) > MAX_FIELDS:
         too_many = say("Search for at most %(words)s words and %(fields)s fields.", words=MAX_WORDS, fields=MAX_FIELDS)
         raise Invalid(too_many, "text")
-    texts = [(name, getattr(filters, name)) for name in ("process", "state", "entity", "text")]
+    texts = [(name, getattr(filters, name)) for name in ("process", "state", "entity", "text", "sort")]
     for name, text in (*texts, *(("fields", text) for pair in filters.fields.items() for text in pair)):
         try:
             check_text(text, MAX_LABEL_LENGTH)
@@ -137,33 +137,33 @@ class Search:
         absent = everyone.stood_in_for(actor.name, self._now)
         self._places = {name: site.places_at(connection, stamp, name) for name in (actor.name, *absent)}
 
-    def page(self, view: View, filters: Filters, before: int | None, limit: int) -> Page:
+    def page(self, view: View, filters: Filters, after: Position | None, limit: int) -> Page:
         values = [WholeValue(*pair, filters.language, self._everyone) for pair in filters.fields.items()]
         wanted = self._wanted(view, filters, values)
         if wanted is None:
             return Page([], None)
-        finder, examined, cursor, batch = Finder(self._connection, wanted), 0, before, limit + 1
+        order, examined, cursor = Order(filters.sort), 0, after
         items: list[StoredRequestView] = []
         self.found = []
         histories = Histories(self._site, self.found)
-        while True:
-            rows = finder.rows(before, batch)
-            for row in rows:
-                stored = self._site.stored_request(self._connection, row, self._now)
-                item = StoredRequestView(stored, self._name, histories)
-                matches = _matches(item, filters.entity, values, wanted.words)
-                if item.hidden and not matches:
-                    continue  # A hidden value made it a candidate, so it must move neither the count nor the cursor.
-                is_found = matches and _belongs(item, view, filters)
-                if examined == MAX_EXAMINED or (is_found and len(items) == limit):
-                    return Page(items, str(cursor))
-                if is_found:
-                    items.append(item)
-                    self.found.append(stored)
-                examined, cursor = examined + 1, stored.id
-            if len(rows) < batch:
-                return Page(items, None)
-            before, batch = rows[-1][0], min(4 * batch, _LATER_BATCH)
+        for row, term in order.candidates(Finder(self._connection, wanted), after, limit + 1):
+            stored = self._site.stored_request(self._connection, row, self._now)
+            item = StoredRequestView(stored, self._name, histories)
+            matches = order.term_of(item.request.data) == term and _matches(item, filters.entity, values, wanted.words)
+            if item.hidden and not matches:
+                continue  # A hidden value made it a candidate, so it must move neither the count nor the cursor.
+            is_found = matches and _belongs(item, view, filters)
+            if examined == MAX_EXAMINED and term and not items:
+                raise Invalid(say("There is too much to look through. Narrow the list to sort it."), "sort")
+            if examined == MAX_EXAMINED or (is_found and len(items) == limit):
+                return Page(items, str(cursor))
+            if is_found:
+                items.append(item)
+                self.found.append(stored)
+            examined += 1
+            if is_found or not term:  # A cursor holds its term, so only one that the reader has seen.
+                cursor = Position(stored.id, term)
+        return Page(items, None)
 
     def _wanted(self, view: View, filters: Filters, values: list[WholeValue]) -> Wanted | None:
         process_id = None

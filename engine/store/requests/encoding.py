@@ -91,6 +91,11 @@ def data_to_json(data: Data) -> str:
     return _encode(_VALUES.write(data)).decode()
 
 
+def data_from_json(text: str) -> Data:
+    data: Data = _VALUES.read(json.decode(text))
+    return data
+
+
 def snapshot_of(request: Request) -> str:
     return _encode((VERSION, _SNAPSHOT.write(request))).decode()
 
@@ -98,7 +103,7 @@ def snapshot_of(request: Request) -> str:
 def request_from(row: Iterable[Any], url: str = "") -> Request:
     requester, title, state, entity, status, data, snapshot = row
     rest = _SNAPSHOT.read(_decode_snapshot(upgraded(snapshot))[1])
-    return Request(requester, title, state, entity, url, status, _VALUES.read(json.decode(data)), *rest)
+    return Request(requester, title, state, entity, url, status, data_from_json(data), *rest)
 
 
 def events_to_json(of_one_instant: Iterable[Event]) -> str:

@@ -11,6 +11,7 @@ from sqlalchemy import (
     JSON,
     ColumnElement,
     Connection,
+    Integer,
     Select,
     Text,
     any_,
@@ -21,6 +22,7 @@ from sqlalchemy import (
     or_,
     select,
     true,
+    tuple_,
 )
 from sqlalchemy.orm import aliased
 
@@ -83,7 +85,7 @@ class Finder:
         selected = tuple(wanted.selection.given())
         words = tuple(_WordShape(len(w.texts), bool(w.people), w.request_id is not None) for w in wanted.words)
         shape = _Shape(is_sqlite, len(wanted.each_of), tuple(equals), overdue, words, selected, bool(wanted.without))
-        self._connection = connection
+        self._connection, self._shape = connection, shape
         self._values = {
             **equals,
             **wanted.selection.parameters(),
@@ -105,6 +107,14 @@ class Finder:
         """The next candidates with a lower id. Fewer than `limit` means that there are no more."""
         values = {**self._values, "before": before or MAX_ID, "limit": limit}
         return self._connection.execute(self._query, values).all()
+
+    def rows_by_term(self, reached: tuple[str, int], end: str, descending: bool, limit: int) -> list[tuple[Any, str]]:
+        """The next candidates beyond a term and an id, in the order of their terms, each with its term."""
+        values = {**self._values, "term": reached[0], "id": reached[1], "end": end, "limit": limit}
+        found = self._connection.execute(_led_by_term(self._shape, descending), values).all()
+        ids = [request_id for request_id, _ in found]
+        rows = {row[0]: row for row in self._connection.execute(STAMPED_ROWS.where(RequestRow.id.in_(ids)))}
+        return [(rows[request_id], term) for request_id, term in found]
 
 
 def _containing(word: str) -> str:
@@ -181,12 +191,24 @@ def _is_among(shape: _Shape, column: Any, name: str) -> Any:
 @lru_cache(maxsize=256)
 def _led_by_condition(shape: _Shape, leader: int) -> Select[Any]:
     (found,) = _meeting(shape, leader).subquery().c
-    seen = aliased(RequestTerm)
-    may_see = select(seen.request_id).where(_is_among(shape, seen.term, "any_of"), seen.request_id == found)
-    ids = select(found).where(
-        found < bindparam("before"), may_see.limit(1).scalar_subquery().is_not(None), *_row_passes(shape, found)
-    )
+    ids = select(found).where(found < bindparam("before"), _may_see(shape, found), *_row_passes(shape, found))
     return _rows_of(_newest(ids.distinct(), found))
+
+
+def _may_see(shape: _Shape, request_id: Any) -> ColumnElement[bool]:
+    seen = aliased(RequestTerm)
+    may_see = select(seen.request_id).where(_is_among(shape, seen.term, "any_of"), seen.request_id == request_id)
+    return may_see.limit(1).scalar_subquery().is_not(None)
+
+
+@lru_cache(maxsize=256)
+def _led_by_term(shape: _Shape, descending: bool) -> Select[Any, Any]:
+    filed = aliased(RequestTerm)
+    term, found = filed.term, filed.request_id
+    place, reached = tuple_(term, found), tuple_(bindparam("term", type_=Text), bindparam("id", type_=Integer))
+    ahead = (place < reached, term > bindparam("end")) if descending else (place > reached, term < bindparam("end"))
+    ordered = select(found, term).order_by(*(each.desc() if descending else each for each in (term, found)))
+    return ordered.where(*ahead, _may_see(shape, found), *_row_passes(shape, found)).limit(bindparam("limit"))
 
 
 @lru_cache(maxsize=256)

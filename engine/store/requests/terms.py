@@ -60,6 +60,11 @@ def value_terms(data: Data) -> Iterator[str]:
         yield from (f"field/{fold(key)}/{each[:MAX_VALUE_LENGTH]}" for each in field_holding(value).search_terms(value))
 
 
+def range_of(key: str) -> tuple[str, str]:
+    """A field's terms lie between these, in the order of their values."""
+    return f"field/{fold(key)}/", f"field/{fold(key)}0"
+
+
 def work_terms(process_id: int, situation: Situation) -> set[str]:
     """The terms that any command may change."""
     request = situation.request

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import BigInteger, ForeignKey, ForeignKeyConstraint, Index, text
+from sqlalchemy import BigInteger, ForeignKey, ForeignKeyConstraint, Index, Text, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from engine.store.tables.base import FRESH_IDS, Base
@@ -96,7 +96,8 @@ class RequestTerm(Base):
 
     __tablename__ = "request_term"
     __table_args__ = _CLUSTERED
-    term: Mapped[str] = mapped_column(primary_key=True)
+    # In the order of its bytes, as on SQLite, since lists are sorted by it.
+    term: Mapped[str] = mapped_column(Text().with_variant(Text(collation="C"), "postgresql"), primary_key=True)
     request_id: Mapped[int] = mapped_column(ForeignKey("request.id"), primary_key=True)
 
 
@@ -119,6 +120,13 @@ class UnfinishedRow(Base):
     process_id: Mapped[int] = mapped_column(ForeignKey("process.id"))
     saved_at: Mapped[datetime]
     entered: Mapped[str]  # as JSON
+
+
+class SavedFilterRow(Base):
+    __tablename__ = "saved_filter"
+    user_id: Mapped[int] = mapped_column(ForeignKey("account.id"), primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    query: Mapped[str]
 
 
 class AbsenceRow(Base):

@@ -1,9 +1,13 @@
 // The pages of real requests.
 {
   // States and fields belong to a process, and a value to its field, so choosing another drops them.
-  const DEPENDENTS = { process: ["state", "field", "value"], field: ["value"] };
+  const DEPENDENTS = { process: ["state", "field", "value", "sort", "columns"], field: ["value"] };
   document.getElementById("filters")?.addEventListener("input", ({ target }) => {
-    for (const name of DEPENDENTS[target.name] ?? []) target.form.elements[name].value = "";
+    for (const name of DEPENDENTS[target.name] ?? []) {
+      const input = target.form.elements[name];
+      if (input?.type === "hidden") input.remove();
+      else if (input) input.value = "";
+    }
   });
 
   document.querySelector("[data-prints]")?.addEventListener("click", () => print());
