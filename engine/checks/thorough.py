@@ -83,7 +83,7 @@ def check(
     budget: int = DEFAULT_BUDGET,
     on_progress: Callable[[Progress], None] | None = None,
 ) -> Report:
-    """The search may spend `budget`, and the checks that read its result as much again.
+    """The search may spend `budget`, and the checks that read its result what is left and a quarter more.
 
     `on_progress` is called with each new finding, and several times a second. To cancel, it raises `Cancelled`.
     """
@@ -157,6 +157,7 @@ class _Proof:
             if graph is None:
                 return {BUDGET: say("Its conditions read more fields and values than the search’s budget allows.")}
             for_search, earlier = max(budget.limit - budget.spent, 0), self._found
+            for_checks = min(for_checks, for_search + self._units // 4)
             evidence, unfinished = Evidence(graph, Report(self._quick).errors), list[str]()
             self._graph, self._glimpsed, self._found = graph, [*self._glimpsed, *earlier], []
             for find, subject in _EXPLORING_CHECKS.items():

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-# One unit is about a microsecond or two. Whatever is kept is paid for, so the limit bounds memory too.
+# One unit is about a microsecond, or less. Whatever is kept is paid for, so the limit bounds memory too.
 DEFAULT_BUDGET = 20_000_000
 STEP_COST = 60
 KEEPING_COST = 4
+READING_COST = 6
 _BETWEEN_PULSES = 100_000
 
 

@@ -16,6 +16,7 @@ from engine.run.request import Data, with_values
 from engine.run.situation import Situation
 from engine.run.working_copy import WorkingCopy
 from engine.scenarios.explore.answers import Answers
+from engine.scenarios.explore.budget import READING_COST, STEP_COST
 from engine.scenarios.explore.sets import ALL, NONE, Valuation, bits
 from engine.scenarios.explore.timing import NOW
 from engine.scenarios.explore.variables import FORGOTTEN, Variables
@@ -49,6 +50,7 @@ class Recording:
         self._variables, self._sets, self.answers_for_all = variables, variables.sets, answers
         self._old, self._now, self._editable = old, new, editable & ~(variables.tied << 1)
         self.typed: frozenset[str] | None = None
+        self._spend = variables.sets.budget.spend
         self._read_before: list[int] = []
         self._read_after: list[int] = []
         self._written = ALL
@@ -73,6 +75,7 @@ class Recording:
 
     def _read(self, part: int) -> bool:
         """Whether the request is in this set. Only those on the same side of it are like this one."""
+        self._spend(READING_COST)
         if part in (NONE, ALL):
             return part == ALL
         sets = self._sets
@@ -84,6 +87,7 @@ class Recording:
         sets = self._sets
         if not sets.variables_of(part) & self._editable:
             return self._read(part)
+        self._spend(READING_COST)
         is_in = sets.contains(part, self._old)
         self._read_before.append(part if is_in else sets.without(ALL, part))
         return is_in
@@ -113,6 +117,7 @@ class Recording:
     def pool(self, action: Action, data: Data, changed: Data | None) -> Callable[[str | None], None] | None:
         if not self.answers_for_all.varies(action):
             return None
+        self._spend(STEP_COST // 2)
         read, people, sets = self._reader(data), self.answers_for_all.people, self._sets
         allowed, barred = people(action.by), people(action.not_by)
 

@@ -33,7 +33,7 @@ class _TooDeep(Exception):
 class Sets:
     def __init__(self, sizes: Sequence[int], budget: Budget) -> None:
         self._every_value = [(1 << size) - 1 for size in sizes]
-        self._budget = budget
+        self.budget = budget
         # For each node: its variable, each set that follows with the values that lead to it, and all variables below.
         self._variable = [len(sizes)] * 2
         self._branches: list[tuple[tuple[int, int], ...]] = [(), ()]
@@ -57,7 +57,7 @@ class Sets:
             support = 1 << variable
             for child in branches:
                 support |= self._support[child]
-            self._budget.spend(KEEPING_COST + len(branches) // 2)
+            self.budget.spend(KEEPING_COST + len(branches) // 2)
             number = self._numbers[key] = len(self._variable)
             self._variable.append(variable)
             self._branches.append(key[1])
@@ -70,7 +70,7 @@ class Sets:
 
     def exactly(self, values: Valuation) -> int:
         found = ALL
-        self._budget.spend(len(values))
+        self.budget.spend(3 * len(values))
         for variable in sorted(values, reverse=True):
             found = self.where(variable, 1 << values[variable], found)
         return found
@@ -96,7 +96,9 @@ class Sets:
 
     def _fold(self, operation: Callable[[int, int], int], parts: Iterable[int], found: int) -> int:
         """From the last variable up, so that each part only adds to the top."""
-        for part in sorted(parts, key=self._variable.__getitem__, reverse=True):
+        parts = sorted(parts, key=self._variable.__getitem__, reverse=True)
+        self.budget.spend(len(parts))
+        for part in parts:
             found = operation(found, part)
         return found
 
@@ -150,7 +152,7 @@ class Sets:
             first, second = self._variable[a], self._variable[b]
             left = self._branches[a] if first <= second else ((a, -1),)
             right = self._branches[b] if second <= first else ((b, -1),)
-            self._budget.spend(1 + len(left) * len(right) // 4)
+            self.budget.spend(1 + len(left) * len(right) // 4)
             branches: dict[int, int] = {}
             for one, values in left:
                 for other, more in right:
@@ -171,7 +173,7 @@ class Sets:
         if found is None:
             if depth > _MAX_DEPTH:
                 raise _TooDeep(*key)
-            self._budget.spend(len(self._branches[a]))
+            self.budget.spend(len(self._branches[a]))
             branches: dict[int, int] = {}
             for child, values in self._branches[a]:
                 child = self._ignoring(child, variables, depth + 1)
@@ -196,11 +198,13 @@ class Sets:
 
     def pick(self, a: int, like: Valuation | None = None) -> Valuation:
         """A member of a set that has one, keeping to `like` where it can, and else to the first values."""
-        picked = dict(like or {})
+        picked, depth = dict(like or {}), 0
         while a > ALL:
+            depth += 1
             variable, branches = self._variable[a], self._branches[a]
             possible = self._every_value[variable] & ~(branches[0][1] if branches[0][0] == NONE else 0)
             if not possible >> (value := picked.get(variable, 0)) & 1:
                 value = picked[variable] = (possible & -possible).bit_length() - 1
             a = next(child for child, values in branches if values >> value & 1)
+        self.budget.spend(2 * depth)
         return picked
