@@ -8,10 +8,11 @@ from flask import Response, make_response, render_template, request, url_for
 from engine.definition.compiled import Process
 from engine.definition.fields.file import file_name
 from engine.definition.words.parts import field_label
-from engine.messages import say
+from engine.messages import list_of, say
 from engine.operations.idempotency import KeyReused
 from engine.operations.requests import unfinished
 from engine.operations.requests.acting import send_start
+from engine.operations.requests.last_line import last_line
 from engine.operations.requests.starting import own_start_form, startable_processes
 from engine.run.form.start_view import StartView
 from engine.run.refusal import Refusal
@@ -36,8 +37,13 @@ def new(key: str) -> Response:
         if saved.process != process.key:
             return _go_on_with(saved)
         shown, unplaced = _inputs_of(process, saved.entered), list(_without_place(process, saved.entered))
-    form = _form(process, people, shown)
-    if form.validate_on_submit():
+    earlier_line, reuses = last_line(site(), actor(), process), "reuse" in request.form
+    form = _form(process, people, shown, earlier_line if reuses else None)
+    if reuses:
+        form.validate()  # for the files that were chosen
+        for each in form:
+            each.errors = ()
+    elif form.validate_on_submit():
         try:
             with form.showing_errors():
                 return _save(form, key, saved_as) if "later" in request.form else _start(form, key, saved_as)
@@ -45,12 +51,18 @@ def new(key: str) -> Response:
             form.refuse(refusal)
     unplaced += Typed().without_place({each.name for each in form}, process)
     named = {"process": process, "version": version, "form": form, "unplaced": unplaced, "saved_as": saved_as}
+    signers = dict.fromkeys(name for names in earlier_line.values() for name in names)
+    named["last_line"] = list_of(map(people.display, signers), "commas", most=10)
     return make_response(render_template("requests/new.html", **named), form.status)
 
 
-def _form(process: Process, people: People, shown: dict[str, Any]) -> NewRequestForm:
+def _form(
+    process: Process, people: People, shown: dict[str, Any], line: dict[str, list[str]] | None = None
+) -> NewRequestForm:
     around = surroundings(url_for("requests.new_live", key=process.key))
     form = NewRequestForm.of(StartView(process, actor().name, people, site().now()), around, shown)
+    for field, names in (line or {}).items():
+        form[f"data-{field}"].process_formdata(names)
     named = (name for each in form.inputs if each.field.names_people for name in each.texts)
     around.people.extend(Offer(name, people.display(name)) for name in dict.fromkeys((*named, actor().name)))
     return form

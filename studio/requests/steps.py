@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
+from engine.definition.compiled import Outcome
 from engine.definition.fields import FieldValue, value_as_text
 from engine.definition.words.parts import field_label, outcome_label, state_label, who_words
 from engine.insights.words import qualifier_words
@@ -11,7 +12,7 @@ from engine.messages import list_of, say, sentence_case
 from engine.operations.requests.stored_view import StoredRequestView
 from engine.run.history import events as ev
 from engine.run.history.past import Then
-from engine.run.history.signatures import signed_steps
+from engine.run.history.signatures import signed_steps, undone
 from engine.run.view.ahead import states_ahead
 
 
@@ -27,10 +28,11 @@ class Step(NamedTuple):
 
 def steps_so_far(view: StoredRequestView, past: list[Then]) -> list[Step]:
     changed = {key for event, *_ in past if isinstance(event, ev.Edited) for key in event.changes}
-    return [_step(view, then, changed) for then in signed_steps(past, view.request.visit)]
+    void = set(map(id, undone(past)))
+    return [_step(view, then, changed, id(then.event) in void) for then in signed_steps(past, view.request.visit)]
 
 
-def _step(view: StoredRequestView, then: Then, changed: set[str]) -> Step:
+def _step(view: StoredRequestView, then: Then, changed: set[str], is_undone: bool) -> Step:
     event, process, state, data = then
     label, name = state_label(process, state), view.people.display
     match event:
@@ -38,6 +40,8 @@ def _step(view: StoredRequestView, then: Then, changed: set[str]) -> Step:
             did = _outcome(then, event)
             remarks = tuple(_remarks(view, event, [key for key in changed if _differs(view, key, data.get(key))]))
             symbol = "shield-exclamation" if event.intervention else "check-circle-fill"
+            if is_undone:
+                symbol, remarks = "x-circle", (say("This signature no longer counts: the data was changed"), *remarks)
             return Step(label, did, name(event.actor), event.at, symbol, event.note, remarks)
         case ev.Taken():
             did = say("%(outcome)s automatically", outcome=_outcome(then, event))
@@ -77,8 +81,14 @@ def _remarks(view: StoredRequestView, vote: ev.Voted, changed: list[str]) -> Ite
 
 def steps_ahead(view: StoredRequestView) -> list[Step]:
     return [
-        Step(state.label, who=sentence_case(who_words(view.process, way_on)) if way_on else "")
+        Step(state.label, who=_who(view, way_on, turn))
         if state
         else Step(say("What follows depends on what is decided"), symbol="three-dots")
-        for state, way_on in states_ahead(view)
+        for state, way_on, turn in states_ahead(view)
     ]
+
+
+def _who(view: StoredRequestView, way_on: Outcome | None, turn: str | None) -> str:
+    if turn:
+        return view.people.display(turn)
+    return sentence_case(who_words(view.process, way_on)) if way_on else ""

@@ -37,7 +37,7 @@ def rename(bench: Workbench, place: Place, name: str) -> Place:
 
 def deciders_of(state: StateSpec | None) -> tuple[str, ...]:
     """As an outcome would name them. One with a timer must, or it would be the clock's alone."""
-    return state.by if state and state.by else ("admins",)
+    return state.by if state and state.by else ("turn",) if state and state.line else ("admins",)
 
 
 def followers_of(state: StateSpec | None) -> list[str]:

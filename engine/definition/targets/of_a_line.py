@@ -64,10 +64,10 @@ class Turn(Target):
         return (cls(),) if process.has_lines else ()
 
     def words(self, label: str) -> str:
-        return say("the person whose turn it is")
+        return say("the current signer")
 
     def why_nobody(self, label: str, requester: str) -> str:
-        return say("It needs the person whose turn it is, but nobody is left in the line.")
+        return say("It needs a signer, but nobody is left in the line.")
 
     def why_unknown(self, label: str) -> str:
         return say("The way on depends on whose turn it is, and it is nobody’s.")

@@ -2,14 +2,38 @@
 
 from collections.abc import Iterator, Sequence
 
+from engine.definition.keys import NEXT_IN_LINE, PREVIOUS
 from engine.run.history.events import Edited, Entered, HandedOver, Migrated, Moved, Started, Taken, Voted
 from engine.run.history.past import Then
+from engine.run.request import with_values
 from engine.run.visit import Visit
 
 
 def signed_steps(past: Sequence[Then], running: Visit) -> list[Then]:
     """The start, votes, interventions, and outcomes that were taken automatically."""
     return [past[number] for number in sorted(_numbers(past, running))]
+
+
+def undone(past: Sequence[Then]) -> list[Voted]:
+    """The votes that passed someone in a line, until a person changed the data that they were for."""
+    found: list[Voted] = []
+    standing: dict[str, list[Voted]] = {}
+    cast: list[Voted] = []
+    for event, process, state, data in past:
+        if isinstance(event, Voted):
+            cast.append(event)
+        elif isinstance(event, Entered):
+            if event.option == NEXT_IN_LINE and event.state == state:
+                standing.setdefault(state, []).extend(cast)
+            elif event.option not in (PREVIOUS, None):
+                standing.pop(event.state, None)
+            cast = []
+        elif isinstance(event, Edited) and event.actor:
+            for key in list(standing):
+                line = process.states[key].line if key in process.states else None
+                if line and not line.outlasts(process.fields, data, with_values(data, event.changes)):
+                    found += standing.pop(key)
+    return found
 
 
 def _numbers(past: Sequence[Then], running: Visit) -> Iterator[int]:

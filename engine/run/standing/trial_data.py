@@ -20,7 +20,8 @@ MAX_TRIALS = 200
 def trial_data(situation: Situation, person: str, outcome: Outcome, editable: frozenset[str]) -> Iterator[Changes]:
     clauses = _clauses(situation, outcome)
     tests = [test for clause in clauses for test in clause if not test.fault and test.name != "empty"]
-    keys = sorted(editable & {*outcome.needs_fields, *fields_read(clauses)})
+    line = situation.state.line if outcome.may_pass else None
+    keys = sorted(editable & {*outcome.needs_fields, *fields_read(clauses), *(line.fields if line else ())})
     values = [(*_values(situation, person, situation.process.fields[key], tests), None) for key in keys]
     return (dict(zip(keys, each, strict=True)) for each in product(*values)) if keys else iter(())
 

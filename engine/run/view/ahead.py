@@ -2,14 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from engine.definition.compiled import Outcome, State
+from engine.definition.targets import Turn
 from engine.run.history.past import approves
-from engine.run.moving.routing import clock_could_take, offered, routes
+from engine.run.lines import progress_after
+from engine.run.moving.routing import Route, clock_could_take, offered, routes
 from engine.run.situation import Situation
+from engine.run.view.hiding import gives_away
 from engine.run.view.request_view import RequestView
 
-MOST_AHEAD = 8
+MOST_AHEAD, MOST_TURNS = 8, 20
 
 
 def way_on(situation: Situation) -> Outcome | None:
@@ -21,26 +25,49 @@ def way_on(situation: Situation) -> Outcome | None:
     return next(instant, None) or next(approvals, None) or (awaited[0] if len(awaited) == 1 else None)
 
 
-def states_ahead(view: RequestView) -> Iterator[tuple[State | None, Outcome | None]]:
-    """Each with its way on. It ends with no state where a choice, a blank or what is not known will decide."""
+class Ahead(NamedTuple):
+    """With no state, a choice, a blank or what is not known will decide."""
+
+    state: State | None = None
+    way_on: Outcome | None = None
+    turn: str | None = None  # in a line
+
+
+def states_ahead(view: RequestView) -> Iterator[Ahead]:
+    """A line's state comes once for each person who will be asked."""
     if view.request.status != "open":
         return
     situation = Situation(view.process, view.request, view.people, view.now)  # Only with what the reader sees.
-    seen, outcome = {situation.request.state}, way_on(situation)
-    while outcome and not outcome.ends and len(seen) <= MOST_AHEAD:
+    hides_lines = gives_away(view.hidden, view.process, [Turn()])
+    seen, outcome, turns = {situation.request.state}, way_on(situation), 0
+    while outcome and not outcome.ends and len(seen) <= MOST_AHEAD and turns < MOST_TURNS:
         may_read_hidden = view.hidden and (outcome.when or any(option.when for option in outcome.options))
         # `previous` is known only for where the request is.
         is_known = not may_read_hidden and (len(seen) == 1 or all(option.state for option in outcome.options))
+        is_known = is_known and not (hides_lines and situation.state.line)
         usable = routes(situation, outcome, situation.request.data)[0] if is_known else []
-        if not usable or (usable[1:] and not outcome.is_instant) or usable[0].state in seen:
+        if not usable or (usable[1:] and not outcome.is_instant):
             break
-        seen.add(usable[0].state)
-        situation = situation.with_request(replace(situation.request, state=usable[0].state))
-        is_end = situation.state.status_on_arrival != "open" or usable[0].option.preset
-        outcome = None if is_end else way_on(situation)
+        route = usable[0]
+        if route.state in seen and not route.option.passes:
+            break
+        seen.add(route.state)
+        turns += route.option.passes
+        situation = _after(situation, route)
+        is_end = situation.state.status_on_arrival != "open" or route.option.preset
+        outcome = None if is_end or (hides_lines and situation.state.line) else way_on(situation)
         if not (outcome and outcome.is_instant):
-            yield situation.state, outcome
+            yield Ahead(situation.state, outcome, None if hides_lines else min(situation.turn(), default=None))
         if is_end:
             return
     if not (outcome and outcome.ends):
-        yield None, None
+        yield Ahead()
+
+
+def _after(situation: Situation, route: Route) -> Situation:
+    request, lines = situation.request, dict(situation.request.lines)
+    if route.option.passes:
+        lines[route.state] = progress_after(situation, min(situation.turn()), passes=True)
+    elif route.option.state:  # Only `previous` resumes a line.
+        lines.pop(route.state, None)
+    return situation.with_request(replace(request, state=route.state, lines=lines))

@@ -4,11 +4,13 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from itertools import pairwise
 
 from engine.definition.compiled import Process
 from engine.definition.keys import fold
 from engine.definition.targets.cells import group_of
-from engine.run.history.events import Event, Stayed, Taken, Voted
+from engine.run.history.events import Event, Stayed, Taken, TurnChanged, Voted
+from engine.run.line_progress import AFRESH
 from engine.run.request import NOBODY, Request
 from engine.run.seats.people import Absence, People
 from engine.scenarios.replaying.replay import everyone_in
@@ -36,6 +38,9 @@ def guesses(
     involved = named | voters | {requester} | (_in_request(process, request) if request else NOBODY)
     base = replace(known[0], active=involved.union(_STRANGERS), absences=absences)
     yield replace(base, active=known[0].active | named)
+    if request and process.has_lines:
+        for managers in _chains(request, events, voters):
+            yield replace(base, active=known[0].active | involved.union(_STRANGERS), managers=managers)
 
     # One body at a time held just those whose votes counted, or more people than had voted.
     deciders = next((event.deciders for event in events if isinstance(event, Taken) and event.actor), None)
@@ -63,6 +68,15 @@ def guesses(
             absences=absences,
             display_names=base.display_names,
         )
+
+
+def _chains(request: Request, events: Sequence[Event], voters: frozenset[str]) -> Iterator[dict[str, str]]:
+    """Managers under whom a line gives the turn to the person on record, with or without someone to follow."""
+    passed = sorted(request.lines.get(request.state, AFRESH).passed)
+    turns = [event.turn for event in events if isinstance(event, Taken) and event.turn] or sorted(voters)
+    given = [event.to for event in events if isinstance(event, TurnChanged)]
+    for above in (_STRANGERS[:0], _STRANGERS):
+        yield dict(pairwise(dict.fromkeys([request.requester, *given, *passed, *turns, *above])))
 
 
 def _in_request(process: Process, request: Request) -> frozenset[str]:

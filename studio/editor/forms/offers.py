@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
+from decimal import Decimal
 
 from engine.definition.design import Design
 from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, fold, fold_for_search, label_from_key
@@ -113,6 +114,8 @@ SOURCES: dict[str, Callable[[Offers], Iterable[Offer]]] = {
     "groups": lambda offers: (Offer(*entry) for entry in offers.process.groups.items()),
     "group_fields": Offers.group_fields,
     "single_choices": lambda offers: (o for o in offers.fields() if offers.process.fields[o.value].is_single_choice),
+    "numbers": lambda offers: (o for o in offers.fields() if offers.process.fields[o.value].holds is Decimal),
+    "people_fields": lambda offers: (o for o in offers.fields() if offers.process.fields[o.value].names_people),
     "dates": lambda offers: (o for o in offers.fields() if offers.process.fields[o.value].holds is date),
     "actions": lambda offers: (Offer(key, each.label) for key, each in offers.process.actions.items()),
     "activities": lambda offers: (Offer(key, each.label) for key, each in offers.process.activities.items()),

@@ -8,10 +8,13 @@ from engine.definition.editing.amending import bring_followers_along, followers_
 from engine.definition.editing.workbench import Workbench
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import KIND_WORDS, StateSpec
+from engine.definition.targets import Turn
 from engine.messages import say, say_in, sentence_case
 from studio.editor.forms.declared import as_declared, editing
+from studio.editor.forms.offers import Offers
 from studio.editor.forms.part import LibraryPartForm
 from studio.editor.parts.deadline import DeadlineForm, ReminderRow
+from studio.editor.parts.line import LineForm
 from studio.inputs.rows import Rows
 from studio.inputs.text import name_field
 
@@ -31,6 +34,7 @@ class StateForm(LibraryPartForm):
         say("Any one of them. Type a user’s name, or a new name to make a group."),
         placeholder=say("The process admins"),
     )
+    line = FormField(LineForm)
     edit = as_declared(say("Fields that those who decide here can change."))
     due_in = FormField(DeadlineForm)
     reminders = Rows(ReminderRow, say("Reminders"), adds=say("Add reminder"), removes=say("Remove this reminder"))
@@ -41,7 +45,13 @@ class StateForm(LibraryPartForm):
         is_first = self.part is None and not self.compiled.starts
         reminders = list(map(ReminderRow.shown, stored.get("reminders", ())))
         timing = {"due_in": DeadlineForm.shown(stored.get("due_in")), "reminders": reminders}
-        return {"kind": "start" if is_first else "normal", **super().shown(stored), **timing}
+        line = LineForm.shown(self.design, self.place.key, stored.get("line"))
+        return {"kind": "start" if is_first else "normal", **super().shown(stored), **timing, "line": line}
+
+    def prepare(self, offers: Offers) -> None:
+        super().prepare(offers)
+        if self.stored.get("line"):
+            self.by.placeholder = sentence_case(Turn().words(""))
 
     @property
     def followers(self) -> list[str]:
@@ -49,6 +59,7 @@ class StateForm(LibraryPartForm):
 
     def save_to(self, bench: Workbench) -> Place:
         place = super().save_to(bench)
+        self.line.form.set_up(bench, place)
         bring_followers_along(bench, place, bench.before.spec.states.get(self.place.key))
         return place
 

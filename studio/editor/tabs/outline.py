@@ -10,7 +10,7 @@ from engine.definition.keys import fold_for_search
 from engine.definition.spec.library import Library
 from engine.definition.spec.places import Place
 from engine.definition.targets import read_target
-from engine.definition.words.parts import targets_words
+from engine.definition.words.parts import line_words, targets_words
 from engine.messages import say
 from studio.display import page_of
 from studio.editor.page.opening import ProcessPage
@@ -35,6 +35,8 @@ def _deciders(design: Design, state: State) -> str:
     is_left_open = any(
         not (each.by or each.needs or each.child_disabled) and each.after is None for each in spec.outcomes.values()
     )
+    if state.line and not spec.by:
+        return line_words(design.process, state.line.targets)
     if not spec.by:
         return say("admins") if is_left_open else ""  # One word, since it may stand beside every state.
     return targets_words(design.process, map(read_target, spec.by))

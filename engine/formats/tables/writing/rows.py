@@ -64,7 +64,7 @@ class Rows:
                 yield Line(about_state | {"disabled": "Y" if state.disabled else "N"}, [])
             spec = process.spec.states[state.key]
             for key, outcome in state.outcomes.items():
-                stated = spec.by or spec.outcomes[key].by or spec.outcomes[key].needs or outcome.also_by
+                stated = spec.by or spec.line or spec.outcomes[key].by or spec.outcomes[key].needs or outcome.also_by
                 yield self._line(about_state, outcome, roles if stated else None)
         for key, outcome in process.everywhere.items():
             stated = process.spec.everywhere[key].by or process.spec.everywhere[key].needs or outcome.also_by

@@ -17,6 +17,7 @@ from engine.operations.access import CONSOLE
 from engine.operations.idempotency import receipt_for
 from engine.run import commands
 from engine.run.history import events
+from engine.run.line_progress import LineProgress
 from engine.run.request import Request
 from engine.run.visit import Visit
 from engine.store.requests.encoding import data_to_json, events_from_json, events_to_json, request_from, snapshot_of
@@ -47,7 +48,9 @@ EVENTS = [
         ends="denied",
         preset=True,
         eligible=(ELIGIBLE,),
+        turn="bob",
     ),
+    events.TurnChanged(AT, to="cy"),
     events.Edited(AT, actor="ann", changes={**DATA, "cleared": None}, voided_votes=2),
     events.Reminded(AT, number=1),
     events.Ran(AT, activity="DO"),
@@ -110,6 +113,7 @@ REQUEST = Request(
     migrated_by=ONE,
     started_on=date(2024, 1, 8),
     reference="R-1",
+    lines={"A": LineProgress(passed=TWO, deciders=ONE, left_with="cy")},
 )
 COMMANDS = [
     commands.Start(actor="ann", title="Desk", data={"b": Decimal("1.50"), "a": "é"}, state="A", entity="oid:1"),
@@ -164,17 +168,18 @@ def test_rows_and_several_values_are_as_pinned_and_keep_their_classes():
 
 def test_what_the_first_release_stored_is_read_whole():
     added_since = {"intervention": None, "eligible": (), "previous": {}, "addresses": frozenset(), "quoted": {}}
-    added_since |= {"reference": ""}
+    added_since |= {"reference": "", "turn": None}
     assert events_from_json(text_of(FIRST["events"]), AT) == [
         replace(event, **{name: empty for name, empty in added_since.items() if hasattr(event, name)})
         for event in EVENTS
-        if not isinstance(event, events.NotSet | events.GainedView | events.DueMoved)
+        if not isinstance(event, events.NotSet | events.GainedView | events.DueMoved | events.TurnChanged)
     ]
     assert request_in(FIRST) == replace(
         REQUEST,
         stood_in={},
         migrated_by=frozenset(),
         started_on=None,
+        lines={},
         reference="",
         visit=structs.replace(REQUEST.visit, handed_as={}, reminded_for=()),
     )
