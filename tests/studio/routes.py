@@ -234,6 +234,8 @@ REQUESTS = [
     *get(NOBODY, "/requests/new/HIDDEN", "/requests/9", "/api/v1/requests/9"),
     *get(PARTIES, "/requests/1", "/requests/2", "/requests/1/diagram", "/requests/1/record", "/requests/files/{file}"),
     *get(PARTIES, "/api/v1/requests/1", "/api/v1/requests/1/history", "/api/v1/files/{file}"),
+    *get(USERS, "/requests?view=all&process=P&sort=-amount"),
+    *post(USERS, "/requests/filters?view=all", name="Mine"),
     *post(USERS, "/requests", ticked="1:1", outcome="NONE"),
     *post(USERS, "/requests/new/P", title="New", version=2),
     *post(USERS, "/requests/new/P/live"),
