@@ -49,8 +49,13 @@ class LiveState:
     def is_shown(self, key: str) -> bool:
         return key in self.fields and self.fields[key].shown
 
-    def words(self, field: Field, live: LiveField) -> str:
-        return "" if live.value is None else widget_for(field).for_reading(live.value, self._display)
+    def _words(self, field: Field, live: LiveField, is_cell: bool) -> str:
+        widget = widget_for(field)
+        return (
+            ""
+            if live.value is None
+            else (widget.in_a_cell if is_cell else widget.for_reading)(live.value, self._display)
+        )
 
     def answer(self, keys: Collection[str]) -> State:
         """For the fields that the form draws. Problems with any other are told too, since they would refuse it."""
@@ -79,16 +84,16 @@ class LiveState:
 
     def _row(self, table: Field, number: int, cells: Mapping[str, LiveField], problems: Mapping[Any, str]) -> State:
         states = (
-            (key, self._of(column, cells.get(key), problems.get((number, key))))
+            (key, self._of(column, cells.get(key), problems.get((number, key)), is_cell=True))
             for key, column in table.columns.items()
         )
         return {key: state for key, state in states if state}
 
-    def _of(self, field: Field, live: LiveField | None, misread: str | None) -> State:
+    def _of(self, field: Field, live: LiveField | None, misread: str | None, is_cell: bool = False) -> State:
         refusal = live.problem if live and not misread else None
         state = {
             "required": live and live.required,
-            "value": live and field.computed and self.words(field, live),
+            "value": live and field.computed and self._words(field, live, is_cell),
             "problem": misread or (refusal and refusal.message),
             "missing": refusal and refusal.code == "missing_value",
         }

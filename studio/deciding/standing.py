@@ -1,9 +1,10 @@
 """Where a request stands, ready for a page."""
 
 from collections.abc import Iterable, Iterator
+from itertools import groupby
 
 from engine.definition.compiled import Process
-from engine.definition.fields import FieldValue, field_holding
+from engine.definition.fields import ANY_TEXT, FieldValue, field_holding
 from engine.diagram.overlay import Mark
 from engine.messages import list_of, say
 from engine.run.history.events import Entered, Event
@@ -11,6 +12,7 @@ from engine.run.seats.people import People
 from engine.run.view.names import name_of, names
 from engine.run.view.request_view import RequestView
 from engine.scenarios.covering.marks import marks_of
+from studio.deciding.rows import ReadTable, read_table
 from studio.inputs.widgets import Widget, widget_for
 
 
@@ -70,6 +72,15 @@ class Standing:
         """One that a deadline of this visit reaches into."""
         last = self.request.due or self.request.wake_at
         return self.view.process.calendar.year_without_data(self.view.now, last) if last else None
+
+    def sections(self, also: Iterable[str] = ()) -> list[tuple[str, list[str]]]:
+        """The keys that have a value and `also` these, in the form's order. Those of earlier versions come last."""
+        fields, held = self.view.process.fields, dict.fromkeys((*self.request.data, *also))
+        keys = (key for key in {**fields, **held} if key in held)
+        return [(name, list(some)) for name, some in groupby(keys, lambda key: fields.get(key, ANY_TEXT).section)]
+
+    def table(self, key: str, label: str, was: FieldValue | None = None) -> ReadTable:
+        return read_table(label, self.widget(key).field, self.request.data.get(key), was, self.view.people.display)
 
     def widget(self, key: str) -> Widget:
         return _widget(self.view.process, key, self.request.data.get(key))

@@ -7,16 +7,19 @@ from functools import cached_property
 from typing import NamedTuple
 
 from engine.definition.compiled import Process
-from engine.definition.fields import FieldValue
+from engine.definition.fields import FieldValue, field_holding
 from engine.definition.keys import label_from_key
 from engine.definition.words.parts import field_label, outcome_label, state_label
 from engine.insights.words import qualifier_words
 from engine.messages import joined, say, say_count, say_number
 from engine.operations.requests.stored_view import StoredRequestView
 from engine.run.history import events as ev
+from engine.run.history.past import data_after
+from engine.run.request import Data
 from engine.run.seats.people import People
 from engine.run.view.names import name_of, names
 from engine.store.deliveries.outbox import Unsent
+from studio.deciding.rows import ReadTable, read_table
 from studio.deciding.standing import value_words
 
 
@@ -29,6 +32,8 @@ class Line(NamedTuple):
     tone: str = ""  # a visit's line has the request's status
     due: datetime | None = None
     detail_label: str = say("Its content")
+    tables: tuple[ReadTable, ...] = ()  # the rows that changed
+    entered: tuple[ReadTable, ...] = ()  # folded away with the detail
 
 
 def _voiding(text: str, votes: int) -> str:
@@ -43,6 +48,7 @@ class Narrator:
         """A dry run has no `view`: it has no reader, never migrates, and sends nothing."""
         self.process, self._people, self._view, self._reader = process, people, view, view.reader if view else ""
         self.state: str | None = None
+        self.data: Data = {}  # as it was before the next event
 
     @cached_property
     def _unsent(self) -> set[Unsent]:
@@ -58,7 +64,7 @@ class Narrator:
             is_part_of_migration = isinstance(event, ev.Moved) and isinstance(earlier, ev.Migrated)
             if not is_part_of_migration and (line := self._by_a_person(event) or self._by_itself(event)):
                 yield line
-            earlier = event
+            earlier, self.data = event, data_after(self.data, event)
 
     def _by_a_person(self, event: ev.Event) -> Line | None:
         at, actor = event.at, getattr(event, "actor", None)
@@ -66,13 +72,17 @@ class Narrator:
         match event:
             case ev.Started():
                 text = say("You started the request") if is_reader else say("%(who)s started the request", who=who)
-                return Line(at, "flag", text, detail=self._values(event.data), detail_label=say("What was entered"))
+                line = Line(at, "flag", text, detail=self._values(event.data), detail_label=say("What was entered"))
+                return line._replace(entered=tuple(self._tables(event.data)))
             case ev.Voted() | ev.Stayed():
                 return self._vote(event, who, is_reader)
             case ev.Edited():
                 text = say("You changed the data") if is_reader else say("%(who)s changed the data", who=who)
                 text = text if actor else say("The data was changed automatically")
-                return Line(at, "pencil", _voiding(text, event.voided_votes), self._values(event.changes))
+                tables = tuple(self._tables(event.changes))
+                return Line(
+                    at, "pencil", _voiding(text, event.voided_votes), self._values(event.changes), tables=tables
+                )
             case ev.Commented():
                 text = say("You added a note") if is_reader else say("%(who)s added a note", who=who)
                 return Line(at, "chat-left-text", text, event.text)
@@ -201,6 +211,14 @@ class Narrator:
         label = outcome_label(self.process, self.state, key)
         return f"{label} ({qualifier_words(self.process, self.state or '', qualifier)})" if qualifier else label
 
+    def _tables(self, values: Mapping[str, FieldValue | None]) -> Iterator[ReadTable]:
+        for key, value in values.items():
+            if field_holding(value).holds_rows:
+                field, was = field_holding(value, self.process.fields.get(key)), self.data.get(key)
+                table = read_table(field_label(self.process, key), field, value, was, self._people.display)
+                yield changes if (changes := table.only_changes()).rows else table
+
     def _values(self, values: Mapping[str, FieldValue | None]) -> str:
-        shown = ((key, value_words(self.process, self._people, key, value)) for key, value in values.items())
+        plain = ((key, value) for key, value in values.items() if not field_holding(value).holds_rows)
+        shown = ((key, value_words(self.process, self._people, key, value)) for key, value in plain)
         return joined("\n", (joined(": ", (field_label(self.process, key), text)) for key, text in shown))

@@ -68,6 +68,10 @@ class Widget:
     def for_reading(self, value: Any, display: Callable[[str], str]) -> str:
         return self.field.value_words(value, display)
 
+    def in_a_cell(self, value: Any, display: Callable[[str], str]) -> str:
+        """Briefly, under a heading that has the unit."""
+        return self.for_reading(value, display)
+
     def link(self, value: Any) -> str | None:
         return None
 
@@ -103,7 +107,10 @@ class NumberWidget(Widget):
         return {"inputmode": "decimal"} if self.field.min is not None and self.field.min >= 0 else {}
 
     def for_reading(self, value: Decimal, display: Callable[[str], str]) -> str:
-        return self.field.with_unit(number_for_reading(self.field.padded(value)))
+        return self.field.with_unit(self.in_a_cell(value, display))
+
+    def in_a_cell(self, value: Decimal, display: Callable[[str], str]) -> str:
+        return number_for_reading(self.field.padded(value))
 
 
 class DateWidget(Widget):
@@ -129,6 +136,9 @@ class DateWidget(Widget):
 
     def for_reading(self, value: date, display: Callable[[str], str]) -> str:
         return format_date(value, "long", readers_locale())
+
+    def in_a_cell(self, value: date, display: Callable[[str], str]) -> str:
+        return format_date(value, "medium", readers_locale()).replace(" ", "\N{NO-BREAK SPACE}")
 
 
 class BooleanWidget(Widget):

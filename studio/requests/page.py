@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from flask import render_template, url_for
 
+from engine.definition.fields import FieldValue, field_holding
 from engine.messages import say
 from engine.operations.requests.opening import open_request
 from engine.operations.requests.starting import startable_processes
@@ -54,8 +55,8 @@ class RequestPage:
         """The value of a field that a later version removed stays, under its last name."""
         return {key: field.label for process in self._versions.values() for key, field in process.fields.items()}
 
-    def late_changes(self, of_reader: bool = True) -> dict[str, str]:
-        """By field, a remark on each value that is not the one that was approved. Paper has no "you"."""
+    def late_changes(self, of_reader: bool = True) -> dict[str, tuple[str, FieldValue | None]]:
+        """By field, a remark on each value that is not the approved one, and that one. Paper has no "you"."""
 
         def remark(key: str, late: LateChange) -> str:
             parts = {"who": self.people.display(late.approval.actor), "outcome": late.outcome.label}
@@ -63,12 +64,16 @@ class RequestPage:
             if late.was is None:
                 mine = say("Added after you chose %(outcome)s.", **parts)
                 return mine if is_mine else say("Added after %(who)s chose %(outcome)s.", **parts)
+            if field_holding(late.was).holds_rows and key in self.request.data:
+                mine = say("The marked rows changed after you chose %(outcome)s.", **parts)
+                return mine if is_mine else say("The marked rows changed after %(who)s chose %(outcome)s.", **parts)
             was = value_words(self.process, self.people, key, late.was)
             parts["was"] = was if len(was) <= VALUE_SHOWN else f"{was[:VALUE_SHOWN]}…"
             mine = say("Changed after you chose %(outcome)s. It was “%(was)s” then.", **parts)
             return mine if is_mine else say("Changed after %(who)s chose %(outcome)s. It was “%(was)s” then.", **parts)
 
-        return {key: remark(key, late) for key, late in sorted(late_changes(self._past, self.request.data).items())}
+        found = sorted(late_changes(self._past, self.request.data).items())
+        return {key: (remark(key, late), late.was) for key, late in found}
 
     @cached_property
     def _untouched(self) -> DecisionForm:
@@ -115,9 +120,9 @@ class RequestPage:
         """Only the events shown are put into words, so a long history costs little more than reading it."""
         end = min(before or len(self.history), len(self.history))
         start = min(max(since, end - most), end)
-        _, process, state, _ = self._past[min(start, len(self._past) - 1)]
+        _, process, state, data = self._past[min(start, len(self._past) - 1)]
         narrator = Narrator(process, self.people, self.view)
-        narrator.state = state
+        narrator.state, narrator.data = state, data
         return Story(list(narrator.lines(self.history[start:end]))[::-1], max(0, start - since))
 
     def why_here(self) -> Line | None:

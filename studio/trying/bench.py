@@ -1,6 +1,7 @@
 """The dry run as it stands, with the forms that move it on."""
 
 from collections.abc import Iterator
+from functools import reduce
 from itertools import chain
 from typing import Any
 
@@ -14,6 +15,7 @@ from engine.messages import list_of, say
 from engine.run.form.start_view import StartView
 from engine.run.handlers.starting import may_start
 from engine.run.history.events import Entered, Taken
+from engine.run.history.past import data_after
 from engine.run.moving.routing import offered
 from engine.run.refusal import Refusal
 from engine.run.seats.eligibility import is_eligible
@@ -131,7 +133,8 @@ class Bench:
         earlier = (event for moment in self.replay.moments[: -len(shown) or None] for event in moment.events)
         narrator.state = next((e.state for e in reversed(list(earlier)) if isinstance(e, Entered)), None)
         events = [moment.events for moment in self.replay.moments]
-        seen = (self.standing.view.as_seen(events) if self.standing else events)[len(events) - len(shown) :]
+        steps, skipped = self.standing.view.as_seen(events) if self.standing else events, len(events) - len(shown)
+        seen, narrator.data = steps[skipped:], reduce(data_after, chain(*steps[:skipped]), narrator.data)
         html = render_template(
             "trying/run.html" if htmx else "trying/page.html",
             here=self.here,

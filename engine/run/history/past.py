@@ -36,12 +36,15 @@ def as_it_was(history: Sequence[Event], versions: Mapping[int, Process]) -> Iter
         yield Then(event, process, state, data)
         if isinstance(event, Entered):
             state = event.state
-        elif isinstance(event, Edited):
-            data = with_values(data, event.changes)
-        elif isinstance(event, Started):
-            data = event.data
-        elif isinstance(event, Migrated):
-            process, data = versions[event.to_version], event.data
+        elif isinstance(event, (Edited, Started, Migrated)):
+            data = data_after(data, event)
+            process = versions[event.to_version] if isinstance(event, Migrated) else process
+
+
+def data_after(data: Data, event: Event) -> Data:
+    if isinstance(event, Edited):
+        return with_values(data, event.changes)
+    return event.data if isinstance(event, Started | Migrated) else data
 
 
 def late_changes(past: Sequence[Then], data: Data) -> dict[str, LateChange]:

@@ -48,6 +48,8 @@
     target.parentElement.querySelector(".field-error")?.remove();
     if (!fault) return;
     target.value = "";
+    target.dispatchEvent(new Event("input", { bubbles: true }));
+    target.parentElement.dataset.refusal = "";
     target.after(Object.assign(document.createElement("div"), { className: "field-error", role: "alert", textContent: fault }));
   });
 

@@ -58,8 +58,10 @@ class Filled:
         form = page.select_one(f"form#{form_id}")
         self.client, self.action, self.values = client, form["action"], MultiDict()
         for each in form.select(
-            "input[name]:not([type=file], [type=checkbox]), :checked[type=checkbox], textarea, select"
+            "input[name]:not([type=file], [type=checkbox]), :checked[type=checkbox], textarea[name], select[name]"
         ):
+            if each.find_parent("template"):
+                continue
             if each.name == "select":
                 self.values.update({each["name"]: [option["value"] for option in each.select("[selected]")]})
             else:

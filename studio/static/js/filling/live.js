@@ -56,6 +56,7 @@ const ask = async (url, body) => {
         for (const cell of rows.cellsOf(row)) {
           const own = state.rows[index]?.[cell.dataset.column] ?? {};
           mark(cell, cells.inputsOf(cell), { required: "alwaysRequired" in cell.dataset, ...own });
+          cell.toggleAttribute("data-filled", Boolean(own.required) && !own.missing);
           cell.note = tell(cell.note, problemOf(own, cell, cell.note), cells.inputsOf(cell), (note) => row.lastElementChild.append(note));
           if (cell.note && ownError(field)?.textContent.includes(own.problem)) delete field.dataset.refusal;
         }

@@ -50,7 +50,7 @@ const rows = (() => {
   };
 
   const append = (table, texts, names) => {
-    const row = document.importNode(table.querySelector("template").content.firstElementChild, true);
+    const row = document.importNode(table.lastElementChild.content.firstElementChild, true);
     const isUntouched = !Object.keys(texts ?? {}).length;
     for (const control of row.querySelectorAll("[name]")) control.removeAttribute("name");
     for (const select of row.querySelectorAll("[data-picker]")) {
