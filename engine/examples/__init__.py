@@ -7,7 +7,14 @@ from engine.definition.spec.document import Document
 from engine.formats.process_file import read_document
 
 # Simplest first, which is the order in which a new user meets them.
-_FILES = ("job-applications.yaml", "purchase-request.yaml", "change-request.yaml", "registrations.yaml")
+_FILES = (
+    "job-applications.yaml",
+    "purchase-request.yaml",
+    "leave-request.yaml",
+    "expense-claim.yaml",
+    "change-request.yaml",
+    "registrations.yaml",
+)
 
 
 def examples() -> list[Document]:

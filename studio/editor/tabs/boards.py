@@ -10,9 +10,9 @@ from engine.definition.design import Design
 from engine.definition.spec.places import Place
 from engine.scenarios.covering.coverage import Coverage, coverage
 from engine.scenarios.playing.runner import ScenarioResult, run_scenarios
-from studio.deciding.preview import preview_form
 from studio.display import page_of
 from studio.editor.page.opening import ProcessPage
+from studio.editor.tabs.form import form_preview
 from studio.editor.tabs.outline import outline
 from studio.editor.tabs.table import table
 from studio.people.board import people_board
@@ -34,7 +34,7 @@ def _tests(here: ProcessPage, selected: Place | None) -> dict[str, Any]:
 BOARDS: dict[str, Callable[[ProcessPage, Place | None], dict[str, Any]]] = {
     "design": outline,
     "table": table,
-    "form": lambda here, _: {"preview": preview_form(here.process)},
+    "form": lambda here, _: form_preview(here.process),
     "people": people_board,
     "tests": _tests,
 }

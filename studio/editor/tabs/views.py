@@ -17,13 +17,13 @@ from engine.operations.people.accounts import search_users
 from engine.operations.requests.redesigning.usage import reorder_by_usage
 from engine.operations.seen import Outdated
 from studio.context import actor, announce, htmx, number_argument, site
-from studio.deciding.preview import preview_form
 from studio.display import url_with
 from studio.editor.forms.news import side_effects
 from studio.editor.forms.offers import SOURCES, TARGET_SOURCES
 from studio.editor.page.opening import ProcessPage, address_of
 from studio.editor.tabs.boards import BOARDS
 from studio.editor.tabs.editor import Editor, can_show
+from studio.editor.tabs.form import form_preview
 from studio.editor.tabs.table import NewRowForm, RowForm, other_design, row_at
 from studio.inputs.picker import user_offer
 
@@ -112,7 +112,7 @@ def _trial(editor: Editor) -> Response:
     if tried := editor.trial():
         design, place, context["findings"] = tried
         context["read_back"] = editor.read_back(design, place)
-        context["preview"] = preview_form(design.process) if place.kind == "field" else None
+        context |= form_preview(design.process) if place.kind == "field" else {}
     return make_response(render_template("editor/tabs/trial.html", **context))
 
 

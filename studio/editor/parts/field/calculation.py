@@ -14,7 +14,7 @@ from engine.definition.spec.calculation import KINDS, NUMBER
 from engine.messages import say
 from studio.editor.forms.offers import Offers
 from studio.editor.forms.settings import Row, SettingsForm, forms_in, listed
-from studio.editor.parts.field.menus import FieldCondition, FieldOffers, Menu
+from studio.editor.parts.field.menus import FieldCondition, FieldOffers, SelectMenu
 from studio.inputs.rows import Rows
 from studio.inputs.value import ValueInput
 
@@ -42,7 +42,7 @@ _TYPED = "#"  # no key
 
 
 class OperandRow(Row):
-    of = Menu(say("Value"))
+    of = SelectMenu(say("Value"))
     number = ValueInput(say("Number"), field=PLAIN_FIELDS[Decimal])
     choice = HiddenField(default="")  # in a lookup
 
@@ -69,8 +69,8 @@ class OperandRow(Row):
 
 
 class CalculationForm(SettingsForm):
-    kind = Menu(say("Worked out as"))
-    over = Menu(say("Taken from"))  # a table's column, what is counted, or a lookup's choice
+    kind = SelectMenu(say("Worked out as"))
+    over = SelectMenu(say("Taken from"))  # a table's column, what is counted, or a lookup's choice
     operands = Rows(OperandRow, say("Values"), adds=say("Add a value"), removes=say("Remove this value"))
     where = FieldCondition(say("Only rows where"))
 

@@ -19,7 +19,7 @@ from studio.editor.forms.declared import as_declared, editing
 from studio.editor.forms.offers import Offers
 from studio.editor.forms.part import StoredForm
 from studio.editor.parts.field.calculation import CalculationForm
-from studio.editor.parts.field.menus import FieldCondition, FieldOffers, Menu
+from studio.editor.parts.field.menus import FieldCondition, FieldOffers, SelectMenu
 from studio.inputs.text import name_field
 from studio.inputs.value import ValueInput
 
@@ -57,15 +57,15 @@ class FieldInputs(StoredForm):
         placeholder="https://example.org/records/{value}",
     )
     unit = as_declared()
-    decimals = Menu(say("Decimals"))
+    decimals = SelectMenu(say("Decimals"))
     required = BooleanField(say("Required"))
     required_when = FieldCondition(say("Required only if"))
     computed = FormField(CalculationForm)
-    min_from = Menu(say("Lowest"))
+    min_from = SelectMenu(say("Lower limit"))
     min = ValueInput(say("At least"))
-    max_from = Menu(say("Highest"))
+    max_from = SelectMenu(say("Upper limit"))
     max = ValueInput(say("At most"))
-    default_from = Menu(say("Filled in beforehand with"))
+    default_from = SelectMenu(say("Filled in beforehand with"))
     default = ValueInput(say("Default"))
     section = as_declared(say("A heading above it. Neighbours with the same one stand together."))
     help = as_declared(say("A line below the field."))

@@ -22,7 +22,7 @@ from studio.editor.forms.reference import Reference
 Fits = Callable[[Field], bool]
 
 
-class Menu(SelectField):
+class SelectMenu(SelectField):
     """Its options depend on other inputs. What is chosen stays on it, whether it still fits or not."""
 
     def __init__(self, label: str = "", **more: Any) -> None:

@@ -15,6 +15,17 @@ if (document.getElementById("panel")) {
     form.requestSubmit();
   });
 
+  // Whatever draws the Form tab's preview again keeps its state and person.
+  document.addEventListener("htmx:configRequest", ({ detail }) => {
+    if (!detail.path.startsWith(location.pathname) && !detail.path.startsWith(location.origin + location.pathname)) return;
+    for (const { name, value } of document.querySelectorAll("#form-view select")) detail.parameters[name] = value;
+  });
+  // An answer to an earlier choice would take the later one back.
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    const { elt, parameters } = detail.requestConfig;
+    if (elt.id === "form-view" && [...elt.querySelectorAll("select")].some(({ name, value }) => parameters[name] !== value)) detail.shouldSwap = false;
+  });
+
   document.addEventListener("htmx:afterSwap", ({ target }) => {
     for (const said of target.querySelectorAll("[data-sentence-for]")) {
       const sentence = said.closest("form").querySelector(`[data-sentence="${said.dataset.sentenceFor}"]`);

@@ -70,6 +70,7 @@ processes:
         label: Asking here
         description: Of this process
         phase: First
+        line: ["field:owner", managers, "user:kim", manager]
         by: manager
         edit: [amount, day]
         due_in: 1.5bd
@@ -97,6 +98,7 @@ processes:
             ends: denied
           CLAIM: {stays: true, then: TAKE}
           LAPSE: {after: due, next: END}
+          PASS: {when: {turn: {in: managers}}, next: [next_in_line, {to: END, otherwise: true}]}
           ROUTE: {after: 0, when: {amount: {not_in: [1, 2.5]}}, next: END, child_disabled: true}
       OFF: {child_disabled: true, due_in: {field: day, before: 3bd}}
       END: {kind: complete, due_in: {field: day, after: 2d}, outcomes: {DONE: {}, REOPEN: {next: ASK}}}
