@@ -71,15 +71,15 @@ def large_form(size=200):
 def print_keystrokes(site):
     """From a real server, in turns, and the quickest of each."""
     source, typed = large_form()
-    live = Live(site, source, "LARGE")
+    live = Live(site, source)
     stored = live.start(data={name.removeprefix("data-"): text for name, text in typed.items()})
     with serving(site) as (_, address):
         browser = Browser(site, address, add_user(site, CONSOLE, "typist", PASSWORD).name)
         calls = {
-            "A keystroke in the start form": partial(browser.post, "/requests/new/LARGE/live", typed),
+            "A keystroke in the start form": partial(browser.post, "/requests/new/P/live", typed),
             "A keystroke in a decision": partial(browser.post, f"/requests/{stored.id}/live", typed),
-            "A keystroke in a dry run": partial(browser.post, "/processes/LARGE/try/live", typed),
-            "A dry-run step": partial(browser.post, "/processes/LARGE/try/act", typed | {"outcome": "AGAIN"}, RUN),
+            "A keystroke in a dry run": partial(browser.post, "/processes/P/try/live", typed),
+            "A dry-run step": partial(browser.post, "/processes/P/try/act", typed | {"outcome": "AGAIN"}, RUN),
         }
         turns = [[seconds_of(call) for call in calls.values()] for _ in range(10)]
     times = list(map(min, zip(*turns, strict=True)))
@@ -93,4 +93,5 @@ def run():
         names = "The step, with a changed table", "Stored, with a changed table", "Stored, with no change"
         rows = map(compared, names, seconds(live, 100), seconds(live, 1_000))
         print_table("A decision on a table", ["Rows", "100", "1,000", "Ratio"], list(rows))
+    with empty_site() as site:
         print_keystrokes(site)
