@@ -13,6 +13,7 @@ from engine.definition.words.parts import condition_words, field_label, path_wor
 from engine.messages import list_of, say, sentences
 from engine.run.history.events import Entered, Stayed, Taken
 from engine.run.lines import goes_on_in_line
+from engine.scenarios.explore.budget import WATCHING_COST
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.nodes import Edge, Hop, Node
 from engine.scenarios.explore.paths import runs_until
@@ -94,6 +95,7 @@ class _Watcher(NamedTuple):
     def _after(self, hop: Hop, standing: int) -> Iterator[tuple[Hop, int]]:
         """The hop, in parts by how the rule then stands."""
         sets, rule, edge = self.graph.variables.sets, self.rule, hop.edge
+        self.graph.budget.spend(WATCHING_COST)
         guards = [hop.guard if each == standing else NONE for each in range(3)]
 
         def shift(was: int, becomes: int, where: int) -> None:

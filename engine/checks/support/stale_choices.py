@@ -8,6 +8,7 @@ from typing import NamedTuple
 from engine.checks.support.arrows import reachable
 from engine.checks.support.departures import Departure, Departures
 from engine.checks.support.evidence import MAX_RUNS_TRIED, Evidence, Shown
+from engine.scenarios.explore.budget import WATCHING_COST
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.nodes import Edge, Hop, Node
 from engine.scenarios.explore.paths import Leg, is_reached, runs_until
@@ -70,6 +71,7 @@ class _Watch:
                     yield part, after._replace(alike=self._sets.without(ALL, after.alike), changed=True)
 
     def _after(self, memory: _Memory, hop: Hop) -> list[tuple[Hop, _Memory]]:
+        self._graph.budget.spend(WATCHING_COST * (1 + len(self._departures[hop.edge])))
         if memory.changed and self._sets.variables_of(hop.edge.values) >> self._number & 1:
             memory = memory._replace(changed=False)  # An activity has overwritten the edit.
         parts = [(hop, memory)]

@@ -27,12 +27,15 @@ class WaysOut:
     def surely_leading_to(self, safe: Region) -> Region:
         graph, sets = self._graph, self._sets
         while True:
-            safe = graph.spread(safe, self._counts, back=True, hop_of=self._without_inexact_edits)
+            safe = graph.spread(safe, self._is_up_to_them, back=True, hop_of=self._without_inexact_edits)
             rest = graph.outside({node: node.reached for node in graph.nodes}, safe)
             more = {node: found for node, data in rest.items() if (found := self._by_an_edit(node, data, safe))}
             if not more:
                 return safe
             safe |= {node: sets.union(safe.get(node, NONE), data) for node, data in more.items()}
+
+    def _is_up_to_them(self, edge: Edge) -> bool:
+        return self._counts(edge) and not edge.alternatives
 
     def _typed(self, edge: Edge) -> frozenset[str]:
         """The fields that someone who may make the move surely sees."""
@@ -54,15 +57,16 @@ class WaysOut:
         sets, variables, found = self._sets, self._variables, NONE
         ways: dict[tuple[frozenset[str], int], int] = {}
         for edge in node.out:
-            if edge.editable & self._inexact and not edge.refusal and self._counts(edge):
-                way, good = (self._typed(edge), edge.before), safe.get(edge.target, NONE)
-                ways[way] = sets.union(ways.get(way, NONE), self._graph.as_edited(Hop.freely(edge), good))
+            if (edge.editable & self._inexact or edge.alternatives) and not edge.refusal and self._counts(edge):
+                way, results = (self._typed(edge), edge.before), edge.alternatives or (edge,)
+                good = sets.all_of(self._graph.as_edited(Hop.freely(e), safe.get(e.target, NONE)) for e in results)
+                ways[way] = sets.union(ways.get(way, NONE), good)
         for (keys, before), good in ways.items():
             editable, here = variables.editable(keys), sets.intersection(data, before)
             possible, loose = variables.edited(here, editable), editable & self._inexact
             good = sets.intersection(good, possible)
             sure = sets.without(good, variables.relation.redrawn(sets.without(possible, good), loose))
-            if good and not sure:
+            if good and loose and not sure:
                 sure = sets.intersection(good, self._real_classes(node, keys, loose, good))
             found = sets.union(found, sets.intersection(here, variables.edited(sure, editable, back=True)))
         return found

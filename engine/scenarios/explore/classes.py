@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import chain, combinations, islice, product
 from typing import Any
 
-from engine.definition.conditions import Test
+from engine.definition.conditions import Test, fields_read
 from engine.definition.fields import Field, FieldValue
 from engine.definition.fields.base import LIST_TESTS
 from engine.definition.fields.multiple import MAX_SAMPLES
@@ -114,10 +114,11 @@ class Classes:
     def _follow_copies(self) -> None:
         """Whatever is told apart in a field is told apart in those that are copied into it."""
         copies = self._survey.copies.values()
+        gated = {key for rule in self._survey.rules if rule.only_after for key in fields_read(rule.when)}
         for copy in copies:
             if not copy.placeholders:
                 self._name(copy.field, _read(copy.field, copy.literals[0]))
-            if gap := self._survey.ties.cannot_follow(copy, self._survey.tests):
+            if gap := self._survey.ties.cannot_follow(copy, self._survey.tests, gated):
                 self.blind_spots[f"field:{copy.field.key}"] = gap
             for source in copy.sources:
                 self._copied_by[source.key].append(copy)

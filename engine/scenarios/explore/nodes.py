@@ -56,6 +56,8 @@ class Edge:
     moves_on: bool = False  # whether it ends the visit
     refusal: RefusalCode | None = None  # only a loop or conditions: other refusals make no edge
     circles_from: Node | None = None  # where the clock would begin to move it on for ever
+    # Where an activity has a field worked out again: this edge and those for its other results, which nobody picks.
+    alternatives: tuple["Edge", ...] = ()
 
     @property
     def steps(self) -> int:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from engine.definition.compiled import Action, Activity, Option, Targets
 from engine.definition.conditions import Condition
-from engine.definition.fields import FieldValue
+from engine.definition.fields import Field, FieldValue
 from engine.definition.targets import Target
 from engine.definition.time.due_dates import DueDate
 from engine.run.form.working_out import is_shown
@@ -58,6 +58,9 @@ class Recording:
         self.may_move = False  # whether the clock may make one move
         self.events_so_far = 0  # of earlier commands
         self.writes: list[Write] = []
+        self.picked: list[int] = []  # the class of each result that is worked out after an activity, in turn
+        self.other_picks: list[tuple[int, ...]] = []
+        self._picks, self._is_as_it_was = 0, False
         self.previous: dict[str, str] = {}
 
     @property
@@ -178,18 +181,39 @@ class Recording:
         return self._variables.survey.matters(activity)
 
     def wrote_value(self, work: WorkingCopy, key: str, value: FieldValue | None) -> None:
-        self._write(work, {self._variables.number[key]: self._variables.classes.number_of(key, value)})
+        variable, number = self._variables.number[key], self._variables.classes.number_of(key, value)
+        is_alone = self._variables.tied >> variable & 1 and len(self._variables.classes.values[key][number]) == 1
+        self._is_as_it_was = bool(is_alone) and self._read(self._sets.exactly({variable: number}))
+        self._write(work, {variable: number})
         if dated := self._variables.survey.dates.get(key):
             self._write(work, {self._variables.number[dated.variable.key]: dated.passed(value, NOW)})
 
     def worked_out(self, work: WorkingCopy, key: str, data: Data) -> Data:
-        survey = self._variables.survey
-        changed = set(survey.ties.changed_with([key])[1:])
-        for field in (survey.fields[each] for each in survey.ties.keys if each in changed):
-            if not (self._read(self._variables.blank(field.key)) or is_shown(work, field, data)):
-                self.wrote_value(work, field.key, None)
-                data = with_values(data, {field.key: None})
+        variables, ties = self._variables, self._variables.survey.ties
+        followers, changed = set() if self._is_as_it_was else set(ties.changed_with([key])[1:]), {key}
+        for field in (variables.survey.fields[each] for each in ties.keys if each in followers):
+            was_blank, value = self._read(variables.blank(field.key)), None
+            if was_blank and not field.computed:
+                continue
+            if is_shown(work, field, data):
+                if not field.computed or (not was_blank and changed.isdisjoint(ties.calculated_from(field.key))):
+                    continue
+                value = self._result(field)
+            changed.add(field.key)
+            self.wrote_value(work, field.key, value)
+            data = with_values(data, {field.key: value})
         return data
+
+    def _result(self, field: Field) -> FieldValue | None:
+        """One of those that a computed field can now have. The others are left to further tries."""
+        sets, number = self._sets, self._variables.number[field.key]
+        can_be, classes = self._variables.relation.worked_out(field), self._variables.classes.values[field.key]
+        results = [n for n in range(len(classes)) if self._read(sets.before_setting(can_be, sets.exactly({number: n})))]
+        if self._picks == len(self.picked):
+            self.other_picks += ((*self.picked, other) for other in results[1:])
+            self.picked.append(results[0])
+        self._picks += 1
+        return classes[self.picked[self._picks - 1]][0]
 
     def wrote_people(self, work: WorkingCopy, target: Target, ins: Iterable[str], outs: Iterable[str] | None) -> None:
         if facts := self._variables.facts.get(target):

@@ -3,7 +3,7 @@
 from collections.abc import Container, Hashable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
-from itertools import islice, product
+from itertools import dropwhile, islice, product
 from typing import Any, NamedTuple
 
 from engine.definition.compiled import Process
@@ -173,7 +173,8 @@ class _Rehearsal:
         if graph.survey.ties.has_a_form and (edge.move.verb == "start" or edge.editable):
             asked = leg.hop, leg.aim, situation.now, situation.people.active, self.seed, *data.items(), *changes.items()
             if asked not in self._typed:
-                self._typed[asked] = typed_on(graph, leg, situation, changes, self.lead, self.seed)
+                ahead = list(dropwhile(lambda each: each is not leg, self._legs))
+                self._typed[asked] = typed_on(graph, ahead, situation, changes, self.lead, self.seed)
             if (typed := self._typed[asked]) is None:
                 return None
             changes = typed
@@ -226,9 +227,10 @@ class _Rehearsal:
         is_parked = any(isinstance(event, Parked) for event in played.events)
         found = [mark for edge in edges for mark in edge.marks if not is_reminder(mark)]
         marks = [mark for mark in marks_of(self._process, before.state, played.events) if not is_reminder(mark)]
-        if self._graph.variables.tied and self._graph.blind_spots and edges[-1].target.phase != "resting":
-            return False  # Where the search has lost track of the data, nothing here could tell.
         if edges[-1].target.phase != "resting":
+            may_differ = self._graph.variables.tied and (self._graph.blind_spots or any(e.alternatives for e in edges))
+            if may_differ and played.request and not self._meets_need(legs[-1], played.request):
+                return False
             return marks[: len(found)] == found and (is_parked or not edges[-1].circles_from or bool(played.refusal))
         return marks == found and bool(
             played.refusal or (played.request and self._holds(legs[-1], played.request, now))
@@ -246,7 +248,10 @@ class _Rehearsal:
             variables.classes.is_in(key, values.get(key), leg.after.get(number, 0))
             for key, number in variables.number.items()
             if isinstance(key, str) and not variables.tied >> number & 1
-        ) and variables.sets.contains(leg.need, valuation_of(self._graph, request.data))
+        ) and self._meets_need(leg, request)
+
+    def _meets_need(self, leg: Leg, request: Request) -> bool:
+        return self._graph.variables.sets.contains(leg.need, valuation_of(self._graph, request.data))
 
     def _ends_as_found(self, situation: Situation, before_last_move: Situation, played: Played | None) -> bool:
         """Working time and plain time run out in one order only if the visit begins at the right moment."""

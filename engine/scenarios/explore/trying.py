@@ -41,8 +41,25 @@ class Trying:
         return self._remembered.candidates(pool.action)
 
     def move(self, node: Node, move: Move, editable: int, old: Valuation, new: Valuation) -> Result:
+        """It takes a try for each result that a calculation can have after an activity."""
+        answers, picks, results = self._graph.answers(node.request.requester or move.actor), [tuple[int, ...]()], []
+        for picked in picks:
+            recording = Recording(self._variables, answers, old, new, editable)
+            recording.picked = list(picked)
+            results.append(self._one(node, move, editable, old, new, recording))
+            picks += recording.other_picks
+        if len(results) == 1:
+            return results[0]
+        before, guard = self._sets.all_of(each[0] for each in results), self._sets.all_of(each[1] for each in results)
+        edges = tuple(edge for each in results for edge in each[2])
+        for edge in edges:
+            edge.before, edge.guard, edge.alternatives = before, guard, edges
+        return before, guard, list(edges)
+
+    def _one(
+        self, node: Node, move: Move, editable: int, old: Valuation, new: Valuation, recording: Recording
+    ) -> Result:
         graph, variables = self._graph, self._variables
-        recording = Recording(variables, graph.answers(node.request.requester or move.actor), old, new, editable)
         situation, timetable = graph.situation(node, old, recording), node.timetable
         if move.date:
             if not recording.pass_a_deadline(move.date):

@@ -20,11 +20,14 @@ from engine.scenarios.playing.typing_in import Typist, as_number
 
 MAX_ATTEMPTS = 600
 _MAX_MENDINGS = 6
+_LATER = 0.01  # what a later miss costs, beside one now
 _ATTEMPT_COST, _VALUE_COST = 60, 12
 
 # The fields that are not yet as wanted, each with the values that would do, if any are known.
 Misses = dict[str, Sequence[Any]]
 Aim = Callable[[Data], Misses]
+# The data as it will be after what follows, and what is then not as wanted.
+Foresight = Callable[[Data], tuple[Data, Misses]]
 
 
 def anything(_: Data) -> Misses:
@@ -58,12 +61,13 @@ class Solver:
         *,
         seed: int = 0,
         may_lack: bool = False,
+        foresight: Foresight | None = None,
         attempts: int = MAX_ATTEMPTS,
     ) -> None:
         self._situation, self._fields, self._keys = situation, situation.process.fields, keys
         self._aim, self._spend, self._may_lack = aim, spend, may_lack
         self._typist, self._random, self._seed = Typist(situation), Random(seed), seed
-        self._left = attempts
+        self._left, self._foresight = attempts, foresight
 
     def solve(self, given: Mapping[str, Any], varying: Sequence[str] = ()) -> dict[str, Any] | None:
         """As near to `given` as it can. With a seed, it first strays in the fields that are `varying`."""
@@ -158,8 +162,11 @@ class Solver:
         misses = dict(self._aim(data))
         for field in (self._fields[each.about] for each in faults if each.about and each.about in self._fields):
             misses.setdefault(field.key, [self._typist.in_range(field, data.get(field.key), data)] * field.is_ordered)
+        weight = 1.0
+        if self._foresight and not misses:
+            (data, misses), weight = self._foresight(data), _LATER
         cost = len(faults) / 4 + sum(1 + _distance(data.get(key), wanted) for key, wanted in misses.items())
-        return _Attempt(given, data, misses, cost)
+        return _Attempt(given, data, misses, weight * cost)
 
     def _mend(self, given: dict[str, Any], fault: Refusal, data: Data) -> None:
         if fault.about not in self._keys:

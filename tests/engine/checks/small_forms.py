@@ -49,10 +49,13 @@ class _FormDesigner(Designer):
         return key, {"eq": self.pick([True, False])} if key == "flag" else {self.pick(["gt", "le"]): 10}
 
     def activities(self):
-        """None sets what a calculation reads, which the search says that it cannot follow."""
         found = {"NOTE": {"type": "note", "text": "Noted"}}
-        for key in {"flag": "true", "amount": "20"}.keys() & self.form.keys() - {"amount" * ("total" in self.form)}:
-            found[f"SET_{key}"] = {"type": "set_field", "field": key, "value": "20" if key == "amount" else "true"}
+        for key in {"flag", "amount", "size"} & self.form.keys():
+            found[f"SET_{key}"] = {
+                "type": "set_field",
+                "field": key,
+                "value": {"amount": "20", "size": "B"}.get(key, "true"),
+            }
             found[f"CLEAR_{key}"] = {"type": "set_field", "field": key, "value": None}
         return dict(sorted(found.items()))
 

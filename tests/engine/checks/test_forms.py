@@ -221,3 +221,20 @@ def test_a_real_form_is_proved_tested_and_simulated(name):
     lives = simulate(process, 60).lives
     assert len(lives) == 60
     assert {getattr(event, "state", None) for _, history in lives for event in history} >= process.states.keys()
+
+
+def test_a_result_is_worked_out_again_after_an_activity():
+    text = """
+    fields:
+      asked: {type: number, required: true}
+      paid: {type: number, at_start: false}
+      owed: {type: number, computed: {difference: [asked, paid]}}
+    activities: {PAY: {type: set_field, field: paid, value: "100"}}
+    states:
+      A: {kind: start, outcomes: {GO: {then: PAY, next: B}}}
+      B: {outcomes: {GO: {next: [{to: Z, when: {owed: {le: 0}}}, {to: Z, when: {owed: {gt: ABOVE}}}]}}}
+      Z: {kind: complete}
+    """
+    assert check(design(text.replace("ABOVE", "0"))).errors == []
+    [finding] = found(process := design(text.replace("ABOVE", "50")), "stuck")
+    assert 0 < replayed(process, finding).request.data["owed"] <= 50

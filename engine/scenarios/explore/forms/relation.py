@@ -55,7 +55,7 @@ class Relation:
         number = self._classes.class_of(key, value)
         return NONE if number is None else self._in(key, [number])
 
-    def _worked_out(self, field: Field) -> int:
+    def worked_out(self, field: Field) -> int:
         """Where a computed field that is shown has a class that it can have."""
         sets, calculation, blank = self._sets, field.computed, self._blank(field.key)
         assert calculation
@@ -101,7 +101,7 @@ class Relation:
     def at_start(self) -> int:
         parts = []
         for key, field in self._fields.items():
-            held = self._worked_out(field) if field.computed else self._variables.first_held(key)
+            held = self.worked_out(field) if field.computed else self._variables.first_held(key)
             parts.append(self._either(self.shown(field), held, self._blank(key)))
             parts += [self._not(self.lacking(field))] if field.at_start else []
             parts += (self._not(beyond) for _, beyond in self._out_of_range(field))
@@ -152,7 +152,7 @@ class Relation:
             shown, held = self.shown(field), self._not(differs[key])
             if field.computed:
                 is_free = sets.union(recalculated(key), self._not(earlier(shown)))
-                held = sets.intersection(self._worked_out(field), sets.union(held, is_free))
+                held = sets.intersection(self.worked_out(field), sets.union(held, is_free))
             elif key in typed:
                 held = sets.union(held, self._in(key, self._classes.givable[key]))
             parts.append(self._either(shown, held, self._blank(key)))

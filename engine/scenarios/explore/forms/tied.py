@@ -1,6 +1,6 @@
 """Which fields a search must follow together, and what it must tell apart in them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from datetime import date
 from functools import cached_property
 
@@ -84,12 +84,14 @@ class Ties:
             cuts.update(bound for field in alike.values() for bound in (field.min, field.max) if bound is not None)
             yield from (Test(key, name, cut) for key in alike for cut in sorted(cuts) for name in ("le", "ge"))
 
-    def cannot_follow(self, copy: Copy, tests: list[Test]) -> str:
+    def cannot_follow(self, copy: Copy, tests: list[Test], watched: Container[str]) -> str:
         """Why not, if the search cannot tell what comes of this `set_field`."""
         field, fields = copy.field, self._fields
         is_today = field.holds is date and fold(copy.literals[0].strip()) == TODAY
         is_compared = any(test.subject == field.key and test.operands for test in tests)
-        computed = [fields[key] for key in self.changed_with([field.key])[1:] if fields[key].computed]
+        followers = (fields[key] for key in self.changed_with([field.key])[1:])
+        # A result can then be out of its own range, and can change within its class, where a rule would not see it.
+        computed = [f for f in followers if f.computed and (f.key in watched or f.min is not None or f.max is not None)]
         if computed:
             named = {"field": field.label, "computed": computed[0].label}
             return say("The search cannot work out %(computed)s after an activity has set %(field)s.", **named)
