@@ -27,7 +27,6 @@ from engine.run.seats.people import People
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget, OutOfBudget
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.search import explore
-from engine.scenarios.unsearched import unsearched
 
 log = logging.getLogger(__name__)
 
@@ -90,8 +89,6 @@ def check(
     findings = quick_findings(process, people)
     if not process.starts:
         return Report(findings)
-    if gaps := unsearched(process):
-        return _report(process, findings, gaps)
     is_sound, proof = not Report(findings).errors, _Proof(process, findings, budget, on_progress)
     try:
         gaps = proof.run()

@@ -24,6 +24,8 @@ def someone_follows(situation: Situation, data: Data) -> bool:
     if (line := situation.state.line) is None:
         return False
     passed = progress_with(situation, situation.request.state, data).passed.union(map(fold, situation.turn()))
+    if situation.recorder:
+        situation.recorder.read_who_follows(situation, line, data, passed)
     return any(line.people(situation, data, passed))
 
 

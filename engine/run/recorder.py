@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Protocol
 from engine.definition.compiled import Action, Activity, Option, Targets
 from engine.definition.conditions import Condition
 from engine.definition.fields import FieldValue
+from engine.definition.line import Line
 from engine.definition.targets import Target
 from engine.definition.time.due_dates import DueDate
 from engine.run.request import Data
@@ -53,6 +54,9 @@ class Recorder(Protocol):
 
     def due_by(self, rule: DueDate) -> datetime | None:
         """In place of the real moment, one that has passed or one that is far off. None while the date is blank."""
+
+    def read_who_follows(self, situation: "Situation", line: Line, data: Data, passed: frozenset[str]) -> None:
+        """Whether anyone is left in the line, and whether this data leaves its signatures standing."""
 
     def read_previous(self, state: str) -> None: ...
 

@@ -39,6 +39,7 @@ def _gaps(evidence: Evidence) -> Iterator[Finding]:
                 untried = graph.variables.sets.without(near.reached, near.tried)
                 possible[near] = graph.variables.sets.union(possible.get(near, NONE), untried)
         gap = graph.outside(evidence.taking(refused), graph.spread(possible, _stays, back=True))
+        gap = graph.outside(gap, {node: graph.empty_line(node) for node in gap})
         within = graph.variables.sets.intersection
         hops = (Hop.freely(e)._replace(before=within(e.before, gap[e.source])) for e in refused if e.source in gap)
         if gap and (shown := evidence.show(runs_through(graph, hops), is_a_warning=True)):

@@ -10,7 +10,6 @@ from engine.checks.support.ways_out import WaysOut
 from engine.definition.compiled import Outcome, Process
 from engine.definition.conditions import fields_read
 from engine.definition.spec.places import Place
-from engine.definition.targets import Manager
 from engine.definition.words.parts import state_label
 from engine.messages import list_of, say, sentences
 from engine.scenarios.covering.parts import conditions_of, place_of
@@ -69,7 +68,7 @@ def _counts(edge: Edge) -> bool:
 def _staffed(graph: Graph) -> Region:
     """A missing manager or an empty group is explored for the conditions that ask, but is no fault of the design."""
     within, full = graph.variables.sets.intersection, graph.variables.with_no_empty_group()
-    managers, needs_one = graph.world.people.managers, Manager() in graph.survey.targets
+    managers, needs_one = graph.world.people.managers, graph.survey.needs_a_manager
     return {n: within(n.reached, full) for n in graph.nodes if not needs_one or n.request.requester in managers}
 
 
@@ -90,7 +89,7 @@ def _safe(evidence: Evidence) -> Region:
     for node in graph.nodes:
         is_done = node.status != "open" or node.request.state in faulty or (graph.cut_short and node.phase != "resting")
         untried = sets.without(node.reached, node.tried)
-        safe[node] = node.reached if is_done else sets.union(safe.get(node, NONE), untried)
+        safe[node] = node.reached if is_done else sets.any_of([safe.get(node, NONE), untried, graph.empty_line(node)])
     return {node: data for node, data in safe.items() if data}
 
 

@@ -47,13 +47,22 @@ class Departures:
                 passed_over += (other for other in due if other.is_instant and other is not outcome)
             choosers = [c for other in dict.fromkeys(passed_over) for c in self._of(request.requester, other, False)]
             choosers += self._of(request.requester, outcome, True)
+            if line := self._graph.survey.lines.of.get(event.state):
+                choosers = [*self._in_turn(request.requester, event.turn, choosers), *self._by_value(line.fields)]
             actions = seats_of(outcome) if event.actor else ()
             seating = [key for action in actions for target in action.by for key in target.per]
             is_one_vote = edge.move.alone or [action.count for action in outcome.actions] == [1]
             yield Departure(event.state, (*choosers, *self._by_value(seating)), frozenset(seating * is_one_vote))
 
+    def _in_turn(self, requester: str, person: str | None, choosers: list[Chooser]) -> Iterator[Chooser]:
+        """A choice is stale if the same person would now be answered otherwise."""
+        sets = self._graph.variables.sets
+        turn = sets.exactly(self._graph.answers(requester).turns.values(person))
+        for keys, answers, within in choosers:
+            yield Chooser(keys, tuple(sets.before_setting(e, turn) for e in answers), sets.before_setting(within, turn))
+
     def _by_value(self, keys: Iterable[str], within: int = ALL) -> Iterator[Chooser]:
-        """Of fields that a group is kept per. The search's members are for every value, but a site's need not be."""
+        """Of fields in a line, or that a group is kept per: any other value may bring other people."""
         variables = self._graph.variables
         for key in filter(variables.number.__contains__, dict.fromkeys(keys)):
             values = range(len(variables.classes.values[key]))

@@ -90,14 +90,14 @@ def _record(
 
 
 def finish_visit(work: WorkingCopy, deciders: frozenset[str]) -> None:
-    request = work.request
+    request, latest = work.request, deciders
     if request.lines and (progress := request.lines.get(request.state)):
         deciders |= progress.deciders
         request.lines = {**request.lines, request.state: replace(progress, deciders=deciders)}
     if request.state in work.process.remembers_deciders_of:
         request.deciders = {**request.deciders, request.state: deciders}
         if work.recorder:
-            work.recorder.wrote_people(work, Decider(request.state), deciders, None)
+            work.recorder.wrote_people(work, Decider(request.state), latest, () if work.state.line else None)
     work.clear_votes()
     if request.visit.due:
         work.change_visit(due=None)
@@ -124,5 +124,7 @@ def _enter_line(work: WorkingCopy, key: str, resumes: bool) -> None:
     request = work.request
     progress = replace(request.lines.get(key, AFRESH), left_with=None) if resumes else AFRESH
     request.lines = {**request.lines, key: progress}
+    if not resumes and work.recorder:
+        work.recorder.wrote_people(work, Decider(key), (), None)
     if not resumes and key in request.deciders:
         request.deciders = {state: people for state, people in request.deciders.items() if state != key}

@@ -10,6 +10,7 @@ from engine.run.moving.conditions import answer_of
 from engine.run.request import Request
 from engine.run.situation import Situation
 from engine.scenarios.explore.budget import Budget
+from engine.scenarios.explore.lines.turns import Turns
 from engine.scenarios.explore.sets import ALL, NONE, bits
 from engine.scenarios.explore.survey import Survey
 from engine.scenarios.explore.timing import NOW
@@ -23,6 +24,7 @@ class Answers:
     def __init__(self, survey: Survey, world: World, variables: Variables, requester: str, budget: Budget) -> None:
         self._variables, self._sets, self._budget = variables, variables.sets, budget
         self.plain = Situation(survey.process, Request(requester, "", ""), world.people, NOW)
+        self.turns = Turns(variables, self.plain, budget)
         # Conditions are slow to hash, so they go by identity, and are kept so that it stays theirs.
         self._conditions: dict[int, tuple[object, dict[bool | None, int]]] = {}
         self._unknown: dict[int, tuple[object, int]] = {}

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, combinations, islice, product
+from itertools import chain, combinations, islice, permutations, product
 from typing import Any
 
 from engine.definition.conditions import Test, fields_read
@@ -21,6 +21,7 @@ from engine.scenarios.explore.world import World
 Value = FieldValue | None
 _BY_NAME = ("eq", "ne", *LIST_TESTS)
 _MAX_COPIED_VALUES = 500
+_MAX_LINES = 400
 _MISFIT = object()
 
 
@@ -101,6 +102,8 @@ class Classes:
     def _samples(self, field: Field) -> list[FieldValue]:
         self._budget.spend(4 * len(self._named[field.key]) + len(field.choices))
         named = self._world.givable(field.key) if field.names_people else list(self._named[field.key])
+        if field.key in self._survey.lines.fields:
+            return self._lines(field, named)
         if field.holds_several and 2 ** len(named) > MAX_SAMPLES:
             gap = say("The search cannot try every mix of values in %(field)s.", field=field.label)
             self.blind_spots[f"field:{field.key}"] = gap
@@ -110,6 +113,20 @@ class Classes:
             return list(named)
         mixes = chain.from_iterable(combinations(named, size + 1) for size in range((field.min or 1) - 1, len(named)))
         return [value for mix in islice(mixes, MAX_SAMPLES) if (value := _read(field, mix)) is not _MISFIT]
+
+    def _lines(self, field: Field, named: list[str]) -> list[FieldValue]:
+        """In every order. A requester who names only themselves has nobody in line."""
+        alone = [name for name in self._world.requesters if name not in named]
+        if not field.holds_several:
+            return [*named, *alone]
+        least = int(field.min or 1)
+        sizes = range(least, max(least, self._survey.lines.length) + 1)
+        orders = list(islice(chain.from_iterable(permutations(named, size) for size in sizes), _MAX_LINES + 1))
+        if len(orders) > _MAX_LINES:
+            gap = say("The search cannot try every mix of values in %(field)s.", field=field.label)
+            self.blind_spots[f"field:{field.key}"] = gap
+        orders += ((name, *others) for name in alone for others in islice(permutations(named, least - 1), _MAX_LINES))
+        return [value for order in orders if (value := _read(field, order)) is not _MISFIT]
 
     def _follow_copies(self) -> None:
         """Whatever is told apart in a field is told apart in those that are copied into it."""
@@ -165,11 +182,13 @@ class Classes:
     def _copied_into_watched(self) -> set[str]:
         """A rule asks whether a field really changes. So an activity's values there, and their sources, stand alone.
 
-        So do those of a field that a group is kept per, since any other value may have other members.
+        So do those of a field that a group is kept per, since any other value may have other members, and those
+        whose change voids signatures.
         """
         copies = self._survey.copies.values()
         keys = {copy.field.key for copy in copies} & self._survey.watched_by_rules
         keys |= {key for target in self._survey.targets for key in target.per} & self._survey.fields.keys()
+        keys |= self._survey.lines.signed.keys()
         while more := {source.key for copy in copies if copy.field.key in keys for source in copy.sources} - keys:
             keys |= more
         return keys

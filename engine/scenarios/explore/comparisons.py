@@ -6,9 +6,15 @@ from itertools import product
 
 from engine.definition.targets import Admins, Anyone, InField, Manager, Requester, Target
 from engine.scenarios.covering.parts import targets_of
+from engine.scenarios.explore.lines.shape import MANAGERS
 from engine.scenarios.explore.survey import Survey
 
 ADMINS, ANYONE, MANAGER, THE_REQUESTER = Admins(), Anyone(), Manager(), Requester()
+
+
+def is_by_name(target: Target) -> bool:
+    """Whether the search has its very people, and not just enough of them."""
+    return target.is_one_person or target == MANAGERS
 
 
 class Comparisons:
@@ -35,7 +41,7 @@ class Comparisons:
                 yield from product(self._put_into(subject), self._put_into(other))
                 # Voters from a group come in every mix, but one person needs a place in the other's groups.
                 pairs = product(sources(subject), sources(other))
-                yield from (pair for pair in pairs if any(each.is_one_person or each.field for each in pair))
+                yield from (pair for pair in pairs if any(is_by_name(each) or each.field for each in pair))
 
     def with_(self, target: Target) -> list[Target]:
         return list(self._others.get(target, ()))
@@ -58,13 +64,13 @@ class Comparisons:
         """A requester or a manager who is an admin is somebody else, so those are left out."""
         survey, started_by = self._survey, self._survey.process.started_by
         pairs: list[tuple[Target, Target]] = []
-        for person in (target for target in self._others if target.is_one_person):
+        for person in (target for target in self._others if is_by_name(target)):
             fields = (other for other in self.with_(person) if other.field)
             pairs += product([person], self.groups_with([person, *fields]))
         if ANYONE not in started_by:
             starters = [target for target in started_by if target.group]
             pairs += product([THE_REQUESTER], starters if THE_REQUESTER in survey.tested else starters[:1])
-        return ((person, group) for person, group in pairs if person.user or group != ADMINS)
+        return ((person, group) for person, group in pairs if person.user or person == MANAGERS or group != ADMINS)
 
     def names_for(self, key: str) -> Iterator[str]:
         """Those that are written in a person field's tests and activities, or in those of a field that copies it."""

@@ -6,11 +6,12 @@ from heapq import heappop, heappush
 from typing import TypeVar
 
 from engine.definition.compiled import Process
-from engine.run.request import Request
+from engine.run.request import NOBODY, Request
 from engine.run.seats.people import People
 from engine.run.situation import Situation
 from engine.scenarios.explore.answers import Answers
 from engine.scenarios.explore.budget import Budget
+from engine.scenarios.explore.lines.turns import InTurn
 from engine.scenarios.explore.nodes import Edge, Hop, Node, Region
 from engine.scenarios.explore.recording import Recording
 from engine.scenarios.explore.sets import ALL, EVERY_VARIABLE, NONE, Valuation
@@ -87,6 +88,13 @@ class Graph:
             self._latest = node, valuation, request, self.variables.fill_in(request, valuation)
         return Situation(self.survey.process, self._latest[2], self._latest[3], NOW, recording)
 
+    def empty_line(self, node: Node) -> int:
+        """The requests that wait here with nobody in their line. That is a lack of people, and no fault of the design."""
+        line, sets = self.survey.lines.of.get(node.request.state), self.variables.sets
+        if line is None or node.phase != "resting":
+            return NONE
+        return sets.intersection(node.reached, self.answers(node.request.requester).turns.first(line, NOBODY)[None])
+
     def cases(self, node: Node, data: int, ask: Callable[[Situation], T]) -> Iterator[tuple[int, T]]:
         """The parts of a set for which one of the step's own functions gives one answer, each with that answer."""
         sets = self.variables.sets
@@ -94,7 +102,10 @@ class Graph:
             valuation = sets.pick(data)
             recording = Recording(self.variables, self.answers(node.request.requester), valuation, valuation)
             self.budget.spend(20)
-            answer = ask(self.situation(node, valuation, recording))
+            situation = self.situation(node, valuation, recording)
+            if node.request.state in self.survey.lines.of:
+                situation = InTurn(situation, recording.read_turn())
+            answer = ask(situation)
             yield sets.intersection(data, guard := recording.guard), answer
             data = sets.without(data, guard)
 

@@ -35,10 +35,12 @@ class Places:
         state = request.state
         rested_in = request.rested_in if phase != "passing" or state in self._rest_matters_in else None
         due = visit is not EMPTY_VISIT and (tuple(visit.deadlines), visit.reminders, visit.parked)
-        key = request.requester, state, request.status, phase, timetable, due, rested_in
+        lines = self._graph.survey.lines.progress_of(request) if request.lines and needed else {}
+        key = request.requester, state, request.status, phase, timetable, due, rested_in, *lines.items()
         if key not in self._nodes:
             bare = Request(request.requester, "", state, url=request.url, status=request.status, visit=visit)
             bare.rested_in, bare.wake_at = rested_in, None if phase == "resting" else NOW
+            bare.lines = lines
             self._nodes[key] = Node(bare, phase, timetable, (self._positions[state], len(self._nodes)), needed)
             self._graph.nodes.append(self._nodes[key])
         return self._nodes[key]

@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 from engine.definition.compiled import Action, Activity, Option, Targets
 from engine.definition.conditions import Condition
 from engine.definition.fields import Field, FieldValue
+from engine.definition.line import Line
 from engine.definition.targets import Target
 from engine.definition.time.due_dates import DueDate
 from engine.run.form.working_out import is_shown
-from engine.run.history.events import Entered, Reminded, Taken
+from engine.run.history.events import Entered, Event, Reminded, Taken
 from engine.run.moving.conditions import holds
 from engine.run.request import Data, with_values
 from engine.run.situation import Situation
@@ -62,6 +63,7 @@ class Recording:
         self.other_picks: list[tuple[int, ...]] = []
         self._picks, self._is_as_it_was = 0, False
         self.previous: dict[str, str] = {}
+        self._turn_may_have_moved = False
 
     @property
     def before(self) -> int:
@@ -106,12 +108,14 @@ class Recording:
     def has_answer(self, situation: Situation, condition: Condition, data: Data, answer: bool | None) -> bool:
         if not condition:
             return answer is True
+        self._keep_up_with_the_turn(situation)
         is_so = holds(situation.unrecorded(), condition, data) is answer
         if self._reader(data)(self.answers_for_all.to(condition)[answer]) != is_so:
             raise AssertionError(condition)  # The search would go on with another process than the step's.
         return is_so
 
     def answers(self, situation: Situation, options: Sequence[Option], data: Data) -> Sequence[bool | None]:
+        self._keep_up_with_the_turn(situation)
         return _Answers(self, situation, options, data)
 
     def any_unknown(self, options: Sequence[Option], data: Data) -> bool:
@@ -171,7 +175,49 @@ class Recording:
         if self._now.get(number) == FORGOTTEN:
             raise Forgotten
 
+    def read_turn(self) -> frozenset[str]:
+        turns = self.answers_for_all.turns
+        self._read(self._sets.only(self._now, turns.bits))
+        return turns.held_in(self._now)
+
+    def read_who_follows(self, situation: Situation, line: Line, data: Data, passed: frozenset[str]) -> None:
+        if data is not situation.request.data and situation.passed():
+            self._read_whether_outlasted(line)
+        self._reader(data)(self.answers_for_all.turns.first(line, passed)[None])
+
+    def _read_whether_outlasted(self, line: Line) -> None:
+        for was, harmless in self.answers_for_all.turns.outlasting(line, self._old, self._editable):
+            self._read_unedited(was)
+            if not self._read(harmless):
+                return
+
+    def _keep_up_with_the_turn(self, situation: Situation) -> None:
+        if self._turn_may_have_moved and isinstance(situation, WorkingCopy):
+            self._write(situation, self._new_turn(situation))
+
+    def end_with_the_turn(self, situation: Situation, events: Sequence[Event]) -> None:
+        """A rule that asks whose turn it is on getting to a state sees the new one."""
+        values, count = self._new_turn(situation), len(self.writes)
+        self._write(None, values)
+        place = next((place for place, event in enumerate(events) if isinstance(event, Entered)), len(events))
+        place = max([place, *(write.events_before for write in self.writes[:count] if write.variable in values)])
+        self.writes[count:] = (Write(place, *each) for each in values.items())
+        self.writes.sort(key=lambda write: write.events_before)
+
+    def _new_turn(self, situation: Situation) -> dict[int, int]:
+        """The values that differ from those for the last turn, which was read as the try began."""
+        turns, person, self._turn_may_have_moved = self.answers_for_all.turns, None, False
+        if line := situation.state.line:
+            person = min(Situation.turn(situation), default=None)
+            if not self._read(turns.first(line, situation.passed()).get(person, NONE)):
+                raise AssertionError(person)  # The search would go on with another line than the step's.
+        return {n: value for n, value in turns.values(person).items() if self._now.get(n, 0) != value}
+
     def edited(self, work: WorkingCopy) -> None:
+        if (lines := self._variables.survey.lines).of and self.unedited is not None and self._editable:
+            self._turn_may_have_moved = True
+            for key in (key for key, progress in work.request.lines.items() if progress.passed):
+                self._read_whether_outlasted(lines.of[key])
         if work.request.visit.parked and self.unedited is not None:  # A real change sets those timers going again.
             self._read_unedited(self._sets.only(self._old, self._editable))
             self._read(self._sets.only(self._now, self._editable))
@@ -181,6 +227,9 @@ class Recording:
         return self._variables.survey.matters(activity)
 
     def wrote_value(self, work: WorkingCopy, key: str, value: FieldValue | None) -> None:
+        if key in (lines := self._variables.survey.lines).fields:  # The step may have asked for the turn meanwhile.
+            self._read(self._sets.only(self._now, self._variables.numbers(lines.fields)))
+            self._turn_may_have_moved = True
         variable, number = self._variables.number[key], self._variables.classes.number_of(key, value)
         is_alone = self._variables.tied >> variable & 1 and len(self._variables.classes.values[key][number]) == 1
         self._is_as_it_was = bool(is_alone) and self._read(self._sets.exactly({variable: number}))

@@ -7,6 +7,7 @@ from engine.definition.compiled import Action, Outcome, State
 from engine.definition.targets import Decider, Target
 from engine.scenarios.covering.parts import enabled_states
 from engine.scenarios.explore.comparisons import ANYONE, MANAGER, THE_REQUESTER
+from engine.scenarios.explore.lines.shape import MANAGERS, TURN
 from engine.scenarios.explore.survey import STAKEHOLDERS, Survey, seats_of
 from engine.scenarios.explore.world import Fact, World
 
@@ -22,6 +23,7 @@ class Remembered:
         if held:
             self._find_who_matters()
         self.facts = [Fact(t, name) for t in held for name in world.may_name(t) if name in self._people[t]]
+        self.facts += (Fact(TURN, name) for name in (world.may_name(TURN) if survey.lines.of else ()))
 
     def _find_who_matters(self) -> None:
         survey, world = self._survey, self._world
@@ -75,7 +77,7 @@ class Remembered:
         """People of one kind can be swapped for one another."""
         world, site = self._world, self._world.people
         singled_out = {fact.person for fact in world.facts}.union(*world.field_people.values())
-        for target in (THE_REQUESTER, MANAGER, *(target for target in self._survey.targets if target.user)):
+        for target in (THE_REQUESTER, MANAGER, *(t for t in self._survey.targets if t.user or t == MANAGERS)):
             singled_out.update(world.may_name(target))
         groups: dict[str, list[str]] = {name: [] for name in world.rank}
         for key, members in site.groups.items():

@@ -107,8 +107,7 @@ class _Rehearsal:
             fields = (graph.process.fields[key] for key in world.field_people)
             needed.update(name for field in fields for name in field.people_in(request.data.get(field.key)))
             needed.update(request.stakeholders if STAKEHOLDERS in graph.survey.tested else ())
-        for _ in range(2):
-            needed.update([world.people.managers.get(name) for name in needed if name])
+        needed.update([manager for name in needed if name for manager in world.above(name)])
         self._needed_people = needed
         self.lead, self.seed, self.all_see = LEADS[0], 0, False
         self._typed: dict[Hashable, dict[str, Any] | None] = {}

@@ -13,6 +13,7 @@ from engine.scenarios.explore.copies import NOTE, Copy, copy_of
 from engine.scenarios.explore.dates import dates_of
 from engine.scenarios.explore.forms.results import Results
 from engine.scenarios.explore.forms.tied import Ties
+from engine.scenarios.explore.lines.shape import TURN, Lines
 
 STAKEHOLDERS = Stakeholders()
 
@@ -49,6 +50,8 @@ class Survey:
         self.tests = list(dict.fromkeys([*(test for each in conditions for test in sound_tests(each)), *required]))
         self.tested = dict.fromkeys(targets_tested(conditions))
         self.targets = self.tested | dict.fromkeys(t for action in self.actions for t in (*action.by, *action.not_by))
+        self.lines = Lines(process, self)
+        self.targets |= dict.fromkeys([TURN, *self.lines.targets] if self.lines.of else ())
         activities = list(_activities_run(process))
         self.stakeholder_changes = [
             a for a in activities if a.type.endswith("_stakeholders") and STAKEHOLDERS in self.targets
@@ -60,6 +63,8 @@ class Survey:
         self.dates = dates_of(process)
         self.counts = {key: dated.variable.key for key, dated in self.dates.items()}
         keys += (key for key, dated in self.dates.items() if not dated.field.computed)
+        self.read = set(keys)
+        keys += self.lines.signed
         # With all that is copied into them, the title and a decision's note too.
         self.fields: dict[str, Field] = {key: process.fields[key] for key in keys if key in process.fields}
         self.fields |= {dated.variable.key: dated.variable for dated in self.dates.values()}
@@ -73,6 +78,8 @@ class Survey:
             self.fields |= {source.key: source for copy in new.values() for source in copy.sources}
             self._take_in(())
         self.tests = list(dict.fromkeys([*self.tests, *self.ties.tests(self.tests)])) if self.ties.keys else self.tests
+        self.read |= self.fields.keys() - (self.lines.signed.keys() - set(self.ties.keys))
+        self.read |= {source.key for copy in self.copies.values() for source in copy.sources}
         self._sources: dict[tuple[Target, bool], list[Target]] = {}
         self.watched_by_rules = {key for rule in self.rules for key in fields_read(rule.when)}
 
@@ -82,7 +89,8 @@ class Survey:
 
     @cached_property
     def blind_spots(self) -> dict[str, str]:
-        return {f"field:{key}": gap for key, dated in self.dates.items() if (gap := dated.blind_spot(self.process))}
+        gaps = {f"field:{key}": gap for key, dated in self.dates.items() if (gap := dated.blind_spot(self.process))}
+        return gaps | self.lines.blind_spots
 
     def _take_in(self, keys: Iterable[str]) -> None:
         """These fields, and all that are tied to those that matter."""
@@ -94,6 +102,12 @@ class Survey:
     def typed(self) -> frozenset[str]:
         """The fields that matter and that people can give."""
         return frozenset(key for key, field in self.fields.items() if not field.computed)
+
+    @property
+    def needs_a_manager(self) -> bool:
+        """One who would only stand in a line is not needed: the line is then shorter."""
+        seated = (target for action in self.actions for target in (*action.by, *action.not_by))
+        return any(target.kept_in == "manager" for target in (*self.tested, *self.gathered, *seated))
 
     def matters(self, activity: Activity) -> bool:
         return activity in self.copies or activity in self.stakeholder_changes
@@ -137,6 +151,7 @@ class Survey:
 
     def _put_in(self, target: Target) -> Iterator[Target]:
         yield from self.gathered if target == STAKEHOLDERS else ()
+        yield from self.lines.targets if target == TURN else ()
         field = self.process.fields.get(target.field or "")
         if field and field.default and field.default.source == "requester" and not field.at_start:
             yield Requester()

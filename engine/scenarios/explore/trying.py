@@ -71,6 +71,8 @@ class Trying:
         data = recording.unedited = situation.request.data
         recording.typed = move.editable if graph.survey.ties.has_a_form else None
         recording.may_move = node.phase == "passing"
+        if node.request.state in graph.survey.lines.of:
+            recording.read_turn()
         changes = {}
         if editable:  # With no change at all, the step would read the old data in place of the new.
             changes = {(key := min(move.editable)): data.get(key), **variables.changes(data, old, new)}
@@ -80,6 +82,8 @@ class Trying:
             played = None
         if played and played.refusal and not _is_for_conditions(move, situation, with_values(data, changes), played):
             played = None
+        if graph.survey.lines.of and played and played.request and not played.refusal:
+            recording.end_with_the_turn(situation.with_request(played.request), played.events)
         edge = Edge(node, node, move, recording.before, editable, recording.guard, ALL)
         if played is None:
             return edge.before, edge.guard, []

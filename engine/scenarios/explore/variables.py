@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from engine.definition.compiled import State
 from engine.definition.fields import FieldValue
+from engine.run.line_progress import AFRESH, LineProgress
 from engine.run.recorder import TITLE
 from engine.run.request import NOBODY, Request
 from engine.run.seats.people import People
@@ -14,6 +15,7 @@ from engine.scenarios.explore.classes import Classes, Value
 from engine.scenarios.explore.copies import NOTE
 from engine.scenarios.explore.forms.relation import Relation
 from engine.scenarios.explore.layout import Layout, Subject
+from engine.scenarios.explore.lines.shape import TURN
 from engine.scenarios.explore.sets import ALL, NONE, Sets, Valuation, bits, numbers_in
 from engine.scenarios.explore.survey import Survey
 from engine.scenarios.explore.world import Fact, World
@@ -66,6 +68,8 @@ class Variables:
         self._needed = layout.needed_from(self.numbers) if subjects else {}
         self._edited: dict[tuple[int, int, Change | None, bool], int] = {}
         self._own_previous = (1 << first) - 2
+        turns = (fact for fact in facts if fact.target == TURN)
+        self._of_lines = self.numbers([*turns, *survey.lines.fields, *survey.lines.signed])
 
     def _constants(self) -> dict[str, Value]:
         """For the required fields that do not matter."""
@@ -94,7 +98,7 @@ class Variables:
 
     def needed_in(self, state: str) -> int:
         previous = self._own_previous | (PREVIOUS if self.previous.get(state) == SHARED else 0)
-        return self._needed.get(state, 0) | previous | self.tied
+        return self._needed.get(state, 0) | previous | self.tied | self._of_lines
 
     def fill_in(self, request: Request, valuation: Valuation) -> People:
         """Gives the site's people."""
@@ -108,8 +112,11 @@ class Variables:
             elif subject and subject.target.state:
                 deciders = request.deciders.get(subject.target.key, NOBODY) | {str(subject.person)}
                 request.deciders = {**request.deciders, subject.target.key: deciders}
-            elif subject:
+            elif subject and subject.target != TURN:
                 request.stakeholders |= {str(subject.person)}
+        for key in self.survey.lines.of.keys() & request.deciders.keys():
+            progress = LineProgress(request.lines.get(key, AFRESH).passed, request.deciders[key])
+            request.lines = {**request.lines, key: progress}
         request.title = str(values.pop(TITLE, ""))
         for count in self.survey.counts.values():
             del values[count]

@@ -14,9 +14,13 @@ from engine.definition.keys import fold, is_person_name
 from engine.definition.spec.process import MAX_COUNT
 from engine.definition.spec.scenario import REQUESTER, TestPerson
 from engine.definition.targets import InField, Target
+from engine.run.request import Request
 from engine.run.seats.people import People
-from engine.scenarios.explore.comparisons import ADMINS, ANYONE, MANAGER, THE_REQUESTER, Comparisons
+from engine.run.situation import Situation
+from engine.scenarios.explore.comparisons import ADMINS, ANYONE, MANAGER, THE_REQUESTER, Comparisons, is_by_name
+from engine.scenarios.explore.lines.shape import MANAGERS, TURN
 from engine.scenarios.explore.survey import Survey, seats_of, seats_wanted, targets_seated
+from engine.scenarios.explore.timing import NOW
 from engine.scenarios.playing.cast import cast_of, names_for, people_of
 
 _MAX_GROUPS_IN_EVERY_MIX = 4
@@ -78,18 +82,25 @@ class World:
             return self.requesters
         if target == MANAGER:
             return filter(None, map(self.people.managers.get, self.requesters))
+        if target == MANAGERS:
+            return (name for requester in self.requesters for name in self.above(requester))
+        if target == TURN:
+            return ()
         if target.field in self.field_people:
-            return self.givable(target.key)
+            return [*self.givable(target.key), *(self.requesters if target.key in self._survey.lines.fields else ())]
         joining = (person for group, person in self.facts if person and group == target)
         return [*sorted(self.people.members(target.key) if target.group else self.people.named(target)), *joining]
+
+    def above(self, name: str) -> Iterator[str]:
+        return MANAGERS.people_in_order(Situation(self._process, Request(name, "", ""), self.people, NOW), {})
 
     def givable(self, key: str) -> list[str]:
         """Whom a person field can be given as: its own people, and whoever a condition compares it with."""
         names = list(self.field_people[key])
-        for other in self._compared.with_(InField(key)):
+        for other in (*self._compared.with_(InField(key)), *self._survey.lines.beside(InField(key))):
             if other.field:
                 names += self.field_people.get(other.key, ())
-            elif other.is_one_person:
+            elif is_by_name(other):
                 names += self._own_people(other)
             elif not (other.is_known_at_start or other.has_members):
                 names += (name for t in self._survey.sources(other) if not t.field for name in self._own_people(t))
@@ -112,14 +123,20 @@ class World:
         started_by, listed = self._process.started_by, self.listed[REQUESTER]
         own_manager = listed.manager and self.listed.respell(listed.manager)
         managers = [own_manager]
-        if MANAGER in self._survey.targets:
-            if not own_manager or own_manager in (REQUESTER, *self._users) or self.listed[own_manager].admin:
+        lines, upwards = self._survey.lines, [each for each in (MANAGER, MANAGERS) if each in self._survey.targets]
+        if upwards:
+            if MANAGERS in upwards:  # One chain, which has a requester under each of its people.
                 managers = [self._add("manager")]
-            managers += [None] if MANAGER in self._compared.asked_if_empty else []
-            for other in self._compared.with_(MANAGER):
+                for _ in range(lines.length - 1):
+                    managers.append(self._add("manager", manager=managers[-1]))
+            elif not own_manager or own_manager in (REQUESTER, *self._users) or self.listed[own_manager].admin:
+                managers = [self._add("manager")]
+            managers += [None] if any(t in self._compared.asked_if_empty or t in lines.targets for t in upwards) else []
+            for other in dict.fromkeys([*self._compared.with_(MANAGER), *lines.beside(MANAGER)]):
                 managers += [self._add("manager", [ADMINS])] if other == ADMINS else []
                 managers += [self.listed.respell(other.key)] if other.user else []
         others = [*self._compared.with_(THE_REQUESTER), *(() if ANYONE in started_by else started_by)]
+        others += (target for target in lines.targets if target.user)
         requesters = [
             REQUESTER
             if (admin, manager) == (listed.admin, own_manager)
@@ -130,7 +147,7 @@ class World:
         for name in (self.listed.respell(other.key) for other in others if other.user):
             if name in self.listed and name not in requesters:
                 requesters.append(name)
-                if MANAGER in self._survey.targets and not self.listed[name].manager:
+                if upwards and not self.listed[name].manager:
                     self.added[name] = self.listed[name].model_copy(update={"manager": managers[0]})
         return requesters
 
@@ -163,8 +180,12 @@ class World:
         if field.holds_several:
             seats = (seats_wanted(o) for o in self._survey.outcomes if InField(key) in targets_seated(o))
             wanted = max(2, min(field.min or 0, MAX_COUNT), *seats)
+        groups, of_each_mix = self._compared.groups_with([InField(key)]), 1
+        if field.holds_several and key in self._survey.lines.fields:
+            of_each_mix = self._survey.lines.length - 1
+            wanted = max(wanted, of_each_mix + 1) if not groups or field.min else of_each_mix
         people = [self._spare(key) for _ in range(wanted)]
-        people += self._mixed_people(key, self._compared.groups_with([InField(key)]))
+        people += (name for _ in range(of_each_mix) for name in self._mixed_people(key, groups))
         for name in filter(is_person_name, self._compared.names_for(key)):
             if fold(name) not in self._names:
                 self._names.add(fold(name))

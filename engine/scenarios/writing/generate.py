@@ -20,7 +20,6 @@ from engine.scenarios.playing.cast import made_up_people
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.recording import checkpoint
 from engine.scenarios.playing.runner import try_step
-from engine.scenarios.unsearched import unsearched
 from engine.scenarios.writing.naming import is_usual, name_of
 from engine.scenarios.writing.probes import probed
 from engine.scenarios.writing.seating import seated
@@ -51,7 +50,7 @@ def generate(process: Process, budget: int = DEFAULT_BUDGET) -> Generated:
 def _among_test_people(process: Process, budget: int) -> Generated:
     before = coverage(process)
     wanted = {item.key: item for item in before.uncovered}
-    graph = explore(process, Budget(budget), every_reminder=True) if wanted and not unsearched(process) else None
+    graph = explore(process, Budget(budget), every_reminder=True) if wanted else None
     if graph is None:
         return Generated({}, {}, list(wanted.values()), not wanted)
     reachable = {mark for edge in graph.edges() for mark in edge.marks}

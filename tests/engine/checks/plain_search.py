@@ -26,6 +26,7 @@ from engine.run.situation import Situation
 from engine.run.step import step
 from engine.scenarios.covering.marks import marks_of
 from engine.scenarios.covering.parts import conditions_of, place_of
+from engine.scenarios.explore.lines.turns import InTurn
 from engine.scenarios.explore.survey import Survey
 from engine.scenarios.explore.timing import NOW
 from engine.scenarios.explore.world import World
@@ -57,7 +58,7 @@ def closure(starts, following):
 
 class PlainSearch:
     def __init__(self, process, most_steps):
-        self.process, self.survey, self.steps_left = process, Survey(process), most_steps
+        self.process, self.survey, self.steps_left = process, self.surveyed(process), most_steps
         self.world = world = World(self.survey)
         self.values = {
             key: VALUES.get("amount" if key == "total" else key) or (*world.field_people.get(key, ["admin"]), None)
@@ -76,6 +77,16 @@ class PlainSearch:
             situation = self.situations[key := self.todo.pop()]
             for command, outcome in self.commands(situation):
                 self.send(key, key[0], situation, command, outcome)
+
+    def surveyed(self, process):
+        return Survey(process)
+
+    def is_excused(self, key):
+        """Whether it lacks people, which is left to another check."""
+        return False
+
+    def is_through(self, arrow, event):
+        return True
 
     def fillings(self, keys):
         keys = sorted(keys)
@@ -174,11 +185,11 @@ class PlainSearch:
                     reached, passed = event.state, [event.state] * (event.status != "open")
                 elif isinstance(event, Taken | Stayed):
                     reached = f"{then.request.state}.{event.outcome}"
-                    passed = [reached]
+                    passed = [reached] * self.is_through(arrow, event)
                     if isinstance(event, Taken):
                         then = Situation(self.process, then.request.copy(), then.people, then.now)
                         then.request.deciders = {**then.request.deciders, event.state: event.deciders}
-                        standing = "passed" if event.state == rule.only_after else standing
+                        standing = "passed" if passed and event.state == rule.only_after else standing
                 is_forbidden = reached == rule.reach and standing == "not yet"
                 if is_forbidden and holds(then, rule.when, then.request.data) is not False:
                     return "broken"
@@ -194,7 +205,7 @@ class PlainSearch:
         visited = {mark for mark in self.marks() if mark in self.process.states}
         outcomes = [o for key in visited for o in self.process.states[key].while_open.values() if not o.everywhere]
         should_close = any(o.ends or any(option.state == "DONE" for option in o.options) for o in outcomes)
-        safe, leading_to = {key for key in own if key[2] != "open"}, defaultdict(set)
+        safe, leading_to = {key for key in own if key[2] != "open" or self.is_excused(key)}, defaultdict(set)
         for key, arrow in ((source, arrow) for source, arrows in own.items() for arrow in arrows):
             leading_to[arrow.target].add(key)
             if self.circles(arrow) or (not should_close and any(isinstance(e, Taken) for e, _, _ in arrow.moments)):
@@ -204,7 +215,7 @@ class PlainSearch:
 
     def is_staffed(self, key):
         situation = self.situations[key]
-        lacks_a_manager = Manager() in self.survey.targets and not situation.named(Manager(), {})
+        lacks_a_manager = self.survey.needs_a_manager and not situation.named(Manager(), {})
         return all(fact.person for fact in key[0]) and not lacks_a_manager
 
     def gaps(self):
@@ -220,7 +231,7 @@ class PlainSearch:
 
         found = set()
         for key, situation in self.situations.items():
-            for command, _, _, refusal, outcome in self.arrows[key]:
+            for command, _, _, refusal, outcome in () if self.is_excused(key) else self.arrows[key]:
                 if outcome and refusal and refusal.code in ("no_route", "missing_value"):
                     filling, place = Filling(situation, command.data, command.data), place_of(situation.state, outcome)
                     data, fields = filling.data, self.process.fields
@@ -273,6 +284,8 @@ class PlainSearch:
 
         def is_telling(event, then):
             changed = with_values(then.request.data, event.changes)
+            if key in self.survey.lines.fields:
+                return True
             return any(holds(then, test, changed) != holds(then, test, then.request.data) for test in tests)
 
         def overwrites(activity, is_by_a_person):
@@ -302,22 +315,26 @@ class PlainSearch:
         return found
 
     @staticmethod
-    def answer(situation, condition, is_of_outcome):
-        answer = holds(situation, condition, situation.request.data)
+    def answer(situation, condition, is_of_outcome, turn):
+        if isinstance(condition, str):
+            return situation.request.data.get(condition)
+        answer = holds(InTurn(situation, turn), condition, situation.request.data)
         return bool(answer) if is_of_outcome else answer
 
     def after_leaving(self, standing, key, event, then, outcome, due):
+        turn, in_line = then.turn(), then.state.line.fields if then.state.line else ()
         passed_over = [] if event.actor else due[: due.index(outcome)]
         passed_over += (each for each in due if each.is_instant and (event.actor or not outcome.is_instant))
         conditions = [
-            (when, when is each.when)
+            (when, when is each.when, turn)
             for each in (outcome, *passed_over)
-            for when in (conditions_of(each) if each is outcome or self.answer(then, each.when, True) else [each.when])
+            for when in (conditions_of(each) if each is outcome or self.answer(then, each.when, True, turn) else [each.when])
             if fields_read(when)
         ]
         states = [state for state, _, _ in standing]
-        if event.state not in states and not conditions:
+        if event.state not in states and not conditions and not in_line:
             return standing
         answers = frozenset((*asked, self.answer(then, *asked)) for asked in conditions if key in fields_read(asked[0]))
+        answers |= {(key, False, turn, then.request.data.get(key))} if key in in_line else set()
         earlier = standing[: states.index(event.state)] if event.state in states else standing
         return *earlier, (event.state, answers, None)

@@ -9,6 +9,7 @@ from engine.scenarios.explore.search import explore
 from tests.engine.checks.designs import replayed
 from tests.engine.checks.plain_search import PlainSearch, TooLarge
 from tests.engine.checks.small_forms import small_form
+from tests.engine.checks.small_lines import PlainLines, small_line
 from tests.engine.checks.small_processes import FLAVOURS, small_process
 
 SEEDS = range(int(os.environ.get("WAYPOST_TEST_SEEDS", "20")))
@@ -55,6 +56,27 @@ def test_the_findings_are_those_of_a_plain_search(flavour):
         codes.update(finding.code for finding in report.findings)
     assert compared > len(SEEDS) / 3
     assert codes >= {"stuck", "rule_broken", "condition_gap", "condition_overlap", "unreachable"}
+
+
+@pytest.mark.parametrize("longer", [0, 1])
+def test_lines_give_the_findings_of_a_plain_search_with_longer_ones(longer):
+    compared = 0
+    for seed in SEEDS:
+        process = small_line(2 * seed + longer)
+        report = check(process)
+        if any(not finding.scenario and finding.about != ("search:line",) for finding in report.errors):
+            assert report.complete, f"Seed {seed}"
+            continue
+        try:
+            if report.complete:
+                compare(process, PlainLines(process, MOST_STEPS, longer), report)
+                compared += 1
+        except TooLarge:
+            continue
+        except AssertionError as error:
+            error.add_note(f"Seed {seed}")
+            raise
+    assert compared > len(SEEDS) / 4
 
 
 def compare_form(process, plain, report):

@@ -47,13 +47,13 @@ def test_a_fault_is_found(outcomes, state, settings, code, words):
         (SIGN + ", NOBODY: {after: 0, when: {turn: {empty: true}}, next: B}", "line: field:owner"),
     ],
 )
-def test_a_sound_line_has_no_finding_but_is_not_proved(outcomes, state):
+def test_a_sound_line_has_no_finding(outcomes, state):
     report = check(process(one_state(outcomes, "groups: {}\ntest_people: {}", state)))
-    assert [finding.code for finding in report.findings] == ["not_proved"]
+    assert [finding.code for finding in report.findings] == []
 
 
-def test_a_chain_of_managers_outside_a_line_is_not_proved_either():
-    assert not check(process(one_state("GO: {next: B}", state="by: managers"))).complete
+def test_a_chain_of_managers_outside_a_line_is_proved_too():
+    assert check(process(one_state("GO: {next: B}", state="by: managers"))).complete
 
 
 def test_real_people_without_a_manager_or_in_a_circle_are_named():

@@ -1,0 +1,126 @@
+"""What a process's lines ask of the search: how long they must be, and where their signatures can still count."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from engine.definition.compiled import Activity, Outcome, Process, State
+from engine.definition.targets import Decider, Manager, Managers, Target, Turn
+from engine.messages import say
+from engine.run.line_progress import AFRESH, LineProgress
+from engine.run.request import Request
+from engine.scenarios.covering.parts import conditions_of, enabled_states, sound_tests, targets_of
+
+if TYPE_CHECKING:
+    from engine.scenarios.explore.survey import Survey
+
+MANAGERS, TURN = Managers(), Turn()
+MAX_LENGTH = 4
+
+
+class Lines:
+    def __init__(self, process: Process, survey: "Survey") -> None:
+        self._process, self._survey = process, survey
+        self.of = {state.key: state.line for state in enabled_states(process) if state.line}
+        self.targets = dict.fromkeys(t for line in self.of.values() for t in line.targets if t.stands_in_line)
+        self.fields = [t.key for t in self.targets if t.field in process.fields and process.fields[t.key].names_people]
+        self._open_in = {key: self._leading_back_to(key) for key in self.of}
+        # A change to one of these can void signatures, so it matters even where no condition can tell.
+        self.signed = dict.fromkeys(
+            key
+            for state in enabled_states(process)
+            if any(state.key in states for states in self._open_in.values())
+            for part in (state.edit, *(outcome.edit for outcome in state.while_open.values()))
+            for key in sorted(part)
+            if key in process.fields and not process.fields[key].computed
+        )
+
+    def _leading_back_to(self, key: str) -> set[str]:
+        """The states from which a line may go on where it was, its own included."""
+        if not any(outcome.may_pass for outcome in self._process.states[key].while_open.values()):
+            return set()
+        states = enabled_states(self._process)
+        arrows = [(s.key, option.state) for s in states for o in s.while_open.values() for option in o.options]
+        found: set[str] = set()
+        while more := {source for source, to in arrows if to is None or to in found} - found - {key}:
+            found |= more
+        return found | {key}
+
+    def progress_of(self, request: Request) -> dict[str, LineProgress]:
+        """As much as can still be read. Who decided is held by variables."""
+        passed = {key: request.lines.get(key, AFRESH).passed for key in self.of if request.state in self._open_in[key]}
+        own = {request.state: AFRESH} if request.state in self.of else {}
+        return own | {key: LineProgress(names) for key, names in passed.items() if names}
+
+    def beside(self, target: Target) -> list[Target]:
+        """Those that stand in a line with it. Where two name one person, the line is shorter."""
+        lines = (line.targets for line in self.of.values() if target in line.targets)
+        return [other for targets in lines for other in targets if other != target and other in self.targets]
+
+    @cached_property
+    def length(self) -> int:
+        return min(self._length_wanted, MAX_LENGTH)
+
+    @cached_property
+    def _length_wanted(self) -> int:
+        """Someone who is last, someone who is not, and one more for each trace that a person can leave behind.
+
+        Anybody else can be taken out of a line, and the run goes the same way without them.
+        """
+        growing = [t for t in self._survey.targets if t == MANAGERS or t.field in self.fields]
+        seats = (
+            sum(a.count if isinstance(a.count, int) else 2 for a in outcome.actions if self._is_among(a.by, growing))
+            + any(a.request_not_by and self._is_among(a.by, growing) for a in outcome.actions)
+            for outcome in self._survey.outcomes
+        )
+        traces = sum(sum(self._traces(self._process.states[key])) for key in self.of if self._can_grow(key))
+        return max([2, *seats]) + traces
+
+    def _is_among(self, seated: tuple[Target, ...], growing: list[Target]) -> bool:
+        return any(source in growing for each in seated if each != TURN for source in self._survey.sources(each))
+
+    def _can_grow(self, key: str) -> bool:
+        fields, line = self._process.fields, self.of[key]
+        return MANAGERS in line.targets or any(k in self.fields and fields[k].holds_several for k in line.fields)
+
+    def _traces(self, state: State) -> Iterator[int]:
+        if not (open_in := self._open_in[state.key]):
+            return
+        survey = self._survey
+        yield self._traces_of(state.on_enter)
+        asked = (t for test in survey.tests for t in targets_of(test))
+        yield max(sum(Decider(state.key) in survey.sources(target) for target in asked) - 1, 0)
+        for outcome in state.while_open.values():
+            activities = (*outcome.then, *(each for option in outcome.options for each in option.then))
+            edits = any(key in survey.read and key not in self.fields for key in outcome.edit)
+            if outcome.may_pass or (outcome.stays and _asks_whose_turn(outcome)):
+                yield max(self._traces_of(activities), edits)
+            elif _asks_whose_turn(outcome):
+                yield any(option.state in open_in - {state.key} or not option.state for option in outcome.options)
+
+    def _traces_of(self, activities: tuple[Activity, ...]) -> int:
+        """What is copied from field to field can count the turns, so no length is enough."""
+        survey = self._survey
+        copies = [survey.copies[each] for each in activities if each in survey.copies]
+        written = {copy.field.key for copy in survey.copies.values()}
+        if any(source.key in written for copy in copies for source in copy.sources):
+            return MAX_LENGTH
+        return any(map(survey.matters, activities))
+
+    @property
+    def blind_spots(self) -> dict[str, str]:
+        gaps: dict[str, str] = {}
+        if (self.of or MANAGERS in self._survey.targets) and self._length_wanted > MAX_LENGTH:
+            gaps["search:line"] = say(
+                "The search tries lines of up to %(most)s people, and here a longer one may make a difference.",
+                most=MAX_LENGTH,
+            )
+        for test in self._survey.tests if MANAGERS in self._survey.targets else ():
+            sources = {source for target in targets_of(test) for source in self._survey.sources(target)}
+            if sources & {Manager(), MANAGERS} and any(each.user for each in sources):
+                gaps["search:managers"] = say("The search cannot try a named user at every place among the managers.")
+        return gaps
+
+
+def _asks_whose_turn(outcome: Outcome) -> bool:
+    return any(TURN in targets_of(test) for when in conditions_of(outcome) for test in sound_tests(when))
