@@ -5,9 +5,11 @@ from itertools import islice
 from typing import NamedTuple
 
 from engine.checks.finding import Finding
+from engine.definition.compiled import Process
 from engine.definition.spec.places import Place
 from engine.definition.spec.scenario import Step, TestPerson
 from engine.messages import list_of, say
+from engine.run.request import Data
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.nodes import Edge, Hop, Region
 from engine.scenarios.explore.paths import Leg
@@ -23,6 +25,17 @@ MAX_RUNS_TRIED = 8
 MAX_FINDINGS = 25
 
 
+def example_of(process: Process, data: Data, keys: Container[str]) -> str:
+    facts = [
+        say("%(field)s is %(value)s", field=field.label, value=field.as_text(data[key]))
+        if key in data
+        else say("%(field)s is blank", field=field.label)
+        for key, field in process.fields.items()
+        if key in keys
+    ]
+    return say("This happens when %(facts)s.", facts=list_of(facts[:5])) if facts else ""
+
+
 class Shown(NamedTuple):
     """A scenario that passes, and the dry run at its end."""
 
@@ -33,15 +46,7 @@ class Shown(NamedTuple):
 
     def example(self, keys: Container[str]) -> str:
         """`This happens when Amount is 5000.`, or nothing if there are no such fields."""
-        data = self.run.request.data if self.run.request else {}
-        facts = [
-            say("%(field)s is %(value)s", field=field.label, value=field.as_text(data[key]))
-            if key in data
-            else say("%(field)s is blank", field=field.label)
-            for key, field in self.run.process.fields.items()
-            if key in keys
-        ]
-        return say("This happens when %(facts)s.", facts=list_of(facts[:5])) if facts else ""
+        return example_of(self.run.process, self.run.request.data if self.run.request else {}, keys)
 
     def advice_on_blanks(self, keys: Container[str]) -> str:
         """Nothing if none of these fields is blank."""

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from engine.checks.finding import Finding
+from engine.checks.support.evidence import example_of
 from engine.checks.support.presence import surely_present
+from engine.checks.support.short_chains import ShortChains
 from engine.checks.support.staffing import Staffing
 from engine.definition.compiled import Outcome, Process, State
 from engine.definition.fields.base import Problems
@@ -44,7 +46,7 @@ def of_outcome(process: Process, outcome: Outcome, place: str, state: State | No
 
 def shortages(staffing: Staffing) -> Iterator[Finding]:
     for state in enabled_states(staffing.process):
-        for why, fix in filter(None, (_empty(staffing, state), _circles(staffing, state)) if state.line else ()):
+        for why, fix in filter(None, (find(staffing, state) for find in (_empty, _short, _circles) if state.line)):
             assert state.line
             people = line_words(staffing.process, state.line.targets)
             needs = say("%(state)s is signed by %(people)s.", state=state.label, people=people)
@@ -76,6 +78,20 @@ def _is_provided_for(empty: Situation) -> bool:
         holds(empty, outcome.when, {}) is not False
         and (outcome.is_instant or (outcome.awaited and all(action.by != (Turn(),) for action in outcome.actions)))
         for outcome in empty.state.while_open.values()
+    )
+
+
+def _short(staffing: Staffing, state: State) -> tuple[str, str] | None:
+    """Test people need no chain each, so it goes by the real ones only."""
+    short = dict(ShortChains(staffing, state).requesters()) if staffing.is_real else {}
+    if not short:
+        return None
+    data = next(iter(short.values()))
+    names = list_of(map(staffing.people.display, short), "or", MAX_NAMED)
+    why = say("Yet the line can end before anyone may approve when %(names)s is the requester.", names=names)
+    return (
+        sentences(why, example_of(staffing.process, data, data)),
+        say("Let someone above them approve, or add an option for when nobody follows."),
     )
 
 

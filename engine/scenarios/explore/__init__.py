@@ -6,6 +6,8 @@ target names (`world`, `comparisons`, `remembering`), how many deadlines from a 
 `previous` means. The requests at a node are a set of valuations (`sets`). Fields that follow one another
 are in `forms`.
 
+Approval `lines` add to both.
+
 The `search` tries a move (`moves`, `trying`) on one of them, and the step says what it read (`recording`, `answers`).
 The result is an edge of the `graph`, which stands for all the requests that would have read the same. The step is
 stopped before each of the clock's moves, so a row of automatic choices adds up and does not multiply. `circles` finds

@@ -89,7 +89,7 @@ class Graph:
         return Situation(self.survey.process, self._latest[2], self._latest[3], NOW, recording)
 
     def empty_line(self, node: Node) -> int:
-        """The requests that wait here with nobody in their line. That is a lack of people, and no fault of the design."""
+        """The requests that wait here with nobody in their line. That is for the check of people to report."""
         line, sets = self.survey.lines.of.get(node.request.state), self.variables.sets
         if line is None or node.phase != "resting":
             return NONE

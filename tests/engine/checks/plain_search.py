@@ -328,7 +328,9 @@ class PlainSearch:
         conditions = [
             (when, when is each.when, turn)
             for each in (outcome, *passed_over)
-            for when in (conditions_of(each) if each is outcome or self.answer(then, each.when, True, turn) else [each.when])
+            for when in (
+                conditions_of(each) if each is outcome or self.answer(then, each.when, True, turn) else [each.when]
+            )
             if fields_read(when)
         ]
         states = [state for state, _, _ in standing]

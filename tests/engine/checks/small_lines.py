@@ -56,7 +56,11 @@ class LineDesigner(Designer):
     def process(self):
         process = super().process()
         for key in self.named:
-            process["fields"][key] = {"type": "person", "multiple": key == "signers", **self.maybe(required=(0.7, True))}
+            process["fields"][key] = {
+                "type": "person",
+                "multiple": key == "signers",
+                **self.maybe(required=(0.7, True)),
+            }
         return process
 
 
@@ -83,6 +87,7 @@ class PlainLines(PlainSearch):
 
     def moments(self, situation, events):
         lines, deciders, turn = dict(situation.request.lines), dict(situation.request.deciders), None
+        lined = self.survey.lines.of
         for event, then, due in super().moments(situation, events):
             then.request, state = then.request.copy(), then.request.state
             then.request.lines, then.request.deciders = dict(lines), dict(deciders)
@@ -94,9 +99,8 @@ class PlainLines(PlainSearch):
                 lines = {key: progress_with(then, key, changed) for key in lines}
             elif isinstance(event, Entered) and event.option == "next_in_line":
                 lines[state] = LineProgress(lines.get(state, AFRESH).passed | {fold(turn)})
-            elif isinstance(event, Entered) and event.option not in (None, "previous"):
-                if self.process.states[event.state].line:
-                    lines[event.state], deciders[event.state] = AFRESH, NOBODY
+            elif isinstance(event, Entered) and event.option not in (None, "previous") and event.state in lined:
+                lines[event.state], deciders[event.state] = AFRESH, NOBODY
             yield event, then, due
 
     def is_excused(self, key):

@@ -44,7 +44,7 @@ def test_a_fault_is_found(outcomes, state, settings, code, words):
     ("outcomes", "state"),
     [
         (SIGN, "line: [managers, field:owner, user:other]"),
-        (SIGN + ", NOBODY: {after: 0, when: {turn: {empty: true}}, next: B}", "line: field:owner"),
+        (SIGN + ", NOBODY: {after: 0, when: {turn: {empty: true}}, next: B}", "line: [manager, field:owner]"),
     ],
 )
 def test_a_sound_line_has_no_finding(outcomes, state):

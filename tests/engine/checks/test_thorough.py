@@ -11,8 +11,8 @@ def test_no_error_in_the_examples_and_cases():
     for document in (*examples(), *map(read_file, CASES.glob("*.yaml"))):
         for process in compile_document(document).values():
             report = check(process)
-            assert [finding.code for finding in report.errors] == ["not_proved"] * process.has_lines
-            assert report.complete != process.has_lines
+            assert report.errors == []
+            assert report.complete
 
 
 def test_50_states_with_10_condition_fields_fit_the_default_budget():
