@@ -8,12 +8,11 @@ from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget, OutOfBudget
 from engine.scenarios.explore.paths import arrivals, run_to
 from engine.scenarios.explore.script import script_of
 from engine.scenarios.explore.search import explore
-from engine.scenarios.unsearched import unsearched
 
 
 def run_reaching(state: str, process: Process) -> tuple[list[Step], dict[str, TestPerson]] | None:
     """Its steps and its people, if the search finds one that comes to rest there."""
-    if not unsearched(process) and (graph := explore(process, Budget(DEFAULT_BUDGET))):
+    if graph := explore(process, Budget(DEFAULT_BUDGET)):
         with suppress(OutOfBudget):
             for arrival in arrivals(graph):
                 is_there = arrival.steps and arrival.node.request.state == state
