@@ -12,7 +12,9 @@ _FILES = (
     "purchase-request.yaml",
     "leave-request.yaml",
     "expense-claim.yaml",
+    "signing-limits.yaml",
     "change-request.yaml",
+    "ringi.yaml",
     "registrations.yaml",
 )
 
