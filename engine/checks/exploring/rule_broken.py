@@ -95,7 +95,7 @@ class _Watcher(NamedTuple):
     def _after(self, hop: Hop, standing: int) -> Iterator[tuple[Hop, int]]:
         """The hop, in parts by how the rule then stands."""
         sets, rule, edge = self.graph.variables.sets, self.rule, hop.edge
-        self.graph.budget.spend(WATCHING_COST)
+        self.graph.budget.spend(WATCHING_COST * (3 + len(self.happenings.get(edge, ()))))
         guards = [hop.guard if each == standing else NONE for each in range(3)]
 
         def shift(was: int, becomes: int, where: int) -> None:

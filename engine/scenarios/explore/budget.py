@@ -7,7 +7,7 @@ DEFAULT_BUDGET = 20_000_000
 STEP_COST = 60
 KEEPING_COST = 4
 READING_COST = 6
-WATCHING_COST = 20  # of following one hop for a check
+WATCHING_COST = 3  # of following one hop for a check
 _BETWEEN_PULSES = 100_000
 
 
