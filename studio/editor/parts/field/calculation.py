@@ -138,7 +138,10 @@ class CalculationForm(SettingsForm):
         for place, row in enumerate(rows):
             holds = {pair[place] for pair in pairs} or {offers.own.holds}
             row.offer(offers, holds, self._is_chosen_anew)
-            row.of.label.text = _PAIRS[kind][place] if kind in _PAIRS else row.choice.data or row.of.label.text
+            if kind in _PAIRS:
+                row.of.label.text = _PAIRS[kind][place]
+            elif row.choice.data:
+                row.of.label.text = say("For %(choice)s", choice=row.choice.data)
             first = offers.scope.holder(offers.scope.operand("0" if row.of.data == _TYPED else row.of.data))
             pairs = [pair for pair in pairs if first and pair[0] is first.holds] or pairs
 

@@ -112,7 +112,7 @@ class FieldInputs(StoredForm):
         bounds = words | offers.labels(lambda other: other.holds is field.holds) if field.is_ordered else {}
         for name, source in _SOURCES.items():
             menu: Any = self[source]
-            menu.offer({"": say("A fixed value"), **(words if name == "default" else bounds)})
+            menu.offer({"": say("Fixed"), **(words if name == "default" else bounds)})
             if menu.data:
                 self[name].process_formdata([])
         self.min.field = self.max.field = field if field.is_ordered else ANY_TEXT

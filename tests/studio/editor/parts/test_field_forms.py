@@ -55,7 +55,7 @@ def test_menus_offer_what_fits_and_makes_no_circle(draft):
 def test_a_date_is_offered_dates(draft):
     form = draft.form("field:", "form")
     form.send("refresh:type", label="Returns", type="date")
-    assert options(form, "min_from") == ["A fixed value", "Today", "Leaves"]
+    assert options(form, "min_from") == ["Fixed", "Today", "Leaves"]
     assert options(form, "computed-kind") == [
         "Not calculated",
         "The latest of…",
