@@ -127,7 +127,7 @@ def test_an_admin_filters_and_intervenes_and_no_form_loses_what_another_holds(of
     page.get_by_text("Filters", exact=True).click()
     page.get_by_label("Process", exact=True).select_option(PURCHASE)
     page.get_by_label("State", exact=True).select_option("REVIEW")
-    expect(page.locator(".request-row")).to_have_count(1)
+    expect(page.locator("li.request-row")).to_have_count(1)
     assert "state=REVIEW" in page.url
     assert admin.accessibility_violations() == []
     press_and_load(admin, "Two monitors", role="link")
