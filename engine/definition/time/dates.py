@@ -14,7 +14,7 @@ _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.년年] ?(\d\d?) ?[-/.월月] ?(\d\d?) ?
 _YEAR_LAST = re.compile(r"(\d\d?) ?([-/.]) ?(\d\d?) ?\2 ?(\d{4})")
 _DAY_THEN_NAME = re.compile(r"(?P<day>\d\d?)[ -](?P<month>[a-z]{3,9})[.,]?[ -](?P<year>\d{4})")
 _NAME_THEN_DAY = re.compile(r"(?P<month>[a-z]{3,9})\.? (?P<day>\d\d?),? (?P<year>\d{4})")
-_YEARS = range(1900, 3000)
+YEARS = range(1900, 3000)
 
 
 def read_date(text: str) -> date:
@@ -62,7 +62,7 @@ def read_moment(text: str) -> datetime:
         raise ValueError(
             say("“%(text)s” is not a moment. Write it like 2024-01-08T09:00:00+09:00.", text=text[:40])
         ) from None
-    if moment.year not in _YEARS:
-        years = {"first": _YEARS[0], "last": _YEARS[-1]}
+    if moment.year not in YEARS:
+        years = {"first": YEARS[0], "last": YEARS[-1]}
         raise ValueError(say("“%(text)s” is out of range. Years run from %(first)s to %(last)s.", text=text, **years))
     return moment

@@ -8,11 +8,9 @@ from pydantic import Discriminator, Tag
 from engine.definition.spec.declarations import Setting
 from engine.definition.spec.settings import DurationText, FieldKey, Settings
 from engine.definition.time.calendar import Calendar
+from engine.definition.time.dates import YEARS
 from engine.definition.time.durations import Duration, read_duration
 from engine.messages import say
-
-# A date field takes any year, and counting on from the first or the last would overflow.
-_EARLIEST, _LATEST = date(1000, 1, 1), date(9000, 1, 1)
 
 
 class DueDateSpec(Settings):
@@ -35,6 +33,11 @@ def is_whole_days(span: Duration) -> bool:
     return not span.amount or (span.unit in ("d", "bd") and not span.amount % 1)
 
 
+def _within_years(day: date) -> date:
+    """A date field takes any year, and a moment does not."""
+    return min(max(day, date(YEARS[0], 1, 1)), date(YEARS[-1], 12, 31))
+
+
 class DueDate(NamedTuple):
     """With no `span`, it is due on the date itself."""
 
@@ -51,9 +54,9 @@ class DueDate(NamedTuple):
         """For this value of the field. A blank gives none."""
         if not isinstance(value, date) or (self.span and not is_whole_days(self.span)):
             return None
-        day, step = min(max(value, _EARLIEST), _LATEST), timedelta(days=-1 if self.is_before else 1)
+        day, step = _within_years(value), timedelta(days=-1 if self.is_before else 1)
         left = int(self.span.amount) if self.span else 0
         while self.span and left:
             day += step
             left -= not self.span.is_working_time or calendar.is_workday(day)
-        return calendar.closing_time(day)
+        return calendar.closing_time(_within_years(day))
