@@ -16,12 +16,12 @@ from engine.scenarios.covering.parts import enabled_states
 
 
 def parts(process: Process) -> Iterator[tuple[Place, Callable[[Process, Any, str], Problems], object]]:
-    yield Place(), _to_everyone, quoted_in(process.spec.title)
+    yield Place(), _title, quoted_in(process.spec.title)
     yield from ((Place("field", key), _field, field) for key, field in process.fields.items())
     yield from ((Place("activity", key), _activity, activity) for key, activity in process.activities.items())
     for state in enabled_states(process):
         if state.due_date:
-            yield Place("state", state.key), _to_everyone, [state.due_date.field]
+            yield Place("state", state.key), _deadline, [state.due_date.field]
 
 
 def _told(process: Process, keys: Iterable[str], readers: Readers) -> Iterator[str]:
@@ -39,6 +39,14 @@ def _to_everyone(process: Process, keys: Iterable[str], place: str) -> Problems:
     for label in _told(process, keys, EVERYONE):
         problem = say("%(place)s tells everyone of %(field)s, which only some may see.", place=place, field=label)
         yield problem, say("Leave %(field)s out.", field=label)
+
+
+def _title(process: Process, keys: Iterable[str], place: str) -> Problems:
+    return _to_everyone(process, keys, say("The title of %(place)s", place=place))
+
+
+def _deadline(process: Process, keys: Iterable[str], place: str) -> Problems:
+    return _to_everyone(process, keys, say("The deadline of %(place)s", place=place))
 
 
 def _through(process: Process, keys: Iterable[str], field: Field, place: str) -> Problems:

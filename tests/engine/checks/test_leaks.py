@@ -75,3 +75,10 @@ def test_a_title_and_a_deadline_are_read_by_all(title, state, place):
         return [each.place.key for each in bad_setting.findings(process(one_state("OK: {next: B}", settings, state)))]
 
     assert (places(", visible_to: requester"), places("")) == ([place], [])
+
+
+def test_the_finding_says_which_setting_tells():
+    settings = "title: On {day}\nfields: {day: {type: date, required: true, visible_to: requester}}"
+    title, deadline = bad_setting.findings(process(one_state("OK: {next: B}", settings, "due_in: {field: day}")))
+    assert title.message.startswith("The title of P tells everyone of Day")
+    assert deadline.message.startswith("The deadline of A tells everyone of Day")
