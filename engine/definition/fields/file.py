@@ -1,5 +1,5 @@
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from engine.definition.fields.base import Field, read_text
 from engine.messages import say
@@ -42,6 +42,9 @@ class FileField(Field):
 
     def as_cell(self, value: tuple[str, ...]) -> str:
         return ", ".join(map(file_name, value))
+
+    def value_words(self, value: tuple[str, ...], display: Callable[[str], str]) -> str:
+        return self.as_cell(value)
 
     def search_texts(self, value: tuple[str, ...]) -> Iterator[str]:
         return map(file_name, value)

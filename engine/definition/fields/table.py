@@ -104,6 +104,10 @@ class TableField(CountedField):
         for key in (key for key in {**self.columns, **row} if key in row):
             yield key, fields.field_holding(row[key], self.columns.get(key)), row[key]
 
+    def typed_cells(self, row: Row) -> Row:
+        """Without those that are computed, or whose column is gone."""
+        return Row({key: row[key] for key, column in self.columns.items() if key in row and not column.computed})
+
     def as_stored(self, value: Rows) -> Any:
         return {self.stored_tag: [{key: fields.stored_value(cell) for key, cell in row.items()} for row in value]}
 
@@ -111,7 +115,7 @@ class TableField(CountedField):
         return Rows([Row({key: fields.value_from_stored(cell) for key, cell in row.items()}) for row in text])
 
     def as_text(self, value: Rows) -> str:
-        return self.value_words(value, str)
+        return self._lines(value, lambda column, cell: column.as_text(cell))
 
     def as_json(self, value: Rows) -> list[dict[str, Any]]:
         return [{key: column.as_json(cell) for key, column, cell in self.cells(row)} for row in value]
@@ -129,11 +133,13 @@ class TableField(CountedField):
         return ()
 
     def value_words(self, value: Rows, display: Callable[[str], str]) -> str:
-        """A line for each row."""
+        return self._lines(value, lambda column, cell: column.value_words(cell, display))
+
+    def _lines(self, value: Rows, words: Callable[[Field, FieldValue], str]) -> str:
+        """One for each row."""
         return "\n".join(
             "; ".join(
-                f"{column.label or label_from_key(key)}: {column.value_words(cell, display)}"
-                for key, column, cell in self.cells(row)
+                f"{column.label or label_from_key(key)}: {words(column, cell)}" for key, column, cell in self.cells(row)
             )
             for row in value
         )

@@ -54,7 +54,9 @@ def read_table(situation: Situation, table: TableField, given: object, data: Dat
             cells |= {each.key: default_of(situation, each, data, cells) for each in defaults if each.key not in cells}
             rows.append(Row({key: cell for key, cell in cells.items() if cell is not None}))
             found.places.append(place)
-    return found._replace(value=Rows(rows) or None)
+    # Nobody can give the cells of a column that a later version dropped, so leaving them out is no change.
+    is_same = rows and rows == list(map(table.typed_cells, old_rows))
+    return found._replace(value=old_rows if is_same else Rows(rows) or None)
 
 
 def _read_row(

@@ -145,8 +145,9 @@ def _to_set(work: WorkingCopy, field: Field, text: str, cause: Cause) -> Any:
         return _person_meant(work, text, cause)
 
     def piece(name: str) -> str | None:
-        """A number has its unit and its decimals only in a text."""
-        if not field.can_be_any_text and (copied := fields.find(name)) and copied.is_ordered:
+        """A number has its unit and its decimals only in a text. A file keeps its key."""
+        copied = fields.find(name)
+        if copied and (copied.holds_files or (copied.is_ordered and not field.can_be_any_text)):
             return value_as_text(_value_of(work, copied.key))
         return _placeholder(work, name, cause)
 
