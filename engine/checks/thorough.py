@@ -172,6 +172,7 @@ class _Proof:
                 self._found += (finding for finding in earlier if (finding.code, finding.place) not in places)
             if graph.cut_short or not evidence.to_remember:
                 return _gaps(evidence, unfinished)
+            for_search = min(for_search, for_checks)  # What the checks took of its rest is gone.
             remembering |= evidence.to_remember
 
 

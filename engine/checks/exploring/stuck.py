@@ -44,11 +44,12 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
 
 def _doubt_ways_out(evidence: Evidence, safe: Region) -> None:
     graph = evidence.graph
-    unsure = _resting(graph.outside(_staffed(graph), WaysOut(graph, _counts).surely_leading_to(safe)))
-    if states := [node.request.state for node in unsure if any(edge.editable for edge in node.out)]:
+    unsure = graph.outside(_staffed(graph), WaysOut(graph, _counts).surely_leading_to(safe))
+    changing = [node for node in unsure if any(edge.editable or edge.alternatives for edge in node.out)]
+    if states := [node.request.state for node in changing or unsure]:
         evidence.gaps[WAY_OUT] = say(
-            "The only way on from %(states)s can be a change of data, and the search cannot tell that someone there "
-            "can always make it.",
+            "Getting on from %(states)s can depend on a change of data, and the search cannot tell that it is always "
+            "possible.",
             states=list_of((state_label(graph.process, key) for key in dict.fromkeys(states)), most=3),
         )
 

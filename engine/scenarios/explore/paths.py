@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from engine.scenarios.explore.budget import KEEPING_COST
+from engine.scenarios.explore.budget import KEEPING_COST, WATCHING_COST
 from engine.scenarios.explore.graph import Graph, Sweeps
 from engine.scenarios.explore.nodes import Edge, Hop, Node, Region
 from engine.scenarios.explore.sets import ALL, EVERY_VARIABLE, NONE, Valuation
@@ -78,6 +78,7 @@ def is_reached(graph: Graph, starts: Region, watcher: Watcher, memory: Hashable,
     for node in todo:
         for here in grown.pop(node):
             data = reached[node][here]
+            graph.budget.spend(WATCHING_COST * len(node.out))
             for edge in node.out:
                 for hop, remembered in watcher(here, edge):
                     if not (more := graph.forward(hop, data, kept)):
@@ -110,6 +111,7 @@ def arrivals(
     while True:
         for arrival in layer:
             yield arrival
+            graph.budget.spend(WATCHING_COST * len(arrival.node.out))
             for edge in arrival.node.out:
                 for hop, remembered in watcher(arrival.memory, edge):
                     if data := graph.forward(hop, arrival.data, kept):
