@@ -2,6 +2,7 @@
 
 import pytest
 
+from engine.examples import examples
 from engine.operations.access import CONSOLE
 from engine.operations.designs.transfer import install_examples
 from engine.operations.people.accounts import add_user, issue_setup_token
@@ -18,7 +19,7 @@ def test_the_one_time_link_creates_the_admin_of_the_examples(site, visitor):
     assert client.get("/setup/guess").status_code == 404
     assert "8 to" in complaints(client.post(link, data={"name": "dana", "password": "short"}))
     assert client.post(link, data={"name": "dana", "password": PASSWORD}).status_code == 303
-    assert len(client.page("/processes").select(".process-card")) == 6
+    assert len(client.page("/processes").select(".process-card")) == sum(len(each.processes) for each in examples())
     assert "dana" in client.page("/processes/PURCHASE_REQUEST/people").select_one("#members-admin-role").text
     assert visitor().post(link, data={"name": "late", "password": PASSWORD}).status_code == 404
     assert issue_setup_token(site) is None
