@@ -20,6 +20,7 @@ class Caption:
     disabled: bool = False
     detour: bool = False  # a refusal or a timeout, which the main path avoids
     stays: bool = False
+    is_sole: bool = False  # all that a routing state does, so that a condition says more than its name
 
     @property
     def asides(self) -> tuple[str, ...]:

@@ -116,6 +116,7 @@ class _Charter:
             disabled=outcome.disabled or tail.disabled,
             detour=outcome.type in _DETOURS or bool(timer and not outcome.is_instant),
             stays=outcome.stays,
+            is_sole=tail.look == "routing" and len(self._process.states[place.key].outcomes) == 1,
         )
 
     def _condition(self, tail: Node, when: Condition, otherwise: bool = False) -> str:

@@ -53,6 +53,15 @@ def _completes(arrow: Arrow) -> bool:
 
 
 def _main_path(start: Node, leaving: Leaving) -> list[Arrow]:
+    """Disabling a step must not tear the picture apart, so it runs through that if no other way completes."""
+    path = _first_way(start, leaving, through_disabled=False)
+    if any(map(_completes, path)):
+        return path
+    whole = _first_way(start, leaving, through_disabled=True)
+    return whole if any(map(_completes, whole)) else path
+
+
+def _first_way(start: Node, leaving: Leaving, through_disabled: bool) -> list[Arrow]:
     """The first way to completion, depth first, or else the longest way that was tried."""
     came_by: dict[Node, Arrow | None] = {}
     depths: dict[Node, int] = {}
@@ -67,7 +76,9 @@ def _main_path(start: Node, leaving: Leaving) -> list[Arrow]:
             ending = [each for each in leaving[node] if each.head.stub and _completes(each)]
             return [*_way_to(node, came_by), *ending]
         if arrow is None or not all(caption.closes_as for caption in arrow.captions):
-            pending.extend((each.head, each) for each in reversed(leaving[node]) if not each.disabled)
+            pending.extend(
+                (each.head, each) for each in reversed(leaving[node]) if through_disabled or not each.disabled
+            )
     return list(_way_to(max(depths, key=depths.__getitem__), came_by))
 
 

@@ -82,4 +82,5 @@ def shortened(arrow: Arrow) -> Arrow:
 
 
 def _listed(caption: Caption, stub: Node) -> Caption:
-    return replace(caption, text=joined(" → ", (caption.text, joined(" › ", (*stub.remarks, stub.label)))))
+    text = joined(" → ", (caption.text, joined(" › ", (*stub.remarks, stub.label))))
+    return replace(caption, text=text, is_sole=False)

@@ -127,11 +127,16 @@ class Cards:
 
         mark: Look | None = self._overlay.look_of(caption.keys)
         text = say("%(outcome)s (disabled)", outcome=caption.text) if caption.disabled else caption.text
+        condition, is_bare = caption.condition, caption.is_sole and caption.condition and not caption.disabled
+        if is_bare:
+            text, condition = condition, ""
         if mark:
             words = lines(joined(" ", (mark.sign, text)), 12, text_colour(mark), width, bold=True)
+        elif is_bare:
+            words = lines(text, 12, "primary", width, bold=True)
         else:
             words = lines(text, 12, tone(colour), width)
-        words += lines(caption.condition, _SMALL, tone("primary"), width, bold=True)
+        words += lines(condition, _SMALL, tone("primary"), width, bold=True)
         words += lines(caption.timer, _SMALL, tone("amber-text"), width)
         words += [line for remark in caption.asides for line in lines(remark, _SMALL, tone("muted"), width)]
         return words + self._notes(caption.keys, "primary", width)

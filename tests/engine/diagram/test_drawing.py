@@ -71,6 +71,15 @@ def test_the_main_path_avoids_a_refusal_that_is_listed_first():
     assert at["A"][0] == at["DONE"][0] != at["REFUSED"][0]
 
 
+def test_the_main_path_stays_straight_through_a_disabled_step():
+    def step(onward, **settings):
+        return {"outcomes": {"YES": {"next": onward}, "NO": {"next": "REFUSED"}}, **settings}
+
+    steps = {"A": step("B", kind="start"), "B": step("C", child_disabled=True), "C": step("DONE")}
+    at = state_positions(page(process_of({**steps, "DONE": {"kind": "complete"}, "REFUSED": {"kind": "denied"}})))
+    assert at["A"][0] == at["B"][0] == at["C"][0] == at["DONE"][0] != at["REFUSED"][0]
+
+
 def test_kinds_differ_in_sign_and_in_colour():
     states = {kind.upper(): {"kind": kind} for kind in ("start", "normal", "complete", "denied", "cancelled")}
     picture = page(process_of({**states, "ROUTE": {"outcomes": {"ON": {"after": "0", "next": "NORMAL"}}}}))
