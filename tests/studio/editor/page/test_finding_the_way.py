@@ -32,6 +32,16 @@ def test_search_brings_what_it_finds_into_view_and_enter_selects_it(page):
     expect(page.locator(".canvas-found")).to_have_text("0 found")
 
 
+def test_a_phone_has_room_for_the_search(page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    search, frame = (
+        page.get_by_label("Find in the diagram").bounding_box(),
+        page.locator(".canvas-frame").bounding_box(),
+    )
+    assert search["width"] > 120
+    assert search["y"] + search["height"] <= frame["y"]
+
+
 def test_a_click_on_the_map_goes_there(page):
     small = page.locator(".canvas-map")
     expect(small.locator("g rect")).to_have_count(40)
