@@ -20,6 +20,7 @@ class Finding(NamedTuple):
     """`scenario` shows the fault in a dry run, among the process's test people and `people`.
 
     `about` tells it from others of its code at its place. `why` is the owner's reason, if it is intended.
+    `arrow` is the diagram's key for the one option that it is about.
     """
 
     code: str
@@ -32,6 +33,12 @@ class Finding(NamedTuple):
     about: tuple[str, ...] = ()
     why: str = ""
     mend: Mend | None = None
+    arrow: str = ""
+
+    @property
+    def marked(self) -> str:
+        """What a diagram marks for it."""
+        return self.arrow or str(self.place)
 
     @property
     def id(self) -> str:

@@ -14,7 +14,7 @@ from studio.inputs.duration import DurationField
 
 
 class WaitForm(Form):
-    span = DurationField(say("Move the clock by"), default="1d")
+    span = DurationField(say("Skip ahead by"), default="1d")
 
 
 class PeopleForm(Form):

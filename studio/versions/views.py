@@ -132,7 +132,7 @@ def _coverage_words(coverage: Coverage) -> str:
     states, transitions, timers = ({"some": len(share.covered), "all": share.total} for share in coverage)
     shares = (
         say("%(some)s of %(all)s states", **states),
-        say("%(some)s of %(all)s transitions", **transitions),
+        say("%(some)s of %(all)s arrows", **transitions),
         say("%(some)s of %(all)s timers", **timers),
     )
     return list_of((words for words, share in zip(shares, coverage, strict=True) if share.total), "commas")

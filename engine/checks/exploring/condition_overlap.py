@@ -38,7 +38,7 @@ def _finding(process: Process, overlap: Overlap, shown: Shown) -> Finding:
     ways = [path_words(process, path) for path in overlap.paths]
     if by_clock:
         choice = say(
-            "The clock takes %(first)s, and passes over %(later)s, whose condition holds too.",
+            "%(first)s is chosen automatically, ahead of %(later)s, whose condition holds too.",
             first=ways[0],
             later=list_of(ways[1:], most=5),
         )

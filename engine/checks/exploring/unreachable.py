@@ -26,9 +26,9 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
     for item in missed:
         if item.kind == "transition":
             if (item.place.section != "state" or item.place.key in reached) and not evidence.is_faulty(item.place):
-                message = say("No request can ever take %(transition)s.", transition=item.label)
+                message = say("No request can ever take %(way)s.", way=item.label)
                 fix = say("Check its conditions, who decides it and which timer runs out first, or remove it.")
-                yield Finding("unreachable", "warning", item.place, message, fix)
+                yield Finding("unreachable", "warning", item.place, message, fix, arrow=item.key)
             continue
         if item.key not in led_to:
             message = say("No request can ever reach %(state)s: no outcome leads to it.", state=item.label)

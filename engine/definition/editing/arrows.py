@@ -83,10 +83,12 @@ def set_condition(bench: Workbench, arrow: Arrow, when: list[Any]) -> Place:
 
 
 def remove_arrow(bench: Workbench, arrow: Arrow) -> Place:
-    """Its outcome goes with its last option."""
-    options = _options(bench, arrow)
-    if len(options) > 1:
-        return amend(bench, arrow.outcome, next=options[: arrow.option] + options[arrow.option + 1 :])
+    """Its outcome goes with its last option. One that is left alone has no other cases to be kept for."""
+    left = [option for number, option in enumerate(_options(bench, arrow)) if number != arrow.option]
+    if len(left) == 1:
+        return amend(bench, arrow.outcome, next=[vars(left[0]) | {"otherwise": False}])
+    if left:
+        return amend(bench, arrow.outcome, next=left)
     bench.remove(arrow.outcome)
     return arrow.outcome
 

@@ -83,7 +83,7 @@ def branch(about: str, when: list[Any], then: str, bench: Workbench, way: Way) -
     if "next" not in onward:
         raise EditError(say("A branch chooses between states. Lead this arrow to a closing state first."))
     options = [{"to": destination(then, bench, onward), "when": when}, {"to": onward["next"], "otherwise": True}]
-    _add_outcome(bench, place, say("Next"), {"after": "0", "next": options})
+    _add_outcome(bench, place, say("Forwarded"), {"after": "0", "next": options})
     return place.key
 
 

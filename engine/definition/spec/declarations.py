@@ -42,7 +42,7 @@ class Holds(StrEnum):
 class Topic(Enum):
     """What an export calls the settings that it leaves out. Every format holds the outline."""
 
-    OUTLINE = say("states and transitions")
+    OUTLINE = say("states and outcomes")
     CONDITIONS = say("conditions")
     TIMERS = say("timers")
     NAMING = say("numbering and titles")

@@ -110,7 +110,7 @@ Disabled = Annotated[bool, Setting(say("Disabled"), Topic.OUTLINE)]
 DecidedBy = Annotated[AnyOf, Setting(say("Decided by"), Topic.OUTLINE)]
 MayChange = Annotated[Many[FieldKey], Setting(say("May change"), Topic.FIELDS)]
 OwnRequests = Annotated[bool, Setting(say("People may decide their own requests"), Topic.AGREEMENT)]
-Button = Annotated[ActionType | None, AnyCase, Setting(say("Type"), Topic.BUTTONS, ACTION_TYPE_WORDS)]
+Button = Annotated[ActionType | None, AnyCase, Setting(say("Button"), Topic.BUTTONS, ACTION_TYPE_WORDS)]
 
 
 def _check_count(count: Any) -> int | str:

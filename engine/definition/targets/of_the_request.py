@@ -94,7 +94,10 @@ class Decider(RequestTarget):
 
     @classmethod
     def offered(cls, process: "Process") -> Iterable[Target]:
-        return (cls(key) for key, state in process.states.items() if state.outcomes or not state.is_closing)
+        """A state with no outcomes may still get some. Where all are automatic, nobody ever decides."""
+        for key, state in process.states.items():
+            if any(each.actions for each in state.outcomes.values()) or not (state.outcomes or state.is_closing):
+                yield cls(key)
 
     def words(self, label: str) -> str:
         return say("whoever decided %(state)s", state=label)

@@ -110,7 +110,7 @@ class DryRun:
     def wait_until(self, moment: datetime) -> Played:
         """Wake for each timer on the way, as a worker that is never late would."""
         if moment.year >= LAST_YEAR:
-            raise ScriptError(say("The clock cannot go past the year %(year)s.", year=LAST_YEAR))
+            raise ScriptError(say("A dry run cannot go past the year %(year)s.", year=LAST_YEAR))
         events: list[Event] = []
         for _ in range(MAX_TIMERS_PER_WAIT + 1):
             wake_at = self.request.wake_at if self.request else None

@@ -68,6 +68,11 @@ class ProcessPage:
         return {str(finding.place): finding.severity for finding in reversed(self.findings)}
 
     @cached_property
+    def marks(self) -> dict[str, str]:
+        """The same for the diagram, where an outcome's options are arrows of their own."""
+        return {finding.marked: finding.severity for finding in reversed(self.findings)}
+
+    @cached_property
     def offers(self) -> Offers:
         return Offers(self.design)
 

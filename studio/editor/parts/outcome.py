@@ -39,7 +39,7 @@ def suggested_state(process: Process, state: str, outcome_type: str) -> str | No
 @editing(OutcomeSpec)
 class OutcomeForm(LibraryPartForm):
     label = name_field(placeholder=say("Approved"))
-    type = as_declared(label=say("Button"), unset=say("Plain"))
+    type = as_declared(unset=say("Plain"))
     child_disabled = as_declared(say("Not offered in this process. Its settings are kept."), label=say("Disabled here"))
     result = RadioField(say("What happens"), choices=_RESULTS)
     next = Options(say("Options"), description=say("With several, conditions choose, or else whoever decides."))

@@ -36,7 +36,7 @@ class ActionForm(PartForm):
     count = as_declared(say("Each must be a different person, also across the outcome’s actions."), inputmode="numeric")
     not_by = as_declared(say("For four eyes, choose whoever decided an earlier state."))
     own_requests = as_declared(label=say("The requester counts too, if among them"))
-    type = as_declared(say("It only sets the button’s look."), label=say("Button"), unset=say("Plain"))
+    type = as_declared(say("It only sets the button’s look."), unset=say("Plain"))
 
     SHOWN_WHEN = {"count": ("share", ("number",))}
 

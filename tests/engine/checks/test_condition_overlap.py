@@ -123,7 +123,7 @@ SMALL, LARGE = "when: {n: {le: 500}}, next: Z", "when: {n: {ge: 100}}, next: BOA
 def test_timed_outcomes_that_are_due_together_are_judged_as_options_are(first, second, overlaps, after):
     findings = found(timed(first, second, after), "condition_overlap")
     assert [(str(each.place), each.about) for each in findings] == [("A", ("A.ONE", "A.TWO"))] * overlaps
-    assert all("passes over A › Two, whose condition holds too. So Board can be" in each.message for each in findings)
+    assert all("ahead of A › Two, whose condition holds too. So Board can be" in each.message for each in findings)
 
 
 def test_timed_outcomes_may_overlap_at_different_times_or_by_intent():

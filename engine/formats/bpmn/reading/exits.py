@@ -108,7 +108,7 @@ class Exits:
             return "0" if is_routed_by_data else None
         after = self._time_of(source) if source.trigger == "timer" else None
         if after and answers[1:]:
-            self._remarks.add(say("The clock takes the first of the ways that follow"), str(source))
+            self._remarks.add(say("The first of the ways that follow is taken automatically"), str(source))
         return after
 
     def _time_of(self, timer: Node) -> str | None:

@@ -84,7 +84,7 @@ def layout_of(sheet: Sheet, choices: ImportChoices) -> Layout:
             if (heading or headless) and not is_known and may_matter:
                 doubtful.add(column)
     if not headless and not _suffices(guessed):
-        notes.append(say("Row %(number)s was read as headings, and not as a transition.", number=header.number))
+        notes.append(say("Row %(number)s was read as headings, and not as an outcome.", number=header.number))
     if headless and not choices.columns:
         notes.append(say("The columns were taken to be %(names)s.", names=some_of(map(HEADINGS.__getitem__, columns))))
     return Layout(rows, columns, notes, _questions(first_rows, header, headless, meanings, doubtful))

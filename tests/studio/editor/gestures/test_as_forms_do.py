@@ -125,7 +125,8 @@ class Twice:
         def in_forms():
             key, state = self._number_field(field), f"By {field}".upper().replace(" ", "_")
             self.form("state:").save(label=f"By {field}", kind="normal")
-            settings = {"label": "Next", "after": ["0", "h"], "only_clock": "y", "next-0-to": then, "next-1-to": onward}
+            settings = {"label": "Forwarded", "after": ["0", "h"], "only_clock": "y"}
+            settings |= {"next-0-to": then, "next-1-to": onward}
             self._save_with_test(self.form(f"{state}."), 0, key, **settings)
             self._move(state, at.partition(".")[0])
             self.form(at).save(**{f"next-{option}-to": state})
@@ -151,6 +152,8 @@ class Twice:
                 form.send("ask")
                 return form.send("delete")
             form.html.select_one(f'[data-item="next-{option}"]').decompose()
+            if len(part_at(self.spec, Place.read(at)).next) == 2:
+                form.html.select_one(f'[name="next-{1 - option}-otherwise"]').attrs.pop("checked", None)
             return form.save()
 
         return ("delete", at, {"option": option}), in_forms

@@ -3,7 +3,10 @@
 import pytest
 
 from engine.checks.thorough import check
+from engine.definition.targets.of_the_request import Decider
 from engine.diagram import layout
+from engine.diagram.drawing import draw
+from engine.diagram.picture import svg
 from tests.studio.forms import Panel, complaints
 
 
@@ -30,7 +33,7 @@ def test_every_kind_of_step_leaves_a_process_without_findings(hand):
     hand.make("connect", "FINANCE", outcome="Expired")
     assert check(hand.design.process).findings == []
     assert [hand.design.spec.states[key].kind for key in ("WITHDRAWN", "EXPIRED")] == ["cancelled", "cancelled"]
-    assert ways(hand, "BY_DAYS") == {"NEXT": ["DIRECTOR", "FINANCE"]}
+    assert ways(hand, "BY_DAYS") == {"FORWARDED": ["DIRECTOR", "FINANCE"]}
 
 
 def test_a_step_before_an_ending_takes_the_ending_over(hand, owner):
@@ -82,3 +85,29 @@ def test_a_change_that_moves_no_box_needs_no_layout(hand, monkeypatch):
     monkeypatch.setattr(layout.children, "call", lambda *job: calls.append(job) or call(*job))
     assert "Audit" in hand.attempt("rename", "FINANCE", label="Audit").json["picture"]
     assert calls == []
+
+
+def test_an_arrow_that_is_left_alone_is_no_longer_for_all_other_cases(hand):
+    hand.make("connect", "REVIEW", outcome="Approved", to="COMPLETED")
+    hand.make("condition", "REVIEW.APPROVED", option=1, subject="Days", test="lt", value="2")
+    assert hand.design.spec.states["REVIEW"].outcomes["APPROVED"].next[0].otherwise
+    hand.make("delete", "REVIEW.APPROVED", option=1)
+    (left,) = hand.design.spec.states["REVIEW"].outcomes["APPROVED"].next
+    assert (left.to, left.otherwise) == ("FINANCE", False)
+
+
+def test_a_branch_shows_its_conditions_alone_and_is_not_offered_as_having_a_decider(hand):
+    hand.make("add", "REVIEW.APPROVED", kind="branch", subject="Days", test="gt", value="10", label="Director")
+    picture = svg(draw(hand.design.process))
+    assert ">Days &gt; 10<" in picture
+    assert ">otherwise<" in picture
+    assert ">Forwarded<" not in picture
+    assert {each.key for each in Decider.offered(hand.design.process)} == {"REVIEW", "DIRECTOR", "FINANCE"}
+
+
+def test_only_the_arrow_that_cannot_be_taken_is_marked(hand):
+    hand.make("add", "REVIEW.APPROVED", kind="branch", subject="Days", test="gt", value="10", label="Director")
+    hand.make("connect", "REVIEW", outcome="Approved", to="COMPLETED")
+    hand.make("condition", "REVIEW.APPROVED", option=1, subject="Days", test="gt", value="5")
+    marked = {finding.marked for finding in check(hand.design.process).findings}
+    assert marked == {"BY_DAYS.FORWARDED>DIRECTOR", "DIRECTOR"}
