@@ -67,8 +67,8 @@ def receipt_for(actor: Actor, key: str | None, subject: int | str, command: Comm
     """`subject` is the request, or the process of a start."""
     if not key:
         return None
-    # Keyword-only members are set by the driver, and are not what the caller sent.
-    sent = [getattr(command, name) for name, member in command.__dataclass_fields__.items() if not member.kw_only]
+    # These leave out the keyword-only members, which are set by the driver and are not what the caller sent.
+    sent = [getattr(command, name) for name in command.__match_args__]
     return _receipt(actor, key, subject, COMMAND_NAMES[type(command)], sent)
 
 

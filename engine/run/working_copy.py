@@ -1,8 +1,8 @@
 """One instant in a request's life: the working copy that a command or a timer changes, and the events so far."""
 
 from datetime import datetime
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.definition.compiled import Outcome, Process
@@ -15,7 +15,7 @@ from engine.run.seats.people import People
 from engine.run.situation import Situation
 
 
-class Cause(NamedTuple):
+class Cause(Struct, frozen=True, gc=False):
     """What activities are told about the start, decision or timer that runs them."""
 
     actor: str | None = None

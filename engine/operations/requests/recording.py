@@ -29,7 +29,8 @@ def record(
 ) -> StoredRequest:
     """`gathered` takes the place of the waiting mail, for a caller who tells each person of many requests at once."""
     stored = save(connection, before, after, events, receipt, version)
-    events = list(as_mailed(before.process, after, events))
+    if before.process.restricted or after.process.restricted:
+        events = list(as_mailed(before.process, after, events))
     waiting = waiting_mail(before.situation, after, events, actor) if settings.smtp else None
     if waiting and gathered is not None:
         for name in waiting.to:

@@ -1,8 +1,8 @@
 """Taking an outcome: ending the visit, opening the next, and running the activities on the way."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from engine.definition.compiled import Activity, Option, Outcome, State
@@ -18,7 +18,7 @@ from engine.run.visit import EMPTY_VISIT
 from engine.run.working_copy import Cause, WorkingCopy
 
 
-class Verdict(NamedTuple):
+class Verdict(Struct, frozen=True, gc=False):
     """Whose votes completed an outcome, and who could have voted."""
 
     deciders: frozenset[str] = NOBODY
@@ -39,7 +39,7 @@ def take(
     """With no route, the outcome is an ending. `turn` is whose it was before the command's changes of data."""
     if turn is None and work.process.has_lines:
         turn = work.turn()
-    _record(work, outcome, cause, verdict, turn=min(turn) if turn else None)
+    _record(work, outcome, cause, verdict, min(turn) if turn else None)
     if turn and work.state.line:
         request, passes = work.request, bool(route and route.option.passes)
         request.lines = {**request.lines, request.state: progress_after(work, min(turn), passes)}
@@ -77,7 +77,7 @@ def follow_turn(work: WorkingCopy, was: frozenset[str] | None, cause: Cause) -> 
 
 
 def _record(
-    work: WorkingCopy, outcome: Outcome, cause: Cause, verdict: Verdict, preset: bool = False, turn: str | None = None
+    work: WorkingCopy, outcome: Outcome, cause: Cause, verdict: Verdict, turn: str | None = None, preset: bool = False
 ) -> None:
     request = work.request
     finish_visit(work, verdict.deciders)
@@ -85,8 +85,20 @@ def _record(
     if outcome.ends:
         request.status = outcome.ends
         request.revision += 1
-    what, who = (request.state, outcome.key, cause.qualifier, cause.note), (cause.actor, verdict.deciders)
-    work.events.append(Taken(work.now, *what, *who, outcome.ends, preset, verdict.eligible, turn))
+    taken = Taken(
+        work.now,
+        request.state,
+        outcome.key,
+        cause.qualifier,
+        cause.note,
+        cause.actor,
+        verdict.deciders,
+        outcome.ends,
+        preset,
+        verdict.eligible,
+        turn,
+    )
+    work.events.append(taken)
 
 
 def finish_visit(work: WorkingCopy, deciders: frozenset[str]) -> None:

@@ -1,7 +1,9 @@
 """Which outcomes are offered, and where each can lead."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from engine.definition.compiled import Option, Outcome
 from engine.definition.conditions import Condition
@@ -12,7 +14,7 @@ from engine.run.request import Data
 from engine.run.situation import Situation
 
 
-class Route(NamedTuple):
+class Route(Struct, frozen=True, gc=False):
     """A usable option, with `previous` resolved. `paths` are those of all the options that it stands for."""
 
     option: Option
@@ -68,7 +70,7 @@ def routes(
             continue
         first = found.get(key := (state, option.preset, option.passes))
         found[key] = (
-            first._replace(paths=(*first.paths, option.path)) if first else Route(option, state, (option.path,))
+            replace(first, paths=(*first.paths, option.path)) if first else Route(option, state, (option.path,))
         )
         if only_first and path in (None, option.path):
             return [found[key]], ()

@@ -1,6 +1,6 @@
 """Counting the votes for one outcome: who sits in which seat, and which seats are still missing."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING
 
 from engine.run.visit import Visit
@@ -12,21 +12,25 @@ if TYPE_CHECKING:  # A stand-in's eligibility depends on the tally in turn.
 class Tally:
     """Numbered seats take distinct people, so they are filled by a matching. `all` and `majority` just count."""
 
-    def __init__(self, pools: list["Pool"], voters: Iterable[str], stand_ins: Mapping[str, str]) -> None:
-        voters = list(voters)
+    def __init__(self, pools: list["Pool"], voters: Collection[str], stand_ins: Mapping[str, str]) -> None:
         self.pools = pools
-        self.supporters = [[seat for seat in voters if pool.admits(seat, stand_ins.get(seat, seat))] for pool in pools]
+        self.supporters: list[list[str]] = [[] for _ in pools]
         self.missing = [pool.seats for pool in pools]
         self._seated: dict[str, int] = {}
-        for index, pool in enumerate(pools):
+        if voters:
+            self._count(voters, stand_ins)
+
+    @classmethod
+    def of(cls, visit: Visit, outcome_key: str, pools: list["Pool"]) -> "Tally":
+        return cls(pools, [seat for seat, vote in visit.votes.items() if vote == outcome_key], visit.stand_ins)
+
+    def _count(self, voters: Collection[str], stand_ins: Mapping[str, str]) -> None:
+        for index, pool in enumerate(self.pools):
+            self.supporters[index] = [seat for seat in voters if pool.admits(seat, stand_ins.get(seat, seat))]
             if isinstance(pool.action.count, int):
                 self._fill(index)
             else:
                 self.missing[index] = max(0, pool.seats - len(self.supporters[index]))
-
-    @classmethod
-    def of(cls, visit: Visit, outcome_key: str, pools: list["Pool"]) -> "Tally":
-        return cls(pools, (seat for seat, vote in visit.votes.items() if vote == outcome_key), visit.stand_ins)
 
     def _fill(self, index: int) -> None:
         for person in self.supporters[index]:
@@ -59,6 +63,8 @@ class Tally:
 
     def pools_with_room(self) -> list["Pool"]:
         """Where one more vote would fill a missing seat, at once or by freeing someone for another action."""
+        if all(self.missing):
+            return self.pools
         roomy = {index for index, missing in enumerate(self.missing) if missing}
         unseen = [index for index in roomy if isinstance(self.pools[index].action.count, int)]
         while unseen:

@@ -1,6 +1,5 @@
 """Casting a vote: in whose seat, and whether it completes the outcome."""
 
-from itertools import repeat
 from operator import countOf
 
 from engine.definition.compiled import Outcome
@@ -40,9 +39,12 @@ class Ballot:
         """Record the vote. There is a verdict if it completes the outcome."""
         request, actor, pools, alone = work.request, self._actor, self._pools, self._alone is not None
         if not request.visit.votes and (alone or (len(pools) == 1 and pools[0].seats == 1)):
-            request.past_voters |= {self.seat}
-            self._note_stand_in(work)
-            return self._verdict(work, frozenset((self.seat,)), frozenset((actor, self.seat)))
+            seats = deciders = frozenset((self.seat,))
+            request.past_voters |= seats
+            if self.seat != actor:
+                self._note_stand_in(work)
+                deciders |= {actor}
+            return self._verdict(work, seats, deciders)
         for seat in [seat for seat, person in request.visit.stand_ins.items() if person == actor]:
             work.withdraw_vote(seat)
         if actor in request.visit.votes and actor not in request.visit.stand_ins:
@@ -53,7 +55,8 @@ class Ballot:
         if self.seat in request.visit.votes:
             work.withdraw_vote(self.seat)
         request.visit = visit = request.visit.with_vote(self.seat, actor, self._outcome.key)
-        self._note_stand_in(work)
+        if self.seat != actor:
+            self._note_stand_in(work)
         if not alone and not _enough_votes(visit, self._outcome, max(pool.seats for pool in pools)):
             return None
         tally = Tally.of(visit, self._outcome.key, pools)
@@ -64,17 +67,18 @@ class Ballot:
         return self._verdict(work, seats, seats.union(stand_ins))
 
     def _note_stand_in(self, work: WorkingCopy) -> None:
-        if self.seat != self._actor:
-            before = work.request.stood_in
-            work.request.stood_in = {**before, self._actor: {**before.get(self._actor, {}), self.seat: work.now}}
+        before = work.request.stood_in
+        work.request.stood_in = {**before, self._actor: {**before.get(self._actor, {}), self.seat: work.now}}
 
     def _verdict(self, work: WorkingCopy, seats: frozenset[str], deciders: frozenset[str]) -> Verdict:
         if work.recorder:  # Who else could have voted is only for the history.
             return Verdict(deciders)
-        eligible = list(map(_eligible, self._pools, repeat(seats)))
+        eligible: tuple[Eligible, ...] = ()
+        for pool in self._pools:
+            eligible += (_eligible(pool, seats),)
         if self._alone is not None:
-            eligible.append({**_eligible(self._alone, seats), "takes": "alone"})
-        return Verdict(deciders, tuple(eligible))
+            eligible += ({**_eligible(self._alone, seats), "takes": "alone"},)
+        return Verdict(deciders, eligible)
 
     def _missing_with(self, visit: Visit, seat: str) -> int:
         voters = {holder for holder, vote in visit.votes.items() if vote == self._outcome.key} | {seat}
@@ -83,7 +87,7 @@ class Ballot:
 
 def _eligible(pool: Pool, voters: frozenset[str]) -> Eligible:
     count = len(pool)
-    people = pool if count <= MAX_ELIGIBLE_NAMED else (seat for seat in voters if seat in pool)
+    people = iter(pool) if count <= MAX_ELIGIBLE_NAMED else filter(pool.__contains__, voters)
     return {"action": pool.action.key, "takes": pool.action.count, "count": count, "people": tuple(sorted(people))}
 
 

@@ -43,7 +43,7 @@ class RequestView:
     def __init__(self, situation: Situation, reader: str = "") -> None:
         self._whole, self.reader = situation, reader
         self.process, self.people, self.now = situation.process, situation.people, situation.now
-        self.hidden = hiding.hidden_fields(situation, reader) if reader else frozenset()
+        self.hidden = hiding.hidden_fields(situation, reader) if reader else hiding.NOTHING
         self.request = situation.request
         if self.hidden:
             self.request = replace(self.request, data=hiding.data_without(self.hidden, self.request.data))
@@ -71,7 +71,7 @@ class RequestView:
     def waiting(self) -> Waiting:
         """Where they would tell of a hidden field, only the reader."""
         found = waiting(self._whole)
-        return Waiting(*(each & {self.reader} for each in found)) if self._hides_seats else found
+        return Waiting(*(each & {self.reader} for each in found)) if self.hidden and self._hides_seats else found
 
     @property
     def waits_for_others_unnamed(self) -> bool:

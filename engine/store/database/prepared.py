@@ -63,7 +63,7 @@ class Prepared:
         rows: list[Any] = []
         for values in each:
             rows = on_sqlite(driver, compiled.sql, compiled.parameters(values))
-        return [_converted(row, compiled.readers) for row in rows]
+        return [_converted(row, compiled.readers) for row in rows] if rows else rows
 
 
 def on_sqlite(driver: Any, sql: str, parameters: Sequence[Any] = ()) -> list[Any]:

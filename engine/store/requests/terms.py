@@ -76,11 +76,12 @@ def work_terms(process_id: int, situation: Situation) -> set[str]:
         found.update(map(passed, situation.passed().difference(map(fold, request.visit.handed.values()))))
     for role, targets in (("see", situation.process.visible_to), ("wait", waited), ("may", others - waited)):
         for target in targets:
-            found.update([f"{role}/{audience}" for audience in target.audiences(process_id, situation, request.data)])
-    found.update([f"wait/{user(heir)}" for heir in request.visit.handed.values()])
-    found.update([f"may/{user(stand_in)}" for stand_in in request.stood_in])
+            for audience in target.audiences(process_id, situation, request.data):
+                found.add(f"{role}/{audience}")
     involved = request.past_voters.union(request.stakeholders, request.visit.votes)
-    found.update([f"see/{user(name)}" for name in involved])
+    for role, names in (("wait", request.visit.handed.values()), ("may", request.stood_in), ("see", involved)):
+        for name in names:
+            found.add(f"{role}/{user(name)}")
     return found
 
 
