@@ -156,9 +156,11 @@ def _count(language: str, one: str, several: str, count: int, parameters: Mappin
 
 
 def _number(language: str, amount: int) -> str:
+    if abs(amount) < 1_000:
+        return str(amount)
     from babel.numbers import format_decimal
 
-    return str(amount) if abs(amount) < 1_000 else format_decimal(amount, locale=_locale(language))
+    return format_decimal(amount, locale=_locale(language))
 
 
 def _moment(language: str, local: str, zone: str) -> str:

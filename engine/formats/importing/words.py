@@ -1,6 +1,7 @@
 """The words by which authors tell what a task, a variable or a person is for."""
 
 import re
+from functools import cached_property
 
 from engine.definition.keys import fold
 
@@ -12,7 +13,12 @@ def words_of(name: str) -> str:
 
 class _Words:
     def __init__(self, english: str, others: str) -> None:
-        self._pattern = re.compile(rf"(?<![a-z])(?:{'|'.join(english.split())})(?![a-z])|{'|'.join(others.split())}")
+        self._source = rf"(?<![a-z])(?:{'|'.join(english.split())})(?![a-z])|{'|'.join(others.split())}"
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        """Slow to compile, and every command for files imports these."""
+        return re.compile(self._source)
 
     def occur_in(self, name: str) -> bool:
         return bool(self._pattern.search(words_of(name)))
