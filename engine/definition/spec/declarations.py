@@ -49,6 +49,7 @@ class Topic(Enum):
     DEADLINES = say("due times and reminders")
     AGREEMENT = say("how many must agree and who may not")
     LINES = say("approval lines")
+    MEMBERS_PER = say("the fields that a group’s members go by")
     OPTIONAL = say("which outcomes are optional")
     REQUIREMENTS = say("what a decision requires")
     QUALIFIERS = say("qualifiers")

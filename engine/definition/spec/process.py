@@ -182,7 +182,7 @@ _FEW_PER = _at_most(MAX_PER, lambda **n: say("A group is kept per %(most)s field
 
 class GroupSpec(Settings):
     label: Name = ""
-    per: Annotated[Many[FieldKey], _FEW_PER, Setting(say("Members per"))] = ()
+    per: Annotated[Many[FieldKey], _FEW_PER, Setting(say("Members per"), Topic.MEMBERS_PER)] = ()
 
 
 class ActionSpec(Settings):

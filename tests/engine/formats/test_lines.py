@@ -11,6 +11,7 @@ from engine.formats.catalog import read_any, write_any
 from engine.formats.handbook import sentences
 from engine.formats.importing.assembly import Roles, role_of
 from engine.formats.process_file import read_file
+from tests.engine.harness import document, one_state
 
 FILE = read_file(Path(__file__).parents[2] / "cases/ringi.yaml")
 RINGI = compile_document(FILE)["RINGI"]
@@ -53,3 +54,9 @@ def test_a_table_says_that_it_leaves_the_line_out_and_keeps_its_arrows():
     state = read_any(written.content, "ringi.csv").document.processes["RINGI"].states["CIRCULATION"]
     approved = state.outcomes["APPROVED"]
     assert (state.line, approved.by, approved.next[0].to) == ((), ("turn",), "next_in_line")
+
+
+def test_a_table_says_that_it_leaves_out_what_a_group_is_kept_per():
+    settings = "fields: {site: {type: choice, choices: [North]}}\ngroups: {OWNERS: {per: site}}"
+    written = write_any(document(one_state('OK: {by: "group:OWNERS", next: END}', settings)), "csv")
+    assert "the fields that a group’s members go by" in written.notes[0]
