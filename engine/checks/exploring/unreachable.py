@@ -23,6 +23,13 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
     arrows = {(s.key, to) for s in enabled_states(process) for to in next_states(*s.while_open.values()) if to != s.key}
     led_to = {to for _, to in arrows}
     led_to_in_vain = {to for key, to in arrows if key in reached}
+    behind_disabled = {
+        option.state
+        for state in process.states.values()
+        for outcome in state.outcomes.values()
+        for option in outcome.options
+        if (state.disabled or outcome.disabled) and option.state != state.key
+    }
     for item in missed:
         if item.kind == "transition":
             if (item.place.section != "state" or item.place.key in reached) and not evidence.is_faulty(item.place):
@@ -30,7 +37,10 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
                 fix = say("Check its conditions, who decides it and which timer runs out first, or remove it.")
                 yield Finding("unreachable", "warning", item.place, message, fix, arrow=item.key)
             continue
-        if item.key not in led_to:
+        if item.key in behind_disabled - led_to:
+            message = say("No request can ever reach %(state)s: what leads to it is disabled.", state=item.label)
+            fix = say("Lead an arrow to it from an earlier state, or disable it too.")
+        elif item.key not in led_to:
             message = say("No request can ever reach %(state)s: no outcome leads to it.", state=item.label)
             fix = say("Make it the next state of an outcome, or disable it.")
         elif item.key in led_to_in_vain:

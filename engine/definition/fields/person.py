@@ -21,7 +21,7 @@ class PersonField(TextField):
 
     def read_operand(self, text: str) -> FieldValue | None:
         if ":" in text:
-            raise ValueError(say("To compare this person with a target, test field:%(key)s.", key=self.key))
+            raise ValueError(say("To compare this person with other people, test field:%(key)s.", key=self.key))
         return self.convert(text)
 
     def among_users(self, value: str, spelling: Callable[[str], str | None]) -> str:

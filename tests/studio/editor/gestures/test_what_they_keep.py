@@ -111,3 +111,10 @@ def test_only_the_arrow_that_cannot_be_taken_is_marked(hand):
     hand.make("condition", "REVIEW.APPROVED", option=1, subject="Days", test="gt", value="5")
     marked = {finding.marked for finding in check(hand.design.process).findings}
     assert marked == {"BY_DAYS.FORWARDED>DIRECTOR", "DIRECTOR"}
+
+
+def test_a_step_behind_a_disabled_one_is_told_why_no_request_comes(hand, owner):
+    hand.make("add", "REVIEW.APPROVED", kind="task", label="Quote")
+    Panel(owner, hand.key, "QUOTE").save(child_disabled="y")
+    said = {finding.marked: finding.message for finding in check(hand.design.process).findings}
+    assert said["FINANCE"] == "No request can ever reach Finance: what leads to it is disabled."
