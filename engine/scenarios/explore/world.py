@@ -182,8 +182,8 @@ class World:
             wanted = max(2, min(field.min or 0, MAX_COUNT), *seats)
         groups, of_each_mix = self._compared.groups_with([InField(key)]), 1
         if field.holds_several and key in self._survey.lines.fields:
-            of_each_mix = self._survey.lines.length - 1
-            wanted = max(wanted, of_each_mix + 1) if not groups or field.min else of_each_mix
+            of_each_mix = self._survey.lines.length - 1  # Whoever only has to follow can be of any.
+            wanted = max(wanted, self._survey.lines.length) if not groups or field.min else of_each_mix
         people = [self._spare(key) for _ in range(wanted)]
         people += (name for _ in range(of_each_mix) for name in self._mixed_people(key, groups))
         for name in filter(is_person_name, self._compared.names_for(key)):

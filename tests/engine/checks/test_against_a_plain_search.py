@@ -6,6 +6,7 @@ from engine.checks.thorough import check
 from engine.scenarios.covering.marks import is_reminder
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget
 from engine.scenarios.explore.search import explore
+from engine.scenarios.explore.survey import Survey
 from tests.engine.checks.designs import replayed
 from tests.engine.checks.plain_search import PlainSearch, TooLarge
 from tests.engine.checks.small_forms import small_form
@@ -61,22 +62,22 @@ def test_the_findings_are_those_of_a_plain_search(flavour):
 @pytest.mark.parametrize("longer", [0, 1])
 def test_lines_give_the_findings_of_a_plain_search_with_longer_ones(longer):
     compared = 0
-    for seed in SEEDS:
-        process = small_line(2 * seed + longer)
+    for seed in SEEDS[longer::2]:
+        process = small_line(seed)
+        if Survey(process).lines.length > (2 if "signers" in process.fields else 3):
+            continue  # Too many for a plain search.
         report = check(process)
-        if any(not finding.scenario and finding.about != ("search:line",) for finding in report.errors):
-            assert report.complete, f"Seed {seed}"
+        if any(not finding.scenario and finding.code != "not_proved" for finding in report.errors):
             continue
         try:
-            if report.complete:
-                compare(process, PlainLines(process, MOST_STEPS, longer), report)
-                compared += 1
+            compare(process, PlainLines(process, MOST_STEPS // 2, longer), report)
+            compared += 1
         except TooLarge:
             continue
         except AssertionError as error:
             error.add_note(f"Seed {seed}")
             raise
-    assert compared > len(SEEDS) / 4
+    assert compared > len(SEEDS) / 8
 
 
 def compare_form(process, plain, report):

@@ -87,6 +87,35 @@ def test_any_real_change_voids_the_signatures(edit, is_reached):
     assert bool(found(subject, "unreachable")) != is_reached
 
 
+def test_three_lines_that_each_need_another_kind_of_manager():
+    def line(when, to):
+        go = f"GO: {{when: {when}, next: {to}}}"
+        return f"line: managers, outcomes: {{PASS: {{next: next_in_line}}, {REFUSE}, {go}}}"
+
+    subject = design(f"""
+    groups: [G, H]
+    states:
+      A: {{kind: start, {line("{turn: {in: group:G, not_in: group:H}}", "B")}}}
+      B: {{{line("{turn: {in: group:H, not_in: group:G}}", "C")}}}
+      C: {{{line("{turn: {not_in: [group:G, group:H]}}", "Z")}}}
+      Z: {{kind: complete}}
+    rules: {{never: Z}}
+    """)
+    assert found(subject, "rule_broken")
+
+
+@pytest.mark.parametrize(
+    ("line", "when"),
+    [
+        ("field:signers", "{decider:SIGNING: {in: group:DIRECTORS}, turn: {in: group:DIRECTORS}}"),
+        ("managers", "{manager: {not_in: group:DIRECTORS}, turn: {in: group:DIRECTORS}}"),
+        ("[managers, user:chief]", "{turn: {in: group:DIRECTORS}}"),
+    ],
+)
+def test_a_line_is_long_enough_for_what_is_asked(line, when):
+    assert not found(signing(f"{ONWARD}, ODD: {{when: {when}, next: [next_in_line, PAID]}}", line), "unreachable")
+
+
 def test_a_line_whose_turns_are_counted_is_not_proved():
     subject = design("""
     fields: {a: {at_start: false}, b: {at_start: false}}

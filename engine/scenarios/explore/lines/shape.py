@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import permutations
 from typing import TYPE_CHECKING
 
-from engine.definition.compiled import Activity, Outcome, Process, State
+from engine.definition.compiled import Activity, Option, Outcome, Process, State
+from engine.definition.conditions import Test
 from engine.definition.targets import Decider, Manager, Managers, Target, Turn
 from engine.messages import say
 from engine.run.line_progress import AFRESH, LineProgress
@@ -40,7 +42,7 @@ class Lines:
         if not any(outcome.may_pass for outcome in self._process.states[key].while_open.values()):
             return set()
         states = enabled_states(self._process)
-        arrows = [(s.key, option.state) for s in states for o in s.while_open.values() for option in o.options]
+        arrows = [(s.key, option.state) for s in states for option in _options(s)]
         found: set[str] = set()
         while more := {source for source, to in arrows if to is None or to in found} - found - {key}:
             found |= more
@@ -73,8 +75,26 @@ class Lines:
             + any(a.request_not_by and self._is_among(a.by, growing) for a in outcome.actions)
             for outcome in self._survey.outcomes
         )
-        traces = sum(sum(self._traces(self._process.states[key])) for key in self.of if self._can_grow(key))
-        return max([2, *seats]) + traces
+        states = [self._process.states[key] for key in self.of if self._can_grow(key)]
+        traces = sum(sum(self._traces(state)) for state in states)
+        return max([2, *seats]) + (traces + self._ways_back(states) + self._looked_for(growing) if states else 0)
+
+    def _ways_back(self, states: list[State]) -> int:
+        """Each that is open to only some people may need one of its own, who is there again in the next line."""
+        arrows = [(s.key, o.state) for s in enabled_states(self._process) for o in _options(s)]
+        ahead: set[str | None] = {None, *self.of}
+        while more := {source for source, to in arrows if to in ahead} - ahead:
+            ahead |= more
+        choosy = (outcome for state in states for outcome in state.while_open.values() if _asks_whose_turn(outcome))
+        ways = sum(option.state in ahead and not option.passes for outcome in choosy for option in outcome.options)
+        kinds: int = 2 ** sum(map(_is_about_the_person, self._survey.tests))
+        return min(ways, kinds - 1)
+
+    def _looked_for(self, growing: list[Target]) -> int:
+        """The first manager may have to be of one kind, and somebody further on of another."""
+        tests = [targets_of(test) for test in self._survey.tests if test.name != "empty"]
+        is_searched = any(TURN not in targets and not set(growing).isdisjoint(targets) for targets in tests)
+        return is_searched + (MANAGERS in self.targets and any(Manager() in targets for targets in tests))
 
     def _is_among(self, seated: tuple[Target, ...], growing: list[Target]) -> bool:
         return any(source in growing for each in seated if each != TURN for source in self._survey.sources(each))
@@ -84,19 +104,17 @@ class Lines:
         return MANAGERS in line.targets or any(k in self.fields and fields[k].holds_several for k in line.fields)
 
     def _traces(self, state: State) -> Iterator[int]:
-        if not (open_in := self._open_in[state.key]):
+        if not self._open_in[state.key]:
             return
         survey = self._survey
         yield self._traces_of(state.on_enter)
         asked = (t for test in survey.tests for t in targets_of(test))
-        yield max(sum(Decider(state.key) in survey.sources(target) for target in asked) - 1, 0)
+        yield sum(Decider(state.key) in survey.sources(target) for target in asked)
         for outcome in state.while_open.values():
             activities = (*outcome.then, *(each for option in outcome.options for each in option.then))
             edits = any(key in survey.read and key not in self.fields for key in outcome.edit)
             if outcome.may_pass or (outcome.stays and _asks_whose_turn(outcome)):
                 yield max(self._traces_of(activities), edits)
-            elif _asks_whose_turn(outcome):
-                yield any(option.state in open_in - {state.key} or not option.state for option in outcome.options)
 
     def _traces_of(self, activities: tuple[Activity, ...]) -> int:
         """What is copied from field to field can count the turns, so no length is enough."""
@@ -116,11 +134,19 @@ class Lines:
                 most=MAX_LENGTH,
             )
         for test in self._survey.tests if MANAGERS in self._survey.targets else ():
-            sources = {source for target in targets_of(test) for source in self._survey.sources(target)}
-            if sources & {Manager(), MANAGERS} and any(each.user for each in sources):
+            sides = permutations(map(self._survey.sources, targets_of(test)), 2)
+            if any({Manager(), MANAGERS}.intersection(one) and any(t.user for t in other) for one, other in sides):
                 gaps["search:managers"] = say("The search cannot try a named user at every place among the managers.")
         return gaps
 
 
 def _asks_whose_turn(outcome: Outcome) -> bool:
-    return any(TURN in targets_of(test) for when in conditions_of(outcome) for test in sound_tests(when))
+    return any(_is_about_the_person(test) for when in conditions_of(outcome) for test in sound_tests(when))
+
+
+def _is_about_the_person(test: Test) -> bool:
+    return test.name != "empty" and TURN in targets_of(test)
+
+
+def _options(state: State) -> Iterator[Option]:
+    return (option for outcome in state.while_open.values() for option in outcome.options)
