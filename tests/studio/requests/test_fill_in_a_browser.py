@@ -17,7 +17,7 @@ RECEIPT = {"name": "hotel.pdf", "mimeType": "application/pdf", "buffer": b"paid"
 
 
 def case(name):
-    return read_document((Path(__file__).parent / "forms" / name).read_bytes())
+    return read_document((Path(__file__).parents[2] / "cases" / name).read_bytes())
 
 
 @pytest.fixture
