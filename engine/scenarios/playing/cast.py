@@ -10,7 +10,7 @@ from engine.definition.form.form import parts_of
 from engine.definition.keys import KeyMap, fold
 from engine.definition.matrix import MAX_CELLS, Matrix, Values
 from engine.definition.spec.scenario import ADMIN, REQUESTER, TestPerson
-from engine.definition.targets import Anyone, Group, Managers, Target
+from engine.definition.targets import Anyone, Group, Managers, Target, Turn
 from engine.definition.targets.cells import Scope, cells_fitting, cells_within, group_of
 from engine.messages import list_of, say
 from engine.run.seats.people import People
@@ -98,11 +98,21 @@ def made_up_people(process: Process, *, with_spares: bool = False) -> dict[str, 
         for _ in range(len(people.named(target) - {REQUESTER}), min(wanted, MAX_MADE_UP_PER_GROUP)):
             make(target.role, TestPerson(**target.test_person))
     if cast[REQUESTER].manager is None and any(target.kept_in == "manager" for target in _targets(process)):
-        above = make("director", TestPerson()) if Managers() in _targets(process) else None
+        above = make("director", _at_the_top(process)) if Managers() in _targets(process) else None
         made[REQUESTER] = cast[REQUESTER].model_copy(update={"manager": make("manager", TestPerson(manager=above))})
     if len(cast) + len(made) == 2 and any(field.names_people for _, field in parts_of(process.fields)):
         make(Anyone().role, TestPerson())
+    in_line = (process.fields.get(key) for state in enabled_states(process) if state.line for key in state.line.fields)
+    if len({*cast, *made}) == 3 and any(field and field.holds_several for field in in_line):
+        make(Anyone().role, TestPerson())
     return made
+
+
+def _at_the_top(process: Process) -> TestPerson:
+    """In every group that a line looks for, so that the chain reaches someone who may approve."""
+    tests = (test for outcome in _outcomes(process) for when in conditions_of(outcome) for test in sound_tests(when))
+    sought = (target for test in tests if test.subject == Turn() and test.name == "in" for target in test.operand)
+    return TestPerson.model_validate({"groups": {each.key: {} for each in sought if each.group in process.groups}})
 
 
 def _for_thin_values(matrix: Matrix, people: People, wanted: int) -> Iterator[TestPerson]:

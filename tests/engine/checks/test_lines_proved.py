@@ -6,6 +6,7 @@ import pytest
 
 from engine.checks.quick import quick_findings
 from engine.checks.thorough import check
+from engine.scenarios.playing.cast import made_up_people
 from engine.scenarios.playing.dry_run import DryRun
 from tests.engine.checks.designs import decisions, design, found, replayed
 
@@ -129,6 +130,12 @@ def test_a_line_whose_turns_are_counted_is_not_proved():
           CLOSE: {when: {b: {empty: true}}, ends: complete}
     """)
     assert [finding.about for finding in check(subject).errors] == [("search:line",)]
+
+
+def test_a_dry_run_gets_the_people_that_a_line_needs():
+    made = made_up_people(signing(f"SIGN: {{next: [{LIMIT}]}}"))
+    assert list(made[made[made["requester"].manager].manager].groups) == ["DIRECTORS"]
+    assert len(made_up_people(signing(ONWARD, "field:signers"))) == 2
 
 
 def test_real_people_whose_chain_ends_too_soon_are_named():
