@@ -92,7 +92,7 @@ def test_a_withheld_field_is_on_no_page_answer_or_export(payroll):
         place for place in whole if "/files/" in place
     }
     # The same places do show it to a colleague, but for those that hold no data.
-    without_data = re.compile(r"diagram|visits\.|insights$|^/requests(\?|$)")
+    without_data = re.compile(r"diagram|visits\.|rows\.|insights$|^/requests(\?|$)")
     assert [place for place, answer in whole.items() if not shows_the_secret(answer)] == list(
         filter(without_data.search, whole)
     )
