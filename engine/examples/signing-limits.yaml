@@ -46,26 +46,26 @@ processes:
                 when: [{total: {le: 5000}}, {total: {le: 50000}, turn: {in: group:DIRECTORS}}, {total: {le: 250000}, turn: {in: group:OFFICERS}}]
               - {to: next_in_line, otherwise: true}
               - {to: BOARD_VOTE, otherwise: true}
-          QUERIED: {label: Ask a question, require: note, next: QUESTION}
           RETURNED: {label: Return, require: note, next: REWORK}
           REJECTED: {label: Reject, require: note, ends: denied}
+          QUERIED: {label: Ask a question, require: note, next: QUESTION}
           ESCALATED: {label: Escalated, after: due, next: [next_in_line, {to: BOARD_VOTE, otherwise: true}]}
           NO_MANAGER: {label: Nobody above the requester, after: 0, when: {turn: {empty: true}}, next: BOARD_VOTE}
-      QUESTION:
-        label: Question to the requester
-        by: requester
-        outcomes: {ANSWERED: {label: Answer, require: note, next: previous}}
+      RELEASED: {label: Released, kind: complete, on_enter: TELL_RELEASED}
       BOARD_VOTE:
         label: Board vote
         outcomes:
           APPROVED: {label: Approve, needs: TWO_OTHERS, next: RELEASED}
           REJECTED: {label: Reject, by: group:BOARD, optional: true, require: note, ends: denied}
+      QUESTION:
+        label: Question to the requester
+        by: requester
+        outcomes: {ANSWERED: {label: Answer, require: note, next: previous}}
       REWORK:
         label: Back with the requester
         by: requester
         edit: [supplier, cost_centre, monthly, months]
         outcomes: {RESUBMITTED: {label: Send again, next: BUDGET}, WITHDRAWN: {label: Withdraw, ends: cancelled}}
-      RELEASED: {label: Released, kind: complete, on_enter: TELL_RELEASED}
     rules:
       - {reach: RELEASED, only_after: BUDGET.CONFIRMED}
       - {reach: RELEASED, only_after: BOARD_VOTE.APPROVED, when: {total: {gt: 250000}}}
