@@ -14,7 +14,7 @@ def test_a_request_is_answered_whole(api, clock):
     assert decided.json == api["requester"].get(at).json
     assert decided.json == {
         "id": 1,
-        "lines": [],
+        "lines": {},
         "process": "P",
         "version": 1,
         "state": "VOTE",
