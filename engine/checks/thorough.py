@@ -26,7 +26,7 @@ from engine.messages import list_of, say
 from engine.run.seats.people import People
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget, OutOfBudget
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.explore.search import explore
+from engine.scenarios.explore.searching.search import explore
 
 log = logging.getLogger(__name__)
 

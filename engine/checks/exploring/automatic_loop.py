@@ -11,9 +11,9 @@ from engine.definition.spec.places import Place
 from engine.definition.words.parts import state_label
 from engine.messages import list_of, say
 from engine.run.moving.clock import MAX_AUTOMATIC_MOVES
-from engine.scenarios.explore.nodes import Edge, Hop
-from engine.scenarios.explore.paths import runs_through
-from engine.scenarios.explore.timing import at_once
+from engine.scenarios.explore.searching.nodes import Edge, Hop
+from engine.scenarios.explore.showing.paths import runs_through
+from engine.scenarios.explore.telling_apart.timing import at_once
 
 
 def findings(evidence: Evidence) -> Iterator[Finding]:

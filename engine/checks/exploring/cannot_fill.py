@@ -23,10 +23,10 @@ from engine.run.view.hiding import hidden_fields
 from engine.scenarios.covering.parts import enabled_states, place_of
 from engine.scenarios.explore.forms.real_data import typed_for, valuation_of
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.explore.nodes import Node, Region
-from engine.scenarios.explore.paths import runs_into
+from engine.scenarios.explore.searching.nodes import Node, Region
 from engine.scenarios.explore.sets import ALL, NONE
-from engine.scenarios.explore.steps import typed_in
+from engine.scenarios.explore.showing.paths import runs_into
+from engine.scenarios.explore.showing.steps import typed_in
 from engine.scenarios.playing.runner import first_failure
 
 

@@ -12,9 +12,9 @@ from engine.definition.words.parts import place_words
 from engine.messages import say, sentences
 from engine.run.moving.routing import overdue_outcomes
 from engine.scenarios.covering.parts import conditions_of, place_of
-from engine.scenarios.explore.nodes import Edge, Hop
-from engine.scenarios.explore.paths import runs_through
+from engine.scenarios.explore.searching.nodes import Edge, Hop
 from engine.scenarios.explore.sets import NONE
+from engine.scenarios.explore.showing.paths import runs_through
 
 
 def findings(evidence: Evidence) -> Iterator[Finding]:

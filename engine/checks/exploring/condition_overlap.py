@@ -13,7 +13,7 @@ from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import OutcomeSpec
 from engine.definition.words.parts import path_words, state_label
 from engine.messages import list_of, say, sentences
-from engine.scenarios.explore.paths import runs_through
+from engine.scenarios.explore.showing.paths import runs_through
 
 
 def findings(evidence: Evidence) -> Iterator[Finding]:

@@ -15,11 +15,11 @@ from engine.run.history.events import Entered, Stayed, Taken
 from engine.run.lines import goes_on_in_line
 from engine.scenarios.explore.budget import WATCHING_COST
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.explore.nodes import Edge, Hop, Node
-from engine.scenarios.explore.paths import runs_until
+from engine.scenarios.explore.searching.nodes import Edge, Hop, Node
 from engine.scenarios.explore.sets import ALL, NONE, numbers_in
-from engine.scenarios.explore.survey import Rule
-from engine.scenarios.explore.variables import Change
+from engine.scenarios.explore.showing.paths import runs_until
+from engine.scenarios.explore.telling_apart.survey import Rule
+from engine.scenarios.explore.telling_apart.variables import Change
 
 _NOT_YET, _PASSED, _BROKEN = range(3)
 

@@ -14,10 +14,10 @@ from engine.definition.words.parts import state_label
 from engine.messages import list_of, say, sentences
 from engine.scenarios.covering.parts import conditions_of, place_of
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.explore.nodes import Edge, Region
-from engine.scenarios.explore.paths import runs_into
+from engine.scenarios.explore.searching.nodes import Edge, Region
 from engine.scenarios.explore.sets import NONE
-from engine.scenarios.explore.survey import targets_seated
+from engine.scenarios.explore.showing.paths import runs_into
+from engine.scenarios.explore.telling_apart.survey import targets_seated
 
 
 def findings(evidence: Evidence) -> Iterator[Finding]:

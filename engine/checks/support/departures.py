@@ -8,9 +8,9 @@ from engine.definition.conditions import Condition, fields_read
 from engine.run.history.events import Taken
 from engine.scenarios.covering.parts import conditions_of
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.explore.nodes import Edge
+from engine.scenarios.explore.searching.nodes import Edge
 from engine.scenarios.explore.sets import ALL
-from engine.scenarios.explore.survey import seats_of, targets_tested
+from engine.scenarios.explore.telling_apart.survey import seats_of, targets_tested
 
 
 class Chooser(NamedTuple):

@@ -11,10 +11,10 @@ from engine.definition.spec.scenario import Step, TestPerson
 from engine.messages import list_of, say
 from engine.run.request import Data
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.explore.nodes import Edge, Hop, Region
-from engine.scenarios.explore.paths import Leg
-from engine.scenarios.explore.script import script_of
+from engine.scenarios.explore.searching.nodes import Edge, Hop, Region
 from engine.scenarios.explore.sets import ALL, NONE
+from engine.scenarios.explore.showing.paths import Leg
+from engine.scenarios.explore.showing.script import script_of
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.expectations import OBSERVERS
 from engine.scenarios.playing.recording import observed

@@ -14,7 +14,7 @@ from engine.run.moving.routing import clock_could_take, first_route, overdue_out
 from engine.run.situation import Situation
 from engine.scenarios.covering.parts import place_of
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.explore.nodes import Edge, Hop, Node
+from engine.scenarios.explore.searching.nodes import Edge, Hop, Node
 from engine.scenarios.explore.sets import NONE
 
 _ENDING = Option("", None, None, (), False, (), "enabled")

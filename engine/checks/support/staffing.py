@@ -20,7 +20,7 @@ from engine.run.request import NOBODY, Data, Request
 from engine.run.seats.people import People
 from engine.run.situation import Situation
 from engine.scenarios.covering.parts import conditions_of, enabled_outcomes, sound_tests, targets_of
-from engine.scenarios.explore.timing import at_once
+from engine.scenarios.explore.telling_apart.timing import at_once
 from engine.scenarios.playing.cast import cast_of, people_of
 
 _ANY_TIME = datetime(2024, 1, 1, tzinfo=UTC)

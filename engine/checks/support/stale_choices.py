@@ -10,10 +10,10 @@ from engine.checks.support.departures import Departure, Departures
 from engine.checks.support.evidence import MAX_RUNS_TRIED, Evidence, Shown
 from engine.scenarios.explore.budget import WATCHING_COST
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.explore.nodes import Edge, Hop, Node
-from engine.scenarios.explore.paths import Leg, is_reached, runs_until
+from engine.scenarios.explore.searching.nodes import Edge, Hop, Node
 from engine.scenarios.explore.sets import ALL, NONE
-from engine.scenarios.explore.variables import PREVIOUS, Change
+from engine.scenarios.explore.showing.paths import Leg, is_reached, runs_until
+from engine.scenarios.explore.telling_apart.variables import PREVIOUS, Change
 
 
 class _Memory(NamedTuple):

@@ -12,7 +12,7 @@ from engine.definition.form.ties import bounds_of, operands_of, with_all
 from engine.run.form.filling import Filling
 from engine.scenarios.explore.forms.real_data import typed_for, valuation_of
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.explore.nodes import Edge, Hop, Node, Region
+from engine.scenarios.explore.searching.nodes import Edge, Hop, Node, Region
 from engine.scenarios.explore.sets import NONE
 
 

@@ -9,16 +9,16 @@ from engine.definition.compiled import Process
 from engine.run.request import NOBODY, Request
 from engine.run.seats.people import People
 from engine.run.situation import Situation
-from engine.scenarios.explore.answers import Answers
 from engine.scenarios.explore.budget import Budget
 from engine.scenarios.explore.lines.turns import InTurn
-from engine.scenarios.explore.nodes import Edge, Hop, Node, Region
-from engine.scenarios.explore.recording import Recording
+from engine.scenarios.explore.searching.answers import Answers
+from engine.scenarios.explore.searching.nodes import Edge, Hop, Node, Region
+from engine.scenarios.explore.searching.recording import Recording
 from engine.scenarios.explore.sets import ALL, EVERY_VARIABLE, NONE, Valuation
-from engine.scenarios.explore.survey import Survey
-from engine.scenarios.explore.timing import NOW, Timetables
-from engine.scenarios.explore.variables import Change, Variables
-from engine.scenarios.explore.world import World
+from engine.scenarios.explore.telling_apart.survey import Survey
+from engine.scenarios.explore.telling_apart.timing import NOW, Timetables
+from engine.scenarios.explore.telling_apart.variables import Change, Variables
+from engine.scenarios.explore.telling_apart.world import World
 
 T = TypeVar("T")
 

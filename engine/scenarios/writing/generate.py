@@ -12,10 +12,10 @@ from engine.scenarios.covering.coverage import coverage, covered_by
 from engine.scenarios.covering.marks import Item
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget, OutOfBudget
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.explore.nodes import Edge, Hop
-from engine.scenarios.explore.paths import Arrival, arrivals, run_to
-from engine.scenarios.explore.script import Script, script_of
-from engine.scenarios.explore.search import explore
+from engine.scenarios.explore.searching.nodes import Edge, Hop
+from engine.scenarios.explore.searching.search import explore
+from engine.scenarios.explore.showing.paths import Arrival, arrivals, run_to
+from engine.scenarios.explore.showing.script import Script, script_of
 from engine.scenarios.playing.cast import made_up_people
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.recording import checkpoint

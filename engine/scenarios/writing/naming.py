@@ -12,7 +12,7 @@ from engine.definition.words.parts import condition_words, outcome_label, timer_
 from engine.messages import joined, list_of, say, say_count, sentence_case, worded
 from engine.run.history.events import Entered, Event, Reminded, Stayed, Taken
 from engine.scenarios.covering.marks import marks_of
-from engine.scenarios.explore.timing import at_once
+from engine.scenarios.explore.telling_apart.timing import at_once
 from engine.scenarios.playing.dry_run import DryRun
 
 MAX_NAMED = 2

@@ -5,9 +5,9 @@ from contextlib import suppress
 from engine.definition.compiled import Process
 from engine.definition.spec.scenario import Step, TestPerson
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget, OutOfBudget
-from engine.scenarios.explore.paths import arrivals, run_to
-from engine.scenarios.explore.script import script_of
-from engine.scenarios.explore.search import explore
+from engine.scenarios.explore.searching.search import explore
+from engine.scenarios.explore.showing.paths import arrivals, run_to
+from engine.scenarios.explore.showing.script import script_of
 
 
 def run_reaching(state: str, process: Process) -> tuple[list[Step], dict[str, TestPerson]] | None:

@@ -27,9 +27,9 @@ from engine.run.step import step
 from engine.scenarios.covering.marks import marks_of
 from engine.scenarios.covering.parts import conditions_of, place_of
 from engine.scenarios.explore.lines.turns import InTurn
-from engine.scenarios.explore.survey import Survey
-from engine.scenarios.explore.timing import NOW
-from engine.scenarios.explore.world import World
+from engine.scenarios.explore.telling_apart.survey import Survey
+from engine.scenarios.explore.telling_apart.timing import NOW
+from engine.scenarios.explore.telling_apart.world import World
 from tests.engine.checks.small_processes import VALUES
 
 

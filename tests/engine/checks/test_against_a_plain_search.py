@@ -5,8 +5,8 @@ import pytest
 from engine.checks.thorough import check
 from engine.scenarios.covering.marks import is_reminder
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget
-from engine.scenarios.explore.search import explore
-from engine.scenarios.explore.survey import Survey
+from engine.scenarios.explore.searching.search import explore
+from engine.scenarios.explore.telling_apart.survey import Survey
 from tests.engine.checks.designs import replayed
 from tests.engine.checks.plain_search import PlainSearch, TooLarge
 from tests.engine.checks.small_forms import small_form

@@ -20,8 +20,8 @@ from engine.run.seats.eligibility import is_eligible
 from engine.scenarios.covering.marks import marks_of
 from engine.scenarios.covering.parts import conditions_of, place_of
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget
-from engine.scenarios.explore.search import explore
-from engine.scenarios.explore.survey import Survey
+from engine.scenarios.explore.searching.search import explore
+from engine.scenarios.explore.telling_apart.survey import Survey
 from engine.scenarios.playing.dry_run import DryRun
 from tests.engine.checks.designs import replayed
 from tests.random_processes import PEOPLE, VALUES, random_data, random_process, random_start

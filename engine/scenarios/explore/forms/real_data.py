@@ -13,9 +13,9 @@ from engine.run.history.events import Ran
 from engine.run.request import Data, with_values
 from engine.run.situation import Situation
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.explore.paths import Leg
 from engine.scenarios.explore.sets import Valuation
-from engine.scenarios.explore.variables import Change
+from engine.scenarios.explore.showing.paths import Leg
+from engine.scenarios.explore.telling_apart.variables import Change
 from engine.scenarios.playing.solving import Aim, Foresight, Misses, Solver, anything
 from engine.scenarios.playing.typing_in import Typist
 

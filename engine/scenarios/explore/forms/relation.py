@@ -14,8 +14,8 @@ from engine.definition.form.ties import ties_of
 from engine.scenarios.explore.sets import ALL, NONE, bits, numbers_in
 
 if TYPE_CHECKING:
-    from engine.scenarios.explore.answers import Answers
-    from engine.scenarios.explore.variables import Change, Variables
+    from engine.scenarios.explore.searching.answers import Answers
+    from engine.scenarios.explore.telling_apart.variables import Change, Variables
 
 
 class Relation:

@@ -12,7 +12,7 @@ from engine.definition.form.ties import bounds_of, changers_of, operands_of, tie
 from engine.definition.keys import fold
 from engine.messages import say
 from engine.scenarios.covering.parts import enabled_states, sound_tests
-from engine.scenarios.explore.copies import Copy
+from engine.scenarios.explore.telling_apart.copies import Copy
 
 
 class Ties:

@@ -14,7 +14,7 @@ from engine.run.request import Request
 from engine.scenarios.covering.parts import conditions_of, enabled_states, sound_tests, targets_of
 
 if TYPE_CHECKING:
-    from engine.scenarios.explore.survey import Survey
+    from engine.scenarios.explore.telling_apart.survey import Survey
 
 MANAGERS, TURN = Managers(), Turn()
 MAX_LENGTH = 4

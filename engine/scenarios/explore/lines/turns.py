@@ -8,7 +8,7 @@ from engine.run.situation import Situation
 from engine.scenarios.explore.budget import Budget
 from engine.scenarios.explore.lines.shape import TURN
 from engine.scenarios.explore.sets import NONE, Valuation, bits
-from engine.scenarios.explore.variables import Variables
+from engine.scenarios.explore.telling_apart.variables import Variables
 
 
 class Turns:

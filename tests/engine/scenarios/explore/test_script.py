@@ -1,9 +1,9 @@
 from engine.definition.words.steps import step_words
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget
-from engine.scenarios.explore.nodes import Hop
-from engine.scenarios.explore.paths import runs_through
-from engine.scenarios.explore.script import script_of
-from engine.scenarios.explore.search import explore
+from engine.scenarios.explore.searching.nodes import Hop
+from engine.scenarios.explore.searching.search import explore
+from engine.scenarios.explore.showing.paths import runs_through
+from engine.scenarios.explore.showing.script import script_of
 from tests.engine.checks.designs import design
 
 VOTE = design("""

@@ -1,7 +1,7 @@
 from benchmarks import shapes
 from benchmarks.explore import compiled
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget
-from engine.scenarios.explore.search import explore
+from engine.scenarios.explore.searching.search import explore
 from tests.engine.checks.designs import design
 
 

@@ -1,5 +1,5 @@
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget
-from engine.scenarios.explore.timing import Timetables
+from engine.scenarios.explore.telling_apart.timing import Timetables
 from tests.engine.checks.designs import design
 
 

@@ -8,7 +8,7 @@ from engine.definition.compile import compile_document, compile_process
 from engine.examples import examples
 from engine.scenarios.covering.coverage import coverage
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget
-from engine.scenarios.explore.search import explore
+from engine.scenarios.explore.searching.search import explore
 from engine.scenarios.playing.runner import run_scenarios
 from engine.scenarios.writing.generate import generate
 from tests.engine.checks.designs import design

@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 from engine.definition.spec.scenario import RefusalCode
 from engine.run.history.events import Event
 from engine.run.request import Request
-from engine.scenarios.explore.moves import Move
-from engine.scenarios.explore.recording import Write
+from engine.scenarios.explore.searching.moves import Move
+from engine.scenarios.explore.searching.recording import Write
 from engine.scenarios.explore.sets import ALL, NONE
-from engine.scenarios.explore.timing import Timetable
-from engine.scenarios.explore.variables import Change
+from engine.scenarios.explore.telling_apart.timing import Timetable
+from engine.scenarios.explore.telling_apart.variables import Change
 
 # `passing` is between two of the clock's moves at one instant. `waking` is after a timer was parked, before the next.
 Phase = Literal["resting", "passing", "waking"]

@@ -5,8 +5,8 @@ from engine.run.request import Request
 from engine.run.visit import EMPTY_VISIT, Visit
 from engine.scenarios.covering.parts import along_the_arrows, enabled_states
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.explore.nodes import Node, Phase
-from engine.scenarios.explore.timing import NO_TIMERS, NOW, Round, Timetable
+from engine.scenarios.explore.searching.nodes import Node, Phase
+from engine.scenarios.explore.telling_apart.timing import NO_TIMERS, NOW, Round, Timetable
 
 
 class Places:

@@ -17,10 +17,17 @@ from engine.definition.targets import InField, Target
 from engine.run.request import Request
 from engine.run.seats.people import People
 from engine.run.situation import Situation
-from engine.scenarios.explore.comparisons import ADMINS, ANYONE, MANAGER, THE_REQUESTER, Comparisons, is_by_name
 from engine.scenarios.explore.lines.shape import MANAGERS, TURN
-from engine.scenarios.explore.survey import Survey, seats_of, seats_wanted, targets_seated
-from engine.scenarios.explore.timing import NOW
+from engine.scenarios.explore.telling_apart.comparisons import (
+    ADMINS,
+    ANYONE,
+    MANAGER,
+    THE_REQUESTER,
+    Comparisons,
+    is_by_name,
+)
+from engine.scenarios.explore.telling_apart.survey import Survey, seats_of, seats_wanted, targets_seated
+from engine.scenarios.explore.telling_apart.timing import NOW
 from engine.scenarios.playing.cast import cast_of, names_for, people_of
 
 _MAX_GROUPS_IN_EVERY_MIX = 4

@@ -22,17 +22,17 @@ from engine.run.seats.people import People
 from engine.run.situation import Situation
 from engine.run.view.hiding import hidden_fields
 from engine.scenarios.covering.marks import is_reminder, marks_of
-from engine.scenarios.explore.classes import Value
-from engine.scenarios.explore.dates import LEADS
 from engine.scenarios.explore.forms.real_data import typed_on, valuation_of
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.explore.moves import Played, play
-from engine.scenarios.explore.paths import Leg
+from engine.scenarios.explore.searching.moves import Played, play
 from engine.scenarios.explore.sets import Valuation
-from engine.scenarios.explore.steps import steps_of, wait_of
-from engine.scenarios.explore.survey import STAKEHOLDERS
-from engine.scenarios.explore.timing import Timer, rounds_of, start_moments, timers
-from engine.scenarios.explore.variables import FORGOTTEN, NOWHERE, SHARED
+from engine.scenarios.explore.showing.paths import Leg
+from engine.scenarios.explore.showing.steps import steps_of, wait_of
+from engine.scenarios.explore.telling_apart.classes import Value
+from engine.scenarios.explore.telling_apart.dates import LEADS
+from engine.scenarios.explore.telling_apart.survey import STAKEHOLDERS
+from engine.scenarios.explore.telling_apart.timing import Timer, rounds_of, start_moments, timers
+from engine.scenarios.explore.telling_apart.variables import FORGOTTEN, NOWHERE, SHARED
 from engine.scenarios.playing.cast import cast_of, people_of
 
 _MAX_SEEDS = 4

@@ -16,11 +16,11 @@ from engine.run.moving.conditions import holds
 from engine.run.request import Data, with_values
 from engine.run.situation import Situation
 from engine.run.working_copy import WorkingCopy
-from engine.scenarios.explore.answers import Answers
 from engine.scenarios.explore.budget import READING_COST, STEP_COST
+from engine.scenarios.explore.searching.answers import Answers
 from engine.scenarios.explore.sets import ALL, NONE, Valuation, bits
-from engine.scenarios.explore.timing import NOW
-from engine.scenarios.explore.variables import FORGOTTEN, Variables
+from engine.scenarios.explore.telling_apart.timing import NOW
+from engine.scenarios.explore.telling_apart.variables import FORGOTTEN, Variables
 
 _FAR_OFF = NOW.replace(year=9000)
 

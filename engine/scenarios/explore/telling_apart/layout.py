@@ -10,8 +10,8 @@ from engine.definition.conditions import Condition
 from engine.definition.form.ties import ties_of
 from engine.definition.targets import Decider, Target
 from engine.scenarios.covering.parts import along_the_arrows, conditions_of, enabled_states, sound_tests, targets_of
-from engine.scenarios.explore.survey import STAKEHOLDERS, Survey, activities_in, targets_seated
-from engine.scenarios.explore.world import Fact, World
+from engine.scenarios.explore.telling_apart.survey import STAKEHOLDERS, Survey, activities_in, targets_seated
+from engine.scenarios.explore.telling_apart.world import Fact, World
 
 # A field's key, or a fact.
 Subject = str | Fact

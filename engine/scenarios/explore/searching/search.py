@@ -5,20 +5,20 @@ from dataclasses import dataclass
 
 from engine.definition.compiled import Process
 from engine.run.request import Request
-from engine.scenarios.explore.answers import Answers
 from engine.scenarios.explore.budget import Budget, OutOfBudget
-from engine.scenarios.explore.circles import circling
 from engine.scenarios.explore.forms.relation import Relation
 from engine.scenarios.explore.graph import Graph, Sweeps
-from engine.scenarios.explore.moves import Move, moves_of_people
-from engine.scenarios.explore.nodes import Edge, Hop, Node
-from engine.scenarios.explore.remembering import Remembered
+from engine.scenarios.explore.searching.answers import Answers
+from engine.scenarios.explore.searching.circles import circling
+from engine.scenarios.explore.searching.moves import Move, moves_of_people
+from engine.scenarios.explore.searching.nodes import Edge, Hop, Node
+from engine.scenarios.explore.searching.trying import Trying
 from engine.scenarios.explore.sets import ALL, EVERY_VARIABLE, NONE
-from engine.scenarios.explore.survey import Survey
-from engine.scenarios.explore.timing import NO_TIMERS, Timetables
-from engine.scenarios.explore.trying import Trying
-from engine.scenarios.explore.variables import FORGOTTEN, SHARED, Variables
-from engine.scenarios.explore.world import World
+from engine.scenarios.explore.telling_apart.remembering import Remembered
+from engine.scenarios.explore.telling_apart.survey import Survey
+from engine.scenarios.explore.telling_apart.timing import NO_TIMERS, Timetables
+from engine.scenarios.explore.telling_apart.variables import FORGOTTEN, SHARED, Variables
+from engine.scenarios.explore.telling_apart.world import World
 
 
 def explore(

@@ -14,9 +14,9 @@ from engine.definition.targets import InField
 from engine.messages import say
 from engine.scenarios.covering.parts import enabled_states
 from engine.scenarios.explore.budget import Budget
-from engine.scenarios.explore.copies import Copy
-from engine.scenarios.explore.survey import Survey
-from engine.scenarios.explore.world import World
+from engine.scenarios.explore.telling_apart.copies import Copy
+from engine.scenarios.explore.telling_apart.survey import Survey
+from engine.scenarios.explore.telling_apart.world import World
 
 Value = FieldValue | None
 _BY_NAME = ("eq", "ne", *LIST_TESTS)

@@ -10,8 +10,8 @@ from engine.definition.fields import value_as_json
 from engine.definition.spec.scenario import ADMIN, REQUESTER, Step
 from engine.run.commands import Command, Decide, Edit, Start
 from engine.run.situation import Situation
-from engine.scenarios.explore.moves import Played
-from engine.scenarios.explore.timing import Timer, timers
+from engine.scenarios.explore.searching.moves import Played
+from engine.scenarios.explore.telling_apart.timing import Timer, timers
 
 
 def steps_of(process: Process, played: Played, at: datetime | None) -> list[Step]:

@@ -11,14 +11,14 @@ from engine.run.request import NOBODY, Request
 from engine.run.seats.people import People
 from engine.scenarios.covering.parts import enabled_states
 from engine.scenarios.explore.budget import Budget
-from engine.scenarios.explore.classes import Classes, Value
-from engine.scenarios.explore.copies import NOTE
 from engine.scenarios.explore.forms.relation import Relation
-from engine.scenarios.explore.layout import Layout, Subject
 from engine.scenarios.explore.lines.shape import TURN
 from engine.scenarios.explore.sets import ALL, NONE, Sets, Valuation, bits, numbers_in
-from engine.scenarios.explore.survey import Survey
-from engine.scenarios.explore.world import Fact, World
+from engine.scenarios.explore.telling_apart.classes import Classes, Value
+from engine.scenarios.explore.telling_apart.copies import NOTE
+from engine.scenarios.explore.telling_apart.layout import Layout, Subject
+from engine.scenarios.explore.telling_apart.survey import Survey
+from engine.scenarios.explore.telling_apart.world import Fact, World
 
 # The first values of a variable for `previous`. The states follow.
 NOWHERE, FORGOTTEN = 0, 1

@@ -12,10 +12,10 @@ from engine.run.situation import Situation
 from engine.scenarios.explore.budget import Budget
 from engine.scenarios.explore.lines.turns import Turns
 from engine.scenarios.explore.sets import ALL, NONE, bits
-from engine.scenarios.explore.survey import Survey
-from engine.scenarios.explore.timing import NOW
-from engine.scenarios.explore.variables import Variables
-from engine.scenarios.explore.world import World
+from engine.scenarios.explore.telling_apart.survey import Survey
+from engine.scenarios.explore.telling_apart.timing import NOW
+from engine.scenarios.explore.telling_apart.variables import Variables
+from engine.scenarios.explore.telling_apart.world import World
 
 
 class Answers:

@@ -3,7 +3,7 @@
 from engine.run.lines import goes_on_in_line
 from engine.run.moving.clock import MAX_AUTOMATIC_MOVES
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.explore.nodes import Edge, Hop, Region
+from engine.scenarios.explore.searching.nodes import Edge, Hop, Region
 from engine.scenarios.explore.sets import ALL, NONE
 
 

@@ -6,10 +6,10 @@ from functools import cached_property
 from engine.definition.compiled import Action, Outcome, State
 from engine.definition.targets import Decider, Target
 from engine.scenarios.covering.parts import enabled_states
-from engine.scenarios.explore.comparisons import ANYONE, MANAGER, THE_REQUESTER
 from engine.scenarios.explore.lines.shape import MANAGERS, TURN
-from engine.scenarios.explore.survey import STAKEHOLDERS, Survey, seats_of
-from engine.scenarios.explore.world import Fact, World
+from engine.scenarios.explore.telling_apart.comparisons import ANYONE, MANAGER, THE_REQUESTER
+from engine.scenarios.explore.telling_apart.survey import STAKEHOLDERS, Survey, seats_of
+from engine.scenarios.explore.telling_apart.world import Fact, World
 
 
 class Remembered:

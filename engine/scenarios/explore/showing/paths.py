@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from engine.scenarios.explore.budget import KEEPING_COST, WATCHING_COST
 from engine.scenarios.explore.graph import Graph, Sweeps
-from engine.scenarios.explore.nodes import Edge, Hop, Node, Region
+from engine.scenarios.explore.searching.nodes import Edge, Hop, Node, Region
 from engine.scenarios.explore.sets import ALL, EVERY_VARIABLE, NONE, Valuation
-from engine.scenarios.explore.variables import PREVIOUS
+from engine.scenarios.explore.telling_apart.variables import PREVIOUS
 
 # Follows a run: from what it remembers and an edge, each way to take the edge and what it then remembers.
 Watcher = Callable[[Any, Edge], Iterable[tuple[Hop, Hashable]]]

@@ -18,10 +18,10 @@ from engine.run.seats.tally import Tally
 from engine.run.situation import Situation
 from engine.run.step import step
 from engine.scenarios.explore.budget import STEP_COST, Budget
-from engine.scenarios.explore.copies import NOTE
-from engine.scenarios.explore.recording import Paused, Recording
-from engine.scenarios.explore.remembering import Remembered
-from engine.scenarios.explore.variables import Variables
+from engine.scenarios.explore.searching.recording import Paused, Recording
+from engine.scenarios.explore.telling_apart.copies import NOTE
+from engine.scenarios.explore.telling_apart.remembering import Remembered
+from engine.scenarios.explore.telling_apart.variables import Variables
 from engine.scenarios.playing.dry_run import REQUEST_URL
 
 A_NOTE = "Noted"  # not a message: it is written into a scenario

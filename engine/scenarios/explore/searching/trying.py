@@ -16,14 +16,14 @@ from engine.run.step import step
 from engine.scenarios.covering.marks import marks_of
 from engine.scenarios.explore.budget import KEEPING_COST
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.explore.moves import Move, Played, play
-from engine.scenarios.explore.nodes import Edge, Node, Region
-from engine.scenarios.explore.places import Places, with_due
-from engine.scenarios.explore.recording import Forgotten, Recording
-from engine.scenarios.explore.remembering import Remembered
+from engine.scenarios.explore.searching.moves import Move, Played, play
+from engine.scenarios.explore.searching.nodes import Edge, Node, Region
+from engine.scenarios.explore.searching.places import Places, with_due
+from engine.scenarios.explore.searching.recording import Forgotten, Recording
 from engine.scenarios.explore.sets import ALL, Valuation
-from engine.scenarios.explore.timing import NOW, Timetable
-from engine.scenarios.explore.variables import FORGOTTEN, NOWHERE, SHARED
+from engine.scenarios.explore.telling_apart.remembering import Remembered
+from engine.scenarios.explore.telling_apart.timing import NOW, Timetable
+from engine.scenarios.explore.telling_apart.variables import FORGOTTEN, NOWHERE, SHARED
 
 # The data before and once edited for which a try stands, and its edges. It has none if the move is not possible.
 Result = tuple[int, int, list[Edge]]

@@ -7,7 +7,7 @@ from itertools import product
 from engine.definition.targets import Admins, Anyone, InField, Manager, Requester, Target
 from engine.scenarios.covering.parts import targets_of
 from engine.scenarios.explore.lines.shape import MANAGERS
-from engine.scenarios.explore.survey import Survey
+from engine.scenarios.explore.telling_apart.survey import Survey
 
 ADMINS, ANYONE, MANAGER, THE_REQUESTER = Admins(), Anyone(), Manager(), Requester()
 

@@ -9,11 +9,11 @@ from engine.definition.conditions import Condition, Test, compile_condition, fie
 from engine.definition.fields import Field
 from engine.definition.targets import InField, Requester, Stakeholders, Target, read_target
 from engine.scenarios.covering.parts import conditions_of, enabled_states, sound_tests, targets_of
-from engine.scenarios.explore.copies import NOTE, Copy, copy_of
-from engine.scenarios.explore.dates import dates_of
 from engine.scenarios.explore.forms.results import Results
 from engine.scenarios.explore.forms.tied import Ties
 from engine.scenarios.explore.lines.shape import TURN, Lines
+from engine.scenarios.explore.telling_apart.copies import NOTE, Copy, copy_of
+from engine.scenarios.explore.telling_apart.dates import dates_of
 
 STAKEHOLDERS = Stakeholders()
 

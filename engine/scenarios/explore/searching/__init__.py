@@ -1,0 +1,1 @@
+"""Trying every move from every place, and keeping what came of it."""

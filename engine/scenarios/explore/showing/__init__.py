@@ -1,0 +1,1 @@
+"""From a finding in the graph to a scenario that shows it."""

@@ -1,0 +1,1 @@
+"""What can differ between requests, in the classes that the process tells apart."""
