@@ -87,7 +87,7 @@ def english_in(content):
         unworded.decompose()
     spoken = ("aria-label", "title", "placeholder", "alt", "hx-confirm")
     text = " ".join([page.get_text(" "), *(each[name] for name in spoken for each in page.select(f"[{name}]"))])
-    words = re.findall(r"[A-Za-z]*[a-z]{2,}", re.sub(r"\S*(://|example\.|us-east)\S*", "", text))
+    words = re.findall(r"[A-Za-z]*[a-z]{2,}", re.sub(r"\S*(://|example\.|us-east)\S*|\{[\w:]+\}", "", text))
     return {word for word in words if not NOT_OURS.fullmatch(word)}
 
 

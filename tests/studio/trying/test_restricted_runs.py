@@ -37,11 +37,11 @@ def test_a_dry_run_is_shown_as_the_acting_person_even_once_it_is_closed(office):
         return words(page, "#fold-data dl"), words(page, "#hidden-fields"), inputs, "It is •••" in page.text
 
     act(office["admin"], "P", data={"data-pay": "701", "data-memo": "Hi"})
-    assert shown("r1") == ("Pay 701 Memo Hi Yearly 8,412", "", ["data-pay", "data-memo"], False)
+    assert shown("r1") == ("Pay 701 Yearly 8,412 Memo Hi", "", ["data-pay", "data-memo"], False)
     assert shown("b1") == ("Memo Hi", "Hidden from b1: Pay and Yearly", ["data-memo"], True)
     closed = html(act(office["admin"], "P", data={"outcome": "OK", "data-memo": "Hi"}, **{"as": "b1"}))
     assert closed.select("#acting-as") and not closed.select("#decision")
-    assert (shown("r1")[0], shown("b1")[0]) == ("Pay 701 Memo Hi Yearly 8,412", "Memo Hi")
+    assert (shown("r1")[0], shown("b1")[0]) == ("Pay 701 Yearly 8,412 Memo Hi", "Memo Hi")
 
 
 def test_the_api_shows_a_dry_run_as_one_of_its_people_sees_it(office):
