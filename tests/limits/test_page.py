@@ -25,6 +25,29 @@ ROWS = {
     "Outcomes of a state, and outcomes for every state": engine(
         "definition.spec.process", "MAX_OUTCOMES", "MAX_EVERYWHERE"
     ),
+    "Columns of a table field, operands of a calculation, a number's `decimals`": [
+        *engine("definition.fields.table", "MAX_COLUMNS"),
+        *engine("definition.spec.calculation", "MAX_OPERANDS"),
+        *engine("definition.fields.number", "MAX_DECIMALS"),
+    ],
+    "Rows in a table field, and values in a multiple field": [
+        *{*engine("definition.fields.table", "MAX_ROWS"), *engine("definition.fields.multiple", "MAX_VALUES")}
+    ],
+    "A number, typed or calculated": engine("definition.fields.number", "MAX_DIGITS"),
+    "A paste into a table field": of("studio.inputs.pasting", "MAX_PASTED_ROWS", "MAX_PASTED_CHARACTERS")
+    + of("studio.inputs.views", "MAX_NAMES_LOOKED_UP"),
+    "A paste into a group's grid": engine("definition.matrix", "MAX_CELLS")
+    + engine("formats.tables.member_grid", "MAX_LENGTH"),
+    "One person's unfinished requests": engine("operations.requests.unfinished", "MAX_UNFINISHED")
+    + [megabytes * UNITS["MB"] for megabytes in engine("operations.requests.unfinished", "MAX_MEGABYTES")],
+    "Requests decided at once, and one person's saved filters": engine("operations.requests.several", "MAX_AT_ONCE")
+    + engine("operations.requests.saved_filters", "MAX_SAVED"),
+    "Searches at once, in one server process": engine(
+        "operations.designs.checking", "MAX_SEARCHES", "MAX_LONG_SEARCHES"
+    ),
+    "Calls that wait for a long search, and writing tests at once": engine(
+        "operations.designs.checking", "MAX_WAITERS", "MAX_OTHER_JOBS"
+    ),
     "What a library item lists": [*MAX_CHILDREN.values()],
     "Actions that an outcome needs, and an action's count": engine(
         "definition.spec.process", "MAX_ACTIONS_PER_OUTCOME", "MAX_COUNT"
