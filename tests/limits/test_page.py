@@ -80,7 +80,6 @@ ROWS = {
     "Files in a field": engine("definition.fields.file", "MAX_FILES"),
     "One person's uploads that are in no request": engine("operations.requests.attachments", "MAX_UNUSED_UPLOADS"),
     "A file's name": engine("operations.requests.attachments", "MAX_NAME_LENGTH"),
-    "A number": engine("definition.fields.number", "MAX_DIGITS"),
     "Automatic moves in a row": engine("run.moving.clock", "MAX_AUTOMATIC_MOVES"),
     "A search": engine("operations.requests.searching", "MAX_WORDS", "MAX_FIELDS"),
     "A page of requests": engine("operations.requests.searching", "MAX_PAGE_SIZE", "MAX_EXAMINED"),
