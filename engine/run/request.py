@@ -57,7 +57,7 @@ class Request:
     def copy(self) -> "Request":
         # Several times faster than dataclasses.replace, and every step does it.
         twin = object.__new__(type(self))
-        twin.__dict__ = self.__dict__.copy()
+        twin.__dict__ = {**self.__dict__}  # Attributes are slower to reach in what `copy()` gives.
         return twin
 
 

@@ -38,6 +38,7 @@ class _Commands(click.Group):
         return resolve_name(f"studio.cli.{COMMANDS[cmd_name]}") if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
+        collect_rarely()  # Before the command's modules are imported, which makes many objects.
         try:
             return super().invoke(ctx)
         except OperationError as error:
@@ -48,4 +49,3 @@ class _Commands(click.Group):
 @click.version_option(package_name="waypost")
 def main() -> None:
     """Design, test and run workflows."""
-    collect_rarely()

@@ -62,11 +62,14 @@ def routes(
     previous = request.sent_from.get(request.state)
     wanted = path and next((option.state or previous for option in options if option.path == path), None)
     found: dict[tuple[str, str | None, bool], Route] = {}
+    one_holds = False
     for number, option in enumerate(options):
         state = option.state or previous
         if not state or (path and state != wanted) or not answers[number] or option.leads_to != "enabled":
             continue
-        if option.otherwise and _another_holds(options, answers, previous):
+        if not option.otherwise:
+            one_holds = True
+        elif one_holds or _another_holds(options, answers, previous):
             continue
         first = found.get(key := (state, option.preset, option.passes))
         found[key] = (

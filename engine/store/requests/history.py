@@ -17,7 +17,7 @@ from engine.store.requests.stored import StoredRequest
 from engine.store.tables.requests import HistoryRow
 from engine.store.tables.versions import VersionRow
 
-_NO_MOVE = dict.fromkeys(("state", "outcome", "qualifier", "option", "next_state", "status", "seconds", "late"))
+_BLANK_ROW = dict.fromkeys(HistoryRow.__table__.c.keys())
 _ENTRIES = (
     select(HistoryRow.request_id, HistoryRow.version, HistoryRow.at, HistoryRow.events)
     .where(HistoryRow.request_id.in_(bindparam("ids", expanding=True)))
@@ -44,14 +44,12 @@ def history_rows(before: StoredRequest, events: list[Event]) -> list[dict[str, A
     rows: list[dict[str, Any]] = []
     for sequence, (at, run) in enumerate(_runs(events) or [(before.situation.now, [])], before.sequence + 1):
         row: dict[str, Any] = {
+            **_BLANK_ROW,
             "request_id": before.id,
             "sequence": sequence,
             "process_id": before.process_id,
             "version": before.version,
             "at": at,
-            **_NO_MOVE,
-            "key_digest": None,
-            "command_digest": None,
             "events": events_to_json(run),
         }
         for event in run:

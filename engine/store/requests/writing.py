@@ -49,8 +49,15 @@ def save(
         if isinstance(event, Entered):
             entered_at, path_digest = event.at, _extended(path_digest, event.state)
     after = StoredRequest(
-        *(before.id, before.process_id, version or before.version, rows[-1]["sequence"], path_digest),
-        *(before.started_at, entered_at, events[-1].at if events else before.changed_at, situation),
+        before.id,
+        before.process_id,
+        version or before.version,
+        rows[-1]["sequence"],
+        path_digest,
+        before.started_at,
+        entered_at,
+        events[-1].at if events else before.changed_at,
+        situation,
     )
     columns = _changed_columns(before, after, events)
     after.closed_at, after.ending = columns.get("closed_at", before.closed_at), columns.get("ending", before.ending)
