@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
+import chardet
+
 from engine.formats.errors import Problem
 from engine.formats.importing.choices import Question, Unclear
 from engine.messages import list_of, say, sentences
@@ -61,10 +63,7 @@ class Text(NamedTuple):
 def text_of(content: bytes, encoding: str | None = None, among: Iterable[str] = _GUESSABLE) -> Text:
     """With no `encoding`, it is guessed from `among`."""
     found: Any = {"encoding": encoding, "confidence": 1}
-    # Plain ASCII leaves nothing to guess. UTF-16 and UTF-32 can look like it, but have zero bytes.
-    if not encoding and (not content.isascii() or b"\0" in content):
-        import chardet  # Slow to import and to start.
-
+    if not encoding:
         allowed = (*among, "ascii", "utf_8_sig")
         found = chardet.detect(
             content, max_bytes=len(content) + 1, include_encodings=allowed, no_match_encoding=None, compat_names=False
