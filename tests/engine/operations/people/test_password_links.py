@@ -99,4 +99,4 @@ def test_moving_where_links_go_takes_the_password(site):
     for password in ("", "a wrong password"):
         with refused("current"):
             update_profile(site, kim, Profile("Kim", "new@example.com", False), password)
-    assert my_profile(site, kim) == ("Kim", "kim@example.com", False)
+    assert my_profile(site, kim) == Profile("Kim", "kim@example.com", False)
