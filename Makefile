@@ -7,7 +7,7 @@ run: .venv/run.installed
 	$(BIN)/waypost serve $(ARGS)
 
 test: .venv/dev.installed
-	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .
