@@ -69,10 +69,13 @@ def _parts(process: Process) -> Iterator[tuple[Place, Callable[[Process, Any, st
         yield Place("activity", activity.key), _activity, activity
     for state in enabled_states(process):
         yield Place("state", state.key), _state, state
-        yield Place("state", state.key), lines.of_state, state
+        if process.spec.states[state.key].line:
+            yield Place("state", state.key), lines.of_state, state
     for place, outcome in enabled_outcomes(process):
         yield place, partial(_outcome, spec=part_at(process.spec, place)), outcome
-        yield place, partial(lines.of_outcome, state=None if outcome.everywhere else process.states[place.key]), outcome
+        if lines.may_need_one(outcome):
+            holder = None if outcome.everywhere else process.states[place.key]
+            yield place, partial(lines.of_outcome, state=holder), outcome
     for number, rule in enumerate(process.spec.rules, 1):
         yield Place("rule", str(number)), _condition, compile_condition(rule.when, process.fields, read_target)
 
@@ -164,7 +167,7 @@ def _state(process: Process, state: State, place: str) -> Problems:
     spec = process.spec.states[state.key]
     yield from _people(process, map(read_target, spec.by), place)
     yield from timing_problems(process, spec, place)
-    yield from asking_for_computed(process, spec.edit, place)
+    yield from asking_for_computed(process, spec.edit, place) if spec.edit else ()
     for reminder in spec.reminders:
         if reminder.every == "0":
             problem = say("%(place)s has a reminder that repeats with no time between.", place=place)
@@ -208,7 +211,9 @@ def _outcome(process: Process, outcome: Outcome, place: str, spec: OutcomeSpec) 
     if any(option.otherwise and option.when for option in spec.next):
         problem = say("%(place)s has an option that is both for a condition and for all other cases.", place=place)
         yield problem, say("Keep one of the two.")
-    yield from _people(process, map(read_target, (*spec.by, *spec.also_by)), place)
-    yield from asking_for_computed(process, (*spec.edit, *spec.require), place)
+    if named := (*spec.by, *spec.also_by):
+        yield from _people(process, map(read_target, named), place)
+    if asked := (*spec.edit, *spec.require):
+        yield from asking_for_computed(process, asked, place)
     for condition in conditions_of(outcome):
         yield from _condition(process, condition, place)

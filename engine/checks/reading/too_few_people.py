@@ -28,7 +28,7 @@ from engine.scenarios.covering.parts import enabled_states, place_of
 
 def findings(staffing: Staffing) -> Iterator[Finding]:
     """One finding for each set of seats, at the first outcome that needs them."""
-    process = staffing.process
+    process, turn = staffing.process, Turn()
     present: dict[str, Present] | None = None
     settled: set[tuple[tuple[Action, ...], Present]] = set()
     reported: set[tuple[Action, ...]] = set()
@@ -36,7 +36,7 @@ def findings(staffing: Staffing) -> Iterator[Finding]:
     yield from lines.shortages(staffing) if process.has_lines else ()
     for state in enabled_states(process):
         for outcome in state.while_open.values():
-            if outcome.actions in reported or any(Turn() in action.by for action in outcome.actions):
+            if outcome.actions in reported or any(turn in action.by for action in outcome.actions):
                 continue
             by = [target for action in outcome.actions for target in action.request_by if target.refers_to]
             sure = frozenset([*(t for t in by if not t.per), *(InField(key) for t in by for key in t.per)])

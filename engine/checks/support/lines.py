@@ -19,6 +19,7 @@ from engine.run.situation import Situation
 from engine.scenarios.covering.parts import conditions_of, enabled_states, sound_tests, targets_of
 
 MAX_NAMED = 5
+_TURN = Turn()
 
 
 def of_state(process: Process, state: State, place: str) -> Problems:
@@ -31,6 +32,11 @@ def of_state(process: Process, state: State, place: str) -> Problems:
             yield misfit
 
 
+def may_need_one(outcome: Outcome) -> bool:
+    """Most outcomes plainly have no use for a line."""
+    return outcome.may_pass or bool(conditions_of(outcome)) or any(_TURN in action.by for action in outcome.actions)
+
+
 def of_outcome(process: Process, outcome: Outcome, place: str, state: State | None) -> Problems:
     """Without a state it is offered everywhere, and one line is enough."""
     if state.line if state else process.has_lines:
@@ -39,7 +45,7 @@ def of_outcome(process: Process, outcome: Outcome, place: str, state: State | No
         problem = say("%(place)s leads to the next in line, but there is no line here.", place=place)
         yield problem, say("Give the state a line, or choose another next state.")
     tested = (target for when in conditions_of(outcome) for test in sound_tests(when) for target in targets_of(test))
-    if Turn() in (*tested, *(target for action in outcome.actions for target in action.by)):
+    if _TURN in (*tested, *(target for action in outcome.actions for target in action.by)):
         problem = say("%(place)s asks whose turn it is, but there is no line here.", place=place)
         yield problem, say("Give the state a line, or name other people.")
 

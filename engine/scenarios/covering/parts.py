@@ -21,7 +21,7 @@ def enabled_outcomes(process: Process) -> Iterator[tuple[Place, Outcome]]:
     for state in enabled_states(process):
         for outcome in state.outcomes.values():
             if not outcome.disabled:
-                yield place_of(state, outcome), outcome
+                yield Place("state", state.key, outcome.key), outcome
     for outcome in process.everywhere.values():
         if not outcome.disabled:
             yield Place.of_outcome(None, outcome.key), outcome
