@@ -1,7 +1,7 @@
 """From a process's settings to its runnable form. A draft with errors compiles too, and runs as far as it goes."""
 
 from collections.abc import Iterable, Mapping
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from engine.definition.compiled import (
     Action,
@@ -13,6 +13,7 @@ from engine.definition.compiled import (
     Reminder,
     State,
     Targets,
+    Track,
 )
 from engine.definition.conditions import Condition, compile_condition
 from engine.definition.fields import compile_field
@@ -22,7 +23,10 @@ from engine.definition.form.readers import restricted_fields
 from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, KeyMap, fold, label_from_key
 from engine.definition.line import Line
 from engine.definition.numbering import Numbering
+from engine.definition.paths import TOP, key_of, path_in, track_of
+from engine.definition.pieces import Expansion, Pieces, expand
 from engine.definition.spec.document import Document
+from engine.definition.spec.levels import all_states, holder_of, levels, pieces_used
 from engine.definition.spec.library import Level, Library
 from engine.definition.spec.process import (
     ActionSpec,
@@ -34,6 +38,7 @@ from engine.definition.spec.process import (
     QualifierSpec,
     ReminderSpec,
     StateSpec,
+    TrackSpec,
 )
 from engine.definition.targets import Target, Turn, read_target
 from engine.definition.time.calendar import Calendar
@@ -45,22 +50,41 @@ _NO_QUALIFIERS: KeyMap[Qualifier] = KeyMap()
 _INHERITED = QualifierSpec()
 
 
-def compile_process(key: str, spec: ProcessSpec, library: Library) -> Process:
-    return _Compiler(spec, library).process(key)
+class _Site(NamedTuple):
+    """Where an outcome stands: all of its state that it depends on."""
+
+    level: str
+    by: tuple[str, ...] = ()
+    line_of: str = ""  # the state's path, if it has a line
+    closes_as: Ending | None = None
+    tracks: tuple[str, ...] = ()
+
+
+_NOWHERE = _Site(TOP)
+
+
+def compile_process(key: str, spec: ProcessSpec, library: Library, pieces: Pieces | None = None) -> Process:
+    """`pieces` may hold more processes than it uses. They stand on the same library."""
+    used = pieces_used(spec, pieces or {})
+    expansion = expand(key, spec, used)
+    return _Compiler(expansion, library).process(key, spec, used)
 
 
 def compile_document(document: Document) -> KeyMap[Process]:
-    return KeyMap({key: compile_process(key, spec, document.library) for key, spec in document.processes.items()})
+    specs = document.processes
+    return KeyMap({key: compile_process(key, spec, document.library, specs) for key, spec in specs.items()})
 
 
 class _Compiler:
-    def __init__(self, spec: ProcessSpec, library: Library) -> None:
-        self._spec = spec
+    def __init__(self, expansion: Expansion, library: Library) -> None:
+        self._expansion = expansion
+        self._spec = spec = expansion.spec
+        self._levels = dict(levels(spec))
         self._library = library
-        self.states = KeyMap(spec.states)
+        self.states = KeyMap(all_states(spec))
         self._deciders: set[str] = set()
         self._plain_actions: dict[tuple[str, ...], Action] = {}
-        self._shared_outcomes: dict[tuple[tuple[str, ...], str], KeyMap[Outcome]] = {}
+        self._shared_outcomes: dict[_Site, KeyMap[Outcome]] = {}
         self.groups = KeyMap({key: group.label or label_from_key(key) for key, group in spec.groups.items()})
         self.fields = KeyMap({key: compile_field(key, field) for key, field in spec.fields.items()})
         self.per = {key: tuple(map(self.fields.respell, group.per)) for key, group in spec.groups.items() if group.per}
@@ -68,14 +92,22 @@ class _Compiler:
         self._actions = KeyMap({key: self._action(key, action) for key, action in spec.actions.items()})
         self._activities = KeyMap({key: self._activity(key, activity) for key, activity in spec.activities.items()})
 
-    def process(self, key: str) -> Process:
-        states = KeyMap({name: self._state(name, state) for name, state in self._spec.states.items()})
+    def process(self, key: str, written: ProcessSpec, pieces: Pieces) -> Process:
+        states = KeyMap({path: self._state(path, state) for path, state in self.states.items()})
+        tracks = {
+            path: self._track(path, spec, states) for path, spec in self._levels.items() if isinstance(spec, TrackSpec)
+        }
+        for track in tracks.values():
+            states[track.holder].tracks += (track,)
         for rule in self._spec.rules:
             self._condition(rule.when)  # for the deciders that it names
         return Process(
             key=key,
             label=self._spec.label or label_from_key(key),
             spec=self._spec,
+            written=written,
+            pieces=pieces,
+            expansion=self._expansion,
             library=self._library,
             calendar=Calendar(self._spec.calendar),
             numbering=Numbering(self._spec.numbering) if self._spec.numbering.strip() else None,
@@ -89,10 +121,25 @@ class _Compiler:
             actions=self._actions,
             activities=self._activities,
             states=states,
-            everywhere=self._everywhere((), ""),
-            starts=KeyMap({name: s for name, s in states.items() if s.kind == "start" and not s.disabled}),
+            tracks=KeyMap(tracks),
+            everywhere=self._everywhere(_Site(TOP)),
+            starts=KeyMap({name: s for name, s in states.items() if _is_start(s) and not s.track}),
             remembers_deciders_of=frozenset(self._deciders),
             has_lines=any(state.line for state in states.values()),
+        )
+
+    def _track(self, path: str, spec: TrackSpec, states: KeyMap[State]) -> Track:
+        own = KeyMap({path_in(path, key): states[path_in(path, key)] for key in spec.states})
+        return Track(
+            key=path,
+            label=spec.label or label_from_key(key_of(path)),
+            holder=holder_of(self._spec, path) or "",
+            disabled=spec.child_disabled,
+            when=self._condition(spec.when),
+            uses=self._expansion.uses.get(path),
+            states=own,
+            everywhere=self._everywhere(_Site(path)),
+            start=next(filter(_is_start, own.values()), None),
         )
 
     def _wording(self, level: Level, key: str, context: StateSpec | OutcomeSpec | QualifierSpec) -> tuple[str, str]:
@@ -108,8 +155,10 @@ class _Compiler:
     def _targets(self, texts: Iterable[str]) -> Targets:
         return tuple(map(self._target, texts))
 
-    def _condition(self, when: tuple[Mapping[str, Mapping[str, tuple[str, ...]]], ...]) -> Condition:
-        return compile_condition(when, self.fields, self._target) if when else ()
+    def _condition(
+        self, when: tuple[Mapping[str, Mapping[str, tuple[str, ...]]], ...], site: _Site = _NOWHERE
+    ) -> Condition:
+        return compile_condition(when, self.fields, self._target, site.tracks, site.level) if when else ()
 
     def _field_keys(self, keys: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(filter(None, map(self.fields.spelling, keys))) if keys else ()
@@ -126,7 +175,7 @@ class _Compiler:
 
         return Action(
             key=key,
-            label=spec.label or label_from_key(key),
+            label=spec.label or label_from_key(key_of(key)),
             type=spec.type,
             count=spec.count,
             by=by,
@@ -153,19 +202,19 @@ class _Compiler:
 
     def _activity(self, key: str, spec: ActivitySpec) -> Activity:
         field = self.fields.find(spec.field) if spec.field else None
-        label = spec.label or label_from_key(key)
+        label = spec.label or label_from_key(key_of(key))
         to, fields = self._targets(spec.to), self._field_keys(spec.fields)
         return Activity(key, label, spec.type, to, spec.subject, spec.text, field, spec.value, spec.endpoint, fields)
 
-    def _option(self, spec: OptionSpec, line_of: str) -> Option:
-        """`line_of` is the key of its state, if that has a line."""
-        when, then = self._condition(spec.when), self._run(spec.then)
+    def _option(self, spec: OptionSpec, site: _Site) -> Option:
+        when, then, line_of = self._condition(spec.when, site), self._run(spec.then), site.line_of
+        path = path_in(site.level, spec.to)
         if spec.to == PREVIOUS:
             return Option(PREVIOUS, None, None, when, spec.otherwise, then, "enabled")
-        if fold(spec.to) == NEXT_IN_LINE and not self.states.spelling(spec.to):
+        if fold(spec.to) == NEXT_IN_LINE and not self.states.spelling(path):
             onward = (line_of or NEXT_IN_LINE, None, when, spec.otherwise, then)
             return Option(NEXT_IN_LINE, *onward, "enabled" if line_of else "missing", passes=True)
-        key, _, preset = spec.to.partition(".")
+        key, _, preset = path.partition(".")
         key = self.states.respell(key)
         state = self.states.get(key)
         if state and preset:
@@ -186,33 +235,26 @@ class _Compiler:
             for name, context in contexts.items()
         )
 
-    def _outcome(
-        self,
-        key: str,
-        spec: OutcomeSpec,
-        state_by: tuple[str, ...],
-        line_of: str,
-        closes_as: Ending | None,
-        everywhere: bool,
-    ) -> Outcome:
-        actions = self._actions_of(spec, state_by)
+    def _outcome(self, key: str, spec: OutcomeSpec, site: _Site, everywhere: bool) -> Outcome:
+        actions = self._actions_of(spec, site.by)
         also_by = None
         if spec.also_by and actions:
             not_by = tuple(target for action in actions for target in action.not_by)
             also_by = self._seats("", ActionSpec(), self._targets(spec.also_by), not_by)
         qualifiers = self._qualifiers(key, spec)
-        options = () if spec.stays else tuple([self._option(option, line_of) for option in spec.next])
+        options = () if spec.stays else tuple([self._option(option, site) for option in spec.next])
         timer = None if spec.stays else spec.after
         required = [fold(name) for name in spec.require]
         label, description = self._wording("outcome", key, spec)
         return Outcome(
             key=key,
+            track=site.level,
             label=label,
             description=description,
             type=spec.type or (actions[0].type if actions else None),
             disabled=spec.child_disabled,
             everywhere=everywhere,
-            when=self._condition(spec.when),
+            when=self._condition(spec.when, site),
             actions=actions,
             also_by=also_by,
             awaited=bool(actions) and not (spec.optional or spec.stays or everywhere),
@@ -224,21 +266,17 @@ class _Compiler:
             all_qualifiers=qualifiers,
             qualifiers=KeyMap({q.key: q for q in qualifiers if not q.disabled}) if qualifiers else _NO_QUALIFIERS,
             options=options,
-            ends=None if spec.stays or spec.next else spec.ends or closes_as,
+            ends=None if spec.stays or spec.next else spec.ends or site.closes_as,
             stays=spec.stays,
             then=self._run(spec.then),
             may_pass=any(option.passes for option in options),
         )
 
-    def _everywhere(self, state_by: tuple[str, ...], line_of: str) -> KeyMap[Outcome]:
-        if (state_by, line_of) not in self._shared_outcomes:
-            self._shared_outcomes[state_by, line_of] = KeyMap(
-                {
-                    key: self._outcome(key, spec, state_by, line_of, None, True)
-                    for key, spec in self._spec.everywhere.items()
-                }
-            )
-        return self._shared_outcomes[state_by, line_of]
+    def _everywhere(self, site: _Site) -> KeyMap[Outcome]:
+        if site not in self._shared_outcomes:
+            specs = self._levels[site.level].everywhere.items()
+            self._shared_outcomes[site] = KeyMap({key: self._outcome(key, spec, site, True) for key, spec in specs})
+        return self._shared_outcomes[site]
 
     def _reminder(self, spec: ReminderSpec) -> Reminder:
         if spec.before_due:
@@ -253,13 +291,16 @@ class _Compiler:
         closes_as = None if spec.kind == "start" or spec.kind == "normal" else spec.kind
         by, line_of = (spec.by or (str(Turn()),), key) if spec.line else (spec.by, "")
         in_line = tuple(target for target in self._targets(spec.line) if target.stands_in_line)
-        own = KeyMap({name: self._outcome(name, o, by, line_of, closes_as, False) for name, o in spec.outcomes.items()})
-        shared = [outcome for name, outcome in self._everywhere(by, line_of).items() if name not in own]
+        site = _Site(level := track_of(key), by, line_of, closes_as, tuple(spec.tracks))
+        own = KeyMap({name: self._outcome(name, outcome, site, False) for name, outcome in spec.outcomes.items()})
+        shared = [outcome for name, outcome in self._everywhere(_Site(level, by, line_of)).items() if name not in own]
+        reopens = closes_as and not level  # A closed track is offered nothing.
         live = KeyMap({outcome.key: outcome for outcome in (*own.values(), *shared) if _can_be_taken(outcome)})
         has_ending = any(outcome.ends and not outcome.disabled for outcome in own.values())
-        label, description = self._wording("state", key, spec)
+        label, description = self._wording("state", key_of(key), spec)
         return State(
             key=key,
+            track=level,
             label=label,
             description=description,
             kind=spec.kind,
@@ -272,12 +313,17 @@ class _Compiler:
             on_enter=self._run(spec.on_enter),
             outcomes=own,
             while_open=live,
-            once_closed=KeyMap({k: o for k, o in live.items() if o.options and not o.everywhere} if closes_as else {}),
+            once_closed=KeyMap({k: o for k, o in live.items() if o.options and not o.everywhere} if reopens else {}),
             status_on_arrival=closes_as if closes_as and not has_ending else "open",
             has_timers=bool(spec.reminders) or any(outcome.after is not None for outcome in live.values()),
             uses_previous=any(option.state is None for outcome in live.values() for option in outcome.options),
             line=Line(in_line, self._spec.own_requests) if spec.line else None,
+            tracks=(),
         )
+
+
+def _is_start(state: State) -> bool:
+    return state.kind == "start" and not state.disabled
 
 
 def _can_be_taken(outcome: Outcome) -> bool:

@@ -10,6 +10,8 @@ from engine.definition.form.readers import Readers
 from engine.definition.keys import KeyMap
 from engine.definition.line import Line
 from engine.definition.numbering import Numbering
+from engine.definition.paths import path_in
+from engine.definition.pieces import Expansion, Pieces
 from engine.definition.spec.library import Library
 from engine.definition.spec.process import CLOSING_KINDS, ActionType, ActivityType, Ending, Kind, ProcessSpec
 from engine.definition.spec.scenario import Status
@@ -63,7 +65,7 @@ class Qualifier:
 
 @dataclass(slots=True, eq=False)
 class Option:
-    path: str
+    path: str  # with its track
     state: str | None  # None for `previous`
     preset: str | None  # as written, which need not be an ending
     when: Condition
@@ -76,6 +78,7 @@ class Option:
 @dataclass(slots=True, eq=False)
 class Outcome:
     key: str
+    track: str
     label: str
     description: str
     type: ActionType | None
@@ -99,6 +102,11 @@ class Outcome:
     may_pass: bool  # One of its options is `next_in_line`.
 
     @property
+    def name(self) -> str:
+        """As a command names it."""
+        return path_in(self.track, self.key)
+
+    @property
     def is_instant(self) -> bool:
         return isinstance(self.after, Duration) and not self.after.amount
 
@@ -115,7 +123,8 @@ class Reminder:
 
 @dataclass(slots=True, eq=False)
 class State:
-    key: str
+    key: str  # its path
+    track: str
     label: str
     description: str
     kind: Kind
@@ -133,6 +142,7 @@ class State:
     has_timers: bool
     uses_previous: bool
     line: Line | None
+    tracks: tuple["Track", ...]  # those that it holds, disabled ones too
 
     @property
     def is_closing(self) -> bool:
@@ -144,11 +154,27 @@ class State:
         return outcome if outcome and outcome.ends and not outcome.disabled else None
 
 
+@dataclass(slots=True, eq=False)
+class Track:
+    key: str  # its path
+    label: str
+    holder: str
+    disabled: bool
+    when: Condition
+    uses: str | None
+    states: KeyMap[State]  # its own, by path
+    everywhere: KeyMap[Outcome]
+    start: State | None
+
+
 @dataclass(slots=True, weakref_slot=True, eq=False)
 class Process:
     key: str
     label: str
-    spec: ProcessSpec
+    spec: ProcessSpec  # with its pieces put in
+    written: ProcessSpec
+    pieces: Pieces
+    expansion: Expansion
     library: Library
     calendar: Calendar
     numbering: Numbering | None
@@ -161,8 +187,12 @@ class Process:
     per: dict[str, tuple[str, ...]]  # the fields of the groups that have some
     actions: KeyMap[Action]
     activities: KeyMap[Activity]
-    states: KeyMap[State]  # disabled ones too
-    everywhere: KeyMap[Outcome]
+    states: KeyMap[State]  # of every level by path, disabled ones too
+    tracks: KeyMap[Track]  # by path, in the order in which the clock looks through them
+    everywhere: KeyMap[Outcome]  # of the top level
     starts: KeyMap[State]
     remembers_deciders_of: frozenset[str]
     has_lines: bool
+
+    def everywhere_in(self, level: str) -> KeyMap[Outcome]:
+        return self.tracks[level].everywhere if level else self.everywhere

@@ -3,13 +3,16 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from engine.definition.compile import compile_process
 from engine.definition.compiled import Process
 from engine.definition.editing.merge import merge
+from engine.definition.keys import fold
+from engine.definition.pieces import Pieces
 from engine.definition.spec.document import Document, excerpt
+from engine.definition.spec.levels import pieces_used
 from engine.definition.spec.library import Library
 from engine.definition.spec.process import ProcessSpec
 
@@ -19,31 +22,37 @@ class Design:
     key: str
     spec: ProcessSpec
     library: Library
+    pieces: Pieces = field(default_factory=dict)  # the processes that its tracks may use, over the same library
+
+    @classmethod
+    def in_document(cls, document: Document, key: str) -> "Design":
+        spec = document.processes[key]
+        return cls(key, spec, document.library, pieces_used(spec, document.processes))
 
     @classmethod
     def from_text(cls, text: str) -> "Design":
         document = Document.model_validate(json.loads(text))
-        ((key, spec),) = document.processes.items()
-        return cls(key, spec, document.library)
+        return cls.in_document(document, next(iter(document.processes)))
 
     def over(self, library: Library, key: str = "") -> "Design":
         """Running and reading as it does, over another library, which gains what it lacks."""
-        merged = merge(library, self.document)
-        return Design(key or self.key, merged.processes[self.key], merged.library)
+        return replace(Design.in_document(merge(library, self.document), self.key), key=key or self.key)
 
     def only(self, states: Iterable[str]) -> "Design":
-        """Without its other states. Compiling a large process for a few labels would hold the write lock too long."""
-        kept = {key: self.spec.states[key] for key in states if key in self.spec.states}
-        return Design(self.key, self.spec.model_copy(update={"states": kept}), self.library)
+        """With only these states and the holders. Compiling all for a few labels would hold the write lock too long."""
+        wanted = set(states)
+        kept = {key: state for key, state in self.spec.states.items() if key in wanted or state.tracks}
+        return replace(self, spec=self.spec.model_copy(update={"states": kept}))
 
     @cached_property
     def process(self) -> Process:
-        return compile_process(self.key, self.spec, self.library)
+        return compile_process(self.key, self.spec, self.library, self.pieces)
 
     @cached_property
     def document(self) -> Document:
-        """With no more of the library than it uses."""
-        return excerpt(self.library, {self.key: self.spec})
+        """Itself and then its pieces, with no more of the library than they use."""
+        pieces = {key: spec for key, spec in pieces_used(self.spec, self.pieces).items() if fold(key) != fold(self.key)}
+        return excerpt(self.library, {self.key: self.spec} | pieces)
 
     @cached_property
     def text(self) -> str:

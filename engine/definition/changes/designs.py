@@ -9,8 +9,9 @@ from engine.definition.changes.words import value_words
 from engine.definition.compiled import Outcome
 from engine.definition.design import Design
 from engine.definition.keys import KeyMap, label_from_key
+from engine.definition.paths import key_of, path_in
 from engine.definition.spec.declarations import declared
-from engine.definition.spec.places import INNER_PARTS, SECTIONS, Place, part_at, siblings
+from engine.definition.spec.places import INNER_PARTS, SECTIONS, Place, part_at, places_in_levels, siblings
 from engine.definition.spec.process import OutcomeSpec, QualifierSpec
 from engine.definition.spec.settings import Settings
 from engine.definition.words.parts import place_words, rule_words
@@ -92,23 +93,28 @@ def part_lines(design: Design, place: Place, without: Container[str] = ()) -> li
 
 def _as_read(design: Design, place: Place, other: Design | None = None) -> Any:
     """A part's settings, with what it inherits from the library filled in."""
-    part = part_at(design.spec, place)
+    part = part_at(design.process.spec, place)
     if part is None or not hasattr(part, "label"):
         return part
-    if place.kind not in ("state", "outcome"):
-        return part.model_copy(update={"label": part.label or label_from_key(place.key or design.key)})
     process = design.process
-    compiled: Any = process.everywhere[place.key] if place.section == "everywhere" else process.states[place.key]
+    if place.kind not in ("state", "outcome"):
+        uses = {"uses": process.tracks[place.key].uses} if place.section == "track" else {}
+        return part.model_copy(update={"label": part.label or label_from_key(key_of(place.key) or design.key), **uses})
+    is_shared = place.section == "everywhere"
+    compiled: Any = process.everywhere_in(place.track)[place.own_key] if is_shared else process.states[place.key]
     if place.outcome:
         compiled = compiled.outcomes[place.outcome]
     inherited = {"label": compiled.label, "description": compiled.description}
     if place.kind == "outcome":
         inherited["qualifiers"] = _qualifiers(part, compiled, _qualifier_keys(other, place) if other else None)
+    if place.kind == "outcome" and place.track and not part.stays:  # Words find a state by its whole path.
+        ways = zip(part.next, compiled.options, strict=True)
+        inherited["next"] = tuple(spec.model_copy(update={"to": option.path}) for spec, option in ways)
     return part.model_copy(update=inherited)
 
 
 def _qualifier_keys(design: Design, place: Place) -> set[str]:
-    part = part_at(design.spec, place)
+    part = part_at(design.process.spec, place)
     return {*design.library.item("outcome", place.own_key).children, *(part.qualifiers if part else ())}
 
 
@@ -124,11 +130,9 @@ def _qualifiers(part: OutcomeSpec, outcome: Outcome, others: set[str] | None) ->
 
 def _places(design: Design) -> Iterator[Place]:
     yield Place()
-    for key, state in design.spec.states.items():
-        yield Place("state", key)
-        yield from (Place("state", key, name) for name in state.outcomes)
-    for section in (section for section in SECTIONS if section not in ("state", "rule")):
-        yield from (Place(section, key) for key in siblings(design.spec, Place(section)))
+    yield from places_in_levels(design.process.spec)
+    for section in (section for section in SECTIONS if section not in ("state", "everywhere", "rule")):
+        yield from (Place(section, key) for key in siblings(design.process.spec, Place(section)))
 
 
 def _changes(before: Design, after: Design) -> Iterator[Change]:
@@ -141,8 +145,8 @@ def _changes(before: Design, after: Design) -> Iterator[Change]:
 
 def _unmatched_rules(design: Design, other: Design, kind: ChangeKind) -> Iterator[Change]:
     """Rules have no keys, so they are known by what they say."""
-    unmatched = Counter(map(content, other.spec.rules))
-    for number, rule in enumerate(design.spec.rules, 1):
+    unmatched = Counter(map(content, other.process.spec.rules))
+    for number, rule in enumerate(design.process.spec.rules, 1):
         unmatched[content(rule)] -= 1
         if unmatched[content(rule)] < 0:
             place = Place("rule", str(number))
@@ -150,16 +154,16 @@ def _unmatched_rules(design: Design, other: Design, kind: ChangeKind) -> Iterato
 
 
 def change_at(before: Design, after: Design, place: Place) -> Change | None:
-    """The outcomes of a removed state go with it, and are no changes of their own."""
+    """The parts of a removed state or track go with it, and are no changes of their own."""
     old, new = _as_read(before, place, after), _as_read(after, place, before)
-    if (old is None and new is None) or part_at(after.spec, place.parent) is None:
+    if (old is None and new is None) or part_at(after.process.spec, place.parent) is None:
         return None
     differences = [] if old is None or new is None else [*_differences(before, after, place, old, new)]
     if old is not None and new is not None and not differences:
         return None
     subject = place_words((before if new is None else after).process, place)
-    if place.outcome and place.key in before.spec.states:
-        shared = Place("everywhere", place.outcome)
+    if place.outcome and place.key in before.process.states:
+        shared = Place("everywhere", path_in(place.track, place.outcome))
         if (stand_in := _as_read(before if old is None else after, shared)) and _is_shared(before, after, shared):
             return _change_of_shared(before, after, Change(place, "changed", subject, differences), old, new, stand_in)
     if old is None:
@@ -170,7 +174,7 @@ def change_at(before: Design, after: Design, place: Place) -> Change | None:
 
 
 def _is_shared(before: Design, after: Design, place: Place) -> bool:
-    return all((part := part_at(design.spec, place)) and not part.child_disabled for design in (before, after))
+    return all((part := part_at(design.process.spec, place)) and not part.child_disabled for design in (before, after))
 
 
 def _change_of_shared(before: Design, after: Design, change: Change, old: Any, new: Any, shared: Any) -> Change:

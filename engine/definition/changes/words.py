@@ -88,6 +88,7 @@ _WORDS: dict[Holds | None, Callable[[Process, Any], str]] = {
     Holds.ACTIVITY: _activities,
     Holds.STATE: lambda process, keys: list_of(path_words(process, key) for key in keys),
     Holds.PATH: lambda process, paths: list_of(path_words(process, path) for path in paths),
+    Holds.OPTION: lambda process, paths: list_of(path_words(process, path) for path in paths),
     Holds.IN_ORDER: lambda process, texts: line_words(process, map(read_target, texts)),
     Holds.ANY_OF: _any_of,
     Holds.NONE_OF: _any_of,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from engine.definition.keys import fold
+from engine.definition.keys import KeyMap, fold
 from engine.definition.spec.declarations import Holds
 from engine.definition.spec.places import Place, with_key
 from engine.definition.spec.process import ProcessSpec
@@ -31,6 +31,8 @@ def with_user_replaced(spec: ProcessSpec, name: str, successor: str) -> ProcessS
     other = str(User(successor))
 
     def replace(holds: Holds, value: Any) -> Any:
+        if holds is Holds.TRACKS:
+            return KeyMap({key: rewritten(track, replace) for key, track in value.items()})
         # An exclusion or a condition is about the person, and not about their job.
         if holds not in (Holds.IN_ORDER, Holds.ANY_OF, Holds.ALL_OF):
             return value

@@ -93,7 +93,7 @@ class Workbench:
         return cls(design, lambda *_: True, lambda *_: True, lambda _: ())
 
     def result(self) -> Design:
-        return Design(self.before.key, self.spec, self.library.frozen())
+        return Design(self.before.key, self.spec, self.library.frozen(), self.before.pieces)
 
     def item_named(self, level: Level, name: str, renamed: Container[str] = ()) -> str:
         """The key of the library item that a typed name means, which is created if there is none.

@@ -25,6 +25,10 @@ class Holds(StrEnum):
     STATE = "state"
     OUTCOME = "outcome"  # without its state, as a test names it
     PATH = "path"
+    OPTION = "option"  # a path within its own level
+    TRACK = "track"
+    TRACKS = "tracks"  # their settings
+    PIECE = "piece"
     PLACE = "place"
     REQUIREMENT = "requirement"  # a field, a note or a qualifier
     IN_ORDER = "in_order"  # this and the next three are lists of targets
@@ -48,6 +52,7 @@ class Topic(Enum):
     NAMING = say("numbering and titles")
     DEADLINES = say("due times and reminders")
     AGREEMENT = say("how many must agree and who may not")
+    TRACKS = say("tracks")
     LINES = say("approval lines")
     MEMBERS_PER = say("the fields that a group’s members go by")
     OPTIONAL = say("which outcomes are optional")

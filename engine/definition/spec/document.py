@@ -6,7 +6,9 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator
 
 from engine.definition.keys import KeyMap
+from engine.definition.paths import key_of, path_in
 from engine.definition.spec.declarations import Setting
+from engine.definition.spec.levels import all_states, levels, pieces_used
 from engine.definition.spec.library import LEVELS, Library
 from engine.definition.spec.process import OutcomeSpec, ProcessSpec
 from engine.definition.spec.settings import Keyed, Settings
@@ -28,17 +30,20 @@ class Document(Settings):
     processes: Annotated[Keyed[ProcessSpec], Setting(say("Processes"))] = {}
 
     def only(self, keys: Iterable[str]) -> "Document":
-        """These processes, with the library items that they use."""
-        return excerpt(self.library, {key: self.processes[key] for key in keys})
+        """These processes and then their pieces, with the library items that they use."""
+        chosen = {key: self.processes[key] for key in keys}
+        pieces = {key: each for spec in chosen.values() for key, each in pieces_used(spec, self.processes).items()}
+        return excerpt(self.library, chosen | pieces)
 
 
 def outcome_contexts(process: ProcessSpec) -> Iterator[tuple[str | None, str, OutcomeSpec]]:
-    """Every outcome's state (None under `everywhere`), key and settings."""
-    for state_key, state in process.states.items():
+    """Every outcome's state by path, key and settings. Under `everywhere`: None, its own path and settings."""
+    for state_key, state in all_states(process):
         for key, outcome in state.outcomes.items():
             yield state_key, key, outcome
-    for key, outcome in process.everywhere.items():
-        yield None, key, outcome
+    for path, level in levels(process):
+        for key, outcome in level.everywhere.items():
+            yield None, path_in(path, key), outcome
 
 
 def excerpt(library: Library, processes: dict[str, ProcessSpec]) -> Document:
@@ -46,10 +51,10 @@ def excerpt(library: Library, processes: dict[str, ProcessSpec]) -> Document:
     configured: dict[str, set[str]] = {}
     used: dict[str, dict[str, Any]] = {level: {} for level in LEVELS}
     for process in processes.values():
-        for key, state in process.states.items():
-            configured.setdefault(key, set()).update(state.outcomes)
+        for path, state in all_states(process):
+            configured.setdefault(key_of(path), set()).update(state.outcomes)
         for _, key, outcome in outcome_contexts(process):
-            used["outcome"][key] = item = library.item("outcome", key)
+            used["outcome"][key_of(key)] = item = library.item("outcome", key)
             for qualifier in (*item.children, *outcome.qualifiers):
                 used["qualifier"][qualifier] = library.item("qualifier", qualifier)
     for key, outcomes in configured.items():

@@ -7,6 +7,7 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import AfterValidator
 
 from engine.definition.keys import RESERVED_STATE_KEYS, KeyMap, fold, label_from_key
+from engine.definition.paths import key_of
 from engine.definition.spec.declarations import Setting, Topic
 from engine.definition.spec.settings import DESCRIPTION, Key, Keyed, Listed, Name, SettingError, Settings, Text
 from engine.messages import say
@@ -71,12 +72,12 @@ class Library(Settings):
         return items if isinstance(items, KeyMap) else KeyMap(items)
 
     def item(self, level: Level, key: str) -> Item:
-        """The item, or a blank one if the library lacks it."""
-        return self.items_at(level).find(key) or ITEM_TYPES[level]()
+        """The item of a key or a path, or a blank one if the library lacks it."""
+        return self.items_at(level).find(key_of(key)) or ITEM_TYPES[level]()
 
     def label(self, level: Level, key: str) -> str:
-        item = self.items_at(level).find(key)
-        return (item and item.label) or label_from_key(key)
+        item = self.items_at(level).find(key_of(key))
+        return (item and item.label) or label_from_key(key_of(key))
 
 
 class GrowingLibrary:

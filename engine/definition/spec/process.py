@@ -8,15 +8,18 @@ from pydantic import (
     BeforeValidator,
     Field,
     PlainSerializer,
+    SerializationInfo,
     SerializerFunctionWrapHandler,
     WrapSerializer,
+    model_serializer,
     model_validator,
 )
 
 from engine.definition.fields import FIELD_TYPES, ColumnTypeName, FieldTypeName
 from engine.definition.fields.number import MAX_DECIMALS
 from engine.definition.fields.table import MAX_COLUMNS
-from engine.definition.keys import PREVIOUS, RESERVED_FIELD_KEYS
+from engine.definition.keys import PREVIOUS, RESERVED_FIELD_KEYS, fold
+from engine.definition.paths import MAX_DEPTH
 from engine.definition.spec.calculation import CalculationSpec
 from engine.definition.spec.declarations import Holds, Setting, Topic
 from engine.definition.spec.library import NO_RESERVED_STATES, refusing_reserved
@@ -28,17 +31,21 @@ from engine.definition.spec.settings import (
     SCALAR,
     ActivityKey,
     AnyCase,
+    ContextSettings,
     DurationText,
     FieldKey,
     Given,
     Key,
     Keyed,
+    KeyPath,
     Label,
     Listed,
     Many,
     Name,
     Named,
+    OptionPath,
     Path,
+    SettingError,
     Settings,
     TargetText,
     Text,
@@ -53,6 +60,7 @@ from engine.messages import say, say_in, say_number
 MAX_STATES = 5_000
 MAX_OUTCOMES = 1_000  # of one state
 MAX_EVERYWHERE = 100  # Every state gets each of them.
+MAX_TRACKS = 50  # of one state
 MAX_COUNT = 10_000
 MAX_ACTIONS_PER_OUTCOME = 100
 MAX_TARGETS = 200
@@ -207,7 +215,7 @@ class ActivitySpec(Settings):
 
 
 class OptionSpec(Settings):
-    to: Annotated[Path, Setting(say("Next state"), Topic.OUTLINE)]
+    to: Annotated[OptionPath, Setting(say("Next state"), Topic.OUTLINE)]
     when: Annotated[When, Setting(say("Only if"), Topic.CONDITIONS)] = ()
     otherwise: Annotated[bool, Setting(say("Only if no other option holds"), Topic.CONDITIONS)] = False
     then: Annotated[Many[ActivityKey], Setting(say("On the way, run"), Topic.ACTIVITIES)] = ()
@@ -234,10 +242,10 @@ def _qualifiers_as_list(qualifiers: Mapping[str, QualifierSpec], write: Serializ
 
 Options = Many[Annotated[OptionSpec, BeforeValidator(option_from_path), WrapSerializer(_option_as_path)]]
 Qualifiers = Annotated[Keyed[QualifierSpec], WrapSerializer(_qualifiers_as_list)]
-Actions = Annotated[Many[Annotated[Key, Holds.ACTION]], Field(max_length=MAX_ACTIONS_PER_OUTCOME)]
+Actions = Annotated[Many[Annotated[KeyPath, Holds.ACTION]], Field(max_length=MAX_ACTIONS_PER_OUTCOME)]
 
 
-class OutcomeSpec(Settings):
+class OutcomeSpec(ContextSettings):
     label: Name = ""
     description: OwnDescription = None
     type: Button = None
@@ -275,7 +283,10 @@ _FEW_OUTCOMES = _at_most(
 )
 
 
-class StateSpec(Settings):
+_FEW_TRACKS = _at_most(MAX_TRACKS, lambda **n: say("This state has %(n)s tracks, and the limit is %(most)s.", **n))
+
+
+class StateSpec(ContextSettings):
     kind: Annotated[Kind, AnyCase, Setting(say("Kind"), Topic.OUTLINE, KIND_WORDS)] = "normal"
     label: Name = ""
     description: OwnDescription = None
@@ -287,6 +298,7 @@ class StateSpec(Settings):
     due_in: Annotated[DueIn | None, Setting(say("Due in"), Topic.DEADLINES)] = None
     reminders: Annotated[Listed[ReminderSpec], Setting(say("Reminders"), Topic.DEADLINES)] = ()
     on_enter: Annotated[Many[ActivityKey], Setting(say("On arrival"), Topic.ACTIVITIES)] = ()
+    tracks: Annotated["Tracks", _FEW_TRACKS, Setting(say("Tracks"), Topic.TRACKS)] = {}
     outcomes: Annotated[Keyed[OutcomeSpec], _FEW_OUTCOMES, Setting(say("Outcomes"), Topic.OUTLINE)] = {}
 
 
@@ -319,12 +331,63 @@ class IntendedSpec(Settings):
     why: Annotated[Text, AfterValidator(_check_why), Setting(say("Why"))]
 
 
-_FEW_STATES = _at_most(MAX_STATES, lambda **n: say("This process has %(n)s states, and the limit is %(most)s.", **n))
+def _too_many_states(**numbers: str) -> str:
+    return say("This process has %(n)s states, and the limit is %(most)s.", **numbers)
+
+
+def _check_track_keys(states: Mapping[str, StateSpec]) -> Mapping[str, StateSpec]:
+    holders: dict[str, str] = {}
+    for key, name in ((key, name) for key, state in states.items() for name in state.tracks):
+        if (first := holders.setdefault(fold(name), key)) != key:
+            raise SettingError(key, say("%(a)s has a track %(key)s too. Choose another key.", a=first, key=name))
+    return states
+
+
+def _check_nesting(states: Mapping[str, StateSpec]) -> Mapping[str, StateSpec]:
+    count, level = 0, list(states.values())
+    for _ in range(MAX_DEPTH):
+        count += len(level)
+        level = [inner for state in level for track in state.tracks.values() for inner in track.states.values()]
+    if any(state.tracks for state in level):
+        raise ValueError(say("Tracks are nested more than %(most)s deep.", most=MAX_DEPTH))
+    if (count := count + len(level)) > MAX_STATES:
+        raise ValueError(_too_many_states(n=say_number(count), most=say_number(MAX_STATES)))
+    return states
+
+
 _FEW_EVERYWHERE = _at_most(
     MAX_EVERYWHERE, lambda **n: say("This process has %(n)s outcomes for every state, and the limit is %(most)s.", **n)
 )
 Fields = Annotated[Keyed[FieldSpec], refusing_reserved(RESERVED_FIELD_KEYS)]
 Everywhere = Annotated[Keyed[OutcomeSpec], _FEW_EVERYWHERE]
+States = Annotated[
+    Keyed[StateSpec], _at_most(MAX_STATES, _too_many_states), NO_RESERVED_STATES, AfterValidator(_check_track_keys)
+]
+
+
+class TrackSpec(ContextSettings):
+    """Beside `uses`, its states and `everywhere` are a context: only the settings that they give count."""
+
+    label: Name = ""
+    child_disabled: Disabled = False
+    when: Annotated[When, Setting(say("Starts only if"), Topic.CONDITIONS)] = ()
+    uses: Annotated[Annotated[Key, Holds.PIECE] | None, Setting(say("Shared piece"), Topic.TRACKS)] = None
+    states: Annotated[States, Setting(say("States"), Topic.OUTLINE)] = {}
+    everywhere: Annotated[Everywhere, Setting(say("Outcomes everywhere"), Topic.OUTLINE)] = {}
+
+    @model_serializer(mode="wrap")
+    def _with_given_defaults(self, write: SerializerFunctionWrapHandler, info: SerializationInfo) -> Any:
+        written = write(self)
+        for name in ("states", "everywhere") if self.uses else ():
+            if name in written:
+                parts = getattr(self, name).items()
+                written[name] = {key: part.model_dump(mode=info.mode, exclude_unset=True) for key, part in parts}
+        return written
+
+
+Tracks = Annotated[Keyed[TrackSpec], Holds.TRACKS]
+StateSpec.model_rebuild()
+TrackSpec.model_rebuild()
 
 
 class ProcessSpec(Settings):
@@ -340,7 +403,7 @@ class ProcessSpec(Settings):
     groups: Annotated[Keyed[GroupSpec], Setting(say("Groups"), Topic.OUTLINE)] = {}
     actions: Annotated[Keyed[ActionSpec], Setting(say("Actions"), Topic.OUTLINE)] = {}
     activities: Annotated[Keyed[ActivitySpec], Setting(say("Activities"), Topic.ACTIVITIES)] = {}
-    states: Annotated[Keyed[StateSpec], _FEW_STATES, NO_RESERVED_STATES, Setting(say("States"), Topic.OUTLINE)]
+    states: Annotated[States, AfterValidator(_check_nesting), Setting(say("States"), Topic.OUTLINE)]
     everywhere: Annotated[Everywhere, Setting(say("Outcomes everywhere"), Topic.OUTLINE)] = {}
     rules: Annotated[Listed[RuleSpec], Setting(say("Rules"), Topic.RULES)] = ()
     intended: Annotated[Listed[IntendedSpec], Setting(say("Accepted findings"), Topic.INTENDED)] = ()

@@ -6,13 +6,16 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from engine.definition.keys import NEXT_IN_LINE, PLACEHOLDERS, PREVIOUS, REFERENCE, KeyMap, fold
+from engine.definition.paths import TOP, key_of, path_in
 from engine.definition.spec.calculation import NUMBER, STARTED, CalculationSpec
 from engine.definition.spec.declarations import Holds
 from engine.definition.spec.document import outcome_contexts
+from engine.definition.spec.levels import all_states, levels
 from engine.definition.spec.places import INNER_PARTS, SECTIONS, Place, siblings
 from engine.definition.spec.process import ColumnSpec, ProcessSpec
 from engine.definition.spec.rewriting import S, rewritten
 from engine.definition.spec.settings import Settings
+from engine.definition.spec.when import ALL_TRACKS, track_named
 from engine.definition.targets import NEWER_WORDS, as_target
 
 PLACEHOLDER = re.compile(r"\{([^\s{}:,.\"']{1,100})\}")
@@ -37,10 +40,10 @@ class Reference(NamedTuple):
 def references(process: ProcessSpec) -> Iterator[Reference]:
     """Scenarios and intended findings are left out: what they name wrongly shows in ways of their own."""
     for place, part in _parts(process):
-        for target in named_in(part, INNER_PARTS.get(place.kind, ())):
+        for target in named_in(part, INNER_PARTS.get(place.kind, ()), place.track):
             # A rule has no use for the word of an option.
             is_word = isinstance(target.key, Word) and (place.section, target.section) != ("rule", "state")
-            if not is_word or KeyMap(siblings(process, target)).spelling(target.key):
+            if not is_word or KeyMap(siblings(process, target)).spelling(target.own_key):
                 yield Reference(place, target)
 
 
@@ -55,22 +58,30 @@ def references_to(process: ProcessSpec, place: Place) -> list[Reference]:
     return [reference for reference in references(process) if names_it(reference.target)]
 
 
-def named_in(settings: Settings, without: Container[str] = ()) -> list[Place]:
+def named_in(settings: Settings, without: Container[str] = (), level: str = TOP) -> list[Place]:
     found = []
 
     def note(place: Place) -> Place:
         found.append(place)
         return place
 
-    renamed(settings, note, without)
+    renamed(settings, note, without, level)
     return found
 
 
-def renamed(settings: S, rename: Rename, without: Container[str] = ()) -> S:
-    return rewritten(settings, partial(_in_value, rename), without)
+def renamed(settings: S, rename: Rename, without: Container[str] = (), level: str = TOP) -> S:
+    """`rename` sees whole paths, also where the settings, which stand in `level`, name a part by its plain key."""
+    return rewritten(settings, partial(_in_value, rename, level), without)
 
 
-def _in_value(rename: Rename, holds: Holds, value: Any) -> Any:
+def _in_value(rename: Rename, level: str, holds: Holds, value: Any) -> Any:
+    match holds:
+        case Holds.TRACKS:
+            return KeyMap({key: renamed(each, rename, level=path_in(level, key)) for key, each in value.items()})
+        case Holds.OPTION:
+            return _in_option(value, rename, level)
+        case Holds.CONDITION:
+            return _in_clause(value, rename, level)
     return _NAMES[holds](value, rename) if holds in _NAMES else value
 
 
@@ -79,7 +90,9 @@ def _parts(process: ProcessSpec) -> Iterator[tuple[Place, Settings]]:
         return ((Place(each, key), part) for each in sections for key, part in siblings(process, Place(each)).items())
 
     yield Place(), process
-    yield from of("field", "group", "action", "activity", "state")
+    yield from of("field", "group", "action", "activity")
+    yield from ((Place("state", path), state) for path, state in all_states(process))
+    yield from ((Place("track", path), track) for path, track in levels(process) if path)
     yield from ((Place.of_outcome(state, key), outcome) for state, key, outcome in outcome_contexts(process))
     yield from of("rule", "person")
 
@@ -91,6 +104,20 @@ def _in_key(section: str, key: str, rename: Rename, own_words: Container[str] = 
 def _in_path(text: str, rename: Rename) -> str:
     place = Place("state", Word(text)) if fold(text) == NEXT_IN_LINE else Place.read(text)
     return text if text == PREVIOUS or (new := rename(place)) == place else str(new)
+
+
+def _in_option(text: str, rename: Rename, level: str) -> str:
+    if text == PREVIOUS:
+        return text
+    place = Place.read(path_in(level, text))
+    place = place._replace(key=Word(place.key)) if fold(text) == NEXT_IN_LINE else place
+    return text if (new := rename(place)) == place else key_of(str(new))
+
+
+def _in_outcome(text: str, rename: Rename) -> str:
+    """It stands in a state that has no name, in its own level."""
+    place = rename(Place("state", text.removesuffix(key_of(text)), key_of(text)))
+    return path_in(place.track, place.own_key)
 
 
 def _in_target(text: str, rename: Rename) -> str:
@@ -105,10 +132,14 @@ def _in_targets(texts: tuple[str, ...], rename: Rename) -> tuple[str, ...]:
     return tuple([_in_target(text, rename) for text in texts])
 
 
-def _in_clause(clause: Mapping[str, Mapping[str, tuple[str, ...]]], rename: Rename) -> dict[str, Any]:
+def _in_clause(clause: Mapping[str, Mapping[str, tuple[str, ...]]], rename: Rename, level: str) -> dict[str, Any]:
     found = {}
     for subject, tests in clause.items():
-        if as_target(subject):
+        if track := track_named(subject):
+            found[f"track:{rename(Place('track', path_in(level, track))).own_key}"] = dict(tests)
+        elif fold(subject) == ALL_TRACKS:
+            found[str(_in_key("field", Word(subject), rename))] = dict(tests)
+        elif as_target(subject):
             is_newer = fold(subject) in NEWER_WORDS
             people = str(_in_key("field", Word(subject), rename)) if is_newer else _in_target(subject, rename)
             found[people] = {name: _in_targets(operands, rename) for name, operands in tests.items()}
@@ -152,11 +183,11 @@ def _in_columns(columns: KeyMap[ColumnSpec], rename: Rename) -> KeyMap[ColumnSpe
 _NAMES: dict[Holds, Callable[[Any, Rename], Any]] = {
     **{each: partial(_in_key, each.value) for each in Holds if each in SECTIONS},
     **dict.fromkeys((Holds.IN_ORDER, Holds.ANY_OF, Holds.ALL_OF, Holds.NONE_OF), _in_targets),
-    Holds.OUTCOME: lambda key, rename: rename(Place("state", "", key)).outcome,
+    Holds.OUTCOME: _in_outcome,
+    Holds.TRACK: partial(_in_key, "track"),
     Holds.PATH: _in_path,
     Holds.PLACE: lambda text, rename: _in_path(_in_target(text, rename), rename),
     Holds.REQUIREMENT: partial(_in_key, "field", own_words=("note", "qualifier")),
-    Holds.CONDITION: _in_clause,
     Holds.CALCULATION: _in_calculation,
     Holds.COLUMNS: _in_columns,
     Holds.PLACEHOLDERS: _in_placeholders,

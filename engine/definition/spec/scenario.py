@@ -33,6 +33,7 @@ from engine.definition.spec.settings import (
     Settings,
     StateKey,
     Text,
+    TrackKey,
     as_map,
     check_person_name,
 )
@@ -40,6 +41,7 @@ from engine.definition.time.dates import read_moment
 from engine.messages import list_of, say
 
 Status = Literal["open", "complete", "denied", "cancelled"]
+TrackStatus = Literal["open", "complete", "denied", "cancelled", "skipped"]
 RefusalCode = Literal[
     "stale",
     "not_offered",
@@ -119,6 +121,8 @@ class Expectation(Settings):
     data: Annotated[Data | None, Setting(say("data"))] = None
     due: Annotated[Moment | None, Setting(say("due"))] = None
     path: Annotated[Listed[StateKey] | None, Setting(say("path"))] = None
+    active: Annotated[Listed[StateKey] | None, Setting(say("running in tracks"))] = None
+    tracks: Annotated[Mapping[TrackKey, Annotated[TrackStatus | None, AnyCase]] | None, Setting(say("tracks"))] = None
     ran: Annotated[Listed[ActivityKey] | None, Setting(say("activities run"))] = None
     sent: Annotated[Mapping[ActivityKey, Listed[Recipient]] | None, Setting(say("emails sent"))] = None
     hidden: Annotated[Mapping[PersonName, Listed[FieldKey]] | None, Setting(say("hidden fields"))] = None

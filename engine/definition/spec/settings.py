@@ -20,6 +20,7 @@ from pydantic import (
 )
 
 from engine.definition.keys import MAX_KEY_LENGTH, PREVIOUS, KeyMap, fold, is_key, is_person_name, key_from_label
+from engine.definition.paths import is_path
 from engine.definition.spec.declarations import Holds, Setting, Topic
 from engine.definition.targets import read_target
 from engine.definition.time.durations import read_duration
@@ -75,6 +76,18 @@ class Settings(BaseModel):
     def plain(self, *, without: set[str] | None = None) -> dict[str, Any]:
         """The settings as a file says them, defaults left out."""
         return self.model_dump(mode="json", exclude_defaults=True, exclude=without)
+
+
+class ContextSettings(Settings):
+    """What a track can set over its piece's. There, a blank is given too, and puts the default back."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_is_unset(cls, given: Any) -> Any:
+        if isinstance(given, dict) and None in given.values():
+            known = cls.model_fields
+            return {name: known[name].default if v is None and name in known else v for name, v in given.items()}
+        return {} if given is None else given
 
 
 def check_text(text: str, longest: int) -> str:
@@ -133,12 +146,25 @@ def check_person_name(text: str) -> str:
     return text
 
 
+def check_key_path(text: str) -> str:
+    if "/" in text and not is_path(text):
+        raise ValueError(say("“%(text)s” is not a path. Inside a track, write TRACK/KEY.", text=text[:60]))
+    return text if "/" in text else check_key(text)
+
+
 def _check_path(text: str) -> str:
     if fold(text) == PREVIOUS:
         return PREVIOUS
-    if len(text) > 2 * MAX_KEY_LENGTH + 1 or not all(map(is_key, text.split(".", 1))):
+    state, dot, outcome = text.partition(".")
+    if not is_path(state) or (dot and not (is_key(outcome) and len(outcome) <= MAX_KEY_LENGTH)):
         raise ValueError(say("“%(text)s” is not a path. Write STATE, STATE.OUTCOME or previous.", text=text[:60]))
     return text
+
+
+def _check_option(text: str) -> str:
+    if "/" in text:
+        raise ValueError(say("An option leads to a state of its own level. Write its plain key, with no /."))
+    return _check_path(text)
 
 
 def as_list(value: Any) -> Any:
@@ -175,9 +201,12 @@ Key = Annotated[str, _checked(check_key)]
 PersonName = Annotated[str, _checked(check_person_name)]
 FieldKey = Annotated[Key, Holds.FIELD]
 GroupKey = Annotated[Key, Holds.GROUP]
-ActivityKey = Annotated[Key, Holds.ACTIVITY]
-StateKey = Annotated[Key, Holds.STATE]
-OutcomeKey = Annotated[Key, Holds.OUTCOME]
+KeyPath = Annotated[str, _checked(check_key_path)]
+ActivityKey = Annotated[KeyPath, Holds.ACTIVITY]
+StateKey = Annotated[KeyPath, Holds.STATE]
+OutcomeKey = Annotated[KeyPath, Holds.OUTCOME]
+TrackKey = Annotated[KeyPath, Holds.TRACK]
+OptionPath = Annotated[str, _checked(_check_option), Holds.OPTION]
 Path = Annotated[str, _checked(_check_path), Holds.PATH]
 TargetText = Annotated[str, _checked(lambda text: str(read_target(text)))]
 DurationText = Annotated[

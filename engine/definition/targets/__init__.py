@@ -14,6 +14,7 @@ from engine.definition.targets.of_the_request import Waiting as Waiting
 from engine.definition.targets.of_the_site import Admins as Admins
 from engine.definition.targets.of_the_site import Anyone as Anyone
 from engine.definition.targets.of_the_site import Group as Group
+from engine.definition.targets.of_the_site import Nobody as Nobody
 from engine.definition.targets.of_the_site import User as User
 from engine.definition.targets.target import Target as Target
 from engine.messages import list_of, say, sentences
@@ -34,9 +35,14 @@ TARGET_KINDS: dict[str, type[Target]] = {
         User,
         InField,
         Decider,
+        Nobody,
     )
 }
-PLAIN_TARGETS = tuple(kind() for kind in TARGET_KINDS.values() if not (kind.refers_to or kind.is_only_for_email))
+PLAIN_TARGETS = tuple(
+    kind()
+    for kind in TARGET_KINDS.values()
+    if not (kind.refers_to or kind.is_only_for_email or kind.is_only_for_starting)
+)
 NEWER_WORDS = frozenset(name for name, kind in TARGET_KINDS.items() if kind.is_newer_word)
 
 

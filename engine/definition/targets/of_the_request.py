@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from engine.definition.paths import is_path
 from engine.definition.targets import audiences
 from engine.definition.targets.given import Data, Names, Situation
 from engine.definition.targets.target import NOBODY, Problem, Target
@@ -88,6 +89,7 @@ class InField(RequestTarget):
 
 class Decider(RequestTarget):
     kind, refers_to, key_pattern = "decider", "state", "STATE"
+    takes_key = staticmethod(is_path)
 
     def people(self, situation: Situation, data: Data) -> Names:
         return situation.request.deciders.get(self.key, NOBODY)

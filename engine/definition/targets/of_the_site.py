@@ -44,6 +44,26 @@ class Anyone(SiteTarget):
         return say("anyone")
 
 
+class Nobody(SiteTarget):
+    """For a piece, which is not to be started by itself."""
+
+    kind, kept_in = "nobody", "users"
+    is_newer_word = is_only_for_starting = True
+
+    def people_among(self, people: People) -> Names:
+        return NOBODY
+
+    def audience(self, process_id: int) -> str:
+        return audiences.user("")
+
+    def words(self, label: str) -> str:
+        return say("nobody")
+
+    @classmethod
+    def offered(cls, process: "Process") -> Iterable[Target]:
+        return ()
+
+
 class Admins(SiteTarget):
     kind, kept_in, role = "admins", "admins", "admin"
     has_members = True

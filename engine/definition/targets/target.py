@@ -47,6 +47,7 @@ class Target(tuple[str, str]):
     # A deactivated person whom it names is still somebody, so that no condition lets a request slip past them.
     keeps_deactivated: ClassVar[bool] = False
     is_only_for_email: ClassVar[bool] = False
+    is_only_for_starting: ClassVar[bool] = False
     # Its people have an order, so a state's `line` may list it.
     stands_in_line: ClassVar[bool] = False
     # Older files may use its word for a field or a role, and then that is what it means.

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Literal
 
 from engine.definition.compiled import Action, Activity, Option, Outcome, Process
-from engine.definition.conditions import Condition, Test, compile_condition
+from engine.definition.conditions import Condition, Test, Tracks, compile_condition
 from engine.definition.fields import ANY_TEXT, field_holding, value_as_text
 from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, fold, label_from_key
-from engine.definition.spec.places import Place
+from engine.definition.paths import key_of, track_of
+from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import IntendedSpec, RuleSpec
 from engine.definition.spec.scenario import Status
+from engine.definition.spec.when import TRACKS_TESTS
 from engine.definition.targets import Target, read_target
 from engine.messages import joined, list_of, say, say_count, say_in, sentence_case
 
@@ -17,6 +19,13 @@ from engine.messages import joined, list_of, say, say_count, say_in, sentence_ca
 Display = Callable[[str], str]
 
 NOBODY_WORDS = say("nobody")
+TRACK_STATUS_WORDS = {
+    "open": say_in("track", "open"),
+    "complete": say_in("track", "complete"),
+    "denied": say_in("track", "denied"),
+    "cancelled": say_in("track", "cancelled"),
+    "skipped": say_in("track", "skipped"),
+}
 _SIGNS = {"eq": "=", "ne": "≠", "lt": "<", "le": "≤", "gt": ">", "ge": "≥"}
 _ENDINGS = {"complete": say("Ends as complete"), "denied": say("Ends as denied"), "cancelled": say("Ends as cancelled")}
 
@@ -48,7 +57,7 @@ def group_labels(process: Process, keys: Iterable[str]) -> list[str]:
 
 def activity_label(process: Process, key: str) -> str:
     activity = process.activities.find(key)
-    return activity.label if activity else label_from_key(key)
+    return activity.label if activity else label_from_key(key_of(key))
 
 
 def state_label(process: Process, key: str) -> str:
@@ -56,9 +65,26 @@ def state_label(process: Process, key: str) -> str:
     return state.label if state else process.library.label("state", key)
 
 
+def track_label(process: Process, path: str) -> str:
+    track = process.tracks.find(path)
+    return track.label if track else label_from_key(key_of(path))
+
+
+def in_track_words(process: Process, track: str, words: str) -> str:
+    """`Equipment › Order`, for a part that is named apart from its track."""
+    return (
+        in_track_words(process, track_of(track), joined(" › ", (track_label(process, track), words)))
+        if track
+        else words
+    )
+
+
 def outcome_label(process: Process, state_key: str | None, key: str) -> str:
+    """Without a state, one under `everywhere` goes by its path."""
     state = process.states.find(state_key) if state_key else None
-    outcome = (state and state.outcomes.find(key)) or process.everywhere.find(key)
+    track = process.tracks.find(state.track if state else track_of(key))
+    shared = track.everywhere if track else process.everywhere
+    outcome = (state and state.outcomes.find(key_of(key))) or shared.find(key_of(key))
     return outcome.label if outcome else process.library.label("outcome", key)
 
 
@@ -73,14 +99,21 @@ def path_words(process: Process, path: str) -> str:
     return f"{label} › {outcome_label(process, state, outcome)}" if outcome else label
 
 
+def full_path_words(process: Process, path: str) -> str:
+    return in_track_words(process, track_of(path), path_words(process, path))
+
+
 def place_words(process: Process, place: Place) -> str:
     match place.section:
         case "":
             return process.label
         case "state":
-            return path_words(process, str(place))
+            return full_path_words(process, str(place))
         case "everywhere":
-            return say("Everywhere › %(outcome)s", outcome=outcome_label(process, None, place.key))
+            words = say("Everywhere › %(outcome)s", outcome=outcome_label(process, None, place.key))
+            return in_track_words(process, place.track, words)
+        case "track":
+            return say("Track %(label)s", label=in_track_words(process, place.track, track_label(process, place.key)))
         case "field":
             return say("Field %(label)s", label=field_label(process, place.key))
         case "group":
@@ -101,7 +134,7 @@ def referent_label(process: Process, target: Target, display: Display = str) -> 
     if target.field:
         return field_label(process, target.field)
     if target.state:
-        return state_label(process, target.state)
+        return full_path_words(process, target.state)
     if target.group:
         return process.groups.find(target.group) or label_from_key(target.group)
     return display(target.user) if target.user else ""
@@ -158,7 +191,7 @@ def who_words(process: Process, outcome: Outcome) -> str:
 
 def who_in_general_words(process: Process, outcome: Outcome) -> str:
     """The same, for where an `everywhere` outcome stands apart from any state."""
-    spec = process.spec.everywhere[outcome.key] if outcome.everywhere else None
+    spec = part_at(process.spec, Place("everywhere", outcome.name)) if outcome.everywhere else None
     if spec and outcome.actions and not (spec.by or spec.needs):
         return say("whoever decides in that state")
     return who_words(process, outcome)
@@ -172,7 +205,22 @@ def timer_words(outcome: Outcome) -> str:
     return say("after %(duration)s", duration=outcome.after.in_words()) if outcome.after.amount else say("at once")
 
 
+def _tracks_test_words(process: Process, test: Test, subject: Tracks) -> str:
+    statuses = list_of((TRACK_STATUS_WORDS.get(fold(each), each) for each in test.operands), "or")
+    if not subject.is_named and test.name == "all":
+        return say("every track is %(status)s", status=statuses)
+    if not subject.is_named:
+        return say("any track is %(status)s", status=statuses)
+    named = {"track": track_label(process, subject.paths[0]), "status": statuses}
+    if test.name in ("ne", "not_in"):
+        return say("the track %(track)s is not %(status)s", **named)
+    return say("the track %(track)s is %(status)s", **named)
+
+
 def _test_words(process: Process, test: Test, brief: bool) -> str:
+    if isinstance(test.subject, Tracks):
+        return _tracks_test_words(process, test, test.subject)
+    name = "in" if test.name in TRACKS_TESTS else test.name  # Its fault says the rest.
     if isinstance(test.subject, Target):
         people = target_words(process, test.subject)
         if test.name == "empty" and test.operand is False:
@@ -184,7 +232,7 @@ def _test_words(process: Process, test: Test, brief: bool) -> str:
             return say("%(people)s is among %(others)s", people=people, others=others)
         if test.name == "not_in":
             return say("%(people)s is not among %(others)s", people=people, others=others)
-        return ANY_TEXT.test_phrases[test.name](field=people, values=others)
+        return ANY_TEXT.test_phrases[name](field=people, values=others)
     label = field_label(process, test.subject)
     if test.name == "empty":
         is_filled = test.operand is False
@@ -192,7 +240,7 @@ def _test_words(process: Process, test: Test, brief: bool) -> str:
     if brief and test.name in _SIGNS and not test.fault:
         return joined(f" {_SIGNS[test.name]} ", (label, field_holding(test.operand).in_words(test.operand)))
     values = list_of(map(value_as_text, test.operands), "commas")
-    return process.fields.get(test.subject, ANY_TEXT).test_phrases[test.name](field=label, values=values)
+    return process.fields.get(test.subject, ANY_TEXT).test_phrases[name](field=label, values=values)
 
 
 def condition_words(process: Process, condition: Condition, brief: bool = False) -> str:
@@ -241,7 +289,7 @@ def activity_words(process: Process, activity: Activity) -> str:
 
 def rule_words(process: Process, rule: RuleSpec) -> str:
     when = condition_words(process, compile_condition(rule.when, process.fields, read_target))
-    place, earlier = (path_words(process, path or "") for path in (rule.never or rule.reach, rule.only_after))
+    place, earlier = (full_path_words(process, path or "") for path in (rule.never or rule.reach, rule.only_after))
     named = {"place": place, "earlier": earlier, "condition": when}
     if rule.never and when:
         return say("Never reach %(place)s when %(condition)s", **named)

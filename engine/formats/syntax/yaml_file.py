@@ -8,7 +8,7 @@ import yaml
 from engine.formats.errors import FileError, Problem
 from engine.messages import say, say_number, sentences
 
-MAX_DEPTH = 30
+MAX_DEPTH = 50
 MAX_VALUES = 1_000_000  # names count too
 MAX_ALIASED_VALUES = 200_000
 _TOO_DEEP = say("This is nested more than %(most)s deep.", most=MAX_DEPTH)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from engine.definition.conditions import Condition
 from engine.definition.spec.settings import MAX_TEXT_LENGTH, check_text, with_plain_line_ends
-from engine.definition.targets import InField, Target
+from engine.definition.targets import InField
 from engine.definition.words.parts import referent_label
 from engine.messages import list_of, say
 from engine.run.moving.conditions import blank_target, first_unknown
@@ -32,6 +32,6 @@ def unknown_refusal(situation: Situation, condition: Condition, data: Data) -> R
     if test.fault:
         message = say("A condition here cannot be tested: %(fault)s The design needs mending.", fault=test.fault)
         return Refusal("missing_value", message)
-    blank = blank_target(situation, test, data) if isinstance(test.subject, Target) else InField(test.subject)
+    blank = InField(test.subject) if isinstance(test.subject, str) else blank_target(situation, test, data)
     assert blank
     return Refusal("missing_value", blank.why_unknown(referent_label(situation.process, blank)), blank.field)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from engine.definition.compiled import Option
-from engine.definition.conditions import Condition, Test
+from engine.definition.conditions import Condition, Test, Tracks
 from engine.definition.fields import Field
 from engine.definition.keys import KeyMap
 from engine.definition.targets import InField, Target
@@ -45,7 +45,7 @@ def answers_to(situation: Situation, options: Sequence[Option], data: Data) -> S
 
 
 def answer_of(situation: Situation, test: Test, data: Data, columns: KeyMap[Field] | None = None) -> bool | None:
-    if test.fault:
+    if test.fault or isinstance(test.subject, Tracks):
         return None
     if isinstance(test.subject, Target):
         return _people_test(situation, test, test.subject, data)

@@ -54,6 +54,7 @@ class Answers:
             return NONE, NONE
         if isinstance(test.subject, Target):
             return self._to_test_of_people(test, test.subject)
+        assert isinstance(test.subject, str)
         key, found = test.subject, {True: 0, False: 0, None: 0}
         classes = self._variables.classes.values[key]
         self._budget.spend(1 + len(classes) // 2)
