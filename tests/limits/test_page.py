@@ -22,6 +22,10 @@ def engine(module, *names):
 WINDOW = [THROTTLE_WINDOW.total_seconds()]
 ROWS = {
     "States in a process": engine("definition.spec.process", "MAX_STATES"),
+    "Tracks of a state, and how deep they nest": [
+        *engine("definition.spec.process", "MAX_TRACKS"),
+        *engine("definition.paths", "MAX_DEPTH"),
+    ],
     "Outcomes of a state, and outcomes for every state": engine(
         "definition.spec.process", "MAX_OUTCOMES", "MAX_EVERYWHERE"
     ),

@@ -189,8 +189,8 @@ def test_size_depth_and_the_number_of_states_are_limited(syntax):
         in problems(json.dumps({"format": 1, "processes": {"P": {"states": states}}}), syntax)[0].message
     )
     assert "larger than 20 MB" in problems(b" " * (MAX_FILE_BYTES + 1), syntax)[0].message
-    assert "more than 30 deep" in problems('{"format": ' + "[" * 30 + "]" * 30 + "}", syntax)[0].message
-    assert "30 deep" in problems("[" * 100_000, syntax)[0].message
+    assert "more than 50 deep" in problems('{"format": ' + "[" * 50 + "]" * 50 + "}", syntax)[0].message
+    assert "50 deep" in problems("[" * 100_000, syntax)[0].message
 
 
 @SYNTAXES
@@ -204,7 +204,7 @@ def test_the_number_of_values_is_limited(syntax, monkeypatch):
     [
         ("x", "[@, @, @, @, @, @, @, @]", "aliases expand"),
         ("x" * 20_000, "[@, @]", "aliases expand"),
-        ("x", "[[[@]]]", "deep"),
+        ("x", "[[[[[@]]]]]", "deep"),
     ],
     ids=["many", "long", "deep"],
 )

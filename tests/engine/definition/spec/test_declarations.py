@@ -19,11 +19,11 @@ from engine.messages import Message
 
 # One that names a field, one that is either a flag or a condition, a list of people, and states within a state.
 NEW_SETTINGS = {
-    "class OutcomeSpec(Settings):\n": """
+    "class OutcomeSpec(ContextSettings):\n": """
     stamps: Annotated[FieldKey | None, Setting(say("Stamps the field"))] = None
     urgent: Annotated[bool | When, Setting(say("Urgent"))] = False
 """,
-    "class StateSpec(Settings):\n": """
+    "class StateSpec(ContextSettings):\n": """
     watchers: Annotated[AllOf, Setting(say("Watched by"))] = ()
     inner: Annotated[Keyed["StateSpec"], Setting(say("Inner states"))] = {}
 """,
@@ -114,12 +114,12 @@ def test_nested_states_and_settings_of_two_shapes_need_no_more(seen):
     }
 
 
-def unlabelled(model):
+def unlabelled(model, outer=()):
     for name, setting in declared(model).items():
         if not isinstance(setting.label, Message):
             yield f"{model.__name__}.{name}"
-        if setting.model not in (None, model):
-            yield from unlabelled(setting.model)
+        if setting.model not in (None, model, *outer):
+            yield from unlabelled(setting.model, (model, *outer))
 
 
 def test_every_setting_declares_its_label():
