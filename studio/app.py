@@ -29,6 +29,7 @@ FEATURES = [
     "home",
     "importing",
     "inputs",
+    "jobs",
     "manual",
     "pictures",
     "editor.page",

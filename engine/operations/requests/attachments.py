@@ -55,16 +55,17 @@ def too_large(name: str, cap: int) -> str:
 
 def upload_file(site: Site, actor: Actor, filename: str, content: IO[bytes]) -> str:
     """The reference to put in a file field. Only this actor can use it, and for one request."""
-    return _keep(site, actor, filename, chunks_of(content))
+    return str(keep_upload(site, actor, filename, chunks_of(content)))
 
 
 def copy_file(site: Site, actor: Actor, key: str) -> str:
     """As a new upload of the actor's, since a file belongs to one request."""
     file = download_file(site, actor, key)
-    return _keep(site, actor, file.name, file.chunks)
+    return str(keep_upload(site, actor, file.name, file.chunks))
 
 
-def _keep(site: Site, actor: Actor, filename: str, chunks: Iterator[bytes]) -> str:
+def keep_upload(site: Site, actor: Actor, filename: str, chunks: Iterator[bytes], cap: int | None = None) -> FileRef:
+    """`cap` takes the place of the site's limit for attachments."""
     file = FileRef(_plain_name(filename), new_key())
     unused = select(func.count()).where(AttachmentRow.request_id.is_(None), AttachmentRow.uploaded_by == actor.id)
     with site.database.write_connection() as connection:
@@ -73,14 +74,14 @@ def _keep(site: Site, actor: Actor, filename: str, chunks: Iterator[bytes]) -> s
         settings = load_settings(connection)
         row = {**file._asdict(), "place": settings.new_files_in, "uploaded_by": actor.id, "uploaded_at": site.now()}
         connection.execute(insert(AttachmentRow), row)
-    size = 0
+    size, cap = 0, cap or settings.upload_cap
 
     def within_cap() -> Iterator[bytes]:
         nonlocal size
         for chunk in chunks:
             size += len(chunk)
-            if size > settings.upload_cap:
-                raise Invalid(too_large(file.name, settings.upload_cap))
+            if size > cap:
+                raise Invalid(too_large(file.name, cap))
             yield chunk
 
     try:
@@ -91,11 +92,11 @@ def _keep(site: Site, actor: Actor, filename: str, chunks: Iterator[bytes]) -> s
             with site.database.write_connection() as connection:
                 connection.execute(delete(AttachmentRow).filter_by(key=file.key))
         if isinstance(error, StorageError):
-            raise _failed(file.key, say("“%(name)s” could not be saved.", name=file.name), error) from error
+            raise storage_failure(file.key, say("“%(name)s” could not be saved.", name=file.name), error) from error
         raise
     with site.database.write_connection() as connection:
         connection.execute(update(AttachmentRow).filter_by(key=file.key).values(size=size))
-    return str(file)
+    return file
 
 
 def download_file(site: Site, actor: Actor, key: str) -> Download:
@@ -108,7 +109,7 @@ def download_file(site: Site, actor: Actor, key: str) -> Download:
     try:
         return Download(row.name, row.size, file_store(site.home, settings, row.place).get(key))
     except StorageError as error:
-        raise _failed(key, say("“%(name)s” could not be read.", name=row.name), error) from error
+        raise storage_failure(key, say("“%(name)s” could not be read.", name=row.name), error) from error
 
 
 def _may_see(site: Site, actor: Actor, row: AttachmentRow) -> bool:
@@ -124,7 +125,7 @@ def _may_see(site: Site, actor: Actor, row: AttachmentRow) -> bool:
     return any(str(FileRef(row.name, row.key)) in files_in(value) for value in held)
 
 
-def _failed(key: str, what_failed: str, error: StorageError) -> StorageFailed:
+def storage_failure(key: str, what_failed: str, error: StorageError) -> StorageFailed:
     log.error("The store failed with the file %s: %s", key, error.detail or error)
     return StorageFailed(sentences(what_failed, str(error), say("Try again, or tell a site admin.")))
 

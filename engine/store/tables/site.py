@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import BigInteger, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from engine.store.tables.base import FRESH_IDS, Base, MessageText
@@ -30,3 +30,19 @@ class AuditEntry(Base):
     user_id: Mapped[int | None] = mapped_column(ForeignKey("account.id"))
     process_key: Mapped[str | None]
     summary: Mapped[str] = mapped_column(MessageText)
+
+
+class JobRow(Base):
+    """Long work. The web process that began it keeps this row fresh, and any can read it or ask it to stop."""
+
+    __tablename__ = "job"
+    key: Mapped[str] = mapped_column(primary_key=True)
+    attempt: Mapped[str]
+    user_id: Mapped[int | None] = mapped_column(ForeignKey("account.id"))
+    status: Mapped[str]
+    should_stop: Mapped[bool]
+    done: Mapped[int] = mapped_column(BigInteger)
+    total: Mapped[int] = mapped_column(BigInteger)
+    seen_at: Mapped[datetime]
+    problem: Mapped[str | None] = mapped_column(MessageText)
+    result: Mapped[bytes | None]
