@@ -4,13 +4,16 @@ from collections.abc import Iterable, Mapping
 from pkgutil import resolve_name
 from typing import NamedTuple
 
-from engine.definition.compile import compile_process
+from engine.definition.design import Design
 from engine.definition.keys import KeyMap, fold, key_from_label, label_from_key
 from engine.definition.spec.document import Document
+from engine.definition.spec.levels import levels, with_level
+from engine.definition.spec.process import ProcessSpec, TrackSpec
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, check_text
 from engine.formats import process_file
 from engine.formats.errors import FileError
 from engine.formats.exporting.options import CSV_TYPE, XLSX_TYPE, ExportOptions, Written
+from engine.formats.exporting.selecting import main_process
 from engine.formats.importing.choices import Drafts, ImportChoices, Question, Reading, Unclear
 from engine.formats.syntax.text import encoding_question
 from engine.messages import list_of, say, sentences
@@ -82,11 +85,11 @@ def write_any(document: Document, extension: str, options: ExportOptions = _DEFA
         return Written(process_file.write_document(document, extension), chosen.media_type)
     if not document.processes:
         raise FileError(say("There is no process to write."))
-    if not chosen.reader and len(document.processes) > 1:
+    key = main_process(document)
+    if not chosen.reader and not key:
         keys = list_of(document.processes, "commas")
         raise FileError(say("A .%(type)s file holds one process. Choose one of %(keys)s.", type=extension, keys=keys))
-    key, spec = next(iter(document.processes.items()))
-    subject = document if chosen.reader else compile_process(key, spec, document.library)
+    subject = document if chosen.reader else Design.in_document(document, key).process
     content, notes = resolve_name(f"engine.formats.{chosen.writer}")(subject, options)
     return Written(content, chosen.media_type, tuple(notes))
 
@@ -123,4 +126,14 @@ def _named(reading: Reading, names: Mapping[str, str]) -> Reading:
     asked = (*questions, *reading.questions)
     if problems:
         raise Unclear(asked, *problems)
-    return Reading(reading.document.model_copy(update={"processes": KeyMap(renamed)}), reading.notes, asked)
+    new_keys = {fold(old): new for old, new in zip(reading.document.processes, renamed, strict=True) if old != new}
+    processes = KeyMap({key: _using(spec, new_keys) for key, spec in renamed.items()})
+    return Reading(reading.document.model_copy(update={"processes": processes}), reading.notes, asked)
+
+
+def _using(spec: ProcessSpec, new_keys: Mapping[str, str]) -> ProcessSpec:
+    """Its tracks follow the pieces that were given other keys."""
+    for path, level in list(levels(spec)) if new_keys else ():
+        if isinstance(level, TrackSpec) and (key := new_keys.get(fold(level.uses or ""))):
+            spec = with_level(spec, path, {"uses": key})
+    return spec
