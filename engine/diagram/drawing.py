@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from engine.definition.compiled import Process
-from engine.diagram.charts.chart import Chart, Node
+from engine.diagram.charts.chart import Chart
 from engine.diagram.charts.charting import chart_of
 from engine.diagram.charts.excerpts import beginning, part_in_view
 from engine.diagram.charts.folding import fold
@@ -39,11 +39,12 @@ def draw(process: Process, view: View = _DEFAULT_VIEW, overlay: Overlay | None =
 
 
 def _shown(process: Process, view: View) -> Chart:
-    chart = chart_of(process, view)
-    if all(node.stub or node.look == "anywhere" for node in chart.nodes):
-        return Chart([Node(say("Every state is disabled") if process.states else say("No states yet"), "remark")], [])
-    chart = part_in_view(chart, process, view)
-    if view.thumbnail:
-        return beginning(chart)
+    chart = part_in_view(chart_of(process, view), process, view)
+    return beginning(chart) if view.thumbnail else _fitted(chart, view)
+
+
+def _fitted(chart: Chart, view: View) -> Chart:
+    for band in (band for node in chart.nodes for band in node.bands):
+        band.chart = band.chart and _fitted(band.chart, view)
     fold(chart, view.direction == "down")
     return with_stubs(chart)

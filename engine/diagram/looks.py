@@ -47,6 +47,7 @@ NODE_LOOKS = {
     "start": Look(say_in("kind of state", "Start"), "primary", "card", "►"),
     "normal": Look(say("Someone decides"), "muted", "card"),
     "phase": Look(say("Phase, with its states"), "primary", "card", "≡"),
+    "holder": Look(say("Holds tracks"), "primary", "card", "‖"),
     "routing": Look(say("Automatic"), "amber", "card", "◊"),
     "awaiting": Look(say("Closes with its outcome"), "violet", "card", "⚑"),
     "complete": Look(say("Complete"), "complete", "complete-tint", "✓"),
@@ -67,6 +68,7 @@ ARROW_LOOKS = {
     "timed": Look(say("After a time"), "amber", "canvas", line="dotted"),
     "disabled": Look(say("Disabled"), "off", "off", line="dashed"),
 }
+AREA = Look("", "line", "paper")  # of a phase or a track
 STAYS = Look(say("Stays in the state"), "muted", "canvas", "↻")
 # Where one arrow stands for several marked things, the later mark wins.
 Mark = Literal[

@@ -17,3 +17,5 @@ class View:
     title: str = ""  # its first line is the heading, and the rest is set smaller
     thumbnail: bool = False  # only the first states, with no legend and no words on the arrows
     lanes: bool = False  # a band for each party, in place of the phases' boxes
+    tracks: bool = True  # a holder shows its tracks' states, or else is one box that lists the tracks
+    folded: frozenset[str] = frozenset()  # places of tracks to fold, and of holders to show the other way

@@ -25,6 +25,8 @@ def view_asked() -> View:
         phases="phases" in asked,
         disabled="disabled" in asked,
         legend="legend" in asked,
+        tracks="listed" not in asked,
+        folded=frozenset(asked.getlist("folded")),
         around=asked.get("around") or None,
         phase=None if phase == OVERVIEW else phase,
         overview=phase == OVERVIEW,

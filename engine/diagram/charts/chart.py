@@ -1,5 +1,6 @@
 """What a diagram shows, before it is written as DOT."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from engine.messages import say
@@ -7,7 +8,7 @@ from engine.messages import say
 
 @dataclass(slots=True, eq=False)
 class Caption:
-    """One outcome, or one option of it, in words."""
+    """One outcome, one option of it, or a track, in words."""
 
     text: str
     place: str
@@ -21,10 +22,29 @@ class Caption:
     detour: bool = False  # a refusal or a timeout, which the main path avoids
     stays: bool = False
     is_sole: bool = False  # all that a routing state does, so that a condition says more than its name
+    is_track: bool = False
+    hides: tuple[str, ...] = ()  # the names of a folded track's states
+
+    @property
+    def noted(self) -> tuple[str, ...]:
+        """The keys whose notes it shows. A folded track has no room for those of its states."""
+        return self.keys[:1] if self.is_track else self.keys
+
+    @property
+    def facts(self) -> dict[str, str]:
+        return {"hides": " ".join(self.hides)} if self.hides else {}
 
     @property
     def asides(self) -> tuple[str, ...]:
         return (*self.remarks, say("ends as %(ending)s", ending=self.preset)) if self.preset else self.remarks
+
+
+@dataclass(slots=True, eq=False)
+class Band:
+    """A track in its holder's box."""
+
+    heading: Caption
+    chart: "Chart | None"  # None if it is folded
 
 
 @dataclass(slots=True, eq=False)
@@ -36,7 +56,8 @@ class Node:
     who: str = ""
     due: str = ""
     remarks: tuple[str, ...] = ()
-    captions: list[Caption] = field(default_factory=list)  # outcomes that have no arrow
+    captions: list[Caption] = field(default_factory=list)  # outcomes that have no arrow, after a folded holder's tracks
+    bands: list[Band] = field(default_factory=list)
     phase: str = ""
     lane: str = ""
     disabled: bool = False
@@ -45,6 +66,10 @@ class Node:
     stub: bool = False  # a small end to one arrow, and no state
     rank: int = 0  # steps from the start, by the longest way
     strip: int = 0  # its column or row in a folded chart
+
+    @property
+    def is_folded(self) -> bool:
+        return bool(self.captions) and self.captions[0].is_track
 
 
 @dataclass(slots=True, eq=False)
@@ -76,7 +101,7 @@ class Arrow:
         return "main" if self.main else "plain"
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Chart:
     nodes: list[Node]
     arrows: list[Arrow]
@@ -86,6 +111,22 @@ class Chart:
         """In the order in which work reaches them."""
         nodes = sorted(self.nodes, key=lambda node: (node.look != "start", node.look == "anywhere", node.rank))
         return list(dict.fromkeys(node.lane for node in nodes))
+
+    def inner(self) -> "list[Chart]":
+        return [band.chart for node in self.nodes for band in node.bands if band.chart]
+
+    def levels(self) -> "Iterator[Chart]":
+        """Itself and its tracks', however deep. Whoever is given one may change its bands before they are entered."""
+        yield self
+        for chart in self.inner():
+            yield from chart.levels()
+
+    def captions(self) -> Iterator[Caption]:
+        """Of this level."""
+        yield from (caption for arrow in self.arrows for caption in arrow.captions)
+        for node in self.nodes:
+            yield from node.captions
+            yield from (band.heading for band in node.bands)
 
     def leaving(self) -> dict[Node, list[Arrow]]:
         arrows: dict[Node, list[Arrow]] = {node: [] for node in self.nodes}

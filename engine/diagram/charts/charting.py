@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from engine.definition.compiled import Option, Outcome, Process, State
-from engine.definition.conditions import Condition
+from engine.definition.compiled import Option, Outcome, Process, State, Track
+from engine.definition.conditions import Condition, Test, Tracks
+from engine.definition.keys import KeyMap, label_from_key
 from engine.definition.spec.places import Place
 from engine.definition.targets import Turn
 from engine.definition.words import parts as wording
 from engine.definition.words.deadlines import deadline_words
-from engine.diagram.charts.chart import Arrow, Caption, Chart, Node
+from engine.diagram.charts.chart import Arrow, Band, Caption, Chart, Node
 from engine.diagram.overlay import transition_key
 from engine.diagram.view import View
 from engine.messages import joined, say, sentence_case
@@ -20,7 +21,17 @@ def chart_of(process: Process, view: View) -> Chart:
     return _Charter(process, view).chart()
 
 
+def _tests_of_tracks(*conditions: Condition) -> list[Test]:
+    return [test for when in conditions for clause in when for test in clause if isinstance(test.subject, Tracks)]
+
+
+def _is_a_failure(test: Test) -> bool:
+    return test.name not in ("ne", "not_in") and {"denied", "cancelled"}.issuperset(test.operands)
+
+
 def _look(state: State) -> str:
+    if state.kind == "normal" and state.tracks:
+        return "holder"
     if state.kind == "normal":
         own = [outcome for outcome in state.outcomes.values() if not outcome.disabled]
         return "routing" if own and all(each.is_instant for each in own) else "normal"
@@ -28,17 +39,25 @@ def _look(state: State) -> str:
 
 
 class _Charter:
-    def __init__(self, process: Process, view: View) -> None:
+    """Of one level. `is_off` if its track or anything round that is disabled."""
+
+    def __init__(self, process: Process, view: View, track: Track | None = None, is_off: bool = False) -> None:
         self._process = process
         self._view = view
+        self._track = track
+        self._is_off = is_off
         self._usual: dict[str, str] = {}
-        self._states = {
-            key: self._state_node(state) for key, state in process.states.items() if view.disabled or not state.disabled
-        }
+        own = track.states.values() if track else [state for state in process.states.values() if not state.track]
+        self._states = {state.key: self._state_node(state) for state in own if view.disabled or not state.disabled}
+        self._is_empty = not own
         self._stubs: dict[tuple[Node, str, str], Node] = {}
         self._arrows: dict[tuple[Node, Node, str], Arrow] = {}
 
     def chart(self) -> Chart:
+        if not self._states:
+            return Chart(
+                [Node(say("No states yet") if self._is_empty else say("Every state is disabled"), "remark")], []
+            )
         for key, node in self._states.items():
             for outcome in self._process.states[key].outcomes.values():
                 self._add_outcome(node, Place.of_outcome(key, outcome.key), outcome)
@@ -46,14 +65,16 @@ class _Charter:
         return Chart(nodes, list(self._arrows.values()))
 
     def _everywhere(self) -> list[Node]:
-        node = Node(say("From any open state"), "anywhere")
+        label = say("From any state of this track") if self._track else say("From any open state")
+        node = Node(label, "anywhere", disabled=self._is_off)
         arrows_before = len(self._arrows)
-        for outcome in self._process.everywhere.values():
-            self._add_outcome(node, Place.of_outcome(None, outcome.key), outcome)
+        for outcome in (self._track or self._process).everywhere.values():
+            self._add_outcome(node, Place.of_outcome(None, outcome.name), outcome)
         return [node] if node.captions or len(self._arrows) > arrows_before else []
 
     def _state_node(self, state: State) -> Node:
         place, due = str(Place("state", state.key)), self._view.details and deadline_words(self._process, state)
+        is_off = state.disabled or self._is_off
         return Node(
             state.label,
             _look(state),
@@ -62,10 +83,26 @@ class _Charter:
             who=self._who_words(state) if self._view.details else "",
             due=sentence_case(due) if due else "",
             phase=state.phase if self._view.phases or self._view.overview else "",
-            disabled=state.disabled,
+            bands=[self._band(track, is_off) for track in state.tracks if self._view.disabled or not track.disabled],
+            disabled=is_off,
             closing=state.kind not in ("start", "normal"),
             is_line=bool(state.line),
         )
+
+    def _band(self, track: Track, holder_is_off: bool) -> Band:
+        process, place, is_off = self._process, str(Place("track", track.key)), track.disabled or holder_is_off
+        heading = Caption(track.label, place, (place,), disabled=is_off, is_track=True)
+        # A band without its condition would say that the track always runs.
+        if track.when:
+            words = wording.condition_words(process, track.when, brief=True)
+            heading.condition = (
+                say("only if %(condition)s", condition=words) if self._view.details else say("not always")
+            )
+        if track.uses:
+            piece = KeyMap(process.pieces).find(track.uses)
+            name = (piece and piece.label) or label_from_key(track.uses)
+            heading.remarks = (say("shared piece: %(piece)s", piece=name),)
+        return Band(heading, _Charter(process, self._view, track, is_off).chart())
 
     def _who_words(self, state: State) -> str:
         who = self._who(state)
@@ -77,6 +114,7 @@ class _Charter:
     def _who(self, state: State) -> str:
         """Who takes its way on. An arrow names the people of any other outcome."""
         taken = [outcome for outcome in state.outcomes.values() if outcome.actions and not outcome.disabled]
+        taken = [outcome for outcome in taken if outcome.awaited] if state.tracks else taken
         usual = min(taken, key=lambda outcome: (not outcome.awaited, outcome.type in _DETOURS), default=None)
         self._usual[state.key] = wording.who_words(self._process, usual) if usual else ""
         return self._usual[state.key]
@@ -105,7 +143,10 @@ class _Charter:
 
     def _caption(self, tail: Node, place: Place, outcome: Outcome) -> Caption:
         who = wording.who_in_general_words(self._process, outcome) if self._view.details else ""
-        timer = "" if tail.look == "routing" else wording.timer_words(outcome)
+        tests = _tests_of_tracks(outcome.when, *(option.when for option in outcome.options))
+        is_join = bool(tests) and outcome.is_instant
+        timer = "" if tail.look == "routing" or is_join else wording.timer_words(outcome)
+        is_late = bool(timer and not outcome.is_instant)
         return Caption(
             outcome.label,
             str(place),
@@ -114,7 +155,7 @@ class _Charter:
             timer=timer,
             remarks=(say("by %(who)s", who=who),) if who and who != self._usual.get(tail.place) else (),
             disabled=outcome.disabled or tail.disabled,
-            detour=outcome.type in _DETOURS or bool(timer and not outcome.is_instant),
+            detour=outcome.type in _DETOURS or (all(map(_is_a_failure, tests)) if is_join else is_late),
             stays=outcome.stays,
             is_sole=tail.look == "routing" and len(self._process.states[place.key].outcomes) == 1,
         )
@@ -124,6 +165,7 @@ class _Charter:
         if not ((when or otherwise) and (self._view.details or tail.look == "routing")):
             return ""
         words = wording.condition_words(self._process, when, brief=True)
+        words = say("when %(condition)s", condition=words) if _tests_of_tracks(when) else words
         return joined(": ", (say("otherwise"), words)) if otherwise else words
 
     def _option_caption(

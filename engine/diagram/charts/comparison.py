@@ -1,14 +1,21 @@
 """Two designs in one diagram."""
 
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
 from engine.definition.changes.designs import Change, ChangeKind
 from engine.definition.design import Design
-from engine.definition.keys import KeyMap
-from engine.definition.spec.document import outcome_contexts
+from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, KeyMap, fold
+from engine.definition.paths import path_in
 from engine.definition.spec.library import GrowingLibrary
-from engine.definition.spec.places import Place, part_at, with_part
+from engine.definition.spec.places import Place, part_at, places_in_levels
+from engine.definition.spec.process import OutcomeSpec, ProcessSpec, StateSpec, TrackSpec
 from engine.diagram.overlay import Mark, transition_key
 
-_DRAWN = ("state", "outcome")
+T = TypeVar("T")
+Level = TypeVar("Level", ProcessSpec, TrackSpec)
+
+_DRAWN = ("state", "outcome", "track")
 # not a message
 _MARKS: dict[ChangeKind, Mark] = {
     "added": "added",
@@ -20,36 +27,66 @@ _MARKS: dict[ChangeKind, Mark] = {
 
 
 def combined(before: Design, after: Design) -> Design:
-    """The later design, with the states, outcomes and options that it removed put back to be drawn."""
+    """The later design, with the states, tracks, outcomes and options that it removed put back to be drawn."""
     library = GrowingLibrary(after.library)
-    states = KeyMap(
-        {**after.spec.states, **{k: s for k, s in before.spec.states.items() if k not in after.spec.states}}
+    for place in (place for place in places_in_levels(before.process.spec) if place.kind != "track"):
+        library.ensure(place.level, place.own_key, before.library.item(place.level, place.own_key))
+    return Design(after.key, _level(before.process.spec, after.process.spec), library.frozen())
+
+
+def _both(before: Mapping[str, T], after: Mapping[str, T], combine: Callable[[T, T], T]) -> KeyMap[T]:
+    kept = {key: combine(before[key], part) if key in before else part for key, part in after.items()}
+    return KeyMap({**kept, **{key: part for key, part in before.items() if key not in after}})
+
+
+def _level(before: Level, after: Level) -> Level:
+    held = {key: name for name, state in after.states.items() for key in state.tracks}
+
+    def comparable(name: str, state: StateSpec) -> StateSpec:
+        """Without a track that has moved to another holder, or a switch whose removal offers an outcome again."""
+        tracks = {key: track for key, track in state.tracks.items() if held.get(key, name) == name}
+        own = after.states[name].outcomes if name in after.states else ()
+        outcomes = {
+            key: outcome
+            for key, outcome in state.outcomes.items()
+            if key in own or not (outcome.child_disabled and key in after.everywhere)
+        }
+        return state.model_copy(update={"tracks": KeyMap(tracks), "outcomes": KeyMap(outcomes)})
+
+    states = _both({name: comparable(name, state) for name, state in before.states.items()}, after.states, _state)
+    return after.model_copy(
+        update={"states": states, "everywhere": _both(before.everywhere, after.everywhere, _outcome)}
     )
-    spec = after.spec.model_copy(update={"states": states})
-    for key in before.spec.states:
-        library.ensure("state", key, before.library.item("state", key))
-    for state, key, old in outcome_contexts(before.spec):
-        place = Place.of_outcome(state, key)
-        library.ensure("outcome", key, before.library.item("outcome", key))
-        new = part_at(spec, place)
-        if new is None:
-            if not (state and old.child_disabled and key in after.spec.everywhere):  # which is offered again
-                spec = with_part(spec, place, old)
-        elif new.next and (gone := tuple(o for o in old.next if o.to not in {kept.to for kept in new.next})):
-            spec = with_part(spec, place, new.model_copy(update={"next": new.next + gone}))
-    return Design(after.key, spec, library.frozen())
+
+
+def _state(before: StateSpec, after: StateSpec) -> StateSpec:
+    outcomes, tracks = _both(before.outcomes, after.outcomes, _outcome), _both(before.tracks, after.tracks, _level)
+    return after.model_copy(update={"outcomes": outcomes, "tracks": tracks})
+
+
+def _outcome(before: OutcomeSpec, after: OutcomeSpec) -> OutcomeSpec:
+    kept = {option.to for option in after.next}
+    gone = tuple(option for option in before.next if option.to not in kept)
+    return after.model_copy(update={"next": after.next + gone}) if after.next and gone else after
 
 
 def change_marks(before: Design, after: Design, changes: list[Change]) -> dict[str, Mark]:
     marks: dict[str, Mark] = {}
     for change in (change for change in changes if change.place.kind in _DRAWN):
-        place, old, new = change.place, part_at(before.spec, change.place), part_at(after.spec, change.place)
+        place = change.place
+        old, new = (part_at(design.process.spec, place) for design in (before, after))
         if place.outcome and old and new and new.next:
-            was, now = ({option.to for option in outcome.next} for outcome in (old, new))
+            was, now = ({_path(place, option.to) for option in outcome.next} for outcome in (old, new))
             marks |= {transition_key(place, path): "added" if path in now else "removed" for path in was ^ now}
             if was != now:
                 continue
         marks[str(place)] = _MARKS[change.kind]
-        if place.kind == "state" and new is None:
-            marks |= {str(place._replace(outcome=key)): "removed" for key in old.outcomes}
+    remaining = set(places_in_levels(after.process.spec))
+    for place in places_in_levels(before.process.spec):
+        if place.parent.section and place.parent not in remaining:  # It went with its state or track.
+            marks[str(place)] = "removed"
     return marks
+
+
+def _path(outcome: Place, to: str) -> str:
+    return to if fold(to) in (PREVIOUS, NEXT_IN_LINE) else path_in(outcome.track, to)

@@ -5,9 +5,10 @@ from dataclasses import replace
 from engine.definition.compiled import Process, State
 from engine.definition.keys import fold
 from engine.definition.spec.places import Place
-from engine.diagram.charts.chart import Arrow, Caption, Chart, Node
+from engine.diagram.charts.chart import Arrow, Band, Caption, Chart, Node
 from engine.diagram.charts.flow import arrange
 from engine.diagram.charts.folding import fold_at
+from engine.diagram.charts.holders import fold_as_asked, fold_holder
 from engine.diagram.charts.overview import overview
 from engine.diagram.charts.parties import into_lanes
 from engine.diagram.charts.stubs import shortened, too_long
@@ -22,15 +23,44 @@ THUMBNAIL_ROW = 3  # ranks
 def part_in_view(chart: Chart, process: Process, view: View) -> Chart:
     """Arranged. The smallest part that is asked for wins, and one that does not exist gives the whole."""
     centre = process.states.find(view.around) if view.around else None
-    chart = _neighbourhood(chart, centre) if centre else chart
-    arrange(chart)
-    keys = {state.key for state in states_of_phase(process, view.phase)} if view.phase and not centre else ()
-    inside = [node for node in chart.nodes if node.place in keys and not node.stub]
-    if view.overview and not (centre or inside):
-        return overview(chart)
-    if view.lanes:
-        into_lanes(chart, process)
-    return _with_ways_in_and_out(chart, inside) if inside else chart
+    keys = {state.key for state in states_of_phase(process, view.phase)} if view.phase and not centre else set()
+    is_overview = view.overview and not (centre or _holding(chart, keys))
+    chart = _around(chart, centre) if centre and _holding(chart, {centre.key}) else chart
+    for level in chart.levels():
+        arrange(level)
+        if view.lanes and not is_overview:
+            into_lanes(level, process)
+    chart = _of_phase(chart, keys) if _holding(chart, keys) else chart
+    fold_as_asked(chart, replace(view, tracks=False, folded=frozenset()) if is_overview or view.thumbnail else view)
+    return overview(chart) if is_overview else chart
+
+
+def _holding(chart: Chart, places: set[str]) -> list[Node]:
+    """The states of this level that are among these, or hold one of them."""
+    states = (node for node in chart.nodes if places and not node.stub)
+    return [node for node in states if node.place in places or _bands_holding(node, places)]
+
+
+def _bands_holding(node: Node, places: set[str]) -> list[tuple[Band, Chart]]:
+    return [(band, band.chart) for band in node.bands if band.chart and _holding(band.chart, places)]
+
+
+def _of_phase(chart: Chart, places: set[str]) -> Chart:
+    """A holder of another phase keeps only what belongs to this one."""
+    states = _holding(chart, places)
+    for node in (node for node in states if node.place not in places):
+        node.bands = [Band(band.heading, _of_phase(inner, places)) for band, inner in _bands_holding(node, places)]
+    return _with_ways_in_and_out(chart, states)
+
+
+def _around(chart: Chart, state: State) -> Chart:
+    """A state in a track is shown in its band, within the holders round it."""
+    (node,) = _holding(chart, {state.key})
+    if node.place == state.key:
+        return _neighbourhood(chart, node, state)
+    node.bands = [Band(band.heading, _around(inner, state)) for band, inner in _bands_holding(node, {state.key})]
+    node.captions = []
+    return Chart([node], [])
 
 
 def states_of_phase(process: Process, phase: str) -> list[State]:
@@ -56,14 +86,10 @@ def _with_ways_in_and_out(chart: Chart, states: list[Node]) -> Chart:
     return Chart(nodes, arrows)
 
 
-def _neighbourhood(chart: Chart, state: State) -> Chart:
-    """The arrows into and out of a state, and the `everywhere` outcomes that it offers. All, if it is hidden."""
-    place = str(Place("state", state.key))
-    centre = next((node for node in chart.nodes if node.place == place), None)
-    if centre is None:
-        return chart
+def _neighbourhood(chart: Chart, centre: Node, state: State) -> Chart:
+    """The arrows into and out of a state, and the `everywhere` outcomes that it offers."""
     is_open = state.status_on_arrival == "open"
-    offered = {str(Place.of_outcome(None, key)) for key, o in state.while_open.items() if o.everywhere and is_open}
+    offered = {str(Place.of_outcome(None, o.name)) for o in state.while_open.values() if o.everywhere and is_open}
 
     def offered_among(captions: list[Caption]) -> list[Caption]:
         return [caption for caption in captions if caption.place in offered]
@@ -78,7 +104,10 @@ def _neighbourhood(chart: Chart, state: State) -> Chart:
     for node in chart.nodes:
         if node is not centre:
             node.captions = offered_among(node.captions)
-    return Chart([node for node in chart.nodes if node in shown or node.captions], arrows)
+    nodes = [node for node in chart.nodes if node in shown or node.captions]
+    for node in (node for node in nodes if node is not centre):
+        fold_holder(node)
+    return Chart(nodes, arrows)
 
 
 def beginning(chart: Chart) -> Chart:

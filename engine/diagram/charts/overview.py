@@ -64,10 +64,14 @@ def overlay_on(chart: Chart, overlay: Overlay | None) -> Overlay:
 
 
 def _box(phase: str, states: list[Node]) -> Node:
-    names = [Caption(state.label, state.place, state.keys, disabled=state.disabled) for state in states]
-    keys = tuple(key for state in states for key in state.keys)
+    names = [Caption(state.label, state.place, _with_tracks(state), disabled=state.disabled) for state in states]
+    keys = tuple(key for name in names for key in name.keys)
     listed = _at_most(MAX_STATES_LISTED, names)
     return Node(phase, "phase", keys=keys, captions=listed, disabled=all(each.disabled for each in states))
+
+
+def _with_tracks(state: Node) -> tuple[str, ...]:
+    return (*state.keys, *(key for caption in state.captions if caption.is_track for key in caption.keys))
 
 
 def _between(chart: Chart, box_of: dict[Node, Node]) -> list[Arrow]:

@@ -1,8 +1,8 @@
 """Whose work each state is, for lanes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from engine.definition.compiled import Outcome, Process
+from engine.definition.compiled import Outcome, Process, State
 from engine.definition.targets import Target
 from engine.definition.words.parts import role_words
 from engine.diagram.charts.chart import Chart
@@ -20,12 +20,24 @@ def party_words(process: Process, people: Iterable[Target]) -> str:
     return list_of(role_words(process, target) for target in people)
 
 
+def _parties(holder: State) -> Iterator[tuple[Target, ...]]:
+    for state in (state for track in holder.tracks if not track.disabled for state in track.states.values()):
+        if people := performers(state.outcomes.values()):
+            yield tuple(people)
+        yield from _parties(state)
+
+
 def into_lanes(chart: Chart, process: Process) -> None:
-    """Of an arranged chart. What nobody decides stays in the lane of a step before it, or else after it."""
+    """Of one arranged level. What nobody decides stays in the lane of a step before it, or else after it."""
+    if chart.nodes[0].look == "remark":
+        return
     names: dict[frozenset[Target], str] = {}
     for node in chart.nodes:
         state = None if node.stub else process.states.get(node.place)
-        if people := performers(state.outcomes.values() if state else ()):
+        parties = set(_parties(state)) if state and state.tracks else set()
+        if len(parties) > 1:
+            node.lane = worded(say("Several parties"))
+        elif people := next(iter(parties), None) or performers(state.outcomes.values() if state else ()):
             node.lane = names.setdefault(frozenset(people), worded(party_words(process, people)))
         node.phase = ""
     arrows = sorted(chart.arrows, key=lambda arrow: (arrow.tail.rank, not arrow.main))

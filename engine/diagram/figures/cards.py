@@ -2,9 +2,10 @@
 
 from math import ceil
 
+from engine.definition.paths import track_of
 from engine.diagram.charts.chart import Arrow, Caption, Node
 from engine.diagram.figures.shapes import SMALLEST_PRINT, Box, Figure, Paint, Path, Shape, Text, extent, lines, stacked
-from engine.diagram.figures.signs import mark_sign, sign
+from engine.diagram.figures.signs import fold_sign, mark_sign, sign
 from engine.diagram.looks import NODE_LOOKS, Look, text_colour
 from engine.diagram.overlay import Overlay
 from engine.diagram.view import View
@@ -28,13 +29,15 @@ class Cards:
         if node.look == "remark":
             words = lines(node.label, 14, "muted", 260)
             return Figure("remark", extent(words) + 16 + 12j, [*stacked(words, 8 + 6j)])
-        return self._stub(node) if node.stub or node.look == "anywhere" else self._card(node)
+        return self._stub(node) if node.stub or node.look == "anywhere" else self.card(node)
 
-    def _card(self, node: Node) -> Figure:
+    def card(self, node: Node, bands: complex = 0) -> Figure:
+        """A holder's has this much room for its bands, under its words."""
         look, mark = NODE_LOOKS[node.look], self._overlay.look_of(node.keys)
         own = NODE_LOOKS["disabled"] if node.disabled else look
-        room, ink = self._width - _INDENT - _PADDING, "off-text" if node.disabled else "ink"
-        words = lines(node.label, 14, ink, room, bold=True) or [Text("", 14, ink)]
+        width, folds = bands.real or self._width, bool(node.bands) or node.is_folded
+        room, ink = width - _INDENT - _PADDING, "off-text" if node.disabled else "ink"
+        words = lines(node.label, 14, ink, room - 16 * folds, bold=True) or [Text("", 14, ink)]
         words += lines(node.who, 12, "off-text" if node.disabled else "caption", room)
         inside: list[Shape] = [*stacked(words, complex(_INDENT, _PADDING))]
         inside += sign(node.look, complex(18, _PADDING + 9), text_colour(own))
@@ -49,11 +52,15 @@ class Cards:
         for caption in node.captions:
             inside.append(listed := self._listed(caption, complex(_INDENT - 4, top), room))
             top += listed.size.imag
-        size = complex(self._width, ceil(top + _PADDING))
+        size = complex(width, ceil(top + _PADDING) + bands.imag)
+        inside += [fold_sign(node.place, complex(width - 19, 18), node.is_folded)] if folds else []
         outline = Paint((mark or own).fill, mark.stroke if mark else "off", 2 if mark else 1, (mark or own).line)
         edge = Path((_EDGE, 0, size.imag * 1j, _EDGE + size.imag * 1j), _RADIUS, Paint(own.stroke))
         shapes = [Box(0, size, _RADIUS, outline._replace(role="outline body")), edge, *inside]  # not a message
-        if node.is_line:
+        if bands:
+            head = Box(2 + 2j, size - 4 - (bands.imag + 5) * 1j, 4, Paint(outline.fill, role="body"))
+            shapes[:1] = Box(0, size, _RADIUS, outline._replace(fill=own.fill, role="outline")), head
+        elif node.is_line:
             shapes[:0] = (
                 Box(
                     complex(2 * _SHEET * n, size.imag - 20 + _SHEET * n),
@@ -64,7 +71,7 @@ class Cards:
                 for n in (2, 1)
             )
             size += 2j * _SHEET
-        facts = {"kind": node.look} | ({"start": ""} if node.look == "start" else {})
+        facts = {"kind": node.look} | ({"start": ""} if node.look == "start" and not track_of(node.place) else {})
         card = Figure("state", size, shapes, node.place, node.keys, facts)
         if node.look != "phase":
             self._add_badge(card)
@@ -103,10 +110,14 @@ class Cards:
         return Figure("stub" if node.stub else "state", size, shapes, node.place, node.keys, {"kind": node.look})
 
     def _listed(self, caption: Caption, corner: complex, width: float) -> Figure:
-        words = self._caption_lines(caption, "caption", width)
+        words = self.track_lines(caption, width) if caption.is_track else self._caption_lines(caption, "caption", width)
         shapes: list[Shape] = [*stacked(words, 4 + 1j)]
         shapes += sign("again", -10 + 9j, words[0].colour, 0.8) if caption.stays and words else []
-        return Figure("caption", extent(words) + 8 + 2j, shapes, caption.place, caption.keys, corner=corner)
+        shapes += sign("track", -9 + 9j, "off") if caption.is_track else []
+        return Figure("caption", extent(words) + 8 + 2j, shapes, caption.place, caption.keys, caption.facts, corner)
+
+    def track_lines(self, heading: Caption, width: float) -> list[Text]:
+        return self._caption_lines(heading, "ink", width)
 
     def label(self, arrow: Arrow) -> Figure:
         """A line or more for each outcome that leads this way."""
@@ -135,11 +146,11 @@ class Cards:
         elif is_bare:
             words = lines(text, 12, "primary", width, bold=True)
         else:
-            words = lines(text, 12, tone(colour), width)
+            words = lines(text, 12, tone(colour), width, bold=caption.is_track)
         words += lines(condition, _SMALL, tone("primary"), width, bold=True)
         words += lines(caption.timer, _SMALL, tone("amber-text"), width)
         words += [line for remark in caption.asides for line in lines(remark, _SMALL, tone("muted"), width)]
-        return words + self._notes(caption.keys, "primary", width)
+        return words + self._notes(caption.noted, "primary", width)
 
     def _notes(self, keys: tuple[str, ...], colour: str, width: float) -> list[Text]:
         notes = (note for each in self._overlay.notes_of(keys) for note in worded(each).split("\n", 5)[:5])

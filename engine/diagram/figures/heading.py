@@ -14,12 +14,14 @@ _ROW = 20
 
 def legend_entries(chart: Chart, overlay: Overlay) -> dict[str, Look]:
     """Only what occurs, by the name of its sign or mark."""
-    captions = [caption for owner in (chart.arrows, chart.nodes) for each in owner for caption in each.captions]
-    things: list[Node | Caption] = [*chart.nodes, *captions]
-    kinds = {node.look for node in chart.nodes} | {"disabled" for thing in things if thing.disabled}
+    levels = list(chart.levels())
+    nodes, arrows = [n for level in levels for n in level.nodes], (a for level in levels for a in level.arrows)
+    captions = [caption for level in levels for caption in level.captions()]
+    things: list[Node | Caption] = [*nodes, *captions]
+    kinds = {node.look for node in nodes} | {"disabled" for thing in things if thing.disabled}
     marks = {overlay.mark_of(thing.keys) for thing in things} if overlay.marks else ()
     entries = {name: look for name, look in NODE_LOOKS.items() if name in kinds and look.meaning}
-    entries |= {"timed": ARROW_LOOKS["timed"]} if any(arrow.look == "timed" for arrow in chart.arrows) else {}
+    entries |= {"timed": ARROW_LOOKS["timed"]} if any(arrow.look == "timed" for arrow in arrows) else {}
     entries |= {"again": STAYS} if any(caption.stays for caption in captions) else {}
     return entries | {mark: look for mark, look in MARK_LOOKS.items() if mark in marks}
 

@@ -82,12 +82,12 @@ class Figure:
     corner: complex = 0
     overhang: float = 0  # how far a badge stands out across the flow
 
-    def within(self, origin: complex = 0) -> "Iterator[tuple[complex, Shape]]":
+    def within(self, origin: complex = 0, without: str = "") -> "Iterator[tuple[complex, Shape]]":
         """All that it holds, at any depth, each with the point from which it is placed."""
         for shape in self.shapes:
             yield origin + self.corner, shape
-            if isinstance(shape, Figure):
-                yield from shape.within(origin + self.corner)
+            if isinstance(shape, Figure) and shape.role != without:
+                yield from shape.within(origin + self.corner, without)
 
 
 Shape = Box | Path | Text | Figure

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from engine.diagram.figures.shapes import SMALLEST_PRINT, Box, Figure, Paint, Path, Text
+from engine.diagram.figures.shapes import SMALLEST_PRINT, Box, Figure, Paint, Path, Shape, Text
 from engine.diagram.looks import Look, text_colour
 
 _RING = (-5j, 5 - 5j, 5 + 5j, -5 + 5j, -5 - 5j, -5j)
@@ -16,6 +16,10 @@ _LINES: dict[str, tuple[tuple[float, tuple[complex, ...]], ...]] = {
         (3.5, (-4.6 + 5j, -4.6 + 1.7j, 4.6 + 1.7j, 4.6 + 5j)),
     ),
     "phase": ((0, (-5 - 4j, 5 - 4j)), (0, (-5, 5)), (0, (-5 + 4j, 5 + 4j))),
+    "holder": ((0, (-4 - 5j, -4 + 5j)), (0, (-5j, 5j)), (0, (4 - 5j, 4 + 5j))),
+    "track": ((0, (-1 - 4j, -1 + 4j)),),
+    "fold": ((0, (-4 + 2j, -2j, 4 + 2j)),),
+    "unfold": ((0, (-4 - 2j, 2j, 4 - 2j)),),
     "routing": ((0, (-5.5j, 5.5, 5.5j, -5.5, -5.5j)),),
     "awaiting": ((0, (-3.5 + 5j, -3.5 - 5j, 4.5 - 5j, 2.5 - 2j, 4.5 + 1j, -3.5 + 1j)),),
     "complete": ((0, (-4.5 + 0.5j, -1.5 + 3.5j, 4.5 - 3.5j)),),
@@ -38,6 +42,13 @@ def sign(name: str, middle: complex, colour: str, scale: float = 1) -> tuple[Pat
     return tuple(
         Path(tuple(middle + point * scale for point in line), radius * scale, paint) for radius, line in _LINES[name]
     )
+
+
+def fold_sign(place: str, middle: complex, is_folded: bool) -> Figure:
+    """A button, which only a page draws."""
+    name = "unfold" if is_folded else "fold"
+    shapes: list[Shape] = [Box(0, 24 + 24j, 6, Paint(role="button")), *sign(name, 12 + 12j, "muted")]
+    return Figure("fold", 24 + 24j, shapes, facts={name: place}, corner=middle - (12 + 12j))
 
 
 def mark_sign(mark: Look, middle: complex) -> Figure:

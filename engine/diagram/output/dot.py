@@ -2,50 +2,104 @@
 
 import html
 from collections.abc import Iterable
+from itertools import count
 
 import graphviz
 
-from engine.diagram.charts.chart import Chart, Node
+from engine.diagram.charts.chart import Arrow, Chart, Node
 from engine.diagram.figures.cards import Cards
 from engine.diagram.figures.heading import legend_entries
 from engine.diagram.figures.shapes import SMALLEST_PRINT, Figure, Text, lines
-from engine.diagram.looks import ARROW_LOOKS, COLOURS, FONT, NODE_LOOKS, text_colour
+from engine.diagram.looks import AREA, ARROW_LOOKS, COLOURS, FONT, NODE_LOOKS, Look, text_colour
 from engine.diagram.overlay import Overlay
 from engine.diagram.view import View
 from engine.messages import worded
 
+_UNSEEN = {"shape": "point", "style": "invis"}  # not a message
+
 
 def as_dot(chart: Chart, view: View, overlay: Overlay) -> str:  # not a message
-    cards, names = Cards(view, overlay), {node: f"n{number}" for number, node in enumerate(chart.nodes)}
     graph = graphviz.Digraph("process", node_attr={"fontname": FONT, "shape": "plain"}, edge_attr={"fontname": FONT})
     # Ranking each box apart can leave labelled arrows within one rank, on which Graphviz aborts.
     graph.attr(rankdir="TB" if view.direction == "down" else "LR", fontname=FONT, newrank="true", ranksep="0.3")
     if above := _heading(chart, view, overlay):
         graph.attr(label=f"<{above}>", labelloc="t", labeljust="l")
-    boxes: dict[tuple[int, str], list[Node]] = {}
-    for node in chart.nodes:
-        graph.node(names[node], f"<{_card(node, cards.of(node), overlay)}>")
-        if name := node.lane or node.phase:
-            boxes.setdefault((node.strip, name), []).append(node)
-    for number, ((_, name), members) in enumerate(boxes.items()):
-        box = graphviz.Digraph(f"cluster_{number}", body=[f"\t{names[node]}\n" for node in members])
-        box.attr(label=f"<{_markup(lines(name, 12, 'muted', 200, bold=True))}>", style="rounded,filled")
-        box.attr(color=COLOURS["line"], fillcolor=COLOURS["paper"])
-        graph.subgraph(box)
-    for arrow in chart.arrows:
-        look, mark = ARROW_LOOKS[arrow.look], overlay.look_of(arrow.keys)
+    if chart.inner():
+        graph.attr(compound="true")
+    _Writer(chart, view, overlay, graph).level(chart, graph)
+    return str(graph.source)
+
+
+class _Writer:  # not a message
+    """A holder is a cluster. Arrows come in at its words, and leave from an unseen point under its tracks."""
+
+    def __init__(self, chart: Chart, view: View, overlay: Overlay, whole: graphviz.Digraph) -> None:
+        self._cards, self._overlay, self._whole = Cards(view, overlay), overlay, whole
+        nodes = (node for level in chart.levels() for node in level.nodes)
+        self._names = {node: f"n{number}" for number, node in enumerate(nodes)}
+        self._numbers = count()
+
+    def level(self, chart: Chart, graph: graphviz.Digraph) -> None:
+        boxes: dict[tuple[int, str], graphviz.Digraph] = {}
+        for node in chart.nodes:
+            name = node.lane or node.phase
+            if name and (node.strip, name) not in boxes:
+                boxes[node.strip, name] = self._box(lines(name, 12, "muted", 200, bold=True))
+            home = boxes.get((node.strip, name), graph)
+            if node.bands:
+                home.subgraph(self._holder(node))
+            else:
+                home.node(self._names[node], f"<{_card(node, self._cards.of(node), self._overlay)}>")
+        for box in boxes.values():
+            graph.subgraph(box)
+        for arrow in chart.arrows:
+            self._arrow(arrow)
+
+    def _box(self, words: list[Text], look: Look = AREA, name: str = "") -> graphviz.Digraph:
+        box = graphviz.Digraph(f"cluster_{name or next(self._numbers)}")
+        box.attr(label=f"<{_markup(words)}>" if words else "", style=f"rounded,filled,{look.line}")
+        box.attr(color=COLOURS[look.stroke], fillcolor=COLOURS[look.fill])
+        return box
+
+    def _holder(self, node: Node) -> graphviz.Digraph:
+        name = self._names[node]
+        box = self._box([], NODE_LOOKS["disabled" if node.disabled else "holder"], name)
+        box.node(name, f"<{_card(node, self._cards.of(node), self._overlay)}>")
+        box.node(self._end(node), **_UNSEEN)
+        for band in node.bands:
+            look = self._overlay.look_of(band.heading.keys)
+            look = look or (NODE_LOOKS["disabled"] if band.heading.disabled else AREA)
+            inner = self._box(self._cards.track_lines(band.heading, 200), look)
+            if band.chart:
+                self.level(band.chart, inner)
+                first, last = (pick(band.chart.nodes, key=lambda each: each.rank) for pick in (min, max))
+                top, bottom = self._names[first], self._end(last)
+            else:
+                inner.node(top := (bottom := f"folded{next(self._numbers)}"), **_UNSEEN)
+            box.subgraph(inner)
+            self._whole.edge(name, top, style="invis")
+            self._whole.edge(bottom, self._end(node), style="invis")
+        return box
+
+    def _end(self, node: Node) -> str:
+        return self._names[node] + ("_end" if node.bands else "")
+
+    def _arrow(self, arrow: Arrow) -> None:
+        look, mark = ARROW_LOOKS[arrow.look], self._overlay.look_of(arrow.keys)
         # Every arrow is written along the flow, so Graphviz has no loop to break in a way of its own.
-        ends = (arrow.head, arrow.tail) if arrow.backward else (arrow.tail, arrow.head)
-        graph.edge(
-            *(names[node] for node in ends),
-            f"<{_table(f'<td>{_markup(_texts(cards.label(arrow)))}</td>')}>",
+        upper, lower = (arrow.head, arrow.tail) if arrow.backward else (arrow.tail, arrow.head)
+        self._whole.edge(
+            self._end(upper),
+            self._names[lower],
+            f"<{_table(f'<td>{_markup(_texts(self._cards.label(arrow)))}</td>')}>",
             dir="back" if arrow.backward else None,
             color=COLOURS[(mark or look).stroke],
             style=look.line,
             penwidth="1.8" if arrow.main or mark else "1.2",
             weight="100" if arrow.main else None,
+            ltail=f"cluster_{self._names[upper]}" if upper.bands else None,
+            lhead=f"cluster_{self._names[lower]}" if lower.bands else None,
         )
-    return str(graph.source)
 
 
 def _texts(figure: Figure) -> list[Text]:

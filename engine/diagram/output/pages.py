@@ -9,7 +9,8 @@ from engine.diagram.figures.shapes import SMALLEST_PRINT, Figure, Path
 
 LEAST_SCALE = 7 / SMALLEST_PRINT
 SHEET, MARGIN = 595 + 842j, 36  # A4. Its print fits Letter too.
-_UNCUT = ("state", "stub", "label", "figures", "heading", "phase", "strip")
+_UNCUT = ("state", "stub", "label", "figures", "heading", "phase", "strip", "track")
+_CROPPED = ("level", "strip", "holder")
 _LEAST_FILLED = 0.5
 _CLEAR = 6
 _REACH = 140  # of a label beside its line, or a badge beside its card
@@ -57,7 +58,7 @@ def _cropped(scene: Figure, low: complex, high: complex) -> Figure:
     def kept(figure: Figure, origin: complex) -> Figure:
         origin += figure.corner
         shapes = [shape for shape in figure.shapes if not isinstance(shape, Figure) or shows(shape, origin)]
-        shapes = [kept(each, origin) if isinstance(each, Figure) and each.role == "strip" else each for each in shapes]
+        shapes = [kept(each, origin) if isinstance(each, Figure) and each.role in _CROPPED else each for each in shapes]
         return replace(figure, shapes=shapes)
 
     return replace(kept(scene, 0), corner=scene.corner - low, size=high - low)

@@ -61,7 +61,11 @@ def _paint(paint: Paint, in_page: bool) -> str:
 
 def _write(figure: Figure, markup: list[str], in_page: bool, clickable: bool) -> list[str]:
     is_live, data = clickable and bool(figure.place), ""
-    if is_live:
+    if figure.role == "fold":
+        if not clickable:
+            return markup
+        data = "".join(map(_fact, figure.facts.items()))
+    elif is_live:
         facts = {"place": figure.place, "marks": " ".join(dict.fromkeys(figure.keys)), **figure.facts}
         data = "".join(map(_fact, facts.items()))
     moved = f' transform="translate({_point(figure.corner)})"' if figure.corner else ""
@@ -73,8 +77,8 @@ def _write(figure: Figure, markup: list[str], in_page: bool, clickable: bool) ->
             _write(shape, markup, in_page, clickable)
         else:
             markup.append(_element(shape, in_page, is_live))
-    if is_live and figure.role in ("state", "caption"):
-        markup.append(_SIGNS.format(figure.size.real - 11, -5) if figure.role == "state" else _SIGNS.format(-12, 1))
+    if is_live and figure.role in ("state", "track", "caption"):
+        markup.append(_SIGNS.format(-12, 1) if figure.role == "caption" else _SIGNS.format(figure.size.real - 11, -5))
     markup.append("</g>")
     return markup
 

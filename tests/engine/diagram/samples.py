@@ -20,15 +20,22 @@ CASES = {
 }
 
 
+TRACKS = compile_document(read_file(Path(__file__).with_name("tracks.yaml")))["MOVE"]
+
+
 def process_of(states, **settings):
     document = Document.model_validate({"format": 1, "processes": {"P": {"states": states, **settings}}})
     return compile_document(completed(document))["P"]
 
 
-def random_process(seed):
-    """A draft with every kind of state, outcome and mistake."""
-    chance = random.Random(seed)
-    keys = [f"S{number}" for number in range(chance.choice([1, 3, 6, 12, 30]))]
+def random_process(seed, depth=0):
+    """A draft with every kind of state, outcome and mistake, and tracks down to this depth."""
+    level = _random_level(random.Random(seed), [2, 4] if depth else [1, 3, 6, 12, 30], depth)
+    return process_of(level["states"], everywhere=level["everywhere"])
+
+
+def _random_level(chance, sizes, depth):
+    keys = [f"S{number}" for number in range(chance.choice(sizes))]
     paths = [*keys, *keys, "previous", "NOWHERE", f"{keys[-1]}.O0"]
     phases = ["", *"abcd"[: chance.randrange(5)]]
 
@@ -52,7 +59,11 @@ def random_process(seed):
         }
         for key in keys
     }
-    return process_of(states, everywhere=outcomes(2))
+    for key in chance.sample(keys, 1) if depth else ():
+        inner = (_random_level(chance, [1, 3], each) for each in (depth - 1, 0))
+        tracks = {f"T{n}": {**level, "child_disabled": chance.random() < 0.2} for n, level in enumerate(inner)}
+        states[key] |= {"kind": "normal", "tracks": tracks}
+    return {"states": states, "everywhere": outcomes(2)}
 
 
 def page(process, overlay=None, **switches):

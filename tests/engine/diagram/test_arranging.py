@@ -17,10 +17,11 @@ from engine.diagram.output.pages import LEAST_SCALE, parts_of
 from engine.diagram.overlay import Overlay
 from engine.diagram.picture import rendered
 from engine.diagram.view import View
-from tests.engine.diagram.samples import CASES, box, groups, page, position, random_process, words
+from tests.engine.diagram.samples import CASES, TRACKS, box, groups, page, position, random_process, words
 from tests.engine.diagram.test_slides import MORTGAGE
 
 PURCHASE = CASES["PURCHASE"]
+NESTED = [random_process(depth, depth) for depth in (1, 2, 5)]
 VIEWS = [View(direction=way, lanes=lanes) for way in ("down", "right") for lanes in (False, True)]
 
 
@@ -41,12 +42,21 @@ def overlap(one, other):
     return a.real + 1 < d.real and c.real + 1 < b.real and a.imag + 1 < d.imag and c.imag + 1 < b.imag
 
 
-@pytest.mark.parametrize("process", [*CASES.values(), MORTGAGE, *map(random_process, range(25))])
+def is_within(one, other):
+    """Or else round it."""
+    (a, b, *_), (c, d, *_) = sorted((one, other), key=lambda each: abs(each[1] - each[0]))
+    return c.real <= a.real and c.imag <= a.imag and b.real <= d.real and b.imag <= d.imag
+
+
+@pytest.mark.parametrize("process", [*CASES.values(), MORTGAGE, TRACKS, *map(random_process, range(20)), *NESTED])
 def test_no_words_cards_or_lines_cover_each_other(process):
     for number, view in enumerate(VIEWS):
         notes = dict.fromkeys(list(process.states)[number::4], "median 3 days\n12 open")
         scene = scene_of(draw(process, replace(view, title="Title"), Overlay(notes=notes)))
         solid, written = extents(scene, "state", "stub", "label"), list(texts(scene))
+        boxes = [(low, high) for low, high, _ in extents(scene, "holder")]
+        assert all(is_within(each, around) for around in boxes for each in solid if overlap(each, around))
+        solid = [each for each in solid if each[:2] not in boxes]
         assert not [pair for things in (solid, written) for pair in combinations(things, 2) if overlap(*pair)]
         assert all(overlap(each, (0, scene.size)) for each in written)
         for corner, _, arrow in extents(scene, "arrow"):

@@ -13,9 +13,10 @@
     const { marks: json = "{}", selected } = document.getElementById("marks")?.dataset ?? {};
     const marks = switches.elements.marked?.checked === false ? {} : JSON.parse(json);
     for (const part of document.querySelectorAll("#stage :is([data-marks], [data-place])")) {
-      const strongest = Math.max(-1, ...(part.dataset.marks ?? "").split(" ").map((key) => MARKS.indexOf(marks[key])));
+      const keys = (part.dataset.marks ?? "").split(" ");
+      const strongest = Math.max(-1, ...keys.map((key) => MARKS.indexOf(marks[key])));
       MARKS.forEach((mark, rank) => part.classList.toggle(`mark-${mark}`, rank === strongest));
-      part.classList.toggle("is-selected", Boolean(selected) && part.dataset.place === selected);
+      part.classList.toggle("is-selected", Boolean(selected) && (part.dataset.place === selected || ("hides" in part.dataset && keys.includes(selected))));
     }
     const painted = new Set(switches.elements.legend.checked ? Object.values(marks) : []);
     for (const entry of document.querySelectorAll("[data-explains]")) entry.hidden = !painted.has(entry.dataset.explains);
@@ -27,6 +28,7 @@
     select.replaceChildren(select.options[0], ...phases);
     select.selectedIndex = Math.max(0, [...select.options].findIndex((option) => option.value === chosen));
     select.hidden = select.length === 1;
+    switches.elements.listed.parentElement.hidden = !document.querySelector("#stage .fold");
   };
 
   const setUp = (canvas) => {
@@ -136,7 +138,7 @@
     frame.addEventListener("click", ({ target, clientX, clientY, detail: clicks }) => {
       const chosen = target.closest("[data-place]:not(.sketch)")?.dataset.place;
       if (pressedAt && Math.hypot(clientX - pressedAt[0], clientY - pressedAt[1]) > 4) steered = true;
-      else {
+      else if (!target.closest(".fold")) {
         parts.focus(parts.at(target));
         if (chosen && clicks < 2) htmx.trigger(canvas, "place-chosen", { place: chosen });
       }
@@ -157,8 +159,11 @@
       gliding.play(before);
     };
     stage.addEventListener("show-picture", ({ detail }) => show(detail));
+    let folded;
+    switches.addEventListener("folded", ({ detail }) => (folded = detail.place));
     stage.addEventListener("htmx:beforeSwap", ({ detail }) => {
-      if (detail.xhr.status === 200) show({ markup: detail.serverResponse });
+      if (detail.xhr.status === 200) show({ markup: detail.serverResponse, held: steered ? folded : undefined });
+      folded = undefined;
       detail.shouldSwap = false;
     });
     document.addEventListener("marks-changed", () => gliding.afterwards(reveal));
@@ -168,7 +173,7 @@
   document.querySelectorAll(".canvas").forEach(setUp);
 
   // The switches are remembered from page to page, all but those that depend on the page.
-  const remembered = () => [...switches.querySelectorAll("input:not([name=around], [name=marked])")];
+  const remembered = () => [...switches.querySelectorAll("input:not([name=around], [name=marked], [name=folded])")];
   const keyOf = (input) => `diagram-${input.name}-${input.value}`;
 
   let drawn = {};
@@ -202,6 +207,7 @@
       paint();
       update();
     });
+    switches.addEventListener("folded", update);
     document.addEventListener("htmx:afterSettle", update);
     htmx.onLoad(() => drawn.view ?? update());
   }

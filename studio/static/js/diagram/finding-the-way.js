@@ -8,9 +8,9 @@ for (const canvas of document.querySelectorAll(".canvas")) {
 
   const mark = () => {
     const words = search.value.split(/\s+/).map(folded).filter(Boolean);
-    const parts = [...stage.querySelectorAll(".state[data-place], .caption[data-place]")];
+    const parts = [...stage.querySelectorAll(":is(.state, .track, .caption)[data-place]")];
     found = words.length ? parts.filter((part) => {
-      const text = folded([...part.querySelectorAll(":scope > text")].map((line) => line.textContent).join(""));
+      const text = folded([...part.querySelectorAll(":scope > text")].map((line) => line.textContent).join("") + (part.dataset.hides ?? ""));
       return words.every((word) => text.includes(word));
     }).sort((a, b) => b.classList.contains("state") - a.classList.contains("state")) : [];
     const hits = new Set(found);
@@ -50,15 +50,16 @@ for (const canvas of document.querySelectorAll(".canvas")) {
     const scale = Math.min(MAP_WIDTH / width, MAP_HEIGHT / height);
     map.setAttribute("viewBox", `0 0 ${width} ${height}`);
     Object.assign(map.style, { width: `${width * scale}px`, height: `${height * scale}px` });
-    boxes.replaceChildren(...[...picture.querySelectorAll(".state")].map((state) => {
-      const box = state.querySelector(".body").cloneNode();
+    boxes.replaceChildren(...[...picture.querySelectorAll(".state, .track")].map((state) => {
+      const box = state.querySelector(":scope > :is(.outline, .body)").cloneNode();
       const { e, f } = state.getCTM();
       for (const name of ["fill", "stroke"]) box.removeAttribute(name);
       box.setAttribute("transform", `translate(${e} ${f})`);
-      box.setAttribute("class", state.classList.contains("is-found") ? "is-found" : "");
+      box.setAttribute("class", state.matches(".is-found, :has(.is-found)") ? "is-found" : "");
+      box.classList.toggle("is-frame", state.parentElement.matches(".holder"));
       return box;
     }));
-    search.hidden = !search.value && boxes.children.length < FEWEST_TO_SEARCH;
+    search.hidden = !search.value && boxes.children.length < FEWEST_TO_SEARCH && !picture.querySelector(".fold");
     frameMap();
   };
 

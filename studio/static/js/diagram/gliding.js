@@ -2,8 +2,8 @@
 const gliding = (() => {
   const TIMING = { duration: 260, easing: "cubic-bezier(0.2, 0.7, 0.2, 1)" };
   const stillness = matchMedia("(prefers-reduced-motion: reduce)");
-  const keyOf = ({ classList, dataset }) => `${classList[0]} ${classList[0] === "state" ? dataset.place : dataset.marks}`;
-  const measured = () => parts.all(":is(.state, .arrow, .stub)").map((each) => [each, each.getBoundingClientRect()]);
+  const keyOf = ({ classList, dataset }) => `${classList[0]} ${["state", "track"].includes(classList[0]) ? dataset.place : dataset.marks}`;
+  const measured = () => parts.all(":is(.state, .track, .arrow, .stub)").map((each) => [each, each.getBoundingClientRect()]);
   let finished = Promise.resolve();
 
   return {
@@ -17,7 +17,7 @@ const gliding = (() => {
         const was = before.get(keyOf(each));
         const [dx, dy] = was ? [was.x - now.x, was.y - now.y] : [];
         if (!(isSeen(now) || isSeen(was)) || Math.hypot(dx, dy) < 2) return [];
-        const keepsShape = was && (parts.isState(each) || Math.hypot(was.width - now.width, was.height - now.height) < 2);
+        const keepsShape = was && (each.matches(".state, .track") || Math.hypot(was.width - now.width, was.height - now.height) < 2);
         return each.animate(keepsShape ? { translate: [`${dx / scale}px ${dy / scale}px`, "0 0"] } : { opacity: [0, 0, 1] }, { ...TIMING, ...(!keepsShape && { easing: "linear" }) });
       });
       finished = Promise.allSettled(animations.map((each) => each.finished));

@@ -1,8 +1,8 @@
-// The states and arrows of the picture. An arrow that several outcomes share is a part for each, known by its caption.
+// The states, tracks and arrows of the picture. An arrow that several outcomes share is a part for each, known by its caption.
 const middleOf = ({ x, y, width, height }) => ({ x: x + width / 2, y: y + height / 2 });
 const parts = (() => {
   const all = (selector) => [...document.getElementById("stage").querySelectorAll(selector)];
-  const withPlace = (place) => (place ? all(`[data-place="${CSS.escape(place)}"]`).filter((each) => each.matches(".state, .caption")) : []);
+  const withPlace = (place) => (place ? all(`[data-place="${CSS.escape(place)}"]`).filter((each) => each.matches(".state, .track, .caption")) : []);
   // A card holds captions, and a button may hold nothing, so its outline takes the focus.
   const faceOf = (part) => part.querySelector(":scope > :is(.body, .plate)");
 
@@ -12,9 +12,10 @@ const parts = (() => {
     faceOf,
     find: (place) => withPlace(place)[0],
     isState: (part) => part.classList.contains("state"),
+    isTrack: (part) => Boolean(part.dataset.place?.startsWith("track:")),
     runsRight: () => document.getElementById("switches").elements.direction.value === "right",
     at(element) {
-      const hit = element.closest("#stage :is(.state, .caption, .arrow, .stub)[data-place]");
+      const hit = element.closest("#stage :is(.state, .track, .caption, .arrow, .stub)[data-place]");
       if (hit?.matches(".stub")) return all(`.caption[data-marks~="${CSS.escape(hit.dataset.marks.split(" ").findLast(Boolean))}"]`)[0];
       return hit?.matches(".arrow") ? hit.querySelector(".caption") : hit;
     },

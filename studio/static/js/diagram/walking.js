@@ -6,17 +6,20 @@ if (document.getElementById("stage")) {
   let isEntered = isDesigned;
   const linesOf = (part) => [...part.querySelectorAll(":scope > text")].map((line) => line.textContent).join(" ");
   const nameOf = (part) => [...part.querySelectorAll(":scope > text[font-weight]")].map((line) => line.textContent).join(" ");
-  const states = () => parts.all(".state[data-place]");
+  const states = () => parts.all(":is(.state, .track)[data-place]");
 
   const describe = () => {
     const role = isDesigned ? "button" : "img";
     const names = new Map(parts.all(":is(.stub, .state)[data-place]").reverse().sort((a, b) => parts.isState(a) - parts.isState(b)).map((each) => [each.dataset.place, nameOf(each) || linesOf(each)]));
     stage.querySelector("svg")?.setAttribute("role", "application");
-    for (const part of parts.all(":is(.state, .caption)[data-place]")) {
+    for (const part of parts.all(":is(.state, .track, .caption)[data-place]")) {
       const [words, { from, to } = {}] = [linesOf(part), part.closest(".arrow")?.dataset];
       const ends = { outcome: words, from: names.get(from) ?? say("any open state"), to: names.get(to) };
-      const label = parts.isState(part) ? say("State: %(state)s", { state: words }) : to ? say("Arrow: %(outcome)s, from %(from)s to %(to)s", ends) : say("Outcome: %(outcome)s", ends);
+      const label = parts.isState(part) ? say("State: %(state)s", { state: words }) : parts.isTrack(part) ? say("Track: %(track)s", { track: words }) : to ? say("Arrow: %(outcome)s, from %(from)s to %(to)s", ends) : say("Outcome: %(outcome)s", ends);
       for (const [name, value] of Object.entries({ role, tabindex: -1, "aria-label": label })) parts.faceOf(part).setAttribute(name, value);
+      const fold = part.querySelector(":scope > .fold");
+      if (fold) parts.faceOf(part).setAttribute("aria-keyshortcuts", "F");
+      if (fold && isDesigned) parts.faceOf(part).setAttribute("aria-expanded", "fold" in fold.dataset);
     }
     enterAt(usualEntry());
   };
@@ -25,7 +28,7 @@ if (document.getElementById("stage")) {
     stage.querySelector("[tabindex='0']")?.setAttribute("tabindex", -1);
     if (part) parts.faceOf(part).setAttribute("tabindex", 0);
   };
-  const usualEntry = () => parts.all(":is(.state, .caption):is(.is-selected, .mark-current)")[0] ?? parts.all("[data-start]")[0] ?? states()[0];
+  const usualEntry = () => parts.all(":is(.state, .track, .caption):is(.is-selected, .mark-current)")[0] ?? parts.all("[data-start]")[0] ?? states()[0];
 
   let left;
   stage.addEventListener("picture-leaving", () => (left = stage.contains(document.activeElement) && parts.at(document.activeElement)?.dataset));
@@ -58,14 +61,17 @@ if (document.getElementById("stage")) {
   const nearest = (captions, state) => captions.sort((a, b) => Math.abs(across(a) - across(state)) - Math.abs(across(b) - across(state)))[0];
   const tailOf = (caption) => caption.closest(".arrow")?.dataset.from ?? caption.closest(".state")?.dataset.place ?? "";
 
+  const entryOf = (level) => level.querySelector(":scope > .strip > [data-kind=start]") ?? level.querySelector(".state[data-place]");
   const along = (part, step) => {
     const { place } = part.dataset;
-    if (parts.isState(part)) return nearest(step > 0 ? leaving(place) : captionsOf("to", place), part);
+    const [holder, level] = [part.parentElement.querySelector(":scope.holder > .state"), part.closest(".holder > .level")];
+    if (part.matches(".track")) return step > 0 ? entryOf(part.nextElementSibling) : holder;
+    if (parts.isState(part)) return nearest(step > 0 ? leaving(place) : captionsOf("to", place), part) ?? (step < 0 ? level?.previousElementSibling : undefined);
     return parts.find(step > 0 ? part.closest(".arrow")?.dataset.to : tailOf(part));
   };
   // What leaves no state, as an outcome that is offered everywhere, stands after the states.
   const beside = (part, step) => {
-    const row = parts.isState(part) || !tailOf(part) ? [...states(), ...parts.all(".caption").filter((each) => !tailOf(each))] : leaving(tailOf(part));
+    const row = part.matches(".state, .track") || !tailOf(part) ? [...states(), ...parts.all(".caption").filter((each) => !tailOf(each))] : leaving(tailOf(part));
     return row[row.indexOf(part) + step];
   };
 
