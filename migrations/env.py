@@ -5,7 +5,7 @@ from typing import Any, Literal
 from alembic import context
 
 from engine.store.database.connections import Database
-from engine.store.database.schema import known_revisions, migrating
+from engine.store.database.schema import is_declared, known_revisions, migrating
 from engine.store.requests.upgrading import renew_outdated_requests
 from engine.store.site.home import Home
 from engine.store.tables import Base
@@ -19,7 +19,13 @@ def render_item(kind: str, item: Any, _context: Any) -> str | Literal[False]:
 
 database = context.config.attributes.get("database") or Database.open(Home.from_environment().database_url())
 with migrating(database) as connection:
-    context.configure(connection, target_metadata=Base.metadata, render_as_batch=True, render_item=render_item)
+    context.configure(
+        connection,
+        target_metadata=Base.metadata,
+        render_as_batch=True,
+        render_item=render_item,
+        include_name=is_declared,
+    )
     context.run_migrations()
     if context.get_context().get_current_revision() == known_revisions()[-1]:
         renew_outdated_requests(connection)

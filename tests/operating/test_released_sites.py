@@ -74,7 +74,8 @@ def test_the_site_of_each_release_opens_and_its_requests_finish(release, upgrade
     with opened(upgraded(release)) as site:
         assert schema.is_current(site.database) and is_live(site)
         with site.database.read_session() as session:
-            assert compare_metadata(MigrationContext.configure(session.connection()), Base.metadata) == []
+            context = MigrationContext.configure(session.connection(), opts={"include_name": schema.is_declared})
+            assert compare_metadata(context, Base.metadata) == []
             people = {account.name: Actor.of(account) for account in session.query(Account)}
         assert sign_in(site, "owner", released_site.PASSWORD, "127.0.0.1").is_admin
         labels = [open_process(site, CONSOLE, "P", number).design.process.label for number in (1, 2, None)]

@@ -15,7 +15,7 @@ from tests.operating import released_site
 
 REBUILD_EVERY_TABLE = """
     for name in sa.inspect(op.get_bind()).get_table_names():
-        if name != "alembic_version":
+        if name != "alembic_version" and not name.startswith("request_words"):
             with op.batch_alter_table(name, recreate="always") as table:
                 table.add_column(sa.Column("added", sa.Text))
 """
@@ -61,7 +61,8 @@ def fill_every_table(site):
 
 def test_the_migrations_give_the_tables_that_the_code_declares(any_site):
     with any_site.database.read_connection() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
+        context = MigrationContext.configure(connection, opts={"include_name": schema.is_declared})
+        assert compare_metadata(context, Base.metadata) == []
 
 
 def test_they_agree_in_what_alembic_does_not_compare(site, tmp_path):
@@ -71,7 +72,7 @@ def test_they_agree_in_what_alembic_does_not_compare(site, tmp_path):
             return {
                 name: ("AUTOINCREMENT" in sql, "WITHOUT ROWID" in sql, sql.partition(" WHERE ")[2])
                 for name, sql in parts
-                if sql
+                if sql and schema.is_declared(name)
             }
 
     declared = create_engine(f"sqlite:///{tmp_path / 'declared.db'}")

@@ -21,6 +21,11 @@ class SchemaError(Exception):
     pass
 
 
+def is_declared(name: str | None, *_: object) -> bool:
+    """For Alembic's comparisons. The index of words is a different thing in each database, so no class declares it."""
+    return not (name or "").startswith("request_words")
+
+
 def known_revisions() -> list[str]:
     """Read off the files' names, which spares every command the import of Alembic."""
     return sorted(file.name[:4] for file in (MIGRATIONS / "versions").glob("[0-9][0-9][0-9][0-9]_*.py"))

@@ -19,7 +19,14 @@ class OutboxRow(Base):
     __table_args__ = (
         Index(None, "status", "lane", "next_attempt_at"),
         Index(None, "request_id", sqlite_where=text(GOING_NOWHERE), postgresql_where=text(GOING_NOWHERE)),
-        Index(None, "request_id", "recipient", sqlite_where=text(ABOUT_WAITING), postgresql_where=text(ABOUT_WAITING)),
+        Index(
+            None,
+            "recipient",
+            "request_id",
+            "status",
+            sqlite_where=text(ABOUT_WAITING),
+            postgresql_where=text(ABOUT_WAITING),
+        ),
         FRESH_IDS,
     )
     id: Mapped[int] = mapped_column(primary_key=True)

@@ -3,13 +3,15 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import BigInteger, ForeignKey, ForeignKeyConstraint, Index, Text, text
+from sqlalchemy import BigInteger, ForeignKey, ForeignKeyConstraint, Index, Integer, Text, false, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from engine.store.tables.base import FRESH_IDS, Base
 
 # On SQLite the rows then lie in the order of their key, and no second tree is written.
 _CLUSTERED = {"sqlite_with_rowid": False}
+# SQLite numbers rows by itself only under this name of the type.
+_LONG_ID = BigInteger().with_variant(Integer, "sqlite")
 
 
 def _where_set(column: str) -> dict[str, Any]:
@@ -99,6 +101,40 @@ class RequestTerm(Base):
     # In the order of its bytes, as on SQLite, since lists are sorted by it.
     term: Mapped[str] = mapped_column(Text().with_variant(Text(collation="C"), "postgresql"), primary_key=True)
     request_id: Mapped[int] = mapped_column(ForeignKey("request.id"), primary_key=True)
+
+
+class NewsRow(Base):
+    """A change of a request that the worker has yet to look at. It has no index, since each decision writes one."""
+
+    __tablename__ = "news"
+    id: Mapped[int] = mapped_column(_LONG_ID, primary_key=True)
+    request_id: Mapped[int]
+    # Once it is known whether the request is stuck, the row stays only until people have been told.
+    is_judged: Mapped[bool] = mapped_column(server_default=false())
+    # The change's history rows. None while no mail is set up.
+    first_sequence: Mapped[int | None]
+    last_sequence: Mapped[int | None]
+    actor: Mapped[str | None]
+    earlier: Mapped[str | None]  # the request before the change, unless that left none of its visits running
+
+
+class StuckRow(Base):
+    """A request that was stuck when the worker last judged it."""
+
+    __tablename__ = "stuck"
+    request_id: Mapped[int] = mapped_column(primary_key=True)
+    # New each time, so that a slow worker cannot take back what another has found since.
+    finding: Mapped[str] = mapped_column(primary_key=True)
+
+
+class OpenCountRow(Base):
+    """A version's open requests are the sum of these. Commands only add rows, so none waits for another."""
+
+    __tablename__ = "open_count"
+    id: Mapped[int] = mapped_column(_LONG_ID, primary_key=True)
+    process_id: Mapped[int]
+    version: Mapped[int]
+    change: Mapped[int]
 
 
 class NumberRow(Base):
