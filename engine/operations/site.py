@@ -11,6 +11,8 @@ from sqlalchemy import Connection, select
 from sqlalchemy.orm import Session
 
 from engine.definition.design import Design
+from engine.definition.editing.pieces import using
+from engine.definition.spec.levels import all_states, pieces_named
 from engine.definition.spec.library import Library
 from engine.definition.spec.process import ProcessSpec
 from engine.run.seats.people import People
@@ -18,6 +20,7 @@ from engine.store.database import counters, schema
 from engine.store.database.connections import Database
 from engine.store.designs.drafts import load_draft
 from engine.store.designs.library import load_library
+from engine.store.designs.pieces import latest_version_of
 from engine.store.requests.people_changes import last_requests_by_actor
 from engine.store.requests.stored import StoredRequest, read_request
 from engine.store.site.home import Home
@@ -48,7 +51,7 @@ def _draft_key(session: Session, row: ProcessRow, stamp: int) -> Hashable:
 
 def _weight(spec: ProcessSpec) -> int:
     """A process that is larger than a cache still gets in, alone."""
-    return min(len(spec.states) + 5, CACHED_STATES)
+    return min(sum(1 for _ in all_states(spec)) + 5, CACHED_STATES)
 
 
 class Site:
@@ -92,6 +95,16 @@ class Site:
     def draft(self, session: Session, row: ProcessRow) -> Design:
         return self._draft(session, row, counters.current(session, "library"))
 
+    def piece(self, session: Session, key: str) -> Design | None:
+        """Its latest published version."""
+        latest = latest_version_of(session, key)
+        return self.published(session.connection(), *latest) if latest else None
+
+    def with_pieces(self, session: Session, design: Design) -> Design:
+        """As a draft. Publishing a piece raises the revisions of the drafts that use it, which keeps caches true."""
+        named = dict.fromkeys(pieces_named(design.spec))
+        return using(design, filter(None, (self.piece(session, key) for key in named)))
+
     def people(self, session: Session, process_id: int) -> People:
         return self.people_at(session.connection(), counters.current(session, "people"), process_id)
 
@@ -129,7 +142,7 @@ class Site:
 
     def _load_draft(self, session: Session, row: ProcessRow, stamp: int) -> Design:
         self._forget(self._designs, ("draft", row.id))
-        return Design(row.key, self._spec(session, row), self._library(session, stamp))
+        return self.with_pieces(session, Design(row.key, self._spec(session, row), self._library(session, stamp)))
 
     def _load_everyone(self, connection: Connection, stamp: int) -> People:
         with self._lock:

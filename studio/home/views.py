@@ -15,6 +15,7 @@ from engine.examples import examples
 from engine.messages import say, worded
 from engine.operations.access import require_designer
 from engine.operations.designs import processes as operations
+from engine.operations.designs.file_publishing import add_missing_pieces
 from engine.operations.errors import Invalid
 from engine.operations.idempotency import answer_once
 from engine.operations.seen import fingerprint
@@ -92,7 +93,7 @@ def processes() -> str:
 def new() -> ResponseReturnValue:
     require_designer(actor())
     source = request.args.get("from", "steps")
-    bundled = {key: Design(key, spec, doc.library) for doc in examples() for key, spec in doc.processes.items()}
+    bundled = {key: Design.in_document(doc, key) for doc in examples() for key in doc.processes}
     listings = operations.list_processes(site(), actor())
     original = next((item for item in listings if item.key == request.args.get("original")), None)
     copy = original and {"original": original.key, "label": worded(say("Copy of %(process)s", process=original.label))}
@@ -104,6 +105,8 @@ def new() -> ResponseReturnValue:
     if form.validate_on_submit():
         with form.showing_errors():
             like = bundled.get(form.example.data) if source == "example" else None
+            if like:
+                add_missing_pieces(site(), actor(), like)
             if source == "copy":
                 if not form.original.one:
                     raise Invalid(say("Choose the process to copy."), "original")

@@ -26,6 +26,7 @@ from engine.store.database import counters
 from engine.store.designs import library
 from engine.store.designs.drafts import save_draft
 from engine.store.designs.edits import Edits
+from engine.store.designs.pieces import drafts_using
 from engine.store.tables.drafts import DraftEdit, ProcessRow
 from engine.store.tables.people import Account, ProcessRole
 
@@ -98,6 +99,12 @@ class Designing:
         )
         self.tracker.edited(row.id, edit_id, before.spec, after, place)
         self.replace(row, before.spec, after, summary)
+
+    def renew_users(self, piece: str) -> None:
+        """The drafts that use a piece change with its new version, and that is the doing of whoever publishes it."""
+        for row, tracks in drafts_using(self.session, piece).items():
+            row.revision = self._revision
+            self.tracker.contribute(row.id, {str(Place("track", path)) for path in tracks})
 
     def write(self) -> int:
         """Gives the library's counter."""

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from engine.definition.design import Design
 from engine.definition.editing.library_changes import changed_items
 from engine.definition.editing.workbench import EditError, Workbench, settings_at
+from engine.definition.spec.levels import pieces_named
 from engine.definition.spec.places import Place, part_at
 from engine.definition.words.parts import place_words
 from engine.messages import say
@@ -36,12 +37,15 @@ def process_for(session: Session, actor: Actor, key: str, at: Place) -> ProcessR
     return process_to_edit(session, actor, key)
 
 
-def _apply(bench: Workbench, change: Change) -> tuple[Design, Place]:
+def _apply(site: Site, session: Session, row: ProcessRow, draft: Design, change: Change) -> tuple[Design, Place]:
+    bench = workbench(session, row.id, draft)
     try:
         place = change(bench)
     except EditError as error:
         raise Invalid(str(error), error.about) from None
-    return bench.result(), place
+    if (after := bench.result()).pieces.keys() >= {*pieces_named(after.spec)}:
+        return after, place
+    return site.with_pieces(session, after), place
 
 
 def edit_draft(
@@ -65,7 +69,7 @@ def edit_draft(
         with _naming_who(work.session, edits.filter_by(place=str(at)), at, before):
             require_as_seen(None if at.is_new else seen, form_fingerprint(before, at), CHANGED_MEANWHILE)
         with _naming_who(work.session, edits, at, before):
-            after, place = _apply(workbench(work.session, row.id, before), change)
+            after, place = _apply(site, work.session, row, before, change)
         if _is_unchanged(before, after, place):
             return place
         work.library = after.library
@@ -106,7 +110,7 @@ def try_change(site: Site, actor: Actor, key: str, at: Place, change: Change) ->
     """The draft as a change would leave it. Nothing is saved."""
     with site.database.read_session() as session:
         row = process_for(session, actor, key, at)
-        return _apply(workbench(session, row.id, site.draft(session, row)), change)
+        return _apply(site, session, row, site.draft(session, row), change)
 
 
 def can_change_key(site: Site, actor: Actor, key: str, place: Place) -> bool:

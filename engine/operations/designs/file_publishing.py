@@ -7,8 +7,10 @@ from engine.definition.changes.designs import differs
 from engine.definition.design import Design
 from engine.definition.keys import KeyMap
 from engine.definition.spec.document import Document
+from engine.definition.spec.levels import pieces_used
 from engine.operations.access import CONSOLE, Actor, process_row
-from engine.operations.designs.processes import newest_version
+from engine.operations.designs.pieces import publish_users
+from engine.operations.designs.processes import newest_version, open_process
 from engine.operations.designs.reviewing.approvals import approver_of
 from engine.operations.designs.transfer import import_document
 from engine.operations.designs.versions import NotPublishable, list_versions, publish, verdict_of
@@ -20,13 +22,27 @@ def import_and_publish(site: Site, actor: Actor, document: Document, seen: str |
     """Every process is checked first, so that nothing is imported unless all can be published. Gives the numbers."""
     reports = {}
     for imported in import_document(site, actor, document, preview=True, seen=seen).processes:
-        verdict = verdict_of(imported.design.process)
-        if verdict.obstacles:
-            raise NotPublishable(imported.design.process.label, verdict)
-        _require_approved(site, imported.design)
-        reports[imported.design.key] = verdict.report
-    designs = (imported.design for imported in import_document(site, actor, document, seen=seen).processes)
-    return {d.key: publish(site, actor, d.key, d.digest, own_thorough_report=reports[d.key]) for d in designs}
+        if not imported.is_carried:
+            verdict = verdict_of(imported.design.process)
+            if verdict.obstacles:
+                raise NotPublishable(imported.design.process.label, verdict)
+            _require_approved(site, imported.design)
+            reports[imported.design.key] = verdict.report
+    designs = [imported.design for imported in import_document(site, actor, document, seen=seen).processes]
+    for design in sorted(designs, key=lambda design: len(design.process.pieces)):
+        if design.key in reports:
+            # Its text may differ once its pieces have been through their own publishing.
+            draft = open_process(site, actor, design.key).design
+            digest = design.digest if differs(design, draft) else draft.digest
+            publish(site, actor, design.key, digest, own_thorough_report=reports[design.key])
+    return {design.key: list_versions(site, actor, design.key)[0].number for design in designs}
+
+
+def add_missing_pieces(site: Site, actor: Actor, example: Design) -> None:
+    with site.database.read_session() as session:
+        missing = [key for key in example.pieces if not process_row(session, key)]
+    if missing:
+        import_and_publish(site, actor, example.document.only(missing))
 
 
 def _require_approved(site: Site, design: Design) -> None:
@@ -52,6 +68,8 @@ def publish_changed(site: Site, document: Document) -> dict[str, int]:
             version = update(VersionRow).filter_by(process_id=row.id, number=numbers[key] or published.find(key))
             session.execute(version.values(file_digest=design.digest))
             keys.append(row.key)
+    for key in sorted(published, key=lambda key: len(pieces_used(changed[changed.respell(key)], document.processes))):
+        publish_users(site, CONSOLE, key, among=keys)
     return {key: list_versions(site, CONSOLE, key)[0].number for key in keys}
 
 

@@ -4,8 +4,11 @@ from collections.abc import Collection
 
 from sqlalchemy import select
 
+from engine.definition.design import Design
 from engine.definition.editing.library_changes import changed_items, is_reordered
 from engine.definition.keys import KeyMap
+from engine.definition.paths import key_of
+from engine.definition.pieces import expand
 from engine.definition.spec.document import outcome_contexts
 from engine.definition.spec.library import LEVEL_WORDS, Level, Library
 from engine.definition.spec.places import Place, with_part
@@ -53,7 +56,7 @@ def settle(work: Designing, after: Library, summary: str, ticked: Collection[str
     own, specs, work.library = _own_processes(work), {}, after
     for row in work.session.scalars(select(ProcessRow).where(ProcessRow.id.in_(users)).order_by(ProcessRow.id)).all():
         draft, follows = work.site.draft(work.session, row), row.id in own and row.key in ticked
-        specs[row.id] = spec = _requalified(draft.spec, before, after, follows)
+        specs[row.id] = spec = _requalified(draft, before, after, follows)
         if follows:
             work.edit(row, draft, spec, in_library, Place())
         elif spec is not draft.spec:
@@ -69,15 +72,18 @@ def settle(work: Designing, after: Library, summary: str, ticked: Collection[str
 
 def _refuse_configured(work: Designing, state: str, outcomes: set[str]) -> None:
     for key in outcomes:
-        if any(use.path == f"{state}.{key}" for use in stored.uses(work.session, "outcome", key)):
+        if any(key_of(use.path) == f"{state}.{key}" for use in stored.uses(work.session, "outcome", key)):
             label = work.library.label("outcome", key)
             raise Invalid(say("A process has set up %(outcome)s in this state. Delete it there first.", outcome=label))
 
 
-def _requalified(spec: ProcessSpec, before: Library, after: Library, follows: bool) -> ProcessSpec:
+def _requalified(draft: Design, before: Library, after: Library, follows: bool) -> ProcessSpec:
     """A qualifier that an outcome gains is disabled, and one that it loses leaves no such mark behind."""
+    spec, of_pieces = draft.spec, expand(draft.key, draft.spec, draft.pieces).inherited
     for state, key, outcome in list(outcome_contexts(spec)):
         was, now = (library.item("outcome", key).children for library in (before, after))
+        if Place.of_outcome(state, key) in of_pieces and "qualifiers" not in outcome.model_fields_set:
+            continue
         contexts = dict(outcome.qualifiers)
         for name in (name for name in was if name not in now):
             if name not in contexts and not follows:

@@ -1,25 +1,32 @@
 """Between documents and the site."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Literal, NamedTuple
 
 from sqlalchemy import select
 
-from engine.definition.changes.designs import Change, changes
+from engine.definition.changes.designs import Change, changes, differs
 from engine.definition.design import Design
 from engine.definition.editing.library_changes import changed_items
 from engine.definition.editing.merge import merge
-from engine.definition.keys import fold
+from engine.definition.editing.pieces import using
+from engine.definition.keys import KeyMap, fold
 from engine.definition.spec.document import Document, excerpt
+from engine.definition.spec.levels import pieces_named, pieces_used
 from engine.definition.spec.library import Level
 from engine.definition.spec.places import Place
+from engine.definition.spec.process import ProcessSpec
 from engine.examples import examples
 from engine.formats.catalog import ImportChoices, Reading, read_any
 from engine.messages import say
 from engine.operations.access import CONSOLE, Actor, process_row, require_designer, require_site_admin, rights_to
 from engine.operations.designs.designing import Designing, designing
-from engine.operations.designs.processes import open_process
+from engine.operations.designs.processes import newest_version, open_process
+from engine.operations.designs.versions import publish
 from engine.operations.errors import Forbidden
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
@@ -35,6 +42,7 @@ class Imported(NamedTuple):
     design: Design
     effect: Literal["added", "replaced", "unchanged"]
     replaces: Design | None
+    is_carried: bool = False  # It is a piece that came along with its user, and is published here already.
 
     def changes(self) -> list[Change]:
         return changes(self.replaces, self.design) if self.replaces else []
@@ -83,7 +91,7 @@ def import_document(
     document, drafts = (source, {}) if isinstance(source, Document) else (source.reading.document, source.drafts)
     with suppress(_OnlyLooking), designing(site, actor) as work:
         report = _import(work, document)
-        for design, _, replaced in report.processes:
+        for design, _, replaced, _ in report.processes:
             if read_over := drafts.get(fold(design.key)):
                 require_as_seen(read_over.digest, replaced.digest if replaced else "", _CHANGED_MEANWHILE)
         if seen is not None:
@@ -99,29 +107,71 @@ def _import(work: Designing, document: Document) -> ImportReport:
     work.library = merged.library
     if not merged.processes:
         require_designer(work.actor)
-    imported = []
-    for key, spec in merged.processes.items():
+    carried = _carried(work, merged)
+    own = {key: spec for key, spec in merged.processes.items() if key not in carried}
+    imported = [Imported(piece, "unchanged", piece, True) for piece in carried.values()]
+    for key, spec in own.items():
         row = process_row(work.session, key)
+        on_site = work.site.with_pieces(work.session, Design(row.key if row else key, spec, merged.library))
+        after = _with_pieces_of(own, work, on_site)
         if row is None:
             require_designer(work.actor)
             work.create(key, spec, say("Imported the process"))
-            imported.append(Imported(Design(key, spec, merged.library), "added", None))
+            imported.append(Imported(after, "added", None))
             continue
         if not rights_to(work.session, work.actor, row.id).edit:
             raise Forbidden(
                 say("There is a process %(key)s already, and you are not its admin. Give yours another key.", key=key)
             )
-        before, after = work.site.draft(work.session, row), Design(row.key, spec, merged.library)
-        if before.text != after.text:
+        before = work.site.draft(work.session, row)
+        if before.text != on_site.text:
             work.edit(row, work.editable_draft(row), spec, say("Imported a file over the draft"), Place())
-        imported.append(Imported(after, "unchanged" if before.text == after.text else "replaced", before))
+        imported.append(Imported(after, "unchanged" if before.text == on_site.text else "replaced", before))
     return ImportReport(imported, new_items)
 
 
+def _with_pieces_of(file: Mapping[str, ProcessSpec], work: Designing, design: Design) -> Design:
+    """As it will be once the pieces that the file brings are published."""
+    brought = pieces_used(design.spec, file)
+    others = {key: None for spec in brought.values() for key in pieces_named(spec) if not brought.spelling(key)}
+    design = replace(design, pieces={**design.pieces, **brought})
+    return using(design, filter(None, (work.site.piece(work.session, key) for key in others)))
+
+
+def _carried(work: Designing, document: Document) -> dict[str, Design]:
+    """The file's pieces that are no news here, as they are published. Their drafts may have moved on, and stay.
+
+    An earlier version counts only for someone who could not go back to it, or as a part of another such piece.
+    """
+    specs, found = document.processes, dict[str, Design]()
+    users, known = defaultdict[str, set[str]](set), KeyMap(specs)
+    for user, spec in specs.items():
+        for key in filter(None, map(known.spelling, pieces_named(spec))):
+            users[key].add(user)
+    for key in sorted(users, key=lambda key: -len(pieces_used(specs[key], specs))):
+        if (row := process_row(work.session, key)) and (latest := newest_version(work.session, row)):
+            may_go_back = rights_to(work.session, work.actor, row.id).edit and not found.keys() >= users[key]
+            numbers = [latest.number] if may_go_back else range(latest.number, 0, -1)
+            version, given = (
+                partial(work.site.published, work.session.connection(), row.id),
+                Design.in_document(document, key),
+            )
+            if any(not differs(version(number), given) for number in numbers):
+                found[key] = version(latest.number)
+    return found
+
+
 def export_processes(site: Site, actor: Actor, keys: Sequence[str]) -> Document:
-    """These drafts, with the library items that they use."""
+    """These drafts, with the pieces and library items that they use."""
     designs = [open_process(site, actor, key).design for key in keys]
-    return excerpt(designs[0].library, {design.key: design.spec for design in designs})
+    library, specs = designs[0].library, {design.key: design.spec for design in designs}
+    for design in (design for design in designs if design.pieces):
+        merged = merge(library, design.document)
+        library, specs = (
+            merged.library,
+            specs | {key: spec for key, spec in merged.processes.items() if key not in specs},
+        )
+    return excerpt(library, specs)
 
 
 def export_site(site: Site, actor: Actor) -> Document:
@@ -134,9 +184,11 @@ def export_site(site: Site, actor: Actor) -> Document:
 
 
 def install_examples(site: Site) -> None:
-    """Only on a site that has no process yet."""
+    """Only on a site that has no process yet. They stay drafts, but a piece is of no use until it is published."""
     with site.database.read_session() as session:
         if session.scalar(select(ProcessRow.id).limit(1)):
             return
     for document in examples():
         import_document(site, CONSOLE, document)
+        for key in dict.fromkeys(key for spec in document.processes.values() for key in pieces_named(spec)):
+            publish(site, CONSOLE, key)

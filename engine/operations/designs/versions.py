@@ -12,12 +12,15 @@ from engine.checks.thorough import Report, check
 from engine.definition.changes.designs import Change, changes, differs
 from engine.definition.compiled import Process
 from engine.definition.design import Design
+from engine.definition.keys import fold
+from engine.definition.spec.levels import pieces_named
 from engine.definition.spec.places import Place
 from engine.messages import joined, list_of, say, say_count, sentences
 from engine.operations.access import Actor, audit, label_of, process_to_edit
-from engine.operations.designs.designing import designing
+from engine.operations.designs.designing import Designing, designing
 from engine.operations.designs.processes import Opened, newest_version, published_version, visible_process
 from engine.operations.designs.reviewing.approvals import approver_of
+from engine.operations.designs.reviewing.telling import own_admins, tell
 from engine.operations.errors import Invalid
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
@@ -25,6 +28,7 @@ from engine.run.handlers.inputs import read_text
 from engine.run.refusal import Refusal
 from engine.scenarios.playing.runner import ScenarioResult, run_scenarios
 from engine.store.designs.library import mark_published
+from engine.store.designs.pieces import latest_version_of, versions_using
 from engine.store.requests.loading import open_counts
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.people import Account
@@ -117,25 +121,56 @@ def publish(
         latest = newest_version(work.session, row)
         if latest and latest.digest == draft.digest:
             return latest.number
-        version = VersionRow(
-            process_id=row.id,
-            number=latest.number + 1 if latest else 1,
-            label=draft.process.label,
-            description=draft.spec.description,
-            started_by=[str(target) for target in draft.process.started_by],
-            document=draft.text,
-            digest=draft.digest,
-            note=note,
-            published_at=site.now(),
-            published_by=actor.id,
-            approved_by=approver_of(work.session, row, draft),
-        )
-        work.session.add(version)
+        number = freeze(work, row, draft, note, approver_of(work.session, row, draft))
         for spent in (ApprovalRow, Contribution):
             work.session.execute(delete(spent).filter_by(process_id=row.id))
-        mark_published(work.session, draft.document.library)
-        audit(work.session, actor, say("Published version %(number)s", number=version.number), row.key)
-        return version.number
+        return number
+
+
+def freeze(
+    work: Designing,
+    row: ProcessRow,
+    design: Design,
+    note: str,
+    approver: str | None,
+    pieces: dict[str, int] | None = None,
+) -> int:
+    """A design that has passed becomes the next version. `pieces` are their numbers, if they are not the latest."""
+    session, latest = work.session, newest_version(work.session, row)
+    if pieces is None:
+        found = ((fold(key), latest_version_of(session, key)) for key in pieces_named(design.spec))
+        pieces = {key: version[1] for key, version in found if version}
+    version = VersionRow(
+        process_id=row.id,
+        number=latest.number + 1 if latest else 1,
+        label=design.process.label,
+        description=design.spec.description,
+        started_by=[str(target) for target in design.process.started_by],
+        document=design.text,
+        digest=design.digest,
+        note=note,
+        published_at=work.site.now(),
+        published_by=work.actor.id,
+        approved_by=approver,
+        pieces=pieces,
+    )
+    session.add(version)
+    mark_published(session, design.document.library)
+    audit(session, work.actor, say("Published version %(number)s", number=version.number), row.key)
+    work.renew_users(row.key)
+    _tell_users(work, row.key, version)
+    return version.number
+
+
+def _tell_users(work: Designing, piece: str, version: VersionRow) -> None:
+    for user in (work.session.get_one(ProcessRow, id_) for id_ in versions_using(work.session, piece)):
+        named = {"piece": version.label, "number": version.number, "process": label_of(user)}
+        subject = say("Version %(number)s of %(piece)s is ready for %(process)s", **named)
+        text = say("%(process)s uses %(piece)s, and takes this version when it is next published.", **named)
+        owners = (
+            [] if user.archived else [each.id for each in own_admins(work.session, user) if each.id != work.actor.id]
+        )
+        tell(work.site, work.session, user, owners, subject, joined("\n\n", [text, version.note]), "publish")
 
 
 def is_as_published(site: Site, opened: Opened) -> bool:
@@ -179,6 +214,7 @@ def _restoring(site: Site, session: Session, row: ProcessRow, number: int) -> tu
     """The draft as it is and as it would be, and the fingerprint of both."""
     draft = site.draft(session, row)
     restored = published_version(site, session, row, number).over(draft.library, draft.key)
+    restored = site.with_pieces(session, restored)
     return draft, restored, fingerprint(draft.digest, restored.digest)
 
 

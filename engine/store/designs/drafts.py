@@ -1,11 +1,14 @@
 """A draft in its tables: one loader, and one writer."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import RowMapping, select
 from sqlalchemy.orm import Session
 
+from engine.definition.keys import fold
+from engine.definition.paths import TOP, key_of, path_in, track_of
+from engine.definition.spec.levels import LevelSpec
 from engine.definition.spec.places import SECTIONS, Place, siblings
 from engine.definition.spec.process import OutcomeSpec, ProcessSpec, QualifierSpec, StateSpec
 from engine.definition.spec.settings import Settings
@@ -43,7 +46,7 @@ def load_draft(session: Session, process: tables.ProcessRow) -> ProcessSpec:
     data["rules"] = list(data["rules"].values())
     data["scenarios"] = {name: scenario["steps"] for name, scenario in data["scenarios"].items()}
 
-    contexts = _contexts(rows(tables.Context))
+    contexts = _contexts(data, rows(tables.Context), rows(tables.TrackRow))
     for row in rows(tables.ContextAction):
         contexts[row["path"]].setdefault("needs", []).append(row["action_key"])
     for row in rows(tables.ContextActivity):
@@ -54,21 +57,32 @@ def load_draft(session: Session, process: tables.ProcessRow) -> ProcessSpec:
         contexts[row["path"]].setdefault("next", []).append({**row["settings"], "to": to})
     for row in rows(tables.OptionActivity):
         contexts[row["path"]]["next"][row["option_sequence"]].setdefault("then", []).append(row["activity_key"])
-    data["states"] = contexts[""].get("states", {})
-    data["everywhere"] = contexts[EVERYWHERE].get("outcomes", {})
-    return ProcessSpec.model_validate(data)
+    return ProcessSpec.model_validate({"states": {}} | data)
 
 
-def _contexts(rows: Sequence[RowMapping]) -> dict[str, dict[str, Any]]:
-    """Each context's settings by its path, with its children nested inside it."""
-    contexts: dict[str, dict[str, Any]] = {"": {}, EVERYWHERE: {}}
+def _contexts(top: dict[str, Any], rows: Sequence[RowMapping], tracks: Sequence[RowMapping]) -> dict[str, Any]:
+    """Each context's settings by its path, nested in its parent's and so in `top`."""
+    levels = {TOP: top} | {row["path"]: row["settings"] for row in tracks}
+    contexts = {}
     for row in rows:
-        kind = {"kind": row["state_type"]} if row["state_type"] else {}
-        contexts[row["path"]] = {**row["settings"], **kind, "child_disabled": row["child_disabled"]}
+        columns = {"kind": row["state_type"], "child_disabled": row["child_disabled"]}
+        contexts[row["path"]] = row["settings"] | {name: value for name, value in columns.items() if value}
     for row in rows:
-        parent = contexts[row["path"].rpartition(".")[0]]
-        parent.setdefault(f"{row['level']}s", {})[row["item_key"]] = contexts[row["path"]]
+        parent, level = row["path"].rpartition(".")[0], levels[track_of(row["path"])]
+        if key_of(parent) == EVERYWHERE:
+            parts = level.setdefault("everywhere", {})
+        else:
+            parts = (contexts[parent] if parent else level).setdefault(f"{row['level']}s", {})
+        parts[row["item_key"]] = contexts[row["path"]]
+    for row in tracks:
+        contexts[row["holder"]].setdefault("tracks", {})[key_of(row["path"])] = levels[row["path"]]
     return contexts
+
+
+class _Position(NamedTuple):
+    number: int
+    is_over_a_piece: bool = False  # Then it counts which settings are given, even as their defaults.
+    holder: str = ""
 
 
 def save_draft(session: Session, row: tables.ProcessRow, before: ProcessSpec, after: ProcessSpec) -> None:
@@ -78,30 +92,52 @@ def save_draft(session: Session, row: tables.ProcessRow, before: ProcessSpec, af
     old_rows, new_rows = RowSet(process_id=row.id), RowSet(process_id=row.id)
     old, new = dict(_parts(before)), dict(_parts(after))
     for parts, others, rows in ((old, new, old_rows), (new, old, new_rows)):
-        for place, (number, part) in parts.items():
-            other_number, other = others.get(place, (None, None))
-            if other is not part or other_number != number:
-                _add_part(rows, place, number, part, with_children=other is not part)
+        for place, (position, part) in parts.items():
+            other_position, other = others.get(place, (None, None))
+            if other is not part or other_position != position:
+                _add_part(rows, place, position, part, with_children=other is not part)
     save_difference(session, old_rows, new_rows)
 
 
-def _parts(process: ProcessSpec) -> Iterator[tuple[Place, tuple[int, Any]]]:
-    for section in SECTIONS:
+def _parts(process: ProcessSpec) -> Iterator[tuple[Place, tuple[_Position, Any]]]:
+    yield from _parts_of_level(process, TOP, False)
+    for section in KEYED_TABLES:
         for number, (key, part) in enumerate(siblings(process, Place(section)).items()):
-            yield Place(section, key), (number, part)
+            yield Place(section, key), (_Position(number), part)
 
 
-def _add_part(rows: RowSet, place: Place, number: int, part: Any, with_children: bool) -> None:
+def _parts_of_level(level: LevelSpec, path: str, is_over: bool) -> Iterator[tuple[Place, tuple[_Position, Any]]]:
+    for number, (key, outcome) in enumerate(level.everywhere.items()):
+        yield Place("everywhere", path_in(path, key)), (_Position(number, is_over), outcome)
+    for number, (key, state) in enumerate(level.states.items()):
+        yield Place("state", holder := path_in(path, key)), (_Position(number, is_over), state)
+        for order, (name, track) in enumerate(state.tracks.items()):
+            yield Place("track", path_in(path, name)), (_Position(order, is_over, holder), track)
+            yield from _parts_of_level(track, path_in(path, name), is_over or bool(track.uses))
+
+
+def _add_part(rows: RowSet, place: Place, position: _Position, part: Any, with_children: bool) -> None:
     if place.section == "state":
-        _add_context(rows, "state", place.key, number, part, {"kind", "on_enter", "outcomes"})
+        _add_context(rows, "state", place.key, position, part, {"kind", "on_enter", "outcomes", "tracks"})
         if with_children:
             rows.add_each(tables.ContextActivity, "activity_key", part.on_enter, path=place.key)
-            for position, (key, outcome) in enumerate(part.outcomes.items()):
-                _add_outcome(rows, f"{place.key}.{key}", position, outcome)
+            for number, (key, outcome) in enumerate(part.outcomes.items()):
+                _add_outcome(rows, f"{place.key}.{key}", position._replace(number=number), outcome)
     elif place.section == "everywhere":
-        _add_outcome(rows, f"{EVERYWHERE}.{place.key}", number, part)
+        _add_outcome(rows, path_in(place.track, f"{EVERYWHERE}.{place.own_key}"), position, part)
+    elif place.section == "track":
+        where = {"path": place.key, "holder": position.holder, "alt_sequence": position.number}
+        settings = _settings(part, position, {"states", "everywhere"})
+        rows.add(tables.TrackRow, **where, folded_piece=part.uses and fold(part.uses), settings=settings)
     else:
-        _add_keyed(rows, place, number, part)
+        _add_keyed(rows, place, position.number, part)
+
+
+def _settings(part: Settings, position: _Position, elsewhere: set[str]) -> dict[str, Any]:
+    """What is kept `elsewhere` leaves no trace there if it is blank."""
+    if not position.is_over_a_piece:
+        return part.plain(without=elsewhere)
+    return part.model_dump(mode="json", exclude_unset=True, exclude={name for name in elsewhere if getattr(part, name)})
 
 
 def _add_keyed(rows: RowSet, place: Place, number: int, part: Settings | tuple[Settings, ...]) -> None:
@@ -113,26 +149,27 @@ def _add_keyed(rows: RowSet, place: Place, number: int, part: Settings | tuple[S
 
 
 def _add_context(
-    rows: RowSet, level: str, path: str, number: int, spec: StateSpec | OutcomeSpec | QualifierSpec, elsewhere: set[str]
+    rows: RowSet, level: str, path: str, at: _Position, spec: StateSpec | OutcomeSpec | QualifierSpec, others: set[str]
 ) -> None:
+    is_inherited = at.is_over_a_piece and "kind" not in spec.model_fields_set
     rows.add(
         tables.Context,
         path=path,
         level=level,
-        item_key=path.rpartition(".")[2],
-        alt_sequence=number,
+        item_key=key_of(path).rpartition(".")[2],
+        alt_sequence=at.number,
         child_disabled=spec.child_disabled,
-        state_type=spec.kind if isinstance(spec, StateSpec) else None,
-        settings=spec.plain(without={"child_disabled", *elsewhere}),
+        state_type=spec.kind if isinstance(spec, StateSpec) and not is_inherited else None,
+        settings=_settings(spec, at, {"child_disabled", *others}),
     )
 
 
-def _add_outcome(rows: RowSet, path: str, position: int, outcome: OutcomeSpec) -> None:
+def _add_outcome(rows: RowSet, path: str, position: _Position, outcome: OutcomeSpec) -> None:
     _add_context(rows, "outcome", path, position, outcome, {"needs", "then", "next", "qualifiers"})
     rows.add_each(tables.ContextAction, "action_key", outcome.needs, path=path)
     rows.add_each(tables.ContextActivity, "activity_key", outcome.then, path=path)
     for number, (key, qualifier) in enumerate(outcome.qualifiers.items()):
-        _add_context(rows, "qualifier", f"{path}.{key}", number, qualifier, set())
+        _add_context(rows, "qualifier", f"{path}.{key}", _Position(number), qualifier, set())
     for number, option in enumerate(outcome.next):
         state, _, ending = option.to.partition(".")
         way = {"state_key": state, "ending_key": ending or None, "settings": option.plain(without={"to", "then"})}

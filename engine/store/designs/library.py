@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from engine.definition.editing.library_changes import changed_items
 from engine.definition.keys import KeyMap, fold
+from engine.definition.paths import key_of, path_in, track_of
 from engine.definition.spec.library import CHILD_LEVEL, ITEM_TYPES, LEVELS, Item, Level, Library
 from engine.definition.spec.places import Place
 from engine.store.designs.drafts import EVERYWHERE
@@ -28,7 +29,9 @@ class Use(NamedTuple):
     def place(self) -> Place:
         """A qualifier stands at its outcome."""
         state, *below = self.path.split(".")
-        return Place.of_outcome(None if state == EVERYWHERE else state, below[0]) if below else Place("state", state)
+        if key_of(state) == EVERYWHERE:
+            return Place("everywhere", path_in(track_of(state), below[0]))
+        return Place("state", state, below[0] if below else None)
 
 
 def load_library(session: Session) -> Library:
@@ -89,7 +92,8 @@ def heirs(session: Session, level: Level, key: str) -> list[tuple[int, str]]:
 
 
 def kinds_in_drafts(session: Session, state: str) -> set[str | None]:
-    return set(session.scalars(select(Context.state_type).filter_by(level="state", item_key=state).distinct()))
+    kinds = select(Context.state_type).filter_by(level="state", item_key=state).distinct()
+    return set(filter(None, session.scalars(kinds)))
 
 
 def process_counts(session: Session, level: Level, keys: Iterable[str]) -> dict[str, int]:
@@ -109,7 +113,7 @@ def disabled_children(session: Session, level: Level, key: str) -> set[tuple[str
     children = select(Hierarchy.child_key).filter_by(parent_level=level, parent_key=key)
     contexts = select(Context.item_key, Context.process_id, Context.path).where(Context.item_key.in_(children))
     found = session.execute(contexts.filter_by(level=CHILD_LEVEL[level], child_disabled=True))
-    return {(child, process_id) for child, process_id, path in found if path.split(".")[-2] == key}
+    return {(child, process_id) for child, process_id, path in found if key_of(path).split(".")[-2] == key}
 
 
 def is_published(session: Session, level: Level, key: str) -> bool:

@@ -36,7 +36,7 @@ def _belongs_to(table: str, **columns: str) -> ForeignKeyConstraint:
 
 class Context(OfProcess):
     """One process's settings for one link of the hierarchy. `path` is STATE, STATE.OUTCOME or
-    STATE.OUTCOME.QUALIFIER, with * for the state of an `everywhere` outcome."""
+    STATE.OUTCOME.QUALIFIER, with * for the state of an `everywhere` outcome, after TRACK/ inside a track."""
 
     __tablename__ = "context"
     __table_args__ = (
@@ -49,6 +49,18 @@ class Context(OfProcess):
     alt_sequence: Mapped[int]
     child_disabled: Mapped[bool]
     state_type: Mapped[str | None] = mapped_column(ForeignKey("state_type.key"))
+    settings: Mapped[dict[str, Any]]
+
+
+class TrackRow(OfProcess):
+    """`holder` is the path of its state's context, and `folded_piece` finds the users of a piece."""
+
+    __tablename__ = "track"
+    __table_args__ = (_belongs_to("context", holder="path"), Index(None, "folded_piece"))
+    path: Mapped[str] = mapped_column(primary_key=True)
+    holder: Mapped[str]
+    alt_sequence: Mapped[int]
+    folded_piece: Mapped[str | None]
     settings: Mapped[dict[str, Any]]
 
 

@@ -27,3 +27,4 @@ class VersionRow(Base):
     published_by: Mapped[int | None] = mapped_column(ForeignKey("account.id"))
     approved_by: Mapped[str | None]  # a user name
     file_digest: Mapped[str | None]  # of the process in a host application's file, if that is what this version is
+    pieces: Mapped[dict[str, Any] | None]  # the version number of each that its tracks name, by folded key

@@ -109,7 +109,7 @@ def _with_choices(work: Designing, row: ProcessRow, new: dict[str, list[str]]) -
     work.edit(
         row, before, after, say("Added pasted choices to %(fields)s", fields=labels), Place("field", next(iter(new)))
     )
-    return Design(row.key, after, before.library)
+    return Design(row.key, after, before.library, before.pieces)
 
 
 def _placed(session: Session, matrix: Matrix, rows: list[GridRow]) -> dict[Placed, None]:
