@@ -6,10 +6,10 @@ from typing import Any
 
 from engine.checks.finding import Finding
 from engine.checks.reading.value_may_not_fit import misfit
-from engine.checks.support import leaks, lines
+from engine.checks.support import leaks, lines, pieces
 from engine.checks.support.naming_and_timing import naming_problems, reference_problems, timing_problems
 from engine.definition.compiled import Action, Activity, Outcome, Process, State
-from engine.definition.conditions import Condition, compile_condition
+from engine.definition.conditions import Condition, Tracks, compile_condition
 from engine.definition.fields.base import Problems
 from engine.definition.form.operands import Scope
 from engine.definition.form.problems import asking_for_computed, field_problems
@@ -69,8 +69,11 @@ def _parts(process: Process) -> Iterator[tuple[Place, Callable[[Process, Any, st
         yield Place("activity", activity.key), _activity, activity
     for state in enabled_states(process):
         yield Place("state", state.key), _state, state
-        if process.spec.states[state.key].line:
+        if state.line:
             yield Place("state", state.key), lines.of_state, state
+        for track in (track for track in state.tracks if not track.disabled):
+            yield Place("track", track.key), pieces.of_track, track
+            yield Place("track", track.key), _condition, track.when
     for place, outcome in enabled_outcomes(process):
         yield place, partial(_outcome, spec=part_at(process.spec, place)), outcome
         if lines.may_need_one(outcome):
@@ -86,7 +89,7 @@ def _people(process: Process, targets: Iterable[Target], place: str, for_email: 
 
 def _condition(process: Process, condition: Condition, place: str) -> Problems:
     for test in (test for clause in condition for test in clause):
-        if test.fault and (isinstance(test.subject, Target) or test.subject in process.fields):
+        if test.fault and (isinstance(test.subject, Target | Tracks) or test.subject in process.fields):
             problem = say("%(place)s has a condition that cannot be tested.", place=place)
             yield sentences(problem, test.fault), say("Change that test.")
     for test in sound_tests(condition):
@@ -164,7 +167,7 @@ def _activity(process: Process, activity: Activity, place: str) -> Problems:
 
 
 def _state(process: Process, state: State, place: str) -> Problems:
-    spec = process.spec.states[state.key]
+    spec = part_at(process.spec, Place("state", state.key))
     yield from _people(process, map(read_target, spec.by), place)
     yield from timing_problems(process, spec, place)
     yield from asking_for_computed(process, spec.edit, place) if spec.edit else ()

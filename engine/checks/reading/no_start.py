@@ -9,6 +9,11 @@ from engine.messages import say
 
 
 def findings(process: Process) -> Iterator[Finding]:
+    faulty = {fault.track for fault in process.expansion.faults}
+    for track in process.tracks.values():
+        if not (track.start or track.disabled or process.states[track.holder].disabled or track.key in faulty):
+            message = say("The track %(track)s cannot begin, because no enabled state is its start.", track=track.label)
+            yield Finding("no_start", "error", Place("track", track.key), message, say("Give it a start state."))
     if process.starts:
         return
     place, message = Place(), say("No request can be started, because no state is the start.")
@@ -17,7 +22,7 @@ def findings(process: Process) -> Iterator[Finding]:
         if process.states
         else say("Add the first state, and make it the start.")
     )
-    if off := next((state for state in process.states.values() if state.kind == "start"), None):
+    if off := next((state for state in process.states.values() if state.kind == "start" and not state.track), None):
         place = Place("state", off.key)
         message = say("No request can be started, because the start state %(state)s is disabled.", state=off.label)
         fix = say("Enable %(state)s, or make another state the start.", state=off.label)

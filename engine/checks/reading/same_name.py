@@ -7,6 +7,7 @@ from engine.checks.finding import Finding
 from engine.definition.compiled import Process
 from engine.definition.keys import fold
 from engine.definition.spec.places import Place
+from engine.definition.words.parts import in_track_words
 from engine.messages import say
 from engine.scenarios.covering.parts import enabled_outcomes, enabled_states, place_of
 
@@ -18,7 +19,8 @@ def findings(process: Process) -> Iterator[Finding]:
 
 
 def _clashes(process: Process) -> Iterator[tuple[Place, str]]:
-    for key, name in _repeats((state.key, state.label) for state in enabled_states(process)):
+    names = ((state.key, in_track_words(process, state.track, state.label)) for state in enabled_states(process))
+    for key, name in _repeats(names):
         yield Place("state", key), say("More than one state is called “%(name)s”.", name=name)
     for key, name in _repeats((field.key, field.label) for field in process.fields.values()):
         yield Place("field", key), say("More than one field is called “%(name)s”.", name=name)

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from engine.checks.finding import Finding
 from engine.definition.compiled import Process
 from engine.definition.form.problems import unknown_columns
-from engine.definition.keys import KeyMap, fold
-from engine.definition.spec.places import SECTIONS, Place
+from engine.definition.keys import fold
+from engine.definition.spec.places import SECTIONS, Place, siblings
 from engine.definition.spec.references import Reference, references
 from engine.definition.spec.settings import nearest
 from engine.definition.words.parts import place_words, state_label
@@ -20,7 +20,8 @@ def findings(process: Process) -> Iterator[Finding]:
     """One finding for each missing part, however many places name it."""
     missing: dict[tuple[str, ...], list[Reference]] = {}
     for reference in references(process.spec):
-        if gap := _gap(process, reference):
+        # The test of a missing track is a bad setting.
+        if reference.target.section != "track" and (gap := _gap(process, reference)):
             alike = missing.setdefault((gap.section, fold(gap.key), fold(gap.outcome or "")), [])
             alike.append(reference._replace(target=gap))
     for number, alike in enumerate(missing.values()):
@@ -71,8 +72,7 @@ def _missing_words(process: Process, gap: Place) -> str:
 def _known(process: Process, place: Place) -> Mapping[str, object]:
     if place.outcome is not None:
         return process.states[place.key].outcomes
-    known: KeyMap[object] = getattr(process, SECTIONS[place.section])
-    return known
+    return siblings(process.spec, place)
 
 
 def _gap(process: Process, reference: Reference) -> Place | None:
@@ -83,7 +83,7 @@ def _gap(process: Process, reference: Reference) -> Place | None:
     if target.outcome is None or process.states[key].outcomes.find(target.outcome):
         return None
     if reference.source.section == "rule":
-        exists = process.everywhere.find(target.outcome) is not None
+        exists = process.everywhere_in(process.states[key].track).find(target.outcome) is not None
     else:  # An inherited outcome exists without being configured. That it cannot be preset is another finding.
         exists = fold(target.outcome) in map(fold, process.library.item("state", key).children)
     return None if exists else target._replace(key=key)

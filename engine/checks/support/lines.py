@@ -9,7 +9,7 @@ from engine.checks.support.short_chains import ShortChains
 from engine.checks.support.staffing import Staffing
 from engine.definition.compiled import Outcome, Process, State
 from engine.definition.fields.base import Problems
-from engine.definition.spec.places import Place
+from engine.definition.spec.places import Place, part_at
 from engine.definition.targets import Managers, Turn, read_target
 from engine.definition.words.parts import line_words, target_words
 from engine.messages import list_of, say, sentences
@@ -23,7 +23,7 @@ _TURN = Turn()
 
 
 def of_state(process: Process, state: State, place: str) -> Problems:
-    for target in map(read_target, process.spec.states[state.key].line):
+    for target in map(read_target, part_at(process.spec, Place("state", state.key)).line):
         if not target.stands_in_line:
             named = {"place": place, "people": target_words(process, target)}
             problem = say("%(place)s has %(people)s in its line, which takes only people who have an order.", **named)

@@ -34,7 +34,8 @@ def cut_off_states(process: Process) -> list[Finding]:
 
 def _next_states(state: State) -> list[str]:
     outcomes = state.while_open if state.status_on_arrival == "open" else state.once_closed
-    return [option.state for outcome in outcomes.values() for option in outcome.options if option.state]
+    onward = [option.state for outcome in outcomes.values() for option in outcome.options if option.state]
+    return onward + [track.start.key for track in state.tracks if track.start]
 
 
 def _reached(process: Process) -> dict[str, None]:

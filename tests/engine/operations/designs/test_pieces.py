@@ -26,7 +26,7 @@ USER = """
         kind: start
         tracks:
           LEGAL: {uses: law, states: {READ: {%s}}}
-        outcomes: {PASSED: {after: 0, when: {tracks: {all: complete}}, ends: complete}}
+        outcomes: {SIGNED: {ends: complete}}
 """
 PIECE = """
   LAW:
