@@ -97,7 +97,7 @@ def test_a_piece_that_was_never_published_blocks_its_user(site):
 
 def test_an_export_comes_back_without_touching_its_piece(shared):
     owner = person(shared, "owner")
-    grant_role(shared, CONSOLE, "SALES", "admin", "owner")
+    grant_role(shared, CONSOLE, "SALES", "admin", ["owner"])
     exported = export_processes(shared, owner, ["SALES"])
     assert list(exported.processes) == ["SALES", "LAW"]
     import_document(shared, CONSOLE, file(piece("2bd")))
@@ -136,7 +136,7 @@ def test_users_are_published_without_the_rest_of_their_drafts(shared):
 def test_only_users_that_pass_and_are_ones_own_are_published(shared):
     lawyer = person(shared, "lawyer")
     for key in ("LAW", "BUYING"):
-        grant_role(shared, CONSOLE, key, "admin", "lawyer")
+        grant_role(shared, CONSOLE, key, "admin", ["lawyer"])
     import_and_publish(shared, lawyer, file(piece(waiver="SKIPPED").replace("READ", "STUDY")))
     assert standings(publish_users(shared, lawyer, "LAW"))["BUYING"] == "failing"
     import_and_publish(shared, lawyer, file(piece("1bd")))
