@@ -24,10 +24,11 @@ SUITES = {
     "large_site": ((10_000, 1_000_000),),
     "matrix": (),
     "sorting": ((10_000, 1_000_000),),
+    "serving": (10, 250_000),
     "load": (60, 100_000),
     "insights": (100_000,),
 }
-ON_EITHER_DATABASE = {"studio", "requests", "growth", "large_site", "matrix", "sorting", "load", "insights"}
+ON_EITHER_DATABASE = {"studio", "requests", "growth", "large_site", "matrix", "sorting", "serving", "load", "insights"}
 
 
 @click.command()

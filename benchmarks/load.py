@@ -48,6 +48,14 @@ class Client:
         assert answer.status < 300, f"{path} failed with {answer.status}: {content}"
         return json.loads(content)
 
+    def download(self, name, path, goes_on):
+        with closing(self._connection):
+            self._connection.request("GET", f"/api/v1{path}", headers={"Authorization": f"Bearer {self._tokens[name]}"})
+            with self._connection.getresponse() as answer:
+                assert answer.status == 200, answer.read()
+                while goes_on() and answer.read(65_536):
+                    pass
+
     def work(self, goes_on):
         with closing(self._connection):
             while goes_on():

@@ -36,13 +36,19 @@ with empty_site() as site, serving(site) as (server, address):
 
 
 @contextmanager
-def released_save(then="drawn"):
-    """A call that gives the seconds until a save is `drawn` or `checked`, at so many states: elapsed, and of CPU."""
+def checkout():
+    """Its folder, and the environment in which Python imports from there."""
     archive = subprocess.run(["git", "archive", COMMIT], cwd=ROOT, check=True, capture_output=True).stdout
     with tempfile.TemporaryDirectory() as folder, tarfile.open(fileobj=BytesIO(archive)) as files:
         files.extractall(folder, filter="data")
+        yield folder, {**os.environ, "PYTHONPATH": folder}
+
+
+@contextmanager
+def released_save(then="drawn"):
+    """A call that gives the seconds until a save is `drawn` or `checked`, at so many states: elapsed, and of CPU."""
+    with checkout() as (folder, environment):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-        environment = {**os.environ, "PYTHONPATH": folder}
         with subprocess.Popen([sys.executable, "-c", _SAVING, then], cwd=folder, env=environment, **pipes) as release:
 
             def seconds(size):

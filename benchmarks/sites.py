@@ -63,7 +63,12 @@ def serving(site):
 
 
 def cpu_seconds(process):
-    return sum(process.cpu_times()[:2])
+    """With its children, living or ended."""
+    total = 0
+    for each in (process, *process.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(each.cpu_times()[:4])
+    return total
 
 
 def megabytes(process):

@@ -71,7 +71,7 @@ class Program:
         self._arguments = (home, list(map(str, arguments)), log, clock)
 
     def start(self):
-        self._process = _forks.Process(target=_run, args=self._arguments, daemon=True)
+        self._process = _forks.Process(target=_run, args=self._arguments)
         self._process.start()
 
     @property

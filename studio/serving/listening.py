@@ -1,53 +1,65 @@
 """Waitress, with a clean stop. Its own `run` drops the requests that are queued, arriving or partly answered."""
 
-import logging
+import socket
 import time
+from collections.abc import Callable, MutableSequence
+from functools import partial
 from typing import Any
 
 import click
-from flask import Flask
 from waitress import wasyncore
+from waitress.adjustments import Adjustments
 from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer, create_server
 
 from studio.app import MAX_BODY_BYTES
-from studio.cli.connections import Channel
-from studio.cli.proxies import Network, behind_proxies
-from studio.cli.worker import WAKE_SECONDS, StopSignal
+from studio.cli.worker import WAKE_SECONDS
+from studio.serving.connections import Channel
+from studio.serving.threads import HELD_UP_SECONDS, Pools
 
-THREADS = 8
 # A browser keeps up to six open, so the default of 100 would shut out the 18th person. select() takes 512 on Windows.
 MAX_CONNECTIONS = 500
 FINISH_SECONDS = 20
 # A connection this new is about to bring a request, which a proxy would not send again.
 FIRST_BYTE_SECONDS = 0.5
+HEAD_START_SECONDS = 0.002
+
+
+def listen(host: str, port: int) -> list[socket.socket]:
+    """On each address that the host has."""
+    try:
+        addresses: Any = Adjustments(host=host, port=port).listen
+        return [socket.create_server(address, family=family, backlog=1024) for family, _, _, address in addresses]
+    except (OSError, ValueError) as error:
+        raise click.ClickException(
+            f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host."
+        ) from None
 
 
 class Server:
-    def __init__(self, app: Flask, host: str, port: int, proxies: list[Network]) -> None:
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # It warns whenever a request waits for a thread.
+    """`connections` is shared, and says how many each process has open. This one's place in it is `number`."""
+
+    def __init__(
+        self, pools: Pools, listeners: list[socket.socket], connections: MutableSequence[int], number: int
+    ) -> None:
         options: dict[str, Any] = {
             "max_request_body_size": MAX_BODY_BYTES + 1,  # The smallest that Waitress refuses.
-            "threads": THREADS,
             "ident": "Waypost",
             "connection_limit": MAX_CONNECTIONS,
             "clear_untrusted_proxy_headers": False,  # `behind_proxies` does.
+            "_dispatcher": pools,
         }
+        self._pools, self._connections, self._number = pools, connections, number
         self._sockets: dict[int, Any] = {}
-        try:
-            create_server(behind_proxies(app, proxies), self._sockets, host=host, port=port, **options)
-        except (OSError, ValueError) as error:
-            raise click.ClickException(
-                f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host."
-            ) from None
+        create_server(pools, self._sockets, sockets=listeners, **options)
         self._listeners = self._all(BaseWSGIServer)
         for listener in self._listeners:
             listener.channel_class = Channel
-        self.port = self._listeners[0].effective_port
+            listener.handle_accept = partial(self._accept, listener.handle_accept)
 
-    def run(self, stop: StopSignal) -> None:
-        """Until the signal, and then until the requests under way have been answered."""
-        while not stop.received:
+    def run(self, is_over: Callable[[], bool]) -> None:
+        """And then until the requests under way have been answered."""
+        while not is_over():
             self._turn(WAKE_SECONDS)
         for listener in self._listeners:
             wasyncore.dispatcher.close(listener)  # Its own `close` would also end the threads' way of waking us.
@@ -59,7 +71,15 @@ class Server:
                 if not is_busy and time.time() - channel.creation_time > FIRST_BYTE_SECONDS:
                     channel.will_close = True
 
+    def _accept(self, accept: Callable[[], None]) -> None:
+        """A connection stays with the process that took it, so those with fewer get a head start."""
+        if len(self._sockets) > min(self._connections) + 1:
+            time.sleep(HEAD_START_SECONDS)
+        accept()
+
     def _turn(self, seconds: float) -> None:
+        self._connections[self._number] = len(self._sockets)
+        seconds = HELD_UP_SECONDS if self._pools.relieve() else seconds
         wasyncore.loop(seconds, use_poll=True, map=self._sockets, count=1)
 
     def _all(self, kind: type) -> list[Any]:

@@ -7,19 +7,39 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.utilities import RequestEntityTooLarge
 
+from studio.spool import LEFT_OUT, NoRoom, Spool
+
 MAX_IGNORED_BYTES = 2 * 1024**3
 
 
+class _Body(Spool):
+    """With the names that Waitress calls."""
+
+    append = Spool.write
+
+    def getfile(self) -> Spool:
+        self.seek(0)
+        return self
+
+
 class _Parser(HTTPRequestParser):
-    """A body that is too large is left out, and the application refuses its length in its own words."""
+    """A body that is too large, or has no room, is left out. The application refuses it in its own words."""
 
     is_too_large = False
 
+    def parse_header(self, header_plus: bytes) -> None:
+        super().parse_header(header_plus)
+        if self.body_rcv is not None:
+            self.body_rcv.buf = _Body()  # type: ignore[assignment]
+
     def received(self, data: bytes) -> int:
-        consumed = super().received(data)
-        if not isinstance(self.error, RequestEntityTooLarge):
-            return consumed
-        length = max(self.content_length, self.body_bytes_received)
+        try:
+            consumed = super().received(data)
+            if not isinstance(self.error, RequestEntityTooLarge):
+                return consumed
+            length = max(self.content_length, self.body_bytes_received)
+        except NoRoom:
+            self.headers, self.completed, length = {**self.headers, LEFT_OUT: "yes"}, True, 0
         self.close()
         self.is_too_large, self.error, self.body_rcv, self.expect_continue = True, None, None, False
         self.headers = {**self.headers, "CONTENT_LENGTH": str(length), "CONNECTION": "close"}
