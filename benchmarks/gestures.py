@@ -34,11 +34,8 @@ _WATCH = """() => {
 
 def wakings(server):
     """Graphviz runs in the server's children, which sleep until they are asked for a layout."""
-    return sum(child.num_ctx_switches().voluntary for child in server.children(recursive=True))
-
-
-def spent(server):
-    return sum(map(cpu_seconds, [server, *server.children(recursive=True)]))
+    children = (child for process in server.children() for child in process.children())
+    return sum(child.num_ctx_switches().voluntary for child in children)
 
 
 def summed_up(times):
@@ -56,9 +53,9 @@ def answer_times(server, browser, key, released, size):
         arrow = f"STEP_{1 + turn % (size - 1)}.{'PASSED' if turn < size - 1 else 'FAILED'}"
         for name, gesture, at in (("Rename", "rename", "STEP_2"), ("Insert a step", "add", arrow)):
             values = {"at": at, "seen": facts_in(picture)[at]["seen"], "label": f"New {next(_numbers)}"}
-            woken, before, began = wakings(server), spent(server), perf_counter()
+            woken, before, began = wakings(server), cpu_seconds(server), perf_counter()
             answer = browser.post(f"{url}/{gesture}", values)
-            times[name].append((perf_counter() - began, spent(server) - before))
+            times[name].append((perf_counter() - began, cpu_seconds(server) - before))
             assert values["label"] in answer.json()["picture"]
             layouts[name] += turn > 0 and wakings(server) > woken
         undo = browser.page(f"/processes/{key}/people").select_one("#undo")["hx-post"]

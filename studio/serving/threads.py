@@ -1,7 +1,6 @@
 """A pool of threads for each lane, in the place of Waitress's one pool."""
 
 import logging
-import os
 from collections import deque
 from collections.abc import Callable, Iterable
 from queue import SimpleQueue
@@ -14,8 +13,8 @@ from studio.capacity import Lane
 
 THREADS: dict[Lane, int] = {"prompt": 16, "health": 2, "slow": 8, "design": 16, "long": 8}
 # Threads that compete for the GIL cost more than they gain. So few run at once, apart from those that are held up.
-AT_ONCE = int(os.environ.get("X_AT_ONCE", 2))
-HELD_UP_SECONDS = float(os.environ.get("X_HELD", 0.02))
+AT_ONCE = 2
+HELD_UP_SECONDS = 0.02
 
 log = logging.getLogger(__name__)
 _this_thread = local()
