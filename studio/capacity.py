@@ -38,7 +38,8 @@ def long_work(view: View) -> View:
 def lanes_of(app: Flask) -> Callable[[str, str, str], Lane]:
     """From a request's method, path and query."""
     routes = app.url_map.bind("")
-    lanes = _LANES | {name: "long" for name, view in app.view_functions.items() if "is_long_work" in vars(view)}
+    long: dict[str, Lane] = {name: "long" for name, view in app.view_functions.items() if "is_long_work" in vars(view)}
+    lanes = _LANES | long
 
     def lane_of(method: str, path: str, query: str) -> Lane:
         try:
