@@ -50,7 +50,7 @@ class Line:
         return all(field and self._is_harmless(field, before, after) for field in changed)
 
     def _is_harmless(self, field: "Field", before: Data, after: Data) -> bool:
-        if field.key not in before and (field.computed or not field.at_start):
+        if field.key not in before and not field.at_start:
             return True
         if field.key not in self.fields or not field.names_people:
             return False

@@ -22,6 +22,8 @@ class Start:
     reference: str = field(default="", kw_only=True)
     # A replay gives the title that was filled in at the time, since people's names change.
     keeps_title: bool = field(default=False, kw_only=True)
+    # Checks and dry runs of a piece, which nobody starts by itself, go as if anyone could.
+    on_trial: bool = field(default=False, kw_only=True)
 
 
 @dataclass(slots=True)
@@ -51,7 +53,7 @@ class Wait:
 
 @dataclass(slots=True)
 class HandOver:
-    """An admin gives one person's seat in this visit to another."""
+    """An admin gives one person's seat to another: in one level's visit, or else in each in which they have one."""
 
     actor: str
     seat: str
@@ -60,11 +62,12 @@ class HandOver:
     revision: int | None = None
     # A site admin hands on the seats of someone who is leaving, and need be no admin of the process.
     by_site_admin: bool = field(default=False, kw_only=True)
+    track: str | None = field(default=None, kw_only=True)
 
 
 @dataclass(slots=True)
 class Move:
-    """An admin puts the request in a state."""
+    """An admin puts the request, or one of its tracks, in a state."""
 
     actor: str
     state: str

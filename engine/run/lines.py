@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from engine.definition.compiled import Process
 from engine.definition.keys import NEXT_IN_LINE, fold
+from engine.definition.paths import path_in
 from engine.run.history.events import Entered, Event, Taken
 from engine.run.line_progress import AFRESH, LineProgress
 from engine.run.request import Data
@@ -40,6 +41,6 @@ def progress_after(situation: Situation, person: str, passes: bool) -> LineProgr
 def goes_on_in_line(process: Process, events: Sequence[Event], place: int) -> bool:
     """Whether the event at this place took `next_in_line`. For a rule, the request has then not been through."""
     taken = events[place]
-    if not isinstance(taken, Taken) or taken.ends or process.states.spelling(NEXT_IN_LINE):
+    if not isinstance(taken, Taken) or taken.ends or process.states.spelling(path_in(taken.track, NEXT_IN_LINE)):
         return False
     return next((each.option for each in events[place:] if isinstance(each, Entered)), None) == NEXT_IN_LINE

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from engine.definition.fields import FieldValue
+from engine.definition.paths import TOP
 from engine.definition.spec.scenario import Status
+from engine.run.level import Level
 from engine.run.line_progress import LineProgress
 from engine.run.visit import EMPTY_VISIT, Visit
 
@@ -15,7 +17,11 @@ NOBODY: frozenset[str] = frozenset()
 
 @dataclass
 class Request:
-    """The step changes only its own copy, and replaces collections whole, so every earlier request stays valid."""
+    """The step changes only its own copy, and replaces collections whole, so every earlier request stays valid.
+
+    `state`, `status`, `visit`, `rested_in` and `since` are the top level's, except in a request seen `at` a track.
+    So all that works on one visit works in any level.
+    """
 
     requester: str
     title: str
@@ -45,6 +51,12 @@ class Request:
     reference: str = ""  # if its process had numbering when it started
     lines: Mapping[str, LineProgress] = field(default_factory=dict)  # for each line's state that it has entered
 
+    levels: Mapping[str, Level] = field(default_factory=dict)  # the tracks of each running holder, by path
+    since: int = 0  # It is kept only while there are tracks.
+    # These two are never stored.
+    track: str = TOP  # the level that is looked at
+    top: Level | None = None  # while that is a track
+
     @property
     def full_title(self) -> str:
         """With the reference, once."""
@@ -53,6 +65,37 @@ class Request:
     @property
     def due(self) -> datetime | None:
         return self.visit.due
+
+    @property
+    def earliest_due(self) -> datetime | None:
+        """Of any level."""
+        if not self.levels:
+            return self.visit.due
+        return min(filter(None, (level.visit.due for level in (self, *self.levels.values()))), default=None)
+
+    def level(self, track: str) -> Level | None:
+        if track == self.track:
+            return Level(self.state, self.status, self.visit, self.rested_in, self.since)
+        return self.levels.get(track) if track else self.top
+
+    def look_at(self, track: str) -> None:
+        left, level = self.level(self.track), self.level(track)
+        assert left
+        assert level
+        if not self.track:
+            self.top = left
+        elif left != self.levels[self.track]:
+            self.levels = {**self.levels, self.track: left}
+        self.state, self.visit, self.rested_in, self.since = level.state, level.visit, level.rested_in, level.since
+        self.status = "cancelled" if level.status == "skipped" else level.status
+        self.track, self.top = track, self.top if track else None
+
+    def at(self, track: str) -> "Request":
+        if track == self.track:
+            return self
+        twin = self.copy()
+        twin.look_at(track)
+        return twin
 
     def copy(self) -> "Request":
         # Several times faster than dataclasses.replace, and every step does it.

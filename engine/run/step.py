@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from engine.definition.compiled import Process
+from engine.definition.paths import TOP
 from engine.messages import say
 from engine.run import commands
 from engine.run.commands import Command, Start, Wait
@@ -12,6 +13,7 @@ from engine.run.handlers import interventions
 from engine.run.handlers.commenting import comment
 from engine.run.handlers.deciding import decide
 from engine.run.handlers.editing import edit
+from engine.run.handlers.staleness import is_stale
 from engine.run.handlers.starting import start
 from engine.run.history.events import Effect, Event
 from engine.run.moving.clock import catch_up, settle
@@ -62,14 +64,16 @@ def step(
     elif request is None:
         raise ValueError(say("Only a start needs no request."))
     else:
+        if request.track:
+            request = request.at(TOP)
         if request.wake_at is not None:
             request, due = catch_up(process, request, people, now, recorder)
         if isinstance(command, Wait):
             return Result(request, due)
-        if command.revision is not None and command.revision != request.revision:
+        work, seen = WorkingCopy(process, request, people, now, recorder), command.revision
+        if seen is not None and seen != request.revision and is_stale(work, command, seen):
             message = say("This request has changed since you opened it. Look at it again, then decide.")
             return Result(request, due, Refusal("stale", message))
-        work = WorkingCopy(process, request, people, now, recorder)
     try:
         _HANDLERS[type(command)](work, command)
         settle(work, now)

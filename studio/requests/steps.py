@@ -29,7 +29,7 @@ class Step(NamedTuple):
 def steps_so_far(view: StoredRequestView, past: list[Then]) -> list[Step]:
     changed = {key for event, *_ in past if isinstance(event, ev.Edited) for key in event.changes}
     void = set(map(id, undone(past)))
-    return [_step(view, then, changed, id(then.event) in void) for then in signed_steps(past, view.request.visit)]
+    return [_step(view, then, changed, id(then.event) in void) for then in signed_steps(past, view.request)]
 
 
 def _step(view: StoredRequestView, then: Then, changed: set[str], is_undone: bool) -> Step:

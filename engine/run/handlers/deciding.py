@@ -1,6 +1,7 @@
 """A decision. Its checks stand in the order in which refusals are given."""
 
 from engine.definition.compiled import Outcome
+from engine.definition.paths import key_of, track_of
 from engine.definition.words.parts import path_words
 from engine.messages import list_of, say, sentences
 from engine.run.commands import Decide
@@ -9,7 +10,7 @@ from engine.run.handlers.editing import editable_with
 from engine.run.handlers.inputs import choose_from, read_text
 from engine.run.history.events import Stayed, Voted
 from engine.run.moving.moves import follow_turn, run_seeing, take
-from engine.run.moving.routing import Route, clock_could_take, is_offered, live_outcomes, offered, routes_named
+from engine.run.moving.routing import Route, clock_could_take, is_offered, live_outcomes, offered_in_all, routes_named
 from engine.run.refusal import Refusal
 from engine.run.request import Data
 from engine.run.seats.voting import Ballot
@@ -19,7 +20,9 @@ from engine.run.working_copy import Cause, WorkingCopy
 
 def decide(work: WorkingCopy, command: Decide) -> None:
     actor, data = command.actor, work.request.data
-    outcome = live_outcomes(work).find(command.outcome)
+    outcome = (
+        _in_a_track(work, command.outcome) if "/" in command.outcome else live_outcomes(work).find(command.outcome)
+    )
     if outcome is None or not is_offered(work, outcome):
         raise _not_offered(work, command.outcome)
     filling = None
@@ -58,15 +61,26 @@ def decide(work: WorkingCopy, command: Decide) -> None:
         message = say("Choose where it goes next: %(choices)s.", choices=list_of(_labels(work, usable), "or"))
         raise Refusal("choice_needed", message, "next")
     route = usable[0] if usable else None
-    work.movers_due = command.due if route else None
+    work.movers_due = (outcome.track, command.due) if route and command.due is not None else None
     take(work, outcome, route, cause, verdict, turn)
+
+
+def _in_a_track(work: WorkingCopy, name: str) -> Outcome | None:
+    track = work.process.tracks.respell(track_of(name))
+    if (level := work.request.levels.get(track)) is None or not level.is_running:
+        return None
+    work.focus(track)
+    return live_outcomes(work).find(key_of(name))
 
 
 def _not_offered(work: WorkingCopy, name: str) -> Refusal:
     closed = say("This request is closed.") if work.request.status != "open" else say("Nothing can be chosen here now.")
     label = work.process.library.label("outcome", name[:100])
     problem = say("%(outcome)s is not offered in %(state)s.", outcome=label, state=work.state.label)
-    return Refusal("not_offered", sentences(problem, choose_from(each.label for each in offered(work)) or closed))
+    if not work.request.track and (track := work.process.tracks.find(track_of(name))):
+        problem = say("%(outcome)s is not offered, as %(track)s is not running.", outcome=label, track=track.label)
+    labels = (each.label for each in offered_in_all(work))
+    return Refusal("not_offered", sentences(problem, choose_from(labels) or closed))
 
 
 def _qualifier(outcome: Outcome, name: str) -> str:

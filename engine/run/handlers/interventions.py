@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from engine.definition.keys import fold
+from engine.definition.paths import TOP
 from engine.definition.targets import read_target
 from engine.messages import Message, say
 from engine.run.commands import AddStakeholders, HandOver, Move, RemoveStakeholders
 from engine.run.handlers.inputs import read_text
 from engine.run.history.events import HandedOver, Moved
-from engine.run.moving.activities import run_activities
-from engine.run.moving.moves import enter, finish_visit
+from engine.run.moving.moves import arrive, enter, finish_visit
 from engine.run.moving.routing import offered
 from engine.run.refusal import Refusal
 from engine.run.request import NOBODY
@@ -20,11 +20,23 @@ from engine.run.working_copy import Cause, WorkingCopy
 
 
 def hand_over(work: WorkingCopy, command: HandOver) -> None:
-    visit, display = work.request.visit, work.people.display
     if not command.by_site_admin:
         _require_admin(work, command.actor)
     _require_uninvolved(work, command.actor)
     seat, to = work.people.spelling(command.seat) or command.seat, _active_person(work, command.to, "to")
+    levels = work.running_levels()
+    if command.track is not None:
+        levels = [track for track in levels if fold(track) == fold(command.track)]
+    if not [track for track in levels if _hand_over_in(work, track, command, seat, to)]:
+        work.focus(levels[0] if levels else TOP)
+        parts = {"person": work.people.display(seat)[:40], "state": work.state.label}
+        raise Refusal("invalid_value", say("%(person)s has no seat in %(state)s.", **parts), "seat")
+
+
+def _hand_over_in(work: WorkingCopy, track: str, command: HandOver, seat: str, to: str) -> bool:
+    """Whether there is such a seat in this level's visit."""
+    work.focus(track)
+    visit, display = work.request.visit, work.people.display
     # A seat that was handed on before is still its first holder's, so handing it again makes no chain.
     holders = [holder for holder, heir in visit.handed.items() if heir == seat]
     holders += [seat] if seat not in visit.handed else []
@@ -35,8 +47,7 @@ def hand_over(work: WorkingCopy, command: HandOver) -> None:
     if not pools and known != outcomes:
         raise Refusal("not_allowed", say("Who decides here depends on a field that you may not see. Move it instead."))
     if not pools:
-        message = say("%(person)s has no seat in %(state)s.", person=display(seat)[:40], state=work.state.label)
-        raise Refusal("invalid_value", message, "seat")
+        return False
     if to == seat or (to in visit.handed and to not in holders) or any(to in pool for pool in pools):
         message = say("%(person)s has a seat here already. Choose someone else.", person=display(to))
         raise Refusal("invalid_value", message, "to")
@@ -54,6 +65,7 @@ def hand_over(work: WorkingCopy, command: HandOver) -> None:
             del handed[holder], handed_as[holder]
     work.change_visit(handed=handed, handed_as=handed_as)
     work.events.append(HandedOver(work.now, command.actor, seat, to, note))
+    return True
 
 
 def held_as(pools: Iterable[Pool], holder: str) -> frozenset[str]:
@@ -69,12 +81,17 @@ def move(work: WorkingCopy, command: Move) -> None:
     if state is None or state.disabled:
         message = say("“%(name)s” is not an enabled state of this process.", name=command.state[:40])
         raise Refusal("invalid_value", message, "state")
+    if state.track and (work.process.tracks[state.track].disabled or state.track not in work.request.levels):
+        message = say("%(state)s is in a track that this request does not have now.", state=state.label)
+        raise Refusal("invalid_value", message, "state")
     note = _required_note(command.note)
+    work.focus(state.track)
     work.events.append(Moved(work.now, command.actor, state.key, note))
     finish_visit(work, NOBODY)
-    work.request.outcome = work.request.qualifier = None
+    if not state.track:
+        work.request.outcome = work.request.qualifier = None
     enter(work, state, None)
-    run_activities(work, state.on_enter, Cause(command.actor, note=note))
+    arrive(work, Cause(command.actor, note=note))
 
 
 def add_stakeholders(work: WorkingCopy, command: AddStakeholders) -> None:

@@ -8,8 +8,8 @@ from engine.run.commands import Start
 from engine.run.form.filling import Filling
 from engine.run.handlers.inputs import choose_from, read_text
 from engine.run.history.events import Started
-from engine.run.moving.activities import fill, run_activities
-from engine.run.moving.moves import enter
+from engine.run.moving.activities import fill
+from engine.run.moving.moves import arrive, enter
 from engine.run.refusal import Refusal
 from engine.run.seats.people import People
 from engine.run.working_copy import Cause, WorkingCopy
@@ -27,7 +27,10 @@ def start(work: WorkingCopy, command: Start) -> None:
     process, request = work.process, work.request
     if work.recorder:
         work.recorder.read_people(process.started_by, request.data, command.actor)
-    if not may_start(process, command.actor, work.people):
+    is_a_piece = any(target.is_only_for_starting for target in process.started_by)
+    if not (may_start(process, command.actor, work.people) or (is_a_piece and command.on_trial)):
+        if is_a_piece:
+            raise Refusal("not_allowed", say("%(name)s runs only as part of other processes.", name=process.label))
         who = targets_words(process, process.started_by)
         message = say("%(name)s can be started by %(who)s, which does not include you.", name=process.label, who=who)
         raise Refusal("not_allowed", message)
@@ -50,7 +53,7 @@ def start(work: WorkingCopy, command: Start) -> None:
         request.title = _filled_title(work) or process.label
     work.events.append(Started(work.now, command.actor, request.title, data, request.reference))
     enter(work, state, None)
-    run_activities(work, state.on_enter, Cause(command.actor))
+    arrive(work, Cause(command.actor))
 
 
 def _filled_title(work: WorkingCopy) -> str:

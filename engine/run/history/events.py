@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, Literal, TypedDict
 
 from engine.definition.fields import FieldValue
+from engine.definition.paths import TOP
 from engine.definition.spec.scenario import Status
 
 # Who, while the request was open, changed people or migrated it so that this vote could be cast or fewer are needed.
@@ -26,6 +27,7 @@ class Eligible(TypedDict):
 @dataclass(slots=True)
 class Event:
     at: datetime
+    track: str = field(default=TOP, kw_only=True)  # the level in which it happened
 
 
 @dataclass(slots=True)
@@ -85,7 +87,7 @@ class Stayed(Event):
 
 @dataclass(slots=True)
 class Taken(Event):
-    """An outcome completed. It closed the request if it `ends`, and otherwise left the state."""
+    """An outcome completed. It closed its level if it `ends`, and otherwise left the state."""
 
     state: str
     outcome: str
@@ -97,6 +99,18 @@ class Taken(Event):
     preset: bool = False
     eligible: tuple[Eligible, ...] = ()
     turn: str | None = None  # whose turn it ended, in a line
+
+
+@dataclass(slots=True)
+class TrackSkipped(Event):
+    """It is disabled, or its `when` was false."""
+
+
+@dataclass(slots=True)
+class Stopped(Event):
+    """A track was still open when its holder's visit ended."""
+
+    state: str
 
 
 @dataclass(slots=True)
@@ -113,6 +127,7 @@ class Edited(Event):
     actor: str | None
     changes: Mapping[str, FieldValue | None]
     voided_votes: int
+    only_in: tuple[str, ...] = ()  # the levels whose votes it voided, if it spared the others
 
 
 @dataclass(slots=True)

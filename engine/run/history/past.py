@@ -16,7 +16,7 @@ class Then(NamedTuple):
 
     event: Event
     process: Process
-    state: str
+    state: str  # of the event's level
     data: Data
 
 
@@ -30,12 +30,13 @@ class LateChange(NamedTuple):
 
 def as_it_was(history: Sequence[Event], versions: Mapping[int, Process]) -> Iterator[Then]:
     """`versions` are those that the request has been on, its first one first."""
-    process, state = next(iter(versions.values())), ""
+    process = next(iter(versions.values()))
+    states: dict[str, str] = {}
     data: Data = {}
     for event in history:
-        yield Then(event, process, state, data)
+        yield Then(event, process, states.get(event.track, ""), data)
         if isinstance(event, Entered):
-            state = event.state
+            states[event.track] = event.state
         elif isinstance(event, (Edited, Started, Migrated)):
             data = data_after(data, event)
             process = versions[event.to_version] if isinstance(event, Migrated) else process
@@ -86,8 +87,9 @@ def _is_requesters(outcome: Outcome) -> bool:
 
 def _is_rework(process: Process, state: State, sent_from: str) -> bool:
     """Whether it is a detour: it leads back to where the request came from, or to the start."""
-    return state.key in process.starts or any(
-        option.state in (None, sent_from, *process.starts)
+    return state.kind == "start" or any(
+        option.state in (None, sent_from)
+        or (option.leads_to == "enabled" and process.states[option.state].kind == "start")
         for outcome in state.while_open.values()
         if outcome.awaited and _is_requesters(outcome)
         for option in outcome.options

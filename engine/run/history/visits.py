@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from engine.run.history.events import DueMoved, DueSet, Entered, Event, Moved, Taken, TurnChanged
+from engine.definition.paths import track_of
+from engine.run.history.events import DueMoved, DueSet, Entered, Event, Moved, Stopped, Taken, TrackSkipped, TurnChanged
 
 
 @dataclass(slots=True)
@@ -18,6 +19,11 @@ class VisitRecord:
     ended: datetime | None = None
     ending: Taken | None = None
     left_by: Taken | Moved | None = None
+    stopped: bool = False  # with its track
+
+    @property
+    def track(self) -> str:
+        return track_of(self.state)
 
     @property
     def last_taken(self) -> Taken | None:
@@ -25,20 +31,26 @@ class VisitRecord:
 
 
 def visits(events: Iterable[Event]) -> list[VisitRecord]:
+    """Of every level, in the order in which they began."""
     found: list[VisitRecord] = []
+    latest: dict[str, VisitRecord] = {}
     for event in events:
         if isinstance(event, Entered):
-            found.append(VisitRecord(event.state, event.at, event.due, event.option))
-            if event.status != "open":
-                found[-1].ended = event.at
+            ended = None if event.status == "open" else event.at
+            visit = latest[event.track] = VisitRecord(event.state, event.at, event.due, event.option, ended)
+            found.append(visit)
         elif isinstance(event, DueSet | DueMoved):
-            found[-1].due = event.due
-        elif isinstance(event, TurnChanged):
-            found[-1].ended = event.at
-        elif isinstance(event, Taken | Moved):
-            found[-1].ended = event.at
+            latest[event.track].due = event.due
+        elif isinstance(event, TurnChanged | Stopped):
+            visit = latest[event.track]
+            visit.ended, visit.stopped = event.at, isinstance(event, Stopped)
+        elif isinstance(event, TrackSkipped):
+            latest.pop(event.track, None)
+        elif isinstance(event, Taken | Moved) and event.track in latest:
+            visit = latest[event.track]
+            visit.ended = event.at
             if isinstance(event, Taken) and event.ends:
-                found[-1].ending = event
+                visit.ending = event
             else:
-                found[-1].left_by = event
+                visit.left_by = event
     return found

@@ -22,7 +22,7 @@ class Ending(NamedTuple):
 
 def ending_of(events: Sequence[Event]) -> Ending:
     """The last move among events that close a request. A preset ending has the qualifier of the decision before it."""
-    moves = [event for event in events if isinstance(event, Taken | Moved)]
+    moves = [event for event in events if isinstance(event, Taken | Moved) and not event.track]
     if not moves or not isinstance(last := moves[-1], Taken):
         return Ending()
     decided = moves[-2] if last.preset else last

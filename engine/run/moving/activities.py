@@ -7,6 +7,7 @@ from engine.definition.compiled import Activity
 from engine.definition.fields import Field, FieldValue, value_as_json, value_as_text
 from engine.definition.form.operands import Scope
 from engine.definition.keys import REFERENCE, fold
+from engine.definition.paths import TOP
 from engine.definition.spec.references import PLACEHOLDER
 from engine.definition.spec.settings import MAX_TEXT_LENGTH
 from engine.definition.targets import Stakeholders, Waiting
@@ -105,6 +106,7 @@ def _email(work: WorkingCopy, activity: Activity, cause: Cause) -> None:
 
 def _payload(work: WorkingCopy, activity: Activity, cause: Cause) -> dict[str, Any]:
     request, kept = work.request, frozenset(work.process.restricted).difference(map(fold, activity.fields))
+    top = request.at(TOP)
     return {
         "process": work.process.key,
         "title": request.title,
@@ -112,8 +114,9 @@ def _payload(work: WorkingCopy, activity: Activity, cause: Cause) -> dict[str, A
         "entity": request.entity,
         "url": request.url,
         "requester": request.requester,
-        "state": request.state,
-        "status": request.status,
+        "state": top.state,
+        "status": top.status,
+        **({"track": request.track} if request.track else {}),
         "actor": cause.actor,
         "outcome": cause.outcome and cause.outcome.key,
         "qualifier": cause.qualifier,

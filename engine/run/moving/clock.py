@@ -5,16 +5,17 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from engine.definition.compiled import Process
+from engine.definition.compiled import Outcome, Process
+from engine.definition.paths import TOP
 from engine.messages import say, sentences
 from engine.run.history.events import Event, Parked, Reminded
 from engine.run.moving.activities import run_activities
 from engine.run.moving.deadlines import follow_the_date, take_movers_due
-from engine.run.moving.moves import follow_turn, take
+from engine.run.moving.moves import follow_other_turns, follow_turn, take
 from engine.run.moving.routing import clock_could_take, live_outcomes, overdue_outcomes
 from engine.run.recorder import Recorder
 from engine.run.refusal import Refusal
-from engine.run.request import Request
+from engine.run.request import NOBODY, Request
 from engine.run.seats.people import People
 from engine.run.situation import Situation
 from engine.run.standing.waiting import waiting_for
@@ -34,9 +35,8 @@ def catch_up(
             settle(work, now)
         except Refusal:
             assert work.first_timer is not None
-            events.append(Parked(work.now, work.first_timer))
-            request = request.copy()
-            request.visit = replace(request.visit, parked=request.visit.parked | {work.first_timer})
+            events.append(Parked(work.now, work.first_timer.key, track=work.first_timer.track))
+            request = _parked(request, work.first_timer)
         else:
             request = work.request
             events += work.events
@@ -49,14 +49,22 @@ def caught_up(was: Situation) -> tuple[Situation, list[Event]]:
     return was.with_request(request), due
 
 
+def _parked(request: Request, timer: Outcome) -> Request:
+    request, level = request.copy(), request.level(timer.track)
+    if level is None or timer.key in level.visit.parked:  # Its visit began with a reminder, which is dropped.
+        request.wake_at = None
+    else:
+        request.look_at(timer.track)
+        request.visit = replace(request.visit, parked=request.visit.parked | {timer.key})
+    return request.at(TOP)
+
+
 def settle(work: WorkingCopy, real_now: datetime) -> None:
     """Make every automatic move of this instant. `real_now` is later than `work.now` when the clock is catching up."""
-    request, moves = work.request, 0
+    moves = 0
     while True:
-        if work.state.due_date:
-            follow_the_date(work)
-        is_timed = request.visit.deadlines or request.visit.reminders
-        if is_timed and (taken := _take_a_timed_outcome(work)):
+        timed = _timed_levels(work)
+        if timed and (taken := _take_a_timed_outcome(work, timed)):
             moves += taken != "along_a_line"  # A line has an end, however long it is.
             if moves == MAX_AUTOMATIC_MOVES:
                 problem = say(
@@ -64,26 +72,45 @@ def settle(work: WorkingCopy, real_now: datetime) -> None:
                     state=work.state.label,
                 )
                 raise Refusal("automatic_loop", sentences(problem, say("The design needs a way out of that loop.")))
-        elif not ((is_timed and _run_a_reminder(work, real_now)) or take_movers_due(work)):
+        elif not ((timed and any(_run_a_reminder(work, each, real_now) for each in timed)) or take_movers_due(work)):
             break
-    _come_to_rest(work)
+    _come_to_rest(work, timed)
 
 
-def _take_a_timed_outcome(work: WorkingCopy) -> Literal["along_a_line", "onward"] | None:
-    for outcome in overdue_outcomes(work):
-        if work.recorder:
-            work.recorder.before_looking(work)
-        possible, route = clock_could_take(work, outcome)
-        if possible:
+def _timed_levels(work: WorkingCopy) -> list[str]:
+    """Those with timers, in the order in which the clock looks at them, once each has followed the data."""
+    request, timed = work.request, []
+    if request.levels:
+        follow_other_turns(work)
+        work.focus(TOP)
+    for track in work.running_levels():
+        if track:
+            work.focus(track)
+        if work.state.due_date:
+            follow_the_date(work)
+        if request.visit.deadlines or request.visit.reminders:
+            timed.append(track)
+    return timed
+
+
+def _take_a_timed_outcome(work: WorkingCopy, levels: list[str]) -> Literal["along_a_line", "onward"] | None:
+    for track in levels:
+        work.focus(track)
+        for outcome in overdue_outcomes(work):
             if work.recorder:
-                work.recorder.before_moving(work)
-            work.first_timer = work.first_timer or outcome.key
-            take(work, outcome, route, Cause(outcome=outcome))
-            return "along_a_line" if route and route.option.passes else "onward"
+                work.recorder.before_looking(work)
+            possible, route = clock_could_take(work, outcome)
+            if possible:
+                if work.recorder:
+                    work.recorder.before_moving(work)
+                work.first_timer = work.first_timer or outcome
+                take(work, outcome, route, Cause(outcome=outcome))
+                return "along_a_line" if route and route.option.passes else "onward"
     return None
 
 
-def _run_a_reminder(work: WorkingCopy, real_now: datetime) -> bool:
+def _run_a_reminder(work: WorkingCopy, track: str, real_now: datetime) -> bool:
+    work.focus(track)
     request = work.request
     for number, moment in enumerate(request.visit.reminders if request.status == "open" else ()):
         if moment is not None and moment <= work.now:
@@ -103,19 +130,29 @@ def _run_a_reminder(work: WorkingCopy, real_now: datetime) -> bool:
     return False
 
 
-def _come_to_rest(work: WorkingCopy) -> None:
+def _come_to_rest(work: WorkingCopy, timed: list[str]) -> None:
     request = work.request
+    if request.levels:
+        work.focus(TOP)
+        moved = {path: level for path, level in request.levels.items() if level.rested_in != (level.state or None)}
+        request.levels = {
+            **request.levels,
+            **{path: replace(each, rested_in=each.state) for path, each in moved.items()},
+        }
     request.rested_in = request.state
-    request.wake_at = next_wake(work) if request.visit.deadlines or request.visit.reminders else None
+    request.wake_at = next_wake(work) if timed else None
     if work.for_waiting:
-        waiting = waiting_for(work)
+        levels = {email.track for email in work.for_waiting}.intersection(work.running_levels())
+        waiting = {track: waiting_for(work.at(track)) for track in levels}
         for email in work.for_waiting:
-            email.to |= waiting
+            email.to |= waiting.get(email.track, NOBODY)
 
 
 def next_wake(situation: Situation) -> datetime | None:
-    visit, live = situation.request.visit, live_outcomes(situation)
-    moments = [moment for key, moment in visit.deadlines.items() if key in live and moment > situation.now]
-    if situation.request.status == "open":
-        moments += filter(None, visit.reminders)
+    moments: list[datetime] = []
+    for each in situation.running():
+        visit, live = each.request.visit, live_outcomes(each)
+        moments += (moment for key, moment in visit.deadlines.items() if key in live and moment > situation.now)
+        if each.request.status == "open":
+            moments += filter(None, visit.reminders)
     return min(moments, default=None)

@@ -45,8 +45,10 @@ def answers_to(situation: Situation, options: Sequence[Option], data: Data) -> S
 
 
 def answer_of(situation: Situation, test: Test, data: Data, columns: KeyMap[Field] | None = None) -> bool | None:
-    if test.fault or isinstance(test.subject, Tracks):
+    if test.fault:
         return None
+    if isinstance(test.subject, Tracks):
+        return _tracks_test(situation, test, test.subject)
     if isinstance(test.subject, Target):
         return _people_test(situation, test, test.subject, data)
     value = data.get(test.subject)
@@ -54,6 +56,15 @@ def answer_of(situation: Situation, test: Test, data: Data, columns: KeyMap[Fiel
         return bool((value is None) == test.operand)
     fields = columns or situation.process.fields
     return None if value is None else fields[test.subject].passes(value, test.name, test.operand)
+
+
+def _tracks_test(situation: Situation, test: Test, subject: Tracks) -> bool:
+    levels = map(situation.request.levels.get, subject.paths)
+    statuses = [level.status if level else "open" for level in levels]  # One that is yet to start is open.
+    if subject.is_named:
+        return (statuses[0] in test.operands) == (test.name in ("eq", "in"))
+    fitting = (status in test.operands for status in statuses if status != "skipped")
+    return all(fitting) if test.name == "all" else any(fitting)
 
 
 def _people_test(situation: Situation, test: Test, subject: Target, data: Data) -> bool | None:

@@ -65,9 +65,12 @@ def follow_the_date(work: WorkingCopy) -> None:
 
 
 def take_movers_due(work: WorkingCopy) -> bool:
-    """Whether it applies, now that the request has come to rest."""
-    due, request = work.movers_due, work.request
-    if due is None or request.status != "open" or request.due or work.state.due_date:
+    """Whether it applies, now that the mover's level has come to rest."""
+    if work.movers_due is None:
+        return False
+    (track, due), request = work.movers_due, work.request
+    work.focus(track)
+    if request.status != "open" or request.due or work.state.due_date:
         return False
     moment = due.astimezone(UTC) if isinstance(due, datetime) else work.process.calendar.add(work.now, due)
     work.movers_due = None

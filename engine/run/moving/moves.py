@@ -5,12 +5,15 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from engine.definition.compiled import Activity, Option, Outcome, State
+from engine.definition.compiled import Activity, Option, Outcome, State, Track
+from engine.definition.paths import track_of
 from engine.definition.targets import Decider
-from engine.run.history.events import Eligible, Entered, Taken, TurnChanged
+from engine.run.history.events import Eligible, Entered, Stopped, Taken, TrackSkipped, TurnChanged
+from engine.run.level import Level
 from engine.run.line_progress import AFRESH
 from engine.run.lines import progress_after
 from engine.run.moving.activities import run_activities
+from engine.run.moving.conditions import has_answer
 from engine.run.moving.deadlines import new_visit
 from engine.run.moving.routing import Route
 from engine.run.request import NOBODY
@@ -50,11 +53,68 @@ def take(
     enter(work, state, option)
     if outcome.then or option.then:
         run_seeing(work, turn, (*outcome.then, *option.then), cause)
-    if state.on_enter:
-        run_activities(work, state.on_enter, cause)
     if option.preset and (ending := state.ending(option.preset)):
+        run_activities(work, state.on_enter, cause)
         _record(work, ending, Cause(), NO_VOTES, preset=True)
         run_activities(work, ending.then, cause)
+    elif state.on_enter or state.tracks:
+        arrive(work, cause)
+
+
+def arrive(work: WorkingCopy, cause: Cause) -> None:
+    """What follows `enter`: the state's activities, and then its tracks."""
+    state = work.state
+    run_activities(work, state.on_enter, cause)
+    for track in state.tracks if work.request.status == "open" else ():
+        start_track(work, track, cause)
+
+
+def start_track(work: WorkingCopy, track: Track, cause: Cause) -> None:
+    """From its holder's level. An unknown `when` starts it, so that a blank never skips an approver."""
+    request, outer = work.request, work.request.track
+    if not request.levels:
+        request.since = request.revision
+    is_skipped = track.disabled or (track.when and has_answer(work, track.when, request.data, False))
+    request.levels = {**request.levels, track.key: Level(status="skipped" if is_skipped else "open")}
+    _forget_round(work, track)
+    if is_skipped:
+        work.events.append(TrackSkipped(work.now, track=track.key))
+    elif track.start:
+        work.focus(track.key)
+        enter(work, track.start, None)
+        arrive(work, cause)
+        work.focus(outer)
+
+
+def _forget_round(work: WorkingCopy, track: Track) -> None:
+    request = work.request
+    if request.lines:
+        request.lines = {key: progress for key, progress in request.lines.items() if key not in track.states}
+    if request.sent_from:
+        request.sent_from = {key: state for key, state in request.sent_from.items() if key not in track.states}
+
+
+def stop_tracks(work: WorkingCopy) -> None:
+    """Those of this level's visit, which is over."""
+    request = work.request
+    for track in [track for track in request.levels if track_of(track) == request.track]:
+        stop_track(work, track)
+
+
+def stop_track(work: WorkingCopy, track: str) -> None:
+    """From its holder's level. It runs nothing more, and is forgotten."""
+    request, outer = work.request, work.request.track
+    if request.levels[track].is_running:
+        work.focus(track)
+        work.events.append(Stopped(work.now, request.state))
+        finish_visit(work, NOBODY)
+        stop_tracks(work)
+        work.focus(outer)
+    request.levels = {path: level for path, level in request.levels.items() if path != track}
+    if not request.levels:
+        request.since = 0
+    if work.movers_due and work.movers_due[0] == track:
+        work.movers_due = None
 
 
 def run_seeing(work: WorkingCopy, turn: frozenset[str] | None, activities: Iterable[Activity], cause: Cause) -> None:
@@ -69,11 +129,21 @@ def follow_turn(work: WorkingCopy, was: frozenset[str] | None, cause: Cause) -> 
     request = work.request
     if was is None or request.status != "open" or not (turn := work.turn() - was):
         return
-    if not any(isinstance(event, Entered) for event in work.events):  # One that began this instant is theirs already.
+    entered = (event.state for event in work.events if isinstance(event, Entered))
+    if request.track not in map(track_of, entered):  # One that began this instant is theirs already.
         work.events.append(TurnChanged(work.now, min(turn)))
         work.clear_votes()
         enter(work, work.state, None, resumes=True)
-        run_activities(work, work.state.on_enter, cause)
+        arrive(work, cause)
+
+
+def follow_other_turns(work: WorkingCopy) -> None:
+    """In the levels whose data was changed from elsewhere."""
+    while work.turns_before:
+        (track, was, actor), work.turns_before = work.turns_before[0], work.turns_before[1:]
+        if (level := work.request.level(track)) and level.is_running:
+            work.focus(track)
+            follow_turn(work, was, Cause(actor))
 
 
 def _record(
@@ -81,10 +151,13 @@ def _record(
 ) -> None:
     request = work.request
     finish_visit(work, verdict.deciders)
-    request.outcome, request.qualifier = outcome.key, cause.qualifier
     if outcome.ends:
         request.status = outcome.ends
         request.revision += 1
+    if request.track:
+        request.since = request.revision
+    else:
+        request.outcome, request.qualifier = outcome.key, cause.qualifier
     taken = Taken(
         work.now,
         request.state,
@@ -99,6 +172,8 @@ def _record(
         turn,
     )
     work.events.append(taken)
+    if request.levels:
+        stop_tracks(work)
 
 
 def finish_visit(work: WorkingCopy, deciders: frozenset[str]) -> None:
@@ -117,6 +192,8 @@ def finish_visit(work: WorkingCopy, deciders: frozenset[str]) -> None:
 
 def enter(work: WorkingCopy, state: State, option: Option | None, *, resumes: bool = False) -> None:
     request, now = work.request, work.now
+    if request.levels:
+        stop_tracks(work)
     came_back = option is not None and option.state is None
     if state.uses_previous and not came_back and request.rested_in and request.rested_in != state.key:
         request.sent_from = {**request.sent_from, state.key: request.rested_in}
@@ -127,6 +204,8 @@ def enter(work: WorkingCopy, state: State, option: Option | None, *, resumes: bo
     request.state = state.key
     request.status = state.status_on_arrival
     request.revision += 1
+    if request.track:
+        request.since = request.revision
     is_timed = state.due_in or state.has_timers or state.due_date
     request.visit = visit = new_visit(work, state, now) if is_timed else EMPTY_VISIT
     work.events.append(Entered(now, state.key, request.status, visit.due, option.path if option else None))

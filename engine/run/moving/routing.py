@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from engine.definition.compiled import Option, Outcome
 from engine.definition.conditions import Condition
 from engine.definition.keys import KeyMap, fold
+from engine.definition.paths import path_in, track_of
 from engine.run.lines import someone_follows
 from engine.run.moving.conditions import answers_to, has_answer
 from engine.run.request import Data
@@ -41,6 +42,11 @@ def is_offered(situation: Situation, outcome: Outcome) -> bool:
 
 def offered(situation: Situation) -> list[Outcome]:
     return [outcome for outcome in live_outcomes(situation).values() if is_offered(situation, outcome)]
+
+
+def offered_in_all(situation: Situation) -> list[Outcome]:
+    """In this level and the tracks within it."""
+    return [outcome for visit in situation.running() for outcome in offered(visit)]
 
 
 def routes(
@@ -105,10 +111,10 @@ def _another_holds(options: Sequence[Option], answers: Sequence[bool | None], pr
 
 
 def routes_named(usable: list[Route], name: str) -> list[Route]:
-    """By exact path, or else by the state that they lead to."""
-    wanted = fold(name)
-    exact = [route for route in usable if wanted in map(fold, route.paths)]
-    return exact or [route for route in usable if fold(route.state) == wanted]
+    """By exact path, or else by the state that they lead to. Their track can be left out."""
+    wanted = {fold(name), *(fold(path_in(track_of(route.state), name)) for route in usable[:1])}
+    exact = [route for route in usable if not wanted.isdisjoint(map(fold, route.paths))]
+    return exact or [route for route in usable if fold(route.state) in wanted]
 
 
 def clock_could_take(situation: Situation, outcome: Outcome) -> tuple[bool, Route | None]:

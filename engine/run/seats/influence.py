@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from math import inf
 
-from engine.definition.compiled import Outcome
+from engine.definition.compiled import Action, Outcome
 from engine.definition.targets import Anyone
 from engine.run.moving.routing import is_offered, offered, routes
 from engine.run.seats.eligibility import Pool, pools_of, seats_open_to
 from engine.run.situation import Situation
-from engine.run.standing.waiting import is_stuck
+from engine.run.standing.waiting import stuck_levels
 
 
 def _awaited(situation: Situation) -> list[Outcome]:
@@ -17,19 +17,28 @@ def _awaited(situation: Situation) -> list[Outcome]:
 
 def deciding_pools(situation: Situation) -> Iterator[Pool]:
     """Of the awaited outcomes, with those who may complete one alone. What anyone can decide is nobody's to sway."""
-    for outcome in _awaited(situation):
+    for visit in situation.running():
+        yield from (Pool(visit, action) for action in _deciding_actions(visit))
+
+
+def _deciding_actions(visit: Situation) -> Iterator[Action]:
+    for outcome in _awaited(visit):
         for action in filter(None, (*outcome.actions, outcome.also_by)):
             if Anyone() not in action.by or not isinstance(action.count, int):
-                yield Pool(situation, action)
+                yield action
 
 
 def changes_who_decides(before: Situation, after: Situation) -> bool:
     """Whether other people now decide, or it goes another way. Giving it people that it lacked does not count."""
+    visits = [visit for visit in before.running() if after.request.level(visit.request.track)]
+    return any(_changes_who_decides(visit, after.at(visit.request.track)) for visit in visits)
 
+
+def _changes_who_decides(before: Situation, after: Situation) -> bool:
     def ways(situation: Situation) -> list[object]:
         return [(outcome, routes(situation, outcome, situation.request.data)) for outcome in _awaited(situation)]
 
-    pools = [(frozenset(pool), frozenset(Pool(after, pool.action))) for pool in deciding_pools(before)]
+    pools = [(frozenset(Pool(before, each)), frozenset(Pool(after, each))) for each in _deciding_actions(before)]
     if any(was - now for was, now in pools):
         return True
     return (any(now - was for was, now in pools) or ways(before) != ways(after)) and not _lacks_people(before)
@@ -38,7 +47,7 @@ def changes_who_decides(before: Situation, after: Situation) -> bool:
 def _lacks_people(situation: Situation) -> bool:
     is_short = any(len(pool) < pool.seats for outcome in _awaited(situation) for pool in pools_of(situation, outcome))
     is_split = len(set(situation.request.visit.votes.values())) > 1
-    return is_short or (is_stuck(situation) and not is_split)
+    return is_short or (situation.request.track in stuck_levels(situation) and not is_split)
 
 
 def eases_vote(before: Situation, after: Situation, voter: str, outcome: Outcome) -> bool:

@@ -28,6 +28,7 @@ class Choice(NamedTuple):
 
 
 def choices(situation: Situation, person: str) -> list[Choice]:
+    """In one visit."""
     return [_choice(situation, person, outcome) for outcome in offered(situation)]
 
 
@@ -53,6 +54,7 @@ def takes_a_due_date(situation: Situation, person: str, choice: Choice) -> bool:
     if not choice.completes:
         return False
     outcome = choice.outcome
+    situation = situation.at(outcome.track)
     for data in chain([None], islice(trial_data(situation, person, outcome, choice.editable), MAX_TRIALS)):
         for option in outcome.options:
             events = _decide(situation, person, outcome, data, option.path).events
@@ -64,7 +66,7 @@ def takes_a_due_date(situation: Situation, person: str, choice: Choice) -> bool:
 def _decide(situation: Situation, person: str, outcome: Outcome, data: Changes | None, path: str | None) -> Result:
     """As someone would who gives a note, a qualifier and a due date."""
     qualifier, revision = next(iter(outcome.qualifiers), None), situation.request.revision
-    command = Decide(person, outcome.key, path, qualifier, "-", data, situation.now, revision)
+    command = Decide(person, outcome.name, path, qualifier, "-", data, situation.now, revision)
     return step(situation.process, situation.request, command, situation.people, situation.now)
 
 

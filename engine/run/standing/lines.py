@@ -36,10 +36,12 @@ class LineRow(NamedTuple):
 
 def line_rows(situation: Situation, history: Iterable[Event]) -> list[LineRow]:
     """Of each line that the request has entered."""
-    request, ended = situation.request, dict(_turns_ended(history))
-    rows = []
-    for key, progress in request.lines.items():
+    ended, rows = dict(_turns_ended(history)), []
+    visits = {visit.request.track: visit for visit in situation.all_running()}
+    for key, progress in situation.request.lines.items():
         state = situation.process.states[key]
+        situation = visits.get(state.track, situation)
+        request = situation.request
         assert state.line
         is_running = key == request.state and request.status == "open"
         left_with = {fold(progress.left_with)} if progress.left_with else set()
@@ -63,12 +65,13 @@ def _may_resume(situation: Situation, key: str) -> bool:
 
 def _turns_ended(history: Iterable[Event]) -> Iterator[tuple[tuple[str, str], tuple[int, LinePlace]]]:
     """By state and folded name, each with its place in the history."""
-    heirs: dict[str, str] = {}
+    by_level: dict[str, dict[str, str]] = {}
     for number, event in enumerate(history):
+        heirs = by_level.setdefault(event.track, {})
         if isinstance(event, Entered):
-            heirs = {}
+            heirs.clear()
         elif isinstance(event, HandedOver):
-            heirs = {seat: event.to if heir == event.seat else heir for seat, heir in heirs.items()}
+            heirs.update({seat: event.to for seat, heir in heirs.items() if heir == event.seat})
             heirs.setdefault(event.seat, event.to)
         elif isinstance(event, Taken) and (person := event.turn):
             heir = heirs.get(person, person)

@@ -1,6 +1,7 @@
 """Where a request stands: whom it waits for, whether it is stuck, and who may see it."""
 
 from engine.definition.compiled import Outcome
+from engine.definition.paths import track_of
 from engine.run.moving.routing import clock_could_take, is_offered, live_outcomes, offered
 from engine.run.request import NOBODY
 from engine.run.seats.eligibility import (
@@ -15,15 +16,38 @@ from engine.run.seats.eligibility import (
 from engine.run.seats.tally import Tally
 from engine.run.situation import Situation
 from engine.run.standing.dead_ends import dead_end
+from engine.run.standing.help_to_come import holds_an_open_track, may_be_helped
 
 
 def waiting_for(situation: Situation) -> frozenset[str]:
-    return waiting(situation).people
+    """In this level and the tracks within it."""
+    if not situation.request.levels:
+        return waiting(situation).people
+    return NOBODY.union(*(waiting(visit).people for visit in situation.running()))
 
 
 def is_stuck(situation: Situation) -> bool:
+    return bool(stuck_levels(situation)) if situation.request.levels else _cannot_go_on(situation)
+
+
+def stuck_levels(situation: Situation) -> list[str]:
+    """Of the whole request. A track with no start is stuck in its holder."""
+    visits = situation.all_running()
+    halted = [visit for visit in visits if _cannot_go_on(visit)]
+    moving = [visit for visit in visits if visit not in halted]
+    stuck = [each.request.track for each in halted if _is_parked(each) or not (moving and may_be_helped(each, moving))]
+    unstarted = (path for path, level in situation.request.levels.items() if level.status == "open" and not level.state)
+    return list(dict.fromkeys((*stuck, *map(track_of, unstarted))))
+
+
+def _is_parked(situation: Situation) -> bool:
+    parked = situation.request.visit.parked
+    return bool(parked) and not parked.isdisjoint(live_outcomes(situation))
+
+
+def _cannot_go_on(situation: Situation) -> bool:
     request = situation.request
-    if request.visit.parked and not request.visit.parked.isdisjoint(live_outcomes(situation)):
+    if _is_parked(situation):
         return True
     if request.status != "open":
         return False
@@ -31,6 +55,8 @@ def is_stuck(situation: Situation) -> bool:
     voted = seats_voted(counts)
     if awaited := [outcome for outcome in counts if outcome.awaited]:
         return not any(_could_complete(situation, counts[o], voted) and not dead_end(situation, o) for o in awaited)
+    if request.levels and holds_an_open_track(situation):
+        return False
     return not any(_is_left(situation, o) for o in live_outcomes(situation).values() if not o.everywhere)
 
 
@@ -65,8 +91,8 @@ def is_visible(situation: Situation, person: str) -> bool:
         or person in people.admins
         or person in request.stakeholders
         or person in request.past_voters
-        or person in request.visit.votes
+        or any(person in visit.request.visit.votes for visit in situation.all_running())
         or bool(stood_in_this_absence(situation, person))
         or any(person in situation.named(target, request.data) for target in situation.process.visible_to)
-        or any(is_eligible(situation, person, outcome) for outcome in offered(situation))
+        or any(is_eligible(visit, person, outcome) for visit in situation.all_running() for outcome in offered(visit))
     )

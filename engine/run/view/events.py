@@ -57,11 +57,11 @@ def _event_without(hidden: Hidden, reader: str, then: Then) -> ev.Event:
         case ev.Email() as event:
             return _with_known_recipients(hidden, reader, process, _worded_without(hidden, process, event))
         case ev.Noted() as event if quotes_hidden(process.activities[event.activity].text):
-            return ev.Ran(event.at, event.activity)
+            return ev.Ran(event.at, event.activity, track=event.track)
         case ev.NotSet() as event if fold(event.field) in hidden or quotes_hidden(
             process.activities[event.activity].value
         ):
-            return ev.Ran(event.at, event.activity)
+            return ev.Ran(event.at, event.activity, track=event.track)
         case ev.Taken() as event if event.turn and gives_away(hidden, process, [Turn()]):
             return replace(event, eligible=(), turn=event.turn if event.turn in {reader, *event.deciders} else None)
         case ev.TurnChanged() as event if event.to != reader and gives_away(hidden, process, [Turn()]):
@@ -84,7 +84,7 @@ def _with_known_recipients(hidden: Hidden, reader: str, process: Process, email:
     if not (gives_away(hidden, process, to) or (Waiting() in to and any_seats_give_away(hidden, process))):
         return email
     own = replace(email, to=frozenset((reader,)), addresses=NOBODY)
-    return own if reader in email.to else ev.Ran(email.at, email.activity)
+    return own if reader in email.to else ev.Ran(email.at, email.activity, track=email.track)
 
 
 def _worded_without(hidden: Hidden, process: Process, email: ev.Email) -> ev.Email:

@@ -24,7 +24,7 @@ class Gap(NamedTuple):
 
 
 def gaps(situation: Situation, stuck: bool, reader: str, hidden: Hidden = NOTHING) -> list[Gap]:
-    """Also for a request that is not stuck, where one of its awaited outcomes lacks people."""
+    """Of one visit. Also for one that is not stuck, where one of its awaited outcomes lacks people."""
     if situation.request.visit.parked and stuck:
         return [Gap(say("An automatic step was stopped, as it would send the request round for ever."))]
     if situation.request.status != "open":
@@ -41,6 +41,9 @@ def gaps(situation: Situation, stuck: bool, reader: str, hidden: Hidden = NOTHIN
     found += _without_stand_ins(situation, pools, reader)
     if found or not stuck:
         return found
+    for track in situation.state.tracks:
+        if not (track.start or track.disabled):
+            return [Gap(say("The track %(track)s has no start state.", track=track.label))]
     if not wanted:
         return [Gap(say("%(state)s has no outcome left that anyone could choose.", state=situation.state.label))]
     if len(set(situation.request.visit.votes.values())) > 1:

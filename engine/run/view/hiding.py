@@ -34,10 +34,12 @@ def _acted_for(situation: Situation, stand_in: str) -> list[str]:
     """In this request, and only for as long as that lets them see it."""
     if not situation.people.stood_in_for(stand_in, situation.now):
         return []
-    outcomes = offered(situation)
-    pools = [pool for outcome in outcomes for pool in pools_of(situation, outcome)]
-    pools += [Pool(situation, outcome.also_by) for outcome in outcomes if outcome.also_by]
-    seats = (*seats_open_to(situation, stand_in, pools), *stood_in_this_absence(situation, stand_in))
+    seats = stood_in_this_absence(situation, stand_in)
+    for visit in situation.all_running():
+        outcomes = offered(visit)
+        pools = [pool for outcome in outcomes for pool in pools_of(visit, outcome)]
+        pools += [Pool(visit, outcome.also_by) for outcome in outcomes if outcome.also_by]
+        seats += seats_open_to(visit, stand_in, pools)
     return [seat for seat in seats if seat in situation.people.active]
 
 

@@ -19,7 +19,7 @@ from engine.run.seats.eligibility import Waiting, pools_of, seats_open_to, talli
 from engine.run.situation import Situation
 from engine.run.standing.choices import Choice, choices, takes_a_due_date
 from engine.run.standing.lines import LinePlace, LineRow, line_rows
-from engine.run.standing.waiting import is_stuck, is_visible
+from engine.run.standing.waiting import is_visible, stuck_levels
 from engine.run.view import hiding
 from engine.run.view.events import history_for
 from engine.run.view.gaps import Gap, gaps
@@ -38,7 +38,10 @@ class Progress(NamedTuple):
 
 
 class RequestView:
-    """`request` lacks the `hidden` fields. The whole one stays in here. Only a dry run is viewed by no `reader`."""
+    """`request` lacks the `hidden` fields. The whole one stays in here. Only a dry run is viewed by no `reader`.
+
+    It speaks for every running visit, and each of `by_level` for one alone.
+    """
 
     def __init__(self, situation: Situation, reader: str = "") -> None:
         self._whole, self.reader = situation, reader
@@ -49,6 +52,17 @@ class RequestView:
             self.request = replace(self.request, data=hiding.data_without(self.hidden, self.request.data))
             if hiding.gives_away(self.hidden, self.process, [Stakeholders()]):
                 self.request.stakeholders &= {reader}
+        self._visits = situation.running()
+
+    @cached_property
+    def by_level(self) -> dict[str, "RequestView"]:
+        """The top level first, and then each open track by its path."""
+        views = {}
+        for visit in self._visits:
+            view = views[visit.request.track] = RequestView.__new__(type(self))
+            view.__dict__ = {name: value for name, value in vars(self).items() if not hasattr(type(self), name)}
+            view._whole, view._visits, view.request = visit, (visit,), self.request.at(visit.request.track)
+        return views
 
     @property
     def state(self) -> State:
@@ -61,42 +75,55 @@ class RequestView:
 
     @property
     def is_overdue(self) -> bool:
-        return self.request.due is not None and self.request.due < self.now
+        return any(visit.request.due is not None and visit.request.due < self.now for visit in self._visits)
+
+    @property
+    def is_stuck(self) -> bool:
+        return any(visit.request.track in self._stuck_levels for visit in self._visits)
 
     @cached_property
-    def is_stuck(self) -> bool:
-        return is_stuck(self._whole)
+    def _stuck_levels(self) -> list[str]:
+        return stuck_levels(self._whole)
 
     @cached_property
     def waiting(self) -> Waiting:
         """Where they would tell of a hidden field, only the reader."""
-        found = waiting(self._whole)
-        return Waiting(*(each & {self.reader} for each in found)) if self.hidden and self._hides_seats else found
+        seats = people = NOBODY
+        for visit in self._visits:
+            found = waiting(visit)
+            if self._hides_seats(visit):
+                found = Waiting(*(each & {self.reader} for each in found))
+            seats, people = (seats | found.seats, people | found.people) if seats or people else found
+        return Waiting(seats, people)
 
     @property
     def waits_for_others_unnamed(self) -> bool:
-        return self._hides_seats and bool(waiting(self._whole).people - {self.reader})
+        return any(self._hides_seats(visit) and waiting(visit).people - {self.reader} for visit in self._visits)
 
-    @cached_property
-    def _hides_seats(self) -> bool:
-        return bool(self.hidden) and self._gives_away(*(outcome for outcome in self.offered if outcome.awaited))
+    def _hides_seats(self, visit: Situation) -> bool:
+        return bool(self.hidden) and self._gives_away(*(outcome for outcome in offered(visit) if outcome.awaited))
 
     def _gives_away(self, *outcomes: Outcome) -> bool:
         return hiding.seats_give_away(self.hidden, self.process, outcomes)
 
     @property
     def offered(self) -> list[Outcome]:
-        return offered(self._whole)
+        return [outcome for visit in self._visits for outcome in offered(visit)]
 
     def gaps(self) -> list[Gap]:
-        if self._hides_seats or (self.is_stuck and self._gives_away(*self.offered)):
-            return [Gap(hiding.IN_THE_WAY)] * self.is_stuck
-        return gaps(self._whole, self.is_stuck, self.reader, self.hidden)
+        found: list[Gap] = []
+        for visit in self._visits:
+            stuck = visit.request.track in self._stuck_levels
+            if self._hides_seats(visit) or (stuck and self._gives_away(*offered(visit))):
+                found += [Gap(hiding.IN_THE_WAY)] * stuck
+            else:
+                found += gaps(visit, stuck, self.reader, self.hidden)
+        return found
 
     def progress(self) -> list[Progress]:
         """The awaited outcomes that take several votes, and any other that has one."""
         found = []
-        for outcome, tally in tallies(self._whole).items():
+        for outcome, tally in (each for visit in self._visits for each in tallies(visit).items()):
             pools = zip(tally.pools, tally.missing, strict=True)
             seats = [Seats(pool.action, pool.seats - missing, pool.seats) for pool, missing in pools]
             seats = [] if self._gives_away(outcome) else seats
@@ -118,11 +145,13 @@ class RequestView:
 
     def seat_holders(self) -> frozenset[str]:
         """Deactivated people too, since theirs are the seats that most need handing on."""
-        whole, found = self._whole, NOBODY
+        found: set[str] = set()
         for outcome in (outcome for outcome in self.offered if not (outcome.everywhere or self._gives_away(outcome))):
-            for pool in pools_of(whole, outcome):
-                found = found.union(filter(pool.was_meant_for, whole.all_named(pool.action.by, whole.request.data)))
-        return frozenset(self.request.visit.handed.get(seat, seat) for seat in found)
+            visit = self._whole.at(outcome.track)
+            for pool in pools_of(visit, outcome):
+                seats = filter(pool.was_meant_for, visit.all_named(pool.action.by, visit.request.data))
+                found.update(visit.request.visit.handed.get(seat, seat) for seat in seats)
+        return frozenset(found)
 
     def as_seen(self, steps: Sequence[list[Event]]) -> Sequence[list[Event]]:
         """The events of each step of a dry run, which has one version."""
@@ -134,7 +163,7 @@ class RequestView:
     # What the reader can do.
 
     def choices(self) -> list[Choice]:
-        return choices(self._whole, self.reader)
+        return [choice for visit in self._visits for choice in choices(visit, self.reader)]
 
     def editable_alone(self) -> frozenset[str]:
         return editable_alone(self._whole, self.reader)
@@ -144,15 +173,18 @@ class RequestView:
 
     def routes(self, outcome: Outcome, typed: Changes) -> list[Route]:
         """The usable ones, were these changes made."""
-        return routes(self._whole, outcome, Filling(self._whole, typed, typed).data)[0]
+        return routes(self._whole.at(outcome.track), outcome, Filling(self._whole, typed, typed).data)[0]
 
     def live(self, typed: Changes, also: frozenset[str]) -> dict[str, LiveField]:
         return live_form(self._whole, self.reader, typed, also=also)
 
     def stands_in_for(self) -> list[str]:
-        pools = [pool for outcome in self.offered for pool in pools_of(self._whole, outcome)]
-        return [seat for seat in seats_open_to(self._whole, self.reader, pools) if seat != self.reader]
+        seats: list[str] = []
+        for visit in self._visits:
+            seats += seats_open_to(visit, self.reader, [p for each in offered(visit) for p in pools_of(visit, each)])
+        return [seat for seat in dict.fromkeys(seats) if seat != self.reader]
 
     def own_vote(self) -> str | None:
+        """In the view's own level."""
         votes, stand_ins = self.request.visit.votes, self.request.visit.stand_ins
         return next((vote for seat, vote in votes.items() if stand_ins.get(seat, seat) == self.reader), None)

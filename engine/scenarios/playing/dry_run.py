@@ -79,7 +79,9 @@ class DryRun:
             return Played([])
         played = Played([])
         if scripted.start is not None:
-            played = self._start(self.person(scripted.actor or REQUESTER), scripted.start)
+            played = self._start(
+                self.person(scripted.actor or REQUESTER), scripted.start, scripted.refused != "not_allowed"
+            )
         elif scripted.decide is not None:
             due = read_duration(scripted.due) if scripted.due else None
             actor = self.person(scripted.actor or ADMIN)
@@ -122,10 +124,10 @@ class DryRun:
         most = say_number(MAX_TIMERS_PER_WAIT)
         raise ScriptError(say("This wait sets off more than %(count)s timers. Wait for a shorter time.", count=most))
 
-    def _start(self, actor: str, start: StartSpec) -> Played:
+    def _start(self, actor: str, start: StartSpec, on_trial: bool) -> Played:
         before = self.now
         self.now = self.moment(start.at) if start.at else before
-        played = self.send(Start(actor, start.title, start.data, start.state, url=REQUEST_URL))
+        played = self.send(Start(actor, start.title, start.data, start.state, url=REQUEST_URL, on_trial=on_trial))
         if played.refusal:
             self.now = before
         return played

@@ -9,7 +9,7 @@ from engine.definition.keys import fold
 from engine.definition.spec.scenario import Expectation
 from engine.messages import say
 from engine.run.history.events import Email, Entered, Ran
-from engine.run.moving.routing import offered
+from engine.run.moving.routing import offered_in_all
 from engine.run.standing.waiting import is_stuck, waiting_for
 from engine.run.view.hiding import hidden_fields
 from engine.scenarios.playing.dry_run import DryRun, ScriptError
@@ -63,13 +63,15 @@ def _hidden(run: DryRun, people: Iterable[str]) -> dict[str, list[str]]:
 # Each thing that can be expected, as a file would say it.
 OBSERVERS: dict[str, Callable[[DryRun], Any]] = {
     "state": lambda run: run.situation.request.state,
+    "active": lambda run: [visit.request.state for visit in run.situation.running()[1:]],
+    "tracks": lambda run: {path: level.status for path, level in run.situation.request.levels.items()},
     "title": lambda run: run.situation.request.title,
     "reference": lambda run: run.situation.request.reference or None,
     "status": lambda run: run.situation.request.status,
     "stuck": lambda run: is_stuck(run.situation),
     "outcome": lambda run: run.situation.request.outcome,
     "qualifier": lambda run: run.situation.request.qualifier,
-    "offered": lambda run: [outcome.key for outcome in offered(run.situation)],
+    "offered": lambda run: [outcome.name for outcome in offered_in_all(run.situation)],
     "waiting_for": lambda run: sorted(waiting_for(run.situation)),
     "stakeholders": lambda run: sorted(run.situation.request.stakeholders),
     "data": lambda run: {key: value_as_json(value) for key, value in run.situation.request.data.items()},
@@ -94,6 +96,11 @@ def mismatches(run: DryRun, expectation: Expectation) -> list[Mismatch]:
             actual = {key: actual.get(known.spelling(key), None if setting == "data" else []) for key in expected}
         if setting == "data":
             actual = {key: _named_cells(run, key, expected[key], value) for key, value in actual.items()}
+        elif setting == "tracks":
+            expected, tracks = expected or {}, run.process.tracks
+            if unknown := next((path for path in expected if tracks.spelling(path) is None), None):
+                raise ScriptError(say("There is no track %(key)s.", key=unknown))
+            actual = {path: actual.get(tracks.spelling(path)) for path in expected}
         elif setting == "hidden":
             expected = expected or {}
             if unknown := next((k for keys in expected.values() for k in keys if not run.process.fields.find(k)), None):
@@ -116,7 +123,9 @@ def _comparable(run: DryRun, setting: str, value: Any) -> Any:
             return {key: _field_value(run, key, given) for key, given in value.items()}
         case "sent" | "hidden":
             return {key: set(map(fold, names)) for key, names in value.items()}
-        case "waiting_for" | "stakeholders":
+        case "tracks":
+            return dict(value)
+        case "waiting_for" | "stakeholders" | "active":
             return set(map(fold, value or ()))
         case "offered" | "path" | "ran":
             return list(map(fold, value or ()))

@@ -44,7 +44,7 @@ def checkpoint(run: DryRun, *, closely: bool = True) -> Step:
     `closely` adds a new due date, a given title and reference, what activities changed, and that none ran.
     """
     settings = ["state", "waiting_for"] if run.situation.request.status == "open" else ["state", "status", "outcome"]
-    settings += [name for name in ("ran", "sent") if OBSERVERS[name](run)]
+    settings += [name for name in ("active", "tracks", "ran", "sent") if OBSERVERS[name](run)]
     if not closely:
         return observed(run, settings)
     kinds = set(map(type, run.latest))

@@ -11,11 +11,12 @@ from msgspec.structs import astuple
 from engine.definition.fields import stored_value, value_from_stored
 from engine.messages import as_stored, from_stored
 from engine.run.history.events import Event, HandedOver, NotSet
+from engine.run.level import Level
 from engine.run.line_progress import LineProgress
 from engine.run.request import NOBODY, Data, Request
 from engine.run.visit import Visit
 from engine.store.requests.older_forms import upgraded
-from engine.store.requests.stored_names import EVENTS, LINE, SNAPSHOT, VERSION, VISIT
+from engine.store.requests.stored_names import EVENTS, LEVEL, LINE, SNAPSHOT, VERSION, VISIT
 
 
 class _Conversion(NamedTuple):
@@ -37,10 +38,10 @@ _EMPTY: dict[object, object] = {str: "", int: 0, bool: False, tuple: (), frozens
 
 
 class _Form:
-    """The last members of a class, as a Struct that has their stored names."""
+    """Some members of a class, as a Struct that has their stored names."""
 
-    def __init__(self, kind: type, names: str, skip: int, tag: str | None = None, **converted: _Conversion) -> None:
-        members = list(get_type_hints(kind).items())[skip:]
+    def __init__(self, kind: type, names: str, kept: slice, tag: str | None = None, **converted: _Conversion) -> None:
+        members = list(get_type_hints(kind).items())[kept]
         self._members = attrgetter(*(name for name, _ in members), "__class__")  # With one name it gives no tuple.
         self._conversions, fields = [], []
         for index, (name, (_, hint)) in enumerate(zip(names.split(), members, strict=True)):
@@ -65,18 +66,24 @@ class _Form:
         return members
 
 
-_VISIT = _Form(Visit, VISIT, skip=0)
+def _by_key(kind: type, names: str, **converted: _Conversion) -> _Conversion:
+    form = _Form(kind, names, slice(None), None, **converted)
+    return _Conversion(
+        Mapping[str, form.struct],  # type: ignore
+        lambda values: {key: form.write(value) for key, value in values.items()},
+        lambda stored: {key: kind(*form.read(each)) for key, each in stored.items()},
+    )
+
+
+_VISIT = _Form(Visit, VISIT, slice(None))
 _NESTED_VISIT = _Conversion(_VISIT.struct, _VISIT.write, lambda stored: Visit(*_VISIT.read(stored)))
-_LINE = _Form(LineProgress, LINE, skip=0)
-_LINES = _Conversion(
-    Mapping[str, _LINE.struct],  # type: ignore
-    lambda lines: {key: _LINE.write(progress) for key, progress in lines.items()},
-    lambda stored: {key: LineProgress(*_LINE.read(each)) for key, each in stored.items()},
-)
-_SNAPSHOT = _Form(Request, SNAPSHOT, skip=7, visit=_NESTED_VISIT, lines=_LINES)
+_LINES, _LEVELS = _by_key(LineProgress, LINE), _by_key(Level, LEVEL, visit=_NESTED_VISIT)
+_SNAPSHOT = _Form(Request, SNAPSHOT, slice(7, -2), visit=_NESTED_VISIT, lines=_LINES, levels=_LEVELS)
 _OUR_WORDS: dict[type, dict[str, _Conversion]] = {NotSet: {"reason": _MESSAGE}, HandedOver: {"note": _MESSAGE}}
 _EVENTS = {
-    kind: _Form(kind, members, skip=1, tag=name, data=_VALUES, changes=_VALUES, **_OUR_WORDS.get(kind, {}))
+    kind: _Form(
+        kind, f"track {members}", slice(1, None), name, data=_VALUES, changes=_VALUES, **_OUR_WORDS.get(kind, {})
+    )
     for kind, (name, members) in EVENTS.items()
 }
 _KINDS = {form.struct: (kind, form.read) for kind, form in _EVENTS.items()}
@@ -114,5 +121,6 @@ def events_from_json(text: str, at: datetime) -> list[Event]:
     found = []
     for stored in _decode_events(upgraded(text))[1]:
         kind, read = _KINDS[type(stored)]
-        found.append(kind(at, *read(stored)))
+        track, *members = read(stored)
+        found.append(kind(at, *members, track=track))
     return found

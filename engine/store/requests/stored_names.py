@@ -13,12 +13,14 @@ VERSION = 2
 # not a message
 SNAPSHOT = (
     "revision stakeholders outcome qualifier visit wake_at rested_in sent_from deciders past_voters stood_in "
-    "migrated_by started_on reference lines"
+    "migrated_by started_on reference lines levels since"
 )
 VISIT = "due deadlines reminders parked votes stand_ins handed handed_as reminded_for"  # not a message
+LEVEL = "state status visit rested_in since"  # not a message
 LINE = "passed deciders left_with"  # not a message
 
-# An event's time is its row's. The keys of an `Eligible` and of a webhook's payload are stored as they are.
+# An event's time is its row's, and each has a `track`.
+# The keys of an `Eligible` and of a webhook's payload are stored as they are.
 EVENTS: dict[type[events.Event], tuple[str, str]] = {  # not a message
     events.Started: ("started", "actor title data reference"),
     events.Entered: ("entered", "state status due option"),
@@ -27,8 +29,10 @@ EVENTS: dict[type[events.Event], tuple[str, str]] = {  # not a message
     events.Voted: ("voted", "actor seat outcome next qualifier note intervention"),
     events.Stayed: ("stayed", "actor seat outcome qualifier note intervention"),
     events.Taken: ("taken", "state outcome qualifier note actor deciders ends preset eligible turn"),
+    events.TrackSkipped: ("track_skipped", ""),
+    events.Stopped: ("stopped", "state"),
     events.TurnChanged: ("turn_changed", "to"),
-    events.Edited: ("edited", "actor changes voided_votes"),
+    events.Edited: ("edited", "actor changes voided_votes only_in"),
     events.Reminded: ("reminded", "number"),
     events.Ran: ("ran", "activity"),
     events.Noted: ("noted", "activity text"),
