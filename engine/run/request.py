@@ -71,7 +71,7 @@ class Request:
         """Of any level."""
         if not self.levels:
             return self.visit.due
-        return min(filter(None, (level.visit.due for level in (self, *self.levels.values()))), default=None)
+        return min(filter(None, (self.due, *(level.visit.due for level in self.levels.values()))), default=None)
 
     def level(self, track: str) -> Level | None:
         if track == self.track:

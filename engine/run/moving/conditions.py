@@ -7,6 +7,7 @@ from engine.definition.compiled import Option
 from engine.definition.conditions import Condition, Test, Tracks
 from engine.definition.fields import Field
 from engine.definition.keys import KeyMap
+from engine.definition.spec.when import TRACKS_TESTS
 from engine.definition.targets import InField, Target
 from engine.run.request import Data
 from engine.run.situation import Situation
@@ -60,8 +61,12 @@ def answer_of(situation: Situation, test: Test, data: Data, columns: KeyMap[Fiel
 
 def _tracks_test(situation: Situation, test: Test, subject: Tracks) -> bool:
     levels = map(situation.request.levels.get, subject.paths)
-    statuses = [level.status if level else "open" for level in levels]  # One that is yet to start is open.
-    if subject.is_named:
+    return statuses_pass(test, [level.status if level else "open" for level in levels])
+
+
+def statuses_pass(test: Test, statuses: Sequence[str]) -> bool:
+    """For a test of tracks, with the status of each that it looks at."""
+    if test.name not in TRACKS_TESTS:
         return (statuses[0] in test.operands) == (test.name in ("eq", "in"))
     fitting = (status in test.operands for status in statuses if status != "skipped")
     return all(fitting) if test.name == "all" else any(fitting)

@@ -17,6 +17,7 @@ from engine.operations.access import CONSOLE
 from engine.operations.idempotency import receipt_for
 from engine.run import commands
 from engine.run.history import events
+from engine.run.level import Level
 from engine.run.line_progress import LineProgress
 from engine.run.request import Request
 from engine.run.visit import Visit
@@ -51,7 +52,9 @@ EVENTS = [
         turn="bob",
     ),
     events.TurnChanged(AT, to="cy"),
-    events.Edited(AT, actor="ann", changes={**DATA, "cleared": None}, voided_votes=2),
+    events.Edited(AT, actor="ann", changes={**DATA, "cleared": None}, voided_votes=2, only_in=("IT",)),
+    events.TrackSkipped(AT, track="IT"),
+    events.Stopped(AT, state="IT/A", track="IT"),
     events.Reminded(AT, number=1),
     events.Ran(AT, activity="DO"),
     events.Noted(AT, activity="DO", text="Words"),
@@ -114,6 +117,8 @@ REQUEST = Request(
     started_on=date(2024, 1, 8),
     reference="R-1",
     lines={"A": LineProgress(passed=TWO, deciders=ONE, left_with="cy")},
+    levels={"IT": Level(state="IT/A", status="denied", visit=Visit(due=DUE), rested_in="IT/B", since=2)},
+    since=1,
 )
 COMMANDS = [
     commands.Start(actor="ann", title="Desk", data={"b": Decimal("1.50"), "a": "é"}, state="A", entity="oid:1"),
@@ -140,7 +145,8 @@ def test_every_event_command_and_member_has_a_stored_name_and_an_example():
     kinds = {kind for kind in vars(events).values() if isinstance(kind, type) and events.Event in kind.__mro__[1:]}
     assert kinds == set(EVENT_NAMES) == set(map(type, EVENTS))
     assert set(get_args(commands.Command)) == set(COMMAND_NAMES)
-    assert all(getattr(each, member.name) for each in (*EVENTS, REQUEST) for member in fields(each))
+    members = ((each, member.name) for each in (*EVENTS, REQUEST) for member in fields(each))
+    assert all(getattr(each, name) for each, name in members if name not in ("track", "top"))
     assert all(structs.astuple(REQUEST.visit))
 
 
@@ -168,11 +174,12 @@ def test_rows_and_several_values_are_as_pinned_and_keep_their_classes():
 
 def test_what_the_first_release_stored_is_read_whole():
     added_since = {"intervention": None, "eligible": (), "previous": {}, "addresses": frozenset(), "quoted": {}}
-    added_since |= {"reference": "", "turn": None}
+    added_since |= {"reference": "", "turn": None, "only_in": ()}
     assert events_from_json(text_of(FIRST["events"]), AT) == [
         replace(event, **{name: empty for name, empty in added_since.items() if hasattr(event, name)})
         for event in EVENTS
         if not isinstance(event, events.NotSet | events.GainedView | events.DueMoved | events.TurnChanged)
+        and not event.track
     ]
     assert request_in(FIRST) == replace(
         REQUEST,
@@ -180,6 +187,8 @@ def test_what_the_first_release_stored_is_read_whole():
         migrated_by=frozenset(),
         started_on=None,
         lines={},
+        levels={},
+        since=0,
         reference="",
         visit=structs.replace(REQUEST.visit, handed_as={}, reminded_for=()),
     )
