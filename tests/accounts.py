@@ -2,7 +2,6 @@
 
 import re
 from contextlib import contextmanager
-from functools import partial
 
 import pytest
 from sqlalchemy import event
@@ -13,7 +12,7 @@ from engine.operations.administration.audit_log import audit_log
 from engine.operations.errors import Invalid
 from engine.operations.people.accounts import add_user
 from engine.operations.people.users import Details, update_user
-from engine.operations.requests.mail.still_waiting import reworded
+from engine.operations.requests.mail.still_waiting import Reworder
 
 PASSWORD = "a long password"
 
@@ -25,7 +24,7 @@ def person(site, name, *, admin=False, email=None):
 
 
 def timerless_worker(site, fire_timers=lambda limit: 0):
-    return Worker(site.database, site.home, site.now, fire_timers, partial(reworded, site), lambda: None, 0.01)
+    return Worker(site.database, site.home, site.now, fire_timers, Reworder(site), lambda patiently: None, 0.01)
 
 
 def audited(site):

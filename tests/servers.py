@@ -93,6 +93,7 @@ class MailServer:
         self.messages, self.raw, self.recipients, self.refusals = [], [], [], []
         self.smtp, self.pause, self.goodbyes, self.holds_until_connections = None, 0, 0, 0
         self.text_refusals, self.tokens, self.connections, self.most_connections = [], set(), 0, 0
+        self.sender_refusals = []
 
     async def auth_XOAUTH2(self, server, words):
         proof = base64.b64decode(words[1]) if words[1:] else await server.challenge_auth("")
@@ -102,7 +103,10 @@ class MailServer:
         return AuthResult(success=is_known, handled=False)
 
     async def handle_MAIL(self, server, session, envelope, address, options):
-        self.connections += 1
+        if self.sender_refusals:
+            return self.sender_refusals.pop(0)
+        self.connections += not hasattr(server, "has_mailed")
+        server.has_mailed = True
         self.most_connections = max(self.most_connections, self.connections)
         envelope.mail_from = address
         return "250 OK"

@@ -1,6 +1,5 @@
 """Getting the token with which we sign in to a mail server, by OAuth's client credentials grant."""
 
-import ssl
 import time
 from http.client import HTTPException
 from threading import Condition
@@ -12,6 +11,7 @@ from cachetools import TLRUCache, cached
 from pydantic import BaseModel, Field, ValidationError
 
 from engine.delivery.attempts import NotDelivered, quoted, unreachable
+from engine.delivery.tls import tls_context
 from engine.messages import say, sentences
 from engine.store.site.settings import OAuthClient
 
@@ -48,7 +48,7 @@ def _good_until(client: object, granted: _Granted, now: float) -> float:
 def _ask(client: OAuthClient) -> _Granted:
     host = urlsplit(client.token_address).hostname or ""
     form = client.model_dump(include={"client_id", "client_secret", "scope"}) | {"grant_type": "client_credentials"}
-    content, tls = urlencode(form).encode(), ssl.create_default_context()
+    content, tls = urlencode(form).encode(), tls_context()
     try:
         try:
             with urlopen(client.token_address, content, TIME_LIMIT_SECONDS, context=tls) as answer:

@@ -4,6 +4,7 @@ import socket
 import ssl
 from datetime import timedelta
 
+from engine.delivery.tls import forget_authorities
 from engine.messages import say
 
 MAX_QUOTE_LENGTH = 250
@@ -30,6 +31,7 @@ def unreachable(host: str, error: BaseException | str) -> NotDelivered:
         case socket.gaierror():
             return NotDelivered(say("The name %(host)s could not be found.", host=host))
         case ssl.SSLCertVerificationError():
+            forget_authorities()
             cause = error.verify_message
             return NotDelivered(say("The certificate of %(host)s is not trusted: %(cause)s.", host=host, cause=cause))
     cause = quoted(getattr(error, "strerror", None) or error)

@@ -3,17 +3,19 @@
 import logging
 import random
 from collections.abc import Callable
+from contextlib import closing
 from datetime import datetime, timedelta
+from functools import partial
 
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
 from engine.delivery.attempts import NotDelivered
-from engine.delivery.mail import Mail, send_mail
+from engine.delivery.mail import Mail, MailConnection
 from engine.delivery.webhooks import Gone, call_endpoint
 from engine.messages import joined, say
 from engine.store.database.connections import Database
 from engine.store.database.outages import DatabaseUnavailable
-from engine.store.deliveries import leases, tries
+from engine.store.deliveries import crowds, leases, tries
 from engine.store.deliveries.leases import Claim
 from engine.store.deliveries.outbox import Notice, Status
 from engine.store.site.liveness import is_live
@@ -28,6 +30,7 @@ BACKOFF += tuple(timedelta(hours=hours) for hours in (2, 5, 10, 14, 20, 24, 24, 
 # What a "waiting" mail says now, or None if nothing that it is about waits for its recipient any more.
 Rewording = Callable[[Claim], Notice | None]
 
+_Settling = Callable[[Connection], object]
 _WORDED_LATE = ("waiting", "digest")
 
 log = logging.getLogger(__name__)
@@ -59,56 +62,74 @@ class Courier:
             with self._database.write_connection() as connection:
                 leases.renew(connection, claims, self._now())
 
-    def deliver_next(self, lane: str) -> bool:
-        """Whether there was a message to try."""
+    def drain(self, lane: str, is_stopping: Callable[[], bool]) -> bool:
+        """Until nothing is due, on one connection to the mail server. Whether there was a message to try."""
         with self._database.write_connection() as connection:
-            claim = leases.claim(connection, lane, self._now()) if is_live(connection) else None
-            if claim is None:
-                return False
-            settings = load_settings(connection)
-        self._under_way.add(claim)
-        try:
-            self._attempt(claim, settings)
-        finally:
-            self._under_way.remove(claim)
-        return True
+            first = turn = self._next(connection, lane, has_connection=False)
+        with closing(MailConnection()) as mails:
+            while turn:
+                claim, settings = turn
+                self._under_way.add(claim)
+                try:
+                    settle = self._attempt(claim, settings, mails)
+                    with self._database.batch_connection() as connection:
+                        turn = None if is_stopping() else self._next(connection, lane, has_connection=True)
+                        if turn:
+                            settle(connection)
+                    if not turn:
+                        mails.close()  # While the claim stands, so that no other sender takes its place too soon.
+                        with self._database.write_connection() as connection:
+                            settle(connection)
+                finally:
+                    self._under_way.remove(claim)
+        return bool(first)
 
-    def _attempt(self, claim: Claim, settings: SiteSettings) -> None:
+    def spread(self, is_stopping: Callable[[], bool]) -> None:
+        while not is_stopping():
+            with self._database.read_connection() as connection:
+                if (crowd := crowds.next_crowd(connection, self._now())) is None:
+                    return
+            with self._database.batch_connection() as connection:
+                crowds.spread_some(connection, crowd, self._now())
+
+    def _next(self, connection: Connection, lane: str, has_connection: bool) -> tuple[Claim, SiteSettings] | None:
+        claim = is_live(connection) and leases.claim(connection, lane, self._now(), has_connection=has_connection)
+        return (claim, load_settings(connection)) if claim else None
+
+    def _attempt(self, claim: Claim, settings: SiteSettings, mails: MailConnection) -> _Settling:
         try:
-            (self._call if claim.kind == "webhook" else self._mail)(claim, settings)
+            if claim.kind == "webhook":
+                self._call(claim, settings)
+            else:
+                self._mail(claim, settings, mails)
         except _Unwanted:
-            with self._database.write_connection() as connection:
-                leases.drop(connection, claim)
+            return lambda connection: leases.drop(connection, claim)
         except _NotSetUp:
-            with self._database.write_connection() as connection:
-                leases.settle(connection, claim, "held", self._now())
+            return lambda connection: leases.settle(connection, claim, "held", self._now())
         except NotDelivered as failure:
-            self._fail(claim, failure)
+            return self._failing(claim, failure)
         except DatabaseUnavailable:
             raise  # The lease runs out, and it is tried again.
         except Exception as error:
             log.exception("Message %s could not be sent", claim.id)
             problem = say("Sending broke off with a %(error)s. The log says more.", error=type(error).__name__)
-            self._fail(claim, NotDelivered(problem))
-        else:
-            self._settle(claim, "sent")
+            return self._failing(claim, NotDelivered(problem))
+        return partial(self._settle, claim, "sent", None, timedelta())
 
-    def _fail(self, claim: Claim, failure: NotDelivered) -> None:
+    def _failing(self, claim: Claim, failure: NotDelivered) -> _Settling:
         problem = str(failure)
         if claim.is_discreet and ("@" in problem or claim.recipient in problem):
             problem = say("Its recipient could not be reached. Their account or address may be at fault.")
         if failure.final or claim.attempts > len(BACKOFF):
             log.warning("Gave up on message %s. It is listed under Admin, Deliveries.", claim.id)
-            self._settle(claim, "failed", problem)
-        else:
-            # A little shorter at random, so that what failed together does not come back together.
-            wait = BACKOFF[claim.attempts - 1] * random.uniform(0.9, 1)
-            self._settle(claim, "pending", problem, max(wait, failure.wait))
+            return partial(self._settle, claim, "failed", problem, timedelta())
+        # A little shorter at random, so that what failed together does not come back together.
+        wait = BACKOFF[claim.attempts - 1] * random.uniform(0.9, 1)
+        return partial(self._settle, claim, "pending", problem, max(wait, failure.wait))
 
-    def _settle(self, claim: Claim, status: Status, error: str | None = None, wait: timedelta = timedelta()) -> None:
-        with self._database.write_connection() as connection:
-            if leases.settle(connection, claim, status, self._now() + wait, error):
-                tries.record(connection, claim, status, error, self._now())
+    def _settle(self, claim: Claim, status: Status, error: str | None, wait: timedelta, connection: Connection) -> None:
+        if leases.settle(connection, claim, status, self._now() + wait, error):
+            tries.record(connection, claim, status, error, self._now())
 
     def _call(self, claim: Claim, settings: SiteSettings) -> None:
         endpoint = settings.working_endpoint(claim.recipient)
@@ -121,7 +142,7 @@ class Courier:
                 change_endpoint(session, endpoint, is_gone=True)
             raise
 
-    def _mail(self, claim: Claim, settings: SiteSettings) -> None:
+    def _mail(self, claim: Claim, settings: SiteSettings, mails: MailConnection) -> None:
         with self._database.read_session() as session:
             account = session.scalar(select(Account).filter_by(name=claim.recipient))
         if claim.kind == "test":  # The server that was sending it has died, and nobody waits for the answer.
@@ -132,7 +153,7 @@ class Courier:
             raise _NotSetUp
         # Someone outside could not open the request, so gets no link to it.
         to, text = (claim.recipient, claim.body) if claim.kind == "outside" else self._to_user(claim, account, settings)
-        send_mail(settings.smtp, settings.address, Mail(claim.message_id, claim.created_at, to, claim.subject, text))
+        mails.send(settings.smtp, settings.address, Mail(claim.message_id, claim.created_at, to, claim.subject, text))
 
     def _to_user(self, claim: Claim, account: Account | None, settings: SiteSettings) -> tuple[str, str]:
         if not account or not account.active:

@@ -1,9 +1,8 @@
-"""Sending one mail to one person by SMTP."""
+"""Sending mail by SMTP, each to one person."""
 
 import base64
 import ipaddress
 import smtplib
-import ssl
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import datetime
@@ -18,6 +17,7 @@ from engine.definition.addresses import ascii_address, ascii_host
 from engine.delivery.access_tokens import access_token, forget_token
 from engine.delivery.attempts import NotDelivered, quoted, unreachable
 from engine.delivery.mail_refusals import is_final
+from engine.delivery.tls import tls_context
 from engine.messages import ENGLISH, say, worded
 from engine.store.site.settings import Smtp
 
@@ -26,6 +26,7 @@ PATIENCE_SECONDS = 600
 GOODBYE_SECONDS = 5
 MAX_SUBJECT_LENGTH = 250
 
+_DONE = 250
 _LINE_LENGTH = 76  # RFC 2047's limit for a line with an encoded word. The library's default is 78.
 _COMMAND_LENGTH = 510  # RFC 5321's limit, less the line's end.
 # Seven bits pass through every server. Raw headers go out as we encoded them.
@@ -41,20 +42,75 @@ class Mail(NamedTuple):
     language: str = ENGLISH  # its reader's
 
 
+class MailConnection:
+    """It is made for the first mail, and kept for as long as mails get through and the settings stay the same."""
+
+    def __init__(self, patience: float = PATIENCE_SECONDS) -> None:
+        self._patience = patience
+        self._client: smtplib.SMTP | None = None
+        self._made_for: tuple[Smtp, str] | None = None
+
+    def send(self, smtp: Smtp, site_address: str, mail: Mail) -> None:
+        name, address = parseaddr(smtp.sender)
+        sender, recipient = ascii_address(address), ascii_address(mail.to)
+        message = _compose(mail, name or "Waypost", sender, recipient)  # not a message
+        try:
+            with _explained(smtp, recipient):
+                if self._client and self._made_for == (smtp, site_address) and _still_answers(self._client):
+                    # A server that limits the mails of one connection says so in answer to the sender.
+                    with suppress(smtplib.SMTPSenderRefused):
+                        self._client.sendmail(sender, [recipient], message)
+                        return
+                self._connect(smtp, site_address).sendmail(sender, [recipient], message)
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        """A refusal gets a goodbye too. However that goes, the mail's fate is settled."""
+        client, self._client = self._client, None
+        if client:
+            with closing(client), suppress(OSError):
+                if client.sock:
+                    client.sock.settimeout(GOODBYE_SECONDS)
+                    client.quit()
+
+    def _connect(self, smtp: Smtp, site_address: str) -> smtplib.SMTP:
+        self.close()
+        token = smtp.oauth and access_token(smtp.oauth)
+        server, our_name = ascii_host(smtp.host), _greeting_name(urlsplit(site_address).hostname or "localhost")
+        client: smtplib.SMTP
+        if smtp.security == "tls":  # smtplib's own context verifies nothing.
+            client = smtplib.SMTP_SSL(server, smtp.port, our_name, timeout=self._patience, context=tls_context())
+        else:
+            client = smtplib.SMTP(server, smtp.port, our_name, timeout=self._patience)
+        self._client, self._made_for = client, (smtp, site_address)
+        if smtp.security == "starttls":
+            client.starttls(context=tls_context())
+        if token:
+            _sign_in_with_token(client, smtp.username, token)
+        elif smtp.username:
+            client.login(smtp.username, smtp.password)
+        return client
+
+
 def send_mail(smtp: Smtp, site_address: str, mail: Mail, patience: float = PATIENCE_SECONDS) -> None:
-    name, address = parseaddr(smtp.sender)
-    sender, recipient = ascii_address(address), ascii_address(mail.to)
-    message = _compose(mail, name or "Waypost", sender, recipient)  # not a message
-    token = smtp.oauth and access_token(smtp.oauth)
+    with closing(MailConnection(patience)) as connection:
+        connection.send(smtp, site_address, mail)
+
+
+def _still_answers(client: smtplib.SMTP) -> bool:
+    """Asked beforehand, since a connection that is lost in the middle of a mail leaves its fate unknown."""
     try:
-        with _connected(smtp, site_address, patience) as client:
-            if smtp.security == "starttls":
-                client.starttls(context=ssl.create_default_context())
-            if token:
-                _sign_in_with_token(client, smtp.username, token)
-            elif smtp.username:
-                client.login(smtp.username, smtp.password)
-            client.sendmail(sender, [recipient], message)
+        return client.rset()[0] == _DONE
+    except OSError:
+        return False
+
+
+@contextmanager
+def _explained(smtp: Smtp, recipient: str) -> Iterator[None]:
+    try:
+        yield
     except smtplib.SMTPRecipientsRefused as error:
         answer, final = _answer(*error.recipients[recipient])
         problem = say("The mail server refused %(address)s: %(answer)s", address=recipient, answer=answer)
@@ -83,26 +139,6 @@ def send_mail(smtp: Smtp, site_address: str, mail: Mail, patience: float = PATIE
         raise unreachable(smtp.host, error.__context__ or error) from None
     except OSError as error:
         raise unreachable(smtp.host, error) from None
-
-
-@contextmanager
-def _connected(smtp: Smtp, site_address: str, patience: float) -> Iterator[smtplib.SMTP]:
-    server, our_name = ascii_host(smtp.host), _greeting_name(urlsplit(site_address).hostname or "localhost")
-    client: smtplib.SMTP
-    if smtp.security == "tls":
-        context = ssl.create_default_context()  # smtplib's own default verifies nothing.
-        client = smtplib.SMTP_SSL(server, smtp.port, our_name, timeout=patience, context=context)
-    else:
-        client = smtplib.SMTP(server, smtp.port, our_name, timeout=patience)
-    with closing(client):
-        try:
-            yield client
-        finally:
-            # A refusal gets a goodbye too. However that goes, the mail's fate is settled.
-            with suppress(OSError):
-                if client.sock:
-                    client.sock.settimeout(GOODBYE_SECONDS)
-                    client.quit()
 
 
 def _sign_in_with_token(client: smtplib.SMTP, mailbox: str, token: str) -> None:

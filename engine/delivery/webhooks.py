@@ -3,7 +3,6 @@
 import base64
 import secrets
 import socket
-import ssl
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -19,6 +18,7 @@ from standardwebhooks import Webhook
 
 from engine.definition.addresses import ascii_host
 from engine.delivery.attempts import NotDelivered, unreachable
+from engine.delivery.tls import tls_context
 from engine.messages import say, sentences
 from engine.store.site.settings import Endpoint
 
@@ -51,7 +51,7 @@ def call_endpoint(
     endpoint: Endpoint, private_networks: Iterable[str], message_id: str, body: str, now: datetime
 ) -> None:
     url = urlsplit(endpoint.address)
-    host, tls = ascii_host(url.hostname or ""), ssl.create_default_context() if url.scheme == "https" else None
+    host, tls = ascii_host(url.hostname or ""), tls_context() if url.scheme == "https" else None
     port = url.port or (443 if tls else 80)
     target = quote(urlunsplit(("", "", url.path or "/", url.query, "")), safe="%/?:@!$&'()*+,;=")
     client = HTTPSConnection(host, port, context=tls) if tls else HTTPConnection(host, port)

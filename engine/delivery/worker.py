@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import datetime, timedelta
+from functools import partial
 from threading import Event, Thread
 from uuid import uuid4
 
@@ -16,6 +17,7 @@ from engine.store.database.connections import Database
 from engine.store.database.outages import DatabaseUnavailable
 from engine.store.deliveries.leases import MAIL_CONNECTIONS
 from engine.store.deliveries.outbox import MAIL_LANE
+from engine.store.requests.open_counts import add_up_open_counts
 from engine.store.site.home import Home
 from engine.store.tables.delivery import WorkerRow
 
@@ -34,7 +36,8 @@ log = logging.getLogger(__name__)
 class Worker:
     """`fire_timers(limit)` fires up to that many due timers, and says how many it fired.
 
-    `tell()` queues mail for those who have begun to be waited for because people have changed, and digests.
+    `tell(patiently)` queues digests, and mail for those who have begun to be waited for. A patient call may leave
+    that to a later one.
     """
 
     def __init__(
@@ -44,7 +47,7 @@ class Worker:
         now: Callable[[], datetime],
         fire_timers: Callable[[int], int],
         reword: Rewording,
-        tell: Callable[[], None],
+        tell: Callable[[bool], None],
         poll_seconds: float,
     ) -> None:
         self._database = database
@@ -62,16 +65,18 @@ class Worker:
     def run_once(self) -> None:
         """Do all that is due, in this thread."""
         self._fire_due_timers()
-        self._tell()
-        for lane in self._courier.due_by_lane():
-            self._drain(lane)
+        self._tell(False)
+        self._spread()
+        while [lane for lane in self._courier.due_by_lane() if self._drain(lane)]:
+            self._spread()
         self._tidy()
 
     def start(self) -> None:
         _logged(self._beat)
         self._loops = [
             _spawn("timers", self._repeat, self._fire_due_timers, self._poll_seconds),
-            _spawn("telling", self._repeat, self._tell, self._poll_seconds),
+            _spawn("telling", self._repeat, partial(self._tell, True), self._poll_seconds),
+            _spawn("crowds", self._repeat, self._spread, self._poll_seconds),
             _spawn("outbox", self._repeat, self._staff_lanes, self._poll_seconds),
             _spawn("heartbeat", self._repeat, self._beat, HEARTBEAT_SECONDS),
             _spawn("tidying", self._repeat, self._tidy, TIDY_SECONDS),
@@ -112,9 +117,11 @@ class Worker:
             wanted = min(due, (MAIL_CONNECTIONS if lane == MAIL_LANE else SENDERS_PER_LANE) - len(busy))
             self._senders[lane] = busy + [_spawn("sender", _logged, self._drain, lane) for _ in range(wanted)]
 
-    def _drain(self, lane: str) -> None:
-        while not self._stopping.is_set() and self._courier.deliver_next(lane):
-            pass
+    def _spread(self) -> None:
+        self._courier.spread(self._stopping.is_set)
+
+    def _drain(self, lane: str) -> bool:
+        return not self._stopping.is_set() and self._courier.drain(lane, self._stopping.is_set)
 
     def _tidy(self) -> None:
         tidy(self._database, self._home, self._now())
@@ -122,6 +129,7 @@ class Worker:
     def _beat(self) -> None:
         with self._database.write_session() as session:
             session.merge(WorkerRow(name=self._name, seen_at=self._now()))
+            add_up_open_counts(session.connection())
         self._courier.renew_leases()
 
     def _sign_off(self) -> None:
@@ -135,7 +143,7 @@ def _spawn(name: str, target: Callable[..., object], *arguments: object) -> Thre
     return thread
 
 
-def _logged(job: Callable[..., None], *arguments: object) -> bool:
+def _logged(job: Callable[..., object], *arguments: object) -> bool:
     """Whether the job went well. A database that is away for a while must not end the worker."""
     try:
         job(*arguments)

@@ -6,8 +6,8 @@ from sqlalchemy import select
 
 from engine.delivery.worker import POLL_SECONDS, PRESUMED_DEAD_AFTER, Worker
 from engine.operations.requests.mail.digest import queue_digests
-from engine.operations.requests.mail.still_waiting import reworded
-from engine.operations.requests.mail.telling import tell_newly_waited
+from engine.operations.requests.mail.still_waiting import Reworder
+from engine.operations.requests.mail.telling import Teller
 from engine.operations.requests.timers import fire_due_timers
 from engine.operations.site import Site
 from engine.store.tables.delivery import WorkerRow
@@ -16,12 +16,14 @@ from engine.store.tables.delivery import WorkerRow
 def worker_for(site: Site, poll_seconds: float = POLL_SECONDS) -> Worker:
     """Not started yet. Use it in a `with`, or call `run_once`."""
 
-    def tell() -> None:
-        tell_newly_waited(site)
+    teller = Teller(site)
+
+    def tell(patiently: bool) -> None:
+        teller.tell(patiently)
         queue_digests(site)
 
     fire_timers = partial(fire_due_timers, site)
-    return Worker(site.database, site.home, site.now, fire_timers, partial(reworded, site), tell, poll_seconds)
+    return Worker(site.database, site.home, site.now, fire_timers, Reworder(site), tell, poll_seconds)
 
 
 def worker_is_alive(site: Site) -> bool:

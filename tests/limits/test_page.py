@@ -120,7 +120,7 @@ ROWS = {
     "Connections to the mail server, and requests listed in one mail": engine(
         "store.deliveries.leases", "MAIL_CONNECTIONS"
     )
-    + engine("operations.requests.mail.still_waiting", "MAX_LISTED"),
+    + engine("operations.requests.mail.digest", "MAX_LISTED"),
     "Each answer of a mail server, and a webhook's call": engine("delivery.mail", "PATIENCE_SECONDS")
     + engine("delivery.webhooks", "TIME_LIMIT_SECONDS"),
 }

@@ -15,7 +15,7 @@ from engine.operations.paging import Page, page_of
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
 from engine.store.deliveries.leases import not_under_way
-from engine.store.deliveries.outbox import MAIL_LANE, Kind, Status, webhook_lane
+from engine.store.deliveries.outbox import MAIL_LANES, Kind, Status, webhook_lane
 from engine.store.deliveries.tries import Try, message_name, tries_of
 from engine.store.requests.numbers import references_of
 from engine.store.requests.stored import MAX_ID
@@ -94,7 +94,7 @@ def retry_deliveries(site: Site, actor: Actor, status: Status, delivery_id: int 
             raise Conflict(NOT_LIVE)
         settings, now = load_settings(session.connection()), site.now()
         lanes = [webhook_lane(endpoint.name) for endpoint in settings.endpoints if not endpoint.is_gone]
-        lanes += [MAIL_LANE] if settings.smtp else []
+        lanes += MAIL_LANES if settings.smtp else ()
         again = update(OutboxRow).where(_chosen(status, delivery_id, now), OutboxRow.lane.in_(lanes))
         attempts = OutboxRow.attempts if status == "pending" else 0
         due = again.values(status="pending", attempts=attempts, next_attempt_at=now, lease=None)

@@ -1,18 +1,20 @@
 """Storing what a step did, together with the mail and webhooks that it causes."""
 
-from collections import defaultdict
-
 from sqlalchemy import Connection
 
-from engine.operations.requests.mail.waiting_mail import in_one_mail, waiting_mail
-from engine.run.history.events import Event
+from engine.operations.requests.mail.waiting_mail import in_one_mail
+from engine.run.history.events import Email, Event, Webhook
 from engine.run.situation import Situation
 from engine.run.view.events import as_mailed
 from engine.run.view.hiding import names_people_in_secret
 from engine.store.deliveries import outbox
+from engine.store.requests.news import leave_news
+from engine.store.requests.open_counts import recount
 from engine.store.requests.stored import StoredRequest
 from engine.store.requests.writing import Receipt, save
 from engine.store.site.settings import SiteSettings
+
+_SENT = frozenset((Email, Webhook))
 
 
 def record(
@@ -25,19 +27,15 @@ def record(
     actor: str | None = None,
     receipt: Receipt | None = None,
     version: int | None = None,
-    gathered: defaultdict[str, list[int]] | None = None,
 ) -> StoredRequest:
-    """`gathered` takes the place of the waiting mail, for a caller who tells each person of many requests at once."""
     stored = save(connection, before, after, events, receipt, version)
-    if before.process.restricted or after.process.restricted:
+    recount(connection, before, stored)
+    leave_news(connection, before, stored, events, actor, is_mailed=bool(settings.smtp))
+    if not _SENT.isdisjoint(map(type, events)):
         events = list(as_mailed(before.process, after, events))
-    waiting = waiting_mail(before.situation, after, events, actor) if settings.smtp else None
-    if waiting and gathered is not None:
-        for name in waiting.to:
-            gathered[name].append(stored.id)
-        waiting = None
-    if waiting:
-        events, waiting = in_one_mail(after, events, waiting)
-    is_discreet = names_people_in_secret(after.process)
-    outbox.enqueue(connection, stored.id, after.request.title, events, waiting, settings, after.now, is_discreet)
+        if settings.smtp:
+            events = in_one_mail(before.situation, after, events, actor)
+        outbox.enqueue(
+            connection, stored.id, after.request.title, events, settings, names_people_in_secret(after.process)
+        )
     return stored

@@ -7,7 +7,7 @@ one of them says so.
 import json
 from collections.abc import Iterable, Mapping
 from datetime import datetime
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 from uuid import uuid4
 
 from sqlalchemy import Connection, bindparam, insert, select, text
@@ -25,6 +25,14 @@ Kind = Literal["email", "outside", "webhook", "waiting", "digest", "notice", "in
 Status = Literal["pending", "held", "failed", "discarded", "sent"]
 
 MAIL_LANE = "mail"
+# In the order in which they are served. They share the connections to the mail server.
+MAIL_LANES = ("mail reset", "mail invitation", MAIL_LANE)
+# A mail to more people than this is written as one row, which `crowds` spreads.
+FEW = 10
+CROWD_STATUS = {"pending": "to_spread", "held": "to_hold"}
+# A waiting mail with so many numbers may stand for more.
+MAX_GATHERED = 100
+
 _INSERT = insert(OutboxRow)
 _UNSENT = select(OutboxRow.created_at, OutboxRow.recipient, OutboxRow.subject).where(
     OutboxRow.request_id == bindparam("request_id"), OutboxRow.kind != "waiting", text(GOING_NOWHERE)
@@ -35,6 +43,22 @@ class Notice(NamedTuple):
     to: frozenset[str]
     subject: str
     text: str
+
+
+class Waiting(NamedTuple):
+    """A "waiting" mail, as far as it is worded before it is sent."""
+
+    subject: str
+    body: str
+    request_id: int | None = None
+    is_discreet: bool = False
+
+    @classmethod
+    def about(cls, numbers: Iterable[int]) -> "Waiting":
+        return cls(say("Waiting for you"), " ".join(map(str, sorted(numbers)[:MAX_GATHERED])))
+
+    def numbers(self) -> list[int]:
+        return [self.request_id] if self.request_id else [*map(int, self.body.split())]
 
 
 class Unsent(NamedTuple):
@@ -50,9 +74,7 @@ def enqueue(
     request_id: int,
     title: str,
     events: Iterable[Event],
-    waiting: Notice | None,
     settings: SiteSettings,
-    now: datetime,
     is_discreet: bool = False,
 ) -> None:
     """One statement, or none if there is nothing to send. `is_discreet` says whether to leave recipients unnamed."""
@@ -60,7 +82,7 @@ def enqueue(
 
     def add(kind: Kind, notice: Notice, set_up: object, at: datetime) -> None:
         status: Status = "pending" if set_up else "held"
-        rows.extend(_row(kind, name, notice.subject, notice.text, at, request_id, status) for name in sorted(notice.to))
+        rows.extend(_rows(kind, notice, at, request_id, status))
 
     for event in events:
         if isinstance(event, Email):
@@ -69,8 +91,6 @@ def enqueue(
         elif isinstance(event, Webhook):
             call = Notice(frozenset((event.endpoint,)), title, _webhook_body(request_id, event))
             add("webhook", call, settings.working_endpoint(event.endpoint), event.at)
-    if waiting:
-        add("waiting", waiting, True, now)
     if is_discreet:
         rows = [row | {"is_discreet": row["kind"] != "webhook"} for row in rows]
     _insert(connection, rows)
@@ -90,11 +110,13 @@ def enqueue_notice(connection: Connection, notice: Notice, now: datetime) -> Non
     _insert(connection, [_row("notice", name, notice.subject, notice.text, now) for name in sorted(notice.to)])
 
 
-def enqueue_waiting(connection: Connection, waits: Mapping[str, Iterable[int]], now: datetime) -> None:
-    """One mail to each person, about these requests. It holds only their numbers, and is worded when it is sent."""
-    numbers = {name: " ".join(map(str, sorted(ids))) for name, ids in sorted(waits.items())}
-    subject = say("Waiting for you")
-    _insert(connection, [_row("waiting", name, subject, ids, now) for name, ids in numbers.items()])
+def enqueue_waiting(connection: Connection, readers: Mapping[Waiting, Iterable[str]], now: datetime) -> None:
+    rows = [
+        row | {"is_discreet": mail.is_discreet}
+        for mail, names in readers.items()
+        for row in _rows("waiting", Notice(frozenset(names), mail.subject, mail.body), now, mail.request_id, "pending")
+    ]
+    _insert(connection, rows)
 
 
 def enqueue_digest(connection: Connection, name: str, now: datetime) -> None:
@@ -122,6 +144,19 @@ def _insert(connection: Connection, rows: list[dict[str, Any]]) -> None:
         connection.execute(_INSERT, rows)
 
 
+def _lane(kind: Kind, to: str) -> str:
+    if kind == "webhook":
+        return webhook_lane(to)
+    return f"{MAIL_LANE} {kind}" if kind in get_args(LinkKind) else MAIL_LANE
+
+
+def _rows(kind: Kind, notice: Notice, now: datetime, request_id: int | None, status: str) -> list[dict[str, Any]]:
+    names = sorted(notice.to)
+    if len(names) > FEW:
+        names, status = ["\n".join(names)], CROWD_STATUS[status]
+    return [_row(kind, name, notice.subject, notice.text, now, request_id, status) for name in names]
+
+
 def _row(
     kind: Kind, to: str, subject: str, body: str, now: datetime, request_id: int | None = None, status: str = "pending"
 ) -> dict[str, Any]:
@@ -129,7 +164,7 @@ def _row(
         "message_id": uuid4().hex,
         "request_id": request_id,
         "kind": kind,
-        "lane": webhook_lane(to) if kind == "webhook" else MAIL_LANE,
+        "lane": _lane(kind, to),
         "recipient": to,
         "subject": subject,
         "body": body,

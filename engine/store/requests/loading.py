@@ -9,7 +9,7 @@ from sqlalchemy import ARRAY, JSON, Connection, Executable, TableValuedAlias, Te
 from engine.store.database.prepared import Prepared
 from engine.store.requests.stored import MAX_ID, ROWS
 from engine.store.tables.drafts import ProcessRow
-from engine.store.tables.requests import HistoryRow, RequestRow
+from engine.store.tables.requests import HistoryRow, OpenCountRow, RequestRow
 from engine.store.tables.site import Counter
 from engine.store.tables.versions import VersionRow
 
@@ -19,6 +19,7 @@ _KEY_IS_USED = select(HistoryRow.request_id).where(_HAS_KEY).correlate(None).sca
 
 STAMPED_ROWS = ROWS.add_columns(_PEOPLE)
 _ONE = STAMPED_ROWS.where(RequestRow.id == bindparam("id"))
+_SEVERAL = STAMPED_ROWS.where(RequestRow.id.in_(bindparam("ids", expanding=True))).order_by(RequestRow.id)
 _ONE_BY_KEY = ROWS.add_columns(_KEY_IS_USED, _PEOPLE).where(RequestRow.id == bindparam("id"))
 _LOCKED = Prepared(_ONE_BY_KEY.with_for_update(of=RequestRow, key_share=True))
 _DUE = STAMPED_ROWS.where(RequestRow.wake_at <= bindparam("now")).order_by(RequestRow.wake_at).limit(bindparam("limit"))
@@ -65,6 +66,11 @@ def load_row(connection: Connection, request_id: int) -> Any:
     return connection.execute(_ONE, {"id": request_id}).first() if 0 < request_id <= MAX_ID else None
 
 
+def load_rows(connection: Connection, ids: Sequence[int]) -> Sequence[Any]:
+    """Oldest first."""
+    return connection.execute(_SEVERAL, {"ids": ids}).all()
+
+
 def lock_row(connection: Connection, request_id: int, key_digest: bytes | None) -> Any:
     """The last column but one says whether the key was used.
 
@@ -94,5 +100,5 @@ def open_rows(
 
 def open_counts(connection: Connection, process_id: int) -> dict[int, int]:
     """By version."""
-    counts = select(RequestRow.version, func.count()).filter_by(process_id=process_id, status="open")
-    return dict(connection.execute(counts.group_by(RequestRow.version)).all())
+    sums = select(OpenCountRow.version, func.sum(OpenCountRow.change)).filter_by(process_id=process_id)
+    return {version: count for version, count in connection.execute(sums.group_by(OpenCountRow.version)) if count}

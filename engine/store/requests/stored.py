@@ -14,6 +14,8 @@ from engine.store.requests.encoding import request_from
 from engine.store.tables.requests import RequestRow
 
 MAX_ID = 2**31 - 1
+# What reading or stepping a damaged request raises.
+DAMAGE = (ValueError, LookupError, TypeError, ArithmeticError)
 
 _request = RequestRow.__table__.c
 # What `read_request` takes, in its order.

@@ -23,9 +23,10 @@ from engine.store.requests import terms
 from engine.store.requests.encoding import snapshot_of
 from engine.store.requests.history import events_of, load_entries
 from engine.store.requests.older_forms import is_first_form
+from engine.store.requests.open_counts import count_open_afresh
 from engine.store.requests.stored import ROWS, read_request
 from engine.store.site.people import load_everyone, load_groups, load_role
-from engine.store.tables.requests import RequestRow, RequestTerm
+from engine.store.tables.requests import NewsRow, RequestRow, RequestTerm
 from engine.store.tables.site import SiteSetting
 from engine.store.tables.versions import VersionRow
 
@@ -33,7 +34,7 @@ BATCH = 2_000
 
 
 def renew_outdated_requests(connection: Connection) -> None:
-    """Their snapshots, search texts and terms."""
+    """Their snapshots, search texts, terms and counts. The worker finds out which are stuck."""
     if not connection.execute(delete(SiteSetting).filter_by(name="requests_outdated")).rowcount:
         return
 
@@ -58,6 +59,8 @@ def renew_outdated_requests(connection: Connection) -> None:
         connection.execute(update(RequestRow).where(RequestRow.id == bindparam("one")), renewed)
         connection.execute(insert(RequestTerm), filed)
         last_id = rows[-1].id
+    count_open_afresh(connection)
+    connection.execute(insert(NewsRow).from_select(["request_id"], select(RequestRow.id).filter_by(status="open")))
 
 
 def _recall_what_the_first_form_lacks(situation: Situation, history: list[Event]) -> None:

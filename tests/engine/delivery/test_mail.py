@@ -1,3 +1,5 @@
+import socket
+from contextlib import closing
 from datetime import UTC, datetime
 from email import message_from_bytes
 from email.header import decode_header, make_header
@@ -5,7 +7,7 @@ from email.header import decode_header, make_header
 import pytest
 
 from engine.delivery.attempts import NotDelivered
-from engine.delivery.mail import Mail, send_mail
+from engine.delivery.mail import Mail, MailConnection, send_mail
 from tests.servers import SITE_ADDRESS, refusing_port, running_mail_server
 
 pytest_plugins = ["tests.servers"]
@@ -128,3 +130,15 @@ def test_a_server_that_falls_silent_is_given_up_on(mail_server):
 def test_a_domain_in_another_script_stays_the_same_domain(mail_server, written, sent):
     send(mail_server, MAIL._replace(to=f"kim@{written}"))
     assert mail_server.recipients == [[f"kim@{sent}"]]
+
+
+@pytest.mark.parametrize(("mishap", "goodbyes"), [(None, 1), ("hung up", 1), ("limit", 2)])
+def test_a_connection_is_kept_and_one_that_the_server_is_done_with_is_replaced(mail_server, mishap, goodbyes):
+    with closing(MailConnection()) as connection:
+        connection.send(mail_server.smtp, SITE_ADDRESS, MAIL)
+        if mishap == "hung up":
+            connection._client.sock.shutdown(socket.SHUT_RDWR)
+        elif mishap:
+            mail_server.sender_refusals.append("451 Too many mails in one session")
+        connection.send(mail_server.smtp, SITE_ADDRESS, MAIL)
+    assert (len(mail_server.messages), mail_server.goodbyes) == (2, goodbyes)

@@ -65,7 +65,7 @@ def test_a_running_worker_tells_who_is_waited_for_reminds_and_calls(any_site, cl
     secret = receiver.set_up(any_site, "ERP").secret
     with worker_for(any_site, poll_seconds=0.01):
         request = live.start(title="노트북", data={"amount": "0.10"})
-        eventually(lambda: not delivery_counts(any_site, CONSOLE))
+        eventually(lambda: mail_server.messages)
         clock.advance(days=1)
         eventually(lambda: len(mail_server.messages) == 2)
         live.decide(request, "boss", "ORDERED")
@@ -91,7 +91,7 @@ def test_turning_waiting_mail_off_leaves_a_processs_own_emails_on(site, clock, m
 
 def test_nothing_to_send_takes_no_statement(site):
     with statements(site) as seen, site.database.write_connection() as connection:
-        enqueue(connection, 1, "Desk", [], None, SiteSettings(), site.now())
+        enqueue(connection, 1, "Desk", [], SiteSettings())
     assert seen == []
 
 
@@ -234,7 +234,7 @@ def test_all_workers_and_a_test_mail_together_open_three_connections(any_site, m
     mail_server.set_up(any_site)
     mail_server.pause, mail_server.holds_until_connections = 0.1, 3
     for _ in range(18):
-        live.start(title="Desk")
+        decided(live, "MAILED")
     with ExitStack() as workers:
         for _ in range(3):
             workers.enter_context(worker_for(any_site, poll_seconds=0.01))

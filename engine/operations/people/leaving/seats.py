@@ -1,6 +1,5 @@
 """The seats that one person has in open requests, and a site admin giving them to a successor."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
@@ -20,7 +19,6 @@ from engine.run.seats.people import People
 from engine.run.situation import Situation
 from engine.run.standing.waiting import is_stuck
 from engine.run.step import step
-from engine.store.deliveries.outbox import enqueue_waiting
 from engine.store.requests import loading
 from engine.store.requests.counting import rows_only_under
 from engine.store.requests.stored import StoredRequest
@@ -62,12 +60,9 @@ def would_be_stuck(situation: Situation, actor: Actor, account: Account, success
 def hand_seats_on(
     site: Site, connection: Connection, actor: Actor, account: Account, successor: Account, request_ids: Iterable[int]
 ) -> None:
-    """The successor gets one mail for them all."""
-    waits: defaultdict[str, list[int]] = defaultdict(list)
     for request_id in sorted(request_ids):
         row = loading.lock_row(connection, request_id, None)
         before, settings = site.stored_request(connection, row, site.now()), site.settings_at(connection, row[-1])
         after, events = _handed_on(before.situation, actor, account, successor)
         if events:
-            record(connection, settings, before, after, events, gathered=waits)
-    enqueue_waiting(connection, waits, site.now())
+            record(connection, settings, before, after, events)

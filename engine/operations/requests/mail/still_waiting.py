@@ -1,58 +1,105 @@
 """What a "Waiting for you" mail says at the moment of sending, which may be days after it was written."""
 
+from collections.abc import Hashable
+from datetime import datetime
+from itertools import islice
+from threading import Lock
+from typing import Any, NamedTuple
+
+from cachetools import LRUCache, cached
 from sqlalchemy import Connection
 
 from engine.messages import joined, say, say_count
-from engine.operations.requests.mail.digest import digest_for
-from engine.operations.requests.mail.waiting_mail import to_be_told, waiting_subject
-from engine.operations.requests.opening import load_request
+from engine.operations.access import Actor
+from engine.operations.people.accounts import existing_account
+from engine.operations.requests.mail.digest import MAX_LISTED, digest_for
+from engine.operations.requests.mail.waiting_mail import admins_to_be_told, waiting_subject
+from engine.operations.requests.searching import all_found
 from engine.operations.site import Site
 from engine.run.history.events import Entered
 from engine.run.moving.clock import caught_up
-from engine.run.situation import Situation
+from engine.run.request import NOBODY
 from engine.run.standing.waiting import waiting_for
 from engine.store.deliveries.leases import Claim
-from engine.store.deliveries.outbox import Notice, is_superseded
+from engine.store.deliveries.outbox import MAX_GATHERED, Notice, Waiting, is_superseded
+from engine.store.requests.loading import load_rows
 from engine.store.site.settings import load_settings
 
-MAX_LISTED = 50
+# The mails of a burst are about the same requests, so what is known of one that has not changed is kept so long.
+KNOWN_SECONDS = 5
 
 
-def reworded(site: Site, mail: Claim) -> Notice | None:
-    """None if none of its requests needs its recipient any more."""
-    if mail.kind == "digest":
-        return digest_for(site, mail.recipient)
-    name, to = mail.recipient, frozenset((mail.recipient,))
-    with site.database.read_connection() as connection:
-        if mail.request_id and is_superseded(connection, mail.id, mail.request_id, name):
-            return None
-        numbers = [mail.request_id] if mail.request_id else map(int, mail.body.split())
-        found = list(filter(None, (_still_to_tell(site, connection, mail, number) for number in numbers)))
+class _Standing(NamedTuple):
+    id: int
+    entered_at: datetime
+    waited_for: frozenset[str]
+    admins: frozenset[str]  # if it is stuck
+    url: str
+    parts: dict[str, str]
+
+    def news(self, name: str) -> str:
+        if name in self.waited_for:
+            return say("“%(title)s” (%(process)s) is waiting for you in %(state)s.", **self.parts)
+        return say(
+            "“%(title)s” (%(process)s) is stuck in %(state)s. Nobody can move it on until an admin helps.", **self.parts
+        )
+
+
+class Reworder:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._standing = cached(LRUCache(MAX_GATHERED), self._key, Lock())(self._load_standing)
+
+    def __call__(self, mail: Claim) -> Notice | None:
+        """None if none of its requests needs its recipient any more."""
+        if mail.kind == "digest":
+            return digest_for(self._site, mail.recipient)
+        name, to = mail.recipient, frozenset((mail.recipient,))
+        numbers = Waiting(mail.subject, mail.body, mail.request_id).numbers()
+        with self._site.database.read_connection() as connection:
+            if mail.request_id and is_superseded(connection, mail.id, mail.request_id, name):
+                return None
+            # In the visit that the mail was written in: a later one has a mail of its own.
+            found = [each for each in self._needing(connection, name, numbers) if each.entered_at <= mail.created_at]
+        if len(numbers) == MAX_GATHERED and len(found) <= MAX_LISTED:
+            found = list({each.id: each for each in (*found, *self._inbox_of(name))}.values())
         if len(found) > 1:
             subject = say_count("Waiting for you: %(count)s request", "Waiting for you: %(count)s requests", len(found))
-            rest = say("All that waits for you is at %(url)s", url=f"{load_settings(connection).address}/requests")
-            entries = (joined("\n", (_news(each, name), each.request.url)) for each in found[:MAX_LISTED])
+            if len(numbers) == MAX_GATHERED and len(found) > MAX_LISTED:
+                subject = say("Waiting for you: over %(count)s requests", count=MAX_LISTED)
+            with self._site.database.read_connection() as connection:
+                rest = say("All that waits for you is at %(url)s", url=f"{load_settings(connection).address}/requests")
+            entries = (joined("\n", (each.news(name), each.url)) for each in found[:MAX_LISTED])
             return Notice(to, subject, joined("\n\n", (*entries, rest)))
-    if not found:
-        return None
-    request, is_waited_for = found[0].request, name in waiting_for(found[0])
-    title = request.full_title
-    subject = waiting_subject(title) if is_waited_for else say("Stuck: %(title)s", title=title)
-    if mail.request_id:  # The courier adds the link.
-        return Notice(to, subject, mail.body if is_waited_for else _news(found[0], name))
-    return Notice(to, subject, joined("\n", (_news(found[0], name), request.url)))
+        if not found:
+            return None
+        (only,) = found
+        title, is_waited_for = only.parts["title"], name in only.waited_for
+        subject = waiting_subject(title) if is_waited_for else say("Stuck: %(title)s", title=title)
+        if mail.request_id:  # The courier adds the link.
+            return Notice(to, subject, mail.body if is_waited_for else only.news(name))
+        return Notice(to, subject, joined("\n", (only.news(name), only.url)))
 
+    def _needing(self, connection: Connection, name: str, numbers: list[int]) -> list[_Standing]:
+        standings = (self._standing(connection, row) for row in load_rows(connection, numbers))
+        return [each for each in standings if name in each.waited_for or name in each.admins]
 
-def _still_to_tell(site: Site, connection: Connection, mail: Claim, request_id: int) -> Situation | None:
-    """In the visit that the mail was written in: a later one has a mail of its own. A timer that is due counts."""
-    stored = load_request(site, connection, request_id)
-    situation, due = caught_up(stored.situation)
-    has_moved = stored.entered_at > mail.created_at or any(isinstance(event, Entered) for event in due)
-    return situation if not has_moved and mail.recipient in to_be_told(situation) else None
+    def _inbox_of(self, name: str) -> list[_Standing]:
+        """It has whatever a mail had no room for."""
+        with self._site.database.read_session() as session:
+            actor = Actor.of(existing_account(session, name))
+        numbers = [view.id for view in islice(all_found(self._site, actor, "waiting"), MAX_LISTED + 1)]
+        with self._site.database.read_connection() as connection:
+            return self._needing(connection, name, numbers)
 
+    def _key(self, _connection: Connection, row: Any) -> Hashable:
+        return row.id, row.sequence, row[-1], self._site.now().timestamp() // KNOWN_SECONDS
 
-def _news(situation: Situation, name: str) -> str:
-    parts = {"title": situation.request.full_title, "process": situation.process.label, "state": situation.state.label}
-    if name in waiting_for(situation):
-        return say("“%(title)s” (%(process)s) is waiting for you in %(state)s.", **parts)
-    return say("“%(title)s” (%(process)s) is stuck in %(state)s. Nobody can move it on until an admin helps.", **parts)
+    def _load_standing(self, connection: Connection, row: Any) -> _Standing:
+        """A timer that is due counts."""
+        stored = self._site.stored_request(connection, row, self._site.now())
+        now, due = caught_up(stored.situation)
+        has_moved = any(isinstance(event, Entered) for event in due)
+        people = (NOBODY, NOBODY) if has_moved else (waiting_for(now), admins_to_be_told(now))
+        parts = {"title": now.request.full_title, "process": now.process.label, "state": now.state.label}
+        return _Standing(stored.id, stored.entered_at, *people, now.request.url, parts)

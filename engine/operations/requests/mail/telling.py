@@ -1,97 +1,169 @@
-"""Telling whoever a change of people has left a request waiting for, or its admins if it is stuck.
+"""Telling whoever a command or a change of people has left a request waiting for, or its admins if it is stuck.
 
 The worker does it, so no change waits.
 """
 
+import time
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
-from engine.definition.compiled import Process
-from engine.definition.targets import Managers, Target, audiences
-from engine.operations.requests.mail.waiting_mail import newly_to_be_told, to_be_told
+from engine.operations.requests.judging import judge_news, readable, terms_touched
+from engine.operations.requests.mail.waiting_mail import (
+    newly_to_be_told,
+    to_be_told,
+    told_by_activities,
+    waiting_mail,
+)
 from engine.operations.site import Site
-from engine.run.seats.people import People
-from engine.run.seats.people_changes import Change, Fact, without
+from engine.run.history.events import Event
+from engine.run.seats.people_changes import Change, without
 from engine.run.situation import Situation
-from engine.scenarios.covering.parts import enabled_outcomes, enabled_states, sound_tests
-from engine.store.deliveries.outbox import enqueue_waiting
-from engine.store.requests import terms
+from engine.run.standing.waiting import is_stuck
+from engine.run.view.hiding import names_people_in_secret
+from engine.store.deliveries.outbox import MAX_GATHERED, Waiting, enqueue_waiting
+from engine.store.requests import news
 from engine.store.requests.counting import open_rows_under
-from engine.store.requests.loading import open_counts
-from engine.store.requests.people_changes import Untold, load_facts, load_untold, mailed_since, mark_told
+from engine.store.requests.history import events_of, load_entries
+from engine.store.requests.loading import is_any_due, load_rows
+from engine.store.requests.people_changes import Untold, load_untold, mailed_since, mark_told
+from engine.store.requests.stored import StoredRequest
+from engine.store.requests.stuck import Verdicts
 from engine.store.site.settings import load_settings
-from engine.store.tables.drafts import ProcessRow
+
+GATHER_SECONDS = 60
+MAX_NEWS = 50_000
+_LOADED_AT_ONCE = 100
+
+
+class Teller:
+    """Any number of workers may each have one."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._newest: int | None = None
+        self._told_at = time.monotonic()
+
+    def tell(self, patiently: bool) -> None:
+        """A patient teller waits for a burst to end, so that each person gets one mail for it."""
+        site = self._site
+        judge_news(site)
+        with site.database.read_connection() as connection:
+            earlier, self._newest = self._newest, news.newest_news(connection)
+            untold = load_untold(connection, site.now())
+            is_burst = self._newest and (self._newest != earlier or is_any_due(connection, site.now()))
+        if untold or not (patiently and is_burst and time.monotonic() < self._told_at + GATHER_SECONDS):
+            if untold or self._newest:
+                _tell(site)
+            self._told_at = time.monotonic()
 
 
 def tell_newly_waited(site: Site) -> None:
-    """One mail to each person, however many requests and changes there are. Any number of workers may call it."""
+    Teller(site).tell(patiently=False)
+
+
+class _Gathering:
+    """For each person, the requests that have begun to wait for them."""
+
+    def __init__(self) -> None:
+        self._numbers: defaultdict[str, set[int]] = defaultdict(set)
+        self._first: dict[str, Waiting | None] = {}
+        self._full: set[str] = set()
+
+    def add(self, names: frozenset[str], request_id: int, mail: Callable[[], Waiting] | None = None) -> None:
+        """`mail` gives what to send to someone who has only this request to hear of."""
+        names -= self._full
+        if new := names - self._first.keys():
+            self._first.update(dict.fromkeys(new, mail() if mail else None))
+        for name in names:
+            self._numbers[name].add(request_id)
+            if len(self._numbers[name]) == MAX_GATHERED:
+                self._full.add(name)
+
+    def readers(self) -> dict[Waiting, list[str]]:
+        readers, about = defaultdict(list), cache(Waiting.about)
+        for name, numbers in self._numbers.items():
+            readers[(len(numbers) == 1 and self._first[name]) or about(frozenset(numbers))].append(name)
+        return readers
+
+
+def _tell(site: Site) -> None:
     now = site.now()
     with site.database.read_connection() as connection:
-        untold = load_untold(connection, now)
-        if untold is None:
-            return
-        waits = _newly_waiting(site, connection, untold) if load_settings(connection).smtp else {}
+        found, untold = news.load_news(connection, MAX_NEWS), load_untold(connection, now)
+        round_ = _Round(site, connection, untold)
+        round_.go_through_news(found)
+        round_.go_through_changes_of_people()
+        verdicts, readers = Verdicts(connection, round_.is_stuck), round_.gathering.readers()
     with site.database.write_connection() as connection:
-        if mark_told(connection, untold.ids):
-            enqueue_waiting(connection, waits, now)
+        ids = [each.id for each in found]
+        if news.hold_news(connection, ids) and (not untold or mark_told(connection, untold.ids)):
+            news.remove_news(connection, ids)
+            verdicts.save(connection)
+            enqueue_waiting(connection, readers, now)
 
 
-def _newly_waiting(site: Site, connection: Connection, untold: Untold) -> dict[str, list[int]]:
-    # Only the latest change of a fact is undone. Someone who left and came back may have missed what began meanwhile.
-    changes = [Change(*change) for change in dict(untold.changes).items()]
-    people_before = cache(lambda people, process_id: without(people, process_id, changes))
-    reachable_now = {fact.person for fact, holds in changes if holds and fact.kind == "has_email"}
-    mailed, waits = mailed_since(connection, untold.last_message), defaultdict(list)
-    for row in open_rows_under(connection, list(set(_terms_touched(site, connection, changes)))):
-        stored = site.stored_request(connection, row, site.now())
-        now = stored.situation
-        earlier: People = people_before(now.people, stored.process_id)
-        for name in newly_to_be_told(Situation(now.process, now.request, earlier, now.now), now) - reachable_now:
-            mailed_at = mailed.get((stored.id, name))
-            if mailed_at is None or mailed_at < stored.entered_at:
-                waits[name].append(stored.id)
-        for name in reachable_now and to_be_told(now) & reachable_now:
-            waits[name].append(stored.id)
-    return waits
+class _Round:
+    """All that has happened since the last, as one snapshot shows it."""
+
+    def __init__(self, site: Site, connection: Connection, untold: Untold | None) -> None:
+        self._site, self._connection, self._untold = site, connection, untold
+        # Only the latest change of a fact is undone. Someone who left and came back may have missed what began since.
+        self._changes = changes = [Change(*change) for change in dict(untold.changes if untold else ()).items()]
+        self._people_before = cache(lambda people, id_: without(people, id_, changes) if changes else people)
+        self.gathering = _Gathering()
+        self.is_stuck: dict[int, bool] = {}
+
+    def go_through_news(self, found: Sequence[Any]) -> None:
+        by_request = defaultdict(list)
+        for each in found:
+            by_request[each.request_id].append(each)
+        ids, connection = list(by_request), self._connection
+        for start in range(0, len(ids), _LOADED_AT_ONCE):
+            some = list(readable(self._site, connection, load_rows(connection, ids[start : start + _LOADED_AT_ONCE])))
+            histories = load_entries(connection, (stored.id for stored in some))
+            for stored in some:
+                if not all(each.is_judged for each in by_request[stored.id]):
+                    self.is_stuck[stored.id] = is_stuck(stored.situation)
+                for each, names in self._readers(stored, by_request[stored.id]):
+                    events = events_of(histories[stored.id][each.first_sequence - 1 : each.last_sequence])
+                    untold = names.difference(told_by_activities(stored.situation, events), (each.actor,))
+                    self.gathering.add(untold, stored.id, partial(_mail, stored, events))
+
+    def _readers(self, stored: StoredRequest, its_news: list[Any]) -> Iterator[tuple[Any, frozenset[str]]]:
+        """Latest first, each with those whom it left to be told, and who still are."""
+        after = stored.situation
+        still, people = to_be_told(after), self._people_before(after.people, stored.process_id)
+        for each in reversed([each for each in its_news if each.first_sequence]):
+            if not each.earlier:
+                yield each, still if after is stored.situation else still & to_be_told(after)
+                return
+            version, request = news.earlier_request(each.earlier)
+            process = self._site.published(self._connection, stored.process_id, version).process
+            yield each, still & newly_to_be_told(Situation(process, request, people, after.now), after)
+            after = Situation(process, request, after.people, after.now)
+
+    def go_through_changes_of_people(self) -> None:
+        if self._untold is None:
+            return
+        site, connection = self._site, self._connection
+        reachable_now = {fact.person for fact, holds in self._changes if holds and fact.kind == "has_email"}
+        mailed, is_mailed = mailed_since(connection, self._untold.last_message), load_settings(connection).smtp
+        rows = open_rows_under(connection, list(set(terms_touched(site, connection, self._changes))))
+        for stored in readable(site, connection, rows):
+            now = stored.situation
+            self.is_stuck[stored.id] = is_stuck(now)
+            if is_mailed:
+                before = Situation(
+                    now.process, now.request, self._people_before(now.people, stored.process_id), now.now
+                )
+                newly = newly_to_be_told(before, now) - reachable_now
+                told = {name for name in newly if (at := mailed.get((stored.id, name))) and at >= stored.entered_at}
+                self.gathering.add((newly - told).union(reachable_now and to_be_told(now) & reachable_now), stored.id)
 
 
-def _terms_touched(site: Site, connection: Connection, changes: list[Change]) -> Iterator[str]:
-    """Of every open request that may wait for someone else than it did."""
-    changed = {fact for fact, _ in changes}
-    whole_people = {fact.person for fact in changed if fact.kind in ("active", "away", "has_email")}
-    seats = changed.union(fact for fact in load_facts(connection) if _holder(fact) in whole_people)
-    yield from (f"wait/{audience}" for fact in seats for audience in _audiences(fact))
-    touched = {fact.process_id for fact in changed}
-    for process_id in connection.scalars(select(ProcessRow.id)).all():
-        if touched & {None, process_id}:
-            versions = (site.published(connection, process_id, n).process for n in open_counts(connection, process_id))
-            if any(map(_asks_about_people, versions)):
-                yield terms.in_process(process_id, "open")
-
-
-def _holder(fact: Fact) -> str:
-    return fact.other if fact.kind == "manager" else fact.person
-
-
-def _audiences(fact: Fact) -> tuple[str, ...]:
-    if fact.process_id and fact.kind == "member":
-        return (audiences.group(fact.process_id, fact.other),)
-    if fact.process_id:
-        return (audiences.admins(fact.process_id),)
-    if fact.kind == "manager":
-        return (audiences.manager_of(fact.person),)
-    return audiences.user(fact.person), audiences.ANYONE
-
-
-def _asks_about_people(process: Process) -> bool:
-    """Then a change can matter in a request that does not wait for the group or the person changed."""
-    lines = (state.line for state in enabled_states(process) if state.line)
-    return any(target.kept_in == "manager" for line in lines for target in line.targets) or any(
-        any(target.kept_in != "request" for action in outcome.actions for target in action.not_by)
-        or any(Managers() in action.by for action in outcome.actions)
-        or any(isinstance(test.subject, Target) for test in sound_tests(outcome.when))
-        for _, outcome in enabled_outcomes(process)
-    )
+def _mail(stored: StoredRequest, events: list[Event]) -> Waiting:
+    return Waiting(*waiting_mail(stored.situation, events), stored.id, names_people_in_secret(stored.process))

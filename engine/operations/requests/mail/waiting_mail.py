@@ -12,12 +12,15 @@ from engine.run.request import NOBODY
 from engine.run.situation import Situation
 from engine.run.standing.waiting import is_stuck, waiting_for
 from engine.run.view.hiding import data_without
-from engine.store.deliveries.outbox import Notice
+
+
+def admins_to_be_told(situation: Situation) -> frozenset[str]:
+    return situation.people.admins & situation.people.active if is_stuck(situation) else NOBODY
 
 
 def to_be_told(situation: Situation) -> frozenset[str]:
-    people = situation.people
-    return waiting_for(situation) | (people.admins & people.active if is_stuck(situation) else NOBODY)
+    waited_for, admins = waiting_for(situation), admins_to_be_told(situation)
+    return waited_for | admins if admins else waited_for
 
 
 def newly_to_be_told(before: Situation, after: Situation) -> frozenset[str]:
@@ -29,12 +32,8 @@ def waiting_subject(title: str) -> Message:
     return say("Waiting for you: %(title)s", title=title)
 
 
-def waiting_mail(before: Situation, after: Situation, events: list[Event], actor: str | None) -> Notice | None:
-    """An admin who is not waited for is sent other words, which `still_waiting` chooses."""
-    is_new_visit = any(isinstance(event, Entered) for event in events)
-    to = (to_be_told(after) if is_new_visit else newly_to_be_told(before, after)) - {actor}
-    if not to:
-        return None
+def waiting_mail(after: Situation, events: list[Event]) -> tuple[str, str]:
+    """Its subject and text. An admin who is not waited for is sent other words, which `still_waiting` chooses."""
     # All its readers get the same words.
     request = replace(after.request, data=data_without(frozenset(after.process.restricted), after.request.data))
     after = after.with_request(request)
@@ -45,21 +44,35 @@ def waiting_mail(before: Situation, after: Situation, events: list[Event], actor
         say("Due: %(moment)s", moment=due) if due else "",
     )
     paragraphs = (_it_waits(after), after.state.description, _how_it_came(after, events), joined("\n", facts))
-    return Notice(to, waiting_subject(request.full_title), joined("\n\n", paragraphs))
+    return waiting_subject(request.full_title), joined("\n\n", paragraphs)
 
 
-def in_one_mail(situation: Situation, events: list[Event], waiting: Notice) -> tuple[list[Event], Notice]:
-    """The events and the notice to send. Whoever the process itself mails at this moment is told in that mail."""
+def in_one_mail(before: Situation, after: Situation, events: list[Event], actor: str | None) -> list[Event]:
+    """The events to send. Whoever the process itself mails at this moment is told in that mail."""
+    if not _last_emails(events):
+        return events
+    untold = waiting_for(after) - {actor}
+    if not any(isinstance(event, Entered) for event in events):
+        untold -= waiting_for(before)
     to_send: list[Event] = []
-    waited_for = waiting_for(situation)
     for event in reversed(events):
-        if isinstance(event, Email) and event.at == events[-1].at and (both := event.to & waiting.to & waited_for):
-            text = joined("\n\n", (event.text, _it_waits(situation)))
+        if isinstance(event, Email) and event.at == events[-1].at and (both := event.to & untold):
+            text = joined("\n\n", (event.text, _it_waits(after)))
             to_send += (replace(event, to=both, text=text, addresses=frozenset()), replace(event, to=event.to - both))
-            waiting = waiting._replace(to=waiting.to - both)
+            untold -= both
         else:
             to_send.append(event)
-    return to_send[::-1], waiting
+    return to_send[::-1]
+
+
+def told_by_activities(situation: Situation, events: list[Event]) -> frozenset[str]:
+    """By `in_one_mail`."""
+    emails = _last_emails(events)
+    return NOBODY.union(*(email.to for email in emails)) & waiting_for(situation) if emails else NOBODY
+
+
+def _last_emails(events: list[Event]) -> list[Email]:
+    return [event for event in events if isinstance(event, Email) and event.at == events[-1].at]
 
 
 def _it_waits(situation: Situation) -> str:

@@ -1,6 +1,5 @@
 """Moving a version's open requests to another version."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -20,7 +19,6 @@ from engine.operations.site import Site
 from engine.run.migration.carrying import Migration, enabled_state
 from engine.run.migration.fate import Carried, Fate, can_return_to, fate_of, lost_senders
 from engine.run.moving.clock import caught_up
-from engine.store.deliveries.outbox import enqueue_waiting
 from engine.store.requests.history import events_of, load_entries
 from engine.store.requests.loading import open_rows
 from engine.store.requests.numbers import references_of
@@ -126,25 +124,19 @@ def _walk(
 ) -> dict[int, Fate]:
     """Each open request's fate, leaving out those for which another was expected."""
     fates, last_id = {}, 0
-    waits: defaultdict[str, list[int]] = defaultdict(list)
-    try:
-        while True:
-            with site.database.batch_connection() if writes else site.database.read_connection() as connection:
-                rows = open_rows(connection, process_id, version, last_id, BATCH, lock=writes)
-                for before, stamp, fate, carried in _fates(site, connection, rows, plan):
-                    if expected is not None and expected.get(before.id) != fate:
-                        continue
-                    fates[before.id] = fate
-                    if writes and carried:
-                        settings = site.settings_at(connection, stamp)
-                        record(connection, settings, before, *carried, version=plan.to_version, gathered=waits)
-            if not rows:
-                return fates
-            last_id = rows[-1][0]
-    finally:
-        if waits:  # One mail to each person, even if a later batch failed.
-            with site.database.write_connection() as connection:
-                enqueue_waiting(connection, waits, site.now())
+    while True:
+        with site.database.batch_connection() if writes else site.database.read_connection() as connection:
+            rows = open_rows(connection, process_id, version, last_id, BATCH, lock=writes)
+            for before, stamp, fate, carried in _fates(site, connection, rows, plan):
+                if expected is not None and expected.get(before.id) != fate:
+                    continue
+                fates[before.id] = fate
+                if writes and carried:
+                    settings = site.settings_at(connection, stamp)
+                    record(connection, settings, before, *carried, version=plan.to_version)
+        if not rows:
+            return fates
+        last_id = rows[-1][0]
 
 
 def _fates(

@@ -12,6 +12,7 @@ from engine.operations.errors import NotFound
 from engine.operations.idempotency import KeyReused
 from engine.operations.requests import acting
 from engine.operations.requests.attachments import upload_file
+from engine.operations.requests.mail.telling import tell_newly_waited
 from engine.operations.requests.opening import get_request, open_request
 from engine.operations.site import Site
 from engine.run.commands import AddStakeholders, HandOver, Move
@@ -126,14 +127,14 @@ def test_a_refusal_leaves_its_key_unused_but_an_edit_that_changed_nothing_does_n
     }
 
 
-def test_a_decision_with_a_key_an_edit_and_mail_takes_six_statements(any_site):
+def test_a_decision_with_a_key_an_edit_and_mail_takes_seven_statements(any_site):
     settings = "activities: {TELL: {type: email, to: requester, text: '{url}'}}"
     live = Live(any_site, one_state("OK: {next: B, then: TELL}", settings, "by: group:RED, edit: memo, due_in: 1d"))
     set_up_mail(any_site)
     stored = live.start(data={"memo": "Old"})
     with statements(any_site) as seen:
         live.decide(stored, "r1", "OK", revision=1, data={"memo": "New"}, idempotency_key="a")
-    assert len(seen) == 6
+    assert len(seen) == 7
     assert ("email", "requester", f"https://flow.example/requests/{stored.id}") in outbox(any_site)
 
 
@@ -143,7 +144,9 @@ def test_people_are_told_once_when_they_begin_to_be_waited_for(site):
     set_up_mail(site)
     stored = live.start()
     for name in ("r1", "r2"):
+        tell_newly_waited(site)
         live.decide(stored, name, "OK")
+    tell_newly_waited(site)
     assert [row.recipient for row in outbox(site)] == ["both", "r1", "r2", "r3", "admin"]
 
 

@@ -49,6 +49,7 @@ def told_after(live, change):
         with live.site.database.read_connection() as connection:
             return list(connection.scalars(select(OutboxRow.recipient).order_by(OutboxRow.id)))
 
+    tell_newly_waited(live.site)
     before = mails()
     change()
     tell_newly_waited(live.site)

@@ -9,7 +9,8 @@ from engine.operations.administration.deliveries import delivery_counts, retry_d
 from engine.operations.administration.site_setup import turn_off_mail
 from engine.operations.background import worker_for
 from engine.operations.requests import acting
-from engine.store.deliveries.outbox import enqueue_waiting
+from engine.operations.requests.mail.telling import tell_newly_waited
+from engine.store.deliveries.outbox import Waiting, enqueue_waiting
 from tests.live import Live
 
 pytest_plugins = ["tests.servers"]
@@ -43,13 +44,17 @@ def sent(live, mail_server):
 
 @pytest.mark.parametrize("status", ["failed", "held", "pending"])
 def test_of_two_late_mails_only_the_one_that_is_still_true_goes_out(live, mail_server, status):
-    closed, _ = live.start(title="Closed"), live.start(title="Open")
-    if status == "held":
-        turn_off_mail(live.site, CONSOLE)
-    mail_server.refusals += ["550 No such user" if status == "failed" else "451 Later"] * 2
-    worker_for(live.site).run_once()
-    mail_server.refusals.clear()
-    mail_server.set_up(live.site)
+    def late(title):
+        stored = live.start(title=title)
+        if status == "held":
+            turn_off_mail(live.site, CONSOLE)
+        mail_server.refusals.append("550 No such user" if status == "failed" else "451 Later")
+        worker_for(live.site).run_once()
+        mail_server.refusals.clear()
+        mail_server.set_up(live.site)
+        return stored
+
+    closed, _ = late("Closed"), late("Open")
     live.decide(closed, "boss", "APPROVED")
     assert retry_deliveries(live.site, CONSOLE, status) == 2
     assert sent(live, mail_server) == [("boss", "Waiting for you: Open")]
@@ -85,7 +90,7 @@ def test_a_mail_about_several_lists_those_that_still_wait(live, mail_server, dec
     started = [live.start(title=title) for title in "ABC"]
     mail_server.set_up(live.site)
     with live.site.database.write_connection() as connection:
-        enqueue_waiting(connection, {"boss": [stored.id for stored in started]}, live.site.now())
+        enqueue_waiting(connection, {Waiting.about(stored.id for stored in started): ["boss"]}, live.site.now())
     for stored in started[:decided]:
         live.decide(stored, "boss", "APPROVED")
     assert sent(live, mail_server) == [("boss", f"Waiting for you: {subject}") for subject in subjects]
@@ -110,6 +115,7 @@ def test_the_admins_are_told_of_a_request_that_becomes_stuck(live, mail_server):
 
 def test_the_admins_are_not_told_once_it_is_no_longer_stuck(live, mail_server):
     (stuck,) = start_without_a_manager(live, "Trip")
+    tell_newly_waited(live.site)
     live.set_people(replace(stuck.people, managers={"requester": "boss"}))
     assert sent(live, mail_server)[1:] == []
 
@@ -119,6 +125,6 @@ def test_a_mail_about_several_says_which_are_stuck(live, mail_server):
     started = start_without_a_manager(live, "A", "B")
     mail_server.set_up(live.site)
     with live.site.database.write_connection() as connection:
-        enqueue_waiting(connection, {"admin": [each.id for each in started]}, live.site.now())
+        enqueue_waiting(connection, {Waiting.about(each.id for each in started): ["admin"]}, live.site.now())
     assert sent(live, mail_server) == [("admin", "Waiting for you: 2 requests")]
     assert mail_server.messages[0].get_content().count("is stuck in Review") == 2

@@ -1,0 +1,73 @@
+"""What a command leaves for the worker: one row, however many people must hear of it."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import BigInteger, Connection, delete, func, insert, select, update
+
+from engine.run.history.events import Entered, Event
+from engine.run.request import Request
+from engine.store.database.prepared import Prepared
+from engine.store.requests.counting import listed
+from engine.store.requests.encoding import data_to_json, request_from, snapshot_of
+from engine.store.requests.stored import StoredRequest
+from engine.store.tables.requests import NewsRow
+
+_ADD = Prepared(insert(NewsRow))
+
+
+def leave_news(
+    connection: Connection,
+    before: StoredRequest,
+    after: StoredRequest,
+    events: list[Event],
+    actor: str | None,
+    *,
+    is_mailed: bool,
+) -> None:
+    news: dict[str, Any] = {"request_id": after.id, "actor": actor}
+    if is_mailed:
+        news["first_sequence"], news["last_sequence"] = before.sequence + 1, after.sequence
+        if not any(isinstance(event, Entered) for event in events):
+            was = before.request
+            columns = (was.state, was.entity, was.status, data_to_json(was.data), snapshot_of(was))
+            news["earlier"] = json.dumps((before.version, was.requester, was.title, *columns), ensure_ascii=False)
+    _ADD.run(connection, news)
+
+
+def earlier_request(earlier: str) -> tuple[int, Request]:
+    """With the version that it was on."""
+    version, *row = json.loads(earlier)
+    return version, request_from(row)
+
+
+def newest_news(connection: Connection) -> int | None:
+    return connection.scalar(select(func.max(NewsRow.id)))
+
+
+def load_news(connection: Connection, limit: int, **wanted: bool) -> Sequence[Any]:
+    """Oldest first."""
+    return connection.execute(select(NewsRow).filter_by(**wanted).order_by(NewsRow.id).limit(limit)).all()
+
+
+def mark_judged(connection: Connection, ids: Sequence[int]) -> None:
+    """Those that nobody is to be told of go at once."""
+    ours = NewsRow.id.in_(_held(connection, ids))
+    connection.execute(delete(NewsRow).where(ours, NewsRow.first_sequence.is_(None)))
+    connection.execute(update(NewsRow).where(ours).values(is_judged=True))
+
+
+def hold_news(connection: Connection, ids: Sequence[int]) -> bool:
+    """Until the transaction ends. False if another worker has removed any."""
+    return len(connection.execute(_held(connection, ids)).all()) == len(ids)
+
+
+def remove_news(connection: Connection, ids: Sequence[int]) -> None:
+    connection.execute(delete(NewsRow).where(NewsRow.id.in_(listed(connection, ids, BigInteger))))
+
+
+def _held(connection: Connection, ids: Sequence[int]) -> Any:
+    """Locked in one order, so that two workers cannot wait for each other."""
+    ours = select(NewsRow.id).where(NewsRow.id.in_(listed(connection, ids, BigInteger)))
+    return ours.order_by(NewsRow.id).with_for_update().correlate(None)
