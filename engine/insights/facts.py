@@ -1,22 +1,22 @@
-"""What a store counts about some requests of one process. Moments are seconds since 1970."""
+"""What figures are worked out from: counts, and numbers in order. Lives give them at once, and a store keeps them."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, Protocol
 
-from engine.definition.spec.scenario import Status
+from engine.definition.paths import track_of
+from engine.insights.lives import Life, whole_seconds
 
+# By name and then by key. Those of two sets of requests add up to that of both.
+Tally = defaultdict[str, Counter[Any]]
 
-class Alike(NamedTuple):
-    """Requests that went through the same states, and stand or ended in the same way."""
-
-    path_digest: int
-    path: tuple[str, ...]
-    status: Status
-    ending: str | None
-    overdue: int
-    started: Sequence[int]  # of each
-    seconds_to_close: Sequence[int]  # of each, unless they are open
-    entered: Sequence[int]  # when each got to the last state, if they are open
+# The names of series. Moments are seconds since 1970.
+CLOSE = "close"  # how long each closed request took
+PATH = "path "  # the same for one path: its digest and its states follow
+STAY = "stay "  # how long each stay took in the state that follows
+ENTERED = "entered "  # when each running visit to that state began
+DUE = "due "  # when each is due. Without a state, the first of each request.
 
 
 class Move(NamedTuple):
@@ -28,14 +28,107 @@ class Move(NamedTuple):
     next_state: str | None
 
 
-class Moves(NamedTuple):
-    move: Move
-    times: int
-    late: int
-    seconds: Sequence[int]  # of each stay that it ended, but for those of no time at all
+class Series(Protocol):
+    """Whole numbers, the least first."""
+
+    def __len__(self) -> int: ...
+
+    def __getitem__(self, index: int, /) -> int: ...
+
+    def below(self, number: int) -> int: ...
 
 
 class Facts(NamedTuple):
-    requests: list[Alike]
-    moves: list[Moves]
-    now: int
+    counts: Mapping[str, Mapping[Any, int]]  # as `add_counts` names them
+    series: Mapping[str, Series]  # none is empty
+
+
+class _Listed(list[int]):
+    def below(self, number: int) -> int:
+        return bisect_left(self, number)
+
+
+def facts_of(lives: Iterable[Life], working: bool = False) -> Facts:
+    counts: Tally = defaultdict(Counter)
+    series: defaultdict[str, _Listed] = defaultdict(_Listed)
+    for life in lives:
+        add_counts(counts, life, 1)
+        for name, number in (*durations(life, working), *moments(life)):
+            series[name].append(number)
+    for numbers in series.values():
+        numbers.sort()
+    return Facts(counts, dict(series))
+
+
+def add_counts(tally: Tally, life: Life, times: int) -> None:
+    tally["started"][life.first_day.toordinal(), life.status] += times
+    moves = tally["moves"]
+    for stay in life.stays:
+        for outcome in stay.stayed:
+            moves[stay.state, outcome, None, None] += times
+        if stay.earlier_ending:
+            moves[stay.state, stay.earlier_ending, None, None] += times
+        if stay.outcome or stay.was_moved:
+            moves[stay.state, stay.outcome, stay.option, stay.next_state] += times
+        if stay.late_by:
+            tally["late"][stay.state] += times
+    if life.closed:
+        tally["closings"][life.status, path_of(life)[-1], life.ending] += times
+    if loops := Counter(_loops(life)):
+        tally["reworked"][0] += times
+        for loop, rounds in loops.items():
+            tally["looped"][loop] += times
+            tally["rounds"][loop] += times * rounds
+
+
+def durations(life: Life, working: bool) -> list[tuple[str, int]]:
+    found = [(STAY + s.state, s.working_seconds if working else s.seconds) for s in life.stays if s.seconds]
+    if life.closed:
+        seconds = life.working_seconds if working else seconds_to_close(life)
+        found += (CLOSE, seconds), (f"{PATH}{life.path_digest} {' '.join(path_of(life))}", seconds)
+    return found
+
+
+def moments(life: Life) -> list[tuple[str, int]]:
+    if life.closed:
+        return []
+    running = [stay for stay in life.stays if not stay.ended]
+    due = [(DUE + stay.state, whole_seconds(stay.due)) for stay in running if stay.due]
+    first_due = [(DUE, min(moment for _, moment in due))] if due else []
+    return [*((ENTERED + stay.state, whole_seconds(stay.began)) for stay in running), *first_due, *due]
+
+
+def seconds_to_close(life: Life) -> int:
+    return max(whole_seconds(life.closed) - whole_seconds(life.started), 0) if life.closed else 0
+
+
+def path_of(life: Life) -> list[str]:
+    """Of the top level, since tracks come in any order."""
+    return [stay.state for stay in life.stays if "/" not in stay.state]
+
+
+def _loops(life: Life) -> Iterator[tuple[str, ...]]:
+    """Within each round of each level. The turns of a line are one visit."""
+    if len({stay.state for stay in life.stays}) == len(life.stays):
+        return
+    ways: defaultdict[str, list[str]] = defaultdict(list)
+    for stay in life.stays:
+        level = track_of(stay.state)
+        if not stay.passed_on:
+            ways[level].append(stay.state)
+        if level and not stay.next_state:
+            yield from loops_in(ways.pop(level, ()))
+    for way in ways.values():
+        yield from loops_in(way)
+
+
+def loops_in(path: Iterable[str]) -> Iterator[tuple[str, ...]]:
+    """Each loop is cut out of the path once it closes, so going forward again after rework is not another loop."""
+    way: dict[str, None] = {}
+    for state in path:
+        if state in way:
+            loop = [way.popitem()[0]]
+            while loop[-1] != state:
+                loop.append(way.popitem()[0])
+            yield tuple(reversed(loop))
+        way[state] = None

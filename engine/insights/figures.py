@@ -1,14 +1,17 @@
-"""The figures of some requests of one process. Times are in seconds, on the clock and not the working calendar."""
+"""The figures of some requests of one process. Times are in seconds."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import chain
-from statistics import median
-from typing import NamedTuple
+from datetime import date, datetime
+from heapq import nsmallest
+from typing import Any, NamedTuple
 
+from engine.definition.compiled import Process
 from engine.definition.spec.scenario import Status
-from engine.insights.facts import Alike, Facts, Move
+from engine.insights.facts import CLOSE, DUE, ENTERED, PATH, STAY, Facts, Move, Series
+from engine.insights.lives import whole_seconds
+from engine.insights.working_time import working_seconds
 from engine.run.history.why_closed import Ending
 
 MOST_LISTED = 10
@@ -74,7 +77,9 @@ class Figures:
     reworked: int  # requests that went round any loop
     loops: list[Loop]
     paths: list[Path]
-    started: dict[Status, list[int]]  # in order
+    started: dict[date, Counter[Status]]  # the first day first
+    overdue: int  # requests
+    working: bool  # whether times are in working time
 
     @property
     def total(self) -> int:
@@ -84,65 +89,73 @@ class Figures:
     def closed(self) -> int:
         return self.total - self.statuses["open"]
 
-    @property
-    def overdue(self) -> int:
-        return sum(state.overdue for state in self.states.values())
 
+def figures_of(facts: Facts, now: datetime, process: Process | None = None, working: bool = False) -> Figures:
+    """The `process` tells which states hold tracks, and has the calendar for waits in `working` time."""
+    moment = whole_seconds(now)
 
-def figures_of(facts: Facts) -> Figures:
-    started: defaultdict[Status, list[int]] = defaultdict(list)
-    closings: Counter[Closing] = Counter()
-    traffic: Counter[Move] = Counter()
-    waits: defaultdict[str, list[int]] = defaultdict(list)  # how long each open request has been in its state
-    closed = [alike for alike in facts.requests if alike.status != "open"]
-    for alike in facts.requests:
-        started[alike.status] += alike.started
-        waits[alike.path[-1]] += (facts.now - moment for moment in alike.entered)
-    for alike in closed:
-        closings[Closing(alike.status, alike.path[-1], Ending.read(alike.ending))] += len(alike.started)
-    for moves in facts.moves:
-        traffic[moves.move] += moves.times
-    states = _states(facts, waits)
+    def waited(since: int) -> int:
+        return working_seconds(process.calendar, since, moment) if process and working else moment - since
+
+    def counted(name: str) -> dict[Any, int]:
+        return dict(facts.counts.get(name, {}))
+
+    statuses: Counter[Status] = Counter()
+    started: defaultdict[date, Counter[Status]] = defaultdict(Counter)
+    for (day, status), count in sorted(counted("started").items()):
+        statuses[status] += count
+        started[date.fromordinal(day)][status] = count
+    closings = [(Closing(*key[:2], Ending.read(key[2])), count) for key, count in counted("closings").items()]  # type: ignore[call-arg]
+    traffic = [(Move(*move), times) for move, times in counted("moves").items()]
+    states: defaultdict[str, StateFigures] = defaultdict(StateFigures, {move.state: StateFigures() for move, _ in traffic})
+    for closing, count in closings:
+        states[closing.state].closed += count
+    for key, stays in _named(facts, STAY):
+        states[key].stays, states[key].times, states[key].late = len(stays), _times(stays), counted("late").get(key, 0)
+    for key, entered in _named(facts, ENTERED):
+        states[key].open, states[key].longest_wait = len(entered), waited(entered[0])
+        states[key].overdue = _overdue(facts, key, moment)
+    holders = {key for key, state in process.states.items() if state.tracks} if process else set()
+    looped, rounds = counted("looped"), counted("rounds")
+    loops = nsmallest(MOST_LISTED, looped, key=lambda loop: (-looped[loop], -rounds[loop], loop))
     return Figures(
-        Counter({status: len(moments) for status, moments in started.items()}),
-        _times(alike.seconds_to_close for alike in closed),
-        states,
-        *_slowest(states, waits),
-        sorted(traffic.items(), key=lambda item: (-item[1], str(item[0]))),
-        sorted(closings.items(), key=lambda item: (-item[1], item[0])),
-        *_rework(facts.requests),
-        _commonest_paths(closed),
-        {status: sorted(moments) for status, moments in started.items()},
+        statuses,
+        _times(facts.series.get(CLOSE)),
+        dict(states),
+        *_slowest({key: state for key, state in sorted(states.items()) if key not in holders}, facts, waited),
+        sorted(traffic, key=lambda item: (-item[1], str(item[0]))),
+        sorted(closings, key=lambda item: (-item[1], item[0])),
+        sum(counted("reworked").values()),
+        [Loop(loop, looped[loop], rounds[loop]) for loop in loops],
+        _commonest_paths(facts),
+        dict(started),
+        _overdue(facts, "", moment),
+        working,
     )
 
 
-def _times(groups: Iterable[Sequence[int]]) -> Times | None:
-    ordered = sorted(chain.from_iterable(groups))
-    return Times(float(median(ordered)), ordered[(9 * len(ordered) - 1) // 10]) if ordered else None
+def _named(facts: Facts, prefix: str) -> Iterator[tuple[str, Series]]:
+    return ((name.removeprefix(prefix), each) for name, each in facts.series.items() if name.startswith(prefix))
 
 
-def _states(facts: Facts, waits: dict[str, list[int]]) -> dict[str, StateFigures]:
-    states: defaultdict[str, StateFigures] = defaultdict(StateFigures)
-    for alike in facts.requests:
-        state = states[alike.path[-1]]
-        if alike.status == "open":
-            state.open += len(alike.started)
-            state.overdue += alike.overdue
-        else:
-            state.closed += len(alike.started)
-    for key, seconds in waits.items():
-        states[key].longest_wait = max(seconds, default=None)
-    stays: defaultdict[str, list[Sequence[int]]] = defaultdict(list)
-    for moves in facts.moves:
-        states[moves.move.state].late += moves.late
-        stays[moves.move.state].append(moves.seconds)
-    for key, groups in stays.items():
-        states[key].stays, states[key].times = sum(map(len, groups)), _times(groups)
-    return dict(states)
+def _overdue(facts: Facts, state: str, now: int) -> int:
+    due = facts.series.get(DUE + state)
+    return due.below(now) if due else 0
 
 
-def _slowest(states: dict[str, StateFigures], waits: dict[str, list[int]]) -> tuple[str | None, list[Rival]]:
-    timed = {key: state.times for key, state in sorted(states.items()) if state.times}
+def _middle(series: Series) -> tuple[int, int]:
+    return series[(len(series) - 1) // 2], series[len(series) // 2]
+
+
+def _times(series: Series | None) -> Times | None:
+    return Times(sum(_middle(series)) / 2, series[(9 * len(series) - 1) // 10]) if series else None
+
+
+def _slowest(
+    states: dict[str, StateFigures], facts: Facts, waited: Callable[[int], int]
+) -> tuple[str | None, list[Rival]]:
+    """No holder is among the `states`, since its time is that of its tracks."""
+    timed = {key: state.times for key, state in states.items() if state.times}
     compared = [key for key in timed if states[key].stays >= FEWEST_TO_COMPARE]
     if not compared:
         return None, []
@@ -150,44 +163,14 @@ def _slowest(states: dict[str, StateFigures], waits: dict[str, list[int]]) -> tu
     # Only those with few stays can have a higher median.
     others = [Rival(key, states[key].stays, times.median, waiting=False) for key, times in timed.items()]
     # Where requests pile up, the stays that finished are the quick ones.
-    for key, seconds in sorted(waits.items()):
-        if key != slowest and len(seconds) >= max(FEWEST_TO_COMPARE, states[key].stays):
-            others.append(Rival(key, len(seconds), median(seconds), waiting=True))
+    for key, state in states.items():
+        if key != slowest and state.open >= max(FEWEST_TO_COMPARE, state.stays):
+            others.append(Rival(key, state.open, sum(map(waited, _middle(facts.series[ENTERED + key]))) / 2, True))
     slower = {each.state: each for each in others if each.median > timed[slowest].median}
     return slowest, sorted(slower.values(), key=lambda each: -each.median)
 
 
-def loops_in(path: Iterable[str]) -> Iterator[tuple[str, ...]]:
-    """Each loop is cut out of the path once it closes, so going forward again after rework is not another loop."""
-    way: dict[str, None] = {}
-    for state in path:
-        if state in way:
-            loop = [way.popitem()[0]]
-            while loop[-1] != state:
-                loop.append(way.popitem()[0])
-            yield tuple(reversed(loop))
-        way[state] = None
-
-
-def _rework(requests: list[Alike]) -> tuple[int, list[Loop]]:
-    reworked = 0
-    affected: Counter[tuple[str, ...]] = Counter()
-    rounds: Counter[tuple[str, ...]] = Counter()
-    for alike in requests:
-        loops, count = Counter(loops_in(alike.path)), len(alike.started)
-        reworked += count if loops else 0
-        for loop, times in loops.items():
-            affected[loop] += count
-            rounds[loop] += count * times
-    commonest = sorted(affected, key=lambda loop: (-affected[loop], -rounds[loop], loop))[:MOST_LISTED]
-    return reworked, [Loop(loop, affected[loop], rounds[loop]) for loop in commonest]
-
-
-def _commonest_paths(closed: list[Alike]) -> list[Path]:
-    counts: Counter[tuple[tuple[str, ...], int]] = Counter()
-    for alike in closed:
-        counts[alike.path, alike.path_digest] += len(alike.started)
-    return [
-        Path(digest, path, count, _times(alike.seconds_to_close for alike in closed if alike.path_digest == digest))
-        for (path, digest), count in sorted(counts.items(), key=lambda item: (-item[1], item[0]))[:MOST_LISTED]
-    ]
+def _commonest_paths(facts: Facts) -> list[Path]:
+    paths = ((*name.split(" ", 1), series) for name, series in _named(facts, PATH))
+    commonest: list[Any] = nsmallest(MOST_LISTED, paths, key=lambda each: (-len(each[2]), each[1], each[0]))
+    return [Path(int(digest), tuple(path.split(" ")), len(each), _times(each)) for digest, path, each in commonest]

@@ -1,24 +1,53 @@
 """A process's figures, over the requests that the actor may see."""
 
+from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
+from functools import cached_property, reduce
+from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from sqlalchemy import Connection
+from msgspec import structs
+from sqlalchemy import Connection, Integer, select
 
+from engine.definition.compiled import Process
 from engine.definition.design import Design
+from engine.definition.fields import Field
+from engine.definition.keys import fold
+from engine.definition.targets import Target
+from engine.insights.breakdowns import (
+    BLANK,
+    FIELD,
+    OF_REQUESTS,
+    OF_STAYS,
+    WITHHELD,
+    Breakdown,
+    breakdown_of,
+    exactly,
+    headings_of,
+)
+from engine.insights.facts import facts_of
 from engine.insights.figures import Figures, figures_of
-from engine.messages import say
+from engine.insights.lives import Life, life_of
+from engine.messages import list_of, say
 from engine.operations.access import Actor
+from engine.operations.counting import catch_up
 from engine.operations.designs.processes import Opened, open_process
 from engine.operations.errors import Invalid
 from engine.operations.requests.searching import Filters, Search
 from engine.operations.requests.stored_view import view_of
 from engine.operations.site import Site
+from engine.run.view.hiding import hidden_fields
 from engine.scenarios.playing.simulate import simulate
-from engine.store.requests.counting import Among, count_facts, rows_only_under
-from engine.store.requests.scratch import count_in_memory
+from engine.store.database import counters
+from engine.store.insights import parts
+from engine.store.insights.lives import Among, chosen_lives
+from engine.store.insights.reading import Tallies
+from engine.store.requests.counting import listed, rows_only_under
+from engine.store.requests.loading import STAMPED_ROWS
 from engine.store.requests.selection import Selection
+from engine.store.tables.insights import TallyRow
+from engine.store.tables.requests import RequestRow
 
 _SIMULATED: WeakKeyDictionary[Design, Figures] = WeakKeyDictionary()
 
@@ -37,6 +66,8 @@ class Scope(NamedTuple):
 class Insights(NamedTuple):
     figures: Figures
     sees_all: bool  # as the process's admins do
+    breakdown: Breakdown | None
+    fields: dict[str, Field]  # of the versions that requests are on, by folded key
 
 
 def scope_of(
@@ -55,29 +86,105 @@ def scope_of(
     return Scope(opened, Selection(version, since, before))
 
 
-def insights_of(site: Site, actor: Actor, scope: Scope) -> Insights:
+def insights_of(
+    site: Site, actor: Actor, scope: Scope, working: bool = False, by: str = "", summed: str = ""
+) -> Insights:
+    """Perhaps in `working` time, and broken down `by` something, with the sums of a number field."""
+    catch_up(site, scope.opened.id)
     with site.database.read_connection() as connection:
-        now, process_id = site.now(), scope.opened.id
-        among = _visible(site, connection, actor, process_id, now)
-        facts = count_facts(connection, process_id, now, scope.selection, among)
-    return Insights(figures_of(facts), among is None)
+        reading = _Reading(site, connection, actor, scope)
+        breakdown = reading.breakdown(fold(by), fold(summed), working) if by or summed else None
+        return Insights(reading.figures(working), reading.among is None, breakdown, reading.fields)
 
 
-def _visible(site: Site, connection: Connection, actor: Actor, process_id: int, now: datetime) -> Among | None:
-    """None for all of them. The engine judges each request that the actor could see only by being eligible in it."""
-    search = Search(site, connection, actor)
-    if not search.is_active:
-        return Among((), ())
-    if search.administers(process_id):
-        return None
-    certain = search.involving(process_id)
-    rows = rows_only_under(connection, process_id, search.seats(process_id), certain)
-    candidates = (view_of(site, site.stored_request(connection, row, now), actor.name) for row in rows)
-    return Among(certain, [view.id for view in candidates if view.is_visible])
+class _Reading:
+    """From the tallies if they hold just what the actor may see, and otherwise from each request's life."""
+
+    def __init__(self, site: Site, connection: Connection, actor: Actor, scope: Scope) -> None:
+        self._site, self._connection, self._name, self._now = site, connection, actor.name, site.now()
+        self._id, self._process, self._selection = scope.opened.id, scope.opened.design.process, scope.selection
+        self._people = site.people_at(connection, counters.current(connection, "people"), self._id)
+        # Not only those that requests are on, which would tell of requests that the actor may not see.
+        numbers = [self._selection.version] if self._selection.version else range(scope.opened.version or 0, 0, -1)
+        self._versions = {number: site.published(connection, self._id, number).process for number in numbers}
+        self.fields: dict[str, Field] = {}
+        for version in self._versions.values():
+            for key, field in version.fields.items():
+                self.fields.setdefault(fold(key), field)
+        self.among = self._visible(Search(site, connection, actor))
+
+    def _visible(self, search: Search) -> Among | None:
+        """None for all. The engine judges each request that the actor could see only by being eligible in it."""
+        if not search.is_active:
+            return Among((), ())
+        if search.administers(self._id) or all(self._is_named(each.visible_to) for each in self._versions.values()):
+            return None
+        certain = search.involving(self._id)
+        rows = rows_only_under(self._connection, self._id, search.seats(self._id), certain)
+        found = (self._site.stored_request(self._connection, row, self._now) for row in rows)
+        return Among(certain, [stored.id for stored in found if view_of(self._site, stored, self._name).is_visible])
+
+    def _is_named(self, targets: tuple[Target, ...]) -> bool:
+        """In every request."""
+        return any(target.is_of_site and self._name in target.people_among(self._people) for target in targets)
+
+    @cached_property
+    def _tallies(self) -> Tallies | None:
+        has_period, zones = self._selection.since or self._selection.before, {self._process.calendar.zone}
+        days_differ = has_period and any(each.calendar.zone not in zones for each in self._versions.values())
+        return None if self.among or days_differ else Tallies(self._connection, self._id, self._selection)
+
+    def _lives(self) -> Iterator[tuple[int, Life]]:
+        return chosen_lives(self._connection, self._id, self._selection, self.among)
+
+    def figures(self, working: bool) -> Figures:
+        facts = self._tallies.facts(working) if self._tallies else facts_of((life for _, life in self._lives()), working)
+        return figures_of(facts, self._now, self._process, working)
+
+    def breakdown(self, by: str, summed: str, working: bool) -> Breakdown:
+        key = by.removeprefix(FIELD) if by.startswith(FIELD) else ""
+        if by not in (*OF_REQUESTS, *OF_STAYS) and key not in self.fields:
+            choices = list_of((*OF_REQUESTS, *OF_STAYS, *(FIELD + each for each in self.fields)), "commas", most=30)
+            raise Invalid(say("Break the figures down by one of %(names)s.", names=choices), "by")
+        if summed and not (summed in self.fields and self.fields[summed].is_summed):
+            raise Invalid(say("Only a number field of this process can be summed."), "sum")
+        versions = self._versions.values()
+        readers = (targets for each in versions for name in (key, summed) for targets in each.restricted.get(name, ()))
+        withheld: list[int] = []
+        if not all(map(self._is_named, readers)):
+            cells = headings_of(self._without_hidden(key, summed, withheld), by)
+        else:
+            cells = self._from_tallies(by) or headings_of((life for _, life in self._lives()), by)
+        in_order = by in ("month", "version") or bool(key and self.fields[key].is_ordered)
+        return breakdown_of(cells, by, summed, working, in_order)._replace(withheld=len(withheld))
+
+    def _from_tallies(self, by: str) -> parts.Content | None:
+        """A version that lacks the field has no tally of it, though a migrated request may have kept its value."""
+        if not self._tallies:
+            return None
+        lacking = [number for number, each in self._versions.items() if by not in parts.kept_breakdowns(each)]
+        return None if lacking and self._tallies.added_up("version", lacking) else self._tallies.added_up(by)
+
+    def _without_hidden(self, key: str, summed: str, withheld: list[int]) -> Iterator[Life]:
+        """Whether a hidden field is blank makes no difference. `withheld` gets those whose amount is hidden."""
+        lives = self._lives()
+        while batch := dict(islice(lives, 1_000)):
+            rows = STAMPED_ROWS.where(RequestRow.id.in_(listed(self._connection, list(batch), Integer)))
+            for row in self._connection.execute(rows).all():
+                situation = self._site.stored_request(self._connection, row, self._now).situation
+                life, hidden = batch[row.id], hidden_fields(situation, self._name)
+                if key in hidden:
+                    life.headings[key] = (WITHHELD,)
+                if summed in hidden:
+                    life.amounts = {}
+                    withheld.append(row.id)
+                yield life
 
 
 def simulated_figures(design: Design) -> Figures:
     """Of made-up requests. Nothing real is read, and nothing is stored or sent."""
     if design not in _SIMULATED:
-        _SIMULATED[design] = figures_of(count_in_memory(*simulate(design.process)))
+        process, (runs, now) = design.process, simulate(design.process)
+        lives = (life_of(process, situation.request, events) for situation, events in runs)
+        _SIMULATED[design] = figures_of(facts_of(lives), now, process)
     return _SIMULATED[design]

@@ -6,6 +6,7 @@ from sqlalchemy import select
 
 from engine.definition.compiled import Process
 from engine.definition.keys import fold
+from engine.insights.lives import Life, Stay
 from engine.operations.site import Site
 from engine.run.history.events import Email, Event, Migrated
 from engine.run.history.past import Then, as_it_was
@@ -16,6 +17,7 @@ from engine.run.view.names import MAX_NAMES
 from engine.run.view.request_view import RequestView
 from engine.store.database import counters
 from engine.store.deliveries.outbox import Unsent, unsent_of
+from engine.store.insights.lives import lives_now
 from engine.store.requests.history import events_so_far
 from engine.store.requests.stored import StoredRequest
 from engine.store.tables.people import Account
@@ -26,6 +28,7 @@ class Histories:
 
     def __init__(self, site: Site, found: Sequence[StoredRequest], read: dict[int, list[Event]] | None = None) -> None:
         self.site, self._found, self._read = site, found, read
+        self._lives: dict[int, Life] | None = None
 
     def of(self, request_id: int) -> list[Event]:
         if self._read is None:
@@ -33,6 +36,12 @@ class Histories:
                 histories = events_so_far(connection, self._found)
             self._read = {stored.id: history for stored, history in zip(self._found, histories, strict=True)}
         return self._read[request_id]
+
+    def stays_of(self, request_id: int) -> Sequence[Stay]:
+        if self._lives is None:
+            with self.site.database.connected() as connection:
+                self._lives = lives_now(connection, self._found)
+        return self._lives[request_id].stays
 
 
 class StoredRequestView(RequestView):
@@ -62,6 +71,11 @@ class StoredRequestView(RequestView):
     @property
     def visits(self) -> list[VisitRecord]:
         return visits(self.history)
+
+    @property
+    def stays(self) -> Sequence[Stay]:
+        """As Insights counts them. They hold nothing that is withheld from any reader."""
+        return self._histories.stays_of(self.id)
 
     def past(self) -> list[Then]:
         return list(as_it_was(self.history, self.versions()))

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from msgspec import structs
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, bindparam, select
 
 from engine.run.history.events import DueMoved, DueSet, Edited, Entered, Event, Migrated, Moved, Started, Stayed, Taken
 from engine.run.request import Request, with_values
@@ -15,7 +15,6 @@ from engine.store.database.prepared import Prepared
 from engine.store.requests.encoding import events_from_json, events_to_json
 from engine.store.requests.stored import StoredRequest
 from engine.store.tables.requests import HistoryRow
-from engine.store.tables.versions import VersionRow
 
 _BLANK_ROW = dict.fromkeys(HistoryRow.__table__.c.keys())
 _ENTRIES = (
@@ -127,14 +126,3 @@ def at_revision(request: Request, history: list[Event], revision: int) -> Reques
             continue
         earlier.revision += not isinstance(event, Started)
     return earlier
-
-
-def transition_counts(connection: Connection, process_id: int, state: str) -> list[tuple[str, str | None, int]]:
-    """How often each outcome of a state was taken by each option, in all versions."""
-    versions = select(VersionRow.number).filter_by(process_id=process_id)
-    counts = (
-        select(HistoryRow.outcome, HistoryRow.option, func.count())
-        .where(HistoryRow.process_id == process_id, HistoryRow.version.in_(versions), HistoryRow.state == state)
-        .group_by(HistoryRow.outcome, HistoryRow.option)
-    )
-    return [(outcome, option, count) for outcome, option, count in connection.execute(counts) if outcome]

@@ -5,16 +5,24 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, exists
+from sqlalchemy import ColumnElement, bindparam, exists, func
 from sqlalchemy.orm import aliased
 
 from engine.definition.spec.settings import check_text
+from engine.insights.breakdowns import FIELD
 from engine.messages import say
 from engine.store.requests.stored import MAX_ID
+from engine.store.tables.insights import LifeRow
 from engine.store.tables.requests import HistoryRow
 
 _OF_A_MOVE = {"left": "state", "by": "outcome", "option": "option", "to": "next_state"}
-_LONGEST_TEXT = 300
+_LONGEST_TEXT = 500
+NOW_IN = "now"  # Its headings are the states of the running visits.
+
+
+def heading_line(under: str, heading: str | None, late: bool = False) -> str:
+    """As a life lists it. One that asks for less is the beginning of one that has more."""
+    return f"\n{under}\t" if heading is None else f"\n{under}\t{heading}\t{'late' * late}"
 
 
 @dataclass(frozen=True)
@@ -31,10 +39,16 @@ class Selection:
     by: str | None = None
     option: str | None = None
     to: str | None = None
+    # What it is broken down by, or `NOW_IN`, and its heading there. Without one, those that are blank.
+    under: str | None = None
+    heading: str | None = None
+    late: bool | None = None  # in a stay that counts under that heading
 
     def __post_init__(self) -> None:
         if not 0 <= (self.version or 0) <= MAX_ID or not 0 <= (self.path or 0) < 2**63:
             raise ValueError(say("There is no such version or path."))
+        if any(sign in f"{self.under}{self.heading}" for sign in "\t\n"):
+            raise ValueError(say("There is no such heading."))
         for value in self.given().values():
             if isinstance(value, str):
                 check_text(value, _LONGEST_TEXT)
@@ -45,7 +59,13 @@ class Selection:
         return {name: value for name, value in vars(self).items() if value is not None}
 
     def parameters(self) -> dict[str, Any]:
-        return {f"selected_{name}": value for name, value in self.given().items()}
+        line = heading_line(self.under or "", self.heading, bool(self.late))
+        return {f"selected_{name}": value for name, value in self.given().items()} | {"selected_line": line}
+
+    @property
+    def field(self) -> str | None:
+        """The folded key of the field that it tests, which a reader may not be allowed to see."""
+        return self.under.removeprefix(FIELD) if self.under and self.under.startswith(FIELD) else None
 
 
 EVERY_REQUEST = Selection()
@@ -65,4 +85,12 @@ def selection_tests(given: Collection[str], request: Any) -> list[ColumnElement[
     if of_move and "by" not in given:  # An outcome that stays has no status, and does not leave its state.
         of_move.append(move.status.is_not(None))
     moved = [exists().where(move.request_id == request.id, *of_move)] if of_move else []
-    return [*(tests[name] for name in given if name in tests), *moved]
+    return [*(tests[name] for name in given if name in tests), *moved, *_heading_tests(given, request)]
+
+
+def _heading_tests(given: Collection[str], request: Any) -> list[ColumnElement[bool]]:
+    if "under" not in given:
+        return []
+    # LIKE would ignore case on SQLite.
+    has_line = func.replace(LifeRow.headings, bindparam("selected_line"), "") != LifeRow.headings
+    return [exists().where(LifeRow.request_id == request.id, has_line if "heading" in given else ~has_line)]

@@ -9,9 +9,11 @@ from engine.definition.spec.places import Place, with_part
 from engine.definition.spec.process import OptionSpec, OutcomeSpec
 from engine.messages import say
 from engine.operations.access import Actor, process_to_test
+from engine.operations.counting import catch_up
 from engine.operations.designs.drafts import edit_draft
 from engine.operations.site import Site
-from engine.store.requests.history import transition_counts
+from engine.store.insights.parts import COUNTS
+from engine.store.insights.reading import Tallies
 
 
 class Usage(NamedTuple):
@@ -24,8 +26,12 @@ class Usage(NamedTuple):
 def usage_of(site: Site, actor: Actor, key: str, state: str) -> Usage:
     usage = Usage(Counter(), defaultdict(Counter))
     with site.database.read_session() as session:
-        row, _ = process_to_test(session, actor, key)
-        for outcome, option, count in transition_counts(session.connection(), row.id, state):
+        process_id = process_to_test(session, actor, key)[0].id
+    catch_up(site, process_id)
+    with site.database.read_connection() as connection:
+        moves = Tallies(connection, process_id).added_up(COUNTS).get("moves", {})
+    for (left, outcome, option, _), count in moves.items():
+        if left == state and outcome:
             usage.outcomes[outcome] += count
             if option:
                 usage.options[outcome][option] += count

@@ -1,0 +1,69 @@
+"""Requests' lives: read as they were counted, or worked out from their histories."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from msgspec import msgpack
+from sqlalchemy import Connection, Integer, select
+
+from engine.insights.lives import Life, life_of
+from engine.store.requests.counting import filed_under, listed
+from engine.store.requests.history import events_so_far
+from engine.store.requests.selection import Selection
+from engine.store.requests.stored import StoredRequest
+from engine.store.tables.insights import LifeRow
+
+_decode = msgpack.Decoder(Life).decode
+
+
+class Among(NamedTuple):
+    """The requests that have one of these terms or one of these ids."""
+
+    terms: Sequence[str]
+    ids: Sequence[int]
+
+
+def worked_out(connection: Connection, found: Sequence[StoredRequest]) -> list[Life]:
+    lives = []
+    for stored, events in zip(found, events_so_far(connection, found) if found else (), strict=True):
+        life = life_of(stored.process, stored.request, events)
+        life.version, life.path_digest, life.ending = stored.version, stored.path_digest, stored.ending
+        lives.append(life)
+    return lives
+
+
+def counted_lives(connection: Connection, ids: Sequence[int]) -> dict[int, tuple[int, Life]]:
+    """Each with the last history row that it knows."""
+    rows = select(LifeRow.request_id, LifeRow.sequence, LifeRow.content)
+    found = connection.execute(rows.where(LifeRow.request_id.in_(listed(connection, ids, Integer)))).all()
+    return {request_id: (sequence, _decode(content)) for request_id, sequence, content in found}
+
+
+def lives_now(connection: Connection, found: Sequence[StoredRequest]) -> dict[int, Life]:
+    """Whether they have been counted since their last change or not."""
+    counted = counted_lives(connection, [stored.id for stored in found])
+    lives = {s.id: counted[s.id][1] for s in found if s.id in counted and counted[s.id][0] == s.sequence}
+    others = [stored for stored in found if stored.id not in lives]
+    return lives | {stored.id: life for stored, life in zip(others, worked_out(connection, others), strict=True)}
+
+
+def chosen_lives(
+    connection: Connection, process_id: int, selection: Selection, among: Among | None
+) -> Iterator[tuple[int, Life]]:
+    """A stream of those of the selection's version and period, each with its id."""
+    query = select(LifeRow.request_id, LifeRow.content)
+    since, before, version = selection.since, selection.before, selection.version
+    # The sum keeps SQLite from reading all of the process's lives by their index.
+    query = query.where(LifeRow.process_id + 0 == process_id if among else LifeRow.process_id == process_id)
+    if among:
+        ids = filed_under(connection, among.terms).union_all(listed(connection, among.ids, Integer))
+        query = query.where(LifeRow.request_id.in_(ids))
+    # A life's day is in its own version's time zone, which may be two days from the selection's.
+    query = query.where(LifeRow.day >= since.toordinal() - 2) if since else query
+    query = query.where(LifeRow.day <= before.toordinal() + 2) if before else query
+    for rows in connection.execute(query.execution_options(yield_per=1_000)).partitions():
+        for request_id, content in rows:
+            life = _decode(content)
+            is_in_period = not (since and life.started < since) and not (before and life.started >= before)
+            if is_in_period and version in (None, life.version):
+                yield request_id, life
