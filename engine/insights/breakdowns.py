@@ -13,6 +13,7 @@ from engine.insights.lives import Life, Stay
 FIELD = "field:"  # and its folded key
 OF_REQUESTS = ("month", "version", "requester")
 OF_STAYS = ("state", "person", "group")
+NOW_IN = "now"  # Only to find requests: its headings are the states of their running visits.
 BLANK = ""
 WITHHELD = "\n"  # No heading has a line break.
 MOST_HEADINGS = 200

@@ -78,7 +78,7 @@ def life_of(process: Process, request: Request, events: Sequence[Event]) -> Life
         life.working_seconds = working_seconds(process.calendar, whole_seconds(started), whole_seconds(life.closed))
     for key, value in request.data.items():
         field = field_holding(value)
-        life.headings[fold(key)] = field.headings(value)
+        life.headings[fold(key)] = tuple(map(str.__str__, field.headings(value)))
         if field.is_summed:
             life.amounts[fold(key)] = value  # type: ignore[assignment]
     return life

@@ -31,16 +31,16 @@ def overlay_of(process: Process, figures: Figures, subject: str = "", simulated:
         key: say_count("%(count)s time", "%(count)s times", times) for key, times in traffic.items()
     }
     for key, state in figures.states.items():
-        if lines := list(_lines(state)):
+        if lines := list(_lines(state, figures.working)):
             notes[key] = joined("\n", [say("Simulated:") if simulated else "", *lines])
     return Overlay({figures.slowest: "slowest"} if figures.slowest else {}, notes | {SUBJECT: subject})
 
 
-def _lines(state: StateFigures) -> Iterator[str]:
+def _lines(state: StateFigures, working: bool) -> Iterator[str]:
     if state.times:
-        yield say("median %(time)s", time=span_words(state.times.median))
+        yield say("median %(time)s", time=span_words(state.times.median, working))
         few = say_count("of only %(count)s stay", "of only %(count)s stays", state.stays)
-        yield few if state.stays < FEWEST_TO_COMPARE else say("90%% within %(time)s", time=span_words(state.times.p90))
+        yield few if state.stays < FEWEST_TO_COMPARE else say("90%% within %(time)s", time=span_words(state.times.p90, working))
     if state.open:
         overdue = say_count("%(count)s overdue", "%(count)s overdue", state.overdue) if state.overdue else ""
         yield joined(", ", (say_count("%(count)s open", "%(count)s open", state.open), overdue))

@@ -1,16 +1,29 @@
 """Figures in plain words. A request's past may name what the process at hand no longer has."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from engine.definition.compiled import Outcome, Process
-from engine.definition.words.parts import path_words, state_label
+from engine.definition.words.parts import group_labels, in_track_words, path_words, state_label, track_label
+from engine.definition.fields import Field
+from engine.definition.paths import track_of
+from engine.insights.breakdowns import BLANK, NOW_IN, WITHHELD
 from engine.insights.facts import Move
 from engine.messages import say, say_count
 
 
-def span_words(seconds: float) -> str:
-    """`45 min`, `7.5 h`, `12 days`."""
-    unit = max(size for size in (1, 60, 3_600, 86_400) if size <= max(seconds, 1))
+BREAKDOWN_LABELS = {
+    "month": say("Month started"),
+    "version": say("Version"),
+    "requester": say("Requester"),
+    "state": say("State"),
+    "person": say("Person who decided"),
+    "group": say("Group waited for"),
+}
+
+
+def span_words(seconds: float, working: bool = False) -> str:
+    """`45 min`, `7.5 h`, `12 days`. Working time stays in hours, since its days are not 24 hours long."""
+    unit = max(size for size in (1, 60, 3_600, 86_400)[: 3 if working else 4] if size <= max(seconds, 1))
     amount = round(seconds / unit, 1 if seconds < 10 * unit else None)
     if unit == 86_400 and amount % 1 == 0:
         return say_count("%(count)s day", "%(count)s days", int(amount))
@@ -19,10 +32,34 @@ def span_words(seconds: float) -> str:
     return short.get(unit) or say("%(n)s days", n=text)
 
 
+def state_words(process: Process, path: str) -> str:
+    return in_track_words(process, track_of(path), state_label(process, path))
+
+
+def track_words(process: Process, path: str) -> str:
+    return in_track_words(process, track_of(path), track_label(process, path)) if path else ""
+
+
+def heading_words(process: Process, by: str, heading: str, field: Field | None, display: Callable[[str], str]) -> str:
+    """`field` is the one that it is broken down by, and `display` gives what a user is called."""
+    if heading in (BLANK, WITHHELD):
+        return say("Not shown to you") if heading else say("Blank")
+    if field:
+        return field.heading_words(heading, display)
+    if by in ("state", NOW_IN):
+        return state_words(process, heading)
+    if by == "group":
+        return group_labels(process, [heading])[0]
+    if by == "version":
+        return say("Version %(number)s", number=heading)
+    return display(heading) if by in ("person", "requester") else heading
+
+
 def _outcomes_from(process: Process, state: str) -> Iterator[Outcome]:
     """That state's first. A request that closed there may have been decided in any other."""
     if own := process.states.find(state):
         yield from own.outcomes.values()
+        yield from process.everywhere_in(own.track).values()
     yield from process.everywhere.values()
     for other in process.states.values():
         yield from other.outcomes.values()

@@ -1,6 +1,6 @@
 """A process's figures, over the requests that the actor may see."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from datetime import date, datetime, time, timedelta
 from functools import cached_property, reduce
 from itertools import islice
@@ -22,6 +22,7 @@ from engine.insights.breakdowns import (
     OF_STAYS,
     WITHHELD,
     Breakdown,
+    Cell,
     breakdown_of,
     exactly,
     headings_of,
@@ -67,7 +68,8 @@ class Insights(NamedTuple):
     figures: Figures
     sees_all: bool  # as the process's admins do
     breakdown: Breakdown | None
-    fields: dict[str, Field]  # of the versions that requests are on, by folded key
+    fields: dict[str, Field]  # of the scope's versions, by folded key
+    display: Callable[[str], str]  # what a user is called
 
 
 def scope_of(
@@ -94,7 +96,14 @@ def insights_of(
     with site.database.read_connection() as connection:
         reading = _Reading(site, connection, actor, scope)
         breakdown = reading.breakdown(fold(by), fold(summed), working) if by or summed else None
-        return Insights(reading.figures(working), reading.among is None, breakdown, reading.fields)
+        figures = reading.figures(working)
+        return Insights(figures, reading.among is None, breakdown, reading.fields, reading.people.display)
+
+
+def broken_down(site: Site, actor: Actor, scope: Scope, by: str, summed: str = "", working: bool = False) -> Breakdown:
+    catch_up(site, scope.opened.id)
+    with site.database.read_connection() as connection:
+        return _Reading(site, connection, actor, scope).breakdown(fold(by), fold(summed), working)
 
 
 class _Reading:
@@ -103,7 +112,7 @@ class _Reading:
     def __init__(self, site: Site, connection: Connection, actor: Actor, scope: Scope) -> None:
         self._site, self._connection, self._name, self._now = site, connection, actor.name, site.now()
         self._id, self._process, self._selection = scope.opened.id, scope.opened.design.process, scope.selection
-        self._people = site.people_at(connection, counters.current(connection, "people"), self._id)
+        self.people = site.people_at(connection, counters.current(connection, "people"), self._id)
         # Not only those that requests are on, which would tell of requests that the actor may not see.
         numbers = [self._selection.version] if self._selection.version else range(scope.opened.version or 0, 0, -1)
         self._versions = {number: site.published(connection, self._id, number).process for number in numbers}
@@ -126,7 +135,7 @@ class _Reading:
 
     def _is_named(self, targets: tuple[Target, ...]) -> bool:
         """In every request."""
-        return any(target.is_of_site and self._name in target.people_among(self._people) for target in targets)
+        return any(target.is_of_site and self._name in target.people_among(self.people) for target in targets)
 
     @cached_property
     def _tallies(self) -> Tallies | None:
@@ -151,19 +160,19 @@ class _Reading:
         versions = self._versions.values()
         readers = (targets for each in versions for name in (key, summed) for targets in each.restricted.get(name, ()))
         withheld: list[int] = []
+        cells: Mapping[str, Cell]
         if not all(map(self._is_named, readers)):
             cells = headings_of(self._without_hidden(key, summed, withheld), by)
+        elif self._tallies and key not in self._tallies.added_up(parts.COUNTS).get(parts.UNTALLIED, ()):
+            cells = self._tallies.added_up(by)
+            lacking = [number for number, each in self._versions.items() if by not in parts.kept_breakdowns(each)]
+            with exactly():
+                for blanks in self._tallies.added_up("version", lacking).values() if lacking else ():
+                    parts.add_to(cells.setdefault(BLANK, {}), blanks)
         else:
-            cells = self._from_tallies(by) or headings_of((life for _, life in self._lives()), by)
+            cells = headings_of((life for _, life in self._lives()), by)
         in_order = by in ("month", "version") or bool(key and self.fields[key].is_ordered)
         return breakdown_of(cells, by, summed, working, in_order)._replace(withheld=len(withheld))
-
-    def _from_tallies(self, by: str) -> parts.Content | None:
-        """A version that lacks the field has no tally of it, though a migrated request may have kept its value."""
-        if not self._tallies:
-            return None
-        lacking = [number for number, each in self._versions.items() if by not in parts.kept_breakdowns(each)]
-        return None if lacking and self._tallies.added_up("version", lacking) else self._tallies.added_up(by)
 
     def _without_hidden(self, key: str, summed: str, withheld: list[int]) -> Iterator[Life]:
         """Whether a hidden field is blank makes no difference. `withheld` gets those whose amount is hidden."""

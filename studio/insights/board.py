@@ -6,7 +6,9 @@ from dataclasses import replace
 from datetime import date, datetime, time, timedelta, tzinfo
 from itertools import pairwise
 from math import inf
-from typing import Any
+from collections import Counter
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from flask import url_for
 
@@ -15,12 +17,27 @@ from engine.definition.spec.places import Place
 from engine.definition.spec.scenario import Status
 from engine.insights.figures import FEWEST_TO_COMPARE, Figures
 from engine.insights.overlay import arrow_key, overlay_of
+from engine.definition.paths import track_of
+from engine.insights.breakdowns import NOW_IN
+from engine.insights.words import span_words
 from engine.messages import joined, say, worded
 from engine.store.requests.selection import Selection
 from studio.insights.selection import as_arguments, selection_words
 
 # For each unit of the trend, the most days that it serves, and enough days to reach the next one.
 _UNITS = {"day": (45, 1), "week": (400, 7), "month": (2_000, 31), "year": (inf, 366)}
+_TITLES = {
+    "day": say("Started each day"),
+    "week": say("Started each week"),
+    "month": say("Started each month"),
+    "year": say("Started each year"),
+}
+
+
+class Trend(NamedTuple):
+    unit: str
+    title: str
+    columns: dict[date, Counter[Status]]
 
 
 class Board:
@@ -42,11 +59,26 @@ class Board:
             return say("Simulated requests")
         versions = "" if self.selection.version else say("All versions")
         whose = "" if self.sees_all else say("Only the requests that one person may see")
-        return joined(" · ", (versions, selection_words(self.selection, self.process), whose))
+        kind = say("Working time") if self.figures.working else ""
+        return joined(" · ", (versions, selection_words(self.selection, self.process), kind, whose))
+
+    @property
+    def heading(self) -> str:
+        return joined(" · ", (self.process.label, self._what_is_counted()))
+
+    @cached_property
+    def trend(self) -> Trend:
+        unit, columns = trend_of(self.figures.started) if self.figures.started else ("day", {})
+        return Trend(unit, _TITLES[unit], columns)
+
+    def span(self, seconds: float) -> str:
+        return span_words(seconds, self.figures.working)
 
     def url(self, state: str | None = None, status: str | None = None, overdue: int | None = None, **more: Any) -> str:
         if self.selection is None:
             return ""
+        if state and track_of(state):  # The inbox knows a request's state at the top level only.
+            state, more = None, more | {"under": NOW_IN, "heading": state}
         filters: dict[str, Any] = {"process": self.process.key, "state": state, "status": status, "overdue": overdue}
         return url_for("requests.inbox", **filters, **as_arguments(replace(self.selection, **more)))
 
@@ -63,19 +95,16 @@ class Board:
         return urls
 
 
-def trend_of(started: Mapping[Status, Sequence[int]], zone: tzinfo) -> tuple[str, dict[date, dict[Status, int]]]:
-    """The unit, and each column's counts by its first day. `started` has sorted moments, and at least one."""
-    ends = [moment for moments in started.values() for moment in (moments[0], moments[-1])]
-    first, last = (datetime.fromtimestamp(moment, zone).date() for moment in (min(ends), max(ends)))
+def trend_of(started: Mapping[date, Counter[Status]]) -> tuple[str, dict[date, Counter[Status]]]:
+    """The unit, and each column's counts by its first day. `started` has at least one day."""
+    first, last = min(started), max(started)
     unit, stride = next((unit, stride) for unit, (most, stride) in _UNITS.items() if (last - first).days < most)
-    days = [_beginning(first, unit)]
-    while days[-1] <= last:
-        days.append(_beginning(days[-1] + timedelta(stride), unit))
-
-    def before(day: date, status: Status) -> int:
-        return bisect_left(started[status], datetime.combine(day, time(), zone).timestamp())
-
-    return unit, {day: {each: before(end, each) - before(day, each) for each in started} for day, end in pairwise(days)}
+    columns, day = dict[date, Counter[Status]](), _beginning(first, unit)
+    while day <= last:
+        columns[day], day = Counter(), _beginning(day + timedelta(stride), unit)
+    for day, counts in started.items():
+        columns[_beginning(day, unit)].update(counts)
+    return unit, columns
 
 
 def _beginning(day: date, unit: str) -> date:

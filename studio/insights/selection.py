@@ -8,7 +8,7 @@ from flask import request
 
 from engine.definition.compiled import Process
 from engine.definition.words.parts import state_label
-from engine.insights.words import decision_words, qualifier_words
+from engine.insights.words import BREAKDOWN_LABELS, heading_words, state_words, decision_words, qualifier_words
 from engine.messages import joined, say, sentences
 from engine.operations.errors import Invalid
 from engine.run.history.why_closed import Ending
@@ -16,7 +16,7 @@ from engine.store.requests.selection import Selection
 
 
 def as_arguments(selection: Selection) -> dict[str, Any]:
-    given = selection.given().items()
+    given = (selection.given() | ({"late": 1} if selection.late else {})).items()
     return {name: value.isoformat() if isinstance(value, datetime) else value for name, value in given}
 
 
@@ -40,8 +40,13 @@ def selection_words(selection: Selection, process: Process) -> str:
         key, qualifier = Ending.read(selection.ending)
         why = joined(": ", (decision_words(process, "", key), qualifier_words(process, "", qualifier)))
         parts.append(say("Ended with %(outcome)s", outcome=why) if key else say("Closed by an admin’s move"))
-    parts += [say("Left %(state)s", state=state_label(process, selection.left))] if selection.left else []
+    parts += [say("Left %(state)s", state=state_words(process, selection.left))] if selection.left else []
     if selection.by:
         parts.append(say("Outcome: %(label)s", label=decision_words(process, selection.left or "", selection.by)))
-    parts += [say("Went to %(state)s", state=state_label(process, selection.to))] if selection.to else []
+    parts += [say("Went to %(state)s", state=state_words(process, selection.to))] if selection.to else []
+    if selection.under:
+        field = process.fields.find(selection.field or "")
+        label = field.label if field else BREAKDOWN_LABELS.get(selection.under, selection.field or say("State"))
+        heading = heading_words(process, selection.under, selection.heading or "", field, str)
+        parts += joined(": ", (label, heading)), say("Late") if selection.late else ""
     return joined(" · ", parts)

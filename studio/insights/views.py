@@ -1,12 +1,22 @@
 """The Insights tab, its diagram and its downloads."""
 
-from flask import Blueprint, Response, render_template, request
+from collections.abc import Mapping
+from typing import Any, cast
+
+from flask import Blueprint, Response, render_template, request, url_for
 from wtforms import DateField, SelectField
 from wtforms.validators import Optional
 
 from engine.insights import words
 from engine.insights.figures import FEWEST_TO_COMPARE
-from engine.messages import say
+from engine.messages import say, worded
+from engine.definition.fields import Field
+from engine.formats.exporting.options import CSV_TYPE
+from engine.formats.tables.spreadsheets import csv_chunks
+from engine.insights.breakdowns import FIELD, Breakdown
+from engine.insights.charts import svg_of
+from engine.insights.words import BREAKDOWN_LABELS
+from engine.operations.counting import catch_up
 from engine.operations.data_out.exporting import export_data
 from engine.operations.designs.processes import open_process
 from engine.operations.errors import Invalid
@@ -16,22 +26,48 @@ from studio.context import actor, number_argument, site, streamed
 from studio.display import share_with_templates
 from studio.editor.page.opening import ProcessPage
 from studio.inputs.base import Form
-from studio.insights.board import Board, trend_of
+from studio.insights.board import Board
+from studio.insights.breakdown import BreakdownSheet
+from studio.insights.charts import CHARTS
 from studio.pictures.switches import overlay_asked, view_asked
 from studio.pictures.views import diagram_markup
 
+PATIENCE_SECONDS = 5
+
 blueprint = Blueprint("insights", __name__, url_prefix="/processes/<key>/insights")
-share_with_templates(blueprint, figure_words=words, trend_of=trend_of, fewest_to_compare=FEWEST_TO_COMPARE)
+
+
+def chart_url(key: str, name: str, extension: str) -> str:
+    asked: dict[str, Any] = {each: request.args.get(each) or None for each in ("version", "first", "last", "time", "by", "sum")}
+    return url_for("insights.chart", key=key, name=name, extension=extension, **asked)
+
+
+share_with_templates(blueprint, figure_words=words, chart_url=chart_url, fewest_to_compare=FEWEST_TO_COMPARE)
 
 
 class ScopeForm(Form):
     version = SelectField(say("Version"), validate_choice=False, default="")
     first = DateField(say("Started from"), [Optional()])
     last = DateField(say("Started up to"), [Optional()])
+    time = SelectField(say("Time"), choices=[("", say("On the clock")), ("working", say("Working time"))], default="")
+    by = SelectField(say("Break down by"), validate_choice=False, default="state")
+    sum = SelectField(say("Add up"), validate_choice=False, default="")
+
+    def offer_fields(self, fields: Mapping[str, Field]) -> None:
+        self.by.choices = BREAKDOWN_LABELS | {FIELD + key: field.label for key, field in fields.items()}
+        self.sum.choices = {"": say("Nothing")} | {key: field.label for key, field in fields.items() if field.is_summed}
 
 
 def _scope(key: str, form: ScopeForm) -> Scope:
     return scope_of(site(), actor(), key, number_argument("version") or None, form.first.data, form.last.data)
+
+
+def _valid_form() -> ScopeForm:
+    form = ScopeForm(request.args)
+    if not form.validate():
+        problem = say("The time is “working”, or left out.") if form.time.errors else None
+        raise Invalid(problem or say("Write the days of the period like 2024-01-31."))
+    return form
 
 
 def _page(key: str) -> ProcessPage:
@@ -41,25 +77,43 @@ def _page(key: str) -> ProcessPage:
     return ProcessPage(key, here.opened.latest_version) if is_ahead else here
 
 
-def _board(here: ProcessPage, form: ScopeForm) -> Board:
+def _counted(here: ProcessPage, form: ScopeForm) -> tuple[Board, BreakdownSheet]:
+    scope, working = _scope(here.key, form), form.time.data == "working"
+    found = insights_of(site(), actor(), scope, working, form.by.data or "state", form.sum.data)
+    form.offer_fields(found.fields)
+    board = Board(here.process, found.figures, scope.selection, found.sees_all)
+    return board, BreakdownSheet(board, cast(Breakdown, found.breakdown), found.fields, found.display)
+
+
+def _shown(here: ProcessPage, form: ScopeForm) -> dict[str, Any]:
     if here.opened.latest_version and "simulated" not in request.args:
-        scope = _scope(here.key, form)
-        figures, sees_all = insights_of(site(), actor(), scope)
+        if not catch_up(site(), here.opened.id, PATIENCE_SECONDS):
+            return {"is_counting": True}
+        board, sheet = _counted(here, form)
         # Whether there are requests that the reader may not see must make no difference.
-        if figures.total or scope.selection != EVERY_REQUEST:
-            return Board(here.process, figures, scope.selection, sees_all)
-    return Board(here.process, simulated_figures(here.design), None)
+        if board.figures.total or board.selection != EVERY_REQUEST:
+            return {"board": board, "sheet": sheet}
+    return {"board": Board(here.process, simulated_figures(here.design), None)}
 
 
 @blueprint.get("")
 def show(key: str) -> tuple[str, int]:
-    here, form, board = _page(key), ScopeForm(request.args), None
+    here, form, shown = _page(key), ScopeForm(request.args), {}
     numbers = range(here.opened.latest_version or 0, 0, -1)
     form.version.choices = {"": say("All versions")} | {str(n): say("Version %(number)s", number=n) for n in numbers}
     if form.validate():
         with form.showing_errors():
-            board = _board(here, form)
-    return render_template("insights/page.html", here=here, form=form, board=board), form.status
+            shown = _shown(here, form)
+    return render_template("insights/page.html", here=here, form=form, **{"board": None} | shown), form.status
+
+
+@blueprint.get("/charts/<any(times, trend, breakdown, deadlines):name>.<any(svg, csv):extension>")
+def chart(key: str, name: str, extension: str) -> Response:
+    download, file = CHARTS[name](*_counted(_page(key), _valid_form())), f"{key.lower()}-{name}.{extension}"
+    if extension == "svg":
+        return streamed(file, "image/svg+xml", iter([svg_of(download.chart).encode()]))
+    header, *rows = ([worded(c) if isinstance(c, str) else c for c in row] for row in (download.header, *download.rows))
+    return streamed(file, CSV_TYPE, csv_chunks(cast(list[str], header), rows))
 
 
 @blueprint.post("/diagram")
@@ -71,7 +125,4 @@ def diagram(key: str) -> str:
 
 @blueprint.get("/data/<file>")
 def data(key: str, file: str) -> Response:
-    form = ScopeForm(request.args)
-    if not form.validate():
-        raise Invalid(say("Write the days of the period like 2024-01-31."))
-    return streamed(*export_data(site(), actor(), file, _scope(key, form).filters))
+    return streamed(*export_data(site(), actor(), file, _scope(key, _valid_form()).filters))

@@ -26,6 +26,7 @@ Cell = str | Decimal | date | bool
 # What is wrong, and what to do.
 Problems = Iterator[tuple[str, str]]
 
+MAX_HEADING_LENGTH = 200
 LIST_TESTS = ("in", "not_in")
 _COMPARE: dict[str, Callable[[Any, Any], bool]] = {
     **{name: getattr(operator, name) for name in ("eq", "ne", "lt", "le", "gt", "ge")},
@@ -64,6 +65,7 @@ class Field(ABC):
     holds_addresses: ClassVar[bool] = False  # to which an email may go
     holds_files: ClassVar[bool] = False
     is_ordered: ClassVar[bool] = False  # so that it can be calculated with, and bounded by another field
+    is_summed: ClassVar[bool] = False  # in Insights
     holds_rows: ClassVar[bool] = False
     holds_several: ClassVar[bool] = False  # choices or people
     words_for_now: ClassVar[tuple[str, ...]] = ()  # that stand for a value which only a run knows
@@ -246,6 +248,21 @@ class Field(ABC):
         """For exports."""
         cell: Cell = value
         return cell
+
+    # Insights. To change a heading takes a migration that counts every request again.
+
+    def headings(self, value: Any) -> tuple[str, ...]:
+        """What a request with this value is counted under. Each is one line."""
+        return (" ".join(self.as_text(value).split())[:MAX_HEADING_LENGTH],)
+
+    @property
+    def has_few_headings(self) -> bool:
+        """However many requests there are."""
+        return bool(self.choices) or self.names_people or self.holds is not str
+
+    def heading_words(self, heading: str, display: Callable[[str], str]) -> str:
+        """It may be that of a value from before the field had this type."""
+        return display(heading) if self.names_people else heading
 
     # Finding requests. To change what is filed takes a migration that files every request again.
 

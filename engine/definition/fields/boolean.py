@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from engine.definition.fields.base import Field
@@ -33,6 +33,9 @@ class BooleanField(Field):
 
     def as_json(self, value: bool) -> bool:
         return value
+
+    def heading_words(self, heading: str, display: Callable[[str], str]) -> str:
+        return next((words for words in _WORDS.values() if words == heading), heading)
 
     def search_texts(self, value: bool) -> tuple[()]:
         return ()

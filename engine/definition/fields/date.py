@@ -49,6 +49,9 @@ class DateField(OrderedField):
             with suppress(OverflowError):
                 yield day + timedelta(days=distance)
 
+    def headings(self, value: date) -> tuple[str]:
+        return (value.isoformat()[:7],)
+
     def search_spellings(self, words: Sequence[str], language: str) -> Iterator[tuple[str, str]]:
         return ((word, day.isoformat()) for phrase, day in _dates_among(words, language) for word in phrase.split())
 

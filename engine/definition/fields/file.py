@@ -43,6 +43,9 @@ class FileField(Field):
     def as_cell(self, value: tuple[str, ...]) -> str:
         return ", ".join(map(file_name, value))
 
+    def headings(self, value: tuple[str, ...]) -> tuple[str]:
+        return (str(len(value)),)
+
     def value_words(self, value: tuple[str, ...], display: Callable[[str], str]) -> str:
         return self.as_cell(value)
 

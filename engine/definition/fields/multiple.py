@@ -90,6 +90,9 @@ class MultipleField(CountedField):
     def as_cell(self, value: Several) -> str:
         return self.as_text(value)
 
+    def headings(self, value: Several) -> tuple[str, ...]:
+        return tuple(" ".join(each.split()) for each in value)
+
     def search_texts(self, value: Several) -> Several:
         return value
 

@@ -25,6 +25,7 @@ class NumberField(OrderedField):
     holds = Decimal
     json_schema = {"type": "number"}
     stored_tag = "$number"
+    is_summed = True
 
     def parse(self, given: object) -> Decimal:
         text = str(given).strip()
@@ -75,6 +76,14 @@ class NumberField(OrderedField):
 
     def in_words(self, value: Decimal) -> str:
         return f"{value:,f}"
+
+    def headings(self, value: Decimal) -> tuple[str]:
+        """A band that begins with 1, 2 or 5, and holds its beginning but not its end."""
+        if value < 1:
+            return ("< 0" if value < 0 else "0 – 1",)
+        power = 10 ** value.adjusted()
+        low, high = next(band for band in ((1, 2), (2, 5), (5, 10)) if value < band[1] * power)
+        return (f"{low * power:,} – {high * power:,}",)
 
     def search_texts(self, value: Decimal) -> dict[str, None]:
         return dict.fromkeys((f"{value:f}", f"{value:,f}"))

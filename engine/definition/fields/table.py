@@ -124,6 +124,9 @@ class TableField(CountedField):
         """How many rows it has. An export has the rows themselves apart."""
         return Decimal(len(value))
 
+    def headings(self, value: Rows) -> tuple[str]:
+        return (str(len(value)),)
+
     def search_texts(self, value: Rows) -> dict[str, None]:
         return {
             text: None for row in value for _, column, cell in self.cells(row) for text in column.search_texts(cell)

@@ -142,6 +142,11 @@ class Calendar:
             day -= _DAY
         return earliest
 
+    def hours_on(self, day: date) -> list[tuple[datetime, datetime]]:
+        """When work begins and ends, in order."""
+        spans = self._spans if self.is_workday(day) else ()
+        return [(self._at(day, opens), self._at(day, closes)) for opens, closes in spans]
+
     def closing_time(self, day: date) -> datetime:
         """Also of a day off."""
         return self._at(day, self._spans[-1][1])

@@ -18,7 +18,8 @@ from engine.store.insights.lives import counted_lives
 from engine.store.insights.parts import CLOCK, COUNTS, MOMENTS, WORKING, Content
 from engine.store.requests.counting import listed
 from engine.store.requests.loading import STAMPED_ROWS
-from engine.store.requests.selection import NOW_IN, heading_line
+from engine.store.requests.selection import heading_line
+from engine.insights.breakdowns import NOW_IN
 from engine.store.requests.stored import StoredRequest
 from engine.store.tables.insights import LifeRow, MeasureRow, TallyRow
 from engine.store.tables.requests import RequestRow
@@ -138,6 +139,9 @@ def _by_day(changes: Iterable[tuple[Life, int]], versions: dict[int, Process]) -
         for life, times in lives:
             add_headings(breakdowns, life, times)
             add_counts(others[COUNTS], life, times)
+            for key in life.headings:
+                if FIELD + key not in breakdowns:
+                    others[COUNTS][parts.UNTALLIED][key] += times
             for part, numbers in _series_of(life):
                 for name, number in numbers:
                     others[part][name][parts.range_start(part, number)] += times

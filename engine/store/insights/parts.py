@@ -15,6 +15,7 @@ from engine.insights.breakdowns import FIELD, OF_REQUESTS, OF_STAYS
 
 # Any other part is a breakdown. The last three have a count for each range of each of their series.
 COUNTS, MOMENTS, CLOCK, WORKING = "counts", "moments", "clock", "working"
+UNTALLIED = "untallied"  # among the counts: the fields of which some request has a value that no breakdown holds
 ALWAYS = ""
 
 Content = dict[str, dict[Any, Any]]

@@ -17,7 +17,6 @@ from engine.store.tables.requests import HistoryRow
 
 _OF_A_MOVE = {"left": "state", "by": "outcome", "option": "option", "to": "next_state"}
 _LONGEST_TEXT = 500
-NOW_IN = "now"  # Its headings are the states of the running visits.
 
 
 def heading_line(under: str, heading: str | None, late: bool = False) -> str:

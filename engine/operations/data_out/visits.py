@@ -1,0 +1,112 @@
+"""Visits as rows, and as the events of a log. Their words repeat, so each is worked out once for a file."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from engine.definition.compiled import Process
+from engine.definition.paths import track_of
+from engine.definition.words.parts import group_labels
+from engine.formats.exporting.xes import Attributes, Trace
+from engine.insights.lives import Stay
+from engine.insights.words import decision_words, qualifier_words, state_words, track_words
+from engine.messages import ENGLISH, say, worded
+from engine.operations.data_out.contents import Row, cell_of, ending_words, hours_between, in_utc
+from engine.operations.requests.stored_view import StoredRequestView
+
+VISIT_HEADER = (
+    *(say("Request"), say("Process"), say("Title"), say("Visit"), say("State"), say("Began (UTC)")),
+    *(say("Ended (UTC)"), say("Hours"), say("Due (UTC)"), say("Outcome"), say("Qualifier"), say("Decided by")),
+    *(say("Note"), say("Next state"), say("Ending before it was reopened"), say("Reference"), say("Track")),
+    *(say("Groups waited for"), say("Outcomes that stayed"), say("Stay (seconds)"), say("Stay (working seconds)")),
+)
+
+
+class _Words(NamedTuple):
+    state: str
+    outcome: str
+    qualifier: str
+    next_state: str
+    earlier_ending: str
+    track: str
+    groups: str
+    stayed: str
+
+
+def _words(process: Process, stay: Stay, language: str) -> _Words:
+    left = stay.outcome, stay.was_moved, stay.qualifier, stay.next_state
+    return _worded(process, language, stay.state, left, stay.earlier_ending, stay.groups, stay.stayed)
+
+
+@lru_cache(maxsize=2_000)
+def _worded(
+    process: Process,
+    language: str,
+    state: str,
+    left: tuple[str | None, bool, str | None, str | None],
+    earlier_ending: str | None,
+    groups: tuple[str, ...],
+    stayed: tuple[str, ...],
+) -> _Words:
+    outcome, was_moved, qualifier, next_state = left
+    decision = partial(decision_words, process, state)
+    words = (
+        state_words(process, state),
+        decision(outcome) if outcome or was_moved else "",
+        qualifier_words(process, state, qualifier),
+        state_words(process, next_state) if next_state else "",
+        decision(earlier_ending) if earlier_ending else "",
+        track_words(process, track_of(state)),
+        ", ".join(group_labels(process, groups)),
+        ", ".join(map(decision, stayed)),
+    )
+    return _Words(*(worded(each, language) for each in words))
+
+
+def visit_rows(found: Iterable[StoredRequestView], language: str) -> Iterator[Row]:
+    for view in found:
+        process, request = view.process, view.request
+        for number, stay in enumerate(view.stays, 1):
+            words, began, ended = _words(process, stay, language), stay.began, stay.ended
+            yield [
+                *(view.id, process.label, request.title, number, words.state),
+                *(in_utc(began), in_utc(ended), hours_between(began, ended), in_utc(stay.due)),
+                *(words.outcome, words.qualifier, ", ".join(stay.deciders), stay.note, words.next_state),
+                *(words.earlier_ending, request.reference, words.track, words.groups, words.stayed),
+                *((stay.seconds, stay.working_seconds) if stay.seconds else (None, None)),
+            ]
+
+
+def traces(found: Iterable[StoredRequestView]) -> Iterator[Trace]:
+    for view in found:
+        request, (outcome, qualifier) = view.request, ending_words(view)
+        attributes: Attributes = {
+            "concept:name": str(view.id),
+            "process": view.process.key,
+            "version": view.version,
+            "title": request.title,
+            "reference": request.reference or None,
+            "requester": request.requester,
+            "entity": request.entity,
+            "status": request.status,
+            "outcome": outcome,
+            "qualifier": qualifier,
+            **{f"field_{key}": cell_of(value) for key, value in request.data.items()},
+        }
+        yield Trace(attributes, [_event(view.process, stay) for stay in view.stays])
+
+
+def _event(process: Process, stay: Stay) -> Attributes:
+    """One event with both moments, as pm4py has intervals. With two, most tools would show each state twice."""
+    words = _words(process, stay, ENGLISH)
+    return {
+        "concept:name": words.state,
+        "lifecycle:transition": "complete" if stay.ended else "start",
+        "time:timestamp": stay.ended or stay.began,
+        "start_timestamp": stay.began,
+        "org:resource": ", ".join(stay.deciders),
+        "state": stay.state,
+        "track": words.track,
+        "outcome": words.outcome,
+        "qualifier": words.qualifier,
+    }
