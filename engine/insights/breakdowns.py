@@ -88,7 +88,11 @@ def _with_stays(own: Cell, stays: Iterable[Stay], times: int) -> Cell:
             count, seconds, working = count + 1, seconds + stay.seconds, working + stay.working_seconds
             with_due += stay.due is not None
             if stay.late_by:
-                late, late_by, working_late_by = late + 1, late_by + stay.late_by, working_late_by + stay.working_late_by
+                late, late_by, working_late_by = (
+                    late + 1,
+                    late_by + stay.late_by,
+                    working_late_by + stay.working_late_by,
+                )
     cell = {**own, "stays": times * count, "stay": times * seconds, "working stay": times * working}
     if with_due:
         cell["with due"], cell["late"] = times * with_due, times * late

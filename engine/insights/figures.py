@@ -107,7 +107,9 @@ def figures_of(facts: Facts, now: datetime, process: Process | None = None, work
         started[date.fromordinal(day)][status] = count
     closings = [(Closing(*key[:2], Ending.read(key[2])), count) for key, count in counted("closings").items()]  # type: ignore[call-arg]
     traffic = [(Move(*move), times) for move, times in counted("moves").items()]
-    states: defaultdict[str, StateFigures] = defaultdict(StateFigures, {move.state: StateFigures() for move, _ in traffic})
+    states: defaultdict[str, StateFigures] = defaultdict(
+        StateFigures, {move.state: StateFigures() for move, _ in traffic}
+    )
     for closing, count in closings:
         states[closing.state].closed += count
     for key, stays in _named(facts, STAY):

@@ -10,9 +10,10 @@ from msgspec import Struct
 from engine.definition.compiled import Process
 from engine.definition.fields import field_holding
 from engine.definition.keys import fold
+from engine.definition.paths import track_of
 from engine.definition.spec.scenario import Status
 from engine.insights.working_time import working_seconds
-from engine.run.history.events import Entered, Event, Moved, Stayed
+from engine.run.history.events import Entered, Event, Moved, Stayed, TurnChanged
 from engine.run.history.visits import VisitRecord, visits
 from engine.run.history.why_closed import ending_of
 from engine.run.request import Request
@@ -38,6 +39,7 @@ class Stay(Struct, array_like=True, gc=False):
     note: str = ""
     groups: tuple[str, ...] = ()  # that its state waits for
     was_moved: bool = False  # by an admin, who is then its decider
+    was_stopped: bool = False  # with its track
     passed_on: bool = False  # the next visit is only the next turn of its line
     earlier_ending: str | None = None  # that closed the request here before it was reopened
     stayed: tuple[str, ...] = ()  # the outcomes that were taken without leaving
@@ -74,7 +76,8 @@ def life_of(process: Process, request: Request, events: Sequence[Event]) -> Life
     stays, started = _stays(process, events), events[0].at
     life = Life(started, None, request.status, stays, day=process.calendar.day_of(started), requester=request.requester)
     if request.status != "open":
-        life.closed, life.ending = stays[-1].ended or started, str(ending_of(events))
+        top = [stay for stay in stays if not track_of(stay.state)]
+        life.closed, life.ending = top[-1].ended or started, str(ending_of(events))
         life.working_seconds = working_seconds(process.calendar, whole_seconds(started), whole_seconds(life.closed))
     for key, value in request.data.items():
         field = field_holding(value)
@@ -86,18 +89,23 @@ def life_of(process: Process, request: Request, events: Sequence[Event]) -> Life
 
 def _stays(process: Process, events: Sequence[Event]) -> list[Stay]:
     records, stays = iter(visits(events)), list[Stay]()
-    turn_ended = False
+    latest: dict[str, tuple[VisitRecord, Stay]] = {}
+    turn_changed: set[str] = set()
     for event in events:
         if isinstance(event, Entered):
-            if stays:
-                last = stays[-1]
-                last.option, last.next_state = event.option, event.state
-                last.passed_on = last.state == event.state and turn_ended
+            visit, stay = latest.get(event.track, (None, None))
+            # Otherwise its track had closed or stopped, and now starts afresh.
+            if visit and stay and (visit.left_by or event.track in turn_changed):
+                stay.option, stay.next_state = event.option, event.state
+                stay.passed_on = stay.state == event.state and _ended_a_turn(visit)
             visit = next(records)
             stays.append(_stay(process, visit, event.status == "open"))
-            turn_ended = _ended_a_turn(visit)
+            latest[event.track] = visit, stays[-1]
+            turn_changed.discard(event.track)
+        elif isinstance(event, TurnChanged):
+            turn_changed.add(event.track)
         elif isinstance(event, Stayed):
-            stays[-1].stayed += (event.outcome,)
+            latest[event.track][1].stayed += (event.outcome,)
     return stays
 
 
@@ -108,7 +116,7 @@ def _ended_a_turn(visit: VisitRecord) -> bool:
 
 def _stay(process: Process, visit: VisitRecord, was_open: bool) -> Stay:
     stay = Stay(visit.state, visit.began, visit.ended, visit.due, groups=_groups_waited_for(process, visit.state))
-    last = visit.left_by or visit.ending
+    last, stay.was_stopped = visit.left_by or visit.ending, visit.stopped
     if isinstance(last, Moved):
         stay.was_moved, stay.deciders, stay.note = True, (last.actor,), last.note
     elif last:

@@ -40,7 +40,11 @@ def _lines(state: StateFigures, working: bool) -> Iterator[str]:
     if state.times:
         yield say("median %(time)s", time=span_words(state.times.median, working))
         few = say_count("of only %(count)s stay", "of only %(count)s stays", state.stays)
-        yield few if state.stays < FEWEST_TO_COMPARE else say("90%% within %(time)s", time=span_words(state.times.p90, working))
+        yield (
+            few
+            if state.stays < FEWEST_TO_COMPARE
+            else say("90%% within %(time)s", time=span_words(state.times.p90, working))
+        )
     if state.open:
         overdue = say_count("%(count)s overdue", "%(count)s overdue", state.overdue) if state.overdue else ""
         yield joined(", ", (say_count("%(count)s open", "%(count)s open", state.open), overdue))

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterator
 
 from engine.definition.compiled import Outcome, Process
-from engine.definition.words.parts import group_labels, in_track_words, path_words, state_label, track_label
 from engine.definition.fields import Field
 from engine.definition.paths import track_of
+from engine.definition.words.parts import group_labels, in_track_words, path_words, state_label, track_label
 from engine.insights.breakdowns import BLANK, NOW_IN, WITHHELD
 from engine.insights.facts import Move
 from engine.messages import say, say_count
-
 
 BREAKDOWN_LABELS = {
     "month": say("Month started"),

@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from datetime import date, datetime, time, timedelta
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from msgspec import structs
-from sqlalchemy import Connection, Integer, select
+from sqlalchemy import Connection, Integer
 
-from engine.definition.compiled import Process
 from engine.definition.design import Design
 from engine.definition.fields import Field
 from engine.definition.keys import fold
@@ -47,7 +45,6 @@ from engine.store.insights.reading import Tallies
 from engine.store.requests.counting import listed, rows_only_under
 from engine.store.requests.loading import STAMPED_ROWS
 from engine.store.requests.selection import Selection
-from engine.store.tables.insights import TallyRow
 from engine.store.tables.requests import RequestRow
 
 _SIMULATED: WeakKeyDictionary[Design, Figures] = WeakKeyDictionary()
@@ -147,7 +144,9 @@ class _Reading:
         return chosen_lives(self._connection, self._id, self._selection, self.among)
 
     def figures(self, working: bool) -> Figures:
-        facts = self._tallies.facts(working) if self._tallies else facts_of((life for _, life in self._lives()), working)
+        facts = (
+            self._tallies.facts(working) if self._tallies else facts_of((life for _, life in self._lives()), working)
+        )
         return figures_of(facts, self._now, self._process, working)
 
     def breakdown(self, by: str, summed: str, working: bool) -> Breakdown:

@@ -4,10 +4,7 @@ from datetime import date
 from typing import Annotated, Literal
 
 from flask import Response
-from msgspec import Struct
 
-from engine.definition.spec.scenario import Status
-from engine.insights.figures import FEWEST_TO_COMPARE, MOST_LISTED, Times
 from engine.operations.access import Actor
 from engine.operations.data_out.exporting import MEDIA_TYPES, FileName, export_data
 from engine.operations.insights import Scope, broken_down, insights_of, scope_of

@@ -17,6 +17,7 @@ COMMANDS = {
     "import": "transfer:import_file",
     "export": "transfer:export",
     "data": "data:data",
+    "insights": "insights:insights",
     "user": "people:user",
     "member": "people:member",
     "team": "teams:team",

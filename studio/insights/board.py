@@ -1,24 +1,22 @@
 """Figures as the Insights page shows them, each with the address of its requests."""
 
-from bisect import bisect_left
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from datetime import date, datetime, time, timedelta, tzinfo
-from itertools import pairwise
-from math import inf
 from collections import Counter
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import date, timedelta
 from functools import cached_property
+from math import inf
 from typing import Any, NamedTuple
 
 from flask import url_for
 
 from engine.definition.compiled import Process
+from engine.definition.paths import track_of
 from engine.definition.spec.places import Place
 from engine.definition.spec.scenario import Status
+from engine.insights.breakdowns import NOW_IN
 from engine.insights.figures import FEWEST_TO_COMPARE, Figures
 from engine.insights.overlay import arrow_key, overlay_of
-from engine.definition.paths import track_of
-from engine.insights.breakdowns import NOW_IN
 from engine.insights.words import span_words
 from engine.messages import joined, say, worded
 from engine.store.requests.selection import Selection
@@ -41,11 +39,13 @@ class Trend(NamedTuple):
 
 
 class Board:
-    """With no selection the figures are simulated, and lead nowhere."""
+    """With no selection the figures lead nowhere. They are then simulated, unless a `subject` says what they are."""
 
-    def __init__(self, process: Process, figures: Figures, selection: Selection | None, sees_all: bool = True) -> None:
+    def __init__(
+        self, process: Process, figures: Figures, selection: Selection | None, sees_all: bool = True, subject: str = ""
+    ) -> None:
         self.process, self.figures, self.selection, self.sees_all = process, figures, selection, sees_all
-        self.simulated = selection is None
+        self.simulated, self._subject = selection is None and not subject, subject
         overlay = overlay_of(process, figures, self._what_is_counted(), self.simulated)
         self.marks, self.notes = overlay.marks, {key: worded(note) for key, note in overlay.notes.items()}
         states = sorted(figures.states.items())
@@ -56,7 +56,7 @@ class Board:
 
     def _what_is_counted(self) -> str:
         if self.selection is None:
-            return say("Simulated requests")
+            return self._subject or say("Simulated requests")
         versions = "" if self.selection.version else say("All versions")
         whose = "" if self.sees_all else say("Only the requests that one person may see")
         kind = say("Working time") if self.figures.working else ""
@@ -84,7 +84,7 @@ class Board:
 
     def urls_by_place(self) -> dict[str, str]:
         """Where a click on the diagram leads: to the requests in a state, or to those that took an outcome."""
-        if self.simulated:
+        if self.selection is None:
             return {}
         urls = {key: self.url(state=key) for key, state in self.figures.states.items() if state.open or state.closed}
         for move, _ in self.figures.traffic:

@@ -7,6 +7,7 @@ from engine.definition.fields import Field
 from engine.insights.breakdowns import BLANK, FIELD, OF_STAYS, WITHHELD, Breakdown, Line
 from engine.insights.words import BREAKDOWN_LABELS, heading_words
 from engine.messages import say
+from studio.inputs.locale import number_for_reading
 from studio.insights.board import Board
 
 
@@ -20,6 +21,8 @@ class BreakdownSheet:
         self.label = self._field.label if self._field else BREAKDOWN_LABELS[self.by]
         self.title = say("Broken down by: %(what)s", what=self.label)
         self.sum_label = say("Sum of %(field)s", field=self._summed.label) if self._summed else ""
+        decimals = (len(f"{line.sum or 0:f}".partition(".")[2]) for line in self.lines if line.sum)
+        self._decimals = max((self._summed and self._summed.decimals) or 0, *decimals, 0)
         self.is_of_stays = self.by in OF_STAYS
         self.has_deadlines = any(line.with_due for line in self.lines)
 
@@ -27,7 +30,10 @@ class BreakdownSheet:
         return heading_words(self._board.process, self.by, line.heading, self._field, self._display)
 
     def amount(self, number: Decimal) -> str:
-        return amount_words(self._summed, number)
+        """All with as many decimals, so that they line up."""
+        words = number_for_reading(Decimal(f"{number:.{self._decimals}f}"))
+        unit = self._summed and self._summed.unit
+        return say("%(amount)s %(unit)s", amount=words, unit=unit) if unit else words
 
     def url(self, line: Line, late: bool | None = None) -> str:
         if line.heading == WITHHELD or (late and line.heading == BLANK):

@@ -7,8 +7,7 @@ import msgspec
 from flask import request
 
 from engine.definition.compiled import Process
-from engine.definition.words.parts import state_label
-from engine.insights.words import BREAKDOWN_LABELS, heading_words, state_words, decision_words, qualifier_words
+from engine.insights.words import BREAKDOWN_LABELS, decision_words, heading_words, qualifier_words, state_words
 from engine.messages import joined, say, sentences
 from engine.operations.errors import Invalid
 from engine.run.history.why_closed import Ending

@@ -7,15 +7,15 @@ from flask import Blueprint, Response, render_template, request, url_for
 from wtforms import DateField, SelectField
 from wtforms.validators import Optional
 
-from engine.insights import words
-from engine.insights.figures import FEWEST_TO_COMPARE
-from engine.messages import say, worded
 from engine.definition.fields import Field
 from engine.formats.exporting.options import CSV_TYPE
 from engine.formats.tables.spreadsheets import csv_chunks
+from engine.insights import words
 from engine.insights.breakdowns import FIELD, Breakdown
 from engine.insights.charts import svg_of
+from engine.insights.figures import FEWEST_TO_COMPARE
 from engine.insights.words import BREAKDOWN_LABELS
+from engine.messages import say, worded
 from engine.operations.counting import catch_up
 from engine.operations.data_out.exporting import export_data
 from engine.operations.designs.processes import open_process
@@ -38,7 +38,9 @@ blueprint = Blueprint("insights", __name__, url_prefix="/processes/<key>/insight
 
 
 def chart_url(key: str, name: str, extension: str) -> str:
-    asked: dict[str, Any] = {each: request.args.get(each) or None for each in ("version", "first", "last", "time", "by", "sum")}
+    asked: dict[str, Any] = {
+        each: request.args.get(each) or None for each in ("version", "first", "last", "time", "by", "sum")
+    }
     return url_for("insights.chart", key=key, name=name, extension=extension, **asked)
 
 
@@ -49,7 +51,7 @@ class ScopeForm(Form):
     version = SelectField(say("Version"), validate_choice=False, default="")
     first = DateField(say("Started from"), [Optional()])
     last = DateField(say("Started up to"), [Optional()])
-    time = SelectField(say("Time"), choices=[("", say("On the clock")), ("working", say("Working time"))], default="")
+    time = SelectField(say("Time"), choices={"": say("On the clock"), "working": say("Working time")}, default="")
     by = SelectField(say("Break down by"), validate_choice=False, default="state")
     sum = SelectField(say("Add up"), validate_choice=False, default="")
 

@@ -232,6 +232,7 @@ REQUESTS = [
     *get(USERS, f"/requests?q={MARK}", "/requests?view=all&process=P", "/requests?process=HIDDEN"),
     *get(USERS, "/api/v1/inbox", "/api/v1/requests", f"/api/v1{P}/insights", f"/api/v1{P}/data?file=requests.csv"),
     *get(USERS, "/requests/data/requests.csv?view=all", *(f"{P}/insights/data/{file}" for file in FILES)),
+    *get(USERS, f"/api/v1{P}/insights/breakdown?by=field:amount", f"{P}/insights/charts/breakdown.svg?by=requester"),
     *get(NOBODY, "/requests/new/HIDDEN", "/requests/9", "/api/v1/requests/9"),
     *get(PARTIES, "/requests/1", "/requests/2", "/requests/1/diagram", "/requests/1/record", "/requests/files/{file}"),
     *get(PARTIES, "/api/v1/requests/1", "/api/v1/requests/1/history", "/api/v1/files/{file}"),

@@ -9,13 +9,10 @@ from engine.definition.fields import FieldValue, field_holding, value_as_text
 from engine.definition.fields.base import Cell
 from engine.definition.keys import fold
 from engine.definition.words.parts import field_label, state_label
-from engine.formats.exporting.xes import Attributes, Trace
 from engine.formats.tables.spreadsheets import CellValue
 from engine.insights.words import decision_words, qualifier_words
 from engine.messages import joined, say
 from engine.operations.requests.stored_view import StoredRequestView
-from engine.run.history.events import Moved
-from engine.run.history.visits import VisitRecord
 from engine.run.history.why_closed import Ending
 
 Row = list[CellValue]
@@ -25,7 +22,6 @@ REQUEST_HEADER = (
     *(say("State"), say("Status"), say("Outcome"), say("Qualifier"), say("Started (UTC)")),
     *(say("In state since (UTC)"), say("Due (UTC)"), say("Closed (UTC)"), say("Hours to close"), say("Reference")),
 )
-
 
 
 def in_utc(moment: datetime | None) -> datetime | None:

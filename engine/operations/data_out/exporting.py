@@ -14,8 +14,8 @@ from engine.formats.tables.workbooks import xlsx_chunks
 from engine.messages import list_of, readers_language, say, worded
 from engine.operations.access import Actor, process_row
 from engine.operations.data_out.contents import REQUEST_HEADER, Row, request_rows
-from engine.operations.data_out.visits import VISIT_HEADER, traces, visit_rows
 from engine.operations.data_out.line_items import LINE_ITEM_HEADER, line_items
+from engine.operations.data_out.visits import VISIT_HEADER, traces, visit_rows
 from engine.operations.errors import Invalid
 from engine.operations.requests.searching import Filters, View, all_found
 from engine.operations.requests.stored_view import StoredRequestView
@@ -43,7 +43,9 @@ def export_data(site: Site, actor: Actor, file: str, filters: Filters, view: Vie
         chunks = xes.xes_chunks(filters.process or worded(say("Requests")), traces(found))
     else:
         if content == "visits":
-            tables = [Table(worded(say("Visits")), _header(VISIT_HEADER, {}), visit_rows(found, readers_language.get()))]
+            tables = [
+                Table(worded(say("Visits")), _header(VISIT_HEADER, {}), visit_rows(found, readers_language.get()))
+            ]
         else:
             fields, columns = _labels(site, filters.process) if filters.process else (None, None)
             if content == "rows":

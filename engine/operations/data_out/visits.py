@@ -34,7 +34,7 @@ class _Words(NamedTuple):
 
 
 def _words(process: Process, stay: Stay, language: str) -> _Words:
-    left = stay.outcome, stay.was_moved, stay.qualifier, stay.next_state
+    left = stay.outcome, stay.was_moved, stay.was_stopped, stay.qualifier, stay.next_state
     return _worded(process, language, stay.state, left, stay.earlier_ending, stay.groups, stay.stayed)
 
 
@@ -43,16 +43,16 @@ def _worded(
     process: Process,
     language: str,
     state: str,
-    left: tuple[str | None, bool, str | None, str | None],
+    left: tuple[str | None, bool, bool, str | None, str | None],
     earlier_ending: str | None,
     groups: tuple[str, ...],
     stayed: tuple[str, ...],
 ) -> _Words:
-    outcome, was_moved, qualifier, next_state = left
+    outcome, was_moved, was_stopped, qualifier, next_state = left
     decision = partial(decision_words, process, state)
     words = (
         state_words(process, state),
-        decision(outcome) if outcome or was_moved else "",
+        decision(outcome) if outcome or was_moved else say("Stopped with its track") if was_stopped else "",
         qualifier_words(process, state, qualifier),
         state_words(process, next_state) if next_state else "",
         decision(earlier_ending) if earlier_ending else "",
@@ -109,4 +109,5 @@ def _event(process: Process, stay: Stay) -> Attributes:
         "track": words.track,
         "outcome": words.outcome,
         "qualifier": words.qualifier,
+        "intervention": stay.was_moved or None,
     }

@@ -9,7 +9,7 @@ from msgspec import msgpack
 from sqlalchemy import Connection, Integer, Text, bindparam, delete, insert, select, update
 
 from engine.definition.compiled import Process
-from engine.insights.breakdowns import BLANK, FIELD, OF_REQUESTS, OF_STAYS, add_headings, exactly, stays_under
+from engine.insights.breakdowns import BLANK, FIELD, NOW_IN, OF_REQUESTS, OF_STAYS, add_headings, exactly, stays_under
 from engine.insights.facts import Tally, add_counts, durations, moments
 from engine.insights.lives import Life
 from engine.store.database.prepared import Prepared
@@ -19,7 +19,6 @@ from engine.store.insights.parts import CLOCK, COUNTS, MOMENTS, WORKING, Content
 from engine.store.requests.counting import listed
 from engine.store.requests.loading import STAMPED_ROWS
 from engine.store.requests.selection import heading_line
-from engine.insights.breakdowns import NOW_IN
 from engine.store.requests.stored import StoredRequest
 from engine.store.tables.insights import LifeRow, MeasureRow, TallyRow
 from engine.store.tables.requests import RequestRow
@@ -61,7 +60,9 @@ def keep(connection: Connection, found: Sequence[StoredRequest], lives: Sequence
         if sequence >= stored.sequence:
             continue
         row = {"request_id": stored.id, "sequence": stored.sequence, "process_id": process_id}
-        rows.append(row | {"day": life.first_day.toordinal(), "headings": _lines(life), "content": msgpack.encode(life)})
+        rows.append(
+            row | {"day": life.first_day.toordinal(), "headings": _lines(life), "content": msgpack.encode(life)}
+        )
         if old != life:
             changes += [(life, 1), (old, -1)] if old else [(life, 1)]
             come.update(_measures(process_id, stored.id, life))

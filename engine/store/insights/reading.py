@@ -51,8 +51,12 @@ class Tallies:
         query = select(TallyRow.version, TallyRow.content).filter_by(process_id=self.process_id, part=part)
         query = query.where(TallyRow.span.in_(listed(self.connection, self._spans, Text)))
         pieces = defaultdict(list)
-        for version, content in self.connection.execute(query.filter_by(version=self._version) if self._version else query):
-            for name, counts in parts.decode_content(content).items() if versions is None or version in versions else ():
+        for version, content in self.connection.execute(
+            query.filter_by(version=self._version) if self._version else query
+        ):
+            for name, counts in (
+                parts.decode_content(content).items() if versions is None or version in versions else ()
+            ):
                 pieces[name].append(counts)
         return pieces
 
@@ -104,4 +108,6 @@ class _StoredSeries:
     def _ask(self, statement: Prepared, start: int, end: int, **more: int) -> Sequence[Any]:
         tallies = self._tallies
         series = parts.series_id(tallies.process_id, self._part, self._name)
-        return statement.run(tallies.connection, {**tallies.bounds, "series": series, "start": start, "end": end, **more})
+        return statement.run(
+            tallies.connection, {**tallies.bounds, "series": series, "start": start, "end": end, **more}
+        )

@@ -10,6 +10,7 @@ from engine.store.tables.base import FRESH_IDS, Base
 
 # On SQLite the rows then lie in the order of their key, and no second tree is written.
 _CLUSTERED = {"sqlite_with_rowid": False}
+_AHEAD = text("counted < sequence")
 # SQLite numbers rows by itself only under this name of the type.
 _LONG_ID = BigInteger().with_variant(Integer, "sqlite")
 
@@ -28,6 +29,7 @@ class RequestRow(Base):
         Index(None, "process_id", "status", "version", "id"),
         Index(None, "due", **_where_set("due")),
         Index(None, "wake_at", **_where_set("wake_at")),
+        Index("ix_request_uncounted", "changed_at", "process_id", sqlite_where=_AHEAD, postgresql_where=_AHEAD),
     )
     id: Mapped[int] = mapped_column(primary_key=True)
     process_id: Mapped[int]
@@ -50,6 +52,7 @@ class RequestRow(Base):
     snapshot: Mapped[str]  # the rest of what the step needs, as JSON
     data: Mapped[str]
     search_text: Mapped[str]
+    counted: Mapped[int] = mapped_column(server_default="0")  # the last history row that Insights has counted
 
 
 class HistoryRow(Base):
@@ -60,13 +63,6 @@ class HistoryRow(Base):
 
     __tablename__ = "history"
     __table_args__ = (
-        # Covers counts and durations by transition, version and period, so that they never read the events.
-        Index(
-            "ix_history_moves",
-            *("process_id", "version", "state", "outcome", "option", "next_state", "at", "seconds", "late"),
-            "request_id",
-            **_where_set("state"),
-        ),
         Index(None, "key_digest", unique=True, **_where_set("key_digest")),
         _CLUSTERED,
     )

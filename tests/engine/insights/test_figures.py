@@ -1,7 +1,10 @@
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
-from engine.insights.facts import Alike, Facts, Move, Moves
-from engine.insights.figures import figures_of, loops_in
+from engine.insights.facts import facts_of, loops_in
+from engine.insights.figures import figures_of
+from engine.insights.lives import Life, Stay
 from engine.insights.words import span_words
 
 
@@ -15,27 +18,33 @@ def test_going_forward_again_is_not_another_loop(path, loops):
 
 @pytest.mark.parametrize(("count", "times"), [(1, (1, 1)), (2, (1.5, 2)), (10, (5.5, 9)), (11, (6, 10))])
 def test_the_median_and_the_ninetieth_percentile(count, times):
-    moves = Moves(Move("A", "GO", "B", "B"), count, 0, range(count, 0, -1))
-    assert figures_of(Facts([], [moves], 0)).states["A"].times == times
+    assert figures(*(stays("A", 1, seconds) for seconds in range(count, 0, -1))).states["A"].times == times
+
+
+NOW = datetime(2024, 1, 8, tzinfo=UTC)
+
+
+def figures(*lives):
+    return figures_of(facts_of(life for alike in lives for life in alike), NOW)
 
 
 def stays(state, count, seconds):
-    return Moves(Move(state, "GO", "END", "END"), count, 0, [seconds] * count)
+    return [Life(NOW, NOW, "complete", [Stay(state, NOW, NOW, seconds=seconds)])] * count
 
 
 def waiting(state, count, seconds):
-    return Alike(0, (state,), "open", None, 0, [-seconds] * count, [], [-seconds] * count)
+    return [Life(NOW, None, "open", [Stay(state, NOW - timedelta(seconds=seconds))])] * count
 
 
 def test_no_step_is_named_the_slowest_from_a_few_stays():
-    assert figures_of(Facts([], [stays("A", 9, 5), stays("RARE", 1, 900)], 0)).slowest is None
-    found = figures_of(Facts([], [stays("A", 10, 5), stays("B", 50, 4), stays("RARE", 9, 900), stays("C", 2, 1)], 0))
+    assert figures(stays("A", 9, 5), stays("RARE", 1, 900)).slowest is None
+    found = figures(stays("A", 10, 5), stays("B", 50, 4), stays("RARE", 9, 900), stays("C", 2, 1))
     assert (found.slowest, found.rivals) == ("A", [("RARE", 9, 900, False)])
 
 
 def test_a_state_where_requests_pile_up_may_be_slower():
     requests = [waiting("JAM", 30, 700), waiting("FORGOTTEN", 1, 9_000), waiting("A", 40, 60), waiting("B", 10, 60)]
-    found = figures_of(Facts(requests, [stays("A", 31, 5), stays("JAM", 2, 90), stays("B", 500, 1)], 0))
+    found = figures(*requests, stays("A", 31, 5), stays("JAM", 2, 90), stays("B", 500, 1))
     assert (found.slowest, found.rivals) == ("A", [("JAM", 30, 700, True)])
 
 

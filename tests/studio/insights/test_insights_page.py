@@ -1,6 +1,7 @@
 import csv
 import json
-from datetime import UTC, date, datetime
+from collections import Counter
+from datetime import date
 from html import unescape
 from pathlib import Path
 
@@ -156,8 +157,7 @@ def test_the_api_and_the_command_line(admin, app, site, monkeypatch, tmp_path):
     ],
 )
 def test_the_trend_takes_a_unit_that_fits(last, unit, first, columns):
-    began, ended = (int(datetime.fromisoformat(f"{day}T00:00Z").timestamp()) for day in ("2024-01-31", last))
-    chosen, counts = trend_of({"complete": [began, began], "open": [ended]}, UTC)
+    chosen, counts = trend_of({date(2024, 1, 31): Counter(complete=2), date.fromisoformat(last): Counter(open=1)})
     assert (chosen, min(counts)) == (unit, first)
     assert [sum(each.values()) for each in counts.values()] == [2, *[0] * (columns - 2), 1]
 
