@@ -5,6 +5,7 @@ from functools import partial
 from sqlalchemy import select
 
 from engine.delivery.worker import POLL_SECONDS, PRESUMED_DEAD_AFTER, Worker
+from engine.operations.counting import count_in_background
 from engine.operations.requests.mail.digest import queue_digests
 from engine.operations.requests.mail.still_waiting import Reworder
 from engine.operations.requests.mail.telling import Teller
@@ -21,6 +22,7 @@ def worker_for(site: Site, poll_seconds: float = POLL_SECONDS) -> Worker:
     def tell(patiently: bool) -> None:
         teller.tell(patiently)
         queue_digests(site)
+        count_in_background(site)
 
     fire_timers = partial(fire_due_timers, site)
     return Worker(site.database, site.home, site.now, fire_timers, Reworder(site), tell, poll_seconds)

@@ -43,9 +43,8 @@ def export_data(site: Site, actor: Actor, file: str, filters: Filters, view: Vie
         chunks = xes.xes_chunks(filters.process or worded(say("Requests")), traces(found))
     else:
         if content == "visits":
-            tables = [
-                Table(worded(say("Visits")), _header(VISIT_HEADER, {}), visit_rows(found, readers_language.get()))
-            ]
+            rows = visit_rows(found, readers_language.get())
+            tables = [Table(worded(say("Visits")), _header(VISIT_HEADER, {}), rows)]
         else:
             fields, columns = _labels(site, filters.process) if filters.process else (None, None)
             if content == "rows":

@@ -48,15 +48,13 @@ class Tallies:
         return list(parts.spans_covering(max(first, earliest.replace(day=1)), min(last, end_of_month)))
 
     def _pieces(self, part: str, versions: Collection[int] | None = None) -> dict[str, list[dict[Any, Any]]]:
-        query = select(TallyRow.version, TallyRow.content).filter_by(process_id=self.process_id, part=part)
+        query = select(TallyRow.content).filter_by(process_id=self.process_id, part=part)
         query = query.where(TallyRow.span.in_(listed(self.connection, self._spans, Text)))
+        query = query.filter_by(version=self._version) if self._version else query
+        query = query if versions is None else query.where(TallyRow.version.in_(versions))
         pieces = defaultdict(list)
-        for version, content in self.connection.execute(
-            query.filter_by(version=self._version) if self._version else query
-        ):
-            for name, counts in (
-                parts.decode_content(content).items() if versions is None or version in versions else ()
-            ):
+        for content in self.connection.scalars(query):
+            for name, counts in parts.decode_content(content).items():
                 pieces[name].append(counts)
         return pieces
 
