@@ -1,12 +1,17 @@
 """A site with one published process, and any number of stored requests in it."""
 
 from contextlib import contextmanager
+from itertools import cycle
 
 from sqlalchemy import func, null, select, text
 
 from benchmarks.processes import document_of
 from benchmarks.sites import empty_site
-from engine.store.tables.requests import HistoryRow, RequestRow, RequestTerm
+from engine.operations.requests.judging import judge_news
+from engine.store.requests.loading import STAMPED_ROWS
+from engine.store.requests.open_counts import count_open_afresh
+from engine.store.requests.words import file_words, grams_of
+from engine.store.tables.requests import HistoryRow, RequestRow, RequestTerm, StuckRow
 from tests.live import Live
 
 STEPS = ("RECEIVED", "REVIEW", "INVITED", "INTERVIEW", "OFFER", "REFERENCES")
@@ -43,15 +48,26 @@ def seed(live):
 
 def grow(live, size):
     """Copies rows in SQL, because starting a million requests one by one would take minutes."""
+    judge_news(live.site)
     with live.site.database.write_connection() as connection:
+        seeds = connection.execute(STAMPED_ROWS.order_by(RequestRow.id)).all()
+        grams = [grams_of(live.site.stored_request(connection, row, live.site.now()).situation) for row in seeds[1:]]
+        if size > len(seeds):
+            file_words(connection, zip(range(len(seeds) + 1, size + 1), cycle(grams)))
         while (have := connection.scalar(select(func.max(RequestRow.id)))) < size:
-            for model, id_name in ((RequestRow, "id"), (HistoryRow, "request_id"), (RequestTerm, "request_id")):
+            for model, id_name in (
+                (RequestRow, "id"),
+                (HistoryRow, "request_id"),
+                (RequestTerm, "request_id"),
+                (StuckRow, "request_id"),
+            ):
                 table = model.__table__
                 id_ = table.c[id_name]
                 fresh_values = {id_name: id_ + have - 1, "key_digest": null()}
                 columns = [fresh_values.get(column.name, column) for column in table.c]
                 copies = select(*columns).where(id_ > 1, id_ <= size - have + 1)
                 connection.execute(table.insert().from_select(list(table.c), copies))
+        count_open_afresh(connection)
         if not live.site.database.is_sqlite:
             connection.execute(select(func.setval("request_id_seq", size)))
             connection.execute(text("ANALYZE"))

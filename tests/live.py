@@ -12,6 +12,7 @@ from engine.operations.requests import acting
 from engine.operations.requests.searching import Filters, all_found
 from engine.scenarios.playing.cast import cast_of, people_of
 from engine.store.database import counters
+from engine.store.requests.news import judge_all_again
 from engine.store.tables.people import Account, Member, ProcessRole
 from tests.engine.harness import document
 
@@ -60,6 +61,7 @@ class Live:
             for key, members in people.groups.items():
                 ids = (accounts[name].id for name in members)
                 session.add_all(Member(process_id=self.process_id, folded_group=fold(key), user_id=id_) for id_ in ids)
+            judge_all_again(session.connection())
             self.actors = {name: Actor.of(account) for name, account in accounts.items()}
 
     def start(self, by="requester", **settings):

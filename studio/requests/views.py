@@ -1,6 +1,7 @@
 """The addresses of real requests."""
 
 import secrets
+from itertools import islice
 from typing import Any
 
 from flask import Blueprint, Response, render_template
@@ -9,7 +10,7 @@ from engine.operations.errors import NotFound
 from engine.operations.requests.attachments import download_file
 from engine.operations.requests.once_waiting import once_waited_for
 from engine.operations.requests.opening import get_request
-from engine.operations.requests.searching import MAX_COUNT, Filters, find_requests, inbox_counts
+from engine.operations.requests.searching import MAX_COUNT, Filters, all_found, inbox_counts
 from engine.run.view.names import names
 from studio.context import actor, htmx, number_argument, site, streamed
 from studio.deciding.forms import DecisionForm
@@ -41,9 +42,9 @@ def count() -> str:
 
 @blueprint.get("/stuck")
 def stuck() -> str:
-    """For the inbox of an admin. It judges open requests one by one, so it too is loaded apart."""
-    found = find_requests(site(), actor(), "all", Filters(stuck=True), limit=MAX_COUNT + 1)
-    return render_template("requests/stuck.html", count=len(found.items))
+    """For the inbox of an admin. It too is loaded apart, since it is slower just after a change of people."""
+    found = all_found(site(), actor(), "all", Filters(stuck=True), page_size=MAX_COUNT + 1)
+    return render_template("requests/stuck.html", count=len(list(islice(found, MAX_COUNT + 1))))
 
 
 @blueprint.get("/<int:request_id>")

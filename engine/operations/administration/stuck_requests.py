@@ -1,24 +1,23 @@
 """How many requests are stuck in each process, and what would free them. A site admin sees none of their content."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from sqlalchemy import select
-from sqlalchemy.orm import Session
 
 from engine.definition.targets import Managers, Target
 from engine.definition.targets.target import KeptIn
 from engine.definition.words.parts import referent_label
 from engine.operations.access import Actor, label_of, require_site_admin
+from engine.operations.requests.judging import terms_unjudged
 from engine.operations.site import Site
 from engine.run.seats.eligibility import tallies
 from engine.run.seats.people import manager_circles
 from engine.run.situation import Situation
 from engine.run.standing.waiting import is_stuck
 from engine.run.view.hiding import gives_away
-from engine.store.requests import terms
-from engine.store.requests.counting import open_rows_under
+from engine.store.requests.stuck import suspect_rows
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.people import Account
 
@@ -42,25 +41,24 @@ class Trouble(NamedTuple):
 
 
 def troubled_processes(site: Site, actor: Actor) -> list[Trouble]:
-    """Those with stuck requests, or with no active admin. It judges every open request."""
+    """Those with stuck requests, or with no active admin."""
     require_site_admin(actor)
+    stuck, causes = Counter[int](), defaultdict[int, Counter[Cause]](Counter)
     with site.database.read_session() as session:
-        rows = session.scalars(select(ProcessRow).order_by(ProcessRow.folded_key)).all()
-        accounts = set(session.scalars(select(Account.name)))
-        found = ((row, _trouble(site, session, row, accounts)) for row in rows)
-        return [trouble for row, trouble in found if trouble.stuck or not (trouble.admins or row.archived)]
-
-
-def _trouble(site: Site, session: Session, process: ProcessRow, accounts: set[str]) -> Trouble:
-    connection, now, people = session.connection(), site.now(), site.people(session, process.id)
-    stuck, causes = 0, Counter[Cause]()
-    for row in open_rows_under(connection, [terms.in_process(process.id, "open")]):
-        situation = site.stored_request(connection, row, now).situation
-        if is_stuck(situation):
-            stuck += 1
-            causes.update(_causes(situation, accounts))
-    admins = sorted(map(people.display, people.admins & people.active))
-    return Trouble(process.key, label_of(process), admins, stuck, sorted(causes.items()))
+        connection, now, accounts = session.connection(), site.now(), set(session.scalars(select(Account.name)))
+        for row in suspect_rows(connection, now, terms_unjudged(site, connection)):
+            stored = site.stored_request(connection, row, now)
+            if is_stuck(stored.situation):
+                stuck[stored.process_id] += 1
+                causes[stored.process_id].update(_causes(stored.situation, accounts))
+        troubles = []
+        for process in session.scalars(select(ProcessRow).order_by(ProcessRow.folded_key)).all():
+            people = site.people(session, process.id)
+            admins = sorted(map(people.display, people.admins & people.active))
+            if stuck[process.id] or not (admins or process.archived):
+                its_causes = sorted(causes[process.id].items())
+                troubles.append(Trouble(process.key, label_of(process), admins, stuck[process.id], its_causes))
+        return troubles
 
 
 def _causes(situation: Situation, accounts: set[str]) -> set[Cause]:

@@ -11,6 +11,7 @@ from engine.store.deliveries import outbox
 from engine.store.requests.news import leave_news
 from engine.store.requests.open_counts import recount
 from engine.store.requests.stored import StoredRequest
+from engine.store.requests.words import refile_words
 from engine.store.requests.writing import Receipt, save
 from engine.store.site.settings import SiteSettings
 
@@ -30,6 +31,7 @@ def record(
 ) -> StoredRequest:
     stored = save(connection, before, after, events, receipt, version)
     recount(connection, before, stored)
+    refile_words(connection, before, stored)
     leave_news(connection, before, stored, events, actor, is_mailed=bool(settings.smtp))
     if not _SENT.isdisjoint(map(type, events)):
         events = list(as_mailed(before.process, after, events))

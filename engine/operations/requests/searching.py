@@ -14,6 +14,7 @@ from engine.definition.targets import audiences
 from engine.messages import list_of, say
 from engine.operations.access import Actor
 from engine.operations.errors import Invalid
+from engine.operations.requests.judging import terms_unjudged
 from engine.operations.requests.ordering import Order, Position
 from engine.operations.requests.search_words import WholeValue, words_of
 from engine.operations.requests.self_dealing.views import note_own_views
@@ -21,9 +22,10 @@ from engine.operations.requests.stored_view import Histories, StoredRequestView
 from engine.operations.site import Site
 from engine.store.database import counters
 from engine.store.requests import terms
-from engine.store.requests.finding import Finder, Wanted, Word, is_any_filed
+from engine.store.requests.finding import Finder, MaybeStuck, Wanted, is_any_filed
 from engine.store.requests.selection import EVERY_REQUEST, Selection
 from engine.store.requests.stored import StoredRequest
+from engine.store.requests.words import Word
 from engine.store.site.people import Places
 from engine.store.tables.drafts import ProcessRow
 
@@ -90,17 +92,17 @@ def find_requests(
 
 
 def all_found(
-    site: Site, actor: Actor, view: View = "all", filters: Filters = NO_FILTERS
+    site: Site, actor: Actor, view: View = "all", filters: Filters = NO_FILTERS, page_size: int = MAX_PAGE_SIZE
 ) -> Iterator[StoredRequestView]:
     """A page at a time, with no transaction open in between. What is refused is refused at once."""
 
     def pages(page: Page) -> Iterator[StoredRequestView]:
         yield from page.items
         while page.next:
-            page = find_requests(site, actor, view, filters, cursor=page.next, limit=MAX_PAGE_SIZE)
+            page = find_requests(site, actor, view, filters, cursor=page.next, limit=page_size)
             yield from page.items
 
-    return pages(find_requests(site, actor, view, filters, limit=MAX_PAGE_SIZE))
+    return pages(find_requests(site, actor, view, filters, limit=page_size))
 
 
 def inbox_counts(site: Site, actor: Actor, views: tuple[View, ...] = ("waiting", "mine", "overdue")) -> dict[View, int]:
@@ -186,6 +188,8 @@ class Search:
             words_of(filters.text, filters.language, self._everyone),
             filters.selection,
             terms.passed(self._name) if view == "waiting" and self._is_only_a_manager else None,
+            self.seats(process_id, ("reads",)) if filters.text else (),
+            MaybeStuck(self._now, terms_unjudged(self._site, self._connection)) if filters.stuck else None,
         )
 
     @property

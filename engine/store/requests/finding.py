@@ -10,6 +10,7 @@ from sqlalchemy import (
     ARRAY,
     JSON,
     ColumnElement,
+    CompoundSelect,
     Connection,
     Integer,
     Select,
@@ -23,12 +24,15 @@ from sqlalchemy import (
     select,
     true,
     tuple_,
+    union,
 )
 from sqlalchemy.orm import aliased
 
 from engine.store.requests.loading import STAMPED_ROWS, as_table
 from engine.store.requests.selection import EVERY_REQUEST, Selection, selection_tests
 from engine.store.requests.stored import MAX_ID
+from engine.store.requests.stuck import suspects
+from engine.store.requests.words import Word, ids_with
 from engine.store.tables.requests import RequestRow, RequestTerm
 
 # A condition that fewer requests meet than this leads the search. Otherwise the viewer's terms do.
@@ -37,12 +41,9 @@ FEW = 2_000
 _EQUALS = ("process_id", "state", "status")
 
 
-class Word(NamedTuple):
-    """A request has it if its text has one of `texts`, if it names one of `people`, or if it has this id."""
-
-    texts: Sequence[str]
-    people: Sequence[str]
-    request_id: int | None
+class MaybeStuck(NamedTuple):
+    now: datetime
+    touched: Sequence[str]  # terms of the requests that a change of people may have left stuck
 
 
 class _WordShape(NamedTuple):
@@ -64,6 +65,8 @@ class Wanted:
     words: Sequence[Word] = ()
     selection: Selection = EVERY_REQUEST
     without: str | None = None  # a term
+    restricted_under: Sequence[str] = ()  # terms of the requests in whose restricted fields words may be found
+    stuck: MaybeStuck | None = None
 
 
 class _Shape(NamedTuple):
@@ -97,11 +100,24 @@ class Finder:
         for number, word in enumerate(wanted.words):
             self._values |= {f"word_{number}_{each}": _containing(text) for each, text in enumerate(word.texts)}
             self._values |= {f"people_{number}": list(word.people), f"id_{number}": word.request_id}
-        leader = None
-        if shape.lists or overdue:
+        self._query = self._quickest(wanted)
+
+    def _quickest(self, wanted: Wanted) -> Select[Any]:
+        connection, shape = self._connection, self._shape
+        if wanted.stuck:
+            self._values |= {"now": wanted.stuck.now, "touched": list(wanted.stuck.touched)}
+            return _led_by_suspects(shape)
+        if shape.lists or shape.overdue:
             counts = list(connection.execute(_counting(shape), self._values).one())
-            leader = counts.index(min(counts)) if min(counts) < FEW else None
-        self._query = _led_by_viewer(shape) if leader is None else _led_by_condition(shape, leader)
+            if min(counts) < FEW:
+                return _led_by_condition(shape, counts.index(min(counts)))
+        if (ids := ids_with(connection, wanted.words, FEW)) is not None:
+            readable = self._values | {"readable": list(wanted.restricted_under)}
+            more = connection.scalars(_among_readable(shape), readable).all()
+            if len(more) < FEW:
+                self._values["ids"] = [*ids, *more]
+                return _led_by_ids(shape)
+        return _led_by_viewer(shape)
 
     def rows(self, before: int | None, limit: int) -> Sequence[Any]:
         """The next candidates with a lower id. Fewer than `limit` means that there are no more."""
@@ -190,7 +206,30 @@ def _is_among(shape: _Shape, column: Any, name: str) -> Any:
 
 @lru_cache(maxsize=256)
 def _led_by_condition(shape: _Shape, leader: int) -> Select[Any]:
-    (found,) = _meeting(shape, leader).subquery().c
+    return _led_by(shape, _meeting(shape, leader))
+
+
+@lru_cache(maxsize=256)
+def _led_by_ids(shape: _Shape) -> Select[Any]:
+    return _led_by(shape, select(as_table(shape.is_sqlite, "ids", Integer).c.value))
+
+
+@lru_cache(maxsize=256)
+def _led_by_suspects(shape: _Shape) -> Select[Any]:
+    filed = aliased(RequestTerm)
+    touched = select(filed.request_id).where(_is_among(shape, filed.term, "touched"))
+    return _led_by(shape, union(*suspects(bindparam("now")), touched))
+
+
+@lru_cache(maxsize=256)
+def _among_readable(shape: _Shape) -> Select[Any]:
+    filed = aliased(RequestTerm)
+    readable = select(filed.request_id).where(_is_among(shape, filed.term, "readable"))
+    return readable.where(*_row_passes(shape, filed.request_id)).limit(FEW)
+
+
+def _led_by(shape: _Shape, leaders: Select[Any] | CompoundSelect[Any]) -> Select[Any]:
+    (found,) = leaders.subquery().c
     ids = select(found).where(found < bindparam("before"), _may_see(shape, found), *_row_passes(shape, found))
     return _rows_of(_newest(ids.distinct(), found))
 

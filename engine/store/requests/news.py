@@ -12,7 +12,7 @@ from engine.store.database.prepared import Prepared
 from engine.store.requests.counting import listed
 from engine.store.requests.encoding import data_to_json, request_from, snapshot_of
 from engine.store.requests.stored import StoredRequest
-from engine.store.tables.requests import NewsRow
+from engine.store.tables.requests import NewsRow, RequestRow
 
 _ADD = Prepared(insert(NewsRow))
 
@@ -34,6 +34,10 @@ def leave_news(
             columns = (was.state, was.entity, was.status, data_to_json(was.data), snapshot_of(was))
             news["earlier"] = json.dumps((before.version, was.requester, was.title, *columns), ensure_ascii=False)
     _ADD.run(connection, news)
+
+
+def judge_all_again(connection: Connection) -> None:
+    connection.execute(insert(NewsRow).from_select(["request_id"], select(RequestRow.id).filter_by(status="open")))
 
 
 def earlier_request(earlier: str) -> tuple[int, Request]:

@@ -5,20 +5,28 @@ from datetime import datetime
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import CompoundSelect, Connection, Integer, bindparam, delete, insert, select, union
+from sqlalchemy import BindParameter, Connection, Integer, Select, Text, bindparam, delete, insert, select, union
 from sqlalchemy.orm import aliased
 
 from engine.store.requests.counting import listed
-from engine.store.tables.requests import NewsRow, RequestRow, StuckRow
+from engine.store.requests.loading import STAMPED_ROWS
+from engine.store.tables.requests import NewsRow, RequestRow, RequestTerm, StuckRow
 
 _TAKE_BACK = delete(StuckRow).filter_by(request_id=bindparam("request_id"), finding=bindparam("finding"))
 
 
-def suspects(now: datetime | Any) -> CompoundSelect[Any]:
+def suspects(now: datetime | BindParameter[datetime]) -> list[Select[Any]]:
     """Apart from those that a change of people has touched."""
     request = aliased(RequestRow)
     unjudged = select(NewsRow.request_id).filter_by(is_judged=False)
-    return union(select(StuckRow.request_id), unjudged, select(request.id).where(request.wake_at <= now))
+    return [select(StuckRow.request_id), unjudged, select(request.id).where(request.wake_at <= now)]
+
+
+def suspect_rows(connection: Connection, now: datetime, touched: Sequence[str]) -> Any:
+    """A stream, of every process. `touched` are the terms of those that a change of people has touched."""
+    filed = select(RequestTerm.request_id).where(RequestTerm.term.in_(listed(connection, touched, Text)))
+    rows = STAMPED_ROWS.where(RequestRow.id.in_(union(*suspects(now), filed)), RequestRow.closed_at.is_(None))
+    return connection.execute(rows.execution_options(yield_per=1_000))
 
 
 class Verdicts:

@@ -6,6 +6,7 @@ candidates: the engine says who is really waited for, and who may see what.
     wait/AUDIENCE    may decide an awaited outcome: this is the open work
     may/AUDIENCE     may decide some other outcome, or has voted as a stand-in
     see/AUDIENCE     has voted, is a stakeholder, or is in `visible_to`
+    reads/AUDIENCE   may see a restricted field
     passed/NAME      is passed in the running line, and so is not waited for, whatever wait/ says
     from/NAME        the requester
     in/PROCESS/STATUS, closed/PROCESS/STATE, entity/ENTITY, field/KEY/VALUE
@@ -74,7 +75,9 @@ def work_terms(process_id: int, situation: Situation) -> set[str]:
     waited, others = _deciders(situation)
     if request.lines and waited == {Turn()}:
         found.update(map(passed, situation.passed().difference(map(fold, request.visit.handed.values()))))
-    for role, targets in (("see", situation.process.visible_to), ("wait", waited), ("may", others - waited)):
+    process = situation.process
+    readers = {target for lists in process.restricted.values() for each in lists for target in each}
+    for role, targets in (("see", process.visible_to), ("reads", readers), ("wait", waited), ("may", others - waited)):
         for target in targets:
             for audience in target.audiences(process_id, situation, request.data):
                 found.add(f"{role}/{audience}")

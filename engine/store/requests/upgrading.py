@@ -22,11 +22,13 @@ from engine.run.situation import Situation
 from engine.store.requests import terms
 from engine.store.requests.encoding import snapshot_of
 from engine.store.requests.history import events_of, load_entries
+from engine.store.requests.news import judge_all_again
 from engine.store.requests.older_forms import is_first_form
 from engine.store.requests.open_counts import count_open_afresh
 from engine.store.requests.stored import ROWS, read_request
+from engine.store.requests.words import file_words, forget_all_words, grams_of
 from engine.store.site.people import load_everyone, load_groups, load_role
-from engine.store.tables.requests import NewsRow, RequestRow, RequestTerm
+from engine.store.tables.requests import RequestRow, RequestTerm
 from engine.store.tables.site import SiteSetting
 from engine.store.tables.versions import VersionRow
 
@@ -34,7 +36,7 @@ BATCH = 2_000
 
 
 def renew_outdated_requests(connection: Connection) -> None:
-    """Their snapshots, search texts, terms and counts. The worker finds out which are stuck."""
+    """Their snapshots, search texts, terms, words and counts. The worker finds out which are stuck."""
     if not connection.execute(delete(SiteSetting).filter_by(name="requests_outdated")).rowcount:
         return
 
@@ -46,9 +48,10 @@ def renew_outdated_requests(connection: Connection) -> None:
 
     everyone, now, last_id = load_everyone(connection), datetime.now(UTC), 0
     connection.execute(delete(RequestTerm))
+    forget_all_words(connection)
     while rows := connection.execute(ROWS.where(RequestRow.id > last_id).order_by(RequestRow.id).limit(BATCH)).all():
         histories = load_entries(connection, (row.id for row in rows if is_first_form(row.snapshot)))
-        renewed, filed = [], list[dict[str, object]]()
+        renewed, words, filed = [], [], list[dict[str, object]]()
         for row in rows:
             situation = read_request(row, *design(row.process_id, row.version), "", now).situation
             if row.id in histories:
@@ -56,11 +59,13 @@ def renew_outdated_requests(connection: Connection) -> None:
             request = situation.request
             renewed.append({"one": row.id, "snapshot": snapshot_of(request), "search_text": terms.search_text(request)})
             filed += ({"term": term, "request_id": row.id} for term in terms.terms_of(row.process_id, situation))
+            words.append((row.id, grams_of(situation)))
+        file_words(connection, words)
         connection.execute(update(RequestRow).where(RequestRow.id == bindparam("one")), renewed)
         connection.execute(insert(RequestTerm), filed)
         last_id = rows[-1].id
     count_open_afresh(connection)
-    connection.execute(insert(NewsRow).from_select(["request_id"], select(RequestRow.id).filter_by(status="open")))
+    judge_all_again(connection)
 
 
 def _recall_what_the_first_form_lacks(situation: Situation, history: list[Event]) -> None:

@@ -88,7 +88,8 @@ class Reworder:
         """It has whatever a mail had no room for."""
         with self._site.database.read_session() as session:
             actor = Actor.of(existing_account(session, name))
-        numbers = [view.id for view in islice(all_found(self._site, actor, "waiting"), MAX_LISTED + 1)]
+        inbox = all_found(self._site, actor, "waiting", page_size=MAX_LISTED + 1)
+        numbers = [view.id for view in islice(inbox, MAX_LISTED + 1)]
         with self._site.database.read_connection() as connection:
             return self._needing(connection, name, numbers)
 
