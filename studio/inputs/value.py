@@ -150,6 +150,11 @@ class ValueInput(FormField):
         return widget_for(self.field)
 
     @property
+    def is_searched(self) -> bool:
+        """A menu whose offers are fetched from `url` as someone types."""
+        return bool(self.url) and self.type_widget.control == "menu"
+
+    @property
     def control(self) -> str:
         control = self.type_widget.control
         if (
@@ -159,12 +164,12 @@ class ValueInput(FormField):
             and 0 < len(self.field.choices) <= MAX_CHECKBOXES
         ):
             return "checkboxes"
-        if self.many or (self.takes_several and (control != "files" or not self.uploads)):
+        if self.many or self.is_searched or (self.takes_several and (control != "files" or not self.uploads)):
             return "picker"
         return "line" if control == "lines" and self.is_lenient else control
 
     def shown(self) -> list[tuple[Offer, bool]]:
-        offers = self.type_widget.offers() if self.type_widget.control == "menu" else self.offers
+        offers = self.type_widget.offers() if self.type_widget.control == "menu" and not self.url else self.offers
         shown = with_chosen_first(offers, self.texts)
         order = {offer.value: number for number, offer in enumerate(offers)}
         return sorted(shown, key=lambda entry: order.get(entry[0].value, -1)) if self.control != "picker" else shown

@@ -48,7 +48,7 @@ def fold_sign(place: str, middle: complex, is_folded: bool) -> Figure:
     """A button, which only a page draws."""
     name = "unfold" if is_folded else "fold"
     shapes: list[Shape] = [Box(0, 24 + 24j, 6, Paint(role="button")), *sign(name, 12 + 12j, "muted")]
-    return Figure("fold", 24 + 24j, shapes, facts={name: place}, corner=middle - (12 + 12j))
+    return Figure("chevron", 24 + 24j, shapes, facts={name: place}, corner=middle - (12 + 12j))
 
 
 def mark_sign(mark: Look, middle: complex) -> Figure:

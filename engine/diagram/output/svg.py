@@ -4,16 +4,10 @@ from functools import lru_cache
 from html import escape
 
 from engine.diagram.figures.shapes import Box, Figure, Paint, Path, Text
-from engine.diagram.looks import COLOURS, FONT, MARK_LOOKS
+from engine.diagram.looks import COLOURS, FONT
 
 _KEPT = 8192  # Most shapes are the same from card to card, and from edit to edit.
 _DASHES = {"solid": "", "dashed": ' stroke-dasharray="5 4"', "dotted": ' stroke-dasharray="0.1 4.5"'}
-# A window on a strip of every mark's sign. The stylesheet shows it, and slides the right sign into view.
-_SIGNS = (
-    '<svg class="badge-window" x="{:.0f}" y="{:.0f}" width="16" height="16"><circle cx="8" cy="8" r="7.5"/>'
-    f'<text x="{" ".join(str(8 + 20 * index) for index in range(len(MARK_LOOKS)))}" y="12" text-anchor="middle">'
-    f"{''.join(look.sign for look in MARK_LOOKS.values())}</text></svg>"
-)
 
 
 def file_markup(scene: Figure, name: str) -> str:
@@ -61,7 +55,7 @@ def _paint(paint: Paint, in_page: bool) -> str:
 
 def _write(figure: Figure, markup: list[str], in_page: bool, clickable: bool) -> list[str]:
     is_live, data = clickable and bool(figure.place), ""
-    if figure.role == "fold":
+    if figure.role == "chevron":
         if not clickable:
             return markup
         data = "".join(map(_fact, figure.facts.items()))
@@ -77,8 +71,6 @@ def _write(figure: Figure, markup: list[str], in_page: bool, clickable: bool) ->
             _write(shape, markup, in_page, clickable)
         else:
             markup.append(_element(shape, in_page, is_live))
-    if is_live and figure.role in ("state", "track", "caption"):
-        markup.append(_SIGNS.format(-12, 1) if figure.role == "caption" else _SIGNS.format(figure.size.real - 11, -5))
     markup.append("</g>")
     return markup
 

@@ -13,7 +13,7 @@ def as_xdot(scene: Figure, dpi: float) -> str:
     width, height = scene.size.real, scene.size.imag
     drawn = (
         operation
-        for origin, shape in [(0j, Box(0, scene.size, 0, Paint("canvas"))), *scene.within(without="fold")]
+        for origin, shape in [(0j, Box(0, scene.size, 0, Paint("canvas"))), *scene.within(without="chevron")]
         if not isinstance(shape, Figure)
         for operation in _operations(shape, origin - height * 1j)
     )

@@ -14,7 +14,7 @@ from engine.definition.fields.boolean import read_boolean
 from engine.definition.spec.when import TESTS
 from engine.definition.targets import as_older_target, as_target, subject_target
 from engine.messages import say, say_in, sentences
-from studio.editor.forms.offers import Offers
+from studio.editor.forms.offers import CHOICES, SHOWN_AT_ONCE, Offers
 from studio.editor.forms.reference import Reference
 from studio.editor.forms.settings import Row, listed
 from studio.inputs.picker import NEW
@@ -58,6 +58,9 @@ class ConditionRow(Row):
         self.test.choices = self._fitting | unfit
         self.test.description = say("It does not fit the field.") if is_unfit else ""
         self._fit_operand(field or ANY_TEXT)
+        source = f"{CHOICES}{self.subject.one}"
+        is_searched = field and field.choices and (len(field.choices) > SHOWN_AT_ONCE or offers.is_repeated(source))
+        self.operand.url = offers.url(source) if is_searched else ""
 
     def after_choosing(self, name: str) -> None:
         """A test that fitted the field before is not carried over to one that it does not fit."""

@@ -1,10 +1,14 @@
 """What the pickers of a process's forms offer."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from decimal import Decimal
 
+from flask import url_for
+
 from engine.definition.design import Design
+from engine.definition.fields import ANY_TEXT
 from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, fold, fold_for_search, label_from_key
 from engine.definition.matrix import Matrix
 from engine.definition.spec.library import Level
@@ -17,6 +21,8 @@ from engine.scenarios.playing.cast import cast_of
 from studio.inputs.picker import NEW, Offer
 
 SHOWN_AT_ONCE = 100
+CHOICES = "choices:"  # before a field's key, as a source
+_SHORT_LIST, _REPEATS = 12, 3
 _ENDING, _GROUP, _LIBRARY = say("ending"), say("group"), say("library")
 _BESIDE_FIELDS = Offer("note", say("A note")), Offer("qualifier", say("A qualifier"))
 
@@ -25,12 +31,25 @@ class Offers:
     def __init__(self, design: Design) -> None:
         self.design, self.process = design, design.process
         self._made: dict[str, dict[str, Offer]] = {}
+        self._asked: Counter[str] = Counter()
 
     def of(self, source: str) -> dict[str, Offer]:
         """By folded value, so that a reference in another spelling finds its offer."""
         if source not in self._made:
-            self._made[source] = {fold(offer.value): offer for offer in SOURCES[source](self)}
+            offers = SOURCES[source](self) if source in SOURCES else self._choices(source.removeprefix(CHOICES))
+            self._made[source] = {fold(offer.value): offer for offer in offers}
         return self._made[source]
+
+    def is_repeated(self, source: str) -> bool:
+        """Asked once by each picker. A long list is sent with the first few, and the others search it."""
+        self._asked[source] += 1
+        return self._asked[source] > _REPEATS and len(self.of(source)) > _SHORT_LIST
+
+    def url(self, source: str) -> str:
+        return url_for("editor.offers", key=self.design.key, source=source)
+
+    def _choices(self, key: str) -> Iterator[Offer]:
+        return (Offer(choice, choice) for choice in self.process.fields.get(key, ANY_TEXT).choices)
 
     def matching(self, source: str, text: str) -> list[Offer]:
         wanted = fold_for_search(text.strip())

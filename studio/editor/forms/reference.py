@@ -3,8 +3,6 @@
 from itertools import islice
 from typing import Any
 
-from flask import url_for
-
 from engine.definition.addresses import is_address
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.keys import fold
@@ -42,9 +40,10 @@ class Reference(Picker):
             self.data = [value if fold(value) in known else named.get(fold(value), value) for value in self.data]
         self.data = [known[fold(value)].value if fold(value) in known else value for value in self.data]
         chosen = (known.get(fold(value)) or self._stray(value) for value in self.data)
-        self.offers = [*islice(known.values(), self.at_once), *chosen]
-        if len(known) > self.at_once or self.names_people:
-            self.url = url_for("editor.offers", key=offers.design.key, source=self.source)
+        at_once = 0 if offers.is_repeated(self.source) else self.at_once
+        self.offers = [*islice(known.values(), at_once), *chosen]
+        if len(known) > at_once or self.names_people:
+            self.url = offers.url(self.source)
 
     def _stray(self, value: str) -> Offer:
         if value.startswith(NEW) or (self.creates == "address" and is_address(value)):

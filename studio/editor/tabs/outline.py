@@ -16,6 +16,7 @@ from studio.display import page_of
 from studio.editor.page.opening import ProcessPage
 
 STATES_A_PAGE = 50
+OUTCOMES_A_PAGE = 200  # Beyond that, only the selected state lists its own.
 
 
 class Branch(NamedTuple):
@@ -47,7 +48,9 @@ def outline(here: ProcessPage, selected: Place | None) -> dict[str, Any]:
     states = [each for each in here.process.states.values() if wanted in fold_for_search(f"{each.key} {each.label}")]
     key = selected.key if selected and selected.section == "state" else None
     page = page_of(states, STATES_A_PAGE, next((n for n, state in enumerate(states) if state.key == key), None))
+    is_dense = sum(len(state.outcomes) for state in page.items) > OUTCOMES_A_PAGE
     return {
+        "folded": {state.key for state in page.items if is_dense and state.key != key},
         "deciders": {state.key: _deciders(here.design, state) for state in page.items},
         "page": page,
         "offset": (page.number - 1) * STATES_A_PAGE,

@@ -19,7 +19,7 @@ from engine.operations.seen import Outdated
 from studio.context import actor, announce, htmx, number_argument, site
 from studio.display import url_with
 from studio.editor.forms.news import side_effects
-from studio.editor.forms.offers import SOURCES, TARGET_SOURCES
+from studio.editor.forms.offers import CHOICES, SOURCES, TARGET_SOURCES
 from studio.editor.page.opening import ProcessPage, address_of
 from studio.editor.tabs.boards import BOARDS
 from studio.editor.tabs.editor import Editor, can_show
@@ -165,7 +165,7 @@ def add_row(key: str) -> Response:
 
 @blueprint.get("/offers/<source>")
 def offers(key: str, source: str) -> Response:
-    if source not in SOURCES:
+    if source not in SOURCES and not source.startswith(CHOICES):
         abort(404)
     text = request.args.get("q", request.args.get("label", ""))
     found = ProcessPage(key).offers.matching(source, text)

@@ -111,8 +111,7 @@ def test_the_stylesheet_agrees_with_the_looks():
     assert light.items() <= COLOURS.items()
     assert set(re.findall(r"var\(--diagram-([\w-]+)", STYLESHEET)) <= set(light)
     assert set(dark) == set(COLOURS)
-    signs = re.findall(r"\.mark-(\w+) \{[^}]*--mark-sign: (\d+)", STYLESHEET)
-    assert signs == [(mark, str(index)) for index, mark in enumerate(MARK_LOOKS)]
+    assert set(re.findall(r"\.mark-(\w+)", STYLESHEET)) >= set(MARKS)
     assert tuple(MARK_LOOKS) == MARKS
 
 

@@ -83,8 +83,8 @@ def test_lanes_are_drawn_within_each_band():
 
 
 def test_files_have_no_buttons():
-    assert groups(page(TRACKS), "fold")
-    assert "fold" not in svg(draw(TRACKS))
+    assert groups(page(TRACKS), "chevron")
+    assert "chevron" not in svg(draw(TRACKS))
 
 
 def test_graphviz_nests_the_clusters():

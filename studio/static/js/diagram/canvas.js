@@ -9,13 +9,25 @@
 
   const switches = document.getElementById("switches");
 
+  // Only what is marked gets a badge. It bears the sign that the key gives its mark.
+  const badge = (part, mark) => {
+    part.querySelector(":scope > .mark-badge")?.remove();
+    if (!mark || !part.matches(".state, .track, .caption")) return;
+    const [x, y] = part.matches(".caption") ? [-4, 9] : [part.querySelector(":scope > .outline").width.baseVal.value - 3, 3];
+    const sign = document.querySelector(`[data-explains=${mark}] span`).textContent;
+    part.insertAdjacentHTML("beforeend", `<g class="mark-badge" transform="translate(${x} ${y})"><circle r="7.5"/><text y="4">${sign}</text></g>`);
+  };
+
   const paint = () => {
     const { marks: json = "{}", selected } = document.getElementById("marks")?.dataset ?? {};
     const marks = switches.elements.marked?.checked === false ? {} : JSON.parse(json);
     for (const part of document.querySelectorAll("#stage :is([data-marks], [data-place])")) {
       const keys = (part.dataset.marks ?? "").split(" ");
       const strongest = Math.max(-1, ...keys.map((key) => MARKS.indexOf(marks[key])));
-      MARKS.forEach((mark, rank) => part.classList.toggle(`mark-${mark}`, rank === strongest));
+      if (strongest !== (part.strongest ?? -1)) {
+        MARKS.forEach((mark, rank) => part.classList.toggle(`mark-${mark}`, rank === strongest));
+        badge(part, MARKS[(part.strongest = strongest)]);
+      }
       part.classList.toggle("is-selected", Boolean(selected) && (part.dataset.place === selected || ("hides" in part.dataset && keys.includes(selected))));
     }
     const painted = new Set(switches.elements.legend.checked ? Object.values(marks) : []);
@@ -28,7 +40,7 @@
     select.replaceChildren(select.options[0], ...phases);
     select.selectedIndex = Math.max(0, [...select.options].findIndex((option) => option.value === chosen));
     select.hidden = select.length === 1;
-    switches.elements.listed.parentElement.hidden = !document.querySelector("#stage .fold");
+    switches.elements.listed.parentElement.hidden = !document.querySelector("#stage .chevron");
   };
 
   const setUp = (canvas) => {
@@ -138,7 +150,7 @@
     frame.addEventListener("click", ({ target, clientX, clientY, detail: clicks }) => {
       const chosen = target.closest("[data-place]:not(.sketch)")?.dataset.place;
       if (pressedAt && Math.hypot(clientX - pressedAt[0], clientY - pressedAt[1]) > 4) steered = true;
-      else if (!target.closest(".fold")) {
+      else if (!target.closest(".chevron")) {
         parts.focus(parts.at(target));
         if (chosen && clicks < 2) htmx.trigger(canvas, "place-chosen", { place: chosen });
       }

@@ -59,7 +59,7 @@ for (const canvas of document.querySelectorAll(".canvas")) {
       box.classList.toggle("is-frame", state.parentElement.matches(".holder"));
       return box;
     }));
-    search.hidden = !search.value && boxes.children.length < FEWEST_TO_SEARCH && !picture.querySelector(".fold");
+    search.hidden = !search.value && boxes.children.length < FEWEST_TO_SEARCH && !picture.querySelector(".chevron");
     frameMap();
   };
 

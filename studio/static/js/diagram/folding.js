@@ -11,9 +11,9 @@ const folding = (() => {
   };
   const placeOf = (button) => button.dataset.fold ?? button.dataset.unfold;
 
-  on("click", "#stage .fold", (button) => toggle(placeOf(button)));
+  on("click", "#stage .chevron", (button) => toggle(placeOf(button)));
   on("keydown", "#stage .body", ({ parentElement: part }, event) => {
-    const button = part.querySelector(":scope > .fold");
+    const button = part.querySelector(":scope > .chevron");
     if (button && event.code === "KeyF" && !(event.ctrlKey || event.metaKey || event.altKey)) toggle(placeOf(button));
   });
   // Before the switches are read.

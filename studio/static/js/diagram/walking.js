@@ -17,7 +17,7 @@ if (document.getElementById("stage")) {
       const ends = { outcome: words, from: names.get(from) ?? say("any open state"), to: names.get(to) };
       const label = parts.isState(part) ? say("State: %(state)s", { state: words }) : parts.isTrack(part) ? say("Track: %(track)s", { track: words }) : to ? say("Arrow: %(outcome)s, from %(from)s to %(to)s", ends) : say("Outcome: %(outcome)s", ends);
       for (const [name, value] of Object.entries({ role, tabindex: -1, "aria-label": label })) parts.faceOf(part).setAttribute(name, value);
-      const fold = part.querySelector(":scope > .fold");
+      const fold = part.querySelector(":scope > .chevron");
       if (fold) parts.faceOf(part).setAttribute("aria-keyshortcuts", "F");
       if (fold && isDesigned) parts.faceOf(part).setAttribute("aria-expanded", "fold" in fold.dataset);
     }
