@@ -7,7 +7,7 @@ from engine.definition.design import Design
 from engine.definition.spec.document import Document
 from engine.formats.errors import FileError, Problem
 
-Topic = Literal["encoding", "sheet", "header", "columns", "kinds", "names"]
+Topic = Literal["encoding", "sheet", "header", "columns", "kinds", "names", "dates", "timezone"]
 # The draft with a key, if there is one. A table says only part of a process, and the draft gives the rest.
 Drafts = Callable[[str], Design | None]
 

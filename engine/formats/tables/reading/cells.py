@@ -24,6 +24,7 @@ MAX_ROWS = 100_000
 MAX_COLUMNS = 256
 MAX_CELLS = 5_000_000
 ROWS_SEARCHED = 30  # for the headings
+NO_WORKBOOK = say("This is not an Excel workbook, or it has a password. Save it again as .xlsx.")
 
 _ROWS_OF_A_SHEET = 1_048_576
 _SEPARATORS = "\t,;|"
@@ -61,23 +62,23 @@ def column_letter(column: int) -> str:
     return (column_letter(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
-def _separator(text: str) -> str:
-    """The one that splits the most lines. csv.Sniffer is misled by title rows, and by the ; between roles."""
+def separator_of(text: str) -> tuple[str, int]:
+    """With where the rows begin. csv.Sniffer is misled by title rows, and by the ; between roles."""
+    told = _SEPARATOR_LINE.match(text)
     sample = text[:20_000].splitlines()[:50]
 
     def evenness(separator: str) -> tuple[int, int]:
         widths = [len(cells) for cells in csv.reader(sample, delimiter=separator) if len(cells) > 1]
         return len(widths), max(map(widths.count, set(widths)), default=0)
 
-    return max(_SEPARATORS, key=evenness)
+    return told[1] if told and told[1] in _SEPARATORS else max(_SEPARATORS, key=evenness), told.end() if told else 0
 
 
 def _text_rows(text: str) -> list[Row]:
     if "\0" in text:
         raise FileError(say("This is not a text file. Save the table as CSV UTF-8 or as .xlsx."))
-    told = _SEPARATOR_LINE.match(text)
-    separator = told[1] if told and told[1] in _SEPARATORS else _separator(text)
-    lines = io.StringIO(text[told.end() if told else 0 :], newline="")
+    separator, begins = separator_of(text)
+    lines = io.StringIO(text[begins:], newline="")
     if separator == "|" and any(map(_is_rule, text[:20_000].splitlines())):
         return _rows(map(_drawn_cells, lines))
     # A quote that is never closed swallows the rest of the file, and with it this last line.
@@ -121,31 +122,32 @@ def _rows(records: Iterable[Iterable[str]]) -> list[Row]:
 
 def _workbook_sheets(content: bytes) -> list[Sheet]:
     try:
-        _check_extent(content)
+        check_extent(content, MAX_UNPACKED_BYTES, MAX_CELLS)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
-            return [
-                _workbook_sheet(workbook, sheet.name)
-                for sheet in workbook.sheets_metadata
-                if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-            ]
+            return [_workbook_sheet(workbook, name) for name in visible_sheets(workbook)]
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, CalamineError):
-        raise FileError(say("This is not an Excel workbook, or it has a password. Save it again as .xlsx.")) from None
+        raise FileError(NO_WORKBOOK) from None
 
 
-def _check_extent(content: bytes) -> None:
+def visible_sheets(workbook: CalamineWorkbook) -> list[str]:
+    sheets = (sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet)
+    return [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+
+
+def check_extent(content: bytes, most_bytes: int, most_cells: int) -> None:
     """Calamine allocates the whole rectangle, so one cell in a far corner would take gigabytes."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise FileError(say("The workbook unpacks to more than %(most)s MB.", most=MAX_UNPACKED_BYTES >> 20))
+        if sum(member.file_size for member in archive.infolist()) > most_bytes:
+            raise FileError(say("The workbook unpacks to more than %(most)s MB.", most=most_bytes >> 20))
         cells = 0
         for member in archive.infolist():
-            width = height = 0
-            markup = archive.read(member)
+            markup, columns, rows = archive.read(member), {b""}, {b"0"}
             for address in _CELL_ADDRESS.finditer(markup) if b"sheetData" in markup else ():
-                width, height = max(width, _column_number(address[1])), max(height, int(address[2][:9]))
-            cells += width * height
-    if cells > MAX_CELLS:
-        most = say_number(MAX_CELLS)
+                columns.add(address[1])
+                rows.add(address[2])
+            cells += max(map(_column_number, columns)) * max(int(row[:9]) for row in rows)
+    if cells > most_cells:
+        most = say_number(most_cells)
         message = say("The workbook spans more than %(most)s cells. Copy the table alone into a new one.", most=most)
         raise FileError(message)
 
@@ -162,10 +164,10 @@ def _workbook_sheet(workbook: CalamineWorkbook, name: str) -> Sheet:
             if column >= len(values[row]) or values[row][column] != "" or values[top][column] == "":
                 break
             values[row][column] = values[top][column]
-    return Sheet(name, _rows(map(_as_text, row) for row in values))
+    return Sheet(name, _rows(map(as_text, row) for row in values))
 
 
-def _as_text(value: object) -> str:
+def as_text(value: object) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, float) and value.is_integer():  # Calamine gives 7 as 7.0.

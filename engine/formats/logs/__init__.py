@@ -1,0 +1,1 @@
+"""Reading event logs, and drawing a first design from one."""

@@ -1,0 +1,39 @@
+"""What the reading of a log may be told, and what it gives back."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from engine.formats.importing.choices import Question
+from engine.logs.log import EventLog
+
+# It is told how far the reading has come, and of how much. It answers whether to go on.
+Progress = Callable[[int, int], bool]
+
+
+class LogChoices(NamedTuple):
+    """Whatever is left out is suggested by the file."""
+
+    encoding: str = ""
+    sheet: str = ""
+    header: str = ""  # the number of the row of headings, or 0 for none
+    columns: tuple[tuple[str, str], ...] = ()  # a column's letter or heading, and what it holds
+    dates: str = ""  # the order of day, month and year
+    timezone: str = ""  # of the times that name none
+
+
+class Preview(NamedTuple):
+    """How a log would be read. XES needs no choices, and so has no rows here."""
+
+    questions: tuple[Question, ...] = ()
+    rows: tuple[tuple[str, ...], ...] = ()  # the first few, with a cell for each question about columns
+    notes: tuple[str, ...] = ()
+    problem: str = ""  # why it cannot be read like this
+
+
+class ReadLog(NamedTuple):
+    log: EventLog
+    notes: tuple[str, ...] = ()
+
+
+class Stopped(Exception):
+    """Whoever follows the progress no longer wants the log."""
