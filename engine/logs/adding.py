@@ -8,7 +8,7 @@ from engine.definition.editing.arrows import connect, outcome_named
 from engine.definition.editing.endings import suggested_kind
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.keys import fold
-from engine.definition.paths import key_of
+from engine.definition.paths import key_of, path_in
 from engine.definition.spec.levels import state_at
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import CLOSING_KINDS, OutcomeSpec
@@ -50,15 +50,18 @@ def add_deviation(bench: Workbench, deviation: Deviation, activities: Mapping[st
         if before == EDGE:
             _begin_in(bench, Place("state", keys[after]))
         elif after == EDGE:
-            closing = bench.new_place(Place("state", keys[before], ""), worded(CLOSE))
-            bench.put(closing, {"ends": suggested_kind(before.activity) or "complete"})
+            _end_in(bench, Place("state", keys[before]), before.activity)
         else:
             _lead(bench, before, Place("state", keys[before]), keys[after])
     return Place("state", keys[deviation.after])
 
 
 def _new_state(bench: Workbench, level: str, name: str, activity: Activity) -> str:
-    place = bench.new_place(Place("state", f"{level}/" if level else ""), name)
+    unnamed = Place("state", path_in(level, ""))
+    for state in bench.before.process.states.values():  # A picture adds several deviations, one after another.
+        if (state.track, state.label, state.disabled) == (level, name, False):
+            return state.key
+    place = bench.new_place(unnamed, name)
     bench.put(place, {})
     if activity.role:
         set_deciders(bench, place, [f"group:{bench.group_named(activity.role)}"])
@@ -69,6 +72,12 @@ def _begin_in(bench: Workbench, place: Place) -> None:
     if existing(bench, place).kind in CLOSING_KINDS:
         raise EditError(say("A request cannot begin in a state that closes it."))
     amend(bench, place, kind="start")
+
+
+def _end_in(bench: Workbench, state: Place, name: str) -> None:
+    if not outcome_named(bench, state, worded(CLOSE)):
+        closing = bench.new_place(state._replace(outcome=""), worded(CLOSE))
+        bench.put(closing, {"ends": suggested_kind(name) or "complete"})
 
 
 def _lead(bench: Workbench, before: Step, state: Place, to: str) -> None:

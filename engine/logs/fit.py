@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from hashlib import sha256
+from typing import Any, Literal, NamedTuple
 
 from engine.definition.compiled import Process
 from engine.logs.log import MOST_EXAMPLES, EventLog, Variant
@@ -48,6 +49,10 @@ class Deviation:
     def identity(self) -> tuple[Kind, str | None, str | None]:
         return self.kind, self.before.name, self.after.name
 
+    @property
+    def id(self) -> str:
+        return sha256(repr(self.identity).encode()).hexdigest()[:12]
+
 
 class Fit(NamedTuple):
     cases: int
@@ -55,6 +60,15 @@ class Fit(NamedTuple):
     unfinished: int  # those among them that did not close
     deviations: list[Deviation]  # the commonest first
     matches: dict[str, frozenset[str]]  # the places of each activity that is not left out
+
+    def plain(self) -> dict[str, Any]:
+        rows = [
+            {"kind": each.kind, "from": each.before.name, "to": each.after.name, "cases": each.cases}
+            | {"skipped": list(each.skipped), "examples": each.examples, "id": each.id}
+            for each in self.deviations
+        ]
+        counts = {"cases": self.cases, "fitting": self.fitting, "unfinished": self.unfinished}
+        return counts | {"deviations": rows, "matches": {name: sorted(each) for name, each in self.matches.items()}}
 
 
 def fit_of(process: Process, log: EventLog, corrections: Corrections = _NONE) -> Fit:

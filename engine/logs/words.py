@@ -1,11 +1,11 @@
-"""Deviations in words, and on the diagram."""
+"""A fit in words."""
 
 from collections.abc import Iterable
 
 from engine.definition.compiled import Process
 from engine.definition.words.parts import in_track_words
-from engine.logs.fit import Deviation, Kind, Step
-from engine.messages import list_of, say
+from engine.logs.fit import Deviation, Fit, Kind, Step
+from engine.messages import list_of, say, say_count, say_number, sentences
 
 KINDS: dict[Kind, str] = {
     "skipped": say("Skipped"),
@@ -44,3 +44,14 @@ def deviation_words(process: Process, deviation: Deviation) -> str:
     if kind == "repeated":
         return say("“%(step)s” was done again after “%(before)s”.", **names)
     return say("“%(step)s” came after “%(before)s”.", **names)
+
+
+def fit_words(fit: Fit) -> str:
+    fitting = say_count(
+        "%(count)s of %(cases)s cases fits the design.",
+        "%(count)s of %(cases)s cases fit the design.",
+        fit.fitting,
+        cases=say_number(fit.cases),
+    )
+    unfinished = say_count("%(count)s of those is unfinished.", "%(count)s of those are unfinished.", fit.unfinished)
+    return sentences(fitting, unfinished if fit.unfinished else "")

@@ -30,7 +30,7 @@ _OPTIONS = {
 }
 
 
-def _pairs(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+def pairs_given(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
     pairs = [each.rpartition("=") for each in given]
     if not all(name and answer for name, _, answer in pairs):
         raise click.BadParameter(f"Write it as {option.metavar}.")
@@ -47,7 +47,7 @@ def with_choices(command: Callable[..., None]) -> Callable[..., None]:
         "--column",
         "columns",
         multiple=True,
-        callback=_pairs,
+        callback=pairs_given,
         metavar="COLUMN=HOLDS",
         help="What a column holds, by its letter or heading: D=role, or Remarks=ignored.",
     )
@@ -55,7 +55,7 @@ def with_choices(command: Callable[..., None]) -> Callable[..., None]:
         "--kind",
         "kinds",
         multiple=True,
-        callback=_pairs,
+        callback=pairs_given,
         metavar="PROCESS.STATE=KIND",
         help="How a state closes a request: complete, denied or cancelled.",
     )
@@ -78,6 +78,8 @@ def reporting_problems(path: Path) -> Iterator[None]:
         asked = error.questions if isinstance(error, Unclear) else ()
         if used := [_option(question) for question in asked if question.topic in _OPTIONS]:
             click.echo(f"It was read with these options, which you can change: {' '.join(used[:30])}", err=True)
+        elif asked and asked[0].topic in ("dates", "timezone"):
+            click.echo("Say how times are read with --dates dmy, mdy or ymd, or with --timezone ZONE.", err=True)
         raise SystemExit(UNREADABLE) from None
     except OSError as error:
         click.echo(f"{path}: {error.strerror}.", err=True)

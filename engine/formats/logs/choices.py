@@ -22,7 +22,7 @@ class LogChoices(NamedTuple):
 
 
 class Preview(NamedTuple):
-    """How a log would be read. XES needs no choices, and so has no rows here."""
+    """How a log would be read. XES has no columns to choose, and so no rows here."""
 
     questions: tuple[Question, ...] = ()
     rows: tuple[tuple[str, ...], ...] = ()  # the first few, with a cell for each question about columns

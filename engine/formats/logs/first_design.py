@@ -19,7 +19,7 @@ from engine.formats.importing.steps import reached_from
 from engine.formats.importing.words import REQUESTER
 from engine.logs.adding import CLOSE, DONE
 from engine.logs.log import EventLog, Variant
-from engine.messages import say, say_count, worded
+from engine.messages import say, say_count, say_number, worded
 
 USUAL_PERCENT = 90
 MOST_TESTS = 10
@@ -30,8 +30,7 @@ class FirstDesign(NamedTuple):
     document: Document
     key: str
     counts: Overlay  # how often the kept cases took each state and arrow
-    paths: int
-    cases: int
+    summary: str
     states: dict[str, str]  # the key of each activity
     done: str  # the key of the outcome that leads on
     endings: dict[str, tuple[str, Ending]]  # by activity, the outcome that closes a case there, if one does, and how
@@ -59,7 +58,8 @@ class _Drafter:
         self._starts = {variant.steps[0] for variant in kept}
         self._end_what_runs_on()
         self._names, self._outcomes, self._roles = Names("STATE", UNWISE_STATE_KEYS), Names("OUTCOME"), Roles()
-        self._keys = {activity: self._names.new_key(activity) for activity in self._visits}
+        keys = {activity: self._names.new_key(activity) for activity in log.activities}  # the same for every share
+        self._keys = {activity: keys[activity] for activity in self._visits}
         self._names.labels.update({key: activity for activity, key in self._keys.items()})
         self._done, self._close = (self._outcomes.key(self._unlike_an_activity(worded(each))) for each in (DONE, CLOSE))
         self._endings = {activity: self._ending(activity) for activity in self._ends}
@@ -131,6 +131,16 @@ class _Drafter:
                 counts[str(Place.of_outcome(key, outcome))] = self._ends[activity]
         return Overlay({}, {key: say_count("%(count)s time", "%(count)s times", n) for key, n in counts.items()})
 
+    def _summary(self) -> str:
+        return say_count(
+            "It is drawn from the commonest of %(paths)s paths, which %(kept)s of %(cases)s cases took.",
+            "It is drawn from the %(count)s commonest of %(paths)s paths, which %(kept)s of %(cases)s cases took.",
+            len(self._kept),
+            paths=say_number(sum(bool(variant.steps) for variant in self._log.variants)),
+            kept=say_number(sum(variant.count for variant in self._kept)),
+            cases=say_number(self._log.case_count),
+        )
+
     def design(self, label: str) -> FirstDesign:
         states = {key: self._state(activity) for activity, key in self._keys.items()}
         settings = self._roles.settings()
@@ -145,6 +155,6 @@ class _Drafter:
             "states": {key: self._names.settings(key) for key in states},
             "outcomes": {key: self._outcomes.settings(key) for key in (self._done, self._close) if key in used},
         }
-        key, cases = key_from_label(label, "PROCESS"), sum(variant.count for variant in self._kept)
+        key = key_from_label(label, "PROCESS")
         document = assembled(library, {key: {"label": label, **settings, "states": states, "scenarios": tests}})
-        return FirstDesign(document, key, self._counts(), len(self._kept), cases, self._keys, self._done, self._endings)
+        return FirstDesign(document, key, self._counts(), self._summary(), self._keys, self._done, self._endings)

@@ -85,7 +85,7 @@ def is_log(path: Path, choices: LogChoices = _SUGGESTED) -> bool:
 def preview_of(path: Path, choices: LogChoices = _SUGGESTED) -> Preview:
     with _opened(path) as opened:
         if opened.is_xml:
-            return Preview(questions_of(choices)[1:] if choices.timezone else ())
+            return Preview(questions_of(choices)[1:])
         try:
             found = opened.table(choices)
         except Unclear as error:

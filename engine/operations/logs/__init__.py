@@ -1,0 +1,1 @@
+"""Event logs that people upload: reading them, and what is then done with them."""
