@@ -43,6 +43,7 @@ FEATURES = [
     "profile",
     "requests",
     "insights",
+    "logs",
 ]
 
 

@@ -87,7 +87,9 @@ def _lead(bench: Workbench, before: Step, state: Place, to: str) -> None:
     if before.place != before.state:
         key = Place.read(before.place).outcome or ""
         name = outcomes[key].label or bench.library.label("outcome", key)
-    elif not (before.activity or (done and outcomes[done.outcome].next and not _has_conditions(outcomes[done.outcome]))):
+    elif not (
+        before.activity or (done and outcomes[done.outcome].next and not _has_conditions(outcomes[done.outcome]))
+    ):
         name = worded(say("Go to %(state)s", state=existing(bench, Place("state", to)).label or _label(bench, to)))
     known = outcome_named(bench, state, name)
     if not (known and any(fold(option.to) == fold(key_of(to)) for option in outcomes[known.outcome].next)):

@@ -123,7 +123,9 @@ class _Walk:
         return Step(self._runs.state_of(place).key, place)
 
     def _deviate(self, kind: Kind, before: Step, after: Step, skipped: tuple[str, ...] = ()) -> Deviation:
-        self.found.append(Deviation(kind, before, after, skipped, [(before, after)], self._position, self._variant.steps))
+        self.found.append(
+            Deviation(kind, before, after, skipped, [(before, after)], self._position, self._variant.steps)
+        )
         return self.found[-1]
 
     def _unknown(self, step: Step) -> None:
@@ -149,6 +151,10 @@ class _Walk:
             self._owed.pop(self._step(place).state, None)
         elif (resumed := runs.after(self._aside, places, moved))[0]:
             (spots, place), ties_up = resumed, True
+        elif ties_up:  # The unknown step is the detour that led here.
+            spots, place, _ = runs.skipping(self._spots, places, moved)
+            place = place or min(places)
+            spots = spots or runs.jump(self._spots, place, moved)
         else:
             spots, place, skipped = runs.skipping(self._spots, places, moved)
             step = self._step(place := place or min(places))

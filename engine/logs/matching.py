@@ -48,7 +48,7 @@ def place_labels(process: Process) -> dict[str, str]:
     labels = {}
     for place, state, outcome in _parts(process):
         inner = say("From any open state") if outcome and outcome.everywhere else state.label
-        labels[place] = in_track_words(process, state.track, joined(" › ", (inner, outcome and outcome.label)))
+        labels[place] = in_track_words(process, state.track, joined(" › ", (inner, outcome.label if outcome else None)))
     return labels
 
 
@@ -81,7 +81,7 @@ def matches_of(process: Process, log: EventLog, corrections: Corrections) -> Mat
         # Of two states that are spelled nearly alike, it is the one that is spelled just so.
         is_one_state = not exact.get(name, set()).isdisjoint(process.states)
         alike = {place for place in alike if not is_one_state or place not in process.states or place in exact[name]}
-        places[name] = frozenset(own or alike or keyed.get(_name(name), ()))
+        places[name] = frozenset(own or alike or keyed.get(_name(name), set()))
     for given, place in corrections.matches.items():
         if not (name := activities.get(given) or activities.get(_name(given), "")):
             raise BadMatch(say("The log has no activity “%(name)s”.", name=given[:100]))

@@ -37,8 +37,12 @@ def with_deviations(
         new = [key for key in _drawn(design.process) if key not in before]
         own = new or [deviation.after.state or deviation.before.state]
         marks |= dict.fromkeys(own, "warning")
-        cases.update(dict.fromkeys((key for key in own if key not in design.process.states or not new), deviation.cases))
+        cases.update(
+            dict.fromkeys((key for key in own if key not in design.process.states or not new), deviation.cases)
+        )
         skipping.update(dict.fromkeys(deviation.skipped, deviation.cases))
     notes: dict[str, str] = {key: say_count("%(count)s case", "%(count)s cases", n) for key, n in cases.items()}
-    notes |= {key: say_count("skipped in %(count)s case", "skipped in %(count)s cases", n) for key, n in skipping.items()}
+    notes |= {
+        key: say_count("skipped in %(count)s case", "skipped in %(count)s cases", n) for key, n in skipping.items()
+    }
     return design.process, Overlay(marks, notes)

@@ -12,7 +12,7 @@ from engine.definition.compiled import Option, Outcome, Process, State
 from engine.definition.conditions import Condition, Tracks
 from engine.definition.paths import TOP
 from engine.logs.matching import Matches, outcome_place
-from engine.run.moving.conditions import tracks_pass
+from engine.run.moving.conditions import statuses_pass
 
 _MOST_STATUSES_TRIED = 4_096
 _MOST_SEARCHED = 2_000
@@ -183,7 +183,7 @@ class Runs:
         uniform = ([status if status in each else each[-1] for each in possible] for status in ("complete", "denied"))
         for statuses in chain(uniform, islice(product(*possible), _MOST_STATUSES_TRIED)):
             of = dict(zip(paths, statuses, strict=True))
-            if any(all(tracks_pass(test, [of[each] for each in read]) for test, read in tests) for tests in clauses):
+            if any(all(statuses_pass(test, [of[each] for each in read]) for test, read in tests) for tests in clauses):
                 return True
         return False
 

@@ -16,9 +16,11 @@ from engine.operations.access import Actor
 from engine.operations.logs.fitting import add_to_draft, fit_to
 from engine.operations.logs.uploads import Upload, keep_log, open_log
 from studio.api.calls import Resource
+from studio.api.figures import Insights, figures_as_told
 from studio.api.processes import Versioned
 from studio.api.transfer import NOTES_HEADER, Question, TableChoosing, Writing, question_of
 from studio.api.wire import Input, Query, told
+from studio.capacity import long_work
 from studio.context import site
 
 resource = Resource(
@@ -107,18 +109,21 @@ def _previewed(upload: Upload) -> Log:
 
 
 @resource.call("POST /logs", 201)
+@long_work
 def upload_log(caller: Actor, file: FileStorage) -> Log:
     """Upload an event log"""
     return _previewed(keep_log(site(), caller, file.filename or "", file.stream))
 
 
 @resource.call("GET /logs/<log>")
+@long_work
 def preview_log(caller: Actor, log: str, reading: Reading) -> Log:
     """Preview a log with other choices"""
     return _previewed(reading.upload(caller, log))
 
 
 @resource.call("GET /logs/<log>/design", media_types=MEDIA_TYPES, headers=NOTES_HEADER)
+@long_work
 def design_from_log(caller: Actor, log: str, query: Writing, keeping: Keeping, reading: Reading) -> Response:
     """Draw a first design from a log
 
@@ -129,7 +134,20 @@ def design_from_log(caller: Actor, log: str, query: Writing, keeping: Keeping, r
     return query.file(drawn.document, "", notes=[*digest.notes, drawn.summary], overlay=drawn.counts)
 
 
+@resource.call("GET /logs/<log>/insights")
+@long_work
+def log_insights(caller: Actor, log: str, reading: Reading) -> Insights:
+    """Get a log's times and paths
+
+    The states are those of its first design.
+    """
+    figures = reading.upload(caller, log).digest(with_figures=True).figures
+    assert figures
+    return figures_as_told(figures)
+
+
 @resource.call("GET /logs/<log>/fit/<key>")
+@long_work
 def fit_log(caller: Actor, log: str, key: str, versioned: Versioned, matching: Matching, reading: Reading) -> Fit:
     """Compare a log with a design"""
     design = versioned.opened(caller, key).design
@@ -138,6 +156,7 @@ def fit_log(caller: Actor, log: str, key: str, versioned: Versioned, matching: M
 
 
 @resource.call("POST /logs/<log>/fit/<key>", failures=[403, 409], once=True)
+@long_work
 def add_deviation(caller: Actor, log: str, key: str, matching: Matching, reading: Reading, body: Addition) -> Added:
     """Add a deviation to the draft"""
     events = reading.upload(caller, log).digest().log

@@ -10,6 +10,7 @@ from werkzeug.datastructures import FileStorage
 
 from engine.definition.changes.designs import ChangeKind, losses
 from engine.definition.spec.document import Document
+from engine.diagram.overlay import Overlay
 from engine.diagram.view import View
 from engine.formats.catalog import MEDIA_TYPES, READABLE, WRITABLE, ExportOptions, ImportChoices, read_any, write_any
 from engine.formats.errors import FileError
@@ -34,7 +35,7 @@ resource = Resource(
 
 NOTES = "Waypost-Notes"
 MAX_NOTES_LENGTH = 3_000  # Proxies refuse a response whose headers pass 4 kB.
-_NOTES_HEADER = {NOTES: "A JSON list of sentences: each guess, and what the format cannot say."}
+NOTES_HEADER = {NOTES: "A JSON list of sentences: each guess, and what the format cannot say."}
 _MOST_QUESTIONS = 30
 
 Format = Literal[*WRITABLE]  # type: ignore[valid-type]
@@ -54,24 +55,34 @@ class Writing(Query):
     scale: Annotated[float, told("Of a PNG, where 1 is 96 pixels an inch.", ge=MIN_SCALE, le=MAX_SCALE)] = 2
     shape: Annotated[Shape, told("Of a table.")] = "long"
 
-    def file(self, document: Document, process: str, version: str = "", notes: Sequence[str] = ()) -> Response:
+    def file(
+        self,
+        document: Document,
+        process: str,
+        version: str = "",
+        notes: Sequence[str] = (),
+        overlay: Overlay | None = None,
+    ) -> Response:
         view = View(**{name: getattr(self, name) for name in self.__struct_fields__ if name in View.__slots__})
         try:
             document = selected(document, process, view)
         except FileError as error:  # The parameter is at fault, and not the file.
             raise Failure(422, str(error)) from None
         name = next(iter(document.processes)) if len(document.processes) == 1 else "processes"
-        written = write_any(document, self.format, ExportOptions(view, None, self.scale, self.shape, version))
+        written = write_any(document, self.format, ExportOptions(view, overlay, self.scale, self.shape, version))
         response = download(written.content, f"{name}.{self.format}", written.media_type)
         response.headers[NOTES] = _as_header([*notes, *written.notes])
         return response
 
 
-class Choosing(Query):
+class TableChoosing(Query):
     encoding: Annotated[str, told("Of a text file. Like the other choices, it is guessed if left out.")] = ""
     sheet: str = ""
     header: Annotated[str, told("The number of the row of headings, or 0 for none.")] = ""
     columns: Annotated[dict[str, str], told("What a column holds, as `columns[LETTER]=` or `columns[HEADING]=`.")] = {}
+
+
+class Choosing(TableChoosing):
     kinds: Annotated[dict[str, str], told("How a state closes a request, as `kinds[PROCESS.STATE]=`.")] = {}
     names: Annotated[dict[str, str], told("Another name for a process, and so another key, as `names[KEY]=`.")] = {}
 
@@ -137,7 +148,7 @@ class Import(Struct):
     fingerprint: Annotated[str, told("Of what it does, for `seen`.")]
 
 
-@resource.call("GET /processes/<key>/export", media_types=MEDIA_TYPES, headers=_NOTES_HEADER)
+@resource.call("GET /processes/<key>/export", media_types=MEDIA_TYPES, headers=NOTES_HEADER)
 def export(caller: Actor, key: str, query: Writing, versioned: Versioned) -> Response:
     """Export a process"""
     opened = versioned.opened(caller, key)
@@ -158,12 +169,12 @@ def import_file(caller: Actor, query: Importing, file: FileStorage) -> Import:
         list(map(_imported, report.processes)),
         [LibraryItem(*item) for item in report.new_items],
         list(proposal.reading.notes),
-        [Question(_parameter(q), q.label, q.answer, dict(q.options), q.open) for q in proposal.reading.questions],
+        list(map(question_of, proposal.reading.questions)),
         report.fingerprint,
     )
 
 
-@resource.call("POST /conversions", media_types=MEDIA_TYPES, headers=_NOTES_HEADER)
+@resource.call("POST /conversions", media_types=MEDIA_TYPES, headers=NOTES_HEADER)
 def convert(caller: Actor, query: Converting, choosing: Choosing, file: FileStorage) -> Response:
     """Convert a file
 
@@ -178,6 +189,10 @@ def _unclear(error: choices.Unclear) -> Response:
     used = ", ".join(f"{_parameter(question)}={question.answer}" for question in error.questions[:_MOST_QUESTIONS])
     hint = f"\nIt was read with these parameters, which you can change: {used}." if used else ""
     return problem(422, f"{error}{hint}", "invalid_file")
+
+
+def question_of(asked: choices.Question) -> Question:
+    return Question(_parameter(asked), asked.label, asked.answer, dict(asked.options), asked.open)
 
 
 def _parameter(question: choices.Question) -> str:

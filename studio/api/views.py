@@ -11,6 +11,7 @@ from studio.api import (
     dry_runs,
     files,
     insights,
+    logs,
     people,
     processes,
     reference,
@@ -26,7 +27,7 @@ from studio.api.wire import Failure, problem
 _RESOURCES = (
     *(requests.resource, search.resource, unfinished.resource, requests.interventions, files.resource),
     *(processes.resource, processes.findings, reviewing.resource),
-    *(transfer.resource, dry_runs.resource, insights.resource),
+    *(transfer.resource, dry_runs.resource, insights.resource, logs.resource),
     *(people.groups, people.teams),
 )
 _FAILURES: dict[type[Exception], tuple[int, str]] = {

@@ -14,6 +14,7 @@ COMMANDS = {
     "test": "testing:test",
     "check": "checking:check",
     "convert": "converting:convert",
+    "fit": "fitting:fit",
     "import": "transfer:import_file",
     "export": "transfer:export",
     "data": "data:data",

@@ -32,7 +32,16 @@ _KEEP = "Of an event log: draw its commonest paths until they cover this share o
 @click.option("--scale", type=click.FloatRange(0.25, 8), default=2.0, help="Of a PNG, where 1 is 96 pixels an inch.")
 @click.option("--shape", type=click.Choice(["long", "wide"]), default="long", help="Of a table.")
 def convert(
-    source: Path, target: Path, key: str | None, choices: ImportChoices, keep: float | None, dates: str, timezone: str, scale: float, shape: Shape, **switches: object
+    source: Path,
+    target: Path,
+    key: str | None,
+    choices: ImportChoices,
+    keep: float | None,
+    dates: str,
+    timezone: str,
+    scale: float,
+    shape: Shape,
+    **switches: object,
 ) -> None:
     """Convert between formats, which go by the files' extensions. An event log gives a first design."""
     from engine.definition.compile import compile_document
@@ -57,6 +66,8 @@ def convert(
     for process in compile_document(document).values():
         print_notes(f"{finding.message} {finding.fix}" for finding in cut_off_states(process))
     with reporting_problems(target):
-        written = write_any(document, extension(target), ExportOptions(view=view, overlay=counts, scale=scale, shape=shape))
+        written = write_any(
+            document, extension(target), ExportOptions(view=view, overlay=counts, scale=scale, shape=shape)
+        )
         target.write_bytes(written.content)
     print_notes(written.notes)

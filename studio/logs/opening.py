@@ -2,14 +2,16 @@
 
 from typing import Any
 
-from flask import abort, make_response, render_template, request, url_for
+from flask import Response, abort, make_response, render_template, request, url_for
 
 from engine.formats.logs.choices import LogChoices
 from engine.formats.logs.first_design import USUAL_PERCENT
 from engine.messages import say
+from engine.operations.jobs.running import Job
 from engine.operations.logs.digesting import Digest
 from engine.operations.logs.uploads import open_log
-from studio.context import actor, go_to, number_argument, site
+from studio.context import actor, go_to, htmx, number_argument, site
+from studio.display import url_with
 from studio.importing.forms import question_fields
 
 _TOPICS = ("encoding", "sheet", "header", "dates", "timezone")
@@ -43,7 +45,7 @@ class LogPage:
 
     def url(self, endpoint: str, **values: Any) -> str:
         given = {"process": self.process or None, **self.arguments, **values}
-        return url_for(f"logs.{endpoint}", log=self.upload.file.key, **given)  # type: ignore[arg-type]
+        return url_for(f"logs.{endpoint}", log=self.upload.file.key, **given)
 
     @property
     def first_url(self) -> str:
@@ -52,7 +54,10 @@ class LogPage:
     def preview_page(self, problem: str = "") -> tuple[str, int]:
         preview = self.upload.preview()
         answers = {question.topic: question.answer for question in preview.questions}
-        asked = [each._replace(options={"": say("As the rows show"), **each.options}) if each.topic == "dates" else each for each in preview.questions]
+        asked = [
+            each._replace(options={"": say("As the rows show"), **each.options}) if each.topic == "dates" else each
+            for each in preview.questions
+        ]
         fields = [field for group in question_fields(asked).values() for field in group]
         page = render_template(
             "logs/preview.html",
@@ -65,14 +70,17 @@ class LogPage:
         )
         return page, 422 if problem else 200
 
-    def digest(self) -> Digest:
+    def digest(self, with_figures: bool = False) -> Digest:
         """Until the log has been read, the answer is its progress, or its preview with what went wrong."""
-        job = self.upload.reading()
-        if job.status == "done" and job.result:
-            found: Digest = job.result
-            return found
-        if request.endpoint and request.endpoint.endswith("diagram"):
-            abort(go_to(self.first_url))
+        job = self.upload.reading(with_figures, again="again" in request.args)
+        if not (job.status == "done" and job.result):
+            abort(self._meanwhile(job))
+        found: Digest = job.result
+        return found
+
+    def _meanwhile(self, job: Job) -> Response:
+        if htmx:  # A part of a page was asked for, and the job has expired since the page was drawn.
+            return go_to(self.first_url)
         if job.is_over:
-            abort(make_response(self.preview_page(job.problem or say("The reading was stopped."))))
-        abort(make_response(render_template("logs/reading.html", log_page=self, job=job)))
+            return make_response(self.preview_page(job.problem or say("The reading was stopped.")))
+        return make_response(render_template("logs/reading.html", log_page=self, job=job, then=url_with(again=None)))

@@ -5,17 +5,19 @@ from flask.typing import ResponseReturnValue
 from flask_wtf.file import FileField
 from wtforms import StringField
 
-from engine.definition.design import Design
+from engine.diagram.overlay import Overlay
 from engine.formats.errors import FileError
-from engine.formats.logs.first_design import first_design
+from engine.formats.logs.first_design import USUAL_PERCENT, first_design
 from engine.formats.logs.gathering import MAX_EVENTS
 from engine.formats.logs.reader import EXTENSIONS
 from engine.messages import say, say_number
 from engine.operations.errors import Invalid
+from engine.operations.logs.digesting import Digest
 from engine.operations.logs.uploads import MAX_UPLOAD_BYTES, create_from_log, keep_log
 from studio.capacity import long_work
 from studio.context import actor, go_to, site
 from studio.inputs.base import Form
+from studio.insights.board import Board
 from studio.logs import fitting
 from studio.logs.opening import LogPage, percent_asked
 from studio.pictures.switches import view_asked
@@ -93,5 +95,26 @@ def design(log: str) -> ResponseReturnValue:
 @long_work
 def design_diagram(log: str) -> str:
     drawn = first_design(LogPage(log).digest().log, percent_asked())
-    process = Design.in_document(drawn.document, drawn.key).process
-    return diagram_markup(process, view_asked(), drawn.counts)
+    return diagram_markup(drawn.design.process, view_asked(), drawn.counts)
+
+
+def _board(digest: Digest) -> Board:
+    assert digest.figures
+    return Board(first_design(digest.log, 100).design.process, digest.figures, None, subject=digest.log.name)
+
+
+@blueprint.get("/<log>/insights")
+@long_work
+def insights(log: str) -> str:
+    page = LogPage(log)
+    digest = page.digest(with_figures=True)
+    shown = {"log_page": page, "digest": digest, "figures": digest.figures, "percent": USUAL_PERCENT}
+    return render_template("logs/insights.html", board=_board(digest), **shown)
+
+
+@blueprint.get("/<log>/insights/diagram")
+@long_work
+def insights_diagram(log: str) -> str:
+    digest = LogPage(log).digest(with_figures=True)
+    board = _board(digest)
+    return diagram_markup(first_design(digest.log).design.process, view_asked(), Overlay(board.marks, board.notes))

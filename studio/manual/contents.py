@@ -7,7 +7,18 @@ from engine.messages import say
 # As in the README.
 CHAPTERS = {
     say("Begin"): ("tutorial", "model", "glossary"),
-    say("Guides"): ("designing", "forms", "testing", "checks", "diagram", "exchange", "bpmn", "insights", "requests"),
+    say("Guides"): (
+        "designing",
+        "forms",
+        "testing",
+        "checks",
+        "diagram",
+        "exchange",
+        "bpmn",
+        "insights",
+        "logs",
+        "requests",
+    ),
     say("Developers"): ("file-format", "command-line", "api", "python", "embedding"),
     say("Running a site"): ("administration", "operations", "security", "limits"),
     say("Inside"): ("performance", "architecture"),
@@ -26,6 +37,7 @@ EXPLAINED_IN = {
     "trying": "testing#try-it",
     "importing": "exchange",
     "insights": "insights",
+    "logs": "logs",
     "requests": "requests",
     "requests.inbox": "requests#the-inbox",
     "requests.show": "requests#the-request-page",

@@ -29,24 +29,26 @@ _NEEDED = ("case", "activity", "time")
 _HEADINGS = {  # not a message
     "case": """caseconceptname caseid case casenumber caseno casekey casename traceid trace processinstanceid
         processinstance procinstid instanceid requestid request requestno requestnumber ticketid ticket ticketno
-        ticketnumber issuekey issueid issue incidentid incident orderid orderno ordernumber order applicationid claimid
-        documentid reference number key id fallid 케이스id 케이스 사례 사례번호 문서번호 요청번호 접수번호 신청번호 건번호
-        ケースid ケース 案件id 案件番号 案件 申請番号 受付番号 案例id 案例 案例编号 单号 工单号""",
-    "activity": """conceptname activity activityname task taskname step stepname event eventname action state status
-        newstatus tostatus stage operation eventtype aktivität 활동 액티비티 활동명 작업 업무 단계 상태 アクティビティ 活動
-        作業 タスク 工程 ステップ ステータス 状態 活动 任务 步骤 节点 状态""",
-    "time": """timetimestamp completetimestamp endtimestamp completetime completiontime endtime completedat completed
-        complete finished finishedat ended endedat end enddate timestamp datetime eventtime date time when at changedat
-        changed updated createdat created zeitstempel 완료일시 종료일시 완료시각 처리일시 타임스탬프 일시 날짜 일자 시각 시간
-        完了日時 終了日時 タイムスタンプ 日時 日付 時刻 完成时间 结束时间 时间戳 日期 时间""",
+        ticketnumber issuekey issueid issue incidentid incident orderid orderno ordernumber order applicationid
+        claimid documentid reference number key id fallid 케이스id 케이스 사례 사례번호 문서번호 요청번호 접수번호
+        신청번호 건번호 ケースid ケース 案件id 案件番号 案件 申請番号 受付番号 案例id 案例 案例编号 单号 工单号""",
+    "activity": """conceptname activity activityname task taskname step stepname event eventname action state
+        status newstatus tostatus stage operation eventtype aktivität 활동 액티비티 활동명 작업 업무 단계 상태
+        アクティビティ 活動 作業 タスク 工程 ステップ ステータス 状態 活动 任务 步骤 节点 状态""",
+    "time": """timetimestamp completetimestamp endtimestamp completetime completiontime endtime completedat
+        completed complete finished finishedat ended endedat end enddate timestamp datetime eventtime date time
+        when at changedat changed updated createdat created zeitstempel 완료일시 종료일시 완료시각 처리일시
+        타임스탬프 일시 날짜 일자 시각 시간 完了日時 終了日時 タイムスタンプ 日時 日付 時刻 完成时间 结束时间
+        时间戳 日期 时间""",
     "clock": "time timeofday uhrzeit 시각 시간 時刻 時間 时间",
-    "start": """starttimestamp starttime startedat started start startdate began begin 시작일시 시작시각 開始日時 开始时间""",
+    "start": """starttimestamp starttime startedat started start startdate began begin 시작일시 시작시각 開始日時
+        开始时间""",
     "lifecycle": "lifecycletransition lifecycle transition eventtype phase type status",
-    "role": """orgrole role rolename userrole resourcerole orggroup group team department dept rolle 역할 부서 팀 役割
-        ロール 部署 角色 部门""",
-    "person": """orgresource resource resourcename user username userid performer performedby assignee actor person
-        employee employeename name fullname originator agent owner by decidedby email 담당자 처리자 사용자 이름 성명 担当者
-        ユーザー 氏名 处理人 用户 姓名""",
+    "role": """orgrole role rolename userrole resourcerole orggroup group team department dept rolle 역할 부서 팀
+        役割 ロール 部署 角色 部门""",
+    "person": """orgresource resource resourcename user username userid performer performedby assignee actor
+        person employee employeename name fullname originator agent owner by decidedby email 담당자 처리자 사용자
+        이름 성명 担当者 ユーザー 氏名 处理人 用户 姓名""",
 }
 _RANKS = {holds: {word: rank for rank, word in enumerate(words.split())} for holds, words in _HEADINGS.items()}
 _TIME_OF_DAY = re.compile(r"\D{0,3}\d{1,2}:\d\d")
@@ -64,10 +66,8 @@ class Layout(NamedTuple):
         if missing := [HOLDS[each] for each in _NEEDED if each not in self.columns]:
             problem = say("No column is known to hold these: %(names)s.", names=list_of(missing))
             return Problem(self.header.number or None, sentences(problem, say("Say what each column holds.")))
-        if "role" in self.columns and _word(self.header.cell(self.columns["role"])) in _RANKS["person"]:
-            problem = say(
-                "“%(name)s” names people, who never become groups.", name=self.header.cell(self.columns["role"])
-            )
+        if _word(role := self.header.cell(self.columns.get("role"))) in _RANKS["person"]:
+            problem = say("“%(name)s” names people, who never become groups.", name=role)
             return Problem(self.header.number, sentences(problem, say("If it holds roles, head it Role.")))
         return None
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from engine.definition.design import Design
 from engine.definition.editing.endings import suggested_kind
 from engine.definition.keys import UNWISE_STATE_KEYS, key_from_label
 from engine.definition.spec.document import Document
@@ -34,6 +35,10 @@ class FirstDesign(NamedTuple):
     states: dict[str, str]  # the key of each activity
     done: str  # the key of the outcome that leads on
     endings: dict[str, tuple[str, Ending]]  # by activity, the outcome that closes a case there, if one does, and how
+
+    @property
+    def design(self) -> Design:
+        return Design.in_document(self.document, self.key)
 
 
 def first_design(log: EventLog, percent: float = USUAL_PERCENT, name: str = "") -> FirstDesign:
@@ -147,7 +152,9 @@ class _Drafter:
         self._people: Plain = settings["test_people"]
         closed = (each for each in self._kept if each.status != "open" and len(each.steps) <= _LONGEST_TEST)
         tests = {
-            worded(say_count("Path %(n)s, %(count)s case", "Path %(n)s, %(count)s cases", each.count, n=n)): self._test(each)
+            worded(say_count("Path %(n)s, %(count)s case", "Path %(n)s, %(count)s cases", each.count, n=n)): self._test(
+                each
+            )
             for n, each in zip(range(1, MOST_TESTS + 1), closed, strict=False)
         }
         used = {outcome for state in states.values() for outcome in state["outcomes"]}

@@ -35,7 +35,7 @@ def gather_xes(chunks: Iterable[bytes], clock: Clock) -> Gathering:
 
 
 class _Reader:
-    """The log is at depth 1, a trace at 2, an event at 3 and its attributes at 4. What is nested deeper is passed over."""
+    """The log is at depth 1, a trace at 2, an event at 3 and its attributes at 4. Deeper ones are passed over."""
 
     def __init__(self, clock: Clock) -> None:
         self.gathered, self._clock = Gathering(), clock

@@ -2,7 +2,6 @@
 
 from typing import IO, NamedTuple
 
-from engine.definition.design import Design
 from engine.formats.logs.choices import LogChoices, Preview
 from engine.formats.logs.first_design import first_design
 from engine.formats.logs.reader import preview_of
@@ -27,14 +26,14 @@ class Upload(NamedTuple):
         with kept_files.on_disk(self.site, self.file) as path:
             return preview_of(path, self.choices)
 
-    def reading(self, again: bool = False) -> running.Job:
+    def reading(self, with_figures: bool = False, again: bool = False) -> running.Job:
         """Its result is a `Digest`. One that failed or was stopped stays so, unless it is to be read `again`."""
-        job = (self.site, self.actor, digest_of, self.file, self.file.name, self.choices)
-        return (not again and running.find(*job)) or running.start(*job)
+        job = (self.site, self.actor, digest_of, self.file, self.file.name, self.choices, with_figures)
+        return (None if again else running.find(*job)) or running.start(*job)
 
-    def digest(self) -> Digest:
+    def digest(self, with_figures: bool = False) -> Digest:
         """Waits for the reading."""
-        found = running.finish(self.site, self.actor, digest_of, self.file, self.file.name, self.choices)
+        found = running.finish(self.site, self.actor, digest_of, self.file, self.file.name, self.choices, with_figures)
         assert found
         return found
 
@@ -49,5 +48,4 @@ def open_log(site: Site, actor: Actor, key: str, choices: LogChoices) -> Upload:
 
 def create_from_log(site: Site, actor: Actor, log: EventLog, percent: float, label: str) -> str:
     """Always a new process. Gives its key."""
-    drawn = first_design(log, percent)
-    return create_process(site, actor, label, like=Design.in_document(drawn.document, drawn.key))
+    return create_process(site, actor, label, like=first_design(log, percent).design)
