@@ -18,8 +18,10 @@ from benchmarks.timing import print_table, shown
 
 CPU, CLOCK = 0, 1
 TARGETS = {
-    "stored_spiff": 2.5,
+    "stored_spiff": 3,
     "stored_viewflow": 8,
+    "mail_spiff": 2.5,
+    "mail_viewflow": 10,
     "full_spiff": 2,
     "full_viewflow": 5,
     "memory_spiff": 10,
@@ -42,8 +44,10 @@ def stored(synchronous):
     return f"waypost:stored {synchronous}", others | {"no_key": f"waypost:stored {synchronous} without"}
 
 
+PEERS_STORING = {name: f"{name}:stored NORMAL" for name in ("spiff", "viewflow")}
 RACES = {
     "stored": Race(CPU, 15, *stored("NORMAL")),
+    "mail": Race(CPU, 15, "waypost:mailing", {**PEERS_STORING, "with_telling": "waypost:mailing and_telling"}),
     "full": Race(CLOCK, 15, *stored("FULL")),
     "memory": Race(CPU, 51, "waypost:in_memory", {"spiff": "spiff:in_memory"}),
     "inbox": Race(CPU, 15, "waypost:inbox", {"viewflow": "viewflow:inbox"}),

@@ -1,22 +1,35 @@
 """Waypost, through the operations that its pages and API call."""
 
 from datetime import UTC, datetime
+from itertools import count
 from uuid import uuid4
 
 from benchmarks import explore, shapes
 from benchmarks.hiring import grow
-from benchmarks.peers.work import CLOSED, HAPPY_PATH, INBOX_OWNER, MEMBERS, OPEN_REQUESTS, deciding, listing, timed
+from benchmarks.peers.work import (
+    BATCH,
+    CLOSED,
+    HAPPY_PATH,
+    INBOX_OWNER,
+    MEMBERS,
+    OPEN_REQUESTS,
+    deciding,
+    listing,
+    timed,
+)
 from benchmarks.processes import job_application
 from benchmarks.sites import site_in
 from engine import Decide, Start, compile_document, step
 from engine.checks.thorough import check
 from engine.operations.errors import NotFound
 from engine.operations.requests import acting
+from engine.operations.requests.mail.telling import tell_newly_waited
 from engine.operations.requests.opening import open_request
 from engine.operations.requests.searching import find_requests
 from engine.run.history.events import Taken
 from engine.run.refusal import Refusal
 from engine.scenarios.playing.cast import cast_of, people_of
+from engine.store.site.settings import Smtp, change_settings
 from tests.live import Live
 
 NAMES = {user: state.lower() for user, state in MEMBERS}
@@ -44,7 +57,23 @@ def in_memory(_folder):
 
 def stored(folder, synchronous, keys="with keys"):
     """A page sends the revision that it showed and an idempotency key. The API's callers may leave the key out."""
-    live = Live(site_in(folder, synchronous=synchronous), job_application())
+    return _deciding(Live(site_in(folder, synchronous=synchronous), job_application()), keys)
+
+
+def mailing(folder, and_telling=None):
+    """With a mail server set. Nothing is sent. `and_telling` adds the worker's finding of readers, after each step."""
+    live, decided = Live(site_in(folder, synchronous="NORMAL"), job_application()), count(1)
+    with live.site.database.write_session() as session:
+        change_settings(session, address="https://waypost.test", smtp=Smtp(host="mail.test", sender="w@example.org"))
+
+    def tell():
+        if next(decided) % BATCH == 0:
+            tell_newly_waited(live.site)
+
+    return _deciding(live, "with keys", and_telling and tell)
+
+
+def _deciding(live, keys, then=None):
     site, actors = live.site, {user: live[name] for user, name in NAMES.items()}
 
     def create():
@@ -53,6 +82,8 @@ def stored(folder, synchronous, keys="with keys"):
     def decide(request, user, outcome):
         # On the happy path, user N decides revision N.
         acting.decide(site, actors[user], request[0], outcome, revision=user, idempotency_key=request[1].pop())
+        if then:
+            then()
 
     def is_closed(request):
         opened = open_request(site, live["admin"], request[0])
