@@ -14,6 +14,7 @@ from benchmarks.load import Client
 from benchmarks.processes import document_of
 from benchmarks.sites import serving
 from benchmarks.timing import print_table, shown
+from engine.delivery.worker import POLL_SECONDS
 from engine.operations.access import CONSOLE
 from engine.operations.people.tokens import create_token
 from engine.store.deliveries.outbox import enqueue_links
@@ -77,6 +78,7 @@ def run(timers=2_000, members=5_000, database=None):
             began = perf_counter()
             times["While the timers fire"] = decision_times(client, some_are_due)
             fired = perf_counter() - began
+            sleep(2 * POLL_SECONDS)  # The lull that ends the burst.
             times["While mail is queued and sent"] = decision_times(
                 client, lambda _: len(crowds_mails()) < MAILS_WATCHED
             )

@@ -50,7 +50,7 @@ def statements(site):
     def note(statement):
         shape = re.split(" VALUES | WHERE | SET ", statement)[0]
         is_next_row = shape.startswith(("INSERT", "UPDATE", "DELETE")) and seen[-1:] == [shape]
-        if not is_next_row and not shape.startswith(("BEGIN", "COMMIT", "ROLLBACK", "PRAGMA")):
+        if not is_next_row and not shape.startswith(("BEGIN", "COMMIT", "ROLLBACK", "PRAGMA", "--")):
             seen.append(shape)
 
     def trace(driver, *_):

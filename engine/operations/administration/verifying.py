@@ -115,7 +115,7 @@ class _Batch:
             *((name, value, getattr(stored.request.visit, name)) for name, value in asdict(rebuilt.visit).items()),
             ("version", versions[-1], stored.version),
             ("entered_at", [event.at for event in events if isinstance(event, Entered)][-1], stored.entered_at),
-            ("due", rebuilt.due, columns.due),
+            ("due", rebuilt.earliest_due, columns.due),
             ("wake_at", rebuilt.wake_at, columns.wake_at),
             ("search_text", terms.search_text(stored.request), columns.search_text),
         ]

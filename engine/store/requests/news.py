@@ -29,7 +29,7 @@ def leave_news(
     news: dict[str, Any] = {"request_id": after.id, "actor": actor}
     if is_mailed:
         news["first_sequence"], news["last_sequence"] = before.sequence + 1, after.sequence
-        if not any(isinstance(event, Entered) for event in events):
+        if not any(isinstance(event, Entered) and not event.track for event in events):
             was = before.request
             columns = (was.state, was.entity, was.status, data_to_json(was.data), snapshot_of(was))
             news["earlier"] = json.dumps((before.version, was.requester, was.title, *columns), ensure_ascii=False)

@@ -15,7 +15,7 @@ A command files the difference between the terms before and after it. So to chan
 stored request takes a migration that marks the requests as outdated, as 0002 does.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from engine.definition.fields import field_holding
 from engine.definition.keys import fold, fold_for_search
@@ -68,21 +68,31 @@ def range_of(key: str) -> tuple[str, str]:
 
 def work_terms(process_id: int, situation: Situation) -> set[str]:
     """The terms that any command may change."""
-    request = situation.request
+    request, process = situation.request, situation.process
     found = {in_process(process_id, request.status)}
     if request.status != "open":
         found.add(closed_in(process_id, request.state))
-    waited, others = _deciders(situation)
-    if request.lines and waited == {Turn()}:
-        found.update(map(passed, situation.passed().difference(map(fold, request.visit.handed.values()))))
-    process = situation.process
-    readers = {target for lists in process.restricted.values() for each in lists for target in each}
-    for role, targets in (("see", process.visible_to), ("reads", readers), ("wait", waited), ("may", others - waited)):
+    readers = [target for lists in process.restricted.values() for each in lists for target in each]
+    filed: list[tuple[str, Situation, Iterable[Target]]] = [
+        ("see", situation, process.visible_to),
+        ("reads", situation, readers),
+    ]
+    named: list[tuple[str, Iterable[str]]] = [
+        ("see", request.past_voters),
+        ("see", request.stakeholders),
+        ("may", request.stood_in),
+    ]
+    for running in situation.running():
+        visit, (waited, others) = running.request.visit, _deciders(running)
+        filed += (("wait", running, waited), ("may", running, others - waited))
+        named += (("wait", visit.handed.values()), ("see", visit.votes))
+        if request.lines and not request.levels and waited == {Turn()}:
+            found.update(map(passed, situation.passed().difference(map(fold, visit.handed.values()))))
+    for role, level, targets in filed:
         for target in targets:
-            for audience in target.audiences(process_id, situation, request.data):
+            for audience in target.audiences(process_id, level, request.data):
                 found.add(f"{role}/{audience}")
-    involved = request.past_voters.union(request.stakeholders, request.visit.votes)
-    for role, names in (("wait", request.visit.handed.values()), ("may", request.stood_in), ("see", involved)):
+    for role, names in named:
         for name in names:
             found.add(f"{role}/{user(name)}")
     return found

@@ -94,8 +94,8 @@ def _changed_columns(before: StoredRequest, after: StoredRequest, events: list[E
         closings = (e.at for e in reversed(events) if isinstance(e, (Entered, Taken)))
         closed_at, ending = (None, None) if new.status == "open" else (next(closings), str(ending_of(events)))
         columns.update(status=new.status, version=after.version, closed_at=closed_at, ending=ending)
-    if new.due != old.due or new.wake_at != old.wake_at:
-        columns.update(due=new.due, wake_at=new.wake_at)
+    if new.earliest_due != old.earliest_due or new.wake_at != old.wake_at:
+        columns.update(due=new.earliest_due, wake_at=new.wake_at)
     if is_new or new.data is not old.data:
         columns.update(data=data_to_json(new.data), search_text=terms.search_text(new))
     return columns

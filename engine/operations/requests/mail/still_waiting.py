@@ -19,7 +19,7 @@ from engine.operations.site import Site
 from engine.run.history.events import Entered
 from engine.run.moving.clock import caught_up
 from engine.run.request import NOBODY
-from engine.run.standing.waiting import waiting_for
+from engine.run.seats.eligibility import waiting
 from engine.store.deliveries.leases import Claim
 from engine.store.deliveries.outbox import MAX_GATHERED, Notice, Waiting, is_superseded
 from engine.store.requests.loading import load_rows
@@ -31,15 +31,18 @@ KNOWN_SECONDS = 5
 
 class _Standing(NamedTuple):
     id: int
-    entered_at: datetime
-    waited_for: frozenset[str]
+    entered_at: datetime | None  # None while tracks run, since each has a visit of its own
+    waited_for: list[tuple[str, frozenset[str]]]  # with the label of each state that waits
     admins: frozenset[str]  # if it is stuck
     url: str
     parts: dict[str, str]
 
+    def waits_in(self, name: str) -> str | None:
+        return next((label for label, names in self.waited_for if name in names), None)
+
     def news(self, name: str) -> str:
-        if name in self.waited_for:
-            return say("“%(title)s” (%(process)s) is waiting for you in %(state)s.", **self.parts)
+        if label := self.waits_in(name):
+            return say("“%(title)s” (%(process)s) is waiting for you in %(state)s.", **self.parts | {"state": label})
         return say(
             "“%(title)s” (%(process)s) is stuck in %(state)s. Nobody can move it on until an admin helps.", **self.parts
         )
@@ -55,12 +58,14 @@ class Reworder:
         if mail.kind == "digest":
             return digest_for(self._site, mail.recipient)
         name, to = mail.recipient, frozenset((mail.recipient,))
-        numbers = Waiting(mail.subject, mail.body, mail.request_id).numbers()
+        numbers, written = Waiting(mail.subject, mail.body, mail.request_id).numbers(), mail.created_at
         with self._site.database.read_connection() as connection:
             if mail.request_id and is_superseded(connection, mail.id, mail.request_id, name):
                 return None
             # In the visit that the mail was written in: a later one has a mail of its own.
-            found = [each for each in self._needing(connection, name, numbers) if each.entered_at <= mail.created_at]
+            found = [
+                each for each in self._needing(connection, name, numbers) if (each.entered_at or written) <= written
+            ]
         if len(numbers) == MAX_GATHERED and len(found) <= MAX_LISTED:
             found = list({each.id: each for each in (*found, *self._inbox_of(name))}.values())
         if len(found) > 1:
@@ -74,7 +79,7 @@ class Reworder:
         if not found:
             return None
         (only,) = found
-        title, is_waited_for = only.parts["title"], name in only.waited_for
+        title, is_waited_for = only.parts["title"], only.waits_in(name)
         subject = waiting_subject(title) if is_waited_for else say("Stuck: %(title)s", title=title)
         if mail.request_id:  # The courier adds the link.
             return Notice(to, subject, mail.body if is_waited_for else only.news(name))
@@ -82,7 +87,7 @@ class Reworder:
 
     def _needing(self, connection: Connection, name: str, numbers: list[int]) -> list[_Standing]:
         standings = (self._standing(connection, row) for row in load_rows(connection, numbers))
-        return [each for each in standings if name in each.waited_for or name in each.admins]
+        return [each for each in standings if each.waits_in(name) or name in each.admins]
 
     def _inbox_of(self, name: str) -> list[_Standing]:
         """It has whatever a mail had no room for."""
@@ -100,7 +105,8 @@ class Reworder:
         """A timer that is due counts."""
         stored = self._site.stored_request(connection, row, self._site.now())
         now, due = caught_up(stored.situation)
-        has_moved = any(isinstance(event, Entered) for event in due)
-        people = (NOBODY, NOBODY) if has_moved else (waiting_for(now), admins_to_be_told(now))
+        has_moved = any(isinstance(event, Entered) and not event.track for event in due)
+        waited_for = [(visit.state.label, waiting(visit).people) for visit in now.running()]
+        people = ([], NOBODY) if has_moved else (waited_for, admins_to_be_told(now))
         parts = {"title": now.request.full_title, "process": now.process.label, "state": now.state.label}
-        return _Standing(stored.id, stored.entered_at, *people, now.request.url, parts)
+        return _Standing(stored.id, None if now.request.levels else stored.entered_at, *people, now.request.url, parts)

@@ -5,7 +5,7 @@ The worker does it, so no change waits.
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -13,9 +13,11 @@ from sqlalchemy import Connection
 
 from engine.operations.requests.judging import judge_news, readable, terms_touched
 from engine.operations.requests.mail.waiting_mail import (
+    by_visit,
     newly_to_be_told,
     to_be_told,
     told_by_activities,
+    waited_for_anew,
     waiting_mail,
 )
 from engine.operations.site import Site
@@ -27,7 +29,7 @@ from engine.run.view.hiding import names_people_in_secret
 from engine.store.deliveries.outbox import MAX_GATHERED, Waiting, enqueue_waiting
 from engine.store.requests import news
 from engine.store.requests.counting import open_rows_under
-from engine.store.requests.history import events_of, load_entries
+from engine.store.requests.history import Entry, events_of, load_entries
 from engine.store.requests.loading import is_any_due, load_rows
 from engine.store.requests.people_changes import Untold, load_untold, mailed_since, mark_told
 from engine.store.requests.stored import StoredRequest
@@ -128,23 +130,29 @@ class _Round:
             for stored in some:
                 if not all(each.is_judged for each in by_request[stored.id]):
                     self.is_stuck[stored.id] = is_stuck(stored.situation)
-                for each, names in self._readers(stored, by_request[stored.id]):
-                    events = events_of(histories[stored.id][each.first_sequence - 1 : each.last_sequence])
-                    untold = names.difference(told_by_activities(stored.situation, events), (each.actor,))
-                    self.gathering.add(untold, stored.id, partial(_mail, stored, events))
+                self._gather(
+                    stored, [each for each in by_request[stored.id] if each.first_sequence], histories[stored.id]
+                )
 
-    def _readers(self, stored: StoredRequest, its_news: list[Any]) -> Iterator[tuple[Any, frozenset[str]]]:
-        """Latest first, each with those whom it left to be told, and who still are."""
-        after = stored.situation
-        still, people = to_be_told(after), self._people_before(after.people, stored.process_id)
-        for each in reversed([each for each in its_news if each.first_sequence]):
+    def _gather(self, stored: StoredRequest, its_news: list[Any], history: list[Entry]) -> None:
+        """Latest first: those whom each command left to be told, and who still are."""
+        now = after = stored.situation
+        still, people = to_be_told(now), self._people_before(now.people, stored.process_id)
+        for each in reversed(its_news):
+            events = events_of(history[each.first_sequence - 1 : each.last_sequence])
+            if each.earlier:
+                version, request = news.earlier_request(each.earlier)
+                process = self._site.published(self._connection, stored.process_id, version).process
+                names = newly_to_be_told(Situation(process, request, people, now.now), after)
+                names, after = names | waited_for_anew(after, events), Situation(process, request, now.people, now.now)
+            else:
+                names = still if after is now else to_be_told(after)
+            for visit, here in by_visit(
+                now, (names & still).difference(told_by_activities(now, events), (each.actor,))
+            ):
+                self.gathering.add(here, stored.id, partial(_mail, stored.id, visit, events))
             if not each.earlier:
-                yield each, still if after is stored.situation else still & to_be_told(after)
                 return
-            version, request = news.earlier_request(each.earlier)
-            process = self._site.published(self._connection, stored.process_id, version).process
-            yield each, still & newly_to_be_told(Situation(process, request, people, after.now), after)
-            after = Situation(process, request, after.people, after.now)
 
     def go_through_changes_of_people(self) -> None:
         if self._untold is None:
@@ -165,5 +173,5 @@ class _Round:
                 self.gathering.add((newly - told).union(reachable_now and to_be_told(now) & reachable_now), stored.id)
 
 
-def _mail(stored: StoredRequest, events: list[Event]) -> Waiting:
-    return Waiting(*waiting_mail(stored.situation, events), stored.id, names_people_in_secret(stored.process))
+def _mail(request_id: int, visit: Situation, events: list[Event]) -> Waiting:
+    return Waiting(*waiting_mail(visit, events), request_id, names_people_in_secret(visit.process))

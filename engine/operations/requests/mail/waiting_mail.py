@@ -3,12 +3,14 @@
 It holds no field values: mail leaves the site, and a process's own emails can quote those that its owner chooses.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from engine.definition.words.parts import outcome_label
 from engine.messages import Message, joined, say, say_moment
 from engine.run.history.events import Email, Entered, Event, Moved, Taken
 from engine.run.request import NOBODY
+from engine.run.seats.eligibility import waiting
 from engine.run.situation import Situation
 from engine.run.standing.waiting import is_stuck, waiting_for
 from engine.run.view.hiding import data_without
@@ -26,6 +28,22 @@ def to_be_told(situation: Situation) -> frozenset[str]:
 def newly_to_be_told(before: Situation, after: Situation) -> frozenset[str]:
     """Within one visit. An admin who was told that it is stuck is told again once it waits for them."""
     return (to_be_told(after) - to_be_told(before)) | (waiting_for(after) - waiting_for(before))
+
+
+def waited_for_anew(after: Situation, events: list[Event]) -> frozenset[str]:
+    """By the visits that began with these events."""
+    begun = {event.track for event in events if isinstance(event, Entered)}
+    return NOBODY.union(*(waiting(visit).people for visit in after.running() if visit.request.track in begun))
+
+
+def by_visit(situation: Situation, names: frozenset[str]) -> Iterator[tuple[Situation, frozenset[str]]]:
+    """Each person with the first running visit that waits for them, or else with the top level's."""
+    for visit in situation.running() if situation.request.levels else ():
+        if here := names & waiting(visit).people:
+            yield visit, here
+            names -= here
+    if names:
+        yield situation, names
 
 
 def waiting_subject(title: str) -> Message:
@@ -51,14 +69,15 @@ def in_one_mail(before: Situation, after: Situation, events: list[Event], actor:
     """The events to send. Whoever the process itself mails at this moment is told in that mail."""
     if not _last_emails(events):
         return events
-    untold = waiting_for(after) - {actor}
-    if not any(isinstance(event, Entered) for event in events):
-        untold -= waiting_for(before)
+    knew = waiting_for(before) - waited_for_anew(after, events) if before.request.state else NOBODY
+    untold = waiting_for(after) - knew - {actor}
     to_send: list[Event] = []
     for event in reversed(events):
         if isinstance(event, Email) and event.at == events[-1].at and (both := event.to & untold):
-            text = joined("\n\n", (event.text, _it_waits(after)))
-            to_send += (replace(event, to=both, text=text, addresses=frozenset()), replace(event, to=event.to - both))
+            for visit, names in by_visit(after, both):
+                text = joined("\n\n", (event.text, _it_waits(visit)))
+                to_send.append(replace(event, to=names, text=text, addresses=NOBODY))
+            to_send.append(replace(event, to=event.to - both))
             untold -= both
         else:
             to_send.append(event)

@@ -127,14 +127,14 @@ def test_a_refusal_leaves_its_key_unused_but_an_edit_that_changed_nothing_does_n
     }
 
 
-def test_a_decision_with_a_key_an_edit_and_mail_takes_seven_statements(any_site):
+def test_a_decision_with_a_key_an_edit_and_mail_takes_nine_statements(any_site):
     settings = "activities: {TELL: {type: email, to: requester, text: '{url}'}}"
     live = Live(any_site, one_state("OK: {next: B, then: TELL}", settings, "by: group:RED, edit: memo, due_in: 1d"))
     set_up_mail(any_site)
     stored = live.start(data={"memo": "Old"})
     with statements(any_site) as seen:
         live.decide(stored, "r1", "OK", revision=1, data={"memo": "New"}, idempotency_key="a")
-    assert len(seen) == 7
+    assert len(seen) == 9
     assert ("email", "requester", f"https://flow.example/requests/{stored.id}") in outbox(any_site)
 
 

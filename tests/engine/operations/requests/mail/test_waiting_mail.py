@@ -1,4 +1,6 @@
 from engine.operations.background import worker_for
+from engine.operations.requests.mail.telling import tell_newly_waited
+from engine.run.commands import Move
 from tests.live import Live
 
 pytest_plugins = ["tests.servers"]
@@ -33,3 +35,37 @@ def test_it_says_what_is_asked_by_whom_and_by_when_and_holds_no_field_values(sit
     ]
     assert "boss chose Returned: “Which weeks?”" in returned
     assert not any(b"Private" in raw for raw in mail_server.raw)
+
+
+TRACKS = """
+states:
+  PREPARE:
+    kind: start
+    tracks:
+      IT:
+        states:
+          ORDER: {kind: start, by: "user:it", outcomes: {ORDERED: {next: SET_UP}}}
+          SET_UP: {by: "user:it", outcomes: {READY: {ends: complete}}}
+      DESK:
+        states:
+          ASSIGN: {kind: start, by: manager, due_in: 1d, outcomes: {ASSIGNED: {ends: complete}}}
+    outcomes: {READY: {after: 0, when: {tracks: {all: complete}}, next: DONE}}
+  DONE: {kind: complete}
+test_people: {requester: {manager: boss}, boss: {}, it: {}}
+"""
+
+
+def test_each_track_finds_and_tells_its_own_people_once(site, clock, mail_server):
+    live = Live(site, TRACKS)
+    mail_server.set_up(site)
+    stored = live.start(title="Kim")
+    assert live.found("it", "waiting") == live.found("boss", "waiting") == [stored.id]
+    tell_newly_waited(site)
+    clock.advance(days=2)
+    assert live.found("admin", "overdue") == [stored.id]
+    live.send(stored, Move("admin", "IT/SET_UP", "In stock"))
+    worker_for(site).run_once()
+    assert sorted((mail["To"], mail.get_content().splitlines()[0]) for mail in mail_server.messages) == [
+        ("boss@example.org", "“Kim” is waiting for you in Assign."),
+        ("it@example.org", "“Kim” is waiting for you in Set up."),
+    ]
