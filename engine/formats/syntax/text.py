@@ -6,8 +6,6 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
-import chardet
-
 from engine.formats.errors import Problem
 from engine.formats.importing.choices import Question, Unclear
 from engine.messages import list_of, say, sentences
@@ -63,7 +61,9 @@ class Text(NamedTuple):
 def text_of(content: bytes, encoding: str | None = None, among: Iterable[str] = _GUESSABLE) -> Text:
     """With no `encoding`, it is guessed from `among`."""
     found: Any = {"encoding": encoding, "confidence": 1}
-    if not encoding:
+    if not encoding and not _is_surely_utf_8(content):
+        import chardet  # It takes a tenth of a command's time to load.
+
         allowed = (*among, "ascii", "utf_8_sig")
         found = chardet.detect(
             content, max_bytes=len(content) + 1, include_encodings=allowed, no_match_encoding=None, compat_names=False
@@ -76,9 +76,21 @@ def text_of(content: bytes, encoding: str | None = None, among: Iterable[str] = 
         problem = say("This is not %(encoding)s text.", encoding=ENCODINGS[name])
         message = sentences(problem, say("Save the file as UTF-8, or choose another encoding."))
         raise Unclear((encoding_question(name),), Problem(line, message)) from None
-    unusual = len(text) - len(text.encode("ascii", "ignore"))
+    unusual = _count_unusual(text)
     is_sure = found["confidence"] == 1 or not unusual or (name in UNICODE and unusual >= _ENOUGH_LETTERS)
     return Text(text, name, not is_sure)
+
+
+def _is_surely_utf_8(content: bytes) -> bool:
+    try:
+        text = content.decode()
+    except UnicodeDecodeError:
+        return False
+    return "\0" not in text and not 0 < _count_unusual(text) < _ENOUGH_LETTERS
+
+
+def _count_unusual(text: str) -> int:
+    return len(text) - len(text.encode("ascii", "ignore"))
 
 
 def _known(name: str) -> str:
