@@ -22,6 +22,7 @@ from engine.store.designs.drafts import load_draft
 from engine.store.designs.library import load_library
 from engine.store.designs.pieces import latest_version_of
 from engine.store.requests.people_changes import last_requests_by_actor
+from engine.store.requests.recent_histories import RecentHistories
 from engine.store.requests.stored import StoredRequest, read_request
 from engine.store.site.home import Home
 from engine.store.site.people import Places, load_everyone, load_groups, load_places, load_role
@@ -60,6 +61,7 @@ class Site:
     def __init__(self, home: Home, database: Database) -> None:
         self.home = home
         self.database = database
+        self.histories = RecentHistories(database.single_statements)  # A history only grows, so it needs no snapshot.
         self._lock = Lock()
         self._libraries: Cache[Any, Library] = FIFOCache(1)
         self._specs: Cache[Any, ProcessSpec] = LRUCache(CACHED_STATES, _weight)

@@ -82,7 +82,6 @@ def revoke_token(site: Site, actor: Actor, token_id: int) -> None:
 
 
 def actor_for_token(site: Site, token: str) -> Actor | None:
-    """One statement, which needs no transaction around it."""
-    with site.database.connected() as connection:
+    with site.database.single_statements() as connection:
         rows = _OWNER.run(connection, {"token_hash": hash_token(token), "active": True})
     return Actor.of(cast(Account, SimpleNamespace(**dict(zip(_COLUMNS, rows[0], strict=True))))) if rows else None

@@ -18,7 +18,6 @@ from engine.run.view.request_view import RequestView
 from engine.store.database import counters
 from engine.store.deliveries.outbox import Unsent, unsent_of
 from engine.store.insights.lives import lives_now
-from engine.store.requests.history import events_so_far
 from engine.store.requests.stored import StoredRequest
 from engine.store.tables.people import Account
 
@@ -32,9 +31,7 @@ class Histories:
 
     def of(self, request_id: int) -> list[Event]:
         if self._read is None:
-            with self.site.database.connected() as connection:  # History only grows, so this needs no snapshot.
-                histories = events_so_far(connection, self._found)
-            self._read = {stored.id: history for stored, history in zip(self._found, histories, strict=True)}
+            self._read = self.site.histories.of(self._found)
         return self._read[request_id]
 
     def stays_of(self, request_id: int) -> Sequence[Stay]:

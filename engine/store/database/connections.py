@@ -10,12 +10,13 @@ from threading import Lock
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from engine.store.database import checkpoints
 from engine.store.database.outages import BUSY, DatabaseUnavailable, outage, sqlite_code
 from engine.store.database.prepared import on_sqlite
+from engine.store.database.round_trips import spare_round_trips
 
 BUSY_SECONDS = 20
 
@@ -40,7 +41,6 @@ def engine_options(url: URL) -> dict[str, Any]:
         return options | {"connect_args": {"isolation_level": None, "timeout": BUSY_SECONDS}}
     defaults = {name: value for name, value in _POSTGRESQL_DEFAULTS.items() if name not in url.query}
     return options | {
-        "pool_pre_ping": True,
         # Whatever the server's default: a writer that has waited for a lock must see what its holder committed.
         "isolation_level": "READ COMMITTED",
         "connect_args": defaults | {"client_encoding": "utf8"},
@@ -73,6 +73,20 @@ def _prepare_postgresql(connection: Any, _record: Any) -> None:
     connection.commit()
 
 
+def _begin_writing(driver: Any) -> None:
+    """SQLite's own wait for another process sleeps ever longer, up to 100 ms, and so misses most gaps."""
+    began = time.monotonic()
+    while True:
+        try:
+            on_sqlite(driver, "BEGIN IMMEDIATE")
+            return
+        except DBAPIError as error:
+            waited = time.monotonic() - began
+            if sqlite_code(error.orig) != sqlite3.SQLITE_BUSY or waited > BUSY_SECONDS:
+                raise
+            time.sleep(min(0.0004 + waited / 20, 0.005))
+
+
 def _raise_outage(error: BaseException) -> None:
     if isinstance(error, SQLAlchemyError) and (unavailable := outage(error)):
         raise unavailable from error
@@ -85,13 +99,15 @@ class Database:
         """The engine must have been made with `engine_options`, and not used yet."""
         self.engine = engine
         self.is_sqlite = engine.dialect.name == "sqlite"
-        # SQLite's own wait for the write lock sleeps and polls. Threads of one process queue here instead.
+        # A wait for SQLite's write lock sleeps and polls. Threads of one process queue here instead.
         self._turn_to_write = Lock()
         self._writer: Connection | None = None
         event.listen(engine, "connect", _prepare_sqlite if self.is_sqlite else _prepare_postgresql)
         if self.is_sqlite:
             self._checkpoints = checkpoints.Checkpoints(engine.url.database or "")
             event.listen(engine, "engine_disposed", self._close_writer)
+        else:
+            spare_round_trips(engine)
 
     @classmethod
     def open(cls, url: URL) -> "Database":
@@ -108,15 +124,28 @@ class Database:
             raise
 
     @contextmanager
+    def single_statements(self) -> Iterator[Connection]:
+        """For reads that need no snapshot in common."""
+        with self.connected() as connection:
+            if not self.is_sqlite:
+                connection.execution_options(isolation_level="AUTOCOMMIT", keeps_plan=False)
+            yield connection
+            connection.commit()
+
+    @contextmanager
     def read_connection(self) -> Iterator[Connection]:
         """One consistent snapshot."""
         with self.connected() as connection:
+            if not self.is_sqlite:  # The best plan for a search depends on what is searched for.
+                connection.execution_options(
+                    isolation_level="REPEATABLE READ", postgresql_readonly=True, keeps_plan=False
+                )
+            connection.begin()  # Or a Session would take the transaction for its own, and end it.
             if self.is_sqlite:
-                connection.begin()  # Or a Session would take the transaction for its own, and end it.
                 on_sqlite(connection.connection.dbapi_connection, "BEGIN")
-            else:
-                connection.execution_options(isolation_level="REPEATABLE READ")
             yield connection
+            if not self.is_sqlite:
+                connection.commit()  # On a rollback, psycopg drops every prepared statement.
 
     @contextmanager
     def read_session(self) -> Iterator[Session]:
@@ -138,10 +167,10 @@ class Database:
         if not self._turn_to_write.acquire(timeout=BUSY_SECONDS):
             raise DatabaseUnavailable(BUSY)
         try:
-            writer = self._writer = self._writer or self.engine.connect()
+            writer = self._writer or self._take_writer()
             driver: Any = writer.connection.dbapi_connection
             with writer.begin():
-                on_sqlite(driver, "BEGIN IMMEDIATE")
+                _begin_writing(driver)
                 yield writer
             self._checkpoints.after_commit(driver)
         except BaseException as error:
@@ -151,9 +180,16 @@ class Database:
         finally:
             self._turn_to_write.release()
 
+    def _take_writer(self) -> Connection:
+        self._writer = self.engine.connect()
+        on_sqlite(self._writer.connection.dbapi_connection, "PRAGMA busy_timeout = 0")
+        return self._writer
+
     def _give_back_writer(self) -> None:
         writer, self._writer = self._writer, None
         if writer:
+            if not writer.invalidated:
+                on_sqlite(writer.connection.dbapi_connection, f"PRAGMA busy_timeout = {round(BUSY_SECONDS * 1000)}")
             writer.close()
 
     def _close_writer(self, _engine: Engine) -> None:

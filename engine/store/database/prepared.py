@@ -54,7 +54,7 @@ class Prepared:
         """Once for each set of values, which all have the same names. Gives the rows of a query."""
         driver = connection.connection.dbapi_connection
         if not isinstance(driver, sqlite3.Connection):
-            result = connection.execute(self._statement, each)
+            result = connection.execute(self._statement, each, execution_options={"keeps_plan": True})
             return result.all() if isinstance(self._statement, Select) else ()
         names = tuple(each[0])
         compiled = self._compiled.get(names)

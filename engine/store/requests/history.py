@@ -99,13 +99,29 @@ def load_events(connection: Connection, request_id: int) -> list[Event]:
     return events_of(load_entries(connection, [request_id])[request_id])
 
 
-def events_so_far(connection: Connection, found: Sequence[StoredRequest]) -> list[list[Event]]:
+class Past(NamedTuple):
+    events: list[Event]
+    rows: int
+    size: int  # as stored
+
+
+def pasts_of(connection: Connection, found: Sequence[StoredRequest]) -> list[Past]:
     """Of each request, without whatever has happened since it was loaded."""
     if len(found) == 1:
-        rows = _SO_FAR.run(connection, {"id": found[0].id, "last": found[0].sequence})
-        return [[event for at, text in rows for event in events_from_json(text, at)]]
-    entries = load_entries(connection, (stored.id for stored in found))
-    return [events_of(entries[stored.id][: stored.sequence]) for stored in found]
+        return [_past(_SO_FAR.run(connection, {"id": found[0].id, "last": found[0].sequence}))]
+    rows: defaultdict[int, list[tuple[datetime, str]]] = defaultdict(list)
+    for request_id, _, at, text in connection.execute(_ENTRIES, {"ids": [stored.id for stored in found]}).all():
+        rows[request_id].append((at, text))
+    return [_past(rows[stored.id][: stored.sequence]) for stored in found]
+
+
+def _past(rows: Sequence[tuple[datetime, str]]) -> Past:
+    events = [event for at, text in rows for event in events_from_json(text, at)]
+    return Past(events, len(rows), sum(len(text) for _, text in rows))
+
+
+def events_so_far(connection: Connection, found: Sequence[StoredRequest]) -> list[list[Event]]:
+    return [past.events for past in pasts_of(connection, found)]
 
 
 def at_revision(request: Request, history: list[Event], revision: int) -> Request:
