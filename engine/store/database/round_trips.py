@@ -35,5 +35,7 @@ def _require_alive(driver: Any, record: Any, _proxy: Any) -> None:
 
 def _execute(cursor: Any, statement: str, parameters: Any, context: Any) -> bool:
     """The option `keeps_plan` says whether the statement is prepared. Without it, one that is often run is."""
+    if hasattr(cursor, "name"):  # A cursor on the server cannot be prepared.
+        return False
     cursor.execute(statement, parameters, prepare=context and context.execution_options.get("keeps_plan"))
     return True
