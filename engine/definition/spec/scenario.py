@@ -126,6 +126,9 @@ class Expectation(Settings):
     ran: Annotated[Listed[ActivityKey] | None, Setting(say("activities run"))] = None
     sent: Annotated[Mapping[ActivityKey, Listed[Recipient]] | None, Setting(say("emails sent"))] = None
     hidden: Annotated[Mapping[PersonName, Listed[FieldKey]] | None, Setting(say("hidden fields"))] = None
+    allowed: Annotated[Mapping[OutcomeKey, Listed[PersonName]] | None, Setting(say("who may decide"))] = None
+    editable: Annotated[Mapping[OutcomeKey, Listed[FieldKey]] | None, Setting(say("what may be changed"))] = None
+    choices: Annotated[Mapping[OutcomeKey, Listed[Path]] | None, Setting(say("choices of next state"))] = None
 
     @model_validator(mode="before")
     @classmethod

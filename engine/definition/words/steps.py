@@ -69,7 +69,7 @@ def observation_words(process: Process, setting: str, value: Any) -> str:
     if setting == "stuck":
         return say("yes") if value else say("no")
     if not value:
-        return NOBODY_WORDS if setting in ("waiting_for", "stakeholders") else say("none")
+        return NOBODY_WORDS if setting in ("waiting_for", "stakeholders", "allowed") else say("none")
     match setting:
         case "state":
             return state_label(process, value)
@@ -93,7 +93,15 @@ def observation_words(process: Process, setting: str, value: Any) -> str:
         case "sent":
             mails = ((activity_label(process, key), _listed(to) or NOBODY_WORDS) for key, to in value.items())
             return joined("; ", (say("“%(mail)s” to %(people)s", mail=mail, people=to) for mail, to in mails))
+        case "allowed" | "editable" | "choices":
+            words = {"editable": field_label, "choices": path_words}.get(setting, lambda _, name: name)
+            lists = {key: list_of(words(process, each) for each in items) for key, items in value.items()}
+            return joined("; ", (_for_outcome(outcome_label(process, None, key), lists[key]) for key in lists))
     return _listed(value)
+
+
+def _for_outcome(outcome: str, items: str) -> str:
+    return say("%(outcome)s: %(items)s", outcome=outcome, items=items or say("none"))
 
 
 def _hidden_words(person: str, fields: str) -> str:

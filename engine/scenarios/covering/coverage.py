@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from engine.definition.compiled import Process
 from engine.definition.spec.scenario import Step
-from engine.scenarios.covering.marks import Item, items, marks_of
+from engine.scenarios.covering.marks import Item, items, marks_since
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.runner import try_step
 
@@ -49,9 +49,9 @@ def covered_by(run: DryRun, steps: Iterable[Step]) -> set[str]:
     """A scenario that fails counts up to the step before."""
     covered: set[str] = set()
     for number, scripted in enumerate(steps, 1):
-        state = run.request.state if run.request else ""
+        before = run.request
         if try_step(run, scripted, number):
             break
         if scripted.expect is None:
-            covered.update(marks_of(run.process, state, run.latest))
+            covered.update(marks_since(run.process, before, run.latest))
     return covered

@@ -1,13 +1,16 @@
 """The states, transitions and timers that a run can cover, and the keys by which a diagram marks them."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from engine.definition.compiled import Outcome, Process, Reminder, State
+from engine.definition.paths import path_in
 from engine.definition.spec.places import Place
 from engine.definition.words.parts import path_words, place_words, timer_words
 from engine.messages import joined, list_of, say
 from engine.run.history.events import Entered, Event, Reminded, Stayed, Taken
+from engine.run.level import Level
+from engine.run.request import Request
 from engine.scenarios.covering.parts import enabled_states, place_of
 
 _TIMER, _REMINDER = "@timer", "@reminder"
@@ -38,16 +41,33 @@ def items(process: Process, leaving_out: Container[str] = ()) -> list[Item]:
 def _of_outcome(process: Process, state: State, outcome: Outcome, leaving_out: Container[str]) -> Iterator[Item]:
     """Wording takes most of the time, so nothing is worded that is left out."""
     place = place_of(state, outcome)
-    key, paths = str(place), [option.path for option in outcome.options if option.leads_to == "enabled"]
-    if outcome.ends or outcome.stays or (paths and outcome.everywhere):
-        yield from () if key in leaving_out else [Item("transition", key, place_words(process, place), place)]
-    else:
-        for path in (path for path in paths if f"{key}>{path}" not in leaving_out):
-            label = joined(" → ", (place_words(process, place), path_words(process, path)))
-            yield Item("transition", f"{key}>{path}", label, place)
-    if outcome.after is not None and (paths or outcome.ends) and key + _TIMER not in leaving_out:
-        label = list_of((place_words(process, place), timer_words(outcome)), "commas")
-        yield Item("timer", key + _TIMER, label, place)
+    for path, key in dict(marks_of_outcome(state, outcome)).items():
+        if key not in leaving_out:
+            ends = (place_words(process, place), path_words(process, path) if path and not outcome.everywhere else "")
+            yield Item("transition", key, joined(" → ", ends), place)
+    if _is_timed(outcome) and (key := f"{place}{_TIMER}") not in leaving_out:
+        yield Item("timer", key, list_of((place_words(process, place), timer_words(outcome)), "commas"), place)
+
+
+def _is_timed(outcome: Outcome) -> bool:
+    return outcome.after is not None and bool(outcome.ends or any(o.leads_to == "enabled" for o in outcome.options))
+
+
+def marks_of_outcome(state: State, outcome: Outcome) -> Iterator[tuple[str | None, str]]:
+    """The key of each arrow, after its option's path."""
+    key = str(place_of(state, outcome))
+    if outcome.ends or outcome.stays:
+        yield None, key
+    for path in (option.path for option in outcome.options if option.leads_to == "enabled"):
+        yield path, key if outcome.everywhere else f"{key}>{path}"
+
+
+def marks_of_timers(state: State) -> Iterator[str]:
+    """All that waiting here can cover."""
+    yield from (_reminder_key(state.key, number) for number in range(len(state.reminders)))
+    for outcome in filter(_is_timed, state.while_open.values()):
+        yield f"{place_of(state, outcome)}{_TIMER}"
+        yield from (key for _, key in marks_of_outcome(state, outcome))
 
 
 def _reminder_words(state: State, reminder: Reminder) -> str:
@@ -66,19 +86,24 @@ def is_reminder(key: str) -> bool:
     return _REMINDER in key
 
 
-def marks_of(process: Process, state: str, events: Iterable[Event]) -> Iterator[str]:
-    """The keys of what these events cover, for a request that was in `state` before them."""
-    leaving = ""
+def marks_of(
+    process: Process, state: str, events: Iterable[Event], levels: Mapping[str, Level] | None = None
+) -> Iterator[str]:
+    """The keys of what these events cover, for a request that was in `state`, and had these `levels`, before them."""
+    leaving, states = "", {track: level.state for track, level in levels.items()} if levels else {}
     for event in events:
         if isinstance(event, Entered):
-            state = event.state
+            states[event.track] = event.state
             if leaving:
                 yield f"{leaving}>{event.option}"
             leaving = ""
-            yield state
+            yield event.state
         elif isinstance(event, Taken | Stayed):
-            is_own = event.outcome in process.states[state].outcomes
-            place = f"{state}.{event.outcome}" if is_own else str(Place.of_outcome(None, event.outcome))
+            here = event.state if isinstance(event, Taken) else states.get(event.track, state)
+            is_own = event.outcome in process.states[here].outcomes
+            place = (
+                f"{here}.{event.outcome}" if is_own else str(Place("everywhere", path_in(event.track, event.outcome)))
+            )
             if isinstance(event, Taken) and event.actor is None and not event.preset:
                 yield f"{place}{_TIMER}"
             if isinstance(event, Taken) and is_own and not event.ends:
@@ -86,4 +111,8 @@ def marks_of(process: Process, state: str, events: Iterable[Event]) -> Iterator[
             else:
                 yield place
         elif isinstance(event, Reminded):
-            yield _reminder_key(state, event.number)
+            yield _reminder_key(states.get(event.track, state), event.number)
+
+
+def marks_since(process: Process, before: Request | None, events: Iterable[Event]) -> Iterator[str]:
+    return marks_of(process, before.state if before else "", events, before.levels if before else None)

@@ -4,16 +4,24 @@ from collections.abc import Iterator
 
 from engine.definition.compiled import Outcome, Process, State
 from engine.definition.conditions import Condition, Test
+from engine.definition.paths import TOP
 from engine.definition.spec.places import Place
 from engine.definition.targets import Target
 
 
 def enabled_states(process: Process) -> Iterator[State]:
-    return (state for state in process.states.values() if not state.disabled)
+    """A disabled holder or track takes all within it out of use."""
+    off = set[str]()
+    for state in process.states.values():
+        is_off = state.disabled or state.track in off
+        if state.tracks:
+            off.update(track.key for track in state.tracks if is_off or track.disabled)
+        if not is_off:
+            yield state
 
 
 def place_of(state: State, outcome: Outcome) -> Place:
-    return Place.of_outcome(None if outcome.everywhere else state.key, outcome.key)
+    return Place("everywhere", outcome.name) if outcome.everywhere else Place("state", state.key, outcome.key)
 
 
 def enabled_outcomes(process: Process) -> Iterator[tuple[Place, Outcome]]:
@@ -22,9 +30,10 @@ def enabled_outcomes(process: Process) -> Iterator[tuple[Place, Outcome]]:
         for outcome in state.outcomes.values():
             if not outcome.disabled:
                 yield Place("state", state.key, outcome.key), outcome
-    for outcome in process.everywhere.values():
-        if not outcome.disabled:
-            yield Place.of_outcome(None, outcome.key), outcome
+    for level in (TOP, *(path for path, track in process.tracks.items() if not track.disabled)):
+        for outcome in process.everywhere_in(level).values():
+            if not outcome.disabled:
+                yield Place("everywhere", outcome.name), outcome
 
 
 def conditions_of(outcome: Outcome) -> list[Condition]:

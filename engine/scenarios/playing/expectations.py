@@ -13,6 +13,7 @@ from engine.run.moving.routing import offered_in_all
 from engine.run.standing.waiting import is_stuck, waiting_for
 from engine.run.view.hiding import hidden_fields
 from engine.scenarios.playing.dry_run import DryRun, ScriptError
+from engine.scenarios.playing.rights import allowed, choices, editable
 
 
 class Mismatch(NamedTuple):
@@ -80,6 +81,9 @@ OBSERVERS: dict[str, Callable[[DryRun], Any]] = {
     "ran": lambda run: [event.activity for event in run.latest if isinstance(event, Ran)],
     "sent": _sent,
     "hidden": lambda run: _hidden(run, run.cast),
+    "allowed": allowed,
+    "editable": editable,
+    "choices": choices,
 }
 
 
@@ -123,6 +127,8 @@ def _comparable(run: DryRun, setting: str, value: Any) -> Any:
             return {key: _field_value(run, key, given) for key, given in value.items()}
         case "sent" | "hidden":
             return {key: set(map(fold, names)) for key, names in value.items()}
+        case "allowed" | "editable" | "choices":
+            return {fold(key): set(map(fold, items)) for key, items in (value or {}).items() if items}
         case "tracks":
             return dict(value)
         case "waiting_for" | "stakeholders" | "active":

@@ -38,12 +38,13 @@ def observed(run: DryRun, settings: Iterable[str]) -> Step:
     return Step(expect=Expectation.model_validate({name: OBSERVERS[name](run) for name in settings}))
 
 
-def checkpoint(run: DryRun, *, closely: bool = True) -> Step:
+def checkpoint(run: DryRun, *, closely: bool = True, with_people: bool = True) -> Step:
     """What is worth expecting after a move: where the request is, whom it waits for, and what ran.
 
     `closely` adds a new due date, a given title and reference, what activities changed, and that none ran.
     """
-    settings = ["state", "waiting_for"] if run.situation.request.status == "open" else ["state", "status", "outcome"]
+    is_open = run.situation.request.status == "open"
+    settings = ["state", *["waiting_for"] * with_people] if is_open else ["state", "status", "outcome"]
     settings += [name for name in ("active", "tracks", "ran", "sent") if OBSERVERS[name](run)]
     if not closely:
         return observed(run, settings)

@@ -95,6 +95,19 @@ class HiddenRow(GroupsRow):
     value = Reference(say("Fields"), "fields", many=True, placeholder=_NONE)
 
 
+class AllowedRow(KeyRow):
+    key = Reference(say("Outcome"), "outcomes")
+    value = Reference(say("People"), "test_people", many=True, placeholder=_NOBODY)
+
+
+class EditableRow(AllowedRow):
+    value = Reference(say("Fields"), "fields", many=True, placeholder=_NONE)
+
+
+class ChoicesRow(AllowedRow):
+    value = Reference(say("Next states"), "destinations", many=True, placeholder=_NONE)
+
+
 class StateRow(KeyRow):
     key = Reference(say("State"), "states")
 
@@ -120,6 +133,9 @@ class ExpectationForm(SettingsForm):
     ran = Rows(ActivityRow, say("Activities run"), adds=say("Add activity"))
     sent = Entries(SentRow, say("Emails sent"), adds=say("Add email"))
     hidden = Entries(HiddenRow, say("Hidden fields"), adds=say("Add person"))
+    allowed = Entries(AllowedRow, say("Who may decide"), adds=say("Add outcome"))
+    editable = Entries(EditableRow, say("What may be changed"), adds=say("Add outcome"))
+    choices = Entries(ChoicesRow, say("Choices of next state"), adds=say("Add outcome"))
 
     STEERING = ("named",)
 

@@ -126,4 +126,4 @@ processes:
         - expect:
             {state: ASK, title: T, reference: null, status: open, stuck: false, outcome: null, qualifier: LATE, offered: [NO, YES], waiting_for: [],
              stakeholders: [boss], data: {amount: 2.5, day: null}, due: null, path: [ASK, ASK], ran: [MAIL, MAIL], sent: {MAIL: [boss]},
-             hidden: {admin: [story], requester: []}}
+             hidden: {admin: [story], requester: []}, allowed: {YES: [boss]}, editable: {}, choices: {NO: [ASK, END.DONE]}}
