@@ -50,7 +50,8 @@ def statements(site):
     def note(statement):
         shape = re.split(" VALUES | WHERE | SET ", statement)[0]
         is_next_row = shape.startswith(("INSERT", "UPDATE", "DELETE")) and seen[-1:] == [shape]
-        if not is_next_row and not shape.startswith(("BEGIN", "COMMIT", "ROLLBACK", "PRAGMA", "--")):
+        is_of_fts5 = "request_words_" in shape
+        if not is_next_row and not is_of_fts5 and not shape.startswith(("BEGIN", "COMMIT", "ROLLBACK", "PRAGMA", "--")):
             seen.append(shape)
 
     def trace(driver, *_):
