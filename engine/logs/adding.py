@@ -93,7 +93,7 @@ def _lead(bench: Workbench, before: Step, state: Place, to: str) -> None:
         name = worded(say("Go to %(state)s", state=existing(bench, Place("state", to)).label or _label(bench, to)))
     known = outcome_named(bench, state, name)
     if not (known and any(fold(option.to) == fold(key_of(to)) for option in outcomes[known.outcome].next)):
-        connect(bench, state, name, to)
+        connect(bench, state, name, key_of(to))
 
 
 def _has_conditions(outcome: OutcomeSpec) -> bool:

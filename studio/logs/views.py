@@ -28,6 +28,13 @@ blueprint.get("/<log>/fit")(fitting.fit)
 blueprint.post("/<log>/fit")(fitting.add)
 blueprint.get("/<log>/fit/diagram")(fitting.fit_diagram)
 
+_EXAMPLE = (  # not a message: a log as it is read
+    ("Case", "Activity", "Time", "Role"),
+    ("1042", "Submit claim", "2024-01-08 09:12", "Employee"),
+    ("1043", "Submit claim", "2024-01-08 10:40", "Employee"),
+    ("1042", "Approve", "2024-01-09 14:05", "Manager"),
+)
+
 
 class LogForm(Form):
     file = FileField(
@@ -47,7 +54,9 @@ class DraftForm(Form):
 
 @blueprint.get("")
 def choose(form: LogForm | None = None) -> str:
-    return render_template("logs/choose.html", form=form or LogForm(), process=request.args.get("process"))
+    return render_template(
+        "logs/choose.html", form=form or LogForm(), process=request.args.get("process"), example=_EXAMPLE
+    )
 
 
 @blueprint.post("")

@@ -77,6 +77,16 @@ ROWS = {
     + engine("formats.importing.regions", "MAX_BOXES"),
     "Processes in a table or BPMN file": engine("formats.importing.assembly", "MAX_PROCESSES"),
     "A file in the import preview": of("studio.importing.source", "MAX_PACKED_BYTES"),
+    "An event log": [
+        *engine("formats.logs.gathering", "MAX_EVENTS"),
+        *engine("formats.logs.reader", "MAX_UNPACKED_BYTES"),
+        *engine("operations.logs.uploads", "MAX_UPLOAD_BYTES"),
+    ],
+    "Different activities in a log, pairs of activity and role, and a case's name": engine(
+        "formats.logs.gathering", "MAX_ACTIVITIES", "MAX_KINDS", "MAX_CASE_LENGTH"
+    ),
+    "A log in a workbook": engine("formats.logs.rows", "MAX_WORKBOOK_BYTES", "MAX_WORKBOOK_CELLS"),
+    "A log in XES": engine("formats.logs.xes", "MAX_DEPTH", "MAX_TAG_BYTES"),
     "A table of people": engine("formats.tables.people", "MAX_PEOPLE")
     + of("studio.admin.people_file", "MAX_PEOPLE_FILE_BYTES"),
     "A PNG": engine("formats.exporting.pictures", "MAX_PIXELS", "MAX_SIDE"),

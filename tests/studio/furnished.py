@@ -30,6 +30,7 @@ from engine.store.requests.attachments import read_reference
 from engine.store.requests.unfinished import Entered
 from studio.app import create_app
 from tests.engine.harness import document, steps
+from tests.event_logs import kept_and_read
 from tests.studio.browsing import PASSWORD
 
 # The rival is a designer, and the admin of another process. Root is a site admin.
@@ -125,6 +126,7 @@ class Furnished:
             "digest": opened.design.digest,
             "edit": opened.undo.id,
             "row": form_fingerprint(opened.design, Place.read("VOTE.AGREED")),
+            "log": kept_and_read(site, owner, {"Review Vote": 2, "Review Review Spare": 1}),
             "wording": library_edits.wording_seen(library.read_library(site, owner), "state", "SPARE"),
         }
 

@@ -58,7 +58,7 @@ def went_as_expected(call, role, response):
 
 
 def test_there_is_a_call_for_every_route(app):
-    adapter, known = app.url_map.bind(""), dict.fromkeys(("invitation", "absence", "token", "file"), 1)
+    adapter, known = app.url_map.bind(""), dict.fromkeys(("invitation", "absence", "token", "file", "log"), 1)
     matched = ((adapter.match(c.url.format(**known).partition("?")[0], c.method, True)[0], c.method) for c in CALLS)
     routes = {(rule.rule, method) for rule in app.url_map.iter_rules() for method in rule.methods - {"HEAD", "OPTIONS"}}
     assert routes - {(rule.rule, method) for rule, method in matched} == set()

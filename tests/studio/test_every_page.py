@@ -22,7 +22,7 @@ PHONE, DESK = {"width": 375, "height": 720}, {"width": 1440, "height": 900}
 ENGLISH_ONLY = ("/manual/", "/api/docs")
 # What was typed into the furnished site, and the German with which Babel joins a list.
 NOT_OURS = re.compile(
-    r"zqx\w+|waypost|und|oder|txt|erp|other"
+    r"zqx\w+|waypost|und|oder|txt|csv|erp|other"
     r"|root|owner|rival|tester|requester|approver|outsider|spare|invited|admin|boss|both|red|blue|empty"
     r"|orders|purchases|review|vote|done|refused|asked|answered|approved|rejected|expired|agreed|too|dear|unused"
     r"|amount|memo|day|size|buyer|quotes|two|tell|call|test",

@@ -42,13 +42,13 @@ def text_table(file: IO[bytes], choices: LogChoices) -> Table:
 
 
 def _telling_sample(file: IO[bytes]) -> bytes:
-    """The first whole lines that are not plain ASCII."""
+    """The first lines that are not plain ASCII, since the others only blur a guess."""
     while sample := file.read(_SAMPLE_BYTES) + file.readline(_LONGEST_LINE):
         if b"\0" in sample:
             return sample + file.read(-len(sample) % 4)  # UTF-16 and UTF-32 end a line with more than one byte.
         if not sample.isascii():
-            break
-    return sample
+            return b"".join(line for line in sample.splitlines(keepends=True) if not line.isascii())
+    return b""
 
 
 def _text_rows(lines: Iterator[str], encoding: str) -> Numbered:
@@ -84,7 +84,7 @@ def workbook_tables(file: IO[bytes], choices: LogChoices) -> Iterator[Table]:
             problem = say("The workbook’s sheets are %(names)s.", names=list_of(names))
             raise Unclear((asked(choices.sheet),), problem)
         for name in [choices.sheet] if choices.sheet else names:
-            if (sheet := workbook.get_sheet_by_name(name)).start:
+            if (sheet := workbook.get_sheet_by_name(name, load_merged_cells=False)).start:
                 margin = [""] * sheet.start[1]  # Calamine leaves out the empty columns on the left.
                 rows = ([*margin, *map(cells.as_text, row)] for row in sheet.iter_rows())
                 yield Table(enumerate(rows, 1), (asked(name),) if names[1:] else (), length=sheet.total_height + 1)

@@ -136,7 +136,8 @@ def test_the_log_of_every_scenario_fits_its_design(tmp_path, case):
     for key in document.processes:
         process, runs = Design.in_document(document, key).process, []
         for steps in process.spec.scenarios.values():
-            assert first_failure(run := DryRun(process), steps) is None
+            run = DryRun(process)
+            assert first_failure(run, steps) is None
             runs += [run] if run.request else []
         if runs:
             assert_own_log_fits(tmp_path, runs)

@@ -143,9 +143,7 @@ def test_a_step_that_began_and_did_not_end_leaves_its_case_unfinished(tmp_path):
 
 
 def test_peoples_names_never_become_roles(tmp_path):
-    rows = (
-        "Case,Activity,Time,Resource,Role\n1,A,2024-01-02,Kim,Kim\n1,B,2024-01-03,Lee,Sales\n1,C,2024-01-04,,a@b.org\n"
-    )
+    rows = "Case,Task,Time,Resource,Role\n1,A,2024-01-02,Kim,Kim\n1,B,2024-01-03,Lee,Sales\n1,C,2024-01-04,,a@b\n"
     assert [each.role for each in log_of(tmp_path, rows).activities.values()] == ["", "Sales", ""]
     with pytest.raises(FileError, match="names people"):
         log_of(tmp_path, rows, LogChoices(columns=(("Resource", "role"),)))

@@ -5,6 +5,7 @@ from engine.operations.people.accounts import add_user
 from engine.operations.people.members import grant_role
 from engine.operations.people.tokens import list_tokens, revoke_token
 from engine.operations.people.users import set_active
+from tests.event_logs import CLAIMS, csv_of, kept_and_read
 from tests.studio.api.samples import APPROVAL, TABLE
 from tests.studio.browsing import PASSWORD
 
@@ -17,6 +18,7 @@ def every_call(api):
     digest = api["admin"].get("/processes/P", version="draft").json["digest"]
     grant_role(api.site, CONSOLE, "P", "admin", ["designer"])
     handover = {"revision": 3, "seat": "r1", "to": "b1", "note": "Away"}
+    log = f"/logs/{kept_and_read(api.site, api.live['admin'], {'Review Review': 1})}"
     return [
         ("requester", ("GET", at), 200, 404),
         ("requester", ("GET", f"{at}/history"), 200, 404),
@@ -58,6 +60,9 @@ def every_call(api):
         ("admin", ("GET", "/processes/P/data?file=requests.csv"), 200, 200),
         ("admin", ("GET", "/processes/P/groups/RED/members"), 200, 404),
         ("admin", ("POST", "/processes/P/groups/RED/members", {"add": [{"name": "boss"}]}), 200, 404),
+        ("admin", ("POST", "/logs", None, ("log.csv", csv_of(CLAIMS).encode())), 201, 201),
+        *(("admin", ("GET", log + part), 200, 404) for part in ("", "/design?format=yaml", "/insights", "/fit/P")),
+        ("admin", ("POST", f"{log}/fit/P", {"deviation": "gone"}), 409, 404),
         ("keeper", ("POST", "/teams", {"name": "Finance"}), 201, 403),
         ("keeper", ("GET", "/teams"), 200, 403),
         ("keeper", ("GET", "/teams/1"), 200, 403),
