@@ -107,7 +107,7 @@ ROWS = {
     "A form, apart from its files": of("studio.security", "MAX_FORM_BYTES", "MAX_FORM_INPUTS"),
     "A JSON body": of("studio.api.inputs", "MAX_JSON_BYTES", "MAX_DEPTH"),
     "An idempotency key": engine("operations.idempotency", "MAX_KEY_LENGTH"),
-    "Open connections to a server": of("studio.cli.listening", "MAX_CONNECTIONS"),
+    "Open connections to a server": of("studio.serving.listening", "MAX_CONNECTIONS"),
     "Wrong passwords": engine(
         "operations.people.signing_in.passwords", "MAX_FAILURES_PER_NAME", "MAX_FAILURES_PER_ADDRESS"
     )

@@ -275,7 +275,20 @@ REQUESTS = [
     *post({"owner"}, "/api/v1/requests/1/stakeholders", people=["outsider"]),
     Call(frozenset({"owner"}), "DELETE", "/api/v1/requests/1/stakeholders/outsider", status=422),
 ]
-CALLS = [*DOORS, *ADMIN, *DESIGNS, *LIBRARY, *REQUESTS]
+LOG = "Case,Activity,Time\n1,Review,2024-01-08\n"
+# A log is its uploader's alone.
+LOGS = [
+    *get(USERS, "/logs"),
+    *post(USERS, "/logs", file=LOG),
+    *post(USERS, "/api/v1/logs", file=LOG),
+    *get({"owner"}, *("/logs/{log}" + page for page in ("", "/design", "/insights", "/fit", "/fit?process=P"))),
+    *get({"owner"}, *("/logs/{log}/" + page + "/diagram?process=P" for page in ("design", "insights", "fit"))),
+    *get({"owner"}, *("/api/v1/logs/{log}" + call for call in ("", "/design?format=yaml", "/insights", "/fit/P"))),
+    *post({"owner"}, "/logs/{log}/design", label="New"),
+    *post({"owner"}, "/logs/{log}/fit?process=P", 409, deviation="gone"),
+    *post({"owner"}, "/api/v1/logs/{log}/fit/P", 409, deviation="gone"),
+]
+CALLS = [*DOORS, *ADMIN, *DESIGNS, *LIBRARY, *REQUESTS, *LOGS]
 
 
 def prepared(call, known):

@@ -3,7 +3,7 @@
 from engine.operations.access import CONSOLE
 from engine.operations.people.accounts import add_user
 from engine.operations.people.members import grant_role
-from engine.operations.people.tokens import list_tokens, revoke_token
+from engine.operations.people.tokens import actor_for_token, list_tokens, revoke_token
 from engine.operations.people.users import set_active
 from tests.event_logs import CLAIMS, csv_of, kept_and_read
 from tests.studio.api.samples import APPROVAL, TABLE
@@ -18,7 +18,7 @@ def every_call(api):
     digest = api["admin"].get("/processes/P", version="draft").json["digest"]
     grant_role(api.site, CONSOLE, "P", "admin", ["designer"])
     handover = {"revision": 3, "seat": "r1", "to": "b1", "note": "Away"}
-    log = f"/logs/{kept_and_read(api.site, api.live['admin'], {'Review Review': 1})}"
+    log = f"/logs/{kept_and_read(api.site, actor_for_token(api.site, api['admin'].token), CLAIMS)}"
     return [
         ("requester", ("GET", at), 200, 404),
         ("requester", ("GET", f"{at}/history"), 200, 404),
@@ -57,6 +57,7 @@ def every_call(api):
         ("admin", ("GET", "/processes/P/export?format=dot&version=draft"), 200, 404),
         ("admin", ("POST", "/processes/P/dry-runs?version=draft", {"steps": []}), 200, 404),
         ("admin", ("GET", "/processes/P/insights"), 200, 200),
+        ("admin", ("GET", "/processes/P/insights/breakdown?by=month"), 200, 200),
         ("admin", ("GET", "/processes/P/data?file=requests.csv"), 200, 200),
         ("admin", ("GET", "/processes/P/groups/RED/members"), 200, 404),
         ("admin", ("POST", "/processes/P/groups/RED/members", {"add": [{"name": "boss"}]}), 200, 404),
