@@ -152,7 +152,7 @@ class Search:
             stored = self._site.stored_request(self._connection, row, self._now)
             item = StoredRequestView(stored, self._name, histories)
             matches = order.term_of(item.request.data) == term and _matches(item, filters.entity, values, wanted.words)
-            if item.hidden and not matches:
+            if item.hidden and (not matches or filters.selection.field in item.hidden):
                 continue  # A hidden value made it a candidate, so it must move neither the count nor the cursor.
             is_found = matches and _belongs(item, view, filters)
             if examined == MAX_EXAMINED and term and not items:
