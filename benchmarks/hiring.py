@@ -7,10 +7,14 @@ from sqlalchemy import func, null, select, text
 
 from benchmarks.processes import document_of
 from benchmarks.sites import empty_site
+from engine.operations.counting import catch_up
 from engine.operations.requests.judging import judge_news
+from engine.store.insights.keeping import add_to_tallies
+from engine.store.insights.lives import counted_lives
 from engine.store.requests.loading import STAMPED_ROWS
 from engine.store.requests.open_counts import count_open_afresh
 from engine.store.requests.words import file_words, grams_of
+from engine.store.tables.insights import LifeRow, MeasureRow
 from engine.store.tables.requests import HistoryRow, RequestRow, RequestTerm, StuckRow
 from tests.live import Live
 
@@ -49,17 +53,21 @@ def seed(live):
 def grow(live, size):
     """Copies rows in SQL, because starting a million requests one by one would take minutes."""
     judge_news(live.site)
+    catch_up(live.site, live.process_id)
     with live.site.database.write_connection() as connection:
         seeds = connection.execute(STAMPED_ROWS.order_by(RequestRow.id)).all()
         grams = [grams_of(live.site.stored_request(connection, row, live.site.now()).situation) for row in seeds[1:]]
         if size > len(seeds):
             file_words(connection, zip(range(len(seeds) + 1, size + 1), cycle(grams)))
+        _tally_copies(connection, live, len(seeds), size)
         while (have := connection.scalar(select(func.max(RequestRow.id)))) < size:
             for model, id_name in (
                 (RequestRow, "id"),
                 (HistoryRow, "request_id"),
                 (RequestTerm, "request_id"),
                 (StuckRow, "request_id"),
+                (LifeRow, "request_id"),
+                (MeasureRow, "request_id"),
             ):
                 table = model.__table__
                 id_ = table.c[id_name]
@@ -71,3 +79,11 @@ def grow(live, size):
         if not live.site.database.is_sqlite:
             connection.execute(select(func.setval("request_id_seq", size)))
             connection.execute(text("ANALYZE"))
+
+
+def _tally_copies(connection, live, have, size):
+    """The copies go round the requests that there are, all but the first."""
+    if size > have:
+        lives, (rounds, more) = counted_lives(connection, range(2, have + 1)), divmod(size - have, have - 1)
+        copies = [(life, rounds + (id_ - 2 < more)) for id_, (_, life) in lives.items()]
+        add_to_tallies(connection, live.process_id, copies, live.site.published)

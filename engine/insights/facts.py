@@ -3,6 +3,8 @@
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from operator import attrgetter
 from typing import Any, NamedTuple, Protocol
 
 from engine.definition.paths import track_of
@@ -48,20 +50,80 @@ class _Listed(list[int]):
         return bisect_left(self, number)
 
 
+@dataclass(slots=True)
+class _Alike:
+    first: Life
+    stays: list[_Listed]  # the series of each
+    path: _Listed
+    count: int = 0
+
+
+_WAY = attrgetter("state", "outcome", "option", "next_state", "was_moved", "passed_on", "earlier_ending", "stayed")
+
+
+class Gathering:
+    """Facts, a life at a time. Lives that went the same way are counted together, and none but the first is kept."""
+
+    def __init__(self, working: bool = False) -> None:
+        self._working = working
+        self._late: Counter[str] = Counter()
+        self._started: Counter[tuple[int, str]] = Counter()
+        self._series: defaultdict[str, _Listed] = defaultdict(_Listed)
+        self._alike: dict[object, _Alike] = {}
+
+    def add(self, life: Life) -> None:
+        way = life.status, life.ending, life.path_digest, *map(_WAY, life.stays)
+        if not (alike := self._alike.get(way)):
+            stays = [self._series[STAY + stay.state] for stay in life.stays]
+            alike = self._alike[way] = _Alike(life, stays, self._series[_path_name(life)])
+        alike.count += 1
+        self._started[_start_of(life)] += 1
+        for stay, series in zip(life.stays, alike.stays, strict=False):
+            if stay.seconds:
+                series.append(stay.working_seconds if self._working else stay.seconds)
+                if stay.late_by:
+                    self._late[stay.state] += 1
+        if life.closed:
+            seconds = life.working_seconds if self._working else seconds_to_close(life)
+            alike.path.append(seconds)
+            self._series[CLOSE].append(seconds)
+        else:
+            for name, moment in moments(life):
+                self._series[name].append(moment)
+
+    def facts(self) -> Facts:
+        counts: Tally = defaultdict(Counter, started=self._started, late=self._late)
+        for alike in self._alike.values():
+            _add_way(counts, alike.first, alike.count)
+        for numbers in self._series.values():
+            numbers.sort()
+        return Facts(counts, {name: numbers for name, numbers in self._series.items() if numbers})
+
+
 def facts_of(lives: Iterable[Life], working: bool = False) -> Facts:
-    counts: Tally = defaultdict(Counter)
-    series: defaultdict[str, _Listed] = defaultdict(_Listed)
+    gathering = Gathering(working)
     for life in lives:
-        add_counts(counts, life, 1)
-        for name, number in (*durations(life, working), *moments(life)):
-            series[name].append(number)
-    for numbers in series.values():
-        numbers.sort()
-    return Facts(counts, dict(series))
+        gathering.add(life)
+    return gathering.facts()
 
 
 def add_counts(tally: Tally, life: Life, times: int) -> None:
-    tally["started"][life.first_day.toordinal(), life.status] += times
+    tally["started"][_start_of(life)] += times
+    for stay in life.stays:
+        if stay.late_by:
+            tally["late"][stay.state] += times
+    _add_way(tally, life, times)
+
+
+def _start_of(life: Life) -> tuple[int, str]:
+    return life.first_day.toordinal(), life.status
+
+
+def _path_name(life: Life) -> str:
+    return f"{PATH}{life.path_digest} {' '.join(path_of(life))}"
+
+
+def _add_way(tally: Tally, life: Life, times: int) -> None:
     moves = tally["moves"]
     for stay in life.stays:
         for outcome in stay.stayed:
@@ -70,8 +132,6 @@ def add_counts(tally: Tally, life: Life, times: int) -> None:
             moves[stay.state, stay.earlier_ending, None, None] += times
         if stay.outcome or stay.was_moved:
             moves[stay.state, stay.outcome, stay.option, stay.next_state] += times
-        if stay.late_by:
-            tally["late"][stay.state] += times
     if life.closed:
         tally["closings"][life.status, path_of(life)[-1], life.ending] += times
     if loops := Counter(_loops(life)):
@@ -85,7 +145,7 @@ def durations(life: Life, working: bool) -> list[tuple[str, int]]:
     found = [(STAY + s.state, s.working_seconds if working else s.seconds) for s in life.stays if s.seconds]
     if life.closed:
         seconds = life.working_seconds if working else seconds_to_close(life)
-        found += (CLOSE, seconds), (f"{PATH}{life.path_digest} {' '.join(path_of(life))}", seconds)
+        found += (CLOSE, seconds), (_path_name(life), seconds)
     return found
 
 

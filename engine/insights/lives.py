@@ -1,7 +1,7 @@
 """A request as Insights and the files of visits see it. An event log or a simulation makes lives of its own."""
 
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 from decimal import Decimal
 from weakref import WeakKeyDictionary
 
@@ -20,7 +20,7 @@ from engine.run.request import Request
 
 
 class Stay(Struct, array_like=True, gc=False):
-    """One visit. It is stored by the order of its members, so a change takes a migration that counts again."""
+    """One visit, in UTC. It is stored by the order of its members, so a change takes a migration that counts again."""
 
     state: str
     began: datetime
@@ -115,7 +115,8 @@ def _ended_a_turn(visit: VisitRecord) -> bool:
 
 
 def _stay(process: Process, visit: VisitRecord, was_open: bool) -> Stay:
-    stay = Stay(visit.state, visit.began, visit.ended, visit.due, groups=_groups_waited_for(process, visit.state))
+    stay = Stay(visit.state, visit.began.astimezone(UTC), groups=_groups_waited_for(process, visit.state))
+    stay.ended, stay.due = (moment and moment.astimezone(UTC) for moment in (visit.ended, visit.due))
     last, stay.was_stopped = visit.left_by or visit.ending, visit.stopped
     if isinstance(last, Moved):
         stay.was_moved, stay.deciders, stay.note = True, (last.actor,), last.note

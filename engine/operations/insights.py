@@ -25,7 +25,7 @@ from engine.insights.breakdowns import (
     exactly,
     headings_of,
 )
-from engine.insights.facts import facts_of
+from engine.insights.facts import Gathering, facts_of
 from engine.insights.figures import Figures, figures_of
 from engine.insights.lives import Life, life_of
 from engine.messages import list_of, say
@@ -91,22 +91,24 @@ def insights_of(
     """Perhaps in `working` time, and broken down `by` something, with the sums of a number field."""
     catch_up(site, scope.opened.id)
     with site.database.read_connection() as connection:
-        reading = _Reading(site, connection, actor, scope)
-        breakdown = reading.breakdown(fold(by), fold(summed), working) if by or summed else None
-        figures = reading.figures(working)
+        reading = _Reading(site, connection, actor, scope, working)
+        breakdown = reading.breakdown(fold(by), fold(summed)) if by or summed else None
+        figures = reading.figures()
         return Insights(figures, reading.among is None, breakdown, reading.fields, reading.people.display)
 
 
 def broken_down(site: Site, actor: Actor, scope: Scope, by: str, summed: str = "", working: bool = False) -> Breakdown:
     catch_up(site, scope.opened.id)
     with site.database.read_connection() as connection:
-        return _Reading(site, connection, actor, scope).breakdown(fold(by), fold(summed), working)
+        return _Reading(site, connection, actor, scope, working).breakdown(fold(by), fold(summed))
 
 
 class _Reading:
     """From the tallies if they hold just what the actor may see, and otherwise from each request's life."""
 
-    def __init__(self, site: Site, connection: Connection, actor: Actor, scope: Scope) -> None:
+    def __init__(self, site: Site, connection: Connection, actor: Actor, scope: Scope, working: bool) -> None:
+        self._working = working
+        self._gathered: Gathering | None = None
         self._site, self._connection, self._name, self._now = site, connection, actor.name, site.now()
         self._id, self._process, self._selection = scope.opened.id, scope.opened.design.process, scope.selection
         self.people = site.people_at(connection, counters.current(connection, "people"), self._id)
@@ -141,15 +143,24 @@ class _Reading:
         return None if self.among or days_differ else Tallies(self._connection, self._id, self._selection)
 
     def _lives(self) -> Iterator[tuple[int, Life]]:
-        return chosen_lives(self._connection, self._id, self._selection, self.among)
+        """Where the figures will need them too, their facts are gathered on the way."""
+        self._gathered = gathering = None if self._tallies else Gathering(self._working)
+        for request_id, life in chosen_lives(self._connection, self._id, self._selection, self.among):
+            if gathering:
+                gathering.add(life)
+            yield request_id, life
 
-    def figures(self, working: bool) -> Figures:
-        facts = (
-            self._tallies.facts(working) if self._tallies else facts_of((life for _, life in self._lives()), working)
-        )
-        return figures_of(facts, self._now, self._process, working)
+    def figures(self) -> Figures:
+        if self._tallies:
+            facts = self._tallies.facts(self._working)
+        elif self._gathered:
+            facts = self._gathered.facts()
+        else:
+            lives = chosen_lives(self._connection, self._id, self._selection, self.among)
+            facts = facts_of((life for _, life in lives), self._working)
+        return figures_of(facts, self._now, self._process, self._working)
 
-    def breakdown(self, by: str, summed: str, working: bool) -> Breakdown:
+    def breakdown(self, by: str, summed: str) -> Breakdown:
         key = by.removeprefix(FIELD) if by.startswith(FIELD) else ""
         if by not in (*OF_REQUESTS, *OF_STAYS) and key not in self.fields:
             choices = list_of((*OF_REQUESTS, *OF_STAYS, *(FIELD + each for each in self.fields)), "commas", most=30)
@@ -171,7 +182,7 @@ class _Reading:
         else:
             cells = headings_of((life for _, life in self._lives()), by)
         in_order = by in ("month", "version") or bool(key and self.fields[key].is_ordered)
-        return breakdown_of(cells, by, summed, working, in_order)._replace(withheld=len(withheld))
+        return breakdown_of(cells, by, summed, self._working, in_order)._replace(withheld=len(withheld))
 
     def _without_hidden(self, key: str, summed: str, withheld: list[int]) -> Iterator[Life]:
         """Whether a hidden field is blank makes no difference. `withheld` gets those whose amount is hidden."""

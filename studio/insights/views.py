@@ -52,7 +52,7 @@ class ScopeForm(Form):
     first = DateField(say("Started from"), [Optional()])
     last = DateField(say("Started up to"), [Optional()])
     time = SelectField(say("Time"), choices={"": say("On the clock"), "working": say("Working time")}, default="")
-    by = SelectField(say("Break down by"), validate_choice=False, default="state")
+    by = SelectField(say("Break down by"), validate_choice=False, default="month")
     sum = SelectField(say("Add up"), validate_choice=False, default="")
 
     def offer_fields(self, fields: Mapping[str, Field]) -> None:
@@ -81,7 +81,7 @@ def _page(key: str) -> ProcessPage:
 
 def _counted(here: ProcessPage, form: ScopeForm) -> tuple[Board, BreakdownSheet]:
     scope, working = _scope(here.key, form), form.time.data == "working"
-    found = insights_of(site(), actor(), scope, working, form.by.data or "state", form.sum.data)
+    found = insights_of(site(), actor(), scope, working, form.by.data or "month", form.sum.data)
     form.offer_fields(found.fields)
     board = Board(here.process, found.figures, scope.selection, found.sees_all)
     return board, BreakdownSheet(board, cast(Breakdown, found.breakdown), found.fields, found.display)

@@ -1,12 +1,14 @@
 """An event log in XES (IEEE 1849), written a trace at a time."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime, time
 from decimal import Decimal
 from functools import lru_cache
 from itertools import chain
-from typing import NamedTuple
+from typing import NamedTuple, NewType
+
+from msgspec import to_builtins
 
 from engine.formats.tables.spreadsheets import in_chunks
 
@@ -19,11 +21,14 @@ _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;"
 _SPECIAL = re.compile('[&<>"\x00-\x1f\ufffe\uffff]')
 
 
-class Trace(NamedTuple):
-    """Every event has `concept:name`, `lifecycle:transition` and `time:timestamp`. Blank attributes are left out."""
+Written = NewType("Written", str)
+# When it began and ended, both in UTC, and its other attributes, among which is `concept:name`.
+Event = tuple[datetime, datetime | None, Written]
 
+
+class Trace(NamedTuple):
     attributes: Attributes
-    events: Iterable[Attributes]
+    events: Sequence[Event]
 
 
 def xes_chunks(name: str, traces: Iterable[Trace]) -> Iterator[bytes]:
@@ -31,8 +36,17 @@ def xes_chunks(name: str, traces: Iterable[Trace]) -> Iterator[bytes]:
 
 
 def _trace(trace: Trace) -> str:
-    events = "".join([f"<event>{_attributes(event)}</event>\n" for event in trace.events])
-    return f"<trace>{_attributes(trace.attributes)}\n{events}</trace>\n"
+    events = [  # not a message
+        f'<event>{others}<string key="lifecycle:transition" value="{"complete" if ended else "start"}"/>'
+        f'<date key="time:timestamp" value="{_to_milliseconds(ended or began)}"/>'
+        f'<date key="start_timestamp" value="{_to_milliseconds(began)}"/></event>\n'
+        for began, ended, others in to_builtins(trace.events)
+    ]
+    return f"<trace>{written(trace.attributes)}\n{''.join(events)}</trace>\n"
+
+
+def _to_milliseconds(text: str) -> str:
+    return f"{text[:23]}+00:00" if text[19] == "." else f"{text[:19]}.000+00:00"
 
 
 def _head(name: str) -> str:
@@ -48,16 +62,17 @@ def _head(name: str) -> str:
             f'<extension name="{title}" prefix="{prefix}" uri="http://www.xes-standard.org/{prefix}.xesext"/>'
             for prefix, title in _EXTENSIONS.items()
         ),
-        f'<global scope="trace">{_attributes({"concept:name": "unknown"})}</global>',
-        f'<global scope="event">{_attributes(of_every_event)}</global>',
+        f'<global scope="trace">{written({"concept:name": "unknown"})}</global>',
+        f'<global scope="event">{written(of_every_event)}</global>',
         '<classifier name="State" keys="concept:name"/>',
-        _attributes({"concept:name": name, "lifecycle:model": "standard"}),
+        written({"concept:name": name, "lifecycle:model": "standard"}),
     ]
     return "\n".join(lines) + "\n"
 
 
-def _attributes(attributes: Attributes) -> str:
-    return "".join([_attribute(key, value) for key, value in attributes.items() if value is not None and value != ""])
+def written(attributes: Attributes) -> Written:
+    """Blank ones are left out."""
+    return Written("".join([_attribute(*each) for each in attributes.items() if each[1] is not None and each[1] != ""]))
 
 
 def _attribute(key: str, value: object) -> str:
@@ -75,7 +90,11 @@ def _attribute(key: str, value: object) -> str:
 
 def _escaped(text: str) -> str:
     """What XML cannot hold becomes the replacement character."""
-    return _SPECIAL.sub(lambda match: _ENTITIES.get(match[0], "\ufffd"), text)
+    return _SPECIAL.sub(_entity, text)
+
+
+def _entity(match: re.Match[str]) -> str:
+    return _ENTITIES.get(match[0], "\ufffd")
 
 
 _escaped_key = lru_cache(maxsize=1_000)(_escaped)

@@ -1,18 +1,21 @@
 """Rows, and writing them as CSV. Text never becomes a formula, and `cells.py` reads it back unchanged."""
 
-import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import date
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date, datetime
 from decimal import Decimal
-from itertools import chain
-from types import SimpleNamespace
+from itertools import chain, groupby, islice
+from types import NoneType
 from typing import NamedTuple
 
-# A datetime must be naive, since a workbook knows no time zones.
+from msgspec import to_builtins
+
+# A datetime is written to the second and without its time zone, since a workbook knows none.
 CellValue = str | int | float | Decimal | bool | date | None
 
 _CHUNK_BYTES = 64_000
+_ROWS_AT_ONCE = 500
+_NEEDS_QUOTES = re.compile(r'[",\r\n]')
 # Text that already begins with apostrophes gets one more, so that taking one off always gives it back.
 _RISKY = re.compile(r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
 
@@ -33,9 +36,41 @@ def text_width(text: str) -> int:
 
 def csv_chunks(header: Sequence[str], rows: Iterable[Sequence[CellValue]]) -> Iterator[bytes]:
     """UTF-8 with the byte order mark, without which Excel takes it for the local encoding."""
-    line = csv.writer(SimpleNamespace(write=str)).writerow
-    lines = (line([guarded(cell) if isinstance(cell, str) else cell for cell in row]) for row in chain([header], rows))
-    return in_chunks(chain(["\ufeff"], lines))
+    batches = written_by_column(chain([header], rows), _csv_cell, _csv_moments)
+    return in_chunks(chain(["\ufeff"], ("\r\n".join(map(",".join, cells)) + "\r\n" for _, cells in batches)))
+
+
+def _csv_cell(value: CellValue) -> str:
+    if isinstance(value, datetime):
+        return _csv_moments([value])[0]
+    if not isinstance(value, str):
+        return "" if value is None else str(value)
+    text = guarded(value)
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def _csv_moments(moments: Sequence[CellValue]) -> list[str]:
+    return [text[:19].replace("T", " ") if text else "" for text in to_builtins(moments)]
+
+
+def written_by_column(
+    rows: Iterable[Sequence[CellValue]],
+    cell: Callable[[CellValue], str],
+    moments: Callable[[Sequence[CellValue]], Iterable[str]],
+) -> Iterator[tuple[list[Sequence[CellValue]], Iterator[tuple[str, ...]]]]:
+    """Some rows at a time, with their cells as they are written. A column repeats itself, which spares most work."""
+
+    def written(column: Sequence[CellValue]) -> Iterable[str]:
+        kinds = set(map(type, column)) - {NoneType}
+        if kinds == {datetime}:
+            return moments(column)
+        if kinds and kinds not in ({str}, {int}, {float}):  # 1, 1.0 and 1.00 are equal, and are not written alike.
+            return map(cell, column)
+        return map({value: cell(value) for value in set(column)}.__getitem__, column)
+
+    for _, alike in groupby(rows, len):
+        while batch := list(islice(alike, _ROWS_AT_ONCE)):
+            yield batch, zip(*map(written, zip(*batch, strict=True)), strict=True)
 
 
 def in_chunks(texts: Iterable[str]) -> Iterator[bytes]:

@@ -5,7 +5,7 @@ openpyxl and XlsxWriter give no byte before the last row, and take four to eight
 
 import re
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from decimal import Decimal
 from functools import lru_cache
 from html import escape
@@ -15,7 +15,7 @@ from textwrap import wrap
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from engine.formats.tables.spreadsheets import CellValue, Table, guarded, text_width
+from engine.formats.tables.spreadsheets import CellValue, Table, guarded, text_width, written_by_column
 from engine.messages import say, worded
 
 # Excel's limits. A sheet also stays under 2 GB, beyond which it would need ZIP64, which not every reader has.
@@ -24,6 +24,7 @@ _SHEET_BYTES = 1_900_000_000
 _LONGEST_TEXT, _MOST_DIGITS = 32_767, 15  # Text is counted in UTF-16 units, of which an emoji takes two.
 _CUT = say("… [Cut here, since an Excel cell holds no more. The CSV export has the whole text.]")
 _DAY_ZERO, _FIRST_DAY = date(1899, 12, 30), date(1900, 3, 1)
+_ZERO = _DAY_ZERO.toordinal()
 _WIDTH = 20
 _LINE_POINTS, _MOST_POINTS = 15, 409
 _CHUNK_BYTES = 32_000
@@ -82,24 +83,41 @@ def xlsx_chunks(*tables: Table) -> Iterator[bytes]:
 
 
 def _write_sheets(package: ZipFile, table: Table, names: list[str]) -> Iterator[None]:
-    """What one sheet cannot hold goes on in the next. It adds their names, and pauses after each row."""
-    rows = iter(table.rows)
+    """What one sheet cannot hold goes on in the next. It adds their names, and pauses after every few rows."""
+    rows = _written_rows(table)
     row = next(rows, None)
     if row is None and table.is_optional:
         return
-    cell = _wrapped_cell if table.is_grid else _cell
     for part in count(1):
         names.append(f"{table.name} {part}" if part > 1 else table.name)
         with package.open(f"xl/worksheets/sheet{len(names)}.xml", "w") as sheet:
             size, number = sheet.write(_sheet_head(table).encode()), 1
             while row is not None and number < ROWS_A_SHEET and size < _SHEET_BYTES:
-                number += 1
-                size += sheet.write(f'<row r="{number}"{_height(table, row)}>{"".join(map(cell, row))}</row>'.encode())
+                lines, length = list[str](), 0
+                while row is not None and length < _CHUNK_BYTES and number < ROWS_A_SHEET:
+                    number, length = number + 1, length + len(row)
+                    lines.append(f'<row r="{number}"{row}</row>')
+                    row = next(rows, None)
+                size += sheet.write("".join(lines).encode())
                 yield
-                row = next(rows, None)
             sheet.write(_sheet_foot(table).encode())
         if row is None:
             return
+
+
+def _written_rows(table: Table) -> Iterator[str]:
+    """Each from after its number."""
+    for batch, cells in written_by_column(table.rows, _wrapped_cell if table.is_grid else _cell, _moment_cells):
+        yield from (f"{_height(table, row)}>{''.join(each)}" for row, each in zip(batch, cells, strict=True))
+
+
+def _moment_cells(moments: Sequence[Any]) -> list[str]:
+    return [
+        f'<c s="{_MOMENT}"><v>{m.toordinal() - _ZERO + (m.hour * 3_600 + m.minute * 60 + m.second) / 86_400}</v></c>'
+        if m
+        else "<c/>"
+        for m in moments
+    ]
 
 
 def _sheet_head(table: Table) -> str:
@@ -144,8 +162,7 @@ def _cell(value: CellValue) -> str:
     if isinstance(value, bool):
         return f'<c t="b"><v>{value:d}</v></c>'
     if isinstance(value, datetime):
-        time_of_day = timedelta(hours=value.hour, minutes=value.minute, seconds=value.second) / timedelta(days=1)
-        return f'<c s="{_MOMENT}"><v>{(value.date() - _DAY_ZERO).days + time_of_day}</v></c>'
+        return _moment_cells([value])[0]
     # A day or a number that Excel would change goes in as text.
     if isinstance(value, date):
         return f'<c s="{_DAY}"><v>{(value - _DAY_ZERO).days}</v></c>' if value >= _FIRST_DAY else _text_cell(str(value))

@@ -24,9 +24,9 @@ REQUEST_HEADER = (
 )
 
 
-def in_utc(moment: datetime | None) -> datetime | None:
+def _in_utc(moment: datetime | None) -> datetime | None:
     """In UTC, since a spreadsheet knows no time zones."""
-    return moment and moment.astimezone(UTC).replace(tzinfo=None, microsecond=0)
+    return moment and moment.astimezone(UTC)
 
 
 def hours_between(began: datetime, ended: datetime | None) -> float | None:
@@ -62,7 +62,7 @@ def request_rows(found: Iterable[StoredRequestView], fields: Mapping[str, str] |
         request, process = view.request, view.process
         row: Row = [view.id, process.label, view.version, request.title, request.requester, request.entity]
         row += [state_label(process, request.state), request.status, *ending_words(view)]
-        row += map(in_utc, (view.started_at, view.entered_at, request.due, view.closed_at))
+        row += map(_in_utc, (view.started_at, view.entered_at, request.due, view.closed_at))
         row += hours_between(view.started_at, view.closed_at), request.reference
         if fields is None:
             row.append(_all_data(view))

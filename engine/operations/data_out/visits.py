@@ -7,11 +7,11 @@ from typing import NamedTuple
 from engine.definition.compiled import Process
 from engine.definition.paths import track_of
 from engine.definition.words.parts import group_labels
-from engine.formats.exporting.xes import Attributes, Trace
+from engine.formats.exporting.xes import Attributes, Event, Trace, Written, written
 from engine.insights.lives import Stay
 from engine.insights.words import decision_words, qualifier_words, state_words, track_words
 from engine.messages import ENGLISH, say, worded
-from engine.operations.data_out.contents import Row, cell_of, ending_words, hours_between, in_utc
+from engine.operations.data_out.contents import Row, cell_of, ending_words, hours_between
 from engine.operations.requests.stored_view import StoredRequestView
 
 VISIT_HEADER = (
@@ -67,14 +67,15 @@ def visit_rows(found: Iterable[StoredRequestView], language: str) -> Iterator[Ro
     for view in found:
         process, request = view.process, view.request
         for number, stay in enumerate(view.stays, 1):
-            words, began, ended = _words(process, stay, language), stay.began, stay.ended
+            state, outcome, qualifier, following, earlier, track, groups, stayed = _words(process, stay, language)
+            began, ended = stay.began, stay.ended
             yield [
-                *(view.id, process.label, request.title, number, words.state),
-                *(in_utc(began), in_utc(ended), hours_between(began, ended), in_utc(stay.due)),
-                *(words.outcome, words.qualifier, ", ".join(stay.deciders), stay.note, words.next_state),
-                *(words.earlier_ending, request.reference, words.track, words.groups, words.stayed),
-                *((stay.seconds, stay.working_seconds) if stay.seconds else (None, None)),
-            ]
+                view.id, process.label, request.title, number, state,
+                began, ended, hours_between(began, ended), stay.due,
+                outcome, qualifier, ", ".join(stay.deciders), stay.note, following,
+                earlier, request.reference, track, groups, stayed,
+                stay.seconds or None, stay.working_seconds if stay.seconds else None,
+            ]  # fmt: skip
 
 
 def traces(found: Iterable[StoredRequestView]) -> Iterator[Trace]:
@@ -96,18 +97,13 @@ def traces(found: Iterable[StoredRequestView]) -> Iterator[Trace]:
         yield Trace(attributes, [_event(view.process, stay) for stay in view.stays])
 
 
-def _event(process: Process, stay: Stay) -> Attributes:
+def _event(process: Process, stay: Stay) -> Event:
     """One event with both moments, as pm4py has intervals. With two, most tools would show each state twice."""
     words = _words(process, stay, ENGLISH)
-    return {
-        "concept:name": words.state,
-        "lifecycle:transition": "complete" if stay.ended else "start",
-        "time:timestamp": stay.ended or stay.began,
-        "start_timestamp": stay.began,
-        "org:resource": ", ".join(stay.deciders),
-        "state": stay.state,
-        "track": words.track,
-        "outcome": words.outcome,
-        "qualifier": words.qualifier,
-        "intervention": stay.was_moved or None,
-    }
+    return stay.began, stay.ended, _event_attributes(words, stay.state, stay.deciders, stay.was_moved)
+
+
+@lru_cache(maxsize=2_000)
+def _event_attributes(words: _Words, state: str, deciders: tuple[str, ...], was_moved: bool) -> Written:
+    named = {"concept:name": words.state, "org:resource": ", ".join(deciders), "state": state, "track": words.track}
+    return written({**named, "outcome": words.outcome, "qualifier": words.qualifier, "intervention": was_moved or None})

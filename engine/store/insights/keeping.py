@@ -1,7 +1,7 @@
 """Bringing the tallies up to date. A decision does nothing for this: its request is then simply ahead of `counted`."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime
 from typing import Any
 
@@ -9,6 +9,7 @@ from msgspec import msgpack
 from sqlalchemy import Connection, Integer, Text, bindparam, delete, insert, select, update
 
 from engine.definition.compiled import Process
+from engine.definition.design import Design
 from engine.insights.breakdowns import BLANK, FIELD, NOW_IN, OF_REQUESTS, OF_STAYS, add_headings, exactly, stays_under
 from engine.insights.facts import Tally, add_counts, durations, moments
 from engine.insights.lives import Life
@@ -23,6 +24,8 @@ from engine.store.requests.stored import StoredRequest
 from engine.store.tables.insights import LifeRow, MeasureRow, TallyRow
 from engine.store.tables.requests import RequestRow
 from engine.store.tables.versions import VersionRow
+
+Published = Callable[[Connection, int, int], Design]
 
 _IS_AHEAD = RequestRow.counted < RequestRow.sequence
 _MEASURE = ("series", "number", "request_id", "position", "day", "version")
@@ -46,7 +49,7 @@ def process_uncounted_since(connection: Connection, moment: datetime) -> int | N
     return connection.scalar(ahead.order_by(RequestRow.changed_at).limit(1))
 
 
-def keep(connection: Connection, found: Sequence[StoredRequest], lives: Sequence[Life], published: Any) -> None:
+def keep(connection: Connection, found: Sequence[StoredRequest], lives: Sequence[Life], published: Published) -> None:
     """Requests of one process, which may have changed or been counted since they were read."""
     process_id, ids = found[0].process_id, [stored.id for stored in found]
     # Whoever counts a process takes its first version as their lock, which nothing else waits for.
@@ -72,8 +75,7 @@ def keep(connection: Connection, found: Sequence[StoredRequest], lives: Sequence
     _run(connection, _ADD_LIFE, rows)
     for statement, measures in ((_DROP_MEASURE, gone - come), (_ADD_MEASURE, come - gone)):
         _run(connection, statement, [dict(zip(_MEASURE, each, strict=True)) for each in sorted(measures)])
-    versions = {life.version: published(connection, process_id, life.version).process for life, _ in changes}
-    add_to_tallies(connection, process_id, changes, versions)
+    add_to_tallies(connection, process_id, changes, published)
     # One that a decision holds stays marked, and is found to be counted next time.
     free = select(RequestRow.id).where(RequestRow.id.in_(listed(connection, ids, Integer)))
     held = set(connection.scalars(free.with_for_update(key_share=True, skip_locked=True)))
@@ -107,9 +109,10 @@ def _lines(life: Life) -> str:
 
 
 def add_to_tallies(
-    connection: Connection, process_id: int, changes: Iterable[tuple[Life, int]], versions: dict[int, Process]
+    connection: Connection, process_id: int, changes: Sequence[tuple[Life, int]], published: Published
 ) -> None:
     """Each life so many times, which is -1 to take it out."""
+    versions = {n: published(connection, process_id, n).process for n in {life.version for life, _ in changes}}
     with exactly():
         added: defaultdict[tuple[str, str, int], list[Any]] = defaultdict(list)
         for (day, version), tallies in _by_day(changes, versions).items():
