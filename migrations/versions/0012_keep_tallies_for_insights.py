@@ -9,6 +9,8 @@ down_revision = "0011"
 
 def upgrade() -> None:
     op.drop_index("ix_history_moves", "history")
+    op.drop_column("history", "seconds")
+    op.drop_column("history", "late")
     op.add_column("request", sa.Column("counted", sa.Integer(), server_default="0", nullable=False))
     ahead = sa.text("counted < sequence")
     op.create_index(

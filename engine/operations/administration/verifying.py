@@ -114,7 +114,7 @@ class _Batch:
             *((name, value, getattr(stored.request, name)) for name, value in vars(rebuilt).items() if name != "visit"),
             *((name, value, getattr(stored.request.visit, name)) for name, value in asdict(rebuilt.visit).items()),
             ("version", versions[-1], stored.version),
-            ("entered_at", [event.at for event in events if isinstance(event, Entered)][-1], stored.entered_at),
+            ("entered_at", [e.at for e in events if isinstance(e, Entered) and not e.track][-1], stored.entered_at),
             ("due", rebuilt.earliest_due, columns.due),
             ("wake_at", rebuilt.wake_at, columns.wake_at),
             ("search_text", terms.search_text(stored.request), columns.search_text),

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from msgspec import structs
 from sqlalchemy import Connection, bindparam, select
 
-from engine.run.history.events import DueMoved, DueSet, Edited, Entered, Event, Migrated, Moved, Started, Stayed, Taken
+from engine.definition.paths import TOP
+from engine.run.history.events import Edited, Entered, Event, Migrated, Moved, Started, Stayed, Taken
 from engine.run.request import Request, with_values
 from engine.store.database.prepared import Prepared
 from engine.store.requests.encoding import events_from_json, events_to_json
@@ -39,7 +40,9 @@ class Entry(NamedTuple):
 def history_rows(before: StoredRequest, events: list[Event]) -> list[dict[str, Any]]:
     """At least one row, so that even a command that changed nothing has a place for its idempotency key."""
     request = before.request
-    state, status, due, entered_at = request.state, request.status, request.due, before.entered_at
+    # Each level's state and status.
+    levels = {track: (level.state, level.status) for track, level in request.levels.items()} if request.levels else {}
+    levels[TOP] = request.state, request.status
     rows: list[dict[str, Any]] = []
     for sequence, (at, run) in enumerate(_runs(events) or [(before.situation.now, [])], before.sequence + 1):
         row: dict[str, Any] = {
@@ -51,22 +54,19 @@ def history_rows(before: StoredRequest, events: list[Event]) -> list[dict[str, A
             "at": at,
             "events": events_to_json(run),
         }
+        moving = None
         for event in run:
-            if isinstance(event, (Taken, Moved)):
-                row["state"] = state
-                if status == "open":
-                    row["seconds"], row["late"] = round((at - entered_at).total_seconds()), bool(due and due < at)
-                if isinstance(event, Taken):
+            if isinstance(event, (Taken, Moved, Stayed)):
+                moving, (row["state"], status) = event.track, levels.get(event.track, (None, None))
+                if not isinstance(event, Moved):
                     row["outcome"], row["qualifier"] = event.outcome, event.qualifier
-                    row["status"] = status = event.ends or status
-            elif isinstance(event, Stayed):
-                row["state"], row["outcome"], row["qualifier"] = state, event.outcome, event.qualifier
+                if isinstance(event, Taken):
+                    row["status"] = event.ends or status
+                    levels[moving] = event.state, row["status"]
             elif isinstance(event, Entered):
-                state, status, due, entered_at = event.state, event.status, event.due, at
-                if row["state"]:
-                    row["option"], row["next_state"], row["status"] = event.option, state, status
-            elif isinstance(event, (DueSet, DueMoved)):
-                due = event.due
+                levels[event.track] = event.state, event.status
+                if event.track == moving and row["state"]:
+                    moving, row["option"], row["next_state"], row["status"] = None, event.option, *levels[event.track]
         rows.append(row)
     return rows
 

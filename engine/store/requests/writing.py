@@ -46,7 +46,7 @@ def save(
         rows[-1]["key_digest"], rows[-1]["command_digest"] = receipt
     entered_at, path_digest = before.entered_at, before.path_digest
     for event in events:
-        if isinstance(event, Entered):
+        if isinstance(event, Entered) and not event.track:
             entered_at, path_digest = event.at, _extended(path_digest, event.state)
     after = StoredRequest(
         before.id,

@@ -80,8 +80,6 @@ class HistoryRow(Base):
     option: Mapped[str | None]
     next_state: Mapped[str | None]
     status: Mapped[str | None]  # after the move
-    seconds: Mapped[int | None] = mapped_column(BigInteger)  # spent in the state, unless the request was closed there
-    late: Mapped[bool | None]
 
     # Of the idempotency key and of the command that came with it.
     key_digest: Mapped[bytes | None]

@@ -215,7 +215,7 @@ def test_a_page_shows_what_is_due_before_the_worker_comes_and_its_form_works(sit
     assert live.decide(stored, "admin", "GO", revision=shown.request.revision).request.status == "complete"
 
 
-def test_history_rows_hold_each_move_with_its_duration(any_site, clock):
+def test_history_rows_hold_each_move(any_site, clock):
     live = Live(
         any_site,
         """
@@ -229,11 +229,11 @@ def test_history_rows_hold_each_move_with_its_duration(any_site, clock):
     for outcome in ("OK", "REOPEN"):
         clock.advance(hours=2)
         live.decide(stored, "admin", outcome)
-    columns = (getattr(HistoryRow, name) for name in ("state", "outcome", "next_state", "status", "seconds", "late"))
+    columns = (getattr(HistoryRow, name) for name in ("state", "outcome", "next_state", "status"))
     with any_site.database.read_connection() as connection:
         assert connection.execute(select(*columns).where(HistoryRow.sequence > 1).order_by("sequence")).all() == [
-            ("A", "OK", "ROUTE", "open", 7200, True),
-            ("ROUTE", "ON", "END", "open", 0, False),
-            ("END", "WON", None, "complete", 0, False),
-            ("END", "REOPEN", "A", "open", None, None),
+            ("A", "OK", "ROUTE", "open"),
+            ("ROUTE", "ON", "END", "open"),
+            ("END", "WON", None, "complete"),
+            ("END", "REOPEN", "A", "open"),
         ]
