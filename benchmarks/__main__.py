@@ -18,6 +18,7 @@ SUITES = {
     "studio": (),
     "findings": (),
     "gestures": (),
+    "saving": (),
     "requests": ((10_000, 1_000_000),),
     "api": (),
     "growth": (),

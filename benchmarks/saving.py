@@ -24,8 +24,11 @@ _CLICK = """(selector) => new Promise((resolve) => {
     bytes = detail.xhr.responseText.length;
     requestAnimationFrame(() => setTimeout(finish));
   }, { once: true });
+  const since = () => (window.drawn = (performance.now() - began) / 1000);
+  stage.addEventListener("picture-shown", () => requestAnimationFrame(() => setTimeout(since)), { once: true });
   document.querySelector(selector).click();
 })"""
+_PICTURE_BYTES = "performance.getEntriesByType('resource').findLast(({ name }) => /picture/.test(name)).encodedBodySize"
 _IS_QUIET = "() => !document.querySelector('.htmx-request, [id^=poll-]') && !document.getAnimations().length"
 
 
@@ -54,6 +57,7 @@ class Sitting:
         return answer
 
     def turn(self):
+        self.page.evaluate("performance.clearResourceTimings()")
         outcome = self.page.locator("#board [aria-current]").get_attribute("id")
         _, selection = (self._click(f"[id='{each}']") for each in (f"node-{self._state}", outcome))
         self.page.locator("#part-label").fill(f"New {next(_numbers)}")
@@ -61,6 +65,8 @@ class Sitting:
         for name, answer in (("From Save to Saved", self._click("#part-save")), ("A selection", selection)):
             self.taken[name].append(answer["seconds"])
             self.taken[f"{name}: sent"].append(answer["bytes"])
+        self.taken["From Save to its picture"].append(self.page.evaluate("drawn"))
+        self.taken["Its picture: sent"].append(self.page.evaluate(_PICTURE_BYTES))
 
 
 def run(repeats=REPEATS):

@@ -14,7 +14,7 @@ from engine.store.database.connections import Database, engine_options
 from engine.store.database.schema import MIGRATIONS
 from engine.store.site.home import Home
 from engine.store.tables import Base
-from studio import display, errors, language, security, spool
+from studio import display, errors, language, security, spool, unchanged
 from studio.auth import sessions
 
 MAX_BODY_BYTES = 64 * 1024 * 1024
@@ -68,7 +68,7 @@ def create_app(home: Home | None = None) -> Flask:
     Migrate(app, db, directory=str(MIGRATIONS))
     Bootstrap5(app)
     HTMX(app)
-    for module in (language, errors, sessions, security, spool):
+    for module in (language, errors, sessions, security, spool, unchanged):
         module.install(app)
     for feature in FEATURES:
         app.register_blueprint(import_module(f"studio.{feature}.views").blueprint)

@@ -1,6 +1,6 @@
 """Where a request stands, ready for a page."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from engine.definition.compiled import Process
@@ -8,6 +8,7 @@ from engine.definition.fields import ANY_TEXT, FieldValue, field_holding
 from engine.diagram.overlay import Mark
 from engine.messages import list_of, say
 from engine.run.history.events import Entered, Event
+from engine.run.history.visits import visits
 from engine.run.seats.people import People
 from engine.run.view.names import name_of, names
 from engine.run.view.request_view import RequestView
@@ -86,16 +87,18 @@ class Standing:
         return _widget(self.view.process, key, self.request.data.get(key))
 
 
-def path_marks(process: Process, events: Iterable[Event], state: str) -> dict[str, Mark]:
-    """The way so far, for the diagram. `state` is where the request is now."""
+def path_marks(process: Process, events: Sequence[Event], state: str) -> dict[str, Mark]:
+    """The way so far, for the diagram. `state` is where the request is now, and its tracks' states follow."""
     marks: dict[str, Mark] = dict.fromkeys(marks_of(process, state, _on_the_map(process, events)), "visited")
-    return marks | {state: "current"}
+    running = (visit.state for visit in visits(events) if visit.track and not visit.ended) if process.tracks else ()
+    return marks | dict.fromkeys((state, *running), "current")
 
 
 def _on_the_map(process: Process, events: Iterable[Event]) -> Iterator[Event]:
     """After a migration, a history can hold visits to states that this version does not have."""
-    is_known = True
+    is_known: dict[str, bool] = {}  # by level
     for event in events:
-        is_known = event.state in process.states if isinstance(event, Entered) else is_known
-        if is_known or isinstance(event, Entered):
+        if isinstance(event, Entered):
+            is_known[event.track] = event.state in process.states
+        if is_known.get(event.track, True) or isinstance(event, Entered):
             yield event

@@ -4,7 +4,7 @@ const gliding = (() => {
   const stillness = matchMedia("(prefers-reduced-motion: reduce)");
   const keyOf = ({ classList, dataset }) => `${classList[0]} ${["state", "track"].includes(classList[0]) ? dataset.place : dataset.marks}`;
   const measured = () => parts.all(":is(.state, .track, .arrow, .stub)").map((each) => [each, each.getBoundingClientRect()]);
-  let finished = Promise.resolve();
+  let [finished, isUnderWay] = [Promise.resolve(), false];
 
   return {
     note: () => new Map(stillness.matches ? [] : measured().map(([each, box]) => [keyOf(each), box])),
@@ -20,8 +20,10 @@ const gliding = (() => {
         const keepsShape = was && (each.matches(".state, .track") || Math.hypot(was.width - now.width, was.height - now.height) < 2);
         return each.animate(keepsShape ? { translate: [`${dx / scale}px ${dy / scale}px`, "0 0"] } : { opacity: [0, 0, 1] }, { ...TIMING, ...(!keepsShape && { easing: "linear" }) });
       });
-      finished = Promise.allSettled(animations.map((each) => each.finished));
+      isUnderWay = true;
+      const ends = (finished = Promise.allSettled(animations.map((each) => each.finished)).then(() => (isUnderWay = finished !== ends)));
     },
+    isUnderWay: () => isUnderWay,
     afterwards: (then) => finished.then(then),
   };
 })();

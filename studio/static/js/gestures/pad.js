@@ -46,9 +46,8 @@ const pad = (() => {
     handle.hidden = !head || !isInView(head);
     if (buttons.hidden) return;
     offer(buttons, shown);
-    const at = boxOf(part);
-    if (parts.runsRight()) put(buttons, middleOf(at).x - buttons.offsetWidth / 2, at.top - buttons.offsetHeight);
-    else putBeside(buttons, at, 0, middleOf(at).y - buttons.offsetHeight / 2);
+    const [{ x, y }, at] = [freeSpot(part, buttons, layer), boxOf(part)];
+    put(buttons, at.x + x, at.y + y);
     if (head) put(handle, middleOf(head).x - handle.offsetWidth / 2, middleOf(head).y - handle.offsetHeight / 2);
   };
   const follow = () => {

@@ -16,11 +16,12 @@ const sending = (() => {
   const post = async ({ name, subject, target, values }) => {
     const body = new URLSearchParams([...new FormData(document.getElementById("switches")), ...values]);
     for (const [key, value] of Object.entries({ at: subject.place, option: subject.option, seen: subject.seen, target: target?.place })) body.set(key, value ?? "");
-    const headers = { "HX-Request": "true", "X-CSRFToken": document.querySelector("[name=csrf-token]").content };
+    const held = unchanged.about("gestures");
+    const headers = { ...held.headers, "HX-Request": "true", "X-CSRFToken": document.querySelector("[name=csrf-token]").content };
     try {
       const response = await fetch(new URL(name, new URL(layer.dataset.url, location.href)), { method: "POST", headers, body });
       const type = response.headers.get("Content-Type") ?? "";
-      if (type.startsWith("application/json")) return await response.json();
+      if (type.startsWith("application/json")) return JSON.parse(held.whole(await response.text(), (header) => response.headers.get(header)));
       return { errors: { "": type.startsWith("text/plain") ? await response.text() : say("The server answered with error %(status)s. Try again.", { status: response.status }) } };
     } catch {
       return { errors: { "": say("The server cannot be reached. What you typed is still here: try again in a moment.") } };

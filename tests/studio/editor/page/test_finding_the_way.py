@@ -56,3 +56,18 @@ def test_lanes_are_a_switch(page):
     page.get_by_label("Lanes").check()
     expect(page.locator("#stage .lane").first).to_contain_text("The process admins")
     expect(page.locator("#stage .phase")).to_have_count(0)
+
+
+def test_tracks_fold_and_what_they_hide_is_still_found(site, owner, browse):
+    import_document(site, owner.actor, read_file("tests/engine/diagram/tracks.yaml"))
+    page = browse(owner.actor.name).page
+    page.goto("/processes/MOVE")
+    page.locator("#stage [data-fold='track:NETWORK']").click()
+    expect(card(page, "NETWORK/CABLE")).to_have_count(0)
+    card(page, "WORK").locator(".body").press("f")
+    expect(card(page, "LEASE/READ")).to_have_count(0)
+    page.get_by_label("Find in the diagram").fill("survey")
+    expect(page.locator("#stage .is-found")).to_contain_text("Network")
+    page.locator("#stage [data-unfold=WORK]").click()
+    page.locator("#stage [data-place='track:LEASE'] .body").press("ArrowDown")
+    expect(card(page, "LEASE/READ").locator(".body")).to_be_focused()
