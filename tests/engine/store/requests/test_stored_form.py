@@ -117,11 +117,7 @@ REQUEST = Request(
     started_on=date(2024, 1, 8),
     reference="R-1",
     lines={"A": LineProgress(passed=TWO, deciders=ONE, left_with="cy")},
-    levels={
-        "IT": Level(
-            state="IT/A", status="denied", visit=Visit(DUE, parked=frozenset({"LATE"})), rested_in="IT/B", since=2
-        )
-    },
+    levels={"IT": Level(state="IT/A", status="denied", visit=Visit(DUE, parked=TWO), rested_in="IT/B", since=2)},
     since=1,
 )
 COMMANDS = [
