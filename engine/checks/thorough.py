@@ -128,6 +128,8 @@ class _Proof:
             places = {(finding.code, finding.place) for finding in self._found}
             findings = [*self.findings, *(each for each in self._glimpsed if (each.code, each.place) not in places)]
             states = {node.request.state for node in self._graph.nodes} if self._graph else set()
+            if self._graph and self._process.tracks:
+                states.update(edge.state for edge in self._graph.edges() if edge.in_track)
             self._on_progress(Progress(_errors_first(findings), len(states)))
 
     def _glimpse(self, graph: Graph) -> None:

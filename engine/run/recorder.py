@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Protocol
 
-from engine.definition.compiled import Action, Activity, Option, Targets
+from engine.definition.compiled import Action, Activity, Option, Targets, Track
 from engine.definition.conditions import Condition
 from engine.definition.fields import FieldValue
 from engine.definition.line import Line
@@ -18,7 +18,7 @@ from engine.run.request import Data
 
 if TYPE_CHECKING:
     from engine.run.situation import Situation
-    from engine.run.working_copy import WorkingCopy
+    from engine.run.working_copy import Cause, WorkingCopy
 
 # Stands in place of a field's key.
 TITLE = "{title}"
@@ -42,7 +42,7 @@ class Recorder(Protocol):
     def answers(self, situation: "Situation", options: Sequence[Option], data: Data) -> Sequence[bool | None]:
         """To the options' conditions. Only those that are looked at count as read."""
 
-    def pool(self, action: Action, data: Data, changed: Data | None) -> Callable[[str | None], None] | None:
+    def pool(self, situation: "Situation", action: Action, changed: Data | None) -> Callable[[str | None], None] | None:
         """To be called with each person whom the pool is asked about, or with None if it is counted or listed."""
 
     def read_people(self, targets: Targets, data: Data, person: str | None = None) -> None:
@@ -73,8 +73,20 @@ class Recorder(Protocol):
 
     def wrote_previous(self, state: str, previous: str) -> None: ...
 
+    def put_off(self, work: "WorkingCopy", track: Track, cause: "Cause") -> None:
+        """In place of starting a track, which the search does in a try of its own."""
+
+    def stopped(self, work: "WorkingCopy", track: str) -> None:
+        """A track is about to stop. The request may have no more of it than its status."""
+
+    def minds(self, work: "WorkingCopy") -> bool:
+        """Whether the clock is to look at this level. If not, the search sees to it in another try."""
+
     def before_looking(self, work: "WorkingCopy") -> None:
         """The clock is about to consider a timed outcome. A recorder may stop the step here, by raising."""
 
     def before_moving(self, work: "WorkingCopy") -> None:
-        """The clock is about to take one, or to run a reminder. It may stop the step here too."""
+        """The clock is about to take one. It may stop the step here too."""
+
+    def before_reminding(self, work: "WorkingCopy") -> None:
+        """And here."""

@@ -1,6 +1,6 @@
 """A request can circle for ever at one instant."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from engine.checks.finding import Finding
@@ -10,6 +10,7 @@ from engine.definition.compiled import Process
 from engine.definition.spec.places import Place
 from engine.definition.words.parts import state_label
 from engine.messages import list_of, say
+from engine.run.history.events import Entered
 from engine.run.moving.clock import MAX_AUTOMATIC_MOVES
 from engine.scenarios.explore.searching.nodes import Edge, Hop
 from engine.scenarios.explore.showing.paths import runs_through
@@ -39,20 +40,26 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
 def _loop_after(process: Process, edge: Edge) -> tuple[str, ...]:
     """The states that automatic arrows join in a circle, beyond this move. A refused step leaves no trail to go by."""
     assert edge.circles_from
-    here, request = edge.source.request.state or edge.move.state, edge.circles_from.request
-    first = [
-        request.state,
-        *next_states(*map(process.states[request.state].while_open.__getitem__, request.visit.deadlines)),
-    ]
+    request = edge.circles_from.request
+    here, holder = edge.state or edge.move.state, process.states[request.state]
+    first = [request.state, *next_states(*map(holder.while_open.__getitem__, request.visit.deadlines))]
+    in_track = [event.state for event in edge.events if isinstance(event, Entered) and event.track]
+    in_track += [here, *next_states(*process.states[here].while_open.values())] if edge.in_track else []
 
     def after(key: str) -> set[str]:
-        options = (option for outcome in at_once(process.states[key]) for option in outcome.options)
-        return {option.state or here for option in options if option.leads_to == "enabled"}
+        state = process.states[key]
+        options = (option for outcome in at_once(state) for option in outcome.options)
+        starts = (track.start.key for track in state.tracks if track.start)
+        return {*starts, *(option.state or here for option in options if option.leads_to == "enabled")}
 
+    return _circle(process, in_track, after) or _circle(process, first, after) or (first[0],)
+
+
+def _circle(process: Process, first: list[str], after: Callable[[str], set[str]]) -> tuple[str, ...]:
     following = {key: after(key) for key in reachable(first, after)}
     circling = set(following)
     while circling != (
         inner := {to for key in circling for to in following[key] & circling if following[to] & circling}
     ):
         circling = inner
-    return tuple(key for key in process.states if key in circling) or (first[0],)
+    return tuple(key for key in process.states if key in circling)

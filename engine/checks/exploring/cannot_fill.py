@@ -23,7 +23,8 @@ from engine.run.view.hiding import hidden_fields
 from engine.scenarios.covering.parts import enabled_states, place_of
 from engine.scenarios.explore.forms.real_data import typed_for, valuation_of
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.explore.searching.nodes import Node, Region
+from engine.scenarios.explore.searching.moves import is_in
+from engine.scenarios.explore.searching.nodes import Region
 from engine.scenarios.explore.sets import ALL, NONE
 from engine.scenarios.explore.showing.paths import runs_into
 from engine.scenarios.explore.showing.steps import typed_in
@@ -48,13 +49,10 @@ def _findings(evidence: Evidence) -> Iterator[Finding]:
     graph, reported = evidence.graph, set[tuple[str | None, str]]()
     if not (graph.process.restricted or graph.variables.tied):
         return
-    resting: dict[str, list[Node]] = {}
-    for node in graph.nodes:
-        resting.setdefault(node.request.state if node.phase == "resting" else "", []).append(node)
     for demand in _demands(graph):
         place = place_of(demand.state, demand.outcome)
         about = None if demand.outcome.everywhere else demand.state.key, demand.field.key
-        region = _asked(graph, demand, resting.get(demand.state.key, []))
+        region = _asked(graph, demand)
         if about in reported or not region or evidence.is_faulty(place):
             continue
         runs = list(islice(runs_into(graph, region), MAX_RUNS_TRIED // 2))
@@ -80,23 +78,25 @@ def _demands(graph: Graph) -> Iterator[_Demand]:
                     yield _Demand(state, outcome, field, editable - {field.key})
 
 
-def _asked(graph: Graph, demand: _Demand, nodes: list[Node]) -> Region:
+def _asked(graph: Graph, demand: _Demand) -> Region:
     variables, sets, key, region = graph.variables, graph.variables.sets, demand.field.key, Region()
-    for node in nodes:
-        answers = graph.answers(node.request.requester)
+    for node, there in graph.resting_in(demand.state.key).items():
+        answers = graph.answers(node.request.requester, demand.state.track)
         if demand.with_it:
             asked = variables.relation.edited(ALL, variables.editable(demand.with_it), None, True, key)
         else:
             asked = sets.intersection(variables.blank(key), answers.to(demand.field.shown_when)[True])
         seated = sets.any_of(answers.people(tuple(deciders_of(demand.outcome))).values())
         is_live = node.request.status == "open" or demand.outcome.key in demand.state.once_closed
-        if is_live and (data := sets.all_of([node.reached, asked, seated, answers.to(demand.outcome.when)[True]])):
+        if is_live and (data := sets.all_of([there, asked, seated, answers.to(demand.outcome.when)[True]])):
             region[node] = data
     return region
 
 
 def _borne_out(graph: Graph, demand: _Demand, place: Place, shown: Shown) -> Finding | None:
-    situation, outcome, field = shown.run.situation, demand.outcome, demand.field
+    if not is_in(shown.run.situation.request, demand.state.key):
+        return None
+    situation, outcome, field = shown.run.situation.at(demand.state.track), demand.outcome, demand.field
     names = (
         sorted(situation.people.active, key=lambda name: (name == ADMIN, name)) if outcome in offered(situation) else []
     )
@@ -108,7 +108,7 @@ def _borne_out(graph: Graph, demand: _Demand, place: Place, shown: Shown) -> Fin
         tried.add(keys)
         if (typed := _asking(graph, demand, shown, keys & demand.with_it)) is None:
             continue
-        step = {"as": name, "decide": outcome.key, "data": typed_in(typed), "refused": "missing_value"}
+        step = {"as": name, "decide": outcome.name, "data": typed_in(typed), "refused": "missing_value"}
         if not first_failure(shown.run.fork(), [last := Step.model_validate(step)]):
             message, fix = _words(place_words(graph.process, place), field, is_hidden)
             about = (str(Place("field", field.key)),)

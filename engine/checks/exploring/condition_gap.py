@@ -27,7 +27,7 @@ def _gaps(evidence: Evidence) -> Iterator[Finding]:
     edges = graph.edges()
     for edge in edges if any(edge.refusal for edge in edges) else ():
         if edge.move.outcome:
-            place = place_of(process.states[edge.source.request.state], edge.move.outcome)
+            place = place_of(process.states[edge.state], edge.move.outcome)
             decisions.setdefault(place, []).append(edge)
     for place, edges in decisions.items():
         refused = [edge for edge in edges if edge.refusal and not edge.circles_from]
@@ -49,7 +49,7 @@ def _gaps(evidence: Evidence) -> Iterator[Finding]:
 def _finding(process: Process, place: Place, shown: Shown) -> Finding:
     last = shown.legs[-1].hop.edge
     assert last.move.outcome
-    outcomes = (last.move.outcome, *overdue_outcomes(shown.run.situation))
+    outcomes = (last.move.outcome, *overdue_outcomes(shown.run.situation.at(last.move.outcome.track)))
     keys = {key for outcome in outcomes for when in conditions_of(outcome) for key in fields_read(when)}
     keys -= shown.steps[-2].data.keys()
     here, require = place_words(process, place), shown.advice_on_blanks(keys)

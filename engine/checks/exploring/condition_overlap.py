@@ -9,6 +9,7 @@ from engine.checks.support.evidence import Evidence, Shown
 from engine.checks.support.overlaps import Overlap, overlaps_in
 from engine.definition.compiled import Process
 from engine.definition.conditions import fields_read
+from engine.definition.paths import path_in
 from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import OutcomeSpec
 from engine.definition.words.parts import path_words, state_label
@@ -58,7 +59,7 @@ def _finding(process: Process, overlap: Overlap, shown: Shown) -> Finding:
         fix = say("Change the conditions so that only one holds, or give the outcomes different times.")
     elif not all(option.when for option in options):
         fix = say("An option without a condition is open in every case. Keep it for all other cases, or give it one.")
-        mend = _for_all_other_cases(process, place)
+        mend = None if place in process.expansion.inherited else _for_all_other_cases(process, place)
     about = overlap.paths
     return Finding("condition_overlap", "error", place, message, fix, shown.steps, shown.people, about, mend=mend)
 
@@ -81,8 +82,8 @@ def _skippable(process: Process, overlap: Overlap) -> Iterator[str]:
 
 
 def _for_all_other_cases(process: Process, place: Place) -> Mend:
-    spec: OutcomeSpec = part_at(process.spec, place)
-    ways = list_of((path_words(process, o.to) for o in spec.next if not o.when and not o.otherwise), most=3)
+    spec: OutcomeSpec = part_at(process.written, place)
+    ways = list_of((path_words(process, path_in(place.track, o.to)) for o in spec.next if not o.when and not o.otherwise), most=3)
     options = tuple(option.model_copy(update={"otherwise": not option.when}) for option in spec.next)
     label = say("Keep %(options)s for all other cases", options=ways)
     return Mend(label, {place: spec.model_copy(update={"next": options})})

@@ -8,6 +8,7 @@ from engine.checks.finding import Finding
 from engine.checks.support.evidence import Evidence
 from engine.definition.compiled import Process
 from engine.definition.conditions import fields_read
+from engine.definition.paths import TOP, track_of
 from engine.definition.spec.places import Place
 from engine.definition.words.parts import condition_words, field_label, path_words
 from engine.messages import list_of, say, sentences
@@ -42,10 +43,14 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
             concerning.setdefault(about, []).append(edge)
     for rule in (rule for rule in graph.survey.rules if rule.reach in concerning):
         watched = graph.variables.numbers(fields_read(rule.when))
-        subjects: list[str | int] = [rule.reach, rule.only_after or "", *numbers_in(watched)]
+        gate = (rule.only_after or "").partition(".")[0]
+        rounds = tuple(graph.survey.tracks.holders_of(track_of(gate)))
+        subjects: list[str | int] = [rule.reach, rule.only_after or "", *rounds, *numbers_in(watched)]
         telling = {edge: happenings[edge] for about in subjects for edge in concerning.get(about, ())}
-        watcher = _Watcher(graph, rule, watched, telling)
-        if shown := evidence.show(runs_until(graph, watcher.hops, _NOT_YET, _is_broken, watched)):
+        watcher = _Watcher(graph, rule, watched, telling, rounds)
+        places = sum(map(graph.variables.whereabouts.bits_of, {track_of(gate), track_of(rule.reach)} - {TOP}))
+        runs = runs_until(graph, watcher.hops, _NOT_YET, _is_broken, watched | places)
+        if shown := evidence.show(runs, unless_left=[gate]):
             changed = any(leg.hop.forced for leg in shown.legs)
             message, fix = _words(evidence.process, rule, changed)
             place = Place("rule", str(rule.number))
@@ -53,17 +58,17 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
 
 
 def _happenings(graph: Graph, edge: Edge) -> Iterator[_Happening]:
-    sets, state, writes, values = graph.variables.sets, edge.source.request.state, list(edge.writes), ALL
+    sets, writes, values = graph.variables.sets, list(edge.writes), ALL
     for place, event in enumerate((*edge.events, None)):
         while writes and writes[0].events_before <= place:
             _, variable, value = writes.pop(0)
             yield _Happening("set", variable, values, value)
             values = sets.after_setting(values, sets.exactly({variable: value}))
         if isinstance(event, Entered):
-            state = event.state
-            yield _Happening("reached", state, values)
-            yield from [_Happening("passed", state, values)] if event.status != "open" else ()
+            yield _Happening("reached", event.state, values)
+            yield from [_Happening("passed", event.state, values)] if event.status != "open" else ()
         elif isinstance(event, Taken | Stayed):
+            state = event.state if isinstance(event, Taken) else edge.state
             is_through = not goes_on_in_line(graph.process, edge.events, place)
             yield from [_Happening("passed", state, values)] if isinstance(event, Taken) and is_through else ()
             yield _Happening("reached", f"{state}.{event.outcome}", values)
@@ -79,6 +84,7 @@ class _Watcher(NamedTuple):
     rule: Rule
     watched: int
     happenings: dict[Edge, list[_Happening]]
+    holders: tuple[str, ...]  # of the gate. To enter one again is to forget its tracks' earlier round
 
     def hops(self, standing: int, edge: Edge) -> Iterator[tuple[Hop, int]]:
         if edge.refusal or standing == _BROKEN:
@@ -103,9 +109,12 @@ class _Watcher(NamedTuple):
             guards[was], guards[becomes] = sets.without(guards[was], shifted), sets.union(guards[becomes], shifted)
 
         for what, about, values, value in self.happenings.get(edge, ()):
-            if what == "reached" and about == rule.reach:
-                false = self.graph.answers(edge.target.request.requester).to(rule.when)[False]
-                shift(_NOT_YET, _BROKEN, sets.before_setting(sets.without(ALL, false), values))
+            if what == "reached":
+                if about == rule.reach:
+                    false = self.graph.answers(edge.target.request.requester, track_of(about)).to(rule.when)[False]
+                    shift(_NOT_YET, _BROKEN, sets.before_setting(sets.without(ALL, false), values))
+                if about in self.holders:
+                    shift(_PASSED, _NOT_YET, ALL)
             elif what == "passed" and about == rule.only_after:
                 shift(_NOT_YET, _PASSED, ALL)
             elif isinstance(about, int) and self.watched >> about & 1:

@@ -7,15 +7,16 @@ from engine.checks.finding import Finding
 from engine.checks.support.arrows import next_states
 from engine.checks.support.evidence import MAX_FINDINGS, Evidence, Shown
 from engine.checks.support.ways_out import WaysOut
-from engine.definition.compiled import Outcome, Process
+from engine.definition.compiled import Outcome, Process, State
 from engine.definition.conditions import fields_read
 from engine.definition.spec.places import Place
-from engine.definition.words.parts import state_label
+from engine.definition.words.parts import TRACK_STATUS_WORDS, state_label
 from engine.messages import list_of, say, sentences
 from engine.scenarios.covering.parts import conditions_of, place_of
 from engine.scenarios.explore.graph import Graph
+from engine.scenarios.explore.searching.moves import is_in
 from engine.scenarios.explore.searching.nodes import Edge, Region
-from engine.scenarios.explore.sets import NONE
+from engine.scenarios.explore.sets import ALL, NONE
 from engine.scenarios.explore.showing.paths import runs_into
 from engine.scenarios.explore.telling_apart.survey import targets_seated
 
@@ -35,11 +36,30 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
     for _ in range(MAX_FINDINGS):
         if not (resting := _resting(doomed)):
             return
-        states = dict.fromkeys(node.request.state for node in _resting(_trap(graph, resting)))
-        trapped = {node: data for node, data in resting.items() if node.request.state in states}
+        states, trapped = _blamed(graph, _resting(_trap(graph, resting)), resting)
         if shown := evidence.show(runs_into(graph, _deepest(graph, trapped)), timers_as_found=True):
-            yield _finding(evidence.process, list(states), shown)
+            yield _finding(evidence.process, states, shown)
         doomed = graph.outside(doomed, graph.spread(trapped, _counts, back=True))
+
+
+def _blamed(graph: Graph, trap: Region, doomed: Region) -> tuple[list[str], Region]:
+    """The states of a trap, and the doomed requests in them. Where it stays in one holder, a track may be to blame."""
+    sets, whereabouts = graph.variables.sets, graph.variables.whereabouts
+    states = list(dict.fromkeys(node.request.state for node in trap))
+    there, data = ALL, sets.any_of(trap.values())
+    doomed = {node: each for node, each in doomed.items() if node.request.state in states}
+    while len(states) == 1 and (tracks := [track.key for track in graph.process.states[states[0]].tracks]):
+        example = sets.pick(data)
+        statuses = [whereabouts.status_of(track, example) for track in tracks]
+        endless = [track for track in tracks if not sets.without(data, whereabouts.running(track))]
+        if not endless or {"denied", "cancelled"}.intersection(statuses):
+            ended = (whereabouts.running(track) for track in tracks if not whereabouts.state_of(track, example))
+            there = sets.without(there, sets.any_of(ended))
+            break
+        own = graph.survey.tracks.states[endless[0]]
+        states = [state.key for state in own if sets.intersection(data, whereabouts.in_state(state.key))]
+        there = sets.intersection(there, whereabouts.in_state(*states))
+    return states, {node: some for node, each in doomed.items() if (some := sets.intersection(each, there))}
 
 
 def _doubt_ways_out(evidence: Evidence, safe: Region) -> None:
@@ -82,8 +102,8 @@ def _safe(evidence: Evidence) -> Region:
     faulty = {
         state.key
         for state in (visited if evidence.faulty else ())
-        if evidence.is_faulty(Place("state", state.key))
-        or any(place_of(state, o) in evidence.faulty for o in state.outcomes.values())
+        if any(Place("track", track.key) in evidence.faulty for track in graph.survey.tracks.within(state.key))
+        or any(_is_faulty(evidence, each) for each in (state, *graph.survey.tracks.states_within(state.key)))
     }
     edges = (edge for node in graph.nodes for edge in node.out)
     safe = evidence.taking(filter(_counts, (e for e in edges if e.circles_from or (e.moves_on and not should_close))))
@@ -92,6 +112,11 @@ def _safe(evidence: Evidence) -> Region:
         untried = sets.without(node.reached, node.tried)
         safe[node] = node.reached if is_done else sets.any_of([safe.get(node, NONE), untried, graph.empty_line(node)])
     return {node: data for node, data in safe.items() if data}
+
+
+def _is_faulty(evidence: Evidence, state: State) -> bool:
+    is_itself = evidence.is_faulty(Place("state", state.key))
+    return is_itself or any(place_of(state, outcome) in evidence.faulty for outcome in state.outcomes.values())
 
 
 def _closes(process: Process, outcome: Outcome) -> bool:
@@ -122,7 +147,7 @@ def _deepest(graph: Graph, trapped: Region) -> Region:
 
 
 def _finding(process: Process, states: list[str], shown: Shown) -> Finding:
-    state = shown.run.situation.state
+    state = process.states[next((key for key in states if is_in(shown.run.situation.request, key)), states[0])]
     outcomes = [o for key in states for o in process.states[key].while_open.values() if not o.everywhere]
     keys = {key for outcome in outcomes for condition in conditions_of(outcome) for key in fields_read(condition)}
     needed = {key for outcome in outcomes for key in outcome.needs_fields}
@@ -135,7 +160,13 @@ def _finding(process: Process, states: list[str], shown: Shown) -> Finding:
         labels = list_of(state_label(process, key) for key in process.states if key in states[:6])
         trap = say("A request can go round %(states)s for ever: nothing leads from there to an end.", states=labels)
     fix = say("Add an outcome that leads on from there, or keep such requests from getting there.")
-    if require := shown.advice_on_blanks(keys | needed):
+    levels = shown.run.situation.request.levels
+    ended = [(t.label, levels[t.key].status) for t in state.tracks if t.key in levels and levels[t.key].status != "open"]
+    if ended and len(states) == 1:
+        how = (say("%(track)s is %(status)s", track=label, status=TRACK_STATUS_WORDS[s]) for label, s in ended)
+        trap = sentences(trap, say("No outcome takes it on once %(tracks)s.", tracks=list_of(how, most=5)))
+        fix = say("Add an outcome for that case, such as one for when any track is denied or cancelled.")
+    elif require := shown.advice_on_blanks(keys | needed):
         other = say(
             "Or let it be filled in at %(state)s, or add an outcome or option for that case.", state=state.label
         )

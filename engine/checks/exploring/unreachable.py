@@ -21,6 +21,7 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
     if not missed:
         return
     arrows = {(s.key, to) for s in enabled_states(process) for to in next_states(*s.while_open.values()) if to != s.key}
+    arrows |= {(track.holder, track.start.key) for track in process.tracks.values() if track.start}
     led_to = {to for _, to in arrows}
     led_to_in_vain = {to for key, to in arrows if key in reached}
     behind_disabled = {

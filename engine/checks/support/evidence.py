@@ -43,6 +43,7 @@ class Shown(NamedTuple):
     people: dict[str, TestPerson]
     run: DryRun
     legs: list[Leg]
+    also_left: frozenset[str]  # by the timers of other levels
 
     def example(self, keys: Container[str]) -> str:
         """`This happens when Amount is 5000.`, or nothing if there are no such fields."""
@@ -82,17 +83,20 @@ class Evidence:
         return region
 
     def show(
-        self, runs: Iterable[list[Leg]], *, timers_as_found: bool = False, is_a_warning: bool = False
+        self, runs: Iterable[list[Leg]], *, timers_as_found: bool = False, is_a_warning: bool = False, unless_left: Iterable[str] = ()
     ) -> Shown | None:
-        """The first of these runs that a dry run bears out. Nothing is reported on the graph's word alone."""
+        """The first of these runs that a dry run bears out. Nothing is reported on the graph's word alone.
+
+        It shows nothing if the timers of another level have meanwhile left one of the states in `unless_left`.
+        """
         tried, guessed = False, set[str]()
         for legs in islice(runs, MAX_RUNS_TRIED):
             tried = True
             guessed.update(leg.hop.edge.source.request.state for leg in legs if leg.hop.edge.is_a_guess)
-            if shown := self.played(legs, timers_as_found=timers_as_found):
+            if (shown := self.played(legs, timers_as_found=timers_as_found)) and shown.also_left.isdisjoint(unless_left):
                 return shown
         # With computed fields the graph has runs that no data gives, so a warning that none shows is dropped.
-        self.has_doubts |= tried and not (is_a_warning and self.graph.survey.ties.inexact)
+        self.has_doubts |= tried and not (is_a_warning and (self.graph.survey.ties.inexact or self.process.tracks))
         self.to_remember |= guessed
         return None
 
@@ -104,5 +108,6 @@ class Evidence:
         if run.request:
             names = ["state", "status", *(["stuck"] if OBSERVERS["stuck"](run) else [])]
             names += ["outcome"] if run.request.outcome else []
+            names += ["active", "tracks"] if run.request.levels else []
             steps.append(observed(run, names))
-        return Shown(tuple(steps), script.people, run, legs)
+        return Shown(tuple(steps), script.people, run, legs, script.also_left)

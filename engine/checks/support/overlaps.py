@@ -6,7 +6,7 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from engine.definition.compiled import Option, Outcome
+from engine.definition.compiled import Option, Outcome, State
 from engine.definition.conditions import Condition
 from engine.definition.spec.places import Place
 from engine.run.history.events import Taken
@@ -14,8 +14,9 @@ from engine.run.moving.routing import clock_could_take, first_route, overdue_out
 from engine.run.situation import Situation
 from engine.scenarios.covering.parts import place_of
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.explore.searching.nodes import Edge, Hop, Node
+from engine.scenarios.explore.searching.nodes import Edge, Hop, Node, Spot
 from engine.scenarios.explore.sets import NONE
+from engine.scenarios.explore.telling_apart.timing import NOW
 
 _ENDING = Option("", None, None, (), False, (), "enabled")
 # Options in their order, each with the data for which it is usable.
@@ -39,12 +40,12 @@ def overlaps_in(graph: Graph) -> dict[Place, dict[Overlap, list[Hop]]]:
     sets, finder = graph.variables.sets, _Finder(graph)
     found: dict[Place, dict[Overlap, list[Hop]]] = {}
     for node in graph.nodes if graph.survey.tests else ():
-        taking: dict[str, list[Edge]] = {}
+        taking: dict[tuple[Node | Spot, str], list[Edge]] = {}
         for edge in node.out:
             if taken := next((event for event in edge.events if isinstance(event, Taken)), None):
-                taking.setdefault(taken.outcome, []).append(edge)
-        for key, edges in taking.items():
-            for overlap, data in finder.overlaps(node, graph.process.states[node.request.state].while_open[key], edges):
+                taking.setdefault((edge.spot, taken.outcome), []).append(edge)
+        for (spot, key), edges in taking.items():
+            for overlap, data in finder.overlaps(node, graph.process.states[spot.request.state].while_open[key], edges):
                 hops = (Hop.freely(edge)._replace(guard=sets.intersection(edge.guard, data)) for edge in edges)
                 found.setdefault(overlap.place, {}).setdefault(overlap, []).extend(hop for hop in hops if hop.guard)
     return found
@@ -56,9 +57,10 @@ class _Finder:
         self._as_options: dict[tuple[str, Outcome, Option], Option] = {}
 
     def overlaps(self, node: Node, outcome: Outcome, edges: list[Edge]) -> Iterator[tuple[Overlap, int]]:
-        graph, sets, state = self._graph, self._sets, self._graph.process.states[node.request.state]
-        by_clock, answers = node.phase == "passing", graph.answers(node.request.requester)
-        due = list(overdue_outcomes(graph.situation(node, {}))) if by_clock else [outcome]
+        graph, sets, state = self._graph, self._sets, self._graph.process.states[edges[0].state]
+        by_clock, answers = node.phase == "passing", graph.answers(node.request.requester, state.track)
+        visit = Situation(graph.process, edges[0].spot.request, graph.world.people, NOW)
+        due = list(overdue_outcomes(visit)) if by_clock else [outcome]
         rivals = due[due.index(outcome) :]
         options = [option for option in outcome.options if not option.otherwise]
         at_once = self._two_of([answers.to(o.when)[True] for o in options]) if any(o.when for o in options) else NONE
@@ -72,7 +74,7 @@ class _Finder:
                 if any(option.when for option in found) or by_clock:
                     yield Overlap(place, found, by_clock), there
         if some := sets.intersection(data, together):
-            for found, there in self._passed_over(self._timed(node, rivals, some)):
+            for found, there in self._passed_over(self._timed(node, state, rivals, some)):
                 yield Overlap(Place("state", state.key), found, True), there
 
     def _two_of(self, parts: list[int]) -> int:
@@ -84,20 +86,20 @@ class _Finder:
     def _usable(self, node: Node, outcome: Outcome, data: int) -> _Ways:
         ways = dict.fromkeys(outcome.options, NONE)
         for path in dict.fromkeys(option.path for option in outcome.options):
-            for there, option in self._graph.cases(node, data, partial(_standing_for, outcome, path)):
+            for there, option in self._graph.cases(node, data, partial(_standing_for, outcome, path), outcome.track):
                 if option:
                     ways[option] = self._sets.union(ways[option], there)
         return {option: there for option, there in ways.items() if there}
 
-    def _timed(self, node: Node, rivals: list[Outcome], data: int) -> _Ways:
+    def _timed(self, node: Node, state: State, rivals: list[Outcome], data: int) -> _Ways:
         """Each with all its conditions. Like options, those that lead alike are one."""
         sets, ways, earlier = self._sets, _Ways(), dict[str | None, int]()
         for outcome in rivals:
             for there, (is_possible, route) in self._graph.cases(
-                node, data, partial(clock_could_take, outcome=outcome)
+                node, data, partial(clock_could_take, outcome=outcome), state.track
             ):
                 if is_possible:
-                    option = self._as_option(node.request.state, outcome, route.option if route else _ENDING)
+                    option = self._as_option(state.key, outcome, route.option if route else _ENDING)
                     alike = earlier.get(end := route.destination if route else outcome.ends, NONE)
                     ways[option] = sets.union(ways.get(option, NONE), sets.without(there, alike))
                     earlier[end] = sets.union(alike, there)

@@ -6,8 +6,9 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from engine.checks.support.arrows import reachable
-from engine.checks.support.departures import Departure, Departures
+from engine.checks.support.departures import Departure, Departures, level_of_choice
 from engine.checks.support.evidence import MAX_RUNS_TRIED, Evidence, Shown
+from engine.definition.paths import is_within
 from engine.scenarios.explore.budget import WATCHING_COST
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.searching.nodes import Edge, Hop, Node
@@ -34,6 +35,7 @@ class _Watch:
         self, search: "StaleChoices", key: str, state: str, places: set[str], undoing: frozenset[str] | None
     ) -> None:
         self._graph, self._departures, self._sets = search.graph, search.departures, search.graph.variables.sets
+        self._search, self._level = search, level_of_choice(state)
         self._key, self._state, self._places, self._undoing = key, state, places, undoing
         self._number = search.graph.variables.number[key]
         self._ways: dict[tuple[Departure, int], list[tuple[int, int]]] = {}
@@ -54,13 +56,13 @@ class _Watch:
         if edge.refusal:
             return
         hop, is_editable = Hop.freely(edge), edge.editable >> self._number & 1
-        if is_editable and _source(edge) in self._places:
+        if is_editable and self._search.editing_state(edge, self._key) in self._places:
             yield from self._changed_by_the_vote(memory, hop._replace(forced=Change(self._number, True)))
         if memory.changed and is_editable:
             yield from self._after(memory, hop._replace(editable=edge.editable & ~(1 << self._number)))
             return
         yield from self._after(memory, hop)
-        if memory.alike and is_editable and _source(edge) in self._places:
+        if memory.alike and is_editable and self._search.editing_state(edge, self._key) in self._places:
             yield from self._after(memory._replace(changed=True), hop._replace(forced=Change(self._number, True)))
 
     def _changed_by_the_vote(self, memory: _Memory, hop: Hop) -> Iterator[tuple[Hop, _Memory]]:
@@ -76,7 +78,8 @@ class _Watch:
             memory = memory._replace(changed=False)  # An activity has overwritten the edit.
         parts = [(hop, memory)]
         for left in self._departures[hop.edge]:
-            parts = [part for each in parts for part in self._leaving(left, *each)]
+            if is_within(self._level, level_of_choice(left.state)):  # No other can discard the watched choice.
+                parts = [part for each in parts for part in self._leaving(left, *each)]
         return parts
 
     def _leaving(self, left: Departure, hop: Hop, memory: _Memory) -> Iterator[tuple[Hop, _Memory]]:
@@ -88,7 +91,9 @@ class _Watch:
                 yield hop if rest == guard else hop._replace(guard=rest), memory
             guard = sets.intersection(guard, is_new)
         if guard:
-            earlier = standing[: standing.index(left.state)] if left.state in standing else standing
+            place, level = (*standing, left.state).index(left.state), level_of_choice(left.state)
+            outer = (each for each in standing[place:] if not is_within(level_of_choice(each), level))
+            earlier = (*standing[:place], *outer)
             choices = () if self._undoing else (*earlier, left.state)
             for part, alike in self._answered(left, guard) if left.state == self._state else [(guard, NONE)]:
                 yield hop._replace(guard=part), _Memory(choices, alike)
@@ -145,25 +150,37 @@ class StaleChoices:
     def runs(self, key: str, state: str) -> Iterator[Shown]:
         """One for each state in which the field can be changed without its choice in `state` being made again."""
         makers = self.choosers[key][state]
-        undoing = frozenset.intersection(*(self._always_chosen_before[_source(edge)] for edge in makers)) | {state}
+        undoing = frozenset.intersection(*(self._always_chosen_before[edge.source.request.state] for edge in makers)) | {state}
         places = self._conceivable_places(makers, key, undoing)
         guess, exact = _Watch(self, key, state, places, undoing), _Watch(self, key, state, places, None)
+        remakers = [each.key for each in self.graph.process.states.values() if is_within(level_of_choice(state), each.track)]
         # Remembering every choice is costly, so it waits until the guesses turn out wrong.
         while places and guess.may_follow(makers) and (first := next(guesses := guess.runs(), None)):
             borne_out = filter(exact.bears_out, chain([first], islice(guesses, MAX_RUNS_TRIED)))
-            shown = next(filter(None, map(self._evidence.played, borne_out)), None) or self._evidence.show(exact.runs())
+            played = filter(None, map(self._evidence.played, borne_out))
+            shown = next((each for each in played if each.also_left.isdisjoint(remakers)), None)
+            shown = shown or self._evidence.show(exact.runs(), unless_left=remakers)
             if shown is None:
                 return
-            places.remove(edited_in(shown.legs))
+            places.remove(self.edited_in(shown.legs, key))
             yield shown
+
+    def edited_in(self, legs: list[Leg], key: str) -> str:
+        return self.editing_state([leg.hop.edge for leg in legs if leg.hop.forced][-1], key)
+
+    def editing_state(self, edge: Edge, key: str) -> str:
+        """The one that lets this move change the field."""
+        beside = self.graph.process.states.get(edge.move.beside)
+        return beside.key if beside and key in self.graph.survey.ties.changed_with(beside.edit) else edge.state
 
     @cached_property
     def _always_chosen_before(self) -> dict[str, frozenset[str]]:
-        """For each state, the choices that every way to it has made."""
+        """For each state of the top level, the choices of that level that every way to it has made."""
         leaving: dict[str, set[tuple[str, frozenset[str]]]] = {}
         for edge, each in self.departures.items():
             choices = frozenset(left.state for left in each if any(c.within == ALL for c in left.choosers))
-            leaving.setdefault(_source(edge), set()).add((edge.target.request.state, choices))
+            choices &= {edge.source.request.state}
+            leaving.setdefault(edge.source.request.state, set()).add((edge.target.request.state, choices))
         made, todo = {"": frozenset[str]()}, [""]
         while todo:
             state = todo.pop()
@@ -189,12 +206,5 @@ class StaleChoices:
         edits = [edge for node in beyond(makers) for edge in kept(node) if edge.editable & variable]
         with_the_vote = (edge for edge in makers if any(key in left.read_before_edit for left in self.departures[edge]))
         edits += (edge for edge in with_the_vote if edge.editable & variable and not edge.refusal)
-        return set(map(_source, edits)) if any(node.status == "complete" for node in beyond(edits)) else set()
-
-
-def edited_in(legs: list[Leg]) -> str:
-    return [_source(leg.hop.edge) for leg in legs if leg.hop.forced][-1]
-
-
-def _source(edge: Edge) -> str:
-    return edge.source.request.state
+        completes = any(node.status == "complete" for node in beyond(edits))
+        return {self.editing_state(edge, key) for edge in edits} if completes else set()

@@ -41,7 +41,7 @@ class WaysOut:
         """The fields that someone who may make the move surely sees."""
         if edge not in self._seen:
             survey, move = self._graph.survey, edge.move
-            state = survey.process.states[edge.source.request.state]
+            state = survey.process.states[edge.state]
             people = list(deciders_of(move.outcome) if move.outcome else editors_in(state))
             seen = (frozenset(key for key in move.editable if surely_sees(survey, who, key)) for who in people)
             self._seen[edge] = max(seen, key=len, default=frozenset())

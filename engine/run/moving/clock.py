@@ -86,6 +86,8 @@ def _timed_levels(work: WorkingCopy) -> list[str]:
     for track in work.running_levels():
         if track:
             work.focus(track)
+        if work.recorder and not work.recorder.minds(work):
+            continue
         if work.state.due_date:
             follow_the_date(work)
         if request.visit.deadlines or request.visit.reminders:
@@ -115,7 +117,7 @@ def _run_a_reminder(work: WorkingCopy, track: str, real_now: datetime) -> bool:
     for number, moment in enumerate(request.visit.reminders if request.status == "open" else ()):
         if moment is not None and moment <= work.now:
             if work.recorder:
-                work.recorder.before_moving(work)
+                work.recorder.before_reminding(work)
             reminder = work.state.reminders[number]
             # Repeats that were missed during downtime are skipped.
             again = work.process.calendar.next_repeat(moment, reminder.every, real_now) if reminder.every else None
@@ -140,7 +142,7 @@ def _come_to_rest(work: WorkingCopy, timed: list[str]) -> None:
             **{path: replace(each, rested_in=each.state) for path, each in moved.items()},
         }
     request.rested_in = request.state
-    request.wake_at = next_wake(work) if timed else None
+    request.wake_at = next_wake(work) if timed and not work.recorder else None
     if work.for_waiting:
         levels = {email.track for email in work.for_waiting}.intersection(work.running_levels())
         waiting = {track: waiting_for(work.at(track)) for track in levels}

@@ -66,7 +66,7 @@ def arrive(work: WorkingCopy, cause: Cause) -> None:
     state = work.state
     run_activities(work, state.on_enter, cause)
     for track in state.tracks if work.request.status == "open" else ():
-        start_track(work, track, cause)
+        (work.recorder.put_off if work.recorder else start_track)(work, track, cause)
 
 
 def start_track(work: WorkingCopy, track: Track, cause: Cause) -> None:
@@ -104,6 +104,8 @@ def stop_tracks(work: WorkingCopy) -> None:
 def stop_track(work: WorkingCopy, track: str) -> None:
     """From its holder's level. It runs nothing more, and is forgotten."""
     request, outer = work.request, work.request.track
+    if work.recorder:
+        work.recorder.stopped(work, track)
     if request.levels[track].is_running:
         work.focus(track)
         work.events.append(Stopped(work.now, request.state))

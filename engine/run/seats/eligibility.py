@@ -45,7 +45,7 @@ class Pool:
         if request.visit.handed and not on_record:
             self._hand_over()
         if recorder:
-            self._asked = recorder.pool(action, request.data, changed)
+            self._asked = recorder.pool(situation, action, changed)
 
     def _hand_over(self) -> None:
         request, people = self._situation.request, self._situation.people

@@ -6,7 +6,7 @@ target names (`world`, `comparisons`, `remembering`), how many deadlines from a 
 `previous` means. The requests at a node are a set of valuations (`sets`). Fields that follow one another
 are in `forms`.
 
-Approval `lines` add to both.
+Approval `lines` and `tracks` add to both.
 
 The `search` tries a move (`moves`, `trying`) on one of them, and the step says what it read (`recording`, `answers`).
 The result is an edge of the `graph`, which stands for all the requests that would have read the same. The step is

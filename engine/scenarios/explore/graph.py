@@ -1,11 +1,12 @@
 """What a search found: the places where a request can be, the data it can have there, and the moves between."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from typing import TypeVar
 
 from engine.definition.compiled import Process
+from engine.definition.paths import TOP
 from engine.run.request import NOBODY, Request
 from engine.run.seats.people import People
 from engine.run.situation import Situation
@@ -63,7 +64,7 @@ class Graph:
     nodes: list[Node] = field(default_factory=list)
     cut_short: bool = True
     _answers: dict[str, Answers] = field(default_factory=dict)
-    _latest: tuple[Node, Valuation, Request, People] | None = None
+    _latest: tuple[Node, Valuation, Sequence[str], Request, People] | None = None
 
     @property
     def process(self) -> Process:
@@ -77,34 +78,46 @@ class Graph:
     def edges(self) -> list[Edge]:
         return [edge for node in (self.origin, *self.nodes) for edge in node.out]
 
-    def answers(self, requester: str) -> Answers:
+    def answers(self, requester: str, level: str = TOP) -> Answers:
         if requester not in self._answers:
             self._answers[requester] = Answers(self.survey, self.world, self.variables, requester, self.budget)
-        return self._answers[requester]
+        return self._answers[requester].at(level) if level else self._answers[requester]
 
-    def situation(self, node: Node, valuation: Valuation, recording: Recording | None = None) -> Situation:
-        if self._latest is None or self._latest[:2] != (node, valuation):  # Most tries at a node begin alike.
+    def situation(self, node: Node, valuation: Valuation, recording: Recording | None = None, tracks: Sequence[str] = ()) -> Situation:
+        """Of other `tracks` it has only the status."""
+        if self._latest is None or self._latest[:3] != (node, valuation, tracks):  # Most tries at a node begin alike.
             request = node.request.copy()
-            self._latest = node, valuation, request, self.variables.fill_in(request, valuation)
-        return Situation(self.survey.process, self._latest[2], self._latest[3], NOW, recording)
+            self._latest = node, valuation, tracks, request, self.variables.fill_in(request, valuation, tracks)
+        return Situation(self.survey.process, self._latest[3], self._latest[4], NOW, recording)
+
+    def resting_in(self, state: str) -> Region:
+        """Of any level."""
+        top, there = self.survey.tracks.top_of(state), self.variables.whereabouts.in_state(state)
+        nodes = (node for node in self.nodes if node.request.state == top and node.phase == "resting")
+        return {node: data for node in nodes if (data := self.variables.sets.intersection(node.reached, there))}
 
     def empty_line(self, node: Node) -> int:
         """The requests that wait here with nobody in their line. That is for the check of people to report."""
-        line, sets = self.survey.lines.of.get(node.request.state), self.variables.sets
-        if line is None or node.phase != "resting":
-            return NONE
-        return sets.intersection(node.reached, self.answers(node.request.requester).turns.first(line, NOBODY)[None])
+        sets, found = self.variables.sets, NONE
+        for key, line in self.survey.lines.of.items() if node.phase == "resting" else ():
+            if self.survey.tracks.top_of(key) == node.request.state:
+                is_empty = self.answers(node.request.requester).turns.first(line, NOBODY)[None]
+                found = sets.union(found, sets.intersection(is_empty, self.variables.whereabouts.in_state(key)))
+        return sets.intersection(node.reached, found)
 
-    def cases(self, node: Node, data: int, ask: Callable[[Situation], T]) -> Iterator[tuple[int, T]]:
-        """The parts of a set for which one of the step's own functions gives one answer, each with that answer."""
+    def cases(self, node: Node, data: int, ask: Callable[[Situation], T], level: str = TOP) -> Iterator[tuple[int, T]]:
+        """The parts of a set for which one of the step's own functions gives one answer, each with that answer.
+
+        To ask in a track, the set must have it at one place.
+        """
         sets = self.variables.sets
         while data:
             valuation = sets.pick(data)
-            recording = Recording(self.variables, self.answers(node.request.requester), valuation, valuation)
+            recording = Recording(self.variables, self.answers(node.request.requester, level), valuation, valuation)
             self.budget.spend(20)
-            situation = self.situation(node, valuation, recording)
-            if node.request.state in self.survey.lines.of:
-                situation = InTurn(situation, recording.read_turn())
+            situation = self.situation(node, valuation, recording, [level] if level else ()).at(level)
+            if situation.request.state in self.survey.lines.of:
+                situation = InTurn(situation, recording.read_turn(level))
             answer = ask(situation)
             yield sets.intersection(data, guard := recording.guard), answer
             data = sets.without(data, guard)
@@ -155,7 +168,7 @@ class Graph:
         sets, found = self.variables.sets, dict(region)
         todo = Sweeps(found, back=back)
         for node in todo:
-            for edge in node.into if back else node.out:
+            for edge in reversed(node.into) if back else node.out:
                 other = edge.source if back else edge.target
                 if edge.refusal or found.get(other) == other.reached or not allowed(edge):
                     continue

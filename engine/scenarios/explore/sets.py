@@ -32,7 +32,8 @@ class _TooDeep(Exception):
 
 class Sets:
     def __init__(self, sizes: Sequence[int], budget: Budget) -> None:
-        self._every_value = [(1 << size) - 1 for size in sizes]
+        """A variable of size 0 takes any number as its value."""
+        self._every_value = [(1 << size) - 1 if size else -1 for size in sizes]
         self.budget = budget
         # For each node: its variable, each set that follows with the values that lead to it, and all variables below.
         self._variable = [len(sizes)] * 2

@@ -24,14 +24,16 @@ class Lines:
     def __init__(self, process: Process, survey: "Survey") -> None:
         self._process, self._survey = process, survey
         self.of = {state.key: state.line for state in enabled_states(process) if state.line}
+        self.levels = {process.states[key].track: None for key in self.of}
         self.targets = dict.fromkeys(t for line in self.of.values() for t in line.targets if t.stands_in_line)
         self.fields = [t.key for t in self.targets if t.field in process.fields and process.fields[t.key].names_people]
         self._open_in = {key: self._leading_back_to(key) for key in self.of}
         # A change to one of these can void signatures, so it matters even where no condition can tell.
         self.signed = dict.fromkeys(
             key
-            for state in enabled_states(process)
-            if any(state.key in states for states in self._open_in.values())
+            for open_in in enabled_states(process)
+            if any(open_in.key in states for states in self._open_in.values())
+            for state in (open_in, *survey.tracks.beside(open_in))
             for part in (state.edit, *(outcome.edit for outcome in state.while_open.values()))
             for key in sorted(part)
             if key in process.fields and not process.fields[key].computed
@@ -41,7 +43,8 @@ class Lines:
         """The states from which a line may go on where it was, its own included."""
         if not any(outcome.may_pass for outcome in self._process.states[key].while_open.values()):
             return set()
-        states = enabled_states(self._process)
+        level = self._process.states[key].track
+        states = (state for state in enabled_states(self._process) if state.track == level)
         arrows = [(s.key, option.state) for s in states for option in _options(s)]
         found: set[str] = set()
         while more := {source for source, to in arrows if to is None or to in found} - found - {key}:

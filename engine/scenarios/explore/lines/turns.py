@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from itertools import product
 
 from engine.definition.line import Line
+from engine.definition.targets import Turn
 from engine.run.situation import Situation
 from engine.scenarios.explore.budget import Budget
-from engine.scenarios.explore.lines.shape import TURN
 from engine.scenarios.explore.sets import NONE, Valuation, bits
 from engine.scenarios.explore.telling_apart.variables import Variables
 
 
 class Turns:
-    """For the requests of one requester, whose managers are the same in all."""
+    """For the requests of one requester, whose managers are the same in all. Each level has its own turn."""
 
-    def __init__(self, variables: Variables, plain: Situation, budget: Budget) -> None:
+    def __init__(self, variables: Variables, plain: Situation, budget: Budget, level: str) -> None:
         self._variables, self._sets, self._plain, self._budget = variables, variables.sets, plain, budget
-        self._numbers = variables.facts.get(TURN, {})
+        self._numbers = variables.facts.get(Turn(level), {})
         self.bits = bits(self._numbers.values())
         self._first: dict[tuple[Line, frozenset[str]], dict[str | None, int]] = {}
         self._harmless: dict[tuple[Line, str, int], int] = {}

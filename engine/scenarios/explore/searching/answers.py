@@ -1,14 +1,17 @@
 """The questions that the step asks, each as the set of valuations for which the answer is yes."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 
-from engine.definition.compiled import Action, Option, Targets
-from engine.definition.conditions import Condition, Test
+from engine.definition.compiled import Action, Option, State, Targets
+from engine.definition.conditions import Condition, Test, Tracks
 from engine.definition.fields.base import LIST_TESTS
-from engine.definition.targets import Target
+from engine.definition.paths import TOP
+from engine.definition.targets import Target, Turn
 from engine.run.moving.conditions import answer_of
 from engine.run.request import Request
 from engine.run.situation import Situation
+from engine.scenarios.covering.parts import conditions_of
 from engine.scenarios.explore.budget import Budget
 from engine.scenarios.explore.lines.turns import Turns
 from engine.scenarios.explore.sets import ALL, NONE, bits
@@ -19,12 +22,26 @@ from engine.scenarios.explore.telling_apart.world import World
 
 
 class Answers:
-    """For the requests of one requester. A recording holds each answer of the step against these."""
+    """For the requests of one requester, in one level. A recording holds each answer of the step against these."""
 
     def __init__(self, survey: Survey, world: World, variables: Variables, requester: str, budget: Budget) -> None:
         self._variables, self._sets, self._budget = variables, variables.sets, budget
         self.plain = Situation(survey.process, Request(requester, "", ""), world.people, NOW)
-        self.turns = Turns(variables, self.plain, budget)
+        self._of_levels: dict[str | None, Answers] = {TOP if survey.lines.of else None: self}
+        self._read_by_the_clock: dict[State, int] = {}
+        self._begin(TOP)
+
+    def at(self, level: str) -> "Answers":
+        """Only `turn` differs, so the levels that have no line share theirs."""
+        lined = self._variables.survey.lines.levels
+        key = level if lined and (not level or level in lined) else None
+        if key not in self._of_levels:
+            self._of_levels[key] = twin = copy(self)
+            twin._begin(level)
+        return self._of_levels[key]
+
+    def _begin(self, level: str) -> None:
+        self._turn, self.turns = Turn(level), Turns(self._variables, self.plain, self._budget, level)
         # Conditions are slow to hash, so they go by identity, and are kept so that it stays theirs.
         self._conditions: dict[int, tuple[object, dict[bool | None, int]]] = {}
         self._unknown: dict[int, tuple[object, int]] = {}
@@ -43,6 +60,18 @@ class Answers:
             self._conditions[id(condition)] = condition, {True: true, False: false, None: unknown}
         return self._conditions[id(condition)][1]
 
+    def read_by_the_clock(self, state: State) -> int:
+        """The variables on which it depends whether a timed outcome is taken there."""
+        if state not in self._read_by_the_clock:
+            variables, timed = self._variables, [each for each in state.while_open.values() if each.after is not None]
+            read = variables.of_lines if timed and state.line else 0
+            read |= variables.numbers(variables.survey.with_counts([state.due_date.field])) if state.due_date else 0
+            for when in (when for outcome in timed for when in conditions_of(outcome)):
+                answers = self.at(state.track).to(when)
+                read |= self._sets.variables_of(answers[True]) | self._sets.variables_of(answers[False])
+            self._read_by_the_clock[state] = read
+        return self._read_by_the_clock[state]
+
     def any_unknown(self, options: Sequence[Option]) -> int:
         if id(options) not in self._unknown:
             self._unknown[id(options)] = options, self._sets.any_of(self.to(option.when)[None] for option in options)
@@ -54,7 +83,9 @@ class Answers:
             return NONE, NONE
         if isinstance(test.subject, Target):
             return self._to_test_of_people(test, test.subject)
-        assert isinstance(test.subject, str)
+        if isinstance(test.subject, Tracks):
+            passes = self._variables.whereabouts.passing(test, test.subject)
+            return passes, self._sets.without(ALL, passes)
         key, found = test.subject, {True: 0, False: 0, None: 0}
         classes = self._variables.classes.values[key]
         self._budget.spend(1 + len(classes) // 2)
@@ -109,7 +140,7 @@ class Answers:
                 there = sets.where(variables.number[target.key], 1 << number)
                 yield from ((name, there) for name in self.plain.named(target, {target.key: values[0]}))  # type: ignore[dict-item]
             return
-        facts = variables.facts.get(target, {})
+        facts = variables.facts.get(self._turn if isinstance(target, Turn) else target, {})
         is_staffed = sets.where(facts[None], bits([0])) if None in facts else ALL
         is_staffed = sets.intersection(is_staffed, self._with_values_for(target))
         named = self.plain.people.members(target.key) if target.group else self.plain.named(target, {})

@@ -1,15 +1,18 @@
 """A move is one thing that people or the clock do, however many votes it takes."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import product
 from typing import Literal, NamedTuple
 
 from engine.definition.compiled import Action, Outcome, State
+from engine.definition.paths import TOP, track_of
 from engine.run.commands import Changes, Command, Decide, Edit, Start, Wait
 from engine.run.form.filling import Filling
 from engine.run.handlers.editing import may_edit
 from engine.run.history.events import Event, Stayed, Taken
+from engine.run.moving.clock import settle
+from engine.run.moving.moves import start_track
 from engine.run.moving.routing import first_route, is_offered, live_outcomes
 from engine.run.refusal import Refusal
 from engine.run.request import Data, Request, with_values
@@ -17,10 +20,12 @@ from engine.run.seats.eligibility import Pool, pools_of
 from engine.run.seats.tally import Tally
 from engine.run.situation import Situation
 from engine.run.step import step
+from engine.run.working_copy import Cause, WorkingCopy
 from engine.scenarios.explore.budget import STEP_COST, Budget
 from engine.scenarios.explore.searching.recording import Paused, Recording
 from engine.scenarios.explore.telling_apart.copies import NOTE
 from engine.scenarios.explore.telling_apart.remembering import Remembered
+from engine.scenarios.explore.telling_apart.survey import Survey
 from engine.scenarios.explore.telling_apart.variables import Variables
 from engine.scenarios.playing.dry_run import REQUEST_URL
 
@@ -45,8 +50,9 @@ class Move(NamedTuple):
     actor_last: bool = False
     note: str = ""
     qualifier: str | None = None
-    state: str = ""
+    state: str = ""  # to start in, or else the track's in which it is made
     date: str = ""  # of a wait that is not for the visit's own timers, but until the next deadline from this field
+    beside: str = ""  # a state of another level, whose `edit` fields the same person changes with it
 
 
 class Played(NamedTuple):
@@ -78,6 +84,13 @@ def moves_of_people(variables: Variables, remembered: Remembered, state: State, 
                 yield move._replace(verb="vote")
     if of_state and is_open:
         yield Move("edit", editable=of_state)
+
+
+def moves_with_more_fields(survey: Survey, state: State, moves: Sequence[Move]) -> Iterator[Move]:
+    """Whoever is awaited in another level too may change its fields with these. Mostly they could as well before."""
+    for other in survey.tracks.beside(state) if moves else ():
+        if (more := other.edit & survey.typed) and survey.tracks.can_race(more):
+            yield from (m._replace(editable=m.editable | more, beside=other.key) for m in moves if more - m.editable)
 
 
 def _takes_several(outcome: Outcome) -> bool:
@@ -115,6 +128,8 @@ def _actions(outcome: Outcome, alone: bool) -> tuple[Action, ...]:
 
 def play(move: Move, situation: Situation, changes: Changes, candidates: Candidates, budget: Budget) -> Played | None:
     """None if this request has no such move."""
+    if move.state and move.verb != "start":
+        situation = situation.at(track_of(move.state))
     request = situation.request
     data: Data = with_values(request.data, changes) if changes else request.data  # type: ignore[arg-type]
     if changes and move.verb != "start" and not situation.recorder and situation.process.form.order:
@@ -124,12 +139,12 @@ def play(move: Move, situation: Situation, changes: Changes, candidates: Candida
     command: Command = Wait()
     if move.verb == "start":
         command = Start(
-            move.actor, request.title, changes or request.data, move.state, url=REQUEST_URL, keeps_title=True
+            move.actor, request.title, changes or request.data, move.state, url=REQUEST_URL, keeps_title=True, on_trial=True
         )
     elif move.verb == "edit":
         awaited = (o for o in live_outcomes(situation).values() if o.awaited and is_offered(situation, o))
         pools = (Pool(situation, a, data) for o in awaited for a in filter(None, (*o.actions, o.also_by)))
-        editor = _first_in(pools, candidates)
+        editor = _first_in(pools, candidates, partial(_may_edit_beside, move, situation))
         if editor is None:
             return None
         command = Edit(editor, changes)
@@ -143,8 +158,33 @@ def _stepped(situation: Situation, command: Command) -> Played:
             situation.process, situation.request, command, situation.people, situation.now, situation.recorder
         )
     except Paused as paused:
-        return Played([command], paused.work.request, paused.work.events, None, True)
+        work = paused.work
+        if isinstance(work.recorder, Recording):
+            work.recorder.paused(work)
+        work.focus(TOP)
+        return Played([command], work.request, work.events, None, True)
     return Played([command], *result)
+
+
+def play_start_of(track: str, cause: Cause, situation: Situation, budget: Budget) -> Played:
+    """The part of a step that was put off."""
+    budget.spend(STEP_COST)
+    work = WorkingCopy(situation.process, situation.request, situation.people, situation.now, situation.recorder)
+    work.focus(track_of(track))
+    start_track(work, work.process.tracks[track], cause)
+    settle(work, work.now)
+    return Played([], work.request, work.events)
+
+
+def _may_edit_beside(move: Move, situation: Situation, name: str) -> bool:
+    beside = move.beside
+    return not beside or (is_in(situation.request, beside) and may_edit(situation.at(track_of(beside)), name))
+
+
+def is_in(request: Request, state: str) -> bool:
+    """Of any level."""
+    level = request.level(track := track_of(state))
+    return level is not None and level.state == state and (level.is_running or not track)
 
 
 def _first_in(pools: Iterable[Pool], candidates: Candidates, fits: Callable[[str], bool] = bool) -> str | None:
@@ -172,18 +212,20 @@ def _decide(
     voter = _first_voter(move, outcome, situation, data if changes else None, candidates)
     played, voters = None, list[str]()
     while voter:
-        latest = _stepped(situation, Decide(voter, outcome.key, move.path, move.qualifier, move.note, changes))
+        latest = _stepped(situation, Decide(voter, outcome.name, move.path, move.qualifier, move.note, changes))
         if played and latest.refusal:
             return latest._replace(commands=played.commands + latest.commands) if _circles(latest) else played
         if played:
             latest = latest._replace(commands=played.commands + latest.commands, events=played.events + latest.events)
         played, request = latest, latest.request
-        if not (request and request.visit.votes) or played.refusal or played.is_paused or _is_over(move, played):
+        if not request or played.refusal or played.is_paused or _is_over(move, played):
+            break
+        if not (level := request.level(outcome.track)) or not level.visit.votes:
             break
         budget.spend(STEP_COST + len(voters) * len(outcome.actions) // 16)
         voters.append(voter)
         situation, changes = (
-            Situation(situation.process, request, situation.people, situation.now, situation.recorder),
+            Situation(situation.process, request.at(outcome.track), situation.people, situation.now, situation.recorder),
             {},
         )
         if isinstance(situation.recorder, Recording):
@@ -207,13 +249,15 @@ def _first_voter(
     actions, recorder = _actions(outcome, move.alone), situation.recorder
     must_edit_the_states = not outcome.awaited and not move.editable <= outcome.edit
     known = recorder.answers_for_all.first_voters if isinstance(recorder, Recording) else {}
-    if not (move.actor or must_edit_the_states) and actions in known:
+    if not (move.actor or must_edit_the_states or move.beside) and actions in known:
         return known[actions]
     pools = [Pool(situation, action, changed) for action in actions]
     if move.actor:
         if not any(move.actor in pool for pool in pools):
             return None
         return (move.actor_last and _next_voter(pools, [move.actor], candidates)) or move.actor
+    if move.beside:
+        return _first_in(pools, candidates, partial(_may_edit_beside, move, situation))
     if must_edit_the_states:
         return _first_in(pools, candidates, partial(may_edit, situation))
     voter = _first_in(pools, candidates)

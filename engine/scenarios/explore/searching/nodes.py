@@ -11,6 +11,7 @@ from engine.scenarios.explore.searching.recording import Write
 from engine.scenarios.explore.sets import ALL, NONE
 from engine.scenarios.explore.telling_apart.timing import Timetable
 from engine.scenarios.explore.telling_apart.variables import Change
+from engine.scenarios.explore.tracks.agenda import Agenda, Stage
 
 # `passing` is between two of the clock's moves at one instant. `waking` is after a timer was parked, before the next.
 Phase = Literal["resting", "passing", "waking"]
@@ -31,11 +32,25 @@ class Node:
     tried: int = NONE  # the part of `reached` from which every move is known
     out: list["Edge"] = field(default_factory=list)
     into: list["Edge"] = field(default_factory=list)
+    agenda: Agenda = ()
+
+    @property
+    def starts(self) -> str:
+        """The track that is to start next, if one is."""
+        return self.agenda[0].level if self.agenda and self.agenda[0].stage == Stage.START else ""
 
     @property
     def status(self) -> str:
         """A request that is passing is not done yet."""
         return self.request.status if self.phase == "resting" else "open"
+
+
+@dataclass(slots=True, eq=False)
+class Spot:
+    """A track's place, as a node is the top level's. `request` looks at that track."""
+
+    request: Request
+    timetable: Timetable
 
 
 @dataclass(slots=True, eq=False)
@@ -58,6 +73,16 @@ class Edge:
     circles_from: Node | None = None  # where the clock would begin to move it on for ever
     # Where an activity has a field worked out again: this edge and those for its other results, which nobody picks.
     alternatives: tuple["Edge", ...] = ()
+    in_track: Spot | None = None
+
+    @property
+    def spot(self) -> Node | Spot:
+        """Where the move is made."""
+        return self.in_track or self.source
+
+    @property
+    def state(self) -> str:
+        return self.spot.request.state
 
     @property
     def steps(self) -> int:

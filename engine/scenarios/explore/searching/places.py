@@ -7,6 +7,7 @@ from engine.scenarios.covering.parts import along_the_arrows, enabled_states
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.searching.nodes import Node, Phase
 from engine.scenarios.explore.telling_apart.timing import NO_TIMERS, NOW, Round, Timetable
+from engine.scenarios.explore.tracks.agenda import Agenda
 
 
 class Places:
@@ -16,7 +17,7 @@ class Places:
         self._rest_matters_in = _leading_to_a_way_back(graph.process)
         self._nodes: dict[object, Node] = {}
 
-    def of(self, request: Request, phase: Phase, timetable: Timetable | None) -> list[Node]:
+    def of(self, request: Request, phase: Phase, timetable: Timetable | None, agenda: Agenda = ()) -> list[Node]:
         """With no timetable the visit is new. As it comes to rest, it has a node for each that it can have."""
         state = self._process.states[request.state]
         if request.status != "open" and not state.once_closed and phase == "resting":
@@ -29,19 +30,19 @@ class Places:
             visit = Visit(None, deadlines, reminders if any(reminders) else (), visit.parked)
             visit = EMPTY_VISIT if visit == EMPTY_VISIT else visit
         timetables = [timetable] if timetable or phase != "resting" else self._graph.timetables.of(state)
-        return [self._node(request, phase, each, visit, needed) for each in timetables]
+        return [self._node(request, phase, each, visit, needed, agenda) for each in timetables]
 
-    def _node(self, request: Request, phase: Phase, timetable: Timetable | None, visit: Visit, needed: int) -> Node:
+    def _node(self, request: Request, phase: Phase, timetable: Timetable | None, visit: Visit, needed: int, agenda: Agenda = ()) -> Node:
         state = request.state
         rested_in = request.rested_in if phase != "passing" or state in self._rest_matters_in else None
         due = visit is not EMPTY_VISIT and (tuple(visit.deadlines), visit.reminders, visit.parked)
         lines = self._graph.survey.lines.progress_of(request) if request.lines and needed else {}
-        key = request.requester, state, request.status, phase, timetable, due, rested_in, *lines.items()
+        key = request.requester, state, request.status, phase, timetable, due, rested_in, agenda, *lines.items()
         if key not in self._nodes:
             bare = Request(request.requester, "", state, url=request.url, status=request.status, visit=visit)
             bare.rested_in, bare.wake_at = rested_in, None if phase == "resting" else NOW
             bare.lines = lines
-            self._nodes[key] = Node(bare, phase, timetable, (self._positions[state], len(self._nodes)), needed)
+            self._nodes[key] = Node(bare, phase, timetable, (self._positions[state], len(self._nodes)), needed, agenda=agenda)
             self._graph.nodes.append(self._nodes[key])
         return self._nodes[key]
 

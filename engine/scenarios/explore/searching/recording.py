@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from engine.definition.compiled import Action, Activity, Option, Targets
+from engine.definition.compiled import Action, Activity, Option, Targets, Track
 from engine.definition.conditions import Condition
 from engine.definition.fields import Field, FieldValue
 from engine.definition.line import Line
@@ -15,7 +15,7 @@ from engine.run.history.events import Entered, Event, Reminded, Taken
 from engine.run.moving.conditions import holds
 from engine.run.request import Data, with_values
 from engine.run.situation import Situation
-from engine.run.working_copy import WorkingCopy
+from engine.run.working_copy import Cause, WorkingCopy
 from engine.scenarios.explore.budget import READING_COST, STEP_COST
 from engine.scenarios.explore.searching.answers import Answers
 from engine.scenarios.explore.sets import ALL, NONE, Valuation, bits
@@ -63,7 +63,8 @@ class Recording:
         self.other_picks: list[tuple[int, ...]] = []
         self._picks, self._is_as_it_was = 0, False
         self.previous: dict[str, str] = {}
-        self._turn_may_have_moved = False
+        self.values: dict[int, int] = {}  # all that was written
+        self._turn_is_known_in: set[str] | None = None  # once it may have moved
 
     @property
     def before(self) -> int:
@@ -99,8 +100,14 @@ class Recording:
 
     def _write(self, work: WorkingCopy | None, values: dict[int, int]) -> None:
         self.writes += (Write(self.events_so_far + (len(work.events) if work else 0), *each) for each in values.items())
-        self._now = {**self._now, **values}
+        self._set(values)
+
+    def _set(self, values: dict[int, int]) -> None:
+        self._now, self.values = {**self._now, **values}, {**self.values, **values}
         self._written = self._sets.after_setting(self._written, self._sets.exactly(values))
+
+    def _answers_in(self, situation: Situation) -> Answers:
+        return self.answers_for_all.at(situation.request.track) if situation.process.tracks else self.answers_for_all
 
     def holds(self, situation: Situation, condition: Condition, data: Data) -> bool | None:
         return next(answer for answer in (True, False, None) if self.has_answer(situation, condition, data, answer))
@@ -110,7 +117,7 @@ class Recording:
             return answer is True
         self._keep_up_with_the_turn(situation)
         is_so = holds(situation.unrecorded(), condition, data) is answer
-        if self._reader(data)(self.answers_for_all.to(condition)[answer]) != is_so:
+        if self._reader(data)(self._answers_in(situation).to(condition)[answer]) != is_so:
             raise AssertionError(condition)  # The search would go on with another process than the step's.
         return is_so
 
@@ -118,14 +125,14 @@ class Recording:
         self._keep_up_with_the_turn(situation)
         return _Answers(self, situation, options, data)
 
-    def any_unknown(self, options: Sequence[Option], data: Data) -> bool:
-        return self._reader(data)(self.answers_for_all.any_unknown(options))
+    def any_unknown(self, situation: Situation, options: Sequence[Option], data: Data) -> bool:
+        return self._reader(data)(self._answers_in(situation).any_unknown(options))
 
-    def pool(self, action: Action, data: Data, changed: Data | None) -> Callable[[str | None], None] | None:
-        if not self.answers_for_all.varies(action):
+    def pool(self, situation: Situation, action: Action, changed: Data | None) -> Callable[[str | None], None] | None:
+        if not (answers := self._answers_in(situation)).varies(action):
             return None
         self._spend(STEP_COST // 2)
-        read, people, sets = self._reader(data), self.answers_for_all.people, self._sets
+        read, people, sets = self._reader(situation.request.data), answers.people, self._sets
         allowed, barred = people(action.by), people(action.not_by)
 
         def asked(person: str | None) -> None:
@@ -175,8 +182,8 @@ class Recording:
         if self._now.get(number) == FORGOTTEN:
             raise Forgotten
 
-    def read_turn(self) -> frozenset[str]:
-        turns = self.answers_for_all.turns
+    def read_turn(self, level: str) -> frozenset[str]:
+        turns = self.answers_for_all.at(level).turns
         self._read(self._sets.only(self._now, turns.bits))
         return turns.held_in(self._now)
 
@@ -192,7 +199,9 @@ class Recording:
                 return
 
     def _keep_up_with_the_turn(self, situation: Situation) -> None:
-        if self._turn_may_have_moved and isinstance(situation, WorkingCopy):
+        known = self._turn_is_known_in
+        if known is not None and situation.request.track not in known and isinstance(situation, WorkingCopy):
+            known.add(situation.request.track)
             self._write(situation, self._new_turn(situation))
 
     def end_with_the_turn(self, situation: Situation, events: Sequence[Event]) -> None:
@@ -206,8 +215,9 @@ class Recording:
 
     def _new_turn(self, situation: Situation) -> dict[int, int]:
         """The values that differ from those for the last turn, which was read as the try began."""
-        turns, person, self._turn_may_have_moved = self.answers_for_all.turns, None, False
-        if line := situation.state.line:
+        request = situation.request
+        turns, person = self.answers_for_all.at(request.track).turns, None
+        if request.state and (line := situation.state.line) and (request.status == "open" or not request.track):
             person = min(Situation.turn(situation), default=None)
             if not self._read(turns.first(line, situation.passed()).get(person, NONE)):
                 raise AssertionError(person)  # The search would go on with another line than the step's.
@@ -215,7 +225,7 @@ class Recording:
 
     def edited(self, work: WorkingCopy) -> None:
         if (lines := self._variables.survey.lines).of and self.unedited is not None and self._editable:
-            self._turn_may_have_moved = True
+            self._turn_is_known_in = set()
             for key in (key for key, progress in work.request.lines.items() if progress.passed):
                 self._read_whether_outlasted(lines.of[key])
         if work.request.visit.parked and self.unedited is not None:  # A real change sets those timers going again.
@@ -229,7 +239,7 @@ class Recording:
     def wrote_value(self, work: WorkingCopy, key: str, value: FieldValue | None) -> None:
         if key in (lines := self._variables.survey.lines).fields:  # The step may have asked for the turn meanwhile.
             self._read(self._sets.only(self._now, self._variables.numbers(lines.fields)))
-            self._turn_may_have_moved = True
+            self._turn_is_known_in = set()
         variable, number = self._variables.number[key], self._variables.classes.number_of(key, value)
         is_alone = self._variables.tied >> variable & 1 and len(self._variables.classes.values[key][number]) == 1
         self._is_as_it_was = bool(is_alone) and self._read(self._sets.exactly({variable: number}))
@@ -272,6 +282,18 @@ class Recording:
     def wrote_previous(self, state: str, previous: str) -> None:
         self.previous[state] = previous
 
+    def put_off(self, work: WorkingCopy, track: Track, cause: Cause) -> None:
+        raise AssertionError(track)  # A `TracksRecording` has these two.
+
+    def stopped(self, work: WorkingCopy, track: str) -> None:
+        raise AssertionError(track)
+
+    def minds(self, work: WorkingCopy) -> bool:
+        return True
+
+    def paused(self, work: WorkingCopy) -> None:
+        """The step was stopped in this level."""
+
     def before_looking(self, work: WorkingCopy) -> None:
         if any(isinstance(event, Entered | Taken | Reminded) for event in work.events):
             raise Paused(work)
@@ -280,6 +302,9 @@ class Recording:
         if not self.may_move:
             raise Paused(work)
         self.may_move = False
+
+    def before_reminding(self, work: WorkingCopy) -> None:
+        self.before_moving(work)
 
 
 class _Answers(Sequence[bool | None]):
@@ -295,7 +320,9 @@ class _Answers(Sequence[bool | None]):
         return self._recording.holds(self._situation, self._options[number].when, self._data)
 
     def __contains__(self, answer: object) -> bool:
-        return self._recording.any_unknown(self._options, self._data) if answer is None else answer in list(self)
+        if answer is None:
+            return self._recording.any_unknown(self._situation, self._options, self._data)
+        return answer in list(self)
 
     def index(self, answer: Any, *_: int) -> int:
         """Only to word a refusal, so it is not recorded."""

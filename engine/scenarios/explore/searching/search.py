@@ -1,16 +1,18 @@
 """Trying every move from everywhere that a request can get."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import product
 
-from engine.definition.compiled import Process
+from engine.definition.compiled import Process, State, Track
 from engine.run.request import Request
+from engine.scenarios.covering.parts import along_the_arrows
 from engine.scenarios.explore.budget import Budget, OutOfBudget
 from engine.scenarios.explore.forms.relation import Relation
 from engine.scenarios.explore.graph import Graph, Sweeps
 from engine.scenarios.explore.searching.answers import Answers
 from engine.scenarios.explore.searching.circles import circling
-from engine.scenarios.explore.searching.moves import Move, moves_of_people
+from engine.scenarios.explore.searching.moves import Move, moves_of_people, moves_with_more_fields
 from engine.scenarios.explore.searching.nodes import Edge, Hop, Node
 from engine.scenarios.explore.searching.trying import Trying
 from engine.scenarios.explore.sets import ALL, EVERY_VARIABLE, NONE
@@ -67,6 +69,12 @@ class _Trial:
     move: Move
     editable: int
     known: list[list[int]]
+    edges: list[Edge] = field(default_factory=list)
+
+    def link(self, edge: Edge) -> None:
+        self.edges.append(edge)
+        edge.source.out.append(edge)
+        edge.target.into.append(edge)
 
 
 class _Search:
@@ -83,7 +91,7 @@ class _Search:
         self.graph = Graph(survey, world, variables, timetables, budget, origin)
         self._trying = Trying(self.graph, self._remembered)
         self._trials: dict[Node, list[_Trial]] = {}
-        self._moves: dict[tuple[str, bool], list[tuple[Move, int]]] = {}
+        self._moves: dict[tuple[str, bool], list[tuple[Move, int, int]]] = {}
         self._guessed: dict[Node, int] = {}
 
     def run(self, meanwhile: Callable[[Graph], None] | None) -> None:
@@ -104,14 +112,19 @@ class _Search:
         while True:
             for node in todo:
                 reached = node.reached
-                self._learn(node)
-                for edge in node.out:
-                    if not edge.refusal and (target := edge.target).reached != ALL:
-                        data = reached if edge.is_for_all else graph.forward(Hop.freely(edge), reached)
-                        data = sets.ignoring(data, ~target.needed)
-                        if (grown := sets.union(target.reached, data)) != target.reached:
-                            target.reached = grown
-                            todo.add(target)
+                if node not in self._trials:
+                    self._trials[node] = list(self._trials_at(node))
+                graph.budget.spend(len(self._trials[node]))
+                for trial in self._trials[node]:
+                    # A track's moves come back to this node. Each goes on from the last, so one pass does for all.
+                    self._learn(node, trial)
+                    for edge in trial.edges:
+                        if not edge.refusal and (target := edge.target).reached != ALL:
+                            data = node.reached if edge.is_for_all else graph.forward(Hop.freely(edge), node.reached)
+                            data = sets.ignoring(data, ~target.needed)
+                            if (grown := sets.union(target.reached, data)) != target.reached:
+                                target.reached = grown
+                                todo.add(target)
                 node.tried = reached
                 if meanwhile:
                     meanwhile(graph)
@@ -119,47 +132,61 @@ class _Search:
                 return
             todo = Sweeps(guessing)
 
-    def _learn(self, node: Node) -> None:
-        """Try each move until its result is known for all that is here."""
+    def _learn(self, node: Node, trial: _Trial) -> None:
+        """Try the move until its result is known for all that is here."""
         sets, variables = self._sets, self._variables
-        if node not in self._trials:
-            self._trials[node] = [_Trial(move, editable, [[ALL, NONE]]) for move, editable in self._moves_at(node)]
-        self.graph.budget.spend(len(self._trials[node]))
-        for trial in self._trials[node]:
-            for part in trial.known:
-                while part[1] != ALL and (data := sets.intersection(node.reached, part[0])):
-                    rest = sets.without(variables.edited(data, trial.editable) if trial.editable else data, part[1])
-                    if not rest:
-                        break
-                    old = new = sets.pick(rest)
-                    if trial.editable:
-                        old = variables.one_edited(new, trial.editable, data, None, True)
-                    before, guard, edges = self._trying.move(node, trial.move, trial.editable, old, new)
-                    if before != ALL and (other := sets.without(part[0], before)):
-                        trial.known.append([other, part[1]])
-                        part[0] = sets.intersection(part[0], before)
-                    part[1] = sets.union(part[1], guard)
-                    for edge in edges:
-                        _link(edge)
+        for part in trial.known:
+            while part[1] != ALL and (data := sets.intersection(node.reached, part[0])):
+                rest = sets.without(variables.edited(data, trial.editable) if trial.editable else data, part[1])
+                if not rest:
+                    break
+                old = new = sets.pick(rest)
+                if trial.editable:
+                    old = variables.one_edited(new, trial.editable, data, None, True)
+                before, guard, edges = self._trying.move(node, trial.move, trial.editable, old, new)
+                if before != ALL and (other := sets.without(part[0], before)):
+                    trial.known.append([other, part[1]])
+                    part[0] = sets.intersection(part[0], before)
+                part[1] = sets.union(part[1], guard)
+                for edge in edges:
+                    trial.link(edge)
 
-    def _moves_at(self, node: Node) -> Iterator[tuple[Move, int]]:
-        process, request = self.graph.process, node.request
+    def _trials_at(self, node: Node) -> Iterator[_Trial]:
+        process, request, survey = self.graph.process, node.request, self.graph.survey
         if node is self.graph.origin:
-            for name in self.graph.world.requesters:
-                yield from ((Move("start", actor=name, state=key), 0) for key in process.starts)
-        elif node.phase != "resting":
-            yield Move("go_on"), 0
-        else:
-            key = state, is_open = request.state, request.status == "open"
-            if key not in self._moves:
-                moves = moves_of_people(self._variables, self._remembered, process.states[state], is_open)
-                self._moves[key] = [(m, self._editable_by(m)) for m in moves]
-            yield from self._moves[key]
-            if node.timetable != NO_TIMERS:
-                yield Move("wait"), 0
-            for date, count in self.graph.survey.counts.items():
-                if node.needed & self._variables.numbers([count]):
-                    yield Move("wait", date=date), 0
+            for name, key in product(self.graph.world.requesters, process.starts):
+                yield _Trial(Move("start", actor=name, state=key), 0, [[ALL, NONE]])
+            return
+        if node.phase != "resting":
+            yield _Trial(Move("go_on"), 0, [[ALL, NONE]])
+            return
+        is_open = request.status == "open"
+        in_tracks = (state for track in survey.tracks.within(request.state) for state in self._in_order(track))
+        for state in (*(in_tracks if is_open else ()), process.states[request.state]):
+            if (key := (state.key, is_open)) not in self._moves:
+                self._moves[key] = list(self._moves_in(state, is_open))
+            yield from (_Trial(move, editable, [[ALL, elsewhere]]) for move, editable, elsewhere in self._moves[key])
+        if node.timetable != NO_TIMERS:
+            yield _Trial(Move("wait"), 0, [[ALL, NONE]])
+        for date, count in survey.counts.items():
+            if node.needed & self._variables.numbers([count]):
+                yield _Trial(Move("wait", date=date), 0, [[ALL, NONE]])
+
+    def _in_order(self, track: Track) -> list[State]:
+        if not track.start or not self.graph.survey.tracks.states[track.key]:
+            return []
+        return [track.states[key] for key in along_the_arrows(self.graph.process, [track.start.key]) if key]
+
+    def _moves_in(self, state: State, is_open: bool) -> Iterator[tuple[Move, int, int]]:
+        """Each with what it can edit, and the requests that are not there."""
+        sets, in_state = self._sets, self._variables.whereabouts.in_state
+        moves = list(moves_of_people(self._variables, self._remembered, state, is_open))
+        moves += list(moves_with_more_fields(self.graph.survey, state, moves)) if is_open else ()
+        if state.track:
+            moves = [move._replace(state=state.key) for move in (*moves, *[Move("wait")] * state.has_timers)]
+        for move in moves:
+            there = sets.all_of(map(in_state, filter(None, (move.state, move.beside))))
+            yield move, self._editable_by(move), sets.without(ALL, there)
 
     def _editable_by(self, move: Move) -> int:
         return self._variables.editable(move.editable) if move.editable else 0
@@ -174,11 +201,7 @@ class _Search:
         if not (senders and sets.intersection(node.reached, forgotten)):
             return False
         self._guessed[node] = len(self._trying.senders[state])
+        self._trials[node].append(trial := _Trial(Move("recall"), 0, []))
         for sender in senders:
-            _link(Edge(node, node, Move("recall"), ALL, 0, forgotten, sets.exactly({SHARED: sender})))
+            trial.link(Edge(node, node, trial.move, ALL, 0, forgotten, sets.exactly({SHARED: sender})))
         return True
-
-
-def _link(edge: Edge) -> None:
-    edge.source.out.append(edge)
-    edge.target.into.append(edge)

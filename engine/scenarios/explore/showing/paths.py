@@ -77,11 +77,10 @@ def is_reached(graph: Graph, starts: Region, watcher: Watcher, memory: Hashable,
     grown = {node: {memory: None} for node in starts}
     for node in todo:
         for here in grown.pop(node):
-            data = reached[node][here]
             graph.budget.spend(WATCHING_COST * len(node.out))
             for edge in node.out:
                 for hop, remembered in watcher(here, edge):
-                    if not (more := graph.forward(hop, data, kept)):
+                    if not (more := graph.forward(hop, reached[node][here], kept)):
                         continue
                     there = reached.setdefault(edge.target, {})
                     known = there.get(remembered, NONE)

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 from engine.definition.compiled import Process
 from engine.definition.keys import fold
 from engine.definition.matrix import Matrix
+from engine.definition.paths import TOP, track_of
 from engine.definition.spec.scenario import Step, TestPerson
 from engine.definition.targets import Group
 from engine.run.commands import Decide
 from engine.run.form.filling import Filling
-from engine.run.history.events import Parked, Taken
+from engine.run.history.events import Event, Parked, Taken
 from engine.run.moving.routing import routes
 from engine.run.recorder import TITLE
 from engine.run.request import NOBODY, Data, Request, with_values
@@ -21,10 +22,11 @@ from engine.run.seats.eligibility import Pool
 from engine.run.seats.people import People
 from engine.run.situation import Situation
 from engine.run.view.hiding import hidden_fields
-from engine.scenarios.covering.marks import is_reminder, marks_of
+from engine.scenarios.covering.marks import is_reminder, marks_since
 from engine.scenarios.explore.forms.real_data import typed_on, valuation_of
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.explore.searching.moves import Played, play
+from engine.scenarios.explore.searching.moves import Played, is_in, play
+from engine.scenarios.explore.searching.nodes import Edge
 from engine.scenarios.explore.sets import Valuation
 from engine.scenarios.explore.showing.paths import Leg
 from engine.scenarios.explore.showing.steps import steps_of, wait_of
@@ -45,6 +47,8 @@ class Script(NamedTuple):
     prelude: list[Step]
     moves: list[list[Step]]
     people: dict[str, TestPerson]
+    # The states that the timers of other levels left meanwhile, which the run in the graph does not have.
+    also_left: frozenset[str] = frozenset()
 
     @property
     def steps(self) -> list[Step]:
@@ -61,7 +65,7 @@ def script_of(
     rehearsal = _Rehearsal(graph, legs, timers_as_found, present)
     if not rehearsal.guesses_are_right():
         return None
-    races = any(_races(graph.process, key) for key in {leg.hop.edge.target.request.state for leg in legs})
+    races = any(_races(graph.process, key) for key in {key for leg in legs for key in (leg.hop.edge.state, leg.hop.edge.target.request.state)})
     for number, begins in enumerate(islice(start_moments(graph.process), None if races else 1)):
         at = begins if number else None
         for rehearsal.lead, tidy in product(LEADS if graph.survey.dates else LEADS[:1], (False, True)):
@@ -110,6 +114,7 @@ class _Rehearsal:
         needed.update([manager for name in needed if name for manager in world.above(name)])
         self._needed_people = needed
         self.lead, self.seed, self.all_see = LEADS[0], 0, False
+        self._ahead: list[Taken] = []
         self._typed: dict[Hashable, dict[str, Any] | None] = {}
 
     def guesses_are_right(self) -> bool:
@@ -134,8 +139,14 @@ class _Rehearsal:
         situation = Situation(self._process, self._first.request, people, at or next(start_moments(self._process)))
         moves: list[list[Step]] = []
         idle_since: Situation | None = None
+        played, self._ahead = None, []
         for legs in _real_moves(self._legs):
             edge, before = legs[0].hop.edge, situation
+            if edge.move.verb == "wait" and self._has_happened(legs):
+                moves.append([])
+                continue
+            if not is_in(situation.request, edge.state):
+                return None
             timer, now = self._next_timer(legs[0], situation) if edge.move.verb == "wait" else (None, situation.now)
             played = self._played(legs[0], Situation(self._process, before.request, people, now))
             if not (played and self._went_as_found(legs, before.request, played, now)):
@@ -144,22 +155,36 @@ class _Rehearsal:
             if timer is None:
                 moves.append(steps_of(self._process, played, at))
             else:
-                moves[len(moves) - bool(idle_since) :] = [wait_of(idle_since or before, timer, now)]
+                moves[len(moves) - bool(idle_since) :] = [wait_of((idle_since or before).at(track_of(edge.state)), timer, now)]
             # Waits in a row are one wait.
-            is_idle = timer is not None and not any(leg.hop.edge.moves_on for leg in legs)
+            is_idle = timer is not None and not (self._ahead or any(leg.hop.edge.moves_on for leg in legs))
             idle_since = (idle_since or before) if is_idle else None
-        return Script(self._legs, prelude, moves, added) if self._ends_as_found(situation, before, played) else None
+        if not self._ends_as_found(situation, before, played):
+            return None
+        also_left = frozenset(event.state for event in self._ahead if isinstance(event, Taken))
+        return Script(self._legs, prelude, moves, added, also_left)
+
+    def _has_happened(self, legs: list[Leg]) -> bool:
+        """Whether this timer fell due in an earlier wait, for that of another level."""
+        taken = [(e.state, e.outcome) for leg in legs for e in leg.hop.edge.events if isinstance(e, Taken)]
+        ahead = list(self._ahead)
+        for each in taken:
+            if (event := next((e for e in ahead if (e.state, e.outcome) == each), None)) is None:
+                return False
+            ahead.remove(event)
+        self._ahead = ahead
+        return bool(taken)
 
     def _next_timer(self, leg: Leg, situation: Situation) -> tuple[Timer, datetime]:
         if key := leg.hop.edge.move.date:
             dated = self._graph.survey.dates[key]
             due = dated.rules[self._passed(key, leg.before)].moment(dated.calendar, situation.request.data.get(key))
             return "", max(due or situation.now, situation.now)
-        timetable, visit = leg.hop.edge.source.timetable, situation.request.visit
+        timetable, visit = leg.hop.edge.spot.timetable, situation.request.at(track_of(leg.hop.edge.state)).visit
         assert timetable
         moments: dict[Timer, datetime | None] = dict([*visit.deadlines.items(), *enumerate(visit.reminders)])
-        timer = max(sorted(timetable.advanced()[0], key=str), key=lambda timer: moments[timer] or situation.now)
-        return timer, max(moments[timer] or situation.now, situation.now)
+        timer = max(sorted(timetable.advanced()[0], key=str), key=lambda timer: moments.get(timer) or situation.now)
+        return timer, max(moments.get(timer) or situation.now, situation.now)
 
     def _played(self, leg: Leg, situation: Situation) -> Played | None:
         graph, data, edge, forced = self._graph, situation.request.data, leg.hop.edge, leg.hop.forced
@@ -193,7 +218,7 @@ class _Rehearsal:
             played
             and outcome
             and edge.move.path
-            and len(routes(situation, outcome, Filling(situation, changes, changes).data)[0]) == 1
+            and len(routes(situation.at(outcome.track), outcome, Filling(situation, changes, changes).data)[0]) == 1
         ):
             return played._replace(commands=[replace(c, next=None) for c in played.commands if isinstance(c, Decide)])
         return played
@@ -225,7 +250,8 @@ class _Rehearsal:
             return False
         is_parked = any(isinstance(event, Parked) for event in played.events)
         found = [mark for edge in edges for mark in edge.marks if not is_reminder(mark)]
-        marks = [mark for mark in marks_of(self._process, before.state, played.events) if not is_reminder(mark)]
+        events = self._of_levels_in(edges, played.events) if edges[0].move.verb == "wait" else played.events
+        marks = [mark for mark in marks_since(self._process, before, events) if not is_reminder(mark)]
         if edges[-1].target.phase != "resting":
             may_differ = self._graph.variables.tied and (self._graph.blind_spots or any(e.alternatives for e in edges))
             if may_differ and played.request and not self._meets_need(legs[-1], played.request):
@@ -234,6 +260,12 @@ class _Rehearsal:
         return marks == found and bool(
             played.refusal or (played.request and self._holds(legs[-1], played.request, now))
         )
+
+    def _of_levels_in(self, edges: list[Edge], events: list[Event]) -> list[Event]:
+        """Time passes in the other tracks too."""
+        levels = {TOP, track_of(edges[0].state), *(event.track for edge in edges for event in edge.events)}
+        self._ahead += (event for event in events if event.track not in levels and isinstance(event, Taken))
+        return [event for event in events if event.track in levels]
 
     def _holds(self, leg: Leg, request: Request, now: datetime) -> bool:
         """Whether a request has the values that the graph has. Another voter may have put another name in a field."""
@@ -255,10 +287,10 @@ class _Rehearsal:
     def _ends_as_found(self, situation: Situation, before_last_move: Situation, played: Played | None) -> bool:
         """Working time and plain time run out in one order only if the visit begins at the right moment."""
         last = self._legs[-1].hop.edge
-        if last.source.phase == "passing" and last.source.timetable:
-            deadlines = before_last_move.request.visit.deadlines
+        if last.source.phase == "passing" and last.spot.timetable and is_in(before_last_move.request, last.state):
+            deadlines = before_last_move.request.at(track_of(last.state)).visit.deadlines
             taken_at = next((e.at for e in (played.events if played else ()) if isinstance(e, Taken)), situation.now)
-            return all(deadlines[key] <= taken_at for key in last.source.request.visit.deadlines)
+            return all(deadlines[key] <= taken_at for key in last.spot.request.visit.deadlines if key in deadlines)
         if not (self._timers_as_found and last.target.timetable):
             return True
         moments: dict[datetime, set[Timer]] = {}

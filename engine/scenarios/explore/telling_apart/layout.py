@@ -8,13 +8,14 @@ from collections.abc import Callable, Iterable, Iterator
 from engine.definition.compiled import Activity, Outcome, State
 from engine.definition.conditions import Condition
 from engine.definition.form.ties import ties_of
-from engine.definition.targets import Decider, Target
+from engine.definition.targets import Decider, Target, Turn
 from engine.scenarios.covering.parts import along_the_arrows, conditions_of, enabled_states, sound_tests, targets_of
 from engine.scenarios.explore.telling_apart.survey import STAKEHOLDERS, Survey, activities_in, targets_seated
 from engine.scenarios.explore.telling_apart.world import Fact, World
+from engine.scenarios.explore.tracks.shape import OfTrack
 
-# A field's key, or a fact.
-Subject = str | Fact
+# A field's key, a fact, or something of a track.
+Subject = str | Fact | OfTrack
 # A larger set says little about which of its members go together.
 _MOST_THAT_GO_TOGETHER = 8
 
@@ -37,7 +38,23 @@ class Layout:
                 places.setdefault(subject, (*beside, len(places)))
         # A person field picks whose facts count, so it comes before them.
         choosers = {t.field for t in self._survey.tested if len(self._world.facts) > _MOST_THAT_GO_TOGETHER}
-        return sorted(subjects, key=lambda subject: (subject not in choosers, places[subject]))
+        return self._with_tracks(sorted(subjects, key=lambda subject: (subject not in choosers, places[subject])))
+
+    def _with_tracks(self, subjects: list[Subject]) -> list[Subject]:
+        """Each track comes last, with what no other mentions, so that tracks which share nothing add up."""
+        tracks, survey = self._survey.tracks, self._survey
+        owners: dict[Subject, str] = {}
+        for track in tracks.all:
+            own = [*self._tested(track.when), *self._facts.get(Turn(track.key), ())]
+            for state in tracks.states[track.key]:
+                typed = state.edit.union(*(outcome.edit for outcome in state.while_open.values()))
+                own += (*self._mentioned_in(state), *survey.with_counts(typed), *self._facts.get(Decider(state.key), ()))
+            for subject in own:
+                owners[subject] = track.key if owners.get(subject, track.key) == track.key else ""
+        ordered: dict[str, list[Subject]] = {"": [], **{each.key: [*tracks.subjects(each.key)] for each in tracks.all}}
+        for subject in subjects:
+            ordered["" if subject in survey.ties.keys else owners.get(subject, "")].append(subject)
+        return [subject for each in ordered.values() for subject in each]
 
     def _sets_mentioned(self) -> Iterator[list[Subject]]:
         states = self._survey.process.states
@@ -47,7 +64,8 @@ class Layout:
         for outcome in self._survey.outcomes:
             for option in outcome.options:
                 leading_to.setdefault(option.state, []).extend(self._tested(option.when + outcome.when))
-        for state in (states[key] for key in along_the_arrows(self._survey.process) if key):
+        in_tracks = (state for each in self._survey.tracks.states.values() for state in each)
+        for state in (*(states[key] for key in along_the_arrows(self._survey.process) if key), *in_tracks):
             written = [subject for activity in activities_in(state) for subject in self._touched(activity)]
             written += self._facts.get(Decider(state.key), ())
             for outcome in state.while_open.values():
@@ -82,8 +100,13 @@ class Layout:
         """For each state, what is mentioned in it or beyond."""
         needed: dict[str, int] = {}
         leading_to: dict[str | None, set[str]] = {None: set()}
-        for state in enabled_states(self._survey.process):
+        of_tracks, tracks = dict[str, int](), self._survey.tracks
+        for state in (state for state in enabled_states(self._survey.process) if not state.track):
             needed[state.key] = as_bits(self._mentioned_in(state))
+            if within := tracks.within(state.key):
+                needed[state.key] |= as_bits(s for each in tracks.states_within(state.key) for s in self._mentioned_in(each))
+                needed[state.key] |= as_bits(subject for track in within for subject in self._tested(track.when))
+                of_tracks[state.key] = as_bits(subject for track in within for subject in tracks.subjects(track.key))
             for option in (option for outcome in state.while_open.values() for option in outcome.options):
                 leading_to.setdefault(option.state, set()).add(state.key)
         todo = dict.fromkeys(needed)
@@ -93,7 +116,7 @@ class Layout:
                 if needed[key] & ~needed[earlier]:
                     needed[earlier] |= needed[key]
                     todo[earlier] = None
-        return needed
+        return needed | {key: needed[key] | own for key, own in of_tracks.items()}
 
     def _mentioned_in(self, state: State) -> Iterator[Subject]:
         yield from self._survey.with_counts([state.due_date.field]) if state.due_date else ()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from engine.definition.compiled import Action, Outcome, State
-from engine.definition.targets import Decider, Target
+from engine.definition.targets import Decider, Target, Turn
 from engine.scenarios.covering.parts import enabled_states
 from engine.scenarios.explore.lines.shape import MANAGERS, TURN
 from engine.scenarios.explore.telling_apart.comparisons import ANYONE, MANAGER, THE_REQUESTER
@@ -23,7 +23,7 @@ class Remembered:
         if held:
             self._find_who_matters()
         self.facts = [Fact(t, name) for t in held for name in world.may_name(t) if name in self._people[t]]
-        self.facts += (Fact(TURN, name) for name in (world.may_name(TURN) if survey.lines.of else ()))
+        self.facts += (Fact(Turn(level), name) for level in survey.lines.levels for name in world.may_name(TURN))
 
     def _find_who_matters(self) -> None:
         survey, world = self._survey, self._world

@@ -14,6 +14,7 @@ from engine.scenarios.explore.forms.tied import Ties
 from engine.scenarios.explore.lines.shape import TURN, Lines
 from engine.scenarios.explore.telling_apart.copies import NOTE, Copy, copy_of
 from engine.scenarios.explore.telling_apart.dates import dates_of
+from engine.scenarios.explore.tracks.shape import Tracks
 
 STAKEHOLDERS = Stakeholders()
 
@@ -46,6 +47,8 @@ class Survey:
         self.actions = list(dict.fromkeys(action for outcome in self.outcomes for action in seats_of(outcome)))
         self.rules = list(_rules(process))
         conditions = [*(c for o in self.outcomes for c in conditions_of(o)), *(rule.when for rule in self.rules)]
+        self.tracks = Tracks(process, self)
+        conditions += (track.when for track in self.tracks.all if not track.disabled)
         required = (Test(key, "empty", False) for outcome in self.outcomes for key in outcome.needs_fields)
         self.tests = list(dict.fromkeys([*(test for each in conditions for test in sound_tests(each)), *required]))
         self.tested = dict.fromkeys(targets_tested(conditions))
@@ -118,6 +121,12 @@ class Survey:
         return bool(copying and not copying.isdisjoint(self._activities_of(outcome)))
 
     @cached_property
+    def copies_a_cause(self) -> bool:
+        """Whether an activity at a track's start may copy from the decision that led there."""
+        starts = (track.start for track in self.tracks.all if track.start)
+        return any(self.copies[each].placeholders for start in starts for each in start.on_enter if each in self.copies)
+
+    @cached_property
     def _copying(self) -> dict[str, set[Activity]]:
         copying: dict[str, set[Activity]] = {}
         for activity, copy in self.copies.items():
@@ -134,6 +143,7 @@ class Survey:
             for state in [states.get(option.state)] if option.state else states.values():
                 if state:
                     yield from state.on_enter
+                    yield from (a for t in self.tracks.within(state.key) if t.start for a in t.start.on_enter)
                     yield from ending.then if (ending := state.ending(option.preset)) else ()
 
     def sources(self, target: Target, *, by_vote: bool = True) -> list[Target]:
@@ -225,7 +235,7 @@ def _rules(process: Process) -> Iterator[Rule]:
         state = process.states.find(key)
         if state is None or not outcome:
             return state.key if state else None
-        known = state.outcomes.spelling(outcome) or process.everywhere.spelling(outcome)
+        known = state.outcomes.spelling(outcome) or process.everywhere_in(state.track).spelling(outcome)
         return known and f"{state.key}.{known}"
 
     for number, spec in enumerate(process.spec.rules, 1):

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from engine.definition.compiled import State
 from engine.definition.fields import FieldValue
+from engine.definition.targets import Turn
 from engine.run.line_progress import AFRESH, LineProgress
 from engine.run.recorder import TITLE
 from engine.run.request import NOBODY, Request
@@ -12,13 +13,14 @@ from engine.run.seats.people import People
 from engine.scenarios.covering.parts import enabled_states
 from engine.scenarios.explore.budget import Budget
 from engine.scenarios.explore.forms.relation import Relation
-from engine.scenarios.explore.lines.shape import TURN
 from engine.scenarios.explore.sets import ALL, NONE, Sets, Valuation, bits, numbers_in
 from engine.scenarios.explore.telling_apart.classes import Classes, Value
 from engine.scenarios.explore.telling_apart.copies import NOTE
 from engine.scenarios.explore.telling_apart.layout import Layout, Subject
 from engine.scenarios.explore.telling_apart.survey import Survey
 from engine.scenarios.explore.telling_apart.world import Fact, World
+from engine.scenarios.explore.tracks.shape import OfTrack
+from engine.scenarios.explore.tracks.whereabouts import Whereabouts, values_of_at
 
 # The first values of a variable for `previous`. The states follow.
 NOWHERE, FORGOTTEN = 0, 1
@@ -44,7 +46,7 @@ class Variables:
         self.survey, self._world = survey, world
         self.classes = classes = Classes(survey, world, budget)
         self.states = [state.key for state in enabled_states(survey.process)]
-        returning = [state for state in enabled_states(survey.process) if state.uses_previous]
+        returning = [state for state in enabled_states(survey.process) if state.uses_previous and not state.track]
         own = [state.key for state in returning if state.key in remembering or _is_sent_back_by_the_clock(state)]
         self.previous = {state.key: own.index(state.key) + 1 if state.key in own else SHARED for state in returning}
         facts = [*world.facts, *remembered]
@@ -52,10 +54,12 @@ class Variables:
         layout, first = Layout(survey, world, facts), 1 + len(own)
         self.number: dict[Subject, int] = {}
         sizes, tied = list[int](), set(survey.ties.keys)
-        for subject in layout.in_order(subjects) if subjects else ():
+        for subject in layout.in_order(subjects) if subjects or survey.tracks.all else ():
             self.number[subject] = first + len(sizes)
-            sizes += [2] if isinstance(subject, Fact) else [len(classes.values[subject])] * (1 + (subject in tied))
-        self._subjects = {number: subject for subject, number in self.number.items()}
+            sizes += [self._size_of(subject)] * (1 + (subject in tied))
+            if isinstance(subject, OfTrack) and subject.what in survey.process.states:
+                self.previous[subject.what] = self.number[subject]
+        self._subjects = {n: subject for subject, n in self.number.items() if not isinstance(subject, OfTrack)}
         self.tied = self.numbers(tied)
         self.sets = Sets([len(self.states) + 2] * first + sizes, budget)
         self.facts: dict[object, dict[str | None, int]] = {}  # by target and person
@@ -65,11 +69,18 @@ class Variables:
         self._givable = {n: self.sets.where(n, bits(classes.givable[key])) for n, key in self._fields.items()}
         self._always_givable = bits(number for number, givable in self._givable.items() if givable == ALL)
         self._first_data = self._constants() | {key: classes.values[key][0][0] for key in self._fields.values()}
-        self._needed = layout.needed_from(self.numbers) if subjects else {}
+        self._needed = layout.needed_from(self.numbers) if self.number else {}
         self._edited: dict[tuple[int, int, Change | None, bool], int] = {}
         self._own_previous = (1 << first) - 2
-        turns = (fact for fact in facts if fact.target == TURN)
-        self._of_lines = self.numbers([*turns, *survey.lines.fields, *survey.lines.signed])
+        turns = (fact for fact in facts if isinstance(fact.target, Turn))
+        self.of_lines = self.numbers([*turns, *survey.lines.fields, *survey.lines.signed])
+        self.whereabouts = Whereabouts(self)
+
+    def _size_of(self, subject: Subject) -> int:
+        if isinstance(subject, OfTrack):
+            sizes = {"at": values_of_at(self.survey.tracks.states[subject.track]), "detail": 0}
+            return sizes.get(subject.what, len(self.states) + 2)
+        return 2 if isinstance(subject, Fact) else len(self.classes.values[subject])
 
     def _constants(self) -> dict[str, Value]:
         """For the required fields that do not matter."""
@@ -98,10 +109,12 @@ class Variables:
 
     def needed_in(self, state: str) -> int:
         previous = self._own_previous | (PREVIOUS if self.previous.get(state) == SHARED else 0)
-        return self._needed.get(state, 0) | previous | self.tied | self._of_lines
+        return self._needed.get(state, 0) | previous | self.tied | self.of_lines
 
-    def fill_in(self, request: Request, valuation: Valuation) -> People:
-        """Gives the site's people."""
+    def fill_in(self, request: Request, valuation: Valuation, tracks: Collection[str] = ()) -> People:
+        """With these tracks whole. Gives the site's people."""
+        if request.state and self.survey.tracks.within(request.state):
+            self.whereabouts.fill_in(request, valuation, tracks)
         values, of_site = dict(self._first_data), list[Fact]()
         for number, value in valuation.items():
             subject = self._subjects.get(number) if value else None
@@ -112,7 +125,7 @@ class Variables:
             elif subject and subject.target.state:
                 deciders = request.deciders.get(subject.target.key, NOBODY) | {str(subject.person)}
                 request.deciders = {**request.deciders, subject.target.key: deciders}
-            elif subject and subject.target != TURN:
+            elif subject and not isinstance(subject.target, Turn):
                 request.stakeholders |= {str(subject.person)}
         for key in self.survey.lines.of.keys() & request.deciders.keys():
             progress = LineProgress(request.lines.get(key, AFRESH).passed, request.deciders[key])
@@ -121,8 +134,9 @@ class Variables:
         for count in self.survey.counts.values():
             del values[count]
         request.data = {key: value for key, value in values.items() if value is not None}
-        if request.state in self.previous and (value := valuation.get(self.previous[request.state], 0)) > FORGOTTEN:
-            request.sent_from = {request.state: self.states[value - 2]}
+        for state in (request.state, *(level.state for level in request.levels.values())):
+            if state in self.previous and (value := valuation.get(self.previous[state], 0)) > FORGOTTEN:
+                request.sent_from = {**request.sent_from, state: self.states[value - 2]}
         return self._world.site_where(frozenset(of_site))
 
     def as_previous(self, state: str) -> int:

@@ -1,0 +1,103 @@
+"""Which tracks can run at once, and which of them a move can touch."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from engine.definition.compiled import Process, State, Track
+from engine.definition.conditions import fields_read
+from engine.scenarios.covering.parts import conditions_of, enabled_states
+
+if TYPE_CHECKING:
+    from engine.scenarios.explore.telling_apart.survey import Survey
+
+
+class OfTrack(NamedTuple):
+    """What a variable holds: where a track is `at`, the `detail` of that, or what `previous` means in a state of it."""
+
+    track: str
+    what: str
+
+
+class Tracks:
+    def __init__(self, process: Process, survey: "Survey") -> None:
+        self._process, self._survey = process, survey
+        self.states: dict[str, list[State]] = {}  # the enabled ones of each track that has an enabled holder
+        self._within: dict[str, list[Track]] = {}
+        for state in enabled_states(process) if process.tracks else ():
+            self.states |= {track.key: [] for track in state.tracks}
+            if state.track:
+                self.states[state.track].append(state)
+        self.all = [track for path, track in process.tracks.items() if path in self.states]
+        for track in self.all:
+            for holder in self.holders_of(track.key):
+                self._within.setdefault(holder, []).append(track)
+
+    def holders_of(self, level: str) -> Iterator[str]:
+        """The states that a request is in while this track runs, from the inside out."""
+        while level:
+            yield (holder := self._process.tracks[level].holder)
+            level = self._process.states[holder].track
+
+    def top_of(self, state: str) -> str:
+        return [state, *self.holders_of(self._process.states[state].track)][-1]
+
+    def within(self, holder: str) -> list[Track]:
+        """However deep, in the clock's order."""
+        return self._within.get(holder, [])
+
+    def from_here_in(self, track: str) -> list[str]:
+        return [track, *(inner.key for state in self.states[track] for inner in self.within(state.key))]
+
+    def states_within(self, holder: str) -> list[State]:
+        return [state for track in self.within(holder) for state in self.states[track.key]]
+
+    def beside(self, state: State) -> Iterator[State]:
+        """Those of other levels that a request can be in at the same time."""
+        if not (state.track or state.tracks):
+            return
+        top = self._process.states[self.top_of(state.key)]
+        own = self._place(state)
+        for other in (top, *self.states_within(top.key)):
+            if other.track != state.track and all(own.get(t, key) == key for t, key in self._place(other).items()):
+                yield other
+
+    def _place(self, state: State) -> dict[str, str]:
+        return {self._process.states[key].track: key for key in (state.key, *self.holders_of(state.track))}
+
+    def returns(self, track: str) -> bool:
+        return track in self._returning
+
+    @cached_property
+    def _returning(self) -> set[str]:
+        return {track for track, states in self.states.items() if any(state.uses_previous for state in states)}
+
+    def subjects(self, track: str) -> list[OfTrack]:
+        states = self.states[track]
+        has_detail = self.returns(track) or any(state.has_timers or state.line for state in states)
+        names = ["at", *["detail"] * has_detail, *(state.key for state in states if state.uses_previous)]
+        return [OfTrack(track, name) for name in names]
+
+    def touched_by(self, holder: str, mover: str, beside: str, edits: bool) -> tuple[str, ...]:
+        """The tracks that a try must have whole. A change of data reaches into every line."""
+        lined = self._survey.lines.levels if edits or self._activities_change_lines else ()
+        others = (track.key for track in self.within(holder) if track.key in lined) if lined else ()
+        return tuple(dict.fromkeys(filter(None, (mover, beside and self._process.states[beside].track, *others))))
+
+    @cached_property
+    def _activities_change_lines(self) -> bool:
+        survey = self._survey
+        written = survey.ties.changed_with([copy.field.key for copy in survey.copies.values()])
+        return not set(written).isdisjoint(survey.lines.fields)
+
+    def can_race(self, keys: frozenset[str]) -> bool:
+        """Whether to change these with a decision can differ from changing them just before it."""
+        return not self._raced.isdisjoint(self._survey.ties.changed_with(keys))
+
+    @cached_property
+    def _raced(self) -> set[str]:
+        survey = self._survey
+        timed = (when for outcome in survey.outcomes if outcome.after is not None for when in conditions_of(outcome))
+        seated = (key for action in survey.actions for each in (*action.by, *action.not_by) for key in each.fields_read)
+        tied = survey.ties.made_required_by_edits()
+        return {*seated, *tied, *survey.dates, *survey.lines.fields, *survey.lines.signed}.union(*map(fields_read, timed))
