@@ -74,7 +74,7 @@ def _open_in(state: State) -> frozenset[str]:
 
 
 def _read_only(process: Process, keys: list[str], state: str, label: str) -> Mend | None:
-    """None if an outcome for every state opens the field, since changing that would reach further. Or if it is a piece's."""
+    """None if a piece or an outcome for every state opens the field, since changing that would reach further."""
     if Place("state", state) in process.expansion.inherited:
         return None
     if any(outcome.everywhere and outcome.edit & {*keys} for outcome in process.states[state].while_open.values()):

@@ -83,7 +83,9 @@ def _skippable(process: Process, overlap: Overlap) -> Iterator[str]:
 
 def _for_all_other_cases(process: Process, place: Place) -> Mend:
     spec: OutcomeSpec = part_at(process.written, place)
-    ways = list_of((path_words(process, path_in(place.track, o.to)) for o in spec.next if not o.when and not o.otherwise), most=3)
+    ways = list_of(
+        (path_words(process, path_in(place.track, o.to)) for o in spec.next if not o.when and not o.otherwise), most=3
+    )
     options = tuple(option.model_copy(update={"otherwise": not option.when}) for option in spec.next)
     label = say("Keep %(options)s for all other cases", options=ways)
     return Mend(label, {place: spec.model_copy(update={"next": options})})

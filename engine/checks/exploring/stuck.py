@@ -161,9 +161,13 @@ def _finding(process: Process, states: list[str], shown: Shown) -> Finding:
         trap = say("A request can go round %(states)s for ever: nothing leads from there to an end.", states=labels)
     fix = say("Add an outcome that leads on from there, or keep such requests from getting there.")
     levels = shown.run.situation.request.levels
-    ended = [(t.label, levels[t.key].status) for t in state.tracks if t.key in levels and levels[t.key].status != "open"]
+    ended = [
+        (t.label, levels[t.key].status) for t in state.tracks if t.key in levels and levels[t.key].status != "open"
+    ]
     if ended and len(states) == 1:
-        how = (say("%(track)s is %(status)s", track=label, status=TRACK_STATUS_WORDS[s]) for label, s in ended)
+        how = (
+            say("the track %(track)s is %(status)s", track=label, status=TRACK_STATUS_WORDS[s]) for label, s in ended
+        )
         trap = sentences(trap, say("No outcome takes it on once %(tracks)s.", tracks=list_of(how, most=5)))
         fix = say("Add an outcome for that case, such as one for when any track is denied or cancelled.")
     elif require := shown.advice_on_blanks(keys | needed):

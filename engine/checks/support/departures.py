@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from engine.definition.compiled import Outcome, Process, Track
-from engine.definition.paths import track_of
 from engine.definition.conditions import Condition, Test, Tracks, fields_read
+from engine.definition.paths import track_of
 from engine.run.history.events import Taken
 from engine.scenarios.covering.parts import conditions_of
 from engine.scenarios.explore.graph import Graph
@@ -93,7 +93,7 @@ class Departures:
 
     def _of(self, requester: str, outcome: Outcome, is_taken: bool) -> list[Chooser]:
         if (requester, outcome, is_taken) not in self._choosers:
-            found = []
+            found: list[Chooser] = []
             for when in conditions_of(outcome):
                 for part, tracks in _apart_from_tracks(when):
                     chooser = self._chooser(requester, outcome, part, when is outcome.when, is_taken)

@@ -83,7 +83,12 @@ class Evidence:
         return region
 
     def show(
-        self, runs: Iterable[list[Leg]], *, timers_as_found: bool = False, is_a_warning: bool = False, unless_left: Iterable[str] = ()
+        self,
+        runs: Iterable[list[Leg]],
+        *,
+        timers_as_found: bool = False,
+        is_a_warning: bool = False,
+        unless_left: Iterable[str] = (),
     ) -> Shown | None:
         """The first of these runs that a dry run bears out. Nothing is reported on the graph's word alone.
 
@@ -93,7 +98,9 @@ class Evidence:
         for legs in islice(runs, MAX_RUNS_TRIED):
             tried = True
             guessed.update(leg.hop.edge.source.request.state for leg in legs if leg.hop.edge.is_a_guess)
-            if (shown := self.played(legs, timers_as_found=timers_as_found)) and shown.also_left.isdisjoint(unless_left):
+            if (shown := self.played(legs, timers_as_found=timers_as_found)) and shown.also_left.isdisjoint(
+                unless_left
+            ):
                 return shown
         # With computed fields the graph has runs that no data gives, so a warning that none shows is dropped.
         self.has_doubts |= tried and not (is_a_warning and (self.graph.survey.ties.inexact or self.process.tracks))

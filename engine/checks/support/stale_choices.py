@@ -150,10 +150,14 @@ class StaleChoices:
     def runs(self, key: str, state: str) -> Iterator[Shown]:
         """One for each state in which the field can be changed without its choice in `state` being made again."""
         makers = self.choosers[key][state]
-        undoing = frozenset.intersection(*(self._always_chosen_before[edge.source.request.state] for edge in makers)) | {state}
+        undoing = frozenset.intersection(
+            *(self._always_chosen_before[edge.source.request.state] for edge in makers)
+        ) | {state}
         places = self._conceivable_places(makers, key, undoing)
         guess, exact = _Watch(self, key, state, places, undoing), _Watch(self, key, state, places, None)
-        remakers = [each.key for each in self.graph.process.states.values() if is_within(level_of_choice(state), each.track)]
+        remakers = [
+            each.key for each in self.graph.process.states.values() if is_within(level_of_choice(state), each.track)
+        ]
         # Remembering every choice is costly, so it waits until the guesses turn out wrong.
         while places and guess.may_follow(makers) and (first := next(guesses := guess.runs(), None)):
             borne_out = filter(exact.bears_out, chain([first], islice(guesses, MAX_RUNS_TRIED)))

@@ -1,6 +1,6 @@
 """Walking the parts of a process that are switched on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from engine.definition.compiled import Outcome, Process, State
 from engine.definition.conditions import Condition, Test
@@ -53,11 +53,11 @@ def targets_of(test: Test) -> tuple[Target, ...]:
     return (test.subject, *test.operands) if isinstance(test.subject, Target) else ()
 
 
-def along_the_arrows(process: Process) -> dict[str, int]:
+def along_the_arrows(process: Process, starts: Iterable[str] = ()) -> dict[str, int]:
     """The states in an order in which only the arrows that close a loop point back (reverse postorder)."""
     finished: list[str] = []
     seen: set[str] = set()
-    path: list[tuple[str, Iterator[str]]] = [("", iter(process.starts))]
+    path: list[tuple[str, Iterator[str]]] = [("", iter(starts or process.starts))]
     while path:
         key = next((key for key in path[-1][1] if key not in seen), None)
         if key is None:

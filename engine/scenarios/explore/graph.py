@@ -83,7 +83,9 @@ class Graph:
             self._answers[requester] = Answers(self.survey, self.world, self.variables, requester, self.budget)
         return self._answers[requester].at(level) if level else self._answers[requester]
 
-    def situation(self, node: Node, valuation: Valuation, recording: Recording | None = None, tracks: Sequence[str] = ()) -> Situation:
+    def situation(
+        self, node: Node, valuation: Valuation, recording: Recording | None = None, tracks: Sequence[str] = ()
+    ) -> Situation:
         """Of other `tracks` it has only the status."""
         if self._latest is None or self._latest[:3] != (node, valuation, tracks):  # Most tries at a node begin alike.
             request = node.request.copy()

@@ -10,21 +10,34 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from engine.definition.conditions import fields_read
+from engine.definition.paths import is_within, track_of
 from engine.definition.spec.places import Place
 from engine.definition.targets import InField, Manager
 from engine.run.commands import Decide, Edit, Start, Wait
 from engine.run.form.filling import Filling
 from engine.run.form.working_out import is_shown
-from engine.run.handlers.editing import editable_with, may_edit
+from engine.run.handlers.editing import editable_alone, editable_with
 from engine.run.handlers.starting import asked_at_start
-from engine.run.history.events import Edited, Entered, Parked, Ran, StakeholdersChanged, Started, Stayed, Taken
+from engine.run.history.events import (
+    Edited,
+    Entered,
+    Parked,
+    Ran,
+    StakeholdersChanged,
+    Started,
+    Stayed,
+    Stopped,
+    Taken,
+    TrackSkipped,
+)
+from engine.run.level import Level
 from engine.run.moving.conditions import holds
-from engine.run.moving.routing import clock_could_take, live_outcomes, offered, routes
+from engine.run.moving.routing import clock_could_take, live_outcomes, offered_in_all, routes
 from engine.run.request import Request, with_values
 from engine.run.seats.eligibility import is_eligible
 from engine.run.situation import Situation
 from engine.run.step import step
-from engine.scenarios.covering.marks import marks_of
+from engine.scenarios.covering.marks import marks_since
 from engine.scenarios.covering.parts import conditions_of, place_of
 from engine.scenarios.explore.lines.turns import InTurn
 from engine.scenarios.explore.telling_apart.survey import Survey
@@ -94,17 +107,16 @@ class PlainSearch:
 
     def commands(self, situation):
         everyone = sorted(situation.people.active)
-        for outcome, name in product(offered(situation), everyone):
-            if is_eligible(situation, name, outcome):
+        for outcome, name in product(offered_in_all(situation), everyone):
+            if is_eligible(situation.at(outcome.track), name, outcome):
                 paths = dict.fromkeys(option.path for option in outcome.options if len(outcome.options) > 1)
                 for data, path in product(
                     [{}, *self.fillings(editable_with(situation, name, outcome))], [None, *paths]
                 ):
-                    yield Decide(name, outcome.key, path, data=data), outcome
-        for name in everyone if situation.state.edit else ():
-            yield from (
-                (Edit(name, data), None) for data in self.fillings(situation.state.edit) if may_edit(situation, name)
-            )
+                    yield Decide(name, outcome.name, path, data=data), outcome
+        for name in everyone:
+            if keys := editable_alone(situation, name):
+                yield from ((Edit(name, data), None) for data in self.fillings(keys))
         if situation.request.wake_at:
             yield Wait(), None
 
@@ -121,23 +133,32 @@ class PlainSearch:
         self.arrows[source].append(Arrow(command, key, list(self.moments(situation, events)), refusal, outcome))
 
     def key_of(self, request, now):
-        visit = request.visit
-        timers = (moment and max(moment - now, timedelta()) for moment in (*visit.deadlines.values(), *visit.reminders))
-        maps = request.data, request.sent_from, request.deciders, visit.votes
-        past = request.requester, request.stakeholders, visit.parked, *(frozenset(each.items()) for each in maps)
-        return request.state, request.status, tuple(timers), *past
+        def of_visit(visit):
+            moments = (*visit.deadlines.values(), *visit.reminders)
+            timers = tuple(moment and max(moment - now, timedelta()) for moment in moments)
+            return timers, visit.parked, frozenset(visit.votes.items())
+
+        tracks = {
+            path: (level.state, of_visit(level.visit)) if level.is_running else level.status
+            for path, level in request.levels.items()
+        }
+        maps = (frozenset(each.items()) for each in (request.data, request.sent_from, request.deciders, tracks))
+        return request.state, request.status, of_visit(request.visit), request.requester, request.stakeholders, *maps
 
     def moments(self, situation, events):
         """The request is put together again from the events."""
         request, now, came_back = situation.request.copy(), situation.now, False
-        deadlines = request.visit.deadlines
+        deadlines = {path: level.visit.deadlines for path, level in {"": request, **request.levels}.items()}
         for event in events:
-            if isinstance(event, Taken) and request.state in self.process.remembers_deciders_of:
-                deciders = {**request.deciders, request.state: event.deciders}
+            if isinstance(event, TrackSkipped) or (event.track and isinstance(event, Entered) and not event.option):
+                request = self.with_track_begun(request, event)
+            request = request.at(event.track)
+            if isinstance(event, Taken | Stopped) and request.state in self.process.remembers_deciders_of:
+                deciders = {**request.deciders, request.state: getattr(event, "deciders", frozenset())}
             else:
                 deciders = request.deciders
             now = event.at
-            due = [key for key, moment in deadlines.items() if moment <= now]
+            due = [key for key, moment in deadlines.get(event.track, {}).items() if moment <= now]
             yield event, Situation(self.process, request, situation.people, now), due
             request = request.copy()
             request.deciders = deciders
@@ -150,7 +171,20 @@ class PlainSearch:
                 if request.rested_in not in (None, event.state) and not came_back:
                     request.sent_from = {**request.sent_from, event.state: request.rested_in}
                 request.state, request.status = event.state, event.status
-                deadlines = {key: now for key, outcome in state.while_open.items() if outcome.is_instant}
+                deadlines[event.track] = {key: now for key, outcome in state.while_open.items() if outcome.is_instant}
+            elif isinstance(event, Taken) and event.ends:
+                request.status = event.ends
+
+    def with_track_begun(self, request, event):
+        if getattr(event, "state", None) not in (None, self.process.tracks[event.track].start.key):
+            return request  # The turn has changed.
+        request = request.at("").copy()
+        request.levels = {
+            **request.levels,
+            event.track: Level(status="open" if isinstance(event, Entered) else "skipped"),
+        }
+        request.sent_from = {key: to for key, to in request.sent_from.items() if track_of(key) != event.track}
+        return request
 
     def accepted(self, key):
         return [arrow for arrow in self.arrows[key] if not arrow.refusal]
@@ -164,7 +198,9 @@ class PlainSearch:
             mark
             for key in list(self.arrows)
             for arrow in self.accepted(key)
-            for mark in marks_of(self.process, key and key[1], (event for event, _, _ in arrow.moments))
+            for mark in marks_since(
+                self.process, key and self.situations[key].request, (event for event, _, _ in arrow.moments)
+            )
         }
 
     @staticmethod
@@ -176,6 +212,8 @@ class PlainSearch:
         return any(self.circles(arrow) for arrows in self.arrows.values() for arrow in arrows)
 
     def breaks(self, rule):
+        holders = set(self.survey.tracks.holders_of(track_of(rule.only_after or "")))
+
         def after(standing, arrow):
             for event, then, _ in arrow.moments if standing != "broken" else ():
                 reached, passed = None, []
@@ -193,7 +231,7 @@ class PlainSearch:
                 is_forbidden = reached == rule.reach and standing == "not yet"
                 if is_forbidden and holds(then, rule.when, then.request.data) is not False:
                     return "broken"
-                standing = "passed" if rule.only_after in passed else standing
+                standing = "not yet" if reached in holders else "passed" if rule.only_after in passed else standing
             return standing
 
         return any(standing == "broken" for _, standing in self.with_memory("not yet", after))
@@ -202,7 +240,7 @@ class PlainSearch:
         own = {
             key: [a for a in self.arrows[key] if not (a.outcome and a.outcome.everywhere)] for key in self.situations
         }
-        visited = {mark for mark in self.marks() if mark in self.process.states}
+        visited = {mark for mark in self.marks() if mark in self.process.states and not track_of(mark)}
         outcomes = [o for key in visited for o in self.process.states[key].while_open.values() if not o.everywhere]
         should_close = any(o.ends or any(option.state == "DONE" for option in o.options) for o in outcomes)
         safe, leading_to = {key for key in own if key[2] != "open" or self.is_excused(key)}, defaultdict(set)
@@ -211,7 +249,8 @@ class PlainSearch:
             if self.circles(arrow) or (not should_close and any(isinstance(e, Taken) for e, _, _ in arrow.moments)):
                 safe.add(key)
         doomed = own.keys() - closure(safe, leading_to.__getitem__)
-        return {key[1] for key in doomed if self.is_staffed(key)}
+        visits = (visit for key in doomed if self.is_staffed(key) for visit in self.situations[key].running())
+        return {visit.request.state for visit in visits}
 
     def is_staffed(self, key):
         situation = self.situations[key]
@@ -230,9 +269,10 @@ class PlainSearch:
             return any(not a.refusal or a.refusal.code in ("automatic_loop", "choice_needed") for a in arrows)
 
         found = set()
-        for key, situation in self.situations.items():
+        for key, whole in self.situations.items():
             for command, _, _, refusal, outcome in () if self.is_excused(key) else self.arrows[key]:
                 if outcome and refusal and refusal.code in ("no_route", "missing_value"):
+                    situation = whole.at(outcome.track)
                     filling, place = Filling(situation, command.data, command.data), place_of(situation.state, outcome)
                     data, fields = filling.data, self.process.fields
                     required = {k for k in outcome.needs_fields if is_shown(situation, fields[k], data)}
@@ -295,7 +335,7 @@ class PlainSearch:
             departures, is_by_a_person = self.departures(arrow), True
             for event, then, _ in arrow.moments:
                 if isinstance(event, Edited) and key in event.changes:
-                    place = event.actor and then.request.state
+                    place = event.actor and self.editing_state(arrow, then, key)
                     if place and telling_changes_only and not is_telling(event, then):
                         place = None
                     standing = tuple((state, answers, answers and place) for state, answers, _ in standing)
@@ -304,6 +344,8 @@ class PlainSearch:
                 elif isinstance(event, Taken):
                     is_by_a_person = bool(event.actor)
                     standing = self.after_leaving(standing, key, *next(departures))
+                elif isinstance(event, Entered | TrackSkipped) and event.track and not then.request.state:
+                    standing = self.after_starting(standing, key, self.process.tracks[event.track], then)
             return standing
 
         found = set()
@@ -314,12 +356,31 @@ class PlainSearch:
                     found.add(place)
         return found
 
+    def editing_state(self, arrow, then, key):
+        if arrow.outcome and key in arrow.outcome.edit:
+            return then.request.state
+        return next((each.state.key for each in (then, *then.all_running()) if key in each.state.edit), then.state.key)
+
+    def after_starting(self, standing, key, track, then):
+        if not fields_read(track.when):
+            return standing
+        asked = (track.when, None, frozenset())
+        answers = frozenset([(*asked, self.answer(then, *asked))] * (key in fields_read(track.when)))
+        return self.chosen(standing, track.key, answers)
+
+    @staticmethod
+    def chosen(standing, choice, answers):
+        """It discards the later choices of its own level and of the tracks within it."""
+        place = [*(state for state, _, _ in standing), choice].index(choice)
+        others = (each for each in standing[place:] if not is_within(track_of(each[0]), track_of(choice)))
+        return *standing[:place], *others, (choice, answers, None)
+
     @staticmethod
     def answer(situation, condition, is_of_outcome, turn):
         if isinstance(condition, str):
             return situation.request.data.get(condition)
         answer = holds(InTurn(situation, turn), condition, situation.request.data)
-        return bool(answer) if is_of_outcome else answer
+        return answer is False if is_of_outcome is None else bool(answer) if is_of_outcome else answer
 
     def after_leaving(self, standing, key, event, then, outcome, due):
         turn, in_line = then.turn(), then.state.line.fields if then.state.line else ()
@@ -338,5 +399,4 @@ class PlainSearch:
             return standing
         answers = frozenset((*asked, self.answer(then, *asked)) for asked in conditions if key in fields_read(asked[0]))
         answers |= {(key, False, turn, then.request.data.get(key))} if key in in_line else set()
-        earlier = standing[: states.index(event.state)] if event.state in states else standing
-        return *earlier, (event.state, answers, None)
+        return self.chosen(standing, event.state, answers)

@@ -65,7 +65,7 @@ class LineDesigner(Designer):
 
 
 class PlainLines(PlainSearch):
-    def __init__(self, process, most_steps, longer):
+    def __init__(self, process, most_steps, longer=0):
         self.longer = longer
         super().__init__(process, most_steps)
 
@@ -99,13 +99,18 @@ class PlainLines(PlainSearch):
                 lines = {key: progress_with(then, key, changed) for key in lines}
             elif isinstance(event, Entered) and event.option == "next_in_line":
                 lines[state] = LineProgress(lines.get(state, AFRESH).passed | {fold(turn)})
-            elif isinstance(event, Entered) and event.option not in (None, "previous") and event.state in lined:
+            elif (
+                isinstance(event, Entered)
+                and event.state in lined
+                and (event.option not in (None, "previous") or not state)
+            ):
                 lines[event.state], deciders[event.state] = AFRESH, NOBODY
             yield event, then, due
 
     def is_excused(self, key):
         situation = self.situations[key]
-        return bool(situation.state.line) and not any(situation.state.line.people(situation, situation.request.data))
+        lines = (visit.state.line for visit in situation.running())
+        return any(line and not any(line.people(situation, situation.request.data)) for line in lines)
 
     def is_through(self, arrow, event):
         events = [each for each, _, _ in arrow.moments]

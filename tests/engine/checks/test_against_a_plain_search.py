@@ -12,6 +12,8 @@ from tests.engine.checks.plain_search import PlainSearch, TooLarge
 from tests.engine.checks.small_forms import small_form
 from tests.engine.checks.small_lines import PlainLines, small_line
 from tests.engine.checks.small_processes import FLAVOURS, small_process
+from tests.engine.checks.small_tracks import FLAVOURS as TRACK_FLAVOURS
+from tests.engine.checks.small_tracks import small_tracks
 
 SEEDS = range(int(os.environ.get("WAYPOST_TEST_SEEDS", "20")))
 MOST_STEPS = 8_000
@@ -57,6 +59,25 @@ def test_the_findings_are_those_of_a_plain_search(flavour):
         codes.update(finding.code for finding in report.findings)
     assert compared > len(SEEDS) / 3
     assert codes >= {"stuck", "rule_broken", "condition_gap", "condition_overlap", "unreachable"}
+
+
+@pytest.mark.parametrize("flavour", TRACK_FLAVOURS)
+def test_tracks_explored_one_at_a_time_give_the_findings_of_every_interleaving(flavour):
+    compared = 0
+    for seed in SEEDS[::2]:
+        process = small_tracks(seed, flavour)
+        report = check(process)
+        if any(not finding.scenario and finding.code != "not_proved" for finding in report.errors):
+            continue
+        try:
+            compare(process, (PlainLines if flavour == "lines" else PlainSearch)(process, MOST_STEPS // 2), report)
+            compared += 1
+        except TooLarge:
+            continue
+        except AssertionError as error:
+            error.add_note(f"Seed {seed}")
+            raise
+    assert compared > len(SEEDS) / 8
 
 
 @pytest.mark.parametrize("longer", [0, 1])

@@ -139,7 +139,13 @@ def play(move: Move, situation: Situation, changes: Changes, candidates: Candida
     command: Command = Wait()
     if move.verb == "start":
         command = Start(
-            move.actor, request.title, changes or request.data, move.state, url=REQUEST_URL, keeps_title=True, on_trial=True
+            move.actor,
+            request.title,
+            changes or request.data,
+            move.state,
+            url=REQUEST_URL,
+            keeps_title=True,
+            on_trial=True,
         )
     elif move.verb == "edit":
         awaited = (o for o in live_outcomes(situation).values() if o.awaited and is_offered(situation, o))
@@ -225,7 +231,9 @@ def _decide(
         budget.spend(STEP_COST + len(voters) * len(outcome.actions) // 16)
         voters.append(voter)
         situation, changes = (
-            Situation(situation.process, request.at(outcome.track), situation.people, situation.now, situation.recorder),
+            Situation(
+                situation.process, request.at(outcome.track), situation.people, situation.now, situation.recorder
+            ),
             {},
         )
         if isinstance(situation.recorder, Recording):

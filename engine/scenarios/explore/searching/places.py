@@ -32,7 +32,15 @@ class Places:
         timetables = [timetable] if timetable or phase != "resting" else self._graph.timetables.of(state)
         return [self._node(request, phase, each, visit, needed, agenda) for each in timetables]
 
-    def _node(self, request: Request, phase: Phase, timetable: Timetable | None, visit: Visit, needed: int, agenda: Agenda = ()) -> Node:
+    def _node(
+        self,
+        request: Request,
+        phase: Phase,
+        timetable: Timetable | None,
+        visit: Visit,
+        needed: int,
+        agenda: Agenda = (),
+    ) -> Node:
         state = request.state
         rested_in = request.rested_in if phase != "passing" or state in self._rest_matters_in else None
         due = visit is not EMPTY_VISIT and (tuple(visit.deadlines), visit.reminders, visit.parked)
@@ -42,7 +50,9 @@ class Places:
             bare = Request(request.requester, "", state, url=request.url, status=request.status, visit=visit)
             bare.rested_in, bare.wake_at = rested_in, None if phase == "resting" else NOW
             bare.lines = lines
-            self._nodes[key] = Node(bare, phase, timetable, (self._positions[state], len(self._nodes)), needed, agenda=agenda)
+            self._nodes[key] = Node(
+                bare, phase, timetable, (self._positions[state], len(self._nodes)), needed, agenda=agenda
+            )
             self._graph.nodes.append(self._nodes[key])
         return self._nodes[key]
 

@@ -154,8 +154,8 @@ class _Search:
     def _trials_at(self, node: Node) -> Iterator[_Trial]:
         process, request, survey = self.graph.process, node.request, self.graph.survey
         if node is self.graph.origin:
-            for name, key in product(self.graph.world.requesters, process.starts):
-                yield _Trial(Move("start", actor=name, state=key), 0, [[ALL, NONE]])
+            for name, start in product(self.graph.world.requesters, process.starts):
+                yield _Trial(Move("start", actor=name, state=start), 0, [[ALL, NONE]])
             return
         if node.phase != "resting":
             yield _Trial(Move("go_on"), 0, [[ALL, NONE]])

@@ -74,6 +74,8 @@ class Trying:
         situation = graph.situation(node, old, recording, tracks)
         if mover and (level := situation.request.levels.get(mover)) and level.is_running:
             edge.in_track = self._spot(node, situation.request, mover, old)
+        if isinstance(recording, TracksRecording):
+            recording.was_due = edge.spot.request.visit.deadlines.keys()
         timetable = edge.spot.timetable
         if move.date:
             if not recording.pass_a_deadline(move.date):
@@ -102,8 +104,8 @@ class Trying:
                 situation = self._with_real_dates(situation, self._sets.pick(edge.values, new))
                 edge = self._stopped(edge, self._sets.intersection(edge.guard, circles), situation, timetable)
                 return edge.before, edge.guard, [edge]
-            for each in (*others, edge):
-                each.guard = self._sets.without(edge.guard, circles)
+            for variant in (*others, edge):
+                variant.guard = self._sets.without(edge.guard, circles)
         return edge.before, edge.guard, [edge, *others]
 
     def _spot(self, node: Node, request: Request, track: str, valuation: Valuation) -> Spot:
@@ -113,7 +115,13 @@ class Trying:
         return self._spots[key]
 
     def _played(
-        self, edge: Edge, situation: Situation, tracks: Iterable[str], old: Valuation, new: Valuation, recording: Recording
+        self,
+        edge: Edge,
+        situation: Situation,
+        tracks: Iterable[str],
+        old: Valuation,
+        new: Valuation,
+        recording: Recording,
     ) -> Played | None:
         graph, node, move, request = self._graph, edge.source, edge.move, situation.request
         data = recording.unedited = request.data
@@ -151,7 +159,9 @@ class Trying:
         entered, values = self._describe(edge, played, recording), recording.values
         if entered and self._variables.previous:
             values |= self._previous_in(entered.state, edge.source, recording.previous.get(entered.state))
-        targets = self._places.of(request, "passing" if is_paused else "resting", None if entered else timetable, agenda)
+        targets = self._places.of(
+            request, "passing" if is_paused else "resting", None if entered else timetable, agenda
+        )
         (edge.target, edge.values), *others = product(
             targets, [self._sets.exactly(values | each) if values or each else ALL for each in details]
         )

@@ -65,7 +65,10 @@ def script_of(
     rehearsal = _Rehearsal(graph, legs, timers_as_found, present)
     if not rehearsal.guesses_are_right():
         return None
-    races = any(_races(graph.process, key) for key in {key for leg in legs for key in (leg.hop.edge.state, leg.hop.edge.target.request.state)})
+    races = any(
+        _races(graph.process, key)
+        for key in {key for leg in legs for key in (leg.hop.edge.state, leg.hop.edge.target.request.state)}
+    )
     for number, begins in enumerate(islice(start_moments(graph.process), None if races else 1)):
         at = begins if number else None
         for rehearsal.lead, tidy in product(LEADS if graph.survey.dates else LEADS[:1], (False, True)):
@@ -155,7 +158,9 @@ class _Rehearsal:
             if timer is None:
                 moves.append(steps_of(self._process, played, at))
             else:
-                moves[len(moves) - bool(idle_since) :] = [wait_of((idle_since or before).at(track_of(edge.state)), timer, now)]
+                moves[len(moves) - bool(idle_since) :] = [
+                    wait_of((idle_since or before).at(track_of(edge.state)), timer, now)
+                ]
             # Waits in a row are one wait.
             is_idle = timer is not None and not (self._ahead or any(leg.hop.edge.moves_on for leg in legs))
             idle_since = (idle_since or before) if is_idle else None

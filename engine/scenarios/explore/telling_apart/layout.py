@@ -48,7 +48,11 @@ class Layout:
             own = [*self._tested(track.when), *self._facts.get(Turn(track.key), ())]
             for state in tracks.states[track.key]:
                 typed = state.edit.union(*(outcome.edit for outcome in state.while_open.values()))
-                own += (*self._mentioned_in(state), *survey.with_counts(typed), *self._facts.get(Decider(state.key), ()))
+                own += (
+                    *self._mentioned_in(state),
+                    *survey.with_counts(typed),
+                    *self._facts.get(Decider(state.key), ()),
+                )
             for subject in own:
                 owners[subject] = track.key if owners.get(subject, track.key) == track.key else ""
         ordered: dict[str, list[Subject]] = {"": [], **{each.key: [*tracks.subjects(each.key)] for each in tracks.all}}
@@ -104,7 +108,9 @@ class Layout:
         for state in (state for state in enabled_states(self._survey.process) if not state.track):
             needed[state.key] = as_bits(self._mentioned_in(state))
             if within := tracks.within(state.key):
-                needed[state.key] |= as_bits(s for each in tracks.states_within(state.key) for s in self._mentioned_in(each))
+                needed[state.key] |= as_bits(
+                    s for each in tracks.states_within(state.key) for s in self._mentioned_in(each)
+                )
                 needed[state.key] |= as_bits(subject for track in within for subject in self._tested(track.when))
                 of_tracks[state.key] = as_bits(subject for track in within for subject in tracks.subjects(track.key))
             for option in (option for outcome in state.while_open.values() for option in outcome.options):

@@ -1,12 +1,13 @@
 """One try in a process with tracks. It is made in one level, and what it sets off in others goes on the agenda."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from itertools import product
 
 from engine.definition.compiled import State, Track
 from engine.definition.paths import TOP
 from engine.definition.targets import Decider, Turn
 from engine.run.history.events import Entered, Event
+from engine.run.level import Level
 from engine.run.request import NOBODY, Request
 from engine.run.situation import Situation
 from engine.run.working_copy import Cause, WorkingCopy
@@ -26,6 +27,7 @@ class TracksRecording(Recording):
         self._stopped: set[str] = set()
         self._has_closed = self._top_was_minded = False
         self._paused_for: Task | None = None
+        self.was_due: Set[str] = frozenset()
         self._read(self._sets.only(self._now, sum(map(self._whereabouts.bits_of, whole))))
 
     # What the step tells.
@@ -68,8 +70,12 @@ class TracksRecording(Recording):
         return self._top_was_minded
 
     def before_looking(self, work: WorkingCopy) -> None:
-        if work.request.track == self._mover:
-            super().before_looking(work)
+        if work.request.track != self._mover:
+            return
+        due = {key for key, moment in work.request.visit.deadlines.items() if moment <= work.now}
+        if self.may_move and due != self.was_due:  # Another level has moved its date. An edge's spot says what is due.
+            raise Paused(work)
+        super().before_looking(work)
 
     def before_moving(self, work: WorkingCopy) -> None:
         if work.request.track != self._mover:
@@ -135,8 +141,8 @@ class TracksRecording(Recording):
         process, whereabouts, choices = self._variables.survey.process, self._whereabouts, []
         entered = {event.track for event in events if isinstance(event, Entered)}
         for track in filter(after.levels.__contains__, self._whole):
-            was, state = before.levels.get(track), process.states.get(after.levels[track].state)
-            rested_in = state.key if state and track == self._mover and self.has_rested else was and was.rested_in
+            was, state = before.levels.get(track, Level()), process.states.get(after.levels[track].state)
+            rested_in = state.key if state and track == self._mover and self.has_rested else was.rested_in
             kept = ahead if track == self._mover and ahead else whereabouts.detail_of(track, self._old).timetable
             orders = timetables.of(state) if state and track in entered else [kept]
             choices.append(list(whereabouts.details(after, track, rested_in, orders)))

@@ -100,4 +100,6 @@ class Tracks:
         timed = (when for outcome in survey.outcomes if outcome.after is not None for when in conditions_of(outcome))
         seated = (key for action in survey.actions for each in (*action.by, *action.not_by) for key in each.fields_read)
         tied = survey.ties.made_required_by_edits()
-        return {*seated, *tied, *survey.dates, *survey.lines.fields, *survey.lines.signed}.union(*map(fields_read, timed))
+        return {*seated, *tied, *survey.dates, *survey.lines.fields, *survey.lines.signed}.union(
+            *map(fields_read, timed)
+        )
