@@ -46,6 +46,7 @@ class Writing(Query):
     direction: Annotated[Literal["down", "right"], told("Of a diagram.")] = "down"
     details: Annotated[bool, told("Show who decides and by when, and conditions.")] = True
     lanes: Annotated[bool, told("Draw a band for each party.")] = False
+    tracks: Annotated[bool, told("Draw the states of tracks, or fold each holder to one box.")] = True
     phases: Annotated[bool, told("Draw phases as boxes.")] = True
     disabled: Annotated[bool, told("Draw what is disabled, dashed and grey.")] = True
     legend: bool = True

@@ -23,6 +23,7 @@ _KEEP = "Of an event log: draw its commonest paths until they cover this share o
 @click.option("--direction", type=click.Choice(["down", "right"]), default="down", help="Of a diagram.")
 @click.option("--details/--no-details", default=True, help="Show who decides and by when, and conditions.")
 @click.option("--lanes", is_flag=True, help="Draw a band for each party.")
+@click.option("--tracks/--no-tracks", default=True, help="Draw the states of tracks, or fold each holder to one box.")
 @click.option("--phases/--no-phases", default=True, help="Draw phases as boxes.")
 @click.option("--disabled/--no-disabled", default=True, help="Draw what is disabled, dashed and grey.")
 @click.option("--legend/--no-legend", default=True)

@@ -74,18 +74,18 @@ class Cards:
         facts = {"kind": node.look} | ({"start": ""} if node.look == "start" and not track_of(node.place) else {})
         card = Figure("state", size, shapes, node.place, node.keys, facts)
         if node.look != "phase":
-            self._add_badge(card)
+            self._add_badge(card, is_holder=bool(bands))
         card.shapes += [mark_sign(mark, size.real - 3 + 3j)] if mark else []
         return card
 
-    def _add_badge(self, card: Figure) -> None:
+    def _add_badge(self, card: Figure, is_holder: bool) -> None:
         """It stands where no arrow meets the card."""
         if not (words := self._notes(card.keys, "ink", 110 if self._down else self._width - 36)):
             return
         size = extent(words) + 14 + 8j
         shapes: list[Shape] = [Box(0, size, 7, Paint("primary-tint", "canvas", 1.5)), *stacked(words, 7 + 4j)]
         if self._down:
-            corner = complex(card.size.real - 5, (card.size.imag - size.imag) / 2)
+            corner = complex(card.size.real - 5, 14 if is_holder else (card.size.imag - size.imag) / 2)
         else:
             corner = complex(card.size.real - size.real - 14, 5 - size.imag)
         card.shapes.append(Figure("figures", size, shapes, corner=corner))
