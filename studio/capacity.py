@@ -23,9 +23,7 @@ _LANES: dict[str, Lane] = {
     "sign_on.come_back": "slow",
     "requests.data": "long",
     "insights.data": "long",
-    "process.export": "long",
     "api.insights.export_requests": "long",
-    "api.transfer.export": "long",
 }
 
 

@@ -7,6 +7,7 @@ from flask_wtf import FlaskForm
 from wtforms import Field
 
 from engine.operations.errors import Forbidden, NotFound, OperationError
+from studio.context import htmx
 from studio.errors import status_of
 
 
@@ -39,7 +40,8 @@ class Form(FlaskForm):  # type: ignore[misc]
             self.form_errors.append(message)
 
     def complain(self, error: OperationError, about: str | None = None) -> None:
-        self._status = status_of(error)
+        status = status_of(error)
+        self._status = 422 if htmx and status in (429, 503) else status  # Or htmx would not show the form.
         self.add_error(str(error), about or error.about)
 
     @contextmanager

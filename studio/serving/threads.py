@@ -11,7 +11,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from studio.capacity import Lane
 
-THREADS: dict[Lane, int] = {"prompt": 16, "health": 2, "slow": 8, "design": 16, "long": 8}
+THREADS: dict[Lane, int] = {"prompt": 16, "health": 2, "slow": 8, "design": 16, "long": 12}
 # Threads that compete for the GIL cost more than they gain. So few run at once, apart from those that are held up.
 AT_ONCE = 2
 HELD_UP_SECONDS = 0.02

@@ -11,6 +11,8 @@ from contextlib import contextmanager
 from datetime import UTC, datetime
 from threading import Thread
 
+import psutil
+
 from engine.operations.site import Site
 from studio.app import FEATURES
 from studio.cli import main
@@ -77,6 +79,10 @@ class Program:
     @property
     def is_running(self):
         return self._process.is_alive()
+
+    def parts(self):
+        """A server's processes, in the order in which they began: first those that take requests."""
+        return sorted(psutil.Process(self._process.pid).children(), key=lambda part: (part.create_time(), part.pid))
 
     def kill(self):
         self._process.kill()

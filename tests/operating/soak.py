@@ -1,4 +1,4 @@
-"""Kill servers and workers at random moments under load, restart PostgreSQL, and then check every promise.
+"""Kill servers, their processes and workers at random under load, restart PostgreSQL, and check every promise.
 
 The seed fixes the calls, the victims and the pauses. Where a kill lands is up to the machine. The programs' clock runs
 60 times as fast, so that timers, leases and retries come round within the run.
@@ -10,11 +10,12 @@ import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
 import click
+import psutil
 from sqlalchemy import func, select
 
 from engine.operations.access import CONSOLE
@@ -56,7 +57,7 @@ def soak(database, kills, seed):
         live = Live(site, PROCESS)
         tokens = {name: create_token(site, CONSOLE, "Soak", owner=name) for name in PEOPLE}
         ports = [stack.enter_context(reserved_port()) for _ in range(2)]
-        commands = [*(["serve", "--port", port] for port in ports), ["worker"]]
+        commands = [*(["serve", "--port", port, "--processes", 2] for port in ports), ["worker"]]
         programs = [stack.enter_context(Program(site.home, command, log, clock)) for command in commands]
 
         clients = [Client(f"{seed}-{number}", ports, tokens) for number in range(CLIENTS)]
@@ -110,8 +111,12 @@ def _wreak_havoc(chance, kills, programs, postgresql, clients, running):
                 if not program.is_running:  # One that was just starting has said that the database is away.
                     program.start()
         victim = chance.choice(programs)
-        victim.kill()
-        victim.start()
+        if number % 2 and victim.is_running and (parts := victim.parts()):
+            with suppress(psutil.NoSuchProcess):
+                chance.choice(parts).kill()  # Its server replaces it.
+        else:
+            victim.kill()
+            victim.start()
     return restarts
 
 

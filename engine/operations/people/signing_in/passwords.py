@@ -20,6 +20,7 @@ from engine.store.tables.people import Account, SignInAttempt
 THROTTLE_WINDOW = timedelta(minutes=10)
 MAX_FAILURES_PER_NAME = 10
 MAX_FAILURES_PER_ADDRESS = 100
+_ATTEMPTS_LOCK = 0x57AB
 
 
 @cache
@@ -30,6 +31,8 @@ def _decoy_hash() -> str:
 
 def within_limits(session: Session, now: datetime, name: str, address: str, per_name: int, per_address: int) -> bool:
     """Counts one more attempt, unless either has had its share."""
+    if session.get_bind().dialect.name == "postgresql":  # Or attempts made at once would not see each other.
+        session.execute(select(func.pg_advisory_xact_lock(_ATTEMPTS_LOCK)))
     session.execute(delete(SignInAttempt).where(SignInAttempt.at < now - THROTTLE_WINDOW))
     count = select(func.count()).select_from(SignInAttempt)
     by_name = session.scalars(count.filter_by(folded_name=fold(name))).one()

@@ -18,8 +18,3 @@ def first_line(progress, path):
     if not (lines := path.read_text().splitlines()):
         raise FileError("The file is empty.")
     return lines[0], os.getpid()
-
-
-def wait_for_file(progress, path):
-    while not path.exists() and progress(1, 2):
-        time.sleep(0.01)
