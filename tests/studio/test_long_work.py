@@ -25,7 +25,6 @@ def test_a_job_shows_its_progress_and_stop_leads_on(owner, browse):
     visitor = browse("owner")
     visitor.page.goto("/count")
     visitor.page.wait_for_selector("progress[value]")
-    visitor.page.screenshot(path="/tmp/scratch/serve/job.png")
     visitor.page.get_by_role("button", name="Stop").click()
     visitor.page.wait_for_url("**/profile")
 
@@ -40,5 +39,4 @@ def test_a_file_that_finds_no_room_is_named_and_what_was_typed_stays(app, owner,
     page.set_input_files("[type=file]", {"name": "quote.pdf", "mimeType": "application/pdf", "buffer": bytes(700_000)})
     page.locator("#start button.btn-primary").click()
     page.get_by_text("“quote.pdf” could not be saved.").first.wait_for()
-    page.screenshot(path="/tmp/scratch/serve/full.png")
     assert page.input_value("[name=title]") == "A new desk"
