@@ -3,8 +3,6 @@
 import re
 from contextlib import suppress
 
-import idna
-
 from engine.messages import say
 
 MAX_ADDRESS_LENGTH = 254
@@ -15,7 +13,11 @@ _ADDRESS = re.compile(rf"{_ATOM}(\.{_ATOM})*@[\w-]+(\.[\w-]+)*")
 
 def ascii_host(host: str) -> str:
     """Or a UnicodeError. Python's own codec is the old IDNA, which makes strasse.de of straße.de: someone else."""
-    return (host.encode("idna") if host.isascii() else idna.encode(host, uts46=True)).decode()
+    if host.isascii():
+        return host.encode("idna").decode()
+    import idna  # Its tables are slow to load.
+
+    return idna.encode(host, uts46=True).decode()
 
 
 def ascii_address(address: str) -> str:

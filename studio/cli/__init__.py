@@ -1,5 +1,9 @@
 """The `waypost` command. Each command's module is imported only when it runs, so those for files load no Flask."""
 
+import atexit
+import gc
+import os
+from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 
@@ -30,6 +34,20 @@ COMMANDS = {
     "go-live": "going_live:go_live",
     "stand-by": "going_live:stand_by",
 }
+_FOR_FILES = ("test", "check", "convert")
+
+
+@cache
+def _load_for_a_short_run(command: str) -> Any:
+    """Most of such a run is importing and ending. It has no database that collecting at the end would close."""
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Finding them reads every installed package's metadata.
+    atexit.register(gc.freeze)
+    gc.disable()
+    try:
+        return resolve_name(command)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 class _Commands(click.Group):
@@ -37,7 +55,8 @@ class _Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        return resolve_name(f"studio.cli.{COMMANDS[cmd_name]}") if cmd_name in COMMANDS else None
+        load = _load_for_a_short_run if cmd_name in _FOR_FILES else resolve_name
+        return load(f"studio.cli.{COMMANDS[cmd_name]}") if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
         collect_rarely()  # Before the command's modules are imported, which makes many objects.
