@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine.definition.paths import path_in
 from engine.definition.changes.designs import change_at
 from engine.definition.compiled import Outcome, Process
 from engine.definition.design import Design
@@ -14,7 +15,8 @@ from engine.messages import joined, say
 
 def outcome_in_force(process: Process, place: Place) -> Outcome | None:
     """A state that does not list an outcome has the one that is set up everywhere, even if that is disabled."""
-    shared = process.everywhere.find(place.own_key)
+    track = process.tracks.find(place.track)
+    shared = (track.everywhere if track else KeyMap() if place.track else process.everywhere).find(place.own_key)
     if place.section == "everywhere":
         return shared
     state = process.states.find(place.key)
@@ -23,7 +25,7 @@ def outcome_in_force(process: Process, place: Place) -> Outcome | None:
 
 def differences_beside(theirs: Design, ours: Design, place: Place) -> list[str]:
     """Those of the outcome, of its state, and of what it uses. Empty if neither process has it."""
-    here, there = part_at(ours.spec, place), part_at(theirs.spec, place)
+    here, there = part_at(ours.process.spec, place), part_at(theirs.process.spec, place)
     if here is None and there is None:
         return []
     if here is None or there is None:
@@ -38,7 +40,7 @@ def differences_beside(theirs: Design, ours: Design, place: Place) -> list[str]:
     for used in dict.fromkeys(_used(ours, place)):
         if (change := change_at(theirs, ours, used)) and change.kind != "added":
             lines += [joined(" › ", (change.subject, each.side_by_side)) for each in change.differences]
-    for key in dict.fromkeys(option.to.partition(".")[0] for option in here.next):
+    for key in dict.fromkeys(path_in(place.track, option.to.partition(".")[0]) for option in here.next):
         off_here, off_there = (_is_disabled(design, key) for design in (ours, theirs))
         if off_here != off_there:
             label = path_words(ours.process, key)
@@ -50,9 +52,9 @@ def differences_beside(theirs: Design, ours: Design, place: Place) -> list[str]:
 def _used(design: Design, place: Place) -> Iterator[Place]:
     if place.outcome:
         yield place.parent
-    for named in named_in(part_at(design.spec, place)):
+    for named in named_in(part_at(design.process.spec, place)):
         if named.section in ("action", "activity"):
-            yield named.named(KeyMap(siblings(design.spec, named)).respell(named.key))
+            yield named.named(KeyMap(siblings(design.process.spec, named)).respell(named.key))
 
 
 def _is_disabled(design: Design, key: str) -> bool:

@@ -14,7 +14,7 @@ from engine.messages import say
 
 
 def existing(bench: Workbench, place: Place) -> Any:
-    if (part := part_at(bench.spec, place)) is None:
+    if (part := bench.part(place)) is None:
         raise EditError(say("Someone renamed or deleted this while you were editing it."))
     return part
 
@@ -22,13 +22,15 @@ def existing(bench: Workbench, place: Place) -> Any:
 def amend(bench: Workbench, place: Place, **settings: Any) -> Place:
     existing(bench, place)
     try:
-        bench.put(place, (settings_at(bench.spec, place) or {}) | settings)
+        bench.put(place, (settings_at(bench.showing(place), place) or {}) | settings)
     except ValidationError as error:
         raise EditError(faults(error, PART_TYPES[place.kind])[0].message) from None
     return place
 
 
 def rename(bench: Workbench, place: Place, name: str) -> Place:
+    if place.section == "track":
+        return amend(bench, place, label=name)
     description = existing(bench, place).description
     if (renamed := exchange_outcome(bench, place, name)) == place:
         return amend(bench, place, label=bench.reword(place, {"label": name}).get("label", ""))
@@ -47,7 +49,7 @@ def followers_of(state: StateSpec | None) -> list[str]:
 
 
 def bring_followers_along(bench: Workbench, place: Place, before: StateSpec | None) -> None:
-    deciders = deciders_of(bench.spec.states[place.key])
+    deciders = deciders_of(bench.part(place))
     for key in followers_of(before) if deciders_of(before) != deciders else ():
         amend(bench, place._replace(outcome=key), by=deciders)
 

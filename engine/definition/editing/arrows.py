@@ -8,7 +8,7 @@ from engine.definition.editing.endings import says_yes, verdict_in
 from engine.definition.editing.workbench import EditError, Workbench, key_named
 from engine.definition.keys import PREVIOUS, KeyMap, fold
 from engine.definition.spec.document import outcome_contexts
-from engine.definition.spec.places import Place
+from engine.definition.spec.places import Place, siblings
 from engine.definition.spec.process import CLOSING_KINDS, OptionSpec, OutcomeSpec, ProcessSpec, StateSpec
 from engine.messages import say
 
@@ -39,7 +39,7 @@ def way_of(bench: Workbench, arrow: Arrow) -> Way:
         if options[arrow.option].to == PREVIOUS:
             raise EditError(say("This arrow leads back to the previous state, which a step in between would change."))
         return {"next": options[arrow.option].to}
-    state = bench.spec.states.get(arrow.outcome.key) if arrow.outcome.outcome else None
+    state = bench.part(arrow.outcome.parent) if arrow.outcome.outcome else None
     ends = existing(bench, arrow.outcome).ends or (state and state.kind in CLOSING_KINDS and state.kind)
     return {"ends": ends} if ends else {}
 
@@ -66,7 +66,7 @@ def connect(bench: Workbench, state: Place, name: str, to: str) -> Place:
         added = {"to": to, "otherwise": any(option.when for option in options)}
         return amend(bench, place, next=[*options, added], ends=None, stays=False)
     place = bench.new_place(state._replace(outcome=""), name)
-    button = _BUTTON_OF_ENDING.get(verdict_in(name)) or _BUTTON_OF_ENDING.get(bench.spec.states[to].kind)
+    button = _BUTTON_OF_ENDING.get(verdict_in(name)) or _BUTTON_OF_ENDING.get(bench.states_in(state.track)[to].kind)
     bench.put(place, {"next": to, "type": button or ("approve" if says_yes(name) else None)})
     return place
 
@@ -100,28 +100,30 @@ def way_on(state: StateSpec) -> str | None:
     return min(onward, key=lambda key: usable[key].after is not None, default=None)
 
 
-def successor(spec: ProcessSpec, key: str) -> str | None:
-    """The path to which what leads to this state could be led instead."""
-    outcome = way_on(spec.states[key])
-    options = sorted(spec.states[key].outcomes[outcome].next if outcome else (), key=lambda option: bool(option.when))
-    leads_on = options and KeyMap(spec.states).spelling(options[0].to.partition(".")[0]) not in (None, key)
+def successor(spec: ProcessSpec, place: Place) -> str | None:
+    """The path within its level to which what leads to this state could be led instead."""
+    states, key = KeyMap(siblings(spec, place)), place.own_key
+    outcome = way_on(states[key])
+    options = sorted(states[key].outcomes[outcome].next if outcome else (), key=lambda option: bool(option.when))
+    leads_on = options and states.spelling(options[0].to.partition(".")[0]) not in (None, key)
     return options[0].to if leads_on else None
 
 
 def remove_state(bench: Workbench, place: Place, joins: bool) -> Place:
     """If it `joins`, what led here leads on, and what follows a start is a start."""
     kind = existing(bench, place).kind
-    path = successor(bench.spec, place.key) if joins else None
+    path = successor(bench.showing(place), place) if joins else None
     bench.remove(place)
     if path is None:
         return place
-    following = KeyMap(bench.spec.states).respell(path.partition(".")[0])
+    following = place.named(KeyMap(bench.states_in(place.track)).respell(path.partition(".")[0]))
     for state, key, outcome in list(outcome_contexts(bench.spec)):
         # A way back from the next state would only circle, so it is left for the findings to show.
-        for number in _options_to(outcome, place.key) if state != following else ():
-            lead(bench, Arrow(Place.of_outcome(state, key), number), path)
-    if kind == "start" and bench.spec.states[following].kind == "normal":
-        amend(bench, Place("state", following), kind="start")
+        if state != following.key and (source := Place.of_outcome(state, key)).track == place.track:
+            for number in _options_to(outcome, place.own_key):
+                lead(bench, Arrow(source, number), path)
+    if kind == "start" and bench.part(following).kind == "normal":
+        amend(bench, following, kind="start")
     return place
 
 

@@ -60,18 +60,18 @@ def to_a_limit(destination: str, field: str, limits: Sequence[Limit], beyond: st
 
 def sign_in_turn(bench: Workbench, state: Place, options: list[Any]) -> None:
     """Gives the state to whoever's turn it is, and these options to its approval, which is added if there is none."""
-    if bench.result().process.states.spelling(NEXT_IN_LINE):
+    if bench.result().process.states.spelling(state.named(NEXT_IN_LINE).key):
         raise EditError(say("A state has the key %(key)s, which a line needs for itself.", key=NEXT_IN_LINE.upper()))
     amend(bench, state, by=())
     if key := signing_outcome(bench.result(), state.key):
-        spec = bench.spec.states[state.key].outcomes[key]
+        spec = bench.part(state).outcomes[key]
         if spec.needs or len(spec.next) > 1 or any(option.when or option.then for option in spec.next):
             raise EditError(
                 say("This state’s approval has rules of its own, which a line would replace. Add a state for the line.")
             )
         amend(bench, state._replace(outcome=key), next=options, ends=None, by=[str(Turn())] if spec.after else ())
         return
-    was_bare = not bench.spec.states[state.key].outcomes
+    was_bare = not bench.part(state).outcomes
     unnamed = state._replace(outcome="")
     bench.put(bench.new_place(unnamed, worded(say("Approved"))), {"type": "approve", "next": options})
     if was_bare:

@@ -2,25 +2,55 @@
 
 from typing import Any
 
-from engine.definition.keys import KeyMap, fold
+from engine.definition.paths import path_in, track_of
+from engine.definition.spec.scenario import Step
+from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, KeyMap, fold
 from engine.definition.spec.declarations import Holds
 from engine.definition.spec.places import Place, with_key
 from engine.definition.spec.process import ProcessSpec
-from engine.definition.spec.references import renamed
+from engine.definition.spec.references import Rename, renamed
 from engine.definition.spec.rewriting import rewritten
 from engine.definition.targets import User, read_target
 
 
 def with_key_changed(process: ProcessSpec, place: Place, key: str) -> ProcessSpec:
     """An outcome must be the only one with its key, since scenarios name outcomes without their state."""
-    old = fold(place.own_key)
+    old, new = fold(place.own_key), place.named(key).key
 
     def rename(named: Place) -> Place:
         if place.kind == "outcome":
             return named.named(key) if named.kind == "outcome" and fold(named.own_key) == old else named
-        return named._replace(key=key) if named.section == place.section and fold(named.key) == old else named
+        if place.section == "track":
+            return moved(named, place.key, new)
+        return named._replace(key=new) if named.section == place.section and fold(named.key) == fold(place.key) else named
 
-    return renamed(with_key(process, place, key), rename)
+    # While the references are followed, each must still stand in the level that it was written in.
+    return with_key(with_references(process, rename), place, key)
+
+
+def moved(named: Place, track: str, to: str) -> Place:
+    """Where a part stands once this track, which it may be or lie in, has another path."""
+    is_the_track = named.section == "track" and fold(named.key) == fold(track)
+    if not is_the_track and not fold(named.key).startswith(f"{fold(track)}/"):
+        return named
+    inner = named.key.split("/")[track.count("/") + 1 :]
+    return named._replace(key="/".join([to, *inner] if to else inner))
+
+
+def with_references(process: ProcessSpec, rename: Rename) -> ProcessSpec:
+    """A step may give its `next` by the plain key, which then means a state of its outcome's level."""
+
+    def in_full(step: Step) -> Step:
+        path = path_in(track_of(step.decide or ""), step.next or "")
+        is_plain = step.next and "/" not in step.next and fold(step.next) not in (PREVIOUS, NEXT_IN_LINE)
+        return step.model_copy(update={"next": path}) if is_plain and path != step.next else step
+
+    def following(step: Step) -> Step:
+        return step if (new := renamed(whole := in_full(step), rename)) is whole else new
+
+    scenarios = {name: tuple(map(following, steps)) for name, steps in process.scenarios.items()}
+    process = renamed(process, rename, without=["scenarios"])
+    return process if scenarios == process.scenarios else process.model_copy(update={"scenarios": scenarios})
 
 
 def names_user(spec: ProcessSpec, name: str) -> bool:

@@ -5,6 +5,10 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from engine.definition.editing.contexts import piece_track, with_context, with_own_settings, without_context
+from engine.definition.paths import TOP, key_of, path_in
+from engine.definition.pieces import expand
+from engine.definition.spec.levels import all_states, level_at
 from engine.definition.design import Design
 from engine.definition.editing.renaming import with_key_changed
 from engine.definition.fields.date import TODAY
@@ -39,6 +43,7 @@ from engine.definition.spec.process import (
     OutcomeSpec,
     ProcessSpec,
     StateSpec,
+    TrackSpec,
 )
 from engine.definition.spec.references import references
 from engine.definition.spec.scenario import Step
@@ -46,7 +51,7 @@ from engine.definition.spec.settings import Settings, check_key
 from engine.definition.targets import NEWER_WORDS
 from engine.messages import say, say_number
 
-PART_TYPES: dict[str, Any] = {"process": ProcessSpec} | {
+PART_TYPES: dict[str, Any] = {"process": ProcessSpec, "track": TrackSpec} | {
     Place(word).kind: declared(ProcessSpec)[section].model for word, section in SECTIONS.items()
 }
 _STEPS = TypeAdapter(tuple[Step, ...])
@@ -95,6 +100,21 @@ class Workbench:
     def result(self) -> Design:
         return Design(self.before.key, self.spec, self.library.frozen(), self.before.pieces)
 
+    @property
+    def whole(self) -> ProcessSpec:
+        """With its pieces put in."""
+        return expand(self.before.key, self.spec, self.before.pieces).spec if self.before.pieces else self.spec
+
+    def showing(self, place: Place) -> ProcessSpec:
+        return self.whole if piece_track(self.spec, place.track) else self.spec
+
+    def part(self, place: Place) -> Any:
+        return part_at(self.showing(place), place)
+
+    def states_in(self, level: str) -> Mapping[str, StateSpec]:
+        """By their plain keys."""
+        return siblings(self.showing(unnamed := new_state_in(level)), unnamed)
+
     def item_named(self, level: Level, name: str, renamed: Container[str] = ()) -> str:
         """The key of the library item that a typed name means, which is created if there is none.
 
@@ -108,29 +128,28 @@ class Workbench:
             self.library.put(level, key, ITEM_TYPES[level](label=label))
         return key
 
-    def state_named(self, name: str) -> str:
-        """The process's state of this name, added if need be. The first one is the start."""
-        key = self._named_among(Place("state"), name)
-        if key not in self.spec.states:
-            self.put(Place("state", key), {} if self.spec.states else {"kind": "start"})
+    def state_named(self, name: str, level: str = TOP) -> str:
+        """The plain key of the level's state of this name, added if need be. The first one is the start."""
+        key, known = self._named_among(new_state_in(level), name), self.states_in(level)
+        if key not in known:
+            self.put(Place("state", path_in(level, key)), {} if known else {"kind": "start"})
         return key
 
     def _named_among(self, unnamed: Place, name: str) -> str:
         level = unnamed.level
-        labels = {
-            key: part.label or self.library.label(level, key) for key, part in siblings(self.spec, unnamed).items()
-        }
+        parts = siblings(self.showing(unnamed), unnamed).items()
+        labels = {key: part.label or self.library.label(level, key) for key, part in parts}
         return key_named(labels, name) or self.item_named(level, name, renamed=labels)
 
-    def destination_named(self, name: str, suggested_kind: str | None = None) -> str:
+    def destination_named(self, name: str, suggested_kind: str | None = None, level: str = TOP) -> str:
         """A state that an option adds closes the request if it does so in every other process, or else as suggested."""
-        known = self.spec.states
-        key = self.state_named(name)
+        known = self.states_in(level)
+        key = self.state_named(name, level)
         kinds = list(self._kinds_of(key)) or [suggested_kind]
         # With outcomes in the library, how it closes is for those to say.
         is_bare = key not in known and not self.library.item("state", key).children
         if is_bare and len(kinds) == 1 and kinds[0] in CLOSING_KINDS:
-            self.put(Place("state", key), {"kind": kinds[0]})
+            self.put(Place("state", path_in(level, key)), {"kind": kinds[0]})
         return key
 
     def group_named(self, name: str) -> str:
@@ -142,7 +161,7 @@ class Workbench:
 
     def new_place(self, unnamed: Place, name: str) -> Place:
         """Where a part that is being added under this name will stand."""
-        taken = siblings(self.spec, unnamed)
+        taken = siblings(self.showing(unnamed), unnamed)
         match unnamed.kind:
             case "rule":
                 key = str(len(taken) + 1)
@@ -162,23 +181,31 @@ class Workbench:
 
     def put(self, place: Place, settings: Mapping[str, Any]) -> None:
         """Set a part's own settings, adding the part if it is new. Raises ValidationError."""
-        if place.outcome is not None and place.key not in self.spec.states:
+        spec = self.showing(place)
+        if level_at(spec, place.track) is None or (place.section == "track" and part_at(spec, place) is None):
+            raise EditError(say("This track has been deleted or renamed. Reload the page."))
+        if place.outcome is not None and part_at(spec, place.parent) is None:
             raise EditError(say("This outcome’s state has been deleted. Undo that, or add the state again."))
         if place.section == "scenario":
             self.spec = with_part(self.spec, place, _STEPS.validate_python(settings["steps"]))
             return
-        old = part_at(self.spec, place)
+        old, track = part_at(spec, place), piece_track(self.spec, place.track)
+        if track and old is None and place.kind != "outcome":
+            raise EditError(say("This track uses a shared piece. Add the state in the piece itself."))
         if old is None and place.own_key != self._spelling(place):
             raise EditError(say("This is spelled %(key)s now. Reload the page.", key=self._spelling(place)))
-        if old is None and place.kind == "state" and len(self.spec.states) >= MAX_STATES:
+        if old is None and place.kind == "state" and len([*all_states(self.spec)]) >= MAX_STATES:
             raise EditError(say("A process has at most %(most)s states.", most=say_number(MAX_STATES)))
         most = MAX_EVERYWHERE if place.section == "everywhere" else MAX_OUTCOMES
-        if old is None and place.kind == "outcome" and len(siblings(self.spec, place)) >= most:
+        if old is None and place.kind == "outcome" and len(siblings(spec, place)) >= most:
             raise EditError(say("There can be at most %(most)s outcomes here.", most=say_number(most)))
         part = PART_TYPES[place.kind].model_validate({**settings, **({} if place.section else {"states": {}})})
         if old is not None:
             part = part.model_copy(update={name: getattr(old, name) for name in INNER_PARTS.get(place.kind, ())})
-        self.spec = with_part(self.spec, place, part)
+        if track:
+            self.spec = with_context(self.spec, without_context(self.result(), track), place, part)
+        else:
+            self.spec = with_part(self.spec, place, part)
         self._enter_in_library(place, part)
 
     def _spelling(self, place: Place) -> str:
@@ -187,25 +214,26 @@ class Workbench:
 
     def _enter_in_library(self, place: Place, part: Settings) -> None:
         if isinstance(part, StateSpec):
-            self.library.ensure("state", place.key)
+            self.library.ensure("state", place.own_key)
         elif isinstance(part, OutcomeSpec):
             self.library.ensure("outcome", place.own_key)
             if place.outcome:
-                self.library.link("state", place.key, place.outcome)
+                self.library.link("state", key_of(place.key), place.outcome)
             for key in part.qualifiers:
                 self.library.ensure("qualifier", key)
 
     def is_private(self, place: Place) -> bool:
         """Whether this one place is all that uses its library item."""
-        contexts = outcome_contexts(self.spec) if place.kind == "outcome" else ()
-        used_here_too = any(
-            key == place.own_key and Place.of_outcome(state, key) != place for state, key, _ in contexts
-        )
-        return not used_here_too and not self._is_shared(place.level, place.own_key)
+        if place.kind == "outcome":
+            places = (Place.of_outcome(state, key) for state, key, _ in outcome_contexts(self.whole))
+        else:
+            places = (Place("state", path) for path, _ in all_states(self.whole))
+        used_here_too = any(each.own_key == place.own_key and each != place for each in places)
+        return not (used_here_too or piece_track(self.spec, place.track)) and not self._is_shared(place.level, place.own_key)
 
     def reword(self, place: Place, typed: Mapping[str, str]) -> dict[str, str]:
         """What a context must say to show the typed label and description. A private item is itself reworded."""
-        level, key, context = place.level, self.library.ensure(place.level, place.own_key), part_at(self.spec, place)
+        level, key, context = place.level, self.library.ensure(place.level, place.own_key), self.part(place)
         item, says = self.library.item(level, key), {}
         inherited = {"label": self.library.label(level, key), "description": item.description}
         for name, text in typed.items():
@@ -242,41 +270,27 @@ class Workbench:
         self.library.put(level, key, item)
         self.spec = with_key_changed(self.spec, place, key)
         if place.outcome:
-            self.library.link("state", place.key, key)
+            self.library.link("state", key_of(place.key), key)
         return place.named(key)
-
-    def adopt(self, source: ProcessSpec, library: Library, place: Place) -> None:
-        """Take a state from another process, with the fields, groups, actions and activities that this one lacks.
-
-        States that it leads to come along bare, but a closing one keeps its kind and endings.
-        """
-        self.library = GrowingLibrary(library)
-        wanted, named = [place], list(references(source))
-        theirs, ours = source.states[place.key], self.spec.states.get(place.key, StateSpec())
-        # Where a process starts is its own affair.
-        kind = theirs.kind if theirs.kind in CLOSING_KINDS else "start" if ours.kind == "start" else "normal"
-        self.spec = with_part(self.spec, place, theirs.model_copy(update={"kind": kind}))
-        for here in wanted:
-            for target in (r.target for r in named if r.source[:2] == here[:2]):
-                key = KeyMap(siblings(source, Place(target.section))).spelling(target.key)
-                if key is None or KeyMap(siblings(self.spec, Place(target.section))).spelling(key):
-                    continue
-                part = part_at(source, Place(target.section, key))
-                if isinstance(part, StateSpec):
-                    endings = {name: OutcomeSpec(ends=o.ends) for name, o in part.outcomes.items() if not o.next}
-                    closing = part.kind in CLOSING_KINDS
-                    part = StateSpec(kind=part.kind, outcomes=endings) if closing else StateSpec()
-                else:
-                    wanted.append(Place(target.section, key))
-                self.spec = with_part(self.spec, Place(target.section, key), part)
 
     def remove(self, place: Place) -> None:
         """What names the part is left as it is, for the findings to show: dropping it could weaken an approval."""
-        if not place.section or part_at(self.spec, place) is None:
+        if not place.section or self.part(place) is None:
             raise EditError(say("This has been deleted already."))
-        self.spec = with_part(self.spec, place, None)
+        if not (track := piece_track(self.spec, place.track)):
+            self.spec = with_part(self.spec, place, None)
+        elif part_at(without_context(self.result(), track), place) is None:
+            self.put_back(place)
+        else:
+            raise EditError(say("This comes from a shared piece, so it cannot be deleted here. Disable it instead."))
+
+    def put_back(self, place: Place) -> None:
+        """As its piece has it."""
+        self.spec = with_own_settings(self.spec, self.spec, place, {})
 
     def move(self, place: Place, position: int) -> None:
+        if piece_track(self.spec, place.track):
+            raise EditError(say("The shared piece decides this order."))
         parts = siblings(self.spec, place) if place.section else {}
         if place.own_key not in parts:
             raise EditError(say("This has been deleted, so it cannot be moved."))
@@ -288,6 +302,10 @@ class Workbench:
         """Put these siblings of a place first, in this order."""
         parts = siblings(self.spec, place)
         self.spec = with_siblings(self.spec, place, {key: parts[key] for key in (*keys, *parts) if key in parts})
+
+
+def new_state_in(level: str) -> Place:
+    return Place("state", path_in(level, ""))
 
 
 def new_field_key(name: str, taken: Iterable[str]) -> str:

@@ -7,6 +7,8 @@ from functools import partial
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
+from engine.definition.editing.adopting import adopt
+from engine.definition.editing.contexts import part_shown
 from engine.definition.design import Design
 from engine.definition.editing.library_changes import changed_items
 from engine.definition.editing.workbench import EditError, Workbench, settings_at
@@ -73,10 +75,10 @@ def edit_draft(
         if _is_unchanged(before, after, place):
             return place
         work.library = after.library
-        is_deletion = part_at(after.spec, place) is None and part_at(before.spec, place) is not None
+        is_deletion = part_shown(after, place) is None and part_shown(before, place) is not None
         name = place_words((before if is_deletion else after).only([place.key]).process, place)
         said = say("Changed %(part)s", part=name)
-        if is_deletion or part_at(before.spec, at) is None:
+        if is_deletion or part_shown(before, at) is None:
             said = say("Deleted %(part)s", part=name) if is_deletion else say("Added %(part)s", part=name)
         work.edit(row, before, after.spec, summary(name) if summary else said, place, is_deletion)
     return place
@@ -94,7 +96,7 @@ def _naming_who(session: Session, suspect: Select[DraftEdit], place: Place, desi
     try:
         yield
     except Outdated:
-        edit, is_gone = session.scalar(suspect), part_at(design.spec, place) is None
+        edit, is_gone = session.scalar(suspect), part_shown(design, place) is None
         if is_gone and not (edit and edit.is_deletion):
             # The edit that took it away is recorded under its new key, or under its state.
             raise Outdated(say("Someone renamed or deleted this while you were editing it.")) from None
@@ -145,7 +147,7 @@ def _copy_from(source: Design, place: Place, seen: str | None, bench: Workbench)
     if place.key not in source.spec.states:
         raise EditError(say("%(process)s does not use this state.", process=source.process.label))
     theirs = source.over(bench.before.library)
-    bench.adopt(theirs.spec, theirs.library, place)
+    adopt(bench, theirs.spec, theirs.library, place)
     require_as_seen(seen, copy_fingerprint(bench.before, bench.result(), place), CHANGED_MEANWHILE)
     return place
 

@@ -3,6 +3,10 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from engine.definition.editing.contexts import given_in, piece_track
+from engine.definition.editing.renaming import moved
+from engine.definition.paths import path_in
+from engine.definition.spec.levels import all_states, levels
 from engine.definition.changes.designs import Change
 from engine.definition.changes.settings import content
 from engine.definition.design import Design
@@ -18,7 +22,7 @@ def anchor_of(spec: ProcessSpec, place: Place) -> str:
 
 
 def anchor_of_change(before: Design, after: Design, change: Change) -> str:
-    return anchor_of((before if change.kind == "removed" else after).spec, change.place)
+    return anchor_of((before if change.kind == "removed" else after).process.spec, change.place)
 
 
 def place_of(spec: ProcessSpec, anchor: str) -> Place | None:
@@ -30,15 +34,21 @@ def place_of(spec: ProcessSpec, anchor: str) -> Place | None:
 
 
 def followed(anchor: str, renamed: Mapping[str, str]) -> str:
-    """A state takes its outcomes along."""
+    """A state takes its outcomes along, and a track all that is in it."""
     place = Place.read(anchor)
+    for was, now in renamed.items() if place.track else ():
+        if was.startswith("track:") and (new := moved(place, Place.read(was).key, Place.read(now).key)) != place:
+            return str(new)
     if place.outcome and place.key in renamed:
         return str(place._replace(key=renamed[place.key]))
     return renamed.get(anchor, anchor)
 
 
 def _parts(spec: ProcessSpec, unnamed: Place) -> dict[str, tuple[Place, Any]]:
-    placed = ((unnamed.named(key), part) for key, part in siblings(spec, unnamed).items())
+    parts = siblings(spec, unnamed)
+    if unnamed.section == "track":
+        parts = {key: each for state in siblings(spec, unnamed._replace(section="state")).values() for key, each in state.tracks.items()}
+    placed = ((unnamed.named(key), part) for key, part in parts.items())
     return {anchor_of(spec, place): (place, part) for place, part in placed}
 
 
@@ -47,9 +57,12 @@ def _changed_lists(before: ProcessSpec, after: ProcessSpec) -> Iterator[Place]:
     for section, name in SECTIONS.items():
         if getattr(before, name) is not getattr(after, name):
             yield Place(section)
-    for key in {**before.states, **after.states}:
-        if before.states.get(key) is not after.states.get(key):
-            yield Place("state", key, "")
+    old, new = dict(all_states(before)), dict(all_states(after))
+    yield from (Place("state", path, "") for path in {**old, **new} if old.get(path) is not new.get(path))
+    yield Place("track")
+    was, now = dict(levels(before)), dict(levels(after))
+    for path in (path for path in {**was, **now} if path and was.get(path) is not now.get(path)):
+        yield from (Place(section, path_in(path, "")) for section in ("state", "everywhere", "track"))
 
 
 def changed_anchors(before: ProcessSpec, after: ProcessSpec) -> set[str]:
@@ -65,9 +78,14 @@ def changed_anchors(before: ProcessSpec, after: ProcessSpec) -> set[str]:
         for anchor in old.keys() & new.keys():
             (was_at, was), (now_at, now) = old[anchor], new[anchor]
             # As text, since the order of a part's qualifiers counts.
-            if was is not now and repr(settings_at(before, was_at)) != repr(settings_at(after, now_at)):
+            if was is not now and _said(before, was_at) != _said(after, now_at):
                 found.add(anchor)
     return found
+
+
+def _said(spec: ProcessSpec, place: Place) -> str:
+    given = given_in(part_at(spec, place), place) if piece_track(spec, place.track) else ()
+    return repr((settings_at(spec, place), given))
 
 
 def renamed_anchors(before: ProcessSpec, after: ProcessSpec, edited: Place) -> dict[str, str]:
@@ -76,7 +94,21 @@ def renamed_anchors(before: ProcessSpec, after: ProcessSpec, edited: Place) -> d
     if edited.section not in ("", "rule"):
         replaced = _replaced_in_place(before, after, edited.named(""))
         renamed |= {old: new for old, new in replaced.items() if str(edited) in (old, new)}
+    if edited.section == "track":
+        renamed |= _wrapped(before, after, edited) | {new: old for old, new in _wrapped(after, before, edited).items()}
     return renamed
+
+
+def _wrapped(before: ProcessSpec, after: ProcessSpec, track: Place) -> dict[str, str]:
+    """The states that have moved into this track, and their own tracks."""
+    found = {}
+    for section in ("state", "track"):
+        outside, inside = (Place(section, path_in(level, "")) for level in (track.track, track.key))
+        left = _parts(before, outside).keys() - _parts(after, outside).keys()
+        for new, _ in _parts(after, inside).values():
+            if (old := str(outside.named(new.own_key))) in left:
+                found[old] = str(new)
+    return found
 
 
 def _replaced_in_place(before: ProcessSpec, after: ProcessSpec, unnamed: Place) -> dict[str, str]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from engine.definition.spec.process import ProcessSpec
 from engine.definition.design import Design
 from engine.definition.spec.places import Place, part_at
 from engine.definition.words.parts import place_words, rule_words
@@ -47,9 +48,13 @@ class Thread(NamedTuple):
     can_resolve: bool
 
 
+def _with_pieces(design: Design) -> ProcessSpec:
+    return design.process.spec if design.pieces else design.spec
+
+
 def _subject(design: Design, place: Place) -> str:
     if place.section == "rule":
-        return say("Rule: %(rule)s", rule=rule_words(design.process, part_at(design.spec, place)))
+        return say("Rule: %(rule)s", rule=rule_words(design.process, part_at(design.process.spec, place)))
     return place_words(design.process, place)
 
 
@@ -60,7 +65,7 @@ def _read(session: Session, actor: Actor, rights: Rights, draft: Design, rows: S
         comments[comment.thread_id].append(Comment(Actor.of(account), comment.at, comment.text))
     threads = []
     for row in rows:
-        place, said = place_of(draft.spec, row.anchor), comments[row.id]
+        place, said = place_of(_with_pieces(draft), row.anchor), comments[row.id]
         subject = row.subject if place is None else _subject(draft, place)
         resolver = Actor.of(session.get_one(Account, row.resolved_by)) if row.resolved_by else None
         threads.append(Thread(row.id, place, subject, said, resolver, rights.edit or said[0].author.id == actor.id))
@@ -73,9 +78,9 @@ def list_threads(site: Site, actor: Actor, key: str, at: Place | None = None) ->
         row, rights = process_to_test(session, actor, key)
         draft, threads = site.draft(session, row), select(ThreadRow).filter_by(process_id=row.id)
         if at is not None:
-            if part_at(draft.spec, at) is None:
+            if part_at(_with_pieces(draft), at) is None:
                 return []
-            threads = threads.filter_by(anchor=anchor_of(draft.spec, at))
+            threads = threads.filter_by(anchor=anchor_of(_with_pieces(draft), at))
         rows = session.scalars(threads.order_by(ThreadRow.resolved_at.desc().nulls_first())).all()
         shown = rows[: sum(each.resolved_at is None for each in rows) + RESOLVED_THREADS_LISTED]
         return _read(session, actor, rights, draft, sorted(shown, key=lambda each: each.id))
@@ -85,7 +90,7 @@ def open_counts(site: Site, opened: Opened) -> Counter[Place | None]:
     """How many threads of each part of a draft are open."""
     with site.database.read_session() as session:
         anchors = session.scalars(select(ThreadRow.anchor).filter_by(process_id=opened.id, resolved_at=None)).all()
-    return Counter(place_of(opened.design.spec, anchor) for anchor in anchors)
+    return Counter(place_of(_with_pieces(opened.design), anchor) for anchor in anchors)
 
 
 def start_thread(site: Site, actor: Actor, key: str, place: Place, text: str, seen: str | None = None) -> Thread:
@@ -95,9 +100,9 @@ def start_thread(site: Site, actor: Actor, key: str, place: Place, text: str, se
     with designing(site, actor) as work:
         row, rights = process_to_test(work.session, actor, key)
         draft = work.editable_draft(row)
-        if part_at(draft.spec, place) is None:
+        if part_at(_with_pieces(draft), place) is None:
             raise Invalid(_GONE, "where") if seen is None else Outdated(_GONE)
-        require_as_seen(seen, anchor := anchor_of(draft.spec, place), _GONE)
+        require_as_seen(seen, anchor := anchor_of(_with_pieces(draft), place), _GONE)
         _require_room(work.session, row)
         thread = ThreadRow(process_id=row.id, anchor=anchor, subject=_subject(draft, place))
         work.session.add(thread)
