@@ -24,7 +24,11 @@ def _keys_in(bench: Workbench, level: str) -> list[str]:
     return [key for state in bench.states_in(level).values() for key in state.tracks]
 
 
-def add_track(bench: Workbench, holder: Place, name: str, uses: str | None = None) -> Place:
+def new_track_key(bench: Workbench, level: str, name: str) -> str:
+    return unused_key(key_from_label(name, "TRACK"), _keys_in(bench, level))
+
+
+def add_track(bench: Workbench, holder: Place, name: str, uses: str | None = None, key: str = "") -> Place:
     tracks, level = existing(bench, holder).tracks, holder.track
     if piece_track(bench.spec, level):
         raise EditError(say("This track uses a shared piece. Add the track in the piece itself."))
@@ -38,7 +42,7 @@ def add_track(bench: Workbench, holder: Place, name: str, uses: str | None = Non
         raise EditError(say("This state has a track “%(name)s” already. Choose another name.", name=name))
     try:
         check_text(name, MAX_LABEL_LENGTH)
-        key = unused_key(key_from_label(name, "TRACK"), _keys_in(bench, level))
+        key = key or new_track_key(bench, level, name)
         track = TrackSpec(label="" if name == label_from_key(key) else name, uses=uses and check_key(uses))
     except ValueError as error:
         raise EditError(str(error)) from None
@@ -85,6 +89,8 @@ def change_track_key(bench: Workbench, place: Place, key: str) -> Place:
 def require_free_to_use(bench: Workbench, place: Place, piece: str | None) -> None:
     """Its states mean another thing beside another piece, or beside none."""
     track = part_at(bench.spec, place)
+    if piece_track(bench.spec, place.track):
+        raise EditError(say("Only the piece can say what its track %(key)s uses.", key=place.own_key), "uses")
     if track is None or fold(track.uses or "") == fold(piece or ""):
         return
     if track.uses and contexts_in(bench.spec, place.key):

@@ -8,7 +8,7 @@ from engine.definition.editing.adopting import with_named
 from engine.definition.editing.amending import amend, existing
 from engine.definition.editing.contexts import piece_track
 from engine.definition.editing.renaming import moved, with_references
-from engine.definition.editing.tracks import add_join, add_track
+from engine.definition.editing.tracks import add_join, add_track, new_track_key
 from engine.definition.editing.workbench import EditError, Workbench, new_state_in
 from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, KeyMap, fold, label_from_key
 from engine.definition.paths import MAX_DEPTH, TOP, is_within, key_of, path_in
@@ -95,14 +95,21 @@ def make_track(bench: Workbench, level: str, keys: Collection[str], name: str) -
     chosen = _Selection(bench, level, keys)
     entry, exits = chosen.entry(), chosen.exits()
     chosen.refuse_what_would_change(entry, exits)
+    key = new_track_key(bench, level, name)
+    _follow(bench, chosen, path_in(level, key))
+    states = bench.states_in(level)
+    inside = KeyMap({each: states[each] for each in chosen.inside})
+    bench.spec = with_level(bench.spec, level, {"states": KeyMap({k: s for k, s in states.items() if k not in inside})})
     ways_in = list(chosen.outcomes(False))
-    holder = steps.new_state(bench, level, name, chosen.inside[entry].kind)
-    track = add_track(bench, holder, name)
+    holder = steps.new_state(bench, level, name, inside[entry].kind)
+    bench.reorder(holder, [holder.own_key if each == entry else each for each in states])
     for place, outcome in ways_in:
-        options = [vars(each) | ({"to": holder.own_key} if chosen.target(each.to) == entry else {}) for each in outcome.next]
-        if any(chosen.target(each.to) == entry for each in outcome.next):
+        options = [vars(o) | {"to": holder.own_key} if chosen.target(o.to) == entry else o for o in outcome.next]
+        if any(chosen.target(option.to) == entry for option in outcome.next):
             amend(bench, place, next=options)
-    _move(bench, chosen, entry, holder, track.key)
+    track = add_track(bench, holder, name, key=key)
+    inside[entry] = inside[entry].model_copy(update={"kind": "start"})
+    bench.spec = with_level(bench.spec, track.key, {"states": inside})
     for key, state in chosen.inside.items():
         for outcome in state.outcomes:
             _end_at_the_edge(bench, Place("state", path_in(track.key, key), outcome), chosen, exits)
@@ -111,7 +118,8 @@ def make_track(bench: Workbench, level: str, keys: Collection[str], name: str) -
     return track
 
 
-def _move(bench: Workbench, chosen: _Selection, entry: str, holder: Place, track: str) -> None:
+def _follow(bench: Workbench, chosen: _Selection, track: str) -> None:
+    """What names the states gets the paths that they will have."""
     paths = {fold(path_in(chosen.level, key)) for key in chosen.inside}
     tracks = [path_in(chosen.level, name) for state in chosen.inside.values() for name in state.tracks]
     # A test names an outcome without its state.
@@ -128,12 +136,6 @@ def _move(bench: Workbench, chosen: _Selection, entry: str, holder: Place, track
         return named
 
     bench.spec = with_references(bench.spec, rename)
-    states = dict(bench.states_in(chosen.level))
-    inside: dict[str, StateSpec] = {key: states[key] for key in chosen.inside}
-    inside[entry] = inside[entry].model_copy(update={"kind": "start"})
-    order = (holder.own_key if key == entry else key for key in states if key == entry or key not in inside)
-    bench.spec = with_level(bench.spec, chosen.level, {"states": KeyMap({key: states[key] for key in order})})
-    bench.spec = with_level(bench.spec, track, {"states": KeyMap(inside)})
 
 
 def _end_at_the_edge(bench: Workbench, place: Place, chosen: _Selection, exits: Mapping[Exit, str]) -> None:

@@ -24,6 +24,8 @@ _PICKERS: dict[Holds | None, dict[str, str]] = {
     Holds.ACTIVITY: {"source": "activities"},
     Holds.STATE: {"source": "states"},
     Holds.OUTCOME: {"source": "outcomes"},
+    Holds.TRACK: {"source": "tracks"},
+    Holds.PIECE: {"source": "pieces"},
     Holds.PATH: {"source": "paths"},
     Holds.IN_ORDER: {"source": "in_line"},
     Holds.REQUIREMENT: {"source": "requirements"},

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from engine.definition.spec.levels import state_at
 from engine.definition.compiled import Process
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import ProcessSpec
@@ -10,8 +11,9 @@ from engine.messages import say
 
 def side_effects(before: ProcessSpec, after: Process, saved: Place, with_states: bool = True) -> Iterator[str]:
     for key, state in after.states.items() if with_states else ():
-        if key not in before.states and Place("state", key) != saved:
-            yield _state_added(state.label, state.kind)
+        is_new = state_at(before, key) is None and Place("state", key) not in after.expansion.inherited
+        if is_new and Place("state", key) != saved and saved.section != "track":
+            yield _state_added(state.label, "normal" if state.track else state.kind)
     for key, label in after.groups.items():
         if key not in before.groups and Place("group", key) != saved:
             yield say("Added the group %(group)s: give it members under People.", group=label)

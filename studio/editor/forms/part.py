@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from pydantic import ValidationError
 from wtforms import Field, FormField, HiddenField, StringField, TextAreaField
 
+from engine.definition.editing.contexts import spec_showing
 from engine.definition.design import Design
 from engine.definition.editing.workbench import PART_TYPES, EditError, Workbench, settings_at
 from engine.definition.keys import label_from_key
@@ -61,13 +62,14 @@ class PartForm(StoredForm, Form):
     seen = HiddenField()
 
     def __init__(self, offers: Offers, place: Place, **more: Any) -> None:
-        self.offers, self.place = offers, place
+        self.offers, self.place = offers.at(place), place
         self.design: Design = offers.design
         self.compiled = offers.process
-        self.part = part_at(self.design.spec, place)
-        self.stored = settings_at(self.design.spec, place) or {}
+        self.spec = spec_showing(self.design, place)
+        self.part = part_at(self.spec, place)
+        self.stored = settings_at(self.spec, place) or {}
         super().__init__(data={**self.shown(self.stored), "seen": form_fingerprint(self.design, place)}, **more)
-        self.prepare(offers)
+        self.prepare(self.offers)
 
     def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
         """What fills the fields."""

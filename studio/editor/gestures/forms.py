@@ -1,5 +1,6 @@
 """What each gesture asks for, and the edit that it makes."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from typing import Self, get_args
@@ -7,7 +8,9 @@ from typing import Self, get_args
 from flask import url_for
 from wtforms import BooleanField, HiddenField, RadioField, SelectField
 
-from engine.definition.editing import amending, arrows, steps
+from engine.definition.paths import key_of, track_of
+from studio.inputs.checkboxes import CheckboxesField
+from engine.definition.editing import amending, arrows, steps, tracks, wrapping
 from engine.definition.editing.arrows import Arrow
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.spec.places import Place
@@ -52,11 +55,12 @@ class Gesture(Form):
         raise NotImplementedError
 
 
-STEP_KINDS = {"approval": say("Approval"), "task": say("Task"), "branch": say("Branch by data"), "end": say("End")}
+STEP_KINDS = {"approval": say("Approval"), "task": say("Task"), "branch": say("Branch by data"), "tracks": say("Tracks"), "end": say("End"),}
+_BETWEEN_NAMES = re.compile("[,;，、；]")
 
 
 class Add(Gesture, OneTest):
-    """A step after a state, on an arrow, or as the process's first."""
+    """A step after a state, on an arrow, or as the first of the process or of a track."""
 
     kind = RadioField(say("Kind"), choices=STEP_KINDS, default="approval")
     label = name_field(placeholder=say("Manager review"))
@@ -72,7 +76,9 @@ class Add(Gesture, OneTest):
         default="",
     )
 
-    KINDS = ("process", "state", "outcome")
+    tracks = text_field(say("Side by side"), say("A track for each name. Put commas between them."), placeholder=say("IT, Facilities, Payroll"))
+
+    KINDS = ("process", "track", "state", "outcome")
     summary = staticmethod(lambda part: say("Added %(part)s", part=part))
 
     @property
@@ -85,17 +91,51 @@ class Add(Gesture, OneTest):
                 return partial(steps.task, self.label.data)
             case "branch":
                 return partial(steps.branch, self.subject.data, self.when(bench), self.label.data)
+            case "tracks":
+                if not (names := [*filter(None, map(str.strip, _BETWEEN_NAMES.split(self.tracks.data or "")))]):
+                    raise EditError(say("Type a name."), "tracks")
+                return partial(tracks.side_by_side, self.label.data, names)
             case "end":
                 return partial(steps.end, self.label.data, self.ends.data)
         return partial(steps.approval, self.label.data)
 
     def change(self, bench: Workbench) -> Place:
         step = self._step(bench)
-        if self.place.kind == "process":
-            return steps.add_first(bench, step)
+        if self.place.kind in ("process", "track"):
+            return steps.add_first(bench, self.place.key, step)
         if self.place.kind == "outcome":
             return steps.insert(bench, self.arrow, step)
         return steps.add_after(bench, self.place, self.outcome.data or self.label.data, step)
+
+
+class Track(Gesture):
+    """A further track of a state."""
+
+    label = name_field(placeholder=say("Legal"))
+
+    KINDS = ("state",)
+    summary = staticmethod(lambda part: say("Added %(part)s", part=part))
+
+    def change(self, bench: Workbench) -> Place:
+        place = tracks.add_track(bench, self.place, self.label.data)
+        steps.approval(self.label.data, bench, place.key, {})
+        return place
+
+
+class Wrap(Gesture):
+    """The view makes the piece, which is a process of its own."""
+
+    label = name_field(placeholder=say("Legal review"))
+    states = CheckboxesField(say("States"), choices=[], validate_choice=False)
+    shared = BooleanField(say("Share it as a piece"), description=say("It is published, for other processes to use."))
+
+    KINDS = ("state",)
+    summary = staticmethod(lambda part: say("Added %(part)s", part=part))
+
+    def change(self, bench: Workbench) -> Place:
+        if not (paths := self.states.data) or any(track_of(path) != self.place.track for path in paths):
+            raise EditError(say("Tick the states that the track is to hold."))
+        return wrapping.make_track(bench, self.place.track, [*map(key_of, paths)], self.label.data)
 
 
 class Leading(Gesture):
@@ -107,11 +147,13 @@ class Leading(Gesture):
     def destination(self, bench: Workbench, name: str) -> str:
         amending.existing(bench, self.place)
         if self.target.data:
-            amending.existing(bench, Place("state", self.target.data))
-            return str(self.target.data)
+            amending.existing(bench, target := Place("state", self.target.data))
+            if target.track != self.place.track:
+                raise EditError(say("An arrow cannot lead into a track or out of one."))
+            return target.own_key
         if not name:
             raise EditError(say("Choose a state, or type a new one"), "to")
-        key = steps.destination(name, bench, {})
+        key = steps.destination(name, bench, self.place.track, {})
         steps.put_in_order(bench, self.place)
         return key
 
@@ -139,6 +181,8 @@ class Lead(Leading):
 
 class Rename(Gesture):
     label = name_field()
+
+    KINDS = ("state", "outcome", "track")
 
     def change(self, bench: Workbench) -> Place:
         return amending.rename(bench, self.place, self.label.data)
@@ -175,6 +219,8 @@ class Condition(Gesture, OneTest):
 class Disable(Gesture):
     off = BooleanField()
 
+    KINDS = ("state", "outcome", "track")
+
     def change(self, bench: Workbench) -> Place:
         return amending.amend(bench, self.place, child_disabled=self.off.data)
 
@@ -183,13 +229,18 @@ class Delete(Gesture):
     asked = HiddenField(default="")
     joins = BooleanField()
 
+    KINDS = ("state", "outcome", "track")
+
     def change(self, bench: Workbench) -> Place:
         require_as_seen(self.asked.data or "", deletion_fingerprint(bench.before, self.place), CHANGED_MEANWHILE)
+        if self.place.kind == "track":
+            bench.remove(self.place)
+            return self.place
         if self.place.kind == "state":
             return arrows.remove_state(bench, self.place, self.joins.data)
         return arrows.remove_arrow(bench, self.arrow)
 
 
 GESTURES: dict[str, type[Gesture]] = {
-    each.__name__.lower(): each for each in (Add, Connect, Lead, Rename, Who, Due, Condition, Disable, Delete)
+    each.__name__.lower(): each for each in (Add, Track, Wrap, Connect, Lead, Rename, Who, Due, Condition, Disable, Delete)
 }

@@ -4,6 +4,9 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, jsonify, make_response, render_template, request
 
+from engine.operations.designs.sharing import make_piece
+from engine.definition.editing.contexts import part_shown
+from engine.definition.paths import path_in
 from engine.definition.design import Design
 from engine.definition.editing.arrows import successor
 from engine.definition.editing.workbench import Workbench
@@ -12,12 +15,12 @@ from engine.messages import say, sentences, worded
 from engine.operations.designs import drafts
 from engine.operations.designs.processes import open_process
 from engine.operations.designs.shown import deletion_fingerprint, users_of
-from engine.operations.errors import NotFound
+from engine.operations.errors import NotFound, OperationError
 from studio.context import actor, site
 from studio.display import share_with_templates
 from studio.editor.forms.news import side_effects
 from studio.editor.gestures.facts import facts_of
-from studio.editor.gestures.forms import GESTURES
+from studio.editor.gestures.forms import GESTURES, Wrap
 from studio.editor.page.opening import ProcessPage
 from studio.pictures.switches import view_asked
 from studio.pictures.views import diagram_markup
@@ -52,24 +55,34 @@ def make(key: str, name: str) -> Response:
         with form.showing_errors():
             seen = form.seen.data or ""
             place = drafts.edit_draft(site(), actor(), key, form.edited, change, seen=seen, summary=form.summary)
-    design = open_process(site(), actor(), key).design if place is None else benches[0].result()
+    sharing = _shared(key, place) if place and isinstance(form, Wrap) and form.shared.data else ""
+    design = open_process(site(), actor(), key).design if place is None or sharing else benches[0].result()
     answer: dict[str, Any] = {"picture": _picture(design)}
     if place is None:
         answer["errors"] = {name or "": worded(sentences(*errors)) for name, errors in form.errors.items()}
     else:
         before = benches[0].before
         news = side_effects(before.spec, design.process, place, with_states=False)
-        answer |= {"place": str(place), "was": before.digest, "news": worded(sentences(*news))}
+        answer |= {"place": str(place), "was": before.digest, "news": worded(sentences(*news, sharing))}
     return make_response(jsonify(answer), form.status)
+
+
+def _shared(key: str, track: Place) -> str:
+    try:
+        make_piece(site(), actor(), key, track)
+    except OperationError as error:
+        return sentences(say("The track was made, but no piece."), error.args[0])
+    return say("The piece is published, and other processes can use it.")
 
 
 @blueprint.get("/deleting")
 def deleting(key: str) -> str:
     """The question whether to delete."""
     here, place = ProcessPage(key), Place.read(request.args.get("at", ""))
-    if place.kind not in ("state", "outcome") or (part := part_at(here.design.spec, place)) is None:
+    if place.kind not in GESTURES["delete"].KINDS or (part := part_shown(here.design, place)) is None:
         raise NotFound(say("This has been deleted already."))
     is_an_option = place.kind == "outcome" and len(part.next) > 1
+    onward = successor(here.process.spec, place) if place.kind == "state" else None
     return render_template(
         "editor/gestures/deleting.html",
         here=here,
@@ -77,6 +90,6 @@ def deleting(key: str) -> str:
         part=part,
         is_an_option=is_an_option,
         uses=[] if is_an_option else users_of(here.design, place),
-        successor=successor(here.design.spec, place.key) if place.kind == "state" else None,
+        successor=onward and path_in(place.track, onward),
         asked=deletion_fingerprint(here.design, place),
     )

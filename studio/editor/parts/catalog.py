@@ -1,5 +1,6 @@
 """Which form edits which kind of part. Its template has the kind's name."""
 
+from studio.editor.parts.track import TrackForm
 from studio.editor.forms.part import PartForm
 from studio.editor.parts.activity import ActivityForm
 from studio.editor.parts.field.form import FieldForm
@@ -13,6 +14,7 @@ from studio.editor.parts.state import StateForm
 FORMS: dict[str, type[PartForm]] = {
     "process": ProcessForm,
     "state": StateForm,
+    "track": TrackForm,
     "outcome": OutcomeForm,
     "field": FieldForm,
     "group": GroupForm,

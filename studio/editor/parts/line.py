@@ -4,6 +4,7 @@ from typing import Any
 
 from wtforms import SelectField
 
+from engine.definition.editing.contexts import part_shown
 from engine.definition.design import Design
 from engine.definition.editing import lines
 from engine.definition.editing.workbench import EditError, Workbench
@@ -85,7 +86,7 @@ class LineForm(SettingsForm):
         if line:
             return {"way": "listed", "people": [{"who": target} for target in listed(line)]}
         key = lines.signing_outcome(design, state)
-        options = design.spec.states[state].outcomes[key].next if key else ()
+        options = part_shown(design, Place("state", state, key)).next if key else ()
         return {"people": [{}, {}], "limits": [{}], "onward": options[0].to if options else None}
 
     def prepare(self, offers: Offers) -> None:

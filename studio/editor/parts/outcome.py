@@ -4,6 +4,8 @@ from typing import Any, get_args
 
 from wtforms import BooleanField, HiddenField, RadioField, SelectField
 
+from engine.definition.paths import key_of
+from engine.definition.spec.levels import level_at, state_at
 from engine.definition.compiled import Process
 from engine.definition.editing.amending import deciders_of, followers_of
 from engine.definition.editing.exchanging import exchange_outcome
@@ -28,12 +30,13 @@ def _suggested_ending(outcome_type: str | None) -> str | None:
     return kind if kind in CLOSING_KINDS else None
 
 
-def suggested_state(process: Process, state: str, outcome_type: str) -> str | None:
-    keys = [key for key, each in process.states.items() if not each.disabled]
+def suggested_state(process: Process, place: Place, outcome_type: str) -> str | None:
+    kinds = {key_of(key): each.kind for key, each in process.states.items() if each.track == place.track and not each.disabled}
+    keys, state = list(kinds), key_of(place.key)
     if outcome_type == "approve":
         later = keys[keys.index(state) + 1 :] if state in keys else []
-        return next((key for key in later if process.states[key].kind not in ("denied", "cancelled")), None)
-    return next((key for key in keys if process.states[key].kind == _KIND_SUGGESTED.get(outcome_type)), None)
+        return next((key for key in later if kinds[key] not in ("denied", "cancelled")), None)
+    return next((key for key in keys if kinds[key] == _KIND_SUGGESTED.get(outcome_type)), None)
 
 
 @editing(OutcomeSpec)
@@ -68,7 +71,11 @@ class OutcomeForm(LibraryPartForm):
 
     @property
     def _state(self) -> StateSpec | None:
-        return self.design.spec.states.get(self.place.key) if self.place.section == "state" else None
+        return state_at(self.spec, self.place.key) if self.place.section == "state" else None
+
+    @property
+    def is_offered_everywhere(self) -> bool:
+        return self.place.outcome in getattr(level_at(self.spec, self.place.track), "everywhere", ())
 
     @property
     def closes_as(self) -> str | None:
@@ -78,7 +85,7 @@ class OutcomeForm(LibraryPartForm):
         options = option_rows(stored.get("next"))
         ends = stored.get("ends") or self.closes_as
         is_ending = "ends" in stored or (ends and not options)
-        replaces_shared = self.part is None and self.place.outcome in self.compiled.everywhere
+        replaces_shared = self.part is None and self.is_offered_everywhere
         return super().shown(stored) | {
             "result": "stays" if stored.get("stays") else "ends" if is_ending else "next",
             "next": options or [{}],
@@ -90,6 +97,8 @@ class OutcomeForm(LibraryPartForm):
 
     def prepare(self, offers: Offers) -> None:
         super().prepare(offers)
+        if self.place.track:
+            self.result.choices = [*(_RESULTS | {"ends": say("Ends the track")}).items()]
         self.qualifiers.inherited = self.design.library.item("outcome", self.place.own_key).children
         self.qualifiers.own = tuple(self.part.qualifiers) if self.part else ()
         self.next.follow_conditions(self.next.entries)
@@ -102,7 +111,7 @@ class OutcomeForm(LibraryPartForm):
         first = self.next.entries[0].form.to if self.next.entries else None
         # The arrow keys pass Approve on their way to Deny: a suggestion follows the button, and a choice stays.
         if first and (not first.data or first.one == self.suggested_next.data):
-            self.suggested_next.data = suggested_state(self.compiled, self.place.key, self.type.data)
+            self.suggested_next.data = suggested_state(self.compiled, self.place, self.type.data)
             first.data = listed(self.suggested_next.data)
         if not getattr(self.part, "ends", None):
             # While it is hidden, it holds no choice of the owner's.

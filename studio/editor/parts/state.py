@@ -4,6 +4,8 @@ from typing import Any
 
 from wtforms import FormField, RadioField
 
+from studio.editor.parts.track import NewTracks
+from engine.definition.editing.contexts import part_shown
 from engine.definition.editing.amending import bring_followers_along, followers_of
 from engine.definition.editing.workbench import Workbench
 from engine.definition.spec.places import Place
@@ -39,10 +41,12 @@ class StateForm(LibraryPartForm):
     due_in = FormField(DeadlineForm)
     reminders = Rows(ReminderRow, say("Reminders"), adds=say("Add reminder"), removes=say("Remove this reminder"))
     on_enter = as_declared(label=say("On arrival, run"))
+    new_tracks = NewTracks()
     phase = as_declared(say("States of one phase share a box in the diagram."), list="phases")
 
     def shown(self, stored: dict[str, Any]) -> dict[str, Any]:
-        is_first = self.part is None and not self.compiled.starts
+        track = self.compiled.tracks.get(self.place.track)
+        is_first = self.part is None and not (track.start if track else self.compiled.starts)
         reminders = list(map(ReminderRow.shown, stored.get("reminders", ())))
         timing = {"due_in": DeadlineForm.shown(stored.get("due_in")), "reminders": reminders}
         line = LineForm.shown(self.design, self.place.key, stored.get("line"))
@@ -60,7 +64,8 @@ class StateForm(LibraryPartForm):
     def save_to(self, bench: Workbench) -> Place:
         place = super().save_to(bench)
         self.line.form.set_up(bench, place)
-        bring_followers_along(bench, place, bench.before.spec.states.get(self.place.key))
+        bring_followers_along(bench, place, part_shown(bench.before, self.place))
+        self.new_tracks.add_to(bench, place)
         return place
 
     @property

@@ -6,6 +6,9 @@ from uuid import uuid4
 
 from flask import request
 
+from engine.definition.editing.contexts import part_shown, piece_track, spec_showing
+from engine.definition.paths import key_of
+from engine.definition.spec.levels import level_at
 from engine.checks.finding import Finding
 from engine.checks.quick import quick_findings
 from engine.definition.changes.designs import part_lines
@@ -37,19 +40,21 @@ from studio.editor.tabs.table import outcome_at
 
 def can_show(here: ProcessPage, place: Place) -> bool:
     """It exists, is being added, or is an outcome that its state could have."""
-    spec = here.design.spec
+    spec = spec_showing(here.design, place)
     if part_at(spec, place) is not None:
         return True
     if place.outcome is not None:
         known = place.is_new or place.outcome in here.design.library.outcomes
-        return place.key in spec.states and known
+        return part_at(spec, place.parent) is not None and known
+    if place.track or place.section == "track":
+        return place.is_new and place.section != "track" and level_at(spec, place.track) is not None
     return place.is_new or (place.section == "person" and place.key in cast_of(here.process))
 
 
-def _way_round(process: Process, outcome: OutcomeSpec) -> str:
+def _way_round(process: Process, outcome: Outcome) -> str:
     """An option without a condition looks like the way for all other cases, but is open in every case."""
-    always = [path_words(process, option.to) for option in outcome.next if not option.when and not option.otherwise]
-    if not always or not any(option.when for option in outcome.next):
+    always = [path_words(process, option.path) for option in outcome.options if not option.when and not option.otherwise]
+    if not always or not any(option.when for option in outcome.options):
         return ""
     return sentences(
         say(
@@ -60,8 +65,10 @@ def _way_round(process: Process, outcome: OutcomeSpec) -> str:
     )
 
 
-def _read_back(process: Process, when: When) -> str:
-    condition = compile_condition(when, process.fields, read_target)
+def _read_back(process: Process, place: Place, when: When) -> str:
+    holder = process.states.get(place.key) if place.outcome else None
+    tracks = [key_of(track.key) for track in holder.tracks] if holder else []
+    condition = compile_condition(when, process.fields, read_target, tracks, place.track)
     return say("If %(condition)s.", condition=condition_words(process, condition)) if condition else ""
 
 
@@ -118,11 +125,17 @@ class Editor:
         return drafts.can_change_key(site(), actor(), self.here.key, self.place)
 
     @cached_property
+    def piece(self) -> str | None:
+        """The key of the piece that brings this part."""
+        track = piece_track(self.here.design.spec, self.place.track)
+        return self.here.process.tracks[track].uses if track else None
+
+    @cached_property
     def shared_with(self) -> int:
         """How many other processes use this state, for someone who can change it."""
-        if not self.can_change or self.form.part is None:
+        if not self.can_change or self.form.part is None or self.piece:
             return 0
-        return library.process_counts(site(), "state", [self.place.key]).get(self.place.key, 1) - 1
+        return library.process_counts(site(), "state", [self.place.own_key]).get(self.place.own_key, 1) - 1
 
     @cached_property
     def uses(self) -> list[Place]:
@@ -173,7 +186,7 @@ class Editor:
         """Show what they made of the part, so that going on is a choice. Gives whether it is still there."""
         self.here = ProcessPage(self.here.key)  # Their edit may have come after this request began.
         design, place = self.here.design, self.place
-        self.form.seen.data, self.form.part = form_fingerprint(design, place), part_at(design.spec, place)
+        self.form.seen.data, self.form.part = form_fingerprint(design, place), part_shown(design, place)
         is_there, self.theirs = self.form.part is not None, part_lines(design, place)
         state = design.process.states.get(place.key) if place.section == "state" else None
         if state and state.outcomes and (with_outcomes or not is_there):
@@ -183,17 +196,17 @@ class Editor:
 
     def read_back(self, design: Design, place: Place) -> dict[str, str]:
         """Each condition in the form, read back, by the name of its field."""
-        process, part = design.process, part_at(design.spec, place)
+        process, part = design.process, part_shown(design, place)
         if part is not None and isinstance(self.form, FieldForm):
             return self.form.read_back(process, process.fields[place.key])
-        if part is None or place.kind not in ("outcome", "rule"):
+        if part is None or place.kind not in ("outcome", "rule", "track"):
             return {}
         conditions, cautions = {"when": part.when}, {}
         if isinstance(self.form, OutcomeForm):
             rows = (entry.form for entry in self.form.next.entries if entry.form.to.one)
             conditions |= {row.when.name: option.when for row, option in zip(rows, part.next, strict=False)}
-            cautions = {"next": _way_round(process, part)}
-        return {name: _read_back(process, when) for name, when in conditions.items()} | cautions
+            cautions = {"next": _way_round(process, outcome)} if (outcome := outcome_at(process, place)) else {}
+        return {name: _read_back(process, place, when) for name, when in conditions.items()} | cautions
 
     def trial(self) -> tuple[Design, Place, list[Finding]] | None:
         """The draft as saving would leave it, and the findings of this part and those that are new elsewhere."""

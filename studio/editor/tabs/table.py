@@ -7,22 +7,26 @@ from flask import request
 from pydantic import ValidationError
 from wtforms import BooleanField, HiddenField
 
+from engine.definition.editing.contexts import part_shown
+from engine.definition.paths import key_of, path_in, track_of
+from engine.definition.spec.levels import all_states, levels
+from studio.inputs.picker import NEW
 from engine.definition.changes.beside import differences_beside, outcome_in_force
 from engine.definition.changes.designs import Change, changes
 from engine.definition.compiled import Outcome, Process
 from engine.definition.design import Design
 from engine.definition.editing.workbench import EditError, Workbench, settings_at
-from engine.definition.keys import fold, fold_for_search
+from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, fold, fold_for_search
 from engine.definition.spec.faults import faults
 from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import OptionSpec, OutcomeSpec
-from engine.definition.words.parts import path_words, place_words
+from engine.definition.words.parts import place_words
 from engine.messages import list_of, say
 from engine.operations.designs.processes import list_processes, open_process
 from engine.operations.designs.shown import form_fingerprint
 from studio.context import actor, site
 from studio.display import page_of
-from studio.editor.forms.offers import Offers
+from studio.editor.forms.offers import Offers, way_words
 from studio.editor.forms.reference import Reference, chosen_name
 from studio.editor.forms.settings import SettingsForm, listed
 from studio.editor.page.opening import ProcessPage
@@ -34,7 +38,7 @@ ROWS_A_PAGE = 50
 
 def outcome_at(process: Process, place: Place) -> Outcome | None:
     if place.section == "everywhere":
-        return process.everywhere.find(place.key)
+        return outcome_in_force(process, place)
     state = process.states.find(place.key)
     return state.outcomes.find(place.own_key) if state else None
 
@@ -48,14 +52,15 @@ class TableRow(NamedTuple):
 
 
 def _places(design: Design, with_inherited: bool) -> Iterator[Place]:
-    for key, state in design.spec.states.items():
+    for key, state in all_states(design.process.spec):
         inherited = design.library.item("state", key).children if with_inherited else ()
         yield from (Place("state", key, name) for name in (*state.outcomes, *inherited))
-    yield from (Place("everywhere", key) for key in design.spec.everywhere)
+    for path, level in levels(design.process.spec):
+        yield from (Place("everywhere", path_in(path, key)) for key in level.everywhere)
 
 
 def row_at(here: ProcessPage, other: Design | None, place: Place) -> TableRow:
-    is_in_process = place.section == "everywhere" or place.key in here.process.states
+    is_in_process = part_at(here.process.spec, place.parent) is not None
     theirs = outcome_in_force(other.process, place) if other else None
     differences = differences_beside(other, here.design, place) if other else []
     return TableRow(place, outcome_at(here.process, place), theirs, is_in_process, differences)
@@ -105,19 +110,19 @@ class RowForm(SettingsForm, Form):
 
     @classmethod
     def of(cls, offers: Offers, place: Place, **more: Any) -> "RowForm":
-        part = part_at(offers.design.spec, place)
+        part = part_shown(offers.design, place)
         stored = part and {"child_disabled": part.child_disabled, "options": [option.to for option in part.next]}
         form = cls(data={**(stored or {}), "seen": form_fingerprint(offers.design, place)}, **more)
         form.options.data = [path for path in form.options.data if path not in (form.agreed.data or "").split()]
         if not place.is_new:
             form.options.at_once = 0  # A page has many rows.
-        form.prepare(offers)
+        form.prepare(offers.at(place))
         return form
 
     def save_to(self, bench: Workbench, place: Place) -> Place:
-        before: tuple[OptionSpec, ...] = getattr(part_at(bench.spec, place), "next", ())
+        before: tuple[OptionSpec, ...] = getattr(bench.part(place), "next", ())
         paths = {fold(path): path for path in listed(self.options.setting(bench))}
-        self._ask_before_removing(bench, [option for option in before if fold(option.to) not in paths])
+        self._ask_before_removing(bench, place, [option for option in before if fold(option.to) not in paths])
         kept = [option for option in before if fold(option.to) in paths]
         added = [
             {"to": path, "otherwise": any(option.when for option in kept)}
@@ -126,12 +131,12 @@ class RowForm(SettingsForm, Form):
         ]
         settings = {"child_disabled": self.child_disabled.data, "next": [*kept, *added]}
         try:
-            bench.put(place, (settings_at(bench.spec, place) or {}) | settings)
+            bench.put(place, (settings_at(bench.showing(place), place) or {}) | settings)
         except ValidationError as error:
             raise EditError(faults(error, OutcomeSpec)[0].message, "options") from None
         return place
 
-    def _ask_before_removing(self, bench: Workbench, removed: list[OptionSpec]) -> None:
+    def _ask_before_removing(self, bench: Workbench, place: Place, removed: list[OptionSpec]) -> None:
         """Adding an option back would not bring back its conditions or activities."""
         paths = list(dict.fromkeys(option.to for option in removed if option.when or option.otherwise or option.then))
         if paths and self.agreed.data != " ".join(paths):
@@ -139,8 +144,8 @@ class RowForm(SettingsForm, Form):
             # They stay in the row until the question is answered.
             stored = [path for path in self.options.object_data if path in (*paths, *self.options.data)]
             self.options.data = list(dict.fromkeys([*stored, *self.options.data]))
-            self.options.fill(Offers(bench.before))
-            names = list_of(path_words(bench.before.process, path) for path in paths)
+            self.options.fill(Offers(bench.before).at(place))
+            names = list_of(way_words(bench.before.process, place.track, path) for path in paths)
             question = say(
                 "Remove the way to %(states)s? Its conditions and activities would go with it.", states=names
             )
@@ -149,12 +154,18 @@ class RowForm(SettingsForm, Form):
 
 class NewRowForm(RowForm):
     state = Reference(say("State"), "sources", creates="state", placeholder=say("State"))
+    options = Reference(say("Options"), "destinations_anywhere", many=True, creates="state")
     outcome = text_field(say("Outcome"), placeholder=say("Outcome"))
 
     def add_to(self, bench: Workbench) -> Place:
         if not self.state.one or not self.outcome.data:
             raise EditError(say("Give a state and an outcome."), "outcome" if self.state.one else "state")
         (state,) = listed(self.state.setting(bench))
+        self.options.level, self.options.source = track_of(state), "destinations"
+        paths = [path for path in self.options.data if not path.startswith(NEW) and path not in (PREVIOUS, NEXT_IN_LINE)]
+        if any(track_of(path) != track_of(state) for path in paths):
+            raise EditError(say("An arrow cannot lead into a track or out of one."), "options")
+        self.options.data = [key_of(path) if path in paths else path for path in self.options.data]
         try:
             place = bench.new_place(Place("state", state, ""), chosen_name(self.outcome.data, "outcome"))
         except EditError as error:

@@ -9,7 +9,7 @@ const commands = (() => {
   const sketching = (gesture, draw) => (gesture.sketch = () => partOf(gesture) && draw(partOf(gesture), factsOf(gesture)));
   const ask = (gesture, prepare) => {
     gesture.form = asking.formOf(gesture.name);
-    inputs.offerNames();
+    inputs.offerNames(gesture.subject.place);
     prepare(gesture.form.elements, gesture.form);
     asking.show(gesture);
   };
@@ -17,7 +17,7 @@ const commands = (() => {
 
   const sketchStep = (gesture, name, kind) => {
     gesture.sketch = () => {
-      const [near, onward] = [partOf(gesture), { approval: say("Approved"), task: say("Done") }[kind]];
+      const [near, onward] = [partOf(gesture), { approval: say("Approved"), task: say("Done"), tracks: say("All done") }[kind]];
       const card = sketches.card(gesture.sketchPlace, name(), near);
       if (near && parts.isState(near)) sketches.arrow(near, card);
       subjects.all()[gesture.sketchPlace] = { name: name(), isState: true, closes: kind === "end", by: [], onward };
@@ -26,17 +26,17 @@ const commands = (() => {
     gesture.sent = () => parts.focus(parts.find(gesture.sketchPlace));
   };
   const sketchArrow = (gesture, from, name, text) => {
-    const head = parts.find(gesture.target?.place ?? inputs.stateNamed(name));
+    const head = parts.find(gesture.target?.place ?? inputs.stateNamed(name, gesture.subject.place));
     sketches.arrow(from, head ?? sketches.card("", name, from, gesture.point), text);
   };
 
-  const add = (gesture, chosen) => ask(gesture, ({ kind, label, outcome, subject, value }, form) => {
+  const add = (gesture, chosen) => ask(gesture, ({ kind, label, outcome, subject, value, tracks }, form) => {
     const [facts, caption] = [factsOf(gesture), form.querySelector("[for=ask-label]")];
     const [usualCaption, usualExample] = [caption.textContent, label.placeholder];
     const follow = () => {
       for (const part of form.querySelectorAll("[data-for-kind]")) part.hidden = part.dataset.forKind !== kind.value;
       caption.textContent = kind.value === "branch" ? say("Then go to") : usualCaption;
-      label.placeholder = kind.value === "end" ? say("Withdrawn") : usualExample;
+      label.placeholder = { end: say("Withdrawn"), tracks: say("Preparing") }[kind.value] ?? usualExample;
       label.setAttribute("list", kind.value === "branch" ? "gesture-states" : "");
       // An end on the usual way on would cut off all that follows.
       if (!isTypedInto(outcome)) inputs.preset(outcome, kind.value === "end" ? "" : facts?.onward);
@@ -50,7 +50,7 @@ const commands = (() => {
     form.addEventListener("change", ({ target }) => target.name === "kind" && follow());
     // After a click, typing goes on. The arrow keys click too, but with no pointer.
     form.addEventListener("click", ({ target, detail }) => target.name === "kind" && detail && setTimeout(() => (kind.value === "branch" ? subject : label).focus()));
-    gesture.check = () => inputs.missing(subject, value, label);
+    gesture.check = () => inputs.missing(subject, value, label, tracks);
   });
 
   const addFirst = (name, kind) => {
@@ -58,6 +58,30 @@ const commands = (() => {
     sketchStep(gesture, () => name, kind);
     asking.send(gesture, new URLSearchParams({ label: name, kind }));
   };
+
+  const track = (gesture) => ask(gesture, ({ label }) => {
+    gesture.check = () => inputs.missing(label);
+    sketching(gesture, (part) => sketches.note(part, label.value));
+  });
+
+  // States are picked for a track ahead of the gesture, or ticked in its form.
+  document.getElementById("stage").addEventListener("click", (event) => {
+    const state = event.shiftKey && event.target.closest(".state");
+    if (state) event.stopImmediatePropagation();
+    for (const each of state ? [state] : parts.all(".is-picked")) each.classList.toggle("is-picked");
+  }, true);
+  const wrap = (gesture) => ask(gesture, ({ label }, form) => {
+    const [list, { place }] = [form.querySelector(".ask-states"), gesture.subject];
+    const picked = [place, ...parts.all(".is-picked, .state.is-selected").map(({ dataset }) => dataset.place)];
+    list.replaceChildren(...inputs.statesBeside(place).filter(([, { closes }]) => !closes).map(([value, { name }]) => {
+      const row = list.firstElementChild.cloneNode(true);
+      Object.assign(row.querySelector("input"), { value, defaultChecked: picked.includes(value) });
+      row.querySelector("span").textContent = name;
+      return row;
+    }));
+    gesture.check = () => inputs.missing(label);
+    sketching(gesture, (part) => sketches.note(part, label.value));
+  });
 
   const connect = (gesture) => ask(gesture, ({ outcome, to }) => {
     if (gesture.target) inputs.hide(to);
@@ -137,10 +161,12 @@ const commands = (() => {
   const tryFromHere = ({ subject }) => sending.whenIn(() => unsaved.mayLeave() && htmx.ajax("POST", layer.dataset.tryUrl, { source: layer, swap: "none", values: { state: subject.place } }));
 
   const isOpen = ({ closes }) => !closes;
-  const leadsOn = ({ closes, stays }) => !closes && !stays;
+  const leadsOn = ({ closes, stays, isTrack, isEmpty, isInherited }) => (isTrack ? isEmpty : !closes && !stays) && !isInherited;
   const ENTRIES = {
     add: { begin: add, suits: leadsOn },
     branch: { begin: (gesture) => add({ ...gesture, name: "add" }, "branch"), suits: leadsOn },
+    track: { begin: track, suits: ({ holds, isInherited }) => holds && !isInherited },
+    wrap: { begin: wrap, suits: leadsOn },
     connect: { begin: connect, suits: isOpen },
     lead: { begin: lead },
     condition: { begin: condition },
@@ -150,14 +176,14 @@ const commands = (() => {
     disable: { begin: disable },
     try: { begin: tryFromHere, suits: ({ off }) => !off },
     settings: { begin: openSettings },
-    delete: { begin: remove },
+    delete: { begin: remove, suits: ({ isInherited }) => !isInherited },
   };
 
   return {
     addFirst,
     suits({ dataset }, subject) {
       const facts = subjects.factsOf(subject);
-      return ["both", facts.isState ? "state" : "arrow"].includes(dataset.on) && (ENTRIES[dataset.gesture].suits?.(facts) ?? true);
+      return dataset.on.split(" ").includes(facts.isState ? "state" : facts.isTrack ? "track" : "arrow") && (ENTRIES[dataset.gesture].suits?.(facts) ?? true);
     },
     begin: (name, subject, more) => ENTRIES[name].begin({ name, subject: { ...subject }, ...more }),
   };

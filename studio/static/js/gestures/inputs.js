@@ -1,17 +1,19 @@
 // Filling in the inputs of a gesture's form.
 const inputs = (() => {
   const offer = (list, names) => document.getElementById(`gesture-${list}`).replaceChildren(...[...new Set(names)].map((name) => new Option(name, name)));
-  const namesOf = (isState) => Object.values(subjects.all()).filter((each) => Boolean(each.isState) === isState).map(({ name }) => name);
+  const levelOf = (place = "") => place.replace(/^\w+:/, "").replace(/[^/]*$/, "");
+  const statesBeside = (place) => Object.entries(subjects.all()).filter(([each, { isState }]) => isState && levelOf(each) === levelOf(place));
   const isSameName = (a, b) => a.trim().toLowerCase() === b.trim().toLowerCase();
   const preset = (input, text) => (input.value = input.defaultValue = text ?? "");
 
   return {
     preset,
-    offerNames() {
-      offer("states", namesOf(true));
-      offer("outcomes", namesOf(false));
+    statesBeside,
+    offerNames(place) {
+      offer("states", statesBeside(place).map(([, { name }]) => name));
+      offer("outcomes", Object.values(subjects.all()).filter(({ isState, isTrack }) => !isState && !isTrack).map(({ name }) => name));
     },
-    stateNamed: (name) => Object.entries(subjects.all()).find(([, each]) => each.isState && isSameName(each.name, name))?.[0],
+    stateNamed: (name, place) => statesBeside(place).find(([, each]) => isSameName(each.name, name))?.[0],
     hide(input) {
       input.closest(".field").hidden = true;
     },
