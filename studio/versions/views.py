@@ -6,6 +6,7 @@ from typing import Any
 from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from engine.operations.designs.pieces import user_count
 from engine.checks.quick import findings_with_members
 from engine.definition.changes.designs import changes
 from engine.definition.compiled import Process
@@ -102,7 +103,8 @@ def review(key: str) -> ResponseReturnValue:
                 number = operations.publish(site(), actor(), key, digest, form.note.data, report)
             except operations.NotPublishable as refusal:
                 raise Invalid(refusal.summary) from None  # The page lists the causes in its own words.
-            return go_to(url_for("versions.index", key=here.key), say("Published as version %(n)s.", n=number))
+            following = "pieces.users" if user_count(site(), here.key) else "versions.index"
+            return go_to(url_for(following, key=here.key), say("Published as version %(n)s.", n=number))
         form.digest.data = here.design.digest
     here.verdict = checker.ask(here.design)
     if htmx and here.verdict is None:

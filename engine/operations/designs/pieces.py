@@ -10,7 +10,7 @@ from engine.definition.changes.designs import Change, changes, differs
 from engine.definition.design import Design
 from engine.definition.editing.pieces import using
 from engine.definition.keys import KeyMap, fold, label_from_key
-from engine.messages import say, worded
+from engine.messages import joined, say, worded
 from engine.operations.access import Actor, Rights, label_of, process_to_edit, process_to_test, rights_to
 from engine.operations.designs.designing import designing
 from engine.operations.designs.processes import newest_version
@@ -22,6 +22,16 @@ from engine.store.designs.pieces import drafts_using, latest_version_of, version
 from engine.store.tables.drafts import ProcessRow
 
 Standing = Literal["unpublished", "current", "checking", "failing", "not_yours", "needs_approval", "ready", "published"]
+STANDING_WORDS: dict[Standing, str] = {
+    "unpublished": say("Only its draft uses it"),
+    "current": say("Up to date"),
+    "checking": say("Being checked"),
+    "failing": say("Does not pass"),
+    "not_yours": say("Waits for its admins"),
+    "needs_approval": say("Needs a second admin’s approval"),
+    "ready": say("Ready to publish"),
+    "published": say("Published"),
+}
 # It may give None while the search goes on. The number tells this search from those of the draft and of versions.
 Judge = Callable[[Design, int], Verdict | None]
 
@@ -41,6 +51,14 @@ class PieceUser(NamedTuple):
     changes: tuple[Change, ...] = ()
     verdict: Verdict | None = None
     is_as_draft: bool = False
+
+    @property
+    def problems(self) -> list[str]:
+        """Errors and failing tests."""
+        if not self.verdict:
+            return []
+        failures = (joined(": ", (each.name, each.message)) for each in self.verdict.failures)
+        return [*(finding.message for finding in self.verdict.report.errors), *failures]
 
 
 class Review(NamedTuple):
@@ -125,7 +143,7 @@ def publish_users(
     review = review_users(site, actor, key, judge)
     require_as_seen(seen, review.fingerprint, _MOVED_ON)
     for at, user in enumerate(review.users):
-        if user.standing == "ready" and (among is None or user.key in among):
+        if user.standing == "ready" and (among is None or fold(user.key) in map(fold, among)):
             number = _publish(site, actor, user, key, review.piece_version or 0)
             review.users[at] = user._replace(standing="published", version=number, piece_version=review.piece_version)
     return review

@@ -1,0 +1,1 @@
+"""Shared pieces: making one, fitting a process to one, and where one is used."""
