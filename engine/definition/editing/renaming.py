@@ -37,14 +37,14 @@ def moved(named: Place, track: str, to: str) -> Place:
     return named._replace(key="/".join([to, *inner] if to else inner))
 
 
-def with_references(process: ProcessSpec, rename: Rename) -> ProcessSpec:
+def in_full(step: Step) -> Step:
     """A step may give its `next` by the plain key, which then means a state of its outcome's level."""
+    path = path_in(track_of(step.decide or ""), step.next or "")
+    is_plain = step.next and "/" not in step.next and fold(step.next) not in (PREVIOUS, NEXT_IN_LINE)
+    return step.model_copy(update={"next": path}) if is_plain and path != step.next else step
 
-    def in_full(step: Step) -> Step:
-        path = path_in(track_of(step.decide or ""), step.next or "")
-        is_plain = step.next and "/" not in step.next and fold(step.next) not in (PREVIOUS, NEXT_IN_LINE)
-        return step.model_copy(update={"next": path}) if is_plain and path != step.next else step
 
+def with_references(process: ProcessSpec, rename: Rename) -> ProcessSpec:
     def following(step: Step) -> Step:
         return step if (new := renamed(whole := in_full(step), rename)) is whole else new
 

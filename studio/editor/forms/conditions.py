@@ -7,16 +7,18 @@ from typing import Any
 from wtforms import HiddenField, SelectField
 from wtforms.utils import unset_value
 
+from engine.definition.conditions import TRACK_TESTS
+from engine.definition.keys import fold
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.fields import ANY_TEXT, FIELD_TYPES, Field
 from engine.definition.fields.base import LIST_TESTS
 from engine.definition.fields.boolean import read_boolean
-from engine.definition.spec.when import TESTS
+from engine.definition.spec.when import ALL_TRACKS, TESTS, TRACKS_TESTS, track_named
 from engine.definition.targets import as_older_target, as_target, subject_target
 from engine.messages import say, say_in, sentences
 from studio.editor.forms.offers import CHOICES, SHOWN_AT_ONCE, Offers
 from studio.editor.forms.reference import Reference
-from studio.editor.forms.settings import Row, listed
+from studio.editor.forms.settings import Row, listed, setting_of
 from studio.inputs.picker import NEW
 from studio.inputs.rows import Rows
 from studio.inputs.value import ValueInput
@@ -28,6 +30,8 @@ _PEOPLE_TESTS = {
     "blank": say("is nobody"),
     "filled": say("is somebody"),
 }
+_TRACK_TESTS = {name: Field.test_labels[name] for name in TRACK_TESTS}
+_TRACKS_TESTS = {"all": say("are all"), "any": say("include one that is")}
 _BLANK_TESTS = {"blank": say("is blank"), "filled": say("is filled in")}
 _JOINS = {"and": say_in("conditions", "and"), "or": say_in("conditions", "or")}
 _NO_SUBJECT = "no_subject"
@@ -39,12 +43,15 @@ class ConditionRow(Row):
     test = SelectField(say("Test"), default="")
     operand = ValueInput(say("Value"))
     people = Reference(say("People"), "targets", many=True, creates="group")
+    statuses = Reference(say("Status"), "track_statuses", many=True)
     drawn_as = HiddenField()  # the field type, if the value was drawn in the reader's own way of writing it
 
     STEERING = ("subject", "test")
 
     def prepare(self, offers: Offers) -> None:
         self.is_about_people = subject_target(self.subject.one or "", offers.process.fields) is not None
+        subject = self.subject.one or ""
+        self.is_about_tracks = _names_tracks(subject) and not offers.process.fields.spelling(subject)
         if self.is_about_people and self.drawn_as.data == _NO_SUBJECT:
             # A name that was typed before the row had its picker.
             self.people.data += [NEW + text for text in self.operand.texts]
@@ -53,10 +60,11 @@ class ConditionRow(Row):
         self._fitting = self._tests(field)
         self.test.data = chosen = self.test.data or next(iter(self._fitting))
         # The field may have changed under it, and any other test would send requests another way.
-        is_unfit = chosen in TESTS and chosen not in self._fitting
-        unfit = {chosen: Field.test_labels.get(chosen, _BLANK_TESTS["blank"])} if is_unfit else {}
+        is_unfit = chosen in (*TESTS, *TRACKS_TESTS) and chosen not in self._fitting
+        unfit = {chosen: {**Field.test_labels, **_TRACKS_TESTS}.get(chosen, _BLANK_TESTS["blank"])} if is_unfit else {}
         self.test.choices = self._fitting | unfit
         self.test.description = say("It does not fit the field.") if is_unfit else ""
+        self.statuses.many = chosen not in ("eq", "ne") or len(self.statuses.data) > 1
         self._fit_operand(field or ANY_TEXT)
         source = f"{CHOICES}{self.subject.one}"
         is_searched = field and field.choices and (len(field.choices) > SHOWN_AT_ONCE or offers.is_repeated(source))
@@ -70,6 +78,8 @@ class ConditionRow(Row):
     def _tests(self, field: Field | None) -> dict[str, str]:
         if self.is_about_people:
             return dict(_PEOPLE_TESTS)
+        if self.is_about_tracks:
+            return dict(_TRACK_TESTS if track_named(self.subject.one or "") else _TRACKS_TESTS)
         labels = (field or Field).test_labels
         return {name: labels[name] for name in (field.tests if field else TESTS) if name != "empty"} | _BLANK_TESTS
 
@@ -91,11 +101,11 @@ class ConditionRow(Row):
     def value_field(self) -> Any:
         if self.test.data in _EMPTY_TESTS:
             return None
-        return self.people if self.is_about_people else self.operand
+        return self.people if self.is_about_people else self.statuses if self.is_about_tracks else self.operand
 
     def validate(self, extra_validators: Any = None) -> bool:
         field = self.subject.one and self.value_field
-        if super().validate(extra_validators) and field and not (field.data if self.is_about_people else field.texts):
+        if super().validate(extra_validators) and field and not (field.texts if field is self.operand else field.data):
             field.errors = [say("Give a value to compare with.")]
         if not self.subject.one:
             self.subject.errors = [say("Choose a field, or remove this row.")]
@@ -121,7 +131,7 @@ class Condition(Rows):
             if row.value_field is None:
                 name, operand = "empty", _EMPTY_TESTS[row.test.data]
             else:
-                name, operand = row.test.data, row.people.setting(bench) if row.is_about_people else row.operand.value()
+                name, operand = row.test.data, setting_of(row.value_field, bench)
             if name in tests:
                 problem = say("A row above tests this field in the same way.")
                 advice = say("Keep one of the two, or use “is one of” or “is none of”.")
@@ -141,9 +151,14 @@ def condition_rows(when: Any) -> Iterator[dict[str, Any]]:
                 else:
                     # A newer word may be a field's key, which only the row can tell.
                     row |= {"people": listed(operand)} if as_target(subject) else {}
+                    row |= {"statuses": listed(operand)} if _names_tracks(subject) else {}
                     row |= {} if as_older_target(subject) else {"operand": listed(operand)}
                 yield row
                 join = "and"
+
+
+def _names_tracks(subject: str) -> bool:
+    return fold(subject) == ALL_TRACKS or track_named(subject) is not None
 
 
 def _empty_test(operand: Any) -> str | None:

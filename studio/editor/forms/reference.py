@@ -3,6 +3,7 @@
 from itertools import islice
 from typing import Any
 
+from engine.definition.paths import TOP
 from engine.definition.addresses import is_address
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.keys import fold
@@ -29,11 +30,12 @@ class Reference(Picker):
         super().__init__(label, **more)
         self.source = source
         self.names_people = source in TARGET_SOURCES
+        self.level = TOP  # in which it creates states
         self.at_once = SHOWN_AT_ONCE  # the rest are fetched as someone types
         self.suggested_kind: str | None = None  # for a next state that it creates
 
     def fill(self, offers: Offers) -> None:
-        known = offers.of(self.source)
+        known, self.level = offers.of(self.source), offers.level
         if any(value.startswith(NEW) for value in self.data):
             # A name can be typed in full before its match has been fetched.
             named = {fold(NEW + worded(offer.label)): offer.value for offer in reversed(known.values())}
@@ -60,7 +62,7 @@ class Reference(Picker):
     def _created(self, bench: Workbench, name: str) -> str:
         match self.creates:
             case "state" if self.source == "destinations":
-                return bench.destination_named(name, self.suggested_kind)
+                return bench.destination_named(name, self.suggested_kind, self.level)
             case "state":
                 return bench.state_named(name)
             case "qualifier":

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 from wtforms import FormField, HiddenField
 
+from engine.definition.editing.renaming import in_full
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.spec.faults import faults
 from engine.definition.spec.places import Place
@@ -46,7 +47,7 @@ class ScenarioForm(PartForm):
         steps, index = self.kept_steps, self.open_index
         if index is None or index >= len(steps):
             return index is not None
-        drawn = StepForm(data=StepForm.shown(steps[index].plain()))
+        drawn = StepForm(data=StepForm.shown(in_full(steps[index]).plain()))
         drawn.prepare(self.offers)
         return all_entered(drawn.inputs()) != all_entered(self.step.form.inputs())
 
@@ -75,7 +76,7 @@ class ScenarioForm(PartForm):
             opened, self.focus = _carry_out(command, steps, min(index, len(steps)))
             self.steps.data = json.dumps([step.plain() for step in steps])
             self.opened.data = "" if opened is None else str(opened)
-            shown = steps[opened].plain() if opened is not None and opened < len(steps) else {}
+            shown = in_full(steps[opened]).plain() if opened is not None and opened < len(steps) else {}
             self.step.process(None, StepForm.shown(shown))
         super().obey(command, argument)
 

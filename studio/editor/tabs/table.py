@@ -20,13 +20,13 @@ from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, fold, fold_for_search
 from engine.definition.spec.faults import faults
 from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import OptionSpec, OutcomeSpec
-from engine.definition.words.parts import place_words
+from engine.definition.words.parts import path_words, place_words
 from engine.messages import list_of, say
 from engine.operations.designs.processes import list_processes, open_process
 from engine.operations.designs.shown import form_fingerprint
 from studio.context import actor, site
 from studio.display import page_of
-from studio.editor.forms.offers import Offers, way_words
+from studio.editor.forms.offers import Offers
 from studio.editor.forms.reference import Reference, chosen_name
 from studio.editor.forms.settings import SettingsForm, listed
 from studio.editor.page.opening import ProcessPage
@@ -145,7 +145,7 @@ class RowForm(SettingsForm, Form):
             stored = [path for path in self.options.object_data if path in (*paths, *self.options.data)]
             self.options.data = list(dict.fromkeys([*stored, *self.options.data]))
             self.options.fill(Offers(bench.before).at(place))
-            names = list_of(way_words(bench.before.process, place.track, path) for path in paths)
+            names = list_of(path_words(bench.before.process, path_in(place.track, path)) for path in paths)
             question = say(
                 "Remove the way to %(states)s? Its conditions and activities would go with it.", states=names
             )

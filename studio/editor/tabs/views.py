@@ -19,7 +19,7 @@ from engine.operations.seen import Outdated
 from studio.context import actor, announce, htmx, number_argument, site
 from studio.display import url_with
 from studio.editor.forms.news import side_effects
-from studio.editor.forms.offers import CHOICES, SOURCES, TARGET_SOURCES
+from studio.editor.forms.offers import CHOICES, SOURCES, TARGET_SOURCES, Offers
 from studio.editor.page.opening import ProcessPage, address_of
 from studio.editor.tabs.boards import BOARDS
 from studio.editor.tabs.editor import Editor, can_show
@@ -86,11 +86,16 @@ def submit(key: str, tab: str) -> Response:
         return _after_saving(ProcessPage(key), tab, saved, editor)
     if command == "delete" and editor.delete(request.form.get("asked")):
         message = say("Deleted %(part)s. Undo brings it back.", part=place_words(here.process, place))
-        return _moved_to(ProcessPage(key), tab, place.parent if tab == "design" else None, message)
+        return _moved_to(ProcessPage(key), tab, _around(here, place) if tab == "design" else None, message)
     if command not in ("save", "delete"):
         editor.form.obey(command, argument)
         editor.asks_to_delete = command == "ask"
     return _panel(editor, tab)
+
+
+def _around(here: ProcessPage, place: Place) -> Place:
+    track = here.process.tracks.get(place.key) if place.section == "track" else None
+    return Place("state", track.holder) if track else place.parent
 
 
 def _saved_message(before: Process, after: Process, saved: Place) -> str:
@@ -168,7 +173,7 @@ def offers(key: str, source: str) -> Response:
     if source not in SOURCES and not source.startswith(CHOICES):
         abort(404)
     text = request.args.get("q", request.args.get("label", ""))
-    found = ProcessPage(key).offers.matching(source, text)
+    found = Offers(ProcessPage(key).design, request.args.get("level", ""), request.args.get("holder", "")).matching(source, text)
     if source in TARGET_SOURCES and text.strip():
         found += (user_offer(user, "user:") for user in search_users(site(), text, 8))
     if htmx:
@@ -181,7 +186,7 @@ def elsewhere(key: str, state: str, notice: str = "") -> str:
     """The other processes that use a state, and what copying its settings from the chosen one would change."""
     here = ProcessPage(key)
     uses = library.usages(site(), actor(), "state", state) if state in here.process.states else []
-    others = [use.process for use in uses if use.process and use.process.key != here.key]
+    others = [use.process for use in uses if use.process and use.process.key != here.key and not use.place.track]
     context: dict[str, Any] = {"here": here, "state": state, "others": others, "notice": notice}
     if chosen := next((other for other in others if other.key == request.args.get("source")), None):
         copied = drafts.try_copying(site(), actor(), key, state, open_process(site(), actor(), chosen.key).design)
