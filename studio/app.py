@@ -40,6 +40,7 @@ FEATURES = [
     "library",
     "versions",
     "reviewing",
+    "pieces",
     "profile",
     "requests",
     "insights",

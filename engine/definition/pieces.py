@@ -17,7 +17,7 @@ Pieces = Mapping[str, ProcessSpec]
 Part = TypeVar("Part", StateSpec, OutcomeSpec, TrackSpec)
 
 # A context that gives one setting of a group replaces them all.
-_TOGETHER = (("by", "needs"), ("next", "ends", "stays"))
+TOGETHER = (("by", "needs"), ("next", "ends", "stays"))
 _NESTED = ("outcomes", "tracks", "states", "everywhere")
 _PIECES_OWN = ("state", "everywhere", "track", "action", "activity")
 
@@ -124,7 +124,7 @@ class _Expander:
 
     def _under(self, part: Part, context: Part, track: str) -> Part:
         given = context.model_fields_set - {"uses"}
-        given = given.union(*(group for group in _TOGETHER if not given.isdisjoint(group))) & vars(part).keys()
+        given = given.union(*(group for group in TOGETHER if not given.isdisjoint(group))) & vars(part).keys()
         changes = {name: getattr(context, name) for name in given if name not in _NESTED}
         for name in given.intersection(_NESTED):
             changes[name] = self._each_under(getattr(part, name), getattr(context, name), track)

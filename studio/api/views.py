@@ -13,6 +13,7 @@ from studio.api import (
     insights,
     logs,
     people,
+    pieces,
     processes,
     reference,
     requests,
@@ -26,7 +27,7 @@ from studio.api.wire import Failure, problem
 # In their order in the reference.
 _RESOURCES = (
     *(requests.resource, search.resource, unfinished.resource, requests.interventions, files.resource),
-    *(processes.resource, processes.findings, reviewing.resource),
+    *(processes.resource, processes.findings, reviewing.resource, pieces.resource),
     *(transfer.resource, dry_runs.resource, insights.resource, logs.resource),
     *(people.groups, people.teams),
 )

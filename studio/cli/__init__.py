@@ -21,6 +21,7 @@ COMMANDS = {
     "fit": "fitting:fit",
     "import": "transfer:import_file",
     "export": "transfer:export",
+    "piece": "pieces:piece",
     "data": "data:data",
     "insights": "insights:insights",
     "user": "people:user",

@@ -6,7 +6,6 @@ from typing import Any
 from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from engine.operations.designs.pieces import user_count
 from engine.checks.quick import findings_with_members
 from engine.definition.changes.designs import changes
 from engine.definition.compiled import Process
@@ -17,6 +16,7 @@ from engine.diagram.charts.comparison import change_marks, combined
 from engine.messages import list_of, say, say_count, sentences
 from engine.operations.designs import versions as operations
 from engine.operations.designs.checking import checker
+from engine.operations.designs.pieces import user_count
 from engine.operations.designs.processes import open_process
 from engine.operations.designs.reviewing.approvals import approval_standing
 from engine.operations.designs.reviewing.authors import authored_changes

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from engine.definition.paths import path_in
 from engine.definition.changes.designs import change_at
 from engine.definition.compiled import Outcome, Process
 from engine.definition.design import Design
 from engine.definition.keys import KeyMap
+from engine.definition.paths import path_in
 from engine.definition.spec.places import Place, part_at, siblings
 from engine.definition.spec.references import named_in
 from engine.definition.words.parts import path_words

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from engine.definition.editing.exchanging import exchange_outcome
 from engine.definition.editing.workbench import PART_TYPES, EditError, Workbench, settings_at
 from engine.definition.spec.faults import faults
-from engine.definition.spec.places import Place, part_at
+from engine.definition.spec.places import Place
 from engine.definition.spec.process import StateSpec
 from engine.messages import say
 

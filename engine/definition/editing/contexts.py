@@ -87,5 +87,7 @@ def _with(spec: ProcessSpec, base: ProcessSpec, place: Place, context: Settings)
     if part_at(spec, around := _around(base, place)) is None:
         spec = _with(spec, base, around, StateSpec() if around.section == "state" else TrackSpec())
     if place.section == "track":
-        return with_state(spec, around.key, {"tracks": KeyMap({**part_at(spec, around).tracks, place.own_key: context})})
+        return with_state(
+            spec, around.key, {"tracks": KeyMap({**part_at(spec, around).tracks, place.own_key: context})}
+        )
     return with_part(spec, place, context)

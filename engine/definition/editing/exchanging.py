@@ -1,10 +1,10 @@
 """An outcome that is renamed before anything depends on it becomes the library's outcome of that name."""
 
 from engine.definition.editing.contexts import piece_track
-from engine.definition.paths import path_in
 from engine.definition.editing.renaming import with_key_changed
 from engine.definition.editing.workbench import Workbench, key_named
 from engine.definition.keys import key_from_label
+from engine.definition.paths import path_in
 from engine.definition.spec.places import Place, part_at, with_key
 from engine.definition.spec.references import references_to
 

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from engine.definition.paths import path_in, track_of
-from engine.definition.spec.scenario import Step
 from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, KeyMap, fold
+from engine.definition.paths import path_in, track_of
 from engine.definition.spec.declarations import Holds
 from engine.definition.spec.places import Place, with_key
 from engine.definition.spec.process import ProcessSpec
 from engine.definition.spec.references import Rename, renamed
 from engine.definition.spec.rewriting import rewritten
+from engine.definition.spec.scenario import Step
 from engine.definition.targets import User, read_target
 
 
@@ -22,7 +22,9 @@ def with_key_changed(process: ProcessSpec, place: Place, key: str) -> ProcessSpe
             return named.named(key) if named.kind == "outcome" and fold(named.own_key) == old else named
         if place.section == "track":
             return moved(named, place.key, new)
-        return named._replace(key=new) if named.section == place.section and fold(named.key) == fold(place.key) else named
+        return (
+            named._replace(key=new) if named.section == place.section and fold(named.key) == fold(place.key) else named
+        )
 
     # While the references are followed, each must still stand in the level that it was written in.
     return with_key(with_references(process, rename), place, key)

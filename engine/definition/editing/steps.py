@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from engine.definition.editing.contexts import piece_track
 from engine.definition.editing.amending import existing
 from engine.definition.editing.arrows import Arrow, Way, connect, lead, outcome_named, way_of
 from engine.definition.editing.chain import USUAL_ENDING, ending_named
+from engine.definition.editing.contexts import piece_track
 from engine.definition.editing.endings import suggested_kind
 from engine.definition.editing.workbench import EditError, Workbench, key_named, new_state_in
 from engine.definition.spec.places import Place, siblings
@@ -90,7 +90,10 @@ def branch(about: str, when: list[Any], then: str, bench: Workbench, level: str,
     onward = way.get("next") or (closing_state(bench, level, way.get("ends", "complete")) if level or not way else None)
     if not onward:
         raise EditError(say("A branch chooses between states. Lead this arrow to a closing state first."))
-    options = [{"to": destination(then, bench, level, {"next": onward}), "when": when}, {"to": onward, "otherwise": True}]
+    options = [
+        {"to": destination(then, bench, level, {"next": onward}), "when": when},
+        {"to": onward, "otherwise": True},
+    ]
     add_outcome(bench, place, say("Forwarded"), {"after": "0", "next": options})
     return place.own_key
 

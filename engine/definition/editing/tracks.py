@@ -96,5 +96,7 @@ def require_free_to_use(bench: Workbench, place: Place, piece: str | None) -> No
     if track.uses and contexts_in(bench.spec, place.key):
         raise EditError(say("First put back what this track changes in its piece."), "uses")
     if not track.uses and (track.states or track.everywhere):
-        raise EditError(say("This track has states of its own. Delete them first, or add a track for the piece."), "uses")
+        raise EditError(
+            say("This track has states of its own. Delete them first, or add a track for the piece."), "uses"
+        )
     bench.spec = with_level(bench.spec, place.key, {"states": KeyMap(), "everywhere": KeyMap()})

@@ -5,11 +5,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from engine.definition.editing.contexts import piece_track, with_context, with_own_settings, without_context
-from engine.definition.paths import TOP, key_of, path_in
-from engine.definition.pieces import expand
-from engine.definition.spec.levels import all_states, level_at
 from engine.definition.design import Design
+from engine.definition.editing.contexts import piece_track, with_context, with_own_settings, without_context
 from engine.definition.editing.renaming import with_key_changed
 from engine.definition.fields.date import TODAY
 from engine.definition.keys import (
@@ -21,10 +18,13 @@ from engine.definition.keys import (
     label_from_key,
     unused_key,
 )
+from engine.definition.paths import TOP, key_of, path_in
+from engine.definition.pieces import expand
 from engine.definition.spec.calculation import STARTED
 from engine.definition.spec.declarations import declared
 from engine.definition.spec.document import outcome_contexts
-from engine.definition.spec.library import ITEM_TYPES, GrowingLibrary, Level, Library
+from engine.definition.spec.levels import all_states, level_at
+from engine.definition.spec.library import ITEM_TYPES, GrowingLibrary, Level
 from engine.definition.spec.places import (
     INNER_PARTS,
     SECTIONS,
@@ -45,7 +45,6 @@ from engine.definition.spec.process import (
     StateSpec,
     TrackSpec,
 )
-from engine.definition.spec.references import references
 from engine.definition.spec.scenario import Step
 from engine.definition.spec.settings import Settings, check_key
 from engine.definition.targets import NEWER_WORDS
@@ -229,7 +228,9 @@ class Workbench:
         else:
             places = (Place("state", path) for path, _ in all_states(self.whole))
         used_here_too = any(each.own_key == place.own_key and each != place for each in places)
-        return not (used_here_too or piece_track(self.spec, place.track)) and not self._is_shared(place.level, place.own_key)
+        return not (used_here_too or piece_track(self.spec, place.track)) and not self._is_shared(
+            place.level, place.own_key
+        )
 
     def reword(self, place: Place, typed: Mapping[str, str]) -> dict[str, str]:
         """What a context must say to show the typed label and description. A private item is itself reworded."""

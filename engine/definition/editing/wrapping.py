@@ -15,7 +15,7 @@ from engine.definition.paths import MAX_DEPTH, TOP, is_within, key_of, path_in
 from engine.definition.spec.document import outcome_contexts
 from engine.definition.spec.levels import level_at, levels, with_level
 from engine.definition.spec.places import Place, part_at, with_part
-from engine.definition.spec.process import CLOSING_KINDS, OutcomeSpec, ProcessSpec, StateSpec
+from engine.definition.spec.process import CLOSING_KINDS, OutcomeSpec, ProcessSpec
 from engine.definition.spec.references import named_in, references, renamed
 from engine.messages import list_of, say
 
@@ -73,7 +73,9 @@ class _Selection:
         following = (self.target(path) for how, path in exits if how == "next")
         for key in (key for key in (entry, *following) if key in self.states):
             if any(option.to == PREVIOUS for outcome in self.states[key].outcomes.values() for option in outcome.next):
-                crosses = say("%(state)s leads back to the previous state, across the track’s edge.", state=self.label(key))
+                crosses = say(
+                    "%(state)s leads back to the previous state, across the track’s edge.", state=self.label(key)
+                )
                 raise EditError(crosses)
         for key, state in self.inside.items():
             if state.kind in CLOSING_KINDS:
@@ -111,8 +113,8 @@ def make_track(bench: Workbench, level: str, keys: Collection[str], name: str) -
     inside[entry] = inside[entry].model_copy(update={"kind": "start"})
     bench.spec = with_level(bench.spec, track.key, {"states": inside})
     for key, state in chosen.inside.items():
-        for outcome in state.outcomes:
-            _end_at_the_edge(bench, Place("state", path_in(track.key, key), outcome), chosen, exits)
+        for each in state.outcomes:
+            _end_at_the_edge(bench, Place("state", path_in(track.key, key), each), chosen, exits)
     for (how, to), status in exits.items():
         add_join(bench, holder, status, {how: to})
     return track
@@ -165,7 +167,11 @@ def split_off(bench: Workbench, place: Place, key: str) -> ProcessSpec:
     for named in named_in(piece, level=path):
         if (named.section == "state" or "/" in named.key) and not is_within(fold(named.key), fold(path)):
             raise EditError(say("A piece must stand alone, but this track names %(key)s, outside it.", key=named.key))
-    brought = [Place(section, name) for section, parts in (("action", piece.actions), ("activity", piece.activities)) for name in parts]
+    brought = [
+        Place(section, name)
+        for section, parts in (("action", piece.actions), ("activity", piece.activities))
+        for name in parts
+    ]
     bench.spec = with_level(bench.spec, path, {"uses": key, "states": KeyMap(), "everywhere": KeyMap()})
     used = {(each.target.section, fold(each.target.key)) for each in references(bench.spec)}
     for each in (each for each in brought if (each.section, fold(each.key)) not in used and part_at(bench.spec, each)):

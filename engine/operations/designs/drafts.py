@@ -7,13 +7,13 @@ from functools import partial
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
+from engine.definition.design import Design
 from engine.definition.editing.adopting import adopt
 from engine.definition.editing.contexts import part_shown
-from engine.definition.design import Design
 from engine.definition.editing.library_changes import changed_items
 from engine.definition.editing.workbench import EditError, Workbench, settings_at
 from engine.definition.spec.levels import pieces_named
-from engine.definition.spec.places import Place, part_at
+from engine.definition.spec.places import Place
 from engine.definition.words.parts import place_words
 from engine.messages import say
 from engine.operations.access import Actor, process_to_edit, process_to_test

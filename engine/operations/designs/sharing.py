@@ -2,7 +2,6 @@
 
 from sqlalchemy import select
 
-from engine.definition.targets.cells import group_of
 from engine.definition.design import Design
 from engine.definition.editing.amending import existing
 from engine.definition.editing.pieces import lacking
@@ -10,6 +9,7 @@ from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.editing.wrapping import split_off
 from engine.definition.keys import fold, key_from_label, label_from_key, unused_key
 from engine.definition.spec.places import Place, with_part
+from engine.definition.targets.cells import group_of
 from engine.messages import say
 from engine.operations.access import Actor, process_row, process_to_edit, require_designer
 from engine.operations.designs.designing import designing, workbench
@@ -43,14 +43,20 @@ def make_piece(site: Site, actor: Actor, key: str, track: Place) -> str:
         now = "" if process_row(work.session, new) else work.editable_draft(row).digest
         require_as_seen(before.digest, now, CHANGED_MEANWHILE)
         work.library = before.library
-        freeze(work, work.create(new, piece.spec, say("Made it of a track of %(process)s", process=row.key)), piece, "", None)
+        freeze(
+            work,
+            work.create(new, piece.spec, say("Made it of a track of %(process)s", process=row.key)),
+            piece,
+            "",
+            None,
+        )
         work.edit(row, before, bench.spec, say("Made a piece of %(part)s", part=name), track)
     _share_teams(site, actor, key, new, list(piece.spec.groups))
     return new
 
 
 def add_what_it_needs(site: Site, actor: Actor, key: str, track: Place) -> None:
-    """The fields and groups that a track's piece has and the draft lacks, and the teams that fill those groups there."""
+    """The fields and groups of a track's piece that the draft lacks, and the teams that fill them there."""
     groups, pieces = list[str](), list[str]()
 
     def change(bench: Workbench) -> Place:

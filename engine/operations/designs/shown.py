@@ -2,11 +2,11 @@
 
 from itertools import chain
 
+from engine.definition.design import Design
 from engine.definition.editing.contexts import part_shown, spec_showing
 from engine.definition.editing.renaming import moved
-from engine.definition.paths import TOP, path_in
-from engine.definition.design import Design
 from engine.definition.editing.workbench import settings_at
+from engine.definition.paths import TOP, path_in
 from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.references import named_in, references, references_to
 from engine.operations.seen import fingerprint
@@ -41,9 +41,18 @@ def users_of(design: Design, place: Place) -> list[Place]:
     def is_inside(each: Place) -> bool:
         return any(moved(each, track, TOP) != each for track in tracks)
 
-    naming = (*references_to(spec, place), *(each for each in (references(spec) if tracks else ()) if is_inside(each.target)))
-    tests = (name for name, steps in spec.scenarios.items() if tracks and any(map(is_inside, chain(*map(named_in, steps)))))
-    found = (*(each.source for each in naming), *tests_mentioning(design.process, place), *(Place("scenario", name) for name in tests))
+    naming = (
+        *references_to(spec, place),
+        *(each for each in (references(spec) if tracks else ()) if is_inside(each.target)),
+    )
+    tests = (
+        name for name, steps in spec.scenarios.items() if tracks and any(map(is_inside, chain(*map(named_in, steps))))
+    )
+    found = (
+        *(each.source for each in naming),
+        *tests_mentioning(design.process, place),
+        *(Place("scenario", name) for name in tests),
+    )
     return [source for source in dict.fromkeys(found) if place not in (source, source.parent) and not is_inside(source)]
 
 

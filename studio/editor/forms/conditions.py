@@ -8,11 +8,11 @@ from wtforms import HiddenField, SelectField
 from wtforms.utils import unset_value
 
 from engine.definition.conditions import TRACK_TESTS
-from engine.definition.keys import fold
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.fields import ANY_TEXT, FIELD_TYPES, Field
 from engine.definition.fields.base import LIST_TESTS
 from engine.definition.fields.boolean import read_boolean
+from engine.definition.keys import fold
 from engine.definition.spec.when import ALL_TRACKS, TESTS, TRACKS_TESTS, track_named
 from engine.definition.targets import as_older_target, as_target, subject_target
 from engine.messages import say, say_in, sentences

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from engine.definition.spec.levels import state_at
 from engine.definition.compiled import Process
+from engine.definition.spec.levels import state_at
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import ProcessSpec
 from engine.messages import say

@@ -8,22 +8,22 @@ from decimal import Decimal
 from flask import url_for
 
 from engine.definition.compiled import Action, Activity, State, Track
-from engine.definition.paths import TOP, key_of, path_in, track_of
-from engine.definition.spec.places import Place
-from engine.definition.spec.when import ALL_TRACKS
-from engine.operations.designs.processes import list_processes
-from studio.context import actor, site
 from engine.definition.design import Design
 from engine.definition.fields import ANY_TEXT
 from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, fold, fold_for_search, label_from_key
 from engine.definition.matrix import Matrix
+from engine.definition.paths import TOP, key_of, path_in, track_of
 from engine.definition.spec.library import Level
+from engine.definition.spec.places import Place
+from engine.definition.spec.when import ALL_TRACKS
 from engine.definition.targets import TARGET_KINDS, Anyone, Nobody, Target
 from engine.definition.time.calendar import timezones
 from engine.definition.time.public_holidays import places
 from engine.definition.words.parts import TRACK_STATUS_WORDS, in_track_words, path_words, target_words
 from engine.messages import joined, say, sentence_case, worded
+from engine.operations.designs.processes import list_processes
 from engine.scenarios.playing.cast import cast_of
+from studio.context import actor, site
 from studio.inputs.picker import NEW, Offer
 
 SHOWN_AT_ONCE = 100
@@ -63,7 +63,9 @@ class Offers:
         return self._asked[source] > _REPEATS and len(self.of(source)) > _SHORT_LIST
 
     def url(self, source: str) -> str:
-        return url_for("editor.offers", key=self.design.key, source=source, level=self.level or None, holder=self.holder or None)
+        return url_for(
+            "editor.offers", key=self.design.key, source=source, level=self.level or None, holder=self.holder or None
+        )
 
     def _choices(self, key: str) -> Iterator[Offer]:
         return (Offer(choice, choice) for choice in self.process.fields.get(key, ANY_TEXT).choices)

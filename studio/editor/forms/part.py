@@ -7,8 +7,8 @@ from typing import Any, ClassVar
 from pydantic import ValidationError
 from wtforms import Field, FormField, HiddenField, StringField, TextAreaField
 
-from engine.definition.editing.contexts import spec_showing
 from engine.definition.design import Design
+from engine.definition.editing.contexts import spec_showing
 from engine.definition.editing.workbench import PART_TYPES, EditError, Workbench, settings_at
 from engine.definition.keys import label_from_key
 from engine.definition.spec.faults import faults

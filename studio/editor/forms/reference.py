@@ -3,10 +3,10 @@
 from itertools import islice
 from typing import Any
 
-from engine.definition.paths import TOP
 from engine.definition.addresses import is_address
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.keys import fold
+from engine.definition.paths import TOP
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, check_text
 from engine.definition.targets import Group, as_target
 from engine.messages import say, worded

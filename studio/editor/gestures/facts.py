@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from engine.definition.paths import TOP
 from engine.definition.compiled import Outcome, Process, State
 from engine.definition.design import Design
 from engine.definition.editing.arrows import way_on
+from engine.definition.paths import TOP
 from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import OutcomeSpec, StateSpec
 from engine.definition.targets import read_target

@@ -8,11 +8,10 @@ from typing import Self, get_args
 from flask import url_for
 from wtforms import BooleanField, HiddenField, RadioField, SelectField
 
-from engine.definition.paths import key_of, track_of
-from studio.inputs.checkboxes import CheckboxesField
 from engine.definition.editing import amending, arrows, steps, tracks, wrapping
 from engine.definition.editing.arrows import Arrow
 from engine.definition.editing.workbench import EditError, Workbench
+from engine.definition.paths import key_of, track_of
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import Ending
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
@@ -27,6 +26,7 @@ from studio.editor.forms.reference import Reference
 from studio.editor.forms.settings import listed
 from studio.editor.gestures.conditions import OneTest
 from studio.inputs.base import Form
+from studio.inputs.checkboxes import CheckboxesField
 from studio.inputs.duration import DurationField
 from studio.inputs.text import name_field, text_field
 
@@ -55,7 +55,13 @@ class Gesture(Form):
         raise NotImplementedError
 
 
-STEP_KINDS = {"approval": say("Approval"), "task": say("Task"), "branch": say("Branch by data"), "tracks": say("Tracks"), "end": say("End"),}
+STEP_KINDS = {
+    "approval": say("Approval"),
+    "task": say("Task"),
+    "branch": say("Branch by data"),
+    "tracks": say("Tracks"),
+    "end": say("End"),
+}
 _BETWEEN_NAMES = re.compile("[,;，、；]")
 
 
@@ -76,7 +82,11 @@ class Add(Gesture, OneTest):
         default="",
     )
 
-    tracks = text_field(say("Side by side"), say("A track for each name. Put commas between them."), placeholder=say("IT, Facilities, Payroll"))
+    tracks = text_field(
+        say("Side by side"),
+        say("A track for each name. Put commas between them."),
+        placeholder=say("IT, Facilities, Payroll"),
+    )
 
     KINDS = ("process", "track", "state", "outcome")
     summary = staticmethod(lambda part: say("Added %(part)s", part=part))
@@ -242,5 +252,6 @@ class Delete(Gesture):
 
 
 GESTURES: dict[str, type[Gesture]] = {
-    each.__name__.lower(): each for each in (Add, Track, Wrap, Connect, Lead, Rename, Who, Due, Condition, Disable, Delete)
+    each.__name__.lower(): each
+    for each in (Add, Track, Wrap, Connect, Lead, Rename, Who, Due, Condition, Disable, Delete)
 }

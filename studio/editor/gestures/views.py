@@ -4,16 +4,16 @@ from typing import Any
 
 from flask import Blueprint, Response, abort, jsonify, make_response, render_template, request
 
-from engine.operations.designs.sharing import make_piece
-from engine.definition.editing.contexts import part_shown
-from engine.definition.paths import path_in
 from engine.definition.design import Design
 from engine.definition.editing.arrows import successor
+from engine.definition.editing.contexts import part_shown
 from engine.definition.editing.workbench import Workbench
-from engine.definition.spec.places import Place, part_at
+from engine.definition.paths import path_in
+from engine.definition.spec.places import Place
 from engine.messages import say, sentences, worded
 from engine.operations.designs import drafts
 from engine.operations.designs.processes import open_process
+from engine.operations.designs.sharing import make_piece
 from engine.operations.designs.shown import deletion_fingerprint, users_of
 from engine.operations.errors import NotFound, OperationError
 from studio.context import actor, site

@@ -4,9 +4,9 @@ from typing import Any
 
 from wtforms import SelectField
 
-from engine.definition.editing.contexts import part_shown
 from engine.definition.design import Design
 from engine.definition.editing import lines
+from engine.definition.editing.contexts import part_shown
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.spec.places import Place
 from engine.definition.targets import InField, Managers

@@ -4,12 +4,12 @@ from typing import Any, get_args
 
 from wtforms import BooleanField, HiddenField, RadioField, SelectField
 
-from engine.definition.paths import key_of
-from engine.definition.spec.levels import level_at, state_at
 from engine.definition.compiled import Process
 from engine.definition.editing.amending import deciders_of, followers_of
 from engine.definition.editing.exchanging import exchange_outcome
 from engine.definition.editing.workbench import EditError, Workbench
+from engine.definition.paths import key_of
+from engine.definition.spec.levels import level_at, state_at
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import CLOSING_KINDS, Ending, OutcomeSpec, StateSpec
 from engine.definition.words.parts import status_words
@@ -31,7 +31,11 @@ def _suggested_ending(outcome_type: str | None) -> str | None:
 
 
 def suggested_state(process: Process, place: Place, outcome_type: str) -> str | None:
-    kinds = {key_of(key): each.kind for key, each in process.states.items() if each.track == place.track and not each.disabled}
+    kinds = {
+        key_of(key): each.kind
+        for key, each in process.states.items()
+        if each.track == place.track and not each.disabled
+    }
     keys, state = list(kinds), key_of(place.key)
     if outcome_type == "approve":
         later = keys[keys.index(state) + 1 :] if state in keys else []

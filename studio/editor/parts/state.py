@@ -4,9 +4,8 @@ from typing import Any
 
 from wtforms import FormField, RadioField
 
-from studio.editor.parts.track import NewTracks
-from engine.definition.editing.contexts import part_shown
 from engine.definition.editing.amending import bring_followers_along, followers_of
+from engine.definition.editing.contexts import part_shown
 from engine.definition.editing.workbench import Workbench
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import KIND_WORDS, StateSpec
@@ -17,6 +16,7 @@ from studio.editor.forms.offers import Offers
 from studio.editor.forms.part import LibraryPartForm
 from studio.editor.parts.deadline import DeadlineForm, ReminderRow
 from studio.editor.parts.line import LineForm
+from studio.editor.parts.track import NewTracks
 from studio.inputs.rows import Rows
 from studio.inputs.text import name_field
 

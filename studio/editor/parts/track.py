@@ -6,7 +6,7 @@ from typing import Any
 from engine.definition.editing import tracks
 from engine.definition.editing.contexts import contexts_in, given_in, piece_track
 from engine.definition.editing.pieces import lacking
-from engine.definition.editing.workbench import EditError, Workbench
+from engine.definition.editing.workbench import PART_TYPES, EditError, Workbench
 from engine.definition.keys import label_from_key
 from engine.definition.spec.declarations import declared
 from engine.definition.spec.places import Place, part_at
@@ -54,7 +54,9 @@ class NewTracks(Rows):
 @editing(TrackSpec)
 class TrackForm(PartForm):
     label = name_field()
-    child_disabled = as_declared(say("It is skipped in this process. Its settings are kept."), label=say("Disabled here"))
+    child_disabled = as_declared(
+        say("It is skipped in this process. Its settings are kept."), label=say("Disabled here")
+    )
     when = as_declared(say("Otherwise it is skipped. While a tested field is blank, it starts."))
     uses = as_declared(say("The track runs that process’s latest published version."), placeholder=_OWN_STATES)
     put_back = CheckboxesField(say("Put back as the piece has it"), choices=[], validate_choice=False)
@@ -73,7 +75,9 @@ class TrackForm(PartForm):
 
     def _context_words(self, place: Place) -> str:
         context = part_at(self.design.spec, place)
-        settings = list_of((declared(type(context))[name].label for name in given_in(context, place)), "commas")
+        settings = list_of(
+            (declared(PART_TYPES[place.kind])[name].label for name in given_in(context, place)), "commas"
+        )
         return joined(": ", filter(None, (place_words(self.compiled, place), settings)))
 
     @property
@@ -92,4 +96,6 @@ class TrackForm(PartForm):
         if not self.is_kept("uses"):
             tracks.require_free_to_use(bench, self.place, self.uses.one)
         place = super().save_to(bench)
-        return tracks.change_track_key(bench, place, self.key.data) if self.key.data not in ("", place.own_key) else place
+        return (
+            tracks.change_track_key(bench, place, self.key.data) if self.key.data not in ("", place.own_key) else place
+        )

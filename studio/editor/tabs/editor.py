@@ -6,17 +6,16 @@ from uuid import uuid4
 
 from flask import request
 
-from engine.definition.editing.contexts import part_shown, piece_track, spec_showing
-from engine.definition.paths import key_of
-from engine.definition.spec.levels import level_at
 from engine.checks.finding import Finding
 from engine.checks.quick import quick_findings
 from engine.definition.changes.designs import part_lines
 from engine.definition.compiled import Outcome, Process
 from engine.definition.conditions import compile_condition
 from engine.definition.design import Design
+from engine.definition.editing.contexts import part_shown, piece_track, spec_showing
+from engine.definition.paths import key_of
+from engine.definition.spec.levels import level_at
 from engine.definition.spec.places import Place, part_at
-from engine.definition.spec.process import OutcomeSpec
 from engine.definition.spec.when import When
 from engine.definition.targets import read_target
 from engine.definition.words.parts import condition_words, path_words
@@ -53,7 +52,9 @@ def can_show(here: ProcessPage, place: Place) -> bool:
 
 def _way_round(process: Process, outcome: Outcome) -> str:
     """An option without a condition looks like the way for all other cases, but is open in every case."""
-    always = [path_words(process, option.path) for option in outcome.options if not option.when and not option.otherwise]
+    always = [
+        path_words(process, option.path) for option in outcome.options if not option.when and not option.otherwise
+    ]
     if not always or not any(option.when for option in outcome.options):
         return ""
     return sentences(

@@ -7,17 +7,16 @@ from flask import request
 from pydantic import ValidationError
 from wtforms import BooleanField, HiddenField
 
-from engine.definition.editing.contexts import part_shown
-from engine.definition.paths import key_of, path_in, track_of
-from engine.definition.spec.levels import all_states, levels
-from studio.inputs.picker import NEW
 from engine.definition.changes.beside import differences_beside, outcome_in_force
 from engine.definition.changes.designs import Change, changes
 from engine.definition.compiled import Outcome, Process
 from engine.definition.design import Design
+from engine.definition.editing.contexts import part_shown
 from engine.definition.editing.workbench import EditError, Workbench, settings_at
 from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, fold, fold_for_search
+from engine.definition.paths import key_of, path_in, track_of
 from engine.definition.spec.faults import faults
+from engine.definition.spec.levels import all_states, levels
 from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import OptionSpec, OutcomeSpec
 from engine.definition.words.parts import path_words, place_words
@@ -31,6 +30,7 @@ from studio.editor.forms.reference import Reference, chosen_name
 from studio.editor.forms.settings import SettingsForm, listed
 from studio.editor.page.opening import ProcessPage
 from studio.inputs.base import Form
+from studio.inputs.picker import NEW
 from studio.inputs.text import text_field
 
 ROWS_A_PAGE = 50
@@ -162,7 +162,9 @@ class NewRowForm(RowForm):
             raise EditError(say("Give a state and an outcome."), "outcome" if self.state.one else "state")
         (state,) = listed(self.state.setting(bench))
         self.options.level, self.options.source = track_of(state), "destinations"
-        paths = [path for path in self.options.data if not path.startswith(NEW) and path not in (PREVIOUS, NEXT_IN_LINE)]
+        paths = [
+            path for path in self.options.data if not path.startswith(NEW) and path not in (PREVIOUS, NEXT_IN_LINE)
+        ]
         if any(track_of(path) != track_of(state) for path in paths):
             raise EditError(say("An arrow cannot lead into a track or out of one."), "options")
         self.options.data = [key_of(path) if path in paths else path for path in self.options.data]

@@ -173,7 +173,9 @@ def offers(key: str, source: str) -> Response:
     if source not in SOURCES and not source.startswith(CHOICES):
         abort(404)
     text = request.args.get("q", request.args.get("label", ""))
-    found = Offers(ProcessPage(key).design, request.args.get("level", ""), request.args.get("holder", "")).matching(source, text)
+    found = Offers(ProcessPage(key).design, request.args.get("level", ""), request.args.get("holder", "")).matching(
+        source, text
+    )
     if source in TARGET_SOURCES and text.strip():
         found += (user_offer(user, "user:") for user in search_users(site(), text, 8))
     if htmx:

@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from engine.definition.editing.contexts import given_in, piece_track
-from engine.definition.editing.renaming import moved
-from engine.definition.paths import path_in
-from engine.definition.spec.levels import all_states, levels
 from engine.definition.changes.designs import Change
 from engine.definition.changes.settings import content
 from engine.definition.design import Design
+from engine.definition.editing.contexts import given_in, piece_track
 from engine.definition.editing.library_changes import is_reordered
+from engine.definition.editing.renaming import moved
 from engine.definition.editing.workbench import settings_at
+from engine.definition.paths import path_in
+from engine.definition.spec.levels import all_states, levels
 from engine.definition.spec.places import SECTIONS, Place, part_at, siblings
 from engine.definition.spec.process import ProcessSpec
 from engine.operations.seen import fingerprint
@@ -47,7 +47,11 @@ def followed(anchor: str, renamed: Mapping[str, str]) -> str:
 def _parts(spec: ProcessSpec, unnamed: Place) -> dict[str, tuple[Place, Any]]:
     parts = siblings(spec, unnamed)
     if unnamed.section == "track":
-        parts = {key: each for state in siblings(spec, unnamed._replace(section="state")).values() for key, each in state.tracks.items()}
+        parts = {
+            key: each
+            for state in siblings(spec, unnamed._replace(section="state")).values()
+            for key, each in state.tracks.items()
+        }
     placed = ((unnamed.named(key), part) for key, part in parts.items())
     return {anchor_of(spec, place): (place, part) for place, part in placed}
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from engine.definition.changes.designs import Change, changes
 from engine.definition.editing.contexts import piece_track
 from engine.definition.paths import track_of
 from engine.definition.spec.places import Place
-from engine.definition.changes.designs import Change, changes
 from engine.messages import say
 from engine.operations.access import CONSOLE, Actor, process_to_test
 from engine.operations.designs.processes import newest_version
@@ -59,6 +59,6 @@ def authored_changes(site: Site, actor: Actor, key: str) -> list[Authored]:
     def authors_of(change: Change) -> list[Actor]:
         """What has changed in a piece is put down to its track."""
         track = Place("track", piece_track(draft.spec, track_of(change.place.key)) or "")
-        return [*(authors.get(anchor_of_change(before, draft, change)) or authors.get(str(track), ()))]
+        return [*(authors.get(anchor_of_change(before, draft, change)) or authors.get(str(track), {}))]
 
     return [Authored(each, authors_of(each)) for each in changes(before, draft)]

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from engine.definition.spec.process import ProcessSpec
 from engine.definition.design import Design
 from engine.definition.spec.places import Place, part_at
+from engine.definition.spec.process import ProcessSpec
 from engine.definition.words.parts import place_words, rule_words
 from engine.messages import say, say_number
 from engine.operations.access import Actor, Rights, label_of, process_to_test, rights_to

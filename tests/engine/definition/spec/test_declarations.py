@@ -34,6 +34,7 @@ import json
 from engine.definition.changes.beside import differences_beside
 from engine.definition.changes.designs import changes, losses
 from engine.definition.design import Design
+from engine.definition.editing.adopting import adopt
 from engine.definition.editing.renaming import with_key_changed, with_user_replaced
 from engine.definition.editing.workbench import Workbench
 from engine.definition.spec.library import Library
@@ -52,7 +53,7 @@ def design(outcome={}, fields={"paid": {"label": "Paid on"}, "sum": {}}, **state
 plain, stamping = design(), design({"stamps": "paid"})
 nested = design({"urgent": {"sum": {"empty": True}}}, watchers=["user:kim", "admins"], inner={"IT": {"edit": "paid"}})
 bench = Workbench.apart(design(fields={}))
-bench.adopt(stamping.spec, stamping.library, Place("state", "ASK"))
+adopt(bench, stamping.spec, stamping.library, Place("state", "ASK"))
 renamed = with_key_changed(with_key_changed(nested.spec, Place("field", "paid"), "a"), Place("field", "sum"), "b")
 seen = {
     "schema": json_schema()["$defs"]["OutcomeSpec"]["properties"]["stamps"]["description"],

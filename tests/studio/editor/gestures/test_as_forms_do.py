@@ -160,7 +160,7 @@ class Twice:
 
     def delete_state(self):
         at = self.state(["normal"])
-        onward = successor(self.spec, at)
+        onward = successor(self.spec, Place("state", at))
 
         def in_forms():
             (form := self.form(at)).send("ask")
