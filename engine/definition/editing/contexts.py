@@ -51,7 +51,7 @@ def with_context(spec: ProcessSpec, base: ProcessSpec, place: Place, wanted: Set
     """`base` has the piece as it comes. What the context had fixed at the piece's own value stays fixed."""
     theirs, old = part_at(base, place), part_at(spec, place)
     if theirs is None:
-        return _with(spec, base, place, wanted)
+        return _with(spec, base, place, type(wanted).model_validate(wanted.plain()))
     inner = {*INNER_PARTS.get(place.kind, ())}
     was, now, before = theirs.plain(without=inner), wanted.plain(without=inner), old.plain(without=inner) if old else {}
     given = {name for name in (*was, *now) if repr(was.get(name)) != repr(now.get(name))}

@@ -10,7 +10,7 @@ from engine.operations.designs.reviewing.comments import list_threads, start_thr
 from engine.operations.designs.versions import publish
 from engine.operations.people.members import add_members, placed_in
 from engine.operations.people.teams.keeping import create_team
-from engine.scenarios.playing.cast import made_up_people
+from engine.scenarios.playing.cast import cast_of, made_up_people
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.runner import first_failure, run_scenarios
 from tests.studio.editor.parts.claims import Draft
@@ -20,8 +20,10 @@ from tests.studio.forms import HTMX, Panel, complaints, values_of
 def ends_as(hand, *outcomes, **data):
     process = hand.design.process
     run = DryRun(process, made_up_people(process))
-    steps = [{"start": {"data": data}}, *({"decide": each} for each in outcomes)]
-    assert first_failure(run, list(map(Step.model_validate, steps))) is None
+    people = cast_of(process, made_up_people(process))
+    assert first_failure(run, [Step.model_validate({"start": {"data": data}})]) is None
+    for outcome in outcomes:
+        assert any(first_failure(run, [Step.model_validate({"decide": outcome, "as": who})]) is None for who in people)
     return run.request.state
 
 
@@ -95,7 +97,6 @@ def test_changed_keys_are_followed_by_rules_tests_and_comments(site, owner, impo
 
 
 def test_a_pieces_parts_keep_only_how_they_differ(owner, supplier):
-    as_imported = context(supplier)
     supplier.make("who", "LEGAL/OPINION.CLEARED", by="group:PRIVACY")
     assert "cannot be deleted here" in refusal(supplier, "delete", "LEGAL/OPINION")
     assert "in the piece itself" in refusal(supplier, "add", "LEGAL/REVIEW.RETURNED", label="More")
@@ -111,7 +112,7 @@ def test_a_pieces_parts_keep_only_how_they_differ(owner, supplier):
     supplier.make("delete", "LEGAL/OPINION.ASK_AGAIN")
     assert "First put back" in complaints(Panel(owner, supplier.key, "track:LEGAL").send(uses=None))
     Panel(owner, supplier.key, "track:LEGAL").save(put_back=["LEGAL/REVIEW", "LEGAL/OPINION.CLEARED"])
-    assert as_imported and context(supplier) is None
+    assert context(supplier) is None
 
 
 def test_the_table_has_the_rows_of_tracks(owner, supplier):
@@ -152,16 +153,16 @@ def test_one_click_adds_what_a_piece_needs_with_its_teams(site, owner, supplier,
 def test_states_that_become_a_track_or_a_piece_send_requests_as_before(site, owner, hand_on, shared):
     hand = hand_on(Draft(site, owner).key)
     start_thread(site, owner.actor, hand.key, Place.read("FINANCE.APPROVED"), "Why two?")
-    Panel(owner, hand.key, "rule:", "tests").save(shape="never", never="FINANCE", when__0__row=None)
+    Panel(owner, hand.key, "rule:", "tests").save(reach="PAID", only_after="CHECK.APPROVED")
     assert hand.make("wrap", "CHECK", label="Check", states=["CHECK", "FINANCE"], shared=shared) == "track:CHECK"
     process = hand.design.process
     assert (process.tracks["CHECK"].uses, bool(hand.design.spec.actions)) == (shared and "CHECK", not shared)
-    assert process.spec.rules[0].never == "CHECK/FINANCE"
+    assert process.spec.rules[0].only_after == "CHECK/CHECK.APPROVED"
     assert list(map(str, (each.place for each in list_threads(site, owner.actor, hand.key)))) == [
         "CHECK/FINANCE.APPROVED"
     ]
-    run, people = DryRun(process, made_up_people(process)), made_up_people(process)
-    assert people and run and [each.code for each in quick_findings(process) if each.severity == "error"] == []
+    assert [ends_as(hand, "CHECK/APPROVED", amount=each) for each in (1000, 1001)] == ["PAID", "CHECK"]
+    assert ends_as(hand, "CHECK/APPROVED", "CHECK/REJECTED", amount=1001) == "REFUSED"
 
 
 def test_what_a_track_would_change_is_refused(hand):

@@ -11,6 +11,7 @@ from engine.definition.spec.places import Place, part_at, places_in_levels, sibl
 from engine.formats.process_file import read_file
 from engine.operations.access import CONSOLE
 from engine.operations.designs.processes import open_process
+from engine.operations.designs.shown import form_fingerprint
 from engine.operations.designs.transfer import import_document
 from engine.operations.designs.versions import publish
 from engine.operations.people.accounts import add_user
@@ -18,9 +19,10 @@ from engine.scenarios.playing.runner import run_scenarios
 from engine.store.site.home import Home
 from studio.app import create_app
 from studio.editor.page.opening import address_of, tab_of
+from studio.editor.tabs.table import outcome_at
 from tests.studio.browsing import PASSWORD
 from tests.studio.conftest import Client
-from tests.studio.forms import HTMX, Panel, complaints, values_of
+from tests.studio.forms import HTMX, complaints, html_of, values_of
 
 
 @pytest.fixture
@@ -42,29 +44,42 @@ def colleague(site, tmp_path_factory):
 class Builder:
     def __init__(self, site, owner, colleague, case):
         self.site, self.owner, self.colleague, self.case, self.key = site, owner, colleague, case, case.key
+        self.blanks = {}
 
     def form(self, place, client=None):
-        return Panel(client or self.owner, self.key, address_of(place), tab_of(place))
+        """As a dialog gets it, without the page round it."""
+        query = {"at": address_of(place), "in_dialog": ""}
+        return html_of((client or self.owner).get(f"/processes/{self.key}/{tab_of(place)}", query_string=query)).form
+
+    def save(self, place, values, **changes):
+        values = values.to_dict(flat=False) | changes | {"seen": form_fingerprint(self.design, place)}
+        url, query = f"/processes/{self.key}/{tab_of(place)}", {"at": address_of(place)}
+        response = self.owner.post(url, query_string=query, data=values, headers=HTMX)
+        assert response.status_code == 200, (place, complaints(response))
 
     @property
     def design(self):
         return open_process(self.site, self.owner.actor, self.key).design
 
     def name(self, place):
-        """Each part is first named as its key."""
+        """Each part is first named as its key, or as the library calls it."""
         if place.section == "track":
-            holder = self.form(Place("state", self.case.process.tracks[place.key].holder))
-            holder.add_row("new_tracks")
-            holder.save(new_tracks__0__called=place.own_key, new_tracks__0__uses=part_at(self.case.spec, place).uses)
-        else:
-            self.form(place.named("")).save(label=place.own_key)
+            holder, uses = (
+                Place("state", self.case.process.tracks[place.key].holder),
+                part_at(self.case.spec, place).uses,
+            )
+            row = {"new_tracks-0-called": place.own_key, "new_tracks-0-uses": uses or ""}
+            return self.save(holder, values_of(self.form(holder)), **row)
+        if place.kind not in self.blanks:
+            self.blanks[place.kind] = values_of(self.form(place.named("")))
+        item = place.kind in ("state", "outcome") and self.design.library.item(place.level, place.own_key)
+        return self.save(place.named(""), self.blanks[place.kind], label=(item and item.label) or place.own_key)
 
     def fill_in(self, place, at=None):
-        values, own = values_of(self.form(place, self.colleague).html), self.form(at or place).html
-        for name in ("seen", "label") if place.kind == "outcome" else ("seen",):  # Another name is another outcome.
-            values[name] = values_of(own)[name]
-        response = self.owner.post(own["hx-post"], data=values, headers=HTMX)
-        assert response.status_code == 200, (place, complaints(response))
+        values = values_of(self.form(place, self.colleague))
+        if place.kind == "outcome":  # Under another name it would become another outcome.
+            values["label"] = outcome_at(self.design.process, place).label
+        self.save(at or place, values)
 
     def build(self):
         spec = self.case.spec
@@ -73,9 +88,7 @@ class Builder:
         keyed = [Place(section, key) for section in sections for key in siblings(spec, Place(section))]
         in_levels = list(places_in_levels(spec))
         for place in (*keyed, *in_levels):
-            if place.section == "activity":
-                self.form(place.named("")).save(label=place.key, type="note")
-            elif place not in self.case.process.expansion.inherited:
+            if place not in self.case.process.expansion.inherited:
                 self.name(place)
         for place in (*keyed, *in_levels, Place()):
             self.fill_in(place)
