@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from engine.definition.compiled import Process
+from engine.definition.editing.renaming import in_full
 from engine.definition.fields import Field
 from engine.definition.keys import fold
+from engine.definition.paths import key_of, track_of
 from engine.definition.spec.places import Place
 from engine.definition.spec.references import named_in
 from engine.definition.spec.scenario import Expectation, StartSpec, Step
@@ -38,9 +40,9 @@ def _named_by_key(process: Process, step: Step) -> Iterator[Place]:
     data = {**start.data, **step.data, **(step.edit or {}), **(expect.data or {})}
     groups, away, sent = step.join or step.leave or {}, step.away or {}, expect.sent or {}
     in_fields = (name for key, given in data.items() for name in _users_given(process.fields.find(key), given))
-    yield from named_in(step)
+    yield from named_in(in_full(step))
     yield from _people([step.actor], groups, away, away.values(), in_fields)
-    yield from _people(expect.waiting_for, expect.stakeholders, *sent.values())
+    yield from _people(expect.waiting_for, expect.stakeholders, *sent.values(), *(expect.allowed or {}).values())
 
 
 def _users_given(field: Field | None, given: object) -> frozenset[str]:
@@ -54,15 +56,20 @@ def _outcomes_named(process: Process, steps: Sequence[Step]) -> Iterator[Place]:
     run, has_failed = DryRun(process), False
     for number, step in enumerate(steps, 1):
         expect = step.expect or Expectation()
-        now = [run.request.state] if run.request and not has_failed else process.states
+        now = (
+            [each.state for each in (run.request, *run.request.levels.values())]
+            if run.request and not has_failed
+            else process.states
+        )
         for key in filter(None, (step.decide, *(expect.offered or ()))):
             yield from _offered_as(process, now, key)
         if expect.outcome:
-            path = [event.state for event in run.history if isinstance(event, Entered)]
+            path = [event.state for event in run.history if isinstance(event, Entered) and not event.track]
             yield from _offered_as(process, process.states if has_failed else path[-2:], expect.outcome)
         has_failed = has_failed or try_step(run, step, number) is not None
 
 
 def _offered_as(process: Process, states: Iterable[str], key: str) -> Iterator[Place]:
-    for state in states:
-        yield Place("state", state, key) if process.states[state].outcomes.find(key) else Place("everywhere", key)
+    for state in (state for state in states if state and fold(track_of(state)) == fold(track_of(key))):
+        is_own = process.states[state].outcomes.find(key_of(key))
+        yield Place("state", state, key_of(key)) if is_own else Place("everywhere", key)

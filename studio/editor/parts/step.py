@@ -105,7 +105,7 @@ class EditableRow(AllowedRow):
 
 
 class ChoicesRow(AllowedRow):
-    value = Reference(say("Next states"), "destinations", many=True, placeholder=_NONE)
+    value = Reference(say("Next states"), "destinations_anywhere", many=True, placeholder=_NONE)
 
 
 class StateRow(KeyRow):
@@ -114,6 +114,11 @@ class StateRow(KeyRow):
 
 class ActivityRow(KeyRow):
     key = Reference(say("Activity"), "activities")
+
+
+class TrackRow(KeyRow):
+    key = Reference(say("Track"), "tracks")
+    value = Reference(say("Status"), "track_statuses", placeholder=say("Its state is not running"))
 
 
 @editing(Expectation)
@@ -130,6 +135,8 @@ class ExpectationForm(SettingsForm):
     values = Entries(DataRow, say("Data"), adds=say("Add field"))
     due = as_declared(say("Such as 2024-01-10 17:00, in the process’s time zone. Blank for none."))
     path = Rows(StateRow, say("Path"), adds=say("Add state"))
+    active = as_declared(many=True, placeholder=_NONE)
+    tracks = Entries(TrackRow, say("Tracks"), adds=say("Add track"))
     ran = Rows(ActivityRow, say("Activities run"), adds=say("Add activity"))
     sent = Entries(SentRow, say("Emails sent"), adds=say("Add email"))
     hidden = Entries(HiddenRow, say("Hidden fields"), adds=say("Add person"))
@@ -175,7 +182,7 @@ class StepForm(SettingsForm):
     actor = as_declared(source="test_people")
     state = as_declared(placeholder=say("The only start state"))
     at = as_declared(say("Such as 2024-02-08 07:30. Blank for Monday 8 January 2024 at 09:00."))
-    next = as_declared(source="destinations", placeholder=say("The only option"))
+    next = as_declared(source="destinations_anywhere", placeholder=say("The only option"))
     qualifier = as_declared(source="qualifiers")
     note = as_declared(rows=2)
     values = Entries(DataRow, say("Data"), adds=say("Add field"))

@@ -9,7 +9,7 @@ processes:
   ALL:
     label: All of it
     description: "Two\nlines"
-    started_by: [admins, "group:STAFF", "user:kim"]
+    started_by: [admins, nobody, "group:STAFF", "user:kim"]
     visible_to: group:STAFF
     own_requests: true
     numbering: "ALL-{year}{month}-{number:3}"
@@ -101,12 +101,26 @@ processes:
           PASS: {when: {turn: {in: managers}}, next: [next_in_line, {to: END, otherwise: true}]}
           ROUTE: {after: 0, when: {amount: {not_in: [1, 2.5]}}, next: END, child_disabled: true}
       OFF: {child_disabled: true, due_in: {field: day, before: 3bd}}
+      BOTH:
+        tracks:
+          OWN:
+            label: Its own
+            child_disabled: true
+            when: {urgent: {eq: true}}
+            states:
+              ASK: {kind: start, by: "decider:ASK", outcomes: {YES: {next: [{to: DEEP, when: {amount: {gt: 1}}}, previous]}}}
+              DEEP: {tracks: {INNER: {states: {LAST: {kind: start, by: "decider:OWN/ASK"}}}}}
+            everywhere: {QUIT: {ends: cancelled}}
+          SHARED: {uses: PIECE}
+        outcomes:
+          JOIN: {after: 0, when: [{tracks: {all: [complete, cancelled]}}, {"track:OWN": {eq: skipped}, "track:SHARED": {not_in: [open, denied]}}], next: END}
       END: {kind: complete, due_in: {field: day, after: 2d}, outcomes: {DONE: {}, REOPEN: {next: ASK}}}
     everywhere:
       QUIT: {by: requester, ends: cancelled}
     rules:
       - {reach: END.DONE, only_after: ASK.YES, when: {amount: {ge: 5}}}
       - {never: OFF}
+      - {reach: OWN/INNER/LAST, only_after: OWN/ASK.YES}
     intended:
       - {finding: condition_overlap, at: ASK.YES, about: [END.DONE, previous], why: Either will do}
       - {finding: not_proved, why: Tried by hand}
@@ -119,6 +133,7 @@ processes:
         - {start: {data: {amount: lots}}, refused: invalid_value}
         - {as: boss, decide: NO, next: END.DONE, qualifier: LATE, note: Why, data: {urgent: true, day: null}, due: 2d, refused: bad_choice}
         - {edit: {owner: boss, kind: "<c>"}}
+        - {decide: OWN/YES, next: OWN/DEEP}
         - wait: 4bh
         - join: {requester: [STAFF, BOARD], admin: {OWNERS: {kind: "<c>"}}}
         - leave: {boss: STAFF}
@@ -126,4 +141,5 @@ processes:
         - expect:
             {state: ASK, title: T, reference: null, status: open, stuck: false, outcome: null, qualifier: LATE, offered: [NO, YES], waiting_for: [],
              stakeholders: [boss], data: {amount: 2.5, day: null}, due: null, path: [ASK, ASK], ran: [MAIL, MAIL], sent: {MAIL: [boss]},
+             active: [OWN/ASK, OWN/INNER/LAST], tracks: {OWN/INNER: open, SHARED: null},
              hidden: {admin: [story], requester: []}, allowed: {YES: [boss]}, editable: {}, choices: {NO: [ASK, END.DONE]}}

@@ -9,7 +9,7 @@ import pytest
 
 from engine.definition.changes.designs import aspects
 from engine.definition.editing.workbench import PART_TYPES, Workbench, settings_at
-from engine.definition.spec.places import SECTIONS, Place, siblings
+from engine.definition.spec.places import SECTIONS, Place, places_in_levels, siblings
 from engine.definition.spec.settings import Settings
 from engine.formats.process_file import read_file
 from engine.operations.designs.drafts import edit_draft
@@ -20,11 +20,12 @@ from tests.studio.forms import Panel
 
 EVERYTHING = read_file(Path(__file__).with_name("everything.yaml"))
 SPEC = EVERYTHING.processes["ALL"]
-PLACES = [
+_PLACES = [
     Place(),
+    *places_in_levels(SPEC),
     *(Place(section, key) for section in SECTIONS for key in siblings(SPEC, Place(section))),
-    *(Place("state", key, name) for key, state in SPEC.states.items() for name in state.outcomes),
 ]
+PLACES = list(dict.fromkeys(_PLACES))
 
 
 def settings_used(value, used):
