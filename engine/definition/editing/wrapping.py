@@ -124,13 +124,9 @@ def _follow(bench: Workbench, chosen: _Selection, track: str) -> None:
     """What names the states gets the paths that they will have."""
     paths = {fold(path_in(chosen.level, key)) for key in chosen.inside}
     tracks = [path_in(chosen.level, name) for state in chosen.inside.values() for name in state.tracks]
-    # A test names an outcome without its state.
-    outcomes = {fold(place.own_key) for place, _ in chosen.outcomes(True)}
-    outcomes -= {fold(place.own_key) for place, _ in chosen.outcomes(False)}
 
     def rename(named: Place) -> Place:
-        is_moved = named.key == path_in(chosen.level, "") and fold(named.outcome or "") in outcomes
-        if named.section == "state" and (is_moved or fold(named.key) in paths):
+        if named.section == "state" and fold(named.key) in paths:
             return named._replace(key=path_in(track, key_of(named.key)))
         for inner in tracks:
             if (new := moved(named, inner, path_in(track, key_of(inner)))) != named:

@@ -1,4 +1,6 @@
-"""Making a piece of a track, and fitting a process to a piece that it uses."""
+"""Making a track of states and a piece of a track, and fitting a process to a piece that it uses."""
+
+from collections.abc import Collection
 
 from sqlalchemy import select
 
@@ -6,7 +8,7 @@ from engine.definition.design import Design
 from engine.definition.editing.amending import existing
 from engine.definition.editing.pieces import lacking
 from engine.definition.editing.workbench import EditError, Workbench
-from engine.definition.editing.wrapping import split_off
+from engine.definition.editing.wrapping import make_track, split_off
 from engine.definition.keys import fold, key_from_label, label_from_key, unused_key
 from engine.definition.spec.places import Place, with_part
 from engine.definition.targets.cells import group_of
@@ -21,7 +23,16 @@ from engine.operations.people.members import matrix_in
 from engine.operations.requests.reseating import changing_people
 from engine.operations.seen import require_as_seen
 from engine.operations.site import Site
+from engine.scenarios.writing.wrapped import tests_following
 from engine.store.tables.drafts import ProcessRow
+
+
+def wrap_in_a_track(bench: Workbench, level: str, keys: Collection[str], name: str) -> Place:
+    track = make_track(bench, level, keys, name)
+    if bench.spec.scenarios:
+        tests = tests_following(bench.before.process, bench.result().process, track.key)
+        bench.spec = bench.spec.model_copy(update={"scenarios": tests})
+    return track
 
 
 def make_piece(site: Site, actor: Actor, key: str, track: Place) -> str:

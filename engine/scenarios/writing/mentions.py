@@ -13,6 +13,7 @@ from engine.definition.spec.references import named_in
 from engine.definition.spec.scenario import Expectation, StartSpec, Step
 from engine.run.history.events import Entered
 from engine.scenarios.playing.dry_run import DryRun
+from engine.scenarios.playing.expectations import OBSERVERS
 from engine.scenarios.playing.runner import try_step
 
 
@@ -56,11 +57,8 @@ def _outcomes_named(process: Process, steps: Sequence[Step]) -> Iterator[Place]:
     run, has_failed = DryRun(process), False
     for number, step in enumerate(steps, 1):
         expect = step.expect or Expectation()
-        now = (
-            [each.state for each in (run.request, *run.request.levels.values())]
-            if run.request and not has_failed
-            else process.states
-        )
+        is_known = run.request and not has_failed
+        now = [run.situation.request.state, *OBSERVERS["active"](run)] if is_known else process.states
         for key in filter(None, (step.decide, *(expect.offered or ()))):
             yield from _offered_as(process, now, key)
         if expect.outcome:
@@ -70,6 +68,6 @@ def _outcomes_named(process: Process, steps: Sequence[Step]) -> Iterator[Place]:
 
 
 def _offered_as(process: Process, states: Iterable[str], key: str) -> Iterator[Place]:
-    for state in (state for state in states if state and fold(track_of(state)) == fold(track_of(key))):
+    for state in (state for state in states if fold(track_of(state)) == fold(track_of(key))):
         is_own = process.states[state].outcomes.find(key_of(key))
         yield Place("state", state, key_of(key)) if is_own else Place("everywhere", key)

@@ -8,7 +8,7 @@ from typing import Self, get_args
 from flask import url_for
 from wtforms import BooleanField, HiddenField, RadioField, SelectField
 
-from engine.definition.editing import amending, arrows, steps, tracks, wrapping
+from engine.definition.editing import amending, arrows, steps, tracks
 from engine.definition.editing.arrows import Arrow
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.paths import key_of, track_of
@@ -18,6 +18,7 @@ from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.definition.words.parts import status_words
 from engine.messages import say
 from engine.operations.designs.drafts import CHANGED_MEANWHILE
+from engine.operations.designs.sharing import wrap_in_a_track
 from engine.operations.designs.shown import deletion_fingerprint
 from engine.operations.seen import require_as_seen
 from studio.context import number_argument
@@ -145,7 +146,7 @@ class Wrap(Gesture):
     def change(self, bench: Workbench) -> Place:
         if not (paths := self.states.data) or any(track_of(path) != self.place.track for path in paths):
             raise EditError(say("Tick the states that the track is to hold."))
-        return wrapping.make_track(bench, self.place.track, [*map(key_of, paths)], self.label.data)
+        return wrap_in_a_track(bench, self.place.track, [*map(key_of, paths)], self.label.data)
 
 
 class Leading(Gesture):

@@ -1,12 +1,19 @@
 """Gestures and forms in tracks and pieces."""
 
+from contextlib import suppress
+
 import pytest
 
 from engine.checks.quick import quick_findings
+from engine.definition.design import Design
+from engine.definition.editing.workbench import EditError, Workbench
+from engine.definition.paths import key_of
 from engine.definition.spec.places import Place
 from engine.definition.spec.scenario import Step
+from engine.formats.process_file import read_file
 from engine.operations.access import CONSOLE
 from engine.operations.designs.reviewing.comments import list_threads, start_thread
+from engine.operations.designs.sharing import wrap_in_a_track
 from engine.operations.designs.versions import publish
 from engine.operations.people.members import add_members, placed_in
 from engine.operations.people.teams.keeping import create_team
@@ -174,3 +181,15 @@ def test_what_a_track_would_change_is_refused(hand):
         "COMPLETED",
         "REJECTED",
     ]
+
+
+@pytest.mark.parametrize("name", ["purchase", "leave", "job-applications", "onboarding"])
+def test_a_cases_tests_pass_with_any_one_state_in_a_track(name):
+    document = read_file(f"tests/cases/{name}.yaml")
+    design, made = Design.in_document(document, next(iter(document.processes))), 0
+    for path, state in design.process.states.items():
+        with suppress(EditError):
+            wrap_in_a_track(bench := Workbench.apart(design), state.track, [key_of(path)], "Wrapped")
+            assert [(path, each.message) for each in run_scenarios(bench.result().process) if not each.passed] == []
+            made += 1
+    assert made
