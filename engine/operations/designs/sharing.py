@@ -23,7 +23,7 @@ from engine.operations.people.members import matrix_in
 from engine.operations.requests.reseating import changing_people
 from engine.operations.seen import require_as_seen
 from engine.operations.site import Site
-from engine.scenarios.writing.wrapped import tests_following
+from engine.scenarios.replaying.wrapped import tests_following
 from engine.store.tables.drafts import ProcessRow
 
 

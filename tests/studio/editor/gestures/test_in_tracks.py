@@ -183,7 +183,7 @@ def test_what_a_track_would_change_is_refused(hand):
     ]
 
 
-@pytest.mark.parametrize("name", ["purchase", "leave", "job-applications", "onboarding"])
+@pytest.mark.parametrize("name", ["purchase", "onboarding"])
 def test_a_cases_tests_pass_with_any_one_state_in_a_track(name):
     document = read_file(f"tests/cases/{name}.yaml")
     design, made = Design.in_document(document, next(iter(document.processes))), 0

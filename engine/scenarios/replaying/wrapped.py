@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from engine.definition.compiled import Process, State
+from engine.definition.compiled import Process
 from engine.definition.editing.renaming import in_full
 from engine.definition.keys import fold
 from engine.definition.paths import key_of, path_in, track_of
@@ -45,9 +45,9 @@ def _expected(expected: Expectation, run: DryRun) -> Expectation:
 
 
 def _decision(step: Step, old: DryRun, after: Process, track: str) -> dict[str, str | None]:
-    key, level = key_of(step.decide or ""), track_of(track)
-    state: State | None = old.process.states.get(old.situation.at(level).request.state)
-    outcome = state.outcomes.find(key) if state else None
+    running = (old.process.states[path] for path in (OBSERVERS["state"](old), *OBSERVERS["active"](old)))
+    state = next((each for each in running if each.track == track_of(track)), None)
+    outcome = state.outcomes.find(key_of(step.decide or "")) if state else None
     if not (state and outcome):
         return {"decide": step.decide}
     now = (after.states.get(path_in(track, key_of(state.key))) or after.states[state.key]).outcomes[outcome.key]
