@@ -1,6 +1,7 @@
 """From a process's settings to its runnable form. A draft with errors compiles too, and runs as far as it goes."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from engine.definition.compiled import (
@@ -73,6 +74,21 @@ def compile_process(key: str, spec: ProcessSpec, library: Library, pieces: Piece
 def compile_document(document: Document) -> KeyMap[Process]:
     specs = document.processes
     return KeyMap({key: compile_process(key, spec, document.library, specs) for key, spec in specs.items()})
+
+
+class Recompiler:
+    """Gives a process with other settings for one state, at the cost of that state. Its `spec` stays as it was."""
+
+    def __init__(self, process: Process) -> None:
+        self._process, self._compiler = process, _Compiler(process.expansion, process.library)
+
+    def with_state(self, path: str, spec: StateSpec) -> Process:
+        """Of the top level. Its tracks stay, and so must whether it is enabled or a start."""
+        process = self._process
+        state = self._compiler._state(path, spec)
+        state.tracks = process.states[path].tracks
+        states = KeyMap({**process.states, path: state})
+        return replace(process, states=states, starts=KeyMap({key: states[key] for key in process.starts}))
 
 
 class _Compiler:

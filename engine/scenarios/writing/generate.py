@@ -1,182 +1,146 @@
-"""Writing scenarios that cover what the saved ones leave."""
+"""Writing tests that cover what the saved ones leave, and that notice the faults which they miss."""
 
-from collections.abc import Container, Hashable, Iterable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from itertools import chain, takewhile
+from dataclasses import replace
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
-from engine.definition.compile import compile_process
 from engine.definition.compiled import Process
-from engine.definition.spec.scenario import Step, TestPerson
-from engine.scenarios.covering.coverage import coverage, covered_by
-from engine.scenarios.covering.marks import Item
+from engine.definition.fields import ANY_TEXT
+from engine.definition.keys import KeyMap, fold
+from engine.definition.spec.process import ProcessSpec, RuleSpec
+from engine.definition.spec.scenario import REQUESTER, Step, TestPerson
+from engine.definition.targets import Anyone
+from engine.scenarios.covering.marks import Item, items
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget, OutOfBudget
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.explore.searching.nodes import Edge, Hop
-from engine.scenarios.explore.searching.search import explore
-from engine.scenarios.explore.showing.paths import Arrival, arrivals, run_to
-from engine.scenarios.explore.showing.script import Script, script_of
-from engine.scenarios.playing.cast import made_up_people
-from engine.scenarios.playing.dry_run import DryRun
-from engine.scenarios.playing.recording import checkpoint
-from engine.scenarios.playing.runner import try_step
-from engine.scenarios.writing.naming import is_usual, name_of
-from engine.scenarios.writing.probes import probed
+from engine.scenarios.faults.fault import Fault, Faulty
+from engine.scenarios.faults.harmless import Suspects, rules_to_tell_apart, search
+from engine.scenarios.faults.judging import is_noticed
+from engine.scenarios.faults.planting import planted
+from engine.scenarios.faults.report import Missed, Pace, Progress, Stopped
+from engine.scenarios.playing.cast import cast_of, made_up_people, names_for
+from engine.scenarios.writing.growing import Growing, marks_at
+from engine.scenarios.writing.revealing import Revealer
 from engine.scenarios.writing.seating import seated
-
-# A scenario that is this long takes no more detours.
-READABLE_STEPS = 15
-# Each scenario is about one turn off the usual way, and about one more for every so many that there are to cover.
-TURNS_TOLD_APART = 30
+from engine.scenarios.writing.tours import Tours
 
 
 class Generated(NamedTuple):
-    """`complete` is false if some of what is `left` may be reachable after all."""
+    """`complete` is false if some of what is `left` may be reachable after all. No test was found for the `missed`."""
 
     scenarios: dict[str, tuple[Step, ...]]
     people: dict[str, TestPerson]
     left: list[Item]
     complete: bool = True
+    missed: list[Missed] = []
+    was_stopped: bool = False
+
+    def added_to(self, spec: ProcessSpec) -> ProcessSpec:
+        people, scenarios = KeyMap({**spec.test_people, **self.people}), {**spec.scenarios, **self.scenarios}
+        return spec.model_copy(update={"test_people": people, "scenarios": scenarios})
 
 
-def generate(process: Process, budget: int = DEFAULT_BUDGET) -> Generated:
-    """Seats are filled as in a dry run. If that would upset a saved test, people join where they are needed."""
-    newcomers = seated(process, made_up_people(process)) or {}
-    staffed = process.spec.model_copy(update={"test_people": {**process.spec.test_people, **newcomers}})
-    generated = _among_test_people(compile_process(process.key, staffed, process.library), budget)
-    return generated._replace(people={**newcomers, **generated.people})
+def generate(
+    process: Process, budget: int = DEFAULT_BUDGET, progress: Progress | None = None, *, only: str | None = None
+) -> Generated:
+    """With `only`, for the fault of that id and nothing else. Once stopped, it gives what it has written so far.
 
-
-def _among_test_people(process: Process, budget: int) -> Generated:
-    before = coverage(process)
-    wanted = {item.key: item for item in before.uncovered}
-    graph = explore(process, Budget(budget), every_reminder=True) if wanted else None
-    if graph is None:
-        return Generated({}, {}, list(wanted.values()), not wanted)
-    reachable = {mark for edge in graph.edges() for mark in edge.marks}
-    scripts: list[Script] = []
-    graph.budget.allow(budget)
-    with suppress(OutOfBudget):
-        scripts.extend(_scripts(graph, reachable.intersection(wanted)))
-        _share_one_cast(graph, scripts)
-    # Only now is it known who is there, which is what the expectations depend on.
-    people = _people(scripts)
-    fresh, done = DryRun(process, people), before.marks.keys() - wanted.keys()
-    scenarios: dict[str, tuple[Step, ...]] = {}
-    for script in scripts:
-        run = fresh.fork()
-        steps = _with_expectations(run, script, wanted.keys() - done)
-        if news := covered_by(fresh.fork(), steps).intersection(wanted) - done:
-            scenarios[name_of(run, steps, [*process.spec.scenarios, *scenarios], done)] = steps
-            done |= news
-    left = [item for key, item in wanted.items() if key not in done]
-    is_whole = not graph.cut_short and not graph.blind_spots and reachable.isdisjoint(item.key for item in left)
-    return Generated(scenarios, people, left, not left or is_whole)
-
-
-def _people(scripts: list[Script]) -> dict[str, TestPerson]:
-    return {name: person for script in scripts for name, person in script.people.items()}
-
-
-def _share_one_cast(graph: Graph, scripts: list[Script]) -> None:
-    """Play again any script that the others' people upset, as they do a vote of all the admins."""
-    people: dict[str, TestPerson] = {}
-    while people != (people := people | _people(scripts)):
-        for number, script in enumerate(scripts):
-            own, shared = (covered_by(DryRun(graph.process, cast), script.steps) for cast in (script.people, people))
-            if own != shared:
-                scripts[number] = script_of(graph, script.legs, present=people) or script
-
-
-def _scripts(graph: Graph, wanted: set[str]) -> Iterator[Script]:
-    """The usual ways first, and then the turns. What a tour fails to play is tried again by the shortest way."""
-    turns = {edge for edge in graph.edges() if _is_turn(graph.process, edge)}
-    turns_each = 1 + len({edge.marks for edge in turns if not wanted.isdisjoint(edge.marks)}) // TURNS_TOLD_APART
-    for most in (0, turns_each, None):
-        untried = set(wanted)
-        while arrival := _nearest_news(graph, untried, None) if most is None else _tour(graph, untried, turns, most):
-            untried.difference_update(arrival.memory.marks if arrival.memory else ())
-            script = script_of(graph, run_to(graph, arrival))
-            covered = covered_by(DryRun(graph.process, script.people), script.steps) if script else set()
-            if script and not wanted.isdisjoint(covered):
-                wanted -= covered
-                untried -= covered
-                yield script
-
-
-def _is_turn(process: Process, edge: Edge) -> bool:
-    if outcome := edge.move.outcome:
-        return not is_usual(process.states[edge.source.request.state], outcome)
-    is_after_a_wait = edge.source.phase == "passing" and edge.source.timetable is not None
-    return edge.move.verb == "wait" or is_after_a_wait
-
-
-def _tour(graph: Graph, untried: set[str], turns: set[Edge], most_turns: int) -> Arrival | None:
-    """From one new thing to the next, and then to an end if there is one: by the usual way, unless that is long."""
-    arrival = None
-    while following := _nearest_news(graph, untried, arrival, () if most_turns else turns):
-        arrival = following
-        most_turns -= arrival.memory in turns
-        untried.difference_update(arrival.memory.marks)
-        if arrival.steps >= READABLE_STEPS and _is_closed(arrival):
-            break
-    if arrival is None:
-        return None
-    usual = takewhile(lambda end: end.steps <= arrival.steps + READABLE_STEPS, _onwards(graph, arrival, turns))
-    return next(filter(_is_closed, chain(usual, _onwards(graph, arrival, ()))), arrival)
-
-
-def _is_closed(arrival: Arrival) -> bool:
-    return arrival.node.status != "open"
-
-
-def _is_no_way(edge: Edge) -> bool:
-    return bool(edge.refusal or edge.circles_from or edge.is_a_guess)
-
-
-def _onwards(graph: Graph, since: Arrival, barred: Container[Edge]) -> Iterator[Arrival]:
-    def watcher(_: Hashable, edge: Edge) -> Iterable[tuple[Hop, Hashable]]:
-        return () if _is_no_way(edge) or edge in barred else ((Hop.freely(edge), None),)
-
-    return arrivals(graph, watcher, since=since)
-
-
-def _nearest_news(
-    graph: Graph, untried: set[str], since: Arrival | None, barred: Container[Edge] = ()
-) -> Arrival | None:
-    """An arrival that remembers the edge that covered something. One that closes the request is the last resort."""
-
-    def watcher(news: Edge | None, edge: Edge) -> Iterable[tuple[Hop, Hashable]]:
-        if news or _is_no_way(edge) or edge in barred:
-            return ()
-        return ((Hop.freely(edge), None if untried.isdisjoint(edge.marks) else edge),)
-
-    closing = None
-    is_long = since is not None and since.steps >= READABLE_STEPS
-    for arrival in arrivals(graph, watcher, since=since) if untried else ():
-        if since and is_long and arrival.steps > since.steps + 1 and (closing or not arrival.memory):
-            break
-        if closing and arrival.steps > closing.steps + 2:
-            break
-        if arrival.memory and not _is_closed(arrival):
-            return arrival
-        closing = closing or (arrival if arrival.memory else None)
-    return closing
-
-
-def _with_expectations(run: DryRun, script: Script, untested: set[str]) -> tuple[Step, ...]:
-    """One after each move, however many votes it takes. A step that fails ends the scenario.
-
-    Only the first test to make a move checks it closely, so that a changed deadline fails one test and not all.
+    Seats are filled as in a dry run. If that would upset a saved test, people join where they are needed.
     """
-    steps: list[Step] = []
-    for move in (script.prelude, *script.moves):
-        news = covered_by(run.fork(), move) & untested
-        untested -= news
-        for scripted in probed(run, move) if news else move:
-            if try_step(run, scripted, len(steps)):
-                return tuple(steps)
-            steps.append(scripted)
-        if move and run.request:
-            steps.append(checkpoint(run, closely=bool(news)))
-    return tuple(steps)
+    newcomers = seated(process, made_up_people(process)) or {}
+    staffed = replace(process, spec=Generated({}, dict(newcomers), []).added_to(process.spec))
+    generated = _Writer(staffed, budget, Pace(progress), only).write()
+    return generated._replace(people={**newcomers, **generated.people} if generated.scenarios else {})
+
+
+class _Writer:
+    def __init__(self, process: Process, budget: int, pace: Pace, only: str | None) -> None:
+        self._process, self._budget, self._pace = process, budget, pace
+        self._growing, self._faulty = Growing(process), Faulty(process)
+        self._faults = [fault for fault in planted(process) if only in (None, fault.id)]
+        self._only, self._missed, self._rules = only, list[Missed](), tuple[RuleSpec, ...]()
+
+    @cached_property
+    def _graph(self) -> Graph | None:
+        """It tells apart the values at each bound, so that the tests which cover a route try those."""
+        process = self._process
+        bounds = (f for f in self._faults if any(process.fields.get(k, ANY_TEXT).is_ordered for k, _ in f.telling))
+        self._rules = rules_to_tell_apart(process, bounds)
+        return search(process, Budget(self._budget, self._pace.pulse), self._rules)
+
+    def write(self) -> Generated:
+        process, growing, only, faults, was_stopped = self._process, self._growing, self._only, self._faults, True
+        wanted = set() if only else {item.key for item in items(process, self._covered())}
+        self._pace.total = len(wanted) + len(faults)
+        with suppress(Stopped):
+            growing.add_people(_a_bystander(process))
+            self._cover(wanted)
+            self._reveal(faults)
+            was_stopped = False
+        left = [] if only else items(process, self._covered())
+        is_complete = not left or (not was_stopped and self._is_out_of_reach(left))
+        return Generated(growing.tests(), growing.people, left, is_complete, self._missed, was_stopped)
+
+    def _covered(self) -> set[str]:
+        return {mark for spot in self._growing.suite.spots for mark in marks_at(spot)}
+
+    def _is_out_of_reach(self, left: list[Item]) -> bool:
+        graph = self._graph
+        if graph is None or graph.cut_short or graph.blind_spots:
+            return False
+        return {mark for edge in graph.edges() for mark in edge.marks}.isdisjoint(item.key for item in left)
+
+    def _cover(self, wanted: set[str]) -> None:
+        """The usual ways first, and then the turns."""
+        tours = Tours(self._growing, wanted, self._pace.advance)
+        tours.begin()
+        for turning in (False, True):
+            tours.sweep(turning=turning)
+            if tours.has_need_of_a_search(turning=turning) and (graph := self._graph):
+                graph.budget.allow(self._budget)
+                with suppress(OutOfBudget):
+                    tours.search(graph, turning=turning)
+
+    def _reveal(self, faults: list[Fault]) -> None:
+        """The search is made only if some fault takes more than a closer look."""
+        left = []
+        for fault in faults:
+            faulty = self._faulty(fault)
+            if is_noticed(self._growing.suite, fault, faulty) or Revealer(self._growing, fault, faulty).by_a_look():
+                self._pace.advance()
+            else:
+                left.append(fault)
+                self._pace.pulse()
+        suspects = cache(partial(self._suspects, left))
+        for fault in left:
+            if not self._is_shown_or_harmless(fault, suspects):
+                self._missed.append(Missed(fault.id, fault.place, self._faulty.words(fault)))
+            self._pace.advance()
+
+    def _suspects(self, faults: list[Fault]) -> Suspects | None:
+        rules, graph = rules_to_tell_apart(self._process, faults), self._graph
+        if any(rule not in self._rules for rule in rules):
+            graph = search(self._process, Budget(self._budget, self._pace.pulse), rules)
+        if graph:
+            graph.budget.allow(self._budget)
+        return Suspects(graph) if graph else None
+
+    def _is_shown_or_harmless(self, fault: Fault, suspects: Callable[[], Suspects | None]) -> bool:
+        faulty = self._faulty(fault)
+        if is_noticed(self._growing.suite, fault, faulty):
+            return True
+        revealer = Revealer(self._growing, fault, faulty)
+        if fault.place.kind in ("field", "process"):
+            return revealer.from_the_tests()
+        if (found := suspects()) and found.is_harmless(fault, faulty):
+            return True
+        return revealer.from_the_tests() or bool(found and revealer.from_the_search(found))
+
+
+def _a_bystander(process: Process) -> dict[str, TestPerson]:
+    """Someone with no part to play, who must be refused everything."""
+    cast = cast_of(process)
+    has_one = any(name != REQUESTER and not (person.admin or person.plain()) for name, person in cast.items())
+    return {} if has_one else {next(names_for(Anyone().role, set(map(fold, cast)))): TestPerson()}

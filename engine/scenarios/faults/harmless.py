@@ -1,0 +1,168 @@
+"""Where in all the runs of a process a fault could show. One that could show nowhere is harmless.
+
+Whatever is in doubt counts as a place where it could.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from engine.definition.compiled import Outcome, Process, State
+from engine.definition.conditions import Condition
+from engine.definition.spec.places import part_at
+from engine.definition.spec.process import RuleSpec
+from engine.run.history.events import Stayed, Taken
+from engine.scenarios.explore.budget import Budget, OutOfBudget
+from engine.scenarios.explore.graph import Graph
+from engine.scenarios.explore.searching.nodes import Edge, Hop, Node, Region
+from engine.scenarios.explore.searching.search import explore
+from engine.scenarios.explore.showing.paths import Leg, runs_into, runs_through
+from engine.scenarios.faults.fault import Fault
+from engine.scenarios.faults.judging import outcomes_at
+from engine.scenarios.faults.routing import RoutingDifferences, narrowed
+
+# Requests at some nodes, or moves that they make.
+Suspect = Region | list[Hop]
+_ROUTING = ("when", "next", "after", "child_disabled")
+_MAX_SUSPECTS, _RUNS_EACH = 12, 2
+
+
+def rules_to_tell_apart(process: Process, faults: Iterable[Fault]) -> tuple[RuleSpec, ...]:
+    """The search sorts values by the conditions that it sees, so it is shown the faulty ones as those of rules."""
+    anywhere, whens = next(iter(process.starts), None), list[Any]()
+    for fault in (each for each in faults if each.place.kind in ("outcome", "track")):
+        whens += (({key: {"eq": (value,)}},) for key, value in fault.telling if not process.fields[key].holds_several)
+        if fault.setting == "child_disabled" and not fault.value:
+            part = part_at(process.spec, fault.place)
+            whens += (each.when for each in (part, *getattr(part, "next", ())) if each.when)
+    distinct = {repr(when): when for when in whens}.values()
+    return tuple(RuleSpec.model_construct(never=anywhere, when=when) for when in distinct if anywhere)
+
+
+def search(process: Process, budget: Budget, rules: tuple[RuleSpec, ...] = ()) -> Graph | None:
+    spec = process.spec.model_copy(update={"rules": rules})
+    return explore(replace(process, spec=spec), budget, every_reminder=True)
+
+
+class Suspects:
+    def __init__(self, graph: Graph) -> None:
+        self.graph, self._process = graph, graph.process
+        self._nodes: dict[str, list[Node]] = {}
+        self._taking: dict[tuple[str, str], list[Edge]] = {}
+        self._entering: dict[str, list[Edge]] = {}
+        for node in graph.nodes:
+            self._nodes.setdefault(node.request.state, []).append(node)
+        for edge in graph.edges():
+            for mark in filter(self._process.states.__contains__, edge.marks):
+                self._entering.setdefault(mark, []).append(edge)
+            for event in edge.events:
+                if isinstance(event, Taken | Stayed):
+                    state = event.state if isinstance(event, Taken) else edge.state
+                    self._taking.setdefault((state, event.outcome), []).append(edge)
+        self._routing = RoutingDifferences(graph)
+        self._is_whole = not (graph.cut_short or graph.blind_spots)
+
+    def is_harmless(self, fault: Fault, faulty: Process) -> bool:
+        with suppress(OutOfBudget):
+            return self._is_whole and not any(self._of(fault, faulty))
+        return False
+
+    def runs(self, fault: Fault, faulty: Process) -> Iterator[list[Leg]]:
+        """Some that come to where it could show."""
+        for suspect in islice(filter(None, self._of(fault, faulty)), _MAX_SUSPECTS):
+            if suspect != self._anywhere:
+                find: Callable[..., Iterator[list[Leg]]] = runs_into if isinstance(suspect, dict) else runs_through
+                yield from islice(find(self.graph, suspect), _RUNS_EACH)
+
+    @property
+    def _anywhere(self) -> Region:
+        return {self.graph.origin: self.graph.origin.reached}
+
+    def _of(self, fault: Fault, faulty: Process) -> Iterator[Suspect]:
+        place = fault.place
+        if place.kind == "track":
+            track = self._process.tracks[place.key]
+            yield from self._near(self._process.states[track.holder], [(track.when, faulty.tracks[track.key].when)])
+        elif place.kind == "activity":
+            yield from self._running(place.key)
+        elif place.kind == "state" and fault.setting not in ("by", "edit"):
+            yield from self._in_state(self._process.states[place.key], fault)
+        elif place.kind in ("state", "outcome", "action"):
+            for state, key in outcomes_at(self._process, place):
+                yield from self._in_outcome(state, key, fault, faulty.states[state.key])
+        else:
+            yield self._anywhere
+
+    def _in_state(self, state: State, fault: Fault) -> Iterator[Suspect]:
+        resting = [node for node in self._nodes.get(state.key, ()) if node.phase == "resting"]
+        takes_time = not state.due_date and all(each.after and each.after.amount for each in state.reminders)
+        is_kind_of_endings = fault.setting == "kind" and state.status_on_arrival == "open"
+        if is_kind_of_endings:
+            yield from _one_by_one(edge for key in state.outcomes for edge in self._taking.get((state.key, key), ()))
+        elif fault.setting in ("due_in", "reminders") and takes_time and not state.track:
+            yield from ({node: node.reached} for node in resting if node.status == "open" or state.once_closed)
+        else:
+            yield from _one_by_one(self._entering.get(state.key, ()))
+
+    def _in_outcome(self, state: State, key: str, fault: Fault, faulty: State) -> Iterator[Suspect]:
+        old, nodes = state.while_open.get(key), self._nodes.get(state.key, [])
+        if fault.setting in ("then", "ends") or (fault.setting == "child_disabled" and fault.value):
+            yield from _one_by_one(self._taking.get((state.key, key), ()))
+        if fault.setting in ("then", "ends"):
+            return
+        if state.track or (state.tracks and fault.setting in _ROUTING):
+            new = faulty.while_open.get(key)
+            yield from self._near(state, list(zip(_conditions(old), _conditions(new), strict=False)))
+        elif fault.setting in _ROUTING:
+            for node in nodes:
+                yield from self._routing.at(node, state, faulty, key)
+        elif old and fault.setting == "require":
+            yield from (each for node in nodes for each in self._lacking(node, old, faulty.while_open[key]))
+        elif old:
+            yield from ({node: data} for node in nodes if (data := self._routing.offering(node, old)))
+
+    def _near(self, state: State, conditions: list[tuple[Condition, Condition]]) -> Iterator[Suspect]:
+        """Wherever a request gets to a state, and first where one of these pairs of conditions differs."""
+        graph, sets, entering = self.graph, self.graph.variables.sets, self._entering.get(state.key, [])
+        for old, new in (pair for pair in conditions if pair[0] != pair[1] and entering):
+            ours, theirs = (graph.answers(graph.world.requesters[0], state.track).to(each) for each in (old, new))
+            for differing in (sets.intersection(ours[each], theirs[not each]) for each in (True, False)):
+                resting = graph.resting_in(state.key).items()
+                yield {node: part for node, data in resting if (part := sets.intersection(data, differing))}
+                yield [hop for edge in entering if (hop := narrowed(graph, edge, differing)).guard]
+                taking = (edge for key in state.while_open for edge in self._taking.get((state.key, key), ()))
+                yield [hop for edge in taking if (hop := narrowed(graph, edge, differing)).guard]
+        yield graph.resting_in(state.key) if entering else {}
+        yield from _one_by_one(edge for key in state.while_open for edge in self._taking.get((state.key, key), ())[:1])
+        yield from _one_by_one(entering)
+
+    def _lacking(self, node: Node, old: Outcome, new: Outcome) -> Iterator[Suspect]:
+        variables, offering = self.graph.variables, self._routing.offering(node, old)
+        if offering and (old.needs_note, old.needs_qualifier) != (new.needs_note, new.needs_qualifier):
+            yield {node: offering}
+        for key in set(old.needs_fields).difference(new.needs_fields):
+            if blank := variables.sets.intersection(offering, variables.blank(key)):
+                yield {node: blank}
+            elif variables.sets.intersection(self._routing.edited(node, old, offering), variables.blank(key)):
+                yield {node: offering}
+
+    def _running(self, activity: str) -> Iterator[Suspect]:
+        wanted = self._process.activities[activity]
+        for key, edges in self._entering.items():
+            state = self._process.states[key]
+            if wanted in state.on_enter or any(wanted in reminder.run for reminder in state.reminders):
+                yield list(map(Hop.freely, edges))
+        for (key, name), edges in self._taking.items():
+            outcome = self._process.states[key].while_open[name]
+            if wanted in outcome.then or any(wanted in option.then for option in outcome.options):
+                yield list(map(Hop.freely, edges))
+
+
+def _conditions(outcome: Outcome | None) -> list[Condition]:
+    return [outcome.when, *(option.when for option in outcome.options)] if outcome else []
+
+
+def _one_by_one(edges: Iterable[Edge]) -> Iterator[Suspect]:
+    return ([Hop.freely(edge)] for edge in edges)
