@@ -4,12 +4,9 @@ import hmac
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import urlsplit
 
-from authlib.common.errors import AuthlibBaseError
-from authlib.integrations.base_client import BaseApp, FrameworkIntegration, OAuth2Mixin, OpenIDMixin
-from authlib.integrations.requests_client import OAuth2Session
 from cachetools.func import ttl_cache
 from requests import RequestException
 from requests.exceptions import SSLError
@@ -17,6 +14,9 @@ from requests.exceptions import SSLError
 from engine.messages import say, sentences
 from engine.operations.errors import Invalid
 from engine.store.site.settings import Provider
+
+if TYPE_CHECKING:
+    from engine.operations.people.sign_on.client import Client
 
 TIME_LIMIT_SECONDS = 10
 ATTEMPT_SECONDS = 900
@@ -39,12 +39,10 @@ class Identity(NamedTuple):
     claims: Mapping[str, Any]
 
 
-class _Client(OAuth2Mixin, OpenIDMixin, BaseApp):
-    client_cls = OAuth2Session
-
-
 @contextmanager
 def _asking(provider: Provider) -> Iterator[None]:
+    from authlib.common.errors import AuthlibBaseError
+
     issuer = provider.issuer
     try:
         yield
@@ -64,9 +62,10 @@ def _asking(provider: Provider) -> Iterator[None]:
         raise Invalid(why, "issuer") from None
 
 
-def discover(provider: Provider) -> _Client:
-    client = _Client(
-        FrameworkIntegration("provider"),
+def discover(provider: Provider) -> "Client":
+    from engine.operations.people.sign_on.client import Client
+
+    client = Client(
         client_id=provider.client_id,
         client_secret=provider.client_secret,
         issuer=provider.issuer,
@@ -127,7 +126,7 @@ def finish(provider: Provider, redirect_address: str, attempt: Attempt | None, a
         return Identity(provider.issuer, subject, {**_user_info(client, token), **claims})
 
 
-def _user_info(client: _Client, token: Mapping[str, Any]) -> Mapping[str, Any]:
+def _user_info(client: "Client", token: Mapping[str, Any]) -> Mapping[str, Any]:
     """A provider may keep names and groups out of the ID token. But that is the proof, and AD FS answers 401 here."""
     if "userinfo_endpoint" in client.server_metadata:
         with suppress(RequestException):
