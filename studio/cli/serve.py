@@ -1,9 +1,12 @@
 """waypost serve"""
 
+import socket
 from contextlib import suppress
+from typing import Any
 
 import click
 from sqlalchemy.exc import IntegrityError
+from waitress.adjustments import Adjustments
 
 from engine.operations.designs.transfer import install_examples
 from engine.operations.people.accounts import issue_setup_token
@@ -11,8 +14,18 @@ from studio.cli.database import open_site
 from studio.cli.going_live import say_if_not_live
 from studio.cli.proxies import Network, proxy_networks
 from studio.cli.worker import StopSignal, log_to_console
-from studio.serving.listening import listen
 from studio.serving.supervising import application, default_processes, supervise
+
+
+def _listen(host: str, port: int) -> list[socket.socket]:
+    """On each address that the host has."""
+    try:
+        addresses: Any = Adjustments(host=host, port=port).listen
+        return [socket.create_server(address, family=family, backlog=1024) for family, _, _, address in addresses]
+    except (OSError, ValueError) as error:
+        raise click.ClickException(
+            f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host."
+        ) from None
 
 
 @click.command()
@@ -37,7 +50,7 @@ def serve(host: str, port: int, proxies: list[Network], processes: int) -> None:
     log_to_console()
     open_site().database.engine.dispose()
     site = application().extensions["site"]
-    listeners = listen(host, port)
+    listeners = _listen(host, port)
     install_examples(site)
 
     stop = StopSignal()

@@ -6,9 +6,7 @@ from collections.abc import Callable, MutableSequence
 from functools import partial
 from typing import Any
 
-import click
 from waitress import wasyncore
-from waitress.adjustments import Adjustments
 from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer, create_server
 
@@ -23,17 +21,6 @@ FINISH_SECONDS = 20
 # A connection this new is about to bring a request, which a proxy would not send again.
 FIRST_BYTE_SECONDS = 0.5
 HEAD_START_SECONDS = 0.002
-
-
-def listen(host: str, port: int) -> list[socket.socket]:
-    """On each address that the host has."""
-    try:
-        addresses: Any = Adjustments(host=host, port=port).listen
-        return [socket.create_server(address, family=family, backlog=1024) for family, _, _, address in addresses]
-    except (OSError, ValueError) as error:
-        raise click.ClickException(
-            f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host."
-        ) from None
 
 
 class Server:

@@ -5,7 +5,7 @@ import re
 from engine.definition.keys import fold
 from engine.definition.spec.process import Ending
 
-_Patterns = tuple[tuple[Ending, re.Pattern[str]], ...]
+_Patterns = tuple[tuple[Ending, str], ...]  # They take long to compile, so that waits until one is used.
 
 
 def _words(english: str, others: str) -> str:
@@ -58,9 +58,9 @@ _WORK = _words(  # not a message
     "검토 확인 대기 심사 요청 수수료 審査 確認 待ち 依頼 料 [审審][核批]中?$",
 )
 _EITHER = r"\s?(?:/|・|\bor\b|또는|または|或者?)\s?"
-_ASKS = re.compile(rf"\?$|是否|可否|여부|{_CONSENT}{_EITHER}{_REFUSAL}|{_REFUSAL}{_EITHER}{_CONSENT}")
+_ASKS = rf"\?$|是否|可否|여부|{_CONSENT}{_EITHER}{_REFUSAL}|{_REFUSAL}{_EITHER}{_CONSENT}"
 # Phrases in which the words above say nothing of an ending.
-_BESIDE_THE_POINT = re.compile(  # not a message
+_BESIDE_THE_POINT = (  # not a message
     "|".join((
         _negated(_BAD_NEWS),
         rf"(?:pending|awaiting|cash|approve|accept|同意|批准)\s?{_BAD_NEWS}",
@@ -74,27 +74,27 @@ _BESIDE_THE_POINT = re.compile(  # not a message
 )  # fmt: skip
 _YES = _words("yes", "^예$ ^네$ ^はい$ ^是$")
 _REFUSING: _Patterns = (
-    ("denied", re.compile(_REFUSAL)),
-    ("cancelled", re.compile(_CANCELLING)),
-    ("denied", re.compile(f"{_FAILURE}|{_negated(_CONSENT)}")),
+    ("denied", _REFUSAL),
+    ("cancelled", _CANCELLING),
+    ("denied", f"{_FAILURE}|{_negated(_CONSENT)}"),
 )
 _KINDS: _Patterns = (
     *_REFUSING,
-    ("denied", re.compile(f"{_NEGATIVE}|{_negated(_FINISH)}")),
-    ("complete", re.compile(_FINISH)),
+    ("denied", f"{_NEGATIVE}|{_negated(_FINISH)}"),
+    ("complete", _FINISH),
 )
-_VERDICTS: _Patterns = (*_REFUSING, ("complete", re.compile(_CONSENT)))
+_VERDICTS: _Patterns = (*_REFUSING, ("complete", _CONSENT))
 
 
 def _telling_words(name: str) -> str:
     """Of a label, a key or a variable such as `notApproved`."""
     words = " ".join(fold(re.sub("(?<=[a-z])(?=[A-Z])|[_-]", " ", name)).split())
-    return "" if _ASKS.search(words) else _BESIDE_THE_POINT.sub(" ", words).strip()
+    return "" if re.search(_ASKS, words) else re.sub(_BESIDE_THE_POINT, " ", words).strip()
 
 
 def _first(patterns: _Patterns, name: str) -> Ending | None:
     words = _telling_words(name)
-    return next((kind for kind, pattern in patterns if pattern.search(words)), None)
+    return next((kind for kind, pattern in patterns if re.search(pattern, words)), None)
 
 
 def suggested_kind(name: str) -> Ending | None:
