@@ -31,6 +31,7 @@ WAIT_SECONDS = 5.0
 _POLL_SECONDS = 0.05
 
 _canonical = json.JSONEncoder(sort_keys=True, default=str).encode
+_quoted = json.encoder.encode_basestring_ascii
 
 
 class KeyReused(Conflict):
@@ -51,8 +52,8 @@ class KeyInUse(Conflict):
     pass
 
 
-def _digest(*parts: object) -> bytes:
-    return blake2b(_canonical(parts).encode(), digest_size=16).digest()
+def _digest(text: str) -> bytes:
+    return blake2b(text.encode(), digest_size=16).digest()
 
 
 def _receipt(actor: Actor, key: str, *details: object) -> Receipt:
@@ -60,7 +61,8 @@ def _receipt(actor: Actor, key: str, *details: object) -> Receipt:
         raise Invalid(
             say("An idempotency key has at most %(most)s characters.", most=MAX_KEY_LENGTH), "idempotency_key"
         )
-    return Receipt(_digest(actor.name, key), _digest(*details))
+    whose = f"[{_quoted(actor.name)}, {_quoted(key)}]"  # As `_canonical` writes it, which is slow to set out.
+    return Receipt(_digest(whose), _digest(_canonical(details)))
 
 
 def receipt_for(actor: Actor, key: str | None, subject: int | str, command: Command) -> Receipt | None:

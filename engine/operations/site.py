@@ -10,6 +10,7 @@ from cachetools import Cache, FIFOCache, LRUCache, cached
 from sqlalchemy import Connection, select
 from sqlalchemy.orm import Session
 
+from engine.definition.compiled import Process
 from engine.definition.design import Design
 from engine.definition.editing.pieces import using
 from engine.definition.spec.levels import all_states, pieces_named
@@ -63,6 +64,7 @@ class Site:
         self.database = database
         self.histories = RecentHistories(database.single_statements)  # A history only grows, so it needs no snapshot.
         self._lock = Lock()
+        self._latest: tuple[Hashable, Process, People, SiteSettings] | None = None
         self._libraries: Cache[Any, Library] = FIFOCache(1)
         self._specs: Cache[Any, ProcessSpec] = LRUCache(CACHED_STATES, _weight)
         self._designs: Cache[Any, Design] = LRUCache(CACHED_STATES, lambda design: _weight(design.spec))
@@ -121,10 +123,14 @@ class Site:
 
     def stored_request(self, connection: Connection, row: Any, now: datetime) -> StoredRequest:
         """From a row of `engine.store.requests.loading`."""
-        request_id, process_id, version, stamp = row[0], row[1], row[2], row[-1]
-        process = self.published(connection, process_id, version).process
-        url = self.settings_at(connection, stamp).request_url(request_id)
-        return read_request(row, process, self.people_at(connection, stamp, process_id), url, now)
+        process_id, version, stamp = key = row[1], row[2], row[-1]
+        latest = self._latest  # Rows come in runs, and each cache takes a lock.
+        if latest is None or latest[0] != key:
+            process = self.published(connection, process_id, version).process
+            people = self.people_at(connection, stamp, process_id)
+            latest = self._latest = key, process, people, self.settings_at(connection, stamp)
+        _, process, people, settings = latest
+        return read_request(row, process, people, settings.request_url(row[0]), now)
 
     def _cached(
         self, cache: Cache[Any, Any], load: Callable[P, T], key: Callable[..., Hashable] = lambda _, *others: others

@@ -169,9 +169,12 @@ class Database:
         try:
             writer = self._writer or self._take_writer()
             driver: Any = writer.connection.dbapi_connection
-            with writer.begin():
-                _begin_writing(driver)
-                yield writer
+            _begin_writing(driver)
+            yield writer
+            if writer.in_transaction():
+                writer.commit()
+            else:  # SQLAlchemy has seen none of its statements.
+                on_sqlite(driver, "COMMIT")
             self._checkpoints.after_commit(driver)
         except BaseException as error:
             self._give_back_writer()
@@ -211,5 +214,7 @@ class Database:
     @contextmanager
     def write_session(self) -> Iterator[Session]:
         with self.write_connection() as connection, Session(connection) as session:
+            if not connection.in_transaction():
+                connection.begin()  # Or the Session would take the transaction for its own, and end it.
             yield session
             session.flush()

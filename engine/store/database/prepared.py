@@ -30,17 +30,13 @@ class _Compiled:
         compiled: Any = statement.compile(dialect=dialect, column_keys=list(names))
         binds = [compiled.binds[name] for name in compiled.positiontup]
         self.sql = str(compiled)
-        self._constants = {name: compiled.params[name] for name in compiled.positiontup if name not in names}
-        self._pick = itemgetter(*compiled.positiontup)
+        self.constants = {name: compiled.params[name] for name in compiled.positiontup if name not in names}
+        self.pick = itemgetter(*compiled.positiontup)
         writers = (bind.type.dialect_impl(dialect).bind_processor(dialect) for bind in binds)
-        self._writers: _Converters = [(index, writer) for index, writer in enumerate(writers) if writer]
+        self.writers: _Converters = [(index, writer) for index, writer in enumerate(writers) if writer]
         columns = statement.selected_columns if isinstance(statement, Select) else ()
         readers = (column.type.dialect_impl(dialect).result_processor(dialect, None) for column in columns)
         self.readers: _Converters = [(index, reader) for index, reader in enumerate(readers) if reader]
-
-    def parameters(self, values: Values) -> Sequence[Any]:
-        picked: tuple[Any, ...] = self._pick({**self._constants, **values} if self._constants else values)
-        return _converted(picked, self._writers) if self._writers else picked
 
 
 class Prepared:
@@ -62,7 +58,8 @@ class Prepared:
             compiled = self._compiled[names] = _Compiled(self._statement, names, connection.dialect)
         rows: list[Any] = []
         for values in each:
-            rows = on_sqlite(driver, compiled.sql, compiled.parameters(values))
+            picked = compiled.pick({**compiled.constants, **values} if compiled.constants else values)
+            rows = on_sqlite(driver, compiled.sql, _converted(picked, compiled.writers) if compiled.writers else picked)
         return [_converted(row, compiled.readers) for row in rows] if rows else rows
 
 

@@ -16,12 +16,15 @@ stored request takes a migration that marks the requests as outdated, as 0002 do
 """
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple, TypeGuard
 
+from engine.definition.compiled import State
 from engine.definition.fields import field_holding
 from engine.definition.keys import fold, fold_for_search
 from engine.definition.targets import Target, Turn
 from engine.definition.targets.audiences import user
-from engine.run.moving.routing import live_outcomes
+from engine.definition.targets.of_the_site import SiteTarget
 from engine.run.request import Data, Request
 from engine.run.situation import Situation
 
@@ -72,43 +75,59 @@ def work_terms(process_id: int, situation: Situation) -> set[str]:
     found = {in_process(process_id, request.status)}
     if request.status != "open":
         found.add(closed_in(process_id, request.state))
-    readers = [target for lists in process.restricted.values() for each in lists for target in each]
-    filed: list[tuple[str, Situation, Iterable[Target]]] = [
-        ("see", situation, process.visible_to),
-        ("reads", situation, readers),
-    ]
-    named: list[tuple[str, Iterable[str]]] = [
-        ("see", request.past_voters),
-        ("see", request.stakeholders),
-        ("may", request.stood_in),
-    ]
+    if process.visible_to or process.restricted:
+        readers = [target for lists in process.restricted.values() for each in lists for target in each]
+        found.update(_filed(process_id, situation, [("see", process.visible_to), ("reads", readers)]))
+    found.update(map(_seen_by, request.past_voters.union(request.stakeholders)))
+    for name in request.stood_in:
+        found.add(f"may/{user(name)}")
     for running in situation.running():
-        visit, (waited, others) = running.request.visit, _deciders(running)
-        filed += (("wait", running, waited), ("may", running, others - waited))
-        named += (("wait", visit.handed.values()), ("see", visit.votes))
-        if request.lines and not request.levels and waited == {Turn()}:
+        visit, deciders = running.request.visit, _deciders(process_id, running.state, running.request.status == "open")
+        found |= deciders.of_the_site
+        if deciders.of_the_request:
+            found.update(_filed(process_id, running, deciders.of_the_request))
+        if visit.votes or visit.handed:
+            found.update(map(_seen_by, visit.votes), (f"wait/{user(name)}" for name in visit.handed.values()))
+        if deciders.is_only_the_turn and not request.levels:
             found.update(map(passed, situation.passed().difference(map(fold, visit.handed.values()))))
-    for role, level, targets in filed:
-        for target in targets:
-            for audience in target.audiences(process_id, level, request.data):
-                found.add(f"{role}/{audience}")
-    for role, names in named:
-        for name in names:
-            found.add(f"{role}/{user(name)}")
     return found
 
 
-def _deciders(situation: Situation) -> tuple[set[Target], set[Target]]:
-    """Those waited for, and the others. Conditions are left aside, because they may depend on membership."""
+@lru_cache(maxsize=4_096)
+def _seen_by(name: str) -> str:
+    return f"see/{user(name)}"
+
+
+def _filed(process_id: int, situation: Situation, by_role: Iterable[tuple[str, Iterable[Target]]]) -> Iterator[str]:
+    for role, targets in by_role:
+        for target in targets:
+            yield from (f"{role}/{each}" for each in target.audiences(process_id, situation, situation.request.data))
+
+
+class _Deciders(NamedTuple):
+    of_the_site: frozenset[str]  # as terms, which are the same for every request in the state
+    of_the_request: list[tuple[str, list[Target]]]  # by role
+    is_only_the_turn: bool
+
+
+@lru_cache(maxsize=1_024)
+def _deciders(process_id: int, state: State, is_open: bool) -> _Deciders:
+    """Conditions are left aside, because they may depend on membership."""
     waited: set[Target] = set()
     others: set[Target] = set()
-    is_open = situation.request.status == "open"
-    for outcome in live_outcomes(situation).values():
+    for outcome in (state.while_open if is_open else state.once_closed).values():
         for action in outcome.actions:
             (waited if outcome.awaited and is_open else others).update(action.by)
         if outcome.also_by:
             others.update(outcome.also_by.by)
-    return waited, others
+    by_role = (("wait", waited), ("may", others - waited))
+    fixed = (f"{role}/{t.audience(process_id)}" for role, some in by_role for t in some if _is_fixed(t))
+    varying = ((role, [t for t in some if not _is_fixed(t)]) for role, some in by_role)
+    return _Deciders(frozenset(fixed), [pair for pair in varying if pair[1]], waited == {Turn()})
+
+
+def _is_fixed(target: Target) -> TypeGuard[SiteTarget]:
+    return target.is_of_site
 
 
 def search_text(request: Request) -> str:

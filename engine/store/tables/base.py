@@ -21,6 +21,21 @@ class UtcMoment(TypeDecorator[datetime]):
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
         return value and value.replace(tzinfo=UTC)
 
+    # On SQLite these give what SQLAlchemy's own would, in a fraction of the time.
+    def bind_processor(self, dialect: Dialect) -> Any:
+        return _moment_as_text if dialect.name == "sqlite" else super().bind_processor(dialect)
+
+    def result_processor(self, dialect: Dialect, coltype: Any) -> Any:
+        return _moment_from_text if dialect.name == "sqlite" else super().result_processor(dialect, coltype)
+
+
+def _moment_as_text(value: datetime | None) -> str | None:
+    return None if value is None else value.astimezone(UTC).isoformat(" ", "microseconds")[:-6]
+
+
+def _moment_from_text(text: str | None) -> datetime | None:
+    return None if text is None else datetime.fromisoformat(text + "Z")
+
 
 class MessageText(TypeDecorator[str]):
     """Keeps a message as a message, to be worded for whoever reads it. Other text is stored as it is."""

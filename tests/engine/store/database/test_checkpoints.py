@@ -7,13 +7,16 @@ import pytest
 from sqlalchemy import event
 
 from engine.store.database import checkpoints
-from engine.store.database.checkpoints import LOG_LIMIT
 
-ROW = 2**20
+ROW, LOG_LIMIT = 2**20, 4 * 2**20
 
 
 @pytest.fixture
-def file(site):
+def file(site, monkeypatch):
+    monkeypatch.setattr(checkpoints, "PRAGMAS", checkpoints.PRAGMAS.replace(str(checkpoints.LOG_LIMIT), str(LOG_LIMIT)))
+    monkeypatch.setattr(checkpoints, "LOG_LIMIT", LOG_LIMIT)
+    monkeypatch.setattr(checkpoints, "ROWS_BETWEEN_LOOKS", 1)
+    site.database.engine.dispose()
     with site.database.write_connection() as connection:
         connection.exec_driver_sql("CREATE TABLE filler (bytes)")
     return site.database.engine.url.database
