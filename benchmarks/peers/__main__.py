@@ -16,7 +16,7 @@ import click
 
 from benchmarks.timing import print_table, shown
 
-CPU, CLOCK = 0, 1
+CPU, CLOCK, PEAK = 0, 1, 2
 TARGETS = {
     "stored_spiff": 3,
     "stored_viewflow": 8,
@@ -27,6 +27,10 @@ TARGETS = {
     "memory_spiff": 10,
     "inbox_viewflow": 5,
     "explore_woflan": 40,
+    "log_pm4py": 2,
+    "log_pm4py_peak": 2,
+    "large_log_pm4py": 2,
+    "large_log_pm4py_peak": 2,
 }
 
 
@@ -52,6 +56,8 @@ RACES = {
     "memory": Race(CPU, 51, "waypost:in_memory", {"spiff": "spiff:in_memory"}),
     "inbox": Race(CPU, 15, "waypost:inbox", {"viewflow": "viewflow:inbox"}),
     "explore": Race(CPU, 5, "waypost:exploring 200", {"woflan": "woflan:exploring 200"}),
+    "log": Race(CPU, 5, "waypost_logs:from_a_log 1", {"pm4py": "mining:from_a_log 1"}),
+    "large_log": Race(CPU, 1, "waypost_logs:from_a_log 10", {"pm4py": "mining:from_a_log 10"}),
 }
 
 
@@ -74,20 +80,21 @@ def contestant(peers_python, arguments):
 
 
 def results(peers_python, name):
-    """For each other contestant: our time, its time, and the ratio."""
+    """For each other contestant: our time, its time, and the ratio. Likewise the first round's peak of memory."""
     race = RACES[name]
     with ExitStack() as stack:
         calls = [stack.enter_context(contestant(peers_python, each)) for each in (race.ours, *race.others.values())]
-        rounds = [[call()[race.measure] for call in calls] for _ in range(1 + race.rounds)]
+        rounds = [[call() for call in calls] for _ in range(1 + race.rounds)]
     ours, *others = zip(*rounds[1:], strict=True)  # The first round warms up.
-    return {
-        f"{name}_{other}": (
-            median(ours),
-            median(times),
-            median(their / our for our, their in zip(ours, times, strict=True)),
-        )
-        for other, times in zip(race.others, others, strict=True)
-    }
+    found = {}
+    for other, theirs in zip(race.others, others, strict=True):
+        pairs = [(our[race.measure], their[race.measure]) for our, their in zip(ours, theirs, strict=True)]
+        times = (shown(median(each)) for each in zip(*pairs, strict=True))
+        found[f"{name}_{other}"] = (*times, median(their / our for our, their in pairs))
+        if ours[-1][PEAK:]:
+            our, their = rounds[0][0][PEAK], rounds[0][1 + list(race.others).index(other)][PEAK]
+            found[f"{name}_{other}_peak"] = (f"{our / 1e6:,.0f} MB", f"{their / 1e6:,.0f} MB", their / our)
+    return found
 
 
 @click.command()
@@ -104,7 +111,7 @@ def main(peers_python, races):
                     round(ratio, 2),
                     f"{TARGETS[key]}, {'met' if ratio >= TARGETS[key] else 'missed'}",
                 )
-            rows.append([key, shown(ours), shown(theirs), f"{ratio:,.2f}", verdict])
+            rows.append([key, ours, theirs, f"{ratio:,.2f}", verdict])
     print_table("Beside the peers", ["", "Waypost", "Other", "Ratio", "Target"], rows)
     print(json.dumps(ratios))
 
