@@ -37,9 +37,9 @@ def with_deviations(
         new = [key for key in _drawn(design.process) if key not in before]
         own = new or [deviation.after.state or deviation.before.state]
         marks |= dict.fromkeys(own, "warning")
-        cases.update(
-            dict.fromkeys((key for key in own if key not in design.process.states or not new), deviation.cases)
-        )
+        # The other arrows are those of its commonest case alone.
+        arriving = (key for key in own if key.startswith(f"{deviation.before.state}.") and deviation.before.state)
+        cases[next(arriving, own[0])] += deviation.cases
         skipping.update(dict.fromkeys(deviation.skipped, deviation.cases))
     notes: dict[str, str] = {key: say_count("%(count)s case", "%(count)s cases", n) for key, n in cases.items()}
     notes |= {

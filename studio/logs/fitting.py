@@ -113,7 +113,7 @@ def fit(log: str) -> str:
 def fit_diagram(log: str) -> str:
     page = LogPage(log)
     process, overlay = Comparison.asked(page, page.digest().log).picture
-    return diagram_markup(process, view_asked(), overlay)
+    return diagram_markup(process, view_asked(), Overlay(notes=overlay.notes))  # The page paints the marks.
 
 
 @long_work

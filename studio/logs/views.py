@@ -126,4 +126,4 @@ def insights(log: str) -> str:
 def insights_diagram(log: str) -> str:
     digest = LogPage(log).digest(with_figures=True)
     board = _board(digest)
-    return diagram_markup(first_design(digest.log).design.process, view_asked(), Overlay(board.marks, board.notes))
+    return diagram_markup(first_design(digest.log).design.process, view_asked(), Overlay(notes=board.notes))

@@ -1,5 +1,6 @@
 """From events in any order to the cases that they make up."""
 
+import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
@@ -29,7 +30,7 @@ PHASES = {  # not a message: XES's standard lifecycle, and how tables say it
     **dict.fromkeys(("schedule", "assign", "reassign", "suspend", "resume", "autoskip", "manualskip"), _OTHER),
     "unknown": _OTHER,
 }
-_NO_ROLES = {"undefined", "unknown", "missing", "none", "null", "nan", "n/a", "-", "?"}  # not a message
+BLANKS = {"undefined", "unknown", "missing", "none", "null", "nan", "n/a", "-", "?"}  # not a message
 
 # An event's activity, role, lifecycle and state as the file has them, and whether an admin's move ended it.
 Kind = tuple[str, str, str, str, bool]
@@ -127,8 +128,8 @@ class Gathering:
         for (activity, role, _, state, _), code in self.kinds.items():
             if times := tally[code]:
                 same = self._meanings[code].activity
-                spellings[same][" ".join(activity.split())] += times
-                if (role := " ".join(role.split())) and fold(role) not in _NO_ROLES and "@" not in role:
+                spellings[same][_one_line(activity)] += times
+                if (role := _one_line(role)) and fold(role) not in BLANKS and "@" not in role:
                     roles[same][role[:MAX_LABEL_LENGTH]] += times
                 states[same].update(filter(None, [state]))
         names = {same: _commonest(counts.items()) for same, counts in spellings.items()}
@@ -141,6 +142,10 @@ class Gathering:
 
 def too_many_events(line: int) -> FileError:
     return FileError(say("The log has more than %(most)s events.", most=say_number(MAX_EVENTS)), line=line)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split()) or text.strip()
 
 
 def _commonest(counts: Iterable[tuple[str, int]]) -> str:

@@ -52,7 +52,7 @@ class Clock:
     def __init__(self, choices: LogChoices) -> None:
         self._choices, self._order = choices, choices.dates
         self._in_doubt: tuple[int, str] | None = None
-        self._with_zone = self._without_zone = 0  # the first line of each sort
+        self._with_zone = self._without_zone = self._twice = 0  # the first line of each sort
         if choices.dates and choices.dates not in ORDERS:
             raise self._unclear(say("The order of dates is %(orders)s.", orders=list_of(ORDERS, "or")))
         try:
@@ -71,13 +71,19 @@ class Clock:
             seconds = moment.timestamp()
         else:
             self._without_zone = self._without_zone or line
-            seconds = moment.replace(tzinfo=self._zone).timestamp() if self._zone else (moment - _EPOCH).total_seconds()
+            seconds = self._local(moment, line) if self._zone else (moment - _EPOCH).total_seconds()
         if not _EARLIEST <= seconds < _LATEST:
             raise FileError(say("“%(text)s” is not between the years 1900 and 2999.", text=text[:60]), line=line)
         return seconds
 
-    def finish(self) -> None:
-        """Raises what only the whole log can show."""
+    def _local(self, moment: datetime, line: int) -> float:
+        seconds = moment.replace(tzinfo=self._zone).timestamp()
+        if not self._twice and moment.replace(tzinfo=self._zone, fold=1).timestamp() > seconds:
+            self._twice = line
+        return seconds
+
+    def finish(self) -> list[str]:
+        """Raises, or gives as notes, what only the whole log can show."""
         if self._in_doubt and not self._order:
             line, text = self._in_doubt
             problem = say("“%(text)s” could have its day or its month first, and no row shows which.", text=text)
@@ -85,6 +91,8 @@ class Clock:
         if self._with_zone and self._without_zone and not self._zone:
             problem = say("This time names no time zone, though that on line %(other)s does.", other=self._with_zone)
             raise self._unclear(Problem(self._without_zone, sentences(problem, say("Choose the time zone."))))
+        twice = say("Some times came twice, as the clocks went back. They are taken for the first of the two.")
+        return [str(Problem(self._twice, twice))] if self._twice else []
 
     def _unclear(self, problem: Problem | str) -> Unclear:
         return Unclear(questions_of(self._choices), problem)

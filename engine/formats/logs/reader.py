@@ -123,7 +123,7 @@ def _read(path: Path, name: str, choices: LogChoices, progress: Progress) -> Rea
             gathered = gather_table(
                 found, clock, lambda row: report(row if rows else opened.stored.tell(), rows or size)
             )
-    clock.finish()
+    notes += tuple(clock.finish())
     return ReadLog(gathered.log(name_from_file(name.removesuffix(".gz"))), notes)
 
 

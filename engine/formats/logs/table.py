@@ -1,5 +1,7 @@
 """A log with an event in each row."""
 
+import re
+import unicodedata
 from array import array
 from collections.abc import Callable, Iterable
 from itertools import chain, islice
@@ -19,6 +21,8 @@ from engine.messages import say, sentences
 
 _ROWS_SAMPLED = 200
 _ROWS_BETWEEN_REPORTS = 8_192
+_SPREADSHEET_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
+_ROUNDED = re.compile(r"\d[.,]\d+E\+[1-9]\d")
 
 
 class LaidOut(NamedTuple):
@@ -96,10 +100,20 @@ def gather_table(found: LaidOut, clock: Clock, report: Callable[[int], None]) ->
         if (code := kinds.get(kind)) is None:
             code = gathered.new_kind(kind, line)
         if (events := cases.get(case)) is None:
-            if len(case) > gathering.MAX_CASE_LENGTH:
-                raise FileError(
-                    say("A case has at most %(most)s characters.", most=gathering.MAX_CASE_LENGTH), line=line
-                )
-            events = cases[case] = array("d")
+            events = cases.setdefault(_case_named(case, line), array("d"))
         events.extend((seconds(when, line), code, seconds(began, line) if began else UNKNOWN))
     return gathered
+
+
+def _case_named(name: str, line: int) -> str:
+    """What only stands in for a name would silently join different cases."""
+    if len(name) > gathering.MAX_CASE_LENGTH:
+        raise FileError(say("A case has at most %(most)s characters.", most=gathering.MAX_CASE_LENGTH), line=line)
+    if not name.isascii():
+        name = unicodedata.normalize("NFKC", name)
+    if name.lower() in gathering.BLANKS or _SPREADSHEET_ERROR.fullmatch(name):
+        raise FileError(say("This row has no case, but only “%(text)s”.", text=name), line=line)
+    if _ROUNDED.fullmatch(name):
+        problem = say("A spreadsheet has rounded this case’s number to %(text)s.", text=name)
+        raise FileError(sentences(problem, say("Export the log again, with that column as text.")), line=line)
+    return name

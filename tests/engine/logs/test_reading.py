@@ -62,7 +62,7 @@ SAME_LOG = {
     ),
     "Korean headings": lambda: table(head=("문서번호", "활동", "처리일시", "부서")).encode("cp949"),
     "two files joined": lambda: table(events=EVENTS[:20]) + table(events=EVENTS[20:]),
-    "other spellings": lambda: table().replace("c3,Review", " c3 , review "),
+    "other spellings": lambda: table().replace("c3,Review", " c３ , review "),
     "gzipped": lambda: gzip.compress(table().encode()),
     "a workbook": workbook,
     "XES with start events": xes,
@@ -93,6 +93,8 @@ def test_times_are_read_as_they_are_written(text):
     ("content", "line", "words"),
     [
         (HEAD + "1,A,2024-01-02\n,B,2024-01-03\n", 3, "no case"),
+        (HEAD + "#N/A,A,2024-01-02\n", 2, "no case"),
+        (HEAD + "1.2E+11,A,2024-01-02\n", 2, "rounded"),
         (HEAD + "1,A,2024-01-02\n1,,2024-01-03\n", 3, "no activity"),
         (HEAD + "1,A,2024-01-02\n1,B\n", 3, "no time"),
         (HEAD + "1,A,2024-01-02\n\n1,B,soon\n", 4, "“soon” cannot be read"),
@@ -133,6 +135,11 @@ def test_what_cannot_be_read_is_told_with_its_row(tmp_path, content, line, words
 )
 def test_answers_settle_the_order_and_ties_keep_the_files(tmp_path, rows, choices, steps):
     assert log_of(tmp_path, HEAD + rows, LogChoices(**choices)).variants[0].steps == tuple(steps)
+
+
+def test_a_time_that_came_twice_is_told(tmp_path):
+    (path := tmp_path / "log.csv").write_text(HEAD + "1,A,2024-10-27 01:30\n1,B,2024-10-27 02:30\n")
+    assert read_log(path, choices=LogChoices(timezone="Europe/Berlin")).notes[0].startswith("Line 3: ")
 
 
 def test_a_step_that_began_and_did_not_end_leaves_its_case_unfinished(tmp_path):
