@@ -7,7 +7,6 @@ import pytest
 from openpyxl import Workbook
 
 from engine.formats.errors import FileError
-from engine.formats.exporting.xes import Trace, xes_chunks
 from engine.formats.logs import gathering, reader
 from engine.formats.logs.choices import LogChoices, Stopped
 from engine.formats.logs.first_design import first_design
@@ -41,11 +40,19 @@ def workbook():
 
 def xes():
     traces = {}
-    for case, activity, moment, role in EVENTS:
-        event = {"concept:name": activity, "time:timestamp": moment, "org:role": role, "org:resource": "Kim"}
-        early = {"lifecycle:transition": "start", "time:timestamp": moment - timedelta(minutes=5)}
-        traces.setdefault(case, []).extend([event | early, event | {"lifecycle:transition": "COMPLETE"}])
-    return b"".join(xes_chunks("Claims", (Trace({"concept:name": case}, events) for case, events in traces.items())))
+    for case, activity, ended, role in EVENTS:
+        for transition, moment in (("start", ended - timedelta(minutes=5)), ("COMPLETE", ended)):
+            texts = {
+                "concept:name": activity,
+                "org:role": role,
+                "org:resource": "Kim",
+                "lifecycle:transition": transition,
+            }
+            event = "".join(f'<string key="{key}" value="{value}"/>' for key, value in texts.items())
+            nested = '<list key="more"><string key="concept:name" value="Not this"/></list>'
+            event += f'<date key="time:timestamp" value="{moment.isoformat()}"/>{nested}'
+            traces[case] = traces.get(case, f'<string key="concept:name" value="{case}"/>') + f"<event>{event}</event>"
+    return f"<log>{''.join(f'<trace>{each}</trace>' for each in traces.values())}</log>".encode()
 
 
 SAME_LOG = {
