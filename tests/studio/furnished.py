@@ -174,7 +174,8 @@ def watched(furnished):
     ):
         live.execute("PRAGMA synchronous = OFF")
         live.backup(kept)
-        tables = [name for (name,) in kept.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        stored = "SELECT name FROM sqlite_master WHERE type = 'table' AND sql NOT LIKE 'CREATE VIRTUAL%'"
+        tables = [name for (name,) in kept.execute(stored)]
         versions = [live.execute("PRAGMA data_version").fetchone()]
 
         def differs(table):
