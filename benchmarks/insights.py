@@ -1,13 +1,17 @@
-"""Insights and exports over many requests, from a real server whose memory is watched."""
+"""Insights on a small and a large site, and exports beside release 0.1.0's, from real servers."""
 
-import time
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from itertools import count, product
+from statistics import median
 
 from benchmarks.hiring import fresh, grow
-from benchmarks.sites import Browser, cpu_seconds, serving
-from benchmarks.timing import median_seconds, print_table, shown
+from benchmarks.released import checkout
+from benchmarks.sites import Browser, cpu_seconds, megabytes, serving
+from benchmarks.timing import print_table, shown
 from engine.examples import examples
-from engine.operations.data_out.exporting import FILE_NAMES
 from engine.scenarios.playing.simulate import simulate
 from engine.store.requests.stored import before_start
 from engine.store.requests.writing import save
@@ -15,6 +19,29 @@ from tests.live import Live
 
 KEY = "CHANGE_REQUEST"
 SEEDS = 5_000
+PAGE = f"/processes/{KEY}/insights"
+PAGES = {
+    "An admin": ("admin", ""),
+    "By version and period": ("admin", "version=1&first=2024-01-15"),
+    "By person, in working time": ("admin", "by=person&time=working"),
+}
+OF_VISITS = ("visits.csv", "visits.xlsx", "history.xes")
+
+# It runs in the release's checkout, on a site that its own benchmark fills. Each line that it reads names a file.
+_RELEASED = """
+import sys
+from benchmarks.insights import KEY, fill, fresh
+from benchmarks.sites import Browser, cpu_seconds, serving
+
+with fresh(None, "NORMAL") as empty:
+    fill(empty.site, int(sys.argv[1]))
+    with serving(empty.site) as (server, address):
+        admin = Browser(empty.site, address, "admin")
+        for file in sys.stdin:
+            before = cpu_seconds(server)
+            admin.get(f"/processes/{KEY}/insights/data/{file.strip()}")
+            print(cpu_seconds(server) - before, flush=True)
+"""
 
 
 def fill(site, size):
@@ -38,58 +65,83 @@ def fill(site, size):
     return min(people.groups[next(iter(people.groups))])
 
 
-def page_cost(server, browser, path):
-    """Seconds on the clock, and of the server's CPU."""
-
-    def call():
-        assert "Slowest step" in (text := browser.get(path).text)
-        assert "Simulated" not in text
-
-    call()
+def page_seconds(server, browser, query):
+    """Of the server's CPU, which is counted too coarsely for one call."""
     before = cpu_seconds(server)
-    return median_seconds(call, 5), (cpu_seconds(server) - before) / 6
+    for calls in count(1):
+        assert "Slowest step" in (text := browser.get(f"{PAGE}?{query}").text)
+        assert "Simulated" not in text
+        if (spent := cpu_seconds(server) - before) > 0.4:
+            return spent / calls
 
 
-def export_cost(server, browser, path):
-    """Seconds to the first byte and to the last, the size, and the most memory that the server held meanwhile."""
-    began, first, size, peak = time.perf_counter(), None, 0, 0
-    with ThreadPoolExecutor(1) as pool:
-
-        def read():
-            nonlocal first, size
-            with browser.get(path, stream=True) as answer:
-                for chunk in answer.iter_content(None):
-                    first, size = first or time.perf_counter() - began, size + len(chunk)
-
-        reading = pool.submit(read)
-        while wait([reading], 0.05).not_done:
-            peak = max(peak, server.memory_info().rss)
-        reading.result()
-    return first, time.perf_counter() - began, size, max(peak, server.memory_info().rss)
-
-
-def run(size=10_000, database=None):
-    with fresh(database, "NORMAL") as empty:
-        site = empty.site
-        approver = fill(site, size)
-        with serving(site) as (server, address):
-            page, admin = f"/processes/{KEY}/insights", Browser(site, address, "admin")
-            times = {
-                "An admin": page_cost(server, admin, page),
-                "An admin, by version and period": page_cost(server, admin, f"{page}?version=1&first=2024-01-15"),
-                "An approver": page_cost(server, Browser(site, address, approver), page),
-            }
-        rows = [
-            [name, shown(clock), shown(cpu), f"{cpu / times['An admin'][1]:.1f}"]
-            for name, (clock, cpu) in times.items()
-        ]
-        print_table(f"The Insights page over {size:,} requests", ["", "Clock", "CPU", "Ratio"], rows)
+def compare_pages(sites, approver, sizes):
+    with ExitStack() as stack:
+        served = [(site, *stack.enter_context(serving(site))) for site in sites]
         rows = []
-        for file in FILE_NAMES:
-            with serving(site) as (server, address):
-                admin = Browser(site, address, "admin")
-                idle, before = server.memory_info().rss, cpu_seconds(server)
-                first, last, length, peak = export_cost(server, admin, f"/processes/{KEY}/insights/data/{file}")
-                seconds = (first, last, cpu_seconds(server) - before)
-            rows.append([file, *map(shown, seconds), f"{length / 1e6:.0f} MB", f"{(peak - idle) / 1e6:.0f} MB"])
-        print_table(f"Exporting {size:,} requests", ["", "First byte", "Last byte", "CPU", "Size", "Above idle"], rows)
+        for name, (reader, query) in {**PAGES, "An approver, who sees most of them": (approver, "")}.items():
+            browsers = [(server, Browser(site, address, reader)) for site, server, address in served]
+            # The sites take turns, and the first round warms up.
+            rounds = [[page_seconds(*each, query) for each in browsers] for _ in range(4 if reader == "admin" else 2)]
+            small, large = map(median, zip(*rounds[1:], strict=True))
+            rows.append([name, shown(small), shown(large), f"{large / small:.1f}"])
+    print_table(
+        "The CPU of the Insights page, by the number of requests", ["", *map("{:,}".format, sizes), "Ratio"], rows
+    )
+
+
+def export_cost(server, browser, file):
+    """Seconds of CPU, and the most megabytes that the server held meanwhile."""
+
+    def read(query=""):
+        with browser.get(f"{PAGE}/data/{file}{query}", stream=True) as answer:
+            return sum(map(len, answer.iter_content(None)))
+
+    read("?last=2000-01-01")  # It starts the process that exports.
+    idle, before, peak = megabytes(server), cpu_seconds(server), 0
+    with ThreadPoolExecutor(1) as pool:
+        reading = pool.submit(read)
+        while wait([reading], 0.2).not_done:
+            peak = max(peak, megabytes(server))
+        assert reading.result()
+    return cpu_seconds(server) - before, max(peak, megabytes(server)) - idle
+
+
+def compare_exports(site, size):
+    with checkout() as (folder, environment), serving(site) as (server, address):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        with subprocess.Popen(
+            [sys.executable, "-c", _RELEASED, str(size)], cwd=folder, env=environment, **pipes
+        ) as old:
+            admin, rows = Browser(site, address, "admin"), []
+
+            def then(file):
+                print(file, file=old.stdin, flush=True)
+                return float(old.stdout.readline())
+
+            for file in (*OF_VISITS, "requests.csv"):
+                before, now = map(
+                    min, zip(*((then(file), export_cost(server, admin, file)[0]) for _ in range(2)), strict=True)
+                )
+                rows.append([file, shown(before), shown(now), f"{before / now:.1f}"])
+    print_table(f"The CPU of exporting {size:,} requests", ["", "0.1.0", "Now", "Times as fast"], rows)
+
+
+def compare_memory(sites, sizes):
+    rows = [[file] for file in OF_VISITS]
+    for site, row in product(sites, rows):
+        with serving(site) as (server, address):
+            seconds, held = export_cost(server, Browser(site, address, "admin"), row[0])
+        row += shown(seconds), f"{held:.0f} MB"
+    header = ["", *(name for size in sizes for name in (f"{size:,}", "Above idle"))]
+    print_table("The CPU and memory of an export, by the number of requests", header, rows)
+
+
+def run(sizes=(10_000, 40_000), database=None):
+    with ExitStack() as stack:
+        sites = [stack.enter_context(fresh(database, "NORMAL")).site for _ in sizes]
+        (approver,) = set(map(fill, sites, sizes))
+        compare_pages(sites, approver, sizes)
+        if not database:
+            compare_exports(sites[0], sizes[0])
+        compare_memory(sites, sizes)

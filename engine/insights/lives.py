@@ -71,13 +71,16 @@ def whole_seconds(moment: datetime) -> int:
     return int(moment.timestamp())
 
 
-def life_of(process: Process, request: Request, events: Sequence[Event]) -> Life:
-    """Working time is by the calendar of `process`, also for what happened on earlier versions."""
+def life_of(process: Process, request: Request, events: Sequence[Event], closed: datetime | None = None) -> Life:
+    """`closed` is when its status last changed, if the caller knows.
+
+    Working time is by the calendar of `process`, also for what happened on earlier versions.
+    """
     stays, started = _stays(process, events), events[0].at
     life = Life(started, None, request.status, stays, day=process.calendar.day_of(started), requester=request.requester)
     if request.status != "open":
         top = [stay for stay in stays if not track_of(stay.state)]
-        life.closed, life.ending = top[-1].ended or started, str(ending_of(events))
+        life.closed, life.ending = closed or top[-1].ended or started, str(ending_of(events))
         life.working_seconds = working_seconds(process.calendar, whole_seconds(started), whole_seconds(life.closed))
     for key, value in request.data.items():
         field = field_holding(value)

@@ -92,17 +92,17 @@ def find_requests(
 
 
 def all_found(
-    site: Site, actor: Actor, view: View = "all", filters: Filters = NO_FILTERS, page_size: int = MAX_PAGE_SIZE
+    site: Site, actor: Actor, view: View = "all", filters: Filters = NO_FILTERS, page_size: int | None = None
 ) -> Iterator[StoredRequestView]:
     """A page at a time, with no transaction open in between. What is refused is refused at once."""
 
     def pages(page: Page) -> Iterator[StoredRequestView]:
         yield from page.items
         while page.next:
-            page = find_requests(site, actor, view, filters, cursor=page.next, limit=page_size)
+            page = find_requests(site, actor, view, filters, cursor=page.next, limit=page_size or MAX_PAGE_SIZE)
             yield from page.items
 
-    return pages(find_requests(site, actor, view, filters, limit=page_size))
+    return pages(find_requests(site, actor, view, filters, limit=page_size or MAX_PAGE_SIZE))
 
 
 def inbox_counts(site: Site, actor: Actor, views: tuple[View, ...] = ("waiting", "mine", "overdue")) -> dict[View, int]:

@@ -26,7 +26,7 @@ class Among(NamedTuple):
 def worked_out(connection: Connection, found: Sequence[StoredRequest]) -> list[Life]:
     lives = []
     for stored, events in zip(found, events_so_far(connection, found) if found else (), strict=True):
-        life = life_of(stored.process, stored.request, events)
+        life = life_of(stored.process, stored.request, events, stored.closed_at)
         life.version, life.path_digest, life.ending = stored.version, stored.path_digest, stored.ending
         lives.append(life)
     return lives

@@ -250,7 +250,7 @@ def check_breakdown(live, name, scope, rows, by, summed):
 def test_every_figure_equals_a_count_over_the_exported_rows(any_site, clock, monkeypatch):
     monkeypatch.setattr(counting, "BATCH", 7)
     clock.now = datetime(2024, 2, 26, tzinfo=UTC)  # Before the end of a month, and a change of the clocks.
-    live, random, started = Live(any_site, PROCESS), Random(1), []
+    live, random, started = Live(any_site, PROCESS), Random(9), []
     for stage in range(3):
         live_a_little(live, clock, random, started, 70)
         if stage == 1:
