@@ -27,7 +27,7 @@ SUITES = {
     "sorting": ((10_000, 1_000_000),),
     "serving": (10, 250_000),
     "load": (60, 100_000),
-    "insights": (100_000,),
+    "insights": ((10_000, 1_000_000),),
 }
 ON_EITHER_DATABASE = {"studio", "requests", "growth", "large_site", "matrix", "sorting", "serving", "load", "insights"}
 

@@ -4,7 +4,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack
-from itertools import count, product
+from itertools import product
 from statistics import median
 
 from benchmarks.hiring import fresh, grow
@@ -67,12 +67,12 @@ def fill(site, size):
 
 def page_seconds(server, browser, query):
     """Of the server's CPU, which is counted too coarsely for one call."""
-    before = cpu_seconds(server)
-    for calls in count(1):
+    before, calls = cpu_seconds(server), 0
+    while (spent := cpu_seconds(server) - before) < 0.4:
         assert "Slowest step" in (text := browser.get(f"{PAGE}?{query}").text)
         assert "Simulated" not in text
-        if (spent := cpu_seconds(server) - before) > 0.4:
-            return spent / calls
+        calls += 1
+    return spent / calls
 
 
 def compare_pages(sites, approver, sizes):

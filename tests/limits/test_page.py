@@ -96,6 +96,8 @@ ROWS = {
     "A file's name": engine("operations.requests.attachments", "MAX_NAME_LENGTH"),
     "Automatic moves in a row": engine("run.moving.clock", "MAX_AUTOMATIC_MOVES"),
     "A search": engine("operations.requests.searching", "MAX_WORDS", "MAX_FIELDS"),
+    "Rows of a breakdown in Insights, and the text that tells two apart": engine("insights.breakdowns", "MOST_HEADINGS")
+    + engine("definition.fields.base", "MAX_HEADING_LENGTH"),
     "A page of requests": engine("operations.requests.searching", "MAX_PAGE_SIZE", "MAX_EXAMINED"),
     "The search through every run": engine("scenarios.explore.budget", "DEFAULT_BUDGET")
     + engine("operations.designs.checking", "TIMEOUT_SECONDS"),
