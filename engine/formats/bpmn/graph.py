@@ -1,13 +1,14 @@
 """A BPMN process as plain nodes and flows: what a file is parsed into, and what an export is written from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
 from engine.definition.targets import Requester, Target
 from engine.formats.bpmn.terms import described
-from engine.formats.importing.assembly import grouped
+from engine.formats.importing.assembly import Plain, grouped
+from engine.formats.importing.steps import Step
 
 MODEL = "http://www.omg.org/spec/BPMN/20100524/MODEL"
 WAYPOST = "urn:waypost:bpmn:1"
@@ -16,7 +17,8 @@ HUMAN_TASKS = frozenset({"task", "userTask", "manualTask"})
 SUB_PROCESSES = frozenset({"subProcess", "transaction", "adHocSubProcess"})
 MACHINE_TASKS = frozenset({"serviceTask", "scriptTask", "sendTask", "receiveTask", "businessRuleTask"})
 TASKS = HUMAN_TASKS | SUB_PROCESSES | MACHINE_TASKS | {"callActivity"}
-GATEWAYS = frozenset({"exclusiveGateway", "parallelGateway", "inclusiveGateway", "complexGateway", "eventBasedGateway"})
+SPLITTING = frozenset({"parallelGateway", "inclusiveGateway", "complexGateway"})
+GATEWAYS = SPLITTING | {"exclusiveGateway", "eventBasedGateway"}
 EVENTS = frozenset({"startEvent", "endEvent", "boundaryEvent", "intermediateCatchEvent", "intermediateThrowEvent"})
 NODES = TASKS | GATEWAYS | EVENTS
 
@@ -46,6 +48,45 @@ class Quorum(NamedTuple):
     refuse: int | str
 
 
+class Reminder(NamedTuple):
+    name: str
+    after: str
+    every: str | None
+
+
+class Closing(NamedTuple):
+    track: str
+    status: str
+
+
+class Guarded(NamedTuple):
+    """One of the flows out of an inclusive gateway."""
+
+    split: "Node"
+    flow: "Flow"
+    among: tuple["Flow", ...]
+
+
+@dataclass(slots=True, eq=False)
+class Track:
+    key: str
+    name: str
+    pool: "Pool"
+    uses: str = ""  # the key of the process that is called, whose pool that is
+    guard: Guarded | None = None
+    event: "Node | None" = None  # that it waits for, beside its holder's own work
+    when: list[Plain] = field(default_factory=list)
+
+    @property
+    def must_finish(self) -> bool:
+        """A timer's work is about the delay, and so is needless once the delay is over."""
+        return self.event is not None and self.event.trigger != "timer"
+
+    def __deepcopy__(self, memo: Any) -> "Track":
+        """The copies of a step share its tracks."""
+        return self
+
+
 @dataclass(slots=True)
 class Node:
     id: str
@@ -53,19 +94,30 @@ class Node:
     name: str = ""
     documentation: str = ""
     trigger: str = ""  # of an event: timer, message, error, link...
-    value: str = ""  # a timer's, or a link's name
+    value: str = ""  # a timer's, a link's name, or an error's id
     attached_to: str = ""
     interrupting: bool = True
-    has_content: bool = False  # of a sub-process
     by_event: bool = False  # of a sub-process that an event starts, and no flow
-    inside: "Pool | None" = None  # of a sub-process, if it is drawn or read
-    closes_as: str = ""  # of an end event that we draw
+    inside: "Pool | None" = None  # of a sub-process, if it has steps
+    calls: str = ""  # the id of a call activity's process
+    closes_as: str = ""  # of an end event that we draw, or by which a track leaves its holder
     default: str = ""  # a flow's id
     people: tuple[Target, ...] = ()  # a group has its name in place of a key
     quorum: Quorum | None = None
     sets: dict[str, Declared] = field(default_factory=dict)  # variables
     lane: str = ""  # its name
     parts: tuple["Node", ...] = ()  # the tasks of a parallel block that this node stands for
+    tracks: tuple[Track, ...] = ()
+    reminders: tuple[Reminder, ...] = ()
+    closings: tuple[Closing, ...] = ()  # any of which sets off a holder's boundary event
+    is_block: bool = False  # It stands for the branches of a split.
+    is_seam: bool = False  # It ends a branch where that was cut from its pool.
+    is_optional: bool = False  # It waits for an event that need not happen.
+
+    @property
+    def main_tracks(self) -> list[Track]:
+        """Those that are its work, and do not only run beside that."""
+        return [track for track in self.tracks if not track.event]
 
     @property
     def by_requester(self) -> bool:
@@ -98,6 +150,10 @@ class Flow:
         return described("flow", self.name, self.id)
 
 
+def is_passed_through(node: Node) -> bool:
+    return node.tag == "intermediateThrowEvent" or (node.tag in GATEWAYS and node.tag != "eventBasedGateway")
+
+
 def name_in(caption: str) -> str:
     """Without the condition that a flow's caption shows."""
     return (caption.endswith("]") and caption.rpartition(_BEFORE_CONDITION)[0]) or caption
@@ -115,6 +171,14 @@ class Pool:
     flows: dict[str, Flow] = field(default_factory=dict)
     lanes: dict[str, tuple[Target, ...]] = field(default_factory=dict)  # that we drew: by name, their people
     definition: str = ""  # our extension element: a process file in JSON
+    is_block: bool = False  # the inside of a holder that we draw
+    steps: dict[str, Step[Node]] = field(default_factory=dict)  # once it is traced
+
+    def levels(self) -> Iterator["Pool"]:
+        """Itself and its tracks however deep, but no process that it calls."""
+        yield self
+        for track in (track for node in self.nodes.values() for track in node.tracks if not track.uses):
+            yield from track.pool.levels()
 
     def leaving(self) -> dict[str, list[Flow]]:
         return self._flows_by(lambda flow: flow.source)
@@ -151,3 +215,4 @@ class Origins:
     options: dict[str, int] = field(default_factory=dict)  # by a flow's id, the option's place in its outcome
     interruptions: dict[str, str] = field(default_factory=dict)  # by an event sub-process's id, its outcome
     keys: dict[str, list[str]] = field(default_factory=dict)  # every state's key, with its outcomes' keys
+    holders: dict[str, dict[str, tuple[str, "Origins"]]] = field(default_factory=dict)  # by id, and each track's id

@@ -27,6 +27,10 @@ def from_iso(text: str) -> str | None:
     return from_words(f"{round(seconds / _UNIT_SECONDS[unit], 2)}{unit}")
 
 
+def repeats(text: str) -> bool:
+    return bool(re.match(r"R(?!0*1/)", text.strip('="').upper()))
+
+
 def from_words(text: str) -> str | None:
     try:
         return str(read_duration(text.lower().removeprefix("after ")))

@@ -13,7 +13,7 @@ from engine.messages import list_of
 
 def omitted(process: Process, *said: Topic) -> str:
     """As a list in words, or empty if there is nothing. `said` is what this format holds beside the outline."""
-    found = dict.fromkeys(_topics((process.spec, excerpt(process.library, {process.key: process.spec}).library)))
+    found = dict.fromkeys(_topics((process.written, excerpt(process.library, {process.key: process.written}).library)))
     if any(len(outcome.actions) > 1 for outcome in outcomes_of(process)):
         found[Topic.AGREEMENT] = None
     # An import makes up test people, so nobody misses them.
@@ -26,7 +26,8 @@ def _topics(value: Any) -> Iterator[Topic | str]:
     if isinstance(value, Settings):
         for name, setting in declared(type(value)).items():
             if (given := getattr(value, name)) not in (setting.default, ""):
-                yield from _topics(given) if setting.topic is Topic.OUTLINE else [setting.topic or setting.label]
+                yield from () if setting.topic is Topic.OUTLINE else [setting.topic or setting.label]
+                yield from _topics(given) if setting.topic in (Topic.OUTLINE, Topic.TRACKS) else ()
     elif isinstance(value, Mapping | tuple):
         for each in value.values() if isinstance(value, Mapping) else value:
             yield from _topics(each)

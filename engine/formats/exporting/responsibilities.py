@@ -1,6 +1,7 @@
 """Who may decide what, and where."""
 
 from engine.definition.compiled import Outcome, Process, State
+from engine.definition.paths import TOP
 from engine.definition.targets import Target
 from engine.definition.words.parts import role_words
 
@@ -8,7 +9,7 @@ from engine.definition.words.parts import role_words
 def outcomes_of(process: Process) -> list[Outcome]:
     """Disabled ones too."""
     own = (outcome for state in process.states.values() for outcome in state.outcomes.values())
-    return [*own, *process.everywhere.values()]
+    return [*own, *(outcome for level in (TOP, *process.tracks) for outcome in process.everywhere_in(level).values())]
 
 
 def taken_in(state: State) -> list[Outcome]:

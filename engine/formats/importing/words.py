@@ -58,6 +58,9 @@ TELLING = _Words(  # not a message
     r"notif\w+ inform e?\s?mail message notice archiv\w+ record log status close result",
     "결과 [结結]果 통[지보] 알림 메일 기록 通知 連絡 メール [记記][录錄録] [邮郵]件 [归歸存][档檔] 抄送",
 )
+REMINDING = _Words(
+    r"remind\w* notif\w+ e?\s?mail", "알림 독촉 메일 通知 催促 督促 リマイン メール 提醒 催[办辦] [邮郵]件"
+)
 REQUESTER = _Words(
     r"(?:process\s)?(?:initiator|requeste?o?r|applicant|submitter|starter|claimant|originator|applier|proposer)"
     r"(?:\s(?:user|id|name|email|login))* (?:apply|start|request|submit)\s?user(?:\s?(?:id|name))? "

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from engine.definition.editing.endings import verdict_in
 from engine.definition.spec.process import Ending
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH
-from engine.formats.bpmn.graph import OPTIONS, Flow, Node, Origins, Pool, Way
+from engine.formats.bpmn.graph import OPTIONS, Flow, Node, Origins, Pool, Way, is_passed_through
 from engine.formats.bpmn.reading.conditions.answers import Answer, Answers
-from engine.formats.bpmn.reading.simplifying import is_passed_through
+from engine.formats.bpmn.reading.holders import after_tracks, last_tasks, on_closing
 from engine.formats.bpmn.reading.verdicts import VERDICT_LABELS, verdict_of_flow
 from engine.formats.bpmn.timers import from_iso, from_words
 from engine.formats.errors import FileError
@@ -24,12 +24,14 @@ MAX_FLOWS_FOLLOWED = 300_000
 MAX_WAYS_OUT = 1_000
 
 _DONE = "Done"  # not a message: a label gives a key, which must not depend on who imports
+_THROWN_AS: dict[str, Ending] = {"error": "denied", "cancel": "cancelled"}
 QUESTION_MARKS = ("?", "？")
 _EVENT_OUTCOMES = {"timer": "Timed out", "message": "Message received", "": "Interrupted"}  # not a message
 
 
 class Exits:
-    def __init__(self, pool: Pool, remarks: Remarks, origins: Origins, answers: Answers) -> None:
+    def __init__(self, pool: Pool, remarks: Remarks, origins: Origins, answers: Answers, is_track: bool) -> None:
+        self._is_track = is_track
         self._pool, self._remarks, self._origins, self._answers = pool, remarks, origins, answers
         self._keys: dict[str, str] = {}  # each node's state
         self._steps: dict[str, Step[Node]] = {}  # by state
@@ -57,16 +59,30 @@ class Exits:
         for source in (node, *self._attached.get(node.id, ())):
             answers = self._answers_at(source)
             after = self._delay(source, answers)
-            optional = source is not node and not after and node.tag != "eventBasedGateway"
+            may_not_happen = node.is_optional if source is node else node.tag != "eventBasedGateway"
+            optional = may_not_happen and not (after or source.closings)
             for answer in answers:
                 routes = list(self._routes(source, answer))
                 key, label = self._outcome(source, answer, routes, alone=len(answers) == 1)
                 blank = Exit(label[:MAX_LABEL_LENGTH], self._description(answer.flows), after, optional, answer.when)
+                if source.closings:
+                    blank.when = [a | b for a in on_closing(node, source.closings) for b in answer.when or [{}]]
                 way_out = step.exits.setdefault(ExitKey(key or outcomes.new_key(label), source is not node), blank)
                 way_out.routes += routes
-            if source is not node and source.trigger != "timer":
+            if source is not node and source.trigger != "timer" and not source.closings:
                 self._remarks.add(say("A person says when this happens, as an outcome"), str(source))
         self._mind_flows_out(step, outcomes)
+        if node.main_tracks:
+            self._wait_for_tracks(step, outcomes)
+
+    def _wait_for_tracks(self, step: Step[Node], outcomes: Names) -> None:
+        node = step.node
+        own = {key: step.exits.pop(key) for key in list(step.exits) if not key.by_event}
+        early = {each for event in self._attached.get(node.id, ()) for each in event.closings}
+        step.exits = after_tracks(node, early, own, outcomes) | step.exits
+        if len(own) > 1:
+            node.parts = tuple(last_tasks(node))
+            self._remarks.add(say("When its tracks are through, those who did their last tasks choose"), str(node))
 
     def _answers_at(self, source: Node) -> list[Answer]:
         if len(ways := list(self._ways(source))) > MAX_WAYS_OUT:
@@ -82,6 +98,7 @@ class Exits:
             said = (self._verdict(flow, source) for flow in reversed(way) if self._is_a_branch(flow))
             event = source.name if source.attached_to and source.trigger != "error" else ""  # An error may be mended.
             verdict = next(filter(None, said), None) or verdict_in(answer.words or event)
+            verdict = verdict or (_THROWN_AS.get(source.trigger) if source.closings else None)
             yield Route(option, self._keys.get(way[-1].target), when or [], when is None, verdict)
 
     def _is_a_branch(self, flow: Flow) -> bool:
@@ -98,11 +115,14 @@ class Exits:
             return
         if not flows:
             step.exits[ExitKey(outcomes.new_key(_DONE), False)] = Exit(_DONE)
-            self._remarks.add(say("No flow leaves it, so it completes the request"), str(node))
+            if not (node.is_block or self._is_track):
+                self._remarks.add(say("No flow leaves it, so it completes the request"), str(node))
         elif sum(self._answers.is_chosen(f) for f in flows if not f.condition and f.id != node.default) > 1:
             self._remarks.add(say("A person chooses one of its flows, where BPMN would follow them all"), str(node))
 
     def _delay(self, source: Node, answers: list[Answer]) -> str | None:
+        if source.closings:
+            return "0" if len(answers) == 1 else None
         if source.tag == "startEvent":
             is_routed_by_data = len(answers) == 1 and any(when for _, when in answers[0].branches)
             return "0" if is_routed_by_data else None
@@ -139,7 +159,7 @@ class Exits:
             return None, VERDICT_LABELS[verdict]
         if answer.words:
             return None, answer.words
-        if source.attached_to and alone:
+        if (source.attached_to or source.is_optional) and alone:
             return None, source.name or _EVENT_OUTCOMES.get(source.trigger, source.trigger.capitalize())
         reached = self._steps.get(routes[0].state or "")
         return None, f"To {reached.label}" if reached and not alone else _DONE  # not a message

@@ -14,12 +14,14 @@ from engine.messages import say
 _MOST_COPIES = 100
 
 
-def find_requesters_tasks(pool: Pool, remarks: Remarks) -> None:
+def find_requesters_tasks(pool: Pool, remarks: Remarks, is_first: bool = True) -> None:
     """Nobody decides in their own request, so "Fill in the request" would otherwise be for anyone but its author."""
     leaving = pool.leaving()
-    starts = [node.id for node in pool.tagged("startEvent")]
+    starts = [node.id for node in pool.tagged("startEvent") if is_first]
     first = reached_from(starts, lambda at: () if pool.nodes[at].tag in TASKS else (f.target for f in leaving[at]))
     for task in pool.nodes.values():
+        for track in (track for track in task.tracks if not track.uses):
+            find_requesters_tasks(track.pool, remarks, task.id in first and not track.event)
         is_named_so = (APPLYING.occur_in(task.name) and task.id in first) or REVISING.occur_in(task.name)
         judges = APPROVING.occur_in(task.name) or HANDLING.occur_in(task.name) or verdict_in(task.name)
         is_open = task.tag in HUMAN_TASKS and (task.id in first or not task.people) and not (task.parts or task.quorum)
@@ -38,6 +40,8 @@ def bring_answers_forward(pool: Pool) -> None:
             came_by = entering[node.id][0]
             node = pool.nodes[came_by.source]
             if node.tag not in MACHINE_TASKS - {"businessRuleTask"} or node.id in attached or leaving[node.id][1:]:
+                break
+            if node.tracks:
                 break
             chain.insert(0, node)
         branches = leaving[gateway.id]

@@ -2,12 +2,15 @@
 
 from collections import Counter
 
-from engine.definition.keys import fold
+from engine.definition.keys import fold, unused_key
+from engine.definition.paths import TOP, path_in, track_of
 from engine.definition.spec.process import Ending
-from engine.definition.spec.settings import MAX_TEXT_LENGTH
+from engine.definition.spec.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH, as_list
 from engine.definition.targets import Admins, Group, Target
-from engine.formats.bpmn.graph import MACHINE_TASKS, Node, Quorum
+from engine.formats.bpmn.graph import MACHINE_TASKS, Node, Quorum, Reminder, Track
+from engine.formats.bpmn.reading.holders import Steps
 from engine.formats.importing.assembly import Kinds, Plain, Roles, role_of
+from engine.formats.importing.fields import field_key
 from engine.formats.importing.naming import Names
 from engine.formats.importing.steps import REFUSALS, Exit, Step
 
@@ -15,12 +18,16 @@ _MOST_TEST_PEOPLE = 30  # in one group
 
 
 class SettingsWriter:
-    """Collects the groups and actions that the states it writes refer to."""
+    """Collects the groups, actions, activities and fields that the states it writes refer to."""
 
     def __init__(self, key: str, name: str, kinds: Kinds) -> None:
         self.roles = Roles()
         self.action_names = Names("TASK")
         self.actions: Plain = {}
+        self.activity_names = Names("ACTIVITY")
+        self.activities: Plain = {}
+        self.flags: Plain = {}
+        self._track_keys: dict[str, set[str]] = {}  # by level
         self._key = key
         self._name = name
         self._kinds = kinds
@@ -35,10 +42,13 @@ class SettingsWriter:
         answer = self._kinds.settle(f"{self._key}.{subject}", self._name, label, guess, doubtful=doubtful)
         return next((kind for kind in REFUSALS if kind == answer), "complete")
 
-    def state(self, key: str, step: Step[Node]) -> Plain:
-        kind = "start" if step.start else "normal"
-        if step.closes_as:
-            kind = self.kind(key, step.label, step.closes_as, step.doubtful)
+    def states(self, steps: Steps, level: str = TOP) -> Plain:
+        return {key: self.state(path_in(level, key), step) for key, step in steps.items()}
+
+    def state(self, path: str, step: Step[Node]) -> Plain:
+        kind = step.closes_as or ("start" if step.start else "normal")
+        if step.closes_as and not track_of(path) and not step.node.closes_as:  # Holders go by how these close.
+            kind = step.closes_as = self.kind(path, step.label, step.closes_as, step.doubtful)
         tasks = _tasks_of_people(step.node)
         everyone = self.people(tuple(dict.fromkeys(each for task in tasks for each in task.people or (Admins(),))))
         to_agree = self._needs(tasks) if tasks[1:] or tasks[0].quorum else []
@@ -50,14 +60,58 @@ class SettingsWriter:
                 to_refuse = [self._action(way_out.label, tasks[0], quorum.refuse)]
             needs = [] if name.by_event else to_refuse if refuses else to_agree
             outcomes[name.outcome] = {**outcome(way_out), "needs": needs}
-        return {
+        is_automatic = step.node.main_tracks and all(way_out.after for way_out in step.exits.values())
+        state = {
             "kind": kind,
             "label": step.label,
             "description": step.node.documentation[:MAX_TEXT_LENGTH] or None,
-            "by": [] if everyone == [Admins.kind] else everyone,
+            "by": [] if everyone == [Admins.kind] or is_automatic else everyone,
             "edit": step.edit,
+            "reminders": [self.reminder(each) for each in step.node.reminders],
             "outcomes": outcomes,
         }
+        for track in step.node.tracks:
+            self.add_track(state, step, track, track_of(path))
+        return state
+
+    def reminder(self, reminder: Reminder) -> Plain:
+        subject = "Still waiting: {title}"  # not a message
+        activity = self._activity(reminder.name, type="email", to="waiting", subject=subject)
+        return {"after": reminder.after, "every": reminder.every, "run": activity}
+
+    def _activity(self, label: str, **settings: object) -> str:
+        key = self.activity_names.new_key(label)
+        self.activities[key] = {"label": label[:MAX_LABEL_LENGTH], **settings}
+        return key
+
+    def add_track(self, holder: Plain, step: Step[Node], track: Track, level: str) -> None:
+        """A holder that was copied for a refusal has the same tracks, which need other keys."""
+        taken = self._track_keys.setdefault(level, set())
+        taken.add(key := unused_key(track.key, taken))
+        named = {f"track:{track.key}": f"track:{key}"}
+        for each in holder["outcomes"].values() if key != track.key else ():
+            each["when"] = [{named.get(name, name): tests for name, tests in one.items()} for one in each["when"]]
+        states = {} if track.uses else self.states(track.pool.steps, path_in(level, key))
+        settings = {"label": track.name, "when": track.when, "uses": track.uses or None, "states": states}
+        holder.setdefault("tracks", {})[key] = settings
+        if track.must_finish:
+            own = [
+                holder["outcomes"][name.outcome]
+                for name in step.exits
+                if not name.by_event and name.outcome in holder["outcomes"]
+            ]
+            self._wait_while_busy(own, next(iter(states.values())), track.name)
+
+    def _wait_while_busy(self, outcomes: list[Plain], waiting: Plain, name: str) -> None:  # not a message
+        """A track that waits and one at work are both open, so a field tells them apart."""
+        flag = field_key(f"{name} under way".lower(), self.flags)
+        self.flags[flag] = {"type": "boolean", "label": f"{name[:150]}: under way", "at_start": False}
+        waiting["on_enter"] = self._activity(f"{name}: at rest", type="set_field", field=flag)
+        begin = self._activity(f"{name}: begun", type="set_field", field=flag, value="true")
+        for each in waiting["outcomes"].values():
+            each["then"] = begin if each["next"] else None
+        for each in outcomes:
+            each["when"] = [clause | {flag: {"empty": True}} for clause in as_list(each.get("when", [])) or [{}]]
 
     def _needs(self, tasks: list[Node]) -> list[str]:
         quorums = [task.quorum or Quorum(1, 1) for task in tasks]
@@ -75,6 +129,7 @@ class SettingsWriter:
     def parties(self) -> Plain:
         """Person fields, groups, and enough test people to fill every seat."""
         settings = self.roles.settings()
+        settings["fields"] = settings["fields"] | self.flags
         settings["test_people"] = {name: {} for name in sorted(self._users - {"admin"})} | settings["test_people"]
         for key in settings["groups"]:
             for number in range(3, min(self._seats[str(Group(key))] + 1, _MOST_TEST_PEOPLE) + 1):

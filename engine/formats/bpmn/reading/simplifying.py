@@ -1,53 +1,84 @@
-"""Reducing a pool to what one request in one state at a time can do, or refusing it by naming what is beyond that."""
+"""Reducing a pool to levels that are each in one state at a time, or refusing it by naming what is beyond that."""
 
 from dataclasses import replace
 
 from engine.definition.spec.process import MAX_ACTIONS_PER_OUTCOME
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
-from engine.formats.bpmn.graph import GATEWAYS, MACHINE_TASKS, MAX_INTERRUPTIONS, TASKS, Flow, Node, Pool
+from engine.formats.bpmn.graph import MACHINE_TASKS, MAX_INTERRUPTIONS, TASKS, Flow, Node, Pool
+from engine.formats.bpmn.reading.nesting.blocks import check_joins, fold_blocks
+from engine.formats.bpmn.reading.nesting.net import Net, NoNesting
+from engine.formats.bpmn.reading.nesting.side_events import set_aside, wrap_level
+from engine.formats.bpmn.reading.nesting.sub_processes import Callees, give_one_start, hold, prepare_for_callers
 from engine.formats.errors import FileError
 from engine.formats.importing.assembly import MOST_NAMED, Remarks, headed, quoted
+from engine.formats.importing.naming import Names
 from engine.messages import list_of, say
 
 
-def simplify(pool: Pool, remarks: Remarks) -> None:
-    """Changes the pool. Afterwards any gateway is a choice, or a wait for one of several events."""
-    if loose := [flow for flow in pool.flows.values() if not {flow.source, flow.target} <= pool.nodes.keys()]:
-        names = list_of(map(str, loose), most=MOST_NAMED)
-        raise FileError(say("These are not joined to a step at both ends: %(all)s. Join or delete them.", all=names))
-    _join_links(pool)
-    _fold_parallel_blocks(pool, remarks)
-    _attach_awaited_events(pool)
-    _attach_interruptions(pool)
-    obstacles = Remarks()
-    leaving, entering = pool.leaving(), pool.entering()
-    for node in list(pool.nodes.values()):
-        if obstacle := _obstacle(pool, node, len(leaving[node.id]), len(entering[node.id])):
-            obstacles.add(obstacle, str(node))
-        elif node.tag == "intermediateThrowEvent" and not leaving[node.id]:
-            node.tag = "endEvent"  # BPMN ends wherever no flow goes on.
-        elif node.tag == "boundaryEvent" and not leaving[node.id] and not entering[node.id]:
-            remarks.add(say("Left out, since no flow leaves it"), str(pool.nodes.pop(node.id)))
-    if problems := obstacles.notes():
-        raise FileError(*(headed(pool.name, problem) for problem in problems))
+class Simplifier:
+    """Changes a pool. Afterwards any gateway is a choice, or a wait for one of several events."""
 
+    def __init__(self, remarks: Remarks, callees: Callees, track_names: Names, ours: bool = False) -> None:
+        self._remarks, self._callees, self._track_names, self._ours = remarks, callees, track_names, ours
 
-def _obstacle(pool: Pool, node: Node, leaving: int, entering: int) -> str | None:
-    if node.has_content:
-        return say("Waypost has no sub-processes. Move the steps into the main flow, or empty these")
-    if node.tag == "parallelGateway" and max(leaving, entering) > 1:
-        return say(
-            "A request is in one state at a time, so parallel branches must each be one task and meet again. See"
-        )
-    if node.tag in ("inclusiveGateway", "complexGateway") and leaving > 1:
-        return say("A request is in one state at a time, so it cannot take several branches. Make these exclusive")
-    if node.tag == "boundaryEvent" and leaving and not node.interrupting:
-        return say("A request is in one state at a time, so no event can start a second branch. Make these interrupt")
-    host = pool.nodes.get(node.attached_to)
-    on_a_task = host is not None and (host.tag in TASKS or host.tag == "eventBasedGateway")
-    if node.tag == "boundaryEvent" and (entering or (leaving and not on_a_task)):
-        return say("A boundary event belongs on a task, and no flow leads into it. See")
-    return None
+    def simplify(self, pool: Pool, is_called: bool = False) -> None:
+        try:
+            self._level(pool, is_track=is_called)
+            for level in pool.levels():
+                check_joins(self._net(level))
+            if is_called:
+                prepare_for_callers(pool)
+        except NoNesting as error:
+            heading, name = error.args
+            raise FileError(headed(pool.name, say("%(heading)s: %(names)s.", heading=heading, names=name))) from None
+
+    def _net(self, pool: Pool) -> Net:
+        return Net(pool, self._track_names, self._remarks)
+
+    def _level(self, pool: Pool, is_track: bool = True) -> None:
+        self._check_flows(pool)
+        events = [node for node in pool.nodes.values() if node.by_event]
+        if not _are_on_every_task(pool, events):
+            wrap_level(pool, events)
+            events = []
+            self._check_flows(pool)
+        if is_track:
+            give_one_start(pool)
+        _join_links(pool)
+        set_aside(net := self._net(pool), self._level)
+        for node in list(pool.nodes.values()):
+            if node.inside:
+                self._level(node.inside)
+            if node.inside and not node.by_event:
+                hold(net, node, node.inside)
+            elif node.calls in self._callees:
+                key, called = self._callees[node.calls]
+                hold(net, node, called, key)
+        _fold_single_tasks(pool, self._remarks)
+        _attach_awaited_events(pool)
+        fold_blocks(self._net(pool), forks_implied=not self._ours)
+        _attach_interruptions(pool, events)
+
+    def _check_flows(self, pool: Pool) -> None:
+        if loose := [flow for flow in pool.flows.values() if not {flow.source, flow.target} <= pool.nodes.keys()]:
+            names = list_of(map(str, loose), most=MOST_NAMED)
+            problem = say("These are not joined to a step at both ends: %(all)s. Join or delete them.", all=names)
+            raise FileError(problem)
+        leaving, entering = pool.leaving(), pool.entering()
+        for node in list(pool.nodes.values()):
+            host = pool.nodes.get(node.attached_to)
+            if node.tag == "intermediateThrowEvent" and not leaving[node.id] and node.trigger != "link":
+                node.tag = "endEvent"  # BPMN ends wherever no flow goes on.
+            elif node.tag == "boundaryEvent" and not leaving[node.id] and not entering[node.id]:
+                self._remarks.add(say("Left out, since no flow leaves it"), str(pool.nodes.pop(node.id)))
+            elif node.tag == "boundaryEvent" and (entering[node.id] or not host or host.tag not in TASKS):
+                raise NoNesting(say("A boundary event belongs on a task, and no flow leads into it. See"), str(node))
+            elif node.by_event and not (node.inside and node.inside.tagged("startEvent")):
+                if not (leaving[node.id] or entering[node.id]):
+                    self._remarks.add(say("Left out, since it has no steps"), str(pool.nodes.pop(node.id)))
+                node.by_event = False
+            elif node.by_event and (leaving[node.id] or entering[node.id] or node.id in pool.attached()):
+                raise NoNesting(say("No flow or boundary event belongs to an event sub-process. See"), str(node))
 
 
 def _join_links(pool: Pool) -> None:
@@ -59,14 +90,15 @@ def _join_links(pool: Pool) -> None:
         node.tag, node.name = "exclusiveGateway", ""
 
 
-def _fold_parallel_blocks(pool: Pool, remarks: Remarks) -> None:
+def _fold_single_tasks(pool: Pool, remarks: Remarks) -> None:
+    """A parallel block of single tasks needs no tracks: it is one state that needs them all."""
     leaving, entering, attached = pool.leaving(), pool.entering(), pool.attached()
     for split in pool.tagged("parallelGateway"):
         branches = leaving[split.id]
         tasks = [pool.nodes[flow.target] for flow in branches]
         if not 1 < len(tasks) <= MAX_ACTIONS_PER_OUTCOME or not all(
             task.tag in TASKS
-            and not (task.has_content or task.parts or task.id in attached)
+            and not (task.tracks or task.reminders or task.parts or task.id in attached)
             and len(entering[task.id]) == len(leaving[task.id]) == 1
             for task in tasks
         ):
@@ -102,30 +134,22 @@ def _attach_awaited_events(pool: Pool) -> None:
             del pool.flows[flow.id]
 
 
-def _attach_interruptions(pool: Pool) -> None:
-    """An event sub-process that only ends the request is the same as its event on the boundary of every task."""
+def _are_on_every_task(pool: Pool, events: list[Node]) -> bool:
+    """Whether these event sub-processes are the same as their events on the boundary of every task."""
+    starts = [start for node in events if node.inside for start in node.inside.tagged("startEvent")]
+    are_plain = all(start.interrupting and start.trigger in ("message", "signal") for start in starts)
+    waits = any(node.trigger != "link" for node in pool.tagged("intermediateCatchEvent", "eventBasedGateway"))
+    return not events or (are_plain and not waits and len(starts) == len(events) <= MAX_INTERRUPTIONS)
+
+
+def _attach_interruptions(pool: Pool, events: list[Node]) -> None:
     tasks = [node for node in pool.tagged(*TASKS) if not node.by_event]
-    interruptions = [node for node in pool.nodes.values() if node.by_event]
-    if pool.tagged("intermediateCatchEvent", "eventBasedGateway") or len(interruptions) > MAX_INTERRUPTIONS:
-        return
-    for node in interruptions:
-        if not (inside := node.inside) or len(inside.nodes) != 2 or len(inside.flows) != 1:
-            continue
-        (flow,) = inside.flows.values()
-        start, end = inside.nodes.get(flow.source), inside.nodes.get(flow.target)
-        if not (start and end and (start.tag, end.tag) == ("startEvent", "endEvent") and start.interrupting):
-            continue
-        if start.trigger in ("message", "signal"):
-            del pool.nodes[node.id]
-            end = replace(end, id=f"{node.id} {end.id}")
-            pool.nodes[end.id] = end
-            for task in tasks:
-                event = replace(start, id=f"{node.id} {task.id}", tag="boundaryEvent", attached_to=task.id)
-                pool.nodes[event.id] = event
-                pool.flows[f"{event.id} {end.id}"] = replace(
-                    flow, id=f"{event.id} {end.id}", source=event.id, target=end.id
-                )
-
-
-def is_passed_through(node: Node) -> bool:
-    return node.tag == "intermediateThrowEvent" or (node.tag in GATEWAYS and node.tag != "eventBasedGateway")
+    for handler in filter(None, (pool.nodes.pop(node.id).inside for node in events)):
+        (start,) = handler.tagged("startEvent")
+        flows = handler.leaving()[start.id]
+        pool.nodes |= {key: node for key, node in handler.nodes.items() if node is not start}
+        pool.flows |= {key: flow for key, flow in handler.flows.items() if flow.source != start.id}
+        for task in tasks:
+            event = replace(start, id=f"{start.id} {task.id}", tag="boundaryEvent", attached_to=task.id)
+            pool.nodes[event.id] = event
+            pool.flows |= {f"{f.id} {task.id}": replace(f, id=f"{f.id} {task.id}", source=event.id) for f in flows}

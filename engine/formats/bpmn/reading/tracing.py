@@ -4,14 +4,13 @@ from engine.definition.editing.endings import suggested_kind, verdict_in
 from engine.definition.keys import RESERVED_STATE_KEYS
 from engine.definition.spec.process import Ending
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
-from engine.formats.bpmn.graph import HUMAN_TASKS, TASKS, Node, Origins, Pool
+from engine.formats.bpmn.graph import HUMAN_TASKS, TASKS, Node, Origins, Pool, is_passed_through
 from engine.formats.bpmn.reading.conditions.answers import Answers
 from engine.formats.bpmn.reading.exits import QUESTION_MARKS, Exits
-from engine.formats.bpmn.reading.simplifying import is_passed_through
 from engine.formats.bpmn.terms import term
 from engine.formats.importing.assembly import Remarks
 from engine.formats.importing.naming import Names, identity
-from engine.formats.importing.steps import Step, reached_from
+from engine.formats.importing.steps import REFUSALS, Step, reached_from
 from engine.messages import say
 
 _PASSED_OVER = say("Passed over, since no event is sent or listened for")
@@ -26,8 +25,8 @@ def _lateness(node: Node) -> tuple[bool, bool]:
 class Tracer(Exits):
     """Makes the steps, and then their exits."""
 
-    def __init__(self, pool: Pool, remarks: Remarks, origins: Origins, answers: Answers) -> None:
-        super().__init__(pool, remarks, origins, answers)
+    def __init__(self, pool: Pool, remarks: Remarks, origins: Origins, answers: Answers, is_track: bool) -> None:
+        super().__init__(pool, remarks, origins, answers, is_track)
         self._entering = {flow.target: flow for flow in pool.flows.values()}
         self._names = Names("STATE", RESERVED_STATE_KEYS)
         for key in (*origins.keys, *origins.shared_ends.values()):
@@ -57,7 +56,8 @@ class Tracer(Exits):
         starts = []
         for event in self._pool.tagged("startEvent"):
             ends = [self._pool.nodes[way[-1].target] for way in self._ways(event)]
-            starts.append(ends[0] if len(ends) == 1 and ends[0].tag in TASKS else event)
+            steps = (each for each in ends if each.tag in TASKS or (self._is_track and each.tag != "endEvent"))
+            starts.append(next(steps, event) if len(ends) == 1 else event)
         if not starts:
             starts = [node for node in self._pool.tagged(*TASKS) if node.id not in self._entering]
             for node in starts:
@@ -73,9 +73,11 @@ class Tracer(Exits):
 
     def _add_step(self, node: Node, start: bool) -> None:  # not a message
         label = node.name or ("Start" if node.tag == "startEvent" else "Step" if node.tag in TASKS else "Waiting")
+        if node.is_optional:
+            label = f"Waiting: {node.name}"[:MAX_LABEL_LENGTH] if node.name else "Waiting"
         self._keys[node.id] = key = self._origins.states.get(node.id) or self._names.new_key(label)
         self._steps[key] = Step(node, label, start, node.tag in HUMAN_TASKS, node.by_requester)
-        only_waits = node.trigger == "timer" or node.tag == "eventBasedGateway"
+        only_waits = node.trigger == "timer" or node.tag == "eventBasedGateway" or node.main_tracks or node.is_optional
         if node.tag not in HUMAN_TASKS and node.tag != "startEvent" and not only_waits:
             self._remarks.add(say("Nothing is run or received here, so a person says when it is done"), str(node))
 
@@ -87,6 +89,7 @@ class Tracer(Exits):
         label = node.name or ("End" if alone or not before else f"End after {before}"[:MAX_LABEL_LENGTH])
         named = suggested_kind(node.name) if node.name else verdict_in(node.id)
         closes_as = named or _ENDS_AS.get(node.trigger, "complete")
+        closes_as = next((each for each in (*REFUSALS, "complete") if each == node.closes_as), closes_as)
         if self._origins.keys and not node.name:  # In our own export, no refusal is followed along the flows.
             closes_as = suggested_kind(label) or closes_as
         namesake = self._steps.get(self._end_keys.get(identity(label), ""))

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.formats.bpmn.graph import GATEWAYS, Pool
-from engine.formats.bpmn.writing.measuring import HEADING, Lane, Layout
-from engine.formats.bpmn.writing.sizes import Box
+from engine.formats.bpmn.graph import Pool
+from engine.formats.bpmn.writing.measuring import HEADING
+from engine.formats.bpmn.writing.sizes import Box, Lane, Layout
 
 
 class DrawnLane(NamedTuple):
@@ -47,7 +47,13 @@ class Picture(NamedTuple):  # not a message
     def of_contents(self, pool: Pool, layout: Layout) -> Iterator[str]:
         for identifier, box in layout.shapes.items():
             node = pool.nodes[identifier]
-            look = ' isMarkerVisible="true"' if node.tag in GATEWAYS else ' isExpanded="true"' if node.inside else ""
+            look = (
+                ' isMarkerVisible="true"'
+                if node.tag == "exclusiveGateway"
+                else ' isExpanded="true"'
+                if node.inside
+                else ""
+            )
             yield _figure("Shape", identifier, look, self._bounds(box) + self._label(layout.labels.get(identifier)))
             if node.inside:
                 yield from Picture(*self._corner(box)).of_contents(node.inside, layout.inside[identifier])

@@ -1,16 +1,24 @@
 """From grids to pixels: each column is as wide as what is in it, and each row as high."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
 from itertools import groupby
-from typing import NamedTuple
 
 from engine.formats.bpmn.graph import TASKS, Node, Pool
+from engine.formats.bpmn.writing.bands import lay_out_block
 from engine.formats.bpmn.writing.grid import STRIDE, Owner, Port, Route
 from engine.formats.bpmn.writing.placing import Strip, place
-from engine.formats.bpmn.writing.sizes import EVENT_SIZE, ROOM_PER_TIMER, Box, heading_length, label_size, shape_size
-
-Point = tuple[int, int]
+from engine.formats.bpmn.writing.sizes import (
+    EVENT_SIZE,
+    ROOM_PER_TIMER,
+    Box,
+    Lane,
+    Layout,
+    Point,
+    heading_length,
+    label_size,
+    least_width,
+    shape_size,
+)
 
 _LEAST_WIDTHS = (0, 12, 0, 18)  # of the four kinds of column
 _TRACK = 12  # between upright lines in a channel
@@ -23,31 +31,10 @@ _LOWEST_LANE = 100
 _TIMER_INSET = 24
 
 
-class Lane(NamedTuple):
-    name: str
-    top: int
-    height: int
-    members: list[str]
-
-
-@dataclass(slots=True)
-class Layout:
-    """From its own top left corner."""
-
-    width: int = 0
-    height: int = 0
-    parts: list[list[Lane]] = field(default_factory=list)  # each strip's lanes
-    shapes: dict[str, Box] = field(default_factory=dict)
-    labels: dict[str, Box] = field(default_factory=dict)  # of events and flows
-    lines: dict[str, list[Point]] = field(default_factory=dict)
-    inside: dict[str, "Layout"] = field(default_factory=dict)  # of each sub-process, whose shape has that size
-
-
 def lay_out(pool: Pool, least_height: int, top: int = 0) -> Layout:
     """Changes the pool, as `place` does."""
-    inside = {node.id: lay_out(node.inside, _LOWEST_LANE, _TITLE) for node in pool.nodes.values() if node.inside}
-    layout = Layout(height=top, inside=inside)
     attached = pool.attached()
+    layout = Layout(height=top, inside=_insides(pool, attached))
     for strip in place(pool):
         _Measured(strip, layout, attached).draw()
     if layout.parts and layout.height < least_height:
@@ -55,6 +42,17 @@ def lay_out(pool: Pool, least_height: int, top: int = 0) -> Layout:
         layout.parts[-1].append(last._replace(height=least_height - last.top))
     layout.width, layout.height = max(layout.width, least_height), max(layout.height, least_height)
     return layout
+
+
+def _insides(pool: Pool, attached: dict[str, list[Node]]) -> dict[str, Layout]:
+    layouts = {}
+    for node in pool.nodes.values():
+        if inside := node.inside:
+            is_block = inside.is_block
+            layout = lay_out_block(inside, _insides(inside, {})) if is_block else lay_out(inside, _LOWEST_LANE, _TITLE)
+            layout.width = max(layout.width, least_width(node, len(attached.get(node.id, ()))))
+            layouts[node.id] = layout
+    return layouts
 
 
 class _Measured:

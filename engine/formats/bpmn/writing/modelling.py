@@ -1,18 +1,28 @@
 """From a process to BPMN's nodes and flows. The same process always gives the same ids."""
 
 from collections import Counter
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from hashlib import sha256
 from typing import NamedTuple
 
 from engine.definition.compiled import Option, Outcome, Process, State
 from engine.definition.keys import fold
+from engine.definition.paths import TOP, key_of
 from engine.definition.time.durations import Duration
 from engine.definition.words import parts as wording
 from engine.definition.words.deadlines import deadline_words
 from engine.diagram.text import plain
 from engine.formats.bpmn.graph import MAX_INTERRUPTIONS, OPTIONS, Flow, Node, Origins, Pool
 from engine.formats.bpmn.timers import as_iso
+from engine.formats.bpmn.writing.holders import (
+    ERROR,
+    block_of,
+    enabled_tracks,
+    errors_caught,
+    errors_of,
+    trigger_of,
+    waits_for_all,
+)
 from engine.formats.bpmn.writing.lanes import add_lanes
 from engine.formats.exporting.responsibilities import taken_in
 from engine.messages import ENGLISH, read_in
@@ -29,10 +39,17 @@ class _End(NamedTuple):
     label: str
 
 
-def model_of(process: Process, flows_drawn: Container[str] = ()) -> tuple[Pool, Origins]:
-    """An import gives the ids of its file's flows, since 0.1.0 drew every outcome of `everywhere` as flows."""
+def model_of(process: Process, errors: Container[str] = (), flows_drawn: Container[str] = ()) -> tuple[Pool, Origins]:
+    """`errors` are the statuses with which it ends a process that calls it.
+
+    An import gives the ids of its file's flows, since 0.1.0 drew every outcome of `everywhere` as flows.
+    """
     with read_in(ENGLISH):  # An import finds what another tool changed by drawing the same names again.
-        return _Modeller(process).model(flows_drawn)
+        return _Modeller(process, TOP, errors).model(flows_drawn)
+
+
+def process_id(key: str) -> str:
+    return f"Process.{_safe(key)}"  # not a message
 
 
 def _safe(key: str) -> str:
@@ -41,11 +58,14 @@ def _safe(key: str) -> str:
 
 
 class _Modeller:  # not a message
-    def __init__(self, process: Process) -> None:
-        self._process = process
-        self._pool = Pool(f"Process.{_safe(process.key)}", plain(process.label), process.spec.description)
-        self._origins = Origins(keys={key: [*s.outcomes, *process.everywhere] for key, s in process.states.items()})
-        self._states = {key: state for key, state in process.states.items() if not state.disabled}
+    def __init__(self, process: Process, level: str, errors: Container[str]) -> None:
+        self._process, self._level, self._errors = process, level, errors
+        self._prefix = "-".join(map(_safe, filter(None, (process.key, *level.split("/")))))
+        self._pool = Pool(process_id(process.key), plain(process.label), process.spec.description)
+        states = process.tracks[level].states.values() if level else [s for s in process.states.values() if not s.track]
+        self._everywhere = process.everywhere_in(level)
+        self._origins = Origins(keys={key_of(each.key): [*each.outcomes, *self._everywhere] for each in states})
+        self._states = {state.key: state for state in states if not state.disabled}
         self._taken = {key: taken_in(state) for key, state in self._states.items()}
         self._senders: dict[str, dict[str, None]] = {key: {} for key in self._states}
         for key, outcomes in self._taken.items():
@@ -58,7 +78,7 @@ class _Modeller:  # not a message
 
     def model(self, flows_drawn: Container[str]) -> tuple[Pool, Origins]:
         self._interruptions = self._found_interruptions(flows_drawn)
-        for state in self._process.starts.values():
+        for state in (each for each in self._states.values() if each.kind == "start"):
             start = self._node(Node(self._id("Start", state.key), "startEvent"))
             self._flow(Flow(self._id("Begin", state.key), start.id, ""), state.key, state)
         for state in self._states.values():
@@ -67,11 +87,12 @@ class _Modeller:  # not a message
         for outcome, end in self._interruptions.values():
             self._add_interruption(outcome, end)
         self._add_ends()
-        add_lanes(self._pool, self._process, self._own_outcomes)
+        if not self._level:
+            add_lanes(self._pool, self._process, self._own_outcomes)
         return self._pool, self._origins
 
     def _id(self, kind: str, *keys: str) -> str:
-        return ".".join((kind, *map(_safe, (self._process.key, *keys))))
+        return ".".join((kind, self._prefix, *(_safe(key_of(key)) for key in keys)))
 
     def _node(self, node: Node) -> Node:
         return self._pool.nodes.setdefault(node.id, node)
@@ -111,6 +132,8 @@ class _Modeller:  # not a message
     def _has_a_flow_of_its_own(self, state: State) -> bool:
         """BPMN ends at a task that no flow leaves."""
         own = [outcome for outcome in self._taken[state.key] if not outcome.everywhere]
+        if enabled_tracks(state):
+            return True
         return any(each.actions for each in own) or (bool(own) and all(each.is_instant for each in own))
 
     def _only_end(self, state: State, outcome: Outcome) -> _End | None:
@@ -125,23 +148,28 @@ class _Modeller:  # not a message
         identifier = self._id("Anytime", outcome.key)
         start = Node(f"Start.{identifier}", "startEvent", plain(outcome.label), trigger="message")
         last = Node(f"End.{identifier}", "endEvent", plain(end.label))
+        self._mark_error(last, self._closes_as(end))
         flow = Flow(f"Flow.{identifier}", start.id, last.id)
         inside = Pool(identifier, "", nodes={start.id: start, last.id: last}, flows={flow.id: flow})
-        self._node(Node(identifier, "subProcess", "At any step", has_content=True, by_event=True, inside=inside))
+        self._node(Node(identifier, "subProcess", "At any step", by_event=True, inside=inside))
         self._origins.interruptions[identifier], self._own_outcomes[identifier] = outcome.key, [outcome]
 
     def _add_task(self, state: State) -> None:
         outcomes = [each for each in self._taken[state.key] if each.key not in self._interruptions]
         own = [outcome for outcome in outcomes if not outcome.everywhere]
-        routing = bool(own) and all(each.is_instant for each in own)
+        routing = bool(enabled_tracks(state)) or (bool(own) and all(each.is_instant for each in own))
         tag = "businessRuleTask" if routing else "userTask"
         task = self._node(Node(self._id("Task", state.key), tag, plain(state.label), state.description))
         task.people = tuple(dict.fromkeys(who for each in own for action in each.actions for who in action.by))
-        self._origins.states[task.id], self._own_outcomes[task.id] = state.key, own
+        self._origins.states[task.id], self._own_outcomes[task.id] = key_of(state.key), own
         chosen = [outcome for outcome in outcomes if outcome.actions or (routing and outcome.is_instant)]
+        if enabled_tracks(state):
+            chosen = self._hold_tracks(state, task, [each for each in chosen if not each.stays])
         rests = state.status_on_arrival != "open"  # It is closed, and yet can be reopened.
         source = task
-        if len(chosen) + rests > 1 or any(outcome.when or outcome.stays for outcome in chosen):
+        if len(chosen) + rests > 1 or any(
+            (each.when and not _only_joins(state, each)) or each.stays for each in chosen
+        ):
             source = self._node(Node(self._id("Choice", state.key), "exclusiveGateway"))
             self._flow(Flow(self._id("Decide", state.key), task.id, ""), state.key, source)
         for outcome in chosen:
@@ -158,6 +186,32 @@ class _Modeller:  # not a message
                 timer.trigger, timer.attached_to = "timer", task.id
                 timer.value = as_iso(delay) if isinstance(delay, Duration) else ""
                 self._add_outcome(state, outcome, self._node(timer), "Timeout")
+
+    def _hold_tracks(self, state: State, holder: Node, outcomes: list[Outcome]) -> list[Outcome]:
+        """Draws the outcomes that interrupt the tracks, and gives the others."""
+        process, after, nodes = self._process, [], []
+        for outcome in outcomes:
+            if not (trigger := trigger_of(state, outcome)):
+                after.append(outcome)
+                continue
+            event = Node(self._id("Event", state.key, outcome.key), "boundaryEvent", trigger=trigger)
+            event.attached_to, statuses = holder.id, {status for _, status in errors_caught(outcome)}
+            if trigger == "conditional":
+                event.name = plain(wording.condition_words(process, outcome.when))[:200]
+            event.value = ERROR + statuses.pop() if len(statuses) == 1 else ""
+            self._add_outcome(state, outcome, self._node(event), "Outcome")
+        origins = self._origins.holders[holder.id] = {}
+        for track in enabled_tracks(state):
+            nodes.append(node := Node(self._id("Track", track.key), "subProcess", plain(track.label)))
+            if track.uses:
+                node.tag, node.calls, inner = "callActivity", process_id(track.uses), Origins()
+            else:
+                pool, inner = _Modeller(process, track.key, errors_of(process, track)).model(())
+                pool.name, node.inside = "", pool if pool.nodes else None
+            origins[node.id] = key_of(track.key), inner
+        holder.tag, holder.people, holder.inside = "subProcess", (), block_of(process, state, holder, nodes, after)
+        self._own_outcomes[holder.id] = list(_outcomes_within(state))
+        return after
 
     def _add_outcome(self, state: State, outcome: Outcome, source: Node, kind: str) -> None:
         flow = Flow(self._id(kind, state.key, outcome.key), source.id, "", plain(outcome.label), outcome.description)
@@ -216,7 +270,7 @@ class _Modeller:  # not a message
     def _closes_as(self, end: _End) -> str:
         if not end.ending:
             return self._states[end.state].status_on_arrival
-        outcomes = self._states[end.state].outcomes if end.state else self._process.everywhere
+        outcomes = self._states[end.state].outcomes if end.state else self._everywhere
         return outcomes[end.ending].ends or ""
 
     def _end_event(self, end: _End, beside: str) -> str:
@@ -224,8 +278,25 @@ class _Modeller:  # not a message
         identifier = self._id("End", end.state, end.ending, beside).rstrip(".")
         node = self._node(Node(identifier, "endEvent", plain(end.label)[:400], state.description if state else ""))
         node.closes_as = self._closes_as(end)
+        self._mark_error(node, node.closes_as)
         if state and not beside:
-            self._origins.states[identifier] = state.key
+            self._origins.states[identifier] = key_of(state.key)
         else:
-            self._origins.shared_ends.setdefault(node.name, state.key if state else f"{end.state}_{end.ending}"[:90])
+            key = key_of(state.key if state else f"{end.state}_{end.ending}")
+            self._origins.shared_ends.setdefault(node.name, key if state else key[:90])
         return identifier
+
+    def _mark_error(self, end: Node, status: str) -> None:
+        if status in self._errors:
+            end.trigger, end.value = "error", ERROR + status
+
+
+def _only_joins(state: State, outcome: Outcome) -> bool:
+    """The end of the sub-process says as much as its condition."""
+    return bool(state.tracks) and waits_for_all(state, outcome) and all(len(clause) == 1 for clause in outcome.when)
+
+
+def _outcomes_within(state: State) -> Iterator[Outcome]:
+    yield from (each for each in taken_in(state) if not each.everywhere)
+    for inner in (inner for track in enabled_tracks(state) for inner in track.states.values() if not inner.disabled):
+        yield from _outcomes_within(inner)

@@ -1,6 +1,7 @@
 """How much room BPMN's shapes and labels take in a modelling tool."""
 
 import re
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import accumulate, takewhile
 from math import ceil
@@ -8,6 +9,8 @@ from typing import NamedTuple
 
 from engine.diagram.text import ems
 from engine.formats.bpmn.graph import GATEWAYS, TASKS, Node
+
+Point = tuple[int, int]
 
 EVENT_SIZE = 36
 ROOM_PER_TIMER = 96
@@ -26,6 +29,26 @@ class Box(NamedTuple):
     y: int
     width: int
     height: int
+
+
+class Lane(NamedTuple):
+    name: str
+    top: int
+    height: int
+    members: list[str]
+
+
+@dataclass(slots=True)
+class Layout:
+    """From its own top left corner."""
+
+    width: int = 0
+    height: int = 0
+    parts: list[list[Lane]] = field(default_factory=list)  # each strip's lanes
+    shapes: dict[str, Box] = field(default_factory=dict)
+    labels: dict[str, Box] = field(default_factory=dict)  # of events and flows
+    lines: dict[str, list[Point]] = field(default_factory=dict)
+    inside: dict[str, "Layout"] = field(default_factory=dict)  # of each sub-process, whose shape has that size
 
 
 def _even(length: float) -> int:
@@ -63,6 +86,11 @@ def heading_length(name: str) -> int:
     longest_word = max(map(ems, name.split()), default=0)
     halved = (ems(name) + longest_word) / 2
     return _even((ems(name) if ems(name) < _LONGEST_IN_ONE_LINE else halved) * _FONT_SIZE + 2 * _TEXT_MARGIN)
+
+
+def least_width(node: Node, events: int) -> int:
+    """Of an expanded sub-process, whose name has one line."""
+    return max(_even(ems(node.name) * _FONT_SIZE * 1.1 + 2 * _TEXT_MARGIN), events * ROOM_PER_TIMER + 24)
 
 
 def shape_size(node: Node, events: int) -> tuple[int, int]:

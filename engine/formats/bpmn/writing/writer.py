@@ -8,17 +8,21 @@ from engine.definition.compile import compile_document
 from engine.definition.compiled import Process
 from engine.definition.spec.declarations import Topic
 from engine.definition.spec.document import Document
+from engine.definition.spec.levels import levels
+from engine.definition.spec.process import TrackSpec
 from engine.definition.time.durations import Duration
 from engine.definition.words.parts import targets_words
 from engine.diagram.text import plain
 from engine.formats.bpmn.graph import MODEL, WAYPOST, Node, Pool
 from engine.formats.bpmn.reading.elements.performers import as_expression
+from engine.formats.bpmn.writing.holders import ERROR, errors_of
 from engine.formats.bpmn.writing.interchange import DrawnLane, Picture, drawn_lanes
 from engine.formats.bpmn.writing.measuring import lay_out
 from engine.formats.bpmn.writing.modelling import model_of
 from engine.formats.bpmn.writing.sizes import heading_length
 from engine.formats.exporting.omissions import omitted
 from engine.formats.exporting.options import ExportOptions, Output
+from engine.formats.importing.assembly import grouped
 from engine.messages import say
 
 _NAMESPACES = {
@@ -37,8 +41,11 @@ _LOWEST_POOL = 100
 def write_bpmn(document: Document, options: ExportOptions) -> Output:  # not a message
     """Each process is a pool."""
     processes = list(compile_document(document).values())
-    pools = [model_of(process)[0] for process in processes]
+    calls = grouped((t.uses, errors_of(each, t)) for each in processes for t in each.tracks.values() if t.uses)
+    pools = [model_of(process, set().union(*calls.get(process.key, ())))[0] for process in processes]
     root = Element("definitions", _NAMESPACES, id="Definitions", targetNamespace=WAYPOST, exporter="Waypost")
+    for error in sorted({error for pool in pools for error in _errors_in(pool)}):
+        SubElement(root, "error", id=error, name=error.removeprefix(ERROR), errorCode=error.removeprefix(ERROR))
     collaboration = SubElement(root, "collaboration", id="Collaboration")
     title = plain(f"{', '.join(pool.name for pool in pools)} {options.version}")
     diagram = Element("bpmndi:BPMNDiagram", id="Diagram", name=title)
@@ -63,14 +70,25 @@ def write_bpmn(document: Document, options: ExportOptions) -> Output:  # not a m
     return text.encode(errors="xmlcharrefreplace"), [note for each in processes for note in _notes(each)]
 
 
+def _errors_in(pool: Pool) -> Iterator[str]:
+    for node in pool.nodes.values():
+        yield from [node.value] if node.trigger == "error" and node.value else ()
+        yield from _errors_in(node.inside) if node.inside else ()
+
+
 def _notes(process: Process) -> Iterator[str]:
     name, states = process.label, process.states.values()
-    if lost := omitted(process, Topic.TIMERS, Topic.DESCRIPTIONS):
+    written = [level for _, level in levels(process.written)]
+    if lost := omitted(process, Topic.TIMERS, Topic.DESCRIPTIONS, Topic.TRACKS):
         yield say(
             "BPMN cannot say these of %(name)s, so only Waypost will read them back: %(lost)s.", name=name, lost=lost
         )
-    if any(state.disabled or any(each.disabled for each in state.outcomes.values()) for state in states):
+    if any(each.disabled for state in states for each in (state, *state.tracks, *state.outcomes.values())):
         yield say("What is disabled in %(name)s is not drawn.", name=name)
+    if any(outcome.stays for state in states if state.tracks for outcome in state.while_open.values()):
+        yield say("Outcomes of %(name)s that stay in a state with tracks are not drawn.", name=name)
+    if any(isinstance(level, TrackSpec) and level.uses and (level.states or level.everywhere) for level in written):
+        yield say("Other tools will see the pieces of %(name)s without the settings that it gives them.", name=name)
     if any(state.due_date and outcome.after == "due" for state in states for outcome in state.while_open.values()):
         yield say("The timers of %(name)s that go by a date in the request are drawn, but have no time.", name=name)
     delays = (s.due_in if o.after == "due" else o.after for s in states for o in s.while_open.values())
@@ -99,7 +117,7 @@ def _add_contents(element: Element, pool: Pool, process: Process) -> None:
     for identifier, leaving in pool.leaving().items():
         node = pool.nodes[identifier]
         attributes = {"id": node.id, "name": node.name, "attachedToRef": node.attached_to, "default": node.default}
-        child = _element(element, node.tag, node.documentation, **attributes)
+        child = _element(element, node.tag, node.documentation, **attributes, calledElement=node.calls)
         for flow in entering[identifier]:
             SubElement(child, "incoming").text = flow.id
         for flow in leaving:
@@ -128,6 +146,10 @@ def _add_details(element: Element, node: Node, process: Process) -> None:
         expression.text = ", ".join(map(as_expression, node.people))
     if node.trigger == "timer" and node.value:
         SubElement(SubElement(element, "timerEventDefinition"), "timeDuration", _FORMAL).text = node.value
+    elif node.trigger == "conditional":
+        SubElement(SubElement(element, "conditionalEventDefinition"), "condition", _FORMAL).text = node.name
+    elif node.trigger == "error":
+        _element(element, "errorEventDefinition", "", errorRef=node.value)
     elif node.trigger:
         _element(element, f"{node.trigger}EventDefinition", "", name=node.value)
     if node.by_event:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.formats.bpmn.graph import Flow, Pool, Way
+from engine.formats.bpmn.graph import Flow, Guarded, Pool, Way
 from engine.formats.bpmn.reading.conditions.guards import Guards
 from engine.formats.bpmn.reading.conditions.variables import data_among
 from engine.formats.bpmn.reading.verdicts import answer_words
@@ -52,6 +52,27 @@ class Answers:
 
     def _reads_answer(self, flow: str) -> bool:
         return any(each.variable not in self.data for each in comparisons(self.guards.expressions[flow]))
+
+    def start_of(self, guarded: Guarded) -> list[Plain] | None:
+        """The condition of an inclusive gateway's branch. None if a person has to say whether it is taken."""
+        split, flow, among = guarded
+        expressions, space = self.guards.expressions, self._space
+
+        def region(each: Flow) -> Region | None:
+            if each.id in expressions:
+                return None if self._reads_answer(each.id) else space.where(expressions[each.id])
+            is_a_caption = each.name and not any(other.id in expressions for other in among)
+            return None if each.condition or is_a_caption else EVERYTHING
+
+        try:
+            found = region(flow)
+            if flow.id == split.default:
+                others = [region(each) for each in among if each is not flow]
+                known = [each for each in others if each is not None and each is not EVERYTHING]
+                found = space.without(EVERYTHING, space.union(*known)) if len(known) == len(others) else None
+            return space.clauses(found, self._keys) if found else None
+        except TooIntricateError:
+            return None
 
     def among(self, ways: list[Way]) -> list[Answer]:
         by_picks: dict[tuple[str, ...], _Routing] = {}

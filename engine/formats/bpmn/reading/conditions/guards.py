@@ -5,7 +5,7 @@ from collections import Counter
 from decimal import Decimal
 from typing import NamedTuple
 
-from engine.formats.bpmn.graph import Flow, Node, Pool
+from engine.formats.bpmn.graph import SPLITTING, Flow, Node, Pool
 from engine.formats.bpmn.reading.verdicts import read_drawn
 from engine.formats.importing.assembly import Remarks
 from engine.formats.importing.expressions import Expression, comparisons, read_expression
@@ -43,7 +43,7 @@ class Guards:
         return self._guards.get(flow.id, Guard())
 
     def _of_choice(self, source: Node, flows: list[Flow]) -> dict[str, Guard]:
-        if not any(flow.id in self.expressions for flow in flows):
+        if source.tag in SPLITTING or not any(flow.id in self.expressions for flow in flows):
             return {}
         regions = {f.id: self.space.where(self.expressions[f.id]) for f in flows if f.id in self.expressions}
         bare = [f for f in flows if f.id not in regions and (f.id == source.default or _ALWAYS.fullmatch(f.condition))]

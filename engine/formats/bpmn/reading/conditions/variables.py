@@ -10,9 +10,9 @@ from typing import NamedTuple
 from engine.definition.editing.endings import verdict_in
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.definition.targets import Requester
-from engine.formats.bpmn.graph import HUMAN_TASKS, Declared, Flow, Node, Pool
+from engine.formats.bpmn.graph import HUMAN_TASKS, SPLITTING, Declared, Flow, Node, Pool, is_passed_through
 from engine.formats.bpmn.reading.conditions.guards import Guard, Guards
-from engine.formats.bpmn.reading.simplifying import is_passed_through
+from engine.formats.bpmn.reading.holders import last_tasks
 from engine.formats.importing.assembly import Plain, Remarks, grouped, quoted
 from engine.formats.importing.expressions import Comparison, comparisons
 from engine.formats.importing.fields import REQUIRED, field_key, field_settings
@@ -43,14 +43,16 @@ def data_among(pool: Pool, guards: Guards) -> dict[str, Variable]:
     opening = {node.id for node in starts} | {flow.target for node in starts for flow in leaving[node.id]}
     for name, use in _uses(pool, guards):
         scale, choices = guards.space.scales[name], [leaving[source] for source in {f.source for f in use.flows}]
-        if isinstance(scale, Listing) and (_is_answer(name, scale, use, opening) or _is_caption(choices, guards)):
+        exclusive = [flows for flows in choices if pool.nodes[flows[0].source].tag not in SPLITTING]
+        if isinstance(scale, Listing) and (_is_answer(name, scale, use, opening) or _is_caption(exclusive, guards)):
             continue
         declared = next((node.sets[name] for node in use.declarers), Declared())
-        settings = field_settings(name, scale, not declared.choices and _routes_others(name, choices, guards))
+        has_others = _routes_others(name, exclusive, guards) and bool(exclusive or _has_default(pool, use))
+        settings = field_settings(name, scale, has_others and not declared.choices)
         if "choices" in settings:
             settings["choices"] = Listing((*declared.choices, *settings["choices"])).values
         settings["label"] = declared.label[:MAX_LABEL_LENGTH] or settings["label"]
-        setters, source = _source(name, scale, use, opening)
+        setters, source = _source(name, scale, use, opening, pool)
         key = field_key(name, (each.key for each in data.values()))
         data[name] = Variable(key, settings | source, {node.id for node in setters})
     return data
@@ -63,6 +65,7 @@ def _uses(pool: Pool, guards: Guards) -> Iterator[tuple[str, _Use]]:
         flows = [pool.flows[identifier] for identifier in identifiers]
         earlier = reached_from((flow.source for flow in flows), lambda at: (f.source for f in entering.get(at, ())))
         before = [pool.nodes[pool.host(each)] for each in earlier if each not in entering]
+        before = [task for node in before for task in (last_tasks(node) if node.main_tracks else ()) or [node]]
         yield name, _Use(flows, before, [node for node in pool.nodes.values() if name in node.sets])
 
 
@@ -81,6 +84,10 @@ def _is_answer(name: str, scale: Listing, use: _Use, opening: set[str]) -> bool:
     return is_a_code or FINDING.occur_in(name) or any(map(verdict_in, told))
 
 
+def _has_default(pool: Pool, use: _Use) -> bool:
+    return any(pool.nodes[flow.source].default for flow in use.flows)
+
+
 def _tasks(nodes: list[Node]) -> list[Node]:
     return [node for node in nodes if node.tag != "startEvent"]
 
@@ -91,7 +98,7 @@ def _is_caption(choices: list[list[Flow]], guards: Guards) -> bool:
     return any(all(isinstance(e, Comparison) and e.test == "eq" and e.value is True for e in each) for each in read)
 
 
-def _source(name: str, scale: Listing | Scale, use: _Use, opening: set[str]) -> tuple[list[Node], Plain]:
+def _source(name: str, scale: Listing | Scale, use: _Use, opening: set[str], pool: Pool) -> tuple[list[Node], Plain]:
     """The tasks in which it is given, and whether the requester gives it first."""
     if any(node.tag == "startEvent" for node in use.declarers):
         return _tasks(use.declarers), {"required": True}
@@ -99,7 +106,8 @@ def _source(name: str, scale: Listing | Scale, use: _Use, opening: set[str]) -> 
         return use.declarers, {"at_start": any(node.id in opening for node in use.declarers)}
     is_yes_or_no = isinstance(scale, Listing) and all(YES.are(each) or NO.are(each) for each in scale.values)
     may_be_found = MEASURE.occur_in(name) or (is_yes_or_no and len(use.before) == 1)
-    if may_be_found and all(node.tag != "startEvent" and not node.by_requester for node in use.before):
+    can_be_given = use.before and all(node.id in pool.nodes and not node.main_tracks for node in use.before)
+    if may_be_found and can_be_given and all(node.tag != "startEvent" and not node.by_requester for node in use.before):
         # A person may be meant to take it from the requester, but has the last word. A machine works it out.
         return use.before, {"at_start": all(node.tag in HUMAN_TASKS for node in use.before)}
     return [], {"required": True}
@@ -115,20 +123,27 @@ def _routes_others(name: str, choices: list[list[Flow]], guards: Guards) -> bool
     return all(any(takes_them(guards.of(flow)) for flow in flows) for flows in choices)
 
 
-def place_field(variable: Variable, steps: dict[str, Step[Node]], remarks: Remarks) -> None:
+def place_field(variable: Variable, steps: dict[str, Step[Node]], remarks: Remarks, is_settled: bool = False) -> None:
     """Changes the steps. The requester may correct it too, but nobody may where that would get round its condition."""
-    settled = _past_its_choice(variable.key, steps)
+    settled = set(steps) if is_settled else _past_its_choice(variable.key, steps)
     at_start, required = variable.settings.get("at_start", True), variable.settings.get("required")
     label = variable.settings["label"]
     if required:
         remarks.add(REQUIRED, quoted(label))
     for key, step in steps.items():
+        tracks = step.node.tracks
+        choosing = [track for track in tracks if _chooses(variable.key, track.pool.steps)]
+        for track in (track for track in tracks if not track.uses):
+            is_chosen = any(each is not track for each in choosing) or _starts_by(variable.key, step)
+            place_field(variable, track.pool.steps, remarks, key in settled or is_chosen)
+        if step.node.main_tracks:
+            continue
         place = say("“%(field)s” in %(element)s", field=label, element=str(step.node))
         is_setter = step.node.id in variable.setters
         if key in settled and is_setter:
             remarks.add(say("Cannot be changed there, since it has chosen the route by then"), place)
         elif key not in settled and (is_setter or (at_start and step.node.people == (Requester(),))):
-            step.edit.append(variable.key)
+            step.edit += [variable.key] * (variable.key not in step.edit)
         if is_setter and key not in settled and not required:
             remarks.add(say("Conditions route by these new fields, which are filled in on the way"), place)
             for name, way_out in step.exits.items():
@@ -136,12 +151,30 @@ def place_field(variable: Variable, steps: dict[str, Step[Node]], remarks: Remar
                     way_out.require.append(variable.key)
 
 
+def _starts_by(field: str, step: Step[Node]) -> bool:
+    return any(field in clause for track in step.node.tracks for clause in track.when)
+
+
+def _chooses(field: str, steps: dict[str, Step[Node]]) -> bool:
+    return any(
+        _starts_by(field, step)
+        or any(field in clause for route in step.routes() for clause in route.when)
+        or any(_chooses(field, track.pool.steps) for track in step.node.tracks)
+        for step in steps.values()
+    )
+
+
 def _past_its_choice(field: str, steps: dict[str, Step[Node]]) -> set[str]:
     """The steps after the field’s first choice, from which a request can complete without that being made again."""
     following = {key: [route.state for route in step.routes()] for key, step in steps.items()}
-    choosing = {key for key, step in steps.items() if any(field in each for r in step.routes() for each in r.when)}
+    choosing = {key for key, step in steps.items() if _chooses(field, {key: step})}
     starts = (key for key, step in steps.items() if step.start)
     first = choosing & reached_from(starts, lambda key: () if key in choosing else following[key])
     before = grouped((state, key) for key in steps.keys() - first for state in following[key])
-    ends = (key for key, step in steps.items() if not following[key] and step.closes_as not in REFUSALS)
+    ends = (key for key, step in steps.items() if _may_complete(step))
     return reached_from(first, following.__getitem__) & reached_from(ends, lambda key: before.get(key, ()))
+
+
+def _may_complete(step: Step[Node]) -> bool:
+    ends = any(not way_out.routes and way_out.ends not in REFUSALS for way_out in step.exits.values())
+    return ends or (not step.routes() and step.closes_as not in REFUSALS)

@@ -7,6 +7,7 @@ from xml.parsers.expat import ErrorString
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
+from engine.definition.paths import MAX_DEPTH
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH
 from engine.formats.bpmn.graph import MODEL, NODES, SUB_PROCESSES, TASKS, WAYPOST, Flow, Node, Pool, name_in
 from engine.formats.bpmn.reading.elements.forms import declared_in
@@ -20,6 +21,7 @@ from engine.formats.syntax.text import text_of
 from engine.messages import say, say_number
 
 MAX_TAGS = 600_000
+MAX_NESTING = 2 * MAX_DEPTH + 1  # A holder and its track are each a sub-process.
 
 # The parser reads no encoding of several bytes but Unicode, and would call wrong UTF-8 bad XML.
 _DECLARED = re.compile(
@@ -27,6 +29,7 @@ _DECLARED = re.compile(
 )
 _NO_STEPS = say("Left out, since it has no steps")
 _NOT_WORTH_A_NOTE = frozenset({"documentation", "extensionElements", "laneSet", "association", "participant"})
+_OF_A_TASK = ("incoming", "outgoing", "LoopCharacteristics", "Association", "potentialOwner", "erformer")
 
 
 def parse(content: bytes, encoding: str | None, remarks: Remarks) -> list[Pool]:
@@ -45,7 +48,8 @@ def parse(content: bytes, encoding: str | None, remarks: Remarks) -> list[Pool]:
     for process in root.findall(f"{{{MODEL}}}process"):
         pool = Pool(process.get("id", ""), pool_names.get(process.get("id", "")) or _name(process))
         pool.definition = process.findtext(f"{{{MODEL}}}extensionElements/{{{WAYPOST}}}definition", "")
-        _fill(pool, process, Performers(process, resources, remarks, ours=bool(pool.definition)), definitions, remarks)
+        ours = bool(pool.definition)
+        _Filler(Performers(process, resources, remarks, ours), definitions, remarks, ours).fill(pool, process)
         if pool.nodes or pool.definition:
             pools.append(pool)
         else:
@@ -97,46 +101,69 @@ def _pass_over(element: Element, remarks: Remarks) -> None:
         remarks.add(say("Left out, since it does not change the flow"), described(_tag(element), name))
 
 
-def _fill(pool: Pool, process: Element, people: Performers, definitions: dict[str, Element], remarks: Remarks) -> None:
-    pool.documentation = _text(process, "documentation")
-    for element in process:
-        tag, identifier = _tag(element), element.get("id", "").strip()
-        if tag not in NODES and tag != "sequenceFlow":
-            _pass_over(element, remarks)
-            continue
-        identifier = identifier or f"without an id ({len(pool.nodes) + len(pool.flows)})"  # not a message
-        if identifier in pool.nodes or identifier in pool.flows:
-            raise FileError(say("Two elements have the id %(id)s. Give each its own.", id=identifier[:80]))
-        if tag == "sequenceFlow":
-            ends = _reference(element, "sourceRef"), _reference(element, "targetRef")
-            texts = _text(element, "documentation"), _text(element, "conditionExpression")
-            caption = " ".join(element.get("name", "").split())
-            name = name_in(caption) if texts[1] else caption
-            pool.flows[identifier] = Flow(identifier, *ends, name[:MAX_LABEL_LENGTH], *texts)
-        elif element.get("isForCompensation") == "true":
-            remarks.add(say("Left out, since nothing is compensated"), described(tag, _name(element), identifier))
-        else:
-            pool.nodes[identifier] = node = _node(element, identifier, definitions, remarks)
-            node.lane = people.lanes.get(identifier, "")
-            if node.by_event and element.find(f"{{{MODEL}}}subProcess") is None:
-                node.inside = Pool(identifier, node.name)
-                _fill(node.inside, element, people, definitions, remarks)
-            elif tag in TASKS:
-                people.assign(element, node)
-                count_people(element, node, remarks, ours=bool(pool.definition))
-        for extension in element.findall(f"{{{MODEL}}}extensionElements/*"):
-            if _tag(extension) != "assignmentDefinition":
-                remarks.add(say("Left out, as another tool’s own settings"), _tag(extension)[:60])
+class _Filler:
+    def __init__(self, people: Performers, definitions: dict[str, Element], remarks: Remarks, ours: bool) -> None:
+        self._people, self._definitions, self._remarks, self._ours = people, definitions, remarks, ours
+        self._ids: set[str] = set()
+
+    def fill(self, pool: Pool, process: Element, lane: str = "", depth: int = 0) -> None:
+        if depth > MAX_NESTING:
+            raise FileError(say("Sub-processes are nested more than %(most)s deep.", most=MAX_NESTING))
+        pool.documentation = _text(process, "documentation")
+        for element in process:
+            tag, identifier = _tag(element), element.get("id", "").strip()
+            if tag not in NODES and tag != "sequenceFlow":
+                if not (depth and tag.endswith(_OF_A_TASK)):
+                    _pass_over(element, self._remarks)
+                continue
+            identifier = identifier or f"without an id ({len(self._ids)})"  # not a message
+            if identifier in self._ids:
+                raise FileError(say("Two elements have the id %(id)s. Give each its own.", id=identifier[:80]))
+            self._ids.add(identifier)
+            if tag == "sequenceFlow":
+                pool.flows[identifier] = _flow(element, identifier)
+            elif _compensates(element):
+                what = described(tag, _name(element), identifier)
+                self._remarks.add(say("Left out, since nothing is compensated"), what)
+            else:
+                pool.nodes[identifier] = self._node(element, identifier, lane, depth)
+            for extension in element.findall(f"{{{MODEL}}}extensionElements/*"):
+                if _tag(extension) not in ("assignmentDefinition", "calledElement"):
+                    self._remarks.add(say("Left out, as another tool’s own settings"), _tag(extension)[:60])
+
+    def _node(self, element: Element, identifier: str, lane: str, depth: int) -> Node:
+        node = _node(element, identifier, self._definitions)
+        node.lane = self._people.lanes.get(identifier, lane)
+        if node.tag in SUB_PROCESSES and any(_tag(child) in NODES for child in element):
+            node.inside = Pool(identifier, node.name)
+            self.fill(node.inside, element, node.lane, depth + 1)
+        if node.tag in TASKS and not node.by_event:
+            self._people.assign(element, node)
+            count_people(element, node, self._remarks, self._ours)
+        return node
 
 
-def _node(element: Element, identifier: str, definitions: dict[str, Element], remarks: Remarks) -> Node:
+def _compensates(element: Element) -> bool:
+    handles = element.find(f"{{{MODEL}}}startEvent/{{{MODEL}}}compensateEventDefinition") is not None
+    return handles or element.get("isForCompensation") == "true"
+
+
+def _flow(element: Element, identifier: str) -> Flow:
+    ends = _reference(element, "sourceRef"), _reference(element, "targetRef")
+    texts = _text(element, "documentation"), _text(element, "conditionExpression")
+    caption = " ".join(element.get("name", "").split())
+    name = name_in(caption) if texts[1] else caption
+    return Flow(identifier, *ends, name[:MAX_LABEL_LENGTH], *texts)
+
+
+def _node(element: Element, identifier: str, definitions: dict[str, Element]) -> Node:
     node = Node(identifier, _tag(element), _name(element), _text(element, "documentation"))
     node.attached_to = _reference(element, "attachedToRef") if node.tag == "boundaryEvent" else ""
     node.sets = declared_in(element)
     node.default = _reference(element, "default")
     node.interrupting = element.get("cancelActivity", element.get("isInterrupting")) not in ("false", "0")
     node.by_event = node.tag == "subProcess" and element.get("triggeredByEvent") in ("true", "1")
-    node.has_content = node.tag in SUB_PROCESSES and any(_tag(child) in NODES for child in element)
+    node.calls = _reference(element, "calledElement") or _called_by_extension(element)
     for child in element:
         if _tag(child) == "eventDefinitionRef":
             child = definitions.get((child.text or "").strip().rpartition(":")[2], child)
@@ -144,4 +171,12 @@ def _node(element: Element, identifier: str, definitions: dict[str, Element], re
             node.trigger = _tag(child).removesuffix("EventDefinition")
             times = (_text(child, tag) for tag in ("timeDuration", "timeCycle", "timeDate"))
             node.value = (_name(child) or node.name) if node.trigger == "link" else "".join(times)
+            node.value = node.value or _reference(child, f"{node.trigger}Ref")  # not a message
+            node.value = node.value if node.trigger in ("link", "timer", "error", "escalation") else ""
     return node
+
+
+def _called_by_extension(element: Element) -> str:
+    """As Camunda 8 says it."""
+    called = element.find(f"{{{MODEL}}}extensionElements/{{*}}calledElement")
+    return "" if called is None else called.get("processId", "")

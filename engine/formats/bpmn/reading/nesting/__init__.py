@@ -1,0 +1,1 @@
+"""Whatever runs side by side in a model, as holders with tracks."""
