@@ -6,6 +6,8 @@ from typing import Any
 from engine.definition.compiled import Process
 from engine.definition.spec.declarations import Topic, declared
 from engine.definition.spec.document import excerpt
+from engine.definition.spec.levels import levels
+from engine.definition.spec.process import TrackSpec
 from engine.definition.spec.settings import Settings
 from engine.formats.exporting.responsibilities import outcomes_of
 from engine.messages import list_of
@@ -19,6 +21,17 @@ def omitted(process: Process, *said: Topic) -> str:
     # An import makes up test people, so nobody misses them.
     topics = [topic.value for topic in Topic if topic in found and topic not in (*said, Topic.TEST_PEOPLE)]
     return list_of([*topics, *(label for label in found if isinstance(label, str))])
+
+
+def has_disabled_parts(process: Process) -> bool:
+    parts = (process.states.values(), process.tracks.values(), outcomes_of(process))
+    return any(part.disabled for several in parts for part in several)
+
+
+def has_contexts(process: Process) -> bool:
+    """Whether a track changes some setting of its piece."""
+    tracks = (level for _, level in levels(process.written) if isinstance(level, TrackSpec))
+    return any(track.uses and (track.states or track.everywhere) for track in tracks)
 
 
 def _topics(value: Any) -> Iterator[Topic | str]:

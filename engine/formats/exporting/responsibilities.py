@@ -1,6 +1,8 @@
 """Who may decide what, and where."""
 
-from engine.definition.compiled import Outcome, Process, State
+from collections.abc import Iterable, Iterator
+
+from engine.definition.compiled import Outcome, Process, State, Track
 from engine.definition.paths import TOP
 from engine.definition.targets import Target
 from engine.definition.words.parts import role_words
@@ -10,6 +12,22 @@ def outcomes_of(process: Process) -> list[Outcome]:
     """Disabled ones too."""
     own = (outcome for state in process.states.values() for outcome in state.outcomes.values())
     return [*own, *(outcome for level in (TOP, *process.tracks) for outcome in process.everywhere_in(level).values())]
+
+
+def enabled_states(process: Process) -> list[State]:
+    """Without those inside a disabled track or holder. A holder is followed by the states of its tracks."""
+
+    def among(states: Iterable[State]) -> Iterator[State]:
+        for state in (state for state in states if not state.disabled):
+            yield state
+            for track in enabled_tracks(state):
+                yield from among(track.states.values())
+
+    return list(among(state for state in process.states.values() if not state.track))
+
+
+def enabled_tracks(state: State) -> list[Track]:
+    return [track for track in state.tracks if not track.disabled]
 
 
 def taken_in(state: State) -> list[Outcome]:
@@ -25,8 +43,8 @@ def deciders(outcome: Outcome) -> list[Target]:
 def responsibilities(process: Process) -> dict[str, dict[State, list[Outcome]]]:
     """For each role in words, the states in which it decides, with those outcomes."""
     roles: dict[str, dict[State, list[Outcome]]] = {}
-    for state in process.states.values():
-        for outcome in () if state.disabled else taken_in(state):
+    for state in enabled_states(process):
+        for outcome in taken_in(state):
             for target in deciders(outcome):
                 roles.setdefault(role_words(process, target), {}).setdefault(state, []).append(outcome)
     return roles

@@ -4,15 +4,17 @@ from collections.abc import Iterable, Iterator
 
 from babel.dates import get_day_names
 
-from engine.definition.compiled import Activity, Option, Outcome, Process, State
+from engine.definition.compiled import Activity, Option, Outcome, Process, State, Track
 from engine.definition.fields import Field
 from engine.definition.form.readers import readers_of
+from engine.definition.keys import label_from_key
 from engine.definition.time.calendar import WEEKDAYS
 from engine.definition.time.durations import Duration
 from engine.definition.time.public_holidays import place_name
 from engine.definition.words import parts as wording
 from engine.definition.words.deadlines import due_date_words
-from engine.messages import list_of, readers_language, say, sentence_case, sentences, worded
+from engine.formats.exporting.responsibilities import enabled_tracks
+from engine.messages import list_of, readers_language, say, say_count, sentence_case, sentences, worded
 
 _ENDINGS = {"complete": say("complete"), "denied": say("denied"), "cancelled": say("cancelled")}
 _EVERY_ONE = {
@@ -30,7 +32,10 @@ def paragraph(whole: Iterable[str]) -> str:
 
 
 def about_process(process: Process) -> Iterator[str]:
-    yield say("A request can be made by %(people)s.", people=wording.targets_words(process, process.started_by))
+    if process.spec.started_by == ("nobody",):
+        yield say("It runs only as a part of other processes.")
+    else:
+        yield say("A request can be made by %(people)s.", people=wording.targets_words(process, process.started_by))
     starts = list_of((state.label for state in process.starts.values()), "or")
     if len(process.starts) > 1:
         yield say("It begins in %(states)s, as the requester chooses.", states=starts)
@@ -49,13 +54,37 @@ def about_process(process: Process) -> Iterator[str]:
         yield say("People may decide on their own requests.")
 
 
-def about_state(process: Process, state: State) -> Iterator[str]:
-    if state.kind == "start":
+def about_track(process: Process, track: Track) -> Iterator[str]:
+    if track.when:
+        condition = wording.condition_words(process, track.when)
+        yield say("It runs if %(condition)s, or if that is not known.", condition=condition)
+    if track.uses and (piece := process.pieces.get(track.uses)):
+        yield say("It is the shared piece %(name)s.", name=piece.label or label_from_key(track.uses))
+    if track.start:
+        yield say("It begins in %(state)s.", state=track.start.label)
+
+
+def _about_kind(state: State) -> Iterator[str]:
+    if state.track and state.status_on_arrival != "open":
+        yield say("The track closes here as %(status)s.", status=_ENDINGS[state.status_on_arrival])
+    elif state.track and state.is_closing:
+        yield say("The track stays open here until its ending is recorded.")
+    elif state.track:
+        return
+    elif state.kind == "start":
         yield say("A request begins here.")
     elif state.status_on_arrival != "open":
         yield say("A request that gets here is closed as %(status)s.", status=_ENDINGS[state.status_on_arrival])
     elif state.kind != "normal":
         yield say("A request stays open here until its ending is recorded.")
+
+
+def about_state(process: Process, state: State) -> Iterator[str]:
+    yield from _about_kind(state)
+    if tracks := [track.label for track in enabled_tracks(state)]:
+        names = list_of(tracks)
+        yield say_count("Its track is %(names)s.", "Its tracks %(names)s run side by side.", len(tracks), names=names)
+        yield say("A track that is still open stops when the request leaves.")
     if state.line:
         yield say(
             "It goes to one person after another: %(people)s.", people=wording.line_words(process, state.line.targets)
@@ -69,7 +98,7 @@ def about_state(process: Process, state: State) -> Iterator[str]:
         yield say("It is due %(by_when)s, at closing time.", by_when=due_date_words(process, state.due_date))
     if state.edit:
         yield say("Those who decide here may change %(fields)s.", fields=_fields(process, state.edit))
-    enabled = (outcome for outcome in process.everywhere.values() if not outcome.disabled)
+    enabled = (outcome for outcome in process.everywhere_in(state.track).values() if not outcome.disabled)
     if off := list_of(outcome.label for outcome in enabled if outcome.key not in state.while_open):
         yield say("%(outcomes)s cannot be chosen here.", outcomes=off)
 
@@ -79,6 +108,8 @@ def about_outcome(process: Process, outcome: Outcome) -> Iterator[str]:
         yield say("Only if %(condition)s.", condition=wording.condition_words(process, outcome.when))
     if outcome.stays:
         yield say("The request stays where it is.")
+    elif outcome.ends and outcome.track:
+        yield say("The track closes as %(status)s.", status=_ENDINGS[outcome.ends])
     elif outcome.ends:
         yield say("The request is closed as %(status)s.", status=_ENDINGS[outcome.ends])
     yield from _moves(process, outcome)
@@ -155,7 +186,12 @@ def _moves(process: Process, outcome: Outcome) -> Iterator[str]:
                 yield say("On that way, Waypost %(does)s.", does=_doings(process, option.then))
     elif len(options) > 1 and outcome.actions:
         places = list_of((_place(process, option) for option in options), "or")
-        yield say("The request goes %(where)s, as the decider chooses.", where=places)
+        if outcome.track:
+            yield say("The track goes %(where)s, as the decider chooses.", where=places)
+        else:
+            yield say("The request goes %(where)s, as the decider chooses.", where=places)
+    elif options and outcome.track:
+        yield say("The track goes %(where)s.", where=_place(process, options[0]))
     elif options:
         yield say("The request goes %(where)s.", where=_place(process, options[0]))
 

@@ -1,19 +1,25 @@
 """The handbook: one HTML file that needs nothing else, and prints."""
 
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from engine.definition.compiled import Outcome, Process, State
 from engine.definition.words.fields import about_field
-from engine.definition.words.parts import rule_words
+from engine.definition.words.parts import full_path_words, rule_words
 from engine.diagram.drawing import draw
 from engine.diagram.picture import svg_for_print
 from engine.diagram.view import View
+from engine.formats.exporting.omissions import has_disabled_parts
 from engine.formats.exporting.options import ExportOptions, Output
 from engine.formats.exporting.pictures import laying_out
-from engine.formats.exporting.responsibilities import outcomes_of, responsibilities, taken_in
+from engine.formats.exporting.responsibilities import (
+    enabled_states,
+    enabled_tracks,
+    responsibilities,
+    taken_in,
+)
 from engine.formats.handbook import sentences
 from engine.formats.importing.assembly import grouped
 from engine.messages import FOR_TEMPLATES, readers_language, say
@@ -40,40 +46,44 @@ def write_handbook(process: Process, options: ExportOptions) -> Output:
     def picture(view: View) -> list[str]:
         return svg_for_print(draw(process, view, options.overlay), _PRINTED_PAGE)
 
-    states = [state for state in process.states.values() if not state.disabled]
-    chapters = _chapters(states) if view.phases else {"": states}
+    states = enabled_states(process)
+    chapters = _chapters(states) if view.phases else {"": [each for each in states if not each.track]}
     page = _template().render(
         process=process,
         version=options.version,
         diagram=picture(replace(view, overview=True) if len(chapters) > 1 else view),
         chapters=chapters,
         pictures={phase: picture(replace(view, phase=phase)) for phase in chapters if phase},
-        roles={role: _duties(by_state, states) for role, by_state in responsibilities(process).items()},
+        roles={role: _duties(process, by_state, states) for role, by_state in responsibilities(process).items()},
         rules=[rule_words(process, rule) for rule in process.spec.rules],
         states=states,
         taken_in=taken_in,
+        enabled_tracks=enabled_tracks,
+        full_name=partial(full_path_words, process),
         about_field=about_field,
         explain=sentences,
         language=readers_language.get(),
     )
-    hides = len(states) < len(process.states) or any(outcome.disabled for outcome in outcomes_of(process))
+    hides = has_disabled_parts(process)
     return page.encode(), [say("The handbook leaves out what is disabled.")] if hides else []
 
 
 def _chapters(states: list[State]) -> dict[str, list[State]]:
     """By phase, if one picture of all the states would be too small to read. Those with no phase come last."""
-    chapters = grouped((state.phase, state) for state in sorted(states, key=lambda state: not state.phase))
-    return chapters if len(states) > _MOST_STATES_A_PAGE and 1 < len(chapters) <= _MOST_CHAPTERS else {"": states}
+    outermost = [state for state in states if not state.track]
+    chapters = grouped((state.phase, state) for state in sorted(outermost, key=lambda state: not state.phase))
+    is_long = len(states) > _MOST_STATES_A_PAGE
+    return chapters if is_long and 1 < len(chapters) <= _MOST_CHAPTERS else {"": outermost}
 
 
-def _duties(by_state: dict[State, list[Outcome]], states: list[State]) -> list[tuple[str, list[str]]]:
+def _duties(process: Process, by_state: dict[State, list[Outcome]], states: list[State]) -> list[tuple[str, list[str]]]:
     """What a role may decide in every open state is listed once."""
-    of_open = [by_state.get(state, ()) for state in states if state.status_on_arrival == "open"]
+    of_open = [by_state.get(state, ()) for state in states if state.status_on_arrival == "open" and not state.track]
     keys = [{outcome.key for outcome in outcomes if outcome.everywhere} for outcomes in of_open]
     general = [each for each in of_open[0] if all(each.key in offered for offered in keys)] if of_open else []
-    said = {outcome.key for outcome in general}
+    said = {outcome.name for outcome in general}
     rows = [
-        (state.label, [each.label for each in outcomes if not (each.everywhere and each.key in said)])
+        (full_path_words(process, state.key), [o.label for o in outcomes if not (o.everywhere and o.name in said)])
         for state, outcomes in by_state.items()
     ]
     return [row for row in (*rows, (say("Any open state"), [each.label for each in general])) if row[1]]

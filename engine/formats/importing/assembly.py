@@ -74,6 +74,16 @@ def together(document: Document, part: Document) -> Document:
     return part.model_copy(update={"processes": KeyMap({**document.processes, **part.processes})})
 
 
+def provide_for(piece: Plain, user: Plain) -> None:
+    """A piece's fields and groups are its user's. Where both have a choice field, it has the choices of both."""
+    for section in ("fields", "groups", "test_people"):
+        for key, settings in piece.get(section, {}).items():
+            own = user.setdefault(section, {}).setdefault(KeyMap(user[section]).respell(key), settings)
+            if all(isinstance(each.get("choices"), list) for each in (own, settings)):
+                settings["choices"] += [each for each in own["choices"] if each not in settings["choices"]]
+                own["choices"] = settings["choices"]
+
+
 class Remarks:
     """Notes that each have a heading, and list what they apply to."""
 

@@ -8,6 +8,7 @@ from engine.messages import say
 # A file gets them in English, so that it reads back whatever its writer's language.
 HEADINGS: dict[str, str] = {
     "path": "STATE.OUTCOME",
+    "track": say("Track"),
     "state": say("State"),
     "outcome": say("Outcome"),
     "next": say("Next state"),
@@ -22,6 +23,7 @@ HEADINGS: dict[str, str] = {
     "disabled_qualifiers": say("Disabled qualifiers"),
     "state_label": say("State label"),
     "outcome_label": say("Outcome label"),
+    "track_label": say("Track label"),
     "process_label": say("Process label"),
 }
 IGNORED = "ignored"
@@ -59,6 +61,7 @@ _OTHER_HEADINGS = {  # not a message
         執行者, 執行人, 處理人, 承辦人, 審批人, 審核人, 簽核人, 負責人, 權限, 允許, 部門""",
     "condition": """guard, when, if, only if, only when, criteria, 조건, 분기 조건, 전이 조건, 승인 조건,
         条件, 分岐条件, 遷移条件, 承認条件, 分支条件, 流转条件, 审批条件, 判断条件, 條件, 分支條件""",
+    "track": "트랙, トラック, 轨道, 軌道",
     "phase": "페이즈, フェーズ, 阶段, 階段",
     "kind": "state kind, state type, 종류, 상태 유형, 種類, 種別, 状态类型, 狀態類型",
     "disabled": "child disabled, is disabled, inactive, 비활성, 無効, 禁用, 停用",

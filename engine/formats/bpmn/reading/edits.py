@@ -37,12 +37,8 @@ def with_edits(document: Document, pool: Pool, remarks: Remarks, kinds: Kinds) -
     """`document` is what the pool's extension element holds: a process, and then its pieces."""
     key, *pieces = document.processes
     process = Design.in_document(document, key).process
-    ends = (
-        end
-        for level in (pool, *(n.inside for n in pool.nodes.values() if n.by_event))
-        if level
-        for end in level.tagged("endEvent")
-    )
+    handlers = (node.inside for node in pool.nodes.values() if node.by_event and node.inside)
+    ends = (end for level in (pool, *handlers) for end in level.tagged("endEvent"))
     drawn, origins = model_of(process, {end.value.removeprefix(ERROR) for end in ends}, flows_drawn=pool.flows)
     follow_lanes(pool, drawn)
     settings, writer, track_names = process.written.plain(), SettingsWriter(key, pool.name, kinds), Names("TRACK")
@@ -60,9 +56,8 @@ def with_edits(document: Document, pool: Pool, remarks: Remarks, kinds: Kinds) -
     added["fields"] = added["fields"] | writer.flags
     for section, parts in added.items():
         settings[section] = {**parts, **settings.get(section, {})}
-    return assembled(
-        document.library.plain(), {key: settings} | {each: document.processes[each].plain() for each in pieces}
-    )
+    carried = {each: document.processes[each].plain() for each in pieces}
+    return assembled(document.library.plain(), {key: settings} | carried)
 
 
 class _Levels(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from graphlib import TopologicalSorter
 
-from engine.definition.keys import KeyMap, label_from_key
+from engine.definition.keys import label_from_key
 from engine.definition.spec.document import Document
 from engine.formats.bpmn.graph import Node, Pool
 from engine.formats.bpmn.reading.conditions.answers import Answers
@@ -13,7 +13,7 @@ from engine.formats.bpmn.reading.levels import Levels, flattened
 from engine.formats.bpmn.reading.settings import SettingsWriter
 from engine.formats.bpmn.reading.simplifying import Simplifier
 from engine.formats.errors import FileError, Problem
-from engine.formats.importing.assembly import Kinds, Plain, Remarks, assembled
+from engine.formats.importing.assembly import Kinds, Plain, Remarks, assembled, provide_for
 from engine.formats.importing.naming import Names
 from engine.formats.importing.steps import reached_from
 
@@ -57,7 +57,7 @@ class Foreign:
         parties = writer.parties()
         parties["fields"] |= {variable.key: variable.settings for variable in answers.data.values()}
         for piece in pieces:
-            _provide_for(self._settings[piece], parties)
+            provide_for(self._settings[piece], parties)
         about = {**self._names.settings(key), "description": pool.documentation}
         return {**about, **parties, "actions": writer.actions, "activities": writer.activities, "states": states}
 
@@ -66,16 +66,6 @@ def _all_nodes(pool: Pool) -> Iterator[Node]:
     for node in pool.nodes.values():
         yield node
         yield from _all_nodes(node.inside) if node.inside else ()
-
-
-def _provide_for(piece: Plain, user: Plain) -> None:
-    """A piece's fields and groups are its user's. Where both have a choice field, it has the choices of both."""
-    for section in ("fields", "groups", "test_people"):
-        for key, settings in piece[section].items():
-            own = user[section].setdefault(KeyMap(user[section]).respell(key), settings)
-            if "choices" in own and "choices" in settings:
-                settings["choices"] += [each for each in own["choices"] if each not in settings["choices"]]
-                own["choices"] = settings["choices"]
 
 
 def _document(key: str, settings: Plain) -> Document:

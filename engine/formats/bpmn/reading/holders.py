@@ -28,11 +28,8 @@ def last_tasks(node: Node) -> list[Node]:
     if not node.main_tracks:
         return list(node.parts) or [node]
     pools = (track.pool for track in node.main_tracks)
-    return [
-        task
-        for pool in pools
-        for task in tasks_before(pool, pool.entering(), [end.id for end in pool.tagged("endEvent")])
-    ]
+    lasts = (tasks_before(pool, pool.entering(), [end.id for end in pool.tagged("endEvent")]) for pool in pools)
+    return [task for tasks in lasts for task in tasks]
 
 
 def statuses(track: Track) -> set[str]:

@@ -44,10 +44,8 @@ class Editor:
         """We draw no event that does not interrupt, and read our own holders as plain tasks. So all this is new."""
         state = self._states[key]
         if step.node.reminders:
-            state["reminders"] = [
-                *as_list(state.get("reminders", [])),
-                *map(self._writer.reminder, step.node.reminders),
-            ]
+            added = map(self._writer.reminder, step.node.reminders)
+            state["reminders"] = [*as_list(state.get("reminders", [])), *added]
         for track in step.node.tracks:
             self._writer.add_track(state, step, track, TOP)
 

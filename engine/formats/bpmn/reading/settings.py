@@ -12,7 +12,7 @@ from engine.formats.bpmn.reading.holders import Steps
 from engine.formats.importing.assembly import Kinds, Plain, Roles, role_of
 from engine.formats.importing.fields import field_key
 from engine.formats.importing.naming import Names
-from engine.formats.importing.steps import REFUSALS, Exit, Step
+from engine.formats.importing.steps import REFUSALS, Exit, ExitKey, Step
 
 _MOST_TEST_PEOPLE = 30  # in one group
 
@@ -95,11 +95,7 @@ class SettingsWriter:
         settings = {"label": track.name, "when": track.when, "uses": track.uses or None, "states": states}
         holder.setdefault("tracks", {})[key] = settings
         if track.must_finish:
-            own = [
-                holder["outcomes"][name.outcome]
-                for name in step.exits
-                if not name.by_event and name.outcome in holder["outcomes"]
-            ]
+            own = [each for name, each in holder["outcomes"].items() if ExitKey(name, False) in step.exits]
             self._wait_while_busy(own, next(iter(states.values())), track.name)
 
     def _wait_while_busy(self, outcomes: list[Plain], waiting: Plain, name: str) -> None:  # not a message

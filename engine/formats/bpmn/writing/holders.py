@@ -8,15 +8,11 @@ from engine.definition.conditions import Test, Tracks
 from engine.definition.words.parts import condition_words
 from engine.diagram.text import plain
 from engine.formats.bpmn.graph import Flow, Node, Pool
-from engine.formats.exporting.responsibilities import taken_in
+from engine.formats.exporting.responsibilities import enabled_tracks, taken_in
 from engine.formats.importing.steps import REFUSALS
 
 ERROR = "Error."  # not a message: before a status, it is the id of the error that a track so closed throws
 Trigger = Literal["", "message", "error", "conditional"]
-
-
-def enabled_tracks(state: State) -> list[Track]:
-    return [track for track in state.tracks if not track.disabled]
 
 
 def _statuses(test: Test) -> set[str]:
@@ -35,7 +31,14 @@ def waits_for_all(state: State, outcome: Outcome) -> bool:
     return bool(outcome.when) and all(closed(clause) >= paths for clause in outcome.when)
 
 
-def errors_caught(outcome: Outcome) -> set[tuple[str, str]]:
+def errors_caught(state: State, outcome: Outcome) -> set[tuple[str, str]]:
+    """There is one error for each status, so two outcomes cannot share one."""
+    caught = _refusals_awaited(outcome)
+    others = {status for each in taken_in(state) if each is not outcome for _, status in _refusals_awaited(each)}
+    return set() if any(status in others for _, status in caught) else caught
+
+
+def _refusals_awaited(outcome: Outcome) -> set[tuple[str, str]]:
     """Each track and status, if all that the outcome waits for is that one track refuses."""
     caught = set()
     for clause in outcome.when if outcome.is_instant else ():
@@ -50,22 +53,20 @@ def errors_caught(outcome: Outcome) -> set[tuple[str, str]]:
 
 def errors_of(process: Process, track: Track) -> set[str]:
     """The statuses with which the track ends its holder."""
-    outcomes = taken_in(process.states[track.holder])
-    return {status for each in outcomes for path, status in errors_caught(each) if path == track.key}
+    holder = process.states[track.holder]
+    return {status for each in taken_in(holder) for path, status in errors_caught(holder, each) if path == track.key}
 
 
 def trigger_of(state: State, outcome: Outcome) -> Trigger:
     """Of the boundary event by which it leaves the holder. With none, it follows when the sub-process is through."""
-    if outcome.is_instant and errors_caught(outcome):
+    if errors_caught(state, outcome):
         return "error"
     if waits_for_all(state, outcome) or (outcome.awaited and outcome.actions and not outcome.is_instant):
         return ""
     return "conditional" if outcome.is_instant else "message"
 
 
-def block_of(
-    process: Process, state: State, holder: Node, tracks: list[Node], after: list[Outcome]
-) -> Pool:  # not a message
+def block_of(process: Process, state: State, holder: Node, tracks: list[Node], after: list[Outcome]) -> Pool:
     """`after` are the outcomes that follow the sub-process. If people decide those, they have a task in it."""
     pool = Pool(holder.id, "", is_block=True)
 
@@ -75,6 +76,7 @@ def block_of(
     def lead(*nodes: Node | None) -> Flow:
         """Gives the first of the flows."""
         ends = list(pairwise(node.id for node in nodes if node))
+        # not a message
         flows = [Flow(f"From.{a}" if join and b == join.id else f"To.{b}", a, b) for a, b in ends]
         pool.flows |= {flow.id: flow for flow in flows}
         return flows[0]

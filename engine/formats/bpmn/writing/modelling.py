@@ -17,14 +17,13 @@ from engine.formats.bpmn.timers import as_iso
 from engine.formats.bpmn.writing.holders import (
     ERROR,
     block_of,
-    enabled_tracks,
     errors_caught,
     errors_of,
     trigger_of,
     waits_for_all,
 )
 from engine.formats.bpmn.writing.lanes import add_lanes
-from engine.formats.exporting.responsibilities import taken_in
+from engine.formats.exporting.responsibilities import enabled_tracks, taken_in
 from engine.messages import ENGLISH, read_in
 
 # An end event that more states than this lead to stands for its state by name, and not by id.
@@ -167,9 +166,7 @@ class _Modeller:  # not a message
             chosen = self._hold_tracks(state, task, [each for each in chosen if not each.stays])
         rests = state.status_on_arrival != "open"  # It is closed, and yet can be reopened.
         source = task
-        if len(chosen) + rests > 1 or any(
-            (each.when and not _only_joins(state, each)) or each.stays for each in chosen
-        ):
+        if len(chosen) + rests > 1 or any(each.stays or _shows_its_condition(state, each) for each in chosen):
             source = self._node(Node(self._id("Choice", state.key), "exclusiveGateway"))
             self._flow(Flow(self._id("Decide", state.key), task.id, ""), state.key, source)
         for outcome in chosen:
@@ -195,7 +192,7 @@ class _Modeller:  # not a message
                 after.append(outcome)
                 continue
             event = Node(self._id("Event", state.key, outcome.key), "boundaryEvent", trigger=trigger)
-            event.attached_to, statuses = holder.id, {status for _, status in errors_caught(outcome)}
+            event.attached_to, statuses = holder.id, {status for _, status in errors_caught(state, outcome)}
             if trigger == "conditional":
                 event.name = plain(wording.condition_words(process, outcome.when))[:200]
             event.value = ERROR + statuses.pop() if len(statuses) == 1 else ""
@@ -291,9 +288,10 @@ class _Modeller:  # not a message
             end.trigger, end.value = "error", ERROR + status
 
 
-def _only_joins(state: State, outcome: Outcome) -> bool:
-    """The end of the sub-process says as much as its condition."""
-    return bool(state.tracks) and waits_for_all(state, outcome) and all(len(clause) == 1 for clause in outcome.when)
+def _shows_its_condition(state: State, outcome: Outcome) -> bool:
+    """Not where the end of a sub-process says as much."""
+    only_joins = state.tracks and waits_for_all(state, outcome) and all(len(clause) == 1 for clause in outcome.when)
+    return bool(outcome.when) and not only_joins
 
 
 def _outcomes_within(state: State) -> Iterator[Outcome]:

@@ -8,8 +8,6 @@ from engine.definition.compile import compile_document
 from engine.definition.compiled import Process
 from engine.definition.spec.declarations import Topic
 from engine.definition.spec.document import Document
-from engine.definition.spec.levels import levels
-from engine.definition.spec.process import TrackSpec
 from engine.definition.time.durations import Duration
 from engine.definition.words.parts import targets_words
 from engine.diagram.text import plain
@@ -20,7 +18,7 @@ from engine.formats.bpmn.writing.interchange import DrawnLane, Picture, drawn_la
 from engine.formats.bpmn.writing.measuring import lay_out
 from engine.formats.bpmn.writing.modelling import model_of
 from engine.formats.bpmn.writing.sizes import heading_length
-from engine.formats.exporting.omissions import omitted
+from engine.formats.exporting.omissions import has_contexts, has_disabled_parts, omitted
 from engine.formats.exporting.options import ExportOptions, Output
 from engine.formats.importing.assembly import grouped
 from engine.messages import say
@@ -78,16 +76,15 @@ def _errors_in(pool: Pool) -> Iterator[str]:
 
 def _notes(process: Process) -> Iterator[str]:
     name, states = process.label, process.states.values()
-    written = [level for _, level in levels(process.written)]
     if lost := omitted(process, Topic.TIMERS, Topic.DESCRIPTIONS, Topic.TRACKS):
         yield say(
             "BPMN cannot say these of %(name)s, so only Waypost will read them back: %(lost)s.", name=name, lost=lost
         )
-    if any(each.disabled for state in states for each in (state, *state.tracks, *state.outcomes.values())):
+    if has_disabled_parts(process):
         yield say("What is disabled in %(name)s is not drawn.", name=name)
     if any(outcome.stays for state in states if state.tracks for outcome in state.while_open.values()):
         yield say("Outcomes of %(name)s that stay in a state with tracks are not drawn.", name=name)
-    if any(isinstance(level, TrackSpec) and level.uses and (level.states or level.everywhere) for level in written):
+    if has_contexts(process):
         yield say("Other tools will see the pieces of %(name)s without the settings that it gives them.", name=name)
     if any(state.due_date and outcome.after == "due" for state in states for outcome in state.while_open.values()):
         yield say("The timers of %(name)s that go by a date in the request are drawn, but have no time.", name=name)

@@ -1,4 +1,4 @@
-"""From a table's entries to one process's settings. A mistake in the table stays, for the checks to find."""
+"""From a table's entries to one level's settings. A mistake in the table stays, for the checks to find."""
 
 from collections.abc import Iterator
 
@@ -16,6 +16,7 @@ from engine.formats.tables.reading.conditions import Arrow
 from engine.formats.tables.reading.entries import PATH_SEPARATOR, Entry
 from engine.formats.tables.reading.roles import with_an_outcome_a_role
 from engine.formats.tables.reading.vocabulary import Vocabulary
+from engine.formats.tables.track_cells import read_join
 from engine.messages import say, say_number
 
 _PLACEHOLDERS = (ALONG_THE_LINE, PREVIOUS_STATE, STAYS, NOWHERE)
@@ -25,8 +26,8 @@ _UNNAMED = say("Named after the next state, since the outcome is empty")
 class Builder:
     """What it builds holds no more than the table says, with what had to be guessed where no draft tells."""
 
-    def __init__(self, table: Vocabulary, closing: Closing) -> None:
-        self.roles = Roles()
+    def __init__(self, table: Vocabulary, closing: Closing, roles: Roles) -> None:
+        self.roles = roles
         self.arrows: dict[tuple[str | None, str], list[Arrow]] = {}  # of the outcomes that have a condition
         self._table, self._draft, self._note = table, table.draft, table.remarks.add
         self._closing = closing
@@ -34,10 +35,8 @@ class Builder:
         self._everywhere: Plain = {}
         self._endings: dict[tuple[str | None, str], Plain] = {}
         self._paths: dict[tuple[str | None, str], dict[str, None]] = {}
-        if table.draft:
-            self.roles.groups.adopt(table.draft.groups)
 
-    def process(self, entries: list[Entry]) -> Plain:
+    def level(self, entries: list[Entry]) -> Plain:
         table, entries = self._table, with_an_outcome_a_role(entries, self._table, self.roles)
         for entry in entries:
             self._add_state(entry)
@@ -170,7 +169,11 @@ class Builder:
     def _note_missing_roles(self, entries: list[Entry]) -> None:
         """In a table that names roles, a gap is more likely forgotten than meant."""
         for entry in entries if any(entry.roles for entry in entries) else ():
-            if entry.outcome and not entry.disabled and (key := self._table.state_key(entry)):
+            if (
+                entry.outcome
+                and not (entry.disabled or read_join(entry.condition))
+                and (key := self._table.state_key(entry))
+            ):
                 state = self._states[key]
                 outcome = self._table.outcomes.key(entry.outcome)
                 if not (state.get("by") or state["outcomes"][outcome]["by"] or self._table.drafted(key, outcome)):

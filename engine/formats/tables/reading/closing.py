@@ -1,10 +1,11 @@
 """Where a table's process starts, and how its states and endings close a request, where the table is silent."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import NamedTuple
 
 from engine.definition.compiled import Process
 from engine.definition.editing.endings import says_yes, suggested_kind, verdict_in
+from engine.definition.paths import path_in
 from engine.definition.spec.process import CLOSING_KINDS, Ending
 from engine.formats.errors import FileError
 from engine.formats.importing.assembly import Kinds, Plain, grouped, quoted
@@ -24,6 +25,8 @@ class Closing(NamedTuple):
     kinds: Kinds
     key: str
     name: str  # tells this process's questions from another's
+    level: str
+    holders: Container[str]
 
     def settle(self, states: dict[str, Plain], everywhere: Plain, endings: Endings) -> None:
         unsaid = {key for key, state in states.items() if state.get("kind", "closing") == "closing"}
@@ -34,13 +37,16 @@ class Closing(NamedTuple):
             if state.setdefault("kind", "start") == "start":
                 label = self.table.states.labels[first]
                 self.table.remarks.add(say("Taken to be the start, since it comes first"), quoted(label))
-        refused = self._part_refusals(states, everywhere, unsaid, {state for state, _ in endings})
+        for key in (key for key in states if key in self.holders):
+            states[key].setdefault("kind", "normal")
+        fixed = {*(state for state, _ in endings), *(key for key in states if key in self.holders)}
+        refused = self._part_refusals(states, everywhere, unsaid, fixed)
         self._settle_states(states, everywhere, endings, refused)
         for (state_key, key), outcome in endings.items():
             self._settle_ending(state_key, states[state_key].get("kind") if state_key else None, key, outcome)
 
     def _subject(self, state: str | None, *ending: str) -> str:
-        return ".".join((self.key, state or "*", *ending))
+        return ".".join((self.key, path_in(self.level, state or "*"), *ending))
 
     def _take_from(self, draft: Process, states: dict[str, Plain], endings: Endings) -> None:
         """Unless the table says them, or gives cause to guess again: a new first state, a first or last way out."""
@@ -58,11 +64,11 @@ class Closing(NamedTuple):
                 outcome.setdefault("ends", ending.ends)
 
     def _part_refusals(
-        self, states: dict[str, Plain], everywhere: Plain, unsaid: set[str], with_ending: set[str | None]
+        self, states: dict[str, Plain], everywhere: Plain, unsaid: set[str], fixed: set[str | None]
     ) -> dict[str, Ending | None]:
         """Adds the states that refusals need of their own, and gives the kind of each in which only refusals end."""
         steps = {
-            key: self._step(key, state, is_fixed=key in with_ending or (key not in unsaid and not state["outcomes"]))
+            key: self._step(key, state, is_fixed=key in fixed or (key not in unsaid and not state["outcomes"]))
             for key, state in states.items()
         }
         steps[ANY_STATE] = self._step(None, {"outcomes": everywhere}, is_fixed=True)

@@ -13,12 +13,13 @@ from engine.formats.importing.fields import NOT_READ, READ, REQUIRED, field_key,
 from engine.formats.importing.naming import identity
 from engine.formats.importing.regions import Listing, Space, TooIntricateError
 from engine.formats.importing.words import OTHERWISE, VERDICT
+from engine.formats.tables.track_cells import read_join
 from engine.messages import say, sentences
 
 _CAUSES = say("It always or never holds, has too many parts, or tests one thing both as a number and as text.")
 
 Arrow = tuple[str, str]  # a row's path, which is empty if it leads to no state, and its condition
-Arrows = Mapping[tuple[str | None, str], list[Arrow]]  # by state and outcome
+Arrows = list[tuple[Plain, list[Arrow]]]  # with the settings of their outcome
 
 
 def read_cell(cell: str) -> Expression | None:
@@ -29,7 +30,7 @@ def read_cell(cell: str) -> Expression | None:
 
 
 def is_unread(cell: str) -> bool:
-    return not (_is_otherwise(cell) or read_cell(cell))
+    return not (_is_otherwise(cell) or read_cell(cell) or read_join(cell))
 
 
 def _is_otherwise(cell: str) -> bool:
@@ -37,11 +38,10 @@ def _is_otherwise(cell: str) -> bool:
 
 
 def add_conditions(settings: Plain, arrows: Arrows, draft: Process | None, remarks: Remarks) -> None:
-    """Changes the process's settings. Conditions that overlap or leave a gap stay so, for the checks to find."""
-    cells = dict.fromkeys(cell for each in arrows.values() for _, cell in each)
+    """Changes the fields and outcomes. Conditions that overlap or leave a gap stay so, for the checks to find."""
+    cells = dict.fromkeys(cell for _, each in arrows for _, cell in each)
     clauses = dict(_clauses(cells, settings.setdefault("fields", {}), draft, remarks))
-    for (state, key), rows in arrows.items():
-        outcome = (settings["states"][state]["outcomes"] if state else settings["everywhere"])[key]
+    for outcome, rows in arrows:
         unread = [cell for _, cell in rows if cell not in clauses and not _is_otherwise(cell)]
         for cell in dict.fromkeys(unread):
             remarks.add(NOT_READ, quoted(cell))

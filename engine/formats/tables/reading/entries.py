@@ -40,18 +40,19 @@ class Entry(NamedTuple):
     row: int
     process: str
     state: str
-    continues: bool  # its State cell is empty
-    outcome: str  # empty in a row about the state itself
-    options: tuple[str, ...]
-    roles: tuple[str, ...]
-    condition: str
-    phase: str
-    kind: str | None  # "closing" leaves open which way
-    ends: str | None
-    disabled: bool
-    qualifiers: Mapping[str, bool]  # and whether each is disabled
-    labels: Mapping[str, str]  # of the process, state and outcome, where a column gives them
-    columns: Container[str]  # what its table speaks of at all
+    continues: bool = False  # its State cell is empty
+    outcome: str = ""  # empty in a row about the state itself
+    options: tuple[str, ...] = ()
+    roles: tuple[str, ...] = ()
+    condition: str = ""
+    phase: str = ""
+    kind: str | None = None  # "closing" leaves open which way
+    ends: str | None = None
+    disabled: bool = False
+    qualifiers: Mapping[str, bool] = {}  # and whether each is disabled
+    labels: Mapping[str, str] = {}  # of the process, track, state and outcome, where a column gives them
+    columns: Container[str] = ()  # what its table speaks of at all
+    track: str = ""
 
 
 def entries_of(layout: Layout, process: str) -> list[Entry]:
@@ -100,14 +101,14 @@ class _Cells:
         # A label has a column of its own, where even a dash is meant.
         self._labels = {
             level: text
-            for level in ("process", "state", "outcome")
+            for level in ("process", "track", "state", "outcome")
             for column in layout.columns.get(f"{level}_label", ())
             if (text := row.cell(column))
         }
 
     def entry(self, above: Entry | None, default_process: str, phase: str) -> Entry | None:
         """An empty Process, State or Outcome cell continues the one above, as merged cells do."""
-        if not self._texts.keys() - {"phase"}:
+        if not self._texts.keys() - {"phase", "track"}:
             return None
         state, outcome = self._one("state"), self._one("outcome")
         if path := self._one("path"):
@@ -115,22 +116,23 @@ class _Cells:
             outcome = rest[0] if rest else outcome
         options = tuple(self._texts.get("next", ()))
         process = self._one("process") or (above.process if above else default_process)
-        continues = not state
+        continues, track = not state, self._one("track")
         if continues:
             if above is None or above.process != process:
                 raise ValueError(say("This row names no state, and there is none above it to continue."))
+            track = track or above.track
             state, outcome = above.state, outcome or (above.outcome if options else "")
         roles = tuple(self._list("role"))
         qualifiers = dict.fromkeys(self._list("qualifiers"), False)
         qualifiers |= dict.fromkeys(self._list("disabled_qualifiers"), True)
         longest = max(process, phase, state, outcome, *options, *roles, *qualifiers, *self._labels.values(), key=len)
-        if len(longest) > MAX_LABEL_LENGTH:
+        if max(map(len, (longest, *track.split("›")))) > MAX_LABEL_LENGTH:
             raise ValueError(say("A name has more than %(most)s characters.", most=MAX_LABEL_LENGTH))
         kind = self._word("kind", _KINDS, ("start", "normal", *CLOSING_KINDS))
         ends = self._word("ends", _ENDINGS, CLOSING_KINDS)
         disabled = bool(self._word("disabled", _FLAGS, ("Y", "N")))
         settings = (roles, self._one("condition"), phase, kind, ends, disabled, qualifiers, self._labels, self._columns)
-        return Entry(self._number, process, state, continues, outcome, options, *settings)
+        return Entry(self._number, process, state, continues, outcome, options, *settings, track)
 
     def _one(self, meaning: str) -> str:
         return self._texts[meaning][0] if meaning in self._texts else ""

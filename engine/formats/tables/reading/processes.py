@@ -4,14 +4,22 @@ from functools import reduce
 
 from engine.definition.design import Design
 from engine.definition.keys import KeyMap, fold, key_from_label
-from engine.formats.importing.assembly import Kinds, Plain, Remarks, assembled, check_count, grouped, together
+from engine.formats.importing.assembly import (
+    Kinds,
+    Plain,
+    Remarks,
+    assembled,
+    check_count,
+    grouped,
+    provide_for,
+    together,
+)
 from engine.formats.importing.choices import Drafts, ImportChoices, Reading
 from engine.formats.importing.naming import Names
-from engine.formats.tables.reading.building import Builder
-from engine.formats.tables.reading.closing import Closing
-from engine.formats.tables.reading.conditions import add_conditions
+from engine.formats.importing.steps import reached_from
 from engine.formats.tables.reading.entries import Entry
-from engine.formats.tables.reading.over_draft.applying import applied
+from engine.formats.tables.reading.levels import levels_of
+from engine.formats.tables.reading.nesting import Nesting
 from engine.formats.tables.reading.vocabulary import Vocabulary, with_lists_spread
 
 
@@ -27,26 +35,30 @@ def processes_from(entries: list[Entry], choices: ImportChoices, drafts: Drafts)
         processes[key] = with_lists_spread(rows, table)
         for entry in processes[key]:
             table.state_key(entry)
-    new: Plain = {}
-    parts = []
+    settings, pieces = dict[str, Plain](), dict[str, list[str]]()
     for key, rows in processes.items():
         table, draft, label = tables[key], tables[key].draft, _label(rows)
-        builder = Builder(table, Closing(table, kinds, key, (label or names.labels[key]) if len(processes) > 1 else ""))
-        said = builder.process(rows)
+        top, name = levels_of(rows, table), (label or names.labels[key]) if len(processes) > 1 else ""
+        settings[key] = Nesting(table, kinds, names, rows[0].columns).process(top, key, name)
+        pieces[key] = [piece for level in top.all_levels() if level.uses and (piece := names.find(level.uses))]
         if draft is None:
-            new[key] = {**({"label": label} if label else names.settings(key)), **builder.roles.settings(), **said}
-            add_conditions(new[key], builder.arrows, None, remarks)
-            continue
-        settings = applied(draft, said, builder.roles, rows[0].columns, remarks)
-        add_conditions(settings, builder.arrows, draft, remarks)
-        if fold(draft.key) != fold(key):  # It has yet to be given the name that was chosen.
-            settings["label"] = label or names.labels[key]
+            settings[key] |= {"label": label} if label else names.settings(key)
+        elif fold(draft.key) != fold(key):  # It has yet to be given the name that was chosen.
+            settings[key]["label"] = label or names.labels[key]
         elif label and label.split() != draft.label.split():
-            settings["label"] = label
-        parts.append(assembled(table.library(), {key: settings}))
-        table.note_spellings()
+            settings[key]["label"] = label
+    new, parts = {key: each for key, each in settings.items() if tables[key] is shared}, []
+    for key, table in tables.items():
+        for piece in reached_from(pieces[key], pieces.__getitem__):
+            if not (table.draft and KeyMap(table.draft.pieces).spelling(piece)):
+                provide_for(settings[piece], settings[key])
+        if table.draft:  # Its pieces say which states its contexts are for.
+            carried = {name: spec.plain() for name, spec in table.draft.pieces.items()}
+            parts.append((key, assembled(table.library(), carried | {key: settings[key]})))
+            table.note_spellings()
     shared.note_spellings(names)
-    document = reduce(together, [*parts, assembled(shared.library(), new)])
+    own = (part.model_copy(update={"processes": KeyMap({key: part.processes[key]})}) for key, part in parts)
+    document = reduce(together, [*own, assembled(shared.library(), new)])
     document = document.model_copy(update={"processes": KeyMap({key: document.processes[key] for key in processes})})
     return Reading(document, tuple(remarks.notes()), tuple(kinds.questions))
 

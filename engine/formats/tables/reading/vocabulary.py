@@ -1,16 +1,21 @@
 """The names in a table, and the keys that they stand for."""
 
 import re
+from copy import copy
 
+from engine.definition.compile import compile_process
 from engine.definition.compiled import Outcome
 from engine.definition.design import Design
-from engine.definition.keys import RESERVED_STATE_KEYS, fold
+from engine.definition.keys import RESERVED_STATE_KEYS, KeyMap, fold
+from engine.definition.paths import key_of
+from engine.definition.spec.levels import level_at
 from engine.definition.spec.library import LEVELS, Library
 from engine.formats.exporting.responsibilities import outcomes_of
 from engine.formats.importing.assembly import Plain, Remarks, quoted
 from engine.formats.importing.naming import Names, identity
 from engine.formats.tables.reading.columns import ANY_STATE
 from engine.formats.tables.reading.entries import Entry
+from engine.formats.tables.track_cells import THE_TRACK, piece_in
 from engine.messages import say
 
 _SEVERAL = say("Read as several states, since each is a state elsewhere in the table")
@@ -33,9 +38,21 @@ class Vocabulary:
         for level, names in self._levels.items():
             names.adopt({key: self._known.label(level, key) for key in self._known.items_at(level)})
         if self.draft:
-            self.states.adopt({key: state.label for key, state in self.draft.states.items()})
+            self.states.adopt({key_of(path): state.label for path, state in self.draft.states.items()})
             for outcome in outcomes_of(self.draft):
                 self.outcomes.adopt({outcome.key: outcome.label})
+
+    def at(self, level: str) -> "Vocabulary":
+        """With the same names. Its draft has only the states of this level, as if they were a process's."""
+        if not self.draft or not (level or self.draft.tracks):
+            return self
+        part, draft = copy(self), self.draft
+        own = None if level in draft.expansion.uses else level_at(draft.written, level)
+        states = {key: each.model_copy(update={"tracks": KeyMap()}) for key, each in own.states.items()} if own else {}
+        everywhere = own.everywhere if own else KeyMap()
+        spec = draft.written.model_copy(update={"states": KeyMap(states), "everywhere": everywhere})
+        part.draft = compile_process(draft.key, spec, draft.library)
+        return part
 
     def drafted(self, state: str | None, key: str) -> Outcome | None:
         if self.draft and state:
@@ -43,7 +60,8 @@ class Vocabulary:
         return self.draft.everywhere.get(key) if self.draft else None
 
     def state_key(self, entry: Entry) -> str | None:
-        return None if fold(entry.state) in (ANY_STATE, "*") else self.states.key(entry.state)
+        is_no_state = fold(entry.state) in (ANY_STATE, "*", THE_TRACK) or piece_in(entry.state)
+        return None if is_no_state else self.states.key(entry.state)
 
     def library(self) -> Plain:
         known = self._known.plain()
@@ -60,7 +78,9 @@ class Vocabulary:
 
 def with_lists_spread(entries: list[Entry], table: Vocabulary) -> list[Entry]:
     """A name may hold a comma too, so a cell is a list only if each of its parts is a state elsewhere."""
-    known = [name for each in table.draft.states.values() for name in (each.key, each.label)] if table.draft else []
+    known = (
+        [name for each in table.draft.states.values() for name in (key_of(each.key), each.label)] if table.draft else []
+    )
     sources = {entry.state for entry in entries}
     targets = {option for entry in entries for option in entry.options}
     drafted = set(map(identity, known))

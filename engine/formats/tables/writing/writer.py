@@ -6,7 +6,8 @@ from engine.definition.compile import compile_document
 from engine.definition.compiled import Process
 from engine.definition.spec.declarations import Topic
 from engine.definition.spec.document import Document
-from engine.formats.exporting.omissions import omitted
+from engine.definition.words.parts import full_path_words
+from engine.formats.exporting.omissions import has_contexts, omitted
 from engine.formats.exporting.options import ExportOptions, Output
 from engine.formats.exporting.responsibilities import outcomes_of, responsibilities
 from engine.formats.importing.assembly import some_of
@@ -37,9 +38,9 @@ def write_workbook(document: Document, options: ExportOptions) -> Output:
 
 def _transitions(document: Document, processes: list[Process], options: ExportOptions) -> tuple[Table, list[str]]:
     wide = options.shape == "wide"
-    rows = Rows(document.library, wide)
     names = {} if wide else spellings({process.key: process.label for process in processes})
-    lines = [line for process in processes for line in rows.lines(process, names.get(process.key, process.key))]
+    rows = Rows(document.library, names, wide)
+    lines = [line for process in processes for line in rows.lines(process)]
     notes = [note for process in processes for note in _notes(process)]
     if any(line.cells.get("phase") for line in lines):
         for line in lines:  # An empty cell could be read as continuing the phase above.
@@ -51,8 +52,10 @@ def _transitions(document: Document, processes: list[Process], options: ExportOp
 
 def _notes(process: Process) -> Iterator[str]:
     name, options = process.label, (option for outcome in outcomes_of(process) for option in outcome.options)
-    if topics := omitted(process, Topic.QUALIFIERS, Topic.PHASES):
+    if topics := omitted(process, Topic.QUALIFIERS, Topic.PHASES, Topic.TRACKS):
         yield say("The table of %(name)s leaves out %(topics)s.", name=name, topics=topics)
+    if has_contexts(process):
+        yield say("The table of %(name)s leaves out the settings that it gives its pieces.", name=name)
     if missing := some_of(option.path for option in options if option.leads_to == "missing"):
         yield say("%(name)s leads to %(states)s, which it lacks. An import would add them.", name=name, states=missing)
     if not process.states:
@@ -65,7 +68,7 @@ def _further_columns(lines: list[Line], written: Iterable[str]) -> list[str]:
 
 
 def _long(lines: list[Line]) -> Table:
-    columns = [*_LONG, *_further_columns(lines, _LONG)]
+    columns = sorted([*_LONG, *_further_columns(lines, _LONG)], key=lambda meaning: meaning != "track")
     rows = [
         [option if meaning == "next" else line.cells.get(meaning, "") for meaning in columns]
         for line in lines
@@ -95,7 +98,7 @@ def _roles_by_state(processes: list[Process]) -> Table:
     for process in processes:
         for state in process.states.values():
             cells = ["; ".join(each.label for each in duties[process].get(role, {}).get(state, ())) for role in roles]
-            rows += [[process.label, state.label, *cells]] if any(cells) else []
+            rows += [[process.label, worded(full_path_words(process, state.key)), *cells]] if any(cells) else []
     first = 0 if len(processes) > 1 else 1
     header = list(map(worded, (say("Process"), say("State"), *roles)))  # It is never read back.
     table = _fitted(ROLES_SHEET, header[first:], [row[first:] for row in rows])

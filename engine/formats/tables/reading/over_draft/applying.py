@@ -7,28 +7,24 @@ from engine.definition.compiled import Outcome, Process, State
 from engine.definition.keys import fold
 from engine.definition.spec.process import CLOSING_KINDS, OptionSpec, OutcomeSpec
 from engine.formats.exporting.responsibilities import outcomes_of
-from engine.formats.importing.assembly import Plain, Remarks, Roles
+from engine.formats.importing.assembly import Plain
 from engine.formats.importing.naming import identity
 from engine.formats.tables.reading.columns import ANY_STATE
 from engine.formats.tables.reading.entries import EMPTY
 from engine.formats.tables.reading.over_draft.recasting import Cast
 
 
-def applied(draft: Process, said: Plain, roles: Roles, columns: Container[str], remarks: Remarks) -> Plain:
-    """`said` is what the table alone gives, and `columns` what it has columns for."""
-    settings = draft.spec.plain()
-    cast = Cast(draft, settings, roles, remarks)
+def applied(draft: Process, said: Plain, cast: Cast, columns: Container[str]) -> Plain:
+    """`draft` has only one level. `said` is what the table alone gives, and `columns` what it has columns for."""
     editor = _Editor(draft, columns, cast)
     options = (option for outcome in outcomes_of(draft) for option in outcome.options)
     lacking = {fold(option.state or "") for option in options if option.leads_to == "missing"}
-    settings["states"] = {
+    states = {
         key: editor.state(key, state)
         for key, state in said["states"].items()
         if "by" in state or state["outcomes"] or fold(key) not in lacking  # An arrow that led nowhere still does.
     }
-    settings["everywhere"] = editor.outcomes(None, said["everywhere"], "normal", has_people=False)
-    cast.add_newcomers()
-    return settings
+    return {"states": states, "everywhere": editor.outcomes(None, said["everywhere"], "normal", has_people=False)}
 
 
 class _Editor(NamedTuple):

@@ -76,7 +76,7 @@ class Cast:
             return action.key
         if (copy := (action.key, *by)) not in self._copies:
             actions = self._settings.setdefault("actions", {})
-            is_shared = len(references_to(self._draft.spec, Place("action", action.key))) > 1
+            is_shared = len(references_to(self._draft.written, Place("action", action.key))) > 1
             self._copies[copy] = key = unused_key(action.key, actions) if is_shared else action.key
             actions[key] = actions.get(action.key, {}) | {"by": by}
         return self._copies[copy]
