@@ -41,6 +41,7 @@ def _template() -> Template:
 def write_handbook(process: Process, options: ExportOptions) -> Output:
     # The text covers every enabled state, and so must the pictures.
     view = replace(options.view or View(), title="", around=None, phase=None, overview=False, disabled=False)
+    view = replace(view, tracks=True, folded=frozenset())
     view = replace(view, direction="down")  # A page is upright, and would shrink a wide picture past reading.
 
     def picture(view: View) -> list[str]:
@@ -48,12 +49,15 @@ def write_handbook(process: Process, options: ExportOptions) -> Output:
 
     states = enabled_states(process)
     chapters = _chapters(states) if view.phases else {"": [each for each in states if not each.track]}
+    # The overview folds its holders, and those with no phase are in no chapter's picture.
+    folded = [state for state in chapters.get("", ()) if enabled_tracks(state)] if len(chapters) > 1 else []
     page = _template().render(
         process=process,
         version=options.version,
         diagram=picture(replace(view, overview=True) if len(chapters) > 1 else view),
         chapters=chapters,
         pictures={phase: picture(replace(view, phase=phase)) for phase in chapters if phase},
+        holders={state.key: picture(replace(view, around=state.key)) for state in folded[:_MOST_CHAPTERS]},
         roles={role: _duties(process, by_state, states) for role, by_state in responsibilities(process).items()},
         rules=[rule_words(process, rule) for rule in process.spec.rules],
         states=states,

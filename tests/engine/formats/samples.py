@@ -10,6 +10,7 @@ from engine.definition.compile import compile_document
 from engine.definition.editing.merge import completed
 from engine.definition.spec.document import Document
 from engine.examples import examples
+from engine.formats.process_file import read_file
 from tests.chromium import running_chromium
 
 TESTS = Path(__file__).parents[2]
@@ -19,6 +20,7 @@ OUTSIDE = TESTS.parents[1] / "shared" / "outside" / "bpmn"
 needs_outside = pytest.mark.skipif(not OUTSIDE.is_dir(), reason="optional: other tools' BPMN files are not here")
 
 EXAMPLES = {key: document.only([key]) for document in examples() for key in document.processes}
+ONBOARDING, CONTRACTS = (read_file(TESTS / "cases" / f"{name}.yaml") for name in ("onboarding", "contracts"))
 AWKWARD = [
     "=SUM(A1:A9)",
     "+1 day",

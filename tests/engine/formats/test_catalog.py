@@ -8,7 +8,7 @@ from engine.formats.catalog import PICTURES, READABLE, WRITABLE, ExportOptions, 
 from engine.formats.errors import FileError
 from engine.formats.importing.choices import Unclear
 from engine.messages import read_in, worded
-from tests.engine.formats.samples import EXAMPLES, TESTS, document_of, only_process, transitions
+from tests.engine.formats.samples import CONTRACTS, EXAMPLES, TESTS, document_of, only_process, transitions
 
 PURCHASE = EXAMPLES["PURCHASE_REQUEST"]
 JOBS = examples()[0]
@@ -73,3 +73,14 @@ def test_a_file_reads_back_whatever_the_languages_of_its_writer_and_reader(other
     assert read(other) == read_by_other == read(english)
     assert other.notes
     assert all(worded(note, other_language).startswith("⟦") for note in (*other.notes, *read_by_other.notes))
+
+
+@pytest.mark.parametrize("extension", ["svg", "mmd", "dot", "html", "csv", "bpmn", "json"])
+def test_every_format_carries_a_piece(extension):
+    assert b"Redrafting" in write_any(CONTRACTS.only(["SALES_CONTRACT"]), extension).content
+
+
+def test_a_piece_that_is_given_another_name_is_still_used():
+    choices = ImportChoices(names={"LEGAL_REVIEW": "Counsel"})
+    document = read_any(write_any(CONTRACTS, "json").content, "a.json", choices).document
+    assert list(document.only(["SALES_CONTRACT"]).processes) == ["SALES_CONTRACT", "COUNSEL"]

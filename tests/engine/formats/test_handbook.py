@@ -7,7 +7,7 @@ from engine.diagram.view import View
 from engine.formats.catalog import ExportOptions, write_any
 from engine.formats.process_file import read_file
 from engine.messages import read_in
-from tests.engine.formats.samples import AWKWARD, EXAMPLES, TESTS, awkward_document, only_process
+from tests.engine.formats.samples import AWKWARD, CONTRACTS, EXAMPLES, TESTS, awkward_document, only_process
 from tests.random_processes import random_document
 
 
@@ -94,3 +94,14 @@ def test_the_form_has_its_sections_columns_and_calculations():
     text = handbook(read_file(TESTS / "cases/expense-items.yaml")).get_text(" ", strip=True)
     assert "Items Table Required. Up to 50 rows. Items › Date Date Required. Up to today. By default today." in text
     assert "Totals Total Number Calculated as the sum of Cost in Items. In EUR." in text
+
+
+def test_a_track_has_a_section_with_its_states_and_names_its_piece():
+    page = handbook(CONTRACTS.only(["SUPPLIER_CONTRACT"]))
+    legal, data = (each.get_text(" ", strip=True) for each in page.select("section.track"))
+    assert "It is the shared piece Legal review." in legal
+    assert "It is due in 2 working days." in legal
+    assert "No review needed" not in legal
+    assert "It runs if The supplier handles personal data is Yes, or if that is not known." in data
+    assert "The track closes as denied." in data
+    assert "Data protection › Assess" in page.get_text()

@@ -66,6 +66,7 @@ def trigger_of(state: State, outcome: Outcome) -> Trigger:
     return "conditional" if outcome.is_instant else "message"
 
 
+# not a message
 def block_of(process: Process, state: State, holder: Node, tracks: list[Node], after: list[Outcome]) -> Pool:
     """`after` are the outcomes that follow the sub-process. If people decide those, they have a task in it."""
     pool = Pool(holder.id, "", is_block=True)
@@ -76,7 +77,6 @@ def block_of(process: Process, state: State, holder: Node, tracks: list[Node], a
     def lead(*nodes: Node | None) -> Flow:
         """Gives the first of the flows."""
         ends = list(pairwise(node.id for node in nodes if node))
-        # not a message
         flows = [Flow(f"From.{a}" if join and b == join.id else f"To.{b}", a, b) for a, b in ends]
         pool.flows |= {flow.id: flow for flow in flows}
         return flows[0]

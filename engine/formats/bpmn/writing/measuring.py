@@ -141,8 +141,10 @@ class _Measured:
             for index, event in enumerate(self._attached.get(node.id, ())):
                 x = shape.x + shape.width // 2 - _TIMER_INSET - index * ROOM_PER_TIMER
                 shapes[event.id] = Box(x, bottom, EVENT_SIZE, EVENT_SIZE)
-                width, height = label_size(event.name)
-                labels[event.id] = Box(x - _LABEL_GAP - width // 2, bottom + (EVENT_SIZE + height) // 2, width, height)
+                if event.name:
+                    width, height = label_size(event.name)
+                    y = bottom + (EVENT_SIZE + height) // 2
+                    labels[event.id] = Box(x - _LABEL_GAP - width // 2, y, width, height)
         for flow, route in self._strip.grid.routes:
             self._layout.lines[flow.id] = self._line(route)
             if flow.caption:

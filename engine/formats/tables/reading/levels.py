@@ -1,5 +1,6 @@
 """One process's rows, sorted into its levels by the Track column."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -74,9 +75,9 @@ class _Sorter:
 
     def _found(self, entry: Entry) -> Level:
         """A cell names a holder and then its track, for each level. A lone name is a track."""
-        level, first = self.top, entry.track.partition("/")[0].strip()
+        level, first = self.top, re.split("[/>]", entry.track)[0].strip()
         has_slashes = "›" not in entry.track and (identity(first) in self._outermost or level.names.find(first))
-        parts = [part for part in map(str.strip, entry.track.split("/" if has_slashes else "›")) if part]
+        parts = [part for part in map(str.strip, re.split("[/>]" if has_slashes else "›", entry.track)) if part]
         while parts:
             is_a_pair = len(parts) % 2 == 0 and (self._table.states.find(parts[0]) or not level.names.find(parts[0]))
             holder = self._table.states.key(parts.pop(0)) if is_a_pair else ""

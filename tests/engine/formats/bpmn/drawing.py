@@ -3,12 +3,12 @@
 from xml.sax.saxutils import escape, quoteattr
 
 from engine.checks.thorough import check
+from engine.definition.compile import compile_document
 from engine.definition.spec.scenario import Step
 from engine.formats.catalog import ImportChoices, read_any
 from engine.run.moving.routing import offered
 from engine.run.standing.waiting import waiting_for
 from engine.scenarios.playing.dry_run import DryRun
-from tests.engine.formats.samples import only_process
 
 
 def node(tag, identifier, name="", inside="", **attributes):
@@ -55,7 +55,7 @@ def model(*elements, start='<startEvent id="s"/>'):
 class Imported:
     def __init__(self, text, filename="a.bpmn", **choices):
         reading = read_any(text.encode() if isinstance(text, str) else text, filename, ImportChoices(**choices))
-        self.process = only_process(reading.document)
+        self.process = next(iter(compile_document(reading.document).values()))
         self.notes = " ".join(reading.notes)
         self.asked = [question.subject for question in reading.questions if question.open]
 

@@ -63,13 +63,13 @@ def test_the_required_models_import_and_run_to_every_end(path):
 
 
 @needs_outside
-def test_every_other_real_file_imports_or_is_refused_by_naming_elements():
+def test_every_other_real_file_imports_but_one():
     assert len(MUST_RUN) == 27
     for path in REAL:
         try:
             document = read_any(path.read_bytes(), path.name).document
         except FileError as error:
-            assert any(words in str(error) for words in ("gateway ", "sub-process ", "boundary event ")), path
+            assert path.name == "B.2.0.bpmn", error
         else:
             findings = [f for process in compile_document(document).values() for f in quick_findings(process)]
             assert not [finding for finding in findings if finding.severity == "error"], path
@@ -153,10 +153,7 @@ def test_an_end_events_kind_can_be_chosen():
 @pytest.mark.parametrize(
     ("elements", "flows", "named"),
     [
-        ('<subProcess id="b" name="Inner"><task id="c"/></subProcess>', "s>a a>b b>e", "sub-process “Inner”"),
-        ('<parallelGateway id="g" name="Fork"/>', "s>g g>a g>e a>e", "parallel gateway “Fork”"),
-        ('<inclusiveGateway id="g"/>', "s>g g>a g>e a>e", "inclusive gateway g"),
-        (TIMER.format('cancelActivity="false" name="Daily"', ""), "s>a a>e t>e", "boundary event “Daily”"),
+        (TIMER.format('name="Daily"', ""), "s>a a>t t>e", "boundary event “Daily”"),
         ("", "s>a a>nowhere:Lost", "flow “Lost”"),
         ('<task id="a"/>', "", "Two elements have the id a"),
     ],

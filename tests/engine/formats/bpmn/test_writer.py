@@ -7,8 +7,11 @@ from lxml import etree
 from benchmarks.processes import long_process
 from engine.examples import examples
 from engine.formats.catalog import read_any, write_any
+from tests.engine.formats.bpmn.holders import random_holders
 from tests.engine.formats.samples import (
+    CONTRACTS,
     EXAMPLES,
+    ONBOARDING,
     OUTSIDE,
     TESTS,
     awkward_document,
@@ -25,7 +28,15 @@ def exports():
     controls = awkward_document(["a\x0bb\ufffe", "two\nlines"])
     in_parts = read_any((TESTS / "engine" / "diagram" / "new_product.csv").read_bytes(), "a.csv").document
     odd = (in_parts, awkward_document(), controls, document_of(states={}), long_process(20))
-    documents = (*examples(), *EXAMPLES.values(), *odd, *map(random_document, range(25)))
+    documents = (
+        ONBOARDING,
+        CONTRACTS,
+        *map(random_holders, range(6)),
+        *examples(),
+        *EXAMPLES.values(),
+        *odd,
+        *map(random_document, range(25)),
+    )
     return [(document, write_any(document, "bpmn").content) for document in documents]
 
 
@@ -54,7 +65,7 @@ def test_bpmn_js_opens_every_export_without_a_warning_and_saves_it_unharmed(in_m
         const { warnings } = await modeller.importXML(xml);
         return [warnings.map(warning => warning.message), (await modeller.saveXML({ format: true })).xml];
     }"""
-    for document, content in exports()[:20]:
+    for document, content in exports()[:24]:
         warnings, saved = in_modeller(open_and_save, content.decode())
         assert warnings == []
         assert read_any(saved.encode(), "a.bpmn")[:2] == (document, ())

@@ -14,6 +14,7 @@ from engine.examples import examples
 from engine.formats.catalog import ExportOptions, read_any, write_any
 from engine.formats.errors import FileError
 from engine.formats.process_file import read_file
+from tests.engine.formats.bpmn.holders import random_holders
 from tests.engine.formats.samples import EXAMPLES, TESTS, awkward_document, document_of
 from tests.random_processes import random_document
 
@@ -21,7 +22,7 @@ PURCHASE = EXAMPLES["PURCHASE_REQUEST"]
 
 
 def designs(document):
-    return {fold(key): Design(key, spec, document.library) for key, spec in document.processes.items()}
+    return {fold(key): Design.in_document(document, key) for key in document.processes}
 
 
 def imported(document, content, name="a.csv"):
@@ -45,7 +46,13 @@ def texts(of):
 @pytest.mark.parametrize(("extension", "shape"), [("csv", "long"), ("csv", "wide"), ("xlsx", "long")])
 def test_exporting_and_importing_changes_nothing(extension, shape):
     files = map(read_file, [*(TESTS / "cases").glob("*.yaml"), TESTS / "studio/editor/parts/everything.yaml"])
-    for document in (*examples(), *files, awkward_document(), *map(random_document, range(40))):
+    for document in (
+        *examples(),
+        *files,
+        awkward_document(),
+        *map(random_holders, range(5)),
+        *map(random_document, range(40)),
+    ):
         content = write_any(document, extension, ExportOptions(shape=shape)).content
         assert texts(imported(document, content, f"a.{extension}")) == texts(designs(document))
 

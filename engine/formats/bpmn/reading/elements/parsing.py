@@ -29,6 +29,7 @@ _DECLARED = re.compile(
 )
 _NO_STEPS = say("Left out, since it has no steps")
 _NOT_WORTH_A_NOTE = frozenset({"documentation", "extensionElements", "laneSet", "association", "participant"})
+# not a message
 _OF_A_TASK = ("incoming", "outgoing", "LoopCharacteristics", "Association", "potentialOwner", "erformer")
 
 

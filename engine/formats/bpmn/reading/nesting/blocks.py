@@ -21,8 +21,7 @@ _ONCE = say("Done once, when all the branches that lead to it are through")
 def fold_blocks(net: Net, forks_implied: bool) -> None:
     _one_job_a_gateway(net)
     implied = {_fork(net, node).id for node in list(net.nodes.values()) if forks_implied and _implies_a_fork(net, node)}
-    roots = (key for key, node in net.nodes.items() if not (net.entering[key] or node.attached_to))
-    pending = list(dict.fromkeys([*reached_from(roots, net.following), *net.nodes]))
+    pending = list(dict.fromkeys([*reached_from(net.roots(), net.following), *net.nodes]))
     while pending:
         split = net.nodes.get(pending.pop())
         if not split or split.tag not in SPLITTING or len(net.leaving[split.id]) < 2:
@@ -52,9 +51,12 @@ def check_joins(net: Net) -> None:
 
 def _one_job_a_gateway(net: Net) -> None:
     """Afterwards none both joins and splits, and two joins in a row are one."""
-    for gateway in net.pool.tagged(*SPLITTING):
-        if net.is_join(gateway.id) and len(net.leaving[gateway.id]) > 1:
-            net.fork(gateway, net.leaving[gateway.id], gateway.tag)
+    mixed = [each for each in net.pool.tagged(*SPLITTING) if net.is_join(each.id) and net.leaving[each.id][1:]]
+    loops = net.loops() if mixed else set()
+    for gateway in mixed:
+        net.fork(gateway, net.leaving[gateway.id], gateway.tag)
+        if sum((flow.source, gateway.id) not in loops for flow in net.entering[gateway.id]) == 1:
+            gateway.tag = "exclusiveGateway"  # People lead rework straight back to the split.
     for join in net.pool.tagged(*SPLITTING):
         flows = net.leaving[join.id]
         following = net.nodes[flows[0].target] if len(flows) == 1 else join

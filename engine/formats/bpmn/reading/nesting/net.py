@@ -66,6 +66,24 @@ class Net:
         yield from (flow.target for flow in self.leaving[identifier])
         yield from (event.id for event in self.attached.get(identifier, ()))
 
+    def roots(self) -> list[str]:
+        return [key for key, node in self.nodes.items() if not (self.entering[key] or node.attached_to)]
+
+    def loops(self) -> set[tuple[str, str]]:
+        """The source and target of each flow that leads back."""
+        found, seen = set(), set[str]()
+        trail: dict[str, Iterator[str]] = {"": iter(self.roots())}
+        while trail:
+            here = next(reversed(trail))
+            if (there := next(trail[here], None)) is None:
+                trail.popitem()
+            elif there in trail:
+                found.add((here, there))
+            elif there not in seen:
+                seen.add(there)
+                trail[there] = self.following(there)
+        return found
+
     def is_join(self, identifier: str) -> bool:
         return self.nodes[identifier].tag in SPLITTING and len(self.entering[identifier]) > 1
 
