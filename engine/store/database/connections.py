@@ -74,17 +74,16 @@ def _prepare_postgresql(connection: Any, _record: Any) -> None:
 
 
 def _begin_writing(driver: Any) -> None:
-    """SQLite's own wait for another process sleeps ever longer, up to 100 ms, and so misses most gaps."""
+    """SQLite's own wait for another process sleeps ever longer and misses most gaps, so it is kept short."""
     began = time.monotonic()
     while True:
         try:
             on_sqlite(driver, "BEGIN IMMEDIATE")
             return
         except DBAPIError as error:
-            waited = time.monotonic() - began
-            if sqlite_code(error.orig) != sqlite3.SQLITE_BUSY or waited > BUSY_SECONDS:
+            if sqlite_code(error.orig) != sqlite3.SQLITE_BUSY or time.monotonic() - began > BUSY_SECONDS:
                 raise
-            time.sleep(min(0.0004 + waited / 20, 0.005))
+            time.sleep(0.001)
 
 
 def _raise_outage(error: BaseException) -> None:
@@ -185,7 +184,7 @@ class Database:
 
     def _take_writer(self) -> Connection:
         self._writer = self.engine.connect()
-        on_sqlite(self._writer.connection.dbapi_connection, "PRAGMA busy_timeout = 0")
+        on_sqlite(self._writer.connection.dbapi_connection, "PRAGMA busy_timeout = 3")
         return self._writer
 
     def _give_back_writer(self) -> None:
