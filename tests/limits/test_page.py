@@ -46,9 +46,7 @@ ROWS = {
     + [megabytes * UNITS["MB"] for megabytes in engine("operations.requests.unfinished", "MAX_MEGABYTES")],
     "Requests decided at once, and one person's saved filters": engine("operations.requests.several", "MAX_AT_ONCE")
     + engine("operations.requests.saved_filters", "MAX_SAVED"),
-    "Searches at once, in one server process": engine(
-        "operations.designs.checking", "MAX_SEARCHES", "MAX_LONG_SEARCHES"
-    ),
+    "Searches at once, in one server": engine("operations.designs.checking", "MAX_SEARCHES", "MAX_LONG_SEARCHES"),
     "Calls that wait for a long search, and writing tests at once": engine(
         "operations.designs.checking", "MAX_WAITERS", "MAX_OTHER_JOBS"
     ),
@@ -109,7 +107,9 @@ ROWS = {
     "A form, apart from its files": of("studio.security", "MAX_FORM_BYTES", "MAX_FORM_INPUTS"),
     "A JSON body": of("studio.api.inputs", "MAX_JSON_BYTES", "MAX_DEPTH"),
     "An idempotency key": engine("operations.idempotency", "MAX_KEY_LENGTH"),
-    "Open connections to a server": of("studio.serving.listening", "MAX_CONNECTIONS"),
+    "Open connections to each process of a server": of("studio.serving.listening", "MAX_CONNECTIONS"),
+    "One person's long work under way, and how long each may take": engine("operations.jobs.running", "MAX_UNFINISHED")
+    + [minutes * 60 for minutes in engine("operations.jobs.attending", "MAX_MINUTES")],
     "Wrong passwords": engine(
         "operations.people.signing_in.passwords", "MAX_FAILURES_PER_NAME", "MAX_FAILURES_PER_ADDRESS"
     )
