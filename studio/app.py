@@ -34,6 +34,7 @@ FEATURES = [
     "pictures",
     "editor.page",
     "trying",
+    "faults",
     "editor.tabs",
     "editor.gestures",
     "people",

@@ -19,6 +19,7 @@ from studio.api import (
     requests,
     reviewing,
     search,
+    testing,
     transfer,
     unfinished,
 )
@@ -28,7 +29,7 @@ from studio.api.wire import Failure, problem
 _RESOURCES = (
     *(requests.resource, search.resource, unfinished.resource, requests.interventions, files.resource),
     *(processes.resource, processes.findings, reviewing.resource, pieces.resource),
-    *(transfer.resource, dry_runs.resource, insights.resource, logs.resource),
+    *(transfer.resource, dry_runs.resource, testing.resource, insights.resource, logs.resource),
     *(people.groups, people.teams),
 )
 _FAILURES: dict[type[Exception], tuple[int, str]] = {

@@ -16,6 +16,7 @@ COMMANDS = {
     "serve": "serve:serve",
     "worker": "worker:worker",
     "test": "testing:test",
+    "cover": "covering:cover",
     "check": "checking:check",
     "convert": "converting:convert",
     "fit": "fitting:fit",
@@ -35,7 +36,7 @@ COMMANDS = {
     "go-live": "going_live:go_live",
     "stand-by": "going_live:stand_by",
 }
-_FOR_FILES = ("test", "check", "convert")
+_FOR_FILES = ("test", "cover", "check", "convert")
 
 
 @cache

@@ -7,20 +7,25 @@ from engine.definition.spec.places import Place
 from engine.definition.spec.scenario import Step
 from engine.messages import say, say_count, sentences
 from engine.operations.access import Actor
-from engine.operations.designs.checking import in_child
 from engine.operations.designs.drafts import edit_draft
-from engine.operations.designs.processes import open_process
+from engine.operations.designs.fault_jobs import writing
+from engine.operations.designs.processes import Opened, open_process
 from engine.operations.errors import Conflict, Invalid
+from engine.operations.jobs import running
+from engine.operations.jobs.running import Job
 from engine.operations.seen import require_as_seen
 from engine.operations.site import Site
+from engine.scenarios.faults.planting import planted
 from engine.scenarios.playing.cast import Cast
 from engine.scenarios.playing.dry_run import DryRun, ScriptError
 from engine.scenarios.playing.recording import with_expectations
 from engine.scenarios.playing.runner import first_failure
 from engine.scenarios.writing.accepting import rewrites
-from engine.scenarios.writing.generate import Generated, generate
+from engine.scenarios.writing.generate import Generated
 from engine.scenarios.writing.naming import name_of
 from engine.scenarios.writing.seating import joining, seated
+
+_CHANGED_MEANWHILE = say("The draft has changed meanwhile. Have the tests written again.")
 
 
 def save_as_test(site: Site, actor: Actor, key: str, steps: Sequence[Step], made_up: Cast) -> str:
@@ -45,19 +50,53 @@ def save_as_test(site: Site, actor: Actor, key: str, steps: Sequence[Step], made
     return name
 
 
-def cover_the_rest(site: Site, actor: Actor, key: str) -> Generated:
-    """Write and save tests for what no test covers yet."""
+def begin_writing(site: Site, actor: Actor, key: str) -> Job:
+    """Of tests for what no test covers yet, and for the faults that none notices. `keep_written` saves them."""
+    return running.start(site, actor, writing, _draft_to_test(site, actor, key).design.text)
+
+
+def being_written(site: Site, actor: Actor, opened: Opened) -> Job | None:
+    return running.find(site, actor, writing, opened.design.text) if opened.can_save_tests else None
+
+
+def keep_written(site: Site, actor: Actor, key: str) -> Generated:
+    """Once the writing is over, or has been stopped."""
+    opened = _draft_to_test(site, actor, key)
+    job = being_written(site, actor, opened)
+    if job is None or not job.is_over:
+        raise Conflict(_CHANGED_MEANWHILE)
+    if job.result is None:
+        raise Invalid(job.problem or say("This was stopped before it could finish."))
+    return _kept(site, actor, opened, job.result)
+
+
+def write_tests(site: Site, actor: Actor, key: str, fault: str | None = None, seen: str | None = None) -> Generated:
+    """Write, wait and save. With the id of a `fault`, only for that. `seen` is the draft's digest."""
+    opened = _draft_to_test(site, actor, key)
+    require_as_seen(seen, opened.design.digest, _CHANGED_MEANWHILE)
+    if fault and all(each.id != fault for each in planted(opened.design.process)):
+        raise Invalid(say("No such fault is planted in the draft. Plant the faults again."))
+    return _kept(site, actor, opened, running.finish(site, actor, writing, opened.design.text, *filter(None, [fault])))
+
+
+def _draft_to_test(site: Site, actor: Actor, key: str) -> Opened:
     opened = open_process(site, actor, key)
     if not opened.can_save_tests:
         raise Invalid(say("Tests are saved in a draft, by its admins and testers."))
-    generated = in_child(generate, opened.design)
+    return opened
+
+
+def _kept(site: Site, actor: Actor, opened: Opened, generated: Generated) -> Generated:
     if generated.scenarios:
-        _add_tests(site, actor, key, generated.scenarios, generated.people)
+        _add_tests(site, actor, opened.key, generated.scenarios, generated.people, opened.design.digest)
     return generated
 
 
-def _add_tests(site: Site, actor: Actor, key: str, scenarios: Mapping[str, Sequence[Step]], people: Cast) -> None:
+def _add_tests(
+    site: Site, actor: Actor, key: str, scenarios: Mapping[str, Sequence[Step]], people: Cast, seen: str | None = None
+) -> None:
     def change(bench: Workbench) -> Place:
+        require_as_seen(seen, bench.before.digest, _CHANGED_MEANWHILE)
         for name, person in people.items():
             bench.put(Place("person", name), person.plain())
         places = [bench.new_place(Place("scenario"), name) for name in scenarios]

@@ -3,16 +3,18 @@
 from collections.abc import Iterable, Iterator
 
 from engine.definition.compiled import Outcome, Process, State
+from engine.definition.keys import fold
 from engine.definition.paths import key_of, track_of
 from engine.definition.spec.places import Place
 from engine.definition.spec.scenario import Step
-from engine.run.history.events import Edited, Entered, Ran
+from engine.run.history.events import Edited, Email, Entered, Ran
 from engine.scenarios.covering.parts import enabled_states
 from engine.scenarios.faults.fault import Fault
 from engine.scenarios.faults.suite import Spot, Suite, passes
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.runner import try_step
 
+_OF_THE_PAST = {"state", "status", "outcome", "qualifier", "path", "due", "data", "ran", "sent", "stakeholders"}
 _READ_FROM_THE_FORM = {"data", "hidden", "stuck", "editable", "title"}
 
 
@@ -78,6 +80,8 @@ def _path(run: DryRun) -> list[str]:
 def _passing(suite: Suite, fault: Fault) -> Iterable[Spot]:
     place, process = fault.place, suite.process
     # A line is also asked elsewhere whether its signatures outlast an edit.
+    if place.outcome is not None and _is_only_chosen(process.states[place.key].outcomes[place.outcome]):
+        return (spot for spot in suite.passing.get(place.key, ()) if _may_meet(spot, place))
     if place.section == "state" and fault.setting != "line":
         return suite.passing.get(place.key, ())
     if place.section == "track":
@@ -92,6 +96,22 @@ def _passing(suite: Suite, fault: Fault) -> Iterable[Spot]:
         spots = {spot for state in asking for spot in suite.passing.get(state.key, ())}
         return (spot for spot in suite.spots if spot in spots or _reads_the_form(spot))
     return suite.spots
+
+
+def _is_only_chosen(outcome: Outcome) -> bool:
+    """It bears on no run but by being chosen, or being on offer."""
+    return outcome.after is None and not (outcome.ends or outcome.disabled)
+
+
+def _may_meet(spot: Spot, place: Place) -> bool:
+    step, run = spot.step, spot.run
+    if not (step and step.decide) or step.data or run.people.absences or any(isinstance(e, Email) for e in run.latest):
+        return True
+    if fold(key_of(step.decide)) == fold(place.own_key):
+        return True
+    is_there = run.request is None or run.request.state == place.key or bool(run.request.levels)
+    expectations = (check[-1].expect if len(check) == 1 else None for check in spot.all_checks())
+    return is_there and any(not each or not each.model_fields_set <= _OF_THE_PAST for each in expectations)
 
 
 def _ran(spot: Spot, activity: str) -> bool:

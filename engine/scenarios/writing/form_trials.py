@@ -17,7 +17,7 @@ from engine.scenarios.playing.solving import Aim, Solver, anything
 from engine.scenarios.writing.moves import real_values
 from engine.scenarios.writing.real_values import real_value
 
-_MAX_MIXES, _MENDING, _AIMING, _STRAYS = 120, 1, 80, 12
+_MAX_MIXES, _MENDING, _AIMING, _STRAYS = 120, 1, 400, 12
 _LARGE = Decimal(200)
 # A field, or one of its columns, and what is put there.
 _Entry = tuple[Field, Field | None, Any]

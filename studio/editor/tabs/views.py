@@ -8,8 +8,8 @@ from engine.definition.changes.designs import changes
 from engine.definition.compiled import Process
 from engine.definition.spec.places import Place
 from engine.definition.words.parts import place_words
-from engine.messages import say, say_count, sentences, worded
-from engine.operations.designs import drafts, library, saved_tests
+from engine.messages import say, sentences, worded
+from engine.operations.designs import drafts, library, planted_faults, saved_tests
 from engine.operations.designs.processes import open_process
 from engine.operations.designs.shown import copy_fingerprint, form_fingerprint
 from engine.operations.errors import NotFound
@@ -21,7 +21,7 @@ from studio.display import url_with
 from studio.editor.forms.news import side_effects
 from studio.editor.forms.offers import CHOICES, SOURCES, TARGET_SOURCES, Offers
 from studio.editor.page.opening import ProcessPage, address_of
-from studio.editor.tabs.boards import BOARDS
+from studio.editor.tabs.boards import BOARDS, what_was_written
 from studio.editor.tabs.editor import Editor, can_show
 from studio.editor.tabs.form import form_preview
 from studio.editor.tabs.table import NewRowForm, RowForm, other_design, row_at
@@ -221,11 +221,14 @@ def order_by_use(key: str, state: str) -> Response:
 
 @blueprint.post("/tests/cover")
 def cover(key: str) -> Response:
-    generated = saved_tests.cover_the_rest(site(), actor(), key)
-    written, left = len(generated.scenarios), len(generated.left)
-    if generated.complete:
-        rest = say_count("No run reaches the %(count)s left.", "No run reaches the %(count)s left.", left)
+    """Writing that takes long is followed on the tab, which comes back here once it is `written`."""
+    if fault := request.args.get("fault"):
+        generated = saved_tests.write_tests(site(), actor(), key, fault, request.args.get("seen"))
+    elif "written" in request.args or saved_tests.begin_writing(site(), actor(), key).is_over:
+        generated = saved_tests.keep_written(site(), actor(), key)
     else:
-        rest = say_count("Time ran out with %(count)s left.", "Time ran out with %(count)s left.", left)
-    message = sentences(say_count("Wrote %(count)s test.", "Wrote %(count)s tests.", written), rest if left else "")
+        return screen(ProcessPage(key), "tests", None)
+    if generated.scenarios and (fault or generated.missed):  # So that the list of those still missed is at hand.
+        planted_faults.plant(site(), actor(), ProcessPage(key).opened)
+    message = what_was_written(generated)
     return _moved_to(ProcessPage(key), "tests", None, message)

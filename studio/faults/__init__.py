@@ -1,0 +1,1 @@
+"""Planted faults, on the Tests tab and in the publish review."""
