@@ -72,11 +72,12 @@ AREA = Look("", "line", "paper")  # of a phase or a track
 STAYS = Look(say("Stays in the state"), "muted", "canvas", "↻")
 # Where one arrow stands for several marked things, the later mark wins.
 Mark = Literal[
-    "covered", "uncovered", "visited", "added", "removed", "changed", "warning", "error", "current", "slowest"
+    "covered", "uncovered", "missed", "visited", "added", "removed", "changed", "warning", "error", "current", "slowest"
 ]
 MARK_LOOKS: dict[Mark, Look] = {
     "covered": Look(say("Tested"), "complete", "complete-tint", "✓"),
     "uncovered": Look(say("Not tested"), "amber", "amber-tint", "○"),
+    "missed": Look(say("A fault would go unnoticed"), "amber", "amber-tint", "!"),
     "visited": Look(say("Path so far"), "primary", "primary-tint", "•"),
     "added": Look(say("Added"), "complete", "complete-tint", "+"),
     "removed": Look(say("Removed"), "denied", "denied-tint", "−", "dashed"),

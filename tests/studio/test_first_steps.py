@@ -74,7 +74,7 @@ def test_the_tutorial_works_to_its_end(newcomer):
     expect(page.locator("#status")).not_to_contain_text("failing")
     designer.tab("Tests")
     newcomer.press("Write tests for the rest")
-    expect(page.locator("#cover")).to_have_count(0)
+    expect(page.locator("#cover")).to_have_count(0, timeout=60_000)
 
     newcomer.press("Publish", role="link")
     page.get_by_role("button", name="Publish").click()

@@ -62,7 +62,8 @@ class Suspects:
                     state = event.state if isinstance(event, Taken) else edge.state
                     self._taking.setdefault((state, event.outcome), []).append(edge)
         self._routing = RoutingDifferences(graph)
-        self._is_whole = not (graph.cut_short or graph.blind_spots)
+        # The search does not keep the moves of a circle, which a fault may break.
+        self._is_whole = not (graph.cut_short or graph.blind_spots or any(e.circles_from for e in graph.edges()))
 
     def is_harmless(self, fault: Fault, faulty: Process) -> bool:
         with suppress(OutOfBudget):

@@ -90,8 +90,10 @@ def _is_unforeseen(state: State, faulty: State, key: str) -> bool:
     """Whether an outcome comes to life that needs something of which the search has kept no track."""
     if key in state.while_open or not (new := faulty.while_open.get(key)):
         return False
-    has_fault = any(test.fault for when in conditions_of(new) for clause in when for test in clause)
-    return bool(new.after or new.ends or new.may_pass or has_fault or state.uses_previous != faulty.uses_previous)
+    # The search was shown the conditions of one that is disabled, unless they have a fault.
+    was_disabled = key in state.outcomes and state.outcomes[key].disabled
+    is_unread = any(test.fault or not was_disabled for when in conditions_of(new) for each in when for test in each)
+    return bool(new.after or new.ends or new.may_pass or is_unread or state.uses_previous != faulty.uses_previous)
 
 
 def _may_fall_due(node: Node, state: State, timed: Outcome) -> bool:

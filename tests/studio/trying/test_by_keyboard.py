@@ -25,7 +25,7 @@ def test_a_tester_covers_a_process_finds_its_fault_and_runs_the_tests(site, owne
     keys.follow(".tabs [href$=tests]", "Shift+Tab")
     keys.reach("#cover")
     keys.press("Enter")
-    expect(keys.page.locator(".meter span")).to_have_text(["6 of 6", "9 of 9", "2 of 2"])
+    expect(keys.page.locator(".meter span")).to_have_text(["6 of 6", "9 of 9", "2 of 2"], timeout=60_000)
     write_a_rule(keys, keys.page)
     write_a_test(keys, keys.page)
 

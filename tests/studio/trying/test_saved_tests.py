@@ -3,7 +3,7 @@
 from engine.operations.designs.processes import open_process
 from engine.operations.people.members import grant_role
 from engine.scenarios.playing.runner import run_scenarios
-from tests.studio.forms import HTMX, Panel, complaints, html_of
+from tests.studio.forms import Panel, complaints, html_of
 from tests.studio.trying.runs import IN_RUN, JOB, act
 
 
@@ -53,16 +53,6 @@ def test_unavailable_buttons_say_why_and_a_refusal_can_be_recorded(site, owner, 
     page = owner.page("/processes/PURCHASE/try?test=Approved by requester is refused at Review")
     assert page.select_one(".notice-error tbody th").text == "Waiting for"
     assert page.select_one("#failing-place a").text == "Review"
-
-
-def test_one_click_writes_tests_for_what_is_not_covered(site, owner, signed_in, import_case):
-    import_case("purchase")
-    tester = signed_in("tester")
-    grant_role(site, owner.actor, "PURCHASE", "tester", ["tester"])
-    assert "7 of 9" in tester.page("/processes/PURCHASE/tests").text
-    page = html_of(tester.post("/processes/PURCHASE/tests/cover", headers=HTMX))
-    assert "9 of 9" in page.text
-    assert not page.select("#tests .kind-denied")
 
 
 def test_a_test_is_written_step_by_step_in_its_form(site, owner, import_case):

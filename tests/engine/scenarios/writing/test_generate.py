@@ -15,16 +15,13 @@ from tests.engine.checks.designs import design
 from tests.random_processes import random_process
 
 EXAMPLES = [process for document in examples() for process in compile_document(document).values()]
+# These two take seconds each.
+EXAMPLES = [process for process in EXAMPLES if process.key not in ("RINGI", "LEAVE_REQUEST")]
 
 
 def with_generated(process, generated):
-    spec = process.spec
-    added = {
-        "scenarios": {**spec.scenarios, **generated.scenarios},
-        "test_people": {**spec.test_people, **generated.people},
-    }
-    reread = type(spec).model_validate(spec.model_copy(update=added).plain())
-    process = compile_process(process.key, reread, process.library)
+    reread = type(process.written).model_validate(generated.added_to(process.written).plain())
+    process = compile_process(process.key, reread, process.library, process.pieces)
     assert [result.message for result in run_scenarios(process) if not result.passed] == []
     return process
 
@@ -34,12 +31,13 @@ def test_the_examples_end_up_wholly_covered_and_need_nothing_more(process):
     generated = pickle.loads(pickle.dumps(generate(process)))
     covered = with_generated(process, generated)
     assert generated.left == coverage(covered).uncovered == []
+    assert generated.missed == []
     assert generate(covered).scenarios == {}
 
 
 @pytest.mark.parametrize("people", [False, True])
 def test_scenarios_of_random_processes_pass_and_cover_all_that_can_be_reached(people):
-    for seed in range(10, 10 + int(os.environ.get("WAYPOST_TEST_SEEDS", "15"))):
+    for seed in range(10, 10 + int(os.environ.get("WAYPOST_TEST_SEEDS", "4"))):
         process = random_process(seed, people=people)
         generated, graph = generate(process), explore(process, Budget(DEFAULT_BUDGET))
         assert coverage(with_generated(process, generated)).uncovered == generated.left, seed

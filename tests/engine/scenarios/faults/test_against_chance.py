@@ -1,0 +1,81 @@
+"""`WAYPOST_TEST_SEEDS=40` tries more processes, and every edit of each."""
+
+import os
+from random import Random
+
+from engine.definition.compile import compile_document
+from engine.definition.spec.document import Document
+from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget
+from engine.scenarios.faults.fault import Faulty
+from engine.scenarios.faults.harmless import Suspects, rules_to_tell_apart, search
+from engine.scenarios.faults.judging import is_noticed
+from engine.scenarios.faults.planting import planted
+from engine.scenarios.faults.suite import Suite
+from engine.scenarios.playing.runner import run_scenarios
+from engine.scenarios.writing.generate import generate
+from tests.engine.scenarios.faults.second_planter import edited, edits, is_shown_by_chance
+from tests.random_processes import random_document, random_process
+
+MORE = int(os.environ.get("WAYPOST_TEST_SEEDS", "0"))
+SEEDS = range(100, 100 + MORE) if MORE else (14, 16, 18)
+
+
+def with_written_tests(document, key):
+    process = compile_document(document)[key]
+    spec = generate(process).added_to(document.processes[key])
+    return document.model_copy(update={"processes": {**document.processes, key: spec}}).plain()
+
+
+def fails(process):
+    return any(not result.passed for result in run_scenarios(process))
+
+
+def second_opinion(document, key, most=None):
+    """How many of the second planter's faults the written tests notice, and the others that chance can show."""
+    file, chance = with_written_tests(document, key), Random(key)
+    process = compile_document(Document.model_validate(file))[key]
+    assert not fails(process)
+    noticed, missed, found = 0, [], edits(file["processes"][key], chance)
+    for path, new in chance.sample(found, min(most or len(found), len(found))):
+        if faulty := edited(file, key, path, new):
+            if fails(faulty):
+                noticed += 1
+            elif is_shown_by_chance(process, faulty, 0, runs=6 if most else 40):
+                missed.append((path, new))
+    return noticed, missed
+
+
+def test_written_tests_notice_the_faults_of_a_second_planter():
+    opinions = [second_opinion(random_document(seed), "RANDOM", None if MORE else 40) for seed in SEEDS]
+    noticed, missed = sum(each[0] for each in opinions), [fault for each in opinions for fault in each[1]]
+    assert noticed > 40
+    assert len(missed) <= 0.03 * (noticed + len(missed)), missed
+
+
+def called_harmless(process):
+    faults, faulty = planted(process), Faulty(process)
+    suspects = Suspects(search(process, Budget(DEFAULT_BUDGET), rules_to_tell_apart(process, faults)))
+    return [(fault, faulty(fault)) for fault in faults if suspects.is_harmless(fault, faulty(fault))]
+
+
+def test_no_random_run_shows_a_fault_that_is_called_harmless():
+    tried = 0
+    for seed in SEEDS:
+        harmless = called_harmless(process := random_process(seed))
+        for fault, faulty in harmless[:: 1 if MORE else 4]:
+            assert not is_shown_by_chance(process, faulty, seed, runs=20 if MORE else 4), (seed, fault)
+            tried += 1
+    assert tried > 20
+
+
+def test_playing_only_the_steps_that_pass_a_fault_gives_the_verdict_of_playing_all():
+    for seed in SEEDS:
+        file = with_written_tests(random_document(seed), "RANDOM")
+        tests = file["processes"]["RANDOM"].get("scenarios", {})
+        file["processes"]["RANDOM"]["scenarios"] = dict(list(tests.items())[::2])
+        process = compile_document(Document.model_validate(file))["RANDOM"]
+        suite, faulty = Suite(process), Faulty(process)
+        for fault in planted(process):
+            # Dropping the only mention of a user takes them out of the cast, which fails tests for another reason.
+            if "user:" not in repr(process.spec) or fault.setting not in ("by", "to", "also_by", "not_by"):
+                assert is_noticed(suite, fault, faulty(fault)) == fails(faulty(fault)), (seed, fault)
