@@ -72,7 +72,7 @@ def add_headings(tallies: Mapping[str, Tally], life: Life, times: int) -> None:
     """To the tally of each thing that it is broken down by. Call it `exactly`."""
     own: Cell = {life.status: times} | {_SUM + key: amount * times for key, amount in life.amounts.items()}
     if life.closed:
-        own["to close"], own["working to close"] = times * seconds_to_close(life), times * life.working_seconds
+        own["to_close"], own["working_to_close"] = times * seconds_to_close(life), times * life.working_seconds
     whole = _with_stays(own, life.stays, times)
     for by, tally in tallies.items():
         for heading, stays in stays_under(life, by).items():
@@ -93,10 +93,10 @@ def _with_stays(own: Cell, stays: Iterable[Stay], times: int) -> Cell:
                     late_by + stay.late_by,
                     working_late_by + stay.working_late_by,
                 )
-    cell = {**own, "stays": times * count, "stay": times * seconds, "working stay": times * working}
+    cell = {**own, "stays": times * count, "stay": times * seconds, "working_stay": times * working}
     if with_due:
-        cell["with due"], cell["late"] = times * with_due, times * late
-        cell["late by"], cell["working late by"] = times * late_by, times * working_late_by
+        cell["with_due"], cell["late"] = times * with_due, times * late
+        cell["late_by"], cell["working_late_by"] = times * late_by, times * working_late_by
     return cell
 
 
@@ -113,7 +113,7 @@ def breakdown_of(cells: Mapping[str, Cell], by: str, summed: str, working: bool,
     counts = {heading: sum(cell.get(status, 0) for status in get_args(Status)) for heading, cell in cells.items()}
     kept = nsmallest(MOST_HEADINGS, counts, key=lambda each: (bool(each.strip()), -counts[each], each))
     kept.sort(key=lambda each: (not each.strip(), _place(each) if in_order else ()))
-    lines = [_line(heading, cells[heading], summed, "working " * working) for heading in kept]
+    lines = [_line(heading, cells[heading], summed, "working_" * working) for heading in kept]
     return Breakdown(by, summed, lines, len(counts) - len(kept), 0)
 
 
@@ -125,12 +125,12 @@ def _place(heading: str) -> tuple[Decimal, str]:
 
 def _line(heading: str, cell: Cell, summed: str, kind: str) -> Line:
     statuses = {status: cell.get(status, 0) for status in get_args(Status)}
-    stays, with_due, late = (cell.get(name, 0) for name in ("stays", "with due", "late"))
+    stays, with_due, late = (cell.get(name, 0) for name in ("stays", "with_due", "late"))
 
     def mean(name: str, count: int) -> float | None:
         return cell.get(kind + name, 0) / count if count else None
 
-    to_close = mean("to close", sum(statuses.values()) - statuses["open"])
+    to_close = mean("to_close", sum(statuses.values()) - statuses["open"])
     with exactly():
         amount = Decimal(f"{Decimal(cell.get(_SUM + summed, 0)).normalize():f}") if summed else None
-    return Line(heading, statuses, to_close, stays, mean("stay", stays), with_due, late, mean("late by", late), amount)
+    return Line(heading, statuses, to_close, stays, mean("stay", stays), with_due, late, mean("late_by", late), amount)

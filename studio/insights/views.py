@@ -109,7 +109,7 @@ def show(key: str) -> tuple[str, int]:
     return render_template("insights/page.html", here=here, form=form, **{"board": None} | shown), form.status
 
 
-@blueprint.get("/charts/<any(times, trend, breakdown, deadlines):name>.<any(svg, csv):extension>")
+@blueprint.get("/charts/<any(times,trend,breakdown,deadlines):name>.<any(svg,csv):extension>")
 def chart(key: str, name: str, extension: str) -> Response:
     download, file = CHARTS[name](*_counted(_page(key), _valid_form())), f"{key.lower()}-{name}.{extension}"
     if extension == "svg":

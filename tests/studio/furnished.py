@@ -10,6 +10,7 @@ from engine.definition.spec.places import Place
 from engine.operations.access import CONSOLE
 from engine.operations.administration.endpoints import add_endpoint
 from engine.operations.administration.site_setup import set_site_address
+from engine.operations.counting import catch_up
 from engine.operations.designs import dry_runs, library, library_edits
 from engine.operations.designs.processes import create_process, open_process
 from engine.operations.designs.reviewing.comments import start_thread
@@ -140,6 +141,7 @@ class Furnished:
             acting.comment(site, approver, started.id, f"{MARK}request")
         acting.decide(site, approver, started.id, "APPROVED", note=f"{MARK}request")
         save_unfinished(site, requester, "P", Entered(f"{MARK}request"))
+        catch_up(site, open_process(site, CONSOLE, "P").id)  # Or the first look at Insights would.
         self.known["file"] = read_reference(file).key
 
     def sign_in(self, role):

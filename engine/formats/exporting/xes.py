@@ -21,7 +21,7 @@ _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;"
 _SPECIAL = re.compile('[&<>"\x00-\x1f\ufffe\uffff]')
 
 
-Written = NewType("Written", str)
+Written = NewType("Written", str)  # not a message
 # When it began and ended, both in UTC, and its other attributes, among which is `concept:name`.
 Event = tuple[datetime, datetime | None, Written]
 

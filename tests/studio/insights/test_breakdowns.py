@@ -34,15 +34,15 @@ def test_each_row_leads_to_its_requests(admin):  # noqa: F811
         "Blank 1 0.0 – – – –": [[7]],
     }
     assert rows(admin, "by=person&first=2024-01-09&time=working") == {
-        "r1 3 3 h 75% 1 0 s": [[6, 5, 4], [5]],
+        "r1 3 3.5 h 75% 1 0 s": [[6, 5, 4], [5]],
         "b1 1 4 h – – –": [[6]],
-        "requester 1 2.5 h – – –": [[4]],
+        "requester 1 2 h – – –": [[4]],
     }
 
 
 def test_each_track_has_its_figures_and_its_holder_is_never_the_slowest(signed_in, site, clock):
     client, live = signed_in("admin"), Live(site, WITH_TRACKS)
-    started = [live.start() for _ in range(11)]
+    started = [live.start(title=f"Hire {number}") for number in range(1, 12)]
     for name, outcome, some in (("r1", "APPROVED", 11), ("b1", "KIT/ORDERED", 2), ("b1", "DESK/NONE", 10)):
         for stored in started[:some]:
             live.decide(stored, name, outcome)
@@ -69,8 +69,8 @@ def test_what_a_reader_gets_does_not_depend_on_a_field_hidden_from_them(signed_i
     client = signed_in("admin")
     field = "fields: {pay: {type: number, visible_to: requester}}"
     live = Live(site, one_state("GO: {next: END}, SET: {stays: true, by: requester, edit: pay}", field))
-    live.start("admin", data={"pay": 7})
-    secret, query = live.start(), "by=field:pay&sum=pay"
+    live.start("admin", title="Claim 1", data={"pay": 7})
+    secret, query = live.start(title="Claim 2"), "by=field:pay&sum=pay"
     urls = [f"{PAGE}/charts/breakdown.{extension}?{query}" for extension in ("svg", "csv")]
     seen = []
     for pay in (8, 123_456, None):
