@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from engine.definition.compiled import Process
+from engine.definition.paths import path_in
 from engine.definition.spec.places import Place
 from engine.diagram.overlay import SUBJECT, Overlay, transition_key
 from engine.insights.facts import Move
@@ -17,7 +18,8 @@ def arrow_key(process: Process, move: Move) -> str | None:
     state = process.states.find(move.state)
     if state is None or move.outcome is None:
         return None
-    place = Place.of_outcome(state.key if move.outcome in state.outcomes else None, move.outcome)
+    is_own, name = move.outcome in state.outcomes, path_in(state.track, move.outcome)
+    place = Place.of_outcome(state.key, move.outcome) if is_own else Place.of_outcome(None, name)
     return transition_key(place, move.option) if move.option else str(place)
 
 
