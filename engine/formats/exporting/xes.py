@@ -72,13 +72,21 @@ def _head(name: str) -> str:
 
 def written(attributes: Attributes) -> Written:
     """Blank ones are left out."""
-    return Written("".join([_attribute(*each) for each in attributes.items() if each[1] is not None and each[1] != ""]))
+    parts = [
+        _text_attribute(key, value) if isinstance(value, str) else _attribute(key, value)
+        for key, value in attributes.items()
+        if value is not None
+    ]
+    return Written("".join(parts))
+
+
+@lru_cache(maxsize=256)
+def _text_attribute(key: str, text: str) -> str:
+    return text and f'<string key="{_escaped_key(key)}" value="{_escaped(text)}"/>'
 
 
 def _attribute(key: str, value: object) -> str:
-    if isinstance(value, str):
-        kind, text = "string", _escaped(value)
-    elif isinstance(value, date):
+    if isinstance(value, date):
         moment = value if isinstance(value, datetime) else datetime.combine(value, time(), UTC)
         kind, text = "date", moment.isoformat(timespec="milliseconds")
     elif isinstance(value, bool):

@@ -37,6 +37,7 @@ _RELATION = "http://schemas.openxmlformats.org/officeDocument/2006/relationships
 _PACKAGE = "http://schemas.openxmlformats.org/package/2006"
 _PART_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml"
 _PLAIN, _HEADING, _QUOTED, _DAY, _MOMENT, _WRAPPED = range(6)
+_MOMENT_CELL = f'<c s="{_MOMENT}"><v>'
 _WRAPS = '<alignment vertical="top" wrapText="1"/>'
 # not a message
 _STYLES = f"""<styleSheet xmlns="{_MAIN}">
@@ -72,7 +73,7 @@ class _Pipe(RawIOBase):
 
 def xlsx_chunks(*tables: Table) -> Iterator[bytes]:
     pipe, names = _Pipe(), list[str]()
-    with ZipFile(pipe, "w", ZIP_DEFLATED, compresslevel=3) as package:
+    with ZipFile(pipe, "w", ZIP_DEFLATED, compresslevel=1) as package:
         for _ in (pause for table in tables for pause in _write_sheets(package, table, names)):
             if len(pipe.held) > _CHUNK_BYTES:
                 yield bytes(pipe.held)
@@ -112,12 +113,8 @@ def _written_rows(table: Table) -> Iterator[str]:
 
 
 def _moment_cells(moments: Sequence[Any]) -> list[str]:
-    return [
-        f'<c s="{_MOMENT}"><v>{m.toordinal() - _ZERO + (m.hour * 3_600 + m.minute * 60 + m.second) / 86_400}</v></c>'
-        if m
-        else "<c/>"
-        for m in moments
-    ]
+    days = (m and m.toordinal() - _ZERO + (m.hour * 3_600 + m.minute * 60 + m.second) / 86_400 for m in moments)
+    return ["<c/>" if day is None else f"{_MOMENT_CELL}{day:.9f}</v></c>" for day in days]
 
 
 def _sheet_head(table: Table) -> str:

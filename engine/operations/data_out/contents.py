@@ -30,7 +30,7 @@ def _in_utc(moment: datetime | None) -> datetime | None:
 
 
 def hours_between(began: datetime, ended: datetime | None) -> float | None:
-    return round((ended - began).total_seconds() / 3_600, 2) if ended else None
+    return round((ended - began).total_seconds() / 36) / 100 if ended else None
 
 
 def cell_of(value: FieldValue | None) -> Cell | None:

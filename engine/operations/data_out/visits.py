@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, partial
-from typing import NamedTuple
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from engine.definition.compiled import Process
 from engine.definition.paths import track_of
 from engine.definition.words.parts import group_labels
-from engine.formats.exporting.xes import Attributes, Event, Trace, Written, written
-from engine.insights.lives import Stay
+from engine.formats.exporting.xes import Attributes, Trace, Written, written
 from engine.insights.words import decision_words, qualifier_words, state_words, track_words
 from engine.messages import ENGLISH, say, worded
 from engine.operations.data_out.contents import Row, cell_of, ending_words, hours_between
@@ -33,22 +33,15 @@ class _Words(NamedTuple):
     stayed: str
 
 
-def _words(process: Process, stay: Stay, language: str) -> _Words:
-    left = stay.outcome, stay.was_moved, stay.was_stopped, stay.qualifier, stay.next_state
-    return _worded(process, language, stay.state, left, stay.earlier_ending, stay.groups, stay.stayed)
+# All of a visit that its words depend on.
+_HOW = attrgetter(
+    "state", "outcome", "was_moved", "was_stopped", "qualifier", "next_state", "earlier_ending", "groups", "stayed"
+)
 
 
 @lru_cache(maxsize=2_000)
-def _worded(
-    process: Process,
-    language: str,
-    state: str,
-    left: tuple[str | None, bool, bool, str | None, str | None],
-    earlier_ending: str | None,
-    groups: tuple[str, ...],
-    stayed: tuple[str, ...],
-) -> _Words:
-    outcome, was_moved, was_stopped, qualifier, next_state = left
+def _words(process: Process, language: str, how: tuple[Any, ...]) -> _Words:
+    state, outcome, was_moved, was_stopped, qualifier, next_state, earlier_ending, groups, stayed = how
     decision = partial(decision_words, process, state)
     words = (
         state_words(process, state),
@@ -67,7 +60,7 @@ def visit_rows(found: Iterable[StoredRequestView], language: str) -> Iterator[Ro
     for view in found:
         process, request = view.process, view.request
         for number, stay in enumerate(view.stays, 1):
-            state, outcome, qualifier, following, earlier, track, groups, stayed = _words(process, stay, language)
+            state, outcome, qualifier, following, earlier, track, groups, stayed = _words(process, language, _HOW(stay))
             began, ended = stay.began, stay.ended
             yield [
                 view.id, process.label, request.title, number, state,
@@ -94,16 +87,13 @@ def traces(found: Iterable[StoredRequestView]) -> Iterator[Trace]:
             "qualifier": qualifier,
             **{f"field_{key}": cell_of(value) for key, value in request.data.items()},
         }
-        yield Trace(attributes, [_event(view.process, stay) for stay in view.stays])
-
-
-def _event(process: Process, stay: Stay) -> Event:
-    """One event with both moments, as pm4py has intervals. With two, most tools would show each state twice."""
-    words = _words(process, stay, ENGLISH)
-    return stay.began, stay.ended, _event_attributes(words, stay.state, stay.deciders, stay.was_moved)
+        # One event with both moments, as pm4py has intervals. With two, most tools would show each state twice.
+        events = [(stay.began, stay.ended, _event(view.process, _HOW(stay), stay.deciders)) for stay in view.stays]
+        yield Trace(attributes, events)
 
 
 @lru_cache(maxsize=2_000)
-def _event_attributes(words: _Words, state: str, deciders: tuple[str, ...], was_moved: bool) -> Written:
+def _event(process: Process, how: tuple[Any, ...], deciders: tuple[str, ...]) -> Written:
+    words, (state, _, was_moved) = _words(process, ENGLISH, how), how[:3]
     named = {"concept:name": words.state, "org:resource": ", ".join(deciders), "state": state, "track": words.track}
     return written({**named, "outcome": words.outcome, "qualifier": words.qualifier, "intervention": was_moved or None})
