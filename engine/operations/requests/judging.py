@@ -1,8 +1,8 @@
 """Keeping the list of stuck requests. The worker judges those that a command or a change of people has touched."""
 
 import logging
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from sqlalchemy import Connection, select
 
@@ -15,7 +15,7 @@ from engine.scenarios.covering.parts import enabled_outcomes, enabled_states, so
 from engine.store.requests import news, terms
 from engine.store.requests.loading import load_rows, open_counts
 from engine.store.requests.people_changes import load_facts, load_untold
-from engine.store.requests.stored import DAMAGE, StoredRequest
+from engine.store.requests.stored import DAMAGE
 from engine.store.requests.stuck import Verdicts
 from engine.store.tables.drafts import ProcessRow
 
@@ -31,8 +31,9 @@ def judge_news(site: Site) -> None:
             if not (found := news.load_news(connection, BATCH, is_judged=False)):
                 return
             stuck = dict.fromkeys((each.request_id for each in found), False)
-            for stored in readable(site, connection, load_rows(connection, list(stuck))):
-                stuck[stored.id] = is_stuck(stored.situation)
+            for row in load_rows(connection, list(stuck)):
+                with despite_damage(row.id):
+                    stuck[row.id] = is_stuck(site.stored_request(connection, row, site.now()).situation)
             verdicts = Verdicts(connection, stuck)
         with site.database.batch_connection() as connection:
             news.mark_judged(connection, [each.id for each in found])
@@ -41,13 +42,13 @@ def judge_news(site: Site) -> None:
             return
 
 
-def readable(site: Site, connection: Connection, rows: Iterable[Any]) -> Iterator[StoredRequest]:
+@contextmanager
+def despite_damage(request_id: int) -> Iterator[None]:
     """One damaged request must not hold up the rest. The error's text may hold its data."""
-    for row in rows:
-        try:
-            yield site.stored_request(connection, row, site.now())
-        except DAMAGE as error:
-            _log.error("Request %d cannot be read (%s).", row[0], type(error).__name__)
+    try:
+        yield
+    except DAMAGE as error:
+        _log.error("Request %d could not be judged, because of a %s.", request_id, type(error).__name__)
 
 
 def terms_unjudged(site: Site, connection: Connection) -> list[str]:

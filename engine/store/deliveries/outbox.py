@@ -26,7 +26,7 @@ Status = Literal["pending", "held", "failed", "discarded", "sent"]
 
 MAIL_LANE = "mail"
 # In the order in which they are served. They share the connections to the mail server.
-MAIL_LANES = ("mail reset", "mail invitation", MAIL_LANE)
+MAIL_LANES = ("mail_reset", "mail_invitation", MAIL_LANE)
 # A mail to more people than this is written as one row, which `crowds` spreads.
 FEW = 10
 CROWD_STATUS = {"pending": "to_spread", "held": "to_hold"}
@@ -147,7 +147,7 @@ def _insert(connection: Connection, rows: list[dict[str, Any]]) -> None:
 def _lane(kind: Kind, to: str) -> str:
     if kind == "webhook":
         return webhook_lane(to)
-    return f"{MAIL_LANE} {kind}" if kind in get_args(LinkKind) else MAIL_LANE
+    return f"{MAIL_LANE}_{kind}" if kind in get_args(LinkKind) else MAIL_LANE
 
 
 def _rows(kind: Kind, notice: Notice, now: datetime, request_id: int | None, status: str) -> list[dict[str, Any]]:

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 
 from engine.operations.access import CONSOLE
 from engine.operations.administration.deliveries import delivery_counts
@@ -15,7 +15,7 @@ from engine.operations.requests.timers import fire_due_timers
 from engine.store.deliveries import crowds
 from engine.store.deliveries.outbox import FEW, MAX_GATHERED, enqueue_links
 from engine.store.tables.delivery import OutboxRow
-from engine.store.tables.requests import NewsRow
+from engine.store.tables.requests import HistoryRow, NewsRow
 from tests.live import Live
 
 pytest_plugins = ["tests.servers"]
@@ -121,3 +121,14 @@ def test_what_a_mail_has_no_room_for_is_not_forgotten(site, mail_server, decided
         live.decide(stored, "boss", "OK")
     worker_for(site).run_once()
     assert sent(mail_server) == {("boss", f"Waiting for you: {subject}"): 1}
+
+
+def test_a_damaged_request_holds_up_no_others_mail(any_site, mail_server, caplog):
+    live = Live(any_site, PROCESS)
+    mail_server.set_up(any_site)
+    damaged, _ = live.start(), live.start(title="Desk")
+    with any_site.database.write_connection() as connection:
+        connection.execute(update(HistoryRow).filter_by(request_id=damaged.id).values(events="[2,"))
+    worker_for(any_site).run_once()
+    assert sent(mail_server) == {("boss", "Waiting for you: Desk"): 1}
+    assert f"Request {damaged.id} could not" in caplog.text

@@ -11,7 +11,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from engine.operations.requests.judging import judge_news, readable, terms_touched
+from engine.operations.requests.judging import despite_damage, judge_news, terms_touched
 from engine.operations.requests.mail.waiting_mail import (
     by_visit,
     newly_to_be_told,
@@ -29,7 +29,6 @@ from engine.run.view.hiding import names_people_in_secret
 from engine.store.deliveries.outbox import MAX_GATHERED, Waiting, enqueue_waiting
 from engine.store.requests import news
 from engine.store.requests.counting import open_rows_under
-from engine.store.requests.history import Entry, events_of, load_entries
 from engine.store.requests.loading import is_any_due, load_rows
 from engine.store.requests.people_changes import Untold, load_untold, mailed_since, mark_told
 from engine.store.requests.stored import StoredRequest
@@ -125,21 +124,20 @@ class _Round:
             by_request[each.request_id].append(each)
         ids, connection = list(by_request), self._connection
         for start in range(0, len(ids), _LOADED_AT_ONCE):
-            some = list(readable(self._site, connection, load_rows(connection, ids[start : start + _LOADED_AT_ONCE])))
-            histories = load_entries(connection, (stored.id for stored in some))
-            for stored in some:
-                if not all(each.is_judged for each in by_request[stored.id]):
-                    self.is_stuck[stored.id] = is_stuck(stored.situation)
-                self._gather(
-                    stored, [each for each in by_request[stored.id] if each.first_sequence], histories[stored.id]
-                )
+            for row in load_rows(connection, ids[start : start + _LOADED_AT_ONCE]):
+                with despite_damage(row.id):
+                    stored = self._site.stored_request(connection, row, self._site.now())
+                    if not all(each.is_judged for each in by_request[row.id]):
+                        self.is_stuck[row.id] = is_stuck(stored.situation)
+                    if mailed := [each for each in by_request[row.id] if each.first_sequence]:
+                        self._gather(stored, mailed)
 
-    def _gather(self, stored: StoredRequest, its_news: list[Any], history: list[Entry]) -> None:
+    def _gather(self, stored: StoredRequest, its_news: list[Any]) -> None:
         """Latest first: those whom each command left to be told, and who still are."""
         now = after = stored.situation
         still, people = to_be_told(now), self._people_before(now.people, stored.process_id)
         for each in reversed(its_news):
-            events = events_of(history[each.first_sequence - 1 : each.last_sequence])
+            events = news.events_in(self._connection, each)
             if each.earlier:
                 version, request = news.earlier_request(each.earlier)
                 process = self._site.published(self._connection, stored.process_id, version).process
@@ -161,16 +159,16 @@ class _Round:
         reachable_now = {fact.person for fact, holds in self._changes if holds and fact.kind == "has_email"}
         mailed, is_mailed = mailed_since(connection, self._untold.last_message), load_settings(connection).smtp
         rows = open_rows_under(connection, list(set(terms_touched(site, connection, self._changes))))
-        for stored in readable(site, connection, rows):
-            now = stored.situation
-            self.is_stuck[stored.id] = is_stuck(now)
-            if is_mailed:
-                before = Situation(
-                    now.process, now.request, self._people_before(now.people, stored.process_id), now.now
-                )
-                newly = newly_to_be_told(before, now) - reachable_now
-                told = {name for name in newly if (at := mailed.get((stored.id, name))) and at >= stored.entered_at}
-                self.gathering.add((newly - told).union(reachable_now and to_be_told(now) & reachable_now), stored.id)
+        for row in rows:
+            with despite_damage(row.id):
+                stored = site.stored_request(connection, row, site.now())
+                now = stored.situation
+                self.is_stuck[row.id] = is_stuck(now)
+                if is_mailed:
+                    people = self._people_before(now.people, stored.process_id)
+                    newly = newly_to_be_told(Situation(now.process, now.request, people, now.now), now) - reachable_now
+                    told = {name for name in newly if (at := mailed.get((row.id, name))) and at >= stored.entered_at}
+                    self.gathering.add((newly - told).union(reachable_now and to_be_told(now) & reachable_now), row.id)
 
 
 def _mail(request_id: int, visit: Situation, events: list[Event]) -> Waiting:
