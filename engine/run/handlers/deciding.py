@@ -36,14 +36,16 @@ def decide(work: WorkingCopy, command: Decide) -> None:
     note = read_text(command.note, "note") if command.note else ""
     if filling:
         filling.require_filled()
-    _require(work, outcome, data, qualifier, note)
-    released = timers_released(work, outcome, data)
+    if outcome.needs_fields or outcome.needs_qualifier or outcome.needs_note:
+        _require(work, outcome, data, qualifier, note)
+    released = work.request.visit.deadlines and timers_released(work, outcome, data)
     usable = usable_routes(work, outcome, data, command.next)
     if command.next:
         usable = _named(work, outcome, usable, command.next)
 
     turn = work.turn() if work.process.has_lines else None
-    work.change_data(actor, data)
+    if filling or work.recorder:
+        work.change_data(actor, data)
     cause = Cause(actor, outcome, qualifier, note)
     if outcome.stays:
         work.events.append(Stayed(work.now, actor, ballot.seat, outcome.key, qualifier, note, command.intervention))

@@ -61,6 +61,11 @@ def _parked(request: Request, timer: Outcome) -> Request:
 
 def settle(work: WorkingCopy, real_now: datetime) -> None:
     """Make every automatic move of this instant. `real_now` is later than `work.now` when the clock is catching up."""
+    request, visit = work.request, work.request.visit
+    has_clock = visit.deadlines or visit.reminders or work.movers_due or request.levels or work.state.due_date
+    if not (has_clock or work.recorder):  # The usual case, which is worth a short cut.
+        _come_to_rest(work, [])
+        return
     moves = 0
     while True:
         timed = _timed_levels(work)

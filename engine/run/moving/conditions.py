@@ -48,9 +48,9 @@ def answers_to(situation: Situation, options: Sequence[Option], data: Data) -> S
 def answer_of(situation: Situation, test: Test, data: Data, columns: KeyMap[Field] | None = None) -> bool | None:
     if test.fault:
         return None
-    if isinstance(test.subject, Tracks):
-        return _tracks_test(situation, test, test.subject)
-    if isinstance(test.subject, Target):
+    if not isinstance(test.subject, str):
+        if isinstance(test.subject, Tracks):
+            return _tracks_test(situation, test, test.subject)
         return _people_test(situation, test, test.subject, data)
     value = data.get(test.subject)
     if test.name == "empty":

@@ -187,7 +187,8 @@ def finish_visit(work: WorkingCopy, deciders: frozenset[str]) -> None:
         request.deciders = {**request.deciders, request.state: deciders}
         if work.recorder:
             work.recorder.wrote_people(work, Decider(request.state), latest, () if work.state.line else None)
-    work.clear_votes()
+    if request.visit.votes:
+        work.clear_votes()
     if request.visit.due:
         work.change_visit(due=None)
 

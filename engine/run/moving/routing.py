@@ -65,6 +65,11 @@ def routes(
         recorder.read_previous(request.state)
     if outcome.may_pass:
         answers = _in_line(situation, options, answers, data)
+    if not (path or only_first) and True in answers:
+        only, holding = options[answers.index(True)], answers.count(True)
+        is_alone = holding == 1 or (holding == 2 and answers[-1] and options[-1].otherwise and not only.otherwise)
+        if is_alone and only.state and only.leads_to == "enabled":  # The usual case with conditions.
+            return [Route(only, only.state, (only.path,))], ()
     previous = request.sent_from.get(request.state)
     wanted = path and next((option.state or previous for option in options if option.path == path), None)
     found: dict[tuple[str, str | None, bool], Route] = {}
