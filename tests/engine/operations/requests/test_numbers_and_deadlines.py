@@ -92,9 +92,7 @@ def test_the_reference_is_searched_and_exported(site, clock):
 
 def test_the_waiting_mail_names_the_reference():
     run = play(numbered(), "start: {title: Desk}")
-    assert (
-        waiting_mail(run.situation, run.situation, run.history, None).subject == "Waiting for you: EXP-2024-0001 Desk"
-    )
+    assert waiting_mail(run.situation, run.history)[0] == "Waiting for you: EXP-2024-0001 Desk"
 
 
 def test_a_title_with_a_name_that_has_since_changed_still_verifies(site):
