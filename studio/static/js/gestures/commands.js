@@ -183,7 +183,7 @@ const commands = (() => {
     addFirst,
     suits({ dataset }, subject) {
       const facts = subjects.factsOf(subject);
-      return dataset.on.split(" ").includes(facts.isState ? "state" : facts.isTrack ? "track" : "arrow") && (ENTRIES[dataset.gesture].suits?.(facts) ?? true);
+      return dataset.on.split(",").includes(facts.isState ? "state" : facts.isTrack ? "track" : "arrow") && (ENTRIES[dataset.gesture].suits?.(facts) ?? true);
     },
     begin: (name, subject, more) => ENTRIES[name].begin({ name, subject: { ...subject }, ...more }),
   };

@@ -1,0 +1,42 @@
+"""Drawing tracks in a browser."""
+
+import re
+
+from playwright.sync_api import expect
+
+from engine.checks.thorough import check
+
+
+def band(drawer, name):
+    return drawer.page.get_by_role("button", name=re.compile(rf"^Track: {name}\b"))
+
+
+def test_an_owner_draws_tracks_and_makes_a_piece(drawer, hand):
+    drawer.on_pad(drawer.state("Review"), "Add a next step")
+    drawer.click(drawer.question.get_by_label("Tracks"))
+    expect(drawer.question.get_by_label("Name")).to_be_focused()
+    drawer.name("Prepare", "Tab")
+    drawer.name("Equipment, Desk")
+    drawer.on_pad(drawer.state("Equipment"), "Add a next step")
+    drawer.name("Set up")
+    drawer.in_menu(band(drawer, "Desk"), "Rename")
+    drawer.name("Office")
+    drawer.in_menu(drawer.state("Prepare"), "Add a track")
+    drawer.name("Payroll")
+    drawer.click(drawer.state("Set up"), modifiers=["Shift"], force=True)
+    drawer.in_menu(drawer.state("Equipment"), "Turn into a track or a piece")
+    expect(drawer.question.get_by_label("Set up")).to_be_checked()
+    drawer.question.get_by_label("Share it as a piece").check()
+    assert drawer.visitor.accessibility_violations() == []
+    drawer.question.get_by_label("Name").focus()
+    drawer.name("Laptop")
+    assert drawer.visitor.accessibility_violations() == []
+    process = hand.design.process
+    tracks = [(each.key, each.label, each.uses) for each in process.tracks.values()]
+    assert tracks == [
+        ("EQUIPMENT", "Equipment", None),
+        ("EQUIPMENT/LAPTOP", "Laptop", "LAPTOP"),
+        ("DESK", "Office", None),
+        ("PAYROLL", "Payroll", None),
+    ]
+    assert check(process).findings == []
