@@ -6,10 +6,11 @@ from functools import partial
 from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
+from engine.definition.keys import fold
 from engine.formats.errors import FileError
 from engine.formats.importing.choices import Question, Unclear
 from engine.formats.process_file import MAX_FILE_BYTES
-from engine.messages import say, say_count
+from engine.messages import list_of, say, say_count, sentences
 from engine.operations.designs.transfer import ImportReport, Proposal, import_document, read_over_drafts
 from engine.operations.errors import OperationError
 from engine.operations.seen import Outdated
@@ -127,4 +128,9 @@ def _done(report: ImportReport) -> ResponseReturnValue:
     changed = [imported for imported in report.processes if imported.effect != "unchanged"]
     message = say_count("Imported %(count)s process.", "Imported %(count)s processes.", len(changed))
     message = message if changed else say("Nothing needed changing.")
+    used = {fold(key) for imported in report.processes for key in imported.design.process.pieces}
+    if pieces := list_of(each.design.process.label for each in changed if fold(each.design.key) in used):
+        message = sentences(
+            message, say("Publish %(pieces)s first: a track uses its piece as published.", pieces=pieces)
+        )
     return go_to(url_for("process.first_page", key=(changed or report.processes)[0].design.key), message)

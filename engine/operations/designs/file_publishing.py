@@ -34,7 +34,7 @@ def import_and_publish(site: Site, actor: Actor, document: Document, seen: str |
             # Its text may differ once its pieces have been through their own publishing.
             draft = open_process(site, actor, design.key).design
             digest = design.digest if differs(design, draft) else draft.digest
-            publish(site, actor, design.key, digest, own_thorough_report=reports[design.key])
+            publish(site, actor, design.key, digest, own_thorough_report=reports[design.key], along_with=reports)
     return {design.key: list_versions(site, actor, design.key)[0].number for design in designs}
 
 

@@ -15,6 +15,7 @@ from engine.operations.access import Actor, Rights, label_of, process_to_edit, p
 from engine.operations.designs.designing import designing
 from engine.operations.designs.processes import newest_version
 from engine.operations.designs.reviewing.approvals import ApprovalNeeded, approver_of
+from engine.operations.designs.reviewing.piece_news import tell_users
 from engine.operations.designs.versions import Verdict, freeze, publish, verdict_of
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
@@ -24,7 +25,7 @@ from engine.store.tables.drafts import ProcessRow
 Standing = Literal["unpublished", "current", "checking", "failing", "not_yours", "needs_approval", "ready", "published"]
 STANDING_WORDS: dict[Standing, str] = {
     "unpublished": say("Only its draft uses it"),
-    "current": say("Up to date"),
+    "current": say("Nothing changes for it"),
     "checking": say("Being checked"),
     "failing": say("Does not pass"),
     "not_yours": say("Waits for its admins"),
@@ -162,4 +163,6 @@ def _publish(site: Site, actor: Actor, user: PieceUser, piece: str, number: int)
         assert latest
         require_as_seen(str(user.version), str(latest.number), _MOVED_ON)
         pieces = {**(latest.pieces or {}), fold(piece): number}
-        return freeze(work, row, user.design, note, approver_of(work.session, row, user.design), pieces)
+        made = freeze(work, row, user.design, note, approver_of(work.session, row, user.design), pieces)
+    tell_users(site, actor, user.key)
+    return made

@@ -1,5 +1,6 @@
 """Publishing a draft as a version, listing versions, and going back to one."""
 
+from collections.abc import Collection
 from datetime import datetime
 from threading import Condition
 from typing import NamedTuple
@@ -20,7 +21,7 @@ from engine.operations.access import Actor, audit, label_of, process_to_edit
 from engine.operations.designs.designing import Designing, designing
 from engine.operations.designs.processes import Opened, newest_version, published_version, visible_process
 from engine.operations.designs.reviewing.approvals import approver_of
-from engine.operations.designs.reviewing.telling import own_admins, tell
+from engine.operations.designs.reviewing.piece_news import tell_users
 from engine.operations.errors import Invalid
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
@@ -28,7 +29,7 @@ from engine.run.handlers.inputs import read_text
 from engine.run.refusal import Refusal
 from engine.scenarios.playing.runner import ScenarioResult, run_scenarios
 from engine.store.designs.library import mark_published
-from engine.store.designs.pieces import latest_version_of, versions_using
+from engine.store.designs.pieces import latest_version_of
 from engine.store.requests.loading import open_counts
 from engine.store.tables.drafts import ProcessRow
 from engine.store.tables.people import Account
@@ -97,12 +98,13 @@ def publish(
     digest: str | None = None,
     note: str = "",
     own_thorough_report: Report | None = None,
+    along_with: Collection[str] = (),
 ) -> int:
     """Freeze the draft, and give the version's number. If it equals the latest version, that is the number.
 
     `digest` names the draft that was reviewed: if it has changed since, this raises Conflict. Error findings and
     failing scenarios raise NotPublishable, and a missing approval raises ApprovalNeeded. A caller that has checked
-    that digest already may pass its report.
+    that digest already may pass its report. Users of a piece are told, unless they are published `along_with` it.
     """
     if own_thorough_report is not None and digest is None:
         raise ValueError("A report counts only for the digest that it was made for.")  # not a message
@@ -124,7 +126,8 @@ def publish(
         number = freeze(work, row, draft, note, approver_of(work.session, row, draft))
         for spent in (ApprovalRow, Contribution):
             work.session.execute(delete(spent).filter_by(process_id=row.id))
-        return number
+    tell_users(site, actor, key, along_with)
+    return number
 
 
 def freeze(
@@ -158,19 +161,7 @@ def freeze(
     mark_published(session, design.document.library)
     audit(session, work.actor, say("Published version %(number)s", number=version.number), row.key)
     work.renew_users(row.key)
-    _tell_users(work, row.key, version)
     return version.number
-
-
-def _tell_users(work: Designing, piece: str, version: VersionRow) -> None:
-    for user in (work.session.get_one(ProcessRow, id_) for id_ in versions_using(work.session, piece)):
-        named = {"piece": version.label, "number": version.number, "process": label_of(user)}
-        subject = say("Version %(number)s of %(piece)s is ready for %(process)s", **named)
-        text = say("%(process)s uses %(piece)s, and takes this version when it is next published.", **named)
-        owners = (
-            [] if user.archived else [each.id for each in own_admins(work.session, user) if each.id != work.actor.id]
-        )
-        tell(work.site, work.session, user, owners, subject, joined("\n\n", [text, version.note]), "publish")
 
 
 def is_as_published(site: Site, opened: Opened) -> bool:
