@@ -13,6 +13,7 @@ SUITES = {
     "engine": (),
     "forms": (),
     "explore": (),
+    "faults": (),
     "diagram": ((10, 50, 200, 1000),),
     "formats": (),
     "studio": (),

@@ -86,8 +86,8 @@ class Replay:
 
     def later_rewrites(self) -> list[Rewrite]:
         """What accepting the failing step's result changes after it."""
-        _, *later = rewrites(self.run, self.steps[len(self.moments) :])
-        return [rewrite for rewrite in later if rewrite.new is not rewrite.old]
+        first, *later = rewrites(self.run, self.steps[len(self.moments) :])
+        return [first] * (first.new is None) + [rewrite for rewrite in later if rewrite.new is not rewrite.old]
 
     @property
     def played(self) -> list[Step]:

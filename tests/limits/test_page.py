@@ -99,6 +99,8 @@ ROWS = {
     "A page of requests": engine("operations.requests.searching", "MAX_PAGE_SIZE", "MAX_EXAMINED"),
     "The search through every run": engine("scenarios.explore.budget", "DEFAULT_BUDGET")
     + engine("operations.designs.checking", "TIMEOUT_SECONDS"),
+    "Faults planted in one process": engine("scenarios.faults.planting", "MAX_FAULTS")
+    + engine("scenarios.faults.planting.slips", "MAX_VALUES"),
     "A dry run in the studio": engine("operations.designs.dry_runs", "MAX_STEPS"),
     "A dry run through the API": of("studio.api.dry_runs", "MAX_STEPS", "MAX_PEOPLE", "MAX_EVENTS"),
     "Timers set off by one wait": engine("scenarios.playing.dry_run", "MAX_TIMERS_PER_WAIT"),

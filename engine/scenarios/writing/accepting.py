@@ -26,18 +26,31 @@ def as_it_goes(run: DryRun, step: Step) -> Step:
 def rewrites(run: DryRun, steps: Sequence[Step]) -> list[Rewrite]:
     """Of the step that fails next and all after it. Raises ScriptError if the first cannot even be tried.
 
-    A later step that can no longer be taken goes, and so does what was expected of it.
+    A later step that can no longer be taken goes, and so does what was expected of it. So does a refusal that is now
+    accepted, if the next move would otherwise be lost.
     """
-    run, last = run.fork(), as_it_goes(run, steps[0])
-    run.play(last)
-    found, is_skipping = [Rewrite(steps[0], last)], False
-    for step in steps[1:]:
-        new = None if step.expect and is_skipping and last.expect else _if_it_still_goes(run, step)
-        found.append(Rewrite(step, new))
+    run, found, is_skipping = run.fork(), list[Rewrite](), False
+    last: Step | None = None
+    for number, step in enumerate(steps):
+        if step.expect and is_skipping and last and last.expect:
+            new = None
+        else:
+            new = _if_it_still_goes(run, step) if found else as_it_goes(run, step)
         is_skipping = new is None
+        if new and step.refused and not new.refused and _is_in_the_way(run, new, steps[number + 1 :]):
+            new = None
+        found.append(Rewrite(step, new))
         if new:
             run.play(last := new)
     return found
+
+
+def _is_in_the_way(run: DryRun, accepted: Step, later: Sequence[Step]) -> bool:
+    move = next((step for step in later if not (step.expect or step.refused)), None)
+    after = run.fork()
+    after.play(accepted)
+    is_elsewhere = run.request and after.request and run.request.revision != after.request.revision
+    return bool(move and is_elsewhere and _if_it_still_goes(run, move))
 
 
 def _if_it_still_goes(run: DryRun, step: Step) -> Step | None:

@@ -134,6 +134,8 @@ class _Writer:
         revealer = Revealer(self._growing, fault, faulty)
         if fault.place.kind in ("field", "process"):
             return revealer.from_the_tests()
+        if fault.telling and revealer.by_other_values():
+            return True
         if (found := suspects()) and found.is_harmless(fault, faulty):
             return True
         return revealer.from_the_tests() or bool(found and revealer.from_the_search(found))

@@ -9,6 +9,7 @@ from engine.definition.compiled import Process
 from engine.definition.spec.scenario import ADMIN, Expectation, Step, TestPerson
 from engine.run.handlers.starting import asked_at_start
 from engine.scenarios.explore.budget import OutOfBudget
+from engine.scenarios.explore.showing.steps import typed_in
 from engine.scenarios.faults.fault import Fault
 from engine.scenarios.faults.harmless import Suspects
 from engine.scenarios.faults.judging import is_same, replayed, under
@@ -19,7 +20,7 @@ from engine.scenarios.playing.recording import checkpoint
 from engine.scenarios.playing.rights import allowed, on_offer
 from engine.scenarios.writing.deeds import Deeds
 from engine.scenarios.writing.growing import Growing
-from engine.scenarios.writing.moves import start_data, start_step, taking
+from engine.scenarios.writing.moves import start_data, taking
 from engine.scenarios.writing.purposes import purpose_of
 
 # Where the runs themselves differ, in the order in which a person would look.
@@ -53,6 +54,13 @@ class Revealer:
     def by_a_look(self) -> bool:
         return any(self._look(spot, run) for spot, run in self._pairs())
 
+    def by_other_values(self) -> bool:
+        """By the way to the fault, begun with a value on either side of it."""
+        asked, self._effort = asked_at_start(self._process), _EFFORT // 10
+        spots = (spot for spot, _ in _unalike(self._pairs(), _MAX_RETOLD, closed_too=True))
+        ways = (_begun_with(spot, {key: value}) for spot in spots for key, value in self._fault.telling if key in asked)
+        return any(map(self._from_the_start, ways))
+
     def from_the_tests(self) -> bool:
         root, pairs, self._effort = self._growing.suite.root, self._pairs(), _EFFORT
         if any(self._look(spot, run) for spot, run in pairs):
@@ -82,17 +90,9 @@ class Revealer:
 
     def _retold(self, spot: Spot) -> Iterator[list[Step]]:
         """The way to a spot with the whole form filled in, and then with someone in another group."""
-        root, *way = spot.way()
-        steps = [each.step for each in way if each.step]
-        if at := next((n + 1 for n, step in enumerate(steps) if step.start), 0):
-            start = steps[at - 1].start
-            assert start
-            full = start_step(
-                root.run, start_data(root.run, asked_at_start(self._process)) | dict(start.data), start.state
-            )
-            yield [*steps[: at - 1], full, *steps[at:]]
-            if self._fault.setting in ("to", "visible_to", "line"):
-                yield from ([change, *steps] for change in self._deeds.regroupings(spot.run))
+        yield _begun_with(spot, {}, typed_in(start_data(self._growing.suite.root.run, asked_at_start(self._process))))
+        if self._fault.setting in ("to", "visible_to", "line"):
+            yield from ([change, *_begun_with(spot, {})] for change in self._deeds.regroupings(spot.run))
 
     def _from_the_start(self, steps: list[Step], root: Spot | None = None) -> bool:
         root = root or self._growing.suite.root
@@ -184,6 +184,16 @@ def _what_differs(setting: str, ours: Any, theirs: Any) -> Any:
         key: ours.get(key, blank) for key in {**ours, **theirs} if ours.get(key, blank) != theirs.get(key, blank)
     }
     return (ours if setting == "hidden" and len(ours) <= _MAX_SPOTS else differing) if differing else _NOTHING
+
+
+def _begun_with(spot: Spot, data: dict[str, Any], unless_given: dict[str, Any] | None = None) -> list[Step]:
+    def changed(step: Step) -> Step:
+        if not (step.start and (data or unless_given)):
+            return step
+        start = step.start.plain() | {"data": {**(unless_given or {}), **step.start.data, **data}}
+        return Step.model_validate(step.plain() | {"start": start})
+
+    return [changed(each.step) for each in spot.way() if each.step]
 
 
 def _as_refused(step: Step, code: str | None) -> Step:

@@ -31,8 +31,12 @@ def accepted(script):
             "decide: GO, refused: not_allowed\ndecide: GO, refused: not_allowed",
             "decide: GO\ndecide: GO, refused: not_offered",
         ),
+        (
+            "decide: GO, refused: not_allowed\ndecide: STAY\nexpect: {state: A}",
+            "decide: STAY\nexpect: {state: A}",
+        ),
     ],
-    ids=["expectations", "steps that are gone", "the last expectation stays", "refusals"],
+    ids=["expectations", "steps that are gone", "the last expectation stays", "refusals", "a refusal in the way"],
 )
 def test_a_test_is_rewritten_to_its_end(before, after):
     assert [step.plain() for step in accepted(before)] == [step.plain() for step in steps(after)]

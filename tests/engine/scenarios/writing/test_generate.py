@@ -6,9 +6,11 @@ import pytest
 from engine.checks.quick import quick_findings
 from engine.definition.compile import compile_document, compile_process
 from engine.examples import examples
+from engine.formats.process_file import read_file
 from engine.scenarios.covering.coverage import coverage
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget
 from engine.scenarios.explore.searching.search import explore
+from engine.scenarios.faults.report import judge
 from engine.scenarios.playing.runner import run_scenarios
 from engine.scenarios.writing.generate import generate
 from tests.engine.checks.designs import design
@@ -108,3 +110,24 @@ def test_a_budget_that_runs_out_is_owned_up_to():
     generated = generate(EXAMPLES[0], budget=60)
     assert generated.left
     assert not generated.complete
+
+
+def test_tracks_and_the_pieces_in_them_are_covered_and_their_faults_noticed():
+    document = read_file("tests/cases/contracts.yaml")
+    bare = document.processes["SUPPLIER_CONTRACT"].model_copy(update={"scenarios": {}})
+    process = compile_process("SUPPLIER_CONTRACT", bare, document.library, document.processes)
+    covered = with_generated(process, generate(process))
+    assert coverage(covered).uncovered == []
+    assert any("/" in key for key in coverage(covered).marks)
+    assert judge(covered).missed == []
+    assert {fault.place.kind for fault in judge(process).missed} >= {"track", "outcome", "state"}
+
+
+def test_work_that_is_stopped_gives_the_tests_written_by_then():
+    process = next(process for process in EXAMPLES if process.key == "TECHNICAL_JOB_APPLICATION")
+    generated = generate(process, progress=lambda done, total: done < 3)
+    assert generated.was_stopped
+    assert 0 < len(generated.scenarios) < len(generate(process).scenarios)
+    with_generated(process, generated)
+    report = judge(process, lambda done, total: done < 5)
+    assert (report.complete, report.planted) == (False, 5)
