@@ -11,6 +11,7 @@ from tests.databases import running_postgresql
 # Each suite's module has a `run`. These are its arguments under --large.
 SUITES = {
     "engine": (),
+    "stepping": (),
     "forms": (),
     "explore": (),
     "faults": (),
@@ -28,9 +29,12 @@ SUITES = {
     "sorting": ((10_000, 1_000_000),),
     "serving": (10, 250_000),
     "load": (60, 100_000),
+    "queues": (),
+    "indexes": ((10_000, 1_000_000),),
     "insights": ((10_000, 1_000_000),),
 }
 ON_EITHER_DATABASE = {"studio", "requests", "growth", "large_site", "matrix", "sorting", "serving", "load", "insights"}
+ON_EITHER_DATABASE |= {"queues", "indexes"}
 
 
 @click.command()

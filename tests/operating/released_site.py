@@ -114,7 +114,7 @@ def _copy_to_postgresql(source, database):
     command.upgrade(config, source.execute("SELECT version_num FROM alembic_version").fetchone()[0])
     with database.write_connection() as target:
         target.exec_driver_sql("SET LOCAL session_replication_role = replica")  # Tables may then come in any order.
-        for table in inspect(target).get_table_names():
+        for table in filter(schema.is_declared, inspect(target).get_table_names()):
             columns = inspect(target).get_columns(table)
             names = ", ".join(f'"{column["name"]}"' for column in columns)
             places = ", ".join("%s::int::bool" if isinstance(column["type"], Boolean) else "%s" for column in columns)
@@ -124,6 +124,17 @@ def _copy_to_postgresql(source, database):
             if any(column["name"] == "id" and column["autoincrement"] for column in columns):
                 target.exec_driver_sql(f"SELECT setval('{table}_id_seq', max(id)) FROM \"{table}\"")
     database.engine.dispose()
+
+
+def dump_of(connection):
+    """Python cannot dump the index of words, so its own tables go as ordinary ones, and its definition after them."""
+    with closing(sqlite3.connect(":memory:")) as copy:
+        connection.backup(copy)
+        [(sql,)] = copy.execute("SELECT quote(sql) FROM sqlite_master WHERE name = 'request_words'")
+        editing = "PRAGMA writable_schema=ON; {}; PRAGMA writable_schema=RESET;".format
+        copy.executescript(editing("DELETE FROM sqlite_master WHERE name = 'request_words'"))
+        index = f"INSERT INTO sqlite_master VALUES ('table', 'request_words', 'request_words', 0, {sql})"
+        return [*copy.iterdump(), editing(index)]
 
 
 def main():
@@ -136,7 +147,7 @@ def main():
         site.database.engine.dispose()
         shutil.copytree(site.home.files, release / "files")
         with closing(sqlite3.connect(site.home.sqlite_file())) as connection:
-            (release / "database.sql").write_text("\n".join(connection.iterdump()) + "\n", "utf-8")
+            (release / "database.sql").write_text("\n".join(dump_of(connection)) + "\n", "utf-8")
     print(f"Wrote {release}")
 
 

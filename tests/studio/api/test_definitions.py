@@ -4,6 +4,7 @@ import json
 from io import BytesIO
 
 from engine.formats.catalog import READABLE, WRITABLE
+from tests.operating.released_site import dump_of
 from tests.studio.api.samples import TABLE
 
 LOOP = b"""
@@ -104,7 +105,7 @@ def test_a_conversion_picks_a_process_and_names_what_is_wrong(api):
 def test_a_dry_run_shows_events_and_effects_and_leaves_no_trace(api, site):
     def everything_stored():
         with site.database.read_connection() as connection:
-            return list(connection.connection.dbapi_connection.iterdump())
+            return dump_of(connection.connection.dbapi_connection)
 
     other = api["other"]
     before = everything_stored()

@@ -1,6 +1,8 @@
 """The indexes of words, counts and stuck requests give what a look at every request would."""
 
 import random
+import sqlite3
+from contextlib import closing
 
 import pytest
 from sqlalchemy import func, select
@@ -17,6 +19,7 @@ from engine.store.requests.stuck import suspect_rows
 from engine.store.requests.words import Word, ids_with
 from engine.store.tables.requests import OpenCountRow
 from tests.live import Live
+from tests.operating.released_site import dump_of
 
 PROCESS = """
 fields: {memo: {type: text}, salary: {type: text, visible_to: [requester, manager]}}
@@ -100,3 +103,10 @@ def test_stuck_requests_are_exact_before_and_after_the_worker_has_looked(any_sit
     expect(second, first)
     update_user(any_site, CONSOLE, "requester", Details(manager="boss"))
     expect()
+
+
+def test_the_index_survives_the_dump_that_keeps_a_releases_site(site):
+    stored = Live(site, PROCESS).start(title="Needle")
+    with site.database.read_connection() as connection, closing(sqlite3.connect(":memory:")) as copy:
+        copy.executescript("\n".join(dump_of(connection.connection.dbapi_connection)))
+        assert copy.execute("SELECT rowid FROM request_words('nee')").fetchall() == [(stored.id,)]
