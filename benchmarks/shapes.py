@@ -138,3 +138,43 @@ def trap(size):
         "activities": {f"MARK{n}": {"type": "set_field", "field": f"mark{n}", "value": "x"} for n in range(size)},
         "states": states | DONE | {"DESK": {"outcomes": {"HANDLED": {"when": marked, "next": "DONE"}}}},
     }
+
+
+def tracks(count, length=5, varied=False, forgotten=False):
+    """Independent tracks, each a row of states that its own group moves along.
+
+    `varied` gives each a `when`, a deadline, a way back, a refusal, a field of its own and a rule. `forgotten` leaves
+    out the holder's outcome for a refusal.
+    """
+
+    def track(number):
+        keys = [f"S{place}" for place in range(length)]
+        states = {
+            key: {
+                "by": f"group:G{number}",
+                "outcomes": {"DONE": {"next": following} if following else {"ends": "complete"}},
+            }
+            for key, following in zip(keys, [*keys[1:], None], strict=True)
+        }
+        states["S0"]["kind"] = "start"
+        if not varied:
+            return {"states": states}
+        states["S0"]["outcomes"]["LATE"] = {"after": "3d", "next": "S1"}
+        states["S1"]["outcomes"]["DONE"] |= {"edit": f"tag{number}", "require": f"tag{number}"}
+        states["S2"]["outcomes"] |= {"BACK": {"next": "previous"}, "REFUSED": {"ends": "denied"}}
+        return {"when": {f"wanted{number}": {"eq": True}}, "states": states}
+
+    numbers = range(count)
+    joins = {"READY": {"after": "0", "when": {"tracks": {"all": "complete"}}, "next": "END"}}
+    process = {"groups": [f"G{number}" for number in numbers]}
+    if varied:
+        ended = {"tracks": {"all": ["complete", "denied"], "any": "denied"}}
+        joins |= {} if forgotten else {"FAILED": {"after": "0", "when": ended, "ends": "denied"}}
+        process["fields"] = {f"wanted{number}": {"type": "boolean"} for number in numbers}
+        process["fields"] |= {f"tag{number}": {"at_start": False} for number in numbers}
+        process["rules"] = [
+            {"reach": "END", "only_after": f"T{number}/S3", "when": {f"wanted{number}": {"eq": True}}}
+            for number in numbers
+        ]
+    holder = {"kind": "start", "tracks": {f"T{number}": track(number) for number in numbers}, "outcomes": joins}
+    return process | {"states": {"WORK": holder, "END": {"kind": "complete"}}}

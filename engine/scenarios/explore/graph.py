@@ -147,6 +147,14 @@ class Graph:
         edited = sets.intersection(sets.before_setting(data, values), guard)
         return sets.intersection(self.variables.edited(edited, editable, forced, back=True), before)
 
+    def grown(self, hop: Hop, data: int, *, back: bool = False) -> int:
+        """A set, with what a track's move that comes back to its node makes of it."""
+        sets, move = self.variables.sets, self.backward if back else self.forward
+        involved = self.variables.with_ties(hop.editable) | sets.variables_of(hop.edge.values)
+        involved |= sets.variables_of(hop.before) | sets.variables_of(hop.guard)
+        ignored = ~hop.edge.target.needed
+        return sets.locally(data, involved, lambda part: sets.union(part, sets.ignoring(move(hop, part), ignored)))
+
     def as_edited(self, hop: Hop, data: int) -> int:
         """The data, once edited, that this hop takes into a set."""
         sets = self.variables.sets
@@ -170,9 +178,18 @@ class Graph:
         sets, found = self.variables.sets, dict(region)
         todo = Sweeps(found, back=back)
         for node in todo:
-            for edge in reversed(node.into) if back else node.out:
+            edges = node.into[::-1] if back else node.out
+            if self.survey.tracks.within(node.request.state):
+                data = found[node]
+                for edge in (edge for edge in edges if edge.is_within_its_node and allowed(edge)):
+                    data = self.grown(hop_of(edge), data, back=back)
+                if (data := sets.union(found[node], sets.intersection(data, node.reached))) != found[node]:
+                    found[node] = data
+                    if data != node.reached:
+                        todo.add(node)
+            for edge in edges:
                 other = edge.source if back else edge.target
-                if edge.refusal or found.get(other) == other.reached or not allowed(edge):
+                if edge.refusal or found.get(other) == other.reached or edge.is_within_its_node or not allowed(edge):
                     continue
                 data = found[node]
                 if not edge.is_for_all:

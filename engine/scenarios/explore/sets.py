@@ -117,6 +117,26 @@ class Sets:
             return a
         return self.ignoring(self.intersection(a, values), self._support[values])
 
+    def locally(self, a: int, variables: int, change: Callable[[int], int]) -> int:
+        """`change(a)`, for a change that involves only these variables. Those before them are walked just once."""
+        first, done = (variables & -variables).bit_length() - 1, {NONE: NONE}
+
+        def changed(part: int, depth: int) -> int:
+            if (found := done.get(part)) is None:
+                if self._variable[part] >= first or depth > _MAX_DEPTH:
+                    found = change(part)
+                else:
+                    self.budget.spend()
+                    branches, is_same = dict[int, int](), True
+                    for child, values in self._branches[part]:
+                        new = changed(child, depth + 1)
+                        branches[new], is_same = branches.get(new, 0) | values, is_same and new == child
+                    found = part if is_same else self._node(self._variable[part], branches)
+                done[part] = found
+            return found
+
+        return changed(a, 0)
+
     def _solve(self, operation: int, a: int, b: int) -> int:
         if (found := self._known.get((operation, a, b))) is not None:
             return found

@@ -16,7 +16,7 @@ from engine.definition.targets import InField, Manager
 from engine.run.commands import Decide, Edit, Start, Wait
 from engine.run.form.filling import Filling
 from engine.run.form.working_out import is_shown
-from engine.run.handlers.editing import editable_alone, editable_with
+from engine.run.handlers.editing import editable_alone, editable_with, may_edit
 from engine.run.handlers.starting import asked_at_start
 from engine.run.history.events import (
     Edited,
@@ -359,7 +359,8 @@ class PlainSearch:
     def editing_state(self, arrow, then, key):
         if arrow.outcome and key in arrow.outcome.edit:
             return then.request.state
-        return next((each.state.key for each in (then, *then.all_running()) if key in each.state.edit), then.state.key)
+        visits = (each for each in (then, *then.all_running()) if key in each.state.edit)
+        return next((each.state.key for each in visits if may_edit(each, arrow.command.actor)), then.state.key)
 
     def after_starting(self, standing, key, track, then):
         if not fields_read(track.when):

@@ -20,12 +20,12 @@ class TracksDesigner(Designer):
 
     def __init__(self, chance, flavour):
         super().__init__(chance, flavour)
-        self.fields = self.fields[-1:] if flavour != "data" or chance.random() < 0.7 else self.fields
+        self.fields = self.fields[:1] if flavour != "data" or chance.random() < 0.7 else self.fields
         self.keys, self.level = ["S0", "S1"], ""
         self.sizes = {"X": self.pick([1, 2]), "Y": self.pick([1, 2])}
         self.sizes |= {self.pick(["Z", "X/IN"]): 1} if chance.random() < 0.3 else {}
         self.paths = [*self.keys, *(f"{track}/S{n}" for track, size in self.sizes.items() for n in range(size))]
-        self.timed, self.tested = self.pick(["", *self.sizes]), []
+        self.timed, self.tested, self.has_a_line = self.pick(["", *self.sizes]), [], False
 
     def decider(self):
         return f"decider:{self.pick(self.paths)}"
@@ -37,7 +37,7 @@ class TracksDesigner(Designer):
                 {self.pick(["eq", "ne"]): self.pick([*STATUSES, "open", "skipped"])},
             )
             return self.pick([named, ("tracks", {self.pick(["all", "any"]): self.some(STATUSES)})])
-        if self.flavour == "lines" and self.chance.random() < 0.3:
+        if self.has_a_line and self.chance.random() < 0.3:
             return "turn", {self.pick(["in", "not_in"]): "user:one"}
         return super().test()
 
@@ -52,11 +52,12 @@ class TracksDesigner(Designer):
     def state(self, key):
         held = [path.rpartition("/")[2] for path in self.sizes if path.rpartition("/")[0] == self.level]
         held = held if key == ("S0" if self.level else self.holder) else []
-        self.tested = held
-        state, self.tested = super().state(key), []
+        has_a_line = self.flavour == "lines" and self.chance.random() < 0.5
+        self.tested, self.has_a_line = held, has_a_line
+        state, self.tested, self.has_a_line = super().state(key), [], False
         if self.level != self.timed:
             state.pop("reminders", None)
-        if self.flavour == "lines" and self.chance.random() < 0.5:
+        if has_a_line:
             state["line"] = ["user:one", "user:two"]
             state["outcomes"]["SIGN"] = {
                 "next": ["next_in_line", {"to": self.pick([*self.keys, "DONE"]), "otherwise": True}]
@@ -88,5 +89,4 @@ class TracksDesigner(Designer):
         paths = [*self.paths, *self.outcomes]
         rules = [{"reach": self.pick(["DONE", *paths]), "only_after": self.pick(paths)} for _ in range(2)]
         process["rules"] = [process["rules"][0], *(rule | self.maybe(when=(0.5, self.when())) for rule in rules)]
-        process["rules"] = [rule for rule in process["rules"] if "turn" not in str(rule)]
         return process | {"test_people": ["one", "two"] * (self.flavour == "lines")}

@@ -85,6 +85,11 @@ class Edge:
         return self.spot.request.state
 
     @property
+    def is_within_its_node(self) -> bool:
+        """Whether it is a track's move that leaves the rest as it is."""
+        return self.in_track is not None and self.target is self.source and not self.refusal
+
+    @property
     def steps(self) -> int:
         """Of a scenario."""
         return _GUESSING if self.is_a_guess else len(self.voters) or int(self.source.phase == "resting")

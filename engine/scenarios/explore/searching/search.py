@@ -108,7 +108,7 @@ class _Search:
         graph.nodes[:] = (node for node in graph.nodes if node.reached)
 
     def _spread(self, meanwhile: Callable[[Graph], None] | None) -> None:
-        graph, sets, todo = self.graph, self._sets, Sweeps([self.graph.origin])
+        graph, todo = self.graph, Sweeps([self.graph.origin])
         while True:
             for node in todo:
                 reached = node.reached
@@ -119,18 +119,24 @@ class _Search:
                     # A track's moves come back to this node. Each goes on from the last, so one pass does for all.
                     self._learn(node, trial)
                     for edge in trial.edges:
-                        if not edge.refusal and (target := edge.target).reached != ALL:
-                            data = node.reached if edge.is_for_all else graph.forward(Hop.freely(edge), node.reached)
-                            data = sets.ignoring(data, ~target.needed)
-                            if (grown := sets.union(target.reached, data)) != target.reached:
-                                target.reached = grown
-                                todo.add(target)
+                        if not edge.refusal and (target := edge.target).reached != ALL and self._follow(edge):
+                            todo.add(target)
                 node.tried = reached
                 if meanwhile:
                     meanwhile(graph)
             if not (guessing := [node for node in graph.nodes if self._add_guesses(node)]):
                 return
             todo = Sweeps(guessing)
+
+    def _follow(self, edge: Edge) -> bool:
+        """Whether it brings anything new."""
+        graph, sets, known, data = self.graph, self._sets, edge.target.reached, edge.source.reached
+        if edge.is_within_its_node:
+            edge.target.reached = graph.grown(Hop.freely(edge), data)
+        else:
+            data = data if edge.is_for_all else graph.forward(Hop.freely(edge), data)
+            edge.target.reached = sets.union(known, sets.ignoring(data, ~edge.target.needed))
+        return edge.target.reached != known
 
     def _learn(self, node: Node, trial: _Trial) -> None:
         """Try the move until its result is known for all that is here."""

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from engine.definition.compiled import Process, State, Track
 from engine.definition.conditions import fields_read
+from engine.definition.paths import TOP
 from engine.scenarios.covering.parts import conditions_of, enabled_states
 
 if TYPE_CHECKING:
@@ -53,14 +54,22 @@ class Tracks:
         return [state for track in self.within(holder) for state in self.states[track.key]]
 
     def beside(self, state: State) -> Iterator[State]:
-        """Those of other levels that a request can be in at the same time."""
+        """Those of other levels that a request can be in at the same time, and in which data can be changed."""
         if not (state.track or state.tracks):
             return
-        top = self._process.states[self.top_of(state.key)]
         own = self._place(state)
-        for other in (top, *self.states_within(top.key)):
+        for other in self._editing.get(own[TOP], ()):
             if other.track != state.track and all(own.get(t, key) == key for t, key in self._place(other).items()):
                 yield other
+
+    @cached_property
+    def _editing(self) -> dict[str, list[State]]:
+        """By the top level's holder."""
+        found: dict[str, list[State]] = {}
+        for state in enabled_states(self._process):
+            if state.edit or any(outcome.edit for outcome in state.while_open.values()):
+                found.setdefault(self.top_of(state.key), []).append(state)
+        return found
 
     def _place(self, state: State) -> dict[str, str]:
         return {self._process.states[key].track: key for key in (state.key, *self.holders_of(state.track))}
