@@ -1,4 +1,4 @@
-"""Checking every run of a process. The chain and the parallel approvals are the shapes that WOFLAN is timed on."""
+"""Checking every run of a process. The chain and the tracks are the shapes that WOFLAN is timed on."""
 
 import json
 import sys
@@ -34,6 +34,9 @@ SHAPES = {
     "20 states with 7 timers each": (shapes.timers(20), ()),
     "600 cost centres to 300 approvers": (shapes.centres(600, 300), ()),
     "a choice of 40,000 values": (shapes.centres(40_000, 2), ()),
+    "12 tracks of 5 states": (shapes.tracks(12), ()),
+    "the same, with conditions, timers and rules": (shapes.tracks(12, varied=True), ()),
+    "the same, with a join left out": (shapes.tracks(12, varied=True, forgotten=True), ("stuck",)),
     "a trap for 1 of 2^30 forms": (shapes.trap(30), ("stuck",)),
 }
 
@@ -81,6 +84,9 @@ def run():
     print_table("Checks", columns, list(_rows(SHAPES, base)))
     more = {name: (settings, ()) for name, settings in OWNERS_SHAPES.items()}
     print_table("Shapes that the search was not tuned on", columns, list(_rows(more, base)))
+    one, twelve = (_checked(shapes.tracks(count))[0] for count in (1, 12))
+    row = shown(one), shown(twelve), f"{twelve / one:.1f}"
+    print_table("Independent tracks of 5 states", ("one", "twelve", "ratio (at most 15)"), [row])
     long = compile_document(long_process(1000))["LONG"]
     print_table(
         "Quick checks only",

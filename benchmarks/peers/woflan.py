@@ -14,6 +14,13 @@ def chain(size):
     return [([source], [target]) for source, target in pairs]
 
 
+def tracks(count, length=5):
+    """A split, a row of steps for each track, and a join."""
+    rows = [range(1 + number * (length + 1), 1 + (number + 1) * (length + 1)) for number in range(count)]
+    steps = [([place], [place + 1]) for row in rows for place in row[:-1]]
+    return [([0], [row[0] for row in rows]), *steps, ([row[-1] for row in rows], [rows[-1][-1] + 1])]
+
+
 def marked_net(steps):
     net = PetriNet("net")
     places = [PetriNet.Place(f"s{i}") for i in range(max(max(outputs) for _, outputs in steps) + 1)]
@@ -28,10 +35,10 @@ def marked_net(steps):
     return net, Marking({places[0]: 1}), Marking({places[-1]: 1})
 
 
-def exploring(_folder, size):
+def exploring(_folder, size, shape="chain"):
     deadlock = [([0], [1]), ([0], [2]), ([1, 2], [3])]
     assert not pm4py.check_soundness(*marked_net(deadlock))[0]
-    net = marked_net(chain(int(size)))
+    net = marked_net({"chain": chain, "tracks": tracks}[shape](int(size)))
 
     def check():
         assert pm4py.check_soundness(*net)[0]

@@ -44,12 +44,12 @@ def judged(process: Process, findings: Iterable[Finding]) -> Iterator[Finding]:
 
 def leftovers(process: Process, findings: list[Finding]) -> Iterator[Finding]:
     """Entries that a whole search found no use for. Left alone, they would wave through a later mistake."""
-    entries = process.spec.intended
+    entries = process.written.intended  # A piece answers for its own.
     if sum(finding.severity == "error" for finding in findings) >= MAX_FINDINGS:
         return
     for entry in dict.fromkeys(entries):
         if not any(accepts(entry, finding) for finding in findings):
-            rest = process.spec.model_copy(update={"intended": tuple(each for each in entries if each != entry)})
+            rest = process.written.model_copy(update={"intended": tuple(each for each in entries if each != entry)})
             what = intended_words(process, entry)
             message = say("“%(finding)s” is listed as intended, but the checks no longer find that.", finding=what)
             fix = say("Withdraw it, so that it cannot accept a later mistake.")

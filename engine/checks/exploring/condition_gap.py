@@ -10,6 +10,7 @@ from engine.definition.conditions import fields_read
 from engine.definition.spec.places import Place
 from engine.definition.words.parts import place_words
 from engine.messages import say, sentences
+from engine.run.history.events import Taken
 from engine.run.moving.routing import overdue_outcomes
 from engine.scenarios.covering.parts import conditions_of, place_of
 from engine.scenarios.explore.searching.nodes import Edge, Hop
@@ -67,4 +68,6 @@ def _finding(process: Process, place: Place, shown: Shown) -> Finding:
 
 
 def _stays(edge: Edge) -> bool:
-    return not edge.moves_on and edge.move.verb != "wait" and edge.target.phase == "resting"
+    """After a change of data the clock looks at other levels, and may find nothing to do."""
+    is_at_rest = edge.target.phase == "resting" or bool(edge.target.agenda or edge.source.agenda)
+    return is_at_rest and edge.move.verb != "wait" and not any(isinstance(event, Taken) for event in edge.events)

@@ -10,9 +10,9 @@ from engine.scenarios.covering.parts import enabled_outcomes, enabled_states
 
 
 def findings(process: Process) -> Iterator[Finding]:
-    if not process.states or any(state.is_closing for state in enabled_states(process)):
+    if not process.states or any(state.is_closing and not state.track for state in enabled_states(process)):
         return
-    if not any(outcome.ends for _, outcome in enabled_outcomes(process)):
+    if not any(outcome.ends and not outcome.track for _, outcome in enabled_outcomes(process)):
         message = say("Requests stay open for ever, because no state or outcome closes them.")
         fix = say(
             "Add a state that is complete, denied or cancelled. If requests are meant to stay open, leave it as it is."

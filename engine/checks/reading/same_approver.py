@@ -8,6 +8,7 @@ from engine.checks.support.arrows import next_states
 from engine.definition.compiled import Action, Outcome, Process, State, Targets
 from engine.definition.editing.endings import says_yes, suggested_kind
 from engine.definition.keys import fold, unused_key
+from engine.definition.paths import key_of
 from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import ActionSpec, OutcomeSpec
 from engine.definition.spec.settings import Settings
@@ -16,7 +17,7 @@ from engine.definition.words.parts import place_words
 from engine.messages import list_of, say
 from engine.run.request import NOBODY
 from engine.run.seats.people import People
-from engine.scenarios.covering.parts import along_the_arrows, enabled_outcomes, place_of
+from engine.scenarios.covering.parts import along_the_arrows, enabled_outcomes, enabled_states, place_of
 
 Step = tuple[State, Outcome]
 
@@ -50,7 +51,8 @@ def findings(process: Process, people: People) -> Iterator[Finding]:
             )
             fix = say("If it takes two people, exclude whoever decided %(state)s.", state=earlier.label)
             label = say("Exclude whoever decided %(state)s", state=earlier.label)
-            mend = Mend(label, _excluding(process, second, list(shared), decider))
+            is_a_pieces = place in process.expansion.inherited or any("/" in action.key for action in shared)
+            mend = None if is_a_pieces else Mend(label, _excluding(process, second, list(shared), decider))
             yield Finding("same_approver", "warning", place, message, fix, mend=mend)
 
 
@@ -71,7 +73,7 @@ def _excluding(process: Process, step: Step, actions: list[Action], decider: Tar
     """The outcome gets an action of its own where it has none, or shares one that must stay as it is elsewhere."""
     state, outcome = step
     place = place_of(state, outcome)
-    spec: OutcomeSpec = part_at(process.spec, place)
+    spec: OutcomeSpec = part_at(process.written, place)
     elsewhere = {action for _, other in enabled_outcomes(process) if other is not outcome for action in other.actions}
     parts: dict[Place, Settings] = {}
     needs = spec.needs
@@ -80,7 +82,9 @@ def _excluding(process: Process, step: Step, actions: list[Action], decider: Tar
         old = process.spec.actions[key] if key else ActionSpec(by=tuple(map(str, action.by)))
         changes: dict[str, object] = {"not_by": (*old.not_by, str(decider))}
         if not key or action in elsewhere:
-            key = unused_key(f"{state.key[:45]}_{outcome.key[:45]}", [*process.actions, *(each.key for each in parts)])
+            key = unused_key(
+                f"{key_of(state.key)[:45]}_{outcome.key[:45]}", [*process.actions, *(each.key for each in parts)]
+            )
             changes["label"] = f"{state.label[:200]}: {(action.label if action.key else outcome.label)[:200]}"
             needs = tuple(key if fold(each) == fold(action.key) else each for each in needs) or (key,)
         parts[Place("action", key)] = old.model_copy(update=changes)
@@ -103,6 +107,9 @@ def _consecutive_steps(process: Process) -> Iterator[tuple[Step, Step]]:
             todo = list(following) if first.awaited and first.actions else []
             seen = set(todo)
             for later in todo:
+                starts = [track.start.key for track in process.states[later].tracks if track.start]
+                todo += (key for key in starts if key in onward and key not in seen)
+                seen.update(starts)
                 for second, beyond in onward[later].items():
                     if second.awaited and second.actions:
                         yield (process.states[key], first), (process.states[later], second)
@@ -115,7 +122,11 @@ def _ways_onward(process: Process) -> dict[str, dict[Outcome, list[str]]]:
     """For each state, its outcomes that neither refuse nor send back, and the states to which they lead on."""
     onward: dict[str, dict[Outcome, list[str]]] = {}
     # Later states come first, so a state that is not listed yet lies behind this one.
-    for key in reversed([key for key in along_the_arrows(process) if key]):
+    starts = [
+        *process.starts,
+        *(state.key for state in enabled_states(process) if state.track and state.kind == "start"),
+    ]
+    for key in reversed([key for key in along_the_arrows(process, starts) if key]):
         state, ways = process.states[key], {}
         for outcome in state.while_open.values():
             following = [key for key in next_states(outcome) if key in onward]

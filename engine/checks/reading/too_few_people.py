@@ -159,8 +159,13 @@ def _exclude_the_most(situation: Situation, outcome: Outcome) -> None:
                 request.deciders = {target.key: max(ways, key=len, default=NOBODY), **request.deciders}
 
 
+def _is_gone_on_from(outcome: Outcome) -> bool:
+    """Whether a request can still need anyone after it."""
+    return bool(outcome.options or (outcome.ends and outcome.track)) and not outcome.disabled
+
+
 def _deciders_among(needed: Pool, situation: Situation, outcome: Outcome) -> frozenset[str]:
-    pools = pools_of(situation, outcome) if outcome.options and not outcome.disabled else []
+    pools = pools_of(situation, outcome) if _is_gone_on_from(outcome) else []
     return NOBODY.union(*(sorted(set(pool).intersection(needed))[: pool.seats] for pool in pools))
 
 
@@ -170,7 +175,7 @@ def _brought_by_the_request(situation: Situation, action: Action, sure: Present)
         if target in sure and target.field:
             count += process.fields[target.field].min or 1
         elif target in sure:
-            ways = (o for o in process.states[target.key].outcomes.values() if o.options and not o.disabled)
+            ways = (o for o in process.states[target.key].outcomes.values() if _is_gone_on_from(o))
             count += min((max(1, sum(pool.seats for pool in pools_of(situation, o))) for o in ways), default=1)
         elif target == Stakeholders():
             added = (activity.to for activity in process.activities.values() if activity.type == "add_stakeholders")

@@ -27,6 +27,6 @@ def findings(process: Process) -> Iterator[Finding]:
         if each.target.section in _FIXES and each.source.section != "person"
     }
     for place in defined:
-        if (place.section, fold(place.key)) not in used:
+        if (place.section, fold(place.key)) not in used and place not in process.expansion.inherited:
             message = say("%(place)s is not used anywhere.", place=place_words(process, place))
             yield Finding("unused", "warning", place, message, _FIXES[place.section])

@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 
 from engine.definition.compiled import Activity, Outcome, Process, State
-from engine.definition.conditions import Condition, Test
+from engine.definition.conditions import Condition, Test, Tracks
+from engine.definition.spec.process import CLOSING_KINDS
 from engine.definition.targets import Decider, InField, Target
+from engine.run.moving.conditions import statuses_pass
 from engine.scenarios.covering.parts import sound_tests, targets_of
 
 Present = frozenset[Target]
@@ -12,33 +14,74 @@ Present = frozenset[Target]
 
 def surely_present(process: Process) -> dict[str, Present]:
     """States that no arrow leads to are left out."""
-    required = _fields(key for key, field in process.fields.items() if field.required)
-    present = {key: _after(state.on_enter, required, True) for key, state in process.starts.items()}
-    senders: dict[str, set[str]] = {}
-    todo = list(present)
-    while todo:
-        state = process.states[todo.pop()]
-        for outcome in state.while_open.values():
-            leaving = when_deciding(process, state, outcome, present[state.key]) - _fields(outcome.edit) | required
-            by_people = outcome.after is None
-            if by_people:
-                leaving |= _fields(key for key in outcome.needs_fields if not process.fields[key].shown_when)
-            if state.key in process.remembers_deciders_of:
-                decider = {Decider(state.key)}
-                leaving = leaving | decider if by_people else leaving - decider
-            for option in (option for option in outcome.options if option.leads_to == "enabled"):
-                for key in [option.state] if option.state else list(senders.get(state.key, ())):
-                    following = process.states[key]
-                    activities = (*outcome.then, *option.then, *following.on_enter)
-                    arriving = _after(activities, leaving | _vouched(option.when), by_people)
-                    known = senders.setdefault(key, set())
-                    new_sender = bool(option.state) and following.uses_previous and state.key not in known
-                    if new_sender:
-                        known.add(state.key)
-                    if new_sender or key not in present or not present[key] <= arriving:
-                        present[key] = present.get(key, arriving) & arriving
-                        todo.append(key)
-    return present
+    return _Flow(process).present
+
+
+class _Flow:
+    def __init__(self, process: Process) -> None:
+        self._process, self._required = process, _fields(key for key, field in process.fields.items() if field.required)
+        self.present = {key: _after(state.on_enter, self._required, True) for key, state in process.starts.items()}
+        self._on_closing: dict[str, Present] = {}  # by `TRACK.status`
+        self._senders: dict[str, set[str]] = {}
+        self._todo = list(self.present)
+        while self._todo:
+            state = process.states[self._todo.pop()]
+            for start in (track.start for track in state.tracks if track.start and not track.disabled):
+                self._narrow(self.present, start.key, _after(start.on_enter, self.present[state.key], True), start.key)
+            if state.status_on_arrival != "open":
+                self._close(state, state.status_on_arrival, self.present[state.key])
+            for outcome in state.while_open.values():
+                self._leave(state, outcome)
+
+    def _narrow(self, known: dict[str, Present], key: str, arriving: Present, then: str) -> None:
+        if key not in known or not known[key] <= arriving:
+            known[key] = known.get(key, arriving) & arriving
+            self._todo.append(then)
+
+    def _close(self, state: State, status: str, present: Present) -> None:
+        if state.track:
+            self._narrow(self._on_closing, f"{state.track}.{status}", present, self._process.tracks[state.track].holder)
+
+    def _leave(self, state: State, outcome: Outcome) -> None:
+        process, by_people = self._process, outcome.after is None
+        if (joined := self._joined(state, outcome.when)) is None:
+            return
+        leaving = when_deciding(process, state, outcome, self.present[state.key] | joined) - _fields(outcome.edit)
+        leaving |= self._required
+        if by_people:
+            leaving |= _fields(key for key in outcome.needs_fields if not process.fields[key].shown_when)
+        if state.key in process.remembers_deciders_of:
+            leaving = leaving | {Decider(state.key)} if by_people else leaving - {Decider(state.key)}
+        if outcome.ends:
+            self._close(state, outcome.ends, _after(outcome.then, leaving, by_people))
+        for option in (option for option in outcome.options if option.leads_to == "enabled"):
+            if (joined := self._joined(state, option.when)) is None:
+                continue
+            for key in [option.state] if option.state else list(self._senders.get(state.key, ())):
+                following, senders = process.states[key], self._senders.setdefault(key, set())
+                activities = (*outcome.then, *option.then, *following.on_enter)
+                arriving = _after(activities, leaving | joined | _vouched(option.when), by_people)
+                self._narrow(self.present, key, arriving, key)
+                if option.state and following.uses_previous and state.key not in senders:
+                    senders.add(state.key)
+                    self._todo.append(key)
+
+    def _joined(self, holder: State, when: Condition) -> Present | None:
+        """What the tracks that must have ended for this to hold leave behind. None while one cannot have so ended."""
+        found: Present = frozenset()
+        for track in holder.tracks if len(when) == 1 else ():
+            possible = {"open", *CLOSING_KINDS, *["skipped"] * bool(track.when)} if not track.disabled else {"skipped"}
+            for test in sound_tests(when):
+                if isinstance(test.subject, Tracks) and track.key in test.subject.paths and test.name != "any":
+                    possible = {status for status in possible if statuses_pass(test, [status])}
+            if possible.issubset(CLOSING_KINDS):
+                ends = [
+                    self._on_closing[key] for each in possible if (key := f"{track.key}.{each}") in self._on_closing
+                ]
+                if not ends:
+                    return None
+                found |= frozenset.intersection(*ends)
+        return found
 
 
 def when_deciding(process: Process, state: State, outcome: Outcome, on_arrival: Present) -> Present:

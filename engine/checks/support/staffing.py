@@ -83,10 +83,10 @@ class Staffing:
     @cached_property
     def tests(self) -> dict[Test, None]:
         """Those whose answer is settled by who the requester is."""
+        conditions = (when for _, outcome in enabled_outcomes(self.process) for when in conditions_of(outcome))
         return dict.fromkeys(
             test
-            for _, outcome in enabled_outcomes(self.process)
-            for condition in conditions_of(outcome)
+            for condition in (*conditions, *(track.when for track in self.process.tracks.values()))
             for test in sound_tests(condition)
             if test.subject in self._known or (targets_of(test) and all(t.is_known_at_start for t in targets_of(test)))
         )
@@ -115,6 +115,13 @@ class Staffing:
     def _next_states(self, request: Request, key: str) -> Iterator[str]:
         """The step is asked about each option, with whatever is not settled in that option's favour."""
         situation = self.situation(request.requester, self.process.states[key], request.data)
+        for track in situation.state.tracks:
+            if (
+                track.start
+                and not track.disabled
+                and holds(situation, self._at_best(track.when), request.data) is not False
+            ):
+                yield track.start.key
         for outcome in self._open_outcomes(situation):
             for option in outcome.options:
                 favoured = replace(outcome, when=(), options=tuple(self._favouring(option, outcome.options)))

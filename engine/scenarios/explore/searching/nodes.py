@@ -19,7 +19,7 @@ Phase = Literal["resting", "passing", "waking"]
 _GUESSING = 1000
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Node:
     """`request` stands for all that are here. It has nothing that a variable holds, and only the due timers."""
 
@@ -45,7 +45,7 @@ class Node:
         return self.request.status if self.phase == "resting" else "open"
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Spot:
     """A track's place, as a node is the top level's. `request` looks at that track."""
 
@@ -53,7 +53,7 @@ class Spot:
     timetable: Timetable
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Edge:
     """Data in `before` may be edited in `editable`. If it is then in `guard`, the move goes this way, to `values`."""
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from engine.definition.compiled import Process
 from engine.definition.keys import fold
 from engine.definition.matrix import Matrix
-from engine.definition.paths import TOP, track_of
+from engine.definition.paths import track_of
 from engine.definition.spec.scenario import Step, TestPerson
 from engine.definition.targets import Group
 from engine.run.commands import Decide
@@ -267,8 +267,8 @@ class _Rehearsal:
         )
 
     def _of_levels_in(self, edges: list[Edge], events: list[Event]) -> list[Event]:
-        """Time passes in the other tracks too."""
-        levels = {TOP, track_of(edges[0].state), *(event.track for edge in edges for event in edge.events)}
+        """Time passes in the other levels too."""
+        levels = {track_of(edges[0].state), *(event.track for edge in edges for event in edge.events)}
         self._ahead += (event for event in events if event.track not in levels and isinstance(event, Taken))
         return [event for event in events if event.track in levels]
 
@@ -294,7 +294,8 @@ class _Rehearsal:
         last = self._legs[-1].hop.edge
         if last.source.phase == "passing" and last.spot.timetable and is_in(before_last_move.request, last.state):
             deadlines = before_last_move.request.at(track_of(last.state)).visit.deadlines
-            taken_at = next((e.at for e in (played.events if played else ()) if isinstance(e, Taken)), situation.now)
+            taken = (e.at for e in (played.events if played else ()) if isinstance(e, Taken) and e.state == last.state)
+            taken_at = next(taken, situation.now)
             return all(deadlines[key] <= taken_at for key in last.spot.request.visit.deadlines if key in deadlines)
         if not (self._timers_as_found and last.target.timetable):
             return True
