@@ -56,6 +56,12 @@ RACES = {
     "memory": Race(CPU, 51, "waypost:in_memory", {"spiff": "spiff:in_memory"}),
     "inbox": Race(CPU, 15, "waypost:inbox", {"viewflow": "viewflow:inbox"}),
     "explore": Race(CPU, 5, "waypost:exploring 200", {"woflan": "woflan:exploring 200"}),
+    **{
+        f"{count}_tracks": Race(
+            CPU, rounds, f"waypost:exploring {count} tracks", {other: f"woflan:exploring {count} tracks"}
+        )
+        for count, rounds, other in ((2, 5, "woflan"), (4, 1, "woflan_until_stopped"), (6, 1, "woflan_until_stopped"))
+    },
     "log": Race(CPU, 5, "waypost_logs:from_a_log 1", {"pm4py": "mining:from_a_log 1"}),
     "large_log": Race(CPU, 1, "waypost_logs:from_a_log 10", {"pm4py": "mining:from_a_log 10"}),
 }

@@ -103,8 +103,8 @@ def inbox(folder):
     return listing(lambda: find_requests(live.site, live[NAMES[INBOX_OWNER]], "waiting").items)
 
 
-def exploring(_folder, size):
-    process = explore.compiled(shapes.chain(int(size)))
+def exploring(_folder, size, shape="chain"):
+    process = explore.compiled(getattr(shapes, shape)(int(size)))
 
     def all_checks():
         report = check(process)

@@ -1,10 +1,15 @@
 """pm4py's WOFLAN soundness check, on the nets that `benchmarks.shapes` builds as processes."""
 
+import signal
+from contextlib import suppress
+
 import pm4py
 from pm4py.objects.petri_net.obj import Marking, PetriNet
 from pm4py.objects.petri_net.utils.petri_utils import add_arc_from_to
 
 from benchmarks.peers.work import timed
+
+MOST_SECONDS = 15
 
 
 def chain(size):
@@ -43,4 +48,12 @@ def exploring(_folder, size, shape="chain"):
     def check():
         assert pm4py.check_soundness(*net)[0]
 
-    return lambda: timed(check)
+    def until_stopped():
+        """Its work is the product of the tracks, so from four on its time is only a lower bound."""
+        signal.signal(signal.SIGPROF, signal.default_int_handler)
+        signal.setitimer(signal.ITIMER_PROF, MOST_SECONDS)
+        with suppress(KeyboardInterrupt):
+            check()
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+    return lambda: timed(until_stopped)

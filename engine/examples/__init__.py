@@ -14,6 +14,8 @@ _FILES = (
     "expense-claim.yaml",
     "signing-limits.yaml",
     "change-request.yaml",
+    "onboarding.yaml",
+    "contracts.yaml",
     "ringi.yaml",
     "registrations.yaml",
 )
