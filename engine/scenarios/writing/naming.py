@@ -62,29 +62,30 @@ class Names:
 
     def of(self, run: DryRun, steps: Sequence[Step], about: str = "") -> str:
         """`Rejected at Review, ending in Refused`."""
-        last = next(step for step in reversed(steps) if not step.expect)
         moves = list(_moves(run.process, run.history))
-        has_news = any(not self._covered.issuperset(move.marks) for move in moves)
-        if run.request is None or (last.refused and not (has_news or about)):
-            stories: Iterable[str] = [
-                say("starts that are refused")
-                if sum(bool(step.refused) for step in steps) > 1 and not run.request
-                else _refusal(run, last)
-            ]
-        else:
-            stories = (
-                [about] if about and not has_news else (_story(run, moves, self._covered, each) for each in _BREVITY)
-            )
-        self._covered.update(mark for move in moves for mark in move.marks)
         # From here on it is the owner's own text, which they can change.
-        for story in stories:
+        for story in self._stories(run, steps, moves, about):
             if len(wanted := worded(sentence_case(story))) <= MAX_NAME_LENGTH:
                 break
         else:
             wanted = f"{wanted[: MAX_NAME_LENGTH - 1].rstrip()}…"
+        self._covered.update(mark for move in moves for mark in move.marks)
         names = (wanted if number == 1 else f"{wanted} ({number})" for number in count(1))
         self._taken.add(fold(name := next(name for name in names if fold(name) not in self._taken)))
         return name
+
+    def _stories(self, run: DryRun, steps: Sequence[Step], moves: list[_Move], about: str) -> Iterator[str]:
+        """Ever shorter."""
+        last = next(step for step in reversed(steps) if not step.expect)
+        has_news = any(not self._covered.issuperset(move.marks) for move in moves)
+        if run.request is None and sum(bool(step.refused) for step in steps) > 1:
+            yield say("starts that are refused")
+        elif run.request is None or (last.refused and not (has_news or about)):
+            yield _refusal(run, last)
+        elif about and not has_news:
+            yield about
+        else:
+            yield from (_story(run, moves, self._covered, brevity) for brevity in _BREVITY)
 
 
 def name_of(run: DryRun, steps: Sequence[Step], taken: Iterable[str], covered: Iterable[str] = ()) -> str:

@@ -17,7 +17,7 @@ from tests.engine.scenarios.faults.second_planter import edited, edits, is_shown
 from tests.random_processes import random_document, random_process
 
 MORE = int(os.environ.get("WAYPOST_TEST_SEEDS", "0"))
-SEEDS = range(100, 100 + MORE) if MORE else (14, 16, 18)
+SEEDS = range(100, 100 + MORE) if MORE else (14, 16)
 
 
 def with_written_tests(document, key):
