@@ -46,7 +46,7 @@ class WrittenTests(Struct):
     missed: Annotated[list[MissedFault], told("The faults for which no test was found.")]
 
 
-@resource.call("GET /processes/<key>/faults", failures=(403, 429))
+@resource.call("POST /processes/<key>/faults", failures=(403, 429))
 def faults(caller: Actor, key: str, query: Versioned) -> Faults:
     """Plant faults
 

@@ -172,7 +172,7 @@ DESIGNS = [
     *post(TESTERS, f"{P}/tests/cover"),
     *get(USERS, f"{P}/tests/faults"),
     *post(TESTERS, f"{P}/tests/faults"),
-    *get(TESTERS, f"/api/v1{P}/faults"),
+    *post(TESTERS, f"/api/v1{P}/faults"),
     *post(TESTERS, f"/api/v1{P}/tests", 422, fault="GONE#1"),
     *post({"owner"}, f"{P}/undo", edit="{edit}"),
     *post(OWNERS, f"{P}/people/add?group=RED", name="outsider"),

@@ -35,7 +35,7 @@ def test_a_tester_covers_a_process_finds_its_fault_and_runs_the_tests(site, owne
         keys.page.keyboard.press("Enter")
     download.value.save_as(file := tmp_path / "purchase.yaml")
     result = CliRunner().invoke(main, ["test", str(file)])
-    assert (result.exit_code, result.output.splitlines()[-1]) == (1, "7 passed, 1 failed")
+    assert (result.exit_code, result.output.splitlines()[-1]) == (1, "11 passed, 1 failed")
 
     keys.follow("#failing a", "Shift+Tab")
     expect(keys.page.locator(".notice-error tbody td")).to_have_text(["Rework", "Review"])

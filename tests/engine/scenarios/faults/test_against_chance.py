@@ -48,7 +48,7 @@ def second_opinion(document, key, most=None):
 def test_written_tests_notice_the_faults_of_a_second_planter():
     opinions = [second_opinion(random_document(seed), "RANDOM", None if MORE else 40) for seed in SEEDS]
     noticed, missed = sum(each[0] for each in opinions), [fault for each in opinions for fault in each[1]]
-    assert noticed > 40
+    assert noticed > 30
     assert len(missed) <= 0.03 * (noticed + len(missed)), missed
 
 

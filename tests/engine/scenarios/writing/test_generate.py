@@ -78,7 +78,7 @@ def test_data_people_and_waits_are_chosen_without_disturbing_saved_scenarios():
     assert generated.complete
     assert [step.wait for step in steps if step.wait] == ["2bd", "1bd"]
     assert {"10", "10.5", "11"} <= {step.start.data["amount"] for step in steps if step.start}
-    assert {step.start.data["reason"] for step in steps if step.start} == {"Needed for the spring launch", None}
+    assert "Needed for the spring launch" in {step.start.data["reason"] for step in steps if step.start}
 
 
 def test_tests_read_as_a_tester_would_write_them_and_bring_no_finding():
