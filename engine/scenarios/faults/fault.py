@@ -1,11 +1,15 @@
 """A fault: one setting of one part, as a slip might have left it."""
 
+from collections.abc import Iterable
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from engine.definition.changes.settings import Comparer, Difference
 from engine.definition.changes.words import item_words
 from engine.definition.compile import Recompiler, compile_process
 from engine.definition.compiled import Process
+from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, fold
+from engine.definition.paths import path_in
 from engine.definition.spec.places import Place, part_at, with_part
 from engine.definition.words.parts import path_words, place_words
 from engine.messages import joined, say
@@ -47,24 +51,37 @@ class Faulty:
         return part.model_copy(update=change)
 
     def words(self, fault: Fault) -> str:
-        """`Review › Approved. Decided by: anyone (was Finance)`."""
-        process, part = self._process, self._part(fault)
-        old = part_at(process.spec, fault.place)
+        """`Review › Approved. Decided by: anyone (was Finance).`"""
+        process, old = self._process, part_at(self._process.spec, fault.place)
+        place: str = place_words(process, fault.place)
         # A column's settings are worded by the table that holds them.
         comparer = Comparer(process, self(fault) if fault.column else process)
-        change: str = joined("; ", map(str, comparer.settings(old, part)))
-        if fault.setting in ("next", "reminders"):
-            change = self._entry_words(comparer, getattr(old, fault.setting), fault)
-        return say("%(place)s. %(change)s.", place=place_words(process, fault.place), change=change)
-
-    def _entry_words(self, comparer: Comparer, old: tuple[Any, ...], fault: Fault) -> str:
-        process, new = self._process, fault.value
-        gone, come = ([each for each in one if each not in other] for one, other in ((old, new), (new, old)))
+        if fault.setting not in ("next", "reminders"):
+            return _sentence(place, comparer.settings(old, self._part(fault)))
+        gone, come = _apart(getattr(old, fault.setting), fault.value)
+        was, now = (item_words(process, each) if each else "" for each in (gone, come))
         if not come:
-            return say("It no longer leads to %(option)s", option=item_words(process, (gone or old)[0]))
+            return _sentence(place, [say("It no longer leads to %(option)s", option=was)])
         if not gone:
-            return say("It also leads to %(option)s", option=item_words(process, come[0]))
+            return _sentence(place, [say("It also leads to %(option)s", option=now)])
         if fault.setting == "reminders":
-            return str(Difference(say("Reminder"), item_words(process, gone[0]), item_words(process, come[0])))
-        change = joined("; ", map(str, comparer.settings(gone[0], come[0])))
-        return say("The option %(option)s has %(change)s", option=path_words(process, gone[0].to), change=change)
+            return _sentence(place, [Difference(say("Reminder"), was, now)])
+        was, now = (path_words(process, _path_of(each.to, fault.place.track)) for each in (gone, come))
+        if gone.to != come.to:
+            return _sentence(place, [say("It leads to %(option)s in place of %(other)s", option=now, other=was)])
+        return _sentence(joined(" → ", (place, was)), comparer.settings(gone, come))
+
+
+def _path_of(option: str, track: str) -> str:
+    return option if fold(option) in (PREVIOUS, NEXT_IN_LINE) else path_in(track, option)
+
+
+def _apart(old: tuple[Any, ...], new: tuple[Any, ...]) -> tuple[Any, Any]:
+    """The one entry in which they differ, on each side. It is None where that side lacks it."""
+    gone, come = next(pair for pair in zip_longest(old, new) if pair[0] != pair[1])
+    return gone if len(old) >= len(new) else None, come if len(new) >= len(old) else None
+
+
+def _sentence(place: str, changes: Iterable[Difference | str]) -> str:
+    worded = (str(each) if isinstance(each, Difference) else each for each in changes)
+    return say("%(place)s. %(change)s.", place=place, change=joined("; ", worded))

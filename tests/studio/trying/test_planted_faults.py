@@ -17,9 +17,7 @@ def test_a_tester_sees_what_the_tests_miss_and_has_it_written(owner, import_case
     visitor.go("/processes/PURCHASE/tests")
     page, missed = visitor.page, visitor.page.locator("#missed li")
     page.get_by_role("button", name="Plant faults").click()
-    page.wait_for_timeout(6000); page.screenshot(path="/tmp/scratch/faults/tab0.png")
-    bound = missed.filter(has_text="Amount is more than 5000.01")
-    expect(bound).to_have_count(1, **PATIENCE)
+    expect(missed.filter(has_text="Review › Returned. Requires")).to_have_count(1, **PATIENCE)
     expect(page.locator("#stage .mark-missed").first).to_be_attached()
     page.screenshot(path="/tmp/scratch/faults/tab.png")
 
