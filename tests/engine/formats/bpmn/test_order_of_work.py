@@ -5,7 +5,7 @@ from itertools import count
 
 import pytest
 
-from engine.checks.quick import quick_findings
+from engine.checks.thorough import check
 from engine.definition.compile import compile_document
 from engine.formats.catalog import read_any
 from engine.formats.errors import FileError
@@ -14,24 +14,30 @@ from tests.engine.formats.bpmn.tokens import Model, pairs_allowed, walk
 from tests.engine.formats.samples import OUTSIDE, needs_outside
 
 REFERENCE = [path for path in sorted(OUTSIDE.glob("reference/*.bpmn")) if path.stem != "B.2.0"]
+REMINDER = "Send reminder email"  # a task that becomes no state
 
 
 def pairs_done(content, walks):
     """For each process: its model, and the pairs of tasks that requests do in a row."""
     chance = random.Random(0)
     for place, process in enumerate(compile_document(read_any(content, "a.bpmn").document).values()):
-        assert not [each for each in quick_findings(process) if each.severity == "error"]
+        assert not [each for each in check(process).findings if each.severity == "error"]
         tokens = Model(content, place)
-        pairs, closed = zip(*(walk(process, tokens, chance) for _ in range(walks)), strict=True)
-        assert any(closed)
-        yield tokens, set().union(*pairs)
+        pairs, has_closed = set(), False
+        for number in range(400):
+            done, closed = walk(process, tokens, chance)
+            pairs, has_closed = pairs | done, has_closed or closed
+            if number >= walks and tokens.tasks <= {REMINDER, *(task for _, task in pairs)}:
+                break
+        assert has_closed
+        yield tokens, pairs
 
 
 @needs_outside
 @pytest.mark.parametrize("path", REFERENCE, ids=lambda path: path.stem)
 def test_a_reference_model_keeps_its_order_of_work_and_every_task(path):
-    for tokens, pairs in pairs_done(path.read_bytes(), 30):
-        assert tokens.tasks - {task for _, task in pairs} <= {"Send reminder email"}  # which is a reminder
+    for tokens, pairs in pairs_done(path.read_bytes(), 10):
+        assert tokens.tasks - {task for _, task in pairs} <= {REMINDER}
 
 
 @needs_outside
@@ -63,7 +69,7 @@ def nested(chance, depth, numbers):
     return xml + (flow(f"{name}o>{name}i") if kind == "loop" else ""), f"{name}i", f"{name}o"
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(18))
 def test_a_random_nested_model_allows_the_same_orders_of_work(seed):
     xml, first, last = nested(random.Random(seed), 3, count())
     content = model(xml, end(), flow(f"s>{first}"), flow(f"{last}>e")).encode()

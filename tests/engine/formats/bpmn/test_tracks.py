@@ -80,6 +80,13 @@ def test_a_branch_that_leaves_its_block_stops_the_others(target, then):
     assert do(imported.run(), "a", "b/Approve") == {"c"}
     assert target != "fix" or do(imported.run(), "c/Again", "fix") == {"a", "c"}
     assert "The other branches stop" in imported.notes
+    assert imported.findings() == []
+
+
+def test_a_branch_may_be_refused_at_each_step_by_ends_of_one_name():
+    refusals = "".join(end(f"no {each}", "Rejected") + flow(f"{each}>no {each}", "Reject") for each in "abd")
+    text = model(BLOCK, task("d"), refusals, flow("b>d", "Approve"), flow("d>h", "Approve"))
+    assert do(Imported(text).run(), "a/To b", "b/Approve", "d/Reject") == "denied"
 
 
 def test_a_refusal_that_goes_to_the_join_still_ends_as_one():
@@ -120,6 +127,7 @@ def test_a_field_that_is_set_before_a_block_routes_inside_it_and_cannot_be_chang
         model(forks("g h"), first, tasks("b c d"), choice, end(), flows("s>r r>g g>a a>d d>h g>c c>x b>h h>e"))
     )
     assert {key: state.edit for key, state in imported.process.states.items() if state.edit} == {"R": {"days"}}
+    assert "bypass_by_edit" not in imported.findings()
     run = imported.run()
     do(run, "r", days=5)
     assert do(run, "c") == {"a", "b"}
@@ -144,6 +152,7 @@ def test_an_error_leaves_a_sub_process_or_a_call_by_its_boundary_event(is_called
     text = model(holder, catch, task("z"), end(), flows("s>sub sub>z z>e"))
     called = f'<process id="q" name="Q">{CHECK}</process>' * is_called
     imported = Imported(text.replace("</definitions>", f"{called}</definitions>"))
+    assert imported.findings() == []
     assert [track.uses for track in imported.process.tracks.values()] == ["Q" if is_called else None]
     assert [do(imported.run(), f"check/{answer}") for answer in ("Fine", "Forged")] == [{"z"}, then]
 
@@ -168,7 +177,7 @@ def test_a_timer_that_starts_work_is_a_track_that_stops_with_its_task():
 
 def test_work_that_a_message_starts_is_finished_before_the_request_goes_on():
     imported = Imported(model(tasks("a b"), beside("a", "message"), end(), flows("s>a a>e t>b b>e")))
-    assert do(imported.run(), "a") == "complete"
+    assert (do(imported.run(), "a"), imported.findings()) == ("complete", [])
     do(run := imported.run(), "Waiting: Late/Late")
     assert [each.name for each in offered_in_all(run.situation)] == ["LATE/DONE"]
     assert do(run, "b", "Waiting: Late/Late", "b", "a") == "complete"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from engine.definition.editing.endings import verdict_in
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.formats.bpmn.graph import GATEWAYS, SPLITTING, Flow, Guarded, Node, Track, is_passed_through
-from engine.formats.bpmn.reading.nesting.leaving import STOPPING, hoist, lead_out, seam, way_to
+from engine.formats.bpmn.reading.nesting.leaving import STOPPING, end_after, hoist, lead_out, seam, way_to
 from engine.formats.bpmn.reading.nesting.net import Branch, Net, NoNesting
 from engine.formats.importing.steps import REFUSALS, reached_from
 from engine.messages import list_of, say
@@ -175,14 +175,14 @@ def _track(net: Net, holder: Node, branch: Branch, onward: str | None, name: str
 
     def end_for(flow: Flow) -> Node:
         end = net.end_of(flow)
-        target = end or net.nodes[flow.target]
+        target = end_after(holder, end) if end else net.nodes[flow.target]
         identifier = f"{branch.first.id} {target.id}"
         if flow.target == onward:
             return seam(identifier)
         if end and not arrives and end.trigger not in STOPPING:
             if onward:
                 net.remarks.add(_WAITED_FOR, str(end))
-            return replace(end, id=identifier)
+            return replace(end, id=f"{branch.first.id} {end.id}")
         if not (end and end.trigger in STOPPING):
             net.remarks.add(_STOPS_OTHERS, str(flow))
         words = flow.name if verdict_in(flow.name) else target.name or "Stopped"  # not a message

@@ -29,7 +29,7 @@ def fix_statuses(pool: Pool, groups: list[list[Node]]) -> None:
     free: list[Ending] = [*REFUSALS] if others else [*REFUSALS, "complete"]
     for ends in groups:
         if not free:
-            flow = next((flow for flow in pool.flows.values() if flow.target == ends[0].id), None)
+            flow = next((flow for flow in pool.flows.values() if flow.target == ends[0].id and flow.name), None)
             raise NoNesting(_TOO_MANY, str(flow or ends[0]))
         liked = {"cancel": "cancelled", "error": "denied"}.get(ends[0].trigger) or suggested_kind(ends[0].name)
         liked = liked or ("complete" if ends[0].trigger == "terminate" else "denied")
@@ -63,7 +63,13 @@ def way_to(net: Net, holder: Node, target: Node, name: str) -> Node:
 
 def passed_on(net: Net, holder: Node, end: Node) -> Node:
     """The boundary event by which an end that stops everything stops the holder's level too."""
-    return way_to(net, holder, replace(end, id=f"{holder.id} {end.id}", closes_as="", is_seam=False), end.name)
+    return way_to(net, holder, end_after(holder, end), end.name)
+
+
+def end_after(holder: Node, end: Node) -> Node:
+    """Ends of one error, or of one name, share it, and so take only one of a track's ways to close."""
+    identifier = f"{holder.id} {end.trigger} {end.value or end.name or end.id}"
+    return replace(end, id=identifier, closes_as="", is_seam=False)
 
 
 def hoist(net: Net, holder: Node) -> None:
