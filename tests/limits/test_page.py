@@ -68,7 +68,7 @@ ROWS = {
     "A table": engine("formats.tables.reading.cells", "MAX_BYTES", "MAX_ROWS", "MAX_COLUMNS"),
     "A workbook": engine("formats.tables.reading.cells", "MAX_UNPACKED_BYTES", "MAX_CELLS"),
     "A BPMN file": engine("formats.process_file", "MAX_FILE_BYTES")
-    + engine("formats.bpmn.reading.elements.parsing", "MAX_TAGS"),
+    + engine("formats.bpmn.reading.elements.parsing", "MAX_TAGS", "MAX_NESTING"),
     "Flows in BPMN": engine("formats.bpmn.reading.exits", "MAX_WAYS_OUT", "MAX_FLOWS_FOLLOWED"),
     "Conditions in BPMN": engine("formats.importing.regions", "MAX_VARIABLES")
     + engine("formats.importing.expressions", "_MAX_LENGTH", "_MAX_TOKENS")
