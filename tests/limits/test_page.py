@@ -47,7 +47,7 @@ ROWS = {
     "Requests decided at once, and one person's saved filters": engine("operations.requests.several", "MAX_AT_ONCE")
     + engine("operations.requests.saved_filters", "MAX_SAVED"),
     "Searches at once, in one server": engine("operations.designs.checking", "MAX_SEARCHES", "MAX_LONG_SEARCHES"),
-    "Calls that wait for a long search, and writing tests at once": engine(
+    "Calls that wait for a long search, and trying from a state at once": engine(
         "operations.designs.checking", "MAX_WAITERS", "MAX_OTHER_JOBS"
     ),
     "What a library item lists": [*MAX_CHILDREN.values()],

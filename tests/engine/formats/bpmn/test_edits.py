@@ -7,7 +7,7 @@ from lxml import etree
 from benchmarks.processes import long_process
 from engine.formats.catalog import read_any, write_any
 from engine.formats.errors import FileError
-from tests.engine.formats.samples import EXAMPLES, TESTS, only_process
+from tests.engine.formats.samples import EXAMPLES, TESTS
 from tests.random_processes import random_document
 
 PURCHASE = EXAMPLES["PURCHASE_REQUEST"]
@@ -28,7 +28,7 @@ class Picture:
 
     def read(self):
         reading = read_any(etree.tostring(self.root), "a.bpmn")
-        return only_process(reading.document).spec, " ".join(reading.notes)
+        return next(iter(reading.document.processes.values())), " ".join(reading.notes)
 
 
 def test_a_renamed_task_keeps_its_key_and_all_its_settings():

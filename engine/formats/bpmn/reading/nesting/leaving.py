@@ -29,8 +29,7 @@ def fix_statuses(pool: Pool, groups: list[list[Node]]) -> None:
     free: list[Ending] = [*REFUSALS] if others else [*REFUSALS, "complete"]
     for ends in groups:
         if not free:
-            flow = next((flow for flow in pool.flows.values() if flow.target == ends[0].id and flow.name), None)
-            raise NoNesting(_TOO_MANY, str(flow or ends[0]))
+            raise NoNesting(_TOO_MANY, _way_into(pool, ends[0]))
         liked = {"cancel": "cancelled", "error": "denied"}.get(ends[0].trigger) or suggested_kind(ends[0].name)
         liked = liked or ("complete" if ends[0].trigger == "terminate" else "denied")
         status = free.pop(next((place for place, each in enumerate(free) if each == liked), 0))
@@ -38,6 +37,12 @@ def fix_statuses(pool: Pool, groups: list[list[Node]]) -> None:
             end.closes_as = status
     for end in (node for node in others if node.tag == "endEvent"):
         end.closes_as = next((each for each in free if each == suggested_kind(end.name)), "complete")
+
+
+def _way_into(pool: Pool, end: Node) -> str:
+    sources = (pool.nodes[pool.host(flow.source)] for flow in pool.flows.values() if flow.target == end.id)
+    source = next(sources, end)
+    return say("the flow out of %(element)s", element=str(source))
 
 
 def lead_out(track: Track, ends: Iterable[tuple[Node, Node]]) -> None:
