@@ -13,7 +13,8 @@ from engine.insights.lives import Life, Stay
 FIELD = "field:"  # and its folded key
 OF_REQUESTS = ("month", "version", "requester")
 OF_STAYS = ("state", "person", "group")
-NOW_IN = "now"  # Only to find requests: its headings are the states of their running visits.
+# Only to find requests. Their headings are the states of running visits, and of stays.
+NOW_IN, STAYED_IN = "now", "stayed"
 BLANK = ""
 WITHHELD = "\n"  # No heading has a line break.
 MOST_HEADINGS = 200

@@ -6,7 +6,7 @@ from engine.definition.compiled import Outcome, Process
 from engine.definition.fields import Field
 from engine.definition.paths import track_of
 from engine.definition.words.parts import group_labels, in_track_words, path_words, state_label, track_label
-from engine.insights.breakdowns import BLANK, NOW_IN, WITHHELD
+from engine.insights.breakdowns import BLANK, NOW_IN, STAYED_IN, WITHHELD
 from engine.insights.facts import Move
 from engine.messages import say, say_count
 
@@ -45,7 +45,7 @@ def heading_words(process: Process, by: str, heading: str, field: Field | None, 
         return say("Not shown to you") if heading else say("Blank")
     if field:
         return field.heading_words(heading, display)
-    if by in ("state", NOW_IN):
+    if by in ("state", NOW_IN, STAYED_IN):
         return state_words(process, heading)
     if by == "group":
         return group_labels(process, [heading])[0]

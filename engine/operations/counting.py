@@ -4,11 +4,13 @@ from datetime import timedelta
 from math import inf
 from time import monotonic
 
+from engine.operations.access import process_row
 from engine.operations.site import Site
 from engine.store.insights.keeping import keep, process_uncounted_since, uncounted_rows
 from engine.store.insights.lives import worked_out
 
 BATCH = 200
+PATIENCE_SECONDS = 5  # of a page
 # The worker lets changes gather, so that a burst of decisions has the database to itself.
 GATHERING = timedelta(minutes=1)
 
@@ -20,6 +22,14 @@ def catch_up(site: Site, process_id: int, seconds: float = inf) -> bool:
         if monotonic() > deadline:
             return False
     return True
+
+
+def catch_up_by_key(site: Site, key: str) -> None:
+    with site.database.read_session() as session:
+        row = process_row(session, key)
+        process_id = row and row.id
+    if process_id:
+        catch_up(site, process_id, PATIENCE_SECONDS)
 
 
 def count_in_background(site: Site) -> None:

@@ -7,11 +7,16 @@ import msgspec
 from flask import request
 
 from engine.definition.compiled import Process
+from engine.insights.breakdowns import NOW_IN, STAYED_IN
 from engine.insights.words import BREAKDOWN_LABELS, decision_words, heading_words, qualifier_words, state_words
 from engine.messages import joined, say, sentences
+from engine.operations.counting import catch_up_by_key
 from engine.operations.errors import Invalid
 from engine.run.history.why_closed import Ending
 from engine.store.requests.selection import Selection
+from studio.context import site
+
+_LABELS = BREAKDOWN_LABELS | {NOW_IN: say("Now in"), STAYED_IN: say("Stayed in")}
 
 
 def as_arguments(selection: Selection) -> dict[str, Any]:
@@ -21,10 +26,15 @@ def as_arguments(selection: Selection) -> dict[str, Any]:
 
 def selection_asked() -> Selection:
     try:
-        return msgspec.convert({name: text for name, text in request.args.items() if text}, Selection, strict=False)
+        selection = msgspec.convert(
+            {name: text for name, text in request.args.items() if text}, Selection, strict=False
+        )
     except msgspec.ValidationError as error:
         cause = str(error.__cause__ or "")
         raise Invalid(sentences(say("This link from Insights has been changed or cut short."), cause)) from None
+    if selection.under:  # Headings are as they were last counted.
+        catch_up_by_key(site(), request.args.get("process", ""))
+    return selection
 
 
 def selection_words(selection: Selection, process: Process) -> str:
@@ -45,7 +55,7 @@ def selection_words(selection: Selection, process: Process) -> str:
     parts += [say("Went to %(state)s", state=state_words(process, selection.to))] if selection.to else []
     if selection.under:
         field = process.fields.find(selection.field or "")
-        label = field.label if field else BREAKDOWN_LABELS.get(selection.under, selection.field or say("State"))
+        label = field.label if field else _LABELS.get(selection.under, selection.field)
         heading = heading_words(process, selection.under, selection.heading or "", field, str)
         parts += joined(": ", (label, heading)), say("Late") if selection.late else ""
     return joined(" · ", parts)

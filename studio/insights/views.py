@@ -16,7 +16,7 @@ from engine.insights.charts import svg_of
 from engine.insights.figures import FEWEST_TO_COMPARE
 from engine.insights.words import BREAKDOWN_LABELS
 from engine.messages import say, worded
-from engine.operations.counting import catch_up
+from engine.operations.counting import PATIENCE_SECONDS, catch_up
 from engine.operations.data_out.exporting import export_data
 from engine.operations.designs.processes import open_process
 from engine.operations.errors import Invalid
@@ -31,8 +31,6 @@ from studio.insights.breakdown import BreakdownSheet
 from studio.insights.charts import CHARTS
 from studio.pictures.switches import overlay_asked, view_asked
 from studio.pictures.views import diagram_markup
-
-PATIENCE_SECONDS = 5
 
 blueprint = Blueprint("insights", __name__, url_prefix="/processes/<key>/insights")
 

@@ -36,12 +36,15 @@ def xes_chunks(name: str, traces: Iterable[Trace]) -> Iterator[bytes]:
 
 
 def _trace(trace: Trace) -> str:
-    events = [  # not a message
-        f'<event>{others}<string key="lifecycle:transition" value="{"complete" if ended else "start"}"/>'
-        f'<date key="time:timestamp" value="{_to_milliseconds(ended or began)}"/>'
-        f'<date key="start_timestamp" value="{_to_milliseconds(began)}"/></event>\n'
-        for began, ended, others in to_builtins(trace.events)
-    ]
+    events, latest, written_latest = [], None, ""
+    for began, ended, others in to_builtins(trace.events):
+        start = written_latest if began == latest else _to_milliseconds(began)
+        latest, written_latest = (ended, _to_milliseconds(ended)) if ended else (began, start)
+        events.append(  # not a message
+            f'<event>{others}<string key="lifecycle:transition" value="{"complete" if ended else "start"}"/>'
+            f'<date key="time:timestamp" value="{written_latest}"/>'
+            f'<date key="start_timestamp" value="{start}"/></event>\n'
+        )
     return f"<trace>{written(trace.attributes)}\n{''.join(events)}</trace>\n"
 
 

@@ -10,7 +10,17 @@ from sqlalchemy import Connection, Integer, Text, bindparam, delete, insert, sel
 
 from engine.definition.compiled import Process
 from engine.definition.design import Design
-from engine.insights.breakdowns import BLANK, FIELD, NOW_IN, OF_REQUESTS, OF_STAYS, add_headings, exactly, stays_under
+from engine.insights.breakdowns import (
+    BLANK,
+    FIELD,
+    NOW_IN,
+    OF_REQUESTS,
+    OF_STAYS,
+    STAYED_IN,
+    add_headings,
+    exactly,
+    stays_under,
+)
 from engine.insights.facts import Tally, add_counts, durations, moments
 from engine.insights.lives import Life
 from engine.store.database.prepared import Prepared
@@ -102,6 +112,7 @@ def _measures(process_id: int, request_id: int, life: Life) -> list[tuple[int, .
 
 def _lines(life: Life) -> str:
     lines = [heading_line(NOW_IN, stay.state) for stay in life.stays if not (stay.ended or life.closed)]
+    lines += {heading_line(STAYED_IN, stay.state) for stay in life.stays if stay.seconds}
     for by in (*OF_REQUESTS, *OF_STAYS, *(FIELD + key for key in life.headings)):
         for heading, stays in stays_under(life, by).items():
             lines.append(heading_line(by, heading, any(stay.late_by for stay in stays)) if heading != BLANK else "")

@@ -19,7 +19,7 @@ class UtcMoment(TypeDecorator[datetime]):
         return value and value.astimezone(UTC).replace(tzinfo=None)
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and value.replace(tzinfo=UTC)
+        return value and datetime.combine(value, value.time(), UTC)  # Several times as quick as `replace`.
 
     # On SQLite these give what SQLAlchemy's own would, in a fraction of the time.
     def bind_processor(self, dialect: Dialect) -> Any:
