@@ -57,14 +57,19 @@ def written_by_column(
     rows: Iterable[Sequence[CellValue]],
     cell: Callable[[CellValue], str],
     moments: Callable[[Sequence[CellValue]], Iterable[str]],
+    number_tags: tuple[str, str] = ("", ""),
 ) -> Iterator[tuple[list[Sequence[CellValue]], Iterator[tuple[str, ...]]]]:
     """Some rows at a time, with their cells as they are written. A column repeats itself, which spares most work."""
+
+    blank, (before, after) = cell(None), number_tags
 
     def written(column: Sequence[CellValue]) -> Iterable[str]:
         kinds = set(map(type, column)) - {NoneType}
         if kinds == {datetime}:
             return moments(column)
-        if kinds and kinds not in ({str}, {int}, {float}):  # 1, 1.0 and 1.00 are equal, and are not written alike.
+        if kinds and kinds <= {int, float}:
+            return [blank if number is None else f"{before}{number}{after}" for number in column]
+        if kinds - {str}:  # 1.0 and 1.00 are equal, and are not written alike.
             return map(cell, column)
         return map({value: cell(value) for value in set(column)}.__getitem__, column)
 
@@ -73,11 +78,11 @@ def written_by_column(
             yield batch, zip(*map(written, zip(*batch, strict=True)), strict=True)
 
 
-def in_chunks(texts: Iterable[str]) -> Iterator[bytes]:
+def in_chunks(texts: Iterable[str], size: int = _CHUNK_BYTES) -> Iterator[bytes]:
     pending = bytearray()
     for text in texts:
         pending += text.encode()
-        if len(pending) > _CHUNK_BYTES:
+        if len(pending) > size:
             yield bytes(pending)
             pending.clear()
     yield bytes(pending)

@@ -108,7 +108,8 @@ def _write_sheets(package: ZipFile, table: Table, names: list[str]) -> Iterator[
 
 def _written_rows(table: Table) -> Iterator[str]:
     """Each from after its number."""
-    for batch, cells in written_by_column(table.rows, _wrapped_cell if table.is_grid else _cell, _moment_cells):
+    cell = _wrapped_cell if table.is_grid else _cell
+    for batch, cells in written_by_column(table.rows, cell, _moment_cells, ("<c><v>", "</v></c>")):
         yield from (f"{_height(table, row)}>{''.join(each)}" for row, each in zip(batch, cells, strict=True))
 
 
