@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import datetime
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -126,9 +127,21 @@ def from_stored(stored: str) -> str:
     return text
 
 
+def languages() -> list[str]:
+    return [ENGLISH, *sorted(file.stem for file in CATALOGUES.glob("*.po"))]
+
+
 @cache
 def catalogue(language: str) -> gettext.NullTranslations:
-    return gettext.translation("messages", CATALOGUES, [language], fallback=True)
+    """Read from its source when first needed, so that a correction needs no build."""
+    if language not in languages()[1:]:
+        return gettext.NullTranslations()
+    from babel.messages.mofile import write_mo
+    from babel.messages.pofile import read_po
+
+    with (CATALOGUES / f"{language}.po").open("rb") as source:
+        write_mo(compiled := BytesIO(), read_po(source))
+    return gettext.GNUTranslations(BytesIO(compiled.getvalue()))
 
 
 @cache

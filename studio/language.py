@@ -1,5 +1,6 @@
 """The language in which a page is worded. The API always answers in English."""
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -25,17 +26,21 @@ def script_words() -> dict[str, str]:
     return {sentence: messages.catalogue(language).gettext(sentence) for sentence in sentences}
 
 
+def _in_readers_language(name: str) -> Callable[..., str]:
+    return lambda *words: getattr(messages.catalogue(messages.readers_language.get()), name)(*words)
+
+
 def install(app: Flask) -> None:
-    babel = Babel(
-        app, default_translation_directories=str(messages.CATALOGUES), locale_selector=messages.readers_language.get
-    )
-    with app.app_context():
-        languages = list(map(str, babel.list_translations()))
+    Babel(app, locale_selector=messages.readers_language.get, configure_jinja=False)  # for the words of WTForms
+    languages = messages.languages()
 
     @app.before_request
     def choose_language() -> None:
         asked = None if is_api_call() else request.accept_languages.best_match(languages)
         messages.readers_language.set(asked or messages.ENGLISH)
 
+    app.jinja_env.add_extension("jinja2.ext.i18n")
+    lookups = {name: _in_readers_language(name) for name in ("gettext", "ngettext", "pgettext", "npgettext")}
+    app.jinja_env.install_gettext_callables(newstyle=True, **lookups)  # type: ignore[attr-defined]
     app.jinja_env.globals.update(messages.FOR_TEMPLATES, script_words=script_words)
     app.jinja_env.policies["ext.i18n.trimmed"] = True
