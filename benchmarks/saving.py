@@ -81,9 +81,10 @@ def run(repeats=REPEATS):
             sitting.turn()
     rows = []
     for measure in next(iter(sittings.values())).taken:
-        tiny, *_ = figures = [median(sitting.taken[measure][1:]) for sitting in sittings.values()]
-        cells = (
-            f"{each / 1000:.0f} kB" if "sent" in measure else f"{shown(each)} ({each / tiny:.1f})" for each in figures
-        )
-        rows.append([measure, *cells])
+        taken = [sitting.taken[measure][1:] for sitting in sittings.values()]
+        if "sent" in measure:
+            rows.append([measure, *(f"{median(each) / 1000:.0f} kB" for each in taken)])
+            continue
+        for name, pick in ((measure, median), ("  the fastest", min)):
+            rows.append([name, *(f"{shown(pick(each))} ({pick(each) / pick(taken[0]):.1f})" for each in taken)])
     print_table("The editor in Chromium (and as a multiple of the tiny process's time)", ["", *sittings], rows)
