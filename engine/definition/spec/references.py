@@ -1,24 +1,27 @@
 """What a process's settings name. Finding references and renaming share this, so they cannot disagree."""
 
 import re
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import partial
+from threading import Lock
 from typing import Any, NamedTuple
+
+from cachetools import LRUCache, cached
 
 from engine.definition.keys import NEXT_IN_LINE, PLACEHOLDERS, PREVIOUS, REFERENCE, KeyMap, fold
 from engine.definition.paths import TOP, key_of, path_in
 from engine.definition.spec.calculation import NUMBER, STARTED, CalculationSpec
 from engine.definition.spec.declarations import Holds
-from engine.definition.spec.document import outcome_contexts
 from engine.definition.spec.levels import all_states, levels
 from engine.definition.spec.places import INNER_PARTS, SECTIONS, Place, siblings
-from engine.definition.spec.process import ColumnSpec, ProcessSpec
+from engine.definition.spec.process import ColumnSpec, ProcessSpec, StateSpec
 from engine.definition.spec.rewriting import S, rewritten
 from engine.definition.spec.settings import Settings
 from engine.definition.spec.when import ALL_TRACKS, track_named
 from engine.definition.targets import NEWER_WORDS, as_target
 
 PLACEHOLDER = re.compile(r"\{([^\s{}:,.\"']{1,100})\}")
+_KEPT_REFERENCES = 25_000
 
 # From a part that is named, in the spelling that it was written in, to the part that is to be named instead.
 Rename = Callable[[Place], Place]
@@ -39,12 +42,12 @@ class Reference(NamedTuple):
 
 def references(process: ProcessSpec) -> Iterator[Reference]:
     """Scenarios and intended findings are left out: what they name wrongly shows in ways of their own."""
-    for place, part in _parts(process):
-        for target in named_in(part, INNER_PARTS.get(place.kind, ()), place.track):
-            # A rule has no use for the word of an option.
-            is_word = isinstance(target.key, Word) and (place.section, target.section) != ("rule", "state")
-            if not is_word or KeyMap(siblings(process, target)).spelling(target.own_key):
-                yield Reference(place, target)
+    for reference in _all_references(process):
+        place, target = reference
+        # A rule has no use for the word of an option.
+        is_word = isinstance(target.key, Word) and (place.section, target.section) != ("rule", "state")
+        if not is_word or KeyMap(siblings(process, target)).spelling(target.own_key):
+            yield reference
 
 
 def references_to(process: ProcessSpec, place: Place) -> list[Reference]:
@@ -85,16 +88,38 @@ def _in_value(rename: Rename, level: str, holds: Holds, value: Any) -> Any:
     return _NAMES[holds](value, rename) if holds in _NAMES else value
 
 
-def _parts(process: ProcessSpec) -> Iterator[tuple[Place, Settings]]:
-    def of(*sections: str) -> Iterator[tuple[Place, Settings]]:
-        return ((Place(each, key), part) for each in sections for key, part in siblings(process, Place(each)).items())
+def _all_references(process: ProcessSpec) -> Iterator[Reference]:
+    def of(*sections: str) -> list[Reference]:
+        parts = ((Place(each, key), part) for each in sections for key, part in siblings(process, Place(each)).items())
+        return _named_by(parts)
 
-    yield Place(), process
+    yield from _named_by([(Place(), process)])
     yield from of("field", "group", "action", "activity")
-    yield from ((Place("state", path), state) for path, state in all_states(process))
-    yield from ((Place("track", path), track) for path, track in levels(process) if path)
-    yield from ((Place.of_outcome(state, key), outcome) for state, key, outcome in outcome_contexts(process))
+    yield from _named_by((Place("state", path), state) for path, state in all_states(process))
+    yield from _named_by((Place("track", path), track) for path, track in levels(process) if path)
+    for path, state in all_states(process):
+        yield from _named_by_outcomes(path, state)[1]
+    for path, level in levels(process):
+        yield from _named_by((Place("everywhere", path_in(path, key)), each) for key, each in level.everywhere.items())
     yield from of("rule", "person")
+
+
+def _named_by(parts: Iterable[tuple[Place, Settings]]) -> list[Reference]:
+    return [
+        Reference(place, target)
+        for place, part in parts
+        for target in named_in(part, INNER_PARTS.get(place.kind, ()), place.track)
+    ]
+
+
+@cached(
+    LRUCache(_KEPT_REFERENCES, lambda kept: 1 + len(kept[0].outcomes) + len(kept[1])),
+    key=lambda path, state: (path, id(state)),
+    lock=Lock(),
+)
+def _named_by_outcomes(path: str, state: StateSpec) -> tuple[StateSpec, list[Reference]]:
+    """An edit leaves most states the same objects. The state is kept too, so that no other gets its id."""
+    return state, _named_by((Place("state", path, key), outcome) for key, outcome in state.outcomes.items())
 
 
 def _in_key(section: str, key: str, rename: Rename, own_words: Container[str] = ()) -> str:

@@ -70,6 +70,7 @@ class OutcomeForm(LibraryPartForm):
     only_clock = BooleanField(say("Only automatically"), description=say("People then get no button for it."))
     then = as_declared(label=say("Afterwards, run"))
 
+    just_opened = ""  # the input that takes the focus
     STEERING = ("type",)
     SHOWN_WHEN = {"next": ("result", ("next",)), "ends": ("result", ("ends",))}
 
@@ -106,13 +107,19 @@ class OutcomeForm(LibraryPartForm):
         self.qualifiers.inherited = self.design.library.item("outcome", self.place.own_key).children
         self.qualifiers.own = tuple(self.part.qualifiers) if self.part else ()
         self.next.follow_conditions(self.next.entries)
-        for entry in self.next.entries:
-            entry.form.to.suggested_kind = _KIND_SUGGESTED.get(self.type.data)
+        for row in self.next.open_rows:
+            row.to.suggested_kind = _KIND_SUGGESTED.get(self.type.data)
+
+    def obey(self, command: str, argument: str) -> None:
+        if command == "open":
+            self.next.open(argument)
+            self.just_opened = f"{argument}-to"
+        super().obey(command, argument)
 
     def after_choosing(self, name: str) -> None:
         if name != "type":
             return
-        first = self.next.entries[0].form.to if self.next.entries else None
+        first = getattr(self.next.entries[0].form, "to", None) if self.next.entries else None
         # The arrow keys pass Approve on their way to Deny: a suggestion follows the button, and a choice stays.
         if first and (not first.data or first.one == self.suggested_next.data):
             self.suggested_next.data = suggested_state(self.compiled, self.place, self.type.data)

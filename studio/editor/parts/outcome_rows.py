@@ -1,8 +1,13 @@
 """The options and the qualifiers of an outcome, as rows."""
 
+import json
+from functools import cached_property
 from typing import Any
 
-from wtforms import HiddenField
+from werkzeug.exceptions import BadRequest
+from wtforms import FormField, HiddenField, StringField
+from wtforms.utils import unset_value
+from wtforms.widgets import HiddenInput
 
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.spec.library import Library
@@ -14,6 +19,8 @@ from studio.editor.forms.declared import as_declared, editing
 from studio.editor.forms.reference import Reference
 from studio.editor.forms.settings import Row, listed
 from studio.inputs.rows import Rows
+
+MOST_OPEN_CONDITIONS = 6
 
 
 @editing(OptionSpec)
@@ -35,9 +42,53 @@ class OptionRow(Row):
         return settings if "to" in settings else None
 
 
+class ShutOption(Row):
+    """One of many options with conditions: a line of words, until it is opened. Its settings ride along."""
+
+    option = StringField(widget=HiddenInput())
+
+    @cached_property
+    def spec(self) -> OptionSpec:
+        try:
+            return OptionSpec.model_validate(json.loads(self.option.data or ""))
+        except (ValueError, RecursionError):
+            raise BadRequest(say("This form did not arrive as it was drawn. Reload the page.")) from None
+
+    @property
+    def tests(self) -> int:
+        return sum(len(tests) for clause in self.spec.when for tests in clause.values())
+
+    def setting(self, bench: Workbench) -> Any:
+        return self.spec.plain()
+
+    def input_at(self, path: Any, bench: Workbench) -> None:
+        """It has none beside which a complaint could stand."""
+
+
 class Options(Rows):
     def __init__(self, label: str = "", **more: Any) -> None:
         super().__init__(OptionRow, label, adds=say("Add option"), removes=say("Remove this option"), **more)
+
+    @property
+    def open_rows(self) -> list[OptionRow]:
+        return [entry.form for entry in self.entries if isinstance(entry.form, OptionRow)]
+
+    def _add_entry(self, formdata: Any = None, data: Any = unset_value, index: int | None = None) -> Any:
+        is_shut = f"{self.name}-{index}-option" in formdata if formdata else bool(data) and "option" in data
+        usual = self.unbound_field
+        self.unbound_field = FormField(ShutOption) if is_shut else usual
+        entry = super()._add_entry(formdata, data, index)  # type: ignore[misc]
+        self.unbound_field = usual
+        return entry
+
+    def open(self, name: str) -> None:
+        tests = sum(entry.form.tests for entry in self.entries)
+        for position, entry in enumerate(self.entries):
+            if entry.name == name and isinstance(entry.form, ShutOption):
+                self._add_entry(None, entry.form.spec.plain() | {"tests_seen": str(tests)}, int(entry.short_name))
+                opened = self.entries.pop()
+                self.entries[position] = opened
+                return
 
     def blank(self) -> Any:
         entry = super().blank()
@@ -47,7 +98,7 @@ class Options(Rows):
     def follow_conditions(self, entries: list[Any]) -> None:
         """Beside a new condition, a plain option is for all other cases. The owner may untick that afterwards."""
         tests = sum(entry.form.tests for entry in self.entries)
-        for row in (entry.form for entry in entries):
+        for row in (entry.form for entry in entries if isinstance(entry.form, OptionRow)):
             seen = row.tests_seen.data or ""
             if tests > (int(seen[:9]) if seen.isdecimal() else 0):
                 row.otherwise.data = not row.tests
@@ -57,7 +108,11 @@ class Options(Rows):
 def option_rows(stored: Any) -> list[dict[str, Any]]:
     options = list(map(option_from_path, listed(stored)))
     tests = sum(1 for option in options for _ in condition_rows(option.get("when")))
-    return [option | {"tests_seen": str(tests)} for option in options]
+    are_many = sum("when" in option for option in options) > MOST_OPEN_CONDITIONS
+    return [
+        {"option": json.dumps(option)} if are_many and "when" in option else option | {"tests_seen": str(tests)}
+        for option in options
+    ]
 
 
 @editing(QualifierSpec)

@@ -13,13 +13,15 @@ from engine.definition.compiled import Outcome, Process
 from engine.definition.conditions import compile_condition
 from engine.definition.design import Design
 from engine.definition.editing.contexts import part_shown, piece_track, spec_showing
-from engine.definition.paths import key_of
+from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, fold
+from engine.definition.paths import key_of, path_in
 from engine.definition.spec.levels import level_at
 from engine.definition.spec.places import Place, part_at
+from engine.definition.spec.process import OptionSpec
 from engine.definition.spec.when import When
 from engine.definition.targets import read_target
 from engine.definition.words.parts import condition_words, path_words
-from engine.messages import list_of, say, sentences
+from engine.messages import list_of, say, sentences, worded
 from engine.operations.designs import drafts, library
 from engine.operations.designs.shown import deletion_fingerprint, form_fingerprint, users_of
 from engine.operations.errors import Invalid
@@ -35,6 +37,8 @@ from studio.editor.parts.field.form import FieldForm
 from studio.editor.parts.outcome import OutcomeForm
 from studio.editor.tabs.outline import Branch, branch_of
 from studio.editor.tabs.table import outcome_at
+
+_LONGEST_SUMMARY = 70
 
 
 def can_show(here: ProcessPage, place: Place) -> bool:
@@ -204,10 +208,19 @@ class Editor:
             return {}
         conditions, cautions = {"when": part.when}, {}
         if isinstance(self.form, OutcomeForm):
-            rows = (entry.form for entry in self.form.next.entries if entry.form.to.one)
-            conditions |= {row.when.name: option.when for row, option in zip(rows, part.next, strict=False)}
+            rows = [entry.form for entry in self.form.next.entries]
+            pairs = zip((row for row in rows if "to" not in row or row.to.one), part.next, strict=False)
+            conditions |= {row.when.name: option.when for row, option in pairs if "to" in row}
             cautions = {"next": _way_round(process, outcome)} if (outcome := outcome_at(process, place)) else {}
         return {name: _read_back(process, place, when) for name, when in conditions.items()} | cautions
+
+    def option_words(self, option: OptionSpec) -> tuple[str, str]:
+        """Where it leads, and when."""
+        process = self.here.process
+        path = option.to if fold(option.to) in (PREVIOUS, NEXT_IN_LINE) else path_in(self.place.track, option.to)
+        otherwise = say("Only if no other option holds.") if option.otherwise else ""
+        words = worded(sentences(otherwise, _read_back(process, self.place, option.when)))
+        return path_words(process, path), words[:_LONGEST_SUMMARY] + "…" * (len(words) > _LONGEST_SUMMARY)
 
     def trial(self) -> tuple[Design, Place, list[Finding]] | None:
         """The draft as saving would leave it, and the findings of this part and those that are new elsewhere."""
