@@ -3,10 +3,11 @@
 from functools import cached_property
 from operator import attrgetter
 from typing import Any
+from urllib.parse import quote_plus
 from weakref import WeakKeyDictionary
 
 from cachetools import cached
-from flask import url_for
+from flask import request, url_for
 
 from engine.checks.finding import Finding
 from engine.checks.quick import quick_findings
@@ -40,6 +41,7 @@ class ProcessPage:
         self.key = self.design.key
         self.process = self.design.process
         self.verdict = checker.known(self.design)
+        self._addresses: dict[str, str] = {}
 
     @cached_property
     def findings(self) -> list[Finding]:
@@ -85,6 +87,12 @@ class ProcessPage:
 
     def tab_url(self, tab: str, place: Place | None, **values: Any) -> str:
         return self.url("editor.tab", tab=tab, at=address_of(place), **values)
+
+    def selecting(self, tab: str, place: Place) -> str:
+        """With the board's search. A board has hundreds of these, so Flask builds only the first."""
+        if tab not in self._addresses:
+            self._addresses[tab] = self.url("editor.tab", tab=tab, q=request.args.get("q") or None, at="")
+        return self._addresses[tab] + quote_plus(address_of(place) or "", safe="/:")
 
     def place_url(self, place: Place) -> str:
         return self.tab_url(tab_of(place), place)

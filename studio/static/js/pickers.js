@@ -138,6 +138,7 @@
   // is new or is not saved yet. Other pickers are made anew.
   const chosenIn = (field) => String([...field.querySelectorAll("option[selected]")].map((option) => option.value));
   Idiomorph.defaults.callbacks.beforeNodeMorphed = (old, fresh) => {
+    if (old.matches?.(".tree li") && old.isEqualNode(fresh)) return false; // It is quicker to see than to morph.
     if (old.matches?.("tr:is(.htmx-request, [data-unsaved])") && fresh.parentElement?.matches("tbody")) return false;
     const picker = old.matches?.(".field") && old.querySelector(":scope > .tomselected")?.tomselect;
     if (picker && old.closest("#new-row")) picker.addOptions([...fresh.querySelectorAll("option:not([value=''])")].map(({ value, text, dataset }) => ({ value, text, ...dataset })));

@@ -69,9 +69,10 @@ const answers = (() => {
     if (detail.xhr !== call?.xhr || !detail.shouldSwap) return;
     const { form, command, values } = call;
     const [isChanged, isSaved] = [valuesOf(form) !== values, command === "save" && detail.xhr.status === 200];
-    const fresh = freshCopy(detail.serverResponse, ".editor");
     if (!form.isConnected) detail.swapOverride = "none";
-    if (!form.isConnected || !fresh || command === "delete" || !(isChanged || form.querySelector(MID_GESTURE))) return;
+    if (!form.isConnected || command === "delete" || !(isChanged || form.querySelector(MID_GESTURE))) return;
+    const fresh = freshCopy(detail.serverResponse, ".editor");
+    if (!fresh) return;
     detail.swapOverride = "none";
     call.again = isSaved ? "keep" : command;
     if (!isSaved) return;
