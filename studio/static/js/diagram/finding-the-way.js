@@ -23,8 +23,11 @@ for (const canvas of document.querySelectorAll(".canvas")) {
   const show = (index) => {
     if (!found.length) return;
     shown = (index + found.length) % found.length;
-    const { x, y, width, height } = found[shown].getBoundingClientRect();
-    lookAt(x + width / 2, y + height / 2, true);
+    const part = found[shown];
+    gliding.afterwards(() => {
+      const { x, y } = middleOf(part.getBoundingClientRect());
+      if (part.isConnected) lookAt(x, y, true);
+    });
     count.textContent = say("%(number)s of %(count)s", { number: shown + 1, count: found.length });
   };
 

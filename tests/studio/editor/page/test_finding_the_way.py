@@ -68,6 +68,7 @@ def test_tracks_fold_and_what_they_hide_is_still_found(site, owner, browse):
     expect(card(page, "LEASE/READ")).to_have_count(0)
     page.get_by_label("Find in the diagram").fill("survey")
     expect(page.locator("#stage .is-found")).to_contain_text("Network")
+    expect(page.locator("#stage .is-found")).to_be_in_viewport()
     page.locator("#stage [data-unfold=WORK]").click()
     page.locator("#stage [data-place='track:LEASE'] .body").press("ArrowDown")
     expect(card(page, "LEASE/READ").locator(".body")).to_be_focused()
