@@ -77,7 +77,7 @@ if (document.getElementById("panel")) {
     if (!isSame && !staysPut && target.getBoundingClientRect().top > innerHeight) target.scrollIntoView();
     const fallback = form.querySelector(".step.is-open select") || (isSame && focused && form.querySelector("[id$=-save]")) || form.querySelector("h2");
     const next = form.querySelector("[data-focus-first]") || (focused && sameAgain(focused)) || ((takesFocus || focused) && fallback);
-    if (next && !naming.isUnderWay()) focusQuietly(next);
+    if (next && !naming.isUnderWay()) focusQuietly(next.tomselect?.control_input ?? next);
   });
   panel.querySelector("[data-focus-first]")?.focus();
 }
