@@ -75,8 +75,9 @@ class Options(Rows):
 
     def _add_entry(self, formdata: Any = None, data: Any = unset_value, index: int | None = None) -> Any:
         is_shut = f"{self.name}-{index}-option" in formdata if formdata else bool(data) and "option" in data
-        usual = self.unbound_field
-        self.unbound_field = FormField(ShutOption) if is_shut else usual
+        usual: Any = self.unbound_field
+        shut: Any = FormField(ShutOption)
+        self.unbound_field = shut if is_shut else usual
         entry = super()._add_entry(formdata, data, index)  # type: ignore[misc]
         self.unbound_field = usual
         return entry
