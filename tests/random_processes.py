@@ -31,7 +31,7 @@ VALUES = {
 
 
 def random_document(seed, **without):
-    """`timers=False`, `conditions=False` or `people=False` leave that part of the model out."""
+    """`timers=False`, `conditions=False` or `people=False` leave that part out. `tracks=True` adds tracks."""
     return completed(Document.model_validate(random_file(seed, **without)))
 
 
@@ -39,12 +39,14 @@ def random_process(seed, **without):
     return compile_document(random_document(seed, **without))[KEY]
 
 
-def random_file(seed, timers=True, conditions=True, people=True):
+def random_file(seed, timers=True, conditions=True, people=True, tracks=False):
     """The plain data of a file that holds one process."""
-    return _Designer(random.Random(seed), timers, conditions, people).file()
+    return (_TracksDesigner if tracks else _Designer)(random.Random(seed), timers, conditions, people).file()
 
 
 class _Designer:
+    level = ""
+
     def __init__(self, chance, timers, conditions, people):
         self.chance, self.timers, self.conditions, self.people = chance, timers, conditions, people
         self.working = [f"S{number}" for number in range(chance.randint(1, 4))]
@@ -59,7 +61,7 @@ class _Designer:
     def targets(self):
         common = ["group:RED", "group:BLUE"] * 4 + ["anyone"] * 2
         rare = ["requester", "manager", "admins", "stakeholders", "user:p1", "field:owner"]
-        return self.some([*common, *rare, f"decider:{self.chance.choice(self.working)}"])
+        return self.some([*common, *rare, f"decider:{self.level}{self.chance.choice(self.working)}"])
 
     def when(self):
         pick = self.chance.choice
@@ -183,6 +185,36 @@ class _Designer:
         return {"format": 1, "library": self.library(), "processes": {KEY: process}}
 
 
+class _TracksDesigner(_Designer):
+    """Its first state holds tracks, and now and then theirs do."""
+
+    def state(self, number):
+        state = super().state(number)
+        if self.level and number:
+            state.pop("kind", None)
+        if number or self.level.count("/") > 1 or (self.level and self.chance.random() < 0.75):
+            return state
+        ways = {"ALL": {"all": "complete"}, "ANY": {"any": "denied"}}
+        onward = [*self.working[1:], "DONE"]
+        joins = {
+            key: {"after": "0", "when": {"tracks": test}, "next": self.chance.choice(onward)}
+            for key, test in ways.items()
+        }
+        own = dict(list(state["outcomes"].items())[:1])
+        return state | {"outcomes": own | joins, "tracks": {key: self.track(key) for key in self.some("XYZ", 3)}}
+
+    def track(self, key):
+        outer = self.level, self.working
+        self.level, self.working = f"{self.level}{key}/", [f"S{n}" for n in range(self.chance.randint(1, 3))]
+        states = {name: self.state(number) for number, name in enumerate(self.working)}
+        self.level, self.working = outer
+        states |= {
+            "DONE": {"kind": "complete"},
+            "CLOSED": {"kind": "complete", "outcomes": {"WON": {}, "LOST": {"ends": "denied"}}},
+        }
+        return {"states": states, **self.maybe(when=(0.2 * self.conditions, self.when()), child_disabled=(0.05, True))}
+
+
 def random_data(chance, keys):
     return {key: chance.choice(VALUES[key]) for key in sorted(keys) if chance.random() < 0.7}
 
@@ -196,6 +228,8 @@ def random_start(chance, process):
 
 def random_command(chance, situation):
     """Mostly a plausible decision, and sometimes an edit, an intervention or a mistake."""
+    if situation.request.levels:
+        situation = chance.choice(situation.running())
     actor, roll, state = chance.choice(PEOPLE), chance.random(), situation.state
     if roll < 0.08:
         return Edit(actor, random_data(chance, state.edit or VALUES))
@@ -215,7 +249,7 @@ def random_command(chance, situation):
     eligible = [person for person in PEOPLE if is_eligible(situation, person, outcome)]
     return Decide(
         chance.choice(eligible) if eligible and chance.random() < 0.85 else actor,
-        outcome.key,
+        outcome.name,
         next=chance.choice([None, *(option.path for option in outcome.options)]),
         qualifier=chance.choice([None, *outcome.qualifiers]),
         note=chance.choice(["", "Because", "Because"]),

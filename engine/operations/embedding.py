@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, ClassVar, Self, TypeVar
 
 from engine.definition.keys import fold
-from engine.definition.spec.scenario import Status
+from engine.definition.spec.scenario import Status, TrackStatus
 from engine.definition.spec.settings import as_list
 from engine.definition.targets.cells import Scope
 from engine.formats.process_file import read_file
@@ -56,6 +56,14 @@ class LiveRequest:
         return self.view.request.state
 
     @property
+    def active(self) -> list[str]:
+        return self.view.active
+
+    @property
+    def tracks(self) -> dict[str, TrackStatus]:
+        return self.view.tracks
+
+    @property
     def status(self) -> Status:
         return self.view.request.status
 
@@ -65,7 +73,7 @@ class LiveRequest:
 
     @property
     def offered(self) -> list[str]:
-        return [outcome.key for outcome in self.view.offered]
+        return [outcome.name for outcome in self.view.offered]
 
     @property
     def waiting_for(self) -> frozenset[str]:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, get_type_hints
 from msgspec import Raw, Struct, defstruct
 
 from engine.definition.fields import VALUE_SCHEMA
-from engine.definition.spec.scenario import Status
+from engine.definition.spec.scenario import Status, TrackStatus
 from engine.operations.requests.stored_view import StoredRequestView
 from engine.run.history import events
 from engine.run.history.visits import VisitRecord, visits
@@ -72,14 +72,15 @@ def event_answers(happened: Iterable[events.Event]) -> list[Event]:
 class Visit(Struct):
     """One stay in a state."""
 
-    state: str
+    state: Annotated[str, told("Inside a track, its path, like `IT/ORDER`.")]
     started_at: Moment
     ended_at: Moment | None
     due: Moment | None
     outcome: Annotated[str | None, told("The latest one taken. Null if there is none, or an admin moved it on.")]
     qualifier: str | None
     note: str
-    ending: Annotated[str | None, told("The outcome that closed the request here, even if it was then reopened.")]
+    ending: Annotated[str | None, told("What closed the request or track here, even if it was then reopened.")]
+    stopped: Annotated[bool, told("Its track was still open when the state that holds it was left.")]
 
 
 class LinePlace(Struct):
@@ -101,11 +102,13 @@ class Standing(Struct, kw_only=True):
     """Where a request stands."""
 
     process: str
-    state: str
+    state: Annotated[str, told("At the top level, as `status` and `due` are.")]
+    active: Annotated[list[str], told("The states that its open tracks are in, like `IT/ORDER`.")]
+    tracks: Annotated[dict[str, TrackStatus], told("By path, the tracks of the states that it is in.")]
     status: Status
     revision: Annotated[int, told("Send it with a decision, an edit or an intervention.")]
     data: Data
-    offered: Annotated[list[str], told("The outcomes on offer, in order, whoever may take them.")]
+    offered: Annotated[list[str], told("What is on offer to anyone, in order. In a track, like `IT/ORDERED`.")]
     waiting_for: Annotated[list[str], told("User names. Only the caller's, if a hidden field says who decides.")]
     lines: Annotated[dict[str, list[LinePlace]], told("By state: who has signed, whose turn it is and who follows.")]
     visits: list[Visit]
@@ -128,7 +131,7 @@ def _visit(visit: VisitRecord) -> Visit:
     taken, last = visit.last_taken, visit.left_by or visit.ending
     outcome, qualifier = (taken.outcome, taken.qualifier) if taken else (None, None)
     note, ending = last.note if last else "", visit.ending.outcome if visit.ending else None
-    return Visit(visit.state, visit.began, visit.ended, visit.due, outcome, qualifier, note, ending)
+    return Visit(visit.state, visit.began, visit.ended, visit.due, outcome, qualifier, note, ending, visit.stopped)
 
 
 def standing_of(view: RequestView, history: list[events.Event]) -> dict[str, Any]:
@@ -136,10 +139,12 @@ def standing_of(view: RequestView, history: list[events.Event]) -> dict[str, Any
     return {
         "process": view.process.key,
         "state": request.state,
+        "active": view.active,
+        "tracks": view.tracks,
         "status": request.status,
         "revision": request.revision,
         "data": _plain(request.data),
-        "offered": [outcome.key for outcome in view.offered],
+        "offered": [outcome.name for outcome in view.offered],
         "waiting_for": sorted(view.waiting.people),
         "lines": {row.state.key: [LinePlace(*place) for place in row.places] for row in view.lines(history)},
         "visits": list(map(_visit, visits(history))),

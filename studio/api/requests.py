@@ -19,7 +19,7 @@ from studio.context import site
 resource = Resource("requests", "Requests", "Real requests, on published versions.")
 interventions = Resource("interventions", "Interventions", "For the admins of a request's process.")
 
-Revision = Annotated[int, told("The revision that you saw. If it is no longer the current one, the answer is `stale`.")]
+Revision = Annotated[int, told("The one that you saw. It is `stale` if the visit that you act on has changed since.")]
 Reason = Annotated[str, told("Why. It cannot be empty.")]
 
 
@@ -43,7 +43,7 @@ class Decision(Input):
     """A vote for an outcome."""
 
     revision: Revision
-    outcome: str
+    outcome: Annotated[str, told("As `offered` names it.")]
     next: Annotated[str | None, told("The option's path or state. Needed where several options are usable.")] = None
     qualifier: str | None = None
     note: str | None = None
@@ -71,13 +71,14 @@ class Handover(Input):
     seat: Annotated[str, told("The user whose seat it is.")]
     to: Annotated[str, told("The user who takes it.")]
     note: Reason
+    track: Annotated[str | None, told("Only in this track. Empty is the top level, and null is all.")] = None
 
 
 class Move(Input):
     """Where a request is to go."""
 
     revision: Revision
-    state: str
+    state: Annotated[str, told("A path like `IT/ORDER` moves that track alone, even if it has closed.")]
     note: Reason
 
 
@@ -150,7 +151,7 @@ def hand_over(caller: Actor, id: int, body: Handover, idempotency_key: str) -> R
 
     It lasts for this visit. Nobody can do it in their own request.
     """
-    command = commands.HandOver(caller.name, body.seat, body.to, body.note, body.revision)
+    command = commands.HandOver(caller.name, body.seat, body.to, body.note, body.revision, track=body.track)
     return _send(caller, id, command, idempotency_key)
 
 

@@ -8,24 +8,28 @@ from wtforms.validators import Optional
 
 from engine.definition.compiled import Process, State
 from engine.definition.spec.process import KIND_WORDS
-from engine.definition.words.parts import state_label
+from engine.definition.words.parts import full_path_words
 from engine.messages import say
-from engine.operations.requests.redesigning.migration import removed_states
+from engine.operations.requests.redesigning.migration import may_replace, removed_states
 from engine.operations.requests.redesigning.migration_report import MigrationReport
 from engine.run.migration.fate import can_return_to, lost_senders
+from engine.run.migration.plan import enabled_state
 from studio.inputs.base import Form
 from studio.inputs.text import text_field
 
 
-def _as_destination(state: State) -> str:
-    status = state.status_on_arrival
+def _as_destination(process: Process, state: State) -> str:
+    label, status = full_path_words(process, state.key), state.status_on_arrival
     if status == "open":
-        return state.label
-    return say("%(state)s, which closes them as %(status)s", state=state.label, status=KIND_WORDS[status])
+        return label
+    if state.track:
+        return say("%(state)s, which closes the track as %(status)s", state=label, status=KIND_WORDS[status])
+    return say("%(state)s, which closes them as %(status)s", state=label, status=KIND_WORDS[status])
 
 
-def _choice(label: str, states: dict[str, str]) -> Any:
-    return SelectField(label, choices={"": say("Leave them on their version"), **states}, default="")
+def _choice(label: str, old: str, states: dict[str, str]) -> Any:
+    fitting = {key: words for key, words in states.items() if may_replace(old, key)}
+    return SelectField(label, choices={"": say("Leave them on their version"), **fitting}, default="")
 
 
 class RestoreForm(Form):
@@ -48,14 +52,16 @@ class MigrationForm(Form):
 
     @classmethod
     def of(cls, source: Process, target: Process) -> "MigrationForm":
-        places = {key: _as_destination(state) for key, state in target.states.items() if not state.disabled}
-        ways_back = {key: state.label for key, state in target.states.items() if can_return_to(target, key)}
-        fields, label = {}, partial(state_label, source)
+        places = {
+            key: _as_destination(target, state) for key, state in target.states.items() if enabled_state(target, key)
+        }
+        ways_back = {key: full_path_words(target, key) for key in target.states if can_return_to(target, key)}
+        fields, label = {}, partial(full_path_words, source)
         for key in removed_states(source, target):
-            fields[f"to-{key}"] = _choice(say("Requests in %(state)s go to", state=label(key)), places)
+            fields[f"to-{key}"] = _choice(say("Requests in %(state)s go to", state=label(key)), key, places)
         for key in lost_senders(source, target):
             question = say("Requests that were sent from %(state)s return to", state=label(key))
-            fields[f"back-{key}"] = _choice(question, ways_back)
+            fields[f"back-{key}"] = _choice(question, key, ways_back)
         form: MigrationForm = type(cls.__name__, (cls,), fields)()
         return form
 

@@ -39,7 +39,7 @@ class RecordedRun(DryRun):
 
 
 def random_life(seed, people_change):
-    chance, run = random.Random(seed), RecordedRun(random_process(seed))
+    chance, run = random.Random(seed), RecordedRun(random_process(seed, tracks=seed % 3 == 0))
     for _ in range(25):
         if run.request is None:
             run.send(random_start(chance, run.process))

@@ -15,7 +15,7 @@ from engine.operations.site import Site
 from engine.run.seats.eligibility import tallies
 from engine.run.seats.people import manager_circles
 from engine.run.situation import Situation
-from engine.run.standing.waiting import is_stuck
+from engine.run.standing.waiting import stuck_levels
 from engine.run.view.hiding import gives_away
 from engine.store.requests.stuck import suspect_rows
 from engine.store.tables.drafts import ProcessRow
@@ -48,9 +48,11 @@ def troubled_processes(site: Site, actor: Actor) -> list[Trouble]:
         connection, now, accounts = session.connection(), site.now(), set(session.scalars(select(Account.name)))
         for row in suspect_rows(connection, now, terms_unjudged(site, connection)):
             stored = site.stored_request(connection, row, now)
-            if is_stuck(stored.situation):
+            if levels := stuck_levels(stored.situation):
                 stuck[stored.process_id] += 1
-                causes[stored.process_id].update(_causes(stored.situation, accounts))
+                causes[stored.process_id].update(
+                    {cause for track in levels for cause in _causes(stored.situation.at(track), accounts)}
+                )
         troubles = []
         for process in session.scalars(select(ProcessRow).order_by(ProcessRow.folded_key)).all():
             people = site.people(session, process.id)

@@ -3,11 +3,12 @@
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from msgspec.structs import asdict
+from msgspec import structs
 from sqlalchemy import Connection, select
 
 from engine.definition.compiled import Process
@@ -16,6 +17,7 @@ from engine.delivery.files import StorageError, file_store
 from engine.messages import list_of, say, sentences
 from engine.operations.site import Site
 from engine.run.history.events import Edited, Entered, Event, Migrated, Started
+from engine.run.request import Request
 from engine.scenarios.replaying.rebuilding import NotReproduced, rebuild
 from engine.store.requests import terms
 from engine.store.requests.attachments import FileRef, read_reference
@@ -105,14 +107,15 @@ class _Batch:
         try:
             rebuilt = rebuild(version, entries[0].version, [entry.events for entry in entries], stored.situation)
         except NotReproduced as error:
-            rebuilt = at_revision(stored.request, events, sys.maxsize)
-            rebuilt.visit = stored.request.visit
-            unproven = str(error)
+            rebuilt, unproven = _by_events_alone(stored.request, events), str(error)
         columns = self._columns[stored.id]
         versions = [entries[0].version, *(event.to_version for event in events if isinstance(event, Migrated))]
         pairs = [
             *((name, value, getattr(stored.request, name)) for name, value in vars(rebuilt).items() if name != "visit"),
-            *((name, value, getattr(stored.request.visit, name)) for name, value in asdict(rebuilt.visit).items()),
+            *(
+                (name, value, getattr(stored.request.visit, name))
+                for name, value in structs.asdict(rebuilt.visit).items()
+            ),
             ("version", versions[-1], stored.version),
             ("entered_at", [e.at for e in events if isinstance(e, Entered) and not e.track][-1], stored.entered_at),
             ("due", rebuilt.earliest_due, columns.due),
@@ -135,6 +138,17 @@ class _Batch:
                     yield say("The attachment %(key)s is missing or incomplete.", key=file.key)
             except StorageError as error:
                 yield sentences(say("The attachment %(key)s cannot be read.", key=file.key), str(error))
+
+
+def _by_events_alone(stored: Request, events: list[Event]) -> Request:
+    """What they do not say is taken as it is stored."""
+    told = at_revision(stored, events, sys.maxsize)
+    closed = {track: level for track, level in stored.levels.items() if not level.is_running}
+    running = {
+        track: structs.replace(stored.levels.get(track, level), state=level.state, status=level.status)
+        for track, level in told.levels.items()
+    }
+    return replace(told, visit=stored.visit, levels=closed | running)
 
 
 def _attached(events: list[Event]) -> Iterator[FileRef]:

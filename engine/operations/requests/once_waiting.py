@@ -8,7 +8,7 @@ from sqlalchemy import select, text
 from engine.operations.access import Actor
 from engine.operations.requests.stored_view import view_of
 from engine.operations.site import Site
-from engine.run.history.events import Event, HandedOver, Moved, Taken, Voted
+from engine.run.history.events import Event, HandedOver, Moved, Stopped, Taken, Voted
 from engine.run.history.past import Then, as_it_was
 from engine.run.moving.routing import offered
 from engine.run.seats.eligibility import is_eligible
@@ -44,10 +44,10 @@ def _names(event: Event, name: str) -> bool:
 
 
 def _had_a_seat(today: Situation, then: Then, name: str) -> bool:
-    """As the request left a state, among today's people. The record names only some of a large group."""
-    if not isinstance(then.event, Taken | Moved) or then.state not in then.process.states:
+    """As a visit ended, among today's people. The record names only some of a large group."""
+    if not isinstance(then.event, Taken | Moved | Stopped) or then.state not in then.process.states:
         return False
     visit = structs.replace(today.request.visit, votes={}, handed={})
-    request = replace(today.request, state=then.state, status="open", data=then.data, visit=visit)
+    request = replace(today.request, state=then.state, status="open", data=then.data, visit=visit, levels={})
     situation = Situation(then.process, request, today.people, then.event.at)
     return any(outcome.awaited and is_eligible(situation, name, outcome) for outcome in offered(situation))

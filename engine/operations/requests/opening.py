@@ -37,7 +37,8 @@ def _if_visible(site: Site, connection: Connection, actor: Actor, request_id: in
     # The inbox shows what is stored, so both count.
     if not is_visible(stored.situation, actor.name) and not (due and is_visible(was, actor.name)):
         raise no_such_request(request_id)
-    stored.entered_at = next((event.at for event in reversed(due) if isinstance(event, Entered)), stored.entered_at)
+    entries = (event.at for event in reversed(due) if isinstance(event, Entered) and not event.track)
+    stored.entered_at = next(entries, stored.entered_at)
     return stored, due
 
 

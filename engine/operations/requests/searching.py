@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, get_args
 from sqlalchemy import Connection, select
 
 from engine.definition.keys import fold, is_key
+from engine.definition.paths import track_of
 from engine.definition.spec.scenario import Status
 from engine.definition.spec.settings import MAX_LABEL_LENGTH, check_text
 from engine.definition.targets import audiences
@@ -178,11 +179,13 @@ class Search:
         status = filters.status or ("open" if overdue or filters.stuck else None)
         each_of = [value.terms for value in values]
         each_of += [[terms.about(filters.entity.strip())]] if filters.entity else []
+        top_state = "" if track_of(filters.state) else filters.state
+        each_of += [[terms.in_track(filters.state)]] if top_state != filters.state else []
         return Wanted(
-            self._terms(view, process_id, status, filters.state),
+            self._terms(view, process_id, status, top_state),
             each_of,
             process_id,
-            filters.state or None,
+            top_state or None,
             None if view == "waiting" and status == "open" else status,
             self._now if overdue else None,
             words_of(filters.text, filters.language, self._everyone),

@@ -128,7 +128,8 @@ def _if_seen(
         return refusal
     if refusal.code == "stale" and revision is not None:
         earlier = at_revision(before.request, load_events(connection, before.id), revision)
-        if earlier.state in after.process.states and is_visible(after.with_request(earlier), actor):
+        states = (earlier.state, *(level.state for level in earlier.levels.values()))
+        if all(state in after.process.states for state in states) and is_visible(after.with_request(earlier), actor):
             return refusal
     return no_such_request(before.id)
 

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from engine.definition.compiled import Action, Outcome, State
+from engine.definition.spec.scenario import TrackStatus
 from engine.definition.targets import Stakeholders, Turn
 from engine.run.commands import Changes
 from engine.run.form.filling import Filling
@@ -67,6 +68,16 @@ class RequestView:
     @property
     def state(self) -> State:
         return self._whole.state
+
+    @property
+    def active(self) -> list[str]:
+        """The states of the running visits inside its tracks, by path."""
+        return [visit.request.state for visit in self._visits[1:]]
+
+    @property
+    def tracks(self) -> dict[str, TrackStatus]:
+        """Of each running holder, by path."""
+        return {path: level.status for path, level in self.request.levels.items()}
 
     @property
     def is_visible(self) -> bool:

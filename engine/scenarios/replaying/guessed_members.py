@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from engine.definition.compiled import Process
 from engine.definition.keys import fold
+from engine.definition.paths import TOP
 from engine.definition.targets.cells import group_of
 from engine.run.history.events import Event, Stayed, Taken, TurnChanged, Voted
 from engine.run.line_progress import AFRESH
@@ -34,6 +35,8 @@ def guesses(
     )
     requester = request.requester if request else getattr(events[0], "actor", "")
     seats = frozenset([vote.seat for vote in votes] or named)
+    if request and (track := next((e.track for e in (*votes, *events)), TOP)) in request.levels:
+        request = request.at(track)
     voters = seats.union(request.visit.votes if request else ())
     involved = named | voters | {requester} | (_in_request(process, request) if request else NOBODY)
     base = replace(known[0], active=involved.union(_STRANGERS), absences=absences)
@@ -80,8 +83,9 @@ def _chains(request: Request, events: Sequence[Event], voters: frozenset[str]) -
 
 
 def _in_request(process: Process, request: Request) -> frozenset[str]:
-    visit = request.visit
+    visits = (request.at(TOP).visit, *(level.visit for level in request.levels.values()))
     return request.stakeholders.union(
         *(field.users_in(request.data.get(key)) for key, field in process.fields.items()),
-        *(visit.stand_ins.values(), visit.handed, visit.handed.values(), *request.deciders.values()),
+        *(names for visit in visits for names in (visit.stand_ins.values(), visit.handed, visit.handed.values())),
+        *request.deciders.values(),
     )

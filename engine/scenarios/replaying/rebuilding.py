@@ -12,6 +12,7 @@ from itertools import accumulate
 from msgspec import structs
 
 from engine.definition.compiled import Process
+from engine.definition.paths import TOP
 from engine.definition.time.durations import Duration
 from engine.messages import say
 from engine.run.commands import Command, Comment, Decide, HandOver, Start, Wait
@@ -25,10 +26,13 @@ from engine.run.history.events import (
     Ran,
     Reminded,
     Stayed,
+    Stopped,
     Taken,
+    TrackSkipped,
     Voted,
 )
-from engine.run.migration.carrying import Migration, migrate
+from engine.run.migration.carrying import migrate
+from engine.run.migration.plan import Migration
 from engine.run.moving.clock import next_wake
 from engine.run.moving.routing import live_outcomes
 from engine.run.refusal import Refusal
@@ -60,7 +64,18 @@ def rebuild(
         while run.done < end:
             run.reproduce(end)
     request = run.caught_up()
-    return replace(request, visit=structs.replace(request.visit, handed_as=stored.request.visit.handed_as))
+    for track in (*request.levels, TOP):
+        if level := stored.request.level(track):
+            request = _with_visit(request, track, handed_as=level.visit.handed_as)
+    return request
+
+
+def _with_visit(request: Request, track: str, **members: object) -> Request:
+    if not track:
+        return replace(request, visit=structs.replace(request.visit, **members))
+    level = request.levels[track]
+    level = structs.replace(level, visit=structs.replace(level.visit, **members))
+    return replace(request, levels={**request.levels, track: level})
 
 
 def _recorded_command(events: Sequence[Event]) -> Command | Migrated | None:
@@ -120,8 +135,9 @@ class _Rebuilding:
         request = self._request
         records: list[OnRecord] = []
         if request and isinstance(command, Decide):
-            live = live_outcomes(Situation(self._process, request, self._stored.people, events[0].at))
-            records += eligible_by(live[command.outcome], request, events) if command.outcome in live else ()
+            for visit in Situation(self._process, request, self._stored.people, events[0].at).running():
+                for outcome in live_outcomes(visit).values():
+                    records += eligible_by(outcome, visit.request, events) if outcome.name == command.outcome else ()
         for people in guesses(self._process, request, events, self._known):
             people = replace(people, saw_what_they_gave=True) if self._process.restricted else people
             yield people
@@ -164,14 +180,17 @@ class _Rebuilding:
 
     def _with_repeats_skipped(self, request: Request, given: list[Event], people: People) -> Request:
         """A late worker skips a reminder's missed repeats. The next one on record says how many."""
-        situation = Situation(self._process, request, people, given[-1].at)
         for index, event in enumerate(given, self.done):
-            if index in self._reminded_again and not any(map(_rearms, given[index - self.done :])):
+            if index not in self._reminded_again or not (level := request.level(event.track)):
+                continue
+            if not any(_rearms(later, event.track) for later in given[index - self.done :]):
                 assert isinstance(event, Reminded)
-                again, every = self._reminded_again[index], situation.state.reminders[event.number].every
+                again = self._reminded_again[index]
+                every = self._process.states[level.state].reminders[event.number].every
                 if every and (again is None or again == self._repeat_reaching(event.at, every, again)):
-                    request.visit = request.visit.with_reminder(event.number, again)
-                    request.wake_at = next_wake(situation)
+                    reminders = level.visit.with_reminder(event.number, again).reminders
+                    request = _with_visit(request, event.track, reminders=reminders)
+                    request.wake_at = next_wake(Situation(self._process, request, people, given[-1].at))
         return request
 
     def _repeat_reaching(self, first: datetime, every: Duration, moment: datetime) -> datetime | None:
@@ -191,19 +210,22 @@ class _Rebuilding:
         return request
 
 
-def _rearms(event: Event) -> bool:
-    return isinstance(event, Entered | Migrated)
+def _rearms(event: Event, track: str) -> bool:
+    return isinstance(event, Migrated) or (event.track == track and isinstance(event, Entered | Stopped | TrackSkipped))
 
 
 def _next_reminders(events: list[Event], stored: Request) -> dict[int, datetime | None]:
     """By the index of each reminder that ran: when it ran next, or is to. None if its visit ended first."""
-    upcoming = {number: moment for number, moment in enumerate(stored.visit.reminders) if moment}
-    is_last_visit, found = True, {}
-    for index, event in reversed(list(enumerate(events))):
-        if _rearms(event):
-            upcoming, is_last_visit = {}, False
-        elif isinstance(event, Reminded):
-            if event.number in upcoming or not is_last_visit:
-                found[index] = upcoming.get(event.number)
-            upcoming[event.number] = event.at
+    found = {}
+    for track in {event.track for event in events if isinstance(event, Reminded)}:
+        level = stored.level(track)
+        upcoming = {number: moment for number, moment in enumerate(level.visit.reminders if level else ()) if moment}
+        is_last_visit = level is not None
+        for index, event in reversed(list(enumerate(events))):
+            if _rearms(event, track):
+                upcoming, is_last_visit = {}, False
+            elif isinstance(event, Reminded) and event.track == track:
+                if event.number in upcoming or not is_last_visit:
+                    found[index] = upcoming.get(event.number)
+                upcoming[event.number] = event.at
     return found

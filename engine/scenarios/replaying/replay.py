@@ -12,9 +12,10 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from engine.definition.compiled import Process
+from engine.definition.paths import TOP, is_within, path_in, track_of
 from engine.definition.spec.scenario import Status
 from engine.definition.targets import Target
-from engine.definition.words.parts import outcome_label, state_label, status_words
+from engine.definition.words.parts import full_path_words, outcome_label, status_words, track_label
 from engine.messages import say, sentences
 from engine.run.commands import (
     AddStakeholders,
@@ -100,7 +101,8 @@ class _Run:
     def wait(self, people: People, until: datetime, most_moves: int) -> None:
         """Deadline by deadline, so that a design that now goes round and round is stopped early."""
         while self.request and len(self.moves) <= most_moves and (wake_at := self.request.wake_at) and wake_at <= until:
-            deadlines = (moment for moment in self.request.visit.deadlines.values() if moment >= wake_at)
+            visits = (each.request.visit for each in Situation(self.process, self.request, people, wake_at).running())
+            deadlines = (moment for visit in visits for moment in visit.deadlines.values() if moment >= wake_at)
             self.send(Wait(), people, min([*deadlines, until]))
 
 
@@ -129,7 +131,9 @@ def first_difference(
         if not reproduced or len(control.moves) < happened:
             raise Unclear
         if refusal or trial.moves[agreed:] != control.moves[agreed:]:
-            return _difference(control, trial, at, refusal)
+            return _difference(
+                control, trial, at, refusal, track_of(command.outcome) if isinstance(command, Decide) else TOP
+            )
         agreed = len(control.moves)
     return None
 
@@ -144,9 +148,12 @@ def command_of(events: Sequence[Event]) -> Command | None:
             case Voted() | Stayed():
                 path = event.next if isinstance(event, Voted) else None
                 data = edit.changes if edit else None
-                return Decide(event.actor, event.outcome, path, event.qualifier, event.note, data)
+                return Decide(event.actor, path_in(event.track, event.outcome), path, event.qualifier, event.note, data)
             case HandedOver():
-                return HandOver(event.actor, event.seat, event.to, event.note)
+                is_in_several = sum(isinstance(each, HandedOver) for each in events) > 1
+                return HandOver(
+                    event.actor, event.seat, event.to, event.note, track=None if is_in_several else event.track
+                )
             case Moved():
                 return Move(event.actor, event.state, event.note)
             case StakeholdersChanged(actor=str(actor)):
@@ -184,15 +191,19 @@ def _with_actor_in_place(run: _Run, people: People, command: Command, events: Se
     seat = next((event.seat for event in events if isinstance(event, Voted | Stayed)), command.actor)
     if seat != command.actor:
         people = replace(people, absences=(*people.absences, Absence(seat, command.actor, at, at + _INSTANT)))
-    situation = Situation(run.process, run.request, people, at)
+    visits = Situation(run.process, run.request, people, at).running()
+    if isinstance(command, Edit):
+        visits = [visit for visit in visits if not visit.state.edit.isdisjoint(command.data)] or visits
     outcomes = [
-        outcome
-        for outcome in live_outcomes(situation).values()
-        if (outcome.key == command.outcome if isinstance(command, Decide) else outcome.awaited)
+        (visit, outcome)
+        for visit in visits
+        for outcome in live_outcomes(visit).values()
+        if (outcome.name == command.outcome if isinstance(command, Decide) else outcome.awaited)
     ]
-    if not outcomes or any(is_eligible(situation, seat, outcome) for outcome in outcomes):
+    if not outcomes or any(is_eligible(visit, seat, outcome) for visit, outcome in outcomes):
         return people
-    short = Tally.of(run.request.visit, outcomes[0].key, pools_of(situation, outcomes[0])).pools_with_room()
+    visit, outcome = outcomes[0]
+    short = Tally.of(visit.request.visit, outcome.key, pools_of(visit, outcome)).pools_with_room()
     targets = [target for pool in short for target in pool.action.by]
     return _placed(people, targets, seat, run.request.requester)
 
@@ -217,10 +228,15 @@ def everyone_in(process: Process, history: Sequence[Sequence[Event]]) -> set[str
     return {name for name in names if isinstance(name, str)}
 
 
-def _difference(control: _Run, trial: _Run, at: datetime, refusal: Refusal | None) -> Difference:
+def _difference(control: _Run, trial: _Run, at: datetime, refusal: Refusal | None, track: str) -> Difference:
+    """`track` is the level of the last command."""
     pairs = zip_longest(control.moves, trial.moves)
     parting = next((index for index, (was, would) in enumerate(pairs) if was != would), len(control.moves))
-    state = control.moves[parting - 1].state if parting else ""
+    moved = [move.state for run in (control, trial) for move in run.moves[parting : parting + 1]]
+    level = track_of(moved[0]) if moved else track
+    # A track that is just starting has no earlier state, so then they part in the level round it.
+    earlier = [move.state for move in control.moves[:parting] if is_within(level, track_of(move.state))]
+    state = earlier[-1] if earlier else ""
     would = refusal and sentences(say("Now it would be refused."), refusal.message)
     return Difference(at, state, _words(control, parting, state)[0], would or _words(trial, parting, state)[1])
 
@@ -228,15 +244,19 @@ def _difference(control: _Run, trial: _Run, at: datetime, refusal: Refusal | Non
 def _words(run: _Run, parting: int, state: str) -> tuple[str, str]:
     """What the run did at the parting: as what happened, and as what would."""
     if parting == len(run.moves):
-        label = state_label(run.process, state)
+        label = full_path_words(run.process, state)
         return say("It stayed in %(state)s.", state=label), say("Now it would stay in %(state)s.", state=label)
     first, *later = run.moves[parting : parting + 2]
     last = later[0] if later and first.outcome and not first.status else first
-    to, status = state_label(run.process, last.state), status_words(last.status or "open")
+    to, status = full_path_words(run.process, last.state), status_words(last.status or "open")
     to = to if last.status == "open" else say("%(state)s (%(status)s)", state=to, status=status)
     if not first.outcome:
         return say("It went to %(state)s.", state=to), say("Now it would go to %(state)s.", state=to)
     by = {"outcome": outcome_label(run.process, first.state, first.outcome), "state": to, "status": status}
+    if first.status and (track := track_of(first.state)):
+        by["track"] = track_label(run.process, track)
+        was = say("%(track)s closed as %(status)s by %(outcome)s.", **by)
+        return was, say("Now %(track)s would close as %(status)s by %(outcome)s.", **by)
     if first.status:
         was = say("It closed as %(status)s by %(outcome)s.", **by)
         return was, say("Now it would close as %(status)s by %(outcome)s.", **by)

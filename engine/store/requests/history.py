@@ -4,14 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from msgspec import structs
 from sqlalchemy import Connection, bindparam, select
 
 from engine.definition.paths import TOP
-from engine.run.history.events import Edited, Entered, Event, Migrated, Moved, Started, Stayed, Taken
-from engine.run.request import Request, with_values
+from engine.definition.spec.scenario import Status
+from engine.run.history.events import Edited, Entered, Event, Migrated, Moved, Stayed, Stopped, Taken
+from engine.run.history.past import data_after
+from engine.run.level import Level
+from engine.run.request import Request
 from engine.store.database.prepared import Prepared
 from engine.store.requests.encoding import events_from_json, events_to_json
 from engine.store.requests.stored import StoredRequest
@@ -124,21 +127,41 @@ def events_so_far(connection: Connection, found: Sequence[StoredRequest]) -> lis
     return [past.events for past in pasts_of(connection, found)]
 
 
+def _is_mapping(events: list[Event], at: datetime) -> bool:
+    """Entering a mapped state has the migration's own revision."""
+    return [(type(event), event.at) for event in events] == [(Migrated, at), (Moved, at)]
+
+
 def at_revision(request: Request, history: list[Event], revision: int) -> Request:
-    """With the state, status and data that it had then, which are what made people eligible."""
-    earlier = replace(request, state="", revision=0, visit=structs.replace(request.visit, handed={}, handed_as={}))
-    for event in history:
+    """With the states, statuses and data that it had then, which are what made people eligible.
+
+    Of its tracks, it has only those that were running.
+    """
+    earlier = replace(request, revision=0, visit=structs.replace(request.visit, handed={}, handed_as={}))
+    levels = {TOP: Level()}
+    for number, event in enumerate(history):
         if earlier.revision >= revision:
             break
-        if isinstance(event, Started | Migrated):
-            earlier.data = event.data
-        elif isinstance(event, Edited):
-            earlier.data = with_values(earlier.data, event.changes)
-        elif isinstance(event, Entered):
-            earlier.state, earlier.status = event.state, event.status
+        earlier.data = data_after(earlier.data, event)
+        if isinstance(event, Entered):
+            levels[event.track] = Level(event.state, event.status)
+            if (
+                not event.track
+                and number > 1
+                and isinstance(history[number - 2], Migrated)
+                and isinstance(history[number - 1], Moved)
+                and history[number - 2].at == event.at
+            ):
+                continue  # A migration is one revision, also to a mapped state.
         elif isinstance(event, Taken) and event.ends:
-            earlier.status = event.ends
-        else:
+            levels[event.track] = Level(event.state, event.ends)
+        elif isinstance(event, Stopped):
+            del levels[event.track]
             continue
-        earlier.revision += not isinstance(event, Started)
+        elif not isinstance(event, Edited | Migrated):
+            continue
+        earlier.revision += 1
+    top = levels.pop(TOP)
+    earlier.state, earlier.status = top.state, cast(Status, top.status)
+    earlier.levels = {track: level for track, level in levels.items() if level.is_running}
     return earlier

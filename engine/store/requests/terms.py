@@ -9,7 +9,7 @@ candidates: the engine says who is really waited for, and who may see what.
     reads/AUDIENCE   may see a restricted field
     passed/NAME      is passed in the running line, and so is not waited for, whatever wait/ says
     from/NAME        the requester
-    in/PROCESS/STATUS, closed/PROCESS/STATE, entity/ENTITY, field/KEY/VALUE
+    in/PROCESS/STATUS, closed/PROCESS/STATE, track/STATE, entity/ENTITY, field/KEY/VALUE
 
 A command files the difference between the terms before and after it. So to change what `terms_of` gives for a
 stored request takes a migration that marks the requests as outdated, as 0002 does.
@@ -48,6 +48,10 @@ def closed_in(process_id: int, state: str) -> str:
     return f"closed/{process_id}/{state}"
 
 
+def in_track(state: str) -> str:
+    return f"track/{state}"
+
+
 def about(entity: str) -> str:
     return f"entity/{fold(entity)[:MAX_VALUE_LENGTH]}"
 
@@ -83,7 +87,7 @@ def work_terms(process_id: int, situation: Situation) -> set[str]:
         found.add(f"may/{user(name)}")
     for running in situation.running():
         visit, deciders = running.request.visit, _deciders(process_id, running.state, running.request.status == "open")
-        found |= deciders.of_the_site
+        found |= deciders.fixed
         if deciders.of_the_request:
             found.update(_filed(process_id, running, deciders.of_the_request))
         if visit.votes or visit.handed:
@@ -105,7 +109,7 @@ def _filed(process_id: int, situation: Situation, by_role: Iterable[tuple[str, I
 
 
 class _Deciders(NamedTuple):
-    of_the_site: frozenset[str]  # as terms, which are the same for every request in the state
+    fixed: frozenset[str]  # the terms that are the same for every request in the state
     of_the_request: list[tuple[str, list[Target]]]  # by role
     is_only_the_turn: bool
 
@@ -121,7 +125,8 @@ def _deciders(process_id: int, state: State, is_open: bool) -> _Deciders:
         if outcome.also_by:
             others.update(outcome.also_by.by)
     by_role = (("wait", waited), ("may", others - waited))
-    fixed = (f"{role}/{t.audience(process_id)}" for role, some in by_role for t in some if _is_fixed(t))
+    fixed = [f"{role}/{t.audience(process_id)}" for role, some in by_role for t in some if _is_fixed(t)]
+    fixed += [in_track(state.key)] if state.track else []
     varying = ((role, [t for t in some if not _is_fixed(t)]) for role, some in by_role)
     return _Deciders(frozenset(fixed), [pair for pair in varying if pair[1]], waited == {Turn()})
 

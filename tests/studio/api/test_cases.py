@@ -56,7 +56,7 @@ class HttpRun(DryRun):
         return self.api[actor].post("/files", file=(name, b"-")).json["reference"]
 
     def compare(self, answered, reader):
-        for name in ("state", "status", "offered", "waiting_for", "stakeholders"):
+        for name in ("state", "active", "tracks", "status", "offered", "waiting_for", "stakeholders"):
             assert answered[name] == OBSERVERS[name](self)
         assert [visit["state"] for visit in answered["visits"]] == OBSERVERS["path"](self)
         seen = data_without(hidden_fields(self.situation, reader), self.request.data)

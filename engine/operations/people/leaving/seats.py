@@ -39,8 +39,9 @@ def requests_seating(site: Site, connection: Connection, process_id: int, accoun
     seats = set(Search(site, connection, Actor.of(account)).seats(process_id, ("wait",))) - {f"wait/{audiences.ANYONE}"}
     for row in rows_only_under(connection, process_id, sorted(seats), []):
         stored = site.stored_request(connection, row, site.now())
-        counts = tallies(_if(stored.situation, account.name, active=True))
-        if any(account.name in pool for outcome, tally in counts.items() if outcome.awaited for pool in tally.pools):
+        visits = _if(stored.situation, account.name, active=True).running()
+        counts = (each for visit in visits for each in tallies(visit).items())
+        if any(account.name in pool for outcome, tally in counts if outcome.awaited for pool in tally.pools):
             yield stored
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from engine.definition.compiled import Process
+from engine.definition.paths import is_within, track_of
 from engine.messages import say, say_count, sentences
 from engine.operations.access import Actor, audit, process_to_edit
 from engine.operations.designs.processes import published_version
@@ -16,8 +17,8 @@ from engine.operations.requests.recording import record
 from engine.operations.requests.redesigning.migration_report import MigrationReport
 from engine.operations.seen import fingerprint, require_as_seen
 from engine.operations.site import Site
-from engine.run.migration.carrying import Migration, enabled_state
-from engine.run.migration.fate import Carried, Fate, can_return_to, fate_of, lost_senders
+from engine.run.migration.fate import Carried, Fate, can_return_to, carried_states, fate_of, lost_senders
+from engine.run.migration.plan import Migration, enabled_state
 from engine.run.moving.clock import caught_up
 from engine.store.requests.history import events_of, load_entries
 from engine.store.requests.loading import open_rows
@@ -47,8 +48,8 @@ def migrate_requests(
     """With `preview`, nothing changes and the report is the same. Given that report's `seen`, it raises Outdated
     unless the preview still holds, and a request that changes while the work goes on stays where it is.
 
-    `states` maps removed states to the new version's. `previous` says where the requests that were sent from them
-    return to. If it is not given, that is the same state, unless it is a closing one.
+    `states` maps removed states to the new version's, by path. `previous` says where the requests that were sent from
+    them return to. If it is not given, that is the same state, unless it is a closing one.
 
     A request that cannot be carried over stays on its version. The work is done in short transactions, so decisions
     go on meanwhile, and running it again takes up what is left.
@@ -92,7 +93,18 @@ def _with_references(site: Site, report: MigrationReport) -> MigrationReport:
 
 
 def removed_states(source: Process, target: Process) -> list[str]:
-    return [key for key in source.states if not enabled_state(target, key)]
+    return [key for key in carried_states(source, target) if not enabled_state(target, key)]
+
+
+def may_replace(old: str, new: str) -> bool:
+    return is_within(track_of(new), track_of(old))
+
+
+def _require_in_level(old: str, new: str, about: str) -> None:
+    if not may_replace(old, new):
+        raise Invalid(
+            say("“%(new)s” is outside the track of “%(old)s”. Choose a state within it.", old=old, new=new), about
+        )
 
 
 def _mapping(source: Process, target: Process, given: Mapping[str, str]) -> dict[str, str]:
@@ -104,6 +116,7 @@ def _mapping(source: Process, target: Process, given: Mapping[str, str]) -> dict
             raise Invalid(message, "states")
         if not enabled_state(target, new):
             raise Invalid(say("“%(name)s” is not an enabled state of the new version.", name=new[:40]), "states")
+        _require_in_level(source.states.respell(old), target.states.respell(new), "states")
     return {source.states.respell(old): target.states.respell(new) for old, new in given.items()}
 
 
@@ -116,6 +129,7 @@ def _ways_back(source: Process, target: Process, given: Mapping[str, str]) -> di
         if not can_return_to(target, new):
             problem = say("Requests cannot return to “%(name)s”.", name=new[:40])
             raise Invalid(sentences(problem, say("Choose an enabled state that is not a closing one.")), "previous")
+        _require_in_level(source.states.respell(old), target.states.respell(new), "previous")
     return {source.states.respell(old): target.states.respell(new) for old, new in given.items()}
 
 

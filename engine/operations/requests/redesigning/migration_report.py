@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from engine.definition.spec.scenario import Status
+from engine.definition.spec.scenario import TrackStatus
 from engine.operations.seen import fingerprint
 from engine.run.migration.fate import Fate, Moves, Stays
 
@@ -40,9 +40,18 @@ class MigrationReport:
         return len(self.staying)
 
     @property
-    def moves_by_status(self) -> Counter[tuple[str, str, Status]]:
-        """By old state, the state in which they come to rest, and their status there."""
-        return Counter((fate.state, fate.rests_in, fate.status) for fate in self.moved.values())
+    def moves_by_status(self) -> Counter[tuple[str, str, TrackStatus]]:
+        """By old state, the state in which they come to rest, and their status there. Each track counts too."""
+        fates = self.moved.values()
+        return Counter(move for fate in fates for move in ((fate.state, fate.rests_in, fate.status), *fate.in_tracks))
+
+    @property
+    def stopped_tracks(self) -> Counter[str]:
+        return Counter(track for fate in self.moved.values() for track in fate.stopped)
+
+    @property
+    def started_tracks(self) -> Counter[str]:
+        return Counter(track for fate in self.moved.values() for track in fate.started)
 
     @property
     def returns(self) -> Counter[tuple[str, str]]:

@@ -8,6 +8,7 @@ from io import BytesIO
 from pathlib import Path
 
 import pytest
+from msgspec import structs
 from sqlalchemy import delete, select
 
 from engine.examples import examples
@@ -20,7 +21,8 @@ from engine.operations.requests.searching import find_requests
 from engine.operations.requests.timers import fire_due_timers
 from engine.operations.requests.transaction import carry_out
 from engine.run.commands import Start, Wait
-from engine.run.migration.carrying import Migration, migrate
+from engine.run.migration.carrying import migrate
+from engine.run.migration.plan import Migration
 from engine.run.moving.routing import overdue_outcomes
 from engine.run.refusal import Refusal
 from engine.run.standing.waiting import is_visible, waiting_for
@@ -30,7 +32,7 @@ from engine.store.database import counters
 from engine.store.requests.encoding import events_to_json
 from engine.store.requests.history import load_events
 from engine.store.requests.terms import terms_of
-from engine.store.tables.requests import AbsenceRow, RequestTerm
+from engine.store.tables.requests import AbsenceRow, NumberRow, RequestTerm
 from tests.live import Live, with_uploads
 from tests.random_processes import KEY, change_surroundings, random_command, random_document, random_start
 
@@ -128,6 +130,8 @@ def test_every_scenario_gives_the_same_request_history_and_inboxes(any_site, clo
     for key, spec in document.processes.items():
         live = Live(any_site, document, key)
         for name, steps in spec.scenarios.items():
+            with any_site.database.write_session() as session:
+                session.execute(delete(NumberRow))  # A scenario expects the first reference.
             run = (InboxRun if any_site.database.is_sqlite else TwinRun)(live, clock)
             failure = first_failure(run, steps)
             assert failure is None, f"{key}, {name}: {failure}"
@@ -137,9 +141,15 @@ def test_every_scenario_gives_the_same_request_history_and_inboxes(any_site, clo
         assert replay.changed == []
 
 
+def unmarked(request):
+    """Without what any migration changes."""
+    levels = {path: structs.replace(level, since=0) for path, level in request.levels.items()}
+    return replace(request, revision=0, since=0, past_voters=None, migrated_by=None, levels=levels)
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_a_random_life_is_the_same_and_survives_migration_to_its_own_design(site, clock, seed):
-    chance, run = random.Random(seed), TwinRun(Live(site, random_document(seed), KEY), clock)
+    chance, run = random.Random(seed), TwinRun(Live(site, random_document(seed, tracks=seed % 2), KEY), clock)
     for _ in range(20):
         if run.request is None:
             run.send(random_start(chance, run.process))
@@ -149,9 +159,9 @@ def test_a_random_life_is_the_same_and_survives_migration_to_its_own_design(site
         run.send(random_command(chance, run.situation))
         run.compare_inboxes()
         # A timer that a change of membership has released is taken by any command, and so by a migration.
-        if run.request.status == "open" and not any(overdue_outcomes(run.situation)) and not run.request.visit.parked:
+        is_late = any(any(overdue_outcomes(each)) or each.request.visit.parked for each in run.situation.running())
+        if run.request.status == "open" and not is_late:
             moved, _ = migrate(run.situation, 1, run.history, Migration("admin", run.process, 2, {}, keep_votes=True))
             assert moved.migrated_by == {"admin"}
-            apart = {"revision": 0, "past_voters": None, "migrated_by": None}
-            assert replace(moved, **apart) == replace(run.request, **apart)
+            assert unmarked(moved) == unmarked(run.request)
     assert replay_recent(site, run.live["admin"], KEY).changed == []
