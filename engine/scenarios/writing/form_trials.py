@@ -38,6 +38,7 @@ class FormTrials:
         self._bearing = bearing_on(situation.process, self._field.key)
 
     def each(self, base: dict[str, Any]) -> Iterator[dict[str, Any]]:
+        yield base
         full = base | real_values(self._situation, self._keys.intersection(self._bearing))
         for entries in self._mixes():
             given, aim = dict(full), cast(Aim, anything)

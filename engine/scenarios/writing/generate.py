@@ -1,6 +1,6 @@
 """Writing tests that cover what the saved ones leave, and that notice the faults which they miss."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, partial
@@ -75,7 +75,8 @@ class _Writer:
         wanted = set() if only else {item.key for item in items(process, self._covered())}
         self._pace.total = len(wanted) + len(faults)
         with suppress(Stopped):
-            growing.add_people(_a_bystander(process))
+            for people in _bystanders(process):
+                growing.add_people(people)
             self._cover(wanted)
             self._reveal(faults)
             was_stopped = False
@@ -141,8 +142,12 @@ class _Writer:
         return revealer.from_the_tests() or bool(found and revealer.from_the_search(found))
 
 
-def _a_bystander(process: Process) -> dict[str, TestPerson]:
-    """Someone with no part to play, who must be refused everything."""
+def _bystanders(process: Process) -> Iterator[dict[str, TestPerson]]:
+    """People with no part to play, who must be refused everything: a colleague, and the requester's manager."""
     cast = cast_of(process)
-    has_one = any(name != REQUESTER and not (person.admin or person.plain()) for name, person in cast.items())
-    return {} if has_one else {next(names_for(Anyone().role, set(map(fold, cast)))): TestPerson()}
+    taken, managers = set(map(fold, cast)), {fold(person.manager or "") for person in cast.values()}
+    if all(name == REQUESTER or person.plain() or fold(name) in managers for name, person in cast.items()):
+        yield {next(names_for(Anyone().role, taken)): TestPerson()}
+    if cast[REQUESTER].manager is None:
+        manager = next(names_for("manager", taken))
+        yield {REQUESTER: cast[REQUESTER].model_copy(update={"manager": manager}), manager: TestPerson()}

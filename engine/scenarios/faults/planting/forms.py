@@ -21,6 +21,7 @@ def in_fields(process: Process) -> Iterator[Fault]:
     for key, spec in process.spec.fields.items():
         place, field = Place("field", key), process.fields[key]
         yield from (Fault(place, *slip) for slip in _slips(process, spec, field, process.fields))
+        yield from [Fault(place, "default", None)] if field.default and not field.computed else ()
         yield from (Fault(place, "visible_to", fewer) for fewer in each_dropped(spec.visible_to))
         yield from (Fault(place, "shown_when", *slip) for slip in other_conditions(spec.shown_when, process.fields))
         for name, column in field.columns.items():

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from engine.definition.compiled import Outcome, Process, State
-from engine.definition.keys import fold
+from engine.definition.keys import PREVIOUS, fold
 from engine.definition.paths import key_of, path_in
 from engine.definition.spec.levels import all_states, levels
 from engine.definition.spec.places import Place
@@ -14,7 +14,7 @@ from engine.definition.time.due_dates import DueDateSpec
 from engine.definition.time.durations import read_duration
 from engine.scenarios.covering.parts import enabled_states
 from engine.scenarios.faults.fault import Fault
-from engine.scenarios.faults.planting.slips import each_dropped, other_conditions, other_durations, replaced
+from engine.scenarios.faults.planting.slips import each_dropped, other_conditions, other_durations, replaced, spread
 
 _Slip = tuple[Any, ...]  # a setting, its value, and perhaps the values that tell
 _ANYONE, _ADMINS, _REQUESTER = str(Anyone()), str(Admins()), str(Requester())
@@ -52,6 +52,11 @@ class _Planter:
         self._destinations: dict[str, list[str]] = {}  # by level, the ends first
         for state in sorted(enabled_states(process), key=lambda state: not state.is_closing):
             self._destinations.setdefault(state.track, []).append(key_of(state.key))
+        self._senders: dict[str, dict[str, None]] = {}  # for each state, those that `previous` may mean there
+        for state in enabled_states(process):
+            for outcome in (each for each in state.while_open.values() if each.actions):
+                for to in (option.state for option in outcome.options if option.state not in (None, state.key)):
+                    self._senders.setdefault(str(to), {})[key_of(state.key)] = None
 
     def in_state(self, spec: StateSpec, state: State) -> Iterator[_Slip]:
         is_ended_by_kind = any(each.ends and not spec.outcomes[key].ends for key, each in state.outcomes.items())
@@ -85,7 +90,7 @@ class _Planter:
             return
         yield from (("when", *slip) for slip in other_conditions(spec.when, self._process.fields))
         if outcome.options:
-            yield from (("next", *slip) for slip in self._other_options(spec.next, outcome))
+            yield from (("next", *slip) for slip in self._other_options(spec.next, outcome, state))
         if spec.ends and outcome.ends:
             yield "ends", _OTHER_ENDING[spec.ends]
         yield from (("then", fewer) for fewer in each_dropped(spec.then))
@@ -104,7 +109,8 @@ class _Planter:
         if key := next((key for key in self._typed if key not in open_already), None):
             yield "edit", (*spec.edit, key)
 
-    def _other_options(self, options: tuple[OptionSpec, ...], outcome: Outcome) -> Iterator[_Slip]:
+    def _other_options(self, options: tuple[OptionSpec, ...], outcome: Outcome, state: State | None) -> Iterator[_Slip]:
+        senders = self._senders.get(state.key, ()) if state else ()
         named = {key_of(option.state) for option in outcome.options if option.state}
         elsewhere = next((key for key in self._destinations.get(outcome.track, ()) if key not in named), None)
         if elsewhere and outcome.actions:
@@ -113,6 +119,8 @@ class _Planter:
             if len(options) > 1:
                 yield (replaced(options, at),)
             changes: list[_Slip] = [({"to": elsewhere},)] if elsewhere else []
+            if option.to == PREVIOUS and len(senders) > 1:
+                changes += (({"to": key},) for key in spread(list(senders), 2) if key not in named)
             changes += (({"then": fewer},) for fewer in each_dropped(option.then))
             changes += (({"when": when}, each) for when, each in other_conditions(option.when, self._process.fields))
             yield from ((replaced(options, at, option.model_copy(update=new)), *rest) for new, *rest in changes)
