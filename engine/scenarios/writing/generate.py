@@ -20,7 +20,7 @@ from engine.scenarios.faults.harmless import Suspects, rules_to_tell_apart, sear
 from engine.scenarios.faults.judging import is_noticed
 from engine.scenarios.faults.planting import planted
 from engine.scenarios.faults.report import Missed, Pace, Progress, Stopped
-from engine.scenarios.playing.cast import cast_of, made_up_people, names_for
+from engine.scenarios.playing.cast import Cast, cast_of, made_up_people, names_for
 from engine.scenarios.writing.growing import Growing, marks_at
 from engine.scenarios.writing.revealing import Revealer
 from engine.scenarios.writing.seating import seated
@@ -50,9 +50,12 @@ def generate(
     Seats are filled as in a dry run. If that would upset a saved test, people join where they are needed.
     """
     newcomers = seated(process, made_up_people(process)) or {}
-    staffed = replace(process, spec=Generated({}, dict(newcomers), []).added_to(process.spec))
-    generated = _Writer(staffed, budget, Pace(progress), only).write()
+    generated = _Writer(_with_people(process, newcomers), budget, Pace(progress), only).write()
     return generated._replace(people={**newcomers, **generated.people} if generated.scenarios else {})
+
+
+def _with_people(process: Process, people: Cast) -> Process:
+    return replace(process, spec=Generated({}, dict(people), []).added_to(process.spec))
 
 
 class _Writer:
@@ -68,7 +71,12 @@ class _Writer:
         process = self._process
         bounds = (f for f in self._faults if any(process.fields.get(k, ANY_TEXT).is_ordered for k, _ in f.telling))
         self._rules = rules_to_tell_apart(process, bounds)
-        return search(process, Budget(self._budget, self._pace.pulse), self._rules)
+        return self._search(self._rules)
+
+    def _search(self, rules: tuple[RuleSpec, ...]) -> Graph | None:
+        """Among the people who are there by now, since they may all have to vote."""
+        staffed = _with_people(self._process, self._growing.people)
+        return search(staffed, Budget(self._budget, self._pace.pulse), rules)
 
     def write(self) -> Generated:
         process, growing, only, faults, was_stopped = self._process, self._growing, self._only, self._faults, True
@@ -123,7 +131,7 @@ class _Writer:
     def _suspects(self, faults: list[Fault]) -> Suspects | None:
         rules, graph = rules_to_tell_apart(self._process, faults), self._graph
         if any(rule not in self._rules for rule in rules):
-            graph = search(self._process, Budget(self._budget, self._pace.pulse), rules)
+            graph = self._search(rules)
         if graph:
             graph.budget.allow(self._budget)
         return Suspects(graph) if graph else None
