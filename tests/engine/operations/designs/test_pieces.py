@@ -16,8 +16,10 @@ from engine.operations.designs.transfer import export_processes, import_document
 from engine.operations.designs.versions import NotPublishable, publish
 from engine.operations.errors import Conflict, Forbidden
 from engine.operations.people.members import grant_role
+from engine.store.tables.delivery import OutboxRow
 from tests.accounts import person
 from tests.engine.operations.designs.test_drafts import reverse, stored
+from tests.engine.operations.designs.test_reviewing import with_mail
 
 USER = """
   %s:
@@ -160,3 +162,15 @@ def test_a_hosts_changed_piece_reaches_the_users_in_its_file(site):
     for _ in range(2):
         assert publish_changed(site, file(USERS, piece("2bd"))) == {"SALES": 2, "BUYING": 2, "LAW": 2}
     assert due_in(site, "SALES", published=True) == "2bd"
+
+
+def test_other_owners_are_told_where_a_new_version_changes_something(shared):
+    with_mail(shared)
+    for key in ("SALES", "BUYING"):
+        grant_role(shared, CONSOLE, key, "admin", [person(shared, key.lower()).name])
+    import_and_publish(shared, CONSOLE, file(USER % ("SALES", "due_in: 1bd"), piece("2bd")))
+    import_and_publish(shared, CONSOLE, file(piece("3bd")))
+    with shared.database.read_session() as session:
+        assert [(row.recipient, row.subject) for row in session.query(OutboxRow).order_by(OutboxRow.id)] == [
+            ("buying", f"Version {number} of Law is ready for Buying") for number in (2, 3)
+        ]

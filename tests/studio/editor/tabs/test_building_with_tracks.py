@@ -7,6 +7,7 @@ import pytest
 
 from engine.definition.changes.designs import changes
 from engine.definition.design import Design
+from engine.definition.editing.contexts import part_shown
 from engine.definition.spec.places import Place, part_at, places_in_levels, siblings
 from engine.formats.process_file import read_file
 from engine.operations.access import CONSOLE
@@ -19,7 +20,6 @@ from engine.scenarios.playing.runner import run_scenarios
 from engine.store.site.home import Home
 from studio.app import create_app
 from studio.editor.page.opening import address_of, tab_of
-from studio.editor.tabs.table import outcome_at
 from tests.studio.browsing import PASSWORD
 from tests.studio.conftest import Client
 from tests.studio.forms import HTMX, complaints, html_of, values_of
@@ -54,15 +54,19 @@ class Builder:
     def save(self, place, values, **changes):
         values = values.to_dict(flat=False) | changes | {"seen": form_fingerprint(self.design, place)}
         url, query = f"/processes/{self.key}/{tab_of(place)}", {"at": address_of(place)}
-        response = self.owner.post(url, query_string=query, data=values, headers=HTMX)
+        response = self.owner.post(url, query_string=query, data=values, headers=HTMX | {"HX-Target": "board"})
         assert response.status_code == 200, (place, complaints(response))
 
     @property
     def design(self):
         return open_process(self.site, self.owner.actor, self.key).design
 
+    def called(self, place):
+        """A part is first named as its key, or as the library calls it."""
+        item = place.kind in ("state", "outcome") and self.design.library.item(place.level, place.own_key)
+        return (item and item.label) or place.own_key
+
     def name(self, place):
-        """Each part is first named as its key, or as the library calls it."""
         if place.section == "track":
             holder, uses = (
                 Place("state", self.case.process.tracks[place.key].holder),
@@ -72,28 +76,27 @@ class Builder:
             return self.save(holder, values_of(self.form(holder)), **row)
         if place.kind not in self.blanks:
             self.blanks[place.kind] = values_of(self.form(place.named("")))
-        item = place.kind in ("state", "outcome") and self.design.library.item(place.level, place.own_key)
-        return self.save(place.named(""), self.blanks[place.kind], label=(item and item.label) or place.own_key)
+        return self.save(place.named(""), self.blanks[place.kind], label=self.called(place))
 
-    def fill_in(self, place, at=None):
+    def fill_in(self, place):
         values = values_of(self.form(place, self.colleague))
-        if place.kind == "outcome":  # Under another name it would become another outcome.
-            values["label"] = outcome_at(self.design.process, place).label
-        self.save(at or place, values)
+        if part_shown(self.design, place) is None:
+            self.save(place.named(""), values, label=self.called(place))
+        else:
+            self.save(place, values)
 
     def build(self):
-        spec = self.case.spec
+        """Parts that others name come first. A new outcome keeps its first name, since its key follows its name."""
+        spec, inherited = self.case.spec, self.case.process.expansion.inherited
         self.owner.post("/new", data={"label": self.key})
-        sections = ("field", "group", "action", "activity", "person")
-        keyed = [Place(section, key) for section in sections for key in siblings(spec, Place(section))]
-        in_levels = list(places_in_levels(spec))
-        for place in (*keyed, *in_levels):
-            if place not in self.case.process.expansion.inherited:
+        sections = ("field", "group", "action", "activity", "person", "rule")
+        places = [Place(section, key) for section in sections for key in siblings(spec, Place(section))]
+        places += places_in_levels(spec)
+        for place in places:
+            if place.kind not in ("outcome", "person", "rule") and place not in inherited:
                 self.name(place)
-        for place in (*keyed, *in_levels, Place()):
+        for place in (*places, Place()):
             self.fill_in(place)
-        for number in siblings(spec, Place("rule")):
-            self.fill_in(Place("rule", number), at=Place("rule"))
         return self.design
 
 
