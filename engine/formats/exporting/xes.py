@@ -16,7 +16,6 @@ MEDIA_TYPE = "application/xml"
 
 Attributes = Mapping[str, str | int | Decimal | bool | date | None]
 
-_CHUNK_BYTES = 500_000  # Each costs the server a turn, and XML is long.
 _EXTENSIONS = {"concept": "Concept", "time": "Time", "org": "Organizational", "lifecycle": "Lifecycle"}  # not a message
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 _SPECIAL = re.compile('[&<>"\x00-\x1f\ufffe\uffff]')
@@ -33,7 +32,7 @@ class Trace(NamedTuple):
 
 
 def xes_chunks(name: str, traces: Iterable[Trace]) -> Iterator[bytes]:
-    return in_chunks(chain([_head(name)], map(_trace, traces), ["</log>\n"]), _CHUNK_BYTES)
+    return in_chunks(chain([_head(name)], map(_trace, traces), ["</log>\n"]))
 
 
 def _trace(trace: Trace) -> str:

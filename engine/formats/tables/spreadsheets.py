@@ -13,7 +13,7 @@ from msgspec import to_builtins
 # A datetime is written to the second and without its time zone, since a workbook knows none.
 CellValue = str | int | float | Decimal | bool | date | None
 
-_CHUNK_BYTES = 64_000
+_FIRST_CHUNK_BYTES, _CHUNK_BYTES = 64_000, 500_000
 _ROWS_AT_ONCE = 500
 _NEEDS_QUOTES = re.compile(r'[",\r\n]')
 # Text that already begins with apostrophes gets one more, so that taking one off always gives it back.
@@ -78,13 +78,14 @@ def written_by_column(
             yield batch, zip(*map(written, zip(*batch, strict=True)), strict=True)
 
 
-def in_chunks(texts: Iterable[str], size: int = _CHUNK_BYTES) -> Iterator[bytes]:
-    pending = bytearray()
+def in_chunks(texts: Iterable[str]) -> Iterator[bytes]:
+    """The first comes soon. The others are large, since each costs the server a turn."""
+    pending, size = bytearray(), _FIRST_CHUNK_BYTES
     for text in texts:
         pending += text.encode()
         if len(pending) > size:
             yield bytes(pending)
-            pending.clear()
+            pending, size = bytearray(), _CHUNK_BYTES
     yield bytes(pending)
 
 

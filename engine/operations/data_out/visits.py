@@ -58,15 +58,15 @@ def _words(process: Process, language: str, how: tuple[Any, ...]) -> _Words:
 
 def visit_rows(found: Iterable[StoredRequestView], language: str) -> Iterator[Row]:
     for view in found:
-        process, request = view.process, view.request
+        process, id_, title, reference = view.process, view.id, view.request.title, view.request.reference
         for number, stay in enumerate(view.stays, 1):
             state, outcome, qualifier, following, earlier, track, groups, stayed = _words(process, language, _HOW(stay))
             began, ended = stay.began, stay.ended
             yield [
-                view.id, process.label, request.title, number, state,
+                id_, process.label, title, number, state,
                 began, ended, hours_between(began, ended), stay.due,
                 outcome, qualifier, ", ".join(stay.deciders), stay.note, following,
-                earlier, request.reference, track, groups, stayed,
+                earlier, reference, track, groups, stayed,
                 stay.seconds or None, stay.working_seconds if stay.seconds else None,
             ]  # fmt: skip
 
