@@ -22,6 +22,7 @@ AREAS = {
     "library": "The library, and a process's contexts on it",
     **dict.fromkeys(("drafts", "reviews"), "The rest of a draft, and its review"),
     **dict.fromkeys(("versions", "requests", "delivery"), "Versions, requests and delivery"),
+    "insights": "What Insights has counted",
     **dict.fromkeys(("people", "site", "answers"), "People and the site"),
 }
 
