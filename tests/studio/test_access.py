@@ -6,6 +6,7 @@ from zipfile import ZipFile
 
 import pytest
 
+from engine.operations.requests.mail.telling import tell_newly_waited
 from tests.accounts import timerless_worker
 from tests.servers import running_mail_server
 from tests.studio.furnished import MARK, ROLES, Furnished, watched
@@ -116,6 +117,7 @@ def test_mail_about_a_request_reaches_only_its_parties(site, furnished):
     with running_mail_server() as server:
         server.set_up(site)
         furnished.add_requests()
+        tell_newly_waited(site)
         timerless_worker(site).run_once()
     told = {recipient.partition("@")[0] for recipients in server.recipients for recipient in recipients}
     assert told == {"requester", "approver"}
