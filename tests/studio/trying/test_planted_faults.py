@@ -19,7 +19,6 @@ def test_a_tester_sees_what_the_tests_miss_and_has_it_written(owner, import_case
     page.get_by_role("button", name="Plant faults").click()
     expect(missed.filter(has_text="Review › Returned. Requires")).to_have_count(1, **PATIENCE)
     expect(page.locator("#stage .mark-missed").first).to_be_attached()
-    page.screenshot(path="/tmp/scratch/faults/tab.png")
 
     tests = page.locator("#tests .test-line").count()
     missed.first.get_by_role("button").click()
@@ -27,12 +26,10 @@ def test_a_tester_sees_what_the_tests_miss_and_has_it_written(owner, import_case
     page.locator("#cover").click()
     expect(page.locator("#cover")).to_have_count(0, **PATIENCE)
     expect(page.locator("#tests .kind-denied")).to_have_count(0)
-    page.screenshot(path="/tmp/scratch/faults/tab2.png")
 
     visitor.go("/processes/PURCHASE/publish")
     page.get_by_role("button", name="Plant faults").click()
     expect(page.locator("#faults")).to_contain_text("Each planted fault fails a test.", **PATIENCE)
-    page.screenshot(path="/tmp/scratch/faults/review.png", full_page=True)
 
 
 def test_a_fault_of_an_earlier_draft_is_not_written_for(owner, import_case):
