@@ -70,7 +70,8 @@ class Strip:
     def add_apart(self, node: Node) -> None:
         """A node that no flow joins, where it makes the picture least larger."""
         ports = [port for port in self.grid.ports.values() if not port.node.attached_to]
-        wide = sorted({port.column for port in ports if port.node.tag in TASKS})
+        tasks = [port for port in ports if port.node.tag in TASKS]
+        wide = [port.column for port in sorted(tasks, key=lambda port: (not port.node.inside, port.column))]
         rows = range(self.lanes[node.lane].start + _HEADROOM, self._lowest[node.lane] + STRIDE + 1, STRIDE)
         inside = (Port(node, column, row) for row in rows for column in wide)
         beyond = Port(node, STRIDE + max(port.column for port in ports), rows.start)

@@ -69,8 +69,9 @@ class _Sorter:
             level.uses, level.disabled = piece or level.uses, entry.disabled
         else:
             level.rows.append(entry)
-        if level.uses and (level.rows or level.tracks):
-            problem = say("The track %(name)s uses a piece, so it has no rows of its own.", name=quoted(entry.track))
+        rows = level.rows if piece else level.rows[-1:]
+        if level.uses and (level.tracks or any(row.options or row.roles or row.ends for row in rows)):
+            problem = say("The track %(name)s uses a piece, so its rows can only disable.", name=quoted(entry.track))
             raise FileError(problem, line=entry.row)
 
     def _found(self, entry: Entry) -> Level:

@@ -65,7 +65,23 @@ class Nesting:
             return settings | {"uses": None} | self._level(level, closing)
         piece = self._processes.find(level.uses) or Names("PROCESS").key(level.uses)
         is_the_same = isinstance(was, TrackSpec) and fold(was.uses or "") == fold(piece)
-        return settings if is_the_same else settings | {"uses": piece, "states": {}, "everywhere": {}}
+        settings |= {} if is_the_same else {"uses": piece, "states": {}, "everywhere": {}}
+        if "disabled" in self._columns:
+            self._set_flags(settings, level)
+        return settings
+
+    def _set_flags(self, track: Plain, level: Level) -> None:
+        """What it switches off or on in its piece. The rest of its context stays."""
+        states, everywhere = track.setdefault("states", {}), track.setdefault("everywhere", {})
+        outcomes = (each for state in states.values() for each in state.get("outcomes", {}).values())
+        for part in (*states.values(), *outcomes, *everywhere.values()):
+            part.pop("child_disabled", None)
+        for row in level.rows:
+            key = self._table.state_key(row)
+            part = states.setdefault(key, {}) if key else {"outcomes": everywhere}
+            if row.outcome:
+                part = part.setdefault("outcomes", {}).setdefault(self._table.outcomes.key(row.outcome), {})
+            part["child_disabled"] = row.disabled
 
 
 def _without_join(outcome: Plain, rows: list[Arrow], tracks: Names) -> list[Arrow]:

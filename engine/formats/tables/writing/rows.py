@@ -9,6 +9,7 @@ from engine.definition.keys import fold
 from engine.definition.paths import TOP, key_of, path_in
 from engine.definition.spec.levels import LevelSpec
 from engine.definition.spec.library import LEVELS, Level, Library
+from engine.definition.spec.process import OutcomeSpec, StateSpec
 from engine.definition.targets import PLAIN_TARGETS, Group, Target, as_older_target
 from engine.formats.exporting.responsibilities import deciders
 from engine.formats.importing.assembly import role_of
@@ -87,11 +88,24 @@ class Rows:
                 if track.uses or track.disabled or not (written.states or written.everywhere):
                     itself = uses_cell(self._processes.get(track.uses, track.uses)) if track.uses else THE_TRACK
                     yield Line(about_track | {"state": itself, "disabled": "Y" if track.disabled else "N"}, [])
-                if not track.uses:
+                if track.uses:
+                    yield from self._flags(written, about_track)
+                else:
                     yield from self._of_level(process, track.key, written, about_track, roles)
         for key, outcome in process.everywhere_in(path).items():
             stated = level.everywhere[key].by or level.everywhere[key].needs or outcome.also_by
             yield self._line(about | {"state": ANY_STATE}, outcome, roles if stated else None)
+
+    def _flags(self, track: LevelSpec, about: dict[str, str]) -> Iterator[Line]:
+        """What a track switches off or on in its piece."""
+        parts: list[tuple[str, str, StateSpec | OutcomeSpec]] = []
+        for key, state in track.states.items():
+            name = self._name("state", key)
+            parts += [(name, "", state), *((name, *each) for each in state.outcomes.items())]
+        for name, key, part in (*parts, *((ANY_STATE, *each) for each in track.everywhere.items())):
+            if "child_disabled" in part.model_fields_set:
+                outcome = {"outcome": self._name("outcome", key)} if key else {}
+                yield Line(about | outcome | {"state": name, "disabled": "Y" if part.child_disabled else "N"}, [])
 
     def _name(self, level: Level, key: str) -> str:
         return self._names.get(level, {}).get(key, key)

@@ -55,7 +55,7 @@ def _notes(process: Process) -> Iterator[str]:
     if topics := omitted(process, Topic.QUALIFIERS, Topic.PHASES, Topic.TRACKS):
         yield say("The table of %(name)s leaves out %(topics)s.", name=name, topics=topics)
     if has_contexts(process):
-        yield say("The table of %(name)s leaves out the settings that it gives its pieces.", name=name)
+        yield say("The table of %(name)s says only what it disables in its pieces.", name=name)
     if missing := some_of(option.path for option in options if option.leads_to == "missing"):
         yield say("%(name)s leads to %(states)s, which it lacks. An import would add them.", name=name, states=missing)
     if not process.states:

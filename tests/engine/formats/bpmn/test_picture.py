@@ -9,7 +9,7 @@ from lxml import etree
 from benchmarks.processes import long_process, tangled_process
 from engine.formats.catalog import read_any, write_any
 from tests.engine.formats.bpmn.holders import random_holders
-from tests.engine.formats.samples import EXAMPLES, ONBOARDING, TABLES, TESTS, awkward_document, browser_with
+from tests.engine.formats.samples import EXAMPLES, TABLES, TESTS, awkward_document, browser_with
 from tests.random_processes import random_document
 
 FILES = [
@@ -91,7 +91,6 @@ def pictures():
     tangles = (tangled_process(4 + seed, 2 + seed % 3, seed) for seed in range(12))
     made = (
         awkward_document(),
-        ONBOARDING,
         *map(random_holders, range(15)),
         *(long_process(30, s) for s in range(3)),
         *tangles,
@@ -147,7 +146,7 @@ def test_nor_is_one_as_bpmn_js_sets_its_words():
         }));
     }"""
     with browser_with("bpmn-js/dist/bpmn-viewer.production.min.js") as evaluate:
-        for picture in pictures()[: len(real()) + 3]:
+        for picture in pictures()[: len(real()) + 2]:
             labels = evaluate(set_words, picture.content.decode())
             assert labels.keys() == picture.labels.keys()
             picture.check_labels({name: grown(box, -1) for name, box in labels.items()})

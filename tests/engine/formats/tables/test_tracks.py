@@ -60,7 +60,7 @@ def test_a_typed_table_runs_its_tracks_and_joins_them(holder):
     [
         ("IT,Order,Done,", "Line 2: It is not clear which state holds this track"),
         (",(uses Legal),,", "Line 2: This row is about a track"),
-        ("A › L,(uses Legal),,\nA › L,Review,Done,", "Line 3: The track “A › L” uses a piece"),
+        ("A › L,(uses Legal),,\nA › L,Review,Done,Other", "Line 3: The track “A › L” uses a piece"),
         (" › ".join("AB" * 6) + ",Review,Done,", "nested more than 5 deep"),
     ],
 )
@@ -92,3 +92,14 @@ def test_a_track_goes_with_its_rows_and_new_rows_add_one():
 def test_a_table_with_no_track_column_leaves_the_tracks():
     was, now = over_the_draft("State,Outcome,Next state\nPreparing,All prepared,Ready to start")
     assert now == was
+
+
+def test_a_row_switches_an_outcome_of_a_piece_and_keeps_the_rest_of_its_context():
+    row = "Checks › Legal,Review,Waived,,,,Y"
+    table = write_any(CONTRACTS, "csv").content.decode()
+    assert row in table
+    drafts = {key: Design.in_document(CONTRACTS, key) for key in CONTRACTS.processes}
+    after = read_any(table.replace(row, row.replace("Waived", "Refused")).encode(), "a.csv", drafts=drafts.get)
+    review = compile_document(after.document)["SUPPLIER_CONTRACT"].states["LEGAL/REVIEW"]
+    assert [key for key, outcome in review.outcomes.items() if outcome.disabled] == ["REFUSED"]
+    assert str(review.due_in) == "2bd"
