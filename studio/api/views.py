@@ -12,6 +12,7 @@ from studio.api import (
     files,
     insights,
     logs,
+    migrations,
     people,
     pieces,
     processes,
@@ -28,7 +29,7 @@ from studio.api.wire import Failure, problem
 # In their order in the reference.
 _RESOURCES = (
     *(requests.resource, search.resource, unfinished.resource, requests.interventions, files.resource),
-    *(processes.resource, processes.findings, reviewing.resource, pieces.resource),
+    *(processes.resource, processes.findings, reviewing.resource, pieces.resource, migrations.resource),
     *(transfer.resource, dry_runs.resource, testing.resource, insights.resource, logs.resource),
     *(people.groups, people.teams),
 )

@@ -23,6 +23,7 @@ COMMANDS = {
     "import": "transfer:import_file",
     "export": "transfer:export",
     "piece": "pieces:piece",
+    "migrate": "migrating:migrate",
     "data": "data:data",
     "insights": "insights:insights",
     "user": "people:user",

@@ -3,7 +3,10 @@
 import random
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
+from operator import itemgetter
 from threading import Event
 
 import requests
@@ -20,7 +23,12 @@ states:
     kind: start
     outcomes:
       ATTACH: {by: requester, stays: true, edit: papers, then: CALL}
-      PASS: {needs: TWO_OF_RED, next: RACE, then: [TELL, CALL]}
+      PASS: {needs: TWO_OF_RED, next: BOTH, then: [TELL, CALL]}
+  BOTH:
+    tracks:
+      LEFT: {states: {WORK: {kind: start, by: user:r1, outcomes: {DONE: {ends: complete, then: CALL}}}}}
+      RIGHT: {states: {WORK: {kind: start, by: user:r2, outcomes: {DONE: {ends: complete}}}}}
+    outcomes: {JOINED: {after: 0, when: {tracks: {all: complete}}, next: RACE, then: CALL}}
   RACE:
     outcomes:
       BY_HAND: {by: manager, next: REST, then: CALL}
@@ -56,18 +64,22 @@ class Client:
         self.lives, self.troubles, self.answered, self.stopping = [], Counter(), 0, Event()
 
     def run(self):
-        with self._session:
+        twin = Client(f"{self.name} twin", self._ports, self._tokens)  # It calls at the same moment.
+        with self._session, twin._session, ThreadPoolExecutor(1) as thread:
             while len(self.lives) < MAX_LIVES and not self.stopping.is_set():
                 self.lives.append(Life(f"{self.name}/{len(self.lives)}"))
-                self._live(self.lives[-1])
+                self._live(self.lives[-1], partial(thread.submit, twin._decide))
+        self.troubles += twin.troubles
 
-    def _live(self, life):
+    def _live(self, life, decide_meanwhile):
         start = {"process": "P", "title": life.title, "data": {"papers": self._with_another_file(life)}}
         request = self._post("requester", "/requests", life.title, json=start)
         life.id = request["id"]
         request = self._decide(life, request, "requester", "ATTACH", data={"papers": self._with_another_file(life)})
         request = self._decide(life, request, "r1", "PASS")
         request = self._decide(life, request, "r2", "PASS")
+        left = decide_meanwhile(life, request, "r1", "LEFT/DONE")
+        request = max(self._decide(life, request, "r2", "RIGHT/DONE"), left.result(), key=itemgetter("revision"))
         # A repeated call is answered with the request as it is now, which the clock may have moved on.
         if self._chance.random() < 0.6 and request["state"] == "RACE":
             # Now and then the person comes at about the moment of the timer.
@@ -80,7 +92,7 @@ class Client:
         return list(life.files)
 
     def _decide(self, life, request, person, outcome, may_be_late=False, **more):
-        note = f"{life.title} {person}"
+        note = f"{life.title} {person} {outcome}"
         body = {"revision": request["revision"], "outcome": outcome, "note": note, **more}
         answer = self._post(person, f"/requests/{life.id}/decisions", note, may_be_late, json=body)
         if answer:

@@ -134,13 +134,15 @@ def _check(live, lives, mail, receiver):
         for life in lives:
             events = load_events(connection, life.id)
             decisions = [event.note for event in events if isinstance(event, Voted | Stayed)]
-            assert decisions == life.acknowledged, f"Request {life.id} has {decisions}, not {life.acknowledged}."
+            assert sorted(decisions) == sorted(life.acknowledged), (
+                f"Request {life.id} has {decisions}, not {life.acknowledged}."
+            )
             timers = [
                 getattr(event, "outcome", "reminder")
                 for event in events
                 if isinstance(event, Reminded) or (isinstance(event, Taken) and event.actor is None)
             ]
-            expected = ["BY_CLOCK", "reminder", "RESTED"][len(decisions) == len(PEOPLE) :]
+            expected = ["JOINED", *["BY_CLOCK"] * ("BY_HAND" not in decisions[-1]), "reminder", "RESTED"]
             assert timers == expected, f"The timers of request {life.id} were {timers}, not {expected}."
             for reference, content in life.files.items():
                 stored = download_file(site, live["requester"], read_reference(reference).key)

@@ -18,6 +18,7 @@ from engine.operations.designs.reviewing.approvals import approval_standing
 from engine.operations.people.signing_in.passwords import sign_in
 from engine.operations.requests import acting
 from engine.operations.requests.attachments import download_file
+from engine.operations.requests.redesigning.migration import migrate_requests
 from engine.operations.requests.searching import find_requests
 from engine.operations.requests.timers import fire_due_timers
 from engine.store.database import schema
@@ -27,6 +28,8 @@ from engine.store.tables import Base
 from engine.store.tables.people import Account
 from engine.store.tables.requests import RequestRow
 from tests.conftest import opened
+from tests.engine.harness import document
+from tests.live import Live
 from tests.operating import released_site
 
 pytest_plugins = ["tests.servers"]
@@ -96,6 +99,30 @@ def test_the_site_of_each_release_opens_and_its_requests_finish(release, upgrade
             statuses = connection.scalars(select(RequestRow.status).order_by(RequestRow.id)).all()
         assert statuses == ["denied", "complete", "denied", "complete", "denied"]
         assert list(verify_requests(site)) == [(number, [], "") for number in range(1, 6)]
+
+
+def test_requests_of_the_first_release_finish_on_a_version_with_tracks(tmp_path, clock, waypost):
+    home, clock.now = Home(tmp_path / "home"), released_site.ENDED
+    released_site.load(released_site.SITES / "0.1.0", home, "")
+    assert waypost(home, "upgrade", "--backed-up").exit_code == 0
+    board = "  BOARD: {outcomes: {APPROVED: {needs: TWO_OF_RED, next: ORDERED, then: CALL}}}"
+    tracks = """  BOTH:
+    tracks:
+      MONEY: {states: {BOARD: {kind: start, outcomes: {APPROVED: {needs: TWO_OF_RED, ends: complete}}}}}
+      LEGAL: {states: {READ: {kind: start, by: manager, outcomes: {APPROVED: {ends: complete}}}}}
+    outcomes: {AGREED: {after: 0, when: {tracks: {all: complete}}, next: ORDERED}}"""
+    design = released_site.PROCESS.partition("rules:")[0].replace(board, tracks).replace("to: BOARD", "to: BOTH")
+    with opened(home) as site:
+        live = Live(site, document(design, released_site.LIBRARY))
+        for old in (1, 2):
+            assert not migrate_requests(
+                site, CONSOLE, "P", old, 3, keep_votes=True, states={"BOARD": "MONEY/BOARD"}
+            ).staying
+        voted = acting.decide(site, live["r3"], 2, "MONEY/APPROVED")  # The second vote of two.
+        assert (voted.version, voted.tracks) == (3, {"MONEY": "complete", "LEGAL": "open"})
+        for name, number, outcome in (("boss", 2, "LEGAL/APPROVED"), ("boss", 3, "APPROVED"), ("b1", 4, "APPROVED")):
+            assert acting.decide(site, live[name], number, outcome).request.status == "complete"
+        assert list(verify_requests(site)) == [(number, [], "") for number in range(1, 5)]
 
 
 def test_what_was_queued_before_the_upgrade_goes_out_unless_it_no_longer_waits(upgraded, mail_server, receiver):

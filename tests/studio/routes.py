@@ -164,6 +164,7 @@ DESIGNS = [
     *post(OWNERS, f"{P}/pieces/needs?track=GONE", 422),
     *get(TESTERS, f"{P}/users", f"/api/v1{P}/users"),
     *post(TESTERS, f"{P}/users"),
+    *post(OWNERS, f"/api/v1{P}/migrations", 422, from_version=1, to_version=1, keep_votes=True),
     *post(TESTERS, f"/api/v1{P}/users", 409, seen="gone"),
     *get(USERS, f"{P}/gestures/picture", f"{P}/gestures/deleting?at=REVIEW"),
     *get(OWNERS, "/processes/HIDDEN/gestures/picture"),

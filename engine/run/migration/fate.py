@@ -39,6 +39,10 @@ class Moves(NamedTuple):
     stopped: tuple[str, ...] = ()  # open tracks that the new version does not run there
     started: tuple[str, ...] = ()
 
+    @property
+    def levels(self) -> tuple[tuple[str, str, TrackStatus], ...]:
+        return (self.state, self.rests_in, self.status), *self.in_tracks
+
 
 class Stays(NamedTuple):
     """It has one of the last three."""
@@ -47,6 +51,14 @@ class Stays(NamedTuple):
     unmapped: str = ""  # its state, which needs a mapping
     sender: str = ""  # a state that sent it, which needs a choice of where `previous` leads
     reason: str = ""
+
+    @property
+    def why(self) -> str:
+        if self.unmapped:
+            return say("The new version does not have %(state)s. Choose where its requests go.", state=self.unmapped)
+        if self.sender:
+            return say("Nothing can return to %(state)s. Choose where those sent from it return to.", state=self.sender)
+        return self.reason
 
 
 Fate = Moves | Stays
@@ -122,7 +134,7 @@ def fate_of(before: Situation, version: int, history: list[Event], plan: Migrati
         in_tracks=tuple(
             (visit.request.state, level.state, level.status)
             for track, visit in placing.sources.items()
-            if (level := request.levels.get(track))
+            if (level := request.levels.get(track)) and level.state
         ),
         stopped=tuple(track for track in before.running_levels() if track not in carried),
         started=tuple(track.key for track in new if track.key in entered),

@@ -145,14 +145,8 @@ def at_revision(request: Request, history: list[Event], revision: int) -> Reques
         earlier.data = data_after(earlier.data, event)
         if isinstance(event, Entered):
             levels[event.track] = Level(event.state, event.status)
-            if (
-                not event.track
-                and number > 1
-                and isinstance(history[number - 2], Migrated)
-                and isinstance(history[number - 1], Moved)
-                and history[number - 2].at == event.at
-            ):
-                continue  # A migration is one revision, also to a mapped state.
+            if not event.track and _is_mapping(history[max(number - 2, 0) : number], event.at):
+                continue
         elif isinstance(event, Taken) and event.ends:
             levels[event.track] = Level(event.state, event.ends)
         elif isinstance(event, Stopped):

@@ -10,7 +10,8 @@ def test_a_request_is_answered_whole(api, clock):
     clock.advance(hours=1)
     decided = api["boss"].post(f"{at}/decisions", APPROVAL | {"qualifier": "GLADLY", "note": "Fine", "due": "2h"})
     nine, ten, noon = (f"2024-01-08T{hour}:00:00Z" for hour in ("09", "10", "12"))
-    taken, untaken = ({"outcome": "APPROVED", "qualifier": "GLADLY"}, {"outcome": None, "qualifier": None})
+    untaken = {"outcome": None, "qualifier": None, "stopped": False}
+    taken = untaken | {"outcome": "APPROVED", "qualifier": "GLADLY"}
     assert decided.json == api["requester"].get(at).json
     assert decided.json == {
         "id": 1,
@@ -18,6 +19,8 @@ def test_a_request_is_answered_whole(api, clock):
         "process": "P",
         "version": 1,
         "state": "VOTE",
+        "active": [],
+        "tracks": {},
         "status": "open",
         "revision": 2,
         "data": data,

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import select, update
 
+from engine.definition.words.parts import full_path_words
 from engine.messages import joined, say, say_count, say_moment
 from engine.operations.access import Actor
 from engine.operations.people.accounts import existing_account
@@ -66,10 +67,12 @@ def digest_for(site: Site, name: str) -> Notice | None:
 
 
 def _entry(view: StoredRequestView, zone: ZoneInfo) -> Iterator[str]:
-    yield joined(" · ", (view.request.title, view.process.label, view.state.label))
+    theirs = [each for each in view.by_level.values() if view.reader in each.waiting.people or each.is_stuck]
+    states = (full_path_words(view.process, each.request.state) for each in theirs or [view])
+    yield joined(" · ", (view.request.title, view.process.label, *states))
     if view.is_stuck:
         yield say("Stuck: nobody can move it on until an admin helps.")
-    if view.request.due:
-        due = say_moment(view.request.due.astimezone(zone))
+    if earliest := view.request.earliest_due:
+        due = say_moment(earliest.astimezone(zone))
         yield say("Overdue since %(moment)s", moment=due) if view.is_overdue else say("Due: %(moment)s", moment=due)
     yield view.request.url

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from engine.definition.spec.scenario import TrackStatus
+from engine.messages import say
 from engine.operations.seen import fingerprint
 from engine.run.migration.fate import Fate, Moves, Stays
 
@@ -42,8 +43,7 @@ class MigrationReport:
     @property
     def moves_by_status(self) -> Counter[tuple[str, str, TrackStatus]]:
         """By old state, the state in which they come to rest, and their status there. Each track counts too."""
-        fates = self.moved.values()
-        return Counter(move for fate in fates for move in ((fate.state, fate.rests_in, fate.status), *fate.in_tracks))
+        return Counter(move for fate in self.moved.values() for move in fate.levels)
 
     @property
     def stopped_tracks(self) -> Counter[str]:
@@ -68,6 +68,11 @@ class MigrationReport:
     @property
     def reasons(self) -> dict[int, str]:
         return {id_: fate.reason for id_, fate in self.staying.items() if fate.reason}
+
+    @property
+    def why_staying(self) -> dict[int, str]:
+        changed = dict.fromkeys(self.changed_meanwhile, say("It changed while the others were being moved."))
+        return {id_: fate.why for id_, fate in self.staying.items()} | changed
 
     @property
     def with_votes(self) -> int:
