@@ -49,7 +49,7 @@ class Managers(Target):
 
 class Turn(Target):
     kind, kept_in = "turn", "request"
-    is_unknown_when_empty = is_newer_word = keeps_deactivated = True
+    is_unknown_when_empty = is_newer_word = keeps_deactivated = is_of_a_level = True
 
     def people(self, situation: Situation, data: Data) -> Names:
         """A command reads it before its own changes, so it goes by the request's data and not by `data`."""

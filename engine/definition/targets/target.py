@@ -46,6 +46,8 @@ class Target(tuple[str, str]):
     is_unknown_when_empty: ClassVar[bool] = False
     # A deactivated person whom it names is still somebody, so that no condition lets a request slip past them.
     keeps_deactivated: ClassVar[bool] = False
+    # Each level has its own people for it.
+    is_of_a_level: ClassVar[bool] = False
     is_only_for_email: ClassVar[bool] = False
     is_only_for_starting: ClassVar[bool] = False
     # Its people have an order, so a state's `line` may list it.

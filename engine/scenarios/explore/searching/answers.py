@@ -140,7 +140,7 @@ class Answers:
                 there = sets.where(variables.number[target.key], 1 << number)
                 yield from ((name, there) for name in self.plain.named(target, {target.key: values[0]}))  # type: ignore[dict-item]
             return
-        facts = variables.facts.get(self._turn if isinstance(target, Turn) else target, {})
+        facts = variables.facts.get(self._turn if target.is_of_a_level else target, {})
         is_staffed = sets.where(facts[None], bits([0])) if None in facts else ALL
         is_staffed = sets.intersection(is_staffed, self._with_values_for(target))
         named = self.plain.people.members(target.key) if target.group else self.plain.named(target, {})

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from engine.definition.compiled import State
 from engine.definition.fields import FieldValue
-from engine.definition.targets import Turn
 from engine.run.line_progress import AFRESH, LineProgress
 from engine.run.recorder import TITLE
 from engine.run.request import NOBODY, Request
@@ -72,7 +71,7 @@ class Variables:
         self._needed = layout.needed_from(self.numbers) if self.number else {}
         self._edited: dict[tuple[int, int, Change | None, bool], int] = {}
         self._own_previous = (1 << first) - 2
-        turns = (fact for fact in facts if isinstance(fact.target, Turn))
+        turns = (fact for fact in facts if fact.target.is_of_a_level)
         self.of_lines = self.numbers([*turns, *survey.lines.fields, *survey.lines.signed])
         self.whereabouts = Whereabouts(self)
 
@@ -125,7 +124,7 @@ class Variables:
             elif subject and subject.target.state:
                 deciders = request.deciders.get(subject.target.key, NOBODY) | {str(subject.person)}
                 request.deciders = {**request.deciders, subject.target.key: deciders}
-            elif subject and not isinstance(subject.target, Turn):
+            elif subject and not subject.target.is_of_a_level:
                 request.stakeholders |= {str(subject.person)}
         for key in self.survey.lines.of.keys() & request.deciders.keys():
             progress = LineProgress(request.lines.get(key, AFRESH).passed, request.deciders[key])
