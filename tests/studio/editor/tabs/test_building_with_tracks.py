@@ -81,7 +81,7 @@ class Builder:
     def fill_in(self, place):
         values = values_of(self.form(place, self.colleague))
         if part_shown(self.design, place) is None:
-            self.save(place.named(""), values, label=self.called(place))
+            self.save(place.named(""), values, label=self.called(place), key="")
         else:
             self.save(place, values)
 
