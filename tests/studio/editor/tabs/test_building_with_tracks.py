@@ -4,6 +4,7 @@ import shutil
 from dataclasses import replace
 
 import pytest
+from werkzeug.datastructures import MultiDict
 
 from engine.definition.changes.designs import changes
 from engine.definition.design import Design
@@ -95,6 +96,8 @@ class Builder:
         for place in places:
             if place.kind not in ("outcome", "person", "rule") and place not in inherited:
                 self.name(place)
+        for join in (place for place in places_in_levels(self.design.spec) if place.outcome):  # It has its own.
+            self.save(join, MultiDict(), do="delete")
         for place in (*places, Place()):
             self.fill_in(place)
         return self.design
