@@ -6,6 +6,7 @@ from typing import Any, Self
 from flask import request
 from wtforms import StringField, TextAreaField
 
+from engine.definition.paths import track_of
 from engine.definition.time.durations import read_duration
 from engine.definition.words.parts import path_words
 from engine.messages import list_of, say
@@ -15,9 +16,11 @@ from engine.run.form.live import LiveField
 from engine.run.form.start_view import StartView
 from engine.run.standing.choices import Choice
 from engine.run.view.request_view import RequestView
+from engine.run.view.running import waiting_for_reader
 from studio.deciding.request_form import RequestForm, Surroundings, menu, value_inputs
 from studio.inputs.base import trimmed
 from studio.inputs.duration import DurationField
+from studio.inputs.value import ValueInput
 
 
 class StartForm(RequestForm):
@@ -63,12 +66,12 @@ class DecisionForm(RequestForm):
         fields = value_inputs(field for field in view.process.fields.values() if field.key in editable)
         for outcome in (choice.outcome for choice in offered if choice.available):
             if outcome.options:
-                fields[f"next-{outcome.key}"] = menu(say("Where %(outcome)s leads", outcome=outcome.label))
+                fields[f"next-{outcome.name}"] = menu(say("Where %(outcome)s leads", outcome=outcome.label))
             if outcome.qualifiers:
                 blank = say("Choose why…") if outcome.needs_qualifier else say("Choose why (optional)")
                 qualifiers = {"": blank} | {key: each.label for key, each in outcome.qualifiers.items()}
                 label = say("Why %(outcome)s", outcome=outcome.label)
-                fields[f"qualifier-{outcome.key}"] = menu(label, choices=qualifiers)
+                fields[f"qualifier-{outcome.name}"] = menu(label, choices=qualifiers)
         current = {f"data-{key}": value for key, value in view.request.data.items()}
         form: Self = type(cls.__name__, (cls,), fields)(view, offered, surroundings, data=current, **more)
         return form
@@ -83,12 +86,32 @@ class DecisionForm(RequestForm):
             outcomes=list_of(self.with_due_date, "or"),
         )
         self._offer_routes()
+        for each in self.inputs:
+            needing = (c.outcome.label for c in choices if c.available and each.field.key in c.outcome.needs_fields)
+            each.needed_for = list(dict.fromkeys(needing))
+
+    def by_level(self) -> dict[str, list[Choice]]:
+        """Those that wait for this person first. One in which they can do nothing is left out, unless all are so."""
+        levels: dict[str, list[Choice]] = {visit.request.track: [] for visit in waiting_for_reader(self.view)}
+        levels |= {each.outcome.track: [] for each in self.choices if each.available}
+        if not levels:
+            levels |= {each.outcome.track: [] for each in self.choices}
+        return {level: [each for each in self.choices if each.outcome.track == level] for level in levels}
+
+    def of_other_levels(self, outcome: str) -> set[str]:
+        """The inputs that only decisions in other levels take. They are no part of this one."""
+        if not (outcome and self.view.request.levels):
+            return set()
+        others = [each for each in self.choices if each.outcome.track != track_of(outcome)]
+        own = self.view.editable_alone().union(*(each.editable for each in self.choices if each not in others))
+        names = {f"data-{key}" for each in others for key in each.editable - own}
+        return names | {extra.name for each in others for extra in self.extras(each)}
 
     def _offer_routes(self) -> None:
         """By the data as typed, since a change can open or close a way."""
         typed = self.given()
         for choice in self.choices:
-            if field := self._fields.get(f"next-{choice.outcome.key}"):
+            if field := self._fields.get(f"next-{choice.outcome.name}"):
                 usable = self.view.routes(choice.outcome, typed)
                 ways = {route.option.path: path_words(self.view.process, route.destination) for route in usable}
                 field.choices = {"": say("Choose where next…"), **ways} if len(ways) > 1 else {}
@@ -99,7 +122,7 @@ class DecisionForm(RequestForm):
 
     def extras(self, choice: Choice) -> list[Any]:
         """The inputs that belong to one outcome."""
-        fields = (self._fields.get(f"{name}-{choice.outcome.key}") for name in ("next", "qualifier"))
+        fields = (self._fields.get(f"{name}-{choice.outcome.name}") for name in ("next", "qualifier"))
         return [field for field in fields if field and field.choices]
 
     @property
@@ -110,6 +133,10 @@ class DecisionForm(RequestForm):
     @property
     def can_act(self) -> bool:
         return self.can_save_alone or any(choice.available for choice in self.choices)
+
+    def _asked(self) -> list[ValueInput]:
+        apart = self.of_other_levels(request.form.get("outcome", ""))
+        return [each for each in super()._asked() if each.name not in apart]
 
     def _changes(self) -> dict[str, Any]:
         """Only what differs, since some of these fields are open with one outcome and not with another."""

@@ -6,6 +6,7 @@ from typing import Any
 from engine.definition.compiled import Process
 from engine.definition.fields import Field
 from engine.definition.fields.table import MAX_ROWS
+from engine.definition.form.form import sources_of
 from engine.definition.form.operands import Part
 from engine.messages import say
 from engine.run.form.live import LiveField
@@ -72,6 +73,8 @@ class LiveState:
         problems = read.problems if read else {}
         misread = problems.get(None)
         state = self._of(field, live, misread and say("%(field)s: %(problem)s", field=field.label, problem=misread))
+        if field.computed and live.value == 0 and self._has_nothing_to_go_on(key):
+            state.pop("value", None)
         if field.holds_rows and read and not misread:
             given = read.value or ()
             # The engine has not read a table that is past the limit.
@@ -81,6 +84,11 @@ class LiveState:
             held = (each.people_in(row[each.key].value) for each in people for row in rows.values())
             state["names"] = {name: self._display(name) for names in held for name in names}
         return state
+
+    def _has_nothing_to_go_on(self, key: str) -> bool:
+        """A sum over no rows is 0, which in a form that is still empty would look like a result."""
+        typed = [each for each in sources_of(self._process.form, key) if not self._process.fields[each].computed]
+        return bool(typed) and all(each in self.fields and self.fields[each].value is None for each in typed)
 
     def _row(self, table: Field, number: int, cells: Mapping[str, LiveField], problems: Mapping[Any, str]) -> State:
         states = (

@@ -1,10 +1,13 @@
 """Where a request stands, ready for a page."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime
+from functools import cached_property
 from itertools import groupby
 
 from engine.definition.compiled import Process
 from engine.definition.fields import ANY_TEXT, FieldValue, field_holding
+from engine.definition.words.parts import in_track_words
 from engine.diagram.overlay import Mark
 from engine.messages import list_of, say
 from engine.run.history.events import Entered, Event
@@ -12,6 +15,7 @@ from engine.run.history.visits import visits
 from engine.run.seats.people import People
 from engine.run.view.names import name_of, names
 from engine.run.view.request_view import RequestView
+from engine.run.view.running import due_here, waiting_for_reader, where_work_is
 from engine.scenarios.covering.marks import marks_of
 from studio.deciding.rows import ReadTable, read_table
 from studio.inputs.widgets import Widget, widget_for
@@ -37,6 +41,38 @@ class Standing:
         state = self.view.state
         ending = self.request.status != "open" and state.ending(self.request.outcome)
         return f"{state.label} › {ending.label}" if ending else state.label
+
+    @property
+    def full_label(self) -> str:
+        return in_track_words(self.view.process, self.request.track, self.label)
+
+    @cached_property
+    def by_level(self) -> dict[str, "Standing"]:
+        if not self.request.levels:
+            return {self.request.track: self}
+        return {level: Standing(view, not self._you) for level, view in self.view.by_level.items()}
+
+    @property
+    def waits_for_you(self) -> bool:
+        return self._you in self.waiting
+
+    @property
+    def due(self) -> datetime | None:
+        return due_here(self.request)
+
+    def at_work(self, only_yours: bool = False) -> list["Standing"]:
+        """The running visits that a list names."""
+        visits = waiting_for_reader(self.view) if only_yours else where_work_is(self.view)
+        return [self.by_level[visit.request.track] for visit in visits]
+
+    @cached_property
+    def in_a_row(self) -> list["Standing"]:
+        """Those that wait for the reader, with any that is in trouble. If none waits for them, all."""
+        if not self.request.levels:
+            return [self]
+        stuck, named = self.view.is_stuck, self.at_work(only_yours=True) or self.at_work()
+        troubled = (each for each in self.by_level.values() if each.view.is_overdue or (stuck and each.view.is_stuck))
+        return list(dict.fromkeys((*named, *troubled)))
 
     @property
     def waiting_names(self) -> str:

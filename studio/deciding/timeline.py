@@ -9,7 +9,8 @@ from typing import NamedTuple
 from engine.definition.compiled import Process
 from engine.definition.fields import FieldValue, field_holding
 from engine.definition.keys import label_from_key
-from engine.definition.words.parts import field_label, outcome_label, state_label
+from engine.definition.paths import track_of
+from engine.definition.words.parts import field_label, in_track_words, outcome_label, state_label, track_label
 from engine.insights.words import qualifier_words
 from engine.messages import joined, say, say_count, say_number
 from engine.operations.requests.stored_view import StoredRequestView
@@ -21,6 +22,8 @@ from engine.run.view.names import name_of, names
 from engine.store.deliveries.outbox import Unsent
 from studio.deciding.rows import ReadTable, read_table
 from studio.deciding.standing import value_words
+
+_REACHED = "geo-alt-fill"
 
 
 class Line(NamedTuple):
@@ -34,6 +37,13 @@ class Line(NamedTuple):
     detail_label: str = say("Its content")
     tables: tuple[ReadTable, ...] = ()  # the rows that changed
     entered: tuple[ReadTable, ...] = ()  # folded away with the detail
+    track: str = ""  # in words
+
+    @property
+    def in_full(self) -> str:
+        """Away from a timeline."""
+        text = say("It reached %(state)s", state=self.text) if self.symbol == _REACHED else self.text
+        return joined(": ", (self.track, text))
 
 
 def _voiding(text: str, votes: int) -> str:
@@ -47,24 +57,40 @@ class Narrator:
     def __init__(self, process: Process, people: People, view: StoredRequestView | None = None) -> None:
         """A dry run has no `view`: it has no reader, never migrates, and sends nothing."""
         self.process, self._people, self._view, self._reader = process, people, view, view.reader if view else ""
-        self.state: str | None = None
+        self._states: dict[str, str] = {}  # by level
+        self._state: str | None = None  # of the level of the event that is being told
+        self._under_way: set[str] = set()  # tracks whose next visit is not their first, though no option leads to it
         self.data: Data = {}  # as it was before the next event
 
     @cached_property
     def _unsent(self) -> set[Unsent]:
         return self._view.unsent() if self._view else set()
 
-    def lines(self, events: Iterable[ev.Event]) -> Iterator[Line]:
-        earlier = None
+    def pass_over(self, events: Iterable[ev.Event]) -> None:
+        """Those before the first that it is to tell."""
         for event in events:
+            self.data = data_after(self.data, event)
+            if isinstance(event, ev.Entered):
+                self._states[event.track] = event.state
+                self._under_way.discard(event.track)
+            elif isinstance(event, ev.Moved | ev.TurnChanged):
+                self._under_way.add(event.track)
+
+    def lines(self, events: Iterable[ev.Event]) -> Iterator[Line]:
+        migrated = None
+        for event in events:
+            self._state, path = self._states.get(event.track), event.track
+            track = path and in_track_words(self.process, track_of(path), track_label(self.process, path))
             if isinstance(event, ev.Taken) and [each["takes"] for each in event.eligible] not in ([], [1]):
                 text = say("%(outcome)s had the votes that it needed", outcome=self._outcome(event.outcome))
                 detail = joined("\n", map(self._eligible, event.eligible))
-                yield Line(event.at, "people", text, detail=detail, detail_label=say("Who could vote"))
-            is_part_of_migration = isinstance(event, ev.Moved) and isinstance(earlier, ev.Migrated)
-            if not is_part_of_migration and (line := self._by_a_person(event) or self._by_itself(event)):
-                yield line
-            earlier, self.data = event, data_after(self.data, event)
+                yield Line(event.at, "people", text, detail=detail, detail_label=say("Who could vote"), track=track)
+            is_part_of_migration = isinstance(event, ev.Moved) and (event.at, event.actor, event.note) == migrated
+            line = self._by_a_person(event) or self._of_a_track(event) or self._by_itself(event)
+            if line and not is_part_of_migration:
+                yield line._replace(track=track) if track else line
+            migrated = (event.at, event.actor, event.note) if isinstance(event, ev.Migrated) else migrated
+            self.pass_over((event,))
 
     def _by_a_person(self, event: ev.Event) -> Line | None:
         at, actor = event.at, getattr(event, "actor", None)
@@ -120,12 +146,32 @@ class Narrator:
                 return Line(at, "shield-exclamation", mine if is_reader else text, event.note)
         return None
 
+    def _of_a_track(self, event: ev.Event) -> Line | None:
+        at, process = event.at, self.process
+        match event if event.track else None:
+            case ev.TrackSkipped() if not getattr(process.tracks.get(event.track), "disabled", False):
+                return Line(at, "skip-forward", say("Skipped, as it does not apply to this request"))
+            case ev.Stopped(state=state):
+                return Line(
+                    at, "stop-circle", say("Stopped unfinished in %(state)s", state=state_label(process, state))
+                )
+            case ev.Entered(state=state, status=status) if status != "open":
+                return Line(at, "flag-fill", say("Ended in %(state)s", state=state_label(process, state)), tone=status)
+            case ev.Entered(state=state, option=None, due=due) if event.track not in self._under_way:
+                text = say("Started with %(state)s", state=state_label(process, state))
+                return Line(at, "signpost-split", text, tone="open", due=due)
+            case ev.Taken(ends=ends, outcome=key, qualifier=why, actor=actor, preset=preset) if ends:
+                outcome = self._outcome(key, why)
+                by_clock = say("Ended automatically with %(outcome)s", outcome=outcome)
+                text = say("Ended with %(outcome)s", outcome=outcome) if actor or preset else by_clock
+                return Line(at, "flag-fill", text, tone=ends)
+        return None
+
     def _by_itself(self, event: ev.Event) -> Line | None:
         at = event.at
         match event:
             case ev.Entered():
-                self.state, label = event.state, state_label(self.process, event.state)
-                return Line(at, "geo-alt-fill", label, tone=event.status, due=event.due)
+                return Line(at, _REACHED, state_label(self.process, event.state), tone=event.status, due=event.due)
             case ev.TurnChanged():
                 text = say("The change gave the turn to %(who)s", who=self._names([event.to]))
                 return Line(at, "people", text if event.to else say("The change gave the turn to someone else"))
@@ -208,8 +254,8 @@ class Narrator:
         return names(self._people, who, reader=self._reader)
 
     def _outcome(self, key: str, qualifier: str | None = None) -> str:
-        label = outcome_label(self.process, self.state, key)
-        return f"{label} ({qualifier_words(self.process, self.state or '', qualifier)})" if qualifier else label
+        label = outcome_label(self.process, self._state, key)
+        return f"{label} ({qualifier_words(self.process, self._state or '', qualifier)})" if qualifier else label
 
     def _tables(self, values: Mapping[str, FieldValue | None]) -> Iterator[ReadTable]:
         for key, value in values.items():

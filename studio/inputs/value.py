@@ -37,6 +37,7 @@ class ValueInput(FormField):
         self.is_free = False  # whether a picker takes a name that is not on offer
         self.is_lenient = False  # whether it is a search's filter: one line, in which a number may be wrong
         self.marked_required = False
+        self.needed_for: list[str] = []  # the outcomes that require it, in words
         self.uploads = False  # whether a file field takes files, or only their names
         self.is_cell = False
         self.types_computed = False  # whether a table takes its computed cells too, as what a test expects does

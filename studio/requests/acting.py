@@ -1,9 +1,11 @@
 """Carrying out a form of the request page. Whatever goes wrong, what was typed comes back."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from flask import Response, make_response, render_template, request, url_for
 
+from engine.definition.paths import key_of, track_of
 from engine.definition.words.parts import outcome_label
 from engine.messages import joined, say, sentences
 from engine.operations.errors import NotFound
@@ -59,10 +61,14 @@ def _attempt(page: RequestPage, typed: Typed, revision: int) -> Response:
     form = page.decision if page.sent == "decide" else page.forms[page.sent]
     outcome = request.form.get("outcome", "")
     try:
-        if form.validate():
+        is_sound = form.validate()
+        if page.sent == "decide" and revision != page.request.revision and page.would_overwrite:
+            return _stale(page, typed)
+        if is_sound:
             command = form.command(revision)
-            if page.sent == "decide":
+            if page.sent == "decide" and not (outcome and page.request.levels):
                 # A change to a field that has closed meanwhile is for the step to refuse, not for us to drop.
+                # While tracks run it closed with another of them, and is given back by `_done`.
                 command.data = typed.data_beside(form.inputs) | dict(command.data or {})
             after = send(site(), actor(), page.view.id, command, repeat_key())
             return _done(page, after, _news(page, after, outcome))
@@ -72,9 +78,16 @@ def _attempt(page: RequestPage, typed: Typed, revision: int) -> Response:
         if refusal.code == "stale":
             return _stale(page, typed)
         form.refuse(refusal, outcome)
-    if page.sent not in _IN_PLACE and revision != page.request.revision:
+    if page.sent not in _IN_PLACE and page.has_moved_on(revision, _levels_meant(page, outcome)):
         return _stale(page, typed)
     return make_response(page.html(), form.status)
+
+
+def _levels_meant(page: RequestPage, outcome: str) -> Iterable[str]:
+    if page.sent == "decide":
+        return [track_of(outcome)] if outcome else page.decision.by_level()
+    path = request.form.get("state") or request.form.get("visit")
+    return [track_of(path)] if path else page.standing.by_level
 
 
 def _stale(before: RequestPage, typed: Typed) -> Response:
@@ -94,16 +107,24 @@ def _news(page: RequestPage, after: StoredRequestView, outcome: str) -> str:
         return _REPEATED
     if not outcome:
         return say("Saved.")
-    label = outcome_label(page.process, page.request.state, outcome)
-    if outcome in after.request.visit.votes.values():
+    was, now = (each.request.level(track_of(outcome)) for each in (page, after))
+    label = outcome_label(page.process, was.state if was else None, outcome)
+    if now and key_of(outcome) in now.visit.votes.values():
         return say("Your vote for %(outcome)s is counted.", outcome=label)
     return say("You chose %(outcome)s.", outcome=label)
 
 
 def _done(page: RequestPage, after: StoredRequestView, news: str) -> Response:
-    if page.sent == "decide" and not request.form.get("outcome") and page.typed and page.typed.drop_data():
-        return _saved_beside(page.typed, after)
-    if request.form.get("opens-next") and request.form.get("outcome"):
+    outcome, typed = request.form.get("outcome"), page.typed
+    if page.sent == "decide" and typed:
+        if not outcome and typed.drop_data():
+            return _saved_beside(typed, after, say("The data is saved. The rest is sent when you decide."))
+        typed.keep_files(page.decision.inputs)
+        closed = (f"data-{key}" for key in typed.data_beside(page.decision.inputs))
+        if outcome and page.request.levels and typed.keep_only(page.decision.of_other_levels(outcome).union(closed)):
+            return _saved_beside(typed, after, sentences(news, say("What you typed for another step was not sent.")))
+    waits_in_another_track = after.request.levels and after.reader in after.waiting.people
+    if request.form.get("opens-next") and outcome and not waits_in_another_track:
         return _on_to_the_next(after, news)
     if not after.is_visible:
         return go_to(url_for("requests.inbox"), sentences(news, say("The request is now with other people.")))
@@ -120,9 +141,9 @@ def _on_to_the_next(decided: StoredRequestView, news: str) -> Response:
     return go_to(url_for("requests.show", request_id=following.id), sentences(news, say("This is the next one.")))
 
 
-def _saved_beside(typed: Typed, after: StoredRequestView) -> Response:
-    """The data is saved. The note and the rest belong to a decision that is still to come, and stay in its form."""
+def _saved_beside(typed: Typed, after: StoredRequestView, news: str) -> Response:
+    """What is left of `typed` belongs to a decision that is still to come, and stays in its form."""
     if not after.is_visible:
         return make_response(out_of_sight(after.id, "saved", typed), 200, _WHOLE_PAGE)
     response = make_response(RequestPage(after.id, "decide", typed).html())
-    return announce(response, "toast", message=say("The data is saved. The rest is sent when you decide."))
+    return announce(response, "toast", message=news)

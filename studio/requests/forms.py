@@ -3,6 +3,7 @@
 from wtforms import StringField, TextAreaField
 from wtforms.validators import DataRequired
 
+from engine.definition.paths import track_of
 from engine.messages import say
 from engine.run.commands import AddStakeholders, Comment, HandOver, Move, RemoveStakeholders
 from engine.run.refusal import Refusal
@@ -46,6 +47,7 @@ class StakeholdersForm(RefusableForm):
 
 class HandOverForm(RefusableForm):
     seat = Picker(say("Whose seat"), validators=[DataRequired(say("Choose whose seat to hand on."))])
+    visit = menu(say("In which step"))
     to = Picker(
         say("Hand it to"),
         validators=[DataRequired(say("Choose who takes the seat."))],
@@ -55,7 +57,8 @@ class HandOverForm(RefusableForm):
     note = _reason(say("Why it is handed on"))
 
     def command(self, revision: int) -> HandOver:
-        return HandOver(actor().name, self.seat.data[0], self.to.data[0], self.note.data or "", revision)
+        track = track_of(self.visit.data) if self.visit.data else None
+        return HandOver(actor().name, self.seat.data[0], self.to.data[0], self.note.data or "", revision, track=track)
 
 
 class MoveForm(RefusableForm):

@@ -11,7 +11,7 @@ from engine.definition.compiled import Process
 from engine.definition.fields import Field
 from engine.definition.keys import KeyMap, fold, label_from_key
 from engine.definition.spec.scenario import Status
-from engine.definition.words.parts import status_words
+from engine.definition.words.parts import full_path_words, status_words
 from engine.messages import say
 from engine.operations.data_out.exporting import export_data
 from engine.operations.designs.processes import Listing, list_processes, open_process
@@ -74,7 +74,7 @@ class FilterForm(Form):
         with suppress(NotFound):
             if self.process_key.data:
                 process = open_process(site(), actor(), self.process_key.data, published=True).design.process
-                states = [(key, state.label) for key, state in process.states.items()]
+                states = [(key, full_path_words(process, key)) for key in process.states]
                 fields = KeyMap(
                     {key: field for key, field in process.fields.items() if not (field.holds_files or field.holds_rows)}
                 )
@@ -136,12 +136,12 @@ def inbox() -> tuple[str, int]:
         counts=inbox_counts(site(), actor()),
         unfinished=count_unfinished(site(), actor()),
         rows=rows,
-        board=by_state(rows, process) if is_board else None,
+        board=by_state(rows, process, only_yours=view == "waiting") if is_board else None,
         columns=Columns(process, rows),
         saved=saved_filters(site(), actor()),
         own_query=own_query(),
         asked=asked,
-        buttons=several.shared_buttons(asked.values()),
+        buttons=several.shared_buttons(found.items, asked),
         decided=decided,
         kept_note=request.form.get("note", "") if any(each.left_because for each in decided) else "",
         cursor=found.next,

@@ -7,16 +7,20 @@ from typing import Any, NamedTuple
 from flask import render_template, url_for
 
 from engine.definition.fields import FieldValue, field_holding
+from engine.definition.paths import TOP, is_within
+from engine.definition.words.parts import full_path_words
 from engine.messages import say
 from engine.operations.requests.opening import open_request
 from engine.operations.requests.starting import startable_processes
-from engine.run.history.events import Entered, Moved, Voted
+from engine.run.handlers.staleness import has_moved_on
+from engine.run.history.events import Entered, Moved, Taken, Voted
 from engine.run.history.past import LateChange, late_changes
 from engine.store.requests.attachments import read_reference
 from studio.context import actor, site
 from studio.deciding.forms import DecisionForm
 from studio.deciding.standing import Standing, path_marks, value_words
 from studio.deciding.timeline import Line, Narrator
+from studio.deciding.tracks import TrackRow, track_rows
 from studio.inputs.picker import Offer
 from studio.requests.forms import SIDE_FORMS
 from studio.requests.sending import Typed, fingerprint, surroundings
@@ -109,8 +113,16 @@ class RequestPage:
             picker.url, picker.offers = search, self._offers(picker.data)
         seats = self._offers(self.view.seat_holders()) if self.is_admin else []
         seat.url, seat.offers = search if len(seats) > SEATS_LISTED else "", seats[:SEATS_LISTED]
-        states = {key: state.label for key, state in self.process.states.items() if not state.disabled}
-        forms["move"].state.choices = {"": "", **states}
+        process, levels = self.process, {TOP, *(row.path for row in self.tracks)}
+        states = (key for key, state in process.states.items() if state.track in levels and not state.disabled)
+        forms["move"].state.choices = {"": "", **{key: full_path_words(process, key) for key in states}}
+        forms["hand_over"].visit.choices = {}
+        if self.tracks:
+            running = {each.request.state: each.full_label for each in self.standing.by_level.values()}
+            forms["hand_over"].visit.choices = {"": say("Wherever they have a seat"), **running}
+            forms["move"].state.description = say(
+                "A state in a track moves that track alone. Any other stops every track. Votes there are dropped."
+            )
         return forms
 
     def _offers(self, people: Iterable[str]) -> list[Offer]:
@@ -120,25 +132,40 @@ class RequestPage:
         """Only the events shown are put into words, so a long history costs little more than reading it."""
         end = min(before or len(self.history), len(self.history))
         start = min(max(since, end - most), end)
-        _, process, state, data = self._past[min(start, len(self._past) - 1)]
-        narrator = Narrator(process, self.people, self.view)
-        narrator.state, narrator.data = state, data
+        narrator = Narrator(self._past[min(start, len(self._past) - 1)].process, self.people, self.view)
+        narrator.pass_over(self.history[:start])
         return Story(list(narrator.lines(self.history[start:end]))[::-1], max(0, start - since))
 
-    def why_here(self) -> Line | None:
-        """The decision that sent the request to where it is, if it came with a note."""
-        entered = max(number for number, event in enumerate(self.history) if isinstance(event, Entered))
-        for number, event in reversed(list(enumerate(self.history[:entered], 1))):
+    def why_here(self) -> list[Line]:
+        """The decisions that sent the request and its tracks to where they are, if they came with a note."""
+        causes: dict[str, int] = {}
+        number, decision = 0, None
+        for place, event in enumerate(self.history, 1):
             if isinstance(event, Voted | Moved):
-                sent_it_here = event.at == self.history[entered].at
-                return self.story(number, most=1).lines[0] if sent_it_here and event.note else None
-        return None
+                number, decision = place, event
+            elif isinstance(event, Entered) or (isinstance(event, Taken) and event.ends and self.process.tracks):
+                is_cause = decision and decision.at == event.at and is_within(decision.track, event.track)
+                causes[event.track] = number if is_cause and decision and decision.note else 0
+        numbers = {causes.get(level, 0) for level in self.standing.by_level} - {0}
+        return [self.story(each, most=1).lines[0] for each in sorted(numbers)]
 
     def steps_so_far(self) -> list[Step]:
         return steps_so_far(self.view, self._past)
 
-    def steps_ahead(self) -> list[Step]:
-        return steps_ahead(self.view)
+    def steps_ahead(self, level: str = TOP) -> list[Step]:
+        return steps_ahead(self.standing.by_level[level].view)
+
+    @cached_property
+    def tracks(self) -> list[TrackRow]:
+        return track_rows(self.standing, self.history)
+
+    def has_moved_on(self, revision: int, levels: Iterable[str]) -> bool:
+        return revision != self.request.revision and has_moved_on(self.request, levels, revision)
+
+    @property
+    def would_overwrite(self) -> bool:
+        """Whether a field that was typed into has been given another value meanwhile, as another track may do."""
+        return bool(self.typed and self.request.levels and any(map(self.typed.clashes_with, self._untouched.inputs)))
 
     def html(self, before: int | None = None) -> str:
         marks = path_marks(self.process, self.history, self.request.state)

@@ -73,7 +73,7 @@ class Typed:
 
     def __init__(self) -> None:
         self.values: MultiDict[str, str] = MultiDict()
-        drawn = set(request.form.getlist("drawn"))
+        self._drawn = drawn = set(request.form.getlist("drawn"))
         for name in {**request.form, **request.files, **{each.partition(" ")[0]: "" for each in drawn}}:
             texts = request.form.getlist(name)
             if self._uploads(name) or not name.startswith("data-") or fingerprint(name, texts) not in drawn:
@@ -91,6 +91,17 @@ class Typed:
                 merged.setlist(each.name, each.texts)
         return merged
 
+    def clashes_with(self, today: ValueInput) -> bool:
+        """Whether it was typed over a value that has changed since, and to something else."""
+        name, now = today.name, fingerprint(today.name, today.texts)
+        has_changed = now not in self._drawn and any(each.partition(" ")[0] == name for each in self._drawn)
+        return has_changed and name in self.values and fingerprint(name, self.values.getlist(name)) != now
+
+    def keep_only(self, names: Container[str]) -> bool:
+        """Once the rest is recorded. Gives whether anything is left."""
+        self.values = MultiDict([pair for pair in self.values.items(multi=True) if pair[0] in names])
+        return bool(self.without_place((), None))
+
     def keep_files(self, inputs: Iterable[ValueInput]) -> None:
         """Once a form has stored its uploads, so that the next form drawn still has them."""
         for each in inputs:
@@ -99,8 +110,7 @@ class Typed:
 
     def drop_data(self) -> bool:
         """Once it is saved. Gives whether anything else was entered."""
-        self.values = MultiDict([pair for pair in self.values.items(multi=True) if not pair[0].startswith("data-")])
-        return bool(self.without_place((), None))
+        return self.keep_only({name for name in self.values if not name.startswith("data-")})
 
     def data_beside(self, inputs: Iterable[ValueInput]) -> dict[str, str]:
         """By field, the changes for which these inputs have no place."""

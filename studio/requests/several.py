@@ -1,13 +1,14 @@
 """Deciding the requests that are ticked in the inbox."""
 
 import re
-from collections.abc import Iterable
 
 from flask import request
 
 from engine.definition.compiled import Outcome
+from engine.definition.words.parts import in_track_words
 from engine.operations.requests.several import Decided, decide_several
 from engine.operations.requests.stored_view import StoredRequestView
+from engine.run.view.running import waiting_for_reader
 from studio.context import actor, site
 from studio.requests.sending import repeat_key
 
@@ -16,15 +17,17 @@ _TICKED = re.compile(r"(\d{1,9}):(\d{1,9})", re.ASCII)
 
 def asked_of_reader(view: StoredRequestView) -> list[Outcome]:
     """Whether one of these is theirs to choose is for the step to say."""
-    return [each for each in view.offered if each.awaited] if view.reader in view.waiting.people else []
+    return [each for visit in waiting_for_reader(view) for each in visit.offered if each.awaited]
 
 
-def shared_buttons(asked: Iterable[list[Outcome]]) -> dict[str, list[Outcome]]:
-    """By key, an outcome for each name that it has."""
+def shared_buttons(views: list[StoredRequestView], asked: dict[int, list[Outcome]]) -> dict[str, dict[str, Outcome]]:
+    """By what a command calls it, an outcome for each label that it has."""
     buttons: dict[str, dict[str, Outcome]] = {}
-    for outcome in (outcome for outcomes in asked for outcome in outcomes):
-        buttons.setdefault(outcome.key, {}).setdefault(outcome.label, outcome)
-    return {key: list(named.values()) for key, named in buttons.items()}
+    for view in views:
+        for outcome in asked.get(view.id, ()):
+            label = in_track_words(view.process, outcome.track, outcome.label)
+            buttons.setdefault(outcome.name, {}).setdefault(label, outcome)
+    return buttons
 
 
 def decide_ticked() -> list[Decided]:

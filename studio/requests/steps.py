@@ -4,16 +4,16 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from engine.definition.compiled import Outcome
 from engine.definition.fields import FieldValue, value_as_text
-from engine.definition.words.parts import field_label, outcome_label, state_label, who_words
+from engine.definition.words.parts import field_label, full_path_words, outcome_label, state_label, who_words
 from engine.insights.words import qualifier_words
 from engine.messages import list_of, say, sentence_case
 from engine.operations.requests.stored_view import StoredRequestView
 from engine.run.history import events as ev
 from engine.run.history.past import Then
 from engine.run.history.signatures import signed_steps, undone
-from engine.run.view.ahead import states_ahead
+from engine.run.view.ahead import Ahead, states_ahead
+from engine.run.view.request_view import RequestView
 
 
 class Step(NamedTuple):
@@ -34,7 +34,7 @@ def steps_so_far(view: StoredRequestView, past: list[Then]) -> list[Step]:
 
 def _step(view: StoredRequestView, then: Then, changed: set[str], is_undone: bool) -> Step:
     event, process, state, data = then
-    label, name = state_label(process, state), view.people.display
+    label, name = state and full_path_words(process, state), view.people.display
     match event:
         case ev.Voted():
             did = _outcome(then, event)
@@ -46,6 +46,8 @@ def _step(view: StoredRequestView, then: Then, changed: set[str], is_undone: boo
         case ev.Taken():
             did = say("%(outcome)s automatically", outcome=_outcome(then, event))
             return Step(label, did, "", event.at, "clock-history")
+        case ev.Stopped():
+            return Step(label, say("Stopped unfinished"), "", event.at, "stop-circle")
         case ev.Moved():
             did = say("Moved to %(state)s", state=state_label(process, event.state))
         case ev.HandedOver(seat=""):
@@ -79,16 +81,19 @@ def _remarks(view: StoredRequestView, vote: ev.Voted, changed: list[str]) -> Ite
         yield say("Changed since: %(fields)s", fields=list_of(labels, "commas", most=6))
 
 
-def steps_ahead(view: StoredRequestView) -> list[Step]:
+def steps_ahead(view: RequestView) -> list[Step]:
+    """In the view's own level."""
     return [
-        Step(state.label, who=_who(view, way_on, turn))
-        if state
+        Step(ahead.state.label, who=_who(view, ahead))
+        if ahead.state
         else Step(say("What follows depends on what is decided"), symbol="three-dots")
-        for state, way_on, turn in states_ahead(view)
+        for ahead in states_ahead(view)
     ]
 
 
-def _who(view: StoredRequestView, way_on: Outcome | None, turn: str | None) -> str:
-    if turn:
-        return view.people.display(turn)
-    return sentence_case(who_words(view.process, way_on)) if way_on else ""
+def _who(view: RequestView, ahead: Ahead) -> str:
+    if ahead.turn:
+        return view.people.display(ahead.turn)
+    if labels := [track.label for track in ahead.tracks]:
+        return say("Side by side: %(tracks)s", tracks=list_of(labels)) if labels[1:] else labels[0]
+    return sentence_case(who_words(view.process, ahead.way_on)) if ahead.way_on else ""

@@ -1,7 +1,8 @@
 """The dry run as it stands, with the forms that move it on."""
 
 from collections.abc import Iterator
-from functools import reduce
+from dataclasses import replace
+from datetime import datetime
 from itertools import chain
 from typing import Any
 
@@ -14,21 +15,22 @@ from engine.definition.spec.scenario import REQUESTER, Step
 from engine.messages import list_of, say
 from engine.run.form.start_view import StartView
 from engine.run.handlers.starting import may_start
-from engine.run.history.events import Entered, Taken
-from engine.run.history.past import data_after
-from engine.run.moving.routing import offered
+from engine.run.history.events import Taken
+from engine.run.moving.clock import next_wake
 from engine.run.refusal import Refusal
 from engine.run.seats.eligibility import is_eligible
 from engine.run.view.request_view import RequestView
 from engine.scenarios.playing.cast import groups_of, made_up_people
 from engine.scenarios.playing.dry_run import ScriptError
 from engine.scenarios.playing.recording import step_of, wait_of
+from engine.scenarios.playing.rights import on_offer, running
 from engine.scenarios.playing.runner import run_scenarios
 from studio.context import htmx
 from studio.deciding.forms import DecisionForm, StartForm
 from studio.deciding.preview import among_test_people
 from studio.deciding.standing import Standing, path_marks
 from studio.deciding.timeline import Narrator
+from studio.deciding.tracks import track_rows
 from studio.editor.page.opening import ProcessPage
 from studio.trying.forms import PeopleForm, WaitForm
 from studio.trying.replay import Replay
@@ -78,8 +80,8 @@ class Bench:
             able = (name for name in cast if may_start(self.here.process, name, self.run.people))
         else:
             able = (name for name in cast if name in self._waited_for)
-            outcomes = offered(self.run.situation)
-            able = chain(able, (n for n in cast if any(is_eligible(self.run.situation, n, o) for o in outcomes)))
+            offers = list(on_offer(self.run))
+            able = chain(able, (n for n in cast if any(is_eligible(visit, n, outcome) for visit, outcome in offers)))
         return cast.spelling(wanted) or next(able, REQUESTER)
 
     def with_roles(self, name: str) -> str:
@@ -93,6 +95,12 @@ class Bench:
     def hidden_labels(self) -> list[str]:
         hidden = self.standing.view.hidden if self.standing else ()
         return [field.label for key, field in self.here.process.fields.items() if fold(key) in hidden]
+
+    def next_timers(self) -> dict[str, datetime]:
+        """By the state of each running visit that has one, the earliest first."""
+        alone = (visit.with_request(replace(visit.request, levels={})) for visit in running(self.run))
+        found = [(moment, visit.request.state) for visit in alone if (moment := next_wake(visit))]
+        return {state: moment for moment, state in sorted(found)}
 
     def next_step(self, does: str) -> Step | None:
         """The step that the form asks for, if it is sound and accepted."""
@@ -122,7 +130,8 @@ class Bench:
         if does == "wait":
             return Step.model_validate({"wait": self.wait_form.span.data or "0"})
         if does == "timer":
-            return wait_of((self.run.situation.request.wake_at or self.run.now) - self.run.now)
+            moment = self.next_timers().get(request.args.get("state", "")) or self.run.situation.request.wake_at
+            return wait_of((moment or self.run.now) - self.run.now)
         return step_of(self.form.command(self.person) if isinstance(self.form, StartForm) else self.form.command())
 
     def page(self, status: int = 200, with_header: bool = False) -> Response:
@@ -130,11 +139,9 @@ class Bench:
         run, process = self.run, self.here.process
         narrator = Narrator(process, run.people)
         shown = self.replay.moments if "all" in request.args else self.replay.moments[-MOMENTS_SHOWN:]
-        earlier = (event for moment in self.replay.moments[: -len(shown) or None] for event in moment.events)
-        narrator.state = next((e.state for e in reversed(list(earlier)) if isinstance(e, Entered)), None)
         events = [moment.events for moment in self.replay.moments]
         steps, skipped = self.standing.view.as_seen(events) if self.standing else events, len(events) - len(shown)
-        seen, narrator.data = steps[skipped:], reduce(data_after, chain(*steps[:skipped]), narrator.data)
+        narrator.pass_over(chain(*steps[:skipped]))
         html = render_template(
             "trying/run.html" if htmx else "trying/page.html",
             here=self.here,
@@ -142,7 +149,8 @@ class Bench:
             with_header=with_header and bool(htmx),
             # Whoever only chose another person stays in that box, and a refusal takes the focus to its field.
             takes_focus=bool(htmx) and status == 200 and (request.method == "POST" or "as" not in request.args),
-            told=[(moment, list(narrator.lines(each))) for moment, each in zip(shown, seen, strict=True)],
+            told=[(moment, list(narrator.lines(each))) for moment, each in zip(shown, steps[skipped:], strict=True)],
+            tracks=track_rows(self.standing, run.history) if self.standing else [],
             marks=path_marks(process, run.history, run.request.state) if run.request else {},
         )
         return make_response(html, status)

@@ -5,6 +5,7 @@ from functools import partial
 from typing import NamedTuple
 
 from engine.definition.compiled import Outcome, Process
+from engine.definition.paths import key_of, track_of
 from engine.definition.spec.places import Place
 from engine.definition.spec.scenario import Step
 from engine.definition.words.parts import option_condition_words, path_words
@@ -79,10 +80,14 @@ class Replay:
             return None
         step, state = self.steps[self.failure.step - 1], self.run.situation.state
         if step.expect:
-            went_astray = any(mismatch.setting in ("state", "path") for mismatch in self.failure.mismatches)
+            went_astray = any(mismatch.setting in ("state", "path", "active") for mismatch in self.failure.mismatches)
             return None if went_astray else Place("state", state.key)
-        outcome = step.decide and (state.outcomes.find(step.decide) or state.while_open.find(step.decide))
-        return place_of(state, outcome) if outcome and self.run.request.status == "open" else None
+        level = self.run.request.level(self.run.process.tracks.respell(track_of(step.decide or "")))
+        if not (step.decide and level and level.is_running):
+            return None
+        state, key = self.run.process.states[level.state], key_of(step.decide)
+        outcome = state.outcomes.find(key) or state.while_open.find(key)
+        return place_of(state, outcome) if outcome else None
 
     def later_rewrites(self) -> list[Rewrite]:
         """What accepting the failing step's result changes after it."""

@@ -72,6 +72,8 @@ def own_start_form(site: Site, actor: Actor, key: str) -> StartForm:
     """As `start_form`, and raises Forbidden if the actor may not start the process."""
     form = start_form(site, actor, key)
     if not form.may_start:
+        if any(target.is_only_for_starting for target in form.process.started_by):
+            raise Forbidden(say("%(name)s runs only as part of other processes.", name=form.process.label))
         parts = {"process": form.process.label, "people": targets_words(form.process, form.process.started_by)}
         raise Forbidden(say("%(process)s is started by %(people)s, not by you.", **parts))
     return form

@@ -5,10 +5,12 @@ from datetime import datetime
 
 from engine.definition.compiled import Process
 from engine.definition.fields import Field, FieldValue
+from engine.definition.paths import track_of
 from engine.run.commands import Changes
 from engine.run.form.filling import Filling
 from engine.run.form.live import LiveField, before_start, live_form
 from engine.run.form.reading import default_of
+from engine.run.level import Level
 from engine.run.request import Request
 from engine.run.seats.people import People
 from engine.run.situation import Situation
@@ -29,5 +31,9 @@ class StartView:
 
     def placed_in(self, state: str, reader: str) -> RequestView:
         """A request that has only its defaults, though no run may bring one there. It is for a preview."""
-        request = Request(self.requester, self.process.label, state, data=Filling(self._before, {}, ()).data)
+        levels = {}
+        while track := track_of(state):
+            levels[track], state = Level(state), self.process.tracks[track].holder
+        data = Filling(self._before, {}, ()).data
+        request = Request(self.requester, self.process.label, state, data=data, levels=levels)
         return RequestView(Situation(self.process, request, self.people, self._before.now), reader)

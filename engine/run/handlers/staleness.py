@@ -5,14 +5,20 @@ from collections.abc import Iterable
 from engine.definition.paths import TOP, track_of
 from engine.run import commands
 from engine.run.handlers.editing import may_edit
+from engine.run.request import Request
 from engine.run.situation import Situation
 
 
 def is_stale(situation: Situation, command: commands.Command, revision: int) -> bool:
-    request = situation.request
+    tracks = map(situation.process.tracks.respell, _own_levels(situation, command))
+    return has_moved_on(situation.request, tracks, revision)
+
+
+def has_moved_on(request: Request, tracks: Iterable[str], revision: int) -> bool:
+    """In any of these levels, since a revision that is not the request's own."""
     if not request.levels or revision > request.revision:
         return True
-    levels = [request.level(situation.process.tracks.respell(each)) for each in _own_levels(situation, command)]
+    levels = list(map(request.level, tracks))
     return not levels or any(level is None or revision < level.since for level in levels)
 
 

@@ -9,7 +9,7 @@ from engine.run.request import Request, with_values
 
 
 def signed_steps(past: Sequence[Then], request: Request) -> list[Then]:
-    """The start, votes, interventions, and outcomes that were taken automatically."""
+    """The start, votes, interventions, outcomes that were taken automatically, and tracks that were stopped."""
     return [past[number] for number in sorted(_numbers(past, request))]
 
 
@@ -46,7 +46,7 @@ def _numbers(past: Sequence[Then], request: Request) -> Iterator[int]:
                 latest[event.seat] = number, event
             case Edited() | Migrated() if event.voided_votes:
                 voided_before |= dict.fromkeys((isinstance(event, Edited) and event.only_in) or by_level, number)
-            case Taken(actor=None, preset=False) | Started() | Moved() | HandedOver():
+            case Taken(actor=None, preset=False) | Started() | Moved() | HandedOver() | Stopped():
                 yield number
         if isinstance(event, Taken | Entered | Stopped):
             for cast, vote in latest.values():

@@ -17,6 +17,7 @@ from engine.run.moving.conditions import has_answer
 from engine.run.moving.deadlines import new_visit
 from engine.run.moving.routing import Route
 from engine.run.request import NOBODY
+from engine.run.situation import Situation
 from engine.run.visit import EMPTY_VISIT
 from engine.run.working_copy import Cause, WorkingCopy
 
@@ -69,15 +70,20 @@ def arrive(work: WorkingCopy, cause: Cause) -> None:
         (work.recorder.put_off if work.recorder else start_track)(work, track, cause)
 
 
+def is_skipped(situation: Situation, track: Track) -> bool:
+    """An unknown `when` starts it, so that a blank never skips an approver."""
+    return track.disabled or bool(track.when and has_answer(situation, track.when, situation.request.data, False))
+
+
 def start_track(work: WorkingCopy, track: Track, cause: Cause) -> None:
-    """From its holder's level. An unknown `when` starts it, so that a blank never skips an approver."""
+    """From its holder's level."""
     request, outer = work.request, work.request.track
     if not request.levels:
         request.since = request.revision
-    is_skipped = track.disabled or (track.when and has_answer(work, track.when, request.data, False))
-    request.levels = {**request.levels, track.key: Level(status="skipped" if is_skipped else "open")}
+    skipped = is_skipped(work, track)
+    request.levels = {**request.levels, track.key: Level(status="skipped" if skipped else "open")}
     _forget_round(work, track)
-    if is_skipped:
+    if skipped:
         work.events.append(TrackSkipped(work.now, track=track.key))
     elif track.start:
         work.focus(track.key)

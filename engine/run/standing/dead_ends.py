@@ -1,9 +1,11 @@
 """Where a request's data keeps an outcome from being taken, and whether anyone here can change that."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from engine.definition.compiled import Outcome
 from engine.definition.conditions import fields_read
+from engine.definition.keys import fold
 from engine.definition.words.parts import condition_words
 from engine.messages import say, sentences
 from engine.run.form.filling import Filling, require_values
@@ -16,6 +18,7 @@ from engine.run.request import Data
 from engine.run.seats.eligibility import Pool
 from engine.run.situation import Situation
 from engine.run.standing.trial_data import MAX_TRIALS, is_beyond_trials, trial_data
+from engine.run.view.hiding import visible_among
 
 
 def timers_released(situation: Situation, outcome: Outcome, data: Data) -> tuple[Outcome, ...]:
@@ -54,7 +57,7 @@ def dead_end(situation: Situation, outcome: Outcome) -> Refusal | None:
     data = situation.request.data
     if not (refusal := _obstacle(situation, outcome, data, frozenset())):
         return None
-    changeable = outcome.edit.union(_changeable_before_deciding(situation))
+    changeable = _seen_by_deciders(situation, outcome.edit, [outcome]).union(_changeable_before_deciding(situation))
     if not changeable:
         return refusal
     if not (refusal := _obstacle(situation, outcome, data, changeable)):
@@ -77,15 +80,31 @@ def _obstacle(situation: Situation, outcome: Outcome, data: Data, changeable: fr
     return None
 
 
+def _pools(situation: Situation, outcomes: list[Outcome]) -> Iterator[Pool]:
+    return (Pool(situation, action) for each in outcomes for action in (*each.actions, each.also_by) if action)
+
+
+def _seen_by_deciders(situation: Situation, keys: frozenset[str], outcomes: list[Outcome]) -> frozenset[str]:
+    """Nobody fills in a field that is hidden from them. With no deciders at all, it is they who are lacking."""
+    if situation.recorder or situation.process.restricted.keys().isdisjoint(map(fold, keys)):
+        return keys
+    pools, seen = [pool for pool in _pools(situation, outcomes) if len(pool)], frozenset[str]()
+    away = (each for each in situation.people.absences if each.covers(situation.now))
+    stand_ins = (each.stand_in for each in away if any(pool.admits(each.person, each.stand_in) for pool in pools))
+    for person in chain(*pools, stand_ins):
+        if (seen := seen | visible_among(situation, person, keys)) == keys:
+            break
+    return seen if pools else keys
+
+
 def _changeable_before_deciding(situation: Situation) -> Iterator[str]:
     state, outcomes = situation.state, offered(situation)
-    if any(outcome.awaited for outcome in outcomes):
-        yield from state.edit
+    if awaited := [outcome for outcome in outcomes if outcome.awaited]:
+        yield from _seen_by_deciders(situation, state.edit, awaited)
     to_come = zip(state.reminders, situation.request.visit.reminders, strict=False)
     activities = [activity for reminder, moment in to_come if moment for activity in reminder.run]
     for outcome in outcomes:
-        actions = filter(None, (*outcome.actions, outcome.also_by))
-        if outcome.stays and any(len(Pool(situation, action)) for action in actions):
-            yield from outcome.edit
+        if outcome.stays and any(map(len, _pools(situation, [outcome]))):
+            yield from _seen_by_deciders(situation, outcome.edit, [outcome])
             activities += outcome.then
     yield from (activity.field.key for activity in activities if activity.field)

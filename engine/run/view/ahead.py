@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from engine.definition.compiled import Outcome, State
+from engine.definition.compiled import Outcome, State, Track
 from engine.definition.targets import Turn
 from engine.run.history.past import approves
 from engine.run.level import Level
 from engine.run.lines import progress_after
+from engine.run.moving.moves import is_skipped
 from engine.run.moving.routing import Route, clock_could_take, offered, routes
 from engine.run.situation import Situation
 from engine.run.view.hiding import gives_away
@@ -41,6 +42,7 @@ class Ahead(NamedTuple):
     state: State | None = None
     way_on: Outcome | None = None
     turn: str | None = None  # in a line
+    tracks: tuple[Track, ...] = ()  # those that would start
 
 
 def states_ahead(view: RequestView) -> Iterator[Ahead]:
@@ -67,7 +69,9 @@ def states_ahead(view: RequestView) -> Iterator[Ahead]:
         is_end = situation.state.status_on_arrival != "open" or route.option.preset
         outcome = None if is_end or (hides_lines and situation.state.line) else way_on(situation)
         if situation.state.tracks or not (outcome and outcome.is_instant):
-            yield Ahead(situation.state, outcome, None if hides_lines else min(situation.turn(), default=None))
+            turn = None if hides_lines else min(situation.turn(), default=None)
+            tracks = (track for track in situation.state.tracks if not is_skipped(situation, track))
+            yield Ahead(situation.state, outcome, turn, tuple(tracks))
         if is_end:
             return
     if not (outcome and outcome.ends):
