@@ -15,6 +15,7 @@ from engine.definition.form.operands import Scope
 from engine.definition.form.problems import asking_for_computed, field_problems
 from engine.definition.keys import fold
 from engine.definition.matrix import Matrix
+from engine.definition.spec.levels import all_states
 from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import ActivityType, OutcomeSpec
 from engine.definition.spec.references import PLACEHOLDER
@@ -74,8 +75,11 @@ def _parts(process: Process) -> Iterator[tuple[Place, Callable[[Process, Any, st
         for track in (track for track in state.tracks if not track.disabled):
             yield Place("track", track.key), pieces.of_track, track
             yield Place("track", track.key), _condition, track.when
+    specs = dict(all_states(process.spec))
     for place, outcome in enabled_outcomes(process):
-        yield place, partial(_outcome, spec=part_at(process.spec, place)), outcome
+        own = specs[place.key].outcomes[outcome.key] if place.outcome else part_at(process.spec, place)
+        if own.model_fields_set != {"next"} or conditions_of(outcome):  # Most only lead on.
+            yield place, partial(_outcome, spec=own), outcome
         if lines.may_need_one(outcome):
             holder = None if outcome.everywhere else process.states[place.key]
             yield place, partial(lines.of_outcome, state=holder), outcome

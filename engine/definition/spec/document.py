@@ -54,8 +54,11 @@ def excerpt(library: Library, processes: dict[str, ProcessSpec]) -> Document:
         for path, state in all_states(process):
             configured.setdefault(key_of(path), set()).update(state.outcomes)
         for _, key, outcome in outcome_contexts(process):
-            used["outcome"][key_of(key)] = item = library.item("outcome", key)
-            for qualifier in (*item.children, *outcome.qualifiers):
+            inherited: tuple[str, ...] = ()
+            if key not in used["outcome"]:
+                used["outcome"][key_of(key)] = item = library.item("outcome", key)
+                inherited = item.children
+            for qualifier in (*inherited, *outcome.qualifiers):
                 used["qualifier"][qualifier] = library.item("qualifier", qualifier)
     for key, outcomes in configured.items():
         item = library.item("state", key)
