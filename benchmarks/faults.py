@@ -49,11 +49,13 @@ def _only_where_they_pass(process):
 
 
 def _all_for_each(process):
+    """Each faulty design is compiled, and all its tests are run."""
     faulty = Faulty(process)
-    return [not all(each.passed for each in run_scenarios(faulty(fault))) for fault in planted(process)]
+    return [not all(each.passed for each in run_scenarios(faulty.whole(fault))) for fault in planted(process)]
 
 
 def _judging(process):
+    _only_where_they_pass(process)  # Calendars and patterns are loaded on first use.
     (ours, verdicts), (plain, expected) = timed(_only_where_they_pass, process), timed(_all_for_each, process)
     assert verdicts == expected, process.key
     whole, report = timed(judge, process)

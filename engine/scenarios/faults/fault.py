@@ -42,7 +42,11 @@ class Faulty:
             if place.outcome is not None:
                 part = state.model_copy(update={"outcomes": {**state.outcomes, place.outcome: part}})
             return self._recompiler.with_state(place.key, part)
-        return compile_process(process.key, with_part(process.spec, place, part), process.library)
+        return self.whole(fault)
+
+    def whole(self, fault: Fault) -> Process:
+        process = self._process
+        return compile_process(process.key, with_part(process.spec, fault.place, self._part(fault)), process.library)
 
     def _part(self, fault: Fault) -> Any:
         part, change = part_at(self._process.spec, fault.place), {fault.setting: fault.value}

@@ -1,19 +1,22 @@
 """Playing the tests on a faulty process, but only where they pass the fault."""
 
 from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
 from engine.definition.compiled import Outcome, Process, State
 from engine.definition.keys import fold
 from engine.definition.paths import key_of, track_of
-from engine.definition.spec.places import Place
+from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.scenario import Step
 from engine.run.history.events import Edited, Email, Entered, Ran
+from engine.run.moving.conditions import holds
 from engine.scenarios.covering.parts import enabled_states
 from engine.scenarios.faults.fault import Fault
 from engine.scenarios.faults.suite import Spot, Suite, passes
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.runner import try_step
 
+_MANY_OPTIONS = 6
 _OF_THE_PAST = {"state", "status", "outcome", "qualifier", "path", "due", "data", "ran", "sent", "stakeholders"}
 _READ_FROM_THE_FORM = {"data", "hidden", "stuck", "editable", "title"}
 
@@ -48,7 +51,7 @@ def replayed(suite: Suite, fault: Fault, faulty: Process) -> Iterator[tuple[Spot
     One that has gone its own way is followed until it is the same again.
     """
     seen = set[Spot]()
-    for first in _passing(suite, fault):
+    for first in _where_it_may_hold(_passing(suite, fault), suite.process, fault, faulty):
         todo = [] if first in seen else [(first, under(faulty, (first.parent or first).run))]
         while todo:
             spot, run = todo.pop()
@@ -96,6 +99,29 @@ def _passing(suite: Suite, fault: Fault) -> Iterable[Spot]:
         spots = {spot for state in asking for spot in suite.passing.get(state.key, ())}
         return (spot for spot in suite.spots if spot in spots or _reads_the_form(spot))
     return suite.spots
+
+
+def _where_it_may_hold(spots: Iterable[Spot], process: Process, fault: Fault, faulty: Process) -> Iterable[Spot]:
+    """Of many options, a faulty one is nothing to a request for which its condition is false either way."""
+    place = fault.place
+    if fault.setting != "next" or place.outcome is None or len(fault.value) < _MANY_OPTIONS:
+        return spots
+    written = part_at(process.spec, place).next
+    at = next(at for at, pair in enumerate(zip_longest(written, fault.value)) if pair[0] is not pair[1])
+    old, new = (each.states[place.key].outcomes[place.outcome].options for each in (process, faulty))
+    changed = [options[at] for options, other in ((old, new), (new, old)) if len(options) >= len(other)]
+    if not all(each.state and all(isinstance(t.subject, str) for c in each.when for t in c) for each in changed):
+        return spots
+
+    def may_hold(spot: Spot) -> bool:
+        run, situation = spot.run, spot.run.situation
+        if any(holds(situation, each.when, situation.request.data) is not False for each in changed):
+            return True
+        checked = (step for check in spot.all_checks() for step in check)
+        is_tried = any(step.data or step.start or (step.expect and step.expect.stuck is not None) for step in checked)
+        return is_tried or any(isinstance(event, Edited) for event in run.latest)
+
+    return filter(may_hold, spots)
 
 
 def _is_only_chosen(outcome: Outcome) -> bool:

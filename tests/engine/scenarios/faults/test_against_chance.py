@@ -3,6 +3,8 @@
 import os
 from random import Random
 
+from benchmarks import shapes
+from benchmarks.processes import document_of
 from engine.definition.compile import compile_document
 from engine.definition.spec.document import Document
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget
@@ -78,4 +80,13 @@ def test_playing_only_the_steps_that_pass_a_fault_gives_the_verdict_of_playing_a
         for fault in planted(process):
             # Dropping the only mention of a user takes them out of the cast, which fails tests for another reason.
             if "user:" not in repr(process.spec) or fault.setting not in ("by", "to", "also_by", "not_by"):
-                assert is_noticed(suite, fault, faulty(fault)) == fails(faulty(fault)), (seed, fault)
+                assert is_noticed(suite, fault, faulty(fault)) == fails(faulty.whole(fault)), (seed, fault)
+
+
+def test_it_does_so_too_among_many_options():
+    file = with_written_tests(document_of("P", **shapes.centres(14, 7)), "P")
+    file["processes"]["P"]["scenarios"] = dict(list(file["processes"]["P"]["scenarios"].items())[::3])
+    process = compile_document(Document.model_validate(file))["P"]
+    suite, faulty = Suite(process), Faulty(process)
+    verdicts = [(is_noticed(suite, each, faulty(each)), fails(faulty.whole(each))) for each in planted(process)]
+    assert set(verdicts) == {(True, True), (False, False)}
