@@ -76,21 +76,6 @@ def compile_document(document: Document) -> KeyMap[Process]:
     return KeyMap({key: compile_process(key, spec, document.library, specs) for key, spec in specs.items()})
 
 
-class Recompiler:
-    """Gives a process with other settings for one state, at the cost of that state. Its `spec` stays as it was."""
-
-    def __init__(self, process: Process) -> None:
-        self._process, self._compiler = process, _Compiler(process.expansion, process.library)
-
-    def with_state(self, path: str, spec: StateSpec) -> Process:
-        """Of the top level. Its tracks stay, and so must whether it is enabled or a start."""
-        process = self._process
-        state = self._compiler._state(path, spec)
-        state.tracks = process.states[path].tracks
-        states = KeyMap({**process.states, path: state})
-        return replace(process, states=states, starts=KeyMap({key: states[key] for key in process.starts}))
-
-
 class _Compiler:
     def __init__(self, expansion: Expansion, library: Library) -> None:
         self._expansion = expansion
@@ -110,11 +95,7 @@ class _Compiler:
 
     def process(self, key: str, written: ProcessSpec, pieces: Pieces) -> Process:
         states = KeyMap({path: self._state(path, state) for path, state in self.states.items()})
-        tracks = {
-            path: self._track(path, spec, states) for path, spec in self._levels.items() if isinstance(spec, TrackSpec)
-        }
-        for track in tracks.values():
-            states[track.holder].tracks += (track,)
+        tracks = self._tracks(states)
         for rule in self._spec.rules:
             self._condition(rule.when)  # for the deciders that it names
         return Process(
@@ -137,12 +118,20 @@ class _Compiler:
             actions=self._actions,
             activities=self._activities,
             states=states,
-            tracks=KeyMap(tracks),
+            tracks=tracks,
             everywhere=self._everywhere(_Site(TOP)),
             starts=KeyMap({name: s for name, s in states.items() if _is_start(s) and not s.track}),
             remembers_deciders_of=frozenset(self._deciders),
             has_lines=any(state.line for state in states.values()),
         )
+
+    def _tracks(self, states: KeyMap[State]) -> KeyMap[Track]:
+        """Each is given to its holder too."""
+        levels = ((path, spec) for path, spec in self._levels.items() if isinstance(spec, TrackSpec))
+        tracks = KeyMap({path: self._track(path, spec, states) for path, spec in levels})
+        for track in tracks.values():
+            states[track.holder].tracks += (track,)
+        return tracks
 
     def _track(self, path: str, spec: TrackSpec, states: KeyMap[State]) -> Track:
         own = KeyMap({path_in(path, key): states[path_in(path, key)] for key in spec.states})
@@ -336,6 +325,32 @@ class _Compiler:
             line=Line(in_line, self._spec.own_requests) if spec.line else None,
             tracks=(),
         )
+
+
+class Recompiler(_Compiler):
+    """Gives a process with other settings for one state, at the cost of what differs. Its `spec` stays as it was."""
+
+    def __init__(self, process: Process) -> None:
+        super().__init__(process.expansion, process.library)
+        self._process = process
+        self._unchanged = {id(outcome) for state in self.states.values() for outcome in state.outcomes.values()}
+        self._outcomes: dict[tuple[str, int, _Site], Outcome] = {}
+
+    def with_state(self, path: str, spec: StateSpec) -> Process:
+        """Its tracks stay, and so must whether it is enabled or a start."""
+        process = self._process
+        states = KeyMap({**process.states, path: self._state(path, spec)})
+        for holder in {track.holder for track in process.tracks.values()}:
+            states[holder] = replace(states[holder], tracks=())
+        starts = KeyMap({key: states[key] for key in process.starts})
+        return replace(process, states=states, tracks=self._tracks(states), starts=starts)
+
+    def _outcome(self, key: str, spec: OutcomeSpec, site: _Site, everywhere: bool) -> Outcome:
+        if everywhere or id(spec) not in self._unchanged:
+            return super()._outcome(key, spec, site, everywhere)
+        if (known := (key, id(spec), site)) not in self._outcomes:
+            self._outcomes[known] = super()._outcome(key, spec, site, everywhere)
+        return self._outcomes[known]
 
 
 def _is_start(state: State) -> bool:

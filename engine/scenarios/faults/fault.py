@@ -37,7 +37,7 @@ class Faulty:
 
     def __call__(self, fault: Fault) -> Process:
         process, place, part = self._process, fault.place, self._part(fault)
-        if place.section == "state" and not place.track:
+        if place.section == "state":
             state = part_at(process.spec, Place("state", place.key))
             if place.outcome is not None:
                 part = state.model_copy(update={"outcomes": {**state.outcomes, place.outcome: part}})

@@ -20,7 +20,7 @@ from engine.scenarios.explore.searching.nodes import Edge, Hop, Node, Region
 from engine.scenarios.explore.searching.search import explore
 from engine.scenarios.explore.showing.paths import Leg, runs_into, runs_through
 from engine.scenarios.faults.fault import Fault
-from engine.scenarios.faults.judging import outcomes_at
+from engine.scenarios.faults.reach import outcomes_at
 from engine.scenarios.faults.routing import RoutingDifferences, narrowed
 
 # Requests at some nodes, or moves that they make.

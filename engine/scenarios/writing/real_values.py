@@ -83,7 +83,7 @@ def dressed(situation: Situation, step: Step, compared: Container[str]) -> Step:
         if field.holds_rows and given:
             numbered = {key: n for n, key in enumerate(field.columns)}
             return [{k: real(field.columns[k], v, numbered[k], is_compared) for k, v in row.items()} for row in given]
-        text = given[0] if field.holds_files and isinstance(given, tuple) and given else given
+        text = given[0] if field.holds_files and given else given
         if match := isinstance(text, str) and _PLACEHOLDER.fullmatch(text):
             is_first = (match[1] or match[2] or "1") == "1"
             return real_value(situation, field, nth) if is_first else given

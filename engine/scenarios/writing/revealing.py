@@ -49,7 +49,7 @@ class Revealer:
     def _pairs(self) -> list[tuple[Spot, DryRun]]:
         """Tests that are being written come first, since more in them makes no more tests."""
         found = islice(replayed(self._growing.suite, self._fault, self._faulty), _MAX_LOOKS)
-        return sorted(((spot, run) for spot, run in found if run), key=lambda each: (each[0].is_saved, each[0].depth))
+        return sorted(found, key=lambda each: (each[0].is_saved, each[0].depth))
 
     def by_a_look(self) -> bool:
         return any(self._look(spot, run) for spot, run in self._pairs())
