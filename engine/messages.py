@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 ENGLISH = "en"
 CATALOGUES = Path(__file__).with_name("catalogues")
+_FULL_STOPS = ("。", "\uff01", "\uff1f")
 readers_language = ContextVar("readers_language", default=ENGLISH)
 
 
@@ -67,9 +68,9 @@ def say_number(amount: int) -> Message:
     return Message("number", amount)
 
 
-def say_moment(local: datetime) -> Message:
-    """`Tue 09 Jan 2024, 18:00 KST`, for a mail, whose reader's time zone is not known."""
-    return Message("moment", f"{local:%Y-%m-%dT%H:%M}", local.tzname())
+def say_moment(local: datetime, *, with_zone: bool = True) -> Message:
+    """`Tue 09 Jan 2024, 18:00 KST`."""
+    return Message("moment", local.isoformat()[:16], local.tzname() if with_zone else "")
 
 
 def list_of(items: Iterable[str], style: Literal["and", "or", "commas"] = "and", most: int | None = None) -> Message:
@@ -127,8 +128,24 @@ def from_stored(stored: str) -> str:
     return text
 
 
-def languages() -> list[str]:
-    return [ENGLISH, *sorted(file.stem for file in CATALOGUES.glob("*.po"))]
+@cache
+def languages() -> tuple[str, ...]:
+    return (ENGLISH, *sorted(file.stem for file in CATALOGUES.glob("*.po")))
+
+
+def known_language(*wanted: str | None) -> str:
+    """The first that has a catalogue."""
+    return next((code for code in wanted if code and code in languages()), ENGLISH)
+
+
+def language_name(language: str) -> str:
+    """As its own speakers write it."""
+    return "English" if language == ENGLISH else str(_locale(language).display_name)  # not a message
+
+
+def language_tag() -> str:
+    """The reader's, as HTML and XML spell it."""
+    return readers_language.get().replace("_", "-")
 
 
 @cache
@@ -177,15 +194,33 @@ def _number(language: str, amount: int) -> str:
 
 
 def _moment(language: str, local: str, zone: str) -> str:
-    from babel.dates import format_datetime
+    when = datetime.fromisoformat(local)
+    if language == ENGLISH:
+        return f"{when:%a %d %b %Y, %H:%M} {zone}".rstrip()
+    from babel.dates import format_skeleton
 
-    return f"{format_datetime(datetime.fromisoformat(local), 'EEE dd MMM y, HH:mm', locale=_locale(language))} {zone}"
+    day = format_skeleton("yMMMEd", when, locale=_locale(language))  # not a message
+    return f"{day} {when:%H:%M} {zone}".rstrip()
+
+
+def _comma(language: str) -> str:
+    return ", " if language == ENGLISH else str(_locale(language).list_patterns["standard"]["middle"].format("", ""))
+
+
+def _joined(language: str, separator: str, parts: list[str]) -> str:
+    words = [worded(part, language) for part in parts]
+    if _comma(language).endswith(" "):
+        return separator.join(words)
+    # Japanese and Chinese signs are full-width, and have their space within them.
+    if separator == " ":
+        return "".join(each if each.endswith(_FULL_STOPS) else f"{each} " for each in words).removesuffix(" ")
+    return {", ": _comma(language), "; ": "\uff1b", ": ": "\uff1a"}.get(separator, separator).join(words)
 
 
 def _list(language: str, style: str, items: list[str]) -> str:
     words = [worded(item, language) for item in items]
     if style == "commas" or len(words) < 2:
-        return ", ".join(words)
+        return _comma(language).join(words)
     from babel.lists import format_list
 
     return format_list(words, "or" if style == "or" else "standard", _locale(language))
@@ -202,10 +237,10 @@ _RECIPES: dict[str, Callable[..., str]] = {
     "number": _number,
     "moment": _moment,
     "list": _list,
-    "joined": lambda language, separator, parts: separator.join([worded(part, language) for part in parts]),
+    "joined": _joined,
     "sentence_case": _sentence_case,
 }
 FOR_TEMPLATES = {
     each.__name__: each
-    for each in (say, say_in, say_count, say_number, list_of, sentences, joined, sentence_case, worded)
+    for each in (say, say_in, say_count, say_number, list_of, sentences, joined, sentence_case, worded, language_tag)
 }

@@ -70,7 +70,7 @@ def create_app(home: Home | None = None) -> Flask:
     Migrate(app, db, directory=str(MIGRATIONS))
     Bootstrap5(app)
     HTMX(app)
-    for module in (language, errors, sessions, security, spool, unchanged):
+    for module in (errors, language, sessions, security, spool, unchanged):
         module.install(app)
     for feature in FEATURES:
         app.register_blueprint(import_module(f"studio.{feature}.views").blueprint)

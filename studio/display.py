@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from engine.definition.fields.file import file_name
 from engine.definition.words import parts as wording
+from engine.messages import say_moment
 from engine.operations.paging import Page, page_among
 from studio.context import number_argument
 
@@ -22,7 +23,7 @@ def page_of(items: list[Any], size: int, showing: int | None = None) -> Page[Any
 
 def moment(when: datetime, zone: tzinfo | None = None) -> Markup:
     """In the reader's zone, which a script puts in, unless a zone is given."""
-    text = f"{when.astimezone(zone or UTC):%a %d %b %Y, %H:%M}{'' if zone else ' UTC'}"
+    text = say_moment(when.astimezone(zone or UTC), with_zone=not zone)
     return Markup('<time datetime="{}"{}>{}</time>').format(
         when.isoformat(), "" if zone else Markup(" data-local"), text
     )

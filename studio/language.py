@@ -1,15 +1,22 @@
 """The language in which a page is worded. The API always answers in English."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from babel.messages.extract import extract_from_dir
-from flask import Flask, request
+from flask import Flask, request, request_started
 from flask_babel import Babel
+from flask_login import current_user
 
 from engine import messages
+from engine.operations.people.profile import note_browsers_language
+from engine.store.database.outages import DatabaseUnavailable
 from studio.api.wire import is_api_call
+from studio.auth.sessions import is_public
+from studio.context import actor, site
+from studio.inputs.locale import readers_locale
 
 
 @cache
@@ -30,17 +37,32 @@ def _in_readers_language(name: str) -> Callable[..., str]:
     return lambda *words: getattr(messages.catalogue(messages.readers_language.get()), name)(*words)
 
 
+def browsers_language() -> str:
+    """The first that we have. Werkzeug's `best_match` would answer `en-US, ko` in Korean, the exact match."""
+    tags = (tag.replace("-", "_") for tag, quality in request.accept_languages if quality)
+    return messages.known_language(*(code for tag in tags for code in (tag, tag.partition("_")[0].lower())))
+
+
+def _follow_browser(app: Flask) -> None:
+    messages.readers_language.set(messages.ENGLISH if is_api_call() else browsers_language())
+
+
+def _follow_profile() -> None:
+    if is_api_call() or is_public() or not current_user.is_authenticated:
+        return
+    asked, reader = messages.readers_language.get(), actor()
+    messages.readers_language.set(messages.known_language(reader.language, asked))
+    if request.accept_languages and asked != (reader.likely_language or messages.ENGLISH):
+        with suppress(DatabaseUnavailable):  # The page can do without, and the next one tries again.
+            note_browsers_language(site(), reader, asked)
+
+
 def install(app: Flask) -> None:
     Babel(app, locale_selector=messages.readers_language.get, configure_jinja=False)  # for the words of WTForms
-    languages = messages.languages()
-
-    @app.before_request
-    def choose_language() -> None:
-        asked = None if is_api_call() else request.accept_languages.best_match(languages)
-        messages.readers_language.set(asked or messages.ENGLISH)
-
+    request_started.connect(_follow_browser, app)  # Before anything can refuse the request.
+    app.before_request(_follow_profile)
     app.jinja_env.add_extension("jinja2.ext.i18n")
     lookups = {name: _in_readers_language(name) for name in ("gettext", "ngettext", "pgettext", "npgettext")}
     app.jinja_env.install_gettext_callables(newstyle=True, **lookups)  # type: ignore[attr-defined]
-    app.jinja_env.globals.update(messages.FOR_TEMPLATES, script_words=script_words)
+    app.jinja_env.globals.update(messages.FOR_TEMPLATES, script_words=script_words, readers_locale=readers_locale)
     app.jinja_env.policies["ext.i18n.trimmed"] = True

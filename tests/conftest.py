@@ -112,6 +112,14 @@ def other_language(tmp_path, monkeypatch):
     write_catalogue(tmp_path / "catalogues")
     monkeypatch.setattr(messages, "CATALOGUES", tmp_path / "catalogues")
     messages.catalogue.cache_clear()
+    messages.languages.cache_clear()
     yield LANGUAGE
     messages.catalogue.cache_clear()
+    messages.languages.cache_clear()
+
+
+@pytest.fixture(autouse=True)
+def english_again():
+    """A test client's request leaves its language behind, in the test's own thread."""
+    yield
     messages.readers_language.set(messages.ENGLISH)

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, select
 from engine.delivery.attempts import NotDelivered
 from engine.delivery.mail import Mail, MailConnection
 from engine.delivery.webhooks import Gone, call_endpoint
-from engine.messages import joined, say
+from engine.messages import ENGLISH, joined, known_language, say
 from engine.store.database.connections import Database
 from engine.store.database.outages import DatabaseUnavailable
 from engine.store.deliveries import crowds, leases, tries
@@ -153,7 +153,9 @@ class Courier:
             raise _NotSetUp
         # Someone outside could not open the request, so gets no link to it.
         to, text = (claim.recipient, claim.body) if claim.kind == "outside" else self._to_user(claim, account, settings)
-        mails.send(settings.smtp, settings.address, Mail(claim.message_id, claim.created_at, to, claim.subject, text))
+        language = known_language(account.language, account.likely_language) if account else ENGLISH
+        mail = Mail(claim.message_id, claim.created_at, to, claim.subject, text, language)
+        mails.send(settings.smtp, settings.address, mail)
 
     def _to_user(self, claim: Claim, account: Account | None, settings: SiteSettings) -> tuple[str, str]:
         if not account or not account.active:

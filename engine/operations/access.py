@@ -1,6 +1,6 @@
 """Who is acting, and what they may do with a process."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -23,11 +23,14 @@ class Actor:
     is_admin: bool
     is_designer: bool
     session_epoch: int = 0
+    language: str | None = field(default=None, compare=False)
+    likely_language: str | None = field(default=None, compare=False)
 
     @classmethod
     def of(cls, account: Account) -> "Actor":
         name, designs = account.display_name or account.name, account.is_designer or account.is_admin
-        return cls(account.id, account.name, name, account.is_admin, designs, account.session_epoch)
+        languages = account.language, account.likely_language
+        return cls(account.id, account.name, name, account.is_admin, designs, account.session_epoch, *languages)
 
 
 # Whoever runs commands on the server holds its database already.

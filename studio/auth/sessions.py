@@ -46,11 +46,13 @@ def _load(token: str) -> SignedIn | None:
     return SignedIn(actor, token) if actor else None
 
 
+def is_public() -> bool:
+    endpoint = request.endpoint or ""
+    return endpoint.endswith("static") or current_app.view_functions.get(endpoint) in _PUBLIC
+
+
 def _require_session() -> Response | None:
-    endpoint = request.endpoint
-    if endpoint is None or endpoint.endswith("static") or current_app.view_functions[endpoint] in _PUBLIC:
-        return None
-    if current_user.is_authenticated:
+    if request.endpoint is None or is_public() or current_user.is_authenticated:
         return None
     if htmx:
         return failure(401, say("You are signed out. Sign in in another tab, then try again: nothing here is lost."))

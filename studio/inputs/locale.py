@@ -1,4 +1,4 @@
-"""Numbers as the reader writes them. The browser's language says what a point and a comma mean."""
+"""Numbers as the reader writes them. Their locale says what a point and a comma mean."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ from babel.numbers import format_decimal, get_decimal_symbol, get_group_symbol, 
 from flask import request
 
 from engine.definition.fields.number import MAX_DIGITS
-from engine.messages import say, sentences
+from engine.messages import ENGLISH, languages, readers_language, say, sentences
 
 _ENGLISH = Locale("en")
 _MAY_BE_THOUSANDS = re.compile(r"[-+]?(?!0)\d{1,3}([.,])\d{3}")
@@ -28,7 +28,11 @@ def _known_locale(tags: tuple[str, ...]) -> Locale:
 
 
 def readers_locale() -> Locale:
-    return _known_locale(tuple(request.accept_languages.values())[:5])
+    """That of their language. English is also read by all whose own we lack, so there the browser tells it."""
+    if (language := readers_language.get()) != ENGLISH:
+        return _known_locale((language.replace("_", "-"),))
+    declined = languages()[1:]
+    return _known_locale(tuple(tag for tag in request.accept_languages.values() if tag[:2] not in declined)[:5])
 
 
 def _is_ambiguous(text: str, locale: Locale) -> bool:

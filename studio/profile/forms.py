@@ -3,11 +3,11 @@
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from zoneinfo import ZoneInfo
 
-from wtforms import BooleanField, DateField, HiddenField, PasswordField, StringField
+from wtforms import BooleanField, DateField, HiddenField, PasswordField, SelectField, StringField
 from wtforms.validators import InputRequired
 
 from engine.definition.time.calendar import timezones
-from engine.messages import say
+from engine.messages import language_name, languages, say
 from engine.operations.errors import Invalid
 from engine.operations.people.absences import add_absence
 from studio.auth.views import ChoosePasswordForm
@@ -19,10 +19,15 @@ from studio.inputs.stored import PeopleForm, StoredForm
 _CURRENT = {"autocomplete": "current-password"}
 
 
+def _languages() -> list[tuple[str, str]]:
+    return [("", say("As my browser asks")), *((code, language_name(code)) for code in languages())]
+
+
 class ProfileForm(StoredForm):
     display_name = StringField(say("Full name"), filters=[trimmed], render_kw={"autocomplete": "name"})
     email = StringField(say("Email address"), filters=[trimmed], render_kw={"autocomplete": "email"})
     current = PasswordField(say("Your password"), description=say("To confirm the new address."), render_kw=_CURRENT)
+    language = SelectField(say("Language"), choices=_languages, default="", description=say("Of pages and mail."))
     wants_waiting_mail = BooleanField(say("Mail me when a request begins to wait for me"))
     wants_digest = BooleanField(say("Mail me a list of all that waits, at 8 each morning"))
     zone = HiddenField(render_kw={"data-own-zone": True})

@@ -5,7 +5,7 @@ from typing import Any
 from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from engine.messages import say
+from engine.messages import readers_language, say
 from engine.operations.administration.site_setup import current_settings
 from engine.operations.people import absences, tokens
 from engine.operations.people.profile import Profile, my_profile, update_profile
@@ -14,10 +14,11 @@ from engine.operations.people.signing_in.passwords import change_password
 from engine.operations.seen import fingerprint
 from studio.auth.sessions import begin_session
 from studio.context import actor, go_to, site
+from studio.language import browsers_language
 from studio.profile.forms import AbsenceForm, ChangePasswordForm, ProfileForm, TokenForm
 
 blueprint = Blueprint("profile", __name__, url_prefix="/profile")
-_TYPED = ("display_name", "email", "wants_waiting_mail")
+_TYPED = ("display_name", "email", "wants_waiting_mail", "language")
 
 
 def _details() -> ProfileForm:
@@ -55,9 +56,10 @@ def show() -> str:
 def save() -> ResponseReturnValue:
     form = ProfileForm()
     with form.saving(_details):
-        profile = Profile(*(form.data[name] for name in _TYPED))
+        profile = Profile(**{name: form.data[name] for name in _TYPED})
         profile = profile._replace(digest_zone=form.digest_zone(my_profile(site(), actor()).digest_zone))
         update_profile(site(), actor(), profile, form.current.data or "", request.remote_addr or "", form.seen.data)
+        readers_language.set(profile.language or browsers_language())
         return go_to(url_for(".show"), say("Saved."))
     return _page(details=form), form.status
 

@@ -11,7 +11,7 @@ from typing import Any
 from sqlalchemy import select, update
 
 from engine.children import Children, TimedOut
-from engine.messages import say
+from engine.messages import readers_language, say
 from engine.operations.errors import OperationError
 from engine.operations.jobs.in_child import perform
 from engine.operations.jobs.kept_files import Kept, on_disk
@@ -34,7 +34,7 @@ _places = BoundedSemaphore(MAX_RUNNING)
 
 class Attendant:
     def __init__(self, site: Site, key: str, attempt: str) -> None:
-        self._site, self._key = site, key
+        self._site, self._key, self._language = site, key, readers_language.get()
         self._row = (JobRow.key == key, JobRow.attempt == attempt)
         self._news: dict[str, Any] = {"status": "waiting"}
         self._is_wanted = True
@@ -68,7 +68,7 @@ class Attendant:
             held.callback(_places.release)
             self._news = {"status": "running"}
             given = [held.enter_context(on_disk(self._site, a)) if isinstance(a, Kept) else a for a in arguments]
-            return _children.converse(MAX_MINUTES * 60, self._hear, perform, work, tuple(given))
+            return _children.converse(MAX_MINUTES * 60, self._hear, perform, self._language, work, tuple(given))
 
     def _hear(self, news: tuple[int, int]) -> bool:
         self._news = {"status": "running", "done": news[0], "total": news[1]}

@@ -7,6 +7,7 @@ from typing import Any
 from engine.children import Parent
 from engine.formats.errors import FileError
 from engine.garbage_collection import collect_rarely
+from engine.messages import readers_language
 from engine.operations.errors import OperationError
 
 TELL_EVERY_SECONDS = 0.1
@@ -15,10 +16,13 @@ TELL_EVERY_SECONDS = 0.1
 Progress = Callable[[int, int], bool]
 
 
-def perform(parent: Parent, work: Callable[..., Any], arguments: tuple[Any, ...]) -> tuple[Any, str | None]:
+def perform(
+    parent: Parent, language: str, work: Callable[..., Any], arguments: tuple[Any, ...]
+) -> tuple[Any, str | None]:
     """The result, or else the problem."""
     parent.give_way()
     collect_rarely()
+    readers_language.set(language)
     next_at, is_wanted = 0.0, True
 
     def progress(done: int, total: int) -> bool:

@@ -14,7 +14,7 @@ from uuid import uuid4
 from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
-from engine.messages import say
+from engine.messages import readers_language, say
 from engine.operations.access import Actor
 from engine.operations.errors import Conflict, Invalid, NotFound, Throttled
 from engine.operations.jobs.attending import CUT_OFF, PRESUMED_DEAD_AFTER, Attendant
@@ -45,7 +45,7 @@ class Job(NamedTuple):
 
 def start(site: Site, actor: Actor, work: Callable[..., Any], *arguments: object) -> Job:
     """The same actor, work and arguments give the same job, unless that one was stopped or has failed."""
-    key, attempt, now = key_of(site.home, actor.id, work, arguments), uuid4().hex, site.now()
+    key, attempt, now = _key(site, actor, work, arguments), uuid4().hex, site.now()
     if (job := _read(site, actor, key)) and job.status not in ("stopped", "failed"):
         return job
     is_alive = JobRow.status.in_(_UNFINISHED) & ~JobRow.should_stop & (JobRow.seen_at >= now - PRESUMED_DEAD_AFTER)
@@ -64,7 +64,7 @@ def start(site: Site, actor: Actor, work: Callable[..., Any], *arguments: object
 
 
 def find(site: Site, actor: Actor, work: Callable[..., Any], *arguments: object) -> Job | None:
-    return _read(site, actor, key_of(site.home, actor.id, work, arguments))
+    return _read(site, actor, _key(site, actor, work, arguments))
 
 
 def look(site: Site, actor: Actor, key: str) -> Job:
@@ -93,6 +93,11 @@ def finish(site: Site, actor: Actor, work: Callable[..., T], *arguments: object)
     if job.problem:
         raise Invalid(job.problem)
     return cast(T, job.result)
+
+
+def _key(site: Site, actor: Actor, work: Callable[..., Any], arguments: tuple[object, ...]) -> str:
+    """What the work names, such as a written test, is named in the reader's language."""
+    return key_of(site.home, actor.id, readers_language.get(), work, arguments)
 
 
 def _read(site: Site, actor: Actor, key: str) -> Job | None:

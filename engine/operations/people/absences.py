@@ -7,7 +7,7 @@ from sqlalchemy import delete, or_, select
 from sqlalchemy.orm import aliased
 
 from engine.definition.keys import fold
-from engine.messages import say
+from engine.messages import say, say_moment
 from engine.operations.access import Actor, audit, require_site_admin
 from engine.operations.errors import Invalid, NotFound
 from engine.operations.people.accounts import active_account
@@ -65,7 +65,7 @@ def add_absence(site: Site, actor: Actor, person: str, stand_in: str, begins: da
         row = AbsenceRow(user_id=away.id, stand_in_id=other.id, begins=begins, ends=ends)
         session.add(row)
         session.flush()
-        first, last = (f"{moment:%Y-%m-%d %H:%M %Z}" for moment in (begins, ends))
+        first, last = say_moment(begins), say_moment(ends)
         who = {"stand_in": other.name, "name": away.name, "begins": first, "ends": last}
         audit(session, actor, say("Made %(stand_in)s the stand-in of %(name)s from %(begins)s to %(ends)s", **who))
         return row.id

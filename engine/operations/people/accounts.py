@@ -11,7 +11,7 @@ from werkzeug.security import generate_password_hash
 
 from engine.definition.keys import fold, is_person_name
 from engine.definition.spec.settings import check_person_name
-from engine.messages import say, say_number
+from engine.messages import readers_language, say, say_number
 from engine.operations.access import CONSOLE, Actor, audit, require_site_admin
 from engine.operations.errors import Forbidden, Invalid, NotFound
 from engine.operations.inputs import checked_line, checking, storable
@@ -104,6 +104,7 @@ def create_account(session: Session, actor: Actor | None, name: str, display_nam
     if account_named(session, name):
         raise Invalid(say("There is a user called %(name)s already.", name=name), "name")
     account = Account(name=name, folded_name=fold(name), display_name=display_name, **columns)
+    account.likely_language = readers_language.get()
     is_first_admin = account.is_admin and not _has_admin(session)
     session.add(account)
     session.flush()

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from engine.definition.time.calendar import timezones
-from engine.messages import say
+from engine.messages import languages, say
 from engine.operations.access import Actor, audit
 from engine.operations.errors import Invalid
 from engine.operations.inputs import checked_email, checked_line
@@ -24,15 +24,22 @@ class Profile(NamedTuple):
     email: str
     wants_waiting_mail: bool
     digest_zone: str = ""  # of a morning mail, or empty for none
+    language: str = ""  # or empty for their browser's
 
 
 def _profile_of(account: Account) -> Profile:
-    return Profile(account.display_name, account.email, account.wants_waiting_mail, account.digest_zone or "")
+    zone, language = account.digest_zone or "", account.language or ""
+    return Profile(account.display_name, account.email, account.wants_waiting_mail, zone, language)
 
 
 def my_profile(site: Site, actor: Actor) -> Profile:
     with site.database.read_session() as session:
         return _profile_of(own_account(session, actor))
+
+
+def note_browsers_language(site: Site, actor: Actor, language: str) -> None:
+    with site.database.write_session() as session:
+        own_account(session, actor).likely_language = language
 
 
 def update_profile(
@@ -42,6 +49,8 @@ def update_profile(
     display_name, email = checked_line(profile.display_name, "display_name"), checked_email(profile.email)
     if profile.digest_zone and profile.digest_zone not in timezones():
         raise Invalid(say("Choose a time zone from the list."), "digest_zone")
+    if profile.language and profile.language not in languages():
+        raise Invalid(say("Choose a language from the list."), "language")
     before = my_profile(site, actor)
     require_as_seen(seen, fingerprint(before), _CHANGED)
     if email != before.email:
@@ -54,6 +63,7 @@ def update_profile(
         if account.display_name != display_name:
             audit(session, actor, say("Changed their full name to “%(display_name)s”", display_name=display_name))
         account.display_name, account.wants_waiting_mail = display_name, profile.wants_waiting_mail
+        account.language = profile.language or None
         if profile.digest_zone != before.digest_zone:
             account.digest_zone = zone = profile.digest_zone or None
             account.digest_due = next_morning(site.now(), zone) if zone else None

@@ -32,6 +32,9 @@ class Account(Base):
     # The time zone of their morning mail, if they want one, and when the next is due.
     digest_zone: Mapped[str | None]
     digest_due: Mapped[datetime | None] = mapped_column(index=True)
+    # The one that they chose, if any. Without one, mail is in what their browser last asked for, or their inviter's.
+    language: Mapped[str | None]
+    likely_language: Mapped[str | None]
     # Why their last sign-on did not tell their groups: missing or overage.
     groups_unread: Mapped[str | None]
 

@@ -44,7 +44,7 @@
     if (!event.repeat && !document.querySelector("[aria-keyshortcuts].htmx-request")) button.click();
   });
 
-  const local = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const local = new Intl.DateTimeFormat(document.documentElement.dataset.locale, { dateStyle: "medium", timeStyle: "short" });
   const showLocalTimes = () => {
     for (const time of document.querySelectorAll("time[data-local]")) time.textContent = local.format(new Date(time.dateTime));
   };

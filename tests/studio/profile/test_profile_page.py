@@ -29,7 +29,7 @@ def test_details_are_saved_and_a_new_address_takes_the_password(site, kim):
     refused = kim.post("/profile", data=typed)
     assert (refused.status_code, "김민지" in refused.text) == (422, True)
     kim.post("/profile", data=typed | {"current": PASSWORD})
-    assert my_profile(site, kim.actor) == ("김민지", "kim@example.com", False, "")
+    assert my_profile(site, kim.actor) == ("김민지", "kim@example.com", False, "", "")
 
 
 def test_a_new_password_ends_only_the_other_sessions(kim, visitor):

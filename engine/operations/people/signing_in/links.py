@@ -8,7 +8,7 @@ from sqlalchemy import func, or_, select
 from sqlalchemy.orm import Session
 
 from engine.definition.keys import fold
-from engine.messages import say
+from engine.messages import readers_language, say
 from engine.operations.access import Actor, audit, require_site_admin
 from engine.operations.errors import NotFound
 from engine.operations.inputs import storable
@@ -42,6 +42,8 @@ class Link(NamedTuple):
 def give_link(session: Session, actor: Actor, account: Account, now: datetime) -> Link:
     connection = session.connection()
     kind: LinkKind = "reset" if account.password_hash else "invitation"
+    if kind == "invitation" and not account.issuer:
+        account.likely_language = readers_language.get()
     void_links(connection, account.name)
     mailed_to = account.email if account.email and load_settings(connection).smtp else None
     if mailed_to:
