@@ -6,8 +6,11 @@
   let drag;
 
   const isOverFrame = ({ x, y }) => document.elementsFromPoint(x, y).includes(stage.parentElement);
-  const stateAt = ({ x, y }) => {
-    const place = document.elementsFromPoint(x, y).map((each) => each.closest("#stage :is(.state, .stub)")?.dataset.place).find(Boolean);
+  const stateAt = ({ x, y }, { place: from }) => {
+    // The band that an arrow starts in is empty space. Any other stands for its holder.
+    const band = `track:${from.replace(/^\w+:/, "").replace(/\/?[^/]*$/, "")}`;
+    const hits = document.elementsFromPoint(x, y).map((each) => each.closest("#stage :is(.state, .stub, .track)")?.dataset.place);
+    const place = hits.find((each) => each && (each === band || !each.startsWith("track:")));
     return subjects.all()[place]?.isState ? place : undefined;
   };
   const markTarget = (place) => {
@@ -25,7 +28,7 @@
     if (!part) return end();
     const from = middleOf(parts.faceOf(part).getBoundingClientRect());
     line.setAttribute("d", `M${from.x - origin.x} ${from.y - origin.y}L${x - origin.x} ${y - origin.y}`);
-    markTarget(stateAt(drag.point));
+    markTarget(stateAt(drag.point, drag.subject));
     requestAnimationFrame(draw);
   };
   const end = () => {
@@ -52,7 +55,7 @@
     const { name, subject, point } = drag;
     end();
     if (!point || !isOverFrame(point)) return;
-    const [place, part] = [stateAt(point), subjects.partOf(subject)];
+    const [place, part] = [stateAt(point, subject), subjects.partOf(subject)];
     const isWhereItWas = place && place === (part.closest(".arrow")?.dataset.to ?? subject.place);
     if (!isWhereItWas) commands.begin(name, subject, { point, target: place && { place, option: 0 } });
   });

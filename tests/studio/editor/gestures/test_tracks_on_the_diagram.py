@@ -19,6 +19,8 @@ def test_an_owner_draws_tracks_and_makes_a_piece(drawer, hand):
     drawer.name("Equipment, Desk")
     drawer.on_pad(drawer.state("Equipment"), "Add a next step")
     drawer.name("Set up")
+    drawer.drag(drawer.state("Desk"), ".pad [data-gesture=connect]", band(drawer, "Desk"))
+    drawer.name("Order a chair")
     drawer.in_menu(band(drawer, "Desk"), "Rename")
     drawer.name("Office")
     drawer.in_menu(drawer.state("Prepare"), "Add a track")
@@ -39,4 +41,5 @@ def test_an_owner_draws_tracks_and_makes_a_piece(drawer, hand):
         ("DESK", "Office", None),
         ("PAYROLL", "Payroll", None),
     ]
+    assert "DESK/ORDER_A_CHAIR" in process.states
     assert check(process).findings == []
