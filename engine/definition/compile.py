@@ -1,8 +1,9 @@
 """From a process's settings to its runnable form. A draft with errors compiles too, and runs as far as it goes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from functools import partial
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 from engine.definition.compiled import (
     Action,
@@ -46,6 +47,7 @@ from engine.definition.time.calendar import Calendar
 from engine.definition.time.due_dates import DueDate, DueDateSpec
 from engine.definition.time.durations import read_duration
 
+T = TypeVar("T")
 _ADMINS = ("admins",)
 _NO_QUALIFIERS: KeyMap[Qualifier] = KeyMap()
 _INHERITED = QualifierSpec()
@@ -333,8 +335,9 @@ class Recompiler(_Compiler):
     def __init__(self, process: Process) -> None:
         super().__init__(process.expansion, process.library)
         self._process = process
-        self._unchanged = {id(outcome) for state in self.states.values() for outcome in state.outcomes.values()}
-        self._outcomes: dict[tuple[str, int, _Site], Outcome] = {}
+        outcomes = [outcome for state in self.states.values() for outcome in state.outcomes.values()]
+        self._unchanged = {id(each) for outcome in outcomes for each in (outcome, *outcome.next)}
+        self._compiled: dict[tuple[object, ...], Any] = {}
 
     def with_state(self, path: str, spec: StateSpec) -> Process:
         """Its tracks stay, and so must whether it is enabled or a start."""
@@ -346,11 +349,17 @@ class Recompiler(_Compiler):
         return replace(process, states=states, tracks=self._tracks(states), starts=starts)
 
     def _outcome(self, key: str, spec: OutcomeSpec, site: _Site, everywhere: bool) -> Outcome:
-        if everywhere or id(spec) not in self._unchanged:
-            return super()._outcome(key, spec, site, everywhere)
-        if (known := (key, id(spec), site)) not in self._outcomes:
-            self._outcomes[known] = super()._outcome(key, spec, site, everywhere)
-        return self._outcomes[known]
+        return self._once(spec, partial(super()._outcome, key, spec, site, everywhere), key, site, everywhere)
+
+    def _option(self, spec: OptionSpec, site: _Site) -> Option:
+        return self._once(spec, partial(super()._option, spec, site), site)
+
+    def _once(self, spec: object, compiling: Callable[[], T], *where: object) -> T:
+        if id(spec) not in self._unchanged:
+            return compiling()
+        if (key := (id(spec), *where)) not in self._compiled:
+            self._compiled[key] = compiling()
+        return cast(T, self._compiled[key])
 
 
 def _is_start(state: State) -> bool:

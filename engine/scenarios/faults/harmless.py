@@ -3,7 +3,7 @@
 Whatever is in doubt counts as a place where it could.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -13,12 +13,14 @@ from engine.definition.compiled import Outcome, Process, State
 from engine.definition.conditions import Condition
 from engine.definition.spec.places import part_at
 from engine.definition.spec.process import RuleSpec
+from engine.definition.targets import read_target
 from engine.run.history.events import Stayed, Taken
 from engine.scenarios.explore.budget import Budget, OutOfBudget
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.searching.nodes import Edge, Hop, Node, Region
 from engine.scenarios.explore.searching.search import explore
-from engine.scenarios.explore.showing.paths import Leg, runs_into, runs_through
+from engine.scenarios.explore.sets import NONE
+from engine.scenarios.explore.showing.paths import Leg, accepted, runs_into, runs_through, runs_until
 from engine.scenarios.faults.fault import Fault
 from engine.scenarios.faults.reach import outcomes_at
 from engine.scenarios.faults.routing import RoutingDifferences, narrowed
@@ -73,9 +75,20 @@ class Suspects:
     def runs(self, fault: Fault, faulty: Process) -> Iterator[list[Leg]]:
         """Some that come to where it could show."""
         for suspect in islice(filter(None, self._of(fault, faulty)), _MAX_SUSPECTS):
+            if isinstance(suspect, dict):
+                for state in self._deciders_dropped(fault):
+                    yield from islice(_runs_after(self.graph, state, suspect), 1)
             if suspect != self._anywhere:
                 find: Callable[..., Iterator[list[Leg]]] = runs_into if isinstance(suspect, dict) else runs_through
                 yield from islice(find(self.graph, suspect), _RUNS_EACH)
+
+    def _deciders_dropped(self, fault: Fault) -> list[str]:
+        """The states whose deciders a list of people no longer names."""
+        if fault.setting not in ("by", "also_by", "not_by"):
+            return []
+        was = getattr(part_at(self._process.spec, fault.place), fault.setting)
+        dropped = (read_target(text).respelled(self._process) for text in was if text not in fault.value)
+        return [target.state for target in dropped if target.state]
 
     @property
     def _anywhere(self) -> Region:
@@ -159,6 +172,15 @@ class Suspects:
             outcome = self._process.states[key].while_open[name]
             if wanted in outcome.then or any(wanted in option.then for option in outcome.options):
                 yield list(map(Hop.freely, edges))
+
+
+def _runs_after(graph: Graph, state: str, region: Region) -> Iterator[list[Leg]]:
+    """Into a region, once people have decided in a state."""
+
+    def watcher(has_decided: bool, edge: Edge) -> Iterable[tuple[Hop, Hashable]]:
+        return accepted(has_decided or bool(edge.voters and edge.moves_on and edge.state == state), edge)
+
+    return runs_until(graph, watcher, False, lambda node, has_decided: region.get(node, NONE) if has_decided else NONE)
 
 
 def _conditions(outcome: Outcome | None) -> list[Condition]:

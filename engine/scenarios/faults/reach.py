@@ -82,6 +82,13 @@ class _InOutcomes(Reach):
         self._keys, self._read_by = set(map(fold, keys)), _READ_BY[fault.setting]
         self._options = self._changed_among_many()
 
+    def spots(self) -> Iterable[Spot]:
+        def is_met(spot: Spot) -> bool:
+            checked = (step for check in spot.all_checks() for step in check)
+            return self._may_hold(spot) or any(each.expect is None or each.expect.stuck is not None for each in checked)
+
+        return filter(is_met, super().spots()) if self._options else super().spots()
+
     def _is_in(self, step: Step) -> bool:
         if step.edit is not None or step.data:  # Who may change data depends on what is offered to them.
             return True
@@ -89,6 +96,8 @@ class _InOutcomes(Reach):
 
     def may_change(self, spot: Spot) -> bool:
         run = spot.run
+        if self._fault.setting == "require" or (self._fault.setting == "edit" and self._fault.place.kind == "outcome"):
+            return False  # Less is required, or more may be changed, so what was accepted still is.
         if run.people.absences:
             return True
         if spot.step and self._is_in(spot.step):
@@ -132,10 +141,12 @@ class _InOutcomes(Reach):
 class _InAField(Reach):
     def may_change(self, spot: Spot) -> bool:
         step = spot.step
-        if step and step.start and self._fault.setting == "visible_to":
-            return False  # At the start, all the data is the actor's own.
+        fault = self._fault
+        # At the start, all the data is the actor's own. What a form accepted, it still does with a limit less.
+        is_looser = fault.setting in ("required", "min", "max") and not fault.value
+        is_untouched = is_looser or (step and step.start and fault.setting == "visible_to")
         sets_fields = (self._process.activities[e.activity].field for e in spot.run.latest if isinstance(e, Ran))
-        return bool(step and self._is_in(step)) or any(sets_fields)
+        return bool(step and not is_untouched and self._is_in(step)) or any(sets_fields)
 
     def may_fail(self, spot: Spot, check: Check) -> bool:
         step = check[0]
