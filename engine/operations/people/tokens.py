@@ -26,7 +26,7 @@ _CHANGED = say(
     "A token is shown only once: if you missed it, revoke it and make another."
 )
 
-_COLUMNS = ("id", "name", "display_name", "is_admin", "is_designer", "session_epoch")
+_COLUMNS = ("id", "name", "display_name", "is_admin", "is_designer", "session_epoch", "language", "likely_language")
 _OWNER = Prepared(
     select(*(Account.__table__.c[name] for name in _COLUMNS))
     .join(ApiToken)
