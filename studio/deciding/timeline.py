@@ -150,20 +150,22 @@ class Narrator:
         at, process = event.at, self.process
         match event if event.track else None:
             case ev.TrackSkipped() if not getattr(process.tracks.get(event.track), "disabled", False):
-                return Line(at, "skip-forward", say("Skipped, as it does not apply to this request"))
+                return Line(at, "skip-forward", say("Track skipped, as it does not apply to this request"))
             case ev.Stopped(state=state):
                 return Line(
-                    at, "stop-circle", say("Stopped unfinished in %(state)s", state=state_label(process, state))
+                    at, "stop-circle", say("Track stopped in %(state)s, unfinished", state=state_label(process, state))
                 )
             case ev.Entered(state=state, status=status) if status != "open":
-                return Line(at, "flag-fill", say("Ended in %(state)s", state=state_label(process, state)), tone=status)
+                return Line(
+                    at, "flag-fill", say("Track ended: %(name)s", name=state_label(process, state)), tone=status
+                )
             case ev.Entered(state=state, option=None, due=due) if event.track not in self._under_way:
-                text = say("Started with %(state)s", state=state_label(process, state))
+                text = say("Track started: %(state)s", state=state_label(process, state))
                 return Line(at, "signpost-split", text, tone="open", due=due)
             case ev.Taken(ends=ends, outcome=key, qualifier=why, actor=actor, preset=preset) if ends:
                 outcome = self._outcome(key, why)
-                by_clock = say("Ended automatically with %(outcome)s", outcome=outcome)
-                text = say("Ended with %(outcome)s", outcome=outcome) if actor or preset else by_clock
+                by_clock = say("Track ended automatically: %(outcome)s", outcome=outcome)
+                text = say("Track ended: %(name)s", name=outcome) if actor or preset else by_clock
                 return Line(at, "flag-fill", text, tone=ends)
         return None
 

@@ -12,13 +12,14 @@ from pydantic import ValidationError
 from engine.definition.keys import fold
 from engine.definition.spec.faults import faults
 from engine.definition.spec.scenario import REQUESTER, Step
+from engine.definition.words.parts import track_label
 from engine.messages import list_of, say
 from engine.run.form.start_view import StartView
 from engine.run.handlers.starting import may_start
 from engine.run.history.events import Taken
 from engine.run.moving.clock import next_wake
 from engine.run.refusal import Refusal
-from engine.run.seats.eligibility import is_eligible
+from engine.run.seats.eligibility import is_eligible, waiting
 from engine.run.view.request_view import RequestView
 from engine.scenarios.playing.cast import groups_of, made_up_people
 from engine.scenarios.playing.dry_run import ScriptError
@@ -95,6 +96,12 @@ class Bench:
     def hidden_labels(self) -> list[str]:
         hidden = self.standing.view.hidden if self.standing else ()
         return [field.label for key, field in self.here.process.fields.items() if fold(key) in hidden]
+
+    def turns_elsewhere(self) -> list[tuple[str, str]]:
+        """Each track that waits for others than the acting person, in words, with one of them."""
+        waits = ((visit.request.track, waiting(visit).people) for visit in running(self.run)[1:])
+        others = ((track, people) for track, people in waits if people and self.person not in people)
+        return [(track_label(self.here.process, track), min(people)) for track, people in others]
 
     def next_timers(self) -> dict[str, datetime]:
         """By the state of each running visit that has one, the earliest first."""

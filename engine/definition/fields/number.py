@@ -77,6 +77,12 @@ class NumberField(OrderedField):
     def in_words(self, value: Decimal) -> str:
         return f"{value:,f}"
 
+    def given_words(self, text: str) -> str:
+        try:
+            return self.in_words(self.parse(text))
+        except ValueError:
+            return text
+
     def headings(self, value: Decimal) -> tuple[str]:
         """A band that begins with 1, 2 or 5, and holds its beginning but not its end."""
         if value < 1:

@@ -41,9 +41,9 @@ class OrderedField(RangedField):
 
     def check(self, value: Any) -> None:
         if self.min is not None and value < self.min:
-            raise ValueError(say("It must be at least %(limit)s.", limit=self.as_text(self.min)))
+            raise ValueError(say("It must be at least %(limit)s.", limit=self.in_words(self.min)))
         if self.max is not None and value > self.max:
-            raise ValueError(say("It must be at most %(limit)s.", limit=self.as_text(self.max)))
+            raise ValueError(say("It must be at most %(limit)s.", limit=self.in_words(self.max)))
 
     def given_words(self, text: str) -> str:
         return text

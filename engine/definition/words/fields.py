@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from engine.definition.compiled import Process
 from engine.definition.conditions import Condition
-from engine.definition.fields import Field, value_as_text
+from engine.definition.fields import Field, field_holding
 from engine.definition.form.calculations import Calculation
 from engine.definition.form.operands import Operand, Part
 from engine.definition.words.parts import condition_words, field_label
@@ -39,7 +39,7 @@ def part_label(process: Process, part: Part) -> str:
 def operand_words(process: Process, operand: Operand, table: Field | None = None) -> str:
     """`table` is the one in whose column it stands."""
     if operand.source == "constant":
-        return value_as_text(operand.value)
+        return field_holding(operand.value).in_words(operand.value)
     if table and operand.source == "column":
         return table.columns[operand.value].label
     return _OF_THE_RUN.get(operand.source) or field_label(process, operand.value)

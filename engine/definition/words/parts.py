@@ -5,7 +5,7 @@ from typing import Literal
 
 from engine.definition.compiled import Action, Activity, Option, Outcome, Process
 from engine.definition.conditions import Condition, Test, Tracks, compile_condition
-from engine.definition.fields import ANY_TEXT, field_holding, value_as_text
+from engine.definition.fields import ANY_TEXT, field_holding
 from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, fold, label_from_key
 from engine.definition.paths import key_of, track_of
 from engine.definition.spec.places import Place, part_at
@@ -239,12 +239,12 @@ def _test_words(process: Process, test: Test, brief: bool) -> str:
         return say("%(field)s is filled in", field=label) if is_filled else say("%(field)s is blank", field=label)
     if brief and test.name in _SIGNS and not test.fault:
         return joined(f" {_SIGNS[test.name]} ", (label, field_holding(test.operand).in_words(test.operand)))
-    values = list_of(map(value_as_text, test.operands), "commas")
+    values = list_of((field_holding(each).in_words(each) for each in test.operands), "commas")
     return process.fields.get(test.subject, ANY_TEXT).test_phrases[name](field=label, values=values)
 
 
 def condition_words(process: Process, condition: Condition, brief: bool = False) -> str:
-    """`Amount is more than 5000 and Category is IT, or Urgent is Yes`, or in brief `Amount > 5,000`."""
+    """`Amount is more than 5,000 and Category is IT, or Urgent is Yes`, or in brief `Amount > 5,000`."""
     clauses = []
     for clause in condition:
         tests = [_test_words(process, test, brief) for test in clause]

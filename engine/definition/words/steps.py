@@ -5,18 +5,23 @@ from typing import Any
 
 from engine.definition.compiled import Process
 from engine.definition.fields import Field
+from engine.definition.paths import key_of, track_of
 from engine.definition.spec.declarations import declared
 from engine.definition.spec.scenario import ADMIN, REQUESTER, Expectation, Step
 from engine.definition.time.durations import read_duration
 from engine.definition.words.parts import (
     NOBODY_WORDS,
+    TRACK_STATUS_WORDS,
     activity_label,
     field_label,
+    full_path_words,
     group_labels,
+    in_track_words,
     outcome_label,
     path_words,
     state_label,
     status_words,
+    track_label,
 )
 from engine.messages import joined, list_of, say, say_count, say_in
 
@@ -73,6 +78,10 @@ def observation_words(process: Process, setting: str, value: Any) -> str:
     match setting:
         case "state":
             return state_label(process, value)
+        case "active":
+            return list_of((full_path_words(process, path) for path in value), "commas")
+        case "tracks":
+            return list_of((_track_words(process, *each) for each in value.items()), "commas")
         case "status":
             return status_words(value)
         case "outcome":
@@ -80,9 +89,9 @@ def observation_words(process: Process, setting: str, value: Any) -> str:
         case "qualifier":
             return process.library.label("qualifier", value)
         case "offered":
-            return ", ".join(outcome_label(process, None, key) for key in value)
+            return ", ".join(_outcome_words(process, key) for key in value)
         case "path":
-            return " → ".join(state_label(process, key) for key in value)
+            return " → ".join(full_path_words(process, key) for key in value)
         case "ran":
             return ", ".join(activity_label(process, key) for key in value)
         case "data":
@@ -96,8 +105,24 @@ def observation_words(process: Process, setting: str, value: Any) -> str:
         case "allowed" | "editable" | "choices":
             words = {"editable": field_label, "choices": path_words}.get(setting, lambda _, name: name)
             lists = {key: list_of(words(process, each) for each in items) for key, items in value.items()}
-            return joined("; ", (_for_outcome(outcome_label(process, None, key), lists[key]) for key in lists))
+            return joined("; ", (_for_outcome(_outcome_words(process, key), lists[key]) for key in lists))
     return _listed(value)
+
+
+def _outcome_words(process: Process, name: str) -> str:
+    """In a track, by the label that its states give it, if they agree."""
+    track = process.tracks.find(track_of(name))
+    found = (state.outcomes.find(key_of(name)) for state in (track.states.values() if track else ()))
+    labels = {outcome.label for outcome in found if outcome}
+    label = labels.pop() if len(labels) == 1 else outcome_label(process, None, name)
+    return in_track_words(process, track_of(name), label)
+
+
+def _track_words(process: Process, path: str, status: str | None) -> str:
+    track = in_track_words(process, track_of(path), track_label(process, path))
+    if status is None:
+        return say("%(track)s is not running", track=track)
+    return say("%(track)s is %(status)s", track=track, status=TRACK_STATUS_WORDS[status])
 
 
 def _for_outcome(outcome: str, items: str) -> str:
@@ -126,7 +151,7 @@ def _deed_words(process: Process, step: Step) -> str:
         state = step.start.state and state_label(process, step.start.state)
         return _start_words(step.actor or REQUESTER, state, list_of(_entry_words(process, step.start.data)))
     if step.decide is not None:
-        return _decision_words(process, step, outcome_label(process, None, step.decide))
+        return _decision_words(process, step, _outcome_words(process, step.decide))
     if step.edit is not None:
         data = list_of(_entry_words(process, step.edit)) or say("nothing")
         return say("%(person)s sets %(data)s", person=step.actor or ADMIN, data=data)

@@ -24,7 +24,7 @@ def handbook(document):
     "sentence",
     [
         "Handbook · Version 2",
-        "If Amount is more than 5000, it goes to Board vote. Otherwise, it goes to Ordered.",
+        "If Amount is more than 5,000, it goes to Board vote. Otherwise, it goes to Ordered.",
         "Finance + 2 of Board, but not whoever decided Review",
         "The request goes back to where it came from.",
         "A request that gets here is closed as denied. On arrival, Waypost emails the requester.",

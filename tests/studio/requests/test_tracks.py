@@ -100,8 +100,8 @@ def test_the_history_and_the_record_tell_of_tracks(office, stored):
     office.live.decide(stored, "desk", "DESK/FULL", note="No room")
     page = office.page("admin", stored)
     story = words(page, "#story")
-    for told in ("Equipment Started with Order", "Post Skipped", "Desk Ended with Full", "Stopped unfinished in Order"):
-        assert told in story
+    for told in ("started: Order", "skipped", "ended: Full", "stopped in Order"):
+        assert f"Track {told}" in story
     assert words(page, "#why-here") == "No room"
     record = words(office["admin"].page(f"/requests/{stored.id}/record"), "#signatures")
     assert "Desk › Assign Full No room desk" in record
@@ -114,7 +114,7 @@ def test_an_admin_moves_one_track_and_hands_on_one_seat(office, stored):
     assert hand_over.send(seat="both", to="other", visit="DESK/ASSIGN", note="Busy").status_code == 303
     waiting = {level: view.waiting.people for level, view in office.opened(stored).by_level.items()}
     assert waiting == {"": set(), "IT": {"it", "both"}, "DESK": {"desk", "other"}}
-    assert "Started with Set up" not in words(office.page("admin", stored), "#story")
+    assert "Track started: Set up" not in words(office.page("admin", stored), "#story")
 
 
 def test_a_row_names_the_readers_step_with_its_due_date(office, stored):

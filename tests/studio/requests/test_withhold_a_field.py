@@ -130,3 +130,13 @@ def test_nothing_that_shows_a_request_reaches_behind_the_view():
     files = [file for each in folders for file in (ROOT / each).rglob("*") if file.suffix in (".py", ".html")]
     assert len(files) > 100
     assert [(file.name, found[0]) for file in files if (found := behind.search(file.read_text("utf-8")))] == []
+
+
+def test_a_request_is_stuck_if_a_needed_field_is_hidden_from_its_deciders(office_for):
+    office = office_for("""
+fields: {grade: {at_start: false, visible_to: user:hr}}
+states: {REVIEW: {kind: start, by: manager, outcomes: {GRADED: {edit: grade, require: grade, ends: complete}}}}
+test_people: {requester: {manager: boss}, boss: {}, hr: {}, other: {manager: hr}}
+""")
+    stuck, _ = office.live.start(), office.live.start("other")
+    assert office.live.found("admin", stuck=True) == [stuck.id]

@@ -36,7 +36,7 @@ def test_each_tab_acts_on_the_run_that_it_shows(owner, import_case):
     approved = press(owner, first, "#decision", {"outcome": "APPROVED"})
     assert timeline_of(approved) == ["requester starts a request with Amount 77", "boss chooses Approved"]
     returned = press(owner, second, "#decision", {"outcome": "RETURNED", "note": "Why?"})
-    assert timeline_of(returned)[0] == "requester starts a request with Amount 9000"
+    assert timeline_of(returned)[0] == "requester starts a request with Amount 9,000"
     for amount in range(6):
         act(owner, data={"data-amount": amount}, step=0)
     refused = owner.post(first.select_one("#decision")["hx-post"], data={"outcome": "APPROVED"}, headers=IN_RUN)

@@ -1,5 +1,6 @@
 """How a level of our own export differs from the picture that we drew."""
 
+import re
 from collections.abc import Container, Iterator
 
 from engine.formats.bpmn.graph import Flow, Node, Origins, Pool
@@ -64,7 +65,9 @@ def _is_end(element: Node | Flow) -> bool:
 
 
 def _condition(element: Node | Flow) -> list[str]:
-    return (element.condition if isinstance(element, Flow) else element.default).split()
+    """A number reads the same with separators and without."""
+    text = element.condition if isinstance(element, Flow) else element.default
+    return re.sub(r"(?<=\d),(?=\d{3})", "", text).split()
 
 
 def changes_to_block(drawn: Pool, block: Pool, tracks: Container[str]) -> Iterator[Node | Flow]:

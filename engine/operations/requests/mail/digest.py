@@ -14,6 +14,7 @@ from engine.operations.people.accounts import existing_account
 from engine.operations.requests.searching import Filters, all_found
 from engine.operations.requests.stored_view import StoredRequestView
 from engine.operations.site import Site
+from engine.run.view.running import due_here
 from engine.store.deliveries.outbox import Notice, enqueue_digest
 from engine.store.site.liveness import is_live
 from engine.store.site.settings import load_settings
@@ -72,7 +73,7 @@ def _entry(view: StoredRequestView, zone: ZoneInfo) -> Iterator[str]:
     yield joined(" · ", (view.request.title, view.process.label, *states))
     if view.is_stuck:
         yield say("Stuck: nobody can move it on until an admin helps.")
-    if earliest := view.request.earliest_due:
+    if earliest := min(filter(None, (due_here(each.request) for each in theirs or [view])), default=None):
         due = say_moment(earliest.astimezone(zone))
-        yield say("Overdue since %(moment)s", moment=due) if view.is_overdue else say("Due: %(moment)s", moment=due)
+        yield say("Overdue since %(moment)s", moment=due) if earliest < view.now else say("Due: %(moment)s", moment=due)
     yield view.request.url

@@ -9,6 +9,8 @@ from typing import Any, NamedTuple
 from cachetools import LRUCache, cached
 from sqlalchemy import Connection
 
+from engine.definition.paths import TOP
+from engine.definition.words.parts import full_path_words
 from engine.messages import joined, say, say_count
 from engine.operations.access import Actor
 from engine.operations.people.accounts import existing_account
@@ -20,6 +22,7 @@ from engine.run.history.events import Entered
 from engine.run.moving.clock import caught_up
 from engine.run.request import NOBODY
 from engine.run.seats.eligibility import waiting
+from engine.run.standing.waiting import stuck_levels
 from engine.store.deliveries.leases import Claim
 from engine.store.deliveries.outbox import MAX_GATHERED, Notice, Waiting, is_superseded
 from engine.store.requests.loading import load_rows
@@ -106,7 +109,9 @@ class Reworder:
         stored = self._site.stored_request(connection, row, self._site.now())
         now, due = caught_up(stored.situation)
         has_moved = any(isinstance(event, Entered) and not event.track for event in due)
-        waited_for = [(visit.state.label, waiting(visit).people) for visit in now.running()]
+        waited_for = [(full_path_words(now.process, visit.state.key), waiting(visit).people) for visit in now.running()]
         people = ([], NOBODY) if has_moved else (waited_for, admins_to_be_told(now))
-        parts = {"title": now.request.full_title, "process": now.process.label, "state": now.state.label}
+        stuck = stuck_levels(now) if people[1] else ()
+        state = full_path_words(now.process, now.at(stuck[0] if stuck else TOP).state.key)
+        parts = {"title": now.request.full_title, "process": now.process.label, "state": state}
         return _Standing(stored.id, None if now.request.levels else stored.entered_at, *people, now.request.url, parts)

@@ -6,7 +6,7 @@ It holds no field values: mail leaves the site, and a process's own emails can q
 from collections.abc import Iterator
 from dataclasses import replace
 
-from engine.definition.words.parts import outcome_label
+from engine.definition.words.parts import full_path_words, outcome_label
 from engine.messages import Message, joined, say, say_moment
 from engine.run.history.events import Email, Entered, Event, Moved, Taken
 from engine.run.request import NOBODY
@@ -14,6 +14,7 @@ from engine.run.seats.eligibility import waiting
 from engine.run.situation import Situation
 from engine.run.standing.waiting import is_stuck, waiting_for
 from engine.run.view.hiding import data_without
+from engine.run.view.running import due_here
 
 
 def admins_to_be_told(situation: Situation) -> frozenset[str]:
@@ -55,7 +56,8 @@ def waiting_mail(after: Situation, events: list[Event]) -> tuple[str, str]:
     # All its readers get the same words.
     request = replace(after.request, data=data_without(frozenset(after.process.restricted), after.request.data))
     after = after.with_request(request)
-    due = request.due and say_moment(request.due.astimezone(after.process.calendar.zone))
+    moment = due_here(request)
+    due = moment and say_moment(moment.astimezone(after.process.calendar.zone))
     facts = (
         say("Process: %(label)s", label=after.process.label),
         say("Started by: %(who)s", who=after.people.display(request.requester)),
@@ -95,9 +97,8 @@ def _last_emails(events: list[Event]) -> list[Email]:
 
 
 def _it_waits(situation: Situation) -> str:
-    return say(
-        "“%(title)s” is waiting for you in %(state)s.", title=situation.request.full_title, state=situation.state.label
-    )
+    state = full_path_words(situation.process, situation.request.state)
+    return say("“%(title)s” is waiting for you in %(state)s.", title=situation.request.full_title, state=state)
 
 
 def _how_it_came(situation: Situation, events: list[Event]) -> str:

@@ -75,7 +75,8 @@
     // Bring what matters into view, unless it is there already.
     const reveal = () => {
       const first = steered ? null : (stage.querySelector("[data-start]") ?? stage.querySelector(".state[data-place]"));
-      const part = (stage.querySelector(".is-selected, .mark-current, .mark-slowest") ?? first)?.getBoundingClientRect();
+      const foremost = parts.find(document.getElementById("marks")?.dataset.foremost);
+      const part = (foremost ?? stage.querySelector(".is-selected, .mark-current, .mark-slowest") ?? first)?.getBoundingClientRect();
       const view = frame.getBoundingClientRect();
       if (!part || (part.left >= view.left && part.right <= view.right && part.top >= view.top && part.bottom <= view.bottom)) return;
       const [left, top] = offset();

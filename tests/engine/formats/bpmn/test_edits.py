@@ -122,7 +122,7 @@ def test_a_changed_condition_is_named_as_not_applied():
     spec, notes = picture.read()
     assert spec == ORIGINAL
     assert "Not applied" in notes
-    assert "if Amount is more than 5000" in notes
+    assert "if Amount is more than 5,000" in notes
 
 
 def test_a_damaged_extension_is_refused_with_a_way_out():

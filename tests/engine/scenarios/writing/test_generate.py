@@ -87,7 +87,7 @@ def test_tests_read_as_a_tester_would_write_them_and_bring_no_finding():
     generated = generate(process := compile_process(purchase.key, bare, purchase.library))
     assert list(generated.scenarios) == [
         "Straight through to Ordered",
-        "Straight through to Ordered when Amount is more than 5000",
+        "Straight through to Ordered when Amount is more than 5,000",
         "Returned at Review, ending in Ordered",
         "A reminder at Review, ending in Ordered",
         "Expired at Review after 7 days, ending in Refused",

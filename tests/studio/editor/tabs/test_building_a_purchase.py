@@ -70,7 +70,7 @@ def build_purchase(designer, owner):
     designer.fill(**{"next-0-when-0-subject": "Amount"})
     spell_out(designer, "next-0-when-0-test", "is m")
     designer.fill(**{"next-0-when-0-operand": "5,000"})
-    expect(designer.form.locator(".sentence").first).to_have_text("If Amount is more than 5000.")
+    expect(designer.form.locator(".sentence").first).to_have_text("If Amount is more than 5,000.")
     designer.add_row("next")
     designer.fill(**{"next-1-to": "Ordered"})
     expect(designer.field("next-1-otherwise")).to_be_checked()

@@ -15,7 +15,7 @@ def test_an_option_with_a_condition_is_removed_only_when_that_is_confirmed(site,
     draft, visitor = Draft(site, owner), browse("owner")
     before, row = draft.outcome(), visitor.page.locator("#row-CHECK-APPROVED")
     visitor.go(TABLE)
-    expect(row).to_contain_text("Finance if Amount is more than 1000")
+    expect(row).to_contain_text("Finance if Amount is more than 1,000")
 
     def remove_finance():
         row.locator(".item[data-value=FINANCE] .remove").click()
