@@ -66,7 +66,7 @@ def _row_words(table: Field | None, row: Mapping[str, Any]) -> str:
 
 
 def _listed(value: Any) -> str:
-    return ", ".join(value) if isinstance(value, list | tuple) else "" if value is None else str(value)
+    return list_of(value, "commas") if isinstance(value, list | tuple) else "" if value is None else str(value)
 
 
 def observation_words(process: Process, setting: str, value: Any) -> str:
@@ -89,11 +89,11 @@ def observation_words(process: Process, setting: str, value: Any) -> str:
         case "qualifier":
             return process.library.label("qualifier", value)
         case "offered":
-            return ", ".join(_outcome_words(process, key) for key in value)
+            return list_of((_outcome_words(process, key) for key in value), "commas")
         case "path":
             return " → ".join(full_path_words(process, key) for key in value)
         case "ran":
-            return ", ".join(activity_label(process, key) for key in value)
+            return list_of((activity_label(process, key) for key in value), "commas")
         case "data":
             return list_of(_entry_words(process, value))
         case "hidden":

@@ -43,7 +43,8 @@ def note_differences(drawn: Pool, pool: Pool, origins: Origins, remarks: Remarks
         if now is None or type(now) is not type(was):
             changes.append((REMOVED, str(was)))
             continue
-        reworded = differs(now.name, was.name) or differs(now.documentation, was.documentation)
+        texts = (now.name, was.name), (now.documentation, was.documentation)
+        reworded = any(differs(*map(_plain_numbers, pair)) for pair in texts)
         stands_for_something = identifier in origins.states or identifier in origins.outcomes
         retyped = isinstance(now, Node) and isinstance(was, Node) and now.tag != was.tag
         refilled = isinstance(now, Node) and isinstance(was, Node) and contents(now) != contents(was)
@@ -65,9 +66,12 @@ def _is_end(element: Node | Flow) -> bool:
 
 
 def _condition(element: Node | Flow) -> list[str]:
-    """A number reads the same with separators and without."""
-    text = element.condition if isinstance(element, Flow) else element.default
-    return re.sub(r"(?<=\d),(?=\d{3})", "", text).split()
+    return _plain_numbers(element.condition if isinstance(element, Flow) else element.default).split()
+
+
+def _plain_numbers(text: str) -> str:
+    """Exports of 0.1.0 have no separators."""
+    return re.sub(r"(?<=\d),(?=\d{3})", "", text)
 
 
 def changes_to_block(drawn: Pool, block: Pool, tracks: Container[str]) -> Iterator[Node | Flow]:

@@ -66,6 +66,6 @@ def test_each_track_finds_and_tells_its_own_people_once(site, clock, mail_server
     live.send(stored, Move("admin", "IT/SET_UP", "In stock"))
     worker_for(site).run_once()
     assert sorted((mail["To"], mail.get_content().splitlines()[0]) for mail in mail_server.messages) == [
-        ("boss@example.org", "“Kim” is waiting for you in Assign."),
-        ("it@example.org", "“Kim” is waiting for you in Set up."),
+        ("boss@example.org", "“Kim” is waiting for you in Desk › Assign."),
+        ("it@example.org", "“Kim” is waiting for you in It › Set up."),
     ]
