@@ -12,7 +12,7 @@ from benchmarks.released import checkout
 from benchmarks.sites import Browser, cpu_seconds, megabytes, serving
 from benchmarks.timing import print_table, shown
 from engine.examples import examples
-from engine.scenarios.playing.simulate import simulate
+from engine.simulation.traffic import made_up_traffic
 from engine.store.requests.stored import before_start
 from engine.store.requests.writing import save
 from tests.live import Live
@@ -50,7 +50,7 @@ def fill(site, size):
     lives, seed = [], 0
     while len(lives) < min(SEEDS, size):
         seed += 1
-        lives += simulate(live.process, seed=seed).lives
+        lives += made_up_traffic(live.process, seed=seed).lives
     people = lives[0][0].people
     live.set_people(people)
     with site.database.write_connection() as connection:

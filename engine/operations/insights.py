@@ -37,7 +37,7 @@ from engine.operations.requests.searching import Filters, Search
 from engine.operations.requests.stored_view import view_of
 from engine.operations.site import Site
 from engine.run.view.hiding import hidden_fields
-from engine.scenarios.playing.simulate import simulate
+from engine.simulation.traffic import made_up_traffic
 from engine.store.database import counters
 from engine.store.insights import parts
 from engine.store.insights.lives import Among, chosen_lives
@@ -203,7 +203,7 @@ class _Reading:
 def simulated_figures(design: Design) -> Figures:
     """Of made-up requests. Nothing real is read, and nothing is stored or sent."""
     if design not in _SIMULATED:
-        process, (runs, now) = design.process, simulate(design.process)
+        process, (runs, now) = design.process, made_up_traffic(design.process)
         lives = (life_of(process, situation.request, events) for situation, events in runs)
         _SIMULATED[design] = figures_of(facts_of(lives), now, process)
     return _SIMULATED[design]

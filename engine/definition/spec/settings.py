@@ -185,7 +185,7 @@ def as_map(value: Any) -> Any:
     return value
 
 
-def _distinct_keys(entries: Mapping[str, T]) -> KeyMap[T]:
+def distinct_keys(entries: Mapping[str, T]) -> KeyMap[T]:
     seen: dict[str, str] = {}
     for key in entries:
         first = seen.setdefault(fold(key), key)
@@ -220,8 +220,8 @@ DESCRIPTION = Setting(say("Description"), Topic.DESCRIPTIONS)
 
 Many = Annotated[tuple[T, ...], BeforeValidator(as_list), WrapSerializer(_lone_item)]
 Listed = Annotated[tuple[T, ...], BeforeValidator(as_list)]
-Keyed = Annotated[Mapping[Key, T], BeforeValidator(as_map), AfterValidator(_distinct_keys)]
-Named = Annotated[Mapping[PersonName, T], BeforeValidator(as_map), AfterValidator(_distinct_keys)]
+Keyed = Annotated[Mapping[Key, T], BeforeValidator(as_map), AfterValidator(distinct_keys)]
+Named = Annotated[Mapping[PersonName, T], BeforeValidator(as_map), AfterValidator(distinct_keys)]
 
 # For a setting that takes one value or something larger, so that only the shape that was meant can be found fault with.
 # `faults.py` knows these tags from the names of settings by their brackets.

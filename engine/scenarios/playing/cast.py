@@ -90,7 +90,7 @@ def made_up_people(process: Process, *, with_spares: bool = False) -> dict[str, 
 
     staffed = {fold(group_of(cell)) for cell in people.groups}
     unstaffed = {Group(key) for key in process.groups if with_spares and fold(key) not in staffed}
-    for target, wanted in _seats_wanted(process, unstaffed).items():
+    for target, wanted in seats_wanted(process, unstaffed).items():
         if target.per:
             for person in _for_thin_values(Matrix(process, target.key), people, min(wanted, MAX_MADE_UP_PER_GROUP)):
                 make(target.role, person)
@@ -144,7 +144,7 @@ def _targets(process: Process) -> list[Target]:
     return list(dict.fromkeys([*targets, *(target for action in actions for target in (*action.by, *action.not_by))]))
 
 
-def _seats_wanted(process: Process, with_a_spare: Container[Target]) -> Counter[Target]:
+def seats_wanted(process: Process, with_a_spare: Container[Target]) -> Counter[Target]:
     """How many people each group, the admins and the site need, for the outcome that asks most of them."""
     wanted = Counter(target for target in _targets(process) if target.group in process.groups)
     for outcome in _outcomes(process):

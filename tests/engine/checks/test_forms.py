@@ -9,8 +9,8 @@ from engine.definition.compile import compile_document, compile_process
 from engine.formats.process_file import read_file
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.runner import first_failure
-from engine.scenarios.playing.simulate import simulate
 from engine.scenarios.writing.generate import generate
+from engine.simulation.traffic import made_up_traffic
 from tests.engine.checks.designs import CASES, design, found, mended, replayed
 
 ITEMS = """
@@ -218,8 +218,8 @@ def test_a_real_form_is_proved_tested_and_simulated(name):
     written = generate(untested)
     assert written.scenarios and not written.left
     assert not any(first_failure(DryRun(untested, written.people), steps) for steps in written.scenarios.values())
-    lives = simulate(process, 60).lives
-    assert len(lives) == 60
+    lives = made_up_traffic(process, 60).lives
+    assert 40 < len(lives) < 80
     assert {getattr(event, "state", None) for _, history in lives for event in history} >= process.states.keys()
 
 

@@ -173,7 +173,7 @@ def test_an_impossible_period_is_refused(site, period):
 def test_a_simulation_fills_every_figure_and_stores_nothing(site):
     live = Live(site, PROCESS)
     found = simulated_figures(open_process(site, CONSOLE, "P").design)
-    assert (found.total, set(found.states)) == (300, set(live.process.states))
+    assert 250 < found.total < 350 and set(found.states) == set(live.process.states)
     assert all((found.loops, found.paths, found.slowest, found.statuses["open"], found.states["REVIEW"].late))
     assert (("denied", "FILED", ("UNPAID", "NO_ACCOUNT"))) in dict(found.closings)
     assert overlay_of(live.process, found, simulated=True).notes["PAY"].startswith("Simulated")

@@ -18,7 +18,7 @@ from engine.operations.requests.redesigning.replay import replay_recent
 from engine.operations.requests.searching import Filters
 from engine.run.commands import Edit
 from engine.run.refusal import Refusal
-from engine.scenarios.playing.simulate import simulate
+from engine.simulation.traffic import made_up_traffic
 from engine.store.requests.attachments import read_reference
 from tests.engine.harness import process
 from tests.live import Live
@@ -146,6 +146,6 @@ def test_rows_get_a_sheet_of_their_own(site, clock):
 
 
 def test_made_up_traffic_fills_in_such_a_form():
-    lives = simulate(process(CLAIM), 20).lives
-    assert len(lives) == 20
+    lives = made_up_traffic(process(CLAIM), 20).lives
+    assert 10 < len(lives) < 30
     assert all("total" in situation.request.data for situation, _ in lives)

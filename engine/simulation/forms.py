@@ -1,0 +1,124 @@
+"""What simulated people fill in. There are so many samples, and each request is like one of them."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from datetime import date, timedelta
+from itertools import accumulate, cycle
+from random import Random
+from typing import Any
+
+from engine.definition.compiled import Process
+from engine.definition.fields import Field
+from engine.definition.form.form import parts_of, sources_of
+from engine.run.commands import Changes
+from engine.run.form.giving import as_asked
+from engine.run.situation import Situation
+from engine.scenarios.covering.parts import conditions_of, enabled_outcomes, sound_tests
+from engine.scenarios.playing.solving import Aim, Solver, anything
+from engine.scenarios.playing.typing_in import Typist
+from engine.simulation.plan import Plan
+
+SAMPLES = 100
+_TRIES = 40
+
+
+def compared_with(process: Process) -> defaultdict[object, list[Any]]:
+    """What the conditions compare each field with."""
+    named: defaultdict[object, list[Any]] = defaultdict(list)
+    whens = [when for _, outcome in enabled_outcomes(process) for when in conditions_of(outcome)]
+    for when in (*whens, *(track.when for track in process.tracks.values())):
+        for test in sound_tests(when):
+            named[test.subject] += test.operands
+    return named
+
+
+def _in_proportion(shares: Mapping[Any, float]) -> list[Any]:
+    bounds = list(zip(shares, accumulate(shares.values()), strict=True))
+    return [next(each for each, top in bounds if top >= bounds[-1][1] * (n + 0.5) / SAMPLES) for n in range(SAMPLES)]
+
+
+class Forms:
+    def __init__(self, process: Process, plan: Plan, people: list[str]) -> None:
+        self._process, self._seed, self._people = process, plan.seed, people
+        named, fields = compared_with(process), process.fields
+        planned = {fields.respell(key): shares for key, shares in plan.fields.items() if shares}
+        self._values: dict[str, list[Any]] = {}  # for each sample
+        for key, field in fields.items():
+            if key in planned:
+                self._values[key] = _in_proportion(planned[key])
+            elif not field.computed and (made_up := self._made_up(field, named.get(key, []))):
+                self._values[key] = [made_up[number % len(made_up)] for number in range(SAMPLES)]
+            Random(f"{plan.seed} {key}").shuffle(self._values.get(key, []))
+        self._planned = planned.keys()
+        self._thresholds = [
+            (key, least, goal)
+            for key, values in named.items()
+            if isinstance(key, str) and fields[key].computed and self._planned.isdisjoint(sources_of(process.form, key))
+            for least in values
+            for goal in fields[key].samples([least])
+            if goal > least
+        ]
+        dates = {part.field for part, field in parts_of(fields) if field.holds is date}
+        due = {state.due_date.field for state in process.states.values() if state.due_date}
+        self.read_the_day = not dates.isdisjoint({*process.form.tied, *due}) or process.form.reads_start
+        self.samples = SAMPLES if fields else 1
+        self._filled: dict[object, tuple[date, Changes]] = {}
+
+    def _made_up(self, field: Field, named: list[Any]) -> list[Any]:
+        """Some that lie on each side of its conditions."""
+        if field.names_people and not field.holds_several:
+            return self._people
+        in_turn = cycle(self._people)
+        return [field.among_users(value, lambda _: next(in_turn)) for value in field.samples(named)]
+
+    def filled(self, situation: Situation, keys: frozenset[str], sample: int, afresh: bool = False) -> Changes:
+        """One that was filled in before is used again, with its dates moved on."""
+        day, form = self._process.calendar.day_of(situation.now), (keys, sample, situation.request.state)
+        if afresh or form not in self._filled:
+            self._filled[form] = day, self._fill(situation, keys, sample)
+        then, data = self._filled[form]
+        return _later(data, day - then) if self.read_the_day and day != then else data
+
+    def _fill(self, situation: Situation, keys: frozenset[str], sample: int) -> Changes:
+        """Where fields depend on each other, what is drawn is mended until it goes together."""
+        drawn = {key: values[sample] for key, values in self._values.items() if key in keys}
+        if not (drawn and (self._process.form.followers or self.read_the_day)):
+            return drawn
+        typist, random = Typist(situation), Random(f"{self._seed} {sample}")
+        for key in list(drawn):
+            field = self._process.fields[key]
+            if key in self._planned:
+                drawn[key] = field.read(drawn[key])
+            elif field.holds_rows:
+                drawn[key] = _rows(typist, field, random)
+            elif field.holds is date and field.fits(near := situation.now.date() + timedelta(random.randint(-5, 30))):
+                drawn[key] = near
+        drawn = as_asked(situation, drawn)
+        for aim in (self._aim(keys, random), anything):
+            if (solved := Solver(situation, keys, aim, lambda _: None, attempts=_TRIES).solve(drawn)) is not None:
+                return solved
+        return drawn
+
+    def _aim(self, keys: frozenset[str], random: Random) -> Aim:
+        """Half of the time, that a computed field is above a value that a condition names."""
+        if not self._thresholds or random.random() < 0.5:
+            return anything
+        key, least, goal = random.choice(self._thresholds)
+        if keys.isdisjoint(sources_of(self._process.form, key)):
+            return anything
+        return lambda data: {} if key in data and data[key] > least else {key: [goal]}
+
+
+def _rows(typist: Typist, table: Field, random: Random) -> list[dict[str, Any]]:
+    typed = [column for column in table.columns.values() if not column.computed]
+    least = table.min or 1
+    count = random.randint(least, max(least, min(least + 2, table.max or least + 2)))
+    return [{each.key: random.choice(typist.samples(each) or [None]) for each in typed} for _ in range(count)]
+
+
+def _later(value: Any, days: timedelta) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _later(each, days) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_later(each, days) for each in value]
+    return value + days if isinstance(value, date) and value.year < 9000 else value

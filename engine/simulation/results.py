@@ -1,0 +1,149 @@
+"""A plan run several times, and what came of it."""
+
+from collections.abc import Callable, Iterable
+from statistics import fmean, median
+from typing import Any, NamedTuple
+
+from engine.definition.compiled import Process
+from engine.messages import say, say_number, sentences
+from engine.simulation.hours import Hours
+from engine.simulation.moving import Mover
+from engine.simulation.office import office_of
+from engine.simulation.plan import Plan
+from engine.simulation.running import Counts, Run, StateCounts
+
+MAX_STEPS = 5_000_000  # that cannot be remembered
+
+# It takes how much is done, and of how much. It says whether to go on.
+Progress = Callable[[int, int], bool]
+
+
+class Stopped(Exception):
+    """Its progress said not to go on."""
+
+
+class TooLong(Exception):
+    pass
+
+
+class Spread(NamedTuple):
+    """Over the runs."""
+
+    mean: float
+    low: float
+    high: float
+
+
+class StateResult(NamedTuple):
+    visits: Spread
+    mean_wait_minutes: Spread | None  # before work on a vote begins
+    mean_stay_minutes: Spread | None
+    late: Spread
+    queue_at_end: Spread
+    growing: bool
+
+
+class GroupResult(NamedTuple):
+    people: int
+    busy: Spread
+
+
+class Results(NamedTuple):
+    """Minutes are working minutes. Hours are on the clock, and only of the requests that closed."""
+
+    days: int
+    runs: int
+    arrived: Spread
+    not_started: Spread
+    closed: Spread
+    open: Spread
+    stuck: Spread
+    overdue: Spread
+    mean_hours_to_close: Spread | None
+    median_hours_to_close: Spread | None
+    p90_hours_to_close: Spread | None
+    mean_minutes_to_close: Spread | None
+    states: dict[str, StateResult]
+    groups: dict[str, GroupResult]
+
+    @property
+    def growing(self) -> list[str]:
+        return [key for key, state in self.states.items() if state.growing]
+
+    def plain(self) -> dict[str, Any]:
+        return _plain(self)
+
+
+def _plain(record: Any) -> dict[str, Any]:
+    """Each figure is its mean, and its range is beside it."""
+    told, ranges = dict[str, Any](), {}
+    for name, value in record._asdict().items():
+        if isinstance(value, Spread):
+            told[name], ranges[name] = round(value.mean, 4), [round(value.low, 4), round(value.high, 4)]
+        else:
+            told[name] = {key: _plain(each) for key, each in value.items()} if isinstance(value, dict) else value
+    return told | {"ranges": ranges}
+
+
+def simulate(process: Process, plan: Plan, progress: Progress = lambda *_: True, remembers: bool = True) -> Results:
+    hours, office = Hours(process.calendar, plan.days), office_of(process, plan.people)
+    mover, runs = Mover(process, plan, office, hours.begins, remembers), list[Counts]()
+
+    def goes_on(share: float) -> bool:
+        if mover.steps > MAX_STEPS:
+            problem = say("This plan takes more than %(most)s steps.", most=say_number(MAX_STEPS))
+            raise TooLong(sentences(problem, say("Lower its days, arrivals or runs.")))
+        if not progress(int(100 * (len(runs) + share)), 100 * plan.runs):
+            raise Stopped
+        return True
+
+    for number in range(plan.runs):
+        runs.append(Run(mover, plan, hours, number).play(goes_on))
+    closing = [run for run in runs if run.to_close]
+    groups = {
+        key: GroupResult(len(names), _spread(_busy(run, names, hours) for run in runs))
+        for key, names in office.groups.items()
+    }
+    return Results(
+        plan.days,
+        plan.runs,
+        _spread(run.arrived for run in runs),
+        _spread(run.refused for run in runs),
+        _spread(len(run.to_close) for run in runs),
+        _spread(run.arrived - len(run.to_close) for run in runs),
+        _spread(run.stuck for run in runs),
+        _spread(run.overdue for run in runs),
+        _if_any([fmean(run.to_close) / 3600 for run in closing]),
+        _if_any([median(run.to_close) / 3600 for run in closing]),
+        _if_any([sorted(run.to_close)[(9 * len(run.to_close) - 1) // 10] / 3600 for run in closing]),
+        _if_any([run.working_to_close / len(run.to_close) / 60 for run in closing]),
+        {key: _of_state([run.states[key] for run in runs]) for key in process.states},
+        groups,
+    )
+
+
+def _busy(run: Counts, names: tuple[str, ...], hours: Hours) -> float:
+    return min(sum(run.worked[name] for name in names) / hours.total / len(names), 1) if names else 0
+
+
+def _of_state(runs: list[StateCounts]) -> StateResult:
+    """A queue grows for good if it grew in the second half, and hardly anybody was then served at once."""
+    at_end, halfway = fmean(run.queue for run in runs), fmean(run.queue_halfway for run in runs)
+    never_empties = sum(run.begun_at_once for run in runs) <= 0.015 * sum(run.begun for run in runs)
+    return StateResult(
+        _spread(run.visits for run in runs),
+        _if_any([run.waited / run.begun / 60 for run in runs if run.begun]),
+        _if_any([run.stayed / run.ended / 60 for run in runs if run.ended]),
+        _spread(run.late for run in runs),
+        _spread(run.queue for run in runs),
+        never_empties and at_end >= max(1.25 * halfway, 5),
+    )
+
+
+def _spread(figures: Iterable[float]) -> Spread:
+    each = list(figures)
+    return Spread(fmean(each), min(each), max(each))
+
+
+def _if_any(figures: list[float]) -> Spread | None:
+    return _spread(figures) if figures else None

@@ -1,0 +1,318 @@
+"""One run of a plan. Requests arrive, wait their turn for whoever is free, and are worked on."""
+
+from bisect import bisect
+from collections import defaultdict, deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from heapq import heappop, heappush
+from itertools import count
+from math import inf, log
+from random import Random
+from typing import Any
+
+from engine.definition.compiled import Outcome
+from engine.simulation.hours import Hours
+from engine.simulation.moving import Move, Mover, Pace, Seat, Span, Standing, Way
+from engine.simulation.plan import Plan
+
+MAX_VOTES = 2_000  # on one request, which then counts as stuck
+_EVENTS_BETWEEN_LOOKS = 2_000
+_EARLY = 0.01  # seconds, which is more than any rounding
+
+
+@dataclass(slots=True)
+class StateCounts:
+    """Times are working seconds."""
+
+    visits: int = 0
+    begun: int = 0  # votes on which work began
+    waited: float = 0
+    ended: int = 0  # visits
+    stayed: float = 0
+    late: int = 0
+    queue: int = 0
+    queue_halfway: int = 0
+    begun_at_once: int = 0  # of those that were asked for in the second half
+
+
+@dataclass(slots=True)
+class Counts:
+    states: dict[str, StateCounts]
+    worked: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))  # by person
+    to_close: list[float] = field(default_factory=list)  # in seconds on the clock
+    working_to_close: float = 0  # in all
+    arrived: int = 0
+    refused: int = 0
+    overdue: int = 0
+    stuck: int = 0
+
+
+@dataclass(slots=True, eq=False)
+class Case:
+    standing: Standing
+    sample: int
+    began: float
+    began_working: float
+    trail: list[tuple[Move, float]]
+    stays: dict[str, "Stay"]  # by level
+    alarm: float = inf
+    is_overdue: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Stay:
+    """One running visit. `round` changes when the votes that were asked for are no longer needed."""
+
+    case: Case
+    level: str
+    pace: Pace
+    counts: StateCounts
+    began: float
+    began_working: float
+    due: float = inf
+    way: Way | None = None
+    round: int = 0
+    pending: int = 0
+    queued: int = 0
+    voters: tuple[str, ...] = ()
+    refused: frozenset[Outcome] = frozenset()
+
+
+# A vote that was asked for: when it joined the queue, when it was asked for, and the stay's round.
+Task = tuple[float, float, Stay, int]
+
+
+class Run:
+    def __init__(self, mover: Mover, plan: Plan, hours: Hours, number: int, keeps_cases: bool = False) -> None:
+        self._mover, self._hours, self._keeps_cases = mover, hours, keeps_cases
+        # Apart, so that two plans with one seed meet the same arrivals.
+        self._arriving, self._random = (Random(f"{plan.seed} {number} {use}").random for use in range(2))
+        self._gap = hours.total / plan.days / plan.arrivals_per_day
+        self._starts = list(mover.process.starts)
+        self._agenda: list[tuple[float, int, float, Callable[[Any], None], Any]] = []
+        self._order = count()
+        self.now, self._worked = hours.begins, 0.0
+        self._idle_since = {name: number - 1e9 for number, name in enumerate(sorted(mover.office.staff))}
+        self._idle = set(mover.office.staff)
+        self._queues: dict[frozenset[str], deque[Task]] = {}
+        self._queues_of: defaultdict[str, list[deque[Task]]] = defaultdict(list)
+        self.cases: dict[Case, None] = {}  # the open ones, unless all are kept
+        self.counts = Counts({key: StateCounts() for key in mover.paces})
+
+    def play(self, goes_on: Callable[[float], bool]) -> Counts:
+        """`goes_on` hears how much of the run is done, from 0 to 1."""
+        agenda, hours = self._agenda, self._hours
+        self._after(hours.total / 2, self._note_queues, None)
+        if self._starts:
+            self._after(-self._gap * log(1 - self._arriving()), self._arrive, None)
+        while agenda and goes_on(self._worked / hours.total):
+            for _ in range(_EVENTS_BETWEEN_LOOKS):
+                if not agenda:
+                    self.now = hours.ends
+                    break
+                self.now, _, self._worked, happen, subject = heappop(agenda)
+                happen(subject)
+        for case in self.cases:
+            self.counts.stuck += bool(case.stays) and all(self._is_idle(stay) for stay in case.stays.values())
+            for stay in case.stays.values():
+                self._note_lateness(stay)
+        return self.counts
+
+    def _is_idle(self, stay: Stay) -> bool:
+        if stay.case.standing.is_shared and stay.pace.first_timer:
+            return False
+        return not stay.pending and self._mover.next_timer(stay.case.standing) == inf
+
+    def _after(self, seconds: float, happen: Callable[[Any], None], subject: object) -> None:
+        """Of working time."""
+        worked = self._worked + seconds
+        if (moment := self._hours.moment(worked) if seconds else self.now) != inf:
+            heappush(self._agenda, (moment, next(self._order), worked, happen, subject))
+
+    def _note_queues(self, _: None) -> None:
+        for counts in self.counts.states.values():
+            counts.queue_halfway, counts.begun_at_once = counts.queue, 0
+
+    def _arrive(self, _: None) -> None:
+        draw, mover = self._arriving, self._mover
+        self._after(-self._gap * log(1 - draw()), self._arrive, None)
+        sample = int(draw() * mover.forms.samples)
+        if not (move := mover.start(self._starts[int(draw() * len(self._starts))], sample, self.now)):
+            self.counts.refused += 1
+            return
+        self.counts.arrived += 1
+        case = Case(move.to, sample, self.now, self._worked, [], {})
+        self.cases[case] = None
+        self._follow(case, move)
+
+    def _follow(self, case: Case, move: Move) -> None:
+        case.standing = standing = move.to
+        case.trail.append((move, self.now))
+        stays, levels, alarm = case.stays, standing.levels, case.alarm
+        for level, state in move.entered:
+            if level in stays:
+                self._end(stays.pop(level))
+            counts = self.counts.states[state]
+            counts.visits += 1
+            if level in levels:
+                pace = self._mover.paces[state]
+                stays[level] = stay = Stay(case, level, pace, counts, self.now, self._worked)
+                if pace.due_in:
+                    stay.due = self._end_of(pace.due_in, stay)
+                if pace.first_timer:
+                    alarm = min(alarm, self._end_of(pace.first_timer, stay) - _EARLY)
+        if len(stays) != len(levels):
+            for level in [level for level in stays if level not in levels]:
+                self._end(stays.pop(level))
+        if not levels:
+            self._close(case)
+            return
+        if not standing.is_shared:
+            alarm = self._follow_the_clock(case)
+        if alarm != case.alarm:
+            self._set_alarm(case, alarm)
+        for stay in stays.values():
+            if not stay.pending:
+                self._ask(stay)
+
+    def _end_of(self, span: Span, stay: Stay) -> float:
+        return min(stay.began + span.clock, self._hours.moment(stay.began_working + span.working))
+
+    def _follow_the_clock(self, case: Case) -> float:
+        for level, stay in case.stays.items():
+            due = case.standing.situation.at(level).request.due
+            stay.due = due.timestamp() if due else inf
+        return self._mover.next_timer(case.standing) if len(case.trail) < MAX_VOTES else inf
+
+    def _set_alarm(self, case: Case, moment: float) -> None:
+        case.alarm = moment
+        if moment <= self._hours.ends:
+            heappush(self._agenda, (moment, next(self._order), self._hours.worked(moment), self._wake, case))
+
+    def _wake(self, case: Case) -> None:
+        if case.alarm != self.now:
+            return
+        case.alarm = inf
+        if not case.standing.is_shared:
+            self._follow(case, self._mover.wake(case.standing, self.now))
+            return
+        timers = (self._end_of(span, stay) for stay in case.stays.values() if (span := stay.pace.first_timer))
+        if (alarm := min(timers, default=inf) - _EARLY) <= self.now:
+            case.standing = self._mover.on_its_own(case.trail)
+            alarm = self._follow_the_clock(case)
+        self._set_alarm(case, alarm)
+
+    def _end(self, stay: Stay) -> None:
+        counts = stay.counts
+        counts.ended += 1
+        counts.stayed += self._worked - stay.began_working
+        if stay.pending:
+            self._call_off(stay)
+        if stay.due < self.now:
+            self._note_lateness(stay)
+
+    def _call_off(self, stay: Stay) -> None:
+        stay.counts.queue -= stay.queued
+        stay.round, stay.pending, stay.queued = stay.round + 1, 0, 0
+
+    def _note_lateness(self, stay: Stay) -> None:
+        if stay.due + 1 < self.now:
+            stay.counts.late += 1
+            self.counts.overdue += not stay.case.is_overdue
+            stay.case.is_overdue = True
+
+    def _close(self, case: Case) -> None:
+        case.alarm = inf
+        self.counts.to_close.append(self.now - case.began)
+        self.counts.working_to_close += self._worked - case.began_working
+        if not self._keeps_cases:
+            del self.cases[case]
+
+    def _ask(self, stay: Stay) -> None:
+        """An outcome is drawn once for a visit, and everyone who is needed for it is asked at the same time."""
+        standing, before = stay.case.standing, stay.way
+        if stay.refused or not (lots := standing.ways.get(stay.level)):
+            lots = self._mover.ways(standing, stay.level, stay.refused)
+            if not stay.refused:
+                standing.ways[stay.level] = lots
+        if not lots.things or len(stay.case.trail) >= MAX_VOTES:
+            return
+        way = before and next((each for each in lots.things if each[:2] == before[:2]), None)
+        stay.way = way = way or lots.things[bisect(lots.bounds, self._random()) if lots.bounds else 0]
+        stay.pending, stay.voters, delay = len(way.seats), (), stay.pace.delay
+        for seat in way.seats:
+            if delay:
+                self._after(-delay * log(1 - self._random()), self._ready, (seat, self._worked, stay, stay.round))
+            else:
+                self._ready((seat, self._worked, stay, stay.round))
+
+    def _ready(self, asked: tuple[Seat, float, Stay, int]) -> None:
+        (staff, other), since, stay, round = asked
+        if stay.round != round:
+            return
+        if other:
+            self._begin(other, stay, since, False)
+        elif free := (self._idle & staff).difference(stay.voters) if stay.voters else self._idle & staff:
+            person = free.pop() if len(free) == 1 else min(free, key=self._idle_since.__getitem__)
+            self._idle.remove(person)
+            stay.counts.begun_at_once += 1
+            self._begin(person, stay, since, True)
+        else:
+            if staff not in self._queues:
+                self._queues[staff] = deque()
+                for person in staff:
+                    self._queues_of[person].append(self._queues[staff])
+            self._queues[staff].append((self._worked, since, stay, round))
+            stay.queued += 1
+            stay.counts.queue += 1
+
+    def _begin(self, person: str, stay: Stay, since: float, is_staff: bool) -> None:
+        counts, work = stay.counts, stay.pace.work and -stay.pace.work * log(1 - self._random())
+        counts.begun += 1
+        counts.waited += self._worked - since
+        stay.voters += (person,)
+        if is_staff:
+            self.counts.worked[person] += min(work, self._hours.total - self._worked)
+        self._after(work, self._finish, (person, stay, stay.round, is_staff))
+
+    def _finish(self, done: tuple[str, Stay, int, bool]) -> None:
+        """Whoever waited longest is served before what this vote sets off."""
+        person, stay, round, is_staff = done
+        move, case, way = None, stay.case, stay.way
+        if way and stay.round == round:
+            stay.pending -= 1
+            again = person == self._mover.office.starter and len(case.trail) > 1
+            if again:
+                case.sample = (case.sample + 1) % self._mover.forms.samples
+            move = self._mover.vote(case.standing, way, person, case.sample, again, self.now)
+            if not move:
+                stay.refused |= {way.outcome}
+                self._call_off(stay)
+            elif way.outcome.stays:
+                stay.way = None
+        if is_staff:
+            self._take_next(person)
+        if move:
+            self._follow(case, move)
+        elif stay.refused and not stay.pending and case.stays.get(stay.level) is stay:
+            self._ask(stay)
+
+    def _take_next(self, person: str) -> None:
+        first = None
+        for queue in self._queues_of[person]:
+            while queue and queue[0][2].round != queue[0][3]:
+                queue.popleft()
+            for task in queue:
+                if task[2].round == task[3] and person not in task[2].voters:
+                    if first is None or task[0] < first[0][0]:
+                        first = task, queue
+                    break
+        if first is None:
+            self._idle.add(person)
+            self._idle_since[person] = next(self._order)
+            return
+        (_, since, stay, _), queue = first
+        queue.remove(first[0])
+        stay.queued -= 1
+        stay.counts.queue -= 1
+        self._begin(person, stay, since, True)
