@@ -2,7 +2,7 @@
 
 import random
 
-from benchmarks.peers.work import CLOSED, RULES, START
+from benchmarks.peers.work import CLOSED, RULES, START, TRACKS
 from engine.definition.editing.merge import completed
 from engine.definition.spec.document import Document
 
@@ -50,7 +50,26 @@ def job_application():
         state: {"by": f"group:{state}", "outcomes": {key: {"next": to} for key, to in outcomes.items()}}
         for state, outcomes in RULES.items()
     }
-    states[START]["kind"], states[CLOSED] = "start", {"kind": "complete"}
+    states[START]["kind"] = "start"
+    return _with_roles(states)
+
+
+def parallel_block():
+    """Its states side by side, each with only its first outcome."""
+
+    def state(key, way):
+        return {"by": f"group:{key}", "outcomes": {next(iter(RULES[key])): way}}
+
+    tracks = {
+        track: {
+            "states": {first: state(first, {"next": last}) | {"kind": "start"}, last: state(last, {"ends": "complete"})}
+        }
+        for track, (first, last) in TRACKS.items()
+    }
+    join = {"after": "0", "when": {"tracks": {"all": "complete"}}, "next": CLOSED}
+    return _with_roles({"BLOCK": {"kind": "start", "tracks": tracks, "outcomes": {"JOINED": join}}})
+
+
+def _with_roles(states):
     people = {state.lower(): {"groups": state} for state in RULES}
-    process = {"states": states, "groups": list(RULES), "test_people": people}
-    return document_of("P", **process)
+    return document_of("P", states=states | {CLOSED: {"kind": "complete"}}, groups=list(RULES), test_people=people)

@@ -26,11 +26,11 @@ def new_database(folder, synchronous):
     return db
 
 
-def new_request(db, body=None):
+def new_request(db, body=None, roles=(START,)):
     with db:
         db.execute("BEGIN IMMEDIATE")
         id_ = db.execute("INSERT INTO request VALUES (NULL, ?, 1, ?)", (START, body)).lastrowid
-        db.execute("INSERT INTO task VALUES (NULL, ?, ?)", (id_, START))
+        db.executemany("INSERT INTO task VALUES (NULL, ?, ?)", [(id_, role) for role in roles])
     return id_
 
 

@@ -5,6 +5,7 @@ each row.
 """
 
 import time
+from itertools import pairwise, starmap
 
 from SpiffWorkflow import TaskState
 from SpiffWorkflow.bpmn import BpmnWorkflow
@@ -13,42 +14,55 @@ from SpiffWorkflow.bpmn.serializer import DEFAULT_CONFIG, BpmnWorkflowSerializer
 from SpiffWorkflow.bpmn.specs import BpmnProcessSpec
 
 from benchmarks.peers.bare import is_closed, new_database, new_request
-from benchmarks.peers.work import CLOSED, HAPPY_PATH, MEMBERS, RULES, START, deciding, require
+from benchmarks.peers.work import CLOSED, HAPPY_PATH, MEMBERS, RULES, START, TRACKS, deciding, require
 
 ALLOWED = frozenset(MEMBERS)
 
 
-def parse_spec():
-    def flow(source, target, outcome=""):
-        test = outcome and f"<conditionExpression>outcome == '{outcome}'</conditionExpression>"
-        return f'<sequenceFlow id="{source}-{outcome}" sourceRef="{source}" targetRef="{target}">{test}</sequenceFlow>'
+def flow(source, target, outcome=""):
+    test = outcome and f"<conditionExpression>outcome == '{outcome}'</conditionExpression>"
+    name = f"{source}-{target}-{outcome}"
+    return f'<sequenceFlow id="{name}" sourceRef="{source}" targetRef="{target}">{test}</sequenceFlow>'
 
-    lanes = "".join(f'<lane id="{s}_lane" name="{s}"><flowNodeRef>{s}</flowNodeRef></lane>' for s in RULES)
-    parts = [f'<laneSet>{lanes}</laneSet><startEvent id="begin"/><endEvent id="{CLOSED}"/>', flow("begin", START)]
+
+def one_by_one():
+    yield flow("begin", START)
     for state, outcomes in RULES.items():
         gate = f"{state}_gate"
-        parts += [f'<userTask id="{state}"/><exclusiveGateway id="{gate}"/>', flow(state, gate)]
-        parts += [flow(gate, target, outcome) for outcome, target in outcomes.items()]
+        yield from (f'<exclusiveGateway id="{gate}"/>', flow(state, gate))
+        yield from (flow(gate, target, outcome) for outcome, target in outcomes.items())
+
+
+def side_by_side():
+    yield from ('<parallelGateway id="fork"/><parallelGateway id="join"/>', flow("begin", "fork"), flow("join", CLOSED))
+    for states in TRACKS.values():
+        yield from starmap(flow, pairwise(["fork", *states, "join"]))
+
+
+def parse_spec(name, flows):
+    lanes = "".join(f'<lane id="{s}_lane" name="{s}"><flowNodeRef>{s}</flowNodeRef></lane>' for s in RULES)
+    parts = [f'<laneSet>{lanes}</laneSet><startEvent id="begin"/><endEvent id="{CLOSED}"/>']
+    parts += [*(f'<userTask id="{state}"/>' for state in RULES), *flows]
     parser = BpmnParser()
     parser.add_bpmn_str(
         '<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL">'
-        f'<process id="job" isExecutable="true">{"".join(parts)}</process></definitions>'
+        f'<process id="{name}" isExecutable="true">{"".join(parts)}</process></definitions>'
     )
-    return parser.get_spec("job")
+    return parser.get_spec(name)
 
 
-SPEC = parse_spec()
+SPECS = {"job": parse_spec("job", one_by_one()), "block": parse_spec("block", side_by_side())}
 
 
 class SpecByReference:
     """A converter that stores the spec's name in place of the spec."""
 
     def __init__(self, target, registry):
-        registry.register(target, lambda spec: {"name": spec.name}, lambda _: SPEC)
+        registry.register(target, lambda spec: {"name": spec.name}, lambda stored: SPECS[stored["name"]])
 
 
-def start():
-    workflow = BpmnWorkflow(SPEC)
+def start(name="job"):
+    workflow = BpmnWorkflow(SPECS[name])
     workflow.do_engine_steps()
     return workflow
 
@@ -78,6 +92,23 @@ def in_memory(_folder):
 
 
 def stored(folder, synchronous):
+    def advance(workflow, _role, outcome):
+        complete(ready_task(workflow), outcome)
+        return None if workflow.completed else ready_task(workflow).task_spec.lane
+
+    return _storing(folder, synchronous, "job", [START], advance)
+
+
+def parallel(folder):
+    def advance(workflow, role, outcome):
+        complete(task := workflow.get_next_task(spec_name=role, state=TaskState.READY), outcome)
+        return next((child.task_spec.lane for child in task.children if child.state == TaskState.READY), None)
+
+    return _storing(folder, "NORMAL", "block", [states[0] for states in TRACKS.values()], advance)
+
+
+def _storing(folder, synchronous, name, first_roles, advance):
+    """`advance` gives the role of the task that follows, if one does."""
     db = new_database(folder, synchronous)
     serializer = BpmnWorkflowSerializer(
         BpmnWorkflowSerializer.configure({**DEFAULT_CONFIG, BpmnProcessSpec: SpecByReference})
@@ -87,15 +118,15 @@ def stored(folder, synchronous):
         with db:
             db.execute("BEGIN IMMEDIATE")
             row = db.execute(
-                "SELECT r.state, r.body, r.version, t.id FROM request r JOIN task t ON t.request_id = r.id"
+                "SELECT t.role, r.body, r.version, t.id FROM request r JOIN task t ON t.request_id = r.id"
                 " JOIN member m ON m.role = t.role WHERE r.id = ? AND m.user_id = ?",
                 (id_, user),
             ).fetchone()
             require(row)
             state, body, seen, task_id = row
             workflow = serializer.deserialize_json(body)
-            complete(ready_task(workflow), outcome)
-            target = CLOSED if workflow.completed else ready_task(workflow).task_spec.lane
+            role = advance(workflow, state, outcome)
+            target = CLOSED if workflow.completed else role or state
             moved = db.execute(
                 "UPDATE request SET state = ?, body = ?, version = version + 1 WHERE id = ? AND version = ?",
                 (target, serializer.serialize_json(workflow), id_, seen),
@@ -103,7 +134,10 @@ def stored(folder, synchronous):
             assert moved.rowcount == 1
             db.execute("INSERT INTO history VALUES (NULL, ?, ?, ?, ?, ?)", (id_, user, state, outcome, time.time()))
             db.execute("DELETE FROM task WHERE id = ?", (task_id,))
-            if target != CLOSED:
-                db.execute("INSERT INTO task VALUES (NULL, ?, ?)", (id_, target))
+            if role:
+                db.execute("INSERT INTO task VALUES (NULL, ?, ?)", (id_, role))
 
-    return deciding(lambda: new_request(db, serializer.serialize_json(start())), decide, lambda id_: is_closed(db, id_))
+    def create():
+        return new_request(db, serializer.serialize_json(start(name)), first_roles)
+
+    return deciding(create, decide, lambda id_: is_closed(db, id_))

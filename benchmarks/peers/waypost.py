@@ -13,11 +13,12 @@ from benchmarks.peers.work import (
     INBOX_OWNER,
     MEMBERS,
     OPEN_REQUESTS,
+    TRACKS,
     deciding,
     listing,
     timed,
 )
-from benchmarks.processes import job_application
+from benchmarks.processes import job_application, parallel_block
 from benchmarks.sites import site_in
 from engine import Decide, Start, compile_document, step
 from engine.checks.thorough import check
@@ -36,7 +37,8 @@ NAMES = {user: state.lower() for user, state in MEMBERS}
 
 
 def has_whole_history(request, history):
-    return request.state == CLOSED and sum(isinstance(event, Taken) for event in history) == len(HAPPY_PATH)
+    decisions = [event for event in history if isinstance(event, Taken) and event.actor]
+    return request.state == CLOSED and len(decisions) == len(HAPPY_PATH)
 
 
 def in_memory(_folder):
@@ -60,6 +62,11 @@ def stored(folder, synchronous, keys="with keys"):
     return _deciding(Live(site_in(folder, synchronous=synchronous), job_application()), keys)
 
 
+def parallel(folder):
+    levels = {user: track for user, state in MEMBERS for track, states in TRACKS.items() if state in states}
+    return _deciding(Live(site_in(folder, synchronous="NORMAL"), parallel_block()), "with keys", levels=levels)
+
+
 def mailing(folder, and_telling=None):
     """With a mail server set. Nothing is sent. `and_telling` adds the worker's finding of readers, after each step."""
     live, decided = Live(site_in(folder, synchronous="NORMAL"), job_application()), count(1)
@@ -73,15 +80,20 @@ def mailing(folder, and_telling=None):
     return _deciding(live, "with keys", and_telling and tell)
 
 
-def _deciding(live, keys, then=None):
+def _deciding(live, keys, then=None, levels=None):
+    """`levels` has the track in which each user decides."""
     site, actors = live.site, {user: live[name] for user, name in NAMES.items()}
+    prefixes = {user: f"{levels[user]}/" if levels else "" for user in NAMES}
+    tracks_begun = len(TRACKS) if levels else 0
 
     def create():
         return live.start().id, [uuid4().hex if keys == "with keys" else None for _ in HAPPY_PATH]
 
     def decide(request, user, outcome):
-        # On the happy path, user N decides revision N.
-        acting.decide(site, actors[user], request[0], outcome, revision=user, idempotency_key=request[1].pop())
+        seen = tracks_begun + user  # Each visit that began before has raised the revision.
+        acting.decide(
+            site, actors[user], request[0], prefixes[user] + outcome, revision=seen, idempotency_key=request[1].pop()
+        )
         if then:
             then()
 

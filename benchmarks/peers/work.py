@@ -15,6 +15,8 @@ RULES = {
 # Each state has a role of the same name, held by one user. Users are numbered from 1.
 MEMBERS = list(enumerate(RULES, 1))
 HAPPY_PATH = [(user, next(iter(RULES[state]))) for user, state in MEMBERS]
+# The same states as a parallel block: three tracks of two, in which the happy path takes turns.
+TRACKS = {f"T{number}": list(RULES)[number::3] for number in range(3)}
 
 BATCH = 40
 OPEN_REQUESTS, PAGE, INBOX_OWNER = 100_000, 25, 4

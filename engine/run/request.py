@@ -78,6 +78,14 @@ class Request:
             return Level(self.state, self.status, self.visit, self.rested_in, self.since)
         return self.levels.get(track) if track else self.top
 
+    def running_visits(self) -> list[tuple[str, str, Status, Visit]]:
+        """Of a request seen from the top, in no order: track, state, status, visit. Quicker than `at` for each."""
+        found = [(TOP, self.state, self.status, self.visit)]
+        for track, level in self.levels.items():
+            if level.status == "open" and level.state:
+                found.append((track, level.state, "open", level.visit))
+        return found
+
     def look_at(self, track: str) -> None:
         left, level = self.level(self.track), self.level(track)
         assert left

@@ -90,6 +90,8 @@ def _timed_levels(work: WorkingCopy) -> list[str]:
         work.focus(TOP)
     for track in work.running_levels():
         if track:
+            if not (work.recorder or _may_be_timed(work, track)):
+                continue
             work.focus(track)
         if work.recorder and not work.recorder.minds(work):
             continue
@@ -98,6 +100,11 @@ def _timed_levels(work: WorkingCopy) -> list[str]:
         if request.visit.deadlines or request.visit.reminders:
             timed.append(track)
     return timed
+
+
+def _may_be_timed(work: WorkingCopy, track: str) -> bool:
+    state = work.process.states[work.request.levels[track].state]
+    return state.has_timers or state.due_date is not None
 
 
 def _take_a_timed_outcome(work: WorkingCopy, levels: list[str]) -> Literal["along_a_line", "onward"] | None:
@@ -157,9 +164,10 @@ def _come_to_rest(work: WorkingCopy, timed: list[str]) -> None:
 
 def next_wake(situation: Situation) -> datetime | None:
     moments: list[datetime] = []
-    for each in situation.running():
-        visit, live = each.request.visit, live_outcomes(each)
-        moments += (moment for key, moment in visit.deadlines.items() if key in live and moment > situation.now)
-        if each.request.status == "open":
+    for track, _, status, visit in situation.request.running_visits():
+        if visit.deadlines:
+            live = live_outcomes(situation.at(track))
+            moments += (moment for key, moment in visit.deadlines.items() if key in live and moment > situation.now)
+        if status == "open":
             moments += filter(None, visit.reminders)
     return min(moments, default=None)

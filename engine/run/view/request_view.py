@@ -53,7 +53,10 @@ class RequestView:
             self.request = replace(self.request, data=hiding.data_without(self.hidden, self.request.data))
             if hiding.gives_away(self.hidden, self.process, [Stakeholders()]):
                 self.request.stakeholders &= {reader}
-        self._visits = situation.running()
+
+    @cached_property
+    def _visits(self) -> Sequence[Situation]:
+        return self._whole.running()
 
     @cached_property
     def by_level(self) -> dict[str, "RequestView"]:

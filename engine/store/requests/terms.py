@@ -85,11 +85,11 @@ def work_terms(process_id: int, situation: Situation) -> set[str]:
     found.update(map(_seen_by, request.past_voters.union(request.stakeholders)))
     for name in request.stood_in:
         found.add(f"may/{user(name)}")
-    for running in situation.running():
-        visit, deciders = running.request.visit, _deciders(process_id, running.state, running.request.status == "open")
+    for track, state, status, visit in request.running_visits():
+        deciders = _deciders(process_id, process.states[state], status == "open")
         found |= deciders.fixed
         if deciders.of_the_request:
-            found.update(_filed(process_id, running, deciders.of_the_request))
+            found.update(_filed(process_id, situation.at(track), deciders.of_the_request))
         if visit.votes or visit.handed:
             found.update(map(_seen_by, visit.votes), (f"wait/{user(name)}" for name in visit.handed.values()))
         if deciders.is_only_the_turn and not request.levels:

@@ -7,6 +7,7 @@ from engine.operations.designs.processes import open_process
 from engine.operations.people.members import roster
 from engine.operations.requests.opening import get_request
 from tests.engine.harness import one_state
+from tests.engine.run.test_tracks import holder, track
 from tests.live import Live
 
 FIRST = """
@@ -83,6 +84,19 @@ def test_an_owner_undoes_slips_publishes_migrates_and_goes_back_by_keyboard(site
     enter("Restore version 1")
     expect(page.locator("#toasts")).to_contain_text("as version 1 was")
     assert "AUDIT" in open_process(site, CONSOLE, "P").design.spec.states
+
+
+def test_the_preview_follows_a_choice_inside_a_track(site, signed_in, browse):
+    signed_in("owner", admin=True)
+    live = Live(site, holder())
+    live.start()
+    live.publish(holder(track().replace("S:", "T:")).replace("Y: ", "Z: "))
+    visitor = browse("owner")
+    visitor.go("/processes/P/versions/1/migrate")
+    visitor.page.get_by_label("Requests in X › S go to").select_option(label="X › T")
+    expect(visitor.page.locator("#migration")).to_contain_text("The track Y would stop unfinished in 1 request.")
+    visitor.press("Move 1 request")
+    expect(visitor.page.locator("#toasts")).to_contain_text("Moved 1 request to version 2")
 
 
 def test_the_preview_follows_the_choice_about_votes(site, signed_in, browse):
