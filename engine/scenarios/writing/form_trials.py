@@ -18,6 +18,7 @@ from engine.scenarios.writing.moves import real_values
 from engine.scenarios.writing.real_values import real_value
 
 _MAX_MIXES, _MENDING, _AIMING, _STRAYS = 120, 1, 400, 12
+_MAX_FAILURES = 6
 _LARGE = Decimal(200)
 # A field, or one of its columns, and what is put there.
 _Entry = tuple[Field, Field | None, Any]
@@ -28,12 +29,13 @@ def bearing_on(process: Process, key: str) -> list[str]:
 
 
 class FormTrials:
-    """`base` would be accepted here. Only `keys` may be typed in."""
+    """Only `keys` may be typed in."""
 
     def __init__(self, situation: Situation, faulty: Process, fault: Fault, keys: frozenset[str]) -> None:
         self._situation, self._fault, self._keys = situation, fault, keys
         self._sides = situation, Situation(faulty, situation.request, situation.people, situation.now)
         self._field = situation.process.fields[fault.place.key]
+        self._failures = 0
         self._column = self._field.columns.get(fault.column)
         self._bearing = bearing_on(situation.process, self._field.key)
 
@@ -51,11 +53,13 @@ class FormTrials:
             yield from self._solved(full, anything, seed)
 
     def _solved(self, given: dict[str, Any], aim: Aim, seed: int) -> Iterator[dict[str, Any]]:
-        for side in self._sides:
-            solver = Solver(
-                side, self._keys, aim, seed=seed, attempts=_MENDING if aim is anything and not seed else _AIMING
-            )
-            if (solved := solver.solve(given, self._bearing)) is not None:
+        """An aim may be out of reach, and failing at one is what takes the time."""
+        is_aimed = aim is not anything or seed > 0
+        for side in self._sides if not is_aimed or self._failures < _MAX_FAILURES else ():
+            solver = Solver(side, self._keys, aim, seed=seed, attempts=_AIMING if is_aimed else _MENDING)
+            if (solved := solver.solve(given, self._bearing)) is None:
+                self._failures += is_aimed
+            else:
                 yield solved
 
     def _put(self, given: dict[str, Any], field: Field, column: Field | None, value: Any) -> None:
@@ -116,7 +120,14 @@ class FormTrials:
             field, column = (table, subject) if table else (process.fields[subject.key], None)
             if table and subject.computed:  # It may also take a large factor to get there.
                 yield [None, *((table, each, _LARGE) for each in _factors(table, subject))]
-            yield [(field, column, value) for value in (*values, None)]
+            showing = [value for value in values if not table and self._shows_it(subject, value)]
+            yield [(field, column, value) for value in showing or (*values, None)]
+
+    def _shows_it(self, subject: Field, value: Any) -> bool:
+        """Whether the faulty field is shown by this value. Hidden, it does nothing, unless that is the fault."""
+        clauses = () if self._fault.setting == "shown_when" else self._field.shown_when
+        tests = [test for clause in clauses for test in clause if test.subject == subject.key and not test.fault]
+        return any(test.name != "empty" and subject.passes(value, test.name, test.operand) for test in tests)
 
     def _subjects(self) -> Iterator[tuple[Field | None, Field, list[Any]]]:
         """Each field or column that decides whether or how the faulty one counts, with its table and its operands."""
@@ -133,7 +144,7 @@ class FormTrials:
         if part.computed:
             tables = (each.field for each in part.computed.reads if each.column)
             note(part.computed.where, next(tables, ""))
-            for key, _ in self._fault.telling:
+            for key, _ in self._fault.telling if self._fault.setting == "computed" else ():
                 found.setdefault((own_table if key in self._field.columns else "", key), [])
         for (table, key), named in found.items():
             if subject := (fields[table].columns if table else fields).find(key):
