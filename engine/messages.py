@@ -9,7 +9,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from datetime import datetime
+from datetime import date, datetime
 from functools import cache
 from io import BytesIO
 from pathlib import Path
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 ENGLISH = "en"
 CATALOGUES = Path(__file__).with_name("catalogues")
 _FULL_STOPS = ("。", "\uff01", "\uff1f")
+# In English, and as a CLDR skeleton for other languages.
+_DAY_FORMATS = {"weekday": ("%a %d %b %Y", "yMMMEd"), "month": ("%b %Y", "yMMM"), "year": ("%Y", "y")}  # not a message
 readers_language = ContextVar("readers_language", default=ENGLISH)
 
 
@@ -71,6 +73,11 @@ def say_number(amount: int) -> Message:
 def say_moment(local: datetime, *, with_zone: bool = True) -> Message:
     """`Tue 09 Jan 2024, 18:00 KST`."""
     return Message("moment", local.isoformat()[:16], local.tzname() if with_zone else "")
+
+
+def say_day(day: date, unit: str = "day") -> Message:
+    """`09 Jan 2024`, or with the unit `month` or `year` only that much."""
+    return Message("day", day.isoformat(), unit)
 
 
 def list_of(items: Iterable[str], style: Literal["and", "or", "commas"] = "and", most: int | None = None) -> Message:
@@ -195,12 +202,17 @@ def _number(language: str, amount: int) -> str:
 
 def _moment(language: str, local: str, zone: str) -> str:
     when = datetime.fromisoformat(local)
+    return f"{_day(language, local, 'weekday')}{',' * (language == ENGLISH)} {when:%H:%M} {zone}".rstrip()
+
+
+def _day(language: str, day: str, unit: str) -> str:  # not a message
+    english, skeleton = _DAY_FORMATS.get(unit, ("%d %b %Y", "yMMMd"))
+    when = datetime.fromisoformat(day)
     if language == ENGLISH:
-        return f"{when:%a %d %b %Y, %H:%M} {zone}".rstrip()
+        return when.strftime(english)
     from babel.dates import format_skeleton
 
-    day = format_skeleton("yMMMEd", when, locale=_locale(language))  # not a message
-    return f"{day} {when:%H:%M} {zone}".rstrip()
+    return format_skeleton(skeleton, when, locale=_locale(language))
 
 
 def _comma(language: str) -> str:
@@ -236,11 +248,24 @@ _RECIPES: dict[str, Callable[..., str]] = {
     "count": _count,
     "number": _number,
     "moment": _moment,
+    "day": _day,
     "list": _list,
     "joined": _joined,
     "sentence_case": _sentence_case,
 }
 FOR_TEMPLATES = {
     each.__name__: each
-    for each in (say, say_in, say_count, say_number, list_of, sentences, joined, sentence_case, worded, language_tag)
+    for each in (
+        say,
+        say_in,
+        say_count,
+        say_number,
+        say_day,
+        list_of,
+        sentences,
+        joined,
+        sentence_case,
+        worded,
+        language_tag,
+    )
 }

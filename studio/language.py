@@ -7,7 +7,7 @@ from pathlib import Path
 
 from babel.messages.extract import extract_from_dir
 from flask import Flask, request, request_started
-from flask_babel import Babel, format_date, format_percent
+from flask_babel import Babel, format_percent
 from flask_login import current_user
 
 from engine import messages
@@ -65,5 +65,5 @@ def install(app: Flask) -> None:
     lookups = {name: _in_readers_language(name) for name in ("gettext", "ngettext", "pgettext", "npgettext")}
     app.jinja_env.install_gettext_callables(newstyle=True, **lookups)  # type: ignore[attr-defined]
     app.jinja_env.globals.update(messages.FOR_TEMPLATES, script_words=script_words, readers_locale=readers_locale)
-    app.jinja_env.filters.update(dateformat=format_date, percentformat=format_percent)
+    app.jinja_env.filters.update(percentformat=format_percent)
     app.jinja_env.policies["ext.i18n.trimmed"] = True

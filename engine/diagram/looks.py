@@ -2,9 +2,18 @@
 
 from typing import Literal, NamedTuple
 
-from engine.messages import say, say_in
+from engine.messages import readers_language, say, say_in
 
-FONT = "Helvetica,Arial,sans-serif"  # not a message
+# Han characters have a form in each language, and Graphviz cannot be told the language.
+_OWN_FONTS = {  # not a message
+    "ko": "Noto Sans CJK KR,Apple SD Gothic Neo,Malgun Gothic,",
+    "ja": "Noto Sans CJK JP,Hiragino Sans,Yu Gothic,",
+}
+
+
+def font() -> str:
+    return f"Helvetica,Arial,{_OWN_FONTS.get(readers_language.get(), '')}sans-serif"  # not a message
+
 
 # In a page each becomes the CSS variable `--diagram-NAME`.
 COLOURS = {

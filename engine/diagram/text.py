@@ -8,6 +8,8 @@ from functools import lru_cache
 MAX_LINES = 5
 _MAX_CHARACTERS = 400
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+# A Japanese line neither ends with an opening bracket, nor begins with a closing sign or a small kana.
+_UNBROKEN = re.compile("[「『\uff08]?.[、。」』\uff09・ーっゃゅょッャュョァィゥェォ]{0,2}")
 # Upper bounds in Helvetica and Arial, in ems.
 _LATIN_WIDTHS = {
     character: width
@@ -53,8 +55,9 @@ def _pieces(text: str, limit: float) -> Iterator[str]:
         if ems(word) <= limit:
             yield f" {word}"
         else:
-            yield f" {word[0]}"
-            yield from word[1:]
+            first, *rest = _UNBROKEN.findall(word)
+            yield f" {first}"
+            yield from rest
 
 
 def _filled(pieces: list[str], limit: float) -> list[str]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from engine.diagram.looks import font
 from engine.messages import worded
 
 # Each is dark enough against white.
@@ -30,11 +31,11 @@ def svg_of(chart: Chart) -> str:
     height = _TOP + _ROW * len(chart.bars) + 20
     return Markup(  # not a message
         '<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" viewBox="0 0 {0} {1}" role="img" '
-        'font-family="Helvetica, Arial, sans-serif" font-size="13" fill="#1f2430"><title>{2}</title>\n'
+        'font-family="{5}" font-size="13" fill="#1f2430"><title>{2}</title>\n'
         '<rect width="100%" height="100%" fill="#fff"/>\n'
         '<text x="20" y="32" font-size="18" font-weight="bold">{2}</text>'
         '\n<text x="20" y="54" fill="#555c6b">{3}</text>\n{4}\n</svg>\n'
-    ).format(_WIDTH, height, _plain(chart.title), _plain(chart.subject), Markup("\n").join(_shapes(chart)))
+    ).format(_WIDTH, height, _plain(chart.title), _plain(chart.subject), Markup("\n").join(_shapes(chart)), font())
 
 
 def _shapes(chart: Chart) -> Iterator[Markup]:

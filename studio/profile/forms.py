@@ -19,8 +19,9 @@ from studio.inputs.stored import PeopleForm, StoredForm
 _CURRENT = {"autocomplete": "current-password"}
 
 
-def _languages() -> list[tuple[str, str]]:
-    return [("", say("As my browser asks")), *((code, language_name(code)) for code in languages())]
+def _languages() -> list[tuple[str, str, dict[str, str]]]:
+    named = ((code, language_name(code), {"lang": code.replace("_", "-"), "translate": "no"}) for code in languages())
+    return [("", say("As my browser asks"), {}), *named]
 
 
 class ProfileForm(StoredForm):

@@ -1,10 +1,27 @@
 import pickle
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 import pytest
+from babel.messages import Message as Entry
 from markupsafe import escape
 
-from engine.messages import as_stored, from_stored, list_of, read_in, say, sentence_case, sentences, worded
+from engine.messages import (
+    as_stored,
+    from_stored,
+    joined,
+    languages,
+    list_of,
+    read_in,
+    say,
+    say_day,
+    say_moment,
+    sentence_case,
+    sentences,
+    worded,
+)
 from engine.store.tables.base import MessageText
+from tests.catalogues import problem_with, renewed
 from tests.english import ROOT, loose_english
 
 
@@ -35,6 +52,40 @@ def test_a_template_words_it_and_keeps_what_users_typed_as_text(other_language):
 def test_other_text_comes_out_of_a_column_of_messages_as_it_went_in(text):
     column = MessageText()
     assert column.process_result_value(column.process_bind_param(text, None), None) == text
+
+
+@pytest.mark.parametrize(
+    ("language", "expected"),
+    [
+        ("en", "Tue 09 Jan 2024, 18:00 KST; Jan 2024; A, B; A and B; 済み。 次。"),
+        ("ko", "2024년 1월 9일 (화) 18:00 KST; 2024년 1월; A, B; A 및 B; 済み。 次。"),
+        ("ja", "2024年1月9日(火) 18:00 KST；2024年1月；A、B；A、B；済み。次。"),
+    ],
+)
+def test_dates_lists_and_sentences_are_written_as_the_language_does(language, expected):
+    when = datetime(2024, 1, 9, 18, tzinfo=ZoneInfo("Asia/Seoul"))
+    parts = say_moment(when), say_day(when.date(), "month"), list_of("AB", "commas"), list_of("AB")
+    assert worded(from_stored(as_stored(joined("; ", (*parts, sentences("済み。", "次。"))))), language) == expected
+
+
+@pytest.mark.parametrize("language", languages()[1:])
+def test_every_message_is_translated_and_keeps_its_placeholders(language):
+    problems = {entry.id: problem for entry in renewed(language) if entry.id and (problem := problem_with(entry))}
+    assert problems == {}, f"Run python -m tests.catalogues {language}, and fill in what it lists."
+
+
+@pytest.mark.parametrize(
+    ("translation", "problem"),
+    [
+        ("<b>%(who)s</b> 님", None),
+        ("", "is not translated"),
+        ("<b>%(name)s</b> 님", "differs in %(name)s %(who)s"),
+        ("<b>%(who)s 님", "differs in </b"),
+        ("<b>%(who)s</b> 100%", "has a stray %"),
+    ],
+)
+def test_a_faulty_translation_is_told(translation, problem):
+    assert problem_with(Entry("By <b>%(who)s</b>", translation)) == problem
 
 
 def test_the_source_has_no_english_outside_messages():

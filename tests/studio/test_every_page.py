@@ -28,6 +28,8 @@ NOT_OURS = re.compile(
     r"|amount|memo|day|size|buyer|quotes|two|tell|call|test",
     re.IGNORECASE,
 )
+# Addresses, placeholders and German dates.
+NO_WORDS = re.compile(r"\S*(://|example\.|us-east)\S*|\{[\w:]+\}|\w\w\., \d+\. \w+\.? \d{4}")
 
 
 @pytest.fixture
@@ -87,7 +89,11 @@ def english_in(content):
         unworded.decompose()
     spoken = ("aria-label", "title", "placeholder", "alt", "hx-confirm")
     text = " ".join([page.get_text(" "), *(each[name] for name in spoken for each in page.select(f"[{name}]"))])
-    words = re.findall(r"[A-Za-z]*[a-z]{2,}", re.sub(r"\S*(://|example\.|us-east)\S*|\{[\w:]+\}", "", text))
+    return english_words(text)
+
+
+def english_words(text):
+    words = re.findall(r"[A-Za-z]*[a-z]{2,}", NO_WORDS.sub("", text))
     return {word for word in words if not NOT_OURS.fullmatch(word)}
 
 

@@ -195,7 +195,8 @@ def item_words(process: Process, value: Any) -> str:
             between = "; " if any(isinstance(item, Settings) for item in value) else ", "
             return joined(between, (item_words(process, item) for item in value))
         case Mapping():
-            return ", ".join(getattr(item, "label", "") or f"{key} {plain_words(item)}" for key, item in value.items())
+            named = (getattr(item, "label", "") or f"{key} {plain_words(item)}" for key, item in value.items())
+            return joined(", ", named)
     return str(value)
 
 

@@ -27,11 +27,11 @@ _BETWEEN_NAMES = re.compile("[/／,，、・]")
 
 
 def ending_named(line: str) -> Ending | None:
-    words, kind = fold(line), suggested_kind(line)
+    words, kind = fold(line).replace("결재 완료", "결재완료"), suggested_kind(line)
     is_one_word = " " not in words and (words.isascii() or len(words) <= _LONGEST_WORD_WITHOUT_SPACES)
     if kind in ("denied", "cancelled"):
         return kind if is_one_word or _HAS_HAPPENED.search(words) else None
-    is_a_step = _OF_A_DECISION.search(words) or (says_yes(line) and not is_one_word)
+    is_a_step = not is_one_word if says_yes(line) else _OF_A_DECISION.search(words)
     return "complete" if _HAS_HAPPENED.search(words) and not is_a_step else None
 
 

@@ -22,7 +22,7 @@ _CONSENT = _words(  # not a message
 )
 _FINISH = _words(  # not a message
     "completed? done closed finished resolved verified final$ archived",
-    "완료 종료 종결 完了 終了 完成 [办辦][结結] [归歸][档檔]",
+    "완료 종료 종결 완결 完了 終了 完結 クローズ 完成 [办辦][结結] [归歸][档檔]",
 )
 _REFUSAL = _words(  # not a message
     r"reject(?:ed|s)? den(?:y|ied|ies) refuse[ds]? decline[ds]? (?:dis|un)approved? disagreed? disallow(?:ed)? "
@@ -34,7 +34,8 @@ _CANCELLING = _words(  # not a message
     r"cancel(?:s|l?ed|l?ing|l?ation)? withdr(?:aw[ns]?|ew|awal) abandon(?:ed)? abort(?:ed)? expired? expiration expiry "
     r"timed?\s?out superseded obsolete discard(?:ed)? g[ai]ven?\sup revoked? retract(?:ed)? recalled void(?:ed)? "
     r"lapsed shelved dropped duplicate",
-    "취소 철회 포기 만료 중단 取り?消 取り?下 中止 キャンセル 辞退 期限切れ "
+    r"취소 철회 포기 만료 중단 (?:^|(?:기안|상신|결재|신청)\s?)회수(?:됨)?$ "
+    "取り?消 取り?下 引き?戻 廃案 中止 キャンセル 辞退 期限切れ "
     "撤回 撤[销銷] 作[废廢] 放[弃棄] [终終]止 [过過]期 超[时時] 失效",
 )
 # These yield to cancelling, as in "Cancelled: no answer".
@@ -47,7 +48,9 @@ _BAD_NEWS = f"(?:{_REFUSAL}|{_CANCELLING}|{_words('rejections? errors? fail(?:ed
 
 def _negated(words: str) -> str:
     before = r"(?:(?<![a-z])(?:not?|non|never|without)|n['’]t)\s(?:be(?:en)?\s)?"
-    prefix = r"[불미비부]|안\s?|[不未非][予能被获獲]?|[没沒]有?|[无無]法"
+    # These syllables also end words, such as 환불, 출장비, 재무부 and 보안.
+    korean = r"(?<![환지])불|미|부(?=적|동)|(?<![가-힣])(?:[비부]|안\s?)"
+    prefix = rf"{korean}|[不未非][予能被获獲]?|[没沒]有?|[无無]法"
     after = r"\s?(?:[되하받]지\s?[않못]|안\s?[됨함되]|못|없|불가)"
     suffix = "(?:され|し|でき)(?:ない|ず|ません|なかった)|せず|なし|不可"
     return f"(?:{before}|{prefix}){words}|{words}(?:{after}|{suffix})"
@@ -72,7 +75,10 @@ _BESIDE_THE_POINT = (  # not a message
         r"반려\s?(?:동물|견|묘|식물)|불가[피결]|不可[欠避抗]|중단기|不[准準][确確备備]",
     ))
 )  # fmt: skip
-_YES = _words("yes", "^예$ ^네$ ^はい$ ^是$")
+# Signing off is also the name of a step, as in 팀장 결재, so it counts only by itself.
+_YES = _words(
+    "yes", r"^(?:예|네|はい|是|결재|전결|대결|재가|합의|決裁|専決|代決|了承)(?:\s?완료|함|됨|する|済み?|完了)?$"
+)
 _REFUSING: _Patterns = (
     ("denied", _REFUSAL),
     ("cancelled", _CANCELLING),

@@ -10,7 +10,7 @@ from engine.diagram.charts.chart import Arrow, Chart, Node
 from engine.diagram.figures.cards import Cards
 from engine.diagram.figures.heading import legend_entries
 from engine.diagram.figures.shapes import SMALLEST_PRINT, Figure, Text, lines
-from engine.diagram.looks import AREA, ARROW_LOOKS, COLOURS, FONT, NODE_LOOKS, Look, text_colour
+from engine.diagram.looks import AREA, ARROW_LOOKS, COLOURS, NODE_LOOKS, Look, font, text_colour
 from engine.diagram.overlay import Overlay
 from engine.diagram.view import View
 from engine.messages import worded
@@ -19,9 +19,10 @@ _UNSEEN = {"shape": "point", "style": "invis"}  # not a message
 
 
 def as_dot(chart: Chart, view: View, overlay: Overlay) -> str:  # not a message
-    graph = graphviz.Digraph("process", node_attr={"fontname": FONT, "shape": "plain"}, edge_attr={"fontname": FONT})
+    lettering = {"fontname": font()}
+    graph = graphviz.Digraph("process", node_attr={**lettering, "shape": "plain"}, edge_attr=lettering)
     # Ranking each box apart can leave labelled arrows within one rank, on which Graphviz aborts.
-    graph.attr(rankdir="TB" if view.direction == "down" else "LR", fontname=FONT, newrank="true", ranksep="0.3")
+    graph.attr(rankdir="TB" if view.direction == "down" else "LR", fontname=font(), newrank="true", ranksep="0.3")
     if above := _heading(chart, view, overlay):
         graph.attr(label=f"<{above}>", labelloc="t", labeljust="l")
     if chart.inner():

@@ -4,7 +4,7 @@ from functools import lru_cache
 from html import escape
 
 from engine.diagram.figures.shapes import Box, Figure, Paint, Path, Text
-from engine.diagram.looks import COLOURS, FONT
+from engine.diagram.looks import COLOURS, font
 
 _KEPT = 8192  # Most shapes are the same from card to card, and from edit to edit.
 _DASHES = {"solid": "", "dashed": ' stroke-dasharray="5 4"', "dotted": ' stroke-dasharray="0.1 4.5"'}
@@ -25,7 +25,7 @@ def _root(scene: Figure, name: str, more: str, body: str) -> str:
     width, height = round(scene.size.real), round(scene.size.imag)
     return (
         f'<svg {more} viewBox="0 0 {width} {height}" width="{width}" height="{height}" role="img" '
-        f'aria-label="{escape(name)}" font-family="{FONT}" fill="none" stroke-linecap="round" '
+        f'aria-label="{escape(name)}" font-family="{font()}" fill="none" stroke-linecap="round" '
         f'stroke-linejoin="round">{body}</svg>'
     )
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.diagram.figures.shapes import Box, Figure, Paint, Path, Text
-from engine.diagram.looks import COLOURS, FONT
+from engine.diagram.looks import COLOURS, font
 
 _BOLD = 1  # a flag of the operation `t`
 
@@ -36,7 +36,7 @@ def _points(points: list[complex], origin: complex) -> str:
 
 def _operations(shape: Box | Path | Text, origin: complex) -> Iterator[str]:
     if isinstance(shape, Text):
-        yield f"F {shape.size} {_counted(FONT)} t {_BOLD * shape.bold} c {_counted(COLOURS[shape.colour])}"
+        yield f"F {shape.size} {_counted(font())} t {_BOLD * shape.bold} c {_counted(COLOURS[shape.colour])}"
         yield f"T {_points([shape.at], origin)} {shape.centred - 1} {shape.width:.0f} {_counted(shape.text or ' ')}"
         return
     path, paint = shape.outline if isinstance(shape, Box) else shape, shape.paint

@@ -49,7 +49,7 @@
 
   document.addEventListener("keydown", (event) => {
     const form = event.target.closest(".comment-form");
-    if (!form || event.key !== "Enter" || event.isComposing || !(event.ctrlKey || event.metaKey)) return;
+    if (!form || event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     form.requestSubmit();
   });

@@ -26,7 +26,7 @@ const freeze = (element, xhr) => {
 
 // `step` is -1 for up and 1 for down.
 const onArrowKeys = (selector, handler) => on("keydown", selector, (element, event) => {
-  const step = !event.isComposing && { ArrowUp: -1, ArrowDown: 1 }[event.key];
+  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
   if (!step) return;
   event.preventDefault();
   handler(element, step);

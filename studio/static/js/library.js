@@ -4,8 +4,8 @@
   const first = (...selectors) => selectors.map((selector) => document.querySelector(selector)).find(Boolean);
 
   walkByArrowKeys("#find, #found a");
-  on("keydown", "#item, #found", ({ id }, { key, isComposing }) => {
-    if (key === "Escape" && !isComposing) (id === "item" ? first("#found [aria-current]", "#find") : first("#find")).focus();
+  on("keydown", "#item, #found", ({ id }, { key }) => {
+    if (key === "Escape") (id === "item" ? first("#found [aria-current]", "#find") : first("#find")).focus();
   });
 
   const showSelected = () => {

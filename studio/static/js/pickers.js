@@ -111,8 +111,6 @@
       else if (isEarly()) chooseLater(false);
     }, true);
     picker.wrapper.addEventListener("keydown", (event) => {
-      // Keys that belong to an input method must not choose an option.
-      if (event.isComposing) return event.stopPropagation();
       if (event.key !== "Enter") return;
       if (isEarly()) chooseLater(true);
       // Ctrl+Enter saves the form, and must not take the first offer of a list that merely opened on focus.

@@ -3,7 +3,7 @@ for (const canvas of document.querySelectorAll(".canvas")) {
   const [frame, stage, search, count, map] = ["frame", "stage", "search", "found", "map"].map((name) => canvas.querySelector(`.canvas-${name}`));
   const [FEWEST_TO_SEARCH, MAP_WIDTH, MAP_HEIGHT] = [10, 170, 130];
   const lookAt = (x, y, isRead = false) => htmx.trigger(canvas, "look-at", { x, y, isRead });
-  const folded = (text) => text.normalize("NFKD").replace(/\p{Diacritic}|\s/gu, "").normalize("NFC").toLowerCase();
+  const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f\s]/g, "").normalize("NFC").toLowerCase();
   let [found, shown] = [[], -1];
 
   const mark = () => {
@@ -39,7 +39,7 @@ for (const canvas of document.querySelectorAll(".canvas")) {
     shown = -1;
   });
   search.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.isComposing) return;
+    if (event.key !== "Enter") return;
     event.preventDefault();
     show(event.shiftKey ? Math.max(shown, 0) - 1 : shown + 1);
     if (found.length) htmx.trigger(canvas, "place-chosen", { place: found[shown].dataset.place });

@@ -98,8 +98,8 @@ if (document.getElementById("board")) {
 
   // The arrow keys walk the outline. Escape leads to it from anywhere, and from there to the diagram.
   walkByArrowKeys("#board .node > a");
-  document.addEventListener("keydown", ({ key, target, isComposing, defaultPrevented }) => {
-    if (key !== "Escape" || isComposing || defaultPrevented || target.closest("dialog, .menu, #board input")) return;
+  document.addEventListener("keydown", ({ key, target, defaultPrevented }) => {
+    if (key !== "Escape" || defaultPrevented || target.closest("dialog, .menu, #board input")) return;
     if (!board.contains(target)) return enterOutline();
     const entry = unfolder && document.querySelector(".first-step:not([hidden]) input, #stage [tabindex='0']");
     entry?.focus();

@@ -71,7 +71,7 @@ const ask = async (url, body) => {
     for (const heading of box.querySelectorAll(".form-section")) set(heading, "hidden", !heading.querySelector("[data-key]:not([hidden])"));
     const rest = box.querySelector("[data-other-problems]");
     const untold = others.filter((text) => ![...box.parentElement.querySelectorAll(".notice-error")].some((each) => each.textContent.includes(text)));
-    tell(rest.firstElementChild, untold.join(" "), [], (note) => rest.append(note));
+    tell(rest.firstElementChild, sentences(untold), [], (note) => rest.append(note));
   };
 
   // Files are not sent for this, but a field counts as filled once one is chosen.

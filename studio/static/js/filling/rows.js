@@ -165,7 +165,7 @@ const rows = (() => {
 
   // As in a spreadsheet, Enter goes down a row. It must never send a form that is half filled in.
   on("keydown", ".cell > input:not([type=file])", (input, event) => {
-    if (event.key !== "Enter" || event.isComposing || event.keyCode === 229 || event.ctrlKey || event.metaKey) return;
+    if (event.key !== "Enter" || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     const [cell, row] = [input.parentElement, input.closest(".entry")];
     const next = event.shiftKey ? row.previousElementSibling : row.nextElementSibling;

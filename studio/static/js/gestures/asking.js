@@ -4,9 +4,9 @@ const asking = (() => {
   const box = layer.querySelector(".ask");
   let open;
 
-  const typedInto = (form) => [...form.querySelectorAll("input:not([type=hidden]), option:checked")]
+  const typedInto = (form) => listOf([...form.querySelectorAll("input:not([type=hidden]), option:checked")]
     .filter((each) => (each.matches("option") ? each.closest("[multiple]") && !each.dataset.wasThere : isTypedInto(each)))
-    .map((each) => each.text ?? each.value).join(", ");
+    .map((each) => each.text ?? each.value));
 
   const close = () => {
     if (!open) return;
@@ -55,7 +55,7 @@ const asking = (() => {
   const refused = (gesture, errors) => {
     const now = subjects.of(subjects.partOf(gesture.subject));
     if (open || !gesture.form || (!now && gesture.subject.place)) {
-      toast(Object.values(errors).join(" "), { isError: true, adds: true });
+      toast(sentences(Object.values(errors)), { isError: true, adds: true });
       return handBack(gesture.typed);
     }
     Object.assign(gesture.subject, now);
@@ -89,12 +89,9 @@ const asking = (() => {
   });
   on("click", ".ask [data-cancels]", close);
 
-  // Safari ends a composition before the Enter that ended it, which it then tells by this code.
-  const belongsToInputMethod = (event) => event.isComposing || event.keyCode === 229 || event.target.matches(".is-composing");
   layer.addEventListener("keydown", (event) => {
     const { key, target } = event;
     const picker = target.closest(".ts-wrapper")?.previousElementSibling.tomselect;
-    if (belongsToInputMethod(event)) return key === "Enter" && event.preventDefault();
     // A picker's list opens by itself, so its first offer is no choice until someone has typed or walked.
     if (picker && key !== "Enter") picker.wrapper.classList.toggle("is-walked", key.startsWith("Arrow"));
     if (!box.contains(target) || !(key === "Escape" || (key === "Enter" && target.matches("input, select")))) return;

@@ -109,7 +109,7 @@ const commands = (() => {
     for (const [value, text] of factsOf(gesture).by) by.appendChild(new Option(text, value, true, true)).dataset.wasThere = "yes";
     sketching(gesture, (part, facts) => {
       facts.by = [...by.selectedOptions].map(({ value, text }) => [value, text]);
-      sketches.note(part, facts.by.map(([, text]) => text).join(", ") || "–");
+      sketches.note(part, listOf(facts.by.map(([, text]) => text)) || "–");
     });
   }));
 
