@@ -129,6 +129,8 @@ class InboxRun(TwinRun):
 def test_every_scenario_gives_the_same_request_history_and_inboxes(any_site, clock, document):
     for key, spec in document.processes.items():
         live = Live(any_site, document, key)
+        if any(target.is_only_for_starting for target in live.process.started_by):
+            continue  # On a site, a piece runs only within its users.
         for name, steps in spec.scenarios.items():
             with any_site.database.write_session() as session:
                 session.execute(delete(NumberRow))  # A scenario expects the first reference.
