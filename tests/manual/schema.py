@@ -9,7 +9,7 @@ from engine.definition.spec.document import FORMAT, Document
 from engine.definition.spec.process import option_from_path
 from engine.definition.spec.scenario import blank_as_map
 from engine.definition.spec.settings import as_list, as_map
-from engine.definition.spec.when import TESTS, check_tests
+from engine.definition.spec.when import TESTS, TRACKS_TESTS, check_tests
 
 _TEXT = {"type": "string"}
 _TITLE = "Waypost process file"
@@ -29,7 +29,7 @@ class _WithShorthands(GenerateJsonSchema):
         if reader is option_from_path:
             return {"anyOf": [_TEXT, full]}
         if reader is check_tests:
-            return {**full, "propertyNames": {"enum": list(TESTS)}}
+            return {**full, "propertyNames": {"enum": [*TESTS, *TRACKS_TESTS]}}
         return full
 
     def tagged_union_schema(self, schema: core_schema.TaggedUnionSchema) -> JsonSchemaValue:

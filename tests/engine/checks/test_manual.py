@@ -14,6 +14,7 @@ from engine.run.seats.people import People
 from tests.engine.checks.designs import design, replayed
 
 MANUAL = (Path(__file__).parents[3] / "docs" / "checks.md").read_text(encoding="utf-8")
+SECTIONS = dict(zip(("error", "warning"), MANUAL.partition("\n## Errors\n")[2].split("\n## Warnings\n"), strict=True))
 CODES = [module.name for module in pkgutil.iter_modules([*reading.__path__, *exploring.__path__])]
 
 
@@ -23,13 +24,13 @@ PEOPLE = {"same_approver": People(frozenset("abcde"), MEMBERS)}
 
 
 def example(code, sign):
-    entry = MANUAL.split(f"\n## {code}\n")[1].split("\n## ")[0]
+    entry = MANUAL.split(f"\n### {code}\n")[1].split("\n##")[0]
     lines = entry.split("```diff\n")[1].split("```")[0].splitlines()
     return design("\n".join(line[1:] for line in lines if line[0] in (" ", sign)))
 
 
-def test_the_table_lists_every_check():
-    assert sorted(re.findall(r"^\| \[(\w+)\]", MANUAL, re.MULTILINE)) == sorted(CODES)
+def test_the_manual_lists_every_check():
+    assert sorted(re.findall(r"^### (\w+)", MANUAL, re.MULTILINE)) == sorted(CODES)
 
 
 def test_every_check_has_a_test_file_of_its_name():
@@ -46,7 +47,7 @@ def test_the_wrong_example_is_found(code):
     for finding in findings:
         if finding.scenario:
             replayed(process, finding)
-        assert f"| [{code}](#{code}) | {finding.severity} |" in MANUAL
+        assert f"### {code}\n" in SECTIONS[finding.severity]
         assert finding.message.endswith(".")
         assert finding.fix[-1] in ".?"
         assert all(isinstance(words, Message) for words in pickle.loads(pickle.dumps(finding))[3:5])

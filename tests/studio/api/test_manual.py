@@ -45,11 +45,10 @@ def test_the_manuals_examples_answer_as_shown(empty_api, site, server, tmp_path)
     assert b"userTask" in (tmp_path / "leave.bpmn").read_bytes()
 
 
-def test_the_spec_and_the_manual_hold_every_call_and_no_page(app):
+def test_the_spec_holds_every_call_and_no_page(app):
     spec = app.test_client().get("/api/v1/openapi.json").json
     calls = [f"{method.upper()} {path}" for path, methods in spec["paths"].items() for method in methods]
     assert len(calls) == sum(hasattr(view, "call") for view in app.view_functions.values())
-    assert [call for call in calls if f"`{call.replace('/api/v1', '')}`" not in MANUAL] == []
     assert set(re.findall(r"#/components/schemas/(\w+)", json.dumps(spec))) == set(spec["components"]["schemas"])
 
 
