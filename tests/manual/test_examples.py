@@ -8,8 +8,10 @@ from pathlib import Path
 import pytest
 
 import engine
+from engine.checks.thorough import check
 from engine.definition.spec.document import Document
 from engine.definition.spec.scenario import REFUSAL_CODES
+from tests.engine.checks.designs import design
 
 ROOT = Path(__file__).parents[2]
 
@@ -38,6 +40,11 @@ def test_the_python_examples_run(monkeypatch):
     names = {}
     exec("\n".join(blocks("python.md", "python")), names)
     assert names["run"].request.state == "BOARD_VOTE"
+
+
+def test_the_example_form_has_no_finding():
+    states = "states: {REVIEW: {kind: start, outcomes: {APPROVED: {ends: complete}}}}"
+    assert check(design(blocks("forms.md", "yaml")[0] + states)).findings == []
 
 
 def test_every_setting_is_in_the_file_format():

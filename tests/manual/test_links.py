@@ -38,7 +38,9 @@ def test_links_lead_somewhere(page):
 def test_the_studios_pages_link_to_headings_that_exist():
     templates = "".join(file.read_text("utf-8") for file in Path("studio/templates").rglob("*.html"))
     links = [f"{page}.md#{anchor}" for page, anchor in re.findall(r'help_link\("([\w-]+)"(?:, "([\w-]+)")?', templates)]
-    assert links
+    of_forms = re.findall(r'"(designing|testing)", "([\w-]+)"\)', templates)
+    links += [f"{page}.md#{anchor}" for page, anchor in of_forms]
+    assert "designing.md#who-decides" in links
     assert [link for link in links if not leads_somewhere(Path("docs/tutorial.md").resolve(), link)] == []
 
 
