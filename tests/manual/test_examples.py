@@ -29,10 +29,11 @@ def setting_names(schema):
 
 
 @pytest.mark.parametrize("name", ["model.md", "file-format.md"])
-def test_the_example_files_pass_their_scenarios(name):
+def test_the_example_files_pass_their_scenarios_and_checks(name):
     documents = [engine.read_document(block.encode()) for block in blocks(name, "yaml")]
     processes = [process for document in documents for process in engine.compile_document(document).values()]
     assert {result.message for process in processes for result in engine.run_scenarios(process)} == {""}
+    assert [finding.message for process in processes for finding in check(process).findings] == []
 
 
 def test_the_python_examples_run(monkeypatch):
