@@ -83,7 +83,7 @@ class FilterForm(Form):
         _offer(self.field, ((key, field.label) for key, field in fields.items()), blank)
         if field := fields.find(self.field.data):
             self.value.field, self.value.is_lenient = field, True
-            self.value.url = url_for("people.search")
+            self.value.url = url_for("people.search") if field.names_people else ""
             self.value.offers = [user_offer(user) for name in self.value.texts for user in search_users(site(), name)]
         return process
 

@@ -27,7 +27,7 @@ MAX_FINDINGS = 25
 
 def example_of(process: Process, data: Data, keys: Container[str]) -> str:
     facts = [
-        say("%(field)s is %(value)s", field=field.label, value=field.as_text(data[key]))
+        say("%(field)s is %(value)s", field=field.label, value=field.in_words(data[key]))
         if key in data
         else say("%(field)s is blank", field=field.label)
         for key, field in process.fields.items()

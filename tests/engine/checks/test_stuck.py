@@ -20,7 +20,7 @@ def test_a_trap_that_only_5000_reaches_is_shown_from_inside_and_withdrawing_is_n
     [finding] = found(process, "stuck")
     request = replayed(process, finding).request
     assert (request.state, request.data) == ("B", {"amount": Decimal(5000)})
-    assert "when Amount is 5000" in finding.message
+    assert "when Amount is 5,000" in finding.message
 
 
 def test_a_loop_with_no_way_out_is_one_finding():

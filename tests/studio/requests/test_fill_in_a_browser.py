@@ -216,7 +216,7 @@ def test_a_late_answer_is_ignored_and_a_thousand_rows_are_sent(office_for, brows
     page.keyboard.type("2")
     with page.expect_request("**/live"):
         held.pop().continue_()
-    assert total(me, "Distance").text_content() == "0 km"
+    assert total(me, "Distance").text_content() == ""
     page.keyboard.type("0")
     held.pop().continue_()
     expect(total(me, "Distance")).to_have_text("1,203 km")

@@ -1,6 +1,7 @@
 """Requests whose tracks run side by side: their page, the inbox and the record."""
 
 import pytest
+from playwright.sync_api import expect
 
 from engine.examples import examples
 from tests.studio.requests.office import html, words
@@ -146,3 +147,17 @@ def test_a_piece_is_not_offered_as_a_new_request(office_for):
     office = office_for(next(each for each in examples() if "LEGAL_REVIEW" in each.processes), "LEGAL_REVIEW")
     assert "Legal review" not in office["admin"].page("/requests/new").text
     assert "runs only as part of other processes" in office["admin"].get("/requests/new/LEGAL_REVIEW").text
+
+
+def test_someone_in_two_tracks_decides_each_on_a_phone(office, stored, browse):
+    office.live.decide(stored, "it", "IT/DONE")
+    me = browse("both", viewport={"width": 360, "height": 700})
+    me.go(f"/requests/{stored.id}")
+    assert me.accessibility_violations() == []
+    assert me.page.evaluate("document.documentElement.scrollWidth") == 360
+    me.page.get_by_label("Tag").fill("T1")
+    me.press("Assigned")
+    expect(me.page.locator("[data-track=DESK]")).to_contain_text("Complete")
+    me.press("Done")
+    expect(me.page.locator(".standing")).to_contain_text("Complete")
+    assert office.now(stored).data["tag"] == "T1"

@@ -27,7 +27,7 @@ def test_an_owner_mends_a_way_round_the_board_from_its_finding(site, owner, sign
     designer.add_row("next")
     designer.fill(**{"next-1-to": "Ordered"})
     designer.save(**{"next-1-otherwise": False})
-    expect(designer.form.locator(".finding-error")).to_contain_text("can be skipped. This happens when Amount is 1001")
+    expect(designer.form.locator(".finding-error")).to_contain_text("can be skipped. This happens when Amount is 1,001")
     visitor.press("Keep Ordered for all other cases", designer.form)
     expect(designer.field("next-1-otherwise")).to_be_checked()
     expect(page.locator("#findings-menu summary")).to_have_text("No findings")
