@@ -38,6 +38,14 @@ class Progress(NamedTuple):
     seats: list[Seats]
 
 
+class _Found:
+    """What the views of one request's levels work out only once."""
+
+    def __init__(self) -> None:
+        self.stuck: list[str] | None = None
+        self.waiting: dict[str, Waiting] = {}
+
+
 class RequestView:
     """`request` lacks the `hidden` fields. The whole one stays in here. Only a dry run is viewed by no `reader`.
 
@@ -48,7 +56,7 @@ class RequestView:
         self._whole, self.reader = situation, reader
         self.process, self.people, self.now = situation.process, situation.people, situation.now
         self.hidden = hiding.hidden_fields(situation, reader) if reader else hiding.NOTHING
-        self.request = situation.request
+        self.request, self._found = situation.request, _Found()
         if self.hidden:
             self.request = replace(self.request, data=hiding.data_without(self.hidden, self.request.data))
             if hiding.gives_away(self.hidden, self.process, [Stakeholders()]):
@@ -95,16 +103,19 @@ class RequestView:
     def is_stuck(self) -> bool:
         return any(visit.request.track in self._stuck_levels for visit in self._visits)
 
-    @cached_property
+    @property
     def _stuck_levels(self) -> list[str]:
-        return stuck_levels(self._whole)
+        if self._found.stuck is None:
+            self._found.stuck = stuck_levels(self._whole)
+        return self._found.stuck
 
     @cached_property
     def waiting(self) -> Waiting:
         """Where they would tell of a hidden field, only the reader."""
         seats = people = NOBODY
         for visit in self._visits:
-            found = waiting(visit)
+            level = visit.request.track
+            found = self._found.waiting[level] = self._found.waiting.get(level) or waiting(visit)
             if self._hides_seats(visit):
                 found = Waiting(*(each & {self.reader} for each in found))
             seats, people = (seats | found.seats, people | found.people) if seats or people else found
