@@ -1,7 +1,6 @@
 """The dry run as it stands, with the forms that move it on."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import datetime
 from itertools import chain
 from typing import Any
@@ -105,8 +104,8 @@ class Bench:
 
     def next_timers(self) -> dict[str, datetime]:
         """By the state of each running visit that has one, the earliest first."""
-        alone = (visit.with_request(replace(visit.request, levels={})) for visit in running(self.run))
-        found = [(moment, visit.request.state) for visit in alone if (moment := next_wake(visit))]
+        whole, visits = self.run.situation, (visit.request for visit in running(self.run))
+        found = [(moment, each.state) for each in visits if (moment := next_wake(whole, each.track))]
         return {state: moment for moment, state in sorted(found)}
 
     def next_step(self, does: str) -> Step | None:

@@ -162,9 +162,12 @@ def _come_to_rest(work: WorkingCopy, timed: list[str]) -> None:
             email.to |= waiting.get(email.track, NOBODY)
 
 
-def next_wake(situation: Situation) -> datetime | None:
+def next_wake(situation: Situation, only: str | None = None) -> datetime | None:
+    """Of every level, or `only` of one."""
     moments: list[datetime] = []
     for track, _, status, visit in situation.request.running_visits():
+        if only is not None and track != only:
+            continue
         if visit.deadlines:
             live = live_outcomes(situation.at(track))
             moments += (moment for key, moment in visit.deadlines.items() if key in live and moment > situation.now)
