@@ -17,7 +17,7 @@ blueprint = Blueprint("deliveries", __name__, url_prefix="/deliveries")
 
 
 @blueprint.get("")
-@blueprint.get(say("/<any(held, pending, sent, failed):status>"))
+@blueprint.get("/<any(held,pending,sent,failed):status>")
 def index(status: Status = "failed", failure: str = "") -> str:
     return render_template(
         "admin/deliveries.html",
@@ -36,8 +36,8 @@ def _refused(error: Conflict) -> ResponseReturnValue:
     return index((request.view_args or {})["status"], str(error)), 409
 
 
-@blueprint.post(say("/<any(failed, held, pending):status>/retry"))
-@blueprint.post(say("/<any(failed, held, pending):status>/<int:number>/retry"))
+@blueprint.post("/<any(failed,held,pending):status>/retry")
+@blueprint.post("/<any(failed,held,pending):status>/<int:number>/retry")
 def retry(status: Status, number: int | None = None) -> Response:
     count = deliveries.retry_deliveries(site(), actor(), status, number)
     queued = say_count("Queued %(count)s for sending now.", "Queued %(count)s for sending now.", count)
@@ -45,8 +45,8 @@ def retry(status: Status, number: int | None = None) -> Response:
     return go_to(url_for(".index", status=status), queued if count else nothing)
 
 
-@blueprint.post(say("/<any(failed, held, pending):status>/discard"))
-@blueprint.post(say("/<any(failed, held, pending):status>/<int:number>/discard"))
+@blueprint.post("/<any(failed,held,pending):status>/discard")
+@blueprint.post("/<any(failed,held,pending):status>/<int:number>/discard")
 def discard(status: Status, number: int | None = None) -> Response:
     count = deliveries.discard_deliveries(site(), actor(), status, number, request.form.get("seen"))
     return go_to(url_for(".index", status=status), say_count("Discarded %(count)s.", "Discarded %(count)s.", count))

@@ -6,7 +6,7 @@ from flask import Response, url_for
 from wtforms import IntegerField
 from wtforms.validators import InputRequired
 
-from engine.messages import say
+from engine.messages import say, say_in
 from engine.operations.administration import site_setup
 from engine.store.site.settings import MEGABYTE, Bucket, SiteSettings
 from studio.admin.forms import SettingsForm, SettingsPage, line, secret
@@ -31,7 +31,7 @@ class UploadCapForm(SettingsForm):
 class BucketForm(SettingsForm):
     changes = ("new_files_in", "bucket")
     name = line(say("Bucket"), required=True)
-    region = line(say("Region"), example="us-east-1")
+    region = line(say_in("storage", "Region"), example="us-east-1")
     address = line(say("Service address"), say("Leave blank for Amazon S3."), example="https://storage.example.com")
     access_key = line(say("Access key"), required=True)
     secret_key = secret(say("Secret key"))

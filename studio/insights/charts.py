@@ -8,7 +8,7 @@ from engine.definition.words.parts import status_words
 from engine.formats.tables.spreadsheets import CellValue
 from engine.insights.charts import Bar, Chart
 from engine.insights.words import state_words
-from engine.messages import joined, say, say_number
+from engine.messages import joined, say, say_in, say_number
 from studio.insights.board import Board
 from studio.insights.breakdown import BreakdownSheet
 
@@ -29,7 +29,13 @@ def _times(board: Board, _: BreakdownSheet) -> Download:
         for label, _, (median, p90) in timed
     ]
     legend = [("open", say("Median")), ("pale", say("90th percentile"))]
-    header = say("State"), say("Median (seconds)"), say("90th percentile (seconds)"), say("Stays"), say("Late")
+    header = (
+        say("State"),
+        say("Median (seconds)"),
+        say("90th percentile (seconds)"),
+        say_in("noun", "Stays"),
+        say("Late"),
+    )
     rows = [(label, *times, state.stays, state.late) for label, state, times in timed]
     return Download(Chart(say("Time in each state"), board.heading, legend, bars), header, rows)
 
@@ -50,7 +56,7 @@ def _breakdown(board: Board, sheet: BreakdownSheet) -> Download:
         else Bar(sheet.words(line), [float(line.sum)], sheet.amount(line.sum))
         for line in sheet.lines
     ]
-    header = [sheet.label, *map(status_words, STATUSES), say("Average to close (seconds)"), say("Stays")]
+    header = [sheet.label, *map(status_words, STATUSES), say("Average to close (seconds)"), say_in("noun", "Stays")]
     header += say("Average stay (seconds)"), say("Stays with a due date"), say("Late"), say("Late on average (seconds)")
     header += [sheet.sum_label] if sheet.sum_label else []
     rows = [[sheet.words(line), *line.statuses.values(), *line[2:]][: len(header)] for line in sheet.lines]

@@ -26,7 +26,7 @@ def search() -> Response:
     return jsonify([offer._asdict() for offer in offers])
 
 
-@blueprint.post(say("/processes/<key>/people/<any(add, remove):verb>"))
+@blueprint.post("/processes/<key>/people/<any(add,remove):verb>")
 def change(key: str, verb: str) -> Response:
     name, group = request.values.get("name", ""), request.args.get("group")
     role: members.Role = "admin" if request.args.get("role") == "admin" else "tester"

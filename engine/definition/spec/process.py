@@ -207,7 +207,7 @@ class ActivitySpec(Settings):
     label: Name = ""
     to: Annotated[AllOf, Setting(say("To"))] = ()
     subject: Annotated[Label, Holds.PLACEHOLDERS, Setting(say("Subject"))] = ""
-    text: Annotated[Text, Holds.PLACEHOLDERS, Setting(say("Text"))] = ""
+    text: Annotated[Text, Holds.PLACEHOLDERS, Setting(say_in("of a message", "Text"))] = ""
     field: Annotated[FieldKey | None, Setting(say("Field"))] = None
     value: Annotated[Value | None, Holds.PLACEHOLDERS, Setting(say("Value"))] = None
     endpoint: Annotated[Label, Setting(say("Endpoint"))] = ""
@@ -306,7 +306,7 @@ class RuleSpec(Settings):
     reach: Annotated[RulePath | None, Setting(say("Reach"))] = None
     only_after: Annotated[RulePath | None, Setting(say("Only after"))] = None
     never: Annotated[RulePath | None, Setting(say("Never reach"))] = None
-    when: Annotated[When, Setting(say("When"))] = ()
+    when: Annotated[When, Setting(say_in("condition", "When"))] = ()
 
     @model_validator(mode="after")
     def _one_of_two_shapes(self) -> Self:

@@ -13,7 +13,7 @@ from engine.definition.time.dates import read_date
 from engine.definition.time.durations import Duration
 from engine.definition.time.public_holidays import countries, read_region, year_of, years_known
 from engine.definition.time.working_hours import check_hours, length_of, read_hours
-from engine.messages import say, sentences
+from engine.messages import say, say_in, sentences
 
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 WEEKDAYS: tuple[Weekday, ...] = get_args(Weekday)
@@ -74,7 +74,7 @@ class CalendarSpec(Settings):
     workdays: Annotated[Workdays, Setting(say("Working days"), choices=WEEKDAY_WORDS)] = WEEKDAYS[:5]
     hours: Annotated[Hours, Setting(say("Working hours"))] = "09:00-17:00"
     closed: Annotated[Dates, Setting(say("Also closed on"))] = ()
-    open: Annotated[Dates, Setting(say("Open"))] = ()
+    open: Annotated[Dates, Setting(say_in("days", "Open"))] = ()
 
     @field_validator("region")
     @classmethod

@@ -12,13 +12,13 @@ from engine.formats.logs.gathering import PHASES
 from engine.formats.logs.moments import looks_like_a_time
 from engine.formats.tables.headings import IGNORED
 from engine.formats.tables.reading.cells import ROWS_SEARCHED, Row, column_letter
-from engine.messages import list_of, say, sentences
+from engine.messages import list_of, say, say_in, sentences
 
 HOLDS: dict[str, str] = {
     IGNORED: say("Left out"),
     "case": say("Case"),
-    "activity": say("Activity"),
-    "time": say("Time"),
+    "activity": say_in("event log", "Activity"),
+    "time": say_in("event log", "Time"),
     "clock": say("Time of day, beside a date"),
     "start": say("Start time"),
     "lifecycle": say("Start or complete"),
