@@ -18,6 +18,7 @@ def every_call(api):
     digest = api["admin"].get("/processes/P", version="draft").json["digest"]
     grant_role(api.site, CONSOLE, "P", "admin", ["designer"])
     handover = {"revision": 3, "seat": "r1", "to": "b1", "note": "Away"}
+    migration = {"from_version": 1, "to_version": 1, "keep_votes": True}
     log = f"/logs/{kept_and_read(api.site, actor_for_token(api.site, api['admin'].token), CLAIMS)}"
     return [
         ("requester", ("GET", at), 200, 404),
@@ -45,6 +46,9 @@ def every_call(api):
         ("boss", ("GET", "/processes/P/versions"), 200, 200),
         ("admin", ("GET", "/processes/P/findings?version=draft"), 200, 404),
         ("admin", ("POST", "/processes/P/versions", {"digest": digest}), 201, 404),
+        ("admin", ("POST", "/processes/P/migrations", migration), 422, 404),
+        ("admin", ("GET", "/processes/P/users"), 200, 404),
+        ("admin", ("POST", "/processes/P/users", {"seen": "gone"}), 409, 404),
         ("admin", ("GET", "/processes/P/changes"), 200, 404),
         ("admin", ("POST", "/processes/P/comments", {"where": "VOTE", "text": "Why?"}), 201, 404),
         ("admin", ("POST", "/processes/P/comments/1", {"resolved": True}), 200, 404),
@@ -56,6 +60,8 @@ def every_call(api):
         ("designer", ("POST", "/processes/P/approval/decline", {}), 200, 404),
         ("admin", ("GET", "/processes/P/export?format=dot&version=draft"), 200, 404),
         ("admin", ("POST", "/processes/P/dry-runs?version=draft", {"steps": []}), 200, 404),
+        ("admin", ("POST", "/processes/P/faults?version=draft"), 200, 404),
+        ("admin", ("POST", "/processes/P/tests", {}), 200, 422),
         ("admin", ("GET", "/processes/P/insights"), 200, 200),
         ("admin", ("GET", "/processes/P/insights/breakdown?by=month"), 200, 200),
         ("admin", ("GET", "/processes/P/data?file=requests.csv"), 200, 200),
