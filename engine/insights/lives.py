@@ -118,7 +118,7 @@ def _ended_a_turn(visit: VisitRecord) -> bool:
 
 
 def _stay(process: Process, visit: VisitRecord, was_open: bool) -> Stay:
-    stay = Stay(visit.state, visit.began.astimezone(UTC), groups=_groups_waited_for(process, visit.state))
+    stay = Stay(visit.state, visit.began.astimezone(UTC), groups=groups_waited_for(process, visit.state))
     stay.ended, stay.due = (moment and moment.astimezone(UTC) for moment in (visit.ended, visit.due))
     last, stay.was_stopped = visit.left_by or visit.ending, visit.stopped
     if isinstance(last, Moved):
@@ -139,7 +139,7 @@ def _stay(process: Process, visit: VisitRecord, was_open: bool) -> Stay:
 _GROUPS: WeakKeyDictionary[Process, dict[str, tuple[str, ...]]] = WeakKeyDictionary()
 
 
-def _groups_waited_for(process: Process, path: str) -> tuple[str, ...]:
+def groups_waited_for(process: Process, path: str) -> tuple[str, ...]:
     known = _GROUPS.setdefault(process, {})
     if path not in known:
         state = process.states.find(path)

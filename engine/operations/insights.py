@@ -103,6 +103,14 @@ def broken_down(site: Site, actor: Actor, scope: Scope, by: str, summed: str = "
         return _Reading(site, connection, actor, scope, working).breakdown(fold(by), fold(summed))
 
 
+def lives_seen(site: Site, actor: Actor, scope: Scope) -> Iterator[Life]:
+    """They hold restricted fields too."""
+    catch_up(site, scope.opened.id)
+    with site.database.read_connection() as connection:
+        among = _Reading(site, connection, actor, scope, False).among
+        yield from (life for _, life in chosen_lives(connection, scope.opened.id, scope.selection, among))
+
+
 class _Reading:
     """From the tallies if they hold just what the actor may see, and otherwise from each request's life."""
 

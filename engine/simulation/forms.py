@@ -16,7 +16,7 @@ from engine.run.situation import Situation
 from engine.scenarios.covering.parts import conditions_of, enabled_outcomes, sound_tests
 from engine.scenarios.playing.solving import Aim, Solver, anything
 from engine.scenarios.playing.typing_in import Typist
-from engine.simulation.plan import Plan
+from engine.simulation.plan import Plan, can_be_planned
 
 SAMPLES = 100
 _TRIES = 40
@@ -30,6 +30,12 @@ def compared_with(process: Process) -> defaultdict[object, list[Any]]:
         for test in sound_tests(when):
             named[test.subject] += test.operands
     return named
+
+
+def routing_fields(process: Process) -> list[Field]:
+    """Those that conditions depend on, and that a plan can give."""
+    read = {each for key in compared_with(process) if isinstance(key, str) for each in sources_of(process.form, key)}
+    return [field for key, field in process.fields.items() if key in read and can_be_planned(field)]
 
 
 def _in_proportion(shares: Mapping[Any, float]) -> list[Any]:

@@ -3,21 +3,21 @@
 import re
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
+from pydantic import AfterValidator, BeforeValidator, PlainSerializer, ValidationError, model_validator
 
 from engine.definition import fields
 from engine.definition.compiled import Process, State
 from engine.definition.keys import KeyMap
 from engine.definition.paths import key_of
-from engine.definition.spec.faults import Fault
-from engine.definition.spec.settings import Keyed, KeyPath, Label, Settings, did_you_mean, distinct_keys
+from engine.definition.spec.faults import Fault, faults
+from engine.definition.spec.settings import Keyed, KeyPath, Label, SettingError, Settings, did_you_mean, distinct_keys
 from engine.definition.time.durations import Duration, read_duration
-from engine.messages import list_of, say, say_number, sentences
+from engine.messages import joined, list_of, say, say_number, sentences
 
 MAX_DAYS = 2_500
-MAX_RUNS = 100
+FEWEST_RUNS, MAX_RUNS = 3, 100
 MAX_PEOPLE = 1_000  # in a group
 MAX_REQUESTS = 5_000_000  # in all runs together
 _MAX_SHARE = 10**9
@@ -29,7 +29,7 @@ def _number(least: float, most: float, whole: bool = False, unit: str = "") -> B
     def read(given: Any) -> float:
         text = str(given).strip().removesuffix(unit).strip()
         number = given if type(given) in (int, float) else float(text) if _NUMBER.fullmatch(text) else -1
-        if isinstance(given, str) and _GROUPED.fullmatch(text):
+        if isinstance(given, str) and not unit and _GROUPED.fullmatch(text):
             raise ValueError(say("“%(text)s” could be thousands or decimals. Write it another way.", text=text))
         if not least <= number <= most or (whole and number % 1):
             named = {"text": str(given)[:40], "least": str(least), "most": say_number(int(most))}
@@ -55,15 +55,9 @@ def _check_shares(shares: Mapping[str, float]) -> Mapping[str, float]:
     return shares
 
 
-def _check_size(runs: int, info: ValidationInfo) -> int:
-    if runs * info.data.get("days", 0) * info.data.get("arrivals_per_day", 0) > MAX_REQUESTS:
-        problem = say("Days, arrivals and runs multiply to over %(most)s requests.", most=say_number(MAX_REQUESTS))
-        raise ValueError(sentences(problem, say("Lower one of them.")))
-    return runs
-
-
+_PLAIN = PlainSerializer(lambda number: number if number % 1 else int(number))
 Time = Annotated[Label, AfterValidator(_check_time)]
-Share = Annotated[float, _number(0, _MAX_SHARE, unit="%")]
+Share = Annotated[float, _number(0, _MAX_SHARE, unit="%"), _PLAIN]
 Shares = Annotated[Mapping[KeyPath, Share], AfterValidator(distinct_keys), AfterValidator(_check_shares)]
 
 
@@ -77,15 +71,20 @@ class StatePlan(Settings):
 
 
 class Plan(Settings):
-    arrivals_per_day: Annotated[float, _number(0.01, 100_000)]
+    arrivals_per_day: Annotated[float, _number(0.01, 100_000), _PLAIN]
     days: Annotated[int, _number(1, MAX_DAYS, whole=True)] = 250
     seed: Annotated[int, _number(0, 10**9, whole=True)] = 1
-    runs: Annotated[
-        int, _number(1, MAX_RUNS, whole=True), AfterValidator(_check_size), Field(validate_default=True)
-    ] = 8
+    runs: Annotated[int, _number(1, MAX_RUNS, whole=True)] | None = None  # or as many as are quickly done
     people: Keyed[Annotated[int, _number(0, MAX_PEOPLE, whole=True)]] = {}
     states: Annotated[Mapping[KeyPath, StatePlan], AfterValidator(distinct_keys)] = {}
     fields: Keyed[Annotated[Mapping[Label, Share], AfterValidator(_check_shares)]] = {}
+
+    @model_validator(mode="after")
+    def _within_limit(self) -> Self:
+        if (self.runs or FEWEST_RUNS) * self.days * self.arrivals_per_day > MAX_REQUESTS:
+            problem = say("Days, arrivals and runs multiply to over %(most)s requests.", most=say_number(MAX_REQUESTS))
+            raise SettingError("arrivals_per_day", sentences(problem, say("Lower one of them.")))
+        return self
 
     def for_state(self, path: str) -> StatePlan:
         return KeyMap(self.states).find(path) or StatePlan()
@@ -107,8 +106,30 @@ def next_states(state: State) -> list[str]:
     return list(dict.fromkeys(key_of(option.state) for option in options if option.state))
 
 
-def misfits(plan: Plan, *processes: Process) -> list[Fault]:
-    """What the plan names that none of the processes has."""
+def offers_a_choice(state: State) -> bool:
+    """Whether somebody may have to choose the next state."""
+    decided = (outcome.options for outcome in state.while_open.values() if outcome.actions)
+    return any(sum(not (each.when or each.otherwise) for each in options) > 1 for options in decided)
+
+
+class BadPlan(Exception):
+    def __init__(self, found: list[Fault]) -> None:
+        self.faults = found
+        super().__init__(sentences(*(joined(": ", [".".join(map(str, path)), message]) for path, message in found[:5])))
+
+
+def plan_for(data: Mapping[str, Any], *processes: Process) -> Plan:
+    """Whatever it names must be in one of the processes."""
+    try:
+        plan = Plan.model_validate(data)
+    except ValidationError as error:
+        raise BadPlan(faults(error, Plan)) from None
+    if found := _misfits_of_all(plan, processes):
+        raise BadPlan(found)
+    return plan
+
+
+def _misfits_of_all(plan: Plan, processes: tuple[Process, ...]) -> list[Fault]:
     found = [{fault.path: fault for fault in _misfits(plan, process)} for process in processes]
     deepest = sorted((fault for each in found for fault in each.values()), key=lambda fault: -len(fault.path))
     everywhere = (f for f in deepest if all(f.path in each or f.path[:2] in each for each in found))

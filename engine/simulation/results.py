@@ -1,6 +1,6 @@
 """A plan run several times, and what came of it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
@@ -9,10 +9,12 @@ from engine.messages import say, say_number, sentences
 from engine.simulation.hours import Hours
 from engine.simulation.moving import Mover
 from engine.simulation.office import office_of
-from engine.simulation.plan import Plan
+from engine.simulation.plan import FEWEST_RUNS, Plan
 from engine.simulation.running import Counts, Run, StateCounts
 
 MAX_STEPS = 5_000_000  # that cannot be remembered
+# Unless a plan says how many, runs go on until about a second's work is done. A real step costs as much as ten votes.
+_USUAL_RUNS, _USUAL_EFFORT, _EFFORT_OF_A_STEP = 20, 200_000, 10
 
 # It takes how much is done, and of how much. It says whether to go on.
 Progress = Callable[[int, int], bool]
@@ -39,6 +41,7 @@ class StateResult(NamedTuple):
     mean_wait_minutes: Spread | None  # before work on a vote begins
     mean_stay_minutes: Spread | None
     late: Spread
+    stuck: Spread
     queue_at_end: Spread
     growing: bool
 
@@ -85,20 +88,33 @@ def _plain(record: Any) -> dict[str, Any]:
     return told | {"ranges": ranges}
 
 
+def side_by_side(sides: Sequence[tuple[Process, Plan]], progress: Progress) -> list[Results]:
+    found: list[Results] = []
+    for process, plan in sides:
+        found.append(simulate(process, plan, lambda done, of: progress(len(found) * of + done, len(sides) * of)))
+    return found
+
+
 def simulate(process: Process, plan: Plan, progress: Progress = lambda *_: True, remembers: bool = True) -> Results:
     hours, office = Hours(process.calendar, plan.days), office_of(process, plan.people)
     mover, runs = Mover(process, plan, office, hours.begins, remembers), list[Counts]()
+    wanted = plan.runs or FEWEST_RUNS
 
     def goes_on(share: float) -> bool:
         if mover.steps > MAX_STEPS:
             problem = say("This plan takes more than %(most)s steps.", most=say_number(MAX_STEPS))
             raise TooLong(sentences(problem, say("Lower its days, arrivals or runs.")))
-        if not progress(int(100 * (len(runs) + share)), 100 * plan.runs):
+        if not progress(int(1000 * (len(runs) + share) / wanted), 1000):
             raise Stopped
         return True
 
-    for number in range(plan.runs):
-        runs.append(Run(mover, plan, hours, number).play(goes_on))
+    while len(runs) < wanted:
+        steps = mover.steps
+        runs.append(run := Run(mover, plan, hours, len(runs)).play(goes_on))
+        if not plan.runs and len(runs) == 2:  # The first also learns what the step does.
+            votes = run.arrived + sum(each.begun for each in run.states.values())
+            affordable = _USUAL_EFFORT // (1 + votes + _EFFORT_OF_A_STEP * (mover.steps - steps))
+            wanted = min(max(affordable, FEWEST_RUNS), _USUAL_RUNS)
     closing = [run for run in runs if run.to_close]
     groups = {
         key: GroupResult(len(names), _spread(_busy(run, names, hours) for run in runs))
@@ -106,7 +122,7 @@ def simulate(process: Process, plan: Plan, progress: Progress = lambda *_: True,
     }
     return Results(
         plan.days,
-        plan.runs,
+        len(runs),
         _spread(run.arrived for run in runs),
         _spread(run.refused for run in runs),
         _spread(len(run.to_close) for run in runs),
@@ -135,6 +151,7 @@ def _of_state(runs: list[StateCounts]) -> StateResult:
         _if_any([run.waited / run.begun / 60 for run in runs if run.begun]),
         _if_any([run.stayed / run.ended / 60 for run in runs if run.ended]),
         _spread(run.late for run in runs),
+        _spread(run.stuck for run in runs),
         _spread(run.queue for run in runs),
         never_empties and at_end >= max(1.25 * halfway, 5),
     )

@@ -30,6 +30,7 @@ class StateCounts:
     ended: int = 0  # visits
     stayed: float = 0
     late: int = 0
+    stuck: int = 0
     queue: int = 0
     queue_halfway: int = 0
     begun_at_once: int = 0  # of those that were asked for in the second half
@@ -113,8 +114,10 @@ class Run:
                 self.now, _, self._worked, happen, subject = heappop(agenda)
                 happen(subject)
         for case in self.cases:
-            self.counts.stuck += bool(case.stays) and all(self._is_idle(stay) for stay in case.stays.values())
+            is_stuck = bool(case.stays) and all(self._is_idle(stay) for stay in case.stays.values())
+            self.counts.stuck += is_stuck
             for stay in case.stays.values():
+                stay.counts.stuck += is_stuck
                 self._note_lateness(stay)
         return self.counts
 

@@ -12,6 +12,9 @@ import click
 from engine.definition.compile import compile_document
 from engine.definition.compiled import Process
 from engine.definition.spec.document import Document
+from engine.definition.keys import KeyMap
+from engine.definition.spec.levels import pieces_used
+from engine.messages import list_of
 from engine.formats.catalog import ImportChoices, read_any
 from engine.formats.errors import FileError, Problem
 from engine.formats.importing.assembly import some_of
@@ -123,3 +126,17 @@ def read_document(path: Path, choices: ImportChoices) -> Document:
 
 def read_processes(paths: Iterable[Path], choices: ImportChoices) -> list[Process]:
     return [process for path in paths for process in compile_document(read_document(path, choices)).values()]
+
+
+def chosen_process(file: Path, key: str | None) -> Process:
+    """Where a file's other processes are only the pieces of one, that one is meant."""
+    document = read_document(file, ImportChoices())
+    processes = KeyMap(compile_document(document))
+    pieces = {piece for spec in document.processes.values() for piece in pieces_used(spec, document.processes)}
+    wholes = [each for each in processes if each not in pieces]
+    with reporting_problems(file):
+        if not (process := processes.find(key or (wholes[0] if len(wholes) == 1 else ""))):
+            raise FileError(f"Choose a process with --process. The file has {list_of(processes) or 'none'}.")
+    return process
+
+

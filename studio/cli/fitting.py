@@ -1,4 +1,4 @@
-"""waypost fit"""
+"""waypost fit and waypost plan"""
 
 import json
 from pathlib import Path
@@ -11,11 +11,13 @@ from engine.definition.keys import KeyMap
 from engine.definition.spec.levels import pieces_used
 from engine.formats.catalog import ImportChoices
 from engine.formats.errors import FileError
+from engine.formats.logs.observed import plan_from_log
+from engine.formats.plan_file import write_plan
 from engine.logs.fit import Fit, fit_of
 from engine.logs.matching import BadMatch, Corrections
 from engine.logs.words import deviation_words, fit_words
 from engine.messages import list_of, say_count
-from studio.cli.files import FILE, pairs_given, read_document, reporting_problems, with_choices
+from studio.cli.files import FILE, chosen_process, pairs_given, read_document, reporting_problems, with_choices
 from studio.cli.logs import read_event_log, with_times
 
 MOST_PRINTED = 20
@@ -43,7 +45,7 @@ def fit(
     timezone: str | None,
 ) -> None:
     """Compare an event log with a design. The options for reading a table are for the log."""
-    process = _chosen(file, key)
+    process = chosen_process(file, key)
     events = read_event_log(log, choices, dates, timezone)
     try:
         found = fit_of(process, events, Corrections(matches, unlogged))
@@ -55,16 +57,31 @@ def fit(
         _print(process, found)
 
 
-def _chosen(file: Path, key: str | None) -> Process:
-    """Where a file's other processes are only the pieces of one, that one is meant."""
-    document = read_document(file, ImportChoices())
-    processes = KeyMap(compile_document(document))
-    pieces = {piece for spec in document.processes.values() for piece in pieces_used(spec, document.processes)}
-    wholes = [each for each in processes if each not in pieces]
-    with reporting_problems(file):
-        if not (process := processes.find(key or (wholes[0] if len(wholes) == 1 else ""))):
-            raise FileError(f"Choose a process with --process. The file has {list_of(processes) or 'none'}.")
-    return process
+@click.command()
+@click.argument("file", type=FILE)
+@click.argument("log", type=FILE)
+@click.option("--process", "key", metavar="KEY", help="Which process of the file.")
+@click.option("--match", "matches", multiple=True, callback=pairs_given, metavar="ACTIVITY=PLACE", help=_MATCH)
+@with_choices
+@with_times
+def plan(
+    file: Path,
+    log: Path,
+    key: str | None,
+    matches: dict[str, str],
+    choices: ImportChoices,
+    dates: str | None,
+    timezone: str | None,
+) -> None:
+    """Print a plan for simulating a design, filled from an event log."""
+    process = chosen_process(file, key)
+    try:
+        filled = plan_from_log(process, read_event_log(log, choices, dates, timezone), Corrections(matches))
+    except BadMatch as error:
+        raise click.UsageError(str(error)) from None
+    if filled is None:
+        raise click.UsageError("No activity of the log is a state or an outcome of the design. Use --match.")
+    click.echo(write_plan(filled.plan), nl=False)
 
 
 def _print(process: Process, found: Fit) -> None:

@@ -1,0 +1,1 @@
+"""Simulations of a site’s designs, and plans for them."""

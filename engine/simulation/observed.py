@@ -1,0 +1,174 @@
+"""A plan from what really happened. Nothing records how long people work, so that is inferred."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from datetime import datetime
+from decimal import Decimal
+from itertools import groupby, pairwise
+from math import ceil, log
+from statistics import fmean, median
+from typing import Any, NamedTuple
+
+from engine.definition.compiled import Process
+from engine.definition.form.form import sources_of
+from engine.definition.keys import fold
+from engine.definition.paths import key_of
+from engine.insights.facts import seconds_to_close
+from engine.insights.lives import Life, groups_waited_for, whole_seconds
+from engine.insights.working_time import working_seconds
+from engine.simulation.forms import compared_with, routing_fields
+from engine.simulation.hours import Hours
+from engine.simulation.moving import Mover
+from engine.simulation.office import deciding_groups, office_of
+from engine.simulation.plan import MAX_PEOPLE, Plan, can_be_planned, next_states, offers_a_choice, seconds_of, time_of
+from engine.simulation.running import Run
+
+MOST_DAYS = 250
+_FEWEST_GAPS = 10
+_SLICES, _MOST_VALUES = 20, 30
+_USUAL_LOAD = 0.8
+# Of the search for the delays.
+_ROUNDS, _REQUESTS_A_ROUND, _MOST_STEPS = 7, 4_000, 40_000
+
+
+class Filled(NamedTuple):
+    plan: Plan
+    requests: int
+    median_hours_to_close: float | None  # as it really was
+
+
+class Observed:
+    """Times are working seconds. What the design no longer has is left out."""
+
+    def __init__(self, process: Process, lives: Iterable[Life] = ()) -> None:
+        self.process = process
+        self.work: defaultdict[str, list[float]] = defaultdict(list)  # by state, where it is known
+        self._stays: defaultdict[str, list[int]] = defaultdict(list)
+        self._outcomes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._next: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        self._decisions: defaultdict[str, list[tuple[int, int, str]]] = defaultdict(list)  # by person
+        self._starts, self._to_close = list[int](), list[int]()
+        unrestricted = (field.key for field in routing_fields(process) if fold(field.key) not in process.restricted)
+        self._values: dict[str, list[Any]] = {key: [] for key in unrestricted}
+        for life in lives:
+            self.add(life)
+
+    def add(self, life: Life) -> None:
+        self._starts.append(whole_seconds(life.started))
+        if life.closed:
+            self._to_close.append(seconds_to_close(life))
+        for key, values in self._values.items():
+            if self.process.fields[key].is_summed:
+                values += [life.amounts[fold(key)]] if fold(key) in life.amounts else ()
+            else:
+                values += life.headings.get(fold(key), ())[:1]
+        for stay in life.stays:
+            state = self.process.states.find(stay.state)
+            if not (state and stay.ended and (stay.seconds or stay.deciders)) or stay.was_moved:
+                continue
+            self._stays[state.key].append(stay.working_seconds)
+            taken = (state.while_open.spelling(key) for key in (*stay.stayed, stay.earlier_ending or stay.outcome) if key)
+            self._outcomes[state.key].update(filter(None, taken))
+            self._next[state.key][key_of(stay.next_state or "")] += 1
+            outcome = state.while_open.find(stay.outcome or "")
+            for person in stay.deciders if outcome and outcome.awaited and stay.groups else ():
+                self._decisions[person].append((whole_seconds(stay.ended), whole_seconds(stay.began), state.key))
+
+    def filled(self, now: datetime | None = None) -> Filled | None:
+        """Requests came until `now`, or else until the last that was seen."""
+        if not self._starts:
+            return None
+        process, until = self.process, whole_seconds(now) if now else max(self._starts)
+        day = seconds_of(process, "1bd")
+        days = max(working_seconds(process.calendar, min(self._starts), until) / day, 1)
+        work = self._work_by_gaps() | {key: fmean(times) for key, times in self.work.items()}
+        stays = {key: fmean(self._stays[key]) for key in process.states if key in self._stays}
+        plan = {
+            "days": min(round(days), MOST_DAYS),
+            "arrivals_per_day": min(max(round(len(self._starts) / days, 2), 0.01), 5_000),
+            "people": self._people({key: each * len(self._stays[key]) / days / day for key, each in work.items()}),
+            "states": {key: self._shares(key) for key in stays},
+            "fields": {key: shares for key in self._values if (shares := self._shares_of_field(key))},
+        }
+        times = _calibrated(process, Plan.model_validate(plan), stays, work)
+        plan["states"] = {key: times.get(key, {}) | self._shares(key) for key in stays}
+        to_close = median(self._to_close) / 3600 if self._to_close else None
+        return Filled(Plan.model_validate(plan), len(self._starts), to_close)
+
+    def _work_by_gaps(self) -> dict[str, float]:
+        """The time from someone's decision to their next, where that request was waiting already."""
+        gaps: defaultdict[str, list[int]] = defaultdict(list)
+        for decisions in self._decisions.values():
+            for (before, _, _), (ended, began, state) in pairwise(sorted(decisions)):
+                if began < before:
+                    gaps[state].append(working_seconds(self.process.calendar, before, ended))
+        # By the median, which a break for other work does not move.
+        return {key: min(median(each) / log(2), fmean(each)) for key, each in gaps.items() if len(each) >= _FEWEST_GAPS}
+
+    def _people(self, loads: dict[str, float]) -> dict[str, int]:
+        """Those who decided. Where nobody is named, enough for the work."""
+        named: defaultdict[str, set[str]] = defaultdict(set)
+        for person, decisions in self._decisions.items():
+            states = Counter(state for _, _, state in decisions)
+            groups = [groups_waited_for(self.process, state) for state in states]
+            for group in {each[0] for each in groups if len(each) == 1} or {key for each in groups for key in each}:
+                named[group].add(person)
+        people = {}
+        for key, least in deciding_groups(self.process).items():
+            load = sum(each for state, each in loads.items() if key in groups_waited_for(self.process, state))
+            people[key] = min(len(named[key]) or max(ceil(load / _USUAL_LOAD), least), MAX_PEOPLE)
+        return people
+
+    def _shares(self, key: str) -> dict[str, dict[str, float]]:
+        state = self.process.states[key]
+        following = {each: count for each in next_states(state) if (count := self._next[key][each])}
+        return {"outcomes": _percent(self._outcomes[key]), "next": _percent(following) if offers_a_choice(state) else {}}
+
+    def _shares_of_field(self, key: str) -> dict[str, float]:
+        field, values = self.process.fields[key], self._values[key]
+        if field.is_summed:
+            bounds = sorted(each for each in compared_with(self.process)[key] if isinstance(each, Decimal))
+            values = [field.as_text(each) for each in _in_slices(sorted(values), bounds)]
+        return _percent({value: count for value, count in Counter(values).most_common(_MOST_VALUES) if field.fits(value)})
+
+
+def _in_slices(values: list[Decimal], bounds: list[Decimal]) -> list[Decimal]:
+    """Each becomes the middle one of its slice. No slice lies across a condition's bound."""
+
+    def slice_of(at: int) -> tuple[int, int]:
+        return at * _SLICES // len(values), bisect_left(bounds, values[at]) + bisect_right(bounds, values[at])
+
+    slices = (list(each) for _, each in groupby(range(len(values)), slice_of))
+    return [values[each[len(each) // 2]] for each in slices for _ in each]
+
+
+def _percent(counts: dict[str, int]) -> dict[str, float]:
+    total = sum(counts.values())
+    return {key: max(round(100 * count / total, 1), 0.1) for key, count in counts.items()}
+
+
+def _calibrated(
+    process: Process, plan: Plan, stays: dict[str, float], work: dict[str, float]
+) -> dict[str, dict[str, Any]]:
+    """Whatever of a real stay the work and its queue do not explain is delay. Less work explains a shorter one."""
+    each_run = plan.days * plan.arrivals_per_day
+    plan = plan.model_copy(update={"days": ceil(plan.days * min(_REQUESTS_A_ROUND / each_run, 1))})
+    hours = Hours(process.calendar, plan.days)
+    mover = Mover(process, plan, office_of(process, plan.people), hours.begins)
+    paces = [mover.paces[key] for key in stays if not process.states[key].tracks]
+    for pace in paces:
+        pace.work = min(work.get(pace.key, 0), stays[pace.key])
+        pace.delay = stays[pace.key] - pace.work
+    for _ in range(_ROUNDS):
+        numbers = range(min(ceil(_REQUESTS_A_ROUND / each_run), 20))
+        runs = [Run(mover, plan, hours, number).play(lambda _: mover.steps < _MOST_STEPS) for number in numbers]
+        if mover.steps >= _MOST_STEPS:
+            break
+        for pace in paces:
+            counts, real = [run.states[pace.key] for run in runs], stays[pace.key]
+            if simulated := sum(each.stayed for each in counts) / max(sum(each.ended for each in counts), 1):
+                if simulated - pace.delay > real:
+                    pace.work *= max(real / (simulated - pace.delay), 0.1) ** 0.2
+                pace.delay = max(pace.delay + 0.7 * (real - simulated), 0)
+    return {pace.key: {"work": time_of(pace.work), "delay": time_of(pace.delay)} for pace in paces}

@@ -1,0 +1,1 @@
+"""What if: the plan’s form, and the results of simulating it."""
