@@ -15,6 +15,7 @@ SUITES = {
     "forms": (),
     "explore": (),
     "faults": (),
+    "what_if": (),
     "diagram": ((10, 50, 200, 1000),),
     "formats": (),
     "studio": (),

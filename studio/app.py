@@ -46,6 +46,7 @@ FEATURES = [
     "requests",
     "insights",
     "logs",
+    "what_if",
 ]
 
 

@@ -76,6 +76,7 @@ class Pace:
     def __init__(self, process: Process, state: State, plan: Plan) -> None:
         planned, self.key = plan.for_state(state.key), state.key
         self.work, self.delay = seconds_of(process, planned.work), seconds_of(process, planned.delay)
+        self.variance = planned.spread**2
         self.outcomes = {state.while_open.respell(key): share for key, share in planned.outcomes.items()}
         self.next = {fold(key_of(key)): share for key, share in planned.next.items()}
         self.has_doing_reminders = any(each.type not in _TELLING for one in state.reminders for each in one.run)

@@ -6,12 +6,11 @@ from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
 from itertools import groupby, pairwise
-from math import ceil, log
-from statistics import fmean, median
+from math import ceil, log, sqrt
+from statistics import fmean, median, pstdev
 from typing import Any, NamedTuple
 
 from engine.definition.compiled import Process
-from engine.definition.form.form import sources_of
 from engine.definition.keys import fold
 from engine.definition.paths import key_of
 from engine.insights.facts import seconds_to_close
@@ -21,15 +20,15 @@ from engine.simulation.forms import compared_with, routing_fields
 from engine.simulation.hours import Hours
 from engine.simulation.moving import Mover
 from engine.simulation.office import deciding_groups, office_of
-from engine.simulation.plan import MAX_PEOPLE, Plan, can_be_planned, next_states, offers_a_choice, seconds_of, time_of
+from engine.simulation.plan import MAX_PEOPLE, Plan, next_states, offers_a_choice, seconds_of, time_of
 from engine.simulation.running import Run
 
 MOST_DAYS = 250
-_FEWEST_GAPS = 10
+_FEWEST = 10
 _SLICES, _MOST_VALUES = 20, 30
 _USUAL_LOAD = 0.8
 # Of the search for the delays.
-_ROUNDS, _REQUESTS_A_ROUND, _MOST_STEPS = 7, 4_000, 40_000
+_ROUNDS, _REQUESTS_A_ROUND, _MOST_STEPS = 7, 2_000, 40_000
 
 
 class Filled(NamedTuple):
@@ -68,7 +67,9 @@ class Observed:
             if not (state and stay.ended and (stay.seconds or stay.deciders)) or stay.was_moved:
                 continue
             self._stays[state.key].append(stay.working_seconds)
-            taken = (state.while_open.spelling(key) for key in (*stay.stayed, stay.earlier_ending or stay.outcome) if key)
+            taken = (
+                state.while_open.spelling(key) for key in (*stay.stayed, stay.earlier_ending or stay.outcome) if key
+            )
             self._outcomes[state.key].update(filter(None, taken))
             self._next[state.key][key_of(stay.next_state or "")] += 1
             outcome = state.while_open.find(stay.outcome or "")
@@ -88,11 +89,11 @@ class Observed:
             "days": min(round(days), MOST_DAYS),
             "arrivals_per_day": min(max(round(len(self._starts) / days, 2), 0.01), 5_000),
             "people": self._people({key: each * len(self._stays[key]) / days / day for key, each in work.items()}),
-            "states": {key: self._shares(key) for key in stays},
+            "states": (states := {key: {"spread": _spread(self._stays[key]), **self._shares(key)} for key in stays}),
             "fields": {key: shares for key in self._values if (shares := self._shares_of_field(key))},
         }
         times = _calibrated(process, Plan.model_validate(plan), stays, work)
-        plan["states"] = {key: times.get(key, {}) | self._shares(key) for key in stays}
+        plan["states"] = {key: times.get(key, {}) | states[key] for key in stays}
         to_close = median(self._to_close) / 3600 if self._to_close else None
         return Filled(Plan.model_validate(plan), len(self._starts), to_close)
 
@@ -104,7 +105,7 @@ class Observed:
                 if began < before:
                     gaps[state].append(working_seconds(self.process.calendar, before, ended))
         # By the median, which a break for other work does not move.
-        return {key: min(median(each) / log(2), fmean(each)) for key, each in gaps.items() if len(each) >= _FEWEST_GAPS}
+        return {key: min(median(each) / log(2), fmean(each)) for key, each in gaps.items() if len(each) >= _FEWEST}
 
     def _people(self, loads: dict[str, float]) -> dict[str, int]:
         """Those who decided. Where nobody is named, enough for the work."""
@@ -123,14 +124,19 @@ class Observed:
     def _shares(self, key: str) -> dict[str, dict[str, float]]:
         state = self.process.states[key]
         following = {each: count for each in next_states(state) if (count := self._next[key][each])}
-        return {"outcomes": _percent(self._outcomes[key]), "next": _percent(following) if offers_a_choice(state) else {}}
+        return {
+            "outcomes": _percent(self._outcomes[key]),
+            "next": _percent(following) if offers_a_choice(state) else {},
+        }
 
     def _shares_of_field(self, key: str) -> dict[str, float]:
         field, values = self.process.fields[key], self._values[key]
         if field.is_summed:
             bounds = sorted(each for each in compared_with(self.process)[key] if isinstance(each, Decimal))
             values = [field.as_text(each) for each in _in_slices(sorted(values), bounds)]
-        return _percent({value: count for value, count in Counter(values).most_common(_MOST_VALUES) if field.fits(value)})
+        return _percent(
+            {value: count for value, count in Counter(values).most_common(_MOST_VALUES) if field.fits(value)}
+        )
 
 
 def _in_slices(values: list[Decimal], bounds: list[Decimal]) -> list[Decimal]:
@@ -141,6 +147,15 @@ def _in_slices(values: list[Decimal], bounds: list[Decimal]) -> list[Decimal]:
 
     slices = (list(each) for _, each in groupby(range(len(values)), slice_of))
     return [values[each[len(each) // 2]] for each in slices for _ in each]
+
+
+def _spread(times: list[int]) -> float:
+    """A few very long stays would blow it up. It is then that of a gamma with the same median (Wilson, Hilferty)."""
+    if len(times) < _FEWEST or not (mean := fmean(times)):
+        return 1
+    if (own := pstdev(times) / mean) < 1:
+        return round(own, 2)
+    return round(3 * sqrt(1 - min(median(times) / mean, 1) ** (1 / 3)), 1)
 
 
 def _percent(counts: dict[str, int]) -> dict[str, float]:

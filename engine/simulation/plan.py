@@ -62,10 +62,11 @@ Shares = Annotated[Mapping[KeyPath, Share], AfterValidator(distinct_keys), After
 
 
 class StatePlan(Settings):
-    """Both times are the means of exponentials, for each vote."""
+    """Both times are means, for each vote. Work is exponential, and so is a delay with the usual spread."""
 
     work: Time = "0"
     delay: Time = "0"  # before it joins the queue. It takes up nobody.
+    spread: Annotated[float, _number(0, 3), _PLAIN] = 1  # of the delay: its standard deviation over its mean
     outcomes: Shares = {}
     next: Shares = {}  # where whoever decides also chooses the next state
 

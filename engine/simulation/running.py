@@ -11,6 +11,8 @@ from random import Random
 from typing import Any
 
 from engine.definition.compiled import Outcome
+from engine.run.history.events import Event
+from engine.run.situation import Situation
 from engine.simulation.hours import Hours
 from engine.simulation.moving import Move, Mover, Pace, Seat, Span, Standing, Way
 from engine.simulation.plan import Plan
@@ -87,7 +89,8 @@ class Run:
     def __init__(self, mover: Mover, plan: Plan, hours: Hours, number: int, keeps_cases: bool = False) -> None:
         self._mover, self._hours, self._keeps_cases = mover, hours, keeps_cases
         # Apart, so that two plans with one seed meet the same arrivals.
-        self._arriving, self._random = (Random(f"{plan.seed} {number} {use}").random for use in range(2))
+        arrivals, others = (Random(f"{plan.seed} {number} {use}") for use in range(2))
+        self._arriving, self._random, self._gamma = arrivals.random, others.random, others.gammavariate
         self._gap = hours.total / plan.days / plan.arrivals_per_day
         self._starts = list(mover.process.starts)
         self._agenda: list[tuple[float, int, float, Callable[[Any], None], Any]] = []
@@ -120,6 +123,12 @@ class Run:
                 stay.counts.stuck += is_stuck
                 self._note_lateness(stay)
         return self.counts
+
+    def histories(self) -> list[tuple[Situation, list[Event]]]:
+        """They are true to the clock only if the mover does not remember."""
+        return [
+            (case.standing.situation, [one for move, _ in case.trail for one in move.events]) for case in self.cases
+        ]
 
     def _is_idle(self, stay: Stay) -> bool:
         if stay.case.standing.is_shared and stay.pace.first_timer:
@@ -242,10 +251,11 @@ class Run:
             return
         way = before and next((each for each in lots.things if each[:2] == before[:2]), None)
         stay.way = way = way or lots.things[bisect(lots.bounds, self._random()) if lots.bounds else 0]
-        stay.pending, stay.voters, delay = len(way.seats), (), stay.pace.delay
+        stay.pending, stay.voters, delay, variance = len(way.seats), (), stay.pace.delay, stay.pace.variance
         for seat in way.seats:
             if delay:
-                self._after(-delay * log(1 - self._random()), self._ready, (seat, self._worked, stay, stay.round))
+                drawn = self._gamma(1 / variance, delay * variance) if variance > 1e-6 else delay
+                self._after(drawn, self._ready, (seat, self._worked, stay, stay.round))
             else:
                 self._ready((seat, self._worked, stay, stay.round))
 

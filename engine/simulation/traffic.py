@@ -31,8 +31,7 @@ def made_up_traffic(process: Process, requests: int = REQUESTS, seed: int = 1) -
     mover = Mover(process, plan, office_of(process, {}), hours.begins, remembers=False)
     run = Run(mover, plan, hours, 0, keeps_cases=True)
     run.play(lambda _: mover.steps < MAX_STEPS)
-    lives = [(case.standing.situation, [each for move, _ in case.trail for each in move.events]) for case in run.cases]
-    return Traffic(lives, datetime.fromtimestamp(run.now, UTC))
+    return Traffic(run.histories(), datetime.fromtimestamp(run.now, UTC))
 
 
 def _made_up(process: Process, state: State, seed: int) -> StatePlan:

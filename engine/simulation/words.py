@@ -21,7 +21,7 @@ class Cell(NamedTuple):
 
 class Table(NamedTuple):
     title: str
-    rows: list[tuple[str, list[Cell]]]  # a cell for each side
+    rows: Sequence[tuple[str, list[Cell]]]  # a cell for each side
 
 
 def hours_words(hours: float) -> str:
@@ -61,7 +61,9 @@ def tables_of(sides: Sequence[Side]) -> list[Table]:
         rows = []
         for key, label in states.items():
             found = [each.states.get(key) for each in results]
-            cells = [_cell(each and getattr(each, name), words, bool(is_time and each and each.growing)) for each in found]
+            cells = [
+                _cell(each and getattr(each, name), words, bool(is_time and each and each.growing)) for each in found
+            ]
             rows += [(label, cells)] if any(cell.amount or cell.is_growing for cell in cells) else []
         return rows
 
@@ -88,7 +90,7 @@ def tables_of(sides: Sequence[Side]) -> list[Table]:
 def warnings_of(process: Process, found: Results) -> Iterator[str]:
     for key in found.growing:
         yield say(
-            "The queue at %(state)s never stops growing: work comes faster than it is done. It ends at about %(count)s.",
+            "The queue at %(state)s never stops growing. About %(count)s are waiting at the end.",
             state=state_words(process, key),
             count=_count(found.states[key].queue_at_end.mean),
         )
@@ -101,4 +103,8 @@ def warnings_of(process: Process, found: Results) -> Iterator[str]:
             states=list_of(states, "or", most=5),
         )
     if found.not_started.mean or not found.arrived.mean:
-        yield say("Some requests could not be started, and are left out.") if found.arrived.mean else say("No request was started.")
+        yield (
+            say("Some requests could not be started, and are left out.")
+            if found.arrived.mean
+            else say("No request was started.")
+        )

@@ -23,6 +23,7 @@ from studio.api import (
     testing,
     transfer,
     unfinished,
+    what_if,
 )
 from studio.api.wire import Failure, problem
 
@@ -31,7 +32,7 @@ _RESOURCES = (
     *(requests.resource, search.resource, unfinished.resource, requests.interventions, files.resource),
     *(processes.resource, processes.findings, reviewing.resource, pieces.resource, migrations.resource),
     *(transfer.resource, dry_runs.resource, testing.resource, insights.resource, logs.resource),
-    *(people.groups, people.teams),
+    *(what_if.resource, people.groups, people.teams),
 )
 _FAILURES: dict[type[Exception], tuple[int, str]] = {
     ApprovalNeeded: (422, "approval_needed"),

@@ -20,7 +20,9 @@ from studio.context import site
 
 resource = Resource("what_if", "What if", "Simulations with queues and people. Nothing real is changed or sent.")
 
-Ranges = Annotated[dict[str, list[float]], told("For each figure, which is a mean: the lowest and highest of the runs.")]
+Ranges = Annotated[
+    dict[str, list[float]], told("For each figure, which is a mean: the lowest and highest of the runs.")
+]
 
 
 class Simulating(Input):

@@ -20,6 +20,8 @@ COMMANDS = {
     "check": "checking:check",
     "convert": "converting:convert",
     "fit": "fitting:fit",
+    "simulate": "simulating:simulate",
+    "plan": "fitting:plan",
     "import": "transfer:import_file",
     "export": "transfer:export",
     "piece": "pieces:piece",
@@ -37,7 +39,7 @@ COMMANDS = {
     "go-live": "going_live:go_live",
     "stand-by": "going_live:stand_by",
 }
-_FOR_FILES = ("test", "cover", "check", "convert")
+_FOR_FILES = ("test", "cover", "check", "convert", "simulate")
 
 
 @cache

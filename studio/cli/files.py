@@ -11,15 +11,15 @@ import click
 
 from engine.definition.compile import compile_document
 from engine.definition.compiled import Process
-from engine.definition.spec.document import Document
 from engine.definition.keys import KeyMap
+from engine.definition.spec.document import Document
 from engine.definition.spec.levels import pieces_used
-from engine.messages import list_of
 from engine.formats.catalog import ImportChoices, read_any
 from engine.formats.errors import FileError, Problem
 from engine.formats.importing.assembly import some_of
 from engine.formats.importing.choices import Question, Reading, Unclear
 from engine.formats.process_file import MAX_FILE_BYTES
+from engine.messages import list_of
 
 UNREADABLE = 2
 
@@ -138,5 +138,3 @@ def chosen_process(file: Path, key: str | None) -> Process:
         if not (process := processes.find(key or (wholes[0] if len(wholes) == 1 else ""))):
             raise FileError(f"Choose a process with --process. The file has {list_of(processes) or 'none'}.")
     return process
-
-

@@ -5,19 +5,15 @@ from pathlib import Path
 
 import click
 
-from engine.definition.compile import compile_document
 from engine.definition.compiled import Process
-from engine.definition.keys import KeyMap
-from engine.definition.spec.levels import pieces_used
 from engine.formats.catalog import ImportChoices
-from engine.formats.errors import FileError
 from engine.formats.logs.observed import plan_from_log
 from engine.formats.plan_file import write_plan
 from engine.logs.fit import Fit, fit_of
 from engine.logs.matching import BadMatch, Corrections
 from engine.logs.words import deviation_words, fit_words
-from engine.messages import list_of, say_count
-from studio.cli.files import FILE, chosen_process, pairs_given, read_document, reporting_problems, with_choices
+from engine.messages import say_count
+from studio.cli.files import FILE, chosen_process, pairs_given, with_choices
 from studio.cli.logs import read_event_log, with_times
 
 MOST_PRINTED = 20

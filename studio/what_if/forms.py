@@ -41,6 +41,7 @@ def _rows(process: Process) -> Iterator[Row]:
         section, at = state_words(process, state.key), ("states", state.key)
         yield Row(section, (*at, "work"), say("Work for each vote"), "0", "time")
         yield Row(section, (*at, "delay"), say("Delay before it is picked up"), "0", "time")
+        yield Row(section, (*at, "spread"), say("How much that delay varies, from 0 to 3"), "1")
         outcomes = [each for each in state.while_open.values() if each.actions or state.tracks or not each.is_instant]
         for outcome in outcomes if outcomes[1:] else ():
             yield Row(section, (*at, "outcomes", outcome.key), say("Share of %(outcome)s", outcome=outcome.label))

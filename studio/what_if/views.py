@@ -30,7 +30,7 @@ _DRAFT = "draft"
 
 
 class Designs:
-    """Those that the reader may choose, and the two that are chosen: at first, what is published and a changed draft."""
+    """Those that the reader may choose, and the two chosen: at first, what is published and a changed draft."""
 
     def __init__(self, key: str) -> None:
         self.here = here = ProcessPage(key)

@@ -104,6 +104,9 @@ ROWS = {
     "A dry run in the studio": engine("operations.designs.dry_runs", "MAX_STEPS"),
     "A dry run through the API": of("studio.api.dry_runs", "MAX_STEPS", "MAX_PEOPLE", "MAX_EVENTS"),
     "Timers set off by one wait": engine("scenarios.playing.dry_run", "MAX_TIMERS_PER_WAIT"),
+    "A plan for a simulation": engine("formats.plan_file", "MAX_PLAN_BYTES")
+    + engine("simulation.plan", "MAX_DAYS", "MAX_RUNS", "MAX_PEOPLE", "MAX_REQUESTS"),
+    "A simulation": engine("simulation.results", "MAX_STEPS") + engine("simulation.running", "MAX_VOTES"),
     "Laying out a diagram": engine("diagram.layout", "TIMEOUT_SECONDS"),
     "Any body": of("studio.app", "MAX_BODY_BYTES"),
     "A form, apart from its files": of("studio.security", "MAX_FORM_BYTES", "MAX_FORM_INPUTS"),

@@ -61,7 +61,7 @@ def _followed(process: Process, steps: list[list[_Step]]) -> dict[int, tuple[Sta
         later = (each.key for position, (each, _) in chosen.items() if position > at and each.track == state.track)
         following = next(later, None)
         outcome = outcome or _leading_to(process, state, following)
-        found[at] = state, outcome and outcome.key, following
+        found[at] = state, outcome.key if outcome else None, following
     return found
 
 

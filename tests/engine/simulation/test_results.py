@@ -43,7 +43,9 @@ def test_the_seed_decides_everything():
     assert simulated(desk(), 10, 1) == simulated(desk(), 10, 1) != simulated(desk(), 10, 1, seed=2)
 
 
-@pytest.mark.parametrize(("arrivals", "people", "grows"), [(15, 1, False), (18, 1, True), (170, 10, True), (2, 1, False)])
+@pytest.mark.parametrize(
+    ("arrivals", "people", "grows"), [(15, 1, False), (18, 1, True), (170, 10, True), (2, 1, False)]
+)
 def test_a_queue_that_never_stops_growing_is_called_that(arrivals, people, grows):
     found = simulated(desk(), arrivals, people, days=250 // people)
     assert found.growing == ["A"] * grows
@@ -58,7 +60,7 @@ def test_a_timer_keeps_an_overloaded_queue_short():
 
 
 def test_a_quorum_takes_the_work_of_each_voter():
-    design = desk("DONE: {actions: TWO, next: END}", actions="TWO: {by: group:DESK, count: 2}")
+    design = desk("DONE: {needs: TWO, next: END}", actions="TWO: {by: group:DESK, count: 2}")
     found = simulated(design, 10, 10)
     assert found.groups["DESK"].busy.mean == pytest.approx(10 * 2 * 30 / 480 / 10, rel=0.1)
     assert found.states["A"].mean_stay_minutes.mean == pytest.approx(45, rel=0.1)  # the slower of two
@@ -84,10 +86,12 @@ def test_planned_values_decide_conditions():
     design = process("""
 fields: {amount: {type: number}}
 states:
-  A: {kind: start, outcomes: {GO: {after: 0, next: {BIG: {when: {amount: {gt: 100}}}, END: {when: otherwise}}}}}
+  A: {kind: start, outcomes: {GO: {after: 0, next: [{to: BIG, when: {amount: {gt: 100}}}, {to: END, otherwise: true}]}}}
   BIG: {kind: complete}
   END: {kind: complete}""")
-    found = simulate(design, plan_for({"arrivals_per_day": 20, "runs": 1, "fields": {"amount": {"5": 9, "101": 1}}}, design))
+    found = simulate(
+        design, plan_for({"arrivals_per_day": 20, "runs": 1, "fields": {"amount": {"5": 9, "101": 1}}}, design)
+    )
     assert found.states["BIG"].visits.mean / found.arrived.mean == pytest.approx(0.1, abs=0.015)
 
 
