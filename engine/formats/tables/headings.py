@@ -64,11 +64,11 @@ _OTHER_HEADINGS = {  # not a message
     "condition": """guard, when, if, only if, only when, criteria, 조건, 분기 조건, 전이 조건, 승인 조건,
         条件, 分岐条件, 遷移条件, 承認条件, 分支条件, 流转条件, 审批条件, 判断条件, 條件, 分支條件""",
     "track": "트랙, トラック, 並行フロー, 轨道, 軌道",
-    "phase": "페이즈, フェーズ, 阶段, 階段",
+    "phase": "구간, 페이즈, フェーズ, 阶段, 階段",
     "kind": "state kind, state type, 종류, 상태 유형, 種類, 種別, 状态类型, 狀態類型",
     "disabled": "child disabled, is disabled, inactive, 비활성, 無効, 禁用, 停用",
     "process": "context, workflow, process name, 프로세스, 워크플로, プロセス, ワークフロー, 流程, 流程名称, 流程名稱",
-    "ends": "ends",
+    "ends": "ends, 종결 상태",
 }
 # not a message
 _ASIDES = """no, number, id, row, comment, note, remark, description, detail, 번호, 순번, 비고, 설명, 메모,

@@ -9,13 +9,13 @@ from engine.definition.spec.places import Place
 from engine.definition.spec.process import ActionSpec, GroupSpec
 from engine.definition.spec.scenario import TestPerson
 from engine.definition.spec.settings import check_person_name
-from engine.messages import say
+from engine.messages import say, say_in
 from studio.editor.forms.declared import as_declared, editing
 from studio.editor.forms.part import PartForm
 from studio.editor.parts.memberships import ScopeRow, groups_shown, memberships, rows_shown, scope_rows
 from studio.inputs.text import name_field
 
-_SHARES = {"number": say("A number"), "majority": say("A majority"), "all": say("All")}
+_SHARES = {"number": say("A number"), "majority": say("A majority"), "all": say_in("people", "All")}
 
 
 @editing(GroupSpec)

@@ -10,7 +10,7 @@ from engine.definition.fields import ANY_TEXT
 from engine.definition.spec.scenario import ADMIN, REFUSAL_CODES, REQUESTER, Expectation, StartSpec, Status, Step
 from engine.definition.words.parts import status_words
 from engine.definition.words.steps import EXPECTATION_WORDS, refusal_words
-from engine.messages import say, sentence_case
+from engine.messages import say, say_in, sentence_case
 from studio.editor.forms.declared import as_declared, editing
 from studio.editor.forms.offers import Offers
 from studio.editor.forms.reference import Reference
@@ -178,7 +178,7 @@ class ExpectationForm(SettingsForm):
 
 @editing(Step, StartSpec)
 class StepForm(SettingsForm):
-    verb = SelectField(say("Step"), choices=VERB_WORDS, default="decide")
+    verb = SelectField(say_in("of a test", "Step"), choices=VERB_WORDS, default="decide")
     actor = as_declared(source="test_people")
     state = as_declared(placeholder=say("The only start state"))
     at = as_declared(say("Such as 2024-02-08 07:30. Blank for Monday 8 January 2024 at 09:00."))
