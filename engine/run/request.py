@@ -52,7 +52,9 @@ class Request:
     lines: Mapping[str, LineProgress] = field(default_factory=dict)  # for each line's state that it has entered
 
     levels: Mapping[str, Level] = field(default_factory=dict)  # the tracks of each running holder, by path
-    since: int = 0  # It is kept only while there are tracks.
+    # These two are kept only while there are tracks.
+    since: int = 0
+    filled_with: Mapping[str, int] = field(default_factory=dict)  # field → revision, where that spared other levels
     # These two are never stored.
     track: str = TOP  # the level that is looked at
     top: Level | None = None  # while that is a track

@@ -99,6 +99,7 @@ class WorkingCopy(Situation):
         request, here = self.request, self.request.track
         if all(key not in request.data and not self.process.fields[key].at_start for key in edited.changes):
             edited.only_in = tuple(made_in)
+            request.filled_with = {**request.filled_with, **dict.fromkeys(edited.changes, request.revision + 1)}
         ended_turn, self.ended_turn = self.ended_turn, None
         for track in dict.fromkeys((*self.at(TOP).running_levels(), here)):
             self.focus(track)

@@ -19,6 +19,7 @@ from alembic import command
 from alembic.config import Config
 from sqlalchemy import Boolean, inspect
 
+from engine.formats.process_file import read_document
 from engine.operations.access import CONSOLE
 from engine.operations.administration.site_setup import set_site_address
 from engine.operations.people.absences import add_absence
@@ -70,12 +71,49 @@ scenarios:
 """
 
 
+# From 0.2.0 on, with tracks, a line and a table.
+CLAIM = """
+format: 1
+processes:
+  RECEIPTS:
+    started_by: nobody
+    groups: [RED]
+    actions: {TWO: {by: "group:RED", count: 2}}
+    states: {CHECK: {kind: start, due_in: 2bd, outcomes: {FINE: {needs: TWO, ends: complete}}}}
+  CLAIM:
+    numbering: "C-{number:3}"
+    fields:
+      items: {type: table, columns: {what: {}, cost: {type: number, unit: EUR}}}
+      total: {type: number, computed: {sum: items.cost}}
+      booking: {at_start: false, visible_to: "user:b1"}
+    groups: [RED]
+    states:
+      CHECKS:
+        kind: start
+        tracks:
+          PAPERS: {uses: RECEIPTS}
+          SIGN:
+            states:
+              LINE:
+                kind: start
+                line: [manager, "user:b1"]
+                outcomes: {OK: {next: [next_in_line, {to: SIGNED, otherwise: true}]}}
+              SIGNED: {kind: complete}
+          BOOK: {states: {ENTER: {kind: start, by: "user:b1", outcomes: {DONE: {edit: booking, ends: complete}}}}}
+        outcomes: {PASSED: {after: 0, when: {tracks: {all: complete}}, ends: complete}}
+    test_people: {requester: {manager: boss}, boss: {}, b1: {}, r1: {groups: RED}, r2: {groups: RED}, r3: {groups: RED}}
+"""
+
+
 def _labelled(label):
     return document(PROCESS.replace("LABEL", label), LIBRARY)
 
 
 def fill(site):
-    """Two versions and a changed draft. Request 1 is closed, 2 has a vote and a file, 3 timers, 4 a handed seat."""
+    """Two versions and a changed draft. Request 1 is closed, 2 has a vote and a file, 3 timers, 4 a handed seat.
+
+    Request 5 is a claim with one track complete, a vote in the second and a line half signed in the third.
+    """
     with patch.object(Site, "now", return_value=BEGAN) as now:
         add_user(site, CONSOLE, "owner", PASSWORD, admin=True)
         set_site_address(site, CONSOLE, "https://waypost.test")
@@ -95,6 +133,11 @@ def fill(site):
         handed = live.start(title="Lamps", data={"amount": 30})
         live.send(handed, HandOver("admin", "boss", "b1", "On leave"))
         live.draft(_labelled("Not published yet"))
+        Live(site, read_document(CLAIM.encode()), "RECEIPTS")
+        claiming = Live(site, read_document(CLAIM.encode()), "CLAIM")
+        claim = claiming.start(data={"items": [{"what": "호텔", "cost": "120.50"}, {"what": "Taxi", "cost": 9}]})
+        claiming.decide(claim, "r1", "PAPERS/FINE")
+        claiming.decide(claiming.decide(claim, "boss", "SIGN/OK"), "b1", "BOOK/DONE", data={"booking": "B-7"})
         now.return_value = ENDED
         fire_due_timers(site)
 

@@ -1,6 +1,7 @@
 """What earlier releases stored, on both databases and out of a backup."""
 
 from datetime import timedelta
+from decimal import Decimal
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -56,6 +57,8 @@ def upgraded(request, tmp_path, clock, waypost):
         released_site.load(release, home, then)
         if request.param != "restored":
             assert waypost(home, "upgrade", "--backed-up").exit_code == 0
+            if request.param == "postgresql" and release.name != "0.1.0":  # It knows that it is a copy.
+                assert waypost(home, "go-live").exit_code == 0
             return home
         restored = Home(tmp_path / "restored")
         assert waypost(home, "backup", tmp_path / "site.zip").exit_code == 0
@@ -83,7 +86,14 @@ def test_the_site_of_each_release_opens_and_its_requests_finish(release, upgrade
         assert sign_in(site, "owner", released_site.PASSWORD, "127.0.0.1").is_admin
         labels = [open_process(site, CONSOLE, "P", number).design.process.label for number in (1, 2, None)]
         assert labels == ["Orders", "Purchase orders", "Not published yet"]
-        assert list(verify_requests(site)) == [(number, [], "") for number in range(1, 5)]
+        claims = [] if release.name == "0.1.0" else [5]
+        assert list(verify_requests(site)) == [(number, [], "") for number in range(1, 5 + len(claims))]
+        for number in claims:
+            claim = acting.decide(site, people["b1"], number, "SIGN/OK")
+            assert claim.tracks == {"PAPERS": "open", "SIGN": "complete", "BOOK": "complete"}
+            assert [claim.request.data[key] for key in ("total", "booking")] == [Decimal("129.50"), "B-7"]
+            assert (claim.request.reference, claim.request.data["items"][0]["what"]) == ("C-001", "호텔")
+            acting.decide(site, people["r3"], number, "PAPERS/FINE")
 
         [voted] = find_requests(site, people["other"], "waiting").items
         quote = download_file(site, people["other"], read_reference(voted.request.data["quote"][0]).key)
@@ -97,8 +107,8 @@ def test_the_site_of_each_release_opens_and_its_requests_finish(release, upgrade
 
         with site.database.read_connection() as connection:
             statuses = connection.scalars(select(RequestRow.status).order_by(RequestRow.id)).all()
-        assert statuses == ["denied", "complete", "denied", "complete", "denied"]
-        assert list(verify_requests(site)) == [(number, [], "") for number in range(1, 6)]
+        assert statuses == ["denied", "complete", "denied", "complete", *["complete"] * len(claims), "denied"]
+        assert list(verify_requests(site)) == [(number, [], "") for number in range(1, 6 + len(claims))]
 
 
 def test_requests_of_the_first_release_finish_on_a_version_with_tracks(tmp_path, clock, waypost):

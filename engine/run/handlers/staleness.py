@@ -10,6 +10,10 @@ from engine.run.situation import Situation
 
 
 def is_stale(situation: Situation, command: commands.Command, revision: int) -> bool:
+    """Also if it would overwrite, unseen, a blank that another level has filled."""
+    given = (command.data or ()) if isinstance(command, commands.Decide | commands.Edit) else ()
+    if any(revision < situation.request.filled_with.get(situation.process.fields.respell(key), 0) for key in given):
+        return True
     tracks = map(situation.process.tracks.respell, _own_levels(situation, command))
     return has_moved_on(situation.request, tracks, revision)
 

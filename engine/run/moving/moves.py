@@ -120,7 +120,7 @@ def stop_track(work: WorkingCopy, track: str) -> None:
         work.focus(outer)
     request.levels = {path: level for path, level in request.levels.items() if path != track}
     if not request.levels:
-        request.since = 0
+        request.since, request.filled_with = 0, {}
     if work.movers_due and work.movers_due[0] == track:
         work.movers_due = None
 

@@ -13,7 +13,7 @@ VERSION = 2
 # not a message
 SNAPSHOT = (
     "revision stakeholders outcome qualifier visit wake_at rested_in sent_from deciders past_voters stood_in "
-    "migrated_by started_on reference lines levels since"
+    "migrated_by started_on reference lines levels since filled_with"
 )
 VISIT = "due deadlines reminders parked votes stand_ins handed handed_as reminded_for"  # not a message
 LEVEL = "state status visit rested_in since"  # not a message

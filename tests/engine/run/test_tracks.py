@@ -140,6 +140,7 @@ def test_edit_rights_are_those_of_every_visit_that_awaits_a_person():
         ("as: r1, edit: {tag: a}", Decide("b1", "Y/DONE"), None),
         ("as: r1, edit: {tag: a}", Edit("b1", {"late": "a"}), None),
         ("as: r1, edit: {tag: a}", Move("admin", "Y/S", "Again"), None),
+        ("as: r1, edit: {tag: a}", Decide("both", "Y/DONE", data={"tag": None}), "stale"),
         ("as: r1, edit: {tag: a}", Decide("r2", "X/DONE"), "stale"),
         ("as: r1, edit: {tag: a}", Edit("r2", {"tag": "b"}), "stale"),
         ("as: r1, edit: {amount: 1}", Decide("b1", "Y/DONE"), "stale"),

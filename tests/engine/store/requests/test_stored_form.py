@@ -119,6 +119,7 @@ REQUEST = Request(
     lines={"A": LineProgress(passed=TWO, deciders=ONE, left_with="cy")},
     levels={"IT": Level(state="IT/A", status="denied", visit=Visit(DUE, parked=TWO), rested_in="IT/B", since=2)},
     since=1,
+    filled_with={"tag": 2},
 )
 COMMANDS = [
     commands.Start(actor="ann", title="Desk", data={"b": Decimal("1.50"), "a": "é"}, state="A", entity="oid:1"),
@@ -189,6 +190,7 @@ def test_what_the_first_release_stored_is_read_whole():
         lines={},
         levels={},
         since=0,
+        filled_with={},
         reference="",
         visit=structs.replace(REQUEST.visit, handed_as={}, reminded_for=()),
     )
