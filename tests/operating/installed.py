@@ -36,6 +36,9 @@ def try_out(python, folder, **variables):
             token = {"Authorization": b"Bearer " + secret.strip()}
             for asset in re.findall(r'(?:src|href)="(/(?:static|bootstrap)/[^"]+)"', page):
                 _ok(browser.get(address + asset))
+            for language, script in (("en", "Profile"), ("ko", "[가-힣]"), ("ja", "[ァ-ヶ]")):
+                profile = _ok(browser.get(f"{address}/profile", headers={"Accept-Language": language})).text
+                assert re.search(f"<h1>{script}", profile), f"The profile is not in {language}."
             assert "<h1" in _ok(browser.get(f"{address}/manual/operations.md")).text
             key = _ok(browser.get(f"{address}/api/v1/processes", headers=token)).json()["items"][0]["key"]
             script = {"steps": [{"start": {"data": {"no_such_field": 1}}, "refused": "invalid_value"}]}

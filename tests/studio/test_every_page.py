@@ -29,7 +29,7 @@ NOT_OURS = re.compile(
     re.IGNORECASE,
 )
 # Addresses, placeholders and German dates.
-NO_WORDS = re.compile(r"\S*(://|example\.|us-east)\S*|\{[\w:]+\}|\w\w\., \d+\. \w+\.? \d{4}")
+NO_WORDS = re.compile(r"\S*(://|example\.|us-east)\S*|\{[\w:]+\}|(\w\w\., )?\d+\. \w+\.? \d{4}|\w+tag|Mittwoch")
 
 
 @pytest.fixture

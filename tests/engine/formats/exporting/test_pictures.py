@@ -13,7 +13,9 @@ from engine.diagram.view import View
 from engine.formats.catalog import ExportOptions, write_any
 from engine.formats.errors import FileError
 from engine.formats.exporting import pictures
+from engine.messages import read_in
 from tests.engine.formats.samples import EXAMPLES, TESTS
+from tests.engine.harness import document
 
 PURCHASE = EXAMPLES["PURCHASE_REQUEST"]
 
@@ -64,6 +66,16 @@ def test_a_pdf_has_its_fonts_inside():
     content = write_any(PURCHASE, "pdf").content
     assert content.startswith(b"%PDF")
     assert b"/FontFile" in content
+
+
+@pytest.mark.parametrize(("language", "font"), [("ko", "CJKkr"), ("ja", "CJKjp")])
+def test_a_pdf_shows_both_scripts_in_the_font_of_its_language(language, font):
+    both = document("states: {A: {label: 검토, kind: start, outcomes: {GO: {label: 直接承認, ends: complete}}}}")
+    with read_in(language):
+        [page] = PdfReader(BytesIO(write_any(both, "pdf").content)).pages
+    assert all(word in page.extract_text() for word in ("검토", "直接承認"))
+    names = [each["/BaseFont"] for each in page["/Resources"]["/Font"].values()]
+    assert {font in name for name in names if "CJK" in name} == {True}
 
 
 def test_korean_is_refused_with_the_package_where_the_server_has_only_latin_fonts(tmp_path):
