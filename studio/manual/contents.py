@@ -37,6 +37,7 @@ EXPLAINED_IN = {
     "trying": "testing#try-it",
     "importing": "exchange",
     "insights": "insights",
+    "what_if": "insights#what-if",
     "logs": "logs",
     "requests": "requests",
     "requests.inbox": "requests#the-inbox",
