@@ -24,7 +24,12 @@ ENGLISH = "en"
 CATALOGUES = Path(__file__).with_name("catalogues")
 _FULL_STOPS = ("。", "\uff01", "\uff1f")
 # In English, and as a CLDR skeleton for other languages.
-_DAY_FORMATS = {"weekday": ("%a %d %b %Y", "yMMMEd"), "month": ("%b %Y", "yMMM"), "year": ("%Y", "y")}  # not a message
+_DAY_FORMATS = {  # not a message
+    "weekday": ("%a %d %b %Y", "yMMMEd"),
+    "month": ("%b %Y", "yMMM"),
+    "numbered_month": ("%Y-%m", "yMMM"),
+    "year": ("%Y", "y"),
+}
 readers_language = ContextVar("readers_language", default=ENGLISH)
 
 
@@ -78,6 +83,10 @@ def say_moment(local: datetime, *, with_zone: bool = True) -> Message:
 def say_day(day: date, unit: str = "day") -> Message:
     """`09 Jan 2024`, or with the unit `month` or `year` only that much."""
     return Message("day", day.isoformat(), unit)
+
+
+def say_country(code: str, english: str) -> Message:
+    return Message("country", code, english)
 
 
 def list_of(items: Iterable[str], style: Literal["and", "or", "commas"] = "and", most: int | None = None) -> Message:
@@ -215,6 +224,10 @@ def _day(language: str, day: str, unit: str) -> str:  # not a message
     return format_skeleton(skeleton, when, locale=_locale(language))
 
 
+def _country(language: str, code: str, english: str) -> str:
+    return english if language == ENGLISH else str(_locale(language).territories.get(code, english))
+
+
 def _comma(language: str) -> str:
     return ", " if language == ENGLISH else str(_locale(language).list_patterns["standard"]["middle"].format("", ""))
 
@@ -249,6 +262,7 @@ _RECIPES: dict[str, Callable[..., str]] = {
     "number": _number,
     "moment": _moment,
     "day": _day,
+    "country": _country,
     "list": _list,
     "joined": _joined,
     "sentence_case": _sentence_case,

@@ -16,10 +16,10 @@ processes:
       readers: {label: 決裁後の回覧先, type: person, multiple: true, section: 回議}
     groups: {HEADS: {label: 部長}, PRESIDENT: {label: 社長}}
     activities:
-      ASK: {type: email, to: turn, subject: "【承認依頼】{reference} {title}"}
-      REMIND: {type: email, to: waiting, subject: "【督促】{reference} {title}"}
-      SHARE: {type: add_stakeholders, to: field:readers}
-      ANNOUNCE: {type: email, to: [requester, decider:CIRCULATION, field:readers], subject: "【決裁済】{reference} {title}"}
+      ASK: {label: 承認依頼, type: email, to: turn, subject: "【承認依頼】{reference} {title}"}
+      REMIND: {label: 督促, type: email, to: waiting, subject: "【督促】{reference} {title}"}
+      SHARE: {label: 回覧先の追加, type: add_stakeholders, to: field:readers}
+      ANNOUNCE: {label: 決裁通知, type: email, to: [requester, decider:CIRCULATION, field:readers], subject: "【決裁済】{reference} {title}"}
     states:
       CIRCULATION:
         label: 回議中

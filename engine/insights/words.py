@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from engine.definition.compiled import Outcome, Process
 from engine.definition.fields import Field
+from engine.definition.fields.date import month_words
 from engine.definition.paths import track_of
 from engine.definition.words.parts import group_labels, in_track_words, path_words, state_label, track_label
 from engine.insights.breakdowns import BLANK, NOW_IN, STAYED_IN, WITHHELD
@@ -49,6 +50,8 @@ def heading_words(process: Process, by: str, heading: str, field: Field | None, 
         return state_words(process, heading)
     if by == "group":
         return group_labels(process, [heading])[0]
+    if by == "month":
+        return month_words(heading)
     if by == "version":
         return say("Version %(number)s", number=heading)
     return display(heading) if by in ("person", "requester") else heading

@@ -6,6 +6,8 @@ import pytest
 from babel.messages import Message as Entry
 from markupsafe import escape
 
+from engine.definition.fields.date import month_words
+from engine.definition.time.public_holidays import place_name
 from engine.messages import (
     as_stored,
     from_stored,
@@ -66,6 +68,12 @@ def test_dates_lists_and_sentences_are_written_as_the_language_does(language, ex
     when = datetime(2024, 1, 9, 18, tzinfo=ZoneInfo("Asia/Seoul"))
     parts = say_moment(when), say_day(when.date(), "month"), list_of("AB", "commas"), list_of("AB")
     assert worded(from_stored(as_stored(joined("; ", (*parts, sentences("済み。", "次。"))))), language) == expected
+
+
+def test_countries_and_months_are_named_in_the_language():
+    named = [place_name("JP"), place_name("GB-SCT"), month_words("2024-01"), month_words("other")]
+    assert named == ["Japan", "United Kingdom (Scotland)", "2024-01", "other"]
+    assert [worded(each, "ko") for each in named] == ["일본", "영국 (Scotland)", "2024년 1월", "other"]
 
 
 @pytest.mark.parametrize("language", languages()[1:])

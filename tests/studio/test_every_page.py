@@ -29,7 +29,9 @@ NOT_OURS = re.compile(
     re.IGNORECASE,
 )
 # Addresses, placeholders and German dates.
-NO_WORDS = re.compile(r"\S*(://|example\.|us-east)\S*|\{[\w:]+\}|(\w\w\., )?\d+\. \w+\.? \d{4}|\w+tag|Mittwoch")
+NO_WORDS = re.compile(
+    r"\S*(://|example\.|us-east)\S*|\{[\w:]+\}|(\w\w\., )?(\d+\. )?[A-Z]\w{2,4}\.? 20\d\d|\w+tag|Mittwoch"
+)
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from engine.operations.designs import planted_faults, saved_tests
 from engine.operations.designs.processes import open_process
 from engine.operations.designs.reviewing.comments import start_thread
 from engine.operations.designs.transfer import import_document
+from engine.operations.jobs import running
 from engine.operations.people import members
 from engine.operations.people.accounts import add_user
 from engine.operations.people.profile import Profile, update_profile
@@ -20,6 +21,7 @@ from tests.engine.harness import document
 from tests.studio.browsing import PASSWORD
 from tests.studio.requests.conftest import office_for  # noqa: F401
 from tests.studio.test_every_page import english_in, english_words
+from tests.studio.what_if.test_what_if import sent
 
 pytest_plugins = ["tests.servers"]
 
@@ -124,6 +126,15 @@ def test_tracks_and_what_jobs_find_have_no_untranslated_text(other_language, off
         for url in (*urls, "/requests/1", "/requests/1/record")
     }
     assert {url: words for url, words in left.items() if words} == {}
+
+
+def test_a_simulation_has_no_untranslated_text(other_language, office_for, monkeypatch):  # noqa: F811
+    monkeypatch.setattr(running, "PATIENCE_SECONDS", 60)
+    admin = office_for(WITH_TRACKS)["admin"]
+    admin.environ_base["HTTP_ACCEPT_LANGUAGE"] = other_language
+    answer = sent(admin, {}).text
+    assert "<table" in answer.partition('id="results"')[2]
+    assert english_in(answer) == set()
 
 
 def test_written_tests_are_named_in_the_owners_language(site, owner):

@@ -1,5 +1,5 @@
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date, timedelta
 from itertools import product
@@ -7,7 +7,7 @@ from itertools import product
 from engine.definition.fields.ordered import OrderedField
 from engine.definition.keys import fold_for_search
 from engine.definition.time.dates import read_date
-from engine.messages import say
+from engine.messages import say, say_day
 
 TODAY = "today"
 
@@ -52,11 +52,21 @@ class DateField(OrderedField):
     def headings(self, value: date) -> tuple[str]:
         return (value.isoformat()[:7],)
 
+    def heading_words(self, heading: str, display: Callable[[str], str]) -> str:
+        return month_words(heading)
+
     def search_spellings(self, words: Sequence[str], language: str) -> Iterator[tuple[str, str]]:
         return ((word, day.isoformat()) for phrase, day in _dates_among(words, language) for word in phrase.split())
 
     def search_values(self, text: str, language: str) -> Iterator[date]:
         return (day for phrase, day in _dates_among(text.split()[:8], language) if phrase == text)
+
+
+def month_words(heading: str) -> str:
+    """Of one such as `2024-01`."""
+    with suppress(ValueError):
+        return say_day(date.fromisoformat(f"{heading}-01"), "numbered_month")
+    return heading
 
 
 def _dates_among(words: Sequence[str], language: str) -> Iterator[tuple[str, date]]:

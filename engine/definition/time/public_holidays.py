@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from engine.definition.keys import fold, fold_for_search
 from engine.definition.spec.settings import nearest
-from engine.messages import say
+from engine.messages import joined, say, say_country
 
 if TYPE_CHECKING:
     from holidays import HolidayBase
@@ -34,7 +34,7 @@ def countries() -> dict[str, str]:
     """Codes and names of the countries whose public holidays are known."""
     from holidays.registry import COUNTRIES
 
-    return {names[1]: re.sub(r"(?<=.)(?=[A-Z])", " ", names[0]) for names in COUNTRIES.values()}
+    return {code: say_country(code, re.sub(r"(?<=.)(?=[A-Z])", " ", name)) for name, code, *_ in COUNTRIES.values()}
 
 
 def _listed(country: str, region: str | None = None, year: int | None = None) -> "HolidayBase":
@@ -114,4 +114,4 @@ def place_name(code: str) -> str:
         return code
     if region == NATIONWIDE:
         return say("%(country)s (nationwide holidays only)", country=countries()[country])
-    return f"{countries()[country]} ({regions(country).get(region, region)})" if region else countries()[country]
+    return joined(" ", (countries()[country], region and f"({regions(country).get(region, region)})"))

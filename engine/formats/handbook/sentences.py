@@ -1,6 +1,7 @@
 """A process in plain sentences, for people who will work in it."""
 
 from collections.abc import Iterable, Iterator
+from datetime import date
 
 from babel.dates import get_day_names
 
@@ -14,7 +15,7 @@ from engine.definition.time.public_holidays import place_name
 from engine.definition.words import parts as wording
 from engine.definition.words.deadlines import due_date_words
 from engine.formats.exporting.responsibilities import enabled_tracks
-from engine.messages import list_of, readers_language, say, say_count, sentence_case, sentences, worded
+from engine.messages import list_of, readers_language, say, say_count, say_day, sentence_case, sentences, worded
 
 _ENDINGS = {"complete": say("complete"), "denied": say("denied"), "cancelled": say("cancelled")}
 _EVERY_ONE = {
@@ -161,9 +162,13 @@ def working_time(process: Process) -> Iterator[str]:
         place = place_name(f"{calendar.country}-{calendar.region}".rstrip("-"))
         yield say("Public holidays in %(place)s are days off.", place=place)
     if calendar.closed:
-        yield say("These are days off: %(days)s.", days=list_of(map(str, calendar.closed)))
+        yield say("These are days off: %(days)s.", days=_days(calendar.closed))
     if calendar.open:
-        yield say("These are working days too: %(days)s.", days=list_of(map(str, calendar.open)))
+        yield say("These are working days too: %(days)s.", days=_days(calendar.open))
+
+
+def _days(days: Iterable[str]) -> str:
+    return list_of(say_day(date.fromisoformat(day)) for day in days)
 
 
 def who_sees(process: Process, field: Field) -> str:
