@@ -6,6 +6,7 @@ from typing import Literal
 from engine.definition.compiled import Action, Activity, Option, Outcome, Process
 from engine.definition.conditions import Condition, Test, Tracks, compile_condition
 from engine.definition.fields import ANY_TEXT, field_holding
+from engine.definition.fields.date import TODAY
 from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, fold, label_from_key
 from engine.definition.paths import key_of, track_of
 from engine.definition.spec.places import Place, part_at
@@ -275,6 +276,7 @@ def activity_words(process: Process, activity: Activity) -> str:
         return say("calls the webhook %(endpoint)s, sending %(fields)s too", endpoint=activity.endpoint, fields=fields)
     people = targets_words(process, activity.to, "and")
     field = activity.field.label if activity.field else say("a field")
+    is_today = activity.field and activity.value == TODAY and TODAY in activity.field.words_for_now
     return {
         "email": say("emails %(people)s", people=people),
         "note": say("adds a note"),
@@ -282,7 +284,7 @@ def activity_words(process: Process, activity: Activity) -> str:
         "remove_stakeholders": say("removes %(people)s from the stakeholders", people=people),
         "set_field": say("clears %(field)s", field=field)
         if activity.value is None
-        else say("sets %(field)s to %(value)s", field=field, value=activity.value),
+        else say("sets %(field)s to %(value)s", field=field, value=say("today") if is_today else activity.value),
         "webhook": say("calls the webhook %(endpoint)s", endpoint=activity.endpoint),
     }[activity.type]
 
