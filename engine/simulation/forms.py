@@ -83,7 +83,7 @@ class Forms:
         if afresh or form not in self._filled:
             self._filled[form] = day, self._fill(situation, keys, sample)
         then, data = self._filled[form]
-        return _later(data, day - then) if self.read_the_day and day != then else data
+        return _later(self._process.fields, data, day - then) if self.read_the_day and day != then else data
 
     def _fill(self, situation: Situation, keys: frozenset[str], sample: int) -> Changes:
         """Where fields depend on each other, what is drawn is mended until it goes together."""
@@ -122,9 +122,12 @@ def _rows(typist: Typist, table: Field, random: Random) -> list[dict[str, Any]]:
     return [{each.key: random.choice(typist.samples(each) or [None]) for each in typed} for _ in range(count)]
 
 
-def _later(value: Any, days: timedelta) -> Any:
-    if isinstance(value, Mapping):
-        return {key: _later(each, days) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return [_later(each, days) for each in value]
-    return value + days if isinstance(value, date) and value.year < 9000 else value
+def _later(fields: Mapping[str, Field], data: Mapping[str, Any], days: timedelta) -> Changes:
+    moved = dict(data)
+    for key, value in data.items():
+        if value and fields[key].holds_rows:
+            moved[key] = [_later(fields[key].columns, row, days) for row in value]
+        elif value and fields[key].holds is date:
+            day: Any = fields[key].parse(value)
+            moved[key] = day + min(days, date.max - day)
+    return moved

@@ -16,19 +16,15 @@ from engine.definition.paths import key_of
 from engine.insights.facts import seconds_to_close
 from engine.insights.lives import Life, groups_waited_for, whole_seconds
 from engine.insights.working_time import working_seconds
+from engine.simulation.calibration import Calibration
 from engine.simulation.forms import compared_with, routing_fields
-from engine.simulation.hours import Hours
-from engine.simulation.moving import Mover
-from engine.simulation.office import deciding_groups, office_of
-from engine.simulation.plan import MAX_PEOPLE, Plan, next_states, offers_a_choice, seconds_of, time_of
-from engine.simulation.running import Run
+from engine.simulation.office import deciding_groups
+from engine.simulation.plan import MAX_PEOPLE, Plan, next_states, offers_a_choice, seconds_of
 
 MOST_DAYS = 250
 _FEWEST = 10
 _SLICES, _MOST_VALUES = 20, 30
 _USUAL_LOAD = 0.8
-# Of the search for the delays.
-_ROUNDS, _REQUESTS_A_ROUND, _MOST_STEPS = 7, 2_000, 40_000
 
 
 class Filled(NamedTuple):
@@ -47,6 +43,7 @@ class Observed:
         self._outcomes: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._next: defaultdict[str, Counter[str]] = defaultdict(Counter)
         self._decisions: defaultdict[str, list[tuple[int, int, str]]] = defaultdict(list)  # by person
+        self._first_states: Counter[str] = Counter()
         self._starts, self._to_close = list[int](), list[int]()
         unrestricted = (field.key for field in routing_fields(process) if fold(field.key) not in process.restricted)
         self._values: dict[str, list[Any]] = {key: [] for key in unrestricted}
@@ -55,6 +52,8 @@ class Observed:
 
     def add(self, life: Life) -> None:
         self._starts.append(whole_seconds(life.started))
+        if life.stays and (first := self.process.starts.spelling(life.stays[0].state)):
+            self._first_states[first] += 1
         if life.closed:
             self._to_close.append(seconds_to_close(life))
         for key, values in self._values.items():
@@ -89,10 +88,15 @@ class Observed:
             "days": min(round(days), MOST_DAYS),
             "arrivals_per_day": min(max(round(len(self._starts) / days, 2), 0.01), 5_000),
             "people": self._people({key: each * len(self._stays[key]) / days / day for key, each in work.items()}),
+            "starts": _percent(self._first_states) if len(process.starts) > 1 else {},
             "states": (states := {key: {"spread": _spread(self._stays[key]), **self._shares(key)} for key in stays}),
             "fields": {key: shares for key in self._values if (shares := self._shares_of_field(key))},
         }
-        times = _calibrated(process, Plan.model_validate(plan), stays, work)
+        calibration = Calibration(process, Plan.model_validate(plan), stays, work)
+        calibration.match_stays()
+        if len(self._to_close) >= _FEWEST:
+            calibration.match_time_to_close(median(self._to_close))
+        times = calibration.times()
         plan["states"] = {key: times.get(key, {}) | states[key] for key in stays}
         to_close = median(self._to_close) / 3600 if self._to_close else None
         return Filled(Plan.model_validate(plan), len(self._starts), to_close)
@@ -132,7 +136,7 @@ class Observed:
     def _shares_of_field(self, key: str) -> dict[str, float]:
         field, values = self.process.fields[key], self._values[key]
         if field.is_summed:
-            bounds = sorted(each for each in compared_with(self.process)[key] if isinstance(each, Decimal))
+            bounds = sorted(compared_with(self.process)[key])
             values = [field.as_text(each) for each in _in_slices(sorted(values), bounds)]
         return _percent(
             {value: count for value, count in Counter(values).most_common(_MOST_VALUES) if field.fits(value)}
@@ -161,29 +165,3 @@ def _spread(times: list[int]) -> float:
 def _percent(counts: dict[str, int]) -> dict[str, float]:
     total = sum(counts.values())
     return {key: max(round(100 * count / total, 1), 0.1) for key, count in counts.items()}
-
-
-def _calibrated(
-    process: Process, plan: Plan, stays: dict[str, float], work: dict[str, float]
-) -> dict[str, dict[str, Any]]:
-    """Whatever of a real stay the work and its queue do not explain is delay. Less work explains a shorter one."""
-    each_run = plan.days * plan.arrivals_per_day
-    plan = plan.model_copy(update={"days": ceil(plan.days * min(_REQUESTS_A_ROUND / each_run, 1))})
-    hours = Hours(process.calendar, plan.days)
-    mover = Mover(process, plan, office_of(process, plan.people), hours.begins)
-    paces = [mover.paces[key] for key in stays if not process.states[key].tracks]
-    for pace in paces:
-        pace.work = min(work.get(pace.key, 0), stays[pace.key])
-        pace.delay = stays[pace.key] - pace.work
-    for _ in range(_ROUNDS):
-        numbers = range(min(ceil(_REQUESTS_A_ROUND / each_run), 20))
-        runs = [Run(mover, plan, hours, number).play(lambda _: mover.steps < _MOST_STEPS) for number in numbers]
-        if mover.steps >= _MOST_STEPS:
-            break
-        for pace in paces:
-            counts, real = [run.states[pace.key] for run in runs], stays[pace.key]
-            if simulated := sum(each.stayed for each in counts) / max(sum(each.ended for each in counts), 1):
-                if simulated - pace.delay > real:
-                    pace.work *= max(real / (simulated - pace.delay), 0.1) ** 0.2
-                pace.delay = max(pace.delay + 0.7 * (real - simulated), 0)
-    return {pace.key: {"work": time_of(pace.work), "delay": time_of(pace.delay)} for pace in paces}

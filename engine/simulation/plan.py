@@ -17,7 +17,7 @@ from engine.definition.time.durations import Duration, read_duration
 from engine.messages import joined, list_of, say, say_number, sentences
 
 MAX_DAYS = 2_500
-FEWEST_RUNS, MAX_RUNS = 3, 100
+FEWEST_RUNS, MAX_RUNS = 4, 100
 MAX_PEOPLE = 1_000  # in a group
 MAX_REQUESTS = 5_000_000  # in all runs together
 _MAX_SHARE = 10**9
@@ -77,15 +77,21 @@ class Plan(Settings):
     seed: Annotated[int, _number(0, 10**9, whole=True)] = 1
     runs: Annotated[int, _number(1, MAX_RUNS, whole=True)] | None = None  # or as many as are quickly done
     people: Keyed[Annotated[int, _number(0, MAX_PEOPLE, whole=True)]] = {}
+    starts: Shares = {}  # where there are several start states
     states: Annotated[Mapping[KeyPath, StatePlan], AfterValidator(distinct_keys)] = {}
     fields: Keyed[Annotated[Mapping[Label, Share], AfterValidator(_check_shares)]] = {}
 
     @model_validator(mode="after")
     def _within_limit(self) -> Self:
-        if (self.runs or FEWEST_RUNS) * self.days * self.arrivals_per_day > MAX_REQUESTS:
+        if (self.runs or FEWEST_RUNS) * self.requests > MAX_REQUESTS:
             problem = say("Days, arrivals and runs multiply to over %(most)s requests.", most=say_number(MAX_REQUESTS))
             raise SettingError("arrivals_per_day", sentences(problem, say("Lower one of them.")))
         return self
+
+    @property
+    def requests(self) -> float:
+        """In each run."""
+        return self.days * self.arrivals_per_day
 
     def for_state(self, path: str) -> StatePlan:
         return KeyMap(self.states).find(path) or StatePlan()
@@ -141,6 +147,8 @@ def _misfits(plan: Plan, process: Process) -> Iterator[Fault]:
     for key in plan.people:
         if not process.groups.spelling(key):
             yield _unknown(("people", key), say("There is no group %(key)s.", key=key), process.groups)
+    for key in (key for key in plan.starts if not process.starts.spelling(key)):
+        yield _unknown(("starts", key), say("“%(name)s” is not a start state.", name=key), process.starts)
     for path, planned in plan.states.items():
         if not (state := process.states.find(path)):
             yield _unknown(("states", path), say("There is no state %(key)s.", key=path), process.states)

@@ -91,7 +91,9 @@ def _plain(record: Any) -> dict[str, Any]:
 def side_by_side(sides: Sequence[tuple[Process, Plan]], progress: Progress) -> list[Results]:
     found: list[Results] = []
     for process, plan in sides:
-        found.append(simulate(process, plan, lambda done, of: progress(len(found) * of + done, len(sides) * of)))
+        is_alike = found and not plan.runs and plan.requests <= 2 * sides[0][1].requests
+        as_often = plan.model_copy(update={"runs": found[0].runs}) if is_alike else plan
+        found.append(simulate(process, as_often, lambda done, of: progress(len(found) * of + done, len(sides) * of)))
     return found
 
 
@@ -114,7 +116,7 @@ def simulate(process: Process, plan: Plan, progress: Progress = lambda *_: True,
         if not plan.runs and len(runs) == 2:  # The first also learns what the step does.
             votes = run.arrived + sum(each.begun for each in run.states.values())
             affordable = _USUAL_EFFORT // (1 + votes + _EFFORT_OF_A_STEP * (mover.steps - steps))
-            wanted = min(max(affordable, FEWEST_RUNS), _USUAL_RUNS)
+            wanted = min(max(affordable + affordable % 2, FEWEST_RUNS), _USUAL_RUNS)
     closing = [run for run in runs if run.to_close]
     groups = {
         key: GroupResult(len(names), _spread(_busy(run, names, hours) for run in runs))

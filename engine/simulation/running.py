@@ -14,7 +14,7 @@ from engine.definition.compiled import Outcome
 from engine.run.history.events import Event
 from engine.run.situation import Situation
 from engine.simulation.hours import Hours
-from engine.simulation.moving import Move, Mover, Pace, Seat, Span, Standing, Way
+from engine.simulation.moving import Move, Mover, Pace, Seat, Span, Standing, Way, lots_of
 from engine.simulation.plan import Plan
 
 MAX_VOTES = 2_000  # on one request, which then counts as stuck
@@ -85,14 +85,23 @@ class Stay:
 Task = tuple[float, float, Stay, int]
 
 
+def _exponentials(draw: Callable[[], float], mirrored: bool) -> Callable[[], float]:
+    return (lambda: -log(draw() or 1)) if mirrored else (lambda: -log(1 - draw()))
+
+
 class Run:
     def __init__(self, mover: Mover, plan: Plan, hours: Hours, number: int, keeps_cases: bool = False) -> None:
         self._mover, self._hours, self._keeps_cases = mover, hours, keeps_cases
-        # Apart, so that two plans with one seed meet the same arrivals.
-        arrivals, others = (Random(f"{plan.seed} {number} {use}") for use in range(2))
-        self._arriving, self._random, self._gamma = arrivals.random, others.random, others.gammavariate
+        # Apart, so that two plans with one seed meet the same arrivals. Each second run mirrors the one before, with
+        # short times for its long ones, which makes their mean steadier.
+        arrivals, work = (Random(f"{plan.seed} {number // 2} {use}").random for use in range(2))
+        others, self._arriving = Random(f"{plan.seed} {number}"), arrivals
+        self._random, self._gamma = others.random, others.gammavariate
+        self._next_gap, self._next_work = (_exponentials(draw, number % 2 == 1) for draw in (arrivals, work))
         self._gap = hours.total / plan.days / plan.arrivals_per_day
-        self._starts = list(mover.process.starts)
+        starts = mover.process.starts
+        planned = {key: share for name, share in plan.starts.items() if (key := starts.spelling(name)) and share}
+        self._starts = lots_of(planned or dict.fromkeys(starts, 1.0))
         self._agenda: list[tuple[float, int, float, Callable[[Any], None], Any]] = []
         self._order = count()
         self.now, self._worked = hours.begins, 0.0
@@ -107,8 +116,8 @@ class Run:
         """`goes_on` hears how much of the run is done, from 0 to 1."""
         agenda, hours = self._agenda, self._hours
         self._after(hours.total / 2, self._note_queues, None)
-        if self._starts:
-            self._after(-self._gap * log(1 - self._arriving()), self._arrive, None)
+        if self._starts.things:
+            self._after(self._gap * self._next_gap(), self._arrive, None)
         while agenda and goes_on(self._worked / hours.total):
             for _ in range(_EVENTS_BETWEEN_LOOKS):
                 if not agenda:
@@ -147,9 +156,9 @@ class Run:
 
     def _arrive(self, _: None) -> None:
         draw, mover = self._arriving, self._mover
-        self._after(-self._gap * log(1 - draw()), self._arrive, None)
+        self._after(self._gap * self._next_gap(), self._arrive, None)
         sample = int(draw() * mover.forms.samples)
-        if not (move := mover.start(self._starts[int(draw() * len(self._starts))], sample, self.now)):
+        if not (move := mover.start(self._starts.things[bisect(self._starts.bounds, draw())], sample, self.now)):
             self.counts.refused += 1
             return
         self.counts.arrived += 1
@@ -280,7 +289,7 @@ class Run:
             stay.counts.queue += 1
 
     def _begin(self, person: str, stay: Stay, since: float, is_staff: bool) -> None:
-        counts, work = stay.counts, stay.pace.work and -stay.pace.work * log(1 - self._random())
+        counts, work = stay.counts, stay.pace.work and stay.pace.work * self._next_work()
         counts.begun += 1
         counts.waited += self._worked - since
         stay.voters += (person,)

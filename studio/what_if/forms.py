@@ -35,6 +35,8 @@ def _rows(process: Process) -> Iterator[Row]:
     requests = say("Requests")
     yield Row(requests, ("arrivals_per_day",), say("Arrivals in a working day"))
     yield Row(requests, ("days",), say("Working days"))
+    for key, state in process.starts.items() if len(process.starts) > 1 else ():
+        yield Row(requests, ("starts", key), say("Share that starts in %(state)s", state=state.label))
     for key, least in deciding_groups(process).items():
         yield Row(say("People in each group"), ("people", key), process.groups[key], str(least))
     for state in filter(_is_decided, enabled_states(process)):
@@ -50,7 +52,7 @@ def _rows(process: Process) -> Iterator[Row]:
             yield Row(section, (*at, "next", key), say("Share sent on to %(state)s", state=label))
     for field in routing_fields(process):
         yield Row(say("Values that decide the way"), ("fields", field.key), field.label, say("Made up"), "values")
-    yield Row(say("Chance"), ("runs",), say("Runs"), say("3 to 20"))
+    yield Row(say("Chance"), ("runs",), say("Runs"), say("4 to 20"))
     yield Row(say("Chance"), ("seed",), say("Seed"), "1")
 
 

@@ -122,3 +122,10 @@ def test_remembering_the_step_changes_no_result(key):
 def test_it_stops_when_told_to():
     with pytest.raises(Stopped):
         simulate(desk(), plan_for({"arrivals_per_day": 40}, desk()), lambda done, total: done < total / 2)
+
+
+def test_shares_decide_the_start_state():
+    ends = "outcomes: {GO: {after: 0, ends: complete}}"
+    design = process(f"states: {{A: {{kind: start, {ends}}}, B: {{kind: start, {ends}}}}}")
+    found = simulate(design, plan_for({"arrivals_per_day": 10, "runs": 1, "starts": {"a": 9, "B": 1}}, design))
+    assert found.states["B"].visits.mean / found.arrived.mean == pytest.approx(0.1, abs=0.02)
