@@ -1,9 +1,7 @@
 """From a process's settings to its runnable form. A draft with errors compiles too, and runs as far as it goes."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import replace
-from functools import partial
-from typing import Any, Literal, NamedTuple, TypeVar, cast
+from collections.abc import Iterable, Mapping
+from typing import Any, Literal, NamedTuple
 
 from engine.definition.compiled import (
     Action,
@@ -47,13 +45,12 @@ from engine.definition.time.calendar import Calendar
 from engine.definition.time.due_dates import DueDate, DueDateSpec
 from engine.definition.time.durations import read_duration
 
-T = TypeVar("T")
 _ADMINS = ("admins",)
 _NO_QUALIFIERS: KeyMap[Qualifier] = KeyMap()
 _INHERITED = QualifierSpec()
 
 
-class _Site(NamedTuple):
+class Site(NamedTuple):
     """Where an outcome stands: all of its state that it depends on."""
 
     level: str
@@ -63,14 +60,14 @@ class _Site(NamedTuple):
     tracks: tuple[str, ...] = ()
 
 
-_NOWHERE = _Site(TOP)
+_NOWHERE = Site(TOP)
 
 
 def compile_process(key: str, spec: ProcessSpec, library: Library, pieces: Pieces | None = None) -> Process:
     """`pieces` may hold more processes than it uses. They stand on the same library."""
     used = pieces_used(spec, pieces or {})
     expansion = expand(key, spec, used)
-    return _Compiler(expansion, library).process(key, spec, used)
+    return Compiler(expansion, library).process(key, spec, used)
 
 
 def compile_document(document: Document) -> KeyMap[Process]:
@@ -78,7 +75,7 @@ def compile_document(document: Document) -> KeyMap[Process]:
     return KeyMap({key: compile_process(key, spec, document.library, specs) for key, spec in specs.items()})
 
 
-class _Compiler:
+class Compiler:
     def __init__(self, expansion: Expansion, library: Library) -> None:
         self._expansion = expansion
         self._spec = spec = expansion.spec
@@ -87,7 +84,11 @@ class _Compiler:
         self.states = KeyMap(all_states(spec))
         self._deciders: set[str] = set()
         self._plain_actions: dict[tuple[str, ...], Action] = {}
-        self._shared_outcomes: dict[_Site, KeyMap[Outcome]] = {}
+        self._shared_outcomes: dict[Site, KeyMap[Outcome]] = {}
+        self._declare(spec)
+
+    def _declare(self, spec: ProcessSpec) -> None:
+        """All that states can name."""
         self.groups = KeyMap({key: group.label or label_from_key(key) for key, group in spec.groups.items()})
         self.fields = KeyMap({key: compile_field(key, field) for key, field in spec.fields.items()})
         self.per = {key: tuple(map(self.fields.respell, group.per)) for key, group in spec.groups.items() if group.per}
@@ -121,7 +122,7 @@ class _Compiler:
             activities=self._activities,
             states=states,
             tracks=tracks,
-            everywhere=self._everywhere(_Site(TOP)),
+            everywhere=self._everywhere(Site(TOP)),
             starts=KeyMap({name: s for name, s in states.items() if _is_start(s) and not s.track}),
             remembers_deciders_of=frozenset(self._deciders),
             has_lines=any(state.line for state in states.values()),
@@ -145,7 +146,7 @@ class _Compiler:
             when=self._condition(spec.when),
             uses=self._expansion.uses.get(path),
             states=own,
-            everywhere=self._everywhere(_Site(path)),
+            everywhere=self._everywhere(Site(path)),
             start=next(filter(_is_start, own.values()), None),
         )
 
@@ -163,7 +164,7 @@ class _Compiler:
         return tuple(map(self._target, texts))
 
     def _condition(
-        self, when: tuple[Mapping[str, Mapping[str, tuple[str, ...]]], ...], site: _Site = _NOWHERE
+        self, when: tuple[Mapping[str, Mapping[str, tuple[str, ...]]], ...], site: Site = _NOWHERE
     ) -> Condition:
         return compile_condition(when, self.fields, self._target, site.tracks, site.level) if when else ()
 
@@ -213,7 +214,7 @@ class _Compiler:
         to, fields = self._targets(spec.to), self._field_keys(spec.fields)
         return Activity(key, label, spec.type, to, spec.subject, spec.text, field, spec.value, spec.endpoint, fields)
 
-    def _option(self, spec: OptionSpec, site: _Site) -> Option:
+    def _option(self, spec: OptionSpec, site: Site) -> Option:
         when, then, line_of = self._condition(spec.when, site), self._run(spec.then), site.line_of
         path = path_in(site.level, spec.to)
         if spec.to == PREVIOUS:
@@ -242,7 +243,7 @@ class _Compiler:
             for name, context in contexts.items()
         )
 
-    def _outcome(self, key: str, spec: OutcomeSpec, site: _Site, everywhere: bool) -> Outcome:
+    def _outcome(self, key: str, spec: OutcomeSpec, site: Site, everywhere: bool) -> Outcome:
         actions = self._actions_of(spec, site.by)
         also_by = None
         if spec.also_by and actions:
@@ -279,7 +280,7 @@ class _Compiler:
             may_pass=any(option.passes for option in options),
         )
 
-    def _everywhere(self, site: _Site) -> KeyMap[Outcome]:
+    def _everywhere(self, site: Site) -> KeyMap[Outcome]:
         if site not in self._shared_outcomes:
             specs = self._levels[site.level].everywhere.items()
             self._shared_outcomes[site] = KeyMap({key: self._outcome(key, spec, site, True) for key, spec in specs})
@@ -294,20 +295,36 @@ class _Compiler:
     def _due_date(self, spec: DueDateSpec) -> DueDate:
         return DueDate.of(spec)._replace(field=self.fields.respell(spec.field))
 
-    def _state(self, key: str, spec: StateSpec) -> State:
+    @staticmethod
+    def _site(key: str, spec: StateSpec) -> Site:
         closes_as = None if spec.kind == "start" or spec.kind == "normal" else spec.kind
         by, line_of = (spec.by or (str(Turn()),), key) if spec.line else (spec.by, "")
-        in_line = tuple(target for target in self._targets(spec.line) if target.stands_in_line)
-        site = _Site(level := track_of(key), by, line_of, closes_as, tuple(spec.tracks))
-        own = KeyMap({name: self._outcome(name, outcome, site, False) for name, outcome in spec.outcomes.items()})
-        shared = [outcome for name, outcome in self._everywhere(_Site(level, by, line_of)).items() if name not in own]
-        reopens = closes_as and not level  # A closed track is offered nothing.
+        return Site(track_of(key), by, line_of, closes_as, tuple(spec.tracks))
+
+    def _offers(self, spec: StateSpec, site: Site, own: KeyMap[Outcome]) -> dict[str, Any]:
+        """The settings of a state that follow from its outcomes."""
+        everywhere = self._everywhere(Site(site.level, site.by, site.line_of))
+        shared = [outcome for name, outcome in everywhere.items() if name not in own]
+        reopens = site.closes_as and not site.level  # A closed track is offered nothing.
         live = KeyMap({outcome.key: outcome for outcome in (*own.values(), *shared) if _can_be_taken(outcome)})
-        has_ending = any(outcome.ends and not outcome.disabled for outcome in own.values())
+        closes_at_once = site.closes_as and not any(outcome.ends and not outcome.disabled for outcome in own.values())
+        return {
+            "outcomes": own,
+            "while_open": live,
+            "once_closed": KeyMap({k: o for k, o in live.items() if o.options and not o.everywhere} if reopens else {}),
+            "status_on_arrival": site.closes_as if closes_at_once else "open",
+            "has_timers": bool(spec.reminders) or any(outcome.after is not None for outcome in live.values()),
+            "uses_previous": any(option.state is None for outcome in live.values() for option in outcome.options),
+        }
+
+    def _state(self, key: str, spec: StateSpec) -> State:
+        site = self._site(key, spec)
+        in_line = tuple(target for target in self._targets(spec.line) if target.stands_in_line)
+        own = KeyMap({name: self._outcome(name, outcome, site, False) for name, outcome in spec.outcomes.items()})
         label, description = self._wording("state", key_of(key), spec)
         return State(
             key=key,
-            track=level,
+            track=site.level,
             label=label,
             description=description,
             kind=spec.kind,
@@ -318,48 +335,10 @@ class _Compiler:
             due_date=self._due_date(spec.due_in) if isinstance(spec.due_in, DueDateSpec) else None,
             reminders=tuple(map(self._reminder, spec.reminders)),
             on_enter=self._run(spec.on_enter),
-            outcomes=own,
-            while_open=live,
-            once_closed=KeyMap({k: o for k, o in live.items() if o.options and not o.everywhere} if reopens else {}),
-            status_on_arrival=closes_as if closes_as and not has_ending else "open",
-            has_timers=bool(spec.reminders) or any(outcome.after is not None for outcome in live.values()),
-            uses_previous=any(option.state is None for outcome in live.values() for option in outcome.options),
             line=Line(in_line, self._spec.own_requests) if spec.line else None,
             tracks=(),
+            **self._offers(spec, site, own),
         )
-
-
-class Recompiler(_Compiler):
-    """Gives a process with other settings for one state, at the cost of what differs. Its `spec` stays as it was."""
-
-    def __init__(self, process: Process) -> None:
-        super().__init__(process.expansion, process.library)
-        self._process = process
-        outcomes = [outcome for state in self.states.values() for outcome in state.outcomes.values()]
-        self._unchanged = {id(each) for outcome in outcomes for each in (outcome, *outcome.next)}
-        self._compiled: dict[tuple[object, ...], Any] = {}
-
-    def with_state(self, path: str, spec: StateSpec) -> Process:
-        """Its tracks stay, and so must whether it is enabled or a start."""
-        process = self._process
-        states = KeyMap({**process.states, path: self._state(path, spec)})
-        for holder in {track.holder for track in process.tracks.values()}:
-            states[holder] = replace(states[holder], tracks=())
-        starts = KeyMap({key: states[key] for key in process.starts})
-        return replace(process, states=states, tracks=self._tracks(states), starts=starts)
-
-    def _outcome(self, key: str, spec: OutcomeSpec, site: _Site, everywhere: bool) -> Outcome:
-        return self._once(spec, partial(super()._outcome, key, spec, site, everywhere), key, site, everywhere)
-
-    def _option(self, spec: OptionSpec, site: _Site) -> Option:
-        return self._once(spec, partial(super()._option, spec, site), site)
-
-    def _once(self, spec: object, compiling: Callable[[], T], *where: object) -> T:
-        if id(spec) not in self._unchanged:
-            return compiling()
-        if (key := (id(spec), *where)) not in self._compiled:
-            self._compiled[key] = compiling()
-        return cast(T, self._compiled[key])
 
 
 def _is_start(state: State) -> bool:
@@ -367,5 +346,7 @@ def _is_start(state: State) -> bool:
 
 
 def _can_be_taken(outcome: Outcome) -> bool:
-    cut_off = bool(outcome.options) and all(option.leads_to == "disabled" for option in outcome.options)
-    return not outcome.disabled and not cut_off
+    for option in outcome.options:
+        if option.leads_to != "disabled":
+            return not outcome.disabled
+    return not (outcome.disabled or outcome.options)

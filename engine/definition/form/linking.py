@@ -11,20 +11,21 @@ from engine.definition.keys import KeyMap
 from engine.definition.spec.process import ColumnSpec, FieldBound, FieldSpec
 from engine.definition.targets import Target
 
+_Targets = Callable[[Iterable[str]], tuple[Target, ...]]
 
-def linked_fields(
-    fields: KeyMap[Field], specs: Mapping[str, FieldSpec], targets: Callable[[Iterable[str]], tuple[Target, ...]]
-) -> KeyMap[Field]:
-    def link(field: Field, spec: FieldSpec) -> Field:
-        within = Scope(fields, field)
-        return replace(
-            _linked(field, spec, Scope(fields)),
-            shown_when=compile_field_condition(spec.shown_when, fields),
-            visible_to=targets(spec.visible_to),
-            columns=KeyMap({key: _linked(column, spec.columns[key], within) for key, column in field.columns.items()}),
-        )
 
-    return KeyMap({key: link(field, specs[key]) for key, field in fields.items()})
+def linked_fields(fields: KeyMap[Field], specs: Mapping[str, FieldSpec], targets: _Targets) -> KeyMap[Field]:
+    return KeyMap({key: linked_field(field, specs[key], fields, targets) for key, field in fields.items()})
+
+
+def linked_field(field: Field, spec: FieldSpec, fields: KeyMap[Field], targets: _Targets) -> Field:
+    within = Scope(fields, field)
+    return replace(
+        _linked(field, spec, Scope(fields)),
+        shown_when=compile_field_condition(spec.shown_when, fields),
+        visible_to=targets(spec.visible_to),
+        columns=KeyMap({key: _linked(column, spec.columns[key], within) for key, column in field.columns.items()}),
+    )
 
 
 def _linked(field: Field, spec: ColumnSpec, scope: Scope) -> Field:

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from engine.definition.changes.settings import Comparer, Difference
 from engine.definition.changes.words import item_words
-from engine.definition.compile import Recompiler, compile_process
+from engine.definition.compile import compile_process
 from engine.definition.compiled import Process
 from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, fold
 from engine.definition.paths import path_in
+from engine.definition.recompile import Recompiler
 from engine.definition.spec.places import Place, part_at, with_part
 from engine.definition.words.parts import path_words, place_words
 from engine.messages import joined, say
@@ -36,13 +37,7 @@ class Faulty:
         self._process, self._recompiler = process, Recompiler(process)
 
     def __call__(self, fault: Fault) -> Process:
-        process, place, part = self._process, fault.place, self._part(fault)
-        if place.section == "state":
-            state = part_at(process.spec, Place("state", place.key))
-            if place.outcome is not None:
-                part = state.model_copy(update={"outcomes": {**state.outcomes, place.outcome: part}})
-            return self._recompiler.with_state(place.key, part)
-        return self.whole(fault)
+        return self._recompiler.with_part(fault.place, self._part(fault))
 
     def whole(self, fault: Fault) -> Process:
         process = self._process
@@ -59,7 +54,7 @@ class Faulty:
         process, old = self._process, part_at(self._process.spec, fault.place)
         place: str = place_words(process, fault.place)
         # A column's settings are worded by the table that holds them.
-        comparer = Comparer(process, self(fault) if fault.column else process)
+        comparer = Comparer(process, self.whole(fault) if fault.column else process)
         if fault.setting not in ("next", "reminders"):
             return _sentence(place, comparer.settings(old, self._part(fault)))
         gone, come = _apart(getattr(old, fault.setting), fault.value)

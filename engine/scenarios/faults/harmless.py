@@ -22,7 +22,7 @@ from engine.scenarios.explore.searching.search import explore
 from engine.scenarios.explore.sets import NONE
 from engine.scenarios.explore.showing.paths import Leg, accepted, runs_into, runs_through, runs_until
 from engine.scenarios.faults.fault import Fault
-from engine.scenarios.faults.reach import outcomes_at
+from engine.scenarios.faults.reach.anywhere import outcomes_at
 from engine.scenarios.faults.routing import RoutingDifferences, narrowed
 
 # Requests at some nodes, or moves that they make.

@@ -1,12 +1,13 @@
 """Playing the tests on a faulty process, but only where they pass the fault."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
 from engine.definition.compiled import Process
 from engine.run.history.events import Entered, Event, Taken
 from engine.scenarios.faults.fault import Fault
-from engine.scenarios.faults.reach import Reach, reach_of
+from engine.scenarios.faults.reach import reach_of
+from engine.scenarios.faults.reach.anywhere import Reach
 from engine.scenarios.faults.suite import Spot, Suite, passes
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.runner import try_step
@@ -14,7 +15,7 @@ from engine.scenarios.playing.runner import try_step
 
 def is_noticed(suite: Suite, fault: Fault, faulty: Process) -> bool:
     reach = reach_of(suite, fault, faulty)
-    for spot, run in _diverging(reach, faulty):
+    for spot, run in _diverging(reach, faulty, reach.in_sight()):
         if run is None:
             return True
         checks = [check for check in spot.all_checks() if run is not spot.run or reach.may_fail(spot, check)]
@@ -28,13 +29,15 @@ def replayed(suite: Suite, fault: Fault, faulty: Process) -> Iterator[tuple[Spot
     return ((spot, under(faulty, run)) for spot, run in _diverging(reach_of(suite, fault, faulty), faulty) if run)
 
 
-def _diverging(reach: Reach, faulty: Process) -> Iterator[tuple[Spot, DryRun | None]]:
+def _diverging(
+    reach: Reach, faulty: Process, only: Container[Spot] | None = None
+) -> Iterator[tuple[Spot, DryRun | None]]:
     """Each spot with the faulty run: its own run if that is the same, and None if the step fails.
 
     One that has gone its own way is followed until it is the same again.
     """
     seen = set[Spot]()
-    for first in (spot for spot in reach.spots() if spot not in seen):
+    for first in (spot for spot in reach.spots() if spot not in seen and (only is None or spot in only)):
         if not (first.parent and reach.may_change(first)):
             yield first, first.run
             continue
@@ -48,7 +51,8 @@ def _diverging(reach: Reach, faulty: Process) -> Iterator[tuple[Spot, DryRun | N
                 yield spot, spot.run
             else:
                 yield spot, run
-                todo += ((child, run.fork()) for child in reversed(spot.children.values()))
+                children = (child for child in reversed(spot.children.values()) if only is None or child in only)
+                todo += ((child, run.fork()) for child in children)
 
 
 def under(process: Process, run: DryRun) -> DryRun:

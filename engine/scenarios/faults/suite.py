@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from engine.definition.compiled import Process
 from engine.definition.spec.scenario import Step
-from engine.run.history.events import Entered
+from engine.run.history.events import Entered, Parked
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.rights import running
 from engine.scenarios.playing.runner import try_step
@@ -27,6 +27,19 @@ class Spot:
     checks: dict[str, Check] = field(default_factory=dict)  # of saved tests
     written: list[Step] = field(default_factory=list)  # expectations and refusals that no test has yet
     about: str = ""  # the name for a test that ends here
+    running: tuple[str, ...] = ()  # the state of each visit, once it is kept
+    _refused_over: dict[str, str | None] = field(default_factory=dict)
+
+    def expects(self, settings: set[str]) -> bool:
+        expectations = (step.expect for check in self.all_checks() for step in check)
+        return any(each and not settings.isdisjoint(each.model_fields_set) for each in expectations)
+
+    def refused_over(self, step: Step) -> str | None:
+        """The field that its refusal names."""
+        if (key := key_of(step)) not in self._refused_over:
+            refusal = self.run.fork().play(step).refusal
+            self._refused_over[key] = refusal.about if refusal else None
+        return self._refused_over[key]
 
     def all_checks(self) -> Iterator[Check]:
         yield from self.checks.values()
@@ -46,7 +59,8 @@ class Suite:
     def __init__(self, process: Process) -> None:
         self.process, self.root = process, Spot(None, None, DryRun(process), is_saved=True)
         self.spots = [self.root]  # each after its parent
-        self.passing: dict[str, list[Spot]] = {}  # by state, those whose step begins, passes or ends in it
+        self._passing: dict[str, list[Spot]] = {}
+        self._looping: set[Spot] = set()  # No event tells which states a loop has passed.
         for steps in process.spec.scenarios.values():
             self._take_in(steps)
 
@@ -69,6 +83,21 @@ class Suite:
             self.keep(spot).is_saved = True
         for (spot, key), check in checks.items():
             spot.checks[key] = check
+            self._note_a_loop(spot, check[0])
+
+    def write(self, spot: Spot, step: Step) -> None:
+        spot.written.append(step)
+        self._note_a_loop(spot, step)
+
+    def _note_a_loop(self, spot: Spot, step: Step) -> None:
+        if step.refused == "automatic_loop" or any(type(event) is Parked for event in spot.run.latest):
+            self._looping.add(spot)
+
+    def passing(self, *states: str) -> Iterable[Spot]:
+        """Those whose step begins, passes or ends in one of these, each after its parent."""
+        if len(states) == 1 and not self._looping:
+            return self._passing.get(states[0], ())
+        return filter(self._looping.union(*(self._passing.get(key, ()) for key in states)).__contains__, self.spots)
 
     @staticmethod
     def played(spot: Spot, step: Step) -> Spot | None:
@@ -83,10 +112,11 @@ class Suite:
         if (step := key_of(spot.step)) not in spot.parent.children:
             spot.parent.children[step] = spot
             self.spots.append(spot)
+            self._note_a_loop(spot, spot.step)
             entered = (event.state for event in spot.run.latest if isinstance(event, Entered))
-            before, after = ((each.state.key for each in running(run)) for run in (spot.parent.run, spot.run))
-            for key in {*before, *entered, *after}:
-                self.passing.setdefault(key, []).append(spot)
+            spot.running = tuple([each.request.state for each in running(spot.run)])
+            for key in {*spot.parent.running, *entered, *spot.running}:
+                self._passing.setdefault(key, []).append(spot)
         return spot.parent.children[step]
 
 

@@ -1,7 +1,6 @@
 """A dry run: one request in memory, moved by scenario steps. Nothing is stored or sent."""
 
 from collections.abc import Mapping
-from copy import copy
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple, Self
@@ -51,8 +50,8 @@ class DryRun:
 
     def fork(self) -> Self:
         """A run that goes its own way from here."""
-        twin = copy(self)
-        twin.history = list(self.history)
+        twin = object.__new__(type(self))  # `copy` takes many times as long.
+        twin.__dict__ = {**self.__dict__, "history": list(self.history)}
         return twin
 
     @property

@@ -89,7 +89,7 @@ OBSERVERS: dict[str, Callable[[DryRun], Any]] = {
 
 def mismatches(run: DryRun, expectation: Expectation) -> list[Mismatch]:
     found = []
-    for setting in (name for name in OBSERVERS if name in expectation.model_fields_set):
+    for setting in filter(expectation.model_fields_set.__contains__, OBSERVERS):
         expected, actual = getattr(expectation, setting), OBSERVERS[setting](run)
         if setting in ("data", "sent"):
             expected = expected or {}

@@ -8,7 +8,7 @@ from engine.definition.spec.scenario import Step
 from engine.definition.targets import read_target
 from engine.run.handlers.starting import asked_at_start, may_start
 from engine.scenarios.faults.fault import Fault
-from engine.scenarios.faults.reach import outcomes_at
+from engine.scenarios.faults.reach.anywhere import outcomes_at
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.rights import on_offer, running
 from engine.scenarios.writing.form_trials import FormTrials, bearing_on

@@ -64,7 +64,7 @@ class Growing:
         if step.expect:
             self.expect(spot, step)
         else:
-            spot.written.append(step)
+            self.suite.write(spot, step)
         spot.about = spot.about or about()
         return spot
 
