@@ -98,7 +98,7 @@ class Recompiler(Compiler):
         field = linked_field(compile_field(key, spec), spec, self.fields, self._targets)
         fields = KeyMap({**self.fields, key: field})
         form = compile_form(fields, self._spec.calendar)._replace(working_days=self._process.form.working_days)
-        settings = {"fields": fields, "form": form, "restricted": restricted_fields(fields)}
+        settings: dict[str, Any] = {"fields": fields, "form": form, "restricted": restricted_fields(fields)}
         setters = [each for each in self._activities.values() if each.field is self.fields[key]]
         if not setters:
             return self._with({}, **settings)
@@ -173,6 +173,7 @@ def _updated(states: KeyMap[State], others: Mapping[str, State]) -> KeyMap[State
 
 
 def _named_by(outcome: Outcome) -> Iterator[Action | Activity]:
-    yield from (*outcome.actions, *outcome.then)
+    yield from outcome.actions
+    yield from outcome.then
     for option in outcome.options:
         yield from option.then

@@ -9,21 +9,22 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from engine.definition.compiled import Outcome, Process, State
-from engine.definition.conditions import Condition
+from engine.definition.compiled import Outcome, Process, State, Track
+from engine.definition.paths import track_of
 from engine.definition.spec.places import part_at
 from engine.definition.spec.process import RuleSpec
 from engine.definition.targets import read_target
 from engine.run.history.events import Stayed, Taken
 from engine.scenarios.explore.budget import Budget, OutOfBudget
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.explore.searching.nodes import Edge, Hop, Node, Region
+from engine.scenarios.explore.searching.nodes import Edge, Hop, Region
 from engine.scenarios.explore.searching.search import explore
-from engine.scenarios.explore.sets import NONE
+from engine.scenarios.explore.sets import ALL, NONE
 from engine.scenarios.explore.showing.paths import Leg, accepted, runs_into, runs_through, runs_until
 from engine.scenarios.faults.fault import Fault
 from engine.scenarios.faults.reach.anywhere import outcomes_at
-from engine.scenarios.faults.routing import RoutingDifferences, narrowed
+from engine.scenarios.faults.routing import RoutingDifferences
+from engine.scenarios.faults.stays import Stay, Stays
 
 # Requests at some nodes, or moves that they make.
 Suspect = Region | list[Hop]
@@ -51,11 +52,8 @@ def search(process: Process, budget: Budget, rules: tuple[RuleSpec, ...] = ()) -
 class Suspects:
     def __init__(self, graph: Graph) -> None:
         self.graph, self._process = graph, graph.process
-        self._nodes: dict[str, list[Node]] = {}
         self._taking: dict[tuple[str, str], list[Edge]] = {}
         self._entering: dict[str, list[Edge]] = {}
-        for node in graph.nodes:
-            self._nodes.setdefault(node.request.state, []).append(node)
         for edge in graph.edges():
             for mark in filter(self._process.states.__contains__, edge.marks):
                 self._entering.setdefault(mark, []).append(edge)
@@ -63,7 +61,8 @@ class Suspects:
                 if isinstance(event, Taken | Stayed):
                     state = event.state if isinstance(event, Taken) else edge.state
                     self._taking.setdefault((state, event.outcome), []).append(edge)
-        self._routing = RoutingDifferences(graph)
+        self._stays = Stays(graph)
+        self._routing = RoutingDifferences(graph, self._stays)
         # The search does not keep the moves of a circle, which a fault may break.
         self._is_whole = not (graph.cut_short or graph.blind_spots or any(e.circles_from for e in graph.edges()))
 
@@ -97,8 +96,7 @@ class Suspects:
     def _of(self, fault: Fault, faulty: Process) -> Iterator[Suspect]:
         place = fault.place
         if place.kind == "track":
-            track = self._process.tracks[place.key]
-            yield from self._near(self._process.states[track.holder], [(track.when, faulty.tracks[track.key].when)])
+            yield from self._starting(self._process.tracks[place.key], faulty.tracks[place.key])
         elif place.kind == "activity":
             yield from self._running(place.key)
         elif place.kind == "state" and fault.setting not in ("by", "edit"):
@@ -108,59 +106,55 @@ class Suspects:
                 yield from self._in_outcome(state, key, fault, faulty.states[state.key])
         else:
             yield self._anywhere
+        yield from self._stays.stuck_otherwise(faulty) if self._process.tracks else ()
 
     def _in_state(self, state: State, fault: Fault) -> Iterator[Suspect]:
-        resting = [node for node in self._nodes.get(state.key, ()) if node.phase == "resting"]
         takes_time = not state.due_date and all(each.after and each.after.amount for each in state.reminders)
         is_kind_of_endings = fault.setting == "kind" and state.status_on_arrival == "open"
         if is_kind_of_endings:
             yield from _one_by_one(edge for key in state.outcomes for edge in self._taking.get((state.key, key), ()))
-        elif fault.setting in ("due_in", "reminders") and takes_time and not state.track:
-            yield from ({node: node.reached} for node in resting if node.status == "open" or state.once_closed)
+        elif fault.setting in ("due_in", "reminders") and takes_time:
+            resting = (stay for stay in self._stays.of(state) if stay.is_resting)
+            yield from (
+                {stay.node: stay.data} for stay in resting if stay.request.status == "open" or state.once_closed
+            )
         else:
             yield from _one_by_one(self._entering.get(state.key, ()))
 
     def _in_outcome(self, state: State, key: str, fault: Fault, faulty: State) -> Iterator[Suspect]:
-        old, nodes = state.while_open.get(key), self._nodes.get(state.key, [])
+        old, stays = state.while_open.get(key), self._stays.of(state)
         if fault.setting in ("then", "ends") or (fault.setting == "child_disabled" and fault.value):
             yield from _one_by_one(self._taking.get((state.key, key), ()))
         if fault.setting in ("then", "ends"):
             return
-        if state.track or (state.tracks and fault.setting in _ROUTING):
-            new = faulty.while_open.get(key)
-            yield from self._near(state, list(zip(_conditions(old), _conditions(new), strict=False)))
-        elif fault.setting in _ROUTING:
-            for node in nodes:
-                yield from self._routing.at(node, state, faulty, key)
+        if fault.setting in _ROUTING:
+            yield from (each for stay in stays for each in self._routing.at(stay, state, faulty, key))
         elif old and fault.setting == "require":
-            yield from (each for node in nodes for each in self._lacking(node, old, faulty.while_open[key]))
+            yield from (each for stay in stays for each in self._lacking(stay, old, faulty.while_open[key]))
         elif old:
-            yield from ({node: data} for node in nodes if (data := self._routing.offering(node, old)))
+            yield from ({stay.node: data} for stay in stays if (data := self._routing.offering(stay, old)))
 
-    def _near(self, state: State, conditions: list[tuple[Condition, Condition]]) -> Iterator[Suspect]:
-        """Wherever a request gets to a state, and first where one of these pairs of conditions differs."""
-        graph, sets, entering = self.graph, self.graph.variables.sets, self._entering.get(state.key, [])
-        for old, new in (pair for pair in conditions if pair[0] != pair[1] and entering):
-            ours, theirs = (graph.answers(graph.world.requesters[0], state.track).to(each) for each in (old, new))
-            for differing in (sets.intersection(ours[each], theirs[not each]) for each in (True, False)):
-                resting = graph.resting_in(state.key).items()
-                yield {node: part for node, data in resting if (part := sets.intersection(data, differing))}
-                yield [hop for edge in entering if (hop := narrowed(graph, edge, differing)).guard]
-                taking = (edge for key in state.while_open for edge in self._taking.get((state.key, key), ()))
-                yield [hop for edge in taking if (hop := narrowed(graph, edge, differing)).guard]
-        yield graph.resting_in(state.key) if entering else {}
-        yield from _one_by_one(edge for key in state.while_open for edge in self._taking.get((state.key, key), ())[:1])
-        yield from _one_by_one(entering)
+    def _starting(self, old: Track, new: Track) -> Iterator[Suspect]:
+        """Where one of them is skipped, and the other is not."""
+        sets = self.graph.variables.sets
+        for node in (node for node in self.graph.nodes if node.starts == old.key):
+            answers = self.graph.answers(node.request.requester, track_of(old.holder))
+            ours = ALL if old.disabled else answers.to(old.when)[False]
+            # The search has not looked into one that is disabled.
+            theirs = ALL if new.disabled else NONE if old.disabled else answers.to(new.when)[False]
+            for differing in (sets.without(ours, theirs), sets.without(theirs, ours)):
+                if data := sets.intersection(node.reached, differing):
+                    yield {node: data}
 
-    def _lacking(self, node: Node, old: Outcome, new: Outcome) -> Iterator[Suspect]:
-        variables, offering = self.graph.variables, self._routing.offering(node, old)
+    def _lacking(self, stay: Stay, old: Outcome, new: Outcome) -> Iterator[Suspect]:
+        variables, offering = self.graph.variables, self._routing.offering(stay, old)
         if offering and (old.needs_note, old.needs_qualifier) != (new.needs_note, new.needs_qualifier):
-            yield {node: offering}
+            yield {stay.node: offering}
         for key in set(old.needs_fields).difference(new.needs_fields):
             if blank := variables.sets.intersection(offering, variables.blank(key)):
-                yield {node: blank}
-            elif variables.sets.intersection(self._routing.edited(node, old, offering), variables.blank(key)):
-                yield {node: offering}
+                yield {stay.node: blank}
+            elif variables.sets.intersection(self._routing.edited(stay, old, offering), variables.blank(key)):
+                yield {stay.node: offering}
 
     def _running(self, activity: str) -> Iterator[Suspect]:
         wanted = self._process.activities[activity]
@@ -181,10 +175,6 @@ def _runs_after(graph: Graph, state: str, region: Region) -> Iterator[list[Leg]]
         return accepted(has_decided or bool(edge.voters and edge.moves_on and edge.state == state), edge)
 
     return runs_until(graph, watcher, False, lambda node, has_decided: region.get(node, NONE) if has_decided else NONE)
-
-
-def _conditions(outcome: Outcome | None) -> list[Condition]:
-    return [outcome.when, *(option.when for option in outcome.options)] if outcome else []
 
 
 def _one_by_one(edges: Iterable[Edge]) -> Iterator[Suspect]:

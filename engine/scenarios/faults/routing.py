@@ -1,4 +1,4 @@
-"""The requests at a node that an outcome would treat otherwise with a fault. The step's own routing is asked."""
+"""The requests in a state that an outcome would treat otherwise with a fault. The step's own routing is asked."""
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import suppress
@@ -18,72 +18,71 @@ from engine.run.moving.routing import (
 from engine.run.situation import Situation
 from engine.scenarios.covering.parts import conditions_of
 from engine.scenarios.explore.graph import Graph
-from engine.scenarios.explore.searching.nodes import Edge, Hop, Node, Region
+from engine.scenarios.explore.searching.nodes import Hop, Region
 from engine.scenarios.explore.searching.recording import Forgotten
 from engine.scenarios.explore.sets import NONE
+from engine.scenarios.faults.stays import Stay, Stays
 
 _Question = Callable[[Situation, Outcome | None], Hashable]
 
 
 class RoutingDifferences:
-    def __init__(self, graph: Graph) -> None:
-        self._graph, self._sets = graph, graph.variables.sets
+    def __init__(self, graph: Graph, stays: Stays) -> None:
+        self._graph, self._sets, self._stays = graph, graph.variables.sets, stays
 
-    def offering(self, node: Node, outcome: Outcome) -> int:
-        state = self._graph.process.states[node.request.state]
-        if node.phase != "resting" or not outcome.actions or not _live(node, state, outcome.key):
+    def offering(self, stay: Stay, outcome: Outcome) -> int:
+        state = self._graph.process.states[stay.request.state]
+        if not stay.is_resting or not outcome.actions or not stay.live(state, outcome.key):
             return NONE
-        return self._sets.intersection(node.reached, self._graph.answers(node.request.requester).to(outcome.when)[True])
+        answers = self._graph.answers(stay.request.requester, state.track)
+        return self._sets.intersection(stay.data, answers.to(outcome.when)[True])
 
-    def edited(self, node: Node, outcome: Outcome, data: int) -> int:
+    def edited(self, stay: Stay, outcome: Outcome, data: int) -> int:
         """What a decision's own changes can make of it."""
-        variables, state = self._graph.variables, self._graph.process.states[node.request.state]
-        return variables.edited(data, variables.editable(self._graph.survey.typed & (outcome.edit | state.edit)))
+        variables = self._graph.variables
+        return variables.edited(data, variables.editable(self._graph.survey.typed & self._editable(stay, outcome)))
 
-    def at(self, node: Node, state: State, faulty: State, key: str) -> Iterator[Region | list[Hop]]:
-        old, new = _live(node, state, key), _live(node, faulty, key)
+    def _editable(self, stay: Stay, outcome: Outcome) -> frozenset[str]:
+        state = self._graph.process.states[stay.request.state]
+        return outcome.edit.union(state.edit, *(each.edit for each in self._graph.survey.tracks.beside(state)))
+
+    def at(self, stay: Stay, state: State, faulty: State, key: str) -> Iterator[Region | list[Hop]]:
+        node, old, new = stay.node, stay.live(state, key), stay.live(faulty, key)
         if state.status_on_arrival != faulty.status_on_arrival or _is_unforeseen(state, faulty, key):
-            yield {node: node.reached}
+            yield {node: stay.data}
             return
-        differing = partial(self._differing, node, old, new)
-        if node.phase == "resting":
-            yield from ({node: data} for data in differing(node.reached, _for_people))
-            offering = self.offering(node, old) if old else NONE
-            if old and (edited := self.edited(node, old, offering)) != offering:
-                yield from (self._hops(node, data) for data in differing(edited, _once_edited))
+        differing = partial(self._differing, stay, old, new)
+        if stay.is_resting:
+            yield from ({node: data} for data in differing(stay.data, _for_people))
+            offering = self.offering(stay, old) if old else NONE
+            if old and (edited := self.edited(stay, old, offering)) != offering:
+                yield from (self._hops(stay, data) for data in differing(edited, _once_edited))
         if not old or old.after is None:
             return
-        ask = _for_the_clock if node.phase == "resting" else partial(_unless_beaten, key)
+        ask = _for_the_clock if stay.is_resting else partial(_unless_beaten, key)
         if new and new.after != old.after:
-            differing = partial(self._differing, node, old, None)
-        if _may_fall_due(node, state, old) or (new and _is_sooner(node, old, new)):
-            yield from ({node: data} for data in differing(node.reached, ask))
-        for other in state.while_open.values() if key in node.request.visit.deadlines else ():
-            if (edited := self.edited(node, other, self.offering(node, other))) and (other.edit or state.edit):
-                yield from (self._hops(node, data) for data in differing(edited, ask))
+            differing = partial(self._differing, stay, old, None)
+        if _may_fall_due(stay, state, old) or (new and _is_sooner(stay, old, new)):
+            yield from ({node: data} for data in differing(self._stays.looked_at(stay), ask))
+        for other in state.while_open.values() if key in stay.request.visit.deadlines else ():
+            if self._editable(stay, other) and (edited := self.edited(stay, other, self.offering(stay, other))):
+                yield from (self._hops(stay, data) for data in differing(edited, ask))
 
     def _differing(
-        self, node: Node, old: Outcome | None, new: Outcome | None, data: int, ask: _Question
+        self, stay: Stay, old: Outcome | None, new: Outcome | None, data: int, ask: _Question
     ) -> Iterator[int]:
         def differs(situation: Situation) -> bool:
             with suppress(Forgotten):  # The node also has each state that `previous` can mean.
                 return ask(situation, old) != ask(situation, new)
             return False
 
-        return (part for part, is_so in self._graph.cases(node, data, differs) if is_so)
+        return (part for part, is_so in self._stays.cases(stay, data, differs) if is_so)
 
-    def _hops(self, node: Node, edited: int) -> Region | list[Hop]:
+    def _hops(self, stay: Stay, edited: int) -> Region | list[Hop]:
         """The moves by which data is edited into this."""
-        hops = (narrowed(self._graph, edge, edited) for edge in node.out if edge.editable)
-        return [hop for hop in hops if hop.guard] or {node: node.reached}
-
-
-def narrowed(graph: Graph, edge: Edge, data: int) -> Hop:
-    return Hop.freely(edge)._replace(guard=graph.variables.sets.intersection(edge.guard, data))
-
-
-def _live(node: Node, state: State, key: str) -> Outcome | None:
-    return (state.while_open if node.request.status == "open" else state.once_closed).get(key)
+        hops = (Hop.freely(edge) for edge in stay.edges if edge.editable)
+        narrowed = (hop._replace(guard=self._sets.intersection(hop.guard, edited)) for hop in hops)
+        return [hop for hop in narrowed if hop.guard] or {stay.node: stay.data}
 
 
 def _is_unforeseen(state: State, faulty: State, key: str) -> bool:
@@ -96,18 +95,18 @@ def _is_unforeseen(state: State, faulty: State, key: str) -> bool:
     return bool(new.after or new.ends or new.may_pass or is_unread or state.uses_previous != faulty.uses_previous)
 
 
-def _may_fall_due(node: Node, state: State, timed: Outcome) -> bool:
+def _may_fall_due(stay: Stay, state: State, timed: Outcome) -> bool:
     """Where nobody is waited for, a later timer too says whether the request is stuck."""
-    if timed.key in node.request.visit.deadlines or node.phase != "resting":
-        return timed.key in node.request.visit.deadlines
-    ahead = node.timetable.ahead[0] if node.timetable and node.timetable.ahead else ()
+    if timed.key in stay.request.visit.deadlines or not stay.is_resting:
+        return timed.key in stay.request.visit.deadlines
+    ahead = stay.timetable.ahead[0] if stay.timetable and stay.timetable.ahead else ()
     is_awaited = any(each.awaited and not each.when for each in state.while_open.values())
-    return timed.key in ahead or bool(state.due_date) or (not is_awaited and node.status == "open")
+    return timed.key in ahead or bool(state.due_date) or (not is_awaited and stay.request.status == "open")
 
 
-def _is_sooner(node: Node, old: Outcome, new: Outcome) -> bool:
+def _is_sooner(stay: Stay, old: Outcome, new: Outcome) -> bool:
     spans = isinstance(old.after, Duration) and isinstance(new.after, Duration)
-    return spans and node.phase == "resting" and new.after < old.after  # type: ignore[operator]
+    return spans and stay.is_resting and new.after < old.after  # type: ignore[operator]
 
 
 def _route(route: Route | None) -> Hashable:
