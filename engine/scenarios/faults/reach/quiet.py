@@ -17,7 +17,7 @@ class _InATimer(Reach):
 
     def in_sight(self) -> Container[Spot]:
         state, found = self._fault.place.key, set[Spot]()
-        asking = {"stuck", "due"} if self._fault.setting == "due_in" else {"stuck"}
+        asking = {"stuck", "due", "tracks_due"} if self._fault.setting == "due_in" else {"stuck"}
         for spot in self.spots():
             if (is_a_wait := spot.step and spot.step.wait is not None) or spot.expects(asking):
                 earlier = spot.parent
