@@ -12,17 +12,18 @@ from engine.simulation.office import office_of
 from engine.simulation.plan import Plan, time_of
 from engine.simulation.running import Counts, Run
 
-_ROUNDS, _REQUESTS_A_ROUND, _MOST_STEPS = 7, 2_000, 40_000
+_ROUNDS, _REQUESTS_A_ROUND, _MOST_STEPS = 7, 2_000, 16_000
 
 
 class Calibration:
     """Short trial runs, between which the times are set nearer to what would give the real figures."""
 
     def __init__(self, process: Process, plan: Plan, stays: dict[str, float], work: dict[str, float]) -> None:
-        self._runs, self._stays = min(ceil(_REQUESTS_A_ROUND / plan.requests), 20), stays
-        self._plan = plan.model_copy(update={"days": ceil(plan.days * min(_REQUESTS_A_ROUND / plan.requests, 1))})
+        self._mover = Mover(process, plan, office_of(process, plan.people), Hours(process.calendar, 1).begins)
+        size = _REQUESTS_A_ROUND if self._mover.remembers else _REQUESTS_A_ROUND // 10
+        self._runs, self._stays = min(ceil(size / plan.requests), 20), stays
+        self._plan = plan.model_copy(update={"days": ceil(plan.days * min(3 * size / plan.requests, 1))})
         self._hours = Hours(process.calendar, self._plan.days)
-        self._mover = Mover(process, plan, office_of(process, plan.people), self._hours.begins)
         self._paces = [self._mover.paces[key] for key in stays if not process.states[key].tracks]
         for pace in self._paces:
             pace.work = min(work.get(pace.key, 0), stays[pace.key])

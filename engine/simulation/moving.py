@@ -133,7 +133,7 @@ class Mover:
         self.forms = Forms(process, plan, others or [office.starter])
         has_timers = any(pace.first_timer for pace in self.paces.values())
         goes_by_dates = any(state.due_date for state in process.states.values())
-        self._remembers = remembers and not goes_by_dates and not (has_timers and self.forms.read_the_day)
+        self.remembers = remembers and not goes_by_dates and not (has_timers and self.forms.read_the_day)
         self._standings: dict[str, Standing] = {}
         self._starts: dict[object, Move | None] = {}
         self.steps = 0  # that were really taken
@@ -142,14 +142,14 @@ class Mover:
         if (state, sample) in self._starts:
             return self._starts[state, sample]
         process, people, actor = self.process, self.office.people, self.office.starter
-        now = self._first if self._remembers else datetime.fromtimestamp(at, UTC)
+        now = self._first if self.remembers else datetime.fromtimestamp(at, UTC)
         blank = before_start(process, actor, people, now)
         for afresh in (False, True):
             data = self.forms.filled(blank, asked_at_start(process), sample, afresh)
             command = Start(actor, data=data, state=state, on_trial=True)
-            if move := self._move(command, self._step(None, command, now), now, self._remembers):
+            if move := self._move(command, self._step(None, command, now), now, self.remembers):
                 break
-        if self._remembers:
+        if self.remembers:
             self._starts[state, sample] = move
         return move
 
