@@ -6,8 +6,9 @@ BIN := .venv/bin
 run: .venv/run.installed
 	$(BIN)/waypost serve $(ARGS)
 
+# Container images often turn bytecode off, and each of the tests' many processes would then compile every module.
 test: .venv/dev.installed
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .

@@ -1,5 +1,6 @@
 """Fresh sites on both databases, and a clock that tests can set."""
 
+import gc
 import os
 import shutil
 from contextlib import contextmanager
@@ -13,6 +14,15 @@ from engine.store.site.home import Home
 from tests import shortcuts  # noqa: F401
 from tests.catalogues import LANGUAGE, write_catalogue
 from tests.databases import HOW_TO_GET_POSTGRESQL, postgresql_programs, running_postgresql
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Modules and tests last to the end, and looking through them for garbage took a sixth of the run."""
+    gc.set_threshold(100_000, 10, 10)
+    collected = yield
+    gc.freeze()
+    return collected
 
 
 @contextmanager

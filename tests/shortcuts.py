@@ -2,11 +2,19 @@
 
 from flask import Flask
 from jinja2 import MemcachedBytecodeCache
+from sqlalchemy import Engine
+from sqlalchemy.engine.default import DefaultDialect
+from sqlalchemy.util import LRUCache, immutabledict
 from werkzeug.routing import Rule
 from werkzeug.security import generate_password_hash
 
 # Hashing is slow on purpose.
 generate_password_hash.__defaults__ = ("pbkdf2:sha256:1", *generate_password_hash.__defaults__[1:])
+
+# SQLAlchemy keeps compiled statements by engine and by dialect, and each site has its own of both.
+Engine._execution_options = immutabledict(compiled_cache=LRUCache(2_000))
+DefaultDialect.__eq__ = lambda one, other: type(one) is type(other)
+DefaultDialect.__hash__ = lambda dialect: hash(type(dialect))
 
 
 class _CompiledTemplates(dict):
