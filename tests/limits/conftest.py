@@ -13,8 +13,16 @@ def rounds():
 
 
 @pytest.fixture
-def furnished(any_site):
-    furnished = Furnished(any_site)
-    furnished.add_requests()
-    yield furnished
-    furnished.close()
+def furnish(request):
+    def furnish(site):
+        furnished = Furnished(site)
+        request.addfinalizer(furnished.close)
+        furnished.add_requests()
+        return furnished
+
+    return furnish
+
+
+@pytest.fixture
+def furnished(any_site, furnish):
+    return furnish(any_site)

@@ -16,16 +16,22 @@ from tests.operating.installed import try_out
 ROOT = Path(__file__).parents[2]
 # Between them they use every dependency.
 ON_THE_LOWEST = [
-    "tests/engine/definition",
+    "tests/engine/definition/spec",
+    "tests/engine/definition/test_email_fields.py",
+    "tests/engine/definition/time",
     "tests/engine/delivery/test_files.py",
     "tests/engine/delivery/test_webhooks.py",
-    "tests/engine/formats",
+    "tests/engine/formats/bpmn/test_reader.py",
+    "tests/engine/formats/exporting/test_pictures.py",
+    "tests/engine/formats/syntax",
+    "tests/engine/formats/tables/test_workbooks.py",
+    "tests/engine/formats/test_process_file.py",
     "tests/operating/test_released_sites.py",
     "tests/studio/admin/test_admin_pages.py",
     "tests/studio/api/test_requests.py",
     "tests/studio/manual",
     "tests/studio/requests/test_attach_a_file.py",
-    "tests/studio/sign_on",
+    "tests/studio/sign_on/test_sign_on.py",
     "tests/studio/inputs",
 ]
 
@@ -55,8 +61,8 @@ def lowest_python():
     folder = ROOT / ".venv" / "lowest"
     python, installed, lowest = folder / "bin" / "python", folder / "installed", " ".join(needed).replace(">=", "==")
     if not (installed.exists() and installed.read_text() == lowest):
-        run(sys.executable, "-m", "venv", "--clear", folder)
-        run(python, "-m", "pip", "install", "--quiet", "--no-compile", *lowest.split())
+        run(sys.executable, "-m", "venv", "--clear", "--without-pip", folder)
+        run(sys.executable, "-m", "pip", "--python", python, "install", "--quiet", "--no-compile", *lowest.split())
         installed.write_text(lowest)
     return python
 

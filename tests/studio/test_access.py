@@ -6,6 +6,9 @@ from zipfile import ZipFile
 
 import pytest
 
+from engine.operations.access import CONSOLE
+from engine.operations.designs.checking import checker
+from engine.operations.designs.processes import open_process
 from engine.operations.requests.mail.telling import tell_newly_waited
 from tests.accounts import timerless_worker
 from tests.servers import running_mail_server
@@ -107,6 +110,8 @@ def test_requests_make_no_difference_to_those_who_may_not_see_them(furnished):
             for call in calls
         }
 
+    for published in (False, True):  # Or the pages would differ in how far the checks have come.
+        checker.wait_for(open_process(furnished.site, CONSOLE, "P", published=published).design)
     before = answers()
     furnished.add_requests()
     for asked, answer in answers().items():

@@ -6,6 +6,7 @@ time, and lets the step run whole with nobody recording.
 
 from collections import defaultdict
 from datetime import timedelta
+from functools import cache
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -79,7 +80,7 @@ class PlainSearch:
         }
         if "owner" in self.survey.fields:
             self.values["owner"] = (*world.givable("owner"), None)
-        self.situations, self.arrows, self.todo = {}, defaultdict(list), []
+        self.situations, self.arrows, self.todo, self.edited = {}, defaultdict(list), [], set()
         if len(world.facts) > 3:
             raise TooLarge
         for facts in (frozenset(some) for size in range(4) for some in combinations(world.facts, size)):
@@ -127,6 +128,7 @@ class PlainSearch:
         now = situation.request.wake_at if isinstance(command, Wait) else situation.now
         request, events, refusal = step(self.process, situation.request, command, situation.people, now)
         key = None if refusal else (facts, *self.key_of(request, now))
+        self.edited.update(*(event.changes for event in events if isinstance(event, Edited)))
         if key and key not in self.situations:
             self.situations[key] = Situation(self.process, request, situation.people, now)
             self.todo.append(key)
@@ -262,10 +264,10 @@ class PlainSearch:
             arrows = (arrow for arrow in self.accepted(key) if not isinstance(arrow.command, Wait))
             return (a.target for a in arrows if not any(isinstance(event, Taken) for event, _, _ in a.moments))
 
-        def is_possible(key, outcome):
-            arrows = (
-                arrow for near in closure([key], staying) for arrow in self.arrows[near] if arrow.outcome is outcome
-            )
+        @cache
+        def is_possible(key, name):
+            nearby = (arrow for near in closure([key], staying) for arrow in self.arrows[near])
+            arrows = (arrow for arrow in nearby if arrow.outcome and arrow.outcome.name == name)
             return any(not a.refusal or a.refusal.code in ("automatic_loop", "choice_needed") for a in arrows)
 
         found = set()
@@ -278,7 +280,7 @@ class PlainSearch:
                     required = {k for k in outcome.needs_fields if is_shown(situation, fields[k], data)}
                     is_complete = required <= data.keys() and not any(filling.blanks())
                     is_complete = is_complete and holds(situation, outcome.when, data)
-                    if is_complete and place not in found and not is_possible(key, outcome):
+                    if is_complete and place not in found and not is_possible(key, outcome.name):
                         found.add(place)
         return found
 
@@ -320,6 +322,8 @@ class PlainSearch:
 
     def bypasses(self, key, telling_changes_only):
         """The states in which the field was last changed, where a request completes on a stale choice of it."""
+        if key not in self.edited:
+            return set()
         tests = [((test,),) for test in self.survey.tests if test.subject in (key, InField(key))]
 
         def is_telling(event, then):

@@ -37,7 +37,8 @@ def compare(process, plain, report):
     assert sure <= places("condition_overlap") <= possible
     for key in process.fields:
         edited_in = {f.place.key for f in report.findings if f.code == "bypass_by_edit" and f"field:{key}" in f.about}
-        assert plain.bypasses(key, True) <= edited_in <= plain.bypasses(key, False)
+        assert plain.bypasses(key, True) <= edited_in
+        assert not edited_in or edited_in <= plain.bypasses(key, False)
 
 
 @pytest.mark.parametrize("flavour", FLAVOURS)

@@ -1,3 +1,5 @@
+from importlib.resources import files
+
 from benchmarks import shapes
 from benchmarks.explore import compiled
 from engine.checks.thorough import check
@@ -8,7 +10,9 @@ from tests.engine.checks.designs import CASES
 
 
 def test_no_error_in_the_examples_and_cases():
-    for document in (*examples(), *map(read_file, CASES.glob("*.yaml"))):
+    # A case that has become an example is checked as that.
+    cases = (path for path in CASES.glob("*.yaml") if not files("engine.examples").joinpath(path.name).is_file())
+    for document in (*examples(), *map(read_file, cases)):
         for process in compile_document(document).values():
             report = check(process)
             assert report.errors == []

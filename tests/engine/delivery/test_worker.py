@@ -65,7 +65,8 @@ def test_a_running_worker_tells_who_is_waited_for_reminds_and_calls(any_site, cl
     secret = receiver.set_up(any_site, "ERP").secret
     with worker_for(any_site, poll_seconds=0.01):
         request = live.start(title="노트북", data={"amount": "0.10"})
-        eventually(lambda: mail_server.messages)
+        # Until it is recorded as sent, a jump of the clock would end its lease, and it would go again.
+        eventually(lambda: mail_server.messages and not delivery_counts(any_site, CONSOLE))
         clock.advance(days=1)
         eventually(lambda: len(mail_server.messages) == 2)
         live.decide(request, "boss", "ORDERED")

@@ -52,6 +52,7 @@ def keys_of(process):
 def test_every_state_outcome_and_transition_can_be_clicked_and_marked(process):
     picture = page(process, direction="down" if len(process.states) % 2 else "right")
     places, transitions = keys_of(process)
+    places |= {f"track:{path}" for path in process.tracks}
     assert {element.get("data-place") for element in picture.iterfind(".//*[@data-place]")} == places
     marks = {key for element in picture.iterfind(".//*[@data-marks]") for key in element.get("data-marks").split()}
     assert marks == places | transitions

@@ -3,11 +3,12 @@ from functools import cache
 import pytest
 from bs4 import BeautifulSoup
 
+from engine.definition.design import Design
 from engine.diagram.view import View
 from engine.formats.catalog import ExportOptions, write_any
 from engine.formats.process_file import read_file
 from engine.messages import read_in
-from tests.engine.formats.samples import AWKWARD, CONTRACTS, EXAMPLES, TESTS, awkward_document, only_process
+from tests.engine.formats.samples import AWKWARD, CONTRACTS, EXAMPLES, TESTS, awkward_document
 from tests.random_processes import random_document
 
 
@@ -42,8 +43,11 @@ def test_it_explains_the_process_in_sentences(sentence):
 def test_it_has_the_diagram_and_every_enabled_state_and_loads_nothing():
     for document in (*EXAMPLES.values(), *map(random_document, range(8))):
         page = handbook(document)
-        headings = {heading.contents[0].strip() for heading in page.select("h3")} - {"In any open state"}
-        assert headings == {state.label for state in only_process(document).states.values() if not state.disabled}
+        headings = {heading.contents[0].strip() for heading in page.select(".state > :first-child")}
+        process = Design.in_document(document, next(iter(document.processes))).process
+        assert {heading for heading in headings if not heading.startswith("In any open state")} == {
+            state.label for state in process.states.values() if not state.disabled
+        }
         assert page.select("figure svg text")
         assert not page.select("script, link, [src], a:not([href^='#'])")
 

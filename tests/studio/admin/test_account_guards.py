@@ -52,7 +52,7 @@ def test_a_stale_profile_keeps_what_an_admin_changed(site, signed_in):
     again = kim.post("/profile", data=stale)
     assert again.status_code == 409
     kim.post("/profile", data=form_at(html_of(again), "/profile"))
-    assert my_profile(site, kim.actor) == ("Kim", "new@example.com", False, "")
+    assert my_profile(site, kim.actor) == ("Kim", "new@example.com", False, "", "")
 
 
 def test_reloading_makes_no_second_token_or_link(site, root):

@@ -213,12 +213,13 @@ def test_any_change_to_any_setting_is_listed():
     plain["library"]["qualifiers"]["LATE"] = {"label": "Too late", "description": "By a day"}
     original = design_of(Document.model_validate(plain))
     assert changes(original, Design.from_text(original.text)) == []
+    was = meaning(original.spec), reading(original)
     for mutated in mutations(plain, random.Random(13)):
         try:
             after = design_of(Document.model_validate(mutated))
         except ValueError:
             continue
-        if meaning(after.spec) != meaning(original.spec) or reading(after) != reading(original):
+        if (meaning(after.spec), reading(after)) != was:
             tried += 1
             found = changes(original, after)
             assert found, after.text
