@@ -24,15 +24,17 @@ class _CompiledTemplates(dict):
 
 Flask.jinja_options = {"bytecode_cache": MemcachedBytecodeCache(_CompiledTemplates())}
 
-_compile_builder, _builders = Rule._compile_builder, {}
+_compile, _compiled_rules = Rule.compile, {}
 
 
-def _builder_of(rule, append_unknown=True):
-    """Werkzeug writes and compiles two functions for each route."""
-    key = (rule.rule, repr(rule.defaults), append_unknown)
-    if key not in _builders:
-        _builders[key] = _compile_builder(rule, append_unknown)
-    return _builders[key]
+def _compile_once(rule):
+    """Werkzeug parses each route, and writes and compiles two functions for it."""
+    key = (rule.rule, repr(rule.defaults))
+    if key not in _compiled_rules:
+        _compile(rule)
+        made = ("_trace", "_parts", "_converters", "arguments", "_build", "_build_unknown")
+        _compiled_rules[key] = {name: getattr(rule, name) for name in made}
+    vars(rule).update(_compiled_rules[key])
 
 
-Rule._compile_builder = _builder_of
+Rule.compile = _compile_once

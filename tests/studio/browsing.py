@@ -39,6 +39,13 @@ class Visitor:
         self.page.get_by_role("button", name="Sign in").click()
         self.page.wait_for_selector("nav[aria-label=Site]")
 
+    def sign_in_unseen(self, name):
+        """With the browser's cookies. Showing the two pages would take as long as many a test does."""
+        calls = self.page.request
+        token = re.search(r'name="csrf-token" content="([^"]+)"', calls.get("/sign-in").text())[1]
+        form = {"csrf_token": token, "name": name, "password": PASSWORD}
+        assert calls.post("/sign-in", form=form, max_redirects=0).status == 303
+
     def settle(self):
         """Wait until no htmx call is under way."""
         self.page.wait_for_function(_IS_IDLE, polling=15)

@@ -105,14 +105,14 @@ def chromium():
 
 @pytest.fixture
 def browse(chromium, server):
-    """Opens a browser signed in to an existing account. The test fails if its console shows an error."""
+    """Opens a browser signed in to an existing account, on a blank page. An error in its console fails the test."""
     visitors = []
 
     def open_browser(name, **options):
         context = chromium.new_context(**{"base_url": server, "viewport": {"width": 1440, "height": 900}, **options})
         visitors.append(Visitor(context.new_page()))
         if name:
-            visitors[-1].sign_in(name)
+            visitors[-1].sign_in_unseen(name)
         return visitors[-1]
 
     yield open_browser

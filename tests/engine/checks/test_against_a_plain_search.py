@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from engine.checks.quick import quick_findings
 from engine.checks.thorough import check
 from engine.scenarios.covering.marks import is_reminder
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget
@@ -41,65 +42,50 @@ def compare(process, plain, report):
         assert not edited_in or edited_in <= plain.bypasses(key, False)
 
 
-@pytest.mark.parametrize("flavour", FLAVOURS)
-def test_the_findings_are_those_of_a_plain_search(flavour):
-    compared, codes = 0, set()
-    for seed in SEEDS:
-        process = small_process(seed, flavour)
+def compared(made, search, comparing=compare):
+    """The reports of those of the seeds' processes that are sound, and small enough for the plain search."""
+    reports = []
+    for seed, process in made.items():
+        if any(finding.severity == "error" for finding in quick_findings(process)):
+            continue
+        try:
+            plain = search(process)
+        except TooLarge:
+            continue
         report = check(process)
         if any(not finding.scenario and finding.code != "not_proved" for finding in report.errors):
             continue
         try:
-            compare(process, PlainSearch(process, MOST_STEPS), report)
-        except TooLarge:
-            continue
+            comparing(process, plain, report)
         except AssertionError as error:
             error.add_note(f"Seed {seed}")
             raise
-        compared += 1
-        codes.update(finding.code for finding in report.findings)
-    assert compared > len(SEEDS) / 3
+        reports.append(report)
+    return reports
+
+
+@pytest.mark.parametrize("flavour", FLAVOURS)
+def test_the_findings_are_those_of_a_plain_search(flavour):
+    made = {seed: small_process(seed, flavour) for seed in SEEDS}
+    reports = compared(made, lambda process: PlainSearch(process, MOST_STEPS))
+    codes = {finding.code for report in reports for finding in report.findings}
+    assert len(reports) > len(SEEDS) / 3
     assert codes >= {"stuck", "rule_broken", "condition_gap", "condition_overlap", "unreachable"}
 
 
 @pytest.mark.parametrize("flavour", TRACK_FLAVOURS)
 def test_tracks_explored_one_at_a_time_give_the_findings_of_every_interleaving(flavour):
-    compared = 0
-    for seed in SEEDS[::2]:
-        process = small_tracks(seed, flavour)
-        report = check(process)
-        if any(not finding.scenario and finding.code != "not_proved" for finding in report.errors):
-            continue
-        try:
-            compare(process, (PlainLines if flavour == "lines" else PlainSearch)(process, MOST_STEPS // 2), report)
-            compared += 1
-        except TooLarge:
-            continue
-        except AssertionError as error:
-            error.add_note(f"Seed {seed}")
-            raise
-    assert compared > len(SEEDS) / 8
+    made = {seed: small_tracks(seed, flavour) for seed in SEEDS[::2]}
+    search = PlainLines if flavour == "lines" else PlainSearch
+    assert len(compared(made, lambda process: search(process, MOST_STEPS // 2))) > len(SEEDS) / 8
 
 
 @pytest.mark.parametrize("longer", [0, 1])
 def test_lines_give_the_findings_of_a_plain_search_with_longer_ones(longer):
-    compared = 0
-    for seed in SEEDS[longer::2]:
-        process = small_line(seed)
-        if Survey(process).lines.length > (2 if "signers" in process.fields else 3):
-            continue  # Too many for a plain search.
-        report = check(process)
-        if any(not finding.scenario and finding.code != "not_proved" for finding in report.errors):
-            continue
-        try:
-            compare(process, PlainLines(process, MOST_STEPS // 2, longer), report)
-            compared += 1
-        except TooLarge:
-            continue
-        except AssertionError as error:
-            error.add_note(f"Seed {seed}")
-            raise
-    assert compared > len(SEEDS) / 8
+    made = {seed: small_line(seed) for seed in SEEDS[longer::2]}
+    # Longer ones are too many for a plain search.
+    short = {seed: p for seed, p in made.items() if Survey(p).lines.length <= (2 if "signers" in p.fields else 3)}
+    assert len(compared(short, lambda process: PlainLines(process, MOST_STEPS // 2, longer))) > len(SEEDS) / 8
 
 
 def compare_form(process, plain, report):
@@ -126,19 +112,7 @@ def compare_form(process, plain, report):
 
 
 def test_the_findings_about_a_form_are_those_of_a_plain_search():
-    compared, proved = 0, 0
-    for seed in range(2 * len(SEEDS)):
-        process = small_form(seed)
-        report = check(process)
-        if any(not finding.scenario and finding.code != "not_proved" for finding in report.errors):
-            continue
-        try:
-            compare_form(process, PlainSearch(process, MOST_STEPS), report)
-        except TooLarge:
-            continue
-        except AssertionError as error:
-            error.add_note(f"Seed {seed}")
-            raise
-        compared += 1
-        proved += report.complete
-    assert compared > len(SEEDS) and proved > 0.8 * compared
+    made = {seed: small_form(seed) for seed in range(2 * len(SEEDS))}
+    reports = compared(made, lambda process: PlainSearch(process, MOST_STEPS), compare_form)
+    assert len(reports) > len(SEEDS)
+    assert sum(report.complete for report in reports) > 0.8 * len(reports)

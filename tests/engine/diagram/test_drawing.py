@@ -57,7 +57,7 @@ def test_every_state_outcome_and_transition_can_be_clicked_and_marked(process):
     marks = {key for element in picture.iterfind(".//*[@data-marks]") for key in element.get("data-marks").split()}
     assert marks == places | transitions
     starts = {element.get("data-place") for element in picture.iterfind(".//*[@data-start]")}
-    assert starts == {key for key, state in process.states.items() if state.kind == "start"}
+    assert starts == {key for key, state in process.states.items() if state.kind == "start" and not state.track}
 
 
 @pytest.mark.parametrize(("direction", "across", "along"), [("down", 0, 1), ("right", 1, 0)])

@@ -43,7 +43,7 @@ def test_it_explains_the_process_in_sentences(sentence):
 def test_it_has_the_diagram_and_every_enabled_state_and_loads_nothing():
     for document in (*EXAMPLES.values(), *map(random_document, range(8))):
         page = handbook(document)
-        headings = {heading.contents[0].strip() for heading in page.select(".state > :first-child")}
+        headings = {heading.contents[0].strip() for heading in page.select("section.state > :first-child")}
         process = Design.in_document(document, next(iter(document.processes))).process
         assert {heading for heading in headings if not heading.startswith("In any open state")} == {
             state.label for state in process.states.values() if not state.disabled

@@ -9,7 +9,7 @@ from engine.logs.adding import add_deviation, obstacle_to
 from engine.logs.fit import fit_of
 from engine.logs.matching import IGNORED, BadMatch, Corrections
 from engine.logs.picture import with_deviations
-from engine.operations.data_out.visits import _event
+from engine.operations.data_out.visits import _HOW, _event
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.runner import first_failure
 from tests.event_logs import log_of
@@ -117,7 +117,8 @@ def test_the_analyst_corrects_the_matches(tmp_path):
 def assert_own_log_fits(tmp_path, runs):
     traces = []
     for run in runs:
-        events = [_event(run.process, stay) for stay in life_of(run.process, run.request, run.history).stays]
+        stays = life_of(run.process, run.request, run.history).stays
+        events = [(stay.began, stay.ended, _event(run.process, _HOW(stay), stay.deciders)) for stay in stays]
         traces.append(Trace({"requester": "r", "version": 1, "status": run.request.status}, events))
     fit = fit_of(run.process, log_of(tmp_path, b"".join(xes_chunks("Own", traces))))
     assert fit[:4] == (len(runs), len(runs), sum(run.request.status == "open" for run in runs), [])

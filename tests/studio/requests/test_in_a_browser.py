@@ -50,6 +50,7 @@ def test_five_people_take_a_purchase_from_start_to_order(office_for, browse, ser
     endpoint = receiver.set_up(office.site, "shop")
 
     requester = browse("requester")
+    requester.go("/")
     for link in ("New request", "Purchase request"):
         requester.page.get_by_role("link", name=link).click()
     requester.page.get_by_label("Title").fill("빌드 서버")
@@ -71,6 +72,7 @@ def test_five_people_take_a_purchase_from_start_to_order(office_for, browse, ser
         ]
     assert "manager@example.org" in reminder["To"]
     manager = browse("manager", **PHONE)
+    manager.go("/")
     expect(manager.page.locator(".waiting-count")).to_contain_text("1")
     manager.go(next(word for word in reminder.get_content().split() if word.startswith(server)))
     with manager.page.expect_download() as download:
@@ -82,6 +84,7 @@ def test_five_people_take_a_purchase_from_start_to_order(office_for, browse, ser
 
     for name, told in (("accountant", "is counted"), ("chair", "is counted"), ("treasurer", "You chose Approved")):
         voter = browse(name)
+        voter.go("/")
         press_and_load(voter, "빌드 서버", role="link")
         press_and_load(voter, "Approved")
         expect(voter.page.locator("#toasts")).to_contain_text(told)
