@@ -15,6 +15,16 @@ from tests import shortcuts  # noqa: F401
 from tests.catalogues import LANGUAGE, write_catalogue
 from tests.databases import HOW_TO_GET_POSTGRESQL, postgresql_programs, running_postgresql
 
+LONGEST = (
+    "tests/limits/test_fuzz_api.py",
+    "tests/operating/test_install.py",
+    "tests/operating/test_processes.py",
+    "tests/studio/editor/tabs/test_building",
+    "tests/studio/test_access.py",
+    "tests/studio/test_canary.py",
+    "tests/studio/test_every_page.py",
+)
+
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection():
@@ -23,6 +33,11 @@ def pytest_collection():
     collected = yield
     gc.freeze()
     return collected
+
+
+def pytest_collection_modifyitems(items):
+    """A long test that began last would leave the other workers idle."""
+    items.sort(key=lambda item: not item.nodeid.startswith(LONGEST))
 
 
 @contextmanager

@@ -7,7 +7,8 @@ from sqlalchemy import insert
 
 from engine.formats.logs.reader import read_log
 from engine.operations.jobs import kept_files
-from engine.operations.jobs.sealing import key_of, sealed
+from engine.operations.jobs.running import _key
+from engine.operations.jobs.sealing import sealed
 from engine.operations.logs.digesting import digest_of
 from engine.operations.logs.uploads import keep_log
 from engine.store.tables.site import JobRow
@@ -46,7 +47,7 @@ def kept_and_read(site, actor, paths):
         told = (upload.file.name, upload.choices, with_figures)
         with kept_files.on_disk(site, upload.file) as path:
             digest = digest_of(lambda *_: True, path, *told)
-        key = key_of(site.home, actor.id, digest_of, (upload.file, *told))
+        key = _key(site, actor, digest_of, (upload.file, *told))
         row = {
             "key": key,
             "attempt": "",

@@ -46,7 +46,14 @@ class Panel:
         self.client = client
         response = client.get(f"/processes/{key}/{tab}", query_string={"at": at}, headers=HTMX)
         assert response.status_code == 200, response.text
-        self.html = _editor_in(response)
+        self._html, self._unread = None, response
+
+    @property
+    def html(self):
+        """As the latest answer with a form had it. Most tests never look at their last one."""
+        if self._unread:
+            self._html, self._unread = _editor_in(self._unread) or self._html, None
+        return self._html
 
     def add_row(self, name):
         """As the script does."""
@@ -64,7 +71,7 @@ class Panel:
             )
         values["do"] = do
         response = self.client.post(self.html["hx-post"], data=values, headers=HTMX | (headers or {}))
-        self.html = _editor_in(response) or self.html
+        self._unread = response
         return response
 
     def save(self, **changes):

@@ -1,5 +1,3 @@
-import os
-
 import pytest
 
 from engine.checks.quick import quick_findings
@@ -15,8 +13,9 @@ from tests.engine.checks.small_lines import PlainLines, small_line
 from tests.engine.checks.small_processes import FLAVOURS, small_process
 from tests.engine.checks.small_tracks import FLAVOURS as TRACK_FLAVOURS
 from tests.engine.checks.small_tracks import small_tracks
+from tests.seeds import seeds
 
-SEEDS = range(int(os.environ.get("WAYPOST_TEST_SEEDS", "20")))
+SEEDS = seeds(20)
 MOST_STEPS = 8_000
 
 

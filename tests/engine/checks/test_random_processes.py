@@ -1,6 +1,5 @@
 """The search against plain concrete runs, which know nothing of its classes, sets and made-up people."""
 
-import os
 import random
 from datetime import timedelta
 from functools import cache
@@ -25,8 +24,9 @@ from engine.scenarios.explore.telling_apart.survey import Survey
 from engine.scenarios.playing.dry_run import DryRun
 from tests.engine.checks.designs import replayed
 from tests.random_processes import PEOPLE, VALUES, random_data, random_process, random_start
+from tests.seeds import seeds
 
-SEEDS = range(int(os.environ.get("WAYPOST_TEST_SEEDS", "30")))
+SEEDS = seeds(30)
 BUDGET = DEFAULT_BUDGET // 20
 
 

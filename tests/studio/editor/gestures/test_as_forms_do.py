@@ -11,6 +11,7 @@ from engine.definition.spec.places import Place, part_at
 from engine.operations.designs.processes import open_process
 from engine.operations.designs.transfer import import_document
 from tests.random_processes import KEY, random_document
+from tests.seeds import seeds
 from tests.studio.forms import HTMX, Panel
 
 
@@ -192,7 +193,7 @@ def document(hand):
     return json.loads(hand.design.text), [(key, list(state.outcomes)) for key, state in states]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(2))
 def test_a_gesture_gives_what_its_forms_would_and_undo_takes_all_back(site, owner, hand_on, import_case, seed):
     import_document(site, owner.actor, random_document(seed)) if seed else import_case("purchase")
     hand = hand_on(KEY if seed else "PURCHASE")

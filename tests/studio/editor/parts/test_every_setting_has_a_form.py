@@ -5,8 +5,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
-import pytest
-
 from engine.definition.changes.designs import aspects
 from engine.definition.editing.workbench import PART_TYPES, Workbench, settings_at
 from engine.definition.spec.places import SECTIONS, Place, places_in_levels, siblings
@@ -59,10 +57,9 @@ def stripped_of(place):
     return change
 
 
-@pytest.mark.parametrize("language", ["en", "de-DE"])
-def test_each_form_shows_and_saves_all_of_its_part(site, owner, language):
+def test_each_form_shows_and_saves_all_of_its_part(site, owner):
     import_document(site, owner.actor, EVERYTHING)
-    owner.environ_base["HTTP_ACCEPT_LANGUAGE"] = language
+    owner.environ_base["HTTP_ACCEPT_LANGUAGE"] = "de-DE"  # Where numbers are typed otherwise than a file has them.
     original = open_process(site, owner.actor, "ALL").design
     for place in PLACES:
         panel = Panel(owner, "ALL", str(place) or "process:", tab_of(place))

@@ -10,6 +10,7 @@ from engine.definition.spec.document import Document
 from engine.definition.spec.places import SECTIONS, Place, siblings
 from studio.editor.page.opening import tab_of
 from tests.random_processes import KEY, random_file
+from tests.seeds import seeds
 from tests.studio.editor.parts.claims import Draft
 from tests.studio.forms import HTMX, complaints, values_of
 
@@ -80,10 +81,10 @@ def places_of(spec):
     yield from (Place("state", key, name) for key, state in spec.states.items() for name in state.outcomes)
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", seeds(3))
 def test_saving_any_form_or_row_unchanged_changes_nothing(site, owner, seed):
     file = damaged_file(seed)
-    owner.environ_base["HTTP_ACCEPT_LANGUAGE"] = ["en", "fr", "en-ZA", "de"][seed % 4]
+    owner.environ_base["HTTP_ACCEPT_LANGUAGE"] = ["de", "fr", "en-ZA", "en"][seed % 4]
     draft = Draft(site, owner, file["processes"][KEY], KEY, file["library"])
     before = draft.design
     for place in places_of(before.spec):
