@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import Any, Literal, NamedTuple
 
 from engine.definition.compiled import Process
+from engine.definition.paths import TOP, is_within
 from engine.logs.log import MOST_EXAMPLES, EventLog, Variant
 from engine.logs.matching import Corrections, matches_of
 from engine.logs.runs import NOWHERE, Runs
@@ -141,7 +142,7 @@ class _Walk:
     def _lead_on(self, step: Step) -> None:
         if self._loose_end:
             end, deviation = self._loose_end
-            deviation.lacking.append((end, step))
+            deviation.lacking.append((end, self._entered(self._latest, step)))
 
     def _known(self, places: frozenset[str], moved: bool) -> None:
         runs, ties_up = self._runs, bool(self._loose_end and self._loose_end[0].activity)
@@ -182,9 +183,19 @@ class _Walk:
             return self._deviate("repeated", before, step)
         if not can_be_reached:
             return self._deviate("out_of_order", before, step)
-        deviation = self._deviate("skipped", before, step, skipped)
+        deviation = self._deviate("skipped", before, self._entered(before, step), skipped)
         self._owed.update(dict.fromkeys(skipped, deviation))
         return deviation
+
+    def _entered(self, before: Step, step: Step) -> Step:
+        """From outside, a track's first step stands for its holder, since any of the tracks might have been first."""
+        states, tracks = self._process.states, self._process.tracks
+        came_from = states[before.state].track if before.state else TOP
+        while step.state and (track := tracks.get(states[step.state].track)) and track.start is states[step.state]:
+            if any(is_within(came_from, each.key) for each in states[track.holder].tracks):
+                break
+            step = Step(track.holder, track.holder)
+        return step
 
     def _before(self, step: Step) -> Step:
         """The last step of its own level, since those of other tracks come between by chance."""

@@ -86,6 +86,16 @@ def change_track_key(bench: Workbench, place: Place, key: str) -> Place:
     return place.named(key)
 
 
+def _is_as_it_began(track: TrackSpec) -> bool:
+    """It is empty, or has only the bare approval that the diagram gives a new track."""
+    return (
+        len(track.states) <= 1
+        and not track.everywhere
+        and all(state.plain().keys() <= {"label", "kind", "outcomes"} for state in track.states.values())
+        and all(o.plain().keys() <= {"type", "ends"} for s in track.states.values() for o in s.outcomes.values())
+    )
+
+
 def require_free_to_use(bench: Workbench, place: Place, piece: str | None) -> None:
     """Its states mean another thing beside another piece, or beside none."""
     track = part_at(bench.spec, place)
@@ -95,7 +105,7 @@ def require_free_to_use(bench: Workbench, place: Place, piece: str | None) -> No
         return
     if track.uses and contexts_in(bench.spec, place.key):
         raise EditError(say("First put back what this track changes in its piece."), "uses")
-    if not track.uses and (track.states or track.everywhere):
+    if not track.uses and not _is_as_it_began(track):
         raise EditError(
             say("This track has states of its own. Delete them first, or add a track for the piece."), "uses"
         )

@@ -72,12 +72,16 @@ def track_label(process: Process, path: str) -> str:
 
 
 def in_track_words(process: Process, track: str, words: str) -> str:
-    """`Equipment › Order`, for a part that is named apart from its track."""
-    return (
-        in_track_words(process, track_of(track), joined(" › ", (track_label(process, track), words)))
-        if track
-        else words
-    )
+    """`Equipment › Order`, for a part that is named apart from its track.
+
+    One that is named like its track says the name once, unless a state outside has it too.
+    """
+    if not track:
+        return words
+    label, outside = track_label(process, track), track_of(track)
+    is_namesake = words.partition(" › ")[0] == label
+    is_clear = is_namesake and not any((s.track, s.label) == (outside, label) for s in process.states.values())
+    return in_track_words(process, outside, words if is_clear else joined(" › ", (label, words)))
 
 
 def outcome_label(process: Process, state_key: str | None, key: str) -> str:

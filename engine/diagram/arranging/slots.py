@@ -96,6 +96,11 @@ def _rows(nodes: list[Node], arrows: list[Arrow]) -> tuple[dict[Arrow, list[Node
                 rows[lower] = max(rows[lower], rows[node] + 2)
 
     push_down()
+    # A holder is broad, so a stub beside it would end far from its state.
+    for holder in (node for node in order if node.bands):
+        if any(node.stub and rows[node] == rows[holder] > 0 for node in order):
+            rows[holder] += 2
+            push_down()
     # For the main path to stay straight, a phase ends before the next begins, unless the flow comes back to it.
     entered = sorted((lower for upper, lower in ends.values() if upper.phase != lower.phase), key=order.__getitem__)
     last_entries = {node.phase: order[node] for node in entered}

@@ -56,6 +56,9 @@ class StateForm(LibraryPartForm):
         super().prepare(offers)
         if self.stored.get("line"):
             self.by.placeholder = sentence_case(Turn().words(""))
+        elif (state := self.compiled.states.get(self.place.key)) and state.while_open:
+            if not any(outcome.actions for outcome in state.while_open.values()):
+                self.by.placeholder = say("Automatic")
 
     @property
     def followers(self) -> list[str]:

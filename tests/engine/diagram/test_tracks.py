@@ -16,6 +16,7 @@ from engine.diagram.view import View
 from engine.formats.exporting.mermaid import write_mermaid
 from engine.formats.exporting.options import ExportOptions
 from engine.formats.process_file import read_file
+from tests.engine.checks.designs import design
 from tests.engine.diagram.samples import TRACKS, box, groups, heading, page, random_process, words
 
 DOCUMENT = read_file("tests/engine/diagram/tracks.yaml")
@@ -39,6 +40,20 @@ def test_each_state_stands_in_the_band_of_its_track():
         assert corner.real < left < right < corner.real + float(outline.get("width"))
         assert corner.imag < top < bottom < corner.imag + float(outline.get("height"))
     assert [each.get("data-place") for each in picture.iter() if "data-start" in each.attrib] == ["PLAN"]
+
+
+def test_an_exit_just_before_a_holder_ends_above_it_and_not_beyond_it():
+    process = design("""
+    states:
+      ASK: {kind: start, outcomes: {YES: {next: BOTH}, NO: {ends: denied}}}
+      BOTH:
+        tracks: {IT: {states: {FIT: {kind: start, outcomes: {DONE: {next: END}}}, END: {kind: complete}}}}
+        outcomes: {READY: {after: 0, when: {tracks: {all: complete}}, next: OVER}}
+      OVER: {kind: complete}
+    """)
+    picture = page(process)
+    (stub,) = groups(picture, "stub")
+    assert box(stub)[3] < complex(groups(picture, "state", "BOTH")[0].get("origin")).imag
 
 
 def test_a_band_says_when_it_runs_and_what_it_uses():

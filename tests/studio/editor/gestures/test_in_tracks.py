@@ -10,6 +10,7 @@ from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.paths import key_of
 from engine.definition.spec.places import Place
 from engine.definition.spec.scenario import Step
+from engine.definition.words.parts import full_path_words
 from engine.formats.process_file import read_file
 from engine.operations.access import CONSOLE
 from engine.operations.designs.reviewing.comments import list_threads, start_thread
@@ -61,6 +62,21 @@ def test_a_step_with_tracks_has_its_two_joins(prepared):
     assert ends_as(prepared, "APPROVED", "LEGAL/APPROVED") == "PREPARE"
     assert ends_as(prepared, "APPROVED", "LEGAL/APPROVED", "IT/APPROVED") == "FINANCE"
     assert ends_as(prepared, "APPROVED", "IT/REJECTED") == "REJECTED"
+
+
+def test_a_state_named_like_its_track_says_the_name_once_unless_another_has_it(prepared):
+    paths = ("IT/IT", "IT/IT.APPROVED")
+    assert [full_path_words(prepared.design.process, path) for path in paths] == ["IT", "IT › Approved"]
+    prepared.make("add", "FINANCE.APPROVED", label="IT")
+    assert full_path_words(prepared.design.process, "IT/IT") == "IT › IT"
+
+
+def test_a_piece_replaces_what_a_track_began_with_and_nothing_more(owner, supplier, prepared):
+    assert Panel(owner, prepared.key, "PREPARE").html.select_one("[name=by]")["data-placeholder"] == "Automatic"
+    Panel(owner, prepared.key, "track:LEGAL").save(uses="LEGAL_REVIEW")
+    assert "LEGAL/OPINION" in prepared.design.process.states and "LEGAL/LEGAL" not in prepared.design.process.states
+    prepared.make("who", "IT/IT", by="manager")
+    assert "states of its own" in complaints(Panel(owner, prepared.key, "track:IT").send(uses="LEGAL_REVIEW"))
 
 
 def test_every_gesture_works_inside_a_track(prepared):
