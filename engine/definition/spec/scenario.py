@@ -123,6 +123,7 @@ class Expectation(Settings):
     path: Annotated[Listed[StateKey] | None, Setting(say("path"))] = None
     active: Annotated[Listed[StateKey] | None, Setting(say("running in tracks"))] = None
     tracks: Annotated[Mapping[TrackKey, Annotated[TrackStatus | None, AnyCase]] | None, Setting(say("tracks"))] = None
+    tracks_due: Annotated[Mapping[TrackKey, Moment | None] | None, Setting(say("due in tracks"))] = None
     ran: Annotated[Listed[ActivityKey] | None, Setting(say("activities run"))] = None
     sent: Annotated[Mapping[ActivityKey, Listed[Recipient]] | None, Setting(say("emails sent"))] = None
     hidden: Annotated[Mapping[PersonName, Listed[FieldKey]] | None, Setting(say("hidden fields"))] = None

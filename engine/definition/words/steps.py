@@ -82,6 +82,9 @@ def observation_words(process: Process, setting: str, value: Any) -> str:
             return list_of((full_path_words(process, path) for path in value), "commas")
         case "tracks":
             return list_of((_track_words(process, *each) for each in value.items()), "commas")
+        case "tracks_due":
+            tracks = {path: in_track_words(process, track_of(path), track_label(process, path)) for path in value}
+            return list_of((joined(": ", (tracks[path], due or say("none"))) for path, due in value.items()), "commas")
         case "status":
             return status_words(value)
         case "outcome":

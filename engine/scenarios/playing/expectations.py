@@ -1,6 +1,7 @@
 """Comparing what a scenario expects with what a dry run shows."""
 
 from collections.abc import Callable, Iterable, Mapping
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from engine.definition.fields import Field, value_as_json
@@ -38,9 +39,8 @@ def _shown(value: Any) -> str:
     return "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _due(run: DryRun) -> str | None:
+def _due(run: DryRun, due: datetime | None) -> str | None:
     """As the process's clocks show it, in full only where that would be another moment."""
-    due = run.situation.request.due
     if due is None:
         return None
     local = due.astimezone(run.process.calendar.zone)
@@ -76,7 +76,10 @@ OBSERVERS: dict[str, Callable[[DryRun], Any]] = {
     "waiting_for": lambda run: sorted(waiting_for(run.situation)),
     "stakeholders": lambda run: sorted(run.situation.request.stakeholders),
     "data": lambda run: {key: value_as_json(value) for key, value in run.situation.request.data.items()},
-    "due": _due,
+    "due": lambda run: _due(run, run.situation.request.due),
+    "tracks_due": lambda run: {
+        path: _due(run, level.visit.due) for path, level in run.situation.request.levels.items() if level.visit.due
+    },
     "path": lambda run: [event.state for event in run.history if isinstance(event, Entered)],
     "ran": lambda run: [event.activity for event in run.latest if isinstance(event, Ran)],
     "sent": _sent,
@@ -100,7 +103,7 @@ def mismatches(run: DryRun, expectation: Expectation) -> list[Mismatch]:
             actual = {key: actual.get(known.spelling(key), None if setting == "data" else []) for key in expected}
         if setting == "data":
             actual = {key: _named_cells(run, key, expected[key], value) for key, value in actual.items()}
-        elif setting == "tracks":
+        elif setting in ("tracks", "tracks_due"):
             expected, tracks = expected or {}, run.process.tracks
             if unknown := next((path for path in expected if tracks.spelling(path) is None), None):
                 raise ScriptError(say("There is no track %(key)s.", key=unknown))
@@ -123,6 +126,8 @@ def _comparable(run: DryRun, setting: str, value: Any) -> Any:
             return value or None
         case "due":
             return value and run.moment(value)
+        case "tracks_due":
+            return {path: due and run.moment(due) for path, due in value.items()}
         case "data":
             return {key: _field_value(run, key, given) for key, given in value.items()}
         case "sent" | "hidden":

@@ -50,6 +50,7 @@ def checkpoint(run: DryRun, *, closely: bool = True, with_people: bool = True) -
         return observed(run, settings)
     kinds = set(map(type, run.latest))
     settings += ["due"] * bool(DueMoved in kinds or (run.situation.request.due and kinds & {Entered, DueSet}))
+    settings += ["tracks_due"] * bool(kinds & {Entered, DueSet, DueMoved} and OBSERVERS["tracks_due"](run))
     if Started in kinds:
         settings += ["title"] * bool(run.process.spec.title) + ["reference"] * bool(run.process.numbering)
     settings += ["stakeholders"] * (StakeholdersChanged in kinds)

@@ -40,6 +40,7 @@ def _following(old: DryRun, new: DryRun, track: str, steps: Sequence[Step], rena
 
 def _expected(expected: Expectation, run: DryRun) -> Expectation:
     names = expected.model_fields_set & _OF_PLACES
+    names |= {"tracks_due"} if expected.tracks_due or (expected.due and not run.situation.request.due) else set()
     names |= {"active"} if track_of(expected.state or "") else set()
     return Expectation.model_validate(expected.plain() | {name: OBSERVERS[name](run) for name in sorted(names)})
 

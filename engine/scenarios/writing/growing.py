@@ -50,7 +50,7 @@ class Growing:
         earlier, new = first.plain() if first else {}, step.expect.plain()
         new |= {
             name: earlier[name] | new[name]
-            for name in ("data", "sent", "hidden", "tracks")
+            for name in ("data", "sent", "hidden", "tracks", "tracks_due")
             if name in earlier.keys() & new
         }
         spot.written[: bool(first)] = [Step(expect=Expectation.model_validate(earlier | new)) if first else step]

@@ -25,7 +25,8 @@ from engine.scenarios.writing.purposes import purpose_of
 
 # Where the runs themselves differ, in the order in which a person would look.
 _OF_THE_STEP = ("ran", "sent", "path")
-_OF_THE_RUN = ("state", "status", "active", "tracks", "outcome", "data", "due", "stakeholders", "title", *_OF_THE_STEP)
+_OF_PLACES = ("state", "status", "active", "tracks", "outcome")
+_OF_THE_RUN = (*_OF_PLACES, "data", "due", "tracks_due", "stakeholders", "title", *_OF_THE_STEP)
 # What a setting changes even where they do not.
 _OF_THE_DESIGN = {
     **dict.fromkeys(("by", "also_by", "needs", "not_by", "line", "count"), ("allowed", "waiting_for")),
@@ -177,7 +178,7 @@ _NOTHING = object()
 
 def _what_differs(setting: str, ours: Any, theirs: Any) -> Any:
     """Some expectations are about only what they name."""
-    if setting not in ("data", "sent", "hidden", "tracks"):
+    if setting not in ("data", "sent", "hidden", "tracks", "tracks_due"):
         return ours
     blank: Any = [] if setting in ("sent", "hidden") else None
     differing = {

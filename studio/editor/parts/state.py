@@ -54,11 +54,11 @@ class StateForm(LibraryPartForm):
 
     def prepare(self, offers: Offers) -> None:
         super().prepare(offers)
+        state = self.compiled.states.get(self.place.key)
         if self.stored.get("line"):
             self.by.placeholder = sentence_case(Turn().words(""))
-        elif (state := self.compiled.states.get(self.place.key)) and state.while_open:
-            if not any(outcome.actions for outcome in state.while_open.values()):
-                self.by.placeholder = say("Automatic")
+        elif state and state.while_open and not any(outcome.actions for outcome in state.while_open.values()):
+            self.by.placeholder = say("Automatic")
 
     @property
     def followers(self) -> list[str]:

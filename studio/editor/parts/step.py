@@ -18,6 +18,7 @@ from studio.editor.forms.settings import Row, SettingsForm, listed, setting_of
 from studio.editor.parts.memberships import ScopeRow, groups_shown, memberships, rows_shown, scope_rows
 from studio.inputs.checkboxes import CheckboxesField
 from studio.inputs.rows import Rows
+from studio.inputs.text import text_field
 from studio.inputs.value import ValueInput
 
 VERB_WORDS = {
@@ -121,6 +122,10 @@ class TrackRow(KeyRow):
     value = Reference(say("Status"), "track_statuses", placeholder=say("Its state is not running"))
 
 
+class TrackDueRow(TrackRow):
+    value = text_field(say("Due"), placeholder=_NONE)
+
+
 @editing(Expectation)
 class ExpectationForm(SettingsForm):
     named = CheckboxesField(say("Check"), choices={key: sentence_case(each) for key, each in EXPECTATION_WORDS.items()})
@@ -137,6 +142,7 @@ class ExpectationForm(SettingsForm):
     path = Rows(StateRow, say("Path"), adds=say("Add state"))
     active = as_declared(many=True, placeholder=_NONE)
     tracks = Entries(TrackRow, say("Tracks"), adds=say("Add track"))
+    tracks_due = Entries(TrackDueRow, sentence_case(EXPECTATION_WORDS["tracks_due"]), adds=say("Add track"))
     ran = Rows(ActivityRow, say("Activities run"), adds=say("Add activity"))
     sent = Entries(SentRow, say("Emails sent"), adds=say("Add email"))
     hidden = Entries(HiddenRow, say("Hidden fields"), adds=say("Add person"))
@@ -173,6 +179,8 @@ class ExpectationForm(SettingsForm):
         values = {name: setting_of(field, bench) for name, field in self.checked().items()}
         if "state" in values and not values["state"]:
             raise EditError(say("Choose the state to expect."))
+        if "tracks_due" in values:
+            values["tracks_due"] = {path: due or None for path, due in values["tracks_due"].items()}
         return {name: None if value == "" else value for name, value in values.items()}
 
 

@@ -41,3 +41,17 @@ def test_a_fault_that_changes_no_route_fails_just_one_written_test(right, wrong)
 
     assert failing(CLAIM) == []
     assert len(failing(CLAIM.replace(right, wrong))) == 1
+
+
+def test_a_written_test_notices_another_deadline_in_a_track():
+    text = """
+    states:
+      BOTH:
+        kind: start
+        tracks: {IT: {states: {FIT: {kind: start, due_in: 10d, outcomes: {DONE: {ends: complete}}}}}}
+        outcomes: {READY: {after: 0, when: {tracks: {all: complete}}, ends: complete}}
+    """
+    written = generate(design(text))
+    for days, fails in (("10d", False), ("11d", True)):
+        fresh = DryRun(design(text.replace("10d", days)), written.people)
+        assert any(first_failure(fresh.fork(), steps) for steps in written.scenarios.values()) == fails

@@ -65,10 +65,10 @@ def test_a_step_with_tracks_has_its_two_joins(prepared):
 
 
 def test_a_state_named_like_its_track_says_the_name_once_unless_another_has_it(prepared):
-    paths = ("IT/IT", "IT/IT.APPROVED")
-    assert [full_path_words(prepared.design.process, path) for path in paths] == ["IT", "IT › Approved"]
-    prepared.make("add", "FINANCE.APPROVED", label="IT")
-    assert full_path_words(prepared.design.process, "IT/IT") == "IT › IT"
+    paths = ("LEGAL/LEGAL", "LEGAL/LEGAL.APPROVED")
+    assert [full_path_words(prepared.design.process, path) for path in paths] == ["Legal", "Legal › Approved"]
+    prepared.make("add", "FINANCE.APPROVED", label="Legal")
+    assert full_path_words(prepared.design.process, "LEGAL/LEGAL") == "Legal › Legal"
 
 
 def test_a_piece_replaces_what_a_track_began_with_and_nothing_more(owner, supplier, prepared):

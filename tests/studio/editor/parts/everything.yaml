@@ -141,5 +141,5 @@ processes:
         - expect:
             {state: ASK, title: T, reference: null, status: open, stuck: false, outcome: null, qualifier: LATE, offered: [NO, YES], waiting_for: [],
              stakeholders: [boss], data: {amount: 2.5, day: null}, due: null, path: [ASK, ASK], ran: [MAIL, MAIL], sent: {MAIL: [boss]},
-             active: [OWN/ASK, OWN/INNER/LAST], tracks: {OWN/INNER: open, SHARED: null},
+             active: [OWN/ASK, OWN/INNER/LAST], tracks: {OWN/INNER: open, SHARED: null}, tracks_due: {OWN: "2024-01-10 17:00", SHARED: null},
              hidden: {admin: [story], requester: []}, allowed: {YES: [boss]}, editable: {}, choices: {NO: [ASK, END.DONE]}}
