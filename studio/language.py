@@ -4,9 +4,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from babel.messages.extract import extract_from_dir
 from flask import Flask, request, request_started
+from flask.json.provider import DefaultJSONProvider
 from flask_babel import Babel, format_percent
 from flask_login import current_user
 
@@ -37,6 +39,22 @@ def _in_readers_language(name: str) -> Callable[..., str]:
     return lambda *words: getattr(messages.catalogue(messages.readers_language.get()), name)(*words)
 
 
+def _all_worded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _all_worded(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [_all_worded(each) for each in value]
+    return messages.worded(value)
+
+
+class _WordingJSON(DefaultJSONProvider):
+    """Scripts show what they are sent, and an encoder takes a message for its English text."""
+
+    def dumps(self, obj: Any, **kwargs: Any) -> str:
+        is_english = messages.readers_language.get() == messages.ENGLISH
+        return super().dumps(obj if is_english else _all_worded(obj), **kwargs)
+
+
 def browsers_language() -> str:
     """The first that we have. Werkzeug's `best_match` would answer `en-US, ko` in Korean, the exact match."""
     tags = (tag.replace("-", "_") for tag, quality in request.accept_languages if quality)
@@ -61,6 +79,8 @@ def install(app: Flask) -> None:
     Babel(app, locale_selector=messages.readers_language.get, configure_jinja=False)  # for the words of WTForms
     request_started.connect(_follow_browser, app)  # Before anything can refuse the request.
     app.before_request(_follow_profile)
+    app.json = _WordingJSON(app)
+    app.jinja_env.policies["json.dumps_function"] = app.json.dumps
     app.jinja_env.add_extension("jinja2.ext.i18n")
     lookups = {name: _in_readers_language(name) for name in ("gettext", "ngettext", "pgettext", "npgettext")}
     app.jinja_env.install_gettext_callables(newstyle=True, **lookups)  # type: ignore[attr-defined]

@@ -33,6 +33,14 @@ def calculated_from(process: Process, keys: Collection[str]) -> set[str]:
     return {part.field for part in reached if process.fields[part.field].computed}
 
 
+def has_nothing_to_go_on(process: Process, key: str, is_blank: Callable[[str], bool]) -> bool:
+    """A sum over no rows is 0, which would look like a result."""
+    if key not in process.fields or not process.fields[key].computed:
+        return False
+    typed = [each for each in sources_of(process.form, key) if not process.fields[each].computed]
+    return bool(typed) and all(map(is_blank, typed))
+
+
 class LiveState:
     """A state says only what differs from a field that is shown, optional, sound and not computed."""
 
@@ -49,6 +57,9 @@ class LiveState:
 
     def is_shown(self, key: str) -> bool:
         return key in self.fields and self.fields[key].shown
+
+    def _is_blank(self, key: str) -> bool:
+        return key in self.fields and self.fields[key].value is None
 
     def _words(self, field: Field, live: LiveField, is_cell: bool) -> str:
         widget = widget_for(field)
@@ -73,7 +84,7 @@ class LiveState:
         problems = read.problems if read else {}
         misread = problems.get(None)
         state = self._of(field, live, misread and say("%(field)s: %(problem)s", field=field.label, problem=misread))
-        if field.computed and live.value == 0 and self._has_nothing_to_go_on(key):
+        if live.value == 0 and has_nothing_to_go_on(self._process, key, self._is_blank):
             state.pop("value", None)
         if field.holds_rows and read and not misread:
             given = read.value or ()
@@ -84,11 +95,6 @@ class LiveState:
             held = (each.people_in(row[each.key].value) for each in people for row in rows.values())
             state["names"] = {name: self._display(name) for names in held for name in names}
         return state
-
-    def _has_nothing_to_go_on(self, key: str) -> bool:
-        """A sum over no rows is 0, which in a form that is still empty would look like a result."""
-        typed = [each for each in sources_of(self._process.form, key) if not self._process.fields[each].computed]
-        return bool(typed) and all(each in self.fields and self.fields[each].value is None for each in typed)
 
     def _row(self, table: Field, number: int, cells: Mapping[str, LiveField], problems: Mapping[Any, str]) -> State:
         states = (

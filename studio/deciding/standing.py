@@ -7,6 +7,7 @@ from itertools import groupby
 
 from engine.definition.compiled import Process
 from engine.definition.fields import ANY_TEXT, FieldValue, field_holding
+from engine.definition.keys import fold
 from engine.definition.words.parts import in_track_words
 from engine.diagram.overlay import Mark
 from engine.messages import list_of, say
@@ -17,6 +18,7 @@ from engine.run.view.names import name_of, names
 from engine.run.view.request_view import RequestView
 from engine.run.view.running import due_here, waiting_for_reader, where_work_is
 from engine.scenarios.covering.marks import marks_of
+from studio.deciding.live import has_nothing_to_go_on
 from studio.deciding.rows import ReadTable, read_table
 from studio.inputs.widgets import Widget, widget_for
 
@@ -112,9 +114,19 @@ class Standing:
 
     def sections(self, also: Iterable[str] = ()) -> list[tuple[str, list[str]]]:
         """The keys that have a value and `also` these, in the form's order. Those of earlier versions come last."""
-        fields, held = self.view.process.fields, dict.fromkeys((*self.request.data, *also))
+        fields = self.view.process.fields
+        held = dict.fromkeys((*filter(self._tells_something, self.request.data), *also))
         keys = (key for key in {**fields, **held} if key in held)
         return [(name, list(some)) for name, some in groupby(keys, lambda key: fields.get(key, ANY_TEXT).section)]
+
+    def _tells_something(self, key: str) -> bool:
+        process, data = self.view.process, self.request.data
+
+        def is_blank(source: str) -> bool:
+            """A restricted one may only be hidden."""
+            return source not in data and fold(source) not in process.restricted
+
+        return data[key] != 0 or not has_nothing_to_go_on(process, key, is_blank)
 
     def table(self, key: str, label: str, was: FieldValue | None = None) -> ReadTable:
         return read_table(label, self.widget(key).field, self.request.data.get(key), was, self.view.people.display)

@@ -22,7 +22,7 @@ def bare_number(text: str, unit: str) -> str:
     own = {get_currency_symbol(unit, locale) for locale in (readers_locale(), Locale("en"))} if unit else set()
     signs = {each for each in text if unicodedata.category(each) == "Sc"}
     for mark in (unit, *sorted(own, key=len, reverse=True)) if unit else signs:
-        text = text.replace(mark, "")
+        text = text if re.search(rf"\d\s*{re.escape(mark)}\s*\d", text) else text.replace(mark, "")  # 1h30 is not 130
     text = text.strip()
     if text.startswith("(") and text.endswith(")"):  # as accountants write what is negative
         text = f"-{text[1:-1]}"

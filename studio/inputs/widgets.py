@@ -90,7 +90,7 @@ class NumberWidget(Widget):
         return number_for_typing(value_as_text(self.field.convert(text)))
 
     def from_typing(self, text: str) -> str:
-        return number_from_typing(text)
+        return number_from_typing(bare_number(text, self.field.unit) if self.field.unit else text)
 
     def sheet_reader(self, column: list[str]) -> Callable[[str], str]:
         return lambda text: number_for_typing(number_from_typing(bare_number(text, self.field.unit)))

@@ -13,6 +13,7 @@ from engine.operations.designs.transfer import import_document
 from engine.operations.jobs import running
 from engine.operations.people import members
 from engine.operations.people.accounts import add_user
+from engine.operations.people.people_file.importing import import_people
 from engine.operations.people.profile import Profile, update_profile
 from engine.operations.people.signing_in.links import ask_for_reset
 from engine.operations.people.teams.keeping import create_team
@@ -84,6 +85,7 @@ def test_each_mail_is_wholly_in_its_readers_language(other_language, office_for,
     update_profile(site, live["other"], Profile("", "other@example.org", True, language="en"))
     with read_in(other_language):
         invite_user(site, CONSOLE, "invited", Details("", "invited@example.org"))
+        import_people(site, CONSOLE, b"name,email\nLISTED,listed@example.org", "people.csv", invite=True)
     ask_for_reset(site, "boss", "")
     members.grant_role(site, CONSOLE, "P", "tester", ["spare"])
     start_thread(site, live["spare"], "P", Place("state", "준비"), "왜")
@@ -95,7 +97,7 @@ def test_each_mail_is_wholly_in_its_readers_language(other_language, office_for,
     mails = [
         (mail["to"].partition("@")[0], f"{mail['subject']}\n{mail.get_content()}") for mail in mail_server.messages
     ]
-    assert {to for to, _ in mails} == {"boss", "requester", "other", "admin", "invited"}
+    assert {to for to, _ in mails} == {"boss", "requester", "other", "admin", "invited", "listed"}
     assert [text for to, text in mails if to == "other" and "⟦" in text] == []
     assert [text for to, text in mails if to != "other" and english_words(text)] == []
 

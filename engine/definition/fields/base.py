@@ -288,6 +288,10 @@ class Field(ABC):
         """`display` gives what a user is called."""
         return self.as_text(value)
 
+    def quoted_words(self, value: Any, display: Callable[[str], str]) -> str:
+        """In a title, a note or a mail, which no condition reads back."""
+        return self.value_words(value, display)
+
     def given_words(self, text: str) -> str:
         """For what a scenario gives, which may not fit."""
         return say("“%(text)s”", text=text)

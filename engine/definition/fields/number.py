@@ -71,6 +71,12 @@ class NumberField(OrderedField):
     def value_words(self, value: Decimal, display: Callable[[str], str]) -> str:
         return self.with_unit(self.as_text(self.padded(value)))
 
+    def quoted_words(self, value: Decimal, display: Callable[[str], str]) -> str:
+        """Four bare digits may be a year."""
+        if not (self.unit or self.decimals) and abs(value) < 10_000:
+            return self.value_words(value, display)
+        return self.with_unit(self.in_words(self.padded(value)))
+
     def as_text(self, value: Decimal) -> str:
         return f"{value:f}"
 

@@ -138,6 +138,9 @@ class TableField(CountedField):
     def value_words(self, value: Rows, display: Callable[[str], str]) -> str:
         return self._lines(value, lambda column, cell: column.value_words(cell, display))
 
+    def quoted_words(self, value: Rows, display: Callable[[str], str]) -> str:
+        return self._lines(value, lambda column, cell: column.quoted_words(cell, display))
+
     def _lines(self, value: Rows, words: Callable[[Field, FieldValue], str]) -> str:
         """One for each row."""
         return "\n".join(

@@ -56,7 +56,7 @@ def fill(work: WorkingCopy, text: str, cause: Cause) -> str:
     return filled(text, lambda name: _placeholder(work, name, cause))
 
 
-def _placeholder(work: WorkingCopy, name: str, cause: Cause) -> str | None:
+def _placeholder(work: WorkingCopy, name: str, cause: Cause, is_copied: bool = False) -> str | None:
     request, display = work.request, work.people.display
     match fold(name):
         case "title":
@@ -82,7 +82,8 @@ def _placeholder(work: WorkingCopy, name: str, cause: Cause) -> str | None:
         # A request from before its process had numbering goes by its title.
         return (request.reference or request.title) if fold(name) == REFERENCE else None
     value = _value_of(work, field.key)
-    return "" if value is None else field.value_words(value, display)
+    words = field.value_words if is_copied else field.quoted_words
+    return "" if value is None else words(value, display)
 
 
 def _value_of(work: WorkingCopy, key: str) -> FieldValue | None:
@@ -152,7 +153,7 @@ def _to_set(work: WorkingCopy, field: Field, text: str, cause: Cause) -> Any:
         copied = fields.find(name)
         if copied and (copied.holds_files or (copied.is_ordered and not field.can_be_any_text)):
             return value_as_text(_value_of(work, copied.key))
-        return _placeholder(work, name, cause)
+        return _placeholder(work, name, cause, is_copied=True)
 
     return filled(text, piece)[:MAX_TEXT_LENGTH]
 

@@ -10,7 +10,7 @@ from engine.definition.keys import fold
 from engine.formats.errors import FileError, Problem
 from engine.formats.importing.choices import Unclear
 from engine.formats.tables.people import read_people
-from engine.messages import joined, list_of, say, sentences
+from engine.messages import joined, list_of, readers_language, say, sentences
 from engine.operations.access import Actor, require_site_admin
 from engine.operations.errors import Invalid
 from engine.operations.people.people_file.plan import Change, Plan, Planner
@@ -83,7 +83,7 @@ def problem_words(problem: Problem) -> str:
 
 def _apply(session: Session, actor: Actor, changes: list[Change], now: datetime) -> None:
     if new := [{"name": change.name, "folded_name": fold(change.name)} for change in changes if change.is_new]:
-        session.execute(insert(Account), new)
+        session.execute(insert(Account).values(likely_language=readers_language.get()), new)
     ids = dict(session.execute(select(Account.name, Account.id)).all())
     team_ids = dict(session.execute(select(Team.name, Team.id)).all())
     details, members, teammates = [], [], []

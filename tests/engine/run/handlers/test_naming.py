@@ -45,6 +45,21 @@ def test_the_title_is_filled_in_at_the_start_in_place_of_a_given_one_and_then_st
     )
 
 
+def test_amounts_have_separators_where_people_read_them_but_not_in_a_year_or_a_copy():
+    settings = (
+        "title: '{year}: {cost}, {heads}'\n"
+        "fields: {year: {type: number}, cost: {type: number, unit: 원}, heads: {type: number}, copy: {}}\n"
+        "activities: {COPY: {type: set_field, field: copy, value: '{cost}'}}"
+    )
+    play(
+        f"{settings}\nstates: {{A: {{kind: start, on_enter: COPY, outcomes: {{GO: {{ends: complete}}}}}}}}",
+        """
+        start: {data: {year: 2024, cost: 1500, heads: 12000}}
+        expect: {title: "2024: 1,500 원, 12,000", data: {copy: 1500 원}}
+        """,
+    )
+
+
 def test_a_blank_title_is_the_processs_name_and_a_long_one_is_cut():
     design = one_state(GO, "label: Trips\ntitle: '{memo}'")
     play(design, "start: {}\nexpect: {title: Trips, reference: null}")
