@@ -32,7 +32,7 @@ _HEADING = "# These translations are model-made. The manual says how to correct 
 def extracted():
     """Each message's id, or its two forms, and its context."""
     found = extract_from_dir(ROOT, _SOURCES, _OPTIONS, KEYWORDS)
-    in_scripts = {(sentence, None): "studio/static/js" for sentence in script_sentences()}
+    in_scripts = {(sentence, None): "studio/static/js" for sentence in sorted(script_sentences())}
     return in_scripts | {(message, context): file for file, _, message, _, context in found}
 
 

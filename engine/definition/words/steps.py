@@ -113,9 +113,9 @@ def observation_words(process: Process, setting: str, value: Any) -> str:
 
 
 def _outcome_words(process: Process, name: str) -> str:
-    """In a track, by the label that its states give it, if they agree."""
-    track = process.tracks.find(track_of(name))
-    found = (state.outcomes.find(key_of(name)) for state in (track.states.values() if track else ()))
+    """By the label that its level's states give it, if they agree."""
+    level = process.tracks.respell(track_of(name))
+    found = (state.outcomes.find(key_of(name)) for state in process.states.values() if state.track == level)
     labels = {outcome.label for outcome in found if outcome}
     label = labels.pop() if len(labels) == 1 else outcome_label(process, None, name)
     return in_track_words(process, track_of(name), label)
