@@ -8,6 +8,8 @@ from wtforms import Field
 
 from engine.messages import say
 from engine.operations.access import Actor
+from engine.operations.people.accounts import search_users
+from studio.context import site
 
 # What the browser puts before a typed name that matches nothing on offer.
 NEW = "new:"
@@ -67,6 +69,12 @@ class UserPicker(Picker):
 
     def __init__(self, label: str = "", **more: Any) -> None:
         super().__init__(label, url=url_for("people.search"), **more)
+
+    def shown(self) -> list[tuple[Offer, bool]]:
+        """Whoever is chosen goes by their full name, as when they were offered."""
+        found = search_users(site(), self.one, 1) if self.one else []
+        named = (user_offer(user) for user in found if user.name == self.one)
+        return with_chosen_first((*self.offers, *named), self.data)
 
 
 def with_chosen_first(offers: Iterable[Offer], chosen: list[str]) -> list[tuple[Offer, bool]]:

@@ -72,6 +72,10 @@ class Widget:
         """Briefly, under a heading that has the unit."""
         return self.for_reading(value, display)
 
+    def in_a_list(self, value: Any, display: Callable[[str], str]) -> str:
+        """In a narrow column, whose heading has no unit."""
+        return self.for_reading(value, display)
+
     def link(self, value: Any) -> str | None:
         return None
 
@@ -137,8 +141,11 @@ class DateWidget(Widget):
     def for_reading(self, value: date, display: Callable[[str], str]) -> str:
         return format_date(value, "long", readers_locale())
 
+    def in_a_list(self, value: date, display: Callable[[str], str]) -> str:
+        return format_date(value, "medium", readers_locale())
+
     def in_a_cell(self, value: date, display: Callable[[str], str]) -> str:
-        return format_date(value, "medium", readers_locale()).replace(" ", "\N{NO-BREAK SPACE}")
+        return self.in_a_list(value, display).replace(" ", "\N{NO-BREAK SPACE}")
 
 
 class BooleanWidget(Widget):

@@ -24,7 +24,7 @@ from studio.deciding.tracks import TrackRow, track_rows
 from studio.inputs.picker import Offer
 from studio.requests.forms import SIDE_FORMS
 from studio.requests.sending import Typed, fingerprint, surroundings
-from studio.requests.steps import Step, steps_ahead, steps_so_far
+from studio.requests.steps import Step, steps_ahead, steps_so_far, title_remark
 
 EVENTS_A_PAGE = 60
 CHANGES_SHOWN = 8
@@ -54,6 +54,10 @@ class RequestPage:
     @property
     def may_copy(self) -> bool:
         return any(each.key == self.process.key for each in startable_processes(site(), actor()))
+
+    @cached_property
+    def title_remark(self) -> str:
+        return title_remark(self.view, self._past)
 
     def field_labels(self) -> dict[str, str]:
         """The value of a field that a later version removed stays, under its last name."""

@@ -12,6 +12,7 @@ from engine.operations.requests.stored_view import StoredRequestView
 from engine.run.history import events as ev
 from engine.run.history.past import Then
 from engine.run.history.signatures import signed_steps, undone
+from engine.run.moving.wording import quoted_in
 from engine.run.view.ahead import Ahead, states_ahead
 from engine.run.view.request_view import RequestView
 
@@ -67,8 +68,21 @@ def _outcome(then: Then, event: ev.Voted | ev.Taken) -> str:
 
 
 def _differs(view: StoredRequestView, key: str, signed: FieldValue | None) -> bool:
-    now = view.request.data.get(key)
+    """To fill in what is only asked for later is no change. The details say when it was added."""
+    now, field = view.request.data.get(key), view.process.fields.get(key)
+    if signed is None and field and not field.at_start:
+        return False
     return now != signed and value_as_text(now) != value_as_text(signed)
+
+
+def title_remark(view: StoredRequestView, past: list[Then]) -> str:
+    """A title is filled in once, so it can quote a value that is no longer so."""
+    event, process, *_ = past[0]
+    if not isinstance(event, ev.Started):
+        return ""
+    quoted = {field.key for field in map(process.fields.find, quoted_in(process.spec.title)) if field}
+    labels = sorted(field_label(process, key) for key in quoted if _differs(view, key, event.data.get(key)))
+    return say("Changed since this title was written: %(fields)s", fields=list_of(labels, "commas")) if labels else ""
 
 
 def _remarks(view: StoredRequestView, vote: ev.Voted, changed: list[str]) -> Iterator[str]:

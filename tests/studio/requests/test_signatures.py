@@ -43,6 +43,19 @@ def test_what_follows_goes_by_the_data_and_admits_what_it_cannot_know(office_for
     assert ahead() == "Route What follows depends on what is decided"
 
 
+def test_a_title_says_when_it_is_out_of_date_and_a_later_field_changes_no_signature(office_for):
+    design = BOARD.replace("{amount: {type: number}}", "{amount: {type: number}, code: {at_start: false}}")
+    office = office_for('title: "For {amount}"' + design.replace("edit: amount", "edit: [amount, code]"))
+    live = office.live
+    stored = live.decide(live.start(data={"amount": 50}), "boss", "APPROVED")
+    stored = live.send(stored, Edit("d", {"code": "X"}, revision=stored.request.revision))
+    assert signatures(office, stored)[1] == "Ask | Approved | boss"
+    assert not office.page("requester", stored).select("#title-remark")
+    stored = live.send(stored, Edit("d", {"amount": 60}, revision=stored.request.revision))
+    for url in (f"/requests/{stored.id}", f"/requests/{stored.id}/record"):
+        assert words(office["requester"].page(url), "#title-remark") == "Changed since this title was written: Amount"
+
+
 def test_the_record_has_those_who_signed_and_nobody_else(office_for):
     office = office_for(BOARD)
     live = office.live
