@@ -1,6 +1,7 @@
 """From a process's settings to its runnable form. A draft with errors compiles too, and runs as far as it goes."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any, Literal, NamedTuple
 
 from engine.definition.compiled import (
@@ -80,7 +81,7 @@ class Compiler:
         self._expansion = expansion
         self._spec = spec = expansion.spec
         self._levels = dict(levels(spec))
-        self._library = library
+        self._library, self._item = library, cache(library.item)
         self.states = KeyMap(all_states(spec))
         self._deciders: set[str] = set()
         self._plain_actions: dict[tuple[str, ...], Action] = {}
@@ -151,7 +152,7 @@ class Compiler:
         )
 
     def _wording(self, level: Level, key: str, context: StateSpec | OutcomeSpec | QualifierSpec) -> tuple[str, str]:
-        item = self._library.item(level, key)
+        item = self._item(level, key)
         return context.label or item.label or label_from_key(key), item.description_under(context.description)
 
     def _target(self, text: str) -> Target:
@@ -234,7 +235,7 @@ class Compiler:
 
     def _qualifiers(self, key: str, spec: OutcomeSpec) -> tuple[Qualifier, ...]:
         """Inherited ones that the context leaves alone come first, then the context's in its own order."""
-        inherited = self._library.item("outcome", key).children
+        inherited = self._item("outcome", key).children
         if not inherited and not spec.qualifiers:
             return ()
         contexts = {**{name: _INHERITED for name in inherited if name not in spec.qualifiers}, **spec.qualifiers}
