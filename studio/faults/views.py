@@ -28,10 +28,9 @@ def show(key: str) -> str:
 
 @blueprint.app_template_global()
 def work_on_tests(here: ProcessPage) -> tuple[Job | None, Job | None]:
-    """The planting of faults, and the writing of tests."""
-    return planted_faults.planting(site(), actor(), here.opened), saved_tests.being_written(
-        site(), actor(), here.opened
-    )
+    """The planting of faults, and the writing of tests: all of them, or that for the fault in the address."""
+    writing = saved_tests.being_written(site(), actor(), here.opened, request.args.get("fault") or None)
+    return planted_faults.planting(site(), actor(), here.opened), writing
 
 
 @blueprint.app_template_global()

@@ -50,19 +50,22 @@ def save_as_test(site: Site, actor: Actor, key: str, steps: Sequence[Step], made
     return name
 
 
-def begin_writing(site: Site, actor: Actor, key: str) -> Job:
-    """Of tests for what no test covers yet, and for the faults that none notices. `keep_written` saves them."""
-    return running.start(site, actor, writing, _draft_to_test(site, actor, key).design.text)
+def begin_writing(site: Site, actor: Actor, key: str, fault: str | None = None, seen: str | None = None) -> Job:
+    """Of tests for what no test covers yet, and for the faults that none notices. `keep_written` saves them.
+
+    With the id of a `fault`, only for that. `seen` is the draft's digest.
+    """
+    return running.start(site, actor, writing, _draft_with(site, actor, key, fault, seen).design.text, fault)
 
 
-def being_written(site: Site, actor: Actor, opened: Opened) -> Job | None:
-    return running.find(site, actor, writing, opened.design.text) if opened.can_save_tests else None
+def being_written(site: Site, actor: Actor, opened: Opened, fault: str | None = None) -> Job | None:
+    return running.find(site, actor, writing, opened.design.text, fault) if opened.can_save_tests else None
 
 
-def keep_written(site: Site, actor: Actor, key: str) -> Generated:
+def keep_written(site: Site, actor: Actor, key: str, fault: str | None = None) -> Generated:
     """Once the writing is over, or has been stopped."""
     opened = _draft_to_test(site, actor, key)
-    job = being_written(site, actor, opened)
+    job = being_written(site, actor, opened, fault)
     if job is None or not job.is_over:
         raise Conflict(_CHANGED_MEANWHILE)
     if job.result is None:
@@ -70,13 +73,18 @@ def keep_written(site: Site, actor: Actor, key: str) -> Generated:
     return _kept(site, actor, opened, job.result)
 
 
-def write_tests(site: Site, actor: Actor, key: str, fault: str | None = None, seen: str | None = None) -> Generated:
-    """Write, wait and save. With the id of a `fault`, only for that. `seen` is the draft's digest."""
+def write_tests(site: Site, actor: Actor, key: str, fault: str | None = None) -> Generated:
+    """Write, wait and save."""
+    opened = _draft_with(site, actor, key, fault)
+    return _kept(site, actor, opened, running.finish(site, actor, writing, opened.design.text, fault))
+
+
+def _draft_with(site: Site, actor: Actor, key: str, fault: str | None, seen: str | None = None) -> Opened:
     opened = _draft_to_test(site, actor, key)
     require_as_seen(seen, opened.design.digest, _CHANGED_MEANWHILE)
     if fault and all(each.id != fault for each in planted(opened.design.process)):
         raise Invalid(say("No such fault is planted in the draft. Plant the faults again."))
-    return _kept(site, actor, opened, running.finish(site, actor, writing, opened.design.text, *filter(None, [fault])))
+    return opened
 
 
 def _draft_to_test(site: Site, actor: Actor, key: str) -> Opened:

@@ -9,19 +9,21 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-from engine.definition.compiled import Outcome, Process, State, Track
+from engine.definition.compiled import Activity, Outcome, Process, State, Track
 from engine.definition.paths import track_of
 from engine.definition.spec.places import part_at
 from engine.definition.spec.process import RuleSpec
 from engine.definition.targets import read_target
-from engine.run.history.events import Stayed, Taken
+from engine.run.history.events import Entered, Stayed, Taken
 from engine.scenarios.explore.budget import Budget, OutOfBudget
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.searching.nodes import Edge, Hop, Region
 from engine.scenarios.explore.searching.search import explore
 from engine.scenarios.explore.sets import ALL, NONE
 from engine.scenarios.explore.showing.paths import Leg, accepted, runs_into, runs_through, runs_until
+from engine.scenarios.explore.telling_apart.survey import Survey
 from engine.scenarios.faults.fault import Fault
+from engine.scenarios.faults.idle_fields import is_idle
 from engine.scenarios.faults.reach.anywhere import outcomes_at
 from engine.scenarios.faults.routing import RoutingDifferences
 from engine.scenarios.faults.stays import Stay, Stays
@@ -29,6 +31,8 @@ from engine.scenarios.faults.stays import Stay, Stays
 # Requests at some nodes, or moves that they make.
 Suspect = Region | list[Hop]
 _ROUTING = ("when", "next", "after", "child_disabled")
+# A condition about the manager is unknown for a requester who has none, whom the search leaves out unless asked.
+_WITH_NO_MANAGER = ({"manager": {"empty": ("true",)}},)
 _MAX_SUSPECTS, _RUNS_EACH = 12, 2
 
 
@@ -40,6 +44,7 @@ def rules_to_tell_apart(process: Process, faults: Iterable[Fault]) -> tuple[Rule
         if fault.setting == "child_disabled" and not fault.value:
             part = part_at(process.spec, fault.place)
             whens += (each.when for each in (part, *getattr(part, "next", ())) if each.when)
+    whens += [_WITH_NO_MANAGER] if any(each.kept_in == "manager" for each in Survey(process).tested) else []
     distinct = {repr(when): when for when in whens}.values()
     return tuple(RuleSpec.model_construct(never=anywhere, when=when) for when in distinct if anywhere)
 
@@ -67,6 +72,8 @@ class Suspects:
         self._is_whole = not (graph.cut_short or graph.blind_spots or any(e.circles_from for e in graph.edges()))
 
     def is_harmless(self, fault: Fault, faulty: Process) -> bool:
+        if fault.place.kind == "field" and not self._process.tracks:
+            return is_idle(self._process, faulty, fault)
         with suppress(OutOfBudget):
             return self._is_whole and not any(self._of(fault, faulty))
         return False
@@ -98,13 +105,14 @@ class Suspects:
         if place.kind == "track":
             yield from self._starting(self._process.tracks[place.key], faulty.tracks[place.key])
         elif place.kind == "activity":
-            yield from self._running(place.key)
+            activity = self._process.activities[place.key]
+            yield from self._running(activity) if not self._has_nobody_to_remove(activity) else ()
         elif place.kind == "state" and fault.setting not in ("by", "edit"):
             yield from self._in_state(self._process.states[place.key], fault)
         elif place.kind in ("state", "outcome", "action"):
             for state, key in outcomes_at(self._process, place):
                 yield from self._in_outcome(state, key, fault, faulty.states[state.key])
-        else:
+        elif not (place.kind == "field" and is_idle(self._process, faulty, fault)):
             yield self._anywhere
         yield from self._stays.stuck_otherwise(faulty) if self._process.tracks else ()
 
@@ -131,8 +139,17 @@ class Suspects:
             yield from (each for stay in stays for each in self._routing.at(stay, state, faulty, key))
         elif old and fault.setting == "require":
             yield from (each for stay in stays for each in self._lacking(stay, old, faulty.while_open[key]))
-        elif old:
+        elif old and self._bears_on(fault, old, faulty.while_open[key]):
             yield from ({stay.node: data} for stay in stays if (data := self._routing.offering(stay, old)))
+
+    def _bears_on(self, fault: Fault, old: Outcome, new: Outcome) -> bool:
+        """A state's people are for the outcomes that name none, and its fields for those who are awaited."""
+        if fault.place.kind != "state":
+            return True
+        if fault.setting == "by":
+            return [each.by for each in old.actions] != [each.by for each in new.actions]
+        # A change that is not allowed can yet alter who may decide, and so how it is refused.
+        return old.awaited or any(target.fields_read for target in self.graph.survey.targets)
 
     def _starting(self, old: Track, new: Track) -> Iterator[Suspect]:
         """Where one of them is skipped, and the other is not."""
@@ -151,21 +168,30 @@ class Suspects:
         if offering and (old.needs_note, old.needs_qualifier) != (new.needs_note, new.needs_qualifier):
             yield {stay.node: offering}
         for key in set(old.needs_fields).difference(new.needs_fields):
-            if blank := variables.sets.intersection(offering, variables.blank(key)):
-                yield {stay.node: blank}
-            elif variables.sets.intersection(self._routing.edited(stay, old, offering), variables.blank(key)):
+            blank, edited = variables.blank(key), self._routing.edited(stay, old, offering)
+            if known := self._routing.known(stay, old, variables.sets.intersection(offering, blank)):
+                yield {stay.node: known}
+            elif self._routing.known(stay, old, variables.sets.intersection(edited, blank)):
                 yield {stay.node: offering}
 
-    def _running(self, activity: str) -> Iterator[Suspect]:
-        wanted = self._process.activities[activity]
+    def _has_nobody_to_remove(self, activity: Activity) -> bool:
+        adding = (each for each in self._process.activities.values() if each.type == "add_stakeholders")
+        return activity.type == "remove_stakeholders" and not any(any(self._running(each)) for each in adding)
+
+    def _running(self, wanted: Activity) -> Iterator[Suspect]:
         for key, edges in self._entering.items():
             state = self._process.states[key]
             if wanted in state.on_enter or any(wanted in reminder.run for reminder in state.reminders):
                 yield list(map(Hop.freely, edges))
         for (key, name), edges in self._taking.items():
             outcome = self._process.states[key].while_open[name]
-            if wanted in outcome.then or any(wanted in option.then for option in outcome.options):
-                yield list(map(Hop.freely, edges))
+            paths = {option.path for option in outcome.options if wanted in option.then}
+            if wanted in outcome.then or paths:
+                yield [Hop.freely(edge) for edge in edges if wanted in outcome.then or _enters_by(edge, paths)]
+
+
+def _enters_by(edge: Edge, paths: set[str]) -> bool:
+    return any(isinstance(event, Entered) and event.option in paths for event in edge.events)
 
 
 def _runs_after(graph: Graph, state: str, region: Region) -> Iterator[list[Leg]]:

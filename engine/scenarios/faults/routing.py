@@ -42,6 +42,11 @@ class RoutingDifferences:
         variables = self._graph.variables
         return variables.edited(data, variables.editable(self._graph.survey.typed & self._editable(stay, outcome)))
 
+    def known(self, stay: Stay, outcome: Outcome, data: int) -> int:
+        """All but those that are refused for a missing value anyway, which one of its options tests."""
+        answers = self._graph.answers(stay.request.requester, stay.request.track)
+        return self._sets.without(data, answers.any_unknown(outcome.options)) if data else NONE
+
     def _editable(self, stay: Stay, outcome: Outcome) -> frozenset[str]:
         state = self._graph.process.states[stay.request.state]
         return outcome.edit.union(state.edit, *(each.edit for each in self._graph.survey.tracks.beside(state)))
@@ -59,14 +64,16 @@ class RoutingDifferences:
                 yield from (self._hops(stay, data) for data in differing(edited, _once_edited))
         if not old or old.after is None:
             return
-        ask = _for_the_clock if stay.is_resting else partial(_unless_beaten, key)
+        is_awaited = any(each.awaited for each in state.while_open.values())
+        ask = partial(_for_the_clock, is_awaited) if stay.is_resting else partial(_unless_beaten, key)
         if new and new.after != old.after:
             differing = partial(self._differing, stay, old, None)
         if _may_fall_due(stay, state, old) or (new and _is_sooner(stay, old, new)):
             yield from ({node: data} for data in differing(self._stays.looked_at(stay), ask))
         for other in state.while_open.values() if key in stay.request.visit.deadlines else ():
-            if self._editable(stay, other) and (edited := self.edited(stay, other, self.offering(stay, other))):
-                yield from (self._hops(stay, data) for data in differing(edited, ask))
+            if other.awaited and self._editable(stay, other):
+                edited = self.edited(stay, other, self.offering(stay, other))
+                yield from (self._hops(stay, data) for data in differing(edited, _ahead_of_a_decision))
 
     def _differing(
         self, stay: Stay, old: Outcome | None, new: Outcome | None, data: int, ask: _Question
@@ -126,11 +133,19 @@ def _once_edited(situation: Situation, outcome: Outcome | None) -> Hashable:
     return outcome and (has_answer(situation, outcome.when, situation.request.data, True), _ways(situation, outcome))
 
 
-def _for_the_clock(situation: Situation, outcome: Outcome | None) -> Hashable:
-    if outcome is None:
-        return False, None, False
-    possible, route = clock_could_take(situation, outcome)
-    return possible, _route(route), bool(unknown_holding_back(situation, outcome, situation.request.data))
+def _for_the_clock(is_awaited: bool, situation: Situation, outcome: Outcome | None) -> Hashable:
+    """A timer that an unknown holds back stops only the decisions that are awaited."""
+    possible, route = clock_could_take(situation, outcome) if outcome else (False, None)
+    return possible, _route(route), is_awaited and _is_held_back(situation, outcome)
+
+
+def _ahead_of_a_decision(situation: Situation, outcome: Outcome | None) -> Hashable:
+    """Where the timer then leads is asked of the request that the changes leave."""
+    return bool(outcome and clock_could_take(situation, outcome)[0]), _is_held_back(situation, outcome)
+
+
+def _is_held_back(situation: Situation, outcome: Outcome | None) -> bool:
+    return bool(outcome and unknown_holding_back(situation, outcome, situation.request.data))
 
 
 def _unless_beaten(key: str, situation: Situation, outcome: Outcome | None) -> Hashable:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from engine.definition.compiled import Outcome, Process
+from engine.definition.keys import PREVIOUS
 from engine.definition.spec.scenario import Step
 from engine.definition.targets import read_target
 from engine.run.handlers.starting import asked_at_start, may_start
@@ -52,6 +53,9 @@ class Deeds:
                 paths = [option.path for option in outcome.options[:_MAX_PATHS]] if len(outcome.options) > 1 else ()
                 for steps in filter(None, (taking(run, outcome, path) for path in (None, *paths))):
                     yield steps
+                    if self._fault.setting == "next" and any(not option.state for option in outcome.options):
+                        # Named, the way back is refused if it has given way to the very state that it means here.
+                        yield [*steps[:-1], Step.model_validate(steps[-1].plain() | {"next": PREVIOUS})]
                     if self._fault.setting == "require":
                         yield from ([step] for step in _lacking_one_thing(steps[0], outcome))
                 editable = outcome.edit | run.situation.at(outcome.track).state.edit

@@ -48,7 +48,10 @@ class FormTrials:
                 aim = _aiming(aim, field.key, value) if field.computed else aim
                 self._put(given, field, column, value)
             yield given
-            yield from self._solved(given, aim, 0)
+            for solved in self._solved(given, aim, 0):
+                if self._fault.setting == "required":  # It has been filled in to mend the form.
+                    self._put(solved, self._field, self._column, None)
+                yield solved
         for seed in range(1, _STRAYS):
             yield from self._solved(full, anything, seed)
 
@@ -86,7 +89,7 @@ class FormTrials:
 
     def _mixes(self) -> Iterator[tuple[_Entry, ...]]:
         """The faulty part's own values with those of each thing that it depends on, the telling ones first."""
-        choices = [self._own_entries(), *self._tested_entries()]
+        choices = [self._own_entries(), *self._tested_entries(), *self._muting_entries()]
         mixes = list(islice(product(*reversed(choices)), 40 * _MAX_MIXES))
         first, rest = mixes[: _MAX_MIXES // 4], mixes[_MAX_MIXES // 4 :]
         return (tuple(filter(None, mix)) for mix in (*first, *Random(0).sample(rest, min(len(rest), _MAX_MIXES))))
@@ -122,6 +125,19 @@ class FormTrials:
                 yield [None, *((table, each, _LARGE) for each in _factors(table, subject))]
             showing = [value for value in values if not table and self._shows_it(subject, value)]
             yield [(field, column, value) for value in showing or (*values, None)]
+
+    def _muting_entries(self) -> Iterator[list[_Entry | None]]:
+        """A calculation's own limit may refuse the same value, unless another of its operands is blank or nought."""
+        table, own = self._field if self._column else None, self._column or self._field
+        beside = table.columns if table else self._situation.process.fields
+        limited = (each for each in beside.values() if each.min is not None or each.max is not None)
+        for calculation in (
+            each.computed for each in limited if each.computed and self._fault.setting in ("min", "max")
+        ):
+            operands = [beside[each.value] for each in calculation.operands if each.value in beside]
+            for other in (each for each in operands if own in operands and each is not own and not each.computed):
+                values = [None, *[Decimal(0)] * (other.holds is Decimal)]
+                yield [None, *((table, other, value) if table else (other, None, value) for value in values)]
 
     def _shows_it(self, subject: Field, value: Any) -> bool:
         """Whether the faulty field is shown by this value. Hidden, it does nothing, unless that is the fault."""

@@ -17,6 +17,7 @@ from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget, OutOfBudget
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.faults.fault import Fault, Faulty
 from engine.scenarios.faults.harmless import Suspects, rules_to_tell_apart, search
+from engine.scenarios.faults.idle_fields import is_idle
 from engine.scenarios.faults.judging import is_noticed
 from engine.scenarios.faults.planting import planted
 from engine.scenarios.faults.report import Missed, Pace, Progress, Stopped
@@ -141,7 +142,7 @@ class _Writer:
         if is_noticed(self._growing.suite, fault, faulty):
             return True
         revealer = Revealer(self._growing, fault, faulty)
-        if fault.place.kind in ("field", "process"):
+        if fault.place.kind == "process" or (fault.place.kind == "field" and not is_idle(self._process, faulty, fault)):
             return revealer.from_the_tests()
         if fault.telling and revealer.by_other_values():
             return True

@@ -222,12 +222,10 @@ def order_by_use(key: str, state: str) -> Response:
 @blueprint.post("/tests/cover")
 def cover(key: str) -> Response:
     """Writing that takes long is followed on the tab, which comes back here once it is `written`."""
-    if fault := request.args.get("fault"):
-        generated = saved_tests.write_tests(site(), actor(), key, fault, request.args.get("seen"))
-    elif "written" in request.args or saved_tests.begin_writing(site(), actor(), key).is_over:
-        generated = saved_tests.keep_written(site(), actor(), key)
-    else:
+    fault, seen = request.args.get("fault") or None, request.args.get("seen")
+    if not ("written" in request.args or saved_tests.begin_writing(site(), actor(), key, fault, seen).is_over):
         return screen(ProcessPage(key), "tests", None)
+    generated = saved_tests.keep_written(site(), actor(), key, fault)
     if generated.scenarios and (fault or generated.missed):  # So that the list of those still missed is at hand.
         planted_faults.plant(site(), actor(), ProcessPage(key).opened)
     message = what_was_written(generated)

@@ -1,0 +1,173 @@
+"""Faults in a field that no data could show, because the rest of the form says the same. Doubt counts against."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+from itertools import product
+from math import prod
+from typing import Any
+
+from engine.definition.compiled import Activity, Process
+from engine.definition.conditions import Condition
+from engine.definition.fields import Field
+from engine.definition.fields.multiple import MAX_SAMPLES
+from engine.definition.form.calculations import Calculation
+from engine.definition.form.operands import Operand
+from engine.definition.keys import KeyMap
+from engine.definition.targets import Anyone
+from engine.run.form.working_out import is_cell_required, is_required, is_shown
+from engine.run.moving.conditions import holds
+from engine.run.request import NOBODY, Data, Request
+from engine.run.seats.people import People
+from engine.run.situation import Situation
+from engine.scenarios.covering.parts import enabled_states
+from engine.scenarios.explore.telling_apart.timing import NOW
+from engine.scenarios.faults.fault import Fault
+from engine.scenarios.faults.spans import span_of
+
+_MAX_MIXES = 4_000
+
+
+def is_idle(process: Process, faulty: Process, fault: Fault) -> bool:
+    return not process.form.circles and _InAField(process, faulty, fault).is_idle()
+
+
+class _InAField:
+    def __init__(self, process: Process, faulty: Process, fault: Fault) -> None:
+        self._process, self._setting, key = process, fault.setting, fault.place.key
+        self._field = process.fields[key]
+        self._table = self._field if fault.column else None
+        self._beside = self._field.columns if fault.column else process.fields
+        self._old = self._beside[fault.column or key]
+        self._new = faulty.fields[key].columns[fault.column] if fault.column else faulty.fields[key]
+        self._situation = Situation(process, Request("", "", ""), People(NOBODY), NOW)
+
+    def is_idle(self) -> bool:
+        match self._setting:
+            case "min" | "max":
+                return self._is_never_given() or self._is_within_anyway() or self._is_bounded_by_a_count()
+            case "required":
+                return self._is_never_cleared() or self._is_required_alike()
+            case "shown_when":
+                return self._is_never_asked_for() or self._is_shown_alike()
+            case "computed":
+                return self._is_never_given() if self._table else self._counts_the_same_rows()
+        return self._setting == "visible_to" and Anyone() in self._new.visible_to
+
+    # What a field can come to hold.
+
+    def _setters(self, key: str) -> list[Activity]:
+        return [each for each in self._process.activities.values() if each.field and each.field.key == key]
+
+    def _is_typed(self) -> bool:
+        parts = (part for state in enabled_states(self._process) for part in (state, *state.while_open.values()))
+        return self._field.at_start or any(self._field.key in part.edit for part in parts)
+
+    def _is_never_given(self) -> bool:
+        field = self._field
+        return not (field.computed or field.default or self._is_typed() or self._setters(field.key))
+
+    def _is_never_asked_for(self) -> bool:
+        outcomes = (each for state in enabled_states(self._process) for each in state.while_open.values())
+        is_needed = self._field.required_when is not None or any(self._field.key in it.needs_fields for it in outcomes)
+        return self._is_never_given() and not is_needed
+
+    def _is_never_cleared(self) -> bool:
+        """One that is not asked for at the start is required only in that it must not be emptied."""
+        if self._table:
+            return self._is_never_given()
+        values = (each.value or "" for each in self._setters(self._field.key))
+        return self._old.required and not self._is_typed() and all(it.strip() and "{" not in it for it in values)
+
+    # Limits.
+
+    def _is_within_anyway(self) -> bool:
+        """Whether the limits of its operands keep a calculation within both limits."""
+        old, new = self._old, self._new
+        if not old.computed or old.holds is not Decimal or getattr(old, f"{self._setting}_from"):
+            return False
+        low, high = span_of(old, self._process.fields, self._table)
+        limits = (limit for each in (old, new) if (limit := getattr(each, self._setting)) is not None)
+        return all(limit <= low if self._setting == "min" else high <= limit for limit in limits)
+
+    def _is_bounded_by_a_count(self) -> bool:
+        """Whether the days between it and its bound are calculated, and refuse dates in the wrong order just so."""
+        bound = getattr(self._old, f"{self._setting}_from")
+        own = Operand("column" if self._table else "field", self._old.key)
+        if not bound or self._old.holds is not date or bound.source != own.source:
+            return False
+        if self._old.computed or self._beside[bound.value].computed:
+            return False
+        # An activity is held only to its own field's limits.
+        if self._setters(self._field.key) or self._setters(bound.value):
+            return False
+        first, last = (bound, own) if self._setting == "min" else (own, bound)
+        return any(_refuses_the_wrong_order(each, first, last) for each in self._beside.values())
+
+    # Conditions.
+
+    def _is_shown_alike(self) -> bool:
+        whens = self._old.shown_when, self._new.shown_when
+        return self._agree(self._beside, whens, lambda field, data: is_shown(self._situation, field, data))
+
+    def _is_required_alike(self) -> bool:
+        situation, table = self._situation, self._table
+
+        def ask(field: Field, data: Data) -> bool:
+            return is_cell_required(situation, table, field, data) if table else is_required(situation, field, data)
+
+        whens = self._old.required_when or (), self._new.required_when or (), self._old.shown_when
+        return self._agree(self._beside, whens, ask)
+
+    def _counts_the_same_rows(self) -> bool:
+        old, new = self._old.computed, self._new.computed
+        if not (old and new and old.over and _but_for_its_rows(old) == _but_for_its_rows(new)):
+            return False
+        columns = self._process.fields[old.over.field].columns
+
+        def ask(field: Field, row: Data) -> bool | None:
+            return holds(self._situation, field.computed.where if field.computed else (), row, columns)
+
+        return self._agree(columns, (old.where, new.where), ask)
+
+    def _agree(self, fields: KeyMap[Field], whens: tuple[Condition, ...], ask: Callable[[Field, Data], Any]) -> bool:
+        """For each class of values that these conditions tell apart."""
+        named: dict[str, list[Any]] = {}
+        for test in (test for when in whens for clause in when for test in clause):
+            if test.fault or not isinstance(test.subject, str):
+                return False
+            named.setdefault(test.subject, []).extend(test.operands)
+        if any(each and not _can_be_listed(fields[key], each) for key, each in named.items()):
+            return False
+        values = [list(self._values(fields[key], each)) for key, each in named.items()]
+        if prod(map(len, values)) > _MAX_MIXES:
+            return False
+        mixes = ({key: it for key, it in zip(named, mix, strict=True) if it is not None} for mix in product(*values))
+        return all(ask(self._old, data) == ask(self._new, data) for data in mixes)
+
+    def _values(self, field: Field, named: list[Any]) -> Iterator[Any]:
+        """A value out of range is refused before anything is missed, but after what is not shown is."""
+        is_in_range = self._setting == "required" and not field.computed
+        yield None
+        if named:
+            yield from (field if is_in_range else replace(field, min=None, max=None)).samples(named)
+        else:
+            yield True  # It is only asked whether there is a value.
+
+
+def _can_be_listed(field: Field, named: list[Any]) -> bool:
+    return not field.names_people and (not field.holds_several or 2 ** len(set(named)) <= MAX_SAMPLES)
+
+
+def _but_for_its_rows(calculation: Calculation) -> Calculation:
+    return calculation._replace(where=(), reads=frozenset())
+
+
+def _refuses_the_wrong_order(field: Field, first: Operand, last: Operand) -> bool:
+    count = field.computed
+    if not (count and count.is_sound) or field.shown_when or field.min is None:
+        return False
+    if count.kind == "difference":
+        return count.operands == (last, first) and bool(field.min >= 0)
+    return count.kind in ("days", "working_days") and count.operands == (first, last) and bool(field.min > 0)
