@@ -54,9 +54,11 @@ class Faulty:
         process, old = self._process, part_at(self._process.spec, fault.place)
         place: str = place_words(process, fault.place)
         # A column's settings are worded by the table that holds them.
-        comparer = Comparer(process, self.whole(fault) if fault.column else process)
+        after = self.whole(fault) if fault.column else process
+        new = part_at(after.spec, fault.place) if fault.column else self._part(fault)
+        comparer = Comparer(process, after)
         if fault.setting not in ("next", "reminders"):
-            return _sentence(place, comparer.settings(old, self._part(fault)))
+            return _sentence(place, comparer.settings(old, new))
         gone, come = _apart(getattr(old, fault.setting), fault.value)
         was, now = (item_words(process, each) if each else "" for each in (gone, come))
         if not come:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from datetime import date
 from decimal import Decimal
 from itertools import product
 from math import prod
@@ -14,6 +13,7 @@ from engine.definition.fields import Field
 from engine.definition.fields.multiple import MAX_SAMPLES
 from engine.definition.form.calculations import Calculation
 from engine.definition.form.operands import Operand
+from engine.definition.form.ties import ties_of, with_all
 from engine.definition.keys import KeyMap
 from engine.definition.targets import Anyone
 from engine.run.form.working_out import is_cell_required, is_required, is_shown
@@ -27,6 +27,9 @@ from engine.scenarios.faults.fault import Fault
 from engine.scenarios.faults.spans import span_of
 
 _MAX_MIXES = 4_000
+# The least that each comes to while its operands are in order.
+_IF_IN_ORDER = {"difference": 0, "days": 1, "working_days": 0}
+_Order = tuple[Operand | None, Operand | None]
 
 
 def is_idle(process: Process, faulty: Process, fault: Fault) -> bool:
@@ -46,7 +49,7 @@ class _InAField:
     def is_idle(self) -> bool:
         match self._setting:
             case "min" | "max":
-                return self._is_never_given() or self._is_within_anyway() or self._is_bounded_by_a_count()
+                return self._is_never_given() or self._is_within_anyway() or self._has_a_twin()
             case "required":
                 return self._is_never_cleared() or self._is_required_alike()
             case "shown_when":
@@ -60,9 +63,18 @@ class _InAField:
     def _setters(self, key: str) -> list[Activity]:
         return [each for each in self._process.activities.values() if each.field and each.field.key == key]
 
+    def _is_edited(self, key: str) -> bool:
+        states = enabled_states(self._process)
+        return any(key in it.edit or any(key in each.edit for each in it.while_open.values()) for it in states)
+
     def _is_typed(self) -> bool:
-        parts = (part for state in enabled_states(self._process) for part in (state, *state.while_open.values()))
-        return self._field.at_start or any(self._field.key in part.edit for part in parts)
+        return self._field.at_start or self._is_edited(self._field.key)
+
+    def _may_become_required(self) -> bool:
+        """By an edit, which is then refused unless it fills this in too."""
+        fields = self._process.fields
+        bearing = with_all([self._field.key], lambda key: ties_of(fields[key]) & fields.keys())
+        return self._field.required_when is not None and any(map(self._is_edited, bearing))
 
     def _is_never_given(self) -> bool:
         field = self._field
@@ -70,7 +82,7 @@ class _InAField:
 
     def _is_never_asked_for(self) -> bool:
         outcomes = (each for state in enabled_states(self._process) for each in state.while_open.values())
-        is_needed = self._field.required_when is not None or any(self._field.key in it.needs_fields for it in outcomes)
+        is_needed = self._may_become_required() or any(self._field.key in it.needs_fields for it in outcomes)
         return self._is_never_given() and not is_needed
 
     def _is_never_cleared(self) -> bool:
@@ -78,7 +90,8 @@ class _InAField:
         if self._table:
             return self._is_never_given()
         values = (each.value or "" for each in self._setters(self._field.key))
-        return self._old.required and not self._is_typed() and all(it.strip() and "{" not in it for it in values)
+        may_be_cleared = self._is_typed() or any(not each.strip() or "{" in each for each in values)
+        return not (may_be_cleared or self._may_become_required())
 
     # Limits.
 
@@ -91,19 +104,26 @@ class _InAField:
         limits = (limit for each in (old, new) if (limit := getattr(each, self._setting)) is not None)
         return all(limit <= low if self._setting == "min" else high <= limit for limit in limits)
 
-    def _is_bounded_by_a_count(self) -> bool:
-        """Whether the days between it and its bound are calculated, and refuse dates in the wrong order just so."""
-        bound = getattr(self._old, f"{self._setting}_from")
-        own = Operand("column" if self._table else "field", self._old.key)
-        if not bound or self._old.holds is not date or bound.source != own.source:
-            return False
-        if self._old.computed or self._beside[bound.value].computed:
-            return False
-        # An activity is held only to its own field's limits.
-        if self._setters(self._field.key) or self._setters(bound.value):
-            return False
-        first, last = (bound, own) if self._setting == "min" else (own, bound)
-        return any(_refuses_the_wrong_order(each, first, last) for each in self._beside.values())
+    def _has_a_twin(self) -> bool:
+        """That one value must not pass another can be said by a bound, or by a limit on what lies between them."""
+        old, new = self._old, self._new
+        others = {order for each in self._beside.values() if each is not old for order in self._orders(each)}
+        if old.computed:
+            least, limits = _IF_IN_ORDER.get(old.computed.kind), (it for it in (old.min, new.min) if it is not None)
+            is_only_an_order = self._setting == "min" and least is not None and not old.min_from
+            return is_only_an_order and _in_order(old.computed) in others and all(it <= least for it in limits)
+        bound, own = getattr(old, f"{self._setting}_from"), self._operand(old)
+        return ((bound, own) if self._setting == "min" else (own, bound)) in others
+
+    def _operand(self, field: Field) -> Operand:
+        return Operand("column" if self._table else "field", field.key)
+
+    def _orders(self, field: Field) -> list[_Order]:
+        """Among values that only people give. An activity is held to its own field's limits alone."""
+        beside, own = self._beside.values(), self._operand(field)
+        typed = {self._operand(it) for it in beside if not (it.computed or self._setters((self._table or it).key))}
+        said = [_order_kept_by(field)] if field.computed else [(field.min_from, own), (own, field.max_from)]
+        return [order for order in said if typed.issuperset(order)]
 
     # Conditions.
 
@@ -148,8 +168,11 @@ class _InAField:
 
     def _values(self, field: Field, named: list[Any]) -> Iterator[Any]:
         """A value out of range is refused before anything is missed, but after what is not shown is."""
-        is_in_range = self._setting == "required" and not field.computed
-        yield None
+        is_in_range = self._setting != "shown_when" and not field.computed
+        # One that is required is blank only in a form that is refused for it, if nothing else comes first.
+        comes_first = self._setting == "shown_when" and (self._field.at_start or self._is_edited(field.key))
+        if self._table or self._setting == "computed" or comes_first or not (field.required and field.at_start):
+            yield None
         if named:
             yield from (field if is_in_range else replace(field, min=None, max=None)).samples(named)
         else:
@@ -164,10 +187,18 @@ def _but_for_its_rows(calculation: Calculation) -> Calculation:
     return calculation._replace(where=(), reads=frozenset())
 
 
-def _refuses_the_wrong_order(field: Field, first: Operand, last: Operand) -> bool:
+def _order_kept_by(field: Field) -> _Order:
+    """If a calculation's limit refuses its two operands the other way round."""
     count = field.computed
-    if not (count and count.is_sound) or field.shown_when or field.min is None:
-        return False
-    if count.kind == "difference":
-        return count.operands == (last, first) and bool(field.min >= 0)
-    return count.kind in ("days", "working_days") and count.operands == (first, last) and bool(field.min > 0)
+    if not count or field.shown_when or field.min is None:
+        return None, None
+    is_kept = field.min >= 0 and field.decimals is None if count.kind == "difference" else field.min > 0
+    return _in_order(count) if is_kept else (None, None)
+
+
+def _in_order(count: Calculation) -> _Order:
+    """From where to where it counts, if it does."""
+    if not count.is_sound or count.kind not in _IF_IN_ORDER:
+        return None, None
+    first, second = count.operands
+    return (second, first) if count.kind == "difference" else (first, second)

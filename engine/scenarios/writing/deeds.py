@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from typing import Any
 
 from engine.definition.compiled import Outcome, Process
 from engine.definition.keys import PREVIOUS
@@ -24,7 +25,7 @@ class Deeds:
     def __init__(self, process: Process, faulty: Process, fault: Fault) -> None:
         self._process, self._faulty, self._fault = process, faulty, fault
         self._outcomes = {(state.key, key) for state, key in outcomes_at(process, fault.place)}
-        self._typed = set[frozenset[str]]()
+        self._typed = set[tuple[bool, frozenset[str]]]()
 
     def at(self, run: DryRun, faulty_run: DryRun) -> Iterator[list[Step]]:
         if self._fault.place.kind == "field":
@@ -99,21 +100,31 @@ class Deeds:
         bearing = bearing_on(self._process, self._fault.place.key)
         if run.request is None:
             asked = asked_at_start(self._process)
-            if (not asked.isdisjoint(bearing) or self._fault.setting == "computed") and self._is_first_time(asked):
+            if (not asked.isdisjoint(bearing) or self._fault.setting == "computed") and self._is_first_time(run, asked):
                 trials = FormTrials(blank_form(run), self._faulty, self._fault, asked)
                 yield from ([start_step(run, data)] for data in trials.each(start_data(run)))
             return
         for situation, outcome in on_offer(run):
             editable = outcome.edit | situation.state.edit
-            if not editable.isdisjoint(bearing) and self._is_first_time(editable):
+            if not editable.isdisjoint(bearing) and self._is_first_time(run, editable):
                 trials = FormTrials(situation, self._faulty, self._fault, editable)
                 yield from (taking(run, outcome, None, data) for data in trials.each({}))
 
-    def _is_first_time(self, typed: frozenset[str]) -> bool:
-        """That the faulty field is tried with just these of the fields that bear on it."""
-        typed = typed.intersection(bearing_on(self._process, self._fault.place.key))
-        is_first = typed not in self._typed
-        self._typed.add(typed)
+    def can_give_the_field(self, run: DryRun) -> bool:
+        return any(self._fault.place.key in outcome.edit | at.state.edit for at, outcome in on_offer(run))
+
+    def beginnings(self, run: DryRun) -> Iterator[dict[str, Any]]:
+        """Data to start with, for a field that depends on it. After each, the field is tried afresh."""
+        trials = FormTrials(blank_form(run), self._faulty, self._fault, asked_at_start(self._process))
+        for data in trials.beginnings(start_data(run)):
+            self._typed.clear()
+            yield data
+
+    def _is_first_time(self, run: DryRun, typed: frozenset[str]) -> bool:
+        """That the faulty field is tried with just these of the fields that bear on it, at the start or later."""
+        trial = run.request is None, typed.intersection(bearing_on(self._process, self._fault.place.key))
+        is_first = trial not in self._typed
+        self._typed.add(trial)
         return is_first
 
 

@@ -10,6 +10,8 @@ from engine.definition.compiled import Process
 from engine.definition.conditions import Condition
 from engine.definition.fields import Field
 from engine.definition.form.ties import ties_of, with_all
+from engine.run.form.filling import Filling
+from engine.run.form.working_out import is_required, is_shown
 from engine.run.situation import Situation
 from engine.scenarios.faults.fault import Fault
 from engine.scenarios.faults.planting.slips import least_step
@@ -54,6 +56,15 @@ class FormTrials:
                 yield solved
         for seed in range(1, _STRAYS):
             yield from self._solved(full, anything, seed)
+
+    def beginnings(self, base: dict[str, Any]) -> Iterator[dict[str, Any]]:
+        """For a field that is given later: starts after which it is shown or required otherwise, or just shown."""
+        for given in self.each(base):
+            data = Filling(self._situation, given, self._keys).data
+            fields = ((side, side.process.fields[self._field.key]) for side in self._sides)
+            ours, theirs = ((is_shown(*each, data), is_required(*each, data)) for each in fields)
+            if ours != theirs or (ours[0] and self._fault.setting not in ("shown_when", "required")):
+                yield given
 
     def _solved(self, given: dict[str, Any], aim: Aim, seed: int) -> Iterator[dict[str, Any]]:
         """An aim may be out of reach, and failing at one is what takes the time."""
@@ -131,9 +142,7 @@ class FormTrials:
         table, own = self._field if self._column else None, self._column or self._field
         beside = table.columns if table else self._situation.process.fields
         limited = (each for each in beside.values() if each.min is not None or each.max is not None)
-        for calculation in (
-            each.computed for each in limited if each.computed and self._fault.setting in ("min", "max")
-        ):
+        for calculation in filter(None, (each.computed for each in limited if self._fault.setting in ("min", "max"))):
             operands = [beside[each.value] for each in calculation.operands if each.value in beside]
             for other in (each for each in operands if own in operands and each is not own and not each.computed):
                 values = [None, *[Decimal(0)] * (other.holds is Decimal)]

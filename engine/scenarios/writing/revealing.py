@@ -1,6 +1,6 @@
 """Writing what it takes for the tests to notice a fault: an expectation, a refusal, or a few more moves."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, takewhile
 from typing import Any
@@ -71,7 +71,18 @@ class Revealer:
             return True
         self._effort = _EFFORT
         retold = (steps for spot, _ in _unalike(pairs, _MAX_RETOLD, closed_too=True) for steps in self._retold(spot))
-        return any(map(self._from_the_start, takewhile(lambda _: self._effort > 0, retold)))
+        if any(map(self._from_the_start, takewhile(lambda _: self._effort > 0, retold))):
+            return True
+        return self._fault.place.kind == "field" and self._by_another_beginning(spot for spot, _ in pairs)
+
+    def _by_another_beginning(self, spots: Iterable[Spot]) -> bool:
+        """The field is given later, and goes by what is given at the start."""
+        root, self._effort = self._growing.suite.root, _EFFORT
+        for spot in islice((each for each in spots if self._deeds.can_give_the_field(each.run)), _MAX_RETOLD):
+            ways = (_begun_with(spot, typed_in(data)) for data in islice(self._deeds.beginnings(root.run), _MAX_SPOTS))
+            if any(map(self._from_the_start, takewhile(lambda _: self._effort > 0, ways))):
+                return True
+        return False
 
     def from_the_search(self, suspects: Suspects) -> bool:
         growing, self._effort = self._growing, 2 * _EFFORT

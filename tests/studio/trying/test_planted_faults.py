@@ -11,7 +11,8 @@ PURCHASE = "tests/cases/purchase.yaml"
 PATIENCE = {"timeout": 30_000}
 
 
-def test_a_tester_sees_what_the_tests_miss_and_has_it_written(owner, import_case, browse):
+def test_a_tester_sees_what_the_tests_miss_and_has_it_written(owner, import_case, browse, monkeypatch):
+    monkeypatch.setattr("engine.operations.jobs.running.PATIENCE_SECONDS", 0)
     import_case("purchase")
     visitor = browse("owner")
     visitor.go("/processes/PURCHASE/tests")
@@ -22,6 +23,7 @@ def test_a_tester_sees_what_the_tests_miss_and_has_it_written(owner, import_case
 
     tests = page.locator("#tests .test-line").count()
     missed.first.get_by_role("button").click()
+    expect(page.locator("#faults [data-job]")).to_contain_text("Writing tests", **PATIENCE)
     expect(page.locator("#tests .test-line")).to_have_count(tests + 1, **PATIENCE)
     page.locator("#cover").click()
     expect(page.locator("#cover")).to_have_count(0, **PATIENCE)

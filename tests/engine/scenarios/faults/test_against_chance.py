@@ -1,11 +1,12 @@
 """`WAYPOST_TEST_SEEDS=40` tries more processes, and every edit of each."""
 
 import os
+from itertools import product
 from random import Random
 
 from benchmarks import shapes
 from benchmarks.processes import document_of
-from engine.definition.compile import compile_document
+from engine.definition.compile import compile_document, compile_process
 from engine.definition.spec.document import Document
 from engine.scenarios.explore.budget import DEFAULT_BUDGET, Budget
 from engine.scenarios.faults.fault import Faulty
@@ -15,11 +16,14 @@ from engine.scenarios.faults.planting import planted
 from engine.scenarios.faults.suite import Suite
 from engine.scenarios.playing.runner import run_scenarios
 from engine.scenarios.writing.generate import generate
+from tests.engine.checks.small_tracks import FLAVOURS, small_tracks
 from tests.engine.scenarios.faults.second_planter import edited, edits, is_shown_by_chance
 from tests.random_processes import random_document, random_process
 
 MORE = int(os.environ.get("WAYPOST_TEST_SEEDS", "0"))
 SEEDS = range(100, 100 + MORE) if MORE else (14, 16)
+
+WITH_TRACKS = list(product(SEEDS, FLAVOURS)) if MORE else [(1, "people"), (1, "timers"), (2, "lines"), (2, "ways back")]
 
 
 def with_written_tests(document, key):
@@ -70,17 +74,33 @@ def test_no_random_run_shows_a_fault_that_is_called_harmless():
     assert tried > 20
 
 
+def test_nor_does_one_among_tracks():
+    places = []
+    for seed, flavour in WITH_TRACKS:
+        process = small_tracks(seed, flavour)
+        for number, (fault, faulty) in enumerate(called_harmless(process)):
+            if MORE or number % 5 == 0 or fault.place.kind == "track":
+                assert not is_shown_by_chance(process, faulty, seed, runs=20 if MORE else 4), (seed, flavour, fault)
+                places.append(fault.place)
+    assert sum(bool(place.track) for place in places) > 10
+
+
+def half_tested(process):
+    spec = generate(process).added_to(process.written)
+    half = spec.model_copy(update={"scenarios": dict(list(spec.scenarios.items())[::2])})
+    return compile_process(process.key, half, process.library)
+
+
 def test_playing_only_the_steps_that_pass_a_fault_gives_the_verdict_of_playing_all():
-    for seed in SEEDS:
-        file = with_written_tests(random_document(seed), "RANDOM")
-        tests = file["processes"]["RANDOM"].get("scenarios", {})
-        file["processes"]["RANDOM"]["scenarios"] = dict(list(tests.items())[::2])
-        process = compile_document(Document.model_validate(file))["RANDOM"]
+    looping = 17  # One of its tests expects a refusal for a loop, which tells of no state that it passed.
+    tracked = (small_tracks(*each) for each in WITH_TRACKS[0 if MORE else -1 :])
+    for process in map(half_tested, [*map(random_process, (*SEEDS, looping)), *tracked]):
         suite, faulty = Suite(process), Faulty(process)
+        has_users = "user:" in repr(process.spec)
         for fault in planted(process):
             # Dropping the only mention of a user takes them out of the cast, which fails tests for another reason.
-            if "user:" not in repr(process.spec) or fault.setting not in ("by", "to", "also_by", "not_by"):
-                assert is_noticed(suite, fault, faulty(fault)) == fails(faulty.whole(fault)), (seed, fault)
+            if not has_users or fault.setting not in ("by", "to", "also_by", "not_by", "line"):
+                assert is_noticed(suite, fault, faulty(fault)) == fails(faulty.whole(fault)), fault
 
 
 def test_it_does_so_too_among_many_options():
