@@ -144,6 +144,7 @@ def inbox() -> tuple[str, int]:
         buttons=several.shared_buttons(found.items, asked),
         decided=decided,
         kept_note=request.form.get("note", "") if any(each.left_because for each in decided) else "",
+        kept_ticks=several.ticks_left(decided),
         cursor=found.next,
         is_filtered=filters != NO_FILTERS,
         selected=as_arguments(filters.selection),

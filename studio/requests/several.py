@@ -35,3 +35,9 @@ def decide_ticked() -> list[Decided]:
     revisions = {int(match[1]): int(match[2]) for match in ticked}
     outcome, note = request.form.get("outcome", ""), request.form.get("note", "").strip()
     return decide_several(site(), actor(), revisions, outcome, note, repeat_key())
+
+
+def ticks_left(decided: list[Decided]) -> list[str]:
+    """Each has the revision that was seen, so a request that has changed loses its tick."""
+    left = {str(each.id) for each in decided if each.left_because}
+    return [tick for tick in request.form.getlist("ticked") if tick.partition(":")[0] in left]

@@ -3,6 +3,7 @@
 import pytest
 
 from engine.definition.fields import FIELD_TYPES
+from engine.messages import known_language, read_in
 from studio.inputs.pasting import MAX_PASTED_ROWS, Column, read_paste
 
 
@@ -23,7 +24,7 @@ COLUMNS = [
 @pytest.fixture
 def pasted(app):
     def paste(text, first=0, language="en-US"):
-        with app.test_request_context(headers={"Accept-Language": language}):
+        with app.test_request_context(headers={"Accept-Language": language}), read_in(known_language(language)):
             return read_paste(text, COLUMNS, first, str)
 
     return paste

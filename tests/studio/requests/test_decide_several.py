@@ -34,6 +34,7 @@ def test_thirty_are_cleared_in_four_clicks_and_one_that_changed_is_left(office_f
     expect(page.locator("#decided")).to_contain_text("Order 29: It changed after this list was drawn.")
     expect(page.locator("#decided")).to_contain_text("recorded for 24 requests")
     assert office.now(last).state == "REVIEW"
+    expect(page.locator(".request-tick:checked")).to_have_count(0)
     page.get_by_label("All on this page").check()
     page.get_by_role("button", name="Approved (6)").click()
     expect(page.get_by_text("Nothing is waiting for you")).to_be_visible()
@@ -45,7 +46,9 @@ def test_what_needs_a_note_is_left_without_one_and_sending_twice_decides_once(of
     office = office_for(PROCESS)
     first, _ = started(office, 2)
     sent = {"ticked": f"{first.id}:{first.request.revision}", "outcome": "REJECTED", "once": "x"}
-    assert "1 request was left" in words(html(office["boss"].post("/requests", data=sent)), "#decided")
+    page = html(office["boss"].post("/requests", data=sent))
+    assert "1 request was left" in words(page, "#decided")
+    assert [tick["value"] for tick in page.select(".request-tick[checked]")] == [sent["ticked"]]
     for _ in range(2):
         page = html(office["boss"].post("/requests", data=sent | {"note": "Too dear"}))
         assert "recorded for 1 request" in words(page, "#decided")

@@ -20,8 +20,8 @@ states:
       outcomes: {GO: {label: 동의, needs: TWO, next: C}}}
   C: {label: 끝, kind: complete}
 """
-# People, and the German with which Babel joins a list.
-NO_WORDS = {"requester", "boss", "admin", "other", "both", "Red", "und"}
+# People, and the German with which Babel joins a list and names a month.
+NO_WORDS = {"requester", "boss", "admin", "other", "both", "Red", "und", "Jan"}
 
 
 @pytest.fixture
