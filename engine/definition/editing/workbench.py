@@ -123,7 +123,8 @@ class Workbench:
         key = key_named({key: item.label for key, item in items.items() if key not in renamed}, name)
         if key is None:
             key = unused_key(key_from_label(name, level.upper()), items, UNWISE_STATE_KEYS if level == "state" else ())
-            label = "" if name in (key, label_from_key(key)) else name
+            is_a_key = name == key and "_" in key  # HR and CEO are names, and stay as they were typed.
+            label = "" if is_a_key or name == label_from_key(key) else name
             self.library.put(level, key, ITEM_TYPES[level](label=label))
         return key
 

@@ -64,6 +64,10 @@ def test_a_step_with_tracks_has_its_two_joins(prepared):
     assert ends_as(prepared, "APPROVED", "IT/REJECTED") == "REJECTED"
 
 
+def test_a_name_in_capitals_stays_as_it_was_typed(prepared):
+    assert prepared.design.process.states["IT/IT"].label == "IT"
+
+
 def test_a_state_named_like_its_track_says_the_name_once_unless_another_has_it(prepared):
     paths = ("LEGAL/LEGAL", "LEGAL/LEGAL.APPROVED")
     assert [full_path_words(prepared.design.process, path) for path in paths] == ["Legal", "Legal › Approved"]
