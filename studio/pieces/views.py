@@ -10,9 +10,12 @@ from engine.operations.seen import Outdated
 from studio.context import actor, go_to, site
 from studio.display import share_with_templates
 from studio.editor.page.opening import ProcessPage
+from studio.trying.replay import failing_tests
 
 blueprint = Blueprint("pieces", __name__, url_prefix="/processes/<key>")
-share_with_templates(blueprint, piece_user_count=lambda key: pieces.user_count(site(), key))
+share_with_templates(
+    blueprint, failing_tests=failing_tests, piece_user_count=lambda key: pieces.user_count(site(), key)
+)
 
 
 @blueprint.get("/users")

@@ -1,6 +1,6 @@
 """A dry run's steps, played again from the start for every page."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -9,13 +9,13 @@ from engine.definition.paths import key_of, track_of
 from engine.definition.spec.places import Place
 from engine.definition.spec.scenario import Step
 from engine.definition.words.parts import option_condition_words, path_words
-from engine.definition.words.steps import EXPECTATION_WORDS, observation_words, refusal_words
+from engine.definition.words.steps import EXPECTATION_WORDS, observation_words, refusal_words, step_words
 from engine.messages import joined, say, say_in, sentences
 from engine.run.history.events import Event, Taken
 from engine.scenarios.covering.parts import place_of
 from engine.scenarios.playing.cast import Cast
 from engine.scenarios.playing.dry_run import DryRun, ScriptError
-from engine.scenarios.playing.runner import Failure, try_step
+from engine.scenarios.playing.runner import Failure, ScenarioResult, try_step
 from engine.scenarios.writing.accepting import Rewrite, rewrites
 
 
@@ -101,3 +101,21 @@ class Replay:
     @property
     def ahead(self) -> list[tuple[int, Step]]:
         return list(enumerate(self.steps, 1))[len(self.moments) :]
+
+
+class FailingTest(NamedTuple):
+    """In the words of the process. A step that cannot be played has no differences."""
+
+    name: str
+    failure: Failure
+    step: str
+    differences: list[tuple[str, str, str]]
+
+
+def failing_tests(process: Process, results: Iterable[ScenarioResult]) -> list[FailingTest]:
+    def told(name: str, failure: Failure) -> FailingTest:
+        steps = process.spec.scenarios[name]
+        step = step_words(process, steps[failure.step - 1])
+        return FailingTest(name, failure, step, Replay(process, steps, {}, None).differences())
+
+    return [told(each.name, each.failure) for each in results if each.failure]

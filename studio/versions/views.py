@@ -8,10 +8,8 @@ from flask.typing import ResponseReturnValue
 
 from engine.checks.quick import findings_with_members
 from engine.definition.changes.designs import changes
-from engine.definition.compiled import Process
 from engine.definition.design import Design
 from engine.definition.spec.process import KIND_WORDS
-from engine.definition.words.steps import step_words
 from engine.diagram.charts.comparison import change_marks, combined
 from engine.messages import list_of, say, say_count, sentences
 from engine.operations.designs import versions as operations
@@ -26,14 +24,13 @@ from engine.operations.requests.redesigning.migration import migrate_requests
 from engine.operations.requests.redesigning.migration_report import MigrationReport
 from engine.operations.requests.redesigning.replay import replay_recent
 from engine.scenarios.covering.coverage import Coverage
-from engine.scenarios.playing.runner import Failure
 from studio.context import actor, go_to, htmx, number_argument, site
 from studio.display import page_of
 from studio.editor.page.opening import ProcessPage
 from studio.editor.tabs.boards import tested
 from studio.pictures.switches import view_asked
 from studio.pictures.views import diagram_markup
-from studio.trying.replay import Replay
+from studio.trying.replay import failing_tests
 from studio.versions.forms import MigrationForm, PublishForm, RestoreForm
 
 blueprint = Blueprint("versions", __name__, url_prefix="/processes/<key>")
@@ -114,20 +111,13 @@ def review(key: str) -> ResponseReturnValue:
     context = {
         "form": form,
         "approval": approval_standing(site(), actor(), key),
-        "failures": [_failing_test(here.process, each.name, each.failure) for each in failures if each.failure],
+        "failures": failing_tests(here.process, failures),
         "coverage": _coverage_words(tested(here.design)[1]),
         "staffing": findings_with_members(here.process, people),
         "staying": [version for version in operations.list_versions(site(), actor(), key) if version.open_requests],
         **_comparison(here, here.opened.latest_version),
     }
     return render_template("versions/review.html", here=here, **context), form.status
-
-
-def _failing_test(process: Process, name: str, failure: Failure) -> dict[str, Any]:
-    """In the words of the process. A step that cannot be played has no differences."""
-    steps = process.spec.scenarios[name]
-    step, differences = step_words(process, steps[failure.step - 1]), Replay(process, steps, {}, None).differences()
-    return {"name": name, "failure": failure, "step": step, "differences": differences}
 
 
 def _coverage_words(coverage: Coverage) -> str:

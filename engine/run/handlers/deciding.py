@@ -2,7 +2,7 @@
 
 from engine.definition.compiled import Outcome
 from engine.definition.paths import key_of, track_of
-from engine.definition.words.parts import path_words
+from engine.definition.words.parts import in_track_words, path_words
 from engine.messages import list_of, say, sentences
 from engine.run.commands import Decide
 from engine.run.form.filling import Filling, require_values
@@ -81,7 +81,7 @@ def _not_offered(work: WorkingCopy, name: str) -> Refusal:
     problem = say("%(outcome)s is not offered in %(state)s.", outcome=label, state=work.state.label)
     if not work.request.track and (track := work.process.tracks.find(track_of(name))):
         problem = say("%(outcome)s is not offered, as %(track)s is not running.", outcome=label, track=track.label)
-    labels = (each.label for each in offered_in_all(work))
+    labels = (in_track_words(work.process, each.track, each.label) for each in offered_in_all(work))
     return Refusal("not_offered", sentences(problem, choose_from(labels) or closed))
 
 
