@@ -213,9 +213,10 @@ class Runs:
                 yield from self._taking(spot, state, outcome, forced=True)
 
     def _passed_over(self, spot: Spot) -> Iterator[str]:
-        running = [track for track in spot.tracks if not self.is_closed(track)]
+        # That a track might have been refused does not let its holder go on.
+        running = [track for track in spot.tracks if {"complete", "skipped"}.isdisjoint(map(self._status, track))]
         for track in running:
-            yield from self._passed_over(min(track, key=_order))
+            yield from self._passed_over(min(track, key=lambda each: (self._status(each) != "open", _order(each))))
         if not (running or spot.logged):
             yield spot.state
 

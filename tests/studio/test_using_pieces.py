@@ -34,12 +34,12 @@ def test_the_page_publishes_those_that_are_ticked(site, owner):
 
 
 def test_the_page_tells_a_failing_test_in_the_words_of_the_process(site, owner):
-    test = "    scenarios: {Early: [{start: {}}, {expect: {tracks_due: {LEGAL: '2024-01-10 09:00'}}}]}"
+    test = "    scenarios: {Early: [{start: {}}, {expect: {tracks_due: {LEGAL: '2024-01-09 17:00'}}}]}"
     import_and_publish(site, owner.actor, file(USER % ("HIRING", "") + test))
     import_document(site, owner.actor, file(piece("3bd")))
     owner.post("/processes/LAW/publish", data={"digest": open_process(site, owner.actor, "LAW").design.digest})
     row = owner.page("/processes/LAW/users").select_one("[aria-label=Hiring] tbody tr")
-    assert list(row.stripped_strings) == ["Due in tracks", "Legal: 2024-01-10 09:00", "Legal: 2024-01-11 09:00"]
+    assert list(row.stripped_strings) == ["Due in tracks", "Legal: 2024-01-09 17:00", "Legal: 2024-01-10 17:00"]
 
 
 def test_the_api_publishes_what_was_reviewed(app, site):

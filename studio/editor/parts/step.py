@@ -123,7 +123,7 @@ class TrackRow(KeyRow):
 
 
 class TrackDueRow(TrackRow):
-    value = text_field(say("Due"), placeholder=_NONE)
+    value = text_field(say("Due"), placeholder="2024-01-10 17:00")
 
 
 @editing(Expectation)
