@@ -103,6 +103,13 @@ class _Request(Request):
     def _get_file_stream(self, *_: Any, **__: Any) -> Any:
         return Spool()
 
+    def _load_form_data(self) -> None:
+        """Werkzeug files a part that has no name under None, where every reader expects text."""
+        super()._load_form_data()
+        for kind in ("form", "files"):
+            if None in (parts := vars(self)[kind]):
+                vars(self)[kind] = type(parts)([(name or "", value) for name, value in parts.items(multi=True)])
+
 
 def _refuse_if_left_out() -> None:
     if f"HTTP_{LEFT_OUT}" in request.environ:

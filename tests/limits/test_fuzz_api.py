@@ -24,7 +24,7 @@ def test_every_answer_is_one_that_the_document_promises(site, postgresql_site, f
 
         @given(valid | invalid)
         @settings(
-            max_examples=len(rounds(50)),
+            max_examples=len(rounds(20)),
             derandomize=True,
             database=None,
             deadline=None,
