@@ -92,7 +92,7 @@ def test_a_sound_site_passes_in_batches(any_site, clock, waypost, monkeypatch):
         clock.advance(days=days, minutes=7)
         fire_due_timers(any_site)
     result = waypost(any_site.home, "verify")
-    assert (result.exit_code, result.stdout) == (0, "Requests: 4. Differing: 0. Not fully reproduced: 0.\n")
+    assert (result.exit_code, result.stdout) == (0, "Requests: 5. Differing: 0. Not fully reproduced: 0.\n")
 
 
 DAMAGE = {

@@ -51,7 +51,7 @@ class Panel:
     @property
     def html(self):
         """As the latest answer with a form had it. Most tests never look at their last one."""
-        if self._unread:
+        if self._unread is not None:
             self._html, self._unread = _editor_in(self._unread) or self._html, None
         return self._html
 
