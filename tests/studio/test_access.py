@@ -27,6 +27,8 @@ MAY_READ = {
 }
 # Wrong passwords are counted, which is the one trace that a refusal may leave.
 THROTTLE = {"sign_in_attempt"}
+# Long work keeps its result for the one who asked, even if they only read.
+RESULTS = {"job"}
 
 
 @pytest.fixture
@@ -80,7 +82,8 @@ def test_each_role_gets_only_what_is_theirs_and_changes_nothing_else(furnished):
                 about = f"{role}: {call.method} {call.url}"
                 if not went_as_expected(call, role, response):
                     faults.append(f"{about} answered {response.status_code}")
-                if changed - THROTTLE and (call.method == "GET" or role not in call.who or call.status):
+                changed -= THROTTLE | (RESULTS if role in call.who else set())
+                if changed and (call.method == "GET" or role not in call.who or call.status):
                     faults.append(f"{about} changed {changed}")
                 faults += [f"{about} showed the {marker}" for marker in seen if role not in MAY_READ[marker]]
     assert not faults, "\n".join(faults)

@@ -9,7 +9,7 @@ from engine.definition.form.operands import Operand
 from engine.definition.keys import KeyMap
 
 Span = tuple[Decimal, Decimal]
-_ENDLESS, _ZERO = Decimal("Infinity"), Decimal(0)
+_ENDLESS, _ZERO = Decimal("inf"), Decimal(0)
 _ANY: Span = -_ENDLESS, _ENDLESS
 _MAX_DEPTH = 6
 

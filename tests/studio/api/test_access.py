@@ -19,6 +19,7 @@ def every_call(api):
     grant_role(api.site, CONSOLE, "P", "admin", ["designer"])
     handover = {"revision": 3, "seat": "r1", "to": "b1", "note": "Away"}
     migration = {"from_version": 1, "to_version": 1, "keep_votes": True}
+    plan = {"plan": {"days": 1, "arrivals_per_day": 1}}
     log = f"/logs/{kept_and_read(api.site, actor_for_token(api.site, api['admin'].token), CLAIMS)}"
     return [
         ("requester", ("GET", at), 200, 404),
@@ -62,6 +63,8 @@ def every_call(api):
         ("admin", ("POST", "/processes/P/dry-runs?version=draft", {"steps": []}), 200, 404),
         ("admin", ("POST", "/processes/P/faults?version=draft"), 200, 404),
         ("admin", ("POST", "/processes/P/tests", {}), 200, 422),
+        ("admin", ("POST", "/processes/P/simulation?version=draft", plan), 200, 404),
+        ("admin", ("GET", "/processes/P/plan"), 200, 404),
         ("admin", ("GET", "/processes/P/insights"), 200, 200),
         ("admin", ("GET", "/processes/P/insights/breakdown?by=month"), 200, 200),
         ("admin", ("GET", "/processes/P/data?file=requests.csv"), 200, 200),
@@ -69,6 +72,7 @@ def every_call(api):
         ("admin", ("POST", "/processes/P/groups/RED/members", {"add": [{"name": "boss"}]}), 200, 404),
         ("admin", ("POST", "/logs", None, ("log.csv", csv_of(CLAIMS).encode())), 201, 201),
         *(("admin", ("GET", log + part), 200, 404) for part in ("", "/design?format=yaml", "/insights", "/fit/P")),
+        ("admin", ("GET", f"{log}/plan/P"), 200, 404),
         ("admin", ("POST", f"{log}/fit/P", {"deviation": "gone"}), 409, 404),
         ("keeper", ("POST", "/teams", {"name": "Finance"}), 201, 403),
         ("keeper", ("GET", "/teams"), 200, 403),
