@@ -64,7 +64,7 @@ def every_call(api):
         ("admin", ("POST", "/processes/P/faults?version=draft"), 200, 404),
         ("admin", ("POST", "/processes/P/tests", {}), 200, 422),
         ("admin", ("POST", "/processes/P/simulation?version=draft", plan), 200, 404),
-        ("admin", ("GET", "/processes/P/plan"), 200, 404),
+        ("admin", ("GET", "/processes/P/plan"), 200, 200),
         ("admin", ("GET", "/processes/P/insights"), 200, 200),
         ("admin", ("GET", "/processes/P/insights/breakdown?by=month"), 200, 200),
         ("admin", ("GET", "/processes/P/data?file=requests.csv"), 200, 200),
