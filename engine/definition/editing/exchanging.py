@@ -1,7 +1,7 @@
 """An outcome that is renamed before anything depends on it becomes the library's outcome of that name."""
 
 from engine.definition.editing.contexts import piece_track
-from engine.definition.editing.renaming import with_key_changed
+from engine.definition.editing.renaming import giving_key, with_references
 from engine.definition.editing.workbench import Workbench, key_named
 from engine.definition.keys import key_from_label
 from engine.definition.paths import path_in
@@ -39,5 +39,5 @@ def _is_depended_on(bench: Workbench, place: Place) -> bool:
     shared = part_at(spec, Place("everywhere", path_in(place.track, place.own_key)))
     if shared or references_to(spec, place) or not bench.can_change_key(place.parent):
         return True
-    renamed = with_key_changed(spec, place, f"{place.own_key}_")
+    renamed = with_references(spec.model_copy(update={"states": {}}), giving_key(place, f"{place.own_key}_"))
     return (renamed.scenarios, renamed.intended) != (spec.scenarios, spec.intended)

@@ -14,6 +14,11 @@ from engine.definition.targets import User, read_target
 
 
 def with_key_changed(process: ProcessSpec, place: Place, key: str) -> ProcessSpec:
+    # While the references are followed, each must still stand in the level that it was written in.
+    return with_key(with_references(process, giving_key(place, key)), place, key)
+
+
+def giving_key(place: Place, key: str) -> Rename:
     """An outcome must be the only one with its key, since scenarios name outcomes without their state."""
     old, new = fold(place.own_key), place.named(key).key
 
@@ -26,8 +31,7 @@ def with_key_changed(process: ProcessSpec, place: Place, key: str) -> ProcessSpe
             named._replace(key=new) if named.section == place.section and fold(named.key) == fold(place.key) else named
         )
 
-    # While the references are followed, each must still stand in the level that it was written in.
-    return with_key(with_references(process, rename), place, key)
+    return rename
 
 
 def moved(named: Place, track: str, to: str) -> Place:
