@@ -1,9 +1,6 @@
 """Importing people from a table."""
 
-import base64
-import binascii
-
-from flask import Blueprint, abort, render_template, request, url_for
+from flask import Blueprint, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_wtf.file import FileField, FileRequired
 
@@ -14,6 +11,7 @@ from engine.operations.errors import OperationError
 from engine.operations.people.people_file.importing import import_people, preview_people, problem_words
 from studio.context import actor, go_to, site
 from studio.errors import status_of
+from studio.importing.source import Source
 from studio.inputs.base import Form
 
 blueprint = Blueprint("people_file", __name__)
@@ -29,7 +27,7 @@ class PeopleFileForm(Form):
 @blueprint.route("/people-file", methods=["GET", "POST"])
 def preview() -> ResponseReturnValue:
     form = PeopleFileForm()
-    if "content" in request.form:  # Another encoding was chosen.
+    if "packed" in request.form:  # Another encoding was chosen.
         return _previewing(*_carried())
     if form.validate_on_submit():
         content, filename = form.file.data.read(MAX_PEOPLE_FILE_BYTES + 1), form.file.data.filename
@@ -53,11 +51,8 @@ def import_file() -> ResponseReturnValue:
 
 
 def _carried() -> tuple[bytes, str, str | None]:
-    try:
-        content = base64.urlsafe_b64decode(request.form["content"].encode())
-    except binascii.Error:
-        abort(400, say("The file did not arrive whole. Choose it again."))
-    return content, request.form["filename"], request.form.get("encoding") or None
+    filename, content = Source.carried()
+    return content, filename, request.form.get("encoding") or None
 
 
 def _previewing(content: bytes, filename: str, encoding: str | None, refusal: str = "") -> tuple[str, int]:
@@ -68,7 +63,7 @@ def _previewing(content: bytes, filename: str, encoding: str | None, refusal: st
         plan=plan,
         problems=list(map(problem_words, plan.problems)),
         failure="" if plan.problems else refusal,
-        carried={"content": base64.urlsafe_b64encode(content).decode(), "filename": filename},
+        carried={"packed": Source(filename, content).packed(), "name": filename},
         encodings=ENCODINGS,
         can_mail=bool(open_settings(site(), actor()).smtp),
         invites="invite" in request.form or "seen" not in request.form,

@@ -127,12 +127,8 @@ def _thread(thread: comments.Thread) -> Thread:
 @resource.call("GET /processes/<key>/changes")
 def get_changes(caller: Actor, key: str) -> AuthoredChanges:
     """List what has changed since the latest version, and who changed it"""
-    return AuthoredChanges(
-        [
-            AuthoredChange(str(each.place) or "process", each.kind, each.subject, each.details, _names(authors))
-            for each, authors in authored_changes(site(), caller, key)
-        ]
-    )
+    found = authored_changes(site(), caller, key)
+    return AuthoredChanges([AuthoredChange.of(each, _names(authors)) for each, authors in found])
 
 
 @resource.call("GET /processes/<key>/comments")

@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, Self
 
 from flask import Response
 from msgspec import Struct
 from werkzeug.datastructures import FileStorage
 
-from engine.definition.changes.designs import ChangeKind, losses
+from engine.definition.changes.designs import Change, ChangeKind, losses
 from engine.definition.spec.document import Document
 from engine.diagram.overlay import Overlay
 from engine.diagram.view import View
@@ -108,6 +108,10 @@ class DraftChange(Struct):
     subject: str
     details: list[str]
 
+    @classmethod
+    def of(cls, change: Change, *more: Any) -> Self:
+        return cls(str(change.place) or "process", change.kind, change.subject, change.details, *more)
+
 
 class ImportedProcess(Struct):
     """What an import does to one draft."""
@@ -206,10 +210,7 @@ def _content_and_name(file: FileStorage) -> tuple[bytes, str]:
 
 def _imported(imported: Imported) -> ImportedProcess:
     design, changes = imported.design, imported.changes()
-    lost, changed = (
-        [DraftChange(str(each.place) or "process", each.kind, each.subject, each.details) for each in found]
-        for found in (losses(changes), changes)
-    )
+    lost, changed = ([*map(DraftChange.of, found)] for found in (losses(changes), changes))
     warnings = [f"{finding.message} {finding.fix}" for finding in cut_off_states(design.process)]
     return ImportedProcess(design.key, design.process.label, imported.effect, design.digest, lost, changed, warnings)
 

@@ -24,6 +24,7 @@ from engine.messages import list_of
 UNREADABLE = 2
 
 FILE = click.Path(path_type=Path)
+ENCODING = click.option("--encoding", metavar="NAME", help="Of a text file, such as cp949. It is guessed if left out.")
 _OPTIONS = {
     "encoding": "--encoding",
     "sheet": "--sheet",
@@ -37,13 +38,13 @@ def pairs_given(context: click.Context, option: click.Parameter, given: tuple[st
     pairs = [each.rpartition("=") for each in given]
     if not all(name and answer for name, _, answer in pairs):
         raise click.BadParameter(f"Write it as {option.metavar}.")
-    return {name: answer for name, _, answer in pairs}
+    return {name.strip(): answer.strip() for name, _, answer in pairs}
 
 
 def with_choices(command: Callable[..., None]) -> Callable[..., None]:
     """Gives a command the options that say how files are read, which it gets together as `choices`."""
 
-    @click.option("--encoding", metavar="NAME", help="Of a text file, such as cp949. It is guessed if left out.")
+    @ENCODING
     @click.option("--sheet", metavar="NAME", help="Read only this sheet of a workbook.")
     @click.option("--header", metavar="ROW", help="The number of a table's row of headings, or 0 for none.")
     @click.option(

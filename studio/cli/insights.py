@@ -5,6 +5,7 @@ from typing import Any
 import click
 from msgspec import json
 
+from engine.formats.tables.spreadsheets import text_width
 from engine.insights.breakdowns import OF_STAYS, Breakdown
 from engine.insights.figures import Figures
 from engine.insights.words import heading_words, span_words, state_words
@@ -60,6 +61,7 @@ def _breakdown_rows(scope: Scope, breakdown: Breakdown, working: bool) -> list[l
 
 
 def _table(rows: list[list[object]]) -> str:
-    first, *others = (max(len(str(cell)) for cell in column) for column in zip(*rows, strict=True))
-    lines = ([f"{row[0]!s:<{first}}", *map(str.rjust, map(str, row[1:]), others)] for row in rows)
+    first, *others = (max(text_width(str(cell)) for cell in column) for column in zip(*rows, strict=True))
+    labels = (f"{row[0]}{' ' * (first - text_width(str(row[0])))}" for row in rows)
+    lines = ([label, *map(str.rjust, map(str, row[1:]), others)] for label, row in zip(labels, rows, strict=True))
     return "\n".join(map("  ".join, lines))

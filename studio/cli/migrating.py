@@ -11,24 +11,18 @@ from engine.operations.requests.redesigning.migration import migrate_requests
 from engine.operations.requests.redesigning.migration_report import MigrationReport
 from engine.store.requests.stored import MAX_ID
 from studio.cli.database import open_site
+from studio.cli.files import pairs_given
 
 _VERSION = click.IntRange(1, MAX_ID)
-
-
-def _pairs(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    if not all("=" in each for each in given):
-        raise click.BadParameter("Write it as OLD=NEW.")
-    return {old.strip(): new.strip() for old, _, new in (each.partition("=") for each in given)}
+_mapping = partial(click.option, multiple=True, metavar="OLD=NEW", callback=pairs_given)
 
 
 @click.command()
 @click.argument("key")
 @click.argument("old", type=_VERSION)
 @click.argument("new", type=_VERSION)
-@click.option(
-    "--state", "states", multiple=True, metavar="OLD=NEW", callback=_pairs, help="Where a state's requests go."
-)
-@click.option("--previous", multiple=True, metavar="OLD=NEW", callback=_pairs, help="Where those it sent return to.")
+@_mapping("--state", "states", help="Where a state's requests go.")
+@_mapping("--previous", help="Where those it sent return to.")
 @click.option("--votes", type=click.Choice(["keep", "void"]), help="Needed to move requests that have some.")
 @click.option("--note", default="", help="For each request's history.")
 @click.option("--move", is_flag=True, help="Do it, which cannot be undone. Otherwise it is a preview.")

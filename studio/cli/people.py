@@ -1,18 +1,20 @@
 """waypost user, waypost member, waypost token"""
 
-import csv
 import sys
-from typing import TextIO
+from pathlib import Path
 
 import click
 
 from engine.definition.keys import fold
 from engine.definition.targets.cells import Scope
-from engine.formats.tables.member_grid import EVERY_VALUE, MAX_LENGTH
+from engine.formats.errors import FileError
+from engine.formats.tables.member_grid import EVERY_VALUE, as_pasted
+from engine.formats.tables.reading.cells import Row, read_sheets
 from engine.operations.access import CONSOLE
 from engine.operations.people import accounts, members, tokens
 from engine.operations.people.groups.pasting import paste_members
 from studio.cli.database import open_site
+from studio.cli.files import ENCODING, FILE, content_of, print_notes, reporting_problems
 
 
 @click.group()
@@ -98,27 +100,28 @@ def remove_member(process: str, group: str, name: str, values: Scope | None) -> 
 def list_members(process: str, group: str) -> None:
     """Print a group's members, with their values, in rows that `load` and the People tab take."""
     site = open_site()
-    matrix, rows = (
-        members.open_matrix(site, CONSOLE, process, group),
-        csv.writer(sys.stdout, "excel-tab", lineterminator="\n"),
-    )
-    for cell, holder in members.placed_in(site, CONSOLE, process)[fold(matrix.key)]:
+    matrix, rows = members.open_matrix(site, CONSOLE, process, group), []
+    for line, (cell, holder) in enumerate(members.placed_in(site, CONSOLE, process)[fold(matrix.key)], 1):
         values = dict.fromkeys(matrix.fields, EVERY_VALUE) | matrix.values_of(cell)
-        rows.writerow([*values.values(), holder])
+        rows.append(Row(line, (*values.values(), str(holder))))
+    click.echo(as_pasted(rows), nl=False)
 
 
 @member.command("load")
 @click.argument("process")
 @click.argument("group")
-@click.argument("file", type=click.File(encoding="utf-8-sig"))
+@click.argument("file", type=FILE)
+@ENCODING
 @click.option("--replace", is_flag=True, help="Whoever else is there for these values leaves.")
 @click.option("--add-choices", is_flag=True, help="Add new values to the choices of the draft's fields.")
-def load_members(process: str, group: str, file: TextIO, replace: bool, add_choices: bool) -> None:
-    """Fill a group that has `per` from rows with tabs between their cells: values first, and then members."""
-    try:
-        text = file.read(MAX_LENGTH + 1)
-    except UnicodeError:
-        raise click.ClickException("The file must be text in UTF-8.") from None
+def load_members(process: str, group: str, file: Path, encoding: str | None, replace: bool, add_choices: bool) -> None:
+    """Fill a group that has `per` from a CSV file or a workbook's one sheet: values first, and then members."""
+    with reporting_problems(file):
+        sheets = [sheet for sheet in read_sheets(content_of(file), file.name, encoding) if sheet.rows]
+        if len(sheets) != 1:
+            raise FileError(f"It has {len(sheets)} sheets with cells in them, and needs one.")
+    print_notes(sheets[0].source.notes if sheets[0].source else ())
+    text = as_pasted(sheets[0].rows)
     done = paste_members(open_site(), CONSOLE, process, group, text, replace=replace, add_choices=add_choices)
     click.echo(f"{done.added} added, {done.removed} removed.")
 

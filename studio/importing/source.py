@@ -4,6 +4,8 @@ import base64
 import zlib
 from typing import NamedTuple, Self
 
+from flask import request
+
 from engine.formats.errors import FileError
 from engine.formats.process_file import MAX_FILE_BYTES
 from engine.messages import say
@@ -17,7 +19,8 @@ class Source(NamedTuple):
     content: bytes
 
     @classmethod
-    def unpacked(cls, name: str, packed: str) -> Self:
+    def carried(cls) -> Self:
+        name, packed = request.form.get("name", ""), request.form.get("packed", "")
         try:
             return cls(name, zlib.decompressobj().decompress(base64.urlsafe_b64decode(packed), MAX_FILE_BYTES + 1))
         except (ValueError, zlib.error):

@@ -56,7 +56,7 @@ def _source(form: SourceForm) -> Source:
     if _is_pasted():
         return Source(PASTED_NAME, (form.cells.data or "").encode())
     if "packed" in request.form:
-        return Source.unpacked(request.form.get("name", ""), request.form["packed"])
+        return Source.carried()
     if not form.file.data:
         raise FileError(say("Choose a file."))
     return Source(form.file.data.filename, form.file.data.read(MAX_FILE_BYTES + 1))

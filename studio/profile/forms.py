@@ -1,6 +1,6 @@
 """The forms of the profile page."""
 
-from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from wtforms import BooleanField, DateField, HiddenField, PasswordField, SelectField, StringField
@@ -24,6 +24,10 @@ def _languages() -> list[tuple[str, str, dict[str, str]]]:
     return [("", say("As my browser asks"), {}), *named]
 
 
+def _browsers_zone(field: HiddenField) -> str:
+    return field.data if field.data and field.data in timezones() else "UTC"
+
+
 class ProfileForm(StoredForm):
     display_name = StringField(say("Full name"), filters=[trimmed], render_kw={"autocomplete": "name"})
     email = StringField(say("Email address"), filters=[trimmed], render_kw={"autocomplete": "email"})
@@ -35,8 +39,7 @@ class ProfileForm(StoredForm):
 
     def digest_zone(self, before: str) -> str:
         """The browser's, when it is turned on."""
-        asked = self.zone.data if self.zone.data in timezones() else None
-        return (before or asked or "UTC") if self.wants_digest.data else ""
+        return (before or _browsers_zone(self.zone)) if self.wants_digest.data else ""
 
 
 class ChangePasswordForm(ChoosePasswordForm):
@@ -61,16 +64,10 @@ class AbsenceForm(PeopleForm):
 
     def _span(self) -> tuple[datetime, datetime]:
         """From the start of the first day to the end of the last."""
-        first, last, zone = self.data["begins"], self.data["ends"], self._readers_zone()
+        first, last, zone = self.data["begins"], self.data["ends"], ZoneInfo(_browsers_zone(self.zone))
         if not first <= last < date.max:
             raise Invalid(say("The last day cannot come before the first."), "ends")
         return datetime.combine(first, time(), zone), datetime.combine(last + timedelta(days=1), time(), zone)
-
-    def _readers_zone(self) -> tzinfo:
-        try:
-            return ZoneInfo(self.zone.data or "UTC")
-        except (KeyError, ValueError, OSError):
-            return UTC
 
 
 class TokenForm(Form):

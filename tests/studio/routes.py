@@ -124,7 +124,7 @@ ADMIN = [
     *post(ROOT, "/api/v1/teams/1", add=["outsider"]),
     Call(ROOT, "DELETE", "/api/v1/teams/1?even_if_used=true"),
     *post(ROOT, "/admin/people-file", file="name\nnew\n"),
-    *post(ROOT, "/admin/people-file/import", 409, content="bmFtZQpuZXcK", filename="people.csv"),
+    *post(ROOT, "/admin/people-file/import", 409, packed="eJzLS8xN5cpLLecCABBZAwA=", name="people.csv"),
     *post(ROOT, "/admin/webhooks/add", name="erp", address="http://127.0.0.1/erp"),
     *post(ROOT, "/admin/webhooks/endpoint?name=other", address="http://127.0.0.1/erp"),
     *post(ROOT, "/admin/webhooks/endpoint/renew?name=other", name="other"),

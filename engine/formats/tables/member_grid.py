@@ -1,6 +1,7 @@
 """A group's members for each value, as cells copied from a spreadsheet."""
 
 import csv
+from collections.abc import Iterable
 from io import StringIO
 from itertools import takewhile
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from typing import NamedTuple
 from engine.definition.keys import fold
 from engine.definition.matrix import MAX_CELLS, Matrix
 from engine.formats.errors import FileError
+from engine.formats.tables.reading.cells import Row
+from engine.formats.tables.spreadsheets import guarded, unguarded
 from engine.messages import say, say_number
 
 EVERY_VALUE = "*"
@@ -46,6 +49,14 @@ def read_grid(text: str, matrix: Matrix) -> list[GridRow]:
     return found
 
 
+def as_pasted(rows: Iterable[Row]) -> str:
+    """Each stays on its own line, by which problems are told."""
+    text, cells = StringIO(), dict(rows)
+    lines = (map(guarded, cells.get(line, ())) for line in range(1, max(cells, default=0) + 1))
+    csv.writer(text, "excel-tab", lineterminator="\n").writerows(lines)
+    return text.getvalue()
+
+
 def _is_choice(text: str, matrix: Matrix) -> bool:
     return matrix.choice(next(iter(matrix.fields)), text) is not None
 
@@ -57,7 +68,7 @@ def _is_in_one_cell(text: str, matrix: Matrix) -> bool:
 def _rows(text: str) -> list[tuple[int, list[str]]]:
     reader = csv.reader(StringIO(text, newline=""), delimiter="\t")
     try:
-        rows = [(line, [cell.strip() for cell in cells]) for line, cells in enumerate(reader, 1)]
+        rows = [(line, [unguarded(cell).strip() for cell in cells]) for line, cells in enumerate(reader, 1)]
     except csv.Error:
         raise FileError(say("These cells cannot be read. Copy them again."), line=reader.line_num) from None
     return [(line, cells) for line, cells in rows if any(cells)]

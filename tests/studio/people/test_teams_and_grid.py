@@ -167,6 +167,14 @@ def test_on_the_command_line(site, design, tmp_path):
     (tmp_path / "owners.tsv").write_text(listed)
     assert run("member", "load", "P", "OWNERS", str(tmp_path / "owners.tsv")) == "1 added, 0 removed.\n"
     assert groups(site) == before
+    for separator, encoding in ((",", "utf-8-sig"), (";", "cp1252"), ("\t", "utf-16")):
+        run("member", "remove", "P", "OWNERS", "buyer")
+        saved = f"Owners by centre\n\nCentre\tMembers\n{listed}".replace("\t", separator)
+        (tmp_path / "owners.csv").write_text(saved, encoding)
+        assert run("member", "load", "P", "OWNERS", str(tmp_path / "owners.csv")) == "1 added, 0 removed.\n"
+        assert groups(site) == before
+    (tmp_path / "owners.csv").write_text("Sales,buyer\n\nLegal,nobody\n")
+    assert "Row 3" in run("member", "load", "P", "OWNERS", str(tmp_path / "owners.csv"), fails=True)
     run("team", "delete", "Heads", fails=True)
     run("team", "delete", "Heads", "--even-if-used")
     assert run("team", "list") == ""
