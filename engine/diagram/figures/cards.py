@@ -1,6 +1,7 @@
 """States as cards of one family, and the labels of arrows."""
 
 from math import ceil
+from unicodedata import east_asian_width
 
 from engine.definition.paths import track_of
 from engine.diagram.charts.chart import Arrow, Caption, Node
@@ -15,6 +16,14 @@ _RADIUS, _EDGE, _PADDING = 6, 5, 9
 _SHEET = 4  # how far each sheet of a line's stack shows
 _INDENT = 32  # the edge and the sign
 _SMALL = SMALLEST_PRINT
+_WIDEST = 200
+
+
+def _width_for_words(label: str, margins: int) -> int:
+    """A narrow card grows rather than break a word, in scripts that break their lines only between words."""
+    words = (word for word in worded(label).split() if "W" not in map(east_asian_width, word))
+    widths = (ceil(Text(word, 14, "", bold=True).width) + 1 + margins for word in words)
+    return max((width for width in widths if width <= _WIDEST), default=0)
 
 
 class Cards:
@@ -22,7 +31,7 @@ class Cards:
         self._overlay = overlay
         self._down = view.direction == "down"
         # One width for all, so that a new name seldom moves anything.
-        self._width = 130 if view.thumbnail else 200 if self._down else 160
+        self._width = 130 if view.thumbnail else _WIDEST if self._down else 160
         self._label_width = 150 if self._down else 104
 
     def of(self, node: Node) -> Figure:
@@ -35,7 +44,8 @@ class Cards:
         """A holder's has this much room for its bands, under its words."""
         look, mark = NODE_LOOKS[node.look], self._overlay.look_of(node.keys)
         own = NODE_LOOKS["disabled"] if node.disabled else look
-        width, folds = bands.real or self._width, bool(node.bands) or node.is_folded
+        folds = bool(node.bands) or node.is_folded
+        width = bands.real or max(self._width, _width_for_words(node.label, _INDENT + _PADDING + 16 * folds))
         room, ink = width - _INDENT - _PADDING, "off-text" if node.disabled else "ink"
         words = lines(node.label, 14, ink, room - 16 * folds, bold=True) or [Text("", 14, ink)]
         words += lines(node.who, 12, "off-text" if node.disabled else "caption", room)

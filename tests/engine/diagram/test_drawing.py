@@ -231,3 +231,10 @@ def test_a_new_label_moves_no_arrow_to_the_other_side():
 
     states = {**JOB.states, "MAKE_OFFER": replace(JOB.states["MAKE_OFFER"], label="Make a written offer at once")}
     assert sides(replace(JOB, states=type(JOB.states)(states))) == sides(JOB)
+
+
+@pytest.mark.parametrize("switches", [{"thumbnail": True}, {"direction": "right"}])
+def test_a_narrow_card_grows_rather_than_break_a_word(switches):
+    process = process_of({"A": {"kind": "start", "label": "Recommendation of Development"}})
+    (card,) = groups(page(process, **switches), "state")
+    assert " ".join(words(card)).startswith("Recommendation of Development")

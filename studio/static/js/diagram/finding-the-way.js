@@ -85,6 +85,9 @@ for (const canvas of document.querySelectorAll(".canvas")) {
   map.addEventListener("pointerdown", steer);
   map.addEventListener("pointermove", steer);
   stage.addEventListener("panzoomchange", frameMap);
-  // Whatever puts a new picture there.
-  new MutationObserver(() => requestAnimationFrame(mark)).observe(stage, { childList: true, subtree: true });
+  // Whatever puts a new picture there. A card that glides is not yet where the map must show it.
+  new MutationObserver(() => requestAnimationFrame(() => {
+    mark();
+    if (gliding.isUnderWay()) gliding.afterwards(drawMap);
+  })).observe(stage, { childList: true, subtree: true });
 }

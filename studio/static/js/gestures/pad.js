@@ -2,7 +2,7 @@
 const pad = (() => {
   const [layer, stage] = ["gestures", "stage"].map((id) => document.getElementById(id));
   const [buttons, menu, handle, box, firstStep, hint] = ["pad", "gesture-menu", "head-handle", "ask", "first-step", "gesture-hint"].map((name) => layer.querySelector(`.${name}`));
-  const [GAP, FEW_STATES] = [8, 5];
+  const [GAP, FEW_STATES, WAIT] = [8, 5, 400];
   let [pointedAt, leaving, inMenu, shown] = [];
 
   // By its corner in the window, and never beyond the canvas.
@@ -15,7 +15,7 @@ const pad = (() => {
     const [view, width] = [layer.getBoundingClientRect(), element.offsetWidth];
     if (right + gap + width < view.right) put(element, right + gap, y);
     else if (left - gap - width > view.left) put(element, left - gap - width, y);
-    else put(element, right - width, element === buttons ? top - element.offsetHeight : bottom + gap);
+    else put(element, right - width, bottom + gap + element.offsetHeight < view.bottom ? bottom + gap : top - gap - element.offsetHeight);
   };
   const boxOf = (part) => parts.faceOf(part).getBoundingClientRect();
   const isInView = (rectangle) => {
@@ -83,15 +83,17 @@ const pad = (() => {
   document.addEventListener("marks-changed", update);
   new ResizeObserver(update).observe(box);
 
-  // It waits a moment before it goes, so that the pointer can get to it.
+  // It waits a moment before it goes, so that the pointer can get to it, over a track's ground too.
   layer.parentElement.addEventListener("pointermove", ({ target, buttons: isPressed }) => {
     if (isPressed) return;
     const [part, arrow] = [parts.at(target), target.closest(".arrow")];
     const isSameArrow = !target.closest(".caption") && arrow && pointedAt?.closest(".arrow") === arrow;
     const isOnPad = target.closest(".pad, .head-handle");
     if (part || isOnPad) leaving = clearTimeout(leaving);
-    else leaving ??= setTimeout(() => pointAt(undefined), 400);
-    if (part && part !== pointedAt && !isSameArrow) pointAt(part);
+    else leaving ??= setTimeout(() => pointAt(undefined), WAIT);
+    if (!part || part === pointedAt || isSameArrow) return;
+    if (!buttons.hidden && target.matches(".outline:not(.body)")) leaving = setTimeout(() => pointAt(part), WAIT);
+    else pointAt(part);
   });
   const pointAt = (part) => {
     [pointedAt, leaving] = [part];

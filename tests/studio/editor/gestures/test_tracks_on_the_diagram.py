@@ -43,3 +43,28 @@ def test_an_owner_draws_tracks_and_makes_a_piece(drawer, hand):
     ]
     assert "DESK/ORDER_A_CHAIR" in process.states
     assert check(process).findings == []
+
+
+def test_the_pad_of_a_state_stays_while_the_pointer_crosses_its_band(drawer, hand):
+    hand.make("add", "REVIEW", kind="tracks", label="Prepare", tracks="Equipment, Desk", outcome="Approved")
+    drawer.open(hand.key).rest()
+    drawer.point_at(card := drawer.state("Desk"))
+    expect(who := drawer.page.locator(".pad").get_by_role("button", name="Who decides")).to_be_visible()
+    ground = band(drawer, "Desk").locator("xpath=../*[contains(@class, 'outline')]")
+    cross = "(it) => (it.dispatchEvent(new PointerEvent('pointermove', {bubbles: true})), pad.subject().place)"
+    assert ground.evaluate(cross) == card.locator("..").get_attribute("data-place")
+    expect(who).to_be_hidden()
+
+
+def test_the_map_shows_cards_where_they_come_to_rest(drawer):
+    drawer.on_pad(drawer.state("Review"), "Add a next step")
+    drawer.click(drawer.question.get_by_label("Tracks"))
+    expect(drawer.question.get_by_label("Name")).to_be_focused()
+    drawer.name("Prepare", "Tab")
+    drawer.name("Equipment, Desk")
+    agrees = """() => [...stage.querySelectorAll(".state, .track")].every((card, index) => {
+        const onMap = document.querySelectorAll(".canvas-map g rect")[index]?.transform.baseVal[0].matrix;
+        const drawn = card.getCTM();
+        return onMap && Math.hypot(onMap.e - drawn.e, onMap.f - drawn.f) < 1;
+    })"""
+    drawer.page.wait_for_function(agrees)
