@@ -7,13 +7,13 @@ may raise a FileError or an OperationError. Once `progress` says not to go on, i
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import timedelta
 from typing import Any, NamedTuple, TypeVar, cast
 from uuid import uuid4
 
 from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
+from engine.delivery.tidying import KEEP_JOBS
 from engine.messages import readers_language, say
 from engine.operations.access import Actor
 from engine.operations.errors import Conflict, Invalid, NotFound, Throttled
@@ -22,7 +22,6 @@ from engine.operations.jobs.sealing import key_of, unsealed
 from engine.operations.site import Site
 from engine.store.tables.site import JobRow
 
-KEEP = timedelta(days=1)
 MAX_UNFINISHED = 4  # for each person
 PATIENCE_SECONDS = 0.5
 _UNFINISHED = ("waiting", "running")
@@ -52,7 +51,7 @@ def start(site: Site, actor: Actor, work: Callable[..., Any], *arguments: object
     row = {"key": key, "attempt": attempt, "user_id": actor.id, "status": "waiting", "should_stop": False}
     with suppress(IntegrityError):  # It was begun in this very moment, by a second click.
         with site.database.write_connection() as connection:
-            connection.execute(delete(JobRow).where((JobRow.seen_at < now - KEEP) | (JobRow.key == key) & ~is_alive))
+            connection.execute(delete(JobRow).where(JobRow.key == key, ~is_alive))
             unfinished = select(func.count()).where(is_alive, JobRow.user_id == actor.id)
             if connection.execute(unfinished).scalar_one() >= MAX_UNFINISHED:
                 raise Throttled(say("You have too much long work under way. Let some of it finish, or stop it."))
@@ -101,7 +100,7 @@ def _key(site: Site, actor: Actor, work: Callable[..., Any], arguments: tuple[ob
 
 
 def _read(site: Site, actor: Actor, key: str) -> Job | None:
-    own = select(JobRow).filter_by(key=key, user_id=actor.id).where(JobRow.seen_at >= site.now() - KEEP)
+    own = select(JobRow).filter_by(key=key, user_id=actor.id).where(JobRow.seen_at >= site.now() - KEEP_JOBS)
     with site.database.read_session() as session:
         row = session.scalar(own)
     if row is None:

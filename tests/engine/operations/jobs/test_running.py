@@ -5,10 +5,14 @@ import pytest
 from sqlalchemy import update
 
 from engine.operations.access import CONSOLE
+from engine.operations.background import worker_for
 from engine.operations.errors import Invalid, NotFound
+from engine.operations.idempotency import answer_once
 from engine.operations.jobs import kept_files, running
 from engine.operations.people.accounts import add_user
 from engine.operations.site import Site
+from engine.store.tables.answers import AnswerRow
+from engine.store.tables.delivery import AttachmentRow
 from engine.store.tables.site import JobRow
 from tests.engine.operations.jobs.works import count_for_ever, first_line
 
@@ -66,3 +70,17 @@ def test_a_job_whose_process_has_died_counts_as_failed(site, ann, clock):
     assert not running.look(site, ann, "k").is_over
     clock.advance(minutes=2)
     assert "cut off" in running.look(site, ann, "k").problem
+
+
+def test_the_worker_deletes_a_result_a_file_and_an_answer_once_they_have_expired(site, ann, clock):
+    def left_after(**span):
+        clock.advance(**span)
+        worker_for(site).run_once()
+        with site.database.read_session() as session:
+            return [session.query(table).count() for table in (JobRow, AnswerRow, AttachmentRow)]
+
+    running.finish(site, ann, first_line, kept_files.keep(site, ann, "log.csv", BytesIO(b"case,time"), 100))
+    answer_once(site, ann, "key", "details", lambda: b"answer")
+    assert left_after(hours=23) == [1, 1, 1]
+    assert left_after(hours=2) == [0, 0, 1]
+    assert left_after(days=1) == [0, 0, 0]

@@ -118,6 +118,23 @@ def test_uploads_that_reach_no_request_are_tidied_away(any_site, clock):
         live.start(title="Chair", data={"quotes": [unused]})
 
 
+def test_an_upload_that_cannot_be_deleted_keeps_no_other_and_is_tried_again(site, clock):
+    kim = person(site, "kim")
+    upload(site, kim)
+    [stubborn] = on_disk(site)
+    stubborn.unlink()
+    stubborn.mkdir()
+    clock.advance(minutes=1)
+    upload(site, kim)
+    clock.advance(days=3)
+    worker_for(site).run_once()
+    assert on_disk(site) == []
+    stubborn.rmdir()
+    stubborn.touch()
+    worker_for(site).run_once()
+    assert on_disk(site) == []
+
+
 def test_files_outlast_a_switch_to_a_bucket_and_back(site, clock, bucket):
     kim, large = person(site, "kim"), random.Random(1).randbytes(6_000_000)
     before = upload(site, kim)
