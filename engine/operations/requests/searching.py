@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, get_args
 
 from sqlalchemy import Connection, select
 
+from engine.definition.fields import field_holding
 from engine.definition.keys import fold, is_key
 from engine.definition.paths import track_of
 from engine.definition.spec.scenario import Status
@@ -15,6 +16,7 @@ from engine.definition.targets import audiences
 from engine.messages import list_of, say
 from engine.operations.access import Actor
 from engine.operations.errors import Invalid
+from engine.operations.inputs import checking
 from engine.operations.requests.judging import terms_unjudged
 from engine.operations.requests.ordering import Order, Position
 from engine.operations.requests.search_words import WholeValue, words_of
@@ -123,10 +125,8 @@ def _check(view: View, filters: Filters) -> None:
         raise Invalid(too_many, "text")
     texts = [(name, getattr(filters, name)) for name in ("process", "state", "entity", "text", "sort")]
     for name, text in (*texts, *(("fields", text) for pair in filters.fields.items() for text in pair)):
-        try:
+        with checking(name):
             check_text(text, MAX_LABEL_LENGTH)
-        except ValueError as error:
-            raise Invalid(str(error), name) from None
 
 
 class Search:
@@ -250,8 +250,9 @@ def _matches(item: StoredRequestView, entity: str, values: list[WholeValue], wor
 
 
 def _has_word(item: StoredRequestView, word: Word) -> bool:
-    text, values = terms.search_text(item.request), (item.request.requester, *item.request.data.values())
-    is_named = any(name in values for name in word.people)
+    request, text = item.request, terms.search_text(item.request)
+    values = (each for value in request.data.values() for each in field_holding(value).search_texts(value))
+    is_named = not {request.requester, *values}.isdisjoint(word.people)
     return is_named or item.id == word.request_id or any(each in text for each in word.texts)
 
 

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import (
     ARRAY,
-    JSON,
     ColumnElement,
     CompoundSelect,
     Connection,
@@ -20,12 +19,14 @@ from sqlalchemy import (
     cast,
     exists,
     func,
+    literal_column,
     or_,
     select,
     true,
     tuple_,
     union,
 )
+from sqlalchemy.dialects.postgresql import JSONB
 from sqlalchemy.orm import aliased
 
 from engine.store.requests.loading import STAMPED_ROWS, as_table
@@ -173,9 +174,16 @@ def _word_tests(shape: _Shape, request: Any, number: int) -> Iterator[ColumnElem
         yield request.id == bindparam(f"id_{number}")
     if word.has_people:
         yield _is_among(shape, request.requester, f"people_{number}")
-        data = func.json_each(request.data) if shape.is_sqlite else func.json_each_text(cast(request.data, JSON))
-        values = data.table_valued("value")
-        yield select(values.c.value).where(_is_among(shape, values.c.value, f"people_{number}")).exists()
+        text = _texts_in(shape, request.data)
+        yield select(text).where(_is_among(shape, text, f"people_{number}")).exists()
+
+
+def _texts_in(shape: _Shape, data: Any) -> Any:
+    """At any depth, since a person may be one of several, or in a table's cell."""
+    if shape.is_sqlite:
+        return func.json_tree(data).table_valued("atom").c.atom
+    texts = func.jsonb_path_query(cast(data, JSONB), literal_column("""'strict $.** ? (@.type() == "string")'"""))
+    return texts.table_valued("value").render_derived().c.value.op("#>>")(literal_column("'{}'"))
 
 
 def _list_tests(shape: _Shape, request_id: Any) -> list[ColumnElement[bool]]:

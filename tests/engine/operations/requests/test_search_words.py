@@ -76,3 +76,18 @@ def test_long_entities_and_values_match_only_as_a_whole(live):
     assert live.found("admin", entity="x" * 250 + "A") == [first]
     assert live.found("admin", fields={"memo": "y" * 250 + "b"}) == [second]
     assert live.found("admin", entity="x" * 200) == live.found("admin", fields={"memo": "y" * 200}) == []
+
+
+def test_a_full_name_finds_a_person_among_several_or_in_a_row_unless_they_are_hidden(any_site):
+    fields = """
+  signers: {type: person, multiple: true}
+  rows: {type: table, columns: {who: {type: person}}}
+  told: {type: person, multiple: true, visible_to: requester}
+"""
+    live = Live(any_site, PROCESS.replace("\nfields:\n", f"\nfields:{fields}"))
+    update_profile(any_site, live["sio"], my_profile(any_site, live["sio"])._replace(display_name="Ní Example"))
+    live.start(data={"signers": ["admin"], "memo": "passion"})
+    hidden = live.start(data={"told": ["sio"]}).id
+    shown = [live.start(data=data).id for data in ({"signers": ["admin", "sio"]}, {"rows": [{"who": "sio"}]})]
+    assert live.found("admin", text="example") == shown[::-1]
+    assert live.found("requester", text="example") == [*shown[::-1], hidden]
