@@ -90,7 +90,10 @@ def _changed_columns(before: StoredRequest, after: StoredRequest, events: list[E
         "path_digest": after.path_digest,
         "snapshot": snapshot_of(new),
     }
-    if is_new or new.status != old.status or after.version != before.version:
+    was_reopened = old.status != "open" and any(
+        isinstance(event, Entered) and not event.track and event.status == "open" for event in events
+    )
+    if is_new or was_reopened or new.status != old.status or after.version != before.version:
         closings = (e.at for e in reversed(events) if isinstance(e, (Entered, Taken)))
         closed_at, ending = (None, None) if new.status == "open" else (next(closings), str(ending_of(events)))
         columns.update(status=new.status, version=after.version, closed_at=closed_at, ending=ending)

@@ -104,3 +104,25 @@ def test_a_history_in_which_a_stand_in_did_what_is_now_refused_still_verifies(si
         connection.execute(text("UPDATE request SET snapshot = :old"), {"old": json.dumps(snapshot)})
         connection.execute(text("INSERT INTO request_term VALUES ('may/user/other', 1)"))
     assert all_is_well(site)
+
+
+def test_a_request_that_is_reopened_and_closed_in_one_command_has_its_latest_ending(site, clock):
+    live = Live(
+        site,
+        """
+states:
+  OFFER: {kind: start, outcomes: {DECLINED: {next: CLOSED.NOT_HIRED}}}
+  CLOSED: {kind: complete, outcomes: {HIRED: {}, NOT_HIRED: {}, CORRECT: {next: CLOSED.HIRED}, AGAIN: {next: ROUTE}}}
+  ROUTE: {outcomes: {WITHDRAWN: {after: 0, next: FILED}}}
+  FILED: {kind: complete, outcomes: {ARCHIVE: {next: ARCHIVED}}}
+  ARCHIVED: {kind: complete}
+""",
+    )
+    stored = live.decide(live.start(), "admin", "DECLINED")
+    for outcome, ending in (("CORRECT", "HIRED."), ("AGAIN", "WITHDRAWN.")):
+        clock.advance(days=1)
+        stored = get_request(site, live["admin"], live.decide(stored, "admin", outcome).id)
+        assert (stored.ending, stored.closed_at) == (ending, clock.now)
+    clock.advance(days=1)
+    archived = live.decide(stored, "admin", "ARCHIVE")
+    assert (archived.ending, archived.closed_at) == (stored.ending, stored.closed_at)
