@@ -93,9 +93,10 @@ def save_draft(session: Session, row: tables.ProcessRow, before: ProcessSpec, af
     old, new = dict(_parts(before)), dict(_parts(after))
     for parts, others, rows in ((old, new, old_rows), (new, old, new_rows)):
         for place, (position, part) in parts.items():
-            other_position, other = others.get(place, (None, None))
-            if other is not part or other_position != position:
-                _add_part(rows, place, position, part, with_children=other is not part)
+            other_position, other = others.get(place, (position, None))
+            is_same = other is part and other_position.is_over_a_piece == position.is_over_a_piece
+            if not is_same or other_position != position:
+                _add_part(rows, place, position, part, with_children=not is_same)
     save_difference(session, old_rows, new_rows)
 
 

@@ -72,6 +72,20 @@ def test_a_context_keeps_the_defaults_that_it_gives(any_site):
     assert design.process.states["LEGAL/READ"].outcomes["WAIVED"].awaited
 
 
+def test_the_states_of_a_track_that_begins_to_use_a_piece_are_stored_as_its_context(site):
+    def change(bench):
+        bench.put(Place("track", "LEGAL"), {"uses": "LAW"})
+        return Place("track", "LEGAL")
+
+    own = (USER % ("SALES", "kind: start, outcomes: {WAIVED: {ends: complete, optional: false}}")).replace(
+        "uses: law, ", ""
+    )
+    import_and_publish(site, CONSOLE, file(piece()))
+    import_document(site, CONSOLE, file(own))
+    drafts.edit_draft(site, CONSOLE, "SALES", Place("track", "LEGAL"), change)
+    assert stored(site, "SALES").text == open_process(site, CONSOLE, "SALES").design.text
+
+
 def test_the_library_knows_what_stands_in_a_track(shared):
     found = {(use.process.key, str(use.place), use.standing) for use in usages(shared, CONSOLE, "outcome", "WAIVED")}
     assert {("LAW", "READ.WAIVED", "used"), ("BUYING", "LEGAL/READ.WAIVED", "disabled")} <= found
