@@ -8,6 +8,7 @@ from tests.live import Live
 pytest_plugins = ["tests.servers"]
 
 PROCESS = """
+numbering: "PO-{number:3}"
 fields: {amount: {type: number}}
 states:
   REVIEW: {kind: start, by: manager, due_in: 1h, outcomes: {APPROVED: {ends: complete}}}
@@ -38,6 +39,7 @@ def test_one_mail_comes_at_eight_with_what_still_waits(any_site, clock, mail_ser
     assert mail_after(any_site, clock, mail_server, minutes=1) == [("boss@example.org", "Waiting for you: 2 requests")]
     text = mail_server.messages[0].get_content()
     assert [word in text for word in ("Chair", "Lamp", "Overdue", "Desk", "4242")] == [True, True, True, False, False]
+    assert "PO-002 Chair" in text
     assert len(mail_after(any_site, clock, mail_server, days=3)) == 1, "Missed mornings give one mail."
 
 

@@ -1,6 +1,6 @@
 """One mail each morning with all that waits for a person, for those who ask for it. It holds no field values."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, time, timedelta
 from itertools import islice
 from zoneinfo import ZoneInfo
@@ -59,18 +59,24 @@ def digest_for(site: Site, name: str) -> Notice | None:
     if not (waiting or theirs):
         return None
     count = len({view.id for view in (*waiting, *theirs)})
-    subject = say_count("Waiting for you: %(count)s request", "Waiting for you: %(count)s requests", count)
-    if len(waiting) > MAX_LISTED:
-        subject = say("Waiting for you: over %(count)s requests", count=MAX_LISTED)
     entries = (joined("\n", _entry(view, ZoneInfo(zone))) for view in (*waiting[:MAX_LISTED], *theirs))
+    return listing(name, None if len(waiting) > MAX_LISTED else count, dict.fromkeys(entries), address)
+
+
+def listing(name: str, count: int | None, entries: Iterable[str], address: str) -> Notice:
+    """A mail about several requests. It has no `count` if all that is known is that it cannot list them all."""
+    if count is None:
+        subject = say("Waiting for you: over %(count)s requests", count=MAX_LISTED)
+    else:
+        subject = say_count("Waiting for you: %(count)s request", "Waiting for you: %(count)s requests", count)
     rest = say("All that waits for you is at %(url)s", url=f"{address}/requests")
-    return Notice(frozenset((name,)), subject, joined("\n\n", (*dict.fromkeys(entries), rest)))
+    return Notice(frozenset((name,)), subject, joined("\n\n", (*entries, rest)))
 
 
 def _entry(view: StoredRequestView, zone: ZoneInfo) -> Iterator[str]:
     theirs = [each for each in view.by_level.values() if view.reader in each.waiting.people or each.is_stuck]
     states = (full_path_words(view.process, each.request.state) for each in theirs or [view])
-    yield joined(" · ", (view.request.title, view.process.label, *states))
+    yield joined(" · ", (view.request.full_title, view.process.label, *states))
     if view.is_stuck:
         yield say("Stuck: nobody can move it on until an admin helps.")
     if earliest := min(filter(None, (due_here(each.request) for each in theirs or [view])), default=None):

@@ -11,10 +11,10 @@ from sqlalchemy import Connection
 
 from engine.definition.paths import TOP
 from engine.definition.words.parts import full_path_words
-from engine.messages import joined, say, say_count
+from engine.messages import joined, say
 from engine.operations.access import Actor
 from engine.operations.people.accounts import existing_account
-from engine.operations.requests.mail.digest import MAX_LISTED, digest_for
+from engine.operations.requests.mail.digest import MAX_LISTED, digest_for, listing
 from engine.operations.requests.mail.waiting_mail import admins_to_be_told, waiting_subject
 from engine.operations.requests.searching import all_found
 from engine.operations.site import Site
@@ -72,13 +72,10 @@ class Reworder:
         if len(numbers) == MAX_GATHERED and len(found) <= MAX_LISTED:
             found = list({each.id: each for each in (*found, *self._inbox_of(name))}.values())
         if len(found) > 1:
-            subject = say_count("Waiting for you: %(count)s request", "Waiting for you: %(count)s requests", len(found))
-            if len(numbers) == MAX_GATHERED and len(found) > MAX_LISTED:
-                subject = say("Waiting for you: over %(count)s requests", count=MAX_LISTED)
-            with self._site.database.read_connection() as connection:
-                rest = say("All that waits for you is at %(url)s", url=f"{load_settings(connection).address}/requests")
+            count = None if len(numbers) == MAX_GATHERED and len(found) > MAX_LISTED else len(found)
             entries = (joined("\n", (each.news(name), each.url)) for each in found[:MAX_LISTED])
-            return Notice(to, subject, joined("\n\n", (*entries, rest)))
+            with self._site.database.read_connection() as connection:
+                return listing(name, count, entries, load_settings(connection).address)
         if not found:
             return None
         (only,) = found
