@@ -16,6 +16,7 @@ from engine.checks.thorough import check, report_of_failure
 from engine.children import ChildEnded, Children
 from engine.definition.compiled import Process
 from engine.definition.design import Design
+from engine.definition.spec.levels import all_states
 from engine.messages import say
 from engine.operations.designs import search_jobs
 from engine.operations.designs.search_jobs import News
@@ -54,6 +55,11 @@ def in_child(work: Callable[[Process], T], design: Design) -> T:
     finally:
         _other_jobs.release()
     return result
+
+
+def _is_small(design: Design) -> bool:
+    specs = (design.spec, *design.pieces.values())
+    return sum(1 for spec in specs for _ in all_states(spec)) <= SMALL_PROCESS
 
 
 class Underway(NamedTuple):
@@ -129,7 +135,7 @@ class Checker:
     def _check_if_small(self, design: Design) -> None:
         with suppress(OSError):  # A search that needs the child will say so.
             children.warm_up()
-        if len(design.spec.states) <= SMALL_PROCESS and not self.underway(design) and not self.known(design):
+        if not self.underway(design) and not self.known(design) and _is_small(design):
             report = check(design.process, budget=SMALL_BUDGET)
             if not report.was_cut_short:
                 verdict = verdict_of(design.process, report)

@@ -87,3 +87,13 @@ def test_only_so_many_may_wait_for_long_searches(checker, monkeypatch):
 def test_other_heavy_work_has_low_priority_and_leaves_no_child_behind():
     assert in_child(niceness, design_of(tiny())) > os.nice(0)
     assert long_ones() == []
+
+
+def test_the_states_of_tracks_count_towards_a_process_being_too_large_to_check_at_once(checker, monkeypatch):
+    monkeypatch.delattr(checking, "check")
+    holder = {
+        "kind": "start",
+        "tracks": {"WORK": {"states": quick()["states"]}},
+        "outcomes": {"DONE": {"ends": "complete"}},
+    }
+    assert checker.wait_for(design_of({"states": {"HOLDER": holder}})).report.complete
