@@ -23,15 +23,12 @@ from engine.store.requests import terms
 from engine.store.requests.attachments import FileRef, read_reference
 from engine.store.requests.history import Entry, at_revision, events_of, load_entries
 from engine.store.requests.loading import STAMPED_ROWS
-from engine.store.requests.stored import StoredRequest
+from engine.store.requests.stored import DAMAGE, StoredRequest
 from engine.store.site.settings import SiteSettings, load_settings
 from engine.store.tables.delivery import AttachmentRow
 from engine.store.tables.requests import RequestRow, RequestTerm
 
 BATCH = 100
-
-# What reading or stepping a damaged request raises. The text may hold its data, so only the kind is reported.
-_DAMAGE = (ValueError, LookupError, TypeError, ArithmeticError, AttributeError, StopIteration)
 
 
 class Verdict(NamedTuple):
@@ -96,7 +93,7 @@ class _Batch:
                     stored.id, [say("Its history has %(found)s entries, and should have %(expected)s.", **counts)]
                 )
             return self._compare(stored, entries, filed)
-        except _DAMAGE as error:
+        except DAMAGE as error:
             return Verdict(row[0], [say("It or its history cannot be read (%(error)s).", error=type(error).__name__)])
 
     def _compare(self, stored: StoredRequest, entries: list[Entry], filed: set[str]) -> Verdict:

@@ -14,8 +14,8 @@ from engine.store.requests.encoding import request_from
 from engine.store.tables.requests import RequestRow
 
 MAX_ID = 2**31 - 1
-# What reading or stepping a damaged request raises.
-DAMAGE = (ValueError, LookupError, TypeError, ArithmeticError)
+# What reading or stepping a damaged request raises. Its text may hold the request's data, so tell only its kind.
+DAMAGE = (ValueError, LookupError, TypeError, ArithmeticError, AttributeError, StopIteration)
 
 _request = RequestRow.__table__.c
 # What `read_request` takes, in its order.
