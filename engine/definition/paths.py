@@ -1,6 +1,6 @@
 """A part inside a track goes by its path: `IT/ORDER`, `OUTER/INNER/STATE`. A plain key means the top level."""
 
-from engine.definition.keys import MAX_KEY_LENGTH, is_key
+from engine.definition.keys import MAX_KEY_LENGTH, NEXT_IN_LINE, PREVIOUS, fold, is_key
 
 TOP = ""  # the path of the top level
 MAX_DEPTH = 5
@@ -9,6 +9,11 @@ MAX_PATH_LENGTH = (MAX_DEPTH + 1) * (MAX_KEY_LENGTH + 1)
 
 def path_in(track: str, key: str) -> str:
     return f"{track}/{key}" if track else key
+
+
+def destination_in(track: str, to: str) -> str:
+    """Of an option of this level. The ways that name no state are the same in every level."""
+    return to if fold(to) in (PREVIOUS, NEXT_IN_LINE) else path_in(track, to)
 
 
 def track_of(path: str) -> str:

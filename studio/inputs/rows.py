@@ -27,6 +27,10 @@ class Rows(FieldList):  # type: ignore[type-arg]
         super().__init__(FormField(row_form), label, **more)
         self.adds, self.removes = adds, removes
 
+    @property
+    def forms(self) -> list[Any]:
+        return [entry.form for entry in self.entries]
+
     def blank(self) -> Any:
         """The row that a script copies to add one, with a number in place of the end of its name."""
         entry = self.unbound_field.bind(BaseForm(()), f"{self.name}-NUMBER", _meta=self.meta)

@@ -1,4 +1,4 @@
-"""What a diagram shows, before it is written as DOT."""
+"""What a diagram shows, before anything has a size or a place."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

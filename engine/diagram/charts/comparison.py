@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
-from engine.definition.changes.designs import Change, ChangeKind
+from engine.definition.changes.beside import outcome_in_force
+from engine.definition.changes.designs import Change
 from engine.definition.design import Design
-from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, KeyMap, fold
-from engine.definition.paths import path_in
+from engine.definition.keys import KeyMap, fold
 from engine.definition.spec.library import GrowingLibrary
-from engine.definition.spec.places import Place, part_at, places_in_levels
+from engine.definition.spec.places import part_at, places_in_levels
 from engine.definition.spec.process import OutcomeSpec, ProcessSpec, StateSpec, TrackSpec
 from engine.diagram.overlay import Mark, transition_key
 
@@ -16,14 +16,6 @@ T = TypeVar("T")
 Level = TypeVar("Level", ProcessSpec, TrackSpec)
 
 _DRAWN = ("state", "outcome", "track")
-# not a message
-_MARKS: dict[ChangeKind, Mark] = {
-    "added": "added",
-    "removed": "removed",
-    "changed": "changed",
-    "no longer offered": "removed",
-    "offered again": "added",
-}
 
 
 def combined(before: Design, after: Design) -> Design:
@@ -65,8 +57,8 @@ def _state(before: StateSpec, after: StateSpec) -> StateSpec:
 
 
 def _outcome(before: OutcomeSpec, after: OutcomeSpec) -> OutcomeSpec:
-    kept = {option.to for option in after.next}
-    gone = tuple(option for option in before.next if option.to not in kept)
+    kept = {fold(option.to) for option in after.next}
+    gone = tuple(option for option in before.next if fold(option.to) not in kept)
     return after.model_copy(update={"next": after.next + gone}) if after.next and gone else after
 
 
@@ -74,19 +66,16 @@ def change_marks(before: Design, after: Design, changes: list[Change]) -> dict[s
     marks: dict[str, Mark] = {}
     for change in (change for change in changes if change.place.kind in _DRAWN):
         place = change.place
-        old, new = (part_at(design.process.spec, place) for design in (before, after))
-        if place.outcome and old and new and new.next:
-            was, now = ({_path(place, option.to) for option in outcome.next} for outcome in (old, new))
+        is_amended = place.kind == "outcome" and all(part_at(each.process.spec, place) for each in (before, after))
+        old, new = (is_amended and outcome_in_force(design.process, place) for design in (before, after))
+        if old and new and new.options:
+            was, now = ({option.path for option in outcome.options} for outcome in (old, new))
             marks |= {transition_key(place, path): "added" if path in now else "removed" for path in was ^ now}
             if was != now:
                 continue
-        marks[str(place)] = _MARKS[change.kind]
+        marks[str(place)] = change.effect
     remaining = set(places_in_levels(after.process.spec))
     for place in places_in_levels(before.process.spec):
         if place.parent.section and place.parent not in remaining:  # It went with its state or track.
             marks[str(place)] = "removed"
     return marks
-
-
-def _path(outcome: Place, to: str) -> str:
-    return to if fold(to) in (PREVIOUS, NEXT_IN_LINE) else path_in(outcome.track, to)

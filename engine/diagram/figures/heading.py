@@ -26,10 +26,14 @@ def legend_entries(chart: Chart, overlay: Overlay) -> dict[str, Look]:
     return entries | {mark: look for mark, look in MARK_LOOKS.items() if mark in marks}
 
 
+def title_lines(view: View, room: float) -> list[Text]:
+    title, _, subtitle = worded(view.title).partition("\n")
+    return lines(title, 20, "ink", room, bold=True) + lines(subtitle, 12, "muted", room)
+
+
 def heading(chart: Chart, view: View, overlay: Overlay, room: float) -> Figure:
     room = max(room, _LEAST_ROOM)
-    title, _, subtitle = worded(view.title).partition("\n")
-    words = lines(title, 20, "ink", room, bold=True) + lines(subtitle, 12, "muted", room)
+    words = title_lines(view, room)
     shapes: list[Shape] = [*stacked(words, 0)]
     width, top, left = extent(words).real, extent(words).imag + (8 if words else 0), 0.0
     for name, look in legend_entries(chart, overlay).items() if view.legend and not view.thumbnail else ():

@@ -8,7 +8,7 @@ import graphviz
 
 from engine.diagram.charts.chart import Arrow, Chart, Node
 from engine.diagram.figures.cards import Cards
-from engine.diagram.figures.heading import legend_entries
+from engine.diagram.figures.heading import legend_entries, title_lines
 from engine.diagram.figures.shapes import SMALLEST_PRINT, Figure, Text, lines
 from engine.diagram.looks import AREA, ARROW_LOOKS, COLOURS, NODE_LOOKS, Look, font, text_colour
 from engine.diagram.overlay import Overlay
@@ -131,8 +131,6 @@ def _card(node: Node, card: Figure, overlay: Overlay) -> str:  # not a message
 
 
 def _heading(chart: Chart, view: View, overlay: Overlay) -> str:
-    title, _, subtitle = worded(view.title).partition("\n")
     entries = legend_entries(chart, overlay).values() if view.legend else ()
     legend = (Text(f"{look.sign} {worded(look.meaning)}", SMALLEST_PRINT, text_colour(look)) for look in entries)
-    texts = lines(title, 20, "ink", 640, bold=True) + lines(subtitle, 12, "muted", 640)
-    return (_markup(texts) + _markup(legend, "    ")).strip()
+    return (_markup(title_lines(view, 640)) + _markup(legend, "    ")).strip()

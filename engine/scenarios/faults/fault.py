@@ -8,8 +8,7 @@ from engine.definition.changes.settings import Comparer, Difference
 from engine.definition.changes.words import item_words
 from engine.definition.compile import compile_process
 from engine.definition.compiled import Process
-from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, fold
-from engine.definition.paths import path_in
+from engine.definition.paths import destination_in
 from engine.definition.recompile import Recompiler
 from engine.definition.spec.places import Place, part_at, with_part
 from engine.definition.words.parts import path_words, place_words
@@ -67,14 +66,10 @@ class Faulty:
             return _sentence(place, [say("It also leads to %(option)s", option=now)])
         if fault.setting == "reminders":
             return _sentence(place, [Difference(say("Reminder"), was, now)])
-        was, now = (path_words(process, _path_of(each.to, fault.place.track)) for each in (gone, come))
+        was, now = (path_words(process, destination_in(fault.place.track, each.to)) for each in (gone, come))
         if gone.to != come.to:
             return _sentence(place, [say("It leads to %(option)s in place of %(other)s", option=now, other=was)])
         return _sentence(joined(" → ", (place, was)), comparer.settings(gone, come))
-
-
-def _path_of(option: str, track: str) -> str:
-    return option if fold(option) in (PREVIOUS, NEXT_IN_LINE) else path_in(track, option)
 
 
 def _apart(old: tuple[Any, ...], new: tuple[Any, ...]) -> tuple[Any, Any]:

@@ -7,16 +7,20 @@ from typing import Any
 from wtforms import HiddenField, SelectField
 from wtforms.utils import unset_value
 
-from engine.definition.conditions import TRACK_TESTS
+from engine.definition.compiled import Process
+from engine.definition.conditions import TRACK_TESTS, compile_condition
 from engine.definition.editing.workbench import EditError, Workbench
 from engine.definition.fields import ANY_TEXT, FIELD_TYPES, Field
 from engine.definition.fields.base import LIST_TESTS
 from engine.definition.fields.boolean import read_boolean
 from engine.definition.keys import fold
-from engine.definition.spec.when import ALL_TRACKS, TESTS, TRACKS_TESTS, track_named
-from engine.definition.targets import as_older_target, as_target, subject_target
+from engine.definition.paths import key_of
+from engine.definition.spec.places import Place
+from engine.definition.spec.when import ALL_TRACKS, TESTS, TRACKS_TESTS, When, track_named
+from engine.definition.targets import as_older_target, as_target, read_target, subject_target
+from engine.definition.words.parts import condition_words
 from engine.messages import say, say_in, sentences
-from studio.editor.forms.offers import CHOICES, SHOWN_AT_ONCE, Offers
+from studio.editor.forms.offers import CHOICES, Offers
 from studio.editor.forms.reference import Reference
 from studio.editor.forms.settings import Row, listed, setting_of
 from studio.inputs.picker import NEW
@@ -67,7 +71,7 @@ class ConditionRow(Row):
         self.statuses.many = chosen not in ("eq", "ne") or len(self.statuses.data) > 1
         self._fit_operand(field or ANY_TEXT)
         source = f"{CHOICES}{self.subject.one}"
-        is_searched = field and field.choices and (len(field.choices) > SHOWN_AT_ONCE or offers.is_repeated(source))
+        is_searched = field and field.choices and len(field.choices) > offers.at_once(source)
         self.operand.url = offers.url(source) if is_searched else ""
 
     def after_choosing(self, name: str) -> None:
@@ -124,7 +128,7 @@ class Condition(Rows):
 
     def setting(self, bench: Workbench) -> list[dict[str, Any]]:
         clauses: list[dict[str, Any]] = []
-        for row in (entry.form for entry in self.entries):
+        for row in self.forms:
             if not clauses or row.join.data == "or":
                 clauses.append({})
             tests = clauses[-1].setdefault(row.subject.one, {})
@@ -155,6 +159,13 @@ def condition_rows(when: Any) -> Iterator[dict[str, Any]]:
                     row |= {} if as_older_target(subject) else {"operand": listed(operand)}
                 yield row
                 join = "and"
+
+
+def as_sentence(process: Process, place: Place, when: When) -> str:
+    holder = process.states.get(place.key) if place.outcome else None
+    tracks = [key_of(track.key) for track in holder.tracks] if holder else []
+    condition = compile_condition(when, process.fields, read_target, tracks, place.track)
+    return say("If %(condition)s.", condition=condition_words(process, condition)) if condition else ""
 
 
 def _names_tracks(subject: str) -> bool:

@@ -9,7 +9,7 @@ from flask import url_for
 
 from engine.definition.compiled import Action, Activity, State, Track
 from engine.definition.design import Design
-from engine.definition.fields import ANY_TEXT
+from engine.definition.fields import ANY_TEXT, Field
 from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, fold, fold_for_search, label_from_key
 from engine.definition.matrix import Matrix
 from engine.definition.paths import TOP, key_of, path_in, track_of
@@ -57,10 +57,11 @@ class Offers:
             self._made[source] = {fold(offer.value): offer for offer in offers}
         return self._made[source]
 
-    def is_repeated(self, source: str) -> bool:
-        """Asked once by each picker. A long list is sent with the first few, and the others search it."""
+    def at_once(self, source: str) -> int:
+        """How many go with the picker that asks. A long list is sent with the first few, and the others search it."""
         self._asked[source] += 1
-        return self._asked[source] > _REPEATS and len(self.of(source)) > _SHORT_LIST
+        is_repeated = self._asked[source] > _REPEATS and len(self.of(source)) > _SHORT_LIST
+        return 0 if is_repeated else SHOWN_AT_ONCE
 
     def url(self, source: str) -> str:
         return url_for(
@@ -137,8 +138,8 @@ class Offers:
                 label = sentence_case(target_words(process, target))
                 yield Offer(str(target), label, _GROUP if target.group else "", about=target.refers_to)
 
-    def fields(self) -> Iterator[Offer]:
-        return (Offer(key, field.label) for key, field in self.process.fields.items())
+    def fields(self, wanted: Callable[[Field], bool] = lambda _: True) -> Iterator[Offer]:
+        return (Offer(key, field.label) for key, field in self.process.fields.items() if wanted(field))
 
     def subjects(self) -> Iterator[Offer]:
         """A field that has a target's word for its key keeps it."""
@@ -175,10 +176,10 @@ SOURCES: dict[str, Callable[[Offers], Iterable[Offer]]] = {
     "requirements": lambda offers: (*_BESIDE_FIELDS, *offers.fields()),
     "groups": lambda offers: (Offer(*entry) for entry in offers.process.groups.items()),
     "group_fields": Offers.group_fields,
-    "single_choices": lambda offers: (o for o in offers.fields() if offers.process.fields[o.value].is_single_choice),
-    "numbers": lambda offers: (o for o in offers.fields() if offers.process.fields[o.value].holds is Decimal),
-    "people_fields": lambda offers: (o for o in offers.fields() if offers.process.fields[o.value].names_people),
-    "dates": lambda offers: (o for o in offers.fields() if offers.process.fields[o.value].holds is date),
+    "single_choices": lambda offers: offers.fields(lambda field: field.is_single_choice),
+    "numbers": lambda offers: offers.fields(lambda field: field.holds is Decimal),
+    "people_fields": lambda offers: offers.fields(lambda field: field.names_people),
+    "dates": lambda offers: offers.fields(lambda field: field.holds is date),
     "actions": lambda offers: offers.parts(offers.process.actions),
     "activities": lambda offers: offers.parts(offers.process.activities),
     "test_people": lambda offers: (Offer(name, name) for name in cast_of(offers.process)),

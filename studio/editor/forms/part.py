@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from wtforms import Field, FormField, HiddenField, StringField, TextAreaField
 
 from engine.definition.design import Design
-from engine.definition.editing.contexts import spec_showing
+from engine.definition.editing.contexts import part_shown, spec_showing
 from engine.definition.editing.workbench import PART_TYPES, EditError, Workbench, settings_at
 from engine.definition.keys import label_from_key
 from engine.definition.spec.faults import faults
@@ -17,6 +17,7 @@ from engine.definition.spec.scenario import Step
 from engine.definition.spec.settings import with_plain_line_ends
 from engine.messages import say
 from engine.operations.designs.shown import form_fingerprint
+from studio.editor.forms.conditions import as_sentence
 from studio.editor.forms.offers import Offers
 from studio.editor.forms.settings import SettingsForm
 from studio.inputs.base import Form
@@ -27,7 +28,7 @@ from studio.inputs.text import text_field
 from studio.inputs.value import ValueInput
 
 
-class StoredForm(SettingsForm):
+class KeepingForm(SettingsForm):
     """A setting whose inputs come back as they were drawn stays as it is stored, whatever they could not show of it."""
 
     # Further inputs on which a setting depends.
@@ -58,7 +59,7 @@ class StoredForm(SettingsForm):
         return kept | super().settings_of(names, bench)
 
 
-class PartForm(StoredForm, Form):
+class PartForm(KeepingForm, Form):
     seen = HiddenField()
 
     def __init__(self, offers: Offers, place: Place, **more: Any) -> None:
@@ -87,6 +88,10 @@ class PartForm(StoredForm, Form):
         for form in self.all_forms() if command == "refresh" else ():
             form.after_choosing(argument)
         self.prepare(self.offers)
+
+    def read_back(self, design: Design, place: Place) -> dict[str, str]:
+        """Each condition of the part as this design has it, in words, by the name of its input."""
+        return {"when": as_sentence(design.process, place, part_shown(design, place).when)} if "when" in self else {}
 
     def blank_row(self, rows: Rows) -> Any:
         entry = rows.blank()
@@ -152,7 +157,7 @@ def entered(field: Any) -> object:
     """What an input holds, in one shape whether it was just drawn or a browser has sent it back."""
     match field:
         case Rows():
-            return [all_entered(entry.form) for entry in field.entries]
+            return list(map(all_entered, field.forms))
         case FormField():
             return all_entered(field.form)
         case ValueInput() | Picker():

@@ -12,7 +12,7 @@ from engine.definition.targets import Group, as_target
 from engine.messages import say, worded
 from engine.operations.people.members import find_user
 from studio.context import site
-from studio.editor.forms.offers import SHOWN_AT_ONCE, TARGET_SOURCES, Offers
+from studio.editor.forms.offers import TARGET_SOURCES, Offers
 from studio.inputs.picker import NEW, Offer, Picker, user_offer
 
 
@@ -31,7 +31,7 @@ class Reference(Picker):
         self.source = source
         self.names_people = source in TARGET_SOURCES
         self.level = TOP  # in which it creates states
-        self.at_once = SHOWN_AT_ONCE  # the rest are fetched as someone types
+        self.is_only_searched = False  # whether all offers are fetched as someone types
         self.suggested_kind: str | None = None  # for a next state that it creates
 
     def fill(self, offers: Offers) -> None:
@@ -42,7 +42,7 @@ class Reference(Picker):
             self.data = [value if fold(value) in known else named.get(fold(value), value) for value in self.data]
         self.data = [known[fold(value)].value if fold(value) in known else value for value in self.data]
         chosen = (known.get(fold(value)) or self._stray(value) for value in self.data)
-        at_once = 0 if offers.is_repeated(self.source) else self.at_once
+        at_once = 0 if self.is_only_searched else offers.at_once(self.source)
         self.offers = [*islice(known.values(), at_once), *chosen]
         if len(known) > at_once or self.names_people:
             self.url = offers.url(self.source)

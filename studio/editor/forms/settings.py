@@ -41,7 +41,7 @@ class SettingsForm(wtforms.Form):
         for field in self:
             if isinstance(field, Rows | FormField):
                 within = vars(field)["offers"] = self.offers_within(field.short_name, offers)
-                for form in forms_in(field):
+                for form in _forms_in(field):
                     form.prepare(within)
 
     def offers_within(self, name: str, offers: Offers) -> Offers:
@@ -68,12 +68,9 @@ class SettingsForm(wtforms.Form):
                 field.validate(self)
         return not self.errors
 
-    def inner_forms(self) -> Iterator["SettingsForm"]:
-        return (form for field in self for form in forms_in(field))
-
     def all_forms(self) -> Iterator["SettingsForm"]:
         yield self
-        for form in self.inner_forms():
+        for form in (form for field in self for form in _forms_in(field)):
             yield from form.all_forms()
 
     def all_fields(self) -> Iterator[Field]:
@@ -95,23 +92,22 @@ class SettingsForm(wtforms.Form):
             return cast(SettingsForm, field.form).input_at(path[1:], bench)
         if not isinstance(field, Rows):
             return None if field is None or field.type == "HiddenField" else str(field.name)
-        rows = [entry.form for entry in field.entries if entry.form.setting(bench)]
+        rows = [row for row in field.forms if row.setting(bench)]
         if len(path) < 2 or not isinstance(path[1], int) or path[1] >= len(rows):
             return None
         first = next(each for each in rows[path[1]] if each.type != "HiddenField" and each.short_name != "join")
         return str(rows[path[1]].input_at(path[2:], bench) or first.name)
 
 
-def forms_in(field: Field) -> list[Any]:
-    entries = field.entries if isinstance(field, Rows) else [field] if isinstance(field, FormField) else []
-    return [entry.form for entry in entries]
+def _forms_in(field: Field) -> list[Any]:
+    return field.forms if isinstance(field, Rows) else [field.form] if isinstance(field, FormField) else []
 
 
 def setting_of(field: Any, bench: Workbench) -> Any:
     if hasattr(field, "setting"):
         return field.setting(bench)
     if isinstance(field, Rows):
-        return [setting for entry in field.entries if (setting := entry.form.setting(bench))]
+        return [setting for row in field.forms if (setting := row.setting(bench))]
     return field.value() if isinstance(field, ValueInput) else field.one if isinstance(field, Picker) else field.data
 
 

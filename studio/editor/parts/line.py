@@ -92,8 +92,8 @@ class LineForm(SettingsForm):
     def prepare(self, offers: Offers) -> None:
         super().prepare(offers)
         self.way.choices = _NONE | (_AS_IT_IS if "listed" in (self.way.data, self.way.object_data) else _USUAL)
-        for entry in self.limits.entries if (field := offers.process.fields.get(self.amount.one or "")) else ():
-            entry.form.up_to.field = field
+        for row in self.limits.forms if (field := offers.process.fields.get(self.amount.one or "")) else ():
+            row.up_to.field = field
 
     def setting(self, bench: Workbench) -> list[str]:
         if self.way.data == "chain":

@@ -4,16 +4,20 @@ from typing import Any, get_args
 
 from wtforms import BooleanField, HiddenField, RadioField, SelectField
 
-from engine.definition.compiled import Process
+from engine.definition.changes.beside import outcome_in_force
+from engine.definition.compiled import Outcome, Process
+from engine.definition.design import Design
 from engine.definition.editing.amending import deciders_of, followers_of
+from engine.definition.editing.contexts import part_shown
 from engine.definition.editing.exchanging import exchange_outcome
 from engine.definition.editing.workbench import EditError, Workbench
-from engine.definition.paths import key_of
+from engine.definition.paths import destination_in, key_of
 from engine.definition.spec.levels import level_at, state_at
 from engine.definition.spec.places import Place
-from engine.definition.spec.process import CLOSING_KINDS, Ending, OutcomeSpec, StateSpec
-from engine.definition.words.parts import status_words
-from engine.messages import say
+from engine.definition.spec.process import CLOSING_KINDS, Ending, OptionSpec, OutcomeSpec, StateSpec
+from engine.definition.words.parts import path_words, status_words
+from engine.messages import say, sentences, worded
+from studio.editor.forms.conditions import as_sentence
 from studio.editor.forms.declared import as_declared, editing
 from studio.editor.forms.offers import Offers
 from studio.editor.forms.part import LibraryPartForm
@@ -23,6 +27,7 @@ from studio.inputs.text import name_field
 
 _RESULTS = {"next": say("Moves on"), "ends": say("Ends the request"), "stays": say("Stays")}
 _KIND_SUGGESTED = {"deny": "denied", "cancel": "cancelled", "restart": "start", "resolve": "complete"}
+_LONGEST_SUMMARY = 70
 
 
 def _suggested_ending(outcome_type: str | None) -> str | None:
@@ -41,6 +46,22 @@ def suggested_state(process: Process, place: Place, outcome_type: str) -> str | 
         later = keys[keys.index(state) + 1 :] if state in keys else []
         return next((key for key in later if kinds[key] not in ("denied", "cancelled")), None)
     return next((key for key in keys if kinds[key] == _KIND_SUGGESTED.get(outcome_type)), None)
+
+
+def _way_round(process: Process, outcome: Outcome) -> str:
+    """An option without a condition looks like the way for all other cases, but is open in every case."""
+    always = [
+        path_words(process, option.path) for option in outcome.options if not option.when and not option.otherwise
+    ]
+    if not always or not any(option.when for option in outcome.options):
+        return ""
+    return sentences(
+        say(
+            "%(option)s has no condition, so it stays open even when another option’s condition holds.",
+            option=always[0],
+        ),
+        say("To keep it for all other cases, tick “Only if no other option holds” under it."),
+    )
 
 
 @editing(OutcomeSpec)
@@ -106,7 +127,7 @@ class OutcomeForm(LibraryPartForm):
             self.result.choices = [*(_RESULTS | {"ends": say("Ends the track")}).items()]
         self.qualifiers.inherited = self.design.library.item("outcome", self.place.own_key).children
         self.qualifiers.own = tuple(self.part.qualifiers) if self.part else ()
-        self.next.follow_conditions(self.next.entries)
+        self.next.follow_conditions(self.next.open_rows)
         for row in self.next.open_rows:
             row.to.suggested_kind = _KIND_SUGGESTED.get(self.type.data)
 
@@ -119,7 +140,7 @@ class OutcomeForm(LibraryPartForm):
     def after_choosing(self, name: str) -> None:
         if name != "type":
             return
-        first = getattr(self.next.entries[0].form, "to", None) if self.next.entries else None
+        first = getattr(self.next.forms[0], "to", None) if self.next.forms else None
         # The arrow keys pass Approve on their way to Deny: a suggestion follows the button, and a choice stays.
         if first and (not first.data or first.one == self.suggested_next.data):
             self.suggested_next.data = suggested_state(self.compiled, self.place, self.type.data)
@@ -128,6 +149,21 @@ class OutcomeForm(LibraryPartForm):
             # While it is hidden, it holds no choice of the owner's.
             otherwise = self.ends.data if self.result.data == "ends" else self.closes_as or "complete"
             self.ends.data = _suggested_ending(self.type.data) or otherwise
+
+    def read_back(self, design: Design, place: Place) -> dict[str, str]:
+        process, said = design.process, super().read_back(design, place)
+        given = (row for row in self.next.forms if "to" not in row or row.to.one)
+        pairs = zip(given, part_shown(design, place).next, strict=False)
+        said |= {row.when.name: as_sentence(process, place, option.when) for row, option in pairs if "to" in row}
+        outcome = outcome_in_force(process, place)
+        return said | {"next": _way_round(process, outcome) if outcome else ""}
+
+    def option_words(self, option: OptionSpec) -> tuple[str, str]:
+        """Where it leads, and when."""
+        otherwise = say("Only if no other option holds.") if option.otherwise else ""
+        words = worded(sentences(otherwise, as_sentence(self.compiled, self.place, option.when)))
+        leads_to = path_words(self.compiled, destination_in(self.place.track, option.to))
+        return leads_to, words[:_LONGEST_SUMMARY] + "…" * (len(words) > _LONGEST_SUMMARY)
 
     def place_on(self, bench: Workbench) -> Place:
         if self.part is not None and self.key.data == self.place.own_key and not self.is_kept("label"):

@@ -33,7 +33,7 @@ class OptionRow(Row):
 
     @property
     def tests(self) -> int:
-        return sum(bool(entry.form.subject.one) for entry in self.when.entries)
+        return sum(bool(row.subject.one) for row in self.when.forms)
 
     def setting(self, bench: Workbench) -> Any:
         settings = super().setting(bench)
@@ -71,7 +71,7 @@ class Options(Rows):
 
     @property
     def open_rows(self) -> list[OptionRow]:
-        return [entry.form for entry in self.entries if isinstance(entry.form, OptionRow)]
+        return [row for row in self.forms if isinstance(row, OptionRow)]
 
     def _add_entry(self, formdata: Any = None, data: Any = unset_value, index: int | None = None) -> Any:
         is_shut = f"{self.name}-{index}-option" in formdata if formdata else bool(data) and "option" in data
@@ -83,7 +83,7 @@ class Options(Rows):
         return entry
 
     def open(self, name: str) -> None:
-        tests = sum(entry.form.tests for entry in self.entries)
+        tests = sum(row.tests for row in self.forms)
         for position, entry in enumerate(self.entries):
             if entry.name == name and isinstance(entry.form, ShutOption):
                 self._add_entry(None, entry.form.spec.plain() | {"tests_seen": str(tests)}, int(entry.short_name))
@@ -93,13 +93,13 @@ class Options(Rows):
 
     def blank(self) -> Any:
         entry = super().blank()
-        self.follow_conditions([entry])
+        self.follow_conditions([entry.form])
         return entry
 
-    def follow_conditions(self, entries: list[Any]) -> None:
+    def follow_conditions(self, rows: list[OptionRow]) -> None:
         """Beside a new condition, a plain option is for all other cases. The owner may untick that afterwards."""
-        tests = sum(entry.form.tests for entry in self.entries)
-        for row in (entry.form for entry in entries if isinstance(entry.form, OptionRow)):
+        tests = sum(row.tests for row in self.forms)
+        for row in rows:
             seen = row.tests_seen.data or ""
             if tests > (int(seen[:9]) if seen.isdecimal() else 0):
                 row.otherwise.data = not row.tests
@@ -132,7 +132,7 @@ class Qualifiers(Rows):
 
     def setting(self, bench: Workbench) -> dict[str, Any]:
         contexts: dict[str, Any] = {}
-        for row in (entry.form for entry in self.entries):
+        for row in self.forms:
             settings = row.setting(bench)
             if row.key.one and settings["key"] in contexts:
                 raise EditError(say("A row above has this qualifier already. Keep one of the two."), row.key.name)

@@ -67,7 +67,7 @@ class TestPersonForm(PartForm):
         settings = super().part_settings(bench, place)
         if self.is_kept("groups") and self.is_kept("only"):
             return settings
-        return settings | {"groups": memberships(self.groups.data, (entry.form for entry in self.only.entries))}
+        return settings | {"groups": memberships(self.groups.data, self.only.forms)}
 
     def save_to(self, bench: Workbench) -> Place:
         try:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from flask import url_for
 from wtforms import FormField
 
 from engine.definition.editing.workbench import EditError, Workbench
@@ -54,7 +53,7 @@ class CalendarForm(SettingsForm):
     def prepare(self, offers: Offers) -> None:
         super().prepare(offers)
         for picker in (self.timezone, self.country):
-            picker.url = url_for("editor.offers", key=offers.design.key, source=picker.short_name)
+            picker.url = offers.url(picker.short_name)
         self.country.offers = [Offer(code, place_name(code)) for code in self.country.data if code]
 
     def setting(self, bench: Workbench) -> Any:

@@ -34,8 +34,8 @@ class RuleForm(PartForm):
 
     def prepare(self, offers: Offers) -> None:
         super().prepare(offers)
-        for entry in self.when.entries:
-            entry.form.people.creates = ""  # Testers write rules, and may not add groups.
+        for row in self.when.forms:
+            row.people.creates = ""  # Testers write rules, and may not add groups.
 
     def part_settings(self, bench: Workbench, place: Place) -> dict[str, Any]:
         for name in self.SHOWN_WHEN:

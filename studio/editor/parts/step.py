@@ -43,7 +43,7 @@ class Entries(Rows):
 
     def setting(self, bench: Workbench) -> dict[str, Any]:
         entries: dict[str, Any] = {}
-        for row in (entry.form for entry in self.entries):
+        for row in self.forms:
             value = setting_of(row.value, bench)
             if row.key.one in entries:
                 raise EditError(say("A row above is about this already. Keep one of the two."), row.key.name)
@@ -58,7 +58,7 @@ class KeyRow(Row):
     IS_ONE_LINE = True
 
     def setting(self, bench: Workbench) -> Any:
-        return self["key"].data and self["key"].data[0]
+        return setting_of(self["key"], bench)
 
 
 class DataRow(KeyRow):
@@ -164,8 +164,8 @@ class ExpectationForm(SettingsForm):
     def prepare(self, offers: Offers) -> None:
         super().prepare(offers)
         self.named.data = self.named.data or ["state"]
-        for entry in self.values.entries:
-            entry.form.value.types_computed = True
+        for row in self.values.forms:
+            row.value.types_computed = True
 
     def checked(self) -> dict[str, Any]:
         """The field of each thing that is expected. WTForms keeps the name `data` for itself."""
@@ -231,9 +231,9 @@ class StepForm(SettingsForm):
         super().prepare(offers)
         self._has_scopes = bool(offers.process.per or self.only.entries)
         self.actor.placeholder = REQUESTER if self.verb.data == "start" else ADMIN
-        for entry in self.values.entries:
+        for row in self.values.forms:
             # A step that must be refused may well give a value that is wrong.
-            entry.form.value.is_lenient = entry.form.value.types_computed = bool(self.refused.data)
+            row.value.is_lenient = row.value.types_computed = bool(self.refused.data)
 
     def inputs(self) -> list[Field]:
         """Those that the step's verb calls for."""
@@ -265,7 +265,7 @@ class StepForm(SettingsForm):
         return step | said
 
     def _joining(self, bench: Workbench) -> dict[str, Any]:
-        groups, rows = self.groups.setting(bench), [entry.form for entry in self.only.entries]
+        groups, rows = self.groups.setting(bench), self.only.forms
         if nameless := next((row for row in rows if row.per.one and not row.person.one), None):
             raise EditError(say("Choose what this row is about, or remove it."), nameless.person.name)
         people = dict.fromkeys([*groups, *(row.person.one for row in rows if row.person.one)])

@@ -41,7 +41,7 @@ class NewTracks(Rows):
 
     def add_to(self, bench: Workbench, holder: Place) -> None:
         """A state that has no way out yet gets the two usual joins."""
-        named = [(name, entry.form) for entry in self.entries if (name := entry.form.setting(bench))]
+        named = [(name, row) for row in self.forms if (name := row.setting(bench))]
         for name, row in named:
             try:
                 tracks.add_track(bench, holder, name, row.uses.one)

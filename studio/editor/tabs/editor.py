@@ -9,19 +9,12 @@ from flask import request
 from engine.checks.finding import Finding
 from engine.checks.quick import quick_findings
 from engine.definition.changes.designs import part_lines
-from engine.definition.compiled import Outcome, Process
-from engine.definition.conditions import compile_condition
+from engine.definition.compiled import Outcome
 from engine.definition.design import Design
 from engine.definition.editing.contexts import part_shown, piece_track, spec_showing
-from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, fold
-from engine.definition.paths import key_of, path_in
 from engine.definition.spec.levels import level_at
 from engine.definition.spec.places import Place, part_at
-from engine.definition.spec.process import OptionSpec
-from engine.definition.spec.when import When
-from engine.definition.targets import read_target
-from engine.definition.words.parts import condition_words, path_words
-from engine.messages import list_of, say, sentences, worded
+from engine.messages import list_of, say, sentences
 from engine.operations.designs import drafts, library
 from engine.operations.designs.shown import deletion_fingerprint, form_fingerprint, users_of
 from engine.operations.errors import Invalid
@@ -33,12 +26,8 @@ from studio.context import actor, site
 from studio.editor.forms.part import PartForm
 from studio.editor.page.opening import ProcessPage, tab_of
 from studio.editor.parts.catalog import FORMS
-from studio.editor.parts.field.form import FieldForm
-from studio.editor.parts.outcome import OutcomeForm
 from studio.editor.tabs.outline import Branch, branch_of
 from studio.editor.tabs.table import outcome_at
-
-_LONGEST_SUMMARY = 70
 
 
 def can_show(here: ProcessPage, place: Place) -> bool:
@@ -52,29 +41,6 @@ def can_show(here: ProcessPage, place: Place) -> bool:
     if place.track or place.section == "track":
         return place.is_new and place.section != "track" and level_at(spec, place.track) is not None
     return place.is_new or (place.section == "person" and place.key in cast_of(here.process))
-
-
-def _way_round(process: Process, outcome: Outcome) -> str:
-    """An option without a condition looks like the way for all other cases, but is open in every case."""
-    always = [
-        path_words(process, option.path) for option in outcome.options if not option.when and not option.otherwise
-    ]
-    if not always or not any(option.when for option in outcome.options):
-        return ""
-    return sentences(
-        say(
-            "%(option)s has no condition, so it stays open even when another option’s condition holds.",
-            option=always[0],
-        ),
-        say("To keep it for all other cases, tick “Only if no other option holds” under it."),
-    )
-
-
-def _read_back(process: Process, place: Place, when: When) -> str:
-    holder = process.states.get(place.key) if place.outcome else None
-    tracks = [key_of(track.key) for track in holder.tracks] if holder else []
-    condition = compile_condition(when, process.fields, read_target, tracks, place.track)
-    return say("If %(condition)s.", condition=condition_words(process, condition)) if condition else ""
 
 
 class Editor:
@@ -117,6 +83,9 @@ class Editor:
     @cached_property
     def saved_sentences(self) -> dict[str, str]:
         return {} if self.is_changed else self.read_back(self.here.design, self.place)
+
+    def read_back(self, design: Design, place: Place) -> dict[str, str]:
+        return {} if part_shown(design, place) is None else self.form.read_back(design, place)
 
     @property
     def can_change(self) -> bool:
@@ -198,29 +167,6 @@ class Editor:
             labels = list_of(outcome.label for outcome in state.outcomes.values())
             self.theirs.append(say("Outcomes of %(state)s: %(outcomes)s", state=state.label, outcomes=labels))
         return is_there
-
-    def read_back(self, design: Design, place: Place) -> dict[str, str]:
-        """Each condition in the form, read back, by the name of its field."""
-        process, part = design.process, part_shown(design, place)
-        if part is not None and isinstance(self.form, FieldForm):
-            return self.form.read_back(process, process.fields[place.key])
-        if part is None or place.kind not in ("outcome", "rule", "track"):
-            return {}
-        conditions, cautions = {"when": part.when}, {}
-        if isinstance(self.form, OutcomeForm):
-            rows = [entry.form for entry in self.form.next.entries]
-            pairs = zip((row for row in rows if "to" not in row or row.to.one), part.next, strict=False)
-            conditions |= {row.when.name: option.when for row, option in pairs if "to" in row}
-            cautions = {"next": _way_round(process, outcome)} if (outcome := outcome_at(process, place)) else {}
-        return {name: _read_back(process, place, when) for name, when in conditions.items()} | cautions
-
-    def option_words(self, option: OptionSpec) -> tuple[str, str]:
-        """Where it leads, and when."""
-        process = self.here.process
-        path = option.to if fold(option.to) in (PREVIOUS, NEXT_IN_LINE) else path_in(self.place.track, option.to)
-        otherwise = say("Only if no other option holds.") if option.otherwise else ""
-        words = worded(sentences(otherwise, _read_back(process, self.place, option.when)))
-        return path_words(process, path), words[:_LONGEST_SUMMARY] + "…" * (len(words) > _LONGEST_SUMMARY)
 
     def trial(self) -> tuple[Design, Place, list[Finding]] | None:
         """The draft as saving would leave it, and the findings of this part and those that are new elsewhere."""

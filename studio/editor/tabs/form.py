@@ -6,6 +6,7 @@ from flask import request
 
 from engine.definition.compiled import Process
 from engine.definition.spec.scenario import REQUESTER
+from engine.definition.words.parts import full_path_words
 from engine.messages import joined, list_of, say
 from engine.scenarios.playing.cast import groups_of, made_up_people
 from engine.scenarios.playing.dry_run import DryRun
@@ -25,7 +26,7 @@ def form_preview(process: Process) -> dict[str, Any]:
         "preview": form,
         "view_state": state,
         "view_as": person,
-        "view_states": {"": say("At the start"), **{key: each.label for key, each in process.states.items()}},
+        "view_states": {"": say("At the start"), **{key: full_path_words(process, key) for key in process.states}},
         "view_people": {
             name: joined(" · ", [name, list_of(groups) if (groups := groups_of(process, run.people, name)) else ""])
             for name in run.cast

@@ -24,7 +24,8 @@ from studio.editor.page.opening import ProcessPage, address_of
 from studio.editor.tabs.boards import BOARDS, what_was_written
 from studio.editor.tabs.editor import Editor, can_show
 from studio.editor.tabs.form import form_preview
-from studio.editor.tabs.table import NewRowForm, RowForm, other_design, row_at
+from studio.editor.tabs.table import other_design, row_at
+from studio.editor.tabs.table_forms import NewRowForm, RowForm
 from studio.inputs.picker import user_offer
 
 blueprint = Blueprint("editor", __name__, url_prefix="/processes/<key>")

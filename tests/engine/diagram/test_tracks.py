@@ -18,6 +18,7 @@ from engine.formats.exporting.options import ExportOptions
 from engine.formats.process_file import read_file
 from tests.engine.checks.designs import design
 from tests.engine.diagram.samples import TRACKS, box, groups, heading, page, random_process, words
+from tests.searches import design_of
 
 DOCUMENT = read_file("tests/engine/diagram/tracks.yaml")
 
@@ -132,3 +133,15 @@ def test_a_comparison_shows_a_track_that_was_removed():
         "removed"
     }
     assert places(page(combined(before, after).process)) == set(TRACKS.states)
+
+
+def test_a_comparison_marks_an_option_however_it_spells_its_state():
+    def leading(*options):
+        ends = {key: {"kind": "complete"} for key in ("PAID", "FILED", "SENT")}
+        return design_of({"states": {"CHECK": {"kind": "start", "outcomes": {"OK": {"next": options}}}, **ends}})
+
+    before, after = leading("paid", "filed"), leading("PAID", "sent")
+    marks = change_marks(before, after, changes(before, after))
+    assert marks == {"CHECK.OK>FILED": "removed", "CHECK.OK>SENT": "added"}
+    options = combined(before, after).process.states["CHECK"].outcomes["OK"].options
+    assert [option.path for option in options] == ["PAID", "SENT", "FILED"]

@@ -13,8 +13,8 @@ from engine.definition.keys import fold
 from engine.definition.spec.calculation import KINDS, NUMBER
 from engine.messages import say
 from studio.editor.forms.offers import Offers
-from studio.editor.forms.settings import Row, SettingsForm, forms_in, listed
-from studio.editor.parts.field.menus import FieldCondition, FieldOffers, SelectMenu
+from studio.editor.forms.settings import Row, SettingsForm, listed
+from studio.editor.parts.field.menus import FieldCondition, FieldOffers, SelectMenu, TestedFields
 from studio.inputs.rows import Rows
 from studio.inputs.value import ValueInput
 
@@ -103,10 +103,8 @@ class CalculationForm(SettingsForm):
         self._fit_menus(offers)
 
     def offers_within(self, name: str, offers: Offers) -> Offers:
-        assert isinstance(offers, FieldOffers)
-        if name == self.where.short_name:
-            return offers.testing(self.table.columns if self.table else {})
-        return offers
+        columns = self.table.columns if self.table else {}
+        return TestedFields(offers, columns) if name == self.where.short_name else offers
 
     @property
     def lists_operands(self) -> bool:
@@ -133,7 +131,7 @@ class CalculationForm(SettingsForm):
             rows.entries = []
 
     def _fit_menus(self, offers: FieldOffers) -> None:
-        kind, rows = self.kind.data, forms_in(self.operands)
+        kind, rows = self.kind.data, self.operands.forms
         pairs = [pair for pair, gives in OF_TWO.get(kind, {}).items() if gives is offers.own.holds]
         for place, row in enumerate(rows):
             holds = {pair[place] for pair in pairs} or {offers.own.holds}
@@ -151,7 +149,7 @@ class CalculationForm(SettingsForm):
         return name != self.where.short_name or self.table is not None
 
     def setting(self, bench: Workbench) -> Any:
-        kind, rows = self.kind.data, forms_in(self.operands)
+        kind, rows = self.kind.data, self.operands.forms
         if not kind:
             return None
         if kind in ("count", "lookup") and not self.over.data:

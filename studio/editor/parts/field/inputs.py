@@ -17,9 +17,9 @@ from engine.definition.words.fields import calculation_words, row_condition_word
 from engine.messages import say, say_number
 from studio.editor.forms.declared import as_declared, editing
 from studio.editor.forms.offers import Offers
-from studio.editor.forms.part import StoredForm
+from studio.editor.forms.part import KeepingForm
 from studio.editor.parts.field.calculation import CalculationForm
-from studio.editor.parts.field.menus import FieldCondition, FieldOffers, SelectMenu
+from studio.editor.parts.field.menus import FieldCondition, FieldOffers, SelectMenu, TestedFields
 from studio.inputs.text import name_field
 from studio.inputs.value import ValueInput
 
@@ -47,7 +47,7 @@ def types_with(setting: str) -> tuple[str, tuple[str, ...]]:
 
 
 @editing(ColumnSpec)
-class FieldInputs(StoredForm):
+class FieldInputs(KeepingForm):
     label = name_field(placeholder=say("Amount"))
     type = as_declared()
     choices = Lines(say("Choices"), description=say("One a line."), render_kw={"rows": 4})
@@ -121,15 +121,14 @@ class FieldInputs(StoredForm):
             self.default.url, self.default.is_free = url_for("people.search"), True
         if field.holds_rows or field.holds_several:
             self.min.label.text, self.max.label.text = _COUNTS["rows" if field.holds_rows else "values"]
-        StoredForm.prepare(self, offers)
+        KeepingForm.prepare(self, offers)
 
     def offers_within(self, name: str, offers: Offers) -> Offers:
         assert isinstance(offers, FieldOffers)
         if name != self.required_when.short_name:
             return offers
-        return offers.testing(
-            {key: of for key, of in offers.others().items() if not offers.table or key in offers.table.columns}
-        )
+        tested = {key: of for key, of in offers.others().items() if not offers.table or key in offers.table.columns}
+        return TestedFields(offers, tested)
 
     def is_shown(self, name: str) -> bool:
         """A stored setting that does not go with the others is shown until they change, so that it can be cleared."""

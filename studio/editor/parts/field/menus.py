@@ -46,6 +46,17 @@ class FieldCondition(Condition):
     ROW = _FieldTest
 
 
+class TestedFields(Offers):
+    """For a condition on these fields or columns. No address could find them again, so each picker gets them all."""
+
+    def __init__(self, offers: Offers, fields: Mapping[str, Field]) -> None:
+        super().__init__(offers.design)
+        self.process = replace(self.process, fields=KeyMap(fields))
+
+    def at_once(self, source: str) -> int:
+        return len(self.of(source))
+
+
 class FieldOffers(Offers):
     """For the settings of `own`, as its form has it now. With a `table`, that is one of its columns."""
 
@@ -53,12 +64,6 @@ class FieldOffers(Offers):
         super().__init__(offers.design)
         self.own, self.table = own, table
         self.scope = Scope(self.process.fields, table)
-
-    def testing(self, fields: Mapping[str, Field]) -> Offers:
-        """For a condition on these."""
-        offers = Offers(self.design)
-        offers.process = replace(self.process, fields=KeyMap(fields))
-        return offers
 
     @cached_property
     def _own_part(self) -> Part:

@@ -7,6 +7,7 @@ from benchmarks.processes import document_of
 from benchmarks.shapes import any_to_any, centres
 from engine.operations.designs.processes import open_process
 from engine.operations.designs.transfer import import_document
+from tests.studio.editor.parts.claims import Draft, claim
 from tests.studio.forms import Panel
 
 
@@ -51,3 +52,12 @@ def test_a_dense_outline_lists_the_outcomes_of_the_selected_state(site, owner):
     listed = [link["id"] for link in owner.page("/processes/P/design?at=S3.HOLD").select("#states a")]
     assert {"node-S4", "node-S3.TO_S4"} <= set(listed)
     assert "node-S4.TO_S3" not in listed
+
+
+def test_a_condition_on_a_column_offers_all_its_choices(site, owner):
+    centres = [f"CC{number}" for number in range(150)]
+    items = {"type": "table", "columns": {"centre": {"type": "choice", "choices": centres}, "cost": {"type": "number"}}}
+    total = {"type": "number", "computed": {"sum": "items.cost", "where": {"centre": {"in": ["CC1"]}}}}
+    draft = Draft(site, owner, claim() | {"fields": {"items": items, "amount": total}})
+    values = draft.form("field:amount", "form").html.select_one("[name=computed-where-0-operand]")
+    assert {option["value"] for option in values.select("option")} == set(centres)

@@ -84,3 +84,11 @@ def test_copying_notices_a_save_on_either_side_since_the_preview(site, owner, dr
     assert (NOTICE if changed == "CLAIM" else "Someone changed this") in complaints(response)
     assert owner.post(html_of(response).select_one("[hx-post]")["hx-post"], headers=HTMX).status_code == 200
     assert draft.design.spec.states["CHECK"] == other.design.spec.states["CHECK"]
+
+
+def test_states_of_one_name_are_told_apart_by_their_tracks(site, owner):
+    track = {"states": {"REVIEW": {"kind": "start", "outcomes": {"DONE": {"ends": "complete"}}}}}
+    Draft(site, owner, {"states": {"PREPARE": {"kind": "start", "tracks": {"DESK": track, "LEGAL": track}}}})
+    for tab, names in (("form", "#view_state option"), ("people", "th[scope=rowgroup]")):
+        named = [each.text for each in owner.page(f"/processes/CLAIM/{tab}").select(names)]
+        assert named[-2:] == ["Desk › Review", "Legal › Review"]
