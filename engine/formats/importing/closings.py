@@ -4,17 +4,18 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from engine.definition.editing.endings import verdict_in
 from engine.definition.keys import RESERVED_STATE_KEYS, unused_key
 from engine.definition.spec.process import CLOSING_KINDS, Ending
-from engine.definition.spec.settings import MAX_LABEL_LENGTH
+from engine.definition.words.parts import status_words
 from engine.formats.importing.assembly import grouped
 from engine.formats.importing.expressions import compares
-from engine.formats.importing.naming import key_of
+from engine.formats.importing.naming import clipped, key_of
 from engine.formats.importing.steps import REFUSALS, Exit, ExitKey, Route, Step, reached_from
 from engine.formats.importing.words import APPROVING, TELLING
+from engine.messages import say
 
 Steps = dict[str, Step[Any]]
 Ask = Callable[[str, str, Ending], Ending]  # given STATE.OUTCOME, its name and a guess
@@ -94,7 +95,7 @@ def _ask_where_unclear(steps: Steps, lasts: dict[str, str], ask: Ask) -> None:
 def _words_for(kind: str, steps: Steps) -> str:
     """The model's own, if it has only one way to say it."""
     first, *others = {way.label for _, _, way, route in _branches(steps) if route.verdict == kind} or {""}
-    return first if not others and verdict_in(first) == kind else kind.capitalize()
+    return first if not others and verdict_in(first) == kind else status_words(cast(Ending, kind))
 
 
 class _Refusals:
@@ -142,7 +143,7 @@ class _Refusals:
     def _copy(self, key: str, refusal: Ending | None) -> str:
         step = deepcopy(self._drawn[key])
         words = self._words[refusal or "complete"]
-        label = words if step.closes_as else f"{step.label} ({words})"[:MAX_LABEL_LENGTH]
+        label = words if step.closes_as else clipped(say("%(state)s (%(status)s)", state=step.label, status=words))
         closes_as = step.closes_as and (refusal or "complete")
         alike = (other for other, each in self._steps.items() if (each.label, each.closes_as) == (label, closes_as))
         if not (own := next(alike, "") if closes_as else ""):

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from engine.definition.keys import MAX_KEY_LENGTH, fold, is_key, key_from_label, label_from_key
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
-from engine.messages import sentence_case
+from engine.messages import sentence_case, worded
 
 _SPACING = re.compile(r"[\s_\u200b]+|(?<=[^\W\d])-(?=[^\W\d])")
 _SPACE_OUTSIDE_NUMBERS = re.compile(r"(?<!\d) | (?!\d)")
@@ -28,6 +28,11 @@ def label_of(name: str) -> str:
     if is_key(name) and name.isupper() and len(name) > _LONGEST_ACRONYM:
         return label_from_key(name)
     return " ".join(unicodedata.normalize("NFC", name).split())
+
+
+def clipped(name: str) -> str:
+    """A name that we make up stays a message: its English gives the key, whoever imports, and its wording the label."""
+    return name if max(len(name), len(worded(name))) <= MAX_LABEL_LENGTH else name[:MAX_LABEL_LENGTH]
 
 
 def name_from_file(filename: str) -> str:
@@ -66,7 +71,7 @@ class Names:
         while fold(key) in self._uses or fold(key) in self._reserved:
             self._uses[fold(wanted)] = number = self._uses.get(fold(wanted), 1) + 1
             key = f"{wanted[: MAX_KEY_LENGTH - 10]}_{number}"
-        self.keep(key, label_of(name))
+        self.keep(key, label_of(worded(name)))
         return key
 
     def keep(self, key: str, label: str) -> None:

@@ -4,29 +4,30 @@ from collections.abc import Iterator
 
 from engine.definition.editing.endings import verdict_in
 from engine.definition.spec.process import Ending
-from engine.definition.spec.settings import MAX_LABEL_LENGTH, MAX_TEXT_LENGTH
+from engine.definition.spec.settings import MAX_TEXT_LENGTH
 from engine.formats.bpmn.graph import OPTIONS, Flow, Node, Origins, Pool, Way, is_passed_through
 from engine.formats.bpmn.reading.conditions.answers import Answer, Answers
 from engine.formats.bpmn.reading.holders import after_tracks, last_tasks, on_closing
 from engine.formats.bpmn.reading.verdicts import VERDICT_LABELS, verdict_of_flow
+from engine.formats.bpmn.terms import term
 from engine.formats.bpmn.timers import from_iso, from_words
 from engine.formats.errors import FileError
 from engine.formats.importing.assembly import Remarks, quoted
 from engine.formats.importing.expressions import seems_to_compare
-from engine.formats.importing.fields import NOT_COMPARED, NOT_READ
-from engine.formats.importing.naming import Names
+from engine.formats.importing.fields import NOT_COMPARED, NOT_READ, condition_line
+from engine.formats.importing.naming import Names, clipped
 from engine.formats.importing.regions import TooIntricateError
 from engine.formats.importing.steps import Exit, ExitKey, Route, Step
-from engine.messages import joined, say
+from engine.messages import joined, say, sentence_case
 
 # Chained gateways multiply the ways through them.
 MAX_FLOWS_FOLLOWED = 300_000
 MAX_WAYS_OUT = 1_000
 
-_DONE = "Done"  # not a message: a label gives a key, which must not depend on who imports
+_DONE = say("Done")
 _THROWN_AS: dict[str, Ending] = {"error": "denied", "cancel": "cancelled"}
 QUESTION_MARKS = ("?", "？")
-_EVENT_OUTCOMES = {"timer": "Timed out", "message": "Message received", "": "Interrupted"}  # not a message
+_EVENT_OUTCOMES = {"timer": say("Timed out"), "message": say("Message received"), "": say("Interrupted")}
 
 
 class Exits:
@@ -64,7 +65,7 @@ class Exits:
             for answer in answers:
                 routes = list(self._routes(source, answer))
                 key, label = self._outcome(source, answer, routes, alone=len(answers) == 1)
-                blank = Exit(label[:MAX_LABEL_LENGTH], self._description(answer.flows), after, optional, answer.when)
+                blank = Exit(clipped(label), self._description(answer.flows), after, optional, answer.when)
                 if source.closings:
                     blank.when = [a | b for a in on_closing(node, source.closings) for b in answer.when or [{}]]
                 way_out = step.exits.setdefault(ExitKey(key or outcomes.new_key(label), source is not node), blank)
@@ -160,9 +161,9 @@ class Exits:
         if answer.words:
             return None, answer.words
         if (source.attached_to or source.is_optional) and alone:
-            return None, source.name or _EVENT_OUTCOMES.get(source.trigger, source.trigger.capitalize())
+            return None, source.name or _EVENT_OUTCOMES.get(source.trigger, sentence_case(term(source.trigger)))
         reached = self._steps.get(routes[0].state or "")
-        return None, f"To {reached.label}" if reached and not alone else _DONE  # not a message
+        return None, say("To %(state)s", state=reached.label) if reached and not alone else _DONE
 
     def _question(self, flow: Flow) -> str:
         gateway = self._pool.nodes[flow.source]
@@ -173,7 +174,7 @@ class Exits:
         for flow in way:
             lines += [flow.documentation, self._question(flow) and f"{self._question(flow)} {flow.name}".strip()]
             if flow.condition and self._answers.guards.of(flow).picked:
-                lines.append(f"Condition: {flow.condition}")  # not a message
+                lines.append(condition_line(flow.condition))
                 self._remarks.add(NOT_READ, quoted(" ".join(flow.condition.split())[:60]))
             elif self._answers.guards.of(flow).picked and self._is_a_branch(flow) and not self._origins.keys:
                 for caption in filter(seems_to_compare, (self._pool.nodes[flow.source].name, flow.name)):

@@ -9,7 +9,7 @@ from engine.formats.bpmn.reading.differences import differs
 from engine.formats.bpmn.reading.settings import SettingsWriter, outcome
 from engine.formats.importing.assembly import Plain, Remarks, quoted
 from engine.formats.importing.steps import Exit, ExitKey, Step
-from engine.messages import say
+from engine.messages import say, worded
 
 
 class Editor:
@@ -51,7 +51,7 @@ class Editor:
 
     def _edit_state(self, state: Plain, was: Step[Node], now: Step[Node]) -> None:
         if differs(was.label, now.label):
-            state["label"] = now.label
+            state["label"] = worded(now.label)
         if differs(was.node.documentation, now.node.documentation):
             state["description"] = now.node.documentation
         if was.start != now.start:
@@ -89,7 +89,7 @@ class Editor:
 
     def _edit_outcome(self, settings: Plain, was: Exit, now: Exit) -> None:
         if now.label and differs(was.label, now.label):
-            settings["label"] = now.label
+            settings["label"] = worded(now.label)
         if differs(was.description, now.description):
             settings["description"] = now.description
         if was.after != now.after:

@@ -7,14 +7,16 @@ from functools import partial
 from engine.definition.keys import RESERVED_STATE_KEYS, unused_key
 from engine.definition.paths import TOP, path_in
 from engine.definition.spec.process import Ending
-from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.definition.targets import Target
-from engine.formats.bpmn.graph import Flow, Node, Origins, Pool, Track
+from engine.definition.words.parts import status_words
+from engine.formats.bpmn.graph import Node, Origins, Pool, Track
 from engine.formats.bpmn.reading.conditions.answers import Answers
 from engine.formats.bpmn.reading.holders import Steps, every_step, tasks_before, without_seams
 from engine.formats.bpmn.reading.tracing import Tracer
 from engine.formats.importing.assembly import Remarks
 from engine.formats.importing.closings import settle_closings
+from engine.formats.importing.fields import condition_line
+from engine.formats.importing.naming import clipped
 from engine.formats.importing.steps import Exit, ExitKey, Route, Step
 from engine.messages import say
 
@@ -72,29 +74,26 @@ class Levels:
             return
         flow = track.guard.flow
         self._remarks.add(say("A person says whether this branch is needed, since no field does"), str(flow))
-        _ask_first(track, Node(flow.id, "userTask", documentation=_condition_of(flow), people=people))
+        condition = flow.condition and condition_line(flow.condition)
+        _ask_first(track, Node(flow.id, "userTask", documentation=condition, people=people))
 
 
 def _asked_in(level: str, ask: Ask, subject: str, label: str, guess: Ending) -> Ending:
     return ask(path_in(level, subject), label, guess)
 
 
-def _condition_of(flow: Flow) -> str:
-    return flow.condition and f"Condition: {flow.condition}"  # not a message
-
-
-def _ask_first(track: Track, node: Node) -> None:  # not a message
+def _ask_first(track: Track, node: Node) -> None:
     if track.uses:  # A piece cannot gain a state, so it goes one level down.
         inner = replace(track, guard=None)
         holder = Step(Node(node.id, "subProcess", tracks=(inner,)), track.name, start=True)
         for status in ("complete", "denied", "cancelled"):
             when = [{"tracks": {"all": status}}]
-            holder.exits[ExitKey(status.upper(), False)] = Exit(status.capitalize(), "", "0", when=when, ends=status)
+            holder.exits[ExitKey(status.upper(), False)] = Exit(status_words(status), "", "0", when=when, ends=status)
         track.pool, track.uses = Pool(node.id, "", steps={track.key: holder}), ""
     steps = track.pool.steps
     first = next(key for key, step in steps.items() if step.start)
     steps[first].start = False
-    question = Step(node, f"Needed: {track.name}?"[:MAX_LABEL_LENGTH], start=True)
-    question.exits[ExitKey("NEEDED", False)] = Exit("Needed", routes=[Route(None, first)])
-    question.exits[ExitKey("NOT_NEEDED", False)] = Exit("Not needed")
+    question = Step(node, clipped(say("Needed: %(track)s?", track=track.name)), start=True)
+    question.exits[ExitKey("NEEDED", False)] = Exit(say("Needed"), routes=[Route(None, first)])
+    question.exits[ExitKey("NOT_NEEDED", False)] = Exit(say("Not needed"))
     track.pool.steps = {unused_key(f"{track.key[:80]}_NEEDED", steps, RESERVED_STATE_KEYS): question, **steps}

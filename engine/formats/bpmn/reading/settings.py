@@ -13,6 +13,7 @@ from engine.formats.importing.assembly import Kinds, Plain, Roles, role_of
 from engine.formats.importing.fields import field_key
 from engine.formats.importing.naming import Names
 from engine.formats.importing.steps import REFUSALS, Exit, ExitKey, Step
+from engine.messages import say, worded
 
 _MOST_TEST_PEOPLE = 30  # in one group
 
@@ -63,7 +64,7 @@ class SettingsWriter:
         is_automatic = step.node.main_tracks and all(way_out.after for way_out in step.exits.values())
         state = {
             "kind": kind,
-            "label": step.label,
+            "label": worded(step.label),
             "description": step.node.documentation[:MAX_TEXT_LENGTH] or None,
             "by": [] if everyone == [Admins.kind] or is_automatic else everyone,
             "edit": step.edit,
@@ -75,13 +76,13 @@ class SettingsWriter:
         return state
 
     def reminder(self, reminder: Reminder) -> Plain:
-        subject = "Still waiting: {title}"  # not a message
+        subject = worded(say("Still waiting: %(title)s", title="{title}"))
         activity = self._activity(reminder.name, type="email", to="waiting", subject=subject)
         return {"after": reminder.after, "every": reminder.every, "run": activity}
 
     def _activity(self, label: str, **settings: object) -> str:
         key = self.activity_names.new_key(label)
-        self.activities[key] = {"label": label[:MAX_LABEL_LENGTH], **settings}
+        self.activities[key] = {"label": worded(label)[:MAX_LABEL_LENGTH], **settings}
         return key
 
     def add_track(self, holder: Plain, step: Step[Node], track: Track, level: str) -> None:
@@ -92,18 +93,19 @@ class SettingsWriter:
         for each in holder["outcomes"].values() if key != track.key else ():
             each["when"] = [{named.get(name, name): tests for name, tests in one.items()} for one in each["when"]]
         states = {} if track.uses else self.states(track.pool.steps, path_in(level, key))
-        settings = {"label": track.name, "when": track.when, "uses": track.uses or None, "states": states}
+        settings = {"label": worded(track.name), "when": track.when, "uses": track.uses or None, "states": states}
         holder.setdefault("tracks", {})[key] = settings
         if track.must_finish:
             own = [each for name, each in holder["outcomes"].items() if ExitKey(name, False) in step.exits]
             self._wait_while_busy(own, next(iter(states.values())), track.name)
 
-    def _wait_while_busy(self, outcomes: list[Plain], waiting: Plain, name: str) -> None:  # not a message
+    def _wait_while_busy(self, outcomes: list[Plain], waiting: Plain, name: str) -> None:
         """A track that waits and one at work are both open, so a field tells them apart."""
-        flag = field_key(f"{name} under way".lower(), self.flags)
-        self.flags[flag] = {"type": "boolean", "label": f"{name[:150]}: under way", "at_start": False}
-        waiting["on_enter"] = self._activity(f"{name}: at rest", type="set_field", field=flag)
-        begin = self._activity(f"{name}: begun", type="set_field", field=flag, value="true")
+        flag = field_key(f"{name.lower()}_under_way", self.flags)
+        label = worded(say("%(track)s: under way", track=worded(name)[:150]))
+        self.flags[flag] = {"type": "boolean", "label": label, "at_start": False}
+        waiting["on_enter"] = self._activity(say("%(track)s: at rest", track=name), type="set_field", field=flag)
+        begin = self._activity(say("%(track)s: begun", track=name), type="set_field", field=flag, value="true")
         for each in waiting["outcomes"].values():
             each["then"] = begin if each["next"] else None
         for each in outcomes:
@@ -118,8 +120,8 @@ class SettingsWriter:
         return [self._action(task.name, task, quorum.agree) for task, quorum in zip(tasks, quorums, strict=True)]
 
     def _action(self, label: str, task: Node, count: int | str) -> str:
-        key = self.action_names.new_key(label or "Task")  # not a message
-        self.actions[key] = {"label": label, "by": self.people(task.people or (Admins(),)), "count": count}
+        key = self.action_names.new_key(label or say("Task"))
+        self.actions[key] = {"label": worded(label), "by": self.people(task.people or (Admins(),)), "count": count}
         return key
 
     def parties(self) -> Plain:
@@ -144,7 +146,7 @@ def _tasks_of_people(node: Node) -> list[Node]:
 
 def outcome(way_out: Exit) -> Plain:
     return {
-        "label": way_out.label,
+        "label": worded(way_out.label),
         "description": way_out.description or None,
         "when": way_out.when,
         "after": way_out.after,

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from engine.definition.spec.process import MAX_ACTIONS_PER_OUTCOME
-from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.formats.bpmn.graph import MACHINE_TASKS, MAX_INTERRUPTIONS, TASKS, Flow, Node, Pool
 from engine.formats.bpmn.reading.nesting.blocks import check_joins, fold_blocks
 from engine.formats.bpmn.reading.nesting.net import Net, NoNesting
@@ -11,7 +10,7 @@ from engine.formats.bpmn.reading.nesting.side_events import set_aside, wrap_leve
 from engine.formats.bpmn.reading.nesting.sub_processes import Callees, give_one_start, hold, prepare_for_callers
 from engine.formats.errors import FileError
 from engine.formats.importing.assembly import MOST_NAMED, Remarks, headed, quoted
-from engine.formats.importing.naming import Names
+from engine.formats.importing.naming import Names, clipped
 from engine.messages import list_of, say
 
 
@@ -110,7 +109,7 @@ def _fold_single_tasks(pool: Pool, remarks: Remarks) -> None:
             del pool.flows[flow.id]
         for task in tasks[1:]:
             del pool.nodes[task.id]
-        name = list_of(task.name or task.id for task in tasks)[:MAX_LABEL_LENGTH]
+        name = clipped(list_of(task.name or task.id for task in tasks))
         documentation = "\n".join(filter(None, (task.documentation for task in tasks)))
         block = pool.nodes[tasks[0].id] = Node(tasks[0].id, "task", name, documentation, parts=tuple(tasks))
         block.sets = {variable: declared for task in tasks for variable, declared in task.sets.items()}

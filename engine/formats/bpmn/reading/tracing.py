@@ -4,16 +4,19 @@ from engine.definition.editing.endings import suggested_kind, verdict_in
 from engine.definition.keys import RESERVED_STATE_KEYS
 from engine.definition.spec.process import Ending
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
+from engine.definition.words.parts import TRACK_STATUS_WORDS
 from engine.formats.bpmn.graph import HUMAN_TASKS, TASKS, Node, Origins, Pool, is_passed_through
 from engine.formats.bpmn.reading.conditions.answers import Answers
 from engine.formats.bpmn.reading.exits import QUESTION_MARKS, Exits
 from engine.formats.bpmn.terms import term
 from engine.formats.importing.assembly import Remarks
-from engine.formats.importing.naming import Names, identity
+from engine.formats.importing.naming import Names, clipped, identity
 from engine.formats.importing.steps import REFUSALS, Step, reached_from
 from engine.messages import say
 
 _PASSED_OVER = say("Passed over, since no event is sent or listened for")
+_WAITING = say("Waiting")
+_LONGEST_NAMESAKE = MAX_LABEL_LENGTH - 12  # It gains its status.
 _ENDS_AS: dict[str, Ending] = {"error": "denied", "escalation": "denied", "cancel": "cancelled"}
 
 
@@ -71,10 +74,12 @@ class Tracer(Exits):
         order = dict.fromkeys([*reached_from((node.id for node in starts), following), *self._pool.nodes])
         return sorted((self._pool.nodes[identifier] for identifier in order), key=_lateness)
 
-    def _add_step(self, node: Node, start: bool) -> None:  # not a message
-        label = node.name or ("Start" if node.tag == "startEvent" else "Step" if node.tag in TASKS else "Waiting")
+    def _add_step(self, node: Node, start: bool) -> None:
+        label = node.name or (
+            say("Start") if node.tag == "startEvent" else say("Step") if node.tag in TASKS else _WAITING
+        )
         if node.is_optional:
-            label = f"Waiting: {node.name}"[:MAX_LABEL_LENGTH] if node.name else "Waiting"
+            label = clipped(say("Waiting: %(event)s", event=node.name)) if node.name else _WAITING
         self._keys[node.id] = key = self._origins.states.get(node.id) or self._names.new_key(label)
         self._steps[key] = Step(node, label, start, node.tag in HUMAN_TASKS, node.by_requester)
         only_waits = node.trigger == "timer" or node.tag == "eventBasedGateway" or node.main_tracks or node.is_optional
@@ -85,8 +90,7 @@ class Tracer(Exits):
         """End events of one name are one closing state, unless only one of them is an error, say."""
         came_by = self._entering.get(node.id)
         before = came_by and (came_by.name or self._pool.nodes[came_by.source].name)
-        # not a message
-        label = node.name or ("End" if alone or not before else f"End after {before}"[:MAX_LABEL_LENGTH])
+        label = node.name or (say("End") if alone or not before else clipped(say("End after %(step)s", step=before)))
         named = suggested_kind(node.name) if node.name else verdict_in(node.id)
         closes_as = named or _ENDS_AS.get(node.trigger, "complete")
         closes_as = next((each for each in (*REFUSALS, "complete") if each == node.closes_as), closes_as)
@@ -94,7 +98,8 @@ class Tracer(Exits):
             closes_as = suggested_kind(label) or closes_as
         namesake = self._steps.get(self._end_keys.get(identity(label), ""))
         if namesake and namesake.closes_as != closes_as and not self._origins.keys:
-            label = f"{label[: MAX_LABEL_LENGTH - 12]} ({closes_as})"
+            name = label if len(label) <= _LONGEST_NAMESAKE else label[:_LONGEST_NAMESAKE]
+            label = clipped(say("%(state)s (%(status)s)", state=name, status=TRACK_STATUS_WORDS[closes_as]))
         key = self._origins.states.get(node.id) or self._end_keys.get(identity(label)) or self._names.new_key(label)
         self._keys[node.id] = key
         self._end_keys.setdefault(identity(label), key)

@@ -10,8 +10,10 @@ from engine.formats.importing.expressions import Expression, Logic, compares, re
 from engine.formats.importing.regions import Listing
 from engine.formats.importing.steps import REFUSALS
 from engine.formats.importing.words import AGAIN, APPROVING, NEEDING, NO, VERDICT, YES, words_of
+from engine.messages import joined, say
 
-VERDICT_LABELS = {"complete": "Approved", "denied": "Rejected", "cancelled": "Withdrawn"}  # not a message
+VERDICT_LABELS = {"complete": say("Approved"), "denied": say("Rejected"), "cancelled": say("Withdrawn")}
+_NOT_REFUSED = {"denied": say("Not rejected"), "cancelled": say("Not withdrawn")}
 _ASKING = re.compile(r"[?？]|是否|可否|여부|[吗嗎か]$")
 
 
@@ -51,21 +53,23 @@ def answer_words(given: Mapping[str, tuple[Listing, int]]) -> str:
     telling = [words for words, holds in said if holds and verdict_in(words) != "complete"]
     refusing = [words for words, _ in said if verdict_in(words) in REFUSALS]
     holding = [words for words, holds in said if holds]
-    return ", ".join(dict.fromkeys(telling or refusing or holding or (words for words, _ in said)))
+    return joined(", ", dict.fromkeys(telling or refusing or holding or (words for words, _ in said)))
 
 
-def _words(name: str, scale: Listing, cells: int) -> tuple[str, bool]:  # not a message
+def _words(name: str, scale: Listing, cells: int) -> tuple[str, bool]:
     """And whether they say what is so, rather than what is not."""
     negated = bool(cells & scale.other)
     values, subject = scale.among(~cells if negated else cells), words_of(name).capitalize()
     if len(values) == 1 and (YES.are(values[0]) or NO.are(values[0])):
         yes = YES.are(values[0]) != negated
         if not yes and (refusal := verdict_in(subject)) and refusal in REFUSALS:
-            return f"Not {VERDICT_LABELS[refusal].lower()}", False
+            return _NOT_REFUSED[refusal], False
         verdict = _verdict_of_reply(subject, yes)
-        return (VERDICT_LABELS[verdict] if verdict else f"{subject}: {'yes' if yes else 'no'}"), yes
+        return (VERDICT_LABELS[verdict] if verdict else joined(": ", (subject, say("yes") if yes else say("no")))), yes
     words = " / ".join(words_of(value) or value for value in values)
     if negated:
-        return (f"Not {words}" if len(values) == 1 and not words.isdigit() else "Other"), False
+        return (
+            say("Not %(answer)s", answer=words) if len(values) == 1 and not words.isdigit() else say("Other")
+        ), False
     # Models disagree on whether 0 or 1 is a yes, so a number is not put beside a word such as "approve".
-    return (f"Answer {words}" if words.isdigit() else words.capitalize()), True
+    return (say("Answer %(number)s", number=words) if words.isdigit() else words.capitalize()), True

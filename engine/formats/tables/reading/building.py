@@ -8,7 +8,7 @@ from engine.formats.errors import FileError
 from engine.formats.importing.assembly import Plain, Roles, quoted
 from engine.formats.importing.expressions import seems_to_compare
 from engine.formats.importing.fields import NOT_COMPARED
-from engine.formats.importing.naming import identity, label_of
+from engine.formats.importing.naming import clipped, identity, label_of
 from engine.formats.tables.headings import HEADINGS
 from engine.formats.tables.reading.closing import Closing
 from engine.formats.tables.reading.columns import ALONG_THE_LINE, NOWHERE, PREVIOUS_STATE, STAYS
@@ -73,12 +73,16 @@ class Builder:
         _set_once(state, "kind", entry.kind, entry, entry.state)
         _set_once(state, "label", entry.labels.get("state"), entry, entry.state)
         if not entry.outcome and not entry.options:
+            if entry.condition:
+                self._note(
+                    say("Conditions that were left out, since their rows have no outcome"), quoted(entry.condition)
+                )
             state["child_disabled"] = entry.disabled or state.get("child_disabled", False)
             state["by"] = list(dict.fromkeys([*state.get("by", ()), *map(self.roles.target, entry.roles)]))
 
     def _add_outcome(self, entry: Entry, state_has_ending: bool) -> None:
         table, state = self._table, self._table.state_key(entry)
-        name = entry.outcome or f"To {label_of(entry.options[0])}"[:200]  # not a message
+        name = entry.outcome or clipped(say("To %(state)s", state=label_of(entry.options[0])))
         if not entry.outcome:
             self._note(_UNNAMED, say("row %(number)s", number=entry.row))
         key = table.outcomes.key(name)

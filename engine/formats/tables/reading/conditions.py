@@ -9,7 +9,7 @@ from engine.definition.spec.settings import MAX_TEXT_LENGTH
 from engine.formats.errors import FileError
 from engine.formats.importing.assembly import Plain, Remarks, quoted
 from engine.formats.importing.expressions import Expression, compares, comparisons, read_caption
-from engine.formats.importing.fields import NOT_READ, READ, REQUIRED, field_key, field_settings
+from engine.formats.importing.fields import NOT_READ, READ, REQUIRED, condition_line, field_key, field_settings
 from engine.formats.importing.naming import identity
 from engine.formats.importing.regions import Listing, Space, TooIntricateError
 from engine.formats.importing.words import OTHERWISE, VERDICT
@@ -45,8 +45,8 @@ def add_conditions(settings: Plain, arrows: Arrows, draft: Process | None, remar
         unread = [cell for _, cell in rows if cell not in clauses and not _is_otherwise(cell)]
         for cell in dict.fromkeys(unread):
             remarks.add(NOT_READ, quoted(cell))
-            if (line := f"Condition: {cell}") not in (before := outcome.get("description") or ""):  # not a message
-                outcome["description"] = f"{before}\n{line}".strip()[:MAX_TEXT_LENGTH]
+            if f"{cell}\n" not in (before := outcome.get("description") or "") + "\n":
+                outcome["description"] = f"{before}\n{condition_line(cell)}".strip()[:MAX_TEXT_LENGTH]
         read = [cell for _, cell in rows if cell in clauses]
         if len({path for path, _ in rows}) == 1 and len(read) == len(rows):
             outcome["when"] = [clause for cell in read for clause in clauses[cell]]

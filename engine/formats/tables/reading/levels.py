@@ -24,6 +24,7 @@ class Level:
     label: str = ""  # where a column gives one
     uses: str = ""  # a process's name
     disabled: bool = False
+    condition: str = ""  # under which it starts
     rows: list[Entry] = field(default_factory=list)
     tracks: dict[str, "Level"] = field(default_factory=dict)
     names: Names = field(default_factory=lambda: Names("TRACK"))  # of its tracks
@@ -67,6 +68,7 @@ class _Sorter:
             if level is self.top:
                 raise FileError(say("This row is about a track, so name one under Track."), line=entry.row)
             level.uses, level.disabled = piece or level.uses, entry.disabled
+            level.condition = entry.condition or level.condition
         else:
             level.rows.append(entry)
         rows = level.rows if piece else level.rows[-1:]
@@ -117,7 +119,7 @@ class _Sorter:
             return
         if not places:
             blank = Entry(self._first.row, "", holder, columns=self._first.columns)
-            level.rows.append(blank._replace(outcome="Done", ends="complete"))  # not a message
+            level.rows.append(blank._replace(outcome=say("Done"), ends="complete"))
             places = [len(level.rows) - 1]
         outcomes: dict[str, str] = {}
         for place in places:

@@ -6,16 +6,19 @@ from engine.definition.keys import fold
 from engine.definition.paths import key_of
 from engine.definition.spec.levels import level_at
 from engine.definition.spec.process import TrackSpec
-from engine.formats.importing.assembly import Kinds, Plain, Roles
+from engine.formats.importing.assembly import Kinds, Plain, Roles, quoted
 from engine.formats.importing.naming import Names
 from engine.formats.tables.reading.building import Builder
 from engine.formats.tables.reading.closing import Closing
-from engine.formats.tables.reading.conditions import Arrow, Arrows, add_conditions
+from engine.formats.tables.reading.conditions import Arrow, Arrows, add_conditions, read_cell
 from engine.formats.tables.reading.levels import Level
 from engine.formats.tables.reading.over_draft.applying import applied
 from engine.formats.tables.reading.over_draft.recasting import Cast
 from engine.formats.tables.reading.vocabulary import Vocabulary
 from engine.formats.tables.track_cells import read_join
+from engine.messages import say
+
+_NO_COMPARISON = say("Left out, since only a comparison can say when a track starts")
 
 
 class Nesting:
@@ -47,7 +50,11 @@ class Nesting:
             self._arrows.append((outcome, _without_join(outcome, rows, level.names)))
         for key, track in level.tracks.items():
             holder = said["states"].setdefault(track.holder, {})
-            holder.setdefault("tracks", {})[key] = self._track(track, level.names, closing)
+            holder.setdefault("tracks", {})[key] = settings = self._track(track, level.names, closing)
+            if read_cell(track.condition):
+                self._arrows.append((settings, [("", track.condition)]))
+            elif track.condition:
+                table.remarks.add(_NO_COMPARISON, quoted(track.condition))
         if self._draft and "track" not in self._columns:
             for key in said["states"].keys() & self._draft.written.states.keys():
                 said["states"][key]["tracks"] = self._settings["states"][key].get("tracks", {})

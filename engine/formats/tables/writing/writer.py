@@ -54,6 +54,10 @@ def _notes(process: Process) -> Iterator[str]:
     name, options = process.label, (option for outcome in outcomes_of(process) for option in outcome.options)
     if topics := omitted(process, Topic.QUALIFIERS, Topic.PHASES, Topic.TRACKS):
         yield say("The table of %(name)s leaves out %(topics)s.", name=name, topics=topics)
+    if tracks := some_of(track.label for track in process.tracks.values() if track.when):
+        yield say(
+            "It does not say when these tracks start, so in a new process they always would: %(tracks)s.", tracks=tracks
+        )
     if has_contexts(process):
         yield say("The table of %(name)s says only what it disables in its pieces.", name=name)
     if missing := some_of(option.path for option in options if option.leads_to == "missing"):

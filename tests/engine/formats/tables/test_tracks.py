@@ -103,3 +103,28 @@ def test_a_row_switches_an_outcome_of_a_piece_and_keeps_the_rest_of_its_context(
     review = compile_document(after.document)["SUPPLIER_CONTRACT"].states["LEGAL/REVIEW"]
     assert [key for key, outcome in review.outcomes.items() if outcome.disabled] == ["REFUSED"]
     assert str(review.due_in) == "2bd"
+
+
+GUARDED = """State,Track,Outcome,Next state,Role,Condition
+Prepare,,Ready,Started,,
+(track),Prepare › IT,,,,{condition}
+Order,Prepare › IT,Ordered,,IT,
+Assign,Prepare › Desk,Assigned,,Facilities,
+Started,,,,,by Monday
+"""
+
+
+def test_a_comparison_in_the_row_of_a_track_says_when_it_starts():
+    document = read_any(GUARDED.format(condition="cost > 100").encode(), "a.csv").document
+    for cost, state in ((100, "STARTED"), (101, "PREPARE")):
+        run = DryRun(only_process(document))
+        run.play(Step(start={"data": {"cost": cost}}))
+        run.play(Step.model_validate({"as": "facilities_1", "decide": "DESK/ASSIGNED"}))
+        assert run.request.state == state
+    assert "in a new process they always would: “IT”." in " ".join(write_any(document, "csv").notes)
+
+
+def test_no_condition_is_left_out_unsaid():
+    notes = " ".join(read_any(GUARDED.format(condition="for new staff").encode(), "a.csv").notes)
+    assert "when a track starts: “for new staff”" in notes
+    assert "have no outcome: “by Monday”" in notes

@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import replace
 
 from engine.definition.editing.endings import verdict_in
-from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.formats.bpmn.graph import GATEWAYS, SPLITTING, Flow, Guarded, Node, Track, is_passed_through
 from engine.formats.bpmn.reading.nesting.leaving import STOPPING, end_after, hoist, lead_out, seam, way_to
 from engine.formats.bpmn.reading.nesting.net import Branch, Net, NoNesting
+from engine.formats.importing.naming import clipped
 from engine.formats.importing.steps import REFUSALS, reached_from
 from engine.messages import list_of, say
 
@@ -141,7 +141,7 @@ def _fold(net: Net, split: Node, branches: list[Branch], onward: str | None) -> 
             step = _first_step(net, branch)
             has_a_lane = max(lanes.values(), default=0) == 1 < len(lanes) and not step.tracks
             name = branch.first.name or (step.lane if has_a_lane else "") or step.name
-            track = _track(net, holder, branch, onward, name or "Branch")  # not a message
+            track = _track(net, holder, branch, onward, name or say("Branch"))
             track.guard = Guarded(split, branch.first, flows) if split.tag != "parallelGateway" else None
         else:
             for node in net.carve(branch, lambda flow: seam(flow.id)).tagged("intermediateThrowEvent"):
@@ -149,7 +149,7 @@ def _fold(net: Net, split: Node, branches: list[Branch], onward: str | None) -> 
     hoist(net, holder)
     has_a_name = split.name and "gateway" not in split.name.lower()
     names = list_of((track.name for track in holder.tracks), most=3)
-    holder.name, split.name = split.name if has_a_name else names[:MAX_LABEL_LENGTH], ""
+    holder.name, split.name = split.name if has_a_name else clipped(names), ""
     last = holder if holder.tracks else split
     if holder.tracks:
         net.link(split.id, holder.id)
@@ -185,7 +185,7 @@ def _track(net: Net, holder: Node, branch: Branch, onward: str | None, name: str
             return replace(end, id=f"{branch.first.id} {end.id}")
         if not (end and end.trigger in STOPPING):
             net.remarks.add(_STOPS_OTHERS, str(flow))
-        words = flow.name if verdict_in(flow.name) else target.name or "Stopped"  # not a message
+        words = flow.name if verdict_in(flow.name) else target.name or say("Stopped")
         own = replace(seam(identifier, words), trigger=end.trigger if end and end.trigger in STOPPING else "")
         return early.setdefault(identifier, (own, way_to(net, holder, target, words)))[0]
 

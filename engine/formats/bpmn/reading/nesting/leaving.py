@@ -16,8 +16,8 @@ STOPPING = ("terminate", "error", "cancel")
 _TOO_MANY = say("A track closes in only three ways, so it cannot lead to this many places. Merge some of them, such as")
 
 
-def seam(identifier: str, name: str = "Done") -> Node:  # not a message
-    return Node(identifier, "endEvent", name, is_seam=True)
+def seam(identifier: str, name: str = "") -> Node:
+    return Node(identifier, "endEvent", name or say("Done"), is_seam=True)
 
 
 def fix_statuses(pool: Pool, groups: list[list[Node]]) -> None:

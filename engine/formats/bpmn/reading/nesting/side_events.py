@@ -20,8 +20,8 @@ def wrap_level(pool: Pool, events: list[Node]) -> None:
     for node in events:
         del pool.nodes[node.id]
     inside = Pool(f"{pool.id} main", pool.name, nodes=pool.nodes, flows=pool.flows)  # not a message
-    main = Node(inside.id, "subProcess", pool.name or "Main flow", inside=inside)  # not a message
-    start, end = Node(f"{main.id} first", "startEvent"), Node(f"{main.id} last", "endEvent", "End")  # not a message
+    main = Node(inside.id, "subProcess", pool.name or say("Main flow"), inside=inside)
+    start, end = Node(f"{main.id} first", "startEvent"), Node(f"{main.id} last", "endEvent", say("End"))
     pool.nodes = {node.id: node for node in (start, main, end)}
     pool.flows = {f"{a.id} →": Flow(f"{a.id} →", a.id, b.id) for a, b in ((start, main), (main, end))}
     for handler in filter(None, (node.inside for node in events)):
@@ -67,7 +67,7 @@ def _only_reminds(net: Net, event: Node, branch: Branch) -> bool:
 def _remind(net: Net, host: Node, event: Node, pool: Pool) -> None:
     after = from_iso(event.value) or ""
     name = next((node.name for node in pool.nodes.values() if node.name and node is not event and not node.is_seam), "")
-    host.reminders += (Reminder(name or "Reminder", after, after if repeats(event.value) else None),)  # not a message
+    host.reminders += (Reminder(name or say("Reminder"), after, after if repeats(event.value) else None),)
     heading = say("Became a reminder by email to those who are waited for, which repeats without limit if it repeats")
     net.remarks.add(heading, str(event))
 
@@ -87,7 +87,7 @@ def _hold(net: Net, host: Node, event: Node, branch: Branch, simplify: Callable[
         last = {pool.nodes.pop(end.id).id for end in pool.tagged("endEvent") if end not in stopping}
         for flow in (flow for flow in pool.flows.values() if flow.target in last):
             flow.target = event.id
-    name = next((node.name for node in pool.nodes.values() if node.name), "Event")  # not a message
+    name = next((node.name for node in pool.nodes.values() if node.name), say("Event"))
     track = Track(net.track_names.new_key(name), name, pool, event=event)
     host.tracks += (track,)
     lead_out(track, [(end, passed_on(net, host, end)) for end in stopping])

@@ -7,6 +7,7 @@ from engine.formats.bpmn.graph import Flow, Node, Pool, Track
 from engine.formats.bpmn.reading.nesting.leaving import THROWN, fix_statuses, hoist, lead_out, passed_on
 from engine.formats.bpmn.reading.nesting.net import Net
 from engine.formats.importing.assembly import grouped
+from engine.messages import say
 
 Callees = Mapping[str, tuple[str, Pool]]  # by id, the processes that have been read: each one's key, and its pool
 
@@ -35,7 +36,7 @@ def prepare_for_callers(pool: Pool) -> None:
 
 def hold(net: Net, node: Node, pool: Pool, uses: str = "") -> None:
     """`pool` has been simplified. An error that ends it goes to the boundary event for it, or else further out."""
-    name = node.name or pool.name or "Sub-process"  # not a message
+    name = node.name or pool.name or say("Sub-process")
     track = Track(net.track_names.new_key(name), name, pool, uses)
     node.tracks, node.inside = (track, *node.tracks), None
     events, ends = list(net.attached.get(node.id, ())), []
