@@ -11,6 +11,7 @@ from engine.definition.paths import TOP, is_within
 from engine.logs.log import MOST_EXAMPLES, EventLog, Variant
 from engine.logs.matching import Corrections, matches_of
 from engine.logs.runs import NOWHERE, Runs
+from engine.scenarios.covering.parts import holders_of
 
 Kind = Literal["skipped", "repeated", "unknown", "out_of_order"]
 _NONE = Corrections()
@@ -205,6 +206,4 @@ class _Walk:
         self._visited[step.state] += 1
         state = self._process.states[step.state]
         self._latest = self._last[state.track] = step
-        while state.track:
-            state = self._process.states[self._process.tracks[state.track].holder]
-            self._last[state.track] = Step(state.key, state.key)
+        self._last |= {each.track: Step(each.key, each.key) for each in holders_of(self._process, state.track)}

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from engine.definition.compiled import Outcome, Process, State
 from engine.definition.keys import fold
-from engine.definition.paths import TOP, key_of, path_in
-from engine.definition.spec.places import Place
+from engine.definition.paths import TOP, key_of
 from engine.definition.words.parts import in_track_words
 from engine.logs.log import EventLog
 from engine.messages import joined, say
+from engine.scenarios.covering.parts import enabled_states, place_of
 
 # An activity that is left out, and one that is no part of the design whatever its name.
 IGNORED, UNKNOWN = "(ignored)", "(unknown)"
@@ -32,13 +32,11 @@ class BadMatch(Exception):
 
 
 def outcome_place(state: State, outcome: Outcome) -> str:
-    if outcome.everywhere:
-        return str(Place.of_outcome(None, path_in(state.track, outcome.key)))
-    return str(Place.of_outcome(state.key, outcome.key))
+    return str(place_of(state, outcome))
 
 
 def _parts(process: Process) -> Iterator[tuple[str, State, Outcome | None]]:
-    for state in (state for state in process.states.values() if not state.disabled):
+    for state in enabled_states(process):
         yield state.key, state, None
         yield from ((outcome_place(state, outcome), state, outcome) for outcome in state.while_open.values())
 

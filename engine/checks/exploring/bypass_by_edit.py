@@ -7,13 +7,14 @@ from engine.checks.intended import judged
 from engine.checks.support.departures import state_of_choice
 from engine.checks.support.evidence import Evidence, Shown
 from engine.checks.support.stale_choices import StaleChoices
-from engine.definition.compiled import Process, State
+from engine.definition.compiled import Process
 from engine.definition.form.ties import changers_of, with_all
 from engine.definition.keys import KeyMap, fold
 from engine.definition.spec.places import Place, part_at
 from engine.definition.spec.process import OutcomeSpec, StateSpec
 from engine.definition.words.parts import field_label, state_label
 from engine.messages import list_of, say
+from engine.scenarios.covering.parts import editable_in
 from engine.scenarios.explore.budget import OutOfBudget
 
 
@@ -47,7 +48,7 @@ def _finding(process: Process, key: str, state: str, runs: dict[str, Shown]) -> 
         choosers=list_of(dict.fromkeys(_chooser_label(process, chooser) for chooser in runs), most=5),
         **named,
     )
-    typed = [each for each in _changing(process, key) if each in _open_in(process.states[state])]
+    typed = [each for each in _changing(process, key) if each in editable_in(process.states[state])]
     named["field"] = list_of((field_label(process, each) for each in typed), most=5)
     fix = say(
         "Do not let %(field)s be changed in %(state)s, or send the request back through %(chooser)s afterwards.",
@@ -67,10 +68,6 @@ def _changing(process: Process, key: str) -> list[str]:
     """The field, and those that it follows."""
     keys = with_all([key], lambda each: changers_of(process.fields[each]) & process.fields.keys())
     return [each for each in keys if not process.fields[each].computed]
-
-
-def _open_in(state: State) -> frozenset[str]:
-    return state.edit.union(*(outcome.edit for outcome in state.while_open.values()))
 
 
 def _read_only(process: Process, keys: list[str], state: str, label: str) -> Mend | None:

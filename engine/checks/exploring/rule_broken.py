@@ -9,17 +9,18 @@ from engine.checks.support.evidence import Evidence
 from engine.definition.compiled import Process
 from engine.definition.conditions import fields_read
 from engine.definition.paths import TOP, track_of
+from engine.definition.rules import Rule
 from engine.definition.spec.places import Place
 from engine.definition.words.parts import condition_words, field_label, path_words
 from engine.messages import list_of, say, sentences
 from engine.run.history.events import Entered, Stayed, Taken
 from engine.run.lines import goes_on_in_line
+from engine.scenarios.covering.parts import holders_of
 from engine.scenarios.explore.budget import WATCHING_COST
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.searching.nodes import Edge, Hop, Node
 from engine.scenarios.explore.sets import ALL, NONE, numbers_in
 from engine.scenarios.explore.showing.paths import runs_until
-from engine.scenarios.explore.telling_apart.survey import Rule
 from engine.scenarios.explore.telling_apart.variables import Change
 
 _NOT_YET, _PASSED, _BROKEN = range(3)
@@ -44,7 +45,7 @@ def findings(evidence: Evidence) -> Iterator[Finding]:
     for rule in (rule for rule in graph.survey.rules if rule.reach in concerning):
         watched = graph.variables.numbers(fields_read(rule.when))
         gate = (rule.only_after or "").partition(".")[0]
-        rounds = tuple(graph.survey.tracks.holders_of(track_of(gate)))
+        rounds = tuple(holder.key for holder in holders_of(graph.process, track_of(gate)))
         subjects: list[str | int] = [rule.reach, rule.only_after or "", *rounds, *numbers_in(watched)]
         telling = {edge: happenings[edge] for about in subjects for edge in concerning.get(about, ())}
         watcher = _Watcher(graph, rule, watched, telling, rounds)

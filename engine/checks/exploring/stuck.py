@@ -12,13 +12,12 @@ from engine.definition.conditions import fields_read
 from engine.definition.spec.places import Place
 from engine.definition.words.parts import TRACK_STATUS_WORDS, state_label
 from engine.messages import list_of, say, sentences
-from engine.scenarios.covering.parts import conditions_of, place_of
+from engine.scenarios.covering.parts import conditions_of, place_of, targets_seated
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.searching.moves import is_in
 from engine.scenarios.explore.searching.nodes import Edge, Region
 from engine.scenarios.explore.sets import ALL, NONE
 from engine.scenarios.explore.showing.paths import runs_into
-from engine.scenarios.explore.telling_apart.survey import targets_seated
 
 
 def findings(evidence: Evidence) -> Iterator[Finding]:

@@ -7,11 +7,10 @@ from engine.definition.compiled import Outcome, Process, Track
 from engine.definition.conditions import Condition, Test, Tracks, fields_read
 from engine.definition.paths import track_of
 from engine.run.history.events import Taken
-from engine.scenarios.covering.parts import conditions_of
+from engine.scenarios.covering.parts import conditions_of, seats_of, targets_tested
 from engine.scenarios.explore.graph import Graph
 from engine.scenarios.explore.searching.nodes import Edge
 from engine.scenarios.explore.sets import ALL
-from engine.scenarios.explore.telling_apart.survey import seats_of, targets_tested
 
 _TRACK = "track:"
 

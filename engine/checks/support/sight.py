@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from engine.definition.compiled import Outcome, State
 from engine.definition.form.readers import are_among, readers_of
 from engine.definition.targets import Target
-from engine.scenarios.explore.telling_apart.survey import Survey, seats_of
+from engine.scenarios.covering.parts import seats_of
+from engine.scenarios.explore.telling_apart.survey import Survey
 
 
 def deciders_of(*outcomes: Outcome) -> Iterator[Target]:

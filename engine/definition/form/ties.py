@@ -1,6 +1,6 @@
 """Which other fields a field's settings read directly. A table reads whatever its columns do."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from engine.definition.conditions import fields_read
 from engine.definition.fields import Field
@@ -24,6 +24,11 @@ def changers_of(field: Field) -> set[str]:
 def ties_of(field: Field) -> set[str]:
     """Those too whose change can put it out of range, or make it required."""
     return changers_of(field) | bounds_of(field) | fields_read(field.required_when or ())
+
+
+def bearing_on(fields: Mapping[str, Field], *keys: str) -> list[str]:
+    """These, and all that they are tied to in any number of steps."""
+    return with_all(keys, lambda key: ties_of(fields[key]) & fields.keys())
 
 
 def with_all(keys: Iterable[str], following: Callable[[str], Iterable[str]]) -> list[str]:

@@ -1,29 +1,16 @@
 """Who may decide what, and where."""
 
-from collections.abc import Iterable, Iterator
-
 from engine.definition.compiled import Outcome, Process, State, Track
 from engine.definition.paths import TOP
 from engine.definition.targets import Target
 from engine.definition.words.parts import role_words
+from engine.scenarios.covering.parts import enabled_states, seats_of
 
 
 def outcomes_of(process: Process) -> list[Outcome]:
     """Disabled ones too."""
     own = (outcome for state in process.states.values() for outcome in state.outcomes.values())
     return [*own, *(outcome for level in (TOP, *process.tracks) for outcome in process.everywhere_in(level).values())]
-
-
-def enabled_states(process: Process) -> list[State]:
-    """Without those inside a disabled track or holder. A holder is followed by the states of its tracks."""
-
-    def among(states: Iterable[State]) -> Iterator[State]:
-        for state in (state for state in states if not state.disabled):
-            yield state
-            for track in enabled_tracks(state):
-                yield from among(track.states.values())
-
-    return list(among(state for state in process.states.values() if not state.track))
 
 
 def enabled_tracks(state: State) -> list[Track]:
@@ -36,8 +23,7 @@ def taken_in(state: State) -> list[Outcome]:
 
 
 def deciders(outcome: Outcome) -> list[Target]:
-    actions = (*outcome.actions, outcome.also_by) if outcome.also_by else outcome.actions
-    return list(dict.fromkeys(target for action in actions for target in action.by))
+    return list(dict.fromkeys(target for action in seats_of(outcome) for target in action.by))
 
 
 def responsibilities(process: Process) -> dict[str, dict[State, list[Outcome]]]:

@@ -14,15 +14,11 @@ from engine.diagram.view import View
 from engine.formats.exporting.omissions import has_disabled_parts
 from engine.formats.exporting.options import ExportOptions, Output
 from engine.formats.exporting.pictures import laying_out
-from engine.formats.exporting.responsibilities import (
-    enabled_states,
-    enabled_tracks,
-    responsibilities,
-    taken_in,
-)
+from engine.formats.exporting.responsibilities import enabled_tracks, responsibilities, taken_in
 from engine.formats.handbook import sentences
 from engine.formats.importing.assembly import grouped
 from engine.messages import FOR_TEMPLATES, readers_language, say
+from engine.scenarios.covering.parts import enabled_states
 
 _PRINTED_PAGE = 500 + 605j  # points that handbook.css leaves a picture, on A4 and on Letter
 _MOST_STATES_A_PAGE = 15
@@ -47,7 +43,7 @@ def write_handbook(process: Process, options: ExportOptions) -> Output:
     def picture(view: View) -> list[str]:
         return svg_for_print(draw(process, view, options.overlay), _PRINTED_PAGE)
 
-    states = enabled_states(process)
+    states = list(enabled_states(process))
     chapters = _chapters(states) if view.phases else {"": [each for each in states if not each.track]}
     # The overview folds its holders, and those with no phase are in no chapter's picture.
     folded = [state for state in chapters.get("", ()) if enabled_tracks(state)] if len(chapters) > 1 else []

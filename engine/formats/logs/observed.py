@@ -8,6 +8,7 @@ from engine.insights.lives import Life, Stay
 from engine.insights.working_time import working_seconds
 from engine.logs.log import EventLog
 from engine.logs.matching import Corrections, matches_of, outcome_place
+from engine.scenarios.covering.parts import may_run_together
 from engine.simulation.observed import Filled, Observed
 
 _Step = tuple[State, Outcome | None]
@@ -19,21 +20,31 @@ def plan_from_log(process: Process, log: EventLog, corrections: Corrections) -> 
     meanings = {activity: list(_meanings(process, found)) for activity, found in places.items()}
     for variant in log.variants:
         steps = _followed(process, [meanings.get(activity, []) for activity in variant.steps])
+        awaited = _awaited(process, {at: state for at, (state, _, _) in steps.items()})
         for case in variant.cases() if steps else ():
-            began = first = min(case.ended[0], case.began[0] or case.ended[0])
-            stays = []
+            first, stays = min(case.ended[0], case.began[0] or case.ended[0]), []
             for at, (state, outcome, following) in steps.items():
-                ended = case.ended[at]
+                began, ended = case.ended[awaited[at]] if at in awaited else first, case.ended[at]
                 stay = Stay(state.key, _moment(began), _moment(ended), outcome=outcome, next_state=following)
                 stay.seconds = max(int(ended - began), 1)  # Even a step that took no time was decided.
                 stay.working_seconds = working_seconds(process.calendar, int(began), int(ended))
-                if (start := case.began[at]) is not None:
+                # Our own log says when a visit began, and not when work on it did.
+                if (start := case.began[at]) is not None and not log.activities[variant.steps[at]].states:
                     observed.work[state.key].append(working_seconds(process.calendar, int(start), int(ended)))
                 stays.append(stay)
-                began = ended
             closed = None if variant.status == "open" else _moment(case.ended[-1])
             observed.add(Life(_moment(first), closed, variant.status or "complete", stays))
     return observed.filled()
+
+
+def _awaited(process: Process, states: dict[int, State]) -> dict[int, int]:
+    """By position, the step that each had to wait for: the latest that did not run beside it."""
+    found, latest = {}, dict[State, int]()
+    for at, state in states.items():
+        if earlier := [position for other, position in latest.items() if not may_run_together(process, state, other)]:
+            found[at] = max(earlier)
+        latest[state] = at
+    return found
 
 
 def _moment(seconds: float) -> datetime:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from engine.definition.compiled import Outcome, Process, State
+from engine.definition.compiled import Action, Option, Outcome, Process, State
 from engine.definition.conditions import Condition, Test
 from engine.definition.paths import TOP
 from engine.definition.spec.places import Place
@@ -26,14 +26,43 @@ def place_of(state: State, outcome: Outcome) -> Place:
 
 def enabled_outcomes(process: Process) -> Iterator[tuple[Place, Outcome]]:
     """Those under `everywhere` come once, and last."""
+    levels = {TOP: None}
     for state in enabled_states(process):
+        levels[state.track] = None
         for outcome in state.outcomes.values():
             if not outcome.disabled:
                 yield Place("state", state.key, outcome.key), outcome
-    for level in (TOP, *(path for path, track in process.tracks.items() if not track.disabled)):
+    for level in levels:
         for outcome in process.everywhere_in(level).values():
             if not outcome.disabled:
                 yield Place("everywhere", outcome.name), outcome
+
+
+def live_outcomes_of(process: Process) -> list[Outcome]:
+    """Those that some state offers, each once."""
+    return list(dict.fromkeys(outcome for state in enabled_states(process) for outcome in state.while_open.values()))
+
+
+def options_in(state: State) -> Iterator[Option]:
+    return (option for outcome in state.while_open.values() for option in outcome.options)
+
+
+def editable_in(state: State) -> frozenset[str]:
+    """Alone, or with some decision."""
+    return state.edit.union(*(outcome.edit for outcome in state.while_open.values()))
+
+
+def seats_of(outcome: Outcome) -> tuple[Action, ...]:
+    return (*outcome.actions, outcome.also_by) if outcome.also_by else outcome.actions
+
+
+def voters_for(action: Action) -> int:
+    """Two stand for all of a group, or for its majority."""
+    return action.count if isinstance(action.count, int) else 2
+
+
+def targets_seated(outcome: Outcome) -> Iterator[Target]:
+    return (target for action in seats_of(outcome) for target in (*action.by, *action.not_by))
 
 
 def conditions_of(outcome: Outcome) -> list[Condition]:
@@ -53,6 +82,23 @@ def targets_of(test: Test) -> tuple[Target, ...]:
     return (test.subject, *test.operands) if isinstance(test.subject, Target) else ()
 
 
+def targets_tested(conditions: Iterable[Condition]) -> Iterator[Target]:
+    return (target for condition in conditions for test in sound_tests(condition) for target in targets_of(test))
+
+
+def holders_of(process: Process, level: str) -> Iterator[State]:
+    """The states that a request is in while this track runs, from the inside out."""
+    while level:
+        yield (holder := process.states[process.tracks[level].holder])
+        level = holder.track
+
+
+def may_run_together(process: Process, one: State, other: State) -> bool:
+    """Whether they are of different levels, and a request can be in both."""
+    ours, theirs = ({it.track: it for it in (each, *holders_of(process, each.track))} for each in (one, other))
+    return one.track != other.track and all(ours.get(level, state) is state for level, state in theirs.items())
+
+
 def along_the_arrows(process: Process, starts: Iterable[str] = ()) -> dict[str, int]:
     """The states in an order in which only the arrows that close a loop point back (reverse postorder)."""
     finished: list[str] = []
@@ -64,6 +110,6 @@ def along_the_arrows(process: Process, starts: Iterable[str] = ()) -> dict[str, 
             finished.append(path.pop()[0])
         else:
             seen.add(key)
-            options = (option for outcome in process.states[key].while_open.values() for option in outcome.options)
+            options = options_in(process.states[key])
             path.append((key, (option.state for option in options if option.state and option.leads_to == "enabled")))
     return {key: position for position, key in enumerate(reversed(finished))}

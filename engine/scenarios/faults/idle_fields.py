@@ -13,7 +13,7 @@ from engine.definition.fields import Field
 from engine.definition.fields.multiple import MAX_SAMPLES
 from engine.definition.form.calculations import Calculation
 from engine.definition.form.operands import Operand
-from engine.definition.form.ties import ties_of, with_all
+from engine.definition.form.ties import bearing_on
 from engine.definition.keys import KeyMap
 from engine.definition.targets import Anyone
 from engine.run.form.working_out import is_cell_required, is_required, is_shown
@@ -21,7 +21,7 @@ from engine.run.moving.conditions import holds
 from engine.run.request import NOBODY, Data, Request
 from engine.run.seats.people import People
 from engine.run.situation import Situation
-from engine.scenarios.covering.parts import enabled_states
+from engine.scenarios.covering.parts import editable_in, enabled_states, live_outcomes_of
 from engine.scenarios.explore.telling_apart.timing import NOW
 from engine.scenarios.faults.fault import Fault
 from engine.scenarios.faults.spans import span_of
@@ -64,16 +64,14 @@ class _InAField:
         return [each for each in self._process.activities.values() if each.field and each.field.key == key]
 
     def _is_edited(self, key: str) -> bool:
-        states = enabled_states(self._process)
-        return any(key in it.edit or any(key in each.edit for each in it.while_open.values()) for it in states)
+        return any(key in editable_in(state) for state in enabled_states(self._process))
 
     def _is_typed(self) -> bool:
         return self._field.at_start or self._is_edited(self._field.key)
 
     def _may_become_required(self) -> bool:
         """By an edit, which is then refused unless it fills this in too."""
-        fields = self._process.fields
-        bearing = with_all([self._field.key], lambda key: ties_of(fields[key]) & fields.keys())
+        bearing = bearing_on(self._process.fields, self._field.key)
         return self._field.required_when is not None and any(map(self._is_edited, bearing))
 
     def _is_never_given(self) -> bool:
@@ -81,7 +79,7 @@ class _InAField:
         return not (field.computed or field.default or self._is_typed() or self._setters(field.key))
 
     def _is_never_asked_for(self) -> bool:
-        outcomes = (each for state in enabled_states(self._process) for each in state.while_open.values())
+        outcomes = live_outcomes_of(self._process)
         is_needed = self._may_become_required() or any(self._field.key in it.needs_fields for it in outcomes)
         return self._is_never_given() and not is_needed
 

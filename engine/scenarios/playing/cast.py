@@ -5,16 +5,24 @@ from collections.abc import Container, Iterator, Mapping
 from itertools import chain, count, product
 from math import prod
 
-from engine.definition.compiled import Action, Outcome, Process
+from engine.definition.compiled import Process
 from engine.definition.form.form import parts_of
 from engine.definition.keys import KeyMap, fold
 from engine.definition.matrix import MAX_CELLS, Matrix, Values
+from engine.definition.rules import rules_of
 from engine.definition.spec.scenario import ADMIN, REQUESTER, TestPerson
 from engine.definition.targets import Anyone, Group, Managers, Target, Turn
 from engine.definition.targets.cells import Scope, cells_fitting, cells_within, group_of
 from engine.messages import list_of, say
 from engine.run.seats.people import People
-from engine.scenarios.covering.parts import conditions_of, enabled_states, sound_tests, targets_of
+from engine.scenarios.covering.parts import (
+    conditions_of,
+    enabled_states,
+    live_outcomes_of,
+    sound_tests,
+    targets_seated,
+    targets_tested,
+)
 
 MAX_MADE_UP_PER_GROUP = 100
 _ORDINALS = ("second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -110,7 +118,9 @@ def made_up_people(process: Process, *, with_spares: bool = False) -> dict[str, 
 
 def _at_the_top(process: Process) -> TestPerson:
     """In every group that a line looks for, so that the chain reaches someone who may approve."""
-    tests = (test for outcome in _outcomes(process) for when in conditions_of(outcome) for test in sound_tests(when))
+    tests = (
+        test for outcome in live_outcomes_of(process) for when in conditions_of(outcome) for test in sound_tests(when)
+    )
     sought = (target for test in tests if test.subject == Turn() and test.name == "in" for target in test.operand)
     return TestPerson.model_validate({"groups": {each.key: {} for each in sought if each.group in process.groups}})
 
@@ -129,25 +139,21 @@ def _for_thin_values(matrix: Matrix, people: People, wanted: int) -> Iterator[Te
             yield TestPerson.model_validate({"groups": {matrix.key: narrowed}})
 
 
-def _outcomes(process: Process) -> dict[Outcome, None]:
-    return dict.fromkeys(outcome for state in enabled_states(process) for outcome in state.while_open.values())
-
-
 def _targets(process: Process) -> list[Target]:
     targets = [*process.started_by, *(target for activity in process.activities.values() for target in activity.to)]
     targets += (target for field in process.fields.values() for target in field.visible_to)
     targets += (target for state in enabled_states(process) if state.line for target in state.line.targets)
-    actions: dict[Action, None] = {}
-    for outcome in _outcomes(process):
-        actions.update(dict.fromkeys(filter(None, (*outcome.actions, outcome.also_by))))
-        targets += (t for when in conditions_of(outcome) for test in sound_tests(when) for t in targets_of(test))
-    return list(dict.fromkeys([*targets, *(target for action in actions for target in (*action.by, *action.not_by))]))
+    outcomes = live_outcomes_of(process)
+    targets += targets_tested(when for outcome in outcomes for when in conditions_of(outcome))
+    targets += (target for outcome in outcomes for target in targets_seated(outcome))
+    targets += targets_tested([*(it.when for it in process.tracks.values()), *(it.when for it in rules_of(process))])
+    return list(dict.fromkeys(targets))
 
 
 def seats_wanted(process: Process, with_a_spare: Container[Target]) -> Counter[Target]:
     """How many people each group, the admins and the site need, for the outcome that asks most of them."""
     wanted = Counter(target for target in _targets(process) if target.group in process.groups)
-    for outcome in _outcomes(process):
+    for outcome in live_outcomes_of(process):
         here: Counter[Target] = Counter()
         for action in outcome.actions:
             growable = (t for t in action.by if t.role and t.is_defined(process))

@@ -7,6 +7,7 @@ from engine.run.handlers.editing import editable_with
 from engine.run.moving.routing import offered, routes
 from engine.run.seats.eligibility import Pool, seats_open_to
 from engine.run.situation import Situation
+from engine.scenarios.covering.parts import seats_of
 from engine.scenarios.playing.dry_run import DryRun
 
 
@@ -20,7 +21,7 @@ def on_offer(run: DryRun) -> Iterator[tuple[Situation, Outcome]]:
 
 
 def _able(situation: Situation, outcome: Outcome) -> list[str]:
-    pools = [Pool(situation, action) for action in filter(None, (*outcome.actions, outcome.also_by))]
+    pools = [Pool(situation, action) for action in seats_of(outcome)]
     candidates = set[str]().union(*pools, (absence.stand_in for absence in situation.people.absences))
     return sorted(name for name in candidates if seats_open_to(situation, name, pools))
 

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from engine.definition.fields import Field
-from engine.definition.form.ties import ties_of, with_all
+from engine.definition.form.ties import bearing_on
 from engine.run.form.filling import Filling
 from engine.run.form.giving import without_computed
 from engine.run.form.working_out import is_shown
@@ -93,9 +93,8 @@ class Solver:
         return attempt
 
     def _spots(self, attempt: _Attempt, keys: Sequence[str]) -> list[_Spot]:
-        bearing = with_all(keys, lambda key: ties_of(self._fields[key]) & self._fields.keys())
         spots = []
-        for field in (self._fields[key] for key in bearing if key in self._keys):
+        for field in (self._fields[key] for key in bearing_on(self._fields, *keys) if key in self._keys):
             rows = len(self._held(attempt.given, _Spot(field)) or ()) if field.holds_rows else 0
             typed = [column for column in field.columns.values() if not column.computed]
             spots += [_Spot(field, row, column) for row in sorted({0, rows - 1}) if rows for column in typed]

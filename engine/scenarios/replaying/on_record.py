@@ -6,6 +6,7 @@ from functools import lru_cache
 from engine.definition.compiled import Action, Outcome
 from engine.run.history.events import Event, Stayed, Taken, Voted
 from engine.run.request import NOBODY, Request
+from engine.scenarios.covering.parts import seats_of
 
 OnRecord = dict[Action, frozenset[str]]
 
@@ -20,13 +21,12 @@ def eligible_by(outcome: Outcome, request: Request, events: Sequence[Event]) -> 
         for seats in (voters, {vote.seat}):
             yield nobody_alone | dict.fromkeys(outcome.actions, _unnamed(len(seats) + 1) | seats)
     elif taken.eligible:
-        actions = filter(None, (*outcome.actions, outcome.also_by))
         yield nobody_alone | {
             action: _unnamed(each["count"] - len(each["people"])).union(each["people"])
-            for action, each in zip(actions, taken.eligible, strict=False)
+            for action, each in zip(seats_of(outcome), taken.eligible, strict=False)
         }
     elif vote.seat != vote.actor:  # It is older than the records, and a stand-in could then do more.
-        yield dict.fromkeys(filter(None, (*outcome.actions, outcome.also_by)), voters & taken.deciders)
+        yield dict.fromkeys(seats_of(outcome), voters & taken.deciders)
 
 
 @lru_cache(maxsize=8)

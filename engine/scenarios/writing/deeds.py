@@ -5,15 +5,17 @@ from itertools import islice
 from typing import Any
 
 from engine.definition.compiled import Outcome, Process
+from engine.definition.form.ties import bearing_on
 from engine.definition.keys import PREVIOUS
 from engine.definition.spec.scenario import Step
 from engine.definition.targets import read_target
 from engine.run.handlers.starting import asked_at_start, may_start
+from engine.scenarios.covering.parts import targets_seated
 from engine.scenarios.faults.fault import Fault
 from engine.scenarios.faults.reach.anywhere import outcomes_at
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.rights import on_offer, running
-from engine.scenarios.writing.form_trials import FormTrials, bearing_on
+from engine.scenarios.writing.form_trials import FormTrials
 from engine.scenarios.writing.moves import blank_form, start_data, start_step, taking, wait_until, wakings
 
 _MAX_WAKINGS, _MAX_PATHS, _MAX_JOINERS = 12, 8, 8
@@ -80,8 +82,10 @@ class Deeds:
 
     def regroupings(self, run: DryRun) -> Iterator[Step]:
         request, texts = run.request, self._fault.value if self._fault.setting in ("by", "to", "also_by") else ()
-        actions = (a for o in self._in_question(run) for a in filter(None, (*o.actions, o.also_by)))
-        targets = [*map(read_target, texts), *(target for a in actions for target in (*a.by, *a.not_by))]
+        targets = [
+            *map(read_target, texts),
+            *(each for outcome in self._in_question(run) for each in targets_seated(outcome)),
+        ]
         targets += self._process.activities[self._fault.place.key].to if self._fault.place.kind == "activity" else ()
         involved = {request.requester, *request.past_voters, *request.stakeholders} if request else set[str]()
         involved |= {
@@ -97,7 +101,7 @@ class Deeds:
             yield from (Step.model_validate({"leave" if name in members else "join": {name: group}}) for name in people)
 
     def _in_a_form(self, run: DryRun) -> Iterator[list[Step]]:
-        bearing = bearing_on(self._process, self._fault.place.key)
+        bearing = bearing_on(self._process.fields, self._fault.place.key)
         if run.request is None:
             asked = asked_at_start(self._process)
             if (not asked.isdisjoint(bearing) or self._fault.setting == "computed") and self._is_first_time(run, asked):
@@ -122,7 +126,7 @@ class Deeds:
 
     def _is_first_time(self, run: DryRun, typed: frozenset[str]) -> bool:
         """That the faulty field is tried with just these of the fields that bear on it, at the start or later."""
-        trial = run.request is None, typed.intersection(bearing_on(self._process, self._fault.place.key))
+        trial = run.request is None, typed.intersection(bearing_on(self._process.fields, self._fault.place.key))
         is_first = trial not in self._typed
         self._typed.add(trial)
         return is_first

@@ -9,7 +9,7 @@ from typing import Any, cast
 from engine.definition.compiled import Process
 from engine.definition.conditions import Condition
 from engine.definition.fields import Field
-from engine.definition.form.ties import ties_of, with_all
+from engine.definition.form.ties import bearing_on
 from engine.run.form.filling import Filling
 from engine.run.form.working_out import is_required, is_shown
 from engine.run.situation import Situation
@@ -26,10 +26,6 @@ _LARGE = Decimal(200)
 _Entry = tuple[Field, Field | None, Any]
 
 
-def bearing_on(process: Process, key: str) -> list[str]:
-    return with_all([key], lambda each: ties_of(process.fields[each]) & process.fields.keys())
-
-
 class FormTrials:
     """Only `keys` may be typed in."""
 
@@ -39,7 +35,7 @@ class FormTrials:
         self._field = situation.process.fields[fault.place.key]
         self._failures = 0
         self._column = self._field.columns.get(fault.column)
-        self._bearing = bearing_on(situation.process, self._field.key)
+        self._bearing = bearing_on(situation.process.fields, self._field.key)
 
     def each(self, base: dict[str, Any]) -> Iterator[dict[str, Any]]:
         yield base

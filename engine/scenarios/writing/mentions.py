@@ -42,7 +42,7 @@ def _named_by_key(process: Process, step: Step) -> Iterator[Place]:
     groups, away, sent = step.join or step.leave or {}, step.away or {}, expect.sent or {}
     in_fields = (name for key, given in data.items() for name in _users_given(process.fields.find(key), given))
     yield from named_in(in_full(step))
-    yield from _people([step.actor], groups, away, away.values(), in_fields)
+    yield from _people([step.actor], groups, away, away.values(), in_fields, expect.hidden)
     yield from _people(expect.waiting_for, expect.stakeholders, *sent.values(), *(expect.allowed or {}).values())
 
 

@@ -101,10 +101,15 @@ class Revealer:
         return is_shown
 
     def _retold(self, spot: Spot) -> Iterator[list[Step]]:
-        """The way to a spot with the whole form filled in, and then with someone in another group."""
+        """The way to a spot with the whole form filled in, with someone in another group, and begun by someone else."""
         yield _begun_with(spot, {}, typed_in(start_data(self._growing.suite.root.run, asked_at_start(self._process))))
         if self._fault.setting in ("to", "visible_to", "line"):
             yield from ([change, *_begun_with(spot, {})] for change in self._deeds.regroupings(spot.run))
+            start, *rest = _begun_with(spot, {})
+            for name in (
+                islice(spot.run.cast, _MAX_SPOTS) if start.start else ()
+            ):  # Nobody is awaited in their own request.
+                yield [Step.model_validate(start.plain() | {"as": name}), *rest]
 
     def _from_the_start(self, steps: list[Step], root: Spot | None = None) -> bool:
         root = root or self._growing.suite.root

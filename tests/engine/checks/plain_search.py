@@ -39,7 +39,7 @@ from engine.run.seats.eligibility import is_eligible
 from engine.run.situation import Situation
 from engine.run.step import step
 from engine.scenarios.covering.marks import marks_since
-from engine.scenarios.covering.parts import conditions_of, place_of
+from engine.scenarios.covering.parts import conditions_of, holders_of, place_of
 from engine.scenarios.explore.lines.turns import InTurn
 from engine.scenarios.explore.telling_apart.survey import Survey
 from engine.scenarios.explore.telling_apart.timing import NOW
@@ -214,7 +214,7 @@ class PlainSearch:
         return any(self.circles(arrow) for arrows in self.arrows.values() for arrow in arrows)
 
     def breaks(self, rule):
-        holders = set(self.survey.tracks.holders_of(track_of(rule.only_after or "")))
+        holders = {holder.key for holder in holders_of(self.process, track_of(rule.only_after or ""))}
 
         def after(standing, arrow):
             for event, then, _ in arrow.moments if standing != "broken" else ():

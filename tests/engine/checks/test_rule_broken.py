@@ -29,3 +29,12 @@ def test_a_rule_notices_a_change_that_no_condition_could_tell():
     process = design(RAISED.replace("GATE", "A").replace("required: true", "required: true, min: 6000"))
     [finding] = found(process, "rule_broken")
     assert finding.message.startswith("Amount can be changed after A")
+
+
+def test_a_user_whom_only_a_rule_names_is_tried():
+    process = design("""
+        states: {A: {kind: start, outcomes: {GO: {next: Z}}}, Z: {kind: complete}}
+        rules: [{never: Z, when: {requester: {in: user:bob}}}]
+    """)
+    [finding] = found(process, "rule_broken")
+    assert replayed(process, finding).request.requester == "bob"

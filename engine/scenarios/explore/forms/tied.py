@@ -11,7 +11,7 @@ from engine.definition.fields.date import TODAY
 from engine.definition.form.ties import bounds_of, changers_of, operands_of, ties_of, with_all
 from engine.definition.keys import fold
 from engine.messages import say
-from engine.scenarios.covering.parts import enabled_states, sound_tests
+from engine.scenarios.covering.parts import editable_in, enabled_states, sound_tests
 from engine.scenarios.explore.telling_apart.copies import Copy
 
 
@@ -58,7 +58,7 @@ class Ties:
 
     def made_required_by_edits(self) -> Iterator[str]:
         states = enabled_states(self._process) if self._process.form.followers else ()
-        edited = {key for state in states for key in state.edit.union(*(o.edit for o in state.while_open.values()))}
+        edited = {key for state in states for key in editable_in(state)}
         return (field.key for field in self.made_required_by(edited))
 
     @cached_property

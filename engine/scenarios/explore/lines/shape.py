@@ -5,13 +5,21 @@ from functools import cached_property
 from itertools import permutations
 from typing import TYPE_CHECKING
 
-from engine.definition.compiled import Activity, Option, Outcome, Process, State
+from engine.definition.compiled import Activity, Outcome, Process, State
 from engine.definition.conditions import Test
 from engine.definition.targets import Decider, Manager, Managers, Target, Turn
 from engine.messages import say
 from engine.run.line_progress import AFRESH, LineProgress
 from engine.run.request import Request
-from engine.scenarios.covering.parts import conditions_of, enabled_states, sound_tests, targets_of
+from engine.scenarios.covering.parts import (
+    conditions_of,
+    editable_in,
+    enabled_states,
+    options_in,
+    sound_tests,
+    targets_of,
+    voters_for,
+)
 
 if TYPE_CHECKING:
     from engine.scenarios.explore.telling_apart.survey import Survey
@@ -34,8 +42,7 @@ class Lines:
             for open_in in enabled_states(process)
             if any(open_in.key in states for states in self._open_in.values())
             for state in (open_in, *survey.tracks.beside(open_in))
-            for part in (state.edit, *(outcome.edit for outcome in state.while_open.values()))
-            for key in sorted(part)
+            for key in sorted(editable_in(state))
             if key in process.fields and not process.fields[key].computed
         )
 
@@ -45,7 +52,7 @@ class Lines:
             return set()
         level = self._process.states[key].track
         states = (state for state in enabled_states(self._process) if state.track == level)
-        arrows = [(s.key, option.state) for s in states for option in _options(s)]
+        arrows = [(s.key, option.state) for s in states for option in options_in(s)]
         found: set[str] = set()
         while more := {source for source, to in arrows if to is None or to in found} - found - {key}:
             found |= more
@@ -74,7 +81,7 @@ class Lines:
         """
         growing = [t for t in self._survey.targets if t == MANAGERS or t.field in self.fields]
         seats = (
-            sum(a.count if isinstance(a.count, int) else 2 for a in outcome.actions if self._is_among(a.by, growing))
+            sum(voters_for(a) for a in outcome.actions if self._is_among(a.by, growing))
             + any(a.request_not_by and self._is_among(a.by, growing) for a in outcome.actions)
             for outcome in self._survey.outcomes
         )
@@ -84,7 +91,7 @@ class Lines:
 
     def _ways_back(self, states: list[State]) -> int:
         """Each that is open to only some people may need one of its own, who is there again in the next line."""
-        arrows = [(s.key, o.state) for s in enabled_states(self._process) for o in _options(s)]
+        arrows = [(s.key, o.state) for s in enabled_states(self._process) for o in options_in(s)]
         ahead: set[str | None] = {None, *self.of}
         while more := {source for source, to in arrows if to in ahead} - ahead:
             ahead |= more
@@ -149,7 +156,3 @@ def _asks_whose_turn(outcome: Outcome) -> bool:
 
 def _is_about_the_person(test: Test) -> bool:
     return test.name != "empty" and TURN in targets_of(test)
-
-
-def _options(state: State) -> Iterator[Option]:
-    return (option for outcome in state.while_open.values() for option in outcome.options)

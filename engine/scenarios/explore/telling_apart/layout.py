@@ -4,13 +4,23 @@ Both come from what the design mentions where. A poor guess costs time, and neve
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 from engine.definition.compiled import Activity, Outcome, State
 from engine.definition.conditions import Condition
 from engine.definition.form.ties import ties_of
 from engine.definition.targets import Decider, Target, Turn
-from engine.scenarios.covering.parts import along_the_arrows, conditions_of, enabled_states, sound_tests, targets_of
-from engine.scenarios.explore.telling_apart.survey import STAKEHOLDERS, Survey, activities_in, targets_seated
+from engine.scenarios.covering.parts import (
+    along_the_arrows,
+    conditions_of,
+    editable_in,
+    enabled_states,
+    options_in,
+    sound_tests,
+    targets_of,
+    targets_seated,
+)
+from engine.scenarios.explore.telling_apart.survey import STAKEHOLDERS, Survey, activities_in
 from engine.scenarios.explore.telling_apart.world import Fact, World
 from engine.scenarios.explore.tracks.shape import OfTrack
 
@@ -47,12 +57,8 @@ class Layout:
         for track in tracks.all:
             own = [*self._tested(track.when), *self._facts.get(Turn(track.key), ())]
             for state in tracks.states[track.key]:
-                typed = state.edit.union(*(outcome.edit for outcome in state.while_open.values()))
-                own += (
-                    *self._mentioned_in(state),
-                    *survey.with_counts(typed),
-                    *self._facts.get(Decider(state.key), ()),
-                )
+                own += (*self._mentioned_in(state), *survey.with_counts(editable_in(state)))
+                own += self._facts.get(Decider(state.key), ())
             for subject in own:
                 owners[subject] = track.key if owners.get(subject, track.key) == track.key else ""
         ordered: dict[str, list[Subject]] = {"": [], **{each.key: [*tracks.subjects(each.key)] for each in tracks.all}}
@@ -108,12 +114,10 @@ class Layout:
         for state in (state for state in enabled_states(self._survey.process) if not state.track):
             needed[state.key] = as_bits(self._mentioned_in(state))
             if within := tracks.within(state.key):
-                needed[state.key] |= as_bits(
-                    s for each in tracks.states_within(state.key) for s in self._mentioned_in(each)
-                )
+                needed[state.key] |= as_bits(chain(*map(self._mentioned_in, tracks.states_within(state.key))))
                 needed[state.key] |= as_bits(subject for track in within for subject in self._tested(track.when))
                 of_tracks[state.key] = as_bits(subject for track in within for subject in tracks.subjects(track.key))
-            for option in (option for outcome in state.while_open.values() for option in outcome.options):
+            for option in options_in(state):
                 leading_to.setdefault(option.state, set()).add(state.key)
         todo = dict.fromkeys(needed)
         while todo:

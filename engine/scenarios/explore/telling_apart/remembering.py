@@ -5,10 +5,10 @@ from functools import cached_property
 
 from engine.definition.compiled import Action, Outcome, State
 from engine.definition.targets import Decider, Target, Turn
-from engine.scenarios.covering.parts import enabled_states
+from engine.scenarios.covering.parts import enabled_states, seats_of
 from engine.scenarios.explore.lines.shape import MANAGERS, TURN
 from engine.scenarios.explore.telling_apart.comparisons import ANYONE, MANAGER, THE_REQUESTER
-from engine.scenarios.explore.telling_apart.survey import STAKEHOLDERS, Survey, seats_of
+from engine.scenarios.explore.telling_apart.survey import STAKEHOLDERS, Survey
 from engine.scenarios.explore.telling_apart.world import Fact, World
 
 

@@ -2,13 +2,23 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import NamedTuple
 
-from engine.definition.compiled import Action, Activity, Outcome, Process, State
-from engine.definition.conditions import Condition, Test, compile_condition, fields_read
+from engine.definition.compiled import Activity, Outcome, Process, State
+from engine.definition.conditions import Test, fields_read
 from engine.definition.fields import Field
-from engine.definition.targets import InField, Requester, Stakeholders, Target, read_target
-from engine.scenarios.covering.parts import conditions_of, enabled_states, sound_tests, targets_of
+from engine.definition.rules import rules_of
+from engine.definition.targets import InField, Requester, Stakeholders, Target
+from engine.scenarios.covering.parts import (
+    conditions_of,
+    enabled_states,
+    live_outcomes_of,
+    seats_of,
+    sound_tests,
+    targets_of,
+    targets_seated,
+    targets_tested,
+    voters_for,
+)
 from engine.scenarios.explore.forms.results import Results
 from engine.scenarios.explore.forms.tied import Ties
 from engine.scenarios.explore.lines.shape import TURN, Lines
@@ -19,33 +29,12 @@ from engine.scenarios.explore.tracks.shape import Tracks
 STAKEHOLDERS = Stakeholders()
 
 
-class Rule(NamedTuple):
-    """A rule with no `only_after` says never."""
-
-    number: int
-    reach: str
-    only_after: str | None
-    when: Condition
-
-
-def seats_of(outcome: Outcome) -> tuple[Action, ...]:
-    return (*outcome.actions, outcome.also_by) if outcome.also_by else outcome.actions
-
-
-def targets_seated(outcome: Outcome) -> Iterator[Target]:
-    return (target for action in seats_of(outcome) for target in (*action.by, *action.not_by))
-
-
-def targets_tested(conditions: Iterable[Condition]) -> Iterator[Target]:
-    return (target for condition in conditions for test in sound_tests(condition) for target in targets_of(test))
-
-
 class Survey:
     def __init__(self, process: Process) -> None:
         self.process = process
-        self.outcomes = list(dict.fromkeys(o for state in enabled_states(process) for o in state.while_open.values()))
+        self.outcomes = live_outcomes_of(process)
         self.actions = list(dict.fromkeys(action for outcome in self.outcomes for action in seats_of(outcome)))
-        self.rules = list(_rules(process))
+        self.rules = list(rules_of(process))
         conditions = [*(c for o in self.outcomes for c in conditions_of(o)), *(rule.when for rule in self.rules)]
         self.tracks = Tracks(process, self)
         conditions += (track.when for track in self.tracks.all if not track.disabled)
@@ -142,9 +131,12 @@ class Survey:
             states = self.process.states
             for state in [states.get(option.state)] if option.state else states.values():
                 if state:
-                    yield from state.on_enter
-                    yield from (a for t in self.tracks.within(state.key) if t.start for a in t.start.on_enter)
+                    yield from self._on_entering(state)
                     yield from ending.then if (ending := state.ending(option.preset)) else ()
+
+    def _on_entering(self, state: State) -> Iterator[Activity]:
+        yield from state.on_enter
+        yield from (each for track in self.tracks.within(state.key) if track.start for each in track.start.on_enter)
 
     def sources(self, target: Target, *, by_vote: bool = True) -> list[Target]:
         """The target, and those whose people can come to be its own: by an activity, or by voting."""
@@ -168,13 +160,11 @@ class Survey:
         for copy in self.copies_into(target.field):
             yield from (InField(source.key) for source in copy.sources if source.names_people)
             yield from [Requester()] if "requester" in copy.placeholders else ()
-        for activity in (activity for state in self.process.starts.values() for activity in state.on_enter):
-            if (
-                (first := self.copies.get(activity))
-                and first.field.key == target.field
-                and "actor" in first.placeholders
-            ):
-                yield Requester()
+        at_start = (
+            self.copies.get(each) for state in self.process.starts.values() for each in self._on_entering(state)
+        )
+        if any(copy and copy.field.key == target.field and "actor" in copy.placeholders for copy in at_start):
+            yield Requester()
 
     def _decided_by(self, target: Target) -> Iterable[Outcome]:
         """The outcomes whose voters it comes to name."""
@@ -205,7 +195,7 @@ class Survey:
 
 
 def seats_wanted(outcome: Outcome) -> int:
-    return sum(action.count if isinstance(action.count, int) else 2 for action in outcome.actions)
+    return sum(map(voters_for, outcome.actions))
 
 
 def _has_a_seat_from_the_request(outcome: Outcome) -> bool:
@@ -225,21 +215,3 @@ def _activities_run(process: Process) -> Iterator[Activity]:
     """One that nothing runs changes nothing, and leaves no gap in a proof."""
     run = {each for state in enabled_states(process) for each in activities_in(state)} if process.activities else ()
     return (activity for activity in process.activities.values() if activity in run)
-
-
-def _rules(process: Process) -> Iterator[Rule]:
-    """Those that name what does not exist are left to the quick checks."""
-
-    def spelled(path: str) -> str | None:
-        key, _, outcome = path.partition(".")
-        state = process.states.find(key)
-        if state is None or not outcome:
-            return state.key if state else None
-        known = state.outcomes.spelling(outcome) or process.everywhere_in(state.track).spelling(outcome)
-        return known and f"{state.key}.{known}"
-
-    for number, spec in enumerate(process.spec.rules, 1):
-        reach, only_after = spelled(spec.reach or spec.never or ""), spelled(spec.only_after or "")
-        when = compile_condition(spec.when, process.fields, lambda text: read_target(text).respelled(process))
-        if reach and (only_after or spec.never) and not any(test.fault for clause in when for test in clause):
-            yield Rule(number, reach, only_after, when)

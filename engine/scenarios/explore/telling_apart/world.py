@@ -17,6 +17,7 @@ from engine.definition.targets import InField, Target
 from engine.run.request import Request
 from engine.run.seats.people import People
 from engine.run.situation import Situation
+from engine.scenarios.covering.parts import seats_of, targets_seated, voters_for
 from engine.scenarios.explore.lines.shape import MANAGERS, TURN
 from engine.scenarios.explore.telling_apart.comparisons import (
     ADMINS,
@@ -26,7 +27,7 @@ from engine.scenarios.explore.telling_apart.comparisons import (
     Comparisons,
     is_by_name,
 )
-from engine.scenarios.explore.telling_apart.survey import Survey, seats_of, seats_wanted, targets_seated
+from engine.scenarios.explore.telling_apart.survey import Survey, seats_wanted
 from engine.scenarios.explore.telling_apart.timing import NOW
 from engine.scenarios.playing.cast import cast_of, names_for, people_of
 
@@ -224,7 +225,7 @@ class World:
     def _seats_wanted(self) -> Counter[Target]:
         """How many people each group, the admins and the site need, so that none of them ever runs short."""
         survey = self._survey
-        seats = {action: action.count if isinstance(action.count, int) else 2 for action in survey.actions}
+        seats = {action: voters_for(action) for action in survey.actions}
         ballots = {seats_of(outcome): outcome for outcome in survey.outcomes}
         largest = max(map(seats_wanted, ballots.values()), default=1)
         # Deciders and stakeholders come out of groups, and may have to fill several seats later.

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from engine.definition.compiled import Process, State, Track
 from engine.definition.conditions import fields_read
-from engine.definition.paths import TOP
-from engine.scenarios.covering.parts import conditions_of, enabled_states
+from engine.scenarios.covering.parts import conditions_of, editable_in, enabled_states, holders_of, may_run_together
 
 if TYPE_CHECKING:
     from engine.scenarios.explore.telling_apart.survey import Survey
@@ -31,17 +30,12 @@ class Tracks:
                 self.states[state.track].append(state)
         self.all = [track for path, track in process.tracks.items() if path in self.states]
         for track in self.all:
-            for holder in self.holders_of(track.key):
-                self._within.setdefault(holder, []).append(track)
-
-    def holders_of(self, level: str) -> Iterator[str]:
-        """The states that a request is in while this track runs, from the inside out."""
-        while level:
-            yield (holder := self._process.tracks[level].holder)
-            level = self._process.states[holder].track
+            for holder in holders_of(process, track.key):
+                self._within.setdefault(holder.key, []).append(track)
 
     def top_of(self, state: str) -> str:
-        return [state, *self.holders_of(self._process.states[state].track)][-1]
+        holders = holders_of(self._process, self._process.states[state].track)
+        return [state, *(holder.key for holder in holders)][-1]
 
     def within(self, holder: str) -> list[Track]:
         """However deep, in the clock's order."""
@@ -55,24 +49,16 @@ class Tracks:
 
     def beside(self, state: State) -> Iterator[State]:
         """Those of other levels that a request can be in at the same time, and in which data can be changed."""
-        if not (state.track or state.tracks):
-            return
-        own = self._place(state)
-        for other in self._editing.get(own[TOP], ()):
-            if other.track != state.track and all(own.get(t, key) == key for t, key in self._place(other).items()):
-                yield other
+        others = self._editing.get(self.top_of(state.key), ()) if state.track or state.tracks else ()
+        return (other for other in others if may_run_together(self._process, state, other))
 
     @cached_property
     def _editing(self) -> dict[str, list[State]]:
         """By the top level's holder."""
         found: dict[str, list[State]] = {}
-        for state in enabled_states(self._process):
-            if state.edit or any(outcome.edit for outcome in state.while_open.values()):
-                found.setdefault(self.top_of(state.key), []).append(state)
+        for state in filter(editable_in, enabled_states(self._process)):
+            found.setdefault(self.top_of(state.key), []).append(state)
         return found
-
-    def _place(self, state: State) -> dict[str, str]:
-        return {self._process.states[key].track: key for key in (state.key, *self.holders_of(state.track))}
 
     def returns(self, track: str) -> bool:
         return track in self._returning

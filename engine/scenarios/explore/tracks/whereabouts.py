@@ -11,6 +11,7 @@ from engine.run.line_progress import LineProgress
 from engine.run.moving.conditions import statuses_pass
 from engine.run.request import Request
 from engine.run.visit import EMPTY_VISIT, Visit
+from engine.scenarios.covering.parts import holders_of
 from engine.scenarios.explore.sets import ALL, Valuation, bits
 from engine.scenarios.explore.telling_apart.timing import NO_TIMERS, NOW, Timetable
 from engine.scenarios.explore.tracks.shape import OfTrack
@@ -85,7 +86,7 @@ class Whereabouts:
     def fill_in(self, request: Request, valuation: Valuation, whole: Collection[str]) -> None:
         """Of tracks that are not `whole`, their holders have their state, and the rest only a status."""
         process, levels = self._survey.process, dict[str, Level]()
-        outer = {process.states[holder].track for track in whole for holder in self._survey.tracks.holders_of(track)}
+        outer = {holder.track for track in whole for holder in holders_of(process, track)}
         todo = list(process.states[request.state].tracks)
         for track in todo:
             key = track.key

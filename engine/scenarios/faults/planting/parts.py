@@ -24,17 +24,18 @@ _OTHER_ENDING = {"complete": "denied", "denied": "complete", "cancelled": "denie
 def in_parts(process: Process) -> Iterator[Fault]:
     planter, spec = _Planter(process), process.spec
     parts: list[tuple[Place, Iterator[_Slip]]] = []
+    enabled = {state.key: state for state in enabled_states(process)}
     for path, each in all_states(spec):
-        state = process.states[path]
-        if not state.disabled:
+        if state := enabled.get(path):
             parts.append((Place("state", path), planter.in_state(each, state)))
             for key, outcome in each.outcomes.items():
                 parts.append((Place("state", path, key), planter.in_outcome(outcome, state.outcomes[key], state)))
+    in_use = {state.track for state in enabled.values()}
     for path, level in levels(spec):
-        for key, outcome in level.everywhere.items():
+        for key, outcome in level.everywhere.items() if path in in_use else ():
             compiled = process.everywhere_in(path)[key]
             parts.append((Place("everywhere", path_in(path, key)), planter.in_outcome(outcome, compiled, None)))
-        if isinstance(level, TrackSpec):
+        if isinstance(level, TrackSpec) and process.tracks[path].holder in enabled:
             parts.append((Place("track", path), planter.in_track(level)))
     parts += ((Place("action", key), planter.in_action(each)) for key, each in spec.actions.items())
     parts += ((Place("activity", key), planter.in_activity(each)) for key, each in spec.activities.items())

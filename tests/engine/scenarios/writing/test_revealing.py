@@ -55,3 +55,10 @@ def test_a_written_test_notices_another_deadline_in_a_track():
     for days, fails in (("10d", False), ("11d", True)):
         fresh = DryRun(design(text.replace("10d", days)), written.people)
         assert any(first_failure(fresh.fork(), steps) for steps in written.scenarios.values()) == fails
+
+
+def test_a_mail_to_those_awaited_is_told_from_one_to_the_admins_though_only_they_decide():
+    written = generate(design(CLAIM.replace("to: requester", "to: waiting")))
+    fresh = DryRun(design(CLAIM.replace("to: requester", "to: admins")), written.people)
+    assert any(first_failure(fresh.fork(), steps) for steps in written.scenarios.values())
+    assert written.missed == []
