@@ -3,8 +3,8 @@
 from typing import Any
 
 from engine.definition.compiled import Process
-from engine.formats.errors import FileError, Problem
-from engine.formats.process_file import MAX_PROBLEMS, check_size
+from engine.formats.errors import FileError
+from engine.formats.process_file import check_size, with_lines
 from engine.formats.syntax import json_file, yaml_file
 from engine.formats.syntax.text import UNICODE, text_of
 from engine.messages import say
@@ -23,10 +23,7 @@ def read_plan(content: bytes, is_json: bool, *processes: Process) -> Plan:
     try:
         return plan_for(data, *processes)
     except BadPlan as error:
-        found = error.faults[:MAX_PROBLEMS]
-        lines = syntax.lines_of(text, [fault.path for fault in found])
-        problems = (Problem(line, fault.message) for line, fault in zip(lines, found, strict=True))
-        raise FileError(*sorted(problems, key=lambda problem: problem.line or 0)) from None
+        raise with_lines(error.faults, text, syntax) from None
 
 
 def write_plan(plan: Plan) -> bytes:

@@ -1,5 +1,6 @@
 """The process file, in YAML or JSON."""
 
+from collections.abc import Sequence
 from pathlib import Path, PurePath
 from types import ModuleType
 
@@ -7,7 +8,7 @@ from pydantic import ValidationError
 
 from engine.definition.editing.merge import completed
 from engine.definition.spec.document import Document
-from engine.definition.spec.faults import faults
+from engine.definition.spec.faults import Fault, faults
 from engine.definition.spec.library import CHILD_LEVEL, MAX_CHILDREN
 from engine.formats.errors import FileError, Problem
 from engine.formats.syntax import json_file, yaml_file
@@ -41,10 +42,13 @@ def read_document(content: bytes, syntax: str = "yaml", encoding: str | None = N
     try:
         return completed(_within_limits(Document.model_validate(data)))
     except ValidationError as error:
-        found = faults(error, Document)[:MAX_PROBLEMS]
-        lines = SYNTAXES[syntax].lines_of(text, [fault.path for fault in found])
-        problems = (Problem(line, fault.message) for line, fault in zip(lines, found, strict=True))
-        raise FileError(*sorted(problems, key=lambda problem: problem.line or 0)) from None
+        raise with_lines(faults(error, Document), text, SYNTAXES[syntax]) from None
+
+
+def with_lines(found: Sequence[Fault], text: str, syntax: ModuleType) -> FileError:
+    lines = syntax.lines_of(text, [fault.path for fault in found[:MAX_PROBLEMS]])
+    problems = (Problem(line, fault.message) for line, fault in zip(lines, found, strict=False))
+    return FileError(*sorted(problems, key=lambda problem: problem.line or 0))
 
 
 def counted_items(level: str, count: int) -> str:

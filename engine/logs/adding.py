@@ -11,7 +11,7 @@ from engine.definition.keys import fold
 from engine.definition.paths import key_of, path_in
 from engine.definition.spec.levels import state_at
 from engine.definition.spec.places import Place
-from engine.definition.spec.process import CLOSING_KINDS, OutcomeSpec
+from engine.definition.spec.process import CLOSING_KINDS
 from engine.logs.fit import EDGE, Deviation, Step
 from engine.logs.log import Activity
 from engine.messages import say, worded
@@ -83,22 +83,13 @@ def _end_in(bench: Workbench, state: Place, name: str) -> None:
 def _lead(bench: Workbench, before: Step, state: Place, to: str) -> None:
     """By the outcome that the log names, by a plain Done, or else by an outcome of its own."""
     outcomes, name = existing(bench, state).outcomes, worded(DONE)
-    done = outcome_named(bench, state, name)
+    options = outcomes[done.outcome].next if (done := outcome_named(bench, state, name)) else ()
     if before.place != before.state:
         key = Place.read(before.place).outcome or ""
         name = outcomes[key].label or bench.library.label("outcome", key)
-    elif not (
-        before.activity or (done and outcomes[done.outcome].next and not _has_conditions(outcomes[done.outcome]))
-    ):
-        name = worded(say("Go to %(state)s", state=existing(bench, Place("state", to)).label or _label(bench, to)))
+    elif not (before.activity or (options and not any(option.when for option in options))):
+        label = existing(bench, Place("state", to)).label or bench.library.label("state", key_of(to))
+        name = worded(say("Go to %(state)s", state=label))
     known = outcome_named(bench, state, name)
     if not (known and any(fold(option.to) == fold(key_of(to)) for option in outcomes[known.outcome].next)):
         connect(bench, state, name, key_of(to))
-
-
-def _has_conditions(outcome: OutcomeSpec) -> bool:
-    return any(option.when for option in outcome.next)
-
-
-def _label(bench: Workbench, path: str) -> str:
-    return bench.library.label("state", key_of(path))

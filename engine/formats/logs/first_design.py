@@ -14,7 +14,7 @@ from engine.definition.spec.process import Ending
 from engine.definition.spec.settings import MAX_LABEL_LENGTH
 from engine.diagram.overlay import Overlay, transition_key
 from engine.formats.errors import FileError
-from engine.formats.importing.assembly import Plain, Roles, assembled
+from engine.formats.importing.assembly import Plain, Roles, assembled, grouped
 from engine.formats.importing.naming import Names, identity
 from engine.formats.importing.steps import reached_from
 from engine.formats.importing.words import REQUESTER
@@ -71,10 +71,7 @@ class _Drafter:
 
     def _end_what_runs_on(self) -> None:
         """Where only unfinished cases have been, a request would otherwise be stuck."""
-        before: defaultdict[str, list[str]] = defaultdict(list)
-        for activity, following in self._onward.items():
-            for each in following:
-                before[each].append(activity)
+        before = defaultdict(list, grouped((each, at) for at, following in self._onward.items() for each in following))
         closing = set(reached_from(list(self._ends), before.__getitem__))
         for variant in sorted(self._kept, key=lambda variant: -len(variant.steps)):
             if (last := variant.steps[-1]) not in closing:

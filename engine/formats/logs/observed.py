@@ -24,7 +24,7 @@ def plan_from_log(process: Process, log: EventLog, corrections: Corrections) -> 
         for case in variant.cases() if steps else ():
             first, stays = min(case.ended[0], case.began[0] or case.ended[0]), []
             for at, (state, outcome, following) in steps.items():
-                began, ended = case.ended[awaited[at]] if at in awaited else first, case.ended[at]
+                began, ended = first if (before := awaited[at]) is None else case.ended[before], case.ended[at]
                 stay = Stay(state.key, _moment(began), _moment(ended), outcome=outcome, next_state=following)
                 stay.seconds = max(int(ended - began), 1)  # Even a step that took no time was decided.
                 stay.working_seconds = working_seconds(process.calendar, int(began), int(ended))
@@ -37,13 +37,13 @@ def plan_from_log(process: Process, log: EventLog, corrections: Corrections) -> 
     return observed.filled()
 
 
-def _awaited(process: Process, states: dict[int, State]) -> dict[int, int]:
+def _awaited(process: Process, states: dict[int, State]) -> dict[int, int | None]:
     """By position, the step that each had to wait for: the latest that did not run beside it."""
-    found, latest = {}, dict[State, int]()
+    found, earlier = {}, list[int]()
     for at, state in states.items():
-        if earlier := [position for other, position in latest.items() if not may_run_together(process, state, other)]:
-            found[at] = max(earlier)
-        latest[state] = at
+        awaited = (each for each in reversed(earlier) if not may_run_together(process, state, states[each]))
+        found[at] = next(awaited, None)
+        earlier.append(at)
     return found
 
 

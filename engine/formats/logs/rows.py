@@ -2,14 +2,10 @@
 
 import csv
 import io
-import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 from typing import IO, NamedTuple
-
-from python_calamine import CalamineError, CalamineWorkbook
 
 from engine.formats.errors import FileError, Problem
 from engine.formats.importing.choices import Question, Unclear
@@ -74,10 +70,7 @@ def _text_rows(lines: Iterator[str], encoding: str) -> Numbered:
 
 def workbook_tables(file: IO[bytes], choices: LogChoices) -> Iterator[Table]:
     """The chosen sheet, or else each that is visible."""
-    content = file.read(MAX_WORKBOOK_BYTES)
-    try:
-        cells.check_extent(content, MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS)
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    with cells.opened_workbook(file.read(MAX_WORKBOOK_BYTES), MAX_WORKBOOK_BYTES, MAX_WORKBOOK_CELLS) as workbook:
         names = cells.visible_sheets(workbook)
         asked = partial(Question, "sheet", "", say("Sheet"), options=dict(zip(names, names, strict=True)))
         if choices.sheet and choices.sheet not in names:
@@ -88,5 +81,3 @@ def workbook_tables(file: IO[bytes], choices: LogChoices) -> Iterator[Table]:
                 margin = [""] * sheet.start[1]  # Calamine leaves out the empty columns on the left.
                 rows = ([*margin, *map(cells.as_text, row)] for row in sheet.iter_rows())
                 yield Table(enumerate(rows, 1), (asked(name),) if names[1:] else (), length=sheet.total_height + 1)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, CalamineError):
-        raise FileError(cells.NO_WORKBOOK) from None

@@ -15,7 +15,7 @@ from engine.formats.logs.columns import Layout, layout_of
 from engine.formats.logs.gathering import UNKNOWN, Gathering, too_many_events
 from engine.formats.logs.moments import Clock, questions_of
 from engine.formats.logs.rows import Table
-from engine.formats.tables.reading.cells import MAX_COLUMNS, Row
+from engine.formats.tables.reading.cells import Row, trimmed
 from engine.formats.tables.spreadsheets import unguarded
 from engine.messages import say, sentences
 
@@ -39,7 +39,7 @@ def laid_out(tables: Iterable[Table], choices: LogChoices) -> LaidOut:
         sample = list(islice(table.rows, _ROWS_SAMPLED))
         if any("\0" in cell for _, cells in sample for cell in cells):
             raise FileError(say("This is not an event log. Save it as XES, as CSV UTF-8 or as .xlsx."))
-        rows = [row for row in (_trimmed(*each) for each in sample) if row.cells]
+        rows = [row for row in (trimmed(*each) for each in sample) if row.cells]
         try:
             layout = layout_of(rows, choices)
         except Unclear as error:
@@ -52,15 +52,6 @@ def laid_out(tables: Iterable[Table], choices: LogChoices) -> LaidOut:
     if fallback is None:
         raise FileError(say("The log has no events."))
     return fallback
-
-
-def _trimmed(number: int, given: Iterable[str]) -> Row:
-    cells = [cell.strip() for cell in given]
-    while cells and not cells[-1]:
-        cells.pop()
-    if len(cells) > MAX_COLUMNS:
-        raise FileError(say("This row has more than %(most)s columns.", most=MAX_COLUMNS), line=number)
-    return Row(number, tuple(cells))
 
 
 def gather_table(found: LaidOut, clock: Clock, report: Callable[[int], None]) -> Gathering:

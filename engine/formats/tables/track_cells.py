@@ -10,7 +10,7 @@ from engine.formats.importing.assembly import Plain
 
 BETWEEN = " › "  # a holder and its track
 THE_TRACK = "(track)"  # not a message: in place of a state, in a row about the track itself
-ALL_COMPLETE, ANY_DENIED = "all tracks complete", "any track denied"  # not a message
+ALL_COMPLETE = "all tracks complete"  # not a message
 
 _USES = re.compile(r"\(uses\s+(.+)\)", re.IGNORECASE)
 _STATUS = f"(?:{'|'.join(TRACK_STATUS_WORDS)})"

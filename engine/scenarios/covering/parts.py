@@ -95,8 +95,10 @@ def holders_of(process: Process, level: str) -> Iterator[State]:
 
 def may_run_together(process: Process, one: State, other: State) -> bool:
     """Whether they are of different levels, and a request can be in both."""
+    if one.track == other.track:
+        return False
     ours, theirs = ({it.track: it for it in (each, *holders_of(process, each.track))} for each in (one, other))
-    return one.track != other.track and all(ours.get(level, state) is state for level, state in theirs.items())
+    return all(ours.get(level, state) is state for level, state in theirs.items())
 
 
 def along_the_arrows(process: Process, starts: Iterable[str] = ()) -> dict[str, int]:

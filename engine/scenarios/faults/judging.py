@@ -4,12 +4,13 @@ from collections.abc import Container, Iterator
 from dataclasses import replace
 
 from engine.definition.compiled import Process
-from engine.run.history.events import Entered, Event, Taken
+from engine.run.history.events import Event, Taken
 from engine.scenarios.faults.fault import Fault
 from engine.scenarios.faults.reach import reach_of
 from engine.scenarios.faults.reach.anywhere import Reach
 from engine.scenarios.faults.suite import Spot, Suite, passes
 from engine.scenarios.playing.dry_run import DryRun
+from engine.scenarios.playing.expectations import OBSERVERS
 from engine.scenarios.playing.runner import try_step
 
 
@@ -64,13 +65,9 @@ def under(process: Process, run: DryRun) -> DryRun:
 def is_same(one: DryRun, other: DryRun) -> bool:
     if one.request != other.request or (one.latest != other.latest and _seen(one) != _seen(other)):
         return False
-    return one.history == other.history or _path(one) == _path(other)
+    return one.history == other.history or OBSERVERS["path"](one) == OBSERVERS["path"](other)
 
 
 def _seen(run: DryRun) -> list[Event]:
     """No test can expect who else might have voted."""
     return [replace(event, eligible=()) if isinstance(event, Taken) else event for event in run.latest]
-
-
-def _path(run: DryRun) -> list[str]:
-    return [event.state for event in run.history if isinstance(event, Entered)]

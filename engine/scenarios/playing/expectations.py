@@ -61,6 +61,8 @@ def _hidden(run: DryRun, people: Iterable[str]) -> dict[str, list[str]]:
     return {name: [key for key in run.process.fields if fold(key) in hidden] for name, hidden in kept.items()}
 
 
+# These are about only the fields, activities, people or tracks that they name.
+PARTIAL = ("data", "sent", "hidden", "tracks", "tracks_due")
 # Each thing that can be expected, as a file would say it.
 OBSERVERS: dict[str, Callable[[DryRun], Any]] = {
     "state": lambda run: run.situation.request.state,

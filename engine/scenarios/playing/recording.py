@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
+from decimal import Decimal
 from typing import Any
 
 from engine.definition.spec.scenario import Expectation, Step
@@ -10,8 +11,6 @@ from engine.run.commands import Decide, Edit, Start
 from engine.run.history.events import DueMoved, DueSet, Edited, Entered, StakeholdersChanged, Started, Stayed, Taken
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.expectations import OBSERVERS
-
-_MINUTES = {"d": 24 * 60, "h": 60, "m": 1}
 
 
 def step_of(command: Start | Decide | Edit) -> Step:
@@ -28,10 +27,12 @@ def step_of(command: Start | Decide | Edit) -> Step:
 
 
 def wait_of(span: timedelta) -> Step:
-    """In the largest unit that says it, rounded up to a minute."""
-    minutes = -(-span // timedelta(minutes=1))
-    unit = next(unit for unit, size in _MINUTES.items() if minutes % size == 0)
-    return Step.model_validate({"wait": f"{minutes // _MINUTES[unit]}{unit}"})
+    """In the largest unit that says it, and never too short."""
+    for unit, length in (("d", timedelta(days=1)), ("h", timedelta(hours=1))):
+        if not span % length:
+            return Step(wait=f"{span // length}{unit}")
+    minutes = Decimal(-(-span // timedelta(minutes=0.01))) / 100
+    return Step(wait=f"{minutes}m")
 
 
 def observed(run: DryRun, settings: Iterable[str]) -> Step:

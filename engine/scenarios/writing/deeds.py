@@ -16,7 +16,7 @@ from engine.scenarios.faults.reach.anywhere import outcomes_at
 from engine.scenarios.playing.dry_run import DryRun
 from engine.scenarios.playing.rights import on_offer, running
 from engine.scenarios.writing.form_trials import FormTrials
-from engine.scenarios.writing.moves import blank_form, start_data, start_step, taking, wait_until, wakings
+from engine.scenarios.writing.moves import blank_form, start_data, start_step, taking, waiting, wakings
 
 _MAX_WAKINGS, _MAX_PATHS, _MAX_JOINERS = 12, 8, 8
 _ONLY_FOR_DECIDERS = ("by", "also_by", "needs", "count", "not_by", "require", "edit")
@@ -68,7 +68,7 @@ class Deeds:
     def _waiting(self, *runs: DryRun) -> Iterator[list[Step]]:
         if self._fault.setting not in _ONLY_FOR_DECIDERS:
             moments = {later.now for run in runs for later in wakings(run, _MAX_WAKINGS)}
-            yield from (wait_until(runs[0], moment) for moment in sorted(moments)[:_MAX_WAKINGS])
+            yield from (waiting(runs[0], moment) for moment in sorted(moments)[:_MAX_WAKINGS])
 
     def _joining(self, run: DryRun) -> Iterator[list[Step]]:
         """Someone joins or leaves a group that is in question, and perhaps a vote follows."""

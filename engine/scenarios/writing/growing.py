@@ -10,6 +10,7 @@ from engine.scenarios.explore.showing.paths import Leg
 from engine.scenarios.explore.showing.script import script_of
 from engine.scenarios.faults.suite import Spot, Suite, key_of, passes
 from engine.scenarios.playing.dry_run import DryRun
+from engine.scenarios.playing.expectations import PARTIAL
 from engine.scenarios.playing.recording import checkpoint
 from engine.scenarios.playing.runner import first_failure, try_step
 from engine.scenarios.writing.accepting import as_it_goes
@@ -48,11 +49,7 @@ class Growing:
         assert step.expect
         first = spot.written[0].expect if spot.written else None
         earlier, new = first.plain() if first else {}, step.expect.plain()
-        new |= {
-            name: earlier[name] | new[name]
-            for name in ("data", "sent", "hidden", "tracks", "tracks_due")
-            if name in earlier.keys() & new
-        }
+        new |= {name: earlier[name] | new[name] for name in PARTIAL if name in earlier and name in new}
         spot.written[: bool(first)] = [Step(expect=Expectation.model_validate(earlier | new)) if first else step]
 
     def write(self, spot: Spot, step: Step, about: Callable[[], str]) -> Spot:

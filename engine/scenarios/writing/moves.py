@@ -20,7 +20,7 @@ from engine.run.seats.eligibility import Pool, pools_of
 from engine.run.seats.tally import Tally
 from engine.run.situation import Situation
 from engine.scenarios.explore.searching.moves import A_NOTE, Played
-from engine.scenarios.explore.showing.steps import steps_of, wait_of
+from engine.scenarios.explore.showing.steps import steps_of, wait_until
 from engine.scenarios.explore.telling_apart.timing import timers
 from engine.scenarios.faults.planting.slips import last_unit
 from engine.scenarios.playing.dry_run import DryRun
@@ -98,15 +98,10 @@ def _next_voter(situation: Situation, outcome: Outcome, given: Mapping[str, Any]
     return min(able, key=rank, default=None)
 
 
-def wait_until(run: DryRun, moment: datetime) -> list[Step]:
-    """In a timer's own words, if it waits for the whole of one."""
-    add = run.process.calendar.add
-    for situation in running(run):
-        state = situation.state
-        for span in filter(None, (*timers(state).values(), *(each.every for each in state.reminders))):
-            if span.amount and add(run.now, span) == moment:
-                return [Step(wait=str(span))]
-    return wait_of(run.situation, "", moment)
+def waiting(run: DryRun, until: datetime) -> list[Step]:
+    states = (situation.state for situation in running(run))
+    spans = (span for state in states for span in (*timers(state).values(), *(it.every for it in state.reminders)))
+    return wait_until(run.situation, until, spans)
 
 
 def wakings(run: DryRun, most: int) -> Iterator[DryRun]:

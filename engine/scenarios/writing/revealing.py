@@ -15,7 +15,7 @@ from engine.scenarios.faults.harmless import Suspects
 from engine.scenarios.faults.judging import is_same, replayed, under
 from engine.scenarios.faults.suite import Spot, key_of
 from engine.scenarios.playing.dry_run import DryRun, ScriptError
-from engine.scenarios.playing.expectations import OBSERVERS
+from engine.scenarios.playing.expectations import OBSERVERS, PARTIAL
 from engine.scenarios.playing.recording import checkpoint
 from engine.scenarios.playing.rights import allowed, on_offer
 from engine.scenarios.writing.deeds import Deeds
@@ -194,7 +194,7 @@ _NOTHING = object()
 
 def _what_differs(setting: str, ours: Any, theirs: Any) -> Any:
     """Some expectations are about only what they name."""
-    if setting not in ("data", "sent", "hidden", "tracks", "tracks_due"):
+    if setting not in PARTIAL:
         return ours
     blank: Any = [] if setting in ("sent", "hidden") else None
     differing = {

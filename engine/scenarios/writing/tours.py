@@ -21,7 +21,7 @@ from engine.scenarios.faults.suite import Spot
 from engine.scenarios.playing.recording import checkpoint, observed
 from engine.scenarios.playing.rights import running
 from engine.scenarios.writing.growing import Growing, marks_at
-from engine.scenarios.writing.moves import start_data, start_step, stopping_short, taking, wait_until, wakings
+from engine.scenarios.writing.moves import start_data, start_step, stopping_short, taking, waiting, wakings
 from engine.scenarios.writing.naming import is_usual
 
 # A test goes so far at most to get to its next new thing, or to an end.
@@ -171,9 +171,7 @@ class Tours:
         if way.outcome is None:
             for later in wakings(spot.run, _MAX_WAKINGS):
                 if not self.wanted.isdisjoint(marks_since(self._process, spot.run.request, later.latest)):
-                    steps = [
-                        half for step in wait_until(spot.run, later.now) for half in stopping_short(spot.run, step)
-                    ]
+                    steps = [half for step in waiting(spot.run, later.now) for half in stopping_short(spot.run, step)]
                     break
         elif way.outcome.key in live_outcomes(situation) and is_offered(situation, way.outcome):
             steps = taking(spot.run, way.outcome, way.path)

@@ -47,13 +47,8 @@ class Picture(NamedTuple):  # not a message
     def of_contents(self, pool: Pool, layout: Layout) -> Iterator[str]:
         for identifier, box in layout.shapes.items():
             node = pool.nodes[identifier]
-            look = (
-                ' isMarkerVisible="true"'
-                if node.tag == "exclusiveGateway"
-                else ' isExpanded="true"'
-                if node.inside
-                else ""
-            )
+            look = ' isExpanded="true"' if node.inside else ""
+            look += ' isMarkerVisible="true"' if node.tag == "exclusiveGateway" else ""
             yield _figure("Shape", identifier, look, self._bounds(box) + self._label(layout.labels.get(identifier)))
             if node.inside:
                 yield from Picture(*self._corner(box)).of_contents(node.inside, layout.inside[identifier])

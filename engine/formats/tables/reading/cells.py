@@ -5,7 +5,8 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import datetime, time
 from itertools import chain
 from typing import NamedTuple
@@ -24,7 +25,6 @@ MAX_ROWS = 100_000
 MAX_COLUMNS = 256
 MAX_CELLS = 5_000_000
 ROWS_SEARCHED = 30  # for the headings
-NO_WORKBOOK = say("This is not an Excel workbook, or it has a password. Save it again as .xlsx.")
 
 _ROWS_OF_A_SHEET = 1_048_576
 _SEPARATORS = "\t,;|"
@@ -52,7 +52,8 @@ def read_sheets(content: bytes, filename: str, encoding: str | None = None) -> l
     """The visible sheets of an .xlsx file. Any other name is read as separated text, which is one sheet."""
     check_size(content, MAX_BYTES)
     if extension(filename) == "xlsx" or content.startswith(b"PK\x03\x04"):
-        return _workbook_sheets(content)
+        with opened_workbook(content, MAX_UNPACKED_BYTES, MAX_CELLS) as workbook:
+            return [_workbook_sheet(workbook, name) for name in visible_sheets(workbook)]
     source = text_of(content, encoding)
     return [Sheet("", _text_rows(source.text), source)]
 
@@ -103,30 +104,36 @@ def _drawn_cells(line: str) -> list[str]:
     return [marked[2] if (marked := _MARKED_UP.fullmatch(cell)) else cell for cell in cells]
 
 
+def trimmed(number: int, given: Iterable[str]) -> Row:
+    cells = [cell.strip() for cell in given]
+    while cells and not cells[-1]:
+        cells.pop()
+    if len(cells) > MAX_COLUMNS:
+        raise FileError(say("This row has more than %(most)s columns.", most=MAX_COLUMNS), line=number)
+    return Row(number, tuple(cells))
+
+
 def _rows(records: Iterable[Iterable[str]]) -> list[Row]:
     rows = []
     for number, record in enumerate(records, 1):
         if number > _ROWS_OF_A_SHEET + 1:
             raise FileError(say("The file has more lines than a spreadsheet can hold."))
-        cells = [cell.strip() for cell in record]
-        while cells and not cells[-1]:
-            cells.pop()
-        if len(cells) > MAX_COLUMNS:
-            raise FileError(say("This row has more than %(most)s columns.", most=MAX_COLUMNS), line=number)
+        cells = (row := trimmed(number, record)).cells
         if cells and not _is_rule("|".join(cells)) and not (len(cells) == 1 and cells[0].startswith("```")):
-            rows.append(Row(number, tuple(cells)))
+            rows.append(row)
         if len(rows) > MAX_ROWS + 1:
             raise FileError(say("The table has more than %(most)s rows.", most=say_number(MAX_ROWS)))
     return rows
 
 
-def _workbook_sheets(content: bytes) -> list[Sheet]:
+@contextmanager
+def opened_workbook(content: bytes, most_bytes: int, most_cells: int) -> Iterator[CalamineWorkbook]:
     try:
-        check_extent(content, MAX_UNPACKED_BYTES, MAX_CELLS)
+        _check_extent(content, most_bytes, most_cells)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
-            return [_workbook_sheet(workbook, name) for name in visible_sheets(workbook)]
+            yield workbook
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, CalamineError):
-        raise FileError(NO_WORKBOOK) from None
+        raise FileError(say("This is not an Excel workbook, or it has a password. Save it again as .xlsx.")) from None
 
 
 def visible_sheets(workbook: CalamineWorkbook) -> list[str]:
@@ -134,7 +141,7 @@ def visible_sheets(workbook: CalamineWorkbook) -> list[str]:
     return [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
 
 
-def check_extent(content: bytes, most_bytes: int, most_cells: int) -> None:
+def _check_extent(content: bytes, most_bytes: int, most_cells: int) -> None:
     """Calamine allocates the whole rectangle, so one cell in a far corner would take gigabytes."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if sum(member.file_size for member in archive.infolist()) > most_bytes:

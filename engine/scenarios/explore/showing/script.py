@@ -29,7 +29,7 @@ from engine.scenarios.explore.searching.moves import Played, is_in, play
 from engine.scenarios.explore.searching.nodes import Edge
 from engine.scenarios.explore.sets import Valuation
 from engine.scenarios.explore.showing.paths import Leg
-from engine.scenarios.explore.showing.steps import steps_of, wait_of
+from engine.scenarios.explore.showing.steps import steps_of, wait_until
 from engine.scenarios.explore.telling_apart.classes import Value
 from engine.scenarios.explore.telling_apart.dates import LEADS
 from engine.scenarios.explore.telling_apart.survey import STAKEHOLDERS
@@ -158,9 +158,8 @@ class _Rehearsal:
             if timer is None:
                 moves.append(steps_of(self._process, played, at))
             else:
-                moves[len(moves) - bool(idle_since) :] = [
-                    wait_of((idle_since or before).at(track_of(edge.state)), timer, now)
-                ]
+                span = timers(self._process.states[edge.state]).get(timer)
+                moves[len(moves) - bool(idle_since) :] = [wait_until(idle_since or before, now, [span])]
             # Waits in a row are one wait.
             is_idle = timer is not None and not (self._ahead or any(leg.hop.edge.moves_on for leg in legs))
             idle_since = (idle_since or before) if is_idle else None

@@ -1,17 +1,17 @@
 """Commands and waits, as the steps of a scenario."""
 
-from collections.abc import Mapping
-from datetime import datetime, timedelta
-from decimal import ROUND_UP, Decimal
+from collections.abc import Iterable, Mapping
+from datetime import datetime
 from typing import Any
 
 from engine.definition.compiled import Process
 from engine.definition.fields import value_as_json
 from engine.definition.spec.scenario import ADMIN, REQUESTER, Step
+from engine.definition.time.durations import Duration
 from engine.run.commands import Command, Decide, Edit, Start
 from engine.run.situation import Situation
 from engine.scenarios.explore.searching.moves import Played
-from engine.scenarios.explore.telling_apart.timing import Timer, timers
+from engine.scenarios.playing.recording import wait_of
 
 
 def steps_of(process: Process, played: Played, at: datetime | None) -> list[Step]:
@@ -20,11 +20,12 @@ def steps_of(process: Process, played: Played, at: datetime | None) -> list[Step
     return list(map(Step.model_validate, steps))
 
 
-def wait_of(situation: Situation, timer: Timer, until: datetime) -> list[Step]:
-    """In the timer's own words, if it waits for the whole of it."""
-    span = timers(situation.state).get(timer)
-    is_whole = span and situation.process.calendar.add(situation.now, span) == until
-    return [Step(wait=str(span) if is_whole else _duration(until - situation.now))] if until > situation.now else []
+def wait_until(situation: Situation, moment: datetime, spans: Iterable[Duration | None]) -> list[Step]:
+    """In the words of one of these timers, if it waits for the whole of that."""
+    if moment <= situation.now:
+        return []
+    whole = (span for span in spans if span and situation.process.calendar.add(situation.now, span) == moment)
+    return [Step(wait=str(span)) if (span := next(whole, None)) else wait_of(moment - situation.now)]
 
 
 def _step(process: Process, command: Command, at: datetime | None) -> dict[str, Any]:
@@ -48,11 +49,3 @@ def typed_in(data: Mapping[str, Any]) -> dict[str, Any]:
 def _as_typed(value: Any) -> Any:
     """Rows that are yet to be read are a list."""
     return list(map(typed_in, value)) if isinstance(value, list) else None if value is None else value_as_json(value)
-
-
-def _duration(span: timedelta) -> str:
-    for unit, length in (("d", timedelta(days=1)), ("h", timedelta(hours=1))):
-        if not span % length:
-            return f"{span // length}{unit}"
-    minutes = Decimal(span // timedelta(milliseconds=1)) / 60_000
-    return f"{minutes.quantize(Decimal('0.01'), ROUND_UP)}m"

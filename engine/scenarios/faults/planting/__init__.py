@@ -1,7 +1,6 @@
 """The faults that are planted in a process. None leaves a reference dangling, since the checks would tell of that."""
 
-from collections import Counter
-from collections.abc import Iterator
+from itertools import count
 
 from engine.definition.compiled import Process
 from engine.scenarios.faults.fault import Fault
@@ -14,11 +13,6 @@ MAX_FAULTS = 5_000
 
 def planted(process: Process) -> list[Fault]:
     """Where there are too many, an even choice of them."""
-    counts = Counter[object]()
-
-    def numbered(faults: list[Fault]) -> Iterator[Fault]:
-        for fault in faults:
-            counts[fault.place] += 1
-            yield fault._replace(number=counts[fault.place])
-
-    return list(numbered(spread([*in_parts(process), *in_fields(process)], MAX_FAULTS)))
+    faults = [*in_parts(process), *in_fields(process)]
+    numbers = {fault.place: count(1) for fault in faults}
+    return [fault._replace(number=next(numbers[fault.place])) for fault in spread(faults, MAX_FAULTS)]
