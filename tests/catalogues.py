@@ -5,8 +5,9 @@ Tests also have a made-up language, in which every message reads in capitals bet
 
 import re
 import sys
+from contextlib import redirect_stderr
 from functools import cache
-from io import BytesIO
+from io import BytesIO, StringIO
 from operator import itemgetter
 
 from babel.messages.catalog import Catalog
@@ -31,7 +32,9 @@ _HEADING = "# These translations are model-made. The manual says how to correct 
 @cache
 def extracted():
     """Each message's id, or its two forms, and its context."""
-    found = extract_from_dir(ROOT, _SOURCES, _OPTIONS, KEYWORDS)
+    # Babel warns of an f-string in any argument, though only an id matters, and `tests.english` looks at those.
+    with redirect_stderr(StringIO()):
+        found = list(extract_from_dir(ROOT, _SOURCES, _OPTIONS, KEYWORDS))
     in_scripts = {(sentence, None): "studio/static/js" for sentence in sorted(script_sentences())}
     return in_scripts | {(message, context): file for file, _, message, _, context in found}
 

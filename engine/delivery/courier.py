@@ -7,7 +7,7 @@ from contextlib import closing
 from datetime import datetime, timedelta
 from functools import partial
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, ScalarSelect, select
 
 from engine.delivery.attempts import NotDelivered
 from engine.delivery.mail import Mail, MailConnection
@@ -22,6 +22,7 @@ from engine.store.site.liveness import is_live
 from engine.store.site.password_links import LIFETIMES, issue_link, link_path
 from engine.store.site.settings import SiteSettings, change_endpoint, load_settings
 from engine.store.tables.people import Account
+from engine.store.tables.requests import RequestRow
 
 # The waits between attempts. RFC 5321 asks that a sender keep trying for four or five days.
 BACKOFF: tuple[timedelta, ...] = (timedelta(seconds=10), *(timedelta(minutes=m) for m in (1, 5, 30)))
@@ -144,7 +145,7 @@ class Courier:
 
     def _mail(self, claim: Claim, settings: SiteSettings, mails: MailConnection) -> None:
         with self._database.read_session() as session:
-            account = session.scalar(select(Account).filter_by(name=claim.recipient))
+            account = session.scalar(select(Account).where(Account.name == _whose_language(claim)))
         if claim.kind == "test":  # The server that was sending it has died, and nobody waits for the answer.
             raise _Unwanted
         if claim.kind in _WORDED_LATE:
@@ -185,6 +186,13 @@ class Courier:
             say("The link works once, within %(time)s.", time=LIFETIMES[claim.kind].in_words),
         )
         return joined("\n\n", paragraphs)
+
+
+def _whose_language(claim: Claim) -> str | ScalarSelect[str]:
+    """Its recipient's, or for someone outside the site the requester's."""
+    if claim.kind == "outside":
+        return select(RequestRow.requester).filter_by(id=claim.request_id).scalar_subquery()
+    return claim.recipient
 
 
 def _with_links(claim: Claim, settings: SiteSettings) -> str:

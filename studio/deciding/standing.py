@@ -77,6 +77,16 @@ class Standing:
         return list(dict.fromkeys((*named, *troubled)))
 
     @property
+    def waiting_in_brief(self) -> str:
+        """For a list, where a request can be decided without opening it."""
+        view = self.view
+        if not self.waits_for_you:
+            return say("Waiting for %(people)s", people=names(view.people, self.waiting, 2))
+        if self._you not in view.waiting.seats and (absent := self.waiting.intersection(view.stands_in_for())):
+            return say("Waiting for you, as stand-in for %(people)s", people=names(view.people, absent, 2))
+        return say("Waiting for you")
+
+    @property
     def waiting_names(self) -> str:
         view = self.view
         if view.waits_for_others_unnamed:

@@ -14,12 +14,15 @@ from studio.inputs.locale import readers_locale
 _TIME = re.compile(r"[ T]\d{1,2}:\d\d(:\d\d)?( ?[ap]m)?$", re.IGNORECASE)
 _PARTS = re.compile(r"\d+|[^\W\d]+")
 _MARKS = frozenset("年月日년월일") | {"de", "of", "st", "nd", "rd", "th"}  # not a message
+_CURRENCIES = {"원": "KRW", "円": "JPY"}
 
 
 def bare_number(text: str, unit: str) -> str:
     """Without its unit or the sign of its currency. The sign of another currency stays, and is then refused."""
     text = unicodedata.normalize("NFKC", text[:200])
-    own = {get_currency_symbol(unit, locale) for locale in (readers_locale(), Locale("en"))} if unit else set()
+    code = _CURRENCIES.get(unit, unit)
+    own = {get_currency_symbol(code, locale) for locale in (readers_locale(), Locale("en"))} if unit else set()
+    own.update(word for word, its_code in _CURRENCIES.items() if its_code == code)
     signs = {each for each in text if unicodedata.category(each) == "Sc"}
     for mark in (unit, *sorted(own, key=len, reverse=True)) if unit else signs:
         text = text if re.search(rf"\d\s*{re.escape(mark)}\s*\d", text) else text.replace(mark, "")  # 1h30 is not 130

@@ -32,8 +32,7 @@ class BreakdownSheet:
     def amount(self, number: Decimal) -> str:
         """All with as many decimals, so that they line up."""
         words = number_for_reading(Decimal(f"{number:.{self._decimals}f}"))
-        unit = self._summed and self._summed.unit
-        return say("%(amount)s %(unit)s", amount=words, unit=unit) if unit else words
+        return self._summed.with_unit(words) if self._summed else words
 
     def url(self, line: Line, late: bool | None = None) -> str:
         if line.heading == WITHHELD or (late and line.heading == BLANK):

@@ -40,6 +40,7 @@ from studio.insights.selection import as_arguments, selection_asked, selection_w
 from studio.requests import several
 from studio.requests.board import by_state
 from studio.requests.columns import Columns, own_query
+from studio.requests.steps import title_remark_in_a_list
 
 VIEW_LABELS = {"waiting": say("Waiting for me"), "mine": say("Mine"), "overdue": say("Overdue"), "all": say("All")}
 _ANY = say("Any")
@@ -136,6 +137,7 @@ def inbox() -> tuple[str, int]:
         counts=inbox_counts(site(), actor()),
         unfinished=count_unfinished(site(), actor()),
         rows=rows,
+        title_remarks={item.id: title_remark_in_a_list(item) for item in found.items},
         board=by_state(rows, process, only_yours=view == "waiting") if is_board else None,
         columns=Columns(process, rows),
         saved=saved_filters(site(), actor()),

@@ -1,10 +1,12 @@
 """A request's steps in words: who signed and when, and what follows."""
 
+import re
 from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from engine.definition.fields import FieldValue, value_as_text
+from engine.definition.compiled import Process
+from engine.definition.fields import Field, FieldValue, field_holding, value_as_text
 from engine.definition.words.parts import field_label, full_path_words, outcome_label, state_label, who_words
 from engine.insights.words import qualifier_words
 from engine.messages import list_of, say, sentence_case
@@ -80,9 +82,22 @@ def title_remark(view: StoredRequestView, past: list[Then]) -> str:
     event, process, *_ = past[0]
     if not isinstance(event, ev.Started):
         return ""
-    quoted = {field.key for field in map(process.fields.find, quoted_in(process.spec.title)) if field}
-    labels = sorted(field_label(process, key) for key in quoted if _differs(view, key, event.data.get(key)))
+    labels = sorted(field_label(process, key) for key in _in_title(process) if _differs(view, key, event.data.get(key)))
     return say("Changed since this title was written: %(fields)s", fields=list_of(labels, "commas")) if labels else ""
+
+
+def title_remark_in_a_list(view: StoredRequestView) -> str:
+    """The history is read only if the title lacks one of today's values."""
+    for key, field in _in_title(view.process).items():
+        if (value := view.request.data.get(key)) is not None:
+            quote = " ".join(field_holding(value, field).quoted_words(value, view.people.display).split())
+            if not re.search(rf"(?<![\d,.]){re.escape(quote)}(?![,.]?\d)", view.request.title):
+                return title_remark(view, view.past())
+    return ""
+
+
+def _in_title(process: Process) -> dict[str, Field]:
+    return {field.key: field for field in map(process.fields.find, quoted_in(process.spec.title)) if field}
 
 
 def _remarks(view: StoredRequestView, vote: ev.Voted, changed: list[str]) -> Iterator[str]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, ClassVar
+from unicodedata import east_asian_width
 
 from engine.definition.fields.values import FieldValue as FieldValue
 from engine.definition.keys import KeyMap, fold, fold_for_search
@@ -283,6 +284,11 @@ class Field(ABC):
         yield from ()
 
     # Words
+
+    def with_unit(self, amount: str) -> str:
+        """A per cent sign, and a unit in Korean, Japanese or Chinese, stand close up in any reader's language."""
+        is_close = not self.unit or self.unit[0] == "%" or east_asian_width(self.unit[0]) == "W"
+        return f"{amount}{'' if is_close else ' '}{self.unit}"
 
     def value_words(self, value: Any, display: Callable[[str], str]) -> str:
         """`display` gives what a user is called."""

@@ -14,6 +14,7 @@ MAX_DECIMALS = 20
 _COUNTING_DOWN = str.maketrans("0123456789", "9876543210")
 _IN_A_FILE = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})?")
 _ON_A_PAGE = re.compile(r"-?\d[\d.,' ]{0,60}", re.ASCII)
+_CURRENCY_MARKS = fold_for_search("$€£¥₩원円元")
 
 
 class NumberField(OrderedField):
@@ -64,9 +65,6 @@ class NumberField(OrderedField):
         """With as many decimals as the field has."""
         whole, _, decimals = f"{value:f}".partition(".")
         return value if self.decimals is None else Decimal(f"{whole}.{decimals.rstrip('0'):0<{self.decimals or ''}}")
-
-    def with_unit(self, amount: str) -> str:
-        return say("%(amount)s %(unit)s", amount=amount, unit=self.unit) if self.unit else amount
 
     def value_words(self, value: Decimal, display: Callable[[str], str]) -> str:
         return self.with_unit(self.as_text(self.padded(value)))
@@ -120,7 +118,7 @@ class NumberField(OrderedField):
 def _as_on_a_page(text: str, language: str) -> Decimal | None:
     from babel.numbers import get_group_symbol, parse_decimal  # Slow to import, and only a search needs it.
 
-    if _ON_A_PAGE.fullmatch(text):
+    if _ON_A_PAGE.fullmatch(text := text.strip(_CURRENCY_MARKS)):
         group = get_group_symbol(language)
         with suppress(ValueError, ArithmeticError):
             return parse_decimal(text.replace(fold_for_search(group), group), language, strict=True)

@@ -2,7 +2,7 @@
 
 from engine.definition.compiled import Outcome
 from engine.definition.paths import key_of, track_of
-from engine.definition.words.parts import in_track_words, path_words
+from engine.definition.words.parts import in_track_words, outcome_label, path_words
 from engine.messages import list_of, say, sentences
 from engine.run.commands import Decide
 from engine.run.form.filling import Filling, require_values
@@ -75,9 +75,17 @@ def _in_a_track(work: WorkingCopy, name: str) -> Outcome | None:
     return live_outcomes(work).find(key_of(name))
 
 
+def _label_anywhere(work: WorkingCopy, name: str) -> str:
+    """As the process calls it, in this state if it has it. The library may have no label for it."""
+    track = work.process.tracks.respell(track_of(name))
+    states = (work.state, *work.process.states.values())
+    having = (state.key for state in states if state.track == track and state.outcomes.find(key_of(name)))
+    return outcome_label(work.process, next(having, None), name)
+
+
 def _not_offered(work: WorkingCopy, name: str) -> Refusal:
     closed = say("This request is closed.") if work.request.status != "open" else say("Nothing can be chosen here now.")
-    label = work.process.library.label("outcome", name[:100])
+    label = _label_anywhere(work, name[:100])
     problem = say("%(outcome)s is not offered in %(state)s.", outcome=label, state=work.state.label)
     if not work.request.track and (track := work.process.tracks.find(track_of(name))):
         problem = say("%(outcome)s is not offered, as %(track)s is not running.", outcome=label, track=track.label)

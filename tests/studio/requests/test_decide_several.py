@@ -1,7 +1,11 @@
 """A day's work in the inbox."""
 
+from datetime import timedelta
+
 from playwright.sync_api import expect
 
+from engine.operations.access import CONSOLE
+from engine.operations.people.absences import add_absence
 from tests.studio.requests.office import html, words
 
 PROCESS = """
@@ -77,3 +81,23 @@ def test_the_board_has_a_column_for_each_state_in_order(office_for):
         "Review 2 Order 1 Order 0",
         "Pay 1 Order 2",
     ]
+
+
+def test_an_outcome_that_a_request_does_not_offer_is_named_by_its_label(office_for):
+    design = PROCESS.replace("{type: approve,", "{label: Sign alone, when: {amount: {lt: 5}},")
+    office = office_for(design.replace("{PAID: {", "{PAID: {label: Transferred, "))
+    [stored] = started(office, 1)
+    for key, label in {"APPROVED": "Sign alone", "PAID": "Transferred"}.items():
+        sent = {"ticked": f"{stored.id}:{stored.request.revision}", "outcome": key}
+        assert f"{label} is not offered in Review." in words(
+            html(office["boss"].post("/requests", data=sent)), "#decided"
+        )
+
+
+def test_a_stand_in_sees_in_the_list_whose_decision_it_is(office_for):
+    office = office_for(PROCESS)
+    started(office, 1)
+    deputy, now = office["deputy"], office.site.now()
+    add_absence(office.site, CONSOLE, "boss", "deputy", now, now + timedelta(days=1))
+    assert words(deputy.page("/requests"), ".request-step .quiet") == "Waiting for you, as stand-in for boss"
+    assert words(office["boss"].page("/requests"), ".request-step .quiet") == "Waiting for you"

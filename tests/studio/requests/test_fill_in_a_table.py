@@ -130,3 +130,13 @@ def test_pages_show_which_rows_changed(office):
     assert words(page, "#details thead") == "Row What Price (EUR) Count Cost"
     assert words(page, "#details .facts-section") == "Totals"
     assert "The marked rows changed after manager chose Approved." in words(page, "#details")
+
+
+def test_on_a_phone_no_cell_is_cut_off_and_each_has_its_heading(office, browse):
+    stored = office.live.start(data={"items": [{"what": "Accommodation", "price": 12_500_000, "count": 1_000}]})
+    approver = browse("manager", viewport={"width": 320, "height": 720})
+    approver.go(f"/requests/{stored.id}")
+    rows = approver.page.locator("#details .read-rows")
+    assert rows.evaluate("box => box.scrollWidth <= box.clientWidth")
+    assert "Price (EUR)" in rows.locator("td").nth(1).evaluate("cell => getComputedStyle(cell, '::before').content")
+    assert approver.accessibility_violations() == []

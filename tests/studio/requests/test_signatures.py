@@ -2,6 +2,8 @@
 
 from datetime import timedelta
 
+import pytest
+
 from engine.operations.access import CONSOLE
 from engine.operations.people.absences import add_absence
 from engine.run.commands import Edit, Move
@@ -54,6 +56,29 @@ def test_a_title_says_when_it_is_out_of_date_and_a_later_field_changes_no_signat
     stored = live.send(stored, Edit("d", {"amount": 60}, revision=stored.request.revision))
     for url in (f"/requests/{stored.id}", f"/requests/{stored.id}/record"):
         assert words(office["requester"].page(url), "#title-remark") == "Changed since this title was written: Amount"
+
+
+@pytest.mark.parametrize("layout", ["list", "board"])
+@pytest.mark.parametrize("amount", [15, 150, 5_150_000])
+def test_the_inbox_marks_a_title_that_quotes_an_old_amount(office_for, layout, amount):
+    office = office_for('title: "For {amount}"' + BOARD)
+    live = office.live
+    stored = live.decide(live.start(data={"amount": 150}), "boss", "APPROVED")
+    live.send(stored, Edit("d", {"amount": amount}, revision=stored.request.revision))
+    remark = words(office["a"].page(f"/requests?layout={layout}"), ".step-remark")
+    assert remark == ("" if amount == 150 else "Changed since this title was written: Amount")
+
+
+def test_the_record_tells_of_a_field_for_later_without_a_warning_and_of_its_status_once(office_for):
+    design = BOARD.replace("{amount: {type: number}}", "{amount: {type: number}, code: {at_start: false}}")
+    office = office_for(design.replace("edit: amount", "edit: code").replace("DONE", "COMPLETE"))
+    live = office.live
+    stored = live.decide(live.start(data={"amount": 50}), "boss", "APPROVED")
+    live.decide(stored, "a", "APPROVED", data={"code": "X"})
+    live.decide(stored, "b", "APPROVED")
+    page = office["requester"].page(f"/requests/{stored.id}/record")
+    assert "X Added after boss chose Approved." in words(page, "#details")
+    assert (page.select(".late-change"), words(page, "#record-status")) == ([], "Complete")
 
 
 def test_the_record_has_those_who_signed_and_nobody_else(office_for):

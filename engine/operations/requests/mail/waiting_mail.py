@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from engine.definition.words.parts import full_path_words, outcome_label
 from engine.messages import Message, joined, say, say_moment
-from engine.run.history.events import Email, Entered, Event, Moved, Taken
+from engine.run.history.events import Email, Entered, Event, Moved, Taken, Voted
 from engine.run.request import NOBODY
 from engine.run.seats.eligibility import waiting
 from engine.run.situation import Situation
@@ -108,6 +108,10 @@ def _how_it_came(situation: Situation, events: list[Event]) -> str:
     parts = {"who": situation.people.display(move.actor), "note": move.note}
     if isinstance(move, Moved):
         return say("%(who)s moved it: “%(note)s”", **parts)
+    vote = next((event for event in reversed(events) if isinstance(event, Voted)), None)
+    if vote and vote.seat != vote.actor:
+        absent = situation.people.display(vote.seat)
+        parts["who"] = say("%(who)s (standing in for %(absent)s)", who=parts["who"], absent=absent)
     parts["outcome"] = outcome_label(situation.process, move.state, move.outcome)
     if move.note:
         return say("%(who)s chose %(outcome)s: “%(note)s”", **parts)

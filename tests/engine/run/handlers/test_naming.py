@@ -55,7 +55,7 @@ def test_amounts_have_separators_where_people_read_them_but_not_in_a_year_or_a_c
         f"{settings}\nstates: {{A: {{kind: start, on_enter: COPY, outcomes: {{GO: {{ends: complete}}}}}}}}",
         """
         start: {data: {year: 2024, cost: 1500, heads: 12000}}
-        expect: {title: "2024: 1,500 원, 12,000", data: {copy: 1500 원}}
+        expect: {title: "2024: 1,500원, 12,000", data: {copy: 1500원}}
         """,
     )
 

@@ -3,6 +3,7 @@
 import pytest
 
 from engine.operations.background import worker_for
+from engine.operations.people.profile import note_browsers_language
 from tests.live import Live
 
 pytest_plugins = ["tests.servers"]
@@ -40,3 +41,14 @@ def test_it_reaches_the_address_once_with_only_what_the_activity_says(site, mail
 
 def test_a_blank_address_gets_nothing(site, mail_server):
     assert [message["To"].partition("@")[0] for message in delivered(site, mail_server, None)] == ["boss"]
+
+
+def test_yes_and_no_are_in_each_users_language_and_outside_in_the_requesters(site, mail_server):
+    design = PROCESS.replace("{type: email}}", "{type: email}, rush: {type: boolean}}")
+    live = Live(site, design.replace("{title}", "{rush}").replace("Dear {contact}", "{rush} {unknown}"))
+    mail_server.set_up(site)
+    note_browsers_language(site, live["requester"], "ko")
+    live.start(data={"contact": "lee@example.net", "rush": True})
+    worker_for(site).run_once()
+    sent = {each["To"][:3]: (each["Subject"], each.get_content().splitlines()[0]) for each in mail_server.messages}
+    assert sent == {"lee": ("About 예", "예 {unknown}"), "bos": ("About Yes", "Yes {unknown}")}

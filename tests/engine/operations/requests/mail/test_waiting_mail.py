@@ -1,4 +1,8 @@
+from datetime import timedelta
+
+from engine.operations.access import CONSOLE
 from engine.operations.background import worker_for
+from engine.operations.people.absences import add_absence
 from engine.operations.requests.mail.telling import tell_newly_waited
 from engine.run.commands import Move
 from tests.live import Live
@@ -69,3 +73,12 @@ def test_each_track_finds_and_tells_its_own_people_once(site, clock, mail_server
         ("boss@example.org", "“Kim” is waiting for you in Desk › Assign."),
         ("it@example.org", "“Kim” is waiting for you in It › Set up."),
     ]
+
+
+def test_it_names_both_a_stand_in_and_the_absent_person(site, mail_server):
+    live = Live(site, PROCESS.replace("boss: {}", "boss: {}, deputy: {}"))
+    mail_server.set_up(site)
+    add_absence(site, CONSOLE, "boss", "deputy", site.now(), site.now() + timedelta(days=1))
+    live.decide(live.start(), "deputy", "RETURNED")
+    worker_for(site).run_once()
+    assert "deputy (standing in for boss) chose Returned." in mail_server.messages[-1].get_content()
