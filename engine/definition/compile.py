@@ -115,7 +115,7 @@ class Compiler:
             started_by=self._targets(self._spec.started_by),
             visible_to=self._targets(self._spec.visible_to),
             fields=self.fields,
-            form=compile_form(self.fields, self._spec.calendar),
+            form=compile_form(self.fields),
             restricted=restricted_fields(self.fields),
             groups=self.groups,
             per=self.per,
@@ -213,7 +213,8 @@ class Compiler:
         field = self.fields.find(spec.field) if spec.field else None
         label = spec.label or label_from_key(key_of(key))
         to, fields = self._targets(spec.to), self._field_keys(spec.fields)
-        return Activity(key, label, spec.type, to, spec.subject, spec.text, field, spec.value, spec.endpoint, fields)
+        value = spec.value if spec.value and spec.value.strip() else None
+        return Activity(key, label, spec.type, to, spec.subject, spec.text, field, value, spec.endpoint, fields)
 
     def _option(self, spec: OptionSpec, site: Site) -> Option:
         when, then, line_of = self._condition(spec.when, site), self._run(spec.then), site.line_of

@@ -49,7 +49,7 @@ class Activity:
     subject: str
     text: str
     field: Field | None
-    value: str | None
+    value: str | None  # None clears the field
     endpoint: str
     fields: tuple[str, ...]  # the restricted ones that a webhook carries
 

@@ -97,8 +97,11 @@ class Recompiler(Compiler):
     def _with_field(self, key: str, spec: FieldSpec) -> Process:
         field = linked_field(compile_field(key, spec), spec, self.fields, self._targets)
         fields = KeyMap({**self.fields, key: field})
-        form = compile_form(fields, self._spec.calendar)._replace(working_days=self._process.form.working_days)
-        settings: dict[str, Any] = {"fields": fields, "form": form, "restricted": restricted_fields(fields)}
+        settings: dict[str, Any] = {
+            "fields": fields,
+            "form": compile_form(fields),
+            "restricted": restricted_fields(fields),
+        }
         setters = [each for each in self._activities.values() if each.field is self.fields[key]]
         if not setters:
             return self._with({}, **settings)

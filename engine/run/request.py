@@ -1,5 +1,6 @@
 """A request as the step knows it: all that its future depends on. Its past is in its events."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
@@ -61,8 +62,10 @@ class Request:
 
     @property
     def full_title(self) -> str:
-        """With the reference, once."""
-        return self.title if self.reference in self.title else f"{self.reference} {self.title}"
+        """With the reference, once. A title may hold it by chance, as part of a longer number."""
+        title, reference = self.title, self.reference
+        has_it = not reference or (reference in title and re.search(rf"(?<!\d){re.escape(reference)}(?!\d)", title))
+        return title if has_it else f"{reference} {title}"
 
     @property
     def due(self) -> datetime | None:

@@ -17,7 +17,7 @@ from engine.definition.keys import fold
 from engine.definition.matrix import Matrix
 from engine.definition.spec.levels import all_states
 from engine.definition.spec.places import Place, part_at
-from engine.definition.spec.process import ActivityType, OutcomeSpec
+from engine.definition.spec.process import ACTIVITY_SETTINGS, OutcomeSpec
 from engine.definition.spec.references import PLACEHOLDER
 from engine.definition.spec.scenario import Memberships
 from engine.definition.targets import Anyone, Target, read_target
@@ -25,15 +25,6 @@ from engine.definition.words.parts import place_words, target_words
 from engine.messages import say, sentences
 from engine.scenarios.covering.parts import conditions_of, enabled_outcomes, enabled_states, sound_tests, targets_of
 
-# For each type of activity: the settings that it reads, of which it cannot do without the first.
-_ACTIVITY_SETTINGS: dict[ActivityType, tuple[str, ...]] = {
-    "email": ("to", "subject", "text"),
-    "note": ("text",),
-    "add_stakeholders": ("to",),
-    "remove_stakeholders": ("to",),
-    "set_field": ("field", "value"),
-    "webhook": ("endpoint", "fields"),
-}
 _SETTING_WORDS = {
     "to": say("people"),
     "subject": say("subject"),
@@ -138,7 +129,7 @@ def _action(process: Process, action: Action, place: str) -> Problems:
 
 
 def _activity(process: Process, activity: Activity, place: str) -> Problems:
-    spec, read = process.spec.activities[activity.key], _ACTIVITY_SETTINGS[activity.type]
+    spec, read = process.spec.activities[activity.key], ACTIVITY_SETTINGS[activity.type]
     if not getattr(spec, read[0]):
         problem = say("%(place)s has no %(setting)s.", place=place, setting=_SETTING_WORDS[read[0]])
         yield problem, say("Give it its %(setting)s.", setting=_SETTING_WORDS[read[0]])

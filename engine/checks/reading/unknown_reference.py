@@ -25,35 +25,26 @@ def findings(process: Process) -> Iterator[Finding]:
             alike = missing.setdefault((gap.section, fold(gap.key), fold(gap.outcome or "")), [])
             alike.append(reference._replace(target=gap))
     for number, alike in enumerate(missing.values()):
-        source, gap = alike[0].source, alike[0].target
-        others = len({reference.source for reference in alike}) - 1
+        source, gap = alike[0]
         owner = process.label if gap.outcome is None else state_label(process, gap.key)
-        here, name = place_words(process, source), _missing_words(process, gap)
-        message = sentences(
-            say("%(place)s names %(part)s, which %(owner)s does not have.", place=here, part=name, owner=owner),
-            say_count("It is named in %(count)s other place too.", "It is named in %(count)s other places too.", others)
-            if others
-            else "",
-        )
         close = nearest(gap.own_key, _known(process, gap)) if number < MAX_HINTS else None
-        hint = close and say("Did you mean %(name)s?", name=place_words(process, gap.named(close)))
-        fix = sentences(say("Add it, or choose another."), hint)
-        yield Finding("unknown_reference", "error", source, message, fix, about=(str(gap),))
-    yield from _unknown_columns(process)
-
-
-def _unknown_columns(process: Process) -> Iterator[Finding]:
+        meant, others = close and place_words(process, gap.named(close)), len({each.source for each in alike}) - 1
+        yield _finding(process, source, str(gap), _missing_words(process, gap), owner, meant, others)
     first = {(table.key, fold(name)): (field, table, name) for field, table, name in [*unknown_columns(process)][::-1]}
     for number, (field, table, name) in enumerate(reversed(first.values())):
-        source, part = Place("field", field.key), say("the column with the key %(key)s", key=name)
-        here = place_words(process, source)
-        message = say(
-            "%(place)s names %(part)s, which %(owner)s does not have.", place=here, part=part, owner=table.label
-        )
         close = nearest(name, table.columns) if number < MAX_HINTS else None
-        hint = close and say("Did you mean %(name)s?", name=table.columns[close].label)
-        fix = sentences(say("Add it, or choose another."), hint)
-        yield Finding("unknown_reference", "error", source, message, fix, about=(f"field:{table.key}.{name}",))
+        part, meant = say("the column with the key %(key)s", key=name), close and table.columns[close].label
+        yield _finding(process, Place("field", field.key), f"field:{table.key}.{name}", part, table.label, meant)
+
+
+def _finding(
+    process: Process, source: Place, about: str, part: str, owner: str, meant: str | None, others: int = 0
+) -> Finding:
+    here = place_words(process, source)
+    message = say("%(place)s names %(part)s, which %(owner)s does not have.", place=here, part=part, owner=owner)
+    too = say_count("It is named in %(count)s other place too.", "It is named in %(count)s other places too.", others)
+    fix = sentences(say("Add it, or choose another."), meant and say("Did you mean %(name)s?", name=meant))
+    return Finding("unknown_reference", "error", source, sentences(message, too if others else ""), fix, about=(about,))
 
 
 def _missing_words(process: Process, gap: Place) -> str:

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 
 from engine.definition.compiled import Activity, Outcome, Process, State
 from engine.definition.conditions import Condition, Test, Tracks
+from engine.definition.keys import PLACEHOLDERS, fold
 from engine.definition.spec.process import CLOSING_KINDS
 from engine.definition.targets import Decider, InField, Target
 from engine.run.moving.conditions import statuses_pass
+from engine.run.moving.wording import quoted_in
 from engine.scenarios.covering.parts import sound_tests, targets_of
 
 Present = frozenset[Target]
@@ -102,11 +104,16 @@ def _after(activities: Iterable[Activity], present: Present, by_people: bool) ->
     for activity in activities:
         if activity.type == "set_field" and activity.field:
             field = _fields([activity.field.key])
-            if activity.value is None:
+            if _gives_a_value(activity.value, present, by_people):
+                present = present if activity.field.shown_when else present | field
+            elif not (activity.value and activity.field.names_people):  # With nobody to copy, a person stays.
                 present -= field
-            elif not activity.field.shown_when and (by_people or activity.value != "{actor}"):
-                present |= field
     return present
+
+
+def _gives_a_value(text: str | None, present: Present, by_people: bool) -> bool:
+    known = {*PLACEHOLDERS, *(fold(target.key) for target in present if target.field)}
+    return text is not None and all(by_people if name == "actor" else name in known for name in quoted_in(text))
 
 
 def _vouched(condition: Condition) -> Present:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from engine.definition.editing.amending import amend, existing
 from engine.definition.editing.endings import says_yes, verdict_in
 from engine.definition.editing.workbench import EditError, Workbench, key_named
-from engine.definition.keys import PREVIOUS, KeyMap, fold
+from engine.definition.keys import NEXT_IN_LINE, PREVIOUS, KeyMap, fold
 from engine.definition.spec.document import outcome_contexts
 from engine.definition.spec.places import Place, siblings
 from engine.definition.spec.process import CLOSING_KINDS, OptionSpec, OutcomeSpec, ProcessSpec, StateSpec
@@ -36,9 +36,12 @@ def _options(bench: Workbench, arrow: Arrow) -> list[OptionSpec]:
 def way_of(bench: Workbench, arrow: Arrow) -> Way:
     """Where a step that is put on this arrow has to lead."""
     if options := _options(bench, arrow):
-        if options[arrow.option].to == PREVIOUS:
+        to = options[arrow.option].to
+        if fold(to) == NEXT_IN_LINE and not KeyMap(bench.states_in(arrow.outcome.track)).spelling(to):
+            raise EditError(say("This arrow leads to the next in line, and no step fits between two signers."))
+        if to == PREVIOUS:
             raise EditError(say("This arrow leads back to the previous state, which a step in between would change."))
-        return {"next": options[arrow.option].to}
+        return {"next": to}
     state = bench.part(arrow.outcome.parent) if arrow.outcome.outcome else None
     ends = existing(bench, arrow.outcome).ends or (state and state.kind in CLOSING_KINDS and state.kind)
     return {"ends": ends} if ends else {}
@@ -104,9 +107,10 @@ def successor(spec: ProcessSpec, place: Place) -> str | None:
     """The path within its level to which what leads to this state could be led instead."""
     states, key = KeyMap(siblings(spec, place)), place.own_key
     outcome = way_on(states[key])
-    options = sorted(states[key].outcomes[outcome].next if outcome else (), key=lambda option: bool(option.when))
-    leads_on = options and states.spelling(options[0].to.partition(".")[0]) not in (None, key)
-    return options[0].to if leads_on else None
+    options = states[key].outcomes[outcome].next if outcome else ()
+    leaving = (option for option in options if fold(option.to) != NEXT_IN_LINE or states.spelling(option.to))
+    first = min(leaving, key=lambda option: bool(option.when), default=None)
+    return first.to if first and states.spelling(first.to.partition(".")[0]) not in (None, key) else None
 
 
 def remove_state(bench: Workbench, place: Place, joins: bool) -> Place:

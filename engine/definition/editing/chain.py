@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from engine.definition.editing.endings import is_bare_consent, says_yes, suggested_kind
-from engine.definition.editing.workbench import EditError, Workbench
+from engine.definition.editing.workbench import EditError, Workbench, as_edit_error
 from engine.definition.keys import fold
 from engine.definition.spec.places import Place
 from engine.definition.spec.process import Ending
@@ -61,10 +61,8 @@ def add_chain(bench: Workbench, lines: Sequence[str], *, approvals: bool, last_c
     """
     if not lines:
         return
-    try:
+    with as_edit_error():
         way, ends = _sorted_out([name for line in lines for name in _names_in(line)], last_closes)
-    except ValueError as error:
-        raise EditError(str(error)) from None
     keys = list(map(bench.state_named, way))
     if len(set(keys)) < len(keys):
         repeated = next(step for number, step in enumerate(way) if keys[number] in keys[:number])

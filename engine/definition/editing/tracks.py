@@ -7,7 +7,7 @@ from engine.definition.editing.amending import existing
 from engine.definition.editing.arrows import Way
 from engine.definition.editing.contexts import contexts_in, piece_track
 from engine.definition.editing.renaming import with_key_changed
-from engine.definition.editing.workbench import EditError, Workbench, key_named
+from engine.definition.editing.workbench import EditError, Workbench, as_edit_error, key_named
 from engine.definition.keys import KeyMap, fold, key_from_label, label_from_key, unused_key
 from engine.definition.paths import MAX_DEPTH, path_in
 from engine.definition.spec.levels import with_level, with_state
@@ -40,12 +40,10 @@ def add_track(bench: Workbench, holder: Place, name: str, uses: str | None = Non
         raise EditError(say("A state has at most %(most)s tracks.", most=MAX_TRACKS))
     if key_named({key: track.label for key, track in tracks.items()}, name):
         raise EditError(say("This state has a track “%(name)s” already. Choose another name.", name=name))
-    try:
+    with as_edit_error():
         check_text(name, MAX_LABEL_LENGTH)
         key = key or new_track_key(bench, level, name)
         track = TrackSpec(label="" if name == label_from_key(key) else name, uses=uses and check_key(uses))
-    except ValueError as error:
-        raise EditError(str(error)) from None
     bench.spec = with_state(bench.spec, holder.key, {"tracks": KeyMap({**tracks, key: track})})
     return Place("track", path_in(level, key))
 
@@ -72,10 +70,8 @@ def side_by_side(name: str, tracks: Sequence[str], bench: Workbench, level: str,
 
 
 def change_track_key(bench: Workbench, place: Place, key: str) -> Place:
-    try:
+    with as_edit_error("key"):
         check_key(key)
-    except ValueError as error:
-        raise EditError(str(error), "key") from None
     if piece_track(bench.spec, place.track):
         raise EditError(say("This key is fixed, because it comes from a shared piece."), "key")
     if fold(key) in {fold(each) for each in _keys_in(bench, place.track) if each != place.own_key}:

@@ -1,6 +1,7 @@
 """The changes that a designer makes to one process, and what they add to the library on the way."""
 
-from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -65,6 +66,15 @@ class EditError(Exception):
     def __init__(self, message: str, about: str | None = None) -> None:
         super().__init__(message)
         self.about = about
+
+
+@contextmanager
+def as_edit_error(about: str | None = None) -> Iterator[None]:
+    """For the ValueError with which something typed is refused."""
+    try:
+        yield
+    except ValueError as error:
+        raise EditError(str(error), about) from None
 
 
 def settings_at(process: ProcessSpec, place: Place) -> dict[str, Any] | None:
@@ -252,16 +262,15 @@ class Workbench:
         return self.is_private(place) and not self._is_published(place.level, place.own_key)
 
     def rename_scenario(self, place: Place, name: str) -> Place:
-        renamed = self.new_place(Place("scenario"), name)
+        is_respelled = fold(name) == fold(place.key) and name not in self.spec.scenarios
+        renamed = place.named(name) if is_respelled else self.new_place(Place("scenario"), name)
         self.spec = with_key(self.spec, place, name)
         return renamed
 
     def change_key(self, place: Place, key: str) -> Place:
         level, old = place.level, place.own_key
-        try:
+        with as_edit_error("key"):
             check_key(key)
-        except ValueError as error:
-            raise EditError(str(error), "key") from None
         if not self.can_change_key(place):
             raise EditError(say("This key is fixed, because it is published or used elsewhere too."), "key")
         if self.library.spelling(level, key) or (level == "state" and fold(key) in UNWISE_STATE_KEYS):

@@ -8,8 +8,6 @@ from engine.definition.conditions import fields_read
 from engine.definition.fields import Field
 from engine.definition.form.operands import Operand, Part
 from engine.definition.keys import KeyMap
-from engine.definition.time.calendar import CalendarSpec
-from engine.definition.time.working_days import WorkingDays
 
 
 class Form(NamedTuple):
@@ -23,10 +21,9 @@ class Form(NamedTuple):
     ]  # fields that a command can change, put out of range or make required without giving them
     tied: frozenset[str]  # those, and the fields that they follow
     reads_start: bool
-    working_days: WorkingDays
 
 
-def compile_form(fields: KeyMap[Field], calendar: CalendarSpec) -> Form:
+def compile_form(fields: KeyMap[Field]) -> Form:
     reads = dict(_dependences(fields))
     order, circles = _in_order(reads)
     calculations = (each.computed for _, each in parts_of(fields) if each.computed)
@@ -38,7 +35,6 @@ def compile_form(fields: KeyMap[Field], calendar: CalendarSpec) -> Form:
         followers,
         frozenset(followers).union((part.field for read in reads.values() for part in read), _limiting(fields)),
         any(Operand("started") in each.all_operands for each in calculations),
-        WorkingDays(calendar),
     )
 
 

@@ -96,6 +96,15 @@ ACTIVITY_TYPE_WORDS = {
     "set_field": say("set field"),
     "webhook": say("webhook"),
 }
+# For each type of activity: the settings that it reads, of which it cannot do without the first.
+ACTIVITY_SETTINGS: dict[ActivityType, tuple[str, ...]] = {
+    "email": ("to", "subject", "text"),
+    "note": ("text",),
+    "add_stakeholders": ("to",),
+    "remove_stakeholders": ("to",),
+    "set_field": ("field", "value"),
+    "webhook": ("endpoint", "fields"),
+}
 
 
 def _at_most(limit: int, complaint: Callable[..., str]) -> BeforeValidator:

@@ -1,22 +1,24 @@
 """The kinds of target that came with approval lines."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from engine.definition.keys import fold
 from engine.definition.targets import audiences
-from engine.definition.targets.given import Data, Names, People, Situation
+from engine.definition.targets.given import Data, Names, Situation
 from engine.definition.targets.manager import Manager
-from engine.definition.targets.target import Problem, Target
+from engine.definition.targets.target import Target
 from engine.messages import say
 
 if TYPE_CHECKING:
     from engine.definition.compiled import Process
 
 
-class Managers(Target):
-    kind, kept_in = "managers", "manager"
-    is_known_at_start = is_unknown_when_empty = stands_in_line = is_newer_word = True
+class Managers(Manager):
+    """It lacks people when the requester has no manager, and that is told and mended alike."""
+
+    kind = "managers"
+    is_one_person, is_newer_word = False, True
 
     def people_in_order(self, situation: Situation, data: Data) -> Iterator[str]:
         managers, name, seen = situation.people.managers, situation.request.requester, set[str]()
@@ -36,15 +38,6 @@ class Managers(Target):
 
     def words(self, label: str) -> str:
         return say("the managers above the requester")
-
-    def why_nobody(self, label: str, requester: str) -> str:
-        return Manager().why_nobody(label, requester)
-
-    def possible_absence(self, label: str, requester: str) -> Problem:
-        return Manager().possible_absence(label, requester)
-
-    def changes_to_name(self, person: str, people: People, requester: str) -> dict[str, Any]:
-        return Manager().changes_to_name(person, people, requester)
 
 
 class Turn(Target):

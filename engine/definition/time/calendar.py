@@ -1,7 +1,9 @@
-"""Working calendars, and adding a duration to a moment."""
+"""Working calendars, their days, and adding a duration to a moment."""
 
+from bisect import bisect_left, bisect_right
 from datetime import UTC, date, datetime, time, timedelta
 from functools import cache, cached_property
+from itertools import accumulate
 from typing import Annotated, Literal, get_args
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -11,7 +13,7 @@ from engine.definition.spec.declarations import Setting
 from engine.definition.spec.settings import AnyCase, Label, Listed, Settings, nearest
 from engine.definition.time.dates import read_date
 from engine.definition.time.durations import Duration
-from engine.definition.time.public_holidays import countries, read_region, year_of, years_known
+from engine.definition.time.public_holidays import countries, read_region, year_of, years_known, years_listed
 from engine.definition.time.working_hours import check_hours, length_of, read_hours
 from engine.messages import say, say_in, sentences
 
@@ -97,6 +99,7 @@ class Calendar:
         self._workdays = {WEEKDAYS.index(day) for day in spec.workdays}
         self._listed = {date.fromisoformat(day): days is spec.open for days in (spec.closed, spec.open) for day in days}
         self._spans = read_hours(spec.hours)
+        self._corrections: dict[int, tuple[list[date], list[int]]] = {}
 
     @property
     def has_exceptions(self) -> bool:
@@ -115,6 +118,31 @@ class Calendar:
             if day in year.days_off or day in year.made_up:
                 return day in year.made_up
         return day.weekday() in self._workdays
+
+    def working_days(self, first: date, last: date) -> int:
+        """Counting both. Whole weeks are counted at once and then corrected, so a span of centuries is quick too."""
+        if last < first:
+            return 0
+        weeks, rest = divmod((last - first).days + 1, 7)
+        count = weeks * len(self._workdays) + sum((first.weekday() + n) % 7 in self._workdays for n in range(rest))
+        for year in self._unusual_years:
+            if first.year <= year <= last.year:
+                days, gained = self._corrections_in(year)
+                count += gained[bisect_right(days, last)] - gained[bisect_left(days, first)]
+        return count
+
+    @cached_property
+    def _unusual_years(self) -> set[int]:
+        return {*(day.year for day in self._listed), *(years_listed(self._country) if self._country else ())}
+
+    def _corrections_in(self, year: int) -> tuple[list[date], list[int]]:
+        """The days that may differ from their weekday, and how many working days are gained before each."""
+        if year not in self._corrections:
+            public = year_of(self._country, self._region, year) if self._country else ()
+            days = sorted(day for day in set(self._listed).union(*public) if day.year == year)
+            gains = (self.is_workday(day) - (day.weekday() in self._workdays) for day in days)
+            self._corrections[year] = days, list(accumulate(gains, initial=0))
+        return self._corrections[year]
 
     def year_without_data(self, begins: datetime, ends: datetime) -> int | None:
         """The first in this time whose public holidays are not all known, and for which the owner lists no day."""

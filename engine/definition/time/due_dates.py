@@ -1,12 +1,10 @@
 """A deadline that is counted from a date in the request's data."""
 
 from datetime import date, datetime, timedelta
-from typing import Annotated, Any, NamedTuple
-
-from pydantic import Discriminator, Tag
+from typing import Annotated, NamedTuple
 
 from engine.definition.spec.declarations import Setting
-from engine.definition.spec.settings import DurationText, FieldKey, Settings
+from engine.definition.spec.settings import BY_SHAPE, COMPOUND, SCALAR, DurationText, FieldKey, Settings
 from engine.definition.time.calendar import Calendar
 from engine.definition.time.dates import YEARS
 from engine.definition.time.durations import Duration, read_duration
@@ -19,14 +17,7 @@ class DueDateSpec(Settings):
     after: Annotated[DurationText | None, Setting(say("After it"))] = None
 
 
-def _shape(given: Any) -> str:
-    return "[date]" if isinstance(given, dict | DueDateSpec) else "[duration]"
-
-
-# In brackets, the tags are left out of a fault's path.
-DueIn = Annotated[
-    Annotated[DurationText, Tag("[duration]")] | Annotated[DueDateSpec, Tag("[date]")], Discriminator(_shape)
-]
+DueIn = Annotated[Annotated[DurationText, SCALAR] | Annotated[DueDateSpec, COMPOUND], BY_SHAPE]
 
 
 def is_whole_days(span: Duration) -> bool:

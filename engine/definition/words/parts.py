@@ -146,10 +146,11 @@ def referent_label(process: Process, target: Target, display: Display = str) -> 
 
 
 def target_words(process: Process, target: Target, display: Display = str) -> str:
-    if target.field and process.fields.get(process.fields.respell(target.field), ANY_TEXT).holds_addresses:
-        return say("the address in %(field)s", field=field_label(process, target.field))
-    if target.field and process.fields.get(process.fields.respell(target.field), ANY_TEXT).holds_several:
-        return say("the people in %(field)s", field=field_label(process, target.field))
+    field = process.fields.find(target.field) if target.field else None
+    if field and field.holds_addresses:
+        return say("the address in %(field)s", field=field.label)
+    if field and field.holds_several:
+        return say("the people in %(field)s", field=field.label)
     return target.words(referent_label(process, target, display))
 
 
@@ -165,9 +166,9 @@ def targets_words(
     return list_of((target_words(process, target, display) for target in targets), conjunction) or NOBODY_WORDS
 
 
-def line_words(process: Process, targets: Iterable[Target], display: Display = str) -> str:
+def line_words(process: Process, targets: Iterable[Target]) -> str:
     """`the requester’s manager, then the people in Approvers`."""
-    words = [target_words(process, target, display) for target in targets]
+    words = [target_words(process, target) for target in targets]
     return list_of([*words[:1], *(say("then %(people)s", people=each) for each in words[1:])], "commas")
 
 
@@ -280,7 +281,7 @@ def activity_words(process: Process, activity: Activity) -> str:
         return say("calls the webhook %(endpoint)s, sending %(fields)s too", endpoint=activity.endpoint, fields=fields)
     people = targets_words(process, activity.to, "and")
     field = activity.field.label if activity.field else say("a field")
-    is_today = activity.field and activity.value == TODAY and TODAY in activity.field.words_for_now
+    is_today = activity.field and fold(activity.value or "") == TODAY and TODAY in activity.field.words_for_now
     return {
         "email": say("emails %(people)s", people=people),
         "note": say("adds a note"),

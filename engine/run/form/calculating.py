@@ -89,7 +89,7 @@ def _of_operands(calculation: Calculation, field: Field, situation: Situation, d
             return _days_after(first, int(second)) if second == int(second) else None
         case "days":
             return max((second - first).days + 1, 0)
-    return situation.process.form.working_days.between(first, second)
+    return situation.process.calendar.working_days(first, second)
 
 
 def _quotient(dividend: Decimal, divisor: Decimal, decimals: int) -> Decimal:

@@ -6,13 +6,13 @@ from datetime import datetime
 from itertools import chain
 from typing import Any, NamedTuple
 
-from engine.definition.compiled import Outcome, Process
+from engine.definition.compiled import Process
 from engine.definition.fields import Field, FieldValue
 from engine.definition.keys import fold
 from engine.run.commands import Changes
-from engine.run.form.filling import Filling, require_values
+from engine.run.form.filling import Filling
 from engine.run.form.working_out import is_cell_required, is_required, is_shown
-from engine.run.handlers.editing import editable_alone, editable_with
+from engine.run.handlers.editing import editable_alone
 from engine.run.handlers.starting import asked_at_start
 from engine.run.refusal import Refusal
 from engine.run.request import Data, Request
@@ -37,27 +37,14 @@ def before_start(process: Process, person: str, people: People, now: datetime) -
     return Situation(process, Request(person, "", ""), people, now)
 
 
-def live_form(
-    situation: Situation, person: str, typed: Changes, outcome: Outcome | None = None, *, also: Iterable[str] = ()
-) -> dict[str, LiveField]:
-    """Every field that the person may see or gives at the start.
-
-    It is for a start, for a decision for this outcome, or else for an edit. `also` are open with other outcomes.
-    """
-    if not situation.request.state:
-        editable = asked_at_start(situation.process)
-    else:
-        editable = editable_with(situation, person, outcome) if outcome else editable_alone(situation, person)
-    editable = editable.union(also)
-    filling, asked = Filling(situation, typed, editable), outcome.needs_fields if outcome else ()
+def live_form(situation: Situation, person: str, typed: Changes, also: Iterable[str] = ()) -> dict[str, LiveField]:
+    """Every field that the person may see or gives at the start. `also` are those that some outcome opens."""
+    has_started = bool(situation.request.state)
+    editable = (editable_alone(situation, person) if has_started else asked_at_start(situation.process)).union(also)
+    filling = Filling(situation, typed, editable)
     data, problems = filling.data, dict[tuple[str | None, object], Refusal]()
     for refusal in chain(filling.faults(), filling.blanks()):
         problems.setdefault((refusal.about, refusal.cell), refusal)
-    for key in asked:
-        try:
-            require_values(situation, data, (key,))
-        except Refusal as refusal:
-            problems.setdefault((key, None), refusal)
 
     def cell(table: Field, column: Field, place: int, row: Any) -> LiveField:
         required = is_cell_required(situation, table, column, row)
@@ -65,16 +52,16 @@ def live_form(
         return LiveField(row.get(column.key), True, required, may_edit, problems.get((table.key, (place, column.key))))
 
     def whole(field: Field) -> LiveField:
-        key, shown, is_given = field.key, is_shown(situation, field, data), not field.computed
-        required = is_required(situation, field, data) or (shown and is_given and key in asked)
+        key, shown, required = field.key, is_shown(situation, field, data), is_required(situation, field, data)
+        may_edit = key in editable and not field.computed
         rows: Any = data.get(key, ()) if field.holds_rows else ()
         cells = {
             place: {name: cell(field, column, place, row) for name, column in field.columns.items()}
             for place, row in zip(filling.places.get(key, range(len(rows))), rows, strict=False)
         }
-        return LiveField(data.get(key), shown, required, is_given and key in editable, problems.get((key, None)), cells)
+        return LiveField(data.get(key), shown, required, may_edit, problems.get((key, None)), cells)
 
-    hidden = hidden_fields(situation, person) if situation.request.state else _hidden_at_start(situation, person, data)
+    hidden = hidden_fields(situation, person) if has_started else _hidden_at_start(situation, person, data)
     return {key: whole(field) for key, field in situation.process.fields.items() if fold(key) not in hidden}
 
 

@@ -24,9 +24,14 @@ def hidden_fields(situation: Situation, reader: str, version: Process | None = N
     if not restricted or reader not in people.active:
         return frozenset(restricted)
     seats, data = {reader, *_acted_for(situation, reader)}, situation.request.data
-    under = Situation(version, situation.request, people, situation.now) if version else situation
+
+    def names_them(target: Target) -> bool:
+        visits = situation.all_running() if target.is_of_a_level else (situation,)
+        under = (Situation(version, each.request, people, each.now) for each in visits) if version else visits
+        return any(not seats.isdisjoint(visit.named(target, data)) for visit in under)
+
     lists = {targets for readers in restricted.values() for targets in readers}
-    theirs = {each for each in lists if any(not seats.isdisjoint(under.named(target, data)) for target in each)}
+    theirs = {each for each in lists if any(map(names_them, each))}
     return frozenset(key for key, readers in restricted.items() if not theirs.issuperset(readers))
 
 

@@ -4,7 +4,7 @@ from wtforms import SelectField
 
 from engine.definition.fields import ANY_TEXT
 from engine.definition.keys import PLACEHOLDERS, REFERENCE
-from engine.definition.spec.process import ActivitySpec
+from engine.definition.spec.process import ACTIVITY_SETTINGS, ActivitySpec
 from engine.messages import say
 from studio.editor.forms.declared import as_declared, editing
 from studio.editor.forms.offers import Offers
@@ -37,13 +37,9 @@ class ActivityForm(PartForm):
 
     STEERING = ("field",)
     SHOWN_WHEN = {
-        "to": ("type", ("email", "add_stakeholders", "remove_stakeholders")),
-        "subject": ("type", ("email",)),
-        "text": ("type", ("email", "note")),
-        "field": ("type", ("set_field",)),
-        "value": ("type", ("set_field",)),
-        "endpoint": ("type", ("webhook",)),
-        "fields": ("type", ("webhook",)),
+        name: ("type", tuple(kind for kind, read in ACTIVITY_SETTINGS.items() if name in read))
+        for names in ACTIVITY_SETTINGS.values()
+        for name in names
     }
 
     def prepare(self, offers: Offers) -> None:

@@ -2,6 +2,7 @@ import pytest
 
 from engine.checks.quick import quick_findings
 from tests.engine.checks.designs import codes, design, one_state, site
+from tests.engine.harness import process
 
 QUORUM = one_state("needs: TWO, ends: complete", rest="groups: [G]\nactions: {TWO: {by: group:G, count: 2}}\n")
 
@@ -105,3 +106,18 @@ def test_someone_who_may_be_absent_counts_as_nobody(first, by, warned):
           B: {{by: "{by}", outcomes: {{GO: {{ends: complete}}}}}}
     """
     assert codes(text) == [("too_few_people", "B.GO")] * warned
+
+
+@pytest.mark.parametrize(
+    ("value", "may_be_blank"),
+    [('""', True), ('"{Actor}"', True), ('"{optional}"', True), ('"{Needed}"', False), ('"{requester}"', False)],
+)
+def test_an_activity_fills_a_person_field_only_with_somebody_who_is_surely_there(value, may_be_blank):
+    design = process(f"""
+    fields: {{owner: {{type: person}}, optional: {{type: person}}, needed: {{type: person, required: true}}}}
+    activities: {{SET: {{type: set_field, field: owner, value: {value}}}}}
+    states:
+      A: {{kind: start, outcomes: {{GO: {{after: 1h, then: SET, next: B}}}}}}
+      B: {{by: field:owner, outcomes: {{OK: {{ends: complete}}}}}}
+    """)
+    assert any(finding.code == "too_few_people" for finding in quick_findings(design)) == may_be_blank

@@ -8,7 +8,6 @@ import pytest
 from engine.definition.compile import compile_document
 from engine.definition.spec.document import Document
 from engine.definition.time.calendar import Calendar, CalendarSpec
-from engine.definition.time.working_days import WorkingDays
 from engine.run.commands import Edit, Start
 from engine.scenarios.playing.dry_run import DryRun
 from tests.engine.harness import play
@@ -111,11 +110,11 @@ def test_a_draft_with_a_circle_or_a_faulty_calculation_runs_with_blanks():
 @pytest.mark.parametrize("country", ["", "DE", "CN"])
 def test_working_days_are_those_that_the_calendar_calls_so(country):
     spec = CalendarSpec(country=country, closed=["2024-03-05"], open=["2024-03-09"], workdays=["mon", "tue", "fri"])
-    calendar, counter, chance = Calendar(spec), WorkingDays(spec), Random(1)
+    calendar, chance = Calendar(spec), Random(1)
     for _ in range(100):
         first, length = date(2023, 6, 1) + timedelta(chance.randrange(400)), chance.randrange(-3, 300)
         expected = sum(calendar.is_workday(first + timedelta(n)) for n in range(length + 1))
-        assert counter.between(first, first + timedelta(length)) == expected
+        assert calendar.working_days(first, first + timedelta(length)) == expected
 
 
 # The reference: fractions, recursion from the file's own settings, and no order of dependence.

@@ -41,9 +41,8 @@ def test_a_start_form_has_its_defaults_totals_and_each_problem_in_its_place():
 
 def test_a_decisions_form_follows_its_person_and_outcome():
     run = play(CLAIM, "start: {data: {items: [{price: 5}]}}")
-    form = live_form(run.situation, "r1", {}, run.situation.state.while_open["PAY"])
+    form = live_form(run.situation, "r1", {}, run.situation.state.while_open["PAY"].edit)
     assert [key for key, each in form.items() if each.editable] == ["code"]
-    assert (form["code"].required, form["code"].problem.code) == (True, "missing_value")
     assert form["items"].rows[0]["price"].value == 5
     assert live_form(run.situation, "admin", {"items": [{"price": 7}]})["total"].value == 7
 

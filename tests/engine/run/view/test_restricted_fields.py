@@ -212,3 +212,24 @@ def test_an_edit_of_nothing_but_hidden_fields_shows_only_that_there_was_one():
     run = paying()
     run.send(Edit("r1", {"salary": 2400}))
     assert seen_by(run, "admin")[-1].changes == {}
+
+
+def test_the_current_signer_of_a_line_in_a_track_sees_what_is_visible_to_the_turn():
+    settings = """
+    fields: {secret: {visible_to: [turn, requester]}}
+    states:
+      H:
+        kind: start
+        tracks: {T: {states: {S: {kind: start, line: manager, edit: secret, outcomes: {OK: {ends: complete}}}}}}
+        outcomes: {DONE: {after: 0, when: {tracks: {all: complete}}, ends: complete}}
+    """
+    play(
+        settings,
+        """
+        start: {data: {secret: x}}
+        expect: {hidden: {boss: [], admin: secret}}
+        as: boss, edit: {secret: y}
+        as: boss, decide: T/OK
+        expect: {hidden: {boss: secret}}
+        """,
+    )
